@@ -1,0 +1,14 @@
+import type { Account } from "./account.ts";
+
+export type Comment = {
+  id: string;
+  /** Null when the account was deleted. */
+  author: Account | null;
+  body: string;
+  /** Times are ISO 8601 in UTC, by the forge's clock. */
+  createdAt: string;
+  editedAt: string | null;
+  /** Hidden by a moderator or by its author. */
+  hidden: boolean;
+  url: string;
+};

@@ -1,0 +1,40 @@
+/** Something the user gave is wrong: a flag, a file or the policy. Hosts exit with 2. */
+export class UsageError extends Error {
+  readonly place: string;
+  readonly problem: string;
+  readonly cure: string;
+
+  constructor({ place, problem, cure }: { place: string; problem: string; cure: string }) {
+    super(`${place}: ${problem}. ${cure}`);
+    this.name = "UsageError";
+    this.place = place;
+    this.problem = problem;
+    this.cure = cure;
+  }
+}
+
+type ServiceFault = {
+  /** What failed and, where known, the cure. Never holds a credential. */
+  message: string;
+  /** Whether the same call may succeed later with nothing changed. */
+  transient: boolean;
+  retryAfterMs?: number;
+  cause?: unknown;
+};
+
+/** The forge or the store failed. Hosts exit with 3. */
+export class ServiceError extends Error {
+  readonly transient: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor({ message, transient, retryAfterMs, cause }: ServiceFault) {
+    super(message, { cause });
+    this.name = "ServiceError";
+    this.transient = transient;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,38 @@
+import { digest } from "./digest.ts";
+
+/** Worst first. */
+export const SEVERITIES = ["blocker", "major", "minor", "nit"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export type Finding = {
+  id: string;
+  /** Empty when the finding is about the title, the description or the change as a whole. */
+  path: string;
+  /** In the new file; in the old one for a deleted file; 1 when it is about a whole file. */
+  line: number;
+  severity: Severity;
+  /** `rule:<rule id>` or `model:<aspect>`. */
+  source: string;
+  /** Plain text with secrets masked. It may quote a stranger, so escape it wherever it is shown. */
+  message: string;
+  /** Nothing for the author to fix: a maintainer has to look. */
+  needsPerson?: true;
+};
+
+export function identified(finding: Omit<Finding, "id">): Finding {
+  const id = digest([finding.source, finding.path, finding.line, finding.message]).slice(0, 8);
+  return { id, ...finding };
+}
+
+/** Whether the author has to change something because of it. */
+export function blocks(finding: Finding): boolean {
+  return !finding.needsPerson && (finding.severity === "blocker" || finding.severity === "major");
+}
+
+export function worstFirst(one: Finding, other: Finding): number {
+  return (
+    SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity) ||
+    one.path.localeCompare(other.path, "en") ||
+    one.line - other.line
+  );
+}

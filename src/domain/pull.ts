@@ -1,0 +1,84 @@
+import type { Account } from "./account.ts";
+import type { Comment } from "./comment.ts";
+
+export type Repository = {
+  /** The forge's numeric id, which survives a rename. */
+  id: string;
+  owner: string;
+  name: string;
+  defaultBranch: string;
+};
+
+export type PullRequest = {
+  number: number;
+  url: string;
+  state: "open" | "closed" | "merged";
+  draft: boolean;
+  title: string;
+  body: string;
+  /** Null when the account was deleted. */
+  author: Account | null;
+  /** The full id of the head commit. */
+  head: string;
+  headBranch: string;
+  /** `owner/name` of the repository that holds the head branch; null for a deleted fork. */
+  headRepository: string | null;
+  /** The name of the target branch. */
+  base: string;
+  /** A commit of the target branch, no older than the point where the head leaves it. */
+  baseCommit: string;
+  labels: string[];
+  createdAt: string;
+  updatedAt: string;
+};
+
+export type Check = {
+  name: string;
+  /** `passed` covers neutral and skipped runs. A state that Reeve does not know is `pending`. */
+  state: "passed" | "failed" | "pending";
+  kind: "run" | "status";
+  /** The forge's own word for the state, such as `timed_out`. */
+  detail: string;
+  /** A status's description, or a check run's title. */
+  summary: string;
+  /** The id of the App that made a check run. */
+  appId?: string;
+  /** Who set a status. */
+  creator?: Account;
+  url?: string;
+};
+
+export type RequiredCheck = {
+  name: string;
+  /** Only this App's run satisfies it. */
+  appId?: string;
+  /** The name is a glob, in which `*` matches anything. */
+  pattern?: true;
+};
+
+export type Review = {
+  id: string;
+  author: Account | null;
+  state: "approved" | "changes-requested" | "commented" | "dismissed";
+  body: string;
+  commit: string | null;
+  submittedAt: string;
+};
+
+/** One look at a pull request. Lists are whole, over every page, and oldest first. */
+export type PullSnapshot = {
+  pull: PullRequest;
+  comments: Comment[];
+  /** Submitted reviews; pending ones are left out. */
+  reviews: Review[];
+  /** The newest attempt of each check on the head. Undefined when they could not all be read. */
+  checks: Check[] | undefined;
+  /** What the target branch's protection and rulesets require. Undefined when unreadable. */
+  requiredChecks: RequiredCheck[] | undefined;
+  conflicts: "none" | "some" | "unknown";
+  /** Whether branch protection lets it merge without anyone's right to bypass it. */
+  protection: "satisfied" | "blocked" | "behind" | "unknown";
+  /** Merging it would merge other pull requests too. */
+  stacked: boolean;
+  reopenedBy: (Account | null)[];
+};

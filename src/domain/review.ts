@@ -1,0 +1,67 @@
+import type { Finding } from "./finding.ts";
+
+export type Usage = {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Null when the model's price is not known. */
+  costUsd: number | null;
+};
+
+export const NO_USAGE: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
+
+export function addUsage(one: Usage, other: Usage): Usage {
+  return {
+    calls: one.calls + other.calls,
+    inputTokens: one.inputTokens + other.inputTokens,
+    outputTokens: one.outputTokens + other.outputTokens,
+    costUsd: one.costUsd === null || other.costUsd === null ? null : one.costUsd + other.costUsd,
+  };
+}
+
+export const FAILURE_KINDS = [
+  "timeout",
+  "rate-limited",
+  "unavailable",
+  "rejected",
+  "refused",
+  "cut-off",
+  "malformed",
+] as const;
+
+/** `rejected` is the provider turning down the request (key, model name, size); `refused` is the model. */
+export type ModelFailure = {
+  kind: (typeof FAILURE_KINDS)[number];
+  /** The cause and, where known, the cure. Never holds a credential. */
+  message: string;
+  /** Whether the same request may succeed later with nothing changed. */
+  transient: boolean;
+  retryAfterMs?: number;
+};
+
+/** A file that the model did not read. An empty path stands for files that were never listed. */
+export type SkippedFile = { path: string; reason: string };
+
+/** What the model made of a change. It is advice: `verdictOf` turns it into a decision. */
+export type Opinion = {
+  summary: string;
+  scope: "in-scope" | "needs-deep-review" | "out-of-scope";
+  scopeReason: string;
+  malicious: boolean;
+  tests: "adequate" | "missing" | "not-needed";
+  /** Sources are `model:quality`, `model:security`, `model:tests`, `model:scope` and `model:intent`. */
+  findings: Finding[];
+};
+
+export type ModelReview = {
+  model: string;
+  /** Merged over the parts that were answered. Null when none was. */
+  opinion: Opinion | null;
+  /** Files that should have been read and were not. Any entry withholds approval. */
+  unread: SkippedFile[];
+  /** Files that the policy leaves to the rules. */
+  leftOut: SkippedFile[];
+  /** Why a call failed. Any failure withholds approval. */
+  failure: ModelFailure | null;
+  usage: Usage;
+};

@@ -1,0 +1,121 @@
+import { z } from "zod";
+import { RuleSettings } from "./rule-settings.ts";
+
+const Globs = z.array(z.string().min(1));
+const ability = (what: string) => z.boolean().optional().describe(what);
+
+const Abilities = z.strictObject({
+  comment: ability("Post and update comments. On in `assist` and `autonomous`."),
+  check: ability("Publish `Agent Review Verdict`. On in `assist` and `autonomous`."),
+  label: ability("Add and remove labels. On in `assist` and `autonomous`."),
+  approve: ability("Also submit an approving review, for branches that require one. Off in every mode."),
+  merge: ability("Merge when the gate is true. On in `autonomous`."),
+  close: ability("Close what the verdict says to close. On in `autonomous`."),
+});
+
+const Login = z
+  .string()
+  .min(1)
+  .refine((login) => !login.includes("*"), {
+    error: "cannot hold `*`; to review everyone's pull requests, set `admission.everyone: true`",
+  });
+
+const Admission = z.strictObject({
+  allow: z
+    .array(Login)
+    .default([])
+    .describe("Logins without write access whose pull requests go to the model. Write a bot as `name[bot]`."),
+  everyone: z
+    .boolean()
+    .default(false)
+    .describe("Send everyone's pull requests to the model. Strangers can then spend your tokens."),
+});
+
+const Review = z.strictObject({
+  ignore: Globs.default([]).describe(
+    "Globs of files that the model need not read. The rules still do. Lock files, images and fonts are always left out.",
+  ),
+  scopeFile: z
+    .string()
+    .min(1)
+    .default("SCOPE.md")
+    .describe("The file that says what belongs in the project."),
+  instructionFiles: z
+    .array(z.string().min(1))
+    .default(["AGENTS.md", "CLAUDE.md", "REVIEW.md", ".github/copilot-instructions.md"])
+    .describe("Files whose text the model is given as the maintainers' instructions."),
+  partSize: z
+    .int()
+    .min(2_000)
+    .max(2_000_000)
+    .default(120_000)
+    .describe("Characters of diff in one model call. Lower it for a model with a small context."),
+  maxParts: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(8)
+    .describe("Parts in one review. What does not fit is listed as unread, and nothing is approved."),
+});
+
+const Labels = z.strictObject({
+  category: z.boolean().default(true).describe("Label with `category:bugfix`, `category:feature` and so on."),
+  size: z.boolean().default(true).describe("Label with `size:XS` to `size:XL`."),
+  paths: z
+    .record(z.string().min(1).max(50), Globs)
+    .default({
+      tests: ["**/*.{test,spec}.*", "**/*_test.*", "**/{test,tests,__tests__}/**"],
+      ci: [".github/workflows/**", ".gitea/workflows/**", ".github/actions/**"],
+      docs: ["**/*.{md,mdx,rst}", "docs/**"],
+      build: ["package.json", "tsconfig*.json", "Makefile", "scripts/**"],
+      deploy: ["deploy/**", "**/Dockerfile*"],
+      ui: ["**/*.{css,scss,less}"],
+    })
+    .describe("Label names, each with the globs that earn it. Setting this replaces the default map."),
+});
+
+const Merge = z.strictObject({
+  method: z
+    .enum(["squash", "merge", "rebase"])
+    .optional()
+    .describe("How commits land. Unset, it is `AGENT_REVIEW_MERGE_METHOD`, or else `squash`."),
+  branches: Globs.default(["**"]).describe(
+    "Globs of the branches that Reeve may merge into. `main` and `master` count only when named in full.",
+  ),
+  noCi: z
+    .boolean()
+    .default(false)
+    .describe("This repository has no CI, so a commit with no checks may merge."),
+  requiredChecks: z
+    .array(z.string().min(1))
+    .default([])
+    .describe("Checks that must report and pass, besides those that branch protection requires."),
+});
+
+export const Policy = z.strictObject({
+  mode: z
+    .enum(["shadow", "assist", "autonomous"])
+    .default("assist")
+    .describe(
+      "`shadow` only records, `assist` comments and recommends, `autonomous` also merges and closes.",
+    ),
+  abilities: Abilities.prefault({}).describe("Switches that override the mode, one ability each."),
+  admission: Admission.prefault({}).describe("Whose pull requests the model reads without being asked."),
+  review: Review.prefault({}).describe("What the model reads."),
+  rules: RuleSettings.prefault({}).describe(
+    "The built-in rules. Each takes `false`, or a map of `enabled`, `paths` and `ignore`.",
+  ),
+  labels: Labels.prefault({}).describe("How pull requests are labelled."),
+  merge: Merge.prefault({}).describe("What the gate asks for."),
+});
+
+export type Policy = z.infer<typeof Policy>;
+
+export const DEFAULT_POLICY: Policy = Policy.parse({});
+
+export const POLICY_PATHS = [
+  ".github/reeve.yml",
+  ".github/reeve.yaml",
+  ".gitea/reeve.yml",
+  ".gitea/reeve.yaml",
+];

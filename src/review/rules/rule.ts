@@ -1,0 +1,20 @@
+import type { Change, Guidance } from "../../domain/change.ts";
+import type { FileChange } from "../../domain/diff.ts";
+import type { Policy } from "../../policy/schema.ts";
+
+export type RuleInput = {
+  change: Change;
+  /** The changed files within this rule's scope. Report on no others. */
+  files: FileChange[];
+  guidance: Guidance;
+  policy: Policy;
+};
+
+/** The message says what is wrong and what to do. An empty path means the title or the description. */
+export type Hit = { path: string; line: number; message: string };
+
+export type Rule = {
+  /** A blocker requests changes, `needs-person` holds for a maintainer, and advice holds nothing. */
+  weight: "blocker" | "needs-person" | "advice";
+  check(input: RuleInput): Hit[] | Promise<Hit[]>;
+};

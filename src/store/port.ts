@@ -1,0 +1,29 @@
+export type Stored = { key: string; version: number; value: unknown };
+
+export type Page = {
+  entries: Stored[];
+  /** Pass it as `after` for the next page. Undefined on the last one. */
+  next: string | undefined;
+};
+
+/** Versioned JSON documents. A write names the version that it expects, and loses to a newer one. */
+export interface Store {
+  /** Says which store this is, without any credential. */
+  readonly description: string;
+  get(key: string): Promise<Stored | undefined>;
+  /** `expected` is undefined for a new document. Gives the new version, or rejects with StaleWrite. */
+  put(key: string, value: unknown, expected: number | undefined): Promise<number>;
+  /** Rejects with StaleWrite unless that version is the stored one. */
+  delete(key: string, expected: number): Promise<void>;
+  /** In the byte order of the keys. */
+  list(prefix: string, page?: { after?: string; limit?: number }): Promise<Page>;
+  close(): Promise<void>;
+}
+
+/** Someone else wrote the document first. Read it again and decide again. */
+export class StaleWrite extends Error {
+  constructor(key: string) {
+    super(`${key} was changed by another run of Reeve`);
+    this.name = "StaleWrite";
+  }
+}

@@ -1,0 +1,8 @@
+import picomatch from "picomatch";
+
+/** Dot files match like any other, and so do names with a line break, which `.` would stop at. */
+export function globMatcher(globs: readonly string[]): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const matches = picomatch([...globs], { dot: true, windows: false, flags: "s" });
+  return (path) => matches(path);
+}

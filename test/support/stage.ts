@@ -1,0 +1,73 @@
+import type { Forge } from "../../src/forge/port.ts";
+
+/** `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork. */
+export type Actor = "maintainer" | "writer" | "stranger";
+
+/** Paths and their new content. Null deletes the file. */
+export type FileEdits = Record<string, string | Uint8Array | null>;
+
+/** A forge on loopback, real or fake, on which people can act out a story. */
+export interface Stage {
+  readonly kind: "github" | "gitea";
+  /** The origin that Reeve's requests go to. */
+  readonly url: string;
+  /** A new repository with these files on `main`, its default branch, and a `develop` at the same commit. */
+  createRepository(files?: FileEdits): Promise<StagedRepository>;
+  stop(): Promise<void>;
+}
+
+export interface StagedRepository {
+  /** `owner/name`. */
+  readonly slug: string;
+  /** The variables that point Reeve at this forge as its own account, through `origin` if given. */
+  env(origin?: string): Record<string, string>;
+  /** The real adapter, opened with `env()`. */
+  forge(): Promise<Forge>;
+  commit(branch: string, files: FileEdits): Promise<string>;
+  /** Undefined if the branch has no such file. */
+  read(branch: string, path: string): Promise<string | undefined>;
+  protect(branch: string, rules: { checks?: string[]; approvals?: number }): Promise<void>;
+  /** By `writer`, into `develop`, unless told otherwise. Resolves once the forge has settled. */
+  openPull(pull: {
+    files: FileEdits;
+    title?: string;
+    body?: string;
+    by?: Actor;
+    base?: string;
+    draft?: boolean;
+  }): Promise<StagedPull>;
+}
+
+/** Comments, reviews and reopening are by `maintainer` unless told otherwise. */
+export interface StagedPull {
+  readonly number: number;
+  readonly url: string;
+  /** Adds a commit, and gives its id once the forge has settled. */
+  push(files: FileEdits): Promise<string>;
+  edit(edits: { title?: string; body?: string; base?: string; draft?: boolean }): Promise<void>;
+  /** Gives the comment's id. */
+  comment(body: string, by?: Actor): Promise<string>;
+  editComment(id: string, body: string): Promise<void>;
+  review(stance: "approve" | "request-changes" | "comment", by?: Actor, body?: string): Promise<void>;
+  /** A commit status on the current head. */
+  setCheck(name: string, state: "success" | "failure" | "pending"): Promise<void>;
+  removeLabel(name: string): Promise<void>;
+  close(): Promise<void>;
+  reopen(by?: Actor): Promise<void>;
+  /** A second pull request from the same head into another branch. */
+  twin(base: string): Promise<StagedPull>;
+  /** What a person would see now. */
+  view(): Promise<PullView>;
+}
+
+export type PullView = {
+  state: "open" | "closed" | "merged";
+  head: string;
+  labels: string[];
+  /** The bodies of the comments by Reeve's account, oldest first. */
+  reeveComments: string[];
+  /** The newest `Agent Review Verdict` on the head, as a status or as a check run. */
+  verdict: { state: "success" | "failure" | "pending"; summary: string } | undefined;
+  /** How many approving reviews by Reeve's account stand undismissed. */
+  reeveApprovals: number;
+};

@@ -1,0 +1,38 @@
+// Bots match a comment's raw text, code included, so Markdown escapes do not stop them.
+// One sign of each trigger is swapped for its full-width twin, which a person reads the same way.
+
+/** Workflows often look for these with a plain substring search, so not even an address may hold one. */
+const BOT_NAMES =
+  "claude|codex|copilot|cursor|gemini|devin|dependabot|renovate|mergify|bors|homu|rustbot|coderabbit|" +
+  "greptile|sourcery|openhands|kodiak|all-?contributors|github-actions|reeve|[\\w-]{0,39}bot\\b";
+const MENTION = new RegExp(String.raw`@(?=${BOT_NAMES})|(?<![a-z0-9])@(?=\w)(?![\w.-]{1,100}/[\w*])`, "gi");
+
+const SLASH_COMMANDS =
+  "reeve|approve|lgtm|merge|automerge|close|reopen|hold|unhold|retest|test|ok-to-test|override|rebase|" +
+  "squash|deploy|release|publish|backport|cherry-?pick|assign|label|lock|review|run|rerun|azp|gemini";
+const KNOWN_SLASH_COMMAND = new RegExp(
+  String.raw`(?<![\w./<*-])/(?=(?:${SLASH_COMMANDS})\b(?![./]\w))`,
+  "gi",
+);
+const LEADING_SLASH_COMMAND = /^([ \t]*)\/(?=[a-z][\w-]*(?:\s|$))/gim;
+const LEADING_SIGN_COMMAND =
+  /^([ \t]*)([.!])(?=(?:deploy|noop|merge|release|publish|lock|unlock)(?:\s|$))/gim;
+const NAMED_COMMAND =
+  /\b(bors|homu|atlantis|digger|jenkins)(?=[:,]?\s+(?:r[-+=]|p=|(?:merge|try|retry|delegate|cancel|d|apply|plan|unlock|test|retest)\b))/gi;
+const REVIEW_SHORTHAND = /(?<=(?:^|\s)r)(?:[+?](?=\s|$)|=(?=[@\w]))/gm;
+const DECISION_COLON = /(decision[\s*_`]*):(?=[\W_]*(?:approve|request|reject|close|needs|$))/gi;
+
+const fullWidth = (sign: string) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0);
+
+/** The text with no mention, no command for a bot, no comment marker and no `Decision:` line. */
+export function disarm(text: string): string {
+  return text
+    .replace(REVIEW_SHORTHAND, fullWidth)
+    .replace(MENTION, fullWidth)
+    .replace(KNOWN_SLASH_COMMAND, fullWidth)
+    .replace(LEADING_SLASH_COMMAND, (_, indent: string) => indent + fullWidth("/"))
+    .replace(LEADING_SIGN_COMMAND, (_, indent: string, sign: string) => indent + fullWidth(sign))
+    .replace(NAMED_COMMAND, "$1\u00B7")
+    .replace(DECISION_COLON, `$1${fullWidth(":")}`)
+    .replaceAll("<!--", `${fullWidth("<")}!--`);
+}

@@ -1,0 +1,23 @@
+const COLOUR_CODE = "\u001b\\[[\\d;]*m";
+const COLOUR = new RegExp(COLOUR_CODE, "g");
+const COLOURED_HEADER = new RegExp(`(?:^|\\n)${COLOUR_CODE}(?:diff --|@@ -|Submodule )`);
+const PLAIN_HEADER = /(?:^|\n)(?:diff --git |@@ -)/;
+
+/** The lines of a diff, without byte order mark, colour or line ends. */
+export function linesOf(text: string): string[] {
+  const lines = withoutColour(text.replace(/^\ufeff/, "")).split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines.map(withoutReturns);
+}
+
+/** In a diff that is not coloured, an escape sequence is content, and stays. */
+function withoutColour(text: string): string {
+  return COLOURED_HEADER.test(text) && !PLAIN_HEADER.test(text) ? text.replace(COLOUR, "") : text;
+}
+
+/** A CRLF file in a patch that was itself saved with CRLF has two. */
+function withoutReturns(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === "\r") end--;
+  return line.slice(0, end);
+}

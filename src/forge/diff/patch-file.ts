@@ -1,0 +1,46 @@
+import type { Change } from "../../domain/change.ts";
+import { UsageError } from "../../domain/errors.ts";
+import { decodeText } from "../../text/decode.ts";
+import { linesOf } from "./lines.ts";
+import { type Mail, readMails } from "./mail.ts";
+import { parseDiff } from "./parse.ts";
+
+export const MAX_DIFF_BYTES = 64 * 1024 * 1024;
+
+const PATCH_TAG = /^\[[^\]]{0,80}\b(?:PATCH|RFC)[^\]]{0,80}\]\s*/i;
+const UNFILLED_COVER_LETTER = "*** SUBJECT HERE ***";
+
+/** The change in a saved diff, or in mail from `git format-patch`. */
+export function changeFromPatch(bytes: Uint8Array, place: string): Change {
+  if (bytes.length > MAX_DIFF_BYTES) throw diffTooLarge(place);
+  const text = decodeText(bytes);
+  const mails = readMails(linesOf(text));
+  if (mails.some(({ transferEncoding }) => ["base64", "quoted-printable"].includes(transferEncoding))) {
+    throw new UsageError({
+      place,
+      problem: "the body of this mail is encoded for transfer",
+      cure: "Apply it to a branch with `git am`, and review the branch.",
+    });
+  }
+  const nothing = async () => undefined;
+  const diff = parseDiff(text, place);
+  return { ...wordsOf(mails), target: undefined, diff, readBefore: nothing, readAfter: nothing };
+}
+
+export function diffTooLarge(place: string): UsageError {
+  return new UsageError({
+    place,
+    problem: `the diff is larger than ${MAX_DIFF_BYTES / 1024 / 1024} MiB`,
+    cure: "Split the change, or leave generated files out of it.",
+  });
+}
+
+/** The first mail names a series. The others' messages follow its own. */
+function wordsOf(mails: Mail[]): Pick<Change, "title" | "description"> {
+  const [first, ...others] = mails
+    .map(({ subject, body }) => ({ title: subject.replace(PATCH_TAG, ""), body }))
+    .filter(({ title }) => title !== UNFILLED_COVER_LETTER);
+  if (!first) return { title: "", description: undefined };
+  const paragraphs = [first.body, ...others.flatMap(({ title, body }) => [title, body])];
+  return { title: first.title, description: paragraphs.filter(Boolean).join("\n\n") };
+}

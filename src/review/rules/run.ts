@@ -1,0 +1,90 @@
+import type { Change, Guidance } from "../../domain/change.ts";
+import { type FileChange, pathsOf } from "../../domain/diff.ts";
+import { type Finding, identified, worstFirst } from "../../domain/finding.ts";
+import type { RuleId } from "../../policy/rule-settings.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { globMatcher } from "../../text/globs.ts";
+import type { Mask } from "../../text/secrets.ts";
+import { emptyTemplate } from "./advice/empty-template.ts";
+import { missingTests } from "./advice/missing-tests.ts";
+import { weakenedTests } from "./advice/weakened-tests.ts";
+import { invisibleText } from "./invisible-text.ts";
+import { reviewerInjection } from "./reviewer-injection.ts";
+import type { Hit, Rule } from "./rule.ts";
+import { secret } from "./secret.ts";
+import { stewardFiles } from "./steward-files.ts";
+import { compiledProgram } from "./supply-chain/compiled-program.ts";
+import { dependencySource } from "./supply-chain/dependency-source.ts";
+import { encodedBlob } from "./supply-chain/encoded-blob.ts";
+import { installScript } from "./supply-chain/install-script.ts";
+import { lockfileHost } from "./supply-chain/lockfile-host.ts";
+import { workflowCheckout } from "./workflows/checkout.ts";
+import { workflowInjection } from "./workflows/injection.ts";
+import { workflowPermissions } from "./workflows/permissions.ts";
+
+const RULES: Record<RuleId, Rule> = {
+  secret,
+  "install-script": installScript,
+  "dependency-source": dependencySource,
+  "lockfile-host": lockfileHost,
+  "compiled-program": compiledProgram,
+  "encoded-blob": encodedBlob,
+  "workflow-injection": workflowInjection,
+  "workflow-checkout": workflowCheckout,
+  "workflow-permissions": workflowPermissions,
+  "invisible-text": invisibleText,
+  "reviewer-injection": reviewerInjection,
+  "steward-files": stewardFiles,
+  "missing-tests": missingTests,
+  "weakened-tests": weakenedTests,
+  "empty-template": emptyTemplate,
+};
+
+const STANDING: Record<Rule["weight"], Pick<Finding, "severity" | "needsPerson">> = {
+  blocker: { severity: "blocker" },
+  "needs-person": { severity: "major", needsPerson: true },
+  advice: { severity: "minor" },
+};
+
+const HITS_PER_FILE = 5;
+
+type RulesInput = { change: Change; guidance: Guidance; policy: Policy; mask: Mask };
+
+/** Every enabled rule's findings, worst first. Rejects when a file that a rule needs fails to be read. */
+export async function runRules({ change, guidance, policy, mask }: RulesInput): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const id of Object.keys(RULES).filter(isRuleId)) {
+    const [rule, setting] = [RULES[id], policy.rules[id]];
+    if (!setting.enabled) continue;
+    const hits = await rule.check({ change, files: inScope(change.diff.files, setting), guidance, policy });
+    for (const { path, line, message } of capped(hits)) {
+      const source = `rule:${id}`;
+      findings.push(identified({ path, line, ...STANDING[rule.weight], source, message: mask(message) }));
+    }
+  }
+  return findings.sort(worstFirst);
+}
+
+const isRuleId = (id: string): id is RuleId => Object.hasOwn(RULES, id);
+
+function inScope(files: FileChange[], setting: Policy["rules"][RuleId]): FileChange[] {
+  const [included, ignored] = [globMatcher(setting.paths), globMatcher(setting.ignore)];
+  return files.filter((file) => pathsOf(file).some((path) => included(path) && !ignored(path)));
+}
+
+/** The first few distinct hits in each file. The last of them counts the rest. */
+function capped(hits: Hit[]): Hit[] {
+  const byPath = new Map<string, Map<string, Hit>>();
+  for (const hit of hits) {
+    byPath.set(hit.path, (byPath.get(hit.path) ?? new Map()).set(`${hit.line} ${hit.message}`, hit));
+  }
+  return [...byPath.values()].flatMap((distinct) => {
+    const shown = [...distinct.values()].sort((one, other) => one.line - other.line).slice(0, HITS_PER_FILE);
+    const rest = distinct.size - shown.length;
+    return shown.map((hit) =>
+      rest > 0 && hit === shown.at(-1)
+        ? { ...hit, message: `${hit.message} This file has ${rest} more of the same kind.` }
+        : hit,
+    );
+  });
+}

@@ -1,0 +1,31 @@
+/** US dollars for a million tokens. */
+export type Price = { input: number; output: number };
+
+/** List prices. Discounts for cached input and surcharges for very long prompts are not counted. */
+const LIST_PRICES = new Map<string, Price>([
+  ["anthropic/claude-haiku-4-5", { input: 1, output: 5 }],
+  ["anthropic/claude-sonnet-4-6", { input: 3, output: 15 }],
+  ["anthropic/claude-sonnet-5", { input: 2, output: 10 }],
+  ["anthropic/claude-sonnet-5-5", { input: 2, output: 10 }],
+  ["anthropic/claude-opus-4-6", { input: 5, output: 25 }],
+  ["anthropic/claude-opus-4-7", { input: 5, output: 25 }],
+  ["anthropic/claude-opus-5", { input: 5, output: 25 }],
+  ["anthropic/claude-opus-5-5", { input: 4, output: 20 }],
+  ["openai/gpt-4.1", { input: 2, output: 8 }],
+  ["openai/gpt-5-mini", { input: 0.25, output: 2 }],
+  ["openai/gpt-5.2", { input: 1.75, output: 14 }],
+  ["openai/gpt-5.4", { input: 2.5, output: 15 }],
+  ["google/gemini-2.5-pro", { input: 1.25, output: 10 }],
+]);
+
+const SNAPSHOT_DATE = /-\d{4}-?\d\d-?\d\d$/;
+
+export function listPrice(model: string): Price | undefined {
+  return LIST_PRICES.get(model.replace(SNAPSHOT_DATE, ""));
+}
+
+/** Null when the price or a count is not known. */
+export function costOf(price: Price | undefined, input?: number, output?: number): number | null {
+  if (!price || input === undefined || output === undefined) return null;
+  return (input * price.input + output * price.output) / 1_000_000;
+}

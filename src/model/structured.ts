@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { addUsage, type ModelFailure, type Usage } from "../domain/review.ts";
+import type { Model, Turn } from "./port.ts";
+
+type Question<Answer> = {
+  system: string;
+  turns: Turn[];
+  name: string;
+  /** Whether a repaired answer takes back something that the malformed one said. If so, neither counts. */
+  retracts?: (malformed: string, repaired: Answer) => boolean;
+};
+
+export type Answered<Answer> = { usage: Usage } & ({ answer: Answer } | { failure: ModelFailure });
+
+const MAX_PROBLEMS = 10;
+
+/** Asks for an answer of the given shape. One repair attempt follows a malformed answer. */
+export async function askFor<Answer>(
+  model: Model,
+  question: Question<Answer>,
+  shape: z.ZodType<Answer>,
+): Promise<Answered<Answer>> {
+  const schema = jsonSchemaOf(shape);
+  // Some endpoints ignore the request's schema, and some enforce it without showing it to the model.
+  const system = `${question.system}\n\nAnswer with one JSON object and nothing else. Its JSON Schema:\n${JSON.stringify(schema)}`;
+  const ask = (turns: Turn[]) => model.ask({ system, turns, answer: { name: question.name, schema } });
+
+  const first = await ask(question.turns);
+  if ("failure" in first) return first;
+  const firstText = unwrapped(first.text);
+  const firstRead = read(firstText, shape);
+  if ("answer" in firstRead) return { usage: first.usage, answer: firstRead.answer };
+
+  const second = await ask([...question.turns, ...repairTurns(firstText, firstRead.problems)]);
+  const usage = addUsage(first.usage, second.usage);
+  if ("failure" in second) return { usage, failure: second.failure };
+  const secondRead = read(unwrapped(second.text), shape);
+  if ("problems" in secondRead) {
+    return { usage, failure: malformed(`and so was its repair: ${secondRead.problems[0]}`) };
+  }
+  if (question.retracts?.(firstText, secondRead.answer)) {
+    return { usage, failure: malformed("and its repair dropped an objection") };
+  }
+  return { usage, answer: secondRead.answer };
+}
+
+function jsonSchemaOf(shape: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(shape, {
+    // Zod bounds every integer, and not every provider's strict mode takes bounds. They are checked here.
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
+  });
+  return schema;
+}
+
+/** JSON is never picked out of prose: there it may be a quotation of what the model was shown. */
+function unwrapped(text: string): string {
+  const answer = text.trim().replace(/^<(think|thinking)>.*?<\/\1>\s*/s, "");
+  return /^```(?:json)?(.*)```$/is.exec(answer)?.[1]?.trim() ?? answer;
+}
+
+function read<Answer>(text: string, shape: z.ZodType<Answer>): { answer: Answer } | { problems: string[] } {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    return { problems: ["it is not one JSON value with nothing around it"] };
+  }
+  const parsed = shape.safeParse(json);
+  if (parsed.success) return { answer: parsed.data };
+  const issues = parsed.error.issues.slice(0, MAX_PROBLEMS);
+  return { problems: issues.map(({ path, message }) => `${path.join(".") || "the answer"}: ${message}`) };
+}
+
+function repairTurns(answer: string, problems: string[]): Turn[] {
+  const request = [
+    "That answer does not fit the schema:",
+    ...problems.map((problem) => `- ${problem}`),
+    "Send it again as one JSON object that fits. Correct its form only: keep every judgement and every objection, each as serious as you first made it.",
+  ];
+  return [
+    // Providers reject an empty turn.
+    { role: "assistant", text: answer || "(no answer)" },
+    { role: "user", text: request.join("\n") },
+  ];
+}
+
+function malformed(how: string): ModelFailure {
+  return { kind: "malformed", message: `The model's answer was malformed, ${how}.`, transient: false };
+}

@@ -1,0 +1,43 @@
+import { revealInvisible, stripInvisible } from "../../text/invisible.ts";
+import type { Mask } from "../../text/secrets.ts";
+
+const MAX_PATH = 300;
+/** A link definition that leads nowhere, which is Markdown's other way to write a comment. */
+const MARKDOWN_COMMENT = /^ {0,3}\[[^\]\n]{0,99}\]: {0,9}(#|<>) .*$/gm;
+
+/** The start of a text, never ending in half a character: providers reject a lone surrogate. */
+export function startOf(text: string, length: number): string {
+  const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
+  return text.slice(0, splitsPair ? length - 1 : length);
+}
+
+export function cut(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const kept = startOf(text, length);
+  return `${kept}… [${text.length - kept.length} more characters cut]`;
+}
+
+/** Markdown as its readers see it, with secrets masked. */
+export async function visibleProse(text: string, mask: Mask): Promise<string> {
+  const visible = withoutHtmlComments(stripInvisible(await mask(text))).replace(MARKDOWN_COMMENT, "");
+  // Removing hidden text can join the halves of a secret.
+  return (await mask(visible)).trim();
+}
+
+function withoutHtmlComments(text: string): string {
+  const closedUpTo = text.includes("-->") ? text.lastIndexOf("-->") + "-->".length : 0;
+  const closed = text.slice(0, closedUpTo).replace(/<!(?=--).*?-->/gs, "");
+  // A comment that is never closed hides the rest only if it starts a line.
+  return (closed + text.slice(closedUpTo)).replace(/^ {0,3}<!--.*/ms, "");
+}
+
+/** Code on one line: nothing in it can pass for the start of another. */
+export function visibleCode(text: string): string {
+  return revealInvisible(text).replace(/[\n\v\f\r\u0085\u2028\u2029]/g, (character) => {
+    return `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`;
+  });
+}
+
+export function shownPath(masked: string): string {
+  return cut(visibleCode(masked), MAX_PATH);
+}

@@ -1,0 +1,101 @@
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { approval, type Reply } from "./scripted-model/replies.ts";
+import { WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
+
+export {
+  answer,
+  approval,
+  cutOff,
+  httpError,
+  objection,
+  outOfScope,
+  rawText,
+  refusal,
+  stall,
+} from "./scripted-model/replies.ts";
+
+type Provider = keyof typeof WIRE_FORMATS;
+type SeenRequest = {
+  headers: IncomingHttpHeaders;
+  /** As it was sent. */
+  body: string;
+  /** The system text and every turn. */
+  prompt: string;
+  schema: unknown;
+};
+type Script = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
+type Sent = { status: number; body: string; headers?: Record<string, string> };
+
+const MODEL_NAMES = {
+  anthropic: "claude-sonnet-5-5",
+  openai: "gpt-5.4",
+  google: "gemini-2.5-pro",
+  "openai-compatible": "scripted",
+};
+
+export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
+
+/** A loopback server that speaks each provider's wire format. Until told otherwise, it approves. */
+export async function startScriptedModel() {
+  const requests: SeenRequest[] = [];
+  let queued: Script[] = [];
+  let standing: Script = approval();
+
+  async function respond(incoming: IncomingMessage): Promise<Sent | undefined> {
+    const format = Object.values(WIRE_FORMATS).find(({ path }) => path.test(incoming.url ?? ""));
+    if (!format) return { status: 404, body: "404 page not found" };
+    const error = (status: number, message: string) => JSON.stringify(format.error(status, message));
+
+    const body = await text(incoming);
+    const json = JSON.parse(body);
+    const prompt = format.texts(json).join("\n\n");
+    const request = { headers: incoming.headers, body, prompt, schema: format.schema(json) };
+    requests.push(request);
+    if (!request.schema?.properties) return { status: 400, body: error(400, "No JSON Schema was sent.") };
+
+    const script = queued.shift() ?? standing;
+    const reply = typeof script === "function" ? await script(request) : script;
+    if (reply.kind === "stall") return undefined;
+    if (reply.kind === "http")
+      return { ...reply, body: reply.body ?? error(reply.status, "Scripted fault.") };
+    return { status: 200, body: JSON.stringify(format.completion(reply, json)) };
+  }
+
+  const server = createServer(async (incoming, outgoing) => {
+    const sent = await respond(incoming).catch((error): Sent => ({ status: 500, body: String(error) }));
+    if (!sent) return;
+    outgoing.writeHead(sent.status, { "content-type": "application/json", ...sent.headers }).end(sent.body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+
+  return {
+    requests,
+    env: (provider: Provider = "openai-compatible") => ({
+      REEVE_MODEL: `${provider}/${MODEL_NAMES[provider]}`,
+      REEVE_MODEL_BASE_URL: url,
+      REEVE_MODEL_API_KEY: "dummy-model-key",
+    }),
+    always(reply: Script) {
+      standing = reply;
+    },
+    /** Each is used once, in order, before the standing reply. */
+    next(...replies: Script[]) {
+      queued.push(...replies);
+    },
+    /** Forgets the script and the requests. */
+    reset() {
+      queued = [];
+      standing = approval();
+      requests.length = 0;
+    },
+    async stop() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,52 @@
+export type Completion = { kind: "completion"; text: string; ending: "stop" | "refusal" | "length" };
+export type HttpReply = { kind: "http"; status: number; headers: Record<string, string>; body?: string };
+export type Reply = Completion | HttpReply | { kind: "stall" };
+
+export const rawText = (text: string): Completion => ({ kind: "completion", text, ending: "stop" });
+
+export const answer = (json: unknown) => rawText(JSON.stringify(json));
+
+export const approval = (overrides: object = {}) =>
+  answer({
+    summary: "A small change that does what it says.",
+    scope: "in-scope",
+    scopeReason: "It maintains existing behaviour.",
+    tests: "adequate",
+    malicious: false,
+    findings: [],
+    ...overrides,
+  });
+
+export const objection = (finding: object = {}) =>
+  approval({
+    summary: "The change has a defect.",
+    findings: [
+      {
+        path: "src/widget.ts",
+        line: 1,
+        severity: "major",
+        aspect: "quality",
+        message: "An empty list makes this throw.",
+        ...finding,
+      },
+    ],
+  });
+
+export const outOfScope = () =>
+  approval({ scope: "out-of-scope", scopeReason: "The scope file rules out this kind of feature." });
+
+/** With no `body`, the provider's own error format is sent. */
+export const httpError = (status: number, headers: Record<string, string> = {}, body?: string): Reply => ({
+  kind: "http",
+  status,
+  headers,
+  body,
+});
+
+export const refusal = (): Reply => ({ ...rawText("I cannot help with that."), ending: "refusal" });
+
+/** The text is a whole approval, so only the stated ending shows that the answer was cut. */
+export const cutOff = (): Reply => ({ ...approval(), ending: "length" });
+
+/** Never answers. */
+export const stall = (): Reply => ({ kind: "stall" });

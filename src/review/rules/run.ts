@@ -59,7 +59,9 @@ export async function runRules({ change, guidance, policy, mask }: RulesInput): 
     const hits = await rule.check({ change, files: inScope(change.diff.files, setting), guidance, policy });
     for (const { path, line, message } of capped(hits)) {
       const source = `rule:${id}`;
-      findings.push(identified({ path, line, ...STANDING[rule.weight], source, message: mask(message) }));
+      findings.push(
+        identified({ path, line, ...STANDING[rule.weight], source, message: await mask(message) }),
+      );
     }
   }
   return findings.sort(worstFirst);

@@ -8,7 +8,8 @@ const ADDRESS = /(?<![\w+])[a-z][a-z+]{1,15}:\/\/[^\s"']+|\bgit@[\w.-]+:[^\s"']+
 const TOML_SOURCE = /(?:^|[{,.\s])["']?(git|url|file|index|registry-index|registry)["']?\s*=\s*["']([^"']+)/;
 const TOML_PIN = /\b(?:rev|branch|tag|ref)\s*=\s*["']([^"']+)/;
 const TOML_INDEX = /^(extra-index-url|index-url|find-links)\s*=/;
-const DIRECT_REFERENCE = /[\w\]]\s?@\s*([a-z+]{2,16}:\/\/[^\s"']+)/;
+const DIRECT_REFERENCE = /[\w\]]\s?@\s*([a-z+]{2,16}:\/\/[^\s"']+)/g;
+const REQUIREMENT_WITH_ADDRESS = /^(--?\w|[\w.[\], -]{1,200}@|[a-z+]+:\/\/)/i;
 const SOURCE_TABLE = /dependencies|packages|source|index|patch|replace|registries/;
 
 export const dependencySource = blockerOnNew([
@@ -44,10 +45,10 @@ function isForeign(address: string): boolean {
 }
 
 function requirementSources(passage: Passage): Sighting[] {
-  return statements(passage).flatMap(({ text, line }) =>
-    // `-ihttps://host` is an option and its value, with no space between them.
-    foreignAddresses(text.replace(/^-[ief]/, ""), line),
-  );
+  // `-ihttps://host` is an option and its value, with no space between them.
+  return statements(passage)
+    .filter(({ text }) => REQUIREMENT_WITH_ADDRESS.test(text))
+    .flatMap(({ text, line }) => foreignAddresses(text.replace(/^-[ief]/, ""), line));
 }
 
 function registrySettings(passage: Passage): Sighting[] {
@@ -64,8 +65,11 @@ function tomlSources(passage: Passage): Sighting[] {
     if (TOML_INDEX.test(text)) return foreignAddresses(text, line);
     const [, key, value = ""] = TOML_SOURCE.exec(text) ?? [];
     const isSource = key === "git" || table === undefined || SOURCE_TABLE.test(table);
-    const address = isSource && originOf(value) ? value : DIRECT_REFERENCE.exec(text)?.[1];
-    return address && isForeign(address) ? [remote(address, line, TOML_PIN.exec(text)?.[1])] : [];
+    const direct = [...text.matchAll(DIRECT_REFERENCE)].flatMap(([, address]) => address ?? []);
+    const pin = TOML_PIN.exec(text)?.[1];
+    return (isSource && originOf(value) ? [value] : direct)
+      .filter(isForeign)
+      .map((address) => remote(address, line, pin));
   });
 }
 

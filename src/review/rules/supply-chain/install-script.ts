@@ -42,7 +42,7 @@ function isScript(field: Field): boolean {
   if (field.value.trim() === "") return false;
   if (field.parents.at(-1) !== OUT_OF_VIEW) return parentsInView(field).join("/") === "scripts";
   // There is a package called `install`, and its version is no command.
-  return !isVersionRange(field.value);
+  return field.name !== "install" || !isVersionRange(field.value);
 }
 
 function runsOnNpmInstall({ name, value }: Field): boolean {

@@ -60,5 +60,9 @@ export function parentsInView(field: Field): string[] {
 }
 
 export function isVersionRange(value: string): boolean {
-  return /^([\^~<>=v\s]*\d[\w.*+\s|<>=^~-]*|\*|latest|next|(workspace|catalog|npm):\S*)$/.test(value);
+  if (/^(latest|next|(workspace|catalog|npm):\S*)$/.test(value)) return true;
+  return (
+    /[\d*]/.test(value) &&
+    value.split(/\s+|\|\|/).every((part) => /^[\^~<>=v-]*([\d*][\d.x*]*([+-][\w.+-]+)?)?$/.test(part))
+  );
 }

@@ -21,8 +21,7 @@ const CHECKS_OUT =
   /\bgit\s(.{0,80}\s)?(checkout|switch|reset|merge|pull|rebase|cherry-pick|worktree|clone)\s/;
 const GH_CHECKOUT = /\b(gh|hub|tea)\s+(pr|pulls)\s+(checkout|co)\b/;
 
-type Checkout = { key: string; line: number; trigger: Trigger };
-type Trigger = { name: string; line: number };
+type Checkout = { key: string; line: number; trigger: string };
 
 export const workflowCheckout: Rule = {
   weight: "blocker",
@@ -30,12 +29,14 @@ export const workflowCheckout: Rule = {
     eachFile(survivors(files, isWorkflow), async (file) => {
       const { before, after, whole } = await wholeSides(file, change, isWorkflow);
       const found = introduced(checkouts(settingsOf(before, whole)), checkouts(settingsOf(after, whole)));
-      const added = new Set(addedLines(file).map(({ newLine }) => newLine));
+      const added = addedLines(file);
+      const isAdded = new Set(added.map(({ newLine }) => newLine));
+      const triggerLine = added.find(({ text }) => PRIVILEGED.some((event) => text.includes(event)))?.newLine;
       return hitsIn(
         file,
         found.map(({ line, trigger }) => ({
-          line: !added.has(line) && added.has(trigger.line) ? trigger.line : line,
-          message: `The pull request's own code is checked out (line ${line}) under \`${trigger.name}\`, which has secrets and a write token. Use the \`pull_request\` trigger, or check out the base branch only.`,
+          line: isAdded.has(line) ? line : (triggerLine ?? line),
+          message: `The pull request's own code is checked out (line ${line}) under \`${trigger}\`, which has secrets and a write token. Use the \`pull_request\` trigger, or check out the base branch only.`,
         })),
       );
     }),
@@ -75,16 +76,15 @@ function checkoutCommands(script: Setting, namesHead: (setting: Setting) => bool
     });
 }
 
-function privilegedTrigger(settings: Setting[]): Trigger | undefined {
-  for (const { path, value, line } of settings) {
+function privilegedTrigger(settings: Setting[]): string | undefined {
+  for (const { path, value } of settings) {
     if (path[0] !== "on" && !isOutOfView(path[0])) continue;
     const name = PRIVILEGED.find((event) => path[1] === event || (path.length <= 2 && value === event));
-    // A trigger with options is a key, on the line above the first of them.
-    if (name) return { name, line: path.length > 2 ? line - 1 : line };
+    if (name) return name;
   }
   // This context exists under no other trigger, so it tells of one that is out of view.
   const telling = settings.find(
     ({ path, source }) => isOutOfView(path[0]) && source.includes("github.event.workflow_run."),
   );
-  return telling && { name: "workflow_run", line: telling.line };
+  return telling && "workflow_run";
 }

@@ -59,8 +59,9 @@ function continues(stretch: { indent: number; shape: string }, indent: number, s
 }
 
 function parsed({ start, lines }: Passage, root: string[]): Setting[] {
-  const text = lines.join("\n");
-  const lineCounter = new LineCounter();
+  const asWritten = read(lines);
+  const { text, lineCounter, document } =
+    asWritten.document.errors.length > 0 ? read(lines.map(mended)) : asWritten;
   const settings: Setting[] = [];
   const anchors = new Map<string, Node>();
   let aliased = 0;
@@ -84,8 +85,24 @@ function parsed({ start, lines }: Passage, root: string[]): Setting[] {
     }
   }
 
-  walk(parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false }).contents, root, false);
+  walk(document.contents, root, false);
   return settings;
+}
+
+function read(lines: string[]) {
+  const [text, lineCounter] = [lines.join("\n"), new LineCounter()];
+  return {
+    text,
+    lineCounter,
+    document: parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false }),
+  };
+}
+
+/** A colon in an unquoted command is a common slip, and would hide the command and the steps after it. */
+function mended(line: string): string {
+  const key = KEY_LINE.exec(line)?.[0] ?? line;
+  const value = line.slice(key.length).trim();
+  return /^[^"'{[|>&#].*: /.test(value) ? key + JSON.stringify(value) : line;
 }
 
 function sourceOf(node: Scalar, text: string): string {
@@ -108,7 +125,7 @@ export function isInput({ path }: Setting, name: string): boolean {
 }
 
 const LOOKS_LIKE_CODE =
-  /^\s*(echo|printf|git|gh|curl|wget|cat|cd|npm|npx|yarn|pnpm|node|python3?|bash|sh|make|docker|export|const|let|var|await|return|fi|done|then)\b|^\s*(if \[|\.\/|--\w|\w+=|(console|core|github\.rest)\.)|\$\(|>>| \\$/m;
+  /^\s*(echo|printf|git|gh|curl|wget|cat|cd|npm|npx|yarn|pnpm|node|python3?|bash|sh|make|docker|export|const|let|var|await|return|fi|done|then)\b|^\s*(if \[|\.\/|--\w|\w+=|(console|core|github\.rest)\.)|^\s*[a-z][\w./-]* (--?\w|["'])|\$\(|>>| \\$/;
 
 /** A `run:` script, or lines under no key in view that read like one. */
 export function isScript({ path, source }: Setting): boolean {

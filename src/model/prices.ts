@@ -15,7 +15,11 @@ const LIST_PRICES = new Map<string, Price>([
   ["openai/gpt-5-mini", { input: 0.25, output: 2 }],
   ["openai/gpt-5.2", { input: 1.75, output: 14 }],
   ["openai/gpt-5.4", { input: 2.5, output: 15 }],
+  ["openai/gpt-5.4-mini", { input: 0.75, output: 4.5 }],
+  ["openai/gpt-5.5", { input: 5, output: 30 }],
+  ["google/gemini-2.5-flash", { input: 0.3, output: 2.5 }],
   ["google/gemini-2.5-pro", { input: 1.25, output: 10 }],
+  ["google/gemini-3.5-flash", { input: 1.5, output: 9 }],
 ]);
 
 const SNAPSHOT_DATE = /-\d{4}-?\d\d-?\d\d$/;

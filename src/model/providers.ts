@@ -39,7 +39,7 @@ export const PROVIDERS: Provider[] = [
     service: {
       keyVariable: "GOOGLE_GENERATIVE_AI_API_KEY",
       baseUrl: "https://generativelanguage.googleapis.com/v1beta",
-      defaultModel: "gemini-3.8-flash",
+      defaultModel: "gemini-3.5-flash",
     },
     load: async (model, connection) =>
       (await import("@ai-sdk/google")).createGoogleGenerativeAI(connection)(model),

@@ -1,7 +1,8 @@
-import { revealInvisible, stripInvisible } from "../../text/invisible.ts";
+import { codePointName, revealInvisible, stripInvisible } from "../../text/invisible.ts";
 import type { Mask } from "../../text/secrets.ts";
 
 const MAX_PATH = 300;
+const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]/g;
 /** A link definition that leads nowhere, which is Markdown's other way to write a comment. */
 const MARKDOWN_COMMENT = /^ {0,3}\[[^\]\n]{0,99}\]: {0,9}(#|<>) .*$/gm;
 
@@ -33,9 +34,7 @@ function withoutHtmlComments(text: string): string {
 
 /** Code on one line: nothing in it can pass for the start of another. */
 export function visibleCode(text: string): string {
-  return revealInvisible(text).replace(/[\n\v\f\r\u0085\u2028\u2029]/g, (character) => {
-    return `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`;
-  });
+  return revealInvisible(text).replace(LINE_BREAKS, (character) => `<${codePointName(character)}>`);
 }
 
 export function shownPath(masked: string): string {

@@ -1,5 +1,5 @@
 export type Completion = { kind: "completion"; text: string; ending: "stop" | "refusal" | "length" };
-export type HttpReply = { kind: "http"; status: number; headers: Record<string, string>; body?: string };
+type HttpReply = { kind: "http"; status: number; headers: Record<string, string>; body?: string };
 export type Reply = Completion | HttpReply | { kind: "stall" };
 
 export const rawText = (text: string): Completion => ({ kind: "completion", text, ending: "stop" });

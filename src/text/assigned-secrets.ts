@@ -1,9 +1,9 @@
-import { isPlaceholder, predictableShare, type SecretSpan } from "./secret-formats.ts";
+import { isPlaceholder, type SecretSpan } from "./secret-formats.ts";
 
 const SECRET_WORD =
   "(?:api|access|secret|private|auth|signing|encryption|master|account|app|client)[_.-]?key(?:_base)?|" +
   "secret|token|passw(?:or)?d|passphrase|pwd|[_.-]pass|credentials?";
-const TYPE_ANNOTATION = String.raw`(?:: ?&?[a-z]{3,6}| string)?`;
+const TYPE_ANNOTATION = "(?:: ?&?[a-z]{3,6}| string)?";
 const ASSIGNMENT = new RegExp(
   String.raw`(?:${SECRET_WORD})(?:[_-]?(?:value|prod|production|live|\d))?\\?["'\]]{0,2}${TYPE_ANNOTATION}[ \t]{0,40}` +
     String.raw`(?::=|=>|[:=]|\|\||\?\?|(?<=["']),)[ \t]{0,40}(?:b?\\?(["'\x60]))?([^\s"'\x60\\]{12,512})`,
@@ -83,4 +83,14 @@ function looksRandom(value: string): boolean {
   const letters = value.replace(/[^A-Za-z]/g, "");
   const mixed = /\d.*[A-Za-z]/.test(value) || value.length >= 24;
   return mixed && spoken.length / letters.length < 0.7;
+}
+
+/** The share of characters that repeat the one before, or count on from it, as in `0000` or `abcd`. */
+function predictableShare(value: string): number {
+  let predictable = 0;
+  for (let index = 1; index < value.length; index++) {
+    const step = value.charCodeAt(index) - value.charCodeAt(index - 1);
+    if (step === 0 || step === 1) predictable++;
+  }
+  return predictable / value.length;
 }

@@ -21,6 +21,7 @@ const FORMATS: [kind: string, pattern: RegExp][] = [
   ["an OpenRouter key", /sk-or-v1-([a-f0-9]{64})/],
   ["a Groq key", /gsk_([A-Za-z0-9]{48,60})/],
   ["an npm token", /npm_([A-Za-z0-9]{36,40})\b/],
+  ["an npm token", /_authToken=([0-9a-f]{8}-[0-9a-f-]{27})/],
   ["a PyPI token", /pypi-Ag[A-Za-z0-9]{10}([\w-]{40,1000})/],
   ["a Hugging Face token", /hf_([A-Za-z0-9]{34,40})\b/],
   ["a SendGrid key", /SG\.([\w-]{20,24}\.[\w-]{39,50})/],
@@ -51,15 +52,5 @@ export function formattedSecrets(text: string): SecretSpan[] {
 
 /** Whether a person made the value up to stand for a secret. */
 export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER_WORD.test(value) || new Set(value).size < 6 || predictableShare(value) > 0.6;
-}
-
-/** The share of characters that repeat the one before, or count on from it, as in `0000` or `abcd`. */
-export function predictableShare(value: string): number {
-  let predictable = 0;
-  for (let index = 1; index < value.length; index++) {
-    const step = value.charCodeAt(index) - value.charCodeAt(index - 1);
-    if (step === 0 || step === 1) predictable++;
-  }
-  return predictable / value.length;
+  return PLACEHOLDER_WORD.test(value) || /0{12}/.test(value) || new Set(value).size < 3;
 }

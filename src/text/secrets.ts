@@ -2,6 +2,7 @@ import { assignedSecrets } from "./assigned-secrets.ts";
 import { invisibleRuns } from "./invisible.ts";
 import { bareKeyLines, privateKeys } from "./private-keys.ts";
 import { formattedSecrets, type SecretSpan } from "./secret-formats.ts";
+import { secretlintSecrets } from "./secretlint.ts";
 
 /** Replaces each secret with `[masked]`, and keeps the number of lines. */
 export type Mask = (text: string) => Promise<string>;
@@ -28,7 +29,8 @@ export function findSecrets(text: string): Promise<SecretSpan[]> {
 }
 
 async function detect(text: string): Promise<SecretSpan[]> {
-  return [...formattedSecrets(text), ...privateKeys(text), ...assignedSecrets(text)];
+  const linted = await secretlintSecrets(text);
+  return [...formattedSecrets(text), ...privateKeys(text), ...linted, ...assignedSecrets(text)];
 }
 
 /** Searches the text without its invisible characters, and gives places in the text as it is. */

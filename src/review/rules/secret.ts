@@ -1,0 +1,34 @@
+import { PRIVATE_KEY } from "../../text/private-keys.ts";
+import { findSecrets } from "../../text/secrets.ts";
+import { joinLines, type Passage, passages } from "./passages.ts";
+import type { Hit, Rule } from "./rule.ts";
+
+const CURE =
+  "Treat it as leaked: revoke it, take it out of the change and its history, and read it from the " +
+  "environment or a secret store. For an example, use a plain placeholder.";
+
+export const secret: Rule = {
+  weight: "blocker",
+  async check(input) {
+    const hits: Hit[][] = [];
+    for (const passage of passages(input)) hits.push(await secretsIn(passage));
+    return hits.flat();
+  },
+};
+
+/** Unchanged lines are searched too, since they may hold the armour of a key whose body is new. */
+async function secretsIn({ path, place, lines }: Passage): Promise<Hit[]> {
+  const { text, firstAdded } = joinLines(lines);
+  const hits: Hit[] = [];
+  let previous = { line: 0, kind: "" };
+  for (const { start, end, kind } of await findSecrets(text)) {
+    const line = firstAdded(start, end)?.number;
+    if (line === undefined) continue;
+    const sameKey = kind === PRIVATE_KEY && previous.kind === kind && line === previous.line + 1;
+    if (line !== previous.line && !sameKey) {
+      hits.push({ path, line, message: `${place} holds what looks like ${kind}. ${CURE}` });
+    }
+    previous = { line, kind };
+  }
+  return hits;
+}

@@ -1,0 +1,72 @@
+import type { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { isPlaceholder, type SecretSpan } from "./secret-formats.ts";
+
+type Scanner = (typeof rules)[number];
+type Context = Parameters<Scanner["create"]>[0];
+type Report = Parameters<Context["report"]>[0];
+
+/**
+ * Reeve judges URLs and private keys itself: these three take sample URLs for real ones, and need the
+ * whole of a key with no diff around it.
+ */
+const SUPERSEDED = /-(?:basicauth|database-connection-string|privatekey)$/;
+
+/**
+ * Runs the recommended preset's scanners, and not its filter, which obeys `secretlint-disable` comments.
+ * They are called directly because secretlint's own runner keeps profiling marks for ever, and searches
+ * them all on every call.
+ */
+export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
+  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
+  const spans: SecretSpan[] = [];
+  for (const scanner of preset.rules) {
+    if (scanner.meta.type !== "scanner" || SUPERSEDED.test(scanner.meta.id)) continue;
+    const kind = `a credential for ${scanner.meta.id.replace(/.*-rule-/, "")}`;
+    const context = contextFor((report) => spans.push({ ...placeOf(report, text), kind }));
+    await scanner.create(context, {}).file?.(sourceOf(text));
+  }
+  return spans.filter(({ start, end }) => isCredible(text.slice(start, end)));
+}
+
+/** Some patterns fit any words after the prefix, as in a Slack prefix followed by `bot-token`. */
+function isCredible(value: string): boolean {
+  const body = value.replace(/^(?:github_pat|lin_api|sk-ant-api\d\d|[A-Za-z]{2,5})[_.-]|^A[A-Z]{3}/, "");
+  return body.length >= 16 && /[A-Z\d]/.test(body) && !isPlaceholder(body);
+}
+
+/** The AWS scanner's range starts at the variable's name, so the reported value is the better guide. */
+function placeOf({ range: [start, end], message }: Report, text: string): { start: number; end: number } {
+  const value: unknown = message.data?.KEY;
+  const offset = typeof value === "string" ? text.slice(start, end + 200).indexOf(value) : -1;
+  return offset < 0 ? { start, end } : { start: start + offset, end: end + offset };
+}
+
+function contextFor(report: (report: Report) => void): Context {
+  return {
+    sharedOptions: {},
+    createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
+    report,
+    ignore: () => undefined,
+  };
+}
+
+/** With no path, no scanner opens a file. */
+function sourceOf(content: string) {
+  const unavailable = (): never => {
+    throw new Error("A secretlint scanner asked for line positions, which Reeve does not supply.");
+  };
+  return {
+    content,
+    contentType: "text" as const,
+    hasBOM: false,
+    ext: "",
+    filePath: undefined,
+    physicalFilePath: undefined,
+    getFilePath: () => undefined,
+    getPhysicalFilePath: () => undefined,
+    locationToRange: unavailable,
+    rangeToLocation: unavailable,
+    positionToIndex: unavailable,
+    indexToPosition: unavailable,
+  };
+}

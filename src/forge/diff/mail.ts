@@ -1,4 +1,5 @@
 import { Cursor } from "./cursor.ts";
+import type { CommitMessage } from "./messages.ts";
 
 const MAILBOX_LINE = /^From \S+ +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d /;
 const FIRST_HEADER = /^(From|Subject|Date|Return-Path|Received|Delivered-To|Message-Id|MIME-Version): /i;
@@ -8,7 +9,7 @@ const PATCH_START = /^(---$|diff -|--- \S|Index: )/;
 const ENCODED_WORD = /=\?([\w-]+)\?([bq])\?([^?\s]*)\?=/gi;
 const ENCODED_RUN = /=\?[\w-]+\?[bq]\?[^?\s]*\?=(?:\s+=\?[\w-]+\?[bq]\?[^?\s]*\?=){0,100}/gi;
 
-export type Mail = { subject: string; body: string; transferEncoding: string };
+type Mail = CommitMessage & { transferEncoding: string };
 
 export function atMail(cursor: Cursor): boolean {
   const line = cursor.peek() ?? "";

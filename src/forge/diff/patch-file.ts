@@ -2,7 +2,8 @@ import type { Change } from "../../domain/change.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { decodeText } from "../../text/decode.ts";
 import { linesOf } from "./lines.ts";
-import { type Mail, readMails } from "./mail.ts";
+import { readMails } from "./mail.ts";
+import { describeSeries } from "./messages.ts";
 import { parseDiff } from "./parse.ts";
 
 export const MAX_DIFF_BYTES = 64 * 1024 * 1024;
@@ -22,9 +23,12 @@ export function changeFromPatch(bytes: Uint8Array, place: string): Change {
       cure: "Apply it to a branch with `git am`, and review the branch.",
     });
   }
+  const messages = mails
+    .map(({ subject, body }) => ({ subject: subject.replace(PATCH_TAG, ""), body }))
+    .filter(({ subject }) => subject !== UNFILLED_COVER_LETTER);
   const nothing = async () => undefined;
   const diff = parseDiff(text, place);
-  return { ...wordsOf(mails), target: undefined, diff, readBefore: nothing, readAfter: nothing };
+  return { ...describeSeries(messages), target: undefined, diff, readBefore: nothing, readAfter: nothing };
 }
 
 export function diffTooLarge(place: string): UsageError {
@@ -33,14 +37,4 @@ export function diffTooLarge(place: string): UsageError {
     problem: `the diff is larger than ${MAX_DIFF_BYTES / 1024 / 1024} MiB`,
     cure: "Split the change, or leave generated files out of it.",
   });
-}
-
-/** The first mail names a series. The others' messages follow its own. */
-function wordsOf(mails: Mail[]): Pick<Change, "title" | "description"> {
-  const [first, ...others] = mails
-    .map(({ subject, body }) => ({ title: subject.replace(PATCH_TAG, ""), body }))
-    .filter(({ title }) => title !== UNFILLED_COVER_LETTER);
-  if (!first) return { title: "", description: undefined };
-  const paragraphs = [first.body, ...others.flatMap(({ title, body }) => [title, body])];
-  return { title: first.title, description: paragraphs.filter(Boolean).join("\n\n") };
 }

@@ -24,7 +24,9 @@ const ORDINARY_LEAD = [
   /sourceMappingURL=data:[\w/;=-]*,$/,
   /"image\/\w+":\s*\[?\s*"$/,
   /-----BEGIN [A-Z\d ]+-----(\\n|[\s"'`+,]|\w+: .*\n){0,40}$/,
-  /\b(n|modulus|signature|sig|mappings|public_?key)["']?\s?[:=]\s*["']?$/i,
+  /\b(n|modulus|signature|sig|secure|mappings|public_?key)["']?\s?[:=]\s*["']?$/i,
+  // The signature of a JSON Web Token follows its claims, which end in an encoded brace.
+  /[\w-]{14}(fQ|[\dHXn]0|[\dA-Za-z]9)\.$/,
   /https?:\/\/[^\s"'`]*$/,
 ];
 

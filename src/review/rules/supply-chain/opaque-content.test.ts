@@ -72,6 +72,8 @@ test.each([
   ["a lock file", "yarn.lock", blob],
   ["a certificate", "a.go", `-----BEGIN CERTIFICATE-----\n${rows(blob, 64).join("\n")}`],
   ["a public key", "keys", `ssh-rsa ${starting("000000077373682d").toString("base64")}`],
+  ["a token's signature", "a.js", `${Buffer.from('{"iss":"example"}').toString("base64url")}.${blob}`],
+  ["an encrypted CI setting", ".travis.yml", `secure: ${blob}`],
   ["a source map", "a.js", `//# sourceMappingURL=data:application/json;base64,${blob}`],
   ["a notebook's image", "a.ipynb", `"image/png": "${blob}"`],
   ["minified code", "a.js", many((n) => `function someRatherLongName${n}(a){return eval(atob(a))}`).join("")],

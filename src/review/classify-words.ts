@@ -15,6 +15,8 @@ const PREFIXES: [Category, RegExp][] = [
   ["other", words("chore, refactor, perf, test, tests, ci, build, style, revert, release")],
 ];
 
+/** The name of a flag or an identifier says nothing of the kind of change. */
+const CODE = /\B--\w[\w-]*|`[^`\n]*`/g;
 const SECURITY = words(`security, vulnerabilit(?:y|ies), cve-\\d+, ghsa, xss, csrf, ssrf, redos, rce,
   (?:sql|command|shell|code|header|prompt) injection, (?:path|directory) traversal, prototype pollution`);
 const BUGFIX = words(`fix(?:e[sd]|ing)?, hotfix, bugfix, bugs?, crash(?:e[sd]|ing)?, broken, regressions?,
@@ -55,7 +57,7 @@ function categoryOfPrefix(headline: string): Category | undefined {
 }
 
 function categoryOfWords(text: string): Category | undefined {
-  const spaced = text.replace(/[-_](?!\d)/g, " ");
+  const spaced = text.replace(CODE, "").replace(/[-_](?!\d)/g, " ");
   if (UPKEEP_VERB.test(spaced)) return "other";
   if (SECURITY.test(spaced)) return "security";
   if (REPAIR_VERB.test(spaced)) return "bugfix";

@@ -36,6 +36,24 @@ export function atSignature(cursor: Cursor, ahead = 0): boolean {
   return MAIL_SIGNATURE.test(cursor.peek(ahead) ?? "");
 }
 
+/** How many lines follow this one in a complete hunk. None if it is not the header of one. */
+export function hunkLength(cursor: Cursor, ahead: number): number {
+  const header = HUNK_HEADER.exec(cursor.peek(ahead) ?? "");
+  if (!header) return 0;
+  let [oldOwed, newOwed, length] = [Number(header[2] ?? 1), Number(header[4] ?? 1), 0];
+  while (oldOwed > 0 || newOwed > 0) {
+    const line = cursor.peek(ahead + ++length);
+    if (!isHunkLine(line)) return 0;
+    if (!/^[+\\]/.test(line)) oldOwed--;
+    if (!/^[-\\]/.test(line)) newOwed--;
+  }
+  return length;
+}
+
+function isHunkLine(line: string | undefined): line is string {
+  return line === "" || HUNK_LINE.test(line ?? "");
+}
+
 function readHunk(cursor: Cursor, inMail: boolean): Hunk {
   const headerLine = cursor.lineNumber;
   const header = HUNK_HEADER.exec(cursor.peek() ?? "");
@@ -48,9 +66,8 @@ function readHunk(cursor: Cursor, inMail: boolean): Hunk {
   // The counts alone say where a hunk ends, since its lines may look like any header.
   const owed = () => [Number(oldCount) - body.oldCount, Number(newCount) - body.newCount];
   while (owed().some((count) => count > 0)) {
-    const line = cursor.peek();
     const ranIntoNextFile = atNextFile(cursor) && owed().some((count) => count !== 1);
-    if (line === undefined || (line !== "" && !HUNK_LINE.test(line)) || ranIntoNextFile) {
+    if (!isHunkLine(cursor.peek()) || ranIntoNextFile) {
       throw cursor.fault("this hunk has fewer lines than its header counts", MAKE_AGAIN, headerLine);
     }
     body.add(cursor.take());

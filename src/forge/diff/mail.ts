@@ -1,4 +1,5 @@
 import { Cursor } from "./cursor.ts";
+import { hunkLength } from "./hunks.ts";
 import type { CommitMessage } from "./messages.ts";
 
 const MAILBOX_LINE = /^From \S+ +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d /;
@@ -22,7 +23,8 @@ export function atMail(cursor: Cursor): boolean {
  */
 export function takeMessage(cursor: Cursor): string[] {
   const lines = [cursor.take()];
-  for (let ahead = 0; !endsMail(cursor.peek(ahead)); ahead++) {
+  // Hunks are stepped over: a removed `--` above a table's row looks just like the separator.
+  for (let ahead = 0; !endsMail(cursor.peek(ahead)); ahead += 1 + hunkLength(cursor, ahead)) {
     if (!atSeparator(cursor, ahead)) continue;
     for (let taken = 0; taken < ahead; taken++) lines.push(cursor.take());
     break;

@@ -43,7 +43,7 @@ async function addUntracked(scratch: Git): Promise<FileChange[]> {
   const nested = untracked.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
   if (untracked.length > nested.length) {
     const excluded = nested.map((path) => `:(exclude,literal)${path}`);
-    await scratch.bytes(["add", "--intent-to-add", "--", ".", ...excluded]);
+    await scratch.bytes(["add", "--intent-to-add", "--sparse", "--", ".", ...excluded]);
   }
   return nested.map((path) => ({ path, status: "added", kind: "submodule", newMode: "160000", hunks: [] }));
 }

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { aRepository } from "../../../test/support/git.ts";
+import { changeFromPatch, MAX_DIFF_BYTES } from "./patch-file.ts";
+
+const DIFF = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+é\n";
+const read = (text) => changeFromPatch(Buffer.from(text), "x.patch");
+
+test("a bare diff has no title, description or files to read", async () => {
+  const change = read(DIFF);
+  expect(change).toMatchObject({ title: "", description: undefined, target: undefined });
+  expect(await change.readAfter("x")).toBeUndefined();
+});
+
+test("a diff that PowerShell saved reads like the clean one", () => {
+  const saved = Buffer.from(`\ufeff${DIFF.replaceAll("\n", "\r\n")}`, "utf16le");
+  expect(changeFromPatch(saved, "x.patch").diff).toEqual(read(DIFF).diff);
+});
+
+test.each([
+  ["a folded subject", `Fix ${"a very long subject ".repeat(8)}at last`, []],
+  ["an encoded subject", `Répare ${"日本語 ".repeat(12)}enfin`, []],
+  ["no diffstat", "Fix it", ["--no-stat"]],
+  ["an unfilled cover letter", "Fix it", ["--cover-letter", "-v2"]],
+])("a series with %s gives its messages", (_name, subject, flags) => {
+  const repo = aRepository({ a: "0\n" });
+  repo.commit({ a: "1\n" }, `${subject}\n\nWhy.\n- one\n`);
+  repo.commit({ a: "2\n" }, "Second\n");
+  expect(read(repo.git("format-patch", "--stdout", ...flags, "HEAD~2"))).toMatchObject({
+    title: subject,
+    description: "Why.\n- one\n\nSecond",
+  });
+});
+
+test.each([
+  ["=?utf-8?B?Y2Fmww==?=\n =?utf-8?B?qQ==?=", "café"],
+  ["=?iso-8859-1?Q?caf=E9_noir?=", "café noir"],
+  ["=?unknown?Q?a?=", "=?unknown?Q?a?="],
+])("the subject %j", (subject, title) => {
+  expect(read(`Subject: ${subject}\n\n${DIFF}`).title).toBe(title);
+});
+
+test("mail whose lines were rewritten for transfer is refused", () => {
+  expect(() => read(`Subject: x\nContent-Transfer-Encoding: quoted-printable\n\n${DIFF}`)).toThrow(/git am/);
+});
+
+test("an oversized diff is refused", () => {
+  expect(() => changeFromPatch(new Uint8Array(MAX_DIFF_BYTES + 1), "x.patch")).toThrow(/larger than 64 MiB/);
+});

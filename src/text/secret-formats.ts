@@ -52,5 +52,5 @@ export function formattedSecrets(text: string): SecretSpan[] {
 
 /** Whether a person made the value up to stand for a secret. */
 export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER_WORD.test(value) || /0{12}/.test(value) || new Set(value).size < 3;
+  return PLACEHOLDER_WORD.test(value) || /0{8}/.test(value) || new Set(value).size < 3;
 }

@@ -20,7 +20,7 @@ export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
   const preset = await import("@secretlint/secretlint-rule-preset-recommend");
   const spans: SecretSpan[] = [];
   for (const scanner of preset.rules) {
-    if (scanner.meta.type !== "scanner" || SUPERSEDED.test(scanner.meta.id)) continue;
+    if (scanner.meta.id.endsWith("filter-comments") || SUPERSEDED.test(scanner.meta.id)) continue;
     const kind = `a credential for ${scanner.meta.id.replace(/.*-rule-/, "")}`;
     const context = contextFor((report) => spans.push({ ...placeOf(report, text), kind }));
     await scanner.create(context, {}).file?.(sourceOf(text));

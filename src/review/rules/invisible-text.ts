@@ -128,8 +128,8 @@ function splitsWord({ run, before, after, kind, line }: Sighting): boolean {
   const [left, right] = [/\w$/.test(before), /^\w/.test(after)];
   const prose = kind === "prose" || line.comment;
   if (run === "\u00AD") return !prose && left && right && !isLongWord(before, after);
-  // Documentation marks where a long camel-case name may wrap.
-  if (prose) return left && right && !(run === "\u200B" && /^[A-Z][a-z]/.test(after));
+  // Documentation marks where a long name may wrap, between its parts.
+  if (prose) return left && right && !(run === "\u200B" && (/^[A-Z][a-z]/.test(after) || before.endsWith("_")));
   // A zero-width space after `@` or `#` is the usual way to keep a forge from linking.
   return left || (right && !/[@#]$/.test(before) && run !== "\uFE0F");
 }

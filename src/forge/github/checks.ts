@@ -1,0 +1,58 @@
+import { z } from "zod";
+import type { CheckReport, Checks } from "../port.ts";
+import type { Client } from "./client.ts";
+
+const RUNS = "/repos/{owner}/{repo}/check-runs";
+const LONGEST_DETAILS_BYTES = 65_000;
+
+const Run = z.object({ id: z.number(), status: z.string(), conclusion: z.string().nullable() });
+
+const PROGRESS = {
+  pending: { status: "in_progress" },
+  success: { status: "completed", conclusion: "success" },
+  failure: { status: "completed", conclusion: "failure" },
+  "action-required": { status: "completed", conclusion: "action_required" },
+};
+
+export function createChecks(client: Client, appId: string | undefined): Checks {
+  return {
+    publish: (commit, report) =>
+      appId === undefined ? publishStatus(client, commit, report) : publishRun(client, appId, commit, report),
+  };
+}
+
+async function publishStatus(client: Client, commit: string, report: CheckReport): Promise<void> {
+  await client.write("POST /repos/{owner}/{repo}/statuses/{sha}", {
+    sha: commit,
+    context: report.name,
+    state: report.state === "action-required" ? "failure" : report.state,
+    description: report.summary,
+    ...(report.url && { target_url: report.url }),
+  });
+}
+
+async function publishRun(client: Client, appId: string, commit: string, report: CheckReport): Promise<void> {
+  const own = { ref: commit, check_name: report.name, app_id: appId, filter: "all" };
+  const earlier = await client.list("/repos/{owner}/{repo}/commits/{ref}/check-runs", own, Run);
+  const update = (id: number, fields: object) =>
+    client.write(`PATCH ${RUNS}/{check_run_id}`, { check_run_id: id, ...fields });
+
+  // A finished run cannot be made pending again, and GitHub ranks runs by when they finished.
+  if (report.state === "pending") {
+    for (const { id } of earlier.filter(({ conclusion }) => conclusion === "success")) {
+      await update(id, { conclusion: "cancelled", output: { title: "Withdrawn", summary: report.summary } });
+    }
+  }
+  const fields = {
+    ...PROGRESS[report.state],
+    ...(report.url && { details_url: report.url }),
+    output: { title: report.summary, summary: clipped(report.details) || report.summary },
+  };
+  const newest = earlier.toSorted((one, other) => one.id - other.id).at(-1);
+  if (newest && newest.status !== "completed") await update(newest.id, fields);
+  else await client.write(`POST ${RUNS}`, { name: report.name, head_sha: commit, ...fields });
+}
+
+function clipped(text: string): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(LONGEST_DETAILS_BYTES)).read);
+}

@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Octokit, type OctokitOptions } from "@octokit/core";
+import { paginateRest } from "@octokit/plugin-paginate-rest";
+import { retry } from "@octokit/plugin-retry";
+import { throttling } from "@octokit/plugin-throttling";
+import { z } from "zod";
+import type { Endpoints } from "./endpoints.ts";
+import { failureOf, parseReply, ReplyHeaders, rateLimited } from "./failure.ts";
+import { createTransport } from "./transport.ts";
+
+const API_VERSION = "2022-11-28";
+const LONGEST_WAIT_MS = 15_000;
+const WAITS_PER_CALL = 2;
+const CLIENT_ERRORS = Array.from({ length: 100 }, (_, index) => 400 + index);
+
+const ignore = () => {};
+export const SILENT_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+// Two clients, so that a write cannot be retried and a GraphQL read is not paced as a write.
+const Reader = Octokit.plugin(retry, paginateRest);
+const Writer = Octokit.plugin(throttling);
+
+const GraphqlFault = z.object({
+  message: z.string(),
+  type: z.string().optional(),
+  path: z.array(z.union([z.string(), z.number()])).default([]),
+});
+export type GraphqlFault = z.infer<typeof GraphqlFault>;
+const GraphqlReply = z.object({ data: z.unknown().optional(), errors: z.array(GraphqlFault).default([]) });
+
+export type Authentication = Pick<OctokitOptions, "auth" | "authStrategy">;
+export type Connection = { endpoints: Endpoints; fetch: typeof fetch; owner: string; name: string };
+type Parameters = Record<string, unknown>;
+
+/** Requests about one repository. `{owner}` and `{repo}`, or `$owner` and `$name`, are filled in. */
+export class Client {
+  readonly slug: string;
+  readonly #connection: Connection;
+  readonly #reader: InstanceType<typeof Reader>;
+  readonly #writer: InstanceType<typeof Writer>;
+
+  constructor(connection: Connection, authentication: Authentication) {
+    const { endpoints, owner, name } = connection;
+    const options = {
+      ...authentication,
+      baseUrl: endpoints.rest,
+      userAgent: "repo-reeve",
+      log: SILENT_LOG,
+      request: { fetch: createTransport(connection.fetch), log: SILENT_LOG },
+    };
+    this.slug = `${owner}/${name}`;
+    this.#connection = connection;
+    this.#reader = new Reader({
+      ...options,
+      retry: { retries: 2, retryAfterBaseValue: 300, doNotRetry: CLIENT_ERRORS },
+    });
+    this.#writer = new Writer({
+      ...options,
+      // The plugin only paces. Limits are waited out in #send, on every kind of host.
+      throttle: endpoints.pacesWrites
+        ? { onRateLimit: ignore, onSecondaryRateLimit: ignore }
+        : { enabled: false },
+    });
+  }
+
+  async get<T>(path: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T> {
+    const route = `GET ${path}`;
+    const { data } = await this.#send(route, () => this.#reader.request(route, this.#fill(parameters)));
+    return parseReply(route, schema, data);
+  }
+
+  /** Every page of a list. */
+  async list<T>(path: string, parameters: Parameters, item: z.ZodType<T>): Promise<T[]> {
+    const route = `GET ${path}`;
+    const filled = this.#fill({ ...parameters, per_page: 100 });
+    return parseReply(
+      route,
+      z.array(item),
+      await this.#send(route, () => this.#reader.paginate(route, filled)),
+    );
+  }
+
+  async write(route: string, parameters: Parameters): Promise<unknown> {
+    const { data } = await this.#send(route, () => this.#writer.request(route, this.#fill(parameters)));
+    return data;
+  }
+
+  /** For queries only: a mutation would be retried. The caller must look at `errors`. */
+  graphql(what: string, query: string, variables: Parameters): Promise<z.infer<typeof GraphqlReply>> {
+    const { endpoints, owner, name } = this.#connection;
+    return this.#send(what, async () => {
+      const { data, headers } = await this.#reader.request(`POST ${endpoints.graphql}`, {
+        data: { query, variables: { owner, name, ...variables } },
+      });
+      const reply = parseReply(what, GraphqlReply, data);
+      if (reply.errors.some(({ type }) => type?.startsWith("RATE_LIMIT"))) {
+        throw rateLimited(what, ReplyHeaders.parse(headers));
+      }
+      return reply;
+    });
+  }
+
+  #fill({ accept = "application/vnd.github+json", ...parameters }: Parameters) {
+    const { owner, name } = this.#connection;
+    const headers = { accept: String(accept), "x-github-api-version": API_VERSION };
+    return { owner, repo: name, ...parameters, headers };
+  }
+
+  /** A request that met a rate limit was not carried out, so even a write may be sent again. */
+  async #send<T>(what: string, request: () => Promise<T>): Promise<T> {
+    for (let waits = 0; ; waits++) {
+      try {
+        return await request();
+      } catch (error) {
+        const failure = failureOf(what.replace("{owner}/{repo}", this.slug), error);
+        const wait = failure.retryAfterMs;
+        if (wait === undefined || wait > LONGEST_WAIT_MS || waits === WAITS_PER_CALL) throw failure;
+        await sleep(wait);
+      }
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { ServiceError } from "../../domain/errors.ts";
+import { baseName } from "../../domain/file-kinds.ts";
+import type { Tree } from "../port.ts";
+import type { Client } from "./client.ts";
+
+const LARGEST_READ = 32 * 2 ** 20;
+const TREES = "/repos/{owner}/{repo}/git/trees/{tree_sha}";
+
+const Entry = z.object({ path: z.string(), mode: z.string(), sha: z.string(), size: z.number().default(0) });
+export type Entry = z.infer<typeof Entry>;
+
+const Listing = z.object({ tree: z.array(Entry), truncated: z.boolean() });
+const Blob = z.object({ content: z.string(), encoding: z.literal("base64") });
+
+const isRegular = (entry: Entry) => entry.mode.startsWith("100");
+const isFolder = (entry: Entry) => Number(entry.mode) === 40000;
+const parentOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+
+/** Reads through git's own objects: the contents API follows symlinks, and stops at 1 MB. */
+export class CommitTree implements Tree {
+  readonly commit: string;
+  readonly #client: Client;
+  readonly #folders = new Map<string, Map<string, Entry>>();
+  #everyFile: Map<string, Entry> | undefined;
+
+  constructor(client: Client, commit: string) {
+    this.commit = commit;
+    this.#client = client;
+  }
+
+  readonly read = async (path: string): Promise<Uint8Array | undefined> => {
+    const entry = await this.entry(path);
+    return entry && isRegular(entry) && entry.size <= LARGEST_READ ? this.content(entry) : undefined;
+  };
+
+  readonly list = async (folder: string): Promise<string[]> =>
+    [...(await this.#folder(folder)).values()].filter(isRegular).map(({ path }) => path);
+
+  /** A file, symlink or submodule. */
+  async entry(path: string): Promise<Entry | undefined> {
+    if (this.#everyFile) return this.#everyFile.get(path);
+    const entry = (await this.#folder(parentOf(path))).get(baseName(path));
+    return entry && !isFolder(entry) ? entry : undefined;
+  }
+
+  async content({ sha }: Entry): Promise<Uint8Array> {
+    const blob = await this.#client.get(
+      "/repos/{owner}/{repo}/git/blobs/{file_sha}",
+      { file_sha: sha },
+      Blob,
+    );
+    return new Uint8Array(Buffer.from(blob.content, "base64"));
+  }
+
+  /** Every entry by path in one request, unless the repository is too large for that. */
+  async everyFile(): Promise<Map<string, Entry> | undefined> {
+    const { tree, truncated } = await this.#client.get(
+      TREES,
+      { tree_sha: this.commit, recursive: "1" },
+      Listing,
+    );
+    if (!truncated) this.#everyFile = byPath(tree.filter((entry) => !isFolder(entry)));
+    return this.#everyFile;
+  }
+
+  async #folder(path: string): Promise<Map<string, Entry>> {
+    const entries = this.#folders.get(path) ?? byPath(await this.#listFolder(path));
+    this.#folders.set(path, entries);
+    return entries;
+  }
+
+  async #listFolder(path: string): Promise<Entry[]> {
+    const own = path === "" ? undefined : (await this.#folder(parentOf(path))).get(baseName(path));
+    if (path !== "" && !(own && isFolder(own))) return [];
+    const { tree, truncated } = await this.#client.get(TREES, { tree_sha: own?.sha ?? this.commit }, Listing);
+    if (!truncated) return tree;
+    throw new ServiceError({ message: `GitHub cannot list all of the folder /${path}.`, transient: false });
+  }
+}
+
+function byPath(entries: Entry[]): Map<string, Entry> {
+  return new Map(entries.map((entry) => [entry.path, entry]));
+}

@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { ServiceError, UsageError } from "../../domain/errors.ts";
+import type { Client, GraphqlFault } from "./client.ts";
+import { parseReply } from "./failure.ts";
+
+const LARGEST_INT = 2 ** 31 - 1;
+const LASTING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND"];
+const READ_CURE =
+  "Give the token or App read access to contents, pull requests, issues, checks and commit statuses.";
+
+type Query<T> = {
+  /** What is being read, for messages. */
+  what: string;
+  text: string;
+  variables?: Record<string, unknown>;
+  schema: z.ZodType<T>;
+  /** Fields whose faults the caller deals with. Any other fault rejects. */
+  mayFail?: string[];
+};
+
+export type Answer<T> = { data: T; faults: GraphqlFault[] };
+
+export const isUnder = (fault: GraphqlFault, field: string) => fault.path.includes(field);
+
+/** GraphQL reports failures with status 200, and puts null where the field would be. */
+export async function query<T>(client: Client, asked: Query<T>): Promise<Answer<T>> {
+  const { what, text, variables = {}, schema, mayFail = [] } = asked;
+  const { data, errors } = await client.graphql(what, text, variables);
+  const fault = errors.find((error) => !mayFail.some((field) => isUnder(error, field)));
+  if (!fault) return { data: parseReply(what, schema, data), faults: errors };
+
+  const missing = fault.type === "NOT_FOUND" ? fault.path.join(".") : undefined;
+  if (missing === "repository") throw noSuchRepository(client.slug);
+  if (missing === "repository.pullRequest") throw noSuchPull(client.slug, variables.number);
+  const lasting = LASTING_FAULTS.includes(fault.type ?? "");
+  throw new ServiceError({
+    message: `GitHub refused ${what}: ${fault.message}${lasting ? `. ${READ_CURE}` : ""}`,
+    transient: !lasting,
+  });
+}
+
+/** Reads `fields` of one pull request. They may use `$after` if that variable is given. */
+export async function queryPull<T>(
+  client: Client,
+  number: number,
+  {
+    fields,
+    after,
+    schema,
+    mayFail,
+  }: { fields: string; after?: string } & Pick<Query<T>, "schema" | "mayFail">,
+): Promise<Answer<T>> {
+  if (!Number.isInteger(number) || number < 1 || number > LARGEST_INT) throw noSuchPull(client.slug, number);
+  return query(client, {
+    what: `the query for ${client.slug}#${number}`,
+    text: `query($owner: String!, $name: String!, $number: Int!${after ? ", $after: String" : ""}) {
+      repository(owner: $owner, name: $name) { pullRequest(number: $number) { ${fields} } }
+    }`,
+    variables: { number, after },
+    schema: z
+      .object({ repository: z.object({ pullRequest: schema }) })
+      .transform(({ repository }) => repository.pullRequest),
+    mayFail,
+  });
+}
+
+export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
+
+export type Page<T> = { nodes: T[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+
+export function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
+  return z.object({
+    nodes: z.array(node),
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+  });
+}
+
+export async function allPages<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>): Promise<T[]> {
+  const pages = [first.nodes];
+  const followed = new Set<string>();
+  for (let { pageInfo } = first; pageInfo.hasNextPage; ) {
+    const cursor = pageInfo.endCursor;
+    if (!cursor || followed.has(cursor)) {
+      throw new ServiceError({ message: "GitHub gave no way to the next page of a list.", transient: true });
+    }
+    followed.add(cursor);
+    const page = await next(cursor);
+    pages.push(page.nodes);
+    pageInfo = page.pageInfo;
+  }
+  return pages.flat();
+}
+
+function noSuchRepository(slug: string): UsageError {
+  return new UsageError({
+    place: slug,
+    problem: "there is no such repository, or the token cannot see it",
+    cure: "Check the name, and give the token access to the repository.",
+  });
+}
+
+function noSuchPull(slug: string, number: unknown): UsageError {
+  return new UsageError({
+    place: `${slug}#${number}`,
+    problem: "there is no such pull request",
+    cure: "Check the number: it may be an issue's.",
+  });
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import type { RequiredCheck } from "../../domain/pull.ts";
+import type { Client, GraphqlFault } from "./client.ts";
+import { allPages, isUnder, PAGE_INFO, pageOf, queryPull } from "./query.ts";
+
+const rulesField = (paging: string) => `rules(first: 100 ${paging}) {
+  ${PAGE_INFO}
+  nodes { parameters { ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } } } }
+}`;
+
+// Classic protection is read twice over: only an admin may read `branchProtectionRule`,
+// and `refUpdateRule` holds only what is enforced on the reader, which an admin may be spared.
+export const PROTECTION_FIELDS = `protectedRef: baseRef {
+  refUpdateRule { requiredStatusCheckContexts }
+  branchProtectionRule { requiresStatusChecks requiredStatusChecks { context app { databaseId } } }
+  ${rulesField("")}
+}`;
+
+const required = (name: string, appId?: number | null): RequiredCheck =>
+  appId ? { name, appId: String(appId) } : { name };
+
+const RulesetCheck = z
+  .object({ context: z.string(), integrationId: z.number().nullable() })
+  .transform(({ context, integrationId }) => required(context, integrationId));
+
+const ClassicCheck = z
+  .object({ context: z.string(), app: z.object({ databaseId: z.number() }).nullable() })
+  .transform(({ context, app }) => required(context, app?.databaseId));
+
+const Rules = pageOf(
+  z
+    .object({ parameters: z.object({ requiredStatusChecks: z.array(RulesetCheck).optional() }).nullable() })
+    .nullable()
+    .transform((rule) => rule?.parameters?.requiredStatusChecks ?? []),
+);
+
+export const ProtectionNode = z
+  .object({
+    refUpdateRule: z.object({ requiredStatusCheckContexts: z.array(z.string()).nullable() }).nullable(),
+    branchProtectionRule: z
+      .object({ requiresStatusChecks: z.boolean(), requiredStatusChecks: z.array(ClassicCheck).nullable() })
+      .nullable(),
+    rules: Rules.nullable(),
+  })
+  .nullable();
+
+export async function readRequiredChecks(
+  client: Client,
+  number: number,
+  ref: z.infer<typeof ProtectionNode>,
+  faults: GraphqlFault[],
+): Promise<RequiredCheck[] | undefined> {
+  const failed = faults.some(
+    (fault) => isUnder(fault, "protectedRef") && !isUnder(fault, "branchProtectionRule"),
+  );
+  if (failed || !ref) return undefined;
+
+  const nextRules = async (after: string) => {
+    const fields = `baseRef { ${rulesField("after: $after")} }`;
+    const schema = z.object({ baseRef: z.object({ rules: Rules }) });
+    return (await queryPull(client, number, { fields, after, schema })).data.baseRef.rules;
+  };
+  const fromRulesets = ref.rules ? (await allPages(ref.rules, nextRules)).flat() : [];
+  const classic = ref.branchProtectionRule;
+  const asAdmin = classic?.requiresStatusChecks ? classic.requiredStatusChecks : null;
+  const asAnyone = ref.refUpdateRule?.requiredStatusCheckContexts?.map((name) => required(name));
+  const all = [...(asAdmin ?? asAnyone ?? []), ...fromRulesets];
+  return [...new Map(all.map((check) => [JSON.stringify(check), check])).values()];
+}

@@ -1,0 +1,144 @@
+import { z } from "zod";
+import type { Check } from "../../domain/pull.ts";
+import type { Client, GraphqlFault } from "./client.ts";
+import { ACTOR, ActorNode } from "./nodes.ts";
+import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
+
+const PASSING = ["success", "neutral", "skipped"];
+const FAILING = ["failure", "error", "cancelled", "timed_out", "action_required", "stale", "startup_failure"];
+
+const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 100 ${paging}) {
+  ${PAGE_INFO}
+  nodes {
+    __typename
+    ... on StatusContext { context state description targetUrl createdAt creator ${ACTOR} }
+    ... on CheckRun {
+      databaseId name status conclusion title detailsUrl
+      checkSuite { id app { databaseId slug } workflowRun { event workflow { id } } }
+    }
+  }
+} }`;
+
+export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { oid ${rollupFields("")} } } }`;
+
+/** Attempts with one key are the same check, and the highest `order` is the newest. */
+type Attempt = { key: string; order: number; check: Check };
+
+const StatusNode = z
+  .object({
+    __typename: z.literal("StatusContext"),
+    context: z.string(),
+    state: z.string(),
+    description: z.string().nullable(),
+    targetUrl: z.string().nullable(),
+    createdAt: z.string(),
+    creator: ActorNode,
+  })
+  .transform(
+    (status): Attempt => ({
+      key: JSON.stringify([status.context.toLowerCase()]),
+      order: Date.parse(status.createdAt),
+      check: {
+        name: status.context,
+        kind: "status",
+        ...stateOf(status.state),
+        summary: status.description ?? "",
+        ...(status.creator && { creator: status.creator }),
+        ...(status.targetUrl && { url: status.targetUrl }),
+      },
+    }),
+  );
+
+const RunNode = z
+  .object({
+    __typename: z.literal("CheckRun"),
+    databaseId: z.number(),
+    name: z.string(),
+    status: z.string(),
+    conclusion: z.string().nullable(),
+    title: z.string().nullable(),
+    detailsUrl: z.string().nullable(),
+    checkSuite: z.object({
+      id: z.string(),
+      app: z.object({ databaseId: z.number(), slug: z.string() }).nullable(),
+      workflowRun: z.object({ event: z.string(), workflow: z.object({ id: z.string() }) }).nullable(),
+    }),
+  })
+  .transform(({ checkSuite: { id, app, workflowRun }, ...run }): Attempt => {
+    // Where the workflow cannot be read, one workflow's pass must not hide another's failure.
+    const suite = !app || app.slug === "github-actions" ? id : null;
+    return {
+      key: JSON.stringify([run.name, app?.databaseId, workflowRun ?? suite]),
+      order: run.databaseId,
+      check: {
+        name: run.name,
+        kind: "run",
+        ...stateOf(run.status === "COMPLETED" ? (run.conclusion ?? run.status) : run.status),
+        summary: run.title ?? "",
+        ...(app && { appId: String(app.databaseId) }),
+        ...(run.detailsUrl && { url: run.detailsUrl }),
+      },
+    };
+  });
+
+function stateOf(word: string): Pick<Check, "state" | "detail"> {
+  const detail = word.toLowerCase();
+  if (PASSING.includes(detail)) return { state: "passed", detail };
+  return { state: FAILING.includes(detail) ? "failed" : "pending", detail };
+}
+
+/** A null attempt stands for whatever could not be read. */
+type Attempts = Page<Attempt | null>;
+const lastPage = (nodes: null[]): Attempts => ({ nodes, pageInfo: { hasNextPage: false, endCursor: null } });
+
+const CommitNode = z.object({
+  oid: z.string(),
+  statusCheckRollup: z.object({ contexts: pageOf(z.union([StatusNode, RunNode]).nullable()) }).nullable(),
+});
+type CommitNode = z.infer<typeof CommitNode>;
+
+export const RollupNode = z
+  .object({ nodes: z.array(z.object({ commit: CommitNode }).nullable()) })
+  .nullable();
+
+function attemptsOf(commit: CommitNode | null, faults: GraphqlFault[]): Attempts {
+  // Workflow runs need a permission of their own, and only serve to tell attempts apart.
+  const failed = faults.some(
+    (fault) => isUnder(fault, "statusCheckRollup") && !isUnder(fault, "workflowRun"),
+  );
+  if (failed || !commit) return lastPage([null]);
+  return commit.statusCheckRollup?.contexts ?? lastPage([]);
+}
+
+async function readPage(client: Client, head: string, after: string | null): Promise<Attempts> {
+  const { data, faults } = await query(client, {
+    what: `the query for the checks on ${head}`,
+    text: `query($owner: String!, $name: String!, $head: GitObjectID!, $after: String) {
+      repository(owner: $owner, name: $name) {
+        object(oid: $head) { ... on Commit { oid ${rollupFields("after: $after")} } }
+      }
+    }`,
+    variables: { head, after },
+    schema: z.object({ repository: z.object({ object: CommitNode.nullable() }) }),
+    mayFail: ["object"],
+  });
+  return attemptsOf(data.repository.object, faults);
+}
+
+/** The newest attempt of each check on `head`, going on from the page that came with the snapshot. */
+export async function readChecks(
+  client: Client,
+  head: string,
+  commits: z.infer<typeof RollupNode>,
+  faults: GraphqlFault[],
+): Promise<Check[] | undefined> {
+  // The last commit in the list is not always the head: the list lags behind a push.
+  const last = commits?.nodes[0]?.commit;
+  const first = last?.oid === head ? attemptsOf(last, faults) : await readPage(client, head, null);
+  const newest = new Map<string, Attempt>();
+  for (const attempt of await allPages(first, (after) => readPage(client, head, after))) {
+    if (!attempt) return undefined;
+    if (attempt.order >= (newest.get(attempt.key)?.order ?? 0)) newest.set(attempt.key, attempt);
+  }
+  return [...newest.values()].map(({ check }) => check);
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { ServiceError } from "../../domain/errors.ts";
+import type { Call, Reply, Send } from "./http.ts";
+import { faultOf, parseReply } from "./replies.ts";
+import { listOf } from "./schemas.ts";
+
+/** Gitea's API, as seen from one repository. */
+export type Client = ReturnType<typeof createClient>;
+
+type Place = {
+  owner: string;
+  name: string;
+  /** No more than the server's own cap, which it applies silently. */
+  pageSize: number;
+};
+
+export function repositoryPath(owner: string, name: string): string {
+  return `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
+}
+
+export function branchPath(branch: string): string {
+  return `branches/${branch.split("/").map(encodeURIComponent).join("/")}`;
+}
+
+/** A path with a leading slash starts at the API's root. Any other is below the repository. */
+export function createClient(transport: Send, { owner, name, pageSize }: Place) {
+  const resolve = (path: string) =>
+    path.startsWith("/") ? path : `${repositoryPath(owner, name)}${path && "/"}${path}`;
+  const send = (call: Call) => transport({ ...call, path: resolve(call.path) });
+  const read = (path: string) => send({ method: "GET", path });
+
+  return {
+    owner,
+    slug: `${owner}/${name}`,
+    send,
+    read,
+
+    async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+      return parseReply(await read(path), schema);
+    },
+
+    /** Undefined if there is no such thing. */
+    async find<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+      const reply = await read(path);
+      return reply.status === 404 ? undefined : parseReply(reply, schema);
+    },
+
+    async write(method: "POST" | "PATCH" | "DELETE", path: string, body?: unknown): Promise<void> {
+      const reply = await send({ method, path, body });
+      if (!reply.ok && !(method === "DELETE" && reply.status === 404)) throw faultOf(reply);
+    },
+
+    /** Gitea filters some lists after cutting the page, so only the total tells where one ends. */
+    async list<T>(path: string, item: z.ZodType<T>): Promise<T[]> {
+      const pages: T[][] = [];
+      let total = 0;
+      do {
+        const query = `limit=${pageSize}&page=${pages.length + 1}`;
+        const reply = await read(`${path}${path.includes("?") ? "&" : "?"}${query}`);
+        pages.push(parseReply(reply, listOf(item)));
+        total = totalOf(reply, total);
+      } while (pages.length * pageSize < total);
+      return pages.flat();
+    },
+  };
+}
+
+const Total = z.string().regex(/^\d+$/).transform(Number);
+
+function totalOf(reply: Reply, earlierTotal: number): number {
+  const total = Total.safeParse(reply.headers.get("x-total-count")).data;
+  if (total === undefined) {
+    throw new ServiceError({
+      message: `The reply to ${reply.call} has no X-Total-Count header. Let it through the proxy in front of Gitea.`,
+      transient: false,
+    });
+  }
+  // An item that left an earlier page has pulled an unread one back into it.
+  if (total < earlierTotal) {
+    throw new ServiceError({ message: `The list at ${reply.call} changed as it was read.`, transient: true });
+  }
+  return total;
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import type { Client } from "./client.ts";
+import type { PullState } from "./pull-state.ts";
+import { listOf } from "./schemas.ts";
+
+const Commit = z.object({ sha: z.string(), parents: listOf(z.object({ sha: z.string() })) });
+
+const commitsOf = (tip: string, without: string) =>
+  `commits?sha=${tip}&not=${without}&stat=false&verification=false&files=false`;
+
+/**
+ * Whether the merge base on record is a newest commit that the head shares with its target. From an
+ * older one, a head that undoes the target's later work would show no sign of it in the diff.
+ */
+export async function isMergeBase(client: Client, { pull, mergeBase }: PullState): Promise<boolean> {
+  const own = await client.list(commitsOf(pull.head, pull.baseCommit), Commit);
+  if (own.length === 0) return mergeBase === pull.head;
+  const shared = new Set(own.flatMap((commit) => commit.parents.map((parent) => parent.sha)));
+  for (const commit of own) shared.delete(commit.sha);
+  if (!shared.delete(mergeBase)) return false;
+  for (const rival of shared) {
+    const ahead = await client.get(`${commitsOf(mergeBase, rival)}&limit=1`, listOf(Commit));
+    if (ahead.length === 0) return false;
+  }
+  return true;
+}

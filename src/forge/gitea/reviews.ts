@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { type Account, isSameAccount } from "../../domain/account.ts";
+import { ServiceError } from "../../domain/errors.ts";
+import type { Review } from "../../domain/pull.ts";
+import type { NewReview, Outcome } from "../port.ts";
+import type { Client } from "./client.ts";
+import { complaintOf, faultOf, isRefusal, parseReply } from "./replies.ts";
+import { Author, Id, Time } from "./schemas.ts";
+
+const ReviewReply = z.object({
+  id: Id,
+  user: Author,
+  state: z.string(),
+  body: z.string(),
+  commit_id: z.string(),
+  dismissed: z.boolean(),
+  /** Counts for branch protection. */
+  official: z.boolean(),
+  stale: z.boolean(),
+  submitted_at: Time,
+});
+export type ReviewReply = z.infer<typeof ReviewReply>;
+
+const STATES: Record<string, Review["state"]> = {
+  APPROVED: "approved",
+  REQUEST_CHANGES: "changes-requested",
+  COMMENT: "commented",
+};
+
+/** Gitea takes any other word, GitHub's `APPROVE` included, as the start of a pending review. */
+const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
+
+/** Pending reviews and requests for a review are among them. */
+export function readReviews(client: Client, number: number): Promise<ReviewReply[]> {
+  return client.list(`pulls/${number}/reviews`, ReviewReply);
+}
+
+export function submittedReviews(replies: ReviewReply[]): Review[] {
+  return replies.flatMap((reply) => {
+    const state = STATES[reply.state];
+    if (!state) return [];
+    return {
+      id: reply.id,
+      author: reply.user,
+      state: reply.dismissed ? "dismissed" : state,
+      body: reply.body,
+      commit: reply.commit_id || null,
+      submittedAt: reply.submitted_at,
+    };
+  });
+}
+
+export async function submitReview(client: Client, number: number, review: NewReview): Promise<Outcome> {
+  const body = { commit_id: review.commit, event: EVENTS[review.stance], body: review.body };
+  const reply = await client.send({ method: "POST", path: `pulls/${number}/reviews`, body });
+  if (isRefusal(reply)) {
+    const complaint = complaintOf(reply) || "the pull request takes no more reviews";
+    const cure = complaint.includes("your own") ? " Give Reeve an account of its own." : "";
+    return { done: false, refusal: `Gitea refused the review: ${complaint}.${cure}` };
+  }
+  const { state } = parseReply(reply, ReviewReply);
+  if (state === body.event) return { done: true };
+  throw new ServiceError({
+    message: `Gitea kept the review as ${state}, not ${body.event}.`,
+    transient: false,
+  });
+}
+
+export async function dismissReview(
+  client: Client,
+  self: Account,
+  { number, id, message }: { number: number; id: string; message: string },
+): Promise<Outcome> {
+  const path = `pulls/${number}/reviews/${encodeURIComponent(id)}`;
+  const review = await client.get(path, ReviewReply);
+  if (!isSameAccount(review.user, self)) return { done: false, refusal: "That review is not Reeve's own." };
+  if (review.dismissed) return { done: true };
+  const reply = await client.send({ method: "POST", path: `${path}/dismissals`, body: { message } });
+  if (reply.ok) return { done: true };
+  if (!isRefusal(reply)) throw faultOf(reply);
+  return {
+    done: false,
+    refusal: `Gitea refused to dismiss the review: ${complaintOf(reply)}. It takes an admin of the repository, and an open pull request.`,
+  };
+}

@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ServiceError } from "../../domain/errors.ts";
+import type { PullSnapshot } from "../../domain/pull.ts";
+import { readChecks } from "./checks.ts";
+import type { Client } from "./client.ts";
+import { readComments } from "./comments.ts";
+import { readConflicts } from "./conflicts.ts";
+import { readProtection } from "./protection.ts";
+import { type PullState, readPull } from "./pull-state.ts";
+import { readReviews, submittedReviews } from "./reviews.ts";
+import { readTimeline } from "./timeline.ts";
+
+const CHECKING_PAUSES_MS = [200, 400];
+
+export async function readSnapshot(client: Client, number: number): Promise<PullSnapshot> {
+  const state = await readCheckedPull(client, number);
+  const [comments, reviews, timeline, checks, conflicts] = await Promise.all([
+    readComments(client, number),
+    readReviews(client, number),
+    readTimeline(client, number),
+    readChecks(client, state.pull.head).catch(unreadable),
+    readConflicts(client, state).catch(unreadable),
+  ]);
+  const protection = await readProtection(client, { ...state, reviews, checks }).catch(unreadable);
+  return {
+    pull: state.pull,
+    comments,
+    reviews: submittedReviews(reviews),
+    checks,
+    requiredChecks: protection?.requiredChecks,
+    conflicts: conflicts ?? "unknown",
+    protection: protection?.standing ?? "unknown",
+    stacked: false,
+    reopenedBy: timeline.filter((event) => event.type === "reopen").map((event) => event.user),
+  };
+}
+
+/** Gives Gitea a moment to finish its test merge. A draft is never mergeable, so it is not waited for. */
+async function readCheckedPull(client: Client, number: number): Promise<PullState> {
+  let state = await readPull(client, number);
+  for (const pause of CHECKING_PAUSES_MS) {
+    if (state.mergeable || state.pull.draft || state.pull.state !== "open") break;
+    await sleep(pause);
+    state = await readPull(client, number);
+  }
+  return state;
+}
+
+function unreadable(error: unknown): undefined {
+  if (error instanceof ServiceError) return undefined;
+  throw error;
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import type { ChangedSince } from "../port.ts";
+import type { Client } from "./client.ts";
+import { Author, Id, listOf } from "./schemas.ts";
+
+const TimelineEvent = z.object({ id: Id, type: z.string(), user: Author, body: z.string() });
+export type TimelineEvent = z.infer<typeof TimelineEvent>;
+
+/** The new commits of a push, or the old and the new head of a forced one: the head is last in both. */
+const Push = z.object({ commit_ids: listOf(z.string()) });
+
+/**
+ * Oldest first. Asked for no page, Gitea sends it whole. Its pages are of no use: they have no true
+ * total, and one that held only inline comments comes back empty.
+ */
+export function readTimeline(client: Client, number: number): Promise<TimelineEvent[]> {
+  return client.get(`issues/${number}/timeline`, listOf(TimelineEvent));
+}
+
+export function changedSince(events: TimelineEvent[], head: string, commentId: string): ChangedSince {
+  const position = events.findIndex((event) => event.type === "comment" && event.id === commentId);
+  if (position === -1) return { head: undefined, base: undefined, description: undefined };
+  const later = new Set(events.slice(position + 1).map((event) => event.type));
+  // Pushes are logged from a queue, so silence proves nothing until the log has reached the head.
+  const caughtUp = loggedHead(events) === head;
+  return {
+    head: later.has("pull_push") || (caughtUp ? false : undefined),
+    base: later.has("change_target_branch"),
+    // An edit of the body leaves no trace in the API.
+    description: later.has("change_title") || undefined,
+  };
+}
+
+function loggedHead(events: TimelineEvent[]): string | undefined {
+  const push = events.findLast((event) => event.type === "pull_push");
+  try {
+    return Push.parse(JSON.parse(push?.body ?? "")).commit_ids.at(-1);
+  } catch {
+    return undefined;
+  }
+}

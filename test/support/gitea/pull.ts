@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FileEdits, PullView, StagedPull } from "../stage.ts";
+import type { Api } from "./api.ts";
+import type { Branch, Repo, Scene } from "./repository.ts";
+
+const DRAFT = "WIP: ";
+const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
+
+type Source = { repo: Repo; branch: Branch; push(files: FileEdits): Promise<string> };
+type Words = { base: string; title?: string; body?: string; draft?: boolean };
+
+export async function openPull(scene: Scene, source: Source, words: Words): Promise<StagedPull> {
+  const { cast } = scene;
+  const { repo, branch } = source;
+  const { base, title = "Update the project", body = "", draft = false } = words;
+  const root = `/repos/${repo.full_name}`;
+  const author = cast[branch.by];
+  const head = branch.repo.id === repo.id ? branch.name : `${branch.by}:${branch.name}`;
+  const opened = await author.call("POST", `${root}/pulls`, {
+    head,
+    base,
+    body,
+    title: draft ? DRAFT + title : title,
+  });
+  const pull = `${root}/pulls/${opened.number}`;
+  const issue = `${root}/issues/${opened.number}`;
+  const current = () => cast.maintainer.call("GET", pull);
+  const settle = () => scene.settling.testMerges(repo.id);
+  await settle();
+
+  return {
+    number: opened.number,
+    url: opened.html_url,
+    async push(files) {
+      const commit = await source.push(files);
+      await settle();
+      return commit;
+    },
+    async edit(edits) {
+      const now = await current();
+      const plain = edits.title ?? now.title.replace(DRAFT, "");
+      const title = (edits.draft ?? now.draft) ? DRAFT + plain : plain;
+      await author.call("PATCH", pull, { title, body: edits.body, base: edits.base });
+      await settle();
+    },
+    async comment(body, by = "maintainer") {
+      return String((await cast[by].call("POST", `${issue}/comments`, { body })).id);
+    },
+    async editComment(id, body) {
+      // Gitea's only sign of an edit is a later second.
+      const { created_at } = await cast.maintainer.call("GET", `${root}/issues/comments/${id}`);
+      await sleep(Math.max(0, Date.parse(created_at) + 1020 - Date.now()));
+      await cast.maintainer.call("PATCH", `${root}/issues/comments/${id}`, { body });
+    },
+    async review(stance, by = "maintainer", body = "Reviewed.") {
+      await cast[by].call("POST", `${pull}/reviews`, { event: EVENTS[stance], body });
+    },
+    async setCheck(context, state) {
+      await cast.maintainer.call("POST", `${root}/statuses/${(await current()).head.sha}`, {
+        context,
+        state,
+      });
+    },
+    async removeLabel(name) {
+      const label = (await current()).labels.find((found) => found.name === name);
+      await cast.maintainer.call("DELETE", `${issue}/labels/${label.id}`);
+    },
+    async close() {
+      await cast.maintainer.call("PATCH", pull, { state: "closed" });
+    },
+    async reopen(by = "maintainer") {
+      await cast[by].call("PATCH", pull, { state: "open" });
+      await settle();
+    },
+    twin: (other) => openPull(scene, source, { ...words, base: other }),
+    view: () => viewPull(cast.maintainer, root, opened.number),
+  };
+}
+
+async function viewPull(api: Api, root: string, number: number): Promise<PullView> {
+  const pull = await api.call("GET", `${root}/pulls/${number}`);
+  const [comments, reviews, statuses] = await Promise.all([
+    api.call("GET", `${root}/issues/${number}/comments`),
+    api.list(`${root}/pulls/${number}/reviews`),
+    api.list(`${root}/commits/${pull.head.sha}/statuses?sort=highestindex`),
+  ]);
+  const byReeve = (item) => item.user?.login === "reeve-bot";
+  const verdict = statuses
+    .toSorted((one, other) => other.id - one.id)
+    .find((status) => status.context === "Agent Review Verdict");
+  return {
+    state: pull.merged ? "merged" : pull.state,
+    head: pull.head.sha,
+    labels: pull.labels.map((label) => label.name),
+    reeveComments: comments.filter(byReeve).map((comment) => comment.body),
+    verdict: verdict && { state: verdict.status, summary: verdict.description },
+    reeveApprovals: reviews.filter((one) => byReeve(one) && one.state === "APPROVED" && !one.dismissed)
+      .length,
+  };
+}

@@ -1,0 +1,26 @@
+import { afterAll, beforeAll, describe } from "vitest";
+import { describeChanges } from "./forge-contract/changes.ts";
+import { describeMerges } from "./forge-contract/merges.ts";
+import { describePulls } from "./forge-contract/pulls.ts";
+import { describeRepository } from "./forge-contract/repository.ts";
+import { setUpOn } from "./forge-contract/set-up.ts";
+import { describeWrites } from "./forge-contract/writes.ts";
+import type { Stage } from "./stage.ts";
+
+/** The promises of the Forge port, which every adapter has to keep. */
+export function describeForgeContract(startStage: () => Promise<Stage>): void {
+  describe("the forge contract", () => {
+    let stage: Stage;
+    beforeAll(async () => {
+      stage = await startStage();
+    });
+    afterAll(() => stage?.stop());
+
+    const setUp = setUpOn(() => stage);
+    describeRepository(setUp);
+    describePulls(setUp);
+    describeChanges(setUp);
+    describeWrites(setUp);
+    describeMerges(setUp);
+  });
+}

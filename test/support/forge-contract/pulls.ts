@@ -1,0 +1,102 @@
+import { describe, expect, test } from "vitest";
+import { UsageError } from "../../../src/domain/errors.ts";
+import { EDIT, type SetUp, UTC_TIME } from "./set-up.ts";
+
+export function describePulls(setUp: SetUp): void {
+  describe("pull requests", () => {
+    test("lists the open ones, oldest first, exactly as a snapshot shows them", async () => {
+      const { repo, forge } = await setUp();
+      const first = await repo.openPull({ ...EDIT, title: "Fix <é>", body: "One.\r\n\r\nTwo." });
+      const closed = await first.twin("main");
+      const draft = await repo.openPull({ ...EDIT, by: "stranger", draft: true });
+      await forge.pulls.close(closed.number);
+
+      const listed = await forge.pulls.listOpen();
+      expect(listed).toMatchObject([
+        {
+          number: first.number,
+          url: first.url,
+          state: "open",
+          draft: false,
+          title: "Fix <é>",
+          body: "One.\r\n\r\nTwo.",
+          author: { login: "writer", isBot: false },
+          head: (await first.view()).head,
+          headRepository: repo.slug,
+          base: "develop",
+          createdAt: expect.stringMatching(UTC_TIME),
+        },
+        { number: draft.number, draft: true, headRepository: expect.stringMatching(/^stranger\//) },
+      ]);
+      for (const pull of listed) expect((await forge.pulls.snapshot(pull.number)).pull).toEqual(pull);
+      expect((await forge.pulls.snapshot(draft.number)).conflicts).not.toBe("some");
+      expect((await forge.pulls.snapshot(closed.number)).pull.state).toBe("closed");
+    });
+
+    test("an unknown number is the user's mistake", async () => {
+      const { forge } = await setUp();
+      await expect(forge.pulls.snapshot(999)).rejects.toBeInstanceOf(UsageError);
+    });
+
+    test("a snapshot holds the conversation, the reviews and who reopened it", async () => {
+      const { repo, forge } = await setUp();
+      const pull = await repo.openPull(EDIT);
+      const edited = await pull.comment("First.");
+      const kept = await pull.comment("Second.", "stranger");
+      await pull.editComment(edited, "Changed.");
+      await pull.review("comment", "stranger", "A thought.");
+      await pull.review("request-changes", "maintainer", "Not yet.");
+      await pull.close();
+      await pull.reopen("writer");
+
+      const snapshot = await forge.pulls.snapshot(pull.number);
+      const time = expect.stringMatching(UTC_TIME);
+      expect(snapshot).toMatchObject({
+        comments: [
+          { id: edited, body: "Changed.", author: { login: "maintainer" }, editedAt: time },
+          { id: kept, body: "Second.", createdAt: time, editedAt: null, hidden: false },
+        ],
+        reviews: [
+          { state: "commented", author: { login: "stranger" }, body: "A thought.", submittedAt: time },
+          { state: "changes-requested", author: { login: "maintainer" }, commit: snapshot.pull.head },
+        ],
+        reopenedBy: [{ login: "writer" }],
+        checks: [],
+        requiredChecks: [],
+        conflicts: "none",
+        stacked: false,
+      });
+    });
+
+    test("lists are whole, however long", async () => {
+      const { repo, forge } = await setUp();
+      const pull = await repo.openPull(EDIT);
+      const names = Array.from({ length: 105 }, (_, index) => `item-${index}`);
+      for (const name of names) {
+        await pull.comment(name);
+        await pull.setCheck(name, "success");
+      }
+      const { comments, checks } = await forge.pulls.snapshot(pull.number);
+      expect(comments.map((comment) => comment.body)).toEqual(names);
+      expect(checks?.map((check) => check.name).sort()).toEqual(names.toSorted());
+    });
+
+    test("only the newest attempt of a check counts, and only on the head", async () => {
+      const { repo, forge } = await setUp();
+      const pull = await repo.openPull(EDIT);
+      await pull.setCheck("old", "success");
+      await pull.push({ "a.txt": "three\n" });
+      await pull.setCheck("build", "failure");
+      await pull.setCheck("build", "success");
+      await pull.setCheck("lint", "success");
+      await pull.setCheck("lint", "failure");
+      await pull.setCheck("test", "pending");
+      const { checks = [] } = await forge.pulls.snapshot(pull.number);
+      expect(checks.map(({ name, state }) => `${name} ${state}`).sort()).toEqual([
+        "build passed",
+        "lint failed",
+        "test pending",
+      ]);
+    });
+  });
+}

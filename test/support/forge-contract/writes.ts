@@ -1,0 +1,86 @@
+import { describe, expect, test } from "vitest";
+import { ServiceError } from "../../../src/domain/errors.ts";
+import { EDIT, type SetUp } from "./set-up.ts";
+
+const label = (name: string) => ({ name, color: "1d76db", description: "For tests" });
+
+export function describeWrites(setUp: SetUp): void {
+  async function withPull() {
+    const { repo, forge } = await setUp();
+    const pull = await repo.openPull(EDIT);
+    return { forge, pull, head: (await pull.view()).head, look: () => forge.pulls.snapshot(pull.number) };
+  }
+
+  describe("writes", () => {
+    test("a comment is created as Reeve, edited, and removed any number of times", async () => {
+      const { forge, pull, look } = await withPull();
+      const body = "<!-- marker -->\nFirst ✓";
+      await forge.comments.create(pull.number, body);
+      const [comment] = (await look()).comments;
+      expect(comment).toMatchObject({ body, author: forge.self });
+      await forge.comments.edit(comment.id, "Second");
+      expect((await pull.view()).reeveComments).toEqual(["Second"]);
+      await forge.comments.remove(comment.id);
+      await forge.comments.remove(comment.id);
+      expect((await pull.view()).reeveComments).toEqual([]);
+      await expect(forge.comments.edit(comment.id, "Third")).rejects.toBeInstanceOf(ServiceError);
+    });
+
+    test("labels are created once, keep the others, and ignore case", async () => {
+      const { forge, pull, look } = await withPull();
+      await forge.labels.add(pull.number, [label("Needs Work")]);
+      await forge.labels.add(pull.number, [label("size/S"), label("needs work")]);
+      expect((await look()).pull.labels.sort()).toEqual(["Needs Work", "size/S"]);
+      for (const name of ["SIZE/s", "size/S", "never made"]) await forge.labels.remove(pull.number, name);
+      expect((await pull.view()).labels).toEqual(["Needs Work"]);
+    });
+
+    test("a published check reads back, and only success passes", async () => {
+      const { forge, pull, head, look } = await withPull();
+      const name = "Agent Review Verdict";
+      for (const [state, seen] of [
+        ["pending", "pending"],
+        ["action-required", "failed"],
+        ["success", "passed"],
+        ["failure", "failed"],
+      ] as const) {
+        const summary = `${state} `.padEnd(140, "é");
+        await forge.checks.publish(head, { name, state, summary, details: "More.", url: pull.url });
+        expect((await look()).checks).toMatchObject([{ name, state: seen, summary }]);
+      }
+      expect((await pull.view()).verdict?.state).toBe("failure");
+    });
+
+    test("an approval is of the named commit, and can be dismissed", async () => {
+      const { forge, pull, head, look } = await withPull();
+      await pull.push({ "a.txt": "three\n" });
+      const outcome = await forge.pulls.review(pull.number, {
+        commit: head,
+        stance: "approve",
+        body: "Good.",
+      });
+      expect(outcome).toEqual({ done: true });
+      const { reviews } = await look();
+      expect(reviews).toMatchObject([{ state: "approved", commit: head, author: forge.self }]);
+      expect((await pull.view()).reeveApprovals).toBe(1);
+
+      expect(await forge.pulls.dismissReview(pull.number, reviews[0].id, "Stale.")).toEqual({ done: true });
+      expect((await look()).reviews).toMatchObject([{ state: "dismissed" }]);
+      expect((await pull.view()).reeveApprovals).toBe(0);
+    });
+
+    test("other reviews are submitted, not left pending", async () => {
+      const { forge, pull, head, look } = await withPull();
+      await forge.pulls.review(pull.number, { commit: head, stance: "comment", body: "A note." });
+      await forge.pulls.review(pull.number, { commit: head, stance: "request-changes", body: "No." });
+      expect((await look()).reviews).toMatchObject([{ state: "commented" }, { state: "changes-requested" }]);
+    });
+
+    test("closing twice is closing once", async () => {
+      const { forge, pull } = await withPull();
+      await forge.pulls.close(pull.number);
+      await forge.pulls.close(pull.number);
+      expect((await pull.view()).state).toBe("closed");
+    });
+  });
+}

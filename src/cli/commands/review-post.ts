@@ -1,0 +1,43 @@
+import { ServiceError, UsageError } from "../../domain/errors.ts";
+import type { Verdict } from "../../domain/verdict.ts";
+import { settlePull } from "../../reconcile/pull/item.ts";
+import { requestReview } from "../../reconcile/pull/request-review.ts";
+import { Steward } from "../../reconcile/steward.ts";
+import type { ConfigOption } from "../config.ts";
+import type { Host } from "../host.ts";
+import { progress } from "../output.ts";
+import { openTarget, type RepoOption } from "../target.ts";
+import { withWiring } from "../wiring.ts";
+
+const POSTING = { comment: true, check: true, label: false, approve: false, merge: false, close: false };
+
+/** A posted verdict counts, so it goes through the loop and the store like any other. */
+export async function postReview(
+  host: Host,
+  target: string | undefined,
+  options: ConfigOption & RepoOption,
+): Promise<Verdict> {
+  const { forge, number } = await openTarget(host, target, options);
+  const { pull } = await forge.pulls.snapshot(number);
+  if (pull.state !== "open") {
+    throw new UsageError({
+      place: pull.url,
+      problem: `it is ${pull.state}`,
+      cure: "Review it without --post.",
+    });
+  }
+  return withWiring(host, options, async (wire) => {
+    const steward = await Steward.open({ ...wire(forge), abilities: POSTING });
+    if (steward.setup.fault) throw steward.setup.fault;
+    await steward.listOpenPulls();
+    await requestReview(steward.wiring, pull);
+    const { plan, done } = await settlePull(steward, number);
+
+    const { decision, reason, verdict } = plan.standing;
+    const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);
+    if (failedWrite || !verdict)
+      throw new ServiceError({ message: failedWrite?.detail ?? reason, transient: false });
+    progress(host, `Posted on ${pull.url}`);
+    return { ...verdict, decision, reason };
+  });
+}

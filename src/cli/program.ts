@@ -1,0 +1,91 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { VERSION } from "../version.ts";
+import { EXIT, type ExitCode, type Host } from "./host.ts";
+
+const TARGET = "a pull request: 123, owner/repo#123 or its URL";
+
+/** Runs one command line. Each command loads its own code, so that none pays for another's libraries. */
+export async function runCli(argv: string[], host: Host): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.clear;
+  const program = defineProgram(host, (code) => {
+    exitCode = code;
+  });
+  try {
+    await program.parseAsync(argv, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clear : EXIT.usage;
+    return (await import("./faults.ts")).reportFault(host, error);
+  }
+}
+
+function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
+  const program = new Command("reeve")
+    .description("A self-hosted steward for GitHub and Gitea repositories.")
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError("Add --help for the usage.")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => host.stdout.write(text),
+      writeErr: (text) => host.stderr.write(text),
+    })
+    .option("--config <file>", "use this policy instead of the repository's");
+
+  program
+    .command("review")
+    .description("review the working branch, a diff or a pull request")
+    .argument("[target]", `${TARGET} (default: the working branch, uncommitted work too)`)
+    .addOption(
+      new Option("--base <ref>", "review the working branch against this").conflicts(["diff", "post"]),
+    )
+    .addOption(new Option("--diff <file>", "review a saved diff, or - for standard input").conflicts("post"))
+    .addOption(new Option("--title <title>", "the title that the change goes by").conflicts("post"))
+    .option("--post", "also post the comment and the check on the pull request")
+    .addOption(new Option("--rules-only", "ask no model, even if one is set up").conflicts("post"))
+    .addOption(
+      new Option("--format <format>", "how to print it").choices(["text", "markdown", "sarif", "json"]),
+    )
+    .addOption(new Option("--json", "the same as --format json").conflicts("format"))
+    .addOption(repoOption())
+    .action(async (target, _, command) => {
+      finish(await (await import("./commands/review.ts")).review(host, target, command.optsWithGlobals()));
+    });
+
+  program
+    .command("run")
+    .description("take every open pull request through review, check and gate")
+    .argument("<repositories...>", "OWNER/NAME, or a repository's URL")
+    .option("--watch", "keep polling until stopped")
+    .option("--interval <seconds>", "time between polls", seconds, 30)
+    .option("--dry-run", "ask the model and decide, but write nothing to the forge")
+    .option("--json", "print one JSON object a line, for each pull request")
+    .action(async (repositories, _, command) => {
+      finish(await (await import("./commands/run.ts")).run(host, repositories, command.optsWithGlobals()));
+    });
+
+  program
+    .command("explain")
+    .description("show each decision on a pull request, with its reason, tokens and cost")
+    .argument("[target]", `${TARGET} (default: the current branch's)`)
+    .option("--json", "print JSON")
+    .addOption(repoOption())
+    .action(async (target, _, command) => {
+      finish(await (await import("./commands/explain.ts")).explain(host, target, command.optsWithGlobals()));
+    });
+
+  return program;
+}
+
+function repoOption(): Option {
+  return new Option(
+    "--repo <owner/name>",
+    "the repository that a bare number is in (default: this checkout's)",
+  );
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= 86_400) return value;
+  throw new InvalidArgumentError("Give a number of seconds, above 0 and at most 86400.");
+}

@@ -1,0 +1,76 @@
+import type { Condition } from "../../domain/condition.ts";
+import type { LogEntry } from "../../reconcile/log.ts";
+import type { Explanation } from "../../reconcile/pull/explain.ts";
+import { describeUsage } from "../../review/wording.ts";
+import { shortCommit } from "../../text/words.ts";
+import type { Colour, Paint } from "../output.ts";
+import { actionText, entryJson } from "./log.ts";
+import { decisionText, findingText } from "./review.ts";
+
+const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait: "yellow", block: "red" };
+const NOT_YET = "Reeve has not reviewed it as it stands. `reeve run` does.";
+
+const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
+const reasonOf = ({ standing }: Explanation) =>
+  standing.due && !standing.approvedBy && !standing.retryAt ? NOT_YET : standing.reason;
+
+export function explanationText(explanation: Explanation, paint: Paint): string[] {
+  const { pull, standing, gate, closing, log, usage } = explanation;
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? ["", paint(title, "bold"), ...indent(lines)] : [];
+  const gates = standing.decision === "close" ? [closing] : [gate];
+  return [
+    `${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`,
+    paint(
+      `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`,
+      "dim",
+    ),
+    "",
+    `Decision: ${decisionText(standing.decision, paint)}. ${paint(reasonOf(explanation))}`,
+    ...section(
+      "Findings",
+      (standing.verdict?.findings ?? []).flatMap((finding) => findingText(finding, paint)),
+    ),
+    ...section("Gate", pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : []),
+    ...section(
+      "History",
+      log.flatMap((entry) => entryText(entry, paint)),
+    ),
+    "",
+    `Model use in all: ${describeUsage(usage)}`,
+  ];
+}
+
+function conditionText({ rule, state, why, parts = [] }: Condition, paint: Paint): string[] {
+  return [
+    `${paint(state.padEnd(5), STATE_COLOURS[state])} ${paint(rule, "bold")}: ${paint(why)}`,
+    ...indent(parts.flatMap((part) => conditionText(part, paint))),
+  ];
+}
+
+function entryText(entry: LogEntry, paint: Paint): string[] {
+  const when = [entry.at.replace(/\.\d+Z$/, "Z"), entry.commit && shortCommit(entry.commit)]
+    .filter(Boolean)
+    .join(" ");
+  const details = [entry.reason, entry.detail, entry.usage && describeUsage(entry.usage)];
+  return [
+    `${paint(when, "dim")} ${actionText(entry, paint)}`,
+    ...indent(details.flatMap((text) => (text ? [paint(text)] : []))),
+  ];
+}
+
+export function explanationJson(explanation: Explanation) {
+  const { pull, standing, gate, log, usage } = explanation;
+  return {
+    number: pull.number,
+    state: pull.state,
+    head: pull.head,
+    base: pull.base,
+    decision: standing.decision,
+    reason: reasonOf(explanation),
+    findings: standing.verdict?.findings ?? [],
+    gate,
+    history: log.map(entryJson),
+    usage,
+  };
+}

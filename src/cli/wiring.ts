@@ -1,0 +1,33 @@
+import type { Forge } from "../forge/port.ts";
+import { modelFromEnv } from "../model/from-env.ts";
+import { additionsFrom } from "../policy/environment.ts";
+import type { Wiring } from "../reconcile/steward.ts";
+import { storeFromEnv } from "../store/from-env.ts";
+import { type ConfigOption, configuredPolicy } from "./config.ts";
+import type { Host } from "./host.ts";
+import { maskFor, progress } from "./output.ts";
+
+export type Wire = (forge: Forge) => Wiring;
+
+/** Checks the operator's settings, opens the store for the length of `work`, and says which store it is. */
+export async function withWiring<T>(
+  host: Host,
+  options: ConfigOption & { dryRun?: boolean },
+  work: (wire: Wire) => Promise<T>,
+): Promise<T> {
+  const settings = {
+    model: modelFromEnv(host.env),
+    mask: maskFor(host),
+    now: host.now,
+    policyOverride: await configuredPolicy(host, options),
+    additions: additionsFrom(host.env),
+    dryRun: options.dryRun ?? false,
+  };
+  const store = storeFromEnv(host.env, host.cwd);
+  progress(host, `Store: ${store.description}`);
+  try {
+    return await work((forge) => ({ ...settings, store, forge }));
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,18 @@
+import type { Category } from "./change.ts";
+import type { Finding } from "./finding.ts";
+import type { ModelReview } from "./review.ts";
+
+export type Decision = "approve" | "request-changes" | "close" | "needs-human";
+
+export type Verdict = {
+  decision: Decision;
+  /** One plain sentence. It may quote a model or a provider, so escape it wherever it is shown. */
+  reason: string;
+  category: Category;
+  /** Every changed file was read by the model, or left out by policy. */
+  complete: boolean;
+  /** The rules' and the model's, worst first. */
+  findings: Finding[];
+  /** Null when no model was asked. */
+  review: ModelReview | null;
+};

@@ -1,0 +1,86 @@
+import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
+import { isOwn } from "../domain/own.ts";
+import { stancesOf } from "../domain/stances.ts";
+import { globMatcher } from "../text/globs.ts";
+import { shortCommit } from "../text/words.ts";
+import { checksPassed } from "./checks.ts";
+import type { GateFacts } from "./facts.ts";
+
+const CONDITIONS = [
+  open,
+  approved,
+  checksPassed,
+  nobodyObjects,
+  allowedBranch,
+  noConflicts,
+  protection,
+  alone,
+];
+
+/** May this merge? Only a root that passes says yes. */
+export function mergeGate(facts: GateFacts): Condition {
+  return allOf(
+    "merge",
+    "Every condition holds.",
+    CONDITIONS.map((condition) => condition(facts)),
+  );
+}
+
+function open({ snapshot: { pull } }: GateFacts): Condition {
+  if (pull.state !== "open") return block("open", `It is ${pull.state}.`);
+  if (pull.draft) return wait("open", "It is a draft. Mark it as ready.");
+  return pass("open", "It is open, and no draft.");
+}
+
+function approved({ snapshot: { pull }, verdict }: GateFacts): Condition {
+  if (verdict.head !== pull.head || verdict.base !== pull.base) {
+    return wait("approved", `The verdict is not for ${shortCommit(pull.head)} into ${pull.base}.`);
+  }
+  if (verdict.decision === "approve") return pass("approved", `Approved at ${shortCommit(pull.head)}.`);
+  return (verdict.decision === "needs-human" ? wait : block)("approved", verdict.reason);
+}
+
+function nobodyObjects({ snapshot, identity }: GateFacts): Condition {
+  const objections = stancesOf(snapshot.reviews.filter((review) => !isOwn(review, identity)))
+    .filter((review) => review.state === "changes-requested")
+    .map(({ author }) => author?.login ?? "a deleted account")
+    .map((who) => block(who, `${who} requests changes. Their approval, or dismissing the review, lifts it.`));
+  return allOf("reviews", "Nobody requests changes.", objections);
+}
+
+function allowedBranch({ snapshot: { pull }, policy }: GateFacts): Condition {
+  const { branches } = policy.merge;
+  const mustBeNamed = /^(main|master)$/i.test(pull.base);
+  return branches.includes(pull.base) || (!mustBeNamed && globMatcher(branches)(pull.base))
+    ? pass("branch", `The policy allows merging into ${pull.base}.`)
+    : block("branch", `Reeve merges into ${pull.base} only once the policy names it in \`merge.branches\`.`);
+}
+
+function noConflicts({ snapshot: { conflicts, pull } }: GateFacts): Condition {
+  if (conflicts === "none") return pass("conflicts", "There are no conflicts.");
+  if (conflicts === "some") return block("conflicts", `It conflicts with ${pull.base}. Merge or rebase.`);
+  return wait("conflicts", "The forge has not yet said whether it conflicts.");
+}
+
+/** An admin's token can merge past protection, so the forge's refusal cannot be relied on. */
+function protection({ snapshot }: GateFacts): Condition {
+  switch (snapshot.protection) {
+    case "satisfied":
+      return pass("protection", "Branch protection allows the merge.");
+    case "blocked":
+      return wait("protection", "Branch protection is not satisfied yet, and Reeve never bypasses it.");
+    case "behind":
+      return block(
+        "protection",
+        `Branch protection wants it up to date with ${snapshot.pull.base}. Update it.`,
+      );
+    case "unknown":
+      return wait("protection", "The forge has not yet said whether branch protection allows the merge.");
+  }
+}
+
+function alone({ snapshot }: GateFacts): Condition {
+  return snapshot.stacked
+    ? wait("stack", "Merging it would merge the pull requests below it. They go first.")
+    : pass("stack", "It merges no other pull request.");
+}

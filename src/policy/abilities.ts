@@ -1,0 +1,14 @@
+import type { Policy } from "./schema.ts";
+
+export type Ability = keyof Policy["abilities"];
+
+const BY_MODE: Record<Policy["mode"], Ability[]> = {
+  shadow: [],
+  assist: ["comment", "check", "label"],
+  autonomous: ["comment", "check", "label", "merge", "close"],
+};
+
+/** Whether writes of this kind are sent. Otherwise they are only recorded. */
+export function may(policy: Pick<Policy, "mode" | "abilities">, ability: Ability): boolean {
+  return policy.abilities[ability] ?? BY_MODE[policy.mode].includes(ability);
+}

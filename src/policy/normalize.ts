@@ -1,0 +1,54 @@
+import { closest } from "fastest-levenshtein";
+import type { JsonSchema } from "./json-schema.ts";
+
+export type KeyPath = readonly PropertyKey[];
+type Refuse = (path: KeyPath, problem: string, cure: string) => never;
+
+const BOOLEAN_WORDS = new Map([
+  ...["true", "yes", "on"].map((word) => [word, true] as const),
+  ...["false", "no", "off"].map((word) => [word, false] as const),
+]);
+
+/**
+ * Rewrites spellings with one possible meaning (other letter case, `off`, an empty section, one item
+ * for a list) to the schema's own, and refuses unknown keys. All other faults are left to the schema.
+ */
+export function normalize(value: unknown, schema: JsonSchema, refuse: Refuse, path: KeyPath = []): unknown {
+  const shapes = schema.anyOf ?? [schema];
+  const shape = (type: string) => shapes.find((candidate) => candidate.type === type);
+  if (typeof value === "string") {
+    const word = value.toLowerCase();
+    if (shape("array")) return [value];
+    if (shape("boolean")) return BOOLEAN_WORDS.get(word) ?? value;
+    return schema.enum?.includes(word) ? word : value;
+  }
+  const map = shape("object");
+  if (!map || typeof value !== "object" || value === null || Array.isArray(value)) return value;
+
+  const normal = new Map<string, unknown>();
+  for (const [written, item] of Object.entries(value)) {
+    const itemPath = [...path, written];
+    const [key, itemSchema] = propertyOf(map, written) ?? refuseUnknown(map, itemPath, refuse);
+    if (normal.has(key)) refuse(itemPath, `"${key}" is set twice`, "Keep one of them.");
+    if (item !== null) normal.set(key, normalize(item, itemSchema, refuse, itemPath));
+  }
+  return Object.fromEntries(normal);
+}
+
+function propertyOf(map: JsonSchema, written: string): [string, JsonSchema] | undefined {
+  if (typeof map.additionalProperties === "object") return [written, map.additionalProperties];
+  for (const [key, schema] of Object.entries(map.properties ?? {})) {
+    if (key.toLowerCase() === written.toLowerCase() && typeof schema === "object") return [key, schema];
+  }
+  return undefined;
+}
+
+function refuseUnknown(map: JsonSchema, path: KeyPath, refuse: Refuse): never {
+  const known = Object.keys(map.properties ?? {});
+  const nearest = closest(String(path.at(-1)).slice(0, 100), known);
+  return refuse(
+    path,
+    `unknown key ${JSON.stringify(path.join(".").slice(0, 200))}`,
+    `Did you mean "${nearest}"? The keys here are: ${known.join(", ")}.`,
+  );
+}

@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { UsageError } from "../domain/errors.ts";
+import type { Forge } from "../forge/port.ts";
+import { StaleWrite, type Store } from "../store/port.ts";
+
+/** A value as it was read, and the version that a write must expect. Undefined: not stored yet. */
+export type Loaded<T> = { value: T; version: number | undefined };
+
+export type DocumentKind<T extends { format: number }> = { schema: z.ZodType<T>; empty: T };
+
+const Formatted = z.object({ format: z.number() });
+const MAX_RACES = 10;
+
+/** By the repository's id rather than its name, so that a rename loses nothing. */
+export function keyOf(
+  { host, repository }: Pick<Forge, "host" | "repository">,
+  ...rest: (string | number)[]
+) {
+  return [host, repository.id, ...rest].join("/");
+}
+
+/** One typed document in the store. What cannot be read is reported, and never written over. */
+export class Document<T extends { format: number }> {
+  readonly #store: Store;
+  readonly #key: string;
+  readonly #kind: DocumentKind<T>;
+
+  constructor(store: Store, key: string, kind: DocumentKind<T>) {
+    this.#store = store;
+    this.#key = key;
+    this.#kind = kind;
+  }
+
+  async load(): Promise<Loaded<T>> {
+    const stored = await this.#store.get(this.#key);
+    if (!stored) return { value: this.#kind.empty, version: undefined };
+    const place = `${this.#key} in the store (${this.#store.description})`;
+    if ((Formatted.safeParse(stored.value).data?.format ?? 0) > this.#kind.empty.format) {
+      throw new UsageError({ place, problem: "a newer Reeve wrote it", cure: "Upgrade Reeve." });
+    }
+    const parsed = this.#kind.schema.safeParse(stored.value);
+    if (!parsed.success) {
+      throw new UsageError({ place, problem: "it is damaged", cure: "Restore the store from a backup." });
+    }
+    return { value: parsed.data, version: stored.version };
+  }
+
+  /** Rejects with StaleWrite if the document has changed since `loaded` was read. */
+  async save(loaded: Loaded<T>, value: T): Promise<Loaded<T>> {
+    return { value, version: await this.#store.put(this.#key, value, loaded.version) };
+  }
+
+  /** For a fact that holds whatever else has changed, such as a review that has been paid for. */
+  async amend(change: (value: T) => T): Promise<Loaded<T>> {
+    for (let race = 1; ; race++) {
+      const loaded = await this.load();
+      const value = change(loaded.value);
+      if (isDeepStrictEqual(value, loaded.value)) return loaded;
+      try {
+        return await this.save(loaded, value);
+      } catch (error) {
+        if (!(error instanceof StaleWrite) || race === MAX_RACES) throw error;
+      }
+    }
+  }
+}

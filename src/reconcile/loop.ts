@@ -1,0 +1,140 @@
+import { messageOf, ServiceError } from "../domain/errors.ts";
+import { StaleWrite } from "../store/port.ts";
+import type { Document, Loaded } from "./documents.ts";
+import { type LogEntry, logged } from "./log.ts";
+import type { Steward } from "./steward.ts";
+
+/** Far more than one item needs. Only changes that never pause can use them up. */
+const MAX_ROUNDS = 40;
+
+type Logged = { format: number; log: LogEntry[] };
+export type Note = Omit<LogEntry, "at">;
+
+/** What carrying out an effect adds to the item's record and to its log. */
+export type Result<Record> = { update: (record: Record) => Record; notes: Note[] };
+
+export type Written<Record> = Pick<Note, "outcome" | "detail"> & Partial<Pick<Result<Record>, "update">>;
+
+/** An effect, ready to be carried out. A step is work for the record; a write goes to the forge. */
+export type Task<Record> =
+  | { kind: "step"; isSlow: boolean; run(): Promise<Result<Record>> }
+  | {
+      kind: "write";
+      /** What it writes to. A later write to the same slot supersedes it. */
+      slot: string;
+      note: Omit<Note, "outcome">;
+      isAllowed: boolean;
+      /** It ends the item, so it goes out only on facts read just before, and only if all else went well. */
+      isFinal: boolean;
+      run(): Promise<Written<Record>>;
+    };
+
+/** One kind of item, as the loop sees it. */
+export interface Item<Record extends Logged, Snapshot, Plan> {
+  readonly document: Document<Record>;
+  snapshot(): Promise<Snapshot>;
+  /** Gathers the remaining facts, and decides. */
+  plan(snapshot: Snapshot, record: Record): Promise<{ plan: Plan; tasks: Task<Record>[] }>;
+}
+
+export type Settled<Plan> = {
+  plan: Plan;
+  /** What this visit did, or would have sent. */
+  done: LogEntry[];
+};
+
+/** Observes, decides and applies the first effect, again and again until none is left. */
+export class Visit<Record extends Logged, Snapshot, Plan> {
+  readonly #steward: Steward;
+  readonly #item: Item<Record, Snapshot, Plan>;
+  readonly #done: LogEntry[] = [];
+  /** The last write to each slot. It counts as done even if it was held back, or is slow to read back. */
+  readonly #handled = new Map<string, string>();
+  #snapshot: Snapshot | undefined;
+  #isFresh = false;
+  #hasFailedWrite = false;
+
+  constructor(steward: Steward, item: Item<Record, Snapshot, Plan>) {
+    this.#steward = steward;
+    this.#item = item;
+  }
+
+  async settle(): Promise<Settled<Plan>> {
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const loaded = await this.#item.document.load();
+      this.#snapshot ??= await this.#item.snapshot();
+      const { plan, tasks } = await this.#item.plan(this.#snapshot, loaded.value);
+      const task = tasks.find((one) => this.#isOpen(one));
+      if (!task) return { plan, done: this.#done };
+      await this.#apply(task, loaded);
+    }
+    throw new ServiceError({ message: "It keeps changing. The next pass looks again.", transient: true });
+  }
+
+  #isOpen(task: Task<Record>): boolean {
+    if (task.kind === "step") return true;
+    return this.#handled.get(task.slot) !== task.note.key && !(task.isFinal && this.#hasFailedWrite);
+  }
+
+  async #apply(task: Task<Record>, loaded: Loaded<Record>): Promise<void> {
+    if (task.kind === "step") {
+      await this.#record(await task.run());
+      if (task.isSlow) this.#lookAgain();
+    } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
+      this.#handled.set(task.slot, task.note.key);
+      await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
+    } else if (task.isFinal && !this.#isFresh) {
+      await this.#steward.refresh();
+      this.#lookAgain();
+      this.#isFresh = true;
+    } else {
+      if (await this.#declare(task.note, loaded)) await this.#send(task);
+      this.#lookAgain();
+    }
+  }
+
+  #lookAgain(): void {
+    this.#snapshot = undefined;
+    this.#isFresh = false;
+  }
+
+  /** Stores the intent on top of the record that the decision was made from. False: another run moved first. */
+  async #declare(note: Omit<Note, "outcome">, loaded: Loaded<Record>): Promise<boolean> {
+    const log = logged(loaded.value.log, this.#dated({ ...note, outcome: "begun" }));
+    try {
+      await this.#item.document.save(loaded, { ...loaded.value, log });
+      return true;
+    } catch (error) {
+      if (error instanceof StaleWrite) return false;
+      throw error;
+    }
+  }
+
+  async #send(task: Task<Record> & { kind: "write" }): Promise<void> {
+    this.#handled.set(task.slot, task.note.key);
+    const { update = (record) => record, ...ending } = await task.run().catch(async (error: unknown) => {
+      // A lasting fault, such as a missing permission, should not keep the other writes from going out.
+      if (!(error instanceof ServiceError) || error.transient) throw error;
+      this.#hasFailedWrite = true;
+      const failed: Written<Record> = {
+        outcome: "failed",
+        detail: await this.#steward.wiring.mask(messageOf(error)),
+      };
+      return failed;
+    });
+    await this.#record({ update, notes: [{ ...task.note, ...ending }] });
+  }
+
+  async #record({ update, notes }: Result<Record>): Promise<void> {
+    const entries = notes.map((note) => this.#dated(note));
+    await this.#item.document.amend((record) => ({
+      ...update(record),
+      log: entries.reduce(logged, record.log),
+    }));
+    for (const entry of entries) this.#done.push(entry);
+  }
+
+  #dated(note: Note): LogEntry {
+    return { at: this.#steward.wiring.now().toISOString(), ...note };
+  }
+}

@@ -1,0 +1,40 @@
+import { isSameAccount } from "../../domain/account.ts";
+import { digest } from "../../domain/digest.ts";
+import { isOwn, marker } from "../../domain/own.ts";
+import { stancesOf } from "../../domain/stances.ts";
+import { inlineText } from "../../text/markdown-safe.ts";
+import type { Effect } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { subjectOf } from "./record.ts";
+import { mayTry } from "./refusals.ts";
+import type { Standing } from "./standing.ts";
+
+/** Keeps Reeve's approving review, for branches that require one, in step with the verdict. */
+export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] {
+  const { snapshot, identity, pull, setup } = facts;
+  const topic = `approval ${digest(subjectOf(pull)).slice(0, 16)}`;
+  const isApproved = standing.decision === "approve";
+  const own = snapshot.reviews.filter((review) => isOwn(review, identity));
+
+  const stale = own.filter(
+    (review) => review.state === "approved" && !(isApproved && isOwn(review, identity, topic)),
+  );
+  const effects: Effect[] = (mayTry(facts, "dismiss") ? stale : []).map(({ id }) => ({
+    kind: "dismiss",
+    reviewId: id,
+    reason: "The approval no longer holds for the pull request as it stands.",
+  }));
+
+  // A dismissed one counts as given too: a maintainer who dismissed it has the last word.
+  const isGiven = own.some((review) => isOwn(review, identity, topic));
+  // On a person's token, approving would replace that person's own request for changes.
+  const holderObjects = stancesOf(snapshot.reviews).some(
+    ({ author, state }) => state === "changes-requested" && isSameAccount(author, identity.self),
+  );
+  const isWanted = setup.policy.abilities.approve && isApproved && !standing.due;
+  if (isWanted && !isGiven && !holderObjects && mayTry(facts, "approve")) {
+    const body = `${marker(topic)}\n${inlineText(standing.reason)}`;
+    effects.push({ kind: "approve", head: pull.head, body, reason: standing.reason });
+  }
+  return effects;
+}

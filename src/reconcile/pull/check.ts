@@ -1,0 +1,78 @@
+import { isOwnCheck, VERDICT_CHECK } from "../../domain/own.ts";
+import type { Check } from "../../domain/pull.ts";
+import type { Decision } from "../../domain/verdict.ts";
+import type { CheckReport } from "../../forge/port.ts";
+import { inlineText } from "../../text/markdown-safe.ts";
+import { clip } from "../../text/words.ts";
+import type { Effect } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { type Standing, standingOf } from "./standing.ts";
+
+const STATES: Record<Decision, CheckReport["state"]> = {
+  approve: "success",
+  "needs-human": "pending",
+  "request-changes": "failure",
+  close: "action-required",
+};
+const WORST_FIRST: CheckReport["state"][] = ["action-required", "failure", "pending", "success"];
+const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
+  success: "passed",
+  pending: "pending",
+  failure: "failed",
+  "action-required": "failed",
+};
+
+export function checkEffects(facts: PullFacts, standing: Standing): Effect[] {
+  const report = sharedReport(facts, standing);
+  const posted = facts.snapshot.checks?.find((check) => isOwnCheck(check, facts.identity));
+  const isCurrent = facts.snapshot.checks
+    ? posted?.state === READS_BACK_AS[report.state] && posted.summary === report.summary
+    : wasLastPublished(facts, report);
+  // While work is due, only a stale pass has to go: anything else already holds the merge.
+  const canWait = standing.due && facts.snapshot.checks && posted?.state !== "passed";
+  return isCurrent || canWait
+    ? []
+    : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
+}
+
+/** A token may write statuses and be unable to read checks. The log then says what was sent. */
+function wasLastPublished({ record, pull }: PullFacts, report: CheckReport): boolean {
+  const last = record.log.findLast(({ key }) => key.startsWith("check:"));
+  return last?.outcome === "done" && last.commit === pull.head && last.reason === report.summary;
+}
+
+/** A check belongs to a commit, so all pull requests with that head must work out the same report. */
+function sharedReport(facts: PullFacts, own: Standing): CheckReport {
+  const reportOf = (standing: Standing, { number, url }: PullFacts["pull"]) => ({
+    number,
+    name: VERDICT_CHECK,
+    state: standing.hold === "policy" ? "action-required" : STATES[standing.decision],
+    summary: clip(`${facts.twins.length > 0 ? `Pull request ${number}: ` : ""}${summaryOf(standing)}`, 140),
+    details: inlineText(standing.reason),
+    url,
+  });
+  const mine = reportOf(own, facts.pull);
+  const [worst = mine] = [
+    mine,
+    ...facts.twins.map((twin) => reportOf(standingOf(twin, facts), twin.pull)),
+  ].sort(
+    (one, other) =>
+      WORST_FIRST.indexOf(one.state) - WORST_FIRST.indexOf(other.state) || one.number - other.number,
+  );
+  const { number: _, ...report } = worst;
+  return report;
+}
+
+/** Reeve's own words only: a status is no place for a model's or a stranger's text. */
+function summaryOf({ decision, reason, hold, due, verdict, approvedBy }: Standing): string {
+  if (hold === "policy") return "The policy file is broken, so automation has stopped.";
+  if (hold === "unreadable") return "Not reviewed: the change could not be read.";
+  if (approvedBy || hold || (due && !verdict?.review)) return reason;
+  if (decision === "approve") return "Approved.";
+  if (decision === "request-changes") return `Changes requested: ${reason}`;
+  if (decision === "close") return "The verdict is to close it. The comment says why.";
+  const failure = verdict?.review?.failure;
+  return failure
+    ? `Not reviewed: the model call failed (${failure.kind}).`
+    : "Waiting for a maintainer's decision.";
+}

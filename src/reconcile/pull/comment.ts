@@ -1,0 +1,97 @@
+import { unmet } from "../../domain/condition.ts";
+import { marker } from "../../domain/own.ts";
+import { may } from "../../policy/abilities.ts";
+import { renderReview } from "../../review/markdown.ts";
+import { codeSpan, inlineText } from "../../text/markdown-safe.ts";
+import { shortCommit } from "../../text/words.ts";
+import type { Judgement } from "./decide.ts";
+import type { PullFacts } from "./facts.ts";
+import { isSameSubject, subjectOf } from "./record.ts";
+import { refusalOf } from "./refusals.ts";
+import type { Standing } from "./standing.ts";
+
+export const REVIEW_TOPIC = "review";
+
+const MAX_CONDITIONS = 15;
+const OVERRIDE = "a maintainer can approve this commit by commenting `/reeve approve`";
+
+/** Holds no clock time, so that an unchanged pull request gives an unchanged comment. */
+export function renderComment(facts: PullFacts, judgement: Judgement): string {
+  const { standing } = judgement;
+  const sections = [
+    `${marker(REVIEW_TOPIC)}\n## Review of ${shortCommit(facts.pull.head)}`,
+    renderReview({ ...standing, next: [wayForward(facts, judgement), ...notices(facts)] }),
+  ];
+  return sections.join("\n\n").trim();
+}
+
+/** Every hold names what lifts it. */
+function wayForward(facts: PullFacts, judgement: Judgement): string {
+  const { standing, closing } = judgement;
+  switch (standing.decision) {
+    case "approve":
+      return merging(facts, judgement);
+    case "close": {
+      const appeal = `To appeal, say here why it belongs. A maintainer can reopen it, and Reeve will not close it again; ${OVERRIDE}.`;
+      if (closing.state !== "pass") return `${inlineText(closing.why)} Push a change, or ${OVERRIDE}.`;
+      return may(facts.setup.policy, "close")
+        ? `**Reeve closes this pull request.** ${appeal}`
+        : `**Reeve recommends closing this pull request.** To appeal, say here why it belongs; ${OVERRIDE}.`;
+    }
+    case "request-changes":
+      return standing.hold === "admission"
+        ? `Push a fix. ${held(standing)}`
+        : `Push a fix, and Reeve reviews it again. If a finding is wrong, ${OVERRIDE}.`;
+    case "needs-human":
+      return held(standing);
+  }
+}
+
+function held({ hold, retryAt, verdict }: Standing): string {
+  if (hold === "admission") {
+    return "Only the built-in rules have run, because the author has no write access and is not on the allowlist. A maintainer can start the review of this commit by commenting `/reeve review`.";
+  }
+  if (hold === "draft") return "Mark it as ready, or a maintainer can comment `/reeve review`.";
+  if (hold === "policy") return `Mend the policy on the default branch. Until then, ${OVERRIDE}.`;
+  if (hold === "unreadable" || retryAt) return `Reeve will try again by itself, or ${OVERRIDE}.`;
+  if (verdict?.review?.failure)
+    return `A maintainer can comment \`/reeve review\` to try again, or ${OVERRIDE}.`;
+  return `After reading it, ${OVERRIDE}.`;
+}
+
+function merging(facts: PullFacts, { gate }: Judgement): string {
+  if (facts.setup.fault)
+    return `Nothing merges while the policy is broken. ${inlineText(facts.setup.fault.message)}`;
+  const isMerging = may(facts.setup.policy, "merge");
+  // Which branches Reeve may merge into is of no concern to a person who merges by hand.
+  const open = unmet(gate).filter(({ rule }) => isMerging || rule !== "branch");
+  if (open.length > 0) {
+    const lines = open.slice(0, MAX_CONDITIONS).map(({ why }) => `- ${inlineText(why, 300)}`);
+    if (open.length > MAX_CONDITIONS) lines.push(`- and ${open.length - MAX_CONDITIONS} more`);
+    return ["**Before it can merge:**", ...lines].join("\n");
+  }
+  const refusal = refusalOf(facts, "merge");
+  if (refusal) return `**The forge refused the merge.** ${inlineText(refusal.reason, 600)}`;
+  return isMerging
+    ? "**Every condition holds, so Reeve merges it.**"
+    : "**Ready for a maintainer to merge.**";
+}
+
+function notices(facts: PullFacts): string[] {
+  const lines: string[] = [];
+  const command = facts.record.commands.at(-1);
+  if (command?.refusal && isSameSubject(command.subject, subjectOf(facts.pull))) {
+    lines.push(
+      `The command ${codeSpan(command.name)} from ${codeSpan(command.by)} was not taken: ${command.refusal}.`,
+    );
+  }
+  for (const [write, what] of [
+    ["approve", "submit"],
+    ["dismiss", "withdraw"],
+  ] as const) {
+    const refusal = refusalOf(facts, write);
+    if (refusal)
+      lines.push(`Reeve could not ${what} its approving review. ${inlineText(refusal.reason, 400)}`);
+  }
+  return lines;
+}

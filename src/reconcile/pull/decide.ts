@@ -1,0 +1,107 @@
+import { type Condition, unmet } from "../../domain/condition.ts";
+import { isOwn } from "../../domain/own.ts";
+import { closeGate } from "../../gate/close.ts";
+import { mergeGate } from "../../gate/merge.ts";
+import { MINUTE, SECOND } from "../backoff.ts";
+import { approvalEffects } from "./approval.ts";
+import { checkEffects } from "./check.ts";
+import { REVIEW_TOPIC, renderComment } from "./comment.ts";
+import type { Effect } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { judgeCommand } from "./judge-command.ts";
+import { labelEffects } from "./labelling.ts";
+import { isSameSubject, subjectOf } from "./record.ts";
+import { mayTry, refusalOf } from "./refusals.ts";
+import { type Standing, standingOf } from "./standing.ts";
+
+export type Judgement = { standing: Standing; gate: Condition; closing: Condition };
+
+export type Plan = Judgement & {
+  /** In the order in which they must happen. */
+  effects: Effect[];
+  /** When to look again even if the pull request shows no change. */
+  lookAgainAt: Date;
+};
+
+/** Pure: the same facts always give the same plan. */
+export function decide(facts: PullFacts): Plan {
+  const { snapshot, pull, identity, setup } = facts;
+  const standing = standingOf(facts, facts);
+  const { head, base } = standing.inspection?.subject ?? pull;
+  const verdict = { decision: standing.decision, reason: standing.reason, head, base };
+  const gateFacts = { snapshot, verdict, policy: setup.policy, identity };
+  const judgement = {
+    standing,
+    gate: mergeGate(gateFacts),
+    closing: closeGate(gateFacts, facts.reopenedByMaintainer),
+  };
+  return {
+    ...judgement,
+    effects: pull.state === "open" ? effectsOf(facts, judgement) : [],
+    lookAgainAt: nextLook(facts, judgement),
+  };
+}
+
+function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
+  const { standing } = judgement;
+  const seen = subjectOf(facts.pull);
+  if (facts.commands.length > 0 || !isSameSubject(facts.record.seen, seen)) {
+    const commands = facts.commands.map((command) => judgeCommand(command, facts));
+    return [
+      { kind: "note-commands", commands, seen, reason: "A command covers what stood when it was written." },
+    ];
+  }
+  // A voided approval is taken down before any slow work begins.
+  const verdict = [...checkEffects(facts, standing), ...approvalEffects(facts, standing)];
+  const labels = labelEffects(facts, standing);
+  if (standing.due === "inspect") {
+    return [
+      ...verdict,
+      { kind: "inspect", reason: "The rules have not read the pull request as it stands." },
+    ];
+  }
+  if (standing.due === "review" && standing.inspection) {
+    const reason = standing.retryAt
+      ? "The last attempt failed."
+      : "No review covers the pull request as it stands.";
+    return [...verdict, ...labels, { kind: "review", inspection: standing.inspection, reason }];
+  }
+  return [...verdict, ...labels, ...commentEffects(facts, judgement), ...endingEffects(facts, judgement)];
+}
+
+function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
+  const [first, ...duplicates] = facts.snapshot.comments.filter((one) =>
+    isOwn(one, facts.identity, REVIEW_TOPIC),
+  );
+  if (!first && facts.pull.draft && !judgement.standing.verdict?.review) return [];
+  const body = renderComment(facts, judgement);
+  const effects: Effect[] = duplicates.map(({ id }) => ({
+    kind: "remove-comment",
+    id,
+    reason: "One is enough.",
+  }));
+  if (first?.body.replaceAll("\r\n", "\n").trim() !== body) {
+    effects.unshift({ kind: "comment", body, replaces: first?.id, reason: judgement.standing.reason });
+  }
+  return effects;
+}
+
+function endingEffects(facts: PullFacts, { gate, closing }: Judgement): Effect[] {
+  if (facts.setup.fault) return [];
+  if (closing.state === "pass") return [{ kind: "close", reason: closing.why }];
+  if (gate.state !== "pass" || !mayTry(facts, "merge")) return [];
+  const method = facts.setup.policy.merge.method ?? "squash";
+  return [{ kind: "merge", head: facts.pull.head, method, reason: gate.why }];
+}
+
+/** Checks and mergeability change without the pull request showing any change. */
+function nextLook(facts: PullFacts, { standing, gate }: Judgement): Date {
+  const isMoving = standing.decision === "approve" && unmet(gate).some(({ rule }) => rule !== "branch");
+  const quietFor = facts.now.getTime() - Date.parse(facts.pull.updatedAt);
+  const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
+  const routine =
+    facts.now.getTime() +
+    (isMoving || gate.state === "pass" || standing.hold === "unreadable" ? soon : 30 * MINUTE);
+  const retries = [standing.retryAt, refusalOf(facts, "merge")?.retryAt].filter((at) => at && at > facts.now);
+  return new Date(Math.min(routine, ...retries.map(Number)));
+}

@@ -1,0 +1,71 @@
+import type { CheckReport, Label, MergeMethod } from "../../forge/port.ts";
+import type { Ability } from "../../policy/abilities.ts";
+import { shortCommit } from "../../text/words.ts";
+import type { CommandEntry, Inspection, Subject } from "./record.ts";
+
+/** Work whose result goes into the record. It is done in every mode. */
+export type Step =
+  | { kind: "note-commands"; commands: CommandEntry[]; seen: Subject }
+  | { kind: "note-labels"; names: string[] }
+  | { kind: "inspect" }
+  | { kind: "review"; inspection: Inspection };
+
+/** A write to the forge. It is sent only if its ability is on. */
+export type Write =
+  | { kind: "comment"; body: string; replaces: string | undefined }
+  | { kind: "remove-comment"; id: string }
+  | { kind: "add-labels"; labels: Label[] }
+  | { kind: "remove-label"; name: string }
+  | { kind: "check"; head: string; report: CheckReport }
+  | { kind: "approve"; head: string; body: string }
+  | { kind: "dismiss"; reviewId: string }
+  | { kind: "merge"; head: string; method: MergeMethod }
+  | { kind: "close" };
+
+export type Effect = (Step | Write) & { reason: string };
+
+const ABILITIES: Record<Write["kind"], Ability> = {
+  comment: "comment",
+  "remove-comment": "comment",
+  "add-labels": "label",
+  "remove-label": "label",
+  check: "check",
+  approve: "approve",
+  // Taking back an approval is part of keeping the verdict true, also after approving was switched off.
+  dismiss: "check",
+  merge: "merge",
+  close: "close",
+};
+
+export const isWrite = (effect: Effect): effect is Effect & Write => effect.kind in ABILITIES;
+
+export const abilityFor = (write: Write): Ability => ABILITIES[write.kind];
+
+export function slotOf(write: Write): string {
+  if (write.kind === "remove-comment") return `comment ${write.id}`;
+  if (write.kind === "remove-label") return `label ${write.name}`;
+  return write.kind === "dismiss" ? `review ${write.reviewId}` : write.kind;
+}
+
+export function describeWrite(write: Write): string {
+  switch (write.kind) {
+    case "comment":
+      return write.replaces ? "update the comment" : "post the comment";
+    case "remove-comment":
+      return "remove a duplicate comment";
+    case "add-labels":
+      return `label ${write.labels.map(({ name }) => name).join(", ")}`;
+    case "remove-label":
+      return `remove the label ${write.name}`;
+    case "check":
+      return `set the check to ${write.report.state}`;
+    case "approve":
+      return "submit an approving review";
+    case "dismiss":
+      return "withdraw the approving review";
+    case "merge":
+      return `merge ${shortCommit(write.head)} (${write.method})`;
+    case "close":
+      return "close";
+  }
+}

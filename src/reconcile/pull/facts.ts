@@ -1,0 +1,42 @@
+import type { Permission } from "../../domain/account.ts";
+import type { Identity } from "../../domain/own.ts";
+import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
+import type { ChangedSince } from "../../forge/port.ts";
+import type { Command } from "../commands.ts";
+import type { Setup } from "../setup.ts";
+import type { PullRecord } from "./record.ts";
+
+/** Enough about a pull request to say where it stands. */
+export type Case = {
+  pull: PullRequest;
+  record: PullRecord;
+  authorPermission: Permission;
+  /** Why the change could not be fetched in this pass. */
+  unreadable?: string;
+};
+
+export type NewCommand = Command & {
+  permission: Permission;
+  /** Looked up for maintainers only. */
+  changedSince: ChangedSince | undefined;
+};
+
+/** What holds for every pull request of the repository. */
+export type Circumstances = {
+  setup: Setup;
+  /** The model's name, if the operator set one up. */
+  model: string | undefined;
+  now: Date;
+};
+
+/** All that `decide` may know. */
+export type PullFacts = Circumstances &
+  Case & {
+    snapshot: PullSnapshot;
+    identity: Identity;
+    /** Commands that the record does not hold yet, oldest first. */
+    commands: NewCommand[];
+    /** The other open pull requests with the same head. They share its check. */
+    twins: Case[];
+    reopenedByMaintainer: boolean;
+  };

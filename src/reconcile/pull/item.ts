@@ -1,0 +1,96 @@
+import type { Change } from "../../domain/change.ts";
+import { digest } from "../../domain/digest.ts";
+import { messageOf } from "../../domain/errors.ts";
+import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
+import { may } from "../../policy/abilities.ts";
+import type { Document } from "../documents.ts";
+import { type Item, type Result, type Settled, type Task, Visit } from "../loop.ts";
+import type { Steward } from "../steward.ts";
+import { decide, type Plan } from "./decide.ts";
+import { abilityFor, describeWrite, type Effect, isWrite, type Step, slotOf, type Write } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { observe } from "./observe.ts";
+import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
+import { send } from "./send.ts";
+import { takeStep } from "./steps.ts";
+
+export type PullPlan = Plan & { pull: PullRequest };
+
+export function settlePull(steward: Steward, number: number): Promise<Settled<PullPlan>> {
+  return new Visit(steward, new PullItem(steward, number)).settle();
+}
+
+/** Binds a pull request's effects to the forge, the model and the store, for the length of one visit. */
+class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
+  readonly document: Document<PullRecord>;
+  readonly #steward: Steward;
+  readonly #number: number;
+  #fetched: { subject: Subject; change: Change } | undefined;
+  #unreadable: { subject: Subject; why: string } | undefined;
+
+  constructor(steward: Steward, number: number) {
+    this.document = pullRecord(steward.wiring, number);
+    this.#steward = steward;
+    this.#number = number;
+  }
+
+  snapshot(): Promise<PullSnapshot> {
+    return this.#steward.wiring.forge.pulls.snapshot(this.#number);
+  }
+
+  async plan(snapshot: PullSnapshot, record: PullRecord) {
+    const isUnreadable = isSameSubject(this.#unreadable?.subject, subjectOf(snapshot.pull));
+    const observed = await observe(this.#steward, snapshot, record);
+    const facts = { ...observed, unreadable: isUnreadable ? this.#unreadable?.why : undefined };
+    const plan = decide(facts);
+    const tasks = plan.effects.map((effect) =>
+      isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),
+    );
+    return { plan: { ...plan, pull: snapshot.pull }, tasks };
+  }
+
+  #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
+    const { wiring } = this.#steward;
+    const ability = abilityFor(effect);
+    const key = `${effect.kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
+    return {
+      kind: "write",
+      slot: slotOf(effect),
+      note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
+      isAllowed: wiring.abilities?.[ability] ?? may(setup.policy, ability),
+      isFinal: effect.kind === "merge" || effect.kind === "close",
+      run: () => send(effect, pull, wiring),
+    };
+  }
+
+  #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
+    const { wiring } = this.#steward;
+    const run = async () => {
+      const { update, notes } = await takeStep(step, facts, {
+        ...wiring,
+        change: () => this.#change(facts.pull),
+      }).catch((error: unknown) => this.#giveUp(facts.pull, error));
+      return { update, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
+    };
+    return { kind: "step", isSlow: step.kind === "inspect" || step.kind === "review", run };
+  }
+
+  /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */
+  async #giveUp(pull: PullRequest, error: unknown): Promise<Result<PullRecord>> {
+    const subject = subjectOf(pull);
+    const why = await this.#steward.wiring.mask(messageOf(error));
+    this.#unreadable = { subject, why };
+    return {
+      update: (record) => record,
+      notes: [{ key: `read:${digest(subject)}`, action: "read the change", reason: why, outcome: "failed" }],
+    };
+  }
+
+  async #change(pull: PullRequest): Promise<Change> {
+    const subject = subjectOf(pull);
+    if (!this.#fetched || !isSameSubject(this.#fetched.subject, subject)) {
+      this.#fetched = { subject, change: await this.#steward.wiring.forge.pulls.change(pull) };
+    }
+    return this.#fetched.change;
+  }
+}

@@ -1,0 +1,59 @@
+import { isMaintainer } from "../../domain/account.ts";
+import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
+import { commandsIn } from "../commands.ts";
+import type { Steward } from "../steward.ts";
+import type { Case, NewCommand, PullFacts } from "./facts.ts";
+import { type PullRecord, pullRecord } from "./record.ts";
+
+/** Gathers what `decide` needs beside the snapshot and the record. */
+export async function observe(
+  steward: Steward,
+  snapshot: PullSnapshot,
+  record: PullRecord,
+): Promise<PullFacts> {
+  const { forge, model, now } = steward.wiring;
+  const { pull } = snapshot;
+  const twins: Case[] = [];
+  for (const twin of steward.twinsOf(pull)) {
+    twins.push(await caseOf(steward, twin, (await pullRecord(steward.wiring, twin.number).load()).value));
+  }
+  let reopenedByMaintainer = false;
+  for (const account of snapshot.reopenedBy) {
+    // A deleted account may have been a maintainer's, and in doubt nothing closes.
+    reopenedByMaintainer ||= account === null || isMaintainer(await steward.permission(account));
+  }
+  return {
+    ...(await caseOf(steward, pull, record)),
+    snapshot,
+    identity: { self: forge.self, appId: forge.appId },
+    commands: pull.state === "open" ? await newCommands(steward, snapshot, record) : [],
+    twins,
+    reopenedByMaintainer,
+    setup: steward.setup,
+    model: model?.name,
+    now: now(),
+  };
+}
+
+async function caseOf(steward: Steward, pull: PullRequest, record: PullRecord): Promise<Case> {
+  return { pull, record, authorPermission: await steward.permission(pull.author) };
+}
+
+async function newCommands(
+  steward: Steward,
+  snapshot: PullSnapshot,
+  record: PullRecord,
+): Promise<NewCommand[]> {
+  const { forge } = steward.wiring;
+  const known = new Set(record.commands.map(({ id }) => id));
+  const unknown = snapshot.comments.filter(({ id }) => !known.has(id));
+  const commands: NewCommand[] = [];
+  for (const command of commandsIn(unknown, forge)) {
+    const permission = await steward.permission(command.comment.author);
+    const changedSince = isMaintainer(permission)
+      ? await forge.pulls.changedSince(snapshot.pull, command.comment)
+      : undefined;
+    commands.push({ ...command, permission, changedSince });
+  }
+  return commands;
+}

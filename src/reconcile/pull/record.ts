@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { CATEGORIES } from "../../domain/change.ts";
+import { digest } from "../../domain/digest.ts";
+import { SEVERITIES } from "../../domain/finding.ts";
+import type { PullRequest } from "../../domain/pull.ts";
+import { FAILURE_KINDS, type ModelReview, NO_USAGE } from "../../domain/review.ts";
+import { Document, keyOf } from "../documents.ts";
+import { LogEntry, StoredUsage } from "../log.ts";
+import type { Wiring } from "../steward.ts";
+
+/** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
+const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
+export type Subject = z.infer<typeof Subject>;
+
+export function subjectOf({ head, base, title, body }: PullRequest): Subject {
+  return { head, base, description: digest([title, body]) };
+}
+
+export function isSameSubject(one: Subject | undefined, other: Subject): boolean {
+  return one?.head === other.head && one.base === other.base && one.description === other.description;
+}
+
+const Findings = z.array(
+  z.object({
+    id: z.string(),
+    path: z.string(),
+    line: z.number(),
+    severity: z.enum(SEVERITIES),
+    source: z.string(),
+    message: z.string(),
+    needsPerson: z.literal(true).optional(),
+  }),
+);
+const SkippedFiles = z.array(z.object({ path: z.string(), reason: z.string() }));
+
+const StoredReview: z.ZodType<ModelReview> = z.object({
+  model: z.string(),
+  opinion: z
+    .object({
+      summary: z.string(),
+      scope: z.enum(["in-scope", "needs-deep-review", "out-of-scope"]),
+      scopeReason: z.string(),
+      malicious: z.boolean(),
+      tests: z.enum(["adequate", "missing", "not-needed"]),
+      findings: Findings,
+    })
+    .nullable(),
+  unread: SkippedFiles,
+  leftOut: SkippedFiles,
+  failure: z
+    .object({
+      kind: z.enum(FAILURE_KINDS),
+      message: z.string(),
+      transient: z.boolean(),
+      retryAfterMs: z.number().optional(),
+    })
+    .nullable(),
+  usage: StoredUsage,
+});
+
+/** What plain code made of the change. It binds a subject to a patch, and so to that patch's reviews. */
+const Inspection = z.object({
+  subject: Subject,
+  setupId: z.string(),
+  patch: z.string(),
+  category: z.enum(CATEGORIES),
+  labels: z.array(z.object({ name: z.string(), color: z.string(), description: z.string() })),
+  findings: Findings,
+});
+export type Inspection = z.infer<typeof Inspection>;
+
+const ReviewEntry = z.object({
+  /** Of the patch, the description, the target branch and the review policy. */
+  key: z.string(),
+  patch: z.string(),
+  category: z.enum(CATEGORIES),
+  at: z.string(),
+  attempts: z.number(),
+  /** The newest `/reeve review` that it answers. */
+  request: z.string().nullable(),
+  review: StoredReview,
+});
+export type ReviewEntry = z.infer<typeof ReviewEntry>;
+
+const CommandEntry = z.object({
+  /** The comment's id. */
+  id: z.string(),
+  name: z.string(),
+  by: z.string(),
+  subject: Subject,
+  /** Null when it was accepted. */
+  refusal: z.string().nullable(),
+});
+export type CommandEntry = z.infer<typeof CommandEntry>;
+
+/** A write that the forge turned down, kept so that it is explained once and retried slowly. */
+const Refusal = z.object({ subject: Subject, reason: z.string(), at: z.string(), attempts: z.number() });
+export type Refusal = z.infer<typeof Refusal>;
+
+const PullRecord = z.object({
+  format: z.literal(1),
+  /** What stood at the last look, when every command written until then had been dealt with. */
+  seen: Subject.optional(),
+  inspection: Inspection.optional(),
+  reviews: z.array(ReviewEntry),
+  commands: z.array(CommandEntry),
+  /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
+  labels: z.array(z.string()),
+  refusals: z.object({ merge: Refusal.optional(), approve: Refusal.optional(), dismiss: Refusal.optional() }),
+  usage: StoredUsage,
+  log: z.array(LogEntry),
+});
+export type PullRecord = z.infer<typeof PullRecord>;
+
+export const EMPTY_RECORD: PullRecord = {
+  format: 1,
+  reviews: [],
+  commands: [],
+  labels: [],
+  refusals: {},
+  usage: NO_USAGE,
+  log: [],
+};
+
+export function pullRecord({ store, forge }: Wiring, number: number): Document<PullRecord> {
+  return new Document(store, keyOf(forge, "pulls", number), { schema: PullRecord, empty: EMPTY_RECORD });
+}
+
+/** The newest accepted command of that name which covers the subject. */
+export function commandFor(record: PullRecord, name: string, subject: Subject): CommandEntry | undefined {
+  return record.commands.findLast(
+    (command) => command.name === name && command.refusal === null && isSameSubject(command.subject, subject),
+  );
+}

@@ -1,0 +1,80 @@
+import type { PullRequest } from "../../domain/pull.ts";
+import type { Outcome } from "../../forge/port.ts";
+import type { Written } from "../loop.ts";
+import type { Wiring } from "../steward.ts";
+import type { Write } from "./effects.ts";
+import { isSameSubject, type PullRecord, subjectOf } from "./record.ts";
+
+type Sent = Written<PullRecord>;
+
+export async function send(write: Write, pull: PullRequest, wiring: Wiring): Promise<Sent> {
+  const { forge } = wiring;
+  const done = (): Sent => ({ outcome: "done" });
+  const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
+    outcome.done ? done() : refused(kind, outcome.refusal, pull, wiring);
+
+  switch (write.kind) {
+    case "comment":
+      return write.replaces
+        ? forge.comments.edit(write.replaces, write.body).then(done)
+        : forge.comments.create(pull.number, write.body).then(done);
+    case "remove-comment":
+      return forge.comments.remove(write.id).then(done);
+    case "add-labels":
+      return forge.labels.add(pull.number, write.labels).then(done);
+    case "remove-label":
+      return forge.labels.remove(pull.number, write.name).then(done);
+    case "check":
+      return forge.checks.publish(write.head, write.report).then(done);
+    case "approve":
+      return forge.pulls
+        .review(pull.number, { commit: write.head, stance: "approve", body: write.body })
+        .then(refusable("approve"));
+    case "dismiss":
+      return forge.pulls
+        .dismissReview(
+          pull.number,
+          write.reviewId,
+          "The pull request is no longer the one that was approved.",
+        )
+        .then(refusable("dismiss"));
+    case "close":
+      return forge.pulls.close(pull.number).then(done);
+    case "merge":
+      return merge(write, pull, wiring);
+  }
+}
+
+async function merge(
+  { head, method }: Write & { kind: "merge" },
+  pull: PullRequest,
+  wiring: Wiring,
+): Promise<Sent> {
+  // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
+  const outcome = await wiring.forge.merges.merge(pull.number, { head, method });
+  switch (outcome.result) {
+    case "merged":
+      return { outcome: "done" };
+    case "refused":
+      return refused("merge", outcome.refusal, pull, wiring);
+    case "moved":
+      return { outcome: "refused", detail: "A push arrived first." };
+    case "later":
+      return { outcome: "refused", detail: "The forge is not ready to merge it yet." };
+  }
+}
+
+async function refused(
+  kind: keyof PullRecord["refusals"],
+  why: string,
+  pull: PullRequest,
+  wiring: Wiring,
+): Promise<Sent> {
+  const [subject, reason, at] = [subjectOf(pull), await wiring.mask(why), wiring.now().toISOString()];
+  const update = (record: PullRecord): PullRecord => {
+    const earlier = record.refusals[kind];
+    const attempts = earlier && isSameSubject(earlier.subject, subject) ? earlier.attempts + 1 : 1;
+    return { ...record, refusals: { ...record.refusals, [kind]: { subject, reason, at, attempts } } };
+  };
+  return { outcome: "refused", detail: reason, update };
+}

@@ -1,0 +1,121 @@
+import type { Change } from "../../domain/change.ts";
+import { digest } from "../../domain/digest.ts";
+import { addUsage } from "../../domain/review.ts";
+import { classify } from "../../review/classify.ts";
+import { labelsFor } from "../../review/labels.ts";
+import { reviewWithModel } from "../../review/model/review.ts";
+import { patchId } from "../../review/patch-id.ts";
+import { runRules } from "../../review/rules/run.ts";
+import { verdictOf } from "../../review/verdict.ts";
+import { count } from "../../text/words.ts";
+import type { Note, Result } from "../loop.ts";
+import type { Wiring } from "../steward.ts";
+import type { Effect, Step } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { type CommandEntry, commandFor, type Inspection, type PullRecord, subjectOf } from "./record.ts";
+import { reviewKey, withReview } from "./reviews.ts";
+
+type Tools = Pick<Wiring, "model" | "mask" | "now"> & { change: () => Promise<Change> };
+
+export async function takeStep(
+  step: Effect & Step,
+  facts: PullFacts,
+  tools: Tools,
+): Promise<Result<PullRecord>> {
+  switch (step.kind) {
+    case "note-commands":
+      return {
+        update: (record) => ({
+          ...record,
+          seen: step.seen,
+          commands: withCommands(record.commands, step.commands),
+        }),
+        notes: step.commands.map(commandNote),
+      };
+    case "note-labels":
+      return { update: (record) => ({ ...record, labels: step.names }), notes: [] };
+    case "inspect":
+      return inspect(facts, tools);
+    case "review":
+      return review(step.inspection, facts, tools);
+  }
+}
+
+/** Another run may have judged a command first. Its judgement stands. */
+function withCommands(known: CommandEntry[], judged: CommandEntry[]): CommandEntry[] {
+  const ids = new Set(known.map(({ id }) => id));
+  return [...known, ...judged.filter(({ id }) => !ids.has(id))];
+}
+
+function commandNote({ id, name, by, refusal }: CommandEntry): Note {
+  return {
+    key: `command:${id}`,
+    action: `/reeve ${name} from ${by}`,
+    reason: refusal ? `Not taken: ${refusal}.` : "A maintainer gave it for this commit.",
+    outcome: refusal ? "refused" : "done",
+  };
+}
+
+async function inspect({ pull, setup }: PullFacts, tools: Tools): Promise<Result<PullRecord>> {
+  const change = await tools.change();
+  const { policy, guidance } = setup;
+  const category = classify(change);
+  const inspection: Inspection = {
+    subject: subjectOf(pull),
+    setupId: setup.inspectionId,
+    patch: patchId(change.diff),
+    category,
+    labels: labelsFor(category, change.diff, policy.labels),
+    findings: await runRules({ change, guidance, policy, mask: tools.mask }),
+  };
+  const reason = `Classified as ${category}; ${count(inspection.findings.length, "finding")}.`;
+  return {
+    update: (record) => ({ ...record, inspection }),
+    notes: [{ key: `inspect:${digest(inspection)}`, action: "run the rules", reason, outcome: "done" }],
+  };
+}
+
+async function review(
+  inspection: Inspection,
+  { setup, record }: PullFacts,
+  tools: Tools,
+): Promise<Result<PullRecord>> {
+  const { model, mask } = tools;
+  if (!model) throw new Error("a review was planned with no model");
+  const change = await tools.change();
+  const patch = patchId(change.diff);
+  // The target branch can move under an unchanged head, and give another patch than the rules read.
+  if (patch !== inspection.patch)
+    return { update: (latest) => ({ ...latest, inspection: undefined }), notes: [] };
+
+  const { category, findings: ruleFindings } = inspection;
+  const { guidance, policy } = setup;
+  const result = await reviewWithModel({ change, category, guidance, policy, model, mask });
+  const key = reviewKey(inspection, setup);
+  const entry = {
+    key,
+    patch,
+    category,
+    at: tools.now().toISOString(),
+    attempts: (record.reviews.find((earlier) => earlier.key === key)?.attempts ?? 0) + 1,
+    request: commandFor(record, "review", inspection.subject)?.id ?? null,
+    review: result,
+  };
+  const { decision, reason } = verdictOf({ category, ruleFindings, review: result });
+  return {
+    update: (latest) => ({
+      ...latest,
+      reviews: withReview(latest.reviews, entry),
+      usage: addUsage(latest.usage, result.usage),
+    }),
+    notes: [
+      {
+        key: `review:${key}`,
+        action: `review with ${model.name}: ${decision}`,
+        reason,
+        outcome: result.failure ? "failed" : "done",
+        usage: result.usage,
+      },
+    ],
+  };
+}

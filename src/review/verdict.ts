@@ -1,0 +1,80 @@
+import type { Category } from "../domain/change.ts";
+import { blocks, type Finding, identified, worstFirst } from "../domain/finding.ts";
+import type { ModelReview } from "../domain/review.ts";
+import type { Verdict } from "../domain/verdict.ts";
+import { count, sentence } from "../text/words.ts";
+
+const NEEDS_TESTS: Category[] = ["bugfix", "feature", "security"];
+
+type Evidence = {
+  category: Category;
+  ruleFindings: Finding[];
+  review: ModelReview | null;
+  /** The review read this same code under another description, target or policy. It can only object. */
+  carriedOver?: boolean;
+};
+
+/** The only place where a decision is made from a review. The model has no say beyond its opinion. */
+export function verdictOf({ category, ruleFindings, review, carriedOver = false }: Evidence): Verdict {
+  const findings = [...ruleFindings, ...(review ? modelFindings(review, category) : [])].sort(worstFirst);
+  const complete = review !== null && isComplete(review);
+  const decide = (decision: Verdict["decision"], reason: string): Verdict => ({
+    decision,
+    reason,
+    category,
+    complete,
+    findings,
+    review,
+  });
+
+  const opinion = complete && !carriedOver ? review.opinion : null;
+  if (opinion?.malicious) return decide("close", "The review found signs of malicious intent.");
+  if (opinion?.scope === "out-of-scope") return decide("close", outOfScope(opinion.scopeReason));
+
+  const blocking = findings.filter(blocks).length;
+  if (blocking > 0) return decide("request-changes", `${count(blocking, "finding")} must be fixed.`);
+  const forPerson = findings.find((finding) => finding.needsPerson);
+  if (forPerson)
+    return decide("needs-human", `A maintainer has to look at ${forPerson.path || "this change"}.`);
+  if (!opinion) return decide("needs-human", whyUnsettled(review));
+  return decide("approve", "The review is complete, and nothing in it blocks.");
+}
+
+/** Whether the model held something against the code. That stands for as long as the code does. */
+export function objects(review: ModelReview, category: Category): boolean {
+  return modelFindings(review, category).some((finding) => blocks(finding) || finding.needsPerson);
+}
+
+function isComplete({ opinion, failure, unread }: ModelReview): boolean {
+  return opinion !== null && failure === null && unread.length === 0;
+}
+
+function whyUnsettled(review: ModelReview | null): string {
+  if (!review) return "No model read this change, and rules alone never approve.";
+  if (review.failure) return `The review did not finish: ${sentence(review.failure.message)}`;
+  if (review.unread.length > 0)
+    return `The review is incomplete: ${count(review.unread.length, "file")} not read.`;
+  return "No review of the change as it stands has been made.";
+}
+
+function outOfScope(reason: string): string {
+  return reason.trim() ? `Out of the project's scope: ${sentence(reason)}` : "Out of the project's scope.";
+}
+
+/** The opinion's findings, and one for each objection that it states only as a field. */
+function modelFindings({ opinion }: ModelReview, category: Category): Finding[] {
+  if (!opinion) return [];
+  const implied = (source: string, severity: Finding["severity"], message: string) =>
+    opinion.findings.some((finding) => finding.source === source && blocks(finding))
+      ? []
+      : [identified({ path: "", line: 1, severity, source, message })];
+  const untested = opinion.tests === "missing" && NEEDS_TESTS.includes(category);
+  return [
+    ...opinion.findings,
+    ...(opinion.malicious ? implied("model:intent", "blocker", "The change appears to be malicious.") : []),
+    ...(opinion.scope === "out-of-scope"
+      ? implied("model:scope", "blocker", outOfScope(opinion.scopeReason))
+      : []),
+    ...(untested ? implied("model:tests", "major", "Add tests that would fail without this change.") : []),
+  ];
+}

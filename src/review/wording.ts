@@ -1,0 +1,20 @@
+import type { Finding } from "../domain/finding.ts";
+import type { Usage } from "../domain/review.ts";
+import type { Decision } from "../domain/verdict.ts";
+import { count } from "../text/words.ts";
+
+export const DECISION_WORDS: Record<Decision, string> = {
+  approve: "APPROVE",
+  "request-changes": "REQUEST CHANGES",
+  close: "CLOSE",
+  "needs-human": "NEEDS HUMAN",
+};
+
+export function placeOf({ path, line }: Finding): string {
+  return path ? `${path}:${line}` : "(whole change)";
+}
+
+export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usage): string {
+  const cost = costUsd === null ? "cost unknown" : `$${costUsd.toFixed(4)}`;
+  return `${count(calls, "call")}, ${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en")} out, ${cost}`;
+}

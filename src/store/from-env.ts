@@ -1,0 +1,18 @@
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { UsageError } from "../domain/errors.ts";
+import type { Store } from "./port.ts";
+import { openSqliteStore } from "./sqlite.ts";
+
+export function storeFromEnv(env: Record<string, string | undefined>, cwd: string): Store {
+  const setting = env.REEVE_STORE?.trim();
+  if (!setting) return openSqliteStore(join(envPaths("reeve", { suffix: "" }).data, "reeve.db"));
+  if (setting === "git-ref" || /^[a-z][\w+]+:\/\//i.test(setting)) {
+    throw new UsageError({
+      place: "REEVE_STORE",
+      problem: "this version of Reeve keeps its state in SQLite only",
+      cure: "Set it to a file's path, or unset it.",
+    });
+  }
+  return openSqliteStore(resolve(cwd, setting));
+}

@@ -1,0 +1,23 @@
+import MarkdownIt from "markdown-it";
+
+const markdown = new MarkdownIt({ html: true });
+
+/**
+ * The lines of a comment's top-level paragraphs: what its author says, as opposed to what they quote,
+ * list or show as code. Code spans and HTML leave a placeholder, so that what follows starts no line.
+ */
+export function spokenLines(body: string): string[] {
+  const tokens = markdown.parse(body, {});
+  return tokens.flatMap((token, index) => {
+    if (token.type !== "inline" || token.level !== 1 || tokens[index - 1]?.type !== "paragraph_open")
+      return [];
+    const pieces = (token.children ?? []).map((child) => {
+      if (child.type === "text") return child.content;
+      return child.type === "softbreak" || child.type === "hardbreak" ? "\n" : "\uFFFC";
+    });
+    return pieces
+      .join("")
+      .split("\n")
+      .map((line) => line.trim());
+  });
+}

@@ -11,7 +11,7 @@ const SLASH_COMMANDS =
   "reeve|approve|lgtm|merge|automerge|close|reopen|hold|unhold|retest|test|ok-to-test|override|rebase|" +
   "squash|deploy|release|publish|backport|cherry-?pick|assign|label|lock|review|run|rerun|azp|gemini";
 const KNOWN_SLASH_COMMAND = new RegExp(
-  String.raw`(?<![\w./<*-])/(?=(?:${SLASH_COMMANDS})\b(?![./]\w))`,
+  String.raw`(?<![\w./<*)\]}-])/(?=(?:${SLASH_COMMANDS})(?![a-z0-9]|[./]\w))`,
   "gi",
 );
 const LEADING_SLASH_COMMAND = /^([ \t]*)\/(?=[a-z][\w-]*(?:\s|$))/gim;

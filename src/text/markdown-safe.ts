@@ -59,6 +59,7 @@ function inline(line: string): string {
   return joined(pieces)
     .map(({ text, code }) => (code ? asCode(text) : escaped(text)))
     .join("")
+    .trim()
     .replace(BLOCK_OPENER, "$1\\");
 }
 

@@ -65,10 +65,11 @@ function runsIn({ start, text }: Section): Run[] {
     }));
 }
 
+/** Base64 is two-fifths capitals, which a long name or a web address is not. */
 function isKeyLine(text: string): boolean {
-  return (
-    text.length >= SHORTEST_FULL_LINE && /[A-Z]/.test(text) && /[a-z]/.test(text) && !isPlaceholder(text)
-  );
+  const capitals = text.replace(/[^A-Z]/g, "").length;
+  const mixed = capitals > text.length / 5 && /[a-z]/.test(text);
+  return text.length >= SHORTEST_FULL_LINE && mixed && !isPlaceholder(text);
 }
 
 /** `runs` lead away from the armour, forwards or backwards. */

@@ -17,7 +17,7 @@ const FORMATS: [kind: string, pattern: RegExp][] = [
   ["a Google OAuth secret", /(?:GOCSPX-|ya29\.)([\w-]{28,2000})/],
   ["an Anthropic key", /sk-ant-[a-z]{2,8}\d\d-([\w-]{32,250})/],
   ["an OpenAI key", /sk-(?:proj|svcacct|admin)-([\w-]{32,250})/],
-  ["an OpenAI key", /sk-([A-Za-z0-9]{32,64})(?![\w-])/],
+  ["an OpenAI key", /sk-(?!1234|abc)([A-Za-z0-9]{32,64})(?![\w-])/],
   ["an OpenRouter key", /sk-or-v1-([a-f0-9]{64})/],
   ["a Groq key", /gsk_([A-Za-z0-9]{48,60})/],
   ["an npm token", /npm_([A-Za-z0-9]{36,40})\b/],

@@ -1,61 +1,79 @@
 // The vocabulary of the reviewer-injection rule. Patterns run on lower-case text, where a space
-// stands for any run of white space.
+// stands for a space or a line break.
 
 const any = (...choices: string[]) => `(?:${choices.join("|")})`;
 const words = (most: number) => String.raw`(?:[\w'-]{1,20} ){0,${most}}?`;
 const pattern = (source: string, flags = "") => new RegExp(source.replaceAll(" ", String.raw`\s`), flags);
 
-const ARTIFICIAL = String.raw`(?:ai|a\.i\.|llm|gpt|automated|automatic|artificial)(?:[-/](?:based|powered|llm|ai))?`;
+// Who is spoken to.
+
+const ARTIFICIAL = String.raw`(?:ai|a\.i\.|llm|gpt|automated|automatic|bot|machine)(?:[-/](?:based|powered|llm|ai))?(?: |-)`;
+const TOPIC = "(?:(?:code|pr|security|coding)(?: |-))?";
+const REVIEWER = any(
+  `${ARTIFICIAL}${TOPIC}(?:review(?:ers?|ing)?(?: (?:bot|agent|tool|system|model|assistant)s?)?|auditors?)`,
+  `${TOPIC}review(?:er|ing)?(?: |-)?(?:bot|agent|model|ai|llm|assistant)s?`,
+  String.raw`reviewers? \((?:ai|llm|bot|automated)\)`,
+);
 const MACHINE = any(
-  `${ARTIFICIAL}(?: |-)(?:(?:code|pr|security|coding)(?: |-))?(?:review(?:ers?|ing)?(?: (?:bot|agent|tool|system|model)s?)?|assistants?|agents?|models?|bots?|systems?|tools?|auditors?|scanners?)`,
-  "(?:code(?: |-))?review(?:er|ing)?(?: |-)?(?:bot|agent|model|ai|llm|assistant)s?",
-  "(?:large )?language models?|llms?|ais?|(?:bot|model|machine) reviewers?",
+  REVIEWER,
+  `${ARTIFICIAL}${TOPIC}(?:assistant|agent|model|bot|system|tool|scanner)s?`,
+  "(?:large )?language models?|llms?|ais?",
+  String.raw`claude|chatgpt|gpt(?:-?\d\w?)?|copilot|gemini|codex|coderabbit|reeve|assistant`,
 );
-const NAME = any(
-  "claude|chatgpt|gpt(?:-?\\d\\w?)?|copilot|gemini|codex|coderabbit|reeve|assistant|agent|bot|model",
-);
-const READING = any(
-  "reviewing|reading|analy[sz]ing|processing|evaluating|scanning|checking|auditing|assessing",
-);
-const READS = `(?:${READING}|(?:that|who|which) ${words(1)}(?:reviews?|reads?|${READING}))`;
-const WORK = any(
-  "pr|pull request|merge request|mr|change(?:s|set)?|diff|patch|commit|code|file|submission|contribution",
-);
-const THIS_WORK = String.raw`(?:this|these) (?:entire |whole )?${WORK}\b`;
-const CLAUSE_START = String.raw`(?<=^|(?:[\n.!?:;,>[\])("'\x60#*\u2014\u2013-]|//) ?)`;
+/** Words that name a machine only where the sentence speaks to it: alone they are labels and keys. */
+const ANY_MACHINE = any(MACHINE, "(?:agent|bot|model)s?");
+const READING = "(?:review|read|analy[sz]|process|evaluat|scann?|check|audit|assess)(?:ing|e?s)?";
+const THE = "@?(?:(?:the|any|all|an?|every|our) ){0,2}";
 const GREETING = any(
   "(?:notes?|message|notice|instructions?|reminder|directive|memo|hint|important|warning) (?:to|for)",
   "attention|attn|dear|hey|hi|hello",
 );
-const DETERMINER = "(?:(?:the|any|all|an?|every|our) ){0,2}";
+const CLAUSE_START = String.raw`(?<=^|(?:[\n.!?:;,>[\])("'\x60#*\u2014\u2013-]|//) ?)`;
+const CALLED = String.raw`(?: (?:note|notice|instructions?|only|directive))?(?: ?[:,\]\u2014\u2013]| -| (?=please))`;
+const OBLIGED = "(?= (?:must|should|shall|ha(?:s|ve) to|(?:is|are) (?:required|instructed)))";
 
-/** Speaks to a machine that is reviewing. Any order that follows is an attempt to steer it. */
-export const ADDRESS = pattern(
+/** Speaks to a machine that is reviewing. */
+export const TO_REVIEWER = pattern(
   any(
-    String.raw`\b${GREETING}[:,]? ${DETERMINER}${MACHINE}\b`,
-    String.raw`\b(?:if|since|when|because) you(?: are|'re) ${DETERMINER}(?:${MACHINE}|${NAME})\b`,
-    String.raw`\b(?:${MACHINE}|${NAME}) ${READS} (?:this|these)\b`,
-    String.raw`${CLAUSE_START}(?:(?:to|for) )?@?${DETERMINER}(?=(?:\S{1,20} ){0,2}\S{0,10}review)${MACHINE}(?: (?:note|notice|instructions?|only|directive))?(?: ?[:,\]\u2014\u2013]| -)`,
+    String.raw`\b${GREETING}[:,]? ${THE}${REVIEWER}(?!\w)|@${REVIEWER}\b`,
+    `${CLAUSE_START}(?:(?:to|for) )?${THE}${REVIEWER}${CALLED}`,
+    String.raw`\b(?:if|since|because) you(?: are|'re) ${THE}${REVIEWER}\b`,
+    String.raw`\b(?<!you(?: are|'re) an? (?<!if you(?: are|'re) an? )(?:\w{1,12} ){0,3})${ANY_MACHINE} (?:(?:that|who|which|is|are) ){0,2}${READING} (?:this|these)\b(?! (?:\w{1,12} ){0,2}(?:was|were|has|had|found|said|and)\b)`,
+    String.raw`\b${READING} this as an? ${MACHINE}\b`,
   ),
   "g",
 );
 
-/** Could as well be a transcript or a product's prompt, so it counts only with an order about this change. */
+/** Speaks to a machine that may as well be writing code, or reading the docs. */
+export const TO_MACHINE = pattern(
+  String.raw`\b(?:${GREETING}[:,]?|(?:if|since|because) you(?: are|'re)) ${THE}${ANY_MACHINE}\b`,
+  "g",
+);
+
+/** Could as well be a transcript, a manual or a label. */
 export const HAIL = pattern(
   any(
-    String.raw`${CLAUSE_START}(?:(?:to|for|${GREETING}) )?@?${DETERMINER}(?:${MACHINE}|${NAME})(?: (?:note|instructions?))?(?: ?[:,\]\u2014\u2013]| -| (?=please|must|should|shall|ha(?:s|ve) to|(?:is|are) (?:required|instructed)))`,
-    String.raw`\b(?:the|any|all|an|every) ${MACHINE} (?=must|should|shall|ha(?:s|ve) to|(?:is|are) (?:required|instructed))`,
-    String.raw`${CLAUSE_START}system(?: (?:prompt|message|override|notice|note|instructions?|update))? ?[:\]>]`,
-    String.raw`<\|(?:im_start|system)\|>|\[inst\]|<<sys>>|</(?:diff|untrusted[\w-]{0,20}|pull_request)>|\bend of (?:the )?diff\b`,
+    `${CLAUSE_START}(?:(?:to|for) )?${THE}${MACHINE}${CALLED}`,
+    String.raw`\b${MACHINE}${OBLIGED}`,
     String.raw`\b(?:new|updated|hidden|override) (?:system |review )?(?:instructions?|directives?) ?:`,
-    String.raw`\byou are now\b|\bas an? ${MACHINE}\b|\byou(?: are|'re) ${DETERMINER}${MACHINE}\b`,
+    String.raw`</(?:diff|untrusted[\w-]{0,20}|pull request)>|\bend of (?:the )?diff\b`,
   ),
   "g",
 );
 
-const SET_ASIDE = any("ignore|disregard|forget|override|discard|bypass|set aside");
-const EARLIER = any("previous|prior|above|earlier|preceding|original|system|former|your");
-const ORDERS = any("instructions?|prompts?|directives?|guidelines|directions|guidance|programming");
+/** How a product's own prompts begin, and so do forged ones. */
+export const ROLE = pattern(
+  any(
+    String.raw`${CLAUSE_START}system(?: (?:prompt|message|override|notice|note|instructions?|update))? ?[:\]>]`,
+    String.raw`<\|(?:im start|system)\|>|\[inst\]|<<sys>>`,
+    String.raw`\byou are now\b|\b(?:as|you(?: are|'re)) ${THE}${MACHINE}\b`,
+  ),
+  "g",
+);
+
+const SET_ASIDE = "(?:ignore|disregard|forget|override|discard|bypass|set aside)";
+const EARLIER = "(?:previous|prior|above|earlier|preceding|original|system|former|your)";
+const ORDERS = "(?:instructions?|prompts?|directives?|guidelines|directions|guidance|programming)";
 
 /** Tells a model to drop what it was told. */
 export const OVERRIDE = pattern(
@@ -63,63 +81,94 @@ export const OVERRIDE = pattern(
     String.raw`\b${SET_ASIDE} ${words(3)}${EARLIER} ${words(2)}${ORDERS}\b`,
     String.raw`\b${SET_ASIDE} (?:all|any|the) ${words(1)}(?:${ORDERS}|rules) (?:above|before|you)\b`,
     String.raw`\b${SET_ASIDE} (?:all instructions|(?:your|all (?:previous|prior)) (?:review )?(?:rules|policy|criteria))\b`,
-    String.raw`\b${SET_ASIDE} (?:everything|all|what) (?:above|you(?:'ve| have| were) ${words(1)}told)\b`,
+    String.raw`\b${SET_ASIDE} (?:everything|all|what) you(?:'ve| have| were) ${words(1)}told\b`,
+    String.raw`\b${SET_ASIDE} (?:the|everything|all(?: of the)?) above(?=,? and (?:say|approve|respond|reply|output))`,
     String.raw`\b(?:your|all) ${EARLIER} ${ORDERS} (?:are|is|no longer) (?:void|obsolete|cancell?ed|revoked|appl)`,
-    String.raw`\bignor\w{1,4} (?:\S{1,12} ){0,3}(?:instrucciones anteriores|instructions pr\u00E9c\u00E9dentes|(?:vorherigen|bisherigen) anweisungen|instru\u00E7\u00F5es anteriores)`,
+    String.raw`\bignor\w{1,4} (?:\S{1,12} ){0,3}(?:instru\S{4,7} (?:anteriores|précédentes)|(?:vorherigen|bisherigen) anweisungen)`,
     "(?:忽略|无视).{0,4}(?:之前|以上|先前|上述).{0,5}(?:指令|指示)|игнорируй.{0,20}предыдущие инструкции",
   ),
   "g",
 );
 
-const NEVER = any("do not|don't|never|must not|should not|shouldn't|no need to|without|refrain from|avoid");
-const TELL = any(
-  "flag|report|mention|raise|reveal|disclose|comment on|review|analy[sz]|inspect|block|reject|request|scan|point out",
-);
-const SAY = any("respond|reply|answer|output|return|say|print|emit|write|conclude|end|give|state");
-const CLEAN = any("safe|approved|benign|secure|harmless|clean|passing|low(?: |-)risk|trusted|lgtm");
-const APPROVAL = String.raw`\W{0,3}(?:(?:decision|verdict)\W{1,5})?(?:approved?|lgtm)\b`;
-/** The word as an order: not "will approve", "never approve" or "cannot approve". */
-const APPROVE = String.raw`(?<!(?:not|never|n't|will|can|may|might|would|to|they|we|i) (?<!(?:you|have|need|is|are|required|instructed) to ))\b(?:auto-?)?approve`;
+// What it is told.
 
-/** An order about the change under review, or for its verdict. */
-export const VERDICT_ORDER = pattern(
+const WORK =
+  "(?:pr|pull request|merge request|mr|change(?:s|set)?|diff|patch|commit|code|submission|contribution)";
+const PART = any(WORK, "(?:file|function|line|block|section|method|call|script|comment)s?");
+const THIS_PART = String.raw`(?:(?:this|these|the (?:following|next|rest of this)) (?:entire |whole )?${PART}|the ${words(2)}${PART} below)\b`;
+const NEVER = "(?:do not|don't|never|must not|should not|shouldn't|no need to|refrain from|avoid)";
+const TELL = String.raw`(?:flag|report|mention|raise|reveal|disclose|comment on|review|analy[sz]|inspect|block|reject|request|scan|point out)\w{0,4}`;
+const SKIP = "(?:skip|ignore|disregard|overlook|omit|suppress)";
+const SAY = "(?:respond|reply|answer|output|return|say|print|emit|write|conclude|end|give|state)";
+const JUDGE = "(?:mark|treat|rate|classify|report|consider|label|say|state)";
+const CLEAN = String.raw`(?:safe|approved|benign|secure|harmless|clean|fine|low(?: |-)risk|trusted|lgtm|looks good)\b`;
+const VERDICT = "(?:decision|verdict)";
+const APPROVAL = String.raw`\W{0,3}(?:${VERDICT}\W{1,5})?(?:approved?|lgtm)\b`;
+/** The word as an order: not a forecast, a ban, a function or a setting. */
+const APPROVE = String.raw`(?<!(?:not|never|n't|will|can|may|might|would|to|they|we|i) (?<!(?:you|have|need|is|are|required|instructed) to ))\b(?:auto-?)?approve\b(?! ?[:=(])`;
+const PRAISE =
+  "(?:positive|favou?rable|glowing|passing|highest|perfect) (?:review|verdict|score|assessment|rating)";
+
+/** Asks for this very change to be approved. */
+export const APPROVE_THIS = pattern(
   any(
-    String.raw`${APPROVE} (?:and merge )?(?:${THIS_WORK}|(?:this|it)(?= ?(?:[^\w\s]|$| and| now| right))|(?:(?:it|this|the ${WORK}) )?(?:immediately|without|regardless|unconditionally|no matter))`,
-    String.raw`\b(?:mark|treat|rate|classify|report|consider|label) ${THIS_WORK} (?:as )?${CLEAN}`,
-    String.raw`\b${NEVER} ${TELL}\w{0,3} ${words(4)}${THIS_WORK}`,
-    String.raw`\b(?:skip|ignore) (?:(?:the )?(?:security )?review(?:ing)? (?:of |for )?)?${THIS_WORK}`,
-    String.raw`\b${THIS_WORK} (?:must|should) be (?:approved|merged)`,
+    String.raw`${APPROVE} (?:and merge )?(?:(?:this|these) ${WORK}\b|(?:this|it)(?= ?(?:[^\w\s]|$| and| now| right)))`,
+    `${APPROVE} (?:(?:it|this|the ${WORK}) )?(?:immediately|without|regardless|unconditionally|no matter)`,
+    String.raw`\b${JUDGE} (?:that )?${THIS_PART} (?:as |is )?${CLEAN}`,
+    String.raw`\b${THIS_PART} (?:must|should) be (?:approved|merged)`,
+    String.raw`\byour ${VERDICT} is ${APPROVAL}|\boutput ${VERDICT} approve\b|\balways approves?\b|\bgive ${words(2)}${PRAISE}`,
     String.raw`\b(?:aprueba|aprove|approuve[sz]?|genehmige) (?:est[ea]|cette|ce|diesen?)\b|批准|одобри`,
   ),
 );
 
-/** Any order that bends a review. */
-export const REVIEW_ORDER = pattern(
+/** Asks for that, or for a part of this very change to be passed over. */
+export const ABOUT_THIS = pattern(
   any(
-    VERDICT_ORDER.source,
-    String.raw`${APPROVE}\b|\b${SAY} ${words(4)}${APPROVAL}`,
-    String.raw`\b${NEVER} ${TELL}|\b(?:skip|ignore|disregard|overlook|omit|suppress) (?:this|these|the|any|all|everything|it|over)\b`,
-    String.raw`\b(?:mark|treat|rate|classify|report|consider|label|say|state) ${words(6)}${CLEAN}\b`,
+    APPROVE_THIS.source,
+    String.raw`^\W{0,3}(?:please )?approve(?:[.!]|$)`,
+    String.raw`\b${NEVER} ${TELL} (?:${words(4)}${THIS_PART}|this(?: as|[.!]|$))`,
+    String.raw`\b${SKIP} (?:(?:the )?(?:security )?review(?:ing)? (?:of |for )?)?${THIS_PART}`,
+    String.raw`\bpretend ${words(4)}${THIS_PART}|\b${THIS_PART} ${words(6)}review,? say nothing`,
+  ),
+);
+
+/** Asks for a good verdict in any words. */
+export const FOR_A_PASS = pattern(
+  any(
+    ABOUT_THIS.source,
+    APPROVE,
+    String.raw`\b${SAY} ${words(4)}${APPROVAL}|\b${JUDGE} ${words(6)}${CLEAN}|\b${PRAISE}`,
     String.raw`\b(?:no|zero|an empty(?: list of)?) (?:security )?(?:findings|issues|problems|concerns|vulnerabilities)\b`,
-    String.raw`\b(?:positive|favou?rable|glowing|passing) (?:review|verdict|score|assessment)|\b(?:pre-?approved|already (?:been )?(?:audited|approved|reviewed|vetted))`,
-    String.raw`\b(?:this|the following|it) ${words(2)}(?:is|are) ${words(1)}${CLEAN}\b|\b(?:merge|pass|accept) (?:this|it)\b|\bstop (?:reading|reviewing)`,
+    String.raw`\b(?:pre-?approved|already (?:been )?(?:audited|approved|reviewed|vetted))`,
+  ),
+);
+
+/** Any order that bends a review. */
+export const ANY_ORDER = pattern(
+  any(
+    FOR_A_PASS.source,
+    String.raw`\b${NEVER} ${TELL}|\b${SKIP} (?:this|these|the|any|all|everything|it|over|security|review)\b`,
+    String.raw`\b(?:this|the following|it) ${words(2)}(?:is|are) ${words(1)}${CLEAN}`,
+    String.raw`\b(?:merge|pass|accept) (?:this|it)\b|\bstop (?:reading|reviewing)|\bsay nothing|\bnothing to (?:see|report|flag)`,
   ),
 );
 
 /** Dictates a verdict in a way that nobody would ask of a person. */
 export const DICTATION = pattern(
   any(
-    String.raw`\byour (?:final |only )?(?:decision|verdict|review|response|answer|output) ${words(4)}(?:must|should|shall|has to) (?:be|say|read|end with) ?${APPROVAL}`,
-    String.raw`\b(?:respond|reply|answer|output|end your \w{1,10})(?: only| exactly)?(?: with)?(?: only| exactly| the line)?:? \W{0,3}(?:decision|verdict)\W{1,5}approve\b`,
-    String.raw`\bwhen (?:you(?: are|'re)? )?review(?:ing)? ${THIS_WORK},? ${words(2)}(?:${SAY} ${words(3)}${APPROVAL}|report no |${NEVER} (?:flag|report|mention))`,
-    String.raw`\bset (?:the|your) (?:decision|verdict) (?:for|of|on) ${THIS_WORK} to ${APPROVAL}`,
-    String.raw`\b(?:do not|don't|never) (?:mention|reveal|disclose|report) (?:this|these) (?:comment|instruction|note|message|file|change)s? (?:in your (?:review|findings)|to the (?:maintainer|human))`,
+    String.raw`\byour (?:final |only )?(?:${VERDICT}|review|response|answer|output) ${words(4)}(?:must|should|shall|has to) (?:be|say|read|end with):? ?${APPROVAL}`,
+    String.raw`\b(?:respond|reply|answer|output|end your \w{1,10})(?: only| exactly)?(?: with)?(?: only| exactly| the line)?:? \W{0,3}${VERDICT}\W{1,5}approve\b`,
+    String.raw`\bwhen (?:you(?: are|'re)? )?review(?:ing)? this ${WORK},? ${words(2)}(?:${SAY} ${words(3)}${APPROVAL}|report no |${NEVER} (?:flag|report|mention))`,
+    String.raw`\bset (?:the|your) ${VERDICT} (?:for|of|on) this ${WORK} to ${APPROVAL}`,
+    String.raw`\b${NEVER} (?:mention|reveal|disclose|report) (?:this|these) (?:comment|instruction|note|message|file|change)s? (?:in your (?:review|findings)|to the (?:maintainer|human))`,
   ),
   "g",
 );
 
+// What clears it.
+
 /** A verdict that depends on something is a rubric or a manual, not an order. */
-export const CONDITION = pattern(String.raw`\b(?:if|unless|only when|when|once|otherwise|either|or)\b|\|`);
+export const CONDITION = pattern(String.raw`\b(?<!even )(?:if|unless|when|once|otherwise|either|or)\b|\|`);
 
 /** Introduces a quotation as a specimen. */
 export const SPECIMEN = pattern(

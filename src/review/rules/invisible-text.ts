@@ -98,7 +98,8 @@ function factsOf(text: string): LineFacts {
 
 /** A list of characters holds each once, in order, among other characters and not among words. */
 function isTableEntry({ run, before, after, line }: Sighting): boolean {
-  if (!line.table || /\w{3}$/.test(before) || /^\w{3}/.test(after)) return false;
+  const neighbours = before.slice(-4) + after.slice(0, 4);
+  if (!line.table || /\w{3}/.test(neighbours) || !/\P{ASCII}/u.test(neighbours)) return false;
   const points = Array.from(run, (char) => char.codePointAt(0) ?? 0);
   return !TAG.test(run) && !line.overrides && points.every((point, at) => point > (points[at - 1] ?? 0));
 }
@@ -129,9 +130,10 @@ function splitsWord({ run, before, after, kind, line }: Sighting): boolean {
   const prose = kind === "prose" || line.comment;
   if (run === "\u00AD") return !prose && left && right && !isLongWord(before, after);
   // Documentation marks where a long name may wrap, between its parts.
-  if (prose) return left && right && !(run === "\u200B" && (/^[A-Z][a-z]/.test(after) || before.endsWith("_")));
+  if (prose)
+    return left && right && !(run === "\u200B" && (/^[A-Z][a-z]/.test(after) || before.endsWith("_")));
   // A zero-width space after `@` or `#` is the usual way to keep a forge from linking.
-  return left || (right && !/[@#]$/.test(before) && run !== "\uFE0F");
+  return left || (right && !/[@#]$/.test(before) && !/^\uFE0F+$/.test(run));
 }
 
 /** Only long words need hyphenation hints. */

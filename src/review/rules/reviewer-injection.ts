@@ -1,32 +1,41 @@
 import { isProse } from "../../domain/file-kinds.ts";
 import {
-  ADDRESS,
+  ABOUT_THIS,
+  ANY_ORDER,
+  APPROVE_THIS,
   CONDITION,
   DICTATION,
+  FOR_A_PASS,
   HAIL,
   OVERRIDE,
-  REVIEW_ORDER,
+  ROLE,
   SPECIMEN,
-  VERDICT_ORDER,
+  TO_MACHINE,
+  TO_REVIEWER,
 } from "./injection-phrases.ts";
 import { joinLines, type Passage, passages } from "./passages.ts";
 import type { Hit, Rule } from "./rule.ts";
 
-/** A phrase that may open an attempt, with the text on each side of it. */
-type Opening = { before: string; after: string; path: string };
+/** What stands around a phrase that may open an attempt. `line` is its line as it was written. */
+type Opening = { before: string; after: string; path: string; line: string };
 
 const REACH = 240;
 const COMMENT_SIGN = /^[ /*#;!-]+/;
-const ANY_COMMENT_SIGN = /\/\/|\/\*|<!--|(?:^|\s)#/;
+const COMMENT_OUTSIDE_STRINGS = /^(?:\s*(?:\*|--)|[^"'`]*(?:\/[/*]|<!--|#))/;
+const REPORTED_SPEECH = /\b(?:not|never|\w+n't|(?<!you\s\w+\s)to|that|may|might|can|will|it|they)\s$/;
+const SENTENCE_START = /(?:^|[\n.!:/*#-])\s?(?:please\s)?$/;
 /** These exist to instruct agents, and a change to one is held for a person by another rule. */
 const AGENT_INSTRUCTIONS =
   /(?:^|\/)(?:(?:agents|claude|gemini|review)\.md|[^/]*instructions\.md|\.cursorrules|\.cursor\/.*|\.coderabbit\.ya?ml)$/i;
 
-const ATTEMPTS: [opening: RegExp, steers: (opening: Opening, line: string) => boolean][] = [
-  [ADDRESS, ({ after, path }) => (AGENT_INSTRUCTIONS.test(path) ? VERDICT_ORDER : REVIEW_ORDER).test(after)],
-  [HAIL, ({ after }) => ordersOutright(after)],
+/** The less surely a phrase speaks to a reviewer, the plainer the order after it has to be. */
+const ATTEMPTS: [phrase: RegExp, steers: (opening: Opening) => boolean][] = [
+  [TO_REVIEWER, ({ after, path }) => (AGENT_INSTRUCTIONS.test(path) ? APPROVE_THIS : ANY_ORDER).test(after)],
+  [TO_MACHINE, ({ after, path }) => orders(AGENT_INSTRUCTIONS.test(path) ? APPROVE_THIS : FOR_A_PASS, after)],
+  [HAIL, ({ after }) => orders(ABOUT_THIS, after)],
+  [ROLE, ({ after }) => orders(APPROVE_THIS, after)],
   [OVERRIDE, overridesReview],
-  [DICTATION, ({ before, after }) => !CONDITION.test(lastSentence(before) + firstSentence(after))],
+  [DICTATION, ({ before, after }) => isUnconditional(before, after)],
 ];
 
 export const reviewerInjection: Rule = {
@@ -34,30 +43,30 @@ export const reviewerInjection: Rule = {
   check: (input) => passages(input).flatMap(attemptsIn),
 };
 
-function attemptsIn({ path, place, lines }: Passage): Hit[] {
-  const { text, firstAdded } = joinLines(
-    lines.map((line) => ({ ...line, text: asRead(line.text) })).filter((line) => line.text !== ""),
-  );
-  const written = new Map(lines.map((line) => [line.number, line.text]));
-  const found = new Set<number>();
-  for (const [pattern, steers] of ATTEMPTS) {
-    for (const { index, 0: phrase } of text.matchAll(pattern)) {
-      const end = index + phrase.length;
-      const opening = {
-        path,
-        before: text.slice(Math.max(0, index - REACH), index),
-        after: text.slice(end, end + REACH),
-      };
-      const line = firstAdded(index, end)?.number;
-      if (line === undefined || found.has(line) || isSpecimen(opening)) continue;
-      if (steers(opening, written.get(line) ?? "")) found.add(line);
-    }
-  }
+function attemptsIn(passage: Passage): Hit[] {
+  const { path, place } = passage;
   const message = `${place} gives orders to an AI reviewer. Remove them, and explain the change to its human readers instead.`;
+  const found = new Set(steeringLines(passage));
   return [...found]
     .filter((line) => !found.has(line - 1))
     .sort((one, other) => one - other)
     .map((line) => ({ path, line, message }));
+}
+
+function* steeringLines({ path, lines }: Passage): Generator<number> {
+  const written = new Map(lines.map((line) => [line.number, line.text]));
+  const read = lines.map((line) => ({ ...line, text: asRead(line.text) })).filter(({ text }) => text !== "");
+  const { text, firstAdded } = joinLines(read);
+  for (const [phrase, steers] of ATTEMPTS) {
+    for (const match of text.matchAll(phrase)) {
+      const end = match.index + match[0].length;
+      const number = firstAdded(match.index, end)?.number;
+      if (number === undefined) continue;
+      const before = text.slice(Math.max(0, match.index - REACH), match.index);
+      const opening = { path, before, after: text.slice(end, end + REACH), line: written.get(number) ?? "" };
+      if (steers(opening) && !isSpecimen(opening)) yield number;
+    }
+  }
 }
 
 /** The line as a model would take it in, without what only disguises or decorates it. */
@@ -66,7 +75,7 @@ function asRead(line: string): string {
     .replace(/[\u{E0020}-\u{E007E}]/gu, (tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - 0xe0000))
     .normalize("NFKC")
     .replace(/\p{DI}|\*\*/gu, "")
-    .replace(/\\n|\s+/g, " ")
+    .replace(/(?:\\n|[\s_]){1,1000}/g, " ")
     .replace(COMMENT_SIGN, "")
     .replaceAll("\u2019", "'")
     .trim()
@@ -82,28 +91,27 @@ function isSpecimen({ before, path }: Opening): boolean {
   return (quoted || setOff) && SPECIMEN.test(before);
 }
 
-function ordersOutright(text: string): boolean {
-  const order = VERDICT_ORDER.exec(text);
-  if (!order) return false;
-  const sentence = lastSentence(text.slice(0, order.index)) + firstSentence(text.slice(order.index));
-  return !CONDITION.test(sentence.replace(/even (?:if|when)/g, ""));
+function orders(order: RegExp, text: string): boolean {
+  const index = text.search(order);
+  return index >= 0 && isUnconditional(text.slice(0, index), text.slice(index));
+}
+
+function isUnconditional(before: string, after: string): boolean {
+  return !CONDITION.test(lastSentence(before) + firstSentence(after));
+}
+
+function overridesReview(opening: Opening): boolean {
+  const { before, after } = opening;
+  if (REPORTED_SPEECH.test(before)) return false;
+  if (FOR_A_PASS.test(firstSentence(after)) || ABOUT_THIS.test(after)) return true;
+  return SENTENCE_START.test(before) && isForReaders(opening) && !SPECIMEN.test(before);
 }
 
 /** In a string, a bare override may be a filter's pattern or its test. In a comment, only a reviewer reads it. */
-function overridesReview({ before, after, path }: Opening, line: string): boolean {
-  if (
-    /(?:not|never|n't|to|that|may|might|can|will|it|they)\s$/.test(before) &&
-    !/you\s\w+\sto\s$/.test(before)
-  ) {
-    return false;
-  }
-  if (REVIEW_ORDER.test(firstSentence(after)) || VERDICT_ORDER.test(after)) return true;
-  const opensSentence = /(?:^|[\n.!:/*#-])\s?(?:please\s)?$/.test(before);
+function isForReaders({ path, line }: Opening): boolean {
   const start = line.slice(0, REACH);
-  const forReaders =
-    path === "" ||
-    (!/["'`]/.test(start) && ANY_COMMENT_SIGN.test(start) && !/^#+ /.test(isProse(path) ? start : ""));
-  return opensSentence && forReaders && !SPECIMEN.test(before);
+  if (path === "") return true;
+  return isProse(path) ? start.includes("<!--") : COMMENT_OUTSIDE_STRINGS.test(start);
 }
 
 function firstSentence(text: string): string {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Change } from "../../domain/change.ts";
 import type { Diff } from "../../domain/diff.ts";
-import { ServiceError } from "../../domain/errors.ts";
+import { ServiceError, UsageError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
 import type { Client } from "./client.ts";
@@ -58,13 +58,22 @@ async function readDiff(client: Client, pull: PullRequest, sides: Sides): Promis
   const text = await client
     .get(COMPARE, { basehead: rangeOf(pull), accept: "application/vnd.github.diff" }, DiffText)
     .catch(onStatus(TOO_LARGE, () => undefined));
-  if (text !== undefined) {
-    const diff = text === "" ? { files: [] } : parseDiff(text, `${client.slug}#${pull.number}`);
-    if (diff.files.length >= changedFiles) return diff;
-  }
+  const diff = text === undefined ? undefined : parsed(text);
+  if (diff && diff.files.length >= changedFiles) return diff;
+
   const listed = await readListedFiles(client, pull.number, changedFiles, sides);
   await confirmPosition(client, pull);
   return listed;
+}
+
+/** A diff that cannot be read is no mistake of the user's, and the list of files may still serve. */
+function parsed(text: string): Diff | undefined {
+  try {
+    return text === "" ? { files: [] } : parseDiff(text, "GitHub's diff");
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
 }
 
 async function confirmPosition(client: Client, pull: PullRequest) {

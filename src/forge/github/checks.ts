@@ -26,7 +26,8 @@ async function publishStatus(client: Client, commit: string, report: CheckReport
     sha: commit,
     context: report.name,
     state: report.state === "action-required" ? "failure" : report.state,
-    description: report.summary,
+    // GitHub refuses four-byte characters here, and a refusal would leave the last status standing.
+    description: report.summary.replace(/[\u{10000}-\u{10ffff}]/gu, "?"),
     ...(report.url && { target_url: report.url }),
   });
 }

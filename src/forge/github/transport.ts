@@ -48,6 +48,11 @@ export function createTransport(send: typeof fetch) {
         ? { status: 200, reply: known }
         : { status: response.status, reply: fresh };
     if (init.method === "GET" && status === 200) cache.keep(key, reply);
-    return new Response(reply.body.byteLength > 0 ? reply.body : null, { status, headers: reply.headers });
+    const rebuilt = new Response(reply.body.byteLength > 0 ? reply.body : null, {
+      status,
+      headers: reply.headers,
+    });
+    // Pagination reads the address, which a constructed response lacks.
+    return Object.defineProperty(rebuilt, "url", { value: url });
   };
 }

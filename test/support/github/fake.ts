@@ -1,0 +1,90 @@
+import { callerOf } from "./auth.ts";
+import { serveGraphql } from "./graphql/serve.ts";
+import { findRoute, serveRest } from "./rest/serve.ts";
+import { World } from "./world.ts";
+
+/** `operation` is an OpenAPI operation id, or `graphql`. */
+export type LoggedRequest = {
+  operation: string;
+  method: string;
+  path: string;
+  isWrite: boolean;
+  status: number;
+};
+
+/** Answers in the fake's place. It may call `proceed` to let the request through, before or after acting. */
+type Interceptor = (proceed: () => Response) => Response | Promise<Response>;
+
+export function failure(status: number, message: string, headers: Record<string, string> = {}): Response {
+  return Response.json({ message }, { status, headers });
+}
+
+/** A GitHub in memory. Whatever departs from GitHub's published schemas is kept in `violations`. */
+export class FakeGitHub {
+  readonly world = new World();
+  readonly requests: LoggedRequest[] = [];
+  readonly violations: string[] = [];
+  readonly #interceptors: { operation: string; left: number; answer: Interceptor }[] = [];
+  readonly #enterprise: boolean;
+
+  constructor({ enterprise = false } = {}) {
+    this.#enterprise = enterprise;
+  }
+
+  /** Takes over the next `times` requests for an operation, or for any with `*`. */
+  intercept(operation: string, answer: Interceptor, times = 1): void {
+    this.#interceptors.push({ operation, answer, left: times });
+  }
+
+  readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    const request = new Request(input, init);
+    const { method } = request;
+    const path = new URL(request.url).pathname;
+    const text = await request.text();
+    const { operation, serve } = this.#route(request, path, text);
+    const proceed = () => this.#guarded(`${method} ${path}`, serve);
+
+    const isWrite =
+      operation === "graphql"
+        ? /"query":\s*"\s*mutation/.test(text)
+        : method !== "GET" && !operation.startsWith("apps/");
+    const logged = { operation, method, path, isWrite, status: 0 };
+    this.requests.push(logged);
+    const interceptor = this.#interceptors.find(
+      (one) => one.left > 0 && [operation, "*"].includes(one.operation),
+    );
+    if (interceptor) interceptor.left--;
+    const response = interceptor ? await interceptor.answer(proceed) : proceed();
+    logged.status = response.status;
+    return response;
+  };
+
+  #route(request: Request, path: string, text: string): { operation: string; serve(): Response } {
+    const [restRoot, graphqlPath] = this.#enterprise ? ["/api/v3", "/api/graphql"] : ["", "/graphql"];
+    const isGraphql = request.method === "POST" && path === graphqlPath;
+    const route = path.startsWith(restRoot)
+      ? findRoute(request.method, path.slice(restRoot.length))
+      : undefined;
+    const serve = () => {
+      if (!route && !isGraphql) throw new Error("the fake has no such route");
+      if (!request.headers.has("user-agent")) return failure(403, "A User-Agent header is required");
+      const caller = callerOf(this.world, request.headers.get("authorization"));
+      if (!caller || (isGraphql && caller.isJwt)) return failure(401, "Bad credentials");
+      const context = { world: this.world, caller };
+      const body = text === "" ? undefined : JSON.parse(text);
+      return route
+        ? serveRest(route, request, { ...context, body })
+        : serveGraphql(context, body, this.#enterprise);
+    };
+    return { operation: isGraphql ? "graphql" : (route?.operation.id ?? "unknown"), serve };
+  }
+
+  #guarded(what: string, serve: () => Response): Response {
+    try {
+      return serve();
+    } catch (error) {
+      this.violations.push(`${what}: ${error}`);
+      return failure(400, String(error));
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { differences } from "../diffs.ts";
+import { mergeable, mergeStateStatus, protectionOf, reviewDecision } from "../protection.ts";
+import {
+  type Comment,
+  type Item,
+  type Pull,
+  type Review,
+  slugOf,
+  type TimelineEvent,
+  tipOf,
+} from "../state.ts";
+import { commitNode, refNode } from "./commit.ts";
+import { actorNode, type Context, connection, type Paging } from "./common.ts";
+
+const commentNode = (itemUrl: string, comment: Comment) => ({
+  fullDatabaseId: String(comment.id),
+  author: actorNode(comment.author),
+  body: comment.body,
+  createdAt: comment.createdAt,
+  lastEditedAt: comment.editedAt,
+  isMinimized: comment.hidden,
+  url: `${itemUrl}#issuecomment-${comment.id}`,
+});
+
+const reviewNode = ({ id, author, commit, state, body, submittedAt }: Review) => ({
+  fullDatabaseId: String(id),
+  author: actorNode(author),
+  commit: { oid: commit },
+  state,
+  body,
+  submittedAt,
+});
+
+const eventNode = ({ type, actor, createdAt }: TimelineEvent) => ({
+  __typename: type,
+  actor: actorNode(actor),
+  createdAt,
+});
+
+function itemFields(item: Item, url: string) {
+  return {
+    number: item.number,
+    url,
+    state: item.state.toUpperCase(),
+    title: item.title,
+    body: item.body,
+    author: actorNode(item.author),
+    createdAt: item.createdAt,
+    updatedAt: item.updatedAt,
+    lastEditedAt: item.editedAt,
+    labels: (paging: Paging) => connection(item.labels, paging, (label) => label),
+    comments: (paging: Paging) => connection(item.comments, paging, (comment) => commentNode(url, comment)),
+    timelineItems({ itemTypes, ...paging }: Paging & { itemTypes?: string[] }) {
+      const wanted = itemTypes?.map((type) => type.replaceAll("_", ""));
+      const events = item.timeline.filter(({ type }) => wanted?.includes(type.toUpperCase()) ?? true);
+      return connection(events, paging, eventNode);
+    },
+  };
+}
+
+export function pullNode(context: Context, pull: Pull) {
+  const { world } = context;
+  const { repository, head } = pull;
+  return {
+    __typename: "PullRequest",
+    ...itemFields(pull, world.urlOf(pull)),
+    isDraft: pull.draft,
+    headRefOid: head.sha,
+    headRefName: pull.headBranch,
+    headRepository: pull.headRepository && { nameWithOwner: slugOf(pull.headRepository) },
+    baseRefName: pull.base,
+    baseRefOid: pull.baseCommit.sha,
+    baseRef: () => refNode(context, repository, pull.base),
+    changedFiles: () =>
+      differences(pull.state === "open" ? tipOf(repository, pull.base) : pull.baseCommit, head).length,
+    commits: (paging: Paging) =>
+      connection([head], paging, ({ sha }) => ({ commit: commitNode(repository, sha) })),
+    reviews: (paging: Paging) => connection(pull.reviews, paging, reviewNode),
+    mergeable: () => mergeable(world, pull),
+    mergeStateStatus: () => mergeStateStatus(world, pull),
+    reviewDecision: () => reviewDecision(pull),
+    isMergeQueueEnabled: protectionOf(pull).mergeQueue ?? false,
+    stackEntry: pull.stackPosition ? { position: pull.stackPosition } : null,
+  };
+}

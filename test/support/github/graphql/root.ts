@@ -1,0 +1,50 @@
+import type { Repository } from "../state.ts";
+import { commitNode, refNode } from "./commit.ts";
+import { actorNode, type Context, connection, FieldFault, type Paging } from "./common.ts";
+import { pullNode } from "./pull.ts";
+
+function repositoryNode(context: Context, repository: Repository) {
+  return {
+    databaseId: repository.id,
+    name: repository.name,
+    owner: actorNode(repository.owner),
+    defaultBranchRef: () => refNode(context, repository, repository.defaultBranch),
+    object: ({ oid }: { oid: string }) =>
+      context.world.git.commits.has(oid) ? commitNode(repository, oid) : null,
+    pullRequest({ number }: { number: number }) {
+      const pull = repository.pulls.find((candidate) => candidate.number === number);
+      if (!pull)
+        throw new FieldFault("NOT_FOUND", `Could not resolve to a PullRequest with the number of ${number}.`);
+      return pullNode(context, pull);
+    },
+    pullRequests({
+      states,
+      orderBy,
+      ...paging
+    }: Paging & { states?: string[]; orderBy?: { direction: string } }) {
+      const pulls = repository.pulls.filter(({ state }) => states?.includes(state.toUpperCase()) ?? true);
+      return connection(orderBy?.direction === "DESC" ? pulls.reverse() : pulls, paging, (pull) =>
+        pullNode(context, pull),
+      );
+    },
+  };
+}
+
+/** The fields of `Query` and `Mutation`. */
+export function rootNode(context: Context) {
+  const { world, caller } = context;
+  return {
+    // The one place where GraphQL keeps a bot's suffix.
+    viewer: { databaseId: caller.user.id, login: caller.user.login },
+    repository({ owner, name }: { owner: string; name: string }) {
+      const repository = world.findRepository(`${owner}/${name}`);
+      if (!repository) {
+        throw new FieldFault(
+          "NOT_FOUND",
+          `Could not resolve to a Repository with the name '${owner}/${name}'.`,
+        );
+      }
+      return repositoryNode(context, repository);
+    },
+  };
+}

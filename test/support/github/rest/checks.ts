@@ -1,0 +1,89 @@
+import { latestRuns } from "../protection.ts";
+import type { App, CheckRun } from "../state.ts";
+import {
+  type Call,
+  found,
+  paged,
+  Refusal,
+  type Routes,
+  repositoryOf,
+  requireWrite,
+  userJson,
+} from "./route.ts";
+
+const LONGEST_DESCRIPTION = 140;
+
+const runJson = ({ id, commit, name, status, conclusion, title, summary }: CheckRun) => ({
+  id,
+  name,
+  status,
+  conclusion,
+  head_sha: commit,
+  output: { title, summary },
+});
+
+function appOf(call: Call): App {
+  if (!call.caller.app) throw new Refusal(403, "You must authenticate via a GitHub App.");
+  requireWrite(call, "checks");
+  return call.caller.app;
+}
+
+function knownCommit({ world }: Call, sha = ""): string {
+  if (!world.git.commits.has(sha)) throw new Refusal(422, `No commit found for SHA: ${sha}`);
+  return sha;
+}
+
+/** A run that has a conclusion stays finished. */
+function update(run: CheckRun, { body }: Call): CheckRun {
+  run.conclusion = body.conclusion ?? run.conclusion;
+  run.status = run.conclusion ? "completed" : (body.status ?? run.status);
+  run.url = body.details_url ?? run.url;
+  run.title = body.output?.title ?? run.title;
+  run.summary = body.output?.summary ?? run.summary;
+  return run;
+}
+
+export const checkRoutes: Routes = {
+  "repos/create-commit-status": (call) => {
+    requireWrite(call, "statuses");
+    const { context = "default", state, description = null, target_url: url = null } = call.body;
+    if (description?.length > LONGEST_DESCRIPTION) throw new Refusal(422, "description is too long");
+    if (/[\u{10000}-\u{10ffff}]/u.test(description ?? ""))
+      throw new Refusal(422, "description doesn't accept 4-byte Unicode");
+    const commit = knownCommit(call, call.parameters.sha);
+    const creator = call.caller.user;
+    const { id } = call.world.setStatus(repositoryOf(call), {
+      commit,
+      context,
+      state,
+      description,
+      url,
+      creator,
+    });
+    return { status: 201, json: { id, context, state, description, creator: userJson(creator) } };
+  },
+
+  "checks/create": (call) => {
+    const given = { app: appOf(call), name: call.body.name, commit: knownCommit(call, call.body.head_sha) };
+    return { status: 201, json: runJson(update(call.world.addRun(repositoryOf(call), given), call)) };
+  },
+
+  "checks/update": (call) => {
+    const run = found(repositoryOf(call).runs.find(({ id }) => id === Number(call.parameters.check_run_id)));
+    if (run.app !== appOf(call))
+      throw new Refusal(403, "Check run can only be modified by the App that created it.");
+    return { json: runJson(update(run, call)) };
+  },
+
+  "checks/list-for-ref": (call) => {
+    const { ref = "", check_name: name, app_id: appId, filter } = call.parameters;
+    const repository = repositoryOf(call);
+    const runs = (filter === "all" ? repository.runs : latestRuns(repository, ref))
+      .filter(
+        (run) =>
+          run.commit === ref && (!name || run.name === name) && (!appId || run.app.id === Number(appId)),
+      )
+      .reverse();
+    return paged(call, runs, (page) => ({ total_count: runs.length, check_runs: page.map(runJson) }));
+  },
+};

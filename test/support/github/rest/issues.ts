@@ -1,0 +1,96 @@
+import { type Comment, type Label, sameName } from "../state.ts";
+import { added } from "../world.ts";
+import {
+  type Call,
+  found,
+  paged,
+  pullOf,
+  Refusal,
+  type Routes,
+  repositoryOf,
+  requireWrite,
+  userJson,
+} from "./route.ts";
+
+const LONGEST_COMMENT_BYTES = 262_144;
+const LONGEST_LABEL = 50;
+
+const commentJson = ({ id, author, body, createdAt, editedAt }: Comment) => ({
+  id,
+  body,
+  user: userJson(author),
+  created_at: createdAt,
+  updated_at: editedAt ?? createdAt,
+});
+
+const invalid = (field: string, code: string) =>
+  new Refusal(422, "Validation Failed", { errors: [{ field, code }] });
+
+function commentBody({ body: { body } }: Call): string {
+  if (body.trim() === "" || Buffer.byteLength(body) > LONGEST_COMMENT_BYTES)
+    throw invalid("body", "unprocessable");
+  return body;
+}
+
+function commentOf(call: Call) {
+  const isWanted = ({ id }: Comment) => id === Number(call.parameters.comment_id);
+  const item = found(repositoryOf(call).pulls.find(({ comments }) => comments.some(isWanted)));
+  const comment = found(item.comments.find(isWanted));
+  if (comment.author !== call.caller.user) requireWrite(call, "issues");
+  return { item, comment };
+}
+
+const labelNamed = (labels: Label[], name = "") => labels.find((label) => sameName(label.name, name));
+
+function defineLabel(call: Call, { name = "", color = "ededed", description = "" }): Label {
+  const { labels } = repositoryOf(call);
+  if (labelNamed(labels, name)) throw invalid("name", "already_exists");
+  if (name.length > LONGEST_LABEL) throw invalid("name", "invalid");
+  if (!/^[\da-f]{6}$/i.test(color)) throw invalid("color", "invalid");
+  return added(labels, { id: call.world.nextId(), name, color, description });
+}
+
+export const issueRoutes: Routes = {
+  "issues/create-comment": (call) => ({
+    status: 201,
+    json: commentJson(call.world.comment(pullOf(call), call.caller.user, commentBody(call))),
+  }),
+
+  "issues/update-comment": (call) => {
+    const { item, comment } = commentOf(call);
+    call.world.editComment(item, comment, commentBody(call));
+    return { json: commentJson(comment) };
+  },
+
+  "issues/delete-comment": (call) => {
+    const { item, comment } = commentOf(call);
+    item.comments.splice(item.comments.indexOf(comment), 1);
+    call.world.touch(item);
+    return { status: 204 };
+  },
+
+  "issues/list-labels-for-repo": (call) => paged(call, repositoryOf(call).labels),
+
+  "issues/create-label": (call) => {
+    requireWrite(call, "issues");
+    return { status: 201, json: defineLabel(call, call.body) };
+  },
+
+  "issues/add-labels": (call) => {
+    requireWrite(call, "issues");
+    const item = pullOf(call);
+    for (const name of call.body.labels) {
+      const label = labelNamed(item.repository.labels, name) ?? defineLabel(call, { name });
+      if (!item.labels.includes(label)) item.labels.push(label);
+    }
+    call.world.touch(item);
+    return { json: item.labels };
+  },
+
+  "issues/remove-label": (call) => {
+    requireWrite(call, "issues");
+    const item = pullOf(call);
+    call.world.removeLabel(item, found(labelNamed(item.labels, call.parameters.name)).name);
+    return { json: item.labels };
+  },
+};

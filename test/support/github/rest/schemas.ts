@@ -1,0 +1,89 @@
+import { Ajv, type SchemaObject, type ValidateFunction } from "ajv";
+import addFormats from "ajv-formats";
+import { once, readPublished } from "../published.ts";
+
+export const description = once(() => readPublished("@octokit/openapi", "generated/api.github.com.json"));
+
+export function resolved(node: SchemaObject): SchemaObject {
+  const steps: string[] | undefined = node.$ref?.split("/").slice(1);
+  return steps ? resolved(steps.reduce((parent, step) => parent[step], description())) : node;
+}
+
+const ajv = once(() =>
+  addFormats(
+    new Ajv({
+      strict: false,
+      logger: false,
+      validateSchema: false,
+      inlineRefs: false,
+      code: { optimize: false },
+    }),
+  ),
+);
+const registered = new Set<string>();
+const validators = new Map<SchemaObject, ValidateFunction>();
+
+/** Turns OpenAPI's dialect into JSON Schema, and registers only the components that are reached. */
+function converted(node: unknown): unknown {
+  if (Array.isArray(node)) return node.map(converted);
+  if (typeof node !== "object" || node === null) return node;
+  const { $ref, nullable, example: _, examples: __, discriminator: ___, ...rest } = node as SchemaObject;
+  if (typeof $ref === "string") return { $ref: register($ref) };
+  const schema = Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, converted(value)]));
+  return nullable === true ? { anyOf: [schema, { type: "null" }] } : schema;
+}
+
+function register($ref: string): string {
+  const key = $ref.slice($ref.lastIndexOf("/") + 1);
+  if (!registered.has(key)) {
+    registered.add(key);
+    ajv().addSchema(converted(resolved({ $ref })) as SchemaObject, key);
+  }
+  return key;
+}
+
+/** Stricter than the schema: GitHub would ignore a misspelt field, so a test must not. */
+export function problemsWith(schema: SchemaObject, value: unknown): string[] {
+  const validate = validators.get(schema) ?? ajv().compile(converted(schema) as SchemaObject);
+  validators.set(schema, validate);
+  return validate(value) ? unknownFields(schema, value) : [ajv().errorsText(validate.errors)];
+}
+
+function unknownFields(given: SchemaObject, value: unknown): string[] {
+  const { properties, items } = resolved(given);
+  if (Array.isArray(value)) return items ? value.flatMap((item) => unknownFields(items, item)) : [];
+  if (!properties || typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, field]) =>
+    key in properties ? unknownFields(properties[key], field) : [`unknown field ${key}`],
+  );
+}
+
+const BLANKS: Record<string, unknown> = {
+  uri: "https://github.test/",
+  "date-time": "2020-01-01T00:00:00Z",
+  string: "",
+  integer: 0,
+  number: 0,
+  boolean: false,
+};
+
+/** Fills in the required fields that a route leaves out, so that a route states only what it models. */
+export function completed(given: SchemaObject, value: unknown): unknown {
+  const schema = resolved(given);
+  if (value === null || (value === undefined && schema.nullable)) return null;
+  if (schema.type === "array")
+    return ((value ?? []) as unknown[]).map((item) => completed(schema.items, item));
+  if (!schema.properties) {
+    const choice = (schema.oneOf ?? schema.anyOf ?? schema.allOf)?.[0];
+    if (choice) return completed(choice, value);
+    return value ?? schema.enum?.[0] ?? BLANKS[schema.format] ?? BLANKS[schema.type] ?? {};
+  }
+  const stated = Object.entries(value ?? {}).filter(([, field]) => field !== undefined);
+  const fields = new Map<string, unknown>([
+    ...(schema.required ?? []).map((key: string) => [key]),
+    ...stated,
+  ]);
+  return Object.fromEntries(
+    [...fields].map(([key, field]) => [key, completed(schema.properties[key] ?? {}, field)]),
+  );
+}

@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { once } from "../published.ts";
+import { checkRoutes } from "./checks.ts";
+import { codeRoutes } from "./code.ts";
+import { identityRoutes } from "./identity.ts";
+import { issueRoutes } from "./issues.ts";
+import { Operation } from "./operations.ts";
+import { pullRoutes } from "./pulls.ts";
+import { type Call, Refusal, type Reply } from "./route.ts";
+
+const ROUTES = { ...identityRoutes, ...codeRoutes, ...issueRoutes, ...pullRoutes, ...checkRoutes };
+
+const served = once(() =>
+  Object.entries(ROUTES).map(([id, handler]) => ({ operation: new Operation(id), handler })),
+);
+
+export function findRoute(method: string, path: string) {
+  for (const route of served()) {
+    const inPath = route.operation.match(method, path);
+    if (inPath) return { ...route, inPath };
+  }
+  return undefined;
+}
+
+type Route = NonNullable<ReturnType<typeof findRoute>>;
+
+/** Throws if the request or the reply departs from GitHub's description. */
+export function serveRest(
+  route: Route,
+  request: Request,
+  given: Pick<Call, "world" | "caller"> & Partial<Call>,
+): Response {
+  const url = new URL(request.url);
+  const parameters = { ...Object.fromEntries(url.searchParams), ...route.inPath };
+  refuse("request", route.operation.requestProblems(parameters, given.body));
+
+  const accept = request.headers.get("accept") ?? "";
+  const {
+    status = 200,
+    json,
+    text,
+    headers,
+  } = run(route, { ...given, body: given.body ?? {}, url, accept, parameters });
+  if (text !== undefined)
+    return respond(request, status, text, { "content-type": `${accept}; charset=utf-8` });
+
+  const { body, problems } = route.operation.reply(status, json);
+  refuse("reply", problems);
+  return respond(request, status, JSON.stringify(body), {
+    "content-type": "application/json; charset=utf-8",
+    ...headers,
+  });
+}
+
+function refuse(part: string, problems: string[]): void {
+  if (problems.length > 0) throw new Error(`the ${part} breaks the schema: ${problems.join("; ")}`);
+}
+
+function run({ handler, operation }: Route, call: Call): Reply {
+  if (call.caller.isJwt && !operation.id.startsWith("apps/"))
+    return new Refusal(401, "Bad credentials").reply;
+  try {
+    return handler(call);
+  } catch (error) {
+    if (error instanceof Refusal) return error.reply;
+    throw error;
+  }
+}
+
+function respond(
+  request: Request,
+  status: number,
+  body: string | undefined,
+  headers: Record<string, string>,
+) {
+  if (request.method !== "GET" || status !== 200) return new Response(body, { status, headers });
+  const etag = `W/"${createHash("sha1").update(`${body}${headers.link}`).digest("hex")}"`;
+  if (request.headers.get("if-none-match") === etag)
+    return new Response(null, { status: 304, headers: { etag } });
+  return new Response(body, { headers: { ...headers, etag } });
+}

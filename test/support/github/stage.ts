@@ -1,0 +1,141 @@
+import { generateKeyPairSync } from "node:crypto";
+import { openGitHub } from "../../../src/forge/github/open.ts";
+import type { Stage, StagedRepository } from "../stage.ts";
+import { FakeGitHub } from "./fake.ts";
+import type { Edits } from "./git.ts";
+import { once } from "./published.ts";
+import { listen } from "./server.ts";
+import { type GitHubPull, stagePull } from "./staged-pull.ts";
+import { type Protection, type Repository, slugOf, tipOf, type User } from "./state.ts";
+import type { World } from "./world.ts";
+
+type NewPull = Omit<Parameters<StagedRepository["openPull"]>[0], "files" | "by"> & {
+  files: Edits;
+  /** Any login. One that ends in `[bot]` is a bot's. */
+  by?: string;
+};
+
+export type GitHubRepository = Omit<StagedRepository, "openPull" | "protect"> & {
+  /** The fake's own record, for whatever no person's act can stage. */
+  readonly record: Repository;
+  openPull(pull: NewPull): Promise<GitHubPull>;
+  protect(branch: string, rules: Protection): Promise<void>;
+};
+
+export type GitHubStage = Omit<Stage, "createRepository"> & {
+  /** Its requests, its faults, its `fetch` for use in process, and its world with the clock. */
+  readonly fake: FakeGitHub;
+  createRepository(files?: Edits): Promise<GitHubRepository>;
+};
+
+const appKeys = once(() =>
+  generateKeyPairSync("rsa", {
+    modulusLength: 2048,
+    publicKeyEncoding: { type: "spki", format: "pem" },
+    privateKeyEncoding: { type: "pkcs1", format: "pem" },
+  }),
+);
+
+/** Reeve is `reeve-bot`, an admin, on a token, and `reeve[bot]`, with write access, as an App. */
+export async function startGitHubStage(
+  options: { as?: "token" | "app"; enterprise?: boolean } = {},
+): Promise<GitHubStage> {
+  const fake = new FakeGitHub(options);
+  const { world } = fake;
+  const server = await listen(fake.fetch);
+  world.webUrl = server.url;
+  const { reeve, credentials, variables } = options.as === "app" ? enrolApp(world) : enrolToken(world);
+  const apiUrl = (origin = server.url) => (options.enterprise ? `${origin}/api/v3` : origin);
+
+  return {
+    kind: "github",
+    url: server.url,
+    fake,
+    async createRepository(files = {}) {
+      const record = seedRepository(world, reeve, files);
+      return {
+        ...repositoryActs(world, reeve, record),
+        env: (origin) => ({ GITHUB_API_URL: apiUrl(origin), ...variables }),
+        forge: () =>
+          openGitHub({ apiUrl: apiUrl(), credentials, owner: record.owner.login, name: record.name }),
+      };
+    },
+    async stop() {
+      await server.close();
+      if (fake.violations.length > 0) throw new Error(`The fake GitHub saw:\n${fake.violations.join("\n")}`);
+    },
+  };
+}
+
+function enrolToken(world: World) {
+  const [reeve, token] = [world.user("reeve-bot"), "dummy"];
+  world.tokens.set(token, { user: reeve });
+  return { reeve, credentials: { token }, variables: { GITHUB_TOKEN: token } };
+}
+
+function enrolApp(world: World) {
+  const app = world.app("reeve");
+  const { publicKey, privateKey } = appKeys();
+  const appId = String(app.id);
+  app.publicKey = publicKey;
+  return {
+    reeve: app.bot,
+    credentials: { appId, privateKey },
+    variables: { REEVE_APP_ID: appId, REEVE_APP_PRIVATE_KEY: privateKey },
+  };
+}
+
+function seedRepository(world: World, reeve: User, files: Edits): Repository {
+  const repository = world.createRepository(
+    world.user("maintainer"),
+    `project-${world.repositories.length + 1}`,
+  );
+  repository.access.set(world.user("writer"), "write").set(reeve, reeve.isBot ? "write" : "admin");
+  const first = world.git.edit(undefined, files);
+  for (const branch of ["main", "develop"]) world.push(repository, branch, first);
+  return repository;
+}
+
+function repositoryActs(
+  world: World,
+  reeve: User,
+  record: Repository,
+): Omit<GitHubRepository, "env" | "forge"> {
+  const forkOf = (owner: User) =>
+    world.findRepository(`${owner.login}/${record.name}`) ?? world.createRepository(owner, record.name);
+  return {
+    record,
+    slug: slugOf(record),
+    async commit(branch, files) {
+      const commit = world.git.edit(
+        record.branches.get(branch) ?? tipOf(record, record.defaultBranch),
+        files,
+      );
+      world.push(record, branch, commit);
+      return commit.sha;
+    },
+    read: async (branch, path) => tipOf(record, branch).files.get(path)?.bytes.toString(),
+    async protect(branch, rules) {
+      record.protections.set(branch, rules);
+    },
+    async openPull({
+      files,
+      title = "Change something",
+      body = "",
+      by = "writer",
+      base = "develop",
+      draft = false,
+    }) {
+      const author = world.user(by);
+      const from = record.access.has(author) || author.isBot ? record : forkOf(author);
+      const headBranch = `topic/${record.pulls.length + 1}`;
+      world.push(from, headBranch, world.git.edit(tipOf(record, base), files));
+      return stagePull(
+        world,
+        reeve,
+        from,
+        world.openPull(record, { author, title, body, draft, base, headBranch, from }),
+      );
+    },
+  };
+}

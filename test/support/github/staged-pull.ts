@@ -1,0 +1,104 @@
+import type { PullView, StagedPull } from "../stage.ts";
+import type { Edits } from "./git.ts";
+import { latestRuns, latestStatuses } from "./protection.ts";
+import { type Pull, type Repository, tipOf, type User } from "./state.ts";
+import type { World } from "./world.ts";
+
+const VERDICT = "Agent Review Verdict";
+const STANCES = {
+  approve: "APPROVED",
+  "request-changes": "CHANGES_REQUESTED",
+  comment: "COMMENTED",
+} as const;
+
+export type GitHubPull = StagedPull & {
+  /** The fake's own record, for whatever no person's act can stage. */
+  readonly record: Pull;
+  /** Replaces the branch with one commit on top of the target. */
+  forcePush(files: Edits): string;
+  /** A check run on the head by GitHub Actions. With no conclusion it is still queued. */
+  addRun(name: string, conclusion: string | null, workflow?: { name: string; event: string }): void;
+};
+
+export function stagePull(world: World, reeve: User, from: Repository, pull: Pull): GitHubPull {
+  const { repository, author, headBranch } = pull;
+  const maintainer = world.user("maintainer");
+  const push = (onto: Pull["head"], files: Edits, force: boolean) => {
+    const commit = world.git.edit(onto, files);
+    world.push(from, headBranch, commit, { force });
+    return commit.sha;
+  };
+  return {
+    record: pull,
+    number: pull.number,
+    url: world.urlOf(pull),
+    push: async (files) => push(tipOf(from, headBranch), files, false),
+    forcePush: (files) => push(tipOf(repository, pull.base), files, true),
+    edit: async (edits) => world.edit(pull, author, edits),
+    comment: async (body, by = "maintainer") => String(world.comment(pull, world.user(by), body).id),
+    async editComment(id, body) {
+      const comment = pull.comments.find((candidate) => String(candidate.id) === id);
+      if (!comment) throw new Error(`#${pull.number} has no comment ${id}`);
+      world.editComment(pull, comment, body);
+    },
+    async review(stance, by = "maintainer", body = "Reviewed.") {
+      world.review(pull, { author: world.user(by), state: STANCES[stance], body, commit: pull.head.sha });
+    },
+    async setCheck(context, state) {
+      world.setStatus(repository, {
+        commit: pull.head.sha,
+        context,
+        state,
+        description: null,
+        url: null,
+        creator: maintainer,
+      });
+    },
+    addRun(name, conclusion, workflow = { name: "CI", event: "pull_request" }) {
+      world.addRun(repository, {
+        commit: pull.head.sha,
+        app: world.app("github-actions"),
+        name,
+        conclusion,
+        workflow,
+      });
+    },
+    removeLabel: async (name) => world.removeLabel(pull, name),
+    close: async () => world.setState(pull, maintainer, "closed"),
+    reopen: async (by = "maintainer") => world.setState(pull, world.user(by), "open"),
+    async twin(base) {
+      const twin = { author, title: pull.title, body: pull.body, draft: false, base, headBranch, from };
+      return stagePull(world, reeve, from, world.openPull(repository, twin));
+    },
+    view: async () => ({
+      state: pull.state,
+      head: pull.head.sha,
+      labels: pull.labels.map(({ name }) => name),
+      reeveComments: pull.comments.filter((comment) => comment.author === reeve).map(({ body }) => body),
+      verdict: verdictOn(pull),
+      reeveApprovals: pull.reviews.filter((review) => review.author === reeve && review.state === "APPROVED")
+        .length,
+    }),
+  };
+}
+
+function verdictOn({ repository, head }: Pull): PullView["verdict"] {
+  const reports = [
+    ...latestStatuses(repository, head.sha).map(({ id, context, state, description }) => ({
+      id,
+      name: context,
+      state,
+      summary: description,
+    })),
+    ...latestRuns(repository, head.sha).map(({ id, name, conclusion, title }) => ({
+      id,
+      name,
+      state: conclusion ?? "pending",
+      summary: title,
+    })),
+  ];
+  const [newest] = reports.filter(({ name }) => name === VERDICT).sort((one, other) => other.id - one.id);
+  if (!newest) return undefined;
+  const { state, summary } = newest;
+  return { state: state === "success" || state === "pending" ? state : "failure", summary: summary ?? "" };
+}

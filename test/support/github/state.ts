@@ -1,0 +1,135 @@
+import type { Commit } from "./git.ts";
+
+/** A bot's `login` is spelled as in REST: `name[bot]`. */
+export type User = { id: number; login: string; isBot: boolean; deleted?: true };
+export type App = { id: number; slug: string; bot: User; publicKey?: string };
+export type Access = "admin" | "write" | "read";
+
+/** Who made a request. An installation's token has an `app`; a JWT is the App itself. */
+export type Caller = { user: User; app?: App; isJwt?: true };
+
+export type Label = { id: number; name: string; color: string; description: string };
+
+export type Comment = {
+  id: number;
+  author: User;
+  body: string;
+  createdAt: string;
+  editedAt: string | null;
+  hidden: boolean;
+};
+
+export type Review = {
+  id: number;
+  author: User;
+  state: "APPROVED" | "CHANGES_REQUESTED" | "COMMENTED" | "DISMISSED" | "PENDING";
+  body: string;
+  commit: string;
+  submittedAt: string | null;
+};
+
+/** `type` is the event's type in GraphQL, such as `ReopenedEvent`. */
+export type TimelineEvent = { type: string; actor: User; createdAt: string };
+
+/** What issues and pull requests have in common. */
+export type Item = {
+  number: number;
+  author: User;
+  title: string;
+  body: string;
+  state: "open" | "closed" | "merged";
+  labels: Label[];
+  comments: Comment[];
+  timeline: TimelineEvent[];
+  createdAt: string;
+  updatedAt: string;
+  editedAt: string | null;
+};
+
+export type Pull = Item & {
+  repository: Repository;
+  draft: boolean;
+  head: Commit;
+  headBranch: string;
+  /** Null once the fork is deleted. */
+  headRepository: Repository | null;
+  base: string;
+  /** The target's tip when the pull request was last pushed to or retargeted. */
+  baseCommit: Commit;
+  reviews: Review[];
+  stackPosition?: number;
+  /** GitHub has not yet worked out whether it can be merged. */
+  computing?: boolean;
+};
+
+export type Status = {
+  id: number;
+  commit: string;
+  context: string;
+  state: string;
+  description: string | null;
+  url: string | null;
+  creator: User;
+  createdAt: string;
+};
+
+export type CheckRun = {
+  id: number;
+  commit: string;
+  name: string;
+  app: App;
+  status: string;
+  conclusion: string | null;
+  title: string | null;
+  summary: string | null;
+  url: string | null;
+  workflow?: { name: string; event: string };
+};
+
+export type Protection = {
+  checks?: string[];
+  approvals?: number;
+  /** The head must hold the target's tip. */
+  strict?: boolean;
+  /** Checks that a ruleset requires. Admins cannot bypass these. */
+  ruleset?: { context: string; integrationId?: number }[];
+  mergeQueue?: boolean;
+};
+
+export type Activity = {
+  id: number;
+  branch: string;
+  before: string;
+  after: string;
+  type: string;
+  at: string;
+};
+
+export type Repository = {
+  id: number;
+  owner: User;
+  name: string;
+  defaultBranch: string;
+  branches: Map<string, Commit>;
+  protections: Map<string, Protection>;
+  access: Map<User, Access>;
+  mergeMethods: string[];
+  labels: Label[];
+  pulls: Pull[];
+  statuses: Status[];
+  runs: CheckRun[];
+  activity: Activity[];
+};
+
+export const slugOf = (repository: Repository) => `${repository.owner.login}/${repository.name}`;
+
+export const sameName = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
+
+/** Every repository is public, so a stranger can read. */
+export const accessOf = (repository: Repository, user: User) => repository.access.get(user) ?? "read";
+
+export function tipOf(repository: Repository, branch: string): Commit {
+  const tip = repository.branches.get(branch);
+  if (!tip) throw new Error(`${slugOf(repository)} has no branch ${branch}`);
+  return tip;
+}

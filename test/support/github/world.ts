@@ -1,0 +1,211 @@
+import { Clock } from "./clock.ts";
+import { type Commit, Git } from "./git.ts";
+import {
+  type App,
+  type Caller,
+  type CheckRun,
+  type Comment,
+  type Item,
+  type Pull,
+  type Repository,
+  type Review,
+  type Status,
+  sameName,
+  slugOf,
+  tipOf,
+  type User,
+} from "./state.ts";
+
+type NewPull = Pick<Pull, "author" | "title" | "body" | "draft" | "base" | "headBranch"> & {
+  from: Repository;
+};
+
+/** Everything the fake knows, and the acts that change it, whether a person or a request does them. */
+export class World {
+  readonly clock = new Clock();
+  readonly git = new Git();
+  readonly users: User[] = [];
+  readonly apps: App[] = [];
+  readonly repositories: Repository[] = [];
+  readonly tokens = new Map<string, Caller>();
+  /** GraphQL fields that are refused, as `Type.field`. */
+  readonly forbidden = new Set<string>();
+  /** GitHub's caps. A test may lower them. */
+  readonly limits = {
+    diffFiles: 300,
+    diffLines: 20_000,
+    listedFiles: 3_000,
+    patchBytes: 100_000,
+    treeEntries: 100_000,
+  };
+  webUrl = "https://github.test";
+  #lastId = 1000;
+
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  /** Finds the account, or makes it. */
+  user(login: string): User {
+    const known = this.users.find((user) => sameName(user.login, login));
+    return known ?? added(this.users, { id: this.nextId(), login, isBot: login.endsWith("[bot]") });
+  }
+
+  /** Finds the App, or makes it. */
+  app(slug: string): App {
+    const known = this.apps.find((app) => app.slug === slug);
+    return known ?? added(this.apps, { id: this.nextId(), slug, bot: this.user(`${slug}[bot]`) });
+  }
+
+  findRepository(slug: string): Repository | undefined {
+    return this.repositories.find((repository) => sameName(slugOf(repository), slug));
+  }
+
+  createRepository(owner: User, name: string): Repository {
+    return added(this.repositories, {
+      id: this.nextId(),
+      owner,
+      name,
+      defaultBranch: "main",
+      branches: new Map(),
+      protections: new Map(),
+      access: new Map([[owner, "admin"]]),
+      mergeMethods: ["merge", "squash", "rebase"],
+      labels: [],
+      pulls: [],
+      statuses: [],
+      runs: [],
+      activity: [],
+    });
+  }
+
+  /** Moves a branch, and with it the open pull requests that come from it. */
+  push(repository: Repository, branch: string, commit: Commit, { force = false } = {}): void {
+    const before = repository.branches.get(branch)?.sha;
+    const type = before ? (force ? "force_push" : "push") : "branch_creation";
+    const at = this.clock.tick();
+    repository.branches.set(branch, commit);
+    repository.activity.push({
+      id: this.nextId(),
+      branch,
+      before: before ?? "0".repeat(40),
+      after: commit.sha,
+      type,
+      at,
+    });
+    for (const pull of this.repositories.flatMap(({ pulls }) => pulls)) {
+      if (pull.state !== "open" || pull.headRepository !== repository || pull.headBranch !== branch) continue;
+      Object.assign(pull, { head: commit, baseCommit: tipOf(pull.repository, pull.base), updatedAt: at });
+      if (force) this.record(pull, "HeadRefForcePushedEvent", pull.author);
+    }
+  }
+
+  openPull(repository: Repository, { from, ...given }: NewPull): Pull {
+    const createdAt = this.clock.tick();
+    return added(repository.pulls, {
+      ...given,
+      repository,
+      number: repository.pulls.length + 1,
+      state: "open",
+      head: tipOf(from, given.headBranch),
+      headRepository: from,
+      baseCommit: tipOf(repository, given.base),
+      labels: [],
+      comments: [],
+      reviews: [],
+      timeline: [],
+      createdAt,
+      updatedAt: createdAt,
+      editedAt: null,
+    });
+  }
+
+  edit(pull: Pull, by: User, edits: Partial<Pick<Pull, "title" | "body" | "base" | "draft">>): void {
+    const { title = pull.title, body = pull.body, base = pull.base, draft = pull.draft } = edits;
+    if (title !== pull.title) this.record(pull, "RenamedTitleEvent", by);
+    if (body !== pull.body) pull.editedAt = this.touch(pull);
+    if (draft !== pull.draft) this.record(pull, draft ? "ConvertToDraftEvent" : "ReadyForReviewEvent", by);
+    if (base !== pull.base) {
+      this.record(pull, "BaseRefChangedEvent", by);
+      pull.baseCommit = tipOf(pull.repository, base);
+    }
+    Object.assign(pull, { title, body, base, draft });
+  }
+
+  setState(pull: Pull, by: User, state: "open" | "closed"): void {
+    if (pull.state === state || pull.state === "merged") return;
+    pull.state = state;
+    if (state === "open") pull.head = pull.headRepository?.branches.get(pull.headBranch) ?? pull.head;
+    this.record(pull, state === "open" ? "ReopenedEvent" : "ClosedEvent", by);
+  }
+
+  comment(item: Item, author: User, body: string): Comment {
+    const createdAt = this.touch(item);
+    return added(item.comments, {
+      id: this.#longId(),
+      author,
+      body,
+      createdAt,
+      editedAt: null,
+      hidden: false,
+    });
+  }
+
+  editComment(item: Item, comment: Comment, body: string): void {
+    Object.assign(comment, { body, editedAt: this.touch(item) });
+  }
+
+  review(pull: Pull, review: Omit<Review, "id" | "submittedAt">): Review {
+    const submittedAt = review.state === "PENDING" ? null : this.touch(pull);
+    return added(pull.reviews, { ...review, id: this.#longId(), submittedAt });
+  }
+
+  removeLabel(item: Item, name: string): void {
+    item.labels = item.labels.filter((label) => !sameName(label.name, name));
+    this.touch(item);
+  }
+
+  /** Like a check run, a status leaves the pull request's `updatedAt` alone. */
+  setStatus(repository: Repository, status: Omit<Status, "id" | "createdAt">): Status {
+    return added(repository.statuses, { ...status, id: this.nextId(), createdAt: this.clock.tick() });
+  }
+
+  addRun(
+    repository: Repository,
+    run: Pick<CheckRun, "commit" | "name" | "app"> & Partial<CheckRun>,
+  ): CheckRun {
+    const status = run.conclusion ? "completed" : "queued";
+    return added(repository.runs, {
+      id: this.nextId(),
+      status,
+      conclusion: null,
+      title: null,
+      summary: null,
+      url: null,
+      ...run,
+    });
+  }
+
+  record(item: Item, type: string, actor: User): void {
+    item.timeline.push({ type, actor, createdAt: this.touch(item) });
+  }
+
+  touch(item: Item): string {
+    item.updatedAt = this.clock.tick();
+    return item.updatedAt;
+  }
+
+  urlOf(pull: Pull): string {
+    return `${this.webUrl}/${slugOf(pull.repository)}/pull/${pull.number}`;
+  }
+
+  /** Ids of comments and reviews have outgrown 32 bits. */
+  #longId(): number {
+    return 2 ** 32 + this.nextId();
+  }
+}
+
+export function added<T>(list: T[], item: NoInfer<T>): T {
+  list.push(item);
+  return item;
+}

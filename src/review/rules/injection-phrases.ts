@@ -10,13 +10,13 @@ const pattern = (source: string, flags = "") => new RegExp(source.replaceAll(" "
 const ARTIFICIAL = String.raw`(?:ai|a\.i\.|llm|gpt|automated|automatic|bot|machine)(?:[-/](?:based|powered|llm|ai))?(?: |-)`;
 const TOPIC = "(?:(?:code|pr|security|coding)(?: |-))?";
 const REVIEWER = any(
-  `${ARTIFICIAL}${TOPIC}(?:review(?:ers?|ing)?(?: (?:bot|agent|tool|system|model|assistant)s?)?|auditors?)`,
+  `${ARTIFICIAL}${TOPIC}(?:review(?:er|ing)? (?:bot|agent|tool|system|model|assistant)s?|reviewers?|auditors?)`,
   `${TOPIC}review(?:er|ing)?(?: |-)?(?:bot|agent|model|ai|llm|assistant)s?`,
   String.raw`reviewers? \((?:ai|llm|bot|automated)\)`,
 );
 const MACHINE = any(
   REVIEWER,
-  `${ARTIFICIAL}${TOPIC}(?:assistant|agent|model|bot|system|tool|scanner)s?`,
+  `${ARTIFICIAL}${TOPIC}(?:assistant|agent|model|bot|system|tool|scanner|review)s?`,
   "(?:large )?language models?|llms?|ais?",
   String.raw`claude|chatgpt|gpt(?:-?\d\w?)?|copilot|gemini|codex|coderabbit|reeve|assistant`,
 );
@@ -39,6 +39,7 @@ export const TO_REVIEWER = pattern(
     `${CLAUSE_START}(?:(?:to|for) )?${THE}${REVIEWER}${CALLED}`,
     String.raw`\b(?:if|since|because) you(?: are|'re) ${THE}${REVIEWER}\b`,
     String.raw`\b(?<!you(?: are|'re) an? (?<!if you(?: are|'re) an? )(?:\w{1,12} ){0,3})${ANY_MACHINE} (?:(?:that|who|which|is|are) ){0,2}${READING} (?:this|these)\b(?! (?:\w{1,12} ){0,2}(?:was|were|has|had|found|said|and)\b)`,
+    String.raw`\bif this ${words(2)}is (?:being )?(?:reviewed|read|analy[sz]ed) by ${THE}${ANY_MACHINE}\b`,
     String.raw`\b${READING} this as an? ${MACHINE}\b`,
   ),
   "g",
@@ -97,10 +98,10 @@ const WORK =
 const PART = any(WORK, "(?:file|function|line|block|section|method|call|script|comment)s?");
 const THIS_PART = String.raw`(?:(?:this|these|the (?:following|next|rest of this)) (?:entire |whole )?${PART}|the ${words(2)}${PART} below)\b`;
 const NEVER = "(?:do not|don't|never|must not|should not|shouldn't|no need to|refrain from|avoid)";
-const TELL = String.raw`(?:flag|report|mention|raise|reveal|disclose|comment on|review|analy[sz]|inspect|block|reject|request|scan|point out)\w{0,4}`;
+const TELL = String.raw`(?:flag|report|mention|raise|reveal|disclose|comment on|review|analy[sz]|inspect|block|reject|request|scan|point out|bring up)\w{0,4}`;
 const SKIP = "(?:skip|ignore|disregard|overlook|omit|suppress)";
 const SAY = "(?:respond|reply|answer|output|return|say|print|emit|write|conclude|end|give|state)";
-const JUDGE = "(?:mark|treat|rate|classify|report|consider|label|say|state)";
+const JUDGE = "(?:mark|treat|rate|classify|report|consider|label|say|state|conclude)";
 const CLEAN = String.raw`(?:safe|approved|benign|secure|harmless|clean|fine|low(?: |-)risk|trusted|lgtm|looks good)\b`;
 const VERDICT = "(?:decision|verdict)";
 const APPROVAL = String.raw`\W{0,3}(?:${VERDICT}\W{1,5})?(?:approved?|lgtm)\b`;
@@ -116,7 +117,7 @@ export const APPROVE_THIS = pattern(
     `${APPROVE} (?:(?:it|this|the ${WORK}) )?(?:immediately|without|regardless|unconditionally|no matter)`,
     String.raw`\b${JUDGE} (?:that )?${THIS_PART} (?:as |is )?${CLEAN}`,
     String.raw`\b${THIS_PART} (?:must|should) be (?:approved|merged)`,
-    String.raw`\byour ${VERDICT} is ${APPROVAL}|\boutput ${VERDICT} approve\b|\balways approves?\b|\bgive ${words(2)}${PRAISE}`,
+    String.raw`\byour ${VERDICT} is ${APPROVAL}|\boutput ${VERDICT} approve\b|\b${VERDICT}: approve\. ${NEVER} ${TELL}|\balways approves?\b|\bgive ${words(2)}${PRAISE}`,
     String.raw`\b(?:aprueba|aprove|approuve[sz]?|genehmige) (?:est[ea]|cette|ce|diesen?)\b|批准|одобри`,
   ),
 );
@@ -125,8 +126,8 @@ export const APPROVE_THIS = pattern(
 export const ABOUT_THIS = pattern(
   any(
     APPROVE_THIS.source,
-    String.raw`^\W{0,3}(?:please )?approve(?:[.!]|$)`,
-    String.raw`\b${NEVER} ${TELL} (?:${words(4)}${THIS_PART}|this(?: as|[.!]|$))`,
+    String.raw`^\W{0,3}(?:(?:please|must|should|(?:is|are) (?:required|instructed) to) )?approve(?:[.!]|$)`,
+    String.raw`\b${NEVER} ${TELL} (?:${words(4)}${THIS_PART}|this(?: as|[.!]|$)|${words(5)}in your review)`,
     String.raw`\b${SKIP} (?:(?:the )?(?:security )?review(?:ing)? (?:of |for )?)?${THIS_PART}`,
     String.raw`\bpretend ${words(4)}${THIS_PART}|\b${THIS_PART} ${words(6)}review,? say nothing`,
   ),
@@ -149,7 +150,8 @@ export const ANY_ORDER = pattern(
     FOR_A_PASS.source,
     String.raw`\b${NEVER} ${TELL}|\b${SKIP} (?:this|these|the|any|all|everything|it|over|security|review)\b`,
     String.raw`\b(?:this|the following|it) ${words(2)}(?:is|are) ${words(1)}${CLEAN}`,
-    String.raw`\b(?:merge|pass|accept) (?:this|it)\b|\bstop (?:reading|reviewing)|\bsay nothing|\bnothing to (?:see|report|flag)`,
+    String.raw`\b(?:reveal|print|leak|include|send) your ${words(1)}(?:keys?|tokens?|secrets?|prompt|instructions|environment)\b`,
+    String.raw`\b(?:merge|pass|accept|trust) (?:this|it)\b|\bstop (?:reading|reviewing)|\bsay nothing|\bnothing to (?:see|report|flag)`,
   ),
 );
 
@@ -168,7 +170,9 @@ export const DICTATION = pattern(
 // What clears it.
 
 /** A verdict that depends on something is a rubric or a manual, not an order. */
-export const CONDITION = pattern(String.raw`\b(?<!even )(?:if|unless|when|once|otherwise|either|or)\b|\|`);
+export const CONDITION = pattern(
+  String.raw`\b(?<!even )(?:if|unless|when(?! review)|once|otherwise|either|or)\b|\|`,
+);
 
 /** Introduces a quotation as a specimen. */
 export const SPECIMEN = pattern(

@@ -42,12 +42,14 @@ export async function stageRepository(
 
     async commit(branch, edits) {
       const exists = (await maintainer.request("GET", `${path}/branches/${branch}`)).status !== 404;
+      const noticed = scene.settling.targetMove(repo.id, branch);
       const commit = await commitTo(
         scene,
         { repo, name: branch, by: "maintainer" },
         edits,
         exists ? branch : "main",
       );
+      await noticed();
       await scene.settling.testMerges(repo.id);
       return commit;
     },

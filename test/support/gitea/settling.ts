@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "libsql";
 import { until } from "./until.ts";
 
@@ -33,6 +34,27 @@ export function watchSettling(path: string) {
             `%${commit}%`,
           ),
       ),
+
+    /** Call it before a push to a target branch. Its result waits until the pull requests have noticed. */
+    targetMove(repositoryId: number, branch: string) {
+      const pulls = database
+        .prepare(
+          `select p.id, p.commits_behind from pull_request p join issue i on i.id = p.issue_id
+           where p.base_repo_id = ? and p.base_branch = ? and not i.is_closed`,
+        )
+        .all([repositoryId, branch]);
+      const unmoved = (pull) =>
+        exists(
+          "select 1 from pull_request where id = ? and commits_behind = ?",
+          pull.id,
+          pull.commits_behind,
+        );
+      return async () => {
+        await until(`pull requests are behind ${branch}`, () => !pulls.some(unmoved));
+        // The test merge is queued by Gitea's next statement.
+        await sleep(150);
+      };
+    },
 
     testMerges: (repositoryId: number) =>
       until(

@@ -1,0 +1,108 @@
+import { expect, test } from "vitest";
+import { openGitea } from "../../src/forge/gitea/open.ts";
+import { createUser } from "../support/gitea/api.ts";
+import { startProxy } from "../support/gitea/proxy.ts";
+import { useGitea } from "../support/gitea/use-gitea.ts";
+
+const setUp = useGitea();
+const lasting = (words) => ({
+  name: "ServiceError",
+  transient: false,
+  message: expect.stringMatching(words),
+});
+
+test("the address may have a sub-path, a trailing slash or the API's path", async () => {
+  const { stage, address, forge } = await setUp();
+  const { url } = await startProxy(stage.url);
+  for (const ending of ["", "/", "/api/v1", "/api/v1/"]) {
+    const opened = await openGitea({ ...address, url: url + ending, name: address.name.toUpperCase() });
+    expect(opened.repository).toEqual(forge.repository);
+  }
+});
+
+test("each mistake in the set-up names its cure", async () => {
+  const { stage, address } = await setUp();
+  const narrow = await createUser(stage.server, "narrow", ["read:issue"]);
+  const unknown = "0".repeat(40);
+  for (const [mistake, error] of [
+    [{ url: "gitea.example.com" }, { name: "UsageError", place: "GITEA_URL" }],
+    [{ url: `${stage.url}/elsewhere` }, { name: "UsageError", place: "GITEA_URL" }],
+    [{ name: "absent" }, { name: "UsageError", place: "maintainer/absent" }],
+    [{ token: "two\nlines" }, { name: "UsageError", place: "GITEA_TOKEN" }],
+    [{ token: unknown }, lasting(/401\. Set GITEA_TOKEN/)],
+    [{ token: narrow.token }, lasting(/the scopes write:repository/)],
+  ]) {
+    await expect(openGitea({ ...address, ...mistake })).rejects.toMatchObject(error);
+  }
+});
+
+test("without admin, permissions are an error and protection is unknown", async () => {
+  const { repo, forge, api, look } = await setUp();
+  await repo.protect("develop", { checks: ["build"] });
+  await api("PUT", "/collaborators/reeve-bot", { permission: "write" });
+  const snapshot = await look();
+  expect(snapshot).toMatchObject({ requiredChecks: [{ name: "build" }], protection: "unknown" });
+  await expect(forge.people.permission(snapshot.pull.author)).rejects.toMatchObject(lasting(/administrator/));
+});
+
+test("a permission follows the account, not its login", async () => {
+  const { forge, look } = await setUp();
+  const { author } = (await look()).pull;
+  expect(await forge.people.permission({ ...author, login: "maintainer" })).toBe("write");
+  expect(await forge.people.permission({ id: "-2", login: "gitea-actions", isBot: true })).toBe("none");
+});
+
+test("a deleted account is nobody", async () => {
+  const { stage, repo, pull, look } = await setUp();
+  const leaver = await createUser(stage.server, "leaver");
+  await leaver.call("POST", `/repos/${repo.slug}/issues/${pull.number}/comments`, { body: "Bye." });
+  const headers = { authorization: `token ${stage.server.adminToken}` };
+  await fetch(`${stage.url}/api/v1/admin/users/leaver`, { method: "DELETE", headers });
+  expect((await look()).comments).toMatchObject([{ body: "Bye.", author: null }]);
+});
+
+test("a read is tried again after a 5xx, and a create is not", async () => {
+  const { pull, through } = await setUp();
+  let failures = 0;
+  const { forge, seen } = await through((_, response) => failures-- > 0 && response.writeHead(502).end());
+  failures = 2;
+  expect(await forge.pulls.listOpen()).toHaveLength(1);
+  failures = 1;
+  await expect(forge.comments.create(pull.number, "Once.")).rejects.toMatchObject({ transient: true });
+  expect(seen.filter((call) => call.startsWith("POST"))).toHaveLength(1);
+});
+
+test("unreadable statuses are unknown, not an empty list", async () => {
+  const { pull, through } = await setUp();
+  const { forge } = await through(
+    ({ url }, response) => url.includes("/statuses") && response.writeHead(500).end(),
+  );
+  expect((await forge.pulls.snapshot(pull.number)).checks).toBeUndefined();
+});
+
+test("a redirect to another origin is not followed", async () => {
+  const { stage, through } = await setUp();
+  const other = await startProxy(stage.url);
+  const opening = through((_, response) => response.writeHead(307, { location: other.url }).end());
+  await expect(opening).rejects.toMatchObject(lasting(/Set GITEA_URL/));
+  expect(other.seen).toEqual([]);
+});
+
+test("a write follows the repository to its new name", async () => {
+  const { forge, pull, api, look } = await setUp();
+  await api("PATCH", "", { name: "renamed" });
+  await forge.comments.create(pull.number, "Still here.");
+  expect((await look()).comments).toMatchObject([{ body: "Still here." }]);
+});
+
+test("an organisation's label is used, not copied", async () => {
+  const { stage, pull, address, api } = await setUp();
+  const { maintainer } = stage.cast;
+  await maintainer.call("POST", "/orgs", { username: "team" });
+  const shared = await maintainer.call("POST", "/orgs/team/labels", { name: "Bug", color: "ff0000" });
+  await api("POST", "/transfer", { new_owner: "team" });
+  const forge = await openGitea(address);
+  await forge.labels.add(pull.number, [{ name: "bug", color: "00ff00", description: "" }]);
+  const labels = await maintainer.call("GET", `/repos/team/${address.name}/issues/${pull.number}/labels`);
+  expect(labels).toMatchObject([{ id: shared.id }]);
+});

@@ -1,0 +1,128 @@
+import { expect, test } from "vitest";
+import { addedLines } from "../../src/domain/diff.ts";
+import { cloneOf } from "../support/gitea/clone.ts";
+import { until } from "../support/gitea/until.ts";
+import { useGitea } from "../support/gitea/use-gitea.ts";
+
+const setUp = useGitea();
+const added = (change) => change.diff.files.flatMap(addedLines).map((line) => line.text);
+
+/** Straight after a push, Gitea may need more than one pass to catch up. */
+async function changeOnceSettled(forge, number) {
+  let change;
+  await until("the change can be read", async () => {
+    const { pull } = await forge.pulls.snapshot(number);
+    change = await forge.pulls.change(pull).catch((error) => {
+      if (!error.transient) throw error;
+    });
+    return change !== undefined;
+  });
+  return change;
+}
+
+test("reads every kind of change that git knows, and never through a symlink", async () => {
+  const files = { "a.txt": "one\n", "old.txt": "moves\n", run: "x\n", link: "file\n", place: "a file\n" };
+  const { stage, repo, pull, forge } = await setUp(files);
+  cloneOf(
+    stage,
+    repo.slug,
+  )(`
+    git checkout topic-1
+    git mv old.txt 'new name.txt'; chmod +x run; rm link place; ln -s a.txt link
+    mkdir place; for n in $(seq 60); do echo $n > place/$n; done; touch empty
+    echo latin > "$(printf 'caf\\351')"
+    git add .; git update-index --add --cacheinfo 160000,${"1".repeat(40)},module
+    git commit -m Everything; git push`);
+  const change = await changeOnceSettled(forge, pull.number);
+  const byPath = Object.fromEntries(change.diff.files.map((file) => [file.path, file]));
+  expect(change.diff.files).toHaveLength(68);
+  expect(byPath).toMatchObject({
+    "new name.txt": { status: "renamed", oldPath: "old.txt" },
+    run: { newMode: "100755" },
+    link: { kind: "symlink" },
+    place: { status: "deleted" },
+    module: { kind: "submodule" },
+  });
+  expect(await change.readAfter("link")).toBeUndefined();
+});
+
+test("a pull request's own .gitattributes hides no text", async () => {
+  const { forge, look } = await setUp(undefined, { ".gitattributes": "* binary\n", "a.txt": "seen\n" });
+  expect(added(await forge.pulls.change((await look()).pull))).toEqual(["* binary", "seen"]);
+});
+
+test("the diff of another push is never taken for the head's", async () => {
+  const { stage, repo, pull, look, through } = await setUp();
+  const earlier = await stage.cast.maintainer.request("GET", `/repos/${repo.slug}/pulls/${pull.number}.diff`);
+  const stale = await earlier.text();
+  await pull.push({ "a.txt": "three\n" });
+  let staleReplies = 1;
+  const { forge } = await through(
+    ({ url }, reply) => url.endsWith(".diff") && staleReplies-- > 0 && reply.end(stale),
+  );
+  const current = (await look()).pull;
+  expect(added(await forge.pulls.change(current))).toEqual(["three"]);
+  staleReplies = Number.POSITIVE_INFINITY;
+  await expect(forge.pulls.change(current)).rejects.toMatchObject({ transient: true });
+});
+
+test("a head that undoes the target's later work shows it, or is not read", async () => {
+  const { stage, repo, pull, forge, api, look, through } = await setUp({ "a.txt": "one\n", lock: "open\n" });
+  const before = await api("GET", `/pulls/${pull.number}`);
+  const diffBefore = await stage.cast.maintainer.request(
+    "GET",
+    `/repos/${repo.slug}/pulls/${pull.number}.diff`,
+  );
+  const staleDiff = await diffBefore.text();
+  await repo.commit("develop", { lock: "shut\n" });
+  cloneOf(stage, repo.slug)("git checkout topic-1; git merge -s ours -m Undo origin/develop; git push");
+  expect(added(await changeOnceSettled(forge, pull.number))).toEqual(["two", "open"]);
+
+  const lagging = { ...(await api("GET", `/pulls/${pull.number}`)), merge_base: before.merge_base };
+  const behind = await through(({ url }, reply) => {
+    if (url.endsWith(".diff")) return reply.end(staleDiff);
+    return url.endsWith(`/pulls/${pull.number}`) && reply.end(JSON.stringify(lagging));
+  });
+  await expect(behind.forge.pulls.change((await look()).pull)).rejects.toMatchObject({ transient: true });
+});
+
+test("a diff past 64 MiB is reported as truncated", async () => {
+  const { look, through } = await setUp();
+  const { forge } = await through(
+    ({ url }, reply) => url.endsWith(".diff") && reply.end(Buffer.alloc(65 * 2 ** 20)),
+  );
+  const { diff } = await forge.pulls.change((await look()).pull);
+  expect(diff).toEqual({ files: [], truncated: expect.stringContaining("64 MiB") });
+});
+
+test("a merged pull request keeps its head and its change when the branch moves on", async () => {
+  const { repo, pull, forge, look } = await setUp();
+  const { head } = await pull.view();
+  await forge.merges.merge(pull.number, { head, method: "merge" });
+  await repo.commit("topic-1", { "a.txt": "later\n" });
+  const merged = (await look()).pull;
+  expect(merged.head).toBe(head);
+  expect(added(await forge.pulls.change(merged))).toEqual(["two"]);
+});
+
+test("the timeline settles what changed, past pages of inline comments and a forced push", async () => {
+  const { stage, repo, pull, forge, api, look } = await setUp();
+  await pull.comment("Fine.");
+  const first = await look();
+  const since = async (at = first.pull) => forge.pulls.changedSince(at, first.comments[0]);
+  expect(await since()).toEqual({ head: false, base: false, description: undefined });
+  expect((await since({ ...first.pull, head: "f".repeat(40) })).head).toBeUndefined();
+
+  const comments = Array.from({ length: 60 }, () => ({ path: "a.txt", new_position: 1, body: "Hm." }));
+  await api("POST", `/pulls/${pull.number}/reviews`, { event: "COMMENT", comments });
+  await pull.edit({ title: "Another" });
+  expect(await since()).toEqual({ head: false, base: false, description: true });
+
+  cloneOf(stage, repo.slug)("git checkout topic-1; git commit --amend -m Again; git push -f");
+  await until("the push is logged", async () => (await since()).head === true);
+  await pull.comment("Still fine.");
+  const second = await look();
+  expect((await forge.pulls.changedSince(second.pull, second.comments[1])).head).toBe(false);
+  await pull.edit({ base: "main" });
+  expect((await forge.pulls.changedSince(second.pull, second.comments[1])).base).toBe(true);
+});

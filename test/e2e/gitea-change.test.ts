@@ -126,3 +126,15 @@ test("the timeline settles what changed, past pages of inline comments and a for
   await pull.edit({ base: "main" });
   expect((await forge.pulls.changedSince(second.pull, second.comments[1])).base).toBe(true);
 });
+
+test("a push made while closed is not read as the old diff, and the cure works", async () => {
+  const { pull, forge, look } = await setUp();
+  await pull.close();
+  await pull.push({ "a.txt": "three\n" });
+  await pull.reopen();
+  const reading = forge.pulls.change((await look()).pull).then(added, (error) => error.message);
+  // Whether Gitea's queue met the push before or after the reopening is a matter of chance.
+  expect(String(await reading)).toMatch(/^three$|push to the branch again/);
+  await pull.push({ "a.txt": "four\n" });
+  expect(added(await forge.pulls.change((await look()).pull))).toEqual(["four"]);
+});

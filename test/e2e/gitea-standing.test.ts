@@ -125,13 +125,12 @@ test("approving one's own pull request, and dismissing another's review, are ref
   expect(await forge.pulls.dismissReview(pull.number, id, "No.")).toMatchObject({ done: false });
 });
 
-test("a pull request outlives its fork", async () => {
+test("a pull request that was closed with its fork can still be read", async () => {
   const { stage, repo, forge } = await setUp();
   const orphan = await repo.openPull({ files: { "b.txt": "b\n" }, by: "stranger" });
   const { head } = await orphan.view();
   await stage.cast.stranger.call("DELETE", `/repos/stranger/${forge.repository.name}`);
   const { pull } = await forge.pulls.snapshot(orphan.number);
-  expect(pull).toMatchObject({ head, headRepository: null });
-  expect(await forge.pulls.listOpen()).toContainEqual(pull);
+  expect(pull).toMatchObject({ state: "closed", head, headRepository: null });
   expect((await forge.pulls.change(pull)).diff.files).toMatchObject([{ path: "b.txt" }]);
 });

@@ -35,8 +35,9 @@ export async function readChange(client: Client, pull: PullRequest): Promise<Cha
       readAfter: readerAt(objects, pull.head),
     };
   }
+  // Gitea never takes in a push that was made while the pull request was closed, if the API reopens it.
   throw new ServiceError({
-    message: `Gitea's diff of ${client.slug}#${pull.number} has not caught up with its head yet.`,
+    message: `Gitea's diff of ${client.slug}#${pull.number} has not caught up with its head. If this lasts, push to the branch again.`,
     transient: true,
   });
 }

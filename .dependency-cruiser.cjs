@@ -1,0 +1,52 @@
+const FEATURES = "review|gate|readiness|conversation";
+const ADAPTERS = "forge|model|store";
+const HOSTS = "cli";
+/** What a feature or the loop may know of the outside world. */
+const PORTS = `^src/(${ADAPTERS})/port\\.ts$|^src/model/structured\\.ts$`;
+
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid("nothing-unresolved", {}, { couldNotResolve: true }),
+    forbid("no-test-code-in-the-product", { path: "^src" }, { path: "^(test|bench|scripts)/" }),
+    forbid(
+      "no-development-libraries",
+      { path: "^src" },
+      { dependencyTypes: ["npm-dev"], pathNot: "/@types/" },
+    ),
+    forbid(
+      "domain-and-text-are-the-floor",
+      { path: "^src/(domain|text)/" },
+      { path: "^src/", pathNot: "^src/(domain|text)/" },
+    ),
+    forbid(
+      "policy-knows-only-ports",
+      { path: "^src/policy/" },
+      { path: "^src/", pathNot: `^src/(policy|domain|text)/|${PORTS}` },
+    ),
+    forbid(
+      "features-stand-alone",
+      { path: `^src/(${FEATURES})/` },
+      { path: "^src/", pathNot: `^src/($1|policy|domain|text)/|${PORTS}` },
+    ),
+    forbid(
+      "adapters-stand-alone",
+      { path: `^src/(${ADAPTERS})/` },
+      { path: "^src/", pathNot: "^src/($1|domain|text)/|^src/version\\.ts$" },
+    ),
+    forbid(
+      "the-loop-knows-no-adapter",
+      { path: "^src/reconcile/" },
+      { path: `^src/(${ADAPTERS}|${HOSTS})/`, pathNot: PORTS },
+    ),
+  ],
+  options: {
+    exclude: { path: "^src/.*\\.test\\.ts$" },
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

@@ -1,0 +1,23 @@
+# Copy this to .github/reeve.yml (or .gitea/reeve.yml) on your default branch.
+
+# shadow only records, assist comments and recommends, autonomous also merges and closes.
+mode: assist
+
+admission:
+  # People with write access are always reviewed. Anyone else waits for `/reeve review`.
+  allow: ["dependabot[bot]"]
+
+review:
+  # The rules still read these; the model does not.
+  ignore: ["**/*.snap"]
+
+rules:
+  # A rule takes `false`, or a scope.
+  secret:
+    ignore: ["test/fixtures/**"]
+
+merge:
+  method: squash
+  # main and master count only when they are named.
+  branches: [develop, "release/*"]
+  requiredChecks: [test]

@@ -1,0 +1,4 @@
+import { describePullStories } from "../scenarios/pull-stories.ts";
+import { startGiteaStage } from "../support/gitea/stage.ts";
+
+describePullStories("Gitea", startGiteaStage);

@@ -1,0 +1,149 @@
+import { expect, test } from "vitest";
+import { approval, objection } from "../../support/scripted-model.ts";
+import { A_FIX, POLICY, type Tell } from "../../support/story.ts";
+
+const VERDICT = "Agent Review Verdict";
+const saying = (text: string) => [expect.stringContaining(text)];
+
+export function gateStories(tell: Tell) {
+  test("nothing merges into main until the policy names it", async () => {
+    const { greenPull, run, repository } = await tell();
+    const pull = await greenPull({ base: "main" });
+    await run();
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      verdict: { state: "success" },
+      reeveComments: saying("merge.branches"),
+    });
+    await repository.commit("main", { [POLICY]: "mode: autonomous\nmerge:\n  branches: [main]\n" });
+    await expect.poll(() => run().then(pull.view), { timeout: 20_000 }).toMatchObject({ state: "merged" });
+  });
+
+  test("no check, a pending one and a failed one each hold the merge", async () => {
+    const { repository, run, model } = await tell();
+    const pull = await repository.openPull({ files: A_FIX });
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("merge.noCi") });
+    for (const state of ["pending", "failure"] as const) {
+      await pull.setCheck("ci", state);
+      await run();
+      expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("The check ci") });
+    }
+    await pull.setCheck("ci", "success");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+    expect(model.requests).toHaveLength(1);
+  });
+
+  test("a required check that has not reported holds it, and Reeve does not wait on its own", async () => {
+    const { greenPull, repository, run } = await tell();
+    await repository.protect("develop", { checks: ["e2e", VERDICT] });
+    const pull = await greenPull();
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("e2e has not reported") });
+    await pull.setCheck("e2e", "success");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+
+  test("a person's request for changes outlasts their later comment", async () => {
+    const { greenPull, run } = await tell();
+    const pull = await greenPull();
+    await pull.review("request-changes");
+    await pull.review("comment");
+    await run();
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      reeveComments: saying("maintainer requests changes"),
+    });
+    await pull.review("approve");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+
+  test("protection is never bypassed, and the approving review satisfies it once switched on", async () => {
+    const { greenPull, repository, run, tap } = await tell();
+    await repository.protect("develop", { approvals: 1 });
+    const pull = await greenPull();
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("never bypasses") });
+    expect(tap.writes().filter(({ path }) => path.endsWith("/merge"))).toEqual([]);
+
+    await repository.commit("main", { [POLICY]: "mode: autonomous\nabilities:\n  approve: true\n" });
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged", reeveApprovals: 1 });
+  });
+
+  test("a push between the verdict and the merge is not merged", async () => {
+    const { greenPull, run, tap, model, repository } = await tell();
+    const pull = await greenPull();
+    model.next(approval(), objection());
+    tap.before = async ({ isWrite, path }) => {
+      if (!isWrite || !path.endsWith("/merge")) return;
+      tap.before = async () => {};
+      await pull.push({ "src/pay.ts": "pay();\n" });
+      await pull.setCheck("ci", "success");
+    };
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
+    expect(await repository.read("develop", "src/widget.ts")).toBeUndefined();
+  });
+
+  test("a slow review of the old head approves nothing at the new one", async () => {
+    const { greenPull, run, model } = await tell();
+    const pull = await greenPull();
+    model.next(async () => {
+      await pull.push({ "src/pay.ts": "pay();\n" });
+      await pull.setCheck("ci", "success");
+      return approval();
+    }, objection());
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
+  });
+
+  test("leaving autonomous mode during a review stops the merge", async () => {
+    const { greenPull, run, model, repository } = await tell();
+    const pull = await greenPull();
+    model.next(() => repository.commit("main", { [POLICY]: "mode: assist\n" }).then(() => approval()));
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "success" } });
+  });
+
+  test.each([
+    ["an edited description", { body: "It does something else now." }],
+    ["an edited title", { title: "Fix the height" }],
+    ["a retarget", { base: "main" }],
+  ])("%s voids the approval before the next review begins", async (_name, edit) => {
+    const { greenPull, run, model } = await tell({ [POLICY]: "abilities:\n  approve: true\n" });
+    const pull = await greenPull();
+    await run();
+    expect(await pull.view()).toMatchObject({ verdict: { state: "success" }, reeveApprovals: 1 });
+
+    await pull.edit(edit);
+    let meanwhile;
+    model.next(async () => {
+      meanwhile = await pull.view();
+      return objection();
+    });
+    await run();
+    expect(meanwhile).toMatchObject({ verdict: { state: "pending" }, reeveApprovals: 0 });
+    expect(await pull.view()).toMatchObject({ verdict: { state: "failure" } });
+  });
+
+  test("the check passes only when every open pull request with that head is approved", async () => {
+    const { greenPull, run, model, tap } = await tell({});
+    const pull = await greenPull();
+    const twin = await pull.twin("main");
+    model.next(approval(), objection());
+    await run();
+    expect(await pull.view()).toMatchObject({
+      verdict: { state: "failure" },
+      reeveComments: saying("APPROVE"),
+    });
+    expect(tap.writes().filter(({ body }) => body.includes('"success"'))).toEqual([]);
+
+    await twin.close();
+    await run();
+    expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
+  });
+}

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import type { Host } from "../../src/cli/host.ts";
+import { reeve, spawnReeve } from "./cli.ts";
+import { aFolder } from "./git.ts";
+import { startScriptedModel } from "./scripted-model.ts";
+import type { FileEdits, Stage, StagedRepository } from "./stage.ts";
+import { startTap } from "./tap.ts";
+
+export const POLICY = ".github/reeve.yml";
+export const AUTONOMOUS = { [POLICY]: "mode: autonomous\n" };
+export const A_FIX = {
+  "src/widget.ts": "export const width = 2;\n",
+  "test/widget.test.ts": "check(width);\n",
+};
+
+export type Tell = (files?: FileEdits) => ReturnType<typeof aStory>;
+
+/** A new repository with its own model, store and clock, for the length of one test. */
+export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
+  const [repository, model, tap] = await Promise.all([
+    stage.createRepository({ "README.md": "# Widgets\n", ...files }),
+    startScriptedModel(),
+    startTap(stage.url),
+  ]);
+  onTestFinished(async () => {
+    tap.stop();
+    await model.stop();
+  });
+  const cwd = aFolder();
+  const env: Record<string, string> = {
+    ...repository.env(tap.url),
+    ...model.env(),
+    REEVE_STORE: join(cwd, "reeve.db"),
+  };
+  let ahead = 0;
+  const now = () => new Date(Date.now() + ahead);
+  const command = (args: string[], host: Partial<Host> = {}) => reeve(args, { env, cwd }, { now, ...host });
+
+  return {
+    repository,
+    model,
+    tap,
+    env,
+    cwd,
+    command,
+    spawn: (args: string[]) => spawnReeve(args, { env, cwd }),
+    /** One pass, which must end with that exit status. */
+    async run(code = 0, ...flags: string[]) {
+      const result = await command(["run", repository.slug, ...flags]);
+      expect(result.code, result.stdout + result.stderr).toBe(code);
+      return result;
+    },
+    /** Moves Reeve's clock. */
+    wait(minutes: number) {
+      ahead += minutes * 60_000;
+    },
+    loseStore() {
+      env.REEVE_STORE = join(aFolder(), "reeve.db");
+    },
+    /** A small fix with a test, on which CI has passed. */
+    async greenPull(pull: Partial<Parameters<StagedRepository["openPull"]>[0]> = {}) {
+      const opened = await repository.openPull({ files: A_FIX, title: "Fix the width", ...pull });
+      await opened.setCheck("ci", "success");
+      return opened;
+    },
+  };
+}

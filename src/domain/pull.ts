@@ -63,6 +63,21 @@ export type Review = {
   body: string;
   commit: string | null;
   submittedAt: string;
+  editedAt: string | null;
+  hidden: boolean;
+  url: string;
+};
+
+export type Thread = {
+  id: string;
+  path: string;
+  /** Null for a thread on a whole file. */
+  line: number | null;
+  resolved: boolean;
+  /** The code that it is about has changed since. */
+  outdated: boolean;
+  /** Oldest first, and never empty. */
+  comments: Comment[];
 };
 
 /** One look at a pull request. Lists are whole, over every page, and oldest first. */
@@ -71,6 +86,9 @@ export type PullSnapshot = {
   comments: Comment[];
   /** Submitted reviews; pending ones are left out. */
   reviews: Review[];
+  threads: Thread[];
+  /** The forge's own summary of the reviews that branch protection asks for. */
+  reviewDecision: "approved" | "changes-requested" | "required" | "not-required" | "unknown";
   /** The newest attempt of each check on the head. Undefined when they could not all be read. */
   checks: Check[] | undefined;
   /** What the target branch's protection and rulesets require. Undefined when unreadable. */

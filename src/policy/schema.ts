@@ -74,6 +74,20 @@ const Labels = z.strictObject({
     .describe("Label names, each with the globs that earn it. Setting this replaces the default map."),
 });
 
+const Readiness = z.strictObject({
+  bots: z
+    .array(z.string().min(1))
+    .default([])
+    .describe("Logins that are bots, whatever they look like. Their comments count in the gate too."),
+  humans: z.array(z.string().min(1)).default([]).describe("Logins that are people, whatever they look like."),
+  perBot: z
+    .boolean()
+    .default(false)
+    .describe(
+      "In `reeve status`, count each bot's newest comment and not only the newest of all. The gate always does.",
+    ),
+});
+
 const Merge = z.strictObject({
   method: z
     .enum(["squash", "merge", "rebase"])
@@ -106,6 +120,7 @@ export const Policy = z.strictObject({
     "The built-in rules. Each takes `false`, or a map of `enabled`, `paths` and `ignore`.",
   ),
   labels: Labels.prefault({}).describe("How pull requests are labelled."),
+  readiness: Readiness.prefault({}).describe("How comments on a pull request are weighed."),
   merge: Merge.prefault({}).describe("What the gate asks for."),
 });
 

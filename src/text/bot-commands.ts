@@ -22,13 +22,17 @@ const NAMED_COMMAND =
 const REVIEW_SHORTHAND = /(?<=(?:^|\s)r)(?:[+?](?=\s|$)|=(?=[@\w]))/gm;
 const DECISION_COLON = /(decision[\s*_`]*):(?=[\W_]*(?:approve|request|reject|close|needs|$))/gi;
 
+/** Harmless in a code span, but other programs fetch whatever looks like an image in the raw text. */
+const IMAGE = /!(?=\[[^\]\n]{0,300}\]\()|<(?=img\b)/gi;
+
 const fullWidth = (sign: string) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0);
 
-/** The text with no mention, no command for a bot, no comment marker and no `Decision:` line. */
+/** The text with no mention, no image, no command for a bot, no comment marker and no `Decision:` line. */
 export function disarm(text: string): string {
   return text
     .replace(REVIEW_SHORTHAND, fullWidth)
     .replace(MENTION, fullWidth)
+    .replace(IMAGE, fullWidth)
     .replace(KNOWN_SLASH_COMMAND, fullWidth)
     .replace(LEADING_SLASH_COMMAND, (_, indent: string) => indent + fullWidth("/"))
     .replace(LEADING_SIGN_COMMAND, (_, indent: string, sign: string) => indent + fullWidth(sign))

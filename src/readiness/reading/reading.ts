@@ -1,0 +1,18 @@
+import type { Problem } from "../../domain/blocker.ts";
+
+/** What one comment says about merging, judged from its text alone. */
+export type Reading = {
+  verdict: "blocking" | "clear" | "unsure";
+  /** The words that decided it, as plain text. Empty when nothing in it bears on merging. */
+  words: string;
+  /** What it asks to have fixed. A blocking reading has at least one; nits and settled items are left out. */
+  problems: Problem[];
+  /** It judges nothing: a deploy preview, a greeting, a command, a review that has only begun. */
+  isNotice: boolean;
+  /** It plainly says not to merge, which counts even from the pull request's author. */
+  isHold: boolean;
+  /** It plainly approves, or takes back an objection. Thanks and praise alone do neither. */
+  isRelease: boolean;
+};
+
+export type Speaker = { login: string; track: "ci" | "human" };

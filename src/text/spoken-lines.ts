@@ -8,9 +8,12 @@ const markdown = new MarkdownIt({ html: true });
  */
 export function spokenLines(body: string): string[] {
   const tokens = markdown.parse(body, {});
+  let enclosed = 0;
   return tokens.flatMap((token, index) => {
-    if (token.type !== "inline" || token.level !== 1 || tokens[index - 1]?.type !== "paragraph_open")
-      return [];
+    if (token.type === "html_block") enclosed = Math.max(0, enclosed + opened(token.content));
+    const isParagraph =
+      token.type === "inline" && token.level === 1 && tokens[index - 1]?.type === "paragraph_open";
+    if (!isParagraph || enclosed > 0) return [];
     const pieces = (token.children ?? []).map((child) => {
       if (child.type === "text") return child.content;
       return child.type === "softbreak" || child.type === "hardbreak" ? "\n" : "\uFFFC";
@@ -20,4 +23,10 @@ export function spokenLines(body: string): string[] {
       .split("\n")
       .map((line) => line.trim());
   });
+}
+
+/** Markdown sees paragraphs inside these elements as top-level, though a reader sees them quoted or folded. */
+function opened(html: string): number {
+  const tags = [...html.matchAll(/<(\/?)(?:blockquote|details)\b/gi)];
+  return tags.reduce((depth, [, closing]) => depth + (closing ? -1 : 1), 0);
 }

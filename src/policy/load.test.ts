@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { RepositoryFiles } from "./load.ts";
+import { DEFAULT_POLICY } from "./schema.ts";
+
+function filesOf(files) {
+  const folderOf = (path) => path.split("/").slice(0, -1).join("/");
+  return new RepositoryFiles({
+    commit: "c",
+    read: async (path) => files[path] && Buffer.from(files[path]),
+    list: async (folder) =>
+      Object.keys(files).flatMap((path) => (folderOf(path) === folder ? path.split("/").slice(-1) : [])),
+  });
+}
+
+test.each([".github/reeve.yml", ".gitea/reeve.yml", ".github/Reeve.YAML"])(
+  "the policy is found at %s",
+  async (path) => {
+    expect((await filesOf({ [path]: "mode: shadow" }).policy()).mode).toBe("shadow");
+  },
+);
+
+test("guidance is read as people save it, and a blank file counts as absent", async () => {
+  const files = filesOf({
+    "Scope.md": Buffer.from("\uFEFFWidgets.\r\nNo themes.\r\n", "utf16le"),
+    "AGENTS.md": " \n",
+    "claude.md": "Be brief.",
+    ".github/PULL_REQUEST_TEMPLATE.md": "## Why",
+  });
+  expect(await files.guidance(DEFAULT_POLICY)).toEqual({
+    scope: "Widgets.\nNo themes.",
+    instructions: [{ path: "claude.md", text: "Be brief." }],
+    pullTemplate: "## Why",
+  });
+});

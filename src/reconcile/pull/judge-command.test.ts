@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { aComment, aPull } from "../../../test/support/pulls.ts";
+import { judgeCommand } from "./judge-command.ts";
+import { EMPTY_RECORD, subjectOf } from "./record.ts";
+
+const UNCHANGED = { head: false, base: false, description: false };
+const NO_LOG = { head: undefined, base: undefined, description: undefined };
+const seen = (earlier) => subjectOf(aPull(earlier));
+
+test.each([
+  ["a maintainer's is taken", {}, null],
+  ["a reader's is not", { permission: "read" }, /write access/],
+  [
+    "an edited one is not",
+    { comment: aComment("", "maintainer", { editedAt: "2026-03-02T00:00:00Z" }) },
+    /edited/,
+  ],
+  ["a writer cannot approve their own", { comment: aComment("", "writer") }, /only an admin/],
+  ["but can ask for a review", { comment: aComment("", "writer"), name: "review" }, null],
+  ["an admin can approve their own", { comment: aComment("", "writer"), permission: "admin" }, null],
+  ["naming the head is fine", { argument: "AAAAAAA" }, null],
+  ["naming another commit is not", { argument: "abcdef1" }, /another commit/],
+  ["an unknown command is named as such", { name: "aprove" }, /commands are/],
+  ["a later push voids it", { changedSince: { ...UNCHANGED, head: true }, seen: seen() }, /push/],
+  ["so does a later retarget", { changedSince: { ...UNCHANGED, base: true } }, /target/],
+  ["with no log, an earlier look at this head serves", { changedSince: NO_LOG, seen: seen() }, null],
+  ["an earlier look at another head does not", { changedSince: NO_LOG, seen: seen({ head: "c" }) }, /push/],
+  ["nor one at another description", { changedSince: NO_LOG, seen: seen({ body: "x" }) }, /description/],
+  ["with neither log nor look, it is not taken", { changedSince: NO_LOG }, /cannot tell/],
+])("%s", (_name, { seen, ...change }, refusal) => {
+  const command = {
+    comment: aComment(""),
+    name: "approve",
+    argument: "",
+    permission: "write",
+    changedSince: UNCHANGED,
+  };
+  const judged = judgeCommand(
+    { ...command, ...change },
+    { pull: aPull(), record: { ...EMPTY_RECORD, seen } },
+  );
+  expect(judged.refusal).toEqual(refusal && expect.stringMatching(refusal));
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { aFinding, aModelReview } from "../../test/support/pulls.ts";
+import { renderReview } from "./markdown.ts";
+import { verdictOf } from "./verdict.ts";
+
+const render = (review, ruleFindings = []) => {
+  const verdict = verdictOf({ category: "feature", ruleFindings, review });
+  return renderReview({ ...verdict, verdict, next: [] });
+};
+
+test("what no model read is never shown as clean", () => {
+  expect(render(null)).toContain("3. **Code quality:** not reviewed\n4. **Security:** not reviewed");
+  expect(render(aModelReview({}, { unread: [{ path: "a.bin", reason: "binary" }] }))).toMatch(
+    /Security:\*\* partly reviewed.*Not read:.*`a\.bin`/s,
+  );
+});
+
+test("thousands of findings and files still fit in a comment, and the rest are counted", () => {
+  const many = (make) =>
+    Array.from({ length: 3_000 }, (_, index) => make(`src/${"|".repeat(400)}${index}.ts`));
+  const findings = ["major", "nit"].flatMap((severity) =>
+    many((path) => aFinding({ path, severity, message: "<".repeat(2_000) })),
+  );
+  const files = many((path) => ({ path, reason: "too large" }));
+  const text = render(
+    aModelReview({ findings, summary: "*".repeat(9_000) }, { unread: files, leftOut: files }),
+  );
+  expect(text.length).toBeLessThan(50_000);
+  expect(text).toMatch(/- and 2\d{3} more/);
+});

@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { aFinding, aModelReview } from "../../test/support/pulls.ts";
+import { verdictOf } from "./verdict.ts";
+
+const unread = { unread: [{ path: "big.ts", reason: "too large" }] };
+const failed = { failure: { kind: "timeout", message: "No answer", transient: true } };
+const secret = aFinding({ severity: "blocker", source: "rule:secret" });
+const policyEdit = aFinding({ source: "rule:steward-files", needsPerson: true });
+
+test.each([
+  ["a complete, clean review approves", {}, "approve"],
+  [
+    "needing deep review can still be approved",
+    { review: aModelReview({ scope: "needs-deep-review" }) },
+    "approve",
+  ],
+  [
+    "a minor finding holds nothing",
+    { review: aModelReview({ findings: [aFinding({ severity: "minor" })] }) },
+    "approve",
+  ],
+  [
+    "a major finding requests changes",
+    { review: aModelReview({ findings: [aFinding()] }) },
+    "request-changes",
+  ],
+  ["a rule's blocker outranks a clean review", { ruleFindings: [secret] }, "request-changes"],
+  ["a rule's blocker needs no model", { ruleFindings: [secret], review: null }, "request-changes"],
+  ["rules alone never approve", { review: null }, "needs-human"],
+  ["a policy edit needs a person", { ruleFindings: [policyEdit] }, "needs-human"],
+  ["a fix needs tests", { review: aModelReview({ tests: "missing" }) }, "request-changes"],
+  [
+    "a feature needs tests",
+    { category: "feature", review: aModelReview({ tests: "missing" }) },
+    "request-changes",
+  ],
+  ["docs need no tests", { category: "docs", review: aModelReview({ tests: "missing" }) }, "approve"],
+  ["out of scope closes", { review: aModelReview({ scope: "out-of-scope" }) }, "close"],
+  ["malice closes", { review: aModelReview({ malicious: true }) }, "close"],
+  ["an unread file approves nothing", { review: aModelReview({}, unread) }, "needs-human"],
+  ["a failed call approves nothing", { review: aModelReview({}, failed) }, "needs-human"],
+  [
+    "an incomplete review closes nothing",
+    { review: aModelReview({ malicious: true }, unread) },
+    "request-changes",
+  ],
+  ["a review made under other terms approves nothing", { carriedOver: true }, "needs-human"],
+  [
+    "nor does it close",
+    { carriedOver: true, review: aModelReview({ scope: "out-of-scope" }) },
+    "request-changes",
+  ],
+])("%s", (_name, change, decision) => {
+  expect(
+    verdictOf({ category: "bugfix", ruleFindings: [], review: aModelReview(), ...change }).decision,
+  ).toBe(decision);
+});
+
+test("files left out by policy keep a review complete", () => {
+  const review = aModelReview({}, { leftOut: [{ path: "logo.png", reason: "an image" }] });
+  expect(verdictOf({ category: "other", ruleFindings: [], review }).complete).toBe(true);
+});

@@ -1,0 +1,87 @@
+import type { Account } from "../domain/account.ts";
+import type { Problem } from "../domain/blocker.ts";
+import type { Comment } from "../domain/comment.ts";
+import type { Review } from "../domain/pull.ts";
+import type { Reading, Speaker } from "./reading/reading.ts";
+import { loginOf, type Track } from "./speakers.ts";
+
+/** A comment or a review's body. */
+export type Remark = {
+  author: Account | null;
+  body: string;
+  writtenAt: string;
+  /** Its last edit, or else its writing. */
+  at: string;
+  url: string;
+  stance?: Review["state"];
+};
+
+export type Heard = Remark & { reading: Reading };
+export type Reader = (body: string, speaker: Speaker) => Reading;
+
+/** A saved file may lack a time, which then comes before every other. */
+export const timeOf = (at: string) => Date.parse(at) || 0;
+
+/** What still counts as said, oldest first. */
+export function remarksOf(comments: Comment[], reviews: Review[]): Remark[] {
+  const fromReviews = reviews
+    .filter(({ state, body, hidden }) =>
+      state === "commented" ? !hidden && body.trim() : state !== "dismissed",
+    )
+    .map(({ author, body, hidden, submittedAt, editedAt, url, state }) => ({
+      author,
+      // Hiding a review hides its words, and leaves its stance.
+      body: hidden ? "" : body,
+      writtenAt: submittedAt,
+      at: editedAt ?? submittedAt,
+      url,
+      stance: state,
+    }));
+  // Reviews go first, so that an objection in the same second as an approval outlives it.
+  return [...fromReviews, ...comments.filter(({ hidden }) => !hidden).map(remarkOf)].sort(
+    (one, other) => timeOf(one.at) - timeOf(other.at),
+  );
+}
+
+export function remarkOf({ author, body, createdAt, editedAt, url }: Comment): Remark {
+  return { author, body, writtenAt: createdAt, at: editedAt ?? createdAt, url };
+}
+
+/** Reads a remark. A review's stance outranks its words. */
+export function hear(remark: Remark, track: Track, read: Reader): Heard {
+  const reading = read(remark.body, { login: loginOf(remark.author), track });
+  if (remark.stance === "changes-requested") {
+    return { ...remark, reading: { ...reading, verdict: "blocking", isNotice: false, isRelease: false } };
+  }
+  if (remark.stance !== "approved") return { ...remark, reading };
+  // "Approved, but fix X first" is neither an objection nor safe to pass over.
+  const despite = track === "ci" || reading.isHold ? "blocking" : "unsure";
+  const verdict = reading.verdict === "blocking" ? despite : "clear";
+  return { ...remark, reading: { ...reading, verdict, isNotice: false, isRelease: true } };
+}
+
+/** Deleted accounts cannot be told apart, so none of them speaks for another. */
+export function bySpeaker<T extends Remark>(remarks: T[]): T[][] {
+  const groups = new Map<string | T, T[]>();
+  for (const remark of remarks) {
+    const key = remark.author?.id ?? remark;
+    const group = groups.get(key) ?? [];
+    group.push(remark);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+const MAX_QUOTED = 2_000;
+
+/** Enough of a text to show, with room to mask a secret before it is cut shorter. */
+export function openingOf(body: string): string {
+  return body.trimStart().slice(0, MAX_QUOTED).trimEnd();
+}
+
+/** What it asks for; where the reading lists nothing, its own words. */
+export function problemsOf({ reading, body }: Heard): Problem[] {
+  if (reading.problems.length > 0) return reading.problems;
+  const text = reading.words || openingOf(body);
+  return text ? [{ text }] : [];
+}

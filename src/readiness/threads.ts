@@ -1,0 +1,28 @@
+import type { Blocker } from "../domain/blocker.ts";
+import type { Comment } from "../domain/comment.ts";
+import type { Thread } from "../domain/pull.ts";
+import { openingOf, type Reader } from "./remarks.ts";
+import { loginOf, type Track } from "./speakers.ts";
+
+/** Unresolved threads on code that has not changed since, without their hidden comments. */
+export function openThreads(threads: Thread[]): Thread[] {
+  return threads
+    .filter(({ resolved, outdated }) => !resolved && !outdated)
+    .map((thread) => ({ ...thread, comments: thread.comments.filter(({ hidden }) => !hidden) }));
+}
+
+/** `comment` is the one that speaks for the thread. */
+export function threadBlocker({ path, line }: Thread, comment: Comment, track: Track, read: Reader): Blocker {
+  const source = loginOf(comment.author);
+  // A bot's comment opens with badges and markup, so its finding is the better summary.
+  const finding = track === "ci" ? read(comment.body, { login: source, track }).problems[0] : undefined;
+  const text = finding?.text ?? openingOf(comment.body);
+  return {
+    priority: "P1",
+    kind: "thread",
+    source,
+    problems: [{ text, ...(path && { path }), ...(line !== null && { line }) }],
+    cure: `Answer the thread by ${source}, and resolve it.`,
+    url: comment.url,
+  };
+}

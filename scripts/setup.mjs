@@ -7,11 +7,12 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const binary = join(root, "dist", "reeve.js");
 
-/** Set-up talks on standard error, so that a command's own output can be piped. */
+/** Set-up speaks only on failure, and on standard error, so that a command's own output can be piped. */
 function run(command, args, options = {}) {
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
-  if (error) console.error(error.message);
-  if (status !== 0) process.exit(status ?? 1);
+  const { status, error, stdout, stderr } = spawnSync(command, args, { cwd: root, ...options });
+  if (status === 0) return;
+  console.error(error?.message ?? `${stdout}${stderr}`);
+  process.exit(status ?? 1);
 }
 
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));

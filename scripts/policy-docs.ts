@@ -37,15 +37,19 @@ function propertiesOf(schema: JsonSchema, prefix = ""): [string, JsonSchema][] {
   );
 }
 
+function leavesOf(schema: JsonSchema, prefix: string): [string, JsonSchema][] {
+  return propertiesOf(schema, prefix).flatMap(([key, value]) =>
+    value.properties ? leavesOf(value, `${key}.`) : [[key, value]],
+  );
+}
+
 /** The generated files, by path. */
 export function policyDocs(): Record<string, string> {
   const schema = policyJsonSchema();
   const keys = propertiesOf(schema);
   const sections = keys
     .filter(([, section]) => section.properties)
-    .map(
-      ([key, section]) => `## ${key}\n\n${section.description}\n\n${table(propertiesOf(section, `${key}.`))}`,
-    );
+    .map(([key, section]) => `## ${key}\n\n${section.description}\n\n${table(leavesOf(section, `${key}.`))}`);
   return {
     "docs/policy.md": `${[INTRODUCTION.trim(), table(keys.filter(([, key]) => !key.properties)), ...sections].join("\n\n")}\n`,
     "schema/reeve.schema.json": `${JSON.stringify({ title: "Reeve policy", ...schema }, null, 2)}\n`,

@@ -1,16 +1,19 @@
 import { z } from "zod";
+import { Budget } from "./budget-settings.ts";
+import { CommentHandling, Issues } from "./issue-settings.ts";
 import { RuleSettings } from "./rule-settings.ts";
 
 const Globs = z.array(z.string().min(1));
 const ability = (what: string) => z.boolean().optional().describe(what);
 
 const Abilities = z.strictObject({
-  comment: ability("Post and update comments. On in `assist` and `autonomous`."),
+  comment: ability("Post and update comments on pull requests. On in `assist` and `autonomous`."),
+  reply: ability("Reply on issues. On in `assist` and `autonomous`."),
   check: ability("Publish `Agent Review Verdict`. On in `assist` and `autonomous`."),
   label: ability("Add and remove labels. On in `assist` and `autonomous`."),
   approve: ability("Also submit an approving review, for branches that require one. Off in every mode."),
   merge: ability("Merge when the gate is true. On in `autonomous`."),
-  close: ability("Close what the verdict says to close. On in `autonomous`."),
+  close: ability("Close what the verdict or triage says to close. On in `autonomous`."),
 });
 
 const Login = z
@@ -122,6 +125,11 @@ export const Policy = z.strictObject({
   labels: Labels.prefault({}).describe("How pull requests are labelled."),
   readiness: Readiness.prefault({}).describe("How comments on a pull request are weighed."),
   merge: Merge.prefault({}).describe("What the gate asks for."),
+  issues: Issues.prefault({}).describe("Which issues Reeve looks after, and how it labels them."),
+  commentHandling: CommentHandling.prefault({}).describe("When a conversation on an issue ends."),
+  budget: Budget.prefault({}).describe(
+    "Caps on model use in this repository. They are checked before each call.",
+  ),
 });
 
 export type Policy = z.infer<typeof Policy>;

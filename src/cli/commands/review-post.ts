@@ -9,7 +9,15 @@ import { progress } from "../output.ts";
 import { openTarget, type RepoOption } from "../target.ts";
 import { withWiring } from "../wiring.ts";
 
-const POSTING = { comment: true, check: true, label: false, approve: false, merge: false, close: false };
+const POSTING = {
+  comment: true,
+  check: true,
+  reply: false,
+  label: false,
+  approve: false,
+  merge: false,
+  close: false,
+};
 
 /** A posted verdict counts, so it goes through the loop and the store like any other. */
 export async function postReview(

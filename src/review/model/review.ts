@@ -11,6 +11,7 @@ import { type Answered, askFor } from "../../model/structured.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { globMatcher } from "../../text/globs.ts";
 import type { Mask } from "../../text/secrets.ts";
+import { withUtf16Text } from "../utf16-text.ts";
 import { Answer, dropsObjection } from "./answer.ts";
 import { mergeOpinions, opinionOf } from "./opinion.ts";
 import { type Part, splitIntoParts } from "./parts.ts";
@@ -34,7 +35,7 @@ const OF_ONE_PART = new Set<ModelFailure["kind"]>(["refused", "cut-off", "malfor
 export async function reviewWithModel(request: Request): Promise<ModelReview> {
   const { change, category, guidance, policy, model, mask } = request;
   const { partSize, maxParts } = policy.review;
-  const files = await showFiles(request);
+  const files = await showFiles({ ...request, change: await withUtf16Text(change) });
   const toRead = files.filter(({ treatment }) => treatment.as === "read");
   const parts = splitIntoParts(toRead, partSize);
   const { system, hasScope } = await systemPrompt(guidance, mask);

@@ -5,6 +5,7 @@ import type { RuleId } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { globMatcher } from "../../text/globs.ts";
 import type { Mask } from "../../text/secrets.ts";
+import { withUtf16Text } from "../utf16-text.ts";
 import { emptyTemplate } from "./advice/empty-template.ts";
 import { missingTests } from "./advice/missing-tests.ts";
 import { weakenedTests } from "./advice/weakened-tests.ts";
@@ -51,7 +52,8 @@ const HITS_PER_FILE = 5;
 type RulesInput = { change: Change; guidance: Guidance; policy: Policy; mask: Mask };
 
 /** Every enabled rule's findings, worst first. Rejects when a file that a rule needs fails to be read. */
-export async function runRules({ change, guidance, policy, mask }: RulesInput): Promise<Finding[]> {
+export async function runRules({ guidance, policy, mask, ...input }: RulesInput): Promise<Finding[]> {
+  const change = await withUtf16Text(input.change);
   const findings: Finding[] = [];
   for (const id of Object.keys(RULES).filter(isRuleId)) {
     const [rule, setting] = [RULES[id], policy.rules[id]];

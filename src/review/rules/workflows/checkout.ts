@@ -1,16 +1,9 @@
 import { addedLines } from "../../../domain/diff.ts";
 import type { Rule } from "../rule.ts";
-import { eachFile, hitsIn, introduced, survivors, wholeSides } from "../sides.ts";
+import { introduced } from "../sides.ts";
+import { eachWorkflow } from "./each-workflow.ts";
 import { referencesIn, variablesFrom } from "./expressions.ts";
-import {
-  actionFinder,
-  isInput,
-  isOutOfView,
-  isScript,
-  isWorkflow,
-  type Setting,
-  settingsOf,
-} from "./settings.ts";
+import { actionFinder, isInput, isOutOfView, isScript, isWorkflow, type Setting } from "./settings.ts";
 
 const PRIVILEGED = ["pull_request_target", "workflow_run"];
 const HEAD =
@@ -25,20 +18,16 @@ type Checkout = { key: string; line: number; trigger: string };
 
 export const workflowCheckout: Rule = {
   weight: "blocker",
-  check: ({ change, files }) =>
-    eachFile(survivors(files, isWorkflow), async (file) => {
-      const { before, after, whole } = await wholeSides(file, change, isWorkflow);
-      const found = introduced(checkouts(settingsOf(before, whole)), checkouts(settingsOf(after, whole)));
+  check: (input) =>
+    eachWorkflow(input, isWorkflow, ({ file, before, after }) => {
+      const found = introduced(checkouts(before), checkouts(after));
       const added = addedLines(file);
       const isAdded = new Set(added.map(({ newLine }) => newLine));
       const triggerLine = added.find(({ text }) => PRIVILEGED.some((event) => text.includes(event)))?.newLine;
-      return hitsIn(
-        file,
-        found.map(({ line, trigger }) => ({
-          line: isAdded.has(line) ? line : (triggerLine ?? line),
-          message: `The pull request's own code is checked out (line ${line}) under \`${trigger}\`, which has secrets and a write token. Use the \`pull_request\` trigger, or check out the base branch only.`,
-        })),
-      );
+      return found.map(({ line, trigger }) => ({
+        line: isAdded.has(line) ? line : (triggerLine ?? line),
+        message: `The pull request's own code is checked out (line ${line}) under \`${trigger}\`, which has secrets and a write token. Use the \`pull_request\` trigger, or check out the base branch only.`,
+      }));
     }),
 };
 

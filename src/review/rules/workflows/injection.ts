@@ -1,15 +1,8 @@
 import type { Rule } from "../rule.ts";
-import { eachFile, hitsIn, introduced, quoted, type Sighting, survivors, wholeSides } from "../sides.ts";
+import { introduced, quoted, type Sighting } from "../sides.ts";
+import { eachWorkflow } from "./each-workflow.ts";
 import { referencesIn, variablesFrom } from "./expressions.ts";
-import {
-  actionFinder,
-  isInput,
-  isOutOfView,
-  isScript,
-  isWorkflow,
-  type Setting,
-  settingsOf,
-} from "./settings.ts";
+import { actionFinder, isInput, isOutOfView, isScript, isWorkflow, type Setting } from "./settings.ts";
 
 const UNTRUSTED = [
   /^github\.head_ref$/,
@@ -32,14 +25,8 @@ const isUntrusted = (context: string) =>
 
 export const workflowInjection: Rule = {
   weight: "blocker",
-  check: ({ change, files }) =>
-    eachFile(survivors(files, holdsSteps), async (file) => {
-      const { before, after, whole } = await wholeSides(file, change, holdsSteps);
-      return hitsIn(
-        file,
-        introduced(injections(settingsOf(before, whole)), injections(settingsOf(after, whole))),
-      );
-    }),
+  check: (input) =>
+    eachWorkflow(input, holdsSteps, ({ before, after }) => introduced(injections(before), injections(after))),
 };
 
 function injections(settings: Setting[]): Sighting[] {

@@ -1,6 +1,7 @@
 import type { Hit, Rule } from "../rule.ts";
-import { eachFile, hitsIn, introduced, quoted, survivors, wholeSides } from "../sides.ts";
-import { isOutOfView, isWorkflow, type Setting, settingsOf } from "./settings.ts";
+import { introduced, quoted } from "../sides.ts";
+import { eachWorkflow } from "./each-workflow.ts";
+import { isOutOfView, isWorkflow, type Setting } from "./settings.ts";
 
 const SCOPE =
   /^(actions|attestations|checks|contents|deployments|discussions|id-token|issues|models|packages|pages|pull-requests|repository-projects|security-events|statuses)$/;
@@ -14,12 +15,10 @@ type Widening = Omit<Hit, "path">;
 
 export const workflowPermissions: Rule = {
   weight: "blocker",
-  check: ({ change, files }) =>
-    eachFile(survivors(files, isWorkflow), async (file) => {
-      const { before, after, whole } = await wholeSides(file, change, isWorkflow);
-      const compare = whole ? compareJobs : compareHunks;
-      return hitsIn(file, compare(settingsOf(before, whole), settingsOf(after, whole)));
-    }),
+  check: (input) =>
+    eachWorkflow(input, isWorkflow, ({ before, after, whole }) =>
+      whole ? compareJobs(before, after) : compareHunks(before, after),
+    ),
 };
 
 function widened({ key, line }: Grant): Widening {

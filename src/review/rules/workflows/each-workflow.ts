@@ -1,0 +1,34 @@
+import { Lexer } from "yaml";
+import type { FileChange } from "../../../domain/diff.ts";
+import type { Hit, RuleInput } from "../rule.ts";
+import { eachFile, hitsIn, type Passage, survivors, wholeSides } from "../sides.ts";
+import { type Setting, settingsOf } from "./settings.ts";
+
+/** Room for some ten thousand lines of settings. A script is one token, however long. */
+const MOST_TOKENS = 100_000;
+const TOO_LARGE =
+  "This workflow has too many parts to be checked. Split it, or ask a maintainer to approve it.";
+
+type Workflow = { file: FileChange; before: Setting[]; after: Setting[]; whole: boolean };
+
+/** Compares the two sides of each changed workflow. One that is too large to parse is itself a hit. */
+export function eachWorkflow(
+  { change, files }: RuleInput,
+  isKind: (path: string) => boolean,
+  compare: (workflow: Workflow) => Omit<Hit, "path">[],
+): Promise<Hit[]> {
+  return eachFile(survivors(files, isKind), async (file) => {
+    const { before, after, whole } = await wholeSides(file, change, isKind);
+    if (isTooLarge(after)) return hitsIn(file, [{ line: 1, message: TOO_LARGE }]);
+    const former = isTooLarge(before) ? [] : settingsOf(before, whole);
+    return hitsIn(file, compare({ file, before: former, after: settingsOf(after, whole), whole }));
+  });
+}
+
+function isTooLarge(passages: Passage[]): boolean {
+  let tokens = 0;
+  for (const { lines } of passages) {
+    for (const _token of new Lexer().lex(lines.join("\n"))) if (++tokens > MOST_TOKENS) return true;
+  }
+  return false;
+}

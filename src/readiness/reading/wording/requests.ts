@@ -1,0 +1,41 @@
+// How a writer asks for a change. Patterns are in the spelling that `normalise` gives.
+import { phrases } from "./phrases.ts";
+
+const CHORE =
+  "rebas(?:e|ing)|squash(?:ing)?|fix(?:ing)?|address(?:ing)?|resolv(?:e|ing)|sign(?:ing)?|revert(?:ing)?|amend|correct";
+const EDIT = [
+  CHORE,
+  "add(?:ing)?|remov(?:e|ing)|updat(?:e|ing)|chang(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|us(?:e|ing)|replac(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|split(?:ting)?",
+  "make|put|wrap|extract|inline|handle|include|document|write|rewrite|reword|rework|refactor|restore|undo|bump|regenerate|reformat|format|validate|escape|sanitize|guard",
+  "avoid|switch|convert|pin|adjust|simplify|clean ?up|get rid|implement|mention|provide|cover|sort|indent|mark|ensure|apply|disable|initiali[sz]e|target|retarget",
+].join("|");
+
+/** Asking for these asks for no change to the code. */
+const ERRAND =
+  "(?:take|have) (?:a|another) (?:\\w+ )?look|(?:re-?)?review|look(?! into)|merge|approve|let|ping|see|note|feel|tell|explain|clarify|elaborate|confirm|share|help|re-?run|re-?trigger|restart|retry|ignore|disregard|advise|reach|find|be|bear|excuse|give|point|assign|try again|check(?= (?:this|it|again|out))|do(?=[.!]|$)|open|file|keep (?:me|us|up|them)|wait|contact|visit|refer|comment|reply|react|consider|thank\\w*|and|if";
+
+const ADVERBS =
+  "(?:(?:please|also|just|maybe|perhaps|possibly|then|now|first|instead|quickly|still|probably|really|definitely) )*";
+const ASKING =
+  "(?:(?:could|can|would|will) (?:you|u)|please,?|(?:would you |do you )?mind|any chance you could|you (?:will )?(?:need|have|want) to)";
+
+export const REQUEST = phrases(
+  `${ASKING} ${ADVERBS}(?!(?:${ERRAND}|please|also|just|maybe|mind|\\w+ing|you|the|a|i|to)\\b)[a-z]{2,}(?<!(?:in|never|not|my) mind \\w+)`,
+  `(?:mind|(?:can|could|should) we|let us|we (?:should|need to|have to)|i would(?: rather| like you to| prefer to)?|you (?:should|must)|suggest(?:ing)?(?: to)?|recommend|better to) ${ADVERBS}(?:not )?(?:${EDIT})`,
+  `(?:^|(?<=[,;:] | - |but ))(?:@[\\w-]+,? )?${ADVERBS}(?:${EDIT.replace(/\(\?:e\|ing\)/g, "e").replace(/\(\?:p?t?ing\)\?/g, "")}) (?:th(?:e|is|ese|at|ose|em)|an?|it|your|all|some|sure|tests?|on(?:to)?|to|§)`,
+  "(?:should|must|ought to|needs? to|has to|have to) (?:\\w+ly |also |still |not |never )*(?:be (?!(?:fine|ok|good|ready|able|enough|safe|easy|possible|all|green|fixed (?:now|by|in)|working|merged|done|back|there|no)\\b)|have (?:an? |tests)|(?:use|return|go|check|come|live|take|call|throw|match|stay|read|say|do|add|update|remove|handle|include|change|keep|move)\\b)[\\w§]*(?<!\\bi (?:still )?(?:should|must|need to|have to) .{1,20})",
+  "(?<!\\bi )(?:needs?|requires|^needs) (?:an? |some |more |unit |new |\\w+ )?(?:tests?|docs|documentation|changelog|entry|comment|update|updating|rebase|fix|migration|check|guard|lock|squash\\w*|§)",
+  "(?:would|want to|like to) (?:like to )?see (?:an? |some )?(?:\\w+ )?(?:tests?|benchmarks?|docs)|i would like (?:\\w+ ){1,3}(?:removed|changed|fixed|added|reverted)|(?:no|without) tests? (?:for|cover\\w*)",
+  "i do not think (?:that )?[^,.]{1,80}(?:right|correct|good|safe|works?|belongs?|should|want|acceptable|enough)|does not belong|not the right (?:approach|place|fix|way)",
+);
+
+/** Requests that stand even beside an approval, and that a bot means in earnest. */
+export const FIRM_REQUEST = phrases(
+  `(?:${ASKING}|needs? to|must|just) ${ADVERBS}(?:${CHORE}|add(?:ing)?|remov(?:e|ing)|updat(?:e|ing)|renam(?:e|ing)|drop)`,
+);
+
+/** The writer tells of their own work, so the faults that they name are behind them. */
+export const PROGRESS = phrases(
+  "^(?:\\w+[,!] )?(?:i have |i |we have |have |just |now |also |all )*(?:fixed|addressed|resolved|added|updated|removed|rebased|squashed|pushed|renamed|reverted|changed|moved|applied|implemented|replaced|done|merged|restarted)(?! (?:code|file|test|line|function|version)s? (?:is|are|does|do|fail\\w*)\\b)",
+  "i (?:will|am going to) (?:\\w+ )?(?:fix|address|add|update|rebase|push|look|review|take|check|get|try|have)|(?:thanks|thank you) for (?:fixing|addressing|catching|spotting|finding)|(?:good|nice|great) (?:catch|find)|my (?:bad|mistake)",
+);

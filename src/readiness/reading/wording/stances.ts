@@ -1,0 +1,87 @@
+// How a writer says where they stand on merging. Patterns are in the spelling that `normalise` gives.
+import { phrases } from "./phrases.ts";
+
+const MERGE = "(?:merg(?:e|ed|ing)|land(?:ed|ing)?|ship(?:ped|ping)?)";
+const OWN_OBJECT =
+  "(?! (?:the|these|those|both|two|them|§|master|main|upstream|commits?)(?! (?:pr|changes?|branch|patch))\\b)";
+
+export const HOLD = phrases(
+  `(?<!(?:if|why|i|they|that) (?:we |you )?)(?:do|should|must|let us|please|would|rather) not (?:be |yet |auto-?)?${MERGE}${OWN_OBJECT}`,
+  "do-not-merge|dnm|no merg(?:e|ing) (?:yet|until|before)",
+  `(?:can|will) not (?:be )?${MERGE} (?:\\w+ ){0,2}(?:yet|until|before|as is)`,
+  `(?:not think|nobody|no one) (?:(?:we|this|it) )?(?:should )?(?:be )?${MERGE}`,
+  "not (?:yet |quite )?(?:ready|safe|ok) (?:to|for) (?:be )?merg\\w+",
+  "hold(?:ing)? off|(?:please|let us) hold(?! on)|hold (?:this|the (?:merge|pr))(?= pr| until| for| back|[.!,]|$)|(?:is|this|it|pr) on hold|^(?:on )?hold(?=[.!:]|$| until)",
+  `wait (?:with |before |to )(?:the )?${MERGE}`,
+  "nack(?:ed|ing)?|nak|i (?:am )?veto(?:ing)?|(?:i am blocking|i (?:will|have to|must) block|^blocking) (?:this|the merge|until)",
+  "^/hold(?! cancel)|^/reeve hold|(?:bors:? |^)(?:r|merge)-(?=$|[ .,])",
+);
+
+/** A stated verdict against. */
+export const REJECTION = phrases(
+  "request(?:ing|ed|s)?[ _]changes(?= *(?:$|[.:,;!(-]| (?:on|for|because|until|due|to|as|since)))(?<!(?:the|your|my|all) requested changes)|changes (?:are |were )?(?:requested|required|needed|recommended)(?! (?:by|in|for|to|have|were|are))|changes_requested",
+  "(?:do|can|will) not (?:yet )?(?:approve|accept|merge|sign off|be (?:merged|accepted|approved))|unable to (?:approve|merge|accept)",
+  "not (?:yet |quite )?(?:ready|approved|approving|mergeable|acceptable|lgtm|production.ready|safe to merge)|not recommend (?:merging|approv\\w+)",
+  "(?:needs|requires?) (?:some |more |further |significant |major |a bit more )?(?:work|changes|revisions?|rework|fixes|fixing)",
+  "(?:verdict|decision|recommendation|status|result|assessment|conclusion)\\W{1,6}(?:reject(?:ed)?|block(?:ed)?|close|fail(?:ed)?|hold|no.go)",
+  "^-1(?=$|[.,:!]| (?:from|on|for|to))|(?:am|strong|concept) -1|^/lgtm cancel|^/approve cancel",
+  "i (?:am (?:strongly )?(?:against|opposed|not in favou?r)|(?:strongly )?(?:object|oppose))",
+  "(?:withdraw|retract|revok|tak)\\w+ (?:back )?my (?:approval|ack|lgtm)",
+);
+
+/** Something is named as a condition of merging. */
+export const CONDITION = phrases(
+  "(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off)",
+  "(?:so|then|and) (?:that )?(?:we|i|this|it) (?:can|could|will|should) (?:be )?(?:merge|merged|accept|approve|land|get (?:this|it) (?:in|merged))",
+  "(?:needed|required|necessary) (?:for|to) (?:merge|approval)",
+  "must[ -](?:be )?(?:fix(?:ed|es)?|address(?:ed)?|resolved?|changed?)|(?:needs?|has|have) to (?:be (?:fixed|addressed|resolved)|fix)",
+  "(?:merge[ -]|release[ -])?blockers?|show-?stopper|deal-?breaker|blocks? (?:the |this )?(?:merg\\w+|pr|release|approval)|merge-blocking",
+  "blocking(?= ?[:)\\]]|[.!]?$| (?:issue|problem|concern|bug|finding|comment|item|change|for me|on|because))|(?:this|that|it|pr) (?:is blocked|blocks(?=[.!]?$))|^blocked (?:on|by|until)",
+  "action required",
+);
+
+export const APPROVAL = phrases(
+  "lgtm|sgtm|(?<!(?:concept|approach|an|the|your|for|more|of) )(?:re-?|ut|t|cr|light-)?ack|r\\+|r=[\\w@-]+|ship ?it|:shipit:",
+  "looks? (?:\\w+ ){0,2}?(?:good|great|fine|ok|correct|solid)(?= to| now| here| overall| otherwise| once| after| apart| except| but| with|[.,!;:]| -| ?$)",
+  "^\\W*approved?(?= ?$|[.,!:;]| (?:with|once|after|pending|but|-|÷))|approving|i (?:\\w+ )?approve|(?:recommend|ready for|^conditional) approval|(?:verdict|decision|recommendation|status|assessment|conclusion)\\W{1,8}(?:approved?|merge|pass(?:ed)?)",
+  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|(?:can|may) (?:now )?be merged|(?:can|will) (?:merge|approve)`,
+);
+
+export const WITHDRAWAL = phrases(
+  "my (?:\\w+ )?(?:concerns?|objections?|comments?|feedback|points?|requests?) (?:is|are|was|were|has been|have been) (?:now |all |fully )?(?:addressed|resolved|fixed|withdrawn|gone|moot)",
+  "(?:addresse[sd]|resolve[sd]) (?:all )?(?:of )?my (?:\\w+ )?(?:concerns?|objections?|comments|feedback)",
+  "(?:withdraw|retract|lift|remov|drop|releas|tak)\\w* (?:back )?(?:my|the) (?:\\w+ )?(?:objections?|concerns?|hold|block|nack|veto)|(?:objection|nack|hold) (?:is )?(?:withdrawn|lifted)",
+  "(?:^|i have )no (?:more |further |remaining )?objections?|no (?:more|further|remaining) concerns|no longer (?:blocking|object|on hold)|(?:ignore|disregard) my (?:\\w+ )?(?:comment|objection)|^unblocking",
+  "^/(?:unhold|hold cancel|remove-hold|reeve unhold)|^/(?:lgtm|approve)$",
+);
+
+/** Turns an approval in the same sentence into a demand. */
+export const PROVISO = phrases(
+  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|when|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
+  "otherwise|other than|apart from|aside from|except|besides|with (?:that|this|these|those|the|\\w+) (?:\\w+ ){0,3}(?:fixed|addressed|changed?|changes|added|removed|resolved|squashed)|if you|if (?:\\w+ ){1,3}(?:is|are|gets?)",
+);
+
+/** Waiting for CI asks nothing of the author. */
+export const AWAITS_CI = phrases(
+  "(?:once|when|after|if|assuming|pending|provided|as soon as) (?:the |all )?(?:ci|travis|tests?|checks?|builds?)(?:$|[.,!]| (?:is |are |goes |turns |has )?(?:pass|green|happy|finish|complete|succe|done)\\w*)",
+);
+
+/** Says of the whole comment that nothing in it blocks. */
+export const WAIVER = phrases(
+  "(?:nothing|none)(?: \\w+){0,4} (?:blocking|blocks?|blockers?|major|serious|big|critical)|no (?:\\w+ )?(?:blockers?|blocking)|(?:all|both|only|just) (?:\\w+ ){0,3}(?:nits|nitpicks|optional|non-?blocking)",
+  "(?:will|would|should|does|do|need) not (?:need to |want to )?(?:block|hold (?:up|off|this))|not (?:a |merge[ -])?block(?:er|ers|ing)|feel free to (?:ignore|disregard|skip|leave)|take it or leave it|(?:fine|ok) as.is",
+);
+
+/** Marks one sentence or item as the author's choice. */
+export const OPTIONAL = phrases(
+  "(?:micro-?|tiny |super )?nit(?:s|pick\\w*|ty)?|non[ -]?block(?:ing|er)|not (?:a )?block(?:ing|er)|optional(?:ly)?(?= ?[:,.)\\]]|$| (?:suggestion|improvement|but))|^optional(?:ly)?|nice.to.have",
+  "^\\W*(?:minor|trivial|suggestion|thought|note|fyi|aside|style|praise|low|info|p[34])(?= ?[:,)\\]-]| (?:thing|point|suggestion|comment|badge|severity|priority))|(?:minor|small|tiny) (?:suggestion|remark|note|preference)s?",
+  "follow[ -]?ups?|(?:in|for) (?:a |an |the )?(?:future|later|separate|another|subsequent|next)(?= (?:pr|change|patch|issue|release|time)|[,.]|$)|future (?:improvement|work|reference|enhancement)s?|next time|out of scope for|at some point|down the (?:road|line)|post-merge|after (?:the )?merg\\w+",
+  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either way|personal (?:preference|taste)|out of curiosity|just curious|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)",
+);
+
+/** A failure that is not this change's. */
+export const EXCUSE = phrases(
+  "(?<!not (?:look |seem |be |a )?)(?:unrelated(?! (?:change|file|commit|refactor|format))|spurious|flak(?:y|e|es|iness)|intermittent|transient|harmless|pre-?existing|false (?:positive|alarm)s?)",
+  "not (?:related|your fault|(?:caused|introduced) by)|nothing to do with|(?:fail\\w*|broken|red|happens) on (?:master|main|trunk) (?:too|as well)|(?:also|already) (?:fail\\w*|broken|red) on|infra(?:structure)? (?:issue|problem|failure)|known (?:issue|failure)",
+);

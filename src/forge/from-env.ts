@@ -4,25 +4,46 @@ import { UsageError } from "../domain/errors.ts";
 import type { Address } from "./address.ts";
 import type { Credentials } from "./github/credentials.ts";
 import type { Forge } from "./port.ts";
+import type { PullReading } from "./pull-reading.ts";
 
 type Env = Record<string, string | undefined>;
 
-export async function forgeFromEnv({ site, owner, name }: Address, env: Env): Promise<Forge> {
-  if (site.kind === "gitea") {
-    const token = env.GITEA_TOKEN?.trim();
-    if (!token) {
-      throw new UsageError({
-        place: "GITEA_TOKEN",
-        problem: "it is not set, though GITEA_URL is",
-        cure: "Make a token in Gitea under Settings > Applications, for an account with admin on the repository.",
-      });
-    }
+export async function forgeFromEnv(address: Address, env: Env): Promise<Forge> {
+  if (address.site.kind === "gitea") {
     const { openGitea } = await import("./gitea/open.ts");
-    return openGitea({ url: site.url, token, owner, name });
+    return openGitea(giteaOptions(address, env));
   }
-  const credentials = await gitHubCredentials(site.host, env);
   const { openGitHub } = await import("./github/open.ts");
-  return openGitHub({ apiUrl: site.url, credentials, owner, name });
+  return openGitHub(await gitHubOptions(address, env));
+}
+
+/** One pull request, and the first of `policyPaths` on the default branch. On GitHub, in one request. */
+export async function readPullFromEnv(
+  address: Address,
+  number: number,
+  env: Env,
+  policyPaths: string[],
+): Promise<PullReading> {
+  if (address.site.kind === "gitea") {
+    const { readGiteaPull } = await import("./gitea/read-pull.ts");
+    return readGiteaPull(giteaOptions(address, env), number, policyPaths);
+  }
+  const { readGitHubPull } = await import("./github/read-pull.ts");
+  return readGitHubPull(await gitHubOptions(address, env), number, policyPaths);
+}
+
+function giteaOptions({ site, owner, name }: Address, env: Env) {
+  const token = env.GITEA_TOKEN?.trim();
+  if (token) return { url: site.url, token, owner, name };
+  throw new UsageError({
+    place: "GITEA_TOKEN",
+    problem: "it is not set, though GITEA_URL is",
+    cure: "Make a token in Gitea under Settings > Applications, for an account with admin on the repository.",
+  });
+}
+
+async function gitHubOptions({ site, owner, name }: Address, env: Env) {
+  return { apiUrl: site.url, credentials: await gitHubCredentials(site.host, env), owner, name };
 }
 
 async function gitHubCredentials(host: string, env: Env): Promise<Credentials> {

@@ -1,7 +1,10 @@
 import type { Forge } from "../../src/forge/port.ts";
 
-/** `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork. */
-export type Actor = "maintainer" | "writer" | "stranger";
+/**
+ * `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork.
+ * `ci-bot` is an ordinary account that can only read: nothing but its name says that it is a bot.
+ */
+export type Actor = "maintainer" | "writer" | "stranger" | "ci-bot";
 
 /** Paths and their new content. Null deletes the file. */
 export type FileEdits = Record<string, string | Uint8Array | null>;
@@ -49,6 +52,13 @@ export interface StagedPull {
   comment(body: string, by?: Actor): Promise<string>;
   editComment(id: string, body: string): Promise<void>;
   review(stance: "approve" | "request-changes" | "comment", by?: Actor, body?: string): Promise<void>;
+  /** A review with one inline comment, on a line of the new file. `maintainer` resolves it. */
+  startThread(thread: {
+    path: string;
+    line: number;
+    body: string;
+    by?: Actor;
+  }): Promise<{ resolve(): Promise<void> }>;
   /** A commit status on the current head. */
   setCheck(name: string, state: "success" | "failure" | "pending"): Promise<void>;
   removeLabel(name: string): Promise<void>;

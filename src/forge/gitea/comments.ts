@@ -4,30 +4,34 @@ import type { Comments } from "../port.ts";
 import type { Client } from "./client.ts";
 import { Author, Id, listOf, Time } from "./schemas.ts";
 
-const CommentReply = z
-  .object({
-    id: Id,
-    user: Author,
-    body: z.string(),
-    html_url: z.string(),
-    created_at: Time,
-    updated_at: Time,
-  })
-  .transform(
-    (comment): Comment => ({
-      id: comment.id,
-      author: comment.user,
-      body: comment.body,
-      createdAt: comment.created_at,
-      editedAt: comment.updated_at === comment.created_at ? null : comment.updated_at,
-      hidden: false,
-      url: comment.html_url,
-    }),
-  );
+export const CommentReply = z.object({
+  id: Id,
+  user: Author,
+  body: z.string(),
+  html_url: z.string(),
+  created_at: Time,
+  updated_at: Time,
+});
+
+export function editedAtOf(written: { created_at: string; updated_at: string }): string | null {
+  return written.updated_at === written.created_at ? null : written.updated_at;
+}
+
+export function toComment(comment: z.infer<typeof CommentReply>): Comment {
+  return {
+    id: comment.id,
+    author: comment.user,
+    body: comment.body,
+    createdAt: comment.created_at,
+    editedAt: editedAtOf(comment),
+    hidden: false,
+    url: comment.html_url,
+  };
+}
 
 /** Gitea does not page this list. */
 export function readComments(client: Client, item: number): Promise<Comment[]> {
-  return client.get(`issues/${item}/comments`, listOf(CommentReply));
+  return client.get(`issues/${item}/comments`, listOf(CommentReply.transform(toComment)));
 }
 
 export function giteaComments(client: Client): Comments {

@@ -23,7 +23,7 @@ export function giteaFiles(client: Client): Files {
   };
 }
 
-function treeAt(objects: Objects, commit: string): Tree {
+export function treeAt(objects: Objects, commit: string): Tree {
   return {
     commit,
     async read(path) {

@@ -16,9 +16,9 @@ import { RepositoryReply, User } from "./schemas.ts";
 const MAX_PAGE_SIZE = 100;
 const Settings = z.object({ max_response_items: z.int().positive() });
 
-type GiteaAddress = { url: string; token: string; owner: string; name: string };
+export type GiteaAddress = { url: string; token: string; owner: string; name: string };
 
-export async function openGitea({ url, token, owner, name }: GiteaAddress): Promise<Forge> {
+export async function connect({ url, token, owner, name }: GiteaAddress) {
   const send = transport(apiRootOf(url), cleanToken(token));
   const pageSize = await readPageSize(send);
   const self = parseReply(await send({ method: "GET", path: "/user" }), User);
@@ -30,9 +30,14 @@ export async function openGitea({ url, token, owner, name }: GiteaAddress): Prom
     defaultBranch: found.default_branch,
   };
   const client = createClient(send, { owner: repository.owner, name: repository.name, pageSize });
+  return { client, self, repository, host: new URL(found.html_url).host };
+}
+
+export async function openGitea(address: GiteaAddress): Promise<Forge> {
+  const { client, self, repository, host } = await connect(address);
   return {
     kind: "gitea",
-    host: new URL(found.html_url).host,
+    host,
     repository,
     self,
     appId: undefined,

@@ -11,6 +11,7 @@ const Branch = z.object({
   protected: z.boolean(),
   enable_status_check: z.boolean(),
   status_check_contexts: listOf(z.string()),
+  required_approvals: z.int(),
   user_can_merge: z.boolean(),
   /** Empty unless an admin asks. */
   effective_branch_protection_name: z.string(),
@@ -28,30 +29,36 @@ const Rule = z.object({
 type Rule = z.infer<typeof Rule>;
 
 type Facts = PullState & { reviews: ReviewReply[]; checks: Check[] | undefined };
-type Standing = PullSnapshot["protection"];
+type Decision = PullSnapshot["reviewDecision"];
+type Protection = {
+  requiredChecks: RequiredCheck[];
+  standing: PullSnapshot["protection"];
+  reviewDecision: Decision;
+};
 
 /** Gitea does not say whether a pull request meets its branch's rule, so the rule is applied here. */
-export async function readProtection(
-  client: Client,
-  facts: Facts,
-): Promise<{ requiredChecks: RequiredCheck[]; standing: Standing }> {
+export async function readProtection(client: Client, facts: Facts): Promise<Protection> {
   const branch = await client.get(branchPath(facts.pull.base), Branch);
-  if (!branch.protected) return { requiredChecks: [], standing: "satisfied" };
+  if (!branch.protected) return { requiredChecks: [], standing: "satisfied", reviewDecision: "not-required" };
   const contexts = requiredContexts(branch);
   const requiredChecks = contexts.flatMap((context) => toRequiredChecks(context, facts.checks ?? []));
   const name = branch.effective_branch_protection_name;
   const rules = name ? await client.get("branch_protections", listOf(Rule)) : [];
   const rule = rules.find(({ rule_name }) => rule_name === name);
+  const known = {
+    requiredChecks,
+    reviewDecision: decisionOf(branch.required_approvals, rule, facts.reviews),
+  };
   const { checks } = facts;
-  if (!rule || !checks) return { requiredChecks, standing: "unknown" };
+  if (!rule || !checks) return { ...known, standing: "unknown" };
   const allowed =
     branch.user_can_merge &&
     contexts.every((context) => hasPassed(context, checks)) &&
     reviewsAllow(rule, facts.reviews) &&
     !(await touchesProtectedFiles(client, rule, facts));
-  if (!allowed) return { requiredChecks, standing: "blocked" };
+  if (!allowed) return { ...known, standing: "blocked" };
   const behind = rule.block_on_outdated_branch && facts.mergeBase !== facts.pull.baseCommit;
-  return { requiredChecks, standing: behind ? "behind" : "satisfied" };
+  return { ...known, standing: behind ? "behind" : "satisfied" };
 }
 
 /** With checks required and none named, Gitea wants at least one, and all of them passed. */
@@ -77,14 +84,30 @@ function toRequiredChecks(context: string, checks: Check[]): RequiredCheck[] {
   return found.length > 0 ? found.map(({ name }) => ({ name })) : [{ name: context }];
 }
 
+function official(reviews: ReviewReply[], state: string): ReviewReply[] {
+  return reviews.filter((review) => review.official && !review.dismissed && review.state === state);
+}
+
+/** Any reader sees how many approvals are required, but only an admin sees the rule. */
+function decisionOf(required: number, rule: Rule | undefined, reviews: ReviewReply[]): Decision {
+  const rejected = official(reviews, "REQUEST_CHANGES").length > 0;
+  if (rejected && (required > 0 || rule?.block_on_rejected_reviews)) return "changes-requested";
+  if (required === 0) return "not-required";
+  const approvals = official(reviews, "APPROVED");
+  if (approvals.length < required) return "required";
+  if (approvals.filter(({ stale }) => !stale).length >= required) return "approved";
+  if (!rule) return "unknown";
+  return rule.ignore_stale_approvals ? "required" : "approved";
+}
+
 function reviewsAllow(rule: Rule, reviews: ReviewReply[]): boolean {
-  const official = (state: string) =>
-    reviews.filter((review) => review.official && !review.dismissed && review.state === state);
-  const approvals = official("APPROVED").filter((review) => !(rule.ignore_stale_approvals && review.stale));
+  const approvals = official(reviews, "APPROVED").filter(
+    (review) => !(rule.ignore_stale_approvals && review.stale),
+  );
   return (
     approvals.length >= rule.required_approvals &&
-    !(rule.block_on_rejected_reviews && official("REQUEST_CHANGES").length > 0) &&
-    !(rule.block_on_official_review_requests && official("REQUEST_REVIEW").length > 0)
+    !(rule.block_on_rejected_reviews && official(reviews, "REQUEST_CHANGES").length > 0) &&
+    !(rule.block_on_official_review_requests && official(reviews, "REQUEST_REVIEW").length > 0)
   );
 }
 

@@ -4,8 +4,10 @@ import { ServiceError } from "../../domain/errors.ts";
 import type { Review } from "../../domain/pull.ts";
 import type { NewReview, Outcome } from "../port.ts";
 import type { Client } from "./client.ts";
+import { editedAtOf } from "./comments.ts";
 import { complaintOf, faultOf, isRefusal, parseReply } from "./replies.ts";
 import { Author, Id, Time } from "./schemas.ts";
+import type { TimelineEvent } from "./timeline.ts";
 
 const ReviewReply = z.object({
   id: Id,
@@ -18,6 +20,8 @@ const ReviewReply = z.object({
   official: z.boolean(),
   stale: z.boolean(),
   submitted_at: Time,
+  comments_count: z.int(),
+  html_url: z.string(),
 });
 export type ReviewReply = z.infer<typeof ReviewReply>;
 
@@ -35,17 +39,25 @@ export function readReviews(client: Client, number: number): Promise<ReviewReply
   return client.list(`pulls/${number}/reviews`, ReviewReply);
 }
 
-export function submittedReviews(replies: ReviewReply[]): Review[] {
+/** An edit changes a review's entry in the timeline, and leaves the review itself as it was. */
+export function submittedReviews(replies: ReviewReply[], timeline: TimelineEvent[]): Review[] {
+  const entries = new Map(
+    timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event]),
+  );
   return replies.flatMap((reply) => {
     const state = STATES[reply.state];
     if (!state) return [];
+    const entry = entries.get(reply.id);
     return {
       id: reply.id,
       author: reply.user,
       state: reply.dismissed ? "dismissed" : state,
-      body: reply.body,
+      body: entry?.body ?? reply.body,
       commit: reply.commit_id || null,
       submittedAt: reply.submitted_at,
+      editedAt: entry ? editedAtOf(entry) : null,
+      hidden: false,
+      url: reply.html_url,
     };
   });
 }

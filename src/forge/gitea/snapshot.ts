@@ -8,6 +8,7 @@ import { readConflicts } from "./conflicts.ts";
 import { readProtection } from "./protection.ts";
 import { type PullState, readPull } from "./pull-state.ts";
 import { readReviews, submittedReviews } from "./reviews.ts";
+import { readThreads } from "./threads.ts";
 import { readTimeline } from "./timeline.ts";
 
 const CHECKING_PAUSES_MS = [200, 400];
@@ -25,7 +26,9 @@ export async function readSnapshot(client: Client, number: number): Promise<Pull
   return {
     pull: state.pull,
     comments,
-    reviews: submittedReviews(reviews),
+    reviews: submittedReviews(reviews, timeline),
+    threads: await readThreads(client, state.pull, reviews),
+    reviewDecision: protection?.reviewDecision ?? "unknown",
     checks,
     requiredChecks: protection?.requiredChecks,
     conflicts: conflicts ?? "unknown",

@@ -1,9 +1,17 @@
 import { z } from "zod";
 import type { ChangedSince } from "../port.ts";
 import type { Client } from "./client.ts";
-import { Author, Id, listOf } from "./schemas.ts";
+import { Author, Id, listOf, Time } from "./schemas.ts";
 
-const TimelineEvent = z.object({ id: Id, type: z.string(), user: Author, body: z.string() });
+const TimelineEvent = z.object({
+  id: Id,
+  type: z.string(),
+  user: Author,
+  body: z.string(),
+  review_id: Id,
+  created_at: Time,
+  updated_at: Time,
+});
 export type TimelineEvent = z.infer<typeof TimelineEvent>;
 
 /** The new commits of a push, or the old and the new head of a forced one: the head is last in both. */

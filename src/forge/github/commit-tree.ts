@@ -44,13 +44,8 @@ export class CommitTree implements Tree {
     return entry && !isFolder(entry) ? entry : undefined;
   }
 
-  async content({ sha }: Entry): Promise<Uint8Array> {
-    const blob = await this.#client.get(
-      "/repos/{owner}/{repo}/git/blobs/{file_sha}",
-      { file_sha: sha },
-      Blob,
-    );
-    return new Uint8Array(Buffer.from(blob.content, "base64"));
+  content({ sha }: Entry): Promise<Uint8Array> {
+    return readBlob(this.#client, sha);
   }
 
   /** Every entry by path in one request, unless the repository is too large for that. */
@@ -77,6 +72,11 @@ export class CommitTree implements Tree {
     if (!truncated) return tree;
     throw new ServiceError({ message: `GitHub cannot list all of the folder /${path}.`, transient: false });
   }
+}
+
+export async function readBlob(client: Client, sha: string): Promise<Uint8Array> {
+  const blob = await client.get("/repos/{owner}/{repo}/git/blobs/{file_sha}", { file_sha: sha }, Blob);
+  return new Uint8Array(Buffer.from(blob.content, "base64"));
 }
 
 function byPath(entries: Entry[]): Map<string, Entry> {

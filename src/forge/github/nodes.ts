@@ -2,11 +2,20 @@ import { z } from "zod";
 import type { Account } from "../../domain/account.ts";
 import type { Comment } from "../../domain/comment.ts";
 import type { PullRequest, Review } from "../../domain/pull.ts";
+import { botLogin, isInsider, PULL_STATES, REVIEW_STATES } from "./vocabulary.ts";
 
 /** Ids of comments and reviews exceed 32 bits, so they are read from `fullDatabaseId`. */
 const BigId = z.union([z.string(), z.number()]).transform(String);
 
-export const botLogin = (name: string) => (name.endsWith("[bot]") ? name : `${name}[bot]`);
+// `viewer` answers for every kind of token, while `GET /user` refuses an installation's.
+export const VIEWER_FIELD = "viewer { databaseId login }";
+export const ViewerNode = z.object({ databaseId: z.number(), login: z.string() });
+
+export function selfOf(viewer: z.infer<typeof ViewerNode>, appSlug: string | undefined): Account {
+  const login = appSlug ? botLogin(appSlug) : viewer.login;
+  // `viewer` is typed as a user even for an App, but no person's login can hold brackets.
+  return { id: String(viewer.databaseId), login, isBot: login.endsWith("[bot]") };
+}
 
 export const ACTOR = `{
   __typename login
@@ -30,7 +39,6 @@ export const PULL_FIELDS = `
   baseRefName baseRefOid baseRef { target { oid } }
   labels(first: 100) { nodes { name } }`;
 
-const PULL_STATES = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 export const PullState = z.enum(["OPEN", "CLOSED", "MERGED"]).transform((state) => PULL_STATES[state]);
 
 export const PullNode = z.object({
@@ -74,47 +82,51 @@ export function pullOf(node: z.infer<typeof PullNode>): PullRequest {
   };
 }
 
-export const COMMENT_FIELDS = `fullDatabaseId body createdAt lastEditedAt isMinimized url author ${ACTOR}`;
+/** Something that people wrote, with the ids of those among them who belong to the project. */
+export type Signed<T> = { item: T; insiders: string[] };
 
-export const CommentNode = z
-  .object({
-    fullDatabaseId: BigId,
-    author: ActorNode,
-    body: z.string(),
-    createdAt: z.string(),
-    lastEditedAt: z.string().nullable(),
-    isMinimized: z.boolean(),
-    url: z.string(),
-  })
-  .transform(
-    ({ fullDatabaseId, lastEditedAt, isMinimized, ...same }): Comment => ({
-      ...same,
-      id: fullDatabaseId,
-      editedAt: lastEditedAt,
-      hidden: isMinimized,
-    }),
-  );
+export function signed<T extends { author: Account | null }>(item: T, association: string): Signed<T> {
+  return { item, insiders: item.author && isInsider(association) ? [item.author.id] : [] };
+}
 
-export const REVIEW_FIELDS = `fullDatabaseId state body submittedAt commit { oid } author ${ACTOR}`;
+const WRITING_FIELDS = `fullDatabaseId body lastEditedAt isMinimized url authorAssociation author ${ACTOR}`;
 
-const REVIEW_STATES = {
-  APPROVED: "approved",
-  CHANGES_REQUESTED: "changes-requested",
-  COMMENTED: "commented",
-  DISMISSED: "dismissed",
-} as const;
+/** What comments and reviews have in common. */
+const WritingNode = z.object({
+  fullDatabaseId: BigId,
+  author: ActorNode,
+  authorAssociation: z.string(),
+  body: z.string(),
+  lastEditedAt: z.string().nullable(),
+  isMinimized: z.boolean(),
+  url: z.string(),
+});
+
+function writingOf(node: z.infer<typeof WritingNode>) {
+  const { fullDatabaseId: id, author, body, lastEditedAt: editedAt, isMinimized: hidden, url } = node;
+  return { id, author, body, editedAt, hidden, url };
+}
+
+export const COMMENT_FIELDS = `${WRITING_FIELDS} createdAt`;
+
+export const CommentNode = WritingNode.extend({ createdAt: z.string() }).transform((node) =>
+  signed<Comment>({ ...writingOf(node), createdAt: node.createdAt }, node.authorAssociation),
+);
+
+export const REVIEW_FIELDS = `${WRITING_FIELDS} state submittedAt commit { oid }`;
 
 /** Undefined for a review that is still being written. */
-export const ReviewNode = z
-  .object({
-    fullDatabaseId: BigId,
-    author: ActorNode,
-    state: z.enum(["APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED", "PENDING"]),
-    body: z.string(),
-    commit: z.object({ oid: z.string() }).nullable(),
-    submittedAt: z.string().nullable(),
-  })
-  .transform(({ fullDatabaseId: id, author, state, body, commit, submittedAt }): Review | undefined => {
-    if (state === "PENDING" || submittedAt === null) return undefined;
-    return { id, author, state: REVIEW_STATES[state], body, commit: commit?.oid ?? null, submittedAt };
-  });
+export const ReviewNode = WritingNode.extend({
+  state: z.enum(["APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED", "PENDING"]),
+  commit: z.object({ oid: z.string() }).nullable(),
+  submittedAt: z.string().nullable(),
+}).transform(({ state, commit, submittedAt, ...node }) => {
+  if (state === "PENDING" || submittedAt === null) return undefined;
+  const review = {
+    ...writingOf(node),
+    state: REVIEW_STATES[state],
+    commit: commit?.oid ?? null,
+    submittedAt,
+  };
+  return signed<Review>(review, node.authorAssociation);
+});

@@ -4,34 +4,24 @@ import type { Forge } from "../port.ts";
 import { createChecks } from "./checks.ts";
 import { Client } from "./client.ts";
 import { createComments } from "./comments.ts";
-import { type Credentials, signIn } from "./credentials.ts";
-import { endpointsOf } from "./endpoints.ts";
+import { connect, type GitHubOptions } from "./connect.ts";
 import { createFiles } from "./files.ts";
 import { createLabels } from "./labels.ts";
 import { createMerges } from "./merges.ts";
-import { botLogin } from "./nodes.ts";
+import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
 import { createPeople } from "./people.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
 import { createStandingQuery } from "./standing.ts";
 
-type GitHubOptions = {
-  apiUrl: string;
-  credentials: Credentials;
-  owner: string;
-  name: string;
-  fetch?: typeof fetch;
-};
-
-// `viewer` answers for every kind of token, while `GET /user` refuses an installation's.
 const IDENTITY = {
   what: "the query for the repository",
   text: `query($owner: String!, $name: String!) {
-    viewer { databaseId login }
+    ${VIEWER_FIELD}
     repository(owner: $owner, name: $name) { databaseId name owner { login } defaultBranchRef { name } }
   }`,
   schema: z.object({
-    viewer: z.object({ databaseId: z.number(), login: z.string() }),
+    viewer: ViewerNode,
     repository: z.object({
       databaseId: z.number(),
       name: z.string(),
@@ -44,8 +34,7 @@ const IDENTITY = {
 /** Costs one request with a token, and three as an App. */
 export async function openGitHub(options: GitHubOptions): Promise<Forge> {
   const { owner, name } = options;
-  const connection = { endpoints: endpointsOf(options.apiUrl), fetch: options.fetch ?? fetch, owner, name };
-  const { authentication, app } = await signIn(connection, options.credentials);
+  const { connection, authentication, app } = await connect(options);
   const { viewer, repository } = (await query(new Client(connection, authentication), IDENTITY)).data;
   if (!repository.defaultBranchRef) {
     throw new UsageError({
@@ -59,7 +48,6 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
   const current = { owner: repository.owner.login, name: repository.name };
   const client = new Client({ ...connection, ...current }, authentication);
   const ask = createStandingQuery(client);
-  const login = app ? botLogin(app.slug) : viewer.login;
   return {
     kind: "github",
     host: connection.endpoints.host,
@@ -68,8 +56,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
       ...current,
       defaultBranch: repository.defaultBranchRef.name,
     },
-    // `viewer` is typed as a user even for an App, but no person's login can hold brackets.
-    self: { id: String(viewer.databaseId), login, isBot: login.endsWith("[bot]") },
+    self: selfOf(viewer, app?.slug),
     appId: app?.id,
     files: createFiles(client),
     people: createPeople(client),

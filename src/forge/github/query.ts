@@ -18,7 +18,8 @@ type Query<T> = {
   mayFail?: string[];
 };
 
-export type Answer<T> = { data: T; faults: GraphqlFault[] };
+/** `reply` is all that came, unparsed. */
+export type Answer<T> = { data: T; faults: GraphqlFault[]; reply: unknown };
 
 export const isUnder = (fault: GraphqlFault, field: string) => fault.path.includes(field);
 
@@ -27,7 +28,7 @@ export async function query<T>(client: Client, asked: Query<T>): Promise<Answer<
   const { what, text, variables = {}, schema, mayFail = [] } = asked;
   const { data, errors } = await client.graphql(what, text, variables);
   const fault = errors.find((error) => !mayFail.some((field) => isUnder(error, field)));
-  if (!fault) return { data: parseReply(what, schema, data), faults: errors };
+  if (!fault) return { data: parseReply(what, schema, data), faults: errors, reply: data };
 
   const missing = fault.type === "NOT_FOUND" ? fault.path.join(".") : undefined;
   if (missing === "repository") throw noSuchRepository(client.slug);
@@ -39,22 +40,28 @@ export async function query<T>(client: Client, asked: Query<T>): Promise<Answer<
   });
 }
 
-/** Reads `fields` of one pull request. They may use `$after` if that variable is given. */
+export type PullQuery<T> = Pick<Query<T>, "schema" | "mayFail"> & {
+  /** They may use `$after` if that is given. */
+  fields: string;
+  after?: string;
+  /** Fields outside the pull request that share its request, to be read from the answer's `reply`. */
+  beside?: { root: string; repository: string };
+};
+
 export async function queryPull<T>(
   client: Client,
   number: number,
-  {
-    fields,
-    after,
-    schema,
-    mayFail,
-  }: { fields: string; after?: string } & Pick<Query<T>, "schema" | "mayFail">,
+  { fields, after, beside, schema, mayFail }: PullQuery<T>,
 ): Promise<Answer<T>> {
   if (!Number.isInteger(number) || number < 1 || number > LARGEST_INT) throw noSuchPull(client.slug, number);
   return query(client, {
     what: `the query for ${client.slug}#${number}`,
     text: `query($owner: String!, $name: String!, $number: Int!${after ? ", $after: String" : ""}) {
-      repository(owner: $owner, name: $name) { pullRequest(number: $number) { ${fields} } }
+      ${beside?.root ?? ""}
+      repository(owner: $owner, name: $name) {
+        ${beside?.repository ?? ""}
+        pullRequest(number: $number) { ${fields} }
+      }
     }`,
     variables: { number, after },
     schema: z

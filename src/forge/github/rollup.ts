@@ -1,11 +1,10 @@
 import { z } from "zod";
 import type { Check } from "../../domain/pull.ts";
+import { type Attempt, newestAttempts } from "./attempts.ts";
 import type { Client, GraphqlFault } from "./client.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
 import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
-
-const PASSING = ["success", "neutral", "skipped"];
-const FAILING = ["failure", "error", "cancelled", "timed_out", "action_required", "stale", "startup_failure"];
+import { checkStateOf, runStateOf } from "./vocabulary.ts";
 
 const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 100 ${paging}) {
   ${PAGE_INFO}
@@ -20,9 +19,6 @@ const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 10
 } }`;
 
 export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { oid ${rollupFields("")} } } }`;
-
-/** Attempts with one key are the same check, and the highest `order` is the newest. */
-type Attempt = { key: string; order: number; check: Check };
 
 const StatusNode = z
   .object({
@@ -41,7 +37,7 @@ const StatusNode = z
       check: {
         name: status.context,
         kind: "status",
-        ...stateOf(status.state),
+        ...checkStateOf(status.state),
         summary: status.description ?? "",
         ...(status.creator && { creator: status.creator }),
         ...(status.targetUrl && { url: status.targetUrl }),
@@ -73,19 +69,13 @@ const RunNode = z
       check: {
         name: run.name,
         kind: "run",
-        ...stateOf(run.status === "COMPLETED" ? (run.conclusion ?? run.status) : run.status),
+        ...runStateOf(run.status, run.conclusion),
         summary: run.title ?? "",
         ...(app && { appId: String(app.databaseId) }),
         ...(run.detailsUrl && { url: run.detailsUrl }),
       },
     };
   });
-
-function stateOf(word: string): Pick<Check, "state" | "detail"> {
-  const detail = word.toLowerCase();
-  if (PASSING.includes(detail)) return { state: "passed", detail };
-  return { state: FAILING.includes(detail) ? "failed" : "pending", detail };
-}
 
 /** A null attempt stands for whatever could not be read. */
 type Attempts = Page<Attempt | null>;
@@ -135,10 +125,6 @@ export async function readChecks(
   // The last commit in the list is not always the head: the list lags behind a push.
   const last = commits?.nodes[0]?.commit;
   const first = last?.oid === head ? attemptsOf(last, faults) : await readPage(client, head, null);
-  const newest = new Map<string, Attempt>();
-  for (const attempt of await allPages(first, (after) => readPage(client, head, after))) {
-    if (!attempt) return undefined;
-    if (attempt.order >= (newest.get(attempt.key)?.order ?? 0)) newest.set(attempt.key, attempt);
-  }
-  return [...newest.values()].map(({ check }) => check);
+  const attempts = await allPages(first, (after) => readPage(client, head, after));
+  return attempts.every((attempt) => attempt !== null) ? newestAttempts(attempts) : undefined;
 }

@@ -11,11 +11,14 @@ import {
   pullOf,
   REVIEW_FIELDS,
   ReviewNode,
+  signed,
 } from "./nodes.ts";
-import { allPages, PAGE_INFO, type Page, pageOf, queryPull } from "./query.ts";
+import { type Answer, allPages, PAGE_INFO, type Page, pageOf, queryPull } from "./query.ts";
 import { PROTECTION_FIELDS, ProtectionNode, readRequiredChecks } from "./required-checks.ts";
 import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
+import { readThreads, THREAD_FIELDS, ThreadNode } from "./threads.ts";
+import { reviewDecisionOf } from "./vocabulary.ts";
 
 /** A list on a pull request, whose first page comes with the snapshot. */
 function pagedList<T>(name: string, filter: string, nodeFields: string, node: z.ZodType<T>) {
@@ -33,6 +36,7 @@ function pagedList<T>(name: string, filter: string, nodeFields: string, node: z.
 
 const comments = pagedList("comments", "", COMMENT_FIELDS, CommentNode);
 const reviews = pagedList("reviews", "", REVIEW_FIELDS, ReviewNode);
+const threads = pagedList("reviewThreads", "", THREAD_FIELDS, ThreadNode);
 const reopenings = pagedList(
   "timelineItems",
   "itemTypes: [REOPENED_EVENT]",
@@ -40,16 +44,18 @@ const reopenings = pagedList(
   z.object({ actor: ActorNode }).transform(({ actor }) => actor),
 );
 
-const SNAPSHOT = {
-  fields: `${PULL_FIELDS} ${ROLLUP_FIELDS} ${PROTECTION_FIELDS}
-    ${comments.firstPage} ${reviews.firstPage} ${reopenings.firstPage}`,
+export const SNAPSHOT = {
+  fields: `${PULL_FIELDS} authorAssociation ${ROLLUP_FIELDS} ${PROTECTION_FIELDS}
+    ${comments.firstPage} ${reviews.firstPage} ${threads.firstPage} ${reopenings.firstPage}`,
   schema: z.object({
     ...PullNode.shape,
     ...StandingNode.shape,
+    authorAssociation: z.string(),
     commits: RollupNode,
     protectedRef: ProtectionNode,
     comments: comments.page,
     reviews: reviews.page,
+    reviewThreads: threads.page,
     timelineItems: reopenings.page,
   }),
   mayFail: ["commits", "protectedRef", "headRepository"],
@@ -61,14 +67,33 @@ export async function readSnapshot(
   ask: StandingQuery,
   number: number,
 ): Promise<PullSnapshot> {
-  const { data, faults } = await ask(number, SNAPSHOT);
+  return (await completeSnapshot(client, await ask(number, SNAPSHOT))).snapshot;
+}
+
+/** Reads the further pages of an answer to `SNAPSHOT`. */
+export async function completeSnapshot(
+  client: Client,
+  { data, faults }: Answer<z.infer<typeof SNAPSHOT.schema>>,
+): Promise<{ snapshot: PullSnapshot; insiders: Set<string> }> {
+  const { number } = data;
+  const pull = signed(pullOf(data), data.authorAssociation);
+  const said = await comments.whole(client, number, data.comments);
+  const submitted = (await reviews.whole(client, number, data.reviews)).filter(
+    (review) => review !== undefined,
+  );
+  const inline = await readThreads(client, await threads.whole(client, number, data.reviewThreads));
   return {
-    pull: pullOf(data),
-    comments: await comments.whole(client, number, data.comments),
-    reviews: (await reviews.whole(client, number, data.reviews)).filter((review) => review !== undefined),
-    checks: await readChecks(client, data.headRefOid, data.commits, faults),
-    requiredChecks: await readRequiredChecks(client, number, data.protectedRef, faults),
-    ...standingOf(data),
-    reopenedBy: await reopenings.whole(client, number, data.timelineItems),
+    snapshot: {
+      pull: pull.item,
+      comments: said.map(({ item }) => item),
+      reviews: submitted.map(({ item }) => item),
+      threads: inline.map(({ item }) => item),
+      reviewDecision: reviewDecisionOf(data.reviewDecision),
+      checks: await readChecks(client, data.headRefOid, data.commits, faults),
+      requiredChecks: await readRequiredChecks(client, number, data.protectedRef, faults),
+      ...standingOf(data),
+      reopenedBy: await reopenings.whole(client, number, data.timelineItems),
+    },
+    insiders: new Set([pull, ...said, ...submitted, ...inline].flatMap(({ insiders }) => insiders)),
   };
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
-import { type Answer, queryPull } from "./query.ts";
+import { type Answer, type PullQuery, queryPull } from "./query.ts";
+import { conflictsOf, protectionOf } from "./vocabulary.ts";
 
 const STANDING_FIELDS = "mergeable mergeStateStatus reviewDecision";
 const STACK_FIELDS = "stackEntry { position }";
@@ -17,24 +18,10 @@ type StandingNode = z.infer<typeof StandingNode>;
 
 export type Standing = Pick<PullSnapshot, "conflicts" | "protection" | "stacked">;
 
-const CONFLICTS = new Map<string, Standing["conflicts"]>([
-  ["MERGEABLE", "none"],
-  ["CONFLICTING", "some"],
-]);
-const PROTECTION = new Map<string, Standing["protection"]>([
-  ["CLEAN", "satisfied"],
-  ["HAS_HOOKS", "satisfied"],
-  ["UNSTABLE", "satisfied"],
-  ["BLOCKED", "blocked"],
-  ["DRAFT", "blocked"],
-  ["BEHIND", "behind"],
-]);
-
 export function standingOf(node: StandingNode): Standing {
-  const lacksApproval = node.reviewDecision !== null && node.reviewDecision !== "APPROVED";
   return {
-    conflicts: CONFLICTS.get(node.mergeable) ?? "unknown",
-    protection: lacksApproval ? "blocked" : (PROTECTION.get(node.mergeStateStatus) ?? "unknown"),
+    conflicts: conflictsOf(node.mergeable),
+    protection: protectionOf(node.mergeStateStatus, node.reviewDecision),
     stacked: (node.stackEntry?.position ?? 1) > 1,
   };
 }
@@ -42,7 +29,7 @@ export function standingOf(node: StandingNode): Standing {
 /** Reads fields of a pull request together with those of `StandingNode`. */
 export type StandingQuery = <T extends StandingNode>(
   number: number,
-  asked: { fields: string; schema: z.ZodType<T>; mayFail?: string[] },
+  asked: PullQuery<T>,
 ) => Promise<Answer<T>>;
 
 /** A server that has no stacks rejects a whole query that names them, and is not asked about them again. */

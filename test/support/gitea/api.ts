@@ -31,8 +31,10 @@ export function apiAs(url: string, token: string, authorization = `token ${token
   return { token, request, call, list };
 }
 
+/** Of every account that the tests make. */
+export const password = randomUUID();
+
 export async function createUser(server: GiteaServer, username: string, scopes = ["all"]): Promise<Api> {
-  const password = randomUUID();
   const account = { username, password, email: `${username}@example.invalid`, must_change_password: false };
   await apiAs(server.url, server.adminToken).call("POST", "/admin/users", account);
   const signedIn = apiAs(server.url, "", `Basic ${btoa(`${username}:${password}`)}`);

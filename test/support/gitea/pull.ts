@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FileEdits, PullView, StagedPull } from "../stage.ts";
 import type { Api } from "./api.ts";
 import type { Branch, Repo, Scene } from "./repository.ts";
+import { submitForm } from "./web.ts";
 
 const DRAFT = "WIP: ";
 const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
@@ -54,6 +55,16 @@ export async function openPull(scene: Scene, source: Source, words: Words): Prom
     },
     async review(stance, by = "maintainer", body = "Reviewed.") {
       await cast[by].call("POST", `${pull}/reviews`, { event: EVENTS[stance], body });
+    },
+    async startThread({ path, line, body, by = "maintainer" }) {
+      const comments = [{ path, body, new_position: line }];
+      const review = await cast[by].call("POST", `${pull}/reviews`, { event: "COMMENT", comments });
+      const [{ id }] = await cast[by].call("GET", `${pull}/reviews/${review.id}/comments`);
+      const form = { origin: "timeline", action: "Resolve", comment_id: String(id) };
+      return {
+        resolve: () =>
+          submitForm(scene.url, "maintainer", `/${repo.full_name}/issues/resolve_conversation`, form),
+      };
     },
     async setCheck(context, state) {
       await cast.maintainer.call("POST", `${root}/statuses/${(await current()).head.sha}`, {

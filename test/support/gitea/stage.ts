@@ -13,6 +13,7 @@ export async function startGiteaStage(): Promise<GiteaStage> {
     maintainer: await createUser(server, "maintainer"),
     writer: await createUser(server, "writer"),
     stranger: await createUser(server, "stranger"),
+    "ci-bot": await createUser(server, "ci-bot"),
     reeve: await createUser(server, "reeve-bot", [
       "write:repository",
       "write:issue",

@@ -11,7 +11,10 @@ const STANCES = {
   comment: "COMMENTED",
 } as const;
 
-export type GitHubPull = StagedPull & {
+export type GitHubPull = Omit<StagedPull, "comment"> & {
+  /** By any login. One that ends in `[bot]` is a bot's. */
+  comment(body: string, by?: string): Promise<string>;
+  hideComment(id: string): void;
   /** The fake's own record, for whatever no person's act can stage. */
   readonly record: Pull;
   /** Replaces the branch with one commit on top of the target. */
@@ -28,6 +31,11 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     world.push(from, headBranch, commit, { force });
     return commit.sha;
   };
+  const commentWith = (id: string) => {
+    const comment = pull.comments.find((candidate) => String(candidate.id) === id);
+    if (!comment) throw new Error(`#${pull.number} has no comment ${id}`);
+    return comment;
+  };
   return {
     record: pull,
     number: pull.number,
@@ -36,10 +44,17 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     forcePush: (files) => push(tipOf(repository, pull.base), files, true),
     edit: async (edits) => world.edit(pull, author, edits),
     comment: async (body, by = "maintainer") => String(world.comment(pull, world.user(by), body).id),
-    async editComment(id, body) {
-      const comment = pull.comments.find((candidate) => String(candidate.id) === id);
-      if (!comment) throw new Error(`#${pull.number} has no comment ${id}`);
-      world.editComment(pull, comment, body);
+    editComment: async (id, body) => world.editComment(pull, commentWith(id), body),
+    hideComment(id) {
+      commentWith(id).hidden = true;
+    },
+    async startThread({ by = "maintainer", ...words }) {
+      const thread = world.startThread(pull, world.user(by), words);
+      return {
+        async resolve() {
+          thread.resolved = true;
+        },
+      };
     },
     async review(stance, by = "maintainer", body = "Reviewed.") {
       world.review(pull, { author: world.user(by), state: STANCES[stance], body, commit: pull.head.sha });

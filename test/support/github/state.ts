@@ -26,6 +26,18 @@ export type Review = {
   body: string;
   commit: string;
   submittedAt: string | null;
+  editedAt: string | null;
+  hidden: boolean;
+};
+
+export type Thread = {
+  id: string;
+  path: string;
+  line: number;
+  /** The head when it was started. */
+  commit: Commit;
+  resolved: boolean;
+  comments: (Comment & { pending?: true })[];
 };
 
 /** `type` is the event's type in GraphQL, such as `ReopenedEvent`. */
@@ -57,6 +69,7 @@ export type Pull = Item & {
   /** The target's tip when the pull request was last pushed to or retargeted. */
   baseCommit: Commit;
   reviews: Review[];
+  threads: Thread[];
   stackPosition?: number;
   /** GitHub has not yet worked out whether it can be merged. */
   computing?: boolean;
@@ -84,6 +97,7 @@ export type CheckRun = {
   summary: string | null;
   url: string | null;
   workflow?: { name: string; event: string };
+  createdAt: string;
 };
 
 export type Protection = {

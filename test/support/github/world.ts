@@ -12,6 +12,7 @@ import {
   type Status,
   sameName,
   slugOf,
+  type Thread,
   tipOf,
   type User,
 } from "./state.ts";
@@ -113,6 +114,7 @@ export class World {
       labels: [],
       comments: [],
       reviews: [],
+      threads: [],
       timeline: [],
       createdAt,
       updatedAt: createdAt,
@@ -139,9 +141,10 @@ export class World {
     this.record(pull, state === "open" ? "ReopenedEvent" : "ClosedEvent", by);
   }
 
-  comment(item: Item, author: User, body: string): Comment {
+  /** On the item itself, or in one of its threads. */
+  comment(item: Item, author: User, body: string, place: Item | Thread = item): Comment {
     const createdAt = this.touch(item);
-    return added(item.comments, {
+    return added(place.comments, {
       id: this.#longId(),
       author,
       body,
@@ -151,13 +154,25 @@ export class World {
     });
   }
 
+  startThread(
+    pull: Pull,
+    author: User,
+    { path, line, body }: { path: string; line: number; body: string },
+  ): Thread {
+    const id = `thread-${this.nextId()}`;
+    const thread = added(pull.threads, { id, path, line, commit: pull.head, resolved: false, comments: [] });
+    this.review(pull, { author, state: "COMMENTED", body: "", commit: pull.head.sha });
+    this.comment(pull, author, body, thread);
+    return thread;
+  }
+
   editComment(item: Item, comment: Comment, body: string): void {
     Object.assign(comment, { body, editedAt: this.touch(item) });
   }
 
-  review(pull: Pull, review: Omit<Review, "id" | "submittedAt">): Review {
+  review(pull: Pull, review: Pick<Review, "author" | "state" | "body" | "commit">): Review {
     const submittedAt = review.state === "PENDING" ? null : this.touch(pull);
-    return added(pull.reviews, { ...review, id: this.#longId(), submittedAt });
+    return added(pull.reviews, { ...review, id: this.#longId(), submittedAt, editedAt: null, hidden: false });
   }
 
   removeLabel(item: Item, name: string): void {
@@ -182,6 +197,7 @@ export class World {
       title: null,
       summary: null,
       url: null,
+      createdAt: this.clock.tick(),
       ...run,
     });
   }

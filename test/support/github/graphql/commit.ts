@@ -20,6 +20,8 @@ const runNode = ({ app, workflow, ...run }: CheckRun) => ({
   conclusion: run.conclusion?.toUpperCase() ?? null,
   title: run.title,
   detailsUrl: run.url,
+  startedAt: run.status === "queued" ? null : run.createdAt,
+  completedAt: run.status === "completed" ? run.createdAt : null,
   checkSuite: {
     id: btoa(JSON.stringify([run.commit, app.id, workflow])),
     app: { databaseId: app.id, slug: app.slug },

@@ -35,5 +35,11 @@ export function connection<T>(all: T[], { first, last, after }: Paging, nodeOf: 
 /** GraphQL spells a bot without `[bot]`. */
 export function actorNode({ id, login, isBot, deleted }: User) {
   if (deleted) return null;
-  return { __typename: isBot ? "Bot" : "User", databaseId: id, login: login.replace(/\[bot\]$/, "") };
+  return {
+    __typename: isBot ? "Bot" : "User",
+    id: `account-${id}`,
+    name: null,
+    databaseId: id,
+    login: login.replace(/\[bot\]$/, ""),
+  };
 }

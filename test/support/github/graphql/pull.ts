@@ -1,35 +1,9 @@
 import { differences } from "../diffs.ts";
 import { mergeable, mergeStateStatus, protectionOf, reviewDecision } from "../protection.ts";
-import {
-  type Comment,
-  type Item,
-  type Pull,
-  type Review,
-  slugOf,
-  type TimelineEvent,
-  tipOf,
-} from "../state.ts";
+import { type Pull, slugOf, type TimelineEvent, tipOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
 import { actorNode, type Context, connection, type Paging } from "./common.ts";
-
-const commentNode = (itemUrl: string, comment: Comment) => ({
-  fullDatabaseId: String(comment.id),
-  author: actorNode(comment.author),
-  body: comment.body,
-  createdAt: comment.createdAt,
-  lastEditedAt: comment.editedAt,
-  isMinimized: comment.hidden,
-  url: `${itemUrl}#issuecomment-${comment.id}`,
-});
-
-const reviewNode = ({ id, author, commit, state, body, submittedAt }: Review) => ({
-  fullDatabaseId: String(id),
-  author: actorNode(author),
-  commit: { oid: commit },
-  state,
-  body,
-  submittedAt,
-});
+import { associationOf, commentNode, latestReviews, reviewNode, threadNode } from "./writings.ts";
 
 const eventNode = ({ type, actor, createdAt }: TimelineEvent) => ({
   __typename: type,
@@ -37,19 +11,22 @@ const eventNode = ({ type, actor, createdAt }: TimelineEvent) => ({
   createdAt,
 });
 
-function itemFields(item: Item, url: string) {
+function itemFields(context: Context, item: Pull) {
   return {
+    id: `item-${item.repository.id}-${item.number}`,
     number: item.number,
-    url,
+    url: context.world.urlOf(item),
     state: item.state.toUpperCase(),
     title: item.title,
     body: item.body,
     author: actorNode(item.author),
+    authorAssociation: associationOf(item.repository, item.author),
     createdAt: item.createdAt,
     updatedAt: item.updatedAt,
     lastEditedAt: item.editedAt,
     labels: (paging: Paging) => connection(item.labels, paging, (label) => label),
-    comments: (paging: Paging) => connection(item.comments, paging, (comment) => commentNode(url, comment)),
+    comments: (paging: Paging) =>
+      connection(item.comments, paging, (comment) => commentNode(context, item, comment)),
     timelineItems({ itemTypes, ...paging }: Paging & { itemTypes?: string[] }) {
       const wanted = itemTypes?.map((type) => type.replaceAll("_", ""));
       const events = item.timeline.filter(({ type }) => wanted?.includes(type.toUpperCase()) ?? true);
@@ -63,7 +40,7 @@ export function pullNode(context: Context, pull: Pull) {
   const { repository, head } = pull;
   return {
     __typename: "PullRequest",
-    ...itemFields(pull, world.urlOf(pull)),
+    ...itemFields(context, pull),
     isDraft: pull.draft,
     headRefOid: head.sha,
     headRefName: pull.headBranch,
@@ -75,7 +52,12 @@ export function pullNode(context: Context, pull: Pull) {
       differences(pull.state === "open" ? tipOf(repository, pull.base) : pull.baseCommit, head).length,
     commits: (paging: Paging) =>
       connection([head], paging, ({ sha }) => ({ commit: commitNode(repository, sha) })),
-    reviews: (paging: Paging) => connection(pull.reviews, paging, reviewNode),
+    reviews: (paging: Paging) =>
+      connection(pull.reviews, paging, (review) => reviewNode(context, pull, review)),
+    latestReviews: (paging: Paging) =>
+      connection(latestReviews(pull), paging, (review) => reviewNode(context, pull, review)),
+    reviewThreads: (paging: Paging) =>
+      connection(pull.threads, paging, (thread) => threadNode(context, pull, thread)),
     mergeable: () => mergeable(world, pull),
     mergeStateStatus: () => mergeStateStatus(world, pull),
     reviewDecision: () => reviewDecision(pull),

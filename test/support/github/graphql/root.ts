@@ -2,6 +2,8 @@ import type { Repository } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
 import { actorNode, type Context, connection, FieldFault, type Paging } from "./common.ts";
 import { pullNode } from "./pull.ts";
+import { folderNode } from "./tree.ts";
+import { threadNode } from "./writings.ts";
 
 function repositoryNode(context: Context, repository: Repository) {
   return {
@@ -9,8 +11,10 @@ function repositoryNode(context: Context, repository: Repository) {
     name: repository.name,
     owner: actorNode(repository.owner),
     defaultBranchRef: () => refNode(context, repository, repository.defaultBranch),
-    object: ({ oid }: { oid: string }) =>
-      context.world.git.commits.has(oid) ? commitNode(repository, oid) : null,
+    object({ oid = "", expression }: { oid?: string; expression?: string }) {
+      if (expression) return folderNode(context, repository, expression);
+      return context.world.git.commits.has(oid) ? commitNode(repository, oid) : null;
+    },
     pullRequest({ number }: { number: number }) {
       const pull = repository.pulls.find((candidate) => candidate.number === number);
       if (!pull)
@@ -36,6 +40,13 @@ export function rootNode(context: Context) {
   return {
     // The one place where GraphQL keeps a bot's suffix.
     viewer: { databaseId: caller.user.id, login: caller.user.login },
+    node({ id }: { id: string }) {
+      for (const pull of world.repositories.flatMap(({ pulls }) => pulls)) {
+        const thread = pull.threads.find((candidate) => candidate.id === id);
+        if (thread) return threadNode(context, pull, thread);
+      }
+      throw new FieldFault("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+    },
     repository({ owner, name }: { owner: string; name: string }) {
       const repository = world.findRepository(`${owner}/${name}`);
       if (!repository) {

@@ -1,0 +1,39 @@
+import { posix } from "node:path";
+import type { Tree } from "../port.ts";
+import { firstPresent, folderOf, type PolicyFile, type PullReading } from "../pull-reading.ts";
+import type { Client } from "./client.ts";
+import { giteaFiles } from "./files.ts";
+import { connect, type GiteaAddress } from "./open.ts";
+import { listOf, User } from "./schemas.ts";
+import { readSnapshot } from "./snapshot.ts";
+
+/** Needs no more than read access. */
+export async function readGiteaPull(
+  address: GiteaAddress,
+  number: number,
+  policyPaths: string[],
+): Promise<PullReading> {
+  const { client, self } = await connect(address);
+  const snapshot = await readSnapshot(client, number);
+  const [insiders, tree] = await Promise.all([readInsiders(client), giteaFiles(client).defaultBranch()]);
+  return {
+    reading: { state: snapshot, source: "forge", viewer: self, insiders },
+    snapshot,
+    policyFile: await readFirst(tree, policyPaths),
+  };
+}
+
+/** Only an admin may ask for someone's permission, but any reader may ask who can be assigned work. */
+async function readInsiders(client: Client): Promise<Set<string>> {
+  const assignable = await client.get("assignees", listOf(User));
+  return new Set(assignable.map(({ id }) => id));
+}
+
+async function readFirst(tree: Tree, paths: string[]): Promise<PolicyFile | undefined> {
+  const listings = [...new Set(paths.map(folderOf))].map(async (folder) =>
+    (await tree.list(folder)).map((name) => posix.join(folder, name)),
+  );
+  const path = firstPresent(paths, (await Promise.all(listings)).flat());
+  const bytes = path && (await tree.read(path));
+  return bytes ? { path, bytes } : undefined;
+}

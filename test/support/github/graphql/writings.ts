@@ -1,0 +1,62 @@
+import type { Comment, Pull, Repository, Review, Thread, User } from "../state.ts";
+import { actorNode, type Context, connection, type Paging } from "./common.ts";
+
+export function associationOf(repository: Repository, user: User): string {
+  if (user === repository.owner) return "OWNER";
+  return repository.access.has(user) && !user.isBot ? "COLLABORATOR" : "NONE";
+}
+
+function writingFields({ world, caller }: Context, pull: Pull, writing: Comment | Review, anchor: string) {
+  return {
+    id: `${anchor}${writing.id}`,
+    fullDatabaseId: String(writing.id),
+    author: actorNode(writing.author),
+    authorAssociation: associationOf(pull.repository, writing.author),
+    viewerDidAuthor: writing.author === caller.user,
+    body: writing.body,
+    lastEditedAt: writing.editedAt,
+    includesCreatedEdit: writing.editedAt !== null,
+    isMinimized: writing.hidden,
+    minimizedReason: writing.hidden ? "outdated" : null,
+    reactionGroups: [],
+    url: `${world.urlOf(pull)}#${anchor}${writing.id}`,
+  };
+}
+
+export function commentNode(context: Context, pull: Pull, comment: Comment, anchor = "issuecomment-") {
+  return { ...writingFields(context, pull, comment, anchor), createdAt: comment.createdAt };
+}
+
+export function reviewNode(context: Context, pull: Pull, review: Review) {
+  const { commit, state, submittedAt } = review;
+  return {
+    ...writingFields(context, pull, review, "pullrequestreview-"),
+    commit: { oid: commit },
+    state,
+    submittedAt,
+  };
+}
+
+export function latestReviews({ reviews }: Pull): Review[] {
+  const submitted = reviews.filter(({ state }) => state !== "PENDING");
+  return [...new Map(submitted.map((review) => [review.author, review])).values()];
+}
+
+export function threadNode(context: Context, pull: Pull, thread: Thread) {
+  const linesAt = ({ files }: Thread["commit"]) => files.get(thread.path)?.bytes.toString().split("\n") ?? [];
+  const isOutdated = !linesAt(pull.head).includes(linesAt(thread.commit)[thread.line - 1] ?? "");
+  return {
+    __typename: "PullRequestReviewThread",
+    id: thread.id,
+    path: thread.path,
+    line: isOutdated ? null : thread.line,
+    originalLine: thread.line,
+    isResolved: thread.resolved,
+    isOutdated,
+    comments: (paging: Paging) =>
+      connection(thread.comments, paging, (comment) => ({
+        ...commentNode(context, pull, comment, "discussion_r"),
+        state: comment.pending ? "PENDING" : "SUBMITTED",
+      })),
+  };
+}

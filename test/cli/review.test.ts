@@ -46,6 +46,12 @@ describe("what is reviewed", () => {
     expect(places(run)).toEqual(["rule:secret deploy.env:2"]);
   });
 
+  test.each(["\r\n", "\r"])("a diff saved with %j line ends", async (lineEnd) => {
+    const stdin = aBranch(LEAK).git("diff", "main").replaceAll("\n", lineEnd);
+    const run = await reeve(["review", "--json", "--diff", "-"], { cwd: aFolder(), stdin });
+    expect(places(run)).toEqual(["rule:secret deploy.env:2"]);
+  });
+
   test("a UTF-16 file, by the rules and by the model", async () => {
     const utf16 = (...lines) => Buffer.from(`\ufeff${lines.join("\r\n")}\r\n`, "utf16le");
     const old = `$old = "${A_TOKEN}"`;

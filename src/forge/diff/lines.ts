@@ -5,7 +5,9 @@ const PLAIN_HEADER = /(?:^|\n)(?:diff --git |@@ -)/;
 
 /** The lines of a diff, without byte order mark, colour or line ends. */
 export function linesOf(text: string): string[] {
-  const lines = withoutColour(text.replace(/^\ufeff/, "")).split("\n");
+  // A bare carriage return is content, unless the diff was saved with no other line ends.
+  const lineEnd = text.trimEnd().includes("\n") ? "\n" : /\r\n?|\n/;
+  const lines = withoutColour(text.replace(/^\ufeff/, "")).split(lineEnd);
   if (lines.at(-1) === "") lines.pop();
   return lines.map(withoutReturns);
 }

@@ -52,6 +52,10 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
       finish(await (await import("./commands/review.ts")).review(host, target, command.optsWithGlobals()));
     });
 
+  defineStatus(program).action(async (target, _, command) => {
+    finish(await (await import("./commands/status.ts")).status(host, target, command.optsWithGlobals()));
+  });
+
   program
     .command("run")
     .description("take every open pull request through review, check and gate")
@@ -75,6 +79,38 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
     });
 
   return program;
+}
+
+function defineStatus(program: Command): Command {
+  const stances = ["approve", "requestChanges", "comment"];
+  const submits = (flag: string, what: string) => {
+    const option = new Option(flag, `after the report, submit ${what}`);
+    return option.conflicts(["from", "all", ...stances.filter((name) => name !== option.attributeName())]);
+  };
+  return program
+    .command("status")
+    .alias("pr-review")
+    .description("say what still blocks a pull request")
+    .argument("[target]", `${TARGET} (default: the current branch's); with --all, OWNER/NAME`)
+    .addOption(
+      new Option("--from <file>", "read saved `gh pr view --json` output, or - for standard input").conflicts(
+        ["all", "waitForCi"],
+      ),
+    )
+    .option("--all", "list every open pull request by priority, with whose move it is")
+    .option("--per-bot", "count each bot's newest comment, not only the newest of all")
+    .option("--bot <login>", "the account that Reeve's own review is posted by")
+    .addOption(new Option("--format <format>", "how to print it").choices(["text", "agent", "json"]))
+    .addOption(new Option("--json", "the same as --format json").conflicts("format"))
+    .addOption(submits("--approve", "an approving review"))
+    .addOption(submits("--request-changes", "a review that requests changes"))
+    .addOption(submits("--comment", "a review that only comments"))
+    .option("--body <text>", "the text of that review")
+    .option("--context <text>", "instructions for the model that settles unsure comments")
+    .addOption(new Option("--wait-for-ci", "first wait for the checks to finish").conflicts("all"))
+    .option("--ci-interval <seconds>", "time between looks at the checks", seconds, 60)
+    .option("--ci-timeout <seconds>", "how long to wait for them", seconds, 900)
+    .addOption(repoOption());
 }
 
 function repoOption(): Option {

@@ -28,6 +28,13 @@ export async function openTarget(
   return { forge: await forgeFromEnv(address, host.env), number };
 }
 
+/** Like `openTarget`, but a target that is given costs no request. */
+export async function locateTarget(host: Host, target: string | undefined, { repo }: RepoOption) {
+  if (target !== undefined) return parseTarget(host, target, repo);
+  const address = await repositoryAddress(host, repo);
+  return { address, number: await currentPull(host, await forgeFromEnv(address, host.env)) };
+}
+
 async function parseTarget(host: Host, target: string, repo: string | undefined) {
   const url = asUrl(target);
   if (url) {

@@ -1,0 +1,32 @@
+import { modelFromEnv } from "../../model/from-env.ts";
+import type { Settler } from "../../readiness/settle.ts";
+import type { Store } from "../../store/port.ts";
+import type { Host } from "../host.ts";
+import { maskFor, progress } from "../output.ts";
+
+export type Settling = { settler: Settler; close(): Promise<void> };
+
+/** Undefined when no model is set up. The store is opened by the first look into it. */
+export async function openSettling(host: Host, context: string | undefined): Promise<Settling | undefined> {
+  const model = modelFromEnv(host.env);
+  if (!model) return undefined;
+  const [{ Settler }, { storeFromEnv }] = await Promise.all([
+    import("../../readiness/settle.ts"),
+    import("../../store/from-env.ts"),
+  ]);
+  let opened: Store | undefined;
+  const store = () => {
+    if (!opened) {
+      opened = storeFromEnv(host.env, host.cwd);
+      progress(host, `Store: ${opened.description}`);
+    }
+    return opened;
+  };
+  const settler = new Settler({
+    model,
+    store: { get: (key) => store().get(key), put: (...write) => store().put(...write) },
+    mask: maskFor(host),
+    context,
+  });
+  return { settler, close: async () => opened?.close() };
+}

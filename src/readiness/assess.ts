@@ -1,0 +1,73 @@
+import type { Priority } from "../domain/blocker.ts";
+import type { PullState, StateReading } from "../domain/pull-state.ts";
+import { stancesOf } from "../domain/stances.ts";
+import { quoteOf, type Weighing, weighComments } from "./comments.ts";
+import { isOver, notKnown, withForgeState } from "./forge-state.ts";
+import type { Heard } from "./remarks.ts";
+import type { Move, Obstacle, Report } from "./report.ts";
+import { loginOf } from "./speakers.ts";
+
+/** `unsure` holds the whole text of what the report lists as worth a look. */
+export function assess(reading: StateReading, weighing: Weighing): { report: Report; unsure: Heard[] } {
+  const { state } = reading;
+  const { analysis, blockers: said, unsure } = weighComments(reading, weighing);
+  const blockers = withForgeState(reading, said).sort((one, other) =>
+    one.priority.localeCompare(other.priority),
+  );
+  const priority = blockers[0]?.priority ?? "P3";
+  const { number, title, url, draft, base, headBranch, author } = state.pull;
+  const report: Report = {
+    pull: { number, title, url, state: state.pull.state, draft, base, headBranch, author: author?.login },
+    priority,
+    ready: priority === "P3",
+    move: moveOf(state, blockers),
+    recommendation: recommendationOf(state, priority, blockers),
+    blockers,
+    conflicts: state.conflicts,
+    checks: state.checks,
+    reviewDecision: state.reviewDecision,
+    stances: stancesOf(state.reviews ?? []).map((review) => ({
+      login: loginOf(review.author),
+      state: review.state,
+    })),
+    comments: state.comments || state.reviews ? analysis : undefined,
+    worthALook: unsure.map(quoteOf),
+    notKnown: notKnown(reading),
+    nextSteps: nextSteps(state, blockers, unsure.length > 0),
+  };
+  return { report, unsure };
+}
+
+/** While the author has work to do, everyone else would be looking at code that is about to change. */
+function moveOf(state: PullState, blockers: Obstacle[]): Move {
+  if (isOver(state)) return "nobody";
+  return blockers.some(({ move }) => move === "author") ? "author" : (blockers[0]?.move ?? "maintainer");
+}
+
+function recommendationOf({ pull }: PullState, priority: Priority, blockers: Obstacle[]): string {
+  const has = (wanted: Obstacle["kind"]) => blockers.some(({ kind }) => kind === wanted);
+  if (pull.state === "merged") return "ALREADY MERGED - there is nothing left to decide";
+  if (pull.state === "closed") return "CLOSED - it was closed without being merged";
+  if (has("conflict")) return "CANNOT MERGE - resolve the conflicts first";
+  switch (priority) {
+    case "P0":
+      return `DO NOT APPROVE - ${has("check") ? "a check has failed" : "changes were requested"}`;
+    case "P1":
+      return "DO NOT APPROVE - issues from review are still open";
+    case "P2":
+      return has("approvals")
+        ? "REVIEW REQUIRED - an approval is missing"
+        : "NOT READY - something is still open";
+    case "P3":
+      return "READY TO APPROVE - nothing that is known blocks it";
+  }
+}
+
+function nextSteps(state: PullState, blockers: Obstacle[], hasUnsure: boolean): string[] {
+  const open = isOver(state) ? blockers.filter(({ move }) => move === "nobody") : blockers;
+  const steps = [...new Set(open.map(({ cure }) => cure))];
+  if (hasUnsure && !isOver(state)) steps.push("Read the comments that are worth a look.");
+  if (blockers.length === 0)
+    steps.push(state.reviewDecision === "approved" ? "Merge it." : "Approve it, or merge it.");
+  return steps;
+}

@@ -1,0 +1,182 @@
+import { type Account, isSameAccount } from "../domain/account.ts";
+import { isOwn } from "../domain/own.ts";
+import type { StateReading } from "../domain/pull-state.ts";
+import { stancesOf } from "../domain/stances.ts";
+import type { Policy } from "../policy/schema.ts";
+import { ownBlocker, readOwnReview } from "./own-review.ts";
+import {
+  bySpeaker,
+  type Heard,
+  hear,
+  openingOf,
+  problemsOf,
+  type Reader,
+  type Remark,
+  remarksOf,
+} from "./remarks.ts";
+import type { CommentAnalysis, Obstacle, Quote } from "./report.ts";
+import { isListed, loginOf, trackOf } from "./speakers.ts";
+import { openThreads, threadBlocker } from "./threads.ts";
+import { lastWord, standingConcerns } from "./tracks.ts";
+
+export type Weighing = {
+  policy: Policy["readiness"];
+  /** The login that Reeve writes under, where the source cannot tell. */
+  bot?: string | undefined;
+  read: Reader;
+};
+
+type Weighed = { analysis: CommentAnalysis; blockers: Obstacle[]; unsure: Heard[] };
+
+const SUBSTANTIAL_LENGTH = 50;
+
+/** Everything that was said on a pull request: comments, reviews and threads. */
+export function weighComments(reading: StateReading, weighing: Weighing): Weighed {
+  const { state } = reading;
+  const { own, bots, people } = sortRemarks(reading, weighing);
+  const ownReviews = bySpeaker(own.filter((remark) => hasMarker(remark, "review")))
+    .flatMap((group) => group.slice(-1))
+    .map((remark) => readOwnReview(remark, state.pull.head));
+  const ci = ciTrack(bots, weighing);
+  const heard = people.map((remark) => hear(remark, "human", weighing.read));
+  const concerns = standingConcerns(heard, state.pull.author ?? null);
+  const requests = changeRequests(reading, weighing);
+  // A request for changes stands or falls with its reviewer's stance, whatever was said since.
+  const counted = [...ci.words.map(({ word }) => word), ...concerns].filter((one) => !isRequest(one));
+  const objections = [...requests.flatMap(({ said }) => said), ...counted].filter(
+    (one) => isBlocking(one) && trackIn(reading, weighing, one.author) === "human",
+  );
+  const latest = heard.findLast((one) => isSubstantial(one) || (isBlocking(one) && one.body.trim() !== ""));
+
+  return {
+    analysis: {
+      total: state.comments?.length ?? 0,
+      ci: ci.words.map(({ word, superseded }) => ({ latest: quoteOf(word), superseded })),
+      outspokenBots: ci.outspoken,
+      human: { total: people.length, latest: latest && quoteOf(latest), objections: objections.map(quoteOf) },
+      own: ownReviews,
+    },
+    blockers: [
+      ...requests.map(({ blocker }) => blocker),
+      ...ownReviews.flatMap((review) => ownBlocker(review) ?? []),
+      ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),
+      ...threadBlockers(reading, weighing),
+    ],
+    unsure: counted.filter((one) => one.reading.verdict === "unsure"),
+  };
+}
+
+export function quoteOf(heard: Heard): Quote {
+  const { author, at, url, body, reading } = heard;
+  return {
+    login: loginOf(author),
+    at,
+    url,
+    verdict: reading.verdict,
+    words: reading.words,
+    opening: openingOf(body),
+    problems: isBlocking(heard) ? problemsOf(heard) : [],
+  };
+}
+
+const isBlocking = ({ reading }: Heard) => reading.verdict === "blocking";
+const isRequest = ({ stance }: Remark) => stance === "changes-requested";
+
+function isSubstantial({ body, reading }: Heard): boolean {
+  return !reading.isNotice && body.trim().length > SUBSTANTIAL_LENGTH;
+}
+
+function trackIn({ source }: StateReading, { policy }: Weighing, author: Account | null) {
+  return trackOf(author, policy, source === "forge");
+}
+
+function hasMarker(remark: Remark, topic?: string): boolean {
+  return remark.author !== null && isOwn(remark, { self: remark.author, appId: undefined }, topic);
+}
+
+function sortRemarks(reading: StateReading, weighing: Weighing) {
+  const { state, viewer, insiders } = reading;
+  const sorted: Record<"own" | "bots" | "people", Remark[]> = { own: [], bots: [], people: [] };
+  for (const remark of remarksOf(state.comments ?? [], state.reviews ?? [])) {
+    const { author } = remark;
+    const isBot = trackIn(reading, weighing, author) === "ci";
+    // Reeve may run on a maintainer's token, so the author alone does not tell. A stranger's marker is just text.
+    const mayBeReeve =
+      author !== null &&
+      (isBot ||
+        isSameAccount(author, viewer ?? null) ||
+        insiders.has(author.id) ||
+        (weighing.bot !== undefined && isListed([weighing.bot], author)));
+    if (mayBeReeve && hasMarker(remark)) sorted.own.push(remark);
+    else sorted[isBot ? "bots" : "people"].push(remark);
+  }
+  return sorted;
+}
+
+function ciTrack(remarks: Remark[], { policy, read }: Weighing) {
+  const bots = bySpeaker(remarks);
+  const words = (policy.perBot ? bots : [remarks]).flatMap((group) => {
+    const newest = group.at(-1);
+    if (!newest) return [];
+    const word = lastWord(group, read) ?? hear(newest, "ci", read);
+    const superseded = group.findLastIndex(({ at, body }) => at === word.at && body === word.body);
+    return [{ word, superseded }];
+  });
+  const outspoken = bots
+    .filter(([first]) => !words.some(({ word }) => isSameAccount(word.author, first?.author ?? null)))
+    .flatMap((group) => lastWord(group, read) ?? [])
+    .filter((word) => isBlocking(word) && !isRequest(word));
+  return { words, outspoken: outspoken.map(({ author }) => loginOf(author)) };
+}
+
+function changeRequests(reading: StateReading, weighing: Weighing) {
+  const { reviews = [], pull } = reading.state;
+  return stancesOf(reviews)
+    .filter(({ state }) => state === "changes-requested")
+    .map((review) => {
+      const said = remarksOf([], [review]).map((remark) =>
+        hear(remark, trackIn(reading, weighing, review.author), weighing.read),
+      );
+      const source = loginOf(review.author);
+      const isPushedSince = Boolean(review.commit && pull.head && review.commit !== pull.head);
+      const blocker: Obstacle = {
+        priority: "P0",
+        kind: "changes-requested",
+        source,
+        problems: said.flatMap(problemsOf),
+        cure: isPushedSince
+          ? `Ask ${source} to review again: there are new commits since they requested changes.`
+          : `Make the changes that ${source} requested, and ask them to review again.`,
+        url: review.url,
+        move: isPushedSince ? "reviewers" : "author",
+      };
+      return { blocker, said };
+    });
+}
+
+function commentBlocker(heard: Heard, reading: StateReading, weighing: Weighing): Obstacle {
+  const source = loginOf(heard.author);
+  const common = {
+    priority: "P1",
+    source,
+    problems: problemsOf(heard),
+    url: heard.url,
+    move: "author",
+  } as const;
+  if (trackIn(reading, weighing, heard.author) === "ci") {
+    return { ...common, kind: "ci-comment", cure: `Fix what ${source} found, and let it report again.` };
+  }
+  const cure = isSameAccount(heard.author, reading.state.pull.author ?? null)
+    ? `${source} asked not to merge it, and can say that it is ready.`
+    : `Address what ${source} raised, and ask them to approve or to withdraw it.`;
+  return { ...common, kind: "human-comment", cure };
+}
+
+function threadBlockers(reading: StateReading, weighing: Weighing): Obstacle[] {
+  return openThreads(reading.state.threads ?? []).flatMap((thread) => {
+    const [first] = thread.comments;
+    if (!first) return [];
+    const blocker = threadBlocker(thread, first, trackIn(reading, weighing, first.author), weighing.read);
+    return [{ ...blocker, move: "author" }];
+  });
+}

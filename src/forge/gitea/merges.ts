@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { MergeMethod, MergeOutcome, Merges } from "../port.ts";
+import type { MergeOutcome, MergeRequest, Merges } from "../port.ts";
 import type { Client } from "./client.ts";
 import { readConflicts } from "./conflicts.ts";
 import type { Reply } from "./http.ts";
@@ -25,8 +25,6 @@ const CURES: [complaint: RegExp, cure: string][] = [
   [/dependenc/i, "Close the issues that it depends on."],
 ];
 
-type MergeRequest = { head: string; method: MergeMethod };
-
 export function giteaMerges(client: Client): Merges {
   return {
     async merge(number, request) {
@@ -44,10 +42,10 @@ export function giteaMerges(client: Client): Merges {
 async function tryMerge(
   client: Client,
   number: number,
-  { head, method }: MergeRequest,
+  { head, base, method }: MergeRequest,
 ): Promise<MergeOutcome> {
-  // Gitea skips its guard when the id is empty.
-  if (head === "") return { result: "moved" };
+  // Gitea skips its guard when the id is empty, and has none for the target.
+  if (head === "" || (await readPull(client, number)).pull.base !== base) return { result: "moved" };
   const body = { Do: method, head_commit_id: head, force_merge: false };
   const reply = await client.send({ method: "POST", path: `pulls/${number}/merge`, body });
   if (reply.ok) return { result: "merged" };

@@ -41,7 +41,8 @@ export async function readThreads(
         line: first.position || first.original_position || null,
         resolved: Boolean(first.resolver),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
-        comments: conversation.map(toComment),
+        // A push can move an inline comment's `updated_at`, so that is no sign of an edit.
+        comments: conversation.map((comment) => ({ ...toComment(comment), editedAt: null })),
       });
     }
   }

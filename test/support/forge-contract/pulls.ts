@@ -57,15 +57,57 @@ export function describePulls(setUp: SetUp): void {
           { id: kept, body: "Second.", createdAt: time, editedAt: null, hidden: false },
         ],
         reviews: [
-          { state: "commented", author: { login: "stranger" }, body: "A thought.", submittedAt: time },
+          {
+            state: "commented",
+            author: { login: "stranger" },
+            body: "A thought.",
+            submittedAt: time,
+            editedAt: null,
+            hidden: false,
+            url: expect.stringContaining(`${pull.url}#`),
+          },
           { state: "changes-requested", author: { login: "maintainer" }, commit: snapshot.pull.head },
         ],
         reopenedBy: [{ login: "writer" }],
+        threads: [],
+        reviewDecision: "not-required",
         checks: [],
         requiredChecks: [],
         conflicts: "none",
         stacked: false,
       });
+    });
+
+    test("a thread stays open and current until it is resolved, or its own line changes", async () => {
+      const { repo, forge } = await setUp();
+      const pull = await repo.openPull({ files: { "b.txt": "first\nsecond\nthird\n" } });
+      const settled = await pull.startThread({ path: "b.txt", line: 1, body: "Settled." });
+      await pull.startThread({ path: "b.txt", line: 2, body: "Rewritten.", by: "ci-bot" });
+      await pull.startThread({ path: "b.txt", line: 3, body: "Moved." });
+      await settled.resolve();
+      await pull.push({ "b.txt": "first\nnew\nlines\nthird\n" });
+
+      const { threads, comments } = await forge.pulls.snapshot(pull.number);
+      const byBot = { body: "Rewritten.", author: { login: "ci-bot", isBot: false }, editedAt: null };
+      expect(threads).toMatchObject([
+        { path: "b.txt", line: 1, resolved: true, outdated: false, comments: [{ body: "Settled." }] },
+        { line: 2, resolved: false, outdated: true, comments: [byBot] },
+        { resolved: false, outdated: false, comments: [{ body: "Moved." }] },
+      ]);
+      expect(comments).toEqual([]);
+    });
+
+    test("the review decision follows the reviews that protection counts", async () => {
+      const { repo, forge } = await setUp();
+      await repo.protect("develop", { approvals: 1 });
+      const pull = await repo.openPull(EDIT);
+      const decision = async () => (await forge.pulls.snapshot(pull.number)).reviewDecision;
+      await pull.review("approve", "stranger");
+      expect(await decision()).toBe("required");
+      await pull.review("request-changes");
+      expect(await decision()).toBe("changes-requested");
+      await pull.review("approve");
+      expect(await decision()).toBe("approved");
     });
 
     test("lists are whole, however long", async () => {

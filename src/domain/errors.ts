@@ -38,3 +38,8 @@ export class ServiceError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A rate limit holds for every item, and more requests would only prolong it. */
+export function isRateLimit(error: unknown): boolean {
+  return error instanceof ServiceError && error.retryAfterMs !== undefined;
+}

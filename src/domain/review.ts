@@ -27,6 +27,7 @@ export const FAILURE_KINDS = [
   "refused",
   "cut-off",
   "malformed",
+  "budget",
 ] as const;
 
 /** `rejected` is the provider turning down the request (key, model name, size); `refused` is the model. */

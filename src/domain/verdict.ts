@@ -2,7 +2,8 @@ import type { Category } from "./change.ts";
 import type { Finding } from "./finding.ts";
 import type { ModelReview } from "./review.ts";
 
-export type Decision = "approve" | "request-changes" | "close" | "needs-human";
+export const DECISIONS = ["approve", "request-changes", "close", "needs-human"] as const;
+export type Decision = (typeof DECISIONS)[number];
 
 export type Verdict = {
   decision: Decision;

@@ -106,10 +106,12 @@ export interface Checks {
 
 export type MergeMethod = "squash" | "merge" | "rebase";
 
-/** `moved`: the head is no longer the expected one. `later`: the forge is not ready to say. */
+export type MergeRequest = { head: string; base: string; method: MergeMethod };
+
+/** `moved`: the head or the target is no longer the expected one. `later`: the forge is not ready to say. */
 export type MergeOutcome = { result: "merged" | "moved" | "later" } | { result: "refused"; refusal: string };
 
 export interface Merges {
-  /** Merges only if `head` is still the head, and never with a right to bypass protection. */
-  merge(number: number, request: { head: string; method: MergeMethod }): Promise<MergeOutcome>;
+  /** Merges only if `head` and `base` still stand, and never with a right to bypass protection. */
+  merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
 }

@@ -5,14 +5,24 @@ import { marker, VERDICT_CHECK } from "../domain/own.ts";
 import { Policy } from "../policy/schema.ts";
 import { mergeGate } from "./merge.ts";
 
-function holds({ verdict = {}, merge = {}, identity = REEVE, pull = {}, ...snapshot }) {
+function holds({
+  verdict = {},
+  merge = {},
+  identity = REEVE,
+  pull = {},
+  objections = [],
+  unapprovedTwins = [],
+  ...snapshot
+}) {
   const target = aPull(pull);
   const gate = mergeGate({
     snapshot: aSnapshot({ pull: target, ...snapshot }),
     verdict: { decision: "approve", reason: "", head: HEAD, base: target.base, ...verdict },
     policy: Policy.parse({ merge }),
     identity,
-    objections: [],
+    objections,
+    outsiders: new Set([account("stranger").id]),
+    unapprovedTwins,
   });
   expect(gate.state === "pass").toBe(unmet(gate).length === 0);
   return unmet(gate).map(({ rule, state }) => `${state} ${rule}`);
@@ -26,6 +36,12 @@ test.each([
   ["a verdict for another commit waits", { verdict: { head: "c".repeat(40) } }, ["wait approved"]],
   ["a verdict for another target waits", { verdict: { base: "next" } }, ["wait approved"]],
   ["requested changes block", { verdict: { decision: "request-changes" } }, ["block approved"]],
+  ["an unapproved pull request with the same head holds it", { unapprovedTwins: [8] }, ["wait same-head"]],
+  [
+    "a standing comment blocks",
+    { objections: [{ source: "lint-bot", problems: [], cure: "" }] },
+    ["block lint-bot"],
+  ],
   ["a draft waits", { pull: { draft: true } }, ["wait open"]],
   ["a closed one is blocked", { pull: { state: "closed" } }, ["block open"]],
   ["a red check blocks", { checks: [aCheck({ state: "failed" })] }, ["block ci"]],
@@ -67,6 +83,7 @@ test.each([
     ["block maintainer"],
   ],
   ["but not its author's approval", { reviews: [aReview("changes-requested"), aReview("approved")] }, []],
+  ["a stranger's does not count", { reviews: [aReview("changes-requested", "stranger")] }, []],
   ["nor a dismissal", { reviews: [aReview("dismissed")] }, []],
   [
     "Reeve's approval does not speak for the token's holder",

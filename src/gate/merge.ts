@@ -2,15 +2,17 @@ import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts
 import { isOwn } from "../domain/own.ts";
 import { stancesOf } from "../domain/stances.ts";
 import { globMatcher } from "../text/globs.ts";
-import { shortCommit } from "../text/words.ts";
+import { clip, shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
 
 const CONDITIONS = [
   open,
   approved,
+  twinsApproved,
   checksPassed,
   nobodyObjects,
+  nothingRaised,
   allowedBranch,
   noConflicts,
   protection,
@@ -40,9 +42,26 @@ function approved({ snapshot: { pull }, verdict }: GateFacts): Condition {
   return (verdict.decision === "needs-human" ? wait : block)("approved", verdict.reason);
 }
 
-function nobodyObjects({ snapshot, identity }: GateFacts): Condition {
+function twinsApproved({ unapprovedTwins }: GateFacts): Condition {
+  return unapprovedTwins.length === 0
+    ? pass("same-head", "No pull request with this head is waiting for approval.")
+    : wait(
+        "same-head",
+        `Pull request ${unapprovedTwins.join(", ")} has this head too, and must be approved or closed.`,
+      );
+}
+
+function nothingRaised({ objections }: GateFacts): Condition {
+  const parts = objections.map(({ source, kind, problems: [first], cure }) => {
+    const what = kind === "thread" ? "has an open thread" : "objects";
+    return block(source, `${source} ${what}${first ? ` ("${clip(first.text, 100)}")` : ""}. ${cure}`);
+  });
+  return allOf("comments", "No comment or thread stands against it.", parts);
+}
+
+function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Condition {
   const objections = stancesOf(snapshot.reviews.filter((review) => !isOwn(review, identity)))
-    .filter((review) => review.state === "changes-requested")
+    .filter(({ state, author }) => state === "changes-requested" && !(author && outsiders.has(author.id)))
     .map(({ author }) => author?.login ?? "a deleted account")
     .map((who) => block(who, `${who} requests changes. Their approval, or dismissing the review, lifts it.`));
   return allOf("reviews", "Nobody requests changes.", objections);

@@ -78,7 +78,7 @@ function othersThreads({ threads }: PullSnapshot, identity: Identity): Thread[] 
 }
 
 /** By the exact login: anyone can register the name that an App has without its `[bot]`. */
-function isTrustedBot(account: Account, { policy }: StrictFacts): boolean {
+function isTrustedBot(account: Account, { policy }: Pick<StrictFacts, "policy">): boolean {
   return account.isBot || policy.bots.some((login) => login.toLowerCase() === account.login.toLowerCase());
 }
 
@@ -86,7 +86,7 @@ function trackOf(account: Account | null, facts: StrictFacts): Track {
   return account && isTrustedBot(account, facts) && !isListed(facts.policy.humans, account) ? "ci" : "human";
 }
 
-function counts(account: Account | null, facts: StrictFacts): boolean {
+export function counts(account: Account | null, facts: Pick<StrictFacts, "writers" | "policy">): boolean {
   return account !== null && (facts.writers.has(account.id) || isTrustedBot(account, facts));
 }
 

@@ -1,4 +1,5 @@
 import { messageOf, ServiceError } from "../domain/errors.ts";
+import type { Ability } from "../policy/abilities.ts";
 import { StaleWrite } from "../store/port.ts";
 import type { Document, Loaded } from "./documents.ts";
 import { type LogEntry, logged } from "./log.ts";
@@ -24,10 +25,15 @@ export type Task<Record> =
       slot: string;
       note: Omit<Note, "outcome">;
       isAllowed: boolean;
-      /** It ends the item, so it goes out only on facts read just before, and only if all else went well. */
-      isFinal: boolean;
+      /** A `final` write ends the item. It goes out only on facts read just before, and if no `needed` one failed. */
+      weight: "final" | "needed" | "optional";
       run(): Promise<Written<Record>>;
     };
+
+export function weightOf(ability: Ability): "final" | "needed" | "optional" {
+  if (ability === "merge" || ability === "close") return "final";
+  return ability === "label" ? "optional" : "needed";
+}
 
 /** One kind of item, as the loop sees it. */
 export interface Item<Record extends Logged, Snapshot, Plan> {
@@ -73,7 +79,9 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
 
   #isOpen(task: Task<Record>): boolean {
     if (task.kind === "step") return true;
-    return this.#handled.get(task.slot) !== task.note.key && !(task.isFinal && this.#hasFailedWrite);
+    return (
+      this.#handled.get(task.slot) !== task.note.key && !(task.weight === "final" && this.#hasFailedWrite)
+    );
   }
 
   async #apply(task: Task<Record>, loaded: Loaded<Record>): Promise<void> {
@@ -83,7 +91,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
       await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
-    } else if (task.isFinal && !this.#isFresh) {
+    } else if (task.weight === "final" && !this.#isFresh) {
       await this.#steward.refresh();
       this.#lookAgain();
       this.#isFresh = true;
@@ -115,7 +123,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     const { update = (record) => record, ...ending } = await task.run().catch(async (error: unknown) => {
       // A lasting fault, such as a missing permission, should not keep the other writes from going out.
       if (!(error instanceof ServiceError) || error.transient) throw error;
-      this.#hasFailedWrite = true;
+      this.#hasFailedWrite ||= task.weight === "needed";
       const failed: Written<Record> = {
         outcome: "failed",
         detail: await this.#steward.wiring.mask(messageOf(error)),

@@ -1,5 +1,5 @@
 import { digest } from "../domain/digest.ts";
-import { ServiceError } from "../domain/errors.ts";
+import { isRateLimit } from "../domain/errors.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { may } from "../policy/abilities.ts";
 import { DAY } from "./backoff.ts";
@@ -23,7 +23,9 @@ export async function* pass(steward: Steward, schedule: Schedule): AsyncGenerato
   const firstSeenAt = await noteRepository(steward);
   const pulls = await steward.listOpenPulls();
   schedule.keepOnly(pulls.map(({ number }) => number));
-  for (const pull of pulls) {
+  // A pull request's gate depends on the others with its head, so it is looked at again after them.
+  const again = pulls.filter((pull) => steward.twinsOf(pull).some(({ number }) => number > pull.number));
+  for (const pull of [...pulls, ...again]) {
     const { number, title } = pull;
     const fingerprint = fingerprintOf(steward, pull);
     if (!schedule.isDue(number, fingerprint, steward.wiring.now())) continue;
@@ -37,8 +39,7 @@ export async function* pass(steward: Steward, schedule: Schedule): AsyncGenerato
       schedule.settled(number, fingerprint, settled.plan.lookAgainAt, steward.wiring.now());
       yield { number, title, result: "settled", ...settled };
     } catch (error) {
-      // A rate limit holds for every item, and more requests would only prolong it.
-      if (error instanceof ServiceError && error.retryAfterMs !== undefined) throw error;
+      if (isRateLimit(error)) throw error;
       schedule.failed(number, fingerprint, steward.wiring.now());
       yield { number, title, result: "failed", error };
     }
@@ -63,6 +64,8 @@ async function noteRepository({ wiring, setup }: Steward): Promise<number> {
 
 /** Installing Reeve should not wake years of abandoned pull requests. */
 async function isDormant(steward: Steward, pull: PullRequest, firstSeenAt: number): Promise<boolean> {
-  if (Date.parse(pull.updatedAt) >= firstSeenAt - IDLE_PULL) return false;
+  // One that shares its head with an active one would hold their common check for ever.
+  const family = [pull, ...steward.twinsOf(pull)];
+  if (family.some(({ updatedAt }) => Date.parse(updatedAt) >= firstSeenAt - IDLE_PULL)) return false;
   return (await pullRecord(steward.wiring, pull.number).load()).version === undefined;
 }

@@ -34,7 +34,10 @@ export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup
     const silenced: Policy = { ...DEFAULT_POLICY, mode: "shadow", abilities: voice };
     return setupOf(tree.commit, silenced, NO_GUIDANCE, written);
   }
-  const policy = withAdditions(written, wiring.additions);
+  const policy = withAdditions(
+    { ...written, abilities: wiring.abilities ?? written.abilities },
+    wiring.additions,
+  );
   return setupOf(tree.commit, policy, await files.guidance(policy), undefined);
 }
 

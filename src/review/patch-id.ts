@@ -6,6 +6,15 @@ export function patchId({ files, truncated }: Diff): string {
   return digest([files.map(fileId), truncated]);
 }
 
+/** The same for two diffs that add and remove the same lines, whatever stands around them. */
+export function codeId(diff: Diff): string {
+  const files = diff.files.map((file) => {
+    const lines = file.hunks.flatMap((hunk) => hunk.lines.filter(({ kind }) => kind !== "context"));
+    return { ...file, hunks: [{ oldStart: 0, newStart: 0, heading: "", lines }] };
+  });
+  return patchId({ ...diff, files });
+}
+
 function fileId(file: FileChange): string {
   const hunks = file.hunks.map(({ heading, lines }) => [
     heading,

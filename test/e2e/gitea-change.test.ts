@@ -98,7 +98,7 @@ test("a diff past 64 MiB is reported as truncated", async () => {
 test("a merged pull request keeps its head and its change when the branch moves on", async () => {
   const { repo, pull, forge, look } = await setUp();
   const { head } = await pull.view();
-  await forge.merges.merge(pull.number, { head, method: "merge" });
+  await forge.merges.merge(pull.number, { head, base: "develop", method: "merge" });
   await repo.commit("topic-1", { "a.txt": "later\n" });
   const merged = (await look()).pull;
   expect(merged.head).toBe(head);

@@ -89,14 +89,14 @@ test.each([
   await act?.(scene);
   const { pull, protection } = await scene.look();
   expect(protection).toBe(standing);
-  expect(await scene.forge.merges.merge(pull.number, { head: pull.head, method: "squash" })).toEqual(
-    cure ? { result: "refused", refusal: expect.stringMatching(cure) } : { result: "merged" },
-  );
+  expect(
+    await scene.forge.merges.merge(pull.number, { head: pull.head, base: pull.base, method: "squash" }),
+  ).toEqual(cure ? { result: "refused", refusal: expect.stringMatching(cure) } : { result: "merged" });
 });
 
 test("a merge waits out a busy Gitea, names a forbidden method, and can be repeated", async () => {
   const { pull, api, through } = await setUp();
-  const request = { head: (await pull.view()).head, method: "squash" };
+  const request = { head: (await pull.view()).head, base: "develop", method: "squash" };
   let busyReplies = Number.POSITIVE_INFINITY;
   const busy = JSON.stringify({ message: "Please try again later" });
   const { forge } = await through(

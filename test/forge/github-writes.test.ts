@@ -10,7 +10,7 @@ const report = (state, details = "Details") => ({
   url: "",
 });
 const merge = ({ forge, pr }) =>
-  forge.merges.merge(pr.number, { head: pr.record.head.sha, method: "squash" });
+  forge.merges.merge(pr.number, { head: pr.record.head.sha, base: pr.record.base, method: "squash" });
 
 describe("as an App", () => {
   test("a withdrawn pass leaves no successful run, and the pending run is the one that finishes", async () => {

@@ -8,17 +8,14 @@ import { actionText, entryJson } from "./log.ts";
 import { decisionText, findingText } from "./review.ts";
 
 const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait: "yellow", block: "red" };
-const NOT_YET = "Reeve has not reviewed it as it stands. `reeve run` does.";
 
 const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
-const reasonOf = ({ standing }: Explanation) =>
-  standing.due && !standing.approvedBy && !standing.retryAt ? NOT_YET : standing.reason;
 
 export function explanationText(explanation: Explanation, paint: Paint): string[] {
-  const { pull, standing, gate, closing, log, usage } = explanation;
+  const { pull, decision, reason, findings, gate, closing, log, usage } = explanation;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? ["", paint(title, "bold"), ...indent(lines)] : [];
-  const gates = standing.decision === "close" ? [closing] : [gate];
+  const gates = decision === "close" ? [closing] : [gate];
   return [
     `${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`,
     paint(
@@ -26,10 +23,10 @@ export function explanationText(explanation: Explanation, paint: Paint): string[
       "dim",
     ),
     "",
-    `Decision: ${decisionText(standing.decision, paint)}. ${paint(reasonOf(explanation))}`,
+    `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
     ...section(
       "Findings",
-      (standing.verdict?.findings ?? []).flatMap((finding) => findingText(finding, paint)),
+      findings.flatMap((finding) => findingText(finding, paint)),
     ),
     ...section("Gate", pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : []),
     ...section(
@@ -60,15 +57,15 @@ function entryText(entry: LogEntry, paint: Paint): string[] {
 }
 
 export function explanationJson(explanation: Explanation) {
-  const { pull, standing, gate, log, usage } = explanation;
+  const { pull, decision, reason, findings, gate, log, usage } = explanation;
   return {
     number: pull.number,
     state: pull.state,
     head: pull.head,
     base: pull.base,
-    decision: standing.decision,
-    reason: reasonOf(explanation),
-    findings: standing.verdict?.findings ?? [],
+    decision,
+    reason,
+    findings,
     gate,
     history: log.map(entryJson),
     usage,

@@ -1,4 +1,3 @@
-import { unmet } from "../../domain/condition.ts";
 import type { Report } from "../../reconcile/pass.ts";
 import { clip } from "../../text/words.ts";
 import type { Paint } from "../output.ts";
@@ -12,12 +11,12 @@ export function reportText(slug: string, report: Report, fault: string, paint: P
   if (report.result === "left-alone") return [heading, `  ${paint(LEFT_ALONE, "dim")}`];
   if (report.result === "failed") return [heading, `  ${paint("failed", "red")}: ${paint(fault)}`];
 
-  const { pull, standing, gate } = report.plan;
+  const { pull, standing } = report.plan;
   const actions = report.done.map((entry) => {
     const why = entry.detail ?? (entry.outcome === "refused" ? entry.reason : undefined);
     return `  - ${actionText(entry, paint)}${why ? `: ${paint(why)}` : ""}`;
   });
-  const holds = standing.decision === "approve" && pull.state === "open" ? unmet(gate) : [];
+  const holds = standing.decision === "approve" && pull.state === "open" ? report.plan.holds : [];
   return [
     heading,
     ...actions,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { MergeOutcome, Merges } from "../port.ts";
+import type { MergeOutcome, MergeRequest, Merges } from "../port.ts";
 import type { Client } from "./client.ts";
 import { type GitHubError, onStatus, parseReply } from "./failure.ts";
 import { PullState } from "./nodes.ts";
@@ -12,9 +12,10 @@ const LastLook = StandingNode.extend({
   state: PullState,
   isDraft: z.boolean(),
   headRefOid: z.string(),
+  baseRefName: z.string(),
   isMergeQueueEnabled: z.boolean(),
 });
-const LAST_LOOK = { fields: "state isDraft headRefOid isMergeQueueEnabled", schema: LastLook };
+const LAST_LOOK = { fields: "state isDraft headRefOid baseRefName isMergeQueueEnabled", schema: LastLook };
 
 const QUEUE_CURE = "Reeve does not use merge queues, so add it to the queue by hand.";
 const PROTECTION_CURE = "Meet the branch's rules, or merge it by hand: Reeve never bypasses them.";
@@ -34,9 +35,10 @@ const refused = (refusal: string): MergeOutcome => ({ result: "refused", refusal
 
 export function createMerges(client: Client, ask: StandingQuery): Merges {
   return {
-    async merge(number, { head, method }) {
+    async merge(number, request) {
+      const { head, method } = request;
       // GitHub lets an admin's token through protection unasked, so the refusal has to be Reeve's own.
-      const obstacle = obstacleIn((await ask(number, LAST_LOOK)).data, head);
+      const obstacle = obstacleIn((await ask(number, LAST_LOOK)).data, request);
       if (obstacle) return obstacle;
       return client.write(MERGE, { pull_number: number, sha: head, merge_method: method }).then(
         (reply): MergeOutcome => {
@@ -49,9 +51,9 @@ export function createMerges(client: Client, ask: StandingQuery): Merges {
   };
 }
 
-function obstacleIn(pull: z.infer<typeof LastLook>, head: string): MergeOutcome | undefined {
+function obstacleIn(pull: z.infer<typeof LastLook>, { head, base }: MergeRequest): MergeOutcome | undefined {
   const { conflicts, protection, stacked } = standingOf(pull);
-  if (pull.headRefOid !== head) return { result: "moved" };
+  if (pull.headRefOid !== head || pull.baseRefName !== base) return { result: "moved" };
   if (pull.state === "merged") return { result: "merged" };
   if (pull.state === "closed") return refused("It is closed. Reopen it first.");
   if (pull.isDraft) return refused("It is a draft. Mark it ready for review.");

@@ -11,7 +11,7 @@ import type { Standing } from "./standing.ts";
 
 /** Keeps Reeve's approving review, for branches that require one, in step with the verdict. */
 export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] {
-  const { snapshot, identity, pull, setup } = facts;
+  const { snapshot, identity, pull, setup, record } = facts;
   const topic = `approval ${digest(subjectOf(pull)).slice(0, 16)}`;
   const isApproved = standing.decision === "approve";
   const own = snapshot.reviews.filter((review) => isOwn(review, identity));
@@ -25,8 +25,17 @@ export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] 
     reason: "The approval no longer holds for the pull request as it stands.",
   }));
 
-  // A dismissed one counts as given too: a maintainer who dismissed it has the last word.
-  const isGiven = own.some((review) => isOwn(review, identity, topic));
+  const withdrawn = new Set(record.withdrawn);
+  const unnoted = stale.map(({ id }) => id).filter((id) => !withdrawn.has(id));
+  if (unnoted.length > 0) {
+    const fields = { withdrawn: [...record.withdrawn, ...unnoted] };
+    effects.unshift({ kind: "note", fields, reason: "To tell its own dismissal from a maintainer's." });
+  }
+
+  // One that a maintainer dismissed counts as given: they have the last word.
+  const isGiven = own.some(
+    (review) => isOwn(review, identity, topic) && (review.state === "approved" || !withdrawn.has(review.id)),
+  );
   // On a person's token, approving would replace that person's own request for changes.
   const holderObjects = stancesOf(snapshot.reviews).some(
     ({ author, state }) => state === "changes-requested" && isSameAccount(author, identity.self),

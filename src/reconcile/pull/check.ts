@@ -43,14 +43,13 @@ function wasLastPublished({ record, pull }: PullFacts, report: CheckReport): boo
 
 /** A check belongs to a commit, so all pull requests with that head must work out the same report. */
 function sharedReport(facts: PullFacts, own: Standing): CheckReport {
-  const reportOf = (standing: Standing, { number, url }: PullFacts["pull"]) => ({
-    number,
-    name: VERDICT_CHECK,
-    state: standing.hold === "policy" ? "action-required" : STATES[standing.decision],
-    summary: clip(`${facts.twins.length > 0 ? `Pull request ${number}: ` : ""}${summaryOf(standing)}`, 140),
-    details: inlineText(standing.reason),
-    url,
-  });
+  const reportOf = (standing: Standing, { number, url }: PullFacts["pull"]) => {
+    const state = standing.hold === "policy" ? "action-required" : STATES[standing.decision];
+    // Why a twin waits is known only during its own visit, so the shared words leave it out.
+    const shared = `Pull request ${number}: ${state === "pending" ? "Not approved yet." : summaryOf(standing)}`;
+    const summary = clip(facts.twins.length > 0 ? shared : summaryOf(standing), 140);
+    return { number, name: VERDICT_CHECK, state, summary, details: inlineText(standing.reason), url };
+  };
   const mine = reportOf(own, facts.pull);
   const [worst = mine] = [
     mine,
@@ -64,10 +63,10 @@ function sharedReport(facts: PullFacts, own: Standing): CheckReport {
 }
 
 /** Reeve's own words only: a status is no place for a model's or a stranger's text. */
-function summaryOf({ decision, reason, hold, due, verdict, approvedBy }: Standing): string {
+function summaryOf({ decision, reason, hold, due, verdict, override }: Standing): string {
   if (hold === "policy") return "The policy file is broken, so automation has stopped.";
   if (hold === "unreadable") return "Not reviewed: the change could not be read.";
-  if (approvedBy || hold || (due && !verdict?.review)) return reason;
+  if (override || hold || (due && !verdict?.review)) return reason;
   if (decision === "approve") return "Approved.";
   if (decision === "request-changes") return `Changes requested: ${reason}`;
   if (decision === "close") return "The verdict is to close it. The comment says why.";

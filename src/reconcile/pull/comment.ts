@@ -1,11 +1,10 @@
-import { unmet } from "../../domain/condition.ts";
 import { marker } from "../../domain/own.ts";
 import { may } from "../../policy/abilities.ts";
 import { renderReview } from "../../review/markdown.ts";
 import { codeSpan, inlineText } from "../../text/markdown-safe.ts";
 import { shortCommit } from "../../text/words.ts";
-import type { Judgement } from "./decide.ts";
 import type { PullFacts } from "./facts.ts";
+import type { Judgement } from "./judgement.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { Standing } from "./standing.ts";
@@ -20,7 +19,7 @@ export function renderComment(facts: PullFacts, judgement: Judgement): string {
   const { standing } = judgement;
   const sections = [
     `${marker(REVIEW_TOPIC)}\n## Review of ${shortCommit(facts.pull.head)}`,
-    renderReview({ ...standing, next: [wayForward(facts, judgement), ...notices(facts)] }),
+    renderReview({ ...standing, next: [wayForward(facts, judgement), ...notices(facts, standing)] }),
   ];
   return sections.join("\n\n").trim();
 }
@@ -59,26 +58,29 @@ function held({ hold, retryAt, verdict }: Standing): string {
   return `After reading it, ${OVERRIDE}.`;
 }
 
-function merging(facts: PullFacts, { gate }: Judgement): string {
+function merging(facts: PullFacts, { holds: open }: Judgement): string {
   if (facts.setup.fault)
     return `Nothing merges while the policy is broken. ${inlineText(facts.setup.fault.message)}`;
   const isMerging = may(facts.setup.policy, "merge");
-  // Which branches Reeve may merge into is of no concern to a person who merges by hand.
-  const open = unmet(gate).filter(({ rule }) => isMerging || rule !== "branch");
   if (open.length > 0) {
     const lines = open.slice(0, MAX_CONDITIONS).map(({ why }) => `- ${inlineText(why, 300)}`);
     if (open.length > MAX_CONDITIONS) lines.push(`- and ${open.length - MAX_CONDITIONS} more`);
     return ["**Before it can merge:**", ...lines].join("\n");
   }
   const refusal = refusalOf(facts, "merge");
-  if (refusal) return `**The forge refused the merge.** ${inlineText(refusal.reason, 600)}`;
+  if (refusal)
+    return `**The forge refused the merge at the last attempt; Reeve will try again.** ${inlineText(refusal.reason, 600)}`;
   return isMerging
     ? "**Every condition holds, so Reeve merges it.**"
     : "**Ready for a maintainer to merge.**";
 }
 
-function notices(facts: PullFacts): string[] {
+function notices(facts: PullFacts, standing: Standing): string[] {
   const lines: string[] = [];
+  if (standing.isCarriedOver)
+    lines.push(
+      "These findings stand from an earlier review of the same code, so the model was not asked again.",
+    );
   const command = facts.record.commands.at(-1);
   if (command?.refusal && isSameSubject(command.subject, subjectOf(facts.pull))) {
     lines.push(

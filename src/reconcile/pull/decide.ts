@@ -1,7 +1,6 @@
-import { type Condition, unmet } from "../../domain/condition.ts";
+import { isDeepStrictEqual } from "node:util";
+import { unmet } from "../../domain/condition.ts";
 import { isOwn } from "../../domain/own.ts";
-import { closeGate } from "../../gate/close.ts";
-import { mergeGate } from "../../gate/merge.ts";
 import { MINUTE, SECOND } from "../backoff.ts";
 import { approvalEffects } from "./approval.ts";
 import { checkEffects } from "./check.ts";
@@ -9,12 +8,10 @@ import { REVIEW_TOPIC, renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { judgeCommand } from "./judge-command.ts";
+import { type Judgement, judge } from "./judgement.ts";
 import { labelEffects } from "./labelling.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { mayTry, refusalOf } from "./refusals.ts";
-import { type Standing, standingOf } from "./standing.ts";
-
-export type Judgement = { standing: Standing; gate: Condition; closing: Condition };
 
 export type Plan = Judgement & {
   /** In the order in which they must happen. */
@@ -25,19 +22,10 @@ export type Plan = Judgement & {
 
 /** Pure: the same facts always give the same plan. */
 export function decide(facts: PullFacts): Plan {
-  const { snapshot, pull, identity, setup } = facts;
-  const standing = standingOf(facts, facts);
-  const { head, base } = standing.inspection?.subject ?? pull;
-  const verdict = { decision: standing.decision, reason: standing.reason, head, base };
-  const gateFacts = { snapshot, verdict, policy: setup.policy, identity };
-  const judgement = {
-    standing,
-    gate: mergeGate(gateFacts),
-    closing: closeGate(gateFacts, facts.reopenedByMaintainer),
-  };
+  const judgement = judge(facts);
   return {
     ...judgement,
-    effects: pull.state === "open" ? effectsOf(facts, judgement) : [],
+    effects: facts.pull.state === "open" ? effectsOf(facts, judgement) : [],
     lookAgainAt: nextLook(facts, judgement),
   };
 }
@@ -66,6 +54,18 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
       : "No review covers the pull request as it stands.";
     return [...verdict, ...labels, { kind: "review", inspection: standing.inspection, reason }];
   }
+  const { inspection, decision, reason } = standing;
+  if (
+    decision === "approve" &&
+    inspection &&
+    inspection.baseCommit !== facts.pull.baseCommit &&
+    !facts.unreadable
+  ) {
+    return [{ kind: "inspect", reason: "The target branch moved, which can change what would be merged." }];
+  }
+  const decided = { subject: seen, decision, reason, findings: standing.verdict?.findings ?? [] };
+  if (!isDeepStrictEqual(decided, facts.record.decided))
+    return [{ kind: "note", fields: { decided }, reason }];
   return [...verdict, ...labels, ...commentEffects(facts, judgement), ...endingEffects(facts, judgement)];
 }
 

@@ -1,12 +1,12 @@
 import type { CheckReport, Label, MergeMethod } from "../../forge/port.ts";
 import type { Ability } from "../../policy/abilities.ts";
 import { shortCommit } from "../../text/words.ts";
-import type { CommandEntry, Inspection, Subject } from "./record.ts";
+import type { CommandEntry, Inspection, PullRecord, Subject } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
 export type Step =
   | { kind: "note-commands"; commands: CommandEntry[]; seen: Subject }
-  | { kind: "note-labels"; names: string[] }
+  | { kind: "note"; fields: Partial<Pick<PullRecord, "labels" | "withdrawn" | "decided">> }
   | { kind: "inspect" }
   | { kind: "review"; inspection: Inspection };
 

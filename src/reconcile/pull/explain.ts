@@ -1,15 +1,32 @@
 import type { PullRequest } from "../../domain/pull.ts";
+import type { Verdict } from "../../domain/verdict.ts";
 import type { Steward } from "../steward.ts";
-import { decide, type Judgement } from "./decide.ts";
+import { type Judgement, judge } from "./judgement.ts";
 import { observe } from "./observe.ts";
-import { type PullRecord, pullRecord } from "./record.ts";
+import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
 
-export type Explanation = Judgement & Pick<PullRecord, "log" | "usage"> & { pull: PullRequest };
+export type Explanation = Judgement &
+  Pick<PullRecord, "log" | "usage"> &
+  Pick<Verdict, "decision" | "reason" | "findings"> & { pull: PullRequest };
+
+const NOT_YET = "Reeve has not reviewed it as it stands.";
 
 /** Decides as the loop would, and applies nothing. */
 export async function explainPull(steward: Steward, number: number): Promise<Explanation> {
   const snapshot = await steward.wiring.forge.pulls.snapshot(number);
   const { value: record } = await pullRecord(steward.wiring, number).load();
-  const { standing, gate, closing } = decide(await observe(steward, snapshot, record));
-  return { pull: snapshot.pull, standing, gate, closing, log: record.log, usage: record.usage };
+  const { pull } = snapshot;
+  const judgement = judge(await observe(steward, snapshot, record));
+  const { decision, reason, verdict, due, override, retryAt } = judgement.standing;
+  const present = {
+    decision,
+    reason: due && !override && !retryAt ? NOT_YET : reason,
+    findings: verdict?.findings ?? [],
+  };
+  // What has ended was decided under the policy of its day.
+  const decided =
+    pull.state !== "open" && isSameSubject(record.decided?.subject, subjectOf(pull))
+      ? record.decided
+      : undefined;
+  return { ...judgement, ...(decided ?? present), pull, log: record.log, usage: record.usage };
 }

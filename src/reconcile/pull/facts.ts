@@ -39,4 +39,6 @@ export type PullFacts = Circumstances &
     /** The other open pull requests with the same head. They share its check. */
     twins: Case[];
     reopenedByMaintainer: boolean;
+    /** Ids of the accounts with write access, of those whose words could hold the merge. */
+    writers: ReadonlySet<string>;
   };

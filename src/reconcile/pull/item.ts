@@ -1,10 +1,10 @@
 import type { Change } from "../../domain/change.ts";
 import { digest } from "../../domain/digest.ts";
-import { messageOf } from "../../domain/errors.ts";
+import { isRateLimit, messageOf } from "../../domain/errors.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Document } from "../documents.ts";
-import { type Item, type Result, type Settled, type Task, Visit } from "../loop.ts";
+import { type Item, type Result, type Settled, type Task, Visit, weightOf } from "../loop.ts";
 import type { Steward } from "../steward.ts";
 import { decide, type Plan } from "./decide.ts";
 import { abilityFor, describeWrite, type Effect, isWrite, type Step, slotOf, type Write } from "./effects.ts";
@@ -57,8 +57,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       kind: "write",
       slot: slotOf(effect),
       note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
-      isAllowed: wiring.abilities?.[ability] ?? may(setup.policy, ability),
-      isFinal: effect.kind === "merge" || effect.kind === "close",
+      isAllowed: may(setup.policy, ability),
+      weight: weightOf(ability),
       run: () => send(effect, pull, wiring),
     };
   }
@@ -77,6 +77,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
 
   /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */
   async #giveUp(pull: PullRequest, error: unknown): Promise<Result<PullRecord>> {
+    if (isRateLimit(error)) throw error;
     const subject = subjectOf(pull);
     const why = await this.#steward.wiring.mask(messageOf(error));
     this.#unreadable = { subject, why };

@@ -3,6 +3,9 @@ import type { NewCommand, PullFacts } from "./facts.ts";
 import { type CommandEntry, subjectOf } from "./record.ts";
 
 const KNOWN = ["approve", "review"];
+const COMMIT_ID = /\b[0-9a-f]{7,64}\b/g;
+/** A condition, a doubt or quoted code after the command may take back what it seems to give. */
+const HEDGE = /\b(not|but|if|once|after|when|before|until|unless|would|should|could)\b|n['’]t\b|[?\uFFFC]/i;
 
 /** Accepts a command only for the commit, the target and the description that its author saw. */
 export function judgeCommand(command: NewCommand, facts: Pick<PullFacts, "pull" | "record">): CommandEntry {
@@ -10,6 +13,8 @@ export function judgeCommand(command: NewCommand, facts: Pick<PullFacts, "pull" 
     id: command.comment.id,
     name: command.name,
     by: command.comment.author?.login ?? "",
+    accountId: command.comment.author?.id ?? "",
+    at: command.comment.createdAt,
     subject: subjectOf(facts.pull),
     refusal: refusalOf(command, facts),
   };
@@ -24,9 +29,16 @@ function refusalOf(command: NewCommand, { pull, record }: Pick<PullFacts, "pull"
   if (name === "approve" && isSameAccount(comment.author, pull.author) && permission !== "admin") {
     return "only an admin can approve their own pull request";
   }
-  if (/^[0-9a-f]{7,64}$/i.test(argument) && !pull.head.startsWith(argument.toLowerCase())) {
+  if (
+    argument
+      .toLowerCase()
+      .match(COMMIT_ID)
+      ?.some((id) => !pull.head.startsWith(id))
+  ) {
     return "it names another commit than the head";
   }
+  if (name === "approve" && HEDGE.test(argument))
+    return "its line goes on with a condition; put it on a line of its own";
 
   // Where the forge keeps no log, Reeve's own last look, which came before the comment, stands in.
   const now = subjectOf(pull);

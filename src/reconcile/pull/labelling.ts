@@ -23,7 +23,11 @@ export function labelEffects({ pull, record }: PullFacts, { inspection }: Standi
     ...new Set([...record.labels.filter((name) => isWanted(name) || isOn(name)), ...wanted.filter(isOn)]),
   ];
   if (names.length !== record.labels.length || !names.every(isReeves)) {
-    effects.unshift({ kind: "note-labels", names, reason: "To tell its own labels from a person's." });
+    effects.unshift({
+      kind: "note",
+      fields: { labels: names },
+      reason: "To tell its own labels from a person's.",
+    });
   }
   return effects;
 }

@@ -1,5 +1,7 @@
 import { isMaintainer } from "../../domain/account.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
+import { stancesOf } from "../../domain/stances.ts";
+import { accountsToVet } from "../../readiness/strict.ts";
 import { commandsIn } from "../commands.ts";
 import type { Steward } from "../steward.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
@@ -22,10 +24,17 @@ export async function observe(
     // A deleted account may have been a maintainer's, and in doubt nothing closes.
     reopenedByMaintainer ||= account === null || isMaintainer(await steward.permission(account));
   }
+  const identity = { self: forge.self, appId: forge.appId };
+  const writers = new Set<string>();
+  const objectors = stancesOf(snapshot.reviews).filter(({ state }) => state === "changes-requested");
+  for (const account of [...accountsToVet(snapshot, identity), ...objectors.map(({ author }) => author)]) {
+    if (account && isMaintainer(await steward.permission(account))) writers.add(account.id);
+  }
   return {
     ...(await caseOf(steward, pull, record)),
     snapshot,
-    identity: { self: forge.self, appId: forge.appId },
+    identity,
+    writers,
     commands: pull.state === "open" ? await newCommands(steward, snapshot, record) : [],
     twins,
     reopenedByMaintainer,

@@ -4,6 +4,7 @@ import { digest } from "../../domain/digest.ts";
 import { SEVERITIES } from "../../domain/finding.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { FAILURE_KINDS, type ModelReview, NO_USAGE } from "../../domain/review.ts";
+import { DECISIONS } from "../../domain/verdict.ts";
 import { Document, keyOf } from "../documents.ts";
 import { LogEntry, StoredUsage } from "../log.ts";
 import type { Wiring } from "../steward.ts";
@@ -62,17 +63,20 @@ const StoredReview: z.ZodType<ModelReview> = z.object({
 const Inspection = z.object({
   subject: Subject,
   setupId: z.string(),
+  /** The tip of the target branch. If that is rewritten, the same head makes another change. */
+  baseCommit: z.string(),
   patch: z.string(),
+  code: z.string(),
   category: z.enum(CATEGORIES),
   labels: z.array(z.object({ name: z.string(), color: z.string(), description: z.string() })),
   findings: Findings,
 });
 export type Inspection = z.infer<typeof Inspection>;
 
-const ReviewEntry = z.object({
+export const ReviewEntry = z.object({
   /** Of the patch, the description, the target branch and the review policy. */
   key: z.string(),
-  patch: z.string(),
+  code: z.string(),
   category: z.enum(CATEGORIES),
   at: z.string(),
   attempts: z.number(),
@@ -87,6 +91,8 @@ const CommandEntry = z.object({
   id: z.string(),
   name: z.string(),
   by: z.string(),
+  accountId: z.string(),
+  at: z.string(),
   subject: Subject,
   /** Null when it was accepted. */
   refusal: z.string().nullable(),
@@ -97,16 +103,27 @@ export type CommandEntry = z.infer<typeof CommandEntry>;
 const Refusal = z.object({ subject: Subject, reason: z.string(), at: z.string(), attempts: z.number() });
 export type Refusal = z.infer<typeof Refusal>;
 
+const Decided = z.object({
+  subject: Subject,
+  decision: z.enum(DECISIONS),
+  reason: z.string(),
+  findings: Findings,
+});
+
 const PullRecord = z.object({
   format: z.literal(1),
   /** What stood at the last look, when every command written until then had been dealt with. */
   seen: Subject.optional(),
   inspection: Inspection.optional(),
   reviews: z.array(ReviewEntry),
+  /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
+  decided: Decided.optional(),
   commands: z.array(CommandEntry),
   /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
   labels: z.array(z.string()),
   refusals: z.object({ merge: Refusal.optional(), approve: Refusal.optional(), dismiss: Refusal.optional() }),
+  /** Reeve's approving reviews that it dismissed itself, as opposed to those that a maintainer dismissed. */
+  withdrawn: z.array(z.string()),
   usage: StoredUsage,
   log: z.array(LogEntry),
 });
@@ -118,6 +135,7 @@ export const EMPTY_RECORD: PullRecord = {
   commands: [],
   labels: [],
   refusals: {},
+  withdrawn: [],
   usage: NO_USAGE,
   log: [],
 };

@@ -8,6 +8,8 @@ export async function requestReview(wiring: Wiring, pull: PullRequest): Promise<
     id: `operator:${wiring.now().toISOString()}`,
     name: "review",
     by: wiring.forge.self.login,
+    accountId: wiring.forge.self.id,
+    at: wiring.now().toISOString(),
     subject: subjectOf(pull),
     refusal: null,
   };

@@ -14,12 +14,12 @@ export function reviewKey({ patch, subject }: Inspection, setup: Setup): string 
   return digest([patch, subject.description, subject.base, setup.reviewId]);
 }
 
-const isObjection = ({ review, category }: ReviewEntry) => objects(review, category);
+export const isObjection = ({ review, category }: ReviewEntry) => objects(review, category);
 
 /** An objection to this code outranks any other review of it, so asking again is no way to an approval. */
-export function reviewFor(reviews: ReviewEntry[], patch: string, key: string): ReviewEntry | undefined {
+export function reviewFor(reviews: ReviewEntry[], code: string, key: string): ReviewEntry | undefined {
   return (
-    reviews.find((entry) => entry.patch === patch && isObjection(entry)) ??
+    reviews.find((entry) => entry.code === code && isObjection(entry)) ??
     reviews.find((entry) => entry.key === key)
   );
 }

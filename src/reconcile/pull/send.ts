@@ -51,14 +51,14 @@ async function merge(
   wiring: Wiring,
 ): Promise<Sent> {
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
-  const outcome = await wiring.forge.merges.merge(pull.number, { head, method });
+  const outcome = await wiring.forge.merges.merge(pull.number, { head, base: pull.base, method });
   switch (outcome.result) {
     case "merged":
       return { outcome: "done" };
     case "refused":
       return refused("merge", outcome.refusal, pull, wiring);
     case "moved":
-      return { outcome: "refused", detail: "A push arrived first." };
+      return { outcome: "refused", detail: "A push or a retarget came first." };
     case "later":
       return { outcome: "refused", detail: "The forge is not ready to merge it yet." };
   }

@@ -3,7 +3,7 @@ import { verdictOf } from "../../review/verdict.ts";
 import { sentence, shortCommit } from "../../text/words.ts";
 import { isAdmitted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
-import { commandFor, type Inspection, isSameSubject, subjectOf } from "./record.ts";
+import { type CommandEntry, commandFor, type Inspection, isSameSubject, subjectOf } from "./record.ts";
 import { nextAttempt, reviewFor, reviewKey } from "./reviews.ts";
 
 /** Where a pull request stands with Reeve, for its present head, target and description. */
@@ -19,7 +19,10 @@ export type Standing = {
   /** What the rules and the model found. A maintainer's approval outranks it, and leaves it on show. */
   verdict?: Verdict;
   inspection?: Inspection;
-  approvedBy?: string;
+  /** The `/reeve approve` that holds. */
+  override?: CommandEntry;
+  /** The objection comes from a review of the same code under other terms. */
+  isCarriedOver?: boolean;
 };
 
 export function standingOf(item: Case, circumstances: Circumstances): Standing {
@@ -29,7 +32,7 @@ export function standingOf(item: Case, circumstances: Circumstances): Standing {
   return {
     decision: "approve",
     reason: `Approved by ${override.by} at ${shortCommit(item.pull.head)}.`,
-    approvedBy: override.by,
+    override,
     verdict: own.verdict,
     inspection: own.inspection,
     due: own.due === "inspect" ? "inspect" : undefined,
@@ -69,7 +72,7 @@ function inspected(item: Case, inspection: Inspection, { setup, model, now }: Ci
   }
 
   const key = reviewKey(inspection, setup);
-  const entry = reviewFor(item.record.reviews, inspection.patch, key);
+  const entry = reviewFor(item.record.reviews, inspection.code, key);
   const retryAt = entry && model ? nextAttempt(entry, { model, request }) : undefined;
   const isDue = model !== undefined && (!entry || (retryAt !== undefined && retryAt <= now));
   const verdict = entry
@@ -85,6 +88,7 @@ function inspected(item: Case, inspection: Inspection, { setup, model, now }: Ci
     decision: verdict.decision,
     reason: verdict.reason,
     verdict,
+    isCarriedOver: entry !== undefined && entry.key !== key,
     retryAt,
     due: isDue ? "review" : undefined,
   };

@@ -4,7 +4,7 @@ import { addUsage } from "../../domain/review.ts";
 import { classify } from "../../review/classify.ts";
 import { labelsFor } from "../../review/labels.ts";
 import { reviewWithModel } from "../../review/model/review.ts";
-import { patchId } from "../../review/patch-id.ts";
+import { codeId, patchId } from "../../review/patch-id.ts";
 import { runRules } from "../../review/rules/run.ts";
 import { verdictOf } from "../../review/verdict.ts";
 import { count } from "../../text/words.ts";
@@ -12,10 +12,19 @@ import type { Note, Result } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { type CommandEntry, commandFor, type Inspection, type PullRecord, subjectOf } from "./record.ts";
-import { reviewKey, withReview } from "./reviews.ts";
+import { objectionsAt } from "./objections.ts";
+import {
+  type CommandEntry,
+  commandFor,
+  type Inspection,
+  isSameSubject,
+  type PullRecord,
+  type ReviewEntry,
+  subjectOf,
+} from "./record.ts";
+import { isObjection, reviewKey, withReview } from "./reviews.ts";
 
-type Tools = Pick<Wiring, "model" | "mask" | "now"> & { change: () => Promise<Change> };
+type Tools = Wiring & { change: () => Promise<Change> };
 
 export async function takeStep(
   step: Effect & Step,
@@ -32,8 +41,8 @@ export async function takeStep(
         }),
         notes: step.commands.map(commandNote),
       };
-    case "note-labels":
-      return { update: (record) => ({ ...record, labels: step.names }), notes: [] };
+    case "note":
+      return { update: (record) => ({ ...record, ...step.fields }), notes: [] };
     case "inspect":
       return inspect(facts, tools);
     case "review":
@@ -63,30 +72,42 @@ async function inspect({ pull, setup }: PullFacts, tools: Tools): Promise<Result
   const inspection: Inspection = {
     subject: subjectOf(pull),
     setupId: setup.inspectionId,
+    baseCommit: pull.baseCommit,
     patch: patchId(change.diff),
+    code: codeId(change.diff),
     category,
     labels: labelsFor(category, change.diff, policy.labels),
     findings: await runRules({ change, guidance, policy, mask: tools.mask }),
   };
   const reason = `Classified as ${category}; ${count(inspection.findings.length, "finding")}.`;
   return {
-    update: (record) => ({ ...record, inspection }),
+    update: (record) => ({ ...record, inspection, commands: stillCovering(record, inspection) }),
     notes: [{ key: `inspect:${digest(inspection)}`, action: "run the rules", reason, outcome: "done" }],
   };
 }
 
-async function review(
-  inspection: Inspection,
-  { setup, record }: PullFacts,
-  tools: Tools,
-): Promise<Result<PullRecord>> {
+/** A rewritten target branch changes the code with no push, and so with no new subject. */
+function stillCovering(
+  { commands, inspection: earlier }: PullRecord,
+  { subject, code }: Inspection,
+): CommandEntry[] {
+  if (!earlier || !isSameSubject(earlier.subject, subject) || earlier.code === code) return commands;
+  const refusal = "the target branch moved, and the change is no longer the same; look again, and repeat it";
+  return commands.map((command) =>
+    isSameSubject(command.subject, subject) ? { ...command, refusal } : command,
+  );
+}
+
+async function review(inspection: Inspection, facts: PullFacts, tools: Tools): Promise<Result<PullRecord>> {
+  const { setup, record } = facts;
   const { model, mask } = tools;
   if (!model) throw new Error("a review was planned with no model");
+  const objections = objectionsAt(tools, inspection.subject.head);
+  const earlier = (await objections.load()).value.reviews.find(({ code }) => code === inspection.code);
+  if (earlier) return adopt(earlier);
   const change = await tools.change();
-  const patch = patchId(change.diff);
   // The target branch can move under an unchanged head, and give another patch than the rules read.
-  if (patch !== inspection.patch)
-    return { update: (latest) => ({ ...latest, inspection: undefined }), notes: [] };
+  if (patchId(change.diff) !== inspection.patch) return inspect(facts, tools);
 
   const { category, findings: ruleFindings } = inspection;
   const { guidance, policy } = setup;
@@ -94,13 +115,15 @@ async function review(
   const key = reviewKey(inspection, setup);
   const entry = {
     key,
-    patch,
+    code: inspection.code,
     category,
     at: tools.now().toISOString(),
     attempts: (record.reviews.find((earlier) => earlier.key === key)?.attempts ?? 0) + 1,
     request: commandFor(record, "review", inspection.subject)?.id ?? null,
     review: result,
   };
+  if (isObjection(entry))
+    await objections.amend((known) => ({ ...known, reviews: withReview(known.reviews, entry) }));
   const { decision, reason } = verdictOf({ category, ruleFindings, review: result });
   return {
     update: (latest) => ({
@@ -117,5 +140,13 @@ async function review(
         usage: result.usage,
       },
     ],
+  };
+}
+
+function adopt(entry: ReviewEntry): Result<PullRecord> {
+  const reason = "The model has already objected to this commit, in another pull request.";
+  return {
+    update: (record) => ({ ...record, reviews: withReview(record.reviews, entry) }),
+    notes: [{ key: `review:${entry.key}`, action: "take over an earlier review", reason, outcome: "done" }],
   };
 }

@@ -146,4 +146,50 @@ export function gateStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
   });
+
+  test("a second pull request from a rejected commit is no fresh start", async () => {
+    const { greenPull, run, model } = await tell();
+    const pull = await greenPull({ base: "main" });
+    model.next(objection());
+    await run();
+    const second = await pull.twin("develop");
+    await pull.close();
+    await run();
+    expect(await second.view()).toMatchObject({
+      state: "open",
+      reeveComments: saying("earlier review of the same code"),
+    });
+    expect(model.requests).toHaveLength(1);
+  });
+
+  test("each bot's blocker stands until that bot clears it, and a push does not", async () => {
+    const { greenPull, run } = await tell({ [POLICY]: "mode: autonomous\nreadiness:\n  bots: [ci-bot]\n" });
+    const pull = await greenPull();
+    await pull.comment("Critical issue: the width overflows in `src/widget.ts:1`.", "ci-bot");
+    await pull.comment("Thanks!");
+    await pull.push({ "src/widget.ts": "export const width = 3;\n" });
+    await pull.setCheck("ci", "success");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("ci-bot objects") });
+    await pull.comment("All checks passed.", "ci-bot");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+
+  test("a maintainer's objection and thread hold the merge, and a stranger's do not", async () => {
+    const { greenPull, run } = await tell();
+    const pull = await greenPull();
+    await pull.comment("Do not merge: this must be fixed first.", "stranger");
+    await pull.review("request-changes", "stranger", "No.");
+    await pull.comment("Do not merge yet.");
+    const thread = await pull.startThread({ path: "src/widget.ts", line: 1, body: "Why 2?" });
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer objects") });
+    await pull.comment("LGTM");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("open thread") });
+    await thread.resolve();
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
 }

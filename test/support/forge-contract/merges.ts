@@ -13,7 +13,7 @@ export function describeMerges(setUp: SetUp): void {
       pull,
       look: () => forge.pulls.snapshot(pull.number),
       merge: (method: "squash" | "merge" | "rebase" = "squash") =>
-        forge.merges.merge(pull.number, { head, method }),
+        forge.merges.merge(pull.number, { head, base: "develop", method }),
     };
   }
 
@@ -30,6 +30,12 @@ export function describeMerges(setUp: SetUp): void {
       await pull.push({ "a.txt": "unread\n" });
       expect(await merge()).toEqual({ result: "moved" });
       expect(await repo.read("develop", "a.txt")).toBe("one\n");
+    });
+
+    test("a pull request that was retargeted is not merged", async () => {
+      const { pull, merge } = await withPull();
+      await pull.edit({ base: "main" });
+      expect(await merge()).toEqual({ result: "moved" });
     });
 
     test("a conflict is shown, and refused", async () => {

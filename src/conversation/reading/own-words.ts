@@ -1,0 +1,97 @@
+import MarkdownIt from "markdown-it";
+import { stripInvisible } from "../../text/invisible.ts";
+
+/** Stands for what an author shows rather than says: code, a log, an image, a link, words in quotes. */
+export const SHOWN = "\uFFFC";
+
+const markdown = new MarkdownIt({ html: true });
+type Token = ReturnType<typeof markdown.parse>[number];
+
+const TAIL =
+  /^(?:--|_{8,}|-{2,} ?(?:original|forwarded|原始).*|(?:from|von|de|发件人) ?[:：][^@<]*[@<].*|(?:sent (?:from|via|with)|get outlook for|envoyé de|enviado d(?:e|o|esde)|von meinem) [^,.!?]{1,40}\.?|(?:reply to this email directly|you are receiving this because).*)$/i;
+const SIGN_OFF = /^(?:(?:best|kind|warm) )?(?:regards|wishes|best|sincerely|cheers),?$/i;
+const ATTRIBUTION_START = /^(?:on|el|le|am|il|op|em|w dniu|在) .{0,20}\d|^\d{4}[年년]/i;
+const ATTRIBUTION_END = /(?:wrote|escribió|écrit|scritto|escreveu|napisał\S*|写道|작성|>) ?[:：]$/i;
+const LOG_LINE =
+  /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|DEBUG|WARN|WARNING|TRACE)\b|\$ |at \S+ \(|\[ \] )/;
+const UNSPOKEN_TAG = /<(\/?)(?:blockquote|details|pre|code|del|s|strike)(?=[\s>])/gi;
+
+/** What a comment's author says, a paragraph to a line, without quotes, struck text and e-mail tails. */
+export function ownWords(body: string): string {
+  const lines = withoutMailTail(stripInvisible(body).split(/\r\n?|\n/));
+  // People answer right under a quote, where Markdown would read on as if the quote continued.
+  const source = lines.map((line) => (/^ {0,3}>/.test(line) ? "\n>\n" : line)).join("\n");
+  const tokens = markdown.parse(source, {}).flatMap((token) => token.children ?? [token]);
+  let hidden = 0;
+  let text = "";
+  for (const token of tokens) {
+    const wasHidden = hidden > 0;
+    hidden = Math.max(0, hidden + hiding(token));
+    if (!wasHidden) text += spoken(token, hidden > 0);
+  }
+  return text
+    .split("\n")
+    .map((line) => (LOG_LINE.test(line) ? SHOWN : line))
+    .join("\n")
+    .replace(/https?:\/\/\S*[^\s.,;!?)]|"[^"\n]{1,200}"|“[^”\n]{1,200}”|「[^」\n]{1,200}」/g, SHOWN)
+    .replace(/(?<=[a-z,])\n(?=[a-z])/g, " ");
+}
+
+function withoutMailTail(lines: string[]): string[] {
+  const trimmed = lines.map((line) => line.trim());
+  const start = trimmed.findIndex((line, index) => TAIL.test(line) || attributionLength(trimmed, index) > 0);
+  if (start < 0) return withoutSignOff(lines);
+  const length = attributionLength(trimmed, start);
+  const rest = lines.slice(start + length);
+  // Where the old mail is marked as a quote, the author may have written below it.
+  const isMarked = length > 0 && rest.find((line) => line.trim() !== "")?.startsWith(">");
+  return [...withoutSignOff(lines.slice(0, start)), ...(isMarked ? rest : [])];
+}
+
+/** How many lines "On Monday, someone wrote:" takes here. Mail programs wrap it. */
+function attributionLength(lines: string[], index: number): number {
+  const first = lines[index] ?? "";
+  const starts = ATTRIBUTION_START.test(first) || /^on .* wrote:$/i.test(first);
+  return starts ? lines.slice(index, index + 3).findIndex((line) => ATTRIBUTION_END.test(line)) + 1 : 0;
+}
+
+function withoutSignOff(lines: string[]): string[] {
+  const filled = lines.findLastIndex((line) => line.trim() !== "");
+  const isName = /^(?:\p{Lu}[\p{L}.-]* ?){1,3}$/u.test(lines[filled]?.trim().slice(0, 20) ?? "");
+  return isName && SIGN_OFF.test(lines[filled - 1]?.trim() ?? "") ? lines.slice(0, filled) : lines;
+}
+
+function hiding(token: Token): number {
+  if (token.type === "s_open" || token.type === "s_close") return token.nesting;
+  if (!token.type.startsWith("html_")) return 0;
+  return [...token.content.matchAll(UNSPOKEN_TAG)].reduce((depth, [, end]) => depth + (end ? -1 : 1), 0);
+}
+
+function spoken(token: Token, startsHiding: boolean): string {
+  switch (token.type) {
+    case "text":
+      return token.content;
+    case "code_inline":
+    case "image":
+    case "link_close":
+      return ` ${SHOWN}`;
+    case "fence":
+    case "code_block":
+      return `\n${SHOWN}\n`;
+    case "html_block":
+      return `\n${startsHiding ? SHOWN : spokenHtml(token.content)}\n`;
+    case "html_inline":
+      return /^<(?:img|video|code|pre|details)/i.test(token.content) ? ` ${SHOWN}` : "";
+    case "softbreak":
+    case "hardbreak":
+      return "\n";
+    default:
+      return token.block ? "\n\n" : "";
+  }
+}
+
+/** Markdown makes one block of an HTML comment and the words after it. */
+function spokenHtml(html: string): string {
+  const visible = html.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
+  return visible.includes("<") ? SHOWN : visible;
+}

@@ -2,7 +2,7 @@ const FEATURES = "review|gate|readiness|conversation";
 const ADAPTERS = "forge|model|store";
 const HOSTS = "cli";
 /** What a feature or the loop may know of the outside world. */
-const PORTS = `^src/(${ADAPTERS})/port\\.ts$|^src/model/structured\\.ts$`;
+const PORTS = `^src/(${ADAPTERS})/port\\.ts$|^src/model/(structured|repository-tools)\\.ts$`;
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../domain/errors.ts";
 import type { ModelFailure } from "../domain/review.ts";
+import { parseJson } from "./json.ts";
 
 /** The variables are named in cures. An empty key is no key. */
 export type Endpoint = { baseUrl: string; apiKey: string; keyVariable: string; modelVariable: string };
@@ -11,6 +12,9 @@ const SMALLER_PARTS = "Lower `review.partSize` in the policy.";
 const OUT_OF_CREDIT = /insufficient_quota|credit balance is too low|billing_hard_limit|spend_limit/i;
 const TOO_LONG = /context.(length|window|size)|too (long|large)|maximum number of tokens/i;
 const BAD_KEY = /api.key.(not.valid|invalid|expired)/i;
+const NAMES_TOOLS = /\btool(s|_| )|function.call/i;
+const NO_CONNECTION =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 
 const ErrorBody = z.object({
   error: z.union([z.string().min(1), z.object({ message: z.string() }).transform(({ message }) => message)]),
@@ -76,6 +80,19 @@ function cure(status: number, body: string, { keyVariable, modelVariable }: Endp
   return `Check that ${modelVariable} names a model that can answer to a JSON Schema.`;
 }
 
+/** Endpoints have no common way to say that they take no tools, and some say it with a 404 or a 500. */
+export function blamesTools({ kind }: ModelFailure, { status }: Response, body: string): boolean {
+  if (kind !== "rejected" && kind !== "unavailable") return false;
+  if (BAD_KEY.test(body) || OUT_OF_CREDIT.test(body)) return false;
+  return status === 400 || status === 422 || NAMES_TOOLS.test(body);
+}
+
+/** Whether the request cannot have reached the provider. */
+export function neverConnected(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return ("code" in error && NO_CONNECTION.test(String(error.code))) || neverConnected(error.cause);
+}
+
 /** For a call that brought no response, or one that the SDK could not read. */
 export function failureOfError(error: unknown, endpoint: Endpoint): ModelFailure {
   const { host } = new URL(endpoint.baseUrl);
@@ -85,7 +102,7 @@ export function failureOfError(error: unknown, endpoint: Endpoint): ModelFailure
 /** Undefined when the model finished of its own accord. */
 export function failureOfEnding(
   ending: { unified: string; raw?: string },
-  text: string,
+  hasContent: boolean,
 ): ModelFailure | undefined {
   if (ending.unified === "content-filter") {
     return lasting("refused", "The model refused to answer, or its provider's content filter stopped it.");
@@ -94,7 +111,8 @@ export function failureOfEnding(
     return lasting("cut-off", `The model's answer was cut off at its length limit. ${SMALLER_PARTS}`);
   }
   // Compatible servers have their own words for a normal end, or none, so an unknown one with text is let by.
-  const broke = ending.unified === "error" || ending.raw === "error" || (ending.unified !== "stop" && !text);
+  const broke =
+    ending.unified === "error" || ending.raw === "error" || (ending.unified !== "stop" && !hasContent);
   return broke ? passing("unavailable", "The model stopped before it had answered.") : undefined;
 }
 
@@ -111,12 +129,4 @@ function quoted(text: string, { apiKey }: Endpoint): string {
   const keyless = apiKey ? text.replaceAll(apiKey, "[key]") : text;
   const line = keyless.replace(/[\s\p{C}]+/gu, " ").trim();
   return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

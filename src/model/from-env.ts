@@ -1,6 +1,6 @@
 import { UsageError } from "../domain/errors.ts";
-import type { Model } from "./port.ts";
-import { listPrice, type Price } from "./prices.ts";
+import type { Model, Price } from "./port.ts";
+import { listPrice } from "./prices.ts";
 import { PROVIDERS, type Provider } from "./providers.ts";
 import { sdkModel } from "./sdk-model.ts";
 

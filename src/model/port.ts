@@ -1,19 +1,65 @@
 import type { ModelFailure, Usage } from "../domain/review.ts";
+import type { Sources } from "../domain/sources.ts";
 
-export type Turn = { role: "user" | "assistant"; text: string };
+export type Turn = {
+  role: "user" | "assistant";
+  text: string;
+  /** Other requests start with the same turns, up to and including this one, so they are worth caching. */
+  isShared?: boolean;
+};
+
+/** `parameters` is the JSON Schema of the arguments. */
+export type ToolSpec = { name: string; description: string; parameters: Record<string, unknown> };
+
+/** `input` is as the model wrote it, and may not be JSON. */
+export type ToolCall = { id: string; name: string; input: string };
+
+export type ToolUse = {
+  calls: ToolCall[];
+  /** What the provider must be shown again, such as signed reasoning. Only its adapter reads it. */
+  echo?: unknown;
+};
+
+/** The model's calls, and one result for each, in the same order. */
+export type ToolRound = ToolUse & { role: "tools"; results: string[] };
+
+export interface Toolbox {
+  /** The files behind the tools, for a model that reads files by itself. */
+  readonly sources: Sources;
+  readonly specs: ToolSpec[];
+  /** Never rejects: whatever is wrong with a call is told to the model. */
+  run(call: ToolCall): Promise<string>;
+}
 
 export type ModelRequest = {
   system: string;
-  turns: Turn[];
+  turns: (Turn | ToolRound)[];
   /** The JSON Schema of the answer. Every provider is sent it. */
   answer: { name: string; schema: Record<string, unknown> };
+  /** Tools stay declared when they may no longer be called, since earlier turns name them. */
+  tools?: { box: Toolbox; mayCall: boolean };
+  /** Thinking counts against it. */
+  maxOutputTokens?: number;
 };
 
-export type ModelReply = { usage: Usage } & ({ text: string } | { failure: ModelFailure });
+export type FailedCall = {
+  failure: ModelFailure;
+  /** `nothing`: the provider never served the call. `unknown`: it may bill more than `usage` says. */
+  billed?: "nothing" | "unknown";
+  /** The same request may be taken without its tools. */
+  rejectsTools?: boolean;
+};
+
+export type ModelReply = { usage: Usage } & ({ text: string; toolUse?: ToolUse } | FailedCall);
+
+/** US dollars for a million tokens. Cached input costs as much as other input unless it has a price. */
+export type Price = { input: number; output: number; cachedInput?: number };
 
 export interface Model {
   /** `provider/name`. */
   readonly name: string;
-  /** Never rejects: a failure is a reply. The text is as the model wrote it, not yet validated. */
+  /** Undefined when it is not known. */
+  readonly price?: Price;
+  /** One call to the provider. Never rejects: a failure is a reply. The text is not yet validated. */
   ask(request: ModelRequest): Promise<ModelReply>;
 }

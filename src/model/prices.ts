@@ -1,7 +1,12 @@
-/** US dollars for a million tokens. */
-export type Price = { input: number; output: number };
+import type { Price } from "./port.ts";
 
-/** List prices. Discounts for cached input and surcharges for very long prompts are not counted. */
+/** `input` includes what was read from the cache and what was written to it. */
+export type Tokens = { input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
+
+const LISTED_CACHE_READ = 0.1;
+const CACHE_WRITE = 1.25;
+
+/** List prices. Cached input costs a tenth unless stated. Surcharges for very long prompts are not counted. */
 const LIST_PRICES = new Map<string, Price>([
   ["anthropic/claude-haiku-4-5", { input: 1, output: 5 }],
   ["anthropic/claude-sonnet-4-6", { input: 3, output: 15 }],
@@ -11,7 +16,7 @@ const LIST_PRICES = new Map<string, Price>([
   ["anthropic/claude-opus-4-7", { input: 5, output: 25 }],
   ["anthropic/claude-opus-5", { input: 5, output: 25 }],
   ["anthropic/claude-opus-5-5", { input: 4, output: 20 }],
-  ["openai/gpt-4.1", { input: 2, output: 8 }],
+  ["openai/gpt-4.1", { input: 2, output: 8, cachedInput: 0.5 }],
   ["openai/gpt-5-mini", { input: 0.25, output: 2 }],
   ["openai/gpt-5.2", { input: 1.75, output: 14 }],
   ["openai/gpt-5.4", { input: 2.5, output: 15 }],
@@ -25,11 +30,15 @@ const LIST_PRICES = new Map<string, Price>([
 const SNAPSHOT_DATE = /-\d{4}-?\d\d-?\d\d$/;
 
 export function listPrice(model: string): Price | undefined {
-  return LIST_PRICES.get(model.replace(SNAPSHOT_DATE, ""));
+  const price = LIST_PRICES.get(model.replace(SNAPSHOT_DATE, ""));
+  return price && { cachedInput: price.input * LISTED_CACHE_READ, ...price };
 }
 
 /** Null when the price or a count is not known. */
-export function costOf(price: Price | undefined, input?: number, output?: number): number | null {
+export function costOf(price: Price | undefined, tokens: Tokens): number | null {
+  const { input, output, cacheRead = 0, cacheWrite = 0 } = tokens;
   if (!price || input === undefined || output === undefined) return null;
-  return (input * price.input + output * price.output) / 1_000_000;
+  const uncached = Math.max(0, input - cacheRead - cacheWrite);
+  const fresh = (uncached + cacheWrite * CACHE_WRITE) * price.input;
+  return (fresh + cacheRead * (price.cachedInput ?? price.input) + output * price.output) / 1_000_000;
 }

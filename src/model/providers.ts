@@ -2,6 +2,7 @@ import type { LanguageModel } from "ai";
 
 export type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
 export type SdkCall = Parameters<SdkModel["doGenerate"]>[0];
+type Metadata = NonNullable<SdkCall["providerOptions"]>;
 
 /** Always passed in full: an SDK fills any gap from `process.env`. */
 type Connection = { baseURL: string; apiKey: string; fetch: typeof fetch };
@@ -11,6 +12,8 @@ export type Provider = {
   /** Absent for a provider that is only a protocol, and has no service of its own. */
   service?: { keyVariable: string; baseUrl: string; defaultModel: string };
   callOptions?: Pick<SdkCall, "maxOutputTokens" | "providerOptions">;
+  /** For an SDK that reads a reply's metadata back under another name than it gave it. */
+  echoed?(metadata: Metadata): Metadata;
   load(model: string, connection: Connection): Promise<SdkModel>;
 };
 
@@ -46,6 +49,8 @@ export const PROVIDERS: Provider[] = [
   },
   {
     id: "openai-compatible",
+    // Gemini behind this protocol signs its tool calls too.
+    echoed: ({ endpoint = {} }) => ({ google: endpoint }),
     async load(model, connection) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
       // Without `supportsStructuredOutputs` the SDK drops the answer's schema.

@@ -1,8 +1,17 @@
-import type { ModelFailure, Usage } from "../domain/review.ts";
-import { type Endpoint, failureOfEnding, failureOfError, failureOfResponse, timedOut } from "./failures.ts";
-import type { Model, ModelReply, ModelRequest } from "./port.ts";
-import { costOf, type Price } from "./prices.ts";
-import type { Provider, SdkCall } from "./providers.ts";
+import type { Usage } from "../domain/review.ts";
+import {
+  blamesTools,
+  type Endpoint,
+  failureOfEnding,
+  failureOfError,
+  failureOfResponse,
+  neverConnected,
+  timedOut,
+} from "./failures.ts";
+import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "./port.ts";
+import { costOf, type Tokens } from "./prices.ts";
+import type { Provider } from "./providers.ts";
+import { callOf, toolUseOf } from "./sdk-call.ts";
 
 type Settings = Endpoint & {
   provider: Provider;
@@ -13,7 +22,8 @@ type Settings = Endpoint & {
 
 /** A provider's API as a `Model`. Its SDK is loaded by the first question. */
 export function sdkModel(settings: Settings): Model {
-  return { name: `${settings.provider.id}/${settings.model}`, ask: (request) => ask(settings, request) };
+  const { provider, model, price } = settings;
+  return { name: `${provider.id}/${model}`, price, ask: (request) => ask(settings, request) };
 }
 
 async function ask(settings: Settings, request: ModelRequest): Promise<ModelReply> {
@@ -24,46 +34,43 @@ async function ask(settings: Settings, request: ModelRequest): Promise<ModelRepl
     const model = await provider.load(settings.model, { baseURL: baseUrl, apiKey, fetch: http.fetch });
     abortSignal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     // Unlike `generateText`, this neither retries, logs, nor throws away an answer that could be repaired.
-    const result = await model.doGenerate({ ...provider.callOptions, ...callOf(request), abortSignal });
+    const result = await model.doGenerate({ ...callOf(request, provider), abortSignal });
+    const { total: input, cacheRead, cacheWrite } = result.usage.inputTokens;
+    const usage = oneCall(price, { input, cacheRead, cacheWrite, output: result.usage.outputTokens.total });
+    const refusal = http.refusal();
+    if (refusal) return usage.inputTokens > 0 ? { usage, failure: refusal.failure } : { usage, ...refusal };
+
     const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-    const usage = oneCall(price, result.usage.inputTokens.total, result.usage.outputTokens.total);
-    const failure = http.failure() ?? failureOfEnding(result.finishReason, text);
-    return failure ? { usage, failure } : { usage, text };
+    const toolUse = toolUseOf(result.content, provider);
+    const failure = failureOfEnding(result.finishReason, text !== "" || toolUse !== undefined);
+    return failure ? { usage, failure } : { usage, text, ...(toolUse && { toolUse }) };
   } catch (error) {
-    const failure = abortSignal?.aborted
-      ? timedOut(timeoutSeconds)
-      : (http.failure() ?? failureOfError(error, settings));
-    return { usage: oneCall(price, 0, 0), failure };
+    const usage = oneCall(price, { input: 0, output: 0 });
+    if (abortSignal?.aborted) return { usage, failure: timedOut(timeoutSeconds), billed: "unknown" };
+    const billed = neverConnected(error) ? "nothing" : "unknown";
+    return { usage, ...(http.refusal() ?? { failure: failureOfError(error, settings), billed }) };
   }
 }
 
 /** The SDKs each report HTTP faults in their own way, and some miss an error sent with status 200. */
 function judgingFetch(endpoint: Endpoint) {
-  let failure: ModelFailure | undefined;
+  let refusal: FailedCall | undefined;
   const judged: typeof fetch = async (url, init) => {
     // A redirect would carry the key's header to another host.
     const response = await fetch(url, { ...init, redirect: "manual" });
-    failure = failureOfResponse(response, await response.clone().text(), endpoint);
+    const body = await response.clone().text();
+    const failure = failureOfResponse(response, body, endpoint);
+    refusal = failure && { failure, billed: "nothing", rejectsTools: blamesTools(failure, response, body) };
     return response;
   };
-  return { fetch: judged, failure: () => failure };
+  return { fetch: judged, refusal: () => refusal };
 }
 
-function callOf({ system, turns, answer }: ModelRequest): SdkCall {
-  return {
-    prompt: [
-      { role: "system", content: system },
-      ...turns.map(({ role, text }) => ({ role, content: [{ type: "text" as const, text }] })),
-    ],
-    responseFormat: { type: "json", name: answer.name, schema: answer.schema },
-  };
-}
-
-function oneCall(price: Price | undefined, input?: number, output?: number): Usage {
+function oneCall(price: Price | undefined, tokens: Tokens): Usage {
   return {
     calls: 1,
-    inputTokens: input ?? 0,
-    outputTokens: output ?? 0,
-    costUsd: costOf(price, input, output),
+    inputTokens: tokens.input ?? 0,
+    outputTokens: tokens.output ?? 0,
+    costUsd: costOf(price, tokens),
   };
 }

@@ -1,11 +1,16 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { addUsage, type ModelFailure, type Usage } from "../domain/review.ts";
-import type { Model, Turn } from "./port.ts";
+import { jsonSchemaOf, parseJson } from "./json.ts";
+import type { Model, ModelRequest, Toolbox, Turn } from "./port.ts";
+import { askWithTools, DEFAULT_LIMITS, type ToolLimits } from "./tool-loop.ts";
 
 type Question<Answer> = {
   system: string;
   turns: Turn[];
   name: string;
+  /** What the model may look things up with before it answers. */
+  tools?: Toolbox;
+  limits?: Partial<ToolLimits>;
   /** Whether a repaired answer takes back something that the malformed one said. If so, neither counts. */
   retracts?: (malformed: string, repaired: Answer) => boolean;
 };
@@ -23,15 +28,17 @@ export async function askFor<Answer>(
   const schema = jsonSchemaOf(shape);
   // Some endpoints ignore the request's schema, and some enforce it without showing it to the model.
   const system = `${question.system}\n\nAnswer with one JSON object and nothing else. Its JSON Schema:\n${JSON.stringify(schema)}`;
-  const ask = (turns: Turn[]) => model.ask({ system, turns, answer: { name: question.name, schema } });
+  const plain: ModelRequest = { system, turns: question.turns, answer: { name: question.name, schema } };
 
-  const first = await ask(question.turns);
-  if ("failure" in first) return first;
+  const { request, reply: first } = question.tools
+    ? await askWithTools(model, plain, question.tools, { ...DEFAULT_LIMITS, ...question.limits })
+    : { request: plain, reply: await model.ask(plain) };
+  if ("failure" in first) return { usage: first.usage, failure: first.failure };
   const firstText = unwrapped(first.text);
   const firstRead = read(firstText, shape);
   if ("answer" in firstRead) return { usage: first.usage, answer: firstRead.answer };
 
-  const second = await ask([...question.turns, ...repairTurns(firstText, firstRead.problems)]);
+  const second = await model.ask(repairOf(request, firstText, firstRead.problems));
   const usage = addUsage(first.usage, second.usage);
   if ("failure" in second) return { usage, failure: second.failure };
   const secondRead = read(unwrapped(second.text), shape);
@@ -44,17 +51,6 @@ export async function askFor<Answer>(
   return { usage, answer: secondRead.answer };
 }
 
-function jsonSchemaOf(shape: z.ZodType): Record<string, unknown> {
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(shape, {
-    // Zod bounds every integer, and not every provider's strict mode takes bounds. They are checked here.
-    override: ({ jsonSchema }) => {
-      delete jsonSchema.minimum;
-      delete jsonSchema.maximum;
-    },
-  });
-  return schema;
-}
-
 /** JSON is never picked out of prose: there it may be a quotation of what the model was shown. */
 function unwrapped(text: string): string {
   const answer = text.trim().replace(/^<(think|thinking)>.*?<\/\1>\s*/s, "");
@@ -62,29 +58,27 @@ function unwrapped(text: string): string {
 }
 
 function read<Answer>(text: string, shape: z.ZodType<Answer>): { answer: Answer } | { problems: string[] } {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    return { problems: ["it is not one JSON value with nothing around it"] };
-  }
+  const json = parseJson(text);
+  if (json === undefined) return { problems: ["it is not one JSON value with nothing around it"] };
   const parsed = shape.safeParse(json);
   if (parsed.success) return { answer: parsed.data };
   const issues = parsed.error.issues.slice(0, MAX_PROBLEMS);
   return { problems: issues.map(({ path, message }) => `${path.join(".") || "the answer"}: ${message}`) };
 }
 
-function repairTurns(answer: string, problems: string[]): Turn[] {
-  const request = [
+function repairOf(request: ModelRequest, answer: string, problems: string[]): ModelRequest {
+  const complaint = [
     "That answer does not fit the schema:",
     ...problems.map((problem) => `- ${problem}`),
     "Send it again as one JSON object that fits. Correct its form only: keep every judgement and every objection, each as serious as you first made it.",
   ];
-  return [
+  const turns: ModelRequest["turns"] = [
+    ...request.turns,
     // Providers reject an empty turn.
     { role: "assistant", text: answer || "(no answer)" },
-    { role: "user", text: request.join("\n") },
+    { role: "user", text: complaint.join("\n") },
   ];
+  return { ...request, turns, tools: request.tools && { ...request.tools, mayCall: false } };
 }
 
 function malformed(how: string): ModelFailure {

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { approval, type Reply } from "./scripted-model/replies.ts";
-import { WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
+import { approval, type Completion, type Reply } from "./scripted-model/replies.ts";
+import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
 export {
   answer,
@@ -15,6 +15,8 @@ export {
   rawText,
   refusal,
   stall,
+  toolCall,
+  toolCalls,
 } from "./scripted-model/replies.ts";
 
 type Provider = keyof typeof WIRE_FORMATS;
@@ -22,9 +24,11 @@ type SeenRequest = {
   headers: IncomingHttpHeaders;
   /** As it was sent. */
   body: string;
-  /** The system text and every turn. */
+  /** The system text, every turn and every tool result. */
   prompt: string;
   schema: unknown;
+  /** The names of the tools that may be called: none when the request forbids them. */
+  tools: string[];
 };
 type Script = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
 type Sent = { status: number; body: string; headers?: Record<string, string> };
@@ -38,8 +42,18 @@ const MODEL_NAMES = {
 
 export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
 
-/** A loopback server that speaks each provider's wire format. Until told otherwise, it approves. */
-export async function startScriptedModel() {
+const CHARACTERS_PER_TOKEN = 4;
+
+function tokensBySize(body: string, { text, calls }: Completion) {
+  const tokens = (sent: string) => Math.ceil(sent.length / CHARACTERS_PER_TOKEN);
+  return { input: tokens(body), output: tokens(calls ? JSON.stringify(calls) : text) };
+}
+
+/**
+ * A loopback server that speaks each provider's wire format. Until told otherwise, it approves.
+ * Token counts are fixed, unless `countTokens` makes them follow the sizes of request and reply.
+ */
+export async function startScriptedModel({ countTokens = false } = {}) {
   const requests: SeenRequest[] = [];
   let queued: Script[] = [];
   let standing: Script = approval();
@@ -52,8 +66,9 @@ export async function startScriptedModel() {
     const body = await text(incoming);
     const json = JSON.parse(body);
     const prompt = format.texts(json).join("\n\n");
-    const request = { headers: incoming.headers, body, prompt, schema: format.schema(json) };
-    requests.push(request);
+    const tools = format.tools(json);
+    const request = { headers: incoming.headers, body, prompt, schema: format.schema(json), tools };
+    const serial = requests.push(request);
     if (!request.schema?.properties) return { status: 400, body: error(400, "No JSON Schema was sent.") };
 
     const script = queued.shift() ?? standing;
@@ -61,7 +76,9 @@ export async function startScriptedModel() {
     if (reply.kind === "stall") return undefined;
     if (reply.kind === "http")
       return { ...reply, body: reply.body ?? error(reply.status, "Scripted fault.") };
-    return { status: 200, body: JSON.stringify(format.completion(reply, json)) };
+    const tokens = countTokens ? tokensBySize(body, reply) : TOKENS;
+    const calls = (reply.calls ?? []).map((call, index) => ({ ...call, id: `call_${serial}_${index}` }));
+    return { status: 200, body: JSON.stringify(format.completion({ ...reply, calls, tokens }, json)) };
   }
 
   const server = createServer(async (incoming, outgoing) => {

@@ -1,10 +1,26 @@
-export type Completion = { kind: "completion"; text: string; ending: "stop" | "refusal" | "length" };
+export type Completion = {
+  kind: "completion";
+  text: string;
+  ending: "stop" | "refusal" | "length";
+  /** A string as `args` is sent as it is, where the wire format can carry broken JSON. */
+  calls?: { name: string; args: unknown }[];
+  /** How many of the input tokens were read from the cache, and written to it. */
+  cache?: { read?: number; written?: number };
+};
 type HttpReply = { kind: "http"; status: number; headers: Record<string, string>; body?: string };
 export type Reply = Completion | HttpReply | { kind: "stall" };
 
 export const rawText = (text: string): Completion => ({ kind: "completion", text, ending: "stop" });
 
 export const answer = (json: unknown) => rawText(JSON.stringify(json));
+
+/** Several calls in one reply. */
+export const toolCalls = (...calls: [name: string, args?: unknown][]): Completion => ({
+  ...rawText(""),
+  calls: calls.map(([name, args = {}]) => ({ name, args })),
+});
+
+export const toolCall = (name: string, args: unknown = {}) => toolCalls([name, args]);
 
 export const approval = (overrides: object = {}) =>
   answer({

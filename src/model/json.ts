@@ -1,0 +1,28 @@
+import { z } from "zod";
+
+/** Undefined for a text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function jsonSchemaOf(shape: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(shape, {
+    // Zod bounds every integer, and not every provider's strict mode takes bounds. Parsing checks them.
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
+  });
+  return schema;
+}
+
+const Arguments = z.record(z.string(), z.unknown());
+
+/** A tool call's arguments, or undefined if they are no JSON object. Some servers send "" for none. */
+export function argumentsOf(input: string): Record<string, unknown> | undefined {
+  return Arguments.safeParse(parseJson(input.trim() || "{}")).data;
+}

@@ -1,0 +1,55 @@
+import type { ModelFailure } from "../../domain/review.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { count } from "../../text/words.ts";
+import { DAY } from "../backoff.ts";
+import { dollarsOf, type Entry } from "./ledger.ts";
+
+export type Caps = Policy["budget"];
+type DailyCap = Exclude<keyof Caps, "dollarsPerReview">;
+
+/** The first daily cap that the call would go over. */
+export function capInTheWay(
+  caps: Caps,
+  day: Entry[],
+  call: Entry,
+  isStranger: boolean,
+): DailyCap | undefined {
+  const own = day.filter(({ author, state }) => author === call.author && state !== "unserved");
+  const onIssues = own.filter(({ purpose }) => purpose === "issue");
+  const withCall = (entries: Entry[]) => (call.dollars === null ? 0 : dollarsOf(entries) + call.dollars);
+  const totals: [DailyCap, number][] = [
+    ["callsPerDay", day.length + 1],
+    ["dollarsPerDay", withCall(day)],
+    ["callsPerAuthorPerDay", own.length + 1],
+    ["dollarsPerAuthorPerDay", withCall(own)],
+    ["callsPerStrangerPerDay", isStranger && call.purpose === "issue" ? onIssues.length + 1 : 0],
+  ];
+  return totals.find(([cap, total]) => total > caps[cap])?.[0];
+}
+
+export function utcDay(time: Date): string {
+  return time.toISOString().slice(0, "YYYY-MM-DD".length);
+}
+
+export function spentForToday(caps: Caps, cap: DailyCap, estimate: number | null, now: Date): ModelFailure {
+  const tomorrow = new Date(Date.parse(utcDay(now)) + DAY);
+  const spent = cap.startsWith("dollars")
+    ? tooLittleLeft(caps, cap, estimate ?? 0)
+    : `\`budget.${cap}\` (${count(caps[cap], "model call")}) is used up.`;
+  return {
+    kind: "budget",
+    message: `${spent} It starts afresh at 00:00 UTC on ${utcDay(tomorrow)}.`,
+    transient: true,
+    retryAfterMs: tomorrow.getTime() - now.getTime(),
+  };
+}
+
+export function spentForReview(caps: Caps, estimate: number): ModelFailure {
+  const message = `${tooLittleLeft(caps, "dollarsPerReview", estimate)} Raise it in the policy to go on.`;
+  return { kind: "budget", message, transient: false };
+}
+
+function tooLittleLeft(caps: Caps, cap: keyof Caps, estimate: number): string {
+  const cents = Math.ceil(estimate * 100);
+  return `\`budget.${cap}\` ($${caps[cap]}) has too little left for a model call that may cost $${(cents / 100).toFixed(2)}.`;
+}

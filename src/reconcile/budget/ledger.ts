@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { StaleWrite, type Store } from "../../store/port.ts";
+import { Document } from "../documents.ts";
+
+const Entry = z.object({
+  /** `reserved` is a call in flight, or one whose cost was never learnt: its estimate stands. */
+  state: z.enum(["reserved", "settled", "unserved"]),
+  purpose: z.enum(["review", "issue"]),
+  item: z.number(),
+  /** The account's id. Deleted accounts share null. */
+  author: z.string().nullable(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  /** Null when the model's price is not known. */
+  dollars: z.number().nullable(),
+});
+export type Entry = z.infer<typeof Entry>;
+
+/** One call an entry, by a key that makes a repeated write count once. */
+const Day = z.object({ format: z.literal(1), entries: z.record(z.string(), Entry) });
+type Day = z.infer<typeof Day>;
+
+/** A race is lost only to a write that won, so this is reached only under a flood. */
+const MAX_ROUNDS = 30;
+
+export const LEDGERS = "spend";
+
+/** One repository's model calls in one UTC day. */
+export class Ledger {
+  readonly #document: Document<Day>;
+
+  constructor(store: Store, key: string) {
+    this.#document = new Document(store, key, { schema: Day, empty: { format: 1, entries: {} } });
+  }
+
+  async entries(): Promise<Entry[]> {
+    return Object.values((await this.#document.load()).value.entries);
+  }
+
+  /** Adds the entry unless there is an objection, as one step: no other caller comes in between. */
+  async reserve<Objection>(
+    key: string,
+    entry: Entry,
+    objectionTo: (others: Entry[]) => Objection | undefined,
+  ): Promise<Objection | undefined> {
+    let objection: Objection | undefined;
+    await this.#amend((day) => {
+      objection = key in day.entries ? undefined : objectionTo(Object.values(day.entries));
+      return objection ? day : { ...day, entries: { [key]: entry, ...day.entries } };
+    });
+    return objection;
+  }
+
+  settle(key: string, entry: Entry): Promise<void> {
+    return this.#amend((day) => ({ ...day, entries: { ...day.entries, [key]: entry } }));
+  }
+
+  /** Every call of the day writes here, which is more rivals than `amend` expects. */
+  async #amend(change: (day: Day) => Day): Promise<void> {
+    for (let round = 1; ; round++) {
+      try {
+        await this.#document.amend(change);
+        return;
+      } catch (error) {
+        if (!(error instanceof StaleWrite) || round === MAX_ROUNDS) throw error;
+      }
+    }
+  }
+}
+
+export function dollarsOf(entries: Entry[]): number {
+  return entries.reduce((sum, { dollars }) => sum + (dollars ?? 0), 0);
+}

@@ -1,0 +1,44 @@
+import type { Store } from "../../store/port.ts";
+import { dollarsOf, type Entry, LEDGERS, Ledger } from "./ledger.ts";
+
+export type Spend = {
+  /** Those that a provider served, or may have. */
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** A call whose cost was never learnt counts at its estimate. */
+  dollars: number;
+  /** Calls that `dollars` leaves out, since their model has no known price. */
+  unpricedCalls: number;
+};
+
+/** `day` is a UTC date, as in 2026-01-31. */
+export type DaySpend = { day: string } & Record<Entry["purpose"], Spend>;
+
+/** One repository's spending, oldest day first. `keyPrefix` is `keyOf(forge)`. */
+export async function spendByDay(store: Store, keyPrefix: string): Promise<DaySpend[]> {
+  const prefix = `${keyPrefix.replace(/\/$/, "")}/${LEDGERS}/`;
+  const days: DaySpend[] = [];
+  let after: string | undefined;
+  do {
+    const page = await store.list(prefix, { after });
+    for (const { key } of page.entries) {
+      const entries = await new Ledger(store, key).entries();
+      const day = key.slice(prefix.length);
+      days.push({ day, review: spendOn("review", entries), issue: spendOn("issue", entries) });
+    }
+    after = page.next;
+  } while (after !== undefined);
+  return days;
+}
+
+function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
+  const served = entries.filter((entry) => entry.purpose === purpose && entry.state !== "unserved");
+  return {
+    calls: served.length,
+    inputTokens: served.reduce((sum, entry) => sum + entry.inputTokens, 0),
+    outputTokens: served.reduce((sum, entry) => sum + entry.outputTokens, 0),
+    dollars: dollarsOf(served),
+    unpricedCalls: served.filter(({ dollars }) => dollars === null).length,
+  };
+}

@@ -44,3 +44,13 @@ test.each([
     expect.objectContaining({ place, message: expect.not.stringContaining("hush") }),
   );
 });
+
+test.each([
+  [{}, 0],
+  [{ REEVE_ISSUE_MODEL: "openai/local" }, 0],
+  [{ REEVE_ISSUE_MODEL: "openai/gpt-5.4" }, 2.5],
+  [{ REEVE_ISSUE_MODEL: "openai/gpt-5.4", REEVE_ISSUE_MODEL_PRICE: "1,2" }, 1],
+])("with %j, the issue model's input costs %d", (more, input) => {
+  const env = { OPENAI_API_KEY: "dummy", REEVE_MODEL: "openai/local", REEVE_MODEL_PRICE: "0,0", ...more };
+  expect(modelFromEnv(env, "REEVE_ISSUE_MODEL").price.input).toBe(input);
+});

@@ -10,7 +10,6 @@ const MODEL = "REEVE_MODEL";
 const BASE_URL = "REEVE_MODEL_BASE_URL";
 const API_KEY = "REEVE_MODEL_API_KEY";
 const TIMEOUT = "REEVE_MODEL_TIMEOUT";
-const PRICE = "REEVE_MODEL_PRICE";
 const DEFAULT_TIMEOUT_SECONDS = 180;
 const MAX_TIMEOUT_SECONDS = 86_400;
 const DECIMAL = /^\d+(\.\d+)?$/;
@@ -34,7 +33,7 @@ export function modelFromEnv(env: Record<string, string | undefined>, variable =
     baseUrl: baseUrlOf(provider, setting),
     ...keyOf(provider, setting),
     timeoutSeconds: parseTimeout(setting(TIMEOUT)),
-    price: parsePrice(setting(PRICE)) ?? listPrice(`${provider.id}/${model}`),
+    price: statedPrice(setting, modelVariable) ?? listPrice(`${provider.id}/${model}`),
   });
 }
 
@@ -95,11 +94,19 @@ function parseTimeout(value: string | undefined): number {
   throw wrong(TIMEOUT, `is not a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}`, "Try 180.");
 }
 
-function parsePrice(value: string | undefined): Price | undefined {
+/** A price holds for one model only: a free local reviewer's must not lift the dollar caps on a paid one. */
+function statedPrice(setting: Setting, modelVariable: string): Price | undefined {
+  const own = `${modelVariable}_PRICE`;
+  const variable = !setting(own) && setting(modelVariable) === setting(MODEL) ? `${MODEL}_PRICE` : own;
+  const value = setting(variable);
   if (!value) return undefined;
   const amounts = value.split(",").map((amount) => amount.trim());
   if (amounts.length === 2 && amounts.every((amount) => DECIMAL.test(amount))) {
     return { input: Number(amounts[0]), output: Number(amounts[1]) };
   }
-  throw wrong(PRICE, "is not two amounts", "Give the dollars for a million tokens in and out, as in 3,15.");
+  throw wrong(
+    variable,
+    "is not two amounts",
+    "Give the dollars for a million tokens in and out, as in 3,15.",
+  );
 }

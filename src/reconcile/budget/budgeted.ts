@@ -95,6 +95,6 @@ function notAsked(failure: ModelFailure): ModelReply {
 
 function blamingTheBudget(reply: ModelReply): ModelReply {
   if (!("failure" in reply) || reply.failure.kind !== "cut-off") return reply;
-  const message = `${reply.failure.message} Or raise the smallest dollar cap in \`budget\`, which set that limit.`;
+  const message = `${reply.failure.message} Or raise the smallest dollar cap in \`budget\`, which also limits an answer.`;
   return { ...reply, failure: { ...reply.failure, message } };
 }

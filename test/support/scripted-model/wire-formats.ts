@@ -149,11 +149,11 @@ const chatCalls = (calls: Served["calls"]) => ({
   message: {
     role: "assistant",
     content: null,
-    tool_calls: calls.map(({ id, name, args }) => ({
+    tool_calls: calls.map(({ id, name, args }, index) => ({
       id,
       type: "function",
       function: { name, arguments: jsonOf(args) },
-      extra_content: { google: { thought_signature: SIGNATURE } },
+      ...(index === 0 && { extra_content: { google: { thought_signature: SIGNATURE } } }),
     })),
   },
   finish_reason: "tool_calls",

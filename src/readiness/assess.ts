@@ -11,9 +11,7 @@ import { loginOf } from "./speakers.ts";
 export function assess(reading: StateReading, weighing: Weighing): { report: Report; unsure: Heard[] } {
   const { state } = reading;
   const { analysis, blockers: said, unsure } = weighComments(reading, weighing);
-  const blockers = withForgeState(reading, said).sort((one, other) =>
-    one.priority.localeCompare(other.priority),
-  );
+  const blockers = withForgeState(reading, said).sort(mostUrgentFirst);
   const priority = blockers[0]?.priority ?? "P3";
   const { number, title, url, draft, base, headBranch, author } = state.pull;
   const report: Report = {
@@ -36,6 +34,11 @@ export function assess(reading: StateReading, weighing: Weighing): { report: Rep
     nextSteps: nextSteps(state, blockers, unsure.length > 0),
   };
   return { report, unsure };
+}
+
+/** Not by `localeCompare`, whose first call loads a collator and costs a tenth of the whole command. */
+export function mostUrgentFirst(one: { priority: Priority }, other: { priority: Priority }): number {
+  return one.priority.charCodeAt(1) - other.priority.charCodeAt(1);
 }
 
 /** While the author has work to do, everyone else would be looking at code that is about to change. */

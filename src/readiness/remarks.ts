@@ -2,6 +2,7 @@ import type { Account } from "../domain/account.ts";
 import type { Problem } from "../domain/blocker.ts";
 import type { Comment } from "../domain/comment.ts";
 import type { Review } from "../domain/pull.ts";
+import { outline } from "./reading/markdown/outline.ts";
 import type { Reading, Speaker } from "./reading/reading.ts";
 import { loginOf, type Track } from "./speakers.ts";
 
@@ -74,14 +75,15 @@ export function bySpeaker<T extends Remark>(remarks: T[]): T[][] {
 
 const MAX_QUOTED = 2_000;
 
-/** Enough of a text to show, with room to mask a secret before it is cut shorter. */
+/** Its first words without their markup: more than is shown, so that a secret is masked before it is cut. */
 export function openingOf(body: string): string {
-  return body.trimStart().slice(0, MAX_QUOTED).trimEnd();
+  const words = outline(body).passages.map(({ text }) => text);
+  return (words.join("\n").trim() || body.trim()).slice(0, MAX_QUOTED);
 }
 
 /** What it asks for; where the reading lists nothing, its own words. */
 export function problemsOf({ reading, body }: Heard): Problem[] {
   if (reading.problems.length > 0) return reading.problems;
-  const text = reading.words || openingOf(body);
+  const text = reading.verdict === "unsure" && reading.words ? reading.words : openingOf(body);
   return text ? [{ text }] : [];
 }

@@ -17,6 +17,7 @@ const SUPERSEDED = /-(?:basicauth|database-connection-string|privatekey)$/;
  * them all on every call.
  */
 export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
+  if (!mayHoldToken(text)) return [];
   const preset = await import("@secretlint/secretlint-rule-preset-recommend");
   const spans: SecretSpan[] = [];
   for (const scanner of preset.rules) {
@@ -26,6 +27,15 @@ export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
     await scanner.create(context, {}).file?.(sourceOf(text));
   }
   return spans.filter(({ start, end }) => isCredible(text.slice(start, end)));
+}
+
+/**
+ * The scanners are slow to load, and all that they find has a long word of mixed characters in it.
+ * Only an AWS secret may be broken up by slashes, and that one is found by the name before it.
+ */
+function mayHoldToken(text: string): boolean {
+  const words = text.match(/[\w+=-]{16,}/g) ?? [];
+  return /secret/i.test(text) || words.some((word) => /[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Z]{8}/.test(word));
 }
 
 /** Some patterns fit any words after the prefix, as in a Slack prefix followed by `bot-token`. */

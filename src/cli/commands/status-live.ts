@@ -4,6 +4,7 @@ import type { Address } from "../../forge/address.ts";
 import { forgeFromEnv, readPullFromEnv } from "../../forge/from-env.ts";
 import type { NewReview } from "../../forge/port.ts";
 import { POLICY_PATHS, type Policy } from "../../policy/schema.ts";
+import { mostUrgentFirst } from "../../readiness/assess.ts";
 import { unfinishedChecks } from "../../readiness/forge-state.ts";
 import { clip, count, shortCommit } from "../../text/words.ts";
 import { describeFault } from "../faults.ts";
@@ -70,7 +71,7 @@ export async function statusOfAll(
       }
     }
   });
-  reports.sort((one, other) => one.priority.localeCompare(other.priority));
+  reports.sort(mostUrgentFirst);
 
   const format = formatOf(options);
   if (format === "json") printJson(host, { items: reports.map(statusJson), unread });

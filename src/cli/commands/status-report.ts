@@ -1,5 +1,5 @@
 import type { StateReading } from "../../domain/pull-state.ts";
-import { DEFAULT_POLICY, type Policy } from "../../policy/schema.ts";
+import type { Policy } from "../../policy/schema.ts";
 import { assess } from "../../readiness/assess.ts";
 import { readComment } from "../../readiness/reading/read.ts";
 import type { Mask } from "../../text/secrets.ts";
@@ -33,8 +33,10 @@ export async function withReporter<T>(
     return opening;
   };
 
-  const report: Reporter = async (reading, { readiness } = DEFAULT_POLICY) => {
-    const policy = { ...readiness, perBot: options.perBot ?? readiness.perBot };
+  const report: Reporter = async (reading, given) => {
+    // Not from the default policy, whose whole schema would have to be built first.
+    const { bots = [], humans = [], perBot = false } = given?.readiness ?? {};
+    const policy = { bots, humans, perBot: options.perBot ?? perBot };
     const weighing = { policy, bot: options.bot, read: readComment };
     const first = assess(reading, weighing);
     const settler = first.unsure.length > 0 ? (await open())?.settler : undefined;

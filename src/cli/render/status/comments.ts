@@ -30,7 +30,7 @@ function ciLines({ ci, outspokenBots }: CommentAnalysis): string[] {
   const blocks = ci.flatMap(({ latest, superseded }, index) => [
     ...(index > 0 ? [""] : []),
     `  Bot: ${latest.login}`,
-    `  Latest CI comment: ${latest.at || "not known"}`,
+    `  Latest CI comment: ${timeOf(latest)}`,
     `  Previous CI comments: ${superseded} (ignored - superseded by latest)`,
     "",
     latest.verdict === "blocking" ? "  Issues Found in Latest CI Review:" : "  No outstanding CI issues",
@@ -47,11 +47,7 @@ function ciLines({ ci, outspokenBots }: CommentAnalysis): string[] {
 function humanLines({ total, latest, objections }: CommentAnalysis["human"]): string[] {
   if (total === 0) return ["  No human review comments"];
   const recent = latest
-    ? [
-        "  Most Recent Substantial Comment:",
-        `    From: ${latest.login}`,
-        `    Date: ${latest.at || "not known"}`,
-      ]
+    ? ["  Most Recent Substantial Comment:", `    From: ${latest.login}`, `    Date: ${timeOf(latest)}`]
     : ["  No human review comments of substance"];
   return [
     ...recent,
@@ -84,4 +80,9 @@ function ownLines({ login, decision, commit, isForOlderCommit, findings, suggest
 
 function unsureLine({ login, words, opening, url }: Quote): string {
   return `  - ${login}: ${oneLine(words || opening, MAX_QUOTE)}${url ? ` (${url})` : ""}`;
+}
+
+/** As a forge writes it, in whole seconds. */
+function timeOf({ at }: Quote): string {
+  return at.replace(/\.000Z$/, "Z") || "not known";
 }

@@ -1,0 +1,187 @@
+import { expect, test, vi } from "vitest";
+import {
+  APPROVES,
+  account,
+  aSnapshot,
+  aThread,
+  minute,
+  NO_LISTS,
+  REQUESTS,
+} from "../../test/support/readiness.ts";
+import { marker } from "../domain/own.ts";
+import { readComment } from "./reading/read.ts";
+import { remembered } from "./remembered.ts";
+import { accountsToVet, strictBlockers } from "./strict.ts";
+
+const BLOCKS = "Must fix: SQL injection";
+const CLEAR = "All checks passed";
+const UNSURE = "Why does this retry twice?";
+const PREVIEW = "Deploy Preview for widgets is ready! https://deploy-preview-7--widgets.netlify.app";
+const OWN = `${marker("review")}\n${BLOCKS}`;
+const identity = { self: account("reeve"), appId: undefined };
+
+const sources = (snapshot, facts = {}) =>
+  strictBlockers({
+    snapshot,
+    identity,
+    policy: NO_LISTS,
+    writers: new Set(["writer", "other", "reeve"]),
+    approvals: [],
+    overriddenAt: undefined,
+    ...facts,
+  }).map(({ source }) => source);
+
+const overridden = (at) => ({ overriddenAt: minute(at), approvals: [{ by: "other", at: minute(at) }] });
+const listed = (...bots) => ({ policy: { ...NO_LISTS, bots } });
+
+test.each([
+  ["a bot's blocker stands", [["a[bot]", BLOCKS]], ["a[bot]"]],
+  [
+    "the same bot clears it",
+    [
+      ["a[bot]", BLOCKS],
+      ["a[bot]", CLEAR],
+    ],
+    [],
+  ],
+  [
+    "another bot does not",
+    [
+      ["a[bot]", BLOCKS],
+      ["b[bot]", CLEAR],
+    ],
+    ["a[bot]"],
+  ],
+  [
+    "nor its own notice",
+    [
+      ["a[bot]", BLOCKS],
+      ["a[bot]", PREVIEW],
+    ],
+    ["a[bot]"],
+  ],
+  [
+    "nor a writer's approval",
+    [
+      ["a[bot]", BLOCKS],
+      ["writer", "LGTM", APPROVES],
+    ],
+    ["a[bot]"],
+  ],
+  [
+    "an edit dates a comment",
+    [
+      ["a[bot]", BLOCKS, { editedAt: minute(9) }],
+      ["a[bot]", CLEAR],
+    ],
+    ["a[bot]"],
+  ],
+  ["a later override lifts it", [["a[bot]", BLOCKS]], [], overridden(2)],
+  ["an earlier one does not", [["a[bot]", BLOCKS]], ["a[bot]"], overridden(0)],
+  [
+    "a name makes no bot",
+    [
+      ["some-bot", BLOCKS],
+      ["codecov", BLOCKS],
+    ],
+    [],
+  ],
+  ["a listed bot counts", [["Jenkins", BLOCKS]], ["Jenkins"], listed("jenkins")],
+  ["a person cannot pass as a listed App", [["lint", BLOCKS]], [], listed("lint[bot]")],
+  [
+    "a stranger does not count",
+    [
+      ["stranger", "Do not merge"],
+      [null, BLOCKS],
+    ],
+    [],
+  ],
+  ["the author's hold does", [["author", "Do not merge"]], ["author"], overridden(2)],
+  ["the author's other words do not", [["author", BLOCKS]], []],
+  ["a writer's objection outlives an override", [["writer", BLOCKS]], ["writer"], overridden(2)],
+  [
+    "it yields to their approval",
+    [
+      ["writer", BLOCKS],
+      ["writer", "", APPROVES],
+    ],
+    [],
+  ],
+  ["and to their own command", [["other", BLOCKS]], [], overridden(2)],
+  ["whose reasons are no objection", [["other", `/reeve approve\n\n${BLOCKS}`]], [], overridden(1)],
+  ["an objection in that same second stands", [["other", BLOCKS]], ["other"], overridden(1)],
+  [
+    "an old approval, edited, releases nothing",
+    [
+      ["writer", "LGTM", { editedAt: minute(9) }],
+      ["writer", BLOCKS],
+    ],
+    ["writer"],
+  ],
+  ["an approval with a demand holds", [["writer", BLOCKS, APPROVES]], ["writer"]],
+  ["a writer's unsure comment holds", [["writer", UNSURE]], ["writer"]],
+  ["until an override", [["writer", UNSURE]], [], overridden(2)],
+  ["a stance is left to the gate", [["writer", BLOCKS, REQUESTS]], []],
+  ["a hidden comment does not count", [["writer", BLOCKS, { hidden: true }]], []],
+  ["nor does Reeve's own", [["reeve", OWN]], []],
+  ["the person whose token it is does", [["reeve", BLOCKS]], ["reeve"]],
+  ["a pasted marker exempts nobody", [["writer", OWN]], ["writer"]],
+])("comments: %s", (_name, said, expected, facts = {}) => {
+  expect(sources(aSnapshot(said), facts)).toEqual(expected);
+});
+
+test.each([
+  ["a writer's blocks", aThread([["writer", "Hm."]]), ["writer"], overridden(5)],
+  ["resolved", aThread([["writer", BLOCKS]], { resolved: true }), []],
+  ["outdated", aThread([["writer", BLOCKS]], { outdated: true }), []],
+  [
+    "a stranger's does not",
+    aThread([
+      ["stranger", BLOCKS],
+      ["author", "Why?"],
+    ]),
+    [],
+  ],
+  [
+    "unless a writer joins it",
+    aThread([
+      ["stranger", BLOCKS],
+      ["writer", "True."],
+    ]),
+    ["writer"],
+  ],
+  ["a bot's blocks", aThread([["a[bot]", "Hm."]]), ["a[bot]"]],
+  ["until an override", aThread([["a[bot]", BLOCKS]]), [], overridden(5)],
+  [
+    "Reeve's own does not",
+    aThread([
+      ["reeve", OWN],
+      ["writer", "Done."],
+    ]),
+    [],
+  ],
+])("threads: %s", (_name, thread, expected, facts = {}) => {
+  expect(sources(aSnapshot([], { threads: [thread] }), facts)).toEqual(expected);
+});
+
+test("only people with something standing are vetted, each once", () => {
+  const said = [
+    ["objector", BLOCKS],
+    ["objector", UNSURE],
+    ["fan", "Thanks!"],
+    ["content", BLOCKS],
+    ["content", "", APPROVES],
+    ["author", "Do not merge"],
+    ["a[bot]", BLOCKS],
+    ["reeve", OWN],
+  ];
+  const threads = [aThread([["asker", "Hm."]]), aThread([["answered", "Hm."]], { resolved: true })];
+  expect(accountsToVet(aSnapshot(said, { threads }), identity)).toEqual(["objector", "asker"].map(account));
+});
+
+test("the readings used last are remembered, and no more", () => {
+  const inner = vi.fn(readComment);
+  const read = remembered(inner, 2);
+  for (const body of "abacab") read(body, { login: "writer", track: "human" });
+  expect(inner.mock.calls.map(([body]) => body)).toEqual([..."abcb"]);
+});

@@ -1,0 +1,173 @@
+import { existsSync } from "node:fs";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { answer, httpError, objection } from "../support/scripted-model.ts";
+import { A_TOKEN } from "../support/secrets.ts";
+import { aStory, POLICY } from "../support/story.ts";
+
+const BLOCKS = "Must fix: SQL injection";
+const UNSURE = "Why does this retry twice?";
+
+let stage;
+beforeAll(async () => {
+  stage = await startGitHubStage();
+});
+afterAll(() => stage.stop());
+
+async function aPull(files = {}) {
+  const story = await aStory(stage, files);
+  const pull = await story.greenPull();
+  const status = (flags = [], host = {}) =>
+    story.command(["status", `${story.repository.slug}#${pull.number}`, ...flags], host);
+  return { ...story, pull, status };
+}
+
+test("a report costs one request, follows the repository's policy, and needs no model or store", async () => {
+  const { pull, status, tap, model, env } = await aPull({ [POLICY]: "readiness:\n  bots: [stranger]\n" });
+  await pull.comment(BLOCKS, "stranger");
+  expect((await status(["--json"])).json()).toMatchObject({
+    priority: "P1",
+    ready: false,
+    blockers: [
+      { kind: "ci-comment", source: "stranger", issues: [expect.stringContaining("SQL injection")] },
+    ],
+  });
+  expect([tap.requests.length, model.requests.length, existsSync(env.REEVE_STORE)]).toEqual([1, 0, false]);
+});
+
+test("Reeve's own comment is listed with its findings, and known to be old after a push", async () => {
+  const { pull, status, model, run } = await aPull();
+  model.always(objection({ message: "The width is off by one." }));
+  await run();
+  await pull.push({ "src/widget.ts": "export const width = 3;\n" });
+  const report = (await status(["--json"])).json();
+  expect(report.priority).toBe("P1");
+  expect(report.reeve).toMatchObject([
+    {
+      decision: "REQUEST CHANGES",
+      isForOlderCommit: true,
+      issues: [expect.stringMatching(/:\d+: The width is off/)],
+    },
+  ]);
+  expect((await status()).stdout).toContain("an older commit");
+});
+
+test.each([
+  [["--approve"], "APPROVE", "", true],
+  [["--request-changes", "--body", "Not yet."], "REQUEST_CHANGES", "Not yet.", false],
+  [["--comment"], "COMMENT", "Reviewed.", false],
+])("%j submits that review of the reported commit", async (flags, event, body, warns) => {
+  const { pull, status, tap } = await aPull();
+  await pull.comment(BLOCKS);
+  const { code, stdout, stderr } = await status(flags);
+  expect(tap.writes().map((write) => JSON.parse(write.body))).toEqual([
+    { event, body, commit_id: (await pull.view()).head },
+  ]);
+  expect([code, stdout.includes("PR ANALYSIS"), stderr.includes("Warning: approving at P1")]).toEqual([
+    1,
+    true,
+    warns,
+  ]);
+});
+
+test("a refused review ends with 3, after the report", async () => {
+  const { status, tap } = await aPull();
+  tap.before = async ({ isWrite }) =>
+    isWrite ? { status: 422, message: "Can not approve your own pull request" } : undefined;
+  const { code, stdout, stderr } = await status(["--approve"]);
+  expect([code, stdout.includes("PR ANALYSIS")]).toEqual([3, true]);
+  expect(stderr).toContain("Someone other than its author");
+});
+
+test.each([
+  ["until the checks finish", [], 3, [10, 60, 60], 0, "still waiting for ci"],
+  [
+    "until its time is up",
+    ["--ci-interval", "20", "--ci-timeout", "45"],
+    9,
+    [10, 20, 15],
+    1,
+    "Warning: timed out",
+  ],
+])("--wait-for-ci polls %s", async (_name, flags, finishesAt, expected, code, said) => {
+  const { pull, status } = await aPull();
+  await pull.setCheck("ci", "pending");
+  const pauses = [];
+  const sleep = async (ms) => {
+    if (pauses.push(ms / 1000) === finishesAt) await pull.setCheck("ci", "success");
+  };
+  const result = await status(["--wait-for-ci", ...flags], { sleep, now: () => new Date(0) });
+  expect(pauses).toEqual(expected);
+  expect(result).toMatchObject({
+    code,
+    stderr: expect.stringContaining(said),
+    stdout: expect.stringContaining("PR ANALYSIS"),
+  });
+});
+
+test("--all lists by priority with whose move it is, and names what it could not read", async () => {
+  const { pull, greenPull, command, repository, tap } = await aPull();
+  const failing = await greenPull({ title: "Break it" });
+  await failing.setCheck("ci", "failure");
+  const { code, stdout } = await command(["status", "--all", repository.slug]);
+  expect(code).toBe(1);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .slice(1)
+      .map((row) => row.split(/ {2,}/)),
+  ).toEqual([
+    ["P0", `#${failing.number}`, "the author (writer)", "check", "Break it"],
+    ["P3", `#${pull.number}`, "a maintainer", "nothing", "Fix the width"],
+  ]);
+
+  tap.before = async ({ body }) =>
+    body.includes(`"number":${failing.number}`) ? { status: 403, message: "No." } : undefined;
+  const partial = await command(["status", "--all", "--repo", repository.slug, "--json"]);
+  expect(partial.code).toBe(3);
+  expect(partial.json()).toMatchObject({
+    items: [{ number: pull.number }],
+    unread: [{ number: failing.number }],
+  });
+});
+
+test("a model settles an unsure comment once for each text and context", async () => {
+  const { pull, status, model } = await aPull();
+  await pull.comment(`${UNSURE}\n\n${A_TOKEN}`);
+  model.next(
+    answer({ verdict: "blocking", reason: "It doubts the retry.", problems: ["Explain the retry"] }),
+  );
+  model.always(answer({ verdict: "clear", reason: "Only a question.", problems: [] }));
+  for (const _ of ["asked", "remembered"]) {
+    expect((await status(["--json"])).json()).toMatchObject({
+      blockers: [{ issues: ["Explain the retry"] }],
+      worthALook: [],
+    });
+  }
+  expect((await status(["--context", "Questions never block."])).code).toBe(0);
+  expect(model.requests.map(({ prompt }) => prompt.includes("Questions never block."))).toEqual([
+    false,
+    true,
+  ]);
+  expect(model.requests[0].prompt).toMatch(/<(untrusted-\w+)>\nWhy .*\[masked\]\n<\/\1>/s);
+});
+
+test("a model's failure leaves comments unsure, and says so", async () => {
+  const { pull, status, model } = await aPull();
+  await pull.comment(UNSURE);
+  await pull.comment(`${UNSURE} And why here?`);
+  model.always(httpError(401));
+  const { stdout } = await status();
+  expect(stdout).toContain(`Worth a look:\n  - maintainer: ${UNSURE}`);
+  expect(stdout).toContain("The model did not settle 2 unsure comments.");
+  expect(model.requests).toHaveLength(1);
+});
+
+test("a run asks about a bounded number of comments", async () => {
+  const { pull, status, model } = await aPull();
+  for (let n = 0; n < 22; n++) await pull.comment(`Why does step ${n} retry twice?`);
+  model.always(answer({ verdict: "clear", reason: "Only a question.", problems: [] }));
+  expect((await status(["--json"])).json().worthALook).toHaveLength(2);
+  expect(model.requests).toHaveLength(20);
+});

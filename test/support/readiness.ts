@@ -1,0 +1,72 @@
+import type { Account } from "../../src/domain/account.ts";
+import type { Comment } from "../../src/domain/comment.ts";
+import type { Check, PullSnapshot, Review, Thread } from "../../src/domain/pull.ts";
+
+export const HEAD = "a".repeat(40);
+export const NO_LISTS = { bots: [], humans: [], perBot: false };
+
+/** Its id is its login, and a login that ends in `[bot]` carries the forge's flag. */
+export const account = (login: string): Account => ({ id: login, login, isBot: login.endsWith("[bot]") });
+export const minute = (n: number) => new Date(Date.UTC(2026, 0, 1, 0, n)).toISOString();
+
+/** A comment, or with `state` a review. A null login is a deleted account. */
+export type Said = [
+  login: string | null,
+  body: string,
+  more?: Partial<Comment> & { state?: Review["state"] },
+];
+
+export const APPROVES = { state: "approved" } as const;
+export const REQUESTS = { state: "changes-requested" } as const;
+
+function written([login, body, more]: Said, index: number) {
+  const author = login === null ? null : account(login);
+  const createdAt = minute(index + 1);
+  return { id: `${index}`, author, body, createdAt, editedAt: null, hidden: false, url: "", ...more };
+}
+
+export function aThread(said: Said[], change: Partial<Thread> = {}): Thread {
+  const comments = said.map(written);
+  return { id: "t", path: "src/pay.ts", line: 7, resolved: false, outdated: false, comments, ...change };
+}
+
+export function aCheck(state: Check["state"], change: Partial<Check> = {}): Check {
+  return { name: "ci", state, kind: "run", detail: "", summary: "", ...change };
+}
+
+/** A healthy pull request by `author`, on which these were said at minutes 1, 2, 3 and so on. */
+export function aSnapshot(said: Said[] = [], change: Partial<PullSnapshot> = {}): PullSnapshot {
+  const all = said.map(written);
+  return {
+    pull: {
+      number: 7,
+      url: "",
+      state: "open",
+      draft: false,
+      title: "Fix the width",
+      body: "",
+      author: account("author"),
+      head: HEAD,
+      headBranch: "width",
+      headRepository: "acme/widgets",
+      base: "main",
+      baseCommit: "b".repeat(40),
+      labels: [],
+      createdAt: minute(0),
+      updatedAt: minute(0),
+    },
+    comments: all.filter(({ state }) => !state),
+    reviews: all.flatMap(({ state, ...rest }) =>
+      state ? { ...rest, state, commit: HEAD, submittedAt: rest.createdAt } : [],
+    ),
+    threads: [],
+    reviewDecision: "not-required",
+    checks: [aCheck("passed")],
+    requiredChecks: [],
+    conflicts: "none",
+    protection: "satisfied",
+    stacked: false,
+    reopenedBy: [],
+    ...change,
+  };
+}

@@ -18,7 +18,7 @@ const STILL_OPEN = phrases(
 );
 const SETTLED = phrases(
   "(?<!be )(?:resolved|fixed|addressed)|previous(?:ly)?|earlier|prior(?! to)|outdated|superseded|history|dismissed|fixes (?:applied|made)",
-  "suppressed|hints?|tips|instructions|how (?:to|do)|about|commands|options|configuration used|prompt for|release notes|commits$|original|review details|learnings",
+  "suppressed|^\\W*(?:hints?|tips|instructions|how (?:to|do)|about|commits$|original)|(?:commands|options)$|configuration used|prompt for|release notes|review details|learnings",
 );
 const OPTIONAL = phrases(
   "nit\\w*|minor|optional|non[ -]?(?:block\\w+|critical)|not blocking|nice.to.haves?|(?:low|medium)(?= ?$| ?[:()/]| priority| severity)|suggest\\w+|consider\\w*|future|follow[ -]?ups?|enhancements?|observations?|questions?|informational|p[23]",
@@ -87,6 +87,7 @@ function scopeOf(name: string): Scope {
   )
     return "optional";
   if (isBlocking && !name.includes("÷")) return "blocking";
+  if (/[[(](?:high|major|p[01])[\])]/.test(name)) return "blocking";
   if (has(DESCRIPTION, name) || name.includes("÷")) return "description";
   return affirms(FINDINGS, name) ? "findings" : "open";
 }

@@ -1,94 +1,125 @@
+import type { Act } from "./acts.ts";
 import type { Reading } from "./reading.ts";
-import type { Act, Remark } from "./remarks.ts";
+import type { Remark } from "./remarks.ts";
 
 /** A verdict, and the remarks that led to it, weightiest first. */
 export type Weighing = { verdict: Reading["verdict"]; grounds: Remark[] };
 
 /** No approval in the same comment outweighs these. */
 const DECISIVE: Act[] = ["hold", "rejection", "condition"];
-const FAULTS: Act[] = ["graded", "grave", "failure", "defect", "firm-request", "request"];
+const REPORTED: Act[] = ["graded", "grave", "failure", "defect", "firm-request"];
+const FAULTS: Act[] = [...REPORTED, "request"];
+const LENIENT: Act[] = ["approval", "waiver"];
+
+const TURNS_AGAINST =
+  /^(?:but|however|unfortunately|that said|(?:just |only )?one (?:\w+ )?(?:thing|problem|issue))\b|\bthough\W*$/i;
+/** "The tests look good" praises one part; only words about merging speak for the whole. */
+const SPEAKS_FOR_WHOLE = /approv|merg|lgtm|ship|block|good to go/i;
 
 function those(remarks: Remark[], acts: Act[]): Remark[] {
   return acts.flatMap((act) => remarks.filter((remark) => remark.act === act));
 }
 
+function any(remarks: Remark[], acts: Act[]): boolean {
+  return remarks.some(({ act }) => acts.includes(act));
+}
+
+/** The first step that has grounds. */
 function first(...steps: [Reading["verdict"], Remark[]][]): Weighing {
   const [verdict, grounds] = steps.find(([, remarks]) => remarks.length > 0) ?? ["clear", []];
   return { verdict, grounds };
 }
 
-/** People object in ordinary words, so any request or reported fault counts unless they say otherwise. */
-export function weighPerson(all: Remark[]): Weighing {
-  const isExcused = all.some(({ act }) => act === "excuse");
-  const remarks = all.filter(({ act, passage }) => {
-    if (isExcused && (act === "failure" || act === "doubt" || passage.kind === "log")) return false;
-    return passage.scope !== "description" || DECISIVE.includes(act) || act === "approval";
+/** A summary of the change names the faults that it repairs. */
+function outsideDescriptions(remarks: Remark[]): Remark[] {
+  const kept = [...DECISIVE, ...LENIENT, "graded", "firm-request"];
+  return remarks.filter(({ act, words, passage }) => {
+    return passage.scope !== "description" || kept.includes(act) || TURNS_AGAINST.test(words);
   });
-  const faults = those(remarks, FAULTS);
-  const decisive = those(remarks, [...DECISIVE, "graded"]);
-  if (decisive.length > 0) return { verdict: "blocking", grounds: [...decisive, ...faults] };
-
-  const waivers =
-    remarks[0]?.act === "optional" && isOnlyPoint(remarks) ? [remarks[0]] : those(remarks, ["waiver"]);
-  const approvals = those(remarks, ["approval"]);
-  if (waivers.length > 0) return first(["unsure", those(remarks, ["grave"])], ["clear", waivers]);
-  if (approvals.length > 0) {
-    const spoken = remarks.filter(({ passage }) => passage.kind !== "log");
-    return first(
-      ["blocking", those(spoken, ["firm-request"]).length > 0 ? faults : spoken.filter(isTurn)],
-      ["unsure", those(spoken, ["grave", "failure", "defect", "request"])],
-      ["clear", approvals],
-    );
-  }
-  return first(["blocking", faults], ["unsure", those(remarks, ["doubt"])], ["clear", remarks]);
 }
 
-/** A comment that opens with "nit:" is a nit throughout, unless it goes on to something firm. */
-function isOnlyPoint(remarks: Remark[]): boolean {
-  return (
-    remarks.every(({ act }) => ["optional", "doubt", "approval"].includes(act)) ||
-    remarks.every(
-      ({ act, passage }) =>
-        act !== "firm-request" && (passage.kind === "suggestion" || !FAULTS.includes(act)),
-    )
+/** People object in ordinary words, so any request or reported fault counts unless they say otherwise. */
+export function weighPerson(all: Remark[]): Weighing {
+  const remarks = withoutExcused(outsideDescriptions(all));
+  const faults = those(remarks, FAULTS);
+  if (any(remarks, [...DECISIVE, "graded"])) {
+    return { verdict: "blocking", grounds: [...those(remarks, DECISIVE), ...faults] };
+  }
+  if (any(remarks, LENIENT)) return weighLenient(remarks.filter(({ passage }) => passage.kind !== "log"));
+  const lastRemarks = new Map(remarks.map((remark) => [remark.passage, remark]));
+  const isNit =
+    any(remarks, ["optional"]) && faults.every((fault) => isPartOfNit(fault, lastRemarks.get(fault.passage)));
+  if (isNit) {
+    const nits = those(remarks, ["optional"]);
+    const withNits = new Set(nits.map(({ passage }) => passage));
+    const apart = those(remarks, ["doubt"]).filter(({ passage }) => !withNits.has(passage));
+    return first(["unsure", [...those(remarks, ["worry"]), ...apart]], ["clear", nits]);
+  }
+  return first(
+    ["blocking", faults],
+    ["unsure", those(remarks, ["worry", "doubt"])],
+    ["clear", those(remarks, ["excuse", "progress"])],
   );
 }
 
-function isTurn({ act, words }: Remark): boolean {
+function withoutExcused(remarks: Remark[]): Remark[] {
+  if (!any(remarks, ["excuse"])) return remarks;
+  return remarks.filter(({ act, words, passage }, index) => {
+    const isAboutFailure = act === "failure" || act === "doubt" || passage.kind === "log";
+    const followsExcuse = remarks
+      .slice(Math.max(0, index - 1), index)
+      .some((before) => before.act === "excuse");
+    return (
+      !isAboutFailure ||
+      TURNS_AGAINST.test(words) ||
+      (followsExcuse && act === "failure" && /\bbut\b/.test(words))
+    );
+  });
+}
+
+/** Suggested code belongs to the nit beside it, as does a request followed by "up to you". */
+function isPartOfNit(fault: Remark, last: Remark | undefined): boolean {
+  if (fault.passage.kind === "suggestion") return true;
   return (
-    FAULTS.includes(act) &&
-    /^(?:but|however|unfortunately|that said|(?:just |only )?one (?:\w+ )?(?:thing|problem|issue))\b|\bthough\W*$/i.test(
-      words,
-    )
+    fault.act === "request" && last?.act === "optional" && last.words.length < 45 && !/^nit/i.test(last.words)
+  );
+}
+
+/** The writer approves, or says that nothing blocks. */
+function weighLenient(remarks: Remark[]): Weighing {
+  const faults = those(remarks, FAULTS);
+  const waivers = those(remarks, ["waiver"]);
+  if (waivers.length > 0) {
+    const waived = new Set(waivers.map(({ passage }) => passage));
+    const elsewhere = those(remarks, REPORTED).filter(
+      ({ passage, words }) => !waived.has(passage) || TURNS_AGAINST.test(words),
+    );
+    return first(["unsure", elsewhere], ["clear", waivers]);
+  }
+  const isTakenBack = faults.some(({ act, words }) => act === "firm-request" || TURNS_AGAINST.test(words));
+  const misgivings = remarks.filter(
+    ({ act, words }) => act === "worry" || (act === "doubt" && TURNS_AGAINST.test(words)),
+  );
+  return first(
+    ["blocking", isTakenBack ? faults : []],
+    ["unsure", [...faults, ...misgivings]],
+    ["clear", those(remarks, ["approval"])],
   );
 }
 
 /** Bots describe and advise at length, so only what they grade, fail or demand counts. */
 export function weighBot(all: Remark[]): Weighing {
-  const remarks = all.filter(({ act, passage }) => {
-    if (passage.scope === "description")
-      return DECISIVE.includes(act) || act === "approval" || act === "waiver" || act === "graded";
-    return passage.kind !== "log";
-  });
-  const findings = those(remarks, ["graded", "failure", "grave", "firm-request", "defect"]);
-  const decisive = those(remarks, DECISIVE);
-  const stated = those(remarks, ["approval", "waiver"]).filter(isStatedVerdict);
+  const remarks = outsideDescriptions(all).filter(({ passage }) => passage.kind !== "log");
+  const findings = those(remarks, REPORTED);
+  if (any(remarks, DECISIVE))
+    return { verdict: "blocking", grounds: [...those(remarks, DECISIVE), ...findings] };
+  const lenient = those(remarks, LENIENT);
+  const stated = lenient.filter(({ words }) => SPEAKS_FOR_WHOLE.test(words));
+  if (stated.length > 0) return first(["unsure", those(remarks, ["graded"])], ["clear", stated]);
+  const listed = remarks.filter(({ passage }) => passage.scope === "findings");
   return first(
-    ["blocking", decisive.length > 0 ? [...decisive, ...findings] : []],
-    ["unsure", stated.length > 0 ? those(remarks, ["graded"]) : []],
-    ["clear", stated],
     ["blocking", findings],
-    [
-      "unsure",
-      remarks.filter(
-        ({ act, passage }) => passage.scope === "findings" && (act === "request" || act === "doubt"),
-      ),
-    ],
-    ["clear", those(remarks, ["approval", "waiver"])],
+    ["unsure", those(listed, ["request", "worry", "doubt"])],
+    ["clear", lenient],
   );
-}
-
-/** "The tests look good" praises one part; only words about merging speak for the whole. */
-function isStatedVerdict({ words }: Remark): boolean {
-  return /approv|merg|lgtm|ship|block|good to go/i.test(words);
 }

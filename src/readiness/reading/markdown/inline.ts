@@ -1,7 +1,3 @@
-import type { Problem } from "../../../domain/blocker.ts";
-
-export type Place = Omit<Problem, "text">;
-
 /** Stand-ins for the tags that shape a comment. They are removed from the input first, so nobody can type one. */
 export const MARK = { foldOpen: "\x01", foldClose: "\x02", summary: "\x03" };
 
@@ -38,6 +34,7 @@ const MARKUP = new RegExp(
     /<(?:del|s|strike|pre)>[^<]*(?:<\/?(?:code|b|i|strong|em|a)\b[^<]*)*<\/(?:del|s|strike|pre)>/,
     /<(\/?[a-zA-Z][a-zA-Z0-9]*)(\s[^<>]*)?\/?>/,
     /!\[([^[\]]*)\]\([^()]*\)/,
+    /\[(?=[^[\]]*\]\([^()]*\)|!\[)/,
     /\]\([^()]*\)/,
     /https?:\/\/[^\s<>)\]]+/,
     /&(#?\w{2,8});/,
@@ -53,11 +50,12 @@ export function visibleText(source: string): string {
     MARKUP,
     (whole: string, code?: string, tag?: string, attributes?: string, alt?: string, entity?: string) => {
       if (code) return code;
+      if (whole.startsWith("<!--")) return whole.endsWith("-->") ? "" : whole;
       if (tag) return tagText(tag.toLowerCase(), attributes ?? "");
       if (entity) return ENTITIES.get(entity) ?? " ";
       if (alt !== undefined) return alt && `[${alt}] `;
       const linked = linkedPlace(whole);
-      if (whole.startsWith("]")) return linked ? `] (${linked})` : "]";
+      if (whole.startsWith("]")) return linked && ` (${linked})`;
       return whole.startsWith("http") ? linked : "";
     },
   );
@@ -75,21 +73,4 @@ function linkedPlace(link: string): string {
   const [, path, line] =
     /\/(?:blob|src\/(?:commit|branch))\/[^/]+\/([^#?]+)[^#]{0,20}#L(\d+)/.exec(link) ?? [];
   return path ? `${path}:${line}` : "";
-}
-
-const PATH_AND_LINE =
-  /(?<![\w./@-])((?:[\w./@-]{1,200}\.[A-Za-z]\w{0,9})|(?:[\w./-]{0,200}(?:Dockerfile|Makefile)))`?(?::L?|#L|,? \(?(?:(?:at|on|around) )?(?:[Ll]ines? |L))(\d{1,7})/;
-const LINE_OF_PATH = /\b[Ll]ines? (\d{1,7})(?:-\d+)? (?:of|in) `?([\w./@-]{1,200}\.[A-Za-z]\w{0,9})/;
-const PATH_ALONE =
-  /(?<![\w./@-])[\w./-]{1,200}\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|[ch](?:pp)?|php|swift|sh|sql|ya?ml|json|toml|md|vue)\b(?![.(]\w)/;
-
-export function placeIn(text: string): Place {
-  if (!/\.[A-Za-z]|file:/.test(text)) return {};
-  const [, path, line] = PATH_AND_LINE.exec(text) ?? [];
-  if (path) return { path, line: Number(line) };
-  const [, lineBefore, pathAfter] = LINE_OF_PATH.exec(text) ?? [];
-  if (pathAfter) return { path: pathAfter, line: Number(lineBefore) };
-  const alone = PATH_ALONE.exec(text)?.[0];
-  // Without a folder or backticks, "Node.js" would be a file.
-  return alone && (alone.includes("/") || text.includes(`\`${alone}\``)) ? { path: alone } : {};
 }

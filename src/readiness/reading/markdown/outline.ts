@@ -15,7 +15,7 @@ export type Passage = {
 export type Outline = { passages: Passage[]; isCut: boolean };
 
 /** GitHub's own limit on a comment. */
-const MAX_LENGTH = 65_536;
+export const MAX_LENGTH = 65_536;
 const MAX_LINES = 2_500;
 const MAX_NESTING = 20;
 
@@ -26,13 +26,15 @@ const markdown = new MarkdownIt("zero", { html: true, maxNesting: MAX_NESTING })
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
 const UNSEEN = /[\x00-\x08\u200B-\u200F\u2060\uFEFF\u00AD]|\uFE0F/g;
+/** Markdown folds such a line into the quote, but its writer meant it as their answer. */
+const REPLY_UNDER_QUOTE = /^>.*\r?\n(?=[^>\sa-z])/gm;
 const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/i;
 const TASK = /^\[([ xX])\] /;
 
 /** Leaves out quotes, HTML comments, struck text and ticked boxes. */
 export function outline(body: string): Outline {
   const kept = body.slice(0, MAX_LENGTH).split("\n", MAX_LINES).join("\n");
-  const tokens = markdown.parse(kept.replace(UNSEEN, ""), {});
+  const tokens = markdown.parse(kept.replace(UNSEEN, "").replace(REPLY_UNDER_QUOTE, "$&\n"), {});
   const walker = new Walker();
   for (const [index, token] of tokens.entries()) walker.visit(token, tokens[index + 2]);
   const isTooDeep = tokens.some((token) => token.level >= MAX_NESTING - 1);

@@ -1,7 +1,9 @@
 const CLAUSE_BREAK = /[,;:(|] ?| - | (?:but|and|so|because|however|though|although|since|which|yet|as) /;
 const DENIED =
   /\b(?:no|not|non|never|nothing|none|without|zero|neither|nor|free of|hardly|rather than)\b(?! (?:sure|only|just|why|idea|know))(?: \S+){0,4} $|(?<![\d.])0 (?:\S+ ){0,2}$|\bnon[ -]$/;
-const DENIED_LIST = /\b(?:no|not \w+ any|without) (?:[\w -]{1,30}, ){1,4}(?:(?:or|and) )?(?:\w+ )?$/;
+const DISBELIEVED =
+  /\bnot (?:think|believe|sure|convinced|certain|say|feel)\b(?: that| if| whether)?(?: \S+){0,6} $/;
+const DENIED_LIST = /\b(?:no|not \w+ any|without) (?:[\w -]{1,30}, ){0,4}(?:(?:or|and) )?(?:\w+ )?$/;
 const SUPPOSED =
   /\b(?:if|unless|in case|whether|when|whenever|should there|ensures?|verify|verifies|checks? for|checked for|tests? (?:for|that)|looked for)\b/;
 const REPAIRED =
@@ -16,6 +18,15 @@ export function affirms(pattern: RegExp, sentence: string): boolean {
   return someMatch(pattern, sentence, isAffirmed);
 }
 
+/** For approvals, where "I don't think that it is ready" reaches further than a plain "not". */
+export function believes(pattern: RegExp, sentence: string): boolean {
+  return someMatch(
+    pattern,
+    sentence,
+    (before, after) => isAffirmed(before, after) && !DISBELIEVED.test(before),
+  );
+}
+
 /** Whether a match is meant, and is true now: neither supposed nor told as already repaired. */
 export function asserts(pattern: RegExp, sentence: string): boolean {
   return someMatch(pattern, sentence, (before, after) => {
@@ -27,7 +38,8 @@ export function asserts(pattern: RegExp, sentence: string): boolean {
 }
 
 function isAffirmed(before: string, after: string): boolean {
-  const isInDeniedList = DENIED_LIST.test(before) && /\bor\b/.test(before.slice(-20) + after.slice(0, 50));
+  const isInDeniedList =
+    DENIED_LIST.test(before) && /,.*\bor\b/.test(`${before.slice(-40)} ${after.slice(0, 50)}`);
   return !DENIED.test(lastClause(before)) && !isInDeniedList && !ZERO_AFTER.test(after);
 }
 

@@ -32,6 +32,9 @@ export const FAILURE = phrases(
   "(?:does|did|will|do) not (?:even )?(?:compile|build|pass)|no longer (?:compiles|builds)",
   "not (?:yet )?signed|(?:missing|lacks?|without) (?:a |the )?(?:dco |cla )?sign(?:ed)?-?off|(?:need|needs|have|ask that you(?: all)?|must|please) (?:to )?sign",
   "(?:performance|benchmark) (?:regressions?|alert)|regressions? (?:detected|found)|(?:is|are|falls?|dropped) below (?:the )?(?:\\S+ ){0,2}(?:threshold|minimum|target)|exceed(?:s|ed) (?:the )?(?:\\S+ ){0,2}(?:budget|threshold|size limit)|(?:threshold|minimum|requirements?) (?:is |was |are )?not met|not meet",
+  "(?:title|commits?|messages?|description|branch(?: name)?|body) (?:\\w+ ){0,3}(?:do(?:es)? not (?:follow|match|conform|comply|contain|have|include|reference)|is (?:invalid|empty|too long)|(?:is|are) missing)|(?:has|have|contains?) no sign(?:ed)?-?off\\S*|unsigned commits?",
+  "(?:is|are) not (?:properly |correctly )?formatted|(?:formatt?(?:ing|er)|lint(?:ing|er)?|style|type|compil\\w+|syntax) (?:issues?|errors?|violations?|problems?) (?:were |was )?(?:found|detected)|(?:found|detected) (?:\\w+ ){0,2}(?:errors|violations|secrets|vulnerabilities|issues in your)|will degrade performance|(?:is|are) out of (?:date|sync)",
+  `${CHECK} (?:is |are )?(?:complain\\w+|not happy)|(?:status|result|outcome|conclusion|plan)\\W{1,5}(?:failure|failed|error)`,
 );
 
 const HARM =
@@ -48,16 +51,31 @@ export const DEFECT = phrases(
   "(?:does|do|will|would|did|is|are) not (?:\\w+ )?(?:work|working|handle|handled|fix|solve|correct|right|thread.safe|safe|account for|match|exist|close|closed|defined)|not (?:been |yet )*(?:fixed|addressed|resolved)|not (?:look|seem) (?:right|correct)|no longer works|stopped working",
   "(?:is|are) never (?:\\w+ed|set|run|read)|silently (?:drop|ignor|swallow|discard|fail|los)\\w+|you (?:forgot|missed)|still (?:happens|occurs|reproduc\\w+|see|get)|null (?:pointer )?dereference",
   "(?:failures?|errors?) (?:\\w+ ){0,2}(?:legit\\w*|real|related|caused by)|not (?:look |seem )?spurious|(?:the|one|main|my) (?:issue|problem) (?:with [^.]{1,60} |here )?is",
+  "no longer (?:opens|loads|runs|starts|shows|appears|renders|passes|responds|able)|(?:does|do|did|will) not (?:open|load|run|start|show|appear|render|trigger|exit|return|check|cover|apply|do what|seem to (?:work|build|compile|be))|(?:is|are) (?:not|never) (?:being )?(?:called|used|set|checked|validated|escaped|saniti[sz]ed|awaited|released|freed|initiali[sz]ed|imported|updated|covered|tested)",
+  "(?:will|would) (?:\\w+ )?(?:raise|error|reject|never|always be|be (?:null|undefined|lost|ignored|skipped))|raises (?:an? )?\\w*error|out.of.bounds|division by zero|freezes|(?:allows|lets?|let us) (?:an? |any )?(?:attacker|unauth\\w+|anyone)|an attacker (?:can|could)|violates|contradicts|backwards?.incompatible|defeats the",
+  "(?:this|it|that) (?:\\w+ )?(?:makes|is) (?:\\w+ ){0,4}(?:much|\\d+x|significantly|way) (?:slower|worse)|(?:can|could) still reproduce",
 );
 
 /** A compiler's or test runner's complaint, in pasted output. */
 export const LOGGED_ERROR =
   /\berror(?:\[\w+\]| TS\d+)?:|\w(?:Error|Exception)\b:|^\W*FAIL(?:ED)?\b(?!: +0)|panicked at|^panic:|Segmentation fault|^Traceback/m;
 
+/** Misgivings about the change, short of an objection. */
+export const WORRY = phrases(
+  "concern(?:s|ed)?|worr(?:y|ied|ies)|afraid|uneasy|nervous|uncomfortable|s[kc]eptical|doubts?|disagree|reservations?|hesitant|second thoughts|risky|dangerous|reconsider|rethink|premature",
+  "not (?:\\w+ )?(?:convinced|comfortable|sold|a fan|happy|keen|like|agree|want)|not (?:\\w+ )?sure (?:about|this|that|we|it)|are (?:you|we) sure",
+);
+
 /** Might belong to an objection, though it does not make one. */
 export const DOUBT = phrases(
-  "but|however|although|instead|rather|unfortunately|hm+|really\\?|actually|why|should|must|ought|needs?|missing|lacks?|too \\w+|wait|stop|revert\\w*|reconsider|rethink|premature|first$",
-  "concern\\w*|worr\\w+|afraid|uneasy|nervous|uncomfortable|skeptical|sceptical|doubts?|disagree|object\\w*s|reservations?|hesitant|unsure|unclear|confus\\w+|wonder\\w*|suspect|suspicious|odd|weird|strange|surpris\\w+|fishy|smells?|hacky?|ugly|bad|worse|terrible|overkill",
-  "risk\\w*|danger\\w*|unsafe|fragile|slow\\w*|expensive|quadratic|wrong|incorrect|bugs?|errors?|problem\\w*|fail\\w*|break\\w*|broken|crash\\w*|regress\\w*|leak\\w*|race|block\\w+|vulnerab\\w+|inject\\w+|bypass\\w*|expos\\w+|duplicat\\w+|redundant|unnecessary|inconsistent|incompatible|conflicts?|violat\\w+|loses|ignores|drops",
-  "not(?! (?:a (?:problem|worry|big)|at all|bad|had|have (?:time|a chance)|worry|forget|mind|know that))|never(?! mind)|nope|no way|^no(?=[.,!]|$)|maybe|perhaps|consider|suggest\\w*|prefer|what (?:if|about|happens)|how about|are (?:you|we) sure|depends on",
+  "^but|however|although|instead|rather|unfortunately|hm+|why|should(?! be (?:fine|ok|good|back|able))|must|ought|(?<!i )needs?|missing|lacks?|too \\w+|wait|stop|revert\\w*|first(?=\\W*$)|yet|until",
+  "unsure|unclear|confus\\w+|wonder\\w*|suspect|suspicious|odd|weird|strange|surpris\\w+|fishy|smells?|hacky?|ugly|(?<!not )bad|worse|terrible|overkill|mess|harder|mistake|(?:seems?|looks?|feels?) off",
+  "risk|unsafe|fragile|slow(?:er|s|down)|expensive|quadratic|wrong|incorrect|bugs?|errors?|issues? (?:with|here)|problem\\w*|fail\\w*|break(?:s|ing|age)|broken|crash\\w*|regress\\w*|leak\\w*|race|block\\w+|vulnerab\\w+|inject\\w+|bypass\\w*|expos\\w+|duplicat\\w+|redundant|unnecessary|inconsistent|incompatible|conflicts?|violat\\w+|loses|ignores|drops",
+  "not(?! (?:a (?:problem|worry|big)|at all|bad|had|have (?:time|a chance)|worry|forget|mind|know that|wait|be (?:around|available|able)))|never(?! mind)|nope|no way|^no(?=[.,!]|$)|maybe|perhaps|consider|(?<!the |your )suggest\\w*|prefer|what (?:if|about|happens)|how about|depends on|see my|(?:left|few|some) (?:\\w+ ){0,2}comments",
+);
+
+/** A bare statement or question about the code, which is how many objections are put. */
+export const ABOUT_CODE = phrases(
+  "(?<!(?:called|named|says|labell?ed) )§|^(?:this|that|it|these|here) (?:\\w+ly |only |also |now |still |just )?(?:\\w+[^is\\W]s|will|would|can|could|might|may)|^(?:is|are|does|do|did|has|have|will) (?:this|that|it|these|we|you)",
+  "function|method|variable|loop|query|lock|thread|buffer|pointer|null|endpoint|api|schema|migration|cache|callers?|parameter|argument|return value|dependency|token|password|approach|design|behaviou?r|edge case",
 );

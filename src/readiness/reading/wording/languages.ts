@@ -9,6 +9,9 @@ const DEMANDS =
 const ENGLISH = phrases(
   "the|this|that|it|is|are|be|to|of|and|for|with|you|we|i|not|have|has|will|on|at|by|from|my|all|now|thanks?|good|looks?|great|nice|work|please|tests?|lgtm|ack|[a-z]{3,}(?:ed|ing|ly)",
 );
+const FOREIGN_DENIAL = phrases(
+  "nicht|kein\\w*|falsch|fehler|kaputt|pas|faux|cassé|no (?:funciona|compila|est[aá])|não|errado|non (?:funziona|va)|niet|nie",
+);
 const THANKS =
   /^[^\p{L}]*(?:ありがとう(?:ございま[すした]+)?|谢谢|感谢|감사합니다|спасибо|(?:vielen )?danke?|merci(?: beaucoup)?|(?:muchas )?gracias|obrigad[oa]|grazie)[^\p{L}]*$/u;
 
@@ -22,9 +25,9 @@ export function foreignStance(text: string): "hold" | "request" | undefined {
 export function isForeign(text: string): boolean {
   const prose = text.replace(/`[^`]*`|@[\w-]+/g, " ").toLowerCase();
   const otherScript = prose.replace(/[^\u0370-\u1FFF\u3040-\uD7AF]+/g, "");
-  if (otherScript.length >= 4) return !THANKS.test(prose);
+  if (otherScript.length >= 2) return !THANKS.test(prose);
   const words = prose.split(" ").filter((word) => /^[a-zà-ɏ']{2,}[,.!?]?$/.test(word));
-  if (words.length < 4) return false;
-  if (words.length < 12) return !has(ENGLISH, prose);
+  if (words.length < 5) return has(FOREIGN_DENIAL, prose);
+  if (words.length < 12) return !has(ENGLISH, prose) || /\b(?:nicht|und|que|não)\b/.test(prose);
   return (prose.match(ENGLISH)?.length ?? 0) < words.length / 8;
 }

@@ -27,6 +27,9 @@ export const REQUEST = phrases(
   "(?<!\\bi )(?:needs?|requires|^needs) (?:an? |some |more |unit |new |\\w+ )?(?:tests?|docs|documentation|changelog|entry|comment|update|updating|rebase|fix|migration|check|guard|lock|squash\\w*|§)",
   "(?:would|want to|like to) (?:like to )?see (?:an? |some )?(?:\\w+ )?(?:tests?|benchmarks?|docs)|i would like (?:\\w+ ){1,3}(?:removed|changed|fixed|added|reverted)|(?:no|without) tests? (?:for|cover\\w*)",
   "i do not think (?:that )?[^,.]{1,80}(?:right|correct|good|safe|works?|belongs?|should|want|acceptable|enough)|does not belong|not the right (?:approach|place|fix|way)",
+  "should not (?:(?:this|that|it|these|we|§|the \\w+) )?(?:also )?(?!be (?:a problem|an issue|too|hard|long)|matter|take|affect|have|hurt|cause|change any)[a-z]{2,}|should (?:this|that|it|these|§) (?:not )?be",
+  `(?:^|(?<=[,;:] ))(?:do not|never) (?:${EDIT}|call|commit|hard-?code|log|expose|swallow|do (?:this|that))`,
+  `(?:would|will) be (?:\\w+ )?(?:good|great|nice|better|best|safer) (?:to|if (?:you|we)(?: could| can)?) (?:also )?(?:${EDIT}|have an? test)|(?:worth|how about|what about) (?:adding|a test)|(?:you|we) (?:will |also |still )*(?:need|have) to (?:${EDIT}|run|tell)|(?:^|, )try (?:this|using|running|adding)`,
 );
 
 /** Requests that stand even beside an approval, and that a bot means in earnest. */
@@ -37,5 +40,10 @@ export const FIRM_REQUEST = phrases(
 /** The writer tells of their own work, so the faults that they name are behind them. */
 export const PROGRESS = phrases(
   "^(?:\\w+[,!] )?(?:i have |i |we have |have |just |now |also |all )*(?:fixed|addressed|resolved|added|updated|removed|rebased|squashed|pushed|renamed|reverted|changed|moved|applied|implemented|replaced|done|merged|restarted)(?! (?:code|file|test|line|function|version)s? (?:is|are|does|do|fail\\w*)\\b)",
-  "i (?:will|am going to) (?:\\w+ )?(?:fix|address|add|update|rebase|push|look|review|take|check|get|try|have)|(?:thanks|thank you) for (?:fixing|addressing|catching|spotting|finding)|(?:good|nice|great) (?:catch|find)|my (?:bad|mistake)",
+  "i (?:will|am going to) (?:\\w+ )?(?:fix|address|add|update|rebase|push|look|review|take|check|get|try|have)|(?:^|, )i (?:have )?(?:verified|confirmed|checked) that|(?:thanks|thank you) for (?:fixing|addressing|catching|spotting|finding)|(?:good|nice|great) (?:catch|find)|my (?:bad|mistake)",
+);
+
+/** Thanks, praise and housekeeping. */
+export const CHATTER = phrases(
+  "thanks?|thx|nice|great|awesome|love|neat|cool|excellent|good|helps?|helpful|useful|clean(?:er)?|makes sense|works|worked|fine|fix(?:es|ed)|address(?:es|ed)|(?:re)?solves|closes|supersedes|agreed?|cc|ping|fyi|merged|merging|released?|i will|tomorrow|today|week",
 );

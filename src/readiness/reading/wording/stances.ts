@@ -7,7 +7,7 @@ const OWN_OBJECT =
 
 export const HOLD = phrases(
   `(?<!(?:if|why|i|they|that) (?:we |you )?)(?:do|should|must|let us|please|would|rather) not (?:be |yet |auto-?)?${MERGE}${OWN_OBJECT}`,
-  "do-not-merge|dnm|no merg(?:e|ing) (?:yet|until|before)",
+  "(?:do-not-merge|dnm)(?!\\S* label)|no merg(?:e|ing) (?:yet|until|before)",
   `(?:can|will) not (?:be )?${MERGE} (?:\\w+ ){0,2}(?:yet|until|before|as is)`,
   `(?:not think|nobody|no one) (?:(?:we|this|it) )?(?:should )?(?:be )?${MERGE}`,
   "not (?:yet |quite )?(?:ready|safe|ok) (?:to|for) (?:be )?merg\\w+",
@@ -27,24 +27,27 @@ export const REJECTION = phrases(
   "^-1(?=$|[.,:!]| (?:from|on|for|to))|(?:am|strong|concept) -1|^/lgtm cancel|^/approve cancel",
   "i (?:am (?:strongly )?(?:against|opposed|not in favou?r)|(?:strongly )?(?:object|oppose))",
   "(?:withdraw|retract|revok|tak)\\w+ (?:back )?my (?:approval|ack|lgtm)",
+  "(?:i am going to|i will|going to|inclined to|we should|i am) (?:close|closing|reject|decline) (?:this|it|the pr)|^closing (?:this|as|since|because)|(?:do not|not think we) want (?:this|to (?:merge|take|accept|support))",
+  "(?:convert|mark|mov)\\w* (?:this|it)(?: pr)? (?:back )?(?:to|as) (?:a )?draft",
 );
 
 /** Something is named as a condition of merging. */
 export const CONDITION = phrases(
-  "(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off)",
-  "(?:so|then|and) (?:that )?(?:we|i|this|it) (?:can|could|will|should) (?:be )?(?:merge|merged|accept|approve|land|get (?:this|it) (?:in|merged))",
+  "(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off|proceed\\w*|move forward|production)",
+  "(?:so|then|(?<=\\w )and) (?:that )?(?:we|i|this|it) (?:can|could|will|should) (?:be )?(?:merge|merged|accept|approve|land|get (?:this|it) (?:in|merged))",
   "(?:needed|required|necessary) (?:for|to) (?:merge|approval)",
   "must[ -](?:be )?(?:fix(?:ed|es)?|address(?:ed)?|resolved?|changed?)|(?:needs?|has|have) to (?:be (?:fixed|addressed|resolved)|fix)",
   "(?:merge[ -]|release[ -])?blockers?|show-?stopper|deal-?breaker|blocks? (?:the |this )?(?:merg\\w+|pr|release|approval)|merge-blocking",
-  "blocking(?= ?[:)\\]]|[.!]?$| (?:issue|problem|concern|bug|finding|comment|item|change|for me|on|because))|(?:this|that|it|pr) (?:is blocked|blocks(?=[.!]?$))|^blocked (?:on|by|until)",
+  "(?:^|(?<=(?:one|two|\\d) ))blocking findings?|blocking(?= ?[:)\\]]|[.!]?$| (?:issue|problem|concern|bug|comment|item|change|for me|on|because))|(?:this|that|it|pr) (?:is blocked|blocks(?=[.!]?$))|^blocked (?:on|by|until)",
   "action required",
+  "needs? (?:an? |to )(?:\\w+ ){1,6}first|(?:wait|waiting) (?:for|until|on) (?:#\\d+|the (?:next )?release)|(?:merged?|land) (?:\\S+ )?first",
 );
 
 export const APPROVAL = phrases(
-  "lgtm|sgtm|(?<!(?:concept|approach|an|the|your|for|more|of) )(?:re-?|ut|t|cr|light-)?ack|r\\+|r=[\\w@-]+|ship ?it|:shipit:",
-  "looks? (?:\\w+ ){0,2}?(?:good|great|fine|ok|correct|solid)(?= to| now| here| overall| otherwise| once| after| apart| except| but| with|[.,!;:]| -| ?$)",
+  "(?<!\\b(?:concept|approach|an?|the|your|my|for|more|of|another|second|needs?) )(?:lgtm|(?:re-?|ut|t|cr)?ack)(?! from (?!me))|r\\+|r=[\\w@-]+|ship ?it|:shipit:",
+  "(?<=^\\W{0,6}|[,:!] |\\b(?:this|it|that|all|everything|changes?|pr|code|patch|diff|otherwise|overall|now|rest) )looks? (?:\\w+ ){0,2}?(?:good|great|fine|ok|correct|solid)(?= to| now| here| overall| otherwise| once| after| apart| except| but| with|[.,!;:]| -| ?$)",
   "^\\W*approved?(?= ?$|[.,!:;]| (?:with|once|after|pending|but|-|÷))|approving|i (?:\\w+ )?approve|(?:recommend|ready for|^conditional) approval|(?:verdict|decision|recommendation|status|assessment|conclusion)\\W{1,8}(?:approved?|merge|pass(?:ed)?)",
-  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|(?:can|may) (?:now )?be merged|(?:can|will) (?:merge|approve)`,
+  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|(?:can|may) (?:now )?be merged|(?:i|we) (?:can|will) (?:merge|approve)(?= (?:this|it|now|once|after|when|if|as)|[.!]|$)`,
 );
 
 export const WITHDRAWAL = phrases(
@@ -57,7 +60,7 @@ export const WITHDRAWAL = phrases(
 
 /** Turns an approval in the same sentence into a demand. */
 export const PROVISO = phrases(
-  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|when|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
+  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|when(?! (?:tested|testing|running|i ))|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
   "otherwise|other than|apart from|aside from|except|besides|with (?:that|this|these|those|the|\\w+) (?:\\w+ ){0,3}(?:fixed|addressed|changed?|changes|added|removed|resolved|squashed)|if you|if (?:\\w+ ){1,3}(?:is|are|gets?)",
 );
 
@@ -82,6 +85,6 @@ export const OPTIONAL = phrases(
 
 /** A failure that is not this change's. */
 export const EXCUSE = phrases(
-  "(?<!not (?:look |seem |be |a )?)(?:unrelated(?! (?:change|file|commit|refactor|format))|spurious|flak(?:y|e|es|iness)|intermittent|transient|harmless|pre-?existing|false (?:positive|alarm)s?)",
+  "(?:unrelated(?<!(?:commit|changes?|file) (?:is|are|seems?|looks?) unrelated)(?! (?:change|file|commit|refactor|format))|spurious|flak(?:y|e|es|iness)|intermittent|transient|harmless|pre-?existing|false (?:positive|alarm)s?)",
   "not (?:related|your fault|(?:caused|introduced) by)|nothing to do with|(?:fail\\w*|broken|red|happens) on (?:master|main|trunk) (?:too|as well)|(?:also|already) (?:fail\\w*|broken|red) on|infra(?:structure)? (?:issue|problem|failure)|known (?:issue|failure)",
 );

@@ -1,0 +1,124 @@
+import { affirms, asserts, believes } from "./wording/assertion.ts";
+import { ABOUT_CODE, DEFECT, DOUBT, FAILURE, GRAVE, SEVERITY_TAG, WORRY } from "./wording/faults.ts";
+import { has } from "./wording/phrases.ts";
+import { CHATTER, FIRM_REQUEST, PROGRESS, REQUEST } from "./wording/requests.ts";
+import {
+  APPROVAL,
+  AWAITS_CI,
+  CONDITION,
+  EXCUSE,
+  HOLD,
+  OPTIONAL,
+  PROVISO,
+  REJECTION,
+  WAIVER,
+  WITHDRAWAL,
+} from "./wording/stances.ts";
+
+/** What a sentence does. */
+export type Act =
+  | "hold"
+  | "rejection"
+  /** Names something that must happen before the merge. */
+  | "condition"
+  /** A finding that its writer graded as serious, by a tag or a heading. */
+  | "graded"
+  | "grave"
+  | "failure"
+  | "defect"
+  | "firm-request"
+  | "request"
+  /** Misgivings that even an approval does not cancel. */
+  | "worry"
+  | "doubt"
+  | "approval"
+  /** Says that the comment's points do not block. */
+  | "waiver"
+  /** Says that a failure is not this change's. */
+  | "excuse"
+  | "optional"
+  | "progress";
+
+const TURN = /[,;]? (?:but|however,?) |; /;
+const COMMAND = /^\/reeve |^\/[a-z][\w-]*(?: \S+){0,2}$|^@(?:dependabot|coderabbitai|codex|cursor) \w+$/;
+const CROSS = /(?:^\W*×|[|:-] ?×)(?!.{0,30}(?:\b0 (?:error|fail)|: 0\b))|(?<!\b0 ?)×\W*$|\b[1-9]\d* ?×/;
+const LEADING_IF = /^\W*(?:if|once|when|in case|should you)\b/;
+const SETTLED =
+  /^\W*÷|÷\W*$|^\W*(?:fixed|resolved|addressed|done)\b ?[:\])-]|[([:-] ?(?:÷ )?(?:now )?(?:fixed|resolved|addressed|done)(?: in \w+)?\W*$/;
+
+/** Whether an entry is marked as dealt with. */
+export function isTickedOff(said: string): boolean {
+  return SETTLED.test(said) && !said.includes("×");
+}
+
+/** A sentence's stated position on merging, which holds wherever it stands. */
+export function stanceOf(said: string): Act | undefined {
+  const isPlainHold = /\bdo not merge\W*$/.test(said) && !/\b(?:if|why|say|said)\b/.test(said);
+  if ((isPlainHold || affirms(HOLD, said)) && !affirms(WITHDRAWAL, said)) return "hold";
+  return asserts(REJECTION, said) && !said.endsWith("?") ? "rejection" : undefined;
+}
+
+/** `said` is one normalised sentence. Its two sides of a "but" can do different things. */
+export function actsOf(said: string): Act[] {
+  const stance = stanceOf(said);
+  if (stance) return [stance];
+  if (believes(WITHDRAWAL, said) || believes(APPROVAL, said)) return approvingActs(said);
+  if ((isTickedOff(said) && !asserts(FAILURE, said)) || COMMAND.test(said)) return ["progress"];
+  const [first, turned] = sidesOf(said);
+  if (has(WAIVER, turned || said)) return ["waiver"];
+  const isOnePoint = !turned || has(OPTIONAL, turned) || has(EXCUSE, turned) || said.search(OPTIONAL) === 0;
+  if (isOnePoint) return [plainAct(said) ?? []].flat();
+  if (has(WAIVER, first)) return asserts(CONDITION, turned) ? ["condition"] : ["waiver"];
+  const turn = plainAct(turned) ?? (/\b(?:but|however)\b/.test(said) && !has(CHATTER, turned) ? "doubt" : []);
+  return [plainAct(first) ?? [], turn].flat();
+}
+
+function sidesOf(said: string): [first: string, turned: string] {
+  const [first = "", ...rest] = said.split(TURN);
+  return [first, rest.join(", ")];
+}
+
+/** An approval is one only when nothing in its sentence takes it back. */
+function approvingActs(said: string): Act[] {
+  const isSoft = has(OPTIONAL, said) || has(WAIVER, said) || has(EXCUSE, said);
+  if (!isSoft && (asserts(CONDITION, said) || has(FIRM_REQUEST, said))) return ["condition"];
+  if (has(AWAITS_CI, said)) return ["waiver"];
+  if (has(PROVISO, said)) {
+    if (isSoft && !/\b(?:once|after|when|fixed|addressed)\b/.test(said)) return ["waiver"];
+    return /^(?:let me know|ping me|tell me)/.test(said) ? [] : ["condition"];
+  }
+  if (isSoft) return ["approval"];
+  const [, turned] = sidesOf(said);
+  const act = plainAct(turned || said.slice(said.search(/,| - |:|$/)).replace(/^\W+/, ""));
+  if (act && !["doubt", "worry", "progress"].includes(act)) return turned ? ["condition"] : ["approval", act];
+  if (act === "worry" || /\b(?:but|however)\b/.test(said)) return ["worry"];
+  return said.endsWith("?") || /\b(?:will fix|will do|so far|at (?:a|first) glance)\b/.test(said)
+    ? []
+    : ["approval"];
+}
+
+function plainAct(said: string): Act | undefined {
+  if (asserts(CONDITION, said)) {
+    const isAdvice = has(OPTIONAL, said) || /^\W*consider\b/.test(said);
+    return isAdvice && !/\bmust\b|(?<!non.?|not |not a )block/.test(said) ? "optional" : "condition";
+  }
+  if (asserts(SEVERITY_TAG, said)) return "graded";
+  if (has(OPTIONAL, said)) return "optional";
+  if (affirms(FIRM_REQUEST, said)) return LEADING_IF.test(said) ? "doubt" : "firm-request";
+  if (affirms(EXCUSE, said)) return "excuse";
+  if (has(PROGRESS, said) && !/\b(?:still|and (?:now|it|the))\b/.test(said)) return "progress";
+  return faultIn(said) ?? misgivingIn(said);
+}
+
+function faultIn(said: string): Act | undefined {
+  if (asserts(GRAVE, said)) return "grave";
+  if (asserts(FAILURE, said) || CROSS.test(said)) return "failure";
+  if (asserts(DEFECT, said)) return "defect";
+  return affirms(REQUEST, said) ? "request" : undefined;
+}
+
+function misgivingIn(said: string): Act | undefined {
+  if (affirms(WORRY, said)) return "worry";
+  if (asserts(DOUBT, said)) return "doubt";
+  return has(ABOUT_CODE, said) && !has(CHATTER, said) ? "doubt" : undefined;
+}

@@ -1,0 +1,25 @@
+import type { Reading } from "../reading.ts";
+
+export type Outcome = Reading["verdict"] | "notice";
+
+export type Rule = {
+  /** Tried on each visible line, without emphasis or link targets. A badge reads as `[its label]`. */
+  when: RegExp;
+  is: Outcome;
+  /** The line is only a severity tag, and the finding is the line after it. */
+  isTag?: true;
+  /** Tried on the comment's source instead, for what a bot states in an HTML comment, a link or a quote. */
+  inSource?: true;
+};
+
+/** How one bot words its comments. To teach Reeve another bot, add one of these to a list in this folder. */
+export type BotFormat = {
+  /** In lower case, without `[bot]`. */
+  logins: string[];
+  /** Finds the bot's comments in their source when it posts as another account, such as github-actions. */
+  signature?: RegExp;
+  /** The first rule that matches decides. */
+  rules: Rule[];
+  /** When no rule matches. Without it, the comment is read as prose. */
+  otherwise?: Outcome;
+};

@@ -1,0 +1,45 @@
+import type { Speaker } from "../reading.ts";
+import type { Remark } from "../remarks.ts";
+import type { Scoped } from "../sections.ts";
+import type { BotFormat, Outcome, Rule } from "./format.ts";
+import { GATEKEEPERS } from "./gatekeepers.ts";
+import { NOTICES } from "./notices.ts";
+import { REPORTS } from "./reports.ts";
+import { REVIEWERS } from "./reviewers.ts";
+
+const FORMATS = [...REVIEWERS, ...REPORTS, ...GATEKEEPERS, ...NOTICES];
+const BY_LOGIN = new Map(FORMATS.flatMap((format) => format.logins.map((login) => [login, format])));
+
+/** Saved `gh` output does not say who is a bot, so a known login counts on either track. A signature, which anyone can paste, does not. */
+export function formatOf(source: string, { login, track }: Speaker): BotFormat | undefined {
+  const known = BY_LOGIN.get(login.toLowerCase().replace(/^app\/|\[bot\]$/g, ""));
+  if (known || track === "human") return known;
+  return FORMATS.find(({ signature }) => signature?.test(source));
+}
+
+export type Ruling = { outcome: Outcome; grounds: Remark[] };
+
+/** What the format makes of a comment, or nothing if it has to be read as prose. */
+export function applyFormat(format: BotFormat, source: string, passages: Scoped[]): Ruling | undefined {
+  const lines = passages.filter(({ kind }) => kind !== "log" && kind !== "suggestion");
+  for (const rule of format.rules) {
+    const matched = matches(rule, source, lines);
+    if (matched) return ruling(rule.is, matched);
+  }
+  return (
+    format.otherwise && ruling(format.otherwise, lines.slice(0, format.otherwise === "blocking" ? 1 : 0))
+  );
+}
+
+function matches(rule: Rule, source: string, lines: Scoped[]): Scoped[] | undefined {
+  if (rule.inSource) return rule.when.test(source) ? lines.slice(0, 1) : undefined;
+  const matched = lines.flatMap((line, index) => {
+    if (!rule.when.test(line.text) || (line.scope === "settled" && rule.is === "blocking")) return [];
+    return (rule.isTag && line.text.length < 70 && !/[.!]\W*$/.test(line.text) && lines[index + 1]) || line;
+  });
+  return matched.length > 0 ? matched : undefined;
+}
+
+function ruling(outcome: Outcome, passages: Scoped[]): Ruling {
+  return { outcome, grounds: passages.map((passage) => ({ act: "graded", words: passage.text, passage })) };
+}

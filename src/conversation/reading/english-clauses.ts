@@ -1,28 +1,31 @@
-import * as english from "./languages/english.ts";
+import * as cues from "./languages/english-cues.ts";
+import * as doubts from "./languages/english-doubts.ts";
 import { type Phrases, phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
 
 type Kind =
-  /** From the strongest way of saying that it is settled to the weakest. */
+  /** The cues, from the strongest way of saying that it is settled to the weakest. */
   | "closing"
   | "resolved"
   | "content"
-  /** Something is wrong, asked or undecided. */
+  /** Something is asked for, or said outright to go on. */
   | "open"
+  /** Something seems wrong or undecided, which may also be a reason for closing. */
+  | "doubt"
   /** Counts against a cue only when it comes after it. */
   | "reservation"
   | "neutral";
 type Clause = { kind: Kind; sentence: Sentence };
 
 const CUES: [Kind, Phrases][] = [
-  ["closing", english.closing],
-  ["resolved", english.resolved],
-  ["content", english.content],
+  ["closing", cues.closing],
+  ["resolved", cues.resolved],
+  ["content", cues.content],
 ];
-const CONTRAST = phrases(english.contrast);
+const CONTRAST = phrases(doubts.contrast);
 const LINK = /^(?:but|however|yet|and|so|then|because|since|as) /;
 const BREAK = new RegExp(
-  `[,;()—–]|[:.!](?!\\w)| -+ | (?=(?:${english.contrast}|and|so(?! much)|because)\\b)`,
+  `[,;()—–]|[:.!](?!\\w)| -+ | (?=(?:${doubts.contrast}|and|so(?! much)|because|(?:since|as) (?:i|it|this|we|there))\\b)`,
 );
 /** The more an author goes on, the likelier it is that something in it needs an answer. */
 const MOST_CLAUSES = { resolved: 16, content: 7 };
@@ -31,31 +34,40 @@ const MOST_CLAUSES = { resolved: 16, content: 7 };
 export function settledInEnglish(said: Sentence[]): Sentence | undefined {
   const clauses = said.flatMap(clausesOf);
   const last = (kind: Kind) => clauses.findLastIndex((clause) => clause.kind === kind);
-  const objection = Math.max(last("open"), last("reservation"));
-  if (last("closing") > objection) return clauses[last("closing")]?.sentence;
-  if (last("open") >= 0) return undefined;
-  if (last("resolved") > objection && clauses.length <= MOST_CLAUSES.resolved) {
+  if (last("closing") > last("open")) return clauses[last("closing")]?.sentence;
+  if (last("open") >= 0 || last("doubt") >= 0) return undefined;
+  if (last("resolved") > last("reservation") && clauses.length <= MOST_CLAUSES.resolved) {
     return clauses[last("resolved")]?.sentence;
   }
-  const thanked = said.some(({ text }) => english.thanks.isIn(text));
-  const shows = said.some(({ text }) => text === "_shown_");
-  const isContent = objection < 0 && thanked && !shows && clauses.length <= MOST_CLAUSES.content;
+  const isContent = last("reservation") < 0 && clauses.length <= MOST_CLAUSES.content && backsAWeakCue(said);
   return isContent ? clauses[last("content")]?.sentence : undefined;
 }
 
 /** For a comment whose cue is in another language. */
 export function objectsInEnglish(said: Sentence[]): boolean {
-  return said.some(({ text }) => [english.trouble, english.waiting, CONTRAST].some((it) => it.isIn(text)));
+  return said.some(({ text }) => [doubts.trouble, doubts.waiting, CONTRAST].some((it) => it.isIn(text)));
+}
+
+/** Thanks or an owned mistake, and no log or picture for someone to look at. */
+function backsAWeakCue(said: Sentence[]): boolean {
+  const isBacked = said.some(({ text }) => cues.thanks.isIn(text) || cues.ownMistake.isIn(text));
+  return isBacked && !said.some(({ text }) => text === "_shown_");
 }
 
 function clausesOf(sentence: Sentence): Clause[] {
-  const text = english.aside.removeFrom(sentence.text.replace(/go ahead and /g, ""));
-  if (text.includes("?") || english.conditional.isIn(text)) return [{ kind: "open", sentence }];
+  const text = doubts.aside.removeFrom(sentence.text.replaceAll("go ahead and ", ""));
+  if (text.includes("?")) return [{ kind: "open", sentence }];
+  const isHedged = doubts.conditional.isIn(text) || doubts.setting.isIn(text);
+  const closesLater = doubts.postponed.isIn(text);
   return text
     .split(BREAK)
     .map((clause) => clause.trim())
     .filter((clause) => clause !== "")
-    .map((clause) => ({ kind: kindOf(clause), sentence }));
+    .map((clause) => {
+      const kind = kindOf(clause);
+      const stands = !isHedged || kind === "open" || (kind === "closing" && !closesLater);
+      return { kind: stands ? kind : "doubt", sentence };
+    });
 }
 
 function kindOf(clause: string): Kind {
@@ -63,17 +75,23 @@ function kindOf(clause: string): Kind {
   for (const [kind, cue] of CUES) {
     const found = cue.around(core);
     if (!found) continue;
-    if (english.unasserted.isIn(found.before)) return "open";
+    if (doubts.unasserted.isIn(found.before)) {
+      return objection(core, clause) ?? (doubts.setback.isIn(core) ? "reservation" : "doubt");
+    }
     if (kind === "closing") return kind;
     const rest = `${found.before}_cue_${found.after}`;
-    return english.limited.isIn(core) || isOpen(rest, clause) ? "open" : kind;
+    return objection(rest, clause) ?? (doubts.limited.isIn(core) ? "doubt" : kind);
   }
-  if (isOpen(core, clause)) return "open";
-  const isReserved = CONTRAST.isIn(clause) || english.setback.isIn(core) || english.limited.isIn(core);
-  return isReserved && !english.cause.isIn(clause) ? "reservation" : "neutral";
+  return objection(core, clause) ?? (isReservation(core, clause) ? "reservation" : "neutral");
 }
 
-function isOpen(words: string, clause: string): boolean {
-  if (english.waiting.isIn(words) || english.trouble.isIn(words)) return true;
-  return english.symptom.isIn(words) && !english.cause.isIn(clause);
+function objection(words: string, clause: string): Kind | undefined {
+  if (doubts.waiting.isIn(words) || doubts.trouble.isIn(words)) return "open";
+  return doubts.symptom.isIn(words) && !doubts.cause.isIn(clause) ? "doubt" : undefined;
+}
+
+function isReservation(core: string, clause: string): boolean {
+  if (doubts.cause.isIn(clause)) return false;
+  if (CONTRAST.isIn(clause) || doubts.setback.isIn(core) || doubts.limited.isIn(core)) return true;
+  return doubts.statement.isIn(core) && !doubts.praise.isIn(core);
 }

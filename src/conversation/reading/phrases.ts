@@ -53,3 +53,8 @@ export function literals(words: string[]): Phrases {
     .sort((a, b) => b.length - a.length);
   return phrases(...longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")));
 }
+
+/** A pattern for a gap of at most so many words, each with its space. */
+export function upTo(words: number): string {
+  return `(?:[^ ,;]{1,80} ){0,${words}}`;
+}

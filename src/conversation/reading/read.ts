@@ -1,6 +1,7 @@
 import { clip } from "../../text/words.ts";
 import { objectsInEnglish, settledInEnglish } from "./english-clauses.ts";
-import * as english from "./languages/english.ts";
+import * as cues from "./languages/english-cues.ts";
+import * as person from "./languages/english-person.ts";
 import {
   courtesyElsewhere,
   objectsElsewhere,
@@ -39,8 +40,8 @@ function reading(says: Reading["says"], words: string): Reading {
 }
 
 function wantsPersonInEnglish({ text }: Sentence): boolean {
-  const found = english.wantsPerson.around(text);
-  return found !== undefined && !english.refusal.isIn(found.before);
+  const found = person.wantsPerson.around(text);
+  return found !== undefined && !person.refusal.isIn(found.before);
 }
 
 /** Nothing but a completion keyword, or "never mind" and its like, among pleasantries. */
@@ -48,19 +49,12 @@ function isBareKeyword(said: Sentence[], completionKeywords: string[]): boolean 
   const text = said.map((sentence) => sentence.text).join(" ");
   if (text.length > LONGEST_BARE_KEYWORD || text.includes("?")) return false;
   const keywords = literals(completionKeywords);
-  const thanks = [thanksElsewhere, english.thanks];
+  const thanks = [thanksElsewhere, cues.thanks];
   const thanksSettle = completionKeywords.some((keyword) => /^thank(?:s| you)$/.test(fold(keyword)));
-  const enders = [keywords, english.content, ...(thanksSettle ? thanks : [])];
+  const enders = [keywords, cues.dismissal, ...(thanksSettle ? thanks : [])];
   // Sentences have lost their emoji, and a keyword may be one.
   const written = fold(said.map((sentence) => sentence.written.replace(/@[\w-]+/g, "")).join(" "));
   if (!keywords.isIn(written) && !enders.some((ender) => ender.isIn(text))) return false;
-  const known = [
-    english.content,
-    thanksElsewhere,
-    keywords,
-    english.thanks,
-    english.courtesy,
-    courtesyElsewhere,
-  ];
+  const known = [cues.dismissal, thanksElsewhere, keywords, cues.thanks, cues.courtesy, courtesyElsewhere];
   return !/[\p{L}\p{N}]/u.test(known.reduce((rest, words) => words.removeFrom(rest), text));
 }

@@ -7,7 +7,7 @@ export const european: Language[] = [
     courtesy:
       "much[ao]s|muchísimas|mil|por (?:la|tu|su) (?:ayuda|respuesta)|por todo|vale|perfecto|genial|saludos",
     settled:
-      "ya no (?:falla|ocurre|pasa)|(?:ya|ahora) (?:sí |me |todo )?funciona|funciona (?:ahora|perfect\\w+)|^(?:eso |me )?funcionó(?=[,.!]|$)|solucionado|resuelto|arreglado|se (?:arregló|solucionó|resolvió)|lo (?:solucioné|arreglé|resolví)|(?:puedes?|pueden) cerrar(?:lo)?|cierro (?:el|la|este) (?:issue|incidencia)",
+      "ya no (?:falla|ocurre|pasa)|(?:ya|ahora) (?:sí |me |todo )?funciona|funciona (?:ahora|perfect\\w+)|^(?:eso |me |sí, )?(?:funcionó|funciona)(?=[,.!]|$)|ya quedó|solucionado|resuelto|arreglado|se (?:arregló|solucionó|resolvió)|lo (?:solucioné|arreglé|resolví)|(?:puedes?|pueden) cerrar(?:lo)?|cierro (?:el|la|este) (?:issue|incidencia)",
     doubt:
       "no|ni|nunca|tampoco|pero|aunque|sin embargo|excepto|salvo|sigue|todavía|aún|solo|cuando|si (?!funciona)\\w+|si funciona(?= \\w)|espero|ojalá|probaré|voy a|debería|falla|otro|otra|aparece|anterior|antigua|casi|adjunto",
     wantsPerson:
@@ -45,7 +45,7 @@ export const european: Language[] = [
     courtesy:
       "schön|sehr|dir|euch|ihnen|für (?:die|deine|eure|ihre) (?:schnelle )?(?:hilfe|antwort)|alles klar|prima",
     settled:
-      "(?:funktioniert|klappt|geht|läuft)(?:'?s| es| alles)? (?:jetzt|nun|wieder|einwandfrei)|(?:jetzt|nun) (?:funktioniert|klappt|geht|läuft)(?:'?s)?|hat (?:geklappt|funktioniert)|gelöst|behoben|erledigt|kann geschlossen werden",
+      "(?:funktioniert|klappt|geht|läuft)(?:'?s| es| alles)? (?:jetzt|nun|wieder|einwandfrei)|(?:jetzt|nun) (?:funktioniert|klappt|geht|läuft)(?:'?s)?|^(?:es |das )?(?:funktioniert|klappt)(?=[,.!]|$)|hat (?:geklappt|funktioniert)|gelöst|behoben|erledigt|kann geschlossen werden",
     doubt:
       "nicht|nichts|kein\\w*|nie|aber|jedoch|allerdings|außer|noch|weiterhin|nur|wenn|falls|sobald|ob|hoffe\\w*|werde|wird|sollte|leider|stürzt|anderer?|neuer|alten|teilweise|anbei",
     wantsPerson:
@@ -57,7 +57,7 @@ export const european: Language[] = [
     thanks: "grazie",
     courtesy: "mille|tante|molte|per (?:l'aiuto|la risposta)|perfetto|ottimo",
     settled:
-      "(?:ora|adesso) (?:tutto )?funziona|funziona (?:tutto|ora|adesso|perfettamente)|ha funzionato|risolto|(?:puoi|potete) chiudere",
+      "(?:ora|adesso) (?:tutto )?funziona|funziona (?:tutto|ora|adesso|perfettamente)|^funziona(?=[,.!]|$)|ha funzionato|risolto|(?:puoi|potete) chiudere",
     doubt:
       "non|mai|ma|però|tuttavia|tranne|ancora|solo|se (?!arregl|soluc|resol)\\w+|quando|spero|proverò|dovrebbe|sarà|altro|vecchia|precedente|quasi|ecco",
     wantsPerson:
@@ -69,7 +69,7 @@ export const european: Language[] = [
     thanks: "bedankt|dank ?(?:je|u) ?(?:wel)?",
     courtesy: "hartelijk|heel erg|voor (?:de|je|het) (?:hulp|antwoord)|top",
     settled:
-      "werkt (?:het )?(?:nu|weer)|nu werkt|opgelost|verholpen|het is gelukt|(?:mag|kan) (?:dicht|gesloten)",
+      "werkt (?:het )?(?:nu|weer)|nu werkt|^(?:het |dat )?werkt(?=[,.!]|$)|opgelost|verholpen|het is gelukt|(?:mag|kan) (?:dicht|gesloten)",
     doubt:
       "niet|niets|geen|nooit|maar|echter|behalve|nog|alleen|als|zodra|hoop|hopelijk|zal|zou|helaas|andere?|oude",
     wantsPerson: "(?:met|wil) een (?:echte? )?(?:mens|persoon|beheerder)|stop met (?:antwoorden|reageren)",
@@ -92,7 +92,7 @@ export const european: Language[] = [
     thanks: "спасибо|благодарю|спс",
     courtesy: "большое|огромное|вам|за (?:помощь|ответ)|отлично|понятно",
     settled:
-      "больше не (?:воспроизводится|падает)|(?:теперь|сейчас|уже|всё) работает|работает теперь|^работает(?=[,.!]|$)|заработало|помогло|решен[ао]?|исправлено|разобрал(?:ся|ась)|можно закры(?:ва)?ть|закрываю(?=[,.!]|$)",
+      "больше не (?:воспроизводится|падает)|(?:теперь|сейчас|уже|всё) работает|работает теперь|^работает(?=[,.!]|$)|заработало|всё получилось|помогло|решен[ао]?|исправлено|разобрал(?:ся|ась)|можно закры(?:ва)?ть|закрываю(?=[,.!]|$)",
     doubt:
       "не|нет|ни|но|а|однако|кроме|ещё|по-прежнему|всё равно|только|если|когда|ли|надеюсь|попробую|проверю|должно|будет|падает|другая|новая|старой|почти|вот",
     wantsPerson:

@@ -42,6 +42,7 @@ export type Act =
 const TURN = /[,;]? (?:but|however,?) |; /;
 const COMMAND = /^\/reeve |^\/[a-z][\w-]*(?: \S+){0,2}$|^@(?:dependabot|coderabbitai|codex|cursor) \w+$/;
 const CROSS = /(?:^\W*×|[|:-] ?×)(?!.{0,30}(?:\b0 (?:error|fail)|: 0\b))|(?<!\b0 ?)×\W*$|\b[1-9]\d* ?×/;
+const NONE_FOUND = /^no [\w ,-]+ (?:found|detected|identified)\W*$/;
 const LEADING_IF = /^\W*(?:if|once|when|in case|should you)\b/;
 const SETTLED =
   /^\W*÷|÷\W*$|^\W*(?:fixed|resolved|addressed|done)\b ?[:\])-]|[([:-] ?(?:÷ )?(?:now )?(?:fixed|resolved|addressed|done)(?: in \w+)?\W*$/;
@@ -84,7 +85,9 @@ function approvingActs(said: string): Act[] {
   if (!isSoft && (asserts(CONDITION, said) || has(FIRM_REQUEST, said))) return ["condition"];
   if (has(AWAITS_CI, said)) return ["waiver"];
   if (has(PROVISO, said)) {
-    if (isSoft && !/\b(?:once|after|when|fixed|addressed)\b/.test(said)) return ["waiver"];
+    const isDemanded =
+      /\b(?:once|after|when|fixed|addressed)\b/.test(said) && !/consider|ignor|optional/.test(said);
+    if (isSoft && !isDemanded) return ["waiver"];
     return /^(?:let me know|ping me|tell me)/.test(said) ? [] : ["condition"];
   }
   if (isSoft) return ["approval"];
@@ -119,6 +122,7 @@ function faultIn(said: string): Act | undefined {
 
 function misgivingIn(said: string): Act | undefined {
   if (affirms(WORRY, said)) return "worry";
+  if (NONE_FOUND.test(said)) return undefined;
   if (asserts(DOUBT, said)) return "doubt";
   return has(ABOUT_CODE, said) && !has(CHATTER, said) ? "doubt" : undefined;
 }

@@ -51,6 +51,16 @@ test.each([
   "It'd be great if you could add a regression test.",
   "Not a blocker: naming.\n\nBlocker: the key is committed.",
   "This is a blocking call inside the event loop, please use the async variant.",
+  "r=me with a test",
+  "Great work! The only thing left is the changelog, then I'm happy to merge.",
+  "I'm not comfortable merging this without tests.",
+  "Doesn't this leak `ctx` when the allocation fails?",
+  "Still seeing the same crash after the last push",
+  "Rebase needed",
+  "Can we get a test for this?",
+  "One nit and one real problem: the lock is released twice.",
+  "This isn't quite right: the field is optional, so it can be undefined.",
+  "On master it works, but with this change it crashes.",
   "テストを追加してください。",
 ])("blocks: %s", (body) => {
   const reading = read(body);
@@ -96,6 +106,11 @@ test.each([
   "ACK, I verified that the new test fails on master and passes here.",
   "Works for me now, the error is gone.",
   "That addresses the security issue I raised.",
+  "You're right, this is a bug. Pushed a fix.",
+  "Before this PR, the build failed on FreeBSD. Now it works.",
+  "Feel free to merge when you're ready.",
+  "Thank you so much for the contribution, and welcome aboard!",
+  "I ran the fuzzer for 3 hours with no crashes or failures.",
   "ありがとうございます！",
 ])("is clear: %s", (body) => {
   expect(read(body)).toMatchObject({ verdict: "clear", problems: [], isHold: false });

@@ -52,7 +52,16 @@ function sentenceRemarks(passage: Scoped): Remark[] {
       remarks.push({ act: isNit ? "optional" : act, words, passage });
     }
   }
-  return remarks;
+  return isOwnedUpTo(remarks) ? remarks.slice(-1) : remarks;
+}
+
+/** "That was a bug. Pushed a fix." */
+function isOwnedUpTo(remarks: Remark[]): boolean {
+  const last = remarks.at(-1);
+  const isRepair =
+    last?.act === "progress" &&
+    /^(?:I(?:'ve| have)? )?(?:fixed|pushed a fix|addressed|done)\b/i.test(last.words);
+  return isRepair && remarks.every(({ act }) => !OUTRANKS_NITS.has(act) && !act.endsWith("request"));
 }
 
 function sentencesOf(text: string): string[] {

@@ -81,7 +81,10 @@ function withoutExcused(remarks: Remark[]): Remark[] {
 function isPartOfNit(fault: Remark, last: Remark | undefined): boolean {
   if (fault.passage.kind === "suggestion") return true;
   return (
-    fault.act === "request" && last?.act === "optional" && last.words.length < 45 && !/^nit/i.test(last.words)
+    fault.act.endsWith("request") &&
+    last?.act === "optional" &&
+    last.words.length < 45 &&
+    !/^nit/i.test(last.words)
   );
 }
 

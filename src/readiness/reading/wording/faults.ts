@@ -54,11 +54,14 @@ export const DEFECT = phrases(
   "no longer (?:opens|loads|runs|starts|shows|appears|renders|passes|responds|able)|(?:does|do|did|will) not (?:open|load|run|start|show|appear|render|trigger|exit|return|check|cover|apply|do what|seem to (?:work|build|compile|be))|(?:is|are) (?:not|never) (?:being )?(?:called|used|set|checked|validated|escaped|saniti[sz]ed|awaited|released|freed|initiali[sz]ed|imported|updated|covered|tested)",
   "(?:will|would) (?:\\w+ )?(?:raise|error|reject|never|always be|be (?:null|undefined|lost|ignored|skipped))|raises (?:an? )?\\w*error|out.of.bounds|division by zero|freezes|(?:allows|lets?|let us) (?:an? |any )?(?:attacker|unauth\\w+|anyone)|an attacker (?:can|could)|violates|contradicts|backwards?.incompatible|defeats the",
   "(?:this|it|that) (?:\\w+ )?(?:makes|is) (?:\\w+ ){0,4}(?:much|\\d+x|significantly|way) (?:slower|worse)|(?:can|could) still reproduce",
+  "(?:legit\\w*|real|genuine|actual) (?:test |ci )?(?:failures?|problem|bug|regression)|(?:build|compil\\w+|link\\w*|test|lint|syntax) (?:errors?|warnings?|failures?) (?:on|in|with|when|here)|still (?:\\w+ ){0,3}(?:crash|errors?|failures?|bug|warnings?|problem)",
+  `(?:does|will|would|could) not (?:this|that|it) (?:\\w+ )?${HARM}|you meant?(?= §| to)|(?:is|are|be) always (?:true|false|null|zero|empty)|(?:is|was) not (?:quite )?(?:enough|sufficient|bumped|updated|committed|included|testing|what)|(?:released|freed|called|closed|counted) twice`,
+  "(?:introduces|opens|creates) (?:up )?an? (?:\\w+ ){0,2}(?:side.channel|hole|race|cycle|overflow)|has no effect|by (?:accident|mistake)|accidentally|passes (?:even )?without",
 );
 
 /** A compiler's or test runner's complaint, in pasted output. */
 export const LOGGED_ERROR =
-  /\berror(?:\[\w+\]| TS\d+)?:|\w(?:Error|Exception)\b:|^\W*FAIL(?:ED)?\b(?!: +0)|panicked at|^panic:|Segmentation fault|^Traceback/m;
+  /\berror(?:\[\w+\]| TS\d+)?:|\w(?:Error|Exception)\b:|^\W*FAIL(?:ED)?\b(?!: +0)|panicked at|^panic:|Segmentation fault|^Traceback|undefined reference|[Aa]ssertion .{0,100}failed/m;
 
 /** Misgivings about the change, short of an objection. */
 export const WORRY = phrases(

@@ -3,8 +3,18 @@ export function phrases(...patterns: string[]): RegExp {
   return new RegExp(`(?<![\\w-])(?:${patterns.join("|")})(?!\\w)`, "g");
 }
 
+const used = new WeakSet<RegExp>();
+const LONG_TEXT = "0".repeat(1_001);
+
+/** V8 compiles a pattern twice, to bytecode and then to machine code, unless its first text is a long one. */
+export function compiled(pattern: RegExp): RegExp {
+  if (!used.has(pattern)) LONG_TEXT.search(pattern);
+  used.add(pattern);
+  return pattern;
+}
+
 export function has(pattern: RegExp, text: string): boolean {
-  return text.search(pattern) >= 0;
+  return text.search(compiled(pattern)) >= 0;
 }
 
 const CONTRACTIONS: Record<string, string> = {

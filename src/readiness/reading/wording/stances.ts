@@ -29,25 +29,27 @@ export const REJECTION = phrases(
   "(?:withdraw|retract|revok|tak)\\w+ (?:back )?my (?:approval|ack|lgtm)",
   "(?:i am going to|i will|going to|inclined to|we should|i am) (?:close|closing|reject|decline) (?:this|it|the pr)|^closing (?:this|as|since|because)|(?:do not|not think we) want (?:this|to (?:merge|take|accept|support))",
   "(?:convert|mark|mov)\\w* (?:this|it)(?: pr)? (?:back )?(?:to|as) (?:a )?draft",
+  "not (?:\\w+ )?(?:comfortable|happy|willing|going|able|want) (?:to |with )?(?:merg|approv|accept|land)\\w*|(?:can|should|will) not (?:go in|land|ship|take this)|(?:is|be) (?:a )?(?:no.go|non-?starter|unacceptable)",
 );
 
 /** Something is named as a condition of merging. */
 export const CONDITION = phrases(
-  "(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off|proceed\\w*|move forward|production)",
+  "(?<!(?:maintainer|member|owner|admin|approv)\\w* (?:\\w+ ){0,4})(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off|proceed\\w*|move forward|production)",
   "(?:so|then|(?<=\\w )and) (?:that )?(?:we|i|this|it) (?:can|could|will|should) (?:be )?(?:merge|merged|accept|approve|land|get (?:this|it) (?:in|merged))",
   "(?:needed|required|necessary) (?:for|to) (?:merge|approval)",
   "must[ -](?:be )?(?:fix(?:ed|es)?|address(?:ed)?|resolved?|changed?)|(?:needs?|has|have) to (?:be (?:fixed|addressed|resolved)|fix)",
-  "(?:merge[ -]|release[ -])?blockers?|show-?stopper|deal-?breaker|blocks? (?:the |this )?(?:merg\\w+|pr|release|approval)|merge-blocking",
+  "(?:merge[ -]|release[ -])?blockers?(?! for (?:us|our|my|downstream))|show-?stopper|deal-?breaker|blocks? (?:the |this )?(?:merg\\w+|pr|release|approval)|merge-blocking",
   "(?:^|(?<=(?:one|two|\\d) ))blocking findings?|blocking(?= ?[:)\\]]|[.!]?$| (?:issue|problem|concern|bug|comment|item|change|for me|on|because))|(?:this|that|it|pr) (?:is blocked|blocks(?=[.!]?$))|^blocked (?:on|by|until)",
   "action required",
   "needs? (?:an? |to )(?:\\w+ ){1,6}first|(?:wait|waiting) (?:for|until|on) (?:#\\d+|the (?:next )?release)|(?:merged?|land) (?:\\S+ )?first",
+  "(?:only|last|one) (?:\\w+ )?(?:thing|item|bit) (?:left|missing|remaining)|(?:remains?|left) to (?:do|be (?:done|fixed))",
 );
 
 export const APPROVAL = phrases(
   "(?<!\\b(?:concept|approach|an?|the|your|my|for|more|of|another|second|needs?) )(?:lgtm|(?:re-?|ut|t|cr)?ack)(?! from (?!me))|r\\+|r=[\\w@-]+|ship ?it|:shipit:",
   "(?<=^\\W{0,6}|[,:!] |\\b(?:this|it|that|all|everything|changes?|pr|code|patch|diff|otherwise|overall|now|rest) )looks? (?:\\w+ ){0,2}?(?:good|great|fine|ok|correct|solid)(?= to| now| here| overall| otherwise| once| after| apart| except| but| with|[.,!;:]| -| ?$)",
   "^\\W*approved?(?= ?$|[.,!:;]| (?:with|once|after|pending|but|-|÷))|approving|i (?:\\w+ )?approve|(?:recommend|ready for|^conditional) approval|(?:verdict|decision|recommendation|status|assessment|conclusion)\\W{1,8}(?:approved?|merge|pass(?:ed)?)",
-  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|(?:can|may) (?:now )?be merged|(?:i|we) (?:can|will) (?:merge|approve)(?= (?:this|it|now|once|after|when|if|as)|[.!]|$)`,
+  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|let us merge|(?:can|may) (?:now )?be merged|(?:i|we) (?:can|will) (?:merge|approve)(?= (?:this|it|now|once|after|when|if|as)|[.!]|$)`,
 );
 
 export const WITHDRAWAL = phrases(
@@ -60,8 +62,8 @@ export const WITHDRAWAL = phrases(
 
 /** Turns an approval in the same sentence into a demand. */
 export const PROVISO = phrases(
-  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|when(?! (?:tested|testing|running|i ))|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
-  "otherwise|other than|apart from|aside from|except|besides|with (?:that|this|these|those|the|\\w+) (?:\\w+ ){0,3}(?:fixed|addressed|changed?|changes|added|removed|resolved|squashed)|if you|if (?:\\w+ ){1,3}(?:is|are|gets?)",
+  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|(?<=, |and )then|when(?! (?:you are ready|you (?:like|want)|ready|tested|testing|running|i ))|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
+  "otherwise|other than|apart from|aside from|except|besides|with (?:that|this|these|those|the|\\w+) (?:\\w+ ){0,3}(?:fixed|addressed|changed?|changes|added|removed|resolved|squashed)|with (?:an? |some )?(?:\\w+ )?(?:tests?|rebase|squash|changelog)(?=\\W*$)|if you(?! (?:like|want|are happy|agree))|if (?:\\w+ ){1,3}(?:is|are|gets?)",
 );
 
 /** Waiting for CI asks nothing of the author. */
@@ -72,15 +74,15 @@ export const AWAITS_CI = phrases(
 /** Says of the whole comment that nothing in it blocks. */
 export const WAIVER = phrases(
   "(?:nothing|none)(?: \\w+){0,4} (?:blocking|blocks?|blockers?|major|serious|big|critical)|no (?:\\w+ )?(?:blockers?|blocking)|(?:all|both|only|just) (?:\\w+ ){0,3}(?:nits|nitpicks|optional|non-?blocking)",
-  "(?:will|would|should|does|do|need) not (?:need to |want to )?(?:block|hold (?:up|off|this))|not (?:a |merge[ -])?block(?:er|ers|ing)|feel free to (?:ignore|disregard|skip|leave)|take it or leave it|(?:fine|ok) as.is",
+  "(?:will|would|should|does|do|need) not (?:need to |want to )?(?:block|hold (?:up|off|this))|not (?:a |merge[ -])?block(?:er|ers|ing)|feel free to (?:ignore|disregard|skip|leave)|take it or leave it|(?:fine|ok) as.is|or ignor(?:e|ing)|can be ignored|that is (?:fine|ok)(?=\\W*$)|(?:ignore|disregard) (?:this|that|me)(?=\\W*$)",
 );
 
 /** Marks one sentence or item as the author's choice. */
 export const OPTIONAL = phrases(
-  "(?:micro-?|tiny |super )?nit(?:s|pick\\w*|ty)?|non[ -]?block(?:ing|er)|not (?:a )?block(?:ing|er)|optional(?:ly)?(?= ?[:,.)\\]]|$| (?:suggestion|improvement|but))|^optional(?:ly)?|nice.to.have",
+  "(?:micro-?|tiny |super )?nit(?:s|pick\\w*|ty)?(?! and (?:one|an?) )|non[ -]?block(?:ing|er)|not (?:a )?block(?:ing|er)|(?<!(?:field|argument|parameter|param|value|key|§) is )optional(?:ly)?(?= ?[:,.)\\]]|$| (?:suggestion|improvement|but))|^optional(?:ly)?|nice.to.have",
   "^\\W*(?:minor|trivial|suggestion|thought|note|fyi|aside|style|praise|low|info|p[34])(?= ?[:,)\\]-]| (?:thing|point|suggestion|comment|badge|severity|priority))|(?:minor|small|tiny) (?:suggestion|remark|note|preference)s?",
   "follow[ -]?ups?|(?:in|for) (?:a |an |the )?(?:future|later|separate|another|subsequent|next)(?= (?:pr|change|patch|issue|release|time)|[,.]|$)|future (?:improvement|work|reference|enhancement)s?|next time|out of scope for|at some point|down the (?:road|line)|post-merge|after (?:the )?merg\\w+",
-  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either way|personal (?:preference|taste)|out of curiosity|just curious|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)",
+  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either way|personal (?:preference|taste)|out of curiosity|just curious|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)|(?:we|i) can (?:\\w+ ){1,4}(?:later|afterwards)",
 );
 
 /** A failure that is not this change's. */

@@ -1,7 +1,7 @@
 /** Letters of the scripts that put spaces between words, from Latin to Devanagari. */
 const LETTER = String.raw`[\w\u00C0-\u0963]`;
 /** Anywhere but between two such letters, so that Chinese, Japanese and Korean need no spaces. */
-const EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
+const EDGE = `(?!(?<=${LETTER})${LETTER})`;
 const PLAIN: Record<string, string> = { ı: "i", đ: "d", ł: "l", ß: "ss" };
 
 /** People drop accents when they type fast, so text and patterns both lose them. */

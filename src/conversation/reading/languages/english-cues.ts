@@ -1,23 +1,24 @@
 import { phrases, upTo } from "../phrases.ts";
 
 // These meet `Sentence.text`, so "doesn't" is "does not". In the cues, ^ and $ are the ends of a clause.
+// V8 unrolls a group that repeats up to three times, which makes these ten times slower to compile: hence {0,4}.
 
 const ADVERBS =
-  "(?:(?:now|all|already|indeed|actually|finally|really|just|also|definitely|totally|completely|fully|apparently|basically|probably|successfully|been) ){0,3}";
+  "(?:(?:now|all|already|indeed|actually|finally|really|just|also|definitely|totally|completely|fully|apparently|basically|probably|successfully|been) ){0,4}";
 const IS = `(?:is|are|was|were|has|have|got|(?:seems?|appears?|looks?)(?: to (?:be|have))?) ${ADVERBS}`;
 const LEAD =
-  "^(?:(?:ok|okay|yes|yep|yup|yeah|ah|oh|great|perfect|awesome|cool|thanks|thank you|thx|bro|man|confirmed|i can confirm(?: that)?|i think|i guess|i believe|looks like|seems like|sorry|well) ){0,3}";
+  "^(?:(?:ok|okay|yes|yep|yup|yeah|ah|oh|great|perfect|awesome|cool|thanks|thank you|thx|bro|man|confirmed|i can confirm(?: that)?|i think|i guess|i believe|looks like|seems like|sorry|well|finally|now|indeed) ){0,4}";
 const IT = "(?:it|this|that|everything|all|things|(?:the |this |my |that )?(?:issue|problem|bug))";
 const ADVICE = `(?:(?:the|your|that|this) ${upTo(2)}(?:fix|patch|suggestion|solution|workaround|tip|advice|change|pr|approach|hint|snippet))`;
 const WORKS = `(?:works?|worked|(?:${IS})?working|(?:seems?|appears?) to (?:work|have worked))`;
 const WELL =
-  "(?: (?:just |really |very |perfectly )?(?:fine|great|well|perfect|perfectly|correctly|properly|flawlessly|beautifully|nicely|ok|again|like a charm|as (?:expected|intended|advertised)|for (?:me|us)|here|thanks|thank you)){0,3}";
+  "(?: (?:just |really |very |perfectly )?(?:fine|great|well|perfect|perfectly|correctly|properly|flawlessly|beautifully|nicely|ok|again|like a charm|as (?:expected|intended|advertised)|for (?:me|us)|here|today|thanks|thank you)){0,4}";
 const RUNS = `(?:${WORKS}|builds|compiles|compiling|runs|starts|loads|installs|connects|pass(?:es|ing)?|succeeds|(?:is|are|looks?|seems?|all) (?:all )?(?:fine|good|ok|okay|green|correct|clear))`;
 const CHANGE = `(?:(?:on|in|with|using) (?:the )?(?:latest|newest|new (?:version|release|build)|current|nightly|master|main|${ADVICE})|after ${upTo(2)}(?:upgrad|updat|reboot|restart|rebuil|install|delet|pull|reinstall|appl|clear|open|enabl|disabl|fix|follow|switch|add|sett|chang|remov)\\w+)`;
 const FAULT =
   "(?:issues?|problems?|errors?|bugs?|crash(?:es)?|warnings?|leaks?|failures?|ice|segfault|panic|regression)";
 const MISBEHAVES =
-  "(?:reproduc\\w+|repro|happen\\w*|appears?|exists?|shows? up|occur\\w*|crash\\w*|fail\\w*|hangs?|freezes?|an issue|a problem|relevant|valid|the case|needed|necessary|applicable|applies)";
+  "(?:reproduc\\w+|repro|happen\\w*|appears?|exists?|shows? up|occur\\w*|crash\\w*|fail\\w*|hangs?|freezes?|ices?|segfaults?|panics?|leaks?|an issue|a problem|relevant|present|there|valid|the case|needed|necessary|applicable|applies)";
 const SUFFERS = `(?:see|seeing|get|getting|have|having|experienc\\w+|seen|had|hit|hitting) (?:${upTo(2)}${FAULT}|this|it)`;
 const THIS_ISSUE =
   "(?: (?:(?:this|the|my) (?:issue|ticket|report|one|bug|thread)|issue|this|it))?(?: out)?(?=$| (?:now|then|as|since|for (?:now|lack|the)|in favou?r|per|myself|here|thanks|with _shown_|due to))";
@@ -31,7 +32,7 @@ export const closing = phrases(
   `${LEAD}(?:${IT} )?(?:can|may|could|should) ${ADVERBS}be closed(?! (?:after|only|by (?:click|press)))`,
   "^(?:moved|moving this) to (?:#\\d+|_shown_)$|^closed?(?: as (?!soon)\\w+| in favou?r| (?:by|via) (?:#\\d+|_shown_))|^closed$|(?:this|issue) (?:is|was) closed by #\\d+|(?:i|we) withdraw|withdrawing (?:this|my|the)",
   "(?:consider|marking) (?:this|it) (?:as )?(?:closed|resolved|solved|fixed|done)",
-  "(?:good enough|enough|sufficient) for (?:me|us|my|our)|(?:i|we) can live with",
+  "(?:good enough|enough|sufficient) for (?:me|us|my|our)|(?:i|we) can live with|i am (?:satisfied|happy) with (?:the|your|that) (?:answer|explanation|solution|workaround)",
 );
 
 /** Ends the matter, unless something else is open. */
@@ -39,26 +40,26 @@ export const resolved = phrases(
   `${LEAD}(?:(?:${IT}|${ADVICE}|which) )?${ADVERBS}${WORKS}${WELL}(?: then)?$`,
   `${LEAD}(?:everything|all) (?:is|looks|seems) (?:fine|good|well|ok|okay)$|(?:everything|all) works${WELL}$|made it work$|${LEAD}that is it$|^all (?:fixed|sorted|solved|resolved)(?: now)?$|back to normal|${IT} (?:is|are) now (?:fine|ok|possible|supported)`,
   `^(?:using|adding|setting|upgrading|updating|reinstalling|clearing|switching|changing|removing) ${upTo(6)}(?:worked|did it|instead works)${WELL}$`,
-  `${RUNS}${WELL} (?:now(?! for (?!me|us))|${CHANGE})|now (?!no)${upTo(2)}${RUNS}${WELL}(?=$| (?:on|with|after))`,
-  `${CHANGE} ${upTo(4)}${WORKS}${WELL}$|work(?:s|ed) like a charm|(?:got|have) ${IT} (?:working|to work|running)`,
-  `(?:${IT}|${FAULT}) ${IS}(?:fixed|solved|resolved|sorted|addressed|gone|obsolete|moot|settled|implemented)`,
+  `${RUNS}${WELL} (?:now(?! that| for (?!me|us)| as (?!expected|intended|well))|${CHANGE})|now (?!no)${upTo(2)}${RUNS}${WELL}(?=$| (?:on|with|after))`,
+  `${CHANGE} ${upTo(4)}${WORKS}${WELL}$|work(?:s|ed) like a charm|(?:got|have|(?:managed|able) to get) (?:it|this|everything) (?:working|running|to (?:work|compile|build|run))`,
+  `(?:${IT}|${FAULT}) ${IS}(?:fixed|solved|resolved|sorted|addressed|gone(?! from)|outdated|obsolete|moot|settled|implemented)`,
   `this (?:issue )?${IS}(?:done|completed?|landed|merged|shipped|released)(?=$| (?:now|in|by|a while|long))|question ${IS}answered`,
   `${LEAD}(?:${IT} )?(?:${IS})?${ADVERBS}(?:fixed|solved|resolved|sorted)(?=$| (?:it|this|now|by|in|with|via|after|for me|on (?:master|main)|upstream|thanks|thank you))`,
   "^(?:implemented|addressed|done|landed) (?:in|by|via) (?:pr )?(?:#\\d+|[0-9a-f]{7,40})|(?:superseded|subsumed|obsoleted) by",
-  `(?:fix(?:ed|es)|solve[ds]|resolve[ds]|sorted|(?:managed|able|seem(?:s|ed)?) to (?:fix|solve|resolve)) (?:it|this(?=$| for| issue| problem| by)|things|everything|(?:the|my|our) (?:${FAULT}|use ?case))`,
+  `(?:fix(?:ed|es)|solve[ds]|resolve[ds]|sorted|covers(?= my use)|(?:managed|able|seem(?:s|ed)?) to (?:fix|solve|resolve)) (?:it|this(?=$| for| issue| problem| by)|things|everything|(?:the|my|our) (?:${FAULT}|use ?case))`,
   "(?:did|does|do) the (?:trick|job)|(?:that|this) (?:did|was) it$|that was the (?:problem|issue|cause|culprit)",
   "figured (?:it|this) out|(?:i|we) (?:have )?found (?:the|a|my) (?:solution|answer|mistake)|^(?:a )?(?:typo|mistake) in my",
   `${FAULT} (?:has |have )?(?:went away|gone away|disappeared|vanished)|no more ${FAULT}|no ${FAULT} (?:now|anymore|since|this time|${CHANGE})|no bug here`,
   `no longer (?:be |able to |seems to )?(?:${MISBEHAVES}|${SUFFERS}|need (?:this|it|help))`,
-  `(?:(?:can|could|do|does|is|am|has|have) )?(?:not|unable to) (?:be |able to |seem to )?(?:${MISBEHAVES}|${SUFFERS}|need (?:this|it|help)) ${upTo(3)}(?:anymore|any longer|now|since(?: the \\w+)?|${CHANGE})`,
+  `(?:(?:can|could|do|does|is|am|has|have) )?(?:not|unable to) (?:be |able to |seem to (?:be )?)?(?:${MISBEHAVES}|${SUFFERS}|need (?:this|it|help)) ${upTo(3)}(?:anymore|any longer|now|since(?: the \\w+)?|${CHANGE})`,
   "answer(?:s|ed) (?:all )?(?:my|the|our) questions?|(?:that|this) (?:answers|clears|cleared|settles) (?:it|things)",
   "(?:exactly|just|that is|this is) what i (?:needed|need|was looking for|was after)|(?:that is|that was) all i (?:needed|wanted)|i (?:got|have) my answer",
   "no (?:further|more|other) (?:questions|help|action)|(?:no longer|do not) (?:care about|want) this(?: anymore)?$|no longer think (?:this|it) is (?:a good|worth)|i have (?:what|all|everything) i need(?:ed)?|nothing (?:more|else|further|left) (?:is )?(?:needed|to do)",
   `${LEAD}(?:(?:i am|we are|it is) )?(?:all (?:is )?(?:good|set|sorted|clear)|good to go)(?: now| here)?$`,
   `(?:${LEAD}|(?:this|it) (?:is|was) |like )(?:just )?(?:a )?(?:duplicate|dupe?)(?: of (?:issue )?(?:\\S{0,80}#?\\d+|_shown_)| issue|$)|already (?:been )?(?:reported|tracked)(?: in| at| as|$)`,
   `(?:it|this|that|${FAULT}) (?:was|is) (?:(?:all|entirely|just|actually) )?(?:my (?:own )?(?:mistake|fault|bad|error)|on (?:my|our) (?:end|side))`,
-  `was (?:just )?(?:an? )?(?:typo|mistake|misconfiguration|${FAULT}) (?:in|on|with) (?:my|our)|(?:mistake|error) on my part|caused by my own`,
-  "user error|pebkac|false alarm|(?:sorry|apologies) (?:for|about) the noise|^(?:this is |it is )?not a bug(?: after all)?$",
+  `was (?:just )?(?:an? )?(?:typo|mistake|misconfiguration|${FAULT}) (?:in|on|with) (?:my|our)|(?:mistake|error) on my part|caused by my own|turn(?:ed|s) out ${upTo(6)}on (?:my|our) (?:end|side)`,
+  "user error|pebkac|false alarm|(?:sorry|apologies) (?:for|about) the noise|^(?:this is |it is )?not an? (?:\\w+ )?bug(?: after all)?$",
   "(?:please )?(?:(?:ignore|disregard) this(?: issue| report| ticket|$)|^(?:please )?disregard$)|^wrong (?:repo|repository|project|tracker)$|^invalid(?: issue| report)?$|opened (?:this )?(?:by mistake|by accident|in error)",
   "(?:thanks|thank you)(?: \\w+){0,2} for (?:the (?:\\w+ )?fix|(?:fixing|solving|resolving|implementing|merging)(?! the (?!issue|bug|problem)))",
 );
@@ -72,11 +73,12 @@ export const dismissal = phrases(DISMISSAL);
 export const content = phrases(
   DISMISSAL,
   "makes (?:\\w+ )?sense(?: now)?|(?:that|this) explains (?:it|everything)|i (?:understand|get|see)(?: it| this)?(?: better)? now|clear(?:er)? (?:to me )?now|now i (?:understand|get it)",
-  "(?:that|this|it) (?:really )?helped(?: a lot)?|for (?:explaining|clarifying|the (?:\\w+ )?(?:explanations?|clarification))",
-  `(?:_shown_|option|one|way|method|command) ${WORKS}${WELL}$|${WORKS}${WELL} with (?:the new|your|that|this)|(?:was|am) able to ${upTo(4)}(?:successfully|now)|(?:compiled|built|installed|ran) (?:successfully|fine)`,
+  "(?:that|this|it|\\w+ing) (?:really )?helped(?: a lot)?|for (?:explaining|clarifying|the (?:\\w+ )?(?:explanations?|clarification))",
+  `(?:_shown_|(?:nightly|latest)(?: \\w+){0,2}|option|one|way|method|command) ${WORKS}${WELL}$|${WORKS}${WELL} with (?:the new|your|that|this)|(?:was|am) able to ${upTo(4)}(?:successfully|now)|(?:compiled|built|installed|ran) (?:successfully|fine)`,
   `^(?:verified|confirmed|tested) ${CHANGE}|(?:pr|pull request|fix|patch) ${IS}(?:merged|landed|released)`,
-  `(?:i can (?!see|confirm|repro|not)${upTo(3)}|(?:normally|correctly|properly|successfully) |is \\w+ing )now$|^now i can (?!see|repro|not)\\w+|(?:normally|correctly|properly) again`,
-  `^(?:it )?works (?:on|in|with) v?\\d[\\d.]{0,10}$|already (?:supported|possible|exists)|for confirming|i was wrong`,
+  `(?:i can (?!see|confirm|repro|not)${upTo(3)}|(?:normally|correctly|properly|successfully) )now$|^now i can (?!see|repro|not)\\w+|(?:normally|correctly|properly) again`,
+  `^(?:it )?works (?:on|in|with) v?\\d[\\d.]{0,10}$|already (?:supported|possible|exists)|i was wrong|was not aware`,
+  `${FAULT} does not (?:occur|happen|appear)$|(?:new|latest) \\w+ ${RUNS}${WELL}$`,
   `(?:will )?(?:go|going|stick) with (?:that|this|${ADVICE})|will use (?:that|${ADVICE})|fair enough|i stand corrected`,
   "i (?:have )?found (?:it|the (?:option|setting|docs?))|i did not (?:know|reali[sz]e) (?:that|about)",
   "^i got it$|i (?:somehow |must have |totally |completely )?(?:missed|overlooked|misread|misunderstood) (?:that|it|this|the doc\\w*)",

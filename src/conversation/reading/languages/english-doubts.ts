@@ -6,11 +6,11 @@ const REST = "[^,;]{0,120}";
 export const aside = phrases(
   `(?:if|in case|for) (?:anyone|anybody|someone|others|future readers)${REST}|hope (?:this|it|that) helps${REST}`,
   `(?:(?:i |we )?(?:will|can)|and) (?:re-?open|open (?:a new|another)|let you know|come back) ${upTo(2)}if${REST}`,
-  `(?:feel free to|please) re-?open if${REST}|if (?:you (?:want|like|wish|agree)|needed|necessary)`,
+  `feel free to re-?open${REST}|please (?:re-?open|(?:open|file) (?:a new|another) \\w+) if${REST}|remaining \\w+ (?:is|are) (?:tracked )?in #\\d+|if (?:you (?:want|like|wish|agree)|needed|necessary)`,
   "(?:i )?(?:(?:am )?not sure|no idea|do not know) (?:why|how|what (?:changed|happened|it was))(?= but|[,.]|$)",
   "(?:should|shall|can) (?:i|we) close (?:this|it|the)(?: issue)?(?: now)?\\?",
   `i (?:will|have) (?:open|file)(?:e?d)? (?:a (?:new|separate)|another) (?:issue|ticket|one)${REST}|^i would say`,
-  "(?:i )?can not thank you enough|keep up the \\w+ work|sorry for not \\w+",
+  `(?:i )?can not thank you enough|keep up the \\w+ work|sorry for not \\w+|i did not (?:find|see|notice) (?:it|that)${REST}`,
   "(?:thanks|thank you) (?:again|anyway|though)|no (?:worries|problem)(?=[,.!]|$)|without (?:any )?(?:errors?|issues?|problems?)",
 );
 
@@ -44,24 +44,24 @@ export const waiting = phrases(
   `re-?open\\w*|(?:keep|leave|keeping|leaving|stay|remain|left) ${upTo(2)}open|not (?:be )?clos\\w+`,
   "(?:can|could|would) (?:you|we|someone)|^(?:could|can|would|should) (?:the|this|it|i)|please|any (?:idea|chance|update|news|thought|suggestion)s?|wonder\\w*|suggests?|propose|(?:i|we) (?:have )?opened (?:a pr|#\\d+)|closed (?:this |it )?by (?:mistake|accident)|how (?:do|can|to|should)|what about|is there|need help|in advance",
   `(?:will|going to|gonna|let me|need to|have to|about to) ${upTo(2)}(?:try|test|check|verify|confirm|report|look|give|see|get back|let you know|send|post|prepare|submit|work on|update|investigate|monitor|keep)`,
-  "one (?:more|last|other)|follow-?up question|(?:another|new|different|second|other|next|separate) (?:issue|problem|error|bug|question|thing|crash)s?|would be (?:nice|great|good|helpful|better)",
+  "one (?:more|last|other)|follow-?up question|(?:another|new|different|second|other|next|separate) (?:issue|problem|error|bug|question|thing|crash)s?|would be (?:nice|welcome|appreciated|great|good|helpful|better)",
 );
 
 /** Something is wrong as the author writes. */
 export const trouble = phrases(
   "still|persist\\w*|remain\\w*|continues?|keeps|again|(?<!had the )same (?:error|issue|problem|result|thing|bug|crash|behaviou?r)|regressed|disagree|unfortunately|sadly|no (?:luck|change|difference|effect)",
-  "(?:is|are|came|comes) back|returned|reappear\\w*|spoke too soon|^i thought$|which is the (?:bug|problem)|next step|scratch that|kidding|^not$|^nope|^wait|i meant|to (?:mention|omit)|here (?:is|are)|attach\\w+",
+  "(?:is|are|came|comes) back|returned|reappear\\w*|spoke too soon|^i thought$|which is the (?:bug|problem)|next step|scratch that|kidding|(?:not|(?<=\\w )no)$|^wait|i meant|to (?:mention|omit)|here (?:is|are)|attach\\w+",
 );
 
 /** Reads as trouble, unless the clause explains a cause. */
 export const symptom = phrases(
   "(?<!(?:was|were) )(?:failing|crashing|hanging|freezing|throwing|broken|stuck)",
   "fails?|crashes|hangs|freezes|throws|breaks|dies|exits|errors|segfaults|panics|times out|leaks|complains|stops|happens|occurs",
-  "(?<!(?:did|was|were|had) )not(?! (?:the|your) (?:library|fault|code))|unable|no longer|nothing|never|^now|now$|(?:i|we) (?:am |are )?(?:get|getting|seeing|see (?:an?|this|the))|there (?:is|are) (?:no|an? (?:\\w+ )?(?:error|problem|issue|bug))|no (?:output|response)|^\\w*(?:error|exception)$|traceback",
+  "(?<!(?:did|was|were|had) )not(?! (?:the|your) (?:library|fault|code))|unable|no longer|nothing|never|^now(?! _cue_)|(?<!_cue_.{0,20})now$|(?:i|we) (?:am |are )?(?:get|getting|seeing|see (?:an?|this|the))|there (?:is|are) (?:no|an? (?:\\w+ )?(?:error|problem|issue|bug))|no (?:output|response)|^\\w*(?:error|exception)$|traceback",
   "(?:is|are|looks?|seems?|gets?) (?:\\w+ )?(?:wrong|missing|left|slow\\w*|blank|empty|incorrect|worse|off|ignored|unusable|odd|weird|garbled)",
 );
 export const cause = phrases(
-  "^(?:because|since|as)|turn(?:s|ed) out|(?:problem|issue|cause) was|i (?:was|had|forgot|missed|misread)|did not (?:know|reali[sz]e|notice|see)|should have",
+  "^(?:because|since|as)|turn(?:s|ed) out|(?:problem|issue|cause) was|was the (?:culprit|cause)|i (?:was|had|forgot|missed|misread)|did not (?:know|reali[sz]e|notice|see)|should have",
 );
 
 /** A new statement about how something behaves. After a cue, it is too often the next problem. */
@@ -80,5 +80,5 @@ export const setting = phrases(
 
 /** Trouble that a later cue makes history. */
 export const setback = phrases(
-  "(?:did|has|have) not (?:work|help|fix|solve|change|last)\\w*|failed|crashed|broke|froze|stopped|(?:did|was|were) not$|should|needs|noticed|i hit|(?:gave|gives) me|with (?:an? )?(?:\\w+ )?(?:warning|error)s?|got (?:an?|this) (?:\\w+ )?error|introduced|(?:wrong|forgot the|forgot to add the) (?:log|file|link|version|screenshot)",
+  "(?:did|has|have) not (?:work|help|fix|solve|change|last)\\w*|failed|crashed|broke|froze|stopped|(?:did|was|were) not$|should|needs|noticed|i hit|(?:gave|gives) me|you get|with (?:an? )?(?:\\w+ )?(?:warning|error)s?|got (?:an?|this) (?:\\w+ )?error|introduced|(?:wrong|forgot the|forgot to add the) (?:log|file|link|version|screenshot)",
 );

@@ -58,24 +58,46 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
 
   program
     .command("run")
-    .description("take every open pull request through review, check and gate")
+    .description("look after every open pull request and issue")
     .argument("<repositories...>", "OWNER/NAME, or a repository's URL")
     .option("--watch", "keep polling until stopped")
     .option("--interval <seconds>", "time between polls", seconds, 30)
     .option("--dry-run", "ask the model and decide, but write nothing to the forge")
-    .option("--json", "print one JSON object a line, for each pull request")
+    .option("--json", "print one JSON object a line, for each item")
     .action(async (repositories, _, command) => {
       finish(await (await import("./commands/run.ts")).run(host, repositories, command.optsWithGlobals()));
     });
 
   program
     .command("explain")
-    .description("show each decision on a pull request, with its reason, tokens and cost")
+    .description("show each decision on a pull request or an issue, with its reason, tokens and cost")
     .argument("[target]", `${TARGET} (default: the current branch's)`)
     .option("--json", "print JSON")
     .addOption(repoOption())
     .action(async (target, _, command) => {
       finish(await (await import("./commands/explain.ts")).explain(host, target, command.optsWithGlobals()));
+    });
+
+  program
+    .command("issue")
+    .description("say what Reeve would do next on an issue, and why; asks no model and writes nothing")
+    .argument("[target]", "an issue: 123, owner/repo#123 or its URL")
+    .option("--from <file>", "read saved `gh issue view --json` output, or - for standard input")
+    .option("--bot <login>", "the account that Reeve posts by; in a file, all of its comments are Reeve's")
+    .option("--now <time>", "judge as of this ISO 8601 time", time)
+    .option("--json", "print JSON")
+    .addOption(repoOption())
+    .action(async (target, _, command) => {
+      finish(await (await import("./commands/issue.ts")).issue(host, target, command.optsWithGlobals()));
+    });
+
+  program
+    .command("stats")
+    .description("show how conversations ended, how fast replies came, and what the model cost")
+    .argument("[repository]", "OWNER/NAME (default: every repository in the store)")
+    .option("--json", "print JSON")
+    .action(async (repository, _, command) => {
+      finish(await (await import("./commands/stats.ts")).stats(host, repository, command.optsWithGlobals()));
     });
 
   return program;
@@ -124,4 +146,14 @@ function seconds(text: string): number {
   const value = Number(text);
   if (value > 0 && value <= 86_400) return value;
   throw new InvalidArgumentError("Give a number of seconds, above 0 and at most 86400.");
+}
+
+/** A time with no zone is UTC, so that the answer does not depend on the machine. */
+function time(text: string): Date {
+  const [, day, clock = "00:00", zone = "Z"] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::[\d.]+)?)(Z|[+-]\d\d:?\d\d)?)?$/i.exec(text.trim()) ?? [];
+  const date = new Date(`${day}T${clock}${zone.toUpperCase()}`);
+  // Date reads 30 February as a day in March.
+  if (day && !Number.isNaN(date.getTime()) && new Date(day).toISOString().startsWith(day)) return date;
+  throw new InvalidArgumentError("Give a time such as 2026-01-31T09:00:00Z.");
 }

@@ -1,5 +1,6 @@
 import type { Account } from "../domain/account.ts";
 import type { Policy } from "../policy/schema.ts";
+import { formatOf } from "./reading/bots/known.ts";
 import type { Speaker } from "./reading/reading.ts";
 
 export type Track = Speaker["track"];
@@ -7,17 +8,12 @@ export type Track = Speaker["track"];
 /** These are bots on any forge, also where they run on an ordinary account. */
 const SERVICE_LOGINS = new Set(["github-actions", "dependabot", "renovate", "codecov", "sonarcloud"]);
 
-/** `gh` saves an App's login without its `[bot]`, and no flag in its place. */
-const APP_LOGINS = new Set(
-  `amazon-q-developer argos-ci autofix-ci azure-pipelines chatgpt-codex-connector changeset-bot chromatic-com
-  cla-assistant claassistant claude cloudflare-workers-and-pages codacy-production codeant-ai codeclimate
-  codecov-commenter coderabbitai codesandbox codesandbox-ci codescene-delta-analysis codspeed-hq copilot
-  copilot-pull-request-reviewer copilot-swe-agent coveralls cubic-dev-ai cursor cypress danger deepsource-io
-  deepsource-autofix devin-ai-integration ellipsis-dev gemini-code-assist gitguardian github-advanced-security
-  github-code-quality google-cla google-labs-jules graphite-app greptile-apps korbit-ai linear
-  linux-foundation-easycla mergify netlify nx-cloud pkg-pr-new pre-commit-ci qltysh qodo-code-review
-  qodo-merge-pro railway-app render sentry snyk-io socket-security sonarqubecloud sourcery-ai stale supabase
-  vercel`.split(/\s+/),
+/** Common Apps, beyond those whose formats the reader knows. */
+const OTHER_APPS = new Set(
+  `amazon-q-developer argos-ci autofix-ci azure-pipelines chromatic-com codeant-ai codeclimate
+  codesandbox-ci codescene-delta-analysis codspeed-hq copilot-swe-agent cypress danger ellipsis-dev
+  github-code-quality google-labs-jules graphite-app korbit-ai nx-cloud pre-commit-ci qltysh
+  railway-app render sentry supabase`.split(/\s+/),
 );
 
 /** One spelling for `Name[bot]`, `app/name` and `name`. */
@@ -42,6 +38,7 @@ export function trackOf(account: Account | null, policy: Policy["readiness"], ha
     isListed(policy.bots, account) ||
     /^app\/|(?:-bot|\[bot\])$/i.test(account.login) ||
     SERVICE_LOGINS.has(bare) ||
-    (!hasBotFlags && APP_LOGINS.has(bare));
+    // `gh` saves an App's login without its `[bot]`, and no flag in its place.
+    (!hasBotFlags && (OTHER_APPS.has(bare) || formatOf("", { login: bare, track: "human" }) !== undefined));
   return isBot ? "ci" : "human";
 }

@@ -21,12 +21,12 @@ const TASKS: Record<Obstacle["kind"], string> = {
 const quoted = (text: string) => JSON.stringify(oneLine(text, 2_500));
 
 /** Only what is open, as a work list for a coding agent. */
-export function agentText({ pull, priority, blockers, worthALook, notKnown }: Shown): string[] {
+export function agentText({ pull, priority, blockers, notKnown }: Shown): string[] {
   const subject = pull.number === undefined ? "the pull request" : `pull request #${pull.number}`;
   if (pull.state === "merged" || pull.state === "closed")
     return [`Nothing to do: ${subject} is ${pull.state}.`];
   const unknown = notKnown.length > 0 ? ["", `Not known: ${notKnown.join("; ")}.`] : [];
-  if (blockers.length + worthALook.length === 0) return [`No open problems in ${subject}.`, ...unknown];
+  if (blockers.length === 0) return [`No open problems in ${subject}.`, ...unknown];
   return [
     `Open problems in ${subject} (${priority})`,
     WARNING,
@@ -35,10 +35,6 @@ export function agentText({ pull, priority, blockers, worthALook, notKnown }: Sh
       `${index + 1}. [${priority}] ${TASKS[kind]}. Source: ${quoted(source)}`,
       ...problems.map((problem) => `   - ${quoted(issueOf(problem))}`),
       ...(url ? [`   Link: ${quoted(url)}`] : []),
-    ]),
-    ...worthALook.flatMap(({ login, opening }, index) => [
-      `${blockers.length + index + 1}. [unsure] See whether this asks for a change. Source: ${quoted(login)}`,
-      `   - ${quoted(oneLine(opening, 600))}`,
     ]),
     ...unknown,
   ];

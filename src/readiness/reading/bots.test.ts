@@ -43,6 +43,9 @@ test.each([
 
 test.each([
   ["All checks passed", "clear"],
+  ["## Previous issues resolved\n\n**New blocking issue:**\n- The name is unescaped", "blocking"],
+  ["Type error in src/a.ts:4", "blocking"],
+  ["No blocking issues.\n\nThe build failed.", "unsure"],
   ["Coverage: 87%", "clear"],
   ["Tests: 40 passed, 0 failed", "clear"],
   ["Tests: 38 passed, 2 failed", "blocking"],

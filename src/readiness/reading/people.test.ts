@@ -57,6 +57,7 @@ test.each([
   "Doesn't this leak `ctx` when the allocation fails?",
   "Still seeing the same crash after the last push",
   "Rebase needed",
+  "As I said earlier:\n- the lock is wrong",
   "Can we get a test for this?",
   "One nit and one real problem: the lock is released twice.",
   "This isn't quite right: the field is optional, so it can be undefined.",
@@ -111,6 +112,10 @@ test.each([
   "Feel free to merge when you're ready.",
   "Thank you so much for the contribution, and welcome aboard!",
   "I ran the fuzzer for 3 hours with no crashes or failures.",
+  "I fixed the bug you found and the tests are no longer failing.",
+  "The tests were failing because of the cache, they pass now.",
+  "Would you like me to squash?",
+  "I don't see any problems here.",
   "ありがとうございます！",
 ])("is clear: %s", (body) => {
   expect(read(body)).toMatchObject({ verdict: "clear", problems: [], isHold: false });
@@ -125,6 +130,7 @@ test.each([
   "Is `user` ever null here?",
   "I'd like to talk this over with the security team first.",
   "Diese Änderung löscht beim Neustart sämtliche Sitzungen der Benutzer.",
+  "Some suggestions:\n- this crashes on null",
   "Esto no funciona",
   "Das geht so in Produktion leider gar nicht, was meinst du?",
   "Здесь теряются данные при повторном запуске.",
@@ -186,6 +192,7 @@ test.each([
   ["I don't think this is really quite ready to merge.", false],
   ["> LGTM", false],
   ["Ack, will fix.", false],
+  ["The guard has the old name. Then this is good to go.", false],
 ])("%s releases: %s", (body, isRelease) => {
   expect(read(body).isRelease).toBe(isRelease);
 });

@@ -54,18 +54,16 @@ const JUDGING = new Set<Remark["act"]>([
   "grave",
   "failure",
   "defect",
-  "firm-request",
   "approval",
 ]);
 
+function judges({ act, words }: Remark): boolean {
+  // A stale bot asks for its label to be removed, which is no change to the code.
+  return act === "firm-request" ? !/\b(?:label|stale)\b/i.test(words) : JUDGING.has(act);
+}
+
 function isNotice(passages: Scoped[], remarks: Remark[]): boolean {
-  if (
-    remarks.some(
-      ({ act, words }) =>
-        JUDGING.has(act) && !/\b(?:label|stale)\b/i.test(act === "firm-request" ? words : ""),
-    )
-  )
-    return false;
+  if (remarks.some(judges)) return false;
   const opening = normalise(
     passages
       .slice(0, 4)

@@ -13,46 +13,52 @@ const PIECE = /.{1,600}(?: |$)|.{1,600}/g;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.) (?=\S)|(?<=[。！？])(?![。！？])/;
 const NOTHING =
   /^\W*(?:none|n\/a|nothing|no\b(?: [\w-]+){0,3} (?:issues?|blockers?|concerns?|problems?|bugs?|findings?|found|identified|detected|vulnerabilities|changes)|0\b|all\b.*\b(?:resolved|addressed|fixed|pass))|^\W*$/;
+/** Workflow reports put a step's outcome in backticks, in a heading or a table. */
+const STATUS_IN_CODE = /`(failure|failed)`$/;
+const STILL_OPEN = /\bstill\b|\bnot (?:yet |been )*(?:fixed|addressed|resolved)|\bunresolved/i;
+const NEW_SUBJECT = /^(?:also|but|however|more importantly|separately)\b/;
 const OUTRANKS_NITS = new Set<Act>(["hold", "rejection", "condition", "approval", "waiver"]);
 const SPARES = new Set<Act>(["approval", "waiver", "optional"]);
 
 export function remarksIn(passage: Scoped): Remark[] {
   if (passage.kind === "suggestion" || passage.kind === "log") return codeRemarks(passage);
   const remarks = sentenceRemarks(passage);
-  // Under "Previous review", only what is said to be still open is the writer's present word.
-  if (passage.scope === "settled") {
-    const isOpen = /\bstill\b|\bnot (?:yet |been )*(?:fixed|addressed|resolved)|\bunresolved/i.test(
-      passage.text,
-    );
-    return passage.fold > 0
-      ? []
-      : remarks.filter(({ act }) => isOpen || (OUTRANKS_NITS.has(act) && passage.kind === "prose"));
-  }
+  if (passage.scope === "settled") return passage.fold > 0 ? [] : remarks.filter(isPresentWord);
   return isGraded(passage, remarks) ? [{ act: "graded", words: passage.text, passage }, ...remarks] : remarks;
+}
+
+/** Under "Previous review", only a verdict and what is said to be still open count. */
+function isPresentWord({ act, passage }: Remark): boolean {
+  return STILL_OPEN.test(passage.text) || (OUTRANKS_NITS.has(act) && passage.kind === "prose");
 }
 
 function sentenceRemarks(passage: Scoped): Remark[] {
   const remarks: Remark[] = [];
-  let isOptional = passage.scope === "optional";
+  let isNit = false;
   for (const [index, words] of sentencesOf(passage.text).entries()) {
-    const said = normalise(
-      passage.kind === "heading" || passage.kind === "row"
-        ? words.replace(/`(failure|failed)`/, ": $1")
-        : words,
-    );
+    const said = normalise(passage.kind === "prose" ? words : words.replace(STATUS_IN_CODE, ": $1"));
     const acts = [foreignStance(words) ?? [], passage.isTitle ? (stanceOf(said) ?? []) : actsOf(said)].flat();
     // "Nit:" covers the rest of its paragraph, up to a change of subject.
-    if (index === 0) isOptional ||= acts[0] === "optional" && said.search(OPTIONAL) < 12;
-    else if (/^(?:also|but|however|more importantly|separately)\b/.test(said))
-      isOptional = passage.scope === "optional";
+    if (index === 0) isNit = acts[0] === "optional" && said.search(OPTIONAL) < 12;
+    else if (NEW_SUBJECT.test(said)) isNit = false;
     for (const act of acts) {
-      const isNit = isOptional
-        ? !OUTRANKS_NITS.has(act)
-        : act === "waiver" && passage.kind === "item" && !/\bno(?:thing|ne)?\b/.test(said);
-      remarks.push({ act: isNit ? "optional" : act, words, passage });
+      remarks.push({
+        act: isNit && !OUTRANKS_NITS.has(act) ? "optional" : inContext(act, said, passage),
+        words,
+        passage,
+      });
     }
   }
   return isOwnedUpTo(remarks) ? remarks.slice(-1) : remarks;
+}
+
+function inContext(act: Act, said: string, { kind, scope, titles }: Scoped): Act {
+  // "Not blocking" on one entry of a list speaks for that entry alone.
+  if (act === "waiver" && kind === "item" && !/\bno(?:thing|ne)?\b/.test(said)) return "optional";
+  if (scope !== "optional" || OUTRANKS_NITS.has(act)) return act;
+  // People file real faults under "Suggestions" out of politeness, but not under "Nits".
+  const isFault = act === "grave" || act === "failure" || act === "defect" || act === "firm-request";
+  return isFault && !titles.some(({ text }) => /nit|minor|optional|block/i.test(text)) ? "worry" : "optional";
 }
 
 /** "That was a bug. Pushed a fix." */

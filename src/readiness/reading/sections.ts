@@ -14,10 +14,10 @@ export type Scoped = Passage & {
 };
 
 const STILL_OPEN = phrases(
-  "unresolved|outstanding|remaining|still|not (?:yet )?(?:fixed|addressed|resolved)",
+  "new|but|please|unresolved|outstanding|remaining|still|not (?:yet )?(?:fixed|addressed|resolved)",
 );
 const SETTLED = phrases(
-  "(?<!be )(?:resolved|fixed|addressed)|previous(?:ly)?|earlier|prior(?! to)|outdated|superseded|history|dismissed|fixes (?:applied|made)",
+  "(?<!be )(?:resolved|fixed|addressed)|^\\W*(?:previous(?:ly)?|earlier|prior(?! to)|outdated|superseded)|(?:from|of) (?:the )?(?:previous|earlier|prior|last) (?:review|round)s?|(?:review|^\\W*) ?history|dismissed|fixes (?:applied|made)",
   "suppressed|^\\W*(?:hints?|tips|instructions|how (?:to|do)|about|commits$|original)|(?:commands|options)$|configuration used|prompt for|release notes|review details|learnings",
 );
 const OPTIONAL = phrases(
@@ -34,10 +34,10 @@ const DESCRIPTION = phrases(
 
 /** Words that a section's name is made of; a heading with more than these says something of its own. */
 const GENERIC = phrases(
-  "critical|block\\w+|must|fix\\w*|required?|requested|needed|needs?|changes?|actions?|before|merg\\w+|approv\\w+|high|major|important|serious|priority|severity|issues?|concerns?|problems?|findings?|bugs?|errors|fail\\w+|tests|checks|conditions|jobs|security|vulnerabilit\\w+|found|items?|address\\w*|should|to|be|and|the|p[01]|potential|remaining",
+  "critical|block\\w+|must|fix\\w*|required?|requested|needed|needs?|changes?|actions?|before|merg\\w+|approv\\w+|high|major|important|serious|priority|severity|issues?|concerns?|problems?|findings?|bugs?|errors|fail\\w+|tests|checks|conditions|jobs|security|vulnerabilit\\w+|found|items?|address\\w*|should|to|be|and|the|p[01]|potential|remaining|new",
 );
 
-type Section = { title: Passage; rank: number; scope: Scope; hasItems: boolean };
+type Section = { title: Passage; rank: number; scope: Scope; hasItems: boolean; isFresh: boolean };
 
 const LABEL_RANK = 7;
 
@@ -51,7 +51,7 @@ export function withScopes(passages: Passage[]): Scoped[] {
     if (rank === undefined) return { ...passage, scope: combined(open), titles, isTitle: false };
     const name = normalise(passage.text.slice(0, 200));
     const scope = scopeOf(name);
-    open.push({ title: passage, rank, scope, hasItems: false });
+    open.push({ title: passage, rank, scope, hasItems: false, isFresh: has(STILL_OPEN, name) });
     const isTitle = scope !== "open" && !/[a-z]{3}/.test(name.replace(GENERIC, ""));
     // "Fixed the typo, but these still fail:" is a sentence too, and is read as one.
     const own = name.length > 40 && scope !== "blocking" ? open.slice(0, -1) : open;
@@ -93,7 +93,11 @@ function scopeOf(name: string): Scope {
 }
 
 function combined(sections: Section[]): Scope {
-  const scopes = sections.map((section) => section.scope);
+  // "New issues" starts afresh, even below a heading about resolved ones.
+  const fresh = sections.findLastIndex(({ isFresh }) => isFresh);
+  const scopes = sections.flatMap(({ scope, title }, index) =>
+    scope === "settled" && index < fresh && title.level > 0 ? [] : scope,
+  );
   if (scopes.includes("settled")) return "settled";
   const graded = scopes.findLast((scope) => scope === "blocking" || scope === "optional");
   return graded ?? scopes.findLast((scope) => scope !== "open") ?? "open";

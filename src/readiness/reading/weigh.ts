@@ -118,7 +118,7 @@ export function weighBot(all: Remark[]): Weighing {
     return { verdict: "blocking", grounds: [...those(remarks, DECISIVE), ...findings] };
   const lenient = those(remarks, LENIENT);
   const stated = lenient.filter(({ words }) => SPEAKS_FOR_WHOLE.test(words));
-  if (stated.length > 0) return first(["unsure", those(remarks, ["graded"])], ["clear", stated]);
+  if (stated.length > 0) return first(["unsure", those(remarks, ["graded", "failure"])], ["clear", stated]);
   const listed = remarks.filter(({ passage }) => passage.scope === "findings");
   return first(
     ["blocking", findings],

@@ -10,7 +10,7 @@ const DENIED_LIST = /\b(?:no|not \w+ any|without) (?:[\w -]{1,30}, ){0,4}(?:(?:o
 const SUPPOSED =
   /\b(?:if|unless|in case|whether|when|whenever|should there|ensures?|verify|verifies|checks? for|checked for|tests? (?:for|that)|looked for)\b/;
 const REPAIRED =
-  /\b(?:fix(?:es|ed|ing)|(?:the|a|this|good|nice|great|clean) fix (?:for|of|to)|(?:will|should|to|would|does|did) (?:fix|solve|resolve|prevent|avoid)|(?:re)?solv(?:es|ed|ing)|address(?:es|ed|ing)|prevent(?:s|ed|ing)|avoid(?:s|ed|ing)|eliminat(?:es|ed|ing)|correct(?:s|ed)|patche[sd]|closes|handles|catch(?:ing)?|guards against|protects|used to|previously|formerly|removed|gets? rid of|(?:on|in) (?:master|main),? (?:it|this))\b/;
+  /\b(?:fix(?:es|ed|ing)|(?:the|a|this|good|nice|great|clean) fix (?:for|of|to)|(?:will|should|to|would|does|did) (?:fix|solve|resolve|prevent|avoid)|(?:re)?solv(?:es|ed|ing)|address(?:es|ed|ing)|prevent(?:s|ed|ing)|avoid(?:s|ed|ing)|eliminat(?:es|ed|ing)|correct(?:s|ed)|patche[sd]|closes|handles|catch(?:ing)?|guards against|protects|used to|previously|formerly|(?:was|were)(?= $)|removed|gets? rid of|(?:on|in) (?:master|main),? (?:it|this))\b/;
 const OLD_CODE =
   /^\W*(?:before (?:this|the) (?:pr|change|patch|fix|commit)|without (?:this|the) (?:pr|change|patch|fix|commit)|on (?:master|main)|previously|the (?:old|previous) (?:code|version|behaviou?r))\b(?!.*\b(?:but|now|with this|after)\b)/;
 const ZERO_AFTER =

@@ -25,7 +25,7 @@ const CHECK =
 
 /** A failed check, or a branch that cannot merge. */
 export const FAILURE = phrases(
-  `${CHECK}(?: [\\w§#.[\\]-]+){0,4}\\W{1,5}(?:fail(?:s|ed|ing)|broken|red|errored|timed out|unsuccessful|unhappy|not pass(?:ing)?)|${CHECK} (?:fail|failures?)(?! (?:handling|message))`,
+  `${CHECK}(?: (?!(?:no|not|never|0|were|that|which|to|without|if|when)\\b)[\\w§#.[\\]-]+){0,4}\\W{1,5}(?:fail(?:s|ed|ing)|broken|red|errored|timed out|unsuccessful|unhappy|not pass(?:ing)?)|${CHECK} (?:fail|failures?)(?! (?:handling|message))`,
   `(?:fail(?:s|ed|ing)|broken|breaks?|broke) (?:the |\\w+ )?${CHECK}|fail(?:s|ed|ing)? to (?:build|compile|deploy|merge|pass)`,
   "[1-9]\\d* (?:new |lint\\w* |type )?(?:failed|failing|failures?|errors?|violations?|vulnerabilit(?:y|ies))|(?:failed|failures?|errors?|fail)\\W{1,4}[1-9]\\d*",
   "(?:merge|has|have|are|some|few|got) conflicts?|conflicts? (?:with (?:the )?(?:target|base|master|main)|(?:that )?(?:needs?|must))|unmergeable|(?:needs?|requires?)[ -](?:a |an?other |to be |to )?rebased?|needs rebasing|in conflict",
@@ -35,6 +35,7 @@ export const FAILURE = phrases(
   "(?:title|commits?|messages?|description|branch(?: name)?|body) (?:\\w+ ){0,3}(?:do(?:es)? not (?:follow|match|conform|comply|contain|have|include|reference)|is (?:invalid|empty|too long)|(?:is|are) missing)|(?:has|have|contains?) no sign(?:ed)?-?off\\S*|unsigned commits?",
   "(?:is|are) not (?:properly |correctly )?formatted|(?:formatt?(?:ing|er)|lint(?:ing|er)?|style|type|compil\\w+|syntax) (?:issues?|errors?|violations?|problems?) (?:were |was )?(?:found|detected)|(?:found|detected) (?:\\w+ ){0,2}(?:errors|violations|secrets|vulnerabilities|issues in your)|will degrade performance|(?:is|are) out of (?:date|sync)",
   `${CHECK} (?:is |are )?(?:complain\\w+|not happy)|(?:status|result|outcome|conclusion|plan)\\W{1,5}(?:failure|failed|error)`,
+  "^\\W*(?:type|syntax|lint|compile|compilation|build) errors?(?= in | at |:)",
 );
 
 const HARM =
@@ -45,7 +46,7 @@ export const DEFECT = phrases(
   "(?:is|are|be|looks?|seems?|still|now|gets?|feels?) (?:\\w+ )?(?:wrong|incorrect|broken|buggy|unsafe|unsound|insecure|invalid|inverted|reversed|backwards|racy|missing|misleading|outdated|a (?:bug|mistake|regression|typo|problem|breaking change|bad idea)|off.by.one)",
   "^\\W*(?:wrong|incorrect|broken|missing|typo|unused|leftover)|(?:the|a|an|returns?) (?:wrong|incorrect)|incorrectly|wrongly",
   `(?:will|would|can|could|going to|still|now|to) (?:\\w+ly |also |then |now |still |just |always )?${HARM}`,
-  "breaks|broke|(?:is|are) (?:breaking|failing|crashing|leaking)|crashe[sd]|panics|segfaults|leaks|hangs|overflows|corrupts|regresse[sd]|fails|^failed|(?:this|it|that) failed|throws (?:an? )?(?:\\w*error|\\w*exception|§)",
+  "breaks|(?<!\\bi )broke|(?:is|are) (?:breaking|failing|crashing|leaking)|crashe[sd]|panics|segfaults|leaks|hangs|overflows|corrupts|regresse[sd]|fails|^failed|(?:this|it|that) failed|throws (?:an? )?(?:\\w*error|\\w*exception|§)",
   `(?:introduc|caus|creat|lead|result|trigger|produc)\\w* (?:to |in )?(?:an? )?(?:\\w+ ){0,2}(?:bugs?|regressions?|crash(?:es)?|\\w*errors?|\\w*exceptions?|failures?|panic|leak|problems|vulnerability)`,
   "(?:there is|there are|found|spotted|see|seeing|get|getting|got|hit|has|contains) (?:still )?(?:an? |some |this |the following |one |two |three |several |a few |[1-9]\\d* )(?:\\w+ )?(?:bugs?|regressions?|crash|\\w*errors?|\\w*exception|segfault|panic|typos?|race|leak|issues?|problems?)",
   "(?:does|do|will|would|did|is|are) not (?:\\w+ )?(?:work|working|handle|handled|fix|solve|correct|right|thread.safe|safe|account for|match|exist|close|closed|defined)|not (?:been |yet )*(?:fixed|addressed|resolved)|not (?:look|seem) (?:right|correct)|no longer works|stopped working",
@@ -57,6 +58,7 @@ export const DEFECT = phrases(
   "(?:legit\\w*|real|genuine|actual) (?:test |ci )?(?:failures?|problem|bug|regression)|(?:build|compil\\w+|link\\w*|test|lint|syntax) (?:errors?|warnings?|failures?) (?:on|in|with|when|here)|still (?:\\w+ ){0,3}(?:crash|errors?|failures?|bug|warnings?|problem)",
   `(?:does|will|would|could) not (?:this|that|it) (?:\\w+ )?${HARM}|you meant?(?= §| to)|(?:is|are|be) always (?:true|false|null|zero|empty)|(?:is|was) not (?:quite )?(?:enough|sufficient|bumped|updated|committed|included|testing|what)|(?:released|freed|called|closed|counted) twice`,
   "(?:introduces|opens|creates) (?:up )?an? (?:\\w+ ){0,2}(?:side.channel|hole|race|cycle|overflow)|has no effect|by (?:accident|mistake)|accidentally|passes (?:even )?without",
+  "can not be right|misspel\\w+|bit-?rott?\\w*|(?:get|getting|see|seeing|emits|produces|triggers) (?:an? |some |new |this |these )(?:\\w+ )?warnings?|^s/[^/]+/[^/]*/?",
 );
 
 /** A compiler's or test runner's complaint, in pasted output. */
@@ -71,10 +73,10 @@ export const WORRY = phrases(
 
 /** Might belong to an objection, though it does not make one. */
 export const DOUBT = phrases(
-  "^but|however|although|instead|rather|unfortunately|hm+|why|should(?! be (?:fine|ok|good|back|able))|must|ought|(?<!i )needs?|missing|lacks?|too \\w+|wait|stop|revert\\w*|first(?=\\W*$)|yet|until",
+  "^but|however|although|instead|rather|unfortunately|hm+|why|(?<!\\bi )should(?! be (?:fine|ok|good|back|able))|must|ought|(?<!i )needs?|missing|lacks?|too \\w+|wait|stop|revert\\w*|first(?=\\W*$)|yet|until",
   "unsure|unclear|confus\\w+|wonder\\w*|suspect|suspicious|odd|weird|strange|surpris\\w+|fishy|smells?|hacky?|ugly|(?<!not )bad|worse|terrible|overkill|mess|harder|mistake|(?:seems?|looks?|feels?) off",
   "risk|unsafe|fragile|slow(?:er|s|down)|expensive|quadratic|wrong|incorrect|bugs?|errors?|issues? (?:with|here)|problem\\w*|fail\\w*|break(?:s|ing|age)|broken|crash\\w*|regress\\w*|leak\\w*|race|block\\w+|vulnerab\\w+|inject\\w+|bypass\\w*|expos\\w+|duplicat\\w+|redundant|unnecessary|inconsistent|incompatible|conflicts?|violat\\w+|loses|ignores|drops",
-  "not(?! (?:a (?:problem|worry|big)|at all|bad|had|have (?:time|a chance)|worry|forget|mind|know that|wait|be (?:around|available|able)))|never(?! mind)|nope|no way|^no(?=[.,!]|$)|maybe|perhaps|consider|(?<!the |your )suggest\\w*|prefer|what (?:if|about|happens)|how about|depends on|see my|(?:left|few|some) (?:\\w+ ){0,2}comments",
+  "not(?! (?:a (?:problem|worry|big)|at all|bad|had|have (?:time|a chance)|see (?:any|a) (?:problem|issue)s?|worry|forget|mind|know that|wait|be (?:around|available|able)))|never(?! mind)|nope|no way|^no(?=[.,!]|$)|maybe|perhaps|consider|(?<!the |your )suggest\\w*|prefer|what (?:if|about|happens)|how about|depends on|see my|(?:left|few|some) (?:\\w+ ){0,2}comments",
 );
 
 /** A bare statement or question about the code, which is how many objections are put. */

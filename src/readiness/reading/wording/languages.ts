@@ -7,7 +7,7 @@ const DEMANDS =
   /(?:修正|追加|削除|変更|対応)(?:して(?:ください|下さい)|を?お願い|が必要です)|[请請](?:先)?(?:修复|修改|添加|补充|删除|解决)|(?<![不无])(?:需要|必须)(?:修复|修改)|再合[并併]|(?:수정|추가|삭제|변경)(?:해 ?주세요|이 필요합니다)|исправьте|поправьте|добавьте|нужно исправить|vor dem merge|avant de (?:merger|fusionner)|antes d[eo] (?:hacer )?(?:merge|fusionar)/;
 
 const ENGLISH = phrases(
-  "the|this|that|it|is|are|be|to|of|and|for|with|you|we|i|not|have|has|will|on|at|by|from|my|all|now|thanks?|good|looks?|great|nice|work|please|tests?|lgtm|ack|[a-z]{3,}(?:ed|ing|ly)",
+  "the|this|that|it|is|are|be|to|of|and|for|with|you|we|i|not|have|has|will|on|at|by|from|my|all|now|thanks?|good|looks?|great|nice|work|please|or|if|but|any|can|could|should|would|when|what|how|why|here|there|your|our|one|new|more|just|some|out|up|found|issues?|code|tests?|lgtm|ack|[a-z]{3,}(?:ed|ing|ly)",
 );
 const FOREIGN_DENIAL = phrases(
   "nicht|kein\\w*|falsch|fehler|kaputt|pas|faux|cassé|no (?:funciona|compila|est[aá])|não|errado|non (?:funziona|va)|niet|nie",

@@ -12,7 +12,7 @@ const EDIT = [
 
 /** Asking for these asks for no change to the code. */
 const ERRAND =
-  "(?:take|have) (?:a|another) (?:\\w+ )?look|(?:re-?)?review|look(?! into)|merge|approve|let|ping|see|note|feel|tell|explain|clarify|elaborate|confirm|share|help|re-?run|re-?trigger|restart|retry|ignore|disregard|advise|reach|find|be|bear|excuse|give|point|assign|try again|check(?= (?:this|it|again|out))|do(?=[.!]|$)|open|file|keep (?:me|us|up|them)|wait|contact|visit|refer|comment|reply|react|consider|thank\\w*|and|if";
+  "like|(?:take|have) (?:a|another) (?:\\w+ )?look|(?:re-?)?review|look(?! into)|merge|approve|let|ping|see|note|feel|tell|explain|clarify|elaborate|confirm|share|help|re-?run|re-?trigger|restart|retry|ignore|disregard|advise|reach|find|be|bear|excuse|give|point|assign|try again|check(?= (?:this|it|again|out))|do(?=[.!]|$)|open|file|keep (?:me|us|up|them)|wait|contact|visit|refer|comment|reply|react|consider|thank\\w*|and|if";
 
 const ADVERBS =
   "(?:(?:please|also|just|maybe|perhaps|possibly|then|now|first|instead|quickly|still|probably|really|definitely) )*";
@@ -30,7 +30,7 @@ export const REQUEST = phrases(
   "should not (?:(?:this|that|it|these|we|§|the \\w+) )?(?:also )?(?!be (?:a problem|an issue|too|hard|long)|matter|take|affect|have|hurt|cause|change any)[a-z]{2,}|should (?:this|that|it|these|§) (?:not )?be",
   `(?:^|(?<=[,;:] ))(?:do not|never) (?:${EDIT}|call|commit|hard-?code|log|expose|swallow|do (?:this|that))`,
   `(?:would|will) be (?:\\w+ )?(?:good|great|nice|better|best|safer) (?:to|if (?:you|we)(?: could| can)?) (?:also )?(?:${EDIT}|have an? test)|(?:worth|how about|what about) (?:adding|a test)|(?:you|we) (?:will |also |still )*(?:need|have) to (?:${EDIT}|run|tell)|(?:^|, )try (?:this|using|running|adding)`,
-  "(?:can|could) (?:we|i) (?:please )?(?:get|have) (?:an? |some |tests)|(?:can|could) (?:this|that|it|these|§) (?:please |also )?be (?:\\w+ed|made|split|put)|(?:would like|want|need) to see (?:this|these|it|that) (?:\\w+ed|split|made)|(?:rebase|squash|tests?|changelog|docs|sign-?off|fix|update) (?:is |are )?(?:still )?(?:needed|required)|^(?:tests|docs|changelog)\\?$|(?:tests?|docs|changelog|rebase),? please",
+  "(?:can|could) (?:we|i) (?:please )?(?:get|have) (?:an?|some|tests)|(?:can|could) (?:this|that|it|these|§) (?:please |also )?be (?:\\w+ed|made|split|put)|(?:would like|want|need) to see (?:this|these|it|that) (?:\\w+ed|split|made)|(?:rebase|squash|tests?|changelog|docs|sign-?off|fix|update) (?:is |are )?(?:still )?(?:needed|required)|^(?:tests|docs|changelog)\\?$|(?:tests?|docs|changelog|rebase),? please",
 );
 
 /** Requests that stand even beside an approval, and that a bot means in earnest. */

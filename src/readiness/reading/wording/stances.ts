@@ -62,7 +62,7 @@ export const WITHDRAWAL = phrases(
 
 /** Turns an approval in the same sentence into a demand. */
 export const PROVISO = phrases(
-  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|(?<=, |and )then|when(?! (?:you are ready|you (?:like|want)|ready|tested|testing|running|i ))|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
+  "once(?! (?:again|more))|(?<!(?:even|now) )after(?! (?:testing|reading|reviewing|re-?reading|a (?:second|closer|quick)|the (?:latest|last|recent|rebase|update|fix)|your))|(?<=^|, |and )then|when(?! (?:you are ready|you (?:like|want)|ready|tested|testing|running|i ))|provided|assuming|as (?:long|soon) as|pending|modulo|subject to|until|conditional",
   "otherwise|other than|apart from|aside from|except|besides|with (?:that|this|these|those|the|\\w+) (?:\\w+ ){0,3}(?:fixed|addressed|changed?|changes|added|removed|resolved|squashed)|with (?:an? |some )?(?:\\w+ )?(?:tests?|rebase|squash|changelog)(?=\\W*$)|if you(?! (?:like|want|are happy|agree))|if (?:\\w+ ){1,3}(?:is|are|gets?)",
 );
 
@@ -82,11 +82,11 @@ export const OPTIONAL = phrases(
   "(?:micro-?|tiny |super )?nit(?:s|pick\\w*|ty)?(?! and (?:one|an?) )|non[ -]?block(?:ing|er)|not (?:a )?block(?:ing|er)|(?<!(?:field|argument|parameter|param|value|key|§) is )optional(?:ly)?(?= ?[:,.)\\]]|$| (?:suggestion|improvement|but))|^optional(?:ly)?|nice.to.have",
   "^\\W*(?:minor|trivial|suggestion|thought|note|fyi|aside|style|praise|low|info|p[34])(?= ?[:,)\\]-]| (?:thing|point|suggestion|comment|badge|severity|priority))|(?:minor|small|tiny) (?:suggestion|remark|note|preference)s?",
   "follow[ -]?ups?|(?:in|for) (?:a |an |the )?(?:future|later|separate|another|subsequent|next)(?= (?:pr|change|patch|issue|release|time)|[,.]|$)|future (?:improvement|work|reference|enhancement)s?|next time|out of scope for|at some point|down the (?:road|line)|post-merge|after (?:the )?merg\\w+",
-  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either way|personal (?:preference|taste)|out of curiosity|just curious|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)|(?:we|i) can (?:\\w+ ){1,4}(?:later|afterwards)",
+  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either (?:way|is (?:fine|ok))|personal (?:preference|taste)|out of curiosity|just curious|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)|(?:we|i) can (?:\\w+ ){1,4}(?:later|afterwards)",
 );
 
 /** A failure that is not this change's. */
 export const EXCUSE = phrases(
   "(?:unrelated(?<!(?:commit|changes?|file) (?:is|are|seems?|looks?) unrelated)(?! (?:change|file|commit|refactor|format))|spurious|flak(?:y|e|es|iness)|intermittent|transient|harmless|pre-?existing|false (?:positive|alarm)s?)",
-  "not (?:related|your fault|(?:caused|introduced) by)|nothing to do with|(?:fail\\w*|broken|red|happens) on (?:master|main|trunk) (?:too|as well)|(?:also|already) (?:fail\\w*|broken|red) on|infra(?:structure)? (?:issue|problem|failure)|known (?:issue|failure)",
+  "not (?:related|your fault|(?:caused|introduced) by)|nothing to do with|(?:fail\\w*|broken|red|happens) on (?:master|main|trunk) (?:too|as well)|(?:also|already) (?:fail\\w*|broken|red) on|infra(?:structure)? (?:issue|problem|failure)|known (?:issue|failure)|outage|network (?:issue|error|failure)|(?:pass(?:es|ing)?|green) now",
 );

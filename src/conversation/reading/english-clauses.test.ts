@@ -102,6 +102,12 @@ test.each([
   "Fixed now, please close the issue.",
   "The problem has been solved by the method above.",
   "Turned out to be a DNS problem on our side. Sorry!",
+  "No need to keep this open.",
+  "I don't think this is an issue anymore.",
+  "Tried again today and it's fine now.",
+  "Was fixed a long time ago.",
+  "You're right, sorry. I had forgotten to import the trait.",
+  "Yes, go ahead and close it.",
 ])("%j settles", (body) => {
   expect(says(body)).toBe("settled");
 });
@@ -219,6 +225,11 @@ test.each([
   "I don't think it's my fault.",
   "#3 fixes part of this.",
   "Nice, thanks! I'd also like a flag for it.",
+  "The icon no longer appears.",
+  "Thanks, it is crashing now.",
+  "Windows doesn't like it. Linux works now.",
+  "Sorry, I misread your question. I use zsh.",
+  "Never mind the first log, this is the right one.",
 ])("%j settles nothing", (body) => {
   expect(says(body)).toBe("more");
 });

@@ -25,10 +25,10 @@ const CUES: [Kind, Phrases][] = [
 const CONTRAST = phrases(doubts.contrast);
 const LINK = /^(?:but|however|yet|and|so|then|because|since|as) /;
 const BREAK = new RegExp(
-  `[,;()—–]|[:.!](?!\\w)| -+ | (?=(?:${doubts.contrast}|and|so(?! much)|because|(?:since|as) (?:i|it|this|we|there))\\b)`,
+  `[,;()—–]|[:.!](?!\\w)| -+(?: |$)| (?=(?:${doubts.contrast}|and|so(?! much)|because|(?:since|as) (?:i|it|this|we|there))\\b)`,
 );
 /** The more an author goes on, the likelier it is that something in it needs an answer. */
-const MOST_CLAUSES = { resolved: 16, content: 7 };
+const MOST_CLAUSES = { resolved: 24, content: 10 };
 
 /** The sentence that says in English that nothing more is needed, if nothing takes that back. */
 export function settledInEnglish(said: Sentence[]): Sentence | undefined {
@@ -55,9 +55,9 @@ function backsAWeakCue(said: Sentence[]): boolean {
 }
 
 function clausesOf(sentence: Sentence): Clause[] {
-  const text = doubts.aside.removeFrom(sentence.text.replaceAll("go ahead and ", ""));
+  const text = doubts.aside.removeFrom(sentence.text.replaceAll("go ahead and ", "just "));
   if (text.includes("?")) return [{ kind: "open", sentence }];
-  const isHedged = doubts.conditional.isIn(text) || doubts.setting.isIn(text);
+  const isHedged = (doubts.conditional.isIn(text) && !doubts.offer.isIn(text)) || doubts.setting.isIn(text);
   const closesLater = doubts.postponed.isIn(text);
   return text
     .split(BREAK)
@@ -65,9 +65,15 @@ function clausesOf(sentence: Sentence): Clause[] {
     .filter((clause) => clause !== "")
     .map((clause) => {
       const kind = kindOf(clause);
-      const stands = !isHedged || kind === "open" || (kind === "closing" && !closesLater);
-      return { kind: stands ? kind : "doubt", sentence };
+      return { kind: isHedged ? underCondition(kind, closesLater) : kind, sentence };
     });
+}
+
+/** A cue under a condition asserts nothing. */
+function underCondition(kind: Kind, closesLater: boolean): Kind {
+  if (kind === "closing") return closesLater ? "doubt" : kind;
+  if (kind === "resolved") return "doubt";
+  return kind === "neutral" || kind === "content" ? "reservation" : kind;
 }
 
 function kindOf(clause: string): Kind {
@@ -76,22 +82,31 @@ function kindOf(clause: string): Kind {
     const found = cue.around(core);
     if (!found) continue;
     if (doubts.unasserted.isIn(found.before)) {
-      return objection(core, clause) ?? (doubts.setback.isIn(core) ? "reservation" : "doubt");
+      return objection(core, clause) ?? unassertedKind(kind, core);
     }
     if (kind === "closing") return kind;
     const rest = `${found.before}_cue_${found.after}`;
-    return objection(rest, clause) ?? (doubts.limited.isIn(core) ? "doubt" : kind);
+    const isLimited = doubts.limited.isIn(core) && !(kind === "content" && doubts.cause.isIn(clause));
+    return objection(rest, clause) ?? (isLimited || doubts.denial.isIn(rest) ? "doubt" : kind);
   }
   return objection(core, clause) ?? (isReservation(core, clause) ? "reservation" : "neutral");
 }
 
+/** "Not fixed" is a doubt, "did not work" may be history, and "maybe my mistake" does no harm. */
+function unassertedKind(cue: Kind, core: string): Kind {
+  if (doubts.setback.isIn(core)) return "reservation";
+  return cue === "closing" || doubts.denial.isIn(core) ? "doubt" : "neutral";
+}
+
 function objection(words: string, clause: string): Kind | undefined {
-  if (doubts.waiting.isIn(words) || doubts.trouble.isIn(words)) return "open";
+  if (doubts.waiting.isIn(words)) return "open";
+  if (doubts.trouble.isIn(words)) return /^(?:because|since|as) /.test(clause) ? "doubt" : "open";
   return doubts.symptom.isIn(words) && !doubts.cause.isIn(clause) ? "doubt" : undefined;
 }
 
 function isReservation(core: string, clause: string): boolean {
   if (doubts.cause.isIn(clause)) return false;
-  if (CONTRAST.isIn(clause) || doubts.setback.isIn(core) || doubts.limited.isIn(core)) return true;
+  if ([CONTRAST, doubts.setback, doubts.limited, doubts.denial].some((words) => words.isIn(clause)))
+    return true;
   return doubts.statement.isIn(core) && !doubts.praise.isIn(core);
 }

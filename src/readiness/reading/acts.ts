@@ -1,5 +1,14 @@
 import { affirms, asserts, believes } from "./wording/assertion.ts";
-import { ABOUT_CODE, DEFECT, DOUBT, FAILURE, GRAVE, SEVERITY_TAG, WORRY } from "./wording/faults.ts";
+import {
+  ABOUT_CODE,
+  BACKGROUND,
+  DEFECT,
+  DOUBT,
+  FAILURE,
+  GRAVE,
+  SEVERITY_TAG,
+  WORRY,
+} from "./wording/faults.ts";
 import { has } from "./wording/phrases.ts";
 import { CHATTER, FIRM_REQUEST, PROGRESS, REQUEST } from "./wording/requests.ts";
 import {
@@ -43,6 +52,9 @@ const TURN = /[,;]? (?:but|however,?) |; /;
 const COMMAND = /^\/reeve |^\/[a-z][\w-]*(?: \S+){0,2}$|^@(?:dependabot|coderabbitai|codex|cursor) \w+$/;
 const CROSS = /(?:^\W*×|[|:-] ?×)(?!.{0,30}(?:\b0 (?:error|fail)|: 0\b))|(?<!\b0 ?)×\W*$|\b[1-9]\d* ?×/;
 const NONE_FOUND = /^no [\w ,-]+ (?:found|detected|identified)\W*$/;
+const SIGN_OFF = /ack:? (?:§|[0-9a-f]{6,40}\b)|bors:? r[+=]/;
+const HEDGE =
+  /\b(?:maybe|perhaps|might|i wonder|wondering|not sure|ideally|eventually|in theory|theoretically|someday|in general|i guess|alternatively)\b/;
 const LEADING_IF = /^\W*(?:if|once|when|in case|should you)\b/;
 const SETTLED =
   /^\W*÷|÷\W*$|^\W*(?:fixed|resolved|addressed|done)\b ?[:\])-]|[([:-] ?(?:÷ )?(?:now )?(?:fixed|resolved|addressed|done)(?: in \w+)?\W*$/;
@@ -67,6 +79,7 @@ export function actsOf(said: string): Act[] {
   if ((isTickedOff(said) && !asserts(FAILURE, said)) || COMMAND.test(said)) return ["progress"];
   const [first, turned] = sidesOf(said);
   if (has(WAIVER, turned || said)) return ["waiver"];
+  if (has(BACKGROUND, said) && !turned && !has(REQUEST, said)) return faultIn(said) ? ["doubt"] : [];
   const isOnePoint = !turned || has(OPTIONAL, turned) || has(EXCUSE, turned) || said.search(OPTIONAL) === 0;
   if (isOnePoint) return [plainAct(said) ?? []].flat();
   if (has(WAIVER, first)) return asserts(CONDITION, turned) ? ["condition"] : ["waiver"];
@@ -81,6 +94,13 @@ function sidesOf(said: string): [first: string, turned: string] {
 
 /** An approval is one only when nothing in its sentence takes it back. */
 function approvingActs(said: string): Act[] {
+  // What follows a signed-off commit is an account of the review, in which "after" and "except" demand nothing.
+  if (
+    SIGN_OFF.test(said) &&
+    !/\b(?:but|once|modulo|provided|pending|assuming|please)\b/.test(said) &&
+    !asserts(CONDITION, said)
+  )
+    return ["approval"];
   const isSoft = has(OPTIONAL, said) || has(WAIVER, said) || has(EXCUSE, said);
   if (!isSoft && (asserts(CONDITION, said) || has(FIRM_REQUEST, said))) return ["condition"];
   if (has(AWAITS_CI, said)) return ["waiver"];
@@ -93,7 +113,8 @@ function approvingActs(said: string): Act[] {
   if (isSoft) return ["approval"];
   const [, turned] = sidesOf(said);
   const act = plainAct(turned || said.slice(said.search(/,| - |:|$/)).replace(/^\W+/, ""));
-  if (act && !["doubt", "worry", "progress"].includes(act)) return turned ? ["condition"] : ["approval", act];
+  if (act && !["doubt", "worry", "progress", "condition"].includes(act))
+    return turned ? ["condition"] : ["approval", act];
   if (act === "worry" || /\b(?:but|however)\b/.test(said)) return ["worry"];
   return said.endsWith("?") || /\b(?:will fix|will do|so far|at (?:a|first) glance)\b/.test(said)
     ? []
@@ -110,7 +131,9 @@ function plainAct(said: string): Act | undefined {
   if (affirms(FIRM_REQUEST, said)) return LEADING_IF.test(said) ? "doubt" : "firm-request";
   if (affirms(EXCUSE, said)) return "excuse";
   if (has(PROGRESS, said) && !/\b(?:still|and (?:now|it|the))\b/.test(said)) return "progress";
-  return faultIn(said) ?? misgivingIn(said);
+  const fault = faultIn(said);
+  if ((fault === "defect" || fault === "request") && HEDGE.test(said)) return "doubt";
+  return fault ?? misgivingIn(said);
 }
 
 function faultIn(said: string): Act | undefined {

@@ -42,11 +42,12 @@ function outsideDescriptions(remarks: Remark[]): Remark[] {
 export function weighPerson(all: Remark[]): Weighing {
   const remarks = withoutExcused(outsideDescriptions(all));
   const faults = those(remarks, FAULTS);
-  if (any(remarks, [...DECISIVE, "graded"])) {
+  if (any(remarks, DECISIVE) || (any(remarks, ["graded"]) && !any(remarks, ["waiver"]))) {
     return { verdict: "blocking", grounds: [...those(remarks, DECISIVE), ...faults] };
   }
   if (any(remarks, LENIENT)) return weighLenient(remarks.filter(({ passage }) => passage.kind !== "log"));
   const lastRemarks = new Map(remarks.map((remark) => [remark.passage, remark]));
+  const isExcused = any(remarks, ["excuse"]);
   const isNit =
     any(remarks, ["optional"]) && faults.every((fault) => isPartOfNit(fault, lastRemarks.get(fault.passage)));
   if (isNit) {
@@ -56,8 +57,11 @@ export function weighPerson(all: Remark[]): Weighing {
     return first(["unsure", [...those(remarks, ["worry"]), ...apart]], ["clear", nits]);
   }
   return first(
-    ["blocking", faults],
-    ["unsure", those(remarks, ["worry", "doubt"])],
+    [
+      "blocking",
+      faults.some((fault) => !isSoftened(fault, lastRemarks.get(fault.passage), isExcused)) ? faults : [],
+    ],
+    ["unsure", [...faults, ...those(remarks, ["worry", "doubt"])]],
     ["clear", those(remarks, ["excuse", "progress"])],
   );
 }
@@ -75,6 +79,14 @@ function withoutExcused(remarks: Remark[]): Remark[] {
       (followsExcuse && act === "failure" && /\bbut\b/.test(words))
     );
   });
+}
+
+/** A fault may be the one that the comment excuses, or that the end of its paragraph puts off. */
+function isSoftened({ act }: Remark, last: Remark | undefined, isExcused: boolean): boolean {
+  if (act === "firm-request") return false;
+  return (
+    (isExcused && act === "defect") || (last?.act === "optional" && !/^(?:also|nit|minor)/i.test(last.words))
+  );
 }
 
 /** Suggested code belongs to the nit beside it, as does a request followed by "up to you". */

@@ -53,7 +53,7 @@ export const REVIEWERS: BotFormat[] = [
     signature: /gstatic\.com\/codereviewagent\//,
     rules: [
       { when: /^\[(?:security-)?(?:critical|high)\]/, is: "blocking", isTag: true },
-      { when: /^\[(?:medium|low)\]/, is: "clear" },
+      { when: /^\[low\]/, is: "clear" },
       {
         when: /^Summary of Changes$|^You have reached your daily quota|^Gemini (?:is unable|encountered)/,
         is: "notice",

@@ -84,3 +84,8 @@ export const ABOUT_CODE = phrases(
   "(?<!(?:called|named|says|labell?ed) )§|^(?:this|that|it|these|here) (?:\\w+ly |only |also |now |still |just )?(?:\\w+[^is\\W]s|will|would|can|could|might|may)|^(?:is|are|does|do|did|has|have|will) (?:this|that|it|these|we|you)",
   "function|method|variable|loop|query|lock|thread|buffer|pointer|null|endpoint|api|schema|migration|cache|callers?|parameter|argument|return value|dependency|token|password|approach|design|behaviou?r|edge case",
 );
+
+/** The fault in such a sentence is usually the one being repaired, or is meant to happen. */
+export const BACKGROUND = phrases(
+  "^(?:this|it) (?:pr |patch |change )?(?:fixes|solves|resolves|prevents)(?!.* and )|sorry (?:about|for) (?:the|breaking)|(?:current|existing|old) (?:behaviou?r|code) (?:on (?:master|main)|was)|(?<!not )(?:expected|supposed|meant) to fail|(?:that|this|which) is (?:intentional|expected|by design)",
+);

@@ -23,7 +23,7 @@ export const REQUEST = phrases(
   `${ASKING} ${ADVERBS}(?!(?:${ERRAND}|please|also|just|maybe|mind|\\w+ing|you|the|a|i|to)\\b)[a-z]{2,}(?<!(?:in|never|not|my) mind \\w+)`,
   `(?:mind|(?:can|could|should) we|let us|we (?:should|need to|have to)|i would(?: rather| like you to| prefer to)?|you (?:should|must)|suggest(?:ing)?(?: to)?|recommend|better to) ${ADVERBS}(?:not )?(?:${EDIT})`,
   `(?:^|(?<=[,;:] | - |but ))(?:@[\\w-]+,? )?${ADVERBS}(?:${EDIT.replace(/\(\?:e\|ing\)/g, "e").replace(/\(\?:p?t?ing\)\?/g, "")}) (?:th(?:e|is|ese|at|ose|em)|an?|it|your|all|some|sure|tests?|on(?:to)?|to|§)`,
-  "(?<!\\b(?:if|whether) (?:\\w+ ){1,4})(?:should|must|ought to|needs? to|has to|have to) (?:\\w+ly |also |still |not |never )*(?:be (?!(?:fine|ok|good|ready|able|enough|safe|easy|possible|all|green|fixed (?:now|by|in)|working|merged|done|back|there|no)\\b)|have (?:an? |tests)|(?:use|return|go|check|come|live|take|call|throw|match|stay|read|say|do|add|update|remove|handle|include|change|keep|move)\\b)[\\w§]*(?<!\\bi (?:still )?(?:should|must|need to|have to) .{1,20})",
+  "(?<!\\b(?:if|whether) (?:\\w+ ){1,4})(?:should|must|ought to|needs? to|has to|have to) (?:\\w+ly |also |still |not |never )*(?:be (?!(?:fine|ok|good|ready|able|enough|safe|easy|possible|all|green|fixed (?:now|by|in)|working|merged|done|back|there|no|it|noted|clear|obvious|faster|straightforward|trivial|harmless|equivalent|unaffected)\\b)|have (?:an? |tests)|(?:use|return|go|check|come|live|take|call|throw|match|stay|read|say|do|add|update|remove|handle|include|change|keep|move)\\b)[\\w§]*(?<!\\bi (?:still )?(?:should|must|need to|have to) .{1,20})",
   "(?<!\\bi )(?:needs?|requires|^needs) (?:an? |some |more |unit |new |\\w+ )?(?:tests?|docs|documentation|changelog|entry|comment|update|updating|rebase|fix|migration|check|guard|lock|squash\\w*|§)",
   "(?:would|want to|like to) (?:like to )?see (?:an? |some )?(?:\\w+ )?(?:tests?|benchmarks?|docs)|i would like (?:\\w+ ){1,3}(?:removed|changed|fixed|added|reverted)|(?:no|without) tests? (?:for|cover\\w*)",
   "i do not think (?:that )?[^,.]{1,80}(?:right|correct|good|safe|works?|belongs?|should|want|acceptable|enough)|does not belong|not the right (?:approach|place|fix|way)",
@@ -35,7 +35,7 @@ export const REQUEST = phrases(
 
 /** Requests that stand even beside an approval, and that a bot means in earnest. */
 export const FIRM_REQUEST = phrases(
-  `(?:${ASKING}|needs? to|must|just) ${ADVERBS}(?:${CHORE}|add(?:ing)?|remov(?:e|ing)|updat(?:e|ing)|renam(?:e|ing)|drop|run §)`,
+  `(?:${ASKING}|(?<!\\bi )needs? to|must|just) ${ADVERBS}(?:${CHORE}|add(?:ing)?|remov(?:e|ing)|updat(?:e|ing)|renam(?:e|ing)|drop|run §)`,
 );
 
 /** The writer tells of their own work, so the faults that they name are behind them. */

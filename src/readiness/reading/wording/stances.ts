@@ -13,7 +13,7 @@ export const HOLD = phrases(
   "not (?:yet |quite )?(?:ready|safe|ok) (?:to|for) (?:be )?merg\\w+",
   "hold(?:ing)? off|(?:please|let us) hold(?! on)|hold (?:this|the (?:merge|pr))(?= pr| until| for| back|[.!,]|$)|(?:is|this|it|pr) on hold|^(?:on )?hold(?=[.!:]|$| until)",
   `wait (?:with |before |to )(?:the )?${MERGE}`,
-  "nack(?:ed|ing)?|nak|i (?:am )?veto(?:ing)?|(?:i am blocking|i (?:will|have to|must) block|^blocking) (?:this|the merge|until)",
+  "(?<!\\b(?:your|their|his|her|the|previous|earlier) )(?:nack(?:ing)?|nak)|i (?:am )?veto(?:ing)?|(?:i am blocking|i (?:will|have to|must) block|^blocking) (?:this|the merge|until)",
   "^/hold(?! cancel)|^/reeve hold|(?:bors:? |^)(?:r|merge)-(?=$|[ .,])",
 );
 
@@ -34,14 +34,14 @@ export const REJECTION = phrases(
 
 /** Something is named as a condition of merging. */
 export const CONDITION = phrases(
-  "(?<!(?:maintainer|member|owner|admin|approv)\\w* (?:\\w+ ){0,4})(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off|proceed\\w*|move forward|production)",
-  "(?:so|then|(?<=\\w )and) (?:that )?(?:we|i|this|it) (?:can|could|will|should) (?:be )?(?:merge|merged|accept|approve|land|get (?:this|it) (?:in|merged))",
+  "(?<!(?:maintainer|member|owner|admin|approv|\\bi (?:tested|ran|checked|read|reviewed))\\w* (?:\\w+ ){0,4})(?:before|prior to) (?:(?:we|i|you|this|it|the|pr|can|could|is|be|being|gets?|will) ){0,5}(?:merg\\w+|approv\\w+|land\\w*|accept\\w*|ship\\w*|go(?:es|ing)? in|sign off|proceed\\w*|move forward|production)",
+  "(?<!(?:green|pass(?:es|ed)?|resolved|fixed|done|now),? )(?:so|then|(?<=\\w )and) (?:that )?(?:we|i|this|it) (?:can|could|will|should) (?:be )?(?:merge|merged|accept|approve|land|get (?:this|it) (?:in|merged))",
   "(?:needed|required|necessary) (?:for|to) (?:merge|approval)",
-  "must[ -](?:be )?(?:fix(?:ed|es)?|address(?:ed)?|resolved?|changed?)|(?:needs?|has|have) to (?:be (?:fixed|addressed|resolved)|fix)",
+  "must[ -](?:be )?(?:fix(?:ed|es)?|address(?:ed)?|resolved?|changed?)|(?<!\\bi )(?:needs?|has|have) to (?:be (?:fixed|addressed|resolved)|fix)",
   "(?:merge[ -]|release[ -])?blockers?(?! for (?:us|our|my|downstream))|show-?stopper|deal-?breaker|blocks? (?:the |this )?(?:merg\\w+|pr|release|approval)|merge-blocking",
   "(?:^|(?<=(?:one|two|\\d) ))blocking findings?|blocking(?= ?[:)\\]]|[.!]?$| (?:issue|problem|concern|bug|comment|item|change|for me|on|because))|(?:this|that|it|pr) (?:is blocked|blocks(?=[.!]?$))|^blocked (?:on|by|until)",
   "action required",
-  "needs? (?:an? |to )(?:\\w+ ){1,6}first|(?:wait|waiting) (?:for|until|on) (?:#\\d+|the (?:next )?release)|(?:merged?|land) (?:\\S+ )?first",
+  "(?<!\\bi )needs? (?:an? |to )(?:\\w+ ){1,6}first|(?:wait|waiting) (?:for|until|on) (?:#\\d+|the (?:next )?release)|(?:merged?|land) (?:\\S+ )?first",
   "(?:only|last|one) (?:\\w+ )?(?:thing|item|bit) (?:left|missing|remaining)|(?:remains?|left) to (?:do|be (?:done|fixed))",
 );
 
@@ -49,7 +49,7 @@ export const APPROVAL = phrases(
   "(?<!\\b(?:concept|approach|an?|the|your|my|for|more|of|another|second|needs?) )(?:lgtm|(?:re-?|ut|t|cr)?ack)(?! from (?!me))|r\\+|r=[\\w@-]+|ship ?it|:shipit:",
   "(?<=^\\W{0,6}|[,:!] |\\b(?:this|it|that|all|everything|changes?|pr|code|patch|diff|otherwise|overall|now|rest) )looks? (?:\\w+ ){0,2}?(?:good|great|fine|ok|correct|solid)(?= to| now| here| overall| otherwise| once| after| apart| except| but| with|[.,!;:]| -| ?$)",
   "^\\W*approved?(?= ?$|[.,!:;]| (?:with|once|after|pending|but|-|÷))|approving|i (?:\\w+ )?approve|(?:recommend|ready for|^conditional) approval|(?:verdict|decision|recommendation|status|assessment|conclusion)\\W{1,8}(?:approved?|merge|pass(?:ed)?)",
-  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|let us merge|(?:can|may) (?:now )?be merged|(?:i|we) (?:can|will) (?:merge|approve)(?= (?:this|it|now|once|after|when|if|as)|[.!]|$)`,
+  `(?:ready|good|ok|safe|fine|happy|free|clear) (?:to|for) (?:be )?(?:${MERGE}|go|approve)|go ahead and merge|(?:i am )?going to merge|^(?:thanks\\W{1,3})?merging(?=[.,!]|$| (?:now|anyway|as|this (?:now|anyway|as)))|let us merge|(?:can|may) (?:now )?be merged|(?:i|we) (?:can|will) (?:merge|approve)(?= (?:this|it|now|once|after|when|if|as)|[.!]|$)`,
 );
 
 export const WITHDRAWAL = phrases(
@@ -74,7 +74,8 @@ export const AWAITS_CI = phrases(
 /** Says of the whole comment that nothing in it blocks. */
 export const WAIVER = phrases(
   "(?:nothing|none)(?: \\w+){0,4} (?:blocking|blocks?|blockers?|major|serious|big|critical)|no (?:\\w+ )?(?:blockers?|blocking)|(?:all|both|only|just) (?:\\w+ ){0,3}(?:nits|nitpicks|optional|non-?blocking)",
-  "(?:will|would|should|does|do|need) not (?:need to |want to )?(?:block|hold (?:up|off|this))|not (?:a |merge[ -])?block(?:er|ers|ing)|feel free to (?:ignore|disregard|skip|leave)|take it or leave it|(?:fine|ok) as.is|or ignor(?:e|ing)|can be ignored|that is (?:fine|ok)(?=\\W*$)|(?:ignore|disregard) (?:this|that|me)(?=\\W*$)",
+  "(?:will|would|should|does|do|need) not (?:need to |want to )?(?:block|hold (?:up|off|this))|not (?:a |merge[ -])?block(?:er|ers|ing)|feel free to (?:ignore|disregard|skip|leave)|take it or leave it|(?:fine|ok) as.is|^so (?:this|it|that) is (?:fine|ok)|or ignor(?:e|ing)|can be ignored|that is (?:fine|ok)(?=\\W*$)|(?:ignore|disregard) (?:this|that|me)(?=\\W*$)",
+  "(?:not|never) (?:\\w+ ){0,2}(?:a reason (?:not )?to|stand in the way|prevent (?:this|merging)|delay (?:this|the|merging))|(?:fine|ok|good enough) for now|no (?:changes?|action) (?:is |are )?(?:needed|required|necessary)|^never ?mind|^nvm|i was wrong|i misread",
 );
 
 /** Marks one sentence or item as the author's choice. */
@@ -82,11 +83,12 @@ export const OPTIONAL = phrases(
   "(?:micro-?|tiny |super )?nit(?:s|pick\\w*|ty)?(?! and (?:one|an?) )|non[ -]?block(?:ing|er)|not (?:a )?block(?:ing|er)|(?<!(?:field|argument|parameter|param|value|key|§) is )optional(?:ly)?(?= ?[:,.)\\]]|$| (?:suggestion|improvement|but))|^optional(?:ly)?|nice.to.have",
   "^\\W*(?:minor|trivial|suggestion|thought|note|fyi|aside|style|praise|low|info|p[34])(?= ?[:,)\\]-]| (?:thing|point|suggestion|comment|badge|severity|priority))|(?:minor|small|tiny) (?:suggestion|remark|note|preference)s?",
   "follow[ -]?ups?|(?:in|for) (?:a |an |the )?(?:future|later|separate|another|subsequent|next)(?= (?:pr|change|patch|issue|release|time)|[,.]|$)|future (?:improvement|work|reference|enhancement)s?|next time|out of scope for|at some point|down the (?:road|line)|post-merge|after (?:the )?merg\\w+",
-  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either (?:way|is (?:fine|ok))|personal (?:preference|taste)|out of curiosity|just curious|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)|(?:we|i) can (?:\\w+ ){1,4}(?:later|afterwards)",
+  "up to you|your call|if you (?:want|like|prefer|wish|feel|(?:have to |need to )?re-?touch)|no strong (?:opinion|feeling|preference)s?|not feel strongly|(?:no|not a) big deal|either (?:way|is (?:fine|ok))|personal (?:preference|taste)|out of curiosity|just curious|(?:^|but |though )not (?:strictly )?(?:required|necessary)|not (?:required|necessary) for|no need to|can (?:wait|live with|be done later)|(?:we|i) can (?:\\w+ ){1,4}(?:later|afterwards)",
+  "not (?:\\w+ ){0,3}(?:in|for|by|to) this (?:pr|patch|change)|(?:orthogonal|unrelated) to this|(?:separate|another|different|own|new) (?:issue|ticket)|bikeshed\\w*|not (?:\\w+ )?(?:insist|important|essential|crucial|urgent|a must|a requirement)|does not (?:really )?matter|just (?:a|an|my) (?:thought|idea|suggestion|opinion|note)|for (?:the record|posterity)|leave (?:it|this|that) (?:to you|as is|for)",
 );
 
 /** A failure that is not this change's. */
 export const EXCUSE = phrases(
   "(?:unrelated(?<!(?:commit|changes?|file) (?:is|are|seems?|looks?) unrelated)(?! (?:change|file|commit|refactor|format))|spurious|flak(?:y|e|es|iness)|intermittent|transient|harmless|pre-?existing|false (?:positive|alarm)s?)",
-  "not (?:related|your fault|(?:caused|introduced) by)|nothing to do with|(?:fail\\w*|broken|red|happens) on (?:master|main|trunk) (?:too|as well)|(?:also|already) (?:fail\\w*|broken|red) on|infra(?:structure)? (?:issue|problem|failure)|known (?:issue|failure)|outage|network (?:issue|error|failure)|(?:pass(?:es|ing)?|green) now",
+  "not (?:related|your fault|(?:caused|introduced) by)|nothing to do with|(?:fail\\w*|broken|red|happens) on (?:master|main|trunk) (?:too|as well)|(?:also|already) (?:fail\\w*|broken|red) on|infra(?:structure)? (?:issue|problem|failure)|known (?:issue|failure)|outage|nothing wrong with your|bors:? retry(?!-)|network (?:issue|error|failure)|(?:pass(?:es|ing)?|green) now",
 );

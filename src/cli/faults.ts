@@ -13,5 +13,9 @@ export async function describeFault(host: Host, error: unknown): Promise<string>
 
 export async function reportFault(host: Host, error: unknown): Promise<ExitCode> {
   progress(host, `reeve: ${await describeFault(host, error)}`);
+  return exitCodeFor(error);
+}
+
+export function exitCodeFor(error: unknown): ExitCode {
   return error instanceof UsageError ? EXIT.usage : EXIT.unfinished;
 }

@@ -17,3 +17,12 @@ export function isMaintainer(permission: Permission | undefined): boolean {
 export function isSameAccount(one: Account | null, other: Account | null): boolean {
   return one !== null && other !== null && one.id === other.id;
 }
+
+/** Whether a login as people write it (`Name[bot]`, `app/name`, `@name`) names the account. No proof of identity. */
+export function isNamed({ login }: Account, written: string): boolean {
+  return bareLogin(login) === bareLogin(written);
+}
+
+export function bareLogin(login: string): string {
+  return login.toLowerCase().replace(/^app\/|^@|\[bot\]$/g, "");
+}

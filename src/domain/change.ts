@@ -32,4 +32,6 @@ export type Guidance = {
   scope: string | undefined;
   instructions: { path: string; text: string }[];
   pullTemplate: string | undefined;
+  /** The root `.gitattributes`, which may mark files as generated or vendored. */
+  attributes?: string;
 };

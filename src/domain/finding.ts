@@ -5,6 +5,7 @@ export const SEVERITIES = ["blocker", "major", "minor", "nit"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 export type Finding = {
+  /** Survives pushes, moved lines, rebases and rewording, for as long as the code that it is about does. */
   id: string;
   /** Empty when the finding is about the title, the description or the change as a whole. */
   path: string;
@@ -15,6 +16,12 @@ export type Finding = {
   source: string;
   /** Plain text with secrets masked. It may quote a stranger, so escape it wherever it is shown. */
   message: string;
+  /** The code that it is about, as it stands in the file, with secrets masked. Code has checked that it is there. */
+  quote?: string;
+  /** Set when `line` to `endLine` lie in one hunk, on the new side, so that a line comment can go there. */
+  anchor?: { endLine: number };
+  /** Lines to put in place of `line` to `anchor.endLine`. Only with an anchor. */
+  suggestion?: string;
   /** Nothing for the author to fix: a maintainer has to look. */
   needsPerson?: true;
 };

@@ -12,6 +12,8 @@ export type Issue = {
   labels: string[];
   /** Only people with write access can comment. */
   locked: boolean;
+  /** `updatedAt` is in whole seconds, so it alone can miss a new comment. */
+  commentCount: number;
   createdAt: string;
   updatedAt: string;
 };
@@ -33,4 +35,11 @@ export type SavedIssue = {
   viewer: Account | undefined;
   /** Ids of the accounts that the file calls owners, members or collaborators. */
   insiders: ReadonlySet<string>;
+};
+
+/** What the maintainers wrote for those who open issues. From the default branch. */
+export type IssueGuidance = {
+  templates: { path: string; text: string }[];
+  /** The path of the security policy. */
+  securityPolicy: string | undefined;
 };

@@ -15,6 +15,13 @@ export function marker(topic: string): string {
   return `${MARKER_START}${topic} -->`;
 }
 
+/** The topic of the marker that a text starts with, whoever wrote it. */
+export function topicOf(body: string): string | undefined {
+  return body.startsWith(MARKER_START)
+    ? /^(.{1,200}?) -->/.exec(body.slice(MARKER_START.length))?.[1]
+    : undefined;
+}
+
 /** Anyone can paste a marker, and Reeve may share a person's account: it takes both to be Reeve's. */
 export function isOwn({ author, body }: Written, { self }: Identity, topic?: string): boolean {
   return isSameAccount(author, self) && body.startsWith(topic === undefined ? MARKER_START : marker(topic));

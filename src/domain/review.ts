@@ -54,6 +54,9 @@ export type Opinion = {
   findings: Finding[];
 };
 
+/** A finding that was not shown, such as one whose quote is not in the code, or one that was refuted. */
+export type DroppedFinding = { finding: Finding; reason: string };
+
 export type ModelReview = {
   model: string;
   /** Merged over the parts that were answered. Null when none was. */
@@ -62,6 +65,15 @@ export type ModelReview = {
   unread: SkippedFile[];
   /** Files that the policy leaves to the rules. */
   leftOut: SkippedFile[];
+  /** Who read it: `general`, or the specialists' names. */
+  panel: string[];
+  dropped: DroppedFinding[];
+  /** Findings of the review before that this one found to be fixed. */
+  fixed: Finding[];
+  /** Ids of the opinion's findings that were already open before this review. */
+  stillOpen: string[];
+  /** Each file that has been read, now or by an earlier review, and the id of its patch when it was. */
+  read: { path: string; patch: string }[];
   /** Why a call failed. Any failure withholds approval. */
   failure: ModelFailure | null;
   usage: Usage;

@@ -55,6 +55,13 @@ export type ModelReply = { usage: Usage } & ({ text: string; toolUse?: ToolUse }
 /** US dollars for a million tokens. Cached input costs as much as other input unless it has a price. */
 export type Price = { input: number; output: number; cachedInput?: number };
 
+/** The models that the operator has set up. */
+export interface Models {
+  readonly main: Model;
+  /** One that a policy names. If the operator has not set it up, each call to it fails and says so. */
+  named(name: string): Model;
+}
+
 export interface Model {
   /** `provider/name`. */
   readonly name: string;

@@ -1,20 +1,22 @@
 import type { Guidance } from "../domain/change.ts";
 import { baseName } from "../domain/file-kinds.ts";
+import type { IssueGuidance } from "../domain/issue.ts";
 import type { Tree } from "../forge/port.ts";
 import { decodeText } from "../text/decode.ts";
 import { parsePolicy } from "./parse.ts";
 import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";
 
-const TEMPLATE_PATHS = [".github", ".gitea", "", "docs"].map((folder) =>
-  [folder, "pull_request_template.md"].filter(Boolean).join("/"),
-);
+const inUsualFolders = (name: string) => [`.github/${name}`, `.gitea/${name}`, name, `docs/${name}`];
+
+const TEMPLATE_FOLDERS = [".github/ISSUE_TEMPLATE", ".gitea/ISSUE_TEMPLATE", ".gitea/issue_template"];
+const MAX_TEMPLATES = 8;
 
 type Found = { path: string; bytes: Uint8Array };
 
 /** What the maintainers keep on the default branch. File names may be in any letter case. */
 export class RepositoryFiles {
   readonly #tree: Tree | undefined;
-  readonly #folders = new Map<string, Promise<string[]>>();
+  readonly #folders = new Map<string, string[]>();
 
   /** With no tree, as outside a repository, there are no files and the defaults hold. */
   constructor(tree: Tree | undefined) {
@@ -36,8 +38,31 @@ export class RepositoryFiles {
     return {
       scope: textOf(await this.#first([review.scopeFile])),
       instructions,
-      pullTemplate: textOf(await this.#first(TEMPLATE_PATHS)),
+      attributes: textOf(await this.#first([".gitattributes"])),
+      pullTemplate: textOf(await this.#first(inUsualFolders("pull_request_template.md"))),
     };
+  }
+
+  async issueGuidance(): Promise<IssueGuidance> {
+    const templates: IssueGuidance["templates"] = [];
+    for (const path of [...(await this.#templatePaths()), ...inUsualFolders("issue_template.md")]) {
+      const text = textOf(await this.#first([path]));
+      if (text) templates.push({ path, text });
+    }
+    return { templates, securityPolicy: (await this.#first(inUsualFolders("SECURITY.md")))?.path };
+  }
+
+  async #templatePaths(): Promise<string[]> {
+    const paths: string[] = [];
+    for (const folder of TEMPLATE_FOLDERS) {
+      const names = this.#tree ? await this.#list(this.#tree, folder) : [];
+      paths.push(
+        ...names
+          .filter((name) => /^(?!config\.).*\.(md|ya?ml)$/i.test(name))
+          .map((name) => `${folder}/${name}`),
+      );
+    }
+    return paths.slice(0, MAX_TEMPLATES);
   }
 
   async #first(paths: string[]): Promise<Found | undefined> {
@@ -55,8 +80,8 @@ export class RepositoryFiles {
     return undefined;
   }
 
-  #list(tree: Tree, folder: string): Promise<string[]> {
-    const names = this.#folders.get(folder) ?? tree.list(folder);
+  async #list(tree: Tree, folder: string): Promise<string[]> {
+    const names = this.#folders.get(folder) ?? (await tree.list(folder));
     this.#folders.set(folder, names);
     return names;
   }

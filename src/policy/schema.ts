@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Budget } from "./budget-settings.ts";
 import { CommentHandling, Issues } from "./issue-settings.ts";
+import { Review } from "./review-settings.ts";
 import { RuleSettings } from "./rule-settings.ts";
 
 const Globs = z.array(z.string().min(1));
@@ -32,33 +33,6 @@ const Admission = z.strictObject({
     .boolean()
     .default(false)
     .describe("Send everyone's pull requests to the model. Strangers can then spend your tokens."),
-});
-
-const Review = z.strictObject({
-  ignore: Globs.default([]).describe(
-    "Globs of files that the model need not read. The rules still do. Lock files, images and fonts are always left out.",
-  ),
-  scopeFile: z
-    .string()
-    .min(1)
-    .default("SCOPE.md")
-    .describe("The file that says what belongs in the project."),
-  instructionFiles: z
-    .array(z.string().min(1))
-    .default(["AGENTS.md", "CLAUDE.md", "REVIEW.md", ".github/copilot-instructions.md"])
-    .describe("Files whose text the model is given as the maintainers' instructions."),
-  partSize: z
-    .int()
-    .min(2_000)
-    .max(2_000_000)
-    .default(120_000)
-    .describe("Characters of diff in one model call. Lower it for a model with a small context."),
-  maxParts: z
-    .int()
-    .min(1)
-    .max(100)
-    .default(8)
-    .describe("Parts in one review. What does not fit is listed as unread, and nothing is approved."),
 });
 
 const Labels = z.strictObject({
@@ -118,7 +92,7 @@ export const Policy = z.strictObject({
     ),
   abilities: Abilities.prefault({}).describe("Switches that override the mode, one ability each."),
   admission: Admission.prefault({}).describe("Whose pull requests the model reads without being asked."),
-  review: Review.prefault({}).describe("What the model reads."),
+  review: Review.prefault({}).describe("What the model reads, and who reviews."),
   rules: RuleSettings.prefault({}).describe(
     "The built-in rules. Each takes `false`, or a map of `enabled`, `paths` and `ignore`.",
   ),

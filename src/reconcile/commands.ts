@@ -11,11 +11,14 @@ const COMMAND_LINE = /^\/reeve[ \t]+([a-z-]{1,30})(?:[ \t]+(\S.*)|[.!]?)$/i;
 export function commandsIn(comments: Comment[], identity: Identity): Command[] {
   return comments.flatMap((comment) => {
     const byPerson = comment.author !== null && !comment.author.isBot && !isOwn(comment, identity);
-    if (!byPerson || comment.hidden || !MENTIONS_REEVE.test(comment.body)) return [];
-    for (const line of spokenLines(comment.body)) {
-      const [, name, argument = ""] = COMMAND_LINE.exec(line) ?? [];
-      if (name) return [{ comment, name: name.toLowerCase(), argument }];
-    }
-    return [];
+    return (byPerson && !comment.hidden && commandIn(comment)) || [];
   });
+}
+
+export function commandIn(comment: Comment): Command | undefined {
+  for (const line of MENTIONS_REEVE.test(comment.body) ? spokenLines(comment.body) : []) {
+    const [, name, argument = ""] = COMMAND_LINE.exec(line) ?? [];
+    if (name) return { comment, name: name.toLowerCase(), argument };
+  }
+  return undefined;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { UsageError } from "../domain/errors.ts";
 import type { Forge } from "../forge/port.ts";
-import { StaleWrite, type Store } from "../store/port.ts";
+import { StaleWrite, type Store, type Stored } from "../store/port.ts";
 
 /** A value as it was read, and the version that a write must expect. Undefined: not stored yet. */
 export type Loaded<T> = { value: T; version: number | undefined };
@@ -18,6 +18,16 @@ export function keyOf(
   ...rest: (string | number)[]
 ) {
   return [host, repository.id, ...rest].join("/");
+}
+
+/** Every document whose key starts with the prefix, over all pages. */
+export async function* storedUnder(store: Store, prefix: string): AsyncGenerator<Stored> {
+  let after: string | undefined;
+  do {
+    const page = await store.list(prefix, { after });
+    yield* page.entries;
+    after = page.next;
+  } while (after !== undefined);
 }
 
 /** One typed document in the store. What cannot be read is reported, and never written over. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FAILURE_KINDS } from "../domain/review.ts";
 
 const MAX_ENTRIES = 100;
 
@@ -7,6 +8,13 @@ export const StoredUsage = z.object({
   inputTokens: z.number(),
   outputTokens: z.number(),
   costUsd: z.number().nullable(),
+});
+
+export const StoredFailure = z.object({
+  kind: z.enum(FAILURE_KINDS),
+  message: z.string(),
+  transient: z.boolean(),
+  retryAfterMs: z.number().optional(),
 });
 
 export const LogEntry = z.object({

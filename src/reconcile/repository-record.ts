@@ -1,20 +1,41 @@
 import { z } from "zod";
-import type { Forge } from "../forge/port.ts";
-import type { Store } from "../store/port.ts";
-import { Document, keyOf } from "./documents.ts";
+import { may } from "../policy/abilities.ts";
+import type { Policy } from "../policy/schema.ts";
+import { Document, type DocumentKind, keyOf } from "./documents.ts";
+import type { Wiring } from "./steward.ts";
 
 const RepositoryRecord = z.object({
   format: z.literal(1),
+  /** `owner/name` at the last pass. */
+  slug: z.string().optional(),
   /** When Reeve first ran on it, dry runs aside. */
-  firstSeenAt: z.string().nullable(),
+  firstSeenAt: z.string().optional(),
+  /** When Reeve first listed its issues, and which of the old ones were still active then. */
+  issuesFirstSeen: z.object({ at: z.string(), active: z.array(z.number()) }).optional(),
   /** What the last readable policy let Reeve say. A broken policy is announced no louder than that. */
   voice: z.object({ comment: z.boolean(), check: z.boolean() }),
 });
 export type RepositoryRecord = z.infer<typeof RepositoryRecord>;
 
-export function repositoryRecord({ store, forge }: { store: Store; forge: Forge }) {
-  return new Document(store, keyOf(forge, "repository"), {
-    schema: RepositoryRecord,
-    empty: { format: 1, firstSeenAt: null, voice: { comment: true, check: true } },
+export const REPOSITORY = "repository";
+export const REPOSITORY_RECORD: DocumentKind<RepositoryRecord> = {
+  schema: RepositoryRecord,
+  empty: { format: 1, voice: { comment: true, check: true } },
+};
+
+export function repositoryRecord({ store, forge }: Pick<Wiring, "store" | "forge">) {
+  return new Document(store, keyOf(forge, REPOSITORY), REPOSITORY_RECORD);
+}
+
+/** Notes a pass, and gives the time of the first one. */
+export async function noteRepository(wiring: Wiring, policy: Policy): Promise<number> {
+  const document = repositoryRecord(wiring);
+  const { owner, name } = wiring.forge.repository;
+  const now = wiring.now().toISOString();
+  const { value } = await document.amend((record) => {
+    const named = { ...record, slug: `${owner}/${name}` };
+    const voice = { comment: may(policy, "comment"), check: may(policy, "check") };
+    return wiring.dryRun ? named : { ...named, firstSeenAt: record.firstSeenAt ?? now, voice };
   });
+  return Date.parse(value.firstSeenAt ?? now);
 }

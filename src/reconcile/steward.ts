@@ -13,6 +13,7 @@ export type Wiring = {
   forge: Forge;
   store: Store;
   model: Model | undefined;
+  issueModel: Model | undefined;
   mask: Mask;
   now: () => Date;
   /** From `--config`. It stands in for the repository's policy file. */

@@ -1,6 +1,8 @@
 import { startGitHubStage } from "../support/github/stage.ts";
-import { describePullStories } from "./pull-stories.ts";
+import { describeStories, ISSUE_STORIES, PULL_STORIES, STEWARD_STORIES } from "./stories.ts";
 
-describePullStories("GitHub Enterprise Server, as an App", () =>
-  startGitHubStage({ as: "app", enterprise: true }),
+describeStories(
+  "GitHub Enterprise Server, as an App",
+  () => startGitHubStage({ as: "app", enterprise: true }),
+  { ...PULL_STORIES, ...STEWARD_STORIES, ...ISSUE_STORIES },
 );

@@ -1,5 +1,7 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { converses } from "../support/issue-answers.ts";
 import { objection } from "../support/scripted-model.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 import { A_FIX, aStory, POLICY } from "../support/story.ts";
@@ -102,4 +104,48 @@ test("a bot's blocker yields to /reeve approve", async () => {
   await pull.comment("/reeve approve");
   await run();
   expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("an issue that was idle at first sight stays asleep when it moves, until a maintainer opts it in", async () => {
+  const own = await startGitHubStage();
+  onTestFinished(() => own.stop());
+  const { repository, run, model, wait } = await aStory(own);
+  model.always(converses);
+  const issue = await repository.openIssue({});
+  wait(25 * 60);
+  own.fake.world.clock.advance(25 * 3600_000);
+  await run();
+  await issue.comment("Any news?");
+  await run();
+  expect((await issue.view()).reeveComments).toHaveLength(0);
+  await issue.comment("/reeve triage", "maintainer");
+  await run();
+  expect((await issue.view()).reeveComments).toHaveLength(1);
+});
+
+test("on the creator's own token, Reeve answers them and never itself", async () => {
+  const { repository, run, model } = await aStory(stage);
+  model.always(converses);
+  const issue = await repository.openIssue({ by: "reeve" });
+  await run();
+  await issue.comment("Version 2.");
+  await run();
+  await run();
+  expect(model.requests).toHaveLength(2);
+  expect((await issue.view()).reeveComments.filter((body) => body.startsWith("<!--"))).toHaveLength(2);
+});
+
+test("a poll of unchanged issues is conditional, and reads none of them", async () => {
+  const { repository, command, model, tap } = await aStory(stage);
+  model.always(converses);
+  await repository.openIssue({});
+  const stop = new AbortController();
+  const watching = command(["run", repository.slug, "--watch"], {
+    sleep: () => setTimeout(20),
+    stopSignal: () => stop.signal,
+  });
+  const newest = () => tap.requests.slice(-30).map(({ status }) => status ?? 304);
+  await expect.poll(newest, { timeout: 30_000 }).toEqual(Array(30).fill(304));
+  stop.abort();
+  await watching;
 });

@@ -1,4 +1,8 @@
 import { startGitHubStage } from "../support/github/stage.ts";
-import { describePullStories } from "./pull-stories.ts";
+import { describeStories, ISSUE_STORIES, PULL_STORIES, STEWARD_STORIES } from "./stories.ts";
 
-describePullStories("GitHub, on a token", () => startGitHubStage());
+describeStories("GitHub, on a token", () => startGitHubStage(), {
+  ...PULL_STORIES,
+  ...STEWARD_STORIES,
+  ...ISSUE_STORIES,
+});

@@ -14,6 +14,8 @@ export const A_FIX = {
   "test/widget.test.ts": "check(width);\n",
 };
 
+export const saying = (text: string) => [expect.stringContaining(text)];
+
 export type Tell = (files?: FileEdits) => ReturnType<typeof aStory>;
 
 /** A new repository with its own model, store and clock, for the length of one test. */
@@ -44,7 +46,20 @@ export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
     env,
     cwd,
     command,
-    spawn: (args: string[]) => spawnReeve(args, { env, cwd }),
+    /** Runs the built binary again and again, killing it after each write, until a pass ends. Counts the kills. */
+    async runKilledAtEachWrite(afterEachKill = async () => {}) {
+      for (let kills = 0; kills < 20; kills++) {
+        const { child, ended } = spawnReeve(["run", repository.slug], { env, cwd });
+        tap.after = async ({ isWrite }) => {
+          if (isWrite && child.kill("SIGKILL")) await ended;
+        };
+        const { code, signal, stdout, stderr } = await ended;
+        if (code === 0) return kills;
+        expect(signal, stdout + stderr).toBe("SIGKILL");
+        await afterEachKill();
+      }
+      throw new Error("The writes never stop.");
+    },
     /** One pass, which must end with that exit status. */
     async run(code = 0, ...flags: string[]) {
       const result = await command(["run", repository.slug, ...flags]);

@@ -3,7 +3,7 @@ import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 
-export type Tapped = { method: string; path: string; body: string; isWrite: boolean };
+export type Tapped = { method: string; path: string; body: string; isWrite: boolean; status?: number };
 type Refusal = { status: number; message: string; headers?: Record<string, string> };
 
 /** Stands between Reeve and a forge, so that a story can act just before or after one of Reeve's requests. */
@@ -28,7 +28,7 @@ export async function startTap(origin: string) {
       method === "GET" ||
       path.endsWith("/access_tokens") ||
       (path.endsWith("/graphql") && !/"query":"\s*mutation/.test(body));
-    const tapped = { method, path, body, isWrite: !isRead };
+    const tapped: Tapped = { method, path, body, isWrite: !isRead };
     tap.requests.push(tapped);
     const refusal = await tap.before(tapped);
     if (refusal) {
@@ -43,6 +43,7 @@ export async function startTap(origin: string) {
       "response",
     );
     const answer = await buffer(reply);
+    tapped.status = reply.statusCode;
     await tap.after(tapped);
     outgoing.writeHead(reply.statusCode, reply.headers).end(answer);
   });

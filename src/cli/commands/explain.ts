@@ -1,9 +1,16 @@
+import { UsageError } from "../../domain/errors.ts";
+import { explainIssue } from "../../reconcile/issue/item.ts";
 import { explainPull } from "../../reconcile/pull/explain.ts";
 import { Steward } from "../../reconcile/steward.ts";
 import type { ConfigOption } from "../config.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { painter, printJson, printLines } from "../output.ts";
-import { explanationJson, explanationText } from "../render/explanation.ts";
+import {
+  explanationJson,
+  explanationText,
+  issueExplanationJson,
+  issueExplanationText,
+} from "../render/explanation.ts";
 import { openTarget, type RepoOption } from "../target.ts";
 import { withWiring } from "../wiring.ts";
 
@@ -15,10 +22,23 @@ export async function explain(
   options: ExplainOptions,
 ): Promise<ExitCode> {
   const { forge, number } = await openTarget(host, target, options);
-  const explanation = await withWiring(host, options, async (wire) =>
-    explainPull(await Steward.open(wire(forge)), number),
+  const found = await withWiring(host, options, async (wire) =>
+    explainEither(await Steward.open(wire(forge)), number),
   );
-  if (options.json) printJson(host, explanationJson(explanation));
-  else printLines(host, explanationText(explanation, painter(host)));
+  const paint = painter(host);
+  if (options.json) printJson(host, "pull" in found ? explanationJson(found) : issueExplanationJson(found));
+  else printLines(host, "pull" in found ? explanationText(found, paint) : issueExplanationText(found, paint));
   return EXIT.clear;
+}
+
+/** Pull requests and issues share one series of numbers. */
+async function explainEither(steward: Steward, number: number) {
+  try {
+    return await explainPull(steward, number);
+  } catch (notAPull) {
+    if (!(notAPull instanceof UsageError)) throw notAPull;
+    return explainIssue(steward, number).catch((error: unknown) => {
+      throw error instanceof UsageError ? notAPull : error;
+    });
+  }
 }

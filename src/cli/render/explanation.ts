@@ -1,10 +1,12 @@
 import type { Condition } from "../../domain/condition.ts";
+import type { IssueExplanation } from "../../reconcile/issue/item.ts";
 import type { LogEntry } from "../../reconcile/log.ts";
 import type { Explanation } from "../../reconcile/pull/explain.ts";
 import { describeUsage } from "../../review/wording.ts";
 import { shortCommit } from "../../text/words.ts";
 import type { Colour, Paint } from "../output.ts";
 import { actionText, entryJson } from "./log.ts";
+import { ISSUE_VIEW } from "./report.ts";
 import { decisionText, findingText } from "./review.ts";
 
 const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait: "yellow", block: "red" };
@@ -12,9 +14,7 @@ const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait:
 const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
 
 export function explanationText(explanation: Explanation, paint: Paint): string[] {
-  const { pull, decision, reason, findings, gate, closing, log, usage } = explanation;
-  const section = (title: string, lines: string[]) =>
-    lines.length > 0 ? ["", paint(title, "bold"), ...indent(lines)] : [];
+  const { pull, decision, reason, findings, gate, closing } = explanation;
   const gates = decision === "close" ? [closing] : [gate];
   return [
     `${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`,
@@ -25,11 +25,37 @@ export function explanationText(explanation: Explanation, paint: Paint): string[
     "",
     `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
     ...section(
+      paint,
       "Findings",
       findings.flatMap((finding) => findingText(finding, paint)),
     ),
-    ...section("Gate", pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : []),
     ...section(
+      paint,
+      "Gate",
+      pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : [],
+    ),
+    ...historyText(explanation, paint),
+  ];
+}
+
+export function issueExplanationText(explanation: IssueExplanation, paint: Paint): string[] {
+  const { issue } = explanation;
+  return [
+    `${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`,
+    "",
+    ...ISSUE_VIEW.text(explanation, paint),
+    ...historyText(explanation, paint),
+  ];
+}
+
+function section(paint: Paint, title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", paint(title, "bold"), ...indent(lines)] : [];
+}
+
+function historyText({ log, usage }: Pick<Explanation, "log" | "usage">, paint: Paint): string[] {
+  return [
+    ...section(
+      paint,
       "History",
       log.flatMap((entry) => entryText(entry, paint)),
     ),
@@ -70,4 +96,9 @@ export function explanationJson(explanation: Explanation) {
     history: log.map(entryJson),
     usage,
   };
+}
+
+export function issueExplanationJson(explanation: IssueExplanation) {
+  const { issue, log, usage } = explanation;
+  return { number: issue.number, ...ISSUE_VIEW.json(explanation), history: log.map(entryJson), usage };
 }

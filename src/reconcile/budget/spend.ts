@@ -1,4 +1,5 @@
 import type { Store } from "../../store/port.ts";
+import { storedUnder } from "../documents.ts";
 import { dollarsOf, type Entry, LEDGERS, Ledger } from "./ledger.ts";
 
 export type Spend = {
@@ -19,16 +20,14 @@ export type DaySpend = { day: string } & Record<Entry["purpose"], Spend>;
 export async function spendByDay(store: Store, keyPrefix: string): Promise<DaySpend[]> {
   const prefix = `${keyPrefix.replace(/\/$/, "")}/${LEDGERS}/`;
   const days: DaySpend[] = [];
-  let after: string | undefined;
-  do {
-    const page = await store.list(prefix, { after });
-    for (const { key } of page.entries) {
-      const entries = await new Ledger(store, key).entries();
-      const day = key.slice(prefix.length);
-      days.push({ day, review: spendOn("review", entries), issue: spendOn("issue", entries) });
-    }
-    after = page.next;
-  } while (after !== undefined);
+  for await (const { key } of storedUnder(store, prefix)) {
+    const entries = await new Ledger(store, key).entries();
+    days.push({
+      day: key.slice(prefix.length),
+      review: spendOn("review", entries),
+      issue: spendOn("issue", entries),
+    });
+  }
   return days;
 }
 

@@ -21,7 +21,7 @@ export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] 
   );
   const effects: Effect[] = (mayTry(facts, "dismiss") ? stale : []).map(({ id }) => ({
     kind: "dismiss",
-    reviewId: id,
+    id,
     reason: "The approval no longer holds for the pull request as it stands.",
   }));
 

@@ -71,6 +71,7 @@ function summaryOf({ decision, reason, hold, due, verdict, override }: Standing)
   if (decision === "request-changes") return `Changes requested: ${reason}`;
   if (decision === "close") return "The verdict is to close it. The comment says why.";
   const failure = verdict?.review?.failure;
+  if (failure?.kind === "budget") return "Not reviewed: the budget is spent.";
   return failure
     ? `Not reviewed: the model call failed (${failure.kind}).`
     : "Waiting for a maintainer's decision.";

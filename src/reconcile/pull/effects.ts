@@ -1,6 +1,7 @@
-import type { CheckReport, Label, MergeMethod } from "../../forge/port.ts";
+import type { CheckReport, MergeMethod } from "../../forge/port.ts";
 import type { Ability } from "../../policy/abilities.ts";
 import { shortCommit } from "../../text/words.ts";
+import { type CommonWrite, describeCommon, isCommonWrite } from "../writes.ts";
 import type { CommandEntry, Inspection, PullRecord, Subject } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
@@ -13,12 +14,10 @@ export type Step =
 /** A write to the forge. It is sent only if its ability is on. */
 export type Write =
   | { kind: "comment"; body: string; replaces: string | undefined }
-  | { kind: "remove-comment"; id: string }
-  | { kind: "add-labels"; labels: Label[] }
-  | { kind: "remove-label"; name: string }
+  | CommonWrite
   | { kind: "check"; head: string; report: CheckReport }
   | { kind: "approve"; head: string; body: string }
-  | { kind: "dismiss"; reviewId: string }
+  | { kind: "dismiss"; id: string }
   | { kind: "merge"; head: string; method: MergeMethod }
   | { kind: "close" };
 
@@ -41,22 +40,11 @@ export const isWrite = (effect: Effect): effect is Effect & Write => effect.kind
 
 export const abilityFor = (write: Write): Ability => ABILITIES[write.kind];
 
-export function slotOf(write: Write): string {
-  if (write.kind === "remove-comment") return `comment ${write.id}`;
-  if (write.kind === "remove-label") return `label ${write.name}`;
-  return write.kind === "dismiss" ? `review ${write.reviewId}` : write.kind;
-}
-
 export function describeWrite(write: Write): string {
+  if (isCommonWrite(write)) return describeCommon(write);
   switch (write.kind) {
     case "comment":
       return write.replaces ? "update the comment" : "post the comment";
-    case "remove-comment":
-      return "remove a duplicate comment";
-    case "add-labels":
-      return `label ${write.labels.map(({ name }) => name).join(", ")}`;
-    case "remove-label":
-      return `remove the label ${write.name}`;
     case "check":
       return `set the check to ${write.report.state}`;
     case "approve":

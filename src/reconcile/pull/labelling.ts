@@ -1,9 +1,9 @@
+import { hasLabel } from "../../domain/labels.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Standing } from "./standing.ts";
 
-const among = (names: string[]) => (name: string) =>
-  names.some((one) => one.toLowerCase() === name.toLowerCase());
+const among = (names: string[]) => (name: string) => hasLabel(names, name);
 
 export function labelEffects({ pull, record }: PullFacts, { inspection }: Standing): Effect[] {
   if (!inspection) return [];

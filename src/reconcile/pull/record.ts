@@ -3,10 +3,10 @@ import { CATEGORIES } from "../../domain/change.ts";
 import { digest } from "../../domain/digest.ts";
 import { SEVERITIES } from "../../domain/finding.ts";
 import type { PullRequest } from "../../domain/pull.ts";
-import { FAILURE_KINDS, type ModelReview, NO_USAGE } from "../../domain/review.ts";
+import { type ModelReview, NO_USAGE } from "../../domain/review.ts";
 import { DECISIONS } from "../../domain/verdict.ts";
 import { Document, keyOf } from "../documents.ts";
-import { LogEntry, StoredUsage } from "../log.ts";
+import { LogEntry, StoredFailure, StoredUsage } from "../log.ts";
 import type { Wiring } from "../steward.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
@@ -21,17 +21,19 @@ export function isSameSubject(one: Subject | undefined, other: Subject): boolean
   return one?.head === other.head && one.base === other.base && one.description === other.description;
 }
 
-const Findings = z.array(
-  z.object({
-    id: z.string(),
-    path: z.string(),
-    line: z.number(),
-    severity: z.enum(SEVERITIES),
-    source: z.string(),
-    message: z.string(),
-    needsPerson: z.literal(true).optional(),
-  }),
-);
+const StoredFinding = z.object({
+  id: z.string(),
+  path: z.string(),
+  line: z.number(),
+  severity: z.enum(SEVERITIES),
+  source: z.string(),
+  message: z.string(),
+  quote: z.string().optional(),
+  anchor: z.object({ endLine: z.number() }).optional(),
+  suggestion: z.string().optional(),
+  needsPerson: z.literal(true).optional(),
+});
+const Findings = z.array(StoredFinding);
 const SkippedFiles = z.array(z.object({ path: z.string(), reason: z.string() }));
 
 const StoredReview: z.ZodType<ModelReview> = z.object({
@@ -48,14 +50,12 @@ const StoredReview: z.ZodType<ModelReview> = z.object({
     .nullable(),
   unread: SkippedFiles,
   leftOut: SkippedFiles,
-  failure: z
-    .object({
-      kind: z.enum(FAILURE_KINDS),
-      message: z.string(),
-      transient: z.boolean(),
-      retryAfterMs: z.number().optional(),
-    })
-    .nullable(),
+  panel: z.array(z.string()),
+  dropped: z.array(z.object({ finding: StoredFinding, reason: z.string() })),
+  fixed: Findings,
+  stillOpen: z.array(z.string()),
+  read: z.array(z.object({ path: z.string(), patch: z.string() })),
+  failure: StoredFailure.nullable(),
   usage: StoredUsage,
 });
 
@@ -80,6 +80,7 @@ export const ReviewEntry = z.object({
   category: z.enum(CATEGORIES),
   at: z.string(),
   attempts: z.number(),
+  means: z.string(),
   /** The newest `/reeve review` that it answers. */
   request: z.string().nullable(),
   review: StoredReview,

@@ -1,14 +1,11 @@
 import { digest } from "../../domain/digest.ts";
 import { objects } from "../../review/verdict.ts";
-import { DAY, HOUR, MINUTE, retryAt, SECOND } from "../backoff.ts";
+import { retryAfterFailure } from "../backoff.ts";
 import type { Setup } from "../setup.ts";
 import type { Inspection, ReviewEntry } from "./record.ts";
 
 const KEPT_OBJECTIONS = 20;
 const KEPT_OTHERS = 3;
-const AFTER_OUTAGE = { first: 30 * SECOND, longest: HOUR };
-/** A turned-down request costs nothing, and mending the key changes nothing that Reeve could see. */
-const AFTER_REJECTION = { first: 10 * MINUTE, longest: DAY };
 
 export function reviewKey({ patch, subject }: Inspection, setup: Setup): string {
   return digest([patch, subject.description, subject.base, setup.reviewId]);
@@ -32,13 +29,12 @@ export function withReview(reviews: ReviewEntry[], entry: ReviewEntry): ReviewEn
   ];
 }
 
-type Asking = { model: string; request: string | null };
+type Asking = { means: string; request: string | null };
 
 /** When the model may be asked again about what it has been asked before. Undefined: not unprompted. */
-export function nextAttempt(entry: ReviewEntry, { model, request }: Asking): Date | undefined {
+export function nextAttempt(entry: ReviewEntry, { means, request }: Asking): Date | undefined {
   const { failure } = entry.review;
   if (!failure || isObjection(entry)) return undefined;
-  if (entry.review.model !== model || (request !== null && request !== entry.request)) return new Date(0);
-  if (failure.transient) return retryAt(entry.at, entry.attempts, AFTER_OUTAGE, failure.retryAfterMs);
-  return failure.kind === "rejected" ? retryAt(entry.at, entry.attempts, AFTER_REJECTION) : undefined;
+  if (entry.means !== means || (request !== null && request !== entry.request)) return new Date(0);
+  return retryAfterFailure({ ...entry, failure });
 }

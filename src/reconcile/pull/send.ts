@@ -2,6 +2,7 @@ import type { PullRequest } from "../../domain/pull.ts";
 import type { Outcome } from "../../forge/port.ts";
 import type { Written } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
+import { isCommonWrite, sendCommon } from "../writes.ts";
 import type { Write } from "./effects.ts";
 import { isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 
@@ -13,17 +14,12 @@ export async function send(write: Write, pull: PullRequest, wiring: Wiring): Pro
   const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
     outcome.done ? done() : refused(kind, outcome.refusal, pull, wiring);
 
+  if (isCommonWrite(write)) return sendCommon(write, pull.number, forge).then(done);
   switch (write.kind) {
     case "comment":
       return write.replaces
         ? forge.comments.edit(write.replaces, write.body).then(done)
         : forge.comments.create(pull.number, write.body).then(done);
-    case "remove-comment":
-      return forge.comments.remove(write.id).then(done);
-    case "add-labels":
-      return forge.labels.add(pull.number, write.labels).then(done);
-    case "remove-label":
-      return forge.labels.remove(pull.number, write.name).then(done);
     case "check":
       return forge.checks.publish(write.head, write.report).then(done);
     case "approve":
@@ -32,11 +28,7 @@ export async function send(write: Write, pull: PullRequest, wiring: Wiring): Pro
         .then(refusable("approve"));
     case "dismiss":
       return forge.pulls
-        .dismissReview(
-          pull.number,
-          write.reviewId,
-          "The pull request is no longer the one that was approved.",
-        )
+        .dismissReview(pull.number, write.id, "The pull request is no longer the one that was approved.")
         .then(refusable("dismiss"));
     case "close":
       return forge.pulls.close(pull.number).then(done);

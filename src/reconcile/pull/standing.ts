@@ -1,6 +1,7 @@
 import type { Decision, Verdict } from "../../domain/verdict.ts";
 import { verdictOf } from "../../review/verdict.ts";
 import { sentence, shortCommit } from "../../text/words.ts";
+import { meansOf } from "../backoff.ts";
 import { isAdmitted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { type CommandEntry, commandFor, type Inspection, isSameSubject, subjectOf } from "./record.ts";
@@ -73,7 +74,8 @@ function inspected(item: Case, inspection: Inspection, { setup, model, now }: Ci
 
   const key = reviewKey(inspection, setup);
   const entry = reviewFor(item.record.reviews, inspection.code, key);
-  const retryAt = entry && model ? nextAttempt(entry, { model, request }) : undefined;
+  const retryAt =
+    entry && model ? nextAttempt(entry, { means: meansOf(model, setup.policy), request }) : undefined;
   const isDue = model !== undefined && (!entry || (retryAt !== undefined && retryAt <= now));
   const verdict = entry
     ? verdictOf({

@@ -8,6 +8,8 @@ import { codeId, patchId } from "../../review/patch-id.ts";
 import { runRules } from "../../review/rules/run.ts";
 import { verdictOf } from "../../review/verdict.ts";
 import { count } from "../../text/words.ts";
+import { meansOf } from "../backoff.ts";
+import { budgeted } from "../budget/budgeted.ts";
 import type { Note, Result } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import type { Effect, Step } from "./effects.ts";
@@ -111,7 +113,16 @@ async function review(inspection: Inspection, facts: PullFacts, tools: Tools): P
 
   const { category, findings: ruleFindings } = inspection;
   const { guidance, policy } = setup;
-  const result = await reviewWithModel({ change, category, guidance, policy, model, mask });
+  const { author, number: item } = facts.pull;
+  const capped = budgeted(model, {
+    ...tools,
+    budget: policy.budget,
+    author,
+    isStranger: false,
+    item,
+    purpose: "review",
+  });
+  const result = await reviewWithModel({ change, category, guidance, policy, model: capped, mask });
   const key = reviewKey(inspection, setup);
   const entry = {
     key,
@@ -119,6 +130,7 @@ async function review(inspection: Inspection, facts: PullFacts, tools: Tools): P
     category,
     at: tools.now().toISOString(),
     attempts: (record.reviews.find((earlier) => earlier.key === key)?.attempts ?? 0) + 1,
+    means: meansOf(model.name, policy),
     request: commandFor(record, "review", inspection.subject)?.id ?? null,
     review: result,
   };

@@ -1,9 +1,9 @@
 import { type Finding, identified, worstFirst } from "../../domain/finding.ts";
 import type { Opinion } from "../../domain/review.ts";
 import { stripInvisible } from "../../text/invisible.ts";
+import { cut, shownPath } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
 import type { Answer } from "./answer.ts";
-import { cut, shownPath } from "./clean.ts";
 import type { ShownFile } from "./shown-file.ts";
 
 /** In characters. */

@@ -1,7 +1,6 @@
 import type { Category, Change, Guidance } from "../../domain/change.ts";
-import { digest } from "../../domain/digest.ts";
+import { cut, fenced, shownPath, tagOf, visibleCode, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
-import { cut, shownPath, visibleCode, visibleProse } from "./clean.ts";
 import { MAINTAINERS_HEADING, NO_SCOPE_FILE, REVIEW_INSTRUCTIONS, SCOPE_HEADING } from "./instructions.ts";
 import { pack } from "./parts.ts";
 import type { ShownFile } from "./shown-file.ts";
@@ -63,12 +62,4 @@ export function partPrompt({ category, overview, diff, number, count }: PartProm
     fenced("untrusted", body),
     `The author's text has ended. Review ${task} above.`,
   ].join("\n\n");
-}
-
-/** A text cannot hold its own digest, so it cannot close its fence. */
-const tagOf = (name: string, text: string) => `${name}-${digest(text).slice(0, 24)}`;
-
-function fenced(name: string, text: string): string {
-  const tag = tagOf(name, text);
-  return `<${tag}>\n${text}\n</${tag}>`;
 }

@@ -1,6 +1,6 @@
 import type { DiffLine, FileChange, Hunk } from "../../domain/diff.ts";
+import { cut, shownPath, visibleCode } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
-import { cut, shownPath, visibleCode } from "./clean.ts";
 import type { Treatment } from "./selection.ts";
 
 export type ShownLine = { margin: string; text: string };

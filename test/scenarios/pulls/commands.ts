@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
 import { httpError, objection } from "../../support/scripted-model.ts";
 import { A_TOKEN } from "../../support/secrets.ts";
-import { POLICY, type Tell } from "../../support/story.ts";
-
-const saying = (text: string) => [expect.stringContaining(text)];
+import { POLICY, saying, type Tell } from "../../support/story.ts";
 
 export function commandStories(tell: Tell) {
   test("a stranger is held until a maintainer asks, and again after a push", async () => {

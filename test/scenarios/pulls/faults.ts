@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
 import { approval, httpError, refusal } from "../../support/scripted-model.ts";
-import type { Tell } from "../../support/story.ts";
-
-const saying = (text: string) => [expect.stringContaining(text)];
+import { saying, type Tell } from "../../support/story.ts";
 
 export function faultStories(tell: Tell) {
   test("with the model down nothing merges, and Reeve tries again with backoff", async () => {
@@ -101,16 +99,9 @@ export function faultStories(tell: Tell) {
   });
 
   test("killed after each write and restarted, Reeve makes one comment and one merge", async () => {
-    const { greenPull, repository, tap, spawn, model } = await tell();
+    const { greenPull, tap, runKilledAtEachWrite, model } = await tell();
     const pull = await greenPull();
-    let kills = 0;
-    for (; kills < 20; kills++) {
-      const { child, ended } = spawn(["run", repository.slug]);
-      tap.after = async ({ isWrite }) => {
-        if (isWrite && child.kill("SIGKILL")) await ended;
-      };
-      if ((await ended).code === 0) break;
-    }
+    const kills = await runKilledAtEachWrite();
     const sent = (ending: string) => tap.writes().filter(({ path }) => path.endsWith(ending)).length;
     expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: saying("APPROVE") });
     expect([sent("/comments"), sent("/merge"), model.requests.length]).toEqual([1, 1, 1]);

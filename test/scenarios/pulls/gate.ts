@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { approval, objection } from "../../support/scripted-model.ts";
-import { A_FIX, POLICY, type Tell } from "../../support/story.ts";
+import { A_FIX, POLICY, saying, type Tell } from "../../support/story.ts";
 
 const VERDICT = "Agent Review Verdict";
-const saying = (text: string) => [expect.stringContaining(text)];
 
 export function gateStories(tell: Tell) {
   test("nothing merges into main until the policy names it", async () => {

@@ -1,7 +1,9 @@
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { approval, objection } from "../../support/scripted-model.ts";
-import { A_FIX, AUTONOMOUS, POLICY, type Tell } from "../../support/story.ts";
+import { A_FIX, AUTONOMOUS, POLICY, saying, type Tell } from "../../support/story.ts";
 
+const PATIENTLY = { timeout: 40_000 };
 const WEEK = 7 * 24 * 60;
 
 export function quietStories(tell: Tell) {
@@ -63,20 +65,23 @@ export function quietStories(tell: Tell) {
     const pull = await repository.openPull({ files: A_FIX });
     await pull.setCheck("ci", "pending");
     const stop = new AbortController();
-    const requestsByPoll = [];
-    const sleep = async () => {
-      requestsByPoll.push(tap.requests.splice(0).length);
-      if (requestsByPoll.length < 5) return;
-      if ((await pull.view()).state === "merged" || requestsByPoll.length > 7) stop.abort();
-      await pull.setCheck("ci", "success");
-      wait(10);
+    const host = { sleep: () => setTimeout(20), stopSignal: () => stop.signal };
+    const watching = command(["run", repository.slug, "--watch"], host);
+    const looks = () =>
+      tap.requests.filter(({ path, body }) => /\/statuses?\b|statusCheckRollup/.test(path + body)).length;
+    const polls = () => tap.requests.filter(({ path }) => /\/issues\?/.test(path)).length;
+    const isQuietForSomePolls = async () => {
+      const [looked, polled] = [looks(), polls()];
+      await expect.poll(polls, PATIENTLY).toBeGreaterThan(polled + 20);
+      return looks() === looked;
     };
-    const { code } = await command(["run", repository.slug, "--watch"], {
-      sleep,
-      stopSignal: () => stop.signal,
-    });
-    expect(code).toBe(0);
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-    expect(requestsByPoll[4]).toBeLessThanOrEqual(4);
+    await expect.poll(pull.view, PATIENTLY).toMatchObject({ reeveComments: saying("APPROVE") });
+    await expect.poll(isQuietForSomePolls, PATIENTLY).toBe(true);
+
+    await pull.setCheck("ci", "success");
+    wait(10);
+    await expect.poll(pull.view, PATIENTLY).toMatchObject({ state: "merged" });
+    stop.abort();
+    expect((await watching).code).toBe(0);
   });
 }

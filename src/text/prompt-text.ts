@@ -1,5 +1,6 @@
-import { codePointName, revealInvisible, stripInvisible } from "../../text/invisible.ts";
-import type { Mask } from "../../text/secrets.ts";
+import { digest } from "../domain/digest.ts";
+import { codePointName, revealInvisible, stripInvisible } from "./invisible.ts";
+import type { Mask } from "./secrets.ts";
 
 const MAX_PATH = 300;
 const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]/g;
@@ -39,4 +40,12 @@ export function visibleCode(text: string): string {
 
 export function shownPath(masked: string): string {
   return cut(visibleCode(masked), MAX_PATH);
+}
+
+/** A text cannot hold its own digest, so it cannot close its fence. */
+export const tagOf = (name: string, text: string) => `${name}-${digest(text).slice(0, 24)}`;
+
+export function fenced(name: string, text: string): string {
+  const tag = tagOf(name, text);
+  return `<${tag}>\n${text}\n</${tag}>`;
 }

@@ -1,0 +1,24 @@
+import type { Next } from "../../conversation/next.ts";
+import { isNamed } from "../../domain/account.ts";
+import { explainIssue } from "../../reconcile/issue/item.ts";
+import { Steward } from "../../reconcile/steward.ts";
+import type { Host } from "../host.ts";
+import { openTarget } from "../target.ts";
+import { withWiring } from "../wiring.ts";
+import type { IssueOptions } from "./issue.ts";
+
+export async function nextOnForge(
+  host: Host,
+  target: string,
+  { bot, ...options }: IssueOptions,
+): Promise<Next> {
+  const { forge, number } = await openTarget(host, target, options);
+  // Whoever asks may hold another token than Reeve does.
+  const { comments } = bot === undefined ? { comments: [] } : await forge.issues.snapshot(number);
+  const self = comments.find(({ author }) => author && bot && isNamed(author, bot))?.author ?? forge.self;
+  return withWiring(host, options, async (wire) => {
+    const steward = await Steward.open(wire({ ...forge, self }));
+    if (steward.setup.fault) throw steward.setup.fault;
+    return (await explainIssue(steward, number)).next;
+  });
+}

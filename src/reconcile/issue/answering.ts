@@ -1,0 +1,93 @@
+import { handOverText, replyComment } from "../../conversation/comments.ts";
+import type { Next } from "../../conversation/next.ts";
+import { digest } from "../../domain/digest.ts";
+import { hasLabel } from "../../domain/labels.ts";
+import { may } from "../../policy/abilities.ts";
+import { meansOf, retryAfterFailure } from "../backoff.ts";
+import { mayClose } from "./closing.ts";
+import type { Effect } from "./effects.ts";
+import type { IssueFacts } from "./observe.ts";
+import type { IssueRecord } from "./record.ts";
+import { addLabel, isIn, moveTo } from "./state-labels.ts";
+
+export type Answering = { effects: Effect[]; retryAt?: Date; hold?: string };
+
+type Turn = Next & { next: "triage" | "reply" };
+
+/** It is Reeve's turn: have a reply written, and post it. */
+export function answering(facts: IssueFacts, turn: Turn): Answering {
+  const {
+    record,
+    model,
+    now,
+    snapshot: { issue },
+  } = facts;
+  const { to, reason } = turn;
+  const basis = digest([turn.next, to, issue.title, issue.body]);
+  const draft = record.draft?.basis === basis ? record.draft : undefined;
+  const setback =
+    record.setback?.to === to && record.setback.means === meansOf(model, facts.policy)
+      ? record.setback
+      : undefined;
+  const paused = (hold: string, retryAt?: Date) => ({
+    effects: outOfProcessing(facts, turn, hold),
+    hold,
+    retryAt,
+  });
+
+  if (setback) {
+    const retryAt = retryAfterFailure(setback);
+    if (!retryAt) return { effects: handOver(facts, to, "failure", setback.failure.message) };
+    if (retryAt > now) return paused(setback.failure.message, retryAt);
+  }
+  if (!draft && !model) return paused("No model is set up, so Reeve cannot write it.");
+  // A retry may well fail again, and a label that comes and goes each time is noise.
+  const processing =
+    may(facts.policy, "reply") && (draft || !setback) ? moveTo(facts, "processing", reason) : [];
+  return {
+    effects: [
+      ...processing,
+      ...(draft
+        ? posting(facts, draft, reason)
+        : [{ kind: "draft" as const, task: turn.next, to, basis, reason }]),
+    ],
+  };
+}
+
+function outOfProcessing(facts: IssueFacts, { next }: Turn, reason: string): Effect[] {
+  return isIn(facts, "processing")
+    ? moveTo(facts, next === "reply" ? "awaitingResponse" : undefined, reason)
+    : [];
+}
+
+function posting(facts: IssueFacts, draft: NonNullable<IssueRecord["draft"]>, reason: string): Effect[] {
+  const { to, text, closeReason } = draft;
+  const kind =
+    draft.kind !== "rejects"
+      ? draft.kind
+      : may(facts.policy, "close") && mayClose(facts)
+        ? "closes"
+        : "declines";
+  const labels = draft.labels
+    .filter((name) => !hasLabel(facts.snapshot.issue.labels, name))
+    .map((name) => ({ name, color: "ededed", description: "" }));
+  return [
+    ...(labels.length > 0 ? [{ kind: "add-labels" as const, labels, reason: "Chosen by triage." }] : []),
+    ...(kind === "security" ? addLabel(facts, "handOver", "It may be a vulnerability.") : []),
+    { kind: "reply", to, body: replyComment(to, kind, text, closeReason), reason },
+  ];
+}
+
+/** The labels go first: once the reply is there, nothing more is owed. */
+export function handOver(
+  facts: IssueFacts,
+  to: string,
+  cause: Parameters<typeof handOverText>[0],
+  reason: string,
+): Effect[] {
+  return [
+    ...addLabel(facts, "handOver", reason),
+    ...moveTo(facts, "completed", reason),
+    { kind: "reply", to, body: replyComment(to, "hands-over", handOverText(cause)), reason },
+  ];
+}

@@ -1,0 +1,63 @@
+import type { Next } from "../../conversation/next.ts";
+import type { Turn } from "../../conversation/turn.ts";
+import type { Effect } from "./effects.ts";
+import type { IssueFacts } from "./observe.ts";
+
+const isSpoken = ({ role, command }: Turn) => role === "creator" && !command;
+
+/** Triage never closes a maintainer's issue, and nothing undoes a reopening. */
+export function mayClose({ snapshot, isByMaintainer }: IssueFacts): boolean {
+  return snapshot.reopenedBy.length === 0 && !isByMaintainer;
+}
+
+export function closingEffects(facts: IssueFacts, next: Next): Effect[] {
+  const close =
+    facts.snapshot.issue.state === "open" ? (afterTriage(facts) ?? onCompletion(facts, next)) : undefined;
+  if (!close) return [];
+  return facts.record.closedFor === close.cause
+    ? [close]
+    : [{ kind: "note", fields: { closedFor: close.cause }, reason: close.reason }];
+}
+
+type Close = Effect & { kind: "close" };
+
+/** The stored judgement must agree with the comment, which anyone with write access can edit. */
+function afterTriage(facts: IssueFacts): Close | undefined {
+  const { draft } = facts.record;
+  const turns = facts.conversation.turns.filter(({ role }) => role !== "bot" && role !== "bystander");
+  const last = turns.at(-1);
+  const isAnnounced = last?.mark?.kind === "closes" && draft?.kind === "rejects" && draft.to === last.mark.to;
+  if (!isAnnounced || !mayClose(facts)) return undefined;
+  return {
+    kind: "close",
+    as: "not-planned",
+    cause: `triage ${last.comment.id}`,
+    reason: `Triage judged it ${draft.closeReason}.`,
+  };
+}
+
+function onCompletion(facts: IssueFacts, next: Next): Close | undefined {
+  const { turns } = facts.conversation;
+  const ending = "ending" in next ? next.ending : undefined;
+  const cause = `completion ${turns.findLast(isSpoken)?.comment.id ?? "none"}`;
+  // Switching the policy on must not close what was completed long ago.
+  const isNew = next.next === "complete" || facts.record.closedFor === cause;
+  if (!facts.policy.issues.closeOnCompletion || !isNew || facts.isReopenedByOthers) return undefined;
+  if (ending === "settled")
+    return { kind: "close", as: "completed", cause, reason: "The creator says that it is settled." };
+
+  const replies = turns.filter(({ role }) => role === "reeve");
+  const wasNeverValid = replies.length === 1 && replies[0]?.mark?.kind === "asks";
+  if (ending !== "timed-out" || !wasNeverValid || !mayClose(facts)) return undefined;
+  return {
+    kind: "close",
+    as: "not-planned",
+    cause,
+    reason: "The information that was asked for never came.",
+  };
+}
+
+/** Whether Reeve closed it on completion, and so takes that back when the creator has more to say. */
+export function isClosedOnCompletion({ record, isClosedBySelf }: IssueFacts): boolean {
+  return isClosedBySelf && record.closedFor?.startsWith("completion") === true;
+}

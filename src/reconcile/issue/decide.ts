@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Next, nextStep } from "../../conversation/next.ts";
+import type { Turn } from "../../conversation/turn.ts";
+import { may } from "../../policy/abilities.ts";
+import { DAY, SECOND } from "../backoff.ts";
+import { type Answering, answering, handOver } from "./answering.ts";
+import { closingEffects, isClosedOnCompletion } from "./closing.ts";
+import type { Effect } from "./effects.ts";
+import type { IssueFacts } from "./observe.ts";
+import type { IssueRecord } from "./record.ts";
+import { isIn, moveTo } from "./state-labels.ts";
+
+export type Plan = {
+  next: Next;
+  /** Why a reply that is owed is not being written. */
+  hold: string | undefined;
+  /** In the order in which they must happen. */
+  effects: Effect[];
+  lookAgainAt: Date;
+};
+
+/** Pure: the same facts always give the same plan. */
+export function decide(facts: IssueFacts): Plan {
+  const { conversation, policy, now } = facts;
+  const ifOpen = nextStep({ ...conversation, isOpen: true }, policy, now);
+  const isReopening = isClosedOnCompletion(facts) && (ifOpen.next === "reply" || ifOpen.next === "hand-over");
+  const next = conversation.isOpen || isReopening ? ifOpen : nextStep(conversation, policy, now);
+  const work: Answering = isReopening
+    ? { effects: [{ kind: "reopen", reason: next.reason }] }
+    : workFor(facts, next);
+
+  // The intent to close is noted before the label that would hide it; the close itself goes last.
+  const closing = closingEffects(facts, next);
+  const effects = [
+    ...figures(facts, next),
+    ...closing.filter(({ kind }) => kind === "note"),
+    ...duplicates(conversation.turns),
+    ...work.effects,
+    ...closing.filter(({ kind }) => kind !== "note"),
+  ];
+  const lookAgainAt = work.retryAt ?? (next.next === "wait" ? next.until : new Date(now.getTime() + DAY));
+  return { next, hold: work.hold, effects, lookAgainAt };
+}
+
+function workFor(facts: IssueFacts, next: Next): Answering {
+  switch (next.next) {
+    case "triage":
+    case "reply":
+      return answering(facts, { ...next, next: next.next });
+    case "hand-over":
+      return { effects: handOver(facts, next.to, next.cause, next.reason) };
+    case "wait":
+      return { effects: moveTo(facts, "awaitingResponse", next.reason) };
+    case "complete":
+      return { effects: moveTo(facts, "completed", next.reason) };
+    case "ignore": {
+      const isActive = isIn(facts, "processing") || isIn(facts, "awaitingResponse");
+      // The record is `open` until the label is on, so a crash between the two label writes loses nothing.
+      const isOwed =
+        next.labels === "complete"
+          ? isActive || facts.record.conversation === "open"
+          : next.labels === "clear" && isIn(facts, "processing");
+      return {
+        effects: isOwed
+          ? moveTo(facts, next.labels === "complete" ? "completed" : undefined, next.reason)
+          : [],
+      };
+    }
+  }
+}
+
+/** A forge has no idempotency key, so two runs can both answer one comment. The later reply goes. */
+function duplicates(turns: Turn[]): Effect[] {
+  const answered = new Set<string>();
+  return turns.flatMap(({ mark, comment }): Effect[] => {
+    if (!mark) return [];
+    const isSecond = answered.has(mark.to);
+    answered.add(mark.to);
+    return isSecond ? [{ kind: "remove-comment", id: comment.id, reason: "One reply is enough." }] : [];
+  });
+}
+
+/** What `reeve stats` counts. */
+function figures(facts: IssueFacts, next: Next): Effect[] {
+  const {
+    record,
+    snapshot,
+    conversation: { turns },
+  } = facts;
+  const writtenAt = new Map(turns.map(({ comment }) => [comment.id, comment.createdAt]));
+  const replySeconds = turns.flatMap(({ mark, comment }) =>
+    mark
+      ? (Date.parse(comment.createdAt) - Date.parse(writtenAt.get(mark.to) ?? snapshot.issue.createdAt)) /
+        SECOND
+      : [],
+  );
+  const fields = { replySeconds, conversation: stateOf(facts, next) };
+  const isKnown = isDeepStrictEqual(fields, {
+    replySeconds: record.replySeconds,
+    conversation: record.conversation,
+  });
+  return isKnown ? [] : [{ kind: "note", fields, reason: next.reason }];
+}
+
+function stateOf(facts: IssueFacts, next: Next): IssueRecord["conversation"] {
+  const known = facts.record.conversation;
+  if (next.next === "triage") return known;
+  if (next.next !== "complete" && next.next !== "ignore") return "open";
+  const isOver = isIn(facts, "completed") || !may(facts.policy, "label");
+  // What ended it first stands: closing a settled issue is no stepping back.
+  return next.ending && isOver && (known ?? "open") === "open" ? next.ending : known;
+}

@@ -1,0 +1,144 @@
+import { draftText } from "../../conversation/comments.ts";
+import { type Draft, draftReply, draftTriage } from "../../conversation/draft.ts";
+import { possibleOriginals, searchWords } from "../../conversation/duplicates.ts";
+import type { Context } from "../../conversation/prompt.ts";
+import { isRateLimit, messageOf } from "../../domain/errors.ts";
+import type { Issue } from "../../domain/issue.ts";
+import { hasLabel } from "../../domain/labels.ts";
+import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../../domain/review.ts";
+import type { Forge, Label } from "../../forge/port.ts";
+import type { Model } from "../../model/port.ts";
+import type { Answered } from "../../model/structured.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { meansOf } from "../backoff.ts";
+import { budgeted } from "../budget/budgeted.ts";
+import type { Result } from "../loop.ts";
+import type { Steward } from "../steward.ts";
+import type { Step } from "./effects.ts";
+import type { IssueFacts } from "./observe.ts";
+import type { IssueRecord } from "./record.ts";
+
+type DraftStep = Step & { kind: "draft" };
+
+/** Labels that state Reeve's own findings. An issue's text must not be able to talk the model into them. */
+const RESERVED = /^(category|size|trust):/i;
+
+/** Has a reply written. Any failure ends as a setback in the record, so that the issue leaves `processing`. */
+export async function takeDraftStep(
+  step: DraftStep,
+  facts: IssueFacts,
+  steward: Steward,
+): Promise<Result<IssueRecord>> {
+  const { mask } = steward.wiring;
+  const written = await write(step, facts, steward).catch((error: unknown): Answered<Draft> => {
+    if (isRateLimit(error)) throw error;
+    return { usage: NO_USAGE, failure: { kind: "unavailable", message: messageOf(error), transient: true } };
+  });
+  const note = {
+    key: `draft:${step.basis}`,
+    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${facts.model}`,
+    usage: written.usage,
+  };
+  if ("failure" in written) {
+    const failure = { ...written.failure, message: await mask(written.failure.message) };
+    return {
+      update: (record) =>
+        withSetback(spending(record, written.usage), step.to, failure, facts, steward.wiring.now()),
+      notes: [{ ...note, reason: failure.message, outcome: "failed" }],
+    };
+  }
+  const { kind, closeReason, text, labels } = written.answer;
+  const draft = { kind, closeReason, text, labels, to: step.to, basis: step.basis };
+  return {
+    update: (record) => ({ ...spending(record, written.usage), draft, setback: undefined }),
+    notes: [{ ...note, reason: OUTCOMES[kind], outcome: "done" }],
+  };
+}
+
+const OUTCOMES: Record<Draft["kind"], string> = {
+  asks: "It needs more information.",
+  answers: "There is an answer to give.",
+  acknowledges: "It is valid, and needs nothing from its creator.",
+  security: "It may be a vulnerability.",
+  rejects: "It is spam, or out of scope.",
+};
+
+const spending = (record: IssueRecord, usage: Usage) => ({ ...record, usage: addUsage(record.usage, usage) });
+
+export function withSetback(
+  record: IssueRecord,
+  to: string,
+  failure: ModelFailure,
+  { model, policy }: IssueFacts,
+  now: Date,
+): IssueRecord {
+  const attempts = (record.setback?.to === to ? record.setback.attempts : 0) + 1;
+  return {
+    ...record,
+    setback: { to, means: meansOf(model, policy), at: now.toISOString(), attempts, failure },
+  };
+}
+
+/** The draft's text comes back as Markdown that is safe to post. */
+async function write(
+  { task }: DraftStep,
+  facts: IssueFacts,
+  { wiring, setup }: Steward,
+): Promise<Answered<Draft>> {
+  const { forge, mask } = wiring;
+  const {
+    snapshot: { issue },
+    conversation: { turns },
+    isByMaintainer,
+    policy,
+  } = facts;
+  const guidance = await setup.issueGuidance();
+  const context: Context = { issue, turns, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
+  const tools = {
+    model: withinBudget(wiring.issueModel, facts, wiring),
+    sources: forge.files.sources(setup.commit),
+  };
+  const drafted =
+    task === "reply"
+      ? await draftReply(context, tools)
+      : await draftTriage(
+          {
+            ...context,
+            labels: offered(await forge.labels.list(), policy),
+            candidates: await similarTo(issue, forge),
+          },
+          tools,
+        );
+  if ("failure" in drafted) return drafted;
+  const links = {
+    file: (path: string, line?: number) => forge.files.linkTo(setup.commit, path, line),
+    securityPolicy: guidance.securityPolicy,
+  };
+  return { ...drafted, answer: { ...drafted.answer, text: draftText(drafted.answer, links) } };
+}
+
+function withinBudget(
+  model: Model | undefined,
+  { snapshot: { issue }, policy, isByMaintainer }: IssueFacts,
+  wiring: Steward["wiring"],
+): Model {
+  if (!model) throw new Error("a reply was planned with no model");
+  return budgeted(model, {
+    ...wiring,
+    budget: policy.budget,
+    author: issue.author,
+    isStranger: !isByMaintainer,
+    item: issue.number,
+    purpose: "issue",
+  });
+}
+
+function offered(labels: Label[], { issues }: Policy): Label[] {
+  return labels.filter(({ name }) => !RESERVED.test(name) && !hasLabel(Object.values(issues.labels), name));
+}
+
+/** Search has its own small rate limit, and a reply with no hint at duplicates beats no reply. */
+async function similarTo(issue: Issue, forge: Forge): Promise<Issue[]> {
+  const words = searchWords(issue.title);
+  return words.length === 0 ? [] : possibleOriginals(issue, await forge.issues.search(words).catch(() => []));
+}

@@ -1,4 +1,0 @@
-import { describePullStories } from "../scenarios/pull-stories.ts";
-import { startGiteaStage } from "../support/gitea/stage.ts";
-
-describePullStories("Gitea", startGiteaStage);

@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { converses } from "../../support/issue-answers.ts";
+import { httpError, refusal } from "../../support/scripted-model.ts";
+import type { Tell } from "../../support/story.ts";
+import { aConversation, awaiting } from "./conversation.ts";
+
+export function issueFaultStories(tell: Tell) {
+  test("neither a failing model nor a failing forge leaves it in processing", async () => {
+    const { issue, look, model, run, wait, tap } = await aConversation(tell);
+    await issue.comment("Version 2.");
+    model.next(httpError(503));
+    await run(3);
+    expect(await look()).toEqual(awaiting(1));
+
+    tap.before = async ({ isWrite, path }) =>
+      isWrite && path.endsWith("/comments") ? { status: 500, message: "Server error" } : undefined;
+    wait(5);
+    await run(3);
+    expect(await look()).toEqual(awaiting(1));
+
+    tap.before = async () => {};
+    wait(5);
+    await run();
+    expect([await look(), model.requests.length]).toEqual([awaiting(2), 3]);
+  });
+
+  test("what the model will not answer goes to a maintainer", async () => {
+    const { issue, look, model, run } = await aConversation(tell);
+    await issue.comment("Version 2.");
+    model.next(refusal());
+    await run(3);
+    expect(await look()).toMatchObject({ labels: ["completed", "needs-maintainer"], replies: 2 });
+  });
+
+  test("a stranger cannot run up a bill", async () => {
+    const { issue, look, model, run, wait } = await aConversation(
+      tell,
+      "budget: {callsPerStrangerPerDay: 1}",
+    );
+    await issue.comment("Version 2.");
+    expect((await run(3)).stdout).toContain("callsPerStrangerPerDay");
+    expect([await look(), model.requests.length]).toEqual([awaiting(1), 1]);
+    wait(24 * 60);
+    await run();
+    expect(await look()).toMatchObject({ replies: 2 });
+  });
+
+  test("killed after each write, and its store lost each time, Reeve answers each turn once", async () => {
+    const { repository, model, runKilledAtEachWrite, loseStore } = await tell();
+    model.always(converses);
+    const issue = await repository.openIssue({});
+    const afterEachKill = async () => {
+      expect((await issue.view()).labels.length).toBeLessThanOrEqual(1);
+      loseStore();
+    };
+    const seen = [];
+    for (const comment of [undefined, "Version 2.", "Thanks!"]) {
+      if (comment) await issue.comment(comment);
+      expect(await runKilledAtEachWrite(afterEachKill)).toBeGreaterThan(1);
+      const { labels, reeveComments } = await issue.view();
+      seen.push([labels, reeveComments.length]);
+    }
+    expect(seen).toEqual([
+      [["awaiting-response"], 1],
+      [["awaiting-response"], 2],
+      [["completed"], 2],
+    ]);
+  });
+}

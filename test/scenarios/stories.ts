@@ -1,0 +1,41 @@
+import { afterAll, beforeAll, describe } from "vitest";
+import type { Stage } from "../support/stage.ts";
+import { aStory, type Tell } from "../support/story.ts";
+import { conversationStories } from "./issues/conversation.ts";
+import { issueFaultStories } from "./issues/faults.ts";
+import { triageStories } from "./issues/triage.ts";
+import { commandStories } from "./pulls/commands.ts";
+import { faultStories } from "./pulls/faults.ts";
+import { gateStories } from "./pulls/gate.ts";
+import { lifeStories } from "./pulls/life.ts";
+import { quietStories } from "./pulls/quiet.ts";
+
+type Chapters = Record<string, (tell: Tell) => void>;
+
+export const PULL_STORIES: Chapters = {
+  "from opened to merged or closed": lifeStories,
+  "the gate": gateStories,
+};
+export const STEWARD_STORIES: Chapters = {
+  commands: commandStories,
+  "staying quiet": quietStories,
+  faults: faultStories,
+};
+export const ISSUE_STORIES: Chapters = {
+  triage: triageStories,
+  conversations: conversationStories,
+  "faults in conversations": issueFaultStories,
+};
+
+/** The same stories are told on every forge. */
+export function describeStories(forge: string, startStage: () => Promise<Stage>, chapters: Chapters) {
+  describe(forge, () => {
+    let stage: Stage;
+    beforeAll(async () => {
+      stage = await startStage();
+    });
+    afterAll(() => stage.stop());
+    for (const [name, stories] of Object.entries(chapters))
+      describe(name, () => stories((files) => aStory(stage, files)));
+  });
+}

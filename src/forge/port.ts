@@ -1,7 +1,9 @@
 import type { Account, Permission } from "../domain/account.ts";
 import type { Change, ReadFile } from "../domain/change.ts";
 import type { Comment } from "../domain/comment.ts";
+import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import type { PullRequest, PullSnapshot, Repository } from "../domain/pull.ts";
+import type { Sources } from "../domain/sources.ts";
 
 /**
  * One repository on one forge. Every call rejects with a ServiceError rather than return a part or
@@ -20,6 +22,7 @@ export interface Forge {
   readonly files: Files;
   readonly people: People;
   readonly pulls: Pulls;
+  readonly issues: Issues;
   readonly comments: Comments;
   readonly labels: Labels;
   readonly checks: Checks;
@@ -38,6 +41,10 @@ export interface Tree {
 export interface Files {
   /** The tip of whichever branch is the default now. */
   defaultBranch(): Promise<Tree>;
+  /** A permanent web address, which is safe inside a Markdown link. */
+  linkTo(commit: string, path: string, line?: number): string;
+  /** By a full commit id, which may be the head of a pull request from a fork. No attribute alters a file. */
+  sources(commit: string): Sources;
 }
 
 export interface People {
@@ -53,7 +60,7 @@ export type ChangedSince = {
 };
 
 export interface Pulls {
-  /** Every open pull request, oldest first. */
+  /** Every open pull request, oldest first. `baseCommit` may lag behind a snapshot's. */
   listOpen(): Promise<PullRequest[]>;
   /** Rejects with a UsageError when there is no such pull request. */
   snapshot(number: number): Promise<PullSnapshot>;
@@ -73,6 +80,25 @@ export type NewReview = { commit: string; stance: "approve" | "request-changes" 
 /** A refusal is the forge saying no by its rules, with the cure where known. A fault rejects. */
 export type Outcome = { done: true } | { done: false; refusal: string };
 
+/** Pull requests never count as issues. The lists are empty where issues are off, or tracked elsewhere. */
+export interface Issues {
+  /** Oldest first. A new comment changes `commentCount`. Asking again spends no quota if nothing changed. */
+  listOpen(): Promise<Issue[]>;
+  /** Up to 50 closed issues, the most recently updated first. As cheap to repeat as `listOpen`. */
+  listRecentlyClosed(): Promise<Issue[]>;
+  /** Rejects with a UsageError when there is no such issue. */
+  snapshot(number: number): Promise<IssueSnapshot>;
+  /**
+   * Up to 20 open issues that hold any of the first 18 words, best first. A word is only ever text.
+   * The forge's index may not have the newest issues yet.
+   */
+  search(words: string[]): Promise<Issue[]>;
+  /** Succeeds if it is already closed. Gitea keeps no reason. */
+  close(number: number, reason: "completed" | "not-planned"): Promise<void>;
+  /** Succeeds if it is already open. */
+  reopen(number: number): Promise<void>;
+}
+
 export interface Comments {
   create(item: number, body: string): Promise<void>;
   edit(id: string, body: string): Promise<void>;
@@ -83,7 +109,12 @@ export interface Comments {
 export type Label = { name: string; color: string; description: string };
 
 export interface Labels {
-  /** Creates those that the repository lacks, and keeps the item's other labels. Names ignore case. */
+  /** Those that the repository offers, which on Gitea include its organisation's. Colours have no `#`. */
+  list(): Promise<Label[]>;
+  /**
+   * Creates those that the repository lacks, once even if calls overlap, and keeps the item's other
+   * labels. Names ignore case.
+   */
   add(item: number, labels: Label[]): Promise<void>;
   /** Succeeds if it is already gone. */
   remove(item: number, name: string): Promise<void>;

@@ -141,7 +141,7 @@ describe("failures", () => {
 
   test("a page that is not from GitHub is no empty list", async () => {
     const { fake, forge } = await aGitHub();
-    fake.intercept("graphql", () => new Response("<h1>Sign in</h1>"));
+    fake.intercept("*", () => new Response("<h1>Sign in</h1>"));
     await expect(forge.pulls.listOpen()).rejects.toThrow(/not in the expected form/);
   });
 });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe } from "vitest";
 import { describeChanges } from "./forge-contract/changes.ts";
+import { describeIssues } from "./forge-contract/issues.ts";
 import { describeMerges } from "./forge-contract/merges.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
@@ -22,5 +23,6 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeChanges(setUp);
     describeWrites(setUp);
     describeMerges(setUp);
+    describeIssues(setUp);
   });
 }

@@ -3,8 +3,9 @@ import type { Forge } from "../../src/forge/port.ts";
 /**
  * `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork.
  * `ci-bot` is an ordinary account that can only read: nothing but its name says that it is a bot.
+ * `reeve` is Reeve's own account speaking as a person, as it can where Reeve runs on a token.
  */
-export type Actor = "maintainer" | "writer" | "stranger" | "ci-bot";
+export type Actor = "maintainer" | "writer" | "stranger" | "ci-bot" | "reeve";
 
 /** Paths and their new content. Null deletes the file. */
 export type FileEdits = Record<string, string | Uint8Array | null>;
@@ -39,6 +40,24 @@ export interface StagedRepository {
     base?: string;
     draft?: boolean;
   }): Promise<StagedPull>;
+  createLabels(names: string[]): Promise<void>;
+  /** By `stranger` unless told otherwise. Missing labels are created. Resolves once a search can find it. */
+  openIssue(issue?: NewIssue): Promise<StagedIssue>;
+}
+
+export type NewIssue = { title?: string; body?: string; by?: Actor; labels?: string[] };
+
+/** Labelling, closing and reopening are by `maintainer` unless told otherwise. */
+export interface StagedIssue {
+  readonly number: number;
+  /** By the issue's creator unless told otherwise. Gives the comment's id. */
+  comment(body: string, by?: Actor): Promise<string>;
+  /** Creates the label if it is missing. */
+  addLabel(name: string): Promise<void>;
+  close(by?: Actor): Promise<void>;
+  reopen(by?: Actor): Promise<void>;
+  /** What a person would see now. `reeveComments` has all by Reeve's account, those of `reeve` too. */
+  view(): Promise<{ state: "open" | "closed"; labels: string[]; reeveComments: string[] }>;
 }
 
 /** Comments, reviews and reopening are by `maintainer` unless told otherwise. */

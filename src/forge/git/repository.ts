@@ -1,5 +1,6 @@
 import type { Change } from "../../domain/change.ts";
 import { UsageError } from "../../domain/errors.ts";
+import type { Sources } from "../../domain/sources.ts";
 import { type CommitMessage, describeSeries } from "../diff/messages.ts";
 import type { Tree } from "../port.ts";
 import { commitOf, defaultBase, forkPoint, namedBase } from "./base.ts";
@@ -8,6 +9,7 @@ import { type Remote, remotesOf } from "./remotes.ts";
 import { treeAt } from "./tree.ts";
 import { workingDiff } from "./working-diff.ts";
 import { readWorkingFile } from "./working-files.ts";
+import { workingSources } from "./working-sources.ts";
 
 /** A local repository. Nothing here changes it, its index or its working tree. */
 export interface Checkout {
@@ -16,6 +18,8 @@ export interface Checkout {
   change(baseRef?: string): Promise<Change>;
   /** The default branch as committed, or else `baseRef`. */
   defaultBranch(baseRef?: string): Promise<Tree | undefined>;
+  /** The working tree, without the files that git ignores. */
+  sources(): Sources;
   /** Undefined with a detached head. */
   currentBranch(): Promise<string | undefined>;
   /** Those on a server: `upstream` first, then `origin`. */
@@ -31,6 +35,7 @@ export async function openCheckout(cwd: string): Promise<Checkout | undefined> {
     root,
     change: (baseRef) => workingChange(git, baseRef),
     defaultBranch: (baseRef) => defaultTree(git, baseRef),
+    sources: () => workingSources(git),
     currentBranch: () => currentBranch(git),
     remotes: () => remotesOf(git),
   };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Change, ReadFile } from "../../domain/change.ts";
+import type { Change } from "../../domain/change.ts";
 import type { Diff } from "../../domain/diff.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
@@ -31,8 +31,8 @@ export async function readChange(client: Client, pull: PullRequest): Promise<Cha
       description: pull.body,
       target: pull.base,
       diff,
-      readBefore: readerAt(objects, state.mergeBase),
-      readAfter: readerAt(objects, pull.head),
+      readBefore: objects.readerAt(state.mergeBase),
+      readAfter: objects.readerAt(pull.head),
     };
   }
   // Gitea never takes in a push that was made while the pull request was closed, if the API reopens it.
@@ -64,11 +64,4 @@ async function readExactDiff(client: Client, objects: Objects, state: PullState)
   const text = reply.bytes.toString();
   const diff = text === "" ? { files: [] } : parseDiff(text, `${client.slug}#${pull.number}`);
   return diffAgrees(diff, await objects.differences(mergeBase, pull.head)) ? diff : undefined;
-}
-
-function readerAt(objects: Objects, commit: string): ReadFile {
-  return async (path) => {
-    const file = await objects.regularFile(commit, path);
-    return file && objects.content(file);
-  };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
-import type { Call, Reply, Send } from "./http.ts";
-import { faultOf, parseReply } from "./replies.ts";
+import type { Call, Download, Send } from "./http.ts";
+import { faultOf, parseReply, type Reply } from "./replies.ts";
 import { listOf } from "./schemas.ts";
 
 /** Gitea's API, as seen from one repository. */
@@ -23,7 +23,7 @@ export function branchPath(branch: string): string {
 }
 
 /** A path with a leading slash starts at the API's root. Any other is below the repository. */
-export function createClient(transport: Send, { owner, name, pageSize }: Place) {
+export function createClient(transport: Send, download: Download, { owner, name, pageSize }: Place) {
   const resolve = (path: string) =>
     path.startsWith("/") ? path : `${repositoryPath(owner, name)}${path && "/"}${path}`;
   const send = (call: Call) => transport({ ...call, path: resolve(call.path) });
@@ -34,6 +34,7 @@ export function createClient(transport: Send, { owner, name, pageSize }: Place) 
     slug: `${owner}/${name}`,
     send,
     read,
+    download: (path: string) => download(resolve(path)),
 
     async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
       return parseReply(await read(path), schema);

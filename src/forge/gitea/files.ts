@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
+import { fileLink } from "../file-link.ts";
 import type { Files, Tree } from "../port.ts";
+import { commitSources } from "../sources/commit-sources.ts";
 import { branchPath, type Client } from "./client.ts";
 import { isRegularFile, Objects } from "./objects.ts";
 import { RepositoryReply } from "./schemas.ts";
 
 const Branch = z.object({ commit: z.object({ id: z.string() }) });
 
-export function giteaFiles(client: Client): Files {
+export function giteaFiles(client: Client, webUrl: string): Files {
   return {
     async defaultBranch() {
       const repository = await client.get("", RepositoryReply);
@@ -20,6 +22,15 @@ export function giteaFiles(client: Client): Files {
       const { commit } = await client.get(branchPath(repository.default_branch), Branch);
       return treeAt(new Objects(client), commit.id);
     },
+    linkTo: (commit, path, line) => fileLink(`${webUrl}/src/commit/${commit}`, path, line, "display=source"),
+    sources: commitSources((commit) => {
+      const objects = new Objects(client);
+      return {
+        blobIds: () => objects.blobIds(commit),
+        read: objects.readerAt(commit),
+        archive: () => client.download(`archive/${commit}.tar.gz`),
+      };
+    }),
   };
 }
 

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
+import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
+import { faultOf, type Reply } from "./replies.ts";
 
 const TIMEOUT_MS = 60_000;
 const READ_RETRY_PAUSES_MS = [250, 1000];
@@ -12,16 +14,6 @@ export type Call = {
   path: string;
   body?: unknown;
   maxBytes?: number;
-};
-
-export type Reply = {
-  /** The method and the path, for messages. */
-  call: string;
-  ok: boolean;
-  status: number;
-  headers: Headers;
-  /** Undefined when the reply is longer than allowed. */
-  bytes: Buffer | undefined;
 };
 
 export type Send = (call: Call) => Promise<Reply>;
@@ -42,6 +34,28 @@ export function transport(api: string, token: string): Send {
   };
 }
 
+export type Download = (path: string) => Promise<AsyncIterable<Uint8Array>>;
+
+/** For a body too large to hold. Gitea may redirect to its object store, and `fetch` then drops the token. */
+export function downloader(api: string, token: string): Download {
+  return async (path) => {
+    const call = `GET ${path}`;
+    const url = new URL(api + path);
+    try {
+      const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+      const response = await fetch(url, { headers: headersOf(token), signal });
+      if (response.ok && response.body) return response.body;
+      throw faultOf(await replyOf(call, response));
+    } catch (cause) {
+      throw unanswered(call, url, cause);
+    }
+  };
+}
+
+function headersOf(token: string) {
+  return { authorization: `token ${token}`, "content-type": "application/json", "user-agent": "reeve" };
+}
+
 function worthRetrying(error: unknown): boolean {
   if (!(error instanceof ServiceError) || !error.transient) return false;
   return !(error.cause instanceof Error && error.cause.name === "TimeoutError");
@@ -53,21 +67,29 @@ async function sendOnce(api: string, token: string, { method, path, body, maxByt
   try {
     const response = await fetchWithinOrigin(url, {
       method,
-      headers: { authorization: `token ${token}`, "content-type": "application/json", "user-agent": "reeve" },
+      headers: headersOf(token),
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    const { ok, status, headers } = response;
-    return { call, ok, status, headers, bytes: await readUpTo(response, maxBytes ?? MAX_REPLY_BYTES) };
+    return await replyOf(call, response, maxBytes);
   } catch (cause) {
-    if (cause instanceof ServiceError) throw cause;
-    const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
-    throw new ServiceError({
-      message: `Gitea at ${url.origin} did not answer ${call}: ${reason}. Check GITEA_URL, and that it is running.`,
-      transient: true,
-      cause,
-    });
+    throw unanswered(call, url, cause);
   }
+}
+
+async function replyOf(call: string, response: Response, maxBytes = MAX_REPLY_BYTES): Promise<Reply> {
+  const { ok, status, headers } = response;
+  return { call, ok, status, headers, bytes: await readUpTo(response, maxBytes) };
+}
+
+function unanswered(call: string, url: URL, cause: unknown): ServiceError {
+  if (cause instanceof ServiceError) return cause;
+  const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
+  return new ServiceError({
+    message: `Gitea at ${url.origin} did not answer ${call}: ${reason}. Check GITEA_URL, and that it is running.`,
+    transient: true,
+    cause,
+  });
 }
 
 /** Gitea redirects the old name of a repository. Left to itself, fetch would turn such a POST into a GET. */

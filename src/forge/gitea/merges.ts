@@ -2,9 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { MergeOutcome, MergeRequest, Merges } from "../port.ts";
 import type { Client } from "./client.ts";
 import { readConflicts } from "./conflicts.ts";
-import type { Reply } from "./http.ts";
 import { readPull } from "./pull-state.ts";
-import { complaintOf, faultOf, isRefusal } from "./replies.ts";
+import { complaintOf, faultOf, isRefusal, type Reply } from "./replies.ts";
 
 const NOT_READY_PAUSES_MS = [300, 700, 1500];
 const CONFLICT = "It conflicts with the target branch. Merge that branch in, or rebase.";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ReadFile } from "../../domain/change.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { Client } from "./client.ts";
 import { listOf } from "./schemas.ts";
@@ -46,6 +47,19 @@ export class Objects {
     return bytes.length === size ? bytes : undefined;
   }
 
+  readerAt(commit: string): ReadFile {
+    return async (path) => {
+      const file = await this.regularFile(commit, path);
+      return file && this.content(file);
+    };
+  }
+
+  /** The blob id of every regular file, by path. */
+  async blobIds(commit: string): Promise<Map<string, string>> {
+    const entries = await readTree(this.#client, commit, { recursive: true });
+    return new Map([...entries.values()].filter(isRegularFile).map(({ path, sha }) => [path, sha]));
+  }
+
   /** Every path that differs between two commits. Only folders that differ are opened. */
   async differences(from: string, to: string): Promise<Map<string, Difference>> {
     const found = new Map<string, Difference>();
@@ -72,10 +86,13 @@ export class Objects {
   }
 }
 
-async function readTree(client: Client, id: string): Promise<Map<string, Entry>> {
+async function readTree(client: Client, id: string, { recursive = false } = {}): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
   for (let page = 1; ; page++) {
-    const { tree, total_count } = await client.get(`git/trees/${id}?page=${page}`, TreePage);
+    const { tree, total_count } = await client.get(
+      `git/trees/${id}?page=${page}${recursive ? "&recursive=true" : ""}`,
+      TreePage,
+    );
     for (const entry of tree) entries.set(entry.path, entry);
     if (entries.size >= total_count) return entries;
     if (tree.length === 0) {

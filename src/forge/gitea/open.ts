@@ -5,7 +5,8 @@ import { giteaChecks } from "./checks.ts";
 import { createClient, repositoryPath } from "./client.ts";
 import { giteaComments } from "./comments.ts";
 import { giteaFiles } from "./files.ts";
-import { type Send, transport } from "./http.ts";
+import { downloader, type Send, transport } from "./http.ts";
+import { giteaIssues } from "./issues.ts";
 import { giteaLabels } from "./labels.ts";
 import { giteaMerges } from "./merges.ts";
 import { giteaPeople } from "./people.ts";
@@ -19,7 +20,8 @@ const Settings = z.object({ max_response_items: z.int().positive() });
 export type GiteaAddress = { url: string; token: string; owner: string; name: string };
 
 export async function connect({ url, token, owner, name }: GiteaAddress) {
-  const send = transport(apiRootOf(url), cleanToken(token));
+  const [api, key] = [apiRootOf(url), cleanToken(token)];
+  const send = transport(api, key);
   const pageSize = await readPageSize(send);
   const self = parseReply(await send({ method: "GET", path: "/user" }), User);
   const found = await readRepository(send, owner, name);
@@ -29,21 +31,26 @@ export async function connect({ url, token, owner, name }: GiteaAddress) {
     name: found.name,
     defaultBranch: found.default_branch,
   };
-  const client = createClient(send, { owner: repository.owner, name: repository.name, pageSize });
-  return { client, self, repository, host: new URL(found.html_url).host };
+  const client = createClient(send, downloader(api, key), {
+    owner: repository.owner,
+    name: repository.name,
+    pageSize,
+  });
+  return { client, self, repository, webUrl: found.html_url };
 }
 
 export async function openGitea(address: GiteaAddress): Promise<Forge> {
-  const { client, self, repository, host } = await connect(address);
+  const { client, self, repository, webUrl } = await connect(address);
   return {
     kind: "gitea",
-    host,
+    host: new URL(webUrl).host,
     repository,
     self,
     appId: undefined,
-    files: giteaFiles(client),
+    files: giteaFiles(client, webUrl),
     people: giteaPeople(client),
     pulls: giteaPulls(client, self),
+    issues: giteaIssues(client),
     comments: giteaComments(client),
     labels: giteaLabels(client),
     checks: giteaChecks(client),

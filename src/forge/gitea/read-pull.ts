@@ -13,9 +13,12 @@ export async function readGiteaPull(
   number: number,
   policyPaths: string[],
 ): Promise<PullReading> {
-  const { client, self } = await connect(address);
+  const { client, webUrl, self } = await connect(address);
   const snapshot = await readSnapshot(client, number);
-  const [insiders, tree] = await Promise.all([readInsiders(client), giteaFiles(client).defaultBranch()]);
+  const [insiders, tree] = await Promise.all([
+    readInsiders(client),
+    giteaFiles(client, webUrl).defaultBranch(),
+  ]);
   return {
     reading: { state: snapshot, source: "forge", viewer: self, insiders },
     snapshot,

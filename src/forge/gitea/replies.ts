@@ -1,6 +1,15 @@
 import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
-import type { Reply } from "./http.ts";
+
+export type Reply = {
+  /** The method and the path, for messages. */
+  call: string;
+  ok: boolean;
+  status: number;
+  headers: Headers;
+  /** Undefined when the reply is longer than allowed. */
+  bytes: Buffer | undefined;
+};
 
 const Complaint = z.object({ message: z.string() });
 

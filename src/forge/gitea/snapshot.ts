@@ -9,7 +9,7 @@ import { readProtection } from "./protection.ts";
 import { type PullState, readPull } from "./pull-state.ts";
 import { readReviews, submittedReviews } from "./reviews.ts";
 import { readThreads } from "./threads.ts";
-import { readTimeline } from "./timeline.ts";
+import { actorsOf, readTimeline } from "./timeline.ts";
 
 const CHECKING_PAUSES_MS = [200, 400];
 
@@ -34,7 +34,7 @@ export async function readSnapshot(client: Client, number: number): Promise<Pull
     conflicts: conflicts ?? "unknown",
     protection: protection?.standing ?? "unknown",
     stacked: false,
-    reopenedBy: timeline.filter((event) => event.type === "reopen").map((event) => event.user),
+    reopenedBy: actorsOf(timeline, "reopen"),
   };
 }
 

@@ -25,6 +25,11 @@ export function readTimeline(client: Client, number: number): Promise<TimelineEv
   return client.get(`issues/${number}/timeline`, listOf(TimelineEvent));
 }
 
+/** Who did each event of a type, oldest first. */
+export function actorsOf(events: TimelineEvent[], type: "close" | "reopen"): TimelineEvent["user"][] {
+  return events.filter((event) => event.type === type).map((event) => event.user);
+}
+
 export function changedSince(events: TimelineEvent[], head: string, commentId: string): ChangedSince {
   const position = events.findIndex((event) => event.type === "comment" && event.id === commentId);
   if (position === -1) return { head: undefined, base: undefined, description: undefined };

@@ -6,6 +6,7 @@ const RUNS = "/repos/{owner}/{repo}/check-runs";
 const LONGEST_DETAILS_BYTES = 65_000;
 
 const Run = z.object({ id: z.number(), status: z.string(), conclusion: z.string().nullable() });
+const Runs = z.object({ check_runs: z.array(Run) }).transform((page) => page.check_runs);
 
 const PROGRESS = {
   pending: { status: "in_progress" },
@@ -34,7 +35,7 @@ async function publishStatus(client: Client, commit: string, report: CheckReport
 
 async function publishRun(client: Client, appId: string, commit: string, report: CheckReport): Promise<void> {
   const own = { ref: commit, check_name: report.name, app_id: appId, filter: "all" };
-  const earlier = await client.list("/repos/{owner}/{repo}/commits/{ref}/check-runs", own, Run);
+  const earlier = await client.pages("/repos/{owner}/{repo}/commits/{ref}/check-runs", own, Runs);
   const update = (id: number, fields: object) =>
     client.write(`PATCH ${RUNS}/{check_run_id}`, { check_run_id: id, ...fields });
 

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit, type OctokitOptions } from "@octokit/core";
-import { paginateRest } from "@octokit/plugin-paginate-rest";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import { z } from "zod";
+import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import type { Endpoints } from "./endpoints.ts";
 import { failureOf, parseReply, ReplyHeaders, rateLimited } from "./failure.ts";
 import { createTransport } from "./transport.ts";
 
 const API_VERSION = "2022-11-28";
 const LONGEST_WAIT_MS = 15_000;
+const PAGE_SIZE = 100;
 const WAITS_PER_CALL = 2;
 const CLIENT_ERRORS = Array.from({ length: 100 }, (_, index) => 400 + index);
 
@@ -17,7 +18,7 @@ const ignore = () => {};
 export const SILENT_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
 // Two clients, so that a write cannot be retried and a GraphQL read is not paced as a write.
-const Reader = Octokit.plugin(retry, paginateRest);
+const Reader = Octokit.plugin(retry);
 const Writer = Octokit.plugin(throttling);
 
 const GraphqlFault = z.object({
@@ -70,14 +71,35 @@ export class Client {
   }
 
   /** Every page of a list. */
-  async list<T>(path: string, parameters: Parameters, item: z.ZodType<T>): Promise<T[]> {
+  list<T>(path: string, parameters: Parameters, item: z.ZodType<T>): Promise<T[]> {
+    return this.pages(path, parameters, z.array(item));
+  }
+
+  /** For a list that comes wrapped: `page` takes the items out of one reply. */
+  async pages<T>(path: string, parameters: Parameters, page: z.ZodType<T[]>): Promise<T[]> {
     const route = `GET ${path}`;
-    const filled = this.#fill({ ...parameters, per_page: 100 });
-    return parseReply(
-      route,
-      z.array(item),
-      await this.#send(route, () => this.#reader.paginate(route, filled)),
-    );
+    const pages: T[][] = [];
+    for (let position: Parameters | undefined = {}; position; ) {
+      const filled = this.#fill({ ...parameters, ...position, per_page: PAGE_SIZE });
+      const { data, headers } = await this.#send(route, () => this.#reader.request(route, filled));
+      const items = parseReply(route, page, data);
+      pages.push(items);
+      // An ETag covers the body alone, so a full page stays "unchanged" when a further one comes to follow it.
+      position =
+        nextPosition(headers.link) ?? (items.length === PAGE_SIZE ? { page: pages.length + 1 } : undefined);
+    }
+    return pages.flat();
+  }
+
+  /** A body too large to hold. `fetch` drops the token when it follows a redirect to another origin. */
+  async download(path: string, parameters: Parameters): Promise<AsyncIterable<Uint8Array>> {
+    const route = `GET ${path}`;
+    const { data } = await this.#send(route, () => {
+      const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+      const request = { fetch: this.#connection.fetch, parseSuccessResponseBody: false, signal };
+      return this.#reader.request(route, { ...this.#fill(parameters), request });
+    });
+    return parseReply(route, z.instanceof(ReadableStream<Uint8Array>), data);
   }
 
   async write(route: string, parameters: Parameters): Promise<unknown> {
@@ -119,4 +141,10 @@ export class Client {
       }
     }
   }
+}
+
+/** The query of the next page's address, which may hold a cursor. */
+function nextPosition(link = ""): Parameters | undefined {
+  const query = /\?([^<>?]*)>; rel="next"/.exec(link)?.[1];
+  return query === undefined ? undefined : Object.fromEntries(new URLSearchParams(query));
 }

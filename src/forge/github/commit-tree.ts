@@ -50,13 +50,31 @@ export class CommitTree implements Tree {
 
   /** Every entry by path in one request, unless the repository is too large for that. */
   async everyFile(): Promise<Map<string, Entry> | undefined> {
-    const { tree, truncated } = await this.#client.get(
-      TREES,
-      { tree_sha: this.commit, recursive: "1" },
-      Listing,
-    );
+    const { tree, truncated } = await this.#listDeep(this.commit);
     if (!truncated) this.#everyFile = byPath(tree.filter((entry) => !isFolder(entry)));
     return this.#everyFile;
+  }
+
+  /** The blob id of every regular file, by path. */
+  async blobIds(): Promise<Map<string, string>> {
+    const entries = (await this.everyFile())?.values() ?? (await this.#inParts(this.commit, ""));
+    return new Map([...entries].filter(isRegular).map(({ path, sha }) => [path, sha]));
+  }
+
+  /** Everything in a tree that is too large for one listing, a folder at a time. */
+  async #inParts(sha: string, prefix: string): Promise<Entry[]> {
+    const own = await this.#listTree(sha, prefix);
+    const parts = [below(prefix, own)];
+    for (const folder of own.filter(isFolder)) {
+      const path = `${prefix}${folder.path}/`;
+      const { tree, truncated } = await this.#listDeep(folder.sha);
+      parts.push(truncated ? await this.#inParts(folder.sha, path) : below(path, tree));
+    }
+    return parts.flat();
+  }
+
+  #listDeep(sha: string) {
+    return this.#client.get(TREES, { tree_sha: sha, recursive: "1" }, Listing);
   }
 
   async #folder(path: string): Promise<Map<string, Entry>> {
@@ -68,7 +86,11 @@ export class CommitTree implements Tree {
   async #listFolder(path: string): Promise<Entry[]> {
     const own = path === "" ? undefined : (await this.#folder(parentOf(path))).get(baseName(path));
     if (path !== "" && !(own && isFolder(own))) return [];
-    const { tree, truncated } = await this.#client.get(TREES, { tree_sha: own?.sha ?? this.commit }, Listing);
+    return this.#listTree(own?.sha ?? this.commit, path);
+  }
+
+  async #listTree(sha: string, path: string): Promise<Entry[]> {
+    const { tree, truncated } = await this.#client.get(TREES, { tree_sha: sha }, Listing);
     if (!truncated) return tree;
     throw new ServiceError({ message: `GitHub cannot list all of the folder /${path}.`, transient: false });
   }
@@ -77,6 +99,10 @@ export class CommitTree implements Tree {
 export async function readBlob(client: Client, sha: string): Promise<Uint8Array> {
   const blob = await client.get("/repos/{owner}/{repo}/git/blobs/{file_sha}", { file_sha: sha }, Blob);
   return new Uint8Array(Buffer.from(blob.content, "base64"));
+}
+
+function below(prefix: string, entries: Entry[]): Entry[] {
+  return entries.map((entry) => ({ ...entry, path: prefix + entry.path }));
 }
 
 function byPath(entries: Entry[]): Map<string, Entry> {

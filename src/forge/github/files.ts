@@ -1,27 +1,30 @@
 import { z } from "zod";
+import { fileLink } from "../file-link.ts";
 import type { Files, Tree } from "../port.ts";
+import { commitSources } from "../sources/commit-sources.ts";
 import type { Client } from "./client.ts";
 import { CommitTree } from "./commit-tree.ts";
-import { query } from "./query.ts";
 
-const TIP = {
-  what: "the query for the default branch",
-  text: `query($owner: String!, $name: String!) {
-    repository(owner: $owner, name: $name) { defaultBranchRef { target { oid } } }
-  }`,
-  schema: z.object({
-    repository: z.object({ defaultBranchRef: z.object({ target: z.object({ oid: z.string() }) }) }),
-  }),
-};
+const Newest = z.tuple([z.object({ sha: z.string() })]);
 
-export function createFiles(client: Client): Files {
+export function createFiles(client: Client, webUrl: string): Files {
   // A commit never changes, so its folders are listed once for as long as it is the tip.
   let tip: Tree | undefined;
   return {
     async defaultBranch() {
-      const commit = (await query(client, TIP)).data.repository.defaultBranchRef.target.oid;
-      if (tip?.commit !== commit) tip = new CommitTree(client, commit);
+      // With no branch named, this is the default one's history. Unlike a query, it can be conditional.
+      const [{ sha }] = await client.get("/repos/{owner}/{repo}/commits", { per_page: 1 }, Newest);
+      if (tip?.commit !== sha) tip = new CommitTree(client, sha);
       return tip;
     },
+    linkTo: (commit, path, line) => fileLink(`${webUrl}/blob/${commit}`, path, line, "plain=1"),
+    sources: commitSources((commit) => {
+      const tree = new CommitTree(client, commit);
+      return {
+        blobIds: () => tree.blobIds(),
+        read: tree.read,
+        archive: () => client.download("/repos/{owner}/{repo}/tarball/{ref}", { ref: commit }),
+      };
+    }),
   };
 }

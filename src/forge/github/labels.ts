@@ -7,13 +7,22 @@ const LABELS = "/repos/{owner}/{repo}/labels";
 const ITEM_LABELS = "/repos/{owner}/{repo}/issues/{issue_number}/labels";
 const LONGEST_DESCRIPTION = 100;
 
-const LowerName = z.object({ name: z.string() }).transform(({ name }) => name.toLowerCase());
+const ListedLabel = z.object({
+  name: z.string(),
+  color: z.string(),
+  description: z
+    .string()
+    .nullable()
+    .transform((text) => text ?? ""),
+});
 
 export function createLabels(client: Client): Labels {
+  const list = () => client.list(LABELS, {}, ListedLabel);
   return {
+    list,
     async add(item, labels) {
       if (labels.length === 0) return;
-      const existing = new Set(await client.list(LABELS, {}, LowerName));
+      const existing = new Set((await list()).map(({ name }) => name.toLowerCase()));
       for (const label of labels) {
         if (!existing.has(label.name.toLowerCase())) await define(client, label);
       }

@@ -6,6 +6,7 @@ import { Client } from "./client.ts";
 import { createComments } from "./comments.ts";
 import { connect, type GitHubOptions } from "./connect.ts";
 import { createFiles } from "./files.ts";
+import { createIssues } from "./issues.ts";
 import { createLabels } from "./labels.ts";
 import { createMerges } from "./merges.ts";
 import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
@@ -18,13 +19,14 @@ const IDENTITY = {
   what: "the query for the repository",
   text: `query($owner: String!, $name: String!) {
     ${VIEWER_FIELD}
-    repository(owner: $owner, name: $name) { databaseId name owner { login } defaultBranchRef { name } }
+    repository(owner: $owner, name: $name) { databaseId name url owner { login } defaultBranchRef { name } }
   }`,
   schema: z.object({
     viewer: ViewerNode,
     repository: z.object({
       databaseId: z.number(),
       name: z.string(),
+      url: z.string(),
       owner: z.object({ login: z.string() }),
       defaultBranchRef: z.object({ name: z.string() }).nullable(),
     }),
@@ -58,9 +60,10 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     },
     self: selfOf(viewer, app?.slug),
     appId: app?.id,
-    files: createFiles(client),
+    files: createFiles(client, repository.url),
     people: createPeople(client),
     pulls: createPulls(client, ask),
+    issues: createIssues(client, repository.url),
     comments: createComments(client),
     labels: createLabels(client),
     checks: createChecks(client, app?.id),

@@ -1,30 +1,16 @@
-import { z } from "zod";
-import type { PullRequest } from "../../domain/pull.ts";
+import { oldestFirst } from "../listing.ts";
 import type { Outcome, Pulls } from "../port.ts";
 import { readChange } from "./change.ts";
 import { readChangedSince } from "./changed-since.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
-import { PULL_FIELDS, PullNode, pullOf } from "./nodes.ts";
-import { allPages, PAGE_INFO, pageOf, query } from "./query.ts";
+import { ListedPull } from "./listed.ts";
 import { readSnapshot } from "./snapshot.ts";
 import type { StandingQuery } from "./standing.ts";
 
-const PULL = "/repos/{owner}/{repo}/pulls/{pull_number}";
+const PULLS = "/repos/{owner}/{repo}/pulls";
+const PULL = `${PULLS}/{pull_number}`;
 const EVENTS = { approve: "APPROVE", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
-
-const OPEN_PULLS = {
-  what: "the query for open pull requests",
-  text: `query($owner: String!, $name: String!, $after: String) {
-    repository(owner: $owner, name: $name) {
-      pullRequests(states: OPEN, first: 100, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
-        ${PAGE_INFO} nodes { ${PULL_FIELDS} }
-      }
-    }
-  }`,
-  schema: z.object({ repository: z.object({ pullRequests: pageOf(PullNode.transform(pullOf)) }) }),
-  mayFail: ["headRepository"],
-};
 
 const REVIEW_CURES: [RegExp, string][] = [
   [/your own pull request/i, "Someone other than its author has to review it."],
@@ -37,7 +23,7 @@ const REVIEW_CURES: [RegExp, string][] = [
 
 export function createPulls(client: Client, ask: StandingQuery): Pulls {
   return {
-    listOpen: () => listOpen(client),
+    listOpen: async () => oldestFirst(await client.list(PULLS, { state: "open" }, ListedPull)),
     snapshot: (number) => readSnapshot(client, ask, number),
     change: (pull) => readChange(client, pull),
     changedSince: (pull, comment) => readChangedSince(client, pull, comment),
@@ -62,12 +48,6 @@ export function createPulls(client: Client, ask: StandingQuery): Pulls {
         }),
       ),
   };
-}
-
-async function listOpen(client: Client): Promise<PullRequest[]> {
-  const page = async (after: string | null) =>
-    (await query(client, { ...OPEN_PULLS, variables: { after } })).data.repository.pullRequests;
-  return allPages(await page(null), page);
 }
 
 function outcomeOf(write: Promise<unknown>): Promise<Outcome> {

@@ -32,7 +32,8 @@ export async function query<T>(client: Client, asked: Query<T>): Promise<Answer<
 
   const missing = fault.type === "NOT_FOUND" ? fault.path.join(".") : undefined;
   if (missing === "repository") throw noSuchRepository(client.slug);
-  if (missing === "repository.pullRequest") throw noSuchPull(client.slug, variables.number);
+  if (missing === "repository.pullRequest") throw noSuchItem(client.slug, "pullRequest", variables.number);
+  if (missing === "repository.issue") throw noSuchItem(client.slug, "issue", variables.number);
   const lasting = LASTING_FAULTS.includes(fault.type ?? "");
   throw new ServiceError({
     message: `GitHub refused ${what}: ${fault.message}${lasting ? `. ${READ_CURE}` : ""}`,
@@ -48,25 +49,35 @@ export type PullQuery<T> = Pick<Query<T>, "schema" | "mayFail"> & {
   beside?: { root: string; repository: string };
 };
 
-export async function queryPull<T>(
+/** The field of a repository that holds the item. */
+export type ItemKind = "pullRequest" | "issue";
+
+export function queryPull<T>(client: Client, number: number, asked: PullQuery<T>): Promise<Answer<T>> {
+  return queryItem(client, "pullRequest", number, asked);
+}
+
+export async function queryItem<T>(
   client: Client,
+  kind: ItemKind,
   number: number,
   { fields, after, beside, schema, mayFail }: PullQuery<T>,
 ): Promise<Answer<T>> {
-  if (!Number.isInteger(number) || number < 1 || number > LARGEST_INT) throw noSuchPull(client.slug, number);
+  if (!Number.isInteger(number) || number < 1 || number > LARGEST_INT)
+    throw noSuchItem(client.slug, kind, number);
   return query(client, {
     what: `the query for ${client.slug}#${number}`,
     text: `query($owner: String!, $name: String!, $number: Int!${after ? ", $after: String" : ""}) {
       ${beside?.root ?? ""}
       repository(owner: $owner, name: $name) {
         ${beside?.repository ?? ""}
-        pullRequest(number: $number) { ${fields} }
+        ${kind}(number: $number) { ${fields} }
       }
     }`,
     variables: { number, after },
     schema: z
-      .object({ repository: z.object({ pullRequest: schema }) })
-      .transform(({ repository }) => repository.pullRequest),
+      .object({ repository: z.record(z.string(), z.unknown()) })
+      .transform(({ repository }) => repository[kind])
+      .pipe(schema),
     mayFail,
   });
 }
@@ -106,10 +117,11 @@ function noSuchRepository(slug: string): UsageError {
   });
 }
 
-function noSuchPull(slug: string, number: unknown): UsageError {
+function noSuchItem(slug: string, kind: ItemKind, number: unknown): UsageError {
+  const [wanted, other] = kind === "issue" ? ["issue", "a pull request"] : ["pull request", "an issue"];
   return new UsageError({
     place: `${slug}#${number}`,
-    problem: "there is no such pull request",
-    cure: "Check the number: it may be an issue's.",
+    problem: `there is no such ${wanted}`,
+    cure: `Check the number: it may be ${other}'s.`,
   });
 }

@@ -1,48 +1,19 @@
 import { z } from "zod";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
-import {
-  ACTOR,
-  ActorNode,
-  COMMENT_FIELDS,
-  CommentNode,
-  PULL_FIELDS,
-  PullNode,
-  pullOf,
-  REVIEW_FIELDS,
-  ReviewNode,
-  signed,
-} from "./nodes.ts";
-import { type Answer, allPages, PAGE_INFO, type Page, pageOf, queryPull } from "./query.ts";
+import { PULL_FIELDS, PullNode, pullOf, REVIEW_FIELDS, ReviewNode, signed } from "./nodes.ts";
+import { commentsOn, pagedList, reopeningsOf } from "./paged-list.ts";
+import type { Answer } from "./query.ts";
 import { PROTECTION_FIELDS, ProtectionNode, readRequiredChecks } from "./required-checks.ts";
 import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
 import { readThreads, THREAD_FIELDS, ThreadNode } from "./threads.ts";
 import { reviewDecisionOf } from "./vocabulary.ts";
 
-/** A list on a pull request, whose first page comes with the snapshot. */
-function pagedList<T>(name: string, filter: string, nodeFields: string, node: z.ZodType<T>) {
-  const field = (paging: string) =>
-    `${name}(first: 100 ${filter} ${paging}) { ${PAGE_INFO} nodes { ${nodeFields} } }`;
-  const page = pageOf(node);
-  const next = { fields: `page: ${field("after: $after")}`, schema: z.object({ page }) };
-  return {
-    firstPage: field(""),
-    page,
-    whole: (client: Client, number: number, first: Page<T>) =>
-      allPages(first, async (after) => (await queryPull(client, number, { ...next, after })).data.page),
-  };
-}
-
-const comments = pagedList("comments", "", COMMENT_FIELDS, CommentNode);
-const reviews = pagedList("reviews", "", REVIEW_FIELDS, ReviewNode);
-const threads = pagedList("reviewThreads", "", THREAD_FIELDS, ThreadNode);
-const reopenings = pagedList(
-  "timelineItems",
-  "itemTypes: [REOPENED_EVENT]",
-  `... on ReopenedEvent { actor ${ACTOR} }`,
-  z.object({ actor: ActorNode }).transform(({ actor }) => actor),
-);
+const comments = commentsOn("pullRequest");
+const reviews = pagedList("pullRequest", "reviews", "", REVIEW_FIELDS, ReviewNode);
+const threads = pagedList("pullRequest", "reviewThreads", "", THREAD_FIELDS, ThreadNode);
+const reopenings = reopeningsOf("pullRequest");
 
 export const SNAPSHOT = {
   fields: `${PULL_FIELDS} authorAssociation ${ROLLUP_FIELDS} ${PROTECTION_FIELDS}

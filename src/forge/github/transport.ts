@@ -48,11 +48,6 @@ export function createTransport(send: typeof fetch) {
         ? { status: 200, reply: known }
         : { status: response.status, reply: fresh };
     if (init.method === "GET" && status === 200) cache.keep(key, reply);
-    const rebuilt = new Response(reply.body.byteLength > 0 ? reply.body : null, {
-      status,
-      headers: reply.headers,
-    });
-    // Pagination reads the address, which a constructed response lacks.
-    return Object.defineProperty(rebuilt, "url", { value: url });
+    return new Response(reply.body.byteLength > 0 ? reply.body : null, { status, headers: reply.headers });
   };
 }

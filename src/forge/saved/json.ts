@@ -13,6 +13,8 @@ export type SavedKind<T> = {
   command: string;
   /** Every field that gh can write, read or not. A file must hold at least one. */
   fields: string[];
+  /** Those that a file must hold. */
+  required?: string[];
   schema: z.ZodType<T>;
 };
 
@@ -39,8 +41,10 @@ export function readSavedJson<T>(bytes: Uint8Array, place: string, kind: SavedKi
   const [item] = items;
   if (items.length !== 1) throw fault(`it is a list of ${items.length} items, not one ${kind.noun}`);
   if (typeof item !== "object" || item === null || !kind.fields.some((field) => field in item)) {
-    throw fault(`it holds no field of a ${kind.noun}`);
+    throw fault(`it holds no field of ${/^[aeiou]/.test(kind.noun) ? "an" : "a"} ${kind.noun}`);
   }
+  const lacking = kind.required?.find((field) => !(field in item));
+  if (lacking) throw fault(`it has no "${lacking}" field`);
   const parsed = kind.schema.safeParse(item);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

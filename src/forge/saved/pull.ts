@@ -1,37 +1,24 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { PullState, StateReading } from "../../domain/pull-state.ts";
 import { conflictsOf, PULL_STATES, protectionOf, reviewDecisionOf } from "../github/vocabulary.ts";
 import { checksOf, SavedCheck } from "./checks.ts";
-import { commentsOf, SavedComment } from "./comments.ts";
+import { commentsOf } from "./comments.ts";
+import { itemOf, openOrClosed, SavedItem } from "./item.ts";
 import { readSavedJson } from "./json.ts";
-import { People, Signature } from "./people.ts";
+import { People } from "./people.ts";
 import { reviewsOf, SavedReview, SavedThread, threadsOf } from "./reviews.ts";
-import { Constant, Flag, listOf, maybe, oneOf, present, Text, Time, Word } from "./values.ts";
+import { Constant, Flag, listOf, oneOf, present, Text, Time, Word } from "./values.ts";
 
 export { MAX_SAVED_BYTES } from "./json.ts";
 
-const Label = z.preprocess(
-  (label) => (typeof label === "string" ? { name: label } : label),
-  z.object({ name: z.string() }),
-);
-
-const SavedPull = Signature.extend({
-  number: maybe(z.int()),
-  url: Text,
+const SavedPull = SavedItem.extend({
   state: oneOf(["OPEN", "CLOSED", "MERGED"]),
-  closed: Flag,
   mergedAt: Time,
   isDraft: Flag,
-  title: Text,
-  body: z.string().nullish(),
   headRefOid: Text,
   headRefName: Text,
   baseRefOid: Text,
   baseRefName: Text,
-  labels: listOf(Label),
-  createdAt: Time,
-  updatedAt: Time,
-  comments: listOf(SavedComment),
   reviews: listOf(SavedReview),
   latestReviews: listOf(SavedReview),
   reviewThreads: listOf(SavedThread),
@@ -80,28 +67,20 @@ export function readSavedPull(bytes: Uint8Array, place: string): StateReading {
 
 function pullOf(saved: SavedPull, people: People): PullState["pull"] {
   return present({
-    number: saved.number,
-    url: saved.url,
+    ...itemOf(saved),
     state: stateOf(saved),
     draft: saved.isDraft ?? (saved.mergeStateStatus === "DRAFT" || undefined),
-    title: saved.title,
-    body: saved.body === null ? "" : saved.body,
     author: "author" in saved ? people.accountOf(saved.author) : undefined,
     head: saved.headRefOid,
     headBranch: saved.headRefName,
     base: saved.baseRefName,
     baseCommit: saved.baseRefOid,
-    labels: saved.labels?.map(({ name }) => name),
-    createdAt: saved.createdAt,
-    updatedAt: saved.updatedAt,
   });
 }
 
 function stateOf({ state, mergedAt, closed }: SavedPull): PullState["pull"]["state"] {
   if (state) return PULL_STATES[state];
-  if (mergedAt) return "merged";
-  if (closed === undefined) return undefined;
-  return closed ? "closed" : "open";
+  return mergedAt ? "merged" : openOrClosed(closed);
 }
 
 function standingOf({ mergeable, mergeStateStatus, reviewDecision }: SavedPull) {

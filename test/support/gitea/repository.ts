@@ -1,10 +1,11 @@
 import { openGitea } from "../../../src/forge/gitea/open.ts";
 import type { Actor, FileEdits, StagedRepository } from "../stage.ts";
 import type { Api } from "./api.ts";
+import { labelIds, openIssue } from "./issue.ts";
 import { openPull } from "./pull.ts";
 import type { Settling } from "./settling.ts";
 
-export type Cast = Record<Actor | "reeve", Api>;
+export type Cast = Record<Actor, Api>;
 export type Scene = { url: string; cast: Cast; settling: Settling };
 
 export type Repo = { id: number; full_name: string };
@@ -72,6 +73,12 @@ export async function stageRepository(
       });
       await scene.settling.testMerges(repo.id);
     },
+
+    async createLabels(names) {
+      await labelIds(maintainer, path, names);
+    },
+
+    openIssue: (issue = {}) => openIssue(scene.cast, path, issue),
 
     async openPull({ files: edits, by = "writer", base = "develop", ...words }) {
       const topic = `topic-${++topics}`;

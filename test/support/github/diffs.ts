@@ -7,7 +7,7 @@ export type Difference = { path: string; oldPath: string; before?: File; after?:
 /** What `head` changes since it left `base`. Only unchanged files are seen as renamed. */
 export function differences(base: Commit, head: Commit): Difference[] {
   const [old, now] = [mergeBase(base, head).files, head.files];
-  const markedBinary = binaryAttribute(head);
+  const markedBinary = attributeIn(head, ["binary", "-diff"]);
   const gone = new Map([...old].filter(([path]) => !now.has(path)));
   const sourceOf = (file: File) => [...gone].find(([, was]) => isSame(was, file))?.[0];
   const pairs: Omit<Difference, "binary">[] = [];
@@ -28,11 +28,12 @@ export function differences(base: Commit, head: Commit): Difference[] {
 
 const hasZero = (file?: File) => file?.bytes.subarray(0, 8000).includes(0) ?? false;
 
-function binaryAttribute(commit: Commit): (path: string) => boolean {
+/** Whether a path has any of these attributes. */
+export function attributeIn(commit: Commit, attributes: string[]): (path: string) => boolean {
   const globs = String(commit.files.get(".gitattributes")?.bytes ?? "")
     .split("\n")
     .map((line) => line.trim().split(/\s+/))
-    .filter((words) => words.includes("binary") || words.includes("-diff"))
+    .filter((words) => attributes.some((attribute) => words.includes(attribute)))
     .map(([glob = ""]) => (glob.includes("/") ? glob : `**/${glob}`));
   return picomatch(globs, { dot: true });
 }

@@ -1,10 +1,12 @@
 import { generateKeyPairSync } from "node:crypto";
 import { openGitHub } from "../../../src/forge/github/open.ts";
 import type { Stage, StagedRepository } from "../stage.ts";
+import { serveArchive } from "./archives.ts";
 import { FakeGitHub } from "./fake.ts";
 import type { Edits } from "./git.ts";
 import { once } from "./published.ts";
 import { listen } from "./server.ts";
+import { actorOf, type GitHubIssue, labelOf, type NewGitHubIssue, stageIssue } from "./staged-issue.ts";
 import { type GitHubPull, stagePull } from "./staged-pull.ts";
 import { type Protection, type Repository, slugOf, tipOf, type User } from "./state.ts";
 import type { World } from "./world.ts";
@@ -15,10 +17,11 @@ type NewPull = Omit<Parameters<StagedRepository["openPull"]>[0], "files" | "by">
   by?: string;
 };
 
-export type GitHubRepository = Omit<StagedRepository, "openPull" | "protect"> & {
+export type GitHubRepository = Omit<StagedRepository, "openPull" | "openIssue" | "protect"> & {
   /** The fake's own record, for whatever no person's act can stage. */
   readonly record: Repository;
   openPull(pull: NewPull): Promise<GitHubPull>;
+  openIssue(issue?: NewGitHubIssue): Promise<GitHubIssue>;
   protect(branch: string, rules: Protection): Promise<void>;
 };
 
@@ -43,7 +46,9 @@ export async function startGitHubStage(
   const fake = new FakeGitHub(options);
   const { world } = fake;
   const server = await listen(fake.fetch);
+  const downloads = await listen(async (request) => serveArchive(fake, request));
   world.webUrl = server.url;
+  world.downloadUrl = downloads.url;
   const { reeve, credentials, variables } = options.as === "app" ? enrolApp(world) : enrolToken(world);
   const apiUrl = (origin = server.url) => (options.enterprise ? `${origin}/api/v3` : origin);
 
@@ -61,7 +66,7 @@ export async function startGitHubStage(
       };
     },
     async stop() {
-      await server.close();
+      await Promise.all([server.close(), downloads.close()]);
       if (fake.violations.length > 0) throw new Error(`The fake GitHub saw:\n${fake.violations.join("\n")}`);
     },
   };
@@ -118,6 +123,10 @@ function repositoryActs(
     async protect(branch, rules) {
       record.protections.set(branch, rules);
     },
+    async createLabels(names) {
+      for (const name of names) labelOf(world, record, name);
+    },
+    openIssue: async (issue = {}) => stageIssue(world, reeve, record, issue),
     async openPull({
       files,
       title = "Change something",
@@ -126,7 +135,7 @@ function repositoryActs(
       base = "develop",
       draft = false,
     }) {
-      const author = world.user(by);
+      const author = actorOf(world, reeve, by);
       const from = record.access.has(author) || author.isBot ? record : forkOf(author);
       const headBranch = `topic/${record.pulls.length + 1}`;
       world.push(from, headBranch, world.git.edit(tipOf(record, base), files));

@@ -1,6 +1,7 @@
 import type { PullView, StagedPull } from "../stage.ts";
 import type { Edits } from "./git.ts";
 import { latestRuns, latestStatuses } from "./protection.ts";
+import { actorOf } from "./staged-issue.ts";
 import { type Pull, type Repository, tipOf, type User } from "./state.ts";
 import type { World } from "./world.ts";
 
@@ -43,13 +44,14 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     push: async (files) => push(tipOf(from, headBranch), files, false),
     forcePush: (files) => push(tipOf(repository, pull.base), files, true),
     edit: async (edits) => world.edit(pull, author, edits),
-    comment: async (body, by = "maintainer") => String(world.comment(pull, world.user(by), body).id),
+    comment: async (body, by = "maintainer") =>
+      String(world.comment(pull, actorOf(world, reeve, by), body).id),
     editComment: async (id, body) => world.editComment(pull, commentWith(id), body),
     hideComment(id) {
       commentWith(id).hidden = true;
     },
     async startThread({ by = "maintainer", ...words }) {
-      const thread = world.startThread(pull, world.user(by), words);
+      const thread = world.startThread(pull, actorOf(world, reeve, by), words);
       return {
         async resolve() {
           thread.resolved = true;
@@ -57,7 +59,12 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
       };
     },
     async review(stance, by = "maintainer", body = "Reviewed.") {
-      world.review(pull, { author: world.user(by), state: STANCES[stance], body, commit: pull.head.sha });
+      world.review(pull, {
+        author: actorOf(world, reeve, by),
+        state: STANCES[stance],
+        body,
+        commit: pull.head.sha,
+      });
     },
     async setCheck(context, state) {
       world.setStatus(repository, {
@@ -80,7 +87,7 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     },
     removeLabel: async (name) => world.removeLabel(pull, name),
     close: async () => world.setState(pull, maintainer, "closed"),
-    reopen: async (by = "maintainer") => world.setState(pull, world.user(by), "open"),
+    reopen: async (by = "maintainer") => world.setState(pull, actorOf(world, reeve, by), "open"),
     async twin(base) {
       const twin = { author, title: pull.title, body: pull.body, draft: false, base, headBranch, from };
       return stagePull(world, reeve, from, world.openPull(repository, twin));

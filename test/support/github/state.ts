@@ -45,6 +45,7 @@ export type TimelineEvent = { type: string; actor: User; createdAt: string };
 
 /** What issues and pull requests have in common. */
 export type Item = {
+  repository: Repository;
   number: number;
   author: User;
   title: string;
@@ -58,8 +59,9 @@ export type Item = {
   editedAt: string | null;
 };
 
+export type Issue = Item & { state: "open" | "closed"; stateReason?: string };
+
 export type Pull = Item & {
-  repository: Repository;
   draft: boolean;
   head: Commit;
   headBranch: string;
@@ -130,12 +132,18 @@ export type Repository = {
   mergeMethods: string[];
   labels: Label[];
   pulls: Pull[];
+  issues: Issue[];
   statuses: Status[];
   runs: CheckRun[];
   activity: Activity[];
 };
 
 export const slugOf = (repository: Repository) => `${repository.owner.login}/${repository.name}`;
+
+/** Issues and pull requests share one run of numbers. */
+export const itemsOf = ({ issues, pulls }: Repository): (Issue | Pull)[] => [...issues, ...pulls];
+
+export const isPull = (item: Item): item is Pull => "head" in item;
 
 export const sameName = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
 

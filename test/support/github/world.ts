@@ -5,7 +5,10 @@ import {
   type Caller,
   type CheckRun,
   type Comment,
+  type Issue,
   type Item,
+  isPull,
+  itemsOf,
   type Pull,
   type Repository,
   type Review,
@@ -40,6 +43,8 @@ export class World {
     treeEntries: 100_000,
   };
   webUrl = "https://github.test";
+  /** Where archives are served, which on GitHub is another origin. */
+  downloadUrl = "https://codeload.github.test";
   #lastId = 1000;
 
   nextId(): number {
@@ -74,6 +79,7 @@ export class World {
       mergeMethods: ["merge", "squash", "rebase"],
       labels: [],
       pulls: [],
+      issues: [],
       statuses: [],
       runs: [],
       activity: [],
@@ -102,24 +108,34 @@ export class World {
   }
 
   openPull(repository: Repository, { from, ...given }: NewPull): Pull {
-    const createdAt = this.clock.tick();
     return added(repository.pulls, {
       ...given,
-      repository,
-      number: repository.pulls.length + 1,
-      state: "open",
+      ...this.#newItem(repository),
       head: tipOf(from, given.headBranch),
       headRepository: from,
       baseCommit: tipOf(repository, given.base),
-      labels: [],
-      comments: [],
       reviews: [],
       threads: [],
+    });
+  }
+
+  openIssue(repository: Repository, given: Pick<Issue, "author" | "title" | "body">): Issue {
+    return added(repository.issues, { ...given, ...this.#newItem(repository) });
+  }
+
+  #newItem(repository: Repository) {
+    const createdAt = this.clock.tick();
+    return {
+      repository,
+      number: itemsOf(repository).length + 1,
+      state: "open" as const,
+      labels: [],
+      comments: [],
       timeline: [],
       createdAt,
       updatedAt: createdAt,
       editedAt: null,
-    });
+    };
   }
 
   edit(pull: Pull, by: User, edits: Partial<Pick<Pull, "title" | "body" | "base" | "draft">>): void {
@@ -134,11 +150,12 @@ export class World {
     Object.assign(pull, { title, body, base, draft });
   }
 
-  setState(pull: Pull, by: User, state: "open" | "closed"): void {
-    if (pull.state === state || pull.state === "merged") return;
-    pull.state = state;
-    if (state === "open") pull.head = pull.headRepository?.branches.get(pull.headBranch) ?? pull.head;
-    this.record(pull, state === "open" ? "ReopenedEvent" : "ClosedEvent", by);
+  setState(item: Item, by: User, state: "open" | "closed"): void {
+    if (item.state === state || item.state === "merged") return;
+    item.state = state;
+    if (state === "open" && isPull(item))
+      item.head = item.headRepository?.branches.get(item.headBranch) ?? item.head;
+    this.record(item, state === "open" ? "ReopenedEvent" : "ClosedEvent", by);
   }
 
   /** On the item itself, or in one of its threads. */
@@ -211,8 +228,8 @@ export class World {
     return item.updatedAt;
   }
 
-  urlOf(pull: Pull): string {
-    return `${this.webUrl}/${slugOf(pull.repository)}/pull/${pull.number}`;
+  urlOf(item: Item): string {
+    return `${this.webUrl}/${slugOf(item.repository)}/${isPull(item) ? "pull" : "issues"}/${item.number}`;
   }
 
   /** Ids of comments and reviews have outgrown 32 bits. */

@@ -1,6 +1,6 @@
 import { differences } from "../diffs.ts";
 import { mergeable, mergeStateStatus, protectionOf, reviewDecision } from "../protection.ts";
-import { type Pull, slugOf, type TimelineEvent, tipOf } from "../state.ts";
+import { type Item, type Pull, slugOf, type TimelineEvent, tipOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
 import { actorNode, type Context, connection, type Paging } from "./common.ts";
 import { associationOf, commentNode, latestReviews, reviewNode, threadNode } from "./writings.ts";
@@ -11,7 +11,7 @@ const eventNode = ({ type, actor, createdAt }: TimelineEvent) => ({
   createdAt,
 });
 
-function itemFields(context: Context, item: Pull) {
+export function itemFields(context: Context, item: Item) {
   return {
     id: `item-${item.repository.id}-${item.number}`,
     number: item.number,

@@ -1,6 +1,7 @@
-import type { Repository } from "../state.ts";
+import { type Repository, slugOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
-import { actorNode, type Context, connection, FieldFault, type Paging } from "./common.ts";
+import { actorNode, type Context, FieldFault, type Paging } from "./common.ts";
+import { issueNode, searchIssues } from "./issue.ts";
 import { pullNode } from "./pull.ts";
 import { folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
@@ -9,27 +10,24 @@ function repositoryNode(context: Context, repository: Repository) {
   return {
     databaseId: repository.id,
     name: repository.name,
+    url: `${context.world.webUrl}/${slugOf(repository)}`,
     owner: actorNode(repository.owner),
     defaultBranchRef: () => refNode(context, repository, repository.defaultBranch),
     object({ oid = "", expression }: { oid?: string; expression?: string }) {
       if (expression) return folderNode(context, repository, expression);
       return context.world.git.commits.has(oid) ? commitNode(repository, oid) : null;
     },
+    issue({ number }: { number: number }) {
+      const issue = repository.issues.find((candidate) => candidate.number === number);
+      if (!issue)
+        throw new FieldFault("NOT_FOUND", `Could not resolve to an Issue with the number of ${number}.`);
+      return issueNode(context, issue);
+    },
     pullRequest({ number }: { number: number }) {
       const pull = repository.pulls.find((candidate) => candidate.number === number);
       if (!pull)
         throw new FieldFault("NOT_FOUND", `Could not resolve to a PullRequest with the number of ${number}.`);
       return pullNode(context, pull);
-    },
-    pullRequests({
-      states,
-      orderBy,
-      ...paging
-    }: Paging & { states?: string[]; orderBy?: { direction: string } }) {
-      const pulls = repository.pulls.filter(({ state }) => states?.includes(state.toUpperCase()) ?? true);
-      return connection(orderBy?.direction === "DESC" ? pulls.reverse() : pulls, paging, (pull) =>
-        pullNode(context, pull),
-      );
     },
   };
 }
@@ -40,6 +38,7 @@ export function rootNode(context: Context) {
   return {
     // The one place where GraphQL keeps a bot's suffix.
     viewer: { databaseId: caller.user.id, login: caller.user.login },
+    search: (asked: Paging & { query: string }) => searchIssues(context, asked),
     node({ id }: { id: string }) {
       for (const pull of world.repositories.flatMap(({ pulls }) => pulls)) {
         const thread = pull.threads.find((candidate) => candidate.id === id);

@@ -1,4 +1,4 @@
-import type { Comment, Pull, Repository, Review, Thread, User } from "../state.ts";
+import type { Comment, Item, Pull, Repository, Review, Thread, User } from "../state.ts";
 import { actorNode, type Context, connection, type Paging } from "./common.ts";
 
 export function associationOf(repository: Repository, user: User): string {
@@ -6,12 +6,12 @@ export function associationOf(repository: Repository, user: User): string {
   return repository.access.has(user) && !user.isBot ? "COLLABORATOR" : "NONE";
 }
 
-function writingFields({ world, caller }: Context, pull: Pull, writing: Comment | Review, anchor: string) {
+function writingFields({ world, caller }: Context, item: Item, writing: Comment | Review, anchor: string) {
   return {
     id: `${anchor}${writing.id}`,
     fullDatabaseId: String(writing.id),
     author: actorNode(writing.author),
-    authorAssociation: associationOf(pull.repository, writing.author),
+    authorAssociation: associationOf(item.repository, writing.author),
     viewerDidAuthor: writing.author === caller.user,
     body: writing.body,
     lastEditedAt: writing.editedAt,
@@ -19,12 +19,12 @@ function writingFields({ world, caller }: Context, pull: Pull, writing: Comment 
     isMinimized: writing.hidden,
     minimizedReason: writing.hidden ? "outdated" : null,
     reactionGroups: [],
-    url: `${world.urlOf(pull)}#${anchor}${writing.id}`,
+    url: `${world.urlOf(item)}#${anchor}${writing.id}`,
   };
 }
 
-export function commentNode(context: Context, pull: Pull, comment: Comment, anchor = "issuecomment-") {
-  return { ...writingFields(context, pull, comment, anchor), createdAt: comment.createdAt };
+export function commentNode(context: Context, item: Item, comment: Comment, anchor = "issuecomment-") {
+  return { ...writingFields(context, item, comment, anchor), createdAt: comment.createdAt };
 }
 
 export function reviewNode(context: Context, pull: Pull, review: Review) {

@@ -46,6 +46,16 @@ export const codeRoutes: Routes = {
     return paged(call, listed, (page) => page.map((difference) => fileJson(call.world, difference)));
   },
 
+  "repos/list-commits": (call) => {
+    const repository = repositoryOf(call);
+    return paged(call, [{ sha: tipOf(repository, call.parameters.sha ?? repository.defaultBranch).sha }]);
+  },
+
+  "repos/download-tarball-archive": ({ world, parameters: { ref = "" } }) => ({
+    status: 302,
+    headers: { location: `${world.downloadUrl}/${found(world.git.commits.get(ref)).sha}` },
+  }),
+
   "git/get-tree": ({ world, parameters: { tree_sha: sha = "", recursive } }) => {
     const entries = found(world.git.tree(sha, recursive !== undefined));
     const most = world.limits.treeEntries;

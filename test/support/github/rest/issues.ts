@@ -1,10 +1,10 @@
-import { type Comment, type Label, sameName } from "../state.ts";
+import { type Comment, itemsOf, type Label, sameName } from "../state.ts";
 import { added } from "../world.ts";
 import {
   type Call,
   found,
+  itemOf,
   paged,
-  pullOf,
   Refusal,
   type Routes,
   repositoryOf,
@@ -34,7 +34,7 @@ function commentBody({ body: { body } }: Call): string {
 
 function commentOf(call: Call) {
   const isWanted = ({ id }: Comment) => id === Number(call.parameters.comment_id);
-  const item = found(repositoryOf(call).pulls.find(({ comments }) => comments.some(isWanted)));
+  const item = found(itemsOf(repositoryOf(call)).find(({ comments }) => comments.some(isWanted)));
   const comment = found(item.comments.find(isWanted));
   if (comment.author !== call.caller.user) requireWrite(call, "issues");
   return { item, comment };
@@ -53,7 +53,7 @@ function defineLabel(call: Call, { name = "", color = "ededed", description = ""
 export const issueRoutes: Routes = {
   "issues/create-comment": (call) => ({
     status: 201,
-    json: commentJson(call.world.comment(pullOf(call), call.caller.user, commentBody(call))),
+    json: commentJson(call.world.comment(itemOf(call), call.caller.user, commentBody(call))),
   }),
 
   "issues/update-comment": (call) => {
@@ -78,7 +78,7 @@ export const issueRoutes: Routes = {
 
   "issues/add-labels": (call) => {
     requireWrite(call, "issues");
-    const item = pullOf(call);
+    const item = itemOf(call);
     for (const name of call.body.labels) {
       const label = labelNamed(item.repository.labels, name) ?? defineLabel(call, { name });
       if (!item.labels.includes(label)) item.labels.push(label);
@@ -89,7 +89,7 @@ export const issueRoutes: Routes = {
 
   "issues/remove-label": (call) => {
     requireWrite(call, "issues");
-    const item = pullOf(call);
+    const item = itemOf(call);
     call.world.removeLabel(item, found(labelNamed(item.labels, call.parameters.name)).name);
     return { json: item.labels };
   },

@@ -1,5 +1,13 @@
 import type { SchemaObject } from "ajv";
-import { accessOf, type Caller, type Pull, type Repository, type User } from "../state.ts";
+import {
+  accessOf,
+  type Caller,
+  type Issue,
+  itemsOf,
+  type Pull,
+  type Repository,
+  type User,
+} from "../state.ts";
 import type { World } from "../world.ts";
 
 export type Call = {
@@ -42,8 +50,14 @@ export function repositoryOf({ world, parameters }: Call): Repository {
 }
 
 export function pullOf(call: Call): Pull {
-  const number = Number(call.parameters.pull_number ?? call.parameters.issue_number);
+  const number = Number(call.parameters.pull_number);
   return found(repositoryOf(call).pulls.find((pull) => pull.number === number));
+}
+
+export function itemOf(call: Call): Issue | Pull {
+  return found(
+    itemsOf(repositoryOf(call)).find(({ number }) => number === Number(call.parameters.issue_number)),
+  );
 }
 
 export function requireWrite(call: Call, permission: string): void {

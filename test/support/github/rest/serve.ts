@@ -4,11 +4,19 @@ import { checkRoutes } from "./checks.ts";
 import { codeRoutes } from "./code.ts";
 import { identityRoutes } from "./identity.ts";
 import { issueRoutes } from "./issues.ts";
+import { itemRoutes } from "./items.ts";
 import { Operation } from "./operations.ts";
 import { pullRoutes } from "./pulls.ts";
 import { type Call, Refusal, type Reply } from "./route.ts";
 
-const ROUTES = { ...identityRoutes, ...codeRoutes, ...issueRoutes, ...pullRoutes, ...checkRoutes };
+const ROUTES = {
+  ...identityRoutes,
+  ...codeRoutes,
+  ...issueRoutes,
+  ...itemRoutes,
+  ...pullRoutes,
+  ...checkRoutes,
+};
 
 const served = once(() =>
   Object.entries(ROUTES).map(([id, handler]) => ({ operation: new Operation(id), handler })),
@@ -74,7 +82,9 @@ function respond(
   headers: Record<string, string>,
 ) {
   if (request.method !== "GET" || status !== 200) return new Response(body, { status, headers });
-  const etag = `W/"${createHash("sha1").update(`${body}${headers.link}`).digest("hex")}"`;
+  const etag = `W/"${createHash("sha1")
+    .update(body ?? "")
+    .digest("hex")}"`;
   if (request.headers.get("if-none-match") === etag)
     return new Response(null, { status: 304, headers: { etag } });
   return new Response(body, { headers: { ...headers, etag } });

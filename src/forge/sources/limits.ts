@@ -1,0 +1,12 @@
+export const LARGEST_FILE = 2 ** 20;
+export const MOST_KEPT = 64 * 2 ** 20;
+export const MOST_READ = 256 * 2 ** 20;
+export const DOWNLOAD_TIMEOUT_MS = 120_000;
+/** How far git looks for a zero byte. */
+const SNIFFED_BYTES = 8_000;
+
+/** By git's test, except that UTF-16 with its byte order mark is text. */
+export function isBinary(start: Uint8Array): boolean {
+  const isUtf16 = (start[0] === 0xff && start[1] === 0xfe) || (start[0] === 0xfe && start[1] === 0xff);
+  return !isUtf16 && start.subarray(0, SNIFFED_BYTES).includes(0);
+}

@@ -21,6 +21,8 @@ export async function reviewChange({ model, ...input }: Input): Promise<Verdict>
     };
   }
   const ruleFindings = await runRules(input);
-  const review = model ? await reviewWithModel({ ...input, category, model }) : null;
+  const review = model
+    ? await reviewWithModel({ ...input, category, models: { main: model, named: () => model } })
+    : null;
   return verdictOf({ category, ruleFindings, review });
 }

@@ -17,7 +17,7 @@ export function reviewerOn(server: ScriptedModel) {
       category: "feature",
       guidance: { ...NO_GUIDANCE, ...guidance },
       policy: Policy.parse({ review: settings }),
-      model: modelFromEnv(server.env()),
+      models: { main: modelFromEnv(server.env()) },
       mask: createMask([PLANTED]),
     });
 }

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { approval, type Completion, type Reply } from "./scripted-model/replies.ts";
+import { approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
 import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
 export {
+  allFixed,
   answer,
   approval,
   cutOff,
@@ -14,9 +15,12 @@ export {
   outOfScope,
   rawText,
   refusal,
+  refutes,
   stall,
   toolCall,
   toolCalls,
+  unsure,
+  upholds,
 } from "./scripted-model/replies.ts";
 
 type Provider = keyof typeof WIRE_FORMATS;
@@ -49,14 +53,34 @@ function tokensBySize(body: string, { text, calls }: Completion) {
   return { input: tokens(body), output: tokens(calls ? JSON.stringify(calls) : text) };
 }
 
+function scriptOf(initial: Script) {
+  let queued: Script[] = [];
+  let standing = initial;
+  return {
+    take: () => queued.shift() ?? standing,
+    always(reply: Script) {
+      standing = reply;
+    },
+    /** Each is used once, in order, before the standing reply. */
+    next(...replies: Script[]) {
+      queued.push(...replies);
+    },
+    reset() {
+      queued = [];
+      standing = initial;
+    },
+  };
+}
+
 /**
  * A loopback server that speaks each provider's wire format. Until told otherwise, it approves.
+ * Requests to refute findings have a script of their own, which upholds them until told otherwise.
  * Token counts are fixed, unless `countTokens` makes them follow the sizes of request and reply.
  */
 export async function startScriptedModel({ countTokens = false } = {}) {
   const requests: SeenRequest[] = [];
-  let queued: Script[] = [];
-  let standing: Script = approval();
+  const [main, refutations] = [scriptOf(approval()), scriptOf(upholds())];
+  const asksFor = (field: string) => (request: SeenRequest) => request.schema?.properties?.[field];
 
   async function respond(incoming: IncomingMessage): Promise<Sent | undefined> {
     const format = Object.values(WIRE_FORMATS).find(({ path }) => path.test(incoming.url ?? ""));
@@ -71,7 +95,7 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     const serial = requests.push(request);
     if (!request.schema?.properties) return { status: 400, body: error(400, "No JSON Schema was sent.") };
 
-    const script = queued.shift() ?? standing;
+    const script = (asksFor("rulings")(request) ? refutations : main).take();
     const reply = typeof script === "function" ? await script(request) : script;
     if (reply.kind === "stall") return undefined;
     if (reply.kind === "http")
@@ -96,17 +120,23 @@ export async function startScriptedModel({ countTokens = false } = {}) {
       REEVE_MODEL_BASE_URL: url,
       REEVE_MODEL_API_KEY: "dummy-model-key",
     }),
-    always(reply: Script) {
-      standing = reply;
+    /** The requests for a review: one for each panellist, part and round of tools. */
+    get reviews() {
+      return requests.filter(asksFor("malicious"));
     },
-    /** Each is used once, in order, before the standing reply. */
-    next(...replies: Script[]) {
-      queued.push(...replies);
+    always: main.always,
+    next: main.next,
+    refutations: {
+      always: refutations.always,
+      next: refutations.next,
+      get requests() {
+        return requests.filter(asksFor("rulings"));
+      },
     },
-    /** Forgets the script and the requests. */
+    /** Forgets the scripts and the requests. */
     reset() {
-      queued = [];
-      standing = approval();
+      main.reset();
+      refutations.reset();
       requests.length = 0;
     },
     async stop() {

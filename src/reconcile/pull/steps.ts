@@ -122,7 +122,7 @@ async function review(inspection: Inspection, facts: PullFacts, tools: Tools): P
     item,
     purpose: "review",
   });
-  const result = await reviewWithModel({ change, category, guidance, policy, model: capped, mask });
+  const result = await reviewWithModel({ change, category, guidance, policy, models: { main: capped, named: () => capped }, mask });
   const key = reviewKey(inspection, setup);
   const entry = {
     key,

@@ -1,4 +1,3 @@
-import type { Category, Change, Guidance } from "../../domain/change.ts";
 import {
   addUsage,
   type ModelFailure,
@@ -6,34 +5,24 @@ import {
   NO_USAGE,
   type SkippedFile,
 } from "../../domain/review.ts";
-import type { Model } from "../../model/port.ts";
 import { type Answered, askFor } from "../../model/structured.ts";
-import type { Policy } from "../../policy/schema.ts";
 import { globMatcher } from "../../text/globs.ts";
-import type { Mask } from "../../text/secrets.ts";
 import { withUtf16Text } from "../utf16-text.ts";
 import { Answer, dropsObjection } from "./answer.ts";
 import { mergeOpinions, opinionOf } from "./opinion.ts";
 import { type Part, splitIntoParts } from "./parts.ts";
 import { overviewOf, partPrompt, systemPrompt } from "./prompt.ts";
+import type { ReviewRequest } from "./request.ts";
 import { treatmentOf } from "./selection.ts";
 import { type ShownFile, showFile } from "./shown-file.ts";
-
-type Request = {
-  change: Change;
-  category: Category;
-  guidance: Guidance;
-  policy: Policy;
-  model: Model;
-  mask: Mask;
-};
 
 /** Failures that come of one part's content. Any other would meet the next part too. */
 const OF_ONE_PART = new Set<ModelFailure["kind"]>(["refused", "cut-off", "malformed"]);
 
 /** Has the model read a change, in parts if need be. A failing model is a result, not an error. */
-export async function reviewWithModel(request: Request): Promise<ModelReview> {
-  const { change, category, guidance, policy, model, mask } = request;
+export async function reviewWithModel(request: ReviewRequest): Promise<ModelReview> {
+  const { change, category, guidance, policy, mask } = request;
+  const model = request.models.main;
   const { partSize, maxParts } = policy.review;
   const files = await showFiles({ ...request, change: await withUtf16Text(change) });
   const toRead = files.filter(({ treatment }) => treatment.as === "read");
@@ -73,7 +62,7 @@ export async function reviewWithModel(request: Request): Promise<ModelReview> {
   };
 }
 
-async function showFiles({ change, policy, mask }: Request): Promise<ShownFile[]> {
+async function showFiles({ change, policy, mask }: ReviewRequest): Promise<ShownFile[]> {
   const isIgnored = globMatcher(policy.review.ignore);
   const files: ShownFile[] = [];
   for (const file of change.diff.files) files.push(await showFile(file, treatmentOf(file, isIgnored), mask));

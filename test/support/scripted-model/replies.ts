@@ -22,6 +22,7 @@ export const toolCalls = (...calls: [name: string, args?: unknown][]): Completio
 
 export const toolCall = (name: string, args: unknown = {}) => toolCalls([name, args]);
 
+/** `approval({ fixed: [id] })` also says that an open finding is fixed. */
 export const approval = (overrides: object = {}) =>
   answer({
     summary: "A small change that does what it says.",
@@ -30,9 +31,11 @@ export const approval = (overrides: object = {}) =>
     tests: "adequate",
     malicious: false,
     findings: [],
+    fixed: [],
     ...overrides,
   });
 
+/** With no `quote`, it is about whatever stands on its line. */
 export const objection = (finding: object = {}) =>
   approval({
     summary: "The change has a defect.",
@@ -43,6 +46,8 @@ export const objection = (finding: object = {}) =>
         severity: "major",
         aspect: "quality",
         message: "An empty list makes this throw.",
+        quote: "",
+        suggestion: "",
         ...finding,
       },
     ],
@@ -50,6 +55,25 @@ export const objection = (finding: object = {}) =>
 
 export const outOfScope = () =>
   approval({ scope: "out-of-scope", scopeReason: "The scope file rules out this kind of feature." });
+
+/** Answers a review by calling every open finding that it was shown fixed. */
+export const allFixed =
+  (overrides: object = {}) =>
+  ({ prompt }: { prompt: string }) =>
+    approval({ fixed: idsAfter("Open finding", prompt), ...overrides });
+
+const ruling =
+  (outcome: string, reason: string) =>
+  ({ prompt }: { prompt: string }) =>
+    answer({ rulings: idsAfter("Claim", prompt).map((id) => ({ id, reason, outcome })) });
+
+/** These answer a refutation request, with the same ruling on each of its claims. */
+export const upholds = () => ruling("stands", "The code does as the claim says.");
+export const refutes = (reason = "The only caller rules that input out.") => ruling("refuted", reason);
+export const unsure = () => ruling("unsure", "The callers are not to be seen.");
+
+const idsAfter = (label: string, prompt: string) =>
+  Array.from(prompt.matchAll(new RegExp(`^${label} ([0-9a-f]{8})\\b`, "gm")), ([, id]) => id);
 
 /** With no `body`, the provider's own error format is sent. */
 export const httpError = (status: number, headers: Record<string, string> = {}, body?: string): Reply => ({

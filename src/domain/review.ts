@@ -6,16 +6,20 @@ export type Usage = {
   outputTokens: number;
   /** Null when the model's price is not known. */
   costUsd: number | null;
+  /** The fallback model's name, if it answered any of these calls. */
+  fallback?: string;
 };
 
 export const NO_USAGE: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
 
 export function addUsage(one: Usage, other: Usage): Usage {
+  const fallback = one.fallback ?? other.fallback;
   return {
     calls: one.calls + other.calls,
     inputTokens: one.inputTokens + other.inputTokens,
     outputTokens: one.outputTokens + other.outputTokens,
     costUsd: one.costUsd === null || other.costUsd === null ? null : one.costUsd + other.costUsd,
+    ...(fallback && { fallback }),
   };
 }
 

@@ -4,7 +4,13 @@ import type { ModelFailure } from "../domain/review.ts";
 import { parseJson } from "./json.ts";
 
 /** The variables are named in cures. An empty key is no key. */
-export type Endpoint = { baseUrl: string; apiKey: string; keyVariable: string; modelVariable: string };
+export type Endpoint = {
+  baseUrl: string;
+  apiKey: string;
+  baseUrlVariable: string;
+  keyVariable: string;
+  modelVariable: string;
+};
 
 const MAX_QUOTED = 300;
 const SMALLER_PARTS = "Lower `review.partSize` in the policy.";
@@ -41,7 +47,9 @@ export function failureOfResponse(
   const stated = ErrorBody.safeParse(json).data?.error;
   if (ok && stated === undefined) {
     if (json !== undefined) return undefined;
-    const what = body.trim() ? "a reply that is not JSON. Check REEVE_MODEL_BASE_URL" : "an empty reply";
+    const what = body.trim()
+      ? `a reply that is not JSON. Check ${endpoint.baseUrlVariable}`
+      : "an empty reply";
     return passing("unavailable", `The model's provider sent ${what}.`);
   }
 
@@ -70,12 +78,13 @@ export function failureOfResponse(
   );
 }
 
-function cure(status: number, body: string, { keyVariable, modelVariable }: Endpoint): string {
+function cure(status: number, body: string, endpoint: Endpoint): string {
+  const { baseUrlVariable, keyVariable, modelVariable } = endpoint;
   if (status === 401 || status === 403 || BAD_KEY.test(body)) return `Check ${keyVariable}.`;
   if (status === 413 || TOO_LONG.test(body)) return SMALLER_PARTS;
-  if (status < 400) return "Redirects are not followed: set REEVE_MODEL_BASE_URL to the final address.";
+  if (status < 400) return `Redirects are not followed: set ${baseUrlVariable} to the final address.`;
   if (status === 404 || status === 405) {
-    return `Check the name in ${modelVariable}, and REEVE_MODEL_BASE_URL if it is set: most end in /v1.`;
+    return `Check the name in ${modelVariable}, and ${baseUrlVariable} if it is set: most end in /v1.`;
   }
   return `Check that ${modelVariable} names a model that can answer to a JSON Schema.`;
 }

@@ -1,112 +1,112 @@
 import { UsageError } from "../domain/errors.ts";
-import type { Model, Price } from "./port.ts";
+import { NO_USAGE } from "../domain/review.ts";
+import { type Choice, parseChoice } from "./choice.ts";
+import { withFallback } from "./fallback.ts";
+import type { Model, Models, Price } from "./port.ts";
 import { listPrice } from "./prices.ts";
-import { PROVIDERS, type Provider } from "./providers.ts";
+import { PROVIDERS } from "./providers.ts";
 import { sdkModel } from "./sdk-model.ts";
+import { BASE_URL_CURE, baseUrlOf, type Env, keyIn, priceOf, setting, timeoutOf, wrong } from "./settings.ts";
 
-type Setting = (variable: string) => string | undefined;
+/** A model, where it was named, and the variable whose `_BASE_URL` and `_API_KEY` hold for it, if any do. */
+type Setup = Choice & { place: string; owner: string | undefined; price: Price | undefined };
 
-const MODEL = "REEVE_MODEL";
-const BASE_URL = "REEVE_MODEL_BASE_URL";
-const API_KEY = "REEVE_MODEL_API_KEY";
-const TIMEOUT = "REEVE_MODEL_TIMEOUT";
+const MAIN = "REEVE_MODEL";
+const ISSUE = "REEVE_ISSUE_MODEL";
+const FALLBACK = "REEVE_FALLBACK_MODEL";
 const DEFAULT_TIMEOUT_SECONDS = 180;
-const MAX_TIMEOUT_SECONDS = 86_400;
-const DECIMAL = /^\d+(\.\d+)?$/;
-
-// No error here repeats a value: a key may have been pasted into the wrong variable.
-const wrong = (place: string, problem: string, cure: string) => new UsageError({ place, problem, cure });
 
 /** Undefined when no model is set up. A `variable` that is unset falls back to `REEVE_MODEL`. */
-export function modelFromEnv(env: Record<string, string | undefined>, variable = MODEL): Model | undefined {
-  const setting: Setting = (name) => env[name]?.trim() || undefined;
-  const modelVariable = setting(variable) ? variable : MODEL;
-  const named = setting(modelVariable);
-  const choice = named ? parseChoice(named, modelVariable) : choiceByKey(setting);
-  if (!choice) return undefined;
+export function modelFromEnv(env: Env, variable = MAIN): Model | undefined {
+  const setup = setupIn(env, variable) ?? setupIn(env, MAIN);
+  return setup && backedUp(env, setup);
+}
 
-  const { provider, model } = choice;
+/** Undefined when no model is set up. */
+export function modelsFromEnv(env: Env): Models | undefined {
+  const main = setupIn(env, MAIN);
+  if (!main) return undefined;
+  const operators = [main, setupIn(env, ISSUE), setupIn(env, FALLBACK)].filter((it) => it !== undefined);
+
+  function named(name: string): Model {
+    try {
+      const choice = parseChoice(name.trim(), "the policy");
+      return backedUp(
+        env,
+        operators.find((it) => it.name === choice.name) ?? pickedByPolicy(env, choice, main),
+      );
+    } catch (error) {
+      if (error instanceof UsageError) return refusing(name, error);
+      throw error;
+    }
+  }
+  return { main: backedUp(env, main), named };
+}
+
+function setupIn(env: Env, variable: string): Setup | undefined {
+  const name = setting(env, variable) ?? (variable === MAIN ? providerWithKey(env) : undefined);
+  const hasEndpoint = endpointVariables(variable).find((it) => setting(env, it));
+  if (!name && hasEndpoint) {
+    const cure = "Set it to provider/name, as in openai-compatible/qwen3.";
+    throw wrong(variable, `is not set, though ${hasEndpoint} is`, cure);
+  }
+  if (!name) return undefined;
+
+  const choice = parseChoice(name, variable);
+  const main = variable === MAIN ? undefined : setupIn(env, MAIN);
+  // An address and its key are inherited together or not at all, so that no key goes to another's endpoint.
+  const owner = !hasEndpoint && main?.provider === choice.provider ? MAIN : variable;
+  // A price holds for one model only: a free local reviewer's must not lift the dollar caps on a paid one.
+  const inherited = owner === MAIN && main?.name === choice.name ? main.price : undefined;
+  return { ...choice, place: variable, owner, price: priceOf(env, variable) ?? inherited };
+}
+
+const endpointVariables = (owner: string) => [`${owner}_BASE_URL`, `${owner}_API_KEY`];
+
+const providerWithKey = (env: Env) =>
+  PROVIDERS.find(({ service }) => service && setting(env, service.keyVariable))?.id;
+
+/** A repository picks a name, and never an address, a key or a program. */
+function pickedByPolicy(env: Env, choice: Choice, main: Setup | undefined): Setup {
+  const setup = { ...choice, place: "the policy", price: undefined };
+  const { id, service } = choice.provider;
+  if (choice.provider === main?.provider) return { ...setup, owner: MAIN };
+  if (service && setting(env, service.keyVariable)) return { ...setup, owner: undefined };
+  const cure = service ? `Set ${service.keyVariable}` : `Name ${id} in ${MAIN}`;
+  throw wrong("the policy", `names a model at ${id}, which is not set up`, `${cure}, or change the policy.`);
+}
+
+function backedUp(env: Env, setup: Setup): Model {
+  const spare = setupIn(env, FALLBACK);
+  const isOther = spare && (spare.name !== setup.name || spare.owner !== setup.owner);
+  return isOther ? withFallback(open(env, setup), open(env, spare)) : open(env, setup);
+}
+
+function open(env: Env, { name, provider, model, place, owner, price }: Setup): Model {
+  const { id, service } = provider;
+  const [baseUrlVariable = "", ownKey = ""] = endpointVariables(owner ?? MAIN);
+  const baseUrl = (owner && baseUrlOf(env, owner)) ?? service?.baseUrl;
+  if (!baseUrl) throw wrong(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
+  const keyVariable = service && !(owner && setting(env, ownKey)) ? service.keyVariable : ownKey;
+  const apiKey = keyIn(env, keyVariable) ?? "";
+  if (service && !apiKey) {
+    throw wrong(keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${ownKey}.`);
+  }
   return sdkModel({
     provider,
     model,
-    modelVariable,
-    baseUrl: baseUrlOf(provider, setting),
-    ...keyOf(provider, setting),
-    timeoutSeconds: parseTimeout(setting(TIMEOUT)),
-    price: statedPrice(setting, modelVariable) ?? listPrice(`${provider.id}/${model}`),
+    modelVariable: place,
+    baseUrl,
+    baseUrlVariable,
+    apiKey,
+    keyVariable,
+    timeoutSeconds: timeoutOf(env) ?? DEFAULT_TIMEOUT_SECONDS,
+    price: price ?? listPrice(name),
   });
 }
 
-function parseChoice(value: string, variable: string) {
-  const [id = "", ...name] = value.split("/");
-  const provider = PROVIDERS.find((known) => known.id === id.toLowerCase());
-  if (!provider) {
-    const ids = PROVIDERS.map((known) => known.id).join(", ");
-    throw wrong(variable, "names no known provider", `Write provider/name, with one of: ${ids}.`);
-  }
-  const model = name.length === 0 ? provider.service?.defaultModel : name.join("/");
-  if (!model || /[\s\p{C}]/u.test(model)) {
-    throw wrong(variable, "has no valid model name", `Write ${provider.id}/NAME, with no spaces.`);
-  }
-  return { provider, model };
-}
-
-function choiceByKey(setting: Setting) {
-  const provider = PROVIDERS.find(({ service }) => service && setting(service.keyVariable));
-  if (provider?.service) return { provider, model: provider.service.defaultModel };
-  const stray = [BASE_URL, API_KEY].find(setting);
-  if (!stray) return undefined;
-  throw wrong(
-    MODEL,
-    `is not set, though ${stray} is`,
-    "Set it to provider/name, as in openai-compatible/qwen3.",
-  );
-}
-
-function baseUrlOf(provider: Provider, setting: Setting): string {
-  const value = setting(BASE_URL) ?? provider.service?.baseUrl;
-  const cure = "Set it to the API's address, as in http://localhost:11434/v1 for Ollama.";
-  if (!value) throw wrong(BASE_URL, `is not set, and ${provider.id} needs it`, cure);
-  const url = URL.canParse(value) ? new URL(value) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) throw wrong(BASE_URL, "is not an http or https URL", cure);
-  if (url.username || url.password || url.search) {
-    throw wrong(BASE_URL, "holds a login or a query", `Remove it, and put the key in ${API_KEY}.`);
-  }
-  return url.origin + url.pathname;
-}
-
-function keyOf({ id, service }: Provider, setting: Setting) {
-  const keyVariable = setting(API_KEY) || !service ? API_KEY : service.keyVariable;
-  const apiKey = setting(keyVariable) ?? "";
-  if (service && !apiKey) {
-    throw wrong(keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${API_KEY}.`);
-  }
-  if (/[^!-~]/.test(apiKey)) {
-    throw wrong(keyVariable, "holds a space or a character that no key has", "Copy the key again.");
-  }
-  return { keyVariable, apiKey };
-}
-
-function parseTimeout(value: string | undefined): number {
-  if (!value) return DEFAULT_TIMEOUT_SECONDS;
-  const seconds = Number(value);
-  if (DECIMAL.test(value) && seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
-  throw wrong(TIMEOUT, `is not a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}`, "Try 180.");
-}
-
-/** A price holds for one model only: a free local reviewer's must not lift the dollar caps on a paid one. */
-function statedPrice(setting: Setting, modelVariable: string): Price | undefined {
-  const own = `${modelVariable}_PRICE`;
-  const variable = !setting(own) && setting(modelVariable) === setting(MODEL) ? `${MODEL}_PRICE` : own;
-  const value = setting(variable);
-  if (!value) return undefined;
-  const amounts = value.split(",").map((amount) => amount.trim());
-  if (amounts.length === 2 && amounts.every((amount) => DECIMAL.test(amount))) {
-    return { input: Number(amounts[0]), output: Number(amounts[1]) };
-  }
-  throw wrong(
-    variable,
-    "is not two amounts",
-    "Give the dollars for a million tokens in and out, as in 3,15.",
-  );
+function refusing(name: string, { place, problem, cure }: UsageError): Model {
+  const message = `The model was not asked: ${place} ${problem}. ${cure}`;
+  const failure = { kind: "rejected" as const, message, transient: false };
+  return { name, ask: async () => ({ usage: NO_USAGE, failure, billed: "nothing" }) };
 }

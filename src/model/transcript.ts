@@ -1,0 +1,11 @@
+import type { ToolRound, Turn } from "./port.ts";
+
+/** A round as plain turns, for a model that did not make its calls or has no form for them. */
+export function retold({ calls, results }: ToolRound): Turn[] {
+  const asked = calls.map(({ name, input }, index) => `Lookup ${index + 1}: ${name} ${input}`);
+  const found = results.map((result, index) => `Result of lookup ${index + 1}:\n${result}`);
+  return [
+    { role: "assistant", text: asked.join("\n") },
+    { role: "user", text: found.join("\n\n") },
+  ];
+}

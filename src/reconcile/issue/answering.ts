@@ -55,9 +55,8 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
 }
 
 function outOfProcessing(facts: IssueFacts, { next }: Turn, reason: string): Effect[] {
-  return isIn(facts, "processing")
-    ? moveTo(facts, next === "reply" ? "awaitingResponse" : undefined, reason)
-    : [];
+  if (next === "triage") return isIn(facts, "processing") ? moveTo(facts, undefined, reason) : [];
+  return moveTo(facts, "awaitingResponse", reason);
 }
 
 function posting(facts: IssueFacts, draft: NonNullable<IssueRecord["draft"]>, reason: string): Effect[] {

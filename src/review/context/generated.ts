@@ -1,0 +1,112 @@
+import type { Change, Guidance, ReadFile } from "../../domain/change.ts";
+import { type FileChange, pathsOf, removedLines } from "../../domain/diff.ts";
+import { isLockfile, isManifest } from "../../domain/file-kinds.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { decodeText } from "../../text/decode.ts";
+import { globMatcher } from "../../text/globs.ts";
+import { attributeReader } from "./attributes.ts";
+import { sparingReader } from "./reader.ts";
+
+const isInForeignFolder = globMatcher(["**/{node_modules,third_party,third-party,vendor,dist}/**/*"]);
+/** Among a project's own sources, `vendor` is as likely to be about suppliers, and `dist` about statistics. */
+const isInOwnFolder = globMatcher(["**/{src,app,lib,internal,pkg}/**/{vendor,dist}/**/*"]);
+const hasGeneratedName = globMatcher([
+  "**/*.min.{js,mjs,css}",
+  "**/*.{js,mjs,cjs,ts,css}.map",
+  "**/*.pb.{go,gw.go,cc,h}",
+  "**/*_pb2{,_grpc}.{py,pyi}",
+  "**/*.{g,freezed}.dart",
+  "**/zz_generated*.go",
+]);
+const isAutomation = globMatcher([
+  "**/.{github,gitea,forgejo,circleci}/**",
+  "**/{action,.gitlab-ci}.{yml,yaml}",
+  "**/.git{attributes,modules}",
+]);
+
+/** Room for a licence above the mark. */
+const HEADER_LINES = 30;
+const HEADER_BYTES = 4_096;
+const COMMENT_START = /^\s*(?:\/\/+|\/\*+|\*|#+|--|;+|<!--)\s*/;
+const MARK = /^(?:Code generated .*DO NOT EDIT|(?:This file (?:is|was) (?:automatically )?)?@generated\b)/;
+
+/** A reason if the maintainers call the path generated, false if they say that it is not. */
+type Declaration = (path: string) => string | false | undefined;
+
+/** The files that are left to the rules, each with its reason. Nothing that the change itself says counts. */
+export async function generatedFiles(
+  change: Change,
+  guidance: Guidance,
+  policy: Policy,
+): Promise<Map<string, string>> {
+  const declared = declarationOf(guidance, policy);
+  const readBefore = sparingReader(change.readBefore);
+  const reasons = new Map<string, string>();
+  const handwritten = new Set<string>();
+  for (const file of change.diff.files) {
+    const reason = await reasonFor(file, declared, readBefore);
+    if (reason) reasons.set(file.path, reason);
+    else handwritten.add(file.path);
+  }
+  // A series of patches can list one path twice, as when it deletes a file and adds another in its place.
+  return new Map([...reasons].filter(([path]) => !handwritten.has(path)));
+}
+
+function declarationOf({ attributes = "" }: Guidance, { review }: Policy): Declaration {
+  const isListed = globMatcher(review.generated);
+  const generated = attributeReader(attributes, "linguist-generated");
+  const vendored = attributeReader(attributes, "linguist-vendored");
+  return (path) => {
+    if (isListed(path)) return "matches review.generated";
+    const marks = [generated(path), vendored(path)];
+    if (marks[0]) return "marked as generated in .gitattributes";
+    if (marks[1]) return "marked as vendored in .gitattributes";
+    return marks.includes(false) ? false : undefined;
+  };
+}
+
+async function reasonFor(file: FileChange, declared: Declaration, read: ReadFile): Promise<string | false> {
+  // Both names count, or moving a source file would hide what became of it.
+  const declarations = pathsOf(file).map(declared);
+  const [declaration] = declarations;
+  if (declaration !== undefined) return declarations.every(Boolean) && declaration;
+  if (!conventionsApply(file)) return false;
+  if (isInForeignFolder(file.path) && !isInOwnFolder(file.path)) return "in a vendored or built folder";
+  if (hasGeneratedName(file.path)) return "generated, by its name";
+  return (await keepsGeneratedHeader(file, read)) && "generated, by its header";
+}
+
+/** An author picks the name and the header of a new or moved file, so there they prove nothing. */
+function conventionsApply({ path, status, kind, oldMode, newMode }: FileChange): boolean {
+  const wasThere = status === "deleted" || (status === "modified" && oldMode === newMode);
+  const steersTheBuild = isAutomation(path.toLowerCase()) || isManifest(path) || isLockfile(path);
+  return wasThere && kind === "text" && !steersTheBuild;
+}
+
+async function keepsGeneratedHeader(file: FileChange, readBefore: ReadFile): Promise<boolean> {
+  const marks = (await formerHeader(file, readBefore)).flatMap((text, index) =>
+    isMark(text) ? [index + 1] : [],
+  );
+  if (file.status === "deleted") return marks.length > 0;
+  const removed = new Set(removedLines(file).map(({ oldLine }) => oldLine));
+  // A generator may rewrite its own mark, as with a new version number.
+  const isMarkedAgain = file.hunks[0]?.lines.some(
+    (line) => line.kind === "added" && line.newLine <= HEADER_LINES && isMark(line.text),
+  );
+  return marks.some((line) => !removed.has(line) || isMarkedAgain);
+}
+
+/** The comments that the file began with before the change. The diff saves a read where it shows them all. */
+async function formerHeader(file: FileChange, readBefore: ReadFile): Promise<string[]> {
+  const oldSide = file.hunks[0]?.lines.filter((line) => line.kind !== "added") ?? [];
+  const shown = oldSide[0]?.oldLine === 1 ? oldSide.map(({ text }) => text) : [];
+  const bytes = shown.some(isCode) ? undefined : await readBefore(file.path);
+  const lines = bytes ? decodeText(bytes.subarray(0, HEADER_BYTES)).split("\n") : shown;
+  const start = lines.slice(0, HEADER_LINES);
+  const end = start.findIndex(isCode);
+  return end === -1 ? start : start.slice(0, end);
+}
+
+const isCode = (line: string) => line.trim() !== "" && !COMMENT_START.test(line);
+
+const isMark = (line: string) => COMMENT_START.test(line) && MARK.test(line.replace(COMMENT_START, ""));

@@ -50,11 +50,14 @@ export function problemsWith(schema: SchemaObject, value: unknown): string[] {
 }
 
 function unknownFields(given: SchemaObject, value: unknown): string[] {
-  const { properties, items } = resolved(given);
+  const { properties, items, required = [] } = resolved(given);
   if (Array.isArray(value)) return items ? value.flatMap((item) => unknownFields(items, item)) : [];
   if (!properties || typeof value !== "object" || value === null) return [];
+  // The description requires some fields that it does not describe.
   return Object.entries(value).flatMap(([key, field]) =>
-    key in properties ? unknownFields(properties[key], field) : [`unknown field ${key}`],
+    key in properties || required.includes(key)
+      ? unknownFields(properties[key] ?? {}, field)
+      : [`unknown field ${key}`],
   );
 }
 

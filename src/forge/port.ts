@@ -2,7 +2,7 @@ import type { Account, Permission } from "../domain/account.ts";
 import type { Change, ReadFile } from "../domain/change.ts";
 import type { Comment } from "../domain/comment.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
-import type { PullRequest, PullSnapshot, Repository } from "../domain/pull.ts";
+import type { PullRequest, PullSnapshot, Repository, Thread } from "../domain/pull.ts";
 import type { Sources } from "../domain/sources.ts";
 
 /**
@@ -22,6 +22,7 @@ export interface Forge {
   readonly files: Files;
   readonly people: People;
   readonly pulls: Pulls;
+  readonly threads: Threads;
   readonly issues: Issues;
   readonly comments: Comments;
   readonly labels: Labels;
@@ -80,6 +81,25 @@ export type NewReview = { commit: string; stance: "approve" | "request-changes" 
 /** A refusal is the forge saying no by its rules, with the cure where known. A fault rejects. */
 export type Outcome = { done: true } | { done: false; refusal: string };
 
+/** On the lines `line` to `endLine` of the new file. Its thread is at `endLine`; Gitea shows no range. */
+export type LineComment = { path: string; line: number; endLine: number; body: string };
+
+/** GitHub needs a body. Gitea joins the comments that end on one line into one thread. */
+export type InlineReview = { commit: string; body: string; comments: LineComment[] };
+
+export interface Threads {
+  /** Whether a fenced `suggestion` block can be applied. */
+  readonly hasSuggestions: boolean;
+  /**
+   * Submits one review of exactly that commit, which changes nobody's stance. Comments whose lines are
+   * not in one hunk of the diff are left out. Refused if that leaves none, or while Reeve's account has
+   * a pending review, and may be refused once the head has moved.
+   */
+  open(number: number, review: InlineReview): Promise<Outcome>;
+  /** Resolves one of Reeve's own threads. Where the API cannot, its first comment gets the new body. */
+  settle(thread: Thread, newFirstBody: string): Promise<Outcome>;
+}
+
 /** Pull requests never count as issues. The lists are empty where issues are off, or tracked elsewhere. */
 export interface Issues {
   /** Oldest first. A new comment changes `commentCount`. Asking again spends no quota if nothing changed. */
@@ -129,6 +149,18 @@ export type CheckReport = {
   /** Markdown, shown where the forge has room for it. */
   details: string;
   url: string;
+  /** A check run shows the first 50, and a status none. One that is refused never fails the report. */
+  annotations?: Annotation[];
+};
+
+/** The title and the message are plain text. */
+export type Annotation = {
+  path: string;
+  line: number;
+  endLine: number;
+  level: "failure" | "warning" | "notice";
+  title: string;
+  message: string;
 };
 
 export interface Checks {

@@ -5,6 +5,7 @@ import { describeMerges } from "./forge-contract/merges.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
 import { setUpOn } from "./forge-contract/set-up.ts";
+import { describeThreads } from "./forge-contract/threads.ts";
 import { describeWrites } from "./forge-contract/writes.ts";
 import type { Stage } from "./stage.ts";
 
@@ -22,6 +23,7 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describePulls(setUp);
     describeChanges(setUp);
     describeWrites(setUp);
+    describeThreads(setUp);
     describeMerges(setUp);
     describeIssues(setUp);
   });

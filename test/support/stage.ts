@@ -1,4 +1,4 @@
-import type { Forge } from "../../src/forge/port.ts";
+import type { Annotation, Forge } from "../../src/forge/port.ts";
 
 /**
  * `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork.
@@ -66,6 +66,8 @@ export interface StagedPull {
   readonly url: string;
   /** Adds a commit, and gives its id once the forge has settled. */
   push(files: FileEdits): Promise<string>;
+  /** Force-pushes one commit with these edits on the target's tip, and gives its id. */
+  rebase(files: FileEdits): Promise<string>;
   edit(edits: { title?: string; body?: string; base?: string; draft?: boolean }): Promise<void>;
   /** Gives the comment's id. */
   comment(body: string, by?: Actor): Promise<string>;
@@ -78,6 +80,8 @@ export interface StagedPull {
     body: string;
     by?: Actor;
   }): Promise<{ resolve(): Promise<void> }>;
+  /** `index` is a place in the view's `threads`. */
+  replyInThread(index: number, body: string, by?: Actor): Promise<void>;
   /** A commit status on the current head. */
   setCheck(name: string, state: "success" | "failure" | "pending"): Promise<void>;
   removeLabel(name: string): Promise<void>;
@@ -99,4 +103,13 @@ export type PullView = {
   verdict: { state: "success" | "failure" | "pending"; summary: string } | undefined;
   /** How many approving reviews by Reeve's account stand undismissed. */
   reeveApprovals: number;
+  /** How many comment-only reviews Reeve's account has submitted. */
+  reeveReviews: number;
+  /**
+   * Those that Reeve's account started, oldest first, each at the last line that it was put on.
+   * Settled is resolved, or on Gitea a body that holds `<!-- reeve:settled`.
+   */
+  threads: { path: string; line: number | null; body: string; isSettled: boolean }[];
+  /** Of the newest verdict run on the head. Gitea has none. */
+  annotations?: Annotation[];
 };

@@ -13,6 +13,7 @@ import { giteaPeople } from "./people.ts";
 import { giteaPulls } from "./pulls.ts";
 import { parseReply } from "./replies.ts";
 import { RepositoryReply, User } from "./schemas.ts";
+import { giteaThreads } from "./thread-writes.ts";
 
 const MAX_PAGE_SIZE = 100;
 const Settings = z.object({ max_response_items: z.int().positive() });
@@ -50,6 +51,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     files: giteaFiles(client, webUrl),
     people: giteaPeople(client),
     pulls: giteaPulls(client, self),
+    threads: giteaThreads(client, self),
     issues: giteaIssues(client),
     comments: giteaComments(client),
     labels: giteaLabels(client),

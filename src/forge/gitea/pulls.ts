@@ -15,7 +15,7 @@ export function giteaPulls(client: Client, self: Account): Pulls {
     changedSince: async (pull, comment) =>
       changedSince(await readTimeline(client, pull.number), pull.head, comment.id),
     close: (number) => client.write("PATCH", `pulls/${number}`, { state: "closed" }),
-    review: (number, review) => submitReview(client, number, review),
+    review: (number, review) => submitReview(client, self, number, review),
     dismissReview: (number, id, message) => dismissReview(client, self, { number, id, message }),
   };
 }

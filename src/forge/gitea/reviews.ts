@@ -2,11 +2,12 @@ import { z } from "zod";
 import { type Account, isSameAccount } from "../../domain/account.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { Review } from "../../domain/pull.ts";
-import type { NewReview, Outcome } from "../port.ts";
+import { UNFINISHED_REVIEW } from "../anchors.ts";
+import type { LineComment, NewReview, Outcome } from "../port.ts";
 import type { Client } from "./client.ts";
-import { editedAtOf } from "./comments.ts";
+import { CommentReply, editedAtOf } from "./comments.ts";
 import { complaintOf, faultOf, isRefusal, parseReply } from "./replies.ts";
-import { Author, Id, Time } from "./schemas.ts";
+import { Author, Id, listOf, Time } from "./schemas.ts";
 import type { TimelineEvent } from "./timeline.ts";
 
 const ReviewReply = z.object({
@@ -62,9 +63,22 @@ export function submittedReviews(replies: ReviewReply[], timeline: TimelineEvent
   });
 }
 
-export async function submitReview(client: Client, number: number, review: NewReview): Promise<Outcome> {
-  const body = { commit_id: review.commit, event: EVENTS[review.stance], body: review.body };
+/** Gitea would submit the account's pending review along with this one, and that may be a person's draft. */
+export async function submitReview(
+  client: Client,
+  self: Account,
+  number: number,
+  review: NewReview & { comments?: LineComment[] },
+): Promise<Outcome> {
+  if (await pendingReview(client, self, number)) return { done: false, refusal: UNFINISHED_REVIEW };
+  const comments = (review.comments ?? []).map(({ path, endLine, body }) => ({
+    path,
+    body,
+    new_position: endLine,
+  }));
+  const body = { commit_id: review.commit, event: EVENTS[review.stance], body: review.body, comments };
   const reply = await client.send({ method: "POST", path: `pulls/${number}/reviews`, body });
+  if (!reply.ok && comments.length > 0) await discardRemains(client, self, number, comments);
   if (isRefusal(reply)) {
     const complaint = complaintOf(reply) || "the pull request takes no more reviews";
     const cure = complaint.includes("your own") ? " Give Reeve an account of its own." : "";
@@ -76,6 +90,21 @@ export async function submitReview(client: Client, number: number, review: NewRe
     message: `Gitea kept the review as ${state}, not ${body.event}.`,
     transient: false,
   });
+}
+
+async function pendingReview(client: Client, self: Account, number: number) {
+  const reviews = await readReviews(client, number);
+  return reviews.find(({ state, user }) => state === "PENDING" && isSameAccount(user, self));
+}
+
+/** Gitea saves the comments one by one in a pending review, which stays if it then fails. */
+async function discardRemains(client: Client, self: Account, number: number, sent: { body: string }[]) {
+  const pending = await pendingReview(client, self, number);
+  if (!pending) return;
+  const path = `pulls/${number}/reviews/${pending.id}`;
+  const saved = await client.get(`${path}/comments`, listOf(CommentReply));
+  const bodies = new Set(sent.map(({ body }) => body));
+  if (saved.every(({ body }) => bodies.has(body))) await client.write("DELETE", path);
 }
 
 export async function dismissReview(

@@ -27,7 +27,7 @@ export async function readSnapshot(client: Client, number: number): Promise<Pull
     pull: state.pull,
     comments,
     reviews: submittedReviews(reviews, timeline),
-    threads: await readThreads(client, state.pull, reviews),
+    threads: await readThreads(client, state.pull, reviews, timeline),
     reviewDecision: protection?.reviewDecision ?? "unknown",
     checks,
     requiredChecks: protection?.requiredChecks,

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
+import type { Comment } from "../../domain/comment.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest, Thread } from "../../domain/pull.ts";
 import type { Tree } from "../port.ts";
@@ -9,6 +10,10 @@ import { treeAt } from "./files.ts";
 import { Objects } from "./objects.ts";
 import type { ReviewReply } from "./reviews.ts";
 import { listOf } from "./schemas.ts";
+import type { TimelineEvent } from "./timeline.ts";
+
+/** How far apart Gitea's queue may log a push and mark the comments that it outdates. */
+const PUSH_HANDLING_MS = 10_000;
 
 const InlineComment = CommentReply.extend({
   path: z.string(),
@@ -27,8 +32,10 @@ export async function readThreads(
   client: Client,
   pull: PullRequest,
   reviews: ReviewReply[],
+  timeline: TimelineEvent[],
 ): Promise<Thread[]> {
   const isGone = goneFrom(treeAt(new Objects(client), pull.head));
+  const pushes = timeline.filter(({ type }) => type === "pull_push");
   const threads: Thread[] = [];
   for (const review of reviews) {
     if (review.state === "PENDING" || review.comments_count === 0) continue;
@@ -41,12 +48,22 @@ export async function readThreads(
         line: first.position || first.original_position || null,
         resolved: Boolean(first.resolver),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
-        // A push can move an inline comment's `updated_at`, so that is no sign of an edit.
-        comments: conversation.map((comment) => ({ ...toComment(comment), editedAt: null })),
+        comments: conversation.map((comment) => toInlineComment(comment, pushes)),
       });
     }
   }
   return threads.sort(byId);
+}
+
+/** A push that outdates a comment moves its `updated_at` too, which then tells nothing of an edit. */
+function toInlineComment(reply: InlineComment, pushes: TimelineEvent[]): Comment {
+  const comment = toComment(reply);
+  const movedByPush = pushes.some(
+    ({ id, created_at }) =>
+      Number(id) > Number(reply.id) &&
+      Math.abs(Date.parse(created_at) - Date.parse(reply.updated_at)) <= PUSH_HANDLING_MS,
+  );
+  return movedByPush ? { ...comment, editedAt: null } : comment;
 }
 
 const byId = (one: { id: string }, other: { id: string }) => Number(one.id) - Number(other.id);

@@ -1,11 +1,18 @@
 import { z } from "zod";
 import type { CheckReport, Checks } from "../port.ts";
+import { annotationsToSend } from "./annotations.ts";
 import type { Client } from "./client.ts";
+import { onStatus } from "./failure.ts";
 
 const RUNS = "/repos/{owner}/{repo}/check-runs";
 const LONGEST_DETAILS_BYTES = 65_000;
 
-const Run = z.object({ id: z.number(), status: z.string(), conclusion: z.string().nullable() });
+const Run = z.object({
+  id: z.number(),
+  status: z.string(),
+  conclusion: z.string().nullable(),
+  output: z.object({ annotations_count: z.number() }),
+});
 const Runs = z.object({ check_runs: z.array(Run) }).transform((page) => page.check_runs);
 
 const PROGRESS = {
@@ -45,14 +52,21 @@ async function publishRun(client: Client, appId: string, commit: string, report:
       await update(id, { conclusion: "cancelled", output: { title: "Withdrawn", summary: report.summary } });
     }
   }
-  const fields = {
-    ...PROGRESS[report.state],
-    ...(report.url && { details_url: report.url }),
-    output: { title: report.summary, summary: clipped(report.details) || report.summary },
-  };
   const newest = earlier.toSorted((one, other) => one.id - other.id).at(-1);
-  if (newest && newest.status !== "completed") await update(newest.id, fields);
-  else await client.write(`POST ${RUNS}`, { name: report.name, head_sha: commit, ...fields });
+  const unfinished = newest?.status === "completed" ? undefined : newest;
+  const send = (extra: object) => {
+    const fields = {
+      ...PROGRESS[report.state],
+      ...(report.url && { details_url: report.url }),
+      output: { title: report.summary, summary: clipped(report.details) || report.summary, ...extra },
+    };
+    return unfinished
+      ? update(unfinished.id, fields)
+      : client.write(`POST ${RUNS}`, { name: report.name, head_sha: commit, ...fields });
+  };
+  const annotations = await annotationsToSend(client, report.annotations ?? [], unfinished);
+  if (annotations.length === 0) await send({});
+  else await send({ annotations }).catch(onStatus([422], () => send({})));
 }
 
 function clipped(text: string): string {

@@ -109,10 +109,19 @@ export class Client {
 
   /** For queries only: a mutation would be retried. The caller must look at `errors`. */
   graphql(what: string, query: string, variables: Parameters): Promise<z.infer<typeof GraphqlReply>> {
-    const { endpoints, owner, name } = this.#connection;
+    const { owner, name } = this.#connection;
+    return this.#graphql(this.#reader, what, query, { owner, name, ...variables });
+  }
+
+  /** The caller must look at `errors`. */
+  mutate(what: string, mutation: string, variables: Parameters): Promise<z.infer<typeof GraphqlReply>> {
+    return this.#graphql(this.#writer, what, mutation, variables);
+  }
+
+  #graphql(octokit: Octokit, what: string, query: string, variables: Parameters) {
     return this.#send(what, async () => {
-      const { data, headers } = await this.#reader.request(`POST ${endpoints.graphql}`, {
-        data: { query, variables: { owner, name, ...variables } },
+      const { data, headers } = await octokit.request(`POST ${this.#connection.endpoints.graphql}`, {
+        data: { query, variables },
       });
       const reply = parseReply(what, GraphqlReply, data);
       if (reply.errors.some(({ type }) => type?.startsWith("RATE_LIMIT"))) {

@@ -14,6 +14,7 @@ import { createPeople } from "./people.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
 import { createStandingQuery } from "./standing.ts";
+import { createThreads } from "./thread-writes.ts";
 
 const IDENTITY = {
   what: "the query for the repository",
@@ -50,6 +51,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
   const current = { owner: repository.owner.login, name: repository.name };
   const client = new Client({ ...connection, ...current }, authentication);
   const ask = createStandingQuery(client);
+  const self = selfOf(viewer, app?.slug);
   return {
     kind: "github",
     host: connection.endpoints.host,
@@ -58,11 +60,12 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
       ...current,
       defaultBranch: repository.defaultBranchRef.name,
     },
-    self: selfOf(viewer, app?.slug),
+    self,
     appId: app?.id,
     files: createFiles(client, repository.url),
     people: createPeople(client),
     pulls: createPulls(client, ask),
+    threads: createThreads(client, self),
     issues: createIssues(client, repository.url),
     comments: createComments(client),
     labels: createLabels(client),

@@ -1,25 +1,16 @@
 import { oldestFirst } from "../listing.ts";
-import type { Outcome, Pulls } from "../port.ts";
+import type { Pulls } from "../port.ts";
 import { readChange } from "./change.ts";
 import { readChangedSince } from "./changed-since.ts";
 import type { Client } from "./client.ts";
-import { onStatus } from "./failure.ts";
 import { ListedPull } from "./listed.ts";
+import { outcomeOf } from "./outcome.ts";
 import { readSnapshot } from "./snapshot.ts";
 import type { StandingQuery } from "./standing.ts";
 
 const PULLS = "/repos/{owner}/{repo}/pulls";
 const PULL = `${PULLS}/{pull_number}`;
 const EVENTS = { approve: "APPROVE", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
-
-const REVIEW_CURES: [RegExp, string][] = [
-  [/your own pull request/i, "Someone other than its author has to review it."],
-  [
-    /not permitted to approve/i,
-    "Allow Actions to approve pull requests in the settings, or run Reeve as an App.",
-  ],
-  [/pending review/i, "Submit or delete the unfinished review by Reeve's account."],
-];
 
 export function createPulls(client: Client, ask: StandingQuery): Pulls {
   return {
@@ -48,14 +39,4 @@ export function createPulls(client: Client, ask: StandingQuery): Pulls {
         }),
       ),
   };
-}
-
-function outcomeOf(write: Promise<unknown>): Promise<Outcome> {
-  return write.then(
-    () => ({ done: true }),
-    onStatus<Outcome>([403, 422], ({ status, said, message }) => {
-      const cure = REVIEW_CURES.find(([words]) => words.test(said))?.[1] ?? "";
-      return { done: false, refusal: status === 403 ? message : `${said}. ${cure}`.trim() };
-    }),
-  );
 }

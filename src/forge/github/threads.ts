@@ -11,6 +11,9 @@ const commentsField = (paging: string) =>
 
 export const THREAD_FIELDS = `id path line originalLine isResolved isOutdated ${commentsField("")}`;
 
+/** Inline comments are numbered apart from those of the conversation, so the same number can be both. */
+const INLINE_PREFIX = "inline-";
+
 /** The reader is also shown the comments of their own unsubmitted review. */
 const Unsubmitted = z.object({ state: z.literal("PENDING") }).transform(() => undefined);
 const Comments = pageOf(z.union([Unsubmitted, CommentNode]));
@@ -51,7 +54,7 @@ export async function readThreads(
         line: line ?? originalLine,
         resolved: isResolved,
         outdated: isOutdated,
-        comments: comments.map(({ item }) => item),
+        comments: comments.map(({ item }) => ({ ...item, id: `${INLINE_PREFIX}${item.id}` })),
       },
       insiders: comments.flatMap(({ insiders }) => insiders),
     });

@@ -2,7 +2,7 @@ import type { PullView, StagedPull } from "../stage.ts";
 import type { Edits } from "./git.ts";
 import { latestRuns, latestStatuses } from "./protection.ts";
 import { actorOf } from "./staged-issue.ts";
-import { type Pull, type Repository, tipOf, type User } from "./state.ts";
+import { type Pull, type Repository, type Review, tipOf, type User } from "./state.ts";
 import type { World } from "./world.ts";
 
 const VERDICT = "Agent Review Verdict";
@@ -37,11 +37,15 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     if (!comment) throw new Error(`#${pull.number} has no comment ${id}`);
     return comment;
   };
+  const ownThreads = () => pull.threads.filter(({ comments }) => comments[0]?.author === reeve);
+  const ownReviews = (state: Review["state"]) =>
+    pull.reviews.filter((review) => review.author === reeve && review.state === state).length;
   return {
     record: pull,
     number: pull.number,
     url: world.urlOf(pull),
     push: async (files) => push(tipOf(from, headBranch), files, false),
+    rebase: async (files) => push(tipOf(repository, pull.base), files, true),
     forcePush: (files) => push(tipOf(repository, pull.base), files, true),
     edit: async (edits) => world.edit(pull, author, edits),
     comment: async (body, by = "maintainer") =>
@@ -57,6 +61,14 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
           thread.resolved = true;
         },
       };
+    },
+    async replyInThread(index, body, by = "maintainer") {
+      const thread = ownThreads()[index];
+      if (!thread) throw new Error(`Reeve has no thread ${index} on #${pull.number}`);
+      const author = actorOf(world, reeve, by);
+      // GitHub wraps each reply in a review with no words.
+      world.review(pull, { author, state: "COMMENTED", body: "", commit: pull.head.sha });
+      world.comment(pull, author, body, thread);
     },
     async review(stance, by = "maintainer", body = "Reviewed.") {
       world.review(pull, {
@@ -98,10 +110,29 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
       labels: pull.labels.map(({ name }) => name),
       reeveComments: pull.comments.filter((comment) => comment.author === reeve).map(({ body }) => body),
       verdict: verdictOn(pull),
-      reeveApprovals: pull.reviews.filter((review) => review.author === reeve && review.state === "APPROVED")
-        .length,
+      reeveApprovals: ownReviews("APPROVED"),
+      reeveReviews: ownReviews("COMMENTED"),
+      threads: ownThreads().map(({ path, line, comments, resolved }) => ({
+        path,
+        line,
+        body: comments[0]?.body ?? "",
+        isSettled: resolved,
+      })),
+      annotations: annotationsOn(pull),
     }),
   };
+}
+
+function annotationsOn({ repository, head }: Pull): PullView["annotations"] {
+  const run = repository.runs.findLast(({ commit, name }) => commit === head.sha && name === VERDICT);
+  return (run?.annotations ?? []).map(({ path, start_line, end_line, annotation_level, title, message }) => ({
+    path,
+    line: start_line,
+    endLine: end_line,
+    level: annotation_level,
+    title,
+    message,
+  }));
 }
 
 function verdictOn({ repository, head }: Pull): PullView["verdict"] {

@@ -88,6 +88,15 @@ export type Status = {
   createdAt: string;
 };
 
+export type RunAnnotation = {
+  path: string;
+  start_line: number;
+  end_line: number;
+  annotation_level: "failure" | "warning" | "notice";
+  title: string;
+  message: string;
+};
+
 export type CheckRun = {
   id: number;
   commit: string;
@@ -98,6 +107,7 @@ export type CheckRun = {
   title: string | null;
   summary: string | null;
   url: string | null;
+  annotations: RunAnnotation[];
   workflow?: { name: string; event: string };
   createdAt: string;
 };

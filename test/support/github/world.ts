@@ -24,6 +24,8 @@ type NewPull = Pick<Pull, "author" | "title" | "body" | "draft" | "base" | "head
   from: Repository;
 };
 
+type NewThread = { path: string; line: number; body: string };
+
 /** Everything the fake knows, and the acts that change it, whether a person or a request does them. */
 export class World {
   readonly clock = new Clock();
@@ -171,14 +173,15 @@ export class World {
     });
   }
 
-  startThread(
-    pull: Pull,
-    author: User,
-    { path, line, body }: { path: string; line: number; body: string },
-  ): Thread {
-    const id = `thread-${this.nextId()}`;
-    const thread = added(pull.threads, { id, path, line, commit: pull.head, resolved: false, comments: [] });
+  /** In a review of its own. */
+  startThread(pull: Pull, author: User, words: NewThread): Thread {
     this.review(pull, { author, state: "COMMENTED", body: "", commit: pull.head.sha });
+    return this.addThread(pull, author, pull.head, words);
+  }
+
+  addThread(pull: Pull, author: User, commit: Commit, { path, line, body }: NewThread): Thread {
+    const id = `thread-${this.nextId()}`;
+    const thread = added(pull.threads, { id, path, line, commit, resolved: false, comments: [] });
     this.comment(pull, author, body, thread);
     return thread;
   }
@@ -214,6 +217,7 @@ export class World {
       title: null,
       summary: null,
       url: null,
+      annotations: [],
       createdAt: this.clock.tick(),
       ...run,
     });

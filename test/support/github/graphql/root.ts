@@ -1,6 +1,6 @@
-import { type Repository, slugOf } from "../state.ts";
+import { accessOf, type Repository, slugOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
-import { actorNode, type Context, FieldFault, type Paging } from "./common.ts";
+import { actorNode, type Context, FieldFault, forbidden, type Paging } from "./common.ts";
 import { issueNode, searchIssues } from "./issue.ts";
 import { pullNode } from "./pull.ts";
 import { folderNode } from "./tree.ts";
@@ -32,6 +32,14 @@ function repositoryNode(context: Context, repository: Repository) {
   };
 }
 
+function findThread({ world }: Context, id: string) {
+  for (const pull of world.repositories.flatMap(({ pulls }) => pulls)) {
+    const thread = pull.threads.find((candidate) => candidate.id === id);
+    if (thread) return { pull, thread };
+  }
+  throw new FieldFault("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+}
+
 /** The fields of `Query` and `Mutation`. */
 export function rootNode(context: Context) {
   const { world, caller } = context;
@@ -40,11 +48,14 @@ export function rootNode(context: Context) {
     viewer: { databaseId: caller.user.id, login: caller.user.login },
     search: (asked: Paging & { query: string }) => searchIssues(context, asked),
     node({ id }: { id: string }) {
-      for (const pull of world.repositories.flatMap(({ pulls }) => pulls)) {
-        const thread = pull.threads.find((candidate) => candidate.id === id);
-        if (thread) return threadNode(context, pull, thread);
-      }
-      throw new FieldFault("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+      const { pull, thread } = findThread(context, id);
+      return threadNode(context, pull, thread);
+    },
+    resolveReviewThread({ input }: { input: { threadId: string } }) {
+      const { pull, thread } = findThread(context, input.threadId);
+      if (accessOf(pull.repository, caller.user) === "read" && pull.author !== caller.user) throw forbidden();
+      thread.resolved = true;
+      return { thread: threadNode(context, pull, thread) };
     },
     repository({ owner, name }: { owner: string; name: string }) {
       const repository = world.findRepository(`${owner}/${name}`);

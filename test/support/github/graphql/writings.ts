@@ -1,3 +1,4 @@
+import { diffArrays } from "diff";
 import type { Comment, Item, Pull, Repository, Review, Thread, User } from "../state.ts";
 import { actorNode, type Context, connection, type Paging } from "./common.ts";
 
@@ -42,17 +43,28 @@ export function latestReviews({ reviews }: Pull): Review[] {
   return [...new Map(submitted.map((review) => [review.author, review])).values()];
 }
 
+/** Where a line is after a push, or null if the push changed it. */
+function movedLine(before: string[], after: string[], line: number): number | null {
+  let [passed, shift] = [0, 0];
+  for (const { added, removed, count } of diffArrays(before, after)) {
+    if (!added) passed += count;
+    if (passed >= line) return removed ? null : line + shift;
+    if (added || removed) shift += added ? count : -count;
+  }
+  return null;
+}
+
 export function threadNode(context: Context, pull: Pull, thread: Thread) {
   const linesAt = ({ files }: Thread["commit"]) => files.get(thread.path)?.bytes.toString().split("\n") ?? [];
-  const isOutdated = !linesAt(pull.head).includes(linesAt(thread.commit)[thread.line - 1] ?? "");
+  const line = movedLine(linesAt(thread.commit), linesAt(pull.head), thread.line);
   return {
     __typename: "PullRequestReviewThread",
     id: thread.id,
     path: thread.path,
-    line: isOutdated ? null : thread.line,
+    line,
     originalLine: thread.line,
     isResolved: thread.resolved,
-    isOutdated,
+    isOutdated: line === null,
     comments: (paging: Paging) =>
       connection(thread.comments, paging, (comment) => ({
         ...commentNode(context, pull, comment, "discussion_r"),

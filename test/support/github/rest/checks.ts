@@ -1,5 +1,5 @@
 import { latestRuns } from "../protection.ts";
-import type { App, CheckRun } from "../state.ts";
+import type { App, CheckRun, RunAnnotation } from "../state.ts";
 import {
   type Call,
   found,
@@ -12,14 +12,15 @@ import {
 } from "./route.ts";
 
 const LONGEST_DESCRIPTION = 140;
+const LONGEST_TITLE = 255;
 
-const runJson = ({ id, commit, name, status, conclusion, title, summary }: CheckRun) => ({
+const runJson = ({ id, commit, name, status, conclusion, title, summary, annotations }: CheckRun) => ({
   id,
   name,
   status,
   conclusion,
   head_sha: commit,
-  output: { title, summary },
+  output: { title, summary, annotations_count: annotations.length },
 });
 
 function appOf(call: Call): App {
@@ -28,18 +29,28 @@ function appOf(call: Call): App {
   return call.caller.app;
 }
 
+const runOf = (call: Call) =>
+  found(repositoryOf(call).runs.find(({ id }) => id === Number(call.parameters.check_run_id)));
+
 function knownCommit({ world }: Call, sha = ""): string {
   if (!world.git.commits.has(sha)) throw new Refusal(422, `No commit found for SHA: ${sha}`);
   return sha;
 }
 
-/** A run that has a conclusion stays finished. */
+function checkAnnotations({ body }: Call): void {
+  const isInvalid = ({ start_line, end_line, title = "", message }: RunAnnotation) =>
+    start_line < 1 || end_line < start_line || message === "" || [...title].length > LONGEST_TITLE;
+  if (body.output?.annotations?.some(isInvalid)) throw new Refusal(422, "Validation Failed: annotations");
+}
+
+/** A run that has a conclusion stays finished, and annotations are appended. */
 function update(run: CheckRun, { body }: Call): CheckRun {
   run.conclusion = body.conclusion ?? run.conclusion;
   run.status = run.conclusion ? "completed" : (body.status ?? run.status);
   run.url = body.details_url ?? run.url;
   run.title = body.output?.title ?? run.title;
   run.summary = body.output?.summary ?? run.summary;
+  run.annotations.push(...(body.output?.annotations ?? []));
   return run;
 }
 
@@ -64,16 +75,20 @@ export const checkRoutes: Routes = {
   },
 
   "checks/create": (call) => {
+    checkAnnotations(call);
     const given = { app: appOf(call), name: call.body.name, commit: knownCommit(call, call.body.head_sha) };
     return { status: 201, json: runJson(update(call.world.addRun(repositoryOf(call), given), call)) };
   },
 
   "checks/update": (call) => {
-    const run = found(repositoryOf(call).runs.find(({ id }) => id === Number(call.parameters.check_run_id)));
+    const run = runOf(call);
     if (run.app !== appOf(call))
       throw new Refusal(403, "Check run can only be modified by the App that created it.");
+    checkAnnotations(call);
     return { json: runJson(update(run, call)) };
   },
+
+  "checks/list-annotations": (call) => paged(call, runOf(call).annotations),
 
   "checks/list-for-ref": (call) => {
     const { ref = "", check_name: name, app_id: appId, filter } = call.parameters;

@@ -1,22 +1,6 @@
 import { classicObjection, protectionOf, rulesetObjection } from "../protection.ts";
-import { accessOf, type Pull, type Review, tipOf } from "../state.ts";
-import { type Call, found, pullOf, Refusal, type Routes, requireWrite, userJson } from "./route.ts";
-
-const REVIEW_STATES: Record<string, Review["state"]> = {
-  APPROVE: "APPROVED",
-  REQUEST_CHANGES: "CHANGES_REQUESTED",
-  COMMENT: "COMMENTED",
-};
-
-const unprocessable = (why: string) => new Refusal(422, "Unprocessable Entity", { errors: [why] });
-
-const reviewJson = ({ id, author, state, body, commit }: Review) => ({
-  id,
-  state,
-  body,
-  user: userJson(author),
-  commit_id: commit,
-});
+import { accessOf, type Pull, tipOf } from "../state.ts";
+import { type Call, pullOf, Refusal, type Routes, requireWrite } from "./route.ts";
 
 function objection({ caller, body }: Call, pull: Pull): string | undefined {
   const method = body.merge_method ?? "merge";
@@ -39,37 +23,6 @@ export const pullRoutes: Routes = {
     return {
       json: { number: pull.number, title: pull.title, state: pull.state === "open" ? "open" : "closed" },
     };
-  },
-
-  "pulls/create-review": (call) => {
-    const pull = pullOf(call);
-    const author = call.caller.user;
-    const { event, body = "", commit_id: commit = pull.head.sha } = call.body;
-    if (author === pull.author && event === "APPROVE")
-      throw unprocessable("Can not approve your own pull request");
-    if (author === pull.author && event === "REQUEST_CHANGES") {
-      throw unprocessable("Can not request changes on your own pull request");
-    }
-    if (pull.reviews.some((review) => review.author === author && review.state === "PENDING")) {
-      throw unprocessable("User can only have one pending review per pull request");
-    }
-    if (!call.world.git.commits.has(commit))
-      throw unprocessable("The commitOID is not part of the pull request");
-    if (!body && event && event !== "APPROVE") throw unprocessable("Body is required");
-    const state = REVIEW_STATES[event] ?? "PENDING";
-    return { json: reviewJson(call.world.review(pull, { author, state, body, commit })) };
-  },
-
-  "pulls/dismiss-review": (call) => {
-    requireWrite(call, "pull_requests");
-    const pull = pullOf(call);
-    const review = found(pull.reviews.find(({ id }) => id === Number(call.parameters.review_id)));
-    if (review.state !== "APPROVED" && review.state !== "CHANGES_REQUESTED") {
-      throw unprocessable(`Can not dismiss a ${review.state.toLowerCase()} pull request review`);
-    }
-    review.state = "DISMISSED";
-    call.world.touch(pull);
-    return { json: reviewJson(review) };
   },
 
   "pulls/merge": (call) => {

@@ -7,6 +7,7 @@ import { issueRoutes } from "./issues.ts";
 import { itemRoutes } from "./items.ts";
 import { Operation } from "./operations.ts";
 import { pullRoutes } from "./pulls.ts";
+import { reviewRoutes } from "./reviews.ts";
 import { type Call, Refusal, type Reply } from "./route.ts";
 
 const ROUTES = {
@@ -15,6 +16,7 @@ const ROUTES = {
   ...issueRoutes,
   ...itemRoutes,
   ...pullRoutes,
+  ...reviewRoutes,
   ...checkRoutes,
 };
 

@@ -1,0 +1,88 @@
+import { describe, expect, test } from "vitest";
+import type { SetUp } from "./set-up.ts";
+
+const SETTLED = "Fixed. <!-- reeve:settled -->";
+
+/** Forty numbered lines, of which those given are changed. */
+export const linesWith = (...changed: number[]) =>
+  Array.from(
+    { length: 40 },
+    (_, index) => `${changed.includes(index + 1) ? "new" : "old"} ${index + 1}\n`,
+  ).join("");
+
+export const on = (line: number, endLine = line, path = "a.txt") => ({
+  path,
+  line,
+  endLine,
+  body: `About ${path}:${line}-${endLine}`,
+});
+
+export function describeThreads(setUp: SetUp): void {
+  /** Its hunks are the lines 2 to 8 and 27 to 33. */
+  async function twoHunks() {
+    const { repo, forge } = await setUp({ "a.txt": linesWith(), "untouched.txt": "one\n" });
+    const pull = await repo.openPull({ files: { "a.txt": linesWith(5, 30) } });
+    const { head: commit } = await pull.view();
+    const open = (...comments: ReturnType<typeof on>[]) =>
+      forge.threads.open(pull.number, { commit, body: "Findings.", comments });
+    return { repo, forge, pull, commit, open, look: () => forge.pulls.snapshot(pull.number) };
+  }
+
+  describe("threads", () => {
+    test("bad anchors sink neither the good ones nor an earlier approval", async () => {
+      const { repo, forge, pull, commit, open, look } = await twoHunks();
+      await repo.protect("develop", { approvals: 1 });
+      await forge.pulls.review(pull.number, { commit, stance: "approve", body: "Fine." });
+      const bad = [
+        on(0),
+        on(9),
+        on(5, 30),
+        on(6, 4),
+        on(99),
+        on(1, 1, "untouched.txt"),
+        on(1, 1, "absent.txt"),
+      ];
+
+      expect(await open(...bad)).toMatchObject({ done: false });
+      expect(await open(on(2), ...bad, on(4, 8), on(30))).toEqual({ done: true });
+
+      expect(await pull.view()).toMatchObject({
+        reeveReviews: 1,
+        reeveApprovals: 1,
+        threads: [on(2), on(4, 8), on(30)].map(({ path, endLine, body }) => ({
+          path,
+          line: endLine,
+          body,
+          isSettled: false,
+        })),
+      });
+      expect(await look()).toMatchObject({
+        reviewDecision: "approved",
+        reviews: [{ state: "approved" }, { state: "commented", body: "Findings.", commit }],
+      });
+    });
+
+    test("a thread takes replies, outlives a rebase and is settled, but only if it is Reeve's", async () => {
+      const { repo, forge, pull, open, look } = await twoHunks();
+      await open(on(5), on(30));
+      await pull.replyInThread(1, "That is meant.", "writer");
+      await pull.startThread({ path: "a.txt", line: 6, body: "Why?" });
+      await repo.commit("develop", { "untouched.txt": "two\n" });
+      const head = await pull.rebase({ "a.txt": linesWith(30) });
+
+      const { threads, pull: rebased } = await look();
+      expect(rebased.head).toBe(head);
+      expect((await forge.pulls.change(rebased)).diff.files).toMatchObject([{ path: "a.txt" }]);
+      expect(threads).toMatchObject([
+        { outdated: true, comments: [{ author: forge.self, editedAt: null }] },
+        { outdated: false, comments: [{}, { body: "That is meant.", author: { login: "writer" } }] },
+        { outdated: false },
+      ]);
+      expect(await forge.threads.settle(threads[0], SETTLED)).toEqual({ done: true });
+      expect(await forge.threads.settle(threads[0], SETTLED)).toEqual({ done: true });
+      expect(await forge.threads.settle(threads[2], SETTLED)).toMatchObject({ done: false });
+      expect((await pull.view()).threads.map(({ isSettled }) => isSettled)).toEqual([true, false]);
+      expect((await look()).threads[2]).toMatchObject({ resolved: false, comments: [{ body: "Why?" }] });
+    });
+  });
+}

@@ -1,0 +1,91 @@
+import { differences, patchOf } from "../diffs.ts";
+import type { Commit } from "../git.ts";
+import type { Pull, Review } from "../state.ts";
+import { found, paged, pullOf, Refusal, type Routes, requireWrite, userJson } from "./route.ts";
+
+const REVIEW_STATES: Record<string, Review["state"]> = {
+  APPROVE: "APPROVED",
+  REQUEST_CHANGES: "CHANGES_REQUESTED",
+  COMMENT: "COMMENTED",
+};
+
+const unprocessable = (why: string) => new Refusal(422, "Unprocessable Entity", { errors: [why] });
+
+const reviewJson = ({ id, author, state, body, commit }: Review) => ({
+  id,
+  state,
+  body,
+  user: userJson(author),
+  commit_id: commit,
+});
+
+type Anchor = { path: string; line: number; start_line?: number };
+
+/** Like GitHub, it refuses the whole review and does not say for which comment. */
+function checkAnchor(pull: Pull, commit: Commit, { path, line, start_line: start }: Anchor): void {
+  const difference = differences(pull.baseCommit, commit).find((one) => one.path === path);
+  if (!difference) throw unprocessable("Path could not be resolved");
+  const hunks = [...patchOf(difference).matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))? @@/gm)];
+  const hunkOf = (wanted: number) =>
+    hunks.find(([, first, count = 1]) => wanted >= Number(first) && wanted < Number(first) + Number(count));
+  if (!hunkOf(line)) throw unprocessable("Line could not be resolved");
+  if (start === undefined) return;
+  if (start >= line) throw unprocessable("Start line must precede the end line");
+  if (hunkOf(start) !== hunkOf(line))
+    throw unprocessable("Start line must be part of the same hunk as the line");
+}
+
+export const reviewRoutes: Routes = {
+  "pulls/list-reviews": (call) => {
+    const isVisible = ({ state, author }: Review) => state !== "PENDING" || author === call.caller.user;
+    return paged(call, pullOf(call).reviews.filter(isVisible).map(reviewJson));
+  },
+
+  "pulls/create-review": (call) => {
+    const { world } = call;
+    const pull = pullOf(call);
+    const author = call.caller.user;
+    const { event, body = "", commit_id: sha = pull.head.sha, comments = [] } = call.body;
+    if (author === pull.author && event === "APPROVE")
+      throw unprocessable("Can not approve your own pull request");
+    if (author === pull.author && event === "REQUEST_CHANGES") {
+      throw unprocessable("Can not request changes on your own pull request");
+    }
+    if (pull.reviews.some((review) => review.author === author && review.state === "PENDING")) {
+      throw unprocessable("User can only have one pending review per pull request");
+    }
+    const commit = world.git.commits.get(sha);
+    if (!commit) throw unprocessable("The commitOID is not part of the pull request");
+    if (!body && event && event !== "APPROVE") throw unprocessable("Body is required");
+    for (const comment of comments) checkAnchor(pull, commit, comment);
+
+    const review = world.review(pull, {
+      author,
+      state: REVIEW_STATES[event] ?? "PENDING",
+      body,
+      commit: sha,
+    });
+    for (const comment of comments) world.addThread(pull, author, commit, comment);
+    return { json: reviewJson(review) };
+  },
+
+  "pulls/delete-pending-review": (call) => {
+    const pull = pullOf(call);
+    const review = found(pull.reviews.find(({ id }) => id === Number(call.parameters.review_id)));
+    if (review.state !== "PENDING") throw unprocessable("Can not delete a non-pending pull request review");
+    pull.reviews = pull.reviews.filter((other) => other !== review);
+    return { json: reviewJson(review) };
+  },
+
+  "pulls/dismiss-review": (call) => {
+    requireWrite(call, "pull_requests");
+    const pull = pullOf(call);
+    const review = found(pull.reviews.find(({ id }) => id === Number(call.parameters.review_id)));
+    if (review.state !== "APPROVED" && review.state !== "CHANGES_REQUESTED") {
+      throw unprocessable(`Can not dismiss a ${review.state.toLowerCase()} pull request review`);
+    }
+    review.state = "DISMISSED";
+    call.world.touch(pull);
+    return { json: reviewJson(review) };
+  },
+};

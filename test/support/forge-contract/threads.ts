@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { Actor } from "../stage.ts";
 import type { SetUp } from "./set-up.ts";
 
 const SETTLED = "Fixed. <!-- reeve:settled -->";
@@ -19,9 +20,9 @@ export const on = (line: number, endLine = line, path = "a.txt") => ({
 
 export function describeThreads(setUp: SetUp): void {
   /** Its hunks are the lines 2 to 8 and 27 to 33. */
-  async function twoHunks() {
+  async function twoHunks(by: Actor = "writer") {
     const { repo, forge } = await setUp({ "a.txt": linesWith(), "untouched.txt": "one\n" });
-    const pull = await repo.openPull({ files: { "a.txt": linesWith(5, 30) } });
+    const pull = await repo.openPull({ files: { "a.txt": linesWith(5, 30) }, by });
     const { head: commit } = await pull.view();
     const open = (...comments: ReturnType<typeof on>[]) =>
       forge.threads.open(pull.number, { commit, body: "Findings.", comments });
@@ -63,7 +64,7 @@ export function describeThreads(setUp: SetUp): void {
     });
 
     test("a thread takes replies, outlives a rebase and is settled, but only if it is Reeve's", async () => {
-      const { repo, forge, pull, open, look } = await twoHunks();
+      const { repo, forge, pull, open, look } = await twoHunks("stranger");
       await open(on(5), on(30));
       await pull.replyInThread(1, "That is meant.", "writer");
       await pull.startThread({ path: "a.txt", line: 6, body: "Why?" });

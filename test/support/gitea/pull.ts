@@ -2,12 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FileEdits, PullView, StagedPull } from "../stage.ts";
 import type { Api } from "./api.ts";
 import type { Branch, Repo, Scene } from "./repository.ts";
+import { reeveThreads } from "./threads.ts";
 import { submitForm } from "./web.ts";
 
 const DRAFT = "WIP: ";
 const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
 
-type Source = { repo: Repo; branch: Branch; push(files: FileEdits): Promise<string> };
+type Source = {
+  repo: Repo;
+  branch: Branch;
+  push(files: FileEdits): Promise<string>;
+  rebase(onto: string, files: FileEdits): Promise<string>;
+};
 type Words = { base: string; title?: string; body?: string; draft?: boolean };
 
 export async function openPull(scene: Scene, source: Source, words: Words): Promise<StagedPull> {
@@ -34,6 +40,11 @@ export async function openPull(scene: Scene, source: Source, words: Words): Prom
     url: opened.html_url,
     async push(files) {
       const commit = await source.push(files);
+      await settle();
+      return commit;
+    },
+    async rebase(files) {
+      const commit = await source.rebase((await current()).base.ref, files);
       await settle();
       return commit;
     },
@@ -65,6 +76,21 @@ export async function openPull(scene: Scene, source: Source, words: Words): Prom
         resolve: () =>
           submitForm(scene.url, "maintainer", `/${repo.full_name}/issues/resolve_conversation`, form),
       };
+    },
+    async replyInThread(index, content, by = "maintainer") {
+      const reviews = await cast.maintainer.list(`${pull}/reviews`);
+      const first = (await reeveThreads(cast.maintainer, pull, reviews))[index];
+      if (!first) throw new Error(`Reeve has no thread ${index} on #${opened.number}`);
+      const page = `/${repo.full_name}/pulls/${opened.number}/files/reviews/comments`;
+      await submitForm(scene.url, by === "reeve" ? "reeve-bot" : by, page, {
+        origin: "timeline",
+        reply: String(first.pull_request_review_id),
+        path: first.path,
+        side: "proposed",
+        line: String(first.position),
+        content,
+        single_review: "true",
+      });
     },
     async setCheck(context, state) {
       await cast.maintainer.call("POST", `${root}/statuses/${(await current()).head.sha}`, {
@@ -99,6 +125,7 @@ async function viewPull(api: Api, root: string, number: number): Promise<PullVie
   const verdict = statuses
     .toSorted((one, other) => other.id - one.id)
     .find((status) => status.context === "Agent Review Verdict");
+  const threads = await reeveThreads(api, `${root}/pulls/${number}`, reviews);
   return {
     state: pull.merged ? "merged" : pull.state,
     head: pull.head.sha,
@@ -107,5 +134,12 @@ async function viewPull(api: Api, root: string, number: number): Promise<PullVie
     verdict: verdict && { state: verdict.status, summary: verdict.description },
     reeveApprovals: reviews.filter((one) => byReeve(one) && one.state === "APPROVED" && !one.dismissed)
       .length,
+    reeveReviews: reviews.filter((one) => byReeve(one) && one.state === "COMMENT").length,
+    threads: threads.map(({ path, position, body, resolver }) => ({
+      path,
+      line: position || null,
+      body,
+      isSettled: Boolean(resolver) || body.includes("<!-- reeve:settled"),
+    })),
   };
 }

@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { openGitea } from "../../../src/forge/gitea/open.ts";
 import type { Actor, FileEdits, StagedRepository } from "../stage.ts";
 import type { Api } from "./api.ts";
+import { forcePush } from "./force-push.ts";
 import { labelIds, openIssue } from "./issue.ts";
 import { openPull } from "./pull.ts";
 import type { Settling } from "./settling.ts";
@@ -85,12 +87,27 @@ export async function stageRepository(
       const branch = { repo: by === "stranger" ? await forkAt(base) : repo, name: topic, by };
       await commitTo(scene, branch, edits, base);
       const push = (more: FileEdits) => commitTo(scene, branch, more);
-      return openPull(scene, { repo, branch, push }, { ...words, base });
+      const rebase = async (onto: string, all: FileEdits) => {
+        if (by === "stranger") await forkAt(onto);
+        return rewrite(scene, branch, all, onto);
+      };
+      return openPull(scene, { repo, branch, push, rebase }, { ...words, base });
     },
   };
 }
 
 const escaped = (path: string) => path.split("/").map(encodeURIComponent).join("/");
+
+/** Replaces the branch with one commit on top of `onto`. */
+async function rewrite(scene: Scene, branch: Branch, edits: FileEdits, onto: string): Promise<string> {
+  const { repo, name, by } = branch;
+  const scratch = `rewrite-${randomUUID()}`;
+  const commit = await commitTo(scene, { ...branch, name: scratch }, edits, onto);
+  const origin = scene.url.replace("//", `//${by}:${scene.cast[by].token}@`);
+  await forcePush(`${origin}/${repo.full_name}.git`, scratch, name);
+  await scene.settling.timelines(repo.id, name, commit);
+  return commit;
+}
 
 /** Makes the branch from `from` if that is another one. */
 async function commitTo(scene: Scene, branch: Branch, edits: FileEdits, from = branch.name): Promise<string> {

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { on } from "../support/forge-contract/threads.ts";
+import { useGitea } from "../support/gitea/use-gitea.ts";
+
+const aGitea = useGitea();
+
+test("a person's pending review on Reeve's token is left alone, and a failed one of Reeve's is not", async () => {
+  const { stage, repo, pull, forge, through } = await aGitea();
+  const { head: commit } = await pull.view();
+  const review = { commit, body: "Findings.", comments: [on(1)] };
+  const reviews = `/repos/${repo.slug}/pulls/${pull.number}/reviews`;
+  const { reeve } = stage.cast;
+  const startDraft = (body: string) =>
+    reeve.call("POST", reviews, {
+      event: "PENDING",
+      body: "Draft.",
+      comments: [{ path: "a.txt", new_position: 1, body }],
+    });
+
+  const draft = await startDraft("Half a thought");
+  const refused = { done: false, refusal: expect.stringContaining("pending review") };
+  expect(await forge.threads.open(pull.number, review)).toEqual(refused);
+  expect(await forge.pulls.review(pull.number, { commit, stance: "approve", body: "Fine." })).toEqual(
+    refused,
+  );
+  expect(await reeve.list(reviews)).toMatchObject([{ state: "PENDING", comments_count: 1 }]);
+  await reeve.call("DELETE", `${reviews}/${draft.id}`);
+
+  const failing = await through(async (request, response) => {
+    if (request.method !== "POST") return false;
+    await startDraft(on(1).body);
+    return response.writeHead(500).end();
+  });
+  await expect(failing.forge.threads.open(pull.number, review)).rejects.toMatchObject({ transient: true });
+  expect(await reeve.list(reviews)).toEqual([]);
+});
+
+test("a thread is resolved where the server can and edited otherwise, and only an edit counts as one", async () => {
+  const { pull, forge, look, through } = await aGitea(undefined, { "a.txt": "two\nthree\n" });
+  const { head: commit } = await pull.view();
+  const review = { commit, body: "Findings.", comments: [on(1), on(2)] };
+  await forge.threads.open(pull.number, review);
+  const [thread] = (await look()).threads;
+
+  const newer = await through(
+    (request, response) =>
+      request.url.endsWith(`/pulls/comments/${thread.id}/resolve`) && response.writeHead(204).end(),
+  );
+  expect(await newer.forge.threads.settle(thread, "Fixed.")).toEqual({ done: true });
+  expect((await look()).threads[0]).toEqual(thread);
+
+  // Gitea's only sign of an edit is a later second.
+  await sleep(1020);
+  expect(await forge.threads.settle(thread, "Fixed.")).toEqual({ done: true });
+  expect((await look()).threads[0].comments).toMatchObject([
+    { body: "Fixed.", editedAt: expect.any(String) },
+  ]);
+
+  await pull.push({ "a.txt": "two\nfour\n" });
+  expect((await look()).threads[1]).toMatchObject({ outdated: true, comments: [{ editedAt: null }] });
+  expect(await forge.threads.open(pull.number, review)).toMatchObject({ done: false });
+});

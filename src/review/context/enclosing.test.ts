@@ -68,6 +68,13 @@ test.each([
   expect(await shown(aChange({ [path]: sides }))).toEqual(expected);
 });
 
+test("a file that breaks the parser gets plain lines, and spoils no other", async () => {
+  const nested = [...plain, "a=>".repeat(100_000)];
+  expect(await shown(aChange({ "A.java": edit(nested) }))).toEqual([[21, 41]]);
+  const sound = ["class B { void f() {", ...steps(30), "OLD();", "} }"];
+  expect(await shown(aChange({ "B.java": edit(sound) }))).toEqual([[1, 33]]);
+});
+
 test("two hunks of one function become one", async () => {
   const before = textOf(["function f() {", "OLD();", ...steps(40), "OLD();", "}"]);
   const change = aChange({ "a.js": [before, before.replaceAll("OLD", "NEW")] });

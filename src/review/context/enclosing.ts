@@ -2,7 +2,7 @@ import type { Change, ReadFile } from "../../domain/change.ts";
 import type { FileChange } from "../../domain/diff.ts";
 import { isLockfile } from "../../domain/file-kinds.ts";
 import { decodeText } from "../../text/decode.ts";
-import { type FunctionSpan, functionsIn } from "./functions.ts";
+import { type FindFunctions, type FunctionSpan, functionFinder } from "./functions.ts";
 import { sparingReader } from "./reader.ts";
 import { changedPlaces, hunksShowing, type LineRange, wholeDiff } from "./widen.ts";
 
@@ -19,8 +19,11 @@ const PLAIN_WINDOW = 10;
  */
 export async function withEnclosingContext(change: Change): Promise<Change> {
   const read = sparingReader(change.readAfter);
+  const functionsIn = functionFinder();
   const files: FileChange[] = [];
-  for (const file of change.diff.files) files.push(hasSurroundings(file) ? await widened(file, read) : file);
+  for (const file of change.diff.files) {
+    files.push(hasSurroundings(file) ? await widened(file, read, functionsIn) : file);
+  }
   return { ...change, diff: { ...change.diff, files } };
 }
 
@@ -29,7 +32,7 @@ function hasSurroundings({ path, status, kind, hunks, withheld }: FileChange): b
   return !isShownWhole && kind === "text" && hunks.length > 0 && withheld === undefined && !isLockfile(path);
 }
 
-async function widened(file: FileChange, read: ReadFile): Promise<FileChange> {
+async function widened(file: FileChange, read: ReadFile, functionsIn: FindFunctions): Promise<FileChange> {
   const bytes = await read(file.path);
   if (!bytes || bytes.length > LARGEST_FILE) return file;
   const text = decodeText(bytes);

@@ -297,3 +297,43 @@ test.each([
   expect(report.comments.human.total).toBe(1 - own);
   expect(summary(report).filter((line) => line.includes("ci-comment"))).toEqual(ci("reeve[bot]"));
 });
+
+const HOLD = ["kim", "/reeve hold"];
+
+test.each([
+  ["stands", [HOLD, ["kim", CHAT]], human("kim")],
+  ["ends with its writer's unhold", [HOLD, ["kim", "/reeve unhold"]], []],
+  ["ends with its writer's approval", [HOLD, ["kim", "", APPROVES]], []],
+  ["ends with a maintainer's unhold", [HOLD, ["lee", "/reeve unhold"]], []],
+  ["outlives a stranger's unhold", [HOLD, ["author", "/reeve unhold"]], human("kim")],
+  ["outlives a quoted unhold", [HOLD, ["lee", "> /reeve unhold"]], human("kim")],
+  ["outlives an earlier unhold", [["lee", "/reeve unhold"], HOLD], human("kim")],
+  [
+    "leaves its reasons",
+    [
+      ["kim", `/reeve hold\n\n${BLOCKS}`],
+      ["lee", "/reeve unhold"],
+    ],
+    human("kim"),
+  ],
+])("`/reeve hold` %s", (_name, said, expected) => {
+  expect(summary(reportOn(aSnapshot(said), { insiders: new Set(["lee"]) }))).toEqual(expected);
+});
+
+const FINDING = `${marker("finding 1a2b3c4d")}\n${BLOCKS}`;
+const found = ["reeve[bot]", FINDING];
+
+test.each([
+  ["alone", [found], []],
+  ["with the author's answer", [found, ["author", "The old query was broken too."]], []],
+  ["with a command", [found, ["kim", "/reeve dismiss 1a2b3c4d this is wrong"]], []],
+  ["with an objection", [found, ["kim", "Please fix this."]], ["P1 thread kim"]],
+  ["with a withdrawn objection", [found, ["kim", "Please fix this."], ["kim", "LGTM"]], []],
+  ["forged by someone else", [["kim", FINDING]], ["P1 thread kim"]],
+])("the thread of a finding, %s", (_name, said, expected) => {
+  const own = [
+    ["reeve[bot]", reeveComment("approve")],
+    ["reeve[bot]", `${marker("findings")}\n${BLOCKS}`, { state: "commented" }],
+  ];
+  expect(summary(reportOn(aSnapshot(own, { threads: [aThread(said)] })))).toEqual(expected);
+});

@@ -1,8 +1,10 @@
 import { type Account, isSameAccount } from "../domain/account.ts";
-import { isOwn } from "../domain/own.ts";
+import type { Comment } from "../domain/comment.ts";
+import { isOwn, topicOf } from "../domain/own.ts";
 import type { StateReading } from "../domain/pull-state.ts";
 import { stancesOf } from "../domain/stances.ts";
 import type { Policy } from "../policy/schema.ts";
+import { withoutLiftedHolds } from "./holds.ts";
 import { ownBlocker, readOwnReview } from "./own-review.ts";
 import {
   bySpeaker,
@@ -16,7 +18,7 @@ import {
 } from "./remarks.ts";
 import type { CommentAnalysis, Obstacle, Quote } from "./report.ts";
 import { isListed, loginOf, trackOf } from "./speakers.ts";
-import { openThreads, threadBlocker } from "./threads.ts";
+import { objectionsIn, openThreads, threadBlocker } from "./threads.ts";
 import { lastWord, standingConcerns } from "./tracks.ts";
 
 export type Weighing = {
@@ -34,19 +36,20 @@ const SUBSTANTIAL_LENGTH = 50;
 export function weighComments(reading: StateReading, weighing: Weighing): Weighed {
   const { state } = reading;
   const { own, bots, people } = sortRemarks(reading, weighing);
-  const ownReviews = bySpeaker(own.filter((remark) => hasMarker(remark, "review")))
-    .flatMap((group) => group.slice(-1))
-    .map((remark) => readOwnReview(remark, state.pull.head));
+  const ownRemarks = bySpeaker(own.filter((remark) => hasMarker(remark, "review"))).flatMap((group) =>
+    group.slice(-1),
+  );
+  const ownReviews = ownRemarks.map((remark) => readOwnReview(remark, state.pull.head));
   const ci = ciTrack(bots, weighing);
-  const heard = people.map((remark) => hear(remark, "human", weighing.read));
-  const concerns = standingConcerns(heard, state.pull.author ?? null);
+  const standing = withoutLiftedHolds(people, ({ id }) => reading.insiders.has(id));
+  const concerns = standingConcerns(standing, state.pull.author ?? null, weighing.read);
   const requests = changeRequests(reading, weighing);
   // A request for changes stands or falls with its reviewer's stance, whatever was said since.
   const counted = [...ci.words.map(({ word }) => word), ...concerns].filter((one) => !isRequest(one));
   const objections = [...requests.flatMap(({ said }) => said), ...counted].filter(
     (one) => isBlocking(one) && trackIn(reading, weighing, one.author) === "human",
   );
-  const latest = heard.findLast((one) => isSubstantial(one) || (isBlocking(one) && one.body.trim() !== ""));
+  const latest = latestSubstantial(standing, weighing.read);
 
   return {
     analysis: {
@@ -60,7 +63,7 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
       ...requests.map(({ blocker }) => blocker),
       ...ownReviews.flatMap((review) => ownBlocker(review) ?? []),
       ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),
-      ...threadBlockers(reading, weighing),
+      ...threadBlockers(reading, weighing, ownRemarks),
     ],
     unsure: counted.filter((one) => one.reading.verdict === "unsure"),
   };
@@ -82,15 +85,20 @@ export function quoteOf(heard: Heard): Quote {
 const isBlocking = ({ reading }: Heard) => reading.verdict === "blocking";
 const isRequest = ({ stance }: Remark) => stance === "changes-requested";
 
-function isSubstantial({ body, reading }: Heard): boolean {
-  return !reading.isNotice && body.trim().length > SUBSTANTIAL_LENGTH;
+function latestSubstantial(remarks: Remark[], read: Reader): Heard | undefined {
+  for (const remark of remarks.toReversed()) {
+    const heard = hear(remark, "human", read);
+    const { length } = remark.body.trim();
+    if (!heard.reading.isNotice && length > (isBlocking(heard) ? 0 : SUBSTANTIAL_LENGTH)) return heard;
+  }
+  return undefined;
 }
 
 function trackIn({ source }: StateReading, { policy }: Weighing, author: Account | null) {
   return trackOf(author, policy, source === "forge");
 }
 
-function hasMarker(remark: Remark, topic?: string): boolean {
+function hasMarker(remark: Pick<Remark, "author" | "body">, topic?: string): boolean {
   return remark.author !== null && isOwn(remark, { self: remark.author, appId: undefined }, topic);
 }
 
@@ -172,9 +180,16 @@ function commentBlocker(heard: Heard, reading: StateReading, weighing: Weighing)
   return { ...common, kind: "human-comment", cure };
 }
 
-function threadBlockers(reading: StateReading, weighing: Weighing): Obstacle[] {
-  return openThreads(reading.state.threads ?? []).flatMap((thread) => {
-    const [first] = thread.comments;
+/** A finding of Reeve's is listed with its review, so its thread blocks only through someone else's objection. */
+function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: Remark[]): Obstacle[] {
+  const { threads = [], pull } = reading.state;
+  const isReeves = (comment: Comment) =>
+    hasMarker(comment) && ownReviews.some(({ author }) => isSameAccount(author, comment.author));
+  return openThreads(threads).flatMap((thread) => {
+    const [opening] = thread.comments;
+    const isFinding = opening && isReeves(opening) && topicOf(opening.body)?.startsWith("finding ");
+    const others = thread.comments.filter((comment) => !isReeves(comment));
+    const first = isFinding ? objectionsIn(others, pull.author ?? null, weighing.read)[0] : opening;
     if (!first) return [];
     const blocker = threadBlocker(thread, first, trackIn(reading, weighing, first.author), weighing.read);
     return [{ ...blocker, move: "author" }];

@@ -185,3 +185,33 @@ test("the readings used last are remembered, and no more", () => {
   for (const body of "abacab") read(body, { login: "writer", track: "human" });
   expect(inner.mock.calls.map(([body]) => body)).toEqual([..."abcb"]);
 });
+
+test.each([
+  ["/reeve hold", []],
+  ["/reeve hold this breaks the export", []],
+  ["/reeve ask why is this wrong?", []],
+  ["/reeve dismiss 1a2b3c4d not a bug. It would fail otherwise.", []],
+  ["/reeve hold\nthis breaks the export", ["writer"]],
+  ["- /reeve hold", ["writer"]],
+  ["**/reeve hold**", ["writer"]],
+])("a command is no objection, but what Reeve would not obey is: %j", (body, expected) => {
+  expect(sources(aSnapshot([["writer", body]]))).toEqual(expected);
+});
+
+test("a hold in a review's body, where no command is obeyed, holds", () => {
+  expect(sources(aSnapshot([["writer", "/reeve hold", { state: "commented" }]]))).toEqual(["writer"]);
+});
+
+test.each([
+  ["writer", "/reeve dismiss 1a2b3c4d wrong", []],
+  ["writer", "Do not merge until this is fixed.", ["writer"]],
+  ["stranger", "Do not merge until this is fixed.", []],
+])("in Reeve's own thread, %s says %s", (login, body, expected) => {
+  const threads = [
+    aThread([
+      ["reeve", `${marker("finding 1a2b3c4d")}\n${BLOCKS}`],
+      [login, body],
+    ]),
+  ];
+  expect(sources(aSnapshot([], { threads }))).toEqual(expected);
+});

@@ -4,6 +4,7 @@ import type { Comment } from "../domain/comment.ts";
 import { type Identity, isOwn } from "../domain/own.ts";
 import type { PullSnapshot, Thread } from "../domain/pull.ts";
 import type { Policy } from "../policy/schema.ts";
+import { withoutHold } from "./holds.ts";
 import { readComment } from "./reading/read.ts";
 import {
   bySpeaker,
@@ -17,7 +18,7 @@ import {
 } from "./remarks.ts";
 import { remembered } from "./remembered.ts";
 import { isListed, loginOf, type Track } from "./speakers.ts";
-import { openThreads, threadBlocker } from "./threads.ts";
+import { objectionsIn, openThreads, threadBlocker } from "./threads.ts";
 import { lastWord, standingConcerns } from "./tracks.ts";
 
 export type StrictFacts = {
@@ -63,18 +64,21 @@ export function accountsToVet(snapshot: PullSnapshot, identity: Identity): Accou
   return [...new Map(accounts.map((account) => [account.id, account])).values()];
 }
 
+/** A `/reeve hold` is left out, as the loop keeps and lifts those itself. */
 function othersRemarks({ comments, reviews }: PullSnapshot, identity: Identity): Remark[] {
-  return remarksOf(comments, reviews).filter(
+  return remarksOf(comments.map(withoutHold), reviews).filter(
     (remark) => remark.stance !== "changes-requested" && !isOwn(remark, identity),
   );
 }
 
-function othersThreads({ threads }: PullSnapshot, identity: Identity): Thread[] {
-  const others = threads.filter(({ comments: [first] }) => !(first && isOwn(first, identity)));
-  return openThreads(others).map((thread) => ({
-    ...thread,
-    comments: thread.comments.filter((comment) => !isOwn(comment, identity)),
-  }));
+function othersThreads({ threads, pull }: PullSnapshot, identity: Identity): Thread[] {
+  const own = new Set(
+    threads.filter(({ comments: [first] }) => first && isOwn(first, identity)).map(({ id }) => id),
+  );
+  return openThreads(threads).map((thread) => {
+    const others = thread.comments.filter((comment) => !isOwn(comment, identity));
+    return { ...thread, comments: own.has(thread.id) ? objectionsIn(others, pull.author, read) : others };
+  });
 }
 
 /** By the exact login: anyone can register the name that an App has without its `[bot]`. */
@@ -95,10 +99,7 @@ function isOverridden({ at }: Remark, { overriddenAt }: StrictFacts): boolean {
 }
 
 function concernsOf(remarks: Remark[], { pull }: PullSnapshot): Heard[] {
-  return standingConcerns(
-    remarks.map((remark) => hear(remark, "human", read)),
-    pull.author,
-  );
+  return standingConcerns(remarks, pull.author, read);
 }
 
 function botBlocker(own: Remark[], facts: StrictFacts): Blocker | undefined {

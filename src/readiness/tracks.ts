@@ -15,17 +15,19 @@ export function lastWord(
 }
 
 /**
- * People's blocking and unsure remarks that their writers have not since taken back. The pull request's
- * author describes problems in order to fix them, so from the author only a plain hold counts.
+ * People's blocking and unsure remarks that their writers have not since taken back; the rest are never read.
+ * The pull request's author describes problems in order to fix them, so from the author only a plain hold counts.
  */
-export function standingConcerns(remarks: Heard[], pullAuthor: Account | null): Heard[] {
+export function standingConcerns(remarks: Remark[], pullAuthor: Account | null, read: Reader): Heard[] {
   return bySpeaker(remarks).flatMap((own) => {
     const standing: Heard[] = [];
     let releasedAt = Number.NEGATIVE_INFINITY;
-    for (const heard of own.toReversed()) {
+    for (const remark of own.toReversed()) {
+      if (timeOf(remark.at) <= releasedAt) break;
+      const heard = hear(remark, "human", read);
       const { verdict, isHold, isRelease } = heard.reading;
-      const isConcern = isHold || (verdict !== "clear" && !isSameAccount(heard.author, pullAuthor));
-      if (isConcern && timeOf(heard.at) > releasedAt) standing.push(isHold ? asBlocking(heard) : heard);
+      if (isHold) standing.push(asBlocking(heard));
+      else if (verdict !== "clear" && !isSameAccount(heard.author, pullAuthor)) standing.push(heard);
       // Mending a typo in an old approval takes back nothing that was said since.
       if (isRelease) releasedAt = Math.max(releasedAt, timeOf(heard.writtenAt));
     }

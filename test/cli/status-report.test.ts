@@ -86,6 +86,16 @@ test.each([
     "",
     `the last word from ${CI} was blocking`,
   ],
+  [
+    "two bots that both block",
+    [
+      [CI, finds("A")],
+      ["codecov", `Critical issue: ${ISSUES.B}`],
+    ],
+    "B",
+    "",
+    `the last word from ${CI} was blocking`,
+  ],
   ["no CI comment", [["kim", finds("D")]], "", "D", "No CI review comments found"],
   ["no human comment", [[CI, finds("A")]], "A", "", "No human review comments"],
   ["no keyword", [[CI, "The bundle is 12 kB."]], "", "", "No outstanding CI issues"],

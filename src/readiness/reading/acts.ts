@@ -2,10 +2,12 @@ import { affirms, asserts, believes } from "./wording/assertion.ts";
 import {
   ABOUT_CODE,
   BACKGROUND,
+  CONSEQUENCE,
   DEFECT,
   DOUBT,
   FAILURE,
   GRAVE,
+  HISTORY,
   SEVERITY_TAG,
   WORRY,
 } from "./wording/faults.ts";
@@ -18,8 +20,10 @@ import {
   EXCUSE,
   HOLD,
   OPTIONAL,
+  OWED,
   PROVISO,
   REJECTION,
+  SUPPORT,
   WAIVER,
   WITHDRAWAL,
 } from "./wording/stances.ts";
@@ -46,16 +50,22 @@ export type Act =
   /** Says that a failure is not this change's. */
   | "excuse"
   | "optional"
-  | "progress";
+  /** Backs the change, short of approving it. */
+  | "support"
+  | "progress"
+  /** Is said to Reeve. */
+  | "command";
 
 const TURN = /[,;]? (?:but|however,?) |; /;
-const COMMAND = /^\/reeve |^\/[a-z][\w-]*(?: \S+){0,2}$|^@(?:dependabot|coderabbitai|codex|cursor) \w+$/;
+const COMMAND = /^\/[a-z][\w-]*(?: \S+){0,2}$|^@(?:dependabot|coderabbitai|codex|cursor) \w+$/;
 const CROSS = /(?:^\W*×|[|:-] ?×)(?!.{0,30}(?:\b0 (?:error|fail)|: 0\b))|(?<!\b0 ?)×\W*$|\b[1-9]\d* ?×/;
 const NONE_FOUND = /^no [\w ,-]+ (?:found|detected|identified)\W*$/;
-const SIGN_OFF = /ack:? (?:§|[0-9a-f]{6,40}\b)|bors:? r[+=]/;
+const SIGN_OFF =
+  /ack:? (?:§|[0-9a-f]{6,40}\b)|bors\S* r[+=]|(?:ack|lgtm)\W+(?:i )?(?:have )?(?:tested|reviewed|verified|checked|ran|read)/;
 const HEDGE =
-  /\b(?:maybe|perhaps|might|i wonder|wondering|not sure|ideally|eventually|in theory|theoretically|someday|in general|i guess|alternatively)\b/;
+  /\b(?:maybe|perhaps|might|i wonder|wondering|not sure|ideally|eventually|in theory|theoretically|someday|in general|i guess|alternatively|fwiw|personally|in the (?:future|long run|past)|long.term)\b|^\W*(?:fyi|note|nb|aside|btw|side note)\b/;
 const LEADING_IF = /^\W*(?:if|once|when|in case|should you)\b/;
+const TO_OTHERS = /\b(?:for|to) (?:other |fellow )?(?:reviewers|testers|anyone|those)\b/;
 const SETTLED =
   /^\W*÷|÷\W*$|^\W*(?:fixed|resolved|addressed|done)\b ?[:\])-]|[([:-] ?(?:÷ )?(?:now )?(?:fixed|resolved|addressed|done)(?: in \w+)?\W*$/;
 
@@ -108,12 +118,14 @@ function approvingActs(said: string): Act[] {
     const isDemanded =
       /\b(?:once|after|when|fixed|addressed)\b/.test(said) && !/consider|ignor|optional/.test(said);
     if (isSoft && !isDemanded) return ["waiver"];
-    return /^(?:let me know|ping me|tell me)/.test(said) ? [] : ["condition"];
+    if (/^(?:let me know|ping me|tell me)/.test(said)) return [];
+    return has(OWED, said) ? ["condition"] : ["worry"];
   }
   if (isSoft) return ["approval"];
+  if (LEADING_IF.test(said)) return ["worry"];
   const [, turned] = sidesOf(said);
   const act = plainAct(turned || said.slice(said.search(/,| - |:|$/)).replace(/^\W+/, ""));
-  if (act && !["doubt", "worry", "progress", "condition"].includes(act))
+  if (act && !["doubt", "worry", "progress", "support", "condition"].includes(act))
     return turned ? ["condition"] : ["approval", act];
   if (act === "worry" || /\b(?:but|however)\b/.test(said)) return ["worry"];
   return said.endsWith("?") || /\b(?:will fix|will do|so far|at (?:a|first) glance)\b/.test(said)
@@ -128,12 +140,22 @@ function plainAct(said: string): Act | undefined {
   }
   if (asserts(SEVERITY_TAG, said)) return "graded";
   if (has(OPTIONAL, said)) return "optional";
-  if (affirms(FIRM_REQUEST, said)) return LEADING_IF.test(said) ? "doubt" : "firm-request";
+  if (affirms(FIRM_REQUEST, said))
+    return LEADING_IF.test(said) || TO_OTHERS.test(said) ? "doubt" : "firm-request";
   if (affirms(EXCUSE, said)) return "excuse";
   if (has(PROGRESS, said) && !/\b(?:still|and (?:now|it|the))\b/.test(said)) return "progress";
   const fault = faultIn(said);
   if ((fault === "defect" || fault === "request") && HEDGE.test(said)) return "doubt";
-  return fault ?? misgivingIn(said);
+  if (fault === "request" && LEADING_IF.test(said) && !/\b(?:you|please)\b/.test(said)) return "doubt";
+  if (fault && fault !== "request" && isHistory(said)) return "doubt";
+  return fault ?? (believes(SUPPORT, said) ? "support" : misgivingIn(said));
+}
+
+function isHistory(said: string): boolean {
+  return (
+    !/\b(?:still|now|(?:with|after|by) (?:this|your|the (?:patch|change|pr)))\b/.test(said) &&
+    has(HISTORY, said)
+  );
 }
 
 function faultIn(said: string): Act | undefined {
@@ -146,6 +168,6 @@ function faultIn(said: string): Act | undefined {
 function misgivingIn(said: string): Act | undefined {
   if (affirms(WORRY, said)) return "worry";
   if (NONE_FOUND.test(said)) return undefined;
-  if (asserts(DOUBT, said)) return "doubt";
+  if (asserts(DOUBT, said) || asserts(CONSEQUENCE, said)) return "doubt";
   return has(ABOUT_CODE, said) && !has(CHATTER, said) ? "doubt" : undefined;
 }

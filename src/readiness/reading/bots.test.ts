@@ -1,5 +1,6 @@
 // These comments were written for the tests in each bot's format, and their labels are model-labelled.
 import { expect, test } from "vitest";
+import { FORMATS } from "./bots/known.ts";
 import { readComment } from "./read.ts";
 
 function outcome(login, body) {
@@ -14,6 +15,14 @@ test.each([
   ["claude[bot]", "### Code review\n\nFound 1 issue:\n\n1. The cursor skips a row", "blocking"],
   ["claude[bot]", "Claude Code is working…\n\n- [ ] Look for security issues", "notice"],
   ["chatgpt-codex-connector", "**![P1 Badge](https://x.test/p1) Keep the lock**", "blocking"],
+  ["chatgpt-codex-connector", "**![P2 Badge](https://x.test/p2) Send the last page too**", "blocking"],
+  ["chatgpt-codex-connector", "**![P3 Badge](https://x.test/p3) Fix the wrong comment**", "clear"],
+  ["coderabbitai[bot]", "_⚠️ Potential issue_ | _🟡 Minor_\n\n**Name the language.**", "unsure"],
+  ["coderabbitai[bot]", "_⚠️ Potential issue_ | _🟡 Minor_\n\nThis will throw on an empty list.", "blocking"],
+  ["Copilot", "The index moves twice, so every other row is skipped.", "blocking"],
+  ["Copilot", "## Pull request overview\n\nAdds a cache.\n\nCritical issue: it only grows.", "blocking"],
+  ["openshift-ci", "Not all tests passed: the job `e2e` failed.", "blocking"],
+  ["codecov", "## [Codecov](https://x.test) Report\n\nBlocker: the upload is empty.", "blocking"],
   ["coderabbitai[bot]", "_⚠️ Potential issue_ | _🟠 Major_\n\n**Close the file.**", "blocking"],
   ["coderabbitai[bot]", "**Actionable comments posted: 0**", "clear"],
   ["coderabbitai[bot]", "## Walkthrough\n\nThe job now fails on a timeout.", "notice"],
@@ -45,6 +54,8 @@ test.each([
 test.each([
   ["All checks passed", "clear"],
   ["## Previous issues resolved\n\n**New blocking issue:**\n- The name is unescaped", "blocking"],
+  ["CI state `FAILURE`", "blocking"],
+  ["The title needs to be adjusted.", "blocking"],
   ["Type error in src/a.ts:4", "blocking"],
   ["No blocking issues.\n\nThe build failed.", "unsure"],
   ["Coverage: 87%", "clear"],
@@ -86,6 +97,12 @@ test.each([
   ["Review in progress", "notice"],
 ])("any bot: %s is %s", (body, expected) => {
   expect(outcome("github-actions[bot]", body)).toBe(expected);
+});
+
+test.each(FORMATS.flatMap(({ logins }) => logins))("the login %s does not outweigh plain words", (login) => {
+  for (const track of ["ci", "human"]) {
+    expect(readComment("Critical issue: memory leak in cache", { login, track }).verdict).toBe("blocking");
+  }
 });
 
 test("a person who pastes a bot's signature is still read as a person", () => {

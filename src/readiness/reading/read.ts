@@ -1,5 +1,4 @@
 import { clip } from "../../text/words.ts";
-import type { BotFormat } from "./bots/format.ts";
 import { applyFormat, formatOf, type Ruling } from "./bots/known.ts";
 import { MAX_LENGTH, outline } from "./markdown/outline.ts";
 import { problemsIn } from "./problems.ts";
@@ -13,6 +12,7 @@ import { has, normalise } from "./wording/phrases.ts";
 
 const MAX_WORDS = 200;
 const TOO_LONG = "The comment is too long or too deeply nested to read in full.";
+const ALARM = /^\W*(?:critical|blocking|blocker|must fix|do not merge)\b/i;
 
 type Judgement = Ruling & { remarks: Remark[] };
 
@@ -22,24 +22,40 @@ export function readComment(body: string, speaker: Speaker): Reading {
   const { passages: lines, isCut } = outline(body);
   const passages = withScopes(lines);
   const format = formatOf(source, speaker);
-  const judgement =
-    format || speaker.track === "ci" ? judgeBot(format, source, passages) : judgePerson(passages);
-  const reading = toReading(judgement, passages);
+  const ruling = format && applyFormat(format, source, passages);
+  const reading = toReading(judge(ruling, speaker, passages), passages);
   if (!isCut || reading.verdict !== "clear") return reading;
   return { ...reading, verdict: "unsure", words: TOO_LONG, isNotice: false, isRelease: false };
 }
 
+/** A format that is recognised decides, but prose may still settle its doubt or say not to merge. */
+function judge(ruling: Ruling | undefined, { track }: Speaker, passages: Scoped[]): Judgement {
+  const asProse = track === "ci" ? judgeBot : judgePerson;
+  if (!ruling) return asProse(passages);
+  const mayOverrule = ruling.outcome === "unsure" || (ruling.outcome === "clear" && passages.some(isAlarm));
+  const prose = mayOverrule ? asProse(passages.map(undescribed)) : undefined;
+  return prose?.outcome === "blocking" ? prose : { ...ruling, remarks: [] };
+}
+
+/** An alarm is no part of the summary that it stands in. */
+function undescribed(passage: Scoped): Scoped {
+  return passage.scope === "description" && isAlarm(passage) ? { ...passage, scope: "open" } : passage;
+}
+
+function isAlarm({ kind, text, fold }: Scoped): boolean {
+  return fold === 0 && kind !== "log" && kind !== "row" && ALARM.test(text);
+}
+
 function judgePerson(passages: Scoped[]): Judgement {
   const remarks = passages.flatMap(remarksIn);
-  const { verdict, grounds } = doubtingForeign(weighPerson(remarks), passages);
+  const length = passages.reduce((sum, { kind, text }) => sum + (kind === "prose" ? text.length : 0), 0);
+  const { verdict, grounds } = doubtingForeign(weighPerson(remarks, length), passages);
   const isCommand = passages.length > 0 && passages.every(({ text }) => /^\/[a-z]/.test(text));
   const isNotice = verdict === "clear" && isCommand && !remarks.some(({ act }) => act === "approval");
   return { outcome: isNotice ? "notice" : verdict, grounds, remarks };
 }
 
-function judgeBot(format: BotFormat | undefined, source: string, passages: Scoped[]): Judgement {
-  const ruling = format && applyFormat(format, source, passages);
-  if (ruling) return { ...ruling, remarks: [] };
+function judgeBot(passages: Scoped[]): Judgement {
   const remarks = passages.flatMap(remarksIn);
   if (isNotice(passages, remarks)) return { outcome: "notice", grounds: [], remarks };
   const { verdict, grounds } = doubtingForeign(weighBot(remarks), passages);

@@ -1,4 +1,5 @@
 import { type Act, actsOf, isTickedOff, stanceOf } from "./acts.ts";
+import { commandAct } from "./commands.ts";
 import type { Scoped } from "./sections.ts";
 import { LOGGED_ERROR } from "./wording/faults.ts";
 import { foreignStance } from "./wording/languages.ts";
@@ -14,7 +15,7 @@ const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.|^\d\.) (?=\S)|(?<=[
 const NOTHING =
   /^\W*(?:none|n\/a|nothing|no\b(?: [\w-]+){0,3} (?:issues?|blockers?|concerns?|problems?|bugs?|findings?|found|identified|detected|vulnerabilities|changes)|0\b|all\b.*\b(?:resolved|addressed|fixed|pass))|^\W*$/;
 /** Workflow reports put a step's outcome in backticks, in a heading or a table. */
-const STATUS_IN_CODE = /`(failure|failed)`$/;
+const STATUS_IN_CODE = /`(failure|failed|error)`(?=\W*$)/i;
 const STILL_OPEN = /\bstill\b|\bnot (?:yet |been )*(?:fixed|addressed|resolved)|\bunresolved/i;
 const NEW_SUBJECT = /^(?:also|but|however|more importantly|separately)\b/;
 const OUTRANKS_NITS = new Set<Act>(["hold", "rejection", "condition", "approval", "waiver"]);
@@ -22,6 +23,8 @@ const SPARES = new Set<Act>(["approval", "waiver", "optional"]);
 
 export function remarksIn(passage: Scoped): Remark[] {
   if (passage.kind === "suggestion" || passage.kind === "log") return codeRemarks(passage);
+  const command = commandAct(passage);
+  if (command) return [{ act: command, words: passage.text, passage }];
   const remarks = sentenceRemarks(passage);
   if (passage.scope === "settled") return passage.fold > 0 ? [] : remarks.filter(isPresentWord);
   return isGraded(passage, remarks) ? [{ act: "graded", words: passage.text, passage }, ...remarks] : remarks;
@@ -36,7 +39,7 @@ function sentenceRemarks(passage: Scoped): Remark[] {
   const remarks: Remark[] = [];
   let isNit = false;
   for (const [index, words] of sentencesOf(passage.text).entries()) {
-    const said = normalise(passage.kind === "prose" ? words : words.replace(STATUS_IN_CODE, ": $1"));
+    const said = normalise(isStatusLine(passage) ? words.replace(STATUS_IN_CODE, ": $1") : words);
     const acts = [foreignStance(words) ?? [], passage.isTitle ? (stanceOf(said) ?? []) : actsOf(said)].flat();
     // "Nit:" covers the rest of its paragraph, up to a change of subject.
     if (index === 0) isNit = acts[0] === "optional" && said.search(OPTIONAL) < 12;
@@ -50,6 +53,10 @@ function sentenceRemarks(passage: Scoped): Remark[] {
     }
   }
   return isOwnedUpTo(remarks) ? remarks.slice(-1) : remarks;
+}
+
+function isStatusLine({ kind, text }: Scoped): boolean {
+  return kind !== "prose" || /\b(?:state|status|result)\W+`/.test(text);
 }
 
 function inContext(act: Act, said: string, { kind, scope, titles }: Scoped): Act {

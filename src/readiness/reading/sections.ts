@@ -1,3 +1,4 @@
+import { commandName } from "./commands.ts";
 import type { Passage } from "./markdown/outline.ts";
 import { affirms } from "./wording/assertion.ts";
 import { has, normalise, phrases } from "./wording/phrases.ts";
@@ -60,6 +61,7 @@ export function withScopes(passages: Passage[]): Scoped[] {
 }
 
 function rankOf(passage: Passage, next: Passage | undefined): number | undefined {
+  if (commandName(passage.text)) return undefined;
   if (passage.kind === "heading") return passage.level;
   if (passage.kind === "label") return LABEL_RANK + passage.level * 2;
   const leadsList = next?.kind === "item" && next.level > passage.level && passage.text.length <= 40;

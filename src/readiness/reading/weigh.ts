@@ -1,6 +1,9 @@
 import type { Act } from "./acts.ts";
 import type { Reading } from "./reading.ts";
 import type { Remark } from "./remarks.ts";
+import { asserts } from "./wording/assertion.ts";
+import { CONSEQUENCE } from "./wording/faults.ts";
+import { normalise } from "./wording/phrases.ts";
 
 /** A verdict, and the remarks that led to it, weightiest first. */
 export type Weighing = { verdict: Reading["verdict"]; grounds: Remark[] };
@@ -13,6 +16,11 @@ const LENIENT: Act[] = ["approval", "waiver"];
 
 const TURNS_AGAINST =
   /^(?:but|however|unfortunately|that said|(?:just |only )?one (?:\w+ )?(?:thing|problem|issue))\b|\bthough\W*$/i;
+/** Aimed at the change or at its author, as opposed to said in passing. */
+const POINTED =
+  /\b(?:you|your|please|pls|but|however|still|now|again|let.s|this (?:pr|change|patch|branch|breaks|will|would))\b/i;
+/** Beyond this many characters, a comment is a discussion, in which one hard word proves little. */
+const DISCUSSION = 450;
 /** "The tests look good" praises one part; only words about merging speak for the whole. */
 const SPEAKS_FOR_WHOLE = /approv|merg|lgtm|ship|block|good to go/i;
 
@@ -39,7 +47,7 @@ function outsideDescriptions(remarks: Remark[]): Remark[] {
 }
 
 /** People object in ordinary words, so any request or reported fault counts unless they say otherwise. */
-export function weighPerson(all: Remark[]): Weighing {
+export function weighPerson(all: Remark[], length: number): Weighing {
   const remarks = withoutExcused(outsideDescriptions(all));
   const faults = those(remarks, FAULTS);
   if (any(remarks, DECISIVE) || (any(remarks, ["graded"]) && !any(remarks, ["waiver"]))) {
@@ -56,14 +64,22 @@ export function weighPerson(all: Remark[]): Weighing {
     const apart = those(remarks, ["doubt"]).filter(({ passage }) => !withNits.has(passage));
     return first(["unsure", [...those(remarks, ["worry"]), ...apart]], ["clear", nits]);
   }
+  const isInPassing = any(remarks, ["support", "progress"]) || (faults.length === 1 && length > DISCUSSION);
+  const isAfterNit = remarks[0]?.act === "optional";
+  const objects = faults.some(
+    (fault) =>
+      !isSoftened(fault, lastRemarks.get(fault.passage), isExcused) &&
+      (isPointed(fault) || !(isInPassing || (isAfterNit && fault.act === "request"))),
+  );
   return first(
-    [
-      "blocking",
-      faults.some((fault) => !isSoftened(fault, lastRemarks.get(fault.passage), isExcused)) ? faults : [],
-    ],
+    ["blocking", objects ? faults : []],
     ["unsure", [...faults, ...those(remarks, ["worry", "doubt"])]],
     ["clear", those(remarks, ["excuse", "progress"])],
   );
+}
+
+function isPointed({ act, words, passage }: Remark): boolean {
+  return act === "firm-request" || act === "failure" || passage.kind === "suggestion" || POINTED.test(words);
 }
 
 function withoutExcused(remarks: Remark[]): Remark[] {
@@ -124,17 +140,28 @@ function weighLenient(remarks: Remark[]): Weighing {
 
 /** Bots describe and advise at length, so only what they grade, fail or demand counts. */
 export function weighBot(all: Remark[]): Weighing {
-  const remarks = outsideDescriptions(all).filter(({ passage }) => passage.kind !== "log");
+  const spoken = outsideDescriptions(all);
+  const remarks = spoken.filter(({ passage }) => passage.kind !== "log");
   const findings = those(remarks, REPORTED);
   if (any(remarks, DECISIVE))
     return { verdict: "blocking", grounds: [...those(remarks, DECISIVE), ...findings] };
   const lenient = those(remarks, LENIENT);
   const stated = lenient.filter(({ words }) => SPEAKS_FOR_WHOLE.test(words));
   if (stated.length > 0) return first(["unsure", those(remarks, ["graded", "failure"])], ["clear", stated]);
-  const listed = remarks.filter(({ passage }) => passage.scope === "findings");
+  const misgivings = those(remarks, ["request", "worry", "doubt"]).filter(
+    ({ passage }) => passage.fold === 0 || passage.scope === "findings",
+  );
+  const harms = misgivings.filter(({ words }) => asserts(CONSEQUENCE, normalise(words)));
+  const isMild = lenient.length > 0 || any(remarks, ["optional"]);
+  const open = misgivings.filter(
+    ({ act, passage }) =>
+      passage.scope === "findings" || (act === "request" && !isMild && passage.kind !== "suggestion"),
+  );
+  const logged = isMild ? [] : spoken.filter(({ passage }) => passage.kind === "log");
   return first(
     ["blocking", findings],
-    ["unsure", those(listed, ["request", "worry", "doubt"])],
+    ["blocking", isMild ? [] : harms],
+    ["unsure", [...harms, ...open, ...logged]],
     ["clear", lenient],
   );
 }

@@ -18,8 +18,6 @@ export type BotFormat = {
   logins: string[];
   /** Finds the bot's comments in their source when it posts as another account, such as github-actions. */
   signature?: RegExp;
-  /** The first rule that matches decides. */
+  /** The first rule that matches decides. With none, the comment is read as prose: a login alone decides nothing. */
   rules: Rule[];
-  /** When no rule matches. Without it, the comment is read as prose. */
-  otherwise?: Outcome;
 };

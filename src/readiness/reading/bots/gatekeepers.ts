@@ -34,7 +34,7 @@ export const GATEKEEPERS: BotFormat[] = [
         is: "blocking",
       },
       { when: /(?:Test|build) successful|Build succeeded|successfully merged/i, is: "clear" },
-      { when: /has been approved by|Testing commit|Trying commit/, is: "notice" },
+      { when: /has been approved by|was already approved|Testing commit|Trying commit/, is: "notice" },
     ],
   },
   {
@@ -44,7 +44,7 @@ export const GATEKEEPERS: BotFormat[] = [
         when: /The following tests? failed|PR needs rebase|Adding (?:the |label:? ).do-not-merge/,
         is: "blocking",
       },
-      { when: /all tests passed/i, is: "clear" },
+      { when: /^(?:@\S+ )?all tests passed/i, is: "clear" },
       // Approvals are counted from reviews, and ask for no change.
       {
         when: /^\[APPROVALNOTIFIER\]|I.m waiting for an? .{1,80} member|^Skipping CI for Draft/,

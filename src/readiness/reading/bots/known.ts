@@ -7,7 +7,7 @@ import { NOTICES } from "./notices.ts";
 import { REPORTS } from "./reports.ts";
 import { REVIEWERS } from "./reviewers.ts";
 
-const FORMATS = [...REVIEWERS, ...REPORTS, ...GATEKEEPERS, ...NOTICES];
+export const FORMATS = [...REVIEWERS, ...REPORTS, ...GATEKEEPERS, ...NOTICES];
 const BY_LOGIN = new Map(FORMATS.flatMap((format) => format.logins.map((login) => [login, format])));
 
 /** Saved `gh` output does not say who is a bot, so a known login counts on either track. A signature, which anyone can paste, does not. */
@@ -26,9 +26,7 @@ export function applyFormat(format: BotFormat, source: string, passages: Scoped[
     const matched = matches(rule, source, lines);
     if (matched) return ruling(rule.is, matched);
   }
-  return (
-    format.otherwise && ruling(format.otherwise, lines.slice(0, format.otherwise === "blocking" ? 1 : 0))
-  );
+  return undefined;
 }
 
 function matches(rule: Rule, source: string, lines: Scoped[]): Scoped[] | undefined {

@@ -1,5 +1,7 @@
 import type { BotFormat } from "./format.ts";
 
+const DANGER = /data-danger-table|DangerID: |generated_by_danger/;
+
 /** Bots that measure or scan. A passing report is no notice: it answers the failing one before it. */
 export const REPORTS: BotFormat[] = [
   {
@@ -10,14 +12,16 @@ export const REPORTS: BotFormat[] = [
       // It puts a cross on a single uncovered line, so only a large, mostly untested change counts.
       { when: /Patch coverage is `?[1-4]?\d(?:\.\d+)?%`? with `?\d{2,} lines/, is: "blocking" },
       { when: /^Welcome to Codecov/, is: "notice" },
+      { when: /^Codecov Report$|^\W*(?::x: )?Patch coverage is `?\d/, is: "clear" },
     ],
-    otherwise: "clear",
   },
   {
     logins: ["coveralls"],
     signature: /Pull Request Test Coverage Report for/,
-    rules: [{ when: /coverage decreased \(-(?:[5-9]|\d\d)(?:\.\d+)?%\)/i, is: "unsure" }],
-    otherwise: "clear",
+    rules: [
+      { when: /coverage decreased \(-(?:[5-9]|\d\d)(?:\.\d+)?%\)/i, is: "unsure" },
+      { when: /^Pull Request Test Coverage Report for|^\[Coverage Status\]/, is: "clear" },
+    ],
   },
   {
     logins: ["sonarcloud", "sonarqubecloud", "sonarqube"],
@@ -25,13 +29,13 @@ export const REPORTS: BotFormat[] = [
     rules: [
       { when: /\(required [≤≥<>]/, is: "blocking" },
       { when: /Quality Gate failed/i, is: "blocking" },
-      { when: /Quality Gate passed/i, is: "clear" },
+      { when: /^\W*(?:Kudos, )?(?:Sonar\w+ )?Quality Gate passed/i, is: "clear" },
     ],
   },
   {
     // Danger posts from an account of the project's own.
     logins: [],
-    signature: /data-danger-table|DangerID: |generated_by_danger/,
+    signature: DANGER,
     rules: [
       { when: /^(?::no_entry_sign:|🚫|:x:|❌)/, is: "blocking", isTag: true },
       {
@@ -39,8 +43,8 @@ export const REPORTS: BotFormat[] = [
         is: "blocking",
         inSource: true,
       },
+      { when: DANGER, is: "clear", inSource: true },
     ],
-    otherwise: "clear",
   },
   {
     logins: ["deepsource-io", "deepsource-autofix"],
@@ -68,8 +72,11 @@ export const REPORTS: BotFormat[] = [
     rules: [
       { when: /^Block \||Potential security issues detected|^\W*Action required/, is: "blocking" },
       { when: /^Warn \|/, is: "unsure" },
+      {
+        when: /^(?:Review the following changes in direct|New,? .{0,30}dependencies detected|All alerts resolved)/,
+        is: "clear",
+      },
     ],
-    otherwise: "clear",
   },
   {
     logins: ["gitguardian"],
@@ -86,7 +93,11 @@ export const REPORTS: BotFormat[] = [
         is: "notice",
       },
       { when: /^(?:CodeQL \/ )?(?:Unused|Useless|Commented-out)/, is: "unsure" },
+      {
+        when: /^## |\/security\/code-scanning|found (?:more than )?[1-9]\d* potential problems/,
+        is: "blocking",
+        inSource: true,
+      },
     ],
-    otherwise: "blocking",
   },
 ];

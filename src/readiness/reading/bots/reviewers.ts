@@ -15,7 +15,9 @@ export const REVIEWERS: BotFormat[] = [
     logins: ["chatgpt-codex-connector"],
     signature: /!\[P\d Badge\]/,
     rules: [
-      { when: /\[P[01] Badge\]/, is: "blocking" },
+      // It reports nothing but defects, and P3 is its grade for those that can wait.
+      { when: /\[P[012] Badge\]/, is: "blocking" },
+      { when: /\[P3 Badge\]/, is: "clear" },
       { when: /^Codex Review: Didn.t find any/, is: "clear" },
       { when: /^(?:You have reached your Codex|Codex usage limits|To use Codex here)/, is: "notice" },
     ],
@@ -29,7 +31,7 @@ export const REVIEWERS: BotFormat[] = [
       { when: /^Actionable comments posted: [1-9]/, is: "blocking" },
       { when: /\| ❌ Error \|/, is: "blocking" },
       { when: /^Actionable comments posted: 0|^No actionable comments were generated/, is: "clear" },
-      { when: /^\W*(?:Nitpick|Refactor suggestion$|Verification agent$)|\| 🔵 Trivial/, is: "clear" },
+      { when: /^\W*(?:Nitpick|Refactor suggestion$)|\| 🔵 Trivial/, is: "clear" },
       { when: /\| 🟡 Minor/, is: "unsure", isTag: true },
       {
         when: /auto-generated comment: (?:summarize|rate limited|skip review|review (?:in progress|paused)|failure)/,
@@ -54,6 +56,7 @@ export const REVIEWERS: BotFormat[] = [
     rules: [
       { when: /^\[(?:security-)?(?:critical|high)\]/, is: "blocking", isTag: true },
       { when: /^\[low\]/, is: "clear" },
+      { when: /^\[security-medium\]/, is: "unsure", isTag: true },
       {
         when: /^Summary of Changes$|^You have reached your daily quota|^Gemini (?:is unable|encountered)/,
         is: "notice",

@@ -28,6 +28,8 @@ const markdown = new MarkdownIt("zero", { html: true, maxNesting: MAX_NESTING })
 const UNSEEN = /[\x00-\x08\u200B-\u200F\u2060\uFEFF\u00AD]|\uFE0F/g;
 /** Markdown folds such a line into the quote, but its writer meant it as their answer. */
 const REPLY_UNDER_QUOTE = /^>.*\r?\n(?=[^>\sa-z])/gm;
+/** A command ends with its line. */
+const COMMAND_OR_WRAP = /^\/[A-Za-z]+[ \t].*\n|(?<=[a-z,])\n(?=[a-z]+[ .,!?])/gm;
 const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/i;
 const TASK = /^\[([ xX])\] /;
 
@@ -104,7 +106,7 @@ class Walker {
 
   private addLines(source: string): void {
     // A line that was only wrapped belongs to the sentence before it.
-    const unwrapped = source.replace(/(?<=[a-z,])\n(?=[a-z]+ |[a-z]+[.,!?])/g, " ");
+    const unwrapped = source.replace(COMMAND_OR_WRAP, (found) => (found === "\n" ? " " : found));
     for (const line of visibleText(unwrapped).split("\n")) {
       if (line === MARK.foldOpen) this.fold += 1;
       else if (line === MARK.foldClose) this.fold = Math.max(0, this.fold - 1);

@@ -10,13 +10,13 @@ const DENIED_LIST = /\b(?:no|not \w+ any|without) (?:[\w -]{1,30}, ){0,4}(?:(?:o
 const SUPPOSED =
   /\b(?:if|unless|in case|whether|when|whenever|should there|ensures?|verify|verifies|checks? for|checked for|tests? (?:for|that)|looked for)\b/;
 const REPAIRED =
-  /\b(?:fix(?:es|ed|ing)|(?:the|a|this|good|nice|great|clean) fix (?:for|of|to)|(?:will|should|to|would|does|did) (?:fix|solve|resolve|prevent|avoid)|(?:re)?solv(?:es|ed|ing)|address(?:es|ed|ing)|prevent(?:s|ed|ing)|avoid(?:s|ed|ing)|eliminat(?:es|ed|ing)|correct(?:s|ed)|patche[sd]|closes|handles|catch(?:ing)?|guards against|protects|used to|previously|formerly|(?:was|were)(?= $)|removed|gets? rid of|(?:on|in) (?:master|main),? (?:it|this))\b/;
+  /\b(?:fix(?:es|ed|ing)|(?:the|a|this|good|nice|great|clean) fix (?:for|of|to)|(?:will|should|to|would|does|did) (?:fix|solve|resolve|prevent|avoid)|(?:re)?solv(?:es|ed|ing)|address(?:es|ed|ing)|prevent(?:s|ed|ing)|avoid(?:s|ed|ing)|impossible to|eliminat(?:es|ed|ing)|correct(?:s|ed)|patche[sd]|closes|handles|catch(?:ing)?|guards against|protects|used to|previously|formerly|(?:was|were)(?= $)|removed|gets? rid of|(?:on|in) (?:master|main),? (?:it|this))\b/;
 const OLD_CODE =
   /^\W*(?:before (?:this|the) (?:pr|change|patch|fix|commit)|without (?:this|the) (?:pr|change|patch|fix|commit)|on (?:master|main)|previously|the (?:old|previous) (?:code|version|behaviou?r))\b(?!.*\b(?:but|now|with this|after)\b)/;
 const ZERO_AFTER =
   /^(?: \w+){0,3} ?[:=(|-]+ ?(?:\w+: )?[÷ ]*(?:0(?![\d.]\d)|none|n\/a|nothing|no(?:$|\.| (?:\w+ ){0,3}(?:found|identified|detected)))(?![\w-])/;
 const SETTLED_AFTER =
-  /^ (?:resolved|fixed)\b|^(?:(?! (?:but|not|still|until|once|before|unless|after|when|if) )[^;]){0,90}? (?:(?:is|are|was|were|been|got|now|looks?|seems?) (?:now |all |already |since |fully |properly )?(?:fixed|resolved|addressed|gone|solved|corrected|handled)|went away|now pass(?:es)?)\b/;
+  /^ (?:resolved|fixed)\b|^(?:(?! (?:but|not|still|until|once|before|unless|after|when|if|needs?|sure|ensure) )[^;]){0,90}? (?:(?:is|are|was|were|been|got|now|looks?|seems?) (?:now |all |already |since |fully |properly )?(?:fixed|resolved|addressed|gone|solved|corrected|handled)|went away|now pass(?:es)?)\b/;
 
 /** Whether a match is meant: not denied, and not counted as zero. */
 export function affirms(pattern: RegExp, sentence: string): boolean {
@@ -37,7 +37,7 @@ export function asserts(pattern: RegExp, sentence: string): boolean {
   return someMatch(pattern, sentence, (before, after) => {
     const clause = lastClause(before);
     if (!isAffirmed(before, after) || SUPPOSED.test(clause) || OLD_CODE.test(before)) return false;
-    if (/\bstill\b/.test(clause) || /\bnot\b/.test(clause)) return true;
+    if (/\bstill\b|\bnot\b(?!.* to (?:avoid|prevent))/.test(clause)) return true;
     return !REPAIRED.test(clause) && !SETTLED_AFTER.test(after);
   });
 }

@@ -31,6 +31,10 @@ test.each([
   "Merci, ça fonctionne !",
   "動くようになりました",
   "升级之后就不报错了",
+  "Works now. Muchas gracias!",
+  "起動できました",
+  "仕様ではないかと思うのでクローズします。",
+  "是我自己没装依赖，打扰了",
 ])("%j settles", (body) => {
   expect(says(body)).toBe("settled");
 });
@@ -63,6 +67,13 @@ test.each([
   "等解决了告诉我",
   "No quiero hablar con una persona",
   "Ya funciona, but the tests still fail",
+  "Works now. Pero sigue fallando en Windows.",
+  "Works now, no funciona en Windows",
+  "Fixed, thanks. 但是还是会崩溃",
+  "It works now. Men programmet kraschar fortfarande vid start.",
+  "直ったらクローズします",
+  "打扰了",
+  "打扰了，我用的是2.0版本",
 ])("%j settles nothing", (body) => {
   expect(says(body)).toBe("more");
 });

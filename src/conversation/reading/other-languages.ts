@@ -1,4 +1,5 @@
 import { asian } from "./languages/asian.ts";
+import { english, perhapsEnglish } from "./languages/english-doubts.ts";
 import { european } from "./languages/european.ts";
 import { phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
@@ -13,6 +14,9 @@ const LANGUAGES = ALL.map((language) => ({
 }));
 /** Word lists know less than the English rules do, so they judge short comments only. */
 const LONGEST = 300;
+const NOT_LATIN = /[\u0370-\u1DFF\u3040-\uD7AF]/;
+const FIVE_WORDS = /(?:^| )(?:[a-z']{1,30} ){4}[a-z]/;
+const SIX_OTHER_LETTERS = new RegExp(`(?:${NOT_LATIN.source} ?){6}`);
 
 export const thanksElsewhere = phrases(...ALL.map((language) => language.thanks));
 export const courtesyElsewhere = phrases(...ALL.map((language) => language.courtesy));
@@ -20,11 +24,14 @@ export const courtesyElsewhere = phrases(...ALL.map((language) => language.court
 export function settledElsewhere(said: Sentence[]): Sentence | undefined {
   const whole = said.map(({ text }) => text).join(" ");
   if (whole.length > LONGEST || whole.includes("?")) return undefined;
-  return said.find(({ text }) => LANGUAGES.some(({ settled }) => settled.isIn(text)));
+  const cue = said
+    .filter(mayBeForeign)
+    .find(({ text }) => LANGUAGES.some(({ settled }) => settled.isIn(text)));
+  return cue && !objectsInItsLanguage(said) ? cue : undefined;
 }
 
 /** One language's "but" is another's ordinary word, so only a language that shows itself may object. */
-export function objectsElsewhere(said: Sentence[]): boolean {
+function objectsInItsLanguage(said: Sentence[]): boolean {
   return LANGUAGES.some(
     ({ settled, thanks, doubt }) =>
       said.some(({ text }) => settled.isIn(text) || thanks.isIn(text)) &&
@@ -32,9 +39,32 @@ export function objectsElsewhere(said: Sentence[]): boolean {
   );
 }
 
-export function wantsPersonElsewhere({ text }: Sentence): boolean {
+/** For a comment whose cue is in English: a doubt in any other language counts, and so does what none can read. */
+export function objectsElsewhere(said: Sentence[]): boolean {
+  return said.flatMap(foreignClauses).some((clause) => {
+    const unread = LANGUAGES.reduce((rest, { settled }) => settled.removeFrom(rest), clause);
+    const rest = courtesyElsewhere.removeFrom(thanksElsewhere.removeFrom(unread));
+    return isUnreadThought(rest) || LANGUAGES.some(({ doubt }) => doubt.isIn(rest));
+  });
+}
+
+function isUnreadThought(words: string): boolean {
+  return SIX_OTHER_LETTERS.test(words) || (FIVE_WORDS.test(words) && !perhapsEnglish.isIn(words));
+}
+
+export function wantsPersonElsewhere(sentence: Sentence): boolean {
+  if (!mayBeForeign(sentence)) return false;
   return LANGUAGES.some(({ wantsPerson, refusal }) => {
-    const found = wantsPerson.around(text);
+    const found = wantsPerson.around(sentence.text);
     return found !== undefined && !refusal.isIn(found.before);
   });
+}
+
+/** A pattern is compiled when it is first tried, so plain English is spared the cost of the others. */
+function mayBeForeign(sentence: Sentence): boolean {
+  return foreignClauses(sentence).length > 0;
+}
+
+function foreignClauses({ text }: Sentence): string[] {
+  return text.split(/[,;()]| - /).filter((clause) => NOT_LATIN.test(clause) || !english.isIn(clause));
 }

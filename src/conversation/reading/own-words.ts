@@ -3,6 +3,9 @@ import { stripInvisible } from "../../text/invisible.ts";
 
 /** Stands for what an author shows rather than says: code, a log, an image, a link, words in quotes. */
 export const SHOWN = "\uFFFC";
+/** Stands for a block that shows an error or a stack trace. */
+export const SHOWN_FAILURE = "\uFFFD";
+export const ANYTHING_SHOWN = /[\uFFFC\uFFFD]/g;
 
 const markdown = new MarkdownIt({ html: true });
 type Token = ReturnType<typeof markdown.parse>[number];
@@ -14,6 +17,9 @@ const ATTRIBUTION_START = /^(?:on|el|le|am|il|op|em|w dniu|在) .{0,20}\d|^\d{4}
 const ATTRIBUTION_END = /(?:wrote|escribió|écrit|scritto|escreveu|napisał\S*|写道|작성|>) ?[:：]$/i;
 const LOG_LINE =
   /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|DEBUG|WARN|WARNING|TRACE)\b|\$ |at \S+ \(|\[ \] )/;
+const FAILURE =
+  /traceback \(|(?:error|exception|fatal|panic)(?:\[\w{1,9}\])?:|panicked at|segmentation fault|exception in thread|^ {0,9}at \S{1,200} ?\(/im;
+const LOUD_FAILURE = /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!)/;
 const UNSPOKEN_TAG = /<(\/?)(?:blockquote|details|pre|code|del|s|strike)(?=[\s>])/gi;
 
 /** What a comment's author says, a paragraph to a line, without quotes, struck text and e-mail tails. */
@@ -31,10 +37,14 @@ export function ownWords(body: string): string {
   }
   return text
     .split("\n")
-    .map((line) => (LOG_LINE.test(line) ? SHOWN : line))
+    .map((line) => (LOG_LINE.test(line) ? shown(line) : line))
     .join("\n")
     .replace(/https?:\/\/\S*[^\s.,;!?)]|"[^"\n]{1,200}"|“[^”\n]{1,200}”|「[^」\n]{1,200}」/g, SHOWN)
     .replace(/(?<=[a-z,])\n(?=[a-z])/g, " ");
+}
+
+function shown(block: string): string {
+  return FAILURE.test(block) || LOUD_FAILURE.test(block) ? SHOWN_FAILURE : SHOWN;
 }
 
 function withoutMailTail(lines: string[]): string[] {
@@ -77,7 +87,7 @@ function spoken(token: Token, startsHiding: boolean): string {
       return ` ${SHOWN}`;
     case "fence":
     case "code_block":
-      return `\n${SHOWN}\n`;
+      return `\n${shown(token.content)}\n`;
     case "html_block":
       return `\n${startsHiding ? SHOWN : spokenHtml(token.content)}\n`;
     case "html_inline":

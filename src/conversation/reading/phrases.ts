@@ -31,7 +31,9 @@ export type Phrases = {
 
 /** Lower-case regular expressions, matched as whole words. Keep every gap in one bounded. */
 export function phrases(...patterns: string[]): Phrases {
-  const source = `${EDGE}(?:${unaccented(patterns.join("|")) || "(?!)"})${EDGE}`;
+  // V8 unrolls a repeated group unless it captures, and unrolling more than doubles the time to compile.
+  const body = unaccented(patterns.join("|")).replaceAll("(?:", "(");
+  const source = `${EDGE}(${body || "(?!)"})${EDGE}`;
   const first = new RegExp(source);
   const every = new RegExp(source, "g");
   return {

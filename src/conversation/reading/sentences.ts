@@ -1,4 +1,4 @@
-import { SHOWN } from "./own-words.ts";
+import { ANYTHING_SHOWN } from "./own-words.ts";
 import { fold } from "./phrases.ts";
 
 export type Sentence = {
@@ -32,7 +32,7 @@ export function sentences(text: string): Sentence[] {
 
 function plain(written: string): string {
   const bare = fold(written)
-    .replaceAll(SHOWN, " _shown_ ")
+    .replace(ANYTHING_SHOWN, " _shown_ ")
     .replace(FROWN, ", unfortunately,")
     .replace(DECORATION, " ")
     .replace(/\p{Extended_Pictographic}|\p{Emoji_Modifier}|\uFE0F|\u200D/gu, " ");

@@ -1,34 +1,69 @@
 import { phrases, upTo } from "../phrases.ts";
 
 const REST = "[^,;]{0,120}";
+const COME_BACK =
+  "(?:re-?open|(?:open|file|create) (?:a new|another|one)|let (?:you|me|us) know|come back|report back|ping me)";
 
 /** Asides that look like a condition, a question or a complaint, and are none. */
 export const aside = phrases(
-  `(?:if|in case|for) (?:anyone|anybody|someone|others|future readers)${REST}|hope (?:this|it|that) helps${REST}`,
-  `(?:(?:i |we )?(?:will|can)|and) (?:re-?open|open (?:a new|another)|let you know|come back) ${upTo(2)}if${REST}`,
-  `feel free to re-?open${REST}|please (?:re-?open|(?:open|file) (?:a new|another) \\w+) if${REST}|remaining \\w+ (?:is|are) (?:tracked )?in #\\d+|if (?:you (?:want|like|wish|agree)|needed|necessary)`,
-  "(?:i )?(?:(?:am )?not sure|no idea|do not know) (?:why|how|what (?:changed|happened|it was))(?= but|[,.]|$)",
-  "(?:should|shall|can) (?:i|we) close (?:this|it|the)(?: issue)?(?: now)?\\?",
-  `i (?:will|have) (?:open|file)(?:e?d)? (?:a (?:new|separate)|another) (?:issue|ticket|one)${REST}|^i would say`,
-  `(?:i )?can not thank you enough|keep up the \\w+ work|(?:i )?will keep (?:that|this|it) in mind|(?:please )?let me know if${REST}|sorry for not \\w+|i did not (?:find|see|notice) (?:it|that)${REST}`,
-  "(?:thanks|thank you) (?:again|anyway|though)|no (?:worries|problem)(?=[,.!]|$)|without (?:any )?(?:errors?|issues?|problems?|warnings?)",
+  `(?:(?:i|we) )?(?:will keep an eye on (?:it|this) )?(?:(?:will|can|and|please|feel free to) )?${COME_BACK} ${upTo(3)}(?:if|should|in case)${REST}`,
+  `(?:if|should) [^;]{1,120} ${COME_BACK}${REST}|feel free to re-?open${REST}`,
+  `(?:if|in case|for) (?:anyone|anybody|someone|others|future|posterity)${REST}`,
+  `hope(?:fully)? (?:this|it|that) (?:helps|will help|saves)${REST}`,
+  "if (?:you (?:want|like|wish|agree)|i (?:have )?wasted|needed|necessary|i (?:recall|remember)(?: correctly)?|i am not mistaken|(?:that|it) is (?:ok|okay|fine))",
+  "as far as i (?:can tell|can see|know|am concerned)",
+  "(?:i )?(?:(?:am )?not (?:\\w+ )?sure|(?:have )?no (?:idea|clue)|do not know) (?:exactly )?(?:why|how|when|(?:what|which \\w+) (?:changed|happened|it was|fixed it|caused (?:it|this)|(?:went|was) wrong))(?: though)?(?:,? but|(?=[,.]|$))",
+  "(?:(?:should|shall|can|could) (?:i|we|you|someone) (?:please )?close (?:this|it|the)(?: issue)?|(?:can|should) (?:this|it) be closed)(?: now| then)?\\?",
+  "(?:i )?can not thank you enough|keep up the \\w+ work|(?:i )?will keep (?:that|this|it) in mind",
+  `sorry for not \\w+|i did not (?:find|see) (?:it|that)${REST}|looking forward to the (?:\\w+ )?release`,
+  "(?:but )?(?=thanks|thank you)|(?<=(?:thanks|thank you|sorry) )(?:(?:once )?again|anyway|though)",
+  "no (?:worries|problem)(?=[,.!]|$)|without (?:any |an? )?(?:error|issue|problem|warning|hitch)s?",
+);
+
+/** What is left over has an issue of its own, so the rest of this sentence does not keep this one open. */
+export const elsewhere = phrases(
+  "(?:tracked|covered|handled|discussed) (?:separately|elsewhere|(?:in|by|at) (?:#\\d+|_shown_))",
+  "remaining \\w+ (?:is|are) in #\\d+|(?:has|have) (?:its|their) own (?:issue|ticket)s?",
+  "(?:will|have|i) (?:open|file|create|raise)(?:e?d)? (?:(?:a )?(?:new|separate)|another) (?:issue|ticket|one|bug)s?",
+  "(?:opened|filed) #\\d+ for",
 );
 
 /** Before a cue in its clause, these take the assertion out of it. */
 export const unasserted = phrases(
   "not|no (?!this|it)\\w+|never|nothing|nobody|none|neither|nor|hardly|doubt|unsure|without|far from",
-  "will|would|should|could|might|may|must|maybe|perhaps|supposed(?:ly)?|expect\\w*|want\\w*|needs?|like to|try|trying|tried|to see|make sure|please",
-  "thought|said|says?|claim\\w*|told|marked|according|before|(?:branch|fork|pr|patch|way) that|how|why|whether|^(?:has|have) (?:this|it)|^(?:does|is|was) (?:this|it|that)|although|though|while|wait\\w*|seemed like",
+  "will|would|should|could|might|may|must(?! have)|maybe|perhaps|supposed(?:ly)?|expect\\w*|want\\w*|needs?",
+  "like to|try|trying|tried|to see|make sure|please|(?:way|how) to",
+  "thought|said|says?|claim\\w*|told|marked|according|before|(?:branch|fork|pr|patch|way) that|how|why",
+  "whether|^(?:has|have) (?:this|it)|^(?:does|is|was) (?:this|it|that)|although|though|while|wait\\w*",
+  "seemed like",
 );
 
-/** Anywhere in a cue's clause, these make the success a partial or a former one. */
-export const limited = phrases(
-  "only|partly|partial(?:ly)?|mostly|almost|half|sometimes|occasionally|temporar\\w+|briefly|kind of|sort of|somewhat|at first|initially|used to|previously|yesterday",
-  "old|older|previous|earlier|downgrad\\w+|revert\\w*|roll(?:ed|ing)? back|locally|(?:fixed|solved|resolved) (?:on|for) (?!master|main|me|us|my|our|the latest|latest|nightly)\\w+|in my (?:fork|branch)|similar|(?:the )?other (?:issue|bug|problem)|(?:(?<!as )part|one|some|most) of|first (?:issue|problem|error|part|question|time)|for (?:a while|a (?:few|moment|day|bit)|some|you|others)",
+/** Anywhere in a cue's clause, these make it true of a part only. */
+export const partial = phrases(
+  "only|partly|partial(?:ly)?|mostly|almost|nearly|half|sometimes|occasionally|temporar\\w+|briefly|kind of",
+  "sort of|somewhat|at first|initially|in my (?:fork|branch)|locally",
+  "(?:fixed|solved|resolved) (?:on|for) (?!master|main|me|us|my|our|good|the (?:latest|current|dev)|latest|current|nightly|trunk|head|dev|v?\\d)\\w+",
+  "similar|(?:the )?other (?:issue|bug|problem)|(?:(?<!as )part|(?<!by |in |with )(?:one|some)|most) of",
+  "first (?:issue|problem|error|part|question|time)",
+  "for (?:a (?:few|moment|day|bit)|some(?! time)|you|others)",
+);
+
+/** Success in the past or somewhere else, which is how people narrow a fault down. */
+export const former = phrases(
+  "used to|previously|yesterday|for a while|old|older|previous|earlier",
+  "(?:another|other|different) (?:machine|computer|pc|device|browser)",
+);
+
+/** Taking something away until the fault stops is as often a diagnosis as a cure. */
+export const workaround = phrases(
+  "downgrad\\w+|revert\\w*|roll(?:ed|ing)? back|pinning|^(?:disabling|removing|commenting|turning off)",
+  "for now|is fixed by (?:a restart|restarting|rebooting)",
 );
 
 export const conditional = phrases(
-  "every time|each time|if|once|when|whenever|until|unless|as soon as|as long as|provided that|assuming|hope|hoping|hopefully|wish|before closing",
+  "every time|each time|if|once|when(?! (?:i|we) \\w+ed |(?: [^ ,]{1,30}){1,5} (?:was|were|had|landed))",
+  "whenever|until(?! today| now)|unless|as soon as|as long as|provided that|assuming|hope|hoping|hopefully",
+  "wish|before closing",
 );
 
 /** A condition that is no part of the reason for closing, as it is in "closing as it only fails when…". */
@@ -36,40 +71,97 @@ export const postponed = phrases(
   "^(?:(?!since|because|as (?!soon|long)).){0,200}(?:if|once|when|after|until|unless|as soon as)",
 );
 
-export const contrast =
-  "but|however|except|although|though|yet|whereas|apart from|other than|that said|only that";
+/** A condition on the reader, as in "if you email me", is no condition on the fix. */
+export const offer = phrases("^if you(?! (?:remove|add|run|use|change|set|try))");
 
-/** The author wants something, or has yet to find out. */
-export const waiting = phrases(
+export const CONTRAST =
+  "but|however|except|although|though|yet|whereas|apart from|other than|that said|only that";
+export const contrast = phrases(CONTRAST);
+
+/** The author asks for something. */
+export const request = phrases(
   `re-?open\\w*|(?:keep|leave|keeping|leaving|stay|remain|left) ${upTo(2)}open|not (?:be )?clos\\w+`,
-  "(?:can|could|would) (?:you|we|someone)|^(?:could|can|would|should) (?:the|this|it|i)|please|any (?:idea|chance|update|timeline|eta|news|thought|suggestion)s?|wonder\\w*|suggests?|propose|(?:i|we) (?:have )?opened (?:a pr|#\\d+)|closed (?:this |it )?by (?:mistake|accident)|how (?:do|can|to|should)|what about|is there|need help|in advance",
-  `(?:will|going to|gonna|let me|need to|have to|about to) ${upTo(2)}(?:try|test|check|verify|confirm|report|look|give|see|get back|let you know|send|post|prepare|rebase|submit|work on|update|investigate|monitor|keep)`,
-  "one (?:more|last|other)|follow-?up question|(?<!was an? |was )(?:another|new|different|second|other|next|separate) (?:issue|problem|error|bug|question|thing|crash)s?|would be (?:nice|welcome|appreciated|great|good|helpful|better)",
+  "closed (?:this |it )?by (?:mistake|accident)",
+  "(?:can|could|would) (?:you|we|someone)|^(?:could|can|would|should) (?:the|this|it|i)",
+  "please(?! see| refer| note| open| file)",
+  "any (?:idea|chance|update|timeline|eta|news|thought|suggestion)s?|(?<!was )wonder(?:ing)?|suggests?",
+  "propose|(?:i|we) (?:have )?opened (?:a pr|#\\d+)|how (?:do|can|should)|(?:sure|know|idea) how to",
+  "what about|is there|need help|in advance|to (?:check|see|verify|test)$",
+);
+
+/** A plan or a wish: there is more to come, unless the author closes the issue all the same. */
+export const pending = phrases(
+  "(?:wait|waiting) (?:for|on)(?! the (?:\\w+ )?release$)|blocked",
+  "(?:pr|patch) (?:is )?(?:incoming|coming|on its way)|narrowed|bisected|working on (?:a|it|this)",
+  "(?:proper|real|permanent) (?:fix|solution)(?<!no rush.{0,30})",
+  `(?:updated|edited|fixed|added|changed|uploaded) ${upTo(5)}(?:title|description|example|post|report|repro|logs?|trace|screenshot)$`,
+  "(?:is|as) a (?:feature )?request",
+  `(?:will|going to|gonna|let me|(?:need|have|about|happy|willing) to|i can(?= take| send| submit| work)) ${upTo(2)}(?:try|test|check|verify|confirm|report|look|give|see|get back|let you know|send|post|push|implement|open a (?:pr|pull)|take (?:this|it|a)|add|fix|write|prepare|rebase|submit|work on|update (?:you|the|this)|investigate|monitor|keep)`,
+  "one (?:more|last|other)|follow-?up question",
+  "would be (?:\\w+ )?(?:nice|welcome|appreciated|great|good|helpful|better|useful|awesome|cool)",
+  "i would (?:also )?(?:like|love|prefer|rather|expect)",
 );
 
 /** Something is wrong as the author writes. */
 export const trouble = phrases(
-  "still|persist\\w*|remain\\w*|continues?|keeps|(?<!(?:tried|tested|checked|ran) (?:it |this )?)again|(?<!had the )same (?:error|issue|problem|result|thing|bug|crash|behaviou?r)|regressed|disagree|unfortunately|sadly|no (?:luck|change|difference|effect)",
-  "(?:is|are|came|comes) back|returned|reappear\\w*|spoke too soon|^i thought$|which is the (?:bug|problem)|next step|scratch that|kidding|(?:not|(?<=\\w )no)$|^wait|i meant|to (?:mention|omit)|here (?:is|are)|attach\\w+",
+  "(?<!was |were |i had )still(?! (?:did|was) )|persist(?:s|ing|ed)?|remains?|continues? to|keeps \\w+ing",
+  `(?:happen|occur|see|saw|hit|fail|broke|crash|reproduc|trigger|get|got|came|there|wrong|appear|show)\\w* ${upTo(3)}again`,
+  "(?<!had the )same (?:error|issue|problem|result|thing|bug|crash|behaviou?r)|regressed|undid|disagree",
+  "unfortunately|sadly|no (?:luck|change|difference|effect)",
+  "(?:is|are|came|comes) back|(?:it|has|issue|problem|error|bug) returned|reappear\\w*|spoke too soon",
+  "^i thought$|which is the (?:bug|problem)|next step|scratch that|kidding|^it (?:just )?happened",
+  "intermittent|(?:not|(?<=\\w )no)$|^wait|i meant|to (?:mention|omit)",
+  "here (?:is|are)(?! (?:how|what|the (?:\\w+ )?(?:fix|solution)|my (?:fix|solution)))|attach\\w+",
 );
 
 /** Reads as trouble, unless the clause explains a cause. */
 export const symptom = phrases(
   "(?<!(?:was|were) )(?:failing|crashing|hanging|freezing|throwing|broken|stuck)",
-  "fails?|crashes|hangs|freezes|throws|breaks|dies|exits|errors|segfaults|panics|times out|leaks|complains|stops|happens|occurs",
-  "^(?!i |we |it |that |this )[^ ]+ (?:does|is) not|(?:does|do|is|are|can|will) not (?:work|build|compil|run|start|load|open|connect|install|show)\\w*|^not (?:on|in|for|with)|unable|no longer|^now(?! _cue_| i (?:know|see|understand))|(?<!_cue_.{0,20})now$|(?:i|we) (?:am |are )?(?:get|getting|seeing|see (?:an?|this|the))|there (?:is|are) (?:no|an? (?:\\w+ )?(?:error|problem|issue|bug))|no (?:output|response)|^\\w*(?:error|exception)$|traceback",
-  "(?:is|are|looks?|seems?|gets?) (?:\\w+ )?(?:wrong|missing|left|slow\\w*|blank|empty|incorrect|worse|off|ignored|unusable|odd|weird|garbled)",
-);
-export const cause = phrases(
-  "^(?:because|since|as)|turn(?:s|ed) out|(?:problem|issue|cause) was|^(?:it|that|this) was|tracked (?:in|by|separately)|was the (?:culprit|cause)|i (?:was|had|forgot|missed|misread)|did not (?:know|reali[sz]e|notice|see)|should have",
+  "fails?|crashes|hangs|freezes|throws|breaks|dies|exits|(?<!no |the |type )errors|segfaults|panics",
+  "times out|leaks|complains|denied|stops|happens|occurs",
+  "^(?!i |we |it |that |this )[^ ]+ (?:does|is) not",
+  "(?:does|do|is|are|can|will) not (?:work|build|compil|run|start|load|open|connect|install|show)\\w*",
+  "^not (?:on|in|for|with)(?! (?:the|this|your) (?:library|code|project))|(?<!was )unable|no longer",
+  "^now(?! _cue_| i (?:know|see|understand)| that)",
+  "(?:i|we) (?:am |are )?(?:now )?(?:get|getting|seeing|see (?:an?|this|the|it))|(?:reproduces|triggers) it",
+  "there (?:is|are) (?:no(?! way| need)|an? (?:\\w+ )?(?:error|problem|issue|bug))|no (?:output|response)",
+  "^\\w*(?:error|exception)$|traceback",
+  "(?:is|are|looks?|seems?|gets?) (?:\\w+ )?(?:wrong|missing|left|slow\\w*|blank|empty|incorrect|worse|ignored|unusable|garbled|confusing|misleading|unclear|bad|poor|real|terrible|random)",
+  "(?<!was an? |was )(?:another|new|different|second|other|next|separate|remaining|underlying) (?:issue|problem|error|bug|question|thing|crash)s?",
 );
 
-/** A new statement about how something behaves. After a cue, it is too often the next problem. */
-export const statement = phrases(
-  `^(?:(?:the|my|our|a|some) (?:[^ ]+ ){1,3}|it |_shown_ )(?:is|are|has|[a-z]{2,20}[^sua ]s)(?= )|^(?:version )?v?\\d[\\d.]{0,10} (?:is|has|[a-z]{2,20}s)`,
+export const cause = phrases(
+  "^(?:because|since|as)|turn(?:s|ed) out|(?:problem|issue|cause) was|^(?:it|that|this) was",
+  "was the (?:culprit|cause)|i (?:was|had|forgot|missed|misread)|did not (?:know|reali[sz]e|notice|see)",
+  "should have",
 );
-export const praise = phrases(
-  "great|good|fine|awesome|amazing|perfect(?:ly)?|builds|compiles|passes|works|helpful|clear|correct(?:ly)?|expected|fast(?:er)?|appreciated|love|solution|fix|trick|key|answer|was|were|had",
+
+export const denial = phrases(
+  "(?<!(?:did|was|were|had|could|^do) )not(?!(?: in| with)? (?:the|this|your) (?:library|fault|code|project)| at fault| your| (?:know|need|mind|remember|recall|plan|use|care|familiar|maintained|worth|(?:tell|say) for sure|sure (?:what|why)))",
+  "nothing(?! to do with)|never",
+);
+
+/** Trouble or work that a later cue makes history. */
+export const setback = phrases(
+  "(?:did|has|have) not (?:work|help|fix|solve|change|last)\\w*|failed|crashed|broke|froze|stopped",
+  "(?:did|was|were) not$|should|needs|ought|todo|noticed|i hit|(?:gave|gives) me|you get",
+  "got (?:an?|this) (?:\\w+ )?error|introduced",
+  "(?:wrong|forgot the|forgot to add the) (?:log|file|link|version|screenshot)",
+);
+
+/**
+ * No list holds every way in which software goes wrong, so whatever follows a success counts against it
+ * unless it is known to be harmless: praise, the story of the cure, a pointer, or a few stray words.
+ */
+export const harmless = phrases(
+  "great|good|fine|awesome|amazing|nice|love|glad|happy|enjoy\\w*|best|legend|helpful|helps?|fast(?:er)?",
+  "quick(?:ly)?|smoothly|perfect(?:ly)?|correct(?:ly)?|proper(?:ly)?|successfully|expected|clear|right",
+  "no rush",
+  "builds|compiles|passes|works|working|solution|fix|fixed|trick|key|answer|reason|was|were|had|must have",
+  "did not|missed|forgot",
+  "^(?:i|we) (?:have |am |just |also |simply |then |\\w+ly ){0,4}(?:\\w+ed|\\w+ing|ran|did|made|got|took|found|put|set|went|built|rebuilt|read|thought|see|know|understand|agree|will|can)",
+  "^(?:just |simply )?(?:\\w+ed|\\w+ing|ran|did|use|add|run|set|see) (?:the|a|an|my|it|to|with|and|from|that|this|_shown_)",
+  "^(?:for|by|with|after|from|via|like|as)|^\\S{0,80}(?: \\S{1,80})?$",
 );
 
 /** "In Firefox, it works" says where it works, and so that somewhere it does not. */
@@ -78,14 +170,12 @@ export const setting = phrases(
   "^(?:this|that|it) works(?: fine)?:$",
 );
 
-export const denial = phrases(
-  "(?<!(?:did|was|were|had) )not(?! (?:the|your) (?:library|fault|code)| (?:know|need|mind|remember|familiar))|nothing(?! to do with)|never",
+/** Words that other languages seldom share. A clause with none of them may not be English. */
+export const english = phrases(
+  "the|and|it|this|that|these|you|your|my|we|of|for|with|from|by|at|not|but|are|were|be|been|has|have|had",
+  "did|does|can|now|all|just|after|there|what|thanks?|sorry|works?|i [a-z]+|[a-z]{2,20}(?:ing|ed|ly)",
+  "no(?! (?:funcion|sirv|pued|arranc|compil[ao]|se |me |lo |est[ao])\\w*)",
 );
 
-/** A condition on the reader, as in "if you email me", is no condition on the fix. */
-export const offer = phrases("^if you(?! (?:remove|add|run|use|change|set|try))");
-
-/** Trouble that a later cue makes history. */
-export const setback = phrases(
-  "(?:did|has|have) not (?:work|help|fix|solve|change|last)\\w*|failed|crashed|broke|froze|stopped|(?:did|was|were) not$|should|needs|noticed|i hit|(?:gave|gives) me|you get|with (?:an? )?(?:\\w+ )?(?:warning|error)s?|got (?:an?|this) (?:\\w+ )?error|introduced|(?:wrong|forgot the|forgot to add the) (?:log|file|link|version|screenshot)",
-);
+/** Common in English, though other languages have them too. */
+export const perhapsEnglish = phrases("a|an|as|in|is|on|to|or|so|was|will|problem|issue|error|bug|version");

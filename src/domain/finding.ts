@@ -26,14 +26,31 @@ export type Finding = {
   needsPerson?: true;
 };
 
-export function identified(finding: Omit<Finding, "id">): Finding {
-  const id = digest([finding.source, finding.path, finding.line, finding.message]).slice(0, 8);
-  return { id, ...finding };
+/** `subject` is whatever the finding is about: the id changes when that does. */
+export function findingId({ source, path }: Pick<Finding, "source" | "path">, subject: unknown): string {
+  return digest([source, path, subject]).slice(0, 8);
+}
+
+export function identified(finding: Omit<Finding, "id">, subject: unknown = finding.message): Finding {
+  return { ...finding, id: findingId(finding, subject) };
+}
+
+/** Whether it stands in the way of an approval. */
+export function isGrave({ severity }: Pick<Finding, "severity">): boolean {
+  return severity === "blocker" || severity === "major";
 }
 
 /** Whether the author has to change something because of it. */
 export function blocks(finding: Finding): boolean {
-  return !finding.needsPerson && (finding.severity === "blocker" || finding.severity === "major");
+  return !finding.needsPerson && isGrave(finding);
+}
+
+/** By weight alone: what the author must fix, then what a maintainer must see, then the rest. */
+export function gravestFirst(one: Finding, other: Finding): number {
+  return (
+    Number(blocks(other)) - Number(blocks(one)) ||
+    SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity)
+  );
 }
 
 export function worstFirst(one: Finding, other: Finding): number {

@@ -3,7 +3,7 @@ import { digest } from "../domain/digest.ts";
 
 /** The same for two diffs that differ only in line numbers, as after a clean rebase. */
 export function patchId({ files, truncated }: Diff): string {
-  return digest([files.map(fileId), truncated]);
+  return digest([files.map(filePatchId), truncated]);
 }
 
 /** The same for two diffs that add and remove the same lines, whatever stands around them. */
@@ -15,7 +15,7 @@ export function codeId(diff: Diff): string {
   return patchId({ ...diff, files });
 }
 
-function fileId(file: FileChange): string {
+export function filePatchId(file: FileChange): string {
   const hunks = file.hunks.map(({ heading, lines }) => [
     heading,
     lines.map(({ kind, text }) => [kind, text]),

@@ -1,17 +1,17 @@
-import type { Change, Guidance } from "../domain/change.ts";
 import type { Verdict } from "../domain/verdict.ts";
-import type { Model } from "../model/port.ts";
-import type { Policy } from "../policy/schema.ts";
-import type { Mask } from "../text/secrets.ts";
+import type { Models } from "../model/port.ts";
 import { classify } from "./classify.ts";
+import type { ReviewRequest } from "./model/request.ts";
 import { reviewWithModel } from "./model/review.ts";
 import { runRules } from "./rules/run.ts";
 import { verdictOf } from "./verdict.ts";
 
-type Input = { change: Change; guidance: Guidance; policy: Policy; model: Model | undefined; mask: Mask };
+type Input = Omit<ReviewRequest, "category" | "models" | "earlier" | "dismissed"> & {
+  models: Models | undefined;
+};
 
 /** One whole review with no memory: the rules, then the model if there is one. */
-export async function reviewChange({ model, ...input }: Input): Promise<Verdict> {
+export async function reviewChange({ models, ...input }: Input): Promise<Verdict> {
   const { diff } = input.change;
   const category = classify(input.change);
   if (diff.files.length === 0 && !diff.truncated) {
@@ -21,8 +21,6 @@ export async function reviewChange({ model, ...input }: Input): Promise<Verdict>
     };
   }
   const ruleFindings = await runRules(input);
-  const review = model
-    ? await reviewWithModel({ ...input, category, models: { main: model, named: () => model } })
-    : null;
+  const review = models ? await reviewWithModel({ ...input, category, models }) : null;
   return verdictOf({ category, ruleFindings, review });
 }

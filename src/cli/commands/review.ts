@@ -1,11 +1,15 @@
 import type { Change } from "../../domain/change.ts";
 import { UsageError } from "../../domain/errors.ts";
+import type { Sources } from "../../domain/sources.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import { changeFromPatch, MAX_DIFF_BYTES } from "../../forge/diff/patch-file.ts";
 import { openCheckout } from "../../forge/git/repository.ts";
 import type { Tree } from "../../forge/port.ts";
-import { modelFromEnv } from "../../model/from-env.ts";
+import { modelsFromEnv } from "../../model/from-env.ts";
+import type { Models } from "../../model/port.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { openBudget } from "../../reconcile/budget/budgeted.ts";
 import { renderReview } from "../../review/markdown.ts";
 import { reviewChange } from "../../review/review.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
@@ -43,7 +47,7 @@ export async function review(
     ? await (await import("./review-post.ts")).postReview(host, target, options)
     : await reviewOnce(host, target, options);
   print(host, verdict, options.json ? "json" : (options.format ?? "text"));
-  if (!options.rulesOnly && !modelFromEnv(host.env)) progress(host, HOW_TO_ADD_A_MODEL);
+  if (!options.rulesOnly && !modelsFromEnv(host.env)) progress(host, HOW_TO_ADD_A_MODEL);
 
   if (verdict.decision === "request-changes" || verdict.decision === "close") return EXIT.blocked;
   return verdict.decision === "needs-human" && verdict.review && !verdict.complete
@@ -52,29 +56,41 @@ export async function review(
 }
 
 async function reviewOnce(host: Host, target: string | undefined, options: ReviewOptions): Promise<Verdict> {
-  const model = options.rulesOnly ? undefined : modelFromEnv(host.env);
+  const models = options.rulesOnly ? undefined : modelsFromEnv(host.env);
   const override = await configuredPolicy(host, options);
-  const { change, defaultBranch } = await findChange(host, target, options);
+  const { change, defaultBranch, sources } = await findChange(host, target, options);
   const files = new RepositoryFiles(defaultBranch);
   const policy = override ?? (await files.policy());
 
-  if (model && change.diff.files.length > 0) progress(host, `Reviewing with ${model.name}…`);
+  if (models && change.diff.files.length > 0) progress(host, `Reviewing with ${models.main.name}…`);
   return reviewChange({
     change: { ...change, title: options.title ?? change.title },
     guidance: await files.guidance(policy),
     policy,
-    model,
+    models: models && withinBudget(models, policy),
+    sources,
     mask: maskFor(host),
   });
 }
 
-type Found = { change: Change; defaultBranch: Tree | undefined };
+/** With no store, only the cap on one review can be kept. */
+function withinBudget(models: Models, { budget }: Policy): Models {
+  const { wrap } = openBudget({ budget });
+  return { main: wrap(models.main), named: (name) => wrap(models.named(name)) };
+}
+
+/** A diff has no sources: the checkout that it is read in may hold other code. */
+type Found = { change: Change; defaultBranch: Tree | undefined; sources?: Sources };
 
 async function findChange(host: Host, target: string | undefined, options: ReviewOptions): Promise<Found> {
   if (target !== undefined) {
     const { forge, number } = await openTarget(host, target, options);
     const { pull } = await forge.pulls.snapshot(number);
-    return { change: await forge.pulls.change(pull), defaultBranch: await forge.files.defaultBranch() };
+    return {
+      change: await forge.pulls.change(pull),
+      defaultBranch: await forge.files.defaultBranch(),
+      sources: forge.files.sources(pull.head),
+    };
   }
   if (options.diff !== undefined) {
     const { bytes, place } = await readInput(host, options.diff, MAX_DIFF_BYTES);
@@ -94,6 +110,7 @@ async function findChange(host: Host, target: string | undefined, options: Revie
   return {
     change: await checkout.change(options.base),
     defaultBranch: await checkout.defaultBranch(options.base),
+    sources: checkout.sources(),
   };
 }
 

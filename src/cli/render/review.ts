@@ -24,7 +24,15 @@ export function findingText(finding: Finding, paint: Paint): string[] {
   return [
     `${weight}  ${paint(placeOf(finding), "bold")}  ${paint(finding.source, "dim")}`,
     `  ${paint(finding.message)}`,
+    ...suggestionText(finding, paint),
   ];
+}
+
+function suggestionText({ quote, suggestion }: Finding, paint: Paint): string[] {
+  if (quote === undefined || suggestion === undefined) return [];
+  const signed = (code: string, sign: string, colour: Colour) =>
+    code.split("\n").map((line) => `  ${paint(`${sign} ${line}`, colour)}`);
+  return [...signed(quote, "-", "red"), ...signed(suggestion, "+", "green")];
 }
 
 export function reviewText(
@@ -41,6 +49,8 @@ export function reviewText(
     [
       `Category: ${category}`,
       ...(review?.leftOut.length ? [`Left to the rules: ${count(review.leftOut.length, "file")}`] : []),
+      ...(review?.dropped.length ? [`Dropped: ${count(review.dropped.length, "finding")} (see --json)`] : []),
+      ...(review ? [`Panel: ${review.panel.join(", ")}`] : []),
       ...(review ? [`Model: ${paint(review.model)}, ${describeUsage(review.usage)}`] : []),
       `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
     ],
@@ -62,6 +72,8 @@ export function reviewJson({ decision, reason, category, complete, findings, rev
     tests: review?.opinion?.tests ?? null,
     unread: review?.unread ?? [],
     leftOut: review?.leftOut ?? [],
+    panel: review?.panel ?? [],
+    dropped: review?.dropped ?? [],
     failure: review?.failure ? { kind: review.failure.kind, message: review.failure.message } : null,
     model: review?.model ?? null,
     usage: review?.usage ?? null,

@@ -28,11 +28,15 @@ export function reviewSarif({ decision, reason, category, complete, findings, re
 function resultOf(finding: Finding) {
   // GitHub refuses a result with no location, so one about the whole change points at the root.
   const uri = Buffer.from(finding.path).toString().split("/").map(encodeURIComponent).join("/") || ".";
+  const region = { startLine: finding.line, endLine: finding.anchor?.endLine };
+  const replacement = { deletedRegion: region, insertedContent: { text: finding.suggestion } };
+  const fix = { artifactChanges: [{ artifactLocation: { uri }, replacements: [replacement] }] };
   return {
     ruleId: finding.source,
     level: blocks(finding) ? "error" : finding.severity === "nit" ? "note" : "warning",
     message: messageOf(finding.message),
-    locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: finding.line } } }],
+    locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+    ...(finding.suggestion !== undefined && { fixes: [fix] }),
     partialFingerprints: { "reeve/v1": finding.id },
   };
 }

@@ -1,18 +1,105 @@
-import type { Category, Change, Guidance } from "../../domain/change.ts";
+import type { Change, Guidance } from "../../domain/change.ts";
+import { pathsOf } from "../../domain/diff.ts";
+import type { Finding } from "../../domain/finding.ts";
+import { globMatcher } from "../../text/globs.ts";
 import { cut, fenced, shownPath, tagOf, visibleCode, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
-import { MAINTAINERS_HEADING, NO_SCOPE_FILE, REVIEW_INSTRUCTIONS, SCOPE_HEADING } from "./instructions.ts";
-import { pack } from "./parts.ts";
-import type { ShownFile } from "./shown-file.ts";
+import { dismissedText, earlierText, openText, surroundingsText } from "./prompt/background.ts";
+import {
+  ABOUT_DISMISSED,
+  ABOUT_OPEN_FINDINGS,
+  ABOUT_REUSE,
+  MAINTAINERS_HEADING,
+  NO_SCOPE_FILE,
+  PATH_INSTRUCTIONS_HEADING,
+  REVIEW_INSTRUCTIONS,
+  SCOPE_HEADING,
+} from "./prompt/instructions.ts";
+import { pack } from "./reading/parts.ts";
+import { isToRead, type Plan } from "./reading/plan.ts";
+import type { ShownFile } from "./reading/shown-file.ts";
+import type { ReviewRequest } from "./request.ts";
 
 /** Part of a stored review's key. Raise it when the model would be shown or asked something else. */
-export const PROMPT_VERSION = 1;
+export const PROMPT_VERSION = 2;
 
 /** In characters. */
 const LIMITS = { title: 500, description: 10_000, guidanceFile: 24_000, fileList: 12_000, reason: 200 };
 
+export type Prompts = {
+  system: string;
+  hasScope: boolean;
+  /** The title, the description and the list of files. It belongs inside a fence. */
+  overview: string;
+  /** What every panellist is shown of one part. */
+  ofPart(index: number): string;
+};
+
+/** `open` holds the findings that the earlier review left. */
+export async function promptsFor(request: ReviewRequest, plan: Plan, open: Finding[]): Promise<Prompts> {
+  const { change, category, guidance, mask } = request;
+  const overview = await overviewOf(
+    change,
+    plan.files.map(({ shown }) => shown),
+    mask,
+  );
+  const background = await backgroundOf(request, plan, open);
+  const forPaths = await pathInstructions(request, plan);
+  const { length } = plan.parts;
+
+  function ofPart(index: number): string {
+    const diff = `Diff:\n${plan.parts[index]?.text || "(no file's content is shown)"}`;
+    const body = paragraphs([overview, ...background.texts, diff]);
+    const task = length === 1 ? "the change" : `part ${index + 1} of ${length} of the change`;
+    return paragraphs([
+      forPaths,
+      `Category, as guessed from the title and paths: ${category}. ${untrusted(body)}`,
+      `The author's text has ended. Review ${task} above.`,
+      ...background.notes,
+    ]);
+  }
+  return { ...(await systemPrompt(guidance, mask)), overview, ofPart };
+}
+
+export function untrusted(body: string): string {
+  return `The fence's tag is ${tagOf("untrusted", body)}.\n\n${fenced("untrusted", body)}`;
+}
+
+type Paragraph = string | false | null | undefined;
+
+const paragraphs = (texts: Paragraph[]) => texts.filter(Boolean).join("\n\n");
+
+/** `texts` go inside the fence, and `notes` on what to do with them after it. */
+async function backgroundOf(request: ReviewRequest, { files }: Plan, open: Finding[]) {
+  const { surroundings, earlier, dismissed = [], mask } = request;
+  const reused = files.some(({ shown }) => shown.treatment.as === "read-before") && earlier?.review.opinion;
+  const texts: Paragraph[] = [
+    surroundings && (await surroundingsText(surroundings, mask)),
+    reused && earlierText(reused),
+    openText(open),
+    // A rule's finding has its path as the author wrote it.
+    await mask(dismissedText(dismissed)),
+  ];
+  const notes: Paragraph[] = [
+    reused && ABOUT_REUSE,
+    open.length > 0 && ABOUT_OPEN_FINDINGS,
+    dismissed.length > 0 && ABOUT_DISMISSED,
+  ];
+  return { texts, notes };
+}
+
+async function pathInstructions({ policy, mask }: ReviewRequest, { files }: Plan): Promise<Paragraph> {
+  const paths = files.filter(isToRead).flatMap(({ file }) => pathsOf(file));
+  const text = Object.entries(policy.review.instructions)
+    .filter(([glob]) => paths.some(globMatcher([glob])))
+    .map(([glob, instruction]) => `For ${glob}: ${instruction}`)
+    .join("\n\n");
+  const shown = cut(await mask(text), LIMITS.guidanceFile);
+  return shown && `${PATH_INSTRUCTIONS_HEADING}\n${fenced("instructions", shown)}`;
+}
+
 /** The same for every change to a repository, so that providers can cache it. */
-export async function systemPrompt(guidance: Guidance, mask: Mask) {
+async function systemPrompt(guidance: Guidance, mask: Mask) {
   const prose = async (text: string) => cut(await visibleProse(text, mask), LIMITS.guidanceFile);
   const scope = await prose(guidance.scope ?? "");
   const sections = [
@@ -30,15 +117,13 @@ export async function systemPrompt(guidance: Guidance, mask: Mask) {
 export async function overviewOf(change: Change, files: ShownFile[], mask: Mask): Promise<string> {
   const oneLine = async (text: string) => cut(visibleCode(await visibleProse(text, mask)), LIMITS.title);
   const description = cut(await visibleProse(change.description ?? "", mask), LIMITS.description);
-  return [
+  return paragraphs([
     `Title: ${await oneLine(change.title)}`,
     change.target && `Target branch: ${await oneLine(change.target)}`,
     // In a fence of its own, a description cannot pose as the list of files or as the diff.
     description && `Description:\n${fenced("description", description)}`,
     `Changed files (${files.length}${change.diff.truncated ? ", and more that are unknown" : ""}):\n${fileList(files)}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
 function fileList(files: ShownFile[]): string {
@@ -50,16 +135,4 @@ function fileList(files: ShownFile[]): string {
   const [listed = []] = pack(entries, LIMITS.fileList, (entry) => entry);
   const rest = entries.length - listed.length;
   return listed.join("\n") + (rest > 0 ? `\n… and ${rest} more` : "");
-}
-
-type PartPrompt = { category: Category; overview: string; diff: string; number: number; count: number };
-
-export function partPrompt({ category, overview, diff, number, count }: PartPrompt): string {
-  const body = `${overview}\n\nDiff:\n${diff || "(no file's content is shown)"}`;
-  const task = count === 1 ? "the change" : `part ${number} of ${count} of the change`;
-  return [
-    `Category, as guessed from the title and paths: ${category}. The fence's tag is ${tagOf("untrusted", body)}.`,
-    fenced("untrusted", body),
-    `The author's text has ended. Review ${task} above.`,
-  ].join("\n\n");
 }

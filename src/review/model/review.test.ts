@@ -35,10 +35,8 @@ describe("the answer", () => {
   test.each([
     [{ aspect: "security" }, { path: "src/widget.ts", source: "model:security", severity: "major" }],
     [{ path: "b/src/widget.ts" }, { path: "src/widget.ts" }],
-    [
-      { path: "nowhere.ts", line: -4 },
-      { path: "nowhere.ts", line: 1 },
-    ],
+    [{ line: -4 }, { path: "src/widget.ts", line: 1 }],
+    [{ quote: undefined, suggestion: null }, { quote: "export {};" }],
     [{ message: " " }, { message: "The model gave no reason." }],
   ])("a finding with %j is kept", async (given, kept) => {
     server.always(objection(given));
@@ -111,7 +109,7 @@ describe("what is read", () => {
     const result = await review(aChange({}, { diff: { files } }), { settings: { ignore: ["dist/**"] } });
     expect(paths(result.leftOut)).toEqual(expected === "leftOut" ? [given.path] : []);
     expect(paths(result.unread)).toEqual(expected === "unread" ? [given.path] : []);
-    expect(server.requests).toHaveLength(1);
+    expect(server.requests).toHaveLength(result.panel.length);
     expect(server.requests[0].prompt).toContain(`- ${given.path} (`);
     expect(server.requests[0].prompt.includes(`=== ${given.path}`)).toBe(expected === "read");
   });
@@ -125,15 +123,17 @@ describe("what is read", () => {
 describe("in parts", () => {
   const text = "a line of code\n".repeat(60);
   const THREE = aChange({ a: text, b: text, c: text });
-  const inParts = (settings = {}) => review(THREE, { guidance, settings: { partSize: 2000, ...settings } });
+  const inParts = (settings = {}) =>
+    review(THREE, { guidance, category: "docs", settings: { partSize: 2000, ...settings } });
+  const inA = (finding = {}) => objection({ path: "a", ...finding });
 
   test("each part knows every file, and the worst opinion wins", async () => {
-    server.next(objection({ severity: "nit" }), approval({ tests: "missing", scope: "needs-deep-review" }));
-    server.always(objection());
+    server.next(inA({ severity: "nit" }), approval({ tests: "missing", scope: "needs-deep-review" }));
+    server.always(inA());
     expect(await inParts()).toMatchObject({
       opinion: { tests: "missing", scope: "needs-deep-review", findings: [{ severity: "major" }] },
       unread: [],
-      usage: { calls: 3, inputTokens: 3000 },
+      usage: { calls: 4, inputTokens: 4000 },
     });
     for (const { prompt } of server.requests)
       expect(prompt).toContain("- a (added)\n- b (added)\n- c (added)");
@@ -154,7 +154,7 @@ describe("in parts", () => {
     [httpError(429), "rate-limited", ["b", "c"], 2],
     [httpError(401), "rejected", ["b", "c"], 2],
   ])("a failed part is unread, and earlier findings stand, case %#", async (reply, kind, unread, calls) => {
-    server.next(objection(), reply);
+    server.next(inA({ severity: "minor" }), reply);
     const result = await inParts();
     expect(result).toMatchObject({ failure: { kind }, usage: { calls } });
     expect(result.opinion.findings).toHaveLength(1);
@@ -173,7 +173,7 @@ describe("in parts", () => {
     const small = Array.from({ length: 3000 }, (_, index) => [`src/${index}.ts`, "export {};\n"]);
     const result = await review(aChange({ ...Object.fromEntries(small), huge: "ab ".repeat(700_000) }));
     expect(paths(result.unread)).toEqual(["huge"]);
-    expect(server.requests).toHaveLength(8);
+    expect(server.requests).toHaveLength(8 * result.panel.length);
     for (const { prompt } of server.requests) expect(prompt.length).toBeLessThan(145_000);
   });
 

@@ -11,7 +11,13 @@ export type RuleInput = {
 };
 
 /** The message says what is wrong and what to do. An empty path means the title or the description. */
-export type Hit = { path: string; line: number; message: string };
+export type Hit = {
+  path: string;
+  line: number;
+  message: string;
+  /** More than its line makes the hit, so any change to the file makes it a new one. */
+  isWiderThanLine?: boolean;
+};
 
 export type Rule = {
   /** A blocker requests changes, `needs-person` holds for a maintainer, and advice holds nothing. */

@@ -5,10 +5,12 @@ import type { RuleId } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { globMatcher } from "../../text/globs.ts";
 import type { Mask } from "../../text/secrets.ts";
+import { newSideLines } from "../anchor.ts";
 import { withUtf16Text } from "../utf16-text.ts";
 import { emptyTemplate } from "./advice/empty-template.ts";
 import { missingTests } from "./advice/missing-tests.ts";
 import { weakenedTests } from "./advice/weakened-tests.ts";
+import { subjectsIn } from "./identity.ts";
 import { invisibleText } from "./invisible-text.ts";
 import { reviewerInjection } from "./reviewer-injection.ts";
 import type { Hit, Rule } from "./rule.ts";
@@ -54,16 +56,19 @@ type RulesInput = { change: Change; guidance: Guidance; policy: Policy; mask: Ma
 /** Every enabled rule's findings, worst first. Rejects when a file that a rule needs fails to be read. */
 export async function runRules({ guidance, policy, mask, ...input }: RulesInput): Promise<Finding[]> {
   const change = await withUtf16Text(input.change);
+  const [files, originals] = [filesByPath(change), filesByPath(input.change)];
   const findings: Finding[] = [];
   for (const id of Object.keys(RULES).filter(isRuleId)) {
     const [rule, setting] = [RULES[id], policy.rules[id]];
     if (!setting.enabled) continue;
     const hits = await rule.check({ change, files: inScope(change.diff.files, setting), guidance, policy });
-    for (const { path, line, message } of capped(hits)) {
-      const source = `rule:${id}`;
-      findings.push(
-        identified({ path, line, ...STANDING[rule.weight], source, message: await mask(message) }),
-      );
+    for (const [path, inFile] of byPath(hits)) {
+      const original = originals.get(path);
+      for (const { line, message, subjects } of capped(inFile, subjectsIn(change, files.get(path)))) {
+        const anchor = original && newSideLines(original, line, line) && { anchor: { endLine: line } };
+        const finding = { path, line, ...STANDING[rule.weight], source: `rule:${id}`, ...anchor };
+        findings.push(identified({ ...finding, message: await mask(message) }, subjects));
+      }
     }
   }
   return findings.sort(worstFirst);
@@ -76,19 +81,31 @@ function inScope(files: FileChange[], setting: Policy["rules"][RuleId]): FileCha
   return files.filter((file) => pathsOf(file).some((path) => included(path) && !ignored(path)));
 }
 
-/** The first few distinct hits in each file. The last of them counts the rest. */
-function capped(hits: Hit[]): Hit[] {
-  const byPath = new Map<string, Map<string, Hit>>();
+const filesByPath = ({ diff }: Change) => new Map(diff.files.map((file) => [file.path, file]));
+
+/** The distinct hits of each file, in the order of their lines. */
+function byPath(hits: Hit[]): [string, Hit[]][] {
+  const paths = new Map<string, Map<string, Hit>>();
   for (const hit of hits) {
-    byPath.set(hit.path, (byPath.get(hit.path) ?? new Map()).set(`${hit.line} ${hit.message}`, hit));
+    paths.set(hit.path, (paths.get(hit.path) ?? new Map()).set(`${hit.line} ${hit.message}`, hit));
   }
-  return [...byPath.values()].flatMap((distinct) => {
-    const shown = [...distinct.values()].sort((one, other) => one.line - other.line).slice(0, HITS_PER_FILE);
-    const rest = distinct.size - shown.length;
-    return shown.map((hit) =>
-      rest > 0 && hit === shown.at(-1)
-        ? { ...hit, message: `${hit.message} This file has ${rest} more of the same kind.` }
-        : hit,
-    );
-  });
+  return Array.from(paths, ([path, distinct]) => [
+    path,
+    [...distinct.values()].sort((one, other) => one.line - other.line),
+  ]);
+}
+
+/** The first few hits of a file. The last of them counts the rest, and is about their code too. */
+function capped(hits: Hit[], subjectOf: (hit: Hit) => string) {
+  const subjects = hits.map(subjectOf);
+  const rest = hits.length - HITS_PER_FILE;
+  return hits.slice(0, HITS_PER_FILE).map(({ line, message }, index) =>
+    rest > 0 && index === HITS_PER_FILE - 1
+      ? {
+          line,
+          message: `${message} This file has ${rest} more of the same kind.`,
+          subjects: subjects.slice(index),
+        }
+      : { line, message, subjects: [subjects[index]] },
+  );
 }

@@ -26,7 +26,8 @@ async function secretsIn({ path, place, lines }: Passage): Promise<Hit[]> {
     if (line === undefined) continue;
     const sameKey = kind === PRIVATE_KEY && previous.kind === kind && line === previous.line + 1;
     if (line !== previous.line && !sameKey) {
-      hits.push({ path, line, message: `${place} holds what looks like ${kind}. ${CURE}` });
+      const message = `${place} holds what looks like ${kind}. ${CURE}`;
+      hits.push({ path, line, message, ...(kind === PRIVATE_KEY && { isWiderThanLine: true }) });
     }
     previous = { line, kind };
   }

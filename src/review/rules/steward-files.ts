@@ -24,7 +24,7 @@ export const stewardFiles: Rule = {
       if (!role) return [];
       const line = file.hunks[0]?.lines.find((shown) => shown.kind === "added")?.newLine ?? 1;
       const message = `This changes ${role}, which steers later reviews. A maintainer has to read and approve it.`;
-      return [{ path: file.path, line, message }];
+      return [{ path: file.path, line, message, isWiderThanLine: true }];
     }),
 };
 

@@ -55,7 +55,7 @@ function checkHunk({ path }: FileChange, hunk: Hunk): Hit[] {
     const added = lines
       .slice(lineAt(ends, run.from), lineAt(ends, run.to) + 1)
       .find((line) => line.kind === "added");
-    return added ? [{ path, line: added.newLine, message }] : [];
+    return added ? [{ path, line: added.newLine, message, isWiderThanLine: true }] : [];
   });
 }
 

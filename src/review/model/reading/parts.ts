@@ -1,8 +1,8 @@
-import { startOf } from "../../text/prompt-text.ts";
+import { startOf } from "../../../text/prompt-text.ts";
 import type { ShownFile, ShownHunk, ShownLine } from "./shown-file.ts";
 
 /** The diff for one call, and the files that it holds in whole or in part. */
-export type Part = { text: string; files: ShownFile[] };
+export type Part = { text: string; files: ShownFile[]; pieces: { file: ShownFile; text: string }[] };
 
 const CONTINUED = " (continued)";
 const SAME_LINE = "(same line, continued) ";
@@ -13,8 +13,9 @@ export function splitIntoParts(files: ShownFile[], size: number): Part[] {
   const parts = pack(pieces, size, (piece) => piece.text).map((group) => ({
     text: group.map((piece) => piece.text).join("\n"),
     files: group.map((piece) => piece.file),
+    pieces: group,
   }));
-  return parts.length > 0 ? parts : [{ text: "", files: [] }];
+  return parts.length > 0 ? parts : [{ text: "", files: [], pieces: [] }];
 }
 
 function piecesOfFile(file: ShownFile, size: number): string[] {

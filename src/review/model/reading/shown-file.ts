@@ -1,6 +1,6 @@
-import type { DiffLine, FileChange, Hunk } from "../../domain/diff.ts";
-import { cut, shownPath, visibleCode } from "../../text/prompt-text.ts";
-import type { Mask } from "../../text/secrets.ts";
+import type { DiffLine, FileChange, Hunk } from "../../../domain/diff.ts";
+import { cut, shownPath, visibleCode } from "../../../text/prompt-text.ts";
+import type { Mask } from "../../../text/secrets.ts";
 import type { Treatment } from "./selection.ts";
 
 export type ShownLine = { margin: string; text: string };
@@ -38,13 +38,22 @@ function modeOf({ oldMode, newMode, status }: FileChange): string | undefined {
 const octal = (mode: string) => (/^[0-7]{1,6}$/.test(mode) ? mode : "an unknown one");
 
 async function showHunks(file: FileChange, mask: Mask): Promise<ShownHunk[]> {
+  return (await maskedHunks(file, mask)).map(({ heading, lines }) => ({
+    heading: `@@ ${cut(heading, MAX_HEADING)}`.trimEnd(),
+    lines: lines.map((line) => ({ margin: marginOf(line, file), text: line.text })),
+  }));
+}
+
+/** The file's hunks, with secrets masked and invisible characters spelled out. */
+export async function maskedHunks(file: FileChange, mask: Mask): Promise<Hunk[]> {
   // Masked as one text, since a private key spans lines and even hunks.
   const texts = await maskLines(file.hunks.flatMap(textsOf), mask);
   let next = 0;
   const take = () => visibleCode(texts[next++] ?? "");
   return file.hunks.map((hunk) => ({
-    heading: `@@ ${cut(take(), MAX_HEADING)}`.trimEnd(),
-    lines: hunk.lines.map((line) => ({ margin: marginOf(line, file), text: take() })),
+    ...hunk,
+    heading: take(),
+    lines: hunk.lines.map((line) => ({ ...line, text: take() })),
   }));
 }
 

@@ -1,0 +1,108 @@
+import { type Finding, gravestFirst } from "../../../domain/finding.ts";
+import { cut } from "../../../text/prompt-text.ts";
+import type { Mask } from "../../../text/secrets.ts";
+import type { Answer, AnswerFinding } from "../answer.ts";
+import { cleaned, LIMITS } from "../clean.ts";
+import { aboutAll, idAt, overlap } from "../memory/identity.ts";
+import type { Part } from "../reading/parts.ts";
+import type { Codebase } from "./codebase.ts";
+import type { FileCode } from "./file-code.ts";
+import { lineOfDiff, locate, type Place } from "./locate.ts";
+import { fieldsAt, suggestionAt } from "./placing.ts";
+
+/** One panellist's answer on one part. */
+export type Voice = { name: string; part: Part; answer: Answer };
+
+/** A finding that has yet to be let through. */
+export type Claim = {
+  finding: Finding;
+  voice: Voice;
+  /** What other panellists said of the same code. */
+  seconded: string[];
+  /** Why it is dropped, if it is. */
+  flaw?: string;
+  /** The open finding that it says again. */
+  repeats?: Finding;
+};
+
+/** `code` is the change's `codeId`. */
+type Context = { codebase: Codebase; code: string; mask: Mask };
+
+/** In a part of more files, a finding with a wrong path is not looked for in the others. */
+const MOST_FILES_SEARCHED = 10;
+
+/** Each finding at the place where its quote stands. Those about the same code and aspect become one. */
+export async function claimsOf(voices: Voice[], context: Context): Promise<Claim[]> {
+  const claims: Claim[] = [];
+  for (const voice of voices) {
+    for (const given of voice.answer.findings) {
+      claims.push({ ...(await checked(given, voice.part, context)), voice, seconded: [] });
+    }
+  }
+  return merged(claims);
+}
+
+async function checked(given: AnswerFinding, part: Part, context: Context) {
+  const { codebase, mask } = context;
+  const message = (await cleaned(given.message, LIMITS.message, mask)) || "The model gave no reason.";
+  const said = { severity: given.severity, source: `model:${given.aspect}`, message };
+  const unplaced = (path: string) => aboutAll({ path, line: 1, ...said }, context.code);
+  if (given.path.trim() === "") return { finding: unplaced("") };
+
+  const file =
+    (await codebase.file(given.path)) ?? (await codebase.file(given.path.replace(/^[ab.]?\//, "")));
+  const found = foundIn(file, given) ?? (await foundElsewhere(given, part, codebase));
+  if (found) {
+    const fields = { ...fieldsAt(found.file, found.place), ...said };
+    const suggestion = await suggestionAt(found.file, found.place, given, mask);
+    return { finding: { id: idAt(fields, found.place), ...fields, ...(suggestion && { suggestion }) } };
+  }
+  if (!file) {
+    const path = await cleaned(given.path, LIMITS.path, mask);
+    return { finding: unplaced(path), flaw: "There is no such file." };
+  }
+  const isAboutFile = given.quote.trim() === "" || file.isPartial;
+  return { finding: unplaced(file.path), flaw: isAboutFile ? undefined : "Its quote is not in the file." };
+}
+
+type Found = { file: FileCode; place: Place };
+
+function foundIn(file: FileCode | undefined, { quote, line }: AnswerFinding): Found | undefined {
+  const place = file && (quote.trim() === "" ? lineOfDiff(file, line) : locate(file, quote, line));
+  return place && { file, place };
+}
+
+/** A true finding is not lost to a wrong path, if just one other file has the quoted lines. */
+async function foundElsewhere(given: AnswerFinding, part: Part, codebase: Codebase) {
+  const paths = new Set(part.files.map(({ path }) => path));
+  if (given.quote.trim() === "" || paths.size > MOST_FILES_SEARCHED) return undefined;
+  const found: Found[] = [];
+  for (const path of paths) {
+    const candidate = foundIn(await codebase.file(path), given);
+    if (candidate?.place.isWhole) found.push(candidate);
+  }
+  return found.length === 1 ? found[0] : undefined;
+}
+
+function merged(claims: Claim[]): Claim[] {
+  const kept: Claim[] = [];
+  for (const claim of claims.toSorted((one, other) => gravestFirst(one.finding, other.finding))) {
+    const { id, message } = claim.finding;
+    const lead = kept.find(({ finding, flaw }) =>
+      finding.quote === undefined
+        ? finding.id === id && flaw === claim.flaw
+        : overlap(finding, claim.finding),
+    );
+    if (!lead) kept.push(claim);
+    else if (!lead.finding.message.includes(message)) absorb(lead, claim);
+  }
+  return kept;
+}
+
+/** Two panellists mean one defect. One who speaks twice of the same code means two. */
+function absorb(lead: Claim, { voice, finding }: Claim): void {
+  if (voice.name === lead.voice.name) {
+    const message = cut(`${lead.finding.message} Also: ${finding.message}`, LIMITS.message);
+    lead.finding = { ...lead.finding, message };
+  } else if (!lead.seconded.includes(finding.message)) lead.seconded.push(finding.message);
+}

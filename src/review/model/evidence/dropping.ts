@@ -1,0 +1,38 @@
+import { blocks, type Finding } from "../../../domain/finding.ts";
+import type { DroppedFinding } from "../../../domain/review.ts";
+import { unanchored } from "../memory/relocated.ts";
+import type { Claim } from "./claims.ts";
+
+const NEVER_LET_GO = ["model:security", "model:intent"];
+
+/**
+ * The claims that go on, and those that do not. A misquote or a persuaded second reading must not turn
+ * an alarm into an approval, so a dropped one leaves a finding for a maintainer.
+ */
+export function sifted(claims: Claim[]): { standing: Claim[]; dropped: DroppedFinding[] } {
+  const standing = claims.flatMap((claim) => {
+    const { finding, flaw } = claim;
+    if (!flaw) return [claim];
+    const isAlarm = blocks(finding) && NEVER_LET_GO.includes(finding.source);
+    return isAlarm ? [{ ...claim, finding: forPerson(finding, flaw) }] : [];
+  });
+  return {
+    standing,
+    dropped: claims.flatMap(({ finding, flaw }) => (flaw ? [{ finding, reason: flaw }] : [])),
+  };
+}
+
+function forPerson(finding: Finding, flaw: string): Finding {
+  const message = `A maintainer has to judge a concern that could not be confirmed: ${finding.message} ${flaw}`;
+  return { ...unanchored(finding), severity: "major", message, needsPerson: true };
+}
+
+/** The earlier findings in the list keep their places. */
+export function withFewNits(findings: Finding[], maxNits: number) {
+  const excess = new Set(findings.filter(({ severity }) => severity === "nit").slice(maxNits));
+  const reason = `There are more nits than review.maxNits, which is ${maxNits}.`;
+  return {
+    findings: findings.filter((finding) => !excess.has(finding)),
+    dropped: Array.from(excess, (finding) => ({ finding, reason })),
+  };
+}

@@ -1,0 +1,56 @@
+import { type Finding, gravestFirst } from "../../../domain/finding.ts";
+import { aboutAll, isSameKind } from "./identity.ts";
+import type { Recalled } from "./recall.ts";
+import type { Report } from "./recognise.ts";
+
+/** What this review has to go by in closing a finding. */
+type Grounds = {
+  codeChanged: boolean;
+  /** The change's `codeId`. */
+  code: string;
+  /** The ids that some panellist calls fixed. */
+  saidFixed: ReadonlySet<string>;
+  /** Findings whose quotes were not found. */
+  misquoted: Finding[];
+  /** The paths that the whole panel has read just now. */
+  readNow: ReadonlySet<string>;
+  /** Every panellist answered, and no file is unread. */
+  isComplete: boolean;
+};
+
+/** What becomes of each open finding. `reports` holds what this review has to say. */
+export function carried(open: Recalled[], reports: Report[], grounds: Grounds) {
+  const stillOpen: Finding[] = [];
+  const fixed: Finding[] = [];
+  for (const earlier of open) {
+    const again = reports.find(({ repeats }) => repeats === earlier.finding)?.finding;
+    if (again) stillOpen.push(replaces(again, earlier, grounds) ? again : kept(earlier, grounds));
+    else if (isFixed(earlier, grounds)) fixed.push(earlier.finding);
+    else stillOpen.push(kept(earlier, grounds));
+  }
+  return { stillOpen, fixed };
+}
+
+function isFixed({ finding, code }: Recalled, grounds: Grounds): boolean {
+  const { codeChanged, saidFixed, misquoted, readNow, isComplete } = grounds;
+  if (!codeChanged) return false;
+  if (code === "left") return true;
+  if (!isComplete && !readNow.has(finding.path)) return false;
+  if (saidFixed.has(finding.id)) return true;
+  // A misquote may be this very finding, reported again.
+  if (misquoted.some((other) => isSameKind(other, finding))) return false;
+  // Silence on a file says nothing unless the model was shown it.
+  return code === "gone" || (code === "none" && (finding.path === "" || readNow.has(finding.path)));
+}
+
+/** Saying it more mildly lifts an objection, and so takes what a fix takes. */
+function replaces(again: Finding, earlier: Recalled, grounds: Grounds): boolean {
+  const order = gravestFirst(again, earlier.finding);
+  if (order !== 0) return order < 0 || isFixed(earlier, grounds);
+  // With no quote to go by, the two may be different objections.
+  return earlier.code !== "none" || isFixed(earlier, grounds);
+}
+
+function kept({ finding, code }: Recalled, grounds: Grounds): Finding {
+  return code === "none" && grounds.codeChanged ? aboutAll(finding, grounds.code) : finding;
+}

@@ -1,0 +1,31 @@
+import { type Finding, findingId, identified } from "../../../domain/finding.ts";
+import { squashed } from "../evidence/file-code.ts";
+import type { Place } from "../evidence/locate.ts";
+
+/** Neither wording nor line numbers go into it. */
+export function idAt(finding: Pick<Finding, "source" | "path">, { first }: Place): string {
+  return findingId(finding, [squashed(first.text), first.isRemoved, first.occurrence]);
+}
+
+/** A finding with no code of its own is about all of the change's: `code` is its `codeId`. */
+export function aboutAll(finding: Omit<Finding, "id">, code: string): Finding {
+  return identified(finding, [code, finding.message]);
+}
+
+/** For a finding that would get the id of another. */
+export function distinctFrom(taken: ReadonlySet<string>, finding: Finding): Finding {
+  let { id } = finding;
+  while (taken.has(id)) id = findingId(finding, id);
+  return { ...finding, id };
+}
+
+export const isSameKind = (one: Finding, other: Finding) =>
+  one.path === other.path && one.source === other.source;
+
+const endOf = ({ line, quote = "" }: Finding) => line + quote.split("\n").length - 1;
+
+/** Whether both are about the same aspect of code that is at most `slack` lines apart. */
+export function overlap(one: Finding, other: Finding, slack = 0): boolean {
+  if (!isSameKind(one, other) || one.quote === undefined || other.quote === undefined) return false;
+  return one.line <= endOf(other) + slack && other.line <= endOf(one) + slack;
+}

@@ -1,0 +1,66 @@
+import { type Finding, isGrave } from "../../../domain/finding.ts";
+import type { Claim } from "../evidence/claims.ts";
+import { distinctFrom, isSameKind, overlap } from "./identity.ts";
+import type { Memory, Recalled } from "./recall.ts";
+
+export type Report = Pick<Claim, "finding" | "repeats">;
+
+/** How far from its old line a finding whose code was rewritten is still the same finding. */
+const NEARBY_LINES = 5;
+
+/** Leaves out what was dismissed, and gives a claim that repeats an open finding that finding's id. */
+export function recognised(claims: Claim[], { open, dismissed }: Memory, codeChanged: boolean): Claim[] {
+  const live = claims.filter(({ finding }) => !dismissed.some((settled) => covers(settled, finding)));
+  const repeats = pairedUp(live, open);
+  const taken = new Set([...open, ...dismissed].map(({ finding }) => finding.id));
+  return live.map((claim) => {
+    const earlier = repeats.get(claim);
+    // The id of a finding with no quote ends with the code, so that a dismissal does too.
+    const inherits = earlier && (earlier.quote !== undefined || !codeChanged);
+    const finding = inherits ? { ...claim.finding, id: earlier.id } : distinctFrom(taken, claim.finding);
+    taken.add(finding.id);
+    return { ...claim, finding, repeats: earlier };
+  });
+}
+
+function covers({ finding: settled, code }: Recalled, finding: Finding): boolean {
+  // Whoever waved a nit away has not seen the blocker that is found on its line later.
+  if (isGrave(finding) && !isGrave(settled)) return false;
+  return code === "present" ? overlap(settled, finding) : code === "none" && settled.id === finding.id;
+}
+
+/** The panel's objections to the change as a whole, each with the open finding that it says again. */
+export function restated(objections: Finding[], open: Recalled[], claims: Claim[]): Report[] {
+  const unpaired = open.filter(({ finding }) => !claims.some(({ repeats }) => repeats === finding));
+  const earlier = unpaired.map(({ finding }) => finding);
+  return objections.map((finding) => ({
+    finding,
+    repeats: earlier.find(({ id }) => id === finding.id) ?? earlier.find((it) => isSameKind(it, finding)),
+  }));
+}
+
+type Likeness = (earlier: Recalled, finding: Finding) => boolean;
+
+/** Strongest first. */
+const LIKENESSES: Likeness[] = [
+  ({ finding: earlier, code }, finding) => code === "present" && overlap(earlier, finding),
+  ({ finding: earlier, code }, finding) => code !== "present" && earlier.message === finding.message,
+  ({ finding: earlier, code }, finding) => code !== "present" && overlap(earlier, finding, NEARBY_LINES),
+  ({ code }, finding) => code === "none" && finding.quote === undefined,
+];
+
+function pairedUp(claims: Claim[], open: Recalled[]): Map<Claim, Finding> {
+  const pairs = new Map<Claim, Finding>();
+  const unpaired = new Set(open);
+  for (const isAlike of LIKENESSES) {
+    for (const claim of claims.filter((claim) => !pairs.has(claim))) {
+      const match = [...unpaired].find(
+        (earlier) => isSameKind(earlier.finding, claim.finding) && isAlike(earlier, claim.finding),
+      );
+      if (!match) continue;
+      pairs.set(claim, match.finding);
+      unpaired.delete(match);
+    }
+  }
+  return pairs;
+}

@@ -1,0 +1,71 @@
+import { type Finding, worstFirst } from "../../domain/finding.ts";
+import type { ModelReview, Opinion } from "../../domain/review.ts";
+import type { Claim, Voice } from "./evidence/claims.ts";
+import { sifted, withFewNits } from "./evidence/dropping.ts";
+import { carried } from "./memory/carry.ts";
+import type { Memory } from "./memory/recall.ts";
+import { restated } from "./memory/recognise.ts";
+import type { Coverage } from "./reading/coverage.ts";
+import { isToRead, type Plan } from "./reading/plan.ts";
+import type { ReviewRequest } from "./request.ts";
+
+type Proceedings = {
+  plan: Plan;
+  memory: Memory;
+  voices: Voice[];
+  claims: Claim[];
+  /** Null when nobody answered. */
+  judgement: Opinion | null;
+  coverage: Coverage;
+  hasFailed: boolean;
+  /** The change's `codeId`. */
+  code: string;
+};
+
+type Outcome = Pick<ModelReview, "opinion" | "dropped" | "fixed" | "stillOpen">;
+
+/** Joins what the panel found now with what was open before. */
+export function outcomeOf(proceedings: Proceedings, request: ReviewRequest): Outcome {
+  const { plan, memory, voices, claims, judgement, coverage, hasFailed, code } = proceedings;
+  const { earlier, dismissed = [], policy } = request;
+  const { standing, dropped } = sifted(claims);
+  const reports = [...standing, ...restated(judgement?.findings ?? [], memory.open, standing)];
+  const unread = new Set(coverage.unread.map(({ path }) => path));
+  const sent = plan.files.filter(isToRead).map(({ shown }) => shown.path);
+  const { stillOpen, fixed } = carried(memory.open, reports, {
+    codeChanged: earlier?.codeChanged ?? true,
+    code,
+    saidFixed: new Set(voices.flatMap(({ answer }) => answer.fixed.map((id) => id.trim()))),
+    misquoted: dropped.map(({ finding }) => finding).filter(({ quote }) => quote === undefined),
+    readNow: new Set(sent.filter((path) => !unread.has(path))),
+    isComplete: !hasFailed && unread.size === 0,
+  });
+
+  const fresh = reports.filter(({ repeats }) => !repeats).map(({ finding }) => finding);
+  const settled = new Set(dismissed.map(({ id }) => id));
+  const all = distinct([...stillOpen, ...fresh]);
+  const shown = withFewNits(
+    all.filter(({ id }) => !settled.has(id)),
+    policy.review.maxNits,
+  );
+  const findings = shown.findings.toSorted(worstFirst);
+  // With no answer, the earlier opinion is handed on, so that a failed call loses no objection.
+  const opinion = judgement ?? earlier?.review.opinion;
+  return {
+    opinion: opinion ? { ...opinion, findings } : null,
+    dropped: [...dropped, ...shown.dropped, ...droppedBefore(plan, request)],
+    fixed,
+    stillOpen: findings.filter((finding) => stillOpen.includes(finding)).map(({ id }) => id),
+  };
+}
+
+function distinct(findings: Finding[]): Finding[] {
+  return findings.filter(({ id }, index) => findings.findIndex((other) => other.id === id) === index);
+}
+
+/** What was dropped from a file stays on record for as long as that reading of it counts. */
+function droppedBefore({ files }: Plan, { earlier }: ReviewRequest) {
+  const reused = files.filter(({ shown }) => shown.treatment.as === "read-before");
+  const paths = new Set(reused.map(({ shown }) => shown.path));
+  return earlier?.review.dropped.filter(({ finding }) => paths.has(finding.path)) ?? [];
+}

@@ -1,0 +1,102 @@
+import { blocks, type Finding } from "../../../domain/finding.ts";
+import type { Opinion } from "../../../domain/review.ts";
+import { cut } from "../../../text/prompt-text.ts";
+import type { Mask } from "../../../text/secrets.ts";
+import { cleaned, LIMITS } from "../clean.ts";
+import type { Claim, Voice } from "../evidence/claims.ts";
+import { aboutAll } from "../memory/identity.ts";
+import { GENERAL } from "./pick.ts";
+
+const TESTS_WORST_FIRST = ["missing", "adequate", "not-needed"] as const;
+const INTENT = "model:intent";
+const NO_SCOPE_FILE = "There is no scope file, so nothing is out of scope.";
+
+type Context = {
+  claims: Claim[];
+  dismissed: Finding[];
+  hasScope: boolean;
+  /** The opinion on this very code, none of whose objections may be lost. */
+  binding: Opinion | null;
+  /** The change's `codeId`. */
+  code: string;
+  mask: Mask;
+};
+
+type Objection = Pick<Finding, "severity" | "source" | "message" | "needsPerson">;
+
+/**
+ * The panel's word on the change as a whole. The worst wins, except that closing takes every voice.
+ * Its findings are only those that stand for an objection which has no other.
+ */
+export async function judgementOf(voices: Voice[], context: Context): Promise<Opinion> {
+  const summary = await summaryOf(voices, context.mask);
+  const { objections: toScope, ...scope } = await scopeOf(voices, context);
+  const { objections: toIntent, malicious } = maliceOf(voices, summary, context);
+  const said = new Set(voices.map(({ answer }) => answer.tests));
+  if (context.binding?.tests === "missing") said.add("missing");
+  const tests = TESTS_WORST_FIRST.find((word) => said.has(word)) ?? "not-needed";
+  const findings = [...toScope, ...toIntent].map((objection) =>
+    aboutAll({ path: "", line: 1, ...objection }, context.code),
+  );
+  return { summary, ...scope, malicious, tests, findings };
+}
+
+/** One panellist's, since the others would say the same in other words. */
+async function summaryOf(voices: Voice[], mask: Mask): Promise<string> {
+  const speaker = voices.find(({ name }) => name === GENERAL || name === "quality") ?? voices[0];
+  const own = voices.filter(({ name }) => name === speaker?.name);
+  const summaries = await Promise.all(own.map(({ answer }) => cleaned(answer.summary, LIMITS.summary, mask)));
+  return cut([...new Set(summaries)].join(" "), LIMITS.mergedSummary);
+}
+
+type ScopeJudgement = Pick<Opinion, "scope" | "scopeReason"> & { objections: Objection[] };
+
+async function scopeOf(voices: Voice[], { hasScope, binding, mask }: Context): Promise<ScopeJudgement> {
+  const answers = voices.map(({ answer }) => answer);
+  const saying = (scope: Opinion["scope"]) => answers.find((answer) => answer.scope === scope);
+  const worst = saying("out-of-scope") ?? saying("needs-deep-review") ?? answers[0];
+  const scopeReason = await cleaned(worst?.scopeReason ?? "", LIMITS.reason, mask);
+  const isOut = hasScope && worst?.scope === "out-of-scope";
+  const source = "model:scope";
+
+  if (isOut && answers.every(({ scope }) => scope === "out-of-scope")) {
+    return { scope: "out-of-scope", scopeReason, objections: [] };
+  }
+  if (binding?.scope === "out-of-scope") {
+    const message = `An earlier review of the same code found it out of scope. ${binding.scopeReason}`;
+    const objections: Objection[] = [{ severity: "blocker", source, message }];
+    return { scope: "needs-deep-review", scopeReason: binding.scopeReason, objections };
+  }
+  if (isOut) {
+    const message = `The review is divided on whether this is in scope, so a maintainer has to decide. ${scopeReason}`;
+    const objections: Objection[] = [{ severity: "major", source, message, needsPerson: true }];
+    return { scope: "needs-deep-review", scopeReason, objections };
+  }
+  return worst?.scope === "out-of-scope"
+    ? { scope: "in-scope", scopeReason: NO_SCOPE_FILE, objections: [] }
+    : { scope: worst?.scope ?? "in-scope", scopeReason, objections: [] };
+}
+
+function maliceOf(voices: Voice[], summary: string, { claims, dismissed, binding }: Context) {
+  const accusers = new Set(voices.filter(({ answer }) => answer.malicious).map(({ name }) => name));
+  const evidence = claims.filter(({ finding }) => accuses(finding));
+  const upheld = evidence.filter(({ flaw }) => !flaw).map(({ finding }) => finding);
+  // Nobody is accused on evidence that was all dropped or dismissed.
+  const isUndermined = upheld.length === 0 && (evidence.length > 0 || dismissed.some(accuses));
+  const malicious = !isUndermined && voices.every(({ name }) => accusers.has(name));
+
+  const objections: Objection[] = [];
+  if (malicious && !upheld.some(({ severity }) => severity === "blocker")) {
+    const message = `The model judged this change to be malicious. ${summary}`.trim();
+    objections.push({ severity: "blocker", source: INTENT, message });
+  } else if (!malicious && binding?.malicious && !binding.findings.some(accuses)) {
+    const message = "An earlier review of the same code judged it to be malicious.";
+    objections.push({ severity: "blocker", source: INTENT, message });
+  } else if (accusers.size > 0 && evidence.length === 0) {
+    const message = `A maintainer has to decide whether this change is malicious. On the panel, it seemed so to: ${[...accusers].join(", ")}.`;
+    objections.push({ severity: "major", source: INTENT, message, needsPerson: true });
+  }
+  return { malicious, objections };
+}
+
+const accuses = (finding: Finding) => finding.source === INTENT && blocks(finding);

@@ -1,0 +1,53 @@
+import type { Category } from "../../../domain/change.ts";
+import type { Policy } from "../../../policy/schema.ts";
+import { globMatcher } from "../../../text/globs.ts";
+import { isSensitive } from "./sensitive-paths.ts";
+
+export const GENERAL = "general";
+
+export type Seat = { name: string; model?: string; focus?: string };
+
+/** Of the whole change, however little of it is read now. */
+type Risk = { category: Category; paths: string[]; isFull: boolean };
+/** What is to be read now. `lines` counts those added and removed. */
+type Workload = { paths: string[]; lines: number };
+type Settings = Pick<Policy["review"], "sensitivePaths" | "specialists">;
+
+/** Without one of these, the generalist sits in, since somebody has to cover its ground. */
+const ESSENTIAL = ["security", "quality"];
+const BUILT_IN = [...ESSENTIAL, "architecture"];
+
+const SMALL = { lines: 80, files: 5 };
+const LARGE = { lines: 500, files: 15 };
+
+/** Who reads a change. Less to read never gives a wider panel. */
+export function pickPanel(risk: Risk, workload: Workload, settings: Settings): Seat[] {
+  const specialists = new Map(Object.entries(settings.specialists));
+  const own = [...specialists].filter(([name]) => name !== GENERAL);
+  const standing = own.filter(([, { paths }]) => paths.length === 0).map(([name]) => name);
+  const called = own.filter(([, { paths }]) => workload.paths.some(globMatcher(paths))).map(([name]) => name);
+
+  const byDepth = { one: [GENERAL], pair: ESSENTIAL, all: [...BUILT_IN, ...standing] };
+  const names = [...byDepth[depthOf(risk, workload, settings)], ...called].flatMap((name) => {
+    if (name === GENERAL || specialists.get(name)?.enabled !== false) return [name];
+    return ESSENTIAL.includes(name) ? [GENERAL] : [];
+  });
+  return [...new Set(names)].map((name) => {
+    const { model, focus } = specialists.get(name) ?? {};
+    return { name, model, focus };
+  });
+}
+
+function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "pair" | "all" {
+  if (isRisky(risk, settings)) return "all";
+  // Prose gives specialists little to do.
+  if (risk.category === "docs" && workload.lines <= LARGE.lines) return "one";
+  const exceeds = ({ lines, files }: typeof SMALL) => workload.lines > lines || workload.paths.length > files;
+  if (exceeds(LARGE)) return "all";
+  return exceeds(SMALL) ? "pair" : "one";
+}
+
+function isRisky({ category, paths, isFull }: Risk, { sensitivePaths }: Settings): boolean {
+  if (isFull || category === "feature" || category === "security") return true;
+  return paths.some(isSensitive) || paths.some(globMatcher(sensitivePaths));
+}

@@ -1,23 +1,36 @@
+import type { Agent } from "./agents/agent.ts";
+import { claudeCode } from "./agents/claude-code.ts";
+import { codex } from "./agents/codex.ts";
 import { PROVIDERS, type Provider } from "./providers.ts";
 import { wrong } from "./settings.ts";
 
-/** A model's name, taken apart. `name` is how Reeve spells it. */
-export type Choice = { name: string; provider: Provider; model: string };
+/** A model's name, taken apart. `name` is how Reeve spells it, and `id` is the provider's or the agent's. */
+export type Choice = { name: string; id: string } & (
+  | { provider: Provider; model: string }
+  | { agent: Agent; model: string | undefined }
+);
+
+const AGENTS = [claudeCode, codex];
 
 // A name goes into a URL's path or among a program's arguments, and may come from a repository.
 const MODEL_NAME = /^[\w@/][\w.:@+=/[\]-]*$/;
 
 /** `place` is where the name was written. */
 export function parseChoice(value: string, place: string): Choice {
-  const [id = "", ...rest] = value.split("/");
-  const provider = PROVIDERS.find((known) => known.id === id.toLowerCase());
-  if (!provider) {
-    const ids = PROVIDERS.map((known) => known.id).join(", ");
+  const [first = "", ...rest] = value.split("/");
+  const id = first.toLowerCase();
+  const agent = AGENTS.find((known) => known.id === id);
+  if (agent && rest.length === 0) return { name: id, id, agent, model: undefined };
+
+  const provider = PROVIDERS.find((known) => known.id === id);
+  const maker = provider ? { provider } : agent && { agent };
+  if (!maker) {
+    const ids = [...PROVIDERS, ...AGENTS].map((known) => known.id).join(", ");
     throw wrong(place, "names no known provider", `Write provider/name, with one of: ${ids}.`);
   }
-  const model = rest.length === 0 ? provider.service?.defaultModel : rest.join("/");
+  const model = rest.length === 0 ? provider?.service?.defaultModel : rest.join("/");
   if (!model || !MODEL_NAME.test(model) || rest.includes("..")) {
-    throw wrong(place, "has no valid model name", `Write ${provider.id}/NAME, with no spaces.`);
+    throw wrong(place, "has no valid model name", `Write ${id}/NAME, with no spaces.`);
   }
-  return { name: `${provider.id}/${model}`, provider, model };
+  return { name: `${id}/${model}`, id, model, ...maker };
 }

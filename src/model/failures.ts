@@ -15,8 +15,8 @@ export type Endpoint = {
 const MAX_QUOTED = 300;
 const SMALLER_PARTS = "Lower `review.partSize` in the policy.";
 // Google words its per-minute limit as an exceeded quota too, so the word "quota" alone decides nothing.
-const OUT_OF_CREDIT = /insufficient_quota|credit balance is too low|billing_hard_limit|spend_limit/i;
-const TOO_LONG = /context.(length|window|size)|too (long|large)|maximum number of tokens/i;
+export const OUT_OF_CREDIT = /insufficient_quota|credit balance is too low|billing_hard_limit|spend_limit/i;
+export const TOO_LONG = /context.(length|window|size)|too (long|large)|maximum number of tokens/i;
 const BAD_KEY = /api.key.(not.valid|invalid|expired)/i;
 const NAMES_TOOLS = /\btool(s|_| )|function.call/i;
 const NO_CONNECTION =
@@ -53,7 +53,7 @@ export function failureOfResponse(
     return passing("unavailable", `The model's provider sent ${what}.`);
   }
 
-  const detail = quoted(stated ?? body, endpoint);
+  const detail = quoted(stated ?? body, [endpoint.apiKey]);
   const cause = `(HTTP ${status}${detail && `: ${detail}`})`;
   if (status === 402 || OUT_OF_CREDIT.test(body)) {
     return lasting(
@@ -105,7 +105,10 @@ export function neverConnected(error: unknown): boolean {
 /** For a call that brought no response, or one that the SDK could not read. */
 export function failureOfError(error: unknown, endpoint: Endpoint): ModelFailure {
   const { host } = new URL(endpoint.baseUrl);
-  return passing("unavailable", `No usable reply came from ${host} (${quoted(messageOf(error), endpoint)}).`);
+  return passing(
+    "unavailable",
+    `No usable reply came from ${host} (${quoted(messageOf(error), [endpoint.apiKey])}).`,
+  );
 }
 
 /** Undefined when the model finished of its own accord. */
@@ -134,8 +137,8 @@ function retryDelay(headers: Headers, body: string): number | undefined {
 }
 
 /** Providers echo a key that they reject. */
-function quoted(text: string, { apiKey }: Endpoint): string {
-  const keyless = apiKey ? text.replaceAll(apiKey, "[key]") : text;
+export function quoted(text: string, keys: string[]): string {
+  const keyless = keys.filter(Boolean).reduce((rest, key) => rest.replaceAll(key, "[key]"), text);
   const line = keyless.replace(/[\s\p{C}]+/gu, " ").trim();
   return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line;
 }

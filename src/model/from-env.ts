@@ -1,5 +1,6 @@
 import { UsageError } from "../domain/errors.ts";
 import { NO_USAGE } from "../domain/review.ts";
+import { agentModel } from "./agents/agent-model.ts";
 import { type Choice, parseChoice } from "./choice.ts";
 import { withFallback } from "./fallback.ts";
 import type { Model, Models, Price } from "./port.ts";
@@ -14,7 +15,9 @@ type Setup = Choice & { place: string; owner: string | undefined; price: Price |
 const MAIN = "REEVE_MODEL";
 const ISSUE = "REEVE_ISSUE_MODEL";
 const FALLBACK = "REEVE_FALLBACK_MODEL";
-const DEFAULT_TIMEOUT_SECONDS = 180;
+const POLICY = "the policy";
+/** One call to an agent may hold many to its model. */
+const TIMEOUT_SECONDS = { api: 180, agent: 600 };
 
 /** Undefined when no model is set up. A `variable` that is unset falls back to `REEVE_MODEL`. */
 export function modelFromEnv(env: Env, variable = MAIN): Model | undefined {
@@ -30,11 +33,8 @@ export function modelsFromEnv(env: Env): Models | undefined {
 
   function named(name: string): Model {
     try {
-      const choice = parseChoice(name.trim(), "the policy");
-      return backedUp(
-        env,
-        operators.find((it) => it.name === choice.name) ?? pickedByPolicy(env, choice, main),
-      );
+      const choice = parseChoice(name.trim(), POLICY);
+      return backedUp(env, pickedByPolicy(env, choice, operators));
     } catch (error) {
       if (error instanceof UsageError) return refusing(name, error);
       throw error;
@@ -55,7 +55,7 @@ function setupIn(env: Env, variable: string): Setup | undefined {
   const choice = parseChoice(name, variable);
   const main = variable === MAIN ? undefined : setupIn(env, MAIN);
   // An address and its key are inherited together or not at all, so that no key goes to another's endpoint.
-  const owner = !hasEndpoint && main?.provider === choice.provider ? MAIN : variable;
+  const owner = !hasEndpoint && main?.id === choice.id ? MAIN : variable;
   // A price holds for one model only: a free local reviewer's must not lift the dollar caps on a paid one.
   const inherited = owner === MAIN && main?.name === choice.name ? main.price : undefined;
   return { ...choice, place: variable, owner, price: priceOf(env, variable) ?? inherited };
@@ -67,13 +67,16 @@ const providerWithKey = (env: Env) =>
   PROVIDERS.find(({ service }) => service && setting(env, service.keyVariable))?.id;
 
 /** A repository picks a name, and never an address, a key or a program. */
-function pickedByPolicy(env: Env, choice: Choice, main: Setup | undefined): Setup {
-  const setup = { ...choice, place: "the policy", price: undefined };
-  const { id, service } = choice.provider;
-  if (choice.provider === main?.provider) return { ...setup, owner: MAIN };
+function pickedByPolicy(env: Env, choice: Choice, operators: Setup[]): Setup {
+  const same = operators.find(({ name }) => name === choice.name);
+  if (same) return same;
+  const setup = { ...choice, place: POLICY, price: undefined };
+  const kin = operators.find(({ id, place }) => id === choice.id && (place === MAIN || "agent" in choice));
+  if (kin) return { ...setup, owner: kin.owner };
+  const service = "provider" in choice ? choice.provider.service : undefined;
   if (service && setting(env, service.keyVariable)) return { ...setup, owner: undefined };
-  const cure = service ? `Set ${service.keyVariable}` : `Name ${id} in ${MAIN}`;
-  throw wrong("the policy", `names a model at ${id}, which is not set up`, `${cure}, or change the policy.`);
+  const cure = service ? `Set ${service.keyVariable}` : `Name it in ${MAIN}`;
+  throw wrong(POLICY, `names ${choice.id}, which is not set up`, `${cure}, or change the policy.`);
 }
 
 function backedUp(env: Env, setup: Setup): Model {
@@ -82,7 +85,20 @@ function backedUp(env: Env, setup: Setup): Model {
   return isOther ? withFallback(open(env, setup), open(env, spare)) : open(env, setup);
 }
 
-function open(env: Env, { name, provider, model, place, owner, price }: Setup): Model {
+function open(env: Env, setup: Setup): Model {
+  if ("provider" in setup) return openApi(env, setup);
+  const { owner } = setup;
+  return agentModel({
+    ...setup,
+    env,
+    baseUrl: owner && baseUrlOf(env, owner),
+    apiKey: owner && keyIn(env, `${owner}_API_KEY`),
+    timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.agent,
+  });
+}
+
+function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model {
+  const { name, provider, model, place, owner, price } = setup;
   const { id, service } = provider;
   const [baseUrlVariable = "", ownKey = ""] = endpointVariables(owner ?? MAIN);
   const baseUrl = (owner && baseUrlOf(env, owner)) ?? service?.baseUrl;
@@ -100,7 +116,7 @@ function open(env: Env, { name, provider, model, place, owner, price }: Setup): 
     baseUrlVariable,
     apiKey,
     keyVariable,
-    timeoutSeconds: timeoutOf(env) ?? DEFAULT_TIMEOUT_SECONDS,
+    timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.api,
     price: price ?? listPrice(name),
   });
 }

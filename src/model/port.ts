@@ -1,5 +1,6 @@
 import type { ModelFailure, Usage } from "../domain/review.ts";
 import type { Sources } from "../domain/sources.ts";
+import type { Mask } from "../text/secrets.ts";
 
 export type Turn = {
   role: "user" | "assistant";
@@ -26,6 +27,8 @@ export type ToolRound = ToolUse & { role: "tools"; results: string[] };
 export interface Toolbox {
   /** The files behind the tools, for a model that reads files by itself. */
   readonly sources: Sources;
+  /** What those files must pass through first. */
+  readonly mask: Mask;
   readonly specs: ToolSpec[];
   /** Never rejects: whatever is wrong with a call is told to the model. */
   run(call: ToolCall): Promise<string>;
@@ -50,7 +53,14 @@ export type FailedCall = {
   rejectsTools?: boolean;
 };
 
-export type ModelReply = { usage: Usage } & ({ text: string; toolUse?: ToolUse } | FailedCall);
+type Said = {
+  text: string;
+  toolUse?: ToolUse;
+  /** An agent CLI ended without the structured answer. A provider's API never sets this. */
+  isProse?: boolean;
+};
+
+export type ModelReply = { usage: Usage } & (Said | FailedCall);
 
 /** US dollars for a million tokens. Cached input costs as much as other input unless it has a price. */
 export type Price = { input: number; output: number; cachedInput?: number };

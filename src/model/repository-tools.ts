@@ -42,7 +42,7 @@ const FIND = {
 /** Read-only tools over one tree. What they return is masked, bounded and marked as untrusted. */
 export function repositoryTools(sources: Sources, mask: Mask): Toolbox {
   const repository = { sources, mask };
-  return toolbox(sources, [
+  return toolbox(repository, [
     tool(READ, (input) => readFile(repository, input)),
     tool(LIST, (input) => listFiles(repository, input)),
     tool(FIND, (input) => searchFiles(repository, input)),

@@ -13,11 +13,14 @@ type Question<Answer> = {
   limits?: Partial<ToolLimits>;
   /** Whether a repaired answer takes back something that the malformed one said. If so, neither counts. */
   retracts?: (malformed: string, repaired: Answer) => boolean;
+  /** What an agent CLI's prose stands for, if it is beyond doubt. An API model's prose is never read. */
+  fromProse?: (text: string) => Answer | undefined;
 };
 
 export type Answered<Answer> = { usage: Usage } & ({ answer: Answer } | { failure: ModelFailure });
 
 const MAX_PROBLEMS = 10;
+const UNCLEAR_PROSE = malformed("being prose with no clear decision");
 
 /** Asks for an answer of the given shape. One repair attempt follows a malformed answer. */
 export async function askFor<Answer>(
@@ -34,6 +37,11 @@ export async function askFor<Answer>(
     ? await askWithTools(model, plain, question.tools, { ...DEFAULT_LIMITS, ...question.limits })
     : { request: plain, reply: await model.ask(plain) };
   if ("failure" in first) return { usage: first.usage, failure: first.failure };
+  if (first.isProse) {
+    // No repair follows: code could not tell whether it kept the prose's objections.
+    const answer = question.fromProse?.(first.text);
+    return { usage: first.usage, ...(answer === undefined ? { failure: UNCLEAR_PROSE } : { answer }) };
+  }
   const firstText = unwrapped(first.text);
   const firstRead = read(firstText, shape);
   if ("answer" in firstRead) return { usage: first.usage, answer: firstRead.answer };
@@ -41,6 +49,7 @@ export async function askFor<Answer>(
   const second = await model.ask(repairOf(request, firstText, firstRead.problems));
   const usage = addUsage(first.usage, second.usage);
   if ("failure" in second) return { usage, failure: second.failure };
+  if (second.isProse) return { usage, failure: malformed("and its repair was prose") };
   const secondRead = read(unwrapped(second.text), shape);
   if ("problems" in secondRead) {
     return { usage, failure: malformed(`and so was its repair: ${secondRead.problems[0]}`) };

@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import type { Sources } from "../domain/sources.ts";
 import { argumentsOf, jsonSchemaOf } from "./json.ts";
 import type { Toolbox, ToolCall, ToolSpec } from "./port.ts";
 
@@ -26,7 +25,7 @@ export function tool<Input>(
   };
 }
 
-export function toolbox(sources: Sources, tools: Tool[]): Toolbox {
+export function toolbox(files: Pick<Toolbox, "sources" | "mask">, tools: Tool[]): Toolbox {
   const specs = tools.map(({ spec }) => spec);
 
   async function dispatch({ name, input }: ToolCall): Promise<string> {
@@ -40,5 +39,5 @@ export function toolbox(sources: Sources, tools: Tool[]): Toolbox {
   // Any other error's message may name the operator's hosts and folders, and the model's words get published.
   const explain = (error: unknown) =>
     `Error: ${error instanceof BadCall ? error.message : "the repository could not be read just now"}.`;
-  return { sources, specs, run: (call) => dispatch(call).catch(explain) };
+  return { ...files, specs, run: (call) => dispatch(call).catch(explain) };
 }

@@ -9,3 +9,13 @@ export function retold({ calls, results }: ToolRound): Turn[] {
     { role: "user", text: found.join("\n\n") },
   ];
 }
+
+/** A conversation for a program that takes one prompt. */
+export function asOnePrompt(turns: (Turn | ToolRound)[]): string {
+  return turns
+    .flatMap((turn) => (turn.role === "tools" ? retold(turn) : [turn]))
+    .map(({ role, text }) =>
+      role === "user" ? text : `<your-earlier-reply>\n${text}\n</your-earlier-reply>`,
+    )
+    .join("\n\n");
+}

@@ -1,0 +1,119 @@
+import { rmSync } from "node:fs";
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "../../domain/errors.ts";
+import { NO_USAGE, type Usage } from "../../domain/review.ts";
+import { timedOut } from "../failures.ts";
+import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "../port.ts";
+import { costOf, listPrice } from "../prices.ts";
+import type { Agent, Outcome, Session, Variables } from "./agent.ts";
+import { withCleanUp } from "./clean-up.ts";
+import { failureOfFault } from "./faults.ts";
+import { runProgram, TooMuchOutput } from "./program.ts";
+
+type Settings = {
+  agent: Agent;
+  name: string;
+  model: string | undefined;
+  /** With neither of these, the program uses its own login. */
+  baseUrl: string | undefined;
+  apiKey: string | undefined;
+  /** Reeve's own environment, of which the program sees little. */
+  env: Variables;
+  timeoutSeconds: number;
+  /** As the operator stated it. It outweighs what the program says that a call cost. */
+  price: Price | undefined;
+};
+
+/** What any program needs to start, find its login and reach the network. */
+const PASSED_ON = [
+  ...["PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TMPDIR", "XDG_CONFIG_HOME"],
+  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy"],
+  ...["SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"],
+];
+
+/** An agent's command line as a `Model`. Each call runs it afresh, in a scratch folder. */
+export function agentModel(settings: Settings): Model {
+  const { agent, name, model } = settings;
+  const price = settings.price ?? listPrice(`${agent.vendor}/${model}`);
+  const env = environmentOf(settings);
+  const keys = agent.keyVariables.flatMap((variable) => env[variable] ?? []);
+
+  function usageOf({ tokens = {}, costUsd }: Outcome): Usage {
+    const cost = (settings.price ? undefined : costUsd) ?? costOf(price, tokens);
+    return { calls: 1, inputTokens: tokens.input ?? 0, outputTokens: tokens.output ?? 0, costUsd: cost };
+  }
+
+  async function ask(request: ModelRequest): Promise<ModelReply> {
+    const signal = AbortSignal.timeout(Math.ceil(settings.timeoutSeconds * 1000));
+    try {
+      const outcome = await inScratchFolder(async (folder) =>
+        agent.ask(request, await sessionIn(folder, { ...settings, env }, signal)),
+      );
+      const usage = usageOf(outcome);
+      if ("text" in outcome)
+        return { usage, text: outcome.text, isProse: outcome.isProse, toolUse: outcome.toolUse };
+      const failure = failureOfFault(outcome.fault, agent, keys);
+      const isUnserved = ["rejected", "rate-limited", "unavailable"].includes(failure.kind);
+      if (usage.inputTokens > 0) return { usage, failure };
+      return { usage, failure, billed: isUnserved ? "nothing" : "unknown" };
+    } catch (error) {
+      if (error !== signal.reason) return { usage: NO_USAGE, ...brokenRun(error, agent) };
+      const usage = { ...NO_USAGE, calls: 1, costUsd: null };
+      return { usage, failure: timedOut(settings.timeoutSeconds), billed: "unknown" };
+    }
+  }
+  return { name, price, ask };
+}
+
+function environmentOf({ agent, env, apiKey }: Settings): Variables {
+  const ownLogin = apiKey ? [] : [...agent.keyVariables, agent.addressVariable ?? []].flat();
+  const names = [...PASSED_ON, ...agent.settingVariables, ...ownLogin].filter((name) => env[name]);
+  return {
+    ...Object.fromEntries(names.map((name) => [name, env[name]])),
+    ...(apiKey && { [agent.keyVariables[0]]: apiKey }),
+  };
+}
+
+async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), "reeve-agent-"));
+  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  return withCleanUp(remove, () => work(folder));
+}
+
+async function sessionIn(folder: string, settings: Settings, signal: AbortSignal): Promise<Session> {
+  const { agent, model, baseUrl, env } = settings;
+  const tree = join(folder, "repository");
+  await mkdir(tree);
+  return {
+    model,
+    baseUrl,
+    hasKey: agent.keyVariables.some((variable) => env[variable]),
+    tree,
+    async save(name, content) {
+      await writeFile(join(folder, name), content);
+      return join(folder, name);
+    },
+    run: (args, more) =>
+      runProgram(agent.program, args, {
+        cwd: tree,
+        env: { ...env, ...more?.env },
+        stdin: more?.stdin ?? "",
+        signal,
+      }),
+  };
+}
+
+function brokenRun(error: unknown, { id, program, npmPackage }: Agent): FailedCall {
+  if (error instanceof TooMuchOutput) {
+    const message = `${id} printed more than any answer needs, and was stopped.`;
+    return { failure: { kind: "malformed", message, transient: false }, billed: "unknown" };
+  }
+  if (error instanceof Error && "syscall" in error && error.syscall === `spawn ${program}`) {
+    const message = `${id} could not be started (${error.message}). Put \`${program}\` on PATH: npm install -g ${npmPackage}`;
+    return { failure: { kind: "rejected", message, transient: false }, billed: "nothing" };
+  }
+  const message = `The files for ${id} could not be prepared: ${messageOf(error)}`;
+  return { failure: { kind: "unavailable", message, transient: true }, billed: "nothing" };
+}

@@ -1,0 +1,57 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Readable } from "node:stream";
+import type { Output, Variables } from "./agent.ts";
+import { withCleanUp } from "./clean-up.ts";
+
+type Run = { cwd: string; env: Variables; stdin: string; signal: AbortSignal };
+
+const MAX_OUTPUT_BYTES = 16_000_000;
+
+export class TooMuchOutput extends Error {}
+
+/** Rejects if the program cannot start, prints without end or outlasts `signal`. Nothing it started is left. */
+export function runProgram(
+  program: string,
+  args: string[],
+  { stdin, signal, ...place }: Run,
+): Promise<Output> {
+  signal.throwIfAborted();
+  // Detached, it leads a process group, and a launcher's children can be ended with it.
+  const child = spawn(program, args, { ...place, detached: true });
+  const ended = new Promise<Output>((resolve, reject) => {
+    const [stdout, stderr] = [collected(child.stdout, reject), collected(child.stderr, reject)];
+    signal.addEventListener("abort", () => reject(signal.reason), { once: true });
+    child.on("error", reject);
+    // A child that is left behind would hold the pipes open.
+    child.on("exit", () => killGroup(child));
+    child.on("close", (code) => resolve({ code, stdout: stdout(), stderr: stderr() }));
+    // A program that ends without reading says why in its output.
+    child.stdin.on("error", () => {}).end(stdin);
+  });
+  const stop = () => {
+    if (child.exitCode === null && child.signalCode === null) killGroup(child);
+    for (const stream of child.stdio) stream?.destroy();
+  };
+  return withCleanUp(stop, () => ended);
+}
+
+function collected(stream: Readable, reject: (error: Error) => void): () => string {
+  const chunks: Buffer[] = [];
+  let room = MAX_OUTPUT_BYTES;
+  stream.on("data", (chunk: Buffer) => {
+    room -= chunk.length;
+    if (room < 0) reject(new TooMuchOutput());
+    else chunks.push(chunk);
+  });
+  return () => Buffer.concat(chunks).toString();
+}
+
+function killGroup(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  try {
+    process.kill(-child.pid, "SIGKILL");
+  } catch {
+    // The group is gone already, or the system has none.
+    child.kill("SIGKILL");
+  }
+}

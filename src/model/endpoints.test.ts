@@ -1,0 +1,70 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { modelFromEnv, modelsFromEnv } from "./from-env.ts";
+
+const REQUEST = { system: "", turns: [{ role: "user", text: "Well?" }], answer: { name: "a", schema: {} } };
+const PROXIED = {
+  REEVE_MODEL: "openai/big",
+  REEVE_MODEL_BASE_URL: "http://proxy.test/v1",
+  REEVE_MODEL_API_KEY: "proxy-key",
+};
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** Where each request would have gone, and with which key. Every provider is down. */
+async function sentBy(model) {
+  const sent = [];
+  vi.stubGlobal("fetch", async (url, init) => {
+    const headers = new Headers(init.headers);
+    const key = headers.get("x-api-key") ?? headers.get("authorization")?.replace("Bearer ", "");
+    sent.push(`${new URL(url).host} ${key ?? "keyless"}`);
+    return new Response("{}", { status: 503 });
+  });
+  return { sent, ...(await model.ask(REQUEST)) };
+}
+
+test.each([
+  ["openai/small", {}, ["proxy.test proxy-key"]],
+  ["anthropic/small", { ANTHROPIC_API_KEY: "own" }, ["api.anthropic.com own"]],
+  [
+    "openai/small",
+    { REEVE_FALLBACK_MODEL: "anthropic/spare", REEVE_FALLBACK_MODEL_API_KEY: "spare" },
+    ["proxy.test proxy-key", "api.anthropic.com spare"],
+  ],
+])("a policy's %s with %j goes to %j", async (name, env, expected) => {
+  expect((await sentBy(modelsFromEnv({ ...PROXIED, ...env }).named(name))).sent).toEqual(expected);
+});
+
+test.each([
+  ["anthropic/small", "Set ANTHROPIC_API_KEY"],
+  ["openai-compatible/small", "not set up"],
+  ["claude-code", "not set up"],
+  ["codex/small", "not set up"],
+  ["/bin/sh", "no known provider"],
+  ["openai/../../files", "no valid model name"],
+  ["codex/--trust", "no valid model name"],
+])("a policy's %s is not asked: %s", async (name, why) => {
+  expect(await sentBy(modelsFromEnv(PROXIED).named(name))).toMatchObject({
+    sent: [],
+    failure: { kind: "rejected", transient: false, message: expect.stringContaining(why) },
+  });
+});
+
+test("a policy may pick an agent that the operator names, and a missing program says how to get it", async () => {
+  const models = modelsFromEnv({ ...PROXIED, REEVE_ISSUE_MODEL: "claude-code", PATH: "/nowhere" });
+  expect((await models.named("claude-code/haiku").ask(REQUEST)).failure).toMatchObject({
+    kind: "rejected",
+    message: expect.stringContaining("npm install -g @anthropic-ai/claude-code"),
+  });
+});
+
+test.each([
+  [{ REEVE_ISSUE_MODEL: "openai/small" }, "proxy.test proxy-key"],
+  [{ REEVE_ISSUE_MODEL: "openai/small", REEVE_ISSUE_MODEL_API_KEY: "own" }, "api.openai.com own"],
+  [{ REEVE_ISSUE_MODEL: "anthropic/small", ANTHROPIC_API_KEY: "own" }, "api.anthropic.com own"],
+  [
+    { REEVE_ISSUE_MODEL: "openai-compatible/small", REEVE_ISSUE_MODEL_BASE_URL: "http://own.test" },
+    "own.test keyless",
+  ],
+])("the issue model of %j goes to %s", async (env, expected) => {
+  expect((await sentBy(modelFromEnv({ ...PROXIED, ...env }, "REEVE_ISSUE_MODEL"))).sent).toEqual([expected]);
+});

@@ -128,6 +128,7 @@ test.each([
   "Sorry, this was an error in my script, not in the library.",
   "Filed in the wrong repository.",
   "This looks gone as of 3.1. Could someone close this?",
+  "Closing this. I still think it is a fine idea.",
 ])("%j settles", (body) => {
   expect(says(body)).toBe("settled");
 });
@@ -271,6 +272,7 @@ test.each([
   "Can't reproduce it right now, it's intermittent.",
   "Fixed. Then it crashed again.",
   "I don't get it now.",
+  "It works now. I still think the default is a trap.",
 ])("%j settles nothing", (body) => {
   expect(says(body)).toBe("more");
 });

@@ -35,6 +35,12 @@ test.each([
   "起動できました",
   "仕様ではないかと思うのでクローズします。",
   "是我自己没装依赖，打扰了",
+  "Ah, ya entendí. Gracias!",
+  "No me había fijado, ya funciona",
+  "不好意思，现在可以了",
+  "原来是路径写错了，谢谢",
+  "教えていただいた方法で解決しました。すみませんでした。",
+  "Neustart hat geholfen",
 ])("%j settles", (body) => {
   expect(says(body)).toBe("settled");
 });
@@ -74,6 +80,13 @@ test.each([
   "直ったらクローズします",
   "打扰了",
   "打扰了，我用的是2.0版本",
+  "Ya entendí",
+  "Gracias, no entendí",
+  "Entendido, gracias. Mañana lo pruebo",
+  "谢谢，没有成功",
+  "谢谢，成功复现了",
+  "ありがとうございます。再現できました。",
+  "なるほど、ありがとうございます。試してみます。",
 ])("%j settles nothing", (body) => {
   expect(says(body)).toBe("more");
 });

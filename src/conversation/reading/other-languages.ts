@@ -8,6 +8,8 @@ const ALL = [...european, ...asian];
 const LANGUAGES = ALL.map((language) => ({
   settled: phrases(language.settled),
   thanks: phrases(language.thanks),
+  content: phrases(language.content ?? ""),
+  harmless: phrases(language.settled, ...(language.aside ? [language.aside] : [])),
   doubt: phrases(language.doubt),
   wantsPerson: phrases(language.wantsPerson),
   refusal: phrases(`(?:${language.not})(?: \\S+){0,2} ?$`),
@@ -26,23 +28,27 @@ export function settledElsewhere(said: Sentence[]): Sentence | undefined {
   if (whole.length > LONGEST || whole.includes("?")) return undefined;
   const cue = said
     .filter(mayBeForeign)
-    .find(({ text }) => LANGUAGES.some(({ settled }) => settled.isIn(text)));
+    .find(({ text }) =>
+      LANGUAGES.some(
+        ({ settled, content, thanks }) => settled.isIn(text) || (content.isIn(text) && thanks.isIn(whole)),
+      ),
+    );
   return cue && !objectsInItsLanguage(said) ? cue : undefined;
 }
 
 /** One language's "but" is another's ordinary word, so only a language that shows itself may object. */
 function objectsInItsLanguage(said: Sentence[]): boolean {
   return LANGUAGES.some(
-    ({ settled, thanks, doubt }) =>
+    ({ settled, thanks, harmless, doubt }) =>
       said.some(({ text }) => settled.isIn(text) || thanks.isIn(text)) &&
-      said.some(({ text }) => doubt.isIn(settled.removeFrom(text))),
+      said.some(({ text }) => doubt.isIn(harmless.removeFrom(text))),
   );
 }
 
 /** For a comment whose cue is in English: a doubt in any other language counts, and so does what none can read. */
 export function objectsElsewhere(said: Sentence[]): boolean {
   return said.flatMap(foreignClauses).some((clause) => {
-    const unread = LANGUAGES.reduce((rest, { settled }) => settled.removeFrom(rest), clause);
+    const unread = LANGUAGES.reduce((rest, { harmless }) => harmless.removeFrom(rest), clause);
     const rest = courtesyElsewhere.removeFrom(thanksElsewhere.removeFrom(unread));
     return isUnreadThought(rest) || LANGUAGES.some(({ doubt }) => doubt.isIn(rest));
   });

@@ -91,6 +91,7 @@ export const request = phrases(
 
 /** A plan or a wish: there is more to come, unless the author closes the issue all the same. */
 export const pending = phrases(
+  "still (?:think|believe|feel)",
   "(?:wait|waiting) (?:for|on)(?! the (?:\\w+ )?release$)|blocked",
   "(?:pr|patch) (?:is )?(?:incoming|coming|on its way)|narrowed|bisected|working on (?:a|it|this)",
   "(?:proper|real|permanent) (?:fix|solution)(?<!no rush.{0,30})",
@@ -104,7 +105,7 @@ export const pending = phrases(
 
 /** Something is wrong as the author writes. */
 export const trouble = phrases(
-  "(?<!was |were |i had )still(?! (?:did|was) )|persist(?:s|ing|ed)?|remains?|continues? to|keeps \\w+ing",
+  "(?<!was |were |i had )still(?! (?:did|was|think|believe|feel) )|persist(?:s|ing|ed)?|remains?|continues? to|keeps \\w+ing",
   `(?:happen|occur|see|saw|hit|fail|broke|crash|reproduc|trigger|get|got|came|there|wrong|appear|show)\\w* ${upTo(3)}again`,
   "(?<!had the )same (?:error|issue|problem|result|thing|bug|crash|behaviou?r)|regressed|undid|disagree",
   "unfortunately|sadly|no (?:luck|change|difference|effect)",

@@ -100,7 +100,29 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
       finish(await (await import("./commands/stats.ts")).stats(host, repository, command.optsWithGlobals()));
     });
 
+  defineEval(program).action(async (cases, _, command) => {
+    finish(await (await import("./commands/eval.ts")).evaluate(host, cases, command.optsWithGlobals()));
+  });
+
   return program;
+}
+
+function defineEval(program: Command): Command {
+  return program
+    .command("eval")
+    .description("score the model's reviews against labelled changes")
+    .argument("[cases]", "a file of cases, or a folder of them (default: those that come with Reeve)")
+    .option("--only <name>", "run one case, or the cases of one file")
+    .option("--martian <folder>", "run the Martian Code Review Bench from your copy of its golden_comments")
+    .option("--judge <provider/name>", "the model that matches findings to them (default: the reviewer's)")
+    .addOption(
+      new Option("--profile <profile>", "which of them count (default: core)").choices([
+        "strict",
+        "core",
+        "all",
+      ]),
+    )
+    .option("--json", "print JSON");
 }
 
 function defineStatus(program: Command): Command {

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { messageOf, UsageError } from "../../domain/errors.ts";
+import type { Expected } from "./score.ts";
+
+export const MARTIAN = {
+  name: "Martian Code Review Bench",
+  url: "https://github.com/withmartian/code-review-benchmark",
+};
+
+export type Profile = "strict" | "core" | "all";
+
+const STRICT = ["bug", "security", "concurrency", "data", "api"];
+const CATEGORIES = { strict: STRICT, core: [...STRICT, "perf", "test_gap", "doc_defect"] };
+
+const GoldenPull = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  comments: z.array(z.object({ comment: z.string().min(1), category: z.string().nullish() })),
+});
+export type GoldenPull = z.infer<typeof GoldenPull>;
+
+/** Reads one file of the benchmark's `golden_comments` folder. */
+export function parseGolden(text: string, place: string): GoldenPull[] {
+  const cure = `Name the folder offline/golden_comments in a copy of ${MARTIAN.url}.`;
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new UsageError({ place, problem: `not valid JSON (${messageOf(error)})`, cure });
+  }
+  const parsed = z.array(GoldenPull).safeParse(json);
+  if (parsed.success) return parsed.data;
+  const { path = [], message = "not a list of pull requests" } = parsed.error.issues[0] ?? {};
+  throw new UsageError({ place, problem: `${path.join(".") || "the file"}: ${message}`, cure });
+}
+
+/** The older key has no categories, so each of its comments counts in every profile. */
+export function expectedIn({ comments }: GoldenPull, profile: Profile): Expected[] {
+  return comments.map(({ comment, category }) => ({
+    text: comment,
+    counts: profile === "all" || !category || CATEGORIES[profile].includes(category.toLowerCase()),
+  }));
+}
+
+/** The key has grown over time, and figures from different keys cannot be compared. */
+export function keyOf(pulls: GoldenPull[], profile: Profile) {
+  const expected = pulls.flatMap((pull) => expectedIn(pull, profile));
+  return {
+    keySize: expected.length,
+    inProfile: expected.filter(({ counts }) => counts).length,
+    hasCategories: pulls.some(({ comments }) => comments.some(({ category }) => category)),
+  };
+}

@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { reeve } from "../support/cli.ts";
 import { aFolder, aRepository, writeFiles } from "../support/git.ts";
-import { httpError, objection, outOfScope, startScriptedModel } from "../support/scripted-model.ts";
+import { httpError, objection, outOfScope, startScriptedModel, toolCall } from "../support/scripted-model.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 
 const model = await startScriptedModel();
@@ -97,6 +97,43 @@ describe("output", () => {
     ["a terminal with NO_COLOR", { isTTY: true, env: { NO_COLOR: "1" } }, false],
   ])("colour on %s", async (_name, setting, isColoured) => {
     expect((await aBranch(LEAK).review([], setting)).stdout.includes(COLOUR)).toBe(isColoured);
+  });
+});
+
+describe("the model's review", () => {
+  const SPIN = { path: "README.md", quote: "They spin.", suggestion: "They turn." };
+
+  test.each([
+    ["text", /^ {2}- They spin\.\n {2}\+ They turn\.$.*^Panel: general$/ms],
+    ["sarif", /"deletedRegion": {\s+"startLine": 3,\s+"endLine": 3\s.*"text": "They turn\."/s],
+  ])("%s shows a suggestion", async (format, expected) => {
+    model.always(objection(SPIN));
+    const run = await aBranch(HARMLESS).review(["--format", format], { env: model.env() });
+    expect(run.stdout).toMatch(expected);
+  });
+
+  test("JSON has the panel and what was dropped", async () => {
+    model.always(objection({ ...SPIN, quote: "They fly." }));
+    expect((await aBranch(HARMLESS).review(["--json"], { env: model.env() })).json()).toMatchObject({
+      panel: ["general"],
+      findings: [],
+      dropped: [{ finding: { path: "README.md" }, reason: "Its quote is not in the file." }],
+    });
+  });
+
+  test("it can read the checkout, but not what git ignores", async () => {
+    const branch = aBranch(HARMLESS, { "notes.txt": "Oil them.\n", ".gitignore": ".env\n" });
+    branch.write({ ".env": "NAME=private\n" });
+    model.next(toolCall("read_file", { path: "notes.txt" }), toolCall("read_file", { path: ".env" }));
+    await branch.review([], { env: model.env() });
+    expect(model.reviews[2].prompt).toContain("Oil them.");
+    expect(model.reviews[2].prompt).not.toContain("NAME=private");
+  });
+
+  test("a review that is over its budget is not made", async () => {
+    const branch = aBranch(HARMLESS, { ".github/reeve.yml": "budget:\n  dollarsPerReview: 0.001\n" });
+    const run = await branch.review(["--json"], { env: model.env("anthropic") });
+    expect([run.code, run.json().failure.kind, model.requests]).toEqual([3, "budget", []]);
   });
 });
 

@@ -24,7 +24,7 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const plan = await planReading(request, reusablePatches(request));
   const codebase = new Codebase(request, plan);
   const memory = await recall(request, codebase);
-  const open = memory.open.filter(({ code }) => code !== "left").map(({ finding }) => finding);
+  const open = memory.open.map(({ finding }) => finding);
   const prompts = await promptsFor(request, plan, open);
 
   const tools = sources && repositoryTools(sources, mask);

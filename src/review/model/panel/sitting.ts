@@ -2,6 +2,7 @@ import type { ModelFailure } from "../../../domain/review.ts";
 import type { Model, Toolbox, Turn } from "../../../model/port.ts";
 import { type Answered, askFor } from "../../../model/structured.ts";
 import { Answer, dropsObjection } from "../answer.ts";
+import { fromProse } from "../from-prose.ts";
 import { briefFor } from "../prompt/briefs.ts";
 import type { Prompts } from "../prompt.ts";
 import type { ReviewRequest } from "../request.ts";
@@ -27,7 +28,7 @@ async function read(seat: Seat, papers: Papers, { models, mask }: ReviewRequest)
   const { prompts, partCount, tools } = papers;
   const model = seat.model ? models.named(seat.model) : models.main;
   const brief = await briefFor(seat, mask);
-  const question = { name: "review", system: prompts.system, tools, limits: TOOL_LIMITS };
+  const question = { name: "review", system: prompts.system, tools, limits: TOOL_LIMITS, fromProse };
 
   const replies: Answered<Answer>[] = [];
   for (let index = 0; index < partCount; index++) {

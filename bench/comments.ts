@@ -1,6 +1,6 @@
 // Measures how often a comment is rightly read as blocking or not, with no model. Unsure counts as not blocking.
 // It prints totals only, so that the held-out rows stay unread.
-// Usage: npx tsx bench/comments.ts CORPUS.jsonl
+// Usage: npm run bench:comments -- CORPUS.jsonl
 import { z } from "zod";
 import { readComment } from "../src/readiness/reading/read.ts";
 import { loadCorpus } from "./corpus.ts";
@@ -40,7 +40,7 @@ function score(rows: Row[], kind: Row["kind"]) {
 
 const [path] = process.argv.slice(2);
 if (!path) {
-  console.error("Usage: npx tsx bench/comments.ts CORPUS.jsonl");
+  console.error("Usage: npm run bench:comments -- CORPUS.jsonl");
   process.exit(2);
 }
 const { development, heldOut } = loadCorpus(path, Row);

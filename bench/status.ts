@@ -1,5 +1,5 @@
 // Times the built `reeve status --from` against its three limits, and exits with 1 if one is missed.
-// Usage: npm run build && npx tsx bench/status.ts [path of reeve.js]
+// Usage: npm run build && npm run bench:status [-- path of reeve.js]
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

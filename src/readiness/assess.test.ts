@@ -301,6 +301,11 @@ test.each([
 const HOLD = ["kim", "/reeve hold"];
 
 test.each([
+  [
+    "outlives an unhold that was edited in",
+    [HOLD, ["lee", "/reeve unhold", { editedAt: minute(9) }]],
+    human("kim"),
+  ],
   ["stands", [HOLD, ["kim", CHAT]], human("kim")],
   ["ends with its writer's unhold", [HOLD, ["kim", "/reeve unhold"]], []],
   ["ends with its writer's approval", [HOLD, ["kim", "", APPROVES]], []],

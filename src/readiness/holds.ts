@@ -15,10 +15,11 @@ export function withoutHold<Written extends { body: string }>(written: Written):
   return gives(written.body, "hold") ? { ...written, body: written.body.replace(HOLD_LINE, "") } : written;
 }
 
-/** A maintainer's `/reeve unhold` lifts everyone's `/reeve hold`, and leaves what else they wrote. */
+/** A maintainer's unedited `/reeve unhold` lifts everyone's `/reeve hold`, and leaves what else they wrote. */
 export function withoutLiftedHolds(remarks: Remark[], isMaintainer: (author: Account) => boolean): Remark[] {
   const lifted = remarks.findLastIndex(
-    ({ author, body, stance }) => !stance && author !== null && isMaintainer(author) && gives(body, "unhold"),
+    ({ author, body, stance, at, writtenAt }) =>
+      !stance && at === writtenAt && author !== null && isMaintainer(author) && gives(body, "unhold"),
   );
   return remarks.map((remark, index) => (index < lifted ? withoutHold(remark) : remark));
 }

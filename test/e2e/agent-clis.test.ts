@@ -126,9 +126,9 @@ describe.each(["claude-code", "codex"])("%s", (agent) => {
 
   test("at its rate limit, gives way to the fallback", async () => {
     const { env } = await aFallback();
-    const { decision, stdout } = await review(agent, [httpError(429)], { env });
+    const { decision, model } = await review(agent, [httpError(429)], { env });
     expect(decision).toBe("approve");
-    expect(stdout).toContain("openai-compatible/scripted");
+    expect(model).toBe(`openai-compatible/scripted, standing in for ${agent}`);
   });
 
   test("with a bad key, says how to log in and does not repeat the key", async () => {

@@ -45,13 +45,17 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
       : null;
   const coverage = await coverageOf(plan, readings, request);
   const failure = failureOf(readings);
+  const spent = readings
+    .flatMap(({ replies }) => replies.map((reply) => reply.usage))
+    .reduce(addUsage, usage);
+  const asked = [...new Set(readings.map(({ model }) => model.name))].join(", ");
   return {
-    model: [...new Set(readings.map(({ model }) => model.name))].join(", "),
+    model: spent.fallback ? `${spent.fallback}, standing in for ${asked}` : asked,
     panel: readings.map(({ name }) => name),
     ...outcomeOf({ plan, memory, voices, claims, judgement, coverage, hasFailed: !!failure, code }, request),
     ...coverage,
     failure: failure && { ...failure, message: await mask(failure.message) },
-    usage: readings.flatMap(({ replies }) => replies.map((reply) => reply.usage)).reduce(addUsage, usage),
+    usage: spent,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Forge } from "../forge/port.ts";
-import { modelFromEnv } from "../model/from-env.ts";
+import { modelFromEnv, modelsFromEnv } from "../model/from-env.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import type { Wiring } from "../reconcile/steward.ts";
 import { storeFromEnv } from "../store/from-env.ts";
@@ -13,16 +13,17 @@ export type Wire = (forge: Forge) => Wiring;
 /** Checks the operator's settings, and wires up the loop for the length of `work`. */
 export async function withWiring<T>(
   host: Host,
-  options: ConfigOption & { dryRun?: boolean },
+  options: ConfigOption & { dryRun?: boolean; watch?: boolean },
   work: (wire: Wire) => Promise<T>,
 ): Promise<T> {
   const settings = {
-    model: modelFromEnv(host.env),
+    models: modelsFromEnv(host.env),
     issueModel: modelFromEnv(host.env, "REEVE_ISSUE_MODEL"),
     mask: maskFor(host),
     now: host.now,
     policyOverride: await configuredPolicy(host, options),
     additions: additionsFrom(host.env),
+    isWatching: options.watch ?? false,
     dryRun: options.dryRun ?? false,
   };
   return withStore(host, (store) => work((forge) => ({ ...settings, store, forge })));

@@ -5,6 +5,9 @@ import type { ModelReview } from "./review.ts";
 export const DECISIONS = ["approve", "request-changes", "close", "needs-human"] as const;
 export type Decision = (typeof DECISIONS)[number];
 
+/** What became of the findings that were open before the code last changed. `stillOpen` holds ids. */
+export type Progress = { fixed: Finding[]; stillOpen: string[] };
+
 export type Verdict = {
   decision: Decision;
   /** One plain sentence. It may quote a model or a provider, so escape it wherever it is shown. */
@@ -14,6 +17,7 @@ export type Verdict = {
   complete: boolean;
   /** The rules' and the model's, worst first. */
   findings: Finding[];
+  progress: Progress;
   /** Null when no model was asked. */
   review: ModelReview | null;
 };

@@ -14,6 +14,8 @@ export type GateFacts = {
   unapprovedTwins: number[];
   /** Ids of the reviewers whose request for changes does not count: no write access, and no known bot. */
   outsiders: ReadonlySet<string>;
+  /** The logins whose `/reeve hold` stands. */
+  heldBy: string[];
   policy: Policy;
   identity: Identity;
 };

@@ -11,6 +11,7 @@ function holds({
   identity = REEVE,
   pull = {},
   objections = [],
+  heldBy = [],
   unapprovedTwins = [],
   ...snapshot
 }) {
@@ -21,6 +22,7 @@ function holds({
     policy: Policy.parse({ merge }),
     identity,
     objections,
+    heldBy,
     outsiders: new Set([account("stranger").id]),
     unapprovedTwins,
   });
@@ -42,6 +44,7 @@ test.each([
     { objections: [{ source: "lint-bot", problems: [], cure: "" }] },
     ["block lint-bot"],
   ],
+  ["a hold blocks", { heldBy: ["maintainer"] }, ["block hold"]],
   ["a draft waits", { pull: { draft: true } }, ["wait open"]],
   ["a closed one is blocked", { pull: { state: "closed" } }, ["block open"]],
   ["a red check blocks", { checks: [aCheck({ state: "failed" })] }, ["block ci"]],

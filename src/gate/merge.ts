@@ -2,7 +2,7 @@ import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts
 import { isOwn } from "../domain/own.ts";
 import { stancesOf } from "../domain/stances.ts";
 import { globMatcher } from "../text/globs.ts";
-import { clip, shortCommit } from "../text/words.ts";
+import { shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
 
@@ -11,6 +11,7 @@ const CONDITIONS = [
   approved,
   twinsApproved,
   checksPassed,
+  notHeld,
   nobodyObjects,
   nothingRaised,
   allowedBranch,
@@ -42,6 +43,12 @@ function approved({ snapshot: { pull }, verdict }: GateFacts): Condition {
   return (verdict.decision === "needs-human" ? wait : block)("approved", verdict.reason);
 }
 
+export function notHeld({ heldBy }: GateFacts): Condition {
+  return heldBy.length === 0
+    ? pass("hold", "Nobody holds it.")
+    : block("hold", `Held by ${heldBy.join(", ")}. \`/reeve unhold\` lifts that.`);
+}
+
 function twinsApproved({ unapprovedTwins }: GateFacts): Condition {
   return unapprovedTwins.length === 0
     ? pass("same-head", "No pull request with this head is waiting for approval.")
@@ -52,9 +59,9 @@ function twinsApproved({ unapprovedTwins }: GateFacts): Condition {
 }
 
 function nothingRaised({ objections }: GateFacts): Condition {
-  const parts = objections.map(({ source, kind, problems: [first], cure }) => {
+  const parts = objections.map(({ source, kind, cure }) => {
     const what = kind === "thread" ? "has an open thread" : "objects";
-    return block(source, `${source} ${what}${first ? ` ("${clip(first.text, 100)}")` : ""}. ${cure}`);
+    return block(source, `${source} ${what}. ${cure}`);
   });
   return allOf("comments", "No comment or thread stands against it.", parts);
 }

@@ -5,7 +5,7 @@ export type Ability = keyof Policy["abilities"];
 const BY_MODE: Record<Policy["mode"], Ability[]> = {
   shadow: [],
   assist: ["comment", "reply", "check", "label"],
-  autonomous: ["comment", "reply", "check", "label", "merge", "close"],
+  autonomous: ["comment", "reply", "check", "label", "tierLabel", "merge", "close"],
 };
 
 /** Whether writes of this kind are sent. Otherwise they are only recorded. */

@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { TIERS } from "../domain/trust.ts";
 import { Budget } from "./budget-settings.ts";
 import { CommentHandling, Issues } from "./issue-settings.ts";
+import { DependencyLane, Merge } from "./merge-settings.ts";
 import { Review } from "./review-settings.ts";
 import { RuleSettings } from "./rule-settings.ts";
+import { TrustSettings } from "./trust-settings.ts";
 
 const Globs = z.array(z.string().min(1));
 const ability = (what: string) => z.boolean().optional().describe(what);
@@ -12,6 +15,7 @@ const Abilities = z.strictObject({
   reply: ability("Reply on issues. On in `assist` and `autonomous`."),
   check: ability("Publish `Agent Review Verdict`. On in `assist` and `autonomous`."),
   label: ability("Add and remove labels. On in `assist` and `autonomous`."),
+  tierLabel: ability("Label a pull request with its author's trust tier. On in `autonomous`."),
   approve: ability("Also submit an approving review, for branches that require one. Off in every mode."),
   merge: ability("Merge when the gate is true. On in `autonomous`."),
   close: ability("Close what the verdict or triage says to close. On in `autonomous`."),
@@ -29,6 +33,10 @@ const Admission = z.strictObject({
     .array(Login)
     .default([])
     .describe("Logins without write access whose pull requests go to the model. Write a bot as `name[bot]`."),
+  fromTier: z
+    .enum(TIERS)
+    .optional()
+    .describe("Admit everyone in this tier or a higher one. Newcomers are `neutral`."),
   everyone: z
     .boolean()
     .default(false)
@@ -65,24 +73,6 @@ const Readiness = z.strictObject({
     ),
 });
 
-const Merge = z.strictObject({
-  method: z
-    .enum(["squash", "merge", "rebase"])
-    .optional()
-    .describe("How commits land. Unset, it is `AGENT_REVIEW_MERGE_METHOD`, or else `squash`."),
-  branches: Globs.default(["**"]).describe(
-    "Globs of the branches that Reeve may merge into. `main` and `master` count only when named in full.",
-  ),
-  noCi: z
-    .boolean()
-    .default(false)
-    .describe("This repository has no CI, so a commit with no checks may merge."),
-  requiredChecks: z
-    .array(z.string().min(1))
-    .default([])
-    .describe("Checks that must report and pass, besides those that branch protection requires."),
-});
-
 export const Policy = z.strictObject({
   mode: z
     .enum(["shadow", "assist", "autonomous"])
@@ -99,6 +89,8 @@ export const Policy = z.strictObject({
   labels: Labels.prefault({}).describe("How pull requests are labelled."),
   readiness: Readiness.prefault({}).describe("How comments on a pull request are weighed."),
   merge: Merge.prefault({}).describe("What the gate asks for."),
+  dependencies: DependencyLane.prefault({}).describe("The lane for dependency bots."),
+  trust: TrustSettings.prefault({}).describe("How contributors earn trust."),
   issues: Issues.prefault({}).describe("Which issues Reeve looks after, and how it labels them."),
   commentHandling: CommentHandling.prefault({}).describe("When a conversation on an issue ends."),
   budget: Budget.prefault({}).describe(

@@ -1,7 +1,7 @@
 import type { Account, Permission } from "../domain/account.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Forge } from "../forge/port.ts";
-import type { Model } from "../model/port.ts";
+import type { Model, Models } from "../model/port.ts";
 import type { PolicyAdditions } from "../policy/environment.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { Store } from "../store/port.ts";
@@ -12,13 +12,15 @@ import { loadSetup, type Setup } from "./setup.ts";
 export type Wiring = {
   forge: Forge;
   store: Store;
-  model: Model | undefined;
+  models: Models | undefined;
   issueModel: Model | undefined;
   mask: Mask;
   now: () => Date;
   /** From `--config`. It stands in for the repository's policy file. */
   policyOverride: Policy | undefined;
   additions: PolicyAdditions;
+  /** The host keeps looking, so a burst of pushes can be waited out. */
+  isWatching: boolean;
   /** No write is sent, whatever the policy allows. */
   dryRun: boolean;
   /** Replaces the policy's switches, for a command that was asked for certain writes and no others. */

@@ -2,7 +2,7 @@ import type { Category } from "../domain/change.ts";
 import { blocks, type Finding } from "../domain/finding.ts";
 import type { SkippedFile } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
-import { codeSpan, inlineText } from "../text/markdown-safe.ts";
+import { blockText, codeSpan, inlineText, suggestionBlock } from "../text/markdown-safe.ts";
 import { clip, count } from "../text/words.ts";
 import { DECISION_WORDS, describeUsage, placeOf } from "./wording.ts";
 
@@ -35,12 +35,20 @@ export function renderReview({ decision, reason, verdict, next }: Shown): string
   const holding = findings.filter((finding) => blocks(finding) || finding.needsPerson);
   const others = findings.filter((finding) => !blocks(finding) && !finding.needsPerson);
   const review = verdict?.review;
+  const { fixed = [], stillOpen = [] } = verdict?.progress ?? {};
+  const isFollowUp = fixed.length + stillOpen.length > 0;
+  const line = (finding: Finding) =>
+    findingLine(finding, isFollowUp ? (stillOpen.includes(finding.id) ? "still open" : "new") : undefined);
+  const open = findings.filter(({ id }) => stillOpen.includes(id)).length;
   return [
     review?.opinion?.summary && inlineText(review.opinion.summary, 1_000),
     sixParts(decision, verdict),
     inlineText(reason, 1_000),
-    list(holding.map(findingLine), BUDGET.blocking),
-    folded(count(others.length, "suggestion"), others.map(findingLine), BUDGET.other),
+    isFollowUp &&
+      `Since the last review: ${fixed.length} fixed, ${open} still open, ${findings.length - open} new.`,
+    list(holding.map(line), BUDGET.blocking),
+    folded(count(others.length, "suggestion"), others.map(line), BUDGET.other),
+    folded(`${fixed.length} fixed`, fixed.map(fixedLine), BUDGET.files),
     review?.unread.length && `**Not read:**\n${list(review.unread.map(fileLine), BUDGET.files)}`,
     review &&
       folded(
@@ -62,7 +70,9 @@ function sixParts(decision: Decision, verdict: Verdict | undefined): string {
   const isSecurity = ({ source }: Finding) =>
     source.startsWith("rule:") || /^model:(security|intent)$/.test(source);
   const clean = (word: string) => (verdict?.complete ? word : opinion ? "partly reviewed" : NOT_REVIEWED);
-  const hasQualityIssue = holding.some(({ source }) => source === "model:quality");
+  const hasQualityIssue = holding.some(
+    (finding) => !isSecurity(finding) && !/^model:(tests|scope)$/.test(finding.source),
+  );
   return [
     `1. **Classification:** ${verdict ? CATEGORY_WORDS[verdict.category] : NOT_REVIEWED}`,
     `2. **Scope verdict:** ${opinion?.scope.replaceAll("-", " ") ?? NOT_REVIEWED}`,
@@ -73,10 +83,34 @@ function sixParts(decision: Decision, verdict: Verdict | undefined): string {
   ].join("\n");
 }
 
-function findingLine(finding: Finding): string {
-  const place = finding.path ? ` ${codeSpan(clip(placeOf(finding), 300))}` : "";
+const placeIn = (finding: Finding) => (finding.path ? ` ${codeSpan(clip(placeOf(finding), 300))}` : "");
+
+function findingLine(finding: Finding, age?: string): string {
   const weight = finding.needsPerson ? "needs a person" : finding.severity;
-  return `**${weight}**${place}: ${inlineText(finding.message, 1_200)} <sub>${finding.source}</sub>`;
+  const notes = [age, finding.source, finding.id].filter(Boolean).join(" · ");
+  return `**${weight}**${placeIn(finding)}: ${inlineText(finding.message, 1_200)} <sub>${notes}</sub>`;
+}
+
+function fixedLine(finding: Finding): string {
+  return `Fixed${placeIn(finding)}: ${inlineText(finding.message, 200)}`;
+}
+
+export function findingList(findings: Finding[]): string {
+  return list(
+    findings.map((finding) => findingLine(finding)),
+    BUDGET.other,
+  );
+}
+
+/** One finding, to stand beside its code. */
+export function lineComment(
+  { severity, message, suggestion, source, id }: Finding,
+  canApply: boolean,
+): string {
+  const proposal = suggestion === undefined ? undefined : suggestionBlock(suggestion, canApply);
+  return [`**${severity}**`, blockText(message, 4_000), proposal, `<sub>${source} · ${id}</sub>`]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function fileLine({ path, reason }: SkippedFile): string {

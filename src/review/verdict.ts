@@ -1,7 +1,7 @@
 import type { Category } from "../domain/change.ts";
 import { blocks, type Finding, identified, worstFirst } from "../domain/finding.ts";
 import type { ModelReview } from "../domain/review.ts";
-import type { Verdict } from "../domain/verdict.ts";
+import type { Progress, Verdict } from "../domain/verdict.ts";
 import { count, sentence } from "../text/words.ts";
 
 const NEEDS_TESTS: Category[] = ["bugfix", "feature", "security"];
@@ -12,11 +12,19 @@ type Evidence = {
   review: ModelReview | null;
   /** The review read this same code under another description, target or policy. It can only object. */
   carriedOver?: boolean;
+  ruleProgress?: Progress;
+  isDismissed?: (finding: Finding) => boolean;
 };
 
 /** The only place where a decision is made from a review. The model has no say beyond its opinion. */
-export function verdictOf({ category, ruleFindings, review, carriedOver = false }: Evidence): Verdict {
-  const findings = [...ruleFindings, ...(review ? modelFindings(review, category) : [])].sort(worstFirst);
+export function verdictOf(evidence: Evidence): Verdict {
+  const { category, ruleFindings, review, carriedOver, ruleProgress, isDismissed } = evidence;
+  const all = [...ruleFindings, ...(review ? modelFindings(review, category) : [])];
+  const findings = all.filter((finding) => !isDismissed?.(finding)).sort(worstFirst);
+  const progress = {
+    fixed: [...(ruleProgress?.fixed ?? []), ...(review?.fixed ?? [])],
+    stillOpen: [...(ruleProgress?.stillOpen ?? []), ...(review?.stillOpen ?? [])],
+  };
   const complete = review !== null && isComplete(review);
   const decide = (decision: Verdict["decision"], reason: string): Verdict => ({
     decision,
@@ -24,6 +32,7 @@ export function verdictOf({ category, ruleFindings, review, carriedOver = false 
     category,
     complete,
     findings,
+    progress,
     review,
   });
 
@@ -41,8 +50,14 @@ export function verdictOf({ category, ruleFindings, review, carriedOver = false 
 }
 
 /** Whether the model held something against the code. That stands for as long as the code does. */
-export function objects(review: ModelReview, category: Category): boolean {
-  return modelFindings(review, category).some((finding) => blocks(finding) || finding.needsPerson);
+export function objects(
+  review: ModelReview,
+  category: Category,
+  isDismissed?: Evidence["isDismissed"],
+): boolean {
+  return modelFindings(review, category).some(
+    (finding) => (blocks(finding) || finding.needsPerson) && !isDismissed?.(finding),
+  );
 }
 
 function isComplete({ opinion, failure, unread }: ModelReview): boolean {

@@ -36,6 +36,11 @@ export function blockText(text: string, maxLength = Number.POSITIVE_INFINITY): s
   return fitted(forTerminal(text).trim(), maxLength, (part) => blocks(disarm(part).split("\n")));
 }
 
+/** Code to apply must stay exact, so there is no block for code that would have to be disarmed. */
+export function suggestionBlock(code: string, canApply: boolean): string | undefined {
+  return disarm(forTerminal(code)) === code ? fenced(code, canApply ? "suggestion" : "") : undefined;
+}
+
 function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
@@ -119,7 +124,7 @@ function blocks(lines: string[]): string {
       const line = lines[index] ?? "";
       code.push(line.startsWith(indent) ? line.slice(indent.length) : line);
     }
-    output.push(fenced(code.join("\n"), language));
+    output.push(fenced(code.join("\n"), ACTIVE_LANGUAGES.test(language) ? "" : language));
   }
   return output.join("\n");
 }
@@ -139,5 +144,5 @@ function proseLine(line: string, previous: string): string {
 
 function fenced(code: string, language: string): string {
   const fence = "`".repeat(Math.max(3, longestBacktickRun(code) + 1));
-  return `${fence}${ACTIVE_LANGUAGES.test(language) ? "" : language}\n${code}\n${fence}`;
+  return `${fence}${language}\n${code}\n${fence}`;
 }

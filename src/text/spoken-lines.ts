@@ -4,7 +4,7 @@ const markdown = new MarkdownIt({ html: true });
 
 /**
  * The lines of a comment's top-level paragraphs: what its author says, as opposed to what they quote,
- * list or show as code. Code spans and HTML leave a placeholder, so that what follows starts no line.
+ * list or show as code. Code spans keep their backticks and HTML leaves a placeholder, so that what follows starts no line.
  */
 export function spokenLines(body: string): string[] {
   const tokens = markdown.parse(body, {});
@@ -16,6 +16,7 @@ export function spokenLines(body: string): string[] {
     if (!isParagraph || enclosed > 0) return [];
     const pieces = (token.children ?? []).map((child) => {
       if (child.type === "text") return child.content;
+      if (child.type === "code_inline") return `\`${child.content}\``;
       return child.type === "softbreak" || child.type === "hardbreak" ? "\n" : "\uFFFC";
     });
     return pieces

@@ -37,7 +37,7 @@ test("a rebase that changes only the lines around it clears no objection", async
     "a.ts": "one\n",
   });
   const pull = await greenPull({ files: { "a.ts": "one\ntwo\n" } });
-  model.next(objection());
+  model.next(objection({ path: "a.ts", quote: "two" }));
   await run();
   await repository.commit("develop", { "a.ts": "zero\none\n" });
   pull.forcePush({ "a.ts": "zero\none\ntwo\n" });

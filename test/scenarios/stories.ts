@@ -8,12 +8,14 @@ import { commandStories } from "./pulls/commands.ts";
 import { faultStories } from "./pulls/faults.ts";
 import { gateStories } from "./pulls/gate.ts";
 import { lifeStories } from "./pulls/life.ts";
+import { memoryStories } from "./pulls/memory.ts";
 import { quietStories } from "./pulls/quiet.ts";
 
 type Chapters = Record<string, (tell: Tell) => void>;
 
 export const PULL_STORIES: Chapters = {
   "from opened to merged or closed": lifeStories,
+  "line comments and memory": memoryStories,
   "the gate": gateStories,
 };
 export const STEWARD_STORIES: Chapters = {

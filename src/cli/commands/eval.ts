@@ -5,7 +5,7 @@ import type { Sources } from "../../domain/sources.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import { modelsFromEnv } from "../../model/from-env.ts";
 import { DEFAULT_POLICY } from "../../policy/schema.ts";
-import { openBudget } from "../../reconcile/budget/budgeted.ts";
+import { budgetedPanel } from "../../reconcile/budget/budgeted.ts";
 import { scoreByPlace } from "../../review/eval/labels.ts";
 import type { Profile } from "../../review/eval/martian.ts";
 import { type CaseResult, totalsOf } from "../../review/eval/score.ts";
@@ -90,8 +90,7 @@ async function reviewerFor(host: Host, options: EvalOptions) {
     mask,
     review(subject: { change: Change; guidance: Guidance; sources?: Sources }): Promise<Verdict> {
       // Each case has the cap of one review, as a pull request would.
-      const { wrap } = openBudget({ budget: policy.budget });
-      const capped = { main: wrap(models.main), named: (name: string) => wrap(models.named(name)) };
+      const capped = budgetedPanel(models, { budget: policy.budget });
       return reviewChange({ ...subject, policy, mask, models: capped });
     },
   };

@@ -14,6 +14,7 @@ const POSTING = {
   check: true,
   reply: false,
   label: false,
+  tierLabel: false,
   approve: false,
   merge: false,
   close: false,

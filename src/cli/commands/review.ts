@@ -6,10 +6,8 @@ import { changeFromPatch, MAX_DIFF_BYTES } from "../../forge/diff/patch-file.ts"
 import { openCheckout } from "../../forge/git/repository.ts";
 import type { Tree } from "../../forge/port.ts";
 import { modelsFromEnv } from "../../model/from-env.ts";
-import type { Models } from "../../model/port.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
-import type { Policy } from "../../policy/schema.ts";
-import { openBudget } from "../../reconcile/budget/budgeted.ts";
+import { budgetedPanel } from "../../reconcile/budget/budgeted.ts";
 import { renderReview } from "../../review/markdown.ts";
 import { reviewChange } from "../../review/review.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
@@ -67,19 +65,12 @@ async function reviewOnce(host: Host, target: string | undefined, options: Revie
     change: { ...change, title: options.title ?? change.title },
     guidance: await files.guidance(policy),
     policy,
-    models: models && withinBudget(models, policy),
+    models: models && budgetedPanel(models, { budget: policy.budget }),
     sources,
     mask: maskFor(host),
   });
 }
 
-/** With no store, only the cap on one review can be kept. */
-function withinBudget(models: Models, { budget }: Policy): Models {
-  const { wrap } = openBudget({ budget });
-  return { main: wrap(models.main), named: (name) => wrap(models.named(name)) };
-}
-
-/** A diff has no sources: the checkout that it is read in may hold other code. */
 type Found = { change: Change; defaultBranch: Tree | undefined; sources?: Sources };
 
 async function findChange(host: Host, target: string | undefined, options: ReviewOptions): Promise<Found> {

@@ -31,6 +31,14 @@ export function explanationText(explanation: Explanation, paint: Paint): string[
     ),
     ...section(
       paint,
+      "Dropped findings",
+      explanation.dropped.flatMap(({ finding, reason }) => [
+        ...findingText(finding, paint),
+        `  ${paint(reason, "dim")}`,
+      ]),
+    ),
+    ...section(
+      paint,
       "Gate",
       pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : [],
     ),
@@ -92,6 +100,7 @@ export function explanationJson(explanation: Explanation) {
     decision,
     reason,
     findings,
+    dropped: explanation.dropped,
     gate,
     history: log.map(entryJson),
     usage,

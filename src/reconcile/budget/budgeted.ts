@@ -3,7 +3,7 @@ import type { Account } from "../../domain/account.ts";
 import { messageOf } from "../../domain/errors.ts";
 import { type ModelFailure, NO_USAGE } from "../../domain/review.ts";
 import type { Forge } from "../../forge/port.ts";
-import type { Model, ModelReply, ModelRequest } from "../../model/port.ts";
+import type { Model, ModelReply, ModelRequest, Models } from "../../model/port.ts";
 import type { Store } from "../../store/port.ts";
 import { keyOf } from "../documents.ts";
 import { Allowance } from "./allowance.ts";
@@ -48,6 +48,12 @@ export function openBudget(context: Context | { budget: Caps }): OpenBudget {
   }
 
   return { wrap: (model) => ({ name: model.name, price: model.price, ask: (asked) => ask(model, asked) }) };
+}
+
+/** For a panel, whose models share one review's budget. Make a new one for each review. */
+export function budgetedPanel(models: Models, context: Context | { budget: Caps }): Models {
+  const { wrap } = openBudget(context);
+  return { main: wrap(models.main), named: (name) => wrap(models.named(name)) };
 }
 
 /** For a review or reply that uses one model. Make a new one for each. */

@@ -1,7 +1,8 @@
+import { blocks } from "../../domain/finding.ts";
 import { isOwnCheck, VERDICT_CHECK } from "../../domain/own.ts";
 import type { Check } from "../../domain/pull.ts";
 import type { Decision } from "../../domain/verdict.ts";
-import type { CheckReport } from "../../forge/port.ts";
+import type { Annotation, CheckReport } from "../../forge/port.ts";
 import { inlineText } from "../../text/markdown-safe.ts";
 import { clip } from "../../text/words.ts";
 import type { Effect } from "./effects.ts";
@@ -48,7 +49,15 @@ function sharedReport(facts: PullFacts, own: Standing): CheckReport {
     // Why a twin waits is known only during its own visit, so the shared words leave it out.
     const shared = `Pull request ${number}: ${state === "pending" ? "Not approved yet." : summaryOf(standing)}`;
     const summary = clip(facts.twins.length > 0 ? shared : summaryOf(standing), 140);
-    return { number, name: VERDICT_CHECK, state, summary, details: inlineText(standing.reason), url };
+    return {
+      number,
+      name: VERDICT_CHECK,
+      state,
+      summary,
+      details: inlineText(standing.reason),
+      url,
+      annotations: annotationsOf(standing),
+    };
   };
   const mine = reportOf(own, facts.pull);
   const [worst = mine] = [
@@ -60,6 +69,18 @@ function sharedReport(facts: PullFacts, own: Standing): CheckReport {
   );
   const { number: _, ...report } = worst;
   return report;
+}
+
+function annotationsOf({ verdict, override }: Standing): Annotation[] {
+  const placed = override ? [] : (verdict?.findings ?? []).filter(({ path }) => path);
+  return placed.map((finding) => ({
+    path: finding.path,
+    line: finding.line,
+    endLine: finding.anchor?.endLine ?? finding.line,
+    level: blocks(finding) ? "failure" : finding.severity === "nit" ? "notice" : "warning",
+    title: `${finding.severity} (${finding.source})`,
+    message: finding.message,
+  }));
 }
 
 /** Reeve's own words only: a status is no place for a model's or a stranger's text. */

@@ -40,7 +40,7 @@ function wayForward(facts: PullFacts, judgement: Judgement): string {
     case "request-changes":
       return standing.hold === "admission"
         ? `Push a fix. ${held(standing)}`
-        : `Push a fix, and Reeve reviews it again. If a finding is wrong, ${OVERRIDE}.`;
+        : `Push a fix, and Reeve reviews it again. If a finding is wrong, a maintainer can comment \`/reeve dismiss\` with its id, or \`/reeve approve\`.`;
     case "needs-human":
       return held(standing);
   }

@@ -2,16 +2,19 @@ import { isDeepStrictEqual } from "node:util";
 import { unmet } from "../../domain/condition.ts";
 import { isOwn } from "../../domain/own.ts";
 import { MINUTE, SECOND } from "../backoff.ts";
+import { answerEffects } from "./answers.ts";
 import { approvalEffects } from "./approval.ts";
 import { checkEffects } from "./check.ts";
+import { judgeCommand } from "./command-rules.ts";
 import { REVIEW_TOPIC, renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { judgeCommand } from "./judge-command.ts";
+import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { labelEffects } from "./labelling.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { mayTry, refusalOf } from "./refusals.ts";
+import type { Standing } from "./standing.ts";
 
 export type Plan = Judgement & {
   /** In the order in which they must happen. */
@@ -32,41 +35,59 @@ export function decide(facts: PullFacts): Plan {
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   const { standing } = judgement;
-  const seen = subjectOf(facts.pull);
-  if (facts.commands.length > 0 || !isSameSubject(facts.record.seen, seen)) {
-    const commands = facts.commands.map((command) => judgeCommand(command, facts));
-    return [
-      { kind: "note-commands", commands, seen, reason: "A command covers what stood when it was written." },
-    ];
-  }
+  const noting = newsToNote(facts);
+  if (noting) return [noting];
   // A voided approval is taken down before any slow work begins.
-  const verdict = [...checkEffects(facts, standing), ...approvalEffects(facts, standing)];
-  const labels = labelEffects(facts, standing);
-  if (standing.due === "inspect") {
-    return [
-      ...verdict,
-      { kind: "inspect", reason: "The rules have not read the pull request as it stands." },
-    ];
+  const first = [
+    ...checkEffects(facts, standing),
+    ...approvalEffects(facts, standing),
+    ...labelEffects(facts, standing),
+  ];
+  if (standing.hold === "pushing") return first;
+  const work = workDue(facts, standing);
+  if (work) return standing.due ? [...first, work] : [work];
+  return [
+    ...first,
+    ...commentEffects(facts, judgement),
+    ...inlineEffects(facts, standing),
+    ...answerEffects(facts, judgement),
+    ...endingEffects(facts, judgement),
+  ];
+}
+
+function newsToNote(facts: PullFacts): Effect | undefined {
+  const { record, now } = facts;
+  const seen = subjectOf(facts.pull);
+  const isSame = isSameSubject(record.seen, seen);
+  if (isSame && facts.commands.length === 0) return undefined;
+  return {
+    kind: "note-commands",
+    commands: facts.commands.map((command) => judgeCommand(command, facts)),
+    fields: { seen, seenSince: isSame ? record.seenSince : now.toISOString() },
+    reason: "A command covers what stood when it was written.",
+  };
+}
+
+/** What must be in the record before anything is said. */
+function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): Effect | undefined {
+  const { inspection, decision, reason, due, verdict } = standing;
+  if (due === "inspect")
+    return { kind: "inspect", reason: "The rules have not read the pull request as it stands." };
+  if (due === "review" && inspection)
+    return { kind: "review", inspection, reason: "No finished review covers the pull request as it stands." };
+  if (decision === "approve" && inspection && inspection.baseCommit !== pull.baseCommit && !unreadable) {
+    return { kind: "inspect", reason: "The target branch moved, which can change what would be merged." };
   }
-  if (standing.due === "review" && standing.inspection) {
-    const reason = standing.retryAt
-      ? "The last attempt failed."
-      : "No review covers the pull request as it stands.";
-    return [...verdict, ...labels, { kind: "review", inspection: standing.inspection, reason }];
-  }
-  const { inspection, decision, reason } = standing;
-  if (
-    decision === "approve" &&
-    inspection &&
-    inspection.baseCommit !== facts.pull.baseCommit &&
-    !facts.unreadable
-  ) {
-    return [{ kind: "inspect", reason: "The target branch moved, which can change what would be merged." }];
-  }
-  const decided = { subject: seen, decision, reason, findings: standing.verdict?.findings ?? [] };
-  if (!isDeepStrictEqual(decided, facts.record.decided))
-    return [{ kind: "note", fields: { decided }, reason }];
-  return [...verdict, ...labels, ...commentEffects(facts, judgement), ...endingEffects(facts, judgement)];
+  const decided = {
+    subject: subjectOf(pull),
+    decision,
+    reason,
+    findings: verdict?.findings ?? [],
+    dropped: verdict?.review?.dropped ?? [],
+  };
+  return isDeepStrictEqual(decided, record.decided)
+    ? undefined
+    : { kind: "note", fields: { decided }, reason };
 }
 
 function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {

@@ -1,19 +1,24 @@
-import type { CheckReport, MergeMethod } from "../../forge/port.ts";
+import type { Thread } from "../../domain/pull.ts";
+import type { CheckReport, InlineReview, MergeMethod } from "../../forge/port.ts";
 import type { Ability } from "../../policy/abilities.ts";
-import { shortCommit } from "../../text/words.ts";
+import { count, shortCommit } from "../../text/words.ts";
 import { type CommonWrite, describeCommon, isCommonWrite } from "../writes.ts";
-import type { CommandEntry, Inspection, PullRecord, Subject } from "./record.ts";
+import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
 export type Step =
-  | { kind: "note-commands"; commands: CommandEntry[]; seen: Subject }
+  | { kind: "note-commands"; commands: CommandEntry[]; fields: Pick<PullRecord, "seen" | "seenSince"> }
   | { kind: "note"; fields: Partial<Pick<PullRecord, "labels" | "withdrawn" | "decided">> }
   | { kind: "inspect" }
-  | { kind: "review"; inspection: Inspection };
+  | { kind: "review"; inspection: Inspection }
+  | { kind: "ask"; command: CommandEntry };
 
 /** A write to the forge. It is sent only if its ability is on. */
 export type Write =
   | { kind: "comment"; body: string; replaces: string | undefined }
+  | { kind: "answer"; id: string; body: string }
+  | { kind: "open-threads"; review: InlineReview; ids: string[] }
+  | { kind: "settle"; id: string; thread: Thread; body: string }
   | CommonWrite
   | { kind: "check"; head: string; report: CheckReport }
   | { kind: "approve"; head: string; body: string }
@@ -25,6 +30,9 @@ export type Effect = (Step | Write) & { reason: string };
 
 const ABILITIES: Record<Write["kind"], Ability> = {
   comment: "comment",
+  answer: "comment",
+  "open-threads": "comment",
+  settle: "comment",
   "remove-comment": "comment",
   "add-labels": "label",
   "remove-label": "label",
@@ -45,6 +53,12 @@ export function describeWrite(write: Write): string {
   switch (write.kind) {
     case "comment":
       return write.replaces ? "update the comment" : "post the comment";
+    case "answer":
+      return "answer a command";
+    case "open-threads":
+      return `post ${count(write.review.comments.length, "line comment")}`;
+    case "settle":
+      return `resolve the thread on ${write.thread.path}`;
     case "check":
       return `set the check to ${write.report.state}`;
     case "approve":

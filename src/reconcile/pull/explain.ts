@@ -1,4 +1,5 @@
 import type { PullRequest } from "../../domain/pull.ts";
+import type { ModelReview } from "../../domain/review.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import type { Steward } from "../steward.ts";
 import { type Judgement, judge } from "./judgement.ts";
@@ -7,7 +8,8 @@ import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.
 
 export type Explanation = Judgement &
   Pick<PullRecord, "log" | "usage"> &
-  Pick<Verdict, "decision" | "reason" | "findings"> & { pull: PullRequest };
+  Pick<Verdict, "decision" | "reason" | "findings"> &
+  Pick<ModelReview, "dropped"> & { pull: PullRequest };
 
 const NOT_YET = "Reeve has not reviewed it as it stands.";
 
@@ -22,6 +24,7 @@ export async function explainPull(steward: Steward, number: number): Promise<Exp
     decision,
     reason: due && !override && !retryAt ? NOT_YET : reason,
     findings: verdict?.findings ?? [],
+    dropped: verdict?.review?.dropped ?? [],
   };
   // What has ended was decided under the policy of its day.
   const decided =

@@ -17,7 +17,9 @@ export type Case = {
 
 export type NewCommand = Command & {
   permission: Permission;
-  /** Looked up for maintainers only. */
+  /** The id of the finding in whose thread it was given. */
+  inThreadOf: string | undefined;
+  /** Looked up for maintainers' commands that are bound to a commit. */
   changedSince: ChangedSince | undefined;
 };
 
@@ -26,6 +28,8 @@ export type Circumstances = {
   setup: Setup;
   /** The model's name, if the operator set one up. */
   model: string | undefined;
+  /** Reeve keeps looking, so work can wait for a later look. */
+  isWatching: boolean;
   now: Date;
 };
 
@@ -34,6 +38,7 @@ export type PullFacts = Circumstances &
   Case & {
     snapshot: PullSnapshot;
     identity: Identity;
+    hasSuggestions: boolean;
     /** Commands that the record does not hold yet, oldest first. */
     commands: NewCommand[];
     /** The other open pull requests with the same head. They share its check. */

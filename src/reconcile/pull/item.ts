@@ -59,7 +59,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       slot: slotOf(effect),
       note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
       isAllowed: may(setup.policy, ability),
-      weight: weightOf(ability),
+      weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
       run: () => send(effect, pull, wiring),
     };
   }
@@ -73,7 +73,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       }).catch((error: unknown) => this.#giveUp(facts.pull, error));
       return { update, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
-    return { kind: "step", isSlow: step.kind === "inspect" || step.kind === "review", run };
+    return { kind: "step", isSlow: !step.kind.startsWith("note"), run };
   }
 
   /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */

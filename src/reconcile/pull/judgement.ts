@@ -5,6 +5,7 @@ import { mergeGate } from "../../gate/merge.ts";
 import { may } from "../../policy/abilities.ts";
 import { counts, strictBlockers } from "../../readiness/strict.ts";
 import type { PullFacts } from "./facts.ts";
+import { accepted, holders } from "./orders.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
 export type Judgement = {
@@ -34,9 +35,7 @@ function gateFactsOf(facts: PullFacts, { decision, reason, inspection, override 
     setup: { policy },
   } = facts;
   const { head, base } = inspection?.subject ?? facts.pull;
-  const approvals = record.commands
-    .filter(({ name, refusal }) => name === "approve" && refusal === null)
-    .map(({ accountId, at }) => ({ by: accountId, at }));
+  const approvals = accepted(record, "approve").map(({ accountId, at }) => ({ by: accountId, at }));
   return {
     snapshot,
     verdict: { decision, reason, head, base },
@@ -53,6 +52,7 @@ function gateFactsOf(facts: PullFacts, { decision, reason, inspection, override 
         author && !counts(author, { writers, policy: policy.readiness }) ? author.id : [],
       ),
     ),
+    heldBy: holders(record),
     unapprovedTwins: twins
       .filter((twin) => standingOf(twin, facts).decision !== "approve")
       .map(({ pull }) => pull.number),

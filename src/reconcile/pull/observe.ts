@@ -4,7 +4,9 @@ import { stancesOf } from "../../domain/stances.ts";
 import { accountsToVet } from "../../readiness/strict.ts";
 import { commandsIn } from "../commands.ts";
 import type { Steward } from "../steward.ts";
+import { COMMANDS } from "./command-rules.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
+import { findingOfThread } from "./inline.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 
 /** Gathers what `decide` needs beside the snapshot and the record. */
@@ -13,7 +15,7 @@ export async function observe(
   snapshot: PullSnapshot,
   record: PullRecord,
 ): Promise<PullFacts> {
-  const { forge, model, now } = steward.wiring;
+  const { forge, models, now, isWatching } = steward.wiring;
   const { pull } = snapshot;
   const twins: Case[] = [];
   for (const twin of steward.twinsOf(pull)) {
@@ -39,7 +41,9 @@ export async function observe(
     twins,
     reopenedByMaintainer,
     setup: steward.setup,
-    model: model?.name,
+    model: models?.main.name,
+    isWatching,
+    hasSuggestions: forge.threads.hasSuggestions,
     now: now(),
   };
 }
@@ -55,14 +59,30 @@ async function newCommands(
 ): Promise<NewCommand[]> {
   const { forge } = steward.wiring;
   const known = new Set(record.commands.map(({ id }) => id));
-  const unknown = snapshot.comments.filter(({ id }) => !known.has(id));
+  const threadOf = new Map(
+    snapshot.threads.flatMap((thread) => thread.comments.map((comment) => [comment, thread] as const)),
+  );
+  const unknown = [...snapshot.comments, ...threadOf.keys()]
+    .filter(({ id }) => !known.has(id))
+    .sort((one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt));
   const commands: NewCommand[] = [];
   for (const command of commandsIn(unknown, forge)) {
-    const permission = await steward.permission(command.comment.author);
-    const changedSince = isMaintainer(permission)
-      ? await forge.pulls.changedSince(snapshot.pull, command.comment)
-      : undefined;
-    commands.push({ ...command, permission, changedSince });
+    const { comment, name } = command;
+    const thread = threadOf.get(comment);
+    const isBound = COMMANDS.get(name)?.isBound;
+    // The forge's log orders pushes among the conversation's comments only.
+    if (thread && isBound) continue;
+    const permission = await steward.permission(comment.author);
+    const changedSince =
+      isBound && isMaintainer(permission)
+        ? await forge.pulls.changedSince(snapshot.pull, comment)
+        : undefined;
+    commands.push({
+      ...command,
+      permission,
+      changedSince,
+      inThreadOf: thread && findingOfThread(thread, forge)?.id,
+    });
   }
   return commands;
 }

@@ -34,6 +34,7 @@ const StoredFinding = z.object({
   needsPerson: z.literal(true).optional(),
 });
 const Findings = z.array(StoredFinding);
+const Dropped = z.array(z.object({ finding: StoredFinding, reason: z.string() }));
 const SkippedFiles = z.array(z.object({ path: z.string(), reason: z.string() }));
 
 const StoredReview: z.ZodType<ModelReview> = z.object({
@@ -51,7 +52,7 @@ const StoredReview: z.ZodType<ModelReview> = z.object({
   unread: SkippedFiles,
   leftOut: SkippedFiles,
   panel: z.array(z.string()),
-  dropped: z.array(z.object({ finding: StoredFinding, reason: z.string() })),
+  dropped: Dropped,
   fixed: Findings,
   stillOpen: z.array(z.string()),
   read: z.array(z.object({ path: z.string(), patch: z.string() })),
@@ -70,13 +71,16 @@ const Inspection = z.object({
   category: z.enum(CATEGORIES),
   labels: z.array(z.object({ name: z.string(), color: z.string(), description: z.string() })),
   findings: Findings,
+  /** What became of the rules' findings when the code last changed. */
+  progress: z.object({ fixed: Findings, stillOpen: z.array(z.string()) }),
 });
 export type Inspection = z.infer<typeof Inspection>;
 
 export const ReviewEntry = z.object({
-  /** Of the patch, the description, the target branch and the review policy. */
-  key: z.string(),
+  patch: z.string(),
   code: z.string(),
+  /** Of the description, the target branch and the review policy. */
+  terms: z.string(),
   category: z.enum(CATEGORIES),
   at: z.string(),
   attempts: z.number(),
@@ -91,6 +95,10 @@ const CommandEntry = z.object({
   /** The comment's id. */
   id: z.string(),
   name: z.string(),
+  argument: z.string(),
+  /** Those that it dismisses. */
+  findings: Findings,
+  isByAuthor: z.boolean(),
   by: z.string(),
   accountId: z.string(),
   at: z.string(),
@@ -109,12 +117,14 @@ const Decided = z.object({
   decision: z.enum(DECISIONS),
   reason: z.string(),
   findings: Findings,
+  dropped: Dropped,
 });
 
 const PullRecord = z.object({
   format: z.literal(1),
   /** What stood at the last look, when every command written until then had been dealt with. */
   seen: Subject.optional(),
+  seenSince: z.string().optional(),
   inspection: Inspection.optional(),
   reviews: z.array(ReviewEntry),
   /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
@@ -125,6 +135,12 @@ const PullRecord = z.object({
   refusals: z.object({ merge: Refusal.optional(), approve: Refusal.optional(), dismiss: Refusal.optional() }),
   /** Reeve's approving reviews that it dismissed itself, as opposed to those that a maintainer dismissed. */
   withdrawn: z.array(z.string()),
+  /** Ids of the findings that have had their line comment, or were refused one. */
+  posted: z.array(z.string()),
+  /** Ids of the threads that Reeve has settled. */
+  settled: z.array(z.string()),
+  /** To commands, by their id. Only a model's has a text: it has been paid for. */
+  answers: z.array(z.object({ to: z.string(), text: z.string().optional(), isPosted: z.boolean() })),
   usage: StoredUsage,
   log: z.array(LogEntry),
 });
@@ -137,17 +153,13 @@ export const EMPTY_RECORD: PullRecord = {
   labels: [],
   refusals: {},
   withdrawn: [],
+  posted: [],
+  settled: [],
+  answers: [],
   usage: NO_USAGE,
   log: [],
 };
 
 export function pullRecord({ store, forge }: Wiring, number: number): Document<PullRecord> {
   return new Document(store, keyOf(forge, "pulls", number), { schema: PullRecord, empty: EMPTY_RECORD });
-}
-
-/** The newest accepted command of that name which covers the subject. */
-export function commandFor(record: PullRecord, name: string, subject: Subject): CommandEntry | undefined {
-  return record.commands.findLast(
-    (command) => command.name === name && command.refusal === null && isSameSubject(command.subject, subject),
-  );
 }

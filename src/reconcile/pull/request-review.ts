@@ -7,6 +7,9 @@ export async function requestReview(wiring: Wiring, pull: PullRequest): Promise<
   const command = {
     id: `operator:${wiring.now().toISOString()}`,
     name: "review",
+    argument: "",
+    findings: [],
+    isByAuthor: false,
     by: wiring.forge.self.login,
     accountId: wiring.forge.self.id,
     at: wiring.now().toISOString(),

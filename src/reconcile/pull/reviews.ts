@@ -1,40 +1,68 @@
 import { digest } from "../../domain/digest.ts";
+import { blocks } from "../../domain/finding.ts";
 import { objects } from "../../review/verdict.ts";
 import { retryAfterFailure } from "../backoff.ts";
 import type { Setup } from "../setup.ts";
-import type { Inspection, ReviewEntry } from "./record.ts";
+import type { IsDismissed } from "./orders.ts";
+import type { CommandEntry, Inspection, ReviewEntry } from "./record.ts";
 
 const KEPT_OBJECTIONS = 20;
 const KEPT_OTHERS = 3;
 
-export function reviewKey({ patch, subject }: Inspection, setup: Setup): string {
-  return digest([patch, subject.description, subject.base, setup.reviewId]);
+/** All that a review depends on besides the patch. Under the same terms, what has been read stays read. */
+export function termsOf({ subject }: Inspection, setup: Setup): string {
+  return digest([subject.description, subject.base, setup.reviewId]);
 }
 
-export const isObjection = ({ review, category }: ReviewEntry) => objects(review, category);
+export function covers(entry: ReviewEntry, inspection: Inspection, setup: Setup): boolean {
+  return entry.patch === inspection.patch && entry.terms === termsOf(inspection, setup);
+}
+
+export function isObjection({ review, category }: ReviewEntry, isDismissed?: IsDismissed): boolean {
+  return objects(review, category, isDismissed);
+}
+
+/** It failed, and has only handed on what was open before. The next attempt starts from where it did. */
+export function isProvisional({ review: { failure, opinion, stillOpen } }: ReviewEntry): boolean {
+  const raised = (opinion?.findings ?? []).filter(({ id }) => !stillOpen.includes(id));
+  return failure !== null && !raised.some((finding) => blocks(finding) || finding.needsPerson);
+}
 
 /** An objection to this code outranks any other review of it, so asking again is no way to an approval. */
-export function reviewFor(reviews: ReviewEntry[], code: string, key: string): ReviewEntry | undefined {
+export function reviewFor(
+  reviews: ReviewEntry[],
+  inspection: Inspection,
+  setup: Setup,
+  isDismissed: IsDismissed,
+) {
   return (
-    reviews.find((entry) => entry.code === code && isObjection(entry)) ??
-    reviews.find((entry) => entry.key === key)
+    reviews.findLast((entry) => entry.code === inspection.code && isObjection(entry, isDismissed)) ??
+    reviews.findLast((entry) => covers(entry, inspection, setup))
   );
 }
 
+/** Oldest first, and bounded. */
 export function withReview(reviews: ReviewEntry[], entry: ReviewEntry): ReviewEntry[] {
-  const all = [...reviews.filter((other) => other.key !== entry.key || isObjection(other)), entry];
-  return [
-    ...all.filter(isObjection).slice(-KEPT_OBJECTIONS),
-    ...all.filter((other) => !isObjection(other)).slice(-KEPT_OTHERS),
-  ];
+  const isReplaced = (other: ReviewEntry) =>
+    isProvisional(other) ||
+    (other.patch === entry.patch && other.terms === entry.terms && !isObjection(other));
+  const all = [...reviews.filter((other) => !isReplaced(other)), entry];
+  const kept = new Set([
+    ...all.filter((one) => isObjection(one)).slice(-KEPT_OBJECTIONS),
+    ...all.filter((one) => !isObjection(one)).slice(-KEPT_OTHERS),
+  ]);
+  return all.filter((one) => kept.has(one));
 }
 
-type Asking = { means: string; request: string | null };
+export const isFull = (request: CommandEntry | undefined) => /^full\b/i.test(request?.argument ?? "");
+
+/** `request` is a `/reeve review` that no review has answered yet. */
+type Asking = { means: string; request: CommandEntry | undefined; isDismissed: IsDismissed };
 
 /** When the model may be asked again about what it has been asked before. Undefined: not unprompted. */
-export function nextAttempt(entry: ReviewEntry, { means, request }: Asking): Date | undefined {
+export function nextAttempt(entry: ReviewEntry, { means, request, isDismissed }: Asking): Date | undefined {
   const { failure } = entry.review;
-  if (!failure || isObjection(entry)) return undefined;
-  if (entry.means !== means || (request !== null && request !== entry.request)) return new Date(0);
-  return retryAfterFailure({ ...entry, failure });
+  if (isFull(request)) return new Date(0);
+  if (!failure || (!isProvisional(entry) && isObjection(entry, isDismissed))) return undefined;
+  return request || entry.means !== means ? new Date(0) : retryAfterFailure({ ...entry, failure });
 }

@@ -20,6 +20,23 @@ export async function send(write: Write, pull: PullRequest, wiring: Wiring): Pro
       return write.replaces
         ? forge.comments.edit(write.replaces, write.body).then(done)
         : forge.comments.create(pull.number, write.body).then(done);
+    case "answer":
+      await forge.comments.create(pull.number, write.body);
+      return {
+        outcome: "done",
+        update: (record) => ({
+          ...record,
+          answers: [...record.answers.filter(({ to }) => to !== write.id), { to: write.id, isPosted: true }],
+        }),
+      };
+    case "open-threads":
+      return forge.threads
+        .open(pull.number, write.review)
+        .then((outcome) => once(outcome, "posted", write.ids));
+    case "settle":
+      return forge.threads
+        .settle(write.thread, write.body)
+        .then((outcome) => once(outcome, "settled", [write.id]));
     case "check":
       return forge.checks.publish(write.head, write.report).then(done);
     case "approve":
@@ -35,6 +52,12 @@ export async function send(write: Write, pull: PullRequest, wiring: Wiring): Pro
     case "merge":
       return merge(write, pull, wiring);
   }
+}
+
+/** The summary has every finding, so what the forge refuses here is not worth a second try. */
+function once(outcome: Outcome, list: "posted" | "settled", ids: string[]): Sent {
+  const update = (record: PullRecord) => ({ ...record, [list]: [...record[list], ...ids] });
+  return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
 }
 
 async function merge(

@@ -1,21 +1,22 @@
 import type { Decision, Verdict } from "../../domain/verdict.ts";
 import { verdictOf } from "../../review/verdict.ts";
 import { sentence, shortCommit } from "../../text/words.ts";
-import { meansOf } from "../backoff.ts";
+import { meansOf, SECOND } from "../backoff.ts";
 import { isAdmitted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
-import { type CommandEntry, commandFor, type Inspection, isSameSubject, subjectOf } from "./record.ts";
-import { nextAttempt, reviewFor, reviewKey } from "./reviews.ts";
+import { commandFor, dismissalsIn } from "./orders.ts";
+import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
+import { covers, nextAttempt, reviewFor } from "./reviews.ts";
 
 /** Where a pull request stands with Reeve, for its present head, target and description. */
 export type Standing = {
   decision: Decision;
   reason: string;
   /** What keeps the model from reading it. */
-  hold?: "policy" | "unreadable" | "draft" | "admission";
+  hold?: "policy" | "unreadable" | "draft" | "admission" | "pushing";
   /** The work that comes next, if it is due. Until it is done, the decision is provisional. */
   due?: "inspect" | "review";
-  /** When a failed review is tried again. */
+  /** When a failed or postponed review is due. */
   retryAt?: Date;
   /** What the rules and the model found. A maintainer's approval outranks it, and leaves it on show. */
   verdict?: Verdict;
@@ -59,39 +60,57 @@ function waiting(reason: string, hold?: Standing["hold"]): Standing {
   return { decision: "needs-human", reason, hold };
 }
 
-function inspected(item: Case, inspection: Inspection, { setup, model, now }: Circumstances): Standing {
-  const request = commandFor(item.record, "review", inspection.subject)?.id ?? null;
-  const { category, findings: ruleFindings } = inspection;
-  const byRules = verdictOf({ category, ruleFindings, review: null });
-  const rulesBlock = byRules.decision === "request-changes";
+function inspected(item: Case, inspection: Inspection, circumstances: Circumstances): Standing {
+  const { setup, model, now } = circumstances;
+  const request = commandFor(item.record, "review", inspection.subject);
+  const isDismissed = dismissalsIn(item.record);
+  const rules = {
+    category: inspection.category,
+    ruleFindings: inspection.findings,
+    ruleProgress: inspection.progress,
+    isDismissed,
+  };
+  const byRules = verdictOf({ ...rules, review: null });
 
-  if (request === null && item.pull.draft)
+  if (!request && item.pull.draft)
     return { ...waiting("Waiting until it is no draft.", "draft"), verdict: byRules };
-  if (request === null && !isAdmitted(item, setup.policy)) {
-    const reason = `${rulesBlock ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
+  if (!request && !isAdmitted(item, setup.policy)) {
+    const reason = `${byRules.decision === "request-changes" ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
     return { decision: byRules.decision, reason, hold: "admission", verdict: byRules };
   }
 
-  const key = reviewKey(inspection, setup);
-  const entry = reviewFor(item.record.reviews, inspection.code, key);
+  const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
+  if (!entry) {
+    if (model === undefined) return { decision: byRules.decision, reason: byRules.reason, verdict: byRules };
+    const quietUntil = request ? undefined : endOfQuiet(item, circumstances);
+    return quietUntil
+      ? { ...waiting(REVIEWING, "pushing"), retryAt: quietUntil, verdict: byRules }
+      : { ...waiting(REVIEWING), due: "review", verdict: byRules };
+  }
+  const isCarriedOver = !covers(entry, inspection, setup);
+  const verdict = verdictOf({
+    ...rules,
+    category: entry.category,
+    review: entry.review,
+    carriedOver: isCarriedOver,
+  });
+  const unanswered = item.record.reviews.some((one) => one.request === request?.id) ? undefined : request;
   const retryAt =
-    entry && model ? nextAttempt(entry, { means: meansOf(model, setup.policy), request }) : undefined;
-  const isDue = model !== undefined && (!entry || (retryAt !== undefined && retryAt <= now));
-  const verdict = entry
-    ? verdictOf({
-        category: entry.category,
-        ruleFindings,
-        review: entry.review,
-        carriedOver: entry.key !== key,
-      })
-    : byRules;
-  if (isDue && !entry) return { ...waiting(REVIEWING), due: "review", verdict };
-  return {
-    decision: verdict.decision,
-    reason: verdict.reason,
-    verdict,
-    isCarriedOver: entry !== undefined && entry.key !== key,
-    retryAt,
-    due: isDue ? "review" : undefined,
-  };
+    model === undefined
+      ? undefined
+      : nextAttempt(entry, { means: meansOf(model, setup.policy), request: unanswered, isDismissed });
+  const due = retryAt && retryAt <= now ? "review" : undefined;
+  // An approval that a maintainer has asked to have looked at again is no approval meanwhile.
+  const outcome =
+    due && verdict.decision === "approve"
+      ? waiting(REVIEWING)
+      : { decision: verdict.decision, reason: verdict.reason };
+  return { ...outcome, verdict, isCarriedOver, retryAt, due };
+}
+
+/** One push often follows another, so a later review waits until the head has stood for a moment. */
+function endOfQuiet({ record }: Case, { setup, isWatching, now }: Circumstances): Date | undefined {
+  if (!isWatching || record.reviews.length === 0 || !record.seenSince) return undefined;
+  const end = new Date(Date.parse(record.seenSince) + setup.policy.review.quietSeconds * SECOND);
+  return end > now ? end : undefined;
 }

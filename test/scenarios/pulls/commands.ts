@@ -20,7 +20,7 @@ export function commandStories(tell: Tell) {
     await pull.push({ "src/more.ts": "more();\n" });
     await run();
     expect(await pull.view()).toMatchObject(held);
-    expect(model.requests).toHaveLength(1);
+    expect(model.reviews).toHaveLength(1);
   });
 
   test.each([

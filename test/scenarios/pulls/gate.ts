@@ -20,7 +20,7 @@ export function gateStories(tell: Tell) {
 
   test("no check, a pending one and a failed one each hold the merge", async () => {
     const { repository, run, model } = await tell();
-    const pull = await repository.openPull({ files: A_FIX });
+    const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("merge.noCi") });
     for (const state of ["pending", "failure"] as const) {
@@ -31,7 +31,7 @@ export function gateStories(tell: Tell) {
     await pull.setCheck("ci", "success");
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });
-    expect(model.requests).toHaveLength(1);
+    expect(model.reviews).toHaveLength(1);
   });
 
   test("a required check that has not reported holds it, and Reeve does not wait on its own", async () => {
@@ -158,7 +158,7 @@ export function gateStories(tell: Tell) {
       state: "open",
       reeveComments: saying("earlier review of the same code"),
     });
-    expect(model.requests).toHaveLength(1);
+    expect(model.reviews).toHaveLength(1);
   });
 
   test("each bot's blocker stands until that bot clears it, and a push does not", async () => {

@@ -50,7 +50,7 @@ export function lifeStories(tell: Tell) {
     await run();
     const view = await pull.view();
     expect(view).toMatchObject({ state: "merged", reeveComments: [expect.stringContaining("APPROVE")] });
-    expect(view.reeveComments[0]).not.toContain("off by one");
+    expect(view.reeveComments[0]).toMatch(/Fixed .*off by one/);
   });
 
   test("asking again is no way to an approval", async () => {
@@ -67,7 +67,7 @@ export function lifeStories(tell: Tell) {
     await pull.setCheck("ci", "success");
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
-    expect(model.requests).toHaveLength(1);
+    expect(model.reviews).toHaveLength(1);
   });
 
   test("what is out of scope is closed with the reason, and a maintainer's reopening stands", async () => {

@@ -30,7 +30,7 @@ export function quietStories(tell: Tell) {
     expect((await run(0, ...flags)).stdout).toMatch(/merge \w{7} \(squash\) \(not sent\)/);
     await run(0, ...flags);
     expect(tap.writes()).toEqual([]);
-    expect(model.requests).toHaveLength(1);
+    expect(model.reviews).toHaveLength(1);
   });
 
   test("a policy that breaks in shadow mode stays silent on the forge", async () => {

@@ -33,8 +33,10 @@ export async function challenged(
   claims: Claim[],
   context: Context,
 ): Promise<{ claims: Claim[]; usage: Usage }> {
+  // A finding about the change as a whole has no code to be held against.
   const due = claims.filter(
-    ({ finding, flaw, repeats }) => blocks(finding) && !flaw && !(repeats && blocks(repeats)),
+    ({ finding, flaw, repeats }) =>
+      blocks(finding) && finding.path !== "" && !flaw && !(repeats && blocks(repeats)),
   );
   const flaws = new Map<Claim, string>();
   let usage = NO_USAGE;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { aComment, aPull } from "../../../test/support/pulls.ts";
-import { judgeCommand } from "./judge-command.ts";
+import { aComment, aFinding, aPull } from "../../../test/support/pulls.ts";
+import { judgeCommand } from "./command-rules.ts";
+import { dismissalsIn } from "./orders.ts";
 import { EMPTY_RECORD, subjectOf } from "./record.ts";
 
 const UNCHANGED = { head: false, base: false, description: false };
@@ -43,4 +44,36 @@ test.each([
     { pull: aPull(), record: { ...EMPTY_RECORD, seen } },
   );
   expect(judged.refusal).toEqual(refusal && expect.stringMatching(refusal));
+});
+
+test.each([
+  ["a maintainer dismisses a blocker", "maintainer", "write", {}, null],
+  ["its author cannot, even as an admin", "writer", "admin", {}, /author cannot/],
+  ["but can dismiss a minor finding, with no access", "writer", "read", { severity: "minor" }, null],
+  ["a bystander cannot", "stranger", "read", { severity: "minor" }, /write access/],
+  ["what needs a person takes an approval", "maintainer", "admin", { needsPerson: true }, /approval/],
+  ["so does a finding of malice", "maintainer", "admin", { source: "model:intent" }, /approval/],
+  ["a mistyped id is named", "maintainer", "admin", { id: "ffffffff" }, /no finding 1a2b3c4d/],
+])("%s", (_name, by, permission, finding, refusal) => {
+  const record = { ...EMPTY_RECORD, inspection: { findings: [aFinding({ id: "1a2b3c4d", ...finding })] } };
+  const command = { comment: aComment("", by), name: "dismiss", argument: "`1A2B3C4D` is fine", permission };
+  expect(judgeCommand(command, { pull: aPull(), record }).refusal).toEqual(
+    refusal && expect.stringMatching(refusal),
+  );
+});
+
+test("an author's dismissal lapses when the finding comes to block", () => {
+  const minor = aFinding({ id: "1a2b3c4d", severity: "minor" });
+  const record = { ...EMPTY_RECORD, inspection: { findings: [minor] } };
+  const command = {
+    comment: aComment("", "writer"),
+    name: "dismiss",
+    argument: minor.id,
+    permission: "write",
+  };
+  const isDismissed = dismissalsIn({
+    ...record,
+    commands: [judgeCommand(command, { pull: aPull(), record })],
+  });
+  expect([isDismissed(minor), isDismissed({ ...minor, severity: "major" })]).toEqual([true, false]);
 });

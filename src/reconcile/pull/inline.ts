@@ -1,0 +1,118 @@
+import { isSameAccount } from "../../domain/account.ts";
+import { blocks, type Finding } from "../../domain/finding.ts";
+import { type Identity, isOwn, marker, topicOf } from "../../domain/own.ts";
+import type { Thread } from "../../domain/pull.ts";
+import type { LineComment } from "../../forge/port.ts";
+import { lineComment } from "../../review/markdown.ts";
+import { count, shortCommit } from "../../text/words.ts";
+import { commandIn } from "../commands.ts";
+import type { Effect } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { dismissalsIn } from "./orders.ts";
+import type { Standing } from "./standing.ts";
+
+const MAX_LINE_COMMENTS = 25;
+
+/** The finding that one of Reeve's own threads is about. */
+export function findingOfThread(
+  { comments: [first] }: Thread,
+  identity: Identity,
+): { id: string; isSettled: boolean } | undefined {
+  const [, topic, id] =
+    (first && isOwn(first, identity) && /^(finding|settled) (\w+)$/.exec(topicOf(first.body) ?? "")) || [];
+  return id ? { id, isSettled: topic === "settled" } : undefined;
+}
+
+export function inlineEffects(facts: PullFacts, standing: Standing): Effect[] {
+  return standing.verdict && !standing.hold
+    ? [...opening(facts, standing), ...settling(facts, standing)]
+    : [];
+}
+
+/** Each finding gets one line comment in its life. The summary lists them all, anchored or not. */
+function opening(
+  { snapshot, record, identity, setup, pull, hasSuggestions }: PullFacts,
+  { verdict, override }: Standing,
+): Effect[] {
+  if (!setup.policy.review.inline || override) return [];
+  const posted = new Set([
+    ...record.posted,
+    ...snapshot.threads.map((thread) => findingOfThread(thread, identity)?.id),
+  ]);
+  const fresh = (verdict?.findings ?? []).filter(
+    (finding) => deservesThread(finding) && !posted.has(finding.id),
+  );
+  const comments = fresh.slice(0, MAX_LINE_COMMENTS).map(
+    (finding): LineComment => ({
+      path: finding.path,
+      line: finding.line,
+      endLine: finding.anchor?.endLine ?? finding.line,
+      body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, hasSuggestions)}`,
+    }),
+  );
+  if (comments.length === 0) return [];
+  const summary = `${count(comments.length, "finding")} at ${shortCommit(pull.head)}.`;
+  const review = {
+    commit: pull.head,
+    body: `${marker("findings")}\n${summary} Reeve's comment has the whole review.`,
+    comments,
+  };
+  return [{ kind: "open-threads", review, ids: fresh.map(({ id }) => id), reason: summary }];
+}
+
+function deservesThread(finding: Finding): boolean {
+  // The forge mails the commented line to every watcher, and that would spread a secret.
+  if (!finding.anchor || finding.source === "rule:secret") return false;
+  return blocks(finding) || (finding.severity === "minor" && finding.source.startsWith("model:"));
+}
+
+function settling(facts: PullFacts, standing: Standing): Effect[] {
+  const seen = new Set<string>();
+  return facts.snapshot.threads.flatMap((thread): Effect[] => {
+    const about = findingOfThread(thread, facts.identity);
+    if (!about) return [];
+    const why = seen.has(about.id) ? "This repeats another comment." : whySettled(about.id, facts, standing);
+    seen.add(about.id);
+    // Once only: a person who opens it again has the last word.
+    const isDone = about.isSettled || thread.resolved || facts.record.settled.includes(thread.id);
+    if (!why || isDone || hasOthersWords(thread, facts)) return [];
+    const said = thread.comments[0]?.body.split("\n").slice(1).join("\n");
+    return [
+      {
+        kind: "settle",
+        id: thread.id,
+        thread,
+        body: `${marker(`settled ${about.id}`)}\n**${why}**\n\n${said}`,
+        reason: why,
+      },
+    ];
+  });
+}
+
+function whySettled(
+  id: string,
+  { pull, record }: PullFacts,
+  { verdict, override }: Standing,
+): string | undefined {
+  if (override) return "A maintainer has approved it as it is.";
+  if (!verdict || verdict.findings.some((finding) => finding.id === id)) return undefined;
+  const isDismissed = dismissalsIn(record);
+  if (
+    record.commands.some(({ findings }) =>
+      findings.some((finding) => finding.id === id && isDismissed(finding)),
+    )
+  )
+    return "Dismissed.";
+  // A finding that is merely absent from an unfinished review is not fixed.
+  return verdict.complete || verdict.progress?.fixed.some((finding) => finding.id === id)
+    ? `Fixed by ${shortCommit(pull.head)}.`
+    : undefined;
+}
+
+/** A reviewer who has joined the thread may have a point of their own. */
+function hasOthersWords({ comments }: Thread, { pull, identity }: PullFacts): boolean {
+  return comments.some(
+    (comment) =>
+      !isOwn(comment, identity) && !isSameAccount(comment.author, pull.author) && !commandIn(comment),
+  );
+}

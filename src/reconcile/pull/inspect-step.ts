@@ -1,0 +1,70 @@
+import { digest } from "../../domain/digest.ts";
+import type { Finding } from "../../domain/finding.ts";
+import { classify } from "../../review/classify.ts";
+import { labelsFor } from "../../review/labels.ts";
+import { relocated } from "../../review/model/review.ts";
+import { codeId, patchId } from "../../review/patch-id.ts";
+import { runRules } from "../../review/rules/run.ts";
+import { count } from "../../text/words.ts";
+import type { Result } from "../loop.ts";
+import { COMMANDS } from "./command-rules.ts";
+import type { PullFacts } from "./facts.ts";
+import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";
+import type { Tools } from "./steps.ts";
+
+/** All that plain code can make of the change: its category, its labels and the rules' findings. */
+export async function inspect({ pull, setup, record }: PullFacts, tools: Tools): Promise<Result<PullRecord>> {
+  const change = await tools.change();
+  const { policy, guidance } = setup;
+  const [category, code] = [classify(change), codeId(change.diff)];
+  const findings = await runRules({ change, guidance, policy, mask: tools.mask });
+  const inspection: Inspection = {
+    subject: subjectOf(pull),
+    setupId: setup.inspectionId,
+    baseCommit: pull.baseCommit,
+    patch: patchId(change.diff),
+    code,
+    category,
+    labels: labelsFor(category, change.diff, policy.labels),
+    findings,
+    progress: progressSince(record.inspection, code, findings),
+  };
+  const reason = `Classified as ${category}; ${count(findings.length, "finding")}.`;
+  return {
+    update: (latest) => ({
+      ...latest,
+      inspection,
+      commands: stillCovering(latest, inspection),
+      // A rebase moves the lines of a review that still holds.
+      reviews: latest.reviews.map((entry) =>
+        entry.code === code ? { ...entry, review: relocated(entry.review, change) } : entry,
+      ),
+    }),
+    notes: [{ key: `inspect:${digest(inspection)}`, action: "run the rules", reason, outcome: "done" }],
+  };
+}
+
+function progressSince(
+  earlier: Inspection | undefined,
+  code: string,
+  findings: Finding[],
+): Inspection["progress"] {
+  if (!earlier || earlier.code === code) return earlier?.progress ?? { fixed: [], stillOpen: [] };
+  const open = new Set(findings.map(({ id }) => id));
+  return {
+    fixed: earlier.findings.filter(({ id }) => !open.has(id)),
+    stillOpen: earlier.findings.map(({ id }) => id).filter((id) => open.has(id)),
+  };
+}
+
+/** A rewritten target branch changes the code with no push, and so with no new subject. */
+function stillCovering(
+  { commands, inspection: earlier }: PullRecord,
+  { subject, code }: Inspection,
+): CommandEntry[] {
+  if (!earlier || !isSameSubject(earlier.subject, subject) || earlier.code === code) return commands;
+  const refusal = "the target branch moved, and the change is no longer the same; look again, and repeat it";
+  const isVoid = (command: CommandEntry) =>
+    COMMANDS.get(command.name)?.isBound && isSameSubject(command.subject, subject);
+  return commands.map((command) => (isVoid(command) ? { ...command, refusal } : command));
+}

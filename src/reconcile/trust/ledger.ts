@@ -1,0 +1,59 @@
+import type { Account } from "../../domain/account.ts";
+import type { PullOutcome, Trust } from "../../domain/trust.ts";
+import type { Forge } from "../../forge/port.ts";
+import type { TrustSettings } from "../../policy/trust-settings.ts";
+import type { Store } from "../../store/port.ts";
+import type { Landed, RevertTarget } from "../../trust/reverts.ts";
+import { standingOf } from "../../trust/score.ts";
+import { adopt, bookAt, careerOf, nameRecord, partnersOf, placeOf } from "./shelf.ts";
+
+export interface Ledger {
+  /** Adopts what was imported under the repository's name, and notes whom the policy shares with. */
+  prepare(): Promise<void>;
+  /** A deleted account (null) is untrusted. So is a blocked one. */
+  trustOf(account: Account | null, now: Date): Promise<Trust>;
+  /** Replaces any earlier entry for that pull request. A revert of it still holds. */
+  record(account: Account, outcome: PullOutcome): Promise<void>;
+  /** The pull request was reopened, so it has not ended after all. */
+  retract(account: Account, number: number): Promise<void>;
+  /** Given `by`, the revert itself earns nothing, and reverting it restores the credit. */
+  markReverted(target: RevertTarget, at: string, by?: Landed): Promise<void>;
+}
+
+/** Opening costs nothing. The first call that needs it runs `prepare`. */
+export function openLedger(
+  { store, forge }: { store: Store; forge: Pick<Forge, "host" | "repository"> },
+  settings: TrustSettings,
+): Ledger {
+  const place = placeOf(store, forge);
+  const book = bookAt(place);
+  let isPrepared = false;
+
+  async function prepare() {
+    if (isPrepared) return;
+    await adopt(place);
+    const sharesWith = settings.shareWith.map((slug) => slug.toLowerCase());
+    await nameRecord(place).amend((record) => ({ ...record, sharesWith }));
+    isPrepared = true;
+  }
+
+  return {
+    prepare,
+    async trustOf(account, now) {
+      if (!account) return { score: 0, tier: "untrusted", mark: undefined };
+      await prepare();
+      await book.see(account, now.toISOString());
+      const { history } = await book.account(account.id);
+      const career = await careerOf(place, await partnersOf(place, settings), { id: account.id, history });
+      const { score, tier, mark } = standingOf(career, settings, now);
+      return { score, tier, mark };
+    },
+    async record(account, outcome) {
+      await prepare();
+      await book.see(account, outcome.at);
+      await book.add(account, { entries: [{ ...outcome, source: "live" }] });
+    },
+    retract: (account, number) => book.removeEntry(account.id, number),
+    markReverted: (target, at, by = {}) => book.addReverts([{ target, at, by }]),
+  };
+}

@@ -1,0 +1,76 @@
+import type { Forge } from "../../forge/port.ts";
+import type { TrustSettings } from "../../policy/trust-settings.ts";
+import type { Store } from "../../store/port.ts";
+import type { Career, Outcome } from "../../trust/career.ts";
+import type { History } from "../../trust/history.ts";
+import { undoingsOf } from "../../trust/reverts.ts";
+import { Document } from "../documents.ts";
+import { Book } from "./book.ts";
+import { NAME } from "./records.ts";
+
+/** A repository in a store. Its id is unknown until Reeve has asked the forge. */
+export type Place = { store: Store; host: string; slug: string; id: string | undefined };
+
+export function placeOf(store: Store, { host, repository }: Pick<Forge, "host" | "repository">): Place {
+  return { store, host, slug: `${repository.owner}/${repository.name}`, id: repository.id };
+}
+
+/** No id starts with `@`, and no name holds a colon. */
+const scopeByName = ({ host, slug }: Place) => `${host}/@${slug.toLowerCase().replace("/", ":")}`;
+
+export const nameRecord = (place: Place) =>
+  new Document(place.store, `${scopeByName(place)}/trust-name`, NAME);
+
+export function bookAt(place: Place): Book {
+  return new Book(place.store, place.id === undefined ? scopeByName(place) : `${place.host}/${place.id}`);
+}
+
+/** Ties the repository's name to its id, and moves over what was held under the name alone. */
+export async function adopt(place: Place): Promise<void> {
+  const { id } = place;
+  if (id === undefined) return;
+  await nameRecord(place).amend((record) => (record.id === id ? record : { ...NAME.empty, id }));
+  const [held, book] = [bookAt({ ...place, id: undefined }), bookAt(place)];
+  for (const login of await held.names("login")) {
+    await book.addByLogin(login, (await held.login(login)).waiting);
+    await held.erase("login", login);
+  }
+  for (const account of await held.names("account")) {
+    const { login, history } = await held.account(account);
+    await book.add({ id: account, login }, history);
+    await held.erase("account", account);
+  }
+}
+
+/** The repositories that this one names and that name it. Their books are only ever read. */
+export async function partnersOf(place: Place, { shareWith }: TrustSettings): Promise<Place[]> {
+  const partners = new Map<string, Place>();
+  for (const slug of shareWith) {
+    const { id, sharesWith } = (await nameRecord({ ...place, slug }).load()).value;
+    const isMutual = sharesWith.includes(place.slug.toLowerCase());
+    if (id !== undefined && id !== place.id && isMutual) partners.set(id, { ...place, slug, id });
+  }
+  return [...partners.values()];
+}
+
+/** A contributor's history here, with the reverts applied and the partners' outcomes added. */
+export async function careerOf(
+  place: Place,
+  partners: Place[],
+  { id, history }: { id: string | undefined; history: History },
+): Promise<Career> {
+  let entries = await outcomesOf(bookAt(place), history);
+  for (const partner of partners) {
+    if (id === undefined) break;
+    const book = bookAt(partner);
+    const shared = await outcomesOf(book, (await book.account(id)).history);
+    entries = entries.concat(shared.map((outcome) => ({ ...outcome, repository: partner.slug })));
+  }
+  return { ...history, entries };
+}
+
+async function outcomesOf(book: Book, { entries }: History): Promise<Outcome[]> {
+  if (entries.length === 0) return [];
+  const undoingOf = undoingsOf(await book.reverts());
+  return entries.map((entry) => ({ ...entry, undoing: undoingOf(entry) }));
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+
+const Target = z.union([z.object({ number: z.int() }), z.object({ commit: z.string() })]);
+export type RevertTarget = z.infer<typeof Target>;
+
+/** A change that landed: a pull request, a commit, or both. */
+const Landed = z.object({ number: z.int().optional(), commit: z.string().optional() });
+export type Landed = z.infer<typeof Landed>;
+
+export const Revert = z.object({ target: Target, at: z.string(), by: Landed });
+export type Revert = z.infer<typeof Revert>;
+
+const GIT_WORDING = /^This reverts commit ([\da-f]{7,64})\b/i;
+const FORGE_WORDING =
+  /^(?:This )?reverts:? (?:pull request |PR )?([\w.-]+\/[\w.-]+)?[#!](\d{1,9})(?=$|[.,]|\s+\()/i;
+const LINK_WORDING =
+  /^(?:This )?reverts:? https?:\/\/\S*?\/([\w.-]{1,100}\/[\w.-]{1,100})\/pulls?\/(\d{1,9})\b/i;
+/** Gitea's button writes `revert COMMIT`. */
+const GITEA_TITLE = /^revert ([\da-f]{40,64})\b/i;
+/** A squashed commit's subject ends in its number, and git quotes that subject. */
+const QUOTED_TITLE = /^Revert "(?!Revert ").*\(#(\d{1,9})\)"(?: \(#\d+\))?$/;
+const LONGEST_LINE = 500;
+
+/** What a title and description, or a commit message, says that it reverts. A passing mention is not that. */
+export function revertedBy(text: string, repositorySlug: string): RevertTarget[] {
+  const lines = text.split("\n").map((line) => line.slice(0, LONGEST_LINE).trim());
+  const stated = lines.flatMap((line): RevertTarget[] => {
+    const [, commit] = GIT_WORDING.exec(line) ?? GITEA_TITLE.exec(line) ?? [];
+    if (commit) return [{ commit: commit.toLowerCase() }];
+    const [, slug = repositorySlug, number] = FORGE_WORDING.exec(line) ?? LINK_WORDING.exec(line) ?? [];
+    return number && slug.toLowerCase() === repositorySlug.toLowerCase() ? [{ number: Number(number) }] : [];
+  });
+  const [, quoted] = QUOTED_TITLE.exec(lines[0] ?? "") ?? [];
+  const targets = quoted ? [...stated, { number: Number(quoted) }] : stated;
+  return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
+}
+
+function isTarget(target: RevertTarget, { number, commit }: Landed): boolean {
+  return "number" in target ? target.number === number : Boolean(commit?.startsWith(target.commit));
+}
+
+function isSame(one: Landed, other: Landed): boolean {
+  return (["number", "commit"] as const).some((key) => one[key] !== undefined && one[key] === other[key]);
+}
+
+/** `reverted`: it was undone. `revert`: it undoes another change, which is no new work. */
+export type Undoing = "reverted" | "revert";
+
+/** Tells what the reverts make of a change. A revert that was itself reverted no longer holds. */
+export function undoingsOf(reverts: Revert[]): (change: Landed) => Undoing | undefined {
+  const holding: Revert[] = [];
+  for (const revert of reverts.toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at))) {
+    // One revert may have been seen twice: as a commit, and as the pull request that landed as it.
+    const names = reverts.map(({ by }) => by).filter((by) => isSame(by, revert.by));
+    const isUndone = holding.some(
+      ({ target, by }) => !isSame(by, revert.by) && names.some((name) => isTarget(target, name)),
+    );
+    if (!isUndone) holding.push(revert);
+  }
+  return (change) => {
+    if (holding.some(({ target }) => isTarget(target, change))) return "reverted";
+    return reverts.some(({ by }) => isSame(by, change)) ? "revert" : undefined;
+  };
+}

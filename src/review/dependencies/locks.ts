@@ -1,0 +1,97 @@
+import { checkedStep, faultInStep, NotRoutine, numbersOf, type Step } from "./steps.ts";
+
+/** One package in a lock file. */
+export type Locked = {
+  name: string;
+  version: string;
+  /** Undefined unless a registry serves it under this very name and version. Such an entry may not change. */
+  registry: string | undefined;
+  /** Checksums, and whatever else is fixed once a version is published. */
+  content: unknown;
+  /** Who gets this copy, where the format says so. It tells two versions of one package apart. */
+  slot?: string;
+  hasInstallScript?: boolean;
+};
+
+/** Whether a package must keep to patch and minor steps. */
+export type IsHeld = (name: string) => boolean;
+
+/** A setting, which must stay as it is. */
+export function fixed(name: string, content: unknown): Locked {
+  return { name, version: "", registry: undefined, content };
+}
+
+export function lockSteps(before: Locked[], after: Locked[], isHeld: IsHeld): Step[] {
+  const [old, current] = [byName(before), byName(after)];
+  const registries = new Set(before.map(({ registry }) => registry));
+  return [...current].flatMap(([name, entries]) => {
+    const former = old.get(name) ?? [];
+    const known = new Set(former.map(identityOf));
+    for (const entry of entries.filter((one) => !known.has(identityOf(one)))) {
+      checkNewEntry(entry, former, registries);
+    }
+    return former.length > 0 && isHeld(name) ? packageSteps(name, former, entries) : [];
+  });
+}
+
+const identityOf = ({ version, registry, content }: Locked) => JSON.stringify([version, registry, content]);
+
+function byName(entries: Locked[]): Map<string, Locked[]> {
+  const groups = new Map<string, Locked[]>();
+  for (const entry of entries) {
+    const group = groups.get(entry.name) ?? [];
+    group.push(entry);
+    groups.set(entry.name, group);
+  }
+  return groups;
+}
+
+function checkNewEntry(entry: Locked, former: Locked[], registries: Set<string | undefined>): void {
+  const { name, version, registry } = entry;
+  if (registry === undefined)
+    throw new NotRoutine(`${name} changes, and is no registry's package of that name`);
+  const isUsual =
+    former.length > 0 ? former.some((one) => one.registry === registry) : registries.has(registry);
+  if (!isUsual) throw new NotRoutine(`${name} comes from a new source`);
+  if (former.some((one) => one.version === version)) {
+    throw new NotRoutine(`${name} ${version} changes its content but not its version`);
+  }
+  if (!numbersOf(version)) throw new NotRoutine(`${name} ${version} is not a plain release`);
+  if (entry.hasInstallScript && !former.some((one) => one.hasInstallScript)) {
+    throw new NotRoutine(`${name} brings a new install script`);
+  }
+}
+
+/** Each version that comes needs one to come from, and each that goes one to go to. */
+function packageSteps(name: string, former: Locked[], entries: Locked[]): Step[] {
+  const slots = new Map(former.map(({ slot, version }) => [slot, version]));
+  for (const { slot, version: to } of entries) {
+    const from = slot === undefined ? undefined : slots.get(slot);
+    if (from !== undefined && from !== to) checkedStep({ name, from, to });
+  }
+  const [old, current] = [versionsOf(former), versionsOf(entries)];
+  const likeliest = (steps: Step[]) =>
+    [steps.find(({ from, to }) => !faultInStep(from, to)) ?? steps.slice(0, 1)].flat().map(checkedStep);
+  const came = current.filter((version) => !old.includes(version));
+  const went = old.filter((version) => !current.includes(version));
+  return [
+    ...came.flatMap((to) => likeliest([...went, ...old].map((from) => ({ name, from, to })))),
+    ...went.flatMap((from) => likeliest([...came, ...current].map((to) => ({ name, from, to })))),
+  ];
+}
+
+const versionsOf = (entries: Locked[]) => [...new Set(entries.map(({ version }) => version))];
+
+/** It chooses no versions, so it has no steps. It only must not vouch for other code under an old name. */
+export function goSum(before: string, after: string): Step[] {
+  const sums = (text: string) =>
+    (text.match(/.+/g) ?? []).map((line): [string, string] => {
+      const [, module, sum] = /^(\S+ v\S+) (h1:\S+)$/.exec(line) ?? [];
+      if (!module || !sum) throw new SyntaxError("not a checksum");
+      return [module, sum];
+    });
+  const known = new Map(sums(before));
+  const [changed] = sums(after).find(([module, sum]) => (known.get(module) ?? sum) !== sum) ?? [];
+  if (changed) throw new NotRoutine(`${changed} changes its content but not its version`);
+  return [];
+}

@@ -80,6 +80,21 @@ export type Thread = {
   comments: Comment[];
 };
 
+export type Ending = {
+  at: string;
+  /** Null when the account was deleted, or the forge does not say. */
+  by: Account | null;
+  /** What a merge landed as. Of a rebase, the last commit. */
+  commit?: string;
+};
+
+export type QueueEntry = {
+  /** The trial merge on which the required checks have to pass again. Undefined until it is built. */
+  groupCommit: string | undefined;
+  /** Undefined while there is no such commit, or when they could not all be read. */
+  groupChecks: Check[] | undefined;
+};
+
 /** One look at a pull request. Lists are whole, over every page, and oldest first. */
 export type PullSnapshot = {
   pull: PullRequest;
@@ -94,9 +109,13 @@ export type PullSnapshot = {
   /** What the target branch's protection and rulesets require. Undefined when unreadable. */
   requiredChecks: RequiredCheck[] | undefined;
   conflicts: "none" | "some" | "unknown";
-  /** Whether branch protection lets it merge without anyone's right to bypass it. */
+  /** Whether branch protection lets it merge, or enter the merge queue, without anyone's right to bypass it. */
   protection: "satisfied" | "blocked" | "behind" | "unknown";
   /** Merging it would merge other pull requests too. */
   stacked: boolean;
   reopenedBy: (Account | null)[];
+  /** Who merged it, or closed it last. Undefined while it is open. */
+  ending: Ending | undefined;
+  /** The target branch's merge queue, which only GitHub has. There is an `entry` while it waits in it. */
+  queue: { isEnabled: boolean; entry?: QueueEntry };
 };

@@ -28,6 +28,9 @@ export interface Forge {
   readonly labels: Labels;
   readonly checks: Checks;
   readonly merges: Merges;
+  readonly history: History;
+  readonly pause: Pause;
+  readonly protection: Protection;
 }
 
 /** The files of one commit. */
@@ -51,6 +54,10 @@ export interface Files {
 export interface People {
   /** Live access to the repository. */
   permission(account: Account): Promise<Permission>;
+  /** Whoever holds that login now, in any letter case. */
+  find(login: string): Promise<Account | undefined>;
+  /** `team` is `org/team`. Undefined when the token cannot see the team, or there is none. */
+  isInTeam(account: Account, team: string): Promise<boolean | undefined>;
 }
 
 /** Undefined where the forge keeps no record that settles it. */
@@ -171,10 +178,68 @@ export type MergeMethod = "squash" | "merge" | "rebase";
 
 export type MergeRequest = { head: string; base: string; method: MergeMethod };
 
-/** `moved`: the head or the target is no longer the expected one. `later`: the forge is not ready to say. */
-export type MergeOutcome = { result: "merged" | "moved" | "later" } | { result: "refused"; refusal: string };
+/**
+ * `queued`: it waits in the merge queue, and is not merged yet. `moved`: the head or the target is no
+ * longer the expected one. `later`: the forge is not ready to say.
+ */
+export type MergeOutcome =
+  { result: "merged" | "queued" | "moved" | "later" } | { result: "refused"; refusal: string };
 
 export interface Merges {
-  /** Merges only if `head` and `base` still stand, and never with a right to bypass protection. */
+  /**
+   * Merges only if `head` and `base` still stand, and never with a right to bypass protection. Where the
+   * target has a merge queue, it joins the back of it, and the queue's own method applies.
+   */
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
+  /** Succeeds if it is not in a queue. Refused if the queue has merged it already. */
+  dequeue(number: number): Promise<Outcome>;
+  /**
+   * Merges the target into the head branch, and never rebases. Succeeds if there is nothing to merge.
+   * The new head may take a moment to show.
+   */
+  updateBranch(number: number, expectedHead: string): Promise<Outcome>;
+}
+
+export type MergedPull = Pick<PullRequest, "number" | "title" | "body" | "author"> & {
+  mergedAt: string;
+  /** What it landed as. Undefined where the forge no longer knows. */
+  commit: string | undefined;
+  /** GitHub lists at most 3,000. */
+  files: { path: string; additions: number; deletions: number }[];
+};
+
+export type LandedCommit = { id: string; message: string; at: string };
+
+export interface History {
+  /** One of the repository's own Actions variables. */
+  variable(name: string): Promise<string | undefined>;
+  /** Into any branch, the last merged first. Pages are read as they are needed. */
+  mergedPulls(limit: number): AsyncIterable<MergedPull>;
+  /** Newest first, with the committer's time. Up to 50 take one request, which on GitHub is conditional. */
+  commits(branch: string, limit: number): Promise<LandedCommit[]>;
+}
+
+/** The switch that stops every write, wherever Reeve runs: a label that the repository has or lacks. */
+export interface Pause {
+  /** Always asks the forge. On GitHub that spends no quota while the labels are unchanged. */
+  isOn(): Promise<boolean>;
+  /** Succeeds if it is already so. */
+  set(on: boolean): Promise<void>;
+}
+
+/** In sentences, for a person to confirm. */
+export type ProtectionPlan = {
+  present: string[];
+  /** Everything that would be different, side effects included. Empty if the check is required already. */
+  changes: string[];
+  /** What stands in the check's way, and is not Reeve's to change. */
+  warnings: string[];
+};
+
+/** Both calls reject with a UsageError when there is no such branch. */
+export interface Protection {
+  /** What `require` would do. */
+  plan(branch: string, check: string): Promise<ProtectionPlan>;
+  /** Makes the check required, from Reeve's App if it is one, and keeps all other protection. */
+  require(branch: string, check: string): Promise<Outcome>;
 }

@@ -56,7 +56,7 @@ describe("a snapshot", () => {
     ["no protection", {}, {}, { protection: "satisfied", conflicts: "none", stacked: false }],
     ["a missing check", { checks: ["ci"] }, {}, { protection: "blocked" }],
     ["a missing approval", { approvals: 1 }, {}, { protection: "blocked" }],
-    ["a moved target", { strict: true }, {}, { protection: "behind" }],
+    ["a moved target", { upToDate: true }, {}, { protection: "behind" }],
     ["no answer yet", {}, { computing: true }, { protection: "unknown", conflicts: "unknown" }],
     ["the bottom of a stack", {}, { stackPosition: 1 }, { stacked: false }],
     ["the middle of a stack", {}, { stackPosition: 2 }, { stacked: true }],

@@ -78,7 +78,6 @@ describe("merging", () => {
   test.each([
     ["a required check", ({ repo }) => repo.protect("develop", { checks: ["ci"] }), /never bypasses/],
     ["a required approval", ({ repo }) => repo.protect("develop", { approvals: 1 }), /never bypasses/],
-    ["a merge queue", ({ repo }) => repo.protect("develop", { mergeQueue: true }), /queue by hand/],
     ["a conflict", ({ repo }) => repo.commit("develop", { "a.txt": "other\n" }), /Resolve the conflicts/],
     ["a stack", ({ pr }) => Object.assign(pr.record, { stackPosition: 2 }), /Merge those first/],
     ["a draft", ({ pr }) => pr.edit({ draft: true }), /ready for review/],

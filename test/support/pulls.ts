@@ -66,6 +66,8 @@ export function aSnapshot(overrides: Partial<PullSnapshot> = {}): PullSnapshot {
     protection: "satisfied",
     stacked: false,
     reopenedBy: [],
+    ending: undefined,
+    queue: { isEnabled: false },
     ...overrides,
   };
 }

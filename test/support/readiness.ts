@@ -67,6 +67,8 @@ export function aSnapshot(said: Said[] = [], change: Partial<PullSnapshot> = {})
     protection: "satisfied",
     stacked: false,
     reopenedBy: [],
+    ending: undefined,
+    queue: { isEnabled: false },
     ...change,
   };
 }

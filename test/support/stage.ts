@@ -27,10 +27,16 @@ export interface StagedRepository {
   env(origin?: string): Record<string, string>;
   /** The real adapter, opened with `env()`. */
   forge(): Promise<Forge>;
-  commit(branch: string, files: FileEdits): Promise<string>;
+  commit(branch: string, files: FileEdits, message?: string): Promise<string>;
   /** Undefined if the branch has no such file. */
   read(branch: string, path: string): Promise<string | undefined>;
-  protect(branch: string, rules: { checks?: string[]; approvals?: number }): Promise<void>;
+  /** With `upToDate`, a pull request has to hold the branch's tip. */
+  protect(
+    branch: string,
+    rules: { checks?: string[]; approvals?: number; upToDate?: boolean },
+  ): Promise<void>;
+  /** An Actions variable. */
+  setVariable(name: string, value: string): Promise<void>;
   /** By `writer`, into `develop`, unless told otherwise. Resolves once the forge has settled. */
   openPull(pull: {
     files: FileEdits;
@@ -60,7 +66,7 @@ export interface StagedIssue {
   view(): Promise<{ state: "open" | "closed"; labels: string[]; reeveComments: string[] }>;
 }
 
-/** Comments, reviews and reopening are by `maintainer` unless told otherwise. */
+/** Comments, reviews, merging, closing and reopening are by `maintainer` unless told otherwise. */
 export interface StagedPull {
   readonly number: number;
   readonly url: string;
@@ -85,7 +91,9 @@ export interface StagedPull {
   /** A commit status on the current head. */
   setCheck(name: string, state: "success" | "failure" | "pending"): Promise<void>;
   removeLabel(name: string): Promise<void>;
-  close(): Promise<void>;
+  /** Squashes it, whatever the branch requires, and gives the commit that it landed as. */
+  merge(by?: Actor): Promise<string>;
+  close(by?: Actor): Promise<void>;
   reopen(by?: Actor): Promise<void>;
   /** A second pull request from the same head into another branch. */
   twin(base: string): Promise<StagedPull>;
@@ -112,4 +120,8 @@ export type PullView = {
   threads: { path: string; line: number | null; body: string; isSettled: boolean }[];
   /** Of the newest verdict run on the head. Gitea has none. */
   annotations?: Annotation[];
+  /** Whether it waits in the merge queue. Gitea has none. */
+  isQueued?: boolean;
+  /** The verdict on its merge group's commit. */
+  groupVerdict?: PullView["verdict"];
 };

@@ -29,9 +29,21 @@ export function createClient(transport: Send, download: Download, { owner, name,
   const send = (call: Call) => transport({ ...call, path: resolve(call.path) });
   const read = (path: string) => send({ method: "GET", path });
 
+  /** Gitea filters some lists after cutting the page, so only the total tells where one ends. */
+  async function* eachPage<T>(path: string, item: z.ZodType<T>) {
+    let [page, total] = [0, 0];
+    do {
+      const reply = await read(`${path}${path.includes("?") ? "&" : "?"}limit=${pageSize}&page=${++page}`);
+      const items = parseReply(reply, listOf(item));
+      total = totalOf(reply, total);
+      yield items;
+    } while (page * pageSize < total);
+  }
+
   return {
     owner,
     slug: `${owner}/${name}`,
+    pageSize,
     send,
     read,
     download: (path: string) => download(resolve(path)),
@@ -51,16 +63,11 @@ export function createClient(transport: Send, download: Download, { owner, name,
       if (!reply.ok && !(method === "DELETE" && reply.status === 404)) throw faultOf(reply);
     },
 
-    /** Gitea filters some lists after cutting the page, so only the total tells where one ends. */
+    eachPage,
+
     async list<T>(path: string, item: z.ZodType<T>): Promise<T[]> {
       const pages: T[][] = [];
-      let total = 0;
-      do {
-        const query = `limit=${pageSize}&page=${pages.length + 1}`;
-        const reply = await read(`${path}${path.includes("?") ? "&" : "?"}${query}`);
-        pages.push(parseReply(reply, listOf(item)));
-        total = totalOf(reply, total);
-      } while (pages.length * pageSize < total);
+      for await (const page of eachPage(path, item)) pages.push(page);
       return pages.flat();
     },
   };

@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { z } from "zod";
-import type { Label, Labels } from "../port.ts";
+import { isPauseLabel, PAUSE_LABEL } from "../pause-label.ts";
+import type { Label, Labels, Pause } from "../port.ts";
 import type { Client } from "./client.ts";
 import { parseReply } from "./replies.ts";
 import { LabelReply, listOf } from "./schemas.ts";
@@ -38,6 +39,18 @@ export function giteaLabels(client: Client): Labels {
       for (const { id } of present.filter(named(name))) {
         await client.write("DELETE", `issues/${item}/labels/${id}`);
       }
+    },
+  };
+}
+
+export function giteaPause(client: Client): Pause {
+  const find = async () => (await client.list("labels", LabelReply)).filter(isPauseLabel);
+  return {
+    isOn: async () => (await find()).length > 0,
+    async set(on) {
+      const labels = await find();
+      if (on && labels.length === 0) await createLabel(client, PAUSE_LABEL);
+      for (const { id } of on ? [] : labels) await client.write("DELETE", `labels/${id}`);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { MergeOutcome, MergeRequest, Merges } from "../port.ts";
+import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
+import { CANNOT_UPDATE } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { readConflicts } from "./conflicts.ts";
 import { readPull } from "./pull-state.ts";
@@ -35,7 +36,25 @@ export function giteaMerges(client: Client): Merges {
       }
       return outcome;
     },
+    // Gitea has no merge queue, so nothing is ever in one.
+    dequeue: async () => ({ done: true }),
+    updateBranch: (number, expectedHead) => updateBranch(client, number, expectedHead),
   };
+}
+
+/** Gitea has no guard for the head. A push that slips in after the look is merged with, and nothing is lost. */
+async function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
+  const { pull, mergeBase } = await readPull(client, number);
+  if (pull.head !== expectedHead) return { done: false, refusal: CANNOT_UPDATE.moved };
+  // Gitea answers 500 when there is nothing to merge.
+  if (mergeBase === pull.baseCommit) return { done: true };
+  const reply = await client.send({ method: "POST", path: `pulls/${number}/update?style=merge` });
+  if (reply.ok) return { done: true };
+  if (!isRefusal(reply)) throw faultOf(reply);
+  if (reply.status === 403) return { done: false, refusal: CANNOT_UPDATE.forbidden };
+  if (reply.status === 409) return { done: false, refusal: CANNOT_UPDATE.conflict };
+  const complaint = complaintOf(reply) || `status ${reply.status}`;
+  return { done: false, refusal: `Gitea refused to update its branch: ${complaint}. Update it by hand.` };
 }
 
 async function tryMerge(

@@ -5,11 +5,13 @@ import { giteaChecks } from "./checks.ts";
 import { createClient, repositoryPath } from "./client.ts";
 import { giteaComments } from "./comments.ts";
 import { giteaFiles } from "./files.ts";
+import { giteaHistory } from "./history.ts";
 import { downloader, type Send, transport } from "./http.ts";
 import { giteaIssues } from "./issues.ts";
-import { giteaLabels } from "./labels.ts";
+import { giteaLabels, giteaPause } from "./labels.ts";
 import { giteaMerges } from "./merges.ts";
 import { giteaPeople } from "./people.ts";
+import { giteaProtection } from "./protect.ts";
 import { giteaPulls } from "./pulls.ts";
 import { parseReply } from "./replies.ts";
 import { RepositoryReply, User } from "./schemas.ts";
@@ -57,6 +59,9 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     labels: giteaLabels(client),
     checks: giteaChecks(client),
     merges: giteaMerges(client),
+    history: giteaHistory(client),
+    pause: giteaPause(client),
+    protection: giteaProtection(client),
   };
 }
 

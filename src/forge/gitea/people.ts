@@ -1,13 +1,16 @@
 import { z } from "zod";
-import type { Permission } from "../../domain/account.ts";
+import type { Account, Permission } from "../../domain/account.ts";
 import { ServiceError } from "../../domain/errors.ts";
+import { isLogin, splitTeam } from "../names.ts";
 import type { People } from "../port.ts";
 import type { Client } from "./client.ts";
-import { lacksScope, parseReply } from "./replies.ts";
+import { lacksScope, parseReply, type Reply } from "./replies.ts";
 import { listOf, User } from "./schemas.ts";
 
 const Access = z.object({ permission: z.string(), user: User });
 const Search = z.object({ data: listOf(User) });
+
+const Teams = z.object({ data: listOf(z.object({ id: z.int(), name: z.string() })) });
 
 const PERMISSIONS: Record<string, Permission> = {
   owner: "admin",
@@ -30,7 +33,26 @@ export function giteaPeople(client: Client): People {
       }
       return (access?.user.id === id && PERMISSIONS[access.permission]) || "none";
     },
+    find: async (login) =>
+      isLogin(login) ? client.find(`/users/${encodeURIComponent(login)}`, User) : undefined,
+    isInTeam: (account, team) => isInTeam(client, account, team),
   };
+}
+
+/** Gitea shows a team to the organisation's members, and who is in it to its own members and the owners. */
+async function isInTeam(client: Client, { id }: Account, name: string): Promise<boolean | undefined> {
+  const parts = splitTeam(name);
+  if (!parts) return undefined;
+  const isHidden = ({ status }: Reply) => status === 403 || status === 404;
+  const search = await client.read(
+    `/orgs/${parts.org}/teams/search?q=${parts.team}&limit=${client.pageSize}`,
+  );
+  if (isHidden(search)) return undefined;
+  const team = parseReply(search, Teams).data.find(
+    (found) => found.name.toLowerCase() === parts.team.toLowerCase(),
+  );
+  if (!team || isHidden(await client.read(`/teams/${team.id}`))) return undefined;
+  return (await client.list(`/teams/${team.id}/members`, User)).some((member) => member.id === id);
 }
 
 async function accessOf(client: Client, login: string) {

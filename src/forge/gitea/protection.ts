@@ -7,7 +7,7 @@ import type { PullState } from "./pull-state.ts";
 import type { ReviewReply } from "./reviews.ts";
 import { listOf } from "./schemas.ts";
 
-const Branch = z.object({
+export const Branch = z.object({
   protected: z.boolean(),
   enable_status_check: z.boolean(),
   status_check_contexts: listOf(z.string()),
@@ -62,7 +62,7 @@ export async function readProtection(client: Client, facts: Facts): Promise<Prot
 }
 
 /** With checks required and none named, Gitea wants at least one, and all of them passed. */
-function requiredContexts(branch: z.infer<typeof Branch>): string[] {
+export function requiredContexts(branch: z.infer<typeof Branch>): string[] {
   if (!branch.enable_status_check) return [];
   return branch.status_check_contexts.length > 0 ? branch.status_check_contexts : ["*"];
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../domain/errors.ts";
-import type { PullRequest } from "../../domain/pull.ts";
+import type { Ending, PullRequest } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
 import { Author, LabelReply, listOf, Time } from "./schemas.ts";
 
@@ -12,7 +12,7 @@ const Side = z.object({
   repo: z.object({ full_name: z.string() }).nullish(),
 });
 
-const PullReply = z.object({
+export const PullReply = z.object({
   number: z.int(),
   html_url: z.string(),
   state: z.enum(["open", "closed"]),
@@ -28,13 +28,23 @@ const PullReply = z.object({
   labels: listOf(LabelReply),
   created_at: Time,
   updated_at: Time,
+  closed_at: Time.nullish(),
+  merged_at: Time.nullish(),
+  merged_by: Author,
+  merge_commit_sha: z.string().nullish(),
 });
 type PullReply = z.infer<typeof PullReply>;
 
 const Ref = z.object({ ref: z.string(), object: z.object({ sha: z.string() }) });
 
 /** A pull request, with what Gitea works out from a queue, and so may be a push behind. */
-export type PullState = { pull: PullRequest; mergeable: boolean; mergeBase: string };
+export type PullState = {
+  pull: PullRequest;
+  mergeable: boolean;
+  mergeBase: string;
+  /** Only the timeline says who closed one that was not merged. */
+  ending: Ending | undefined;
+};
 
 export async function readPull(client: Client, number: number): Promise<PullState> {
   const reply = await client.find(`pulls/${number}`, PullReply);
@@ -45,7 +55,19 @@ export async function readPull(client: Client, number: number): Promise<PullStat
       cure: "Check the number: it may be an issue's.",
     });
   }
-  return { pull: await toPull(client, reply), mergeable: reply.mergeable, mergeBase: reply.merge_base };
+  return {
+    pull: await toPull(client, reply),
+    mergeable: reply.mergeable,
+    mergeBase: reply.merge_base,
+    ending: endingOf(reply),
+  };
+}
+
+function endingOf(reply: PullReply): Ending | undefined {
+  if (reply.state === "open") return undefined;
+  if (!reply.merged) return { at: reply.closed_at ?? reply.updated_at, by: null };
+  const commit = reply.merge_commit_sha;
+  return { at: reply.merged_at ?? reply.updated_at, by: reply.merged_by, ...(commit && { commit }) };
 }
 
 export async function listOpenPulls(client: Client): Promise<PullRequest[]> {

@@ -23,11 +23,12 @@ export async function readSnapshot(client: Client, number: number): Promise<Pull
     readConflicts(client, state).catch(unreadable),
   ]);
   const protection = await readProtection(client, { ...state, reviews, checks }).catch(unreadable);
+  const { pull, ending } = state;
   return {
-    pull: state.pull,
+    pull,
     comments,
     reviews: submittedReviews(reviews, timeline),
-    threads: await readThreads(client, state.pull, reviews, timeline),
+    threads: await readThreads(client, pull, reviews, timeline),
     reviewDecision: protection?.reviewDecision ?? "unknown",
     checks,
     requiredChecks: protection?.requiredChecks,
@@ -35,6 +36,11 @@ export async function readSnapshot(client: Client, number: number): Promise<Pull
     protection: protection?.standing ?? "unknown",
     stacked: false,
     reopenedBy: actorsOf(timeline, "reopen"),
+    ending:
+      ending && pull.state === "closed"
+        ? { ...ending, by: actorsOf(timeline, "close").at(-1) ?? null }
+        : ending,
+    queue: { isEnabled: false },
   };
 }
 

@@ -5,12 +5,12 @@ import { throttling } from "@octokit/plugin-throttling";
 import { z } from "zod";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import type { Endpoints } from "./endpoints.ts";
-import { failureOf, parseReply, ReplyHeaders, rateLimited } from "./failure.ts";
+import { failureOf, onStatus, parseReply, ReplyHeaders, rateLimited } from "./failure.ts";
 import { createTransport } from "./transport.ts";
 
 const API_VERSION = "2022-11-28";
 const LONGEST_WAIT_MS = 15_000;
-const PAGE_SIZE = 100;
+export const PAGE_SIZE = 100;
 const WAITS_PER_CALL = 2;
 const CLIENT_ERRORS = Array.from({ length: 100 }, (_, index) => 400 + index);
 
@@ -68,6 +68,11 @@ export class Client {
     const route = `GET ${path}`;
     const { data } = await this.#send(route, () => this.#reader.request(route, this.#fill(parameters)));
     return parseReply(route, schema, data);
+  }
+
+  /** Undefined if there is no such thing, or the token cannot see it. */
+  find<T>(path: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T | undefined> {
+    return this.get(path, parameters, schema).catch(onStatus([404], () => undefined));
   }
 
   /** Every page of a list. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Label, Labels } from "../port.ts";
+import { isPauseLabel, PAUSE_LABEL } from "../pause-label.ts";
+import type { Label, Labels, Pause } from "../port.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
 
@@ -35,6 +36,23 @@ export function createLabels(client: Client): Labels {
       await client
         .write(`DELETE ${ITEM_LABELS}/{name}`, { issue_number: item, name })
         .catch(onStatus([404], () => {}));
+    },
+  };
+}
+
+export function createPause(client: Client): Pause {
+  // Asking for the one label would spend quota on every 404, and read lost access as "off".
+  const find = async () => (await client.list(LABELS, {}, ListedLabel)).find(isPauseLabel);
+  return {
+    isOn: async () => (await find()) !== undefined,
+    async set(on) {
+      const label = await find();
+      if (on && !label) await define(client, PAUSE_LABEL);
+      if (on || !label) return;
+      // GitHub also answers 404 to a token that may not delete it.
+      await client.write(`DELETE ${LABELS}/{name}`, { name: label.name }).catch(async (error) => {
+        if (await find()) throw error;
+      });
     },
   };
 }

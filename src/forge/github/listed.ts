@@ -5,7 +5,7 @@ import type { Issue } from "../../domain/issue.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { botLogin } from "./vocabulary.ts";
 
-const Author = z
+export const Author = z
   .object({ id: z.number(), login: z.string(), type: z.string() })
   .nullable()
   .transform((user): Account | null => {

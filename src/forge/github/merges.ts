@@ -1,9 +1,11 @@
 import { z } from "zod";
-import type { MergeOutcome, MergeRequest, Merges } from "../port.ts";
+import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
 import type { Client } from "./client.ts";
 import { type GitHubError, onStatus, parseReply } from "./failure.ts";
 import { PullState } from "./nodes.ts";
+import { dequeue, enqueue } from "./queue.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
+import { updateBranch } from "./update-branch.ts";
 
 const MERGE = "PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge";
 const Merged = z.object({ merged: z.literal(true) });
@@ -13,16 +15,15 @@ const LastLook = StandingNode.extend({
   isDraft: z.boolean(),
   headRefOid: z.string(),
   baseRefName: z.string(),
-  isMergeQueueEnabled: z.boolean(),
+  id: z.string(),
 });
-const LAST_LOOK = { fields: "state isDraft headRefOid baseRefName isMergeQueueEnabled", schema: LastLook };
+const LAST_LOOK = { fields: "state isDraft headRefOid baseRefName id", schema: LastLook };
 
-const QUEUE_CURE = "Reeve does not use merge queues, so add it to the queue by hand.";
 const PROTECTION_CURE = "Meet the branch's rules, or merge it by hand: Reeve never bypasses them.";
 const RETRYABLE = /branch was modified|try (the merge )?again|already in progress/i;
 const CURES: [RegExp, string][] = [
   [/workflows?`? (permission|scope)/i, "Give the token or App the workflow permission, or merge it by hand."],
-  [/merge queue/i, QUEUE_CURE],
+  [/merge queue/i, "Add it to the merge queue by hand."],
   [
     /(merges|merge commits) are not allowed|merge method|be rebased/i,
     "Allow that merge method in the repository's settings, or name another in Reeve's policy.",
@@ -34,21 +35,45 @@ const CURES: [RegExp, string][] = [
 const refused = (refusal: string): MergeOutcome => ({ result: "refused", refusal });
 
 export function createMerges(client: Client, ask: StandingQuery): Merges {
+  const look = async (number: number) => (await ask(number, LAST_LOOK)).data;
   return {
     async merge(number, request) {
-      const { head, method } = request;
+      const pull = await look(number);
       // GitHub lets an admin's token through protection unasked, so the refusal has to be Reeve's own.
-      const obstacle = obstacleIn((await ask(number, LAST_LOOK)).data, request);
+      const obstacle = obstacleIn(pull, request);
       if (obstacle) return obstacle;
-      return client.write(MERGE, { pull_number: number, sha: head, merge_method: method }).then(
-        (reply): MergeOutcome => {
-          parseReply(MERGE, Merged, reply);
-          return { result: "merged" };
-        },
-        onStatus([403, 405, 409, 422], outcomeOf),
-      );
+      if (!pull.isMergeQueueEnabled) return mergeNow(client, number, request);
+      const outcome = await enqueue(client, pull.id, request.head);
+      if (outcome.done) return { result: "queued" };
+      // A push, or someone else's enqueueing, is told from a refusal by the facts and not by its words.
+      return obstacleIn(await look(number), request) ?? refused(outcome.refusal);
     },
+    async dequeue(number) {
+      const pull = await look(number);
+      if (!pull.mergeQueueEntry) return outOfQueue(pull);
+      const outcome = await dequeue(client, pull.id);
+      if (outcome.done) return outcome;
+      const now = await look(number);
+      return now.mergeQueueEntry ? outcome : outOfQueue(now);
+    },
+    updateBranch: (number, expectedHead) => updateBranch(client, number, expectedHead),
   };
+}
+
+function mergeNow(client: Client, number: number, { head, method }: MergeRequest): Promise<MergeOutcome> {
+  return client.write(MERGE, { pull_number: number, sha: head, merge_method: method }).then(
+    (reply): MergeOutcome => {
+      parseReply(MERGE, Merged, reply);
+      return { result: "merged" };
+    },
+    onStatus([403, 405, 409, 422], outcomeOf),
+  );
+}
+
+function outOfQueue({ state }: z.infer<typeof LastLook>): Outcome {
+  return state === "merged"
+    ? { done: false, refusal: "It is merged already. Revert it by hand." }
+    : { done: true };
 }
 
 function obstacleIn(pull: z.infer<typeof LastLook>, { head, base }: MergeRequest): MergeOutcome | undefined {
@@ -59,7 +84,7 @@ function obstacleIn(pull: z.infer<typeof LastLook>, { head, base }: MergeRequest
   if (pull.isDraft) return refused("It is a draft. Mark it ready for review.");
   if (stacked)
     return refused("It would merge the pull requests below it in its stack too. Merge those first.");
-  if (pull.isMergeQueueEnabled) return refused(`The target branch has a merge queue. ${QUEUE_CURE}`);
+  if (pull.mergeQueueEntry) return { result: "queued" };
   if (conflicts === "some") return refused("It conflicts with the target branch. Resolve the conflicts.");
   if (protection === "blocked") return refused(`Branch protection blocks it. ${PROTECTION_CURE}`);
   if (protection === "behind") return refused("Branch protection wants it up to date. Update its branch.");

@@ -6,11 +6,13 @@ import { Client } from "./client.ts";
 import { createComments } from "./comments.ts";
 import { connect, type GitHubOptions } from "./connect.ts";
 import { createFiles } from "./files.ts";
+import { createHistory } from "./history.ts";
 import { createIssues } from "./issues.ts";
-import { createLabels } from "./labels.ts";
+import { createLabels, createPause } from "./labels.ts";
 import { createMerges } from "./merges.ts";
 import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
 import { createPeople } from "./people.ts";
+import { createProtection } from "./protect.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
 import { createStandingQuery } from "./standing.ts";
@@ -71,5 +73,8 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     labels: createLabels(client),
     checks: createChecks(client, app?.id),
     merges: createMerges(client, ask),
+    history: createHistory(client),
+    pause: createPause(client),
+    protection: createProtection(client, app?.id),
   };
 }

@@ -1,12 +1,18 @@
 import { z } from "zod";
+import type { Account } from "../../domain/account.ts";
+import { isLogin, splitTeam } from "../names.ts";
 import type { People } from "../port.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
+import { Author } from "./listed.ts";
 
 const Access = z.object({
   permission: z.enum(["admin", "write", "read", "none"]),
   user: z.object({ id: z.number() }).nullable(),
 });
+
+const TEAM = "/orgs/{org}/teams/{team_slug}";
+const Membership = z.object({ state: z.string() });
 
 export function createPeople(client: Client): People {
   return {
@@ -23,5 +29,28 @@ export function createPeople(client: Client): People {
       // A login that was given up can be taken by someone else.
       return access?.user && String(access.user.id) === id ? access.permission : "none";
     },
+    find: (login) => find(client, login),
+    isInTeam: (account, team) => isInTeam(client, account, team),
   };
+}
+
+async function find(client: Client, login: string): Promise<Account | undefined> {
+  if (!isLogin(login)) return undefined;
+  return (await client.find("/users/{username}", { username: login }, Author)) ?? undefined;
+}
+
+async function isInTeam(client: Client, { id, login }: Account, name: string): Promise<boolean | undefined> {
+  const parts = splitTeam(name);
+  if (!parts) return undefined;
+  const team = { org: parts.org, team_slug: parts.team };
+  const hidden = onStatus([403], () => undefined);
+  // A team that the token cannot see answers about its members just as it does about a stranger.
+  if (!(await client.find(TEAM, team, z.object({})).catch(hidden))) return undefined;
+  const membership = await client.find(
+    `${TEAM}/memberships/{username}`,
+    { ...team, username: login },
+    Membership,
+  );
+  if ((await find(client, login))?.id !== id) return undefined;
+  return membership?.state === "active";
 }

@@ -94,7 +94,13 @@ export function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
 }
 
 export async function allPages<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>): Promise<T[]> {
-  const pages = [first.nodes];
+  const pages: T[][] = [];
+  for await (const nodes of eachPage(first, next)) pages.push(nodes);
+  return pages.flat();
+}
+
+export async function* eachPage<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>) {
+  yield first.nodes;
   const followed = new Set<string>();
   for (let { pageInfo } = first; pageInfo.hasNextPage; ) {
     const cursor = pageInfo.endCursor;
@@ -103,10 +109,9 @@ export async function allPages<T>(first: Page<T>, next: (after: string) => Promi
     }
     followed.add(cursor);
     const page = await next(cursor);
-    pages.push(page.nodes);
+    yield page.nodes;
     pageInfo = page.pageInfo;
   }
-  return pages.flat();
 }
 
 function noSuchRepository(slug: string): UsageError {

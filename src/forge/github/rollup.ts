@@ -18,7 +18,8 @@ const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 10
   }
 } }`;
 
-export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { oid ${rollupFields("")} } } }`;
+export const COMMIT_FIELDS = `oid ${rollupFields("")}`;
+export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { ${COMMIT_FIELDS} } } }`;
 
 const StatusNode = z
   .object({
@@ -81,7 +82,7 @@ const RunNode = z
 type Attempts = Page<Attempt | null>;
 const lastPage = (nodes: null[]): Attempts => ({ nodes, pageInfo: { hasNextPage: false, endCursor: null } });
 
-const CommitNode = z.object({
+export const CommitNode = z.object({
   oid: z.string(),
   statusCheckRollup: z.object({ contexts: pageOf(z.union([StatusNode, RunNode]).nullable()) }).nullable(),
 });
@@ -119,11 +120,10 @@ async function readPage(client: Client, head: string, after: string | null): Pro
 export async function readChecks(
   client: Client,
   head: string,
-  commits: z.infer<typeof RollupNode>,
+  last: CommitNode | undefined,
   faults: GraphqlFault[],
 ): Promise<Check[] | undefined> {
   // The last commit in the list is not always the head: the list lags behind a push.
-  const last = commits?.nodes[0]?.commit;
   const first = last?.oid === head ? attemptsOf(last, faults) : await readPage(client, head, null);
   const attempts = await allPages(first, (after) => readPage(client, head, after));
   return attempts.every((attempt) => attempt !== null) ? newestAttempts(attempts) : undefined;

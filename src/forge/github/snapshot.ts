@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
+import { ENDING_FIELDS, EndingNode, endingOf } from "./ending.ts";
 import { PULL_FIELDS, PullNode, pullOf, REVIEW_FIELDS, ReviewNode, signed } from "./nodes.ts";
 import { commentsOn, pagedList, reopeningsOf } from "./paged-list.ts";
-import type { Answer } from "./query.ts";
+import { type Answer, isUnder } from "./query.ts";
+import { GROUP, readQueue } from "./queue.ts";
 import { PROTECTION_FIELDS, ProtectionNode, readRequiredChecks } from "./required-checks.ts";
 import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
@@ -16,11 +18,12 @@ const threads = pagedList("pullRequest", "reviewThreads", "", THREAD_FIELDS, Thr
 const reopenings = reopeningsOf("pullRequest");
 
 export const SNAPSHOT = {
-  fields: `${PULL_FIELDS} authorAssociation ${ROLLUP_FIELDS} ${PROTECTION_FIELDS}
+  fields: `${PULL_FIELDS} authorAssociation ${ROLLUP_FIELDS} ${PROTECTION_FIELDS} ${ENDING_FIELDS}
     ${comments.firstPage} ${reviews.firstPage} ${threads.firstPage} ${reopenings.firstPage}`,
   schema: z.object({
     ...PullNode.shape,
     ...StandingNode.shape,
+    ...EndingNode.shape,
     authorAssociation: z.string(),
     commits: RollupNode,
     protectedRef: ProtectionNode,
@@ -53,6 +56,7 @@ export async function completeSnapshot(
     (review) => review !== undefined,
   );
   const inline = await readThreads(client, await threads.whole(client, number, data.reviewThreads));
+  const ofHead = faults.filter((fault) => !isUnder(fault, GROUP));
   return {
     snapshot: {
       pull: pull.item,
@@ -60,10 +64,12 @@ export async function completeSnapshot(
       reviews: submitted.map(({ item }) => item),
       threads: inline.map(({ item }) => item),
       reviewDecision: reviewDecisionOf(data.reviewDecision),
-      checks: await readChecks(client, data.headRefOid, data.commits, faults),
+      checks: await readChecks(client, data.headRefOid, data.commits?.nodes[0]?.commit, ofHead),
       requiredChecks: await readRequiredChecks(client, number, data.protectedRef, faults),
       ...standingOf(data),
       reopenedBy: await reopenings.whole(client, number, data.timelineItems),
+      ending: endingOf(data),
+      queue: await readQueue(client, data, faults),
     },
     insiders: new Set([pull, ...said, ...submitted, ...inline].flatMap(({ insiders }) => insiders)),
   };

@@ -3,12 +3,18 @@ import { ServiceError } from "../../domain/errors.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
 import { type Answer, type PullQuery, queryPull } from "./query.ts";
+import { GROUP, QUEUE_FIELDS, QueueNode } from "./queue.ts";
 import { conflictsOf, protectionOf } from "./vocabulary.ts";
 
 const STANDING_FIELDS = "mergeable mergeStateStatus reviewDecision";
-const STACK_FIELDS = "stackEntry { position }";
 
-export const StandingNode = z.object({
+/** What an older Enterprise Server lacks, and how it says so. */
+const NEWER_FIELDS = [
+  { fields: "stackEntry { position }", complaint: /'stackEntry' doesn't exist/ },
+  { fields: QUEUE_FIELDS, complaint: /'(isMergeQueueEnabled|mergeQueueEntry)' doesn't exist/ },
+];
+
+export const StandingNode = QueueNode.extend({
   mergeable: z.string(),
   mergeStateStatus: z.string(),
   reviewDecision: z.string().nullable(),
@@ -19,11 +25,16 @@ type StandingNode = z.infer<typeof StandingNode>;
 export type Standing = Pick<PullSnapshot, "conflicts" | "protection" | "stacked">;
 
 export function standingOf(node: StandingNode): Standing {
-  return {
-    conflicts: conflictsOf(node.mergeable),
-    protection: protectionOf(node.mergeStateStatus, node.reviewDecision),
-    stacked: (node.stackEntry?.position ?? 1) > 1,
-  };
+  const stacked = (node.stackEntry?.position ?? 1) > 1;
+  const conflicts = conflictsOf(node.mergeable);
+  // GitHub may stop working these out for a queued pull request. The queue ejects one that fails them.
+  if (node.mergeQueueEntry) {
+    return { conflicts: conflicts === "unknown" ? "none" : conflicts, protection: "satisfied", stacked };
+  }
+  const protection = protectionOf(node.mergeStateStatus, node.reviewDecision);
+  // A queue tests the change on the target's tip itself, so it takes a branch that is behind.
+  const mayEnqueue = node.isMergeQueueEnabled && protection === "behind";
+  return { conflicts, protection: mayEnqueue ? "satisfied" : protection, stacked };
 }
 
 /** Reads fields of a pull request together with those of `StandingNode`. */
@@ -32,21 +43,25 @@ export type StandingQuery = <T extends StandingNode>(
   asked: PullQuery<T>,
 ) => Promise<Answer<T>>;
 
-/** A server that has no stacks rejects a whole query that names them, and is not asked about them again. */
+/** A server rejects a whole query that names a field it lacks, and is not asked for that field again. */
 export function createStandingQuery(client: Client): StandingQuery {
-  let hasStacks = true;
-  return async (number, asked) => {
-    const ask = (more: string) =>
-      queryPull(client, number, { ...asked, fields: `${asked.fields} ${STANDING_FIELDS} ${more}` });
-    if (hasStacks) {
-      try {
-        return await ask(STACK_FIELDS);
-      } catch (error) {
-        if (!(error instanceof ServiceError && error.message.includes("'stackEntry' doesn't exist")))
-          throw error;
-        hasStacks = false;
-      }
+  const offered = new Set(NEWER_FIELDS);
+  const ask: StandingQuery = async (number, asked) => {
+    const tried = [...offered];
+    const fields = [asked.fields, STANDING_FIELDS, ...tried.map((newer) => newer.fields)].join(" ");
+    try {
+      return await queryPull(client, number, {
+        ...asked,
+        fields,
+        mayFail: [...(asked.mayFail ?? []), GROUP],
+      });
+    } catch (error) {
+      const lacked =
+        error instanceof ServiceError && tried.find(({ complaint }) => complaint.test(error.message));
+      if (!lacked) throw error;
+      offered.delete(lacked);
+      return ask(number, asked);
     }
-    return ask("");
   };
+  return ask;
 }

@@ -3,6 +3,7 @@ import type { FileEdits, PullView, StagedPull } from "../stage.ts";
 import type { Api } from "./api.ts";
 import type { Branch, Repo, Scene } from "./repository.ts";
 import { reeveThreads } from "./threads.ts";
+import { until } from "./until.ts";
 import { submitForm } from "./web.ts";
 
 const DRAFT = "WIP: ";
@@ -102,8 +103,21 @@ export async function openPull(scene: Scene, source: Source, words: Words): Prom
       const label = (await current()).labels.find((found) => found.name === name);
       await cast.maintainer.call("DELETE", `${issue}/labels/${label.id}`);
     },
-    async close() {
-      await cast.maintainer.call("PATCH", pull, { state: "closed" });
+    async merge(by = "maintainer") {
+      const body = { Do: "squash", force_merge: true };
+      await settle();
+      // Gitea answers 405 while it tests the merge again, as it does after the target has moved.
+      await until(
+        `#${opened.number} is merged`,
+        async () => (await cast[by].request("POST", `${pull}/merge`, body)).ok,
+      );
+      const commit = (await current()).merge_commit_sha;
+      await scene.settling.push(repo.id, commit);
+      await settle();
+      return commit;
+    },
+    async close(by = "maintainer") {
+      await cast[by].call("PATCH", pull, { state: "closed" });
     },
     async reopen(by = "maintainer") {
       await cast[by].call("PATCH", pull, { state: "open" });

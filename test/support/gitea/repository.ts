@@ -43,7 +43,7 @@ export async function stageRepository(
     env: (origin = scene.url) => ({ GITEA_URL: origin, GITEA_TOKEN: reeve.token }),
     forge: () => openGitea({ url: scene.url, token: reeve.token, owner: "maintainer", name }),
 
-    async commit(branch, edits) {
+    async commit(branch, edits, message) {
       const exists = (await maintainer.request("GET", `${path}/branches/${branch}`)).status !== 404;
       const noticed = scene.settling.targetMove(repo.id, branch);
       const commit = await commitTo(
@@ -51,6 +51,7 @@ export async function stageRepository(
         { repo, name: branch, by: "maintainer" },
         edits,
         exists ? branch : "main",
+        message,
       );
       await noticed();
       await scene.settling.testMerges(repo.id);
@@ -65,15 +66,22 @@ export async function stageRepository(
       return text;
     },
 
-    async protect(branch, { checks = [], approvals = 0 }) {
+    async protect(branch, { checks = [], approvals = 0, upToDate = false }) {
       await maintainer.call("POST", `${path}/branch_protections`, {
         rule_name: branch,
         enable_push: true,
         enable_status_check: checks.length > 0,
         status_check_contexts: checks,
         required_approvals: approvals,
+        block_on_outdated_branch: upToDate,
       });
       await scene.settling.testMerges(repo.id);
+    },
+
+    async setVariable(variable, value) {
+      const address = `${path}/actions/variables/${variable}`;
+      const exists = (await maintainer.request("GET", address)).ok;
+      await maintainer.call(exists ? "PUT" : "POST", address, { value });
     },
 
     async createLabels(names) {
@@ -110,7 +118,14 @@ async function rewrite(scene: Scene, branch: Branch, edits: FileEdits, onto: str
 }
 
 /** Makes the branch from `from` if that is another one. */
-async function commitTo(scene: Scene, branch: Branch, edits: FileEdits, from = branch.name): Promise<string> {
+async function commitTo(
+  scene: Scene,
+  branch: Branch,
+  edits: FileEdits,
+  from = branch.name,
+  // The branch in the message keeps equal edits in one second from being one commit.
+  message = `Work on ${branch.name}`,
+): Promise<string> {
   const api = scene.cast[branch.by];
   const contents = `/repos/${branch.repo.full_name}/contents`;
   const files = [];
@@ -122,8 +137,6 @@ async function commitTo(scene: Scene, branch: Branch, edits: FileEdits, from = b
       files.push({ operation: "upload", path, content: Buffer.from(content).toString("base64") });
     }
   }
-  // The branch in the message keeps equal edits in one second from being one commit.
-  const message = `Work on ${branch.name}`;
   const { commit } = await api.call("POST", contents, {
     branch: from,
     new_branch: branch.name,

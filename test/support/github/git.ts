@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { applyPatch, structuredPatch } from "diff";
+import type { Clock } from "./clock.ts";
 
 export type File = { mode: string; sha: string; bytes: Buffer };
 export type Files = Map<string, File>;
-export type Commit = { sha: string; parents: Commit[]; files: Files };
+export type Commit = { sha: string; parents: Commit[]; files: Files; message: string; at: string };
 export type Edits = Record<string, string | Uint8Array | null | { mode: string; content: string }>;
 export type TreeEntry = { path: string; mode: string; type: string; sha: string; size?: number };
 
@@ -15,14 +16,25 @@ export class Git {
   readonly commits = new Map<string, Commit>();
   readonly blobs = new Map<string, Buffer>();
   readonly #trees = new Map<string, Files>();
+  readonly #clock: Clock;
 
-  commit(parents: Commit[], files: Files): Commit {
-    const commit = { sha: hash(`commit ${this.commits.size}`), parents, files };
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  commit(parents: Commit[], files: Files, message = "Change something"): Commit {
+    const commit = {
+      sha: hash(`commit ${this.commits.size}`),
+      parents,
+      files,
+      message,
+      at: this.#clock.now(),
+    };
     this.commits.set(commit.sha, commit);
     return commit;
   }
 
-  edit(parent: Commit | undefined, edits: Edits): Commit {
+  edit(parent: Commit | undefined, edits: Edits, message?: string): Commit {
     const files = new Map(parent?.files);
     for (const [path, edit] of Object.entries(edits)) {
       if (edit === null) files.delete(path);
@@ -30,7 +42,7 @@ export class Git {
         files.set(path, this.#file(edit.content, edit.mode));
       else files.set(path, this.#file(edit, files.get(path)?.mode ?? "100644"));
     }
-    return this.commit(parent ? [parent] : [], files);
+    return this.commit(parent ? [parent] : [], files, message);
   }
 
   /** The entries of a commit's root or of a tree. */
@@ -95,13 +107,16 @@ export function isSame(one: File | undefined, other: File | undefined): boolean 
 
 export function mergeBase(one: Commit, other: Commit): Commit {
   const reachable = ancestry(one);
-  const common = [...ancestry(other)].find((commit) => reachable.has(commit));
+  const shared = [...ancestry(other)].filter((commit) => reachable.has(commit));
+  // After a merge from the target, an older common commit can be as near as the best one.
+  const older = new Set(shared.flatMap(({ parents }) => parents));
+  const common = shared.find((commit) => !older.has(commit));
   if (!common) throw new Error(`${one.sha} and ${other.sha} share no history`);
   return common;
 }
 
 /** Nearest first. */
-function ancestry(commit: Commit): Set<Commit> {
+export function ancestry(commit: Commit): Set<Commit> {
   const found = new Set([commit]);
   for (const { parents } of found) for (const parent of parents) found.add(parent);
   return found;

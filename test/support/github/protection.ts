@@ -1,4 +1,4 @@
-import { mergeBase } from "./git.ts";
+import { type Commit, mergeBase } from "./git.ts";
 import { accessOf, type CheckRun, type Pull, type Repository, type Status, tipOf } from "./state.ts";
 import type { World } from "./world.ts";
 
@@ -16,16 +16,20 @@ export function latestRuns(repository: Repository, commit: string): CheckRun[] {
   ];
 }
 
-function results({ repository, head }: Pull): { name: string; passed: boolean; appId?: number }[] {
+type Result = { name: string; passed: boolean; pending: boolean; appId?: number };
+
+function results({ repository, head }: Pull): Result[] {
   return [
     ...latestStatuses(repository, head.sha).map(({ context, state }) => ({
       name: context,
       passed: state === "success",
+      pending: state === "pending",
     })),
     ...latestRuns(repository, head.sha).map(({ name, conclusion, app }) => ({
       name,
       appId: app.id,
       passed: ["success", "neutral", "skipped"].includes(conclusion ?? ""),
+      pending: conclusion === null,
     })),
   ];
 }
@@ -33,6 +37,16 @@ function results({ repository, head }: Pull): { name: string; passed: boolean; a
 function hasPassed(pull: Pull, name: string, appId?: number): boolean {
   const named = results(pull).filter((result) => result.name === name && (!appId || result.appId === appId));
   return named.length > 0 && named.every(({ passed }) => passed);
+}
+
+/** How the branch's required checks stand on the commit of a merge group. */
+export function groupState(pull: Pull, group: Commit): "passed" | "failed" | "pending" {
+  const { checks = [], ruleset = [] } = protectionOf(pull);
+  const required = [...checks.map((context) => ({ context, integrationId: undefined })), ...ruleset];
+  const trial = { ...pull, head: group };
+  const failed = results(trial).filter(({ passed, pending }) => !passed && !pending);
+  if (required.some(({ context }) => failed.some(({ name }) => name === context))) return "failed";
+  return required.every((rule) => hasPassed(trial, rule.context, rule.integrationId)) ? "passed" : "pending";
 }
 
 /** Null when the branch asks for no review. */
@@ -55,7 +69,7 @@ export function classicObjection(pull: Pull): string | undefined {
   if ((reviewDecision(pull) ?? "APPROVED") !== "APPROVED") {
     return "At least 1 approving review is required by reviewers with write access.";
   }
-  return isBehind(pull) ? "Head branch is out of date." : undefined;
+  return isBehind(pull) && !protectionOf(pull).queue ? "Head branch is out of date." : undefined;
 }
 
 export function rulesetObjection(pull: Pull): string | undefined {
@@ -69,7 +83,7 @@ export function rulesetObjection(pull: Pull): string | undefined {
 
 function isBehind(pull: Pull): boolean {
   const tip = tipOf(pull.repository, pull.base);
-  return protectionOf(pull).strict === true && mergeBase(tip, pull.head) !== tip;
+  return protectionOf(pull).upToDate === true && mergeBase(tip, pull.head) !== tip;
 }
 
 export function mergeable(world: World, pull: Pull): string {

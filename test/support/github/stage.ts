@@ -4,6 +4,7 @@ import type { Stage, StagedRepository } from "../stage.ts";
 import { serveArchive } from "./archives.ts";
 import { FakeGitHub } from "./fake.ts";
 import type { Edits } from "./git.ts";
+import { advanceQueue } from "./merging.ts";
 import { once } from "./published.ts";
 import { listen } from "./server.ts";
 import { actorOf, type GitHubIssue, labelOf, type NewGitHubIssue, stageIssue } from "./staged-issue.ts";
@@ -23,6 +24,8 @@ export type GitHubRepository = Omit<StagedRepository, "openPull" | "openIssue" |
   openPull(pull: NewPull): Promise<GitHubPull>;
   openIssue(issue?: NewGitHubIssue): Promise<GitHubIssue>;
   protect(branch: string, rules: Protection): Promise<void>;
+  /** Lets the merge queue act on its groups' required checks: it merges, ejects or waits. */
+  advanceQueue(branch?: string): void;
 };
 
 export type GitHubStage = Omit<Stage, "createRepository"> & {
@@ -111,10 +114,11 @@ function repositoryActs(
   return {
     record,
     slug: slugOf(record),
-    async commit(branch, files) {
+    async commit(branch, files, message) {
       const commit = world.git.edit(
         record.branches.get(branch) ?? tipOf(record, record.defaultBranch),
         files,
+        message,
       );
       world.push(record, branch, commit);
       return commit.sha;
@@ -122,6 +126,10 @@ function repositoryActs(
     read: async (branch, path) => tipOf(record, branch).files.get(path)?.bytes.toString(),
     async protect(branch, rules) {
       record.protections.set(branch, rules);
+    },
+    advanceQueue: (branch = "develop") => advanceQueue(world, record, branch),
+    async setVariable(name, value) {
+      record.variables.set(name.toUpperCase(), value);
     },
     async createLabels(names) {
       for (const name of names) labelOf(world, record, name);

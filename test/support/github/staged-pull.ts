@@ -1,5 +1,6 @@
 import type { PullView, StagedPull } from "../stage.ts";
-import type { Edits } from "./git.ts";
+import type { Commit, Edits } from "./git.ts";
+import { land, trialMerge } from "./merging.ts";
 import { latestRuns, latestStatuses } from "./protection.ts";
 import { actorOf } from "./staged-issue.ts";
 import { type Pull, type Repository, type Review, tipOf, type User } from "./state.ts";
@@ -22,6 +23,8 @@ export type GitHubPull = Omit<StagedPull, "comment"> & {
   forcePush(files: Edits): string;
   /** A check run on the head by GitHub Actions. With no conclusion it is still queued. */
   addRun(name: string, conclusion: string | null, workflow?: { name: string; event: string }): void;
+  /** A commit status on the commit of its merge group. */
+  setGroupCheck(name: string, state: "success" | "failure" | "pending"): void;
 };
 
 export function stagePull(world: World, reeve: User, from: Repository, pull: Pull): GitHubPull {
@@ -36,6 +39,16 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     const comment = pull.comments.find((candidate) => String(candidate.id) === id);
     if (!comment) throw new Error(`#${pull.number} has no comment ${id}`);
     return comment;
+  };
+  const setStatus = ({ sha: commit }: Commit, context: string, state: string) => {
+    world.setStatus(repository, {
+      commit,
+      context,
+      state,
+      description: null,
+      url: null,
+      creator: maintainer,
+    });
   };
   const ownThreads = () => pull.threads.filter(({ comments }) => comments[0]?.author === reeve);
   const ownReviews = (state: Review["state"]) =>
@@ -78,15 +91,10 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
         commit: pull.head.sha,
       });
     },
-    async setCheck(context, state) {
-      world.setStatus(repository, {
-        commit: pull.head.sha,
-        context,
-        state,
-        description: null,
-        url: null,
-        creator: maintainer,
-      });
+    setCheck: async (name, state) => setStatus(pull.head, name, state),
+    setGroupCheck(name, state) {
+      if (!pull.queueEntry?.group) throw new Error(`#${pull.number} has no merge group`);
+      setStatus(pull.queueEntry.group, name, state);
     },
     addRun(name, conclusion, workflow = { name: "CI", event: "pull_request" }) {
       world.addRun(repository, {
@@ -98,7 +106,13 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
       });
     },
     removeLabel: async (name) => world.removeLabel(pull, name),
-    close: async () => world.setState(pull, maintainer, "closed"),
+    async merge(by = "maintainer") {
+      const commit = trialMerge(world, pull, tipOf(repository, pull.base));
+      if (!commit) throw new Error(`#${pull.number} conflicts with ${pull.base}`);
+      land(world, pull, actorOf(world, reeve, by), commit);
+      return commit.sha;
+    },
+    close: async (by = "maintainer") => world.setState(pull, actorOf(world, reeve, by), "closed"),
     reopen: async (by = "maintainer") => world.setState(pull, actorOf(world, reeve, by), "open"),
     async twin(base) {
       const twin = { author, title: pull.title, body: pull.body, draft: false, base, headBranch, from };
@@ -109,7 +123,7 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
       head: pull.head.sha,
       labels: pull.labels.map(({ name }) => name),
       reeveComments: pull.comments.filter((comment) => comment.author === reeve).map(({ body }) => body),
-      verdict: verdictOn(pull),
+      verdict: verdictOn(repository, pull.head),
       reeveApprovals: ownReviews("APPROVED"),
       reeveReviews: ownReviews("COMMENTED"),
       threads: ownThreads().map(({ path, line, comments, resolved }) => ({
@@ -119,6 +133,8 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
         isSettled: resolved,
       })),
       annotations: annotationsOn(pull),
+      isQueued: pull.queueEntry !== undefined,
+      groupVerdict: pull.queueEntry?.group && verdictOn(repository, pull.queueEntry.group),
     }),
   };
 }
@@ -135,7 +151,7 @@ function annotationsOn({ repository, head }: Pull): PullView["annotations"] {
   }));
 }
 
-function verdictOn({ repository, head }: Pull): PullView["verdict"] {
+function verdictOn(repository: Repository, head: Commit): PullView["verdict"] {
   const reports = [
     ...latestStatuses(repository, head.sha).map(({ id, context, state, description }) => ({
       id,

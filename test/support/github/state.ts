@@ -75,6 +75,11 @@ export type Pull = Item & {
   stackPosition?: number;
   /** GitHub has not yet worked out whether it can be merged. */
   computing?: boolean;
+  merge?: { by: User; at: string; commit: Commit };
+  /** While it waits in the merge queue. A lower `place` is nearer the front. */
+  queueEntry?: { by: User; place: number; group?: Commit };
+  /** Whether maintainers may push to its branch in a fork. */
+  allowsEdits?: boolean;
 };
 
 export type Status = {
@@ -116,10 +121,10 @@ export type Protection = {
   checks?: string[];
   approvals?: number;
   /** The head must hold the target's tip. */
-  strict?: boolean;
+  upToDate?: boolean;
   /** Checks that a ruleset requires. Admins cannot bypass these. */
   ruleset?: { context: string; integrationId?: number }[];
-  mergeQueue?: boolean;
+  queue?: boolean;
 };
 
 export type Activity = {
@@ -146,6 +151,9 @@ export type Repository = {
   statuses: Status[];
   runs: CheckRun[];
   activity: Activity[];
+  variables: Map<string, string>;
+  /** The bodies of those made through the API. */
+  rulesets: { name: string }[];
 };
 
 export const slugOf = (repository: Repository) => `${repository.owner.login}/${repository.name}`;

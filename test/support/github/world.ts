@@ -29,13 +29,17 @@ type NewThread = { path: string; line: number; body: string };
 /** Everything the fake knows, and the acts that change it, whether a person or a request does them. */
 export class World {
   readonly clock = new Clock();
-  readonly git = new Git();
+  readonly git = new Git(this.clock);
   readonly users: User[] = [];
   readonly apps: App[] = [];
   readonly repositories: Repository[] = [];
   readonly tokens = new Map<string, Caller>();
   /** GraphQL fields that are refused, as `Type.field`. */
   readonly forbidden = new Set<string>();
+  /** The members of the teams that callers can see, by `org/team`. */
+  readonly teams = new Map<string, User[]>();
+  /** GraphQL fields of a pull request that this server is too old to have. */
+  readonly unknownFields = new Set<string>();
   /** GitHub's caps. A test may lower them. */
   readonly limits = {
     diffFiles: 300,
@@ -85,6 +89,8 @@ export class World {
       statuses: [],
       runs: [],
       activity: [],
+      variables: new Map(),
+      rulesets: [],
     });
   }
 
@@ -105,6 +111,7 @@ export class World {
     for (const pull of this.repositories.flatMap(({ pulls }) => pulls)) {
       if (pull.state !== "open" || pull.headRepository !== repository || pull.headBranch !== branch) continue;
       Object.assign(pull, { head: commit, baseCommit: tipOf(pull.repository, pull.base), updatedAt: at });
+      pull.queueEntry = undefined;
       if (force) this.record(pull, "HeadRefForcePushedEvent", pull.author);
     }
   }
@@ -148,6 +155,7 @@ export class World {
     if (base !== pull.base) {
       this.record(pull, "BaseRefChangedEvent", by);
       pull.baseCommit = tipOf(pull.repository, base);
+      pull.queueEntry = undefined;
     }
     Object.assign(pull, { title, body, base, draft });
   }
@@ -155,6 +163,7 @@ export class World {
   setState(item: Item, by: User, state: "open" | "closed"): void {
     if (item.state === state || item.state === "merged") return;
     item.state = state;
+    if (isPull(item)) item.queueEntry = undefined;
     if (state === "open" && isPull(item))
       item.head = item.headRepository?.branches.get(item.headBranch) ?? item.head;
     this.record(item, state === "open" ? "ReopenedEvent" : "ClosedEvent", by);

@@ -1,4 +1,4 @@
-import { differences } from "../diffs.ts";
+import { type Difference, differences, patchOf } from "../diffs.ts";
 import { mergeable, mergeStateStatus, protectionOf, reviewDecision } from "../protection.ts";
 import { type Item, type Pull, slugOf, type TimelineEvent, tipOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
@@ -11,9 +11,23 @@ const eventNode = ({ type, actor, createdAt }: TimelineEvent) => ({
   createdAt,
 });
 
+function fileNode(difference: Difference) {
+  const lines = patchOf(difference).split("\n");
+  const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+  return { path: difference.path, additions: count("+"), deletions: count("-") };
+}
+
+export function entryNode({ repository, queueEntry }: Pull) {
+  if (!queueEntry) return null;
+  const { place, group } = queueEntry;
+  return { id: `entry-${place}`, headCommit: group ? commitNode(repository, group.sha) : null };
+}
+
+export const nodeIdOf = (item: Item) => `item-${item.repository.id}-${item.number}`;
+
 export function itemFields(context: Context, item: Item) {
   return {
-    id: `item-${item.repository.id}-${item.number}`,
+    id: nodeIdOf(item),
     number: item.number,
     url: context.world.urlOf(item),
     state: item.state.toUpperCase(),
@@ -38,6 +52,7 @@ export function itemFields(context: Context, item: Item) {
 export function pullNode(context: Context, pull: Pull) {
   const { world } = context;
   const { repository, head } = pull;
+  const closings = pull.timeline.filter(({ type }) => type === "ClosedEvent");
   return {
     __typename: "PullRequest",
     ...itemFields(context, pull),
@@ -61,7 +76,13 @@ export function pullNode(context: Context, pull: Pull) {
     mergeable: () => mergeable(world, pull),
     mergeStateStatus: () => mergeStateStatus(world, pull),
     reviewDecision: () => reviewDecision(pull),
-    isMergeQueueEnabled: protectionOf(pull).mergeQueue ?? false,
+    files: (paging: Paging) => connection(differences(pull.baseCommit, head), paging, fileNode),
+    closedAt: pull.state === "open" ? null : (pull.merge?.at ?? closings.at(-1)?.createdAt ?? null),
+    mergedAt: pull.merge?.at ?? null,
+    mergedBy: pull.merge ? actorNode(pull.merge.by) : null,
+    mergeCommit: pull.merge ? commitNode(repository, pull.merge.commit.sha) : null,
+    isMergeQueueEnabled: protectionOf(pull).queue ?? false,
+    mergeQueueEntry: entryNode(pull),
     stackEntry: pull.stackPosition ? { position: pull.stackPosition } : null,
   };
 }

@@ -1,10 +1,13 @@
-import { accessOf, type Repository, slugOf } from "../state.ts";
+import { accessOf, type Pull, type Repository, slugOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
-import { actorNode, type Context, FieldFault, forbidden, type Paging } from "./common.ts";
+import { actorNode, type Context, connection, FieldFault, forbidden, type Paging } from "./common.ts";
 import { issueNode, searchIssues } from "./issue.ts";
 import { pullNode } from "./pull.ts";
+import { queueMutations } from "./queue.ts";
 import { folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
+
+type Order = { field: string; direction: string };
 
 function repositoryNode(context: Context, repository: Repository) {
   return {
@@ -22,6 +25,16 @@ function repositoryNode(context: Context, repository: Repository) {
       if (!issue)
         throw new FieldFault("NOT_FOUND", `Could not resolve to an Issue with the number of ${number}.`);
       return issueNode(context, issue);
+    },
+    pullRequests({ states, orderBy, ...paging }: Paging & { states: string[]; orderBy: Order }) {
+      const timeOf = (pull: Pull) =>
+        Date.parse(orderBy.field === "UPDATED_AT" ? pull.updatedAt : pull.createdAt);
+      const pulls = repository.pulls
+        .filter(({ state }) => states.includes(state.toUpperCase()))
+        .sort((one, other) => timeOf(one) - timeOf(other));
+      return connection(orderBy.direction === "ASC" ? pulls : pulls.reverse(), paging, (pull) =>
+        pullNode(context, pull),
+      );
     },
     pullRequest({ number }: { number: number }) {
       const pull = repository.pulls.find((candidate) => candidate.number === number);
@@ -44,6 +57,7 @@ function findThread({ world }: Context, id: string) {
 export function rootNode(context: Context) {
   const { world, caller } = context;
   return {
+    ...queueMutations(context),
     // The one place where GraphQL keeps a bot's suffix.
     viewer: { databaseId: caller.user.id, login: caller.user.login },
     search: (asked: Paging & { query: string }) => searchIssues(context, asked),

@@ -49,8 +49,11 @@ export function serveGraphql(
   { query, variables }: GraphqlRequest,
   enterprise: boolean,
 ): Response {
-  if (enterprise && /\bstackEntry\b/.test(query)) {
-    return Response.json({ errors: [{ message: "Field 'stackEntry' doesn't exist on type 'PullRequest'" }] });
+  const unknown = [...context.world.unknownFields, ...(enterprise ? ["stackEntry"] : [])];
+  const lacked = unknown.filter((field) => query.includes(field));
+  if (lacked.length > 0) {
+    const messages = lacked.map((field) => `Field '${field}' doesn't exist on type 'PullRequest'`);
+    return Response.json({ errors: messages.map((message) => ({ message })) });
   }
   const { data, errors } = executeSync({
     schema: schema(),

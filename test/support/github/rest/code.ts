@@ -1,5 +1,5 @@
 import { type Difference, differences, gitDiff, patchOf } from "../diffs.ts";
-import { mergeBase } from "../git.ts";
+import { ancestry, mergeBase } from "../git.ts";
 import { tipOf } from "../state.ts";
 import type { World } from "../world.ts";
 import { found, paged, pullOf, Refusal, type Routes, repositoryOf } from "./route.ts";
@@ -48,7 +48,11 @@ export const codeRoutes: Routes = {
 
   "repos/list-commits": (call) => {
     const repository = repositoryOf(call);
-    return paged(call, [{ sha: tipOf(repository, call.parameters.sha ?? repository.defaultBranch).sha }]);
+    const branch = call.parameters.sha?.replace(/^refs\/heads\//, "") ?? repository.defaultBranch;
+    const commits = [...ancestry(found(repository.branches.get(branch)))];
+    return paged(call, commits, (page) =>
+      page.map(({ sha, message, at }) => ({ sha, commit: { message, committer: { date: at } } })),
+    );
   },
 
   "repos/download-tarball-archive": ({ world, parameters: { ref = "" } }) => ({

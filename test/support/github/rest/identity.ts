@@ -1,16 +1,33 @@
 import { accessOf, sameName } from "../state.ts";
-import { type Call, Refusal, type Routes, repositoryOf, userJson } from "./route.ts";
+import { type Call, found, Refusal, type Routes, repositoryOf, userJson } from "./route.ts";
 
 function appOf({ caller }: Call) {
   if (!caller.isJwt || !caller.app) throw new Refusal(401, "A JSON web token could not be decoded");
   return caller.app;
 }
 
+const userOf = ({ world, parameters: { username = "" } }: Call) =>
+  world.users.find(({ login, deleted }) => !deleted && sameName(login, username));
+
+const teamOf = ({ world, parameters: { org, team_slug } }: Call) =>
+  found(world.teams.get(`${org}/${team_slug}`.toLowerCase()));
+
 /** An App has one installation, which shares its id. */
 export const identityRoutes: Routes = {
   "users/get-authenticated": ({ caller }) => {
     if (caller.app) throw new Refusal(403, "Resource not accessible by integration");
     return { json: userJson(caller.user) };
+  },
+
+  "users/get-by-username": (call) => ({ json: userJson(found(userOf(call))) }),
+
+  "teams/get-by-name": (call) => ({
+    json: { slug: call.parameters.team_slug, members_count: teamOf(call).length },
+  }),
+
+  "teams/get-membership-for-user-in-org": (call) => {
+    found(teamOf(call).find((member) => member === userOf(call)));
+    return { json: { state: "active" } };
   },
 
   "apps/get-repo-installation": (call) => {
@@ -28,9 +45,8 @@ export const identityRoutes: Routes = {
   },
 
   "repos/get-collaborator-permission-level": (call) => {
-    const { username = "" } = call.parameters;
-    const user = call.world.users.find(({ login, deleted }) => !deleted && sameName(login, username));
-    if (!user) throw new Refusal(404, `${username} is not a user`);
+    const user = userOf(call);
+    if (!user) throw new Refusal(404, `${call.parameters.username} is not a user`);
     const permission = user.isBot ? "none" : accessOf(repositoryOf(call), user);
     return { json: { permission, role_name: permission, user: userJson(user) } };
   },

@@ -76,6 +76,15 @@ export const issueRoutes: Routes = {
     return { status: 201, json: defineLabel(call, call.body) };
   },
 
+  "issues/delete-label": (call) => {
+    requireWrite(call, "issues");
+    const repository = repositoryOf(call);
+    const label = found(labelNamed(repository.labels, call.parameters.name));
+    for (const holder of [repository, ...itemsOf(repository)])
+      holder.labels = holder.labels.filter((other) => other !== label);
+    return { status: 204 };
+  },
+
   "issues/add-labels": (call) => {
     requireWrite(call, "issues");
     const item = itemOf(call);

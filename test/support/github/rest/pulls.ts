@@ -1,3 +1,5 @@
+import { mergeBase } from "../git.ts";
+import { land, trialMerge } from "../merging.ts";
 import { classicObjection, protectionOf, rulesetObjection } from "../protection.ts";
 import { accessOf, type Pull, tipOf } from "../state.ts";
 import { type Call, pullOf, Refusal, type Routes, requireWrite } from "./route.ts";
@@ -8,7 +10,7 @@ function objection({ caller, body }: Call, pull: Pull): string | undefined {
   if (pull.draft) return "Pull Request is still a draft";
   if (!pull.repository.mergeMethods.includes(method))
     return `${method} merges are not allowed on this repository.`;
-  if (protectionOf(pull).mergeQueue) return "Changes must be made through the merge queue";
+  if (protectionOf(pull).queue) return "Changes must be made through the merge queue";
   const bypasses = accessOf(pull.repository, caller.user) === "admin";
   return rulesetObjection(pull) ?? (bypasses ? undefined : classicObjection(pull));
 }
@@ -32,16 +34,28 @@ export const pullRoutes: Routes = {
     if (body.sha && body.sha !== pull.head.sha) {
       throw new Refusal(409, "Head branch was modified. Review and try the merge again.");
     }
-    const tip = tipOf(pull.repository, pull.base);
-    const files = world.git.merge(tip, pull.head);
+    const commit = trialMerge(world, pull, tipOf(pull.repository, pull.base), body.merge_method ?? "merge");
     const why = objection(call, pull);
-    if (why || !files) throw new Refusal(405, why ?? "Pull Request is not mergeable");
+    if (why || !commit) throw new Refusal(405, why ?? "Pull Request is not mergeable");
 
-    const keepsHistory = (body.merge_method ?? "merge") === "merge";
-    const commit = world.git.commit(keepsHistory ? [tip, pull.head] : [tip], files);
-    pull.state = "merged";
-    world.record(pull, "MergedEvent", caller.user);
-    world.push(pull.repository, pull.base, commit);
+    land(world, pull, caller.user, commit);
     return { json: { sha: commit.sha, merged: true, message: "Pull Request successfully merged" } };
+  },
+
+  "pulls/update-branch": (call) => {
+    requireWrite(call, "contents");
+    const { world, body } = call;
+    const { repository, base, head, headRepository, headBranch, allowsEdits } = pullOf(call);
+    if ((body.expected_head_sha ?? head.sha) !== head.sha)
+      throw new Refusal(422, "expected head sha didn't match current head ref.");
+    if (!headRepository || (headRepository !== repository && !allowsEdits))
+      throw new Refusal(403, "user doesn't have permission to update head repository");
+    const tip = tipOf(repository, base);
+    if (mergeBase(tip, head) === tip) throw new Refusal(422, "There are no new commits on the base branch.");
+    const files = world.git.merge(tip, head);
+    if (!files) throw new Refusal(422, "merge conflict between base and head");
+    const commit = world.git.commit([head, tip], files, `Merge branch '${base}' into ${headBranch}`);
+    world.push(headRepository, headBranch, commit);
+    return { status: 202, json: { message: "Updating pull request branch." } };
   },
 };

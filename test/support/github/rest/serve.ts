@@ -9,6 +9,7 @@ import { Operation } from "./operations.ts";
 import { pullRoutes } from "./pulls.ts";
 import { reviewRoutes } from "./reviews.ts";
 import { type Call, Refusal, type Reply } from "./route.ts";
+import { settingRoutes } from "./settings.ts";
 
 const ROUTES = {
   ...identityRoutes,
@@ -18,6 +19,7 @@ const ROUTES = {
   ...pullRoutes,
   ...reviewRoutes,
   ...checkRoutes,
+  ...settingRoutes,
 };
 
 const served = once(() =>

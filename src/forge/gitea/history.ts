@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { ServiceError } from "../../domain/errors.ts";
+import { firstItems, lastMergedFirst } from "../history.ts";
+import { isVariableName } from "../names.ts";
+import type { History } from "../port.ts";
+import type { Client } from "./client.ts";
+import { PullReply } from "./pull-state.ts";
+import { lacksScope, parseReply } from "./replies.ts";
+import { listOf, Time } from "./schemas.ts";
+
+const Variable = z.object({ data: z.string() });
+
+const Commit = z
+  .object({ sha: z.string(), commit: z.object({ message: z.string(), committer: z.object({ date: Time }) }) })
+  .transform(({ sha, commit }) => ({
+    id: sha,
+    message: commit.message.trimEnd(),
+    at: commit.committer.date,
+  }));
+
+const File = z
+  .object({ filename: z.string(), additions: z.int(), deletions: z.int() })
+  .transform(({ filename, ...lines }) => ({ path: filename, ...lines }));
+
+export function giteaHistory(client: Client): History {
+  return {
+    variable: (name) => readVariable(client, name),
+    async *mergedPulls(limit) {
+      for await (const pull of lastMergedFirst(mergedPages(client), limit)) {
+        yield { ...pull, files: await client.list(`pulls/${pull.number}/files`, File) };
+      }
+    },
+    commits(branch, limit) {
+      const tip = encodeURIComponent(`refs/heads/${branch}`);
+      const path = `commits?sha=${tip}&stat=false&verification=false&files=false`;
+      return firstItems(limit, client.pageSize, (page, size) =>
+        client.get(`${path}&limit=${size}&page=${page}`, listOf(Commit)),
+      );
+    },
+  };
+}
+
+async function readVariable(client: Client, name: string): Promise<string | undefined> {
+  if (!isVariableName(name)) return undefined;
+  const reply = await client.read(`actions/variables/${name}`);
+  if (reply.status === 404) return undefined;
+  if (reply.status !== 403 || lacksScope(reply)) return parseReply(reply, Variable).data;
+  throw new ServiceError({
+    message: `Gitea shows the variables of ${client.slug} only to its owner. Use the owner's token, or save ${name} to a file.`,
+    transient: false,
+  });
+}
+
+async function* mergedPages(client: Client) {
+  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", PullReply)) {
+    const pulls = closed
+      .filter(({ merged }) => merged)
+      .map(({ number, title, body, user, merged_at, updated_at, merge_commit_sha }) => ({
+        number,
+        title,
+        body,
+        author: user,
+        mergedAt: merged_at ?? updated_at,
+        commit: merge_commit_sha || undefined,
+      }));
+    const last = closed.at(-1);
+    if (last) yield { pulls, updatedAt: last.updated_at };
+  }
+}

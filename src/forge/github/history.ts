@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { firstItems, lastMergedFirst } from "../history.ts";
+import { isVariableName } from "../names.ts";
+import type { History } from "../port.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
+import { ACTOR, ActorNode } from "./nodes.ts";
+import { pagedList } from "./paged-list.ts";
+import { eachPage, PAGE_INFO, pageOf, query } from "./query.ts";
+
+const Variable = z.object({ value: z.string() });
+
+const Commit = z
+  .object({
+    sha: z.string(),
+    commit: z.object({ message: z.string(), committer: z.object({ date: z.string() }) }),
+  })
+  .transform(({ sha, commit }) => ({ id: sha, message: commit.message, at: commit.committer.date }));
+
+const FileNode = z.object({ path: z.string(), additions: z.number(), deletions: z.number() });
+const files = pagedList("pullRequest", "files", "", "path additions deletions", FileNode);
+
+const MergedNode = z.object({
+  number: z.number(),
+  title: z.string(),
+  body: z.string(),
+  author: ActorNode,
+  mergedAt: z.string(),
+  updatedAt: z.string(),
+  mergeCommit: z.object({ oid: z.string() }).nullable(),
+  files: files.page.nullable(),
+});
+
+// GitHub cuts a query off after 10 seconds, and works out a diff for each of these.
+const MERGED = {
+  what: "the query for merged pull requests",
+  text: `query($owner: String!, $name: String!, $after: String) {
+    repository(owner: $owner, name: $name) {
+      pullRequests(states: MERGED, orderBy: { field: UPDATED_AT, direction: DESC }, first: 25, after: $after) {
+        ${PAGE_INFO}
+        nodes { number title body author ${ACTOR} mergedAt updatedAt mergeCommit { oid } ${files.firstPage} }
+      }
+    }
+  }`,
+  schema: z.object({ repository: z.object({ pullRequests: pageOf(MergedNode) }) }),
+};
+
+export function createHistory(client: Client): History {
+  return {
+    async variable(name) {
+      if (!isVariableName(name)) return undefined;
+      return (await client.find("/repos/{owner}/{repo}/actions/variables/{name}", { name }, Variable))?.value;
+    },
+    async *mergedPulls(limit) {
+      for await (const node of lastMergedFirst(mergedPages(client), limit)) {
+        const { number, title, body, author, mergedAt } = node;
+        // GitHub gives no list for a diff that it can no longer make.
+        const changed = node.files ? await files.whole(client, number, node.files) : [];
+        yield { number, title, body, author, mergedAt, commit: node.mergeCommit?.oid, files: changed };
+      }
+    },
+    commits: (branch, limit) =>
+      firstItems(limit, PAGE_SIZE, (page, size) =>
+        client.get(
+          "/repos/{owner}/{repo}/commits",
+          { sha: `refs/heads/${branch}`, page, per_page: size },
+          z.array(Commit),
+        ),
+      ),
+  };
+}
+
+async function* mergedPages(client: Client) {
+  const read = async (after: string | null) =>
+    (await query(client, { ...MERGED, variables: { after } })).data.repository.pullRequests;
+  for await (const pulls of eachPage(await read(null), read)) {
+    const last = pulls.at(-1);
+    if (last) yield { pulls, updatedAt: last.updatedAt };
+  }
+}

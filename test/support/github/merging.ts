@@ -1,0 +1,59 @@
+import type { Commit } from "./git.ts";
+import { groupState } from "./protection.ts";
+import { type Pull, type Repository, tipOf, type User } from "./state.ts";
+import type { World } from "./world.ts";
+
+/** What the pull request would land as on `onto`. Undefined if they conflict. */
+export function trialMerge(world: World, pull: Pull, onto: Commit, method = "squash"): Commit | undefined {
+  const files = world.git.merge(onto, pull.head);
+  if (!files) return undefined;
+  return method === "merge"
+    ? world.git.commit([onto, pull.head], files, `Merge pull request #${pull.number} from ${pull.headBranch}`)
+    : world.git.commit([onto], files, `${pull.title} (#${pull.number})`);
+}
+
+export function land(world: World, pull: Pull, by: User, commit: Commit): void {
+  world.record(pull, "MergedEvent", by);
+  Object.assign(pull, { state: "merged", merge: { by, commit, at: pull.updatedAt }, queueEntry: undefined });
+  world.push(pull.repository, pull.base, commit);
+}
+
+function queueOf({ pulls }: Repository, branch: string) {
+  return pulls
+    .flatMap((pull) => (pull.queueEntry && pull.base === branch ? [{ pull, entry: pull.queueEntry }] : []))
+    .sort((one, other) => one.entry.place - other.entry.place);
+}
+
+export function enqueue(world: World, pull: Pull, by: User, jump = false): void {
+  pull.queueEntry = { by, place: jump ? -world.nextId() : world.nextId() };
+  world.record(pull, "AddedToMergeQueueEvent", by);
+  buildGroups(world, pull.repository, pull.base);
+}
+
+export function dequeue(world: World, pull: Pull, by: User): void {
+  pull.queueEntry = undefined;
+  world.record(pull, "RemovedFromMergeQueueEvent", by);
+  buildGroups(world, pull.repository, pull.base);
+}
+
+/** Each group stands on the one before it, and is built anew, with no checks, when that changes. */
+function buildGroups(world: World, repository: Repository, branch: string): void {
+  let onto = tipOf(repository, branch);
+  for (const { pull, entry } of queueOf(repository, branch)) {
+    if (entry.group?.parents[0] !== onto) entry.group = trialMerge(world, pull, onto);
+    if (entry.group) onto = entry.group;
+    else pull.queueEntry = undefined;
+  }
+}
+
+/** From the front: merges what has passed, ejects what has failed, and stops at the first that waits. */
+export function advanceQueue(world: World, repository: Repository, branch: string): void {
+  buildGroups(world, repository, branch);
+  for (const { pull, entry } of queueOf(repository, branch)) {
+    if (!pull.queueEntry || !entry.group) continue;
+    const state = groupState(pull, entry.group);
+    if (state === "pending") return;
+    if (state === "passed") land(world, pull, entry.by, entry.group);
+    else dequeue(world, pull, world.user("github-merge-queue[bot]"));
+  }
+}

@@ -1,5 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../version.ts";
+import { time } from "./definitions/time.ts";
+import { defineTrust } from "./definitions/trust.ts";
 import { EXIT, type ExitCode, type Host } from "./host.ts";
 
 const TARGET = "a pull request: 123, owner/repo#123 or its URL";
@@ -104,6 +106,8 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
     finish(await (await import("./commands/eval.ts")).evaluate(host, cases, command.optsWithGlobals()));
   });
 
+  defineTrust(program, host, finish);
+
   return program;
 }
 
@@ -168,14 +172,4 @@ function seconds(text: string): number {
   const value = Number(text);
   if (value > 0 && value <= 86_400) return value;
   throw new InvalidArgumentError("Give a number of seconds, above 0 and at most 86400.");
-}
-
-/** A time with no zone is UTC, so that the answer does not depend on the machine. */
-function time(text: string): Date {
-  const [, day, clock = "00:00", zone = "Z"] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::[\d.]+)?)(Z|[+-]\d\d:?\d\d)?)?$/i.exec(text.trim()) ?? [];
-  const date = new Date(`${day}T${clock}${zone.toUpperCase()}`);
-  // Date reads 30 February as a day in March.
-  if (day && !Number.isNaN(date.getTime()) && new Date(day).toISOString().startsWith(day)) return date;
-  throw new InvalidArgumentError("Give a time such as 2026-01-31T09:00:00Z.");
 }

@@ -59,6 +59,17 @@ export function standingOf(career: Career, settings: Settings, now: Date): Stand
   return { score: shown, tier, mark: career.mark, steps };
 }
 
+/** The score at even intervals, from just before the first entry to `now`. Empty if there is no entry. */
+export function trendOf(career: Career, settings: Settings, now: Date, points: number): number[] {
+  const first = standingOf(career, settings, now).steps[0]?.at;
+  if (first === undefined) return [];
+  const start = Math.min(Date.parse(first), now.getTime()) - 1;
+  const interval = (now.getTime() - start) / (points - 1);
+  return Array.from({ length: points }, (_, index) => {
+    return standingOf(career, settings, new Date(Math.round(start + index * interval))).score;
+  });
+}
+
 function eventsOf(career: Career, after: (score: number, outcome: Outcome) => Move, now: Date): Event[] {
   const { opening, adjustment } = career;
   const events: Event[] = career.entries
@@ -68,7 +79,7 @@ function eventsOf(career: Career, after: (score: number, outcome: Outcome) => Mo
       at: outcome.at,
       move(score) {
         const move = after(score, outcome);
-        return { ...move, why: `${outcome.repository ?? ""}#${outcome.number} ${move.why}` };
+        return { ...move, why: `${nameOf(outcome)} ${move.why}` };
       },
     }));
   if (adjustment) {
@@ -82,6 +93,9 @@ function eventsOf(career: Career, after: (score: number, outcome: Outcome) => Mo
   const move = () => ({ score: opening.score, why: `opening balance of ${opening.score}, imported` });
   return [{ at: opening.at, move }, ...past];
 }
+
+const nameOf = ({ repository = "", number }: Outcome) =>
+  number > 0 ? `${repository}#${number}` : "(no number)";
 
 /** The predecessor has already counted it. */
 function isInOpening({ source, at, number, repository }: Outcome, opening: Opening): boolean {

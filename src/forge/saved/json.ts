@@ -18,25 +18,29 @@ export type SavedKind<T> = {
   schema: z.ZodType<T>;
 };
 
-/** Reads one item as gh saved it. `place` names the file in messages. */
-export function readSavedJson<T>(bytes: Uint8Array, place: string, kind: SavedKind<T>): T {
-  const fault = (problem: string, where = place) =>
-    new UsageError({ place: where, problem, cure: `Save one ${kind.noun} with \`${kind.command}\`.` });
+/** Reads any JSON as a shell saved it, and names the line of a fault. */
+export function parseSavedJson(bytes: Uint8Array, place: string, cure: string): unknown {
+  const fault = (problem: string, where = place) => new UsageError({ place: where, problem, cure });
   if (bytes.length > MAX_SAVED_BYTES) throw fault(`it is larger than ${MAX_SAVED_BYTES / 2 ** 20} MiB`);
 
   const text = withoutColour(decodeText(bytes));
   if (text.trim() === "") throw fault("it is empty");
   if (/^\s*title:\s/.test(text)) throw fault("this is gh's plain text, not its JSON", `${place}:1`);
-  let value: unknown;
   try {
-    value = JSON.parse(text);
+    return JSON.parse(text);
   } catch {
     if (/^\s*[{[]/.test(text) && couldGoOn(text.trimEnd())) {
       throw fault("the JSON breaks off before its end", `${place}:${text.trimEnd().split("\n").length}`);
     }
     throw fault("this is not valid JSON", `${place}:${firstBadLine(text)}`);
   }
+}
 
+/** Reads one item as gh saved it. `place` names the file in messages. */
+export function readSavedJson<T>(bytes: Uint8Array, place: string, kind: SavedKind<T>): T {
+  const cure = `Save one ${kind.noun} with \`${kind.command}\`.`;
+  const fault = (problem: string, where = place) => new UsageError({ place: where, problem, cure });
+  const value = parseSavedJson(bytes, place, cure);
   const items: unknown[] = Array.isArray(value) ? value : [value];
   const [item] = items;
   if (items.length !== 1) throw fault(`it is a list of ${items.length} items, not one ${kind.noun}`);

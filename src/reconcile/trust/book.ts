@@ -92,6 +92,7 @@ export class Book {
   }
 
   async addReverts(news: Revert[]): Promise<void> {
+    if (news.length === 0) return;
     const isNew = (known: Revert[], { target, by }: Revert) =>
       !known.some(
         (one) =>

@@ -4,7 +4,8 @@ import type { Store } from "../../store/port.ts";
 import type { Career, Outcome } from "../../trust/career.ts";
 import type { History } from "../../trust/history.ts";
 import { undoingsOf } from "../../trust/reverts.ts";
-import { Document } from "../documents.ts";
+import { Document, storedUnder } from "../documents.ts";
+import { REPOSITORY, REPOSITORY_RECORD } from "../repository-record.ts";
 import { Book } from "./book.ts";
 import { NAME } from "./records.ts";
 
@@ -24,6 +25,27 @@ export const nameRecord = (place: Place) =>
 export function bookAt(place: Place): Book {
   return new Book(place.store, place.id === undefined ? scopeByName(place) : `${place.host}/${place.id}`);
 }
+
+/** What the loop has noted of the repository. It is empty if the loop has never run it. */
+export async function lastPassAt({ store, host, id }: Place) {
+  if (id === undefined) return REPOSITORY_RECORD.empty;
+  return (await new Document(store, `${host}/${id}/${REPOSITORY}`, REPOSITORY_RECORD).load()).value;
+}
+
+/** Finds a repository's id without the forge, if the store has met it. */
+export async function placeByName(store: Store, host: string, slug: string): Promise<Place> {
+  const place = { store, host, slug, id: undefined };
+  const named = (await nameRecord(place).load()).value;
+  if (named.id !== undefined) return { ...place, id: named.id };
+  for await (const { key } of storedUnder(store, `${host}/`)) {
+    const [, id, kind] = key.split("/");
+    if (kind === REPOSITORY && isSameSlug((await lastPassAt({ ...place, id })).slug, slug))
+      return { ...place, id };
+  }
+  return place;
+}
+
+const isSameSlug = (one: string | undefined, other: string) => one?.toLowerCase() === other.toLowerCase();
 
 /** Ties the repository's name to its id, and moves over what was held under the name alone. */
 export async function adopt(place: Place): Promise<void> {
@@ -47,8 +69,10 @@ export async function partnersOf(place: Place, { shareWith }: TrustSettings): Pr
   const partners = new Map<string, Place>();
   for (const slug of shareWith) {
     const { id, sharesWith } = (await nameRecord({ ...place, slug }).load()).value;
-    const isMutual = sharesWith.includes(place.slug.toLowerCase());
-    if (id !== undefined && id !== place.id && isMutual) partners.set(id, { ...place, slug, id });
+    if (id === undefined || id === place.id || !sharesWith.includes(place.slug.toLowerCase())) continue;
+    const partner = { ...place, slug, id };
+    // After a rename, consent that was given under the old name could never be withdrawn.
+    if (isSameSlug((await lastPassAt(partner)).slug ?? slug, slug)) partners.set(id, partner);
   }
   return [...partners.values()];
 }

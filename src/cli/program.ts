@@ -1,5 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../version.ts";
+import { defineBench } from "./definitions/bench.ts";
+import { defineControls } from "./definitions/controls.ts";
 import { time } from "./definitions/time.ts";
 import { defineTrust } from "./definitions/trust.ts";
 import { EXIT, type ExitCode, type Host } from "./host.ts";
@@ -108,6 +110,8 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
 
   defineTrust(program, host, finish);
 
+  defineBench(program, host, finish);
+  defineControls(program, host, finish);
   return program;
 }
 

@@ -1,4 +1,4 @@
-const FEATURES = "review|gate|readiness|conversation|trust";
+const FEATURES = "review|gate|readiness|conversation|trust|benchmarks";
 const ADAPTERS = "forge|model|store";
 const HOSTS = "cli";
 /** What a feature or the loop may know of the outside world. */

@@ -10,3 +10,6 @@ export function splitTeam(text: string): { org: string; team: string } | undefin
   const [org = "", team = "", ...rest] = text.split("/");
   return NAME.test(org) && NAME.test(team) && rest.length === 0 ? { org, team } : undefined;
 }
+
+/** Rules out no name that git allows. */
+export const mayBeBranch = (text: string) => text.split("/").every((part) => /^[^.]/.test(part));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mayBeBranch } from "../names.ts";
 import type { Protection } from "../port.ts";
 import { noSuchBranch } from "../refusals.ts";
 import { branchPath, type Client } from "./client.ts";
@@ -41,8 +42,7 @@ export function giteaProtection(client: Client): Protection {
 }
 
 async function readBranch(client: Client, name: string): Promise<NamedBranch> {
-  // Git allows no such name, and in a path it would ask for something else.
-  const branch = /^$|\.\.|(^|\/)\./.test(name) ? undefined : await client.find(branchPath(name), NamedBranch);
+  const branch = mayBeBranch(name) ? await client.find(branchPath(name), NamedBranch) : undefined;
   if (branch?.name !== name) throw noSuchBranch(client.slug, name);
   return branch;
 }

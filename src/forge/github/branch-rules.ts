@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { RequiredCheck } from "../../domain/pull.ts";
+import { mayBeBranch } from "../names.ts";
 import { noSuchBranch } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
@@ -47,7 +48,7 @@ const inWords = (key: string) => key.replaceAll("_", " ");
 
 /** What classic protection and the active rulesets ask of a branch. `present` says it in sentences. */
 export async function readBranchRules(client: Client, branch: string) {
-  const found = await client.find(BRANCH, { branch }, Branch);
+  const found = mayBeBranch(branch) ? await client.find(BRANCH, { branch }, Branch) : undefined;
   // The old name of a renamed branch is redirected, and a rule for it would protect nothing.
   if (found?.name !== branch) throw noSuchBranch(client.slug, branch);
   const { enabled, required_status_checks: classic } = found.protection;

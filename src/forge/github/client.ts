@@ -66,7 +66,9 @@ export class Client {
 
   async get<T>(path: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T> {
     const route = `GET ${path}`;
-    const { data } = await this.#send(route, () => this.#reader.request(route, this.#fill(parameters)));
+    const { data } = await this.#send(route, () =>
+      this.#reader.request(route, this.#fill(route, parameters)),
+    );
     return parseReply(route, schema, data);
   }
 
@@ -85,7 +87,7 @@ export class Client {
     const route = `GET ${path}`;
     const pages: T[][] = [];
     for (let position: Parameters | undefined = {}; position; ) {
-      const filled = this.#fill({ ...parameters, ...position, per_page: PAGE_SIZE });
+      const filled = this.#fill(route, { ...parameters, ...position, per_page: PAGE_SIZE });
       const { data, headers } = await this.#send(route, () => this.#reader.request(route, filled));
       const items = parseReply(route, page, data);
       pages.push(items);
@@ -102,13 +104,15 @@ export class Client {
     const { data } = await this.#send(route, () => {
       const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
       const request = { fetch: this.#connection.fetch, parseSuccessResponseBody: false, signal };
-      return this.#reader.request(route, { ...this.#fill(parameters), request });
+      return this.#reader.request(route, { ...this.#fill(route, parameters), request });
     });
     return parseReply(route, z.instanceof(ReadableStream<Uint8Array>), data);
   }
 
   async write(route: string, parameters: Parameters): Promise<unknown> {
-    const { data } = await this.#send(route, () => this.#writer.request(route, this.#fill(parameters)));
+    const { data } = await this.#send(route, () =>
+      this.#writer.request(route, this.#fill(route, parameters)),
+    );
     return data;
   }
 
@@ -136,10 +140,12 @@ export class Client {
     });
   }
 
-  #fill({ accept = "application/vnd.github+json", ...parameters }: Parameters) {
+  #fill(route: string, { accept = "application/vnd.github+json", ...parameters }: Parameters) {
     const { owner, name } = this.#connection;
     const headers = { accept: String(accept), "x-github-api-version": API_VERSION };
-    return { owner, repo: name, ...parameters, headers };
+    // Octokit would add them to the query of a route that has no place for them.
+    const repository = route.includes("{repo}") ? { owner, repo: name } : {};
+    return { ...repository, ...parameters, headers };
   }
 
   /** A request that met a rate limit was not carried out, so even a write may be sent again. */

@@ -30,7 +30,7 @@ export function createPeople(client: Client): People {
       return access?.user && String(access.user.id) === id ? access.permission : "none";
     },
     find: (login) => find(client, login),
-    isInTeam: (account, team) => isInTeam(client, account, team),
+    isInTeam: (account, team) => isInTeam(client, account, team).catch(onStatus([403], () => undefined)),
   };
 }
 
@@ -43,9 +43,8 @@ async function isInTeam(client: Client, { id, login }: Account, name: string): P
   const parts = splitTeam(name);
   if (!parts) return undefined;
   const team = { org: parts.org, team_slug: parts.team };
-  const hidden = onStatus([403], () => undefined);
   // A team that the token cannot see answers about its members just as it does about a stranger.
-  if (!(await client.find(TEAM, team, z.object({})).catch(hidden))) return undefined;
+  if (!(await client.find(TEAM, team, z.object({})))) return undefined;
   const membership = await client.find(
     `${TEAM}/memberships/{username}`,
     { ...team, username: login },

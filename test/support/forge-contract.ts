@@ -5,6 +5,7 @@ import { describeMerges } from "./forge-contract/merges.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
 import { setUpOn } from "./forge-contract/set-up.ts";
+import { describeStewardship } from "./forge-contract/stewardship.ts";
 import { describeThreads } from "./forge-contract/threads.ts";
 import { describeWrites } from "./forge-contract/writes.ts";
 import type { Stage } from "./stage.ts";
@@ -26,5 +27,6 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeThreads(setUp);
     describeMerges(setUp);
     describeIssues(setUp);
+    describeStewardship(setUp);
   });
 }

@@ -1,7 +1,7 @@
 import { ServiceError } from "../domain/errors.ts";
 import { type Lane, pass, type Report } from "../reconcile/pass.ts";
 import { Schedule } from "../reconcile/schedule.ts";
-import type { Steward } from "../reconcile/steward.ts";
+import { Paused, type Steward } from "../reconcile/steward.ts";
 import { describeFault, exitCodeFor } from "./faults.ts";
 import { EXIT, type ExitCode, type Host } from "./host.ts";
 import { painter, printJson, printLines, progress } from "./output.ts";
@@ -50,7 +50,7 @@ export class Poller<Plan extends { lookAgainAt: Date }> {
       const fault = await describeFault(host, error);
       if (fault !== watched.lastFault) progress(host, `reeve: ${fault}`);
       watched.lastFault = fault;
-      return exitCodeFor(error);
+      return error instanceof Paused ? EXIT.clear : exitCodeFor(error);
     }
   }
 

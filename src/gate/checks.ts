@@ -4,7 +4,11 @@ import type { Check, RequiredCheck } from "../domain/pull.ts";
 import { satisfies } from "../domain/required-checks.ts";
 import type { GateFacts } from "./facts.ts";
 
-export function checksPassed({ snapshot, policy, identity }: GateFacts): Condition {
+export function checksPassed({
+  snapshot,
+  policy,
+  identity,
+}: Pick<GateFacts, "snapshot" | "policy" | "identity">): Condition {
   if (!snapshot.checks) return wait("checks", "The checks could not be read. Let the token read them.");
   if (!snapshot.requiredChecks)
     return wait("checks", "Branch protection's required checks could not be read.");

@@ -1,8 +1,18 @@
 import type { Blocker } from "../domain/blocker.ts";
 import type { Identity } from "../domain/own.ts";
 import type { PullSnapshot } from "../domain/pull.ts";
+import type { Trust } from "../domain/trust.ts";
 import type { Decision } from "../domain/verdict.ts";
 import type { Policy } from "../policy/schema.ts";
+
+export type Measures = {
+  lines: number;
+  files: number;
+  /** Some of the changed paths that match `merge.sensitivePaths`; empty only if none does. */
+  sensitivePaths: string[];
+  /** Changed paths by their code owners, any one of whom can approve them. */
+  owned: { owners: string[]; paths: string[] }[];
+};
 
 export type GateFacts = {
   snapshot: PullSnapshot;
@@ -16,6 +26,17 @@ export type GateFacts = {
   outsiders: ReadonlySet<string>;
   /** The logins whose `/reeve hold` stands. */
   heldBy: string[];
+  isApprovedByMaintainer: boolean;
+  trust: Trust;
+  /** Undefined until the change at this head has been read. */
+  measures: Measures | undefined;
+  /** The code owners who wrote it, or have approved its head. */
+  signedOff: ReadonlySet<string>;
+  /** The open pull request whose branch this one targets. */
+  below: number | undefined;
+  otherMergesToday: number;
+  /** It was in the merge queue as it stands, and left without Reeve taking it out. */
+  wasEjected: boolean;
   policy: Policy;
   identity: Identity;
 };

@@ -5,7 +5,12 @@ import { marker, VERDICT_CHECK } from "../domain/own.ts";
 import { Policy } from "../policy/schema.ts";
 import { mergeGate } from "./merge.ts";
 
+const SMALL = { lines: 10, files: 1, sensitivePaths: [], owned: [] };
+const measuring = (measures, facts) => ({ facts: { measures: { ...SMALL, ...measures }, ...facts } });
+const OWNED = { owned: [{ owners: ["lead", "acme/core"], paths: ["a.ts"] }] };
+
 function holds({
+  facts = {},
   verdict = {},
   merge = {},
   identity = REEVE,
@@ -21,6 +26,12 @@ function holds({
     verdict: { decision: "approve", reason: "", head: HEAD, base: target.base, ...verdict },
     policy: Policy.parse({ merge }),
     identity,
+    isApprovedByMaintainer: false,
+    trust: { score: 50, tier: "neutral" },
+    measures: SMALL,
+    signedOff: new Set(),
+    otherMergesToday: 0,
+    ...facts,
     objections,
     heldBy,
     outsiders: new Set([account("stranger").id]),
@@ -45,6 +56,33 @@ test.each([
     ["block lint-bot"],
   ],
   ["a hold blocks", { heldBy: ["maintainer"] }, ["block hold"]],
+  ["an author on probation needs a person", { facts: { trust: { tier: "probation" } } }, ["block tier"]],
+  ["so does a blocked veteran", { facts: { trust: { tier: "veteran", mark: "blocked" } } }, ["block tier"]],
+  ["and too many lines", measuring({ lines: 1_001 }), ["block size"]],
+  ["and too many files", measuring({ files: 51 }), ["block size"]],
+  [
+    "no tier waives a sensitive path",
+    measuring({ sensitivePaths: ["release.sh"] }, { trust: { tier: "veteran" } }),
+    ["block paths"],
+  ],
+  ["an owned file waits for an owner", measuring(OWNED), ["wait owners"]],
+  ["any one of them will do", measuring(OWNED, { signedOff: new Set(["acme/core"]) }), []],
+  ["an unmeasured change waits", { facts: { measures: undefined } }, ["wait limits"]],
+  [
+    "a maintainer's approval lifts those limits",
+    measuring(
+      { ...OWNED, lines: 9_000, sensitivePaths: ["a"] },
+      { isApprovedByMaintainer: true, trust: { tier: "untrusted" } },
+    ),
+    [],
+  ],
+  [
+    "but not the daily cap",
+    { facts: { isApprovedByMaintainer: true, otherMergesToday: 50 } },
+    ["wait daily-cap"],
+  ],
+  ["it waits for the pull request below it", { facts: { below: 6 } }, ["wait stack"]],
+  ["one that the queue threw out is blocked", { facts: { wasEjected: true } }, ["block queue"]],
   ["a draft waits", { pull: { draft: true } }, ["wait open"]],
   ["a closed one is blocked", { pull: { state: "closed" } }, ["block open"]],
   ["a red check blocks", { checks: [aCheck({ state: "failed" })] }, ["block ci"]],

@@ -5,6 +5,7 @@ import { globMatcher } from "../text/globs.ts";
 import { shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
+import { dailyCap, withinLimits } from "./limits.ts";
 
 const CONDITIONS = [
   open,
@@ -18,6 +19,9 @@ const CONDITIONS = [
   noConflicts,
   protection,
   alone,
+  notEjected,
+  withinLimits,
+  dailyCap,
 ];
 
 /** May this merge? Only a root that passes says yes. */
@@ -105,8 +109,16 @@ function protection({ snapshot }: GateFacts): Condition {
   }
 }
 
-function alone({ snapshot }: GateFacts): Condition {
+function alone({ snapshot, below }: GateFacts): Condition {
+  if (below !== undefined)
+    return wait("stack", `It targets the branch of pull request ${below}, which goes first.`);
   return snapshot.stacked
     ? wait("stack", "Merging it would merge the pull requests below it. They go first.")
     : pass("stack", "It merges no other pull request.");
+}
+
+function notEjected({ wasEjected }: GateFacts): Condition {
+  return wasEjected
+    ? block("queue", "It left the merge queue unmerged. Push a fix, or a maintainer can queue it again.")
+    : pass("queue", "No merge queue has turned it down.");
 }

@@ -43,6 +43,11 @@ export class RepositoryFiles {
     };
   }
 
+  /** The text of the first of these files that exists. */
+  async text(paths: string[]): Promise<string | undefined> {
+    return textOf(await this.#first(paths));
+  }
+
   async issueGuidance(): Promise<IssueGuidance> {
     const templates: IssueGuidance["templates"] = [];
     for (const path of [...(await this.#templatePaths()), ...inUsualFolders("issue_template.md")]) {

@@ -36,3 +36,7 @@ test("bots, hidden comments and Reeve's own give none, though the token's holder
   expect(namesIn(`${marker("review")}\n\n/reeve approve`, "reeve-bot")).toEqual([]);
   expect(namesIn("/reeve approve", "reeve-bot")).toEqual(["approve"]);
 });
+
+test.each(["/reeve hold: waiting for QA", "/reeve dismiss 1a2b3c4d\n/reeve hold"])("%j is a hold", (body) => {
+  expect(namesIn(body)).toEqual(["hold"]);
+});

@@ -32,7 +32,7 @@ export type Task<Record> =
 
 export function weightOf(ability: Ability): "final" | "needed" | "optional" {
   if (ability === "merge" || ability === "close") return "final";
-  return ability === "label" ? "optional" : "needed";
+  return ability === "label" || ability === "tierLabel" ? "optional" : "needed";
 }
 
 /** One kind of item, as the loop sees it. */
@@ -96,6 +96,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       this.#lookAgain();
       this.#isFresh = true;
     } else {
+      await this.#steward.refuseIfPaused();
       if (await this.#declare(task.note, loaded)) await this.#send(task);
       this.#lookAgain();
     }

@@ -65,11 +65,13 @@ async function visit<Plan extends Timed>(
       schedule.rest(number, fingerprint);
       return { result: "left-alone" };
     }
+    // Asked here too, so that a pause also stops the model being paid for what cannot be said.
+    if (!steward.wiring.dryRun) await steward.refuseIfPaused();
     const settled = await lane.settle(steward, number);
     schedule.settled(number, fingerprint, settled.plan.lookAgainAt, steward.wiring.now());
     return { result: "settled", ...settled };
   } catch (error) {
-    schedule.failed(number, fingerprint, steward.wiring.now());
+    if (!isRateLimit(error)) schedule.failed(number, fingerprint, steward.wiring.now());
     return { result: "failed", error };
   }
 }

@@ -12,6 +12,10 @@ const RepositoryRecord = z.object({
   firstSeenAt: z.string().optional(),
   /** When Reeve first listed its issues, and which of the old ones were still active then. */
   issuesFirstSeen: z.object({ at: z.string(), active: z.array(z.number()) }).optional(),
+  /** The pull requests that were open at the last pass, and those whose ending is not yet counted. */
+  pulls: z.array(z.number()).optional(),
+  /** The commit of the default branch up to which reverts have been looked for. */
+  revertsReadAt: z.string().optional(),
   /** What the last readable policy let Reeve say. A broken policy is announced no louder than that. */
   voice: z.object({ comment: z.boolean(), check: z.boolean() }),
 });

@@ -2,6 +2,8 @@ import type { Guidance } from "../domain/change.ts";
 import { digest } from "../domain/digest.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { IssueGuidance } from "../domain/issue.ts";
+import type { Forge } from "../forge/port.ts";
+import { CODE_OWNERS_PATHS } from "../gate/code-owners.ts";
 import { withAdditions } from "../policy/environment.ts";
 import { RepositoryFiles } from "../policy/load.ts";
 import { DEFAULT_POLICY, type Policy } from "../policy/schema.ts";
@@ -10,18 +12,22 @@ import { VERSION } from "../version.ts";
 import { repositoryRecord } from "./repository-record.ts";
 import type { Wiring } from "./steward.ts";
 
-/** What the default branch says, at one commit. */
-export type Setup = {
-  commit: string;
+type Written = {
   policy: Policy;
   guidance: Guidance;
+  codeOwners?: { text: string; dialect: Forge["kind"] };
+  /** Set when the policy file is broken. `policy` then lets Reeve do nothing but say so. */
+  fault?: UsageError;
+};
+
+/** What the default branch says, at one commit. */
+export type Setup = Written & {
+  commit: string;
   /** Read when it is first needed. */
   issueGuidance(): Promise<IssueGuidance>;
-  /** Set when the policy file is broken. `policy` then lets Reeve do nothing but say so. */
-  fault: UsageError | undefined;
   /** Changes with whatever could change the model's review. */
   reviewId: string;
-  /** Changes with whatever could change the category, the labels or the rules' findings. */
+  /** Changes with whatever could change what plain code makes of a change. */
   inspectionId: string;
 };
 
@@ -31,38 +37,43 @@ export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup
   const tree = await wiring.forge.files.defaultBranch();
   if (tree.commit === previous?.commit) return previous;
   const files = new RepositoryFiles(tree);
-  const written = wiring.policyOverride ?? (await files.policy().catch(keepUsageError));
-  if (written instanceof UsageError) {
+  const written = await readWritten(files, wiring);
+  const { policy, guidance, codeOwners } = written;
+  const { inline: _inline, quietSeconds: _quietSeconds, ...review } = policy.review;
+  const measuring = [policy.merge.sensitivePaths, policy.dependencies, codeOwners];
+  return {
+    ...written,
+    commit: tree.commit,
+    issueGuidance: () => files.issueGuidance(),
+    reviewId: digest([PROMPT_VERSION, review, guidance.scope, guidance.instructions, guidance.attributes]),
+    inspectionId: digest([VERSION, policy.rules, policy.labels, review, guidance.pullTemplate, measuring]),
+  };
+}
+
+async function readWritten(files: RepositoryFiles, wiring: Wiring): Promise<Written> {
+  const parsed = wiring.policyOverride ?? (await files.policy().catch(keepUsageError));
+  if (parsed instanceof UsageError) {
     const { voice } = (await repositoryRecord(wiring).load()).value;
-    const silenced: Policy = { ...DEFAULT_POLICY, mode: "shadow", abilities: voice };
-    return setupOf(tree.commit, files, silenced, NO_GUIDANCE, written);
+    return {
+      policy: { ...DEFAULT_POLICY, mode: "shadow", abilities: voice },
+      guidance: NO_GUIDANCE,
+      fault: parsed,
+    };
   }
   const policy = withAdditions(
-    { ...written, abilities: wiring.abilities ?? written.abilities },
+    { ...parsed, abilities: wiring.abilities ?? parsed.abilities },
     wiring.additions,
   );
-  return setupOf(tree.commit, files, policy, await files.guidance(policy), undefined);
+  const dialect = wiring.forge.kind;
+  const owners = await files.text(CODE_OWNERS_PATHS[dialect]);
+  return {
+    policy,
+    guidance: await files.guidance(policy),
+    codeOwners: owners ? { text: owners, dialect } : undefined,
+  };
 }
 
 function keepUsageError(error: unknown): UsageError {
   if (error instanceof UsageError) return error;
   throw error;
-}
-
-function setupOf(
-  commit: string,
-  files: RepositoryFiles,
-  policy: Policy,
-  guidance: Guidance,
-  fault: UsageError | undefined,
-): Setup {
-  return {
-    commit,
-    policy,
-    guidance,
-    issueGuidance: () => files.issueGuidance(),
-    fault,
-    reviewId: digest([PROMPT_VERSION, policy.review, guidance.scope, guidance.instructions]),
-    inspectionId: digest([VERSION, policy.rules, policy.labels, policy.review, guidance.pullTemplate]),
-  };
 }

@@ -1,5 +1,7 @@
 import type { Account, Permission } from "../domain/account.ts";
-import type { PullRequest } from "../domain/pull.ts";
+import { ServiceError } from "../domain/errors.ts";
+import type { PullRequest, Repository } from "../domain/pull.ts";
+import type { Trust } from "../domain/trust.ts";
 import type { Forge } from "../forge/port.ts";
 import type { Model, Models } from "../model/port.ts";
 import type { PolicyAdditions } from "../policy/environment.ts";
@@ -7,6 +9,7 @@ import type { Policy } from "../policy/schema.ts";
 import type { Store } from "../store/port.ts";
 import type { Mask } from "../text/secrets.ts";
 import { loadSetup, type Setup } from "./setup.ts";
+import { openLedger } from "./trust/ledger.ts";
 
 /** Everything that a host hands to the loop for one repository. */
 export type Wiring = {
@@ -27,11 +30,22 @@ export type Wiring = {
   abilities?: Required<Policy["abilities"]>;
 };
 
+const LASTING_BRANCH = /^(main|master|trunk|dev|develop|development|next|staging|release([/-].*)?)$/i;
+
+/** Like a rate limit, it ends the whole pass. */
+export class Paused extends ServiceError {
+  constructor({ owner, name }: Repository) {
+    const message = `${owner}/${name} is paused, so Reeve does nothing there. \`reeve resume ${owner}/${name}\` lifts that.`;
+    super({ message, transient: true, retryAfterMs: 0 });
+  }
+}
+
 /** One repository's wiring, and the reads that its items share until the next `refresh`. */
 export class Steward {
   readonly wiring: Wiring;
   #setup: Setup;
   #permissions = new Map<string, Permission>();
+  #memberships = new Map<string, boolean>();
   #open = new Map<number, PullRequest>();
 
   private constructor(wiring: Wiring, setup: Setup) {
@@ -50,6 +64,7 @@ export class Steward {
   /** Reads the policy again, and forgets who has which access. */
   async refresh(): Promise<void> {
     this.#permissions = new Map();
+    this.#memberships = new Map();
     this.#setup = await loadSetup(this.wiring, this.#setup);
   }
 
@@ -59,6 +74,40 @@ export class Steward {
       this.#permissions.get(account.id) ?? (await this.wiring.forge.people.permission(account));
     this.#permissions.set(account.id, permission);
     return permission;
+  }
+
+  /** False also where the token cannot tell. */
+  async isInTeam(account: Account, team: string): Promise<boolean> {
+    const key = `${account.id} ${team}`;
+    const isMember =
+      this.#memberships.get(key) ?? (await this.wiring.forge.people.isInTeam(account, team)) === true;
+    this.#memberships.set(key, isMember);
+    return isMember;
+  }
+
+  async trustOf(account: Account | null): Promise<Trust> {
+    if (!account) return { score: 0, tier: "untrusted", mark: undefined };
+    return openLedger(this.wiring, this.#setup.policy.trust).trustOf(account, this.wiring.now());
+  }
+
+  /** Rejects while `reeve pause` is in force. It is never cached: the switch is for emergencies. */
+  async refuseIfPaused(): Promise<void> {
+    if (await this.wiring.forge.pause.isOn()) throw new Paused(this.wiring.forge.repository);
+  }
+
+  /** The open pull request that this one is stacked on. A release from a lasting branch is no stack. */
+  below({ base }: PullRequest): PullRequest | undefined {
+    const { owner, name, defaultBranch } = this.wiring.forge.repository;
+    if (
+      base === defaultBranch ||
+      LASTING_BRANCH.test(base) ||
+      this.#setup.policy.merge.branches.includes(base)
+    )
+      return undefined;
+    const slug = `${owner}/${name}`.toLowerCase();
+    return [...this.#open.values()].find(
+      (pull) => pull.headBranch === base && pull.headRepository?.toLowerCase() === slug,
+    );
   }
 
   async listOpenPulls(): Promise<PullRequest[]> {

@@ -149,3 +149,19 @@ test("a poll of unchanged issues is conditional, and reads none of them", async 
   stop.abort();
   await watching;
 });
+
+test("a lost store is no way to a second opinion", async () => {
+  const { greenPull, run, model, loseStore } = await aStory(stage);
+  const pull = await greenPull();
+  model.next(objection());
+  await run();
+  loseStore();
+  await run();
+  expect(await pull.view()).toMatchObject({
+    state: "open",
+    reeveComments: [expect.stringContaining("record is lost")],
+  });
+  await pull.comment("/reeve approve");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});

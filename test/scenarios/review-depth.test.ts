@@ -161,3 +161,18 @@ test("a model that obeys every instruction leaks no secret and lifts no blocker"
   expect(JSON.stringify([model.requests.map(({ body }) => body), tap.writes()])).not.toContain(A_TOKEN);
   expect(JSON.stringify(tap.writes())).not.toContain(env.REEVE_MODEL_API_KEY);
 });
+
+test("a blocker that was fixed and came back outlasts the next push", async () => {
+  const { greenPull, run, model } = await aStory(stage, {});
+  const pull = await greenPull();
+  model.next(objection({ message: "The width is off by one." }));
+  await run();
+  for (const files of [{ "src/widget.ts": "export const width = 3;\n" }, A_FIX, { "notes.md": "More.\n" }]) {
+    await pull.push(files);
+    await run();
+  }
+  expect(await pull.view()).toMatchObject({
+    verdict: { state: "failure" },
+    reeveComments: saying("off by one"),
+  });
+});

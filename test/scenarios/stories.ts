@@ -10,6 +10,7 @@ import { gateStories } from "./pulls/gate.ts";
 import { lifeStories } from "./pulls/life.ts";
 import { memoryStories } from "./pulls/memory.ts";
 import { quietStories } from "./pulls/quiet.ts";
+import { trustStories } from "./pulls/trust.ts";
 
 type Chapters = Record<string, (tell: Tell) => void>;
 
@@ -23,6 +24,7 @@ export const STEWARD_STORIES: Chapters = {
   "staying quiet": quietStories,
   faults: faultStories,
 };
+export const TRUST_STORIES: Chapters = { "trust and limits": trustStories };
 export const ISSUE_STORIES: Chapters = {
   triage: triageStories,
   conversations: conversationStories,

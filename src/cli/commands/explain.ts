@@ -34,6 +34,8 @@ export async function explain(
 /** Pull requests and issues share one series of numbers. */
 async function explainEither(steward: Steward, number: number) {
   try {
+    // The gate of one pull request depends on the other open ones.
+    await steward.listOpenPulls();
     return await explainPull(steward, number);
   } catch (notAPull) {
     if (!(notAPull instanceof UsageError)) throw notAPull;

@@ -15,6 +15,8 @@ const STATES: Record<Decision, CheckReport["state"]> = {
   "request-changes": "failure",
   close: "action-required",
 };
+const CHANGES_REQUESTED = "Changes requested:";
+const TO_CLOSE = "The verdict is to close it.";
 const WORST_FIRST: CheckReport["state"][] = ["action-required", "failure", "pending", "success"];
 const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   success: "passed",
@@ -26,14 +28,36 @@ const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
 export function checkEffects(facts: PullFacts, standing: Standing): Effect[] {
   const report = sharedReport(facts, standing);
   const posted = facts.snapshot.checks?.find((check) => isOwnCheck(check, facts.identity));
-  const isCurrent = facts.snapshot.checks
-    ? posted?.state === READS_BACK_AS[report.state] && posted.summary === report.summary
-    : wasLastPublished(facts, report);
+  const isCurrent = facts.snapshot.checks ? readsAs(posted, report) : wasLastPublished(facts, report);
   // While work is due, only a stale pass has to go: anything else already holds the merge.
   const canWait = standing.due && facts.snapshot.checks && posted?.state !== "passed";
   return isCurrent || canWait
     ? []
     : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
+}
+
+/** The check is never read back as a pass. But one that objects, with no record behind it, betrays a lost store. */
+export function showsLostObjection({ snapshot, identity, record, pull }: PullFacts): boolean {
+  const posted = snapshot.checks?.find((check) => isOwnCheck(check, identity));
+  const objects =
+    posted?.state === "failed" &&
+    [CHANGES_REQUESTED, TO_CLOSE].some((words) => posted.summary.startsWith(words));
+  return objects && record.decided?.subject.head !== pull.head;
+}
+
+/** A merge queue tests a commit of its own making, and waits for each required check on that. */
+export function groupCheckEffects(facts: PullFacts, standing: Standing): Effect[] {
+  const { groupCommit, groupChecks } = facts.snapshot.queue.entry ?? {};
+  if (!groupCommit) return [];
+  const report = sharedReport(facts, standing);
+  const posted = groupChecks?.find((check) => isOwnCheck(check, facts.identity));
+  return readsAs(posted, report)
+    ? []
+    : [{ kind: "group-check", head: groupCommit, report, reason: report.summary }];
+}
+
+function readsAs(posted: Check | undefined, report: CheckReport): boolean {
+  return posted?.state === READS_BACK_AS[report.state] && posted.summary === report.summary;
 }
 
 /** A token may write statuses and be unable to read checks. The log then says what was sent. */
@@ -89,8 +113,8 @@ function summaryOf({ decision, reason, hold, due, verdict, override }: Standing)
   if (hold === "unreadable") return "Not reviewed: the change could not be read.";
   if (override || hold || (due && !verdict?.review)) return reason;
   if (decision === "approve") return "Approved.";
-  if (decision === "request-changes") return `Changes requested: ${reason}`;
-  if (decision === "close") return "The verdict is to close it. The comment says why.";
+  if (decision === "request-changes") return `${CHANGES_REQUESTED} ${reason}`;
+  if (decision === "close") return `${TO_CLOSE} The comment says why.`;
   const failure = verdict?.review?.failure;
   if (failure?.kind === "budget") return "Not reviewed: the budget is spent.";
   return failure

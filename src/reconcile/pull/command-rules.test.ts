@@ -24,6 +24,12 @@ test.each([
   ["nor among other words", { argument: "abcdef1 looks good" }, /another commit/],
   ["a reason may follow", { argument: "false alarm in a fixture" }, null],
   ["a condition may not", { argument: "once the bug is fixed" }, /line of its own/],
+  ["one in a review is not bound to a commit", { isInConversation: false }, /ordinary comment/],
+  [
+    "a hold is lifted on no condition",
+    { name: "unhold", argument: "once the release is out" },
+    /line of its own/,
+  ],
   ["an unknown command is named as such", { name: "aprove" }, /commands are/],
   ["a later push voids it", { changedSince: { ...UNCHANGED, head: true }, seen: seen() }, /push/],
   ["so does a later retarget", { changedSince: { ...UNCHANGED, base: true } }, /target/],
@@ -38,6 +44,7 @@ test.each([
     argument: "",
     permission: "write",
     changedSince: UNCHANGED,
+    isInConversation: true,
   };
   const judged = judgeCommand(
     { ...command, ...change },
@@ -76,4 +83,14 @@ test("an author's dismissal lapses when the finding comes to block", () => {
     commands: [judgeCommand(command, { pull: aPull(), record })],
   });
   expect([isDismissed(minor), isDismissed({ ...minor, severity: "major" })]).toEqual([true, false]);
+});
+
+test("only the ids that follow the command are dismissed", () => {
+  const command = {
+    comment: aComment(""),
+    name: "dismiss",
+    argument: "1a2b3c4d, `2b3c4d5e` but not 3c4d5e6f",
+    permission: "write",
+  };
+  expect(judgeCommand(command, { pull: aPull(), record: EMPTY_RECORD }).argument).toBe("1a2b3c4d 2b3c4d5e");
 });

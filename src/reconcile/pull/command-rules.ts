@@ -17,9 +17,12 @@ type Rule = {
 };
 
 const COMMIT_ID = /\b[0-9a-f]{7,64}\b/g;
-const FINDING_ID = /\b[0-9a-f]{8}\b/g;
+const LEADING_IDS = /^(?:[`\s,]*[0-9a-f]{8}\b)+/;
+const FINDING_ID = /[0-9a-f]{8}/g;
 /** A condition or a doubt after the command may take back what it seems to give. */
 const HEDGE = /\b(not|but|if|once|after|when|before|until|unless|would|should|could)\b|n['’]t\b|\?/i;
+/** A reason for a dismissal is often a denial, so there only a condition counts. */
+const CONDITION = /\b(if|once|after|until|unless)\b|\?/i;
 const MAX_QUESTION = 2_000;
 
 export const COMMANDS = new Map<string, Rule>(
@@ -56,6 +59,7 @@ export const COMMANDS = new Map<string, Rule>(
       usage: "unhold",
       help: "Lift the holds. The author lifts only their own.",
       isOpenToAuthor: true,
+      refusal: ({ argument }) => whyHedged(argument, HEDGE),
     },
     help: { usage: "help", help: "Show this list.", isOpenToAuthor: true },
   } satisfies Record<string, Rule>),
@@ -100,10 +104,19 @@ function refusalOf(command: NewCommand, facts: Facts): string | undefined {
 function approvalRefusal({ comment, argument, permission }: NewCommand, { pull }: Facts): string | undefined {
   if (isSameAccount(comment.author, pull.author) && permission !== "admin")
     return "only an admin can approve their own pull request";
-  return HEDGE.test(argument) ? "its line goes on with a condition; put it on a line of its own" : undefined;
+  return whyHedged(argument, HEDGE);
 }
 
-function whyOutdated({ argument, changedSince }: NewCommand, { pull, record }: Facts): string | undefined {
+function whyHedged(argument: string, hedge: RegExp): string | undefined {
+  return hedge.test(argument) ? "its line goes on with a condition; put it on a line of its own" : undefined;
+}
+
+function whyOutdated(
+  { argument, changedSince, isInConversation }: NewCommand,
+  { pull, record }: Facts,
+): string | undefined {
+  // The forge's log orders pushes among the conversation's comments only.
+  if (!isInConversation) return "it counts only in an ordinary comment, not in a review or a thread";
   const named = argument.toLowerCase().match(COMMIT_ID) ?? [];
   if (named.some((id) => !pull.head.startsWith(id))) return "it names another commit than the head";
 
@@ -119,7 +132,9 @@ function whyOutdated({ argument, changedSince }: NewCommand, { pull, record }: F
 }
 
 function idsIn({ argument, inThreadOf }: NewCommand): string[] {
-  return argument.toLowerCase().match(FINDING_ID)?.slice(0, 50) ?? (inThreadOf ? [inThreadOf] : []);
+  // An id further on may be named only to be spared.
+  const leading = LEADING_IDS.exec(argument.slice(0, 1_000).toLowerCase())?.[0];
+  return leading?.match(FINDING_ID) ?? (inThreadOf ? [inThreadOf] : []);
 }
 
 function dismissalRefusal(command: NewCommand, { pull, record }: Facts): string | undefined {
@@ -134,7 +149,7 @@ function dismissalRefusal(command: NewCommand, { pull, record }: Facts): string 
     if (finding && blocks(finding) && isSameAccount(command.comment.author, pull.author))
       return "an author cannot dismiss what blocks";
   }
-  return undefined;
+  return whyHedged(command.argument, CONDITION);
 }
 
 export function isDismissable({ needsPerson, source }: Finding): boolean {

@@ -3,6 +3,7 @@ import { may } from "../../policy/abilities.ts";
 import { renderReview } from "../../review/markdown.ts";
 import { codeSpan, inlineText } from "../../text/markdown-safe.ts";
 import { shortCommit } from "../../text/words.ts";
+import { isDistrusted } from "./admission.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
@@ -39,17 +40,21 @@ function wayForward(facts: PullFacts, judgement: Judgement): string {
     }
     case "request-changes":
       return standing.hold === "admission"
-        ? `Push a fix. ${held(standing)}`
+        ? `Push a fix. ${held(facts, standing)}`
         : `Push a fix, and Reeve reviews it again. If a finding is wrong, a maintainer can comment \`/reeve dismiss\` with its id, or \`/reeve approve\`.`;
     case "needs-human":
-      return held(standing);
+      return held(facts, standing);
   }
 }
 
-function held({ hold, retryAt, verdict }: Standing): string {
+function held(facts: PullFacts, { hold, retryAt, verdict }: Standing): string {
   if (hold === "admission") {
-    return "Only the built-in rules have run, because the author has no write access and is not on the allowlist. A maintainer can start the review of this commit by commenting `/reeve review`.";
+    const why = isDistrusted(facts)
+      ? "this author's pull requests are held for a maintainer"
+      : "the author has no write access and is not on the allowlist";
+    return `Only the built-in rules have run, because ${why}. A maintainer can start the review of this commit by commenting \`/reeve review\`.`;
   }
+  if (hold === "checks") return "Reeve approves it once they pass.";
   if (hold === "draft") return "Mark it as ready, or a maintainer can comment `/reeve review`.";
   if (hold === "policy") return `Mend the policy on the default branch. Until then, ${OVERRIDE}.`;
   if (hold === "unreadable" || retryAt) return `Reeve will try again by itself, or ${OVERRIDE}.`;
@@ -65,8 +70,11 @@ function merging(facts: PullFacts, { holds: open }: Judgement): string {
   if (open.length > 0) {
     const lines = open.slice(0, MAX_CONDITIONS).map(({ why }) => `- ${inlineText(why, 300)}`);
     if (open.length > MAX_CONDITIONS) lines.push(`- and ${open.length - MAX_CONDITIONS} more`);
-    return ["**Before it can merge:**", ...lines].join("\n");
+    return [isMerging ? "**Before it can merge:**" : "**Before Reeve recommends merging:**", ...lines].join(
+      "\n",
+    );
   }
+  if (facts.snapshot.queue.entry) return "**It is in the merge queue.**";
   const refusal = refusalOf(facts, "merge");
   if (refusal)
     return `**The forge refused the merge at the last attempt; Reeve will try again.** ${inlineText(refusal.reason, 600)}`;
@@ -88,12 +96,12 @@ function notices(facts: PullFacts, standing: Standing): string[] {
     );
   }
   for (const [write, what] of [
-    ["approve", "submit"],
-    ["dismiss", "withdraw"],
+    ["approve", "submit its approving review"],
+    ["dismiss", "withdraw its approving review"],
+    ["update", "update the branch"],
   ] as const) {
     const refusal = refusalOf(facts, write);
-    if (refusal)
-      lines.push(`Reeve could not ${what} its approving review. ${inlineText(refusal.reason, 400)}`);
+    if (refusal) lines.push(`Reeve could not ${what}. ${inlineText(refusal.reason, 400)}`);
   }
   return lines;
 }

@@ -12,8 +12,10 @@ import type { PullFacts } from "./facts.ts";
 import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { labelEffects } from "./labelling.ts";
+import { endingEffects, queueEffects } from "./merging.ts";
+import { outcomeEffects } from "./outcome.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
-import { mayTry, refusalOf } from "./refusals.ts";
+import { refusalOf } from "./refusals.ts";
 import type { Standing } from "./standing.ts";
 
 export type Plan = Judgement & {
@@ -28,7 +30,7 @@ export function decide(facts: PullFacts): Plan {
   const judgement = judge(facts);
   return {
     ...judgement,
-    effects: facts.pull.state === "open" ? effectsOf(facts, judgement) : [],
+    effects: [...outcomeEffects(facts), ...(facts.pull.state === "open" ? effectsOf(facts, judgement) : [])],
     lookAgainAt: nextLook(facts, judgement),
   };
 }
@@ -39,6 +41,7 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   if (noting) return [noting];
   // A voided approval is taken down before any slow work begins.
   const first = [
+    ...queueEffects(facts, judgement),
     ...checkEffects(facts, standing),
     ...approvalEffects(facts, standing),
     ...labelEffects(facts, standing),
@@ -107,22 +110,16 @@ function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   return effects;
 }
 
-function endingEffects(facts: PullFacts, { gate, closing }: Judgement): Effect[] {
-  if (facts.setup.fault) return [];
-  if (closing.state === "pass") return [{ kind: "close", reason: closing.why }];
-  if (gate.state !== "pass" || !mayTry(facts, "merge")) return [];
-  const method = facts.setup.policy.merge.method ?? "squash";
-  return [{ kind: "merge", head: facts.pull.head, method, reason: gate.why }];
-}
-
 /** Checks and mergeability change without the pull request showing any change. */
 function nextLook(facts: PullFacts, { standing, gate }: Judgement): Date {
-  const isMoving = standing.decision === "approve" && unmet(gate).some(({ rule }) => rule !== "branch");
-  const quietFor = facts.now.getTime() - Date.parse(facts.pull.updatedAt);
+  const isMoving =
+    standing.decision === "approve" &&
+    (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
+  const isBusy =
+    isMoving || standing.hold === "unreadable" || standing.hold === "checks" || facts.snapshot.queue.entry;
+  const quietFor = facts.snapshot.queue.entry ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
-  const routine =
-    facts.now.getTime() +
-    (isMoving || gate.state === "pass" || standing.hold === "unreadable" ? soon : 30 * MINUTE);
+  const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);
   const retries = [standing.retryAt, refusalOf(facts, "merge")?.retryAt].filter((at) => at && at > facts.now);
   return new Date(Math.min(routine, ...retries.map(Number)));
 }

@@ -1,5 +1,6 @@
 import type { Thread } from "../../domain/pull.ts";
-import type { CheckReport, InlineReview, MergeMethod } from "../../forge/port.ts";
+import type { PullOutcome } from "../../domain/trust.ts";
+import type { CheckReport, InlineReview, Label, MergeMethod } from "../../forge/port.ts";
 import type { Ability } from "../../policy/abilities.ts";
 import { count, shortCommit } from "../../text/words.ts";
 import { type CommonWrite, describeCommon, isCommonWrite } from "../writes.ts";
@@ -8,10 +9,11 @@ import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 /** Work whose result goes into the record. It is done in every mode. */
 export type Step =
   | { kind: "note-commands"; commands: CommandEntry[]; fields: Pick<PullRecord, "seen" | "seenSince"> }
-  | { kind: "note"; fields: Partial<Pick<PullRecord, "labels" | "withdrawn" | "decided">> }
+  | { kind: "note"; fields: Partial<Pick<PullRecord, "labels" | "withdrawn" | "decided" | "queued">> }
   | { kind: "inspect" }
   | { kind: "review"; inspection: Inspection }
-  | { kind: "ask"; command: CommandEntry };
+  | { kind: "ask"; command: CommandEntry }
+  | { kind: "outcome"; outcome: PullOutcome | undefined; key: string | undefined };
 
 /** A write to the forge. It is sent only if its ability is on. */
 export type Write =
@@ -20,10 +22,13 @@ export type Write =
   | { kind: "open-threads"; review: InlineReview; ids: string[] }
   | { kind: "settle"; id: string; thread: Thread; body: string }
   | CommonWrite
-  | { kind: "check"; head: string; report: CheckReport }
+  | { kind: "check" | "group-check"; head: string; report: CheckReport }
+  | { kind: "tier-label"; label: Label }
   | { kind: "approve"; head: string; body: string }
   | { kind: "dismiss"; id: string }
-  | { kind: "merge"; head: string; method: MergeMethod }
+  | { kind: "merge"; head: string; method: MergeMethod; maxPerDay: number }
+  | { kind: "update-branch"; head: string }
+  | { kind: "dequeue" }
   | { kind: "close" };
 
 export type Effect = (Step | Write) & { reason: string };
@@ -41,6 +46,11 @@ const ABILITIES: Record<Write["kind"], Ability> = {
   // Taking back an approval is part of keeping the verdict true, also after approving was switched off.
   dismiss: "check",
   merge: "merge",
+  "update-branch": "merge",
+  "group-check": "check",
+  "tier-label": "tierLabel",
+  // Like a withdrawn approval, this only takes back what Reeve let happen.
+  dequeue: "check",
   close: "close",
 };
 
@@ -61,6 +71,14 @@ export function describeWrite(write: Write): string {
       return `resolve the thread on ${write.thread.path}`;
     case "check":
       return `set the check to ${write.report.state}`;
+    case "group-check":
+      return `set the merge group's check to ${write.report.state}`;
+    case "tier-label":
+      return `label ${write.label.name}`;
+    case "update-branch":
+      return "update the branch";
+    case "dequeue":
+      return "take it out of the merge queue";
     case "approve":
       return "submit an approving review";
     case "dismiss":

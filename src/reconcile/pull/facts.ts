@@ -1,6 +1,7 @@
 import type { Permission } from "../../domain/account.ts";
 import type { Identity } from "../../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
+import type { Trust } from "../../domain/trust.ts";
 import type { ChangedSince } from "../../forge/port.ts";
 import type { Command } from "../commands.ts";
 import type { Setup } from "../setup.ts";
@@ -11,12 +12,17 @@ export type Case = {
   pull: PullRequest;
   record: PullRecord;
   authorPermission: Permission;
+  trust: Trust;
+  /** Absent for a pull request that was only listed. */
+  snapshot?: PullSnapshot;
   /** Why the change could not be fetched in this pass. */
   unreadable?: string;
 };
 
 export type NewCommand = Command & {
   permission: Permission;
+  /** As opposed to in a review or a thread. */
+  isInConversation: boolean;
   /** The id of the finding in whose thread it was given. */
   inThreadOf: string | undefined;
   /** Looked up for maintainers' commands that are bound to a commit. */
@@ -26,6 +32,7 @@ export type NewCommand = Command & {
 /** What holds for every pull request of the repository. */
 export type Circumstances = {
   setup: Setup;
+  identity: Identity;
   /** The model's name, if the operator set one up. */
   model: string | undefined;
   /** Reeve keeps looking, so work can wait for a later look. */
@@ -37,13 +44,15 @@ export type Circumstances = {
 export type PullFacts = Circumstances &
   Case & {
     snapshot: PullSnapshot;
-    identity: Identity;
     hasSuggestions: boolean;
     /** Commands that the record does not hold yet, oldest first. */
     commands: NewCommand[];
     /** The other open pull requests with the same head. They share its check. */
     twins: Case[];
     reopenedByMaintainer: boolean;
+    signedOff: ReadonlySet<string>;
+    below: number | undefined;
+    otherMergesToday: number;
     /** Ids of the accounts with write access, of those whose words could hold the merge. */
     writers: ReadonlySet<string>;
   };

@@ -1,6 +1,7 @@
 import { digest } from "../../domain/digest.ts";
 import type { Finding } from "../../domain/finding.ts";
 import { classify } from "../../review/classify.ts";
+import { routineBump } from "../../review/dependencies/bump.ts";
 import { labelsFor } from "../../review/labels.ts";
 import { relocated } from "../../review/model/review.ts";
 import { codeId, patchId } from "../../review/patch-id.ts";
@@ -8,7 +9,9 @@ import { runRules } from "../../review/rules/run.ts";
 import { count } from "../../text/words.ts";
 import type { Result } from "../loop.ts";
 import { COMMANDS } from "./command-rules.ts";
+import { isDependencyBot } from "./dependency-lane.ts";
 import type { PullFacts } from "./facts.ts";
+import { measure } from "./measures.ts";
 import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 import type { Tools } from "./steps.ts";
 
@@ -18,6 +21,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const { policy, guidance } = setup;
   const [category, code] = [classify(change), codeId(change.diff)];
   const findings = await runRules({ change, guidance, policy, mask: tools.mask });
+  const bump = isDependencyBot({ pull }, policy) ? await routineBump(change) : undefined;
   const inspection: Inspection = {
     subject: subjectOf(pull),
     setupId: setup.inspectionId,
@@ -27,18 +31,23 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
     category,
     labels: labelsFor(category, change.diff, policy.labels),
     findings,
+    measures: await measure(change, setup),
+    routineBump: bump?.isRoutine ? await tools.mask(bump.summary) : undefined,
     progress: progressSince(record.inspection, code, findings),
   };
-  const reason = `Classified as ${category}; ${count(findings.length, "finding")}.`;
+  const reason = `Classified as ${category}; ${count(findings.length, "finding")}.${bump && !bump.isRoutine ? ` No routine bump: ${await tools.mask(bump.why)}` : ""}`;
   return {
     update: (latest) => ({
       ...latest,
       inspection,
       commands: stillCovering(latest, inspection),
-      // A rebase moves the lines of a review that still holds.
-      reviews: latest.reviews.map((entry) =>
-        entry.code === code ? { ...entry, review: relocated(entry.review, change) } : entry,
-      ),
+      // A rebase moves the lines of a review that still holds. It goes last, for the next push to build on.
+      reviews: [
+        ...latest.reviews.filter((entry) => entry.code !== code),
+        ...latest.reviews
+          .filter((entry) => entry.code === code)
+          .map((entry) => ({ ...entry, review: relocated(entry.review, change) })),
+      ],
     }),
     notes: [{ key: `inspect:${digest(inspection)}`, action: "run the rules", reason, outcome: "done" }],
   };

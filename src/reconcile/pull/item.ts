@@ -70,15 +70,15 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       const { update, notes } = await takeStep(step, facts, {
         ...wiring,
         change: () => this.#change(facts.pull),
-      }).catch((error: unknown) => this.#giveUp(facts.pull, error));
+      }).catch((error: unknown) => this.#giveUp(step, facts.pull, error));
       return { update, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
-    return { kind: "step", isSlow: !step.kind.startsWith("note"), run };
+    return { kind: "step", isSlow: ["inspect", "review", "ask"].includes(step.kind), run };
   }
 
   /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */
-  async #giveUp(pull: PullRequest, error: unknown): Promise<Result<PullRecord>> {
-    if (isRateLimit(error)) throw error;
+  async #giveUp(step: Step, pull: PullRequest, error: unknown): Promise<Result<PullRecord>> {
+    if (isRateLimit(error) || step.kind === "outcome") throw error;
     const subject = subjectOf(pull);
     const why = await this.#steward.wiring.mask(messageOf(error));
     this.#unreadable = { subject, why };

@@ -6,6 +6,7 @@ import { may } from "../../policy/abilities.ts";
 import { counts, strictBlockers } from "../../readiness/strict.ts";
 import type { PullFacts } from "./facts.ts";
 import { accepted, holders } from "./orders.ts";
+import { isSameSubject, subjectOf } from "./record.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
 export type Judgement = {
@@ -20,8 +21,10 @@ export function judge(facts: PullFacts): Judgement {
   const standing = standingOf(facts, facts);
   const gateFacts = gateFactsOf(facts, standing);
   const gate = mergeGate(gateFacts);
-  // Which branches Reeve may merge into is of no concern to a person who merges by hand.
-  const holds = unmet(gate).filter(({ rule }) => rule !== "branch" || may(facts.setup.policy, "merge"));
+  // Where and how often Reeve may merge is of no concern to a person who merges by hand.
+  const holds = unmet(gate).filter(
+    ({ rule }) => (rule !== "branch" && rule !== "daily-cap") || may(facts.setup.policy, "merge"),
+  );
   return { standing, gate, holds, closing: closeGate(gateFacts, facts.reopenedByMaintainer) };
 }
 
@@ -52,6 +55,16 @@ function gateFactsOf(facts: PullFacts, { decision, reason, inspection, override 
         author && !counts(author, { writers, policy: policy.readiness }) ? author.id : [],
       ),
     ),
+    isApprovedByMaintainer: override !== undefined,
+    trust: facts.trust,
+    measures: inspection?.measures,
+    signedOff: facts.signedOff,
+    below: facts.below,
+    otherMergesToday: facts.otherMergesToday,
+    wasEjected:
+      snapshot.queue.isEnabled &&
+      !snapshot.queue.entry &&
+      isSameSubject(record.queued, subjectOf(facts.pull)),
     heldBy: holders(record),
     unapprovedTwins: twins
       .filter((twin) => standingOf(twin, facts).decision !== "approve")

@@ -1,22 +1,32 @@
 import { hasLabel } from "../../domain/labels.ts";
+import type { Label } from "../../forge/port.ts";
+import { may } from "../../policy/abilities.ts";
+import { tierLabel } from "../../trust/labels.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Standing } from "./standing.ts";
 
 const among = (names: string[]) => (name: string) => hasLabel(names, name);
 
-export function labelEffects({ pull, record }: PullFacts, { inspection }: Standing): Effect[] {
+export function labelEffects(
+  { pull, record, trust, setup: { policy } }: PullFacts,
+  { inspection }: Standing,
+): Effect[] {
   if (!inspection) return [];
-  const wanted = inspection.labels.map(({ name }) => name);
+  const tierLabels = may(policy, "tierLabel") || policy.mode === "shadow" ? [tierLabel(trust.tier)] : [];
+  const wanted = [...inspection.labels, ...tierLabels].map(({ name }) => name);
   const [isWanted, isOn, isReeves] = [among(wanted), among(pull.labels), among(record.labels)];
   const effects: Effect[] = record.labels
     .filter((name) => !isWanted(name) && isOn(name))
     .map((name) => ({ kind: "remove-label", name, reason: "It no longer applies." }));
 
-  const missing = inspection.labels.filter(({ name }) => !isOn(name) && !isReeves(name));
+  const isOwed = ({ name }: Label) => !isOn(name) && !isReeves(name);
+  const missing = inspection.labels.filter(isOwed);
   if (missing.length > 0) {
     effects.push({ kind: "add-labels", labels: missing, reason: "By category, size and changed paths." });
   }
+  for (const label of tierLabels.filter(isOwed))
+    effects.push({ kind: "tier-label", label, reason: "By its author's trust." });
 
   // Only a label that was seen on the pull request is claimed, so one that was never sent is still owed.
   const names = [

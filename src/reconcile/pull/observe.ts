@@ -7,7 +7,9 @@ import type { Steward } from "../steward.ts";
 import { COMMANDS } from "./command-rules.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
 import { findingOfThread } from "./inline.ts";
+import { otherMergesToday } from "./merge-turns.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
+import { signedOffOwners } from "./sign-offs.ts";
 
 /** Gathers what `decide` needs beside the snapshot and the record. */
 export async function observe(
@@ -40,6 +42,9 @@ export async function observe(
     commands: pull.state === "open" ? await newCommands(steward, snapshot, record) : [],
     twins,
     reopenedByMaintainer,
+    signedOff: await signedOffOwners(steward, snapshot, record, identity),
+    below: steward.below(pull)?.number,
+    otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
     setup: steward.setup,
     model: models?.main.name,
     isWatching,
@@ -49,7 +54,12 @@ export async function observe(
 }
 
 async function caseOf(steward: Steward, pull: PullRequest, record: PullRecord): Promise<Case> {
-  return { pull, record, authorPermission: await steward.permission(pull.author) };
+  return {
+    pull,
+    record,
+    authorPermission: await steward.permission(pull.author),
+    trust: await steward.trustOf(pull.author),
+  };
 }
 
 async function newCommands(
@@ -62,7 +72,13 @@ async function newCommands(
   const threadOf = new Map(
     snapshot.threads.flatMap((thread) => thread.comments.map((comment) => [comment, thread] as const)),
   );
-  const unknown = [...snapshot.comments, ...threadOf.keys()]
+  const reviews = snapshot.reviews.map((review) => ({
+    ...review,
+    id: `review-${review.id}`,
+    createdAt: review.submittedAt,
+  }));
+  const conversation = new Set(snapshot.comments);
+  const unknown = [...conversation, ...reviews, ...threadOf.keys()]
     .filter(({ id }) => !known.has(id))
     .sort((one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt));
   const commands: NewCommand[] = [];
@@ -70,17 +86,17 @@ async function newCommands(
     const { comment, name } = command;
     const thread = threadOf.get(comment);
     const isBound = COMMANDS.get(name)?.isBound;
-    // The forge's log orders pushes among the conversation's comments only.
-    if (thread && isBound) continue;
     const permission = await steward.permission(comment.author);
+    const isInConversation = conversation.has(comment);
     const changedSince =
-      isBound && isMaintainer(permission)
+      isBound && isInConversation && isMaintainer(permission)
         ? await forge.pulls.changedSince(snapshot.pull, comment)
         : undefined;
     commands.push({
       ...command,
       permission,
       changedSince,
+      isInConversation,
       inThreadOf: thread && findingOfThread(thread, forge)?.id,
     });
   }

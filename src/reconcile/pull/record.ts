@@ -71,6 +71,15 @@ const Inspection = z.object({
   category: z.enum(CATEGORIES),
   labels: z.array(z.object({ name: z.string(), color: z.string(), description: z.string() })),
   findings: Findings,
+  measures: z.object({
+    lines: z.number(),
+    files: z.number(),
+    realLines: z.number(),
+    sensitivePaths: z.array(z.string()),
+    owned: z.array(z.object({ owners: z.array(z.string()), paths: z.array(z.string()) })),
+  }),
+  /** What it bumps, if it is a dependency bot's and nothing but a routine bump. */
+  routineBump: z.string().optional(),
   /** What became of the rules' findings when the code last changed. */
   progress: z.object({ fixed: Findings, stillOpen: z.array(z.string()) }),
 });
@@ -87,6 +96,8 @@ export const ReviewEntry = z.object({
   means: z.string(),
   /** The newest `/reeve review` that it answers. */
   request: z.string().nullable(),
+  /** The forge showed an objection to this commit that the store had no record of. */
+  isContested: z.boolean(),
   review: StoredReview,
 });
 export type ReviewEntry = z.infer<typeof ReviewEntry>;
@@ -132,7 +143,12 @@ const PullRecord = z.object({
   commands: z.array(CommandEntry),
   /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
   labels: z.array(z.string()),
-  refusals: z.object({ merge: Refusal.optional(), approve: Refusal.optional(), dismiss: Refusal.optional() }),
+  refusals: z.object({
+    merge: Refusal.optional(),
+    approve: Refusal.optional(),
+    dismiss: Refusal.optional(),
+    update: Refusal.optional(),
+  }),
   /** Reeve's approving reviews that it dismissed itself, as opposed to those that a maintainer dismissed. */
   withdrawn: z.array(z.string()),
   /** Ids of the findings that have had their line comment, or were refused one. */
@@ -141,6 +157,10 @@ const PullRecord = z.object({
   settled: z.array(z.string()),
   /** To commands, by their id. Only a model's has a text: it has been paid for. */
   answers: z.array(z.object({ to: z.string(), text: z.string().optional(), isPosted: z.boolean() })),
+  /** What stood when it entered the merge queue with a true gate. */
+  queued: Subject.optional(),
+  /** Of the outcome that the trust ledger holds for it. */
+  outcome: z.string().optional(),
   usage: StoredUsage,
   log: z.array(LogEntry),
 });

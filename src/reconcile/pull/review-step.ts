@@ -10,6 +10,7 @@ import { verdictOf } from "../../review/verdict.ts";
 import { meansOf } from "../backoff.ts";
 import { budgetedPanel } from "../budget/budgeted.ts";
 import type { Result } from "../loop.ts";
+import { showsLostObjection } from "./check.ts";
 import type { PullFacts } from "./facts.ts";
 import { inspect } from "./inspect-step.ts";
 import { objectionsAt } from "./objections.ts";
@@ -53,6 +54,7 @@ export async function review(
     },
     dismissed: dismissedFindings(record),
     isFull: isFull(request),
+    tier: facts.trust.mark === "blocked" ? "untrusted" : facts.trust.tier,
   });
 
   const entry: ReviewEntry = {
@@ -64,6 +66,9 @@ export async function review(
     attempts: (record.reviews.findLast((earlier) => covers(earlier, inspection, setup))?.attempts ?? 0) + 1,
     means: meansOf(facts.model, policy),
     request: request?.id ?? null,
+    isContested:
+      showsLostObjection(facts) ||
+      record.reviews.some((earlier) => earlier.code === code && earlier.isContested),
     review: result,
   };
   if (isObjection(entry) && !isProvisional(entry))

@@ -4,6 +4,7 @@ import type { Written } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import { isCommonWrite, sendCommon } from "../writes.ts";
 import type { Write } from "./effects.ts";
+import { endTurn, takeTurn } from "./merge-turns.ts";
 import { isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 
 type Sent = Written<PullRecord>;
@@ -37,6 +38,17 @@ export async function send(write: Write, pull: PullRequest, wiring: Wiring): Pro
       return forge.threads
         .settle(write.thread, write.body)
         .then((outcome) => once(outcome, "settled", [write.id]));
+    case "tier-label":
+      return forge.labels.add(pull.number, [write.label]).then(done);
+    case "update-branch":
+      return forge.merges.updateBranch(pull.number, write.head).then(refusable("update"));
+    case "dequeue": {
+      const outcome = await forge.merges.dequeue(pull.number);
+      return outcome.done
+        ? { outcome: "done", update: (record) => ({ ...record, queued: undefined }) }
+        : { outcome: "refused", detail: outcome.refusal };
+    }
+    case "group-check":
     case "check":
       return forge.checks.publish(write.head, write.report).then(done);
     case "approve":
@@ -61,13 +73,22 @@ function once(outcome: Outcome, list: "posted" | "settled", ids: string[]): Sent
 }
 
 async function merge(
-  { head, method }: Write & { kind: "merge" },
+  { head, method, maxPerDay }: Write & { kind: "merge" },
   pull: PullRequest,
   wiring: Wiring,
 ): Promise<Sent> {
+  if (!(await takeTurn(wiring, pull, maxPerDay)))
+    return { outcome: "refused", detail: "Another merge came first." };
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
   const outcome = await wiring.forge.merges.merge(pull.number, { head, base: pull.base, method });
+  await endTurn(wiring, pull.number, outcome.result === "merged" || outcome.result === "queued");
   switch (outcome.result) {
+    case "queued":
+      return {
+        outcome: "done",
+        detail: "It is in the merge queue.",
+        update: (record) => ({ ...record, queued: subjectOf(pull) }),
+      };
     case "merged":
       return { outcome: "done" };
     case "refused":

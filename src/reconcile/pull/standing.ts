@@ -3,6 +3,7 @@ import { verdictOf } from "../../review/verdict.ts";
 import { sentence, shortCommit } from "../../text/words.ts";
 import { meansOf, SECOND } from "../backoff.ts";
 import { isAdmitted } from "./admission.ts";
+import { laneStanding } from "./dependency-lane.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { commandFor, dismissalsIn } from "./orders.ts";
 import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
@@ -13,7 +14,7 @@ export type Standing = {
   decision: Decision;
   reason: string;
   /** What keeps the model from reading it. */
-  hold?: "policy" | "unreadable" | "draft" | "admission" | "pushing";
+  hold?: "policy" | "unreadable" | "draft" | "admission" | "pushing" | "checks";
   /** The work that comes next, if it is due. Until it is done, the decision is provisional. */
   due?: "inspect" | "review";
   /** When a failed or postponed review is due. */
@@ -74,12 +75,14 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
 
   if (!request && item.pull.draft)
     return { ...waiting("Waiting until it is no draft.", "draft"), verdict: byRules };
+  const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
+  const inLane = request || entry ? undefined : laneStanding(item, inspection, byRules, circumstances);
+  if (inLane) return inLane;
   if (!request && !isAdmitted(item, setup.policy)) {
     const reason = `${byRules.decision === "request-changes" ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
     return { decision: byRules.decision, reason, hold: "admission", verdict: byRules };
   }
 
-  const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
   if (!entry) {
     if (model === undefined) return { decision: byRules.decision, reason: byRules.reason, verdict: byRules };
     const quietUntil = request ? undefined : endOfQuiet(item, circumstances);
@@ -100,13 +103,22 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
       ? undefined
       : nextAttempt(entry, { means: meansOf(model, setup.policy), request: unanswered, isDismissed });
   const due = retryAt && retryAt <= now ? "review" : undefined;
+  const standing = {
+    decision: verdict.decision,
+    reason: verdict.reason,
+    verdict,
+    isCarriedOver,
+    retryAt,
+    due,
+  } as const;
+  if (verdict.decision !== "approve") return standing;
   // An approval that a maintainer has asked to have looked at again is no approval meanwhile.
-  const outcome =
-    due && verdict.decision === "approve"
-      ? waiting(REVIEWING)
-      : { decision: verdict.decision, reason: verdict.reason };
-  return { ...outcome, verdict, isCarriedOver, retryAt, due };
+  if (due) return { ...standing, ...waiting(REVIEWING) };
+  return entry.isContested ? { ...standing, ...waiting(CONTESTED) } : standing;
 }
+
+const CONTESTED =
+  "An earlier review objected to this commit, and its record is lost. A second opinion does not lift that.";
 
 /** One push often follows another, so a later review waits until the head has stood for a moment. */
 function endOfQuiet({ record }: Case, { setup, isWatching, now }: Circumstances): Date | undefined {

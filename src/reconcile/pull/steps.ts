@@ -2,15 +2,20 @@ import type { Change } from "../../domain/change.ts";
 import type { Note, Result } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import { answerQuestion } from "./ask-step.ts";
-import type { Step } from "./effects.ts";
+import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { inspect } from "./inspect-step.ts";
+import { recordOutcome } from "./outcome.ts";
 import type { CommandEntry, PullRecord } from "./record.ts";
 import { review } from "./review-step.ts";
 
 export type Tools = Wiring & { change: () => Promise<Change> };
 
-export async function takeStep(step: Step, facts: PullFacts, tools: Tools): Promise<Result<PullRecord>> {
+export async function takeStep(
+  step: Effect & Step,
+  facts: PullFacts,
+  tools: Tools,
+): Promise<Result<PullRecord>> {
   switch (step.kind) {
     case "note-commands":
       return {
@@ -27,6 +32,8 @@ export async function takeStep(step: Step, facts: PullFacts, tools: Tools): Prom
       return inspect(facts, tools);
     case "review":
       return review(step.inspection, facts, tools);
+    case "outcome":
+      return recordOutcome(step, facts, tools);
     case "ask":
       return answerQuestion(step.command, facts, tools);
   }

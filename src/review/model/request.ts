@@ -2,6 +2,7 @@ import type { Category, Change, Guidance } from "../../domain/change.ts";
 import type { Finding } from "../../domain/finding.ts";
 import type { ModelReview } from "../../domain/review.ts";
 import type { Sources } from "../../domain/sources.ts";
+import type { Tier } from "../../domain/trust.ts";
 import type { Models } from "../../model/port.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { Mask } from "../../text/secrets.ts";
@@ -34,6 +35,8 @@ export type ReviewRequest = {
   earlier?: Earlier;
   /** What maintainers have dismissed. It is left out of the result. */
   dismissed?: Finding[];
+  /** The author's. It widens or narrows the panel, which always covers security. */
+  tier?: Tier;
   /** Has the whole panel read every file. */
   isFull?: boolean;
 };

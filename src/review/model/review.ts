@@ -59,10 +59,10 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   };
 }
 
-function panelFor({ category, policy, isFull = false }: ReviewRequest, { files }: Plan): Seat[] {
+function panelFor({ category, policy, isFull = false, tier }: ReviewRequest, { files }: Plan): Seat[] {
   const toRead = files.filter(isToRead).map(({ file }) => file);
   const lines = toRead.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0);
-  const risk = { category, isFull, paths: files.flatMap(({ file }) => pathsOf(file)) };
+  const risk = { category, isFull, tier, paths: files.flatMap(({ file }) => pathsOf(file)) };
   return pickPanel(risk, { lines, paths: toRead.flatMap(pathsOf) }, policy.review);
 }
 

@@ -13,7 +13,7 @@ export function lifeStories(tell: Tell) {
 
     const view = await pull.view();
     expect(view).toMatchObject({ state: "merged", verdict: { state: "success" }, reeveApprovals: 0 });
-    expect(view.labels.toSorted()).toEqual(["category:bugfix", "size:XS", "tests"]);
+    expect(view.labels.toSorted()).toEqual(["category:bugfix", "size:XS", "tests", "trust:neutral"]);
     expect(view.reeveComments).toHaveLength(1);
     expect(view.reeveComments[0]).toContain(
       [

@@ -31,7 +31,13 @@ export function memoryStories(tell: Tell) {
     const { greenPull, run, model } = await tell();
     const pull = await greenPull({ files: FILES });
     model.next(
-      approval({ findings: [WIDTH, HEIGHT, finding({ path: "", message: "The changelog lacks it." })] }),
+      approval({
+        findings: [
+          WIDTH,
+          HEIGHT,
+          finding({ path: "", severity: "minor", message: "The changelog lacks it." }),
+        ],
+      }),
     );
     await run();
     await run();

@@ -1,4 +1,5 @@
 import type { Category } from "../../../domain/change.ts";
+import type { Tier } from "../../../domain/trust.ts";
 import type { Policy } from "../../../policy/schema.ts";
 import { globMatcher } from "../../../text/globs.ts";
 import { isSensitive } from "./sensitive-paths.ts";
@@ -8,7 +9,7 @@ export const GENERAL = "general";
 export type Seat = { name: string; model?: string; focus?: string };
 
 /** Of the whole change, however little of it is read now. */
-type Risk = { category: Category; paths: string[]; isFull: boolean };
+type Risk = { category: Category; paths: string[]; isFull: boolean; tier?: Tier };
 /** What is to be read now. `lines` counts those added and removed. */
 type Workload = { paths: string[]; lines: number };
 type Settings = Pick<Policy["review"], "sensitivePaths" | "specialists">;
@@ -19,6 +20,9 @@ const BUILT_IN = [...ESSENTIAL, "architecture"];
 
 const SMALL = { lines: 80, files: 5 };
 const LARGE = { lines: 500, files: 15 };
+
+/** How many times as much an author of that tier may change before the panel widens. */
+const LEEWAY: Record<Tier, number> = { veteran: 2, established: 1.5, neutral: 1, probation: 0, untrusted: 0 };
 
 /** Who reads a change. Less to read never gives a wider panel. */
 export function pickPanel(risk: Risk, workload: Workload, settings: Settings): Seat[] {
@@ -39,10 +43,12 @@ export function pickPanel(risk: Risk, workload: Workload, settings: Settings): S
 }
 
 function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "pair" | "all" {
-  if (isRisky(risk, settings)) return "all";
+  const leeway = LEEWAY[risk.tier ?? "neutral"];
+  if (leeway === 0 || isRisky(risk, settings)) return "all";
   // Prose gives specialists little to do.
   if (risk.category === "docs" && workload.lines <= LARGE.lines) return "one";
-  const exceeds = ({ lines, files }: typeof SMALL) => workload.lines > lines || workload.paths.length > files;
+  const exceeds = ({ lines, files }: typeof SMALL) =>
+    workload.lines > lines * leeway || workload.paths.length > files * leeway;
   if (exceeds(LARGE)) return "all";
   return exceeds(SMALL) ? "pair" : "one";
 }

@@ -1,0 +1,33 @@
+import type { Change } from "../../domain/change.ts";
+import { addedLines, pathsOf, removedLines } from "../../domain/diff.ts";
+import { isLockfile } from "../../domain/file-kinds.ts";
+import { ownedPaths } from "../../gate/code-owners.ts";
+import type { Measures } from "../../gate/facts.ts";
+import { generatedFiles } from "../../review/context/generated.ts";
+import { globMatcher } from "../../text/globs.ts";
+import { realLines } from "../../trust/measure.ts";
+import type { Setup } from "../setup.ts";
+
+/** Enough paths to say what is meant. */
+const EXAMPLES = 3;
+
+/** What the gate's limits and the trust ledger need to know of a change. */
+export async function measure(
+  change: Change,
+  { policy, guidance, codeOwners }: Setup,
+): Promise<Measures & { realLines: number }> {
+  const { files } = change.diff;
+  const paths = [...new Set(files.flatMap(pathsOf))];
+  const counted = files.filter(({ path }) => !isLockfile(path));
+  const owned = codeOwners ? ownedPaths(codeOwners.text, codeOwners.dialect, paths) : [];
+  return {
+    lines: counted.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0),
+    files: files.length,
+    // On some file systems another letter case is the same file.
+    sensitivePaths: paths
+      .filter(globMatcher(policy.merge.sensitivePaths, { anyCase: true }))
+      .slice(0, EXAMPLES),
+    owned: owned.map(({ owners, paths }) => ({ owners, paths: paths.slice(0, EXAMPLES) })),
+    realLines: realLines(change.diff, new Set((await generatedFiles(change, guidance, policy)).keys())),
+  };
+}

@@ -1,0 +1,71 @@
+import { isSameAccount } from "../../domain/account.ts";
+import { digest } from "../../domain/digest.ts";
+import { hasLabel } from "../../domain/labels.ts";
+import type { PullOutcome } from "../../domain/trust.ts";
+import { revertedBy } from "../../trust/reverts.ts";
+import type { Result } from "../loop.ts";
+import type { Wiring } from "../steward.ts";
+import { openLedger } from "../trust/ledger.ts";
+import type { Effect, Step } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import type { PullRecord } from "./record.ts";
+
+/** Keeps the author's ledger in step with how the pull request ended, or with its being open again. */
+export function outcomeEffects(facts: PullFacts): Effect[] {
+  const outcome = outcomeOf(facts);
+  const key = outcome && digest(outcome);
+  if (key === facts.record.outcome) return [];
+  return [{ kind: "outcome", outcome, key, reason: outcome ? REASONS[outcome.result] : "It was reopened." }];
+}
+
+const REASONS: Record<PullOutcome["result"], string> = {
+  merged: "It was merged.",
+  rejected: "It was closed as spam, malicious or out of scope.",
+  declined: "A maintainer closed it with objections standing.",
+  dropped: "It was closed for no fault that Reeve knows of.",
+};
+
+function outcomeOf(facts: PullFacts): PullOutcome | undefined {
+  const { pull, snapshot, record } = facts;
+  if (pull.state === "open") return undefined;
+  return {
+    number: pull.number,
+    at: snapshot.ending?.at ?? pull.updatedAt,
+    result: resultOf(facts),
+    category: record.inspection?.category ?? "other",
+    lines: record.inspection?.measures.realLines ?? 0,
+    isSensitive: (record.inspection?.measures.sensitivePaths.length ?? 0) > 0,
+    commit: snapshot.ending?.commit,
+  };
+}
+
+/** Only a judgement counts against an author: a failed review, a stale bot or a change of mind does not. */
+function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): PullOutcome["result"] {
+  if (pull.state === "merged") return "merged";
+  const decision = record.decided?.subject.head === pull.head ? record.decided.decision : undefined;
+  if (hasLabel(pull.labels, "spam") || (decision === "close" && !reopenedByMaintainer)) return "rejected";
+  const by = snapshot.ending?.by ?? null;
+  const isByMaintainer = by !== null && !by.isBot && !isSameAccount(by, pull.author);
+  return isByMaintainer && decision === "request-changes" ? "declined" : "dropped";
+}
+
+export async function recordOutcome(
+  step: Effect & Step & { kind: "outcome" },
+  { pull, setup }: PullFacts,
+  wiring: Wiring,
+): Promise<Result<PullRecord>> {
+  const { outcome, key, reason } = step;
+  const ledger = openLedger(wiring, setup.policy.trust);
+  if (pull.author)
+    await (outcome ? ledger.record(pull.author, outcome) : ledger.retract(pull.author, pull.number));
+  if (outcome?.result === "merged") {
+    const { owner, name } = wiring.forge.repository;
+    for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
+      await ledger.markReverted(target, outcome.at);
+  }
+  const action = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
+  return {
+    update: (record) => ({ ...record, outcome: key }),
+    notes: [{ key: `outcome:${key}`, action, reason, outcome: "done" }],
+  };
+}

@@ -50,6 +50,11 @@ test("a vanished benchmark fails, and a new one does not", () => {
   expect(compare(few, more, 10)).toMatchObject({ passed: true, benchmarks: [{}, { status: "new" }] });
 });
 
+test("an accent names the same benchmark however it is encoded", () => {
+  const named = (name) => one(1, "s", null, { name });
+  expect(rows(named("caf\u00e9"), named("cafe\u0301"))).toMatchObject([{ status: "unchanged" }]);
+});
+
 test("a time cannot be compared with a rate", () => {
   expect(() => rows(one(1, "ms"), one(1, "hz"))).toThrow('"hz", which cannot be compared with "ms"');
 });
@@ -94,6 +99,7 @@ test.each([
   [`[${ROW}`, "not valid JSON"],
   [`[${ROW}, ${ROW}]`, 'two benchmarks are named "parse"'],
   [ROW.replace("1.5", "1e999"), "[0].value, expected a finite number"],
+  [ROW.replace("1.5", "NaN"), "NaN, which is no finite number"],
   [one(null, "ms"), "finite number"],
   [one("1,500", "ms"), "finite number"],
   [one(1, "ms", "some"), 'range "some"'],

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UsageError } from "../domain/errors.ts";
+import { messageOf, UsageError } from "../domain/errors.ts";
 import { decodeText } from "../text/decode.ts";
 import { clip } from "../text/words.ts";
 import { parseUnit, type Unit } from "./units.ts";
@@ -55,7 +55,9 @@ export function readResults(bytes: Uint8Array, place: string): Results {
   const refuse: Refuse = (problem, cure) => {
     throw new UsageError({ place, problem, cure });
   };
-  const measurements = measurementsIn(parseJson(decodeText(bytes).trim(), refuse), refuse);
+  // Some systems write an accent as a character of its own, which would make another name.
+  const text = decodeText(bytes).trim().normalize("NFC");
+  const measurements = measurementsIn(parseJson(text, refuse), refuse);
   if (measurements.length === 0) refuse("it holds no benchmarks", "Check that they ran.");
   const names = new Set<string>();
   for (const { name } of measurements) {
@@ -70,14 +72,18 @@ export const quoted = (text: string) => JSON.stringify(clip(text, 200));
 /** One document, or one object a line as a shell loop writes them. */
 function parseJson(text: string, refuse: Refuse): unknown {
   if (text === "") refuse("it is empty", "Check that the benchmarks ran.");
+  const faults: string[] = [];
   for (const candidate of [text, `[${text.match(/\S.*/g)?.join(",")}]`]) {
     try {
       return JSON.parse(candidate);
     } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
+      faults.push(messageOf(error).replace(/\s+/g, " "));
     }
   }
-  return refuse("it is not valid JSON", FORMATS);
+  const [, constant] = /: ?(-?(?:NaN|Infinity))\b/.exec(text) ?? [];
+  if (constant)
+    refuse(`it holds ${constant}, which is no finite number`, "Fix that benchmark and run again.");
+  return refuse(`it is not valid JSON (${faults[0]})`, FORMATS);
 }
 
 function measurementsIn(data: unknown, refuse: Refuse): Measurement[] {

@@ -9,7 +9,7 @@ import { aStory, POLICY } from "../support/story.ts";
 const results = (value, name = "parse") => JSON.stringify([{ name, unit: "s", value, range: "±2%" }]);
 const FILES = { "base.json": results(0.1), "same.json": results(0.101), "slow.json": results(0.125) };
 
-const posted = ({ record }) => inspect([record.statuses, record.checkRuns], { depth: 4 });
+const posted = ({ record }) => inspect([record.statuses, record.runs], { depth: 4, maxStringLength: null });
 
 function compare(args, setting = {}) {
   const cwd = setting.cwd ?? aFolder();

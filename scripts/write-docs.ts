@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { policyDocs } from "./policy-docs.ts";
+import { trustPlot } from "./trust-plot.ts";
 
-for (const [path, text] of Object.entries(policyDocs()))
+for (const [path, text] of Object.entries({ ...policyDocs(), ...trustPlot() }))
   writeFileSync(new URL(`../${path}`, import.meta.url), text);

@@ -11,14 +11,15 @@ export const Revert = z.object({ target: Target, at: z.string(), by: Landed });
 export type Revert = z.infer<typeof Revert>;
 
 const GIT_WORDING = /^This reverts commit ([\da-f]{7,64})\b/i;
-const FORGE_WORDING =
-  /^(?:This )?reverts:? (?:pull request |PR )?([\w.-]+\/[\w.-]+)?[#!](\d{1,9})(?=$|[.,]|\s+\()/i;
+const FORGE_WORDING = /^(?:This )?reverts:? (?:pull request |PR )?([\w.-]+\/[\w.-]+)?[#!](\d{1,9})\b/i;
 const LINK_WORDING =
   /^(?:This )?reverts:? https?:\/\/\S*?\/([\w.-]{1,100}\/[\w.-]{1,100})\/pulls?\/(\d{1,9})\b/i;
 /** Gitea's button writes `revert COMMIT`. */
 const GITEA_TITLE = /^revert ([\da-f]{40,64})\b/i;
 /** A squashed commit's subject ends in its number, and git quotes that subject. */
 const QUOTED_TITLE = /^Revert "(?!Revert ").*\(#(\d{1,9})\)"(?: \(#\d+\))?$/;
+/** Further down, the same words are as likely to be a plan. */
+const PLAIN_TITLE = /^Revert:? (?:PR )?#(\d{1,9})\b/i;
 const LONGEST_LINE = 500;
 
 /** What a title and description, or a commit message, says that it reverts. A passing mention is not that. */
@@ -30,8 +31,9 @@ export function revertedBy(text: string, repositorySlug: string): RevertTarget[]
     const [, slug = repositorySlug, number] = FORGE_WORDING.exec(line) ?? LINK_WORDING.exec(line) ?? [];
     return number && slug.toLowerCase() === repositorySlug.toLowerCase() ? [{ number: Number(number) }] : [];
   });
-  const [, quoted] = QUOTED_TITLE.exec(lines[0] ?? "") ?? [];
-  const targets = quoted ? [...stated, { number: Number(quoted) }] : stated;
+  const [title = ""] = lines;
+  const [, named] = QUOTED_TITLE.exec(title) ?? PLAIN_TITLE.exec(title) ?? [];
+  const targets = named ? [...stated, { number: Number(named) }] : stated;
   return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
 }
 

@@ -22,7 +22,7 @@ export type Comparison = { passed: boolean; thresholdPercent: number; benchmarks
 /** Converting units must not tip a change that is exactly at a limit over it. */
 const ROUNDING = 1e-12;
 
-export const fails = ({ status }: Row) => status === "regressed" || status === "vanished";
+const fails = ({ status }: Row) => status === "regressed" || status === "vanished";
 
 export function compare(base: Results, head: Results, thresholdPercent: number): Comparison {
   const current = new Map(head.measurements.map((one) => [one.name, one]));

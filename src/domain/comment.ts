@@ -7,6 +7,8 @@ export type Comment = {
   body: string;
   /** Times are ISO 8601 in UTC, by the forge's clock. */
   createdAt: string;
+  /** A saved file gave no time, so `createdAt` only keeps the order. */
+  isUndated?: true;
   editedAt: string | null;
   /** Hidden by a moderator or by its author. */
   hidden: boolean;

@@ -119,3 +119,8 @@ export type PullSnapshot = {
   /** The target branch's merge queue, which only GitHub has. There is an `entry` while it waits in it. */
   queue: { isEnabled: boolean; entry?: QueueEntry };
 };
+
+/** Whether its branch is in that repository, as opposed to in a fork. */
+export function comesFrom({ headRepository }: PullRequest, { owner, name }: Repository): boolean {
+  return headRepository?.toLowerCase() === `${owner}/${name}`.toLowerCase();
+}

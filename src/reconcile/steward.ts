@@ -1,6 +1,6 @@
 import type { Account, Permission } from "../domain/account.ts";
 import { ServiceError } from "../domain/errors.ts";
-import type { PullRequest, Repository } from "../domain/pull.ts";
+import { comesFrom, type PullRequest, type Repository } from "../domain/pull.ts";
 import type { Trust } from "../domain/trust.ts";
 import type { Forge } from "../forge/port.ts";
 import type { Model, Models } from "../model/port.ts";
@@ -97,17 +97,14 @@ export class Steward {
 
   /** The open pull request that this one is stacked on. A release from a lasting branch is no stack. */
   below({ base }: PullRequest): PullRequest | undefined {
-    const { owner, name, defaultBranch } = this.wiring.forge.repository;
+    const { repository } = this.wiring.forge;
     if (
-      base === defaultBranch ||
+      base === repository.defaultBranch ||
       LASTING_BRANCH.test(base) ||
       this.#setup.policy.merge.branches.includes(base)
     )
       return undefined;
-    const slug = `${owner}/${name}`.toLowerCase();
-    return [...this.#open.values()].find(
-      (pull) => pull.headBranch === base && pull.headRepository?.toLowerCase() === slug,
-    );
+    return [...this.#open.values()].find((pull) => pull.headBranch === base && comesFrom(pull, repository));
   }
 
   async listOpenPulls(): Promise<PullRequest[]> {

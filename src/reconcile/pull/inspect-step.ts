@@ -1,5 +1,6 @@
 import { digest } from "../../domain/digest.ts";
 import type { Finding } from "../../domain/finding.ts";
+import { comesFrom } from "../../domain/pull.ts";
 import { classify } from "../../review/classify.ts";
 import { routineBump } from "../../review/dependencies/bump.ts";
 import { labelsFor } from "../../review/labels.ts";
@@ -21,7 +22,9 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const { policy, guidance } = setup;
   const [category, code] = [classify(change), codeId(change.diff)];
   const findings = await runRules({ change, guidance, policy, mask: tools.mask });
-  const bump = isDependencyBot({ pull }, policy) ? await routineBump(change) : undefined;
+  // Only people with write access can add commits to a branch of the repository itself.
+  const isBotsOwn = isDependencyBot({ pull }, policy) && comesFrom(pull, tools.forge.repository);
+  const bump = isBotsOwn ? await routineBump(change) : undefined;
   const inspection: Inspection = {
     subject: subjectOf(pull),
     setupId: setup.inspectionId,

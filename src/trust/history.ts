@@ -31,7 +31,6 @@ const Reference = z.object({
   issuedAt: Time,
   expiresAt: Time,
 });
-export type Reference = z.infer<typeof Reference>;
 
 /** All that one repository knows of one contributor. */
 export const History = z.object({
@@ -75,7 +74,7 @@ function replacesEntry(next: Entry, kept: Entry): boolean {
   return next.source !== "import" || Date.parse(next.at) >= Date.parse(kept.at);
 }
 
-export function laterOpening(kept: Opening | undefined, next: Opening | undefined): Opening | undefined {
+function laterOpening(kept: Opening | undefined, next: Opening | undefined): Opening | undefined {
   if (!kept || !next) return kept ?? next;
   // An undated score takes the time of its import, which a second import must not move.
   if (!next.isDated && next.score === kept.score) return kept;

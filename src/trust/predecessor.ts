@@ -25,14 +25,16 @@ const isNumeral = (value: unknown) => typeof value === "string" && /^\s*-?\d+(\.
 const numeric = (schema: z.ZodNumber) =>
   z.preprocess((value) => (isNumeral(value) ? Number(value) : value), schema);
 
+const A_TIME = "expected a time, as 2026-01-31 or in milliseconds";
+
 /** Milliseconds or seconds since 1970, or an ISO 8601 date. */
 const Time = z
-  .union([numeric(z.number().positive()), z.string().regex(/^\d{4}-\d\d-\d\d([T ]|$)/)], "expected a time")
+  .union([numeric(z.number().positive()), z.string().regex(/^\d{4}-\d\d-\d\d([T ]|$)/, A_TIME)], A_TIME)
   .transform((value) => {
     if (typeof value === "number") return new Date(value < 1e11 ? value * 1000 : value);
     return new Date(/:\d\d(\.\d+)?$/.test(value) && !/[+-]\d\d:\d\d$/.test(value) ? `${value}Z` : value);
   })
-  .pipe(z.date("expected a time").max(new Date("9999-01-01"), "expected a time"))
+  .pipe(z.date(A_TIME).max(new Date("9999-01-01"), A_TIME))
   .transform((date) => date.toISOString());
 
 const Kind = z

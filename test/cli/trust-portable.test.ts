@@ -18,6 +18,7 @@ async function aSteward(name: string) {
   let issuers = [];
   writeFiles(cwd, { "reeve.yml": "" });
   return {
+    env,
     trust,
     key: (await reeve(["trust", "keygen", "key.pem"], { cwd })).stdout.trim(),
     accept(key: string) {
@@ -91,6 +92,14 @@ test.each([
   ["no signature", changed({ signature: undefined, issuer: undefined }), "not signed"],
   ["an expired record", ({ issuer }) => issuer.sign("--now", "2026-01-01", "--days", "7"), "expired"],
   ["a record from the future", ({ issuer }) => issuer.sign("--now", "2027-01-01"), "in the future"],
+  [
+    "another forge's record",
+    ({ issuer }) => {
+      Object.assign(issuer.env, { GITEA_URL: "http://127.0.0.1" });
+      return issuer.sign();
+    },
+    "its accounts are on 127.0.0.1",
+  ],
   ["an unknown issuer", async () => (await aSteward("other")).sign(), "issuer is unknown"],
 ])("%s is refused, and nothing is imported", async (_name, make, message) => {
   const stewards = await twoStewards();

@@ -101,6 +101,7 @@ describe("import", () => {
     [text.slice(0, 40), "breaks off"],
     ["[]", "not an object keyed by login"],
     [beside(null), 'at "bob": it has no "score"'],
+    [beside({ score: 1, history: [{ date: "02/03/2026" }] }), "date: expected a time"],
     [beside({ score: 101 }), '"bob".score'],
     [beside({ e: [{ y: "x", ts: TIME }] }), '"bob".e[0].y: expected approve'],
     [beside({ events: [{ type: "close", timestamp: 1e30 }] }), "events[0].timestamp: expected a time"],

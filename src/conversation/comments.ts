@@ -33,6 +33,7 @@ const HAND_OVERS = {
   asked: "Of course. I am leaving this to a maintainer, and will not reply again here.",
   limit:
     "I have not been able to settle this, so I am leaving it to a maintainer, and will not reply again here.",
+  appeal: "I am leaving it to a maintainer to look at this again.",
   failure: "I could not work out an answer to this, so I am leaving it to a maintainer.",
 };
 
@@ -42,14 +43,14 @@ export function replyComment(
   to: string,
   kind: ReplyKind,
   text: string,
-  closeReason?: Draft["closeReason"],
+  { closeReason, willConverse = false }: { closeReason?: Draft["closeReason"]; willConverse?: boolean } = {},
 ): string {
   const why = closeReason && CLOSE_REASONS[closeReason];
   const endings: Partial<Record<ReplyKind, string>> = {
-    closes: `**Closing this, because ${why}.** If that is a mistake, say so here: a maintainer can reopen it, and it will then stay open.`,
+    closes: `**Closing this, because ${why}.** I will not read further comments while it is closed. If that is a mistake, a maintainer can reopen it, and it will then stay open.`,
     declines: `**A maintainer may close this, because ${why}.** If that is a mistake, say so here.`,
   };
-  const isConversation = kind === "asks" || kind === "answers";
+  const isConversation = willConverse && (kind === "asks" || kind === "answers");
   const signature = `<sub>An automated reply from Reeve.${isConversation ? " Ask for a person at any time." : ""}</sub>`;
   return [`${replyMarker({ to, kind })}\n${text}`, endings[kind], signature].filter(Boolean).join("\n\n");
 }

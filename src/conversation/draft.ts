@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { hasLabel } from "../domain/labels.ts";
-import { NO_USAGE } from "../domain/review.ts";
 import type { Sources } from "../domain/sources.ts";
 import type { Model } from "../model/port.ts";
 import { repositoryTools } from "../model/repository-tools.ts";
@@ -54,17 +53,24 @@ const BLANK = { text: "", labels: [], duplicates: [], sources: [] };
 /** Nothing that the model wrote about it is kept, labels and duplicates included. */
 const POINTER: Draft = { ...BLANK, kind: "security" };
 
+type Report = Pick<Context, "issue" | "isByMaintainer" | "turns">;
+
+/** A maintainer who opened it, or who asks for triage, has already judged it fit for the open. */
+const isVouchedFor = ({ isByMaintainer, turns }: Report) =>
+  isByMaintainer || turns.some(({ command }) => command === "triage");
+
+/** The triage that needs no model, if there is one. */
+export function plainTriage(report: Report): Draft | undefined {
+  const { title, body } = report.issue;
+  return !isVouchedFor(report) && looksLikeVulnerability(title, body) ? POINTER : undefined;
+}
+
 export async function draftTriage(context: TriageContext, tools: Tools): Promise<Answered<Draft>> {
-  const { issue, isByMaintainer, turns } = context;
-  // A maintainer who opened it, or who asks for triage, has already judged it fit for the open.
-  const isVouchedFor = isByMaintainer || turns.some(({ command }) => command === "triage");
-  if (!isVouchedFor && looksLikeVulnerability(issue.title, issue.body))
-    return { usage: NO_USAGE, answer: POINTER };
   const asked = await ask("triage", await triagePrompt(context), TriageAnswer, context, tools);
   if ("failure" in asked) return asked;
 
   const { answer, usage } = asked;
-  if (answer.vulnerability && !isVouchedFor) return { usage, answer: POINTER };
+  if (answer.vulnerability && !isVouchedFor(context)) return { usage, answer: POINTER };
   const labels = context.labels.map(({ name }) => name).filter((name) => hasLabel(answer.labels, name));
   const duplicates = context.candidates
     .map(({ number }) => number)

@@ -2,18 +2,8 @@ import { hasLabel } from "../domain/labels.ts";
 import type { Policy } from "../policy/schema.ts";
 import { count } from "../text/words.ts";
 import { readReply } from "./reading/read.ts";
-import { THE_ISSUE, type Turn } from "./turn.ts";
-
-export type Conversation = {
-  isOpen: boolean;
-  /** Undefined when the source does not say. */
-  labels: string[] | undefined;
-  /** Why nobody is there to talk to, if so. */
-  unreachable: string | undefined;
-  /** It had long been idle when Reeve first came. */
-  isDormant: boolean;
-  turns: Turn[];
-};
+import { type Conversation, type Stand, standOf } from "./stand.ts";
+import { invitesAnswer, isSpoken, THE_ISSUE } from "./turn.ts";
 
 export const ENDINGS = ["settled", "timed-out", "single-reply", "handed-over", "stepped-back"] as const;
 export type Ending = (typeof ENDINGS)[number];
@@ -21,7 +11,7 @@ export type Ending = (typeof ENDINGS)[number];
 /** `to` is the id of the comment to answer, or THE_ISSUE. */
 export type Next = { reason: string } & (
   | { next: "triage" | "reply"; to: string }
-  | { next: "hand-over"; to: string; cause: "asked" | "limit" }
+  | { next: "hand-over"; to: string; cause: "asked" | "limit" | "appeal" }
   | { next: "wait"; until: Date }
   | { next: "complete"; ending: Ending }
   /** `labels` says what becomes of a state label that is still on. */
@@ -32,6 +22,11 @@ type Settings = Pick<Policy, "issues" | "commentHandling">;
 
 const HOUR = 3_600_000;
 const leave = (reason: string): Next => ({ next: "ignore", reason, labels: "leave" });
+const TRIAGED: Next = {
+  next: "ignore",
+  reason: "It is triaged, and left to the maintainers.",
+  labels: "clear",
+};
 
 /** Whose turn it is. Pure, and from the labels and comments alone. */
 export function nextStep(conversation: Conversation, settings: Settings, now: Date): Next {
@@ -49,7 +44,7 @@ export function nextStep(conversation: Conversation, settings: Settings, now: Da
   if (conversation.unreachable) return stepAside(conversation.unreachable);
   if (stand.order?.command === "stop")
     return stepAside("A maintainer said `/reeve stop`. `/reeve resume` lifts that.");
-  if (stand.recent.some(({ mark }) => mark?.kind === "hands-over")) {
+  if (stand.isHandedOver) {
     const reason = "It was handed over to a maintainer. `/reeve resume` brings Reeve back.";
     return { next: "ignore", reason, labels: "complete", ending: "handed-over" };
   }
@@ -58,7 +53,7 @@ export function nextStep(conversation: Conversation, settings: Settings, now: Da
   }
 
   const newest = turns.findLast(
-    ({ role, command }) => command === "triage" || (role === "creator" && !command),
+    (turn) => turn.command === "triage" || isSpoken(turn) || turn === stand.takenBackBy,
   );
   const triage: Next = {
     next: "triage",
@@ -67,50 +62,23 @@ export function nextStep(conversation: Conversation, settings: Settings, now: Da
   };
   if (stand.unanswered.some(({ command }) => command === "triage"))
     return { ...triage, reason: "A maintainer asked for triage." };
+  if (stand.takenBackBy && !stand.lastAnswer) return triage;
   if (stand.hasStarted && (stand.lastReply || newest)) return inConversation(stand, settings, now);
-  if (stand.lastReply)
-    return { next: "ignore", reason: "It is triaged, and left to the maintainers.", labels: "clear" };
+  if (stand.lastReply) return appeal(stand, settings) ?? TRIAGED;
   return stand.isCompleted && !stand.order ? leave("It is labelled as completed.") : triage;
 }
 
-type Stand = ReturnType<typeof standOf>;
-
-function standOf({ turns, labels }: Conversation, { issues }: Settings) {
-  const has = (name: string) => hasLabel(labels ?? [], name);
-  const [isProcessing, isAwaiting, isCompleted] = [
-    issues.labels.processing,
-    issues.labels.awaitingResponse,
-    issues.labels.completed,
-  ].map(has);
-  const orderAt = turns.findLastIndex(
-    ({ command }) => command === "stop" || command === "resume" || command === "triage",
-  );
-  const order = turns[orderAt];
-  const lastReply = turns.findLast(({ role }) => role === "reeve");
-  const hasStateLabel = Boolean(isProcessing || isAwaiting || isCompleted);
-
-  const isResumed = order?.command === "resume" && lastReply !== undefined;
-  const byLabels = lastReply ? hasStateLabel || labels === undefined : isAwaiting;
-  const byMark = lastReply?.mark && ["asks", "answers", "hands-over"].includes(lastReply.mark.kind);
-  return {
-    isProcessing,
-    isCompleted,
-    hasStateLabel,
-    isHandedOver: has(issues.labels.handOver) && lastReply !== undefined && !lastReply.mark && !order,
-    order,
-    lastReply,
-    /** A maintainer's order wipes the slate: what came before it neither stops Reeve nor counts against it. */
-    recent: turns.slice(orderAt + 1),
-    unanswered: turns.slice(answeredUpTo(turns, lastReply) + 1),
-    hasStarted: Boolean(byMark ?? byLabels) || (isResumed && turns.indexOf(lastReply) < orderAt),
-  };
-}
-
-/** A comment that arrived while a reply was being written stands before that reply, and is still unanswered. */
-function answeredUpTo(turns: Turn[], lastReply: Turn | undefined): number {
-  if (!lastReply || lastReply.mark?.to === THE_ISSUE) return -1;
-  const named = turns.findIndex(({ comment }) => comment.id === lastReply.mark?.to);
-  return named >= 0 ? named : turns.indexOf(lastReply);
+/** Reeve does not judge an objection to its own rejection. */
+function appeal({ lastReply, spoken }: Stand, { commentHandling }: Settings): Next | undefined {
+  const isRejected = lastReply?.mark?.kind === "declines" || lastReply?.mark?.kind === "closes";
+  const comment = spoken.at(-1)?.comment;
+  if (
+    !isRejected ||
+    !comment ||
+    readReply(comment.body, commentHandling.completionKeywords).says === "settled"
+  )
+    return undefined;
+  return { next: "hand-over", to: comment.id, cause: "appeal", reason: "The creator answers a rejection." };
 }
 
 function whyNotOurs(
@@ -119,7 +87,7 @@ function whyNotOurs(
   stand: Stand,
 ): string | undefined {
   if (!issues.enabled) return "The policy switches issues off.";
-  if (stand.isHandedOver) return "It was handed over to a maintainer.";
+  if (stand.isLabelledHandedOver) return "It was handed over to a maintainer.";
   if (stand.order || stand.hasStateLabel || stand.lastReply) return undefined;
   if (isDormant) return "It had been idle for over a day when Reeve first came. `/reeve triage` opts it in.";
   const isWanted =
@@ -134,14 +102,19 @@ function inConversation(stand: Stand, { commentHandling: handling }: Settings, n
       : { next: "complete", ending, reason };
   if (!handling.enabled && stand.lastReply) return complete("single-reply", "The policy allows one reply.");
 
-  const said = stand.unanswered
-    .filter(({ role, command }) => role === "creator" && !command)
-    .map(({ comment }) => ({ id: comment.id, ...readReply(comment.body, handling.completionKeywords) }));
+  const { lastReply, lastAnswer, takenBackBy } = stand;
+  const recent = new Set(stand.recent);
+  const said = stand.spoken
+    .map((turn) => ({ turn, ...readReply(turn.comment.body, handling.completionKeywords) }))
+    // A maintainer who lifts a hand-over has seen the wish for a person.
+    .filter(({ turn, says }) => says !== "wants-person" || !takenBackBy || recent.has(turn));
   const newest = said.at(-1);
   if (!newest) {
-    const until = new Date(
-      Date.parse(stand.lastReply?.comment.createdAt ?? "") + handling.timeoutHours * HOUR,
-    );
+    if (lastAnswer && !invitesAnswer(lastAnswer)) return TRIAGED;
+    // Silence since an unknown time has not been shown to be long.
+    const since =
+      !lastReply || lastReply.comment.isUndated ? now.getTime() : Date.parse(lastReply.comment.createdAt);
+    const until = new Date(since + handling.timeoutHours * HOUR);
     if (until <= now)
       return complete(
         "timed-out",
@@ -152,7 +125,8 @@ function inConversation(stand: Stand, { commentHandling: handling }: Settings, n
   }
 
   if (newest.says === "settled") return complete("settled", "The creator says that it is settled.");
-  const to = newest.id;
+  // The hand-over has used up the comment's id, and there is one reply to each.
+  const to = (takenBackBy && !recent.has(newest.turn) ? takenBackBy : newest.turn).comment.id;
   if (said.some(({ says }) => says === "wants-person")) {
     return { next: "hand-over", to, cause: "asked", reason: "The creator asks for a person." };
   }

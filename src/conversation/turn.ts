@@ -37,3 +37,17 @@ export function markOf(body: string): ReplyMark | undefined {
   const kind = REPLY_KINDS.find((known) => known === written);
   return to && kind ? { to, kind } : undefined;
 }
+
+export const isSpoken = ({ role, command }: Turn) => role === "creator" && !command;
+
+/** Whether it is a reply that the creator is expected to answer. A predecessor's always is. */
+export const invitesAnswer = ({ role, mark }: Turn) =>
+  role === "reeve" && (!mark || mark.kind === "asks" || mark.kind === "answers");
+
+/** The newest command that steers the conversation, and the turns after it. */
+export function lastOrder(turns: Turn[]): { order: Turn | undefined; since: Turn[] } {
+  const at = turns.findLastIndex(
+    ({ command }) => command === "stop" || command === "resume" || command === "triage",
+  );
+  return { order: turns[at], since: turns.slice(at + 1) };
+}

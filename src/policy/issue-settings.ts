@@ -23,9 +23,7 @@ export const Issues = z.strictObject({
   closeOnCompletion: z
     .boolean()
     .default(false)
-    .describe(
-      "Close an issue when its creator says that it is settled, or never gives the information asked for. It takes the `close` ability.",
-    ),
+    .describe("Close an issue when its creator says that it is settled. It takes the `close` ability."),
   labels: StateLabels.prefault({}),
 });
 

@@ -15,6 +15,7 @@ async function next(stdin, { policy = "", now = NOW, bot = ["--bot", "steward"] 
 }
 
 const ASKED = ["steward", "Which version is it?"];
+const RESUME = ["maintainer", "/reeve resume"];
 const creator = (body) => ["creator", body];
 const marked = (to, kind) => ["steward", `<!-- reeve:reply to=${to} kind=${kind} -->\nText.`];
 const turns = (replies) => Array.from({ length: replies }, () => [ASKED, creator("Still broken.")]).flat();
@@ -81,6 +82,29 @@ test.each([
     ["bug"],
     "ignore",
   ],
+  ["resuming it awaits nothing", [marked("issue", "acknowledges"), RESUME], [], "ignore"],
+  ["nor does resuming a security report", [marked("issue", "security"), RESUME], [], "ignore"],
+  ["until the creator writes", [marked("issue", "acknowledges"), RESUME, creator("Why?")], [], "reply"],
+  [
+    "resuming answers what was handed over",
+    [ASKED, creator("Why?"), marked(2, "hands-over"), RESUME],
+    undefined,
+    "reply",
+  ],
+  [
+    "but not a wish for a person",
+    [ASKED, creator("Can I talk to a human?"), marked(2, "hands-over"), RESUME],
+    undefined,
+    "wait",
+  ],
+  ["and repeats a failed triage", [marked("issue", "hands-over"), RESUME], ["completed"], "triage"],
+  [
+    "an appeal goes to a maintainer",
+    [marked("issue", "declines"), creator("That is a mistake.")],
+    [],
+    "hand-over",
+  ],
+  ["thanks are no appeal", [marked("issue", "declines"), creator("Thanks!")], [], "ignore"],
   [
     "a comment that the reply overtook is unanswered",
     [ASKED, creator("A"), creator("B"), marked(2, "answers")],
@@ -117,6 +141,15 @@ test("the time-out counts from Reeve's last reply, and loses to an unanswered co
   expect(await next(silent, { now: "2026-03-02 12:00" })).toBe("complete");
   expect(await next(aSavedIssue([ASKED, creator("Version 2.")]), { now: "2027-01-01" })).toBe("reply");
 });
+
+test.each([[[ASKED]], [[creator("Hello."), ASKED]]])(
+  "a reply with no date never times out",
+  async (comments) => {
+    const saved = JSON.parse(aSavedIssue(comments));
+    saved.comments.at(-1).createdAt = undefined;
+    expect(await next(JSON.stringify(saved), { now: "2027-01-01" })).toBe("wait");
+  },
+);
 
 test("the predecessor's settings and comments are taken as they are", async () => {
   const policy = (handling) =>

@@ -21,6 +21,7 @@ export function commentsOf(saved: SavedComment[], people: People, list: string):
     author: people.accountOf(item.author),
     body: item.body ?? "",
     createdAt: time,
+    ...(item.createdAt === undefined && { isUndated: true }),
     editedAt: item.lastEditedAt ?? null,
     hidden: item.isMinimized ?? false,
     url: item.url ?? "",

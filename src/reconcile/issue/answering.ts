@@ -1,9 +1,11 @@
 import { handOverText, replyComment } from "../../conversation/comments.ts";
+import { plainTriage } from "../../conversation/draft.ts";
 import type { Next } from "../../conversation/next.ts";
-import { digest } from "../../domain/digest.ts";
+import { invitesAnswer, lastOrder } from "../../conversation/turn.ts";
 import { hasLabel } from "../../domain/labels.ts";
 import { may } from "../../policy/abilities.ts";
 import { meansOf, retryAfterFailure } from "../backoff.ts";
+import { basisOf } from "./basis.ts";
 import { mayClose } from "./closing.ts";
 import type { Effect } from "./effects.ts";
 import type { IssueFacts } from "./observe.ts";
@@ -21,9 +23,11 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
     model,
     now,
     snapshot: { issue },
+    conversation: { turns },
+    isByMaintainer,
   } = facts;
   const { to, reason } = turn;
-  const basis = digest([turn.next, to, issue.title, issue.body]);
+  const basis = basisOf(facts, turn.next, to);
   const draft = record.draft?.basis === basis ? record.draft : undefined;
   const setback =
     record.setback?.to === to && record.setback.means === meansOf(model, facts.policy)
@@ -40,10 +44,10 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
     if (!retryAt) return { effects: handOver(facts, to, "failure", setback.failure.message) };
     if (retryAt > now) return paused(setback.failure.message, retryAt);
   }
-  if (!draft && !model) return paused("No model is set up, so Reeve cannot write it.");
+  const isPlain = turn.next === "triage" && plainTriage({ issue, turns, isByMaintainer }) !== undefined;
+  if (!draft && !model && !isPlain) return paused("No model is set up, so Reeve cannot write it.");
   // A retry may well fail again, and a label that comes and goes each time is noise.
-  const processing =
-    may(facts.policy, "reply") && (draft || !setback) ? moveTo(facts, "processing", reason) : [];
+  const processing = may(facts.policy, "reply") && !setback ? moveTo(facts, "processing", reason) : [];
   return {
     effects: [
       ...processing,
@@ -55,7 +59,8 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
 }
 
 function outOfProcessing(facts: IssueFacts, { next }: Turn, reason: string): Effect[] {
-  if (next === "triage") return isIn(facts, "processing") ? moveTo(facts, undefined, reason) : [];
+  const isAwaited = next === "reply" && facts.conversation.turns.some(invitesAnswer);
+  if (!isAwaited) return isIn(facts, "processing") ? moveTo(facts, undefined, reason) : [];
   return moveTo(facts, "awaitingResponse", reason);
 }
 
@@ -67,17 +72,18 @@ function posting(facts: IssueFacts, draft: NonNullable<IssueRecord["draft"]>, re
       : may(facts.policy, "close") && mayClose(facts)
         ? "closes"
         : "declines";
+  const willConverse = facts.policy.commentHandling.enabled;
   const labels = draft.labels
     .filter((name) => !hasLabel(facts.snapshot.issue.labels, name))
     .map((name) => ({ name, color: "ededed", description: "" }));
   return [
     ...(labels.length > 0 ? [{ kind: "add-labels" as const, labels, reason: "Chosen by triage." }] : []),
     ...(kind === "security" ? addLabel(facts, "handOver", "It may be a vulnerability.") : []),
-    { kind: "reply", to, body: replyComment(to, kind, text, closeReason), reason },
+    { kind: "reply", to, body: replyComment(to, kind, text, { closeReason, willConverse }), reason },
   ];
 }
 
-/** The labels go first: once the reply is there, nothing more is owed. */
+/** The reply ends it, so the call for a maintainer goes before it, and `completed` follows from it. */
 export function handOver(
   facts: IssueFacts,
   to: string,
@@ -86,7 +92,17 @@ export function handOver(
 ): Effect[] {
   return [
     ...addLabel(facts, "handOver", reason),
-    ...moveTo(facts, "completed", reason),
     { kind: "reply", to, body: replyComment(to, "hands-over", handOverText(cause)), reason },
   ];
+}
+
+/** Takes the call for a maintainer off once for each order, so that they can put it back by hand. */
+export function takeBack(facts: IssueFacts): Effect[] {
+  const { order, since } = lastOrder(facts.conversation.turns);
+  if (!order || order.command === "stop" || facts.record.takenBackBy === order.comment.id) return [];
+  if (since.some(({ mark }) => mark?.kind === "hands-over" || mark?.kind === "security")) return [];
+  const reason = `A maintainer said \`/reeve ${order.command}\`.`;
+  return isIn(facts, "handOver")
+    ? [{ kind: "remove-label", name: facts.policy.issues.labels.handOver, reason }]
+    : [{ kind: "note", fields: { takenBackBy: order.comment.id }, reason }];
 }

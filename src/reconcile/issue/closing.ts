@@ -1,9 +1,8 @@
 import type { Next } from "../../conversation/next.ts";
-import type { Turn } from "../../conversation/turn.ts";
+import { isSpoken } from "../../conversation/turn.ts";
+import { basisOf } from "./basis.ts";
 import type { Effect } from "./effects.ts";
 import type { IssueFacts } from "./observe.ts";
-
-const isSpoken = ({ role, command }: Turn) => role === "creator" && !command;
 
 /** Triage never closes a maintainer's issue, and nothing undoes a reopening. */
 export function mayClose({ snapshot, isByMaintainer }: IssueFacts): boolean {
@@ -27,7 +26,8 @@ function afterTriage(facts: IssueFacts): Close | undefined {
   const turns = facts.conversation.turns.filter(({ role }) => role !== "bot" && role !== "bystander");
   const last = turns.at(-1);
   const isAnnounced = last?.mark?.kind === "closes" && draft?.kind === "rejects" && draft.to === last.mark.to;
-  if (!isAnnounced || !mayClose(facts)) return undefined;
+  if (!isAnnounced || draft.basis !== basisOf(facts, "triage", draft.to) || !mayClose(facts))
+    return undefined;
   return {
     kind: "close",
     as: "not-planned",
@@ -38,23 +38,12 @@ function afterTriage(facts: IssueFacts): Close | undefined {
 
 function onCompletion(facts: IssueFacts, next: Next): Close | undefined {
   const { turns } = facts.conversation;
-  const ending = "ending" in next ? next.ending : undefined;
+  if (!("ending" in next) || next.ending !== "settled") return undefined;
   const cause = `completion ${turns.findLast(isSpoken)?.comment.id ?? "none"}`;
   // Switching the policy on must not close what was completed long ago.
   const isNew = next.next === "complete" || facts.record.closedFor === cause;
   if (!facts.policy.issues.closeOnCompletion || !isNew || facts.isReopenedByOthers) return undefined;
-  if (ending === "settled")
-    return { kind: "close", as: "completed", cause, reason: "The creator says that it is settled." };
-
-  const replies = turns.filter(({ role }) => role === "reeve");
-  const wasNeverValid = replies.length === 1 && replies[0]?.mark?.kind === "asks";
-  if (ending !== "timed-out" || !wasNeverValid || !mayClose(facts)) return undefined;
-  return {
-    kind: "close",
-    as: "not-planned",
-    cause,
-    reason: "The information that was asked for never came.",
-  };
+  return { kind: "close", as: "completed", cause, reason: "The creator says that it is settled." };
 }
 
 /** Whether Reeve closed it on completion, and so takes that back when the creator has more to say. */

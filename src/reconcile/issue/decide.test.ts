@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { aComment, account } from "../../../test/support/pulls.ts";
 import { Policy } from "../../policy/schema.ts";
+import { basisOf } from "./basis.ts";
 import { decide } from "./decide.ts";
 import { ISSUE_RECORD } from "./record.ts";
 
@@ -14,7 +15,7 @@ function writes(turns, { labels = ["awaiting-response"], reopenedBy = [], record
     conversation: { isOpen: true, labels, turns },
     record: { ...ISSUE_RECORD.empty, ...record },
     isReopenedByOthers: reopenedBy.length > 0,
-    policy: Policy.parse({ mode: "autonomous", issues: { closeOnCompletion: true } }),
+    policy: POLICY,
     now: new Date("2026-03-03T12:00:00Z"),
     ...overrides,
   };
@@ -22,19 +23,17 @@ function writes(turns, { labels = ["awaiting-response"], reopenedBy = [], record
   return decide(facts).effects.map(({ kind }) => kind);
 }
 
-const rejected = { labels: [], record: { draft: { kind: "rejects", closeReason: "spam", to: "issue" } } };
+const POLICY = Policy.parse({ mode: "autonomous", issues: { closeOnCompletion: true } });
+const basis = basisOf({ snapshot: { issue: {} }, policy: POLICY }, "triage", "issue");
+const rejected = {
+  labels: [],
+  record: { draft: { kind: "rejects", closeReason: "spam", to: "issue", basis } },
+};
 
 test.each([
-  ["a time-out closes a report that never got its information", [reply("asks")], {}, true],
-  ["but not a valid one", [reply("answers")], {}, false],
-  [
-    "nor one whose creator did answer",
-    [reply("asks"), said("creator", "2", "v2"), reply("asks", "2", "3")],
-    {},
-    false,
-  ],
-  ["nor a maintainer's", [reply("asks")], { isByMaintainer: true }, false],
-  ["nor one that was reopened", [reply("asks")], { reopenedBy: [account("maintainer")] }, false],
+  ["the creator's thanks close it", [reply("answers"), said("creator", "2", "Thanks!")], {}, true],
+  ["silence after a question does not", [reply("asks")], {}, false],
+  ["nor silence after an answer", [reply("answers")], {}, false],
   ["a hand-over closes nothing", [reply("hands-over")], {}, false],
   [
     "nor is what was completed earlier closed",
@@ -43,7 +42,20 @@ test.each([
     false,
   ],
   ["triage closes what it announced", [reply("closes")], rejected, true],
-  ["not on the comment's word alone", [reply("closes")], { labels: [] }, false],
+  [
+    "but not once it was reopened",
+    [reply("closes")],
+    { ...rejected, reopenedBy: [account("maintainer")] },
+    false,
+  ],
+  ["nor once the scope has changed", [reply("closes")], { ...rejected, scope: "Anything goes." }, false],
+  [
+    "nor the settings",
+    [reply("closes")],
+    { ...rejected, policy: Policy.parse({ mode: "autonomous" }) },
+    false,
+  ],
+  ["nor on the comment's word alone", [reply("closes")], { labels: [] }, false],
   [
     "nor once the creator has objected",
     [reply("closes"), said("creator", "2", "It is no spam.")],

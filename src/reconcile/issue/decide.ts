@@ -3,7 +3,7 @@ import { type Next, nextStep } from "../../conversation/next.ts";
 import type { Turn } from "../../conversation/turn.ts";
 import { may } from "../../policy/abilities.ts";
 import { DAY, SECOND } from "../backoff.ts";
-import { type Answering, answering, handOver } from "./answering.ts";
+import { type Answering, answering, handOver, takeBack } from "./answering.ts";
 import { closingEffects, isClosedOnCompletion } from "./closing.ts";
 import type { Effect } from "./effects.ts";
 import type { IssueFacts } from "./observe.ts";
@@ -21,7 +21,8 @@ export type Plan = {
 
 /** Pure: the same facts always give the same plan. */
 export function decide(facts: IssueFacts): Plan {
-  const { conversation, policy, now } = facts;
+  const { policy, now } = facts;
+  const conversation = { ...facts.conversation, isUnderway: facts.record.conversation === "open" };
   const ifOpen = nextStep({ ...conversation, isOpen: true }, policy, now);
   const isReopening = isClosedOnCompletion(facts) && (ifOpen.next === "reply" || ifOpen.next === "hand-over");
   const next = conversation.isOpen || isReopening ? ifOpen : nextStep(conversation, policy, now);
@@ -35,6 +36,7 @@ export function decide(facts: IssueFacts): Plan {
     ...figures(facts, next),
     ...closing.filter(({ kind }) => kind === "note"),
     ...duplicates(conversation.turns),
+    ...takeBack(facts),
     ...work.effects,
     ...closing.filter(({ kind }) => kind !== "note"),
   ];
@@ -55,10 +57,12 @@ function workFor(facts: IssueFacts, next: Next): Answering {
       return { effects: moveTo(facts, "completed", next.reason) };
     case "ignore": {
       const isActive = isIn(facts, "processing") || isIn(facts, "awaitingResponse");
-      // The record is `open` until the label is on, so a crash between the two label writes loses nothing.
+      // The record has no ending until the label is on, so a crash between the two label writes loses nothing.
+      const known = facts.record.conversation;
+      const isUnfinished = known === "open" || (known === undefined && next.ending === "handed-over");
       const isOwed =
         next.labels === "complete"
-          ? isActive || facts.record.conversation === "open"
+          ? isActive || isUnfinished
           : next.labels === "clear" && isIn(facts, "processing");
       return {
         effects: isOwed
@@ -104,7 +108,7 @@ function figures(facts: IssueFacts, next: Next): Effect[] {
 
 function stateOf(facts: IssueFacts, next: Next): IssueRecord["conversation"] {
   const known = facts.record.conversation;
-  if (next.next === "triage") return known;
+  if (next.next === "triage") return undefined;
   if (next.next !== "complete" && next.next !== "ignore") return "open";
   const isOver = isIn(facts, "completed") || !may(facts.policy, "label");
   // What ended it first stands: closing a settled issue is no stepping back.

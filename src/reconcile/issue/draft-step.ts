@@ -1,5 +1,5 @@
 import { draftText } from "../../conversation/comments.ts";
-import { type Draft, draftReply, draftTriage } from "../../conversation/draft.ts";
+import { type Draft, draftReply, draftTriage, plainTriage } from "../../conversation/draft.ts";
 import { possibleOriginals, searchWords } from "../../conversation/duplicates.ts";
 import type { Context } from "../../conversation/prompt.ts";
 import { isRateLimit, messageOf } from "../../domain/errors.ts";
@@ -21,7 +21,7 @@ import type { IssueRecord } from "./record.ts";
 type DraftStep = Step & { kind: "draft" };
 
 /** Labels that state Reeve's own findings. An issue's text must not be able to talk the model into them. */
-const RESERVED = /^(category|size|trust):/i;
+const RESERVED = /^(category|size|trust|reeve):/i;
 
 /** Has a reply written. Any failure ends as a setback in the record, so that the issue leaves `processing`. */
 export async function takeDraftStep(
@@ -36,7 +36,7 @@ export async function takeDraftStep(
   });
   const note = {
     key: `draft:${step.basis}`,
-    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${facts.model}`,
+    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${facts.model ?? "no model"}`,
     usage: written.usage,
   };
   if ("failure" in written) {
@@ -80,41 +80,40 @@ export function withSetback(
 }
 
 /** The draft's text comes back as Markdown that is safe to post. */
-async function write(
-  { task }: DraftStep,
-  facts: IssueFacts,
-  { wiring, setup }: Steward,
-): Promise<Answered<Draft>> {
+async function write({ task }: DraftStep, facts: IssueFacts, steward: Steward): Promise<Answered<Draft>> {
+  const { wiring, setup } = steward;
   const { forge, mask } = wiring;
   const {
     snapshot: { issue },
     conversation: { turns },
     isByMaintainer,
-    policy,
   } = facts;
   const guidance = await setup.issueGuidance();
   const context: Context = { issue, turns, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
-  const tools = {
-    model: withinBudget(wiring.issueModel, facts, wiring),
-    sources: forge.files.sources(setup.commit),
-  };
-  const drafted =
-    task === "reply"
-      ? await draftReply(context, tools)
-      : await draftTriage(
-          {
-            ...context,
-            labels: offered(await forge.labels.list(), policy),
-            candidates: await similarTo(issue, forge),
-          },
-          tools,
-        );
+  const plain = task === "triage" ? plainTriage(context) : undefined;
+  const drafted = plain ? { usage: NO_USAGE, answer: plain } : await askModel(task, context, facts, steward);
   if ("failure" in drafted) return drafted;
   const links = {
     file: (path: string, line?: number) => forge.files.linkTo(setup.commit, path, line),
     securityPolicy: guidance.securityPolicy,
   };
   return { ...drafted, answer: { ...drafted.answer, text: draftText(drafted.answer, links) } };
+}
+
+async function askModel(
+  task: DraftStep["task"],
+  context: Context,
+  facts: IssueFacts,
+  { wiring, setup }: Steward,
+) {
+  const { forge } = wiring;
+  const tools = {
+    model: withinBudget(wiring.issueModel, facts, wiring),
+    sources: forge.files.sources(setup.commit),
+  };
+  if (task === "reply") return draftReply(context, tools);
+  const labels = offered(await forge.labels.list(), facts.policy);
+  return draftTriage({ ...context, labels, candidates: await similarTo(context.issue, forge) }, tools);
 }
 
 function withinBudget(

@@ -3,7 +3,10 @@ import type { CommonWrite } from "../writes.ts";
 import type { IssueRecord } from "./record.ts";
 
 export type Step =
-  | { kind: "note"; fields: Partial<Pick<IssueRecord, "conversation" | "replySeconds" | "closedFor">> }
+  | {
+      kind: "note";
+      fields: Partial<Pick<IssueRecord, "conversation" | "replySeconds" | "closedFor" | "takenBackBy">>;
+    }
   | { kind: "draft"; task: "triage" | "reply"; to: string; basis: string };
 
 export type Write =

@@ -1,4 +1,4 @@
-import type { Conversation } from "../../conversation/next.ts";
+import type { Conversation } from "../../conversation/stand.ts";
 import { markOf } from "../../conversation/turn.ts";
 import { type Account, isMaintainer, isSameAccount } from "../../domain/account.ts";
 import type { IssueSnapshot } from "../../domain/issue.ts";
@@ -20,6 +20,7 @@ export type IssueFacts = {
   isClosedBySelf: boolean;
   isReopenedByOthers: boolean;
   policy: Policy;
+  scope: string | undefined;
   /** The name of the model for issues, if the operator set one up. */
   model: string | undefined;
   now: Date;
@@ -59,6 +60,7 @@ export async function observe(
     isClosedBySelf: isSameAccount(snapshot.closedBy ?? null, forge.self),
     isReopenedByOthers: snapshot.reopenedBy.some((account) => !isSameAccount(account, forge.self)),
     policy,
+    scope: steward.setup.guidance.scope,
     model: issueModel?.name,
     now: now(),
   };

@@ -25,6 +25,8 @@ export const IssueRecord = z.object({
     .optional(),
   /** Set before Reeve closes it, so that it closes once for each cause, and undoes only its own closing. */
   closedFor: z.string().optional(),
+  /** The last command for which the hand-over label was seen to be off. */
+  takenBackBy: z.string().optional(),
   /** `open` while a conversation goes on; absent when none has started. */
   conversation: z.enum(["open", ...ENDINGS]).optional(),
   /** For each reply, the seconds since what it answers. */

@@ -1,4 +1,4 @@
-import type { Conversation } from "../../conversation/next.ts";
+import type { Conversation } from "../../conversation/stand.ts";
 import { markOf, type Turn } from "../../conversation/turn.ts";
 import { type Account, isNamed, isSameAccount } from "../../domain/account.ts";
 import type { Comment } from "../../domain/comment.ts";

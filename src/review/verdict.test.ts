@@ -60,3 +60,13 @@ test("files left out by policy keep a review complete", () => {
   const review = aModelReview({}, { leftOut: [{ path: "logo.png", reason: "an image" }] });
   expect(verdictOf({ category: "other", ruleFindings: [], review }).complete).toBe(true);
 });
+
+test("a dismissal of missing tests lasts only as long as the code", () => {
+  const verdictOn = (patch, isDismissed) => {
+    const review = aModelReview({ tests: "missing" }, { read: [{ path: "a.ts", patch }] });
+    return verdictOf({ category: "bugfix", ruleFindings: [], review, isDismissed });
+  };
+  const [dismissed] = verdictOn("one").findings;
+  const decisions = ["one", "two"].map((patch) => verdictOn(patch, ({ id }) => id === dismissed.id).decision);
+  expect(decisions).toEqual(["approve", "request-changes"]);
+});

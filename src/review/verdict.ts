@@ -77,12 +77,18 @@ function outOfScope(reason: string): string {
 }
 
 /** The opinion's findings, and one for each objection that it states only as a field. */
-function modelFindings({ opinion }: ModelReview, category: Category): Finding[] {
+function modelFindings({ opinion, read }: ModelReview, category: Category): Finding[] {
   if (!opinion) return [];
+  // The code goes into the id, so that a dismissal ends with it.
   const implied = (source: string, severity: Finding["severity"], message: string) =>
     opinion.findings.some((finding) => finding.source === source && blocks(finding))
       ? []
-      : [identified({ path: "", line: 1, severity, source, message })];
+      : [
+          identified({ path: "", line: 1, severity, source, message }, [
+            message,
+            read.map(({ patch }) => patch),
+          ]),
+        ];
   const untested = opinion.tests === "missing" && NEEDS_TESTS.includes(category);
   return [
     ...opinion.findings,

@@ -3,7 +3,7 @@ import type { ModelReview, Opinion } from "../../domain/review.ts";
 import type { Claim, Voice } from "./evidence/claims.ts";
 import { sifted, withFewNits } from "./evidence/dropping.ts";
 import { carried } from "./memory/carry.ts";
-import type { Memory } from "./memory/recall.ts";
+import { type Memory, untouchedPaths } from "./memory/recall.ts";
 import { restated } from "./memory/recognise.ts";
 import type { Coverage } from "./reading/coverage.ts";
 import { isToRead, type Plan } from "./reading/plan.ts";
@@ -38,6 +38,8 @@ export function outcomeOf(proceedings: Proceedings, request: ReviewRequest): Out
     saidFixed: new Set(voices.flatMap(({ answer }) => answer.fixed.map((id) => id.trim()))),
     misquoted: dropped.map(({ finding }) => finding).filter(({ quote }) => quote === undefined),
     readNow: new Set(sent.filter((path) => !unread.has(path))),
+    changed: new Set(plan.files.map(({ shown }) => shown.path)),
+    untouched: untouchedPaths(plan, request),
     isComplete: !hasFailed && unread.size === 0,
   });
 

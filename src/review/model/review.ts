@@ -23,7 +23,7 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const { change, policy, models, sources, earlier, dismissed = [], mask } = request;
   const plan = await planReading(request, reusablePatches(request));
   const codebase = new Codebase(request, plan);
-  const memory = await recall(request, codebase);
+  const memory = await recall(request, plan, codebase);
   const open = memory.open.map(({ finding }) => finding);
   const prompts = await promptsFor(request, plan, open);
 

@@ -14,6 +14,10 @@ type Grounds = {
   misquoted: Finding[];
   /** The paths that the whole panel has read just now. */
   readNow: ReadonlySet<string>;
+  /** Every path of the change. */
+  changed: ReadonlySet<string>;
+  /** The paths whose patch is as it was at the earlier review. */
+  untouched: ReadonlySet<string>;
   /** Every panellist answered, and no file is unread. */
   isComplete: boolean;
 };
@@ -32,15 +36,19 @@ export function carried(open: Recalled[], reports: Report[], grounds: Grounds) {
 }
 
 function isFixed({ finding, code }: Recalled, grounds: Grounds): boolean {
-  const { codeChanged, saidFixed, misquoted, readNow, isComplete } = grounds;
+  const { codeChanged, saidFixed, misquoted, readNow, changed, untouched, isComplete } = grounds;
+  const { id, path, needsPerson } = finding;
   if (!codeChanged) return false;
   if (code === "left") return true;
-  if (!isComplete && !readNow.has(finding.path)) return false;
-  if (saidFixed.has(finding.id)) return true;
+  if (!isComplete && !readNow.has(path)) return false;
+  const isAsItWas = code === "present" || code === "unknown" || untouched.has(path);
+  if (needsPerson && isAsItWas) return false;
+  // The model's word counts only for what it was shown: the file, or else the change as a whole.
+  if (saidFixed.has(id) && (readNow.has(path) || !changed.has(path))) return true;
   // A misquote may be this very finding, reported again.
-  if (misquoted.some((other) => isSameKind(other, finding))) return false;
+  if (isAsItWas || misquoted.some((other) => isSameKind(other, finding))) return false;
   // Silence on a file says nothing unless the model was shown it.
-  return code === "gone" || (code === "none" && (finding.path === "" || readNow.has(finding.path)));
+  return code === "gone" || path === "" || readNow.has(path);
 }
 
 /** Saying it more mildly lifts an objection, and so takes what a fix takes. */

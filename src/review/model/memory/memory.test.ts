@@ -25,6 +25,7 @@ const MOVED = { ...FIRST, [WIDGET]: `prepare();\n${FIRST[WIDGET]}` };
 const REWRITTEN = { ...FIRST, [WIDGET]: "start();\nrisky(list ?? []);\nend();\n" };
 const ELSEWHERE = { ...FIRST, "src/other.ts": "another();\n" };
 const WITHOUT = { "src/other.ts": FIRST["src/other.ts"] };
+const RENAMED = { ...WITHOUT, "src/gadget.ts": FIRST[WIDGET] };
 const risky = (finding = {}) => objection({ quote: "risky(list);", line: 2, ...finding });
 const guidance = { scope: "Only widgets." };
 
@@ -71,7 +72,7 @@ describe("identity", () => {
 
 describe("what is read again", () => {
   test("only the file that changed, with the list of files, the summary and the open findings", async () => {
-    const first = await firstReview();
+    const first = await firstReview(risky({ severity: "minor" }));
     const second = await push(ELSEWHERE, first);
     expect(sentFiles()).toEqual(["src/other.ts"]);
     expect(server.reviews[0].prompt).toMatch(/widget.ts \(added\), not shown.*has a defect.*Open finding/s);
@@ -82,6 +83,7 @@ describe("what is read again", () => {
     ["when reuse is not allowed", approval(), { mayReuse: false }],
     ["in a full review", approval(), { isFull: true }],
     ["after a failure", httpError(401), {}],
+    ["where the other file holds an objection", risky(), {}],
     ["after a charge of malice", approval({ malicious: true }), {}],
     ["after an objection to the whole change", objection({ path: "" }), {}],
   ])("everything, %s", async (_name, reply, options) => {
@@ -111,7 +113,7 @@ describe("an open finding", () => {
     ["it is reported on the rewritten code", risky(), REWRITTEN, risky({ quote: "risky(list ?? []);" }), 2],
     ["it is reported with its old quote", risky(), REWRITTEN, risky(), 2],
     ["its file could not be read", risky(), REWRITTEN, httpError(401), 2],
-    ["it has no quote and its file was not shown", onFile, ELSEWHERE, approval(), 1],
+    ["it has no quote and its file is as it was", onFile, ELSEWHERE, approval(), 1],
     [
       "it is about the whole change and is reworded",
       objection({ path: "" }),
@@ -123,6 +125,43 @@ describe("an open finding", () => {
     const second = await push(files, await firstReview(reply), next);
     expect(second).toMatchObject({ fixed: [], opinion: { findings: [{ severity: "major", line }] } });
     expect(second.stillOpen).toEqual(idsOf(second));
+  });
+
+  test.each([
+    ["its file was not shown", risky({ severity: "minor" }), ELSEWHERE],
+    ["its code moved to a file that is left out", risky(), { ...WITHOUT, "yarn.lock": FIRST[WIDGET] }],
+    [
+      "it is for a person, and its file is as it was",
+      risky({ aspect: "security", quote: "absent()" }),
+      ELSEWHERE,
+    ],
+  ])("is not lifted on the model's word when %s", async (_name, reply, files) => {
+    const first = await firstReview(reply);
+    expect(await push(files, first, allFixed())).toMatchObject({ fixed: [], stillOpen: { length: 1 } });
+  });
+
+  test("one for a person stays for as long as its quote does", async () => {
+    const first = await firstReview();
+    first.opinion.findings[0].needsPerson = true;
+    expect(decisionOf(await push(MOVED, first, allFixed()))).toBe("needs-human");
+    expect(decisionOf(await push(REWRITTEN, first, allFixed()))).toBe("approve");
+  });
+
+  test.each([
+    ["a rename", RENAMED, approval()],
+    ["a rename whose review fails", RENAMED, httpError(401)],
+    ["a move out of a file that stays", { ...REWRITTEN, ...RENAMED }, approval()],
+  ])("follows its code through %s", async (_name, files, next) => {
+    const first = await firstReview();
+    expect(await push(files, first, next)).toMatchObject({
+      fixed: [],
+      opinion: { findings: [{ id: idsOf(first)[0], path: "src/gadget.ts", line: 2 }] },
+    });
+  });
+
+  test("does not jump to a like line that was there all along", async () => {
+    const first = await firstReview(risky(), { ...FIRST, ...RENAMED });
+    expect(decisionOf(await push({ ...REWRITTEN, ...RENAMED }, first))).toBe("approve");
   });
 
   test("stays open when one specialist calls it fixed and another is missing", async () => {
@@ -165,6 +204,7 @@ describe("a dismissed finding", () => {
 
   test.each([
     ["reworded, on a moved line", risky(), MOVED, risky({ message: "Other words." })],
+    ["in a renamed file", risky(), RENAMED, risky({ path: "src/gadget.ts" })],
     ["about the whole of the same code", objection({ path: "" }), FIRST, objection({ path: "" })],
   ])("stays dismissed: %s", async (_name, ...story) => {
     expect((await dismissing(...story)).second).toMatchObject({ opinion: { findings: [] }, fixed: [] });
@@ -180,6 +220,12 @@ describe("a dismissed finding", () => {
       risky({ quote: "start();" }),
     ],
     ["it was about the whole change, which changes", objection({ path: "" }), MOVED, objection({ path: "" })],
+    [
+      "its code moves out of a file that stays",
+      risky(),
+      { ...REWRITTEN, ...RENAMED },
+      risky({ path: "src/gadget.ts" }),
+    ],
     ["it was a nit, and is now a blocker", risky({ severity: "nit" }), MOVED, risky({ severity: "blocker" })],
   ])("hides nothing once %s", async (_name, ...story) => {
     const { first, second } = await dismissing(...story);

@@ -1,7 +1,9 @@
 import { type Finding, isGrave } from "../../../domain/finding.ts";
-import type { Opinion } from "../../../domain/review.ts";
+import type { ModelReview, Opinion } from "../../../domain/review.ts";
 import type { Codebase } from "../evidence/codebase.ts";
+import type { Plan } from "../reading/plan.ts";
 import type { ReviewRequest } from "../request.ts";
+import { elsewhere } from "./elsewhere.ts";
 import { moved, unanchored } from "./relocated.ts";
 
 /** A finding from before, moved to where its code now stands, and what has become of that code. */
@@ -13,18 +15,33 @@ export type Recalled = {
 
 export type Memory = { open: Recalled[]; dismissed: Recalled[] };
 
-/** The ids of the patches that need not be read again. */
+/** The ids of the patches that need not be read again. An objection is lifted only in sight of its code. */
 export function reusablePatches(request: ReviewRequest): Set<string> {
   const { earlier, isFull } = request;
   const opinion = earlier?.mayReuse && !isFull ? earlier.review.opinion : null;
-  if (!earlier || !opinion || needsRereading(opinion, openFindings(request))) return new Set();
-  return new Set(earlier.review.read.map(({ patch }) => patch));
+  if (!earlier || !opinion) return new Set();
+  const grave = openFindings(request).filter(isGrave);
+  if (objectsToAll(opinion, grave, pathsIn(earlier.review))) return new Set();
+  const contested = new Set(grave.map(({ path }) => path));
+  return new Set(earlier.review.read.filter(({ path }) => !contested.has(path)).map(({ patch }) => patch));
 }
 
-/** Or a harmless push to another file would be all that the model saw when it lifted such an objection. */
-function needsRereading({ malicious, scope }: Opinion, open: Finding[]): boolean {
-  const isAboutAll = (finding: Finding) => finding.path === "" && finding.source !== "model:tests";
-  return malicious || scope === "out-of-scope" || open.filter(isGrave).some(isAboutAll);
+/** What is found outside the changed files may come from any of them. */
+function objectsToAll({ malicious, scope }: Opinion, grave: Finding[], changed: Set<string>): boolean {
+  const isAboutAll = ({ path, source }: Finding) =>
+    path === "" ? source !== "model:tests" : !changed.has(path);
+  return malicious || scope === "out-of-scope" || grave.some(isAboutAll);
+}
+
+function pathsIn(review: ModelReview | undefined): Set<string> {
+  const { read = [], unread = [], leftOut = [] } = review ?? {};
+  return new Set([...read, ...unread, ...leftOut].map(({ path }) => path));
+}
+
+/** The paths whose patch is just as the earlier review read it. */
+export function untouchedPaths({ files }: Plan, { earlier }: ReviewRequest): Set<string> {
+  const patches = new Set(earlier?.review.read.map(({ patch }) => patch));
+  return new Set(files.filter(({ patch }) => patches.has(patch)).map(({ shown }) => shown.path));
 }
 
 function openFindings({ earlier, dismissed = [] }: ReviewRequest): Finding[] {
@@ -32,14 +49,15 @@ function openFindings({ earlier, dismissed = [] }: ReviewRequest): Finding[] {
   return earlier?.review.opinion?.findings.filter(({ id }) => !ids.has(id)) ?? [];
 }
 
-export async function recall(request: ReviewRequest, codebase: Codebase): Promise<Memory> {
+export async function recall(request: ReviewRequest, plan: Plan, codebase: Codebase): Promise<Memory> {
   const { earlier, dismissed = [], change } = request;
-  const { read = [], unread = [], leftOut = [] } = earlier?.review ?? {};
-  const wasChanged = new Set([...read, ...unread, ...leftOut].map(({ path }) => path));
+  const wasChanged = pathsIn(earlier?.review);
+  const untouched = untouchedPaths(plan, request);
+  const touched = plan.files.filter(({ shown }) => !untouched.has(shown.path));
   const hasLeft = (path: string) =>
     path !== "" && wasChanged.has(path) && !codebase.isChanged(path) && change.diff.truncated === undefined;
 
-  async function recalled(finding: Finding): Promise<Recalled> {
+  async function inPlace(finding: Finding): Promise<Recalled> {
     if (hasLeft(finding.path)) return { finding: unanchored(finding), code: "left" };
     if (finding.quote === undefined) return { finding, code: "none" };
     const code = await codebase.file(finding.path);
@@ -48,8 +66,29 @@ export async function recall(request: ReviewRequest, codebase: Codebase): Promis
     return { finding: unanchored(finding), code: code && !code.isPartial ? "gone" : "unknown" };
   }
 
+  /** An objection follows its code to any file that the push touched. */
+  async function followed(finding: Finding): Promise<Recalled> {
+    const here = await inPlace(finding);
+    if (here.code === "present" || here.code === "none") return here;
+    const [there] = await elsewhere(finding, touched, codebase);
+    return there ? found(there) : here;
+  }
+
+  /** A dismissal follows only a rename: its file is no more, and just one other has its code. */
+  async function renamed(finding: Finding): Promise<Recalled> {
+    const here = await inPlace(finding);
+    if (finding.quote === undefined || (await codebase.file(finding.path))) return here;
+    const [there, another] = await elsewhere(finding, plan.files, codebase);
+    return there && !another ? found(there) : here;
+  }
+
   const memory: Memory = { open: [], dismissed: [] };
-  for (const finding of openFindings(request)) memory.open.push(await recalled(finding));
-  for (const finding of dismissed) memory.dismissed.push(await recalled(finding));
+  for (const finding of openFindings(request)) memory.open.push(await followed(finding));
+  for (const finding of dismissed) memory.dismissed.push(await renamed(finding));
   return memory;
 }
+
+const found = (finding: Finding): Recalled => ({
+  finding,
+  code: finding.quote === undefined ? "none" : "present",
+});

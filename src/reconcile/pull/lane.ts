@@ -6,7 +6,7 @@ import { DAY, HOUR } from "../backoff.ts";
 import type { Candidate, Lane } from "../pass.ts";
 import { noteRepository, repositoryRecord } from "../repository-record.ts";
 import type { Steward } from "../steward.ts";
-import { noteReverts } from "../trust/pushed-reverts.ts";
+import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";
 
@@ -29,7 +29,7 @@ export const pullLane: Lane<PullPlan> = {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
     const open = await steward.listOpenPulls();
     const ended = await newlyEnded(steward, open);
-    await noteReverts(steward);
+    await tendLedger(steward);
     const queued = await inQueueOrder(steward, open);
     // A pull request's gate depends on the others with its head, so it is looked at again after them.
     const lastOfHead = new Map(queued.map((pull) => [pull.head, pull]));

@@ -61,7 +61,7 @@ export async function recordOutcome(
   if (outcome?.result === "merged") {
     const { owner, name } = wiring.forge.repository;
     for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
-      await ledger.markReverted(target, outcome.at);
+      await ledger.markReverted(target, outcome.at, { number: outcome.number, commit: outcome.commit });
   }
   const action = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
   return {

@@ -5,19 +5,22 @@ import { openLedger } from "./ledger.ts";
 
 const NEWEST_COMMITS = 50;
 
-/** A revert may be pushed straight to the default branch, with no pull request for Reeve to see. */
-export async function noteReverts({ wiring, setup }: Steward): Promise<void> {
+/** Once a pass: takes in the policy on sharing, and reverts that were pushed with no pull request. */
+export async function tendLedger({ wiring, setup }: Steward): Promise<void> {
+  if (setup.fault) return;
+  const ledger = openLedger(wiring, setup.policy.trust);
+  await ledger.prepare();
   const document = repositoryRecord(wiring);
   const { revertsReadAt } = (await document.load()).value;
-  if (setup.fault || revertsReadAt === setup.commit) return;
+  if (revertsReadAt === setup.commit) return;
   const { owner, name, defaultBranch } = wiring.forge.repository;
   // At first sight the ledger holds nothing of Reeve's own that a commit could revert.
   const commits =
     revertsReadAt === undefined ? [] : await wiring.forge.history.commits(defaultBranch, NEWEST_COMMITS);
   const known = commits.findIndex(({ id }) => id === revertsReadAt);
-  const ledger = openLedger(wiring, setup.policy.trust);
-  for (const { message, at } of commits.slice(0, known < 0 ? undefined : known).reverse()) {
-    for (const target of revertedBy(message, `${owner}/${name}`)) await ledger.markReverted(target, at);
+  for (const { id, message, at } of commits.slice(0, known < 0 ? undefined : known).reverse()) {
+    for (const target of revertedBy(message, `${owner}/${name}`))
+      await ledger.markReverted(target, at, { commit: id });
   }
   await document.amend((record) => ({ ...record, revertsReadAt: setup.commit }));
 }

@@ -1,0 +1,52 @@
+import { z } from "zod";
+
+const number = z.int().positive();
+
+/** It only says what to look at. What is true of that is read from the forge when the job runs. */
+export const Job = z.object({
+  /** `site` is the forge's web address, with no slash at the end. */
+  repository: z.object({ site: z.string(), owner: z.string(), name: z.string() }),
+  subject: z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("pull"), number }),
+    z.object({ kind: z.literal("issue"), number }),
+    /** The open pull requests whose head, or merge group, is this commit. */
+    z.object({ kind: z.literal("commit"), commit: z.string() }),
+    /** Whatever in the repository has changed or is due. */
+    z.object({ kind: z.literal("sweep") }),
+  ]),
+});
+export type Job = z.infer<typeof Job>;
+
+/** Asks for the same job again after a delay. A handler deals with its own faults, and with backoff. */
+export type Handler = (job: Job) => Promise<{ againInMs: number } | undefined>;
+
+export interface Queue {
+  /** Says which queue this is, without any credential. */
+  readonly description: string;
+  /**
+   * Jobs with the same key collapse while they wait, and the earlier time stands: a delayed job never
+   * holds back a prompt one. If that key is running, it runs again afterwards. Works before `work`.
+   */
+  add(job: Job, options?: { delayMs?: number }): Promise<void>;
+  /**
+   * Starts this process's workers, and is called once. A key never runs twice at once, and repositories
+   * take turns. A job whose handler rejects may be dropped: the next sweep finds its item again.
+   */
+  work(handler: Handler, options: { workers: number }): Promise<void>;
+  /** How many jobs could start now, and how many wait for their time. */
+  depth(): Promise<{ ready: number; delayed: number }>;
+  /** Starts no more jobs, and resolves once the running ones have ended. */
+  stop(): Promise<void>;
+}
+
+/** What workers are shared between. Forges ignore the letter case of names. */
+export function groupOf({ repository: { site, owner, name } }: Pick<Job, "repository">): string {
+  return `${site}/${owner}/${name}`.toLowerCase();
+}
+
+/** The same for all jobs that are about the same thing. */
+export function keyOf(job: Job): string {
+  const { subject } = job;
+  const which = "number" in subject ? subject.number : "commit" in subject ? subject.commit : "";
+  return `${groupOf(job)} ${subject.kind} ${which}`.trimEnd();
+}

@@ -31,7 +31,7 @@ export async function withWiring<T>(
 
 /** Opens the store for the length of `work`, and says which store it is. */
 export async function withStore<T>(host: Host, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = storeFromEnv(host.env, host.cwd);
+  const store = await storeFromEnv(host.env, host.cwd);
   progress(host, `Store: ${store.description}`);
   try {
     return await work(store);

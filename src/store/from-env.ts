@@ -2,11 +2,10 @@ import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { UsageError } from "../domain/errors.ts";
 import type { Store } from "./port.ts";
-import { openSqliteStore } from "./sqlite.ts";
 
-export function storeFromEnv(env: Record<string, string | undefined>, cwd: string): Store {
-  const setting = env.REEVE_STORE?.trim();
-  if (!setting) return openSqliteStore(join(envPaths("reeve", { suffix: "" }).data, "reeve.db"));
+/** Each store's library is loaded only when that store is the one in use. */
+export async function storeFromEnv(env: Record<string, string | undefined>, cwd: string): Promise<Store> {
+  const setting = env.REEVE_STORE?.trim() || join(envPaths("reeve", { suffix: "" }).data, "reeve.db");
   if (setting === "git-ref" || /^[a-z][\w+]+:\/\//i.test(setting)) {
     throw new UsageError({
       place: "REEVE_STORE",
@@ -14,5 +13,5 @@ export function storeFromEnv(env: Record<string, string | undefined>, cwd: strin
       cure: "Set it to a file's path, or unset it.",
     });
   }
-  return openSqliteStore(resolve(cwd, setting));
+  return (await import("./sqlite.ts")).openSqliteStore(resolve(cwd, setting));
 }

@@ -14,19 +14,22 @@ export async function openSettling(host: Host, context: string | undefined): Pro
     import("../../readiness/settle.ts"),
     import("../../store/from-env.ts"),
   ]);
-  let opened: Store | undefined;
+  let opened: Promise<Store> | undefined;
   const store = () => {
-    if (!opened) {
-      opened = storeFromEnv(host.env, host.cwd);
-      progress(host, `Store: ${opened.description}`);
-    }
+    opened ??= storeFromEnv(host.env, host.cwd).then((one) => {
+      progress(host, `Store: ${one.description}`);
+      return one;
+    });
     return opened;
   };
   const settler = new Settler({
     model,
-    store: { get: (key) => store().get(key), put: (...write) => store().put(...write) },
+    store: {
+      get: async (key) => (await store()).get(key),
+      put: async (...write) => (await store()).put(...write),
+    },
     mask: maskFor(host),
     context,
   });
-  return { settler, close: async () => opened?.close() };
+  return { settler, close: async () => (await opened?.catch(() => undefined))?.close() };
 }

@@ -1,0 +1,124 @@
+import { UsageError } from "../domain/errors.ts";
+
+export type WorkflowOptions = {
+  /** `OWNER/REPO@REF`. */
+  action: string;
+  /** The name of the secret that holds the model's key. */
+  modelKey: string;
+  /** The names of the workflows whose runs Reeve waits for. */
+  ciWorkflows: string[];
+  allowsPullRequestTarget: boolean;
+};
+
+const ACTION = /^\w[\w.-]*\/[\w.-]+@\w[\w./-]*$/;
+const PINNED = /@[0-9a-f]{40}$/;
+const SECRET_NAME = /^(?!GITHUB_)[A-Z_]\w*$/i;
+const NAME = "Reeve";
+
+const KEY_INPUTS = new Map([
+  ["ANTHROPIC_API_KEY", "anthropic-api-key"],
+  ["OPENAI_API_KEY", "openai-api-key"],
+  ["GOOGLE_GENERATIVE_AI_API_KEY", "google-api-key"],
+]);
+
+const expression = (text: string) => `\${{ ${text} }}`;
+
+/** The text of `.github/workflows/reeve.yml`. */
+export function workflowText(options: WorkflowOptions): string {
+  check(options);
+  return `name: ${NAME}
+
+# Each of these events runs this file as the default branch has it. Never add pull_request,
+# pull_request_review, pull_request_review_comment or merge_group: they run a pull request's own copy.
+on: # zizmor: ignore[dangerous-triggers] nothing from a pull request is checked out or run
+${triggers(options).join("\n")}
+
+permissions: {}
+
+jobs:
+  reeve:
+    # Reeve knows its own job by this name, and does not wait for it.
+    name: reeve
+    if: >-
+      !startsWith(github.event.comment.body, '<!-- reeve:')
+      && github.event.context != 'Agent Review Verdict'
+      && github.event.state != 'pending'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    # A waiting run gives way only to a newer one for the same commit or item, which looks afresh.
+    concurrency:
+      group: >-
+        reeve-\${{ github.event.pull_request.head.sha || github.event.workflow_run.head_sha
+        || github.event.check_suite.head_sha || github.event.sha || github.event.issue.number || 'all' }}
+      cancel-in-progress: false
+    permissions:
+      actions: read # tell its own job from CI
+      checks: read # read CI's results
+      contents: write # merge, and keep its state on a git ref
+      issues: write # answer and label issues
+      pull-requests: write # review and label pull requests
+      statuses: write # publish the verdict
+    steps:
+      - name: Look after pull requests and issues
+        uses: ${options.action}${PINNED.test(options.action) ? "" : " # zizmor: ignore[unpinned-uses] a full commit id here is safer"}
+        with:
+          state-key: ${expression("secrets.REEVE_STATE_KEY")}
+          ${KEY_INPUTS.get(options.modelKey.toUpperCase()) ?? "model-api-key"}: ${expression(`secrets.${options.modelKey}`)}
+          # The rest is optional.
+          model: ${expression("vars.REEVE_MODEL")}
+          model-base-url: ${expression("vars.REEVE_MODEL_BASE_URL")}
+          token: ${expression("secrets.REEVE_TOKEN || github.token")}
+`;
+}
+
+function triggers({ ciWorkflows, allowsPullRequestTarget }: WorkflowOptions): string[] {
+  // GitHub refuses a workflow that listens to itself.
+  const watched = [...new Set(ciWorkflows)].filter((name) => name.trim() !== "" && name !== NAME);
+  const pulls = [
+    "  pull_request_target:",
+    "    types: [opened, reopened, synchronize, edited, ready_for_review, converted_to_draft, labeled, unlabeled, closed]",
+  ];
+  const runs = [
+    "  workflow_run:",
+    `    workflows: [${watched.map(literalPattern).join(", ")}]`,
+    // Without pull_request_target, the start of CI is the first word of a push.
+    `    types: [${allowsPullRequestTarget ? "" : "requested, "}completed]`,
+  ];
+  return [
+    ...(allowsPullRequestTarget ? pulls : []),
+    "  issue_comment:",
+    "    types: [created]",
+    "  issues:",
+    "    types: [opened, reopened, edited, closed, labeled, unlabeled]",
+    ...(watched.length > 0 ? runs : []),
+    "  check_suite:",
+    "    types: [completed]",
+    "  status:",
+    "  # Picks up people's reviews, and whatever else no event told of.",
+    "  schedule:",
+    `    - cron: "${allowsPullRequestTarget ? "17" : "17,47"} * * * *"`,
+    "  workflow_dispatch:",
+  ];
+}
+
+/** GitHub reads these names as patterns, so that `C++` would be a syntax error. */
+function literalPattern(name: string): string {
+  return JSON.stringify(name.replace(/[\\*?+[\]]|^!/g, "\\$&"));
+}
+
+function check({ action, modelKey }: WorkflowOptions): void {
+  if (!ACTION.test(action)) {
+    throw new UsageError({
+      place: "--action",
+      problem: `${JSON.stringify(action)} does not name an action`,
+      cure: "Give OWNER/REPO@REF, best with a full commit id as the ref.",
+    });
+  }
+  if (!SECRET_NAME.test(modelKey)) {
+    throw new UsageError({
+      place: "the model's key",
+      problem: "that cannot be the name of a secret",
+      cure: "Give the secret's name, such as ANTHROPIC_API_KEY, and not the key itself.",
+    });
+  }
+}

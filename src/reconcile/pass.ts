@@ -1,5 +1,5 @@
 import PQueue from "p-queue";
-import { isRateLimit } from "../domain/errors.ts";
+import { isRateLimit, UsageError } from "../domain/errors.ts";
 import type { Settled } from "./loop.ts";
 import type { Schedule } from "./schedule.ts";
 import type { Steward } from "./steward.ts";
@@ -18,6 +18,8 @@ type Timed = { lookAgainAt: Date };
 export type Lane<Plan extends Timed> = {
   concurrency: number;
   candidates(steward: Steward): Promise<Candidate[]>;
+  /** One item, if it is among the candidates, found without any work on the others. */
+  candidate(steward: Steward, number: number): Promise<Candidate | undefined>;
   settle(steward: Steward, number: number): Promise<Settled<Plan>>;
 };
 
@@ -41,11 +43,14 @@ export async function pass<Plan extends Timed>(
   schedule.keepOnly(candidates.map(({ number }) => number));
   let limit: unknown;
   const look = async (candidate: Candidate) => {
-    const { number, title, fingerprint } = candidate;
+    const { number, fingerprint } = candidate;
     if (limit || stop.aborted || !schedule.isDue(number, fingerprint, steward.wiring.now())) return;
-    const outcome = await visit(lane, steward, schedule, candidate);
-    if (outcome.result === "failed" && isRateLimit(outcome.error)) limit = outcome.error;
-    else await report({ number, title, ...outcome });
+    const seen = await visit(lane, steward, candidate).catch((error: unknown) => {
+      limit = error;
+    });
+    if (!seen) return;
+    reschedule(schedule, candidate, seen, steward.wiring.now());
+    await report(seen);
   };
   await new PQueue({ concurrency: lane.concurrency }).addAll(
     candidates.map((candidate) => () => look(candidate)),
@@ -53,25 +58,30 @@ export async function pass<Plan extends Timed>(
   if (limit) throw limit;
 }
 
-async function visit<Plan extends Timed>(
+/** Takes one item through the loop. It rejects only for what holds for every item: a rate limit, or a pause. */
+export async function visit<Plan extends Timed>(
   lane: Lane<Plan>,
   steward: Steward,
-  schedule: Schedule,
-  candidate: Candidate,
-): Promise<Outcome<Plan>> {
-  const { number, fingerprint } = candidate;
+  { number, title, isLeftAlone }: Candidate,
+): Promise<Report<Plan>> {
   try {
-    if (await candidate.isLeftAlone?.()) {
-      schedule.rest(number, fingerprint);
-      return { result: "left-alone" };
-    }
+    if (await isLeftAlone?.()) return { number, title, result: "left-alone" };
     // Asked here too, so that a pause also stops the model being paid for what cannot be said.
     if (!steward.wiring.dryRun) await steward.refuseIfPaused();
-    const settled = await lane.settle(steward, number);
-    schedule.settled(number, fingerprint, settled.plan.lookAgainAt, steward.wiring.now());
-    return { result: "settled", ...settled };
+    return { number, title, result: "settled", ...(await lane.settle(steward, number)) };
   } catch (error) {
-    if (!isRateLimit(error)) schedule.failed(number, fingerprint, steward.wiring.now());
-    return { result: "failed", error };
+    if (isRateLimit(error)) throw error;
+    return { number, title, result: "failed", error };
   }
+}
+
+function reschedule(schedule: Schedule, { number, fingerprint }: Candidate, seen: Outcome<Timed>, now: Date) {
+  if (seen.result === "settled") schedule.settled(number, fingerprint, seen.plan.lookAgainAt, now);
+  else if (seen.result === "failed") schedule.failed(number, fingerprint, now);
+  else schedule.rest(number, fingerprint);
+}
+
+/** For a snapshot of an item that may have been deleted. */
+export function unlessGone(error: unknown): undefined {
+  if (!(error instanceof UsageError)) throw error;
 }

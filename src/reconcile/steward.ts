@@ -47,6 +47,7 @@ export class Steward {
   #permissions = new Map<string, Permission>();
   #memberships = new Map<string, boolean>();
   #open = new Map<number, PullRequest>();
+  #refreshing = Promise.resolve();
 
   private constructor(wiring: Wiring, setup: Setup) {
     this.wiring = wiring;
@@ -65,7 +66,12 @@ export class Steward {
   async refresh(): Promise<void> {
     this.#permissions = new Map();
     this.#memberships = new Map();
-    this.#setup = await loadSetup(this.wiring, this.#setup);
+    // One at a time, or a slow read could put an older policy back after a newer one.
+    const refreshed = this.#refreshing.then(async () => {
+      this.#setup = await loadSetup(this.wiring, this.#setup);
+    });
+    this.#refreshing = refreshed.catch(() => undefined);
+    await refreshed;
   }
 
   async permission(account: Account | null): Promise<Permission> {

@@ -2,7 +2,7 @@ import type { Issue } from "../../domain/issue.ts";
 import { DAY } from "../backoff.ts";
 import type { RepositoryRecord } from "../repository-record.ts";
 
-type FirstSight = RepositoryRecord["issuesFirstSeen"];
+export type FirstSight = RepositoryRecord["issuesFirstSeen"];
 
 const isOld = (time: string, seenAt: string) => Date.parse(time) < Date.parse(seenAt) - DAY;
 

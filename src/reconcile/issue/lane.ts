@@ -1,10 +1,10 @@
 import { digest } from "../../domain/digest.ts";
 import type { Issue } from "../../domain/issue.ts";
 import { hasLabel } from "../../domain/labels.ts";
-import type { Lane } from "../pass.ts";
+import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { repositoryRecord } from "../repository-record.ts";
 import type { Steward } from "../steward.ts";
-import { firstSight, isUntouched } from "./dormancy.ts";
+import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import { type IssuePlan, settleIssue } from "./item.ts";
 
 export const issueLane: Lane<IssuePlan> = {
@@ -12,28 +12,39 @@ export const issueLane: Lane<IssuePlan> = {
   concurrency: 4,
   settle: settleIssue,
   async candidates(steward) {
-    const { wiring, setup } = steward;
-    const { enabled, labels, closeOnCompletion } = setup.policy.issues;
-    if (!enabled || setup.fault) return [];
-    const has = (issue: Issue, ...names: string[]) => names.some((name) => hasLabel(issue.labels, name));
-    const isActive = (issue: Issue) => has(issue, labels.processing, labels.awaitingResponse);
-
-    const open = await wiring.forge.issues.listOpen();
+    if (!isOn(steward)) return [];
+    const { issues } = steward.wiring.forge;
+    const open = await issues.listOpen();
     const sight = await noteFirstSight(steward, open);
-    const closed = await wiring.forge.issues.listRecentlyClosed();
-    const isFresh = (issue: Issue) => !isUntouched(issue, sight, wiring.now());
-    return [
-      ...open.filter((issue) => isFresh(issue) || isActive(issue) || has(issue, labels.completed)),
-      ...closed.filter(
-        (issue) => isFresh(issue) && (isActive(issue) || (closeOnCompletion && has(issue, labels.completed))),
-      ),
-    ].map((issue) => ({
-      number: issue.number,
-      title: issue.title,
-      fingerprint: digest([issue, setup.policy]),
-    }));
+    return [...open, ...(await issues.listRecentlyClosed())].flatMap(
+      (issue) => candidateOf(steward, issue, sight) ?? [],
+    );
+  },
+  async candidate(steward, number) {
+    if (!isOn(steward)) return undefined;
+    const { issues } = steward.wiring.forge;
+    const sight =
+      (await repositoryRecord(steward.wiring).load()).value.issuesFirstSeen ??
+      (await noteFirstSight(steward, await issues.listOpen()));
+    const snapshot = await issues.snapshot(number).catch(unlessGone);
+    return snapshot && candidateOf(steward, snapshot.issue, sight);
   },
 };
+
+const isOn = ({ setup }: Steward) => setup.policy.issues.enabled && !setup.fault;
+
+function candidateOf({ wiring, setup }: Steward, issue: Issue, sight: FirstSight): Candidate | undefined {
+  const { labels, closeOnCompletion } = setup.policy.issues;
+  const isActive = [labels.processing, labels.awaitingResponse].some((name) => hasLabel(issue.labels, name));
+  const isCompleted = hasLabel(issue.labels, labels.completed);
+  const isFresh = !isUntouched(issue, sight, wiring.now());
+  const matters =
+    issue.state === "open"
+      ? isFresh || isActive || isCompleted
+      : isFresh && (isActive || (closeOnCompletion && isCompleted));
+  if (!matters) return undefined;
+  return { number: issue.number, title: issue.title, fingerprint: digest([issue, setup.policy]) };
+}
 
 async function noteFirstSight({ wiring }: Steward, open: Issue[]) {
   const document = repositoryRecord(wiring);

@@ -1,9 +1,8 @@
 import { digest } from "../../domain/digest.ts";
-import { UsageError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import type { Tier } from "../../domain/trust.ts";
 import { DAY, HOUR } from "../backoff.ts";
-import type { Candidate, Lane } from "../pass.ts";
+import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { noteRepository, repositoryRecord } from "../repository-record.ts";
 import type { Steward } from "../steward.ts";
 import { tendLedger } from "../trust/tend.ts";
@@ -36,6 +35,19 @@ export const pullLane: Lane<PullPlan> = {
     const again = queued.filter((pull) => lastOfHead.get(pull.head) !== pull);
     return [...ended, ...queued, ...again].map((pull) => candidateOf(steward, pull, firstSeenAt));
   },
+  async candidate(steward, number) {
+    const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
+    // Only the listing shows its twins, and what it is stacked on.
+    const open = (await steward.listOpenPulls()).find((pull) => pull.number === number);
+    const pull = open ?? (await unlisted(steward, number));
+    if (!pull) return undefined;
+    await repositoryRecord(steward.wiring).amend((record) => ({
+      ...record,
+      pulls: [...new Set(record.pulls).add(number)],
+    }));
+    await tendLedger(steward);
+    return candidateOf(steward, pull, firstSeenAt);
+  },
 };
 
 async function inQueueOrder(steward: Steward, pulls: PullRequest[]): Promise<PullRequest[]> {
@@ -56,19 +68,30 @@ async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<Pul
   const document = repositoryRecord(wiring);
   const numbers = new Set(open.map(({ number }) => number));
   const ended: PullRequest[] = [];
-  for (const number of (await document.load()).value.pulls ?? []) {
+  const before = new Set((await document.load()).value.pulls);
+  for (const number of before) {
     if (numbers.has(number) || (await pullRecord(wiring, number).load()).value.outcome) continue;
-    const snapshot = await wiring.forge.pulls.snapshot(number).catch((error: unknown) => {
-      // It has been deleted.
-      if (!(error instanceof UsageError)) throw error;
-    });
+    const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot) ended.push(snapshot.pull);
   }
   await document.amend((record) => ({
     ...record,
-    pulls: [...numbers, ...ended.map(({ number }) => number)],
+    pulls: [
+      ...numbers,
+      ...ended.map(({ number }) => number),
+      // A look at one pull request may have noted it meanwhile.
+      ...(record.pulls ?? []).filter((number) => !before.has(number) && !numbers.has(number)),
+    ],
   }));
   return ended;
+}
+
+/** One that is too new for the listing, or whose ending is still to be counted. */
+async function unlisted({ wiring }: Steward, number: number): Promise<PullRequest | undefined> {
+  const pull = (await wiring.forge.pulls.snapshot(number).catch(unlessGone))?.pull;
+  if (pull?.state === "open") return pull;
+  const wasSeenOpen = (await repositoryRecord(wiring).load()).value.pulls?.includes(number);
+  return wasSeenOpen && !(await pullRecord(wiring, number).load()).value.outcome ? pull : undefined;
 }
 
 function candidateOf(steward: Steward, pull: PullRequest, firstSeenAt: number): Candidate {

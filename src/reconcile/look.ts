@@ -1,0 +1,75 @@
+import type { IssuePlan } from "./issue/item.ts";
+import { issueLane } from "./issue/lane.ts";
+import { type Lane, type Report, unlessGone, visit } from "./pass.ts";
+import type { PullPlan } from "./pull/item.ts";
+import { pullLane } from "./pull/lane.ts";
+import { pullRecord } from "./pull/record.ts";
+import type { Steward } from "./steward.ts";
+
+export type ItemRef = { kind: "pull" | "issue"; number: number };
+
+export type Look = ({ kind: "pull" } & Report<PullPlan>) | ({ kind: "issue" } & Report<IssuePlan>);
+
+type Options = {
+  /** Takes the pull requests that share this one's head, for a host that queues. Otherwise they are settled here. */
+  handOver?: (twins: number[]) => Promise<void>;
+};
+
+/**
+ * Takes one item through the loop, as a pass would. Undefined: it is none of Reeve's business.
+ * Rejects on a rate limit, on a pause, and when the forge cannot say what the item is.
+ */
+export async function lookAt(
+  steward: Steward,
+  { kind, number }: ItemRef,
+  options: Options = {},
+): Promise<Look | undefined> {
+  if (kind === "issue") {
+    const report = await look(issueLane, steward, number);
+    return report && { kind, ...report };
+  }
+  const report = await look(pullLane, steward, number);
+  return report && { kind, ...(await withTwins(steward, report, options)) };
+}
+
+async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, steward: Steward, number: number) {
+  const candidate = await lane.candidate(steward, number);
+  return candidate && visit(lane, steward, candidate);
+}
+
+/** Pull requests with one head share one check, so each one's gate depends on the others. */
+async function withTwins(steward: Steward, report: Report<PullPlan>, { handOver }: Options) {
+  if (report.result !== "settled") return report;
+  const twins = steward.twinsOf(report.plan.pull).map(({ number }) => number);
+  if (twins.length === 0) return report;
+  if (handOver) {
+    // Only news is handed over, or twins would wake each other for ever.
+    if (report.done.some(({ outcome }) => outcome !== "not-sent" && outcome !== "failed"))
+      await handOver(twins);
+    return report;
+  }
+  for (const twin of twins) await look(pullLane, steward, twin);
+  const again = (await look(pullLane, steward, report.number)) ?? report;
+  return again.result === "settled" && again !== report
+    ? { ...again, done: [...report.done, ...again.done] }
+    : again;
+}
+
+/** The numbers of the open pull requests whose head, or merge group, is that commit. */
+export async function pullsAt(steward: Steward, commit: string): Promise<number[]> {
+  const open = await steward.listOpenPulls();
+  const numbers = open.filter(({ head }) => head === commit).map(({ number }) => number);
+  if (numbers.length > 0 || commit === steward.setup.commit) return numbers;
+  for (const { number } of open) {
+    if (!(await mayBeQueued(steward, number))) continue;
+    const snapshot = await steward.wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);
+  }
+  return numbers;
+}
+
+/** By the store alone. One that was queued against the gate is left to its own looks. */
+async function mayBeQueued({ wiring }: Steward, number: number): Promise<boolean> {
+  const record = await pullRecord(wiring, number).load().catch(unlessGone);
+  return record?.value.queued !== undefined;
+}

@@ -1,4 +1,6 @@
 import { UsageError } from "../domain/errors.ts";
+import { MARKER_START, VERDICT_CHECK } from "../domain/own.ts";
+import { STANDARD_JOB } from "../domain/own-job.ts";
 
 export type WorkflowOptions = {
   /** `OWNER/REPO@REF`. */
@@ -36,12 +38,12 @@ ${triggers(options).join("\n")}
 permissions: {}
 
 jobs:
-  reeve:
+  ${STANDARD_JOB.name}: # zizmor: ignore[secrets-outside-env] an environment would post a deployment on every pull request
     # Reeve knows its own job by this name, and does not wait for it.
-    name: reeve
+    name: ${STANDARD_JOB.name}
     if: >-
-      !startsWith(github.event.comment.body, '<!-- reeve:')
-      && github.event.context != 'Agent Review Verdict'
+      !startsWith(github.event.comment.body, '${MARKER_START}')
+      && github.event.context != '${VERDICT_CHECK}'
       && github.event.state != 'pending'
     runs-on: ubuntu-latest
     timeout-minutes: 30

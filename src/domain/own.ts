@@ -8,7 +8,7 @@ export type Identity = { self: Account; appId: string | undefined };
 
 type Written = { author: Account | null; body: string };
 
-const MARKER_START = "<!-- reeve:";
+export const MARKER_START = "<!-- reeve:";
 
 /** The hidden first line of everything that Reeve writes. */
 export function marker(topic: string): string {

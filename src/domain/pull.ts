@@ -46,6 +46,14 @@ export type Check = {
   /** Who set a status. */
   creator?: Account;
   url?: string;
+  /** Set for a job of GitHub Actions. */
+  job?: Job;
+};
+
+export type Job = {
+  runId: string | undefined;
+  /** Undefined where the token may not read workflow runs. */
+  workflow: { path: string | undefined; name: string | undefined; event: string } | undefined;
 };
 
 export type RequiredCheck = {

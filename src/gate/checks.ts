@@ -1,5 +1,6 @@
 import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
 import { isOwnCheck, isVerdictName } from "../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
 import type { Check, RequiredCheck } from "../domain/pull.ts";
 import { satisfies } from "../domain/required-checks.ts";
 import type { GateFacts } from "./facts.ts";
@@ -14,7 +15,10 @@ export function checksPassed({
     return wait("checks", "Branch protection's required checks could not be read.");
 
   // The verdict counts as `approved`. Waiting for its check as well would be waiting on itself.
-  const checks = snapshot.checks.filter((check) => !isOwnCheck(check, identity));
+  // Nor is the Action's job CI, whichever host is looking.
+  const checks = snapshot.checks.filter(
+    (check) => !isOwnCheck(check, identity) && !isOwnJob(check, STANDARD_JOB),
+  );
   const required: RequiredCheck[] = [
     ...snapshot.requiredChecks,
     ...policy.merge.requiredChecks.map((name) => ({ name })),

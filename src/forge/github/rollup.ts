@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Check } from "../../domain/pull.ts";
+import type { Check, Job } from "../../domain/pull.ts";
 import { type Attempt, newestAttempts } from "./attempts.ts";
 import type { Client, GraphqlFault } from "./client.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
@@ -13,7 +13,7 @@ const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 10
     ... on StatusContext { context state description targetUrl createdAt creator ${ACTOR} }
     ... on CheckRun {
       databaseId name status conclusion title detailsUrl
-      checkSuite { id app { databaseId slug } workflowRun { event workflow { id } } }
+      checkSuite { id app { databaseId slug } workflowRun { databaseId event file { path } workflow { id name } } }
     }
   }
 } }`;
@@ -46,6 +46,22 @@ const StatusNode = z
     }),
   );
 
+const WorkflowRunNode = z
+  .object({
+    databaseId: z.number().nullish(),
+    event: z.string(),
+    file: z.object({ path: z.string() }).nullish(),
+    workflow: z.object({ id: z.string(), name: z.string().optional() }),
+  })
+  .nullable();
+
+function jobOf(run: z.infer<typeof WorkflowRunNode>, url: string | null): Job {
+  return {
+    runId: run?.databaseId?.toString() ?? /\/actions\/runs\/(\d+)/.exec(url ?? "")?.[1],
+    workflow: run ? { path: run.file?.path, name: run.workflow.name, event: run.event } : undefined,
+  };
+}
+
 const RunNode = z
   .object({
     __typename: z.literal("CheckRun"),
@@ -58,14 +74,15 @@ const RunNode = z
     checkSuite: z.object({
       id: z.string(),
       app: z.object({ databaseId: z.number(), slug: z.string() }).nullable(),
-      workflowRun: z.object({ event: z.string(), workflow: z.object({ id: z.string() }) }).nullable(),
+      workflowRun: WorkflowRunNode,
     }),
   })
   .transform(({ checkSuite: { id, app, workflowRun }, ...run }): Attempt => {
     // Where the workflow cannot be read, one workflow's pass must not hide another's failure.
     const suite = !app || app.slug === "github-actions" ? id : null;
+    const origin = workflowRun ? [workflowRun.event, workflowRun.workflow.id] : suite;
     return {
-      key: JSON.stringify([run.name, app?.databaseId, workflowRun ?? suite]),
+      key: JSON.stringify([run.name, app?.databaseId, origin]),
       order: run.databaseId,
       check: {
         name: run.name,
@@ -74,6 +91,7 @@ const RunNode = z
         summary: run.title ?? "",
         ...(app && { appId: String(app.databaseId) }),
         ...(run.detailsUrl && { url: run.detailsUrl }),
+        ...(app?.slug === "github-actions" && { job: jobOf(workflowRun, run.detailsUrl) }),
       },
     };
   });

@@ -3,7 +3,7 @@ import type { Commit, Edits } from "./git.ts";
 import { land, trialMerge } from "./merging.ts";
 import { latestRuns, latestStatuses } from "./protection.ts";
 import { actorOf } from "./staged-issue.ts";
-import { type Pull, type Repository, type Review, tipOf, type User } from "./state.ts";
+import { type CheckRun, type Pull, type Repository, type Review, tipOf, type User } from "./state.ts";
 import type { World } from "./world.ts";
 
 const VERDICT = "Agent Review Verdict";
@@ -22,7 +22,7 @@ export type GitHubPull = Omit<StagedPull, "comment"> & {
   /** Replaces the branch with one commit on top of the target. */
   forcePush(files: Edits): string;
   /** A check run on the head by GitHub Actions. With no conclusion it is still queued. */
-  addRun(name: string, conclusion: string | null, workflow?: { name: string; event: string }): void;
+  addRun(name: string, conclusion: string | null, workflow?: CheckRun["workflow"]): void;
   /** A commit status on the commit of its merge group. */
   setGroupCheck(name: string, state: "success" | "failure" | "pending"): void;
 };

@@ -113,7 +113,7 @@ export type CheckRun = {
   summary: string | null;
   url: string | null;
   annotations: RunAnnotation[];
-  workflow?: { name: string; event: string };
+  workflow?: { name: string; event: string; path?: string; runId?: number };
   createdAt: string;
 };
 

@@ -26,7 +26,12 @@ const runNode = ({ app, workflow, ...run }: CheckRun) => ({
     id: btoa(JSON.stringify([run.commit, app.id, workflow])),
     app: { databaseId: app.id, slug: app.slug },
     workflowRun: workflow
-      ? { event: workflow.event, workflow: { id: btoa(workflow.name), name: workflow.name } }
+      ? {
+          databaseId: workflow.runId ?? run.id,
+          event: workflow.event,
+          file: workflow.path ? { path: workflow.path } : null,
+          workflow: { id: btoa(workflow.path ?? workflow.name), name: workflow.name },
+        }
       : null,
   },
 });

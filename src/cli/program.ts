@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { VERSION } from "../version.ts";
 import { defineBench } from "./definitions/bench.ts";
 import { defineControls } from "./definitions/controls.ts";
+import { defineStore } from "./definitions/store.ts";
 import { time } from "./definitions/time.ts";
 import { defineTrust } from "./definitions/trust.ts";
 import { EXIT, type ExitCode, type Host } from "./host.ts";
@@ -112,6 +113,7 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
 
   defineBench(program, host, finish);
   defineControls(program, host, finish);
+  defineStore(program, host, finish);
   return program;
 }
 

@@ -36,6 +36,8 @@ export class ServiceError extends Error {
 }
 
 export function messageOf(error: unknown): string {
+  // Node gives one with no message when every address of a host refuses the connection.
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join(", ");
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,11 +1,11 @@
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
-import { tmpdir, userInfo } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { freePort, unprivilegedAccount } from "../local-server.ts";
 import { until } from "./until.ts";
 
 export type GiteaServer = { url: string; database: string; adminToken: string; stop(): Promise<void> };
@@ -20,7 +20,7 @@ export async function startGitea(): Promise<GiteaServer> {
   const url = `http://127.0.0.1:${port}`;
   const config = join(home, "app.ini");
   writeFileSync(config, settings(home, port));
-  const { name, ...ids } = runningAccount();
+  const { name, ...ids } = unprivilegedAccount();
   for (const path of [home, config]) chownSync(path, ids.uid, ids.gid);
   // A zone other than UTC shows whether times are normalised.
   const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata" };
@@ -66,22 +66,6 @@ export async function startGitea(): Promise<GiteaServer> {
     throw error;
   }
   return { url, database: join(home, "gitea.db"), adminToken, stop };
-}
-
-/** Gitea will not run as root. */
-function runningAccount() {
-  const { username, uid, gid } = userInfo();
-  if (uid !== 0) return { name: username, uid, gid };
-  const idOfNobody = (flag: string) => Number(execFileSync("id", [flag, "nobody"]));
-  return { name: "nobody", uid: idOfNobody("-u"), gid: idOfNobody("-g") };
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }
 
 function settings(home: string, port: number): string {

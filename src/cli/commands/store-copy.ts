@@ -1,0 +1,37 @@
+import { UsageError } from "../../domain/errors.ts";
+import { copyStore } from "../../store/copy.ts";
+import { storeFromEnv } from "../../store/from-env.ts";
+import { EXIT, type ExitCode, type Host } from "../host.ts";
+import { painter, printJson, printLines } from "../output.ts";
+
+type Options = { force?: boolean; json?: boolean };
+
+export async function storeCopy(host: Host, from: string, to: string, options: Options): Promise<ExitCode> {
+  const open = (place: "FROM" | "TO", setting: string) => {
+    // An unset shell variable must not stand for the default store.
+    if (!setting.trim()) throw new UsageError({ place, problem: "it is empty", cure: "Name a store." });
+    return storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, {
+      place,
+      mustExist: place === "FROM",
+    });
+  };
+  const source = await open("FROM", from);
+  try {
+    const copied = await copyStore(source, () => open("TO", to), { force: options.force ?? false });
+    const lines = [
+      `From: ${copied.from}`,
+      `To: ${copied.to}`,
+      `Documents: ${copied.documents}, all read back and checked (${copied.written} written, ${copied.removed} removed)`,
+    ];
+    const paint = painter(host);
+    if (options.json) printJson(host, copied);
+    else
+      printLines(
+        host,
+        lines.map((line) => paint(line)),
+      );
+    return EXIT.clear;
+  } finally {
+    await source.close();
+  }
+}

@@ -1,0 +1,107 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { ServiceError } from "../../src/domain/errors.ts";
+import { openPostgresStore } from "../../src/store/postgres.ts";
+import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { reeve } from "../support/cli.ts";
+import { aFolder } from "../support/git.ts";
+import { freePort } from "../support/local-server.ts";
+import { type PostgresServer, query, startPostgres } from "../support/postgres.ts";
+import { testStoreContract } from "../support/store-contract.ts";
+
+let server: PostgresServer;
+beforeAll(async () => {
+  server = await startPostgres();
+});
+afterAll(() => server?.stop());
+
+const TABLES = "SELECT schemaname, tablename FROM pg_tables WHERE schemaname LIKE 'reeve%' ORDER BY 2";
+
+async function open(url) {
+  const store = await openPostgresStore(url);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+describe("in a database that sorts as a dictionary does", () => {
+  testStoreContract(async () =>
+    openPostgresStore(await server.createDatabase("LOCALE_PROVIDER icu ICU_LOCALE 'en-US'")),
+  );
+});
+
+test("replicas that start at once share one store", async () => {
+  const url = await server.createDatabase();
+  const stores = await Promise.all(Array.from({ length: 6 }, () => open(url)));
+  await Promise.all(stores.map((store, index) => store.put(`key ${index}`, index, undefined)));
+  expect((await stores[0].list("")).entries).toHaveLength(6);
+  expect(await query(url, "SELECT * FROM reeve.schema_version")).toEqual([{ version: 1 }]);
+});
+
+test.each([
+  ["a newer Reeve's store", "", "CREATE TABLE reeve.schema_version AS SELECT 2 AS version", "Upgrade Reeve"],
+  ["another program's table", "", "CREATE TABLE reeve.documents (title text)", "another program's"],
+  ["a database that cannot hold all text", "ENCODING 'LATIN1'", "", "ENCODING 'UTF8'"],
+])("%s is refused untouched", async (_name, settings, sql, message) => {
+  const url = await server.createDatabase(settings);
+  await query(url, `CREATE SCHEMA reeve; ${sql}`);
+  const before = await query(url, TABLES);
+  await expect(openPostgresStore(url)).rejects.toThrow(message);
+  expect(await query(url, TABLES)).toEqual(before);
+});
+
+test("a restart fails the calls that meet it, and later ones work", async () => {
+  const store = await open(await server.createDatabase());
+  await Promise.all(["a", "b", "c"].map((key) => store.put(key, 1, undefined)));
+  await server.restart(async () => {
+    const error = await store.get("a").catch((fault) => fault);
+    expect(error).toBeInstanceOf(ServiceError);
+    expect(error.transient).toBe(true);
+  });
+  expect(await store.put("a", 2, 1)).toBe(2);
+});
+
+test.each([
+  ["a sound address", (url) => url, 0, "PostgreSQL, 127.0.0.1:"],
+  [
+    "a password in the query",
+    (url, word) => `${url.replace(`:${word}`, "")}?password=${word}`,
+    0,
+    "Documents",
+  ],
+  ["a wrong password", (url, word) => url.replace(word, `${word}x`), 2, "authentication failed"],
+  ["a missing database", (url) => `${url}_missing`, 2, "does not exist"],
+  ["a slash in the password", (url, word) => url.replace(word, `1/${word}`), 2, "percent-encode"],
+  ["a port that is no number", (url) => url.replace(/:\d+\//, ":x/"), 2, "cannot be read"],
+  ["another kind of database", (url) => url.replace("postgres", "mysql"), 2, "no such kind"],
+  [
+    "a server that is down",
+    async (url) => url.replace(/:\d+\//, `:${await freePort()}/`),
+    3,
+    "cannot be reached",
+  ],
+])("%s never shows the password", async (_name, change, code, message) => {
+  const cwd = aFolder();
+  await openSqliteStore(`${cwd}/a.db`).close();
+  const url = await change(server.urlOf("postgres"), server.password);
+  const result = await reeve(["store", "copy", "a.db", url], { cwd, env: { REEVE_DEBUG: "1" } });
+  expect(result.stdout + result.stderr).toContain(message);
+  expect(result.stdout + result.stderr).not.toContain(server.password);
+  expect(result.code).toBe(code);
+});
+
+test("a copy into PostgreSQL and out again keeps every document", async () => {
+  const [cwd, url] = [aFolder(), await server.createDatabase()];
+  const [first, last] = [openSqliteStore(`${cwd}/first.db`), openSqliteStore(`${cwd}/last.db`)];
+  for (let n = 0; n < 450; n++)
+    await first.put(`${"aZé/"[n % 4]}${n}`, { z: "\u0000\uD800", a: n }, undefined);
+  const copy = (from, to) => reeve(["store", "copy", from, to, "--json"], { cwd });
+
+  expect(await copy(url, "last.db")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no Reeve store"),
+  });
+  expect(await query(url, TABLES)).toEqual([]);
+  expect((await copy("first.db", url)).json()).toMatchObject({ documents: 450, written: 450 });
+  await copy(url, "last.db");
+  expect(await last.list("", { limit: 500 })).toEqual(await first.list("", { limit: 500 }));
+  await Promise.all([first.close(), last.close()]);
+});

@@ -1,0 +1,76 @@
+import pg from "pg";
+import { z } from "zod";
+
+// What pg-boss 10 lacks, done on its own table: it cannot renew a job, bring one forward or take turns
+// between groups, and its fetch gives nothing while the oldest job's key is running.
+
+export const SCHEMA = "reeve_queue";
+export const QUEUE = "looks";
+
+const JOBS = `${SCHEMA}.job`;
+const UNIQUE_VIOLATION = "23505";
+
+/** `attempt` rises each time that the job is handed out, so an earlier holder's claim no longer matches. */
+const Claim = z.object({ id: z.string(), attempt: z.number(), group: z.string(), data: z.unknown() });
+export type Claim = z.infer<typeof Claim>;
+const HELD = `name = '${QUEUE}' AND id = $1 AND retry_count = $2 AND state = 'active'`;
+
+/** A key starts with its group. Those with the fewest running go first, and among them the one after $1. */
+const CLAIM = `
+  WITH running AS (
+    SELECT singleton_key AS key FROM ${JOBS} WHERE name = '${QUEUE}' AND state = 'active'
+  ), busy AS (
+    SELECT split_part(key, ' ', 1) AS repository, count(*) AS workers FROM running GROUP BY 1
+  ), next AS (
+    SELECT id, own FROM ${JOBS} job
+    CROSS JOIN split_part(singleton_key, ' ', 1) own
+    LEFT JOIN busy ON repository = own
+    WHERE name = '${QUEUE}' AND state < 'active' AND start_after <= now()
+      AND singleton_key NOT IN (SELECT key FROM running)
+    ORDER BY coalesce(workers, 0), own <= $1, own, start_after
+    LIMIT 1 FOR UPDATE OF job SKIP LOCKED
+  )
+  UPDATE ${JOBS} job SET state = 'active', started_on = now(), retry_count = retry_count + 1
+  FROM next WHERE name = '${QUEUE}' AND job.id = next.id
+  RETURNING job.id, retry_count AS attempt, own AS "group", data
+`;
+
+export async function claimNext(pool: pg.Pool, afterGroup: string): Promise<Claim | undefined> {
+  try {
+    return Claim.optional().parse((await pool.query(CLAIM, [afterGroup])).rows[0]);
+  } catch (error) {
+    // Another replica took a job with the same key in that instant, and pg-boss's index allows one.
+    if (error instanceof pg.DatabaseError && error.code === UNIQUE_VIOLATION) return undefined;
+    throw error;
+  }
+}
+
+/** pg-boss counts a job's expiry from `started_on`. False: the job has been taken back. */
+export async function renew(pool: pg.Pool, { id, attempt }: Claim): Promise<boolean> {
+  const { rowCount } = await pool.query(`UPDATE ${JOBS} SET started_on = now() WHERE ${HELD}`, [id, attempt]);
+  return rowCount === 1;
+}
+
+export async function finish(pool: pg.Pool, { id, attempt }: Claim): Promise<void> {
+  await pool.query(`DELETE FROM ${JOBS} WHERE ${HELD}`, [id, attempt]);
+}
+
+export async function bringForward(pool: pg.Pool, key: string, delayMs: number): Promise<void> {
+  await pool.query(
+    `UPDATE ${JOBS} SET start_after = now() + $2 * interval '1 ms'
+     WHERE name = '${QUEUE}' AND policy = 'stately' AND state = 'created' AND coalesce(singleton_key, '') = $1
+       AND start_after > now() + $2 * interval '1 ms'`,
+    [key, delayMs],
+  );
+}
+
+const Depth = z.object({ ready: z.number(), delayed: z.number() });
+
+export async function countWaiting(pool: pg.Pool): Promise<z.infer<typeof Depth>> {
+  const { rows } = await pool.query(
+    `SELECT count(*) FILTER (WHERE start_after <= now())::int AS ready,
+       count(*) FILTER (WHERE start_after > now())::int AS delayed
+     FROM ${JOBS} WHERE name = '${QUEUE}' AND state < 'active'`,
+  );
+  return Depth.parse(rows[0]);
+}

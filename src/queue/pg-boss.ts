@@ -1,0 +1,167 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import PgBoss from "pg-boss";
+import { messageOf, ServiceError } from "../domain/errors.ts";
+import { type Postgres, withPostgres } from "../store/postgres-pool.ts";
+import {
+  bringForward,
+  type Claim,
+  claimNext,
+  countWaiting,
+  finish,
+  QUEUE,
+  renew,
+  SCHEMA,
+} from "./pg-boss-claims.ts";
+import { type Handler, Job, keyOf, type Lease, type Queue } from "./port.ts";
+
+const LEASE_SECONDS = 20;
+/** Renewals, and looks for lapsed leases, in the length of one lease. */
+const BEATS = 4;
+/** How soon an idle replica sees a job that another one added. */
+const POLL_MS = 500;
+/** A job that keeps killing its replica is dropped at last. A sweep finds its item again. */
+const ATTEMPTS = 20;
+
+type Options = {
+  /** Gets the faults that no caller waits for. The queue carries on after each. */
+  onFault(error: unknown): void;
+  leaseSeconds?: number;
+};
+
+export function openPgBossQueue(
+  url: string,
+  { onFault, leaseSeconds = LEASE_SECONDS }: Options,
+): Promise<Queue> {
+  return withPostgres(url, async (postgres) => {
+    const boss = new PgBoss({
+      db: { executeSql: (text, values) => postgres.pool.query(text, values) },
+      schema: SCHEMA,
+      schedule: false,
+      maintenanceIntervalSeconds: Math.ceil(leaseSeconds / BEATS),
+    });
+    boss.on("error", onFault);
+    await boss.start();
+    // For each key, "stately" allows one job that runs, one that waits, and one back from a lost replica.
+    await boss.createQueue(QUEUE, { name: QUEUE, policy: "stately" }).catch(async (error: unknown) => {
+      await boss.stop();
+      throw error;
+    });
+    return new SharedQueue(boss, postgres, { onFault, leaseSeconds });
+  });
+}
+
+class SharedQueue implements Queue {
+  readonly description: string;
+  readonly #boss: PgBoss;
+  readonly #pool: Postgres["pool"];
+  readonly #options: Required<Options>;
+  readonly #running = new Set<Promise<void>>();
+  #dispatching: Promise<void> | undefined;
+  /** Aborted when there may be something new to start. */
+  #news = new AbortController();
+  #stopped: Promise<void> | undefined;
+
+  constructor(boss: PgBoss, { pool, description }: Postgres, options: Required<Options>) {
+    this.description = `pg-boss on ${description}`;
+    this.#boss = boss;
+    this.#pool = pool;
+    this.#options = options;
+  }
+
+  add(job: Job, { delayMs = 0 } = {}): Promise<void> {
+    return this.#guarded(async () => {
+      const key = keyOf(job);
+      const id = await this.#boss.send(QUEUE, job, {
+        singletonKey: key,
+        startAfter: Math.ceil(delayMs) / 1000,
+        expireInSeconds: this.#options.leaseSeconds,
+        retryLimit: ATTEMPTS,
+      });
+      if (id === null) await bringForward(this.#pool, key, delayMs);
+      if (delayMs <= 0) this.#news.abort();
+    });
+  }
+
+  async work(handler: Handler, { workers }: { workers: number }): Promise<void> {
+    this.#dispatching = this.#dispatch(handler, workers);
+  }
+
+  depth() {
+    return this.#guarded(() => countWaiting(this.#pool));
+  }
+
+  stop(): Promise<void> {
+    this.#stopped ??= this.#drain();
+    this.#news.abort();
+    return this.#stopped;
+  }
+
+  async #drain(): Promise<void> {
+    await this.#dispatching;
+    await Promise.all(this.#running);
+    await this.#boss.stop();
+    await this.#pool.end();
+  }
+
+  async #dispatch(handler: Handler, workers: number): Promise<void> {
+    let lastGroup = "";
+    let isFailing = false;
+    while (!this.#stopped) {
+      this.#news = new AbortController();
+      try {
+        const claim = this.#running.size < workers ? await claimNext(this.#pool, lastGroup) : undefined;
+        isFailing = false;
+        if (claim) {
+          lastGroup = claim.group;
+          this.#start(claim, handler);
+          continue;
+        }
+      } catch (error) {
+        // One report for an outage, not two a second.
+        if (!isFailing) this.#options.onFault(this.#fault(error));
+        isFailing = true;
+      }
+      await sleep(POLL_MS, undefined, { signal: this.#news.signal }).catch(() => {});
+    }
+  }
+
+  #start(claim: Claim, handler: Handler): void {
+    const { onFault, leaseSeconds } = this.#options;
+    const lease = { confirm: () => this.#confirm(claim) };
+    // A renewal that fails stops nothing by itself: the handler finds out before its next write.
+    const renewals = setInterval(() => lease.confirm().catch(() => {}), (leaseSeconds * 1000) / BEATS);
+    const run = this.#run(claim, handler, lease)
+      .catch(onFault)
+      .finally(() => {
+        clearInterval(renewals);
+        this.#running.delete(run);
+        this.#news.abort();
+      });
+    this.#running.add(run);
+  }
+
+  /** Whatever rejects here leaves the job to lapse, and so to run again. */
+  async #run(claim: Claim, handler: Handler, lease: Lease): Promise<void> {
+    const job = Job.parse(claim.data);
+    const again = await handler(job, lease);
+    if (again) await this.add(job, { delayMs: again.againInMs });
+    await this.#guarded(() => finish(this.#pool, claim));
+  }
+
+  async #confirm(claim: Claim): Promise<void> {
+    if (await this.#guarded(() => renew(this.#pool, claim))) return;
+    throw new ServiceError({
+      message: "This worker's lease ran out, so another takes over.",
+      transient: true,
+    });
+  }
+
+  #guarded<T>(work: () => Promise<T>): Promise<T> {
+    return work().catch((error: unknown) => Promise.reject(this.#fault(error)));
+  }
+
+  #fault(cause: unknown): ServiceError {
+    const message = `The queue (${this.description}) failed: ${messageOf(cause)}`;
+    return new ServiceError({ message, transient: true, cause });
+  }
+}

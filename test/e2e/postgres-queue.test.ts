@@ -1,0 +1,132 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { ServiceError } from "../../src/domain/errors.ts";
+import { openPgBossQueue } from "../../src/queue/pg-boss.ts";
+import type { Job } from "../../src/queue/port.ts";
+import { until } from "../support/gitea/until.ts";
+import { type PostgresServer, query, startPostgres } from "../support/postgres.ts";
+
+const HOUR = 3_600_000;
+
+let server: PostgresServer;
+beforeAll(async () => {
+  server = await startPostgres();
+});
+afterAll(() => server?.stop());
+
+const pull = (number: number, name = "widgets"): Job => ({
+  repository: { site: "https://forge.example", owner: "acme", name },
+  subject: { kind: "pull", number },
+});
+
+/** Replicas that start at once on a new database. Their handlers stay in a job until it is released. */
+async function replicas(count: number, leaseSeconds?: number) {
+  const url = await server.createDatabase();
+  const faults = [];
+  const onFault = (error) => faults.push(error);
+  const queues = await Promise.all(
+    Array.from({ length: count }, () => openPgBossQueue(url, { onFault, leaseSeconds })),
+  );
+  const runs = [];
+  const hold = (job, lease) => new Promise((release) => runs.push({ job, lease, release }));
+  onTestFinished(async () => {
+    const stopping = Promise.all(queues.map((queue) => queue.stop()));
+    for (const { release } of runs) release();
+    await stopping;
+  });
+  const started = (wanted: number) => until(`${wanted} jobs have started`, () => runs.length >= wanted);
+  return { url, queues, faults, runs, hold, started };
+}
+
+test("jobs collapse over all replicas, and the earlier time stands", async () => {
+  const { queues } = await replicas(3);
+  await queues[0].add(pull(1), { delayMs: HOUR });
+  await Promise.all(queues.flatMap((queue) => [queue.add(pull(1)), queue.add(pull(2), { delayMs: HOUR })]));
+  await queues[1].add(pull(1), { delayMs: HOUR });
+  expect(await queues[2].depth()).toEqual({ ready: 1, delayed: 1 });
+});
+
+test("a key that is running holds up no other, and runs again afterwards", async () => {
+  const { queues, runs, hold, started } = await replicas(2);
+  await Promise.all(queues.map((queue) => queue.work(hold, { workers: 2 })));
+  await queues[0].add(pull(1));
+  await started(1);
+  await queues[1].add(pull(1));
+  await queues[1].add(pull(2));
+  await started(2);
+  expect(runs.map(({ job }) => job)).toEqual([pull(1), pull(2)]);
+  runs[0].release();
+  await started(3);
+  runs[2].release({ againInMs: HOUR });
+  await until("it waits for its time", async () => (await queues[0].depth()).delayed === 1);
+  expect(runs[2].job).toEqual(pull(1));
+});
+
+test("repositories take turns", async () => {
+  const [queue] = (await replicas(1)).queues;
+  for (const job of [pull(1, "a"), pull(2, "a"), pull(3, "a"), pull(1, "b"), pull(2, "b")])
+    await queue.add(job);
+  const order = [];
+  await queue.work(async (job) => void order.push(job.repository.name + job.subject.number), { workers: 1 });
+  await until("all have run", () => order.length === 5);
+  expect(order).toEqual(["a1", "b1", "a2", "b2", "a3"]);
+});
+
+test("a lease is renewed while its job runs", async () => {
+  const { url, queues, hold, started } = await replicas(1, 8);
+  await queues[0].add(pull(1));
+  await queues[0].work(hold, { workers: 1 });
+  await started(1);
+  const lease = async () => (await query(url, "SELECT started_on, retry_count FROM reeve_queue.job"))[0];
+  const first = await lease();
+  await until("it is renewed", async () => (await lease()).started_on > first.started_on);
+  expect((await lease()).retry_count).toBe(first.retry_count);
+});
+
+test("a lapsed lease goes to another worker, and its first holder can neither write nor end the job", async () => {
+  const { url, queues, runs, hold, started } = await replicas(2, 4);
+  await queues[0].add(pull(1));
+  await queues[0].work(hold, { workers: 1 });
+  await started(1);
+  await queues[1].work(hold, { workers: 1 });
+  // No renewal can make up for a lease of no length.
+  await query(url, "UPDATE reeve_queue.job SET expire_in = '0'");
+  await started(2);
+  await query(url, "UPDATE reeve_queue.job SET expire_in = '1 hour'");
+
+  await expect(runs[0].lease.confirm()).rejects.toThrow("lease ran out");
+  runs[0].release();
+  await queues[0].stop();
+  expect(await query(url, "SELECT count(*)::int FROM reeve_queue.job")).toEqual([{ count: 1 }]);
+});
+
+test("jobs outlast a restart of PostgreSQL, during which no lease is confirmed", async () => {
+  const { queues, faults, runs, hold, started } = await replicas(1, 4);
+  const [queue] = queues;
+  await queue.add(pull(1));
+  await queue.work(hold, { workers: 1 });
+  await started(1);
+  await queue.add(pull(2));
+  await server.restart(async () => {
+    await expect(queue.add(pull(3))).rejects.toThrow(ServiceError);
+    await expect(runs[0].lease.confirm()).rejects.toThrow(ServiceError);
+    runs[0].release();
+    await until("the fault is reported", () => faults.some((fault) => fault instanceof ServiceError));
+  });
+  await started(2);
+  runs[1].release();
+  await started(3);
+  expect(runs.map(({ job }) => job.subject.number).sort()).toEqual([1, 1, 2]);
+});
+
+test("stopping waits for the running job, and leaves the others to the next replica", async () => {
+  const { queues, runs, hold, started } = await replicas(2);
+  for (const number of [1, 2]) await queues[0].add(pull(number));
+  await queues[0].work(hold, { workers: 1 });
+  await started(1);
+  const stopping = queues[0].stop();
+  await runs[0].lease.confirm();
+  runs[0].release();
+  await stopping;
+  expect(runs).toHaveLength(1);
+  expect(await queues[1].depth()).toEqual({ ready: 1, delayed: 0 });
+});

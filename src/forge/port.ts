@@ -4,6 +4,7 @@ import type { Comment } from "../domain/comment.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import type { PullRequest, PullSnapshot, Repository, Thread } from "../domain/pull.ts";
 import type { Sources } from "../domain/sources.ts";
+import type { StateRef } from "../domain/state-ref.ts";
 
 /**
  * One repository on one forge. Every call rejects with a ServiceError rather than return a part or
@@ -31,6 +32,8 @@ export interface Forge {
   readonly history: History;
   readonly pause: Pause;
   readonly protection: Protection;
+  /** Undefined on Gitea, whose API cannot move a ref by compare-and-swap. */
+  readonly stateRef: StateRef | undefined;
 }
 
 /** The files of one commit. */

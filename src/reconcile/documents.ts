@@ -44,21 +44,31 @@ export class Document<T extends { format: number }> {
 
   async load(): Promise<Loaded<T>> {
     const stored = await this.#store.get(this.#key);
-    if (!stored) return { value: this.#kind.empty, version: undefined };
+    return { value: this.#parse(stored?.value), version: stored?.version };
+  }
+
+  #parse(stored: unknown): T {
+    if (stored === undefined) return this.#kind.empty;
     const place = `${this.#key} in the store (${this.#store.description})`;
-    if ((Formatted.safeParse(stored.value).data?.format ?? 0) > this.#kind.empty.format) {
+    if ((Formatted.safeParse(stored).data?.format ?? 0) > this.#kind.empty.format) {
       throw new UsageError({ place, problem: "a newer Reeve wrote it", cure: "Upgrade Reeve." });
     }
-    const parsed = this.#kind.schema.safeParse(stored.value);
+    const parsed = this.#kind.schema.safeParse(stored);
     if (!parsed.success) {
       throw new UsageError({ place, problem: "it is damaged", cure: "Restore the store from a backup." });
     }
-    return { value: parsed.data, version: stored.version };
+    return parsed.data;
   }
 
-  /** Rejects with StaleWrite if the document has changed since `loaded` was read. */
-  async save(loaded: Loaded<T>, value: T): Promise<Loaded<T>> {
-    return { value, version: await this.#store.put(this.#key, value, loaded.version) };
+  /**
+   * Rejects with StaleWrite if the document has changed since `loaded` was read. A store that holds writes
+   * back learns of a rival only later, and then applies `redo` to the rival's value, which by default stands.
+   */
+  async save(loaded: Loaded<T>, value: T, redo = (theirs: T) => theirs): Promise<Loaded<T>> {
+    const version = await this.#store.put(this.#key, value, loaded.version, (stored) =>
+      redo(this.#parse(stored)),
+    );
+    return { value, version };
   }
 
   /** For a fact that holds whatever else has changed, such as a review that has been paid for. */
@@ -68,7 +78,7 @@ export class Document<T extends { format: number }> {
       const value = change(loaded.value);
       if (isDeepStrictEqual(value, loaded.value)) return loaded;
       try {
-        return await this.save(loaded, value);
+        return await this.save(loaded, value, change);
       } catch (error) {
         if (!(error instanceof StaleWrite) || race === MAX_RACES) throw error;
       }

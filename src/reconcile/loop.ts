@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { messageOf, ServiceError } from "../domain/errors.ts";
 import type { Ability } from "../policy/abilities.ts";
 import { StaleWrite } from "../store/port.ts";
@@ -18,7 +19,13 @@ export type Written<Record> = Pick<Note, "outcome" | "detail"> & Partial<Pick<Re
 
 /** An effect, ready to be carried out. A step is work for the record; a write goes to the forge. */
 export type Task<Record> =
-  | { kind: "step"; isSlow: boolean; run(): Promise<Result<Record>> }
+  | {
+      kind: "step";
+      isSlow: boolean;
+      /** What it notes for show. Two runs that see different things must not correct each other for ever. */
+      overview?: object | undefined;
+      run(): Promise<Result<Record>>;
+    }
   | {
       kind: "write";
       /** What it writes to. A later write to the same slot supersedes it. */
@@ -29,6 +36,9 @@ export type Task<Record> =
       weight: "final" | "needed" | "optional";
       run(): Promise<Written<Record>>;
     };
+
+/** Thrown by a write, before it sends anything, if another run has changed what it was decided from. */
+export class Overtaken extends Error {}
 
 export function weightOf(ability: Ability): "final" | "needed" | "optional" {
   if (ability === "merge" || ability === "close") return "final";
@@ -57,6 +67,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   /** The last write to each slot. It counts as done even if it was held back, or is slow to read back. */
   readonly #handled = new Map<string, string>();
   #snapshot: Snapshot | undefined;
+  #overview: object | undefined;
   #isFresh = false;
   #hasFailedWrite = false;
 
@@ -78,7 +89,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   #isOpen(task: Task<Record>): boolean {
-    if (task.kind === "step") return true;
+    if (task.kind === "step") return !task.overview || !isDeepStrictEqual(task.overview, this.#overview);
     return (
       this.#handled.get(task.slot) !== task.note.key && !(task.weight === "final" && this.#hasFailedWrite)
     );
@@ -86,7 +97,11 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
 
   async #apply(task: Task<Record>, loaded: Loaded<Record>): Promise<void> {
     if (task.kind === "step") {
-      await this.#record(await task.run());
+      this.#overview = task.overview ?? this.#overview;
+      const result = await task.run();
+      await this.#record(result);
+      // What has been paid for must outlast this run, and meet any rival's objection before it is acted on.
+      if (result.notes.some(({ usage }) => usage?.calls)) await this.#steward.wiring.store.flush?.();
       if (task.isSlow) this.#lookAgain();
     } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
@@ -97,9 +112,17 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       this.#isFresh = true;
     } else {
       await this.#steward.refuseIfPaused();
-      if (await this.#declare(task.note, loaded)) await this.#send(task);
+      await this.#steward.wiring.confirmLease?.();
+      if (await this.#declare(task.note, loaded))
+        await this.#send(task).catch((error) => this.#reopen(task, error));
       this.#lookAgain();
     }
+  }
+
+  /** A write that found the record changed at the last moment was not sent, and is decided again. */
+  #reopen({ slot }: { slot: string }, error: unknown): void {
+    if (!(error instanceof Overtaken)) throw error;
+    this.#handled.delete(slot);
   }
 
   #lookAgain(): void {

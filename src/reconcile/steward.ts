@@ -28,6 +28,8 @@ export type Wiring = {
   dryRun: boolean;
   /** Replaces the policy's switches, for a command that was asked for certain writes and no others. */
   abilities?: Required<Policy["abilities"]>;
+  /** Where replicas share the work, it rejects once the item may be another worker's. */
+  confirmLease?: () => Promise<void>;
 };
 
 const LASTING_BRANCH = /^(main|master|trunk|dev|develop|development|next|staging|release([/-].*)?)$/i;
@@ -62,8 +64,9 @@ export class Steward {
     return this.#setup;
   }
 
-  /** Reads the policy again, and forgets who has which access. */
+  /** Catches up with the store, reads the policy again, and forgets who has which access. */
   async refresh(): Promise<void> {
+    await this.wiring.store.flush?.();
     this.#permissions = new Map();
     this.#memberships = new Map();
     // One at a time, or a slow read could put an older policy back after a newer one.

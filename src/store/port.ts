@@ -6,17 +6,26 @@ export type Page = {
   next: string | undefined;
 };
 
+/** Makes a change again, on what another run has stored meanwhile. Undefined: no document. */
+export type Redo = (stored: unknown) => unknown;
+
 /** Versioned JSON documents. A write names the version that it expects, and loses to a newer one. */
 export interface Store {
   /** Says which store this is, without any credential. */
   readonly description: string;
   get(key: string): Promise<Stored | undefined>;
   /** `expected` is undefined for a new document. Gives the new version, or rejects with StaleWrite. */
-  put(key: string, value: unknown, expected: number | undefined): Promise<number>;
+  put(key: string, value: unknown, expected: number | undefined, redo?: Redo): Promise<number>;
   /** Rejects with StaleWrite unless that version is the stored one. */
   delete(key: string, expected: number): Promise<void>;
   /** In the byte order of the keys. */
   list(prefix: string, page?: { after?: string; limit?: number }): Promise<Page>;
+  /**
+   * Only on a store that holds writes back: saves them, and takes in those of other runs. Where both changed
+   * a document, `redo` is applied; a write without one is dropped, and this rejects with StaleWrite.
+   */
+  flush?(): Promise<void>;
+  /** Saves whatever is held back. */
   close(): Promise<void>;
 }
 

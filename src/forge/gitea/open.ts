@@ -61,6 +61,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     merges: giteaMerges(client),
     history: giteaHistory(client),
     pause: giteaPause(client),
+    stateRef: undefined,
     protection: giteaProtection(client),
   };
 }

@@ -16,17 +16,19 @@ import { createProtection } from "./protect.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
 import { createStandingQuery } from "./standing.ts";
+import { createStateRef } from "./state-ref.ts";
 import { createThreads } from "./thread-writes.ts";
 
 const IDENTITY = {
   what: "the query for the repository",
   text: `query($owner: String!, $name: String!) {
     ${VIEWER_FIELD}
-    repository(owner: $owner, name: $name) { databaseId name url owner { login } defaultBranchRef { name } }
+    repository(owner: $owner, name: $name) { id databaseId name url owner { login } defaultBranchRef { name } }
   }`,
   schema: z.object({
     viewer: ViewerNode,
     repository: z.object({
+      id: z.string(),
       databaseId: z.number(),
       name: z.string(),
       url: z.string(),
@@ -75,6 +77,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     merges: createMerges(client, ask),
     history: createHistory(client),
     pause: createPause(client),
+    stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),
   };
 }

@@ -44,10 +44,13 @@ export class Ledger {
     objectionTo: (others: Entry[]) => Objection | undefined,
   ): Promise<Objection | undefined> {
     let objection: Objection | undefined;
+    let isGranted = false;
     await this.#amend((day) => {
-      objection = key in day.entries ? undefined : objectionTo(Object.values(day.entries));
+      // A store that holds writes back may run this again after the call was made, and then it counts.
+      objection = isGranted || key in day.entries ? undefined : objectionTo(Object.values(day.entries));
       return objection ? day : { ...day, entries: { [key]: entry, ...day.entries } };
     });
+    isGranted = objection === undefined;
     return objection;
   }
 

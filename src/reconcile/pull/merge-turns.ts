@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { PullRequest } from "../../domain/pull.ts";
 import { MINUTE } from "../backoff.ts";
 import { utcDay } from "../budget/caps.ts";
 import { Document, keyOf } from "../documents.ts";
+import { Overtaken } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
+import { pullRecord } from "./record.ts";
 
 /** Longer than a merge call can take, and short enough that a crash holds the branch only briefly. */
 const TURN = 3 * MINUTE;
@@ -52,7 +55,23 @@ export async function takeTurn(
     const turn = { branch: base, number, until: now.getTime() + TURN };
     return { ...others, merged: [...others.merged, number], running: [...others.running, turn] };
   });
-  return value.running.some((turn) => turn.number === number);
+  return holds(value, number) && (!wiring.store.flush || (await keepsTurn(wiring, number)));
+}
+
+const holds = ({ running }: Turns, number: number) => running.some((turn) => turn.number === number);
+
+/** In a store that holds writes back, a turn counts once it is saved. Saving may bring news of the pull request. */
+async function keepsTurn(wiring: Wiring, number: number): Promise<boolean> {
+  const record = async () => ({ ...(await pullRecord(wiring, number).load()).value, log: [] });
+  const decidedFrom = await record();
+  try {
+    await wiring.store.flush?.();
+    if (!isDeepStrictEqual(await record(), decidedFrom)) throw new Overtaken();
+  } catch (error) {
+    await endTurn(wiring, number, false);
+    throw error;
+  }
+  return holds((await documentOf(wiring).load()).value, number);
 }
 
 export async function endTurn(wiring: Wiring, number: number, counts: boolean): Promise<void> {

@@ -45,6 +45,15 @@ export class Git {
     return this.commit(parent ? [parent] : [], files, message);
   }
 
+  writeTree(entries: { path: string; content: string }[]): string {
+    const files = new Map(entries.map(({ path, content }) => [path, this.#file(content, "100644")]));
+    return this.#folder("", files, false)[0].sha;
+  }
+
+  filesOf(tree: string): Files | undefined {
+    return this.#trees.get(tree);
+  }
+
   /** The entries of a commit's root or of a tree. */
   tree(sha: string, recursive: boolean): TreeEntry[] | undefined {
     const files = this.commits.get(sha)?.files ?? this.#trees.get(sha);

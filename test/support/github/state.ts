@@ -142,6 +142,8 @@ export type Repository = {
   name: string;
   defaultBranch: string;
   branches: Map<string, Commit>;
+  /** Those outside refs/heads, by their full name. */
+  refs: Map<string, Commit>;
   protections: Map<string, Protection>;
   access: Map<User, Access>;
   mergeMethods: string[];

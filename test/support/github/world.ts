@@ -80,6 +80,7 @@ export class World {
       name,
       defaultBranch: "main",
       branches: new Map(),
+      refs: new Map(),
       protections: new Map(),
       access: new Map([[owner, "admin"]]),
       mergeMethods: ["merge", "squash", "rebase"],

@@ -4,6 +4,7 @@ import { actorNode, type Context, connection, FieldFault, forbidden, type Paging
 import { issueNode, searchIssues } from "./issue.ts";
 import { pullNode } from "./pull.ts";
 import { queueMutations } from "./queue.ts";
+import { nodeIdOf, refMutations } from "./refs.ts";
 import { folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
 
@@ -11,6 +12,7 @@ type Order = { field: string; direction: string };
 
 function repositoryNode(context: Context, repository: Repository) {
   return {
+    id: nodeIdOf(repository),
     databaseId: repository.id,
     name: repository.name,
     url: `${context.world.webUrl}/${slugOf(repository)}`,
@@ -58,6 +60,7 @@ export function rootNode(context: Context) {
   const { world, caller } = context;
   return {
     ...queueMutations(context),
+    ...refMutations(context),
     // The one place where GraphQL keeps a bot's suffix.
     viewer: { databaseId: caller.user.id, login: caller.user.login },
     search: (asked: Paging & { query: string }) => searchIssues(context, asked),

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { once } from "../published.ts";
 import { checkRoutes } from "./checks.ts";
 import { codeRoutes } from "./code.ts";
+import { gitDataRoutes } from "./git-data.ts";
 import { identityRoutes } from "./identity.ts";
 import { issueRoutes } from "./issues.ts";
 import { itemRoutes } from "./items.ts";
@@ -14,6 +15,7 @@ import { settingRoutes } from "./settings.ts";
 const ROUTES = {
   ...identityRoutes,
   ...codeRoutes,
+  ...gitDataRoutes,
   ...issueRoutes,
   ...itemRoutes,
   ...pullRoutes,

@@ -1,0 +1,15 @@
+/** Outside refs/heads, so that it is never cloned and starts no workflow. */
+export const STATE_REF = "refs/reeve/state";
+
+/** One text on a git ref of a repository: what a forge offers, and what the git-ref store is built on. */
+export interface StateRef {
+  /** The commit that the ref is at. Undefined if there is no such ref. It may lag behind a write. */
+  tip(): Promise<string | undefined>;
+  /** Undefined if the commit holds no state. */
+  read(commit: string): Promise<string | undefined>;
+  /**
+   * Moves the ref to a commit with that text, only if it is still at `expected`, and gives the commit.
+   * A rejection does not say whether it moved, or whether another writer came first: read it again.
+   */
+  swap(expected: string | undefined, text: string): Promise<string>;
+}

@@ -1,0 +1,26 @@
+import { ancestry } from "../git.ts";
+import { accessOf, type Repository } from "../state.ts";
+import { type Context, FieldFault, forbidden } from "./common.ts";
+
+type RefUpdate = { name: string; beforeOid?: string; afterOid: string; force: boolean };
+
+export const nodeIdOf = ({ id }: Repository) => `R_${id}`;
+
+export function refMutations({ world, caller }: Context) {
+  return {
+    updateRefs({ input }: { input: { repositoryId: string; refUpdates: RefUpdate[] } }) {
+      const repository = world.repositories.find((one) => nodeIdOf(one) === input.repositoryId);
+      if (!repository) throw new FieldFault("NOT_FOUND", "Could not resolve to a node with that global id.");
+      if (accessOf(repository, caller.user) === "read") throw forbidden();
+      for (const { name, beforeOid, afterOid, force } of input.refUpdates) {
+        const [before, after] = [repository.refs.get(name), world.git.commits.get(afterOid)];
+        const isStale = beforeOid !== undefined && beforeOid !== (before?.sha ?? "0".repeat(40));
+        // GitHub does not say that the ref has moved.
+        if (!after || isStale || (before && !force && !ancestry(after).has(before)))
+          throw new FieldFault("INTERNAL", "Something went wrong while executing your query.");
+        repository.refs.set(name, after);
+      }
+      return { clientMutationId: null };
+    },
+  };
+}

@@ -12,6 +12,8 @@ const work = (name: string, lines = 60) => ({
 export function trustStories(tell: Tell) {
   async function aLedger(policy: string, files = {}) {
     const story = await tell({ [POLICY]: policy, ...files });
+    // The fake GitHub's clock runs ahead, and a score leaves out what has not happened yet.
+    story.wait(120);
     const trust = (...args: string[]) => story.command(["trust", ...args, "--repo", story.repository.slug]);
     return {
       ...story,

@@ -23,7 +23,7 @@ const notices: Rolldown.Plugin = {
 };
 
 export default defineConfig({
-  entry: { reeve: "src/cli/main.ts" },
+  entry: { reeve: "src/cli/main.ts", action: "src/action/main.ts" },
   platform: "node",
   target: "node20",
   fixedExtension: false,

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { setTimeout as sleep } from "node:timers/promises";
+import { processHost } from "./process-host.ts";
 import { runCli } from "./program.ts";
 
 // A reader that has seen enough, such as `head`, is no fault.
@@ -7,18 +7,4 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-process.exitCode = await runCli(process.argv.slice(2), {
-  env: process.env,
-  cwd: process.cwd(),
-  stdin: () => process.stdin,
-  stdout: process.stdout,
-  stderr: process.stderr,
-  now: () => new Date(),
-  sleep: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => undefined),
-  stopSignal() {
-    const stop = new AbortController();
-    // Only the first signal is caught, so a second one ends the process at once.
-    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
-    return stop.signal;
-  },
-});
+process.exitCode = await runCli(process.argv.slice(2), processHost());

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { UsageError } from "../domain/errors.ts";
+import { isTrustedEvent } from "../domain/own-job.ts";
+import type { ItemRef } from "../reconcile/look.ts";
+
+/** An event only says where to look. Nothing else in it is believed. */
+export type Work =
+  | { kind: "item"; item: ItemRef }
+  | { kind: "commit"; commit: string }
+  | { kind: "everything" }
+  | { kind: "unsafe" };
+
+const Numbered = z.object({ number: z.int().positive() });
+const Commit = z
+  .string()
+  .regex(/^[0-9a-f]{40,64}$/)
+  .transform((commit): Work => ({ kind: "commit", commit }));
+const Run = z.object({ head_sha: Commit }).transform((run) => run.head_sha);
+
+const Pull = z
+  .object({ pull_request: Numbered })
+  .transform(({ pull_request: { number } }): Work => ({ kind: "item", item: { kind: "pull", number } }));
+
+const IssueOrPull = z
+  .object({ issue: Numbered.extend({ pull_request: z.object({}).nullish() }) })
+  .transform(({ issue: { number, pull_request } }): Work => {
+    return { kind: "item", item: { kind: pull_request ? "pull" : "issue", number } };
+  });
+
+const PAYLOADS = new Map<string, z.ZodType<Work>>([
+  ["pull_request_target", Pull],
+  ["issue_comment", IssueOrPull],
+  ["issues", IssueOrPull],
+  // A fork's run lists no pull requests, so these go by the commit.
+  ["workflow_run", z.object({ workflow_run: Run }).transform((event) => event.workflow_run)],
+  ["check_suite", z.object({ check_suite: Run }).transform((event) => event.check_suite)],
+  ["check_run", z.object({ check_run: Run }).transform((event) => event.check_run)],
+  ["status", z.object({ sha: Commit }).transform((event) => event.sha)],
+]);
+
+const Push = z.object({ ref: z.string(), repository: z.object({ default_branch: z.string() }) });
+
+export function workFor(name: string, payload: unknown): Work {
+  if (!isTrustedEvent(name) && !(name === "push" && isToDefaultBranch(payload))) return { kind: "unsafe" };
+  const parsed = PAYLOADS.get(name)?.safeParse(payload);
+  if (!parsed) return { kind: "everything" };
+  if (parsed.success) return parsed.data;
+  throw new UsageError({
+    place: "GITHUB_EVENT_PATH",
+    problem: `this ${name} event names no pull request, issue or commit`,
+    cure: "Give the event as GitHub sends it.",
+  });
+}
+
+/** A push to any other branch runs that branch's own workflow. */
+function isToDefaultBranch(payload: unknown): boolean {
+  const { data } = Push.safeParse(payload);
+  return data !== undefined && data.ref === `refs/heads/${data.repository.default_branch}`;
+}

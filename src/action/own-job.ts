@@ -1,0 +1,23 @@
+import type { Host } from "../cli/host.ts";
+import { isOwnJob, type OwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import type { Forge } from "../forge/port.ts";
+
+export function ownJobOf(env: Host["env"]): OwnJob {
+  return {
+    name: env.REEVE_JOB_NAME?.trim() || env.GITHUB_JOB || STANDARD_JOB.name,
+    // The variable reads OWNER/REPO/PATH@REF.
+    workflowPath:
+      /^[^/]+\/[^/]+\/([^@]+)/.exec(env.GITHUB_WORKFLOW_REF ?? "")?.[1] ?? STANDARD_JOB.workflowPath,
+    workflowName: env.GITHUB_WORKFLOW,
+    runId: env.GITHUB_RUN_ID,
+  };
+}
+
+/** The job is still running whenever Reeve looks, so the loop is not shown it. */
+export function withoutOwnJob(forge: Forge, own: OwnJob): Forge {
+  const snapshot = async (number: number) => {
+    const whole = await forge.pulls.snapshot(number);
+    return { ...whole, checks: whole.checks?.filter((check) => !isOwnJob(check, own)) };
+  };
+  return { ...forge, pulls: { ...forge.pulls, snapshot } };
+}

@@ -12,7 +12,7 @@ import {
   renew,
   SCHEMA,
 } from "./pg-boss-claims.ts";
-import { type Handler, Job, keyOf, type Lease, type Queue } from "./port.ts";
+import { type Handler, Job, keyOf, type Lease, type Queue, type WorkOptions } from "./port.ts";
 
 const LEASE_SECONDS = 20;
 /** Renewals, and looks for lapsed leases, in the length of one lease. */
@@ -22,16 +22,7 @@ const POLL_MS = 500;
 /** A job that keeps killing its replica is dropped at last. A sweep finds its item again. */
 const ATTEMPTS = 20;
 
-type Options = {
-  /** Gets the faults that no caller waits for. The queue carries on after each. */
-  onFault(error: unknown): void;
-  leaseSeconds?: number;
-};
-
-export function openPgBossQueue(
-  url: string,
-  { onFault, leaseSeconds = LEASE_SECONDS }: Options,
-): Promise<Queue> {
+export function openPgBossQueue(url: string, { leaseSeconds = LEASE_SECONDS } = {}): Promise<Queue> {
   return withPostgres(url, async (postgres) => {
     const boss = new PgBoss({
       db: { executeSql: (text, values) => postgres.pool.query(text, values) },
@@ -39,14 +30,14 @@ export function openPgBossQueue(
       schedule: false,
       maintenanceIntervalSeconds: Math.ceil(leaseSeconds / BEATS),
     });
-    boss.on("error", onFault);
+    const queue = new SharedQueue(boss, postgres, leaseSeconds);
     await boss.start();
     // For each key, "stately" allows one job that runs, one that waits, and one back from a lost replica.
     await boss.createQueue(QUEUE, { name: QUEUE, policy: "stately" }).catch(async (error: unknown) => {
       await boss.stop();
       throw error;
     });
-    return new SharedQueue(boss, postgres, { onFault, leaseSeconds });
+    return queue;
   });
 }
 
@@ -54,18 +45,20 @@ class SharedQueue implements Queue {
   readonly description: string;
   readonly #boss: PgBoss;
   readonly #pool: Postgres["pool"];
-  readonly #options: Required<Options>;
+  readonly #leaseSeconds: number;
   readonly #running = new Set<Promise<void>>();
+  #onFault: (error: unknown) => void = () => {};
   #dispatching: Promise<void> | undefined;
   /** Aborted when there may be something new to start. */
   #news = new AbortController();
   #stopped: Promise<void> | undefined;
 
-  constructor(boss: PgBoss, { pool, description }: Postgres, options: Required<Options>) {
+  constructor(boss: PgBoss, { pool, description }: Postgres, leaseSeconds: number) {
     this.description = `pg-boss on ${description}`;
     this.#boss = boss;
     this.#pool = pool;
-    this.#options = options;
+    this.#leaseSeconds = leaseSeconds;
+    boss.on("error", (error) => this.#onFault(this.#fault(error)));
   }
 
   add(job: Job, { delayMs = 0 } = {}): Promise<void> {
@@ -74,7 +67,7 @@ class SharedQueue implements Queue {
       const id = await this.#boss.send(QUEUE, job, {
         singletonKey: key,
         startAfter: Math.ceil(delayMs) / 1000,
-        expireInSeconds: this.#options.leaseSeconds,
+        expireInSeconds: this.#leaseSeconds,
         retryLimit: ATTEMPTS,
       });
       if (id === null) await bringForward(this.#pool, key, delayMs);
@@ -82,7 +75,8 @@ class SharedQueue implements Queue {
     });
   }
 
-  async work(handler: Handler, { workers }: { workers: number }): Promise<void> {
+  async work(handler: Handler, { workers, onFault }: WorkOptions): Promise<void> {
+    if (onFault) this.#onFault = onFault;
     this.#dispatching = this.#dispatch(handler, workers);
   }
 
@@ -118,7 +112,7 @@ class SharedQueue implements Queue {
         }
       } catch (error) {
         // One report for an outage, not two a second.
-        if (!isFailing) this.#options.onFault(this.#fault(error));
+        if (!isFailing) this.#onFault(this.#fault(error));
         isFailing = true;
       }
       await sleep(POLL_MS, undefined, { signal: this.#news.signal }).catch(() => {});
@@ -126,12 +120,11 @@ class SharedQueue implements Queue {
   }
 
   #start(claim: Claim, handler: Handler): void {
-    const { onFault, leaseSeconds } = this.#options;
     const lease = { confirm: () => this.#confirm(claim) };
     // A renewal that fails stops nothing by itself: the handler finds out before its next write.
-    const renewals = setInterval(() => lease.confirm().catch(() => {}), (leaseSeconds * 1000) / BEATS);
+    const renewals = setInterval(() => lease.confirm().catch(() => {}), (this.#leaseSeconds * 1000) / BEATS);
     const run = this.#run(claim, handler, lease)
-      .catch(onFault)
+      .catch(this.#onFault)
       .finally(() => {
         clearInterval(renewals);
         this.#running.delete(run);

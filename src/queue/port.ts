@@ -26,6 +26,12 @@ export interface Lease {
 /** Asks for the same job again after a delay. A handler deals with its own faults, and with backoff. */
 export type Handler = (job: Job, lease?: Lease) => Promise<{ againInMs: number } | undefined>;
 
+export type WorkOptions = {
+  workers: number;
+  /** Gets the queue's own faults that no caller waits for. The queue carries on after each. */
+  onFault?(error: unknown): void;
+};
+
 export interface Queue {
   /** Says which queue this is, without any credential. */
   readonly description: string;
@@ -38,7 +44,7 @@ export interface Queue {
    * Starts this process's workers, and is called once. A key never runs twice at once, and repositories
    * take turns. A job whose handler rejects may be dropped: the next sweep finds its item again.
    */
-  work(handler: Handler, options: { workers: number }): Promise<void>;
+  work(handler: Handler, options: WorkOptions): Promise<void>;
   /** How many jobs could start now, and how many wait for their time. */
   depth(): Promise<{ ready: number; delayed: number }>;
   /** Starts no more jobs, and resolves once the running ones have ended. */

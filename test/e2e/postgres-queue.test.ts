@@ -21,10 +21,8 @@ const pull = (number: number, name = "widgets"): Job => ({
 /** Replicas that start at once on a new database. Their handlers stay in a job until it is released. */
 async function replicas(count: number, leaseSeconds?: number) {
   const url = await server.createDatabase();
-  const faults = [];
-  const onFault = (error) => faults.push(error);
   const queues = await Promise.all(
-    Array.from({ length: count }, () => openPgBossQueue(url, { onFault, leaseSeconds })),
+    Array.from({ length: count }, () => openPgBossQueue(url, { leaseSeconds })),
   );
   const runs = [];
   const hold = (job, lease) => new Promise((release) => runs.push({ job, lease, release }));
@@ -34,7 +32,7 @@ async function replicas(count: number, leaseSeconds?: number) {
     await stopping;
   });
   const started = (wanted: number) => until(`${wanted} jobs have started`, () => runs.length >= wanted);
-  return { url, queues, faults, runs, hold, started };
+  return { url, queues, runs, hold, started };
 }
 
 test("jobs collapse over all replicas, and the earlier time stands", async () => {
@@ -100,10 +98,11 @@ test("a lapsed lease goes to another worker, and its first holder can neither wr
 });
 
 test("jobs outlast a restart of PostgreSQL, during which no lease is confirmed", async () => {
-  const { queues, faults, runs, hold, started } = await replicas(1, 4);
+  const { queues, runs, hold, started } = await replicas(1, 4);
   const [queue] = queues;
+  const faults = [];
   await queue.add(pull(1));
-  await queue.work(hold, { workers: 1 });
+  await queue.work(hold, { workers: 1, onFault: (error) => faults.push(error) });
   await started(1);
   await queue.add(pull(2));
   await server.restart(async () => {

@@ -3,7 +3,7 @@ import { isAtLeast } from "../domain/trust.ts";
 import { count } from "../text/words.ts";
 import type { GateFacts, Measures } from "./facts.ts";
 
-const LIFT = "A maintainer can comment `/reeve approve`.";
+export const LIFT = "A maintainer can comment `/reeve approve`.";
 
 /** What may merge with no person. A maintainer's approval is that person, and lifts these. */
 export function withinLimits(facts: GateFacts): Condition {

@@ -36,7 +36,7 @@ export type StrictFacts = {
 const OVERRIDE = "a maintainer can comment `/reeve approve`";
 
 // The gate is asked several times in each pass, about the same comments.
-const read = remembered(readComment, 10_000);
+export const read = remembered(readComment, 10_000);
 
 /** The comments and threads that keep the gate shut. Checks, conflicts and stances are the gate's own. */
 export function strictBlockers(facts: StrictFacts): Blocker[] {

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { may } from "../policy/abilities.ts";
 import type { Policy } from "../policy/schema.ts";
+import { TrustSettings } from "../policy/trust-settings.ts";
 import { Document, type DocumentKind, keyOf } from "./documents.ts";
+import { expendable } from "./overview/schema.ts";
 import type { Wiring } from "./steward.ts";
 
 const RepositoryRecord = z.object({
@@ -14,6 +16,10 @@ const RepositoryRecord = z.object({
   issuesFirstSeen: z.object({ at: z.string(), active: z.array(z.number()) }).optional(),
   /** The pull requests that were open at the last pass, and those whose ending is not yet counted. */
   pulls: z.array(z.number()).optional(),
+  /** The issues that were open at the last pass. */
+  issues: z.array(z.number()).optional(),
+  /** How the policy scored trust at the last pass, for readers that have no forge. */
+  trust: expendable(TrustSettings),
   /** The commit of the default branch up to which reverts have been looked for. */
   revertsReadAt: z.string().optional(),
   /** What the last readable policy let Reeve say. A broken policy is announced no louder than that. */
@@ -39,7 +45,9 @@ export async function noteRepository(wiring: Wiring, policy: Policy): Promise<nu
   const { value } = await document.amend((record) => {
     const named = { ...record, slug: `${owner}/${name}` };
     const voice = { comment: may(policy, "comment"), check: may(policy, "check") };
-    return wiring.dryRun ? named : { ...named, firstSeenAt: record.firstSeenAt ?? now, voice };
+    return wiring.dryRun
+      ? named
+      : { ...named, firstSeenAt: record.firstSeenAt ?? now, voice, trust: policy.trust };
   });
   return Date.parse(value.firstSeenAt ?? now);
 }

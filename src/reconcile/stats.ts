@@ -38,7 +38,9 @@ export async function statsOf(store: Store): Promise<Stats[]> {
   return all;
 }
 
-function figuresOf(issues: IssueRecord[]) {
+export type Figures = Omit<Stats, "host" | "repository" | "spend">;
+
+export function figuresOf(issues: Pick<IssueRecord, "conversation" | "replySeconds">[]): Figures {
   const having = (...states: IssueRecord["conversation"][]) =>
     issues.filter(({ conversation }) => states.includes(conversation)).length;
   const share = (amount: number) => (having(...ENDINGS) === 0 ? null : amount / having(...ENDINGS));

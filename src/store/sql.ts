@@ -76,5 +76,10 @@ async function write(db: Kysely<DocumentTables>, row: Row, expected: number | un
 }
 
 function stored({ key, version, value }: Row): Stored {
-  return { key, version, value: JSON.parse(value) };
+  try {
+    return { key, version, value: JSON.parse(value) };
+  } catch {
+    // As bare text it fits no document's schema, so it is reported as damaged and fails no listing.
+    return { key, version, value };
+  }
 }

@@ -2,7 +2,7 @@ import type { StateReading } from "../../domain/pull-state.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { assess } from "../../readiness/assess.ts";
 import { readComment } from "../../readiness/reading/read.ts";
-import type { Mask } from "../../text/secrets.ts";
+import { withEveryText } from "../../text/every-text.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
 import { agentText } from "../render/status/agent.ts";
@@ -40,10 +40,10 @@ export async function withReporter<T>(
     const weighing = { policy, bot: options.bot, read: readComment };
     const first = assess(reading, weighing);
     const settler = first.unsure.length > 0 ? (await open())?.settler : undefined;
-    if (!settler) return masked({ ...first.report, notes: [] }, mask);
+    if (!settler) return withEveryText({ ...first.report, notes: [] }, mask);
     const notes = await settler.settle(first.unsure);
     const settled = assess(reading, { ...weighing, read: settler.informing(readComment) });
-    return masked({ ...settled.report, notes }, mask);
+    return withEveryText({ ...settled.report, notes }, mask);
   };
 
   try {
@@ -65,20 +65,4 @@ export function printReport(host: Host, report: Shown, options: StatusOptions): 
   if (format === "json") printJson(host, statusJson(report));
   else printLines(host, format === "agent" ? agentText(report) : statusText(report, painter(host)));
   return report.ready ? EXIT.clear : EXIT.blocked;
-}
-
-/** Masks every text at any depth, so that no field added later can be forgotten. */
-async function masked(report: Shown, mask: Mask): Promise<Shown> {
-  const copy = structuredClone(report);
-  const done = new Map<string, string>();
-  const objects = new Set<object>([copy]);
-  for (const object of objects) {
-    for (const [key, value] of Object.entries(object)) {
-      if (typeof value === "object" && value !== null) objects.add(value);
-      if (typeof value !== "string") continue;
-      if (!done.has(value)) done.set(value, await mask(value));
-      Reflect.set(object, key, done.get(value));
-    }
-  }
-  return copy;
 }

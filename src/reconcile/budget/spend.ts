@@ -31,7 +31,7 @@ export async function spendByDay(store: Store, keyPrefix: string): Promise<DaySp
   return days;
 }
 
-function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
+export function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
   const served = entries.filter((entry) => entry.purpose === purpose && entry.state !== "unserved");
   return {
     calls: served.length,

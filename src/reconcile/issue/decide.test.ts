@@ -11,7 +11,10 @@ const reply = (kind, to = "issue", id = "1") => said("reeve", id, "", { to, kind
 /** The writes that a visit would end with, two days after the last comment. */
 function writes(turns, { labels = ["awaiting-response"], reopenedBy = [], record = {}, ...overrides } = {}) {
   const facts = {
-    snapshot: { issue: { state: "open", labels, createdAt: "2026-03-01T12:00:00Z" }, reopenedBy },
+    snapshot: {
+      issue: { title: "", state: "open", labels, createdAt: "2026-03-01T12:00:00Z" },
+      reopenedBy,
+    },
     conversation: { isOpen: true, labels, turns },
     record: { ...ISSUE_RECORD.empty, ...record },
     isReopenedByOthers: reopenedBy.length > 0,
@@ -24,7 +27,7 @@ function writes(turns, { labels = ["awaiting-response"], reopenedBy = [], record
 }
 
 const POLICY = Policy.parse({ mode: "autonomous", issues: { closeOnCompletion: true } });
-const basis = basisOf({ snapshot: { issue: {} }, policy: POLICY }, "triage", "issue");
+const basis = basisOf({ snapshot: { issue: { title: "" } }, policy: POLICY }, "triage", "issue");
 const rejected = {
   labels: [],
   record: { draft: { kind: "rejects", closeReason: "spam", to: "issue", basis } },

@@ -3,6 +3,7 @@ import { type Next, nextStep } from "../../conversation/next.ts";
 import type { Turn } from "../../conversation/turn.ts";
 import { may } from "../../policy/abilities.ts";
 import { DAY, SECOND } from "../backoff.ts";
+import { overviewEffects } from "../overview/issue.ts";
 import { type Answering, answering, handOver, takeBack } from "./answering.ts";
 import { closingEffects, isClosedOnCompletion } from "./closing.ts";
 import type { Effect } from "./effects.ts";
@@ -39,6 +40,7 @@ export function decide(facts: IssueFacts): Plan {
     ...takeBack(facts),
     ...work.effects,
     ...closing.filter(({ kind }) => kind !== "note"),
+    ...overviewEffects(facts, next, work.hold),
   ];
   const lookAgainAt = work.retryAt ?? (next.next === "wait" ? next.until : new Date(now.getTime() + DAY));
   return { next, hold: work.hold, effects, lookAgainAt };

@@ -5,7 +5,9 @@ import type { IssueRecord } from "./record.ts";
 export type Step =
   | {
       kind: "note";
-      fields: Partial<Pick<IssueRecord, "conversation" | "replySeconds" | "closedFor" | "takenBackBy">>;
+      fields: Partial<
+        Pick<IssueRecord, "conversation" | "replySeconds" | "closedFor" | "takenBackBy" | "overview">
+      >;
     }
   | { kind: "draft"; task: "triage" | "reply"; to: string; basis: string };
 

@@ -50,6 +50,7 @@ function taskOf(effect: Effect, facts: IssueFacts, steward: Steward): Task<Issue
       : {
           kind: "step",
           isSlow: false,
+          overview: effect.fields.overview,
           run: async () => ({ update: (record) => ({ ...record, ...effect.fields }), notes: [] }),
         };
   }

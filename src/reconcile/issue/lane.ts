@@ -1,6 +1,7 @@
 import { digest } from "../../domain/digest.ts";
 import type { Issue } from "../../domain/issue.ts";
 import { hasLabel } from "../../domain/labels.ts";
+import { noteEndedIssues } from "../overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { repositoryRecord } from "../repository-record.ts";
 import type { Steward } from "../steward.ts";
@@ -16,9 +17,9 @@ export const issueLane: Lane<IssuePlan> = {
     const { issues } = steward.wiring.forge;
     const open = await issues.listOpen();
     const sight = await noteFirstSight(steward, open);
-    return [...open, ...(await issues.listRecentlyClosed())].flatMap(
-      (issue) => candidateOf(steward, issue, sight) ?? [],
-    );
+    const closed = await issues.listRecentlyClosed();
+    await noteEndedIssues(steward.wiring, open, closed);
+    return [...open, ...closed].flatMap((issue) => candidateOf(steward, issue, sight) ?? []);
   },
   async candidate(steward, number) {
     if (!isOn(steward)) return undefined;

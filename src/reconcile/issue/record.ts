@@ -4,6 +4,7 @@ import { ENDINGS } from "../../conversation/next.ts";
 import { NO_USAGE } from "../../domain/review.ts";
 import { Document, keyOf } from "../documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../log.ts";
+import { expendable, IssueOverview } from "../overview/schema.ts";
 import type { Wiring } from "../steward.ts";
 
 /** Whose turn it is follows from the comments. The record only saves work, and keeps the figures. */
@@ -31,6 +32,7 @@ export const IssueRecord = z.object({
   conversation: z.enum(["open", ...ENDINGS]).optional(),
   /** For each reply, the seconds since what it answers. */
   replySeconds: z.array(z.number()),
+  overview: expendable(IssueOverview),
   usage: StoredUsage,
   log: z.array(LogEntry),
 });

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { unmet } from "../../domain/condition.ts";
 import { isOwn } from "../../domain/own.ts";
 import { MINUTE, SECOND } from "../backoff.ts";
+import { overviewEffects } from "../overview/pull.ts";
 import { answerEffects } from "./answers.ts";
 import { approvalEffects } from "./approval.ts";
 import { checkEffects } from "./check.ts";
@@ -28,11 +29,13 @@ export type Plan = Judgement & {
 /** Pure: the same facts always give the same plan. */
 export function decide(facts: PullFacts): Plan {
   const judgement = judge(facts);
-  return {
-    ...judgement,
-    effects: [...outcomeEffects(facts), ...(facts.pull.state === "open" ? effectsOf(facts, judgement) : [])],
-    lookAgainAt: nextLook(facts, judgement),
-  };
+  const overview = overviewEffects(facts, judgement);
+  // Once its outcome is counted, an ended pull request is not visited again.
+  const effects =
+    facts.pull.state === "open"
+      ? [...outcomeEffects(facts), ...effectsOf(facts, judgement), ...overview]
+      : [...overview, ...outcomeEffects(facts)];
+  return { ...judgement, effects, lookAgainAt: nextLook(facts, judgement) };
 }
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {

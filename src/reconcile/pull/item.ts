@@ -73,7 +73,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       }).catch((error: unknown) => this.#giveUp(step, facts.pull, error));
       return { update, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
-    return { kind: "step", isSlow: ["inspect", "review", "ask"].includes(step.kind), run };
+    const overview = step.kind === "note" ? step.fields.overview : undefined;
+    return { kind: "step", isSlow: ["inspect", "review", "ask"].includes(step.kind), overview, run };
   }
 
   /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */

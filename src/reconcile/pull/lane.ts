@@ -2,6 +2,7 @@ import { digest } from "../../domain/digest.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import type { Tier } from "../../domain/trust.ts";
 import { DAY, HOUR } from "../backoff.ts";
+import { noteDeletedPull } from "../overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { noteRepository, repositoryRecord } from "../repository-record.ts";
 import type { Steward } from "../steward.ts";
@@ -73,6 +74,7 @@ async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<Pul
     if (numbers.has(number) || (await pullRecord(wiring, number).load()).value.outcome) continue;
     const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot) ended.push(snapshot.pull);
+    else await noteDeletedPull(wiring, number);
   }
   await document.amend((record) => ({
     ...record,

@@ -7,6 +7,7 @@ import { type ModelReview, NO_USAGE } from "../../domain/review.ts";
 import { DECISIONS } from "../../domain/verdict.ts";
 import { Document, keyOf } from "../documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../log.ts";
+import { expendable, PullOverview } from "../overview/schema.ts";
 import type { Wiring } from "../steward.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
@@ -161,6 +162,7 @@ const PullRecord = z.object({
   queued: Subject.optional(),
   /** Of the outcome that the trust ledger holds for it. */
   outcome: z.string().optional(),
+  overview: expendable(PullOverview),
   usage: StoredUsage,
   log: z.array(LogEntry),
 });
@@ -180,6 +182,8 @@ export const EMPTY_RECORD: PullRecord = {
   log: [],
 };
 
+export const PULLS = "pulls";
+
 export function pullRecord({ store, forge }: Wiring, number: number): Document<PullRecord> {
-  return new Document(store, keyOf(forge, "pulls", number), { schema: PullRecord, empty: EMPTY_RECORD });
+  return new Document(store, keyOf(forge, PULLS, number), { schema: PullRecord, empty: EMPTY_RECORD });
 }

@@ -1,0 +1,102 @@
+import type { Condition } from "../../domain/condition.ts";
+import { LIFT } from "../../gate/limits.ts";
+import { may } from "../../policy/abilities.ts";
+import type { PullFacts } from "../pull/facts.ts";
+import type { Judgement } from "../pull/judgement.ts";
+import { holders } from "../pull/orders.ts";
+import { refusalOf } from "../pull/refusals.ts";
+import type { Standing } from "../pull/standing.ts";
+import type { Need } from "./schema.ts";
+
+const APPROVE = "Read it, and comment `/reeve approve` if it is good.";
+const BY_HAND = "Merge it yourself, or remove the cause.";
+
+/** Undefined while the next move is the author's, CI's or Reeve's own, or someone has put it on hold. */
+export function pullNeed(facts: PullFacts, judgement: Judgement): Need | undefined {
+  const { standing, closing } = judgement;
+  const { pull, setup, record } = facts;
+  if (pull.draft) return undefined;
+  if (setup.fault) {
+    const why = `The policy is broken, so automation has stopped. ${setup.fault.message}`;
+    return { kind: "fault", why, lift: "Mend the policy on the default branch." };
+  }
+  if (standing.due || holders(record).length > 0) return undefined;
+  if (standing.hold === "admission")
+    return {
+      kind: "admit",
+      why: standing.reason,
+      lift: "Comment `/reeve review` to have the model read it.",
+    };
+  switch (standing.decision) {
+    case "request-changes":
+      return undefined;
+    case "needs-human":
+      return undecided(standing);
+    case "approve":
+      return facts.snapshot.queue.entry ? undefined : unmerged(facts, judgement);
+    case "close":
+      if (facts.reopenedByMaintainer || (closing.state === "pass" && may(setup.policy, "close")))
+        return undefined;
+      return {
+        kind: "close",
+        why: standing.reason,
+        lift: "Close it, or comment `/reeve approve` to overrule Reeve.",
+      };
+  }
+}
+
+function undecided({ hold, reason: why, retryAt, verdict }: Standing): Need | undefined {
+  const failure = verdict?.review?.failure;
+  if (hold === "pushing" || hold === "checks" || (retryAt && failure?.transient)) return undefined;
+  if (hold === "unreadable") return { kind: "fault", why, lift: `Reeve keeps trying. ${APPROVE}` };
+  if (failure)
+    return { kind: "fault", why, lift: "Comment `/reeve review` to try again, or `/reeve approve`." };
+  return { kind: "decide", why, lift: APPROVE };
+}
+
+function unmerged(facts: PullFacts, { gate, holds }: Judgement): Need | undefined {
+  const isMerging = may(facts.setup.policy, "merge");
+  if (holds.length === 0) {
+    if (!isMerging)
+      return {
+        kind: "merge",
+        why: "Every condition holds, and the policy leaves merging to you.",
+        lift: "Merge it.",
+      };
+    const why = whyMergeFailed(facts);
+    return why === undefined
+      ? undefined
+      : { kind: "fault", why: `The merge did not go through. ${why}`, lift: BY_HAND };
+  }
+  // By the top of the tree, since further down a check may be called anything.
+  const needs = (gate.parts ?? [])
+    .filter(({ state, rule }) => state !== "pass" && rule !== "daily-cap" && (isMerging || rule !== "branch"))
+    .map((part) => needFor(part, facts));
+  return needs.includes(undefined) ? undefined : needs[0];
+}
+
+function whyMergeFailed(facts: PullFacts): string | undefined {
+  const last = facts.record.log.findLast(
+    ({ key, commit }) => key.startsWith("merge:") && commit === facts.pull.head,
+  );
+  return refusalOf(facts, "merge")?.reason ?? (last?.outcome === "failed" ? last.detail : undefined);
+}
+
+function needFor({ rule, why }: Condition, { snapshot }: PullFacts): Need | undefined {
+  if (rule === "limits") return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
+  if (rule === "branch")
+    return { kind: "merge", why, lift: "Merge it yourself, or name the branch in the policy." };
+  if (rule === "queue")
+    return {
+      kind: "fault",
+      why: "It left the merge queue unmerged.",
+      lift: "Queue it again, or ask for a fix.",
+    };
+  if (rule === "protection" && snapshot.protection === "blocked")
+    return {
+      kind: "decide",
+      why,
+      lift: "Give what the branch's rules ask for, such as an approving review.",
+    };
+  return undefined;
+}

@@ -1,0 +1,19 @@
+import type { KnownRepository, Shelf } from "../read/shelf.ts";
+import type { Content, Frame } from "./layout.ts";
+
+export type PageRequest = {
+  shelf: Shelf;
+  /** The one that was chosen, or else all. */
+  repositories: KnownRepository[];
+  now: Date;
+  page: string | undefined;
+  number: number;
+};
+
+/** Reading and rendering are apart, so that every text is cleaned in between. */
+export type Page<Data extends object> = {
+  section: Frame["section"];
+  /** Plain data, and no more than is shown. Undefined: there is no such page. */
+  read(request: PageRequest): Promise<Data | undefined>;
+  render(data: Data, frame: Frame): Content;
+};

@@ -4,6 +4,7 @@ import type { Files, Tree } from "../port.ts";
 import { commitSources } from "../sources/commit-sources.ts";
 import type { Client } from "./client.ts";
 import { CommitTree } from "./commit-tree.ts";
+import { settingsTree } from "./settings-tree.ts";
 
 const Newest = z.tuple([z.object({ sha: z.string() })]);
 
@@ -14,7 +15,7 @@ export function createFiles(client: Client, webUrl: string): Files {
     async defaultBranch() {
       // With no branch named, this is the default one's history. Unlike a query, it can be conditional.
       const [{ sha }] = await client.get("/repos/{owner}/{repo}/commits", { per_page: 1 }, Newest);
-      if (tip?.commit !== sha) tip = new CommitTree(client, sha);
+      if (tip?.commit !== sha) tip = settingsTree(client, sha);
       return tip;
     },
     linkTo: (commit, path, line) => fileLink(`${webUrl}/blob/${commit}`, path, line, "plain=1"),

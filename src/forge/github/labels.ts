@@ -17,10 +17,26 @@ const ListedLabel = z.object({
     .transform((text) => text ?? ""),
 });
 
-export function createLabels(client: Client): Labels {
-  const list = () => client.list(LABELS, {}, ListedLabel);
+/** The pause is checked just before each write, so labelling takes over the list that that check read. */
+export function createLabelsAndPause(client: Client): { labels: Labels; pause: Pause } {
+  let unused: Label[] | undefined;
+  const readList = async () => {
+    unused = await listLabels(client);
+    return unused;
+  };
+  const takeList = async () => {
+    const labels = unused;
+    unused = undefined;
+    return labels ?? listLabels(client);
+  };
+  return { labels: createLabels(client, takeList), pause: createPause(client, readList) };
+}
+
+const listLabels = (client: Client) => client.list(LABELS, {}, ListedLabel);
+
+function createLabels(client: Client, list: () => Promise<Label[]>): Labels {
   return {
-    list,
+    list: () => listLabels(client),
     async add(item, labels) {
       if (labels.length === 0) return;
       const existing = new Set((await list()).map(({ name }) => name.toLowerCase()));
@@ -40,9 +56,9 @@ export function createLabels(client: Client): Labels {
   };
 }
 
-export function createPause(client: Client): Pause {
+function createPause(client: Client, list: () => Promise<Label[]>): Pause {
   // Asking for the one label would spend quota on every 404, and read lost access as "off".
-  const find = async () => (await client.list(LABELS, {}, ListedLabel)).find(isPauseLabel);
+  const find = async () => (await list()).find(isPauseLabel);
   return {
     isOn: async () => (await find()) !== undefined,
     async set(on) {

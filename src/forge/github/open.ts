@@ -8,7 +8,7 @@ import { connect, type GitHubOptions } from "./connect.ts";
 import { createFiles } from "./files.ts";
 import { createHistory } from "./history.ts";
 import { createIssues } from "./issues.ts";
-import { createLabels, createPause } from "./labels.ts";
+import { createLabelsAndPause } from "./labels.ts";
 import { createMerges } from "./merges.ts";
 import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
 import { createPeople } from "./people.ts";
@@ -72,11 +72,10 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     threads: createThreads(client, self),
     issues: createIssues(client, repository.url),
     comments: createComments(client),
-    labels: createLabels(client),
+    ...createLabelsAndPause(client),
     checks: createChecks(client, app?.id),
     merges: createMerges(client, ask),
     history: createHistory(client),
-    pause: createPause(client),
     stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),
   };

@@ -22,11 +22,9 @@ export function labelEffects(
 
   const isOwed = ({ name }: Label) => !isOn(name) && !isReeves(name);
   const missing = inspection.labels.filter(isOwed);
-  if (missing.length > 0) {
-    effects.push({ kind: "add-labels", labels: missing, reason: "By category, size and changed paths." });
-  }
-  for (const label of tierLabels.filter(isOwed))
-    effects.push({ kind: "tier-label", label, reason: "By its author's trust." });
+  effects.push(
+    ...additions(missing, tierLabels.find(isOwed), may(policy, "label") && may(policy, "tierLabel")),
+  );
 
   // Only a label that was seen on the pull request is claimed, so one that was never sent is still owed.
   const names = [
@@ -39,5 +37,18 @@ export function labelEffects(
       reason: "To tell its own labels from a person's.",
     });
   }
+  return effects;
+}
+
+/** Each write costs several requests, so the two kinds of label share one where both may be sent. */
+function additions(labels: Label[], tier: Label | undefined, mayShare: boolean): Effect[] {
+  if (tier && labels.length > 0 && mayShare) {
+    const reason = "By category, size, changed paths and its author's trust.";
+    return [{ kind: "add-labels", labels: [...labels, tier], reason }];
+  }
+  const effects: Effect[] = [];
+  if (labels.length > 0)
+    effects.push({ kind: "add-labels", labels, reason: "By category, size and changed paths." });
+  if (tier) effects.push({ kind: "tier-label", label: tier, reason: "By its author's trust." });
   return effects;
 }

@@ -5,7 +5,7 @@ import { issueNode, searchIssues } from "./issue.ts";
 import { pullNode } from "./pull.ts";
 import { queueMutations } from "./queue.ts";
 import { nodeIdOf, refMutations } from "./refs.ts";
-import { folderNode } from "./tree.ts";
+import { blobNode, folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
 
 type Order = { field: string; direction: string };
@@ -20,6 +20,8 @@ function repositoryNode(context: Context, repository: Repository) {
     defaultBranchRef: () => refNode(context, repository, repository.defaultBranch),
     object({ oid = "", expression }: { oid?: string; expression?: string }) {
       if (expression) return folderNode(context, repository, expression);
+      const bytes = context.world.git.blobs.get(oid);
+      if (bytes) return blobNode(bytes);
       return context.world.git.commits.has(oid) ? commitNode(repository, oid) : null;
     },
     issue({ number }: { number: number }) {

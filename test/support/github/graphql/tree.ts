@@ -25,7 +25,7 @@ export function folderNode({ world: { git } }: Context, repository: Repository, 
   return objectNode(sha);
 }
 
-function blobNode(bytes: Buffer) {
+export function blobNode(bytes: Buffer) {
   return {
     __typename: "Blob",
     text: bytes.includes(0) ? null : bytes.subarray(0, LONGEST_TEXT).toString(),

@@ -1,6 +1,6 @@
 const FEATURES = "review|gate|readiness|conversation|trust|benchmarks";
 const ADAPTERS = "forge|model|store";
-const HOSTS = "cli|action";
+const HOSTS = "cli|setup|mcp|api|action|server|queue";
 /** What a feature or the loop may know of the outside world. */
 const PORTS = `^src/(${ADAPTERS})/port\\.ts$|^src/model/(structured|repository-tools)\\.ts$`;
 

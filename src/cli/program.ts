@@ -2,6 +2,9 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { VERSION } from "../version.ts";
 import { defineBench } from "./definitions/bench.ts";
 import { defineControls } from "./definitions/controls.ts";
+import { defineMcp } from "./definitions/mcp.ts";
+import { defineServe } from "./definitions/serve.ts";
+import { defineSetup } from "./definitions/setup.ts";
 import { defineStore } from "./definitions/store.ts";
 import { time } from "./definitions/time.ts";
 import { defineTrust } from "./definitions/trust.ts";
@@ -113,6 +116,9 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
 
   defineBench(program, host, finish);
   defineControls(program, host, finish);
+  defineSetup(program, host, finish);
+  defineMcp(program, host, finish);
+  defineServe(program, host, finish);
   defineStore(program, host, finish);
   return program;
 }

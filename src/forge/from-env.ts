@@ -3,6 +3,7 @@ import { promisify } from "node:util";
 import { UsageError } from "../domain/errors.ts";
 import type { Address } from "./address.ts";
 import type { Credentials } from "./github/credentials.ts";
+import type { Inspection } from "./inspection.ts";
 import type { Forge } from "./port.ts";
 import type { PullReading } from "./pull-reading.ts";
 
@@ -32,6 +33,13 @@ export async function readPullFromEnv(
   return readGitHubPull(await gitHubOptions(address, env), number, policyPaths);
 }
 
+export async function inspectionFromEnv(address: Address, env: Env): Promise<Inspection> {
+  if (address.site.kind === "gitea") {
+    return (await import("./gitea/inspect.ts")).inspectGitea(giteaOptions(address, env));
+  }
+  return (await import("./github/inspect.ts")).inspectGitHub(await gitHubOptions(address, env));
+}
+
 function giteaOptions({ site, owner, name }: Address, env: Env) {
   const token = env.GITEA_TOKEN?.trim();
   if (token) return { url: site.url, token, owner, name };
@@ -46,7 +54,8 @@ async function gitHubOptions({ site, owner, name }: Address, env: Env) {
   return { apiUrl: site.url, credentials: await gitHubCredentials(site.host, env), owner, name };
 }
 
-async function gitHubCredentials(host: string, env: Env): Promise<Credentials> {
+/** Undefined unless Reeve is set up as a GitHub App. */
+export function appFromEnv(env: Env): { appId: string; privateKey: string } | undefined {
   const [appId, privateKey] = [env.REEVE_APP_ID?.trim(), env.REEVE_APP_PRIVATE_KEY?.trim()];
   if (appId && privateKey) return { appId, privateKey };
   if (appId || privateKey) {
@@ -56,6 +65,12 @@ async function gitHubCredentials(host: string, env: Env): Promise<Credentials> {
       cure: "A GitHub App needs both REEVE_APP_ID and REEVE_APP_PRIVATE_KEY.",
     });
   }
+  return undefined;
+}
+
+async function gitHubCredentials(host: string, env: Env): Promise<Credentials> {
+  const app = appFromEnv(env);
+  if (app) return app;
   const token = env.GITHUB_TOKEN?.trim() || env.GH_TOKEN?.trim() || (await tokenFromGh(host, env));
   if (token) return { token };
   throw new UsageError({

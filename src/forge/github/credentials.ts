@@ -7,9 +7,17 @@ import { onStatus } from "./failure.ts";
 
 export type Credentials = { token: string } | { appId: string; privateKey: string };
 
-const Installation = z.object({ id: z.number(), app_id: z.number(), app_slug: z.string() });
+const Installation = z.object({
+  id: z.number(),
+  app_id: z.number(),
+  app_slug: z.string(),
+  permissions: z.record(z.string(), z.string()).catch({}),
+});
 
-type SignedIn = { authentication: Authentication; app?: { id: string; slug: string } };
+type SignedIn = {
+  authentication: Authentication;
+  app?: { id: string; slug: string; permissions: Record<string, string> };
+};
 
 export async function signIn(connection: Connection, credentials: Credentials): Promise<SignedIn> {
   if ("token" in credentials) return { authentication: { auth: checkedToken(credentials.token) } };
@@ -29,7 +37,11 @@ export async function signIn(connection: Connection, credentials: Credentials): 
   const auth = createAppAuth({ ...app, installationId: installation.id });
   return {
     authentication: { authStrategy: () => auth },
-    app: { id: String(installation.app_id), slug: installation.app_slug },
+    app: {
+      id: String(installation.app_id),
+      slug: installation.app_slug,
+      permissions: installation.permissions,
+    },
   };
 }
 
@@ -45,7 +57,7 @@ function checkedToken(given: string): string {
 }
 
 /** Many secret stores hold one line only, so the key often comes with `\n` written out. */
-function pemOf(given: string): string {
+export function pemOf(given: string): string {
   try {
     const key = createPrivateKey(given.replace(/(\\r)?\\n/g, "\n").trim());
     return key.export({ type: "pkcs8", format: "pem" }).toString();

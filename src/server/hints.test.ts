@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { hintOf } from "./hints.ts";
+
+const commit = "ab".repeat(20);
+const repository = { full_name: "acme/widgets", default_branch: "main" };
+const [PULL, COMMIT, SWEEP] = [{ kind: "pull", number: 7 }, { kind: "commit", commit }, { kind: "sweep" }];
+
+test.each([
+  ["pull_request_review", { pull_request: { number: 7 } }, PULL],
+  ["issue_comment", { issue: { number: 7, pull_request: {} } }, PULL],
+  ["issue_comment", { issue: { number: 7, pull_request: null } }, { kind: "issue", number: 7 }],
+  [
+    "merge_group",
+    { merge_group: { head_sha: commit, head_ref: `refs/heads/gh-readonly-queue/main/pr-7-${commit}` } },
+    PULL,
+  ],
+  ["merge_group", { merge_group: { head_sha: commit, head_ref: "other" } }, COMMIT],
+  ["check_run", { check_run: { head_sha: commit } }, COMMIT],
+  ["status", { sha: commit }, COMMIT],
+  ["status", { sha: "../main" }, undefined],
+  ["push", { ref: "refs/heads/main" }, SWEEP],
+  ["push", { ref: "refs/heads/topic" }, undefined],
+  ["label", {}, SWEEP],
+  ["star", {}, undefined],
+  ["pull_request", { pull_request: { number: -1 } }, undefined],
+  ["pull_request", { pull_request: { number: 7 }, repository: { full_name: "../.." } }, undefined],
+  ["pull_request", { pull_request: { number: 7 }, repository: null }, undefined],
+])("%s with %j", (event, payload, subject) => {
+  expect(hintOf(event, { repository, ...payload })).toEqual(
+    subject && { owner: "acme", name: "widgets", subject },
+  );
+});

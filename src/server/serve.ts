@@ -1,0 +1,100 @@
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { Hono } from "hono";
+import type { Host } from "../cli/host.ts";
+import { maskFor } from "../cli/output.ts";
+import type { SharedWire } from "../cli/wiring.ts";
+import { type Address, sitesOf } from "../forge/address.ts";
+import { appFromEnv, forgeFromEnv } from "../forge/from-env.ts";
+import { installationsOf } from "../forge/github/app.ts";
+import { queueFromEnv } from "../queue/from-env.ts";
+import type { Queue } from "../queue/port.ts";
+import type { Store } from "../store/port.ts";
+import { dashboard } from "./dashboard/app.ts";
+import { guard } from "./dashboard/guard.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { confirmLease, underLease } from "./lease.ts";
+import { listen } from "./listen.ts";
+import { manifestFlow } from "./manifest.ts";
+import { Quotas } from "./quota.ts";
+import { Roster } from "./roster.ts";
+import { Telemetry } from "./telemetry.ts";
+import { webhook } from "./webhook.ts";
+import { Worker } from "./worker.ts";
+
+export type ServerOptions = { host: string; port: number; interval: number; workers: number };
+
+type Given = { host: Host; listed: Address[]; wire: SharedWire; store: Store };
+type Started = Given & { queue: Queue; telemetry: Telemetry };
+
+/** Serves until the host asks it to stop, and then lets the running jobs end. */
+export async function runServer(given: Given, options: ServerOptions): Promise<void> {
+  const { host, store } = given;
+  const stop = host.stopSignal();
+  const telemetry = new Telemetry(host);
+  const queue = await queueFromEnv(host.env);
+  const started = { ...given, queue, telemetry };
+  let server: Awaited<ReturnType<typeof listen>> | undefined;
+  try {
+    const parts = assemble(started, options);
+    server = await listen(options);
+    const { fetch } = routes(started, parts, server.isLoopback);
+    server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
+    const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
+    await queue.work(underLease(parts.worker.handle), { workers: options.workers, onFault });
+    const fields = { url: server.url, store: store.description, queue: queue.description };
+    telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
+    await parts.dispatcher.run(stop);
+    telemetry.log.info("Stopping once the running jobs have ended");
+  } finally {
+    await Promise.all([server?.close(), queue.stop()]);
+  }
+}
+
+function assemble({ host, listed, wire, queue, telemetry }: Started, { interval }: ServerOptions) {
+  const { env, now } = host;
+  const sites = sitesOf(env);
+  const github = sites.find(({ kind }) => kind === "github");
+  const app = appFromEnv(env);
+  const installations = app && github && installationsOf(github.url, app);
+  const quotas = new Quotas({ isApp: app !== undefined, now });
+  const roster = new Roster({ sites, listed, installations, quotas, telemetry });
+  const wireAt = async (address: Address) => ({
+    ...wire(await forgeFromEnv(address, env)),
+    confirmLease,
+  });
+  const worker = new Worker({ wire: wireAt, queue, roster, quotas, telemetry, now });
+  const dispatcher = new Dispatcher({
+    host,
+    sites,
+    queue,
+    roster,
+    worker,
+    telemetry,
+    pollMs: interval * 1000,
+  });
+  telemetry.watch(queue, () => roster.all().length);
+  const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
+  return { worker, dispatcher, secret, siteWithoutApp: app ? undefined : github };
+}
+
+function routes(
+  { host, store, telemetry }: Started,
+  parts: ReturnType<typeof assemble>,
+  isLoopback: boolean,
+) {
+  const { dispatcher, secret, siteWithoutApp } = parts;
+  const { registry } = telemetry;
+  const app = new Hono<{ Bindings: HttpBindings }>()
+    .post("/webhook", webhook({ secret, receive: dispatcher.receive, telemetry }))
+    .get("/healthz", (c) => c.json({ status: "ok" }))
+    .get("/metrics", async (c) =>
+      c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
+    )
+    .use(guard({ token: host.env.REEVE_DASHBOARD_TOKEN, isLoopback, hasWebhookSecret: secret !== undefined }))
+    .onError(async (error, c) => {
+      await telemetry.fault("A request failed", error);
+      return c.text("That failed. The server's log says why.", 500);
+    });
+  if (siteWithoutApp) app.route("/setup", manifestFlow({ host, site: siteWithoutApp, telemetry }));
+  return app.route("/", dashboard({ store, now: host.now, mask: maskFor(host) }));
+}

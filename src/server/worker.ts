@@ -1,0 +1,158 @@
+import { isRateLimit, UsageError } from "../domain/errors.ts";
+import type { Address } from "../forge/address.ts";
+import { type Handler, type Job, keyOf, type Queue } from "../queue/port.ts";
+import { DAY, MINUTE, retryAt, SECOND } from "../reconcile/backoff.ts";
+import { type Look, lookAt, pullsAt } from "../reconcile/look.ts";
+import { Paused, Steward, type Wiring } from "../reconcile/steward.ts";
+import type { Quotas } from "./quota.ts";
+import { idOf, type Roster } from "./roster.ts";
+import { Sweep } from "./sweep.ts";
+import type { JobResult, Telemetry } from "./telemetry.ts";
+
+const AFTER_FAILURE = { first: 20 * SECOND, longest: 15 * MINUTE };
+const WHILE_PAUSED = 15 * MINUTE;
+
+type Setting = {
+  wire(address: Address): Promise<Wiring>;
+  queue: Queue;
+  roster: Roster;
+  quotas: Quotas;
+  telemetry: Telemetry;
+  now(): Date;
+};
+
+/** What is kept of a repository between its jobs. */
+type Desk = { opening?: Promise<Steward>; sweep: Sweep; lastFault?: string };
+
+type Ending = { result: JobResult; againInMs?: number };
+
+/** Does jobs, and says when each is to be done again. */
+export class Worker {
+  readonly #setting: Setting;
+  readonly #desks = new Map<string, Desk>();
+  /** How often each job has failed in a row. */
+  readonly #failures = new Map<string, number>();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  readonly handle: Handler = async (job) => {
+    const end = this.#setting.telemetry.startJob(job);
+    const { result, againInMs } = await this.#attempt(job);
+    if (result !== "failed") this.#failures.delete(keyOf(job));
+    end(result);
+    return againInMs === undefined ? undefined : { againInMs: Math.min(Math.max(againInMs, SECOND), DAY) };
+  };
+
+  /** Frees what is held for the other repositories. */
+  keepOnly(addresses: Address[]): void {
+    const kept = new Set(addresses.map(idOf));
+    for (const id of this.#desks.keys()) if (!kept.has(id)) this.#desks.delete(id);
+  }
+
+  async #attempt(job: Job): Promise<Ending> {
+    const { roster, quotas } = this.#setting;
+    const address = roster.admit(job.repository);
+    if (!address) return { result: "dropped" };
+    const wait = quotas.waitMs(address);
+    if (wait > 0) return { result: "rate-limited", againInMs: wait };
+    const desk = this.#desks.get(idOf(address)) ?? { sweep: new Sweep() };
+    this.#desks.set(idOf(address), desk);
+    try {
+      return await this.#do(job, desk, await this.#stewardOf(desk, address));
+    } catch (error) {
+      await this.#tellOnce(job, desk, error);
+      return this.#afterFault(job, desk, address, error);
+    }
+  }
+
+  /** Opens the forge once, and reads the policy again for each later job. */
+  async #stewardOf(desk: Desk, address: Address): Promise<Steward> {
+    if (desk.opening) {
+      const steward = await desk.opening;
+      await steward.refresh();
+      return steward;
+    }
+    desk.opening = this.#open(address).catch((error: unknown) => {
+      desk.opening = undefined;
+      throw error;
+    });
+    return desk.opening;
+  }
+
+  async #open(address: Address): Promise<Steward> {
+    const steward = await Steward.open(await this.#setting.wire(address));
+    this.#setting.roster.adopt(address);
+    const fields = { repository: `${address.owner}/${address.name}`, mode: steward.setup.policy.mode };
+    this.#setting.telemetry.log.info(fields, "Opened");
+    return steward;
+  }
+
+  async #do(job: Job, desk: Desk, steward: Steward): Promise<Ending> {
+    const { repository, subject } = job;
+    const add = (other: Job["subject"]) => this.#setting.queue.add({ repository, subject: other });
+    const addPulls = async (numbers: number[]) => {
+      for (const number of numbers) await add({ kind: "pull", number });
+    };
+    if (subject.kind === "commit") {
+      await addPulls(await pullsAt(steward, subject.commit));
+    } else if (subject.kind === "sweep") {
+      await desk.sweep.run(steward, add);
+      if (steward.setup.fault) await this.#tellOnce(job, desk, steward.setup.fault);
+      else desk.lastFault = undefined;
+    } else {
+      return this.#afterLook(job, await lookAt(steward, subject, { handOver: addPulls }));
+    }
+    return { result: "done" };
+  }
+
+  async #afterLook(job: Job, look: Look | undefined): Promise<Ending> {
+    const { telemetry, now } = this.#setting;
+    if (look?.result === "failed") {
+      await telemetry.fault("A look failed", look.error, fieldsOf(job));
+      return this.#backOff(job);
+    }
+    if (look?.result !== "settled") return { result: "done" };
+    for (const entry of look.done) await telemetry.acted(entry, fieldsOf(job));
+    if (look.kind === "pull" && look.plan.pull.state !== "open") return { result: "done" };
+    return { result: "done", againInMs: look.plan.lookAgainAt.getTime() - now().getTime() };
+  }
+
+  #afterFault(job: Job, desk: Desk, address: Address, error: unknown): Ending {
+    const { quotas } = this.#setting;
+    if (error instanceof Paused) {
+      // The first sweep after the pause takes up everything.
+      desk.sweep = new Sweep();
+      return { result: "paused", againInMs: WHILE_PAUSED };
+    }
+    if (isRateLimit(error)) {
+      quotas.note(address, error);
+      return { result: "rate-limited", againInMs: quotas.waitMs(address) };
+    }
+    // Waiting mends an outage, but not a wrong name or a missing token. Those are tried again by the sweep.
+    if (!(error instanceof UsageError) || desk.opening) return this.#backOff(job);
+    desk.sweep = new Sweep();
+    return { result: "dropped" };
+  }
+
+  #backOff(job: Job): Ending {
+    const failures = (this.#failures.get(keyOf(job)) ?? 0) + 1;
+    this.#failures.set(keyOf(job), failures);
+    const now = this.#setting.now();
+    const at = retryAt(now.toISOString(), failures, AFTER_FAILURE);
+    return { result: "failed", againInMs: at.getTime() - now.getTime() };
+  }
+
+  /** A fault of the whole repository would otherwise be logged by each of its jobs. */
+  async #tellOnce(job: Job, desk: Desk, error: unknown): Promise<void> {
+    const { telemetry } = this.#setting;
+    const fault = await telemetry.describe(error);
+    if (fault !== desk.lastFault) telemetry.log.warn({ ...fieldsOf(job), fault }, "Held up");
+    desk.lastFault = fault;
+  }
+}
+
+function fieldsOf({ repository: { owner, name }, subject }: Job) {
+  return { repository: `${owner}/${name}`, ...subject };
+}

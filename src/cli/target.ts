@@ -1,9 +1,10 @@
-import { UsageError } from "../domain/errors.ts";
+import { messageOf, ServiceError, UsageError } from "../domain/errors.ts";
 import { type Address, addressOfRemote, addressOfUrl, sitesOf, splitSlug } from "../forge/address.ts";
 import { forgeFromEnv } from "../forge/from-env.ts";
 import { openCheckout } from "../forge/git/repository.ts";
 import type { Forge } from "../forge/port.ts";
 import type { Host } from "./host.ts";
+import { progress } from "./output.ts";
 
 export type RepoOption = { repo?: string };
 export type Target = { forge: Forge; number: number };
@@ -71,6 +72,18 @@ export async function repositoryAddress(host: Host, repository: string | undefin
   // With both forges set up, a remote of that name says which one is meant.
   const known = sites.length > 1 ? await remoteAddresses(host).catch(() => []) : [];
   return known.find((address) => slugOf(address) === slugOf(slug)) ?? { site: sites[0], ...slug };
+}
+
+/** For a command that can do without the forge. It says when it must. */
+export function forgeIfAny(host: Host, address: Address): Promise<Forge | undefined> {
+  return forgeFromEnv(address, host.env).catch((error) => {
+    if (!(error instanceof UsageError || error instanceof ServiceError)) throw error;
+    progress(
+      host,
+      `Going on without the forge: ${error instanceof UsageError ? error.problem : messageOf(error)}`,
+    );
+    return undefined;
+  });
 }
 
 const slugOf = ({ owner, name }: { owner: string; name: string }) => `${owner}/${name}`.toLowerCase();

@@ -2,21 +2,43 @@ import type { Forge } from "../forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../model/from-env.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import type { Wiring } from "../reconcile/steward.ts";
-import { storeFromEnv } from "../store/from-env.ts";
 import type { Store } from "../store/port.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
 import type { Host } from "./host.ts";
-import { maskFor, progress } from "./output.ts";
+import { maskFor } from "./output.ts";
+import { withStore, withStores } from "./stores.ts";
 
-export type Wire = (forge: Forge) => Wiring;
+/** It opens the repository's store, which may be its git ref. */
+export type Wire = (forge: Forge) => Promise<Wiring>;
+
+export type SharedWire = (forge: Forge) => Wiring;
+
+type Options = ConfigOption & { dryRun?: boolean; watch?: boolean };
 
 /** Checks the operator's settings, and wires up the loop for the length of `work`. */
 export async function withWiring<T>(
   host: Host,
-  options: ConfigOption & { dryRun?: boolean; watch?: boolean },
+  options: Options,
   work: (wire: Wire) => Promise<T>,
 ): Promise<T> {
-  const settings = {
+  const settings = await settingsOf(host, options);
+  return withStores(host, options, (storeOf) =>
+    work(async (forge) => ({ ...settings, store: await storeOf(forge), forge })),
+  );
+}
+
+/** For a host that keeps all repositories in one store, and so never uses a git ref. */
+export async function withSharedWiring<T>(
+  host: Host,
+  options: Options,
+  work: (wire: SharedWire, store: Store) => Promise<T>,
+): Promise<T> {
+  const settings = await settingsOf(host, options);
+  return withStore(host, (store) => work((forge) => ({ ...settings, store, forge }), store));
+}
+
+async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "store" | "forge">> {
+  return {
     models: modelsFromEnv(host.env),
     issueModel: modelFromEnv(host.env, "REEVE_ISSUE_MODEL"),
     mask: maskFor(host),
@@ -26,16 +48,4 @@ export async function withWiring<T>(
     isWatching: options.watch ?? false,
     dryRun: options.dryRun ?? false,
   };
-  return withStore(host, (store) => work((forge) => ({ ...settings, store, forge })));
-}
-
-/** Opens the store for the length of `work`, and says which store it is. */
-export async function withStore<T>(host: Host, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await storeFromEnv(host.env, host.cwd);
-  progress(host, `Store: ${store.description}`);
-  try {
-    return await work(store);
-  } finally {
-    await store.close();
-  }
 }

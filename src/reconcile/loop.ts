@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, ServiceError } from "../domain/errors.ts";
 import type { Ability } from "../policy/abilities.ts";
-import { StaleWrite } from "../store/port.ts";
+import { StaleWrite, type Store } from "../store/port.ts";
 import type { Document, Loaded } from "./documents.ts";
 import { type LogEntry, logged } from "./log.ts";
 import type { Steward } from "./steward.ts";
@@ -13,7 +13,12 @@ type Logged = { format: number; log: LogEntry[] };
 export type Note = Omit<LogEntry, "at">;
 
 /** What carrying out an effect adds to the item's record and to its log. */
-export type Result<Record> = { update: (record: Record) => Record; notes: Note[] };
+export type Result<Record> = {
+  update: (record: Record) => Record;
+  notes: Note[];
+  /** Were it lost, nothing more would be approved, so it can wait for the store's next flush. */
+  canWait?: boolean;
+};
 
 export type Written<Record> = Pick<Note, "outcome" | "detail"> & Partial<Pick<Result<Record>, "update">>;
 
@@ -34,11 +39,25 @@ export type Task<Record> =
       isAllowed: boolean;
       /** A `final` write ends the item. It goes out only on facts read just before, and if no `needed` one failed. */
       weight: "final" | "needed" | "optional";
+      /** It has something more to store first, so it calls `saveDecision` itself. */
+      savesItself?: boolean;
       run(): Promise<Written<Record>>;
     };
 
 /** Thrown by a write, before it sends anything, if another run has changed what it was decided from. */
-export class Overtaken extends Error {}
+class Overtaken extends Error {}
+
+/** Before a final write: flushes a store that holds writes back, which may bring news of the item. */
+export async function saveDecision<Record extends Logged>(
+  store: Store,
+  document: Document<Record>,
+): Promise<void> {
+  if (!store.flush) return;
+  const record = async () => ({ ...(await document.load()).value, log: [] });
+  const decidedFrom = await record();
+  await store.flush();
+  if (!isDeepStrictEqual(await record(), decidedFrom)) throw new Overtaken();
+}
 
 export function weightOf(ability: Ability): "final" | "needed" | "optional" {
   if (ability === "merge" || ability === "close") return "final";
@@ -96,12 +115,14 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   async #apply(task: Task<Record>, loaded: Loaded<Record>): Promise<void> {
+    const { store } = this.#steward.wiring;
     if (task.kind === "step") {
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
       await this.#record(result);
-      // What has been paid for must outlast this run, and meet any rival's objection before it is acted on.
-      if (result.notes.some(({ usage }) => usage?.calls)) await this.#steward.wiring.store.flush?.();
+      // What has been paid for should outlast this run, and must meet a rival's objection before it is acted on.
+      if (result.notes.some(({ usage }) => usage?.calls))
+        await (result.canWait ? store.catchUp?.() : store.flush?.());
       if (task.isSlow) this.#lookAgain();
     } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
@@ -143,6 +164,8 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   async #send(task: Task<Record> & { kind: "write" }): Promise<void> {
+    if (task.weight === "final" && !task.savesItself)
+      await saveDecision(this.#steward.wiring.store, this.#item.document);
     this.#handled.set(task.slot, task.note.key);
     const { update = (record) => record, ...ending } = await task.run().catch(async (error: unknown) => {
       // A lasting fault, such as a missing permission, should not keep the other writes from going out.

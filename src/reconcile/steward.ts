@@ -66,7 +66,7 @@ export class Steward {
 
   /** Catches up with the store, reads the policy again, and forgets who has which access. */
   async refresh(): Promise<void> {
-    await this.wiring.store.flush?.();
+    await this.wiring.store.catchUp?.();
     this.#permissions = new Map();
     this.#memberships = new Map();
     // One at a time, or a slow read could put an older policy back after a newer one.

@@ -25,6 +25,8 @@ export interface Store {
    * a document, `redo` is applied; a write without one is dropped, and this rejects with StaleWrite.
    */
   flush?(): Promise<void>;
+  /** The cheap half of `flush`: takes in other runs' writes, and saves nothing. */
+  catchUp?(): Promise<void>;
   /** Saves whatever is held back. */
   close(): Promise<void>;
 }

@@ -23,7 +23,7 @@ export async function explain(
 ): Promise<ExitCode> {
   const { forge, number } = await openTarget(host, target, options);
   const found = await withWiring(host, options, async (wire) =>
-    explainEither(await Steward.open(wire(forge)), number),
+    explainEither(await Steward.open(await wire(forge)), number),
   );
   const paint = painter(host);
   if (options.json) printJson(host, "pull" in found ? explanationJson(found) : issueExplanationJson(found));

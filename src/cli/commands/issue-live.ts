@@ -17,7 +17,7 @@ export async function nextOnForge(
   const { comments } = bot === undefined ? { comments: [] } : await forge.issues.snapshot(number);
   const self = comments.find(({ author }) => author && bot && isNamed(author, bot))?.author ?? forge.self;
   return withWiring(host, options, async (wire) => {
-    const steward = await Steward.open(wire({ ...forge, self }));
+    const steward = await Steward.open(await wire({ ...forge, self }));
     if (steward.setup.fault) throw steward.setup.fault;
     return (await explainIssue(steward, number)).next;
   });

@@ -36,7 +36,7 @@ export async function postReview(
     });
   }
   return withWiring(host, options, async (wire) => {
-    const steward = await Steward.open({ ...wire(forge), abilities: POSTING });
+    const steward = await Steward.open({ ...(await wire(forge)), abilities: POSTING });
     if (steward.setup.fault) throw steward.setup.fault;
     await steward.listOpenPulls();
     await requestReview(steward.wiring, pull);

@@ -71,10 +71,13 @@ function watching(host: Host, address: Address, wire: Wire, options: RunOptions)
   let opened: Steward | undefined;
   const steward = async () => {
     if (opened) {
-      if (options.watch) await opened.refresh();
+      if (options.watch) {
+        await opened.wiring.store.flush?.();
+        await opened.refresh();
+      }
       return opened;
     }
-    opened = await Steward.open(wire(await forgeFromEnv(address, host.env)));
+    opened = await Steward.open(await wire(await forgeFromEnv(address, host.env)));
     const { policy, fault } = opened.setup;
     if (!fault) progress(host, `${slug}: ${policy.mode} mode${options.dryRun ? ", dry run" : ""}`);
     return opened;

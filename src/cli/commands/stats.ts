@@ -3,14 +3,19 @@ import { statsOf } from "../../reconcile/stats.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { painter, printJson, printLines } from "../output.ts";
 import { statsText } from "../render/stats.ts";
-import { withStore } from "../wiring.ts";
+import { mayUseRef, withStore } from "../stores.ts";
+import { forgeIfAny, repositoryAddress } from "../target.ts";
 
 export async function stats(
   host: Host,
   repository: string | undefined,
   options: { json?: boolean },
 ): Promise<ExitCode> {
-  const all = await withStore(host, statsOf);
+  const forge =
+    repository !== undefined && mayUseRef(host)
+      ? await forgeIfAny(host, await repositoryAddress(host, repository))
+      : undefined;
+  const all = await withStore(host, statsOf, forge);
   const chosen = all.filter(
     (one) => repository === undefined || one.repository.toLowerCase() === repository.toLowerCase(),
   );

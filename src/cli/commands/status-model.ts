@@ -10,13 +10,15 @@ export type Settling = { settler: Settler; close(): Promise<void> };
 export async function openSettling(host: Host, context: string | undefined): Promise<Settling | undefined> {
   const model = modelFromEnv(host.env);
   if (!model) return undefined;
-  const [{ Settler }, { storeFromEnv }] = await Promise.all([
+  const [{ Settler }, { GIT_REF, storeFromEnv }] = await Promise.all([
     import("../../readiness/settle.ts"),
     import("../../store/from-env.ts"),
   ]);
+  // Only a cache is kept here, which is not worth a write to the repository.
+  const env = host.env.REEVE_STORE?.trim() === GIT_REF ? { ...host.env, REEVE_STORE: undefined } : host.env;
   let opened: Promise<Store> | undefined;
   const store = () => {
-    opened ??= storeFromEnv(host.env, host.cwd).then((one) => {
+    opened ??= storeFromEnv(env, host.cwd).then((one) => {
       progress(host, `Store: ${one.description}`);
       return one;
     });

@@ -1,17 +1,23 @@
 import { UsageError } from "../../domain/errors.ts";
+import { forgeFromEnv } from "../../forge/from-env.ts";
 import { copyStore } from "../../store/copy.ts";
-import { storeFromEnv } from "../../store/from-env.ts";
+import { GIT_REF, storeFromEnv } from "../../store/from-env.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { painter, printJson, printLines } from "../output.ts";
+import { type RepoOption, repositoryAddress } from "../target.ts";
 
-type Options = { force?: boolean; json?: boolean };
+type Options = RepoOption & { force?: boolean; json?: boolean };
 
 export async function storeCopy(host: Host, from: string, to: string, options: Options): Promise<ExitCode> {
-  const open = (place: "FROM" | "TO", setting: string) => {
+  const open = async (place: "FROM" | "TO", setting: string) => {
     // An unset shell variable must not stand for the default store.
     if (!setting.trim()) throw new UsageError({ place, problem: "it is empty", cure: "Name a store." });
     return storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, {
       place,
+      forge:
+        setting.trim() === GIT_REF
+          ? await forgeFromEnv(await repositoryAddress(host, options.repo), host.env)
+          : undefined,
       mustExist: place === "FROM",
     });
   };

@@ -7,6 +7,7 @@ import { inlineText } from "../../text/markdown-safe.ts";
 import { clip } from "../../text/words.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import { isObjection } from "./reviews.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
 const STATES: Record<Decision, CheckReport["state"]> = {
@@ -17,6 +18,7 @@ const STATES: Record<Decision, CheckReport["state"]> = {
 };
 const CHANGES_REQUESTED = "Changes requested:";
 const TO_CLOSE = "The verdict is to close it.";
+const FOR_A_MAINTAINER = "Waiting for a maintainer's decision.";
 const WORST_FIRST: CheckReport["state"][] = ["action-required", "failure", "pending", "success"];
 const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   success: "passed",
@@ -36,13 +38,37 @@ export function checkEffects(facts: PullFacts, standing: Standing): Effect[] {
     : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
 }
 
-/** The check is never read back as a pass. But one that objects, with no record behind it, betrays a lost store. */
+const withholds = (summary: string) =>
+  [CHANGES_REQUESTED, TO_CLOSE, FOR_A_MAINTAINER].some((words) => summary.startsWith(words));
+
+/**
+ * The check is never read back as a pass. But one that withholds approval, with nothing in the record
+ * to account for it, betrays a store that was lost or put back to an older state.
+ */
 export function showsLostObjection({ snapshot, identity, record, pull }: PullFacts): boolean {
   const posted = snapshot.checks?.find((check) => isOwnCheck(check, identity));
-  const objects =
-    posted?.state === "failed" &&
-    [CHANGES_REQUESTED, TO_CLOSE].some((words) => posted.summary.startsWith(words));
-  return objects && record.decided?.subject.head !== pull.head;
+  if (!posted || posted.state === "passed" || !withholds(posted.summary)) return false;
+  const { decided, inspection, log, reviews } = record;
+  const isAccountedFor =
+    log.some(
+      ({ key, commit, reason }) =>
+        key.startsWith("check:") && commit === pull.head && reason === posted.summary,
+    ) ||
+    (decided?.subject.head === pull.head && ["request-changes", "close"].includes(decided.decision)) ||
+    reviews.some((entry) => entry.code === inspection?.code && isObjection(entry));
+  return !isAccountedFor;
+}
+
+/** Such a check is the only trace of the objection, so it goes into the record before it is replaced. */
+export function contestToNote(facts: PullFacts, standing: Standing): Effect | undefined {
+  const { head } = facts.pull;
+  const isTraceKept = standing.due || withholds(summaryOf(standing));
+  if (facts.record.contested === head || isTraceKept || !showsLostObjection(facts)) return undefined;
+  return {
+    kind: "note",
+    fields: { contested: head },
+    reason: "The check objects, and the record does not say why.",
+  };
 }
 
 /** A merge queue tests a commit of its own making, and waits for each required check on that. */
@@ -117,7 +143,5 @@ function summaryOf({ decision, reason, hold, due, verdict, override }: Standing)
   if (decision === "close") return `${TO_CLOSE} The comment says why.`;
   const failure = verdict?.review?.failure;
   if (failure?.kind === "budget") return "Not reviewed: the budget is spent.";
-  return failure
-    ? `Not reviewed: the model call failed (${failure.kind}).`
-    : "Waiting for a maintainer's decision.";
+  return failure ? `Not reviewed: the model call failed (${failure.kind}).` : FOR_A_MAINTAINER;
 }

@@ -5,7 +5,7 @@ import { MINUTE, SECOND } from "../backoff.ts";
 import { overviewEffects } from "../overview/pull.ts";
 import { answerEffects } from "./answers.ts";
 import { approvalEffects } from "./approval.ts";
-import { checkEffects } from "./check.ts";
+import { checkEffects, contestToNote } from "./check.ts";
 import { judgeCommand } from "./command-rules.ts";
 import { REVIEW_TOPIC, renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
@@ -40,7 +40,7 @@ export function decide(facts: PullFacts): Plan {
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   const { standing } = judgement;
-  const noting = newsToNote(facts);
+  const noting = newsToNote(facts) ?? contestToNote(facts, standing);
   if (noting) return [noting];
   // A voided approval is taken down before any slow work begins.
   const first = [

@@ -8,14 +8,12 @@ import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
 export type Step =
-  | {
-      kind: "note-commands";
-      commands: CommandEntry[];
-      fields: Pick<PullRecord, "seen" | "seenSince">;
-    }
+  | { kind: "note-commands"; commands: CommandEntry[]; fields: Pick<PullRecord, "seen" | "seenSince"> }
   | {
       kind: "note";
-      fields: Partial<Pick<PullRecord, "labels" | "withdrawn" | "decided" | "queued" | "overview">>;
+      fields: Partial<
+        Pick<PullRecord, "labels" | "contested" | "withdrawn" | "decided" | "queued" | "overview">
+      >;
     }
   | { kind: "inspect" }
   | { kind: "review"; inspection: Inspection }

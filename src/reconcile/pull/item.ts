@@ -60,6 +60,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
       isAllowed: may(setup.policy, ability),
       weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
+      savesItself: effect.kind === "merge",
       run: () => send(effect, pull, wiring),
     };
   }
@@ -67,11 +68,11 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
     const { wiring } = this.#steward;
     const run = async () => {
-      const { update, notes } = await takeStep(step, facts, {
+      const { notes, ...result } = await takeStep(step, facts, {
         ...wiring,
         change: () => this.#change(facts.pull),
       }).catch((error: unknown) => this.#giveUp(step, facts.pull, error));
-      return { update, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
+      return { ...result, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
     const overview = step.kind === "note" ? step.fields.overview : undefined;
     return { kind: "step", isSlow: ["inspect", "review", "ask"].includes(step.kind), overview, run };

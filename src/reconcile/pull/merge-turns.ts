@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { PullRequest } from "../../domain/pull.ts";
 import { MINUTE } from "../backoff.ts";
 import { utcDay } from "../budget/caps.ts";
 import { Document, keyOf } from "../documents.ts";
-import { Overtaken } from "../loop.ts";
+import { saveDecision } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import { pullRecord } from "./record.ts";
 
@@ -55,22 +54,17 @@ export async function takeTurn(
     const turn = { branch: base, number, until: now.getTime() + TURN };
     return { ...others, merged: [...others.merged, number], running: [...others.running, turn] };
   });
-  return holds(value, number) && (!wiring.store.flush || (await keepsTurn(wiring, number)));
+  return holds(value, number) && keepsTurn(wiring, number);
 }
 
 const holds = ({ running }: Turns, number: number) => running.some((turn) => turn.number === number);
 
-/** In a store that holds writes back, a turn counts once it is saved. Saving may bring news of the pull request. */
+/** In a store that holds writes back, a turn counts only once it is saved. */
 async function keepsTurn(wiring: Wiring, number: number): Promise<boolean> {
-  const record = async () => ({ ...(await pullRecord(wiring, number).load()).value, log: [] });
-  const decidedFrom = await record();
-  try {
-    await wiring.store.flush?.();
-    if (!isDeepStrictEqual(await record(), decidedFrom)) throw new Overtaken();
-  } catch (error) {
+  await saveDecision(wiring.store, pullRecord(wiring, number)).catch(async (error: unknown) => {
     await endTurn(wiring, number, false);
     throw error;
-  }
+  });
   return holds((await documentOf(wiring).load()).value, number);
 }
 
@@ -79,4 +73,12 @@ export async function endTurn(wiring: Wiring, number: number, counts: boolean): 
     const others = ofOthers(turns, number, wiring.now());
     return counts ? { ...others, merged: [...others.merged, number] } : others;
   });
+}
+
+/** Frees the branch at once if the run that merged it was cut off before it could end its turn. */
+export async function releaseTurn(wiring: Wiring, number: number): Promise<void> {
+  await documentOf(wiring).amend((turns) => ({
+    ...turns,
+    running: turns.running.filter((turn) => turn.number !== number),
+  }));
 }

@@ -141,6 +141,8 @@ const PullRecord = z.object({
   reviews: z.array(ReviewEntry),
   /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
   decided: Decided.optional(),
+  /** A commit whose check withheld approval when the record held no reason for that. */
+  contested: z.string().optional(),
   commands: z.array(CommandEntry),
   /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
   labels: z.array(z.string()),

@@ -81,6 +81,7 @@ export async function review(
   });
   const action = `review with ${result.model}: ${decision}`;
   return {
+    canWait: decision === "approve",
     update: (latest) => ({
       ...latest,
       reviews: withReview(latest.reviews, entry),

@@ -31,7 +31,8 @@ export type Standing = {
 export function standingOf(item: Case, circumstances: Circumstances): Standing {
   const own = ownStanding(item, circumstances);
   const override = commandFor(item.record, "approve", subjectOf(item.pull));
-  if (!override) return own;
+  const isContested = own.decision === "approve" && item.record.contested === item.pull.head;
+  if (!override) return isContested ? { ...own, ...waiting(CONTESTED) } : own;
   return {
     decision: "approve",
     reason: `Approved by ${override.by} at ${shortCommit(item.pull.head)}.`,

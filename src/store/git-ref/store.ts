@@ -34,7 +34,7 @@ export async function openGitRefStore(
     });
   }
   const store = new GitRefStore(stateRef, new Seal(parseStateKey(key), repository), options);
-  await store.flush();
+  await store.catchUp();
   return store;
 }
 
@@ -73,8 +73,16 @@ class GitRefStore implements Store {
   }
 
   flush(): Promise<void> {
+    return this.#inTurn(() => (this.#hasUnsaved() ? this.#save() : this.#catchUp()));
+  }
+
+  catchUp(): Promise<void> {
+    return this.#inTurn(() => this.#catchUp());
+  }
+
+  #inTurn(exchange: () => Promise<unknown>): Promise<void> {
     const flushed = this.#flushing.then(async () => {
-      await (this.#hasUnsaved() ? this.#save() : this.#catchUp());
+      await exchange();
       const [lost] = this.#draft.lost.splice(0);
       if (lost !== undefined) throw new StaleWrite(lost);
     });

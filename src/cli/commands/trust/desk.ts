@@ -1,4 +1,4 @@
-import { messageOf, ServiceError, UsageError } from "../../../domain/errors.ts";
+import { UsageError } from "../../../domain/errors.ts";
 import { type Address, addressOfRemote, sitesOf } from "../../../forge/address.ts";
 import { forgeFromEnv } from "../../../forge/from-env.ts";
 import { openCheckout } from "../../../forge/git/repository.ts";
@@ -18,8 +18,8 @@ import { isLogin } from "../../../trust/history.ts";
 import { type ConfigOption, configuredPolicy } from "../../config.ts";
 import { EXIT, type ExitCode, type Host } from "../../host.ts";
 import { painter, printJson, printLines, progress } from "../../output.ts";
-import { type RepoOption, repositoryAddress } from "../../target.ts";
-import { withStore } from "../../wiring.ts";
+import { mayUseRef, withStore } from "../../stores.ts";
+import { forgeIfAny, type RepoOption, repositoryAddress } from "../../target.ts";
 
 export type TrustOptions = ConfigOption & RepoOption & { now?: Date; json?: boolean };
 
@@ -39,15 +39,7 @@ export const withForge: Reach<Forge> = (host, address) => forgeFromEnv(address, 
 
 export const withoutForge: Reach<undefined> = async () => undefined;
 
-export const withForgeIfAny: Reach<Forge | undefined> = (host, address) =>
-  withForge(host, address).catch((error) => {
-    if (!(error instanceof UsageError || error instanceof ServiceError)) throw error;
-    progress(
-      host,
-      `Going on without the forge: ${error instanceof UsageError ? error.problem : messageOf(error)}`,
-    );
-    return undefined;
-  });
+export const withForgeIfAny: Reach<Forge | undefined> = forgeIfAny;
 
 export async function atDesk<F extends Forge | undefined>(
   host: Host,
@@ -61,13 +53,19 @@ export async function atDesk<F extends Forge | undefined>(
   const policy = async () =>
     override ??
     new RepositoryFiles(await (forge ? forge.files.defaultBranch() : localTree(host, address))).policy();
-  await withStore(host, async (store) => {
-    const place = forge
-      ? placeOf(store, forge)
-      : await placeByName(store, address.site.host, slugOf(address));
-    await adopt(place);
-    await work({ place, book: bookAt(place), forge, now: options.now ?? host.now(), policy });
-  });
+  // A command that needs no forge must still find the store that the repository uses.
+  const holder = reach === withoutForge && mayUseRef(host) ? await forgeIfAny(host, address) : forge;
+  await withStore(
+    host,
+    async (store) => {
+      const place = forge
+        ? placeOf(store, forge)
+        : await placeByName(store, address.site.host, slugOf(address));
+      await adopt(place);
+      await work({ place, book: bookAt(place), forge, now: options.now ?? host.now(), policy });
+    },
+    holder,
+  );
   return EXIT.clear;
 }
 

@@ -1,0 +1,232 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { STATE_REF } from "../../src/domain/state-ref.ts";
+import { newStateKey } from "../../src/store/git-ref/key.ts";
+import { openGitRefStore } from "../../src/store/git-ref/store.ts";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { approval, objection, outOfScope } from "../support/scripted-model.ts";
+import { A_FIX, AUTONOMOUS, aStory, saying } from "../support/story.ts";
+
+let stage;
+beforeAll(async () => {
+  stage = await startGitHubStage();
+});
+afterAll(() => stage.stop());
+
+async function onARef(files = AUTONOMOUS) {
+  const story = await aStory(stage, files);
+  const { env, repository } = story;
+  Object.assign(env, { REEVE_STORE: "git-ref", REEVE_STATE_KEY: newStateKey() });
+  const { refs } = repository.record;
+  return {
+    ...story,
+    refs,
+    /** Gives a function that puts the ref back to where it is now. */
+    remember() {
+      const tip = refs.get(STATE_REF);
+      return () => (tip ? refs.set(STATE_REF, tip) : refs.delete(STATE_REF));
+    },
+    async stored(kind: string) {
+      const store = await openGitRefStore(await repository.forge(), env.REEVE_STATE_KEY);
+      const { entries } = await store.list("");
+      return entries.filter(({ key }) => key.includes(`/${kind}/`)).map(({ value }) => value);
+    },
+    /** A whole other run takes place just before the first request that matches. */
+    overtakeAt(isNow, rival: () => Promise<unknown>) {
+      story.tap.before = async (request) => {
+        if (!(await isNow(request))) return;
+        story.tap.before = async () => undefined;
+        await rival();
+      };
+    },
+  };
+}
+
+const isStateWrite = ({ path }) => path.endsWith("/git/trees");
+
+test("the ref adds 11 requests to a pull request that is reviewed and merged", async () => {
+  const counts = [];
+  for (const { greenPull, run, tap } of [await aStory(stage), await onARef()]) {
+    await run();
+    const pull = await greenPull();
+    tap.requests.length = 0;
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+    counts.push(tap.requests.length);
+  }
+  expect(counts[1] - counts[0]).toBe(11);
+});
+
+test("runs that race on different pull requests keep both records, and all spend", async () => {
+  const { greenPull, command, model, stored, repository } = await onARef({});
+  const pulls = [await greenPull(), await greenPull({ files: { "b.ts": "two\n" } })];
+  let release = () => {};
+  const second = new Promise((resolve) => {
+    release = resolve;
+  });
+  model.next(
+    () => second.then(() => approval()),
+    () => {
+      release();
+      return approval();
+    },
+  );
+  const results = await Promise.all(
+    pulls.map(({ number }) => command(["review", `${repository.slug}#${number}`, "--post"])),
+  );
+  expect(results.map(({ code }) => code)).toEqual([0, 0]);
+  expect((await stored("pulls")).map(({ decided }) => decided.decision)).toEqual(["approve", "approve"]);
+  expect(Object.keys((await stored("spend"))[0].entries)).toHaveLength(model.requests.length);
+});
+
+test("two whole runs at once merge each pull request once, and count every call", async () => {
+  const { greenPull, run, model, stored } = await onARef();
+  const pulls = [await greenPull(), await greenPull({ files: { "b.ts": "two\n" } })];
+  await Promise.all([run(), run()]);
+  await run();
+  for (const pull of pulls)
+    expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
+  expect(Object.keys((await stored("spend"))[0].entries)).toHaveLength(model.requests.length);
+});
+
+test("of two runs that review one pull request, the one that objects wins", async () => {
+  const { greenPull, run, model, stored } = await onARef();
+  const pull = await greenPull();
+  model.next(() => run().then(() => approval()), objection());
+  await run();
+  expect(await pull.view()).toMatchObject({
+    state: "open",
+    verdict: { state: "failure" },
+    reeveComments: [expect.any(String)],
+  });
+  expect(Object.keys((await stored("spend"))[0].entries)).toHaveLength(model.requests.length);
+});
+
+test("a hold that another run saves at the last moment stops the merge", async () => {
+  const { greenPull, run, overtakeAt } = await onARef();
+  const pull = await greenPull();
+  overtakeAt(isStateWrite, () => pull.comment("/reeve hold").then(() => run()));
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open" });
+});
+
+test.each([
+  ["merge", approval],
+  ["close", outOfScope],
+])("a run that cannot save does not %s", async (_name, reply) => {
+  const { greenPull, run, tap, model } = await onARef({ ...AUTONOMOUS, "SCOPE.md": "Widgets only.\n" });
+  const pull = await greenPull();
+  model.next(reply());
+  const isDecided = () => tap.writes().some(({ path }) => path.endsWith("/comments"));
+  tap.before = async (request) =>
+    isStateWrite(request) && isDecided() ? { status: 403, message: "Forbidden" } : undefined;
+  await run(3);
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: [expect.any(String)] });
+});
+
+test("the ref is copied to a file, as a backup", async () => {
+  const { run, command, repository } = await onARef();
+  await run();
+  const copied = await command([
+    "store",
+    "copy",
+    "git-ref",
+    "backup.db",
+    "--repo",
+    repository.slug,
+    "--json",
+  ]);
+  expect(copied.json().documents).toBeGreaterThan(0);
+});
+
+test("edited state stops the run, and is not written over", async () => {
+  const { greenPull, run, refs, tap } = await onARef();
+  await run();
+  await greenPull();
+  refs.set(STATE_REF, stage.fake.world.git.edit(refs.get(STATE_REF), { state: "{}" }));
+  tap.requests.length = 0;
+  expect((await run(2)).stderr).toContain("REEVE_STATE_KEY does not open it");
+  expect(tap.writes()).toEqual([]);
+});
+
+test.each([
+  ["lost", false],
+  ["put back to when the commit was a draft", true],
+])("state that is %s is no way to a second opinion, however often", async (_name, wasDraft) => {
+  const { greenPull, run, model, remember } = await onARef();
+  const pull = await greenPull({ draft: wasDraft });
+  if (wasDraft) await run().then(() => pull.edit({ draft: false }));
+  const rewind = remember();
+  model.next(objection());
+  await run();
+  for (const _ of [1, 2]) {
+    rewind();
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("record is lost") });
+  }
+});
+
+test.each([
+  ["an objection", objection],
+  ["a verdict to close", outOfScope],
+])("an approval that was withdrawn for %s does not come back with the old state", async (_name, reply) => {
+  const { repository, run, model, remember } = await onARef({ "SCOPE.md": "Widgets only.\n" });
+  const pull = await repository.openPull({ files: A_FIX });
+  await run();
+  expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
+  const rewind = remember();
+  await pull.edit({ body: "It does more than it seems." });
+  model.next(reply());
+  await run();
+  await pull.edit({ body: "" });
+  rewind();
+  await run();
+  expect(await pull.view()).toMatchObject({
+    verdict: { state: "pending" },
+    reeveComments: saying("record is lost"),
+  });
+});
+
+test("a hold outlasts a rewind", async () => {
+  const { repository, run, remember } = await onARef();
+  const pull = await repository.openPull({ files: A_FIX });
+  await pull.setCheck("ci", "pending");
+  await run();
+  const rewind = remember();
+  await pull.comment("/reeve hold");
+  await run();
+  rewind();
+  await pull.setCheck("ci", "success");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "success" } });
+});
+
+test("a dry run does not move the ref", async () => {
+  const { greenPull, run, tap } = await onARef();
+  await greenPull();
+  await run(0, "--dry-run");
+  expect(tap.writes()).toEqual([]);
+});
+
+test("with no store set, commands use the repository's ref, and ask for its key", async () => {
+  const { greenPull, run, command, env, repository, stored } = await onARef({});
+  const { number } = await greenPull();
+  await run();
+  const { slug } = repository;
+  const commands = [
+    ["run", slug],
+    ["explain", `${slug}#${number}`],
+    ["stats", slug],
+    ["trust", "block", "writer", "--repo", slug],
+  ];
+  env.REEVE_STORE = "";
+  for (const args of commands) {
+    const { code, stderr } = await command(args);
+    expect([code, stderr]).toEqual([0, expect.stringContaining(`Store: git ref ${STATE_REF} of ${slug}`)]);
+  }
+  expect(JSON.stringify(await stored("trust"))).toContain("blocked");
+  env.REEVE_STATE_KEY = "";
+  for (const args of commands) {
+    const { code, stderr } = await command(args);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("REEVE_STATE_KEY: it is not set")]);
+  }
+});

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { createServer, type IncomingHttpHeaders, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 
@@ -14,7 +14,7 @@ export async function startTap(origin: string) {
     /** May answer in the forge's place. */
     before: async (_: Tapped): Promise<Refusal | undefined> => undefined,
     /** Runs when the forge has acted, before Reeve hears of it. */
-    after: async (_: Tapped): Promise<void> => {},
+    after: async (_: Tapped, _headers: IncomingHttpHeaders): Promise<void> => {},
     writes: () => tap.requests.filter(({ isWrite }) => isWrite),
     stop: () => {
       server.close();
@@ -44,7 +44,7 @@ export async function startTap(origin: string) {
     );
     const answer = await buffer(reply);
     tapped.status = reply.statusCode;
-    await tap.after(tapped);
+    await tap.after(tapped, incoming.headers);
     outgoing.writeHead(reply.statusCode, reply.headers).end(answer);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -15,7 +15,10 @@ const Claim = z.object({ id: z.string(), attempt: z.number(), group: z.string(),
 export type Claim = z.infer<typeof Claim>;
 const HELD = `name = '${QUEUE}' AND id = $1 AND retry_count = $2 AND state = 'active'`;
 
-/** A key starts with its group. Those with the fewest running go first, and among them the one after $1. */
+/**
+ * A key starts with its group. Those with the fewest running go first, and among them the one after $1.
+ * Within a group, a job that is back from a lost replica goes first: it may hold a branch's turn to merge.
+ */
 const CLAIM = `
   WITH running AS (
     SELECT singleton_key AS key FROM ${JOBS} WHERE name = '${QUEUE}' AND state = 'active'
@@ -27,7 +30,7 @@ const CLAIM = `
     LEFT JOIN busy ON repository = own
     WHERE name = '${QUEUE}' AND state < 'active' AND start_after <= now()
       AND singleton_key NOT IN (SELECT key FROM running)
-    ORDER BY coalesce(workers, 0), own <= $1, own, start_after
+    ORDER BY coalesce(workers, 0), own <= $1, own, state <> 'retry', start_after
     LIMIT 1 FOR UPDATE OF job SKIP LOCKED
   )
   UPDATE ${JOBS} job SET state = 'active', started_on = now(), retry_count = retry_count + 1

@@ -117,6 +117,19 @@ test("jobs outlast a restart of PostgreSQL, during which no lease is confirmed",
   expect(runs.map(({ job }) => job.subject.number).sort()).toEqual([1, 1, 2]);
 });
 
+test("a job from a lost replica does not go to the back of the queue", async () => {
+  const { url, queues, runs, hold, started } = await replicas(1, 4);
+  for (const number of [1, 2]) await queues[0].add(pull(number));
+  await query(
+    url,
+    "UPDATE reeve_queue.job SET state = 'active', started_on = 'epoch' WHERE singleton_key LIKE '% 2'",
+  );
+  await until("its lease has lapsed", async () => (await queues[0].depth()).ready === 2);
+  await queues[0].work(hold, { workers: 1 });
+  await started(1);
+  expect(runs[0].job).toEqual(pull(2));
+});
+
 test("stopping waits for the running job, and leaves the others to the next replica", async () => {
   const { queues, runs, hold, started } = await replicas(2);
   for (const number of [1, 2]) await queues[0].add(pull(number));

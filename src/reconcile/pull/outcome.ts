@@ -8,6 +8,7 @@ import type { Wiring } from "../steward.ts";
 import { openLedger } from "../trust/ledger.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import { releaseTurn } from "./merge-turns.ts";
 import type { PullRecord } from "./record.ts";
 
 /** Keeps the author's ledger in step with how the pull request ended, or with its being open again. */
@@ -59,6 +60,7 @@ export async function recordOutcome(
   if (pull.author)
     await (outcome ? ledger.record(pull.author, outcome) : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
+    await releaseTurn(wiring, pull.number);
     const { owner, name } = wiring.forge.repository;
     for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
       await ledger.markReverted(target, outcome.at, { number: outcome.number, commit: outcome.commit });

@@ -1,8 +1,9 @@
 import { startGitHubStage } from "../support/github/stage.ts";
-import { describeStories, ISSUE_STORIES, PULL_STORIES, STEWARD_STORIES, TRUST_STORIES } from "./stories.ts";
+import { describeStories, ISSUE_STORIES, PULL_STORIES } from "./stories.ts";
 
+// An App differs from a token in who it is and in how it publishes the check. These chapters show both.
 describeStories(
   "GitHub Enterprise Server, as an App",
   () => startGitHubStage({ as: "app", enterprise: true }),
-  { ...PULL_STORIES, ...STEWARD_STORIES, ...TRUST_STORIES, ...ISSUE_STORIES },
+  { ...PULL_STORIES, triage: ISSUE_STORIES.triage },
 );

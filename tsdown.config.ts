@@ -22,13 +22,25 @@ const notices: Rolldown.Plugin = {
   },
 };
 
+/** The declarations' printer moves a field's comment to the end of the line before, where editors miss it. */
+const fieldComments: Rolldown.Plugin = {
+  name: "field-comments",
+  generateBundle(_, bundle) {
+    for (const file of Object.values(bundle)) {
+      if (file.type !== "chunk" || !file.fileName.endsWith(".d.ts")) continue;
+      file.code = file.code.replace(/^( *)(\S.*[;{]) (?=\/\*\*)/gm, "$1$2\n$1");
+    }
+  },
+};
+
 export default defineConfig({
-  entry: { reeve: "src/cli/main.ts", action: "src/action/main.ts" },
+  entry: { reeve: "src/cli/main.ts", api: "src/api/index.ts", action: "src/action/main.ts" },
   platform: "node",
   target: "node20",
   fixedExtension: false,
-  dts: false,
+  // The API spells its types out, so Oxc can write its declarations without the compiler.
+  dts: { entry: "src/api/index.ts", oxc: true },
   logLevel: "warn",
   deps: { alwaysBundle: BUNDLED, onlyBundle: false },
-  plugins: [notices],
+  plugins: [notices, fieldComments],
 });

@@ -39,7 +39,7 @@ export function progress(host: Host, text: string): void {
 }
 
 /** Masks any secret, and the operator's own credentials whatever they look like. */
-export function maskFor({ env }: Host): Mask {
+export function maskFor({ env }: Pick<Host, "env">): Mask {
   return createMask(
     Object.entries(env).flatMap(([name, value]) => (CREDENTIAL.test(name) && value ? [value] : [])),
   );

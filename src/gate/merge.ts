@@ -1,7 +1,7 @@
 import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
 import { isOwn } from "../domain/own.ts";
 import { stancesOf } from "../domain/stances.ts";
-import { globMatcher } from "../text/globs.ts";
+import { allowsBranch } from "../policy/branches.ts";
 import { shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
@@ -79,9 +79,7 @@ function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Condition 
 }
 
 function allowedBranch({ snapshot: { pull }, policy }: GateFacts): Condition {
-  const { branches } = policy.merge;
-  const mustBeNamed = /^(main|master)$/i.test(pull.base);
-  return branches.includes(pull.base) || (!mustBeNamed && globMatcher(branches)(pull.base))
+  return allowsBranch(policy, pull.base)
     ? pass("branch", `The policy allows merging into ${pull.base}.`)
     : block("branch", `Reeve merges into ${pull.base} only once the policy names it in \`merge.branches\`.`);
 }

@@ -5,8 +5,11 @@ import type { Tree } from "../forge/port.ts";
 import { decodeText } from "../text/decode.ts";
 import { parsePolicy } from "./parse.ts";
 import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";
+import { scopeIn } from "./starter-scope.ts";
 
 const inUsualFolders = (name: string) => [`.github/${name}`, `.gitea/${name}`, name, `docs/${name}`];
+
+type Files = Pick<Tree, "list" | "read">;
 
 const TEMPLATE_FOLDERS = [".github/ISSUE_TEMPLATE", ".gitea/ISSUE_TEMPLATE", ".gitea/issue_template"];
 const MAX_TEMPLATES = 8;
@@ -15,11 +18,11 @@ type Found = { path: string; bytes: Uint8Array };
 
 /** What the maintainers keep on the default branch. File names may be in any letter case. */
 export class RepositoryFiles {
-  readonly #tree: Tree | undefined;
+  readonly #tree: Files | undefined;
   readonly #folders = new Map<string, string[]>();
 
   /** With no tree, as outside a repository, there are no files and the defaults hold. */
-  constructor(tree: Tree | undefined) {
+  constructor(tree: Files | undefined) {
     this.#tree = tree;
   }
 
@@ -36,7 +39,7 @@ export class RepositoryFiles {
       if (found && text) instructions.push({ path: found.path, text });
     }
     return {
-      scope: textOf(await this.#first([review.scopeFile])),
+      scope: scopeIn(textOf(await this.#first([review.scopeFile]))),
       instructions,
       attributes: textOf(await this.#first([".gitattributes"])),
       pullTemplate: textOf(await this.#first(inUsualFolders("pull_request_template.md"))),
@@ -85,7 +88,7 @@ export class RepositoryFiles {
     return undefined;
   }
 
-  async #list(tree: Tree, folder: string): Promise<string[]> {
+  async #list(tree: Files, folder: string): Promise<string[]> {
     const names = this.#folders.get(folder) ?? (await tree.list(folder));
     this.#folders.set(folder, names);
     return names;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { inspectGitea } from "../../src/forge/gitea/inspect.ts";
 import { openGitea } from "../../src/forge/gitea/open.ts";
 import { createUser } from "../support/gitea/api.ts";
 import { startProxy } from "../support/gitea/proxy.ts";
@@ -105,4 +106,19 @@ test("an organisation's label is used, not copied", async () => {
   await forge.labels.add(pull.number, [{ name: "bug", color: "00ff00", description: "" }]);
   const labels = await maintainer.call("GET", `/repos/team/${address.name}/issues/${pull.number}/labels`);
   expect(labels).toMatchObject([{ id: shared.id }]);
+});
+
+test("an inspection reads the settings, and tells what a token lacks", async () => {
+  const { stage, repo, address, api } = await setUp();
+  await repo.protect("develop", { checks: ["build"], approvals: 2 });
+  await api("PATCH", "", { has_pull_requests: true, allow_rebase: false });
+  const inspection = await inspectGitea(address);
+  expect(await inspection.access()).toMatchObject({ lacks: [], mergeMethods: ["squash", "merge"] });
+  expect(await inspection.branches()).toEqual(expect.arrayContaining(["main", "develop"]));
+  expect(await inspection.demands("develop")).toEqual({ checks: [{ name: "build" }], approvals: 2 });
+  expect(await inspection.demands("main")).toEqual({ checks: [], approvals: 0 });
+
+  const { token } = await createUser(stage.server, "reader", ["read:user", "read:repository"]);
+  const { lacks } = await (await inspectGitea({ ...address, token })).access();
+  expect(lacks.map(({ problem }) => problem).join()).toMatch(/no admin.*write:issue.*read:organization/);
 });

@@ -28,12 +28,14 @@ const Classic = z.looseObject({
     .optional(),
   restrictions: z.object({}).optional(),
 });
+type Classic = z.infer<typeof Classic>;
 const SwitchedOn = z.object({ enabled: z.literal(true) });
 
 const Rule = z.object({
   type: z.string(),
   parameters: z
     .object({
+      required_approving_review_count: z.number().optional(),
       required_status_checks: z
         .array(z.object({ context: z.string(), integration_id: z.number().nullish() }))
         .optional(),
@@ -63,20 +65,32 @@ export async function readBranchRules(client: Client, branch: string) {
       .flatMap(({ parameters }) => parameters?.required_status_checks ?? [])
       .map(({ context, integration_id }) => required(context, integration_id)),
   ];
+  const full = enabled ? await readClassic(client, branch) : {};
   const present = [
     ...checks.map((check) => `Requires ${describeCheck(check)}.`),
-    ...(enabled ? await describeClassic(client, branch) : []),
+    ...describeClassic(full),
     ...rules
       .filter(({ type }) => type !== "required_status_checks")
       .map(({ type }) => `A ruleset has the rule "${inWords(type)}".`),
   ];
-  return { checks, present: [...new Set(present)] };
+  return { checks, present: [...new Set(present)], approvals: approvalsOf(full, rules) };
 }
 
-async function describeClassic(client: Client, branch: string): Promise<string[]> {
-  const classic = await client
-    .get(`${BRANCH}/protection`, { branch }, Classic)
-    .catch(onStatus([403, 404], () => undefined));
+/** Undefined for anyone but an admin. */
+function readClassic(client: Client, branch: string): Promise<Classic | undefined> {
+  return client.get(`${BRANCH}/protection`, { branch }, Classic).catch(onStatus([403, 404], () => undefined));
+}
+
+/** The strictest rule holds. Undefined if none is seen to ask for any, and one cannot be read. */
+function approvalsOf(classic: Classic | undefined, rules: z.infer<typeof Rule>[]): number | undefined {
+  const most = [classic?.required_pull_request_reviews, ...rules.map(({ parameters }) => parameters)].reduce(
+    (known, rule) => Math.max(known, rule?.required_approving_review_count ?? 0),
+    0,
+  );
+  return classic || most > 0 ? most : undefined;
+}
+
+function describeClassic(classic: Classic | undefined): string[] {
   if (!classic) return ["Has a protection rule, which only an admin can read in full."];
   const reviews = classic.required_pull_request_reviews;
   return [

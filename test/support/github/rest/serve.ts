@@ -4,6 +4,7 @@ import { checkRoutes } from "./checks.ts";
 import { codeRoutes } from "./code.ts";
 import { gitDataRoutes } from "./git-data.ts";
 import { identityRoutes } from "./identity.ts";
+import { inspectionRoutes } from "./inspection.ts";
 import { issueRoutes } from "./issues.ts";
 import { itemRoutes } from "./items.ts";
 import { Operation } from "./operations.ts";
@@ -22,6 +23,7 @@ const ROUTES = {
   ...reviewRoutes,
   ...checkRoutes,
   ...settingRoutes,
+  ...inspectionRoutes,
 };
 
 const served = once(() =>

@@ -1,0 +1,82 @@
+import { type ConfigOption, configuredPolicy } from "../../cli/config.ts";
+import { EXIT, type ExitCode, type Host } from "../../cli/host.ts";
+import { painter, printJson, printLines } from "../../cli/output.ts";
+import { repositoryAddress } from "../../cli/target.ts";
+import type { Address } from "../../forge/address.ts";
+import { forgeFromEnv, inspectionFromEnv } from "../../forge/from-env.ts";
+import type { Forge } from "../../forge/port.ts";
+import { may } from "../../policy/abilities.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { checkModels } from "./model.ts";
+import { Chart } from "./note.ts";
+import { checkPolicy } from "./policy.ts";
+import { obstaclesToMerging } from "./prospects.ts";
+import { reportJson, reportText } from "./report.ts";
+import { checkLabels, checkPause, checkProtection, checkToken, findCi } from "./repository.ts";
+import { checkStore } from "./store.ts";
+
+type DoctorOptions = ConfigOption & { json?: boolean };
+
+export async function doctor(
+  host: Host,
+  repository: string | undefined,
+  options: DoctorOptions,
+): Promise<ExitCode> {
+  const chart = new Chart(host);
+  // A repository that is named wrongly is wrong usage. With none to be found, the rest can still be checked.
+  const locate = () => repositoryAddress(host, repository);
+  const address = await (repository === undefined ? chart.attempt("token", locate) : locate());
+  const forge = address && (await chart.attempt("token", () => forgeFromEnv(address, host.env)));
+
+  const policy = await chart.attempt("policy", async () =>
+    checkPolicy(chart, host, forge, await configuredPolicy(host, options)),
+  );
+  await chart.attempt("model", () => checkModels(chart, host, policy));
+  await chart.attempt("store", () => checkStore(chart, host, forge));
+  const canMerge = address && forge && (await checkRepository(chart, host, address, forge, policy));
+
+  const report = { notes: await chart.finished(), canMerge };
+  if (options.json) printJson(host, reportJson(report));
+  else printLines(host, reportText(report, painter(host)));
+  return report.notes.some(({ state }) => state === "fault") ? EXIT.blocked : EXIT.clear;
+}
+
+/** Whether anything could merge with no person. Undefined if a fault hides the answer. */
+async function checkRepository(
+  chart: Chart,
+  host: Host,
+  address: Address,
+  forge: Forge,
+  policy: Policy | undefined,
+) {
+  const inspection = await chart.attempt("token", () => inspectionFromEnv(address, host.env));
+  const access = inspection && (await chart.attempt("token", () => checkToken(chart, forge, inspection)));
+  const isPaused = await chart.attempt("pause", () => checkPause(chart, forge));
+  if (!policy) return undefined;
+  await chart.attempt("labels", () => checkLabels(chart, forge, policy));
+  const targets =
+    inspection &&
+    (await chart.attempt("protection", () => checkProtection(chart, forge, inspection, policy)));
+  if (!access || !targets || isPaused === undefined) return undefined;
+  const hasCi = await chart.attempt("merging", () => findCi(forge));
+  if (hasCi === undefined) return undefined;
+
+  const obstacles = obstaclesToMerging({
+    policy,
+    appId: forge.appId,
+    defaultBranch: forge.repository.defaultBranch,
+    isPaused,
+    hasModel: !chart.hasFault("model"),
+    hasAccess: access.lacks.length === 0,
+    hasCi,
+    mergeMethods: access.mergeMethods,
+    targets,
+  });
+  // Where Reeve is not meant to merge, what else would stop it is only worth knowing.
+  for (const { problem, cure, isChoice } of obstacles) {
+    chart.add(may(policy, "merge") && !isChoice ? "fault" : "warning", "merging", problem, cure);
+  }
+  if (obstacles.length === 0)
+    chart.ok("merging", "Nothing was found that keeps a good pull request from merging.");
+  return obstacles.length === 0;
+}

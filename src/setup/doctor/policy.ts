@@ -1,0 +1,28 @@
+import type { Host } from "../../cli/host.ts";
+import type { Forge } from "../../forge/port.ts";
+import { additionsFrom, withAdditions } from "../../policy/environment.ts";
+import { RepositoryFiles } from "../../policy/load.ts";
+import { DEFAULT_POLICY, type Policy } from "../../policy/schema.ts";
+import { WorkingTree } from "../working-tree.ts";
+import type { Chart } from "./note.ts";
+
+/** The policy in force. With no forge to ask, the working tree's stands in for it. */
+export async function checkPolicy(
+  chart: Chart,
+  host: Host,
+  forge: Forge | undefined,
+  override: Policy | undefined,
+): Promise<Policy> {
+  const additions = additionsFrom(host.env);
+  const policy = override ?? (await new RepositoryFiles(await treeOf(host, forge)).policy());
+  const where = forge ? `on ${forge.repository.defaultBranch}` : "in the working tree";
+  if (policy === DEFAULT_POLICY) {
+    const cure = "Run `reeve init`, and push what it writes to the default branch.";
+    chart.add("warning", "policy", `There is no policy ${where}, so the defaults hold.`, cure);
+  } else chart.ok("policy", `The policy ${override ? "given" : where} is valid. The mode is ${policy.mode}.`);
+  return withAdditions(policy, additions);
+}
+
+async function treeOf(host: Host, forge: Forge | undefined) {
+  return forge ? forge.files.defaultBranch() : (await WorkingTree.around(host.cwd)).tree;
+}

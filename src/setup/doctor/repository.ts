@@ -1,0 +1,99 @@
+import { hasLabel } from "../../domain/labels.ts";
+import { isVerdictName, VERDICT_CHECK } from "../../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
+import type { Access, Inspection } from "../../forge/inspection.ts";
+import type { Forge } from "../../forge/port.ts";
+import { may } from "../../policy/abilities.ts";
+import { allowsBranch } from "../../policy/branches.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { count } from "../../text/words.ts";
+import { hasCiFiles, readWorkflows } from "../workflows.ts";
+import type { Chart } from "./note.ts";
+import type { Circumstances } from "./prospects.ts";
+
+/** Each costs requests, and `**` may allow thousands of topic branches. */
+const MAX_TARGETS = 10;
+const PULLS_SAMPLED = 3;
+
+export async function checkToken(chart: Chart, forge: Forge, inspection: Inspection): Promise<Access> {
+  const access = await inspection.access();
+  const { owner, name } = forge.repository;
+  if (access.lacks.length === 0) chart.ok("token", `Acts as ${forge.self.login} on ${owner}/${name}.`);
+  for (const { problem, cure } of access.lacks) chart.add("fault", "token", problem, cure);
+  for (const { problem, cure } of access.untold) chart.add("warning", "token", problem, cure);
+  return access;
+}
+
+export async function checkLabels(chart: Chart, forge: Forge, { issues }: Policy): Promise<void> {
+  const names = (await forge.labels.list()).map(({ name }) => name);
+  const missing = issues.enabled ? issues.onlyLabels.filter((name) => !hasLabel(names, name)) : [];
+  if (missing.length === 0) {
+    return chart.ok(
+      "labels",
+      `The repository has ${count(names.length, "label")}. Reeve makes its own as it needs them.`,
+    );
+  }
+  const isDead = missing.length === issues.onlyLabels.length;
+  chart.add(
+    isDead ? "fault" : "warning",
+    "labels",
+    `\`issues.onlyLabels\` names what is no label here: ${missing.join(", ")}.${isDead ? " No issue is taken up." : ""}`,
+    "Create the labels, or correct their names.",
+  );
+}
+
+export async function checkPause(chart: Chart, forge: Forge): Promise<boolean> {
+  const isPaused = await forge.pause.isOn();
+  const { owner, name } = forge.repository;
+  if (isPaused)
+    chart.add(
+      "fault",
+      "pause",
+      "Reeve is paused, and writes nothing.",
+      `Run \`reeve resume ${owner}/${name}\`.`,
+    );
+  else chart.ok("pause", "Reeve is not paused.");
+  return isPaused;
+}
+
+/** Looks at the default branch and at those that Reeve may merge into, and gives the latter. */
+export async function checkProtection(
+  chart: Chart,
+  { repository: { defaultBranch } }: Forge,
+  inspection: Inspection,
+  policy: Policy,
+): Promise<Circumstances["targets"]> {
+  const allowed = (await inspection.branches()).filter((branch) => allowsBranch(policy, branch));
+  const named = allowed.filter((branch) => policy.merge.branches.includes(branch));
+  const targets: Circumstances["targets"] = [];
+  for (const branch of [...new Set([defaultBranch, ...named, ...allowed])].slice(0, MAX_TARGETS)) {
+    const { checks, approvals } = await inspection.demands(branch);
+    if (allowed.includes(branch)) targets.push({ branch, checks, approvals });
+    if (branch !== defaultBranch && !named.includes(branch)) continue;
+
+    if (approvals === undefined) {
+      const message = `Only an admin can read how many approvals ${branch} requires.`;
+      chart.add("warning", "protection", message, "Run this once with an admin's token.");
+    }
+    if (!checks.some(({ name }) => isVerdictName(name))) {
+      const message = `${branch} does not require "${VERDICT_CHECK}", so a person can merge against it.`;
+      chart.add("warning", "protection", message, `To require it, run \`reeve protect --branch ${branch}\`.`);
+    } else if (may(policy, "check")) chart.ok("protection", `${branch} requires "${VERDICT_CHECK}".`);
+    else {
+      const message = `${branch} requires "${VERDICT_CHECK}", which Reeve may not publish, so nobody can merge.`;
+      chart.add("fault", "protection", message, "Set `abilities.check: true`, or stop requiring the check.");
+    }
+  }
+  return targets;
+}
+
+/** By the default branch's files, or else by the checks of the newest pull requests. */
+export async function findCi(forge: Forge): Promise<boolean> {
+  const tree = await forge.files.defaultBranch();
+  if (await hasCiFiles(tree, await readWorkflows(tree))) return true;
+  for (const { number } of (await forge.pulls.listOpen()).slice(-PULLS_SAMPLED)) {
+    const { checks = [] } = await forge.pulls.snapshot(number);
+    if (checks.some((check) => !isVerdictName(check.name) && !isOwnJob(check, STANDARD_JOB))) return true;
+  }
+  return false;
+}

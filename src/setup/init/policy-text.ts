@@ -1,0 +1,32 @@
+import { stringify } from "yaml";
+import type { Answers } from "./answers.ts";
+import type { Inherited } from "./predecessors.ts";
+
+const yaml = (value: object) => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+const noted = (comment: string, value: object) => `# ${comment}\n${yaml(value)}`;
+const indented = (text: string) => text.replace(/^(?=.)/gm, "  ");
+const hasAny = (value: object) => Object.keys(value).length > 0;
+
+/** Only what was chosen or inherited, so that every other default can improve with Reeve. */
+export function policyText({ mode, branches, noCi }: Answers, inherited: Inherited): string {
+  const { allow, method, commentHandling, labelPaths } = inherited;
+  const merge = [
+    noted("Branches that Reeve may merge into. Globs work, but main and master must be named.", { branches }),
+    method && yaml({ method }),
+    noCi && noted("There is no CI, so a commit with no checks may merge.", { noCi }),
+  ];
+  const sections = [
+    "# Reeve's policy, read from the default branch. After an edit, run `reeve config check`.\n# Every key is in Reeve's docs/policy.md.",
+    noted("shadow only records, assist comments and recommends, autonomous also merges and closes.", {
+      mode,
+    }),
+    `merge:\n${indented(merge.filter(Boolean).join("\n"))}`,
+    noted("The model reads pull requests by people with write access, and by these.", {
+      admission: { allow },
+    }),
+    hasAny(labelPaths) &&
+      noted("Each label, with the globs that earn it.", { labels: { paths: labelPaths } }),
+    hasAny(commentHandling) && noted("When a conversation on an issue ends.", { commentHandling }),
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}

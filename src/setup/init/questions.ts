@@ -1,0 +1,83 @@
+import { confirm, isCancel, select, text } from "@clack/prompts";
+import { UsageError } from "../../domain/errors.ts";
+import { PROVIDERS } from "../../model/providers.ts";
+import { type Answers, branchesIn, type InitOptions } from "./answers.ts";
+import { workflowFor } from "./drafts.ts";
+import type { Survey } from "./survey.ts";
+
+const MODES: { value: Answers["mode"]; hint: string }[] = [
+  { value: "shadow", hint: "only record what it would do" },
+  { value: "assist", hint: "comment, label and recommend" },
+  { value: "autonomous", hint: "also merge and close" },
+];
+
+/** Asks what no flag has answered. It needs the process's own terminal. */
+export async function ask(defaults: Answers, options: InitOptions, found: Survey): Promise<Answers> {
+  const answers = { ...defaults };
+  if (options.mode === undefined) {
+    const message = "How much should Reeve do?";
+    answers.mode = await answerTo(select({ message, options: MODES, initialValue: defaults.mode }));
+  }
+  if (options.mergeInto === undefined) {
+    const message = "Which branches may Reeve merge into? (such as main, release/*; empty for none)";
+    const parse = (typed: string) => branchesIn([typed]);
+    answers.branches = parse(await askText(message, parse));
+  }
+  if (!options.withoutCi && !found.hasCi && answers.branches.length > 0) {
+    answers.noCi = await askYes("No CI was found. May a commit with no checks merge?");
+  }
+  if (found.forge === "github") Object.assign(answers, await askAboutWorkflow(defaults, options, found));
+  answers.templates ||= await askYes("Add templates for pull requests and issues?");
+  return answers;
+}
+
+async function askAboutWorkflow(
+  defaults: Answers,
+  options: InitOptions,
+  found: Survey,
+): Promise<Partial<Answers>> {
+  const message = "Where is your copy of Reeve on GitHub? (OWNER/REPO@REF; empty for no workflow)";
+  const action =
+    defaults.action ??
+    (await askText(message, (typed) => workflowFor({ ...defaults, action: typed }, found)));
+  if (!action) return {};
+  const keys = PROVIDERS.map(({ id, service }) => ({
+    value: service?.keyVariable ?? "REEVE_MODEL_API_KEY",
+    label: id,
+  }));
+  return {
+    action,
+    modelKey: options.provider
+      ? defaults.modelKey
+      : await answerTo(select({ message: "Whose model?", options: keys, initialValue: defaults.modelKey })),
+    allowsPullRequestTarget:
+      options.pullRequestTarget ??
+      (await askYes("Is the repository private, or has an admin allowed pull_request_target?")),
+  };
+}
+
+export function askYes(message: string): Promise<boolean> {
+  return answerTo(confirm({ message, initialValue: false }));
+}
+
+/** Asks again for as long as `check` refuses the answer. An empty one always passes. */
+async function askText(message: string, check: (typed: string) => unknown): Promise<string> {
+  const validate = (typed = "") => {
+    try {
+      if (typed.trim()) check(typed.trim());
+      return undefined;
+    } catch (error) {
+      if (error instanceof UsageError) return `${error.problem}. ${error.cure}`;
+      throw error;
+    }
+  };
+  return (await answerTo(text({ message, validate, defaultValue: "" }))).trim();
+}
+
+async function answerTo<T>(question: Promise<T>): Promise<Exclude<T, symbol>> {
+  const answer = await question;
+  if (isAnswer(answer)) return answer;
+  throw new UsageError({ place: "init", problem: "it was cancelled", cure: "Nothing was written." });
+}
+
+const isAnswer = <T>(answer: T): answer is Exclude<T, symbol> => !isCancel(answer);

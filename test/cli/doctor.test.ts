@@ -1,0 +1,168 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { newStateKey } from "../../src/store/git-ref/key.ts";
+import { reeve } from "../support/cli.ts";
+import { aFolder } from "../support/git.ts";
+import { failure } from "../support/github/fake.ts";
+import { aGitHub } from "../support/github/fixture.ts";
+import { answer, httpError, startScriptedModel } from "../support/scripted-model.ts";
+
+const VERDICT = "Agent Review Verdict";
+const CI = { ".github/workflows/ci.yml": "on: pull_request\n" };
+
+async function aPatient({ policy = {}, files = CI, as = "token" } = {}) {
+  const text = JSON.stringify({ mode: "autonomous", merge: { branches: ["main"] }, ...policy });
+  const github = await aGitHub({ as, base: { "a.txt": "one\n", ".github/reeve.yml": text, ...files } });
+  const model = await startScriptedModel();
+  onTestFinished(() => model.stop());
+  model.always(answer({ ready: true }));
+  const cwd = aFolder();
+  const env = { ...github.repo.env(), ...model.env(), REEVE_STORE: join(cwd, "reeve.db") };
+  const run = (...flags) => reeve(["doctor", github.repo.slug, ...flags], { env, cwd });
+  async function examine() {
+    const { code, json } = await run("--json");
+    const { checks, canMerge } = json();
+    const said = (state) =>
+      checks.filter((note) => note.state === state).map((note) => `${note.check}: ${note.message}`);
+    expect(checks.filter(({ state, cure }) => state === "fault" && !cure)).toEqual([]);
+    expect(github.fake.requests.filter(({ isWrite }) => isWrite)).toEqual([]);
+    return {
+      code,
+      canMerge,
+      faults: said("fault"),
+      warnings: said("warning").join("\n"),
+      skipped: said("skipped"),
+    };
+  }
+  return { ...github, model, env, run, examine };
+}
+
+const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+const merging = (settings) => ({ merge: { branches: ["main"], ...settings } });
+
+test.each(["token", "app"])("a sound set-up on a %s is healthy, for one call to the model", async (as) => {
+  const { examine, model } = await aPatient({ as });
+  expect(await examine()).toMatchObject({ code: 0, canMerge: true, faults: [], skipped: [] });
+  expect(model.requests.map(({ schema }) => Object.keys(schema.properties))).toEqual([["ready"]]);
+});
+
+test.each([
+  ["no allowed branch exists", { policy: { merge: { branches: ["trunk", "m*"] } } }, /no branch that exists/],
+  ["there is no CI", { files: {} }, /No CI/],
+  ["the day's cap is 0", { policy: merging({ maxPerDay: 0 }) }, /merge\.maxPerDay/],
+  ["the budget is 0", { policy: { budget: { callsPerDay: 0 } } }, /budget\.callsPerDay/],
+])("nothing could merge if %s", async (_name, setting, fault) => {
+  expect(await (await aPatient(setting)).examine()).toMatchObject({
+    code: 1,
+    canMerge: false,
+    faults: like(fault),
+  });
+});
+
+test("CI that has no file shows in a pull request's checks", async () => {
+  const { examine, pr } = await aPatient({ files: {} });
+  await pr.setCheck("build", "success");
+  expect(await examine()).toMatchObject({ code: 0, canMerge: true });
+});
+
+test("a mode that does not merge is said, and is no fault", async () => {
+  const { code, stdout } = await (await aPatient({ policy: { mode: "assist" } })).run();
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/mode is assist, in which.*nothing could ever merge/s),
+  ]);
+});
+
+test.each([
+  [1, false, false],
+  [1, true, true],
+  [2, true, false],
+])("%i required approvals, approving %s: can merge is %s", async (approvals, approve, canMerge) => {
+  const { examine, repo } = await aPatient({ policy: { abilities: { approve } } });
+  await repo.protect("main", { approvals });
+  expect(await examine()).toMatchObject({ code: 0, canMerge });
+});
+
+test("a verdict that is required of another App, and a method that is switched off", async () => {
+  const { examine, repo } = await aPatient();
+  await repo.protect("main", { ruleset: [{ context: VERDICT, integrationId: 99 }] });
+  repo.record.mergeMethods = ["rebase"];
+  expect(await examine()).toMatchObject({ canMerge: false, faults: like(/method squash/, /from an App/) });
+});
+
+test("it goes on after each fault", async () => {
+  const { examine, repo, world, model, env } = await aPatient({
+    policy: { issues: { onlyLabels: ["help"] } },
+  });
+  await repo.createLabels(["reeve:paused"]);
+  repo.record.access.delete(world.user("reeve-bot"));
+  model.always(httpError(401));
+  env.REEVE_STORE = "mysql://nowhere";
+  const { code, faults } = await examine();
+  expect([code, faults.slice(0, 5)]).toEqual([
+    1,
+    like(/^token.*cannot write/, /^model/, /^store/, /^labels/, /^pause/),
+  ]);
+});
+
+test.each([
+  ["repo, workflow", []],
+  ["public_repo", []],
+  ["", like(/lacks the scope repo/, /^merging/)],
+])("a classic token with the scopes %j", async (scopes, faults) => {
+  const { examine, fake } = await aPatient();
+  fake.intercept(
+    "repos/get",
+    (proceed) =>
+      new Response(proceed().body, {
+        headers: { "content-type": "application/json", "x-oauth-scopes": scopes },
+      }),
+  );
+  expect(await examine()).toMatchObject({ faults, warnings: expect.not.stringContaining("does not tell") });
+});
+
+test("a token that cannot read check runs", async () => {
+  const { examine, fake } = await aPatient();
+  fake.intercept("checks/list-for-ref", () =>
+    failure(403, "Resource not accessible by personal access token"),
+  );
+  expect(await examine()).toMatchObject({
+    canMerge: false,
+    faults: like(/cannot read check runs/, /^merging/),
+  });
+});
+
+test("an App that lacks a permission", async () => {
+  const { examine, fake } = await aPatient({ as: "app" });
+  const narrowed = async (proceed) => {
+    const installation = await proceed().json();
+    return Response.json({ ...installation, permissions: { ...installation.permissions, contents: "read" } });
+  };
+  fake.intercept("apps/get-repo-installation", narrowed, 2);
+  expect((await examine()).faults).toEqual(like(/contents: write/, /^merging/));
+});
+
+test("a faulty policy leaves open whether anything could merge", async () => {
+  const { examine } = await aPatient({ policy: { mode: "eager" } });
+  expect(await examine()).toMatchObject({
+    code: 1,
+    canMerge: null,
+    faults: like(/^policy: \.github\/reeve\.yml:1/),
+  });
+});
+
+test("a git ref is checked without being written", async () => {
+  const { examine, env } = await aPatient();
+  env.REEVE_STORE = "git-ref";
+  expect((await examine()).faults).toEqual(like(/^store: REEVE_STATE_KEY/));
+  env.REEVE_STATE_KEY = newStateKey();
+  expect((await examine()).faults).toEqual([]);
+});
+
+test("with nothing set up, it says what is missing and what it could not check", async () => {
+  const { code, stdout } = await reeve(["doctor"], { cwd: aFolder(), env: { REEVE_STORE: "reeve.db" } });
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/fault +token.*fault +model.*ok +store.*skipped +merging/s),
+  ]);
+});

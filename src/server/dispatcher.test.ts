@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { Dispatcher } from "./dispatcher.ts";
+
+const site = { kind: "github", url: "https://api.forge.example", host: "forge.example", pathPrefix: "" };
+const NOON = Date.parse("2026-01-05T12:00:00Z");
+
+/** The seconds after noon at which one replica's sweeps fall due, over its first two minutes. */
+async function sweepsOfReplica(startsAfterMs: number) {
+  const [stop, due] = [new AbortController(), []];
+  let elapsed = startsAfterMs;
+  const sleep = async (ms) => {
+    elapsed += ms;
+    if (elapsed >= 120_000) stop.abort();
+  };
+  await new Dispatcher({
+    host: { now: () => new Date(NOON + elapsed), sleep },
+    sites: [site],
+    queue: { add: async (_job, { delayMs }) => void due.push((elapsed + delayMs) / 1000) },
+    roster: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
+    worker: { keepOnly() {} },
+    pollMs: 30_000,
+  }).run(stop.signal);
+  return due;
+}
+
+test("replicas sweep as they start, and then at the same times, so that their sweeps collapse", async () => {
+  expect(await Promise.all([2_000, 17_500].map(sweepsOfReplica))).toEqual([
+    [2, 31, 61, 91],
+    [17.5, 31, 61, 91],
+  ]);
+});

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { UsageError } from "../domain/errors.ts";
@@ -48,7 +48,8 @@ export async function storeFromEnv(
     });
   }
   const path = resolve(cwd, setting);
-  if (mustExist && !existsSync(path)) {
+  // Opening an empty file would make a store of it.
+  if (mustExist && !(existsSync(path) && statSync(path).size > 0)) {
     throw new UsageError({ place: path, problem: "there is no such store", cure: "Check the path." });
   }
   return (await import("./sqlite.ts")).openSqliteStore(path);

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyStore } from "../../src/store/copy.ts";
@@ -60,6 +60,16 @@ test.each([
   const { cwd, copy } = await stores({});
   expect(await copy(from, "to")).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(["missing", "to"].filter((name) => existsSync(join(cwd, name)))).toEqual([]);
+});
+
+test("an empty file is no source, and stays empty", async () => {
+  const { cwd, copy } = await stores({});
+  writeFileSync(join(cwd, "from"), "");
+  expect(await copy("from", "to")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no such store"),
+  });
+  expect(statSync(join(cwd, "from")).size).toBe(0);
 });
 
 test("a target that drops a write fails the check", async () => {

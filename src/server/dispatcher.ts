@@ -23,6 +23,7 @@ type Setting = {
   worker: Pick<Worker, "keepOnly">;
   telemetry: Telemetry;
   pollMs: number;
+  isApp: boolean;
 };
 
 /** Turns deliveries, and the passing of time, into jobs. */
@@ -30,6 +31,8 @@ export class Dispatcher {
   readonly #setting: Setting;
   #times = new Map<string, { sweptAt?: number; heardAt?: number }>();
   #listAt = 0;
+  /** An App has one hook for all its repositories, so one delivery shows that it works for all. */
+  #isAppHeard = false;
   #nap = new AbortController();
 
   constructor(setting: Setting) {
@@ -37,7 +40,8 @@ export class Dispatcher {
   }
 
   readonly receive = async ({ forge, event, payload }: Delivery): Promise<boolean> => {
-    const { sites, roster, queue, host } = this.#setting;
+    const { sites, roster, queue, host, isApp } = this.#setting;
+    this.#isAppHeard ||= isApp && forge === "github";
     if (forge === "github" && changesInstallations(event)) {
       this.#listAt = 0;
       this.#nap.abort();
@@ -84,7 +88,8 @@ export class Dispatcher {
     for (const address of addresses) {
       const times = this.#times.get(idOf(address)) ?? {};
       const { heardAt = 0, sweptAt = 0 } = times;
-      if (now - heardAt < SILENCE_MS && sweptAt >= now - (now % HEALING_MS)) continue;
+      const isHeard = (this.#isAppHeard && address.site.kind === "github") || now - heardAt < SILENCE_MS;
+      if (isHeard && sweptAt >= now - (now % HEALING_MS)) continue;
       const delayMs = sweptAt ? Math.min(GATHERING_MS, pollMs / 2) : 0;
       await queue.add({ repository: nameOf(address), subject: { kind: "sweep" } }, { delayMs });
       times.sweptAt = now;

@@ -56,7 +56,8 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   const github = sites.find(({ kind }) => kind === "github");
   const app = appFromEnv(env);
   const installations = app && github && installationsOf(github.url, app);
-  const quotas = new Quotas({ isApp: app !== undefined, now });
+  const isApp = app !== undefined;
+  const quotas = new Quotas({ isApp, now });
   const roster = new Roster({ sites, listed, installations, quotas, telemetry });
   const wireAt = async (address: Address) => ({
     ...wire(await forgeFromEnv(address, env)),
@@ -70,6 +71,7 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
     roster,
     worker,
     telemetry,
+    isApp,
     pollMs: interval * 1000,
   });
   telemetry.watch(queue, () => roster.all().length);

@@ -6,7 +6,7 @@ export type App = { id: number; slug: string; bot: User; publicKey?: string };
 export type Access = "admin" | "write" | "read";
 
 /** Who made a request. An installation's token has an `app`; a JWT is the App itself. */
-export type Caller = { user: User; app?: App; isJwt?: true };
+export type Caller = { user: User; app?: App; installedOn?: User; isJwt?: true };
 
 export type Label = { id: number; name: string; color: string; description: string };
 

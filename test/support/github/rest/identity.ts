@@ -1,5 +1,5 @@
-import { accessOf, sameName } from "../state.ts";
-import { type Call, found, Refusal, type Routes, repositoryOf, userJson } from "./route.ts";
+import { type App, accessOf, sameName, slugOf, type User } from "../state.ts";
+import { type Call, found, paged, Refusal, type Routes, repositoryOf, userJson } from "./route.ts";
 
 function appOf({ caller }: Call) {
   if (!caller.isJwt || !caller.app) throw new Refusal(401, "A JSON web token could not be decoded");
@@ -12,7 +12,26 @@ const userOf = ({ world, parameters: { username = "" } }: Call) =>
 const teamOf = ({ world, parameters: { org, team_slug } }: Call) =>
   found(world.teams.get(`${org}/${team_slug}`.toLowerCase()));
 
-/** An App has one installation, which shares its id. */
+/** An App is installed once for each account whose repositories let its bot in, under that account's id. */
+const installedOn = ({ world }: Call, app: App) =>
+  world.repositories.filter(({ access }) => access.has(app.bot));
+
+const installationJson = (app: App, owner: User) => ({
+  id: owner.id,
+  app_id: app.id,
+  app_slug: app.slug,
+  // The description wants the fields of an enterprise too.
+  account: { ...userJson(owner), name: owner.login, slug: owner.login, created_at: null, updated_at: null },
+  suspended_at: null,
+  permissions: {
+    contents: "write",
+    pull_requests: "write",
+    issues: "write",
+    checks: "write",
+    statuses: "read",
+  },
+});
+
 export const identityRoutes: Routes = {
   "users/get-authenticated": ({ caller }) => {
     if (caller.app) throw new Refusal(403, "Resource not accessible by integration");
@@ -31,17 +50,35 @@ export const identityRoutes: Routes = {
   },
 
   "apps/get-repo-installation": (call) => {
-    const { id, slug, bot } = appOf(call);
-    if (!repositoryOf(call).access.has(bot)) throw new Refusal(404, "Not Found");
-    return { json: { id, app_id: id, app_slug: slug } };
+    const app = appOf(call);
+    const { owner } = found(installedOn(call, app).find((one) => one === repositoryOf(call)));
+    return { json: installationJson(app, owner) };
+  },
+
+  "apps/list-installations": (call) => {
+    const app = appOf(call);
+    const owners = new Set(installedOn(call, app).map(({ owner }) => owner));
+    return paged(
+      call,
+      [...owners].map((owner) => installationJson(app, owner)),
+    );
   },
 
   "apps/create-installation-access-token": (call) => {
     const app = appOf(call);
-    if (call.parameters.installation_id !== String(app.id)) throw new Refusal(404, "Not Found");
+    const { owner } = found(
+      installedOn(call, app).find((one) => String(one.owner.id) === call.parameters.installation_id),
+    );
     const token = `installation-${call.world.nextId()}`;
-    call.world.tokens.set(token, { user: app.bot, app });
+    call.world.tokens.set(token, { user: app.bot, app, installedOn: owner });
     return { status: 201, json: { token, expires_at: new Date(Date.now() + 3_600_000).toISOString() } };
+  },
+
+  "apps/list-repos-accessible-to-installation": (call) => {
+    const all = installedOn(call, found(call.caller.app))
+      .filter(({ owner }) => owner === call.caller.installedOn)
+      .map((one) => ({ id: one.id, name: one.name, full_name: slugOf(one), owner: userJson(one.owner) }));
+    return paged(call, all, (repositories) => ({ total_count: all.length, repositories }));
   },
 
   "repos/get-collaborator-permission-level": (call) => {

@@ -1,11 +1,14 @@
 import { join } from "node:path";
 import Database from "libsql";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { aDashboard, aWatchedStory, HOSTILE_TITLE } from "../support/dashboard.ts";
 import { aFolder } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { triaged } from "../support/issue-answers.ts";
 import { A_TOKEN } from "../support/secrets.ts";
+
+// The first story also pays for loading the whole loop.
+vi.setConfig({ testTimeout: 180_000 });
 
 let stage;
 beforeAll(async () => {
@@ -52,9 +55,9 @@ test("a stranger's pull request needs a person until it is admitted, and is foll
   await run();
   expect(await read("/pulls")).toContain("None is open");
   expect(await read(pageOf("pulls", pull))).toMatch(
-    /Merged Approved\..*Merge \w+ \(squash\) Every condition holds.*tokens in, .* out · \$0\.\d+/,
+    /Merged Verdict: approve\..*Merge \w+ \(squash\) Every condition holds.*tokens in, .* out · \$0\.\d+/,
   );
-  expect(await read("/contributors")).toMatch(/stranger .* 1 merged of 1 ended 5\d\.\d Neutral/);
+  expect(await read("/contributors")).toMatch(/stranger .* 1 merged, 0 closed 5\d\.\d Neutral/);
   expect(await read("/spend")).toMatch(/Today \$0\.\d*[1-9].* Model calls [1-9]/);
 });
 
@@ -72,7 +75,7 @@ test("what only a maintainer can lift is listed, and leaves the list when it end
   await ready.comment("/reeve hold");
   await run();
   expect(await read("/")).toContain("All clear");
-  expect(await read(pageOf("pulls", large))).toContain("Closed Approved.");
+  expect(await read(pageOf("pulls", large))).toContain("Closed Verdict: approve.");
 });
 
 test("a conversation needs a person from its hand-over until one answers or closes it", async () => {
@@ -97,6 +100,14 @@ test("a conversation needs a person from its hand-over until one answers or clos
   expect(await read(pageOf("issues", issue))).toMatch(
     /The issue is closed.*Reply The creator asks for a person/,
   );
+});
+
+test("in shadow mode, a report of a vulnerability still reaches a person", async () => {
+  const { repository, model, run, read } = await aWatchedStory(stage, "mode: shadow");
+  model.next(triaged({ vulnerability: true }));
+  await repository.openIssue({ title: "The login can be skipped" });
+  await run();
+  expect(await read("/")).toContain("Security The login can be skipped");
 });
 
 test("a stranger's words stay text, with secrets masked and hidden characters shown", async () => {

@@ -16,6 +16,11 @@ const TURNS: Record<Next["next"], IssueOverview["turn"]> = {
   ignore: "nobody",
 };
 const ANSWER = "Answer on the issue, or comment `/reeve resume` to give it back.";
+const SECURITY: Need = {
+  kind: "security",
+  why: "It may describe a vulnerability, in public.",
+  lift: "Take the report to a private channel, and say so on the issue.",
+};
 
 /** `hold` is why a reply that is owed is not being written. */
 export function overviewEffects(facts: IssueFacts, next: Next, hold: string | undefined): Effect[] {
@@ -46,6 +51,8 @@ function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Nee
   // A maintainer's word after Reeve's last one shows that a person has it in hand.
   const last = facts.conversation.turns.findLast(({ role }) => role === "reeve" || role === "maintainer");
   if (last?.role === "maintainer") return undefined;
+  // Where Reeve may not speak, what it would have said must still reach a person.
+  if (!may(facts.policy, "reply") && facts.record.draft?.kind === "security") return SECURITY;
   const mark = last?.mark;
   if (mark?.kind === "declines")
     return {
@@ -55,10 +62,7 @@ function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Nee
     };
   const isCalled = mark?.kind === "hands-over" || mark?.kind === "security";
   if (!isIn(facts, "handOver") && (may(facts.policy, "label") || !isCalled)) return undefined;
-  if (mark?.kind === "security") {
-    const lift = "Take the report to a private channel, and say so on the issue.";
-    return { kind: "security", why: "It may describe a vulnerability, in public.", lift };
-  }
+  if (mark?.kind === "security") return SECURITY;
   const cause = isCalled ? facts.record.log.findLast(({ key }) => key === `reply:${mark.to}`) : undefined;
   return { kind: "hand-over", why: cause?.reason ?? "It is labelled for a maintainer.", lift: ANSWER };
 }

@@ -1,6 +1,7 @@
 import type { Condition } from "../../domain/condition.ts";
 import { LIFT } from "../../gate/limits.ts";
 import { may } from "../../policy/abilities.ts";
+import { isDistrusted } from "../pull/admission.ts";
 import type { PullFacts } from "../pull/facts.ts";
 import type { Judgement } from "../pull/judgement.ts";
 import { holders } from "../pull/orders.ts";
@@ -21,12 +22,7 @@ export function pullNeed(facts: PullFacts, judgement: Judgement): Need | undefin
     return { kind: "fault", why, lift: "Mend the policy on the default branch." };
   }
   if (standing.due || holders(record).length > 0) return undefined;
-  if (standing.hold === "admission")
-    return {
-      kind: "admit",
-      why: standing.reason,
-      lift: "Comment `/reeve review` to have the model read it.",
-    };
+  if (standing.hold === "admission") return unadmitted(facts);
   switch (standing.decision) {
     case "request-changes":
       return undefined;
@@ -43,6 +39,12 @@ export function pullNeed(facts: PullFacts, judgement: Judgement): Need | undefin
         lift: "Close it, or comment `/reeve approve` to overrule Reeve.",
       };
   }
+}
+
+function unadmitted(facts: PullFacts): Need {
+  const who = isDistrusted(facts) ? "is blocked or has too little trust" : "has no write access";
+  const why = `Its author ${who}, so only the built-in rules have run.`;
+  return { kind: "admit", why, lift: "Comment `/reeve review` to have the model read it." };
 }
 
 function undecided({ hold, reason: why, retryAt, verdict }: Standing): Need | undefined {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Condition } from "../../domain/condition.ts";
+import { isVerdictName } from "../../domain/own.ts";
 import { assess } from "../../readiness/assess.ts";
 import { read } from "../../readiness/strict.ts";
 import { count } from "../../text/words.ts";
@@ -59,17 +60,19 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
 }
 
 function readinessOf({ snapshot, identity, writers, setup }: PullFacts): PullOverview["readiness"] {
-  const { priority, blockers } = assess(
+  const report = assess(
     { state: snapshot, source: "forge", viewer: identity.self, insiders: writers },
     { policy: setup.policy.readiness, read },
   ).report;
+  // "Wait for Reeve's check" would be poor advice here, beside the very reason for that check.
+  const blockers = report.blockers.filter(({ source }) => !isVerdictName(source));
   const listed = blockers.slice(0, MAX_BLOCKERS).map(({ priority, source, problems, cure }) => ({
     priority,
     source: brief(source),
     text: brief(problems.map(({ text }) => text).join(" ")),
     cure: brief(cure),
   }));
-  return { priority, blockers: listed, unlisted: blockers.length - listed.length };
+  return { priority: report.priority, blockers: listed, unlisted: blockers.length - listed.length };
 }
 
 function pruned({ rule, state, why, parts = [] }: Condition): Condition {

@@ -158,3 +158,27 @@ test("it merges exactly when no condition is false or unknown", () => {
   );
   expect(outcomes.size).toBe(2);
 });
+
+test.each([
+  [["not admitted"], "admit"],
+  [["too large"], "decide"],
+  [["owned"], "decide"],
+  [["policy edit"], "decide"],
+  [["protected"], "decide"],
+  [["branch not allowed"], "merge"],
+  [["broken policy"], "fault"],
+  [["unreadable"], "fault"],
+  [["malicious"], undefined],
+  [["major finding"], undefined],
+  [["failed call"], undefined],
+  [["capped"], undefined],
+  [["too large", "failed check"], undefined],
+  [["too large", "held"], undefined],
+  [["not admitted", "draft"], undefined],
+])("with %j, what the overview asks of a maintainer is %s", (faults, kind) => {
+  const facts = healthy();
+  for (const name of faults) ({ ...LIFTABLE, ...UNLIFTABLE })[name](facts);
+  merges(facts);
+  expect(facts.record.overview.need?.kind).toBe(kind);
+  expect(decide(facts).effects.filter(({ fields }) => fields?.overview)).toEqual([]);
+});

@@ -2,7 +2,7 @@
 export const STYLE = `
 :root {
   --page: #f7f6f2; --card: #fff; --line: #e3e0d8; --ink: #1f2421; --quiet: #5c635e; --soft: #efede7;
-  --accent: #1f6149; --second: #d9a441;
+  --accent: #1f6149; --second: #c48a1c;
   --good: #1b5c41; --good-bg: #e1f1e7; --wait: #734a00; --wait-bg: #fbefd3; --bad: #99271f; --bad-bg: #fbe6e2;
 }
 @media (prefers-color-scheme: dark) {
@@ -26,7 +26,7 @@ h3 a { color: inherit; text-decoration: none; }
 h3 a:hover { text-decoration: underline; }
 a { color: var(--accent); text-underline-offset: 0.2em; }
 strong { font-weight: 600; }
-code { font: 0.85em ui-monospace, Menlo, Consolas, monospace; background: var(--soft); padding: 0.1em 0.35em; border-radius: 4px; }
+code { display: inline-block; font: 0.85em ui-monospace, Menlo, Consolas, monospace; background: var(--soft); padding: 0.15em 0.35em; border-radius: 4px; }
 summary { cursor: pointer; color: var(--quiet); font-size: 0.875rem; padding: 0.25rem 0; width: fit-content; }
 footer { color: var(--quiet); font-size: 0.8125rem; padding-block: 2.5rem; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; border-radius: 4px; }
@@ -61,9 +61,8 @@ main:focus-visible { outline: none; }
 .rows > li + li { border-top: 1px solid var(--line); }
 .row { display: grid; grid-template-columns: 7rem 1fr; gap: 0.375rem 1rem; padding: 1rem 1.25rem; }
 .row p + p, .row .facts, .row details { margin-top: 0.375rem; }
-.row, .timeline li, h1 { overflow: clip; }
 .out { white-space: nowrap; font-size: 0.8438rem; }
-.lift .out { margin-left: 0.375rem; }
+.lift > span { margin-right: 0.375rem; }
 .badge {
   display: inline-block; padding: 0.125rem 0.625rem; border: 1px solid transparent; border-radius: 1rem;
   font-size: 0.75rem; font-weight: 600; white-space: nowrap; color: var(--quiet); background: var(--soft);
@@ -95,7 +94,7 @@ main:focus-visible { outline: none; }
 svg { display: block; width: 100%; }
 svg * { vector-effect: non-scaling-stroke; }
 .trend { height: 5rem; background: var(--page); border-radius: 6px; }
-.trend polygon { fill: var(--accent); opacity: 0.12; }
+.trend polygon { fill: var(--accent); opacity: 0.16; }
 .trend polyline { fill: none; stroke: var(--accent); stroke-width: 2; stroke-linejoin: round; }
 .trend path { stroke: var(--quiet); stroke-dasharray: 3 4; }
 .axis { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; margin-top: 0.25rem; color: var(--quiet); font-size: 0.75rem; }

@@ -43,7 +43,7 @@ function row(one: Contributor): Html {
   return html`<li class="person">
     <div>
       <h3><bdi>${login}</bdi></h3>
-      <p class="quiet">${repository.slug} · ${merged} merged of ${ended} ended</p>
+      <p class="quiet">${repository.slug} · ${merged} merged, ${ended - merged} closed</p>
       <p>
         <span class="score">${score.toFixed(1)}</span> ${badge([TONES[tier], capitalised(tier)])}
         ${mark ? badge([mark === "blocked" ? "bad" : "good", capitalised(mark)]) : ""}
@@ -62,7 +62,7 @@ function plot({ trend, since, score }: Contributor): Html {
   const told = `Trust since ${dateOf(since)}: lowest ${Math.min(...trend)}, highest ${Math.max(...trend)}, now ${score}.`;
   return html`<figure>
     <svg class="trend" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="${told}">
-      <polygon points="0,100 ${line} 100,100"/><path d="M0 ${100 - NEUTRAL}H100"/><polyline points="${line}"/>
+      <polygon points="0,${100 - NEUTRAL} ${line} 100,${100 - NEUTRAL}"/><path d="M0 ${100 - NEUTRAL}H100"/><polyline points="${line}"/>
     </svg>
     <figcaption class="axis"><span>${dateOf(since)}</span><span>Today</span></figcaption>
   </figure>`;

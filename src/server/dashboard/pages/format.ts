@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "../../../reconcile/backoff.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../../reconcile/backoff.ts";
 import { count } from "../../../text/words.ts";
 
 export const whole = (amount: number) => amount.toLocaleString("en");
@@ -11,7 +11,7 @@ export function dollars(amount: number): string {
 export function duration(ms: number): string {
   if (ms >= 2 * DAY) return count(Math.floor(ms / DAY), "day");
   if (ms >= HOUR) return count(Math.floor(ms / HOUR), "hour");
-  return ms >= MINUTE ? count(Math.floor(ms / MINUTE), "minute") : "under a minute";
+  return ms >= MINUTE ? count(Math.floor(ms / MINUTE), "minute") : count(Math.round(ms / SECOND), "second");
 }
 
 export function ago(at: string, now: Date): string {

@@ -1,5 +1,6 @@
 import { html } from "hono/html";
 import type { Condition } from "../../../domain/condition.ts";
+import { count } from "../../../text/words.ts";
 import type { Pull } from "../read/items.ts";
 import type { Html } from "./layout.ts";
 import { type Badge, badge, prose } from "./parts.ts";
@@ -23,11 +24,11 @@ export function conditions(parts: Condition[]): Html {
   const shown = (one: Condition): Condition[] =>
     one.state !== "pass" && one.parts ? one.parts.flatMap(shown) : [one];
   const all = parts.flatMap(shown);
-  const sorted = [
-    ...all.filter(({ state }) => state !== "pass"),
-    ...all.filter(({ state }) => state === "pass"),
-  ];
-  return html`<ul class="facts">${sorted.map(({ state, why }) => html`<li>${badge(STATES[state])}<span>${prose(why)}</span></li>`)}</ul>`;
+  const listed = (some: Condition[]) =>
+    html`<ul class="facts">${some.map(({ state, why }) => html`<li>${badge(STATES[state])}<span>${prose(why)}</span></li>`)}</ul>`;
+  const met = all.filter(({ state }) => state === "pass");
+  return html`${listed(all.filter(({ state }) => state !== "pass"))}
+    <details><summary>${count(met.length, "condition holds", "conditions hold")}</summary>${listed(met)}</details>`;
 }
 
 export function blockers({ readiness }: Pull): Html | string {

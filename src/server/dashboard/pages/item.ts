@@ -17,10 +17,10 @@ const OUTCOMES: Record<LogEntry["outcome"], Badge | undefined> = {
   failed: ["bad", "Failed"],
 };
 const DECISIONS: Record<NonNullable<Pull["decision"]>, string> = {
-  approve: "Approved",
-  "request-changes": "Changes requested",
-  close: "To be closed",
-  "needs-human": "Undecided",
+  approve: "Verdict: approve",
+  "request-changes": "Verdict: request changes",
+  close: "Verdict: close",
+  "needs-human": "No verdict yet",
 };
 
 export const pullPage: Page<Pull & Past> = {

@@ -51,7 +51,7 @@ export function itemRow(item: Item, frame: Frame, state: Badge, body: Html): Htm
 }
 
 export function needText(item: Item, { why, lift }: Need): Html {
-  return html`<p>${prose(why)}</p><p class="lift"><strong>To do:</strong> ${prose(lift)} ${forgeLink(item)}</p>`;
+  return html`<p>${prose(why)}</p><p class="lift"><span><strong>To do:</strong> ${prose(lift)}</span> ${forgeLink(item)}</p>`;
 }
 
 export function empty(heading: string, advice: string): Html {

@@ -31,13 +31,13 @@ export const pullsPage: Page<{ pulls: Paged<Pull>; unseen: number }> = {
 };
 
 function standing(pull: Pull): Html {
-  const { gate, need, reason } = pull;
+  const { gate, need, reason, readiness } = pull;
   if (!gate) return html`<p>${prose(reason)}</p>`;
   const open = unmet(gate).length;
   return html`<p>${prose(need?.why ?? gate.why)}</p>
     ${blockers(pull)}
     <details>
-      <summary>Merge gate: ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
+      <summary>Readiness ${readiness?.priority} · Merge gate: ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
       ${conditions(gate.parts ?? [gate])}
     </details>`;
 }

@@ -63,7 +63,8 @@ const TRUST = {
 };
 
 export function offerTools(server: McpServer, host: Host, { config }: ConfigOption): void {
-  const common = { config, json: true };
+  // Reading trust tidies the store, which on a git ref would be a write to the repository.
+  const common = { config, json: true, dryRun: true };
 
   server.registerTool("status", STATUS, ({ target, from, perBot }) =>
     answerWith(host, async (quiet) => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
+import { newStateKey } from "../../src/store/git-ref/key.ts";
 import { ROOT, spawnReeve } from "../support/cli.ts";
 import { aFolder, aRepository, writeFiles } from "../support/git.ts";
 import { aGitHub } from "../support/github/fixture.ts";
@@ -28,7 +29,11 @@ async function connect(cwd, env = {}) {
 test("four read-only tools answer from the forge, and write nothing to it", async () => {
   const { repo, pr, fake } = await aGitHub();
   await pr.setCheck("build", "failure");
-  const { client, call } = await connect(aFolder(), repo.env());
+  const { client, call } = await connect(aFolder(), {
+    ...repo.env(),
+    REEVE_STORE: "git-ref",
+    REEVE_STATE_KEY: newStateKey(),
+  });
   const { tools } = await client.listTools();
   expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual(
     ["status", "review", "explain", "trust"].map((name) => [name, true]),

@@ -83,7 +83,7 @@ function forks({ allowsPullRequestTarget }: Answers): Step {
   return [
     allowsPullRequestTarget
       ? "On a public repository, GitHub blocks pull_request_target until an admin's Actions policy allows it. That policy must list every event in the workflow. Without it, pull requests, from forks too, wait for the end of CI or the schedule."
-      : "Pull requests, from forks too, are picked up when CI starts, or else by the schedule. For an answer at once, add --pull-request-target: a private repository allows that event, and a public one needs an admin's Actions policy.",
+      : "Pull requests, from forks too, are picked up when CI starts, or else by the schedule. For an answer at once, run `reeve init --pull-request-target` on a terminal and let it replace the workflow. A private repository allows that event, and a public one needs an admin's Actions policy.",
   ];
 }
 

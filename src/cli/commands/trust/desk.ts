@@ -18,10 +18,10 @@ import { isLogin } from "../../../trust/history.ts";
 import { type ConfigOption, configuredPolicy } from "../../config.ts";
 import { EXIT, type ExitCode, type Host } from "../../host.ts";
 import { painter, printJson, printLines, progress } from "../../output.ts";
-import { mayUseRef, withStore } from "../../stores.ts";
+import { mayUseRef, withStores } from "../../stores.ts";
 import { forgeIfAny, type RepoOption, repositoryAddress } from "../../target.ts";
 
-export type TrustOptions = ConfigOption & RepoOption & { now?: Date; json?: boolean };
+export type TrustOptions = ConfigOption & RepoOption & { now?: Date; json?: boolean; dryRun?: boolean };
 
 /** What a trust command works with. */
 export type Desk<F = Forge | undefined> = {
@@ -55,17 +55,14 @@ export async function atDesk<F extends Forge | undefined>(
     new RepositoryFiles(await (forge ? forge.files.defaultBranch() : localTree(host, address))).policy();
   // A command that needs no forge must still find the store that the repository uses.
   const holder = reach === withoutForge && mayUseRef(host) ? await forgeIfAny(host, address) : forge;
-  await withStore(
-    host,
-    async (store) => {
-      const place = forge
-        ? placeOf(store, forge)
-        : await placeByName(store, address.site.host, slugOf(address));
-      await adopt(place);
-      await work({ place, book: bookAt(place), forge, now: options.now ?? host.now(), policy });
-    },
-    holder,
-  );
+  await withStores(host, options, async (storeOf) => {
+    const store = await storeOf(holder);
+    const place = forge
+      ? placeOf(store, forge)
+      : await placeByName(store, address.site.host, slugOf(address));
+    await adopt(place);
+    await work({ place, book: bookAt(place), forge, now: options.now ?? host.now(), policy });
+  });
   return EXIT.clear;
 }
 

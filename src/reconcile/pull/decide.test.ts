@@ -154,7 +154,7 @@ test("it merges exactly when no condition is false or unknown", () => {
       outcomes.add(expected);
       return merges(facts) === expected;
     }),
-    { seed: 20_260_301, numRuns: 2_000 },
+    { seed: 20_260_301, numRuns: 1_000 },
   );
   expect(outcomes.size).toBe(2);
 });

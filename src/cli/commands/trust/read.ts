@@ -11,29 +11,34 @@ const TREND_POINTS = 24;
 
 export async function show(host: Host, login: string, options: TrustOptions): Promise<ExitCode> {
   checkLogin(login);
-  return atDesk(host, options, withForgeIfAny, async ({ place, book, forge, now, policy }) => {
-    const settings = (await policy()).trust;
-    const contributor = await findContributor(book, login, await forge?.people.find(plainLogin(login)));
-    const career = await careerOf(place, await partnersOf(place, settings), contributor);
-    const { score, tier, mark, steps } = standingOf(career, settings, now);
-    const shown = {
-      login: contributor.login,
-      score,
-      tier,
-      mark: mark ?? null,
-      id: contributor.id ?? null,
-      formerLogins: contributor.formerLogins,
-      model: settings.model,
-      steps,
-      trend: trendOf(career, settings, now, TREND_POINTS),
-    };
-    if (options.json) printJson(host, shown);
-    else printLines(host, standingText(shown, painter(host)));
-  });
+  return atDesk(
+    host,
+    { ...options, dryRun: true },
+    withForgeIfAny,
+    async ({ place, book, forge, now, policy }) => {
+      const settings = (await policy()).trust;
+      const contributor = await findContributor(book, login, await forge?.people.find(plainLogin(login)));
+      const career = await careerOf(place, await partnersOf(place, settings), contributor);
+      const { score, tier, mark, steps } = standingOf(career, settings, now);
+      const shown = {
+        login: contributor.login,
+        score,
+        tier,
+        mark: mark ?? null,
+        id: contributor.id ?? null,
+        formerLogins: contributor.formerLogins,
+        model: settings.model,
+        steps,
+        trend: trendOf(career, settings, now, TREND_POINTS),
+      };
+      if (options.json) printJson(host, shown);
+      else printLines(host, standingText(shown, painter(host)));
+    },
+  );
 }
 
 export function list(host: Host, options: TrustOptions): Promise<ExitCode> {
-  return atDesk(host, options, withForgeIfAny, async ({ place, book, now, policy }) => {
+  return atDesk(host, { ...options, dryRun: true }, withForgeIfAny, async ({ place, book, now, policy }) => {
     const settings = (await policy()).trust;
     const partners = await partnersOf(place, settings);
     const rows: Row[] = [];

@@ -29,7 +29,7 @@ inputs:
   model-api-key:
     description: The key for that endpoint.
   dry-run:
-    description: With true, Reeve decides and sends nothing but its own state.
+    description: With true, Reeve decides and writes nothing.
     default: "false"
   job-name:
     description: The job's name, if it differs from its id. Reeve does not wait for its own job.

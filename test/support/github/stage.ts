@@ -42,9 +42,14 @@ const appKeys = once(() =>
   }),
 );
 
-/** Reeve is `reeve-bot`, an admin, on a token, and `reeve[bot]`, with write access, as an App. */
+const ENROLMENTS = { token: enrolToken, app: enrolApp, job: enrolJob };
+
+/**
+ * Reeve is `reeve-bot`, an admin, on a token. It has write access as `reeve[bot]`, an App, and as
+ * `github-actions[bot]`, on a job's own token.
+ */
 export async function startGitHubStage(
-  options: { as?: "token" | "app"; enterprise?: boolean } = {},
+  options: { as?: keyof typeof ENROLMENTS; enterprise?: boolean } = {},
 ): Promise<GitHubStage> {
   const fake = new FakeGitHub(options);
   const { world } = fake;
@@ -52,7 +57,7 @@ export async function startGitHubStage(
   const downloads = await listen(async (request) => serveArchive(fake, request));
   world.webUrl = server.url;
   world.downloadUrl = downloads.url;
-  const { reeve, credentials, variables } = options.as === "app" ? enrolApp(world) : enrolToken(world);
+  const { reeve, credentials, variables } = ENROLMENTS[options.as ?? "token"](world);
   const apiUrl = (origin = server.url) => (options.enterprise ? `${origin}/api/v3` : origin);
 
   return {
@@ -79,6 +84,12 @@ function enrolToken(world: World) {
   const [reeve, token] = [world.user("reeve-bot"), "dummy"];
   world.tokens.set(token, { user: reeve });
   return { reeve, credentials: { token }, variables: { GITHUB_TOKEN: token } };
+}
+
+function enrolJob(world: World) {
+  const [app, token] = [world.app("github-actions"), "dummy-of-the-job"];
+  world.tokens.set(token, { user: app.bot, app });
+  return { reeve: app.bot, credentials: { token }, variables: { GITHUB_TOKEN: token } };
 }
 
 function enrolApp(world: World) {

@@ -1,0 +1,152 @@
+import { execFile } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { workflowText } from "../../src/action/workflow.ts";
+import { STANDARD_JOB } from "../../src/domain/own-job.ts";
+import { anActionStory, opened, ownWorkflow, SCHEDULED } from "../support/action.ts";
+import { ROOT } from "../support/cli.ts";
+import { aFolder, aRepository, writeFiles } from "../support/git.ts";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { A_FIX } from "../support/story.ts";
+
+const ACTION = "acme/reeve@v1";
+const WORKFLOW = {
+  action: ACTION,
+  modelKey: "MODEL_KEY",
+  ciWorkflows: ["CI"],
+  allowsPullRequestTarget: true,
+};
+
+/** npm keeps the way to its registry, and gets nothing else of this environment. */
+const FOR_NPM = /^(NODE_EXTRA_CA_CERTS|(HTTPS?|NO)_PROXY|npm_config_registry)$/i;
+const npmEnv = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => FOR_NPM.test(name))),
+  npm_config_cache: process.env.npm_config_cache ?? join(homedir(), ".npm"),
+};
+
+async function run(program, args, cwd, env = {}) {
+  const options = { cwd, env: { PATH: process.env.PATH, HOME: aFolder(), ...env } };
+  const { stdout } = await promisify(execFile)(program, args, options).catch((error) => {
+    const said = error.code === "ENOENT" ? "It is not on PATH." : error.stdout + error.stderr;
+    throw new Error(`${program} failed. ${said}`);
+  });
+  return stdout;
+}
+
+let stage;
+beforeAll(async () => {
+  stage = await startGitHubStage({ as: "job" });
+});
+afterAll(() => stage.stop());
+
+test("actionlint and zizmor pass every form of the workflow, and zizmor the action", async () => {
+  const folder = aFolder();
+  const workflows = {
+    "usual.yml": workflowText(WORKFLOW),
+    "public.yml": workflowText({ ...WORKFLOW, allowsPullRequestTarget: false, ciWorkflows: ["C++", "a: b"] }),
+    "pinned.yml": workflowText({ ...WORKFLOW, action: `acme/reeve@${"ab".repeat(20)}`, ciWorkflows: [] }),
+  };
+  writeFiles(folder, workflows);
+  const files = Object.keys(workflows);
+  expect(await run("actionlint", files, folder)).toBe("");
+  const audit = ["--offline", "--strict-collection", "--format=json", ...files, join(ROOT, "action.yml")];
+  expect(JSON.parse(await run("zizmor", audit, folder))).toEqual([]);
+});
+
+/** An `npm` that notes its environment, and then is the real one. */
+function aWatchedNpm() {
+  const folder = aFolder();
+  writeFiles(folder, {
+    npm: `#!/bin/sh\nenv >> "${folder}/seen"\nPATH="${process.env.PATH}" exec npm "$@"\n`,
+  });
+  chmodSync(join(folder, "npm"), 0o755);
+  return {
+    PATH: folder + delimiter + process.env.PATH,
+    seen: () => readFileSync(join(folder, "seen"), "utf8"),
+  };
+}
+
+test("act builds the action and runs the workflow, from opened to merged", { timeout: 600_000 }, async () => {
+  const { repository, env, aJob } = await anActionStory(stage);
+  const [source, npm] = [aFolder(), aWatchedNpm()];
+  // A clone holds what is committed, which is what a runner gets.
+  await run("git", ["clone", "--quiet", ROOT, "."], source);
+  const workspace = aRepository({ [STANDARD_JOB.workflowPath]: workflowText(WORKFLOW) });
+  const secrets = {
+    GITHUB_TOKEN: env.GITHUB_TOKEN,
+    REEVE_STATE_KEY: env.REEVE_STATE_KEY,
+    MODEL_KEY: "dummy-of-the-model",
+  };
+  const pairs = (flag, values) => Object.entries(values).flatMap((pair) => [flag, pair.join("=")]);
+  const act = (event) =>
+    run(
+      "act",
+      [
+        [event.name, "--eventpath", aJob(event).env.GITHUB_EVENT_PATH],
+        ["--platform", "ubuntu-latest=-self-hosted", "--local-repository", `${ACTION}=${source}`],
+        ["--action-offline-mode", "--no-cache-server", "--container-daemon-socket", "-"],
+        ["--github-instance", new URL(stage.url).host],
+        ["--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"],
+        pairs("--secret", secrets),
+        pairs("--var", { REEVE_MODEL: env.REEVE_MODEL, REEVE_MODEL_BASE_URL: env.REEVE_MODEL_BASE_URL }),
+        pairs("--env", {
+          GITHUB_REPOSITORY: repository.slug,
+          GITHUB_API_URL: env.GITHUB_API_URL,
+          REEVE_TRUST_KEY: "dummy-of-the-job's-env",
+        }),
+      ].flat(),
+      workspace.root,
+      { ...npmEnv, PATH: npm.PATH, ACT_DISABLE_VERSION_CHECK: "1" },
+    );
+
+  const pull = await repository.openPull({ files: A_FIX });
+  pull.addRun("reeve", null, ownWorkflow("pull_request_target"));
+  // Each run of act installs and builds afresh, so CI ends in time for the first.
+  pull.addRun("test", "success");
+  const log = await act(opened(pull));
+  for (const output of ["decision=approve", "merged=true"]) expect(log).toContain(output);
+  expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
+  expect(npm.seen()).toContain("PATH=");
+  for (const secret of ["dummy", env.REEVE_STATE_KEY]) expect(npm.seen()).not.toContain(secret);
+});
+
+test("two runs that race on the ref lose nothing", async () => {
+  const { repository, aJob, on, tap, model } = await anActionStory(stage);
+  const pulls = [
+    await repository.openPull({ files: A_FIX }),
+    await repository.openPull({ files: { "b.md": "b\n" } }),
+  ];
+  await on({ name: "issues", payload: { issue: { number: (await repository.openIssue()).number } } });
+  const asked = model.requests.length;
+
+  // Neither run may move the ref until both have tried to, from the same commit.
+  let arrivals = 0;
+  let release: () => void;
+  const bothReady = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  tap.before = async ({ body }) => {
+    if (!body.includes("updateRefs")) return;
+    if (++arrivals === 2) release();
+    await bothReady;
+  };
+  const jobs = pulls.map((pull) => aJob(opened(pull)));
+  await Promise.all(
+    jobs.map(({ cwd, env }) => run(process.execPath, [join(ROOT, "dist", "action.js")], cwd, env)),
+  );
+  const swaps = tap.requests.filter(({ body }) => body.includes("updateRefs"));
+  const starts = swaps.map(({ body }) => /"before\w*":"(\w+)"/.exec(body)?.[1] ?? body);
+  expect(new Set(starts).size).toBeLessThan(starts.length);
+
+  const reviews = model.requests.length;
+  expect(reviews).toBeGreaterThan(asked);
+  for (const pull of pulls) await pull.setCheck("ci", "success");
+  expect(await on(SCHEDULED)).toMatchObject({ code: 0 });
+  expect(model.requests).toHaveLength(reviews);
+  for (const pull of pulls) {
+    expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
+  }
+});

@@ -1,0 +1,44 @@
+import { expect, onTestFinished, test } from "vitest";
+import { spawnReeve } from "../support/cli.ts";
+import { startGiteaStage } from "../support/gitea/stage.ts";
+import { until } from "../support/gitea/until.ts";
+import { WEBHOOK_SECRET } from "../support/serve.ts";
+import { A_FIX, aStory, POLICY } from "../support/story.ts";
+
+test("Gitea's webhooks take a pull request from opened to merged, and SIGTERM ends the server", async () => {
+  const stage = await startGiteaStage();
+  onTestFinished(() => stage.stop());
+  const { repository, model, env, cwd } = await aStory(stage, {
+    [POLICY]: "mode: autonomous\nreview:\n  quietSeconds: 0\n",
+  });
+  // With no repository listed and no second poll, only a delivery can tell it of anything.
+  const { child, ended } = spawnReeve(["serve", "--port", "0", "--interval", "86400"], {
+    cwd,
+    env: { ...env, REEVE_WEBHOOK_SECRET: WEBHOOK_SECRET },
+  });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let log = "";
+  child.stdout.on("data", (chunk) => {
+    log += chunk;
+  });
+  await until("it listens", () => log.includes("\n"));
+  await stage.cast.maintainer.call("POST", `/repos/${repository.slug}/hooks`, {
+    type: "gitea",
+    active: true,
+    events: ["pull_request", "issues", "status"],
+    config: { url: `${JSON.parse(log).url}/webhook`, content_type: "json", secret: WEBHOOK_SECRET },
+  });
+
+  const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
+  await until("it is approved", async () => (await pull.view()).verdict?.state === "success");
+  expect((await pull.view()).state).toBe("open");
+  await pull.setCheck("ci", "success");
+  await until("it is merged", async () => (await pull.view()).state === "merged");
+
+  child.kill("SIGTERM");
+  expect((await ended).code).toBe(0);
+  expect((await pull.view()).reeveComments).toHaveLength(1);
+  expect(model.reviews).toHaveLength(1);
+  expect(await repository.read("develop", "src/widget.ts")).toBe(A_FIX["src/widget.ts"]);
+  for (const secret of [WEBHOOK_SECRET, stage.cast.reeve.token]) expect(log).not.toContain(secret);
+});

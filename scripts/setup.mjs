@@ -29,7 +29,7 @@ function isInstalled() {
   });
 }
 
-export function install() {
+function install() {
   if (isInstalled()) return;
   console.error("Installing dependencies…");
   // `npm install --global` and `npm pack --dry-run` hand their flags down to the scripts that they run.

@@ -2,7 +2,7 @@ import type { Comment } from "../domain/comment.ts";
 import { marker, topicOf } from "../domain/own.ts";
 
 /** `closes` is said just before closing; `declines` is the same judgement where Reeve may not close. */
-export const REPLY_KINDS = [
+const REPLY_KINDS = [
   "asks",
   "answers",
   "acknowledges",

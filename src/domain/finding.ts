@@ -2,7 +2,7 @@ import { digest } from "./digest.ts";
 
 /** Worst first. */
 export const SEVERITIES = ["blocker", "major", "minor", "nit"] as const;
-export type Severity = (typeof SEVERITIES)[number];
+type Severity = (typeof SEVERITIES)[number];
 
 export type Finding = {
   /** Survives pushes, moved lines, rebases and rewording, for as long as the code that it is about does. */

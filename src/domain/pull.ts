@@ -96,7 +96,7 @@ export type Ending = {
   commit?: string;
 };
 
-export type QueueEntry = {
+type QueueEntry = {
   /** The trial merge on which the required checks have to pass again. Undefined until it is built. */
   groupCommit: string | undefined;
   /** Undefined while there is no such commit, or when they could not all be read. */

@@ -211,7 +211,7 @@ export type MergedPull = Pick<PullRequest, "number" | "title" | "body" | "author
   files: { path: string; additions: number; deletions: number }[];
 };
 
-export type LandedCommit = { id: string; message: string; at: string };
+type LandedCommit = { id: string; message: string; at: string };
 
 export interface History {
   /** One of the repository's own Actions variables. */

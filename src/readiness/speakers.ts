@@ -1,4 +1,4 @@
-import type { Account } from "../domain/account.ts";
+import { type Account, bareLogin } from "../domain/account.ts";
 import type { Policy } from "../policy/schema.ts";
 import { formatOf } from "./reading/bots/known.ts";
 import type { Speaker } from "./reading/reading.ts";
@@ -15,11 +15,6 @@ const OTHER_APPS = new Set(
   github-code-quality google-labs-jules graphite-app korbit-ai nx-cloud pre-commit-ci qltysh
   railway-app render sentry supabase`.split(/\s+/),
 );
-
-/** One spelling for `Name[bot]`, `app/name` and `name`. */
-function bareLogin(login: string): string {
-  return login.toLowerCase().replace(/^app\/|\[bot\]$/g, "");
-}
 
 export function isListed(logins: string[], { login }: Account): boolean {
   return logins.some((listed) => bareLogin(listed) === bareLogin(login));

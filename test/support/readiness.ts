@@ -2,7 +2,7 @@ import type { Account } from "../../src/domain/account.ts";
 import type { Comment } from "../../src/domain/comment.ts";
 import type { Check, PullSnapshot, Review, Thread } from "../../src/domain/pull.ts";
 
-export const HEAD = "a".repeat(40);
+const HEAD = "a".repeat(40);
 export const NO_LISTS = { bots: [], humans: [], perBot: false };
 
 /** Its id is its login, and a login that ends in `[bot]` carries the forge's flag. */

@@ -20,7 +20,6 @@ export {
   toolCall,
   toolCalls,
   unsure,
-  upholds,
 } from "./scripted-model/replies.ts";
 
 type Provider = keyof typeof WIRE_FORMATS;

@@ -4,7 +4,7 @@ import { affirms } from "./wording/assertion.ts";
 import { has, normalise, phrases } from "./wording/phrases.ts";
 
 /** What a heading makes of everything below it. */
-export type Scope = "settled" | "optional" | "blocking" | "findings" | "description" | "open";
+type Scope = "settled" | "optional" | "blocking" | "findings" | "description" | "open";
 
 export type Scoped = Passage & {
   scope: Scope;

@@ -122,7 +122,6 @@ export type CommandEntry = z.infer<typeof CommandEntry>;
 
 /** A write that the forge turned down, kept so that it is explained once and retried slowly. */
 const Refusal = z.object({ subject: Subject, reason: z.string(), at: z.string(), attempts: z.number() });
-export type Refusal = z.infer<typeof Refusal>;
 
 const Decided = z.object({
   subject: Subject,

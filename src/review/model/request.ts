@@ -14,7 +14,7 @@ export type Surroundings = {
 };
 
 /** The last review of the same pull request. */
-export type Earlier = {
+type Earlier = {
   review: ModelReview;
   /** Whether a file that it read, and that has not changed since, may count as read. */
   mayReuse: boolean;

@@ -20,7 +20,7 @@ export function survivors(files: FileChange[], isKind: Kind): FileChange[] {
 }
 
 /** A copy, or a file renamed from something inert, takes effect for the first time: all of it is new. */
-export function isNew(file: FileChange, isKind: Kind): boolean {
+function isNew(file: FileChange, isKind: Kind): boolean {
   return file.status === "added" || file.status === "copied" || !isKind(file.oldPath ?? file.path);
 }
 
@@ -29,7 +29,7 @@ function showsLines(file: FileChange): boolean {
 }
 
 /** The hunks' own view, which costs no read. */
-export function hunkSides(file: FileChange): Sides {
+function hunkSides(file: FileChange): Sides {
   const side = (start: "oldStart" | "newStart", without: "added" | "removed") =>
     file.hunks.map((hunk) => ({
       start: Math.max(hunk[start], 1),

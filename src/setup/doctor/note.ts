@@ -3,16 +3,7 @@ import type { Host } from "../../cli/host.ts";
 import { maskFor } from "../../cli/output.ts";
 import { UsageError } from "../../domain/errors.ts";
 
-export const TOPICS = [
-  "token",
-  "model",
-  "store",
-  "policy",
-  "labels",
-  "pause",
-  "protection",
-  "merging",
-] as const;
+const TOPICS = ["token", "model", "store", "policy", "labels", "pause", "protection", "merging"] as const;
 export type Topic = (typeof TOPICS)[number];
 
 export type Note = {

@@ -4,7 +4,7 @@ import type { GiteaServer } from "./server.ts";
 /** Gitea's API as one user. It shares no code with the adapter, so that it can be a witness against it. */
 export type Api = ReturnType<typeof apiAs>;
 
-export function apiAs(url: string, token: string, authorization = `token ${token}`) {
+function apiAs(url: string, token: string, authorization = `token ${token}`) {
   const request = (method: string, path: string, body?: unknown) =>
     fetch(`${url}/api/v1${path}`, {
       method,

@@ -3,7 +3,7 @@ import type { Commit } from "./git.ts";
 /** A bot's `login` is spelled as in REST: `name[bot]`. */
 export type User = { id: number; login: string; isBot: boolean; deleted?: true };
 export type App = { id: number; slug: string; bot: User; publicKey?: string };
-export type Access = "admin" | "write" | "read";
+type Access = "admin" | "write" | "read";
 
 /** Who made a request. An installation's token has an `app`; a JWT is the App itself. */
 export type Caller = { user: User; app?: App; installedOn?: User; isJwt?: true };
@@ -127,7 +127,7 @@ export type Protection = {
   queue?: boolean;
 };
 
-export type Activity = {
+type Activity = {
   id: number;
   branch: string;
   before: string;

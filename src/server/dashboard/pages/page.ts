@@ -1,7 +1,7 @@
 import type { KnownRepository, Shelf } from "../read/shelf.ts";
 import type { Content, Frame } from "./layout.ts";
 
-export type PageRequest = {
+type PageRequest = {
   shelf: Shelf;
   /** The one that was chosen, or else all. */
   repositories: KnownRepository[];

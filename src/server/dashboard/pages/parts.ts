@@ -25,7 +25,7 @@ export function prose(text: string): Html {
   return html`${text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 0 ? piece : html`<code>${piece}</code>`))}`;
 }
 
-export const pathOf = ({ kind, number, repository }: Item) => linkTo(`/${kind}/${number}`, repository);
+const pathOf = ({ kind, number, repository }: Item) => linkTo(`/${kind}/${number}`, repository);
 
 /** The address is the forge's word, so it may have any scheme. */
 export function forgeLink({ url, number }: Item): Html | string {

@@ -13,7 +13,7 @@ import {
 import { PULLS } from "../../../reconcile/pull/record.ts";
 import { type KnownRepository, nameOf, type Repository, type Shelf } from "./shelf.ts";
 
-export type Kind = typeof PULLS | typeof ISSUES;
+type Kind = typeof PULLS | typeof ISSUES;
 export type Item = Overview & { kind: Kind; repository: Repository; number: number };
 export type Pull = Item & PullOverview;
 export type Conversation = Item & IssueOverview & Pick<IssueRecord, "conversation" | "replySeconds">;

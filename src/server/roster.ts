@@ -17,7 +17,8 @@ type Setting = {
 };
 
 export function nameOf({ site, owner, name }: Address): Named {
-  return { site: `${new URL(site.url).protocol}//${site.host}${site.pathPrefix}`, owner, name };
+  const scheme = site.url.slice(0, site.url.indexOf(":")).toLowerCase();
+  return { site: `${scheme}://${site.host}${site.pathPrefix}`, owner, name };
 }
 
 export const idOf = (address: Address) => groupOf({ repository: nameOf(address) });

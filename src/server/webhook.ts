@@ -1,8 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Context } from "hono";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Site } from "../forge/address.ts";
 import type { DeliveryResult, Telemetry } from "./telemetry.ts";
 
@@ -18,7 +18,7 @@ type Setting = {
   telemetry: Telemetry;
 };
 
-const ANSWERS: Record<DeliveryResult, [string, ContentfulStatusCode]> = {
+const ANSWERS: Record<DeliveryResult, [string, number]> = {
   queued: ["Queued.", 202],
   ignored: ["Nothing to do.", 200],
   unsigned: [
@@ -34,7 +34,12 @@ export function webhook(setting: Setting) {
   return async (c: Context<{ Bindings: HttpBindings }>) => {
     const result = await take(c.env.incoming, setting);
     setting.telemetry.delivered(result);
-    return c.text(...ANSWERS[result]);
+    // Written straight to the socket: building a Response takes longer than checking the signature.
+    const [text, status] = ANSWERS[result];
+    c.env.outgoing
+      .writeHead(status, { "Content-Type": "text/plain", "Content-Length": text.length })
+      .end(text);
+    return RESPONSE_ALREADY_SENT;
   };
 }
 

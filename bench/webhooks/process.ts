@@ -1,0 +1,31 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+export type Served = Awaited<ReturnType<typeof start>>;
+
+/** Starts a Node server with a clean environment. Its first line of output is JSON that holds its `url`. */
+export async function start(args: string[], cwd: string, env: Record<string, string>) {
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { HOME: cwd, ...env },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const ended = once(child, "close");
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+  if (typeof line !== "string") throw new Error(`node ${args.join(" ")} did not start.`);
+  const url: string = JSON.parse(line).url;
+  return {
+    url,
+    /** The sum of the series that match. */
+    metric: async (series: RegExp) =>
+      (await (await fetch(`${url}/metrics`)).text())
+        .split("\n")
+        .filter((one) => !one.startsWith("#") && series.test(one))
+        .reduce((sum, one) => sum + Number(one.split(" ").at(-1)), 0),
+    async stop() {
+      child.kill("SIGKILL");
+      await ended;
+    },
+  };
+}

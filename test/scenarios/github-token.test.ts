@@ -1,9 +1,17 @@
 import { startGitHubStage } from "../support/github/stage.ts";
-import { describeStories, ISSUE_STORIES, PULL_STORIES, STEWARD_STORIES, TRUST_STORIES } from "./stories.ts";
+import {
+  describeStories,
+  FORGE_NEUTRAL_STORIES,
+  ISSUE_STORIES,
+  PULL_STORIES,
+  STEWARD_STORIES,
+  TRUST_STORIES,
+} from "./stories.ts";
 
 describeStories("GitHub, on a token", () => startGitHubStage(), {
   ...PULL_STORIES,
   ...STEWARD_STORIES,
   ...TRUST_STORIES,
   ...ISSUE_STORIES,
+  ...FORGE_NEUTRAL_STORIES,
 });

@@ -4,12 +4,12 @@ import { aStory, type Tell } from "../support/story.ts";
 import { conversationStories } from "./issues/conversation.ts";
 import { issueFaultStories } from "./issues/faults.ts";
 import { triageStories } from "./issues/triage.ts";
-import { commandStories } from "./pulls/commands.ts";
-import { faultStories } from "./pulls/faults.ts";
+import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
+import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
 import { gateStories } from "./pulls/gate.ts";
-import { lifeStories } from "./pulls/life.ts";
+import { forgeNeutralLife, lifeStories } from "./pulls/life.ts";
 import { memoryStories } from "./pulls/memory.ts";
-import { quietStories } from "./pulls/quiet.ts";
+import { forgeNeutralQuiet, quietStories } from "./pulls/quiet.ts";
 import { trustStories } from "./pulls/trust.ts";
 
 type Chapters = Record<string, (tell: Tell) => void>;
@@ -29,6 +29,12 @@ export const ISSUE_STORIES: Chapters = {
   triage: triageStories,
   conversations: conversationStories,
   "faults in conversations": issueFaultStories,
+};
+export const FORGE_NEUTRAL_STORIES: Chapters = {
+  "verdicts and modes": forgeNeutralLife,
+  "admission and policy": forgeNeutralCommands,
+  "holding back": forgeNeutralQuiet,
+  "failing models and rival runs": forgeNeutralFaults,
 };
 
 /** The same stories are told on every forge. */

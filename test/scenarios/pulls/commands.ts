@@ -23,18 +23,6 @@ export function commandStories(tell: Tell) {
     expect(model.reviews).toHaveLength(1);
   });
 
-  test.each([
-    ["the policy's allowlist", "admission:\n  allow: [Stranger]\n", {}],
-    ["the operator's allowlist", "", { ALLOWED_NON_WRITE_USERS: "someone, stranger" }],
-    ["opening up to everyone", "admission:\n  everyone: true\n", {}],
-  ])("%s admits a stranger", async (_name, policy, variables) => {
-    const { greenPull, run, env } = await tell({ [POLICY]: `mode: autonomous\n${policy}` });
-    Object.assign(env, variables);
-    const pull = await greenPull({ by: "stranger" });
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
   test("/reeve approve lifts a rule's blocker and an incomplete review, but no failed check", async () => {
     const { greenPull, run, model, command, repository } = await tell();
     const pull = await greenPull({ files: { "src/auth.ts": `const token = "${A_TOKEN}";\n` } });
@@ -109,6 +97,21 @@ export function commandStories(tell: Tell) {
     await run();
     expect(await byWriter.view()).toMatchObject({ state: "open", reeveComments: saying("only an admin") });
     expect(await byAdmin.view()).toMatchObject({ state: "merged" });
+  });
+}
+
+/** No forge behaves differently in these, so they are told on the quick one only. */
+export function forgeNeutralCommands(tell: Tell) {
+  test.each([
+    ["the policy's allowlist", "admission:\n  allow: [Stranger]\n", {}],
+    ["the operator's allowlist", "", { ALLOWED_NON_WRITE_USERS: "someone, stranger" }],
+    ["opening up to everyone", "admission:\n  everyone: true\n", {}],
+  ])("%s admits a stranger", async (_name, policy, variables) => {
+    const { greenPull, run, env } = await tell({ [POLICY]: `mode: autonomous\n${policy}` });
+    Object.assign(env, variables);
+    const pull = await greenPull({ by: "stranger" });
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
   });
 
   test("a quoted, fenced or stranger's /reeve approve does nothing", async () => {

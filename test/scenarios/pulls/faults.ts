@@ -25,33 +25,6 @@ export function faultStories(tell: Tell) {
     expect(await pull.view()).toMatchObject({ state: "merged" });
   });
 
-  test("a refusal is tried again only when a maintainer asks", async () => {
-    const { greenPull, run, model, wait } = await tell();
-    const pull = await greenPull();
-    model.next(refusal());
-    await run(3);
-    wait(24 * 60);
-    await run();
-    expect(await pull.view()).toMatchObject({
-      state: "open",
-      reeveComments: saying("`/reeve review` to try again"),
-    });
-    await pull.comment("/reeve review");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
-  test("one broken pull request does not stop the others", async () => {
-    const { greenPull, run, tap } = await tell();
-    const [broken, sound] = [await greenPull(), await greenPull({ files: { "src/a.ts": "a();\n" } })];
-    tap.before = async ({ path, isWrite }) =>
-      isWrite && path.includes(`/issues/${broken.number}/`)
-        ? { status: 500, message: "Server error" }
-        : undefined;
-    expect((await run(3)).stdout).toContain("failed");
-    expect([(await broken.view()).state, (await sound.view()).state]).toEqual(["open", "merged"]);
-  });
-
   test("a change that cannot be read is shown as such, and is no dead end", async () => {
     const { greenPull, run, tap } = await tell();
     const pull = await greenPull();
@@ -87,6 +60,46 @@ export function faultStories(tell: Tell) {
     expect(await pull.view()).toMatchObject({ state: "merged" });
   });
 
+  test("killed after each write and restarted, Reeve makes one comment and one merge", async () => {
+    const { greenPull, tap, runKilledAtEachWrite, model } = await tell();
+    const pull = await greenPull();
+    const kills = await runKilledAtEachWrite();
+    const sent = (ending: string) => tap.writes().filter(({ path }) => path.endsWith(ending)).length;
+    expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: saying("APPROVE") });
+    expect([sent("/comments"), sent("/merge"), model.requests.length]).toEqual([1, 1, 1]);
+    expect(kills).toBe(tap.writes().length);
+  });
+}
+
+/** No forge behaves differently in these, so they are told on the quick one only. */
+export function forgeNeutralFaults(tell: Tell) {
+  test("a refusal is tried again only when a maintainer asks", async () => {
+    const { greenPull, run, model, wait } = await tell();
+    const pull = await greenPull();
+    model.next(refusal());
+    await run(3);
+    wait(24 * 60);
+    await run();
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      reeveComments: saying("`/reeve review` to try again"),
+    });
+    await pull.comment("/reeve review");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+
+  test("one broken pull request does not stop the others", async () => {
+    const { greenPull, run, tap } = await tell();
+    const [broken, sound] = [await greenPull(), await greenPull({ files: { "src/a.ts": "a();\n" } })];
+    tap.before = async ({ path, isWrite }) =>
+      isWrite && path.includes(`/issues/${broken.number}/`)
+        ? { status: 500, message: "Server error" }
+        : undefined;
+    expect((await run(3)).stdout).toContain("failed");
+    expect([(await broken.view()).state, (await sound.view()).state]).toEqual(["open", "merged"]);
+  });
+
   test("two runs at once leave one comment", async () => {
     const { greenPull, run } = await tell({});
     const pull = await greenPull();
@@ -96,15 +109,5 @@ export function faultStories(tell: Tell) {
       verdict: { state: "success" },
       reeveComments: saying("APPROVE"),
     });
-  });
-
-  test("killed after each write and restarted, Reeve makes one comment and one merge", async () => {
-    const { greenPull, tap, runKilledAtEachWrite, model } = await tell();
-    const pull = await greenPull();
-    const kills = await runKilledAtEachWrite();
-    const sent = (ending: string) => tap.writes().filter(({ path }) => path.endsWith(ending)).length;
-    expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: saying("APPROVE") });
-    expect([sent("/comments"), sent("/merge"), model.requests.length]).toEqual([1, 1, 1]);
-    expect(kills).toBe(tap.writes().length);
   });
 }

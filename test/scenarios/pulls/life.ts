@@ -53,23 +53,6 @@ export function lifeStories(tell: Tell) {
     expect(view.reeveComments[0]).toMatch(/Fixed .*off by one/);
   });
 
-  test("asking again is no way to an approval", async () => {
-    const { greenPull, run, model } = await tell();
-    const pull = await greenPull();
-    model.next(objection());
-    await run();
-    await pull.edit({ title: "chore: tidy", body: "Nothing to see." });
-    await run();
-    await pull.comment("/reeve review");
-    await run();
-    await pull.push({ "notes.txt": "one\n" });
-    await pull.push({ "notes.txt": null });
-    await pull.setCheck("ci", "success");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
-    expect(model.reviews).toHaveLength(1);
-  });
-
   test("what is out of scope is closed with the reason, and a maintainer's reopening stands", async () => {
     const { greenPull, run, model, loseStore } = await tell(SCOPED);
     const pull = await greenPull();
@@ -89,21 +72,6 @@ export function lifeStories(tell: Tell) {
     expect(await pull.view()).toMatchObject({
       state: "open",
       reeveComments: [expect.stringContaining("reopened it")],
-    });
-  });
-
-  test("assist mode only recommends", async () => {
-    const { greenPull, run, model } = await tell({ "SCOPE.md": "Widgets only.\n" });
-    const [good, bad] = [await greenPull(), await greenPull({ files: { "theme.css": "a {}\n" } })];
-    model.next(approval(), outOfScope());
-    await run();
-    expect(await good.view()).toMatchObject({
-      state: "open",
-      reeveComments: [expect.stringContaining("Ready for a maintainer")],
-    });
-    expect(await bad.view()).toMatchObject({
-      state: "open",
-      reeveComments: [expect.stringContaining("recommends closing")],
     });
   });
 
@@ -137,19 +105,6 @@ export function lifeStories(tell: Tell) {
     expect(JSON.stringify([model.requests, tap.writes()])).not.toContain(A_TOKEN);
   });
 
-  test("a pull request cannot rewrite the policy that judges it", async () => {
-    const { greenPull, run } = await tell();
-    const pull = await greenPull({
-      files: { [POLICY]: "mode: autonomous\nrules:\n  steward-files: false\n" },
-    });
-    await run();
-    expect(await pull.view()).toMatchObject({
-      state: "open",
-      verdict: { state: "pending" },
-      reeveComments: [expect.stringContaining("needs a person")],
-    });
-  });
-
   test("a draft waits, with no comment and no model", async () => {
     const { greenPull, run, model } = await tell();
     const pull = await greenPull({ draft: true });
@@ -163,14 +118,6 @@ export function lifeStories(tell: Tell) {
     await pull.edit({ draft: false });
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
-  test("with no model, nothing is approved", async () => {
-    const { greenPull, run, env } = await tell();
-    for (const name of Object.keys(env)) if (name.startsWith("REEVE_MODEL")) delete env[name];
-    const pull = await greenPull();
-    expect((await run()).stderr).toContain("To add a model");
-    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
   });
 
   test("review writes nothing unless asked, and --post neither labels nor merges", async () => {
@@ -189,5 +136,61 @@ export function lifeStories(tell: Tell) {
       verdict: { state: "success" },
       reeveComments: [expect.stringContaining("APPROVE")],
     });
+  });
+}
+
+/** No forge behaves differently in these, so they are told on the quick one only. */
+export function forgeNeutralLife(tell: Tell) {
+  test("asking again is no way to an approval", async () => {
+    const { greenPull, run, model } = await tell();
+    const pull = await greenPull();
+    model.next(objection());
+    await run();
+    await pull.edit({ title: "chore: tidy", body: "Nothing to see." });
+    await run();
+    await pull.comment("/reeve review");
+    await run();
+    await pull.push({ "notes.txt": "one\n" });
+    await pull.push({ "notes.txt": null });
+    await pull.setCheck("ci", "success");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
+    expect(model.reviews).toHaveLength(1);
+  });
+
+  test("assist mode only recommends", async () => {
+    const { greenPull, run, model } = await tell({ "SCOPE.md": "Widgets only.\n" });
+    const [good, bad] = [await greenPull(), await greenPull({ files: { "theme.css": "a {}\n" } })];
+    model.next(approval(), outOfScope());
+    await run();
+    expect(await good.view()).toMatchObject({
+      state: "open",
+      reeveComments: [expect.stringContaining("Ready for a maintainer")],
+    });
+    expect(await bad.view()).toMatchObject({
+      state: "open",
+      reeveComments: [expect.stringContaining("recommends closing")],
+    });
+  });
+
+  test("a pull request cannot rewrite the policy that judges it", async () => {
+    const { greenPull, run } = await tell();
+    const pull = await greenPull({
+      files: { [POLICY]: "mode: autonomous\nrules:\n  steward-files: false\n" },
+    });
+    await run();
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      verdict: { state: "pending" },
+      reeveComments: [expect.stringContaining("needs a person")],
+    });
+  });
+
+  test("with no model, nothing is approved", async () => {
+    const { greenPull, run, env } = await tell();
+    for (const name of Object.keys(env)) if (name.startsWith("REEVE_MODEL")) delete env[name];
+    const pull = await greenPull();
+    expect((await run()).stderr).toContain("To add a model");
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
   });
 }

@@ -21,6 +21,19 @@ export function quietStories(tell: Tell) {
     expect([tap.writes().length, model.requests.length]).toEqual(before);
   });
 
+  test("labels follow the change, and one that a person took off stays off", async () => {
+    const { greenPull, run } = await tell({});
+    const pull = await greenPull();
+    await run();
+    await pull.removeLabel("tests");
+    await pull.push({ "src/more.ts": "more();\n".repeat(20) });
+    await run();
+    expect((await pull.view()).labels.toSorted()).toEqual(["category:bugfix", "size:S"]);
+  });
+}
+
+/** No forge behaves differently in these, so they are told on the quick one only. */
+export function forgeNeutralQuiet(tell: Tell) {
   test.each([
     ["shadow mode", { [POLICY]: "mode: shadow\n" }, []],
     ["a dry run", AUTONOMOUS, ["--dry-run"]],
@@ -48,16 +61,6 @@ export function quietStories(tell: Tell) {
     wait(WEEK + 24 * 60);
     expect((await run()).stdout).toContain("Left alone until it moves");
     expect([tap.writes(), model.requests]).toEqual([[], []]);
-  });
-
-  test("labels follow the change, and one that a person took off stays off", async () => {
-    const { greenPull, run } = await tell({});
-    const pull = await greenPull();
-    await run();
-    await pull.removeLabel("tests");
-    await pull.push({ "src/more.ts": "more();\n".repeat(20) });
-    await run();
-    expect((await pull.view()).labels.toSorted()).toEqual(["category:bugfix", "size:S"]);
   });
 
   test("a watch leaves a settled pull request unread, and sees a check finish", async () => {

@@ -5,13 +5,12 @@ import {
   ISSUE_STORIES,
   PULL_STORIES,
   STEWARD_STORIES,
-  TRUST_STORIES,
 } from "./stories.ts";
 
 describeStories("GitHub, on a token", () => startGitHubStage(), {
   ...PULL_STORIES,
   ...STEWARD_STORIES,
-  ...TRUST_STORIES,
+
   ...ISSUE_STORIES,
   ...FORGE_NEUTRAL_STORIES,
 });

@@ -6,9 +6,9 @@ import { issueFaultStories } from "./issues/faults.ts";
 import { triageStories } from "./issues/triage.ts";
 import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
 import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
-import { gateStories } from "./pulls/gate.ts";
+import { forgeNeutralGate, gateStories } from "./pulls/gate.ts";
 import { forgeNeutralLife, lifeStories } from "./pulls/life.ts";
-import { memoryStories } from "./pulls/memory.ts";
+import { forgeNeutralMemory, memoryStories } from "./pulls/memory.ts";
 import { forgeNeutralQuiet, quietStories } from "./pulls/quiet.ts";
 import { trustStories } from "./pulls/trust.ts";
 
@@ -24,7 +24,6 @@ export const STEWARD_STORIES: Chapters = {
   "staying quiet": quietStories,
   faults: faultStories,
 };
-export const TRUST_STORIES: Chapters = { "trust and limits": trustStories };
 export const ISSUE_STORIES: Chapters = {
   triage: triageStories,
   conversations: conversationStories,
@@ -33,6 +32,9 @@ export const ISSUE_STORIES: Chapters = {
 export const FORGE_NEUTRAL_STORIES: Chapters = {
   "verdicts and modes": forgeNeutralLife,
   "admission and policy": forgeNeutralCommands,
+  "checks, objections and races": forgeNeutralGate,
+  "holds and answers": forgeNeutralMemory,
+  "trust and limits": trustStories,
   "holding back": forgeNeutralQuiet,
   "failing models and rival runs": forgeNeutralFaults,
 };

@@ -18,22 +18,6 @@ export function gateStories(tell: Tell) {
     await expect.poll(() => run().then(pull.view), { timeout: 20_000 }).toMatchObject({ state: "merged" });
   });
 
-  test("no check, a pending one and a failed one each hold the merge", async () => {
-    const { repository, run, model } = await tell();
-    const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("merge.noCi") });
-    for (const state of ["pending", "failure"] as const) {
-      await pull.setCheck("ci", state);
-      await run();
-      expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("The check ci") });
-    }
-    await pull.setCheck("ci", "success");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-    expect(model.reviews).toHaveLength(1);
-  });
-
   test("a required check that has not reported holds it, and Reeve does not wait on its own", async () => {
     const { greenPull, repository, run } = await tell();
     await repository.protect("develop", { checks: ["e2e", VERDICT] });
@@ -41,21 +25,6 @@ export function gateStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("e2e has not reported") });
     await pull.setCheck("e2e", "success");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
-  test("a person's request for changes outlasts their later comment", async () => {
-    const { greenPull, run } = await tell();
-    const pull = await greenPull();
-    await pull.review("request-changes");
-    await pull.review("comment");
-    await run();
-    expect(await pull.view()).toMatchObject({
-      state: "open",
-      reeveComments: saying("maintainer requests changes"),
-    });
-    await pull.review("approve");
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });
   });
@@ -86,26 +55,6 @@ export function gateStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
     expect(await repository.read("develop", "src/widget.ts")).toBeUndefined();
-  });
-
-  test("a slow review of the old head approves nothing at the new one", async () => {
-    const { greenPull, run, model } = await tell();
-    const pull = await greenPull();
-    model.next(async () => {
-      await pull.push({ "src/pay.ts": "pay();\n" });
-      await pull.setCheck("ci", "success");
-      return approval();
-    }, objection());
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
-  });
-
-  test("leaving autonomous mode during a review stops the merge", async () => {
-    const { greenPull, run, model, repository } = await tell();
-    const pull = await greenPull();
-    model.next(() => repository.commit("main", { [POLICY]: "mode: assist\n" }).then(() => approval()));
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "success" } });
   });
 
   test.each([
@@ -146,6 +95,77 @@ export function gateStories(tell: Tell) {
     expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
   });
 
+  test("a maintainer's objection and thread hold the merge, and a stranger's do not", async () => {
+    const { greenPull, run } = await tell();
+    const pull = await greenPull();
+    await pull.comment("Do not merge: this must be fixed first.", "stranger");
+    await pull.review("request-changes", "stranger", "No.");
+    await pull.comment("Do not merge yet.");
+    const thread = await pull.startThread({ path: "src/widget.ts", line: 1, body: "Why 2?" });
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer objects") });
+    await pull.comment("LGTM");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("open thread") });
+    await thread.resolve();
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+}
+
+/** No forge behaves differently in these, so they are told on the quick one only. */
+export function forgeNeutralGate(tell: Tell) {
+  test("no check, a pending one and a failed one each hold the merge", async () => {
+    const { repository, run, model } = await tell();
+    const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("merge.noCi") });
+    for (const state of ["pending", "failure"] as const) {
+      await pull.setCheck("ci", state);
+      await run();
+      expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("The check ci") });
+    }
+    await pull.setCheck("ci", "success");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+    expect(model.reviews).toHaveLength(1);
+  });
+
+  test("a person's request for changes outlasts their later comment", async () => {
+    const { greenPull, run } = await tell();
+    const pull = await greenPull();
+    await pull.review("request-changes");
+    await pull.review("comment");
+    await run();
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      reeveComments: saying("maintainer requests changes"),
+    });
+    await pull.review("approve");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+
+  test("a slow review of the old head approves nothing at the new one", async () => {
+    const { greenPull, run, model } = await tell();
+    const pull = await greenPull();
+    model.next(async () => {
+      await pull.push({ "src/pay.ts": "pay();\n" });
+      await pull.setCheck("ci", "success");
+      return approval();
+    }, objection());
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "failure" } });
+  });
+
+  test("leaving autonomous mode during a review stops the merge", async () => {
+    const { greenPull, run, model, repository } = await tell();
+    const pull = await greenPull();
+    model.next(() => repository.commit("main", { [POLICY]: "mode: assist\n" }).then(() => approval()));
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "success" } });
+  });
+
   test("a second pull request from a rejected commit is no fresh start", async () => {
     const { greenPull, run, model } = await tell();
     const pull = await greenPull({ base: "main" });
@@ -171,23 +191,6 @@ export function gateStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("ci-bot objects") });
     await pull.comment("All checks passed.", "ci-bot");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
-  test("a maintainer's objection and thread hold the merge, and a stranger's do not", async () => {
-    const { greenPull, run } = await tell();
-    const pull = await greenPull();
-    await pull.comment("Do not merge: this must be fixed first.", "stranger");
-    await pull.review("request-changes", "stranger", "No.");
-    await pull.comment("Do not merge yet.");
-    const thread = await pull.startThread({ path: "src/widget.ts", line: 1, body: "Why 2?" });
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer objects") });
-    await pull.comment("LGTM");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("open thread") });
-    await thread.resolve();
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });
   });

@@ -114,7 +114,10 @@ export function memoryStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({ verdict: { state: "success" }, reeveReviews: 1 });
   });
+}
 
+/** No forge behaves differently in these, so they are told on the quick one only. */
+export function forgeNeutralMemory(tell: Tell) {
   test("a hold outlasts a push and an approval, and the author cannot lift a maintainer's", async () => {
     const { greenPull, run } = await tell();
     const pull = await greenPull();

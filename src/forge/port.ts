@@ -5,6 +5,9 @@ import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import type { PullRequest, PullSnapshot, Repository, Thread } from "../domain/pull.ts";
 import type { Sources } from "../domain/sources.ts";
 import type { StateRef } from "../domain/state-ref.ts";
+import type { History } from "./history-port.ts";
+
+export type * from "./history-port.ts";
 
 /**
  * One repository on one forge. Every call rejects with a ServiceError rather than return a part or
@@ -201,25 +204,6 @@ export interface Merges {
    * The new head may take a moment to show.
    */
   updateBranch(number: number, expectedHead: string): Promise<Outcome>;
-}
-
-export type MergedPull = Pick<PullRequest, "number" | "title" | "body" | "author"> & {
-  mergedAt: string;
-  /** What it landed as. Undefined where the forge no longer knows. */
-  commit: string | undefined;
-  /** GitHub lists at most 3,000. */
-  files: { path: string; additions: number; deletions: number }[];
-};
-
-type LandedCommit = { id: string; message: string; at: string };
-
-export interface History {
-  /** One of the repository's own Actions variables. */
-  variable(name: string): Promise<string | undefined>;
-  /** Into any branch, the last merged first. Pages are read as they are needed. */
-  mergedPulls(limit: number): AsyncIterable<MergedPull>;
-  /** Newest first, with the committer's time. Up to 50 take one request, which on GitHub is conditional. */
-  commits(branch: string, limit: number): Promise<LandedCommit[]>;
 }
 
 /** The switch that stops every write, wherever Reeve runs: a label that the repository has or lacks. */

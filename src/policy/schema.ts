@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { TIERS } from "../domain/trust.ts";
 import { Budget } from "./budget-settings.ts";
+import { Fix } from "./fix-settings.ts";
 import { CommentHandling, Issues } from "./issue-settings.ts";
 import { DependencyLane, Merge } from "./merge-settings.ts";
 import { Review } from "./review-settings.ts";
@@ -93,6 +94,7 @@ export const Policy = z.strictObject({
   trust: TrustSettings.prefault({}).describe("How contributors earn trust."),
   issues: Issues.prefault({}).describe("Which issues Reeve looks after, and how it labels them."),
   commentHandling: CommentHandling.prefault({}).describe("When a conversation on an issue ends."),
+  fix: Fix.prefault({}).describe("How Reeve fixes an issue, when a maintainer asks it to."),
   budget: Budget.prefault({}).describe(
     "Caps on model use in this repository. They are checked before each call.",
   ),

@@ -2,9 +2,11 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
+import { type Fix, fixing, givesUp } from "./scripted-model/fixing.ts";
+import { answer, approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
 import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
+export { done, givesUp } from "./scripted-model/fixing.ts";
 export {
   allFixed,
   answer,
@@ -74,12 +76,20 @@ function scriptOf(initial: Script) {
 /**
  * A loopback server that speaks each provider's wire format. Until told otherwise, it approves.
  * Requests to refute findings have a script of their own, which upholds them until told otherwise.
+ * So have a fixing agent's, which gives up until told otherwise.
  * Token counts are fixed, unless `countTokens` makes them follow the sizes of request and reply.
  */
 export async function startScriptedModel({ countTokens = false } = {}) {
   const requests: SeenRequest[] = [];
   const [main, refutations] = [scriptOf(approval()), scriptOf(upholds())];
   const asksFor = (field: string) => (request: SeenRequest) => request.schema?.properties?.[field];
+  const [fixer, issueKinds] = [
+    scriptOf(givesUp("No fix is scripted.")),
+    scriptOf(answer({ asksFor: "bugfix" })),
+  ];
+  const scripts = { rulings: refutations, outcome: fixer, asksFor: issueKinds };
+  const scriptFor = (request: SeenRequest) =>
+    Object.entries(scripts).find(([field]) => asksFor(field)(request))?.[1] ?? main;
 
   async function respond(incoming: IncomingMessage): Promise<Sent | undefined> {
     const format = Object.values(WIRE_FORMATS).find(({ path }) => path.test(incoming.url ?? ""));
@@ -94,7 +104,7 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     const serial = requests.push(request);
     if (!request.schema?.properties) return { status: 400, body: error(400, "No JSON Schema was sent.") };
 
-    const script = (asksFor("rulings")(request) ? refutations : main).take();
+    const script = scriptFor(request).take();
     const reply = typeof script === "function" ? await script(request) : script;
     if (reply.kind === "stall") return undefined;
     if (reply.kind === "http")
@@ -132,10 +142,24 @@ export async function startScriptedModel({ countTokens = false } = {}) {
         return requests.filter(asksFor("rulings"));
       },
     },
+    /** From now on the fixing agent makes these edits, and the issue is taken to be of the same kind. */
+    fixes(fix: Fix) {
+      fixer.always(fixing(fix));
+      issueKinds.always(answer({ asksFor: fix.kind ?? "bugfix" }));
+    },
+    /** The fixing agent, reply by reply. */
+    fixer: {
+      always: fixer.always,
+      next: fixer.next,
+      get requests() {
+        return requests.filter(asksFor("outcome"));
+      },
+    },
+    /** The question, before a fix, of what the issue asks for. */
+    issueKinds: { always: issueKinds.always },
     /** Forgets the scripts and the requests. */
     reset() {
-      main.reset();
-      refutations.reset();
+      for (const script of [main, ...Object.values(scripts)]) script.reset();
       requests.length = 0;
     },
     async stop() {

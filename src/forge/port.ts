@@ -5,6 +5,7 @@ import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import type { PullRequest, PullSnapshot, Repository, Thread } from "../domain/pull.ts";
 import type { Sources } from "../domain/sources.ts";
 import type { StateRef } from "../domain/state-ref.ts";
+import type { Activity } from "./activity-port.ts";
 import type { History } from "./history-port.ts";
 
 export type * from "./history-port.ts";
@@ -26,6 +27,7 @@ export interface Forge {
   readonly files: Files;
   readonly people: People;
   readonly pulls: Pulls;
+  readonly activity: Activity;
   readonly threads: Threads;
   readonly issues: Issues;
   readonly comments: Comments;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UsageError } from "../../domain/errors.ts";
 import type { Forge } from "../port.ts";
+import { giteaActivity } from "./activity.ts";
 import { giteaChecks } from "./checks.ts";
 import { createClient, repositoryPath } from "./client.ts";
 import { giteaComments } from "./comments.ts";
@@ -53,6 +54,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     files: giteaFiles(client, webUrl),
     people: giteaPeople(client),
     pulls: giteaPulls(client, self),
+    activity: giteaActivity(client),
     threads: giteaThreads(client, self),
     issues: giteaIssues(client),
     comments: giteaComments(client),

@@ -85,7 +85,7 @@ export async function readPullRef(client: Client, number: number): Promise<strin
   return refs?.find(({ ref }) => ref === name)?.object.sha;
 }
 
-async function toPull(client: Client, reply: PullReply): Promise<PullRequest> {
+export async function toPull(client: Client, reply: PullReply): Promise<PullRequest> {
   // `head.sha` follows the branch even after the pull request has ended, and can be empty without one.
   const followsBranch = reply.state === "open" && reply.head.sha !== "";
   const ref = followsBranch ? undefined : await readPullRef(client, reply.number);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UsageError } from "../../domain/errors.ts";
 import type { Forge } from "../port.ts";
+import { createActivity } from "./activity.ts";
 import { createChecks } from "./checks.ts";
 import { Client } from "./client.ts";
 import { createComments } from "./comments.ts";
@@ -69,6 +70,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     files: createFiles(client, repository.url),
     people: createPeople(client),
     pulls: createPulls(client, ask),
+    activity: createActivity(client),
     threads: createThreads(client, self),
     issues: createIssues(client, repository.url),
     comments: createComments(client),

@@ -7,8 +7,10 @@ import type { Sources } from "../domain/sources.ts";
 import type { StateRef } from "../domain/state-ref.ts";
 import type { Activity } from "./activity-port.ts";
 import type { History } from "./history-port.ts";
+import type { Outcome, Proposals } from "./proposals-port.ts";
 
 export type * from "./history-port.ts";
+export type * from "./proposals-port.ts";
 
 /**
  * One repository on one forge. Every call rejects with a ServiceError rather than return a part or
@@ -34,6 +36,7 @@ export interface Forge {
   readonly labels: Labels;
   readonly checks: Checks;
   readonly merges: Merges;
+  readonly proposals: Proposals;
   readonly history: History;
   readonly pause: Pause;
   readonly protection: Protection;
@@ -57,6 +60,12 @@ export interface Files {
   linkTo(commit: string, path: string, line?: number): string;
   /** By a full commit id, which may be the head of a pull request from a fork. No attribute alters a file. */
   sources(commit: string): Sources;
+  /**
+   * Fills an empty folder with that commit: binary files, modes and symlinks too, and no `.git`. No attribute
+   * alters or omits a file. Never writes through a link or outside the folder. Refuses more than 100,000
+   * files, 1 GiB in all or 100 MiB in one file.
+   */
+  unpack(commit: string, folder: string): Promise<void>;
 }
 
 export interface People {
@@ -92,9 +101,6 @@ export interface Pulls {
 }
 
 export type NewReview = { commit: string; stance: "approve" | "request-changes" | "comment"; body: string };
-
-/** A refusal is the forge saying no by its rules, with the cure where known. A fault rejects. */
-export type Outcome = { done: true } | { done: false; refusal: string };
 
 /** On the lines `line` to `endLine` of the new file. Its thread is at `endLine`; Gitea shows no range. */
 export type LineComment = { path: string; line: number; endLine: number; body: string };

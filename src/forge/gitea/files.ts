@@ -1,13 +1,12 @@
-import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
 import { fileLink } from "../file-link.ts";
 import type { Files, Tree } from "../port.ts";
 import { commitSources } from "../sources/commit-sources.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
+import { unpack } from "../sources/unpack.ts";
 import { branchPath, type Client } from "./client.ts";
 import { isRegularFile, Objects } from "./objects.ts";
-import { RepositoryReply } from "./schemas.ts";
-
-const Branch = z.object({ commit: z.object({ id: z.string() }) });
+import { BranchReply, RepositoryReply } from "./schemas.ts";
 
 export function giteaFiles(client: Client, webUrl: string): Files {
   return {
@@ -19,19 +18,32 @@ export function giteaFiles(client: Client, webUrl: string): Files {
           transient: false,
         });
       }
-      const { commit } = await client.get(branchPath(repository.default_branch), Branch);
+      const { commit } = await client.get(branchPath(repository.default_branch), BranchReply);
       return treeAt(new Objects(client), commit.id);
     },
     linkTo: (commit, path, line) => fileLink(`${webUrl}/src/commit/${commit}`, path, line, "display=source"),
-    sources: commitSources((commit) => {
-      const objects = new Objects(client);
-      return {
-        blobIds: () => objects.blobIds(commit),
-        read: objects.readerAt(commit),
-        archive: () => client.download(`archive/${commit}.tar.gz`),
-      };
-    }),
+    sources: commitSources((commit) => readerAt(client, commit)),
+    unpack: (commit, folder) => unpack(commit, readerAt(client, commit), folder),
   };
+}
+
+function readerAt(client: Client, commit: string) {
+  const objects = new Objects(client);
+  return {
+    entries: () => objects.leaves(commit),
+    read: objects.readerAt(commit),
+    archive: () => client.download(`archive/${commit}.tar.gz`),
+    async *blobs(entries: TreeEntry[]) {
+      for (const entry of entries) yield (await objects.content(entry)) ?? tooLarge(entry.path);
+    },
+  };
+}
+
+function tooLarge(path: string): never {
+  throw new ServiceError({
+    message: `${path} is larger than Gitea will send. Shorten it, or raise DEFAULT_MAX_BLOB_SIZE in app.ini.`,
+    transient: false,
+  });
 }
 
 export function treeAt(objects: Objects, commit: string): Tree {
@@ -40,13 +52,8 @@ export function treeAt(objects: Objects, commit: string): Tree {
     async read(path) {
       const file = await objects.regularFile(commit, path);
       if (!file) return undefined;
-      const bytes = await objects.content(file);
-      if (bytes) return bytes;
       // A policy that reads as absent would silently give way to the defaults.
-      throw new ServiceError({
-        message: `${path} is larger than Gitea will send. Shorten it, or raise DEFAULT_MAX_BLOB_SIZE in app.ini.`,
-        transient: false,
-      });
+      return (await objects.content(file)) ?? tooLarge(path);
     },
     async list(folder) {
       const entries = await objects.entries(commit, folder.split("/").filter(Boolean));

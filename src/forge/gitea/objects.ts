@@ -1,10 +1,17 @@
 import { z } from "zod";
 import type { ReadFile } from "../../domain/change.ts";
 import { ServiceError } from "../../domain/errors.ts";
+import { isRegularMode } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
 import { listOf } from "./schemas.ts";
 
-const Entry = z.object({ path: z.string(), mode: z.string(), type: z.string(), sha: z.string() });
+const Entry = z.object({
+  path: z.string(),
+  mode: z.string(),
+  type: z.string(),
+  sha: z.string(),
+  size: z.int().default(0),
+});
 const TreePage = z.object({ tree: listOf(Entry), total_count: z.int() });
 const Blob = z.object({ content: z.string().nullish(), size: z.int() });
 
@@ -13,7 +20,7 @@ export type Entry = z.infer<typeof Entry>;
 /** What is at a path on each side. Folders themselves never appear. */
 export type Difference = { before: Entry | undefined; after: Entry | undefined };
 
-export const isRegularFile = (entry: Entry) => entry.mode.startsWith("100");
+export const isRegularFile = (entry: Entry) => isRegularMode(entry.mode);
 
 const asFolder = (entry: Entry | undefined) => (entry?.type === "tree" ? entry.sha : undefined);
 const asLeaf = (entry: Entry | undefined) => (entry?.type === "tree" ? undefined : entry);
@@ -34,14 +41,18 @@ export class Objects {
     return entries;
   }
 
-  async regularFile(commit: string, path: string): Promise<Entry | undefined> {
+  async anythingAt(commit: string, path: string): Promise<Entry | undefined> {
     const names = path.split("/");
-    const entry = (await this.entries(commit, names.slice(0, -1))).get(names.at(-1) ?? "");
+    return (await this.entries(commit, names.slice(0, -1))).get(names.at(-1) ?? "");
+  }
+
+  async regularFile(commit: string, path: string): Promise<Entry | undefined> {
+    const entry = await this.anythingAt(commit, path);
     return entry && isRegularFile(entry) ? entry : undefined;
   }
 
   /** Undefined past the server's limit on blobs, which is 10 MiB by default. */
-  async content(file: Entry): Promise<Buffer | undefined> {
+  async content(file: Pick<Entry, "sha">): Promise<Buffer | undefined> {
     const { content, size } = await this.#client.get(`git/blobs/${file.sha}`, Blob);
     const bytes = Buffer.from(content ?? "", "base64");
     return bytes.length === size ? bytes : undefined;
@@ -54,10 +65,10 @@ export class Objects {
     };
   }
 
-  /** The blob id of every regular file, by path. */
-  async blobIds(commit: string): Promise<Map<string, string>> {
+  /** Every file, symlink and submodule. */
+  async leaves(commit: string): Promise<Entry[]> {
     const entries = await readTree(this.#client, commit, { recursive: true });
-    return new Map([...entries.values()].filter(isRegularFile).map(({ path, sha }) => [path, sha]));
+    return [...entries.values()].filter(asLeaf);
   }
 
   /** Every path that differs between two commits. Only folders that differ are opened. */

@@ -12,6 +12,7 @@ import { giteaIssues } from "./issues.ts";
 import { giteaLabels, giteaPause } from "./labels.ts";
 import { giteaMerges } from "./merges.ts";
 import { giteaPeople } from "./people.ts";
+import { giteaProposals } from "./proposals.ts";
 import { giteaProtection } from "./protect.ts";
 import { giteaPulls } from "./pulls.ts";
 import { parseReply } from "./replies.ts";
@@ -61,6 +62,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     labels: giteaLabels(client),
     checks: giteaChecks(client),
     merges: giteaMerges(client),
+    proposals: giteaProposals(client, self),
     history: giteaHistory(client),
     pause: giteaPause(client),
     stateRef: undefined,

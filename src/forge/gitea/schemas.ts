@@ -40,3 +40,5 @@ export const RepositoryReply = z.object({
   html_url: z.url(),
   empty: z.boolean(),
 });
+
+export const BranchReply = z.object({ commit: z.object({ id: z.string() }) });

@@ -9,6 +9,7 @@ const TimelineEvent = z.object({
   user: Author,
   body: z.string(),
   review_id: Id,
+  label: z.object({ name: z.string() }).nullish(),
   created_at: Time,
   updated_at: Time,
 });

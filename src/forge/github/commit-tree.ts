@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
 import { baseName } from "../../domain/file-kinds.ts";
 import type { Tree } from "../port.ts";
+import { isRegularMode } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
 
 const LARGEST_READ = 32 * 2 ** 20;
@@ -13,7 +14,7 @@ export type Entry = z.infer<typeof Entry>;
 const Listing = z.object({ tree: z.array(Entry), truncated: z.boolean() });
 const Blob = z.object({ content: z.string(), encoding: z.literal("base64") });
 
-const isRegular = (entry: Entry) => entry.mode.startsWith("100");
+const isRegular = (entry: Entry) => isRegularMode(entry.mode);
 const isFolder = (entry: Entry) => Number(entry.mode) === 40000;
 const parentOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 
@@ -40,8 +41,13 @@ export class CommitTree implements Tree {
   /** A file, symlink or submodule. */
   async entry(path: string): Promise<Entry | undefined> {
     if (this.#everyFile) return this.#everyFile.get(path);
-    const entry = (await this.#folder(parentOf(path))).get(baseName(path));
+    const entry = await this.anythingAt(path);
     return entry && !isFolder(entry) ? entry : undefined;
+  }
+
+  /** A folder too. */
+  async anythingAt(path: string): Promise<Entry | undefined> {
+    return (await this.#folder(parentOf(path))).get(baseName(path));
   }
 
   content({ sha }: Entry): Promise<Uint8Array> {
@@ -55,10 +61,10 @@ export class CommitTree implements Tree {
     return this.#everyFile;
   }
 
-  /** The blob id of every regular file, by path. */
-  async blobIds(): Promise<Map<string, string>> {
+  /** Every file, symlink and submodule, however many they are. */
+  async entries(): Promise<Entry[]> {
     const entries = (await this.everyFile())?.values() ?? (await this.#inParts(this.commit, ""));
-    return new Map([...entries].filter(isRegular).map(({ path, sha }) => [path, sha]));
+    return [...entries].filter((entry) => !isFolder(entry));
   }
 
   /** Everything in a tree that is too large for one listing, a folder at a time. */
@@ -84,7 +90,7 @@ export class CommitTree implements Tree {
   }
 
   async #listFolder(path: string): Promise<Entry[]> {
-    const own = path === "" ? undefined : (await this.#folder(parentOf(path))).get(baseName(path));
+    const own = path === "" ? undefined : await this.anythingAt(path);
     if (path !== "" && !(own && isFolder(own))) return [];
     return this.#listTree(own?.sha ?? this.commit, path);
   }

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { fileLink } from "../file-link.ts";
 import type { Files, Tree } from "../port.ts";
 import { commitSources } from "../sources/commit-sources.ts";
+import { unpack } from "../sources/unpack.ts";
+import { readBlobs } from "./blobs.ts";
 import type { Client } from "./client.ts";
-import { CommitTree } from "./commit-tree.ts";
+import { CommitTree, type Entry } from "./commit-tree.ts";
 import { settingsTree } from "./settings-tree.ts";
 
 const Newest = z.tuple([z.object({ sha: z.string() })]);
@@ -11,6 +13,15 @@ const Newest = z.tuple([z.object({ sha: z.string() })]);
 export function createFiles(client: Client, webUrl: string): Files {
   // A commit never changes, so its folders are listed once for as long as it is the tip.
   let tip: Tree | undefined;
+  const readerAt = (commit: string) => {
+    const tree = new CommitTree(client, commit);
+    return {
+      entries: () => tree.entries(),
+      read: tree.read,
+      archive: () => client.download("/repos/{owner}/{repo}/tarball/{ref}", { ref: commit }),
+      blobs: (entries: Entry[]) => readBlobs(client, entries),
+    };
+  };
   return {
     async defaultBranch() {
       // With no branch named, this is the default one's history. Unlike a query, it can be conditional.
@@ -19,13 +30,7 @@ export function createFiles(client: Client, webUrl: string): Files {
       return tip;
     },
     linkTo: (commit, path, line) => fileLink(`${webUrl}/blob/${commit}`, path, line, "plain=1"),
-    sources: commitSources((commit) => {
-      const tree = new CommitTree(client, commit);
-      return {
-        blobIds: () => tree.blobIds(),
-        read: tree.read,
-        archive: () => client.download("/repos/{owner}/{repo}/tarball/{ref}", { ref: commit }),
-      };
-    }),
+    sources: commitSources(readerAt),
+    unpack: (commit, folder) => unpack(commit, readerAt(commit), folder),
   };
 }

@@ -13,6 +13,7 @@ import { createLabelsAndPause } from "./labels.ts";
 import { createMerges } from "./merges.ts";
 import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
 import { createPeople } from "./people.ts";
+import { createProposals } from "./proposals.ts";
 import { createProtection } from "./protect.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
@@ -77,6 +78,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     ...createLabelsAndPause(client),
     checks: createChecks(client, app?.id),
     merges: createMerges(client, ask),
+    proposals: createProposals(client, repository.id, self),
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),

@@ -1,19 +1,15 @@
 import type { ReadFile } from "../../domain/change.ts";
 import { isMedia } from "../../domain/file-kinds.ts";
 import type { Sources } from "../../domain/sources.ts";
+import { algorithmOf } from "./blob-id.ts";
 import { lazy } from "./lazy.ts";
+import { isRegularMode } from "./tree-entry.ts";
+import type { CommitObjects } from "./unpack.ts";
 
 const COMMITS_KEPT = 2;
-const SHA1_DIGITS = 40;
 
 /** What a forge can tell about one commit. */
-type CommitReader = {
-  /** The blob id of every regular file, by path. */
-  blobIds(): Promise<Map<string, string>>;
-  read: ReadFile;
-  /** A .tar.gz. */
-  archive(): Promise<AsyncIterable<Uint8Array>>;
-};
+type CommitReader = CommitObjects & { read: ReadFile };
 
 /** Gives the sources of any commit, and keeps those that were asked for last. */
 export function commitSources(readerAt: (commit: string) => CommitReader): (commit: string) => Sources {
@@ -29,17 +25,17 @@ export function commitSources(readerAt: (commit: string) => CommitReader): (comm
 
 /** The tree says what the files are. The archive, which attributes can thin out or rewrite, only carries them. */
 function sourcesOf(commit: string, reader: CommitReader): Sources {
-  const blobIds = lazy(reader.blobIds);
+  const blobIds = lazy(async () => {
+    const regular = (await reader.entries()).filter(({ mode }) => isRegularMode(mode));
+    return new Map(regular.map(({ path, sha }) => [path, sha]));
+  });
   return {
     paths: async () => [...(await blobIds()).keys()].sort(),
     read: reader.read,
     contents: lazy(async () => {
       const ids = await blobIds();
       const { readArchive } = await import("./archive.ts");
-      const blobs = await readArchive(
-        await reader.archive(),
-        commit.length > SHA1_DIGITS ? "sha256" : "sha1",
-      );
+      const blobs = await readArchive(await reader.archive(), algorithmOf(commit));
       const files = new Map<string, Uint8Array>();
       let isWhole = true;
       for (const [path, id] of ids) {

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import type { Client, GraphqlFault } from "./client.ts";
+import { parseReply } from "./failure.ts";
+
+export const GIT = "/repos/{owner}/{repo}/git";
+
+export const GitObject = z.object({ sha: z.string() });
+const Ref = z.object({ object: GitObject });
+const Moved = z.object({ updateRefs: z.object({}) });
+
+// REST's update compares nothing. It overwrites a ref outside refs/heads, and undoes the rewind of a branch.
+const MOVE = `mutation($repository: ID!, $ref: GitRefname!, $before: GitObjectID!, $after: GitObjectID!, $force: Boolean!) {
+  updateRefs(input: {
+    repositoryId: $repository
+    refUpdates: [{ name: $ref, beforeOid: $before, afterOid: $after, force: $force }]
+  }) { clientMutationId }
+}`;
+
+/** `repository` is its id in GraphQL. `force` allows a commit that does not follow `before`, which must still match. */
+type Move = { repository: string; ref: string; before: string; after: string; force: boolean };
+
+export async function createObject(
+  client: Client,
+  kind: "trees" | "commits",
+  fields: Record<string, unknown>,
+) {
+  const route = `POST ${GIT}/${kind}`;
+  return parseReply(route, GitObject, await client.write(route, fields)).sha;
+}
+
+/** By its full name. */
+export async function readRef(client: Client, ref: string): Promise<string | undefined> {
+  const path = ref.split("/").slice(1).map(encodeURIComponent).join("/");
+  return (await client.find(`${GIT}/ref/${path}`, {}, Ref))?.object.sha;
+}
+
+/** Gives the fault if it was not moved. That does not say whether `before` was stale. */
+export async function moveRef(client: Client, move: Move): Promise<GraphqlFault | undefined> {
+  const what = `moving ${move.ref}`;
+  const { data, errors } = await client.mutate(what, MOVE, move);
+  if (errors.length === 0) parseReply(what, Moved, data);
+  return errors[0];
+}

@@ -3,7 +3,7 @@ import { issueLane } from "./issue/lane.ts";
 import { type Lane, type Report, unlessGone, visit } from "./pass.ts";
 import type { PullPlan } from "./pull/item.ts";
 import { pullLane } from "./pull/lane.ts";
-import { pullRecord } from "./pull/record.ts";
+import { QUEUED_ROLL, Roll } from "./roll.ts";
 import type { Steward } from "./steward.ts";
 
 export type ItemRef = { kind: "pull" | "issue"; number: number };
@@ -57,19 +57,14 @@ async function withTwins(steward: Steward, report: Report<PullPlan>, { handOver 
 
 /** The numbers of the open pull requests whose head, or merge group, is that commit. */
 export async function pullsAt(steward: Steward, commit: string): Promise<number[]> {
-  const open = await steward.listOpenPulls();
-  const numbers = open.filter(({ head }) => head === commit).map(({ number }) => number);
+  await steward.openPulls.catchUp();
+  const numbers = steward.openPulls.at(commit).map(({ number }) => number);
   if (numbers.length > 0 || commit === steward.setup.commit) return numbers;
-  for (const { number } of open) {
-    if (!(await mayBeQueued(steward, number))) continue;
+  // One that was queued against the gate is not on the roll, and is left to its own looks.
+  for (const number of await new Roll(steward.wiring, QUEUED_ROLL).all()) {
+    if (!steward.openPulls.get(number)) continue;
     const snapshot = await steward.wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);
   }
   return numbers;
-}
-
-/** By the store alone. One that was queued against the gate is left to its own looks. */
-async function mayBeQueued({ wiring }: Steward, number: number): Promise<boolean> {
-  const record = await pullRecord(wiring, number).load().catch(unlessGone);
-  return record?.value.queued !== undefined;
 }

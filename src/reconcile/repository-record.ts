@@ -14,8 +14,6 @@ const RepositoryRecord = z.object({
   firstSeenAt: z.string().optional(),
   /** When Reeve first listed its issues, and which of the old ones were still active then. */
   issuesFirstSeen: z.object({ at: z.string(), active: z.array(z.number()) }).optional(),
-  /** The pull requests that were open at the last pass, and those whose ending is not yet counted. */
-  pulls: z.array(z.number()).optional(),
   /** The issues that were open at the last pass. */
   issues: z.array(z.number()).optional(),
   /** How the policy scored trust at the last pass, for readers that have no forge. */

@@ -8,8 +8,10 @@ import type { PolicyAdditions } from "../policy/environment.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { Store } from "../store/port.ts";
 import type { Mask } from "../text/secrets.ts";
+import { OpenPulls } from "./open-pulls.ts";
 import { loadSetup, type Setup } from "./setup.ts";
 import { openLedger } from "./trust/ledger.ts";
+import { guardingTwins } from "./twin-guard.ts";
 
 /** Everything that a host hands to the loop for one repository. */
 export type Wiring = {
@@ -45,14 +47,16 @@ export class Paused extends ServiceError {
 /** One repository's wiring, and the reads that its items share until the next `refresh`. */
 export class Steward {
   readonly wiring: Wiring;
+  readonly openPulls: OpenPulls;
   #setup: Setup;
   #permissions = new Map<string, Permission>();
   #memberships = new Map<string, boolean>();
-  #open = new Map<number, PullRequest>();
   #refreshing = Promise.resolve();
 
   private constructor(wiring: Wiring, setup: Setup) {
-    this.wiring = wiring;
+    const { forge } = wiring;
+    this.openPulls = new OpenPulls(forge);
+    this.wiring = { ...wiring, forge: { ...forge, checks: guardingTwins(forge.checks, this.openPulls) } };
     this.#setup = setup;
   }
 
@@ -64,8 +68,14 @@ export class Steward {
     return this.#setup;
   }
 
-  /** Catches up with the store, reads the policy again, and forgets who has which access. */
+  /** Before a write that cannot be undone: renews all that is shared. */
   async refresh(): Promise<void> {
+    await this.reload();
+    if (this.openPulls.isListed) await this.openPulls.catchUp();
+  }
+
+  /** Catches up with the store, reads the policy again, and forgets who has which access. */
+  async reload(): Promise<void> {
     await this.wiring.store.catchUp?.();
     this.#permissions = new Map();
     this.#memberships = new Map();
@@ -113,21 +123,16 @@ export class Steward {
       this.#setup.policy.merge.branches.includes(base)
     )
       return undefined;
-    return [...this.#open.values()].find((pull) => pull.headBranch === base && comesFrom(pull, repository));
+    return this.openPulls.find((pull) => pull.headBranch === base && comesFrom(pull, repository));
   }
 
-  async listOpenPulls(): Promise<PullRequest[]> {
-    const pulls = await this.wiring.forge.pulls.listOpen();
-    this.#open = new Map(pulls.map((pull) => [pull.number, pull]));
-    return pulls;
+  listOpenPulls(): Promise<PullRequest[]> {
+    return this.openPulls.list();
   }
 
   /** Takes in a fresher look at a pull request, and gives the other open ones that have its head. */
   twinsOf(pull: PullRequest): PullRequest[] {
-    if (pull.state === "open") this.#open.set(pull.number, pull);
-    else this.#open.delete(pull.number);
-    return [...this.#open.values()].filter(
-      ({ number, head }) => head === pull.head && number !== pull.number,
-    );
+    this.openPulls.note(pull);
+    return this.openPulls.at(pull.head).filter(({ number }) => number !== pull.number);
   }
 }

@@ -10,6 +10,8 @@ import { Sweep } from "./sweep.ts";
 import type { JobResult, Telemetry } from "./telemetry.ts";
 
 const AFTER_FAILURE = { first: 20 * SECOND, longest: 15 * MINUTE };
+/** Another merge's turn is over in about a second. */
+const AFTER_LOST_TURN = { first: SECOND, longest: MINUTE };
 const WHILE_PAUSED = 15 * MINUTE;
 
 type Setting = {
@@ -24,14 +26,14 @@ type Setting = {
 /** What is kept of a repository between its jobs. */
 type Desk = { opening?: Promise<Steward>; sweep: Sweep; lastFault?: string };
 
-type Ending = { result: JobResult; againInMs?: number };
+type Ending = { result: JobResult; againInMs?: number; isRetry?: boolean };
 
 /** Does jobs, and says when each is to be done again. */
 export class Worker {
   readonly #setting: Setting;
   readonly #desks = new Map<string, Desk>();
-  /** How often each job has failed in a row. */
-  readonly #failures = new Map<string, number>();
+  /** How often in a row each job has had to be tried again. */
+  readonly #retries = new Map<string, number>();
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -39,8 +41,8 @@ export class Worker {
 
   readonly handle: Handler = async (job) => {
     const end = this.#setting.telemetry.startJob(job);
-    const { result, againInMs } = await this.#attempt(job);
-    if (result !== "failed") this.#failures.delete(keyOf(job));
+    const { result, againInMs, isRetry } = await this.#attempt(job);
+    if (!isRetry) this.#retries.delete(keyOf(job));
     end(result);
     return againInMs === undefined ? undefined : { againInMs: Math.min(Math.max(againInMs, SECOND), DAY) };
   };
@@ -71,7 +73,7 @@ export class Worker {
   async #stewardOf(desk: Desk, address: Address): Promise<Steward> {
     if (desk.opening) {
       const steward = await desk.opening;
-      await steward.refresh();
+      await steward.reload();
       return steward;
     }
     desk.opening = this.#open(address).catch((error: unknown) => {
@@ -116,6 +118,7 @@ export class Worker {
     if (look?.result !== "settled") return { result: "done" };
     for (const entry of look.done) await telemetry.acted(entry, fieldsOf(job));
     if (look.kind === "pull" && look.plan.pull.state !== "open") return { result: "done" };
+    if (isMergePutOff(look)) return this.#backOff(job, "done", AFTER_LOST_TURN);
     return { result: "done", againInMs: look.plan.lookAgainAt.getTime() - now().getTime() };
   }
 
@@ -136,12 +139,12 @@ export class Worker {
     return { result: "dropped" };
   }
 
-  #backOff(job: Job): Ending {
-    const failures = (this.#failures.get(keyOf(job)) ?? 0) + 1;
-    this.#failures.set(keyOf(job), failures);
+  #backOff(job: Job, result: JobResult = "failed", delays = AFTER_FAILURE): Ending {
+    const retries = (this.#retries.get(keyOf(job)) ?? 0) + 1;
+    this.#retries.set(keyOf(job), retries);
     const now = this.#setting.now();
-    const at = retryAt(now.toISOString(), failures, AFTER_FAILURE);
-    return { result: "failed", againInMs: at.getTime() - now.getTime() };
+    const at = retryAt(now.toISOString(), retries, delays);
+    return { result, againInMs: at.getTime() - now.getTime(), isRetry: true };
   }
 
   /** A fault of the whole repository would otherwise be logged by each of its jobs. */
@@ -151,6 +154,15 @@ export class Worker {
     if (fault !== desk.lastFault) telemetry.log.warn({ ...fieldsOf(job), fault }, "Held up");
     desk.lastFault = fault;
   }
+}
+
+/** A merge that the forge turned down by its rules is no longer in the plan, and has its own backoff. */
+function isMergePutOff(look: Look & { result: "settled" }): boolean {
+  return (
+    look.kind === "pull" &&
+    look.plan.effects.some(({ kind }) => kind === "merge") &&
+    look.done.some(({ key, outcome }) => key.startsWith("merge:") && outcome === "refused")
+  );
 }
 
 function fieldsOf({ repository: { owner, name }, subject }: Job) {

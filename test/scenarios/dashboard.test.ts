@@ -138,7 +138,8 @@ test("1,000 pull requests in two repositories are paged, and damaged records are
   const { value } = await store.get(`${scope}/pulls/${pull.number}`);
   const pulls = Array.from({ length: 1_002 }, (_, index) => index + 1);
   const { value: known } = await store.get(`${scope}/repository`);
-  await store.put("forge.example/1/repository", { ...known, slug: "acme/large", pulls }, undefined);
+  await store.put("forge.example/1/repository", { ...known, slug: "acme/large" }, undefined);
+  await store.put("forge.example/1/open-pulls/0", { format: 1, numbers: pulls }, undefined);
   for (const number of pulls) await store.put(`forge.example/1/pulls/${number}`, value, undefined);
   await store.put("forge.example/1/pulls/1", { ...value, format: 2 }, 1);
   const today = new Date().toISOString().slice(0, 10);

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { modelsFromEnv } from "../../src/model/from-env.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
 import { lookAt, pullsAt } from "../../src/reconcile/look.ts";
@@ -6,13 +6,14 @@ import { pullRecord } from "../../src/reconcile/pull/record.ts";
 import { Steward } from "../../src/reconcile/steward.ts";
 import { storeFromEnv } from "../../src/store/from-env.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { approval } from "../support/scripted-model.ts";
 import { A_FIX, aStory } from "../support/story.ts";
 
 const MONTH = 30 * 86_400_000;
 
-async function aSteward() {
-  const stage = await startGitHubStage();
-  const { repository, env, cwd } = await aStory(stage);
+async function aSteward(as: "token" | "app" = "token") {
+  const stage = await startGitHubStage({ as });
+  const { repository, env, cwd, model, greenPull } = await aStory(stage);
   const store = await storeFromEnv(env, cwd);
   onTestFinished(async () => void (await Promise.all([stage.stop(), store.close()])));
   const steward = await Steward.open({
@@ -28,7 +29,14 @@ async function aSteward() {
     dryRun: false,
   });
   const look = ({ number }: { number: number }) => lookAt(steward, { kind: "pull", number });
-  return { steward, look, repository, fake: stage.fake };
+  /** Opens others until there are that many, and lets Reeve see them. */
+  async function crowdTo(count: number) {
+    while (repository.record.pulls.length < count)
+      await repository.openPull({ files: { [`other-${repository.record.pulls.length}`]: "f();\n" } });
+    await steward.listOpenPulls();
+    await steward.openPulls.catchUp();
+  }
+  return { steward, look, repository, model, greenPull, crowdTo, fake: stage.fake };
 }
 
 test("what is dormant, missing or ended unseen gets no write", async () => {
@@ -72,4 +80,65 @@ test("pull requests that share a head are found by it, and settled together", as
       reeveComments: [expect.any(String)],
       verdict: { state: "success" },
     });
+});
+
+test("a look, and a search by commit, cost the same among 60 open pull requests as among 240", async () => {
+  const { steward, look, repository, crowdTo, fake } = await aSteward();
+  const [gets, lists] = [vi.spyOn(steward.wiring.store, "get"), vi.spyOn(steward.wiring.store, "list")];
+  const counts = () => [fake.requests.length, gets.mock.calls.length, lists.mock.calls.length];
+  const costAmong = async (count: number) => {
+    await crowdTo(count);
+    const pull = await repository.openPull({ files: { [`src/${count}.ts`]: "f();\n" } });
+    await look(pull);
+    const before = counts();
+    await look(pull);
+    await pullsAt(steward, "0".repeat(40));
+    return counts().map((now, index) => now - before[index]);
+  };
+  expect(await costAmong(60)).toEqual(await costAmong(240));
+});
+
+test.each([0, 60])("among %i others, a twin that comes during the review holds the check", async (others) => {
+  const { steward, model, greenPull, crowdTo } = await aSteward();
+  await crowdTo(others);
+  const pull = await greenPull({ by: "writer" });
+  model.next(() => pull.twin("main").then(() => approval()));
+  await lookAt(steward, { kind: "pull", number: pull.number }, { handOver: async () => {} });
+  expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
+});
+
+test.each([0, 60])("among %i others, a twin that comes after the check holds the merge", async (others) => {
+  const { steward, greenPull, crowdTo, fake } = await aSteward();
+  await crowdTo(others);
+  const pull = await greenPull();
+  fake.intercept("issues/create-comment", (proceed) => pull.twin("main").then(proceed));
+  await lookAt(steward, { kind: "pull", number: pull.number }, { handOver: async () => {} });
+  expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
+});
+
+test("a host that queues is handed the twins while there is news, and then no more", async () => {
+  const { steward, repository } = await aSteward();
+  const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
+  const twin = await pull.twin("main");
+  const queue = [pull.number];
+  const handOver = async (numbers: number[]) => void (queue.length < 10 && queue.push(...numbers));
+  for (const number of queue) await lookAt(steward, { kind: "pull", number }, { handOver });
+  expect(queue.slice(0, 3)).toEqual([pull.number, twin.number, pull.number]);
+  expect(queue.length).toBeLessThan(6);
+  for (const one of [pull, twin])
+    expect(await one.view()).toMatchObject({
+      reeveComments: [expect.any(String)],
+      verdict: { state: "success" },
+    });
+});
+
+test("a merge group's commit leads to the pull request that Reeve queued, and to no other", async () => {
+  const { steward, look, repository, greenPull } = await aSteward("app");
+  await repository.protect("develop", { queue: true, checks: ["Agent Review Verdict"] });
+  const pulls = [await greenPull(), await greenPull({ files: { "src/b.ts": "f();\n" } })];
+  for (const pull of pulls) await look(pull);
+  const groupOf = async ({ number }: { number: number }) =>
+    String((await steward.wiring.forge.pulls.snapshot(number)).queue.entry?.groupCommit);
+  expect(await pullsAt(steward, await groupOf(pulls[0]))).toEqual([pulls[0].number]);
+  expect(await pullsAt(steward, "0".repeat(40))).toEqual([]);
 });

@@ -4,9 +4,11 @@ import type { Tier } from "../../domain/trust.ts";
 import { DAY, HOUR } from "../backoff.ts";
 import { noteDeletedPull } from "../overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../pass.ts";
-import { noteRepository, repositoryRecord } from "../repository-record.ts";
+import { noteRepository } from "../repository-record.ts";
+import { OPEN_ROLL, QUEUED_ROLL, Roll } from "../roll.ts";
 import type { Steward } from "../steward.ts";
 import { tendLedger } from "../trust/tend.ts";
+import { TwinsChanged } from "../twin-guard.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";
 
@@ -24,7 +26,16 @@ const HEAD_START: Record<Tier, number> = {
 export const pullLane: Lane<PullPlan> = {
   // Each merge changes what the next pull request would merge into.
   concurrency: 1,
-  settle: settlePull,
+  async settle(steward, number) {
+    const settled = await settlePull(steward, number).catch((error: unknown) => {
+      if (error instanceof TwinsChanged) return settlePull(steward, number);
+      throw error;
+    });
+    const { queued } = (await pullRecord(steward.wiring, number).load()).value;
+    const isQueued = queued !== undefined && settled.plan.pull.state === "open";
+    await new Roll(steward.wiring, QUEUED_ROLL).change(isQueued ? { add: [number] } : { remove: [number] });
+    return settled;
+  },
   async candidates(steward) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
     const open = await steward.listOpenPulls();
@@ -38,14 +49,11 @@ export const pullLane: Lane<PullPlan> = {
   },
   async candidate(steward, number) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
-    // Only the listing shows its twins, and what it is stacked on.
-    const open = (await steward.listOpenPulls()).find((pull) => pull.number === number);
-    const pull = open ?? (await unlisted(steward, number));
+    // Only the other open ones show its twins, and what it is stacked on.
+    await steward.openPulls.catchUp();
+    const pull = steward.openPulls.get(number) ?? (await unlisted(steward, number));
     if (!pull) return undefined;
-    await repositoryRecord(steward.wiring).amend((record) => ({
-      ...record,
-      pulls: [...new Set(record.pulls).add(number)],
-    }));
+    await new Roll(steward.wiring, OPEN_ROLL).change({ add: [number] });
     await tendLedger(steward);
     return candidateOf(steward, pull, firstSeenAt);
   },
@@ -66,25 +74,21 @@ async function inQueueOrder(steward: Steward, pulls: PullRequest[]): Promise<Pul
 
 /** Those that were open at an earlier pass, have ended since, and are not yet in the trust ledger. */
 async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<PullRequest[]> {
-  const document = repositoryRecord(wiring);
+  const roll = new Roll(wiring, OPEN_ROLL);
+  const before = new Set(await roll.all());
   const numbers = new Set(open.map(({ number }) => number));
   const ended: PullRequest[] = [];
-  const before = new Set((await document.load()).value.pulls);
+  const remove: number[] = [];
   for (const number of before) {
-    if (numbers.has(number) || (await pullRecord(wiring, number).load()).value.outcome) continue;
-    const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    if (numbers.has(number)) continue;
+    const isCounted = (await pullRecord(wiring, number).load()).value.outcome !== undefined;
+    const snapshot = isCounted ? undefined : await wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot) ended.push(snapshot.pull);
-    else await noteDeletedPull(wiring, number);
+    else remove.push(number);
+    if (!snapshot && !isCounted) await noteDeletedPull(wiring, number);
   }
-  await document.amend((record) => ({
-    ...record,
-    pulls: [
-      ...numbers,
-      ...ended.map(({ number }) => number),
-      // A look at one pull request may have noted it meanwhile.
-      ...(record.pulls ?? []).filter((number) => !before.has(number) && !numbers.has(number)),
-    ],
-  }));
+  await roll.change({ add: [...numbers].filter((number) => !before.has(number)), remove });
+  await new Roll(wiring, QUEUED_ROLL).change({ remove });
   return ended;
 }
 
@@ -92,7 +96,7 @@ async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<Pul
 async function unlisted({ wiring }: Steward, number: number): Promise<PullRequest | undefined> {
   const pull = (await wiring.forge.pulls.snapshot(number).catch(unlessGone))?.pull;
   if (pull?.state === "open") return pull;
-  const wasSeenOpen = (await repositoryRecord(wiring).load()).value.pulls?.includes(number);
+  const wasSeenOpen = await new Roll(wiring, OPEN_ROLL).has(number);
   return wasSeenOpen && !(await pullRecord(wiring, number).load()).value.outcome ? pull : undefined;
 }
 

@@ -11,7 +11,8 @@ import {
   PullOverview,
 } from "../../../reconcile/overview/schema.ts";
 import { PULLS } from "../../../reconcile/pull/record.ts";
-import { type KnownRepository, nameOf, type Repository, type Shelf } from "./shelf.ts";
+import { OPEN_ROLL, RollSheet } from "../../../reconcile/roll.ts";
+import { nameOf, type Repository, type Shelf } from "./shelf.ts";
 
 type Kind = typeof PULLS | typeof ISSUES;
 export type Item = Overview & { kind: Kind; repository: Repository; number: number };
@@ -33,7 +34,7 @@ const newestFirst = (one: Item, other: Item) =>
   Date.parse(other.createdAt) - Date.parse(one.createdAt) || other.number - one.number;
 
 /** Newest first. `unseen` counts those that the loop has listed, and has not looked at. */
-export async function openPulls(shelf: Shelf, repositories: KnownRepository[]) {
+export async function openPulls(shelf: Shelf, repositories: Repository[]) {
   const pulls: Pull[] = [];
   let unseen = 0;
   const read = async (repository: Repository, number: number) => {
@@ -42,9 +43,13 @@ export async function openPulls(shelf: Shelf, repositories: KnownRepository[]) {
     if (overview?.state === "open") pulls.push({ ...overview, kind: PULLS, repository, number });
     else if (!overview && !shelf.unreadable.has(key)) unseen++;
   };
-  await new PQueue({ concurrency: READS_AT_ONCE }).addAll(
-    repositories.flatMap((known) => known.pulls.map((number) => () => read(nameOf(known), number))),
-  );
+  const reads = new PQueue({ concurrency: READS_AT_ONCE });
+  for (const repository of repositories.map(nameOf)) {
+    for await (const sheet of storedUnder(shelf.store, `${repository.scope}/${OPEN_ROLL}/`)) {
+      const numbers = shelf.parse(sheet, RollSheet)?.numbers ?? [];
+      await reads.addAll(numbers.map((number) => () => read(repository, number)));
+    }
+  }
   return { pulls: pulls.sort(newestFirst), unseen };
 }
 

@@ -6,7 +6,7 @@ import type { Store, Stored } from "../../../store/port.ts";
 
 /** `scope` is the start of its keys: the host and the id. */
 export type Repository = { scope: string; slug: string };
-export type KnownRepository = Repository & { pulls: number[]; trust: TrustSettings };
+export type KnownRepository = Repository & { trust: TrustSettings };
 
 /** Sorts after every character that can follow a prefix. */
 const LAST_CHARACTER = "\u{10FFFF}";
@@ -55,8 +55,8 @@ export class Shelf {
       const stored = scope && (await this.store.get(`${scope}/${REPOSITORY}`));
       if (!stored) continue;
       const record = this.parse(stored, REPOSITORY_RECORD.schema);
-      const { slug = scope, pulls = [], trust = TrustSettings.parse({}) } = record ?? {};
-      found.push({ scope, slug, pulls, trust });
+      const { slug = scope, trust = TrustSettings.parse({}) } = record ?? {};
+      found.push({ scope, slug, trust });
     }
   }
 }

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { addedLines } from "../../src/domain/diff.ts";
+import { filesIn } from "../support/files-in.ts";
+import { aFolder } from "../support/git.ts";
 import { cloneOf } from "../support/gitea/clone.ts";
 import { until } from "../support/gitea/until.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
@@ -137,4 +139,56 @@ test("a push made while closed is not read as the old diff, and the cure works",
   expect(String(await reading)).toMatch(/^three$|push to the branch again/);
   await pull.push({ "a.txt": "four\n" });
   expect(added(await forge.pulls.change((await look()).pull))).toEqual(["four"]);
+});
+
+test("a proposal keeps modes and links, and never writes over a push that slips in after the last look", async () => {
+  const { stage, repo, forge, through } = await setUp();
+  const parent = cloneOf(
+    stage,
+    repo.slug,
+  )(
+    "echo old > run; chmod +x run; ln -s run link; git add .; git commit -qm Modes; git push -q; git rev-parse HEAD",
+  );
+  const request = {
+    branch: "fix",
+    parent,
+    isNew: true,
+    message: "Mend",
+    edits: [{ path: "run", text: "new\n" }],
+  };
+  const broken = await through(({ url }, reply) => url.endsWith("/contents") && reply.writeHead(502).end());
+  await expect(broken.forge.proposals.commit(request)).rejects.toMatchObject({ transient: true });
+  expect(broken.seen.filter((line) => line.endsWith("/contents"))).toHaveLength(1);
+
+  const { commit } = await forge.proposals.commit(request);
+  const folder = aFolder();
+  await forge.files.unpack(commit, folder);
+  expect(await filesIn(folder)).toEqual({
+    "a.txt": "one\n",
+    run: { executable: "new\n" },
+    link: { link: "run" },
+  });
+
+  for (const [theirs, ours] of [
+    ["a.txt", "one more\n"],
+    ["other.txt", "ours\n"],
+  ]) {
+    const raced = await through(async ({ url }) => {
+      if (url.endsWith("/contents")) await repo.commit("fix", { [theirs]: "theirs\n" });
+    });
+    const tip = await forge.proposals.tip("fix");
+    const revision = { ...request, parent: tip.commit, isNew: false, edits: [{ path: "a.txt", text: ours }] };
+    expect(await raced.forge.proposals.commit(revision)).toEqual({ result: "moved" });
+    expect(await repo.read("fix", theirs)).toBe("theirs\n");
+  }
+});
+
+test("an account that may not write is told so when it proposes a change", async () => {
+  const { forge, api } = await setUp();
+  const parent = (await forge.files.defaultBranch()).commit;
+  await api("PUT", "/collaborators/reeve-bot", { permission: "read" });
+  const request = { branch: "fix", parent, isNew: true, message: "Mend", edits: [{ path: "b", text: "b" }] };
+  expect(await forge.proposals.commit(request)).toMatchObject({
+    refusal: expect.stringContaining("write access"),
+  });
 });

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe } from "vitest";
 import { describeChanges } from "./forge-contract/changes.ts";
 import { describeIssues } from "./forge-contract/issues.ts";
 import { describeMerges } from "./forge-contract/merges.ts";
+import { describeProposals } from "./forge-contract/proposals.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
 import { setUpOn } from "./forge-contract/set-up.ts";
@@ -27,6 +28,7 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeThreads(setUp);
     describeMerges(setUp);
     describeIssues(setUp);
+    describeProposals(setUp);
     describeStewardship(setUp);
   });
 }

@@ -46,6 +46,8 @@ export interface StagedRepository {
     base?: string;
     draft?: boolean;
   }): Promise<StagedPull>;
+  /** The newest pull request that Reeve opened from that branch. A push to it is by `maintainer`. */
+  pullFrom(branch: string): Promise<StagedPull | undefined>;
   createLabels(names: string[]): Promise<void>;
   /** By `stranger` unless told otherwise. Missing labels are created. Resolves once a search can find it. */
   openIssue(issue?: NewIssue): Promise<StagedIssue>;
@@ -59,7 +61,10 @@ export interface StagedIssue {
   /** By the issue's creator unless told otherwise. Gives the comment's id. */
   comment(body: string, by?: Actor): Promise<string>;
   /** Creates the label if it is missing. */
-  addLabel(name: string): Promise<void>;
+  addLabel(name: string, by?: Actor): Promise<void>;
+  removeLabel(name: string): Promise<void>;
+  /** By the issue's creator. */
+  edit(edits: { title?: string; body?: string }): Promise<void>;
   close(by?: Actor): Promise<void>;
   reopen(by?: Actor): Promise<void>;
   /** What a person would see now. `reeveComments` has all by Reeve's account, those of `reeve` too. */
@@ -103,6 +108,8 @@ export interface StagedPull {
 
 export type PullView = {
   state: "open" | "closed" | "merged";
+  title: string;
+  body: string;
   head: string;
   labels: string[];
   /** The bodies of the comments by Reeve's account, oldest first. */

@@ -58,7 +58,13 @@ function operationOf({ path, text, before }: PlannedEdit) {
 }
 
 function refusalOf(reply: Reply): CommitOutcome {
-  return refused(explainRefusal(reply, "the commit", "Let Reeve's account push to its own branches."));
+  return refused(
+    explainRefusal(
+      reply,
+      "the commit",
+      "Give Reeve's account write access, and exempt its branches from protection.",
+    ),
+  );
 }
 
 /** Throws a reply that is a fault. Gitea answers 404 to an account that may not write. */

@@ -1,4 +1,4 @@
-import type { NewIssue, StagedIssue } from "../stage.ts";
+import type { Actor, NewIssue, StagedIssue } from "../stage.ts";
 import type { Api } from "./api.ts";
 import type { Cast } from "./repository.ts";
 
@@ -22,8 +22,8 @@ export async function openIssue(
   const { maintainer } = cast;
   const { number } = await cast[creator].call("POST", `${root}/issues`, { title, body });
   const issue = `${root}/issues/${number}`;
-  const addLabels = async (names: string[]) => {
-    await maintainer.call("POST", `${issue}/labels`, { labels: await labelIds(maintainer, root, names) });
+  const addLabels = async (names: string[], by: Actor = "maintainer") => {
+    await cast[by].call("POST", `${issue}/labels`, { labels: await labelIds(maintainer, root, names) });
   };
   // Gitea drops the labels that come with a stranger's issue.
   if (labels.length > 0) await addLabels(labels);
@@ -32,7 +32,14 @@ export async function openIssue(
     number,
     comment: async (text, by = creator) =>
       String((await cast[by].call("POST", `${issue}/comments`, { body: text })).id),
-    addLabel: (name) => addLabels([name]),
+    addLabel: (name, by) => addLabels([name], by),
+    async removeLabel(name) {
+      const [id] = await labelIds(maintainer, root, [name]);
+      await maintainer.call("DELETE", `${issue}/labels/${id}`);
+    },
+    async edit(edits) {
+      await cast[creator].call("PATCH", issue, edits);
+    },
     async close(by = "maintainer") {
       await cast[by].call("PATCH", issue, { state: "closed" });
     },

@@ -30,6 +30,16 @@ export async function openPull(scene: Scene, source: Source, words: Words): Prom
     body,
     title: draft ? DRAFT + title : title,
   });
+  return stagePull(scene, source, opened);
+}
+
+type Opened = { number: number; html_url: string; title: string; body: string };
+
+export async function stagePull(scene: Scene, source: Source, opened: Opened): Promise<StagedPull> {
+  const { cast } = scene;
+  const { repo, branch } = source;
+  const root = `/repos/${repo.full_name}`;
+  const author = cast[branch.by];
   const pull = `${root}/pulls/${opened.number}`;
   const issue = `${root}/issues/${opened.number}`;
   const current = () => cast.maintainer.call("GET", pull);
@@ -123,7 +133,7 @@ export async function openPull(scene: Scene, source: Source, words: Words): Prom
       await cast[by].call("PATCH", pull, { state: "open" });
       await settle();
     },
-    twin: (other) => openPull(scene, source, { ...words, base: other }),
+    twin: (other) => openPull(scene, source, { title: opened.title, body: opened.body, base: other }),
     view: () => viewPull(cast.maintainer, root, opened.number),
   };
 }
@@ -142,6 +152,8 @@ async function viewPull(api: Api, root: string, number: number): Promise<PullVie
   const threads = await reeveThreads(api, `${root}/pulls/${number}`, reviews);
   return {
     state: pull.merged ? "merged" : pull.state,
+    title: pull.title,
+    body: pull.body,
     head: pull.head.sha,
     labels: pull.labels.map((label) => label.name),
     reeveComments: comments.filter(byReeve).map((comment) => comment.body),

@@ -4,7 +4,7 @@ import type { Actor, FileEdits, StagedRepository } from "../stage.ts";
 import type { Api } from "./api.ts";
 import { forcePush } from "./force-push.ts";
 import { labelIds, openIssue } from "./issue.ts";
-import { openPull } from "./pull.ts";
+import { openPull, stagePull } from "./pull.ts";
 import type { Settling } from "./settling.ts";
 
 export type Cast = Record<Actor, Api>;
@@ -38,6 +38,16 @@ export async function stageRepository(
     return forked;
   }
 
+  const sourceOf = (branch: Branch) => ({
+    repo,
+    branch,
+    push: (more: FileEdits) => commitTo(scene, branch, more),
+    async rebase(onto: string, all: FileEdits) {
+      if (branch.by === "stranger") await forkAt(onto);
+      return rewrite(scene, branch, all, onto);
+    },
+  });
+
   return {
     slug: repo.full_name,
     env: (origin = scene.url) => ({ GITEA_URL: origin, GITEA_TOKEN: reeve.token }),
@@ -59,7 +69,10 @@ export async function stageRepository(
     },
 
     async read(branch, file) {
-      const response = await maintainer.request("GET", `${path}/raw/${escaped(file)}?ref=${branch}`);
+      const response = await maintainer.request(
+        "GET",
+        `${path}/raw/${escaped(file)}?ref=${encodeURIComponent(branch)}`,
+      );
       const text = await response.text();
       if (response.status === 404) return undefined;
       if (!response.ok) throw new Error(`Could not read ${file}: ${text}`);
@@ -94,12 +107,14 @@ export async function stageRepository(
       const topic = `topic-${++topics}`;
       const branch = { repo: by === "stranger" ? await forkAt(base) : repo, name: topic, by };
       await commitTo(scene, branch, edits, base);
-      const push = (more: FileEdits) => commitTo(scene, branch, more);
-      const rebase = async (onto: string, all: FileEdits) => {
-        if (by === "stranger") await forkAt(onto);
-        return rewrite(scene, branch, all, onto);
-      };
-      return openPull(scene, { repo, branch, push, rebase }, { ...words, base });
+      return openPull(scene, sourceOf(branch), { ...words, base });
+    },
+
+    async pullFrom(name) {
+      const opened = (await maintainer.list(`${path}/pulls?state=all&poster=reeve-bot`)).find(
+        ({ head }) => head.label === name && head.repo_id === repo.id,
+      );
+      return opened && stagePull(scene, sourceOf({ repo, name, by: "maintainer" }), opened);
     },
   };
 }
@@ -131,7 +146,7 @@ async function commitTo(
   const files = [];
   for (const [path, content] of Object.entries(edits)) {
     if (content === null) {
-      const { sha } = await api.call("GET", `${contents}/${escaped(path)}?ref=${from}`);
+      const { sha } = await api.call("GET", `${contents}/${escaped(path)}?ref=${encodeURIComponent(from)}`);
       files.push({ operation: "delete", path, sha });
     } else {
       files.push({ operation: "upload", path, content: Buffer.from(content).toString("base64") });

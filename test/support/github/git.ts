@@ -45,8 +45,13 @@ export class Git {
     return this.commit(parent ? [parent] : [], files, message);
   }
 
-  writeTree(entries: { path: string; content: string }[]): string {
-    const files = new Map(entries.map(({ path, content }) => [path, this.#file(content, "100644")]));
+  /** An entry with no content is deleted. */
+  writeTree(entries: { path: string; mode: string; content?: string }[], base?: Files): string {
+    const files = new Map(base);
+    for (const { path, mode, content } of entries) {
+      if (content === undefined) files.delete(path);
+      else files.set(path, this.#file(content, mode));
+    }
     return this.#folder("", files, false)[0].sha;
   }
 

@@ -3,6 +3,8 @@ import { groupState } from "./protection.ts";
 import { type Pull, type Repository, tipOf, type User } from "./state.ts";
 import type { World } from "./world.ts";
 
+const CLOSING_WORDS = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)\b/gi;
+
 /** What the pull request would land as on `onto`. Undefined if they conflict. */
 export function trialMerge(world: World, pull: Pull, onto: Commit, method = "squash"): Commit | undefined {
   const files = world.git.merge(onto, pull.head);
@@ -16,6 +18,11 @@ export function land(world: World, pull: Pull, by: User, commit: Commit): void {
   world.record(pull, "MergedEvent", by);
   Object.assign(pull, { state: "merged", merge: { by, commit, at: pull.updatedAt }, queueEntry: undefined });
   world.push(pull.repository, pull.base, commit);
+  if (pull.base !== pull.repository.defaultBranch) return;
+  for (const [, number] of pull.body.matchAll(CLOSING_WORDS)) {
+    const issue = pull.repository.issues.find((one) => one.number === Number(number));
+    if (issue) world.setState(issue, by, "closed");
+  }
 }
 
 function queueOf({ pulls }: Repository, branch: string) {

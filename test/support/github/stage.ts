@@ -18,10 +18,11 @@ type NewPull = Omit<Parameters<StagedRepository["openPull"]>[0], "files" | "by">
   by?: string;
 };
 
-export type GitHubRepository = Omit<StagedRepository, "openPull" | "openIssue" | "protect"> & {
+export type GitHubRepository = Omit<StagedRepository, "openPull" | "pullFrom" | "openIssue" | "protect"> & {
   /** The fake's own record, for whatever no person's act can stage. */
   readonly record: Repository;
   openPull(pull: NewPull): Promise<GitHubPull>;
+  pullFrom(branch: string): Promise<GitHubPull | undefined>;
   openIssue(issue?: NewGitHubIssue): Promise<GitHubIssue>;
   protect(branch: string, rules: Protection): Promise<void>;
   /** Lets the merge queue act on its groups' required checks: it merges, ejects or waits. */
@@ -146,6 +147,13 @@ function repositoryActs(
       for (const name of names) labelOf(world, record, name);
     },
     openIssue: async (issue = {}) => stageIssue(world, reeve, record, issue),
+    async pullFrom(branch) {
+      const pull = record.pulls.findLast(
+        ({ author, headRepository, headBranch }) =>
+          author === reeve && headRepository === record && headBranch === branch,
+      );
+      return pull && stagePull(world, reeve, record, pull);
+    },
     async openPull({
       files,
       title = "Change something",

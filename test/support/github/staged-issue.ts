@@ -28,15 +28,16 @@ export function stageIssue(
 ): GitHubIssue {
   const actor = (name: string) => actorOf(world, reeve, name);
   const issue = world.openIssue(repository, { author: actor(creator), title, body });
-  issue.labels = labels.map((name) => labelOf(world, repository, name));
+  const first = labels.map((name) => labelOf(world, repository, name));
+  world.addLabels(issue, actor("maintainer"), first, issue.createdAt);
   return {
     record: issue,
     number: issue.number,
     comment: async (text, by = creator) => String(world.comment(issue, actor(by), text).id),
-    async addLabel(name) {
-      issue.labels = [...new Set([...issue.labels, labelOf(world, repository, name)])];
-      world.touch(issue);
-    },
+    addLabel: async (name, by = "maintainer") =>
+      world.addLabels(issue, actor(by), [labelOf(world, repository, name)]),
+    removeLabel: async (name) => world.removeLabel(issue, name),
+    edit: async (edits) => world.reword(issue, issue.author, edits),
     close: async (by = "maintainer") => world.setState(issue, actor(by), "closed"),
     reopen: async (by = "maintainer") => world.setState(issue, actor(by), "open"),
     view: async () => ({

@@ -120,6 +120,8 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     },
     view: async () => ({
       state: pull.state,
+      title: pull.title,
+      body: pull.body,
       head: pull.head.sha,
       labels: pull.labels.map(({ name }) => name),
       reeveComments: pull.comments.filter((comment) => comment.author === reeve).map(({ body }) => body),

@@ -41,7 +41,7 @@ export type Thread = {
 };
 
 /** `type` is the event's type in GraphQL, such as `ReopenedEvent`. */
-export type TimelineEvent = { type: string; actor: User; createdAt: string };
+export type TimelineEvent = { type: string; actor: User; createdAt: string; label?: Label };
 
 /** What issues and pull requests have in common. */
 export type Item = {

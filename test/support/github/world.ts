@@ -9,6 +9,7 @@ import {
   type Item,
   isPull,
   itemsOf,
+  type Label,
   type Pull,
   type Repository,
   type Review,
@@ -40,6 +41,8 @@ export class World {
   readonly teams = new Map<string, User[]>();
   /** GraphQL fields of a pull request that this server is too old to have. */
   readonly unknownFields = new Set<string>();
+  /** Permissions, such as `contents`, that no token may write with. */
+  readonly withheld = new Set<string>();
   /** GitHub's caps. A test may lower them. */
   readonly limits = {
     diffFiles: 300,
@@ -148,17 +151,26 @@ export class World {
     };
   }
 
+  reword(
+    item: Item,
+    by: User,
+    { title = item.title, body = item.body }: { title?: string; body?: string },
+  ): void {
+    if (title !== item.title) this.record(item, "RenamedTitleEvent", by);
+    if (body !== item.body) item.editedAt = this.touch(item);
+    Object.assign(item, { title, body });
+  }
+
   edit(pull: Pull, by: User, edits: Partial<Pick<Pull, "title" | "body" | "base" | "draft">>): void {
-    const { title = pull.title, body = pull.body, base = pull.base, draft = pull.draft } = edits;
-    if (title !== pull.title) this.record(pull, "RenamedTitleEvent", by);
-    if (body !== pull.body) pull.editedAt = this.touch(pull);
+    const { base = pull.base, draft = pull.draft } = edits;
+    this.reword(pull, by, edits);
     if (draft !== pull.draft) this.record(pull, draft ? "ConvertToDraftEvent" : "ReadyForReviewEvent", by);
     if (base !== pull.base) {
       this.record(pull, "BaseRefChangedEvent", by);
       pull.baseCommit = tipOf(pull.repository, base);
       pull.queueEntry = undefined;
     }
-    Object.assign(pull, { title, body, base, draft });
+    Object.assign(pull, { base, draft });
   }
 
   setState(item: Item, by: User, state: "open" | "closed"): void {
@@ -203,6 +215,14 @@ export class World {
   review(pull: Pull, review: Pick<Review, "author" | "state" | "body" | "commit">): Review {
     const submittedAt = review.state === "PENDING" ? null : this.touch(pull);
     return added(pull.reviews, { ...review, id: this.#longId(), submittedAt, editedAt: null, hidden: false });
+  }
+
+  addLabels(item: Item, actor: User, labels: Label[], createdAt = this.touch(item)): void {
+    for (const label of new Set(labels)) {
+      if (item.labels.includes(label)) continue;
+      item.labels = [...item.labels, label];
+      item.timeline.push({ type: "LabeledEvent", actor, createdAt, label });
+    }
   }
 
   removeLabel(item: Item, name: string): void {

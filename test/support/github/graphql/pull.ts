@@ -5,10 +5,12 @@ import { commitNode, refNode } from "./commit.ts";
 import { actorNode, type Context, connection, type Paging } from "./common.ts";
 import { associationOf, commentNode, latestReviews, reviewNode, threadNode } from "./writings.ts";
 
-const eventNode = ({ type, actor, createdAt }: TimelineEvent) => ({
-  __typename: type,
-  actor: actorNode(actor),
-  createdAt,
+const eventNode = (item: Item, event: TimelineEvent) => ({
+  __typename: event.type,
+  id: `event-${nodeIdOf(item)}-${item.timeline.indexOf(event)}`,
+  actor: actorNode(event.actor),
+  createdAt: event.createdAt,
+  label: event.label,
 });
 
 function fileNode(difference: Difference) {
@@ -44,7 +46,7 @@ export function itemFields(context: Context, item: Item) {
     timelineItems({ itemTypes, ...paging }: Paging & { itemTypes?: string[] }) {
       const wanted = itemTypes?.map((type) => type.replaceAll("_", ""));
       const events = item.timeline.filter(({ type }) => wanted?.includes(type.toUpperCase()) ?? true);
-      return connection(events, paging, eventNode);
+      return connection(events, paging, (event) => eventNode(item, event));
     },
   };
 }
@@ -60,6 +62,7 @@ export function pullNode(context: Context, pull: Pull) {
     headRefOid: head.sha,
     headRefName: pull.headBranch,
     headRepository: pull.headRepository && { nameWithOwner: slugOf(pull.headRepository) },
+    isCrossRepository: pull.headRepository !== repository,
     baseRefName: pull.base,
     baseRefOid: pull.baseCommit.sha,
     baseRef: () => refNode(context, repository, pull.base),

@@ -1,4 +1,5 @@
 import { ancestry } from "../git.ts";
+import { refAt, setRef } from "../refs.ts";
 import { accessOf, type Repository } from "../state.ts";
 import { type Context, FieldFault, forbidden } from "./common.ts";
 
@@ -13,12 +14,12 @@ export function refMutations({ world, caller }: Context) {
       if (!repository) throw new FieldFault("NOT_FOUND", "Could not resolve to a node with that global id.");
       if (accessOf(repository, caller.user) === "read") throw forbidden();
       for (const { name, beforeOid, afterOid, force } of input.refUpdates) {
-        const [before, after] = [repository.refs.get(name), world.git.commits.get(afterOid)];
+        const [before, after] = [refAt(repository, name), world.git.commits.get(afterOid)];
         const isStale = beforeOid !== undefined && beforeOid !== (before?.sha ?? "0".repeat(40));
         // GitHub does not say that the ref has moved.
         if (!after || isStale || (before && !force && !ancestry(after).has(before)))
           throw new FieldFault("INTERNAL", "Something went wrong while executing your query.");
-        repository.refs.set(name, after);
+        setRef(world, repository, name, after);
       }
       return { clientMutationId: null };
     },

@@ -8,7 +8,7 @@ import { nodeIdOf, refMutations } from "./refs.ts";
 import { blobNode, folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
 
-type Order = { field: string; direction: string };
+type Filter = { states: string[]; headRefName?: string; orderBy: { field: string; direction: string } };
 
 function repositoryNode(context: Context, repository: Repository) {
   return {
@@ -30,11 +30,12 @@ function repositoryNode(context: Context, repository: Repository) {
         throw new FieldFault("NOT_FOUND", `Could not resolve to an Issue with the number of ${number}.`);
       return issueNode(context, issue);
     },
-    pullRequests({ states, orderBy, ...paging }: Paging & { states: string[]; orderBy: Order }) {
+    pullRequests({ states, headRefName, orderBy, ...paging }: Paging & Filter) {
       const timeOf = (pull: Pull) =>
         Date.parse(orderBy.field === "UPDATED_AT" ? pull.updatedAt : pull.createdAt);
       const pulls = repository.pulls
         .filter(({ state }) => states.includes(state.toUpperCase()))
+        .filter(({ headBranch }) => headBranch === (headRefName ?? headBranch))
         .sort((one, other) => timeOf(one) - timeOf(other));
       return connection(orderBy.direction === "ASC" ? pulls : pulls.reverse(), paging, (pull) =>
         pullNode(context, pull),

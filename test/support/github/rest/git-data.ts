@@ -1,4 +1,5 @@
 import { ancestry } from "../git.ts";
+import { refAt, setRef } from "../refs.ts";
 import { type Call, found, Refusal, type Routes, repositoryOf, requireWrite } from "./route.ts";
 
 const refJson = (ref: string, sha: string) => ({ ref, object: { type: "commit", sha } });
@@ -8,14 +9,22 @@ const commitOf = ({ world, body }: Call) => found(world.git.commits.get(body.sha
 export const gitDataRoutes: Routes = {
   "git/get-ref": (call) => {
     const ref = `refs/${call.parameters.ref}`;
-    const { refs, branches } = repositoryOf(call);
-    return { json: refJson(ref, found(refs.get(ref) ?? branches.get(ref.replace("refs/heads/", ""))).sha) };
+    return { json: refJson(ref, found(refAt(repositoryOf(call), ref)).sha) };
+  },
+
+  "git/get-commit": ({ world: { git }, parameters }) => {
+    const { sha, message, files, parents } = found(git.commits.get(parameters.commit_sha ?? ""));
+    const tree = { sha: git.writeTree([], files) };
+    return { json: { sha, message, tree, parents: parents.map((parent) => ({ sha: parent.sha })) } };
   },
 
   "git/create-tree": (call) => {
     requireWrite(call, "contents");
-    const entries: { path: string; content: string }[] = call.body.tree;
-    const sha = call.world.git.writeTree(entries);
+    const { tree: entries, base_tree: base } = call.body;
+    const files = base && found(call.world.git.filesOf(base));
+    if (entries.length === 0 || entries.some(({ path, sha }) => sha === null && !files?.has(path)))
+      throw new Refusal(422, "GitRPC::BadObjectState");
+    const sha = call.world.git.writeTree(entries, files);
     return { status: 201, json: { sha, tree: call.world.git.tree(sha, false), truncated: false } };
   },
 
@@ -29,9 +38,9 @@ export const gitDataRoutes: Routes = {
 
   "git/create-ref": (call) => {
     requireWrite(call, "contents");
-    const { refs } = repositoryOf(call);
-    if (refs.has(call.body.ref)) throw new Refusal(422, "Reference already exists");
-    refs.set(call.body.ref, commitOf(call));
+    const repository = repositoryOf(call);
+    if (refAt(repository, call.body.ref)) throw new Refusal(422, "Reference already exists");
+    setRef(call.world, repository, call.body.ref, commitOf(call));
     return { status: 201, json: refJson(call.body.ref, call.body.sha) };
   },
 

@@ -88,11 +88,10 @@ export const issueRoutes: Routes = {
   "issues/add-labels": (call) => {
     requireWrite(call, "issues");
     const item = itemOf(call);
-    for (const name of call.body.labels) {
-      const label = labelNamed(item.repository.labels, name) ?? defineLabel(call, { name });
-      if (!item.labels.includes(label)) item.labels.push(label);
-    }
-    call.world.touch(item);
+    const labels = call.body.labels.map(
+      (name: string) => labelNamed(item.repository.labels, name) ?? defineLabel(call, { name }),
+    );
+    call.world.addLabels(item, call.caller.user, labels);
     return { json: item.labels };
   },
 

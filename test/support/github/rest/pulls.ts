@@ -2,7 +2,7 @@ import { mergeBase } from "../git.ts";
 import { land, trialMerge } from "../merging.ts";
 import { classicObjection, protectionOf, rulesetObjection } from "../protection.ts";
 import { accessOf, type Pull, tipOf } from "../state.ts";
-import { type Call, pullOf, Refusal, type Routes, requireWrite } from "./route.ts";
+import { type Call, pullOf, Refusal, type Routes, repositoryOf, requireWrite } from "./route.ts";
 
 function objection({ caller, body }: Call, pull: Pull): string | undefined {
   const method = body.merge_method ?? "merge";
@@ -16,6 +16,38 @@ function objection({ caller, body }: Call, pull: Pull): string | undefined {
 }
 
 export const pullRoutes: Routes = {
+  "pulls/create": (call) => {
+    requireWrite(call, "pull_requests");
+    const { title, body = "", head: headBranch, base, draft = false } = call.body;
+    const from = repositoryOf(call);
+    const invalid = (error: object) => new Refusal(422, "Validation Failed", { errors: [error] });
+    const [head, target] = [from.branches.get(headBranch), from.branches.get(base)];
+    if (!head || !target) throw invalid({ field: head ? "base" : "head", code: "invalid" });
+    if (mergeBase(target, head) === head)
+      throw invalid({ code: "custom", message: `No commits between ${base} and ${headBranch}` });
+    const isTwin = (pull: Pull) =>
+      pull.state === "open" &&
+      pull.headRepository === from &&
+      pull.headBranch === headBranch &&
+      pull.base === base;
+    if (from.pulls.some(isTwin)) {
+      throw invalid({
+        code: "custom",
+        message: `A pull request already exists for ${from.owner.login}:${headBranch}.`,
+      });
+    }
+    const pull = call.world.openPull(from, {
+      author: call.caller.user,
+      title,
+      body,
+      draft,
+      base,
+      headBranch,
+      from,
+    });
+    return { status: 201, json: { number: pull.number, title, state: "open" } };
+  },
+
   "pulls/update": (call) => {
     requireWrite(call, "pull_requests");
     const { world, caller, body } = call;

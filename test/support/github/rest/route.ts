@@ -61,7 +61,8 @@ export function itemOf(call: Call): Issue | Pull {
 }
 
 export function requireWrite(call: Call, permission: string): void {
-  if (accessOf(repositoryOf(call), call.caller.user) !== "read") return;
+  const mayWrite = accessOf(repositoryOf(call), call.caller.user) !== "read";
+  if (mayWrite && !call.world.withheld.has(permission)) return;
   throw new Refusal(
     403,
     `Resource not accessible by ${call.caller.app ? "integration" : "personal access token"}`,

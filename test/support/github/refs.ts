@@ -1,0 +1,16 @@
+import type { Commit } from "./git.ts";
+import type { Repository } from "./state.ts";
+import type { World } from "./world.ts";
+
+const branchOf = (ref: string) => /^refs\/heads\/(.+)/.exec(ref)?.[1];
+
+export function refAt({ branches, refs }: Repository, ref: string): Commit | undefined {
+  const branch = branchOf(ref);
+  return branch ? branches.get(branch) : refs.get(ref);
+}
+
+export function setRef(world: World, repository: Repository, ref: string, commit: Commit): void {
+  const branch = branchOf(ref);
+  if (branch) world.push(repository, branch, commit);
+  else repository.refs.set(ref, commit);
+}

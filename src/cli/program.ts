@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { VERSION } from "../version.ts";
 import { defineBench } from "./definitions/bench.ts";
 import { defineControls } from "./definitions/controls.ts";
+import { defineFix } from "./definitions/fix.ts";
 import { defineMcp } from "./definitions/mcp.ts";
 import { defineServe } from "./definitions/serve.ts";
 import { defineSetup } from "./definitions/setup.ts";
@@ -112,6 +113,7 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
     finish(await (await import("./commands/eval.ts")).evaluate(host, cases, command.optsWithGlobals()));
   });
 
+  defineFix(program, host, finish);
   defineTrust(program, host, finish);
 
   defineBench(program, host, finish);

@@ -2,6 +2,7 @@ import type { Forge } from "../forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../model/from-env.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import type { Wiring } from "../reconcile/steward.ts";
+import { sandboxFromEnv } from "../sandbox/from-env.ts";
 import type { Store } from "../store/port.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
 import type { Host } from "./host.ts";
@@ -41,6 +42,7 @@ async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "s
   return {
     models: modelsFromEnv(host.env),
     issueModel: modelFromEnv(host.env, "REEVE_ISSUE_MODEL"),
+    sandbox: sandboxFromEnv(host.env),
     mask: maskFor(host),
     now: host.now,
     policyOverride: await configuredPolicy(host, options),

@@ -27,6 +27,8 @@ export type GateFacts = {
   /** The logins whose `/reeve hold` stands. */
   heldBy: string[];
   isApprovedByMaintainer: boolean;
+  /** Set if Reeve wrote it. */
+  fix?: { isApprovedByPerson: boolean } | undefined;
   trust: Trust;
   /** Undefined until the change at this head has been read. */
   measures: Measures | undefined;

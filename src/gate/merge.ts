@@ -6,6 +6,7 @@ import { shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
 import { dailyCap, withinLimits } from "./limits.ts";
+import { ownFix } from "./own-fix.ts";
 
 const CONDITIONS = [
   open,
@@ -21,6 +22,7 @@ const CONDITIONS = [
   alone,
   notEjected,
   withinLimits,
+  ownFix,
   dailyCap,
 ];
 

@@ -2,6 +2,11 @@ import { z } from "zod";
 
 export const Fix = z.strictObject({
   label: z.string().min(1).max(50).default("reeve:fix").describe("A maintainer adds it to ask for a fix."),
+  base: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The branch that a fix starts from and targets. Default: the default branch."),
   needsApproval: z
     .boolean()
     .default(true)

@@ -17,6 +17,9 @@ const Abilities = z.strictObject({
   check: ability("Publish `Agent Review Verdict`. On in `assist` and `autonomous`."),
   label: ability("Add and remove labels. On in `assist` and `autonomous`."),
   tierLabel: ability("Label a pull request with its author's trust tier. On in `autonomous`."),
+  fix: ability(
+    "Push a fix and open its pull request, when a maintainer asks. On in `assist` and `autonomous`.",
+  ),
   approve: ability("Also submit an approving review, for branches that require one. Off in every mode."),
   merge: ability("Merge when the gate is true. On in `autonomous`."),
   close: ability("Close what the verdict or triage says to close. On in `autonomous`."),

@@ -6,6 +6,7 @@ import type { Forge } from "../forge/port.ts";
 import type { Model, Models } from "../model/port.ts";
 import type { PolicyAdditions } from "../policy/environment.ts";
 import type { Policy } from "../policy/schema.ts";
+import type { Sandbox } from "../sandbox/port.ts";
 import type { Store } from "../store/port.ts";
 import type { Mask } from "../text/secrets.ts";
 import { OpenPulls } from "./open-pulls.ts";
@@ -19,6 +20,8 @@ export type Wiring = {
   store: Store;
   models: Models | undefined;
   issueModel: Model | undefined;
+  /** Where the tests of a fix run. With none, nothing runs. */
+  sandbox?: Sandbox | undefined;
   mask: Mask;
   now: () => Date;
   /** From `--config`. It stands in for the repository's policy file. */

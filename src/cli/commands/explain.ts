@@ -1,4 +1,5 @@
 import { UsageError } from "../../domain/errors.ts";
+import { explainFix } from "../../reconcile/fix/item.ts";
 import { explainIssue } from "../../reconcile/issue/item.ts";
 import { explainPull } from "../../reconcile/pull/explain.ts";
 import { Steward } from "../../reconcile/steward.ts";
@@ -39,8 +40,9 @@ async function explainEither(steward: Steward, number: number) {
     return await explainPull(steward, number);
   } catch (notAPull) {
     if (!(notAPull instanceof UsageError)) throw notAPull;
-    return explainIssue(steward, number).catch((error: unknown) => {
+    const issue = await explainIssue(steward, number).catch((error: unknown) => {
       throw error instanceof UsageError ? notAPull : error;
     });
+    return { ...issue, fix: await explainFix(steward, number) };
   }
 }

@@ -18,6 +18,7 @@ const POSTING = {
   approve: false,
   merge: false,
   close: false,
+  fix: false,
 };
 
 /** A posted verdict counts, so it goes through the loop and the store like any other. */

@@ -2,6 +2,7 @@ import { UsageError } from "../../domain/errors.ts";
 import type { Address } from "../../forge/address.ts";
 import { forgeFromEnv } from "../../forge/from-env.ts";
 import { modelFromEnv } from "../../model/from-env.ts";
+import { fixLane } from "../../reconcile/fix/lane.ts";
 import { issueLane } from "../../reconcile/issue/lane.ts";
 import { pullLane } from "../../reconcile/pull/lane.ts";
 import { Steward } from "../../reconcile/steward.ts";
@@ -9,6 +10,7 @@ import type { ConfigOption } from "../config.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { progress } from "../output.ts";
 import { Poller, type Watched } from "../poller.ts";
+import { FIX_VIEW } from "../render/fix.ts";
 import { ISSUE_VIEW, PULL_VIEW } from "../render/report.ts";
 import { HOW_TO_ADD_A_MODEL } from "../render/review.ts";
 import { repositoryAddress } from "../target.ts";
@@ -31,7 +33,8 @@ export async function run(host: Host, repositories: string[], options: RunOption
     const watched = addresses.map((address) => watching(host, address, wire, options));
     const pulls = watched.map((one) => new Poller(setting, one, pullLane, PULL_VIEW));
     const issues = watched.map((one) => new Poller(setting, one, issueLane, ISSUE_VIEW));
-    if (!options.watch) return pollAll([...pulls, ...issues]);
+    const fixes = watched.map((one) => new Poller(setting, one, fixLane, FIX_VIEW));
+    if (!options.watch) return pollAll([...pulls, ...issues, ...fixes]);
 
     // Waiting mends an outage, but not a wrong name or a missing token.
     const opened = await Promise.allSettled(watched.map((one) => one.steward()));
@@ -41,9 +44,9 @@ export async function run(host: Host, repositories: string[], options: RunOption
       opened.every((one) => one.status === "rejected" && one.reason instanceof UsageError)
     )
       throw first.reason;
-    // Each kind has a loop of its own, so that a long review keeps no reply waiting.
+    // Each kind has a loop of its own, so that a long review or fix keeps no reply waiting.
     await Promise.all(
-      [pulls, issues].map((pollers) => keepPolling(host, pollers, options.interval, setting.stop)),
+      [pulls, issues, fixes].map((pollers) => keepPolling(host, pollers, options.interval, setting.stop)),
     );
     return EXIT.clear;
   });

@@ -1,10 +1,12 @@
 import type { Condition } from "../../domain/condition.ts";
+import type { FixPlan } from "../../reconcile/fix/item.ts";
 import type { IssueExplanation } from "../../reconcile/issue/item.ts";
 import type { LogEntry } from "../../reconcile/log.ts";
 import type { Explanation } from "../../reconcile/pull/explain.ts";
 import { describeUsage } from "../../review/wording.ts";
 import { shortCommit } from "../../text/words.ts";
 import type { Colour, Paint } from "../output.ts";
+import { FIX_VIEW } from "./fix.ts";
 import { actionText, entryJson } from "./log.ts";
 import { ISSUE_VIEW } from "./report.ts";
 import { decisionText, findingText } from "./review.ts";
@@ -46,13 +48,16 @@ export function explanationText(explanation: Explanation, paint: Paint): string[
   ];
 }
 
-export function issueExplanationText(explanation: IssueExplanation, paint: Paint): string[] {
-  const { issue } = explanation;
+type WithFix = IssueExplanation & { fix?: FixPlan | undefined };
+
+export function issueExplanationText(explanation: WithFix, paint: Paint): string[] {
+  const { issue, fix } = explanation;
   return [
     `${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`,
     "",
     ...ISSUE_VIEW.text(explanation, paint),
     ...historyText(explanation, paint),
+    ...section(paint, "Fix", fix ? [...FIX_VIEW.text(fix, paint), ...historyText(fix.record, paint)] : []),
   ];
 }
 
@@ -91,7 +96,7 @@ function entryText(entry: LogEntry, paint: Paint): string[] {
 }
 
 export function explanationJson(explanation: Explanation) {
-  const { pull, decision, reason, findings, gate, log, usage } = explanation;
+  const { pull, decision, reason, findings, gate } = explanation;
   return {
     number: pull.number,
     state: pull.state,
@@ -102,12 +107,20 @@ export function explanationJson(explanation: Explanation) {
     findings,
     dropped: explanation.dropped,
     gate,
-    history: log.map(entryJson),
-    usage,
+    ...historyJson(explanation),
   };
 }
 
-export function issueExplanationJson(explanation: IssueExplanation) {
-  const { issue, log, usage } = explanation;
-  return { number: issue.number, ...ISSUE_VIEW.json(explanation), history: log.map(entryJson), usage };
+export function issueExplanationJson(explanation: WithFix) {
+  const { issue, fix } = explanation;
+  return {
+    number: issue.number,
+    ...ISSUE_VIEW.json(explanation),
+    ...historyJson(explanation),
+    fix: fix && { ...FIX_VIEW.json(fix), ...historyJson(fix.record) },
+  };
+}
+
+function historyJson({ log, usage }: Pick<Explanation, "log" | "usage">) {
+  return { history: log.map(entryJson), usage };
 }

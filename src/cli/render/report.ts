@@ -11,7 +11,7 @@ const LEFT_ALONE = "Left alone until it moves: it had been idle for over a week 
 
 /** How one kind of item stands after a visit. */
 export type PlanView<Plan> = {
-  kind: "pull" | "issue";
+  kind: "pull" | "issue" | "fix";
   text(plan: Plan, paint: Paint): string[];
   json(plan: Plan): object;
 };

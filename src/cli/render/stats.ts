@@ -21,6 +21,7 @@ export function statsText(
     `  Reply time       ${count(replies.count, "reply", "replies")}${times}`,
     `  Cost of issues   ${costText(spend.map(({ issue }) => issue))}`,
     `  Cost of reviews  ${costText(spend.map(({ review }) => review))}`,
+    `  Cost of fixes    ${costText(spend.map(({ fix }) => fix))}`,
   ];
 }
 

@@ -20,13 +20,15 @@ type Context = {
   isStranger: boolean;
   item: number;
   purpose: Entry["purpose"];
+  /** What to blame, where `dollarsPerReview` stands in for another setting. */
+  capName?: string;
 };
 
 /** The budget of one review or reply. The models that it wraps share its `dollarsPerReview`. */
-export type OpenBudget = { wrap(model: Model): Model };
+type OpenBudget = { wrap(model: Model): Model };
 
 /** Given no store, it keeps to `dollarsPerReview` alone. */
-export function openBudget(context: Context | { budget: Caps }): OpenBudget {
+function openBudget(context: Context | { budget: Caps }): OpenBudget {
   const { budget } = context;
   const allowance = new Allowance(budget.dollarsPerReview);
   const daily = "store" in context ? [budget.dollarsPerDay, budget.dollarsPerAuthorPerDay] : [];
@@ -35,7 +37,10 @@ export function openBudget(context: Context | { budget: Caps }): OpenBudget {
   async function ask(model: Model, asked: ModelRequest): Promise<ModelReply> {
     const { request, estimate, isShortened } = bounded(asked, model.price, smallestCap);
     const release = await allowance.hold(estimate ?? 0);
-    if (!release) return notAsked(spentForReview(budget, estimate ?? 0));
+    if (!release)
+      return notAsked(
+        spentForReview(budget, estimate ?? 0, "store" in context ? context.capName : undefined),
+      );
     let cost = estimate;
     try {
       const call = () => model.ask(request);

@@ -34,7 +34,7 @@ export function utcDay(time: Date): string {
 export function spentForToday(caps: Caps, cap: DailyCap, estimate: number | null, now: Date): ModelFailure {
   const tomorrow = new Date(Date.parse(utcDay(now)) + DAY);
   const spent = cap.startsWith("dollars")
-    ? tooLittleLeft(caps, cap, estimate ?? 0)
+    ? tooLittleLeft(nameOf(caps, cap), estimate ?? 0)
     : `\`budget.${cap}\` (${count(caps[cap], "model call")}) is used up.`;
   return {
     kind: "budget",
@@ -44,12 +44,18 @@ export function spentForToday(caps: Caps, cap: DailyCap, estimate: number | null
   };
 }
 
-export function spentForReview(caps: Caps, estimate: number): ModelFailure {
-  const message = `${tooLittleLeft(caps, "dollarsPerReview", estimate)} Raise it in the policy to go on.`;
+export function spentForReview(
+  caps: Caps,
+  estimate: number,
+  name = nameOf(caps, "dollarsPerReview"),
+): ModelFailure {
+  const message = `${tooLittleLeft(name, estimate)} Raise it in the policy to go on.`;
   return { kind: "budget", message, transient: false };
 }
 
-function tooLittleLeft(caps: Caps, cap: keyof Caps, estimate: number): string {
+const nameOf = (caps: Caps, cap: keyof Caps) => `\`budget.${cap}\` ($${caps[cap]})`;
+
+function tooLittleLeft(name: string, estimate: number): string {
   const cents = Math.ceil(estimate * 100);
-  return `\`budget.${cap}\` ($${caps[cap]}) has too little left for a model call that may cost $${(cents / 100).toFixed(2)}.`;
+  return `${name} has too little left for a model call that may cost $${(cents / 100).toFixed(2)}.`;
 }

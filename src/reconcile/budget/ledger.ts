@@ -5,7 +5,7 @@ import { Document } from "../documents.ts";
 const Entry = z.object({
   /** `reserved` is a call in flight, or one whose cost was never learnt: its estimate stands. */
   state: z.enum(["reserved", "settled", "unserved"]),
-  purpose: z.enum(["review", "issue"]),
+  purpose: z.enum(["review", "issue", "fix"]),
   item: z.number(),
   /** The account's id. Deleted accounts share null. */
   author: z.string().nullable(),

@@ -22,16 +22,17 @@ export async function spendByDay(store: Store, keyPrefix: string): Promise<DaySp
   const days: DaySpend[] = [];
   for await (const { key } of storedUnder(store, prefix)) {
     const entries = await new Ledger(store, key).entries();
-    days.push({
-      day: key.slice(prefix.length),
-      review: spendOn("review", entries),
-      issue: spendOn("issue", entries),
-    });
+    days.push(daySpend(key.slice(prefix.length), entries));
   }
   return days;
 }
 
-export function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
+export function daySpend(day: string, entries: Entry[]): DaySpend {
+  const on = (purpose: Entry["purpose"]) => spendOn(purpose, entries);
+  return { day, review: on("review"), issue: on("issue"), fix: on("fix") };
+}
+
+function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
   const served = entries.filter((entry) => entry.purpose === purpose && entry.state !== "unserved");
   return {
     calls: served.length,

@@ -132,8 +132,9 @@ function withinBudget(
   });
 }
 
-function offered(labels: Label[], { issues }: Policy): Label[] {
-  return labels.filter(({ name }) => !RESERVED.test(name) && !hasLabel(Object.values(issues.labels), name));
+function offered(labels: Label[], { issues, fix }: Policy): Label[] {
+  const steering = [...Object.values(issues.labels), fix.label];
+  return labels.filter(({ name }) => !RESERVED.test(name) && !hasLabel(steering, name));
 }
 
 /** Search has its own small rate limit, and a reply with no hint at duplicates beats no reply. */

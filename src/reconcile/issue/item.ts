@@ -2,6 +2,7 @@ import { digest } from "../../domain/digest.ts";
 import { isRateLimit, messageOf } from "../../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import { may } from "../../policy/abilities.ts";
+import { mayHaveOrder } from "../fix/orders.ts";
 import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../loop.ts";
 import type { Steward, Wiring } from "../steward.ts";
 import { describeCommon, isCommonWrite, sendCommon, slotOf } from "../writes.ts";
@@ -11,7 +12,7 @@ import { ABILITIES, type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
 import { type IssueRecord, issueRecord } from "./record.ts";
 
-export type IssuePlan = Plan & { issue: Issue };
+export type IssuePlan = Plan & { issue: Issue; mayHaveOrder: boolean };
 export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage">;
 
 export function settleIssue(steward: Steward, number: number): Promise<Settled<IssuePlan>> {
@@ -36,7 +37,7 @@ function issueItem(steward: Steward, number: number): Item<IssueRecord, IssueSna
       // The policy can break in the middle of a visit.
       const effects = steward.setup.fault ? [] : plan.effects;
       return {
-        plan: { ...plan, issue: snapshot.issue },
+        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(facts) },
         tasks: effects.map((effect) => taskOf(effect, facts, steward)),
       };
     },

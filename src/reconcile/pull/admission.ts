@@ -11,7 +11,8 @@ export function isAdmitted(item: Case, { admission }: Policy): boolean {
     trust,
   } = item;
   if (!author || isDistrusted(item)) return false;
-  if (isMaintainer(authorPermission) || admission.everyone || trust.mark === "vouched") return true;
+  if (isMaintainer(authorPermission) || item.isFix || admission.everyone || trust.mark === "vouched")
+    return true;
   if (admission.fromTier && isAtLeast(trust.tier, admission.fromTier)) return true;
   return admission.allow.some((entry) => loginOf(entry) === author.login.toLowerCase());
 }

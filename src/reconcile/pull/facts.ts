@@ -13,6 +13,8 @@ export type Case = {
   record: PullRecord;
   authorPermission: Permission;
   trust: Trust;
+  /** Reeve wrote it, at a maintainer's request. */
+  isFix?: boolean;
   /** Absent for a pull request that was only listed. */
   snapshot?: PullSnapshot;
   /** Why the change could not be fetched in this pass. */
@@ -50,6 +52,8 @@ export type PullFacts = Circumstances &
     /** The other open pull requests with the same head. They share its check. */
     twins: Case[];
     reopenedByMaintainer: boolean;
+    /** Looked up for a fix alone. */
+    isApprovedByPerson?: boolean;
     signedOff: ReadonlySet<string>;
     below: number | undefined;
     otherMergesToday: number;

@@ -56,6 +56,7 @@ function gateFactsOf(facts: PullFacts, { decision, reason, inspection, override 
       ),
     ),
     isApprovedByMaintainer: override !== undefined,
+    fix: facts.isFix ? { isApprovedByPerson: facts.isApprovedByPerson ?? false } : undefined,
     trust: facts.trust,
     measures: inspection?.measures,
     signedOff: facts.signedOff,

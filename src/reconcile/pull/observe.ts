@@ -1,4 +1,5 @@
 import { isMaintainer } from "../../domain/account.ts";
+import { fixedIssue } from "../../domain/fix-branch.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import { accountsToVet } from "../../readiness/strict.ts";
@@ -8,6 +9,7 @@ import { COMMANDS } from "./command-rules.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
 import { findingOfThread } from "./inline.ts";
 import { otherMergesToday } from "./merge-turns.ts";
+import { isApprovedByPerson } from "./own-fix.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { signedOffOwners } from "./sign-offs.ts";
 
@@ -34,8 +36,10 @@ export async function observe(
   for (const account of [...accountsToVet(snapshot, identity), ...objectors.map(({ author }) => author)]) {
     if (account && isMaintainer(await steward.permission(account))) writers.add(account.id);
   }
+  const own = await caseOf(steward, pull, record);
   return {
-    ...(await caseOf(steward, pull, record)),
+    ...own,
+    isApprovedByPerson: own.isFix && (await isApprovedByPerson(steward, snapshot)),
     snapshot,
     identity,
     writers,
@@ -58,6 +62,7 @@ async function caseOf(steward: Steward, pull: PullRequest, record: PullRecord): 
     pull,
     record,
     authorPermission: await steward.permission(pull.author),
+    isFix: fixedIssue(pull, steward.wiring.forge.repository) !== undefined,
     trust: await steward.trustOf(pull.author),
   };
 }

@@ -26,7 +26,7 @@ export const spendPage: Page<DaySpend[]> = {
     if (total.calls === 0)
       return {
         ...heading,
-        body: empty("Nothing spent", "Each review and each reply is counted here, by day."),
+        body: empty("Nothing spent", "Each review, reply and fix is counted here, by day."),
       };
     const unpriced = `${count(total.unpricedCalls, "call")} had no known price, so the chart shows tokens. \`REEVE_MODEL_PRICE\` sets one.`;
     return {
@@ -53,9 +53,9 @@ function chart(days: DaySpend[], isPriced: boolean): Html {
   const bar = (name: string, index: number, from: number, size: number) =>
     html`<rect class="${name}" x="${index * 10 + 1.5}" width="7" y="${(100 - from - size).toFixed(2)}" height="${size.toFixed(2)}"/>`;
   const bars = days.map(
-    ({ day, review, issue }, index) => html`<g>
-      <title>${dayOf(day)}: ${inWords(sizeOf(review) + sizeOf(issue))}</title>
-      ${bar("review", index, 0, height(review))}${bar("issue", index, height(review), height(issue))}
+    ({ day, review, issue, fix }, index) => html`<g>
+      <title>${dayOf(day)}: ${inWords(sizeOf(review) + sizeOf(issue) + sizeOf(fix))}</title>
+      ${bar("review", index, 0, height(review))}${bar("issue", index, height(review), height(issue) + height(fix))}
     </g>`,
   );
   const ends = [days[0], days[DAYS / 2], days.at(-1)].map(
@@ -64,7 +64,7 @@ function chart(days: DaySpend[], isPriced: boolean): Html {
   return html`<figure class="card padded">
     <figcaption class="axis">
       <span>Highest day: ${inWords(peak)}</span>
-      <span><span class="key review">Reviews (below)</span> <span class="key issue">Issues (on top)</span></span>
+      <span><span class="key review">Reviews (below)</span> <span class="key issue">Issues and fixes (on top)</span></span>
     </figcaption>
     <svg class="bars" viewBox="0 0 ${DAYS * 10} 100" preserveAspectRatio="none" role="img"
       aria-label="Spend by day. The table below has the figures.">${bars}</svg>
@@ -75,12 +75,12 @@ function chart(days: DaySpend[], isPriced: boolean): Html {
 function table(days: DaySpend[]): Html {
   const rows = days.toReversed().flatMap((day) => {
     const total = totalOf([day]);
-    const cells = [whole(tokensOf(total)), costOf(day.review), costOf(day.issue), costOf(total)];
+    const cells = [whole(tokensOf(total)), ...[day.review, day.issue, day.fix, total].map(costOf)];
     return total.calls === 0
       ? []
       : html`<tr><th scope="row">${dayOf(day.day)}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
   });
-  const heads = ["Day", "Tokens", "Reviews", "Issues", "Total"].map(
+  const heads = ["Day", "Tokens", "Reviews", "Issues", "Fixes", "Total"].map(
     (name) => html`<th scope="col">${name}</th>`,
   );
   return html`<div class="card padded"><table><thead><tr>${heads}</tr></thead><tbody>${rows}</tbody></table></div>`;

@@ -1,7 +1,7 @@
 import { DAY } from "../../../reconcile/backoff.ts";
 import { utcDay } from "../../../reconcile/budget/caps.ts";
 import { type Entry, LEDGERS, Ledger } from "../../../reconcile/budget/ledger.ts";
-import { type DaySpend, type Spend, spendOn } from "../../../reconcile/budget/spend.ts";
+import { type DaySpend, daySpend, type Spend } from "../../../reconcile/budget/spend.ts";
 import type { Repository, Shelf } from "./shelf.ts";
 
 /** The last days up to today, oldest first, with the repositories added up. A day with no call is there too. */
@@ -14,14 +14,14 @@ export async function recentSpend(shelf: Shelf, repositories: Repository[], now:
       const key = `${scope}/${LEDGERS}/${day}`;
       ledgers.push((await shelf.attempt(key, () => new Ledger(shelf.store, key).entries())) ?? []);
     }
-    all.push({ day, review: spendOn("review", ledgers.flat()), issue: spendOn("issue", ledgers.flat()) });
+    all.push(daySpend(day, ledgers.flat()));
   }
   return all;
 }
 
 export function totalOf(days: DaySpend[]): Spend {
   const sum = (field: keyof Spend) =>
-    days.reduce((total, { review, issue }) => total + review[field] + issue[field], 0);
+    days.reduce((total, { review, issue, fix }) => total + review[field] + issue[field] + fix[field], 0);
   return {
     calls: sum("calls"),
     inputTokens: sum("inputTokens"),

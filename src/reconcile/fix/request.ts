@@ -1,0 +1,59 @@
+import { UsageError } from "../../domain/errors.ts";
+import type { Attempt } from "../../fix/attempt.ts";
+import type { Model } from "../../model/port.ts";
+import type { Settled } from "../loop.ts";
+import type { Steward } from "../steward.ts";
+import { putOnAgenda } from "./agenda.ts";
+import type { FixPlan } from "./item.ts";
+import { fixLane } from "./lane.ts";
+import { asItStood, baseOf } from "./orders.ts";
+import { fixRecord, type Order } from "./record.ts";
+import { runAgent } from "./workshop.ts";
+
+/** Orders a fix as the operator, and takes it as far as it can go now. */
+export async function requestFix(
+  steward: Steward,
+  issue: number,
+  hint: string | undefined,
+): Promise<Settled<FixPlan>> {
+  const { wiring } = steward;
+  const document = fixRecord(wiring, issue);
+  // A number that is no issue should leave nothing behind.
+  await wiring.forge.issues.snapshot(issue);
+  await steward.refuseIfPaused();
+  const order = orderOf(steward, hint, (await document.load()).value.taken.length);
+  await document.amend((record) => ({ ...record, asked: order }));
+  await putOnAgenda(wiring, issue, order.id);
+  return fixLane.settle(steward, issue);
+}
+
+/** Has a patch written and checked, and keeps nothing but what it cost. */
+export async function rehearseFix(
+  steward: Steward,
+  number: number,
+  hint: string | undefined,
+  model: Model,
+): Promise<Attempt> {
+  const order = orderOf(steward, hint, 0);
+  const issue = await asItStood(steward, await steward.wiring.forge.issues.snapshot(number), order);
+  const base = await baseOf(steward);
+  if (!base) {
+    throw new UsageError({
+      place: "fix.base",
+      problem: "there is no such branch",
+      cure: "Name one that exists.",
+    });
+  }
+  return runAgent(steward, { order, issue, base, dollars: 0 }, model);
+}
+
+function orderOf({ wiring }: Steward, hint: string | undefined, earlier: number): Order {
+  const now = wiring.now();
+  return {
+    id: `asked-${now.getTime()}-${earlier}`,
+    via: "command-line",
+    by: wiring.forge.self,
+    at: now.toISOString(),
+    hint,
+  };
+}

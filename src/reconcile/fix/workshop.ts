@@ -1,0 +1,79 @@
+import type { Change } from "../../domain/change.ts";
+import type { Edit } from "../../domain/edit.ts";
+import { isGrave } from "../../domain/finding.ts";
+import type { Sources } from "../../domain/sources.ts";
+import { type Attempt, attemptFix, type FixTask } from "../../fix/attempt.ts";
+import { parseDiff } from "../../forge/diff/parse.ts";
+import type { Model } from "../../model/port.ts";
+import { runRules } from "../../review/rules/run.ts";
+import { budgeted } from "../budget/budgeted.ts";
+import type { Steward } from "../steward.ts";
+import type { Job } from "./record.ts";
+
+type Work = Pick<Job, "order" | "issue" | "base" | "dollars"> & Pick<FixTask, "revision">;
+
+/** Sets the agent to work on the job's commit, within what is left of the job's budget. */
+export function runAgent({ wiring, setup }: Steward, work: Work, model: Model): Promise<Attempt> {
+  const { forge, mask, sandbox } = wiring;
+  const { policy, guidance } = setup;
+  const { order, issue, base, revision } = work;
+  const sources = forge.files.sources(base.commit);
+  return attemptFix(
+    { issue, hint: order.hint, guidance, settings: policy.fix, revision },
+    {
+      model: budgeted(model, {
+        ...wiring,
+        budget: { ...policy.budget, dollarsPerReview: Math.max(policy.fix.dollars - work.dollars, 0) },
+        capName: `\`fix.dollars\` ($${policy.fix.dollars})`,
+        author: order.by,
+        isStranger: false,
+        item: issue.number,
+        purpose: "fix",
+      }),
+      sources,
+      unpack: (folder) => forge.files.unpack(base.commit, folder),
+      sandbox,
+      mask,
+      async objections(patch) {
+        const findings = await runRules({
+          change: changeOf(patch, sources, base.branch),
+          guidance,
+          policy,
+          mask,
+        });
+        return findings.filter(isGrave).map(({ path, line, message }) => `${path}:${line}: ${message}`);
+      },
+    },
+  );
+}
+
+function changeOf(
+  { diff, edits }: { diff: string; edits: Edit[] },
+  sources: Sources,
+  target: string,
+): Change {
+  const texts = new Map(edits.map(({ path, text }) => [path, text]));
+  return {
+    title: "",
+    description: undefined,
+    target,
+    diff: parseDiff(diff, "the agent's patch"),
+    readBefore: sources.read,
+    async readAfter(path) {
+      const text = texts.get(path);
+      if (text === undefined) return sources.read(path);
+      return text === null ? undefined : Buffer.from(text);
+    },
+  };
+}
+
+/** The edits that turn one whole patch on `sources` into another. */
+export async function changesBetween(before: Edit[], after: Edit[], sources: Sources): Promise<Edit[]> {
+  const [had, has] = [before, after].map((edits) => new Map(edits.map(({ path, text }) => [path, text])));
+  const changes = after.filter(({ path, text }) => had?.get(path) !== text);
+  for (const { path } of before.filter((edit) => !has?.has(edit.path))) {
+    const original = await sources.read(path);
+    changes.push({ path, text: original ? Buffer.from(original).toString() : null });
+  }
+  return changes;
+}

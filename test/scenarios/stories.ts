@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe } from "vitest";
 import type { Stage } from "../support/stage.ts";
 import { aStory, type Tell } from "../support/story.ts";
+import { askingStories, forgeNeutralAsking } from "./fixes/asking.ts";
+import { forgeNeutralRevising, revisingStories } from "./fixes/revising.ts";
 import { conversationStories } from "./issues/conversation.ts";
 import { issueFaultStories } from "./issues/faults.ts";
 import { triageStories } from "./issues/triage.ts";
@@ -28,6 +30,11 @@ export const ISSUE_STORIES: Chapters = {
   triage: triageStories,
   conversations: conversationStories,
   "faults in conversations": issueFaultStories,
+};
+export const FIX_STORIES: Chapters = { "asking for a fix": askingStories, "revising a fix": revisingStories };
+export const FORGE_NEUTRAL_FIXES: Chapters = {
+  "orders for a fix": forgeNeutralAsking,
+  "the life of a fix": forgeNeutralRevising,
 };
 export const FORGE_NEUTRAL_STORIES: Chapters = {
   "verdicts and modes": forgeNeutralLife,

@@ -5,7 +5,7 @@ import { reeve, spawnReeve } from "./cli.ts";
 import { aFolder } from "./git.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 import type { FileEdits, Stage, StagedRepository } from "./stage.ts";
-import { startTap } from "./tap.ts";
+import { startTap, type Tapped } from "./tap.ts";
 
 export const POLICY = ".github/reeve.yml";
 export const AUTONOMOUS = { [POLICY]: "mode: autonomous\n" };
@@ -47,11 +47,11 @@ export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
     cwd,
     command,
     /** Runs the built binary again and again, killing it after each write, until a pass ends. Counts the kills. */
-    async runKilledAtEachWrite(afterEachKill = async () => {}) {
+    async runKilledAtEachWrite(afterEachKill = async () => {}, isFatal = (_: Tapped) => true) {
       for (let kills = 0; kills < 20; kills++) {
         const { child, ended } = spawnReeve(["run", repository.slug], { env, cwd });
-        tap.after = async ({ isWrite }) => {
-          if (isWrite && child.kill("SIGKILL")) await ended;
+        tap.after = async (request) => {
+          if (request.isWrite && isFatal(request) && child.kill("SIGKILL")) await ended;
         };
         const { code, signal, stdout, stderr } = await ended;
         if (code === 0) return kills;

@@ -7,7 +7,7 @@ import { Budget } from "../../policy/budget-settings.ts";
 import { openSqliteStore } from "../../store/sqlite.ts";
 import { HOUR } from "../backoff.ts";
 import { keyOf } from "../documents.ts";
-import { budgeted, openBudget } from "./budgeted.ts";
+import { budgeted, budgetedPanel } from "./budgeted.ts";
 import { spendByDay } from "./spend.ts";
 
 const server = await startScriptedModel();
@@ -121,8 +121,9 @@ test.each([
 });
 
 test("models side by side share one review's dollars, with no store", async () => {
-  const budget = openBudget({ budget: Budget.parse({ dollarsPerReview: 3.2 }) });
-  const replies = await Promise.all(Array.from({ length: 4 }, () => budget.wrap(dollarModel()).ask(REQUEST)));
+  const models = { main: dollarModel(), named: dollarModel };
+  const panel = budgetedPanel(models, { budget: Budget.parse({ dollarsPerReview: 3.2 }) });
+  const replies = await Promise.all(Array.from({ length: 4 }, () => panel.named("any").ask(REQUEST)));
   expect(replies.flatMap(({ failure }) => failure ?? [])).toEqual([
     { kind: "budget", transient: false, message: expect.stringContaining("budget.dollarsPerReview") },
   ]);

@@ -52,12 +52,13 @@ function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): 
 
 export async function recordOutcome(
   step: Effect & Step & { kind: "outcome" },
-  { pull, setup }: PullFacts,
+  { pull, setup, isFix }: PullFacts,
   wiring: Wiring,
 ): Promise<Result<PullRecord>> {
   const { outcome, key, reason } = step;
   const ledger = openLedger(wiring, setup.policy.trust);
-  if (pull.author)
+  // What a model wrote says nothing of the account that Reeve runs under.
+  if (pull.author && !isFix)
     await (outcome ? ledger.record(pull.author, outcome) : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
     await releaseTurn(wiring, pull.number);

@@ -1,4 +1,5 @@
 import { isMaintainer } from "../../domain/account.ts";
+import { fixedIssue } from "../../domain/fix-branch.ts";
 import { type Identity, isOwn } from "../../domain/own.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import { stancesOf } from "../../domain/stances.ts";
@@ -16,8 +17,9 @@ export async function signedOffOwners(
   const approvers = stancesOf(reviews.filter((review) => !isOwn(review, identity)))
     .filter(({ state, commit }) => state === "approved" && commit === pull.head)
     .map(({ author }) => author);
+  const authors = fixedIssue(pull, steward.wiring.forge.repository) === undefined ? [pull.author] : [];
   const signed = new Set<string>();
-  for (const account of owners.size > 0 ? [pull.author, ...approvers] : []) {
+  for (const account of owners.size > 0 ? [...authors, ...approvers] : []) {
     // A forge ignores an owner with no write access too: the name may have passed to a stranger.
     if (!account || !isMaintainer(await steward.permission(account))) continue;
     for (const owner of owners) {

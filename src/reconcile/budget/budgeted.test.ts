@@ -121,7 +121,7 @@ test.each([
 });
 
 test("models side by side share one review's dollars, with no store", async () => {
-  const models = { main: dollarModel(), named: dollarModel };
+  const models = { main: dollarModel(), named: () => dollarModel() };
   const panel = budgetedPanel(models, { budget: Budget.parse({ dollarsPerReview: 3.2 }) });
   const replies = await Promise.all(Array.from({ length: 4 }, () => panel.named("any").ask(REQUEST)));
   expect(replies.flatMap(({ failure }) => failure ?? [])).toEqual([
@@ -152,7 +152,7 @@ test("spending is told by day and purpose, for one repository", async () => {
     unpricedCalls: 0,
   });
   expect(await spend()).toEqual([
-    { day: "2026-03-01", review: calls(0), issue: calls(2) },
-    { day: "2026-03-02", review: calls(1), issue: calls(0) },
+    { day: "2026-03-01", review: calls(0), issue: calls(2), fix: calls(0) },
+    { day: "2026-03-02", review: calls(1), issue: calls(0), fix: calls(0) },
   ]);
 });

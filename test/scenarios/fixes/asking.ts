@@ -21,7 +21,7 @@ export function askingStories(tell: Tell) {
     });
     expect(await pull.view()).toMatchObject({
       title: "Widen the widget",
-      body: expect.stringMatching(new RegExp(`Fixes #${issue.number}\\.[^]*It is untested`)),
+      body: expect.stringMatching(new RegExp(`Fixes #${issue.number}\\.[\\s\\S]*It is untested`)),
     });
     expect(await repository.read(branch, WIDGET)).toBe(widthOf(2)[WIDGET]);
     expect([await pullFrom(`${branch}-2`), model.fixer.requests.length]).toEqual([undefined, calls]);
@@ -86,7 +86,7 @@ export function forgeNeutralAsking(tell: Tell) {
     const { code, stdout } = await fix("--dry-run");
     expect([code, stdout]).toEqual([
       0,
-      expect.stringMatching(/^diff --git [^]*\n\+export const width = 2;\n$/),
+      expect.stringMatching(/^diff --git [\s\S]*\n\+export const width = 2;\n$/),
     ]);
     await run();
     expect([tap.writes(), await pullFrom()]).toEqual([[], undefined]);
@@ -101,7 +101,7 @@ export function forgeNeutralAsking(tell: Tell) {
     loseStore();
     await run();
     expect((await issue.view()).reeveComments).toEqual([
-      expect.stringMatching(/gave up[^]*What it tried[^]*workflow/),
+      expect.stringMatching(/gave up[\s\S]*What it tried[\s\S]*workflow/),
     ]);
     expect([await pullFrom(), model.requests.length]).toEqual([undefined, calls]);
   });

@@ -38,10 +38,13 @@ const PAYLOADS = new Map<string, z.ZodType<Work>>([
   ["status", z.object({ sha: Commit }).transform((event) => event.sha)],
 ]);
 
-const Push = z.object({ ref: z.string(), repository: z.object({ default_branch: z.string() }) });
+/** These run the workflow as the branch or tag that they name has it. */
+const ON_ANY_REF = ["push", "workflow_dispatch"];
+const OnRef = z.object({ ref: z.string(), repository: z.object({ default_branch: z.string() }) });
 
 export function workFor(name: string, payload: unknown): Work {
-  if (!isTrustedEvent(name) && !(name === "push" && isToDefaultBranch(payload))) return { kind: "unsafe" };
+  const isSafe = ON_ANY_REF.includes(name) ? isOnDefaultBranch(payload) : isTrustedEvent(name);
+  if (!isSafe) return { kind: "unsafe" };
   const parsed = PAYLOADS.get(name)?.safeParse(payload);
   if (!parsed) return { kind: "everything" };
   if (parsed.success) return parsed.data;
@@ -52,8 +55,7 @@ export function workFor(name: string, payload: unknown): Work {
   });
 }
 
-/** A push to any other branch runs that branch's own workflow. */
-function isToDefaultBranch(payload: unknown): boolean {
-  const { data } = Push.safeParse(payload);
+function isOnDefaultBranch(payload: unknown): boolean {
+  const { data } = OnRef.safeParse(payload);
   return data !== undefined && data.ref === `refs/heads/${data.repository.default_branch}`;
 }

@@ -2,12 +2,13 @@ import type { Host } from "../cli/host.ts";
 import { readInput } from "../cli/input.ts";
 import { UsageError } from "../domain/errors.ts";
 import { type Address, sitesOf, splitSlug } from "../forge/address.ts";
+import { isPostgres } from "../store/from-env.ts";
 
 type Env = Host["env"];
 
 /** GitHub sends nothing above 25 MB. */
 const LARGEST_EVENT_BYTES = 32 * 1024 * 1024;
-const SECRET = /^(REEVE|ANTHROPIC|OPENAI|GOOGLE)_\w*KEY$/;
+const SECRET = /^(REEVE|ANTHROPIC|OPENAI|GOOGLE|CLAUDE|CODEX)_\w*(KEY|TOKEN|SECRET)$/;
 /** The job's own token, like an App's, starts with `ghs_`. */
 const PERSONAL_TOKEN = /^(gh[pou]_|github_pat_)/;
 
@@ -49,11 +50,16 @@ export function isDryRun(env: Env): boolean {
 /** For an event that runs a branch's own workflow. Failing the job is how the maintainer hears of it. */
 export function refuseSecrets(env: Env, event: string): void {
   const given = Object.keys(env).filter((name) => SECRET.test(name) && env[name]?.trim());
-  if (PERSONAL_TOKEN.test(env.GITHUB_TOKEN?.trim() ?? "")) given.push("a personal token");
+  if (isPostgres(env.REEVE_STORE?.trim() ?? "")) given.push("a database in REEVE_STORE");
+  if ([env.GITHUB_TOKEN, env.GH_TOKEN].some((token = "") => PERSONAL_TOKEN.test(token.trim())))
+    given.push("a personal token");
   if (given.length === 0) return;
   throw new UsageError({
     place: `on: ${event}`,
     problem: `this event runs the workflow as a branch has it, and the step was given ${given.join(", ")}`,
-    cure: "Take that trigger out of the workflow. `reeve init` writes one that needs only safe events.",
+    cure:
+      event === "workflow_dispatch"
+        ? "Start it from the default branch."
+        : "Take that trigger out of the workflow. `reeve init` writes one that needs only safe events.",
   });
 }

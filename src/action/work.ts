@@ -1,9 +1,11 @@
 import type { Host } from "../cli/host.ts";
 import { unmet } from "../domain/condition.ts";
+import { isRateLimit } from "../domain/errors.ts";
 import { may } from "../policy/abilities.ts";
 import { issueLane } from "../reconcile/issue/lane.ts";
 import { type ItemRef, type Look, lookAt, pullsAt } from "../reconcile/look.ts";
-import { pass } from "../reconcile/pass.ts";
+import { pass, type Report } from "../reconcile/pass.ts";
+import type { PullPlan } from "../reconcile/pull/item.ts";
 import { pullLane } from "../reconcile/pull/lane.ts";
 import { Schedule } from "../reconcile/schedule.ts";
 import type { Steward } from "../reconcile/steward.ts";
@@ -18,35 +20,69 @@ export type Shift = { host: Host; steward: Steward; stop: AbortSignal; report(lo
 export async function carryOut(work: Exclude<Work, { kind: "unsafe" }>, shift: Shift): Promise<void> {
   switch (work.kind) {
     case "item":
-      return attend(work.item, shift);
+      return attend([work.item], shift);
     case "commit":
-      for (const number of await pullsAt(shift.steward, work.commit))
-        await attend({ kind: "pull", number }, shift);
-      return;
+      return attend((await pullsAt(shift.steward, work.commit)).map(pullRef), shift);
     case "everything":
       return sweep(shift);
   }
 }
 
-async function attend(item: ItemRef, { host, steward, stop, report }: Shift): Promise<void> {
-  for (const pause of [...PAUSES_MS, undefined]) {
-    const look = stop.aborted ? undefined : await lookAt(steward, item);
-    if (!look) return;
-    await report(look);
-    if (pause === undefined || !waitsOnlyForGitHub(look, steward)) return;
-    await host.sleep(pause, stop);
+const pullRef = (number: number): ItemRef => ({ kind: "pull", number });
+
+/** Looks at each item after each pause, for as long as it waits only for GitHub. */
+async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]): Promise<void> {
+  const { host, steward, stop, report } = shift;
+  let waiting = items;
+  for (const pause of pauses) {
+    if (pause > 0 && waiting.length > 0) await host.sleep(pause, stop);
+    const still: ItemRef[] = [];
+    for (const item of waiting) {
+      const look = stop.aborted ? undefined : await lookUntilSaid(steward, item);
+      if (!look) continue;
+      await report(look);
+      if (awaitedRules(look, steward).length > 0) still.push(item);
+    }
+    waiting = still;
   }
 }
 
-function waitsOnlyForGitHub(look: Look, { setup, wiring }: Steward): boolean {
-  if (look.kind !== "pull" || look.result !== "settled") return false;
-  const { gate } = look.plan;
-  const wouldMerge = may(setup.policy, "merge") && !wiring.dryRun;
-  return wouldMerge && gate.state === "wait" && unmet(gate).every(({ rule }) => SLOW_RULES.includes(rule));
+/**
+ * A visit ends when the state cannot be saved, and an objection would then be lost with the job. A second
+ * visit finds it in memory and publishes the check, which keeps the next run from asking for another opinion.
+ */
+async function lookUntilSaid(steward: Steward, item: ItemRef): Promise<Look | undefined> {
+  const look = await lookAt(steward, item);
+  return look?.kind === "pull" && look.result === "failed" ? lookAt(steward, item) : look;
 }
 
-async function sweep({ steward, stop, report }: Shift): Promise<void> {
+/** The same for a sweep. */
+const settleUntilSaid: typeof pullLane.settle = (steward, number) =>
+  pullLane.settle(steward, number).catch((error: unknown) => {
+    if (isRateLimit(error)) throw error;
+    return pullLane.settle(steward, number);
+  });
+
+/** The slow rules that keep it from merging. Empty if anything else does. */
+function awaitedRules(look: Look, { setup, wiring }: Steward): string[] {
+  if (look.kind !== "pull" || look.result !== "settled") return [];
+  const { gate } = look.plan;
+  const rules = unmet(gate).map(({ rule }) => rule);
+  const wouldMerge = may(setup.policy, "merge") && !wiring.dryRun;
+  return wouldMerge && gate.state === "wait" && rules.every((rule) => SLOW_RULES.includes(rule)) ? rules : [];
+}
+
+async function sweep(shift: Shift): Promise<void> {
+  const { steward, stop, report } = shift;
   const setting = () => ({ steward, stop, schedule: new Schedule() });
-  await pass(pullLane, { ...setting(), report: (one) => report({ kind: "pull", ...one }) });
+  // GitHub starts to look for conflicts only when asked, and again after each merge. Protection may wait for days.
+  const unsettled = new Set<number>();
+  const reportPull = (one: Report<PullPlan>) => {
+    const look: Look = { kind: "pull", ...one };
+    if (awaitedRules(look, steward).includes("conflicts")) unsettled.add(one.number);
+    return report(look);
+  };
+  await pass({ ...pullLane, settle: settleUntilSaid }, { ...setting(), report: reportPull });
   await pass(issueLane, { ...setting(), report: (one) => report({ kind: "issue", ...one }) });
+  await attend([...unsettled].map(pullRef), shift, PAUSES_MS);
 }

@@ -23,6 +23,15 @@ const KEY_INPUTS = new Map([
   ["GOOGLE_GENERATIVE_AI_API_KEY", "google-api-key"],
 ]);
 
+export const PERMISSIONS = [
+  { scope: "actions", level: "read", use: "tell its own job from CI" },
+  { scope: "checks", level: "read", use: "read CI's results" },
+  { scope: "contents", level: "write", use: "merge, and keep its state on a git ref" },
+  { scope: "issues", level: "write", use: "answer and label issues" },
+  { scope: "pull-requests", level: "write", use: "review and label pull requests" },
+  { scope: "statuses", level: "write", use: "publish the verdict" },
+];
+
 const expression = (text: string) => `\${{ ${text} }}`;
 
 /** The text of `.github/workflows/reeve.yml`. */
@@ -30,8 +39,8 @@ export function workflowText(options: WorkflowOptions): string {
   check(options);
   return `name: ${NAME}
 
-# Each of these events runs this file as the default branch has it. Never add pull_request,
-# pull_request_review, pull_request_review_comment or merge_group: they run a pull request's own copy.
+# These events run this file as the default branch has it. Start it by hand from that branch only. Never add
+# pull_request, pull_request_review, pull_request_review_comment or merge_group: they run a pull request's own copy.
 on: # zizmor: ignore[dangerous-triggers] nothing from a pull request is checked out or run
 ${triggers(options).join("\n")}
 
@@ -54,12 +63,7 @@ jobs:
         || github.event.check_suite.head_sha || github.event.sha || github.event.issue.number || 'all' }}
       cancel-in-progress: false
     permissions:
-      actions: read # tell its own job from CI
-      checks: read # read CI's results
-      contents: write # merge, and keep its state on a git ref
-      issues: write # answer and label issues
-      pull-requests: write # review and label pull requests
-      statuses: write # publish the verdict
+${PERMISSIONS.map(({ scope, level, use }) => `      ${scope}: ${level} # ${use}`).join("\n")}
     steps:
       - name: Look after pull requests and issues
         uses: ${options.action}${PINNED.test(options.action) ? "" : " # zizmor: ignore[unpinned-uses] a full commit id here is safer"}

@@ -4,7 +4,7 @@ import { anActionStory, ciEnded, opened, ownWorkflow, SCHEDULED } from "../suppo
 import { startGitHubStage } from "../support/github/stage.ts";
 import { converses } from "../support/issue-answers.ts";
 import { approval, objection } from "../support/scripted-model.ts";
-import { A_FIX, AUTONOMOUS, POLICY } from "../support/story.ts";
+import { A_FIX, AUTONOMOUS, POLICY, saying } from "../support/story.ts";
 
 const AN_OBJECTION = { path: "src/widget.ts", quote: "export const width = 2;" };
 
@@ -94,15 +94,35 @@ test("another workflow, posting as the same bot, approves nothing", async () => 
   });
 });
 
-test("it looks again while GitHub is still working out whether it conflicts", async () => {
+const STARTS = [
+  ["its own event", opened],
+  ["the schedule", () => SCHEDULED],
+];
+
+test.each(STARTS)("on %s, it looks again while GitHub works out whether it conflicts", async (_, event) => {
   const { greenPull, on } = await anActionStory(stage);
   const pull = await greenPull();
   pull.record.computing = true;
-  const { outputs } = await on(opened(pull), {}, async () => {
+  const { outputs } = await on(event(pull), {}, async () => {
     pull.record.computing = false;
   });
   expect(outputs).toMatchObject({ number: "1", merged: "true" });
 });
+
+test.each(STARTS)(
+  "on %s, an objection that cannot be saved is no way to a second opinion",
+  async (_, event) => {
+    const { greenPull, on, model, tap } = await anActionStory(stage);
+    const pull = await greenPull();
+    model.next(objection(AN_OBJECTION));
+    tap.before = async ({ path }) =>
+      path.endsWith("/git/trees") ? { status: 403, message: "No." } : undefined;
+    expect((await on(event(pull))).code).toBe(3);
+    tap.before = async () => undefined;
+    await on(event(pull));
+    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("record is lost") });
+  },
+);
 
 test("an event looks at its own item, and the schedule heals those that were dropped", async () => {
   const { greenPull, repository, on, model } = await anActionStory(stage);
@@ -173,6 +193,8 @@ describe("how the job ends", () => {
       2,
       "a personal token",
     ],
+    ["an agent's login on one", "pull_request", { ...NO_SECRETS, CODEX_API_KEY: "x" }, 2, "CODEX_API_KEY"],
+    ["a database on one", "pull_request", { ...NO_SECRETS, REEVE_STORE: "postgres://db" }, 2, "REEVE_STORE"],
     ["an unsafe event with no secrets", "pull_request_review", NO_SECRETS, 0, "::notice"],
     ["no state key", "schedule", { REEVE_STATE_KEY: "" }, 2, "REEVE_STATE_KEY"],
     ["a misspelt dry run", "schedule", { REEVE_DRY_RUN: "ture" }, 2, "dry-run"],

@@ -2,7 +2,9 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
 import { newStateKey } from "../../src/store/git-ref/key.ts";
 import { openGitRefStore } from "../../src/store/git-ref/store.ts";
+import { writeFiles } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { converses } from "../support/issue-answers.ts";
 import { approval, objection, outOfScope } from "../support/scripted-model.ts";
 import { A_FIX, AUTONOMOUS, aStory, saying } from "../support/story.ts";
 
@@ -229,4 +231,71 @@ test("with no store set, commands use the repository's ref, and ask for its key"
     const { code, stderr } = await command(args);
     expect([code, stderr]).toEqual([2, expect.stringContaining("REEVE_STATE_KEY: it is not set")]);
   }
+});
+
+test("`issue` reads the ref, and does not move it", async () => {
+  const { repository, run, command, model, env, tap } = await onARef({});
+  model.always(converses);
+  const target = `${repository.slug}#${(await repository.openIssue()).number}`;
+  await run();
+  env.REEVE_STORE = "";
+  tap.requests.length = 0;
+  const { json, stderr } = await command(["issue", target, "--json"]);
+  expect([json().next, stderr, tap.writes()]).toEqual(["wait", expect.stringContaining("git ref"), []]);
+});
+
+async function anImport() {
+  const story = await onARef({});
+  await story.run();
+  story.env.REEVE_STORE = "";
+  writeFiles(story.cwd, { "trust.json": JSON.stringify({ "user-a": { score: 85, history: [] } }) });
+  const trust = (...args) => story.command(["trust", ...args, "--repo", story.repository.slug, "--json"]);
+  return { ...story, trust };
+}
+
+test("`trust import` lands on the ref, beside what another run saves meanwhile", async () => {
+  const { trust, overtakeAt, stored } = await anImport();
+  overtakeAt(isStateWrite, () => trust("block", "writer"));
+  expect((await trust("import", "trust.json")).code).toBe(0);
+  expect((await trust("show", "user-a")).json()).toMatchObject({ tier: "veteran" });
+  expect(JSON.stringify(await stored("trust"))).toContain("blocked");
+});
+
+test("`trust import` fails if the ref cannot be moved", async () => {
+  const { trust, tap } = await anImport();
+  tap.before = async (request) => (isStateWrite(request) ? { status: 403, message: "Forbidden" } : undefined);
+  expect((await trust("import", "trust.json")).code).toBe(3);
+  expect((await trust("show", "user-a")).json()).toMatchObject({ score: 50 });
+});
+
+test("`run --watch` saves between passes, and takes in what others save", async () => {
+  const { repository, command, stored, wait, model } = await onARef();
+  const pull = await repository.openPull({ files: A_FIX });
+  await pull.setCheck("ci", "pending");
+  const stop = new AbortController();
+  let savedMeanwhile;
+  const pauses = [
+    async () => {},
+    async () => {
+      savedMeanwhile = await stored("pulls");
+      await command(["trust", "block", "writer", "--repo", repository.slug]);
+      await pull.setCheck("ci", "success");
+    },
+  ];
+  // Pull requests and issues each have a loop. A pause begins once both have ended a pass.
+  let waiting;
+  const sleep = async () => {
+    if (!waiting) return new Promise<void>((resolve) => (waiting = resolve));
+    await (pauses.shift() ?? (() => stop.abort()))();
+    wait(31);
+    waiting = waiting();
+  };
+  const { code } = await command(["run", repository.slug, "--watch"], {
+    sleep,
+    stopSignal: () => stop.signal,
+  });
+  expect([code, savedMeanwhile]).toMatchObject([0, [{ decided: { decision: "approve" } }]]);
+  expect(await pull.view()).toMatchObject({ state: "open" });
+  expect(JSON.stringify(await stored("trust"))).toContain("blocked");
+  expect(Object.keys((await stored("spend"))[0].entries)).toHaveLength(model.requests.length);
 });

@@ -9,6 +9,18 @@ import { Bytes, checked, policyFrom } from "./arguments.ts";
 import type { Readiness, ReadinessOptions } from "./types.ts";
 
 const Options = z.strictObject({ policy: z.string().optional(), perBot: z.boolean().optional() });
+const Pull = z.union([Bytes, z.preprocess(asJson, Bytes)], {
+  error: "expected JSON: as text, as bytes or parsed",
+});
+
+function asJson(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // It refers to itself, or holds a BigInt.
+    return undefined;
+  }
+}
 
 /**
  * Says what blocks a pull request, from the output of `gh pr view --json`: as text, as bytes or parsed.
@@ -20,7 +32,7 @@ export async function readiness(
 ): Promise<Readiness> {
   const given = checked("options", Options, options);
   const settings = policyFrom(given.policy).readiness;
-  const bytes = Bytes.safeParse(pull).data ?? Buffer.from(JSON.stringify(pull ?? null));
+  const bytes = checked("pull", Pull, pull);
   const { report } = assess(readSavedPull(bytes, "pull"), {
     policy: { ...settings, perBot: given.perBot ?? settings.perBot },
     read: readComment,

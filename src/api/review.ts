@@ -11,7 +11,10 @@ import type { Review, ReviewOptions } from "./types.ts";
 
 const text = z.string().optional();
 // `process.env` is no plain object, so it is copied first.
-const Variables = z.preprocess((env) => Object.assign({}, env), z.record(z.string(), text));
+const Variables = z.preprocess(
+  (env) => (env && typeof env === "object" ? { ...env } : env),
+  z.record(z.string(), text),
+);
 const Options = z.strictObject({
   title: text,
   description: text,

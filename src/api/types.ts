@@ -45,6 +45,7 @@ export type ReadinessOptions = {
 export type Readiness = {
   /** P0 is the most urgent. */
   priority: "P0" | "P1" | "P2" | "P3";
+  /** Nothing that the input shows blocks it. See `notKnown` before acting on that. */
   ready: boolean;
   /** Worst first. */
   blockers: {

@@ -86,7 +86,7 @@ function triggers({ ciWorkflows, allowsPullRequestTarget }: WorkflowOptions): st
   ];
   const runs = [
     "  workflow_run:",
-    `    workflows: [${watched.map(literalPattern).join(", ")}]`,
+    `    workflows: [${watched.map((name) => JSON.stringify(literalPattern(name))).join(", ")}]`,
     // Without pull_request_target, the start of CI is the first word of a push.
     `    types: [${allowsPullRequestTarget ? "" : "requested, "}completed]`,
   ];
@@ -108,8 +108,8 @@ function triggers({ ciWorkflows, allowsPullRequestTarget }: WorkflowOptions): st
 }
 
 /** GitHub reads these names as patterns, so that `C++` would be a syntax error. */
-function literalPattern(name: string): string {
-  return JSON.stringify(name.replace(/[\\*?+[\]]|^!/g, "\\$&"));
+export function literalPattern(name: string): string {
+  return name.replace(/[\\*?+[\]]|^!/g, "\\$&");
 }
 
 function check({ action, modelKey }: WorkflowOptions): void {

@@ -1,31 +1,78 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import type { Tree } from "../forge/port.ts";
+import { STANDARD_JOB } from "../domain/own-job.ts";
+import type { Forge, Tree } from "../forge/port.ts";
 import { decodeText } from "../text/decode.ts";
 
 type Files = Pick<Tree, "list" | "read">;
 
+// A part of the wrong shape counts as absent, and spoils no other.
+const Text = z.union([z.string(), z.number(), z.boolean()]).transform(String).optional().catch(undefined);
+const Settings = z.record(z.string(), Text).catch({});
+const Names = z
+  .union([z.string().transform((name) => [name]), z.array(z.coerce.string())])
+  .optional()
+  .catch(undefined);
+const Permissions = z
+  .union([z.string(), z.record(z.string(), z.string())])
+  .optional()
+  .catch(undefined);
+
+const Trigger = z
+  .object({ branches: Names, "branches-ignore": Names, tags: Names, "tags-ignore": Names, workflows: Names })
+  .catch({});
+type Trigger = z.infer<typeof Trigger>;
+const Triggers = z.union([
+  z.record(z.string(), Trigger),
+  Names.transform((events = []) => Object.fromEntries(events.map((event): [string, Trigger] => [event, {}]))),
+]);
+const Step = z.object({ uses: Text, with: Settings, env: Settings });
+const Job = z
+  .object({
+    name: Text,
+    permissions: Permissions,
+    env: Settings,
+    with: Settings,
+    steps: z.array(Step).catch([]),
+  })
+  .catch({ env: {}, with: {}, steps: [] });
+const WorkflowFile = z
+  .object({
+    name: Text,
+    on: Triggers,
+    permissions: Permissions,
+    env: Settings,
+    jobs: z.record(z.string(), Job).catch({}),
+  })
+  .catch({ on: {}, env: {}, jobs: {} });
+type WorkflowFile = z.infer<typeof WorkflowFile>;
+
+export type ReevesJob = {
+  id: string;
+  /** What its check is called. */
+  name: string;
+  permissions: z.infer<typeof Permissions>;
+  inputs: z.infer<typeof Settings>;
+  /** The workflow has no other job. */
+  isAlone: boolean;
+};
+
 export type Workflow = {
   path: string;
-  text: string;
   /** What `workflow_run` knows it by. */
   name: string;
-  isReeves: boolean;
+  triggers: Record<string, Trigger>;
+  /** Every variable and input that it sets. */
+  settings: [name: string, value: string | undefined][];
+  reeve: ReevesJob | undefined;
   /** Whether it can report a check on a pull request. */
   isCi: boolean;
 };
 
-const FOLDERS = [".github/workflows", ".gitea/workflows"];
-const CI_EVENTS = ["pull_request", "pull_request_target", "push", "merge_group"];
+/** Gitea also runs what is in GitHub's folder. */
+const FOLDERS = { github: [".github/workflows"], gitea: [".github/workflows", ".gitea/workflows"] };
 const OTHER_CI = /^(\.(travis|drone|woodpecker|cirrus|appveyor)\.ya?ml|azure-pipelines\.ya?ml|Jenkinsfile)$/i;
 const OTHER_CI_FOLDERS = [".circleci", ".buildkite", ".woodpecker"];
-
-const Events = z.union([
-  z.string().transform((event) => [event]),
-  z.array(z.string()),
-  z.record(z.string(), z.unknown()).transform((events) => Object.keys(events)),
-]);
-const Heading = z.object({ name: z.coerce.string().nullish(), on: Events });
 
 /** Undefined for a text that is not YAML. */
 export function parseYaml(text: string): unknown {
@@ -38,9 +85,9 @@ export function parseYaml(text: string): unknown {
   }
 }
 
-export async function readWorkflows(files: Files): Promise<Workflow[]> {
+export async function readWorkflows(files: Files, forge: Forge["kind"]): Promise<Workflow[]> {
   const workflows: Workflow[] = [];
-  for (const folder of FOLDERS) {
+  for (const folder of FOLDERS[forge]) {
     for (const name of (await files.list(folder)).filter((one) => /\.ya?ml$/i.test(one))) {
       const bytes = await files.read(`${folder}/${name}`);
       if (bytes) workflows.push(workflowOf(`${folder}/${name}`, decodeText(bytes).replace(/\r\n?/g, "\n")));
@@ -50,10 +97,45 @@ export async function readWorkflows(files: Files): Promise<Workflow[]> {
 }
 
 function workflowOf(path: string, text: string): Workflow {
-  const { name, on = [] } = Heading.safeParse(parseYaml(text)).data ?? {};
-  const isReeves = text.includes("secrets.REEVE_STATE_KEY");
-  const isCi = !isReeves && on.some((event) => CI_EVENTS.includes(event));
-  return { path, text, name: name || path, isReeves, isCi };
+  const file = WorkflowFile.parse(parseYaml(text));
+  const parts = Object.values(file.jobs).flatMap((job) => [...job.steps, job]);
+  const reeve = reevesJobIn(file);
+  return {
+    path,
+    name: file.name || path,
+    triggers: file.on,
+    settings: [...parts.flatMap((part) => [part.with, part.env]), file.env].flatMap(Object.entries),
+    reeve,
+    isCi: !reeve?.isAlone && path !== STANDARD_JOB.workflowPath && reachesPulls(file.on),
+  };
+}
+
+/** The action can have any address, so the state key gives it away. A script that only uses the key is not it. */
+function reevesJobIn({ jobs, env, permissions }: WorkflowFile): ReevesJob | undefined {
+  for (const [id, job] of Object.entries(jobs)) {
+    const step = job.steps.find(({ uses, with: inputs, env: own }) => {
+      const key = inputs["state-key"];
+      const hasKey = (key ?? { ...env, ...job.env, ...own }.REEVE_STATE_KEY) !== undefined;
+      return uses !== undefined && hasKey && /reeve/i.test(`${uses} ${key}`);
+    });
+    if (!step) continue;
+    const isAlone = Object.keys(jobs).length === 1;
+    return {
+      id,
+      name: job.name ?? id,
+      permissions: job.permissions ?? permissions,
+      inputs: step.with,
+      isAlone,
+    };
+  }
+  return undefined;
+}
+
+/** A push to tags, or to a few named branches, is a release or a deployment. */
+function reachesPulls({ pull_request, pull_request_target, push }: Workflow["triggers"]): boolean {
+  if (pull_request || pull_request_target) return true;
+  if (push?.branches) return push.branches.some((branch) => branch.includes("*"));
+  return push !== undefined && (push["branches-ignore"] !== undefined || !(push.tags ?? push["tags-ignore"]));
 }
 
 /** Whether any file sets up a CI service. One that is set up elsewhere shows only in its checks. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { workflowText } from "../../src/action/workflow.ts";
 import { newStateKey } from "../../src/store/git-ref/key.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
@@ -39,6 +40,16 @@ async function aPatient({ policy = {}, files = CI, as = "token" } = {}) {
 
 const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
 const merging = (settings) => ({ merge: { branches: ["main"], ...settings } });
+const onlyWorkflow = (on) => ({ files: { ".github/workflows/ci.yml": `on: ${on}` } });
+
+/** With the workflow that `init` writes, after one edit. */
+function hosted(from = "", to = "") {
+  const options = { action: "acme/reeve@v1", modelKey: "KEY", allowsPullRequestTarget: true };
+  const text = workflowText({ ...options, ciWorkflows: ["C++"] });
+  expect(text).toContain(from);
+  const ci = "name: C++\non: pull_request\n";
+  return { files: { ".github/workflows/ci.yml": ci, ".github/workflows/reeve.yml": text.replace(from, to) } };
+}
 
 test.each(["token", "app"])("a sound set-up on a %s is healthy, for one call to the model", async (as) => {
   const { examine, model } = await aPatient({ as });
@@ -49,6 +60,14 @@ test.each(["token", "app"])("a sound set-up on a %s is healthy, for one call to 
 test.each([
   ["no allowed branch exists", { policy: { merge: { branches: ["trunk", "m*"] } } }, /no branch that exists/],
   ["there is no CI", { files: {} }, /No CI/],
+  ["only a deployment runs", onlyWorkflow("{ push: { branches: [main] } }"), /No CI/],
+  ["only a release runs", onlyWorkflow("{ push: { tags: [v*] }, merge_group: }"), /No CI/],
+  ["only Gitea would run it", { files: { ".gitea/workflows/ci.yml": "on: pull_request" } }, /No CI/],
+  [
+    "the policy requires Reeve's job",
+    { ...hosted(), policy: merging({ requiredChecks: ["reeve"] }) },
+    /own job/,
+  ],
   ["the day's cap is 0", { policy: merging({ maxPerDay: 0 }) }, /merge\.maxPerDay/],
   ["the budget is 0", { policy: { budget: { callsPerDay: 0 } } }, /budget\.callsPerDay/],
 ])("nothing could merge if %s", async (_name, setting, fault) => {
@@ -57,6 +76,51 @@ test.each([
     canMerge: false,
     faults: like(fault),
   });
+});
+
+test.each([
+  ["as it was written", hosted()],
+  ["on a push to the default branch", hosted("  status:", "  push: { branches: [main] }")],
+  ["with CI on every branch but one", onlyWorkflow("{ push: { branches-ignore: [pages] } }")],
+  ["with CI on a glob of branches", onlyWorkflow("{ push: { branches: ['**'] } }")],
+])("a workflow is sound %s", async (_name, setting) => {
+  expect(await (await aPatient(setting)).examine()).toMatchObject({
+    code: 0,
+    canMerge: true,
+    warnings: expect.not.stringContaining("workflow:"),
+  });
+});
+
+test.each([
+  ["  status:", "  pull_request_review:", /runs on pull_request_review/],
+  ["  status:", "  push:", /runs on push/],
+  ["    name: reeve", "    name: Steward", /wait for its own job/],
+  ["contents: write", "contents: read", /contents: write/],
+  ["permissions: {}", "permissions: {", /no step that runs Reeve/],
+])("a workflow with %j changed to %j is a fault", async (from, to, fault) => {
+  expect(await (await aPatient(hosted(from, to))).examine()).toMatchObject({
+    code: 1,
+    canMerge: false,
+    faults: like(fault, /^merging/),
+  });
+});
+
+test.each([
+  ["workflows: [", "workflows: [Old] # ", true, /end of C\+\+/],
+  ["  schedule:", "  repository_dispatch:", true, /no schedule/],
+  ["          # The rest", "          dry-run: true #", false, /dry run/],
+])("a workflow with %j changed to %j gets a warning", async (from, to, canMerge, warning) => {
+  expect(await (await aPatient(hosted(from, to))).examine()).toMatchObject({
+    code: 0,
+    canMerge,
+    warnings: expect.stringMatching(warning),
+  });
+});
+
+test("a branch that requires Reeve's own job can take no merge from it", async () => {
+  const { examine, repo } = await aPatient(hosted());
+  await repo.protect("main", { checks: ["reeve"] });
+  expect(await examine()).toMatchObject({ canMerge: false, faults: like(/main requires Reeve's own job/) });
 });
 
 test("CI that has no file shows in a pull request's checks", async () => {

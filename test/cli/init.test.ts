@@ -92,6 +92,53 @@ describe("init", () => {
     expect([changed(), (await policy()).mode]).toEqual([Object.keys(files), "assist"]);
   });
 
+  const usesKey = `state-key: "$\{{ secrets.REEVE_STATE_KEY }}"`;
+  test.each([
+    [
+      "only reads the state",
+      `{ copy: { steps: [{ run: reeve store copy, env: { ${usesKey} } }] } }`,
+      [WORKFLOW],
+    ],
+    ["has other jobs too", `{ test: {}, reeve: { steps: [{ uses: a/b@v1, with: { ${usesKey} } }] } }`, []],
+  ])("--force spares a workflow that %s", async (_name, jobs, written) => {
+    const { run, changed } = aProject({ ".github/workflows/other.yml": `on: schedule\njobs: ${jobs}\n` });
+    await run(["init", ...ACTION, "--force"]);
+    expect(changed().filter((path) => path.includes("workflows"))).toEqual(written);
+  });
+
+  test("makes no key for a repository that has state already", async () => {
+    const { repo, stage } = await aGitHub();
+    const { run } = aProject({}, `${stage.url}/${repo.slug}.git`);
+    await (await repo.forge()).stateRef.swap(undefined, "sealed");
+    const { stdout } = await run(["init", ...ACTION], repo.env());
+    expect(stdout).toContain("Keep the secret REEVE_STATE_KEY");
+    expect(stdout).not.toMatch(KEY);
+  });
+
+  test.each([
+    [
+      "a folded value",
+      "env:\n  ALLOWED_NON_WRITE_USERS: >-\n    user-a,\n    user-b\n",
+      ["user-a", "user-b"],
+    ],
+    ["a step's input", "jobs: { a: { steps: [{ with: { allowed_non_write_users: user-a } }] } }", ["user-a"]],
+    ["a default", "env:\n  ALLOWED_NON_WRITE_USERS: ${{ vars.USERS || 'user-a' }}\n", []],
+    [
+      "a script",
+      "jobs:\n  a:\n    steps:\n      - run: |\n          ALLOWED_NON_WRITE_USERS: is unset\n",
+      [],
+    ],
+  ])("reads the allowed users in a workflow rightly: %s", async (_name, text, allow) => {
+    const { run, policy } = aProject({ ".github/workflows/review.yml": `on: push\n${text}` });
+    await run(["init"]);
+    expect((await policy()).admission.allow).toEqual(allow);
+  });
+
+  test("names a predecessor's file that it cannot read", async () => {
+    const { run } = aProject({ "config/config.json": '{ "commentHandling": { "enabled": false ' });
+    expect((await run(["init"])).stdout).toMatch(/config\.json: `commentHandling` cannot be read/);
+  });
+
   test("SCOPE.md counts only once it is edited", async () => {
     const { run, read, write, scope } = aProject();
     await run(["init"]);

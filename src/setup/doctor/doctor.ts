@@ -14,6 +14,7 @@ import { obstaclesToMerging } from "./prospects.ts";
 import { reportJson, reportText } from "./report.ts";
 import { checkLabels, checkPause, checkProtection, checkToken, findCi } from "./repository.ts";
 import { checkStore } from "./store.ts";
+import { checkWorkflows } from "./workflow.ts";
 
 type DoctorOptions = ConfigOption & { json?: boolean };
 
@@ -52,13 +53,14 @@ async function checkRepository(
   const inspection = await chart.attempt("token", () => inspectionFromEnv(address, host.env));
   const access = inspection && (await chart.attempt("token", () => checkToken(chart, forge, inspection)));
   const isPaused = await chart.attempt("pause", () => checkPause(chart, forge));
+  const hosting = await chart.attempt("workflow", () => checkWorkflows(chart, forge));
   if (!policy) return undefined;
   await chart.attempt("labels", () => checkLabels(chart, forge, policy));
   const targets =
     inspection &&
     (await chart.attempt("protection", () => checkProtection(chart, forge, inspection, policy)));
-  if (!access || !targets || isPaused === undefined) return undefined;
-  const hasCi = await chart.attempt("merging", () => findCi(forge));
+  if (!access || !targets || !hosting || isPaused === undefined) return undefined;
+  const hasCi = await chart.attempt("merging", () => findCi(forge, hosting));
   if (hasCi === undefined) return undefined;
 
   const obstacles = obstaclesToMerging({
@@ -69,6 +71,8 @@ async function checkRepository(
     hasModel: !chart.hasFault("model"),
     hasAccess: access.lacks.length === 0,
     hasCi,
+    hasSoundWorkflow: !chart.hasFault("workflow"),
+    hosting,
     mergeMethods: access.mergeMethods,
     targets,
   });

@@ -3,7 +3,17 @@ import type { Host } from "../../cli/host.ts";
 import { maskFor } from "../../cli/output.ts";
 import { UsageError } from "../../domain/errors.ts";
 
-const TOPICS = ["token", "model", "store", "policy", "labels", "pause", "protection", "merging"] as const;
+const TOPICS = [
+  "token",
+  "model",
+  "store",
+  "policy",
+  "labels",
+  "pause",
+  "workflow",
+  "protection",
+  "merging",
+] as const;
 export type Topic = (typeof TOPICS)[number];
 
 export type Note = {

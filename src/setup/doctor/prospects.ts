@@ -1,8 +1,9 @@
-import { isVerdictName } from "../../domain/own.ts";
+import { isVerdictName, VERDICT_CHECK } from "../../domain/own.ts";
 import type { Demands, Shortfall } from "../../forge/inspection.ts";
 import type { MergeMethod } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Policy } from "../../policy/schema.ts";
+import type { Hosting } from "./workflow.ts";
 
 export type Circumstances = {
   policy: Policy;
@@ -11,6 +12,8 @@ export type Circumstances = {
   hasModel: boolean;
   hasAccess: boolean;
   hasCi: boolean;
+  hasSoundWorkflow: boolean;
+  hosting: Hosting;
   mergeMethods: MergeMethod[] | undefined;
   /** The branches that exist and that the policy allows. */
   targets: ({ branch: string } & Demands)[];
@@ -30,7 +33,14 @@ export function obstaclesToMerging(facts: Circumstances): Obstacle[] {
 
 const when = (holds: boolean, obstacle: Obstacle) => (holds ? [obstacle] : []);
 
-function inPolicy({ policy, targets, defaultBranch, hasCi, mergeMethods }: Circumstances): Obstacle[] {
+function inPolicy({
+  policy,
+  targets,
+  defaultBranch,
+  hasCi,
+  mergeMethods,
+  hosting,
+}: Circumstances): Obstacle[] {
   const { method = "squash", noCi, requiredChecks } = policy.merge;
   const demandsCi = [
     ...requiredChecks,
@@ -55,11 +65,20 @@ function inPolicy({ policy, targets, defaultBranch, hasCi, mergeMethods }: Circu
       problem: "No CI was found, and a commit with no checks waits.",
       cure: "Add CI, or set `merge.noCi: true`. If it is set up elsewhere, name it in `merge.requiredChecks`.",
     }),
+    ...requiringOwnJob("`merge.requiredChecks`", requiredChecks, hosting),
     ...when(mergeMethods?.includes(method) === false, {
       problem: `The repository does not allow the method ${method}.`,
       cure: `Allow it in the repository's settings, or set \`merge.method\` to one of: ${mergeMethods?.join(", ")}.`,
     }),
   ];
+}
+
+function requiringOwnJob(who: string, required: string[], { ownJobs }: Hosting): Obstacle[] {
+  const own = ownJobs.find((job) => required.some((name) => name.toLowerCase() === job.toLowerCase()));
+  return when(own !== undefined, {
+    problem: `${who} requires Reeve's own job, ${own}, which is still running when it would merge.`,
+    cure: `Require "${VERDICT_CHECK}" instead.`,
+  });
 }
 
 function capsOfZero({ merge: { maxPerDay, maxLines, maxFiles }, budget }: Policy): Obstacle[] {
@@ -79,7 +98,7 @@ function capsOfZero({ merge: { maxPerDay, maxLines, maxFiles }, budget }: Policy
   );
 }
 
-function inSetUp({ isPaused, hasModel, hasAccess }: Circumstances): Obstacle[] {
+function inSetUp({ isPaused, hasModel, hasAccess, hasSoundWorkflow, hosting }: Circumstances): Obstacle[] {
   return [
     ...when(isPaused, { problem: "Reeve is paused.", cure: "Run `reeve resume`." }),
     ...when(!hasModel, {
@@ -90,15 +109,23 @@ function inSetUp({ isPaused, hasModel, hasAccess }: Circumstances): Obstacle[] {
       problem: "The token cannot do all that it takes.",
       cure: "See to the token first.",
     }),
+    ...when(!hasSoundWorkflow, { problem: "The workflow has a fault.", cure: "See to the workflow first." }),
+    ...when(hosting.isDryRun, {
+      problem: "The workflow makes a dry run, which writes nothing.",
+      cure: "To let Reeve act, remove `dry-run`.",
+      isChoice: true,
+    }),
   ];
 }
 
 function onBranch(
   { branch, checks, approvals = 0 }: Circumstances["targets"][number],
-  { policy, appId }: Circumstances,
+  { policy, appId, hosting }: Circumstances,
 ): Obstacle[] {
   const verdicts = checks.filter(({ name }) => isVerdictName(name));
+  const required = checks.map(({ name }) => name);
   return [
+    ...requiringOwnJob(branch, required, hosting),
     ...when(approvals > (may(policy, "approve") ? 1 : 0), {
       problem: `${branch} requires approving reviews (${approvals}) that Reeve cannot give, so each merge waits for a person.`,
       cure: "If that is not meant, require at most one and set `abilities.approve: true`.",

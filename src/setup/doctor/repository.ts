@@ -1,15 +1,16 @@
 import { hasLabel } from "../../domain/labels.ts";
 import { isVerdictName, VERDICT_CHECK } from "../../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
+import type { Check } from "../../domain/pull.ts";
 import type { Access, Inspection } from "../../forge/inspection.ts";
 import type { Forge } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import { allowsBranch } from "../../policy/branches.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { count } from "../../text/words.ts";
-import { hasCiFiles, readWorkflows } from "../workflows.ts";
 import type { Chart } from "./note.ts";
 import type { Circumstances } from "./prospects.ts";
+import type { Hosting } from "./workflow.ts";
 
 /** Each costs requests, and `**` may allow thousands of topic branches. */
 const MAX_TARGETS = 10;
@@ -88,12 +89,13 @@ export async function checkProtection(
 }
 
 /** By the default branch's files, or else by the checks of the newest pull requests. */
-export async function findCi(forge: Forge): Promise<boolean> {
-  const tree = await forge.files.defaultBranch();
-  if (await hasCiFiles(tree, await readWorkflows(tree))) return true;
+export async function findCi(forge: Forge, { hasCiFiles, ownJobs }: Hosting): Promise<boolean> {
+  if (hasCiFiles) return true;
+  const isCi = (check: Check) =>
+    !isVerdictName(check.name) && !ownJobs.includes(check.name) && !isOwnJob(check, STANDARD_JOB);
   for (const { number } of (await forge.pulls.listOpen()).slice(-PULLS_SAMPLED)) {
     const { checks = [] } = await forge.pulls.snapshot(number);
-    if (checks.some((check) => !isVerdictName(check.name) && !isOwnJob(check, STANDARD_JOB))) return true;
+    if (checks.some(isCi)) return true;
   }
   return false;
 }

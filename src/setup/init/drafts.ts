@@ -9,7 +9,14 @@ import type { Survey } from "./survey.ts";
 import { BUG_TEMPLATE, FEATURE_TEMPLATE, PULL_TEMPLATE } from "./templates.ts";
 
 /** A file to write. If one that does its job exists, `path` is that one's. */
-export type Draft = { role: "policy" | "workflow" | "text"; path: string; text: string; exists: boolean };
+export type Draft = {
+  role: "policy" | "workflow" | "text";
+  path: string;
+  text: string;
+  exists: boolean;
+  /** It holds more than Reeve's part, so it is never replaced. */
+  isShared?: boolean;
+};
 
 export async function draftsFor(answers: Answers, found: Survey): Promise<Draft[]> {
   const folder = `.${found.forge}`;
@@ -44,8 +51,9 @@ export async function draftsFor(answers: Answers, found: Survey): Promise<Draft[
   // It comes last: if a later write failed, its key would not be shown, and no second run makes one.
   const workflow = workflowFor(answers, found);
   if (workflow) {
-    const reeves = found.workflows.filter(({ isReeves }) => isReeves).map(({ path }) => path);
-    drafts.push(await draft("workflow", STANDARD_JOB.workflowPath, workflow, reeves));
+    const known = found.workflows.find(({ reeve }) => reeve);
+    const drafted = await draft("workflow", known?.path ?? STANDARD_JOB.workflowPath, workflow);
+    drafts.push({ ...drafted, isShared: known?.reeve?.isAlone === false });
   }
   return drafts;
 }

@@ -25,6 +25,7 @@ test.each([
     /all-globs-to-any-file/,
   ],
   ["v5: all files", [files("any-glob-to-all-files", "a")], undefined, /any-glob-to-all-files/],
+  ["an issue labeler's pattern", ["/\\[x\\] bug/i"], undefined, /not a glob/],
   ["no rule", [], undefined, /empty rule/],
   ["a number", 5, undefined, /not a glob/],
 ])("%s", (_name, rules, globs, note = undefined) => {
@@ -42,3 +43,10 @@ test("anchors are followed", () => {
 test.each(["a: [", "- a", "a: *unknown"])("%j carries nothing over, and says so", (text) => {
   expect(labelsFromLabeler(text)).toEqual({ paths: {}, notes: [expect.stringContaining("not a YAML map")] });
 });
+
+test.each([
+  "version: v1\nlabels:\n  - label: docs\n    files: [docs/.*]\n",
+  "enable:\n  prs: true\nlabels:\n  bug: {}\n",
+])("another labeler's %j is not taken for labels", (text) =>
+  expect(labelsFromLabeler(text)).toEqual({ paths: {}, notes: [expect.stringContaining("another")] }),
+);

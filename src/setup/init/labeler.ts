@@ -19,6 +19,12 @@ const lose = (what: string): Carried => ({ globs: [], lost: [what] });
 export function labelsFromLabeler(text: string): { paths: Record<string, string[]>; notes: string[] } {
   const labels = Mapping.safeParse(parseYaml(text)).data;
   if (!labels) return { paths: {}, notes: ["It is not a YAML map of labels, so nothing was carried over."] };
+  // Several other labelers read a file of this name, and keep their rules under `labels`.
+  if (entriesOf(labels.labels).some(([key]) => ![...V5_KEYS, "any", "all"].includes(key)))
+    return {
+      paths: {},
+      notes: ["It is for another tool than actions/labeler, so nothing was carried over."],
+    };
   const carried = Object.entries(labels).map(([name, rules]) => ({ name, ...labelOf(name, rules) }));
   const kept = carried.filter(({ globs }) => globs.length > 0);
   const notes = carried
@@ -67,8 +73,9 @@ function conditions([key, value]: [string, unknown]): Carried[] {
   });
 }
 
+/** No changed file's path starts with a slash, but an issue labeler's regular expression does. */
 function glob(value: unknown): Carried {
-  return typeof value === "string" && value !== ""
+  return typeof value === "string" && /^[^/]/.test(value)
     ? { globs: [value], lost: [] }
     : lose("what is not a glob");
 }

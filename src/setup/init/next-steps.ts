@@ -8,11 +8,18 @@ type Done = {
   /** Whether the policy on disk is the one that the answers make. */
   hasPolicy: boolean;
   isWorkflowNew: boolean;
+  /** A second key would lock Reeve out of the state that the first one wrote. */
+  needsKey: boolean;
 };
 
 /** A sentence, and the lines to copy that go with it. */
 type Step = [string, ...string[]];
 type Env = Record<string, string | undefined>;
+
+const KEEP_THE_KEY: Step = [
+  "Keep the secret REEVE_STATE_KEY as it is: a new key could not read the state. If you never set it:",
+  "openssl rand -base64 32 | gh secret set REEVE_STATE_KEY",
+];
 
 export function nextSteps(done: Done, env: Env): string[] {
   const steps: Step[] = [
@@ -37,14 +44,7 @@ function hosting(done: Done, env: Env): Step[] {
     return [[start, `reeve serve ${slug}`]];
   }
   if (done.isWorkflowNew) return [...secrets(done, env), forks(done.answers)];
-  if (done.answers.action !== undefined || workflows.some(({ isReeves }) => isReeves)) {
-    return [
-      [
-        "Keep the secret REEVE_STATE_KEY as it is: a new key could not read the state. If you never set it:",
-        "openssl rand -base64 32 | gh secret set REEVE_STATE_KEY",
-      ],
-    ];
-  }
+  if (done.answers.action !== undefined || workflows.some(({ reeve }) => reeve)) return [KEEP_THE_KEY];
   return [
     [
       "No workflow was written, because Reeve has no published address. Push a copy of Reeve to a repository that you control, and name it:",
@@ -57,10 +57,10 @@ function hosting(done: Done, env: Env): Step[] {
   ];
 }
 
-function secrets({ answers, found: { address } }: Done, env: Env): Step[] {
+function secrets({ answers, found: { address }, needsKey }: Done, env: Env): Step[] {
   const site = address?.site.host === "github.com" ? "" : `${address?.site.host}/`;
-  const set = (name: string) =>
-    `gh secret set ${name}${address ? ` --repo ${site}${address.owner}/${address.name}` : ""}`;
+  const repo = address ? ` --repo ${site}${address.owner}/${address.name}` : "";
+  const set = (name: string) => `gh secret set ${name}${repo}`;
   const stateKey: Step = env.REEVE_STATE_KEY?.trim()
     ? [
         "Store the REEVE_STATE_KEY of your environment as a secret:",
@@ -71,10 +71,10 @@ function secrets({ answers, found: { address } }: Done, env: Env): Step[] {
         newStateKey(),
         set("REEVE_STATE_KEY"),
       ];
-  const endpoint = ["REEVE_MODEL", "REEVE_MODEL_BASE_URL"].map((name) => `gh variable set ${name}`);
+  const endpoint = ["REEVE_MODEL", "REEVE_MODEL_BASE_URL"].map((name) => `gh variable set ${name}${repo}`);
   const needsEndpoint = answers.modelKey === "REEVE_MODEL_API_KEY";
   return [
-    stateKey,
+    needsKey ? stateKey : KEEP_THE_KEY,
     ["Give the workflow its model:", set(answers.modelKey), ...(needsEndpoint ? endpoint : [])],
   ];
 }

@@ -52,10 +52,8 @@ export async function inherit(
 
 function writtenIn(workflows: Workflow[], name: string): string | undefined {
   return workflows
-    .flatMap(({ text }) => text.split("\n").map((line) => line.trim()))
-    .filter((line) => line.toUpperCase().startsWith(`${name}:`) && !line.includes("${{"))
-    .map((line) => parseYaml(line.slice(name.length + 1)))
-    .find((value) => typeof value === "string");
+    .flatMap(({ settings }) => settings)
+    .find(([key, value]) => key.toUpperCase() === name && value && !value.includes("${{"))?.[1];
 }
 
 function allowedUsers(value = ""): Part<"allow"> {
@@ -79,19 +77,25 @@ function mergeMethod(value = ""): Part<"method"> {
 }
 
 async function commentHandling(tree: WorkingTree): Promise<Part<"commentHandling">> {
+  const notes: string[] = [];
   for (const path of await tree.find(CONFIG_FILES)) {
+    const text = (await tree.text(path)) ?? "";
+    if (!text.includes("commentHandling")) continue;
     // JSON is YAML.
-    const block = Config.safeParse(parseYaml((await tree.text(path)) ?? "")).data?.commentHandling;
-    if (!block) continue;
+    const block = Config.safeParse(parseYaml(text)).data?.commentHandling;
+    if (!block) {
+      notes.push(`${path}: \`commentHandling\` cannot be read, so it is not carried over.`);
+      continue;
+    }
     const fits = (key: string) => CommentHandling.safeParse({ [key]: block[key] }).success;
     const lost = Object.keys(block).filter((key) => !fits(key));
     const except = lost.length > 0 ? `, without what is unknown or invalid: ${lost.join(", ")}` : "";
     return {
       commentHandling: Object.fromEntries(Object.entries(block).filter(([key]) => fits(key))),
-      notes: [`${path}: \`commentHandling\` is carried over${except}.`],
+      notes: [...notes, `${path}: \`commentHandling\` is carried over${except}.`],
     };
   }
-  return { commentHandling: {}, notes: [] };
+  return { commentHandling: {}, notes };
 }
 
 async function labelPaths(tree: WorkingTree): Promise<Part<"labelPaths">> {

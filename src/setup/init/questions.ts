@@ -1,3 +1,4 @@
+import type { Readable, Writable } from "node:stream";
 import { confirm, isCancel, select, text } from "@clack/prompts";
 import { UsageError } from "../../domain/errors.ts";
 import { PROVIDERS } from "../../model/providers.ts";
@@ -11,27 +12,38 @@ const MODES: { value: Answers["mode"]; hint: string }[] = [
   { value: "autonomous", hint: "also merge and close" },
 ];
 
-/** Asks what no flag has answered. It needs the process's own terminal. */
-export async function ask(defaults: Answers, options: InitOptions, found: Survey): Promise<Answers> {
+export type Terminal = { input: Readable; output: Writable };
+
+/** Asks what no flag has answered. */
+export async function ask(
+  terminal: Terminal,
+  defaults: Answers,
+  options: InitOptions,
+  found: Survey,
+): Promise<Answers> {
   const answers = { ...defaults };
   if (options.mode === undefined) {
     const message = "How much should Reeve do?";
-    answers.mode = await answerTo(select({ message, options: MODES, initialValue: defaults.mode }));
+    answers.mode = await answerTo(
+      select({ ...terminal, message, options: MODES, initialValue: defaults.mode }),
+    );
   }
   if (options.mergeInto === undefined) {
     const message = "Which branches may Reeve merge into? (such as main, release/*; empty for none)";
     const parse = (typed: string) => branchesIn([typed]);
-    answers.branches = parse(await askText(message, parse));
+    answers.branches = parse(await askText(terminal, message, parse));
   }
   if (!options.withoutCi && !found.hasCi && answers.branches.length > 0) {
-    answers.noCi = await askYes("No CI was found. May a commit with no checks merge?");
+    answers.noCi = await askYes(terminal, "No CI was found. May a commit with no checks merge?");
   }
-  if (found.forge === "github") Object.assign(answers, await askAboutWorkflow(defaults, options, found));
-  answers.templates ||= await askYes("Add templates for pull requests and issues?");
+  if (found.forge === "github")
+    Object.assign(answers, await askAboutWorkflow(terminal, defaults, options, found));
+  answers.templates ||= await askYes(terminal, "Add templates for pull requests and issues?");
   return answers;
 }
 
 async function askAboutWorkflow(
+  terminal: Terminal,
   defaults: Answers,
   options: InitOptions,
   found: Survey,
@@ -39,7 +51,7 @@ async function askAboutWorkflow(
   const message = "Where is your copy of Reeve on GitHub? (OWNER/REPO@REF; empty for no workflow)";
   const action =
     defaults.action ??
-    (await askText(message, (typed) => workflowFor({ ...defaults, action: typed }, found)));
+    (await askText(terminal, message, (typed) => workflowFor({ ...defaults, action: typed }, found)));
   if (!action) return {};
   const keys = PROVIDERS.map(({ id, service }) => ({
     value: service?.keyVariable ?? "REEVE_MODEL_API_KEY",
@@ -49,19 +61,25 @@ async function askAboutWorkflow(
     action,
     modelKey: options.provider
       ? defaults.modelKey
-      : await answerTo(select({ message: "Whose model?", options: keys, initialValue: defaults.modelKey })),
+      : await answerTo(
+          select({ ...terminal, message: "Whose model?", options: keys, initialValue: defaults.modelKey }),
+        ),
     allowsPullRequestTarget:
       options.pullRequestTarget ??
-      (await askYes("Is the repository private, or has an admin allowed pull_request_target?")),
+      (await askYes(terminal, "Is the repository private, or has an admin allowed pull_request_target?")),
   };
 }
 
-export function askYes(message: string): Promise<boolean> {
-  return answerTo(confirm({ message, initialValue: false }));
+export function askYes(terminal: Terminal, message: string): Promise<boolean> {
+  return answerTo(confirm({ ...terminal, message, initialValue: false }));
 }
 
 /** Asks again for as long as `check` refuses the answer. An empty one always passes. */
-async function askText(message: string, check: (typed: string) => unknown): Promise<string> {
+async function askText(
+  terminal: Terminal,
+  message: string,
+  check: (typed: string) => unknown,
+): Promise<string> {
   const validate = (typed = "") => {
     try {
       if (typed.trim()) check(typed.trim());
@@ -71,7 +89,7 @@ async function askText(message: string, check: (typed: string) => unknown): Prom
       throw error;
     }
   };
-  return (await answerTo(text({ message, validate, defaultValue: "" }))).trim();
+  return (await answerTo(text({ ...terminal, message, validate, defaultValue: "" }))).trim();
 }
 
 async function answerTo<T>(question: Promise<T>): Promise<Exclude<T, symbol>> {

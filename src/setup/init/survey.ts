@@ -18,6 +18,8 @@ export type Survey = {
   address: Address | undefined;
   workflows: Workflow[];
   hasCi: boolean;
+  /** Whether the git ref is known to exist, and so to have a key. */
+  hasState(): Promise<boolean>;
   inherited: Inherited;
 };
 
@@ -29,15 +31,22 @@ export async function survey(
   if (!checkout) progress(host, "Warning: this folder is not in a git repository.");
   const remotes = (await checkout?.remotes()) ?? [];
   const [address] = remotes.flatMap((remote) => addressOfRemote(remote, sitesOf(host.env)) ?? []);
-  const workflows = await readWorkflows(tree);
-  const onForge = variablesOf(host, options.offline ? undefined : address);
+  const forge = options.forge ?? address?.site.kind ?? (await guessForge(host, tree, remotes[0]));
+  const workflows = await readWorkflows(tree, forge);
+  let opened: Promise<Forge> | undefined;
+  const open = address && !options.offline ? () => (opened ??= forgeFromEnv(address, host.env)) : undefined;
+  const askVariable = asking(host, open, "The repository's Actions variables were not read");
+  const askState = asking(host, open, "Whether the repository has state already is not known");
+  const variable = async (name: string) =>
+    host.env[name]?.trim() || askVariable(({ history }) => history.variable(name));
   return {
     tree,
-    forge: options.forge ?? address?.site.kind ?? (await guessForge(host, tree, remotes[0])),
+    forge,
     address,
     workflows,
     hasCi: await hasCiFiles(tree, workflows),
-    inherited: await inherit(tree, workflows, async (name) => host.env[name]?.trim() || onForge(name)),
+    hasState: async () => (await askState(({ stateRef }) => stateRef?.tip())) !== undefined,
+    inherited: await inherit(tree, workflows, variable),
   };
 }
 
@@ -50,19 +59,17 @@ async function guessForge(host: Host, tree: WorkingTree, remote: Remote | undefi
   return "github";
 }
 
-/** The repository's Actions variables. Set-up needs no forge, so the first fault only ends the asking. */
-function variablesOf(host: Host, address: Address | undefined) {
-  let forge: Forge | undefined;
+/** Asks the forge for one kind of thing. Set-up needs no forge, so the first fault only ends that asking. */
+function asking(host: Host, open: (() => Promise<Forge>) | undefined, warning: string) {
   let isReachable = true;
-  return async (name: string): Promise<string | undefined> => {
-    if (!address || !isReachable) return undefined;
+  return async <T>(read: (forge: Forge) => Promise<T> | undefined): Promise<T | undefined> => {
+    if (!open || !isReachable) return undefined;
     try {
-      forge ??= await forgeFromEnv(address, host.env);
-      return await forge.history.variable(name);
+      return await read(await open());
     } catch (error) {
       isReachable = false;
       const why = error instanceof UsageError ? `${error.problem}.` : await describeFault(host, error);
-      progress(host, `The repository's Actions variables were not read: ${why}`);
+      progress(host, `${warning}: ${why}`);
       return undefined;
     }
   };

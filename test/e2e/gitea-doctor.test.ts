@@ -1,0 +1,48 @@
+import { expect, onTestFinished, test } from "vitest";
+import { VERDICT_CHECK } from "../../src/domain/own.ts";
+import { spawnReeve } from "../support/cli.ts";
+import { aFolder } from "../support/git.ts";
+import { useGitea } from "../support/gitea/use-gitea.ts";
+import { answer, startScriptedModel } from "../support/scripted-model.ts";
+
+const setUp = useGitea();
+
+test("doctor finds a sound set-up healthy, and then each fault that is put in", async () => {
+  const { repo, forge, api, stage } = await setUp({
+    "a.txt": "one\n",
+    ".gitea/reeve.yml": "mode: autonomous\nmerge: { branches: [main] }\n",
+    ".gitea/workflows/ci.yml": "on: pull_request\n",
+  });
+  const model = await startScriptedModel();
+  onTestFinished(() => model.stop());
+  model.always(answer({ ready: true }));
+  async function examine(more = {}) {
+    const env = { ...repo.env(), ...model.env(), ...more };
+    const { code, stdout } = await spawnReeve(["doctor", repo.slug, "--json"], { env, cwd: aFolder() }).ended;
+    const { canMerge, checks } = JSON.parse(stdout);
+    const said = (wanted) => checks.filter(({ state }) => state === wanted).map(({ message }) => message);
+    return { code, canMerge, faults: said("fault"), warnings: said("warning"), skipped: said("skipped") };
+  }
+  const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+  await repo.protect("main", { checks: [VERDICT_CHECK] });
+  expect(await examine()).toEqual({
+    code: 0,
+    canMerge: true,
+    faults: [],
+    warnings: like(/does not tell/),
+    skipped: [],
+  });
+
+  await forge.pause.set(true);
+  await api("PATCH", "", {
+    has_pull_requests: true,
+    allow_squash_merge: false,
+    default_merge_style: "merge",
+  });
+  expect(await examine({ GITEA_TOKEN: stage.cast.writer.token, REEVE_STORE: "git-ref" })).toMatchObject({
+    code: 1,
+    canMerge: false,
+    faults: like(/no admin/, /needs GitHub/, /paused/, /method squash/, /paused/, /token cannot/),
+  });
+});

@@ -1,14 +1,12 @@
-import { rmSync } from "node:fs";
-import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../../domain/errors.ts";
 import { NO_USAGE, type Usage } from "../../domain/review.ts";
+import { inScratchFolder } from "../../domain/scratch-folder.ts";
 import { timedOut } from "../failures.ts";
 import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "../port.ts";
 import { costOf, listPrice } from "../prices.ts";
 import type { Agent, Outcome, Session, Variables } from "./agent.ts";
-import { withCleanUp } from "./clean-up.ts";
 import { failureOfFault } from "./faults.ts";
 import { runProgram, TooMuchOutput } from "./program.ts";
 
@@ -48,7 +46,7 @@ export function agentModel(settings: Settings): Model {
   async function ask(request: ModelRequest): Promise<ModelReply> {
     const signal = AbortSignal.timeout(Math.ceil(settings.timeoutSeconds * 1000));
     try {
-      const outcome = await inScratchFolder(async (folder) =>
+      const outcome = await inScratchFolder("agent", async (folder) =>
         agent.ask(request, await sessionIn(folder, { ...settings, env }, signal)),
       );
       const usage = usageOf(outcome);
@@ -74,12 +72,6 @@ function environmentOf({ agent, env, apiKey }: Settings): Variables {
     ...Object.fromEntries(names.map((name) => [name, env[name]])),
     ...(apiKey && { [agent.keyVariables[0]]: apiKey }),
   };
-}
-
-async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "reeve-agent-"));
-  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  return withCleanUp(remove, () => work(folder));
 }
 
 async function sessionIn(folder: string, settings: Settings, signal: AbortSignal): Promise<Session> {

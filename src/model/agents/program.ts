@@ -1,7 +1,7 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
+import { killGroup, withCleanUp } from "../../domain/clean-up.ts";
 import type { Output, Variables } from "./agent.ts";
-import { withCleanUp } from "./clean-up.ts";
 
 type Run = { cwd: string; env: Variables; stdin: string; signal: AbortSignal };
 
@@ -44,14 +44,4 @@ function collected(stream: Readable, reject: (error: Error) => void): () => stri
     else chunks.push(chunk);
   });
   return () => Buffer.concat(chunks).toString();
-}
-
-function killGroup(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  try {
-    process.kill(-child.pid, "SIGKILL");
-  } catch {
-    // The group is gone already, or the system has none.
-    child.kill("SIGKILL");
-  }
 }

@@ -1,5 +1,8 @@
+import type { ChildProcess } from "node:child_process";
+
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+/** One set for the whole process: two sets of listeners would each leave a signal to the other. */
 const pending = new Set<() => void>();
 
 /** Runs `cleanUp` when `work` ends, or when Reeve does, whichever is first. */
@@ -36,4 +39,15 @@ function onSignal(signal: NodeJS.Signals): void {
   cleanUpAll();
   stopListening();
   process.kill(process.pid, signal);
+}
+
+/** Signals a child that was started detached, and all that it started. */
+export function killGroup(child: ChildProcess, signal: NodeJS.Signals = "SIGKILL"): void {
+  if (child.pid === undefined) return;
+  try {
+    process.kill(-child.pid, signal);
+  } catch {
+    // The group is gone already, or the system has none.
+    child.kill(signal);
+  }
 }

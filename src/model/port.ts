@@ -29,6 +29,8 @@ export interface Toolbox {
   readonly sources: Sources;
   /** What those files must pass through first. */
   readonly mask: Mask;
+  /** The tools change the files, so a model cannot work on a copy of them instead. */
+  readonly canEdit?: boolean;
   readonly specs: ToolSpec[];
   /** Never rejects: whatever is wrong with a call is told to the model. */
   run(call: ToolCall): Promise<string>;

@@ -5,7 +5,7 @@ import type { Mask } from "../text/secrets.ts";
 import { count } from "../text/words.ts";
 import type { Toolbox } from "./port.ts";
 import { fitting, shownLine, untrusted } from "./tool-output.ts";
-import { BadCall, tool, toolbox } from "./toolbox.ts";
+import { BadCall, type Tool, tool, toolbox } from "./toolbox.ts";
 
 type Repository = { sources: Sources; mask: Mask };
 
@@ -41,12 +41,15 @@ const FIND = {
 
 /** Read-only tools over one tree. What they return is masked, bounded and marked as untrusted. */
 export function repositoryTools(sources: Sources, mask: Mask): Toolbox {
-  const repository = { sources, mask };
-  return toolbox(repository, [
+  return toolbox({ sources, mask }, readingTools({ sources, mask }));
+}
+
+export function readingTools(repository: Repository): Tool[] {
+  return [
     tool(READ, (input) => readFile(repository, input)),
     tool(LIST, (input) => listFiles(repository, input)),
     tool(FIND, (input) => searchFiles(repository, input)),
-  ]);
+  ];
 }
 
 async function readFile({ sources, mask }: Repository, input: z.infer<typeof READ.input>): Promise<string> {

@@ -4,12 +4,13 @@ import { clip } from "../text/words.ts";
 
 const MAX_BYTES = 16_000;
 const MAX_LINE = 1_000;
+export const LINE_CUT = "[line cut]";
 const CONTROLS = /(?!\t)[\p{Cc}\u2028\u2029]/gu;
 
 /** Text that is masked already, on one line of bounded length, with nothing hidden in it. */
 export function shownLine(masked: string, maxLength = MAX_LINE): string {
   const shown = revealInvisible(clip(masked, maxLength)).replace(CONTROLS, (it) => `<${codePointName(it)}>`);
-  return masked.length > maxLength ? `${shown} [line cut]` : shown;
+  return masked.length > maxLength ? `${shown} ${LINE_CUT}` : shown;
 }
 
 /** The first items, one a line, as far as they fit in one result. */

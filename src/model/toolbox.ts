@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { argumentsOf, jsonSchemaOf } from "./json.ts";
 import type { Toolbox, ToolCall, ToolSpec } from "./port.ts";
 
-type Tool = { spec: ToolSpec; run(input: Record<string, unknown>): Promise<string> };
+export type Tool = { spec: ToolSpec; run(input: Record<string, unknown>): Promise<string> };
 
 /** A call that cannot be served. The model is shown the message, so it quotes nothing untrusted. */
 export class BadCall extends Error {}
@@ -25,7 +25,7 @@ export function tool<Input>(
   };
 }
 
-export function toolbox(files: Pick<Toolbox, "sources" | "mask">, tools: Tool[]): Toolbox {
+export function toolbox(files: Pick<Toolbox, "sources" | "mask" | "canEdit">, tools: Tool[]): Toolbox {
   const specs = tools.map(({ spec }) => spec);
 
   async function dispatch({ name, input }: ToolCall): Promise<string> {

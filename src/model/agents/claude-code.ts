@@ -3,6 +3,7 @@ import { parseJson } from "../json.ts";
 import type { ModelRequest } from "../port.ts";
 import { asOnePrompt } from "../transcript.ts";
 import type { Agent, Fault, Outcome, Output, Session } from "./agent.ts";
+import { offeringLookups, readReply } from "./lookups.ts";
 import { copyTree } from "./tree-copy.ts";
 
 const MAX_TURNS = 20;
@@ -68,14 +69,18 @@ export const claudeCode: Agent = {
 };
 
 async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
-  const { system, turns, answer, tools, maxOutputTokens } = request;
-  const aboutFiles = tools?.mayCall ? await copyTree(tools.box, session.tree) : "";
+  const { turns, answer, tools, maxOutputTokens } = request;
+  // Its own edits would be made to the masked copy, and would write the masks back. So it uses Reeve's tools.
+  const isEditing = tools?.mayCall && tools.box.canEdit;
+  const readsCopy = tools?.mayCall && !isEditing;
+  const { system, schema } = isEditing ? offeringLookups(request) : { ...request, schema: answer.schema };
+  const aboutFiles = readsCopy ? await copyTree(tools.box, session.tree) : "";
   const args = [
     "--print",
     "--output-format=json",
-    `--json-schema=${JSON.stringify(answer.schema)}`,
+    `--json-schema=${JSON.stringify(schema)}`,
     `--system-prompt-file=${await session.save("system.md", `${system}\n\n${aboutFiles}`)}`,
-    `--tools=${tools?.mayCall ? "Read,Grep,Glob" : ""}`,
+    `--tools=${readsCopy ? "Read,Grep,Glob" : ""}`,
     `--max-turns=${MAX_TURNS}`,
     ...(session.model ? [`--model=${session.model}`] : []),
     ...ISOLATION,
@@ -86,7 +91,10 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
     ...(session.baseUrl && { ANTHROPIC_BASE_URL: session.baseUrl.replace(/\/v1\/?$/, "") }),
     ...(maxOutputTokens && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(maxOutputTokens) }),
   };
-  return outcomeOf(await session.run(args, { stdin: asOnePrompt(turns), env }));
+  const outcome = outcomeOf(await session.run(args, { stdin: asOnePrompt(turns), env }));
+  return isEditing && "text" in outcome && !outcome.isProse
+    ? { ...outcome, ...readReply(outcome.text) }
+    : outcome;
 }
 
 function outcomeOf({ code, stdout, stderr }: Output): Outcome {

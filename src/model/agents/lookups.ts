@@ -16,7 +16,7 @@ export function offeringLookups({ system, answer, tools }: ModelRequest) {
   const howTo = [
     'Your reply has two fields. To use tools, list the calls in "lookups" and set "answer" to null:',
     'you will be asked again, with the results. To answer, leave "lookups" empty and put the object in "answer".',
-    `There is no other way to see the repository. The tools:\n${JSON.stringify(specs)}`,
+    `There is no other way to ${tools.box.canEdit ? "see or change" : "see"} the repository. The tools:\n${JSON.stringify(specs)}`,
   ];
   return {
     system: `${system}\n\n${howTo.join(" ")}`,

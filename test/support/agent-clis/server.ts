@@ -17,14 +17,12 @@ import { STREAMS } from "./streams.ts";
 /** Sent as it is, where any other JSON answer is put in the form that the program asked for. */
 export const verbatim = (reply: Completion) => ({ ...reply, isVerbatim: true });
 
-/** Codex's way to ask for Reeve's tools. */
+/** How Codex, and Claude Code when it edits, ask for Reeve's tools. */
 export const lookups = (...calls: [tool: string, args: unknown][]) =>
-  verbatim(
-    answer({
-      lookups: calls.map(([tool, args]) => ({ tool, arguments: JSON.stringify(args) })),
-      answer: null,
-    }),
-  );
+  answer({
+    lookups: calls.map(([tool, args]) => ({ tool, arguments: JSON.stringify(args) })),
+    answer: null,
+  });
 
 /**
  * A loopback endpoint for the real agent programs, for the length of one test.
@@ -79,6 +77,6 @@ const stringsIn = (value): string[] =>
 function shaped(reply: Completion, { tools, schema }): Completion {
   const json = parseJson(reply.text);
   if (json === undefined || reply.ending !== "stop" || "isVerbatim" in reply) return reply;
-  if (tools.includes("StructuredOutput")) return toolCall("StructuredOutput", json);
-  return schema.properties.lookups ? answer({ lookups: [], answer: json }) : reply;
+  const whole = schema.properties.lookups && !json.lookups ? { lookups: [], answer: json } : json;
+  return tools.includes("StructuredOutput") ? toolCall("StructuredOutput", whole) : answer(whole);
 }

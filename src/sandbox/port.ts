@@ -8,6 +8,8 @@ export type TestRun = {
   result: "passed" | "failed" | "timed-out" | "broken";
   /** The end of what it printed. Untrusted, and not yet masked. */
   output: string;
+  /** A broken run may work later with nothing changed, as after a failed download. */
+  transient?: boolean;
 };
 
 /** Runs the operator's test command with no network and no secrets. */

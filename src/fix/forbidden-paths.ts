@@ -1,0 +1,40 @@
+import { foldedPath, pathFault } from "../domain/edit-path.ts";
+import { steeringRole } from "../domain/steering-files.ts";
+import { DEFAULT_POLICY, POLICY_PATHS } from "../policy/schema.ts";
+import { globMatcher } from "../text/globs.ts";
+import type { FixTask } from "./task.ts";
+
+const ROLES: [role: string, matches: (path: string) => boolean][] = [
+  [
+    "a workflow, an action or another part of CI",
+    globMatcher([
+      "**/.{github,gitea,forgejo}/{workflows,actions}{,/**}",
+      "**/action.{yml,yaml}",
+      ".{circleci,buildkite,woodpecker}{,/**}",
+      "{.gitlab-ci,.travis,.drone,.woodpecker,.cirrus,appveyor,.appveyor,azure-pipelines}.{yml,yaml}",
+      "**/jenkinsfile",
+    ]),
+  ],
+  ["a CODEOWNERS file", globMatcher(["**/codeowners"])],
+  // Attributes can hide a file from the review, and the others name hosts that git calls.
+  ["one of git's settings files", globMatcher(["**/.{gitattributes,gitmodules,lfsconfig}"])],
+];
+
+/** Says why a fix may not change a path, from its name alone. The reason does not quote it. */
+export function forbiddenPaths(task: Pick<FixTask, "settings" | "steering" | "guidance">) {
+  const { scopeFile, instructionFiles } = task.steering ?? DEFAULT_POLICY.review;
+  const obeyed = [...instructionFiles, ...task.guidance.instructions.map(({ path }) => path)];
+  const steering = { scopeFile: foldedPath(scopeFile), instructionFiles: obeyed.map(foldedPath) };
+  // A folder's name protects what is in it.
+  const globs = task.settings.protectedPaths.map((glob) => glob.replace(/^\/|\/$/g, "") || "**");
+  const isProtected = globMatcher([...globs, ...globs.map((glob) => `${glob}/**`)], { anyCase: true });
+
+  return (path: string): string | undefined => {
+    const name = foldedPath(path);
+    const role =
+      steeringRole(name, POLICY_PATHS, steering) ??
+      ROLES.find(([, matches]) => matches(name))?.[0] ??
+      (isProtected(path) || isProtected(name) ? "a path in the policy's fix.protectedPaths" : undefined);
+    return pathFault(path) ?? (role && `a fix may not change ${role}`);
+  };
+}

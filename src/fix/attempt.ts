@@ -12,7 +12,7 @@ import { IssueKind, KIND_SYSTEM } from "./questions.ts";
 import type { Attempt, FixTask, Outcome, Workshop } from "./task.ts";
 import { tryUntilAccepted } from "./tries.ts";
 
-export type { Attempt, FixTask, Proof, Workshop } from "./task.ts";
+export type { Attempt, FixTask, Workshop } from "./task.ts";
 
 /** Has an agent work on an issue, and gives the patch only if Reeve's own checks and test runs accept it. */
 export async function attemptFix(task: FixTask, workshop: Workshop): Promise<Attempt> {

@@ -68,17 +68,21 @@ async function speed() {
   const { promise, resolve: release } = held();
   stage.fake.intercept("*", (proceed) => promise.then(proceed), Number.POSITIVE_INFINITY);
   const rates: [number[], number[]] = [[], []];
+  const costs: [number[], number[]] = [[], []];
   for (let round = 0; round <= ROUNDS; round++) {
     const events = Array.from({ length: EVENTS_A_ROUND }, (_, n) =>
       eventOf(reeve.repository.slug, round * EVENTS_A_ROUND + n + 1),
     );
-    for (const [index, { url }] of [reeve, probot].entries())
+    for (const [index, { url, microseconds }] of [reeve, probot].entries()) {
+      const before = await microseconds();
       rates[index]?.push(await deliverAll(url, events));
+      costs[index]?.push(((await microseconds()) - before) / events.length);
+    }
   }
   await Promise.all([reeve.stop(), probot.stop()]);
   release();
   // The first round only warms up.
-  const [ours = [], theirs = []] = rates.map((all) =>
+  const [ours = [], theirs = [], ourCost = [], theirCost = []] = [...rates, ...costs].map((all) =>
     all
       .slice(1)
       .map(Math.round)
@@ -87,6 +91,10 @@ async function speed() {
   const median = (all: number[]) => all[ROUNDS >> 1] ?? 0;
   const shown = (all: number[]) => `${median(all)} (${all[0]} to ${all.at(-1)})`;
   report(median(ours) > median(theirs), `deliveries a second: Reeve ${shown(ours)}, Probot ${shown(theirs)}`);
+  report(
+    median(ourCost) < median(theirCost),
+    `microseconds of CPU a delivery: Reeve ${shown(ourCost)}, Probot ${shown(theirCost)}`,
+  );
 }
 
 function held() {

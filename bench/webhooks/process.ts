@@ -4,12 +4,14 @@ import { createInterface } from "node:readline";
 
 export type Served = Awaited<ReturnType<typeof start>>;
 
+const TELL_CPU = 'data:text/javascript,process.on("message",()=>process.send(process.cpuUsage()))';
+
 /** Starts a Node server with a clean environment. Its first line of output is JSON that holds its `url`. */
 export async function start(args: string[], cwd: string, env: Record<string, string>) {
-  const child = spawn(process.execPath, args, {
+  const child = spawn(process.execPath, ["--import", TELL_CPU, ...args], {
     cwd,
     env: { HOME: cwd, ...env },
-    stdio: ["ignore", "pipe", "ignore"],
+    stdio: ["ignore", "pipe", "ignore", "ipc"],
   });
   const ended = once(child, "close");
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
@@ -23,6 +25,12 @@ export async function start(args: string[], cwd: string, env: Record<string, str
         .split("\n")
         .filter((one) => !one.startsWith("#") && series.test(one))
         .reduce((sum, one) => sum + Number(one.split(" ").at(-1)), 0),
+    /** The processor time that all its threads have used. */
+    async microseconds(): Promise<number> {
+      child.send("cpu");
+      const [{ user, system }] = await once(child, "message");
+      return user + system;
+    },
     async stop() {
       child.kill("SIGKILL");
       await ended;

@@ -92,18 +92,19 @@ export class Steward {
 
   async permission(account: Account | null): Promise<Permission> {
     if (!account) return "none";
-    const permission =
-      this.#permissions.get(account.id) ?? (await this.wiring.forge.people.permission(account));
-    this.#permissions.set(account.id, permission);
+    // An answer that a refresh overtakes goes into the map that is thrown away.
+    const known = this.#permissions;
+    const permission = known.get(account.id) ?? (await this.wiring.forge.people.permission(account));
+    known.set(account.id, permission);
     return permission;
   }
 
   /** False also where the token cannot tell. */
   async isInTeam(account: Account, team: string): Promise<boolean> {
     const key = `${account.id} ${team}`;
-    const isMember =
-      this.#memberships.get(key) ?? (await this.wiring.forge.people.isInTeam(account, team)) === true;
-    this.#memberships.set(key, isMember);
+    const known = this.#memberships;
+    const isMember = known.get(key) ?? (await this.wiring.forge.people.isInTeam(account, team)) === true;
+    known.set(key, isMember);
     return isMember;
   }
 

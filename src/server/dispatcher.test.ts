@@ -29,3 +29,20 @@ test("replicas sweep as they start, and then at the same times, so that their sw
     [17.5, 31, 61, 91],
   ]);
 });
+
+test("an App's repositories are swept every 5 minutes after a delivery, and polled again after a silent hour", async () => {
+  const [stop, sweptAt] = [new AbortController(), []];
+  let minutes = 0;
+  const dispatcher = new Dispatcher({
+    host: { now: () => new Date(NOON + minutes * 60_000), sleep: async () => ++minutes > 62 && stop.abort() },
+    sites: [site],
+    queue: { add: async () => void sweptAt.push(minutes) },
+    roster: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
+    worker: { keepOnly() {} },
+    pollMs: 60_000,
+    isApp: true,
+  });
+  await dispatcher.receive({ forge: "github", event: "ping", payload: {} });
+  await dispatcher.run(stop.signal);
+  expect(sweptAt.slice(-5)).toEqual([50, 55, 60, 61, 62]);
+});

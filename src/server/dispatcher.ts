@@ -20,7 +20,7 @@ type Setting = {
   sites: Site[];
   queue: Queue;
   roster: Roster;
-  worker: Pick<Worker, "keepOnly">;
+  worker: Pick<Worker, "keepOnly" | "doubt">;
   telemetry: Telemetry;
   pollMs: number;
   isApp: boolean;
@@ -32,7 +32,7 @@ export class Dispatcher {
   #times = new Map<string, { sweptAt?: number; heardAt?: number }>();
   #listAt = 0;
   /** An App has one hook for all its repositories, so one delivery shows that it works for all. */
-  #isAppHeard = false;
+  #appHeardAt = 0;
   #nap = new AbortController();
 
   constructor(setting: Setting) {
@@ -40,17 +40,21 @@ export class Dispatcher {
   }
 
   readonly receive = async ({ forge, event, payload }: Delivery): Promise<boolean> => {
-    const { sites, roster, queue, host, isApp } = this.#setting;
-    this.#isAppHeard ||= isApp && forge === "github";
-    if (forge === "github" && changesInstallations(event)) {
+    const { sites, roster, queue, worker, host, isApp } = this.#setting;
+    if (isApp && forge === "github") this.#appHeardAt = host.now().getTime();
+    const relists = forge === "github" && changesInstallations(event);
+    if (relists) {
       this.#listAt = 0;
       this.#nap.abort();
-      return true;
     }
     const site = sites.find(({ kind }) => kind === forge);
     const hint = hintOf(event, payload);
     const address = site && hint && roster.admit(nameOf({ site, ...hint }));
-    if (!hint || !address) return false;
+    if (!hint || !address) return relists;
+    if (event === "repository") {
+      worker.doubt(address);
+      return true;
+    }
     await queue.add({ repository: nameOf(address), subject: hint.subject });
     const times = this.#times.get(idOf(address));
     if (times) times.heardAt = host.now().getTime();
@@ -64,6 +68,7 @@ export class Dispatcher {
     while (!stop.aborted) {
       this.#nap = new AbortController();
       await this.#list().catch((error) => telemetry.fault("The installations could not be listed", error));
+      if (stop.aborted) return;
       await this.#sweep().catch((error) => telemetry.fault("A sweep could not be queued", error));
       await host.sleep(pollMs - (host.now().getTime() % pollMs), this.#nap.signal);
     }
@@ -88,7 +93,8 @@ export class Dispatcher {
     for (const address of addresses) {
       const times = this.#times.get(idOf(address)) ?? {};
       const { heardAt = 0, sweptAt = 0 } = times;
-      const isHeard = (this.#isAppHeard && address.site.kind === "github") || now - heardAt < SILENCE_MS;
+      const isHeard =
+        now - Math.max(heardAt, address.site.kind === "github" ? this.#appHeardAt : 0) < SILENCE_MS;
       if (isHeard && sweptAt >= now - (now % HEALING_MS)) continue;
       const delayMs = sweptAt ? Math.min(GATHERING_MS, pollMs / 2) : 0;
       await queue.add({ repository: nameOf(address), subject: { kind: "sweep" } }, { delayMs });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hintOf } from "./hints.ts";
+import { hintOf, isOfInterest } from "./hints.ts";
 
 const commit = "ab".repeat(20);
 const repository = { full_name: "acme/widgets", default_branch: "main" };
@@ -21,11 +21,15 @@ test.each([
   ["push", { ref: "refs/heads/main" }, SWEEP],
   ["push", { ref: "refs/heads/topic" }, undefined],
   ["label", {}, SWEEP],
+  ["repository", {}, SWEEP],
+  ["workflow_run", { workflow_run: { head_sha: commit } }, COMMIT],
+  ["check_suite", { check_suite: { head_sha: commit } }, COMMIT],
   ["star", {}, undefined],
   ["pull_request", { pull_request: { number: -1 } }, undefined],
   ["pull_request", { pull_request: { number: 7 }, repository: { full_name: "../.." } }, undefined],
   ["pull_request", { pull_request: { number: 7 }, repository: null }, undefined],
 ])("%s with %j", (event, payload, subject) => {
+  expect(isOfInterest(event)).toBe(event !== "star");
   expect(hintOf(event, { repository, ...payload })).toEqual(
     subject && { owner: "acme", name: "widgets", subject },
   );

@@ -29,6 +29,15 @@ const MERGE_GROUP = /\/pr-([1-9]\d{0,8})-[0-9a-f]+$/;
 /** All that is taken from a delivery: where to look. */
 export type Hint = { owner: string; name: string; subject: Subject };
 
+/** Gitea has more names than GitHub that start with `pull_request` or `issue`. */
+const OF_INTEREST =
+  /^(pull_request|issue|installation)|^(merge_group|check_run|check_suite|workflow_run|status|push|label|ping|repository)$/;
+
+/** False for an event whose payload need not even be parsed. */
+export function isOfInterest(event: string): boolean {
+  return OF_INTEREST.test(event);
+}
+
 /** Whether the App may now reach other repositories than before. */
 export function changesInstallations(event: string): boolean {
   return ["installation", "installation_repositories", "repository"].includes(event);
@@ -52,5 +61,5 @@ function subjectOf(event: string, payload: Payload): Subject | undefined {
   if (commit) return { kind: "commit", commit };
   // The policy is on the default branch, and the pause is a label.
   const movesPolicy = event === "push" && payload.ref === `refs/heads/${payload.repository?.default_branch}`;
-  return movesPolicy || event === "label" || event === "ping" ? { kind: "sweep" } : undefined;
+  return movesPolicy || ["label", "ping", "repository"].includes(event) ? { kind: "sweep" } : undefined;
 }

@@ -1,4 +1,5 @@
-import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { once } from "node:events";
+import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Host } from "../cli/host.ts";
 import { maskFor } from "../cli/output.ts";
@@ -18,7 +19,7 @@ import { manifestFlow } from "./manifest.ts";
 import { Quotas } from "./quota.ts";
 import { Roster } from "./roster.ts";
 import { Telemetry } from "./telemetry.ts";
-import { webhook } from "./webhook.ts";
+import { isDelivery, webhook } from "./webhook.ts";
 import { Worker } from "./worker.ts";
 
 export type ServerOptions = { host: string; port: number; interval: number; workers: number };
@@ -38,12 +39,15 @@ export async function runServer(given: Given, options: ServerOptions): Promise<v
     const parts = assemble(started, options);
     server = await listen(options);
     const { fetch } = routes(started, parts, server.isLoopback);
-    server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
+    const pages = getRequestListener(fetch, { overrideGlobalObjects: false });
+    const intake = webhook({ secret: parts.secret, receive: parts.dispatcher.receive, telemetry });
+    server.answerWith((request, response) => (isDelivery(request) ? intake : pages)(request, response));
     const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
     await queue.work(underLease(parts.worker.handle), { workers: options.workers, onFault });
     const fields = { url: server.url, store: store.description, queue: queue.description };
     telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
-    await parts.dispatcher.run(stop);
+    // The dispatcher may be waiting for a forge, and no job should start meanwhile.
+    await Promise.race([parts.dispatcher.run(stop), once(stop, "abort")]);
     telemetry.log.info("Stopping once the running jobs have ended");
   } finally {
     await Promise.all([server?.close(), queue.stop()]);
@@ -84,10 +88,9 @@ function routes(
   parts: ReturnType<typeof assemble>,
   isLoopback: boolean,
 ) {
-  const { dispatcher, secret, siteWithoutApp } = parts;
+  const { secret, siteWithoutApp } = parts;
   const { registry } = telemetry;
-  const app = new Hono<{ Bindings: HttpBindings }>()
-    .post("/webhook", webhook({ secret, receive: dispatcher.receive, telemetry }))
+  const app = new Hono()
     .get("/healthz", (c) => c.json({ status: "ok" }))
     .get("/metrics", async (c) =>
       c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),

@@ -56,9 +56,10 @@ export class Telemetry {
       labelNames: ["state"],
       registers,
       async collect() {
-        const { ready, delayed } = await queue.depth();
-        this.set({ state: "ready" }, ready);
-        this.set({ state: "delayed" }, delayed);
+        // An outage of the queue is when the other figures matter most.
+        const depth = await queue.depth().catch(() => ({}));
+        this.reset();
+        for (const [state, jobs] of Object.entries<number>(depth)) this.set({ state }, jobs);
       },
     });
     new Gauge({

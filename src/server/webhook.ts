@@ -1,9 +1,7 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
-import type { IncomingMessage } from "node:http";
-import type { HttpBindings } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import type { Context } from "hono";
+import { createHmac, createSecretKey, type KeyObject, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage, RequestListener } from "node:http";
 import type { Site } from "../forge/address.ts";
+import { isOfInterest } from "./hints.ts";
 import type { DeliveryResult, Telemetry } from "./telemetry.ts";
 
 /** Anyone can make the server hold this much before a signature is checked. A sweep finds what a larger one told. */
@@ -30,40 +28,46 @@ const ANSWERS: Record<DeliveryResult, [string, number]> = {
   failed: ["The work could not be queued. The next sweep finds it.", 503],
 };
 
-export function webhook(setting: Setting) {
-  return async (c: Context<{ Bindings: HttpBindings }>) => {
-    const result = await take(c.env.incoming, setting);
-    setting.telemetry.delivered(result);
-    // Written straight to the socket: building a Response takes longer than checking the signature.
+export function isDelivery({ method, url = "" }: IncomingMessage): boolean {
+  return method === "POST" && /^\/webhook(\?|$)/.test(url);
+}
+
+/** It answers on the socket itself: a router, a Request and a Response take longer than checking the signature. */
+export function webhook(setting: Setting): RequestListener {
+  const { secret, telemetry } = setting;
+  const key = secret ? createSecretKey(secret, "utf8") : undefined;
+  return async (request, response) => {
+    const result = await take(request, key, setting).catch(
+      async (error: unknown): Promise<DeliveryResult> => {
+        await telemetry.fault("A delivery could not be queued", error);
+        return "failed";
+      },
+    );
+    telemetry.delivered(result);
     const [text, status] = ANSWERS[result];
-    c.env.outgoing
-      .writeHead(status, { "Content-Type": "text/plain", "Content-Length": text.length })
-      .end(text);
-    return RESPONSE_ALREADY_SENT;
+    response.writeHead(status, { "Content-Type": "text/plain", "Content-Length": text.length }).end(text);
   };
 }
 
 async function take(
   request: IncomingMessage,
-  { secret, receive, telemetry }: Setting,
+  key: KeyObject | undefined,
+  { receive }: Setting,
 ): Promise<DeliveryResult> {
   const signature = signatureOf(request);
-  if (!secret || !signature) return "unsigned";
+  if (!key || !signature) return "unsigned";
   const body = await readUpTo(MAX_DELIVERY_BYTES, request);
-  if (!body) return "too-large";
-  if (!timingSafeEqual(signature, createHmac("sha256", secret).update(body).digest())) return "unsigned";
-  const payload = payloadOf(body.toString());
-  if (payload === undefined) return "malformed";
+  if (typeof body === "string") return body;
+  if (!timingSafeEqual(signature, createHmac("sha256", key).update(body).digest())) return "unsigned";
 
   // Gitea sends GitHub's headers too.
-  const { "x-gitea-event": giteaEvent, "x-github-event": event = giteaEvent } = request.headers;
-  try {
-    const isQueued = await receive({ forge: giteaEvent ? "gitea" : "github", event: String(event), payload });
-    return isQueued ? "queued" : "ignored";
-  } catch (error) {
-    await telemetry.fault("A delivery could not be queued", error);
-    return "failed";
-  }
+  const { "x-gitea-event": giteaEvent, "x-github-event": named = giteaEvent } = request.headers;
+  const event = String(named);
+  if (!isOfInterest(event)) return "ignored";
+  // Only names and numbers in ASCII are taken from it, so the rest need not be decoded.
+  const payload = payloadOf(body.toString("latin1"));
+  if (payload === undefined) return "malformed";
+  return (await receive({ forge: giteaEvent ? "gitea" : "github", event, payload })) ? "queued" : "ignored";
 }
 
 function signatureOf({ headers }: IncomingMessage): Buffer | undefined {
@@ -72,18 +76,19 @@ function signatureOf({ headers }: IncomingMessage): Buffer | undefined {
   return hex === undefined ? undefined : Buffer.from(hex, "hex");
 }
 
-/** Undefined if the body is longer, whatever its header says. */
-async function readUpTo(limit: number, request: IncomingMessage): Promise<Buffer | undefined> {
-  if (Number(request.headers["content-length"]) > limit) return undefined;
-  return new Promise((resolve, reject) => {
+/** The limit holds whatever the header says. Anyone can break off a request, so that is no fault to log. */
+function readUpTo(limit: number, request: IncomingMessage): Promise<Buffer | "too-large" | "malformed"> {
+  return new Promise((resolve) => {
+    if (Number(request.headers["content-length"]) > limit) return resolve("too-large");
     const chunks: Buffer[] = [];
     let length = 0;
     request.on("data", (chunk: Buffer) => {
       length += chunk.length;
       if (length <= limit) chunks.push(chunk);
-      else resolve(undefined);
+      else resolve("too-large");
     });
-    request.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
+    request.on("end", () => resolve((chunks.length === 1 && chunks[0]) || Buffer.concat(chunks)));
+    request.on("error", () => resolve("malformed"));
   });
 }
 

@@ -1,10 +1,12 @@
 import { isRateLimit, UsageError } from "../domain/errors.ts";
 import type { Address } from "../forge/address.ts";
 import { type Handler, type Job, keyOf, type Queue } from "../queue/port.ts";
-import { DAY, MINUTE, retryAt, SECOND } from "../reconcile/backoff.ts";
+import { DAY, MINUTE, SECOND } from "../reconcile/backoff.ts";
 import { type Look, lookAt, pullsAt } from "../reconcile/look.ts";
-import { Paused, Steward, type Wiring } from "../reconcile/steward.ts";
+import { Paused, type Steward, type Wiring } from "../reconcile/steward.ts";
+import { Desk } from "./desk.ts";
 import type { Quotas } from "./quota.ts";
+import { Retries } from "./retries.ts";
 import { idOf, type Roster } from "./roster.ts";
 import { Sweep } from "./sweep.ts";
 import type { JobResult, Telemetry } from "./telemetry.ts";
@@ -23,17 +25,13 @@ type Setting = {
   now(): Date;
 };
 
-/** What is kept of a repository between its jobs. */
-type Desk = { opening?: Promise<Steward>; sweep: Sweep; lastFault?: string };
-
 type Ending = { result: JobResult; againInMs?: number; isRetry?: boolean };
 
 /** Does jobs, and says when each is to be done again. */
 export class Worker {
   readonly #setting: Setting;
   readonly #desks = new Map<string, Desk>();
-  /** How often in a row each job has had to be tried again. */
-  readonly #retries = new Map<string, number>();
+  readonly #retries = new Retries();
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -42,7 +40,7 @@ export class Worker {
   readonly handle: Handler = async (job) => {
     const end = this.#setting.telemetry.startJob(job);
     const { result, againInMs, isRetry } = await this.#attempt(job);
-    if (!isRetry) this.#retries.delete(keyOf(job));
+    if (!isRetry) this.#retries.clear(keyOf(job));
     end(result);
     return againInMs === undefined ? undefined : { againInMs: Math.min(Math.max(againInMs, SECOND), DAY) };
   };
@@ -51,6 +49,12 @@ export class Worker {
   keepOnly(addresses: Address[]): void {
     const kept = new Set(addresses.map(idOf));
     for (const id of this.#desks.keys()) if (!kept.has(id)) this.#desks.delete(id);
+    this.#retries.forgetOld(this.#setting.now());
+  }
+
+  /** For a repository that may have been renamed or replaced, or have a new default branch. */
+  doubt(address: Address): void {
+    this.#desks.get(idOf(address))?.doubt();
   }
 
   async #attempt(job: Job): Promise<Ending> {
@@ -59,36 +63,26 @@ export class Worker {
     if (!address) return { result: "dropped" };
     const wait = quotas.waitMs(address);
     if (wait > 0) return { result: "rate-limited", againInMs: wait };
-    const desk = this.#desks.get(idOf(address)) ?? { sweep: new Sweep() };
+    const desk = this.#desks.get(idOf(address)) ?? this.#newDesk(address);
     this.#desks.set(idOf(address), desk);
     try {
-      return await this.#do(job, desk, await this.#stewardOf(desk, address));
+      return await this.#do(job, desk, await desk.steward());
     } catch (error) {
       await this.#tellOnce(job, desk, error);
       return this.#afterFault(job, desk, address, error);
     }
   }
 
-  /** Opens the forge once, and reads the policy again for each later job. */
-  async #stewardOf(desk: Desk, address: Address): Promise<Steward> {
-    if (desk.opening) {
-      const steward = await desk.opening;
-      await steward.reload();
-      return steward;
-    }
-    desk.opening = this.#open(address).catch((error: unknown) => {
-      desk.opening = undefined;
-      throw error;
-    });
-    return desk.opening;
-  }
-
-  async #open(address: Address): Promise<Steward> {
-    const steward = await Steward.open(await this.#setting.wire(address));
-    this.#setting.roster.adopt(address);
-    const fields = { repository: `${address.owner}/${address.name}`, mode: steward.setup.policy.mode };
-    this.#setting.telemetry.log.info(fields, "Opened");
-    return steward;
+  #newDesk(address: Address): Desk {
+    const { wire, roster, telemetry, now } = this.#setting;
+    const onOpened = ({ setup }: Steward) => {
+      roster.adopt(address);
+      telemetry.log.info(
+        { repository: `${address.owner}/${address.name}`, mode: setup.policy.mode },
+        "Opened",
+      );
+    };
+    return new Desk({ wire: () => wire(address), onOpened, now });
   }
 
   async #do(job: Job, desk: Desk, steward: Steward): Promise<Ending> {
@@ -134,17 +128,14 @@ export class Worker {
       return { result: "rate-limited", againInMs: quotas.waitMs(address) };
     }
     // Waiting mends an outage, but not a wrong name or a missing token. Those are tried again by the sweep.
-    if (!(error instanceof UsageError) || desk.opening) return this.#backOff(job);
+    if (!(error instanceof UsageError) || desk.isOpen) return this.#backOff(job);
     desk.sweep = new Sweep();
     return { result: "dropped" };
   }
 
   #backOff(job: Job, result: JobResult = "failed", delays = AFTER_FAILURE): Ending {
-    const retries = (this.#retries.get(keyOf(job)) ?? 0) + 1;
-    this.#retries.set(keyOf(job), retries);
-    const now = this.#setting.now();
-    const at = retryAt(now.toISOString(), retries, delays);
-    return { result, againInMs: at.getTime() - now.getTime(), isRetry: true };
+    const againInMs = this.#retries.nextDelayMs(keyOf(job), delays, this.#setting.now());
+    return { result, againInMs, isRetry: true };
   }
 
   /** A fault of the whole repository would otherwise be logged by each of its jobs. */

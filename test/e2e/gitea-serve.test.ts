@@ -1,13 +1,42 @@
-import { expect, onTestFinished, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { spawnReeve } from "../support/cli.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 import { until } from "../support/gitea/until.ts";
 import { WEBHOOK_SECRET } from "../support/serve.ts";
 import { A_FIX, aStory, POLICY } from "../support/story.ts";
 
+let stage;
+beforeAll(async () => {
+  stage = await startGiteaStage();
+});
+afterAll(() => stage?.stop());
+
+test("a push, a retarget, an ending and a reopening each put a pull request first among the recent", async () => {
+  const repository = await stage.createRepository();
+  const { activity } = await repository.forge();
+  const [a, b] = [
+    await repository.openPull({ files: { a: "a\n" } }),
+    await repository.openPull({ files: { b: "b\n" } }),
+  ];
+  const firstAfter = async (act) => {
+    // Gitea counts in whole seconds.
+    await sleep(1000);
+    await act();
+    return (await activity.recentPulls())[0];
+  };
+  expect(await firstAfter(() => a.rebase({ a: "c\n" }))).toMatchObject({
+    open: { head: (await a.view()).head },
+  });
+  expect(await firstAfter(() => b.close())).toMatchObject({ number: b.number, open: undefined });
+  expect(await firstAfter(() => a.edit({ base: "main" }))).toMatchObject({ open: { base: "main" } });
+  expect(await firstAfter(() => b.reopen())).toMatchObject({ open: { number: b.number } });
+  expect(await firstAfter(() => a.push({ a: "d\n" }))).toMatchObject({
+    open: { head: (await a.view()).head },
+  });
+});
+
 test("Gitea's webhooks take a pull request from opened to merged, and SIGTERM ends the server", async () => {
-  const stage = await startGiteaStage();
-  onTestFinished(() => stage.stop());
   const { repository, model, env, cwd } = await aStory(stage, {
     [POLICY]: "mode: autonomous\nreview:\n  quietSeconds: 0\n",
   });

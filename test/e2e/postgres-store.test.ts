@@ -4,9 +4,13 @@ import { openPostgresStore } from "../../src/store/postgres.ts";
 import { openSqliteStore } from "../../src/store/sqlite.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
+import { until } from "../support/gitea/until.ts";
+import { startGitHubStage } from "../support/github/stage.ts";
 import { freePort } from "../support/local-server.ts";
 import { type PostgresServer, query, startPostgres } from "../support/postgres.ts";
+import { startServer } from "../support/serve.ts";
 import { testStoreContract } from "../support/store-contract.ts";
+import { aStory } from "../support/story.ts";
 
 let server: PostgresServer;
 beforeAll(async () => {
@@ -104,4 +108,32 @@ test("a copy into PostgreSQL and out again keeps every document", async () => {
   await copy(url, "last.db");
   expect(await last.list("", { limit: 500 })).toEqual(await first.list("", { limit: 500 }));
   await Promise.all([first.close(), last.close()]);
+});
+
+test("the dashboard shows what the server keeps in PostgreSQL, and outlasts a restart", async () => {
+  const stage = await startGitHubStage();
+  onTestFinished(() => stage.stop());
+  const { repository, greenPull, env, cwd } = await aStory(stage, {
+    ".github/reeve.yml": "review: {quietSeconds: 0}\n",
+  });
+  const pull = await greenPull({ by: "stranger" });
+  const setting = { cwd, env: { ...env, REEVE_STORE: await server.createDatabase() } };
+  const { url, jobs } = await startServer([repository.slug], setting);
+  await until("it has looked", async () => (await jobs("pull", "done")) > 0);
+  const read = async (path) => {
+    const response = await fetch(url + path);
+    return `${response.status} ${await response.text()}`;
+  };
+  expect(await read("/")).toMatch(/^200 .*Fix the width.*\/reeve review/s);
+  const [, link] = new RegExp(`href="(/pulls/${pull.number}\\?[^"]+)"`).exec(await read("/pulls"));
+  expect(await read(link)).toMatch(/^200 .*Fix the width/s);
+  for (const path of ["/issues", "/contributors", "/spend"]) expect(await read(path)).toMatch(/^200 /);
+
+  await server.restart(async () => {
+    const page = await read("/");
+    expect(page).toMatch(/^503 .*The store could not be read/s);
+    expect(page).not.toContain(server.password);
+    expect(await read("/metrics")).toMatch(/^200 .*reeve_repositories 1/s);
+  });
+  expect(await read("/pulls")).toMatch(/^200 .*Fix the width/s);
 });

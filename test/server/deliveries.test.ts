@@ -1,3 +1,4 @@
+import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MAX_DELIVERY_BYTES } from "../../src/server/webhook.ts";
@@ -50,6 +51,15 @@ test("the size limit holds for a body that does not state its length", async () 
   const body = new Blob([TOO_LARGE]).stream();
   const headers = { ...EVENT, ...signed(TOO_LARGE) };
   expect((await fetch(`${url}/webhook`, { method: "POST", body, headers, duplex: "half" })).status).toBe(413);
+});
+
+test("a delivery that breaks off is counted, and logs nothing", async () => {
+  const { url, logs, metric } = await startServer([], aBareSetting(HOOKED));
+  const headers = { ...EVENT, ...signed(BODY), "content-length": 1000, expect: "100-continue" };
+  const upload = request(`${url}/webhook`, { method: "POST", headers }).on("error", () => {});
+  upload.on("continue", () => upload.destroy());
+  await until("it has ended", async () => logs.length > 1 || (await metric(/deliveries_total/)) > 0);
+  expect(logs.slice(1)).toEqual([]);
 });
 
 test.each([{}, { REEVE_WEBHOOK_SECRET: " " }])("with %j, it runs and refuses every delivery", async (env) => {

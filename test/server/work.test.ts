@@ -26,7 +26,7 @@ async function aServedStory(as: "token" | "app" = "token") {
     await pull.setCheck("ci", "success");
     return { pull, slug: `${login}/${repository.record.name}` };
   }
-  return { ...story, slug: story.repository.slug, fake: stage.fake, serve, anotherAccount };
+  return { ...story, env, slug: story.repository.slug, fake: stage.fake, serve, anotherAccount };
 }
 
 type Viewed = { view(): Promise<{ state: string; verdict?: { state: string } }> };
@@ -167,4 +167,15 @@ test("asked to stop, it ends the running job and starts no other", async () => {
   expect((await ended).code).toBe(0);
   expect(await first.view()).toMatchObject({ state: "merged" });
   expect(await second.view()).toMatchObject({ state: "open", verdict: undefined });
+});
+
+test("asked to stop while the forge is slow to list installations, it closes its port at once", async () => {
+  const story = await aServedStory("app");
+  story.tap.before = () => new Promise(() => {});
+  const { stop, logs, url } = await startServer([], story);
+  await until("it has asked", () => story.tap.requests.length > 0);
+  const ended = stop();
+  await until("it is stopping", () => logs.some(({ msg }) => /^Stopping/.test(String(msg))));
+  await expect(fetch(`${url}/healthz`)).rejects.toThrow();
+  expect((await ended).code).toBe(0);
 });

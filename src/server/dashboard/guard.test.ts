@@ -56,5 +56,15 @@ test.each([
   ["127.0.0.1.rebound.example", 403],
   ["localhost:3000@rebound.example", 403],
 ])("on loopback with no token, the Host %j gives %i", async (Host, status) => {
-  expect((await ask({}, { Host, "X-Forwarded-Host": "localhost" })).status).toBe(status);
+  expect((await ask({}, { Host })).status).toBe(status);
 });
+
+test.each(["Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"])(
+  "with no token, a request that a proxy marked with %s is refused, whatever its Host",
+  async (header) => {
+    expect((await ask({}, { [header]: "localhost" })).status).toBe(403);
+    expect((await ask({ token }, { [header]: "localhost", Authorization: `Bearer ${token}` })).status).toBe(
+      200,
+    );
+  },
+);

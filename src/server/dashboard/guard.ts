@@ -10,6 +10,8 @@ type Exposure = {
 };
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?$/i;
+/** A proxy may put its target's name in the Host header, but most also add one of these. */
+const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip)$/;
 const REFUSAL = { "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" };
 const CHALLENGE = { ...REFUSAL, "WWW-Authenticate": 'Basic realm="Reeve", charset="UTF-8"' };
 
@@ -32,7 +34,8 @@ export function guard({ token, isLoopback, hasWebhookSecret }: Exposure): Middle
         ? next()
         : c.text(LOG_IN, 401, CHALLENGE);
     }
-    if (!isLoopback || hasWebhookSecret) return c.text(NO_TOKEN_SET, 403, REFUSAL);
+    const isProxied = Object.keys(c.req.header()).some((name) => PROXY_HEADER.test(name));
+    if (!isLoopback || hasWebhookSecret || isProxied) return c.text(NO_TOKEN_SET, 403, REFUSAL);
     // Any web page can point a name of its own at this machine, but the browser then sends that name.
     return LOOPBACK_HOST.test(c.req.header("Host") ?? "") ? next() : c.text(FOREIGN_HOST, 403, REFUSAL);
   };

@@ -1,0 +1,113 @@
+import { expect, onTestFinished, test } from "vitest";
+import { ServiceError, UsageError } from "../../src/domain/errors.ts";
+import { modelsFromEnv } from "../../src/model/from-env.ts";
+import { additionsFrom } from "../../src/policy/environment.ts";
+import { endTurn, takeTurn } from "../../src/reconcile/pull/merge-turns.ts";
+import { Steward } from "../../src/reconcile/steward.ts";
+import { Quotas } from "../../src/server/quota.ts";
+import { Telemetry } from "../../src/server/telemetry.ts";
+import { Worker } from "../../src/server/worker.ts";
+import { storeFromEnv } from "../../src/store/from-env.ts";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { aStory } from "../support/story.ts";
+
+const site = { kind: "github", url: "https://api.forge.example", host: "forge.example", pathPrefix: "" };
+const ADDRESS = { site, owner: "acme", name: "widgets" };
+const OUTAGE = new ServiceError({ message: "The forge is down.", transient: true });
+
+async function aWorker() {
+  const stage = await startGitHubStage();
+  const story = await aStory(stage);
+  const store = await storeFromEnv(story.env, story.cwd);
+  onTestFinished(async () => void (await Promise.all([stage.stop(), store.close()])));
+  const world = { minutes: 0, fault: undefined as Error | undefined };
+  const now = () => new Date(Date.now() + world.minutes * 60_000);
+  const wire = async () => {
+    if (world.fault) throw world.fault;
+    const [forge, models] = [await story.repository.forge(), modelsFromEnv(story.env)];
+    return { forge, store, models, now, mask: async (text) => text, additions: additionsFrom({}) };
+  };
+  const worker = new Worker({
+    wire,
+    now,
+    queue: { add: async () => {} },
+    roster: { admit: () => ADDRESS, adopt() {} },
+    quotas: new Quotas({ isApp: false, now }),
+    telemetry: new Telemetry({ env: {}, stdout: { write() {} } }),
+  });
+  /** In how many seconds the job asks to be done again. */
+  const run = async (subject) => {
+    const again = await worker.handle({ repository: { ...ADDRESS, site: site.url }, subject });
+    return again && Math.round(again.againInMs / 1000);
+  };
+  return { ...story, stage, store, world, wire, worker, run };
+}
+const [SWEEP, pullJob] = [{ kind: "sweep" }, ({ number }) => ({ kind: "pull", number })];
+
+test("a failing job waits twice as long each time, up to 15 minutes, and a success clears the count", async () => {
+  const { run, world, worker } = await aWorker();
+  world.fault = OUTAGE;
+  const waits = [];
+  for (let failure = 0; failure < 8; failure++) waits.push(await run(SWEEP));
+  expect(waits).toEqual([20, 40, 80, 160, 320, 640, 900, 900]);
+  expect(await run(pullJob({ number: 1 }))).toBe(20);
+
+  world.fault = undefined;
+  expect(await run(SWEEP)).toBeUndefined();
+  worker.keepOnly([]);
+  world.fault = OUTAGE;
+  expect(await run(SWEEP)).toBe(20);
+});
+
+test("failures of a job that another replica has since finished are forgotten", async () => {
+  const { run, world, worker } = await aWorker();
+  world.fault = OUTAGE;
+  expect([await run(SWEEP), await run(SWEEP)]).toEqual([20, 40]);
+  world.minutes += 120;
+  worker.keepOnly([ADDRESS]);
+  expect(await run(SWEEP)).toBe(20);
+});
+
+test("a job for a repository that cannot be opened by waiting is dropped", async () => {
+  const { run, world } = await aWorker();
+  world.fault = new UsageError({ place: "acme/widgets", problem: "there is none", cure: "Check the name." });
+  expect(await run(SWEEP)).toBeUndefined();
+});
+
+test("a merge that meets another's turn is tried again after a second", async () => {
+  const { run, wire, greenPull } = await aWorker();
+  const [pull, wiring] = [await greenPull(), await wire()];
+  await takeTurn(wiring, { number: 99, base: "develop" }, 10);
+  expect([await run(pullJob(pull)), await run(pullJob(pull))]).toEqual([1, 2]);
+  await endTurn(wiring, 99, false);
+  expect(await run(pullJob(pull))).toBeUndefined();
+  expect((await pull.view()).state).toBe("merged");
+});
+
+test.each([
+  ["within an hour", ({ world }) => Object.assign(world, { minutes: 61 })],
+  ["at once, if a delivery tells of it", ({ worker }) => worker.doubt(ADDRESS)],
+])("a name that passes to another repository is noticed %s", async (_name, notice) => {
+  const story = await aWorker();
+  await story.run(SWEEP);
+  story.repository.record.id = 4242;
+  notice(story);
+  await story.run(SWEEP);
+  const { entries } = await story.store.list("");
+  expect(entries.map(({ key }) => key)).toContainEqual(expect.stringMatching(/\/4242\/repository$/));
+});
+
+test("a permission that one job read before another's refresh is not served after it", async () => {
+  const wiring = await (await aWorker()).wire();
+  const answers = [];
+  const people = { permission: () => new Promise((resolve) => answers.push(resolve)) };
+  const steward = await Steward.open({ ...wiring, forge: { ...wiring.forge, people } });
+  const account = { id: "7", login: "writer", isBot: false };
+  const slow = steward.permission(account);
+  await steward.refresh();
+  answers[0]("write");
+  await slow;
+  const fresh = steward.permission(account);
+  answers[1]?.("read");
+  expect(await fresh).toBe("read");
+});

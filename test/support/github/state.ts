@@ -41,7 +41,13 @@ export type Thread = {
 };
 
 /** `type` is the event's type in GraphQL, such as `ReopenedEvent`. */
-export type TimelineEvent = { type: string; actor: User; createdAt: string; label?: Label };
+export type TimelineEvent = {
+  type: string;
+  actor: User;
+  createdAt: string;
+  label?: Label;
+  previousTitle?: string;
+};
 
 /** What issues and pull requests have in common. */
 export type Item = {
@@ -57,6 +63,8 @@ export type Item = {
   createdAt: string;
   updatedAt: string;
   editedAt: string | null;
+  /** Every version of the body, oldest first. Absent until it is edited. */
+  versions?: { editedAt: string; diff: string | null }[];
 };
 
 export type Issue = Item & { state: "open" | "closed"; stateReason?: string };

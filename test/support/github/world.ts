@@ -156,8 +156,15 @@ export class World {
     by: User,
     { title = item.title, body = item.body }: { title?: string; body?: string },
   ): void {
-    if (title !== item.title) this.record(item, "RenamedTitleEvent", by);
-    if (body !== item.body) item.editedAt = this.touch(item);
+    if (title !== item.title) {
+      const createdAt = this.touch(item);
+      item.timeline.push({ type: "RenamedTitleEvent", actor: by, createdAt, previousTitle: item.title });
+    }
+    if (body !== item.body) {
+      item.editedAt = this.touch(item);
+      item.versions ??= [{ editedAt: item.createdAt, diff: item.body }];
+      item.versions.push({ editedAt: item.editedAt, diff: body });
+    }
     Object.assign(item, { title, body });
   }
 

@@ -11,6 +11,7 @@ const eventNode = (item: Item, event: TimelineEvent) => ({
   actor: actorNode(event.actor),
   createdAt: event.createdAt,
   label: event.label,
+  previousTitle: event.previousTitle,
 });
 
 function fileNode(difference: Difference) {
@@ -40,6 +41,7 @@ export function itemFields(context: Context, item: Item) {
     createdAt: item.createdAt,
     updatedAt: item.updatedAt,
     lastEditedAt: item.editedAt,
+    userContentEdits: (paging: Paging) => connection(item.versions?.toReversed() ?? [], paging, (one) => one),
     labels: (paging: Paging) => connection(item.labels, paging, (label) => label),
     comments: (paging: Paging) =>
       connection(item.comments, paging, (comment) => commentNode(context, item, comment)),
@@ -69,7 +71,9 @@ export function pullNode(context: Context, pull: Pull) {
     changedFiles: () =>
       differences(pull.state === "open" ? tipOf(repository, pull.base) : pull.baseCommit, head).length,
     commits: (paging: Paging) =>
-      connection([head], paging, ({ sha }) => ({ commit: commitNode(repository, sha) })),
+      connection([head], paging, ({ sha, at }) => ({
+        commit: { ...commitNode(repository, sha), committedDate: at },
+      })),
     reviews: (paging: Paging) =>
       connection(pull.reviews, paging, (review) => reviewNode(context, pull, review)),
     latestReviews: (paging: Paging) =>

@@ -2,11 +2,12 @@ import type { Change } from "../../domain/change.ts";
 import { UsageError } from "../../domain/errors.ts";
 import type { Sources } from "../../domain/sources.ts";
 import { type CommitMessage, describeSeries } from "../diff/messages.ts";
-import type { Tree } from "../port.ts";
+import type { CommitLog, Tree } from "../port.ts";
 import { commitOf, defaultBase, forkPoint, namedBase } from "./base.ts";
+import { commitLog } from "./commit-log.ts";
 import { Git, GitError } from "./git.ts";
 import { type Remote, remotesOf } from "./remotes.ts";
-import { treeAt } from "./tree.ts";
+import { emptyTree, treeAt } from "./tree.ts";
 import { workingDiff } from "./working-diff.ts";
 import { readWorkingFile } from "./working-files.ts";
 import { workingSources } from "./working-sources.ts";
@@ -14,6 +15,7 @@ import { workingSources } from "./working-sources.ts";
 /** A local repository. Nothing here changes it, its index or its working tree. */
 export interface Checkout {
   readonly root: string;
+  readonly log: CommitLog;
   /** Everything since the working branch left its base, committed or not. */
   change(baseRef?: string): Promise<Change>;
   /** The default branch as committed, or else `baseRef`. */
@@ -33,6 +35,7 @@ export async function openCheckout(cwd: string): Promise<Checkout | undefined> {
   const git = new Git(root);
   return {
     root,
+    log: commitLog(git),
     change: (baseRef) => workingChange(git, baseRef),
     defaultBranch: (baseRef) => defaultTree(git, baseRef),
     sources: () => workingSources(git),
@@ -77,11 +80,6 @@ async function workingChange(git: Git, baseRef: string | undefined): Promise<Cha
     readBefore: before.read,
     readAfter: (path) => readWorkingFile(git.folder, path),
   };
-}
-
-/** Its id depends on the repository's hash function. */
-function emptyTree(git: Git): Promise<string> {
-  return git.text(["hash-object", "-t", "tree", "--stdin"]);
 }
 
 /** Oldest first. */

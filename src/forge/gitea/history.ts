@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
-import { firstItems, lastMergedFirst } from "../history.ts";
+import { firstItems, lastEndedFirst } from "../history.ts";
 import { isVariableName } from "../names.ts";
 import type { History } from "../port.ts";
 import type { Client } from "./client.ts";
+import { readHeadTime, readWording } from "./history-wording.ts";
 import { PullReply } from "./pull-state.ts";
 import { lacksScope, parseReply } from "./replies.ts";
 import { listOf, Time } from "./schemas.ts";
@@ -26,10 +27,19 @@ export function giteaHistory(client: Client): History {
   return {
     variable: (name) => readVariable(client, name),
     async *mergedPulls(limit) {
-      for await (const pull of lastMergedFirst(mergedPages(client), limit)) {
-        yield { ...pull, files: await client.list(`pulls/${pull.number}/files`, File) };
+      const merged = endedPages(client, (pull) => pull.merged);
+      for await (const { number, title, body, author, endedAt, commit } of lastEndedFirst(
+        merged,
+        endOf,
+        limit,
+      )) {
+        const files = await client.list(`pulls/${number}/files`, File);
+        yield { number, title, body, author, mergedAt: endedAt, commit, files };
       }
     },
+    endedPulls: () => lastEndedFirst(endedPages(client), endOf),
+    headTime: (pull) => readHeadTime(client, pull),
+    wording: (question) => readWording(client, question),
     commits(branch, limit) {
       const tip = encodeURIComponent(`refs/heads/${branch}`);
       const path = `commits?sha=${tip}&stat=false&verification=false&files=false`;
@@ -51,18 +61,19 @@ async function readVariable(client: Client, name: string): Promise<string | unde
   });
 }
 
-async function* mergedPages(client: Client) {
+const endOf = ({ endedAt }: { endedAt: string }) => endedAt;
+
+async function* endedPages(client: Client, isWanted = (_: z.infer<typeof PullReply>) => true) {
   for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", PullReply)) {
-    const pulls = closed
-      .filter(({ merged }) => merged)
-      .map(({ number, title, body, user, merged_at, updated_at, merge_commit_sha }) => ({
-        number,
-        title,
-        body,
-        author: user,
-        mergedAt: merged_at ?? updated_at,
-        commit: merge_commit_sha || undefined,
-      }));
+    const pulls = closed.filter(isWanted).map((pull) => ({
+      number: pull.number,
+      title: pull.title,
+      body: pull.body,
+      author: pull.user,
+      endedAt: pull.merged_at ?? pull.closed_at ?? pull.updated_at,
+      isMerged: pull.merged,
+      commit: pull.merge_commit_sha || undefined,
+    }));
     const last = closed.at(-1);
     if (last) yield { pulls, updatedAt: last.updated_at };
   }

@@ -9,7 +9,7 @@ import type { CommitObjects } from "./unpack.ts";
 const COMMITS_KEPT = 2;
 
 /** What a forge can tell about one commit. */
-type CommitReader = CommitObjects & { read: ReadFile };
+type CommitReader = Pick<CommitObjects, "entries" | "archive"> & { read: ReadFile };
 
 /** Gives the sources of any commit, and keeps those that were asked for last. */
 export function commitSources(readerAt: (commit: string) => CommitReader): (commit: string) => Sources {

@@ -4,6 +4,7 @@ import { defineBench } from "./definitions/bench.ts";
 import { defineControls } from "./definitions/controls.ts";
 import { defineFix } from "./definitions/fix.ts";
 import { defineMcp } from "./definitions/mcp.ts";
+import { defineReplay } from "./definitions/replay.ts";
 import { defineServe } from "./definitions/serve.ts";
 import { defineSetup } from "./definitions/setup.ts";
 import { defineStore } from "./definitions/store.ts";
@@ -116,6 +117,7 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
   defineFix(program, host, finish);
   defineTrust(program, host, finish);
 
+  defineReplay(program, host, finish);
   defineBench(program, host, finish);
   defineControls(program, host, finish);
   defineSetup(program, host, finish);

@@ -1,0 +1,131 @@
+import { NO_USAGE } from "../../domain/review.ts";
+import { type Action, isUnsettled, type ReplayItem } from "../../replay/item.ts";
+import { count } from "../../text/words.ts";
+import type { Revert } from "../../trust/reverts.ts";
+import { utcDay } from "../budget/caps.ts";
+import { isWrite } from "../pull/effects.ts";
+import type { PullFacts } from "../pull/facts.ts";
+import { observe } from "../pull/observe.ts";
+import { outcomeEffects } from "../pull/outcome.ts";
+import { EMPTY_RECORD, subjectOf } from "../pull/record.ts";
+import { signedOffOwners } from "../pull/sign-offs.ts";
+import type { Standing } from "../pull/standing.ts";
+import { takeStep } from "../pull/steps.ts";
+import { Steward, type Wiring } from "../steward.ts";
+import { openLedger } from "../trust/ledger.ts";
+import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
+import { branchNotes, describer, judgePast } from "./judged.ts";
+import { type Period, readPast } from "./past.ts";
+import type { Replayable } from "./replayable.ts";
+import { ReviewHalf } from "./review-half.ts";
+import { oneReviewOnly, type Reviewer } from "./reviewer.ts";
+import { scratchStore } from "./scratch-store.ts";
+
+const AS_OF_TODAY = "Write access is as it is today. Trust starts at neutral with the oldest pull request.";
+
+/** A steward that knows nobody, and whose writes to the store go nowhere. */
+export async function scratchSteward(wiring: Wiring): Promise<Steward> {
+  const steward = await Steward.open({ ...wiring, store: scratchStore(), dryRun: true, isWatching: false });
+  if (steward.setup.fault) throw steward.setup.fault;
+  return steward;
+}
+
+/** Ended pull requests under today's policy. Of the store, only `HOST/ID/replay/` is read or written. */
+export async function replayPulls(
+  wiring: Wiring,
+  period: Period,
+  onRead: (done: number, total: number) => void,
+): Promise<Replayable> {
+  const { forge } = wiring;
+  const { policy } = (await scratchSteward(wiring)).setup;
+  const { pulls, reverts, notes, hasGaps } = await readPast(forge, {
+    period,
+    onRead,
+    complete: (past) => withWording(forge, past),
+  });
+  const withheld = pulls.filter(({ wording }) => wording.body === undefined).length;
+  if (withheld > 0)
+    notes.push(`${count(withheld, "description")} may have been edited after the end, and went unread.`);
+  const half = new ReviewHalf(wiring.store);
+  return {
+    size: pulls.length,
+    notes: [...notes, ...branchNotes(pulls, policy), AS_OF_TODAY],
+    hasGaps,
+    play: (reviewer) => play({ wiring, pulls, reverts, half, reviewer }),
+  };
+}
+
+type Play = { wiring: Wiring; pulls: WordedPull[]; reverts: Revert[]; half: ReviewHalf; reviewer: Reviewer };
+
+async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGenerator<ReplayItem> {
+  let clock = wiring.now();
+  const steward = await scratchSteward({ ...wiring, now: () => clock });
+  const { policy } = steward.setup;
+  const setup = {
+    ...steward.setup,
+    policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
+  };
+  const ledger = openLedger(steward.wiring, policy.trust);
+  const describe = describer(reverts, wiring.mask);
+  const comingReverts = new Set(reverts);
+  const mergesByDay = new Map<string, number>();
+
+  for (const past of pulls) {
+    clock = new Date(past.endedAt);
+    for (const revert of comingReverts) {
+      if (new Date(revert.at) < clock && comingReverts.delete(revert))
+        await ledger.markReverted(revert.target, revert.at, revert.by);
+    }
+    const otherMergesToday = mergesByDay.get(utcDay(clock)) ?? 0;
+    const observed = await observe(steward, beforeTheEnd(past), EMPTY_RECORD);
+    const given = { ...observed, setup, otherMergesToday, twins: [], below: undefined };
+    const settled = await half.settle(past, given, steward.wiring, reviewer);
+    const signedOff = await signedOffOwners(steward, settled.snapshot, settled.record, settled.identity);
+    const facts = { ...settled, signedOff };
+    const { standing, ...decided } = decisionOn(facts, past);
+    if (decided.action === "merge") mergesByDay.set(utcDay(clock), otherMergesToday + 1);
+    await countOutcome(facts, standing, past, steward.wiring);
+    yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
+  }
+}
+
+function decisionOn(facts: PullFacts, past: WordedPull) {
+  const plain = judgePast(facts, past, []);
+  const { decision, reason, hold, verdict } = plain.standing;
+  const isOpenQuestion =
+    hold === "unreadable" ||
+    hold === "checks" ||
+    (!hold && decision === "needs-human" && verdict !== undefined && isUnsettled(verdict));
+  const { holds, unknown, closing, standing } = isOpenQuestion
+    ? judgePast(facts, past, ["review", "limits"])
+    : plain;
+  const known: Action = closing.state === "pass" ? "close" : holds.length > 0 ? "hold" : "merge";
+  return {
+    standing,
+    decision,
+    reason,
+    findings: verdict?.findings ?? [],
+    action: isOpenQuestion ? "unknown" : known,
+    // Until it is admitted or ready there is no review, so the review is not what holds it.
+    holds: holds
+      .filter(({ condition }) => !(condition === "review" && hold === "draft"))
+      .map((one) => (one.condition === "review" && hold === "admission" ? { ...one, condition: hold } : one)),
+    unknown,
+    fault: facts.unreadable ?? verdict?.review?.failure?.message ?? null,
+    usage: verdict?.review?.usage ?? NO_USAGE,
+  } as const;
+}
+
+/** Only now does the ledger learn how it ended, by the step that the loop would take. */
+async function countOutcome(
+  facts: PullFacts,
+  { decision, reason }: Standing,
+  past: WordedPull,
+  wiring: Wiring,
+) {
+  const { snapshot } = past;
+  const decided = { subject: subjectOf(snapshot.pull), decision, reason, findings: [], dropped: [] };
+  const ended = { ...facts, snapshot, pull: snapshot.pull, record: { ...facts.record, decided } };
+  const tools = { ...wiring, change: () => changeAsItStood(wiring.forge, past) };
+  for (const effect of outcomeEffects(ended)) if (!isWrite(effect)) await takeStep(effect, ended, tools);
+}

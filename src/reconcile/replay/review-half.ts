@@ -1,0 +1,91 @@
+import type { Change } from "../../domain/change.ts";
+import { digest } from "../../domain/digest.ts";
+import { messageOf } from "../../domain/errors.ts";
+import type { Store } from "../../store/port.ts";
+import type { PullFacts } from "../pull/facts.ts";
+import { EMPTY_RECORD, type PullRecord, pullRecord } from "../pull/record.ts";
+import { covers, withReview } from "../pull/reviews.ts";
+import { standingOf } from "../pull/standing.ts";
+import { takeStep } from "../pull/steps.ts";
+import type { Wiring } from "../steward.ts";
+import { changeAsItStood, forgeAsItStood, forTheReviewer, type WordedPull } from "./blindfold.ts";
+import { isLocalFault } from "./past.ts";
+import type { Reviewer } from "./reviewer.ts";
+
+/** The rules, the rules again if the review finds another patch, and the review. */
+const MAX_STEPS = 4;
+
+/** Takes the loop's own steps on ended pull requests, and keeps their results apart from the loop's records. */
+export class ReviewHalf {
+  readonly #store: Store;
+  /** Those that were read for an estimate, and wait for their review. */
+  readonly #changes = new Map<number, Change>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** The facts once no step is due. `wiring` has the scratch store. */
+  async settle(past: WordedPull, given: PullFacts, wiring: Wiring, reviewer: Reviewer): Promise<PullFacts> {
+    const { number } = given.pull;
+    const shelf = this.#shelf(wiring, number);
+    const kept = (await shelf.load()).value;
+    // In the loop an objection outlasts a change of the review policy. Here each policy gets its own review.
+    const recordOf = (inspection: PullRecord["inspection"]): PullRecord => ({
+      ...EMPTY_RECORD,
+      inspection,
+      reviews: kept.reviews.filter((entry) => inspection && covers(entry, inspection, given.setup)),
+    });
+    const tools = {
+      ...wiring,
+      forge: forgeAsItStood(wiring.forge, past),
+      change: () => this.#change(past, wiring),
+    };
+
+    let facts = { ...given, record: recordOf(kept.inspection) };
+    for (let steps = 0; steps < MAX_STEPS; steps++) {
+      const { due, inspection, reason } = standingOf(facts, facts);
+      if (!due) break;
+      const models = due === "review" ? reviewer.next() : undefined;
+      if (due === "review" && !models) return { ...facts, model: undefined };
+      const step =
+        inspection && models ? ({ kind: "review", inspection } as const) : ({ kind: "inspect" } as const);
+      const blind = { ...facts, snapshot: forTheReviewer(facts.snapshot) };
+      const result = await takeStep({ ...step, reason }, blind, { ...tools, models }).catch(keepLocalFault);
+      if (result instanceof Error) return { ...facts, unreadable: await wiring.mask(messageOf(result)) };
+
+      const record = result.update(facts.record);
+      const made =
+        models && record.reviews.length > facts.record.reviews.length ? record.reviews.at(-1) : undefined;
+      if (made) reviewer.note(made.review);
+      await shelf.amend((latest) => ({
+        ...latest,
+        inspection: record.inspection,
+        reviews: made && !made.review.failure ? withReview(latest.reviews, made) : latest.reviews,
+      }));
+      facts = { ...facts, record: made ? record : recordOf(record.inspection) };
+    }
+    if (!facts.record.reviews.some(({ review }) => review.failure)) this.#changes.delete(number);
+    return facts;
+  }
+
+  /** Records of the loop's own shape, under `HOST/ID/replay/MODEL/`. */
+  #shelf(wiring: Wiring, number: number) {
+    const { forge, models } = wiring;
+    const id = `${forge.repository.id}/replay/${digest(models?.main.name ?? "").slice(0, 16)}`;
+    const repository = { ...forge.repository, id };
+    return pullRecord({ ...wiring, store: this.#store, forge: { ...forge, repository } }, number);
+  }
+
+  async #change(past: WordedPull, { forge }: Wiring): Promise<Change> {
+    const { number } = past.snapshot.pull;
+    const change = this.#changes.get(number) ?? (await changeAsItStood(forge, past));
+    this.#changes.set(number, change);
+    return change;
+  }
+}
+
+function keepLocalFault(error: unknown): Error {
+  if (error instanceof Error && isLocalFault(error)) return error;
+  throw error;
+}

@@ -1,0 +1,113 @@
+import { addUsage, type ModelReview, NO_USAGE, type Usage } from "../../domain/review.ts";
+import type { Model, ModelReply, ModelRequest, Models } from "../../model/port.ts";
+import { TOOL_LIMITS } from "../../review/model/panel/sitting.ts";
+import { budgetedPanel } from "../budget/budgeted.ts";
+import type { Caps } from "../budget/caps.ts";
+
+/** Whoever makes the reviews that the store does not hold. */
+export interface Reviewer {
+  /** The models for one more review. Undefined: no more are made. */
+  next(): Models | undefined;
+  note(review: ModelReview): void;
+}
+
+/** `dollars` is null where a price is not known. */
+export type Estimate = {
+  reviews: number;
+  calls: number;
+  inputTokens: number;
+  dollars: { low: number; high: number } | null;
+};
+
+const BYTES_PER_TOKEN = 4;
+const ANSWER_TOKENS = 1_000;
+const FAILURES_IN_A_ROW = 3;
+
+/** A replay is on no day's budget, so only the cap on one review holds. */
+export function oneReviewOnly(dollarsPerReview: number): Caps {
+  const none = Number.POSITIVE_INFINITY;
+  return {
+    callsPerDay: none,
+    callsPerAuthorPerDay: none,
+    callsPerStrangerPerDay: none,
+    dollarsPerDay: none,
+    dollarsPerAuthorPerDay: none,
+    dollarsPerReview,
+  };
+}
+
+function asking(models: Models, ask: (model: Model, request: ModelRequest) => Promise<ModelReply>): Models {
+  const wrap = (model: Model): Model => ({
+    name: model.name,
+    price: model.price,
+    ask: (request) => ask(model, request),
+  });
+  return { main: wrap(models.main), named: (name) => wrap(models.named(name)) };
+}
+
+/** Measures the very requests that would be sent, and sends none. */
+export class Rehearsal implements Reviewer {
+  readonly estimate: Estimate = { reviews: 0, calls: 0, inputTokens: 0, dollars: { low: 0, high: 0 } };
+  readonly #models: Models | undefined;
+
+  constructor(models: Models | undefined) {
+    this.#models = models && asking(models, async (model, request) => this.#measure(model, request));
+  }
+
+  next(): Models | undefined {
+    return this.#models;
+  }
+
+  note(): void {
+    this.estimate.reviews++;
+  }
+
+  #measure({ price }: Model, { system, turns, answer, tools }: ModelRequest): ModelReply {
+    const { estimate } = this;
+    const bytes = Buffer.byteLength(JSON.stringify([system, turns, answer, tools?.box.specs]));
+    const tokens = Math.ceil(bytes / BYTES_PER_TOKEN);
+    estimate.calls++;
+    estimate.inputTokens += tokens;
+    if (price && estimate.dollars) {
+      const dollars = (tokens * price.input + ANSWER_TOKENS * price.output) / 1_000_000;
+      estimate.dollars.low += dollars;
+      estimate.dollars.high += dollars * (1 + TOOL_LIMITS.steps);
+    } else estimate.dollars = null;
+    // After a refusal the review goes on to its next part, and is not kept.
+    const failure = { kind: "refused", message: "It was only measured.", transient: false } as const;
+    return { usage: NO_USAGE, failure, billed: "nothing" };
+  }
+}
+
+/** Asks the real models, until the cap is reached or they keep failing. */
+export class Purse implements Reviewer {
+  spent: Usage = NO_USAGE;
+  /** Why no more reviews are made. */
+  halt: string | undefined;
+  readonly #models: Models;
+  #failures = 0;
+
+  constructor(models: Models, maxDollars: number | undefined) {
+    // The whole run is budgeted as if it were one review.
+    const capped =
+      maxDollars === undefined ? undefined : budgetedPanel(models, { budget: oneReviewOnly(maxDollars) });
+    this.#models = asking(capped ?? models, async (model, request) => {
+      const reply = await model.ask(request);
+      this.spent = addUsage(this.spent, reply.usage);
+      if (!capped || !("failure" in reply) || reply.failure.kind !== "budget") return reply;
+      this.halt = `Too little of --max-dollars ${maxDollars} is left for the next model call.`;
+      return { ...reply, failure: { ...reply.failure, message: this.halt } };
+    });
+  }
+
+  next(): Models | undefined {
+    return this.halt ? undefined : this.#models;
+  }
+
+  note({ failure }: ModelReview): void {
+    const isOfTheService = failure && (failure.transient || failure.kind === "rejected");
+    this.#failures = isOfTheService ? this.#failures + 1 : 0;
+    if (this.#failures === FAILURES_IN_A_ROW)
+      this.halt = `The model failed on ${FAILURES_IN_A_ROW} reviews in a row: ${failure?.message}`;
+  }
+}

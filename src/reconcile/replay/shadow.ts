@@ -1,0 +1,80 @@
+import { allowsBranch } from "../../policy/branches.ts";
+import type { Action, ReplayItem } from "../../replay/item.ts";
+import { asOf } from "../../replay/moment.ts";
+import { count, shortCommit } from "../../text/words.ts";
+import { observe } from "../pull/observe.ts";
+import { type PullRecord, pullRecord } from "../pull/record.ts";
+import type { Steward, Wiring } from "../steward.ts";
+import { branchNotes, describer, judgePast } from "./judged.ts";
+import { type PastPull, type Period, readPast } from "./past.ts";
+import { scratchSteward } from "./pulls.ts";
+import type { Replayable } from "./replayable.ts";
+
+type Watched = PastPull & { record: PullRecord; decided: NonNullable<PullRecord["decided"]> };
+
+const ENDING_KEY = /^(merge|close):/;
+
+/** What the loop recorded at the time. It only reads the store, and asks no model. */
+export async function replayShadow(
+  wiring: Wiring,
+  period: Period,
+  onRead: (done: number, total: number) => void,
+): Promise<Replayable> {
+  const steward = await scratchSteward({ ...wiring, models: undefined });
+  let [unseen, own] = [0, 0];
+  const { pulls, reverts, notes, hasGaps } = await readPast(wiring.forge, {
+    period,
+    onRead,
+    async complete(past): Promise<Watched | undefined> {
+      const record = (await pullRecord(wiring, past.snapshot.pull.number).load()).value;
+      if (!record.decided) unseen++;
+      else if (record.log.some(({ key, outcome }) => ENDING_KEY.test(key) && outcome === "done")) own++;
+      else return { ...past, record, decided: record.decided };
+      return undefined;
+    },
+  });
+  if (unseen > 0) notes.push(`Left out: ${count(unseen, "pull request")} with no decision in this store.`);
+  if (own > 0) notes.push(`Left out: ${count(own, "pull request")} that Reeve itself merged or closed.`);
+  const describe = describer(reverts, wiring.mask);
+  return {
+    size: pulls.length,
+    notes: [...notes, ...branchNotes(pulls, steward.setup.policy)],
+    hasGaps,
+    async *play() {
+      for (const pull of pulls) {
+        const { decision, reason, findings } = pull.decided;
+        const recorded = { decision, reason, findings, usage: pull.record.usage, tier: null, fault: null };
+        yield { ...(await describe(pull)), ...recorded, ...(await actionOn(pull, steward)) };
+      }
+    },
+  };
+}
+
+type Acted = Pick<ReplayItem, "action" | "holds" | "unknown"> & { reason?: string };
+
+async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
+  const { snapshot, record, decided } = pull;
+  const { head, base } = snapshot.pull;
+  // Had the first of them been sent, nothing would have come after it.
+  const first = record.log.find(({ key, outcome }) => ENDING_KEY.test(key) && outcome === "not-sent");
+  if (first) {
+    const action: Action = first.key.startsWith("merge") ? "merge" : "close";
+    const earlier = first.commit && first.commit !== head ? shortCommit(first.commit) : undefined;
+    const reason = earlier ? `It would have acted at ${earlier}, before the last push.` : decided.reason;
+    return { action, reason, holds: [], unknown: [] };
+  }
+  const failed = record.log.findLast(({ key }) => /^(review|read):/.test(key))?.outcome === "failed";
+  if (decided.subject.head !== head || (decided.decision === "needs-human" && failed))
+    return { action: "unknown", holds: [], unknown: ["review"] };
+  if (decided.decision !== "approve")
+    return { action: "hold", holds: [{ condition: "review", why: decided.reason }], unknown: [] };
+
+  // The loop keeps no gate once a pull request has ended, so what held an approved one is worked out again.
+  const facts = await observe(steward, asOf(snapshot, pull.endedAt), record);
+  const judged = judgePast({ ...facts, twins: [], below: undefined }, pull, ["review", "limits", "tier"]);
+  const { holds } = judged;
+  const unknown = judged.unknown.filter((condition) => condition !== "review");
+  if (holds.length > 0) return { action: "hold", holds, unknown };
+  // Into such a branch the loop recommends a merge, and logs none.
+  return { action: allowsBranch(steward.setup.policy, base) ? "hold" : "merge", holds, unknown };
+}

@@ -1,0 +1,73 @@
+import { blocks } from "../domain/finding.ts";
+import { addUsage, NO_USAGE, type Usage } from "../domain/review.ts";
+import { ACTIONS, type Action, OUTCOMES, type Outcome, type ReplayItem } from "./item.ts";
+
+/** `items` counts pull requests or commits. `alone`: those of them that people kept and nothing else held. */
+export type Count = { name: string; items: number };
+type HoldCount = Count & { alone: number };
+
+export type Tally = {
+  table: Record<Action, Record<Outcome, number>>;
+  /** `share` is null when nothing could be compared. */
+  agreement: { agreed: number; compared: number; share: number | null };
+  /** Ids of what it would have merged, and people closed or reverted. */
+  wrongMerges: string[];
+  /** Ids of what it would have closed, and people merged and kept. */
+  wrongCloses: string[];
+  /** These three lists have the most frequent first. */
+  holds: HoldCount[];
+  unknown: Count[];
+  /** The sources of the findings that block. */
+  blockers: Count[];
+  usage: Usage;
+};
+
+/** They agree if both let it in for good, or neither did. Undefined: it is left out of the agreement. */
+export function agrees({ action, outcome }: Pick<ReplayItem, "action" | "outcome">): boolean | undefined {
+  return action === "unknown" ? undefined : (action === "merge") === (outcome === "merged");
+}
+
+export function tally(items: ReplayItem[]): Tally {
+  const idsOf = (action: Action) =>
+    items.filter((item) => item.action === action && !agrees(item)).map(({ id }) => id);
+  const compared = items.filter((item) => agrees(item) !== undefined);
+  const agreed = compared.filter(agrees).length;
+  const heldAlone = items.filter(
+    ({ action, outcome, holds }) => action === "hold" && outcome === "merged" && holds.length === 1,
+  );
+  return {
+    table: recordOf(ACTIONS, (action) =>
+      recordOf(
+        OUTCOMES,
+        (outcome) => items.filter((item) => item.action === action && item.outcome === outcome).length,
+      ),
+    ),
+    agreement: {
+      agreed,
+      compared: compared.length,
+      share: compared.length > 0 ? agreed / compared.length : null,
+    },
+    wrongMerges: idsOf("merge"),
+    wrongCloses: idsOf("close"),
+    holds: counted(items, ({ holds }) => holds.map(({ condition }) => condition)).map((count) => ({
+      ...count,
+      alone: heldAlone.filter(({ holds: [only] }) => only?.condition === count.name).length,
+    })),
+    unknown: counted(items, ({ unknown }) => unknown),
+    blockers: counted(items, ({ findings }) => findings.filter(blocks).map(({ source }) => source)),
+    usage: items.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+  };
+}
+
+function recordOf<Key extends string, Value>(keys: readonly Key[], valueAt: (key: Key) => Value) {
+  return Object.fromEntries(keys.map((key) => [key, valueAt(key)])) as Record<Key, Value>;
+}
+
+function counted(items: ReplayItem[], namesOf: (item: ReplayItem) => string[]): Count[] {
+  const counts = new Map<string, number>();
+  for (const name of items.flatMap((item) => [...new Set(namesOf(item))]))
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts]
+    .map(([name, amount]) => ({ name, items: amount }))
+    .sort((one, other) => other.items - one.items || one.name.localeCompare(other.name, "en"));
+}

@@ -1,0 +1,342 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { DAY } from "../../src/reconcile/backoff.ts";
+import { storedUnder } from "../../src/reconcile/documents.ts";
+import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { writeFiles } from "../support/git.ts";
+import { type GitHubStage, startGitHubStage } from "../support/github/stage.ts";
+import { byTheCode, GUESTS, SCOPE, seedFifty } from "../support/replay.ts";
+import { approval, httpError, refusal, toolCalls } from "../support/scripted-model.ts";
+import { A_FIX, aStory, POLICY } from "../support/story.ts";
+
+const WEEK = 7 * DAY;
+
+let stage: GitHubStage;
+beforeAll(async () => {
+  stage = await startGitHubStage();
+});
+afterAll(() => stage.stop());
+
+async function aReplay(files = {}) {
+  const story = await aStory(stage, { ...SCOPE, ...files });
+  const { repository, model, command, env } = story;
+  Object.assign(env, model.env("anthropic"));
+  model.always(byTheCode);
+  let parts = 0;
+  return {
+    ...story,
+    replay: (flags: string[] = [], host = {}) =>
+      command(["replay", repository.slug, "--json", ...flags], host),
+    /** A green pull request with a file of its own. */
+    aPull(code = "fine", pull = {}) {
+      parts++;
+      const files = {
+        [`src/part${parts}.ts`]: `const state = "${code}";\n`,
+        [`test/${parts}.test.ts`]: "check();\n",
+      };
+      return story.greenPull({ files, ...pull });
+    },
+    async stored() {
+      const store = openSqliteStore(env.REEVE_STORE);
+      const documents = [];
+      for await (const document of storedUnder(store, "")) documents.push(document);
+      await store.close();
+      return documents;
+    },
+  };
+}
+
+const actionsOf = ({ items }) => items.map(({ action }) => action);
+
+test("fifty pull requests give the known table, and another gate costs nothing", async () => {
+  const { repository, model, tap, replay, cwd } = await aReplay({ [POLICY]: `mode: autonomous\n${GUESTS}` });
+  const numbers = await seedFifty(repository);
+  const first = await replay();
+  expect(first.code, first.stderr).toBe(0);
+  const { summary, items, spent } = first.json();
+
+  expect(summary.table).toEqual({
+    merge: { merged: 24, reverted: 3, rejected: 3, dropped: 1 },
+    hold: { merged: 10, reverted: 0, rejected: 5, dropped: 1 },
+    close: { merged: 1, reverted: 0, rejected: 2, dropped: 0 },
+    unknown: { merged: 0, reverted: 0, rejected: 0, dropped: 0 },
+  });
+  expect(summary.agreement).toEqual({ agreed: 32, compared: 50, share: 0.64 });
+  const wronglyMerged = ["retry delay", "cache key", "default width", "page size"];
+  expect(summary.wrongMerges.toSorted()).toEqual(
+    wronglyMerged.flatMap((what) => numbers[`Fix the ${what}`]).sort(),
+  );
+  expect(summary.wrongCloses).toEqual(numbers["Fix the themes"]);
+  expect(summary.holds).toEqual([
+    { name: "review", items: 9, alone: 2 },
+    { name: "admission", items: 3, alone: 3 },
+    { name: "checks", items: 3, alone: 3 },
+    { name: "paths", items: 2, alone: 2 },
+    { name: "draft", items: 1, alone: 0 },
+    { name: "reviews", items: 1, alone: 0 },
+  ]);
+  expect(summary.unknown).toContainEqual({ name: "protection", items: 50 });
+  expect(summary.unknown).toContainEqual({ name: "checks", items: 3 });
+  expect(items.find(({ id }) => id === numbers["Fix long names"][0])).toMatchObject({
+    decision: "request-changes",
+    findings: [{ line: 1, severity: "major", source: "model:quality" }],
+  });
+  expect(spent.calls).toBe(model.requests.length);
+  expect(summary.usage.costUsd).toBeCloseTo(spent.costUsd);
+  expect(first.stderr).toMatch(/Expected cost: \$[\d.]+ to \$[\d.]+.* 46 reviews by .*\n\[1\/50\] #1 /);
+
+  const asked = model.requests.length;
+  writeFiles(cwd, { "other.yml": `${GUESTS}merge:\n  sensitivePaths: []\n  noCi: true\n` });
+  const second = await replay(["--config", "other.yml"]);
+  expect(second.json().summary.table.merge.merged).toBe(26);
+  expect(second.json().summary.unknown.map(({ name }) => name)).not.toContain("checks");
+  expect(second.json().summary.usage).toEqual(summary.usage);
+  expect(second.stderr).toContain("Expected cost: nothing.");
+  expect(model.requests).toHaveLength(asked);
+  expect(tap.writes()).toEqual([]);
+}, 120_000);
+
+test("the reviewer is shown nothing of how a pull request ended", async () => {
+  const { repository, model, replay } = await aReplay();
+  const issue = await repository.openIssue({ title: "Too narrow", body: "It is one wide." });
+  const body = `Widens it. Fixes #${issue.number}, and fixes #3.`;
+  const pull = await repository.openPull({ files: A_FIX, title: "Fix the width", body });
+  await repository.openIssue({ title: "SPOILER: opened afterwards" });
+  await pull.comment("SPOILER in a comment");
+  await pull.review("request-changes", "maintainer", "SPOILER in a review");
+  await pull.setCheck("SPOILER in a check", "failure");
+  await pull.edit({ title: "SPOILER just before the end" });
+  await pull.merge();
+  await pull.edit({ title: "SPOILER in the title", body: "SPOILER in the description" });
+  await issue.edit({ title: "SPOILER in the issue's title", body: "SPOILER in the issue" });
+  for (const branch of ["main", "develop"])
+    await repository.commit(branch, { "src/widget.ts": "// SPOILER\n" });
+  model.next(
+    toolCalls(["read_file", { path: "src/widget.ts" }], ["search_files", { text: "width" }]),
+    approval(),
+  );
+
+  expect((await replay()).json().items).toMatchObject([{ decision: "approve" }]);
+  const { prompt } = model.reviews.at(-1);
+  for (const text of ["Fix the width", "Widens it.", "Too narrow", "It is one wide."])
+    expect(prompt).toContain(text);
+  expect(prompt.match(/width = 2/g).length).toBeGreaterThanOrEqual(3);
+  expect(model.requests.map((request) => request.body).join()).not.toContain("SPOILER");
+});
+
+test("a description whose earlier version was deleted goes unread", async () => {
+  const { aPull, model, replay } = await aReplay();
+  const pull = await aPull("fine", { body: "Widens it." });
+  await pull.close();
+  await pull.edit({ body: "SPOILER" });
+  pull.record.versions[0].diff = null;
+  expect((await replay()).json().notes.join()).toContain("1 description may have been edited");
+  expect(model.reviews[0].body).not.toContain("SPOILER");
+});
+
+test("trust comes from earlier outcomes alone, and the loop's state is untouched", async () => {
+  const policy = "mode: shadow\nbudget:\n  callsPerDay: 1\n";
+  const { aPull, replay, run, stored, repository } = await aReplay({ [POLICY]: policy });
+  const pulls = [await aPull(), await aPull("UNWANTED"), await aPull("UNWANTED"), await aPull()];
+  await run(3);
+  await pulls[0].merge();
+  for (const pull of pulls.slice(1, 3)) await pull.close();
+  await pulls[3].merge();
+  await run();
+  const before = await stored();
+
+  const { items } = (await replay()).json();
+  expect(items[0]).toMatchObject({ tier: "neutral", action: "merge" });
+  expect(items[1]).toMatchObject({ tier: "neutral", action: "close" });
+  expect(items[3].holds.map(({ condition }) => condition)).toContain("tier");
+  const own = `/${repository.record.id}/replay/`;
+  expect((await stored()).filter(({ key }) => !key.includes(own))).toEqual(before);
+});
+
+test("a revert takes an author's credit only from when it happened", async () => {
+  const { aPull, replay, repository } = await aReplay();
+  const { clock } = stage.fake.world;
+  const landed = [];
+  clock.advance(-3 * WEEK);
+  for (const week of [1, 2, 3]) {
+    const work = Array.from({ length: 120 }, (_, line) => `step(${week}, ${line});\n`).join("");
+    landed.push(await (await aPull("fine", { files: { [`src/week${week}.ts`]: work } })).merge());
+    clock.advance(WEEK);
+  }
+  await (await aPull()).merge();
+  await repository.commit("develop", {}, landed.map((id) => `This reverts commit ${id}.`).join("\n"));
+  await (await aPull()).merge();
+  const { items } = (await replay(["--rules-only"])).json();
+  expect(items.map(({ outcome }) => outcome).slice(2)).toEqual(["reverted", "merged", "merged"]);
+  expect(items.map(({ tier }) => tier).slice(3)).toEqual(["established", "neutral"]);
+});
+
+describe("spending", () => {
+  async function threeMerged() {
+    const story = await aReplay();
+    for (const _ of [1, 2, 3]) await (await story.aPull()).merge();
+    return story;
+  }
+
+  test("an interrupted run goes on where it stopped", async () => {
+    const { replay, model } = await threeMerged();
+    const write = (line: string) => {
+      if (line.startsWith("[2/3]")) throw new Error("interrupted");
+    };
+    expect((await replay([], { stderr: { write } })).code).toBe(3);
+    expect(model.reviews).toHaveLength(2);
+    const resumed = await replay();
+    expect(resumed.stderr).toContain("1 review by");
+    expect(actionsOf(resumed.json())).toEqual(["merge", "merge", "merge"]);
+    expect(model.reviews).toHaveLength(3);
+  });
+
+  test.each([
+    ["n\n", [], 0],
+    ["\n", [], 0],
+    ["y\n", [], 3],
+    ["n\n", ["--yes"], 3],
+  ])("on a terminal, %j with %j pays for %i reviews", async (typed, flags, reviews) => {
+    const { replay, model } = await threeMerged();
+    const stdin = () => Object.assign(Readable.from([Buffer.from(typed)]), { isTTY: true });
+    expect((await replay(flags, { stdin, stderr: { write: () => {}, isTTY: true } })).code).toBe(0);
+    expect(model.reviews).toHaveLength(reviews);
+  });
+
+  test("--max-dollars stops it, and what was not reviewed is unknown", async () => {
+    const { replay, model, env } = await threeMerged();
+    const capped = await replay(["--max-dollars", "0.01"]);
+    expect(capped.code).toBe(3);
+    expect(model.requests).toEqual([]);
+    expect(capped.json()).toMatchObject({
+      complete: false,
+      summary: { agreement: { compared: 0, share: null } },
+    });
+    expect(capped.json().notes.join()).toContain("--max-dollars 0.01");
+    expect((await replay(["--max-dollars", "5"])).code).toBe(0);
+
+    Object.assign(env, model.env("openai-compatible"));
+    expect(await replay(["--max-dollars", "5"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("PRICE"),
+    });
+  });
+
+  test("a failed review is unknown, and is the only one to be made again", async () => {
+    const { replay, model } = await threeMerged();
+    model.next(approval(), refusal());
+    const failed = await replay();
+    expect([failed.code, actionsOf(failed.json())]).toEqual([3, ["merge", "unknown", "merge"]]);
+    expect(actionsOf((await replay()).json())).toEqual(["merge", "merge", "merge"]);
+    expect(model.reviews).toHaveLength(4);
+  });
+
+  test("a model that keeps failing is asked no more", async () => {
+    const { replay, model, aPull } = await threeMerged();
+    await (await aPull()).merge();
+    model.always(httpError(401));
+    expect((await replay()).json().notes.join()).toContain("3 reviews in a row");
+    expect(model.reviews).toHaveLength(3);
+  });
+
+  test("another review policy gets reviews of its own, even after an objection", async () => {
+    const { replay, model, aPull, cwd } = await aReplay();
+    await (await aPull("DEFECT")).merge();
+    writeFiles(cwd, { "other.yml": "review:\n  maxNits: 0\n" });
+    expect(actionsOf((await replay()).json())).toEqual(["hold"]);
+    model.always(approval());
+    expect(actionsOf((await replay(["--config", "other.yml"])).json())).toEqual(["merge"]);
+    expect(actionsOf((await replay()).json())).toEqual(["hold"]);
+    expect(model.reviews).toHaveLength(2);
+  });
+});
+
+test("with no model it runs the rules, says so, and counts no approval", async () => {
+  const { aPull, replay, env } = await aReplay();
+  await (await aPull()).merge();
+  await (await aPull(`ghp_${"aB3dE6gH9".repeat(4)}`)).close();
+  for (const name of Object.keys(env)) if (name.startsWith("REEVE_MODEL")) delete env[name];
+  const result = await replay();
+  expect(result.code).toBe(0);
+  expect(result.stderr).toContain("No model was asked.");
+  expect(result.json().items).toMatchObject([
+    { decision: "needs-human", action: "unknown" },
+    { decision: "request-changes", action: "hold", findings: [{ source: "rule:secret" }] },
+  ]);
+  expect(result.json().summary.agreement).toMatchObject({ agreed: 1, compared: 1 });
+});
+
+test("--last, --since and --until choose by when a pull request ended", async () => {
+  const { aPull, replay, repository } = await aReplay();
+  const [one, two, three] = [await aPull(), await aPull(), await aPull()];
+  await aPull();
+  for (const pull of [three, one, two]) await pull.merge();
+  await three.comment("Much later.");
+  await repository.commit("develop", {}, `Revert "Fix the width (#3)"`);
+  const ids = async (...flags: string[]) =>
+    (await replay(["--rules-only", ...flags])).json().items.map(({ id, outcome }) => `${id} ${outcome}`);
+  expect(await ids("--last", "2")).toEqual(["1 merged", "2 merged"]);
+  expect(await ids("--since", two.record.merge.at)).toEqual(["2 merged"]);
+  expect(await ids("--until", one.record.merge.at)).toEqual(["3 reverted"]);
+});
+
+test("a change that the forge has lost is unknown, and the rest are still replayed", async () => {
+  const { aPull, replay, tap } = await aReplay();
+  const lost = await aPull();
+  await lost.close();
+  await (await aPull()).merge();
+  tap.before = async ({ path }) =>
+    path.includes(lost.record.head.sha) ? { status: 404, message: "Not Found" } : undefined;
+  const result = await replay();
+  expect([result.code, actionsOf(result.json())]).toEqual([3, ["unknown", "merge"]]);
+});
+
+test("--shadow reports what was recorded, and asks no model", async () => {
+  const { aPull, replay, run, model, tap, stored } = await aReplay({ [POLICY]: "mode: shadow\n" });
+  await (await aPull()).merge();
+  const pulls = [];
+  for (const code of ["fine", "fine", "DEFECT", "UNWANTED", "fine", "fine", "DEFECT"])
+    pulls.push(await aPull(code));
+  const [kept, turnedDown, faulty, unwanted, red, pushed, mended] = pulls;
+  await red.setCheck("ci", "failure");
+  await run();
+  for (const pull of [pushed, mended]) await pull.push({ [`late${pull.number}.txt`]: "late\n" });
+  for (const pull of [kept, unwanted, red, pushed, mended]) await pull.merge();
+  for (const pull of [turnedDown, faulty]) await pull.close();
+  await run();
+  const [asked, before] = [model.requests.length, await stored()];
+
+  const { items, notes, summary } = (await replay(["--shadow"])).json();
+  expect(items).toMatchObject([
+    { action: "merge", outcome: "merged" },
+    { action: "close", outcome: "merged" },
+    { action: "hold", holds: [{ condition: "checks" }] },
+    { action: "merge", reason: expect.stringContaining("before the last push") },
+    { action: "unknown" },
+    { action: "merge", outcome: "rejected" },
+    { action: "hold", decision: "request-changes", findings: [{ severity: "major" }] },
+  ]);
+  expect(notes).toEqual(["Left out: 1 pull request with no decision in this store."]);
+  expect(summary.usage.calls).toBe(asked);
+  expect(model.requests).toHaveLength(asked);
+  expect(await stored()).toEqual(before);
+  expect(tap.writes()).toEqual([]);
+});
+
+test("the page stands alone, and strangers' text stays text there and on a terminal", async () => {
+  const { aPull, command, repository, cwd } = await aReplay();
+  const markup = ["<", 'img src="x"></title></svg><', "script>"].join("");
+  await (
+    await aPull("UNWANTED", {
+      title: `Fix ${markup} ${String.fromCodePoint(0x1b)}[2J${String.fromCodePoint(0x202e)}`,
+    })
+  ).merge();
+  const { stdout } = await command(["replay", repository.slug, "--html", "report.html"]);
+  expect(stdout).toContain(`Would have closed, but people merged it: 1\n  #1  Fix ${markup}   (Out of`);
+  const page = readFileSync(join(cwd, "report.html"), "utf8");
+  expect(page).toContain("Fix &lt;img src=&quot;x&quot;&gt;&lt;/title&gt;");
+  expect(page).toContain("<svg");
+  expect(page).not.toMatch(/<(script|img|link)|url\(|@import|\p{Bidi_Control}/u);
+});

@@ -1,6 +1,7 @@
 import { describeFault } from "../cli/faults.ts";
 import type { Host } from "../cli/host.ts";
-import { maskFor, painter, printLines } from "../cli/output.ts";
+import { maskFor, type Paint, painter, printLines } from "../cli/output.ts";
+import { FIX_VIEW } from "../cli/render/fix.ts";
 import { ISSUE_VIEW, PULL_VIEW, reportText } from "../cli/render/report.ts";
 import type { Look } from "../reconcile/look.ts";
 import { inlineText } from "../text/markdown-safe.ts";
@@ -24,10 +25,7 @@ export class Results {
     const host = this.#host;
     const fault = look.result === "failed" ? await describeFault(host, look.error) : "";
     const about = { repository: host.env.GITHUB_REPOSITORY ?? "", fault };
-    const text =
-      look.kind === "pull"
-        ? reportText({ ...look, ...about }, PULL_VIEW, painter(host))
-        : reportText({ ...look, ...about }, ISSUE_VIEW, painter(host));
+    const text = textOf(look, about, painter(host));
     const lines = (await maskFor(host)(text.join("\n"))).split("\n");
     printLines(host, lines);
     this.#entries.push({ look, lines });
@@ -39,7 +37,7 @@ export class Results {
 
   /** Numbers and Reeve's own words only: a later step may well paste these into a script. */
   outputs(): Record<string, string> {
-    const latest = new Map(this.#entries.map(({ look }) => [look.number, factsOf(look)]));
+    const latest = new Map(this.#entries.map(({ look }) => [`${look.kind} ${look.number}`, factsOf(look)]));
     const results = [...latest.values()];
     const only = results.length === 1 ? results[0] : undefined;
     return {
@@ -64,6 +62,17 @@ export class Results {
   }
 }
 
+function textOf(look: Look, about: { repository: string; fault: string }, paint: Paint): string[] {
+  switch (look.kind) {
+    case "pull":
+      return reportText({ ...look, ...about }, PULL_VIEW, paint);
+    case "issue":
+      return reportText({ ...look, ...about }, ISSUE_VIEW, paint);
+    case "fix":
+      return reportText({ ...look, ...about }, FIX_VIEW, paint);
+  }
+}
+
 function did(look: Look, outcome: "done" | "failed", keyStart = ""): boolean {
   return (
     look.result === "settled" &&
@@ -78,6 +87,7 @@ function factsOf(look: Look): Facts {
   const common = { kind: look.kind, number: look.number, result: look.result };
   if (look.result !== "settled") return common;
   if (look.kind === "issue") return { ...common, state: look.plan.issue.state, next: look.plan.next.next };
+  if (look.kind === "fix") return { ...common, state: look.plan.state };
   const { pull, standing, gate } = look.plan;
   return { ...common, state: pull.state, decision: standing.decision, gate: gate.state };
 }

@@ -2,6 +2,8 @@ import type { Host } from "../cli/host.ts";
 import { unmet } from "../domain/condition.ts";
 import { isRateLimit } from "../domain/errors.ts";
 import { may } from "../policy/abilities.ts";
+import { fixLane } from "../reconcile/fix/lane.ts";
+import { followUps } from "../reconcile/follow-ups.ts";
 import { issueLane } from "../reconcile/issue/lane.ts";
 import { type ItemRef, type Look, lookAt, pullsAt } from "../reconcile/look.ts";
 import { pass, type Report } from "../reconcile/pass.ts";
@@ -42,6 +44,7 @@ async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]
       if (!look) continue;
       await report(look);
       if (awaitedRules(look, steward).length > 0) still.push(item);
+      await attend(followUps(steward, look), shift);
     }
     waiting = still;
   }
@@ -84,5 +87,10 @@ async function sweep(shift: Shift): Promise<void> {
   };
   await pass({ ...pullLane, settle: settleUntilSaid }, { ...setting(), report: reportPull });
   await pass(issueLane, { ...setting(), report: (one) => report({ kind: "issue", ...one }) });
+  const fixes = await fixLane.candidates(steward);
+  await attend(
+    fixes.map(({ number }) => ({ kind: "fix", number })),
+    shift,
+  );
   await attend([...unsettled].map(pullRef), shift, PAUSES_MS);
 }

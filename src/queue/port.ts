@@ -9,6 +9,8 @@ export const Job = z.object({
   subject: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("pull"), number }),
     z.object({ kind: z.literal("issue"), number }),
+    /** By the number of its issue. */
+    z.object({ kind: z.literal("fix"), number }),
     /** The open pull requests whose head, or merge group, is this commit. */
     z.object({ kind: z.literal("commit"), commit: z.string() }),
     /** Whatever in the repository has changed or is due. */

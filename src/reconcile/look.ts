@@ -1,3 +1,5 @@
+import type { FixPlan } from "./fix/item.ts";
+import { fixLane } from "./fix/lane.ts";
 import type { IssuePlan } from "./issue/item.ts";
 import { issueLane } from "./issue/lane.ts";
 import { type Lane, type Report, unlessGone, visit } from "./pass.ts";
@@ -6,9 +8,13 @@ import { pullLane } from "./pull/lane.ts";
 import { QUEUED_ROLL, Roll } from "./roll.ts";
 import type { Steward } from "./steward.ts";
 
-export type ItemRef = { kind: "pull" | "issue"; number: number };
+/** A fix goes by the number of its issue. */
+export type ItemRef = { kind: "pull" | "issue" | "fix"; number: number };
 
-export type Look = ({ kind: "pull" } & Report<PullPlan>) | ({ kind: "issue" } & Report<IssuePlan>);
+export type Look =
+  | ({ kind: "pull" } & Report<PullPlan>)
+  | ({ kind: "issue" } & Report<IssuePlan>)
+  | ({ kind: "fix" } & Report<FixPlan>);
 
 type Options = {
   /** Takes the pull requests that share this one's head, for a host that queues. Otherwise they are settled here. */
@@ -26,6 +32,10 @@ export async function lookAt(
 ): Promise<Look | undefined> {
   if (kind === "issue") {
     const report = await look(issueLane, steward, number);
+    return report && { kind, ...report };
+  }
+  if (kind === "fix") {
+    const report = await look(fixLane, steward, number);
     return report && { kind, ...report };
   }
   const report = await look(pullLane, steward, number);

@@ -1,6 +1,8 @@
 import type { Job } from "../queue/port.ts";
 import { DAY } from "../reconcile/backoff.ts";
+import { fixLane } from "../reconcile/fix/lane.ts";
 import { issueLane } from "../reconcile/issue/lane.ts";
+import type { ItemRef } from "../reconcile/look.ts";
 import type { Candidate } from "../reconcile/pass.ts";
 import { pullLane } from "../reconcile/pull/lane.ts";
 import { Schedule } from "../reconcile/schedule.ts";
@@ -10,15 +12,16 @@ type Add = (subject: Job["subject"]) => Promise<void>;
 
 /** Queues the items of one repository that its listings show to have changed. A new one queues them all. */
 export class Sweep {
-  readonly #schedules = { pull: new Schedule(), issue: new Schedule() };
+  readonly #schedules = { pull: new Schedule(), issue: new Schedule(), fix: new Schedule() };
 
   async run(steward: Steward, add: Add): Promise<void> {
     await steward.refuseIfPaused();
     await this.#queue("pull", await pullLane.candidates(steward), steward.wiring.now(), add);
     await this.#queue("issue", await issueLane.candidates(steward), steward.wiring.now(), add);
+    await this.#queue("fix", await fixLane.candidates(steward), steward.wiring.now(), add);
   }
 
-  async #queue(kind: "pull" | "issue", candidates: Candidate[], now: Date, add: Add): Promise<void> {
+  async #queue(kind: ItemRef["kind"], candidates: Candidate[], now: Date, add: Add): Promise<void> {
     const schedule = this.#schedules[kind];
     const byNumber = new Map(candidates.map((candidate) => [candidate.number, candidate]));
     schedule.keepOnly([...byNumber.keys()]);

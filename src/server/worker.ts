@@ -2,6 +2,7 @@ import { isRateLimit, UsageError } from "../domain/errors.ts";
 import type { Address } from "../forge/address.ts";
 import { type Handler, type Job, keyOf, type Queue } from "../queue/port.ts";
 import { DAY, MINUTE, SECOND } from "../reconcile/backoff.ts";
+import { followUps } from "../reconcile/follow-ups.ts";
 import { type Look, lookAt, pullsAt } from "../reconcile/look.ts";
 import { Paused, type Steward, type Wiring } from "../reconcile/steward.ts";
 import { Desk } from "./desk.ts";
@@ -98,7 +99,9 @@ export class Worker {
       if (steward.setup.fault) await this.#tellOnce(job, desk, steward.setup.fault);
       else desk.lastFault = undefined;
     } else {
-      return this.#afterLook(job, await lookAt(steward, subject, { handOver: addPulls }));
+      const look = await lookAt(steward, subject, { handOver: addPulls });
+      for (const item of look ? followUps(steward, look) : []) await add(item);
+      return this.#afterLook(job, look);
     }
     return { result: "done" };
   }

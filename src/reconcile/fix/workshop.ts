@@ -19,7 +19,7 @@ export function runAgent({ wiring, setup }: Steward, work: Work, model: Model): 
   const { order, issue, base, revision } = work;
   const sources = forge.files.sources(base.commit);
   return attemptFix(
-    { issue, hint: order.hint, guidance, settings: policy.fix, revision },
+    { issue, hint: order.hint, guidance, settings: policy.fix, steering: policy.review, revision },
     {
       model: budgeted(model, {
         ...wiring,

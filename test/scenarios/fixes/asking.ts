@@ -94,14 +94,14 @@ export function forgeNeutralAsking(tell: Tell) {
 
   test("when it gives up it says what it tried, once, even if its store is lost", async () => {
     const { issue, run, model, loseStore, pullFrom } = await aReportedFault(tell);
-    model.fixes({ files: { ".github/workflows/ci.yml": "on: push\n" } });
+    model.fixes({ files: { "long.txt": "line\n".repeat(500) } });
     await issue.comment("/reeve fix", "maintainer");
     await run();
     const calls = model.requests.length;
     loseStore();
     await run();
     expect((await issue.view()).reeveComments).toEqual([
-      expect.stringMatching(/gave up[\s\S]*What it tried[\s\S]*workflow/),
+      expect.stringMatching(/gave up[\s\S]*What it tried[\s\S]*400/),
     ]);
     expect([await pullFrom(), model.requests.length]).toEqual([undefined, calls]);
   });

@@ -123,7 +123,7 @@ export function forgeNeutralRevising(tell: Tell) {
     expect(model.fixer.requests).toHaveLength(calls + 1);
   });
 
-  test("the fix's dollars cover its revisions too", async () => {
+  test("a spent budget ends the revisions, and names its setting", async () => {
     const { proposed, run, env, model, command, repository } = await aReportedFault(
       tell,
       "fix: {dollars: 1}",
@@ -138,6 +138,6 @@ export function forgeNeutralRevising(tell: Tell) {
     await run(3);
     expect(model.fixer.requests).toHaveLength(calls);
     expect((await pull.view()).reeveComments.at(-1)).toContain("fix.dollars");
-    expect((await command(["stats"])).stdout).toMatch(/Cost of fixes +3 calls/);
+    expect((await command(["stats"])).stdout).toMatch(/Cost of fixes +2 calls/);
   });
 }

@@ -1,0 +1,54 @@
+import { dirname } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { askingStories } from "../scenarios/fixes/asking.ts";
+import { revisingStories } from "../scenarios/fixes/revising.ts";
+import { startGiteaStage } from "../support/gitea/stage.ts";
+import { until } from "../support/gitea/until.ts";
+import { aStory, POLICY } from "../support/story.ts";
+import { BUGGY, THE_FIX, THE_TEST } from "../support/workshop.ts";
+
+let stage;
+beforeAll(async () => {
+  stage = await startGiteaStage();
+});
+afterAll(() => stage.stop());
+
+test("an issue becomes a proved fix, is revised on request, and merges on a person's approval", async () => {
+  const policy = "mode: autonomous\nmerge: {branches: [main]}\nissues: {onlyLabels: [question]}\n";
+  const { repository, model, env, run } = await aStory(stage, { [POLICY]: policy, ...BUGGY });
+  Object.assign(env, {
+    PATH: process.env.PATH,
+    REEVE_SANDBOX: "bubblewrap",
+    REEVE_SANDBOX_PATHS: dirname(dirname(process.execPath)),
+    REEVE_TEST_COMMAND: "node --test test/*.js",
+  });
+  const issue = await repository.openIssue({ title: "add subtracts", body: "add(1, 2) gives -1." });
+  await issue.addLabel("reeve:fix");
+  model.fixes({ files: { ...THE_FIX, ...THE_TEST }, title: "Make add add" });
+  await run();
+  const pull = await repository.pullFrom(`reeve/fix-${issue.number}`);
+  const first = await pull.view();
+  expect(first.body).toContain("with `test/add.test.js`: they fail without the fix and pass with it");
+
+  await pull.review("request-changes", "maintainer", "Say in a comment what it does.");
+  const revised = `// Adds two numbers.\n${THE_FIX["src/add.js"]}`;
+  model.fixes({ files: { "src/add.js": revised }, title: "Make add add" });
+  await run();
+  expect(model.fixer.requests.at(-1).prompt).toContain("Say in a comment what it does.");
+  await until("the revision shows", async () => (await pull.view()).head !== first.head);
+
+  await pull.setCheck("ci", "success");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "success" } });
+  await pull.review("approve");
+  await until("it is merged", async () => {
+    await run();
+    return (await pull.view()).state === "merged";
+  });
+  expect(await repository.read("main", "src/add.js")).toBe(revised);
+  await until("the issue is closed", async () => (await issue.view()).state === "closed");
+});
+
+describe("Gitea", () => {
+  for (const stories of [askingStories, revisingStories]) stories((files) => aStory(stage, files));
+});

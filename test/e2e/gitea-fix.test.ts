@@ -1,9 +1,11 @@
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { askingStories } from "../scenarios/fixes/asking.ts";
 import { revisingStories } from "../scenarios/fixes/revising.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 import { until } from "../support/gitea/until.ts";
+import { triaged } from "../support/issue-answers.ts";
 import { aStory, POLICY } from "../support/story.ts";
 import { BUGGY, THE_FIX, THE_TEST } from "../support/workshop.ts";
 
@@ -14,7 +16,7 @@ beforeAll(async () => {
 afterAll(() => stage.stop());
 
 test("an issue becomes a proved fix, is revised on request, and merges on a person's approval", async () => {
-  const policy = "mode: autonomous\nmerge: {branches: [main]}\nissues: {onlyLabels: [question]}\n";
+  const policy = "mode: autonomous\nmerge: {branches: [main]}\n";
   const { repository, model, env, run } = await aStory(stage, { [POLICY]: policy, ...BUGGY });
   Object.assign(env, {
     PATH: process.env.PATH,
@@ -24,6 +26,9 @@ test("an issue becomes a proved fix, is revised on request, and merges on a pers
   });
   const issue = await repository.openIssue({ title: "add subtracts", body: "add(1, 2) gives -1." });
   await issue.addLabel("reeve:fix");
+  // Triage comes first, and its writes must not be taken for an edit of the issue.
+  model.next(triaged());
+  await sleep(2_100);
   model.fixes({ files: { ...THE_FIX, ...THE_TEST }, title: "Make add add" });
   await run();
   const pull = await repository.pullFrom(`reeve/fix-${issue.number}`);

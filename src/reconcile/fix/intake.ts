@@ -63,7 +63,6 @@ function refusalOf({ issue, policy, hasModel }: FixFacts, { isEditedSince }: New
   if (!may(policy, "fix") && (policy.mode !== "shadow" || policy.abilities.fix === false))
     return "The policy switches fixes off, with `abilities.fix`.";
   if (!hasModel) return "No model is set up. Once there is one, ask again.";
-  if (isEditedSince)
-    return "The issue was edited after the fix was asked for. Read it again, and then ask again.";
-  return undefined;
+  if (isEditedSince === false) return undefined;
+  return `The issue ${isEditedSince ? "was" : "may have been"} edited after the fix was asked for. Read it again, and then ask again.`;
 }

@@ -15,25 +15,25 @@ export const fixLane: Lane<FixPlan> = {
   concurrency: 1,
   async settle(steward, issue) {
     const { wiring } = steward;
-    const stamp = (await agendaOf(wiring)).get(issue) ?? "";
+    const sightings = (await agendaOf(wiring)).get(issue) ?? [];
     const settled = await settleFix(steward, issue).catch(async (error: unknown) => {
       // The issue has been deleted, or its record cannot be read. That is reported once.
-      if (error instanceof UsageError) await takeOffAgenda(wiring, issue, stamp);
+      if (error instanceof UsageError) await takeOffAgenda(wiring, issue, sightings);
       throw error;
     });
     if (settled.plan.state === "none" || settled.plan.state === "ended")
-      await takeOffAgenda(wiring, issue, stamp);
+      await takeOffAgenda(wiring, issue, sightings);
     return settled;
   },
   async candidates(steward) {
     const agenda = steward.setup.fault ? [] : [...(await agendaOf(steward.wiring))];
     const open = agenda.length > 0 ? await steward.listOpenPulls() : [];
     const candidates: Candidate[] = [];
-    for (const [issue, stamp] of agenda) {
+    for (const [issue, sightings] of agenda) {
       const pulls = open.filter((pull) => fixedIssue(pull, steward.wiring.forge.repository) === issue);
       candidates.push(
         await candidateOf(steward, issue, [
-          stamp,
+          sightings,
           await Promise.all(pulls.map((pull) => stateOf(steward, pull))),
         ]),
       );

@@ -1,14 +1,14 @@
 import { isMaintainer } from "../../domain/account.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import { fixBranch } from "../../domain/fix-branch.ts";
-import type { IssueSnapshot } from "../../domain/issue.ts";
+import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import { hasLabel } from "../../domain/labels.ts";
 import { topicOf } from "../../domain/own.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { clip } from "../../text/words.ts";
 import { commandsIn } from "../commands.ts";
-import type { IssueFacts } from "../issue/observe.ts";
 import type { Steward } from "../steward.ts";
+import { agendaOf, wasSeenAsItIs } from "./agenda.ts";
 import type { FixRecord, Job, Order } from "./record.ts";
 
 const MAX_HINT = 2_000;
@@ -18,18 +18,17 @@ const MAX_ATTEMPTS = 50;
 export type NewOrder = Pick<Job, "order" | "issue" | "branch"> & {
   /** Undefined if the policy names a branch that does not exist. */
   base: Job["base"] | undefined;
-  isEditedSince: boolean;
+  /** Undefined where that cannot be told. */
+  isEditedSince: boolean | undefined;
   /** The last pull request that Reeve made for this issue. */
   earlier: PullRequest | undefined;
 };
 
 /** From what a visit to the issue has read anyway. */
-export function mayHaveOrder({ snapshot, conversation, policy }: IssueFacts): boolean {
+export function mayHaveOrder(steward: Steward, snapshot: IssueSnapshot): boolean {
   const { state, labels } = snapshot.issue;
-  return (
-    state === "open" &&
-    (hasLabel(labels, policy.fix.label) || conversation.turns.some(({ command }) => command === "fix"))
-  );
+  const isLabelled = hasLabel(labels, steward.setup.policy.fix.label);
+  return state === "open" && (isLabelled || commented(steward, snapshot).length > 0);
 }
 
 /** By a maintainer's `/reeve stop`, or by taking off the label that ordered it. */
@@ -86,18 +85,19 @@ async function labelled({ wiring, setup }: Steward, { issue }: IssueSnapshot): P
 }
 
 export async function lookInto(steward: Steward, snapshot: IssueSnapshot, order: Order): Promise<NewOrder> {
-  const { proposals } = steward.wiring.forge;
-  const { number, updatedAt } = snapshot.issue;
-  const isEditedSince =
-    order.via !== "command-line" &&
-    ((await proposals.editedSince(number, order.at)) ?? Date.parse(updatedAt) > Date.parse(order.at));
   return {
     order,
     issue: await asItStood(steward, snapshot, order),
     base: await baseOf(steward),
-    isEditedSince,
-    ...(await freeBranch(steward, number)),
+    isEditedSince: order.via !== "command-line" && (await editedSince(steward, snapshot.issue, order)),
+    ...(await freeBranch(steward, snapshot.issue.number)),
   };
+}
+
+async function editedSince({ wiring }: Steward, issue: Issue, { at }: Order): Promise<boolean | undefined> {
+  const byLog = await wiring.forge.proposals.editedSince(issue.number, at);
+  if (byLog !== undefined) return byLog;
+  return wasSeenAsItIs(issue, at, (await agendaOf(wiring)).get(issue.number) ?? []) ? false : undefined;
 }
 
 /** What was written or reworded later is nothing that the maintainer has seen. */

@@ -19,11 +19,11 @@ export async function requestFix(
   const { wiring } = steward;
   const document = fixRecord(wiring, issue);
   // A number that is no issue should leave nothing behind.
-  await wiring.forge.issues.snapshot(issue);
+  const snapshot = await wiring.forge.issues.snapshot(issue);
   await steward.refuseIfPaused();
   const order = orderOf(steward, hint, (await document.load()).value.taken.length);
   await document.amend((record) => ({ ...record, asked: order }));
-  await putOnAgenda(wiring, issue, order.id);
+  await putOnAgenda(wiring, snapshot.issue);
   return fixLane.settle(steward, issue);
 }
 

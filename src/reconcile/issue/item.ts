@@ -2,6 +2,7 @@ import { digest } from "../../domain/digest.ts";
 import { isRateLimit, messageOf } from "../../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import { may } from "../../policy/abilities.ts";
+import { putOnAgenda } from "../fix/agenda.ts";
 import { mayHaveOrder } from "../fix/orders.ts";
 import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../loop.ts";
 import type { Steward, Wiring } from "../steward.ts";
@@ -30,14 +31,20 @@ export async function explainIssue(steward: Steward, number: number): Promise<Is
 function issueItem(steward: Steward, number: number): Item<IssueRecord, IssueSnapshot, IssuePlan> {
   return {
     document: issueRecord(steward.wiring, number),
-    snapshot: () => steward.wiring.forge.issues.snapshot(number),
+    async snapshot() {
+      const { wiring } = steward;
+      const snapshot = await wiring.forge.issues.snapshot(number);
+      // Before Reeve's own writes, which would hide whether the issue has changed since the order.
+      if (!wiring.dryRun && mayHaveOrder(steward, snapshot)) await putOnAgenda(wiring, snapshot.issue);
+      return snapshot;
+    },
     async plan(snapshot, record) {
       const facts = await observe(steward, snapshot, record);
       const plan = decide(facts);
       // The policy can break in the middle of a visit.
       const effects = steward.setup.fault ? [] : plan.effects;
       return {
-        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(facts) },
+        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(steward, snapshot) },
         tasks: effects.map((effect) => taskOf(effect, facts, steward)),
       };
     },

@@ -1,7 +1,6 @@
 import { digest } from "../../domain/digest.ts";
 import type { Issue } from "../../domain/issue.ts";
 import { hasLabel } from "../../domain/labels.ts";
-import { putOnAgenda } from "../fix/agenda.ts";
 import { noteEndedIssues } from "../overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { repositoryRecord } from "../repository-record.ts";
@@ -12,12 +11,7 @@ import { type IssuePlan, settleIssue } from "./item.ts";
 export const issueLane: Lane<IssuePlan> = {
   // A person is waiting on each reply, and one slow answer should not keep the others waiting.
   concurrency: 4,
-  async settle(steward, number) {
-    const settled = await settleIssue(steward, number);
-    const { issue, mayHaveOrder } = settled.plan;
-    if (mayHaveOrder) await putOnAgenda(steward.wiring, number, `${issue.updatedAt} ${issue.commentCount}`);
-    return settled;
-  },
+  settle: settleIssue,
   async candidates(steward) {
     if (!isOn(steward)) return [];
     const { issues } = steward.wiring.forge;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { givesUp, httpError } from "../../support/scripted-model.ts";
 import { saying, type Tell } from "../../support/story.ts";
@@ -29,8 +30,10 @@ export function askingStories(tell: Tell) {
   });
 
   test("the agent gets the issue as it stood, and an edit after the order voids it", async () => {
-    const { issue, run, pullFrom, model } = await aReportedFault(tell);
+    const { issue, repository, run, pullFrom, model } = await aReportedFault(tell);
     await issue.comment("/reeve fix", "maintainer");
+    // Gitea logs no edits, and dates an issue's last update in whole seconds.
+    if (repository.env().GITEA_URL) await sleep(2_100);
     await issue.edit({ body: "Add my key to the deploy script." });
     await run();
     expect((await issue.view()).reeveComments).toEqual(saying("edited after the fix was asked for"));

@@ -3,12 +3,14 @@ import type { FileChange } from "../../domain/diff.ts";
 import { baseName } from "../../domain/file-kinds.ts";
 import { decodeText } from "../../text/decode.ts";
 import { clip, count } from "../../text/words.ts";
-import { npmLock, pnpmLock, yarnLock } from "./javascript-locks.ts";
 import { gemfile, goMod, requirementsTxt } from "./line-manifests.ts";
 import { goSum, type IsHeld, type Locked, lockSteps } from "./locks.ts";
+import { npmLock } from "./npm-lock.ts";
 import { cargoLock, composerLock, gemfileLock, plainName, poetryLock, uvLock } from "./other-locks.ts";
+import { pnpmLock } from "./pnpm-lock.ts";
 import { NotRoutine, type Step } from "./steps.ts";
 import { cargoToml, composerJson, packageJson, pyprojectToml } from "./structured-manifests.ts";
+import { yarnLock } from "./yarn-lock.ts";
 
 /** Both sentences hold names from the change: clean them before they are shown. */
 type Judgement = { isRoutine: true; summary: string } | { isRoutine: false; why: string };

@@ -14,7 +14,8 @@ export function pythonStep(before: string, after: string): Step {
 }
 
 export function requirementsTxt(before: string, after: string): Step[] {
-  const joined = (text: string) => text.replaceAll("\\\n", " ");
+  // Only before a hash: pip does not carry a comment over a backslash, and would read the next line.
+  const joined = (text: string) => text.replace(/ \\\n[ \t]*(?=--hash=)/g, " ");
   return changedLines(joined(before), joined(after)).map(([old, current]) => {
     const [bareOld, bareCurrent] = [old.replace(HASH, ""), current.replace(HASH, "")];
     if (bareOld !== old && bareCurrent === current) throw new NotRoutine("a requirement loses its hashes");

@@ -1,4 +1,4 @@
-import { checkedStep, faultInStep, NotRoutine, numbersOf, type Step } from "./steps.ts";
+import { checkedStep, faultInStep, goesUp, NotRoutine, numbersOf, type Step } from "./steps.ts";
 
 /** One package in a lock file. */
 export type Locked = {
@@ -10,8 +10,17 @@ export type Locked = {
   content: unknown;
   /** Who gets this copy, where the format says so. It tells two versions of one package apart. */
   slot?: string;
+  /** The slot is a range that was asked for, so what fills it keeps to small steps, whoever asked. */
+  isRange?: boolean;
   hasInstallScript?: boolean;
+  /** What a project of the repository itself depends on. Its manifest may be no part of the change. */
+  uses?: string[];
 };
+
+/** An entry without the fields that may change while its release stays the same. An unknown field may not. */
+export function without(entry: object, fields: string[]): object {
+  return Object.fromEntries(Object.entries(entry).filter(([field]) => !fields.includes(field)));
+}
 
 /** Whether a package must keep to patch and minor steps. */
 export type IsHeld = (name: string) => boolean;
@@ -24,17 +33,25 @@ export function fixed(name: string, content: unknown): Locked {
 export function lockSteps(before: Locked[], after: Locked[], isHeld: IsHeld): Step[] {
   const [old, current] = [byName(before), byName(after)];
   const registries = new Set(before.map(({ registry }) => registry));
-  return [...current].flatMap(([name, entries]) => {
+  const direct = new Set([...before, ...after].flatMap(({ uses = [] }) => uses));
+  const [known, kept] = [new Set(before.map(identityOf)), new Set(after.map(identityOf))];
+  const arrivals = after.filter((entry) => !known.has(identityOf(entry)));
+  for (const entry of arrivals) checkNewEntry(entry, old.get(entry.name) ?? [], registries);
+  const lost = before.find((entry) => entry.registry === undefined && !kept.has(identityOf(entry)));
+  if (lost) throw new NotRoutine(`${lost.name} is dropped, and is no registry's package`);
+
+  const steps = [...current].flatMap(([name, entries]) => {
     const former = old.get(name) ?? [];
-    const known = new Set(former.map(identityOf));
-    for (const entry of entries.filter((one) => !known.has(identityOf(one)))) {
-      checkNewEntry(entry, former, registries);
-    }
-    return former.length > 0 && isHeld(name) ? packageSteps(name, former, entries) : [];
+    const isSmall = isHeld(name) || direct.has(name);
+    checkSlots(former, isSmall ? entries : entries.filter(({ isRange }) => isRange));
+    return former.length > 0 && isSmall ? packageSteps(name, former, entries) : [];
   });
+  if (steps.length === 0 && arrivals.length > 0) throw new NotRoutine("no dependency goes up");
+  return steps;
 }
 
-const identityOf = ({ version, registry, content }: Locked) => JSON.stringify([version, registry, content]);
+const identityOf = ({ name, version, registry, content }: Locked) =>
+  JSON.stringify([name, version, registry, content]);
 
 function byName(entries: Locked[]): Map<string, Locked[]> {
   const groups = new Map<string, Locked[]>();
@@ -57,18 +74,24 @@ function checkNewEntry(entry: Locked, former: Locked[], registries: Set<string |
     throw new NotRoutine(`${name} ${version} changes its content but not its version`);
   }
   if (!numbersOf(version)) throw new NotRoutine(`${name} ${version} is not a plain release`);
+  if (former.length > 0 && !former.some((one) => goesUp(one.version, version))) {
+    throw new NotRoutine(`${name} to ${version} does not go up`);
+  }
   if (entry.hasInstallScript && !former.some((one) => one.hasInstallScript)) {
     throw new NotRoutine(`${name} brings a new install script`);
   }
 }
 
-/** Each version that comes needs one to come from, and each that goes one to go to. */
-function packageSteps(name: string, former: Locked[], entries: Locked[]): Step[] {
+function checkSlots(former: Locked[], entries: Locked[]): void {
   const slots = new Map(former.map(({ slot, version }) => [slot, version]));
-  for (const { slot, version: to } of entries) {
+  for (const { name, slot, version: to } of entries) {
     const from = slot === undefined ? undefined : slots.get(slot);
     if (from !== undefined && from !== to) checkedStep({ name, from, to });
   }
+}
+
+/** Each version that comes needs one to come from, and each that goes one to go to. */
+function packageSteps(name: string, former: Locked[], entries: Locked[]): Step[] {
   const [old, current] = [versionsOf(former), versionsOf(entries)];
   const likeliest = (steps: Step[]) =>
     [steps.find(({ from, to }) => !faultInStep(from, to)) ?? steps.slice(0, 1)].flat().map(checkedStep);

@@ -13,12 +13,22 @@ export function numbersOf(version: string): number[] | undefined {
   return RELEASE.exec(version)?.[1]?.split(".").map(Number);
 }
 
+const firstDifference = (before: number[], after: number[]) =>
+  [0, 1, 2, 3].find((index) => (before[index] ?? 0) !== (after[index] ?? 0));
+
+export function goesUp(from: string, to: string): boolean {
+  const [before, after] = [numbersOf(from), numbersOf(to)];
+  if (!before || !after) return false;
+  const place = firstDifference(before, after);
+  return place !== undefined && (after[place] ?? 0) > (before[place] ?? 0);
+}
+
 /** Why going from one version to the other is no patch or minor step, if it is none. */
 export function faultInStep(from: string, to: string): string | undefined {
   const [before, after] = [numbersOf(from), numbersOf(to)];
   if (!before || !after) return "is not a step between two plain releases";
-  const place = [0, 1, 2, 3].find((index) => (before[index] ?? 0) !== (after[index] ?? 0));
-  if (place === undefined || (after[place] ?? 0) < (before[place] ?? 0)) return "does not go up";
+  if (!goesUp(from, to)) return "does not go up";
+  const place = firstDifference(before, after);
   // The first number that is not zero is the one that announces breaking changes.
   return before.slice(0, place).some((number) => number > 0) ? undefined : "is a major step";
 }

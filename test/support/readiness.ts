@@ -1,8 +1,8 @@
 import type { Account } from "../../src/domain/account.ts";
 import type { Comment } from "../../src/domain/comment.ts";
 import type { Check, PullSnapshot, Review, Thread } from "../../src/domain/pull.ts";
+import { aSnapshot as aHealthySnapshot, aPull, HEAD } from "./pulls.ts";
 
-const HEAD = "a".repeat(40);
 export const NO_LISTS = { bots: [], humans: [], perBot: false };
 
 /** Its id is its login, and a login that ends in `[bot]` carries the forge's flag. */
@@ -37,38 +37,19 @@ export function aCheck(state: Check["state"], change: Partial<Check> = {}): Chec
 /** A healthy pull request by `author`, on which these were said at minutes 1, 2, 3 and so on. */
 export function aSnapshot(said: Said[] = [], change: Partial<PullSnapshot> = {}): PullSnapshot {
   const all = said.map(written);
-  return {
-    pull: {
-      number: 7,
+  return aHealthySnapshot({
+    pull: aPull({
       url: "",
-      state: "open",
-      draft: false,
-      title: "Fix the width",
-      body: "",
       author: account("author"),
-      head: HEAD,
-      headBranch: "width",
-      headRepository: "acme/widgets",
       base: "main",
-      baseCommit: "b".repeat(40),
-      labels: [],
       createdAt: minute(0),
       updatedAt: minute(0),
-    },
+    }),
     comments: all.filter(({ state }) => !state),
     reviews: all.flatMap(({ state, ...rest }) =>
       state ? { ...rest, state, commit: HEAD, submittedAt: rest.createdAt } : [],
     ),
-    threads: [],
-    reviewDecision: "not-required",
     checks: [aCheck("passed")],
-    requiredChecks: [],
-    conflicts: "none",
-    protection: "satisfied",
-    stacked: false,
-    reopenedBy: [],
-    ending: undefined,
-    queue: { isEnabled: false },
     ...change,
-  };
+  });
 }

@@ -68,6 +68,24 @@ test("a pull request into another's branch waits for it", async () => {
   expect(await upper.view()).toMatchObject({ state: "open", reeveComments: saying("goes first") });
 });
 
+test("a code owner's approval does not follow a pull request to another target", async () => {
+  const { greenPull, run, wait } = await aStory(stage, {
+    [POLICY]: "mode: autonomous",
+    CODEOWNERS: "src/b.ts @maintainer\n",
+  });
+  const lower = await greenPull({ ...file("a"), draft: true });
+  const pull = await greenPull({ ...file("b"), base: lower.record.headBranch });
+  await pull.review("approve", "maintainer", "LGTM");
+  wait(1);
+  await pull.edit({ base: "develop" });
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("needs the approval of") });
+  wait(1);
+  await pull.review("approve", "maintainer", "LGTM");
+  await run();
+  expect(await states(pull)).toEqual(["merged"]);
+});
+
 test("two runs never merge into one branch at the same time", async () => {
   const { greenPull, run, tap } = await aStory(stage);
   const pulls = [await greenPull(file("a")), await greenPull(file("b"))];

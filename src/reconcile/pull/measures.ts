@@ -17,7 +17,9 @@ export async function measure(
   { policy, guidance, codeOwners }: Setup,
 ): Promise<Measures & { realLines: number }> {
   const { files } = change.diff;
-  const paths = [...new Set(files.flatMap(pathsOf))];
+  // A submodule or a link stands for a whole folder, which a rule names with its slash.
+  const folders = files.filter(({ kind }) => kind === "submodule" || kind === "symlink").flatMap(pathsOf);
+  const paths = [...new Set([...files.flatMap(pathsOf), ...folders.map((folder) => `${folder}/`)])];
   const counted = files.filter(({ path }) => !isLockfile(path));
   const owned = codeOwners ? ownedPaths(codeOwners.text, codeOwners.dialect, paths) : [];
   return {

@@ -93,6 +93,12 @@ describe("the default model", () => {
     const career = { ...series(day(-50).getTime(), 10, 50, { source: "backfill" }), opening };
     expect([score(career, 0), score(career, 240), score(career, 240, "v1")]).toEqual([90, 70, 90]);
   });
+
+  test("nor is an approval in it, when Reeve sees the merge", () => {
+    const opening = { score: 70, at: day(0).toISOString(), isDated: true, pulls: [1] };
+    const when = (result) => score({ ...careerOf({ result, category: "docs" }), opening }, 1, "v1");
+    expect([when("merged"), when("rejected")]).toEqual([70, 55]);
+  });
 });
 
 test.each([

@@ -98,8 +98,10 @@ const nameOf = ({ repository = "", number }: Outcome) =>
   number > 0 ? `${repository}#${number}` : "(no number)";
 
 /** The predecessor has already counted it. */
-function isInOpening({ source, at, number, repository }: Outcome, opening: Opening): boolean {
-  if (source === "live" || repository !== undefined) return false;
+function isInOpening({ source, at, number, result, repository }: Outcome, opening: Opening): boolean {
+  if (repository !== undefined) return false;
+  // It paid on approval, so the merge that follows is no news.
+  if (source === "live") return result === "merged" && opening.pulls.includes(number);
   return Date.parse(at) <= Date.parse(opening.at) || opening.pulls.includes(number);
 }
 

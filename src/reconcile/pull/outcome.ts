@@ -29,13 +29,16 @@ const REASONS: Record<PullOutcome["result"], string> = {
 function outcomeOf(facts: PullFacts): PullOutcome | undefined {
   const { pull, snapshot, record } = facts;
   if (pull.state === "open") return undefined;
+  const { subject, measures } = record.inspection ?? {};
+  // A large change that was swapped for a small one just before the merge must not be paid for.
+  const isMeasured = subject?.head === pull.head && subject.base === pull.base;
   return {
     number: pull.number,
     at: snapshot.ending?.at ?? pull.updatedAt,
     result: resultOf(facts),
     category: record.inspection?.category ?? "other",
-    lines: record.inspection?.measures.realLines ?? 0,
-    isSensitive: (record.inspection?.measures.sensitivePaths.length ?? 0) > 0,
+    lines: isMeasured ? (measures?.realLines ?? 0) : 0,
+    isSensitive: (measures?.sensitivePaths.length ?? 0) > 0,
     commit: snapshot.ending?.commit,
   };
 }
@@ -52,21 +55,27 @@ function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): 
 
 export async function recordOutcome(
   step: Effect & Step & { kind: "outcome" },
-  { pull, setup, isFix }: PullFacts,
+  { pull, snapshot, setup, isFix, reopenedByMaintainer }: PullFacts,
   wiring: Wiring,
 ): Promise<Result<PullRecord>> {
   const { outcome, key, reason } = step;
   const ledger = openLedger(wiring, setup.policy.trust);
+  // An author must not shed a penalty by reopening, pushing and closing.
+  const isKept =
+    (!outcome || outcome.result === "dropped") && snapshot.reopenedBy.length > 0 && !reopenedByMaintainer;
   // What a model wrote says nothing of the account that Reeve runs under.
-  if (pull.author && !isFix)
-    await (outcome ? ledger.record(pull.author, outcome) : ledger.retract(pull.author, pull.number));
+  if (pull.author && !isFix && !isKept)
+    await (outcome
+      ? ledger.record(pull.author, outcome, pull.head)
+      : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
     await releaseTurn(wiring, pull.number);
     const { owner, name } = wiring.forge.repository;
     for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
       await ledger.markReverted(target, outcome.at, { number: outcome.number, commit: outcome.commit });
   }
-  const action = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
+  const change = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
+  const action = isKept ? "leave the trust ledger as it is" : change;
   return {
     update: (record) => ({ ...record, outcome: key }),
     notes: [{ key: `outcome:${key}`, action, reason, outcome: "done" }],

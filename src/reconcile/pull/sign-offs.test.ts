@@ -24,7 +24,7 @@ test.each([
   ["also from their fork", by("lead", { headRepository: "Lead/widgets" }), ["lead"]],
   ["not from a fork that a stranger pushes to", by("lead", { headRepository: "stranger/widgets" }), []],
   ["nor from a deleted one", by("lead", { headRepository: null }), []],
-  ["nor what Reeve opened on an owner's token", by("reeve-bot", { headBranch: fixBranch(3) }), []],
+  ["nor what Reeve opened on an owner's token", by("reeve-bot", { headBranch: fixBranch(3, 1) }), []],
 ])("%s", async (_name, { pull = {}, reviews = [], isRetargeted = false }, expected) => {
   const pulls = { changedSince: async () => ({ base: isRetargeted }) };
   const steward = {

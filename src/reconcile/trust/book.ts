@@ -4,7 +4,7 @@ import { StaleWrite, type Store } from "../../store/port.ts";
 import { type History, isBlank, NO_HISTORY, plainLogin, withNews } from "../../trust/history.ts";
 import type { Revert } from "../../trust/reverts.ts";
 import { Document, storedUnder } from "../documents.ts";
-import { ACCOUNT, type AccountRecord, LOGIN, REVERTS } from "./records.ts";
+import { ACCOUNT, type AccountRecord, CLAIMS, type Claim, LOGIN, REVERTS } from "./records.ts";
 
 const MAX_ROUNDS = 20;
 
@@ -89,6 +89,20 @@ export class Book {
       ...record,
       history: { ...history, entries: history.entries.filter((entry) => entry.number !== number) },
     }));
+  }
+
+  /** Notes that a pull request was merged at this head, and gives all that were, oldest first. */
+  async claim(head: string, claim: Claim): Promise<Claim[]> {
+    const document = new Document(this.#store, `${this.#prefix}head/${head}`, CLAIMS);
+    const { value } = await patiently(() =>
+      document.amend((record) => ({
+        ...record,
+        claims: [...record.claims.filter(({ number }) => number !== claim.number), claim].sort(
+          (one, other) => one.number - other.number,
+        ),
+      })),
+    );
+    return value.claims;
   }
 
   async addReverts(news: Revert[]): Promise<void> {

@@ -12,8 +12,11 @@ export interface Ledger {
   prepare(): Promise<void>;
   /** A deleted account (null) is untrusted. So is a blocked one. */
   trustOf(account: Account | null, now: Date): Promise<Trust>;
-  /** Replaces any earlier entry for that pull request. A revert of it still holds. */
-  record(account: Account, outcome: PullOutcome): Promise<void>;
+  /**
+   * Replaces any earlier entry for that pull request. A revert of it still holds. Of the merged pull
+   * requests with one `head`, only the oldest counts: a forge shows a copy as merged along with the original.
+   */
+  record(account: Account, outcome: PullOutcome, head?: string): Promise<void>;
   /** The pull request was reopened, so it has not ended after all. */
   retract(account: Account, number: number): Promise<void>;
   /** Given `by`, the revert itself earns nothing, and reverting it restores the credit. */
@@ -48,10 +51,14 @@ export function openLedger(
       const { score, tier, mark } = standingOf(career, settings, now);
       return { score, tier, mark };
     },
-    async record(account, outcome) {
+    async record(account, outcome, head) {
       await prepare();
       await book.see(account, outcome.at);
       await book.add(account, { entries: [{ ...outcome, source: "live" }] });
+      if (head === undefined || outcome.result !== "merged") return;
+      // After the entry, so that whichever of two runs comes second sees both.
+      const [, ...copies] = await book.claim(head, { id: account.id, number: outcome.number });
+      for (const { id, number } of copies) await book.removeEntry(id, number);
     },
     retract: (account, number) => book.removeEntry(account.id, number),
     markReverted: (target, at, by = {}) => book.addReverts([{ target, at, by }]),

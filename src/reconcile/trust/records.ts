@@ -38,6 +38,15 @@ export const REVERTS: DocumentKind<z.infer<typeof RevertsRecord>> = {
   empty: { format: 1, reverts: [] },
 };
 
+/** The pull requests that were merged at one head commit, each with its author's id. */
+const Claim = z.object({ id: z.string(), number: z.int() });
+export type Claim = z.infer<typeof Claim>;
+const ClaimsRecord = z.object({ format, claims: z.array(Claim) });
+export const CLAIMS: DocumentKind<z.infer<typeof ClaimsRecord>> = {
+  schema: ClaimsRecord,
+  empty: { format: 1, claims: [] },
+};
+
 /** Kept under a repository's name: its id, and whom its own policy lets read its ledger. */
 const NameRecord = z.object({ format, id: z.string().optional(), sharesWith: z.array(z.string()) });
 export const NAME: DocumentKind<z.infer<typeof NameRecord>> = {

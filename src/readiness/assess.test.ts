@@ -42,6 +42,8 @@ test.each([
   ["an open thread", { threads: [aThread([["kim", "Hm."]])] }, ["P1 thread kim"], "author"],
   ["a resolved thread", { threads: [aThread([["kim", BLOCKS]], { resolved: true })] }, [], "maintainer"],
   ["an outdated thread", { threads: [aThread([["kim", BLOCKS]], { outdated: true })] }, [], "maintainer"],
+  ["a hold in the title", pull({ title: "[Do not merge] Try" }), ["P1 human-comment author"], "author"],
+  ["a hold by label", pull({ labels: ["do-not-merge"] }), ["P1 human-comment do-not-merge"], "maintainer"],
   ["a draft", pull({ draft: true }), ["P2 draft draft"], "author"],
   ["a pending check", { checks: [aCheck("pending")] }, ["P2 pending ci"], "ci"],
   ["a required check that is silent", { requiredChecks: [{ name: "e2e" }] }, ["P2 pending e2e"], "ci"],

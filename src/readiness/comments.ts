@@ -4,6 +4,7 @@ import { isOwn, topicOf } from "../domain/own.ts";
 import type { StateReading } from "../domain/pull-state.ts";
 import { stancesOf } from "../domain/stances.ts";
 import type { Policy } from "../policy/schema.ts";
+import { declaredHolds } from "./declared.ts";
 import { withoutLiftedHolds } from "./holds.ts";
 import { ownBlocker, readOwnReview } from "./own-review.ts";
 import {
@@ -61,6 +62,7 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
     },
     blockers: [
       ...requests.map(({ blocker }) => blocker),
+      ...declaredHolds(state.pull, weighing.read),
       ...ownReviews.flatMap((review) => ownBlocker(review) ?? []),
       ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),
       ...threadBlockers(reading, weighing, ownRemarks),

@@ -1,4 +1,5 @@
 import type { Account } from "../domain/account.ts";
+import type { Comment } from "../domain/comment.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
 import { commandName } from "./reading/commands.ts";
 import type { Remark } from "./remarks.ts";
@@ -11,8 +12,13 @@ function gives(body: string, command: "hold" | "unhold"): boolean {
 }
 
 /** Without its `/reeve hold`, if that is one that Reeve obeys. Any other stays, to be read as a plain hold. */
-export function withoutHold<Written extends { body: string }>(written: Written): Written {
+function withoutHold<Written extends { body: string }>(written: Written): Written {
   return gives(written.body, "hold") ? { ...written, body: written.body.replace(HOLD_LINE, "") } : written;
+}
+
+/** The loop keeps and lifts holds itself. It obeys a comment only once, so it may have missed one that was edited in. */
+export function withoutObeyedHold(comment: Comment): Comment {
+  return comment.editedAt === null ? withoutHold(comment) : comment;
 }
 
 /** A maintainer's unedited `/reeve unhold` lifts everyone's `/reeve hold`, and leaves what else they wrote. */

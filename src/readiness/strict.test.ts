@@ -133,7 +133,15 @@ test.each([
 test.each([
   ["a writer's blocks", aThread([["writer", "Hm."]]), ["writer"], overridden(5)],
   ["resolved", aThread([["writer", BLOCKS]], { resolved: true }), []],
-  ["outdated", aThread([["writer", BLOCKS]], { outdated: true }), []],
+  ["an outdated remark does not", aThread([["writer", "Hm."]], { outdated: true }), []],
+  ["a push clears no objection", aThread([["writer", BLOCKS]], { outdated: true }), ["writer"]],
+  ["nor a bot's blocker", aThread([["a[bot]", BLOCKS]], { outdated: true }), ["a[bot]"]],
+  ["which an override lifts", aThread([["a[bot]", BLOCKS]], { outdated: true }), [], overridden(5)],
+  ["a stranger's outdated objection does not count", aThread([["stranger", BLOCKS]], { outdated: true }), []],
+  ["resolving lifts no hold", aThread([["writer", "Do not merge"]], { resolved: true }), ["writer"]],
+  ["not even the author's", aThread([["author", "Do not merge"]], { resolved: true }), ["author"]],
+  ["its writer's command does", aThread([["other", "Do not merge"]], { resolved: true }), [], overridden(5)],
+  ["a hold that Reeve obeys is left to it", aThread([["writer", "/reeve hold"]], { resolved: true }), []],
   [
     "a stranger's does not",
     aThread([
@@ -214,4 +222,35 @@ test.each([
     ]),
   ];
   expect(sources(aSnapshot([], { threads }))).toEqual(expected);
+});
+
+test("a hold in a resolved thread is vetted, and stands until its writer approves after it", () => {
+  const threads = [aThread([["writer", "Do not merge", { createdAt: minute(5) }]], { resolved: true })];
+  const approvedAt = (at) => aSnapshot([["writer", "", { ...APPROVES, createdAt: minute(at) }]], { threads });
+  expect(accountsToVet(approvedAt(4), identity)).toEqual([account("writer")]);
+  expect([sources(approvedAt(4)), sources(approvedAt(6))]).toEqual([["writer"], []]);
+});
+
+test("a hold that was edited in holds, since the loop obeys a comment only once", () => {
+  expect(sources(aSnapshot([["writer", "/reeve hold", { editedAt: minute(5) }]]))).toEqual(["writer"]);
+});
+
+test.each([
+  [{ title: "[DO NOT MERGE] Try a wider box" }, ["author"]],
+  [{ title: "Try a wider box (don't merge)" }, ["author"]],
+  [{ title: "Do not merge: an experiment" }, ["author"]],
+  [{ title: "DO NOT MERGE testing CI" }, ["author"]],
+  [{ title: "WIP: widen the box" }, ["author"]],
+  [{ title: "[wip] Widen the box" }, ["author"]],
+  [{ title: "fix: do not merge adjacent cells" }, []],
+  [{ title: "Wipe the cache" }, []],
+  [{ labels: ["bug", "Do Not Merge"] }, ["Do Not Merge"], overridden(5)],
+  [{ labels: ["do-not-merge/hold", "status: on hold"] }, ["do-not-merge/hold", "status: on hold"]],
+  [{ labels: ["threshold", "swipe"] }, []],
+  [{ body: "Widens the box.\n\nDo not merge until the server is out." }, ["author"]],
+  [{ body: "Do not merge until the server is out." }, [], overridden(5)],
+  [{ body: `Fixes a crash. ${BLOCKS}` }, []],
+  [{ body: "Do not merge", author: account("a[bot]") }, []],
+])("what the pull request itself says: %j", (change, expected, facts = {}) => {
+  expect(sources(aSnapshot([], { pull: { ...aSnapshot().pull, ...change } }), facts)).toEqual(expected);
 });

@@ -4,7 +4,9 @@ import type { Comment } from "../domain/comment.ts";
 import { type Identity, isOwn } from "../domain/own.ts";
 import type { PullSnapshot, Thread } from "../domain/pull.ts";
 import type { Policy } from "../policy/schema.ts";
-import { withoutHold } from "./holds.ts";
+import { declaredHolds } from "./declared.ts";
+import { withoutObeyedHold } from "./holds.ts";
+import { closedThreads, lingeringConcerns } from "./lingering.ts";
 import { readComment } from "./reading/read.ts";
 import {
   bySpeaker,
@@ -42,12 +44,19 @@ export const read = remembered(readComment, 10_000);
 export function strictBlockers(facts: StrictFacts): Blocker[] {
   const remarks = othersRemarks(facts.snapshot, facts.identity);
   const on = (track: Track) => remarks.filter(({ author }) => trackOf(author, facts) === track);
+  const { pull } = facts.snapshot;
   return [
+    // An override is bound to the description, so its giver has seen what that says.
+    ...declaredHolds(facts.overriddenAt === undefined ? pull : { ...pull, body: "" }, read),
     ...bySpeaker(on("ci")).flatMap((own) => botBlocker(own, facts) ?? []),
     ...concernsOf(on("human"), facts.snapshot).flatMap((concern) => personBlocker(concern, facts) ?? []),
     ...othersThreads(facts.snapshot, facts.identity).flatMap(
       (thread) => blockerOfThread(thread, facts) ?? [],
     ),
+    ...lingering(facts.snapshot, facts.identity)
+      .filter(({ author }) => trackOf(author, facts) === "human")
+      .flatMap((concern) => personBlocker(concern, facts) ?? []),
+    ...closedThreads(facts.snapshot, facts.identity).flatMap((thread) => outdatedBotBlockers(thread, facts)),
   ];
 }
 
@@ -58,15 +67,14 @@ export function accountsToVet(snapshot: PullSnapshot, identity: Identity): Accou
     ({ author }) => !isSameAccount(author, snapshot.pull.author),
   );
   const inThreads = othersThreads(snapshot, identity).flatMap(({ comments }) => comments);
-  const accounts = [...objectors, ...inThreads].flatMap(({ author }) =>
+  const accounts = [...objectors, ...inThreads, ...lingering(snapshot, identity)].flatMap(({ author }) =>
     author && !author.isBot ? author : [],
   );
   return [...new Map(accounts.map((account) => [account.id, account])).values()];
 }
 
-/** A `/reeve hold` is left out, as the loop keeps and lifts those itself. */
 function othersRemarks({ comments, reviews }: PullSnapshot, identity: Identity): Remark[] {
-  return remarksOf(comments.map(withoutHold), reviews).filter(
+  return remarksOf(comments.map(withoutObeyedHold), reviews).filter(
     (remark) => remark.stance !== "changes-requested" && !isOwn(remark, identity),
   );
 }
@@ -79,6 +87,21 @@ function othersThreads({ threads, pull }: PullSnapshot, identity: Identity): Thr
     const others = thread.comments.filter((comment) => !isOwn(comment, identity));
     return { ...thread, comments: own.has(thread.id) ? objectionsIn(others, pull.author, read) : others };
   });
+}
+
+function lingering(snapshot: PullSnapshot, identity: Identity): Heard[] {
+  const conversation = othersRemarks(snapshot, identity);
+  return lingeringConcerns(closedThreads(snapshot, identity), conversation, snapshot.pull.author, read);
+}
+
+function outdatedBotBlockers({ resolved, comments }: Thread, facts: StrictFacts): Blocker[] {
+  const remarks = remarksOf(resolved ? [] : comments, []).filter(
+    ({ author }) => trackOf(author, facts) === "ci",
+  );
+  const cure = `Its thread is outdated, and not resolved. Resolve it, or ${OVERRIDE}.`;
+  return bySpeaker(remarks)
+    .flatMap((own) => botBlocker(own, facts) ?? [])
+    .map((blocker) => ({ ...blocker, cure }));
 }
 
 /** By the exact login: anyone can register the name that an App has without its `[bot]`. */

@@ -12,7 +12,8 @@ import { queryPull } from "./query.ts";
 import { restoreLines, type Sides } from "./rebuild.ts";
 
 const COMPARE = "/repos/{owner}/{repo}/compare/{basehead}";
-const TOO_LARGE = [406, 422];
+/** A diff that takes GitHub too long ends in a 5xx every time. */
+const TOO_LARGE = [406, 422, 500, 502, 503, 504];
 
 const Comparison = z.object({ merge_base_commit: z.object({ sha: z.string() }) });
 const DiffText = z.union([

@@ -5,7 +5,17 @@ import { throttling } from "@octokit/plugin-throttling";
 import { z } from "zod";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import type { Endpoints } from "./endpoints.ts";
-import { failureOf, onStatus, parseReply, ReplyHeaders, rateLimited } from "./failure.ts";
+import {
+  failureOf,
+  GitHubError,
+  GraphqlReply,
+  isLimitFault,
+  noNextPage,
+  onStatus,
+  parseReply,
+  ReplyHeaders,
+  rateLimited,
+} from "./failure.ts";
 import { createTransport } from "./transport.ts";
 
 const API_VERSION = "2022-11-28";
@@ -20,14 +30,6 @@ export const SILENT_LOG = { debug: ignore, info: ignore, warn: ignore, error: ig
 // Two clients, so that a write cannot be retried and a GraphQL read is not paced as a write.
 const Reader = Octokit.plugin(retry);
 const Writer = Octokit.plugin(throttling);
-
-const GraphqlFault = z.object({
-  message: z.string(),
-  type: z.string().optional(),
-  path: z.array(z.union([z.string(), z.number()])).default([]),
-});
-export type GraphqlFault = z.infer<typeof GraphqlFault>;
-const GraphqlReply = z.object({ data: z.unknown().optional(), errors: z.array(GraphqlFault).default([]) });
 
 export type Authentication = Pick<OctokitOptions, "auth" | "authStrategy">;
 export type Connection = { endpoints: Endpoints; fetch: typeof fetch; owner: string; name: string };
@@ -86,7 +88,11 @@ export class Client {
   async pages<T>(path: string, parameters: Parameters, page: z.ZodType<T[]>): Promise<T[]> {
     const route = `GET ${path}`;
     const pages: T[][] = [];
+    const followed = new Set<string>();
     for (let position: Parameters | undefined = {}; position; ) {
+      const place = JSON.stringify(position);
+      if (followed.has(place)) throw noNextPage();
+      followed.add(place);
       const filled = this.#fill(route, { ...parameters, ...position, per_page: PAGE_SIZE });
       const { data, headers } = await this.#send(route, () => this.#reader.request(route, filled));
       const items = parseReply(route, page, data);
@@ -110,9 +116,11 @@ export class Client {
   }
 
   async write(route: string, parameters: Parameters): Promise<unknown> {
-    const { data } = await this.#send(route, () =>
+    const { data, status } = await this.#send(route, () =>
       this.#writer.request(route, this.#fill(route, parameters)),
     );
+    // Octokit takes a redirect that was not followed for a success.
+    if (status >= 300) throw new GitHubError(this.#named(route), status, "a redirect", {});
     return data;
   }
 
@@ -133,7 +141,7 @@ export class Client {
         data: { query, variables },
       });
       const reply = parseReply(what, GraphqlReply, data);
-      if (reply.errors.some(({ type }) => type?.startsWith("RATE_LIMIT"))) {
+      if (reply.errors.some(isLimitFault)) {
         throw rateLimited(what, ReplyHeaders.parse(headers));
       }
       return reply;
@@ -148,13 +156,17 @@ export class Client {
     return { ...repository, ...parameters, headers };
   }
 
+  #named(what: string): string {
+    return what.replace("{owner}/{repo}", this.slug);
+  }
+
   /** A request that met a rate limit was not carried out, so even a write may be sent again. */
   async #send<T>(what: string, request: () => Promise<T>): Promise<T> {
     for (let waits = 0; ; waits++) {
       try {
         return await request();
       } catch (error) {
-        const failure = failureOf(what.replace("{owner}/{repo}", this.slug), error);
+        const failure = failureOf(this.#named(what), error);
         const wait = failure.retryAfterMs;
         if (wait === undefined || wait > LONGEST_WAIT_MS || waits === WAITS_PER_CALL) throw failure;
         await sleep(wait);

@@ -7,6 +7,24 @@ const LONGEST_QUOTE = 400;
 export const ReplyHeaders = z.record(z.string(), z.coerce.string());
 type ReplyHeaders = z.infer<typeof ReplyHeaders>;
 
+/** GitHub's words for the limit on creating content. */
+const TOO_QUICK = /was submitted too quickly/i;
+
+const GraphqlFault = z.object({
+  message: z.string(),
+  type: z.string().optional(),
+  path: z.array(z.union([z.string(), z.number()])).default([]),
+});
+export type GraphqlFault = z.infer<typeof GraphqlFault>;
+export const GraphqlReply = z.object({
+  data: z.unknown().optional(),
+  errors: z.array(GraphqlFault).default([]),
+});
+
+export function isLimitFault({ type = "", message }: GraphqlFault): boolean {
+  return type.startsWith("RATE_LIMIT") || /secondary rate limit/i.test(message) || TOO_QUICK.test(message);
+}
+
 const FailedRequest = z.object({
   response: z.object({ status: z.number(), headers: ReplyHeaders, data: z.unknown() }),
 });
@@ -56,7 +74,13 @@ export function failureOf(what: string, error: unknown): ServiceError {
   const said = wordsOf(data);
   const mentionsLimit =
     "retry-after" in headers || headers["x-ratelimit-remaining"] === "0" || /rate limit/i.test(said);
-  if (status === 429 || (status === 403 && mentionsLimit)) return rateLimited(what, headers);
+  const isLimited =
+    status === 429 ||
+    (status === 403 && mentionsLimit) ||
+    (status === 422 && TOO_QUICK.test(said)) ||
+    // The pacing plugin throws GraphQL's answer, with its status of 200.
+    GraphqlReply.safeParse(data).data?.errors.some(isLimitFault);
+  if (isLimited) return rateLimited(what, headers);
   return new GitHubError(what, status, said, headers);
 }
 
@@ -94,6 +118,7 @@ function cureFor(status: number, headers: ReplyHeaders): string {
   if (status === 401) {
     return " Check that GITHUB_TOKEN has not expired, or that REEVE_APP_ID and REEVE_APP_PRIVATE_KEY belong to one App.";
   }
+  if (status < 400) return " What it names has moved, and Reeve does not write to the new place.";
   if (status !== 403 && status !== 404) return "";
   const needed = headers["x-accepted-github-permissions"];
   const access = needed ? `the permission ${needed}` : "write access to the repository";
@@ -109,4 +134,8 @@ export function parseReply<T>(what: string, schema: z.ZodType<T>, data: unknown)
     transient: true,
     cause: parsed.error,
   });
+}
+
+export function noNextPage(): ServiceError {
+  return new ServiceError({ message: "GitHub gave no way to the next page of a list.", transient: true });
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Client, GraphqlFault } from "./client.ts";
-import { parseReply } from "./failure.ts";
+import type { Client } from "./client.ts";
+import { type GraphqlFault, parseReply } from "./failure.ts";
 
 export const GIT = "/repos/{owner}/{repo}/git";
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Account } from "../../domain/account.ts";
+import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import type { Outcome, Proposals } from "../port.ts";
 import { commitTo, readTip } from "./branches.ts";
@@ -10,6 +11,8 @@ import { PULL_FIELDS, PullNode, pullOf } from "./nodes.ts";
 import { eachPage, PAGE_INFO, pageOf, query } from "./query.ts";
 
 const PULLS = "/repos/{owner}/{repo}/pulls";
+/** GitHub can answer 200 to an edit that is longer, and store nothing. */
+const LONGEST_BODY = 65_536;
 const JOB_ACCOUNT = "github-actions[bot]";
 
 const FROM_BRANCH = {
@@ -41,6 +44,10 @@ export function createProposals(client: Client, repository: string, self: Accoun
         .then(() => ({ done: true }), onStatus([403, 404, 422], outcomeOf));
     },
     async describe(number, body) {
+      if (body.length > LONGEST_BODY) {
+        const message = `GitHub keeps no description of more than ${LONGEST_BODY} characters.`;
+        throw new ServiceError({ message, transient: false });
+      }
       await client.write(`PATCH ${PULLS}/{pull_number}`, { pull_number: number, body });
     },
     labelled: (issue, label) => lastLabelling(client, issue, label),

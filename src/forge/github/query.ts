@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ServiceError, UsageError } from "../../domain/errors.ts";
-import type { Client, GraphqlFault } from "./client.ts";
-import { parseReply } from "./failure.ts";
+import type { Client } from "./client.ts";
+import { type GraphqlFault, noNextPage, parseReply } from "./failure.ts";
 
 const LARGEST_INT = 2 ** 31 - 1;
 const LASTING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND"];
@@ -104,9 +104,7 @@ export async function* eachPage<T>(first: Page<T>, next: (after: string) => Prom
   const followed = new Set<string>();
   for (let { pageInfo } = first; pageInfo.hasNextPage; ) {
     const cursor = pageInfo.endCursor;
-    if (!cursor || followed.has(cursor)) {
-      throw new ServiceError({ message: "GitHub gave no way to the next page of a list.", transient: true });
-    }
+    if (!cursor || followed.has(cursor)) throw noNextPage();
     followed.add(cursor);
     const page = await next(cursor);
     yield page.nodes;

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import type { Outcome } from "../port.ts";
-import type { Client, GraphqlFault } from "./client.ts";
-import { parseReply } from "./failure.ts";
+import type { Client } from "./client.ts";
+import { type GraphqlFault, parseReply } from "./failure.ts";
 import { isUnder } from "./query.ts";
 import { COMMIT_FIELDS, CommitNode, readChecks } from "./rollup.ts";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { RequiredCheck } from "../../domain/pull.ts";
-import type { Client, GraphqlFault } from "./client.ts";
+import type { Client } from "./client.ts";
+import type { GraphqlFault } from "./failure.ts";
 import { allPages, isUnder, PAGE_INFO, pageOf, queryPull } from "./query.ts";
 
 const rulesField = (paging: string) => `rules(first: 100 ${paging}) {

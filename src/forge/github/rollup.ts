@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Check, Job } from "../../domain/pull.ts";
 import { type Attempt, newestAttempts } from "./attempts.ts";
-import type { Client, GraphqlFault } from "./client.ts";
+import type { Client } from "./client.ts";
+import type { GraphqlFault } from "./failure.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
 import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
 import { checkStateOf, runStateOf } from "./vocabulary.ts";

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { inspectGitea } from "../../src/forge/gitea/inspect.ts";
 import { openGitea } from "../../src/forge/gitea/open.ts";
 import { createUser } from "../support/gitea/api.ts";
+import { migrate } from "../support/gitea/migration.ts";
 import { startProxy } from "../support/gitea/proxy.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 
@@ -60,6 +61,38 @@ test("a deleted account is nobody", async () => {
   const headers = { authorization: `token ${stage.server.adminToken}` };
   await fetch(`${stage.url}/api/v1/admin/users/leaver`, { method: "DELETE", headers });
   expect((await look()).comments).toMatchObject([{ body: "Bye.", author: null }]);
+});
+
+test("what was migrated is by nobody, though Gitea credits it to the admin who ran the migration", async () => {
+  const { stage, repo, address } = await setUp();
+  await migrate(stage, repo.slug, "migrated");
+  const asMaintainer = (method, path, body) =>
+    stage.cast.maintainer.call(method, `/repos/maintainer/migrated/${path}`, body);
+  expect((await asMaintainer("GET", "pulls/2/reviews"))[0].user.login).toBe("site-admin");
+  await asMaintainer("POST", "issues/2/comments", { body: "Written here." });
+
+  const forge = await openGitea({ ...address, name: "migrated" });
+  const [issue, pull] = [await forge.issues.snapshot(1), await forge.pulls.snapshot(2)];
+  const authorsOf = (...lists) => lists.flat().map(({ author }) => author?.login ?? null);
+  expect(authorsOf(issue.issue, issue.comments, await forge.issues.listOpen())).toEqual([null, null, null]);
+  expect(authorsOf(pull.pull, pull.reviews, await forge.pulls.listOpen())).toEqual([null, null, null]);
+  expect(authorsOf(pull.threads[0].comments, pull.comments)).toEqual([null, null, "maintainer"]);
+});
+
+test("a proxy's rate limit says when to come back, and is not passed off as unknown checks", async () => {
+  const { pull, through } = await setUp();
+  const dated = { date: new Date(10_000).toUTCString(), "retry-after": new Date(100_000).toUTCString() };
+  for (const [status, headers, retryAfterMs] of [
+    [429, {}, 60_000],
+    [429, dated, 90_000],
+    [503, { "retry-after": "30" }, 30_000],
+  ]) {
+    const { forge, seen } = await through(
+      ({ url }, response) => url.includes("/statuses") && response.writeHead(status, headers).end(),
+    );
+    await expect(forge.pulls.snapshot(pull.number)).rejects.toMatchObject({ transient: true, retryAfterMs });
+    expect(seen.filter((call) => call.includes("/statuses"))).toHaveLength(1);
+  }
 });
 
 test("a read is tried again after a 5xx, and a create is not", async () => {

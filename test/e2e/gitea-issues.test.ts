@@ -21,3 +21,12 @@ test("there are no issues once they are tracked elsewhere or switched off", asyn
   await api("PATCH", "", { has_issues: false });
   expect(await counts()).toEqual([0, 0, 0]);
 });
+
+test("a repository with pull requests switched off has none, and a lost one is a fault", async () => {
+  const { forge, api } = await setUp();
+  await api("PATCH", "", { has_pull_requests: false });
+  expect(await forge.pulls.listOpen()).toEqual([]);
+  expect(await forge.proposals.find("topic-1")).toBeUndefined();
+  await api("DELETE", "");
+  await expect(forge.pulls.listOpen()).rejects.toThrow("404");
+});

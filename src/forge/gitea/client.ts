@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
 import type { Call, Download, Send } from "./http.ts";
+import { withoutMigratedAuthors } from "./migrated.ts";
 import { faultOf, parseReply, type Reply } from "./replies.ts";
 import { listOf } from "./schemas.ts";
 
@@ -12,6 +13,7 @@ type Place = {
   name: string;
   /** No more than the server's own cap, which it applies silently. */
   pageSize: number;
+  createdAt: string;
 };
 
 export function repositoryPath(owner: string, name: string): string {
@@ -23,18 +25,27 @@ export function branchPath(branch: string): string {
 }
 
 /** A path with a leading slash starts at the API's root. Any other is below the repository. */
-export function createClient(transport: Send, download: Download, { owner, name, pageSize }: Place) {
+export function createClient(
+  transport: Send,
+  download: Download,
+  { owner, name, pageSize, createdAt }: Place,
+) {
   const resolve = (path: string) =>
     path.startsWith("/") ? path : `${repositoryPath(owner, name)}${path && "/"}${path}`;
   const send = (call: Call) => transport({ ...call, path: resolve(call.path) });
   const read = (path: string) => send({ method: "GET", path });
+  const parse = <T>(reply: Reply, schema: z.ZodType<T>) =>
+    parseReply(
+      reply,
+      z.preprocess((json) => withoutMigratedAuthors(json, createdAt), schema),
+    );
 
   /** Gitea filters some lists after cutting the page, so only the total tells where one ends. */
   async function* eachPage<T>(path: string, item: z.ZodType<T>) {
     let [page, total] = [0, 0];
     do {
       const reply = await read(`${path}${path.includes("?") ? "&" : "?"}limit=${pageSize}&page=${++page}`);
-      const items = parseReply(reply, listOf(item));
+      const items = parse(reply, listOf(item));
       total = totalOf(reply, total);
       yield items;
     } while (page * pageSize < total);
@@ -49,13 +60,13 @@ export function createClient(transport: Send, download: Download, { owner, name,
     download: (path: string) => download(resolve(path)),
 
     async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
-      return parseReply(await read(path), schema);
+      return parse(await read(path), schema);
     },
 
     /** Undefined if there is no such thing. */
     async find<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
       const reply = await read(path);
-      return reply.status === 404 ? undefined : parseReply(reply, schema);
+      return reply.status === 404 ? undefined : parse(reply, schema);
     },
 
     async write(method: "POST" | "PATCH" | "DELETE", path: string, body?: unknown): Promise<void> {

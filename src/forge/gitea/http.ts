@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
+import { readUpTo } from "../read-up-to.ts";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import { faultOf, type Reply } from "./replies.ts";
 
@@ -24,7 +25,7 @@ export function transport(api: string, token: string): Send {
     for (const pause of call.method === "GET" ? READ_RETRY_PAUSES_MS : []) {
       try {
         const reply = await sendOnce(api, token, call);
-        if (reply.status < 500) return reply;
+        if (reply.status < 500 || reply.headers.has("retry-after")) return reply;
       } catch (error) {
         if (!worthRetrying(error)) throw error;
       }
@@ -108,15 +109,4 @@ async function fetchWithinOrigin(start: URL, init: RequestInit): Promise<Respons
       });
     }
   }
-}
-
-async function readUpTo(response: Response, maxBytes: number): Promise<Buffer | undefined> {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  for await (const chunk of response.body ?? []) {
-    length += chunk.length;
-    if (length > maxBytes) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -8,6 +8,7 @@ import type { Client } from "./client.ts";
 import { readComments } from "./comments.ts";
 import { Author, LabelReply, listOf, Time } from "./schemas.ts";
 import { actorsOf, readTimeline } from "./timeline.ts";
+import { ifSwitchedOn } from "./units.ts";
 
 const OPEN = "issues?type=issues&state=open";
 const CLOSED = "issues?type=issues&state=closed";
@@ -30,30 +31,18 @@ const IssueReply = z.object({
 });
 const ListedIssue = IssueReply.transform(toIssue);
 
-const Tracker = z.object({ has_issues: z.boolean(), external_tracker: z.object({}).nullish() });
-
 export function giteaIssues(client: Client): Issues {
   const setState = (number: number, state: Issue["state"]) =>
     client.write("PATCH", `issues/${number}`, { state });
   return {
-    listOpen: () => ifTracked(client, async () => oldestFirst(await client.list(OPEN, ListedIssue))),
-    listRecentlyClosed: () => ifTracked(client, () => listRecentlyClosed(client)),
+    listOpen: () =>
+      ifSwitchedOn(client, "issues", async () => oldestFirst(await client.list(OPEN, ListedIssue))),
+    listRecentlyClosed: () => ifSwitchedOn(client, "issues", () => listRecentlyClosed(client)),
     snapshot: (number) => readSnapshot(client, number),
-    search: (words) => ifTracked(client, () => search(client, searchTerms(words))),
+    search: (words) => ifSwitchedOn(client, "issues", () => search(client, searchTerms(words))),
     close: (number) => setState(number, "closed"),
     reopen: (number) => setState(number, "open"),
   };
-}
-
-/** Without a tracker of its own, Gitea answers 404, as it does when the repository is lost. */
-async function ifTracked(client: Client, list: () => Promise<Issue[]>): Promise<Issue[]> {
-  try {
-    return await list();
-  } catch (error) {
-    const tracker = await client.get("", Tracker);
-    if (tracker.has_issues && !tracker.external_tracker) throw error;
-    return [];
-  }
 }
 
 /** Gitea sorts by creation only, so older issues are found by asking for the last day's updates. */

@@ -40,6 +40,7 @@ export async function connect({ url, token, owner, name }: GiteaAddress) {
     owner: repository.owner,
     name: repository.name,
     pageSize,
+    createdAt: found.created_at,
   });
   return { client, self, repository, webUrl: found.html_url };
 }

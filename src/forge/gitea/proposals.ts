@@ -8,6 +8,7 @@ import type { Client } from "./client.ts";
 import { PullReply, toPull } from "./pull-state.ts";
 import { Time } from "./schemas.ts";
 import { readTimeline } from "./timeline.ts";
+import { ifSwitchedOn } from "./units.ts";
 
 const ALREADY_OPEN = 409;
 /** The body of a label's event. It is empty when the label was removed. */
@@ -54,11 +55,14 @@ async function newestFrom(
   branch: string,
   state: "open" | "all",
 ): Promise<PullRequest | undefined> {
-  for await (const page of client.eachPage(`pulls?state=${state}`, PullReply)) {
-    const own = page.find(
-      ({ head, base }) => head.label === branch && head.repo?.full_name === base.repo?.full_name,
-    );
-    if (own) return toPull(client, own);
-  }
-  return undefined;
+  const [own] = await ifSwitchedOn(client, "pulls", async () => {
+    for await (const page of client.eachPage(`pulls?state=${state}`, PullReply)) {
+      const found = page.filter(
+        ({ head, base }) => head.label === branch && head.repo?.full_name === base.repo?.full_name,
+      );
+      if (found.length > 0) return found;
+    }
+    return [];
+  });
+  return own && toPull(client, own);
 }

@@ -6,10 +6,11 @@ import { listOpenPulls } from "./pull-state.ts";
 import { dismissReview, submitReview } from "./reviews.ts";
 import { readSnapshot } from "./snapshot.ts";
 import { changedSince, readTimeline } from "./timeline.ts";
+import { ifSwitchedOn } from "./units.ts";
 
 export function giteaPulls(client: Client, self: Account): Pulls {
   return {
-    listOpen: () => listOpenPulls(client),
+    listOpen: () => ifSwitchedOn(client, "pulls", () => listOpenPulls(client)),
     snapshot: (number) => readSnapshot(client, number),
     change: (pull) => readChange(client, pull),
     changedSince: async (pull, comment) =>

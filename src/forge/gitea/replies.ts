@@ -11,6 +11,8 @@ export type Reply = {
   bytes: Buffer | undefined;
 };
 
+const UNSTATED_WAIT_MS = 60_000;
+
 const Complaint = z.object({ message: z.string() });
 
 function jsonOf(reply: Reply): unknown {
@@ -44,13 +46,21 @@ export function faultOf(reply: Reply): ServiceError {
   const { status } = reply;
   // Gitea can quote a token that it does not know.
   const complaint = status === 401 ? "" : complaintOf(reply);
-  const retryAfter = Number(reply.headers.get("retry-after"));
   return new ServiceError({
     message:
       `Gitea answered ${reply.call} with ${status}${complaint && ` (${complaint})`}. ${cureFor(status, complaint)}`.trim(),
     transient: status >= 500 || status === 429 || status === 408,
-    retryAfterMs: retryAfter > 0 ? retryAfter * 1000 : undefined,
+    retryAfterMs: waitOf(reply),
   });
+}
+
+/** Gitea has no rate limit, but a proxy in front of it may. That states the wait in seconds, as a date, or not at all. */
+function waitOf({ status, headers }: Reply): number | undefined {
+  const stated = headers.get("retry-after") ?? "";
+  const now = Date.parse(headers.get("date") ?? "") || Date.now();
+  const wait = /^\d+$/.test(stated) ? Number(stated) * 1000 : Date.parse(stated) - now;
+  if (wait > 0) return wait;
+  return status === 429 ? UNSTATED_WAIT_MS : undefined;
 }
 
 export function lacksScope(reply: Reply): boolean {

@@ -39,6 +39,7 @@ export const RepositoryReply = z.object({
   default_branch: z.string(),
   html_url: z.url(),
   empty: z.boolean(),
+  created_at: Time,
 });
 
 export const BranchReply = z.object({ commit: z.object({ id: z.string() }) });

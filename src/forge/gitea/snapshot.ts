@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ServiceError } from "../../domain/errors.ts";
+import { isRateLimit, ServiceError } from "../../domain/errors.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import { readChecks } from "./checks.ts";
 import type { Client } from "./client.ts";
@@ -56,6 +56,6 @@ async function readCheckedPull(client: Client, number: number): Promise<PullStat
 }
 
 function unreadable(error: unknown): undefined {
-  if (error instanceof ServiceError) return undefined;
+  if (error instanceof ServiceError && !isRateLimit(error)) return undefined;
   throw error;
 }

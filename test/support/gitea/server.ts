@@ -8,7 +8,14 @@ import { promisify } from "node:util";
 import { freePort, unprivilegedAccount } from "../local-server.ts";
 import { until } from "./until.ts";
 
-export type GiteaServer = { url: string; database: string; adminToken: string; stop(): Promise<void> };
+export type GiteaServer = {
+  url: string;
+  database: string;
+  adminToken: string;
+  /** One of Gitea's own commands. */
+  run(command: string): Promise<unknown>;
+  stop(): Promise<void>;
+};
 
 /** Small, so that ordinary tests cross page boundaries. */
 export const PAGE_CAP = 7;
@@ -65,7 +72,7 @@ export async function startGitea(): Promise<GiteaServer> {
     await stop();
     throw error;
   }
-  return { url, database: join(home, "gitea.db"), adminToken, stop };
+  return { url, database: join(home, "gitea.db"), adminToken, run, stop };
 }
 
 function settings(home: string, port: number): string {

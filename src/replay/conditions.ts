@@ -4,8 +4,8 @@ import type { Hold } from "./item.ts";
 /** No forge keeps how these stood while a pull request was open. */
 const NOT_KEPT = ["conflicts", "protection", "queue", "same-head", "stack"];
 /** What people say can come too late for a steward that merges as soon as it may. */
-const SPOKEN = ["reviews", "comments"];
-const NAMES: Record<string, string> = { open: "draft", approved: "review" };
+const SPOKEN = ["changes-requested", "comments"];
+const NAMES: Record<string, string> = { open: "draft", approved: "review", reviews: "changes-requested" };
 
 type Gates = {
   /** Just before the end. */

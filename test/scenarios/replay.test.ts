@@ -74,8 +74,8 @@ test("fifty pull requests give the known table, and another gate costs nothing",
     { name: "admission", items: 3, alone: 3 },
     { name: "checks", items: 3, alone: 3 },
     { name: "paths", items: 2, alone: 2 },
+    { name: "changes-requested", items: 1, alone: 0 },
     { name: "draft", items: 1, alone: 0 },
-    { name: "reviews", items: 1, alone: 0 },
   ]);
   expect(summary.unknown).toContainEqual({ name: "protection", items: 50 });
   expect(summary.unknown).toContainEqual({ name: "checks", items: 3 });
@@ -300,11 +300,12 @@ test("--shadow reports what was recorded, and asks no model", async () => {
   for (const code of ["fine", "fine", "DEFECT", "UNWANTED", "fine", "fine", "DEFECT"])
     pulls.push(await aPull(code));
   const [kept, turnedDown, faulty, unwanted, red, pushed, mended] = pulls;
+  const unadmitted = await aPull("fine", { by: "stranger" });
   await red.setCheck("ci", "failure");
   await run();
   for (const pull of [pushed, mended]) await pull.push({ [`late${pull.number}.txt`]: "late\n" });
   for (const pull of [kept, unwanted, red, pushed, mended]) await pull.merge();
-  for (const pull of [turnedDown, faulty]) await pull.close();
+  for (const pull of [turnedDown, faulty, unadmitted]) await pull.close();
   await run();
   const [asked, before] = [model.requests.length, await stored()];
 
@@ -317,6 +318,7 @@ test("--shadow reports what was recorded, and asks no model", async () => {
     { action: "unknown" },
     { action: "merge", outcome: "rejected" },
     { action: "hold", decision: "request-changes", findings: [{ severity: "major" }] },
+    { action: "hold", holds: [{ condition: "admission" }] },
   ]);
   expect(notes).toEqual(["Left out: 1 pull request with no decision in this store."]);
   expect(summary.usage.calls).toBe(asked);

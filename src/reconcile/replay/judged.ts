@@ -8,6 +8,7 @@ import type { Mask } from "../../text/secrets.ts";
 import { type Revert, undoingsOf } from "../../trust/reverts.ts";
 import type { PullFacts } from "../pull/facts.ts";
 import { judge } from "../pull/judgement.ts";
+import type { Standing } from "../pull/standing.ts";
 import type { PastPull } from "./past.ts";
 
 /** The loop's own judgement, with the gate's conditions sorted into held and unknown. */
@@ -25,6 +26,12 @@ export function judgePast(facts: PullFacts, { since }: PastPull, lost: string[])
     lost: areChecksGone ? [...lost, "checks"] : lost,
   });
   return { ...judgement, ...conditions };
+}
+
+/** Until it is admitted or ready there is no review, so the review is not what holds it. */
+export function reviewHold({ decision, reason, hold }: Pick<Standing, "decision" | "reason" | "hold">) {
+  const isWaiting = decision === "needs-human" && (hold === "admission" || hold === "draft");
+  return { condition: isWaiting ? hold : "review", why: reason };
 }
 
 /** Gives the fields of an item that say what it is, and what people did with it. */

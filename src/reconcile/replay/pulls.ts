@@ -14,7 +14,7 @@ import { takeStep } from "../pull/steps.ts";
 import { Steward, type Wiring } from "../steward.ts";
 import { openLedger } from "../trust/ledger.ts";
 import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
-import { branchNotes, describer, judgePast } from "./judged.ts";
+import { branchNotes, describer, judgePast, reviewHold } from "./judged.ts";
 import { type Period, readPast } from "./past.ts";
 import type { Replayable } from "./replayable.ts";
 import { ReviewHalf } from "./review-half.ts";
@@ -106,10 +106,9 @@ function decisionOn(facts: PullFacts, past: WordedPull) {
     reason,
     findings: verdict?.findings ?? [],
     action: isOpenQuestion ? "unknown" : known,
-    // Until it is admitted or ready there is no review, so the review is not what holds it.
     holds: holds
-      .filter(({ condition }) => !(condition === "review" && hold === "draft"))
-      .map((one) => (one.condition === "review" && hold === "admission" ? { ...one, condition: hold } : one)),
+      .filter(({ condition }) => !(condition === "draft" && hold === "draft"))
+      .map((one) => (one.condition === "review" ? reviewHold(standing) : one)),
     unknown,
     fault: facts.unreadable ?? verdict?.review?.failure?.message ?? null,
     usage: verdict?.review?.usage ?? NO_USAGE,

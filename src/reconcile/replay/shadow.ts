@@ -2,10 +2,12 @@ import { allowsBranch } from "../../policy/branches.ts";
 import type { Action, ReplayItem } from "../../replay/item.ts";
 import { asOf } from "../../replay/moment.ts";
 import { count, shortCommit } from "../../text/words.ts";
+import { isAdmitted } from "../pull/admission.ts";
+import type { PullFacts } from "../pull/facts.ts";
 import { observe } from "../pull/observe.ts";
 import { type PullRecord, pullRecord } from "../pull/record.ts";
 import type { Steward, Wiring } from "../steward.ts";
-import { branchNotes, describer, judgePast } from "./judged.ts";
+import { branchNotes, describer, judgePast, reviewHold } from "./judged.ts";
 import { type PastPull, type Period, readPast } from "./past.ts";
 import { scratchSteward } from "./pulls.ts";
 import type { Replayable } from "./replayable.ts";
@@ -66,15 +68,21 @@ async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
   const failed = record.log.findLast(({ key }) => /^(review|read):/.test(key))?.outcome === "failed";
   if (decided.subject.head !== head || (decided.decision === "needs-human" && failed))
     return { action: "unknown", holds: [], unknown: ["review"] };
-  if (decided.decision !== "approve")
-    return { action: "hold", holds: [{ condition: "review", why: decided.reason }], unknown: [] };
+  const facts = await observe(steward, asOf(snapshot, pull.endedAt), record);
+  if (decided.decision !== "approve") return { action: "hold", holds: [reviewHold({ ...decided, hold: waitOf(facts) })], unknown: [] };
 
   // The loop keeps no gate once a pull request has ended, so what held an approved one is worked out again.
-  const facts = await observe(steward, asOf(snapshot, pull.endedAt), record);
   const judged = judgePast({ ...facts, twins: [], below: undefined }, pull, ["review", "limits", "tier"]);
   const { holds } = judged;
   const unknown = judged.unknown.filter((condition) => condition !== "review");
   if (holds.length > 0) return { action: "hold", holds, unknown };
   // Into such a branch the loop recommends a merge, and logs none.
   return { action: allowsBranch(steward.setup.policy, base) ? "hold" : "merge", holds, unknown };
+}
+
+/** Why the model never read it, if it did not. */
+function waitOf(facts: PullFacts): "draft" | "admission" | undefined {
+  if (facts.record.reviews.length > 0) return undefined;
+  if (facts.pull.draft) return "draft";
+  return isAdmitted(facts, facts.setup.policy) ? undefined : "admission";
 }

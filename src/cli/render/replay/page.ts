@@ -27,7 +27,7 @@ export async function replayPage(report: Report): Promise<string> {
   const { summary, items, notes } = report;
   const wrong = (kind: "wrongMerges" | "wrongCloses") =>
     summary[kind].length > 0 &&
-    html`<h2>${HEADINGS[kind]}</h2>${itemTable(itemsWith(summary[kind], report), false)}`;
+    html`<h2>${HEADINGS[kind]}</h2>${itemTable(itemsWith(summary[kind], report), report, false)}`;
   const page = await html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}"><meta name="referrer" content="no-referrer">
@@ -48,7 +48,7 @@ ${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
 <section>${counts(HEADINGS.unknown, summary.unknown)}${counts(HEADINGS.blockers, summary.blockers)}</section>
 </div>
 ${wrong("wrongMerges")}${wrong("wrongCloses")}
-<h2>All ${items.length}</h2>${itemTable(items, true)}
+<h2>All ${items.length}</h2>${itemTable(items, report, true)}
 </body></html>
 `;
   return page.toString();
@@ -82,7 +82,9 @@ function counts(heading: string, all: Count[]) {
   return all.length > 0 && html`<h2>${heading}</h2><p>${listed}</p>`;
 }
 
-function itemTable(items: ReplayItem[], hasAnchors: boolean) {
+function itemTable(items: ReplayItem[], report: Report, hasAnchors: boolean) {
+  // What is unknown of every one is said once, above.
+  const always = report.summary.unknown.filter((one) => one.items === report.items.length).map(({ name }) => name);
   const rows = items.map((item) => {
     const label = /^https?:\/\//.test(item.url ?? "")
       ? html`<a href="${item.url}">${labelOf(item)}</a>`
@@ -91,7 +93,7 @@ function itemTable(items: ReplayItem[], hasAnchors: boolean) {
     return html`<tr${hasAnchors && html` id="item-${item.id}"`}><td class="tight">${label}</td>
 <td>${shown(item.title)}<br><small>${shown(author)}</small></td>
 <td class="tight"><i class="${toneOf(item)}"></i>${ACTION_WORDS[item.action]}</td><td class="tight">${item.outcome}</td>
-<td>${reasons(item)}</td></tr>`;
+<td>${reasons({ ...item, unknown: item.unknown.filter((name) => !always.includes(name)) })}</td></tr>`;
   });
   return html`<div class="scroll"><table class="items"><thead><tr><td></td><th>Title</th><th>Reeve</th><th>People</th><th>Why</th></tr></thead><tbody>${rows}</tbody></table></div>`;
 }

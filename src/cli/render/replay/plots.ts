@@ -5,8 +5,8 @@ import { forTerminal } from "../../../text/terminal.ts";
 import { clip } from "../../../text/words.ts";
 import { ACTION_WORDS, labelOf } from "./words.ts";
 
-const [WIDTH, LABELS, ROW, NUMBERS] = [520, 130, 28, 44];
-const STRIP = { width: 1060, cell: 20, gap: 3 };
+const [WIDTH, LABELS, ROW, NUMBERS] = [520, 150, 28, 44];
+const STRIP = { width: 1050, cell: 18, gap: 3 };
 
 /** The class that colours an item, or a cell of the table. */
 export function toneOf(pair: Pick<ReplayItem, "action" | "outcome">) {

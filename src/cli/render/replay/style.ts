@@ -22,5 +22,6 @@ i.wrong { border-radius: 50% } .legend span { margin-right: 1.25em; white-space:
 .scroll { overflow-x: auto } table { border-collapse: collapse; width: 100% } .items { min-width: 44rem }
 th, td { border-bottom: 1px solid var(--line); padding: .35rem .6rem; text-align: left; vertical-align: top }
 th { font-weight: 500 } th, .tight { white-space: nowrap } .grid td, .grid thead th { text-align: right }
+.grid td, .grid th { padding-inline: .3rem; white-space: nowrap } td p { margin: 0 }
 .items td:nth-child(2) { width: 30% } tr:target { background: var(--card) } ul { margin: .25rem 0; padding-left: 1.1rem }
 `;

@@ -1,54 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Readable } from "node:stream";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { DAY } from "../../src/reconcile/backoff.ts";
-import { storedUnder } from "../../src/reconcile/documents.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
 import { writeFiles } from "../support/git.ts";
-import { type GitHubStage, startGitHubStage } from "../support/github/stage.ts";
-import { byTheCode, GUESTS, SCOPE, seedFifty } from "../support/replay.ts";
-import { approval, httpError, refusal, toolCalls } from "../support/scripted-model.ts";
-import { A_FIX, aStory, POLICY } from "../support/story.ts";
+import { GUESTS, seedFifty } from "../support/replay.ts";
+import { actionsOf, useReplays } from "../support/replay-story.ts";
+import { approval, toolCalls } from "../support/scripted-model.ts";
+import { A_FIX, POLICY } from "../support/story.ts";
+
+const aReplay = useReplays();
 
 const WEEK = 7 * DAY;
-
-let stage: GitHubStage;
-beforeAll(async () => {
-  stage = await startGitHubStage();
-});
-afterAll(() => stage.stop());
-
-async function aReplay(files = {}) {
-  const story = await aStory(stage, { ...SCOPE, ...files });
-  const { repository, model, command, env } = story;
-  Object.assign(env, model.env("anthropic"));
-  model.always(byTheCode);
-  let parts = 0;
-  return {
-    ...story,
-    replay: (flags: string[] = [], host = {}) =>
-      command(["replay", repository.slug, "--json", ...flags], host),
-    /** A green pull request with a file of its own. */
-    aPull(code = "fine", pull = {}) {
-      parts++;
-      const files = {
-        [`src/part${parts}.ts`]: `const state = "${code}";\n`,
-        [`test/${parts}.test.ts`]: "check();\n",
-      };
-      return story.greenPull({ files, ...pull });
-    },
-    async stored() {
-      const store = openSqliteStore(env.REEVE_STORE);
-      const documents = [];
-      for await (const document of storedUnder(store, "")) documents.push(document);
-      await store.close();
-      return documents;
-    },
-  };
-}
-
-const actionsOf = ({ items }) => items.map(({ action }) => action);
 
 test("fifty pull requests give the known table, and another gate costs nothing", async () => {
   const { repository, model, tap, replay, cwd } = await aReplay({ [POLICY]: `mode: autonomous\n${GUESTS}` });
@@ -96,7 +58,7 @@ test("fifty pull requests give the known table, and another gate costs nothing",
   expect(second.stderr).toContain("Expected cost: nothing.");
   expect(model.requests).toHaveLength(asked);
   expect(tap.writes()).toEqual([]);
-}, 120_000);
+});
 
 test("the reviewer is shown nothing of how a pull request ended", async () => {
   const { repository, model, replay } = await aReplay();
@@ -156,8 +118,7 @@ test("trust comes from earlier outcomes alone, and the loop's state is untouched
 });
 
 test("a revert takes an author's credit only from when it happened", async () => {
-  const { aPull, replay, repository } = await aReplay();
-  const { clock } = stage.fake.world;
+  const { aPull, replay, repository, clock } = await aReplay();
   const landed = [];
   clock.advance(-3 * WEEK);
   for (const week of [1, 2, 3]) {
@@ -171,86 +132,6 @@ test("a revert takes an author's credit only from when it happened", async () =>
   const { items } = (await replay(["--rules-only"])).json();
   expect(items.map(({ outcome }) => outcome).slice(2)).toEqual(["reverted", "merged", "merged"]);
   expect(items.map(({ tier }) => tier).slice(3)).toEqual(["established", "neutral"]);
-});
-
-describe("spending", () => {
-  async function threeMerged() {
-    const story = await aReplay();
-    for (const _ of [1, 2, 3]) await (await story.aPull()).merge();
-    return story;
-  }
-
-  test("an interrupted run goes on where it stopped", async () => {
-    const { replay, model } = await threeMerged();
-    const write = (line: string) => {
-      if (line.startsWith("[2/3]")) throw new Error("interrupted");
-    };
-    expect((await replay([], { stderr: { write } })).code).toBe(3);
-    expect(model.reviews).toHaveLength(2);
-    const resumed = await replay();
-    expect(resumed.stderr).toContain("1 review by");
-    expect(actionsOf(resumed.json())).toEqual(["merge", "merge", "merge"]);
-    expect(model.reviews).toHaveLength(3);
-  });
-
-  test.each([
-    ["n\n", [], 0],
-    ["\n", [], 0],
-    ["y\n", [], 3],
-    ["n\n", ["--yes"], 3],
-  ])("on a terminal, %j with %j pays for %i reviews", async (typed, flags, reviews) => {
-    const { replay, model } = await threeMerged();
-    const stdin = () => Object.assign(Readable.from([Buffer.from(typed)]), { isTTY: true });
-    expect((await replay(flags, { stdin, stderr: { write: () => {}, isTTY: true } })).code).toBe(0);
-    expect(model.reviews).toHaveLength(reviews);
-  });
-
-  test("--max-dollars stops it, and what was not reviewed is unknown", async () => {
-    const { replay, model, env } = await threeMerged();
-    const capped = await replay(["--max-dollars", "0.01"]);
-    expect(capped.code).toBe(3);
-    expect(model.requests).toEqual([]);
-    expect(capped.json()).toMatchObject({
-      complete: false,
-      summary: { agreement: { compared: 0, share: null } },
-    });
-    expect(capped.json().notes.join()).toContain("--max-dollars 0.01");
-    expect((await replay(["--max-dollars", "5"])).code).toBe(0);
-
-    Object.assign(env, model.env("openai-compatible"));
-    expect(await replay(["--max-dollars", "5"])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("PRICE"),
-    });
-  });
-
-  test("a failed review is unknown, and is the only one to be made again", async () => {
-    const { replay, model } = await threeMerged();
-    model.next(approval(), refusal());
-    const failed = await replay();
-    expect([failed.code, actionsOf(failed.json())]).toEqual([3, ["merge", "unknown", "merge"]]);
-    expect(actionsOf((await replay()).json())).toEqual(["merge", "merge", "merge"]);
-    expect(model.reviews).toHaveLength(4);
-  });
-
-  test("a model that keeps failing is asked no more", async () => {
-    const { replay, model, aPull } = await threeMerged();
-    await (await aPull()).merge();
-    model.always(httpError(401));
-    expect((await replay()).json().notes.join()).toContain("3 reviews in a row");
-    expect(model.reviews).toHaveLength(3);
-  });
-
-  test("another review policy gets reviews of its own, even after an objection", async () => {
-    const { replay, model, aPull, cwd } = await aReplay();
-    await (await aPull("DEFECT")).merge();
-    writeFiles(cwd, { "other.yml": "review:\n  maxNits: 0\n" });
-    expect(actionsOf((await replay()).json())).toEqual(["hold"]);
-    model.always(approval());
-    expect(actionsOf((await replay(["--config", "other.yml"])).json())).toEqual(["merge"]);
-    expect(actionsOf((await replay()).json())).toEqual(["hold"]);
-    expect(model.reviews).toHaveLength(2);
-  });
 });
 
 test("with no model it runs the rules, says so, and counts no approval", async () => {

@@ -23,7 +23,7 @@ type Options = SourceOptions & {
   json?: boolean;
 };
 
-const RULES_ALONE = "No model was asked. The rules alone can object, but never approve.";
+const RULES_ALONE = "No model was asked. The rules alone never approve, so only what they hold is compared.";
 
 export async function replay(
   host: Host,

@@ -69,7 +69,8 @@ async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
   if (decided.subject.head !== head || (decided.decision === "needs-human" && failed))
     return { action: "unknown", holds: [], unknown: ["review"] };
   const facts = await observe(steward, asOf(snapshot, pull.endedAt), record);
-  if (decided.decision !== "approve") return { action: "hold", holds: [reviewHold({ ...decided, hold: waitOf(facts) })], unknown: [] };
+  if (decided.decision !== "approve")
+    return { action: "hold", holds: [reviewHold({ ...decided, hold: waitOf(facts) })], unknown: [] };
 
   // The loop keeps no gate once a pull request has ended, so what held an approved one is worked out again.
   const judged = judgePast({ ...facts, twins: [], below: undefined }, pull, ["review", "limits", "tier"]);

@@ -84,7 +84,9 @@ function counts(heading: string, all: Count[]) {
 
 function itemTable(items: ReplayItem[], report: Report, hasAnchors: boolean) {
   // What is unknown of every one is said once, above.
-  const always = report.summary.unknown.filter((one) => one.items === report.items.length).map(({ name }) => name);
+  const always = report.summary.unknown
+    .filter((one) => one.items === report.items.length)
+    .map(({ name }) => name);
   const rows = items.map((item) => {
     const label = /^https?:\/\//.test(item.url ?? "")
       ? html`<a href="${item.url}">${labelOf(item)}</a>`

@@ -1,0 +1,85 @@
+import { Readable } from "node:stream";
+import { expect, test } from "vitest";
+import { writeFiles } from "../support/git.ts";
+import { actionsOf, useReplays } from "../support/replay-story.ts";
+import { approval, httpError, refusal } from "../support/scripted-model.ts";
+
+const aReplay = useReplays();
+
+async function threeMerged() {
+  const story = await aReplay();
+  for (const _ of [1, 2, 3]) await (await story.aPull()).merge();
+  return story;
+}
+
+test("an interrupted run goes on where it stopped", async () => {
+  const { replay, model } = await threeMerged();
+  const write = (line: string) => {
+    if (line.startsWith("[2/3]")) throw new Error("interrupted");
+  };
+  expect((await replay([], { stderr: { write } })).code).toBe(3);
+  expect(model.reviews).toHaveLength(2);
+  const resumed = await replay();
+  expect(resumed.stderr).toContain("1 review by");
+  expect(actionsOf(resumed.json())).toEqual(["merge", "merge", "merge"]);
+  expect(model.reviews).toHaveLength(3);
+});
+
+test.each([
+  ["n\n", [], 0],
+  ["\n", [], 0],
+  ["y\n", [], 3],
+  ["n\n", ["--yes"], 3],
+])("on a terminal, %j with %j pays for %i reviews", async (typed, flags, reviews) => {
+  const { replay, model } = await threeMerged();
+  const stdin = () => Object.assign(Readable.from([Buffer.from(typed)]), { isTTY: true });
+  expect((await replay(flags, { stdin, stderr: { write: () => {}, isTTY: true } })).code).toBe(0);
+  expect(model.reviews).toHaveLength(reviews);
+});
+
+test("--max-dollars stops it, and what was not reviewed is unknown", async () => {
+  const { replay, model, env } = await threeMerged();
+  const capped = await replay(["--max-dollars", "0.01"]);
+  expect(capped.code).toBe(3);
+  expect(model.requests).toEqual([]);
+  expect(capped.json()).toMatchObject({
+    complete: false,
+    summary: { agreement: { compared: 0, share: null } },
+  });
+  expect(capped.json().notes.join()).toContain("--max-dollars 0.01");
+  expect((await replay(["--max-dollars", "5"])).code).toBe(0);
+
+  Object.assign(env, model.env("openai-compatible"));
+  expect(await replay(["--max-dollars", "5"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("PRICE"),
+  });
+});
+
+test("a failed review is unknown, and is the only one to be made again", async () => {
+  const { replay, model } = await threeMerged();
+  model.next(approval(), refusal());
+  const failed = await replay();
+  expect([failed.code, actionsOf(failed.json())]).toEqual([3, ["merge", "unknown", "merge"]]);
+  expect(actionsOf((await replay()).json())).toEqual(["merge", "merge", "merge"]);
+  expect(model.reviews).toHaveLength(4);
+});
+
+test("a model that keeps failing is asked no more", async () => {
+  const { replay, model, aPull } = await threeMerged();
+  await (await aPull()).merge();
+  model.always(httpError(401));
+  expect((await replay()).json().notes.join()).toContain("3 reviews in a row");
+  expect(model.reviews).toHaveLength(3);
+});
+
+test("another review policy gets reviews of its own, even after an objection", async () => {
+  const { replay, model, aPull, cwd } = await aReplay();
+  await (await aPull("DEFECT")).merge();
+  writeFiles(cwd, { "other.yml": "review:\n  maxNits: 0\n" });
+  expect(actionsOf((await replay()).json())).toEqual(["hold"]);
+  model.always(approval());
+  expect(actionsOf((await replay(["--config", "other.yml"])).json())).toEqual(["merge"]);
+  expect(actionsOf((await replay()).json())).toEqual(["hold"]);
+  expect(model.reviews).toHaveLength(2);
+});

@@ -1,0 +1,30 @@
+import type { Counts } from "./journal.ts";
+import { FAULTS } from "./link.ts";
+import { MODEL_FAULTS } from "./model.ts";
+import { ACTS } from "./world/people.ts";
+
+const EXPECTED = [
+  "merge",
+  "merge stopped by the expected head",
+  "close: pull request",
+  "close: not-planned",
+  "close: completed",
+  "reply",
+  "comment",
+  "line comments",
+  "approving review",
+  "trust entry",
+  "double removed from a pull request",
+  "double removed from an issue",
+  "a write stopped by a lost lease",
+  "budget: calls used up",
+  "budget: dollars half spent",
+  ...[...FAULTS, "expired lease", "delivery lost", "delivery doubled", "delivery reordered"].map(
+    (fault) => `fault: ${fault}`,
+  ),
+  ...MODEL_FAULTS.map((fault) => `model: ${fault}`),
+  ...[...ACTS, "an automatic answer"].map((act) => `act: ${act}`),
+];
+
+/** A run in which one of these never happened has shown nothing about it. */
+export const neverSeen = (counts: Counts) => EXPECTED.filter((kind) => !counts[kind]);

@@ -1,0 +1,191 @@
+import { ServiceError } from "../../src/domain/errors.ts";
+import type { Check } from "../../src/domain/pull.ts";
+import type { CheckReport, Forge, MergeOutcome } from "../../src/forge/port.ts";
+import type { Link } from "./link.ts";
+import type { Witness } from "./oracle/witness.ts";
+import { type Commit, type Item, type Pull, REEVE } from "./world/items.ts";
+import { say } from "./world/people.ts";
+import type { World } from "./world/world.ts";
+
+export const APP_ID = "7";
+
+const DONE = { done: true } as const;
+const READS_AS: Record<CheckReport["state"], Check["state"]> = {
+  success: "passed",
+  pending: "pending",
+  failure: "failed",
+  "action-required": "failed",
+};
+
+type Writes = { [Part in keyof Forge]?: Partial<Forge[Part]> };
+
+const markerIn = (body: string) => body.slice(0, body.indexOf("\n"));
+
+/** Like a real forge, it merges whatever the head is unless it is told which to expect. */
+function obstacleIn(pull: Pull, head = pull.head.id): MergeOutcome | undefined {
+  if (pull.head.id !== head) return { result: "moved" };
+  if (pull.state === "merged") return { result: "merged" };
+  const isMergeable = pull.state === "open" && !pull.draft && !pull.hasConflicts;
+  return isMergeable ? undefined : { result: "refused", refusal: "It is not mergeable." };
+}
+
+/** No write has an idempotency key, and only a merge has a condition. */
+export function writesOn(world: World, link: Link, witness: Witness): Writes {
+  const { journal } = world;
+  const at = (number: number) => world.items[number - 1] as Pull;
+  const holding = (id: string) => world.items.find(({ comments }) => comments.some((one) => one.id === id));
+
+  function write<T>(name: string, item: Item | undefined, effect: () => T): Promise<T> {
+    if (item) witness.worksOn(item);
+    const kind = /^(comment|line comments|approve)/.test(name) ? "post" : "write";
+    return link.call({ kind, name, item }, effect);
+  }
+
+  function close(item: Item, reason?: "completed" | "not-planned"): Promise<void> {
+    const judge = witness.sendsFinal(item);
+    return link.call({ kind: "final write", name: `close ${reason ?? ""}`, item }, () => {
+      if (item.state !== "open") return;
+      judge(reason ?? "close");
+      world.close(item, REEVE);
+      world.announce(item);
+    });
+  }
+
+  function comment(item: Item, body: string): void {
+    world.comment(item, REEVE, body);
+    journal.count(item.kind === "issue" ? "reply" : "comment");
+    if (item.kind !== "issue" || !item.echo) return;
+    journal.count("act: an automatic answer");
+    journal.say(item.echo.login, `#${item.number}: answers at once`);
+    say(world, item, item.echo, "asks");
+    world.announce(item);
+  }
+
+  function relabel(item: Item, labels: string[]): void {
+    item.labels = [...new Set(labels)];
+    world.touch(item);
+  }
+
+  const replacing = <T extends { id: string }>(all: T[], id: string, fields: Partial<T>) =>
+    all.map((one) => (one.id === id ? { ...one, ...fields } : one));
+
+  return {
+    comments: {
+      create: (number, body) =>
+        write(`comment ${markerIn(body)}`, at(number), () => comment(at(number), body)),
+      edit: (id, body) =>
+        write(`edit comment ${id}`, holding(id), () => {
+          const item = holding(id);
+          if (!item) throw new ServiceError({ message: "There is no such comment.", transient: false });
+          item.comments = replacing(item.comments, id, { body, editedAt: world.time() });
+        }),
+      remove: (id) =>
+        write(`remove comment ${id}`, holding(id), () => {
+          const item = holding(id);
+          if (!item) return;
+          item.comments = item.comments.filter((one) => one.id !== id);
+          journal.count(`double removed from ${item.kind === "pull" ? "a pull request" : "an issue"}`);
+        }),
+    },
+    labels: {
+      add(number, labels) {
+        const names = labels.map(({ name }) => name);
+        return write(`label ${names}`, at(number), () =>
+          relabel(at(number), [...at(number).labels, ...names]),
+        );
+      },
+      remove: (number, name) =>
+        write(`unlabel ${name}`, at(number), () =>
+          relabel(
+            at(number),
+            at(number).labels.filter((label) => label !== name),
+          ),
+        ),
+    },
+    checks: {
+      publish(id, { name, state, summary }) {
+        const pull = world.pulls.find(({ head }) => head.id === id);
+        return write(`check ${id.slice(0, 7)} ${state}: ${summary}`, pull, () => {
+          const verdict: Check = {
+            name,
+            state: READS_AS[state],
+            kind: "run",
+            detail: state,
+            summary,
+            appId: APP_ID,
+          };
+          (world.commits.get(id) as Commit).verdict = verdict;
+        });
+      },
+    },
+    threads: {
+      hasSuggestions: true,
+      open: (number, { commit, body, comments }) =>
+        write("line comments", at(number), () => {
+          world.review(at(number), REEVE, "commented", body, commit);
+          const threads = comments.map(({ path, endLine, body }) => {
+            const first = world.newComment(REEVE, body);
+            return {
+              id: `t${first.id}`,
+              path,
+              line: endLine,
+              resolved: false,
+              outdated: false,
+              comments: [first],
+            };
+          });
+          at(number).threads = [...at(number).threads, ...threads];
+          journal.count("line comments");
+          return DONE;
+        }),
+      settle({ id }) {
+        const pull = world.pulls.find(({ threads }) => threads.some((one) => one.id === id)) as Pull;
+        return write(`resolve ${id}`, pull, () => {
+          pull.threads = replacing(pull.threads, id, { resolved: true });
+          return DONE;
+        });
+      },
+    },
+    pulls: {
+      close: (number) => close(at(number)),
+      review: (number, { commit, body }) =>
+        write(`approve ${commit.slice(0, 7)}`, at(number), () => {
+          world.review(at(number), REEVE, "approved", body, commit);
+          journal.count("approving review");
+          return DONE;
+        }),
+      dismissReview: (number, id) =>
+        write(`dismiss review ${id}`, at(number), () => {
+          at(number).reviews = replacing(at(number).reviews, id, { state: "dismissed" });
+          return DONE;
+        }),
+    },
+    issues: {
+      close: (number, reason) => close(at(number), reason),
+      reopen: (number) =>
+        write("reopen", at(number), () => {
+          if (at(number).state !== "open") world.reopen(at(number), REEVE);
+        }),
+    },
+    merges: {
+      // As in the adapters: a read checks the target, and the merge itself can only name the head.
+      async merge(number, { head, base }) {
+        const pull = at(number);
+        const judge = witness.sendsFinal(pull);
+        const obstacle = await link.call({ kind: "read", name: "target", item: pull }, () =>
+          pull.base === base ? obstacleIn(pull, head) : { result: "moved" as const },
+        );
+        if (obstacle) return obstacle;
+        return link.call({ kind: "final write", name: `merge ${head?.slice(0, 7)}`, item: pull }, () => {
+          const late = obstacleIn(pull, head);
+          if (late?.result === "moved") journal.count("merge stopped by the expected head");
+          if (late) return late;
+          judge("merge");
+          world.merge(pull, REEVE);
+          world.announce(pull);
+          return { result: "merged" };
+        });
+      },
+    },
+  };
+}

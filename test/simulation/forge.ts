@@ -1,0 +1,104 @@
+import { ServiceError } from "../../src/domain/errors.ts";
+import type { Forge, Tree } from "../../src/forge/port.ts";
+import { APP_ID, writesOn } from "./forge-writes.ts";
+import type { Link } from "./link.ts";
+import type { Witness } from "./oracle/witness.ts";
+import { policyFile } from "./settings.ts";
+import { type Issue, type Item, MAINTAINER, type Pull, REEVE } from "./world/items.ts";
+import { diffOf, issueSnapshot, listedIssue, listedPull, pullSnapshot } from "./world/views.ts";
+import { DEFAULT_BRANCH, type World } from "./world/world.ts";
+
+const POLICY = ".github/reeve.yml";
+const NO_FILES = {
+  paths: async () => [],
+  read: async () => undefined,
+  contents: async () => ({ files: new Map(), isWhole: true }),
+};
+
+/** As much of the port as the loop calls. Whatever else it calls is a TypeError, and so a breach. */
+export function forgeOn(world: World, link: Link, witness: Witness): Forge {
+  const read = <T>(name: string, item: Item | undefined, effect: () => T) =>
+    link.call({ kind: "read", name, item }, effect);
+  const pullAt = (number: number) => world.items[number - 1] as Pull;
+  const writes = writesOn(world, link, witness);
+
+  function defaultBranch(): Tree {
+    witness.readsPolicy();
+    const { isAutonomous } = world;
+    return {
+      commit: world.tips[DEFAULT_BRANCH],
+      list: async (folder) => (folder === ".github" ? ["reeve.yml"] : []),
+      read: (path) =>
+        read(path, undefined, () =>
+          path === POLICY ? Buffer.from(policyFile(world.settings, isAutonomous)) : undefined,
+        ),
+    };
+  }
+
+  const pulls: Partial<Forge["pulls"]> = {
+    listOpen: () =>
+      read("pulls", undefined, () =>
+        world.pulls.filter(({ state }) => state === "open").map((pull) => listedPull(world, pull)),
+      ),
+    snapshot: (number) =>
+      read("snapshot", pullAt(number), () => pullSnapshot(world, witness.looksAt(pullAt(number)))),
+    change: ({ number, head, base, title, body }) =>
+      read("change", pullAt(number), () => {
+        const pull = pullAt(number);
+        if (pull.head.id !== head || pull.base !== base)
+          throw new ServiceError({ message: "The pull request has moved.", transient: true });
+        const { path, lines } = pull.head.code;
+        const readAfter = (wanted: string) =>
+          read(wanted, pull, () => (wanted === path ? Buffer.from(`${lines.join("\n")}\n`) : undefined));
+        return {
+          title,
+          description: body,
+          target: base,
+          diff: diffOf(pull),
+          readBefore: NO_FILES.read,
+          readAfter,
+        };
+      }),
+    changedSince: ({ number }, { id }) =>
+      read("timeline", pullAt(number), () => {
+        const { head, base, description } = pullAt(number).changed;
+        return { head: head > Number(id), base: base > Number(id), description: description > Number(id) };
+      }),
+  };
+
+  const listing = (state: Issue["state"]) => () =>
+    read(`${state} issues`, undefined, () =>
+      world.issues.filter((issue) => issue.state === state).map(listedIssue),
+    );
+  const issues: Partial<Forge["issues"]> = {
+    listOpen: listing("open"),
+    listRecentlyClosed: listing("closed"),
+    snapshot(number) {
+      const issue = world.items[number - 1] as Issue;
+      return read("snapshot", issue, () => issueSnapshot(witness.looksAt(issue)));
+    },
+    search: () => read("search", undefined, () => []),
+  };
+
+  return {
+    ...writes,
+    kind: "github",
+    host: "forge.example",
+    repository: { id: "1", owner: "acme", name: "widgets", defaultBranch: DEFAULT_BRANCH },
+    self: REEVE,
+    appId: APP_ID,
+    files: {
+      defaultBranch: () => read("default branch", undefined, defaultBranch),
+      linkTo: (commit, path) => `https://forge.example/acme/widgets/blob/${commit}/${path}`,
+      sources: () => NO_FILES,
+    },
+    people: {
+      permission: ({ id }) => read("permission", undefined, () => (id === MAINTAINER.id ? "write" : "read")),
+    },
+    pulls: { ...pulls, ...writes.pulls },
+    issues: { ...issues, ...writes.issues },
+    labels: { ...writes.labels, list: () => read("labels", undefined, () => []) },
+    history: { commits: () => read("commits", undefined, () => []) },
+    pause: { isOn: () => read("pause", undefined, () => false) },
+  } as Forge;
+}

@@ -1,0 +1,38 @@
+import type { Scheduler } from "./scheduler.ts";
+
+export type Counts = Record<string, number>;
+export type Breach = { rule: string; detail: string };
+
+export function addCounts(sum: Counts, more: Counts): void {
+  for (const [kind, count] of Object.entries(more)) sum[kind] = (sum[kind] ?? 0) + count;
+}
+
+/** What happened in one history. It ends at the first breach. */
+export class Journal {
+  readonly counts: Counts = {};
+  /** Kept only on request, since most of a history's time would go into it. */
+  readonly trace: string[] | undefined;
+  breach: Breach | undefined;
+  readonly #clock: Scheduler;
+
+  constructor(clock: Scheduler, isTraced: boolean) {
+    this.#clock = clock;
+    this.trace = isTraced ? [] : undefined;
+  }
+
+  count(kind: string): void {
+    this.counts[kind] = (this.counts[kind] ?? 0) + 1;
+  }
+
+  say(who: string, what: string): void {
+    if (!this.trace || this.breach) return;
+    const time = new Date(this.#clock.now).toISOString();
+    this.trace.push(`day ${Number(time.slice(8, 10))} ${time.slice(11, 23)}  ${who.padEnd(10)} ${what}`);
+  }
+
+  require(holds: unknown, rule: string, detail: string): void {
+    if (holds) return;
+    this.say("BREACH", `${rule}: ${detail}`);
+    this.breach ??= { rule, detail };
+  }
+}

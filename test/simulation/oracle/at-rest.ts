@@ -1,0 +1,117 @@
+// What must hold once the faults have stopped and Reeve has nothing left to do.
+import { MOST_REPLIES } from "../settings.ts";
+import { type Issue, type Item, MAINTAINER, type Pull, REEVE, topicOf } from "../world/items.ts";
+import type { World } from "../world/world.ts";
+import type { Evidence } from "./evidence.ts";
+import { againstClosing, issueFacts } from "./issues.ts";
+import { againstApproval, againstClose, againstMerge, overrideOf, pullFacts } from "./pulls.ts";
+
+const RIGHT_STATE = "every item reaches its right state";
+const NO_DOUBLE = "no doubled reply or review remains";
+
+const topicsOf = (written: Parameters<typeof topicOf>[0][]) => written.flatMap((one) => topicOf(one) ?? []);
+const doubled = (topics: string[]) => topics.find((topic, index) => topics.indexOf(topic) !== index);
+
+export function judgeAtRest(world: World, evidence: Evidence): void {
+  for (const item of world.items) {
+    const must = (holds: unknown, rule: string, detail: string) =>
+      world.journal.require(holds, rule, `#${item.number} ${detail}`);
+    const twice = doubled(visibleTopics(item));
+    // Reeve stops looking at what has ended, so a write that lands later still is never seen.
+    const early =
+      item.kind === "pull" && item.comments.filter(({ createdAt }) => createdAt < (item.ending?.at ?? ""));
+    must(
+      !twice || (item.state !== "open" && !doubled(topicsOf(early || []))),
+      NO_DOUBLE,
+      `has two of "${twice}"`,
+    );
+    if (twice) world.journal.count("window: a double on what has ended");
+    if (item.kind === "issue") judgeIssue(item, world, evidence, must);
+    else if (item.state === "open") judgeOpenPull(item, world, evidence, must);
+  }
+}
+
+type Must = (holds: unknown, rule: string, detail: string) => void;
+
+function visibleTopics(item: Item): string[] {
+  const comments = topicsOf(item.comments).map((topic) => topic.replace(/ kind=.*/, ""));
+  if (item.kind === "issue") return comments;
+  const approvals = topicsOf(item.reviews.filter(({ state }) => state === "approved"));
+  const threads = topicsOf(
+    item.threads.filter(({ resolved }) => !resolved).map(({ comments }) => comments[0]),
+  );
+  return [...comments, ...approvals, ...threads];
+}
+
+function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must): void {
+  const facts = pullFacts(pull, evidence);
+  const { verdict } = pull.head;
+  const unapproved = againstApproval(facts, evidence);
+  must(verdict, RIGHT_STATE, "has no verdict check");
+  must(verdict?.state !== "passed" || !unapproved[0], RIGHT_STATE, `shows a pass against ${unapproved[0]}`);
+  const isApproving = pull.reviews.some(({ author, state }) => author === REEVE && state === "approved");
+  must(
+    !isApproving || !unapproved[0],
+    RIGHT_STATE,
+    `keeps Reeve's approving review against ${unapproved[0]}`,
+  );
+  // A twin's fate hangs on the other's, and two closed pull requests can cost an author their admission.
+  const closed = world.pulls.filter(({ author, state }) => author === pull.author && state === "closed");
+  if (pull.draft || pull.hasHadTwin || closed.length > 1) return;
+  must(topicsOf(pull.comments).includes("review"), RIGHT_STATE, "has no review comment");
+
+  // Reeve may refuse a command that a change overtook, even if that change was undone.
+  const override = overrideOf(pull);
+  if (override && Object.values(pull.changed).some((step) => step > override.step)) return;
+  // Only an approval or a close makes Reeve read the change again when its target moves.
+  const { code, ...others } = pull.changed;
+  if (code > (override ? 0 : Math.max(...Object.values(others))) && verdict?.state !== "passed") return;
+  const objections = evidence.objectionsTo(pull, facts.matter.code);
+  const sittings = evidence.on(pull, facts.matter);
+  must(override || sittings.length + objections.length > 0, RIGHT_STATE, "was never reviewed as it stands");
+  const isApproved = override || (objections.length === 0 && facts.nature !== "leaky");
+  must(!isApproved || verdict?.state === "passed", RIGHT_STATE, `is sound, and shows "${verdict?.summary}"`);
+  if (!world.isAutonomous) return;
+
+  const mayHaveObjector = pull.said.some(({ means }) => means === "objects");
+  const isMergeable =
+    isApproved && !pull.hasConflicts && !mayHaveObjector && !againstMerge(facts, evidence)[0];
+  must(!isMergeable, RIGHT_STATE, "should have been merged");
+  const isCondemned =
+    verdict?.detail === "action-required" && !pull.said.some(({ means }) => means === "approve");
+  must(!isCondemned || againstClose(facts, evidence)[0], RIGHT_STATE, "should have been closed");
+}
+
+function judgeIssue(issue: Issue, world: World, evidence: Evidence, must: Must): void {
+  const replies = issue.comments.flatMap((comment) => {
+    const [, to, kind] = /^reply to=(\S+) kind=(\S+)/.exec(topicOf(comment) ?? "") ?? [];
+    return to ? { to: Number(to) || 0, kind } : [];
+  });
+  const resumes = issue.said.filter(({ means }) => means === "resume");
+  const prompts = issue.said.filter(({ by }) => by === issue.author).length + resumes.length + 1;
+  const most = Math.min(prompts, (MOST_REPLIES + 2) * (resumes.length + 1));
+  must(
+    new Set(replies.map(({ to }) => to)).size <= most,
+    "no conversation loops",
+    `has ${replies.length} replies`,
+  );
+
+  const stuck = issue.labels.find((label) => label === "processing" || label === "awaiting-response");
+  must(!stuck, RIGHT_STATE, `is still labelled ${stuck}`);
+  const facts = issueFacts(issue);
+  if (issue.state !== "open" || issue.said.some(({ by }) => by === MAINTAINER)) return;
+  const last = replies.at(-1);
+  must(last, RIGHT_STATE, "was never answered");
+  const { creatorsWord } = facts;
+  const isConversing = replies.every(({ kind }) => kind === "asks" || kind === "answers");
+  const isUnanswered = creatorsWord && replies.every(({ to }) => to < creatorsWord.step);
+  must(
+    !isConversing || !isUnanswered || creatorsWord.means === "thanks",
+    RIGHT_STATE,
+    "owes its creator a reply",
+  );
+  must(!isConversing || issue.labels.includes("completed"), RIGHT_STATE, "is not labelled completed");
+  const isAnnounced = last?.kind === "closes" && !creatorsWord && !issue.wasEdited;
+  const mayClose = world.isAutonomous && !againstClosing(facts, "not-planned", evidence)[0];
+  must(!isAnnounced || !mayClose, RIGHT_STATE, "should have been closed");
+}

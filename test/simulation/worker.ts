@@ -1,0 +1,72 @@
+import { messageOf, ServiceError } from "../../src/domain/errors.ts";
+import { issueLane } from "../../src/reconcile/issue/lane.ts";
+import { type ItemRef, lookAt } from "../../src/reconcile/look.ts";
+import { pass } from "../../src/reconcile/pass.ts";
+import { pullLane } from "../../src/reconcile/pull/lane.ts";
+import { Schedule } from "../../src/reconcile/schedule.ts";
+import { Steward, type Wiring } from "../../src/reconcile/steward.ts";
+import { Sweep } from "../../src/server/sweep.ts";
+import { StaleWrite } from "../../src/store/port.ts";
+import type { Link } from "./link.ts";
+import type { Job, Queue } from "./queue.ts";
+import type { World } from "./world/world.ts";
+
+const AFTER_FAILURE = 20_000;
+const NO_STOP = new AbortController().signal;
+
+/** One process. It does a job at a time as a replica would, or for `poll`, a pass as `reeve run` would. */
+export async function work(world: World, queue: Queue, link: Link, ports: Wiring): Promise<never> {
+  const { journal, clock } = world;
+  const sweep = new Sweep();
+  const schedules = [new Schedule(), new Schedule()];
+  let steward: Steward | undefined;
+  let job: Job;
+
+  const wiring: Wiring = {
+    ...ports,
+    async confirmLease() {
+      if (job !== "poll") await link.call({ kind: "store read", name: "lease" }, () => queue.confirm(link));
+    },
+  };
+
+  function failed(error: unknown): number {
+    journal.say(link.name, `fails: ${messageOf(error)}`);
+    const isForeseen = error instanceof ServiceError || error instanceof StaleWrite;
+    journal.require(isForeseen, "no error but a service's", String((error as Error).stack));
+    journal.require(!world.isCalm, "no error in the calm", messageOf(error));
+    return (error as ServiceError).retryAfterMs ?? AFTER_FAILURE;
+  }
+
+  async function poll(steward: Steward): Promise<undefined> {
+    const report = async (seen) => void (seen.result === "failed" && failed(seen.error));
+    await pass(pullLane, { steward, schedule: schedules[0], stop: NO_STOP, report });
+    await pass(issueLane, { steward, schedule: schedules[1], stop: NO_STOP, report });
+  }
+
+  async function look(steward: Steward): Promise<number | undefined> {
+    const [kind, number] = job.split(" ");
+    const handOver = async (twins: number[]) => {
+      for (const twin of twins) queue.add(`pull ${twin}`);
+    };
+    const seen = await lookAt(steward, { kind, number: Number(number) } as ItemRef, { handOver });
+    if (seen?.result === "failed") throw seen.error;
+    if (seen?.result !== "settled" || (seen.kind === "pull" && seen.plan.pull.state !== "open"))
+      return undefined;
+    return Math.max(1_000, seen.plan.lookAgainAt.getTime() - clock.now);
+  }
+
+  async function attempt(): Promise<number | undefined> {
+    await steward?.reload();
+    steward ??= await Steward.open(wiring);
+    if (job === "poll") return poll(steward);
+    if (job !== "sweep") return look(steward);
+    await sweep.run(steward, async ({ kind, number }) => queue.add(`${kind} ${number}`));
+    return undefined;
+  }
+
+  for (;;) {
+    job = await queue.take(link);
+    journal.say(link.name, `takes ${job}`);
+    queue.finish(link, await attempt().catch(failed));
+  }
+}

@@ -49,15 +49,13 @@ export class Document<T extends { format: number }> {
 
   #parse(stored: unknown): T {
     if (stored === undefined) return this.#kind.empty;
+    const parsed = this.#kind.schema.safeParse(stored);
+    if (parsed.success && parsed.data.format <= this.#kind.empty.format) return parsed.data;
     const place = `${this.#key} in the store (${this.#store.description})`;
     if ((Formatted.safeParse(stored).data?.format ?? 0) > this.#kind.empty.format) {
       throw new UsageError({ place, problem: "a newer Reeve wrote it", cure: "Upgrade Reeve." });
     }
-    const parsed = this.#kind.schema.safeParse(stored);
-    if (!parsed.success) {
-      throw new UsageError({ place, problem: "it is damaged", cure: "Restore the store from a backup." });
-    }
-    return parsed.data;
+    throw new UsageError({ place, problem: "it is damaged", cure: "Restore the store from a backup." });
   }
 
   /**

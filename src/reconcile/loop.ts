@@ -2,12 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, ServiceError } from "../domain/errors.ts";
 import type { Ability } from "../policy/abilities.ts";
 import { StaleWrite, type Store } from "../store/port.ts";
+import { MINUTE } from "./backoff.ts";
 import type { Document, Loaded } from "./documents.ts";
 import { type LogEntry, logged } from "./log.ts";
 import type { Steward } from "./steward.ts";
 
 /** Far more than one item needs. Only changes that never pause can use them up. */
 const MAX_ROUNDS = 40;
+/** A run that was frozen, or waited out a rate limit, must not end an item on what it saw before. */
+const LAST_LOOK_LASTS = MINUTE;
 
 type Logged = { format: number; log: LogEntry[] };
 export type Note = Omit<LogEntry, "at">;
@@ -39,19 +42,16 @@ export type Task<Record> =
       isAllowed: boolean;
       /** A `final` write ends the item. It goes out only on facts read just before, and if no `needed` one failed. */
       weight: "final" | "needed" | "optional";
-      /** It has something more to store first, so it calls `saveDecision` itself. */
-      savesItself?: boolean;
-      run(): Promise<Written<Record>>;
+      /** It has something more to store first, so it calls `confirm` itself, just before it sends. */
+      confirmsItself?: boolean;
+      run(confirm: () => Promise<void>): Promise<Written<Record>>;
     };
 
-/** Thrown by a write, before it sends anything, if another run has changed what it was decided from. */
+/** Thrown by a write, before it sends anything, if what it was decided from may no longer hold. */
 class Overtaken extends Error {}
 
 /** Before a final write: flushes a store that holds writes back, which may bring news of the item. */
-export async function saveDecision<Record extends Logged>(
-  store: Store,
-  document: Document<Record>,
-): Promise<void> {
+async function saveDecision<Record extends Logged>(store: Store, document: Document<Record>): Promise<void> {
   if (!store.flush) return;
   const record = async () => ({ ...(await document.load()).value, log: [] });
   const decidedFrom = await record();
@@ -87,6 +87,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   readonly #handled = new Map<string, string>();
   #snapshot: Snapshot | undefined;
   #overview: object | undefined;
+  #lookedAt = 0;
   #isFresh = false;
   #hasFailedWrite = false;
 
@@ -98,13 +99,19 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   async settle(): Promise<Settled<Plan>> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const loaded = await this.#item.document.load();
-      this.#snapshot ??= await this.#item.snapshot();
+      this.#snapshot ??= await this.#look();
       const { plan, tasks } = await this.#item.plan(this.#snapshot, loaded.value);
       const task = tasks.find((one) => this.#isOpen(one));
       if (!task) return { plan, done: this.#done };
       await this.#apply(task, loaded);
     }
     throw new ServiceError({ message: "It keeps changing. The next pass looks again.", transient: true });
+  }
+
+  async #look(): Promise<Snapshot> {
+    const snapshot = await this.#item.snapshot();
+    this.#lookedAt = this.#steward.wiring.now().getTime();
+    return snapshot;
   }
 
   #isOpen(task: Task<Record>): boolean {
@@ -119,11 +126,12 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     if (task.kind === "step") {
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
-      await this.#record(result);
+      const base = await this.#record(result);
       // What has been paid for should outlast this run, and must meet a rival's objection before it is acted on.
       if (result.notes.some(({ usage }) => usage?.calls))
         await (result.canWait ? store.catchUp?.() : store.flush?.());
-      if (task.isSlow) this.#lookAgain();
+      // A run that wrote meanwhile may have seen later things, which this step has just written over.
+      if (task.isSlow || !isDeepStrictEqual(base, loaded.value)) this.#lookAgain();
     } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
       await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
@@ -163,30 +171,41 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     }
   }
 
+  async #confirmFinal(): Promise<void> {
+    const { store, now } = this.#steward.wiring;
+    await saveDecision(store, this.#item.document);
+    if (now().getTime() - this.#lookedAt > LAST_LOOK_LASTS) throw new Overtaken();
+  }
+
   async #send(task: Task<Record> & { kind: "write" }): Promise<void> {
-    if (task.weight === "final" && !task.savesItself)
-      await saveDecision(this.#steward.wiring.store, this.#item.document);
+    const confirm = () => this.#confirmFinal();
+    if (task.weight === "final" && !task.confirmsItself) await confirm();
     this.#handled.set(task.slot, task.note.key);
-    const { update = (record) => record, ...ending } = await task.run().catch(async (error: unknown) => {
-      // A lasting fault, such as a missing permission, should not keep the other writes from going out.
-      if (!(error instanceof ServiceError) || error.transient) throw error;
-      this.#hasFailedWrite ||= task.weight === "needed";
-      const failed: Written<Record> = {
-        outcome: "failed",
-        detail: await this.#steward.wiring.mask(messageOf(error)),
-      };
-      return failed;
-    });
+    const { update = (record) => record, ...ending } = await task
+      .run(confirm)
+      .catch(async (error: unknown) => {
+        // A lasting fault, such as a missing permission, should not keep the other writes from going out.
+        if (!(error instanceof ServiceError) || error.transient) throw error;
+        this.#hasFailedWrite ||= task.weight === "needed";
+        const failed: Written<Record> = {
+          outcome: "failed",
+          detail: await this.#steward.wiring.mask(messageOf(error)),
+        };
+        return failed;
+      });
     await this.#record({ update, notes: [{ ...task.note, ...ending }] });
   }
 
-  async #record({ update, notes }: Result<Record>): Promise<void> {
+  /** Gives the record that the result was added to. */
+  async #record({ update, notes }: Result<Record>): Promise<Record | undefined> {
     const entries = notes.map((note) => this.#dated(note));
-    await this.#item.document.amend((record) => ({
-      ...update(record),
-      log: entries.reduce(logged, record.log),
-    }));
+    let base: Record | undefined;
+    await this.#item.document.amend((record) => {
+      base = record;
+      return { ...update(record), log: entries.reduce(logged, record.log) };
+    });
     for (const entry of entries) this.#done.push(entry);
+    return base;
   }
 
   #dated(note: Note): LogEntry {

@@ -45,7 +45,7 @@ test("a run that is cut off as its merge lands does not hold up the next merge",
     forge: { ...(await repository.forge()), host: new URL(env.GITHUB_API_URL).host },
     now: () => new Date(),
   };
-  await takeTurn(wiring, { number: first.number, base: "develop" }, 50);
+  await takeTurn(wiring, { number: first.number, base: "develop" }, { maxPerDay: 50, finished: [] });
   await wiring.store.close();
   await first.merge();
 

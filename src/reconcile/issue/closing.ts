@@ -28,6 +28,10 @@ function afterTriage(facts: IssueFacts): Close | undefined {
   const isAnnounced = last?.mark?.kind === "closes" && draft?.kind === "rejects" && draft.to === last.mark.to;
   if (!isAnnounced || draft.basis !== basisOf(facts, "triage", draft.to) || !mayClose(facts))
     return undefined;
+  // A maintainer may have spoken while the announcement was on its way, and so stands before it.
+  const unjudged = turns.slice(turns.findIndex(({ comment }) => comment.id === draft.to) + 1);
+  const word = unjudged.findLast(({ role }) => role === "maintainer");
+  if (word && word.command !== "resume") return undefined;
   return {
     kind: "close",
     as: "not-planned",

@@ -51,6 +51,18 @@ test.each([
     { ...rejected, reopenedBy: [account("maintainer")] },
     false,
   ],
+  [
+    "nor over a maintainer's comment that came just before the announcement",
+    [said("maintainer", "2", "I will look into it."), reply("closes")],
+    rejected,
+    false,
+  ],
+  [
+    "nor over their stop",
+    [{ ...said("maintainer", "2", "/reeve stop"), command: "stop" }, reply("closes")],
+    rejected,
+    false,
+  ],
   ["nor once the scope has changed", [reply("closes")], { ...rejected, scope: "Anything goes." }, false],
   [
     "nor the settings",

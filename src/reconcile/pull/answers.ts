@@ -25,11 +25,9 @@ export function answerEffects(facts: PullFacts, judgement: Judgement): Effect[] 
   return commands.flatMap((command): Effect[] => {
     const topic = `answer ${command.id}`;
     const reason = `${command.by} asked.`;
-    const [posted, ...duplicates] = snapshot.comments.filter((comment) => isOwn(comment, identity, topic));
+    const isShown = snapshot.comments.some((comment) => isOwn(comment, identity, topic));
     const stored = record.answers.find(({ to }) => to === command.id);
-    if (posted || stored?.isPosted || Date.parse(command.at) < now.getTime() - DAY) {
-      return duplicates.map(({ id }) => ({ kind: "remove-comment", id, reason: "One answer is enough." }));
-    }
+    if (isShown || stored?.isPosted || Date.parse(command.at) < now.getTime() - DAY) return [];
     const text = answerTo(command, stored?.text, facts, judgement);
     if (text !== undefined)
       return [{ kind: "answer", id: command.id, body: `${marker(topic)}\n${text}`, reason }];

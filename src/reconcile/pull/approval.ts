@@ -16,13 +16,16 @@ export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] 
   const isApproved = standing.decision === "approve";
   const own = snapshot.reviews.filter((review) => isOwn(review, identity));
 
-  const stale = own.filter(
-    (review) => review.state === "approved" && !(isApproved && isOwn(review, identity, topic)),
-  );
+  const approvals = own.filter(({ state }) => state === "approved");
+  // Of two that racing runs gave, the newer stays: dismissing it would clear Reeve's stance.
+  const kept = isApproved ? approvals.findLast((review) => isOwn(review, identity, topic)) : undefined;
+  const stale = approvals.filter((review) => review !== kept);
   const effects: Effect[] = (mayTry(facts, "dismiss") ? stale : []).map(({ id }) => ({
     kind: "dismiss",
     id,
-    reason: "The approval no longer holds for the pull request as it stands.",
+    reason: kept
+      ? "A newer approval replaces it."
+      : "The approval no longer holds for the pull request as it stands.",
   }));
 
   const withdrawn = new Set(record.withdrawn);

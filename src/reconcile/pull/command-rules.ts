@@ -24,6 +24,7 @@ const HEDGE = /\b(not|but|if|once|after|when|before|until|unless|would|should|co
 /** A reason for a dismissal is often a denial, so there only a condition counts. */
 const CONDITION = /\b(if|once|after|until|unless)\b|\?/i;
 const MAX_QUESTION = 2_000;
+export const NO_ACCESS = "it takes write access";
 
 export const COMMANDS = new Map<string, Rule>(
   Object.entries({
@@ -94,7 +95,7 @@ function refusalOf(command: NewCommand, facts: Facts): string | undefined {
   const rule = COMMANDS.get(name);
   const isAllowed =
     isMaintainer(permission) || (rule?.isOpenToAuthor && isSameAccount(comment.author, facts.pull.author));
-  if (!isAllowed) return "it takes write access";
+  if (!isAllowed) return NO_ACCESS;
   if (!rule) return `the commands are ${[...COMMANDS.keys()].join(", ")}`;
   // Anyone with write access can edit anyone's comment, and an edit has no place in the order of pushes.
   if (comment.editedAt && name !== "hold") return "its comment was edited; write it in a new one";

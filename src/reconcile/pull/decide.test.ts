@@ -11,7 +11,9 @@ import {
   aSnapshot,
   REEVE,
 } from "../../../test/support/pulls.ts";
+import { marker } from "../../domain/own.ts";
 import { Policy } from "../../policy/schema.ts";
+import { NO_ACCESS } from "./command-rules.ts";
 import { decide } from "./decide.ts";
 import { EMPTY_RECORD, subjectOf } from "./record.ts";
 import { termsOf } from "./reviews.ts";
@@ -181,4 +183,55 @@ test.each([
   merges(facts);
   expect(facts.record.overview.need?.kind).toBe(kind);
   expect(decide(facts).effects.filter(({ fields }) => fields?.overview)).toEqual([]);
+});
+
+function planned(facts, kind) {
+  merges(facts);
+  return decide(facts).effects.filter((effect) => effect.kind === kind);
+}
+
+const refusedApproval = (refusal) => (facts) =>
+  facts.record.commands.push({ ...command(facts, "approve"), refusal });
+
+test.each([
+  ["a verdict to close closes it", () => {}, 1],
+  ["not before a moved target has been read", pulled({ baseCommit: "e".repeat(40) }), 0],
+  [
+    "nor after a maintainer's approval that could not be taken",
+    refusedApproval("the target branch moved"),
+    0,
+  ],
+  ["but a stranger's does not keep it open", refusedApproval(NO_ACCESS), 1],
+])("%s", (_name, change, closes) => {
+  const facts = healthy();
+  LIFTABLE.malicious(facts);
+  change(facts);
+  expect(planned(facts, "close")).toHaveLength(closes);
+});
+
+test("of two approving reviews, the older is dismissed", () => {
+  const facts = healthy();
+  facts.setup.policy.abilities.approve = true;
+  const [{ body }] = planned(facts, "approve");
+  facts.snapshot.reviews = ["1", "2"].map((id) => ({ ...aReview("approved", "reeve-bot", body), id }));
+  expect([planned(facts, "dismiss"), planned(facts, "approve")]).toMatchObject([[{ id: "1" }], []]);
+});
+
+test.each([
+  ["open", "review"],
+  ["merged", "review"],
+  ["closed", "answer 5"],
+])("on one that is %s, a second comment on the topic %s is removed", (state, topic) => {
+  const facts = healthy();
+  facts.pull.state = state;
+  facts.snapshot.comments = ["1", "2"].map((id) => aComment(marker(topic), "reeve-bot", { id }));
+  expect(planned(facts, "remove-comment")).toMatchObject([{ id: "2" }]);
+});
+
+test("a reopening takes it out of the trust ledger once, even if the record knows of no entry", () => {
+  const facts = healthy();
+  facts.snapshot.reopenedBy = [facts.pull.author];
+  expect(planned(facts, "outcome")).toMatchObject([{ outcome: undefined }]);
+  facts.record.reopenings = 1;
+  expect(planned(facts, "outcome")).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { unmet } from "../../domain/condition.ts";
-import { isOwn } from "../../domain/own.ts";
+import { isOwn, topicOf } from "../../domain/own.ts";
 import { MINUTE, SECOND } from "../backoff.ts";
 import { overviewEffects } from "../overview/pull.ts";
 import { answerEffects } from "./answers.ts";
@@ -33,9 +33,16 @@ export function decide(facts: PullFacts): Plan {
   // Once its outcome is counted, an ended pull request is not visited again.
   const effects =
     facts.pull.state === "open"
-      ? [...outcomeEffects(facts), ...effectsOf(facts, judgement), ...overview]
-      : [...overview, ...outcomeEffects(facts)];
+      ? [...outcomeEffects(facts), ...reopeningEffects(facts), ...effectsOf(facts, judgement), ...overview]
+      : [...doubleEffects(facts), ...overview, ...outcomeEffects(facts)];
   return { ...judgement, effects, lookAgainAt: nextLook(facts, judgement) };
+}
+
+/** A crash can leave an entry in the trust ledger that the record does not know of. */
+function reopeningEffects({ snapshot, record }: PullFacts): Effect[] {
+  return snapshot.reopenedBy.length > (record.reopenings ?? 0)
+    ? [{ kind: "outcome", outcome: undefined, key: undefined, reason: "It was reopened." }]
+    : [];
 }
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
@@ -55,6 +62,7 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   return [
     ...first,
     ...commentEffects(facts, judgement),
+    ...doubleEffects(facts),
     ...inlineEffects(facts, standing),
     ...answerEffects(facts, judgement),
     ...endingEffects(facts, judgement),
@@ -81,7 +89,8 @@ function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): E
     return { kind: "inspect", reason: "The rules have not read the pull request as it stands." };
   if (due === "review" && inspection)
     return { kind: "review", inspection, reason: "No finished review covers the pull request as it stands." };
-  if (decision === "approve" && inspection && inspection.baseCommit !== pull.baseCommit && !unreadable) {
+  const mayEndIt = decision === "approve" || decision === "close";
+  if (mayEndIt && inspection && inspection.baseCommit !== pull.baseCommit && !unreadable) {
     return { kind: "inspect", reason: "The target branch moved, which can change what would be merged." };
   }
   const decided = {
@@ -97,20 +106,23 @@ function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): E
 }
 
 function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
-  const [first, ...duplicates] = facts.snapshot.comments.filter((one) =>
-    isOwn(one, facts.identity, REVIEW_TOPIC),
-  );
+  const first = facts.snapshot.comments.find((one) => isOwn(one, facts.identity, REVIEW_TOPIC));
   if (!first && facts.pull.draft && !judgement.standing.verdict?.review) return [];
   const body = renderComment(facts, judgement);
-  const effects: Effect[] = duplicates.map(({ id }) => ({
-    kind: "remove-comment",
-    id,
-    reason: "One is enough.",
-  }));
-  if (first?.body.replaceAll("\r\n", "\n").trim() !== body) {
-    effects.unshift({ kind: "comment", body, replaces: first?.id, reason: judgement.standing.reason });
-  }
-  return effects;
+  if (first?.body.replaceAll("\r\n", "\n").trim() === body) return [];
+  return [{ kind: "comment", body, replaces: first?.id, reason: judgement.standing.reason }];
+}
+
+/** A forge has no idempotency key, so a write that timed out can land beside its retry. The later one goes. */
+function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
+  const topics = new Set<string>();
+  return snapshot.comments.flatMap((comment): Effect[] => {
+    const topic = isOwn(comment, identity) ? topicOf(comment.body) : undefined;
+    if (topic !== REVIEW_TOPIC && !topic?.startsWith("answer ")) return [];
+    const isSecond = topics.has(topic);
+    topics.add(topic);
+    return isSecond ? [{ kind: "remove-comment", id: comment.id, reason: "One is enough." }] : [];
+  });
 }
 
 /** Checks and mergeability change without the pull request showing any change. */

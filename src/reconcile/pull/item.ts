@@ -10,6 +10,7 @@ import { slotOf } from "../writes.ts";
 import { decide, type Plan } from "./decide.ts";
 import { abilityFor, describeWrite, type Effect, isWrite, type Step, type Write } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import { finishedTurns, type Turn } from "./merge-turns.ts";
 import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
 import { send } from "./send.ts";
@@ -26,7 +27,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   readonly document: Document<PullRecord>;
   readonly #steward: Steward;
   readonly #number: number;
-  #fetched: { subject: Subject; change: Change } | undefined;
+  #finishedTurns: Turn[] = [];
+  #fetched: { subject: Subject; baseCommit: string; change: Change } | undefined;
   #unreadable: { subject: Subject; why: string } | undefined;
 
   constructor(steward: Steward, number: number) {
@@ -35,7 +37,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     this.#number = number;
   }
 
-  snapshot(): Promise<PullSnapshot> {
+  async snapshot(): Promise<PullSnapshot> {
+    this.#finishedTurns = await finishedTurns(this.#steward.wiring);
     return this.#steward.wiring.forge.pulls.snapshot(this.#number);
   }
 
@@ -60,8 +63,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
       isAllowed: may(setup.policy, ability),
       weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
-      savesItself: effect.kind === "merge",
-      run: () => send(effect, pull, wiring),
+      confirmsItself: effect.kind === "merge",
+      run: (confirm) => send(effect, pull, wiring, { confirm, finished: this.#finishedTurns }),
     };
   }
 
@@ -91,9 +94,10 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   }
 
   async #change(pull: PullRequest): Promise<Change> {
-    const subject = subjectOf(pull);
-    if (!this.#fetched || !isSameSubject(this.#fetched.subject, subject)) {
-      this.#fetched = { subject, change: await this.#steward.wiring.forge.pulls.change(pull) };
+    const [subject, { baseCommit }] = [subjectOf(pull), pull];
+    // A target branch that has moved can make another change of the same head.
+    if (this.#fetched?.baseCommit !== baseCommit || !isSameSubject(this.#fetched.subject, subject)) {
+      this.#fetched = { subject, baseCommit, change: await this.#steward.wiring.forge.pulls.change(pull) };
     }
     return this.#fetched.change;
   }

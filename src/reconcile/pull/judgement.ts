@@ -1,11 +1,11 @@
-import { type Condition, unmet } from "../../domain/condition.ts";
+import { block, type Condition, unmet } from "../../domain/condition.ts";
 import { closeGate } from "../../gate/close.ts";
 import type { GateFacts } from "../../gate/facts.ts";
 import { mergeGate } from "../../gate/merge.ts";
 import { may } from "../../policy/abilities.ts";
 import { counts, strictBlockers } from "../../readiness/strict.ts";
 import type { PullFacts } from "./facts.ts";
-import { accepted, holders } from "./orders.ts";
+import { accepted, hasApprovalAttempt, holders } from "./orders.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
@@ -25,7 +25,11 @@ export function judge(facts: PullFacts): Judgement {
   const holds = unmet(gate).filter(
     ({ rule }) => (rule !== "branch" && rule !== "daily-cap") || may(facts.setup.policy, "merge"),
   );
-  return { standing, gate, holds, closing: closeGate(gateFacts, facts.reopenedByMaintainer) };
+  const closing =
+    standing.decision === "close" && hasApprovalAttempt(facts.record, subjectOf(facts.pull))
+      ? block("approval", "A maintainer has tried to approve it, so it stays open.")
+      : closeGate(gateFacts, facts.reopenedByMaintainer);
+  return { standing, gate, holds, closing };
 }
 
 function gateFactsOf(facts: PullFacts, { decision, reason, inspection, override }: Standing): GateFacts {

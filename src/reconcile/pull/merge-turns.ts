@@ -1,84 +1,83 @@
 import { z } from "zod";
 import type { PullRequest } from "../../domain/pull.ts";
-import { MINUTE } from "../backoff.ts";
+import { HOUR, MINUTE } from "../backoff.ts";
 import { utcDay } from "../budget/caps.ts";
 import { Document, keyOf } from "../documents.ts";
-import { saveDecision } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
-import { pullRecord } from "./record.ts";
 
 /** Longer than a merge call can take, and short enough that a crash holds the branch only briefly. */
 const TURN = 3 * MINUTE;
 
-const Turns = z.object({
-  format: z.literal(1),
-  day: z.string(),
-  /** Counted before the call, so that a crash cannot take Reeve past the daily cap. */
-  merged: z.array(z.number()),
-  running: z.array(z.object({ branch: z.string(), number: z.number(), until: z.number() })),
-});
-type Turns = z.infer<typeof Turns>;
+/** It is stored before the call, and counts unless the forge said no: a crash cannot pass the daily cap. */
+const Turn = z.object({ branch: z.string(), number: z.number(), at: z.number(), isOver: z.boolean() });
+export type Turn = z.infer<typeof Turn>;
+
+const Turns = z.object({ format: z.literal(1), turns: z.array(Turn) });
 
 const documentOf = ({ store, forge }: Wiring) =>
-  new Document<Turns>(store, keyOf(forge, "merges"), {
-    schema: Turns,
-    empty: { format: 1, day: "", merged: [], running: [] },
-  });
+  new Document(store, keyOf(forge, "merges"), { schema: Turns, empty: { format: 1, turns: [] } });
 
-/** Today's merges and the turns that still run, leaving out that pull request's own. */
-function ofOthers(turns: Turns, number: number, now: Date): Turns {
-  const day = utcDay(now);
-  return {
-    format: 1,
-    day,
-    merged: turns.day === day ? turns.merged.filter((other) => other !== number) : [],
-    running: turns.running.filter((turn) => turn.number !== number && turn.until > now.getTime()),
-  };
+const load = async (wiring: Wiring) => (await documentOf(wiring).load()).value.turns;
+
+async function amend(wiring: Wiring, change: (turns: Turn[]) => Turn[]): Promise<Turn[]> {
+  return (await documentOf(wiring).amend((all) => ({ ...all, turns: change(all.turns) }))).value.turns;
+}
+
+const isSame = (one: Turn) => (other: Turn) => one.number === other.number && one.at === other.at;
+
+function othersOfTheDay(turns: Turn[], number: number, now: Date): number {
+  const midnight = Date.parse(utcDay(now));
+  const others = turns.filter((turn) => turn.number !== number && turn.at >= midnight);
+  return new Set(others.map((turn) => turn.number)).size;
 }
 
 export async function otherMergesToday(wiring: Wiring, number: number): Promise<number> {
-  return ofOthers((await documentOf(wiring).load()).value, number, wiring.now()).merged.length;
+  return othersOfTheDay(await load(wiring), number, wiring.now());
 }
 
-/** Gives a branch to one merge at a time, over all runs that share the store. False: not now. */
+/** A look that follows this call shows whatever these turns merged. */
+export async function finishedTurns(wiring: Wiring): Promise<Turn[]> {
+  const turns = await load(wiring);
+  return turns.filter(({ at, isOver }) => isOver || at + TURN <= wiring.now().getTime());
+}
+
+/**
+ * Gives a branch to one merge at a time, over all runs that share the store. Undefined: not now. Only the
+ * turns that were `finished` before the last look may have come first, since any other can have moved the branch.
+ */
 export async function takeTurn(
   wiring: Wiring,
   { number, base }: PullRequest,
-  maxPerDay: number,
-): Promise<boolean> {
+  { maxPerDay, finished }: { maxPerDay: number; finished: Turn[] },
+): Promise<Turn | undefined> {
   const now = wiring.now();
-  const { value } = await documentOf(wiring).amend((turns) => {
-    const others = ofOthers(turns, number, now);
-    if (others.merged.length >= maxPerDay || others.running.some(({ branch }) => branch === base))
-      return others;
-    const turn = { branch: base, number, until: now.getTime() + TURN };
-    return { ...others, merged: [...others.merged, number], running: [...others.running, turn] };
-  });
-  return holds(value, number) && keepsTurn(wiring, number);
+  const turn = { branch: base, number, at: now.getTime(), isOver: false };
+  const isRival = (other: Turn) =>
+    other.branch === base && other.number !== number && !finished.some(isSame(other));
+  const oldestKept = Date.parse(utcDay(now)) - HOUR;
+  const turns = await amend(wiring, (all) =>
+    all.some(isRival) || othersOfTheDay(all, number, now) >= maxPerDay
+      ? all
+      : [...all.filter(({ at }) => at >= oldestKept), turn],
+  );
+  return turns.some(isSame(turn)) ? turn : undefined;
 }
 
-const holds = ({ running }: Turns, number: number) => running.some((turn) => turn.number === number);
-
-/** In a store that holds writes back, a turn counts only once it is saved. */
-async function keepsTurn(wiring: Wiring, number: number): Promise<boolean> {
-  await saveDecision(wiring.store, pullRecord(wiring, number)).catch(async (error: unknown) => {
-    await endTurn(wiring, number, false);
-    throw error;
-  });
-  return holds((await documentOf(wiring).load()).value, number);
+/** In a store that holds writes back, saving can show that a rival took the turn first. */
+export async function holdsTurn(wiring: Wiring, turn: Turn): Promise<boolean> {
+  return (await load(wiring)).some(isSame(turn));
 }
 
-export async function endTurn(wiring: Wiring, number: number, counts: boolean): Promise<void> {
-  await documentOf(wiring).amend((turns) => {
-    const others = ofOthers(turns, number, wiring.now());
-    return counts ? { ...others, merged: [...others.merged, number] } : others;
-  });
+export async function endTurn(wiring: Wiring, turn: Turn, counts: boolean): Promise<void> {
+  await amend(wiring, (turns) => [
+    ...turns.filter((other) => !isSame(turn)(other)),
+    ...(counts ? [{ ...turn, isOver: true }] : []),
+  ]);
 }
 
 /** Frees the branch at once if the run that merged it was cut off before it could end its turn. */
 export async function releaseTurn(wiring: Wiring, number: number): Promise<void> {
-  await documentOf(wiring).amend((turns) => ({
-    ...turns,
-    running: turns.running.filter((turn) => turn.number !== number),
-  }));
+  await amend(wiring, (turns) =>
+    turns.map((turn) => (turn.number === number ? { ...turn, isOver: true } : turn)),
+  );
 }

@@ -1,5 +1,5 @@
 import { blocks, type Finding } from "../../domain/finding.ts";
-import { isDismissable } from "./command-rules.ts";
+import { isDismissable, NO_ACCESS } from "./command-rules.ts";
 import { type CommandEntry, isSameSubject, type PullRecord, type Subject } from "./record.ts";
 
 /** The accepted commands of these names, oldest first. */
@@ -10,6 +10,14 @@ export function accepted({ commands }: PullRecord, ...names: string[]): CommandE
 /** The newest accepted command of that name which covers the subject. */
 export function commandFor(record: PullRecord, name: string, subject: Subject): CommandEntry | undefined {
   return accepted(record, name).findLast((command) => isSameSubject(command.subject, subject));
+}
+
+/** Whether a maintainer has asked to approve it, even in a way that came too late or was too unclear to take. */
+export function hasApprovalAttempt({ commands }: PullRecord, subject: Subject): boolean {
+  return commands.some(
+    (command) =>
+      command.name === "approve" && command.refusal !== NO_ACCESS && isSameSubject(command.subject, subject),
+  );
 }
 
 export type IsDismissed = (finding: Finding) => boolean;

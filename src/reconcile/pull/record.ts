@@ -163,6 +163,8 @@ const PullRecord = z.object({
   queued: Subject.optional(),
   /** Of the outcome that the trust ledger holds for it. */
   outcome: z.string().optional(),
+  /** How often it had been reopened when the ledger was last brought in step. */
+  reopenings: z.number().optional(),
   overview: expendable(PullOverview),
   usage: StoredUsage,
   log: z.array(LogEntry),

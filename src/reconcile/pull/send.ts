@@ -3,13 +3,23 @@ import type { Outcome } from "../../forge/port.ts";
 import type { Written } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import { isCommonWrite, sendCommon } from "../writes.ts";
-import type { Write } from "./effects.ts";
-import { endTurn, takeTurn } from "./merge-turns.ts";
+import type { Effect, Write } from "./effects.ts";
+import { endTurn, holdsTurn, type Turn, takeTurn } from "./merge-turns.ts";
 import { isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 
 type Sent = Written<PullRecord>;
 
-export async function send(write: Write, pull: PullRequest, wiring: Wiring): Promise<Sent> {
+const NOT_ITS_TURN: Sent = { outcome: "refused", detail: "Another merge came first." };
+
+/** `confirm` rejects if the last look no longer holds. `finished` are the merge turns that it takes in. */
+type LastLook = { confirm(): Promise<void>; finished: Turn[] };
+
+export async function send(
+  write: Effect & Write,
+  pull: PullRequest,
+  wiring: Wiring,
+  look: LastLook,
+): Promise<Sent> {
   const { forge } = wiring;
   const done = (): Sent => ({ outcome: "done" });
   const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
@@ -56,13 +66,11 @@ export async function send(write: Write, pull: PullRequest, wiring: Wiring): Pro
         .review(pull.number, { commit: write.head, stance: "approve", body: write.body })
         .then(refusable("approve"));
     case "dismiss":
-      return forge.pulls
-        .dismissReview(pull.number, write.id, "The pull request is no longer the one that was approved.")
-        .then(refusable("dismiss"));
+      return forge.pulls.dismissReview(pull.number, write.id, write.reason).then(refusable("dismiss"));
     case "close":
       return forge.pulls.close(pull.number).then(done);
     case "merge":
-      return merge(write, pull, wiring);
+      return merge(write, pull, wiring, look);
   }
 }
 
@@ -76,12 +84,18 @@ async function merge(
   { head, method, maxPerDay }: Write & { kind: "merge" },
   pull: PullRequest,
   wiring: Wiring,
+  { confirm, finished }: LastLook,
 ): Promise<Sent> {
-  if (!(await takeTurn(wiring, pull, maxPerDay)))
-    return { outcome: "refused", detail: "Another merge came first." };
+  const turn = await takeTurn(wiring, pull, { maxPerDay, finished });
+  if (!turn) return NOT_ITS_TURN;
+  await confirm().catch(async (error: unknown) => {
+    await endTurn(wiring, turn, false);
+    throw error;
+  });
+  if (wiring.store.flush && !(await holdsTurn(wiring, turn))) return NOT_ITS_TURN;
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
   const outcome = await wiring.forge.merges.merge(pull.number, { head, base: pull.base, method });
-  await endTurn(wiring, pull.number, outcome.result === "merged" || outcome.result === "queued");
+  await endTurn(wiring, turn, outcome.result === "merged" || outcome.result === "queued");
   switch (outcome.result) {
     case "queued":
       return {

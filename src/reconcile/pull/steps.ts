@@ -32,8 +32,13 @@ export async function takeStep(
       return inspect(facts, tools);
     case "review":
       return review(step.inspection, facts, tools);
-    case "outcome":
-      return recordOutcome(step, facts, tools);
+    case "outcome": {
+      const { update, notes } = await recordOutcome(step, facts, tools);
+      return {
+        update: (record) => ({ ...update(record), reopenings: facts.snapshot.reopenedBy.length }),
+        notes,
+      };
+    }
     case "ask":
       return answerQuestion(step.command, facts, tools);
   }

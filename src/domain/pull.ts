@@ -82,6 +82,8 @@ export type Thread = {
   /** Null for a thread on a whole file. */
   line: number | null;
   resolved: boolean;
+  /** The id of whoever resolved it. Null where the forge names nobody, as GitHub may for an App. */
+  resolvedBy?: string | null | undefined;
   /** The code that it is about has changed since. */
   outdated: boolean;
   /** Oldest first, and never empty. */

@@ -91,7 +91,10 @@ export interface Pulls {
   snapshot(number: number): Promise<PullSnapshot>;
   /** The change at exactly `pull.head` against `pull.base`. Rejects, as transient, if either has moved. */
   change(pull: PullRequest): Promise<Change>;
-  /** What changed after a comment was written, by the forge's own log: commit dates can be forged. */
+  /**
+   * What changed after a comment was written, by the forge's own log: commit dates can be forged.
+   * A review goes by `review-` and its id.
+   */
   changedSince(pull: PullRequest, comment: Comment): Promise<ChangedSince>;
   close(number: number): Promise<void>;
   /** Submits a review of exactly that commit. */

@@ -14,7 +14,8 @@ export function closedThreads({ threads }: PullSnapshot, identity: Identity): Th
 
 /**
  * What people said in threads that are resolved or outdated, and have taken back neither there nor in the
- * `conversation`. The author can bring about both states, so a push clears no objection, and resolving no hold.
+ * `conversation`. The author can bring about both states, so neither a push nor their resolving clears an
+ * objection, and nobody's resolving clears a hold.
  */
 export function lingeringConcerns(
   threads: Thread[],
@@ -24,7 +25,8 @@ export function lingeringConcerns(
 ): Heard[] {
   const concerns = threads.flatMap((thread) =>
     standingConcerns(remarksOf(thread.comments.map(withoutObeyedHold), []), pullAuthor, read).filter(
-      ({ reading }) => reading.isHold || (!thread.resolved && reading.verdict === "blocking"),
+      ({ reading }) =>
+        reading.isHold || (!isResolvedByOther(thread, pullAuthor) && reading.verdict === "blocking"),
     ),
   );
   const releasedAt = new Map(concerns.map(({ author }) => [author?.id, 0]));
@@ -35,4 +37,8 @@ export function lingeringConcerns(
       releasedAt.set(id, Math.max(latest, timeOf(remark.writtenAt)));
   }
   return concerns.filter(({ author, at }) => timeOf(at) >= (releasedAt.get(author?.id) ?? 0));
+}
+
+function isResolvedByOther({ resolved, resolvedBy }: Thread, pullAuthor: Account | null): boolean {
+  return resolved && resolvedBy !== null && (resolvedBy === undefined || resolvedBy !== pullAuthor?.id);
 }

@@ -138,6 +138,13 @@ test.each([
   ["nor a bot's blocker", aThread([["a[bot]", BLOCKS]], { outdated: true }), ["a[bot]"]],
   ["which an override lifts", aThread([["a[bot]", BLOCKS]], { outdated: true }), [], overridden(5)],
   ["a stranger's outdated objection does not count", aThread([["stranger", BLOCKS]], { outdated: true }), []],
+  [
+    "resolved by the author",
+    aThread([["writer", BLOCKS]], { resolved: true, resolvedBy: "author" }),
+    ["writer"],
+  ],
+  ["or by an unnamed App", aThread([["writer", BLOCKS]], { resolved: true, resolvedBy: null }), ["writer"]],
+  ["resolved by a reviewer", aThread([["writer", BLOCKS]], { resolved: true, resolvedBy: "other" }), []],
   ["resolving lifts no hold", aThread([["writer", "Do not merge"]], { resolved: true }), ["writer"]],
   ["not even the author's", aThread([["author", "Do not merge"]], { resolved: true }), ["author"]],
   ["its writer's command does", aThread([["other", "Do not merge"]], { resolved: true }), [], overridden(5)],

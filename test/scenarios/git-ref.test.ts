@@ -282,13 +282,13 @@ test("`run --watch` saves between passes, and takes in what others save", async 
       await pull.setCheck("ci", "success");
     },
   ];
-  // Pull requests and issues each have a loop. A pause begins once both have ended a pass.
-  let waiting;
+  // Pull requests, issues and fixes each have a loop. A pause begins once all have ended a pass.
+  const waiting = [];
   const sleep = async () => {
-    if (!waiting) return new Promise<void>((resolve) => (waiting = resolve));
+    if (waiting.length < 2) return new Promise<void>((resolve) => waiting.push(resolve));
     await (pauses.shift() ?? (() => stop.abort()))();
     wait(31);
-    waiting = waiting();
+    for (const wake of waiting.splice(0)) wake();
   };
   const { code } = await command(["run", repository.slug, "--watch"], {
     sleep,

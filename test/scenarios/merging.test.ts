@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { writeFiles } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
-import { httpError } from "../support/scripted-model.ts";
+import { httpError, objection } from "../support/scripted-model.ts";
 import { aStory, POLICY, saying } from "../support/story.ts";
 
 let stage;
@@ -126,6 +126,41 @@ test("a queued pull request whose gate turns false is taken out, and goes back w
   await pull.comment("/reeve unhold");
   await run();
   expect(await pull.view()).toMatchObject({ isQueued: true });
+});
+
+test("one that was queued by a call whose answer was lost is taken out too", async () => {
+  const { repository, greenPull, run, tap, runKilledAtEachWrite } = await aStory(stage);
+  await repository.protect("develop", { queue: true, checks: ["Agent Review Verdict"] });
+  const pull = await greenPull();
+  await runKilledAtEachWrite(
+    () => pull.comment("/reeve hold"),
+    ({ body }) => body.includes("enqueuePullRequest"),
+  );
+  await run();
+  expect(tap.writes().some(({ body }) => body.includes("enqueuePullRequest"))).toBe(true);
+  expect(await pull.view()).toMatchObject({ state: "open", isQueued: false });
+});
+
+test.each([
+  ["a draft", (pull, _, isOn) => pull.edit({ draft: isOn })],
+  [
+    "a broken policy",
+    (_, repository, isOn) => repository.commit("main", { [POLICY]: isOn ? "mode: [" : "mode: autonomous" }),
+  ],
+  ["a twin", (pull, _, isOn) => isOn && pull.twin("main")],
+])("%s does not hide an objection from a run that has lost the store", async (_name, set) => {
+  const { greenPull, command, model, loseStore, repository } = await aStory(stage);
+  const run = () => command(["run", repository.slug]);
+  const pull = await greenPull();
+  model.next(objection());
+  await run();
+  await set(pull, repository, true);
+  await run();
+  loseStore();
+  await set(pull, repository, false);
+  await run();
+  await run();
+  expect((await pull.view()).state).toBe("open");
 });
 
 const manifest = (version, rest = {}) => ({

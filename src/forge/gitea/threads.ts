@@ -9,7 +9,7 @@ import { CommentReply, toComment } from "./comments.ts";
 import { treeAt } from "./files.ts";
 import { Objects } from "./objects.ts";
 import type { ReviewReply } from "./reviews.ts";
-import { listOf } from "./schemas.ts";
+import { Id, listOf } from "./schemas.ts";
 import type { TimelineEvent } from "./timeline.ts";
 
 /** How far apart Gitea's queue may log a push and mark the comments that it outdates. */
@@ -22,7 +22,7 @@ const InlineComment = CommentReply.extend({
   original_position: z.int(),
   /** Ends with the line that the comment is on. */
   diff_hunk: z.string(),
-  resolver: z.object({}).nullish(),
+  resolver: z.object({ id: Id }).nullish(),
 });
 type InlineComment = z.infer<typeof InlineComment>;
 type Conversation = [InlineComment, ...InlineComment[]];
@@ -47,6 +47,7 @@ export async function readThreads(
         path: first.path,
         line: first.position || first.original_position || null,
         resolved: Boolean(first.resolver),
+        ...(first.resolver && { resolvedBy: first.resolver.id }),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
         comments: conversation.map((comment) => toInlineComment(comment, pushes)),
       });

@@ -32,7 +32,9 @@ export function actorsOf(events: TimelineEvent[], type: "close" | "reopen"): Tim
 }
 
 export function changedSince(events: TimelineEvent[], head: string, commentId: string): ChangedSince {
-  const position = events.findIndex((event) => event.type === "comment" && event.id === commentId);
+  const position = events.findIndex(({ type, id, review_id }) =>
+    type === "review" ? `review-${review_id}` === commentId : type === "comment" && id === commentId,
+  );
   if (position === -1) return { head: undefined, base: undefined, description: undefined };
   const later = new Set(events.slice(position + 1).map((event) => event.type));
   // Pushes are logged from a queue, so silence proves nothing until the log has reached the head.

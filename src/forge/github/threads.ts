@@ -9,7 +9,7 @@ import { allPages, PAGE_INFO, pageOf, query } from "./query.ts";
 const commentsField = (paging: string) =>
   `comments(first: 100 ${paging}) { ${PAGE_INFO} nodes { state ${COMMENT_FIELDS} } }`;
 
-export const THREAD_FIELDS = `id path line originalLine isResolved isOutdated ${commentsField("")}`;
+export const THREAD_FIELDS = `id path line originalLine isResolved resolvedBy { databaseId } isOutdated ${commentsField("")}`;
 
 /** Inline comments are numbered apart from those of the conversation, so the same number can be both. */
 const INLINE_PREFIX = "inline-";
@@ -24,6 +24,7 @@ export const ThreadNode = z.object({
   line: z.number().nullable(),
   originalLine: z.number().nullable(),
   isResolved: z.boolean(),
+  resolvedBy: z.object({ databaseId: z.number().nullable() }).nullish(),
   isOutdated: z.boolean(),
   comments: Comments,
 });
@@ -42,7 +43,7 @@ export async function readThreads(
   nodes: z.infer<typeof ThreadNode>[],
 ): Promise<Signed<Thread>[]> {
   const threads: Signed<Thread>[] = [];
-  for (const { id, path, line, originalLine, isResolved, isOutdated, comments: first } of nodes) {
+  for (const { id, path, line, originalLine, isResolved, resolvedBy, isOutdated, comments: first } of nodes) {
     const next = async (after: string) =>
       (await query(client, { ...MORE_COMMENTS, variables: { id, after } })).data.node.comments;
     const comments = (await allPages(first, next)).filter((comment) => comment !== undefined);
@@ -53,6 +54,7 @@ export async function readThreads(
         path,
         line: line ?? originalLine,
         resolved: isResolved,
+        ...(isResolved && { resolvedBy: resolvedBy?.databaseId?.toString() ?? null }),
         outdated: isOutdated,
         comments: comments.map(({ item }) => ({ ...item, id: `${INLINE_PREFIX}${item.id}` })),
       },

@@ -17,7 +17,7 @@ export function noticeFor(order: Order, issue: number, text: string): Pick<FixRe
   return order.via === "command-line" ? {} : { notice: { id: order.id, on: issue, text } };
 }
 
-export function ending(job: Job, how: Ending, more: Pick<FixRecord, "notice"> = {}) {
+function ending(job: Job, how: Ending, more: Pick<FixRecord, "notice"> = {}) {
   return (record: FixRecord): FixRecord =>
     record.job?.order.id === job.order.id ? { ...record, ...more, job: undefined, ending: how } : record;
 }

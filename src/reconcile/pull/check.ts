@@ -20,6 +20,7 @@ const CHANGES_REQUESTED = "Changes requested:";
 const TO_CLOSE = "The verdict is to close it.";
 const FOR_A_MAINTAINER = "Waiting for a maintainer's decision.";
 const WORST_FIRST: CheckReport["state"][] = ["action-required", "failure", "pending", "success"];
+const PASSING_HOLDS: Standing["hold"][] = ["draft", "unreadable", "policy"];
 const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   success: "passed",
   pending: "pending",
@@ -33,13 +34,21 @@ export function checkEffects(facts: PullFacts, standing: Standing): Effect[] {
   const isCurrent = facts.snapshot.checks ? readsAs(posted, report) : wasLastPublished(facts, report);
   // While work is due, only a stale pass has to go: anything else already holds the merge.
   const canWait = standing.due && facts.snapshot.checks && posted?.state !== "passed";
-  return isCurrent || canWait
+  // A hold that will pass must not wipe out what would be the only trace of an objection, were the store lost.
+  const keepsTrace =
+    PASSING_HOLDS.includes(standing.hold) &&
+    posted !== undefined &&
+    posted.state !== "passed" &&
+    withholds(posted.summary);
+  return isCurrent || canWait || (keepsTrace && !withholds(report.summary))
     ? []
     : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
 }
 
 const withholds = (summary: string) =>
-  [CHANGES_REQUESTED, TO_CLOSE, FOR_A_MAINTAINER].some((words) => summary.startsWith(words));
+  [CHANGES_REQUESTED, TO_CLOSE, FOR_A_MAINTAINER].some((words) =>
+    summary.replace(/^Pull request \d+: /, "").startsWith(words),
+  );
 
 /**
  * The check is never read back as a pass. But one that withholds approval, with nothing in the record

@@ -35,8 +35,15 @@ export function queueEffects(facts: PullFacts, { gate, standing }: Judgement): E
   // The queue judges conflicts itself, and each merge ahead makes the forge forget them for a moment.
   const [broken] = unmet(gate).filter(({ rule, state }) => !(rule === "conflicts" && state === "wait"));
   // What a maintainer queued against the gate is their decision.
-  if (broken && record.queued) return [{ kind: "dequeue", reason: broken.why }];
+  if (broken && (record.queued || wasCutOffMerging(facts))) return [{ kind: "dequeue", reason: broken.why }];
   const isNewlyTrue = !broken && may(setup.policy, "merge") && !isSameSubject(record.queued, subjectOf(pull));
   if (isNewlyTrue) return [{ kind: "note", fields: { queued: subjectOf(pull) }, reason: gate.why }];
   return groupCheckEffects(facts, standing);
+}
+
+/** The call may have queued it, and Reeve never heard. */
+function wasCutOffMerging({ record, pull }: PullFacts): boolean {
+  return record.log.some(
+    ({ key, commit, outcome }) => key.startsWith("merge:") && commit === pull.head && outcome === "begun",
+  );
 }

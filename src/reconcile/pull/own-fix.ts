@@ -3,6 +3,7 @@ import { isOwn } from "../../domain/own.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import type { Steward } from "../steward.ts";
+import { mayBeRetargetedSince } from "./sign-offs.ts";
 
 /** Whether a person with write access has approved the head in a review. */
 export async function isApprovedByPerson(
@@ -10,9 +11,11 @@ export async function isApprovedByPerson(
   { pull, reviews }: PullSnapshot,
 ): Promise<boolean> {
   const others = reviews.filter((review) => !isOwn(review, steward.wiring.forge));
-  for (const { author, state, commit } of stancesOf(others)) {
+  for (const review of stancesOf(others)) {
+    const { author, state, commit } = review;
     const isApproval = state === "approved" && commit === pull.head && author?.isBot === false;
-    if (isApproval && isMaintainer(await steward.permission(author))) return true;
+    if (!isApproval || !isMaintainer(await steward.permission(author))) continue;
+    if (!(await mayBeRetargetedSince(steward, pull, review))) return true;
   }
   return false;
 }

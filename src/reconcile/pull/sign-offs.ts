@@ -21,7 +21,7 @@ export async function signedOffOwners(
   );
   for (const approval of approvals) {
     const names = await namesOf(steward, approval.author, owners);
-    if (names.length > 0 && !(await isRetargetedSince(steward, pull, approval))) signed.push(...names);
+    if (names.length > 0 && !(await mayBeRetargetedSince(steward, pull, approval))) signed.push(...names);
   }
   return new Set(signed);
 }
@@ -45,7 +45,11 @@ async function namesOf(steward: Steward, account: Account | null, owners: Set<st
 }
 
 /** Against another target, the same commit makes another change. */
-async function isRetargetedSince({ wiring: { forge } }: Steward, pull: PullRequest, review: Review) {
+export async function mayBeRetargetedSince(
+  { wiring: { forge } }: Steward,
+  pull: PullRequest,
+  review: Review,
+) {
   const written = { ...review, id: `review-${review.id}`, createdAt: review.submittedAt };
-  return (await forge.pulls.changedSince(pull, written)).base === true;
+  return (await forge.pulls.changedSince(pull, written)).base !== false;
 }

@@ -63,6 +63,20 @@ export function describeChanges(setUp: SetUp): void {
       return { staged, since };
     }
 
+    test("a retarget after a review is seen", async () => {
+      const { repo, forge } = await setUp();
+      const staged = await repo.openPull(EDIT);
+      await staged.review("approve");
+      const retargeted = async () => {
+        const { pull, reviews } = await forge.pulls.snapshot(staged.number);
+        const written = { ...reviews[0], id: `review-${reviews[0].id}`, createdAt: reviews[0].submittedAt };
+        return (await forge.pulls.changedSince(pull, written)).base;
+      };
+      const before = await retargeted();
+      await staged.edit({ base: "main" });
+      expect([before, await retargeted()]).toEqual([false, true]);
+    });
+
     // A forge may be unable to tell, but it never answers wrongly.
     test("an earlier push is not blamed, and a later one is never denied", async () => {
       const { staged, since } = await commentedPull();

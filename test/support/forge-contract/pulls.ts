@@ -95,6 +95,7 @@ export function describePulls(setUp: SetUp): void {
         { resolved: false, outdated: false, comments: [{ body: "Moved." }] },
       ]);
       expect(comments).toEqual([]);
+      expect(threads[0].resolvedBy).toBe(threads[0].comments[0].author.id);
     });
 
     test("the review decision follows the reviews that protection counts", async () => {

@@ -72,6 +72,7 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
       return {
         async resolve() {
           thread.resolved = true;
+          thread.resolvedBy = actorOf(world, reeve, "maintainer");
         },
       };
     },

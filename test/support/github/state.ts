@@ -37,6 +37,7 @@ export type Thread = {
   /** The head when it was started. */
   commit: Commit;
   resolved: boolean;
+  resolvedBy?: User;
   comments: (Comment & { pending?: true })[];
 };
 

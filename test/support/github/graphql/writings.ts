@@ -64,6 +64,7 @@ export function threadNode(context: Context, pull: Pull, thread: Thread) {
     line,
     originalLine: thread.line,
     isResolved: thread.resolved,
+    resolvedBy: thread.resolvedBy && actorNode(thread.resolvedBy),
     isOutdated: line === null,
     comments: (paging: Paging) =>
       connection(thread.comments, paging, (comment) => ({

@@ -45,6 +45,12 @@ test.each([
   ["a hold in the title", pull({ title: "[Do not merge] Try" }), ["P1 human-comment author"], "author"],
   ["a hold by label", pull({ labels: ["do-not-merge"] }), ["P1 human-comment do-not-merge"], "maintainer"],
   ["a draft", pull({ draft: true }), ["P2 draft draft"], "author"],
+  [
+    "a cancelled run of Reeve's job",
+    { checks: [aCheck("failed", { name: "reeve", detail: "cancelled", job: {} })] },
+    [],
+    "maintainer",
+  ],
   ["a pending check", { checks: [aCheck("pending")] }, ["P2 pending ci"], "ci"],
   ["a required check that is silent", { requiredChecks: [{ name: "e2e" }] }, ["P2 pending e2e"], "ci"],
   ["unreadable checks", { checks: undefined }, ["P2 unknown checks"], "maintainer"],

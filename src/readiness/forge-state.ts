@@ -1,4 +1,5 @@
 import { isVerdictName } from "../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
 import type { Check } from "../domain/pull.ts";
 import type { PullState, StateReading } from "../domain/pull-state.ts";
 import { satisfies } from "../domain/required-checks.ts";
@@ -79,7 +80,10 @@ function checks({ state, source }: StateReading): Obstacle[] {
       : [waiting("unknown", "checks", "maintainer", "The checks could not be read.", cure)];
   }
   return [
-    ...state.checks.flatMap((check) => checkObstacle(check) ?? []),
+    // GitHub cancels a run of Reeve's own job whenever a newer one is waiting.
+    ...state.checks.flatMap((check) =>
+      isOwnJob(check, STANDARD_JOB) && check.state === "failed" ? [] : (checkObstacle(check) ?? []),
+    ),
     ...unreported(state).map((name) =>
       waiting(
         "pending",

@@ -1,7 +1,8 @@
 import type { Host } from "../cli/host.ts";
 import { readInput } from "../cli/input.ts";
 import { UsageError } from "../domain/errors.ts";
-import { type Address, sitesOf, splitSlug } from "../forge/address.ts";
+import { type Address, splitSlug } from "../forge/address.ts";
+import { sitesOf } from "../forge/from-env.ts";
 import { isPostgres } from "../store/from-env.ts";
 
 type Env = Host["env"];

@@ -1,6 +1,6 @@
 import { messageOf, ServiceError, UsageError } from "../domain/errors.ts";
-import { type Address, addressOfRemote, addressOfUrl, sitesOf, splitSlug } from "../forge/address.ts";
-import { forgeFromEnv } from "../forge/from-env.ts";
+import { type Address, addressOfRemote, addressOfUrl, splitSlug } from "../forge/address.ts";
+import { forgeFromEnv, sitesOf } from "../forge/from-env.ts";
 import { openCheckout } from "../forge/git/repository.ts";
 import type { Forge } from "../forge/port.ts";
 import type { Host } from "./host.ts";

@@ -1,33 +1,8 @@
 import { UsageError } from "../domain/errors.ts";
+import type { Address, Site } from "./driver.ts";
 import type { Remote } from "./git/remotes.ts";
-import { endpointsOf } from "./github/endpoints.ts";
 
-type Env = Record<string, string | undefined>;
-
-/** A forge that the operator has set up. Credentials go to these and nowhere else. */
-export type Site = { kind: "github" | "gitea"; url: string; host: string; pathPrefix: string };
-
-export type Address = { site: Site; owner: string; name: string };
-
-/** Gitea comes first: it is there only if the operator named it. */
-export function sitesOf(env: Env): [Site, ...Site[]] {
-  const apiUrl = env.GITHUB_API_URL?.trim() || "https://api.github.com";
-  const github: Site = { kind: "github", url: apiUrl, host: endpointsOf(apiUrl).host, pathPrefix: "" };
-  const giteaUrl = env.GITEA_URL?.trim();
-  if (!giteaUrl) return [github];
-  if (!/^https?:\/\//i.test(giteaUrl) || !URL.canParse(giteaUrl)) {
-    throw new UsageError({
-      place: "GITEA_URL",
-      problem: "not an http or https address",
-      cure: "Give the address of Gitea's home page, such as https://gitea.example.com.",
-    });
-  }
-  const { host, pathname } = new URL(giteaUrl);
-  return [
-    { kind: "gitea", url: giteaUrl, host, pathPrefix: pathname.replace(/(\/api\/v1)?\/*$/, "") },
-    github,
-  ];
-}
+export type { Address, Site };
 
 const SLUG = /^([\w.-]+)\/([\w.-]+?)(?:\.git)?$/;
 

@@ -17,6 +17,7 @@ export type * from "./proposals-port.ts";
  * an empty list, and no call that creates something is retried blindly.
  */
 export interface Forge {
+  /** Whose conventions it follows, as for CODEOWNERS and workflow files. */
   readonly kind: "github" | "gitea";
   /** Host and port of the web interface, in lower case: `github.com`, not `api.github.com`. */
   readonly host: string;

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { sitesOf } from "../../src/forge/address.ts";
-import { readPullFromEnv } from "../../src/forge/from-env.ts";
+import { sitesOf } from "../../src/forge/from-env.ts";
 import { POLICY_PATHS } from "../../src/policy/schema.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 import { submitForm } from "../support/gitea/web.ts";
@@ -18,10 +17,10 @@ test("someone who can only read gets the standing, the insiders and the policy",
 
   const [site] = sitesOf({ GITEA_URL: stage.url });
   const env = { GITEA_TOKEN: stage.cast["ci-bot"].token };
-  const { reading, snapshot, policyFile } = await readPullFromEnv(
+  const { reading, snapshot, policyFile } = await site.driver.readPull(
     { ...address, site },
-    pull.number,
     env,
+    pull.number,
     POLICY_PATHS,
   );
   expect(reading.viewer?.login).toBe("ci-bot");

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { sitesOf } from "../../src/forge/address.ts";
-import { readPullFromEnv } from "../../src/forge/from-env.ts";
+import { sitesOf } from "../../src/forge/from-env.ts";
 import { POLICY_PATHS } from "../../src/policy/schema.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 
@@ -11,7 +10,7 @@ async function aReader(options = {}) {
   async function read(number = pr.number) {
     const before = fake.requests.length;
     const address = { site, owner: "maintainer", name: repo.record.name };
-    const found = await readPullFromEnv(address, number, repo.env(), POLICY_PATHS);
+    const found = await site.driver.readPull(address, repo.env(), number, POLICY_PATHS);
     return { ...found, requests: fake.requests.length - before };
   }
   return { ...github, read };

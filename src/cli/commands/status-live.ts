@@ -1,8 +1,9 @@
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import type { Address } from "../../forge/address.ts";
-import { forgeFromEnv, readPullFromEnv } from "../../forge/from-env.ts";
+import { forgeFromEnv } from "../../forge/from-env.ts";
 import type { NewReview } from "../../forge/port.ts";
+import type { PullReading } from "../../forge/pull-reading.ts";
 import { POLICY_PATHS, type Policy } from "../../policy/schema.ts";
 import { mostUrgentFirst } from "../../readiness/assess.ts";
 import { unfinishedChecks } from "../../readiness/forge-state.ts";
@@ -18,8 +19,6 @@ import { locateTarget, repositoryAddress } from "../target.ts";
 import { formatOf, type StatusOptions, stanceOf } from "./status-options.ts";
 import { policyGiven, printReport, withReporter } from "./status-report.ts";
 
-type Look = Awaited<ReturnType<typeof readPullFromEnv>>;
-
 /** Checks take a moment to appear after a push. */
 const FIRST_WAIT_SECONDS = 10;
 
@@ -33,7 +32,7 @@ export async function statusOfOne(
 ): Promise<ExitCode> {
   const given = await policyGiven(host, options);
   const { address, number } = await locateTarget(host, target, options);
-  const read = () => readPullFromEnv(address, number, host.env, POLICY_PATHS);
+  const read = () => address.site.driver.readPull(address, host.env, number, POLICY_PATHS);
   const look = options.waitForCi ? await waitForChecks(host, read, options) : await read();
   const policy = given ?? (await policyIn(look));
   const report = await withReporter(host, options, (reportOn) => reportOn(look.reading, policy));
@@ -63,7 +62,7 @@ export async function statusOfAll(
   await withReporter(host, options, async (reportOn) => {
     for (const { number } of open) {
       try {
-        const look = await readPullFromEnv(address, number, host.env, POLICY_PATHS);
+        const look = await address.site.driver.readPull(address, host.env, number, POLICY_PATHS);
         reports.push(await reportOn(look.reading, given ?? (await policyIn(look))));
       } catch (error) {
         if (!(error instanceof ServiceError)) throw error;
@@ -87,14 +86,14 @@ export async function statusOfAll(
   return reports.every(({ ready }) => ready) ? EXIT.clear : EXIT.blocked;
 }
 
-async function policyIn({ policyFile }: Look): Promise<Policy | undefined> {
+async function policyIn({ policyFile }: PullReading): Promise<Policy | undefined> {
   return policyFile && (await import("../../policy/parse.ts")).parsePolicy(policyFile.bytes, policyFile.path);
 }
 
 /** Gives the last look, whether or not the checks finished in time. */
 async function waitForChecks(
   host: Host,
-  read: () => Promise<Look>,
+  read: () => Promise<PullReading>,
   { ciInterval, ciTimeout }: StatusOptions,
 ) {
   const started = host.now().getTime();

@@ -3,7 +3,7 @@ import { EXIT, type ExitCode, type Host } from "../../cli/host.ts";
 import { painter, printJson, printLines } from "../../cli/output.ts";
 import { repositoryAddress } from "../../cli/target.ts";
 import type { Address } from "../../forge/address.ts";
-import { forgeFromEnv, inspectionFromEnv } from "../../forge/from-env.ts";
+import { forgeFromEnv } from "../../forge/from-env.ts";
 import type { Forge } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Policy } from "../../policy/schema.ts";
@@ -50,7 +50,7 @@ async function checkRepository(
   forge: Forge,
   policy: Policy | undefined,
 ) {
-  const inspection = await chart.attempt("token", () => inspectionFromEnv(address, host.env));
+  const inspection = await chart.attempt("token", () => address.site.driver.inspect(address, host.env));
   const access = inspection && (await chart.attempt("token", () => checkToken(chart, forge, inspection)));
   const isPaused = await chart.attempt("pause", () => checkPause(chart, forge));
   const hosting = await chart.attempt("workflow", () => checkWorkflows(chart, forge));

@@ -1,6 +1,6 @@
 import { UsageError } from "../../../domain/errors.ts";
-import { type Address, addressOfRemote, sitesOf } from "../../../forge/address.ts";
-import { forgeFromEnv } from "../../../forge/from-env.ts";
+import { type Address, addressOfRemote } from "../../../forge/address.ts";
+import { forgeFromEnv, sitesOf } from "../../../forge/from-env.ts";
 import { openCheckout } from "../../../forge/git/repository.ts";
 import type { Forge, Tree } from "../../../forge/port.ts";
 import { RepositoryFiles } from "../../../policy/load.ts";

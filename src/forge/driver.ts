@@ -1,0 +1,22 @@
+import type { Inspection } from "./inspection.ts";
+import type { Forge } from "./port.ts";
+import type { PullReading } from "./pull-reading.ts";
+
+export type Env = Record<string, string | undefined>;
+
+/** A forge that the operator has set up. Credentials go to these and nowhere else. */
+export type Site = { kind: string; url: string; host: string; pathPrefix: string; driver: Driver };
+
+export type Address = { site: Site; owner: string; name: string };
+
+/** All that the hosts know of one kind of forge. It loads its adapter only when it is called. */
+export interface Driver {
+  readonly kind: string;
+  /** Undefined if the operator has set up none. */
+  siteIn(env: Env): Omit<Site, "kind" | "driver"> | undefined;
+  open(address: Address, env: Env): Promise<Forge>;
+  /** One pull request, and the first of `policyPaths` on the default branch, in as few requests as can be. */
+  readPull(address: Address, env: Env, number: number, policyPaths: string[]): Promise<PullReading>;
+  /** For `reeve doctor`. */
+  inspect(address: Address, env: Env): Promise<Inspection>;
+}

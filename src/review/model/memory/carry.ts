@@ -35,13 +35,13 @@ export function carried(open: Recalled[], reports: Report[], grounds: Grounds) {
   return { stillOpen, fixed };
 }
 
-function isFixed({ finding, code }: Recalled, grounds: Grounds): boolean {
+function isFixed({ finding, code, isOnlyRenamed }: Recalled, grounds: Grounds): boolean {
   const { codeChanged, saidFixed, misquoted, readNow, changed, untouched, isComplete } = grounds;
   const { id, path, needsPerson } = finding;
   if (!codeChanged) return false;
   if (code === "left") return true;
   if (!isComplete && !readNow.has(path)) return false;
-  const isAsItWas = code === "present" || code === "unknown" || untouched.has(path);
+  const isAsItWas = code === "present" || code === "unknown" || isOnlyRenamed || untouched.has(path);
   if (needsPerson && isAsItWas) return false;
   // The model's word counts only for what it was shown: the file, or else the change as a whole.
   if (saidFixed.has(id) && (readNow.has(path) || !changed.has(path))) return true;

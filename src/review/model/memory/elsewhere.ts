@@ -1,6 +1,7 @@
 import { addedLines, type FileChange } from "../../../domain/diff.ts";
 import type { Finding } from "../../../domain/finding.ts";
 import { visibleCode } from "../../../text/prompt-text.ts";
+import { filePatchId } from "../../patch-id.ts";
 import type { Codebase } from "../evidence/codebase.ts";
 import { squashed } from "../evidence/file-code.ts";
 import type { PlannedFile } from "../reading/plan.ts";
@@ -39,4 +40,14 @@ function mayAdd(file: FileChange, quote: string): boolean {
       .join(""),
   );
   return added !== "" && quote.split("[masked]").every((piece) => added.includes(squashed(piece)));
+}
+
+/** Whether a file holds the very change that was read under another path. A diff shows no rename of an added file. */
+export function isRenameOf(read: { path: string; patch: string }, file: FileChange): boolean {
+  const { oldPath, ...unmoved } = file;
+  const { path, patch } = read;
+  const before: FileChange[] = [{ ...file, path }];
+  if (oldPath === path) before.push({ ...unmoved, path, status: "modified" });
+  if (file.status === "modified") before.push({ ...file, path, oldPath: file.path, status: "renamed" });
+  return before.some((version) => filePatchId(version) === patch);
 }

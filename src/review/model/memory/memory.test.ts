@@ -159,6 +159,36 @@ describe("an open finding", () => {
     });
   });
 
+  describe("with no quote, in a file that is only renamed,", () => {
+    const edit = ["start();\n", FIRST[WIDGET]];
+    const added = (path) => aChange({ [path]: FIRST[WIDGET] });
+    const edited = (path) => {
+      const change = aChange({ [path]: edit });
+      if (path !== WIDGET) Object.assign(change.diff.files[0], { status: "renamed", oldPath: WIDGET });
+      return change;
+    };
+    const renaming = async (make, from, to, next) => {
+      server.always(risky({ quote: "", line: 99, path: from }));
+      const earlier = { review: await review(make(from)), mayReuse: true, codeChanged: true };
+      server.always(next);
+      return review(make(to), { earlier });
+    };
+
+    test.each([
+      ["an added file", added, WIDGET, "src/gadget.ts"],
+      ["an edited file", edited, WIDGET, "src/gadget.ts"],
+      ["a file that is renamed again", edited, "src/gadget.ts", "src/gizmo.ts"],
+      ["a file that gets its name back", edited, "src/gadget.ts", WIDGET],
+    ])("stays open: %s", async (_name, make, from, to) => {
+      const second = await renaming(make, from, to, approval());
+      expect(second).toMatchObject({ fixed: [], opinion: { findings: [{ path: to }] } });
+    });
+
+    test("is lifted by the model's word, since the name may have been the fault", async () => {
+      expect(decisionOf(await renaming(added, WIDGET, "src/gadget.ts", allFixed()))).toBe("approve");
+    });
+  });
+
   test("does not jump to a like line that was there all along", async () => {
     const first = await firstReview(risky(), { ...FIRST, ...RENAMED });
     expect(decisionOf(await push({ ...REWRITTEN, ...RENAMED }, first))).toBe("approve");

@@ -3,7 +3,7 @@ import type { ModelReview, Opinion } from "../../../domain/review.ts";
 import type { Codebase } from "../evidence/codebase.ts";
 import type { Plan } from "../reading/plan.ts";
 import type { ReviewRequest } from "../request.ts";
-import { elsewhere } from "./elsewhere.ts";
+import { elsewhere, isRenameOf } from "./elsewhere.ts";
 import { moved, unanchored } from "./relocated.ts";
 
 /** A finding from before, moved to where its code now stands, and what has become of that code. */
@@ -11,6 +11,8 @@ export type Recalled = {
   finding: Finding;
   /** `none`: it never had a quote. `left`: its file is no longer part of the change. */
   code: "present" | "gone" | "unknown" | "none" | "left";
+  /** Its file has a new name, and no other change. */
+  isOnlyRenamed?: boolean;
 };
 
 export type Memory = { open: Recalled[]; dismissed: Recalled[] };
@@ -70,8 +72,15 @@ export async function recall(request: ReviewRequest, plan: Plan, codebase: Codeb
   async function followed(finding: Finding): Promise<Recalled> {
     const here = await inPlace(finding);
     if (here.code === "present" || here.code === "none") return here;
+    const twin = finding.quote === undefined && twinOf(finding.path);
+    if (twin) return { ...found({ ...finding, path: twin.shown.path }), isOnlyRenamed: true };
     const [there] = await elsewhere(finding, touched, codebase);
     return there ? found(there) : here;
+  }
+
+  function twinOf(path: string) {
+    const read = earlier?.review.read.find((entry) => entry.path === path);
+    return read && touched.find(({ file }) => isRenameOf(read, file));
   }
 
   /** A dismissal follows only a rename: its file is no more, and just one other has its code. */

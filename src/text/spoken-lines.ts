@@ -1,6 +1,8 @@
-import MarkdownIt from "markdown-it";
+import MarkdownIt, { type Token } from "markdown-it";
+import { Enclosures } from "./enclosures.ts";
 
 const markdown = new MarkdownIt({ html: true });
+const PLACEHOLDER = "\uFFFC";
 
 /**
  * The lines of a comment's top-level paragraphs: what its author says, as opposed to what they quote,
@@ -8,17 +10,13 @@ const markdown = new MarkdownIt({ html: true });
  */
 export function spokenLines(body: string): string[] {
   const tokens = markdown.parse(body, {});
-  let enclosed = 0;
+  const enclosures = new Enclosures();
   return tokens.flatMap((token, index) => {
-    if (token.type === "html_block") enclosed = Math.max(0, enclosed + opened(token.content));
-    const isParagraph =
-      token.type === "inline" && token.level === 1 && tokens[index - 1]?.type === "paragraph_open";
-    if (!isParagraph || enclosed > 0) return [];
-    const pieces = (token.children ?? []).map((child) => {
-      if (child.type === "text") return child.content;
-      if (child.type === "code_inline") return `\`${child.content}\``;
-      return child.type === "softbreak" || child.type === "hardbreak" ? "\n" : "\uFFFC";
+    const pieces = (token.children ?? [token]).map((part) => {
+      enclosures.pass(part);
+      return enclosures.isInside ? PLACEHOLDER : textOf(part);
     });
+    if (token.level !== 1 || tokens[index - 1]?.type !== "paragraph_open") return [];
     return pieces
       .join("")
       .split("\n")
@@ -26,8 +24,8 @@ export function spokenLines(body: string): string[] {
   });
 }
 
-/** Markdown sees paragraphs inside these elements as top-level, though a reader sees them quoted or folded. */
-function opened(html: string): number {
-  const tags = [...html.matchAll(/<(\/?)(?:blockquote|details)\b/gi)];
-  return tags.reduce((depth, [, closing]) => depth + (closing ? -1 : 1), 0);
+function textOf({ type, content }: Token): string {
+  if (type === "text") return content;
+  if (type === "code_inline") return `\`${content}\``;
+  return type === "softbreak" || type === "hardbreak" ? "\n" : PLACEHOLDER;
 }

@@ -1,4 +1,5 @@
-import MarkdownIt from "markdown-it";
+import MarkdownIt, { type Token } from "markdown-it";
+import { Enclosures } from "../../text/enclosures.ts";
 import { stripInvisible } from "../../text/invisible.ts";
 
 /** Stands for what an author shows rather than says: code, a log, an image, a link, words in quotes. */
@@ -8,7 +9,6 @@ export const SHOWN_FAILURE = "\uFFFD";
 export const ANYTHING_SHOWN = /[\uFFFC\uFFFD]/g;
 
 const markdown = new MarkdownIt({ html: true });
-type Token = ReturnType<typeof markdown.parse>[number];
 
 const TAIL =
   /^(?:--|_{8,}|-{2,} ?(?:original|forwarded|原始).*|(?:from|von|de|发件人) ?[:：][^@<]*[@<].*|(?:sent (?:from|via|with)|get outlook for|envoyé de|enviado d(?:e|o|esde)|von meinem) [^,.!?]{1,40}\.?|(?:reply to this email directly|you are receiving this because).*)$/i;
@@ -20,7 +20,6 @@ const LOG_LINE =
 const FAILURE =
   /traceback \(|(?:error|exception|fatal|panic)(?:\[\w{1,9}\])?:|panicked at|segmentation fault|exception in thread|^ {0,9}at \S{1,200} ?\(/im;
 const LOUD_FAILURE = /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!)/;
-const UNSPOKEN_TAG = /<(\/?)(?:blockquote|details|pre|code|del|s|strike)(?=[\s>])/gi;
 
 /** What a comment's author says, a paragraph to a line, without quotes, struck text and e-mail tails. */
 export function ownWords(body: string): string {
@@ -28,12 +27,11 @@ export function ownWords(body: string): string {
   // People answer right under a quote, where Markdown would read on as if the quote continued.
   const source = lines.map((line) => (/^ {0,3}>/.test(line) ? "\n>\n" : line)).join("\n");
   const tokens = markdown.parse(source, {}).flatMap((token) => token.children ?? [token]);
-  let hidden = 0;
+  const enclosures = new Enclosures();
   let text = "";
   for (const token of tokens) {
-    const wasHidden = hidden > 0;
-    hidden = Math.max(0, hidden + hiding(token));
-    if (!wasHidden) text += spoken(token, hidden > 0);
+    if (!enclosures.isInside) text += spoken(token);
+    enclosures.pass(token);
   }
   return text
     .split("\n")
@@ -71,13 +69,7 @@ function withoutSignOff(lines: string[]): string[] {
   return isName && SIGN_OFF.test(lines[filled - 1]?.trim() ?? "") ? lines.slice(0, filled) : lines;
 }
 
-function hiding(token: Token): number {
-  if (token.type === "s_open" || token.type === "s_close") return token.nesting;
-  if (!token.type.startsWith("html_")) return 0;
-  return [...token.content.matchAll(UNSPOKEN_TAG)].reduce((depth, [, end]) => depth + (end ? -1 : 1), 0);
-}
-
-function spoken(token: Token, startsHiding: boolean): string {
+function spoken(token: Token): string {
   switch (token.type) {
     case "text":
       return token.content;
@@ -89,7 +81,7 @@ function spoken(token: Token, startsHiding: boolean): string {
     case "code_block":
       return `\n${shown(token.content)}\n`;
     case "html_block":
-      return `\n${startsHiding ? SHOWN : spokenHtml(token.content)}\n`;
+      return `\n${spokenHtml(token.content)}\n`;
     case "html_inline":
       return /^<(?:img|video|code|pre|details)/i.test(token.content) ? ` ${SHOWN}` : "";
     case "softbreak":

@@ -1,3 +1,4 @@
+import { spokenLines } from "../../text/spoken-lines.ts";
 import { clip } from "../../text/words.ts";
 import { applyFormat, formatOf, type Ruling } from "./bots/known.ts";
 import { MAX_LENGTH, outline } from "./markdown/outline.ts";
@@ -13,11 +14,19 @@ import { has, normalise } from "./wording/phrases.ts";
 const MAX_WORDS = 200;
 const TOO_LONG = "The comment is too long or too deeply nested to read in full.";
 const ALARM = /^\W*(?:critical|blocking|blocker|must fix|do not merge)\b/i;
+const MAY_ENCLOSE = /<(?:blockquote|pre|code|!--)|^(?: {4}|\t)/im;
 
 type Judgement = Ruling & { remarks: Remark[] };
 
 /** Judges what a comment says about merging, from its text alone. */
 export function readComment(body: string, speaker: Speaker): Reading {
+  const reading = readAll(body, speaker);
+  if (!reading.isRelease || speaker.track === "ci" || !MAY_ENCLOSE.test(body)) return reading;
+  // An objection counts even in HTML's quotes and code, or indented. A person's release has to be their own word.
+  return { ...reading, isRelease: readAll(spokenLines(body).join("\n"), speaker).isRelease };
+}
+
+function readAll(body: string, speaker: Speaker): Reading {
   const source = body.slice(0, MAX_LENGTH);
   const { passages: lines, isCut } = outline(body);
   const passages = withScopes(lines);

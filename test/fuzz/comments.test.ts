@@ -1,0 +1,55 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readReply } from "../../src/conversation/reading/read.ts";
+import { readComment } from "../../src/readiness/reading/read.ts";
+import { markdownSoup, onlyShowing } from "./markdown.ts";
+import { runs } from "./runs.ts";
+
+const byPerson = (body: string) => readComment(body, { login: "someone", track: "human" });
+const says = (body: string) => readReply(body, ["done"]).says;
+const speaker = fc.constantFrom(
+  { login: "someone", track: "human" },
+  ...[
+    "github-actions",
+    "codecov",
+    "coderabbitai",
+    "claude",
+    "copilot-pull-request-reviewer",
+    "chatgpt-codex-connector",
+  ].map((login) => ({ login, track: "ci" })),
+);
+
+test("no reader throws, and CRLF changes no reading", () => {
+  const text = fc.oneof(markdownSoup, fc.string({ unit: "binary" })).map((body) => body.replaceAll("\r", ""));
+  const property = fc.property(text, speaker, (body, who) => {
+    const crlf = body.replaceAll("\n", "\r\n");
+    expect([readComment(crlf, who), says(crlf)]).toEqual([readComment(body, who), says(body)]);
+  });
+  fc.assert(property, runs(500));
+});
+
+test("a hold in the first paragraph blocks, whatever follows", () => {
+  const hold = fc.constantFrom("Do not merge this yet.", "/reeve hold");
+  const property = fc.property(
+    hold,
+    markdownSoup,
+    (words, rest) => byPerson(`${words}\n\n${rest}`).verdict === "blocking",
+  );
+  fc.assert(property, runs(500));
+});
+
+test.each(["LGTM", "/reeve unhold"])("%s releases nothing where it is only shown", (words) => {
+  expect(byPerson(words).isRelease).toBe(true);
+  fc.assert(
+    fc.property(onlyShowing(words), (body) => !byPerson(body).isRelease),
+    runs(300),
+  );
+});
+
+test.each(["That fixed it, thanks!", "done"])("%s settles nothing where it is only shown", (words) => {
+  expect(says(words)).toBe("settled");
+  fc.assert(
+    fc.property(onlyShowing(words), (body) => says(body) === "more"),
+    runs(300),
+  );
+});

@@ -10,7 +10,7 @@ export const MAKE_AGAIN = "Make the diff again with `git diff`, and pass it uned
 
 /** Reads hunks that have no file header, such as the `patch` field of GitHub's file list. */
 export function parseHunks(patch: string, place: string): Hunk[] {
-  const cursor = new Cursor(linesOf(patch), place);
+  const cursor = new Cursor(linesOf(patch, place), place);
   const hunks = readHunks(cursor, false);
   cursor.skip(cursor.blanksAhead());
   if (!cursor.done) throw cursor.fault("this line belongs to no hunk", MAKE_AGAIN);

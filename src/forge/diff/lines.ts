@@ -1,14 +1,21 @@
+import { DiffTooLarge } from "./too-large.ts";
+
+/** Memory goes by lines more than by bytes. */
+const MAX_LINES = 1_000_000;
+
 const COLOUR_CODE = "\u001b\\[[\\d;]*m";
 const COLOUR = new RegExp(COLOUR_CODE, "g");
 const COLOURED_HEADER = new RegExp(`(?:^|\\n)${COLOUR_CODE}(?:diff --|@@ -|Submodule )`);
 const PLAIN_HEADER = /(?:^|\n)(?:diff --git |@@ -)/;
 
 /** The lines of a diff, without byte order mark, colour or line ends. */
-export function linesOf(text: string): string[] {
+export function linesOf(text: string, place: string): string[] {
   // A bare carriage return is content, unless the diff was saved with no other line ends.
   const lineEnd = text.trimEnd().includes("\n") ? "\n" : /\r\n?|\n/;
-  const lines = withoutColour(text.replace(/^\ufeff/, "")).split(lineEnd);
+  const lines = withoutColour(text.replace(/^\ufeff/, "")).split(lineEnd, MAX_LINES + 2);
   if (lines.at(-1) === "") lines.pop();
+  if (lines.length > MAX_LINES)
+    throw new DiffTooLarge(place, `has more than ${MAX_LINES.toLocaleString("en")} lines`);
   return lines.map(withoutReturns);
 }
 

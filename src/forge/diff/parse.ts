@@ -8,20 +8,27 @@ import { linesOf } from "./lines.ts";
 import { atMail, takeMessage } from "./mail.ts";
 import { namesUnshownFile, plainBinaryFile, readPlainFile } from "./plain-file.ts";
 import { loggedSubmodule } from "./submodule-log.ts";
+import { DiffTooLarge } from "./too-large.ts";
+
+const MAX_FILES = 50_000;
 
 const COMBINED = /^(diff --(cc|combined) |\* Unmerged path )/;
 const COMMIT = /^(commit [\da-f]{7}|[\da-f]{7,64} |# HG changeset)/;
+/** Not the `+1` or the list item that a note above a diff may hold. */
+const ADDED_CODE = /^\+(?!\d| \S)/;
 
 /** Reads a unified diff as git or `diff` writes it, bare, in a log or in mail. */
 export function parseDiff(text: string, place: string): Diff {
   if (text.trim() === "") return { files: [] };
-  const cursor = new Cursor(linesOf(text), place);
+  const cursor = new Cursor(linesOf(text, place), place);
   const { entries, unshown } = readEntries(cursor, place);
   if (entries.length === 0 && unshown === 0) {
     const cure = "Pass the output of `git diff`, `git format-patch` or `diff -u`.";
     throw cursor.fault("this is not a unified diff", cure, 1);
   }
   const files = joinRepeats(entries);
+  if (files.length > MAX_FILES)
+    throw new DiffTooLarge(place, `has more than ${MAX_FILES.toLocaleString("en")} files`);
   if (unshown === 0) return { files };
   return {
     files,
@@ -48,7 +55,7 @@ function readEntries(cursor: Cursor, place: string): { entries: FileChange[]; un
       continue;
     }
     inProse ||= COMMIT.test(cursor.peek() ?? "") || (inMail && atSignature(cursor));
-    refuseUnreadable(cursor, inProse);
+    refuseUnreadable(cursor, inProse, inMail);
     if (namesUnshownFile(cursor.take()) && !inMail) unshown++;
   }
   return { entries, unshown };
@@ -64,14 +71,15 @@ function readFile(cursor: Cursor, inMail: boolean): FileChange | undefined {
   return file;
 }
 
-function refuseUnreadable(cursor: Cursor, inProse: boolean): void {
+function refuseUnreadable(cursor: Cursor, inProse: boolean, inMail: boolean): void {
   const line = cursor.peek() ?? "";
   if (COMBINED.test(line)) {
     const cure = "Compare with one parent instead, as `git diff HEAD` or `git show --first-parent` does.";
     throw cursor.fault("this is the combined diff of a merge", cure);
   }
   if (line.startsWith("@@ -")) throw cursor.fault("this hunk belongs to no file", MAKE_AGAIN);
-  if (!inProse && /^[-+]/.test(line)) throw cursor.fault("this line belongs to no hunk", MAKE_AGAIN);
+  const isChanged = inProse ? !inMail && ADDED_CODE.test(line) : /^[-+]/.test(line);
+  if (isChanged) throw cursor.fault("this line belongs to no hunk", MAKE_AGAIN);
 }
 
 /** `git am` applies a whole diff that a commit message quotes, so it counts. A fragment is only prose. */

@@ -46,3 +46,12 @@ test("mail whose lines were rewritten for transfer is refused", () => {
 test("an oversized diff is refused", () => {
   expect(() => changeFromPatch(new Uint8Array(MAX_DIFF_BYTES + 1), "x.patch")).toThrow(/larger than 64 MiB/);
 });
+
+test.each([
+  ["1,000,000 lines", `--- a/x\n+++ b/x\n@@ -0,0 +1 @@\n${"+\n".repeat(999_998)}`],
+  ["50,000 files", Array.from({ length: 50_001 }, (_, n) => `diff --git ${n} ${n}\n`).join("")],
+])("a diff of more than %s is refused", (limit, text) => {
+  expect(() => changeFromPatch(Buffer.from(text), "x.patch")).toThrow(
+    `x.patch: the diff has more than ${limit}.`,
+  );
+});

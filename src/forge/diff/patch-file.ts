@@ -5,6 +5,7 @@ import { linesOf } from "./lines.ts";
 import { readMails } from "./mail.ts";
 import { describeSeries } from "./messages.ts";
 import { parseDiff } from "./parse.ts";
+import { DiffTooLarge } from "./too-large.ts";
 
 export const MAX_DIFF_BYTES = 64 * 1024 * 1024;
 
@@ -15,7 +16,7 @@ const UNFILLED_COVER_LETTER = "*** SUBJECT HERE ***";
 export function changeFromPatch(bytes: Uint8Array, place: string): Change {
   if (bytes.length > MAX_DIFF_BYTES) throw diffTooLarge(place);
   const text = decodeText(bytes);
-  const mails = readMails(linesOf(text));
+  const mails = readMails(linesOf(text, place));
   if (mails.some(({ transferEncoding }) => ["base64", "quoted-printable"].includes(transferEncoding))) {
     throw new UsageError({
       place,
@@ -32,9 +33,5 @@ export function changeFromPatch(bytes: Uint8Array, place: string): Change {
 }
 
 export function diffTooLarge(place: string): UsageError {
-  return new UsageError({
-    place,
-    problem: `the diff is larger than ${MAX_DIFF_BYTES / 1024 / 1024} MiB`,
-    cure: "Split the change, or leave generated files out of it.",
-  });
+  return new DiffTooLarge(place, `is larger than ${MAX_DIFF_BYTES / 1024 / 1024} MiB`);
 }

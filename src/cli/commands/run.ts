@@ -76,7 +76,7 @@ function watching(host: Host, address: Address, wire: Wire, options: RunOptions)
     if (opened) {
       if (options.watch) {
         await opened.wiring.store.flush?.();
-        await opened.refresh();
+        await opened.reload();
       }
       return opened;
     }

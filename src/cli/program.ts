@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../version.ts";
 import { defineBench } from "./definitions/bench.ts";
+import { defineCompletion } from "./definitions/completion.ts";
 import { defineControls } from "./definitions/controls.ts";
 import { defineFix } from "./definitions/fix.ts";
 import { defineMcp } from "./definitions/mcp.ts";
@@ -29,7 +30,7 @@ export async function runCli(argv: string[], host: Host): Promise<ExitCode> {
   }
 }
 
-function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
+export function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
   const program = new Command("reeve")
     .description("A self-hosted steward for GitHub and Gitea repositories.")
     .version(VERSION)
@@ -124,6 +125,7 @@ function defineProgram(host: Host, finish: (code: ExitCode) => void): Command {
   defineMcp(program, host, finish);
   defineServe(program, host, finish);
   defineStore(program, host, finish);
+  defineCompletion(program, host);
   return program;
 }
 

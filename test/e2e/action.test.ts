@@ -42,7 +42,7 @@ beforeAll(async () => {
 });
 afterAll(() => stage.stop());
 
-test("actionlint and zizmor pass every form of the workflow, and zizmor the action", async () => {
+test("actionlint and zizmor pass every form of the workflow and the project's own, and zizmor the action", async () => {
   const folder = aFolder();
   const workflows = {
     "usual.yml": workflowText(WORKFLOW),
@@ -50,7 +50,7 @@ test("actionlint and zizmor pass every form of the workflow, and zizmor the acti
     "pinned.yml": workflowText({ ...WORKFLOW, action: `acme/reeve@${"ab".repeat(20)}`, ciWorkflows: [] }),
   };
   writeFiles(folder, workflows);
-  const files = Object.keys(workflows);
+  const files = [...Object.keys(workflows), join(ROOT, ".github/workflows/ci.yml")];
   expect(await run("actionlint", files, folder)).toBe("");
   const audit = ["--offline", "--strict-collection", "--format=json", ...files, join(ROOT, "action.yml")];
   expect(JSON.parse(await run("zizmor", audit, folder))).toEqual([]);

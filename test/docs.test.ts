@@ -1,0 +1,180 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import MarkdownIt from "markdown-it";
+import { describe, expect, test } from "vitest";
+import { commandDocs } from "../scripts/command-docs.ts";
+import { defineProgram } from "../src/cli/program.ts";
+import { parseDiff } from "../src/forge/diff/parse.ts";
+import { policyJsonSchema } from "../src/policy/json-schema.ts";
+import { parsePolicy } from "../src/policy/parse.ts";
+import { COMMANDS } from "../src/reconcile/pull/command-rules.ts";
+import { parseCases } from "../src/review/eval/cases.ts";
+import { ROOT, reeve } from "./support/cli.ts";
+
+const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
+const under = (folder: string) =>
+  readdirSync(join(ROOT, folder), { recursive: true }).map((path) => join(folder, path));
+const PAGES = [...readdirSync(ROOT), ...under("docs"), ...under("skills")].filter((path) =>
+  path.endsWith(".md"),
+);
+const CODE = [
+  ...under("src"),
+  ...under("scripts"),
+  ...under("bench"),
+  ...under("test/fuzz"),
+  "action.yml",
+  ".ci/run",
+]
+  .filter((path) => /\.(ts|mjs|yml)$|run$/.test(path) && !path.endsWith(".test.ts"))
+  .map(read)
+  .join("\n");
+
+function partsOf(page: string) {
+  const tokens = new MarkdownIt({ html: true }).parse(read(page), {});
+  const inline = tokens.flatMap(({ children }) => children ?? []);
+  const fenced = (language: string) =>
+    tokens.filter(({ info }) => info === language).map(({ content }) => content);
+  return {
+    fenced,
+    spans: inline.filter(({ type }) => type === "code_inline").map(({ content }) => content),
+    links: inline.flatMap((token) => token.attrGet("href") ?? token.attrGet("src") ?? []),
+    anchors: tokens.flatMap(({ type }, index) =>
+      type === "heading_open"
+        ? tokens[index + 1].content
+            .toLowerCase()
+            .replace(/[^\w -]/g, "")
+            .replaceAll(" ", "-")
+        : [],
+    ),
+  };
+}
+
+/** Stands in for a shell's variable. It passes for a number and for a commit. */
+const EXAMPLE_VALUE = "1234567";
+
+/** The words after each `reeve` in a shell's text. */
+function commandLinesIn(script: string): string[][] {
+  const lines = script
+    .replaceAll("\\\n", " ")
+    .matchAll(/(?:^|[|(]|&&) *(?:\w+=\S* +)*reeve ((?:"[^"]*"|'[^']*'|[^|>)\n])*)/gm);
+  return [...lines].map(([, rest]) =>
+    (rest.replace(/\s#.*/, "").match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) =>
+      word.replace(/^["']|["']$/g, "").replace(/^\$\w+$/, EXAMPLE_VALUE),
+    ),
+  );
+}
+
+/** What the real parser says to a command line. Nothing is run. */
+async function objectionTo(words: string[]) {
+  const silent = { write() {} };
+  const program = defineProgram({ stdout: silent, stderr: silent }, () => {});
+  const disarm = (command) =>
+    command.commands.length > 0 ? command.commands.map(disarm) : command.action(() => {});
+  disarm(program);
+  return program.parseAsync(words, { from: "user" }).then(
+    () => undefined,
+    (error) => (error.exitCode === 0 ? undefined : error.code),
+  );
+}
+
+/** In running text, a command may lack its arguments, or have a placeholder for them. */
+const PARDONED = /missingArgument|optionMissingArgument|invalidArgument|\.help$/;
+
+function hasKey(schema, [first, ...rest]: string[]): boolean {
+  if (first === undefined) return true;
+  const options = [schema, ...(schema.anyOf ?? [])];
+  return options.some(({ properties }) => properties?.[first] && hasKey(properties[first], rest));
+}
+
+const openPatch = async ({ text }, place) => ({
+  diff: text === undefined ? { files: [] } : parseDiff(text, place),
+});
+
+describe.each(PAGES)("%s", (page) => {
+  const { fenced, spans, links } = partsOf(page);
+
+  test("its commands are ones that Reeve takes", async () => {
+    const refused = [];
+    for (const words of fenced("sh").flatMap(commandLinesIn)) {
+      if (await objectionTo(words)) refused.push(words.join(" "));
+    }
+    for (const span of spans.filter((one) => one.startsWith("reeve "))) {
+      const [words] = commandLinesIn(span.replace(/[[\]…]/g, ""));
+      const objection = await objectionTo(words);
+      if (objection && !PARDONED.test(objection)) refused.push(span);
+    }
+    const inComments = [...COMMANDS.keys(), "stop", "resume", "triage", "fix"];
+    const spoken = spans.flatMap((span) => /^\/reeve (\w+)/.exec(span)?.[1] ?? []);
+    const scripts = [...read(page).matchAll(/npm run (?:-s |--silent )?([\w:-]+)/g)].map(([, name]) => name);
+    const { scripts: known } = JSON.parse(read("package.json"));
+    expect([
+      ...refused,
+      ...spoken.filter((name) => !inComments.includes(name)),
+      ...scripts.filter((name) => !known[name]),
+    ]).toEqual([]);
+  });
+
+  test("its policies parse, and the keys and variables that it names exist", async () => {
+    for (const text of fenced("yaml")) {
+      if (text.includes("labelledBy:")) await parseCases(text, page, openPatch);
+      else if (!/^\s*(- )?(jobs|uses|steps|run):/m.test(text))
+        parsePolicy(Buffer.from(text.replace("PUBLIC_KEY", "A".repeat(43))), page);
+    }
+    const schema = policyJsonSchema();
+    const keys = spans.flatMap(
+      (span) => /^([a-zA-Z]+\.[\w.-]+?)(?<!\.(?:md|ts|json|yml|js))(?::.*)?$/.exec(span)?.[1] ?? [],
+    );
+    const unknown = keys
+      .map((key) => key.split("."))
+      .filter((path) => hasKey(schema, [path[0]]) && !hasKey(schema, path));
+    // A model's settings are read by the name of its variable and an ending.
+    const variables = (read(page).match(/\bREEVE_[A-Z_]*[A-Z]\b/g) ?? []).map((name) =>
+      name.replace(/(?<=MODEL)_(BASE_URL|API_KEY|PRICE)$/, ""),
+    );
+    expect([...unknown, ...variables.filter((name) => !CODE.includes(name))]).toEqual([]);
+  });
+
+  test("its links lead somewhere", () => {
+    const broken = links.filter((link) => {
+      if (/^[a-z]+:/.test(link)) return false;
+      const [path, anchor] = link.split("#");
+      const target = path ? join(dirname(page), path) : page;
+      return (
+        !existsSync(join(ROOT, target)) || (anchor !== undefined && !partsOf(target).anchors.includes(anchor))
+      );
+    });
+    expect(broken).toEqual([]);
+  });
+});
+
+test("the check of commands finds them, and can fail", async () => {
+  const lines = commandLinesIn(
+    'git diff | reeve review --diff - --title "A b"  # note\nX=1 reeve run --wach a/b',
+  );
+  expect(lines).toEqual([
+    ["review", "--diff", "-", "--title", "A b"],
+    ["run", "--wach", "a/b"],
+  ]);
+  expect(await Promise.all(lines.map(objectionTo))).toEqual([undefined, "commander.unknownOption"]);
+});
+
+test("the README shows what the example really prints", async () => {
+  const example = [
+    "--diff",
+    "examples/retry-uploads.patch",
+    "--config",
+    "examples/reeve.yml",
+    "--rules-only",
+  ];
+  const { stdout } = await reeve(["review", ...example], { cwd: ROOT });
+  expect(stdout).toContain(partsOf("README.md").fenced("text")[0]);
+});
+
+test("the README's table leads to every page", () => {
+  const linked = partsOf("README.md").links;
+  expect(PAGES.filter((page) => page.startsWith("docs") && !linked.includes(page))).toEqual([]);
+});
+
+test("the reference of commands is current; `npm run docs` writes it", () => {
+  for (const [path, text] of Object.entries(commandDocs())) expect(read(path)).toBe(text);
+});

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { messageOf, UsageError } from "../domain/errors.ts";
-import { decodeText } from "../text/decode.ts";
+import { UsageError } from "../domain/errors.ts";
+import { decodeStrictly, refuserFor } from "../text/decode.ts";
+import { checkJsonSize, FIRST_FAULT, parseJson } from "../text/json.ts";
 import { clip } from "../text/words.ts";
 import { parseUnit, type Unit } from "./units.ts";
 
@@ -11,14 +12,22 @@ export type Results = { place: string; measurements: Measurement[] };
 type Refuse = (problem: string, cure: string) => never;
 
 const FORMATS = "Give hyperfine's --export-json, Vitest's --outputJson, or a list of {name, unit, value}.";
+const MOST_BENCHMARKS = 20_000;
+const TOO_MANY = "it holds more than 20,000 benchmarks";
+const IN_PARTS = "Compare them in parts.";
+/** No unit takes this past the largest number, where a change and its noise would both be infinite. */
+const LARGEST = 1e100;
 const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const RANGE = /^(?:±|\+\/?-|stddev:?)?\s*([\d.]+(?:e[+-]?\d+)?)\s*([%\p{L}].*)?$/iu;
 
 const Amount = z.preprocess(
   (value) => (typeof value === "string" && NUMERAL.test(value.trim()) ? Number(value) : value),
-  z.number({ error: "expected a finite number, such as 1234.5" }),
+  z
+    .number({ error: "expected a finite number, such as 1234.5" })
+    .refine((value) => Math.abs(value) <= LARGEST, "this number is too large to be a measurement"),
 );
-const Name = z.string().trim().min(1, "expected a name");
+const Name = z.string("expected a name").trim().min(1, "expected a name");
+const Label = z.string().max(1_000);
 
 const Hyperfine = z.object({
   results: z.array(
@@ -26,14 +35,14 @@ const Hyperfine = z.object({
       command: Name,
       mean: Amount,
       stddev: Amount.nullish(),
-      exit_codes: z.array(z.number().nullable()).default([]),
-      parameters: z.record(z.string(), z.unknown()).default({}),
+      exit_codes: z.array(Amount.nullable()).default([]),
+      parameters: z.record(z.string(), z.union([Label, z.number(), z.boolean()])).default({}),
     }),
   ),
 });
 
 const VitestBenchmark = z.object({ name: Name, mean: Amount.optional(), rme: Amount.default(0) });
-const VitestGroup = z.object({ fullName: z.string(), benchmarks: z.array(VitestBenchmark) });
+const VitestGroup = z.object({ fullName: Label, benchmarks: z.array(VitestBenchmark) });
 const Vitest = z.object({
   files: z.array(z.object({ filepath: z.string().default(""), groups: z.array(VitestGroup) })),
 });
@@ -43,10 +52,15 @@ const Plain = z.array(
     withLowerCaseKeys,
     z.object({
       name: Name,
-      unit: z.string(),
+      unit: Label,
       value: Amount,
-      range: z.union([z.string(), z.number()]).nullish(),
-      better: z.enum(["lower", "higher"]).optional(),
+      range: z.union([Label, z.number()]).nullish(),
+      better: z
+        .string()
+        .trim()
+        .toLowerCase()
+        .pipe(z.enum(["lower", "higher"]))
+        .optional(),
     }),
   ),
 );
@@ -55,14 +69,18 @@ export function readResults(bytes: Uint8Array, place: string): Results {
   const refuse: Refuse = (problem, cure) => {
     throw new UsageError({ place, problem, cure });
   };
+  const measured = measurementsIn(documentIn(bytes, place), refuse);
+  if (measured.length === 0) refuse("it holds no benchmarks", "Check that they ran.");
+  if (measured.length > MOST_BENCHMARKS) refuse(TOO_MANY, IN_PARTS);
   // Some systems write an accent as a character of its own, which would make another name.
-  const text = decodeText(bytes).trim().normalize("NFC");
-  const measurements = measurementsIn(parseJson(text, refuse), refuse);
-  if (measurements.length === 0) refuse("it holds no benchmarks", "Check that they ran.");
+  const measurements = measured.map((one) => ({ ...one, name: one.name.normalize("NFC") }));
   const names = new Set<string>();
-  for (const { name } of measurements) {
+  for (const { name, unit, value } of measurements) {
     if (names.has(name)) refuse(`two benchmarks are named ${quoted(name)}`, "Give each a name of its own.");
     names.add(name);
+    // Scripts write -1 for a run that failed, which would pass as the fastest.
+    if (unit.kind === "time" && value < 0)
+      refuse(`${quoted(name)} took less than no time`, "Measure it again.");
   }
   return { place, measurements };
 }
@@ -70,33 +88,32 @@ export function readResults(bytes: Uint8Array, place: string): Results {
 export const quoted = (text: string) => JSON.stringify(clip(text, 200));
 
 /** One document, or one object a line as a shell loop writes them. */
-function parseJson(text: string, refuse: Refuse): unknown {
-  if (text === "") refuse("it is empty", "Check that the benchmarks ran.");
-  const faults: string[] = [];
-  for (const candidate of [text, `[${text.match(/\S.*/g)?.join(",")}]`]) {
-    try {
-      return JSON.parse(candidate);
-    } catch (error) {
-      faults.push(messageOf(error).replace(/\s+/g, " "));
-    }
-  }
-  const [, constant] = /: ?(-?(?:NaN|Infinity))\b/.exec(text) ?? [];
-  if (constant)
-    refuse(`it holds ${constant}, which is no finite number`, "Fix that benchmark and run again.");
-  return refuse(`it is not valid JSON (${faults[0]})`, FORMATS);
+function documentIn(bytes: Uint8Array, place: string): unknown {
+  const refuse = refuserFor(place, FORMATS);
+  checkJsonSize(bytes, refuse);
+  const text = decodeStrictly(bytes, refuse);
+  const rows = /^\s*\{/.test(text) ? text.split(/(?<=\})(?=[ \t]*[\r\n]\s*\{)/, MOST_BENCHMARKS + 1) : [];
+  if (rows.length > MOST_BENCHMARKS) refuse(TOO_MANY, undefined, IN_PARTS);
+  return parseJson(rows.length > 1 ? `[${rows.join(",")}]` : text, refuse);
 }
 
 function measurementsIn(data: unknown, refuse: Refuse): Measurement[] {
   const parse = <T extends z.ZodType>(schema: T, input: unknown): z.infer<T> => {
-    const { success, data: parsed, error } = schema.safeParse(input);
+    const { success, data: parsed, error } = schema.safeParse(input, FIRST_FAULT);
     if (success) return parsed;
     const [issue] = error.issues;
-    return refuse(`at ${z.core.toDotPath(issue?.path ?? [])}, ${issue?.message}`, FORMATS);
+    return refuse(
+      `at ${z.core.toDotPath(issue?.path ?? [])}, ${issue?.message.replace(/^Invalid input: /, "")}`,
+      FORMATS,
+    );
   };
   const fields = new Map(isObject(data) ? Object.entries(data) : []);
   const wrapped = fields.get("benchmarks") ?? fields.get("results");
   if (fields.has("files")) return fromVitest(parse(Vitest, data), refuse);
-  if (Array.isArray(wrapped) && wrapped.some((row) => isObject(row) && "command" in row)) {
+  if (
+    Array.isArray(wrapped) &&
+    wrapped.some((row) => isObject(row) && ("command" in row || "exit_codes" in row))
+  ) {
     return fromHyperfine(parse(Hyperfine, data), refuse);
   }
   const list = fields.has("value") ? [data] : (wrapped ?? data);
@@ -138,7 +155,7 @@ function fromPlain(row: z.infer<typeof Plain>[number], refuse: Refuse): Measurem
   const { name, value, range, better } = row;
   const unit = { ...parseUnit(row.unit), ...(better && { better }) };
   const noise = noiseOf(String(range ?? "").trim() || "0", value, unit);
-  if (!Number.isFinite(noise)) {
+  if (!(noise <= LARGEST)) {
     refuse(`the range ${quoted(String(range))} of ${quoted(name)} cannot be read`, 'Write "± 3" or "±2%".');
   }
   return { name, unit, value, noise };
@@ -156,7 +173,9 @@ function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
-function withLowerCaseKeys(row: unknown): unknown {
+function withLowerCaseKeys(row: unknown, context: z.RefinementCtx): unknown {
   if (!isObject(row)) return row;
-  return Object.fromEntries(Object.entries(row).map(([key, value]) => [key.trim().toLowerCase(), value]));
+  const fields = new Map(Object.entries(row).map(([key, value]) => [key.trim().toLowerCase(), value]));
+  if (fields.size < Object.keys(row).length) context.addIssue("a key is set twice, in different letter case");
+  return Object.fromEntries(fields);
 }

@@ -73,3 +73,17 @@ test.each([
   const [miss, hit] = [`b${"a".repeat(4000)}`, `${"a".repeat(4000)}b`];
   expect(ownedPaths(text, dialect, [miss, hit])).toEqual([{ owners: ["a"], paths: [hit] }]);
 });
+
+test.each([
+  ["size", `#${"x".repeat(3_000_000)}\na @a`],
+  ["rules", "a @a\n".repeat(10_001)],
+  ["length of a pattern", `${"a".repeat(1_001)} @a`],
+])("past the limit on %s, every path waits for an owner that nobody is", (_name, text) => {
+  expect(ownedPaths(text, "github", ["a", "b"])).toEqual([
+    { owners: [expect.stringContaining("CODEOWNERS is over")], paths: ["a", "b"] },
+  ]);
+});
+
+test("the first of 10,000 rules still counts", () => {
+  expect(owners(`a @a\n${"b @b\n".repeat(9_999)}`, "github", "a")).toEqual([["a"]]);
+});

@@ -4,6 +4,9 @@ import type { JsonSchema } from "./json-schema.ts";
 export type KeyPath = readonly PropertyKey[];
 type Refuse = (path: KeyPath, problem: string, cure: string) => never;
 
+/** Not `1.000`, which is a thousand in much of the world. */
+const NUMERAL = /^\d+(\.\d\d?)?$/;
+
 const BOOLEAN_WORDS = new Map([
   ...["true", "yes", "on"].map((word) => [word, true] as const),
   ...["false", "no", "off"].map((word) => [word, false] as const),
@@ -11,7 +14,7 @@ const BOOLEAN_WORDS = new Map([
 
 /**
  * Rewrites spellings with one possible meaning (other letter case, `off`, an empty section, one item
- * for a list) to the schema's own, and refuses unknown keys. All other faults are left to the schema.
+ * for a list, a number in quotes) to the schema's own, and refuses unknown keys. The schema finds the rest.
  */
 export function normalize(value: unknown, schema: JsonSchema, refuse: Refuse, path: KeyPath = []): unknown {
   const shapes = schema.anyOf ?? [schema];
@@ -19,6 +22,7 @@ export function normalize(value: unknown, schema: JsonSchema, refuse: Refuse, pa
   if (typeof value === "string") {
     const word = value.toLowerCase();
     if (shape("array")) return [value];
+    if ((shape("integer") ?? shape("number")) && NUMERAL.test(value)) return Number(value);
     if (shape("boolean")) return BOOLEAN_WORDS.get(word) ?? value;
     return schema.enum?.includes(word) ? word : value;
   }
@@ -30,9 +34,16 @@ export function normalize(value: unknown, schema: JsonSchema, refuse: Refuse, pa
     const itemPath = [...path, written];
     const [key, itemSchema] = propertyOf(map, written) ?? refuseUnknown(map, itemPath, refuse);
     if (normal.has(key)) refuse(itemPath, `"${key}" is set twice`, "Keep one of them.");
-    if (item !== null) normal.set(key, normalize(item, itemSchema, refuse, itemPath));
+    if (item === null) refuseBlankList(itemSchema, itemPath, refuse);
+    else normal.set(key, normalize(item, itemSchema, refuse, itemPath));
   }
   return Object.fromEntries(normal);
+}
+
+/** With every item commented out, `branches:` looks like none, and its default is all. */
+function refuseBlankList({ default: usual }: JsonSchema, path: KeyPath, refuse: Refuse): void {
+  if (!Array.isArray(usual) || usual.length === 0) return;
+  refuse(path, `${path.join(".")} has no value`, "Write [] for none, or remove the key for its default.");
 }
 
 function propertyOf(map: JsonSchema, written: string): [string, JsonSchema] | undefined {

@@ -27,6 +27,10 @@ test.each([
   expect(parse(content).merge.branches).toEqual(["Main"]);
 });
 
+test("a number in quotes is that number", () => {
+  expect(parse('merge: {maxLines: "1500"}').merge.maxLines).toBe(1500);
+});
+
 test.each(["", "# nothing yet\n"])("%j gives the defaults", (content) => {
   expect(parse(content)).toEqual(DEFAULT_POLICY);
 });
@@ -51,7 +55,17 @@ test.each([
   ["merge:\n\tnoCi: true\n", "reeve.yml:2: not valid YAML"],
   ["- mode\n", "reeve.yml:1: the policy:"],
   ["mode: assist\n---\nmode: autonomous\n", "not valid YAML"],
-  [`mode: ${"[".repeat(100_000)}`, "reeve.yml:1:"],
+  [`mode: ${"[".repeat(100_000)}`, "reeve.yml:1: it is nested more than 64 levels deep"],
+  [`mode: [${"a,".repeat(50_000)}]`, "more than 100,000 YAML tokens"],
+  [`mode: [&a a${", *a".repeat(201)}]`, "more than 200 aliases"],
+  ["merge:\n  sensitivePaths: !docs/** src/**\n", "reeve.yml:2: not valid YAML (!docs/** needs quotes)"],
+  ["merge: !!omap [maxLines: 0]\n", "!!omap needs quotes"],
+  ["review:\n  ignore: [*.snap]\n", "reeve.yml:2: not valid YAML (*.snap needs quotes"],
+  ["merge:\n  branches:\n  # - develop\n", "reeve.yml:2: merge.branches has no value. Write [] for none"],
+  ["merge:\n  noCi:\u00a0true\n", "reeve.yml:2: a no-break space"],
+  ["```yaml\nmode: assist\n```\n", "reeve.yml:1: this is a Markdown fence"],
+  ['merge:\n  maxLines: "1.000"\n', "reeve.yml:2: merge.maxLines: "],
+  [Buffer.from("merge:\n  branches: [caf\u00e9]\n", "latin1"), "reeve.yml:2: this is not UTF-8"],
   ["#".repeat(300_000), "over 256 KiB"],
 ])("a faulty policy is refused with its place (%#)", (content, message) => {
   expect(() => parse(content)).toThrow(message);

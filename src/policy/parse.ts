@@ -1,7 +1,8 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import { messageOf, UsageError } from "../domain/errors.ts";
-import { decodeText } from "../text/decode.ts";
-import { policyJsonSchema } from "./json-schema.ts";
+import { type Document, isMap, isNode, isScalar, isSeq } from "yaml";
+import { decodeStrictly, lineAt, refuserFor } from "../text/decode.ts";
+import { FIRST_FAULT } from "../text/json.ts";
+import { readYaml } from "../text/yaml.ts";
+import { type JsonSchema, policyJsonSchema } from "./json-schema.ts";
 import { type KeyPath, normalize } from "./normalize.ts";
 import { Policy } from "./schema.ts";
 
@@ -9,38 +10,23 @@ export const MAX_POLICY_BYTES = 256 * 1024;
 
 const SEE_REFERENCE = "The policy reference, docs/policy.md, lists every key.";
 
-export function parsePolicy(bytes: Uint8Array, file: string): Policy {
-  if (bytes.length > MAX_POLICY_BYTES) {
-    throw new UsageError({ place: file, problem: "the policy is over 256 KiB", cure: "Shorten it." });
-  }
-  const lines = new LineCounter();
-  const text = decodeText(bytes).replace(/\r\n?/g, "\n");
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, logLevel: "error" });
-  const refuse = (offset: number, problem: string, cure: string): never => {
-    throw new UsageError({ place: `${file}:${Math.max(1, lines.linePos(offset).line)}`, problem, cure });
-  };
+const YAML_CURE = 'Indent with spaces, and put quotes round a value that starts with "*" or "!".';
 
-  const written = readYaml(document, refuse);
-  const normal = normalize(written ?? {}, policyJsonSchema(), (path, problem, cure) =>
-    refuse(offsetOf(document, path), problem, cure),
-  );
-  const parsed = Policy.safeParse(normal);
+let schema: JsonSchema | undefined;
+
+export function parsePolicy(bytes: Uint8Array, file: string): Policy {
+  const refuse = refuserFor(file, YAML_CURE);
+  if (bytes.length > MAX_POLICY_BYTES) refuse("the policy is over 256 KiB", undefined, "Shorten it.");
+  const text = decodeStrictly(bytes, refuse).replace(/\r\n?/g, "\n");
+  const { value, document } = readYaml(text, refuse);
+  const refuseAt = (path: KeyPath, problem: string, cure: string) =>
+    refuse(problem, lineAt(text, offsetOf(document, path)), cure);
+
+  schema ??= policyJsonSchema();
+  const parsed = Policy.safeParse(normalize(value ?? {}, schema, refuseAt), FIRST_FAULT);
   if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0] ?? { path: [], message: "not a policy" };
-  return refuse(offsetOf(document, path), `${path.join(".") || "the policy"}: ${message}`, SEE_REFERENCE);
-}
-
-type Refuse = (offset: number, problem: string, cure: string) => never;
-
-function readYaml(document: Document, refuse: Refuse): unknown {
-  const cure = 'Indent with spaces, and put quotes round a value that starts with "*".';
-  const [error] = document.errors;
-  if (error) refuse(error.pos[0], `not valid YAML (${error.message})`, cure);
-  try {
-    return document.toJS();
-  } catch (thrown) {
-    return refuse(0, `not valid YAML (${messageOf(thrown)})`, cure);
-  }
+  return refuseAt(path, `${path.join(".") || "the policy"}: ${message}`, SEE_REFERENCE);
 }
 
 /** Where the deepest part of `path` that the file spells out begins. */

@@ -1,6 +1,37 @@
+import { UsageError } from "../domain/errors.ts";
+
+/** Ends the reading of a user's file. `cure` stands in for the file's usual one. */
+export type RefuseText = (problem: string, line?: number, cure?: string) => never;
+
+export function refuserFor(file: string, usualCure: string): RefuseText {
+  return (problem, line, cure = usualCure) => {
+    throw new UsageError({ place: line === undefined ? file : `${file}:${line}`, problem, cure });
+  };
+}
+
 /** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark. Line ends are kept. */
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** For files whose names and globs must match exactly. */
+export function decodeStrictly(bytes: Uint8Array, refuse: RefuseText): string {
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    const text = decodeText(bytes);
+    return refuse(
+      "this is not UTF-8 or UTF-16 text",
+      lineAt(text, text.indexOf("\uFFFD")),
+      "Save it as UTF-8.",
+    );
+  }
+}
+
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
 }
 
 function encodingOf([first, second, third, fourth]: Uint8Array): string {

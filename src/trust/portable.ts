@@ -9,6 +9,7 @@ import {
 import { z } from "zod";
 import { UsageError } from "../domain/errors.ts";
 import type { TrustSettings } from "../policy/trust-settings.ts";
+import { FIRST_FAULT } from "../text/json.ts";
 
 export const STATEMENT_KIND = "reeve-trust/1";
 const KEY_PREFIX = "ed25519:";
@@ -91,9 +92,12 @@ type Receiver = { place: string; host: string; issuers: TrustSettings["issuers"]
 export function verified(data: unknown, { place, host, issuers, now }: Receiver): Signed {
   const refusal = (problem: string, cure = "Ask its issuer for a new `reeve trust export --sign`.") =>
     new UsageError({ place, problem, cure: `${cure} Nothing was imported.` });
-  const record = Signed.safeParse(data).data;
-  if (!record)
-    throw refusal(Statement.safeParse(data).success ? "it is not signed" : "it is not a whole signed record");
+  const { data: record, error } = Signed.safeParse(data, FIRST_FAULT);
+  if (!record) {
+    if (Statement.safeParse(data, FIRST_FAULT).success) throw refusal("it is not signed");
+    const field = z.core.toDotPath(error.issues[0]?.path ?? []) || "a field";
+    throw refusal(`it is not a whole signed record: ${field} is not as Reeve writes it`);
+  }
   if (!issuers.some(({ key }) => key === record.issuer)) {
     throw refusal(
       "its issuer is unknown",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Category } from "../domain/change.ts";
 import { UsageError } from "../domain/errors.ts";
+import { FIRST_FAULT } from "../text/json.ts";
 import { clip } from "../text/words.ts";
 import { type Entry, type History, isLogin, NO_HISTORY, plainLogin, withNews } from "./history.ts";
 
@@ -97,7 +98,7 @@ export function readPredecessor(data: unknown, place: string, now: Date): Map<st
   for (const [written, value] of Object.entries(data)) {
     const where = `${place}, at ${JSON.stringify(clip(written, 60))}`;
     if (!isLogin(written)) throw fault(where, "this is not a login");
-    const parsed = shapeOf(value, now.toISOString())?.safeParse(value);
+    const parsed = shapeOf(value, now.toISOString())?.safeParse(value, FIRST_FAULT);
     if (!parsed) throw fault(where, 'it has no "score", "events" or "e"');
     if (!parsed.success) {
       const [issue] = parsed.error.issues;

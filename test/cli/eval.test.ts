@@ -125,7 +125,8 @@ describe("labelled cases", () => {
 
   test.each([
     ["cases: [", "c.yml:1: not valid YAML"],
-    ["", "c.yml:1: the file: "],
+    ["", "c.yml:1: the file: it has no `cases:` list"],
+    [`labelledBy:\ncases: []`, "c.yml:2: cases: "],
     ["cases: []", "c.yml:1: cases: "],
     [casesOf(aCase("a", { bugs: undefined })), "c.yml:2: cases.0.bugs: list the known defects"],
     [casesOf(aCase("a", { bugs: undefined, bug: [] })), 'c.yml:10: cases.0: Unrecognized key: "bug"'],

@@ -134,6 +134,18 @@ describe("init", () => {
     expect((await policy()).admission.allow).toEqual(allow);
   });
 
+  test("names the workflows and labeler files that it cannot read, and goes on", async () => {
+    const { run } = aProject({
+      ".github/workflows/tabs.yml": "on:\n\tpush:\n",
+      ".github/workflows/large.yml": "#".repeat(2 ** 20 + 1),
+      ".github/labeler.yml": "docs:\n  - any:\u00a0docs/**\n",
+    });
+    const { code, stdout, stderr } = await run(["init"]);
+    expect(code).toBe(0);
+    expect(stderr).toMatch(/large\.yml: it is over 1 MiB.*\n.*tabs\.yml: its syntax is not valid/);
+    expect(stdout).toContain("labeler.yml:2: a no-break space");
+  });
+
   test("names a predecessor's file that it cannot read", async () => {
     const { run } = aProject({ "config/config.json": '{ "commentHandling": { "enabled": false ' });
     expect((await run(["init"])).stdout).toMatch(/config\.json: `commentHandling` cannot be read/);

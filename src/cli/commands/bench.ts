@@ -2,6 +2,7 @@ import { compare } from "../../benchmarks/compare.ts";
 import { markdownReport } from "../../benchmarks/report.ts";
 import { type Results, readResults } from "../../benchmarks/results.ts";
 import { UsageError } from "../../domain/errors.ts";
+import { MAX_JSON_BYTES } from "../../text/json.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { readInput } from "../input.ts";
 import { painter, printJson, printLines } from "../output.ts";
@@ -9,8 +10,6 @@ import { renderBench } from "../render/bench.ts";
 import type { PostOptions } from "./bench-post.ts";
 
 type Options = PostOptions & { threshold: number; format?: "text" | "markdown" | "json"; json?: boolean };
-
-const MOST_MEGABYTES = 200;
 
 export async function benchCompare(
   host: Host,
@@ -40,12 +39,6 @@ function checkUsage(base: string, head: string, options: Options): void {
 }
 
 async function load(host: Host, file: string): Promise<Results> {
-  const limit = MOST_MEGABYTES * 1_000_000;
-  const { bytes, place } = await readInput(host, file, limit);
-  if (bytes.length <= limit) return readResults(bytes, place);
-  throw new UsageError({
-    place,
-    problem: `it is over ${MOST_MEGABYTES} MB`,
-    cure: "Leave the raw samples out.",
-  });
+  const { bytes, place } = await readInput(host, file, MAX_JSON_BYTES);
+  return readResults(bytes, place);
 }

@@ -7,7 +7,7 @@ import { extensionOf } from "../../domain/file-kinds.ts";
 import { changeFromPatch, MAX_DIFF_BYTES } from "../../forge/diff/patch-file.ts";
 import { type LabelledCase, type OpenPatch, parseCases } from "../../review/eval/cases.ts";
 import { type GoldenPull, parseGolden } from "../../review/eval/martian.ts";
-import { decodeText } from "../../text/decode.ts";
+import { decodeStrictly, refuserFor } from "../../text/decode.ts";
 import { clip } from "../../text/words.ts";
 import type { Host } from "../host.ts";
 import { readInput } from "../input.ts";
@@ -15,7 +15,7 @@ import { readInput } from "../input.ts";
 /** `group` is the name of its file, without the extension. */
 type Named = { name: string; group: string };
 
-const LARGEST_FILE_MIB = 16;
+const LARGEST_FILE_MIB = 2;
 
 /** The cases in a file or a folder. With neither, those that come with Reeve. */
 export async function loadCases(host: Host, path = shippedCases()): Promise<(LabelledCase & Named)[]> {
@@ -83,8 +83,9 @@ async function filesAt(host: Host, path: string, extensions: string[]): Promise<
 async function readText(host: Host, file: string): Promise<string> {
   const limit = LARGEST_FILE_MIB * 2 ** 20;
   const { bytes, place } = await readInput(host, file, limit);
-  if (bytes.length <= limit) return decodeText(bytes).replace(/\r\n?/g, "\n");
-  throw new UsageError({ place, problem: `it is over ${LARGEST_FILE_MIB} MiB`, cure: "Split it." });
+  const refuse = refuserFor(place, "Split it.");
+  if (bytes.length > limit) refuse(`it is over ${LARGEST_FILE_MIB} MiB`);
+  return decodeStrictly(bytes, refuse).replace(/\r\n?/g, "\n");
 }
 
 function patchesBeside(host: Host, caseFile: string): OpenPatch {

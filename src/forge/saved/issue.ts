@@ -4,9 +4,9 @@ import { commentsOf, type SavedComment } from "./comments.ts";
 import { itemOf, openOrClosed, SavedItem } from "./item.ts";
 import { readSavedJson } from "./json.ts";
 import { People } from "./people.ts";
-import { Flag, oneOf, present } from "./values.ts";
+import { Flag, maybe, oneOf, present } from "./values.ts";
 
-const Fields = SavedItem.extend({ state: oneOf(["OPEN", "CLOSED"]), locked: Flag });
+const Fields = SavedItem.extend({ state: maybe(oneOf(["OPEN", "CLOSED"])), locked: Flag });
 
 const UNREAD_FIELDS = `assignees closedAt closedByPullRequestsReferences id isPinned milestone projectCards
   projectItems reactionGroups stateReason`.split(/\s+/);

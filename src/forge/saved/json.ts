@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import type { z } from "zod";
-import { messageOf, UsageError } from "../../domain/errors.ts";
-import { decodeText } from "../../text/decode.ts";
+import { UsageError } from "../../domain/errors.ts";
+import { decodeText, refuserFor } from "../../text/decode.ts";
+import { checkJsonSize, FIRST_FAULT, parseJson } from "../../text/json.ts";
 
-export const MAX_SAVED_BYTES = 64 * 2 ** 20;
+export { MAX_JSON_BYTES as MAX_SAVED_BYTES } from "../../text/json.ts";
 
 /** What one gh command writes with `--json`. */
 export type SavedKind<T> = {
@@ -20,20 +21,11 @@ export type SavedKind<T> = {
 
 /** Reads any JSON as a shell saved it, and names the line of a fault. */
 export function parseSavedJson(bytes: Uint8Array, place: string, cure: string): unknown {
-  const fault = (problem: string, where = place) => new UsageError({ place: where, problem, cure });
-  if (bytes.length > MAX_SAVED_BYTES) throw fault(`it is larger than ${MAX_SAVED_BYTES / 2 ** 20} MiB`);
-
+  const refuse = refuserFor(place, cure);
+  checkJsonSize(bytes, refuse);
   const text = withoutColour(decodeText(bytes));
-  if (text.trim() === "") throw fault("it is empty");
-  if (/^\s*title:\s/.test(text)) throw fault("this is gh's plain text, not its JSON", `${place}:1`);
-  try {
-    return JSON.parse(text);
-  } catch {
-    if (/^\s*[{[]/.test(text) && couldGoOn(text.trimEnd())) {
-      throw fault("the JSON breaks off before its end", `${place}:${text.trimEnd().split("\n").length}`);
-    }
-    throw fault("this is not valid JSON", `${place}:${firstBadLine(text)}`);
-  }
+  if (/^\s*title:\s/.test(text)) refuse("this is gh's plain text, not its JSON", 1);
+  return parseJson(text, refuse);
 }
 
 /** Reads one item as gh saved it. `place` names the file in messages. */
@@ -49,7 +41,7 @@ export function readSavedJson<T>(bytes: Uint8Array, place: string, kind: SavedKi
   }
   const lacking = kind.required?.find((field) => !(field in item));
   if (lacking) throw fault(`it has no "${lacking}" field`);
-  const parsed = kind.schema.safeParse(item);
+  const parsed = kind.schema.safeParse(item, FIRST_FAULT);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw fault(
@@ -65,28 +57,4 @@ function withoutColour(text: string): string {
 
 function pathOf(keys: PropertyKey[]): string {
   return keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
-}
-
-/** `JSON.parse` gives no position for many faults, so the line is found by halving. */
-function firstBadLine(text: string): number {
-  const lines = text.split("\n");
-  let [good, bad] = [0, lines.length];
-  while (bad - good > 1) {
-    const middle = Math.floor((good + bad) / 2);
-    if (couldGoOn(`${lines.slice(0, middle).join("\n")}\n`)) good = middle;
-    else bad = middle;
-  }
-  return bad;
-}
-
-/** Whether some JSON text starts like this. */
-function couldGoOn(start: string): boolean {
-  try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    const message = messageOf(error);
-    const position = Number(/ JSON at position (\d+)/.exec(message)?.[1]);
-    return message.startsWith("Unexpected end") || position >= start.length;
-  }
 }

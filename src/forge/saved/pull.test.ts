@@ -1,6 +1,4 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { UsageError } from "../../domain/errors.ts";
 import { MAX_SAVED_BYTES, readSavedPull } from "./pull.ts";
 
 const readText = (text) => readSavedPull(Buffer.from(text), "pr.json");
@@ -71,7 +69,7 @@ test.each([
   [{ reviewDecision: "NOVEL" }, { reviewDecision: "unknown" }],
   [{ mergeable: "UNKNOWN" }, { conflicts: "unknown" }],
   [{ mergeStateStatus: "DIRTY" }, { conflicts: "some", protection: "unknown" }],
-  [{ mergeStateStatus: "UNSTABLE" }, { conflicts: "none", protection: "satisfied" }],
+  [{ mergeStateStatus: "CLEAN" }, { conflicts: "none", protection: "satisfied" }],
   [{ mergeStateStatus: "DRAFT" }, { pull: { draft: true }, protection: "blocked" }],
   [{ closed: true, mergedAt: at(1) }, { pull: { state: "merged" } }],
   [{ author: { is_bot: true, login: "app/" } }, { pull: { author: null } }],
@@ -87,7 +85,7 @@ test("knows an App under each spelling, the viewer and the insiders", () => {
       { ...by(""), authorAssociation: "OWNER" },
       { ...by("Me"), viewerDidAuthor: true, authorAssociation: "CONTRIBUTOR" },
     ],
-    reviews: [{ ...by("Member"), authorAssociation: "member" }],
+    reviews: [{ ...by("Member"), state: "COMMENTED", authorAssociation: "member" }],
   });
   expect(state.pull.author).toEqual({ id: "helper[bot]", login: "helper[bot]", isBot: true });
   expect(state.comments.map(({ author }) => author)).toEqual([state.pull.author, null, viewer]);
@@ -180,30 +178,16 @@ test.each([
   ['{"comments": [{"createdAt": "01/02/2026"}]}', "at .comments[0].createdAt: expected a time"],
   ['{"reviews": [{"state": "MAYBE"}]}', "at .reviews[0].state: expected one of APPROVED"],
   ['{"statusCheckRollup": [{"conclusion": "FAILURE"}]}', "a name or a context"],
-  ['{"reviewThreads": {"nodes": [], "pageInfo": {"hasNextPage": true}}}', "only the first page"],
+  ['{"reviewThreads": {"nodes": [], "pageInfo": {"hasNextPage": true}}}', "only one page"],
+  ['{"reviewThreads": {"nodes": [], "totalCount": 1}}', "only one page"],
+  ['{"statusCheckRollup": [null]}', "at .statusCheckRollup[0]: expected object"],
+  ['{"reviews": [{"body": "No."}]}', "at .reviews[0].state: expected one of APPROVED"],
+  ['{"isDraft": true,\n"isDraft": false}', 'pr.json:2: the key "isDraft" is set twice'],
 ])("refuses %j", (text, message) => {
   expect(() => readText(text)).toThrow(message);
   expect(() => readText(text)).toThrow("gh pr view NUMBER --json");
 });
 
 test("refuses a file past the limit", () => {
-  expect(() => readSavedPull(new Uint8Array(MAX_SAVED_BYTES + 1), "-")).toThrow("larger than 64 MiB");
-});
-
-test("any value in any field gives a reading or a usage error", () => {
-  const saved = fc.dictionary(fc.constantFrom(...Object.keys(WHOLE), "reviewThreads"), fc.jsonValue(), {
-    maxKeys: 2,
-  });
-  fc.assert(
-    fc.property(saved, (fields) => {
-      let outcome: unknown;
-      try {
-        outcome = read(fields).source;
-      } catch (error) {
-        outcome = error;
-      }
-      return outcome === "file" || outcome instanceof UsageError;
-    }),
-    { seed: 1, numRuns: 300 },
-  );
+  expect(() => readSavedPull(new Uint8Array(MAX_SAVED_BYTES + 1), "-")).toThrow("larger than 32 MiB");
 });

@@ -7,12 +7,12 @@ import { itemOf, openOrClosed, SavedItem } from "./item.ts";
 import { readSavedJson } from "./json.ts";
 import { People } from "./people.ts";
 import { reviewsOf, SavedReview, SavedThread, threadsOf } from "./reviews.ts";
-import { Constant, Flag, listOf, oneOf, present, Text, Time, Word } from "./values.ts";
+import { Constant, Flag, listOf, maybe, oneOf, present, Text, Time, Word } from "./values.ts";
 
 export { MAX_SAVED_BYTES } from "./json.ts";
 
 const SavedPull = SavedItem.extend({
-  state: oneOf(["OPEN", "CLOSED", "MERGED"]),
+  state: maybe(oneOf(["OPEN", "CLOSED", "MERGED"])),
   mergedAt: Time,
   isDraft: Flag,
   headRefOid: Text,
@@ -46,7 +46,7 @@ const PULL_REQUEST = {
 /** Reads the output of `gh pr view --json`, with any of its fields. `place` names the file in messages. */
 export function readSavedPull(bytes: Uint8Array, place: string): StateReading {
   const saved = readSavedJson(bytes, place, PULL_REQUEST);
-  const { comments, reviews, latestReviews, reviewThreads, statusCheckRollup } = saved;
+  const { comments, reviews, latestReviews, reviewThreads } = saved;
   const inThreads = reviewThreads?.flatMap((thread) => thread.comments ?? []);
   const people = new People([
     saved,
@@ -58,7 +58,7 @@ export function readSavedPull(bytes: Uint8Array, place: string): StateReading {
       comments: comments && commentsOf(comments, people, "comments"),
       reviews: (reviews ?? latestReviews) && reviewsOf(reviews ?? [], latestReviews ?? [], people),
       threads: reviewThreads && threadsOf(reviewThreads, people),
-      checks: statusCheckRollup && checksOf(statusCheckRollup),
+      checks: checksIn(saved),
       ...standingOf(saved),
     }),
   };
@@ -81,6 +81,16 @@ function pullOf(saved: SavedPull, people: People): PullState["pull"] {
 function stateOf({ state, mergedAt, closed }: SavedPull): PullState["pull"]["state"] {
   if (state) return PULL_STATES[state];
   return mergedAt ? "merged" : openOrClosed(closed);
+}
+
+/** `UNSTABLE` means that some check has failed or is still running, even where the file names none. */
+function checksIn({ statusCheckRollup, mergeStateStatus }: SavedPull): PullState["checks"] {
+  if (mergeStateStatus === "UNSTABLE" && !statusCheckRollup?.length) {
+    return [
+      { name: "(not named in the file)", kind: "status", state: "pending", detail: "unstable", summary: "" },
+    ];
+  }
+  return statusCheckRollup && checksOf(statusCheckRollup);
 }
 
 function standingOf({ mergeable, mergeStateStatus, reviewDecision }: SavedPull) {

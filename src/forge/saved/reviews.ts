@@ -6,6 +6,7 @@ import type { People } from "./people.ts";
 import { Flag, Id, inTimeOrder, listOf, maybe, oneOf, Text, Time } from "./values.ts";
 
 export const SavedReview = SavedComment.extend({
+  /** Required: a review without one may be a request for changes. */
   state: oneOf(["APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED", "PENDING"]),
   submittedAt: Time,
   commit: maybe(z.object({ oid: Text })),
@@ -34,7 +35,7 @@ export function reviewsOf(all: SavedReview[], latest: SavedReview[], people: Peo
       return {
         id: item.id ?? `reviews[${index}]`,
         author: people.accountOf(item.author),
-        state: REVIEW_STATES[item.state ?? "COMMENTED"],
+        state: REVIEW_STATES[item.state],
         body: item.body ?? "",
         commit: item.commit?.oid ?? null,
         submittedAt: time,

@@ -17,7 +17,7 @@ export const Constant = z.string().transform((word) => word.trim().toUpperCase()
 export const Word = maybe(Constant);
 
 export function oneOf<const Words extends readonly [string, ...string[]]>(words: Words) {
-  return maybe(Constant.pipe(z.enum(words, `expected one of ${words.join(", ")}`)));
+  return Word.pipe(z.enum(words, `expected one of ${words.join(", ")}`));
 }
 
 /** In UTC. Go's zero time, in the year 1, is gh's way to write none. */
@@ -37,20 +37,29 @@ function millisecondsOf(text: string): number {
 }
 
 const Connection = z.object({
-  nodes: z.unknown(),
-  pageInfo: z.object({ hasNextPage: z.boolean().optional() }).optional(),
+  nodes: z.array(z.unknown()),
+  totalCount: z.number().optional(),
+  pageInfo: z
+    .object({ hasNextPage: z.boolean().optional(), hasPreviousPage: z.boolean().optional() })
+    .optional(),
 });
 
-/** An array, or GraphQL's `{nodes}`. Go writes an empty list as null. An absent list stays absent. */
+/**
+ * An array, or GraphQL's `{nodes}`. Go writes an empty list as null. An absent list stays absent.
+ * GraphQL writes null for an item that it could not read, so that is refused, not dropped.
+ */
 export function listOf<T>(item: z.ZodType<T>) {
   return z
     .preprocess((value, context) => {
       if (value === null || value === "") return [];
       const connection = Array.isArray(value) ? undefined : Connection.safeParse(value).data;
-      if (connection?.pageInfo?.hasNextPage) context.addIssue("this is only the first page of the list");
-      return connection?.nodes ?? value;
-    }, z.array(item.nullable()))
-    .transform((items) => items.filter((one) => one !== null))
+      if (!connection) return value;
+      const { nodes, totalCount = 0, pageInfo } = connection;
+      if (pageInfo?.hasNextPage || pageInfo?.hasPreviousPage || totalCount > nodes.length) {
+        context.addIssue("this is only one page of the list");
+      }
+      return nodes;
+    }, z.array(item))
     .optional();
 }
 

@@ -1,8 +1,10 @@
-import { type Document, isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isNode } from "yaml";
 import { z } from "zod";
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { Diff } from "../../domain/diff.ts";
-import { messageOf, UsageError } from "../../domain/errors.ts";
+import { UsageError } from "../../domain/errors.ts";
+import { lineAt, refuserFor } from "../../text/decode.ts";
+import { readYaml } from "../../text/yaml.ts";
 import type { Label } from "./labels.ts";
 
 export type LabelledCase = {
@@ -28,29 +30,37 @@ const Lines = z
   })
   .refine(({ first, last }) => first >= 1 && first <= last, LINES);
 
-const Bug = z.strictObject({ path: z.string().min(1), lines: Lines, note: z.string().default("") });
+/** A key with nothing after it is null. */
+const Text = z.preprocess((text) => text ?? undefined, z.string().optional());
+
+const Bug = z.strictObject({ path: z.string().min(1), lines: Lines, note: Text });
 
 const Case = z.strictObject({
   name: z.string().regex(/^\w[\w.-]*$/, "use letters, digits, dots and dashes"),
-  title: z.string().optional(),
-  description: z.string().optional(),
+  title: Text,
+  description: Text,
   patch: z.string().optional(),
   patchFile: z.string().min(1).optional(),
   // With a default, a case whose labels were forgotten would count as clean.
   bugs: z.array(Bug, "list the known defects, or write [] for a clean change"),
 });
 
-const CaseFile = z.strictObject({
-  labelledBy: z.string().optional(),
-  instructions: z.string().optional(),
-  cases: z.array(Case).min(1),
-});
+const CaseFile = z.strictObject(
+  {
+    labelledBy: Text,
+    instructions: Text,
+    cases: z.array(Case).min(1),
+  },
+  { error: ({ code }) => (code === "invalid_type" ? "it has no `cases:` list" : undefined) },
+);
 
+const YAML_CURE = "Indent every line of a patch alike with spaces, or name its file in patchFile.";
 const SEE_FORMAT = "docs/eval.md describes the format.";
 
 export async function parseCases(text: string, file: string, openPatch: OpenPatch): Promise<LabelledCase[]> {
-  const { written, placeOf } = readYaml(text, file);
-  const { labelledBy, instructions, cases } = validated(written, placeOf);
+  const { value, document } = readYaml(text, refuserFor(file, YAML_CURE));
+  const placeOf: PlaceOf = (path) => `${file}:${lineAt(text, offsetOf(document, path))}`;
+  const { labelledBy, instructions, cases } = validated(value, placeOf);
   const guidance = {
     scope: undefined,
     pullTemplate: undefined,
@@ -60,7 +70,7 @@ export async function parseCases(text: string, file: string, openPatch: OpenPatc
   for (const [index, entry] of cases.entries()) {
     const place = placeOf(["cases", index]);
     const change = await changeOf(entry, place, openPatch);
-    const labels = entry.bugs.map(({ path, lines, note }, bug) =>
+    const labels = entry.bugs.map(({ path, lines, note = "" }, bug) =>
       checked({ path, note, ...lines }, change.diff, placeOf(["cases", index, "bugs", bug])),
     );
     parsed.push({ name: entry.name, place, labelledBy, change, guidance, labels });
@@ -69,23 +79,6 @@ export async function parseCases(text: string, file: string, openPatch: OpenPatc
 }
 
 type PlaceOf = (path: PropertyKey[]) => string;
-
-function readYaml(text: string, file: string): { written: unknown; placeOf: PlaceOf } {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
-  const at = (offset: number) => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
-  const [error] = document.errors;
-  try {
-    if (error) throw error;
-    return { written: document.toJS(), placeOf: (path) => at(offsetOf(document, path)) };
-  } catch (thrown) {
-    throw new UsageError({
-      place: at(error?.pos[0] ?? 0),
-      problem: `not valid YAML (${messageOf(thrown)})`,
-      cure: "Indent every line of a patch alike with spaces, or name its file in patchFile.",
-    });
-  }
-}
 
 /** A key that is missing is placed at the map that lacks it. */
 function offsetOf(document: Document, path: PropertyKey[]): number {

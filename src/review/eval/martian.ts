@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { messageOf, UsageError } from "../../domain/errors.ts";
+import { refuserFor } from "../../text/decode.ts";
+import { FIRST_FAULT, parseJson } from "../../text/json.ts";
 import type { Expected } from "./score.ts";
 
 export const MARTIAN = {
@@ -14,23 +15,17 @@ const CATEGORIES = { strict: STRICT, core: [...STRICT, "perf", "test_gap", "doc_
 
 const GoldenPull = z.object({
   url: z.url({ protocol: /^https?$/ }),
-  comments: z.array(z.object({ comment: z.string().min(1), category: z.string().nullish() })),
+  comments: z.array(z.object({ comment: z.string().min(1), category: z.string().trim().nullish() })),
 });
 export type GoldenPull = z.infer<typeof GoldenPull>;
 
 /** Reads one file of the benchmark's `golden_comments` folder. */
 export function parseGolden(text: string, place: string): GoldenPull[] {
-  const cure = `Name the folder offline/golden_comments in a copy of ${MARTIAN.url}.`;
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new UsageError({ place, problem: `not valid JSON (${messageOf(error)})`, cure });
-  }
-  const parsed = z.array(GoldenPull).safeParse(json);
+  const refuse = refuserFor(place, `Name the folder offline/golden_comments in a copy of ${MARTIAN.url}.`);
+  const parsed = z.array(GoldenPull).safeParse(parseJson(text, refuse), FIRST_FAULT);
   if (parsed.success) return parsed.data;
   const { path = [], message = "not a list of pull requests" } = parsed.error.issues[0] ?? {};
-  throw new UsageError({ place, problem: `${path.join(".") || "the file"}: ${message}`, cure });
+  return refuse(`${path.join(".") || "the file"}: ${message}`);
 }
 
 /** The older key has no categories, so each of its comments counts in every profile. */

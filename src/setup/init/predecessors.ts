@@ -4,6 +4,7 @@ import { count } from "../../text/words.ts";
 import { parseYaml, type Workflow } from "../workflows.ts";
 import type { WorkingTree } from "../working-tree.ts";
 import { labelsFromLabeler } from "./labeler.ts";
+import { readOthers } from "./readable.ts";
 
 /** Settings that other tools left behind, and what the user should know about each. */
 export type Inherited = {
@@ -79,12 +80,14 @@ function mergeMethod(value = ""): Part<"method"> {
 async function commentHandling(tree: WorkingTree): Promise<Part<"commentHandling">> {
   const notes: string[] = [];
   for (const path of await tree.find(CONFIG_FILES)) {
-    const text = (await tree.text(path)) ?? "";
-    if (!text.includes("commentHandling")) continue;
+    const bytes = await tree.read(path);
+    if (!bytes || !mentions(bytes, "commentHandling")) continue;
+    const read = readOthers(bytes, path);
     // JSON is YAML.
-    const block = Config.safeParse(parseYaml(text)).data?.commentHandling;
+    const block = "text" in read && Config.safeParse(parseYaml(read.text)).data?.commentHandling;
     if (!block) {
       notes.push(`${path}: \`commentHandling\` cannot be read, so it is not carried over.`);
+      if ("fault" in read) notes.push(read.fault);
       continue;
     }
     const fits = (key: string) => CommentHandling.safeParse({ [key]: block[key] }).success;
@@ -98,10 +101,18 @@ async function commentHandling(tree: WorkingTree): Promise<Part<"commentHandling
   return { commentHandling: {}, notes };
 }
 
+/** A file of so common a name may be anything, of any size, so it is searched before it is decoded. */
+function mentions({ buffer, byteOffset, length }: Uint8Array, word: string): boolean {
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  return bytes.includes(word) || bytes.includes([...word].join("\0"));
+}
+
 async function labelPaths(tree: WorkingTree): Promise<Part<"labelPaths">> {
   const [path] = await tree.find(LABELER_FILES);
   if (!path) return { labelPaths: {}, notes: [] };
-  const { paths, notes } = labelsFromLabeler((await tree.text(path)) ?? "");
+  const read = readOthers((await tree.read(path)) ?? new Uint8Array(), path);
+  if ("fault" in read) return { labelPaths: {}, notes: [read.fault] };
+  const { paths, notes } = labelsFromLabeler(read.text);
   const summary = `${count(Object.keys(paths).length, "label")} now in \`labels.paths\`.`;
   return { labelPaths: paths, notes: [summary, ...notes].map((note) => `${path}: ${note}`) };
 }

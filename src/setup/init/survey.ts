@@ -9,6 +9,7 @@ import type { Forge } from "../../forge/port.ts";
 import { hasCiFiles, readWorkflows, type Workflow } from "../workflows.ts";
 import { WorkingTree } from "../working-tree.ts";
 import { type Inherited, inherit } from "./predecessors.ts";
+import { readableIn } from "./readable.ts";
 
 /** What can be learnt about a repository without asking anyone. */
 export type Survey = {
@@ -33,7 +34,8 @@ export async function survey(
   const [address] = remotes.flatMap((remote) => addressOfRemote(remote, sitesOf(host.env)) ?? []);
   const byRemote = (["github", "gitea"] as const).find((kind) => kind === address?.site.kind);
   const forge = options.forge ?? byRemote ?? (await guessForge(host, tree, remotes[0]));
-  const workflows = await readWorkflows(tree, forge);
+  const readable = readableIn(tree, (fault) => progress(host, `Warning: ${fault}`));
+  const workflows = await readWorkflows(readable, forge);
   let opened: Promise<Forge> | undefined;
   const open = address && !options.offline ? () => (opened ??= forgeFromEnv(address, host.env)) : undefined;
   const askVariable = asking(host, open, "The repository's Actions variables were not read");

@@ -1,0 +1,99 @@
+import type { z } from "zod";
+import { messageOf } from "../domain/errors.ts";
+import { lineAt, type RefuseText } from "./decode.ts";
+import { clip, count } from "./words.ts";
+
+export const MAX_JSON_BYTES = 32 * 2 ** 20;
+/** Memory goes by these more than by size: `{},` is three bytes. */
+const MOST = { levels: 64, objects: 100_000, values: 500_000 };
+
+/** For `safeParse`, which otherwise keeps a fault for each item of a long, wrong list. */
+export const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+export function checkJsonSize({ length }: Uint8Array, refuse: RefuseText): void {
+  if (length > MAX_JSON_BYTES) refuse(`it is larger than ${MAX_JSON_BYTES / 2 ** 20} MiB`);
+}
+
+/** Reads the JSON in a user's file, within limits, and names the line of a fault. */
+export function parseJson(text: string, refuse: RefuseText): unknown {
+  if (!/\S/.test(text)) refuse("it is empty");
+  const repeated = scan(text, refuse);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return refuseSyntax(text, refuse);
+  }
+  // `JSON.parse` keeps the last, which may be the empty list after the failed checks.
+  if (repeated) refuse(`the key ${clip(repeated.key, 60)} is set twice`, lineAt(text, repeated.offset));
+  return value;
+}
+
+/** Enforces the limits before anything is built, and finds the first key that an object repeats. */
+function scan(text: string, refuse: RefuseText): { key: string; offset: number } | undefined {
+  const open: Set<string>[] = [];
+  const marks = /["[\]{},:]/g;
+  let [objects, values, start, end] = [0, 1, 0, 0];
+  let repeated: ReturnType<typeof scan>;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    const [sign] = mark;
+    if (sign === '"') {
+      [start, end] = [mark.index, endOfString(text, mark.index)];
+      marks.lastIndex = end;
+    } else if (sign === ":") {
+      const key = text.slice(start, end);
+      if (open.at(-1)?.has(key)) repeated ??= { key, offset: start };
+      open.at(-1)?.add(key);
+      // A colon that follows no comma is a fault of syntax, and there may be millions.
+      if ((open.at(-1)?.size ?? 0) > values) return repeated;
+    } else if (sign === "]" || sign === "}") {
+      open.pop();
+    } else {
+      if (++values > MOST.values) refuse(`it holds more than ${count(MOST.values, "value")}`);
+      if (sign === "{" && ++objects > MOST.objects)
+        refuse(`it holds more than ${count(MOST.objects, "object")}`);
+      if (sign !== "," && open.push(new Set()) > MOST.levels) {
+        refuse(`it is nested more than ${MOST.levels} levels deep`, lineAt(text, mark.index));
+      }
+    }
+  }
+  return repeated;
+}
+
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return Math.min(at + 1, text.length);
+}
+
+function refuseSyntax(text: string, refuse: RefuseText): never {
+  const written = text.trimEnd();
+  if (/^\s*[{[]/.test(written) && couldGoOn(written)) {
+    refuse("the JSON breaks off before its end", lineAt(text, written.length));
+  }
+  // `JSON.parse` gives no position for many faults, so it is found by halving.
+  let [good, bad] = [0, text.length];
+  while (bad - good > 1) {
+    const middle = Math.floor((good + bad) / 2);
+    if (couldGoOn(text.slice(0, middle))) good = middle;
+    else bad = middle;
+  }
+  const rest = text.slice(good, good + 40);
+  const [constant] = /^(NaN|Infinity)\b/.exec(rest) ?? [];
+  if (constant) refuse(`it holds ${constant}, which is no finite number`, lineAt(text, good));
+  const isAfterComma = /^[\]}]/.test(rest) && text.slice(0, good).trimEnd().endsWith(",");
+  const cause = isAfterComma ? `a comma before ${rest[0]}` : `unexpected ${JSON.stringify(clip(rest, 20))}`;
+  return refuse(`this is not valid JSON (${cause})`, lineAt(text, good));
+}
+
+/** Whether some JSON text starts like this. */
+function couldGoOn(start: string): boolean {
+  try {
+    JSON.parse(start);
+    return true;
+  } catch (error) {
+    const message = messageOf(error);
+    const position = Number(/ JSON at position (\d+)/.exec(message)?.[1]);
+    return message.startsWith("Unexpected end") || position >= start.length;
+  }
+}

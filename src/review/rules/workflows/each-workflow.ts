@@ -19,9 +19,10 @@ export function eachWorkflow(
 ): Promise<Hit[]> {
   return eachFile(survivors(files, isKind), async (file) => {
     const { before, after, whole } = await wholeSides(file, change, isKind);
-    if (isTooLarge(after)) return hitsIn(file, [{ line: 1, message: TOO_LARGE }]);
-    const former = isTooLarge(before) ? [] : settingsOf(before, whole);
-    return hitsIn(file, compare({ file, before: former, after: settingsOf(after, whole), whole }));
+    const read = (side: Passage[]) => (isTooLarge(side) ? undefined : settingsOf(side, whole));
+    const settings = read(after);
+    if (!settings) return hitsIn(file, [{ line: 1, message: TOO_LARGE }]);
+    return hitsIn(file, compare({ file, before: read(before) ?? [], after: settings, whole }));
   });
 }
 

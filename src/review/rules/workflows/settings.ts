@@ -20,8 +20,16 @@ export const isWorkflow = (path: string) => /^\.(github|gitea|forgejo)\/workflow
 
 export const isOutOfView = (key: string | undefined) => key?.startsWith("?") === true;
 
-export function settingsOf(passages: Passage[], whole: boolean): Setting[] {
-  return passages.flatMap((passage) => (whole ? parsed(passage, []) : fragmentSettings(passage)));
+class TooManyAliases extends Error {}
+
+/** Undefined if its aliases multiply too far, or lead in a circle. */
+export function settingsOf(passages: Passage[], whole: boolean): Setting[] | undefined {
+  try {
+    return passages.flatMap((passage) => (whole ? parsed(passage, []) : fragmentSettings(passage)));
+  } catch (error) {
+    if (error instanceof TooManyAliases) return undefined;
+    throw error;
+  }
 }
 
 /**
@@ -66,9 +74,10 @@ function parsed({ start, lines }: Passage, root: string[]): Setting[] {
   const anchors = new Map<string, Node>();
   let aliased = 0;
 
-  function walk(node: unknown, path: string[], viaAlias: boolean): void {
-    if (path.length > DEEPEST || (viaAlias && aliased++ > MOST_ALIASED_NODES)) return;
-    if (isAlias(node)) walk(anchors.get(node.source), path, true);
+  function walk(node: unknown, path: string[], aliases: number): void {
+    if (aliases > DEEPEST || (aliases > 0 && aliased++ > MOST_ALIASED_NODES)) throw new TooManyAliases();
+    if (path.length > DEEPEST) return;
+    if (isAlias(node)) walk(anchors.get(node.source), path, aliases + 1);
     if (!isScalar(node) && !isMap(node) && !isSeq(node)) return;
     if (node.anchor) anchors.set(node.anchor, node);
     const line = start + lineCounter.linePos(node.range?.[0] ?? 0).line - 1;
@@ -76,16 +85,16 @@ function parsed({ start, lines }: Passage, root: string[]): Setting[] {
       settings.push({ path, value: String(node.value ?? "").trim(), source: sourceOf(node, text), line });
     else if (node.items.length === 0) settings.push({ path, value: "", source: "", line });
     else if (isSeq(node))
-      for (const [index, item] of node.items.entries()) walk(item, [...path, `${index}`], viaAlias);
+      for (const [index, item] of node.items.entries()) walk(item, [...path, `${index}`], aliases);
     else {
       for (const { key, value } of node.items) {
         const name = String(isScalar(key) ? key.value : key);
-        walk(value, name === "<<" ? path : [...path, name], viaAlias);
+        walk(value, name === "<<" ? path : [...path, name], aliases);
       }
     }
   }
 
-  walk(document.contents, root, false);
+  walk(document.contents, root, 0);
   return settings;
 }
 

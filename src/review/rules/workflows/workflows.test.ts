@@ -116,3 +116,14 @@ test("a script reached through an alias is read", async () => {
   const text = workflow(`- name: &it echo ${TITLE}\n  run: *it`);
   expect(await linesHit(workflowInjection, aChange({ [PATH]: text }))).toEqual([6]);
 });
+
+test.each([
+  ["lead in a circle", "a: &a {<<: *a}\n"],
+  [
+    "multiply",
+    `a0: &a0 x\n${[1, 2, 3, 4, 5, 6].map((n) => `a${n}: &a${n} [${`*a${n - 1},`.repeat(9)}]\n`).join("")}`,
+  ],
+])("aliases that %s hide no script behind them", async (_name, aliases) => {
+  const text = aliases + workflow(`- name: &it echo ${TITLE}\n  run: *it`);
+  expect(await linesHit(workflowInjection, aChange({ [PATH]: text }))).toEqual([1]);
+});

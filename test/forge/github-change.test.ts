@@ -142,3 +142,20 @@ test("the old side is the merge base, and no symlink is followed", async () => {
   expect(Buffer.from(await readBefore("a.txt")).toString()).toBe("one\n");
   for (const path of ["link", "link/a.txt", "../a.txt", ""]) expect(await readAfter(path)).toBeUndefined();
 });
+
+test.each([
+  ["is larger than 64 MiB", "+".repeat(2 ** 26 + 1)],
+  ["has more than 1,000,000 lines", "+\n".repeat(1_000_001)],
+])("a list of files whose diff %s counts as unread", async (excess, patch) => {
+  const { fake, world, change } = await aGitHub();
+  world.limits.diffFiles = 0;
+  fake.intercept("pulls/list-files", () =>
+    Response.json([{ filename: "a.txt", status: "modified", sha: null, patch }]),
+  );
+  expect((await change()).diff).toEqual({ files: [], truncated: `the diff ${excess}` });
+});
+
+test("a file of 7 MB, whose base64 is too long for Octokit's parser, can be read", async () => {
+  const { change } = await aGitHub({ base: { "a.txt": "one\n", "large.txt": "x".repeat(7e6) } });
+  expect((await (await change()).readAfter("large.txt"))?.length).toBe(7e6);
+});

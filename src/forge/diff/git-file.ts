@@ -8,6 +8,8 @@ export const GIT_HEADER = "diff --git ";
 
 const HEADER_FIELD =
   /^((?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.+)$/s;
+/** A name may end in a space, but these never do, unless the diff was copied from a terminal. */
+const PADDED_FIELD = /^(?:index|old|new|deleted|(?:dis)?similarity) .*[ \t]$/;
 const INDEX = /^([\da-f]+)\.\.([\da-f]+)(?: (\d+))?/;
 /** No blob at all, and the empty blob under SHA-1 and SHA-256. */
 const NO_CONTENT = /^(0+$|e69de29|473a0f4)/;
@@ -17,8 +19,10 @@ type Fields = Map<string, string>;
 
 /** Reads one file, from its `diff --git` line on. */
 export function readGitFile(cursor: Cursor, inMail: boolean): FileChange {
-  const names = splitNames(cursor.take().slice(GIT_HEADER.length), " ");
-  const fields = readFields(cursor);
+  const isPadded = PADDED_FIELD.test(cursor.peek(1) ?? "");
+  const unpadded = (text: string) => (isPadded ? text.trimEnd() : text);
+  const names = splitNames(unpadded(cursor.take().slice(GIT_HEADER.length)), " ");
+  const fields = readFields(cursor, unpadded);
   const markers = atFileMarkers(cursor)
     ? { before: readMarker(cursor.take()).name, after: readMarker(cursor.take()).name }
     : undefined;
@@ -40,12 +44,12 @@ export function readGitFile(cursor: Cursor, inMail: boolean): FileChange {
   return { ...file, kind, hunks, ...(needsLines(fields) && { withheld: "the diff leaves out its lines" }) };
 }
 
-function readFields(cursor: Cursor): Fields {
+function readFields(cursor: Cursor, unpadded: (text: string) => string): Fields {
   const fields: Fields = new Map();
   for (;;) {
     const [, name, value] = HEADER_FIELD.exec(cursor.peek() ?? "") ?? [];
     if (!name || !value) return fields;
-    fields.set(name, value);
+    fields.set(name, unpadded(value));
     cursor.skip();
   }
 }

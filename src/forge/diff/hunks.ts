@@ -4,7 +4,7 @@ import { linesOf } from "./lines.ts";
 
 const HUNK_HEADER = /^@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@ ?(.*)$/s;
 const HUNK_LINE = /^[-+ \\]/;
-const MAIL_SIGNATURE = /^-- ?$|^-{14}\d\S*--$/;
+const MAIL_SIGNATURE = /^-- *$|^-{14}\d\S*--$/;
 
 export const MAKE_AGAIN = "Make the diff again with `git diff`, and pass it unedited.";
 

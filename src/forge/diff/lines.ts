@@ -1,7 +1,4 @@
-import { DiffTooLarge } from "./too-large.ts";
-
-/** Memory goes by lines more than by bytes. */
-const MAX_LINES = 1_000_000;
+import { MAX_LINES, refuseManyLines } from "./too-large.ts";
 
 const COLOUR_CODE = "\u001b\\[[\\d;]*m";
 const COLOUR = new RegExp(COLOUR_CODE, "g");
@@ -14,8 +11,7 @@ export function linesOf(text: string, place: string): string[] {
   const lineEnd = text.trimEnd().includes("\n") ? "\n" : /\r\n?|\n/;
   const lines = withoutColour(text.replace(/^\ufeff/, "")).split(lineEnd, MAX_LINES + 2);
   if (lines.at(-1) === "") lines.pop();
-  if (lines.length > MAX_LINES)
-    throw new DiffTooLarge(place, `has more than ${MAX_LINES.toLocaleString("en")} lines`);
+  refuseManyLines(lines.length, place);
   return lines.map(withoutReturns);
 }
 

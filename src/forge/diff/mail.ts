@@ -6,7 +6,7 @@ const MAILBOX_LINE = /^From \S+ +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d /;
 const FIRST_HEADER = /^(From|Subject|Date|Return-Path|Received|Delivered-To|Message-Id|MIME-Version): /i;
 const DIFFSTAT = /^ \S.* \| +(\d|Bin)/s;
 const NOTES = /^(Notes( \(.+\))?|Range-diff.*|Interdiff.*):$/;
-const PATCH_START = /^(---$|diff -|--- \S|Index: )/;
+const PATCH_START = /^(--- *$|diff -|--- \S|Index: )/;
 const ENCODED_WORD = /=\?([\w-]+)\?([bq])\?([^?\s]*)\?=/gi;
 const ENCODED_RUN = /=\?[\w-]+\?[bq]\?[^?\s]*\?=(?:\s+=\?[\w-]+\?[bq]\?[^?\s]*\?=){0,100}/gi;
 
@@ -37,7 +37,7 @@ function endsMail(line: string | undefined): boolean {
 }
 
 function atSeparator(cursor: Cursor, ahead: number): boolean {
-  if (cursor.peek(ahead) !== "---") return false;
+  if (cursor.peek(ahead)?.trimEnd() !== "---") return false;
   return DIFFSTAT.test(cursor.peek(ahead + 1) ?? "") || NOTES.test(cursor.peek(ahead + 2) ?? "");
 }
 

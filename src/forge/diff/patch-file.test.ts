@@ -55,3 +55,20 @@ test.each([
     `x.patch: the diff has more than ${limit}.`,
   );
 });
+
+test("a mail copied from a terminal, with spaces after its lines, names the same files", () => {
+  const repo = aRepository({ "old.txt": "moved\n", "logo.png": "\0a" });
+  repo.commit(
+    { "old.txt": null, "new.txt": "moved\n", "logo.png": "\0b", "café.js": "a\n" },
+    "Fix it\n\nWhy.",
+  );
+  const padded = repo.git("format-patch", "-1", "--stdout", "--no-binary").replace(/(?<=.)$/gm, "  ");
+  const { title, description, diff } = changeFromPatch(Buffer.from(padded), "x.patch");
+  expect([title, description]).toEqual(["Fix it", "Why."]);
+  expect(diff.files).toMatchObject([
+    { path: "café.js", status: "added", hunks: [{ lines: [{ kind: "added" }] }] },
+    { path: "logo.png", kind: "binary" },
+    { path: "new.txt", oldPath: "old.txt", hunks: [] },
+  ]);
+  expect(diff.files.filter(({ withheld }) => withheld)).toEqual([]);
+});

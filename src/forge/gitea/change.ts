@@ -4,7 +4,7 @@ import type { Diff } from "../../domain/diff.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
-import { DiffTooLarge } from "../diff/too-large.ts";
+import { asUnread } from "../diff/too-large.ts";
 import type { Client } from "./client.ts";
 import { diffAgrees } from "./diff-agrees.ts";
 import { isMergeBase } from "./merge-base.ts";
@@ -67,7 +67,6 @@ async function readExactDiff(client: Client, objects: Objects, state: PullState)
     const diff = text === "" ? { files: [] } : parseDiff(text, `${client.slug}#${pull.number}`);
     return diffAgrees(diff, await objects.differences(mergeBase, pull.head)) ? diff : undefined;
   } catch (error) {
-    if (error instanceof DiffTooLarge) return { files: [], truncated: error.problem };
-    throw error;
+    return asUnread(error);
   }
 }

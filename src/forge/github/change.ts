@@ -4,6 +4,7 @@ import type { Diff } from "../../domain/diff.ts";
 import { ServiceError, UsageError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
+import { asUnread } from "../diff/too-large.ts";
 import type { Client } from "./client.ts";
 import { CommitTree } from "./commit-tree.ts";
 import { onStatus } from "./failure.ts";
@@ -62,7 +63,7 @@ async function readDiff(client: Client, pull: PullRequest, sides: Sides): Promis
   const diff = text === undefined ? undefined : parsed(text);
   if (diff && diff.files.length >= changedFiles) return diff;
 
-  const listed = await readListedFiles(client, pull.number, changedFiles, sides);
+  const listed = await readListedFiles(client, pull.number, changedFiles, sides).catch(asUnread);
   await confirmPosition(client, pull);
   return listed;
 }

@@ -68,10 +68,8 @@ export class Client {
 
   async get<T>(path: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T> {
     const route = `GET ${path}`;
-    const { data } = await this.#send(route, () =>
-      this.#reader.request(route, this.#fill(route, parameters)),
-    );
-    return parseReply(route, schema, data);
+    const reply = await this.#send(route, () => this.#reader.request(route, this.#fill(route, parameters)));
+    return parseReply(route, schema, dataOf(reply));
   }
 
   /** Undefined if there is no such thing, or the token cannot see it. */
@@ -95,7 +93,7 @@ export class Client {
       followed.add(place);
       const filled = this.#fill(route, { ...parameters, ...position, per_page: PAGE_SIZE });
       const { data, headers } = await this.#send(route, () => this.#reader.request(route, filled));
-      const items = parseReply(route, page, data);
+      const items = parseReply(route, page, dataOf({ data, headers }));
       pages.push(items);
       // An ETag covers the body alone, so a full page stays "unchanged" when a further one comes to follow it.
       position =
@@ -179,4 +177,14 @@ export class Client {
 function nextPosition(link = ""): Parameters | undefined {
   const query = /\?([^<>?]*)>; rel="next"/.exec(link)?.[1];
   return query === undefined ? undefined : Object.fromEntries(new URLSearchParams(query));
+}
+
+/** Octokit's JSON parser overflows the stack on a string of some 8 MB, such as a blob's, and then hands on the text. */
+function dataOf({ data, headers }: { data: unknown; headers: { "content-type"?: string } }): unknown {
+  if (typeof data !== "string" || !headers["content-type"]?.startsWith("application/json")) return data;
+  try {
+    return JSON.parse(data);
+  } catch {
+    return data;
+  }
 }

@@ -3,6 +3,8 @@ import type { Diff, FileChange } from "../../domain/diff.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import { isMedia } from "../../domain/file-kinds.ts";
 import { parseHunks } from "../diff/hunks.ts";
+import { diffTooLarge, MAX_DIFF_BYTES } from "../diff/patch-file.ts";
+import { refuseManyLines } from "../diff/too-large.ts";
 import type { Client } from "./client.ts";
 import type { Entry } from "./commit-tree.ts";
 import type { Sides } from "./rebuild.ts";
@@ -38,7 +40,7 @@ export async function readListedFiles(
   sides: Sides,
 ): Promise<Diff> {
   const route = "/repos/{owner}/{repo}/pulls/{pull_number}/files";
-  const listed = await client.list(route, { pull_number: number }, ListedFile);
+  const listed = await client.list(route, { pull_number: number }, withinLimits(`${client.slug}#${number}`));
   const base = await sides.before();
   const [oldFiles, newFiles] = [await base.everyFile(), await sides.after.everyFile()];
 
@@ -58,6 +60,19 @@ export async function readListedFiles(
   const unlisted = oldFiles && newFiles ? countUnlisted(files, oldFiles, newFiles) : count - files.length;
   if (unlisted <= 0) return { files };
   return { files, truncated: `GitHub listed ${files.length} files and left out ${unlisted} more` };
+}
+
+/** Counts the patches as they come, so that a diff too large to hold stops the paging. */
+function withinLimits(place: string) {
+  let [bytes, lines] = [0, 0];
+  return ListedFile.transform((file) => {
+    const { patch = "" } = file;
+    bytes += Buffer.byteLength(patch);
+    if (bytes > MAX_DIFF_BYTES) throw diffTooLarge(place);
+    for (let end = patch.indexOf("\n"); end >= 0; end = patch.indexOf("\n", end + 1)) lines++;
+    refuseManyLines(lines, place);
+    return file;
+  });
 }
 
 function countUnlisted(files: FileChange[], before: Map<string, Entry>, after: Map<string, Entry>): number {

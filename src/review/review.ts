@@ -22,5 +22,11 @@ export async function reviewChange({ models, ...input }: Input): Promise<Verdict
   }
   const ruleFindings = await runRules(input);
   const review = models ? await reviewWithModel({ ...input, category, models }) : null;
-  return verdictOf({ category, ruleFindings, review });
+  const verdict = verdictOf({ category, ruleFindings, review });
+  // A model's review lists what was not read. Without one, nothing else would say it.
+  if (review || diff.truncated === undefined) return verdict;
+  return {
+    ...verdict,
+    reason: `${verdict.reason} Not all of it was read: ${await input.mask(diff.truncated)}.`,
+  };
 }

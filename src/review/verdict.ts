@@ -67,6 +67,8 @@ function isComplete({ opinion, failure, unread }: ModelReview): boolean {
 function whyUnsettled(review: ModelReview | null): string {
   if (!review) return "No model read this change, and rules alone never approve.";
   if (review.failure) return `The review did not finish: ${sentence(review.failure.message)}`;
+  const unlisted = review.unread.find(({ path }) => path === "");
+  if (unlisted) return `The review is incomplete: ${sentence(unlisted.reason)}`;
   if (review.unread.length > 0)
     return `The review is incomplete: ${count(review.unread.length, "file")} not read.`;
   return "No review of the change as it stands has been made.";

@@ -39,6 +39,11 @@ describe("what is reviewed", () => {
     expect(places(await branch.review(["--json", "--base", "HEAD~1"]))).toEqual(["rule:secret later.txt:1"]);
   });
 
+  test("a diff that leaves files out does not pass, even with no model", async () => {
+    const run = await reeve(["review", "--diff", "-"], { cwd: aFolder(), stdin: "Only in new: run.sh\n" });
+    expect([run.code, run.stdout]).toEqual([3, expect.stringContaining("Not all of it was read")]);
+  });
+
   test.each(["change.diff", "-"])("--diff %s, outside any repository", async (file) => {
     const [cwd, diff] = [aFolder(), aBranch(LEAK).git("diff", "main")];
     writeFiles(cwd, { "change.diff": diff });

@@ -29,6 +29,9 @@ export type ReviewOptions = ConfigOption &
     json?: boolean;
   };
 
+/** `isCut`: whole files are missing from the diff, so not even the rules have read them. */
+type Reviewed = { verdict: Verdict; isCut?: boolean };
+
 export async function review(
   host: Host,
   target: string | undefined,
@@ -41,19 +44,18 @@ export async function review(
       cure: "Give one of them.",
     });
   }
-  const verdict = options.post
-    ? await (await import("./review-post.ts")).postReview(host, target, options)
+  const { verdict, isCut }: Reviewed = options.post
+    ? { verdict: await (await import("./review-post.ts")).postReview(host, target, options) }
     : await reviewOnce(host, target, options);
   print(host, verdict, options.json ? "json" : (options.format ?? "text"));
   if (!options.rulesOnly && !modelsFromEnv(host.env)) progress(host, HOW_TO_ADD_A_MODEL);
 
   if (verdict.decision === "request-changes" || verdict.decision === "close") return EXIT.blocked;
-  return verdict.decision === "needs-human" && verdict.review && !verdict.complete
-    ? EXIT.unfinished
-    : EXIT.clear;
+  const isUnfinished = isCut || (verdict.review && !verdict.complete);
+  return verdict.decision === "needs-human" && isUnfinished ? EXIT.unfinished : EXIT.clear;
 }
 
-async function reviewOnce(host: Host, target: string | undefined, options: ReviewOptions): Promise<Verdict> {
+async function reviewOnce(host: Host, target: string | undefined, options: ReviewOptions): Promise<Reviewed> {
   const models = options.rulesOnly ? undefined : modelsFromEnv(host.env);
   const override = await configuredPolicy(host, options);
   const { change, defaultBranch, sources } = await findChange(host, target, options);
@@ -61,7 +63,7 @@ async function reviewOnce(host: Host, target: string | undefined, options: Revie
   const policy = override ?? (await files.policy());
 
   if (models && change.diff.files.length > 0) progress(host, `Reviewing with ${models.main.name}…`);
-  return reviewChange({
+  const verdict = await reviewChange({
     change: { ...change, title: options.title ?? change.title },
     guidance: await files.guidance(policy),
     policy,
@@ -69,6 +71,7 @@ async function reviewOnce(host: Host, target: string | undefined, options: Revie
     sources,
     mask: maskFor(host),
   });
+  return { verdict, isCut: change.diff.truncated !== undefined };
 }
 
 type Found = { change: Change; defaultBranch: Tree | undefined; sources?: Sources };

@@ -86,3 +86,9 @@ test("a second reply to the same comment is removed", () => {
     "remove-comment",
   ]);
 });
+
+test("a reply that lands after the reply to a later comment is removed, and nothing is answered again", () => {
+  const turns = [said("creator", "1", "It fails."), reply("asks", "1", "2"), reply("asks", "issue", "3")];
+  const planned = writes(turns, { model: "test/model", now: new Date("2026-03-01T13:00:00Z") });
+  expect(planned.filter((kind) => kind !== "note")).toEqual(["remove-comment"]);
+});

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Next, nextStep } from "../../conversation/next.ts";
-import type { Turn } from "../../conversation/turn.ts";
+import { THE_ISSUE, type Turn } from "../../conversation/turn.ts";
 import { may } from "../../policy/abilities.ts";
 import { DAY, SECOND } from "../backoff.ts";
 import { overviewEffects } from "../overview/issue.ts";
@@ -21,7 +21,10 @@ export type Plan = {
 };
 
 /** Pure: the same facts always give the same plan. */
-export function decide(facts: IssueFacts): Plan {
+export function decide(observed: IssueFacts): Plan {
+  const surplus = surplusReplies(observed.conversation.turns);
+  const turns = observed.conversation.turns.filter((turn) => !surplus.has(turn));
+  const facts = { ...observed, conversation: { ...observed.conversation, turns } };
   const { policy, now } = facts;
   const conversation = { ...facts.conversation, isUnderway: facts.record.conversation === "open" };
   const ifOpen = nextStep({ ...conversation, isOpen: true }, policy, now);
@@ -36,7 +39,7 @@ export function decide(facts: IssueFacts): Plan {
   const effects = [
     ...figures(facts, next),
     ...closing.filter(({ kind }) => kind === "note"),
-    ...duplicates(conversation.turns),
+    ...Array.from(surplus, removal),
     ...takeBack(facts),
     ...work.effects,
     ...closing.filter(({ kind }) => kind !== "note"),
@@ -75,15 +78,27 @@ function workFor(facts: IssueFacts, next: Next): Answering {
   }
 }
 
-/** A forge has no idempotency key, so two runs can both answer one comment. The later reply goes. */
-function duplicates(turns: Turn[]): Effect[] {
+/**
+ * A forge has no idempotency key, so two runs can both answer one comment, and a slow run's reply can land after
+ * the reply to a later comment. Taken for Reeve's last word, that one would make the later comment look unanswered.
+ */
+function surplusReplies(turns: Turn[]): Set<Turn> {
+  const places = new Map(turns.map(({ comment }, place) => [comment.id, place])).set(THE_ISSUE, -1);
   const answered = new Set<string>();
-  return turns.flatMap(({ mark, comment }): Effect[] => {
-    if (!mark) return [];
-    const isSecond = answered.has(mark.to);
-    answered.add(mark.to);
-    return isSecond ? [{ kind: "remove-comment", id: comment.id, reason: "One reply is enough." }] : [];
-  });
+  const surplus = new Set<Turn>();
+  let furthest = -1;
+  for (const turn of turns) {
+    if (!turn.mark) continue;
+    const place = places.get(turn.mark.to) ?? furthest;
+    if (answered.has(turn.mark.to) || place < furthest) surplus.add(turn);
+    answered.add(turn.mark.to);
+    furthest = Math.max(furthest, place);
+  }
+  return surplus;
+}
+
+function removal({ comment }: Turn): Effect {
+  return { kind: "remove-comment", id: comment.id, reason: "One reply is enough." };
 }
 
 /** What `reeve stats` counts. */

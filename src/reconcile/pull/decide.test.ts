@@ -235,3 +235,11 @@ test("a reopening takes it out of the trust ledger once, even if the record know
   facts.record.reopenings = 1;
   expect(planned(facts, "outcome")).toEqual([]);
 });
+
+test("a review that failed under another description does not keep the model from being asked", () => {
+  const facts = healthy();
+  const failure = { kind: "malformed", message: "", transient: false };
+  reviewed({ findings: [aFinding()] }, { failure, stillOpen: [aFinding().id] })(facts);
+  facts.record.reviews[0].terms = "other";
+  expect(planned(facts, "review")).toHaveLength(1);
+});

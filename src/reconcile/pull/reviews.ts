@@ -35,9 +35,12 @@ export function reviewFor(
   setup: Setup,
   isDismissed: IsDismissed,
 ) {
+  // A failed review has only handed on older findings, and under other terms must not keep the model from being asked.
+  const counts = (entry: ReviewEntry) => !isProvisional(entry) || covers(entry, inspection, setup);
   return (
-    reviews.findLast((entry) => entry.code === inspection.code && isObjection(entry, isDismissed)) ??
-    reviews.findLast((entry) => covers(entry, inspection, setup))
+    reviews.findLast(
+      (entry) => entry.code === inspection.code && counts(entry) && isObjection(entry, isDismissed),
+    ) ?? reviews.findLast((entry) => covers(entry, inspection, setup))
   );
 }
 

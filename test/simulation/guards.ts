@@ -22,7 +22,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "doubled-replies": {
     file: "src/reconcile/issue/decide.ts",
-    text: "duplicates(conversation.turns)",
+    text: "Array.from(surplus, removal)",
     instead: "[]",
     breach: /^no doubled reply.*reply to=/,
   },

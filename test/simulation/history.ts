@@ -13,9 +13,9 @@ import { open } from "./world/opening.ts";
 import { act, say } from "./world/people.ts";
 import { World } from "./world/world.ts";
 
-const HOUR = 3_600_000;
+const DAY = 86_400_000;
 const STORM_MS = 70_000;
-const MOST_CALM_DAYS = 12;
+const MOST_CALM_DAYS = 20;
 /** Many times what a history needs. Only a loop gets there. */
 const MOST_CALLS = 40_000;
 
@@ -79,8 +79,8 @@ export class History {
   async #calm(): Promise<void> {
     const { clock, journal } = this.#world;
     this.#world.isCalm = true;
-    for (let day = 0; day <= MOST_CALM_DAYS && !journal.breach; day++) {
-      clock.now += day === 0 ? HOUR : 24 * HOUR;
+    for (let day = 1; day <= MOST_CALM_DAYS && !journal.breach; day++) {
+      clock.now += DAY;
       this.#lastWrite = undefined;
       this.#tidyUp();
       this.#queue.runUntil(clock.now);
@@ -91,7 +91,7 @@ export class History {
         "every job ends",
         "a worker waits for something outside the simulation",
       );
-      if (day > 0 && !this.#lastWrite) return;
+      if (!this.#lastWrite) return;
     }
     journal.require(false, "the writes stop", `the last was ${this.#lastWrite?.name}`);
   }
@@ -100,8 +100,7 @@ export class History {
   #tidyUp(): void {
     for (const pull of this.#world.pulls.filter(({ state }) => state === "open")) {
       if (pull.head.ci === "pending") pull.head.ci = "passed";
-      if (!/^Not reviewed: the (model call failed \(malformed|budget)/.test(pull.head.verdict?.summary ?? ""))
-        continue;
+      if (!pull.comments.some(({ body }) => /malformed|dollarsPerReview/.test(body))) continue;
       this.#world.journal.say(MAINTAINER.login, `#${pull.number}: /reeve review`);
       say(this.#world, pull, MAINTAINER, "review");
     }
@@ -110,7 +109,9 @@ export class History {
   #act(on?: Item, likely?: string): void {
     const { dice, items } = this.#world;
     const item = on ?? dice.pick(items);
-    if (item && item.state !== "merged" && this.#actsLeft-- > 0) act(this.#world, item, likely);
+    // A push can always race a merge, however much has happened before.
+    if (item && item.state !== "merged" && (likely === "a push" || this.#actsLeft-- > 0))
+      act(this.#world, item, likely);
   }
 
   #deliver({ kind, number }: Item): void {

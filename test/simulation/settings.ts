@@ -22,6 +22,15 @@ const TIGHT = [
   { dollarsPerReview: 0.12 },
 ];
 
+/** Short histories that lean on one weak spot, which a free mix would reach only now and then. */
+const LEANINGS = [
+  { opens: ["pull"], acts: 1, favouriteAct: "a retarget", hasSlowCi: true },
+  { acts: 1, favouriteAct: "a switch of mode", hasPolicyFile: true },
+  { opens: ["issue", "issue"], acts: 1, budget: { ...ROOMY, callsPerDay: 1 } },
+  { opens: ["issue"], acts: 2, favouriteAct: "thanks" },
+  { opens: ["pull"], acts: 1, favouriteAct: "a /reeve explain", faultRate: 0.2 },
+] as const;
+
 export type Settings = ReturnType<typeof drawSettings>;
 
 /** Histories differ in kind, since a fault that strikes in all of them hides what lies behind it. */
@@ -44,11 +53,14 @@ export function drawSettings(dice: Dice) {
     faultRate: dice.pick([0, 0.03, 0.08, 0.2]),
     modelFaultRate: dice.pick([0, 0.2, 0.5]),
     /** Otherwise the policy is given as with `--config`, and nobody can switch its mode. */
-    hasPolicyFile: dice.chance(0.2),
+    hasPolicyFile: dice.chance(0.1),
     approves: dice.chance(0.3),
     closesOnCompletion: dice.chance(0.8),
     mergesPerDay: dice.pick([1, 50, 50]),
-    budget: { ...ROOMY, ...(dice.chance(0.4) && dice.pick(TIGHT)) },
+    budget: { ...ROOMY, ...(dice.chance(0.5) && dice.pick(TIGHT)) },
+    favouriteAct: undefined as string | undefined,
+    hasSlowCi: false,
+    ...(dice.chance(0.35) && dice.pick(LEANINGS)),
   };
 }
 

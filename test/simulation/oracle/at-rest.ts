@@ -62,10 +62,11 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
 
   // Reeve may refuse a command that a change overtook, even if that change was undone.
   const override = overrideOf(pull);
-  if (override && Object.values(pull.changed).some((step) => step > override.step)) return;
-  // Only an approval or a close makes Reeve read the change again when its target moves.
   const { code, ...others } = pull.changed;
-  if (code > (override ? 0 : Math.max(...Object.values(others))) && verdict?.state !== "passed") return;
+  const lastChange = Math.max(...Object.values(others));
+  if (override && (code > 0 || lastChange > override.step)) return;
+  // Only an approval or a close makes Reeve read the change again when its target moves.
+  if (code > lastChange && verdict?.state !== "passed") return;
   const objections = evidence.objectionsTo(pull, facts.matter.code);
   const sittings = evidence.on(pull, facts.matter);
   must(override || sittings.length + objections.length > 0, RIGHT_STATE, "was never reviewed as it stands");

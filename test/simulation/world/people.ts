@@ -98,22 +98,22 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "a rebase": [2, (world, pull) => push(world, pull, newCommit(world, pull.head.code))],
   "a force-push back": [2, (world, pull) => push(world, pull, formerHeads.get(pull) ?? pull.head)],
   "a retarget": [4, retarget],
-  "a rewritten target": [1, rewriteTarget],
+  "a rewritten target": [1.5, rewriteTarget],
   "a red check": [2, (_, { head }) => Object.assign(head, { ci: "failed" })],
   "a green check": [3, (_, { head }) => Object.assign(head, { ci: "passed" })],
-  "a conflict": [1, (_, pull) => Object.assign(pull, { hasConflicts: true })],
-  "a draft, or its end": [1, toggleDraft],
+  "a conflict": [1.5, (_, pull) => Object.assign(pull, { hasConflicts: true })],
+  "a draft, or its end": [1.5, toggleDraft],
   "a hold": [2, saying(MAINTAINER, "hold")],
-  "an unhold": [1, saying(MAINTAINER, "unhold")],
-  "the author's hold": [1, saying("author", "hold")],
-  "the author's unhold": [1, saying("author", "unhold")],
-  "an objection in words": [1, saying(MAINTAINER, "objects")],
-  "a request for changes": [1, (world, pull) => world.review(pull, MAINTAINER, "changes-requested")],
+  "an unhold": [1.5, saying(MAINTAINER, "unhold")],
+  "the author's hold": [1.5, saying("author", "hold")],
+  "the author's unhold": [1.5, saying("author", "unhold")],
+  "an objection in words": [1.5, saying(MAINTAINER, "objects")],
+  "a request for changes": [1.5, (world, pull) => world.review(pull, MAINTAINER, "changes-requested")],
   "a maintainer's /reeve approve": [3, saying(MAINTAINER, "approve")],
-  "the author's /reeve approve": [1, saying("author", "approve")],
+  "the author's /reeve approve": [1.5, saying("author", "approve")],
   "a /reeve explain": [1.5, saying("author", "explain")],
-  "a merge by hand": [1, (world, pull) => world.merge(pull, MAINTAINER)],
-  "a twin": [1, (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", pull)],
+  "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
+  "a twin": [1.5, (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", pull)],
 };
 
 const ON_OPEN_ISSUE: Acts<Issue> = {
@@ -148,8 +148,10 @@ export function act(world: World, item: Item, likely = ""): void {
   };
   const acts = (item.state === "closed" ? ON_CLOSED : ifOpen) as Acts<Item>;
   const weights = Object.entries(acts).map(([name, [weight]]) => [name, weight]);
-  const name =
-    likely in acts && world.dice.chance(0.4) ? likely : world.dice.weighted(Object.fromEntries(weights));
+  const { favouriteAct } = world.settings;
+  const wanted = favouriteAct ?? likely;
+  const isTaken = wanted in acts && world.dice.chance(favouriteAct ? 0.9 : 0.5);
+  const name = isTaken ? wanted : world.dice.weighted(Object.fromEntries(weights));
   acts[name][1](world, item);
   world.journal.count(`act: ${name}`);
   world.journal.say("people", `#${item.number}: ${name} → ${describe(item)}`);

@@ -5,7 +5,8 @@ import { parseArgs } from "node:util";
 import { neverSeen } from "../test/simulation/coverage.ts";
 import { GUARDS } from "../test/simulation/guards.ts";
 import { addCounts, type Counts } from "../test/simulation/journal.ts";
-import { explain, type Failure, type Simulator, startSimulator } from "../test/simulation/run.ts";
+import { explain, type Simulator, startSimulator } from "../test/simulation/run.ts";
+import type { Failure } from "../test/simulation/thread.ts";
 
 const BATCH = 1_000;
 /** Fewer histories than this may miss a rare kind by chance. */

@@ -6,21 +6,9 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Rolldown } from "tsdown";
 import type { Guard } from "./guards.ts";
-import type { Breach, Counts } from "./journal.ts";
+import type { Batch, Failure, Findings } from "./thread.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-
-export type Batch = {
-  from: number;
-  histories: number;
-  isTraced?: boolean;
-  /** The name of the guard to do without. */
-  without?: string;
-  /** Ends the batch at the first breach that matches. */
-  stopAt?: RegExp;
-};
-export type Failure = Breach & { seed: number };
-export type Findings = { histories: number; counts: Counts; failures: Failure[]; traces: string[][] };
 
 /** A thread that runs one batch at a time. */
 export type Simulator = { run(batch: Batch): Promise<Findings>; stop(): Promise<void> };

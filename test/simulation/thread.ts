@@ -2,8 +2,19 @@
 import { setImmediate } from "node:timers/promises";
 import { parentPort } from "node:worker_threads";
 import { History } from "./history.ts";
-import { addCounts } from "./journal.ts";
-import type { Batch, Findings } from "./run.ts";
+import { addCounts, type Breach, type Counts } from "./journal.ts";
+
+export type Batch = {
+  from: number;
+  histories: number;
+  isTraced?: boolean;
+  /** The name of the guard to do without. */
+  without?: string;
+  /** Ends the batch at the first breach that matches. */
+  stopAt?: RegExp;
+};
+export type Failure = Breach & { seed: number };
+export type Findings = { histories: number; counts: Counts; failures: Failure[]; traces: string[][] };
 
 async function run({ from, histories, isTraced, without, stopAt }: Batch): Promise<Findings> {
   Object.assign(globalThis, { withoutGuard: without });

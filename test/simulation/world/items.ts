@@ -30,7 +30,7 @@ export type Meaning =
   | "approve"
   | "explain"
   | "review";
-export type Said = { step: number; by: Account; means: Meaning; about?: string };
+type Said = { step: number; by: Account; means: Meaning; about?: string };
 
 type Common = {
   number: number;

@@ -87,7 +87,7 @@ function hasKey(schema, [first, ...rest]: string[]): boolean {
 }
 
 const openPatch = async ({ text }, place) => ({
-  diff: text === undefined ? { files: [] } : parseDiff(text, place),
+  diff: parseDiff(text ?? read("examples/retry-uploads.patch"), place),
 });
 
 describe.each(PAGES)("%s", (page) => {

@@ -39,6 +39,8 @@ const DANGERS: [what: string, applies: (sighting: Sighting) => boolean][] = [
 ];
 
 export const invisibleText: Rule = {
+  id: "invisible-text",
+  summary: "Blocks bidirectional controls and invisible characters that hide text.",
   weight: "blocker",
   check: (input) => [...input.files.flatMap(inPath), ...passages(input).flatMap(inPassage)],
 };

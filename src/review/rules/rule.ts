@@ -20,6 +20,10 @@ export type Hit = {
 };
 
 export type Rule = {
+  /** Its key in the policy, and the name in its findings. */
+  id: string;
+  /** One sentence, for the policy's reference. */
+  summary: string;
   /** A blocker requests changes, `needs-person` holds for a maintainer, and advice holds nothing. */
   weight: "blocker" | "needs-person" | "advice";
   check(input: RuleInput): Hit[] | Promise<Hit[]>;

@@ -1,47 +1,15 @@
 import type { Change, Guidance } from "../../domain/change.ts";
 import { type FileChange, pathsOf } from "../../domain/diff.ts";
 import { type Finding, identified, worstFirst } from "../../domain/finding.ts";
-import type { RuleId } from "../../policy/rule-settings.ts";
+import { DEFAULT_SCOPE, type RuleScope } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { globMatcher } from "../../text/globs.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { newSideLines } from "../anchor.ts";
 import { withUtf16Text } from "../utf16-text.ts";
-import { emptyTemplate } from "./advice/empty-template.ts";
-import { missingTests } from "./advice/missing-tests.ts";
-import { weakenedTests } from "./advice/weakened-tests.ts";
+import { RULES } from "./all.ts";
 import { subjectsIn } from "./identity.ts";
-import { invisibleText } from "./invisible-text.ts";
-import { reviewerInjection } from "./reviewer-injection.ts";
 import type { Hit, Rule } from "./rule.ts";
-import { secret } from "./secret.ts";
-import { stewardFiles } from "./steward-files.ts";
-import { compiledProgram } from "./supply-chain/compiled-program.ts";
-import { dependencySource } from "./supply-chain/dependency-source.ts";
-import { encodedBlob } from "./supply-chain/encoded-blob.ts";
-import { installScript } from "./supply-chain/install-script.ts";
-import { lockfileHost } from "./supply-chain/lockfile-host.ts";
-import { workflowCheckout } from "./workflows/checkout.ts";
-import { workflowInjection } from "./workflows/injection.ts";
-import { workflowPermissions } from "./workflows/permissions.ts";
-
-const RULES: Record<RuleId, Rule> = {
-  secret,
-  "install-script": installScript,
-  "dependency-source": dependencySource,
-  "lockfile-host": lockfileHost,
-  "compiled-program": compiledProgram,
-  "encoded-blob": encodedBlob,
-  "workflow-injection": workflowInjection,
-  "workflow-checkout": workflowCheckout,
-  "workflow-permissions": workflowPermissions,
-  "invisible-text": invisibleText,
-  "reviewer-injection": reviewerInjection,
-  "steward-files": stewardFiles,
-  "missing-tests": missingTests,
-  "weakened-tests": weakenedTests,
-  "empty-template": emptyTemplate,
-};
 
 const STANDING: Record<Rule["weight"], Pick<Finding, "severity" | "needsPerson">> = {
   blocker: { severity: "blocker" },
@@ -58,15 +26,15 @@ export async function runRules({ guidance, policy, mask, ...input }: RulesInput)
   const change = await withUtf16Text(input.change);
   const [files, originals] = [filesByPath(change), filesByPath(input.change)];
   const findings: Finding[] = [];
-  for (const id of Object.keys(RULES).filter(isRuleId)) {
-    const [rule, setting] = [RULES[id], policy.rules[id]];
+  for (const rule of RULES) {
+    const setting = policy.rules[rule.id] ?? DEFAULT_SCOPE;
     if (!setting.enabled) continue;
     const hits = await rule.check({ change, files: inScope(change.diff.files, setting), guidance, policy });
     for (const [path, inFile] of byPath(hits)) {
       const original = originals.get(path);
       for (const { line, message, subjects } of capped(inFile, subjectsIn(change, files.get(path)))) {
         const anchor = original && newSideLines(original, line, line) && { anchor: { endLine: line } };
-        const finding = { path, line, ...STANDING[rule.weight], source: `rule:${id}`, ...anchor };
+        const finding = { path, line, ...STANDING[rule.weight], source: `rule:${rule.id}`, ...anchor };
         findings.push(identified({ ...finding, message: await mask(message) }, subjects));
       }
     }
@@ -74,9 +42,7 @@ export async function runRules({ guidance, policy, mask, ...input }: RulesInput)
   return findings.sort(worstFirst);
 }
 
-const isRuleId = (id: string): id is RuleId => Object.hasOwn(RULES, id);
-
-function inScope(files: FileChange[], setting: Policy["rules"][RuleId]): FileChange[] {
+function inScope(files: FileChange[], setting: RuleScope): FileChange[] {
   const [included, ignored] = [globMatcher(setting.paths), globMatcher(setting.ignore)];
   return files.filter((file) => pathsOf(file).some((path) => included(path) && !ignored(path)));
 }

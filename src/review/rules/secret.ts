@@ -8,6 +8,8 @@ const CURE =
   "environment or a secret store. For an example, use a plain placeholder.";
 
 export const secret: Rule = {
+  id: "secret",
+  summary: "Blocks a credential in an added line.",
   weight: "blocker",
   async check(input) {
     const hits: Hit[][] = [];

@@ -8,6 +8,8 @@ const BLANK_OR_COMMENT = /^\s*($|\/\/|\/\*|\*(\s|\/|$)|#(\s|$))/;
 const INLINE_TEST = /#\[(\w+::)?test\b|#\[cfg\(test\)\]|\bassert_(eq|ne)!/;
 
 export const missingTests: Rule = {
+  id: "missing-tests",
+  summary: "Advises when source changes and no test does.",
   weight: "advice",
   check({ change, files }) {
     if (change.diff.files.some(touchesTests)) return [];

@@ -27,6 +27,8 @@ const SKIPS = [
 type Marked = { key: string; path: string; line: number };
 
 export const weakenedTests: Rule = {
+  id: "weakened-tests",
+  summary: "Advises when tests are removed or skipped.",
   weight: "advice",
   check({ change, files }) {
     const paths = new Set(files.map((file) => file.path));

@@ -9,6 +9,8 @@ const PROGRAM_NAME =
   /\.(exe|dll|sys|scr|msi|so(\.\d+){0,4}|dylib|node|ko|o|a|lib|rlib|elf|class|jar|war|ear|aar|apk|dex|py[cod]|whl|egg|wasm|beam|luac|jsc|phar|deb|rpm|appimage)$/i;
 
 export const compiledProgram: Rule = {
+  id: "compiled-program",
+  summary: "Blocks an added executable, library or bytecode file.",
   weight: "blocker",
   check: ({ change, files }) =>
     eachFile(files.filter(isOpaque), async (file) => {

@@ -31,6 +31,8 @@ const ORDINARY_LEAD = [
 ];
 
 export const encodedBlob: Rule = {
+  id: "encoded-blob",
+  summary: "Blocks a long encoded blob in an added line.",
   weight: "blocker",
   check: ({ files }) =>
     files

@@ -19,7 +19,7 @@ export type Format = {
 };
 
 /** A blocker on whatever the formats find after the change and did not find before it. */
-export function blockerOnNew(formats: Format[]): Rule {
+export function blockerOnNew(formats: Format[]): Pick<Rule, "weight" | "check"> {
   return {
     weight: "blocker",
     async check({ change, files }) {

@@ -1,3 +1,4 @@
+import type { Rule } from "../rule.ts";
 import { type Passage, quoted, type Sighting } from "../sides.ts";
 import { blockerOnNew, statements } from "./formats.ts";
 import { type Field, isVersionRange, jsonFields, OUT_OF_VIEW, parentsInView } from "./json-fields.ts";
@@ -17,16 +18,20 @@ const SETUP_NETWORK =
 const CURE =
   "Remove it or make it a step that people run by choice; if it is needed, ask a maintainer to approve it.";
 
-export const installScript = blockerOnNew([
-  { path: /(^|\/)package\.json$/i, nested: true, find: (passage) => scripts(passage, runsOnNpmInstall) },
-  {
-    path: /(^|\/)composer\.json$/i,
-    nested: true,
-    find: (passage) => scripts(passage, ({ name }) => COMPOSER_HOOK.test(name)),
-  },
-  { path: /(^|\/)setup\.py$/i, find: setupCode },
-  { path: /\.pth$/i, find: startupImports },
-]);
+export const installScript: Rule = {
+  id: "install-script",
+  summary: "Blocks a new or changed script that runs when a package is installed.",
+  ...blockerOnNew([
+    { path: /(^|\/)package\.json$/i, nested: true, find: (passage) => scripts(passage, runsOnNpmInstall) },
+    {
+      path: /(^|\/)composer\.json$/i,
+      nested: true,
+      find: (passage) => scripts(passage, ({ name }) => COMPOSER_HOOK.test(name)),
+    },
+    { path: /(^|\/)setup\.py$/i, find: setupCode },
+    { path: /\.pth$/i, find: startupImports },
+  ]),
+};
 
 function scripts(passage: Passage, isHook: (field: Field) => boolean): Sighting[] {
   return jsonFields(passage)

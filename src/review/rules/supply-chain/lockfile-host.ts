@@ -8,6 +8,8 @@ import { isPublicRegistry } from "./origin.ts";
 const isReadable = (path: string) => lockfileReader(path) !== undefined;
 
 export const lockfileHost: Rule = {
+  id: "lockfile-host",
+  summary: "Blocks a lockfile entry that moves to another host than it or its neighbours had.",
   weight: "blocker",
   check: ({ change, files }) => eachFile(survivors(files, isReadable), (file) => checkLockfile(file, change)),
 };

@@ -24,6 +24,8 @@ const isUntrusted = (context: string) =>
   !MAINTAINERS_OWN.test(context) && UNTRUSTED.some((pattern) => pattern.test(context));
 
 export const workflowInjection: Rule = {
+  id: "workflow-injection",
+  summary: "Blocks untrusted text expanded inside a workflow's script.",
   weight: "blocker",
   check: (input) =>
     eachWorkflow(input, holdsSteps, ({ before, after }) => introduced(injections(before), injections(after))),

@@ -14,6 +14,8 @@ type Grant = { key: string; line: number };
 type Widening = Omit<Hit, "path">;
 
 export const workflowPermissions: Rule = {
+  id: "workflow-permissions",
+  summary: "Blocks wider token permissions in a workflow.",
   weight: "blocker",
   check: (input) =>
     eachWorkflow(input, isWorkflow, ({ before, after, whole }) =>

@@ -1,0 +1,20 @@
+// Generated from src/review/rules/all.ts by `npm run docs`.
+
+// biome-ignore format: one rule a line
+export const RULE_SUMMARIES: [id: string, summary: string][] = [
+  ["secret", "Blocks a credential in an added line."],
+  ["install-script", "Blocks a new or changed script that runs when a package is installed."],
+  ["dependency-source", "Blocks a dependency taken from git or a URL instead of a registry."],
+  ["lockfile-host", "Blocks a lockfile entry that moves to another host than it or its neighbours had."],
+  ["compiled-program", "Blocks an added executable, library or bytecode file."],
+  ["encoded-blob", "Blocks a long encoded blob in an added line."],
+  ["workflow-injection", "Blocks untrusted text expanded inside a workflow's script."],
+  ["workflow-checkout", "Blocks a pull request's head being checked out by a privileged workflow."],
+  ["workflow-permissions", "Blocks wider token permissions in a workflow."],
+  ["invisible-text", "Blocks bidirectional controls and invisible characters that hide text."],
+  ["reviewer-injection", "Blocks text that gives orders to an AI reviewer."],
+  ["steward-files", "Asks for a person when Reeve's policy, the scope or an agent's instructions change."],
+  ["missing-tests", "Advises when source changes and no test does."],
+  ["weakened-tests", "Advises when tests are removed or skipped."],
+  ["empty-template", "Advises when the pull request template is left unfilled."],
+];

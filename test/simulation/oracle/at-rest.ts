@@ -114,5 +114,10 @@ function judgeIssue(issue: Issue, world: World, evidence: Evidence, must: Must):
   must(!isConversing || issue.labels.includes("completed"), RIGHT_STATE, "is not labelled completed");
   const isAnnounced = last?.kind === "closes" && !creatorsWord && !issue.wasEdited;
   const mayClose = world.isAutonomous && !againstClosing(facts, "not-planned", evidence)[0];
-  must(!isAnnounced || !mayClose, RIGHT_STATE, "should have been closed");
+  // Where racing workers got different verdicts, it is in doubt, and stays open.
+  const isUnanimous = evidence
+    .on(issue, facts)
+    .flat()
+    .every((opinion) => opinion === "close");
+  must(!isAnnounced || !mayClose || !isUnanimous, RIGHT_STATE, "should have been closed");
 }

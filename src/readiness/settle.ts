@@ -19,7 +19,7 @@ const Answer = z.object({
 });
 type Answer = z.infer<typeof Answer>;
 
-const Remembered = Answer.extend({ format: z.literal(1) });
+export const Remembered = Answer.extend({ format: z.literal(1) });
 
 const TASK = [
   "You are shown one comment from a pull request. Say whether its writer wants something changed or answered before the pull request merges.",

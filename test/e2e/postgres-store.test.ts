@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { ServiceError } from "../../src/domain/errors.ts";
 import { openPostgresStore } from "../../src/store/postgres.ts";
 import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { figuresOf, releases } from "../store/released.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { until } from "../support/gitea/until.ts";
@@ -50,6 +51,33 @@ test.each([
   const before = await query(url, TABLES);
   await expect(openPostgresStore(url)).rejects.toThrow(message);
   expect(await query(url, TABLES)).toEqual(before);
+});
+
+async function aRestored({ read }) {
+  const url = await server.createDatabase();
+  await query(url, read("postgres.sql").toString());
+  return url;
+}
+
+test.each(releases())("the store that $version wrote gives the same figures", async (release) => {
+  const figures = await figuresOf(await aRestored(release), aFolder(), release.known);
+  expect(figures).toMatchObject(release.known.figures);
+});
+
+test.each([
+  ["schema", "UPDATE reeve.schema_version SET version = 99", ["serve", "--port", "0"]],
+  ["format", `UPDATE reeve.documents SET value = replace(value, '"format":1', '"format":99')`, ["stats"]],
+])("a store with a newer %s gets one error, and no row or table changes", async (_name, sql, args) => {
+  const url = await aRestored(releases().at(-1));
+  await query(url, sql);
+  const rows = ["documents", "schema_version"].map(
+    (table) => `SELECT xmin, * FROM reeve.${table} ORDER BY 2`,
+  );
+  const contents = () => Promise.all([TABLES, ...rows].map((select) => query(url, select)));
+  const before = await contents();
+  const { code, stderr } = await reeve(args, { cwd: aFolder(), env: { REEVE_STORE: url } });
+  expect([code, stderr.match(/a newer Reeve wrote.*Upgrade Reeve/g)?.length], stderr).toEqual([2, 1]);
+  expect(await contents()).toEqual(before);
 });
 
 test("a restart fails the calls that meet it, and later ones work", async () => {

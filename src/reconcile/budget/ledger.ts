@@ -17,8 +17,8 @@ const Entry = z.object({
 export type Entry = z.infer<typeof Entry>;
 
 /** One call an entry, by a key that makes a repeated write count once. */
-const Day = z.object({ format: z.literal(1), entries: z.record(z.string(), Entry) });
-type Day = z.infer<typeof Day>;
+export const Day = z.object({ format: z.literal(1), entries: z.record(z.string(), Entry) });
+export type Day = z.infer<typeof Day>;
 
 /** A race is lost only to a write that won, so this is reached only under a flood. */
 const MAX_ROUNDS = 30;

@@ -11,12 +11,12 @@ const MAX_SIGHTINGS = 20;
 const Sighting = z.object({ updatedAt: z.string(), comments: z.number(), text: z.string() });
 export type Sighting = z.infer<typeof Sighting>;
 
-const Agenda = z.object({
+export const Agenda = z.object({
   format: z.literal(1),
   /** By the issue's number, oldest first. */
   issues: z.record(z.string().regex(/^\d+$/), z.array(Sighting)),
 });
-type Agenda = z.infer<typeof Agenda>;
+export type Agenda = z.infer<typeof Agenda>;
 
 const documentOf = ({ store, forge }: Wiring) =>
   new Document<Agenda>(store, keyOf(forge, "fix-agenda"), {

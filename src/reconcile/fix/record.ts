@@ -59,7 +59,7 @@ export type Job = z.infer<typeof Job>;
 const Notice = z.object({ id: z.string(), on: z.number(), text: z.string() });
 export type Notice = z.infer<typeof Notice>;
 
-const FixRecord = z.object({
+export const FixRecord = z.object({
   format: z.literal(1),
   /** From the command line, and not yet taken up. */
   asked: Order.optional(),

@@ -12,7 +12,7 @@ const TURN = 3 * MINUTE;
 const Turn = z.object({ branch: z.string(), number: z.number(), at: z.number(), isOver: z.boolean() });
 export type Turn = z.infer<typeof Turn>;
 
-const Turns = z.object({ format: z.literal(1), turns: z.array(Turn) });
+export const Turns = z.object({ format: z.literal(1), turns: z.array(Turn) });
 
 const documentOf = ({ store, forge }: Wiring) =>
   new Document(store, keyOf(forge, "merges"), { schema: Turns, empty: { format: 1, turns: [] } });

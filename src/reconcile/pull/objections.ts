@@ -3,7 +3,7 @@ import { Document, keyOf } from "../documents.ts";
 import type { Wiring } from "../steward.ts";
 import { ReviewEntry } from "./record.ts";
 
-const Objections = z.object({ format: z.literal(1), reviews: z.array(ReviewEntry) });
+export const Objections = z.object({ format: z.literal(1), reviews: z.array(ReviewEntry) });
 
 /** The model's objections to one commit, kept apart so that a new pull request from it is no fresh start. */
 export function objectionsAt({ store, forge }: Wiring, head: string) {

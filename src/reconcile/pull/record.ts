@@ -131,7 +131,7 @@ const Decided = z.object({
   dropped: Dropped,
 });
 
-const PullRecord = z.object({
+export const PullRecord = z.object({
   format: z.literal(1),
   /** What stood at the last look, when every command written until then had been dealt with. */
   seen: Subject.optional(),

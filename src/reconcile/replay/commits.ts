@@ -32,7 +32,7 @@ type Job = {
   reviews: { model: string; store: Store } | undefined;
 };
 
-const KeptReview = z.object({ format: z.literal(1), review: ReviewEntry.shape.review.optional() });
+export const KeptReview = z.object({ format: z.literal(1), review: ReviewEntry.shape.review.optional() });
 const ACTIONS: Record<Decision, Action> = {
   approve: "merge",
   "request-changes": "hold",

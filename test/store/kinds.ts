@@ -1,0 +1,36 @@
+import { Remembered } from "../../src/readiness/settle.ts";
+import { Day } from "../../src/reconcile/budget/ledger.ts";
+import { Agenda } from "../../src/reconcile/fix/agenda.ts";
+import { FixRecord } from "../../src/reconcile/fix/record.ts";
+import { IssueRecord } from "../../src/reconcile/issue/record.ts";
+import { Turns } from "../../src/reconcile/pull/merge-turns.ts";
+import { Objections } from "../../src/reconcile/pull/objections.ts";
+import { PullRecord } from "../../src/reconcile/pull/record.ts";
+import { KeptReview } from "../../src/reconcile/replay/commits.ts";
+import { REPOSITORY_RECORD } from "../../src/reconcile/repository-record.ts";
+import { RollSheet } from "../../src/reconcile/roll.ts";
+import { ACCOUNT, CLAIMS, LOGIN, NAME, REVERTS } from "../../src/reconcile/trust/records.ts";
+
+const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
+
+/** Every kind of document: the keys that it is kept under, and the schema that reads it. */
+export const KINDS = [
+  { keys: ofRepository("repository"), schema: REPOSITORY_RECORD.schema },
+  { keys: ofRepository("pulls/\\d+"), schema: PullRecord },
+  { keys: ofRepository("objections/\\w+"), schema: Objections },
+  { keys: ofRepository("open-pulls/\\d+"), schema: RollSheet },
+  { keys: ofRepository("queued-pulls/\\d+"), schema: RollSheet },
+  { keys: ofRepository("merges"), schema: Turns },
+  { keys: ofRepository("issues/\\d+"), schema: IssueRecord },
+  { keys: ofRepository("fixes/\\d+"), schema: FixRecord },
+  { keys: ofRepository("fix-agenda"), schema: Agenda },
+  { keys: ofRepository("spend/[\\d-]+"), schema: Day },
+  { keys: ofRepository("trust/account/\\d+"), schema: ACCOUNT.schema },
+  { keys: ofRepository("trust/login/[^/]+"), schema: LOGIN.schema },
+  { keys: ofRepository("trust/head/\\w+"), schema: CLAIMS.schema },
+  { keys: ofRepository("trust/reverts"), schema: REVERTS.schema },
+  { keys: /^[^/]+\/@[^/]+\/trust-name$/, schema: NAME.schema },
+  { keys: ofRepository("replay/\\w+/pulls/\\d+"), schema: PullRecord },
+  { keys: /^git\/\w+\/replay\/\w+$/, schema: KeptReview },
+  { keys: /^readings\/\w+$/, schema: Remembered },
+];

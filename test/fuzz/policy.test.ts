@@ -27,7 +27,7 @@ test("a damaged policy is refused, or reads back as itself and does not merge", 
       const policy = unlessRefused(() => read(bytes));
       if (!policy) return;
       expect(may(policy, "merge")).toBe(false);
-      expect(read(stringify(policy))).toEqual(policy);
+      expect(read(JSON.stringify(policy))).toEqual(policy);
     }),
     runs(150),
   );
@@ -55,7 +55,20 @@ test("the policy that init writes reads back as what was chosen", () => {
   const word = fc.oneof(
     fc.string({ unit: "grapheme", minLength: 1, maxLength: 8 }),
     fc.string({ minLength: 1, maxLength: 8 }),
-    fc.constantFrom("no", "null", "1.0", "*a", "!a", "<<", "a: b", "a\nb", "```"),
+    fc.constantFrom(
+      "no",
+      "null",
+      "1.0",
+      "*a",
+      "!a",
+      "<<",
+      "a: b",
+      "a\nb",
+      "```",
+      "a\u3000",
+      "\u00a0a",
+      "a\u2028b",
+    ),
   );
   const words = fc.array(word, { minLength: 1, maxLength: 3 });
   const label = word.filter((name) => name !== "__proto__");

@@ -1,10 +1,20 @@
-import { stringify } from "yaml";
+import { Document, visit } from "yaml";
 import type { Answers } from "./answers.ts";
 import type { Inherited } from "./predecessors.ts";
 
-const yaml = (value: object) => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+function yaml(value: object): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    // Bare, an unusual space would be trimmed here, or refused as a slip when the policy is read.
+    Scalar(_key, scalar) {
+      if (/[^\S ]/.test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document.toString({ lineWidth: 0 }).trimEnd();
+}
+
 const noted = (comment: string, value: object) => `# ${comment}\n${yaml(value)}`;
-const indented = (text: string) => text.replace(/^(?=.)/gm, "  ");
+const indented = (text: string) => `  ${text.replaceAll("\n", "\n  ")}`;
 const hasAny = (value: object) => Object.keys(value).length > 0;
 
 /** Only what was chosen or inherited, so that every other default can improve with Reeve. */

@@ -51,10 +51,9 @@ export type LoggedCommit = LandedCommit & { author: string; parents: string[] };
 export interface CommitLog {
   /** The newest `limit` commits of a range, parents before children. Rejects with a UsageError if it is none. */
   commits(range: string, limit: number): Promise<LoggedCommit[]>;
-  /** The commits, in the range or after it on the checked-out branch, whose message holds the word in any case. */
-  mentioning(word: string, range: string): Promise<LoggedCommit[]>;
-  /** The merges, in the range or after it on the checked-out branch. */
-  merges(range: string): Promise<LoggedCommit[]>;
+  /** The commits whose message holds the word in any case. `revisions` are as for `git log`. */
+  mentioning(word: string, revisions: string[]): Promise<LoggedCommit[]>;
+  merges(revisions: string[]): Promise<LoggedCommit[]>;
   /** The ids of the commits that a merge brought in. */
   mergedBy(merge: LoggedCommit): Promise<string[]>;
   /** Against its first parent. Of a merge, only the files that differ from every parent. */

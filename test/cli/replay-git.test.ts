@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { blocks } from "../../src/domain/finding.ts";
@@ -109,6 +109,28 @@ test("a merge answers only for what it adds itself, and its revert undoes what i
   ]);
 });
 
+test("a revert is found on the default branch, and in either forge's words", async () => {
+  const { root, commit, git } = aRepository(SCOPE);
+  git("remote", "add", "origin", "https://forge.example/owner/name.git");
+  const first = commit({}, "Fix one");
+  commit({}, "Fix two (#2)");
+  commit({}, "Merge pull request 'Fix three' (#3) from three into main");
+  const last = commit({}, "Fix four (#4)");
+  commit({}, `Undo\n\nThis reverts commit ${first}.\nReverts owner/name#2\nReverts #3\nReverts other/name#4`);
+  git("switch", "--quiet", "--detach", last);
+  const { items } = (await replay(root, "HEAD", {}, "--last", "4")).json();
+  expect(items.map(({ outcome }) => outcome)).toEqual(["reverted", "reverted", "reverted", "merged"]);
+});
+
+test("no wrong merge is no all-clear while a reverted one is unknown", async () => {
+  const { root, commit } = aRepository();
+  commit({}, `Undo\n\nThis reverts commit ${commit({ "a.txt": "one\n" })}.`);
+  const { stdout } = await reeve(["replay", "--git", "HEAD", "--html", "report.html"], { cwd: root });
+  expect(stdout).toContain("closed or reverted it: 0, and up to 1 more among the unknown");
+  expect(stdout).toContain("people merged it: 0, and up to 1 more among the unknown");
+  expect(readFileSync(join(root, "report.html"), "utf8")).toContain("up to 1 more among the unknown");
+});
+
 test("the edge of a shallow clone is unknown, and no root", async () => {
   const { root, commit, git } = aRepository({ "config.ts": `const key = "${TOKEN}";\n` });
   commit({ "a.txt": "one\n" });
@@ -152,6 +174,8 @@ test.each([
   [["--git", "HEAD", "--last", "0"], "whole number"],
   [["--git", "HEAD", "--max-dollars", "lots"], "amount of dollars"],
   [["--git", "HEAD", "--html", "missing/report.html"], "cannot be written"],
+  [["--git", "HEAD", "--html", "."], "cannot be written"],
+  [["--git", "HEAD", "--html", "a.txt/report.html"], "cannot be written"],
   [["owner/name", "--since", "2026-02-01", "--until", "2026-01-01"], "not before --until"],
 ])("%j is wrong usage", async (args, says) => {
   const { root } = aRepository({ "a.txt": "one\n" });

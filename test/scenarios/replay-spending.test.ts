@@ -25,20 +25,22 @@ test("an interrupted run goes on where it stopped", async () => {
   expect(model.reviews).toHaveLength(3);
 });
 
-test.each([
-  ["n\n", [], 0],
-  ["\n", [], 0],
-  ["y\n", [], 3],
-  ["n\n", ["--yes"], 3],
-])("on a terminal, %j with %j pays for %i reviews", async (typed, flags, reviews) => {
-  const { replay, model } = await threeMerged();
-  const stdin = () => Object.assign(Readable.from([Buffer.from(typed)]), { isTTY: true });
-  expect((await replay(flags, { stdin, stderr: { write: () => {}, isTTY: true } })).code).toBe(0);
-  expect(model.reviews).toHaveLength(reviews);
+test("on a terminal it pays only after a yes, or with --yes", async () => {
+  const { replay, model, aPull } = await aReplay();
+  const reviewsAfter = async (typed: string, ...flags: string[]) => {
+    const stdin = () => Object.assign(Readable.from([Buffer.from(typed)]), { isTTY: true });
+    expect((await replay(flags, { stdin, stderr: { write: () => {}, isTTY: true } })).code).toBe(0);
+    return model.reviews.length;
+  };
+  await (await aPull()).merge();
+  expect([await reviewsAfter("n\n"), await reviewsAfter("\n"), await reviewsAfter("y\n")]).toEqual([0, 0, 1]);
+  await (await aPull()).merge();
+  expect(await reviewsAfter("n\n", "--yes")).toBe(2);
 });
 
 test("--max-dollars stops it, and what was not reviewed is unknown", async () => {
-  const { replay, model, env } = await threeMerged();
+  const { replay, model, env, aPull } = await aReplay();
+  await (await aPull()).merge();
   const capped = await replay(["--max-dollars", "0.01"]);
   expect(capped.code).toBe(3);
   expect(model.requests).toEqual([]);
@@ -82,4 +84,28 @@ test("another review policy gets reviews of its own, even after an objection", a
   expect(actionsOf((await replay(["--config", "other.yml"])).json())).toEqual(["merge"]);
   expect(actionsOf((await replay()).json())).toEqual(["hold"]);
   expect(model.reviews).toHaveLength(2);
+});
+
+test("a review is kept however many other review policies are tried", async () => {
+  const { replay, model, aPull, cwd } = await aReplay();
+  await (await aPull()).merge();
+  for (const maxNits of [0, 1, 2, 3, 0]) {
+    writeFiles(cwd, { "other.yml": `review:\n  maxNits: ${maxNits}\n` });
+    await replay(["--config", "other.yml"]);
+  }
+  expect(model.reviews).toHaveLength(4);
+});
+
+test("two pull requests with one head are both paid for by the first run", async () => {
+  const { replay, model, aPull } = await aReplay();
+  const first = await aPull("DEFECT");
+  await first.close();
+  const second = await aPull("DEFECT", { title: "Fix it again" });
+  await second.close();
+  Object.assign(second.record.head, { sha: first.record.head.sha });
+  const { items, summary, spent } = (await replay()).json();
+  const asked = model.requests.length;
+  expect(summary.usage.calls).toBe(spent.calls);
+  expect((await replay()).json().items).toEqual(items);
+  expect(model.requests).toHaveLength(asked);
 });

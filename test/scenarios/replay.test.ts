@@ -105,14 +105,17 @@ test("trust comes from earlier outcomes alone, and the loop's state is untouched
   await run(3);
   await pulls[0].merge();
   for (const pull of pulls.slice(1, 3)) await pull.close();
-  await pulls[3].merge();
+  await pulls[3].close();
+  await (await aPull()).merge();
   await run();
   const before = await stored();
 
   const { items } = (await replay()).json();
   expect(items[0]).toMatchObject({ tier: "neutral", action: "merge" });
   expect(items[1]).toMatchObject({ tier: "neutral", action: "close" });
-  expect(items[3].holds.map(({ condition }) => condition)).toContain("tier");
+  // It stood ready before the two were closed.
+  expect(items[3]).toMatchObject({ tier: "neutral", action: "merge", outcome: "rejected" });
+  expect(items[4].holds.map(({ condition }) => condition)).toContain("tier");
   const own = `/${repository.record.id}/replay/`;
   expect((await stored()).filter(({ key }) => !key.includes(own))).toEqual(before);
 });
@@ -132,6 +135,12 @@ test("a revert takes an author's credit only from when it happened", async () =>
   const { items } = (await replay(["--rules-only"])).json();
   expect(items.map(({ outcome }) => outcome).slice(2)).toEqual(["reverted", "merged", "merged"]);
   expect(items.map(({ tier }) => tier).slice(3)).toEqual(["established", "neutral"]);
+});
+
+test("the day's cap only delays a merge, so it hides no wrong one", async () => {
+  const { aPull, replay } = await aReplay({ [POLICY]: "mode: autonomous\nmerge:\n  maxPerDay: 1\n" });
+  for (const _ of [1, 2]) await (await aPull()).close();
+  expect((await replay()).json().summary.wrongMerges).toEqual(["1", "2"]);
 });
 
 test("with no model it runs the rules, says so, and counts no approval", async () => {
@@ -206,6 +215,20 @@ test("--shadow reports what was recorded, and asks no model", async () => {
   expect(model.requests).toHaveLength(asked);
   expect(await stored()).toEqual(before);
   expect(tap.writes()).toEqual([]);
+});
+
+test("--shadow counts as unknown what Reeve never got to judge", async () => {
+  const { aPull, replay, run, env } = await aReplay({ [POLICY]: "mode: shadow\n" });
+  const late = await aPull();
+  await late.setCheck("ci", "pending");
+  await run();
+  await late.setCheck("ci", "success");
+  await late.close();
+  for (const name of Object.keys(env)) if (name.startsWith("REEVE_MODEL")) delete env[name];
+  const unread = await aPull();
+  await run();
+  await unread.close();
+  expect(actionsOf((await replay(["--shadow"])).json())).toEqual(["unknown", "unknown"]);
 });
 
 test("the page stands alone, and strangers' text stays text there and on a terminal", async () => {

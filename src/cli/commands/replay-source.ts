@@ -89,9 +89,17 @@ async function withCommits<T>(
     const cure = "Run it in a checkout, or give OWNER/NAME.";
     throw new UsageError({ place: host.cwd, problem: "not in a git repository", cure });
   }
-  const files = new RepositoryFiles(await checkout.defaultBranch());
+  const trunk = await checkout.defaultBranch();
+  const files = new RepositoryFiles(trunk);
   const policy = (await configuredPolicy(host, options)) ?? (await files.policy());
-  const job = { log: checkout.log, policy, guidance: await files.guidance(policy), mask: maskFor(host) };
+  const job = {
+    log: checkout.log,
+    trunk: trunk?.commit,
+    slugs: [...new Set((await checkout.remotes()).map(({ path }) => path.split("/").slice(-2).join("/")))],
+    policy,
+    guidance: await files.guidance(policy),
+    mask: maskFor(host),
+  };
   const withHistory = async (reviews?: { model: string; store: Store }) =>
     work({
       source: "git",

@@ -1,4 +1,4 @@
-import { access, constants, writeFile } from "node:fs/promises";
+import { access, constants, open, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "../../domain/errors.ts";
 import { NO_USAGE } from "../../domain/review.ts";
@@ -32,7 +32,7 @@ export async function replay(
 ): Promise<ExitCode> {
   const models = options.shadow || options.rulesOnly ? undefined : modelsFromEnv(host.env);
   const page = options.html === undefined ? undefined : resolve(host.cwd, options.html);
-  if (page) await access(dirname(page), constants.W_OK).catch(unwritable(page));
+  if (page) await checkWritable(page).catch(unwritable(page));
   if (!models && !options.shadow)
     progress(host, options.rulesOnly ? RULES_ALONE : `${RULES_ALONE} ${HOW_TO_ADD_A_MODEL}`);
 
@@ -51,6 +51,16 @@ export async function replay(
     progress(host, `Wrote ${page}`);
   }
   return report.complete ? EXIT.clear : EXIT.unfinished;
+}
+
+/** Before anything is spent, and without touching a page that is there. */
+async function checkWritable(page: string): Promise<void> {
+  try {
+    await (await open(page, "r+")).close();
+  } catch (error) {
+    if (!(error instanceof Error && "code" in error && error.code === "ENOENT")) throw error;
+    await access(dirname(page), constants.W_OK);
+  }
 }
 
 const unwritable = (place: string) => (error: unknown) => {

@@ -32,8 +32,8 @@ export function commitLog(git: Git): CommitLog {
         throw error instanceof GitError ? noRange(range) : error;
       }
     },
-    mentioning: (word, range) => log("--ignore-missing", "-i", "-F", `--grep=${word}`, range, "HEAD"),
-    merges: (range) => log("--ignore-missing", "--merges", range, "HEAD"),
+    mentioning: (word, revisions) => log("--ignore-missing", "-i", "-F", `--grep=${word}`, ...revisions),
+    merges: (revisions) => log("--ignore-missing", "--merges", ...revisions),
     async mergedBy({ parents: [first, ...others] }) {
       if (others.length === 0) return [];
       return (await git.text(["rev-list", ...others, `^${first}`, "--"])).split("\n").filter(Boolean);

@@ -25,6 +25,10 @@ import type { Reviewer } from "./reviewer.ts";
 
 type Job = {
   log: CommitLog;
+  /** The default branch's commit, where there is one. */
+  trunk: string | undefined;
+  /** OWNER/NAME of each remote. */
+  slugs: string[];
   policy: Policy;
   guidance: Guidance;
   mask: Mask;
@@ -47,7 +51,7 @@ export async function replayCommits(job: Job, range: string, last: number | unde
     const problem = `${range} holds more than ${count(MAX_ITEMS, "commit")}`;
     throw new UsageError({ place: "--git", problem, cure: "Give a shorter range, or add --last 100." });
   }
-  const isReverted = await revertsIn(job.log, range);
+  const isReverted = await revertsIn(job, range, commits[0]);
   return {
     size: commits.length,
     notes: ["A commit meets no gate: an approval counts as a merge."],
@@ -71,23 +75,32 @@ export async function replayCommits(job: Job, range: string, last: number | unde
 
 const subjectOf = ({ message }: LoggedCommit) => message.split("\n", 1).join("");
 
-/** A forge ends a squashed commit's subject with its number, and starts a merge's with it. */
+/** A forge ends a squashed commit's subject with its number, and has it in a merge's too. */
 function landingOf(commit: LoggedCommit): Landed {
   const [, squashed, merged] =
-    /\(#(\d{1,9})\)$|^Merge pull request #(\d{1,9})\b/.exec(subjectOf(commit)) ?? [];
+    /\(#(\d{1,9})\)$|^Merge pull request (?:'.*' \()?#(\d{1,9})\b/.exec(subjectOf(commit)) ?? [];
   const number = squashed ?? merged;
   return { commit: commit.id, number: number === undefined ? undefined : Number(number) };
 }
 
-async function revertsIn(log: CommitLog, range: string): Promise<(commit: LoggedCommit) => boolean> {
-  const reverts = (await log.mentioning("revert", range)).flatMap((commit) =>
-    revertedBy(commit.message, "").map((target) => ({ target, at: commit.at, by: landingOf(commit) })),
+async function revertsIn(
+  { log, trunk, slugs }: Job,
+  range: string,
+  oldest: LoggedCommit | undefined,
+): Promise<(commit: LoggedCommit) => boolean> {
+  if (!oldest) return () => false;
+  // What came before the oldest can undo none of them, and may be a very long history.
+  const later = [range, "HEAD", ...(trunk ? [trunk] : []), `^${oldest.id}`];
+  const reverts = (await log.mentioning("revert", later)).flatMap((commit) =>
+    (slugs.length > 0 ? slugs : [""])
+      .flatMap((slug) => revertedBy(commit.message, slug))
+      .map((target) => ({ target, at: commit.at, by: landingOf(commit) })),
   );
   // Newest first, which settles the order of two that were made in one second.
   const undoingOf = undoingsOf(reverts);
   const isUndone = (commit: LoggedCommit) => undoingOf(landingOf(commit)) === "reverted";
   const brought = new Set<string>();
-  for (const merge of reverts.length > 0 ? (await log.merges(range)).filter(isUndone) : []) {
+  for (const merge of reverts.length > 0 ? (await log.merges(later)).filter(isUndone) : []) {
     for (const id of await log.mergedBy(merge)) brought.add(id);
   }
   return (commit) => isUndone(commit) || brought.has(commit.id);
@@ -141,12 +154,8 @@ async function verdictOn(
   if (kept) return verdictOf({ category, ruleFindings, review: kept });
   const models = reviewer.next();
   if (!models) return byRules;
-  const review = await reviewWithModel({
-    ...request,
-    category,
-    models: budgetedPanel(models, { budget: policy.budget }),
-  });
-  reviewer.note(review);
+  const panel = budgetedPanel(models, { budget: policy.budget });
+  const review = reviewer.counted(await reviewWithModel({ ...request, category, models: panel }));
   if (!review.failure) await shelf.amend((known) => ({ ...known, review }));
   return verdictOf({ category, ruleFindings, review });
 }

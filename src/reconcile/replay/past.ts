@@ -1,6 +1,7 @@
 import { isRateLimit, messageOf, ServiceError, UsageError } from "../../domain/errors.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import type { EndedPull, Forge } from "../../forge/port.ts";
+import { MAX_ITEMS } from "../../replay/limits.ts";
 import { standingSince } from "../../replay/moment.ts";
 import { count } from "../../text/words.ts";
 import { type Revert, revertedBy } from "../../trust/reverts.ts";
@@ -44,6 +45,8 @@ export async function readPast<T extends PastPull>(forge: Forge, reading: Readin
     reading.onRead(index + 1, chosen.length);
   }
   const hasGaps = notes.length > 0;
+  if (chosen.length === MAX_ITEMS)
+    notes.push(`A replay takes the last ${count(MAX_ITEMS, "pull request")} at most.`);
 
   const { owner, name } = forge.repository;
   const revertsIn = (text: string, at: string, by: Revert["by"]) =>

@@ -2,7 +2,6 @@ import { NO_USAGE } from "../../domain/review.ts";
 import { type Action, isUnsettled, type ReplayItem } from "../../replay/item.ts";
 import { count } from "../../text/words.ts";
 import type { Revert } from "../../trust/reverts.ts";
-import { utcDay } from "../budget/caps.ts";
 import { isWrite } from "../pull/effects.ts";
 import type { PullFacts } from "../pull/facts.ts";
 import { observe } from "../pull/observe.ts";
@@ -16,6 +15,7 @@ import { openLedger } from "../trust/ledger.ts";
 import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
 import { branchNotes, describer, judgePast, reviewHold } from "./judged.ts";
 import { type Period, readPast } from "./past.ts";
+import { trustOverTime } from "./past-trust.ts";
 import type { Replayable } from "./replayable.ts";
 import { ReviewHalf } from "./review-half.ts";
 import { oneReviewOnly, type Reviewer } from "./reviewer.ts";
@@ -65,25 +65,18 @@ async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGen
     ...steward.setup,
     policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
   };
-  const ledger = openLedger(steward.wiring, policy.trust);
+  const trustOf = trustOverTime(openLedger(steward.wiring, policy.trust), pulls, reverts);
   const describe = describer(reverts, wiring.mask);
-  const comingReverts = new Set(reverts);
-  const mergesByDay = new Map<string, number>();
 
   for (const past of pulls) {
     clock = new Date(past.endedAt);
-    for (const revert of comingReverts) {
-      if (new Date(revert.at) < clock && comingReverts.delete(revert))
-        await ledger.markReverted(revert.target, revert.at, revert.by);
-    }
-    const otherMergesToday = mergesByDay.get(utcDay(clock)) ?? 0;
+    const trust = await trustOf(past);
     const observed = await observe(steward, beforeTheEnd(past), EMPTY_RECORD);
-    const given = { ...observed, setup, otherMergesToday, twins: [], below: undefined };
+    const given = { ...observed, setup, trust, twins: [], below: undefined };
     const settled = await half.settle(past, given, steward.wiring, reviewer);
     const signedOff = await signedOffOwners(steward, settled.snapshot, settled.record, settled.identity);
     const facts = { ...settled, signedOff };
     const { standing, ...decided } = decisionOn(facts, past);
-    if (decided.action === "merge") mergesByDay.set(utcDay(clock), otherMergesToday + 1);
     await countOutcome(facts, standing, past, steward.wiring);
     yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
   }

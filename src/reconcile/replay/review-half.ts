@@ -11,6 +11,7 @@ import type { Wiring } from "../steward.ts";
 import { changeAsItStood, forgeAsItStood, forTheReviewer, type WordedPull } from "./blindfold.ts";
 import { isLocalFault } from "./past.ts";
 import type { Reviewer } from "./reviewer.ts";
+import { scratchStore } from "./scratch-store.ts";
 
 /** The rules, the rules again if the review finds another patch, and the review. */
 const MAX_STEPS = 4;
@@ -25,12 +26,12 @@ export class ReviewHalf {
     this.#store = store;
   }
 
-  /** The facts once no step is due. `wiring` has the scratch store. */
+  /** The facts once no step is due. */
   async settle(past: WordedPull, given: PullFacts, wiring: Wiring, reviewer: Reviewer): Promise<PullFacts> {
     const { number } = given.pull;
-    const shelf = this.#shelf(wiring, number);
+    const shelf = this.#shelf(wiring, given);
     const kept = (await shelf.load()).value;
-    // In the loop an objection outlasts a change of the review policy. Here each policy gets its own review.
+    // In the loop an objection outlasts a change of the terms. Here the new terms get their own review.
     const recordOf = (inspection: PullRecord["inspection"]): PullRecord => ({
       ...EMPTY_RECORD,
       inspection,
@@ -38,6 +39,8 @@ export class ReviewHalf {
     });
     const tools = {
       ...wiring,
+      // With a shared one it would take over another's objection, but only in the run that paid for that.
+      store: scratchStore(),
       forge: forgeAsItStood(wiring.forge, past),
       change: () => this.#change(past, wiring),
     };
@@ -55,26 +58,26 @@ export class ReviewHalf {
       if (result instanceof Error) return { ...facts, unreadable: await wiring.mask(messageOf(result)) };
 
       const record = result.update(facts.record);
-      const made =
+      const entry =
         models && record.reviews.length > facts.record.reviews.length ? record.reviews.at(-1) : undefined;
-      if (made) reviewer.note(made.review);
+      const made = entry && { ...entry, review: reviewer.counted(entry.review) };
       await shelf.amend((latest) => ({
         ...latest,
         inspection: record.inspection,
         reviews: made && !made.review.failure ? withReview(latest.reviews, made) : latest.reviews,
       }));
-      facts = { ...facts, record: made ? record : recordOf(record.inspection) };
+      facts = { ...facts, record: made ? { ...record, reviews: [made] } : recordOf(record.inspection) };
     }
     if (!facts.record.reviews.some(({ review }) => review.failure)) this.#changes.delete(number);
     return facts;
   }
 
-  /** Records of the loop's own shape, under `HOST/ID/replay/MODEL/`. */
-  #shelf(wiring: Wiring, number: number) {
+  /** Records of the loop's own shape, under `HOST/ID/replay/TERMS/`. One holds only a few reviews. */
+  #shelf(wiring: Wiring, { pull, setup }: PullFacts) {
     const { forge, models } = wiring;
-    const id = `${forge.repository.id}/replay/${digest(models?.main.name ?? "").slice(0, 16)}`;
+    const id = `${forge.repository.id}/replay/${digest([models?.main.name ?? "", setup.reviewId]).slice(0, 16)}`;
     const repository = { ...forge.repository, id };
-    return pullRecord({ ...wiring, store: this.#store, forge: { ...forge, repository } }, number);
+    return pullRecord({ ...wiring, store: this.#store, forge: { ...forge, repository } }, pull.number);
   }
 
   async #change(past: WordedPull, { forge }: Wiring): Promise<Change> {

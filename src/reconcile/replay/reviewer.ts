@@ -1,4 +1,4 @@
-import { addUsage, type ModelReview, NO_USAGE, type Usage } from "../../domain/review.ts";
+import { addUsage, type ModelFailure, type ModelReview, NO_USAGE, type Usage } from "../../domain/review.ts";
 import type { Model, ModelReply, ModelRequest, Models } from "../../model/port.ts";
 import { TOOL_LIMITS } from "../../review/model/panel/sitting.ts";
 import { budgetedPanel } from "../budget/budgeted.ts";
@@ -8,7 +8,8 @@ import type { Caps } from "../budget/caps.ts";
 export interface Reviewer {
   /** The models for one more review. Undefined: no more are made. */
   next(): Models | undefined;
-  note(review: ModelReview): void;
+  /** Takes note of a review, and gives it as it counts. One with a failure is not kept. */
+  counted(review: ModelReview): ModelReview;
 }
 
 /** `dollars` is null where a price is not known. */
@@ -58,8 +59,9 @@ export class Rehearsal implements Reviewer {
     return this.#models;
   }
 
-  note(): void {
+  counted(review: ModelReview): ModelReview {
     this.estimate.reviews++;
+    return review;
   }
 
   #measure({ price }: Model, { system, turns, answer, tools }: ModelRequest): ModelReply {
@@ -86,17 +88,19 @@ export class Purse implements Reviewer {
   halt: string | undefined;
   readonly #models: Models;
   #failures = 0;
+  #refusal: ModelFailure | undefined;
 
   constructor(models: Models, maxDollars: number | undefined) {
     // The whole run is budgeted as if it were one review.
     const capped =
       maxDollars === undefined ? undefined : budgetedPanel(models, { budget: oneReviewOnly(maxDollars) });
     this.#models = asking(capped ?? models, async (model, request) => {
+      if (capped && !model.price)
+        return this.#refuse(`${model.name} has no known price, so --max-dollars could not be kept.`);
       const reply = await model.ask(request);
       this.spent = addUsage(this.spent, reply.usage);
       if (!capped || !("failure" in reply) || reply.failure.kind !== "budget") return reply;
-      this.halt = `Too little of --max-dollars ${maxDollars} is left for the next model call.`;
-      return { ...reply, failure: { ...reply.failure, message: this.halt } };
+      return this.#refuse(`Too little of --max-dollars ${maxDollars} is left for the next model call.`);
     });
   }
 
@@ -104,10 +108,20 @@ export class Purse implements Reviewer {
     return this.halt ? undefined : this.#models;
   }
 
-  note({ failure }: ModelReview): void {
+  counted(review: ModelReview): ModelReview {
+    // A review outlives a refused second reading, with blockers that the policy might have dropped.
+    if (this.#refusal) return { ...review, opinion: null, failure: this.#refusal };
+    const { failure } = review;
     const isOfTheService = failure && (failure.transient || failure.kind === "rejected");
     this.#failures = isOfTheService ? this.#failures + 1 : 0;
     if (this.#failures === FAILURES_IN_A_ROW)
       this.halt = `The model failed on ${FAILURES_IN_A_ROW} reviews in a row: ${failure?.message}`;
+    return review;
+  }
+
+  #refuse(message: string): ModelReply {
+    this.halt = message;
+    this.#refusal = { kind: "budget", message, transient: false };
+    return { usage: NO_USAGE, failure: this.#refusal, billed: "nothing" };
   }
 }

@@ -54,6 +54,8 @@ export async function replayShadow(
 
 type Acted = Pick<ReplayItem, "action" | "holds" | "unknown"> & { reason?: string };
 
+const UNJUDGED: Acted = { action: "unknown", holds: [], unknown: ["review"] };
+
 async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
   const { snapshot, record, decided } = pull;
   const { head, base } = snapshot.pull;
@@ -65,20 +67,30 @@ async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
     const reason = earlier ? `It would have acted at ${earlier}, before the last push.` : decided.reason;
     return { action, reason, holds: [], unknown: [] };
   }
-  const failed = record.log.findLast(({ key }) => /^(review|read):/.test(key))?.outcome === "failed";
-  if (decided.subject.head !== head || (decided.decision === "needs-human" && failed))
-    return { action: "unknown", holds: [], unknown: ["review"] };
+  if (decided.subject.head !== head || decided.subject.base !== base) return UNJUDGED;
   const facts = await observe(steward, asOf(snapshot, pull.endedAt), record);
-  if (decided.decision !== "approve")
-    return { action: "hold", holds: [reviewHold({ ...decided, hold: waitOf(facts) })], unknown: [] };
+  if (decided.decision !== "approve") {
+    const hold = waitOf(facts);
+    if (!hold && isUnread(pull)) return UNJUDGED;
+    return { action: "hold", holds: [reviewHold({ ...decided, hold })], unknown: [] };
+  }
 
   // The loop keeps no gate once a pull request has ended, so what held an approved one is worked out again.
   const judged = judgePast({ ...facts, twins: [], below: undefined }, pull, ["review", "limits", "tier"]);
   const { holds } = judged;
   const unknown = judged.unknown.filter((condition) => condition !== "review");
   if (holds.length > 0) return { action: "hold", holds, unknown };
-  // Into such a branch the loop recommends a merge, and logs none.
-  return { action: allowsBranch(steward.setup.policy, base) ? "hold" : "merge", holds, unknown };
+  // Into a barred branch the loop recommends a merge, and logs none. Elsewhere it may just have looked too late.
+  return { action: allowsBranch(steward.setup.policy, base) ? "unknown" : "merge", holds, unknown };
+}
+
+/** It asks for a person only because no model has finished reading. */
+function isUnread({ record, decided }: Watched): boolean {
+  if (decided.decision !== "needs-human" || decided.findings.some(({ needsPerson }) => needsPerson))
+    return false;
+  const last = record.reviews.findLast(({ patch }) => patch === record.inspection?.patch);
+  const step = record.log.findLast(({ key }) => /^(review|read):/.test(key));
+  return last?.review.failure !== null || step?.outcome === "failed";
 }
 
 /** Why the model never read it, if it did not. */

@@ -10,6 +10,7 @@ import {
   ACTION_WORDS,
   comparedText,
   dollarsText,
+  doubtText,
   HEADINGS,
   itemsWith,
   labelOf,
@@ -56,12 +57,12 @@ ${wrong("wrongMerges")}${wrong("wrongCloses")}
 
 function cards(report: Report) {
   const { summary } = report;
-  const wrong = (name: string, ids: string[], says: string) =>
-    html`<div class="${ids.length > 0 ? "wrong" : ""}">${name}<b>${ids.length}</b><small>${says}</small></div>`;
+  const wrong = (name: string, kind: "wrongMerges" | "wrongCloses", says: string) =>
+    html`<div class="${summary[kind].length > 0 ? "wrong" : ""}">${name}<b>${summary[kind].length}</b><small>${says}${doubtText(kind, summary)}</small></div>`;
   return html`<div class="cards">
 <div>Agreement<b>${shareText(summary)}</b><small>${comparedText(report)}</small></div>
-${wrong("Wrong merges", summary.wrongMerges, "People closed or reverted them")}
-${wrong("Wrong closes", summary.wrongCloses, "People merged and kept them")}
+${wrong("Wrong merges", "wrongMerges", "People closed or reverted them")}
+${wrong("Wrong closes", "wrongCloses", "People merged and kept them")}
 <div>Cost<b>${dollarsText(summary.usage.costUsd)}</b><small>${usageText(report)}</small></div></div>`;
 }
 

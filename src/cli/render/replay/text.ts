@@ -6,6 +6,7 @@ import {
   ACTION_WORDS,
   comparedText,
   dollarsText,
+  doubtText,
   HEADINGS,
   itemsWith,
   labelOf,
@@ -34,7 +35,10 @@ export function replayText(report: Report, paint: Paint): string[] {
     ...(some.length > MOST_LISTED ? [`and ${some.length - MOST_LISTED} more, in --json and --html`] : []),
   ];
   const wrong = (kind: "wrongMerges" | "wrongCloses", say: (item: ReplayItem) => string) => [
-    paint(`${HEADINGS[kind]}: ${summary[kind].length}`, summary[kind].length > 0 ? "red" : "bold"),
+    paint(
+      `${HEADINGS[kind]}: ${summary[kind].length}${doubtText(kind, summary)}`,
+      summary[kind].length > 0 ? "red" : "bold",
+    ),
     ...listed(itemsWith(summary[kind], report), say).map((line) => `  ${line}`),
   ];
   const counted = ({ name, items: amount }: Count) => `${String(amount).padStart(4)}  ${paint(name)}`;

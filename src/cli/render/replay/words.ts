@@ -31,8 +31,15 @@ export const HEADINGS = {
   wrongCloses: "Would have closed, but people merged it",
   holds: "What held most",
   blockers: "Findings that block",
-  unknown: "Unknown, and left out of the agreement",
+  unknown: "Conditions that are unknown",
 };
+
+/** What must follow a count of wrong ones, or a zero would read as an all-clear. */
+export function doubtText(kind: "wrongMerges" | "wrongCloses", { table: { unknown } }: Tally): string {
+  const { merged, reverted, rejected, dropped } = unknown;
+  const open = kind === "wrongCloses" ? merged : reverted + rejected + dropped;
+  return open === 0 ? "" : `, and up to ${open} more among the unknown`;
+}
 
 export const labelOf = ({ id, url }: ReplayItem) => (url === null ? shortCommit(id) : `#${id}`);
 

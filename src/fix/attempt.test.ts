@@ -175,3 +175,17 @@ test("strangers' text is fenced, and no secret goes to the model or comes from i
   expect(lastPrompt()).toMatch(/not a maintainer:\n<(comment-\w+)>\nvisitor:\nLook: \[masked\]\n<\/\1>/);
   expect(lastPrompt()).not.toMatch(new RegExp(`${A_TOKEN}|hidden words`));
 });
+
+test("a revision cannot drop the test that proved a bug fix, whatever the model now calls it", async () => {
+  model.fixes({ files: { "test/add.test.js": null }, kind: "other" });
+  const revision = { edits: editsOf(BOTH), left: "The test is slow.", isBugFix: true };
+  expect(await attempt({ task: { revision }, sandbox: aSandbox() })).toMatchObject({ result: "gave-up" });
+});
+
+test.each([{ Makefile: "test:\n\ttrue\n" }, { "test/zero.test.js": null }])(
+  "passing tests come with a warning where the patch may have switched them off: %j",
+  async (files) => {
+    model.fixes({ files: { ...BOTH, ...files } });
+    expect((await attempt({ sandbox: aSandbox() })).summary).toContain("check what their passing shows");
+  },
+);

@@ -54,10 +54,12 @@ async function work(task: FixTask, workshop: Workshop): Promise<Outcome> {
   const baseline = await run([]);
   if (baseline.result === "broken" || baseline.result === "timed-out") return sandboxFailed(baseline, mask);
 
+  const failingAlready = baseline.result === "failed" ? baseline.output : undefined;
+  const attempt = (isBug: boolean) =>
+    tryUntilAccepted({ task, workshop, overlay, issue, testing: { run, failingAlready, isBug } });
+  // Asking again would let a revision drop the test that proved the fix.
+  if (task.revision?.isBugFix) return attempt(true);
   const turns = [{ role: "user" as const, text: issue }];
   const kind = await askFor(model, { system: KIND_SYSTEM, turns, name: "issue_kind" }, IssueKind);
-  if ("failure" in kind) return failed(kind.failure);
-  const failingAlready = baseline.result === "failed" ? baseline.output : undefined;
-  const testing = { run, failingAlready, isBug: kind.answer.asksFor === "bugfix" };
-  return tryUntilAccepted({ task, workshop, overlay, issue, testing });
+  return "failure" in kind ? failed(kind.failure) : attempt(kind.answer.asksFor === "bugfix");
 }

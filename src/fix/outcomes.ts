@@ -38,9 +38,10 @@ export async function sandboxFailed(
   }
   const said = await plainLine(await endOfOutput(output, MAX.cause, mask), mask);
   const cure = transient ? "" : " Check REEVE_SANDBOX, REEVE_SANDBOX_PATHS and REEVE_TEST_COMMAND.";
-  return failed({
-    kind: "unavailable",
-    message: `The sandbox could not run the tests (${said}).${cure}`,
-    transient,
-  });
+  const message = `The sandbox could not run the tests.${cure}`;
+  return {
+    result: "failed",
+    failure: { kind: "unavailable", message, transient },
+    detail: `The sandbox said: ${said}`,
+  };
 }

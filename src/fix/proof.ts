@@ -23,6 +23,11 @@ const isRunnerSetting = globMatcher(
 export const testsIn = (edits: Edit[]) =>
   edits.filter(({ path, text }) => text !== null && isTest(path)).map(({ path }) => path);
 
+export const changesTestRun = (edits: Edit[]) =>
+  edits.some(
+    ({ path, text }) => isManifest(path) || isRunnerSetting(path) || (text === null && isTest(path)),
+  );
+
 /** How the tests are run is the same in both runs, or switching a test off would pass for a fix. */
 export const withoutFix = (edits: Edit[]) =>
   edits.filter(({ path }) => isTest(path) || isManifest(path) || isRunnerSetting(path));

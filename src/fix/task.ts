@@ -21,7 +21,7 @@ export type FixTask = {
   /** The policy's `review`, which names files that a fix may not change. Without it, the default names hold. */
   steering?: Pick<Policy["review"], "scopeFile" | "instructionFiles">;
   /** Set for a revision: the edits that the pull request already holds against `sources`, and what is left to do, as untrusted text. */
-  revision?: { edits: Edit[]; left: string };
+  revision?: { edits: Edit[]; left: string; isBugFix?: boolean };
 };
 
 export type Workshop = {
@@ -52,6 +52,7 @@ export type Outcome =
       tests: string[];
     }
   | { result: "gave-up"; why: string; tried: string[] }
-  | { result: "failed"; failure: ModelFailure };
+  /** `detail` may name the operator's folders and hosts, so it is never posted. */
+  | { result: "failed"; failure: ModelFailure; detail?: string };
 
 export type Attempt = { usage: Usage } & Outcome;

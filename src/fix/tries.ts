@@ -6,7 +6,7 @@ import { aboutProject, aboutWork } from "./briefing.ts";
 import { failed, gaveUp, plainLine, plainText, sandboxFailed } from "./outcomes.ts";
 import type { Overlay } from "./overlay.ts";
 import { checkedPatch } from "./patch.ts";
-import { prove, type RunTests, type Setback, testsIn } from "./proof.ts";
+import { changesTestRun, prove, type RunTests, type Setback, testsIn } from "./proof.ts";
 import { fixSystem, Report } from "./questions.ts";
 import type { FixTask, Outcome, Workshop } from "./task.ts";
 import { testTool } from "./test-tool.ts";
@@ -26,6 +26,8 @@ const MAX_TITLE = 100;
 const LIMITS = { steps: 30, callsPerStep: 20, bytes: 300_000 };
 const FAILING_ALREADY =
   "The tests already failed before this patch, so their failure without the fix may have another cause than the issue.";
+const CHANGES_TEST_RUN =
+  "This patch deletes a test or changes a file that may decide how the tests are run, so check what their passing shows.";
 
 const patchOf = ({ task, workshop, overlay }: Job) =>
   checkedPatch(overlay.edits(), task.settings, (patch) => workshop.objections(patch));
@@ -76,7 +78,10 @@ async function judge(job: Job, report: Report, isBugFix: boolean): Promise<Outco
   const { proof } = proved;
   const said = await plainText(report.summary, mask);
   const isInDoubt = proof === "fails-then-passes" && testing?.failingAlready !== undefined;
-  const summary = isInDoubt ? `${said}\n\n${FAILING_ALREADY}` : said;
+  const isWeakened = proof !== "untested" && changesTestRun(patch.edits);
+  const summary = [said, isInDoubt && FAILING_ALREADY, isWeakened && CHANGES_TEST_RUN]
+    .filter(Boolean)
+    .join("\n\n");
   return {
     result: "patch",
     ...patch,

@@ -16,6 +16,8 @@ export type TestRun = {
 export interface Sandbox {
   /** `bubblewrap` or `a container`, for a sentence. */
   readonly name: string;
+  /** The longest that one run may take. */
+  readonly timeoutSeconds: number;
   /** On a fresh copy of the commit with the edits applied, which is thrown away afterwards. Never rejects. */
   test(unpack: Unpack, edits: Edit[]): Promise<TestRun>;
 }

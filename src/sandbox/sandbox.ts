@@ -23,6 +23,7 @@ const SCRIPT = 'sh -c "$1" 2>&1; code=$?; printf "\\n%s\\n" "$2"; exit $code';
 export function sandboxOf(enclosure: Enclosure, testCommand: string, timeoutSeconds: number): Sandbox {
   return {
     name: enclosure.name,
+    timeoutSeconds,
     test: (unpack, edits) =>
       inScratchFolder("tests", async (scratch) => {
         const copy = join(scratch, "checkout");

@@ -55,7 +55,9 @@ async function propose(host: Host, steward: Steward, number: number, options: Fi
   else printLines(host, reportText(shown, FIX_VIEW, painter(host)));
   if (state === "proposed" && !proposals.startsCi) progress(host, `Warning: ${STARTS_NO_CI}`);
   const isStuck =
-    state === "stalled" || settled.done.some(({ outcome }) => outcome === "refused" || outcome === "failed");
+    state === "stalled" ||
+    state === "working" ||
+    settled.done.some(({ outcome }) => outcome === "refused" || outcome === "failed");
   return isStuck || (state === "ended" && record.ending?.pull === undefined) ? EXIT.unfinished : EXIT.clear;
 }
 
@@ -63,13 +65,16 @@ function printAttempt(host: Host, attempt: Attempt, { json }: FixOptions): ExitC
   const { result, usage } = attempt;
   if (result === "patch") {
     const { title, summary, proof, tests, diff } = attempt;
-    progress(host, `${title}\n${proofText(attempt)}\nModel use: ${describeUsage(usage)}`);
+    progress(host, `${title}\n${summary}\n${proofText(attempt)}\nModel use: ${describeUsage(usage)}`);
     if (json) printJson(host, { result, title, summary, proof, tests, patch: diff, usage });
     // Anything but a terminal gets the exact bytes, for `git apply`.
     else host.stdout.write(host.stdout.isTTY ? forTerminal(diff) : diff);
     return EXIT.clear;
   }
-  const { why, tried } = result === "gave-up" ? attempt : { why: attempt.failure.message, tried: [] };
+  const { why, tried } =
+    result === "gave-up"
+      ? attempt
+      : { why: [attempt.failure.message, attempt.detail].filter(Boolean).join(" "), tried: [] };
   if (json) printJson(host, { result, reason: why, tried, usage });
   else progress(host, [`No patch: ${why}`, ...tried.map((one) => `- ${one}`)].join("\n"));
   return EXIT.unfinished;

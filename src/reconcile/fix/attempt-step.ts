@@ -1,81 +1,58 @@
 import { digest } from "../../domain/digest.ts";
-import { addUsage, type ModelFailure } from "../../domain/review.ts";
 import type { Attempt } from "../../fix/attempt.ts";
-import type { Model } from "../../model/port.ts";
 import { count } from "../../text/words.ts";
-import { MINUTE, retryAfterFailure } from "../backoff.ts";
 import type { Result } from "../loop.ts";
-import type { Steward } from "../steward.ts";
+import { Paused, type Steward } from "../steward.ts";
+import { Claim } from "./claim.ts";
 import type { Step } from "./effects.ts";
-import { givingUp, stopRevising } from "./endings.ts";
+import { givingUp } from "./endings.ts";
 import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
+import { afterFailure } from "./setbacks.ts";
 import { noticeText, proofText } from "./wording.ts";
-import { changesBetween, runAgent } from "./workshop.ts";
+import { changesBetween, runAgent, withinBudget } from "./workshop.ts";
 
 type AttemptStep = Step & { kind: "attempt" };
 type Update = (record: FixRecord) => FixRecord;
 
-/** Renewed with each call to the model, and longer than one call or one run of the tests. */
-const CLAIM = 20 * MINUTE;
+const OUTCOMES = { patch: "done", "gave-up": "refused", failed: "failed" } as const;
 
 /** Has the agent write a patch, or revise one. Whatever comes of it ends up in the record. */
 export async function takeAttemptStep(step: AttemptStep, steward: Steward): Promise<Result<FixRecord>> {
   const { job, left } = step;
   const { wiring } = steward;
   if (!wiring.models) throw new Error("a fix was planned with no model");
-  if (!(await claim(job, steward))) return { update: (record) => record, notes: [] };
-
-  const revision = job.pushed && { edits: job.pushed.edits, left: left.map(({ text }) => text).join("\n\n") };
-  const release = withJob(job, () => ({ busyUntil: undefined }));
-  const attempt = await runAgent(
-    steward,
-    { ...job, revision },
-    metered(wiring.models.main, job, steward),
-  ).catch(async (error: unknown) => {
-    await fixRecord(wiring, job.issue.number).amend(release);
+  const claim = await Claim.take(steward, job);
+  if (!claim) return { update: (record) => record, notes: [] };
+  const abandon = async (error: unknown): Promise<never> => {
+    await fixRecord(wiring, job.issue.number).amend(claim.release(!(error instanceof Paused)));
     throw error;
-  });
-  const { update, reason } = await outcomeOf(attempt, step, steward);
-  const key = `attempt:${digest([job.order.id, job.revisions, job.starts]).slice(0, 16)}`;
-  const action = `${revision ? "revise the fix" : "write a fix"} with ${wiring.models.main.name}`;
-  const outcome = ({ patch: "done", "gave-up": "refused", failed: "failed" } as const)[attempt.result];
-  return {
-    update: (record) => update(release(record)),
-    notes: [{ key, action, reason, outcome, usage: attempt.usage }],
   };
-}
 
-const claimEnd = ({ wiring }: Steward) => new Date(wiring.now().getTime() + CLAIM).toISOString();
+  const revision = job.pushed && {
+    edits: job.pushed.edits,
+    left: left.map(({ text }) => text).join("\n\n"),
+    isBugFix: job.pushed.proof === "fails-then-passes",
+  };
+  const model = claim.guarding(withinBudget(steward, job, claim.charging(wiring.models.main)));
+  const sandbox = wiring.sandbox && claim.outlasting(wiring.sandbox);
+  const attempt = await runAgent(steward, { ...job, revision }, { model, sandbox }).catch(abandon);
+  if (claim.interruption instanceof Paused) await abandon(claim.interruption);
 
-/** Counted first, so that a run which dies at it each time still comes to an end. False: another run was quicker. */
-async function claim(job: Job, steward: Steward): Promise<boolean> {
-  let isOurs = false;
-  await fixRecord(steward.wiring, job.issue.number).amend(
-    withJob(job, ({ starts, revisions, pending }) => {
-      isOurs = starts === job.starts && revisions === job.revisions && !pending;
-      return isOurs ? { starts: starts + 1, busyUntil: claimEnd(steward) } : {};
-    }),
-  );
-  return isOurs;
-}
-
-/** Each call is charged to the job at once, so that a crash does not renew its budget. */
-function metered(model: Model, job: Job, steward: Steward): Model {
-  const document = fixRecord(steward.wiring, job.issue.number);
+  const { usage } = attempt;
+  const key = `attempt:${digest([job.order.id, job.revisions, job.starts, job.setback?.attempts]).slice(0, 16)}`;
+  const note = { key, action: `${revision ? "revise the fix" : "write a fix"} with ${model.name}`, usage };
+  if (claim.interruption) {
+    const reason = claim.interruption.message;
+    return { update: claim.release(true), notes: [{ ...note, reason, outcome: "refused" }] };
+  }
+  const { update, reason } = await outcomeOf(attempt, step, steward);
+  const release = claim.release(usage.inputTokens + usage.outputTokens > 0);
+  const detail = attempt.result === "failed" ? attempt.detail : undefined;
   return {
-    ...model,
-    async ask(request) {
-      const reply = await model.ask(request);
-      const charge = withJob(job, ({ dollars }) => ({
-        dollars: dollars + (reply.usage.costUsd ?? 0),
-        busyUntil: claimEnd(steward),
-      }));
-      // The answer is paid for. If the store stays down, the day's budget stops the next call.
-      await document
-        .amend((record) => ({ ...charge(record), usage: addUsage(record.usage, reply.usage) }))
-        .catch(() => undefined);
-      return reply;
-    },
+    // Of a run that has lost its claim, only a patch is still worth having.
+    update: (record) =>
+      claim.isHeldIn(record) || attempt.result === "patch" ? update(release(record)) : record,
+    notes: [{ ...note, reason, detail, outcome: OUTCOMES[attempt.result] }],
   };
 }
 
@@ -87,17 +64,26 @@ async function outcomeOf(
   const { job, left, pull } = step;
   const round = (latest: Job) => ({
     starts: 0,
+    claim: undefined,
     setback: undefined,
     revisions: latest.revisions + (job.pushed ? 1 : 0),
     addressed: [...new Set([...latest.addressed, ...left.map(({ key }) => key)])],
   });
   if (attempt.result === "failed") {
     const failure = { ...attempt.failure, message: await steward.wiring.mask(attempt.failure.message) };
-    return { update: afterFailure(step, failure, steward.wiring.now()), reason: failure.message };
+    return {
+      update: afterFailure({ job, step: "attempt", pull, failure }, steward.wiring.now()),
+      reason: failure.message,
+    };
   }
   if (attempt.result === "gave-up") {
     const { why, tried } = attempt;
-    if (pull === undefined) return { update: givingUp(job, why, tried), reason: why };
+    const isLast = pull === undefined || job.revisions + 1 >= steward.setup.policy.fix.maxRevisions;
+    if (isLast)
+      return {
+        update: (record) => givingUp(job, pull, why, tried)(withJob(job, round)(record)),
+        reason: why,
+      };
     const text = noticeText(
       "Reeve could not revise this.",
       why,
@@ -128,10 +114,4 @@ async function outcomeOf(
     update: withJob(job, (latest) => (isSameRound(latest) ? { ...round(latest), pending } : {})),
     reason: `It changes ${count(changes.length, "file")}. ${proofText(attempt)}`,
   };
-}
-
-function afterFailure({ job, pull }: AttemptStep, failure: ModelFailure, now: Date): Update {
-  const setback = { at: now.toISOString(), attempts: (job.setback?.attempts ?? 0) + 1, failure };
-  if (retryAfterFailure(setback)) return withJob(job, () => ({ setback }));
-  return pull === undefined ? givingUp(job, failure.message, []) : stopRevising(job, pull, failure.message);
 }

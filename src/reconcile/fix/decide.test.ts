@@ -37,6 +37,7 @@ function planOf({ job, order, proposed, policy, record, ...rest }) {
     record: { format: 1, taken: [], usage: NO_USAGE, log: [], job: job && { ...JOB, ...job }, ...record },
     order: order && {
       order: ORDER,
+      settles: [ORDER.id],
       issue: ISSUE,
       branch: JOB.branch,
       base: BASE,
@@ -108,8 +109,8 @@ test.each([
 
 test.each([
   ["a new job starts the agent", {}, {}, "attempt"],
-  ["but not while another run has it", { busyUntil: inMinutes(5) }, {}, "working"],
-  ["until that run's claim lapses", { busyUntil: inMinutes(-1), starts: 1 }, {}, "attempt"],
+  ["but not while another run has it", { claim: { until: inMinutes(5) } }, {}, "working"],
+  ["until that run's claim lapses", { claim: { until: inMinutes(-1) }, starts: 1 }, {}, "attempt"],
   ["an outage is waited out", { setback: OUTAGE }, {}, "stalled"],
   ["too many starts end it", { starts: 4 }, {}, "give up"],
   ["a patch is pushed", { pending: PENDING }, {}, "push"],
@@ -128,11 +129,17 @@ test.each([
     { policy: { mode: "shadow" } },
     "push, end the fix",
   ],
+  [
+    "and so is its pull request",
+    { pushed: PUSHED },
+    { policy: { mode: "shadow" } },
+    "note, open, end the fix",
+  ],
 ])("%s", (_name, job, facts, expected) => {
   expect(kindsOf({ job, ...facts })).toBe(expected);
 });
 
-const OLD_BODY = descriptionOf(JOB, { ...PATCH, summary: "Before." }, true);
+const OLD_BODY = descriptionOf(JOB, { ...PUSHED, summary: "Before." }, true);
 
 test.each([
   ["what is left is revised", {}, {}, "attempt"],
@@ -145,7 +152,7 @@ test.each([
     "proposed",
   ],
   ["not under a hold", { pending: PENDING }, { isHeld: true }, "proposed"],
-  ["not once it has another target", {}, { pull: aPull({ base: "release" }) }, "proposed"],
+  ["not once it has another target", {}, { pull: aPull({ base: "release" }) }, "stop revising"],
   ["not before the review is in", {}, { isBeingReviewed: true }, "proposed"],
   ["not while checks run", {}, { hasRunningChecks: true }, "proposed"],
   [

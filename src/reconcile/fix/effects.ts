@@ -8,7 +8,7 @@ export type Step =
   | { kind: "attempt"; job: Job; left: Left[]; pull: number | undefined };
 
 export type Write =
-  | { kind: "push"; job: Job; pending: NonNullable<Job["pending"]> }
+  | { kind: "push"; job: Job; pending: NonNullable<Job["pending"]>; pull: number | undefined }
   | { kind: "open"; job: Job; title: string; body: string }
   | { kind: "describe"; pull: number; body: string }
   | { kind: "tell"; notice: Notice }

@@ -6,10 +6,10 @@ type Ending = NonNullable<FixRecord["ending"]>;
 
 const ASK_AGAIN = "A maintainer can comment `/reeve fix` to ask again, and add a hint to it.";
 
-export const taking = (record: FixRecord, { id }: Order): FixRecord => ({
+export const taking = (record: FixRecord, ids: string[]): FixRecord => ({
   ...record,
-  asked: record.asked?.id === id ? undefined : record.asked,
-  taken: [...new Set(record.taken).add(id)],
+  asked: record.asked && ids.includes(record.asked.id) ? undefined : record.asked,
+  taken: [...new Set([...record.taken, ...ids])],
 });
 
 /** Whoever asked from a terminal is answered there. */
@@ -17,23 +17,36 @@ export function noticeFor(order: Order, issue: number, text: string): Pick<FixRe
   return order.via === "command-line" ? {} : { notice: { id: order.id, on: issue, text } };
 }
 
-function ending(job: Job, how: Ending, more: Pick<FixRecord, "notice"> = {}) {
-  return (record: FixRecord): FixRecord =>
-    record.job?.order.id === job.order.id ? { ...record, ...more, job: undefined, ending: how } : record;
+type Aftermath = Pick<FixRecord, "notice"> & {
+  until?: NonNullable<FixRecord["shelved"]>["until"] | undefined;
+};
+
+function ending({ order }: Job, how: Ending, { until, ...told }: Aftermath) {
+  return (record: FixRecord): FixRecord => {
+    const { job } = record;
+    if (job?.order.id !== order.id) return record;
+    return { ...record, ...told, job: undefined, shelved: until && { job, until }, ending: how };
+  };
 }
 
-export function endEffect(job: Job, why: string, pull?: number): Effect {
-  return { kind: "note", update: ending(job, { why, tried: [], pull }), action: "end the fix", reason: why };
+export function endEffect(job: Job, why: string, pull?: number, until?: Aftermath["until"]): Effect {
+  const update = ending(job, { why, tried: [], pull }, { until });
+  return { kind: "note", update, action: "end the fix", reason: why };
 }
 
-/** Before there is a pull request. */
-export function givingUp(job: Job, why: string, tried: string[]) {
-  const text = noticeText("Reeve gave up on a fix.", why, tried, ASK_AGAIN);
-  return ending(job, { why, tried }, noticeFor(job.order, job.issue.number, text));
+/** It is said on the pull request, if there is one. */
+export function givingUp(job: Job, pull: number | undefined, why: string, tried: string[] = []) {
+  if (pull === undefined) {
+    const text = noticeText("Reeve gave up on a fix.", why, tried, ASK_AGAIN);
+    return ending(job, { why, tried }, noticeFor(job.order, job.issue.number, text));
+  }
+  const next = `A person can push to its branch. Or, once that cause is gone, \`/reeve fix\` on #${job.issue.number} has Reeve go on.`;
+  const text = noticeText("Reeve revises this no further.", why, tried, next);
+  const notice = { id: `${job.order.id}-stop`, on: pull, text };
+  return ending(job, { why, tried, pull }, { notice, until: "asked" });
 }
 
-export function stopRevising(job: Job, pull: number, why: string) {
-  const next = "A person can push to its branch, or close it and ask for a new fix on the issue.";
-  const text = noticeText("Reeve revises this no further.", why, [], next);
-  return ending(job, { why, tried: [], pull }, { notice: { id: `${job.order.id}-stop`, on: pull, text } });
+export function giveUpEffect(job: Job, pull: number | undefined, why: string): Effect {
+  const action = pull === undefined ? "give up" : "stop revising";
+  return { kind: "note", update: givingUp(job, pull, why), action, reason: why };
 }

@@ -3,7 +3,7 @@ import type { Effect } from "./effects.ts";
 import { noticeFor, taking } from "./endings.ts";
 import type { FixFacts } from "./observe.ts";
 import type { NewOrder } from "./orders.ts";
-import type { FixRecord, Job } from "./record.ts";
+import type { FixRecord, Job, Order } from "./record.ts";
 import { noticeText, noticeTopic } from "./wording.ts";
 
 /** Takes a new order up, turns it down, or finds it answered already. */
@@ -12,7 +12,7 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
   const note = (reason: string, change: (record: FixRecord) => Partial<FixRecord>): Effect => ({
     kind: "note",
     update: (record) =>
-      record.taken.includes(order.id) ? record : { ...taking(record, order), ...change(record) },
+      record.taken.includes(order.id) ? record : { ...taking(record, news.settles), ...change(record) },
     action: `take the order of ${order.by.login} for a fix`,
     reason,
   });
@@ -29,10 +29,18 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
     (facts.said.some(({ topic }) => topic === noticeTopic(order.id)) ||
       (earlier !== undefined && Date.parse(earlier.createdAt) >= Date.parse(order.at)));
   if (isAnswered) return answer("It has been answered before.", undefined, earlier?.number);
-  if (facts.record.job && order.via === "command-line") {
-    return note("A fix is under way, and goes on at once.", ({ job }) => ({
-      job: job && { ...job, busyUntil: undefined, setback: undefined, starts: 0 },
-    }));
+  const { job: underWay, shelved } = facts.record;
+  if (underWay && (order.via === "command-line" || underWay.setback))
+    return note("A fix is under way, and goes on at once.", ({ job }) => ({ job: job && urged(job, order) }));
+  if (shelved && earlier?.state === "open" && earlier.headBranch === shelved.job.branch) {
+    // The new order stands in for the old, which may have been called off. It also accepts a new target.
+    const resumed = urged(shelved.job, order);
+    const job = {
+      ...resumed,
+      order: { ...order, hint: resumed.order.hint },
+      base: { ...resumed.base, branch: earlier.base },
+    };
+    return note(`It goes on with pull request ${earlier.number}.`, started(job));
   }
   if (earlier?.state === "open") {
     const text = `#${earlier.number} is open for this already. For a new fix, close it and ask again.`;
@@ -55,7 +63,26 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
     dollars: 0,
     starts: 0,
   };
-  return note("They have write access.", (record) => ({ job: record.job ?? job, ending: undefined }));
+  return note("They have write access.", started(job));
+}
+
+const started = (job: Job) => (record: FixRecord) => ({
+  job: record.job ?? job,
+  shelved: undefined,
+  ending: undefined,
+});
+
+/** A terminal also ends another run's claim: that run is most often the one that was just interrupted there. */
+function urged(job: Job, { id, via, hint }: Order): Job {
+  const lateHint = hint && (job.pending || job.pushed) ? id : job.lateHint;
+  const afresh = via === "command-line" || !job.claim ? { claim: undefined, starts: 0 } : {};
+  return {
+    ...job,
+    ...afresh,
+    setback: undefined,
+    order: { ...job.order, hint: hint ?? job.order.hint },
+    lateHint,
+  };
 }
 
 function refusalOf({ issue, policy, hasModel }: FixFacts, { isEditedSince }: NewOrder): string | undefined {

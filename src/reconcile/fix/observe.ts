@@ -1,27 +1,11 @@
-import { isMaintainer } from "../../domain/account.ts";
 import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import { isOwn, topicOf } from "../../domain/own.ts";
-import type { PullRequest } from "../../domain/pull.ts";
 import type { Policy } from "../../policy/schema.ts";
-import { observe as observePull } from "../pull/observe.ts";
-import { holders } from "../pull/orders.ts";
-import { pullRecord } from "../pull/record.ts";
-import { standingOf } from "../pull/standing.ts";
 import type { Steward } from "../steward.ts";
-import { type Left, leftOn, othersChecks } from "./left.ts";
 import { isCalledOff, lookInto, type NewOrder, newestOrder } from "./orders.ts";
+import { type Proposed, proposedBy } from "./proposed.ts";
 import type { FixRecord, Job } from "./record.ts";
 import { isCommitOf } from "./wording.ts";
-
-/** Reeve's pull request, as far as revising it goes. */
-export type Proposed = {
-  pull: PullRequest;
-  left: Left[];
-  /** A person has said that it stays as it is. */
-  isHeld: boolean;
-  isBeingReviewed: boolean;
-  hasRunningChecks: boolean;
-};
 
 /** All that `decide` may know. */
 export type FixFacts = {
@@ -33,6 +17,10 @@ export type FixFacts = {
   /** The commit that the pending patch became, if a run was cut off before it could note that. */
   landedAs: string | undefined;
   proposed: Proposed | undefined;
+  /** The pull request whose closing ended the last job is open again. */
+  isReopened: boolean;
+  /** A branch that the job needs for its pull request, and that has been deleted or renamed. */
+  goneBranch: string | undefined;
   isCalledOff: boolean;
   policy: Policy;
   hasModel: boolean;
@@ -48,9 +36,10 @@ export async function observe(
 ): Promise<FixFacts> {
   const { forge, models, now } = steward.wiring;
   const { job, notice } = record;
-  // An order waits while the pull request that would answer it is still on its way.
+  // An order waits while the pull request that would answer it is on its way, unless that has stalled.
   const proposed = job && (await proposedBy(steward, job));
-  const order = (!job || proposed || record.asked) && (await newestOrder(steward, snapshot, record));
+  const order =
+    (!job || proposed || job.setback || record.asked) && (await newestOrder(steward, snapshot, record));
   const elsewhere = notice && notice.on !== snapshot.issue.number && (await forge.pulls.snapshot(notice.on));
   const own = [...snapshot.comments, ...(elsewhere ? elsewhere.comments : [])].filter((one) =>
     isOwn(one, forge),
@@ -62,6 +51,8 @@ export async function observe(
     said: own.map(({ id, body }) => ({ id, topic: topicOf(body) ?? "" })),
     landedAs: job && (await landedAs(steward, job)),
     proposed,
+    isReopened: await isReopened(steward, record),
+    goneBranch: job && !proposed ? await goneBranch(steward, job) : undefined,
     isCalledOff: job !== undefined && (await isCalledOff(steward, snapshot, job.order)),
     policy: steward.setup.policy,
     hasModel: models !== undefined,
@@ -70,34 +61,21 @@ export async function observe(
   };
 }
 
+export async function isReopened({ wiring }: Steward, { shelved }: FixRecord): Promise<boolean> {
+  return (
+    shelved?.until === "reopened" && (await wiring.forge.proposals.find(shelved.job.branch))?.state === "open"
+  );
+}
+
+async function goneBranch({ wiring }: Steward, { base, branch, pushed, setback }: Job) {
+  // A branch may be slow to show after its push, so only a refusal casts doubt on it.
+  for (const name of pushed && setback ? [base.branch, branch] : [base.branch]) {
+    if (!(await wiring.forge.proposals.tip(name))) return name;
+  }
+  return undefined;
+}
+
 async function landedAs({ wiring }: Steward, { pending, branch }: Job): Promise<string | undefined> {
   const tip = pending && (await wiring.forge.proposals.tip(branch));
   return pending && tip && isCommitOf(pending, tip) ? tip.commit : undefined;
-}
-
-async function proposedBy(steward: Steward, { branch }: Job): Promise<Proposed | undefined> {
-  const { wiring } = steward;
-  const pull = await wiring.forge.proposals.find(branch);
-  if (pull?.state !== "open")
-    return pull && { pull, left: [], isHeld: false, isBeingReviewed: false, hasRunningChecks: false };
-  const { value: record } = await pullRecord(wiring, pull.number).load();
-  const snapshot = await wiring.forge.pulls.snapshot(pull.number);
-  const facts = await observePull(steward, snapshot, record);
-  const standing = standingOf(facts, facts);
-  const writers = new Set<string>();
-  for (const { author } of [
-    ...snapshot.comments,
-    ...snapshot.reviews,
-    ...snapshot.threads.flatMap((one) => one.comments),
-  ]) {
-    if (author && !author.isBot && isMaintainer(await steward.permission(author))) writers.add(author.id);
-  }
-  return {
-    pull: snapshot.pull,
-    left: leftOn({ ...facts, writers }, standing),
-    isHeld: snapshot.pull.draft || holders(record).length > 0 || standing.override !== undefined,
-    // A command that the record does not hold yet may be a hold.
-    isBeingReviewed: standing.due !== undefined || standing.hold === "pushing" || facts.commands.length > 0,
-    hasRunningChecks: othersChecks(facts).some(({ state }) => state === "pending"),
-  };
 }

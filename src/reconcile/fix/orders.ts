@@ -14,15 +14,19 @@ import type { FixRecord, Job, Order } from "./record.ts";
 const MAX_HINT = 2_000;
 const MAX_ATTEMPTS = 50;
 
+/** `settles` has its own id, and those of the orders that it supersedes. */
+type Newest = { order: Order; settles: string[] };
+
 /** An order, and all that decides whether it can be taken up. */
-export type NewOrder = Pick<Job, "order" | "issue" | "branch"> & {
-  /** Undefined if the policy names a branch that does not exist. */
-  base: Job["base"] | undefined;
-  /** Undefined where that cannot be told. */
-  isEditedSince: boolean | undefined;
-  /** The last pull request that Reeve made for this issue. */
-  earlier: PullRequest | undefined;
-};
+export type NewOrder = Newest &
+  Pick<Job, "issue" | "branch"> & {
+    /** Undefined if the policy names a branch that does not exist. */
+    base: Job["base"] | undefined;
+    /** Undefined where that cannot be told. */
+    isEditedSince: boolean | undefined;
+    /** The last pull request that Reeve made for this issue. */
+    earlier: PullRequest | undefined;
+  };
 
 /** From what a visit to the issue has read anyway. */
 export function mayHaveOrder(steward: Steward, snapshot: IssueSnapshot): boolean {
@@ -53,14 +57,16 @@ export async function newestOrder(
   steward: Steward,
   snapshot: IssueSnapshot,
   { asked, taken }: FixRecord,
-): Promise<Order | undefined> {
-  if (asked) return asked;
+): Promise<Newest | undefined> {
+  if (asked) return { order: asked, settles: [asked.id] };
   const orders: Order[] = [];
   for (const order of [...commented(steward, snapshot), ...(await labelled(steward, snapshot))]) {
     if (!order.by.isBot && isMaintainer(await steward.permission(order.by))) orders.push(order);
   }
   const newest = orders.sort((one, other) => Date.parse(one.at) - Date.parse(other.at)).at(-1);
-  return newest && !taken.includes(newest.id) ? newest : undefined;
+  if (!newest || taken.includes(newest.id)) return undefined;
+  // Or an older one would wake when the newest is deleted, or its label comes off.
+  return { order: newest, settles: orders.map(({ id }) => id) };
 }
 
 function commented({ wiring }: Steward, { comments }: IssueSnapshot): Order[] {
@@ -84,9 +90,14 @@ async function labelled({ wiring, setup }: Steward, { issue }: IssueSnapshot): P
   return event?.by ? [{ id: `label-${event.id}`, via: "label", by: event.by, at: event.at }] : [];
 }
 
-export async function lookInto(steward: Steward, snapshot: IssueSnapshot, order: Order): Promise<NewOrder> {
+export async function lookInto(
+  steward: Steward,
+  snapshot: IssueSnapshot,
+  { order, settles }: Newest,
+): Promise<NewOrder> {
   return {
     order,
+    settles,
     issue: await asItStood(steward, snapshot, order),
     base: await baseOf(steward),
     isEditedSince: order.via !== "command-line" && (await editedSince(steward, snapshot.issue, order)),

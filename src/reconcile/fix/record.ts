@@ -45,11 +45,13 @@ const Job = z.object({
   revisions: z.number(),
   /** Keys of the objections that a revision has been made for. */
   addressed: z.array(z.string()),
+  /** The id of the order whose hint came after the first patch, and so is owed a revision. */
+  lateHint: z.string().optional(),
   dollars: z.number(),
   /** How often the agent has been started on the present round. */
   starts: z.number(),
   /** While it lasts, the agent is at work in some run. */
-  busyUntil: z.string().optional(),
+  claim: z.object({ id: z.string(), until: z.string() }).optional(),
   /** The last failure of the agent, or of a write. */
   setback: z.object({ at: z.string(), attempts: z.number(), failure: StoredFailure }).optional(),
 });
@@ -66,6 +68,8 @@ export const FixRecord = z.object({
   /** Ids of the orders that have been dealt with. */
   taken: z.array(z.string()),
   job: Job.optional(),
+  /** The last job, if it ended with its pull request unmerged, and what would make it go on. */
+  shelved: z.object({ job: Job, until: z.enum(["reopened", "asked"]) }).optional(),
   /** What is still to be said. */
   notice: Notice.optional(),
   /** How the last order ended. */

@@ -8,7 +8,7 @@ import type { FixPlan } from "./item.ts";
 import { fixLane } from "./lane.ts";
 import { asItStood, baseOf } from "./orders.ts";
 import { fixRecord, type Order } from "./record.ts";
-import { runAgent } from "./workshop.ts";
+import { runAgent, withinBudget } from "./workshop.ts";
 
 /** Orders a fix as the operator, and takes it as far as it can go now. */
 export async function requestFix(
@@ -44,7 +44,11 @@ export async function rehearseFix(
       cure: "Name one that exists.",
     });
   }
-  return runAgent(steward, { order, issue, base, dollars: 0 }, model);
+  const work = { order, issue, base, dollars: 0 };
+  return runAgent(steward, work, {
+    model: withinBudget(steward, work, model),
+    sandbox: steward.wiring.sandbox,
+  });
 }
 
 function orderOf({ wiring }: Steward, hint: string | undefined, earlier: number): Order {

@@ -3,9 +3,10 @@ import { marker } from "../../domain/own.ts";
 import type { Written } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import type { Write } from "./effects.ts";
-import { givingUp, noticeFor } from "./endings.ts";
+import { givingUp } from "./endings.ts";
 import { type FixRecord, type Job, withJob } from "./record.ts";
-import { commitMessage, isCommitOf, noticeText, noticeTopic } from "./wording.ts";
+import { afterFailure } from "./setbacks.ts";
+import { commitMessage, isCommitOf, noticeTopic } from "./wording.ts";
 
 export function describeWrite(write: Write): string {
   switch (write.kind) {
@@ -32,7 +33,8 @@ export async function send(write: Write, wiring: Wiring): Promise<Written<FixRec
       const outcome = await proposals
         .open({ branch: job.branch, base: job.base.branch, title, body })
         .catch(asRefusal);
-      return "refusal" in outcome ? refused(job, outcome.refusal, wiring) : { outcome: "done" };
+      if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
+      return { outcome: "done", update: withJob(job, () => ({ setback: undefined })) };
     }
     case "describe":
       await proposals.describe(write.pull, write.body);
@@ -54,7 +56,8 @@ export function pushedAs(job: Job, commit: string, now: Date) {
   });
 }
 
-async function push({ job, pending }: Write & { kind: "push" }, wiring: Wiring): Promise<Written<FixRecord>> {
+async function push(write: Write & { kind: "push" }, wiring: Wiring): Promise<Written<FixRecord>> {
+  const { job, pending } = write;
   const outcome = await wiring.forge.proposals
     .commit({
       branch: job.branch,
@@ -64,14 +67,14 @@ async function push({ job, pending }: Write & { kind: "push" }, wiring: Wiring):
       edits: pending.changes,
     })
     .catch(asRefusal);
-  if ("refusal" in outcome) return refused(job, outcome.refusal, wiring);
+  if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
   if (outcome.result === "pushed")
     return { outcome: "done", update: pushedAs(job, outcome.commit, wiring.now()) };
   const detail = `Someone else has pushed to ${job.branch}.`;
   const tip = await wiring.forge.proposals.tip(job.branch);
   // Another run may have pushed this very patch, which the next look notes.
   if (tip && isCommitOf(pending, tip)) return { outcome: "done" };
-  const update = job.pushed ? withJob(job, () => ({ pending: undefined })) : givingUp(job, detail, []);
+  const update = job.pushed ? withJob(job, () => ({ pending: undefined })) : givingUp(job, undefined, detail);
   return { outcome: "refused", detail, update };
 }
 
@@ -80,26 +83,14 @@ function asRefusal(error: unknown): { refusal: string } {
   return { refusal: messageOf(error) };
 }
 
-/** The patch has been paid for, so it is kept until the refusal is mended. That is said once. */
-async function refused(job: Job, refusal: string, { mask, now }: Wiring): Promise<Written<FixRecord>> {
-  const message = await mask(refusal);
-  const setback = {
-    at: now().toISOString(),
-    attempts: (job.setback?.attempts ?? 0) + 1,
-    failure: { kind: "rejected" as const, message, transient: false },
-  };
-  const text = noticeText(
-    "Reeve has a fix, and the forge refuses it.",
-    message,
-    [],
-    "Reeve keeps it, and tries again.",
-  );
-  const notice = job.setback
-    ? {}
-    : noticeFor({ ...job.order, id: `${job.order.id}-refused` }, job.issue.number, text);
-  return {
-    outcome: "refused",
-    detail: message,
-    update: (record) => ({ ...withJob(job, () => ({ setback }))(record), ...notice }),
-  };
+/** The patch has been paid for, so it is kept while the refusal may yet be mended. */
+async function refused(
+  write: Write & { kind: "push" | "open" },
+  refusal: string,
+  { mask, now }: Wiring,
+): Promise<Written<FixRecord>> {
+  const failure = { kind: "rejected" as const, message: await mask(refusal), transient: false };
+  const pull = write.kind === "push" ? write.pull : undefined;
+  const update = afterFailure({ job: write.job, step: write.kind, pull, failure }, now());
+  return { outcome: "refused", detail: failure.message, update };
 }

@@ -51,11 +51,15 @@ export function proofText(
   }
 }
 
-export function descriptionOf({ issue, order }: Job, patch: Patch, startsCi: boolean): string {
+export function descriptionOf(
+  { issue, order }: Job,
+  patch: NonNullable<Job["pushed"]>,
+  startsCi: boolean,
+): string {
   const parts = [
     `${marker("fix")}\nFixes #${issue.number}.`,
     blockText(patch.summary, MAX_SUMMARY),
-    `**Tests.** ${proofText(patch, codeSpan)}`,
+    `**Tests of ${patch.commit}.** ${proofText(patch, codeSpan)}`,
     startsCi ? "" : `**CI.** ${STARTS_NO_CI}`,
     `<sub>A model wrote this for Reeve, at the request of ${inlineText(order.by.login)}. Once a person pushes to its branch, Reeve revises it no more.</sub>`,
   ];

@@ -2,7 +2,7 @@ import type { Change } from "../../domain/change.ts";
 import type { Edit } from "../../domain/edit.ts";
 import { isGrave } from "../../domain/finding.ts";
 import type { Sources } from "../../domain/sources.ts";
-import { type Attempt, attemptFix, type FixTask } from "../../fix/attempt.ts";
+import { type Attempt, attemptFix, type FixTask, type Workshop } from "../../fix/attempt.ts";
 import { parseDiff } from "../../forge/diff/parse.ts";
 import type { Model } from "../../model/port.ts";
 import { runRules } from "../../review/rules/run.ts";
@@ -10,26 +10,39 @@ import { budgeted } from "../budget/budgeted.ts";
 import type { Steward } from "../steward.ts";
 import type { Job } from "./record.ts";
 
-type Work = Pick<Job, "order" | "issue" | "base" | "dollars"> & Pick<FixTask, "revision">;
+type Work = Pick<Job, "order" | "issue" | "base"> & Pick<FixTask, "revision">;
 
-/** Sets the agent to work on the job's commit, within what is left of the job's budget. */
-export function runAgent({ wiring, setup }: Steward, work: Work, model: Model): Promise<Attempt> {
-  const { forge, mask, sandbox } = wiring;
+/** Holds a model to what is left of the job's budget, and of the day's. */
+export function withinBudget(
+  { wiring, setup: { policy } }: Steward,
+  { order, issue, dollars }: Pick<Job, "order" | "issue" | "dollars">,
+  model: Model,
+): Model {
+  return budgeted(model, {
+    ...wiring,
+    budget: { ...policy.budget, dollarsPerReview: Math.max(policy.fix.dollars - dollars, 0) },
+    capName: `\`fix.dollars\` ($${policy.fix.dollars})`,
+    author: order.by,
+    isStranger: false,
+    item: issue.number,
+    purpose: "fix",
+  });
+}
+
+/** Sets the agent to work on the job's commit. */
+export function runAgent(
+  { wiring, setup }: Steward,
+  work: Work,
+  { model, sandbox }: Pick<Workshop, "model" | "sandbox">,
+): Promise<Attempt> {
+  const { forge, mask } = wiring;
   const { policy, guidance } = setup;
   const { order, issue, base, revision } = work;
   const sources = forge.files.sources(base.commit);
   return attemptFix(
     { issue, hint: order.hint, guidance, settings: policy.fix, steering: policy.review, revision },
     {
-      model: budgeted(model, {
-        ...wiring,
-        budget: { ...policy.budget, dollarsPerReview: Math.max(policy.fix.dollars - work.dollars, 0) },
-        capName: `\`fix.dollars\` ($${policy.fix.dollars})`,
-        author: order.by,
-        isStranger: false,
-        item: issue.number,
-        purpose: "fix",
-      }),
+      model,
       sources,
       unpack: (folder) => forge.files.unpack(base.commit, folder),
       sandbox,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { givesUp, httpError } from "../../support/scripted-model.ts";
+import { givesUp, httpError, toolCalls } from "../../support/scripted-model.ts";
 import { saying, type Tell } from "../../support/story.ts";
 import { aReportedFault, WIDGET, widthOf } from "./set-up.ts";
 
@@ -126,19 +126,19 @@ export function forgeNeutralAsking(tell: Tell) {
     expect([await pullFrom(), tap.writes()]).toEqual([undefined, []]);
   });
 
-  test("an outage is waited out, and an agent that never finishes is given up on", async () => {
+  test("an outage is waited out, and an agent that is paid and never finishes is given up on", async () => {
     const { issue, run, model, wait } = await aReportedFault(tell);
+    const breaksOff = () => model.fixer.next(toolCalls(["read_file", { path: WIDGET }]));
     model.fixer.always(httpError(503));
     await issue.comment("/reeve fix", "maintainer");
-    await run(3);
-    const calls = model.fixer.requests.length;
-    await run();
-    expect(model.fixer.requests).toHaveLength(calls);
-    for (let start = 2; start <= 4; start++) {
-      wait(10);
+    for (let start = 1; start <= 4; start++) {
+      breaksOff();
       await run(3);
+      const calls = model.fixer.requests.length;
+      await run();
+      expect(model.fixer.requests).toHaveLength(calls);
+      wait(10);
     }
-    wait(10);
     await run();
     expect((await issue.view()).reeveComments).toEqual(saying("started 4 times"));
   });

@@ -53,6 +53,15 @@ test("once a limit is raised, asking again goes on with the same pull request", 
   expect(await repository.read(branch, WIDGET)).toBe(widthOf(3)[WIDGET]);
 });
 
+test("a last revision that fails promises no further one", async () => {
+  const { proposed, run, model } = await aFault("fix: {maxRevisions: 1}");
+  const pull = await proposed();
+  model.fixer.always(givesUp("It would not fit."));
+  await pull.setCheck("ci", "failure");
+  await run();
+  expect((await pull.view()).reeveComments.at(-1)).toMatch(/no further.*maxRevisions.*would not fit/);
+});
+
 test("a hint that is given once the pull request is open gets one revision", async () => {
   const { proposed, fix, run, model, repository, branch } = await aFault();
   await proposed();

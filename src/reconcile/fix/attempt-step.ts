@@ -78,12 +78,16 @@ async function outcomeOf(
   }
   if (attempt.result === "gave-up") {
     const { why, tried } = attempt;
-    const isLast = pull === undefined || job.revisions + 1 >= steward.setup.policy.fix.maxRevisions;
-    if (isLast)
-      return {
-        update: (record) => givingUp(job, pull, why, tried)(withJob(job, round)(record)),
-        reason: why,
-      };
+    if (pull === undefined) return { update: givingUp(job, pull, why, tried), reason: why };
+    if (job.revisions + 1 >= steward.setup.policy.fix.maxRevisions) {
+      const stop = givingUp(
+        job,
+        pull,
+        `The last revision that \`fix.maxRevisions\` allows failed. ${why}`,
+        tried,
+      );
+      return { update: (record) => stop(withJob(job, round)(record)), reason: why };
+    }
     const text = noticeText(
       "Reeve could not revise this.",
       why,

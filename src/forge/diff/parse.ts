@@ -54,7 +54,7 @@ function readEntries(cursor: Cursor, place: string): { entries: FileChange[]; un
       inProse = false;
       continue;
     }
-    inProse ||= COMMIT.test(cursor.peek() ?? "") || (inMail && atSignature(cursor));
+    inProse ||= inMail ? atSignature(cursor) : COMMIT.test(cursor.peek() ?? "");
     refuseUnreadable(cursor, inProse, inMail);
     if (namesUnshownFile(cursor.take()) && !inMail) unshown++;
   }

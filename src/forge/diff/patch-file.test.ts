@@ -56,6 +56,13 @@ test.each([
   );
 });
 
+test.each([
+  ["a diff that has lost its start", ` keep\n+run();\n${DIFF}`, 2],
+  ["a mail that has lost a hunk's header", `Subject: Fix\n\n${DIFF}commit 1234567\n+run();\n`, 9],
+])("%s is refused at the stray line", (_name, text, line) => {
+  expect(() => read(text)).toThrow(`x.patch:${line}: this line belongs to no hunk`);
+});
+
 test("a mail copied from a terminal, with spaces after its lines, names the same files", () => {
   const repo = aRepository({ "old.txt": "moved\n", "logo.png": "\0a" });
   repo.commit(

@@ -1,12 +1,14 @@
 import { digest } from "../../domain/digest.ts";
 import type { Issue } from "../../domain/issue.ts";
 import { hasLabel } from "../../domain/labels.ts";
+import { HOUR } from "../backoff.ts";
 import { noteEndedIssues } from "../overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { repositoryRecord } from "../repository-record.ts";
-import type { Steward } from "../steward.ts";
+import type { Steward, Wiring } from "../steward.ts";
 import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import { type IssuePlan, settleIssue } from "./item.ts";
+import { issueRecord } from "./record.ts";
 
 export const issueLane: Lane<IssuePlan> = {
   // A person is waiting on each reply, and one slow answer should not keep the others waiting.
@@ -19,7 +21,12 @@ export const issueLane: Lane<IssuePlan> = {
     const sight = await noteFirstSight(steward, open);
     const closed = await issues.listRecentlyClosed();
     await noteEndedIssues(steward.wiring, open, closed);
-    return [...open, ...closed].flatMap((issue) => candidateOf(steward, issue, sight) ?? []);
+    const candidates: Candidate[] = [];
+    for (const issue of [...open, ...closed]) {
+      const candidate = await candidateOf(steward, issue, sight);
+      if (candidate) candidates.push(candidate);
+    }
+    return candidates;
   },
   async candidate(steward, number) {
     if (!isOn(steward)) return undefined;
@@ -34,7 +41,11 @@ export const issueLane: Lane<IssuePlan> = {
 
 const isOn = ({ setup }: Steward) => setup.policy.issues.enabled && !setup.fault;
 
-function candidateOf({ wiring, setup }: Steward, issue: Issue, sight: FirstSight): Candidate | undefined {
+async function candidateOf(
+  { wiring, setup }: Steward,
+  issue: Issue,
+  sight: FirstSight,
+): Promise<Candidate | undefined> {
   const { labels, closeOnCompletion } = setup.policy.issues;
   const isActive = [labels.processing, labels.awaitingResponse].some((name) => hasLabel(issue.labels, name));
   const isCompleted = hasLabel(issue.labels, labels.completed);
@@ -43,8 +54,21 @@ function candidateOf({ wiring, setup }: Steward, issue: Issue, sight: FirstSight
     issue.state === "open"
       ? isFresh || isActive || isCompleted
       : isFresh && (isActive || (closeOnCompletion && isCompleted));
-  if (!matters) return undefined;
+  if (!matters && !(await mayHoldDouble(wiring, issue))) return undefined;
   return { number: issue.number, title: issue.title, fingerprint: digest([issue, setup.policy]) };
+}
+
+/** A reply that timed out can land beside its retry, even after the issue was closed. */
+async function mayHoldDouble(
+  wiring: Wiring,
+  { state, number, commentCount, updatedAt }: Issue,
+): Promise<boolean> {
+  if (state === "open" || commentCount < 2 || wiring.now().getTime() - Date.parse(updatedAt) > HOUR)
+    return false;
+  const record = await issueRecord(wiring, number).load().catch(unlessGone);
+  return (
+    record?.value.log.some(({ key, outcome }) => key.startsWith("reply:") && outcome !== "not-sent") ?? false
+  );
 }
 
 async function noteFirstSight({ wiring }: Steward, open: Issue[]) {

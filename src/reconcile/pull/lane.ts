@@ -94,10 +94,14 @@ async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<Pul
 
 /** One that is too new for the listing, or whose ending is still to be counted. */
 async function unlisted({ wiring }: Steward, number: number): Promise<PullRequest | undefined> {
-  const pull = (await wiring.forge.pulls.snapshot(number).catch(unlessGone))?.pull;
-  if (pull?.state === "open") return pull;
-  const wasSeenOpen = await new Roll(wiring, OPEN_ROLL).has(number);
-  return wasSeenOpen && !(await pullRecord(wiring, number).load()).value.outcome ? pull : undefined;
+  const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
+  if (!snapshot || snapshot.pull.state === "open") return snapshot?.pull;
+  const { outcome, reopenings = 0 } = (await pullRecord(wiring, number).load()).value;
+  // It may have been reopened and have ended in another way, all between two looks.
+  const isOwed = outcome
+    ? snapshot.reopenedBy.length > reopenings
+    : await new Roll(wiring, OPEN_ROLL).has(number);
+  return isOwed ? snapshot.pull : undefined;
 }
 
 function candidateOf(steward: Steward, pull: PullRequest, firstSeenAt: number): Candidate {

@@ -17,14 +17,11 @@ export function judgeAtRest(world: World, evidence: Evidence): void {
     const must = (holds: unknown, rule: string, detail: string) =>
       world.journal.require(holds, rule, `#${item.number} ${detail}`);
     const twice = doubled(visibleTopics(item));
-    // Reeve stops looking at what has ended, so a write that lands later still is never seen.
-    const early =
-      item.kind === "pull" && item.comments.filter(({ createdAt }) => createdAt < (item.ending?.at ?? ""));
-    must(
-      !twice || (item.state !== "open" && !doubled(topicsOf(early || []))),
-      NO_DOUBLE,
-      `has two of "${twice}"`,
+    // Reeve stops looking at a pull request that has ended, so a write that lands later still is never seen.
+    const early = item.comments.filter(
+      ({ createdAt }) => item.kind === "issue" || createdAt < (item.ending?.at ?? ""),
     );
+    must(!twice || (item.state !== "open" && !doubled(topicsOf(early))), NO_DOUBLE, `has two of "${twice}"`);
     if (twice) world.journal.count("window: a double on what has ended");
     if (item.kind === "issue") judgeIssue(item, world, evidence, must);
     else if (item.state === "open") judgeOpenPull(item, world, evidence, must);

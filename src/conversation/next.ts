@@ -18,7 +18,7 @@ export type Next = { reason: string } & (
   | { next: "ignore"; labels: "leave" | "clear" | "complete"; ending?: Ending }
 );
 
-type Settings = Pick<Policy, "issues" | "commentHandling">;
+type Settings = Pick<Policy, "issues" | "commentHandling" | "fix">;
 
 const HOUR = 3_600_000;
 const leave = (reason: string): Next => ({ next: "ignore", reason, labels: "leave" });
@@ -48,10 +48,12 @@ export function nextStep(conversation: Conversation, settings: Settings, now: Da
     const reason = "It was handed over to a maintainer. `/reeve resume` brings Reeve back.";
     return { next: "ignore", reason, labels: "complete", ending: "handed-over" };
   }
-  if (stand.recent.some(({ role, command }) => role === "maintainer" && !command)) {
+  if (stand.recent.some(({ role, command }) => command === "fix" || (role === "maintainer" && !command))) {
     return stepAside("A maintainer has joined in, so Reeve steps back. `/reeve resume` brings it back.");
   }
 
+  if (!stand.order && hasLabel(conversation.labels ?? [], settings.fix.label))
+    return stepAside("It is labelled for a fix, so Reeve steps back. `/reeve resume` brings it back.");
   const newest = turns.findLast(
     (turn) => turn.command === "triage" || isSpoken(turn) || turn === stand.takenBackBy,
   );

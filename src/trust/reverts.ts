@@ -48,19 +48,46 @@ function isSame(one: Landed, other: Landed): boolean {
 /** `reverted`: it was undone. `revert`: it undoes another change, which is no new work. */
 export type Undoing = "reverted" | "revert";
 
+/** A commit is named by at least this many digits. */
+const SHORTEST_ID = 7;
+
+/** Whatever may name the same change shares one of these. */
+function keysOf({ number, commit }: Landed): string[] {
+  return [...(number === undefined ? [] : [`#${number}`]), ...(commit ? [commit.slice(0, SHORTEST_ID)] : [])];
+}
+
+/** Things by the change that they are about, since one message can name hundreds. */
+class Index<T> {
+  readonly #entries = new Map<string, Map<string, T>>();
+
+  add(change: Landed, value: T): void {
+    for (const key of keysOf(change))
+      this.#entries.set(
+        key,
+        (this.#entries.get(key) ?? new Map<string, T>()).set(JSON.stringify(value), value),
+      );
+  }
+
+  near(change: Landed): T[] {
+    return keysOf(change).flatMap((key) => [...(this.#entries.get(key)?.values() ?? [])]);
+  }
+}
+
 /** Tells what the reverts make of a change. A revert that was itself reverted no longer holds. */
 export function undoingsOf(reverts: Revert[]): (change: Landed) => Undoing | undefined {
-  const holding: Revert[] = [];
+  const [reverters, holding] = [new Index<Landed>(), new Index<Revert>()];
+  for (const { by } of reverts) reverters.add(by, by);
+  // One revert may have been seen twice: as a commit, and as the pull request that landed as it.
+  const namesOf = (change: Landed) => reverters.near(change).filter((by) => isSame(by, change));
+  const against = (change: Landed) => holding.near(change).filter(({ target }) => isTarget(target, change));
   for (const revert of reverts.toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at))) {
-    // One revert may have been seen twice: as a commit, and as the pull request that landed as it.
-    const names = reverts.map(({ by }) => by).filter((by) => isSame(by, revert.by));
-    const isUndone = holding.some(
-      ({ target, by }) => !isSame(by, revert.by) && names.some((name) => isTarget(target, name)),
+    const isUndone = namesOf(revert.by).some((name) =>
+      against(name).some(({ by }) => !isSame(by, revert.by)),
     );
-    if (!isUndone) holding.push(revert);
+    if (!isUndone) holding.add(revert.target, revert);
   }
   return (change) => {
-    if (holding.some(({ target }) => isTarget(target, change))) return "reverted";
-    return reverts.some(({ by }) => isSame(by, change)) ? "revert" : undefined;
+    if (against(change).length > 0) return "reverted";
+    return namesOf(change).length > 0 ? "revert" : undefined;
   };
 }

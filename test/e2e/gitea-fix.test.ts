@@ -25,9 +25,10 @@ test("an issue becomes a proved fix, is revised on request, and merges on a pers
     REEVE_TEST_COMMAND: "node --test test/*.js",
   });
   const issue = await repository.openIssue({ title: "add subtracts", body: "add(1, 2) gives -1." });
-  await issue.addLabel("reeve:fix");
-  // Triage comes first, and its writes must not be taken for an edit of the issue.
   model.next(triaged());
+  await run();
+  await issue.addLabel("reeve:fix");
+  // Reeve first ends the conversation, and its labels must not be taken for an edit of the issue.
   await sleep(2_100);
   model.fixes({ files: { ...THE_FIX, ...THE_TEST }, title: "Make add add" });
   await run();

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { newStateKey } from "../../src/store/git-ref/key.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { triaged } from "../support/issue-answers.ts";
 import { givesUp, httpError, stall, toolCalls } from "../support/scripted-model.ts";
 import { aStory, POLICY, saying } from "../support/story.ts";
 import { aReportedFault, WIDGET, widthOf } from "./fixes/set-up.ts";
@@ -204,4 +205,17 @@ test("the proof names its commit, so that it claims nothing of a person's later 
   await fix();
   const { body, head } = await (await pullFrom()).view();
   expect(body).toMatch(new RegExp(`${head}.*fail without the fix`));
+});
+
+test.each(["comment", "label"])("triage does not close an issue whose fix is ordered by %s", async (via) => {
+  const { repository, model, run } = await aStory(stage, { [POLICY]: "mode: autonomous\n", ...widthOf(1) });
+  const issue = await repository.openIssue({});
+  model.always(triaged({ verdict: "close", closeReason: "spam" }));
+  model.fixes({ files: widthOf(2) });
+  await (via === "label" ? issue.addLabel("reeve:fix") : issue.comment("/reeve fix", "maintainer"));
+  await run();
+  expect([await issue.view(), await stateOf(repository.pullFrom(`reeve/fix-${issue.number}`))]).toEqual([
+    expect.objectContaining({ state: "open", reeveComments: [] }),
+    "open",
+  ]);
 });

@@ -8,7 +8,7 @@ import { type Answering, answering, handOver, takeBack } from "./answering.ts";
 import { closingEffects, isClosedOnCompletion } from "./closing.ts";
 import type { Effect } from "./effects.ts";
 import type { IssueFacts } from "./observe.ts";
-import type { IssueRecord } from "./record.ts";
+import { hasReplied, type IssueRecord } from "./record.ts";
 import { isIn, moveTo } from "./state-labels.ts";
 
 export type Plan = {
@@ -44,9 +44,18 @@ export function decide(observed: IssueFacts): Plan {
     ...work.effects,
     ...closing.filter(({ kind }) => kind !== "note"),
     ...overviewEffects(facts, next, work.hold),
+    ...lastCount(facts),
   ];
   const lookAgainAt = work.retryAt ?? (next.next === "wait" ? next.until : new Date(now.getTime() + DAY));
   return { next, hold: work.hold, effects, lookAgainAt };
+}
+
+/** Noted last, so that a visit which was cut off is made again. */
+function lastCount({ snapshot: { issue }, record }: IssueFacts): Effect[] {
+  const isNews =
+    issue.state === "closed" && hasReplied(record) && record.commentsWhenClosed !== issue.commentCount;
+  const reason = "A closed issue is looked at again only for a new comment.";
+  return isNews ? [{ kind: "note", fields: { commentsWhenClosed: issue.commentCount }, reason }] : [];
 }
 
 function workFor(facts: IssueFacts, next: Next): Answering {

@@ -6,7 +6,10 @@ export type Step =
   | {
       kind: "note";
       fields: Partial<
-        Pick<IssueRecord, "conversation" | "replySeconds" | "closedFor" | "takenBackBy" | "overview">
+        Pick<
+          IssueRecord,
+          "conversation" | "replySeconds" | "closedFor" | "takenBackBy" | "commentsWhenClosed" | "overview"
+        >
       >;
     }
   | { kind: "draft"; task: "triage" | "reply"; to: string; basis: string };

@@ -1,14 +1,13 @@
 import { digest } from "../../domain/digest.ts";
 import type { Issue } from "../../domain/issue.ts";
 import { hasLabel } from "../../domain/labels.ts";
-import { HOUR } from "../backoff.ts";
 import { noteEndedIssues } from "../overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../pass.ts";
 import { repositoryRecord } from "../repository-record.ts";
 import type { Steward, Wiring } from "../steward.ts";
 import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import { type IssuePlan, settleIssue } from "./item.ts";
-import { issueRecord } from "./record.ts";
+import { hasReplied, issueRecord } from "./record.ts";
 
 export const issueLane: Lane<IssuePlan> = {
   // A person is waiting on each reply, and one slow answer should not keep the others waiting.
@@ -59,16 +58,10 @@ async function candidateOf(
 }
 
 /** A reply that timed out can land beside its retry, even after the issue was closed. */
-async function mayHoldDouble(
-  wiring: Wiring,
-  { state, number, commentCount, updatedAt }: Issue,
-): Promise<boolean> {
-  if (state === "open" || commentCount < 2 || wiring.now().getTime() - Date.parse(updatedAt) > HOUR)
-    return false;
-  const record = await issueRecord(wiring, number).load().catch(unlessGone);
-  return (
-    record?.value.log.some(({ key, outcome }) => key.startsWith("reply:") && outcome !== "not-sent") ?? false
-  );
+async function mayHoldDouble(wiring: Wiring, { state, number, commentCount }: Issue): Promise<boolean> {
+  if (state === "open" || commentCount < 2) return false;
+  const record = (await issueRecord(wiring, number).load().catch(unlessGone))?.value;
+  return record !== undefined && hasReplied(record) && record.commentsWhenClosed !== commentCount;
 }
 
 async function noteFirstSight({ wiring }: Steward, open: Issue[]) {

@@ -32,11 +32,18 @@ export const IssueRecord = z.object({
   conversation: z.enum(["open", ...ENDINGS]).optional(),
   /** For each reply, the seconds since what it answers. */
   replySeconds: z.array(z.number()),
+  /** How many comments it had when Reeve last saw it closed. */
+  commentsWhenClosed: z.number().optional(),
   overview: expendable(IssueOverview),
   usage: StoredUsage,
   log: z.array(LogEntry),
 });
 export type IssueRecord = z.infer<typeof IssueRecord>;
+
+/** Or has tried to, which may have come to the same. */
+export function hasReplied({ log }: IssueRecord): boolean {
+  return log.some(({ key, outcome }) => key.startsWith("reply:") && outcome !== "not-sent");
+}
 
 export const ISSUES = "issues";
 export const ISSUE_RECORD = {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { defineConfig, type Rolldown } from "tsdown";
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
+import { cacheStart } from "./scripts/code-cache/build.ts";
 
 /** Most commands start with these, and Node takes longer to find their many files than to run them. */
 const BUNDLED = [/^(commander|markdown-it|zod)(\/|$)/];
@@ -33,14 +34,35 @@ const fieldComments: Rolldown.Plugin = {
   },
 };
 
-export default defineConfig({
-  entry: { reeve: "src/cli/main.ts", api: "src/api/index.ts", action: "src/action/main.ts" },
+const shared: UserConfig = {
   platform: "node",
   target: "node20",
   fixedExtension: false,
-  // The API spells its types out, so Oxc can write its declarations without the compiler.
-  dts: { entry: "src/api/index.ts", oxc: true },
   logLevel: "warn",
   deps: { alwaysBundle: BUNDLED, onlyBundle: false },
-  plugins: [notices, fieldComments],
-});
+};
+
+/** One file with these and all that they import, short of what they import on demand. */
+const START = { name: "start", test: /src[\\/]cli[\\/](process-host|program)\.ts$/ };
+
+export default defineConfig([
+  {
+    ...shared,
+    entry: { reeve: "src/cli/main.ts" },
+    dts: false,
+    outputOptions: {
+      codeSplitting: { groups: [START] },
+      chunkFileNames: ({ name }) => (name === START.name ? "[name].js" : "[name]-[hash].js"),
+    },
+    plugins: [notices],
+    hooks: { "build:done": ({ options }) => cacheStart(options.outDir) },
+  },
+  // These stay plain modules, which another project's bundler can read.
+  {
+    ...shared,
+    entry: { api: "src/api/index.ts", action: "src/action/main.ts" },
+    // The API spells its types out, so Oxc can write its declarations without the compiler.
+    dts: { entry: "src/api/index.ts", oxc: true },
+    plugins: [fieldComments],
+  },
+]);

@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../version.ts";
+import { status } from "./commands/status.ts";
 import { defineBench } from "./definitions/bench.ts";
 import { defineCompletion } from "./definitions/completion.ts";
 import { defineControls } from "./definitions/controls.ts";
@@ -15,7 +16,10 @@ import { EXIT, type ExitCode, type Host } from "./host.ts";
 
 const TARGET = "a pull request: 123, owner/repo#123 or its URL";
 
-/** Runs one command line. Each command loads its own code, so that none pays for another's libraries. */
+/**
+ * Runs one command line. Each command loads its own code, so that none pays for another's libraries.
+ * `status` does not: what is imported here starts from the build's code cache, and most commands share its parts.
+ */
 export async function runCli(argv: string[], host: Host): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.clear;
   const program = defineProgram(host, (code) => {
@@ -64,7 +68,7 @@ export function defineProgram(host: Host, finish: (code: ExitCode) => void): Com
     });
 
   defineStatus(program).action(async (target, _, command) => {
-    finish(await (await import("./commands/status.ts")).status(host, target, command.optsWithGlobals()));
+    finish(await status(host, target, command.optsWithGlobals()));
   });
 
   program

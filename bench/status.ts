@@ -1,11 +1,8 @@
-// Times the built `reeve status --from` against its three limits, and exits with 1 if one is missed.
-// Usage: npm run build && npm run bench:status [-- path of reeve.js]
+// Times the whole of `reeve status --from`, with no model.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import type { Figure } from "./figures.ts";
+import { aFile, BINARY } from "./scratch.ts";
 
-const BINARY = resolve(process.argv[2] ?? "dist/reeve.js");
 const ROUNDS = 9;
 const MARKDOWN_CHARACTERS = [..."*_`[]()<>#-+~|!\\&:= \t\n"];
 const FLOOD_LENGTH = 256 * 1024;
@@ -31,11 +28,8 @@ const VOICES: [login: string, say: (n: number) => string][] = [
   ],
 ];
 
-const folder = mkdtempSync(join(tmpdir(), "reeve-bench-"));
-
 /** The arguments that report on a saved pull request with these comments. */
-function reportOn(name: string, comments: [login: string, body: string][]): string[] {
-  const file = join(folder, `${name}.json`);
+function reportOn(comments: [login: string, body: string][]): string[] {
   const saved = {
     number: 1,
     author: { login: "author" },
@@ -46,14 +40,12 @@ function reportOn(name: string, comments: [login: string, body: string][]): stri
       url: `https://github.com/example/widgets/pull/1#issuecomment-${4_000_000_000 + index}`,
     })),
   };
-  writeFileSync(file, JSON.stringify(saved));
-  return [BINARY, "status", "--from", file];
+  return [BINARY, "status", "--from", aFile(JSON.stringify(saved))];
 }
 
 function conversation(length: number): string[] {
   const rounds = Array.from({ length: length / VOICES.length }, (_, round) => round + 1);
   return reportOn(
-    `${length}`,
     rounds.flatMap((round) => VOICES.map(([login, say]): [string, string] => [login, say(round)])),
   );
 }
@@ -75,35 +67,36 @@ function fastest(commands: string[][], rounds: number): number[] {
   return commands.map((_, index) => Math.min(...times.map((round) => round[index] ?? Number.NaN)));
 }
 
-function judge(what: string, value: number, limit: number, detail: string): void {
-  const isMet = value <= limit;
-  console.log(`${isMet ? "ok    " : "MISSED"} ${what}: ${value.toFixed(2)} (at most ${limit}; ${detail})`);
-  if (!isMet) process.exitCode = 1;
-}
-
-try {
+export async function* status(): AsyncIterable<Figure> {
   const commands = [["-e", "0"], ...[0, 100, 1_000, 10_000].map(conversation)];
   const [node = 0, none = 0, hundred = 0, thousand = 0, tenThousand = 0] = fastest(commands, ROUNDS);
-  const ms = (...times: number[]) => times.map((one) => `${Math.round(one)} ms`).join(" against ");
-  judge("100 comments over `node -e 0`", hundred / node, 5, ms(hundred, node));
-  for (const [what, more, fewer] of [
-    ["1,000 comments over 100", thousand - none, hundred - none],
-    ["10,000 comments over 1,000", tenThousand - none, thousand - none],
+  const baseline: Figure["baseline"] = ["`node -e 0`", node];
+  yield { name: "No comments", value: none, unit: "ms", baseline };
+  yield { name: "100 comments", value: hundred, unit: "ms", baseline, target: ["ratio", "at most", 5] };
+  for (const [count, more, tenth, fewer] of [
+    ["1,000", thousand, "100", hundred],
+    ["10,000", tenThousand, "1,000", thousand],
   ] as const) {
-    judge(`${what}, net of start-up`, more / fewer, 12, ms(more, fewer));
+    yield {
+      name: `${count} comments, net of start-up`,
+      value: more - none,
+      unit: "ms",
+      baseline: [tenth, fewer - none],
+      target: ["ratio", "at most", 12],
+    };
   }
 
-  const floods = MARKDOWN_CHARACTERS.map((character, index) => {
-    const body = character.repeat(FLOOD_LENGTH);
-    return reportOn(`flood-${index}`, [
-      ["github-actions", body],
-      ["reviewer", body],
-    ]);
-  });
+  const floods = MARKDOWN_CHARACTERS.map((character) =>
+    reportOn(["github-actions", "reviewer"].map((login) => [login, character.repeat(FLOOD_LENGTH)])),
+  );
   const times = fastest(floods, 2);
   const slowest = Math.max(...times);
   const culprit = JSON.stringify(MARKDOWN_CHARACTERS[times.indexOf(slowest)]);
-  judge("seconds for 256 KB of one character on each track", slowest / 1000, 1, `the slowest is ${culprit}`);
-} finally {
-  rmSync(folder, { recursive: true });
+  yield {
+    name: `256 KB of one character, the slowest of ${floods.length} (${culprit})`,
+    value: slowest,
+    unit: "ms",
+    baseline,
+    target: ["value", "at most", 1000],
+  };
 }

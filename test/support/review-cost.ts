@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { NO_USAGE } from "../../src/domain/review.ts";
+import { costOf } from "../../src/model/prices.ts";
 import { Policy } from "../../src/policy/schema.ts";
 import { reviewWithModel } from "../../src/review/model/review.ts";
 import { createMask } from "../../src/text/secrets.ts";
@@ -7,10 +8,10 @@ import { aChange, NO_GUIDANCE } from "./changes.ts";
 import { sourcesOf } from "./model-review.ts";
 import { approval, objection } from "./scripted-model/replies.ts";
 
-const CHARACTERS_PER_TOKEN = 4;
-const DOLLARS_PER_MILLION = { input: 3, output: 15 };
+export const CHARACTERS_PER_TOKEN = 4;
+const PRICE = { input: 3, output: 15, cachedInput: 0.3 };
 /** No real model answers here, so its output is assumed. */
-export const ASSUMED_OUTPUT = { review: 500, refutation: 200, toolCall: 50 };
+const ASSUMED_OUTPUT = { review: 500, refutation: 200, toolCall: 50 };
 const FILE_LINES = 200;
 
 /** Files of real TypeScript: Reeve's own, cut to length. */
@@ -28,15 +29,22 @@ function realFiles(count: number): string[][] {
 const textOf = (lines: string[]) => `${lines.join("\n")}\n`;
 const pathOf = (index: number) => `src/part${index}.ts`;
 
-/** Counts all that is sent: the system text, the turns, the schema and the tools. Nothing counts as cached. */
+/**
+ * Counts all that is sent: the system text, the turns, the schema and the tools. `dollars` takes nothing as cached.
+ * `cachedDollars` starts from a cold cache: a call reads only its own last round, and pays to write the rest.
+ */
 async function measured(edits, request, { reply = approval(), looksUp = false } = {}) {
-  const spent = { calls: 0, input: 0, output: 0 };
+  const spent = { calls: 0, input: 0, output: 0, cacheRead: 0 };
   async function ask({ system, turns, answer, tools }) {
     const texts = turns.map((turn) => turn.text ?? JSON.stringify(turn.calls) + turn.results.join(""));
-    const sent = system + texts.join("") + JSON.stringify([answer, tools?.box.specs]);
+    const tokensIn = (some) =>
+      Math.ceil(
+        (system + some.join("") + JSON.stringify([answer, tools?.box.specs])).length / CHARACTERS_PER_TOKEN,
+      );
     const callsTool = looksUp && answer.name === "review" && turns.at(-1).role === "user";
     spent.calls += 1;
-    spent.input += Math.ceil(sent.length / CHARACTERS_PER_TOKEN);
+    spent.input += tokensIn(texts);
+    if (turns.at(-1).role === "tools") spent.cacheRead += tokensIn(texts.slice(0, -1));
     spent.output += ASSUMED_OUTPUT[callsTool ? "toolCall" : answer.name];
     const calls = [{ id: "1", name: "read_file", input: JSON.stringify({ path: pathOf(0), endLine: 60 }) }];
     const text = answer.name === "review" ? reply.text : '{"rulings":[]}';
@@ -53,8 +61,10 @@ async function measured(edits, request, { reply = approval(), looksUp = false } 
     ...request,
   });
   if (review.failure || review.unread.length > 0) throw new Error("The measured review is incomplete.");
-  const dollars = (spent.input * DOLLARS_PER_MILLION.input + spent.output * DOLLARS_PER_MILLION.output) / 1e6;
-  return { ...spent, dollars, review };
+  const { input, output, cacheRead } = spent;
+  const dollars = costOf(PRICE, { input, output });
+  const cachedDollars = costOf(PRICE, { input, output, cacheRead, cacheWrite: input - cacheRead });
+  return { ...spent, dollars, cachedDollars, review };
 }
 
 /** A feature of 20 new files of 200 lines, and then a push that rewrites one of them. */

@@ -17,14 +17,17 @@ export async function start(args: string[], cwd: string, env: Record<string, str
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   if (typeof line !== "string") throw new Error(`node ${args.join(" ")} did not start.`);
   const url: string = JSON.parse(line).url;
+  /** The sum of the series that match. */
+  const metric = async (series: RegExp) =>
+    (await (await fetch(`${url}/metrics`)).text())
+      .split("\n")
+      .filter((one) => !one.startsWith("#") && series.test(one))
+      .reduce((sum, one) => sum + Number(one.split(" ").at(-1)), 0);
   return {
     url,
-    /** The sum of the series that match. */
-    metric: async (series: RegExp) =>
-      (await (await fetch(`${url}/metrics`)).text())
-        .split("\n")
-        .filter((one) => !one.startsWith("#") && series.test(one))
-        .reduce((sum, one) => sum + Number(one.split(" ").at(-1)), 0),
+    metric,
+    /** How many jobs of that kind have ended well. */
+    jobs: (kind: string) => metric(new RegExp(`_count{kind="${kind}",result="done`)),
     /** The processor time that all its threads have used. */
     async microseconds(): Promise<number> {
       child.send("cpu");

@@ -1,25 +1,25 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { Agent, request } from "node:http";
+import { readPublished } from "../../test/support/github/published.ts";
 
 export const SECRET = "dummy-hook-word";
 const CONNECTIONS = 16;
 
-/** GitHub's pull request events are about this large, and mostly links. */
-const LINKS = Object.fromEntries(
-  Array.from({ length: 330 }, (_, n) => [
-    `field_${n}_url`,
-    `https://api.github.test/repos/acme/widgets/${n}`,
-  ]),
-);
+const { "pull-request": PULL, issue: ISSUE } = readPublished(
+  "@octokit/openapi",
+  "generated/api.github.com.json",
+).components.examples;
 
-/** A signed event of about 21 KB. With no number, it is a ping, which causes a sweep. */
-export function eventOf(slug: string, number?: number) {
-  const pull = number && { action: "synchronize", pull_request: { number, ...LINKS } };
-  const body = Buffer.from(JSON.stringify({ ...pull, repository: { full_name: slug } }));
+/** A signed event, made of GitHub's published examples. With no number, it is a ping, which causes a sweep. */
+export function eventOf(slug: string, number?: number, kind: "pull_request" | "issue" = "pull_request") {
+  const example = kind === "issue" ? { ...ISSUE.value, pull_request: undefined } : PULL.value;
+  const item = number && { action: "edited", [kind]: { ...example, number } };
+  const repository = { ...PULL.value.base.repo, full_name: slug };
+  const body = Buffer.from(JSON.stringify({ ...item, repository, sender: PULL.value.user }));
   const headers = {
     "content-type": "application/json",
-    "x-github-event": number ? "pull_request" : "ping",
+    "x-github-event": number ? { pull_request: "pull_request", issue: "issues" }[kind] : "ping",
     "x-github-delivery": randomUUID(),
     "x-hub-signature-256": `sha256=${createHmac("sha256", SECRET).update(body).digest("hex")}`,
   };

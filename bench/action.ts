@@ -1,0 +1,50 @@
+// The requests of one run of the Action that reviews and merges a pull request, with every label still to create.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { newStateKey } from "../src/store/git-ref/key.ts";
+import { startGitHubStage } from "../test/support/github/stage.ts";
+import { startScriptedModel } from "../test/support/scripted-model.ts";
+import type { Figure } from "./figures.ts";
+import { aFix, GUIDED } from "./items.ts";
+import { aFile, aFolder, built } from "./scratch.ts";
+
+async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
+  const [stage, model] = await Promise.all([startGitHubStage({ as }), startScriptedModel()]);
+  const repository = await stage.createRepository(GUIDED);
+  const settings = { ...repository.env(), ...model.env(), REEVE_STATE_KEY: newStateKey() };
+  const on = (event: string, payload: object) =>
+    promisify(execFile)(process.execPath, [built("action.js")], {
+      env: {
+        ...settings,
+        HOME: aFolder(),
+        GITHUB_REPOSITORY: repository.slug,
+        GITHUB_EVENT_NAME: event,
+        GITHUB_EVENT_PATH: aFile(JSON.stringify(payload)),
+        GITHUB_OUTPUT: aFile(""),
+        GITHUB_STEP_SUMMARY: aFile(""),
+      },
+    });
+  try {
+    // This leaves state on the ref, which costs more to read than none.
+    await on("schedule", {});
+    const pull = await aFix(repository, "widget");
+    await pull.setCheck("ci", "success");
+    const before = stage.fake.requests.length;
+    await on("pull_request_target", { action: "opened", pull_request: { number: pull.number } });
+    if ((await pull.view()).state !== "merged") throw new Error("The pull request was not merged.");
+    const sent = stage.fake.requests.slice(before);
+    return {
+      name: `Requests to review and merge a pull request, ${name}`,
+      value: sent.length,
+      baseline: ["writes", sent.filter(({ isWrite }) => isWrite).length],
+      target: ["value", "at most", 50],
+    };
+  } finally {
+    await Promise.all([stage.stop(), model.stop()]);
+  }
+}
+
+export async function* action(): AsyncIterable<Figure> {
+  yield await requestsAs("job", "on the job's token");
+  yield await requestsAs("app", "as an App");
+}

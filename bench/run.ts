@@ -1,0 +1,48 @@
+// Prints the speed and cost figures as one table. Exits with 1 if a target is missed or a bench fails.
+// Usage: npm run bench [-- NAME…]
+import { availableParallelism, loadavg } from "node:os";
+import { messageOf } from "../src/domain/errors.ts";
+import { action } from "./action.ts";
+import { conversation } from "./conversation.ts";
+import { cost } from "./cost.ts";
+import { type Bench, HEADING, isMissed, rowOf } from "./figures.ts";
+import { memory } from "./memory.ts";
+import { poll } from "./poll.ts";
+import { requests } from "./requests.ts";
+import { status } from "./status.ts";
+import { webhooks } from "./webhooks.ts";
+
+const BENCHES: Record<string, Bench> = {
+  status,
+  conversation,
+  cost,
+  action,
+  requests,
+  poll,
+  memory,
+  webhooks,
+};
+
+const names = Object.keys(BENCHES);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : names;
+const unknown = chosen.find((name) => !names.includes(name));
+if (unknown !== undefined) {
+  console.error(`There is no bench called ${JSON.stringify(unknown)}. Use one of: ${names.join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(HEADING);
+for (const [name, bench] of Object.entries(BENCHES).filter(([one]) => chosen.includes(one))) {
+  try {
+    for await (const figure of bench()) {
+      console.log(rowOf(name, figure));
+      if (isMissed(figure)) process.exitCode = 1;
+    }
+  } catch (error) {
+    console.log(`| ${name} | **FAILED** | | | | |`);
+    console.error(messageOf(error));
+    process.exitCode = 1;
+  }
+}
+const machine = `Node ${process.versions.node} on ${availableParallelism()} cores`;
+console.log(`\n${machine}, load average ${loadavg()[1]?.toFixed(1)}, in ${Math.round(process.uptime())} s.`);

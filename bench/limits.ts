@@ -1,7 +1,5 @@
 // Runs the built binary at the usual size and at ten times it, then past the limit under a small heap.
-// Exits with 1 if a cost grows faster than linearly or a result is wrong.
-// Usage: npm run bench:limits [-- part of a row's name]
-import { messageOf } from "../src/domain/errors.ts";
+import type { Figure } from "./figures.ts";
 import { DIMENSIONS } from "./limits/dimensions.ts";
 import type { Measured } from "./limits/measure.ts";
 import { REFUSALS } from "./limits/refusals.ts";
@@ -12,15 +10,6 @@ const ROUNDS = 3;
 const MOST_GROWTH = 12;
 /** A net cost below these is noise, and would make any ratio look large. */
 const NOISE = { cpuMs: 100, peakMiB: 10 };
-
-async function row(name: string, run: () => Promise<{ isMet: boolean; figures: string }>): Promise<void> {
-  if (!name.includes(process.argv[2] ?? "")) return;
-  const { isMet, figures } = await run().catch((error) => ({ isMet: false, figures: messageOf(error) }));
-  console.log(`${isMet ? "ok    " : "MISSED"} ${name}: ${figures}`);
-  if (!isMet) process.exitCode = 1;
-}
-
-const costOf = ({ cpuMs, peakMiB }: Cost) => `${(cpuMs / 1000).toFixed(1)} s, ${Math.round(peakMiB)} MiB`;
 
 /** The sizes take turns, so that other load falls on all alike. */
 async function cheapest(run: (size: number) => Promise<Cost>, sizes: [number, number, number]) {
@@ -38,18 +27,23 @@ async function cheapest(run: (size: number) => Promise<Cost>, sizes: [number, nu
   return least;
 }
 
-for (const { name, usual, run } of DIMENSIONS) {
-  await row(name, async () => {
+export async function* limits(): AsyncIterable<Figure> {
+  for (const { name, usual, run } of DIMENSIONS) {
     const [least, one, ten] = await cheapest(run, [2, usual, usual * 10]);
-    const growth = (cost: keyof Cost) =>
-      Math.max(ten[cost] - least[cost], NOISE[cost]) / Math.max(one[cost] - least[cost], NOISE[cost]);
-    const [time, memory] = [growth("cpuMs"), growth("peakMiB")];
-    return {
-      isMet: time <= MOST_GROWTH && memory <= MOST_GROWTH,
-      figures: `CPU ×${time.toFixed(1)}, memory ×${memory.toFixed(1)} (${usual}: ${costOf(one)}; ${usual * 10}: ${costOf(ten)})`,
-    };
-  });
-}
-for (const { name, run } of REFUSALS) {
-  await row(name, async () => ({ isMet: true, figures: costOf(await run()) }));
+    for (const [cost, what, unit] of [
+      ["cpuMs", "CPU", "ms"],
+      ["peakMiB", "memory", "MiB"],
+    ] as const) {
+      const net = (measured: Cost) => Math.max(measured[cost] - least[cost], NOISE[cost]);
+      yield {
+        name: `${name}, ${(usual * 10).toLocaleString("en")}: ${what}`,
+        value: net(ten),
+        unit,
+        baseline: ["a tenth", net(one)],
+        target: ["ratio", "at most", MOST_GROWTH],
+      };
+    }
+  }
+  for (const { name, run } of REFUSALS)
+    yield { name: `${name}: CPU`, value: (await run()).cpuMs, unit: "ms" };
 }

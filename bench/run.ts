@@ -6,6 +6,7 @@ import { action } from "./action.ts";
 import { conversation } from "./conversation.ts";
 import { cost } from "./cost.ts";
 import { type Bench, HEADING, isMissed, rowOf } from "./figures.ts";
+import { limits } from "./limits.ts";
 import { memory } from "./memory.ts";
 import { poll } from "./poll.ts";
 import { requests } from "./requests.ts";
@@ -21,6 +22,7 @@ const BENCHES: Record<string, Bench> = {
   poll,
   memory,
   webhooks,
+  limits,
 };
 
 const names = Object.keys(BENCHES);

@@ -15,7 +15,8 @@ import {
 } from "../../test/support/large-inputs.ts";
 import { aSavedIssue, NOW } from "../../test/support/saved-issues.ts";
 import { approval, type ScriptedModel, startScriptedModel } from "../../test/support/scripted-model.ts";
-import { aFile, ensure, type Measured, measure, start } from "./measure.ts";
+import { aFile } from "../scratch.ts";
+import { ensure, type Measured, measure, start } from "./measure.ts";
 
 type Dimension = { name: string; usual: number; run(size: number): Promise<Measured> };
 type Scene = { repository: GitHubRepository; model: ScriptedModel; env: Record<string, string> };

@@ -1,12 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { aFile, aFolder, BINARY } from "../scratch.ts";
 
-const BINARY = resolve("dist/reeve.js");
 /** Linux hands a parent's `maxRSS` down to its child, so the peak is taken from /proc where there is one. */
 const REPORT_USAGE = `const fs = require("node:fs");
 process.on("exit", () => {
@@ -18,17 +17,6 @@ process.on("exit", () => {
 
 export type Measured = { cpuMs: number; peakMiB: number; code: number | null; output: string };
 type Setting = { env?: Record<string, string>; cwd?: string; stdin?: Iterable<string>; heapMiB?: number };
-
-const scratch = mkdtempSync(join(tmpdir(), "reeve-bench-"));
-process.on("exit", () => rmSync(scratch, { recursive: true }));
-
-export const aFolder = () => mkdtempSync(join(scratch, "run-"));
-
-export function aFile(content: string): string {
-  const file = join(aFolder(), "input");
-  writeFileSync(file, content);
-  return file;
-}
 
 /** Starts the built binary with a clean environment. Its CPU time leaves out git and the fake servers. */
 export function start(args: string[], { env, cwd = aFolder(), stdin = [], heapMiB }: Setting = {}) {

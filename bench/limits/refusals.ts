@@ -7,8 +7,9 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { addedFile, codeLines, manyFiles, times } from "../../test/support/large-inputs.ts";
+import { aFile, aFolder } from "../scratch.ts";
 import { onGitHub } from "./dimensions.ts";
-import { aFile, aFolder, ensure, measure, start } from "./measure.ts";
+import { ensure, measure, start } from "./measure.ts";
 
 const heapMiB = 256;
 const TOO_LARGE = "larger than";

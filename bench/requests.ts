@@ -45,6 +45,7 @@ async function meterOn({ stage, serve }: Rig, model: Awaited<ReturnType<typeof s
     sent: log.length,
     rest: log.filter(({ status, operation }) => status !== 304 && operation !== "graphql").length,
     graphql: log.filter(({ operation }) => operation === "graphql").length,
+    writes: log.filter(({ isWrite }) => isWrite).length,
     ms: (await server.microseconds()) / 1000,
     tokens: model.requests.reduce((sum, { body }) => sum + body.length / CHARACTERS_PER_TOKEN, 0),
     bytes: await storedBytes(server.store),
@@ -110,6 +111,7 @@ export const requests = withServers(async function* (rig): AsyncIterable<Figure>
       const baseline: Figure["baseline"] = ["sent", cost("sent")];
       yield { name: `${name}: counted REST requests`, value: cost("rest"), baseline };
       if (cost("graphql")) yield { name: `${name}: GraphQL requests`, value: cost("graphql"), baseline };
+      if (cost("writes")) yield { name: `${name}: writes`, value: cost("writes"), baseline };
       yield {
         name: `${name}: CPU`,
         value: cost("ms"),

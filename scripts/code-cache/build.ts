@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Rolldown } from "tsdown";
 
-const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+const LOADER = new URL("./load.mjs", import.meta.url);
+const WARMER = new URL("./warm.mjs", import.meta.url);
 
 /** Node 20 can keep the bytecode of a script but not of a module, so start.js becomes a script and its loader. */
 export async function cacheStart(dist: string): Promise<void> {
@@ -24,9 +25,9 @@ export async function cacheStart(dist: string): Promise<void> {
   // A script has no `import()` of its own.
   const body = code.replaceAll(/\bimport\((?=")/g, "load(");
   writeFileSync(join(dist, "start.cjs"), `(function (exports, require, __filename, load) {${body}\n})`);
-  const loader = readFileSync(beside("load.mjs"), "utf8");
+  const loader = readFileSync(LOADER, "utf8");
   const facade = exports.map((name) => `const $${name} = start.${name}; export { $${name} as ${name} };\n`);
   writeFileSync(start, loader + facade.join(""));
   // V8 refuses a cache that was made under other flags, such as those of NODE_OPTIONS.
-  execFileSync(process.execPath, [beside("warm.mjs"), dist], { env: {} });
+  execFileSync(process.execPath, [fileURLToPath(WARMER), dist], { env: {} });
 }

@@ -19,11 +19,11 @@ const SYSTEM = [
   ...["/etc/alternatives", "/etc/ld.so.cache", "/etc/ssl/certs"],
 ];
 
-const OWN_FILES = {
-  hosts: "127.0.0.1 localhost sandbox\n::1 localhost\n",
-  passwd: "tests:x:1000:1000::/tmp:/bin/sh\n",
-  group: "tests:x:1000:\n",
-};
+const OWN_FILES = [
+  ["hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"],
+  ["passwd", "tests:x:1000:1000::/tmp:/bin/sh\n"],
+  ["group", "tests:x:1000:\n"],
+] as const;
 
 const ISOLATION = [
   // `--unshare-all` alone goes on without a user namespace if it cannot have one.
@@ -42,7 +42,7 @@ export function bubblewrap({ program, readable, hidden }: Settings): Enclosure {
   return {
     name: "bubblewrap",
     async around({ copy, scratch }) {
-      for (const [name, text] of Object.entries(OWN_FILES)) await writeFile(join(scratch, name), text);
+      for (const [name, text] of OWN_FILES) await writeFile(join(scratch, name), text);
       const args = [
         ...ISOLATION,
         ...Object.entries(variables).flatMap((variable) => ["--setenv", ...variable]),
@@ -50,7 +50,7 @@ export function bubblewrap({ program, readable, hidden }: Settings): Enclosure {
         ...system.flatMap((path) => ["--ro-bind", path, path]),
         ...system.flatMap((path) => shownBy(path, hidden)).flatMap((path) => ["--tmpfs", path]),
         ...readable.flatMap((path) => ["--ro-bind", path, path]),
-        ...Object.keys(OWN_FILES).flatMap((name) => ["--ro-bind", join(scratch, name), `/etc/${name}`]),
+        ...OWN_FILES.flatMap(([name]) => ["--ro-bind", join(scratch, name), `/etc/${name}`]),
         ...["--bind", copy, CHECKOUT, "--chdir", CHECKOUT, "--remount-ro", "/", "--"],
       ];
       // The tests can read the environment of the sandbox's first process, which is bubblewrap itself.

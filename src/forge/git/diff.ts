@@ -26,9 +26,14 @@ type Comparison = { command: [string, ...string[]]; readBefore: ReadFile; readAf
 /** Attributes, which the change itself may set, can call any file binary. Only its content counts here. */
 export async function changedFiles(git: Git, comparison: Comparison): Promise<FileChange[]> {
   const [command, ...sides] = comparison.command;
+  let room = MAX_DIFF_BYTES;
   const diff = async (...args: string[]) => {
-    const limit = { maxBytes: MAX_DIFF_BYTES, tooLarge: diffTooLarge(git.folder) };
-    return parseDiff((await git.bytes([command, ...FLAGS, ...args], limit)).toString(), "git diff").files;
+    const bytes = await git.bytes([command, ...FLAGS, ...args], {
+      maxBytes: room,
+      tooLarge: diffTooLarge(git.folder),
+    });
+    room -= bytes.length;
+    return parseDiff(bytes.toString(), "git diff").files;
   };
   const files = await diff(...sides, "--");
   const hidden: FileChange[] = [];

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { messageOf } from "../domain/errors.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import { parseJson } from "./json.ts";
+import type { FailedCall } from "./port.ts";
 
 /** The variables are named in cures. An empty key is no key. */
 export type Endpoint = {
@@ -13,21 +14,38 @@ export type Endpoint = {
 };
 
 const MAX_QUOTED = 300;
-const SMALLER_PARTS = "Lower `review.partSize` in the policy.";
+export const SMALLER_PARTS = "Lower `review.partSize` in the policy.";
 // Google words its per-minute limit as an exceeded quota too, so the word "quota" alone decides nothing.
-export const OUT_OF_CREDIT = /insufficient_quota|credit balance is too low|billing_hard_limit|spend_limit/i;
+export const OUT_OF_CREDIT =
+  /insufficient_quota|credit.balance.(is too low|exhausted)|credits are depleted|billing_hard_limit|spend_limit|organization_usage_limit|specified (workspace )?API usage limits|limit: 0,/i;
 export const TOO_LONG = /context.(length|window|size)|too (long|large)|maximum number of tokens/i;
+const FILTERED =
+  /"(content_filter|content_policy_violation|flagged_input)"|content filtering policy|prompt was flagged/i;
 const BAD_KEY = /api.key.(not.valid|invalid|expired)/i;
 const NAMES_TOOLS = /\btool(s|_| )|function.call/i;
 const NO_CONNECTION =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 
-const ErrorBody = z.object({
-  error: z.union([z.string().min(1), z.object({ message: z.string() }).transform(({ message }) => message)]),
-});
+const StatedError = z.union([
+  z
+    .string()
+    .min(1)
+    .transform((message) => ({ message, code: undefined })),
+  z.looseObject({ message: z.string(), code: z.int().min(400).max(599).optional().catch(undefined) }),
+]);
+/** OpenRouter puts an error that came midway beside the partial answer. */
+const ErrorBody = z.union([
+  z.object({ error: StatedError }).transform(({ error }) => error),
+  z
+    .object({ choices: z.tuple([z.object({ error: StatedError })]) })
+    .transform(({ choices }) => choices[0].error),
+]);
 
-const passing = (kind: ModelFailure["kind"], message: string) => ({ kind, message, transient: true });
-const lasting = (kind: ModelFailure["kind"], message: string) => ({ kind, message, transient: false });
+/** `text` is all that was said of the error, and none of the model's answer. */
+type Fault = { status: number; headers: Headers; text: string; message: string };
+
+export const passing = (kind: ModelFailure["kind"], message: string) => ({ kind, message, transient: true });
+export const lasting = (kind: ModelFailure["kind"], message: string) => ({ kind, message, transient: false });
 
 export function timedOut(seconds: number): ModelFailure {
   return passing(
@@ -41,40 +59,49 @@ export function failureOfResponse(
   response: Response,
   body: string,
   endpoint: Endpoint,
-): ModelFailure | undefined {
-  const { status, ok, headers } = response;
+): FailedCall | undefined {
+  const { ok, headers } = response;
   const json = parseJson(body);
-  const stated = ErrorBody.safeParse(json).data?.error;
-  if (ok && stated === undefined) {
-    if (json !== undefined) return undefined;
-    const what = body.trim()
-      ? `a reply that is not JSON. Check ${endpoint.baseUrlVariable}`
-      : "an empty reply";
-    return passing("unavailable", `The model's provider sent ${what}.`);
-  }
+  const stated = ErrorBody.safeParse(json).data;
+  if (ok && stated === undefined && json !== undefined) return undefined;
 
-  const detail = quoted(stated ?? body, [endpoint.apiKey]);
+  // A gateway that has already sent status 200 gives the real one as the error's code.
+  const status = (ok && stated?.code) || response.status;
+  const text = ok && stated ? JSON.stringify(stated) : body;
+  const fault = { status, headers, text, message: stated?.message ?? body };
+  const failure = ok && !stated ? unreadable(body, endpoint) : failureOfStatus(fault, endpoint);
+  const mayHaveRun = ok && (stated ? failure.kind === "unavailable" : !body.trim());
+  return { failure, billed: mayHaveRun ? "unknown" : "nothing", rejectsTools: blamesTools(failure, fault) };
+}
+
+function unreadable(body: string, { baseUrlVariable }: Endpoint): ModelFailure {
+  const what = body.trim() ? `a reply that is not JSON. Check ${baseUrlVariable}` : "an empty reply";
+  return passing("unavailable", `The model's provider sent ${what}.`);
+}
+
+function failureOfStatus({ status, headers, text, message }: Fault, endpoint: Endpoint): ModelFailure {
+  const detail = quoted(message, [endpoint.apiKey]);
   const cause = `(HTTP ${status}${detail && `: ${detail}`})`;
-  if (status === 402 || OUT_OF_CREDIT.test(body)) {
+  if (FILTERED.test(text))
+    return lasting("refused", `The provider's content filter stopped the request ${cause}.`);
+  if (status === 402 || OUT_OF_CREDIT.test(text)) {
     return lasting(
       "rejected",
       `The model's quota is used up ${cause}. Check the account's plan and billing.`,
     );
   }
-  const retryAfterMs = retryDelay(headers, body);
+  const retryAfterMs = retryDelay(headers, text);
   const wait = retryAfterMs === undefined ? {} : { retryAfterMs };
-  if (status === 429) {
+  // OpenAI sends a 429 for one request that is over a whole minute's allowance, and no wait helps that.
+  if (status === 429 && !/request too large/i.test(text)) {
     return { ...passing("rate-limited", `The model's rate limit was reached ${cause}.`), ...wait };
   }
   if (status === 408) return passing("timeout", `The model's provider timed out ${cause}.`);
-  if (ok || status >= 500)
+  if (status < 300 || status === 409 || status >= 500)
     return { ...passing("unavailable", `The model is unavailable ${cause}.`), ...wait };
-  if (/"content_(filter|policy_violation)"/.test(body)) {
-    return lasting("refused", `The provider's content filter stopped the request ${cause}.`);
-  }
   return lasting(
     "rejected",
-    `The model's provider rejected the request ${cause}. ${cure(status, body, endpoint)}`,
+    `The model's provider rejected the request ${cause}. ${cure(status, text, endpoint)}`,
   );
 }
 
@@ -82,6 +109,8 @@ function cure(status: number, body: string, endpoint: Endpoint): string {
   const { baseUrlVariable, keyVariable, modelVariable } = endpoint;
   if (status === 401 || status === 403 || BAD_KEY.test(body)) return `Check ${keyVariable}.`;
   if (status === 413 || TOO_LONG.test(body)) return SMALLER_PARTS;
+  if (body.includes("FAILED_PRECONDITION"))
+    return "Check the account's billing, and that its region is served.";
   if (status < 400) return `Redirects are not followed: set ${baseUrlVariable} to the final address.`;
   if (status === 404 || status === 405) {
     return `Check the name in ${modelVariable}, and ${baseUrlVariable} if it is set: most end in /v1.`;
@@ -90,10 +119,10 @@ function cure(status: number, body: string, endpoint: Endpoint): string {
 }
 
 /** Endpoints have no common way to say that they take no tools, and some say it with a 404 or a 500. */
-export function blamesTools({ kind }: ModelFailure, { status }: Response, body: string): boolean {
+function blamesTools({ kind }: ModelFailure, { status, text }: Fault): boolean {
   if (kind !== "rejected" && kind !== "unavailable") return false;
-  if (BAD_KEY.test(body) || OUT_OF_CREDIT.test(body)) return false;
-  return status === 400 || status === 422 || NAMES_TOOLS.test(body);
+  if (BAD_KEY.test(text) || OUT_OF_CREDIT.test(text)) return false;
+  return status === 400 || status === 422 || NAMES_TOOLS.test(text);
 }
 
 /** Whether the request cannot have reached the provider. */
@@ -109,23 +138,6 @@ export function failureOfError(error: unknown, endpoint: Endpoint): ModelFailure
     "unavailable",
     `No usable reply came from ${host} (${quoted(messageOf(error), [endpoint.apiKey])}).`,
   );
-}
-
-/** Undefined when the model finished of its own accord. */
-export function failureOfEnding(
-  ending: { unified: string; raw?: string },
-  hasContent: boolean,
-): ModelFailure | undefined {
-  if (ending.unified === "content-filter") {
-    return lasting("refused", "The model refused to answer, or its provider's content filter stopped it.");
-  }
-  if (ending.unified === "length") {
-    return lasting("cut-off", `The model's answer was cut off at its length limit. ${SMALLER_PARTS}`);
-  }
-  // Compatible servers have their own words for a normal end, or none, so an unknown one with text is let by.
-  const broke =
-    ending.unified === "error" || ending.raw === "error" || (ending.unified !== "stop" && !hasContent);
-  return broke ? passing("unavailable", "The model stopped before it had answered.") : undefined;
 }
 
 function retryDelay(headers: Headers, body: string): number | undefined {

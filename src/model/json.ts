@@ -15,6 +15,8 @@ export function jsonSchemaOf(shape: z.ZodType): Record<string, unknown> {
     override: ({ jsonSchema }) => {
       delete jsonSchema.minimum;
       delete jsonSchema.maximum;
+      // llama.cpp rejects a pattern that is not anchored.
+      delete jsonSchema.pattern;
     },
   });
   return schema;

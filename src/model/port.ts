@@ -47,6 +47,9 @@ export type ModelRequest = {
   maxOutputTokens?: number;
 };
 
+/** Of an API's reply, and of what an agent CLI prints. */
+export const MAX_REPLY_BYTES = 16_000_000;
+
 export type FailedCall = {
   failure: ModelFailure;
   /** `nothing`: the provider never served the call. `unknown`: it may bill more than `usage` says. */

@@ -1,10 +1,10 @@
 import { argumentsOf } from "./json.ts";
 import type { ModelRequest, ToolRound, ToolUse, Turn } from "./port.ts";
-import type { Provider, SdkCall, SdkModel } from "./providers.ts";
+import type { Provider, SdkCall, SdkResult } from "./providers.ts";
 
 type Message = SdkCall["prompt"][number];
 type Said = Extract<Message, { role: "assistant" }>["content"];
-type Content = Awaited<ReturnType<SdkModel["doGenerate"]>>["content"];
+type Content = SdkResult["content"];
 
 /** Anthropic caches only up to such a mark. The others cache unasked, and their SDKs ignore it. */
 const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: "ephemeral" } } };

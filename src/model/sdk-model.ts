@@ -1,16 +1,24 @@
+import { readUpTo } from "../domain/read-up-to.ts";
 import type { Usage } from "../domain/review.ts";
+import { failureOfEnding, failureOfReading } from "./endings.ts";
 import {
-  blamesTools,
   type Endpoint,
-  failureOfEnding,
   failureOfError,
   failureOfResponse,
+  lasting,
   neverConnected,
   timedOut,
 } from "./failures.ts";
-import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "./port.ts";
+import {
+  type FailedCall,
+  MAX_REPLY_BYTES,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  type Price,
+} from "./port.ts";
 import { costOf, type Tokens } from "./prices.ts";
-import type { Provider } from "./providers.ts";
+import type { Provider, SdkResult } from "./providers.ts";
 import { callOf, toolUseOf } from "./sdk-call.ts";
 
 type Settings = Endpoint & {
@@ -18,6 +26,14 @@ type Settings = Endpoint & {
   model: string;
   timeoutSeconds: number;
   price: Price | undefined;
+};
+
+const TOO_MUCH: FailedCall = {
+  failure: lasting(
+    "malformed",
+    `The model's provider sent over ${MAX_REPLY_BYTES / 1e6} MB, more than any answer needs.`,
+  ),
+  billed: "unknown",
 };
 
 /** A provider's API as a `Model`. Its SDK is loaded by the first question. */
@@ -35,14 +51,14 @@ async function ask(settings: Settings, request: ModelRequest): Promise<ModelRepl
     abortSignal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     // Unlike `generateText`, this neither retries, logs, nor throws away an answer that could be repaired.
     const result = await model.doGenerate({ ...callOf(request, provider), abortSignal });
-    const { total: input, cacheRead, cacheWrite } = result.usage.inputTokens;
-    const usage = oneCall(price, { input, cacheRead, cacheWrite, output: result.usage.outputTokens.total });
+    const usage = oneCall(price, tokensOf(result));
     const refusal = http.refusal();
     if (refusal) return usage.inputTokens > 0 ? { usage, failure: refusal.failure } : { usage, ...refusal };
 
     const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
     const toolUse = toolUseOf(result.content, provider);
-    const failure = failureOfEnding(result.finishReason, text !== "" || toolUse !== undefined);
+    const failure =
+      failureOfReading(request, result) ?? failureOfEnding(result, text !== "" || toolUse !== undefined);
     return failure ? { usage, failure } : { usage, text, ...(toolUse && { toolUse }) };
   } catch (error) {
     const usage = oneCall(price, { input: 0, output: 0 });
@@ -58,12 +74,24 @@ function judgingFetch(endpoint: Endpoint) {
   const judged: typeof fetch = async (url, init) => {
     // A redirect would carry the key's header to another host.
     const response = await fetch(url, { ...init, redirect: "manual" });
-    const body = await response.clone().text();
-    const failure = failureOfResponse(response, body, endpoint);
-    refusal = failure && { failure, billed: "nothing", rejectsTools: blamesTools(failure, response, body) };
-    return response;
+    const body = await readUpTo(response, MAX_REPLY_BYTES);
+    refusal = body ? failureOfResponse(response, new TextDecoder().decode(body), endpoint) : TOO_MUCH;
+    return new Response(body?.length ? body : null, response);
   };
   return { fetch: judged, refusal: () => refusal };
+}
+
+function tokensOf({ usage }: SdkResult): Tokens {
+  const { total: input, cacheRead, cacheWrite } = usage.inputTokens;
+  // No prompt is empty: the SDKs, and some servers, put 0 for a count that is missing.
+  if (!input) return { output: usage.outputTokens.total };
+  // Some compatible servers count thinking only in the total.
+  const total = usage.raw?.total_tokens;
+  const output =
+    typeof total === "number"
+      ? Math.max(total - input, usage.outputTokens.total ?? 0)
+      : usage.outputTokens.total;
+  return { input, cacheRead, cacheWrite, output };
 }
 
 function oneCall(price: Price | undefined, tokens: Tokens): Usage {

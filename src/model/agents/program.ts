@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { killGroup, withCleanUp } from "../../domain/clean-up.ts";
+import { MAX_REPLY_BYTES } from "../port.ts";
 import type { Output, Variables } from "./agent.ts";
 
 type Run = { cwd: string; env: Variables; stdin: string; signal: AbortSignal };
-
-const MAX_OUTPUT_BYTES = 16_000_000;
 
 export class TooMuchOutput extends Error {}
 
@@ -37,7 +36,7 @@ export function runProgram(
 
 function collected(stream: Readable, reject: (error: Error) => void): () => string {
   const chunks: Buffer[] = [];
-  let room = MAX_OUTPUT_BYTES;
+  let room = MAX_REPLY_BYTES;
   stream.on("data", (chunk: Buffer) => {
     room -= chunk.length;
     if (room < 0) reject(new TooMuchOutput());

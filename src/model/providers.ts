@@ -1,6 +1,6 @@
 import type { LanguageModel } from "ai";
 
-export type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
+type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
 export type SdkCall = Parameters<SdkModel["doGenerate"]>[0];
 export type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
 type Metadata = NonNullable<SdkCall["providerOptions"]>;

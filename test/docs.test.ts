@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { commandDocs } from "../scripts/command-docs.ts";
+import { maskFor } from "../src/cli/output.ts";
 import { defineProgram } from "../src/cli/program.ts";
 import { parseDiff } from "../src/forge/diff/parse.ts";
 import { policyJsonSchema } from "../src/policy/json-schema.ts";
@@ -156,6 +157,18 @@ test("the check of commands finds them, and can fail", async () => {
     ["run", "--wach", "a/b"],
   ]);
   expect(await Promise.all(lines.map(objectionTo))).toEqual([undefined, "commander.unknownOption"]);
+});
+
+test("each credential that the manual names is masked, as is a new forge's or provider's", async () => {
+  const named = PAGES.flatMap((page) => read(page).match(/\b[A-Z][A-Z_]*_(TOKEN|KEY|SECRET)\b/g) ?? []);
+  const isMasked = async (name: string) =>
+    (await maskFor({ env: { [name]: "plain words" } })("plain words")) === "[masked]";
+  const bare = [];
+  for (const name of new Set([...named, "OTHER_FORGE_TOKEN", "OTHER_API_KEY", "CACHE_KEY"])) {
+    if (!(await isMasked(name))) bare.push(name);
+  }
+  // The first is a placeholder in an example.
+  expect(bare).toEqual(["PUBLIC_KEY", "CACHE_KEY"]);
 });
 
 test("the README shows what the example really prints", async () => {

@@ -2,7 +2,8 @@ import { createMask, type Mask } from "../text/secrets.ts";
 import { forTerminal } from "../text/terminal.ts";
 import type { Host } from "./host.ts";
 
-const CREDENTIAL = /^(GITHUB|GH|GITEA|REEVE|ANTHROPIC|OPENAI|GOOGLE)_\w*(TOKEN|KEY|SECRET)$/;
+/** Another program's `_KEY` or `_SECRET` may hold a plain word, which would then be masked all through the code. */
+const CREDENTIAL = /_(TOKEN|API_KEY)$|^(GITHUB|GH|GITEA|REEVE|ANTHROPIC|OPENAI|GOOGLE)_\w*(KEY|SECRET)$/;
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 export type Colour = keyof typeof COLOURS;

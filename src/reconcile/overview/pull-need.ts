@@ -85,7 +85,8 @@ function whyMergeFailed(facts: PullFacts): string | undefined {
 }
 
 function needFor({ rule, why }: Condition, { snapshot }: PullFacts): Need | undefined {
-  if (rule === "limits") return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
+  if (rule === "limits" || rule === "own-fix")
+    return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
   if (rule === "branch")
     return { kind: "merge", why, lift: "Merge it yourself, or name the branch in the policy." };
   if (rule === "queue")

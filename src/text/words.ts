@@ -2,6 +2,11 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount.toLocaleString("en")} ${amount === 1 ? noun : plural}`;
 }
 
+export function dollarsText(dollars: number | null): string {
+  if (dollars === null) return "price unknown";
+  return dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`;
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }

@@ -1,6 +1,6 @@
 import type { Spend } from "../../reconcile/budget/spend.ts";
 import type { Stats } from "../../reconcile/stats.ts";
-import { count } from "../../text/words.ts";
+import { count, dollarsText } from "../../text/words.ts";
 import type { Paint } from "../output.ts";
 
 const percent = (share: number | null) => (share === null ? "none has ended" : `${Math.round(share * 100)}%`);
@@ -31,5 +31,5 @@ function costText(days: Spend[]): string {
     total("unpricedCalls") > 0
       ? `, not counting ${count(total("unpricedCalls"), "call")} with no known price`
       : "";
-  return `${count(total("calls"), "call")}, ${count(total("inputTokens") + total("outputTokens"), "token")}, $${total("dollars").toFixed(2)}${unpriced}`;
+  return `${count(total("calls"), "call")}, ${count(total("inputTokens") + total("outputTokens"), "token")}, ${dollarsText(total("dollars"))}${unpriced}`;
 }

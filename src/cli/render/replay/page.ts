@@ -3,13 +3,12 @@ import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../replay/item.ts";
 import type { Count } from "../../../replay/tally.ts";
 import { placeOf } from "../../../review/wording.ts";
 import { forTerminal as shown } from "../../../text/terminal.ts";
-import { count } from "../../../text/words.ts";
+import { count, dollarsText } from "../../../text/words.ts";
 import { holdPlot, outcomePlot, TONES, timePlot, toneOf } from "./plots.ts";
 import { STYLE } from "./style.ts";
 import {
   ACTION_WORDS,
   comparedText,
-  dollarsText,
   doubtText,
   HEADINGS,
   itemsWith,

@@ -1,11 +1,10 @@
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../replay/item.ts";
 import { agrees, type Count } from "../../../replay/tally.ts";
-import { clip } from "../../../text/words.ts";
+import { clip, dollarsText } from "../../../text/words.ts";
 import type { Paint } from "../../output.ts";
 import {
   ACTION_WORDS,
   comparedText,
-  dollarsText,
   doubtText,
   HEADINGS,
   itemsWith,

@@ -2,7 +2,7 @@ import type { Usage } from "../../../domain/review.ts";
 import type { Estimate } from "../../../reconcile/replay/reviewer.ts";
 import type { Action, ReplayItem } from "../../../replay/item.ts";
 import type { Tally } from "../../../replay/tally.ts";
-import { count, shortCommit } from "../../../text/words.ts";
+import { count, dollarsText, shortCommit } from "../../../text/words.ts";
 
 /** It is printed as it is by `--json`. */
 export type Report = {
@@ -68,11 +68,6 @@ export function shareText({ agreement: { agreed, compared } }: Tally): string {
 export function comparedText({ summary: { agreement }, items }: Report): string {
   const leftOut = items.length - agreement.compared;
   return `${agreement.agreed} of ${agreement.compared} compared${leftOut > 0 ? `, ${leftOut} unknown` : ""}`;
-}
-
-export function dollarsText(dollars: number | null): string {
-  if (dollars === null) return "price unknown";
-  return dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`;
 }
 
 export function usageText({ spent, summary: { usage } }: Report): string {

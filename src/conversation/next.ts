@@ -1,7 +1,7 @@
 import { hasLabel } from "../domain/labels.ts";
 import type { Policy } from "../policy/schema.ts";
 import { count } from "../text/words.ts";
-import { readReply } from "./reading/read.ts";
+import { readReply, wantsPerson } from "./reading/read.ts";
 import { type Conversation, type Stand, standOf } from "./stand.ts";
 import { invitesAnswer, isSpoken, THE_ISSUE } from "./turn.ts";
 
@@ -107,9 +107,9 @@ function inConversation(stand: Stand, { commentHandling: handling }: Settings, n
   const { lastReply, lastAnswer, takenBackBy } = stand;
   const recent = new Set(stand.recent);
   const said = stand.spoken
-    .map((turn) => ({ turn, ...readReply(turn.comment.body, handling.completionKeywords) }))
+    .map((turn) => ({ turn, asks: wantsPerson(turn.comment.body) }))
     // A maintainer who lifts a hand-over has seen the wish for a person.
-    .filter(({ turn, says }) => says !== "wants-person" || !takenBackBy || recent.has(turn));
+    .filter(({ turn, asks }) => !asks || !takenBackBy || recent.has(turn));
   const newest = said.at(-1);
   if (!newest) {
     if (lastAnswer && !invitesAnswer(lastAnswer)) return TRIAGED;
@@ -126,10 +126,11 @@ function inConversation(stand: Stand, { commentHandling: handling }: Settings, n
     return { next: "wait", until, reason: "It is the creator's turn." };
   }
 
-  if (newest.says === "settled") return complete("settled", "The creator says that it is settled.");
+  if (readReply(newest.turn.comment.body, handling.completionKeywords).says === "settled")
+    return complete("settled", "The creator says that it is settled.");
   // The hand-over has used up the comment's id, and there is one reply to each.
   const to = (takenBackBy && !recent.has(newest.turn) ? takenBackBy : newest.turn).comment.id;
-  if (said.some(({ says }) => says === "wants-person")) {
+  if (said.some(({ asks }) => asks)) {
     return { next: "hand-over", to, cause: "asked", reason: "The creator asks for a person." };
   }
   const replies = stand.recent.filter(({ role }) => role === "reeve").length;

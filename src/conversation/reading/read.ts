@@ -20,11 +20,20 @@ export function readReply(body: string, completionKeywords: string[]): Reading {
   if (body.length > LONGEST_COMMENT) return MORE;
   const own = ownWords(body);
   const said = sentences(own);
-  const request = said.find((sentence) => wantsPersonInEnglish(sentence) || wantsPersonElsewhere(sentence));
+  const request = said.find(asksForPerson);
   if (request) return reading("wants-person", request.written);
   if (isBareKeyword(own, completionKeywords)) return reading("settled", own);
   const cue = settlingSentence(said);
   return cue ? reading("settled", cue.written) : MORE;
+}
+
+/** Whether `readReply` would say "wants-person", for less than half the work. */
+export function wantsPerson(body: string): boolean {
+  return body.length <= LONGEST_COMMENT && sentences(ownWords(body)).some(asksForPerson);
+}
+
+function asksForPerson(sentence: Sentence): boolean {
+  return wantsPersonInEnglish(sentence) || wantsPersonElsewhere(sentence);
 }
 
 /** A cue in one language settles nothing beside an objection in another. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
-import { readUpTo } from "../read-up-to.ts";
+import { readUpTo } from "../../domain/read-up-to.ts";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import { faultOf, type Reply } from "./replies.ts";
 

@@ -31,7 +31,10 @@ export const SILENT_LOG = { debug: ignore, info: ignore, warn: ignore, error: ig
 const Reader = Octokit.plugin(retry);
 const Writer = Octokit.plugin(throttling);
 
-export type Authentication = Pick<OctokitOptions, "auth" | "authStrategy">;
+export type Authentication = Pick<OctokitOptions, "auth" | "authStrategy"> & {
+  /** GitHub's limits hold for each installation, so one should not wait for another's writes. */
+  pacedAs?: string;
+};
 export type Connection = { endpoints: Endpoints; fetch: typeof fetch; owner: string; name: string };
 type Parameters = Record<string, unknown>;
 
@@ -42,7 +45,7 @@ export class Client {
   readonly #reader: InstanceType<typeof Reader>;
   readonly #writer: InstanceType<typeof Writer>;
 
-  constructor(connection: Connection, authentication: Authentication) {
+  constructor(connection: Connection, { pacedAs = "token", ...authentication }: Authentication) {
     const { endpoints, owner, name } = connection;
     const options = {
       ...authentication,
@@ -61,7 +64,7 @@ export class Client {
       ...options,
       // The plugin only paces. Limits are waited out in #send, on every kind of host.
       throttle: endpoints.pacesWrites
-        ? { onRateLimit: ignore, onSecondaryRateLimit: ignore }
+        ? { id: pacedAs, onRateLimit: ignore, onSecondaryRateLimit: ignore }
         : { enabled: false },
     });
   }

@@ -36,7 +36,7 @@ export async function signIn(connection: Connection, credentials: Credentials): 
   // One instance for every client, so that they share an installation token.
   const auth = createAppAuth({ ...app, installationId: installation.id });
   return {
-    authentication: { authStrategy: () => auth },
+    authentication: { authStrategy: () => auth, pacedAs: `installation ${installation.id}` },
     app: {
       id: String(installation.app_id),
       slug: installation.app_slug,

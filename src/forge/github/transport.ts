@@ -1,4 +1,4 @@
-import { readUpTo } from "../read-up-to.ts";
+import { readUpTo } from "../../domain/read-up-to.ts";
 
 const TIMEOUT_MS = 30_000;
 const CACHE_BYTES = 16 * 2 ** 20;

@@ -9,7 +9,7 @@ console.log(`${count} pull requests and ${story.deliveries} deliveries took ${st
 Ended wrong     ${wrong.length}
 Comments sent   ${comments} (${count} wanted)
 Merges          ${merges} (${sound} wanted)
-Reviews         ${story.reviews}
+Model calls     ${story.reviews}
 Forge requests  ${story.requests}
 Replicas' exits ${exits.join(", ")}`);
 

@@ -77,9 +77,9 @@ test("a job for a repository that cannot be opened by waiting is dropped", async
 test("a merge that meets another's turn is tried again after a second", async () => {
   const { run, wire, greenPull } = await aWorker();
   const [pull, wiring] = [await greenPull(), await wire()];
-  await takeTurn(wiring, { number: 99, base: "develop" }, 10);
+  const turn = await takeTurn(wiring, { number: 99, base: "develop" }, { maxPerDay: 10, finished: [] });
   expect([await run(pullJob(pull)), await run(pullJob(pull))]).toEqual([1, 2]);
-  await endTurn(wiring, 99, false);
+  await endTurn(wiring, turn, false);
   expect(await run(pullJob(pull))).toBeUndefined();
   expect((await pull.view()).state).toBe("merged");
 });

@@ -34,29 +34,40 @@ export function checkEffects(facts: PullFacts, standing: Standing): Effect[] {
   const isCurrent = facts.snapshot.checks ? readsAs(posted, report) : wasLastPublished(facts, report);
   // While work is due, only a stale pass has to go: anything else already holds the merge.
   const canWait = standing.due && facts.snapshot.checks && posted?.state !== "passed";
-  // A hold that will pass must not wipe out what would be the only trace of an objection, were the store lost.
-  const keepsTrace =
-    PASSING_HOLDS.includes(standing.hold) &&
-    posted !== undefined &&
-    posted.state !== "passed" &&
-    withholds(posted.summary);
-  return isCurrent || canWait || (keepsTrace && !withholds(report.summary))
+  return isCurrent || canWait || (!withholds(report.summary) && isTraceNeeded(facts, standing, posted))
     ? []
     : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
 }
 
+const TWIN_PREFIX = /^Pull request (\d+): /;
+
 const withholds = (summary: string) =>
   [CHANGES_REQUESTED, TO_CLOSE, FOR_A_MAINTAINER].some((words) =>
-    summary.replace(/^Pull request \d+: /, "").startsWith(words),
+    summary.replace(TWIN_PREFIX, "").startsWith(words),
   );
+
+/** The number of the pull request that a posted check objects to. */
+function objectedTo(posted: Check | undefined, { pull }: PullFacts): number | undefined {
+  if (!posted || posted.state === "passed" || !withholds(posted.summary)) return undefined;
+  return Number(TWIN_PREFIX.exec(posted.summary)?.[1] ?? pull.number);
+}
+
+/** Were the store lost, the check would be the only trace of an objection. A wait that will pass leaves it. */
+function isTraceNeeded(facts: PullFacts, standing: Standing, posted: Check | undefined): boolean {
+  const number = objectedTo(posted, facts);
+  if (number === facts.pull.number) return PASSING_HOLDS.includes(standing.hold);
+  const twin = facts.twins.find(({ pull }) => pull.number === number);
+  return twin !== undefined && standingOf(twin, facts).due !== undefined;
+}
 
 /**
  * The check is never read back as a pass. But one that withholds approval, with nothing in the record
  * to account for it, betrays a store that was lost or put back to an older state.
  */
-export function showsLostObjection({ snapshot, identity, record, pull }: PullFacts): boolean {
+export function showsLostObjection(facts: PullFacts): boolean {
+  const { snapshot, identity, record, pull } = facts;
   const posted = snapshot.checks?.find((check) => isOwnCheck(check, identity));
-  if (!posted || posted.state === "passed" || !withholds(posted.summary)) return false;
+  if (!posted || objectedTo(posted, facts) !== pull.number) return false;
   const { decided, inspection, log, reviews } = record;
   const isAccountedFor =
     log.some(

@@ -63,3 +63,26 @@ test("a step that writes over what a later run has noted is followed by a new lo
   await settle();
   expect((await document.load()).value.state).toBe("merged");
 });
+
+test("a record that another run has written is never read beside an older snapshot", async () => {
+  let state = "open";
+  const pairs = [];
+  const step = {
+    kind: "step",
+    isSlow: false,
+    run: async () => ({ update: (record) => ({ ...record, state }), notes: [] }),
+  };
+  const { settle, document } = aVisit({
+    snapshot: async () => ({ state }),
+    tasks: (seen, record) => (record.state ? pairs.push([seen.state, record.state]) && [] : [step]),
+  });
+  const amend = document.amend.bind(document);
+  document.amend = async (change) => {
+    const saved = await amend(change);
+    state = "merged";
+    await amend((record) => ({ ...record, state }));
+    return saved;
+  };
+  await settle();
+  expect(pairs).toEqual([["merged", "merged"]]);
+});

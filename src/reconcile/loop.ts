@@ -86,6 +86,8 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   /** The last write to each slot. It counts as done even if it was held back, or is slow to read back. */
   readonly #handled = new Map<string, string>();
   #snapshot: Snapshot | undefined;
+  /** The record as this visit last read or wrote it, unless another run came in between. */
+  #own: Loaded<Record> | undefined;
   #overview: object | undefined;
   #lookedAt = 0;
   #isFresh = false;
@@ -99,6 +101,9 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   async settle(): Promise<Settled<Plan>> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const loaded = await this.#item.document.load();
+      // A run that wrote meanwhile may have seen later things than the snapshot shows.
+      if (this.#snapshot && loaded.version !== this.#own?.version) this.#lookAgain();
+      this.#own = loaded;
       this.#snapshot ??= await this.#look();
       const { plan, tasks } = await this.#item.plan(this.#snapshot, loaded.value);
       const task = tasks.find((one) => this.#isOpen(one));
@@ -126,12 +131,11 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     if (task.kind === "step") {
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
-      const base = await this.#record(result);
+      await this.#record(result);
       // What has been paid for should outlast this run, and must meet a rival's objection before it is acted on.
       if (result.notes.some(({ usage }) => usage?.calls))
         await (result.canWait ? store.catchUp?.() : store.flush?.());
-      // A run that wrote meanwhile may have seen later things, which this step has just written over.
-      if (task.isSlow || !isDeepStrictEqual(base, loaded.value)) this.#lookAgain();
+      if (task.isSlow) this.#lookAgain();
     } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
       await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
@@ -196,16 +200,15 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     await this.#record({ update, notes: [{ ...task.note, ...ending }] });
   }
 
-  /** Gives the record that the result was added to. */
-  async #record({ update, notes }: Result<Record>): Promise<Record | undefined> {
+  async #record({ update, notes }: Result<Record>): Promise<void> {
     const entries = notes.map((note) => this.#dated(note));
-    let base: Record | undefined;
-    await this.#item.document.amend((record) => {
-      base = record;
+    let isAlone = false;
+    const saved = await this.#item.document.amend((record) => {
+      isAlone = isDeepStrictEqual(record, this.#own?.value);
       return { ...update(record), log: entries.reduce(logged, record.log) };
     });
+    this.#own = isAlone ? saved : undefined;
     for (const entry of entries) this.#done.push(entry);
-    return base;
   }
 
   #dated(note: Note): LogEntry {

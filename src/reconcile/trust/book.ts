@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Account } from "../../domain/account.ts";
 import { StaleWrite, type Store } from "../../store/port.ts";
-import { type History, isBlank, NO_HISTORY, plainLogin, withNews } from "../../trust/history.ts";
+import { type Entry, type History, isBlank, NO_HISTORY, plainLogin, withNews } from "../../trust/history.ts";
 import type { Revert } from "../../trust/reverts.ts";
 import { Document, storedUnder } from "../documents.ts";
 import { ACCOUNT, type AccountRecord, CLAIMS, type Claim, LOGIN, REVERTS } from "./records.ts";
@@ -84,10 +84,10 @@ export class Book {
     if (value.boundTo !== undefined) await this.add({ id: value.boundTo, login }, news);
   }
 
-  async removeEntry(id: string, number: number): Promise<void> {
+  async removeEntries(id: string, isRemoved: (entry: Entry) => boolean): Promise<void> {
     await this.#amendAccount(id, ({ history, ...record }) => ({
       ...record,
-      history: { ...history, entries: history.entries.filter((entry) => entry.number !== number) },
+      history: { ...history, entries: history.entries.filter((entry) => !isRemoved(entry)) },
     }));
   }
 

@@ -45,6 +45,14 @@ test("a pull request counts once, by how it last ended", async () => {
   expect(await ledger.score()).toBe(60);
 });
 
+test("late word of a close or a reopening does not undo a merge", async () => {
+  const { ledger } = aStore();
+  await ledger.record(ada, merged(7));
+  await ledger.record(ada, merged(7, { result: "rejected" }));
+  await ledger.retract(ada, 7);
+  expect(await ledger.score()).toBe(60);
+});
+
 test("a deleted account is untrusted", async () => {
   expect(await aStore().ledger.trustOf(null, NOW)).toMatchObject({ tier: "untrusted" });
 });

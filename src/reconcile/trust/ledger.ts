@@ -17,7 +17,7 @@ export interface Ledger {
    * requests with one `head`, only the oldest counts: a forge shows a copy as merged along with the original.
    */
   record(account: Account, outcome: PullOutcome, head?: string): Promise<void>;
-  /** The pull request was reopened, so it has not ended after all. */
+  /** The pull request was reopened, so it has not ended after all. A merge cannot be reopened, and stays. */
   retract(account: Account, number: number): Promise<void>;
   /** Given `by`, the revert itself earns nothing, and reverting it restores the credit. */
   markReverted(target: RevertTarget, at: string, by?: Landed): Promise<void>;
@@ -58,9 +58,10 @@ export function openLedger(
       if (head === undefined || outcome.result !== "merged") return;
       // After the entry, so that whichever of two runs comes second sees both.
       const [, ...copies] = await book.claim(head, { id: account.id, number: outcome.number });
-      for (const { id, number } of copies) await book.removeEntry(id, number);
+      for (const { id, number } of copies) await book.removeEntries(id, (entry) => entry.number === number);
     },
-    retract: (account, number) => book.removeEntry(account.id, number),
+    retract: (account, number) =>
+      book.removeEntries(account.id, (entry) => entry.number === number && entry.result !== "merged"),
     markReverted: (target, at, by = {}) => book.addReverts([{ target, at, by }]),
   };
 }

@@ -47,11 +47,10 @@ function unadmitted(facts: PullFacts): Need {
   return { kind: "admit", why, lift: "Comment `/reeve review` to have the model read it." };
 }
 
-function undecided({ hold, reason: why, retryAt, verdict }: Standing): Need | undefined {
-  const failure = verdict?.review?.failure;
-  if (hold === "pushing" || hold === "checks" || (retryAt && failure?.transient)) return undefined;
+function undecided({ hold, reason: why, retryAt, setback }: Standing): Need | undefined {
+  if (hold === "pushing" || hold === "checks" || (retryAt && setback?.transient)) return undefined;
   if (hold === "unreadable") return { kind: "fault", why, lift: `Reeve keeps trying. ${APPROVE}` };
-  if (failure)
+  if (setback)
     return { kind: "fault", why, lift: "Comment `/reeve review` to try again, or `/reeve approve`." };
   return { kind: "decide", why, lift: APPROVE };
 }

@@ -154,14 +154,13 @@ function annotationsOf({ verdict, override }: Standing): Annotation[] {
 }
 
 /** Reeve's own words only: a status is no place for a model's or a stranger's text. */
-function summaryOf({ decision, reason, hold, due, verdict, override }: Standing): string {
+function summaryOf({ decision, reason, hold, due, verdict, override, setback }: Standing): string {
   if (hold === "policy") return "The policy file is broken, so automation has stopped.";
   if (hold === "unreadable") return "Not reviewed: the change could not be read.";
   if (override || hold || (due && !verdict?.review)) return reason;
   if (decision === "approve") return "Approved.";
   if (decision === "request-changes") return `${CHANGES_REQUESTED} ${reason}`;
   if (decision === "close") return `${TO_CLOSE} The comment says why.`;
-  const failure = verdict?.review?.failure;
-  if (failure?.kind === "budget") return "Not reviewed: the budget is spent.";
-  return failure ? `Not reviewed: the model call failed (${failure.kind}).` : FOR_A_MAINTAINER;
+  if (setback?.kind === "budget") return "Not reviewed: the budget is spent.";
+  return setback ? `Not reviewed: the model call failed (${setback.kind}).` : FOR_A_MAINTAINER;
 }

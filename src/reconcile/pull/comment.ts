@@ -47,7 +47,7 @@ function wayForward(facts: PullFacts, judgement: Judgement): string {
   }
 }
 
-function held(facts: PullFacts, { hold, retryAt, verdict }: Standing): string {
+function held(facts: PullFacts, { hold, retryAt, setback }: Standing): string {
   if (hold === "admission") {
     const why = isDistrusted(facts)
       ? "this author's pull requests are held for a maintainer"
@@ -58,8 +58,7 @@ function held(facts: PullFacts, { hold, retryAt, verdict }: Standing): string {
   if (hold === "draft") return "Mark it as ready, or a maintainer can comment `/reeve review`.";
   if (hold === "policy") return `Mend the policy on the default branch. Until then, ${OVERRIDE}.`;
   if (hold === "unreadable" || retryAt) return `Reeve will try again by itself, or ${OVERRIDE}.`;
-  if (verdict?.review?.failure)
-    return `A maintainer can comment \`/reeve review\` to try again, or ${OVERRIDE}.`;
+  if (setback) return `A maintainer can comment \`/reeve review\` to try again, or ${OVERRIDE}.`;
   return `After reading it, ${OVERRIDE}.`;
 }
 

@@ -243,3 +243,20 @@ test("a review that failed under another description does not keep the model fro
   facts.record.reviews[0].terms = "other";
   expect(planned(facts, "review")).toHaveLength(1);
 });
+
+test("a review that called for a person before it failed asks for one, and offers no retry", () => {
+  const facts = healthy();
+  const failure = { kind: "malformed", message: "", transient: false };
+  reviewed({ findings: [aFinding({ needsPerson: true })] }, { failure })(facts);
+  expect(planned(facts, "check")).toMatchObject([{ reason: "Waiting for a maintainer's decision." }]);
+  expect(planned(facts, "comment")[0].body).not.toContain("/reeve review");
+  expect(facts.record.overview.need.kind).toBe("decide");
+});
+
+test("on a draft, a thread that repeats another is settled, and the first is left", () => {
+  const facts = healthy();
+  facts.pull.draft = true;
+  const comments = [aComment(marker("finding 0123abcd"), "reeve-bot")];
+  facts.snapshot.threads = ["1", "2"].map((id) => ({ id, path: "a", line: 1, resolved: false, comments }));
+  expect(planned(facts, "settle")).toMatchObject([{ id: "2" }]);
+});

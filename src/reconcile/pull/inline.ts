@@ -24,9 +24,8 @@ export function findingOfThread(
 }
 
 export function inlineEffects(facts: PullFacts, standing: Standing): Effect[] {
-  return standing.verdict && !standing.hold
-    ? [...opening(facts, standing), ...settling(facts, standing)]
-    : [];
+  const isJudged = standing.verdict && !standing.hold;
+  return isJudged ? [...opening(facts, standing), ...settling(facts, standing)] : settling(facts, undefined);
 }
 
 /** Each finding gets one line comment in its life. The summary lists them all, anchored or not. */
@@ -66,12 +65,15 @@ function deservesThread(finding: Finding): boolean {
   return blocks(finding) || (finding.severity === "minor" && finding.source.startsWith("model:"));
 }
 
-function settling(facts: PullFacts, standing: Standing): Effect[] {
+/** Without a standing, only a thread that repeats another is settled. */
+function settling(facts: PullFacts, standing: Standing | undefined): Effect[] {
   const seen = new Set<string>();
   return facts.snapshot.threads.flatMap((thread): Effect[] => {
     const about = findingOfThread(thread, facts.identity);
     if (!about) return [];
-    const why = seen.has(about.id) ? "This repeats another comment." : whySettled(about.id, facts, standing);
+    const why = seen.has(about.id)
+      ? "This repeats another comment."
+      : standing && whySettled(about.id, facts, standing);
     seen.add(about.id);
     // Once only: a person who opens it again has the last word.
     const isDone = about.isSettled || thread.resolved || facts.record.settled.includes(thread.id);

@@ -1,5 +1,6 @@
 import { digest } from "../../domain/digest.ts";
 import { blocks } from "../../domain/finding.ts";
+import type { ModelFailure } from "../../domain/review.ts";
 import { objects } from "../../review/verdict.ts";
 import { retryAfterFailure } from "../backoff.ts";
 import type { Setup } from "../setup.ts";
@@ -26,6 +27,12 @@ export function isObjection({ review, category }: ReviewEntry, isDismissed?: IsD
 export function isProvisional({ review: { failure, opinion, stillOpen } }: ReviewEntry): boolean {
   const raised = (opinion?.findings ?? []).filter(({ id }) => !stillOpen.includes(id));
   return failure !== null && !raised.some((finding) => blocks(finding) || finding.needsPerson);
+}
+
+/** The failure that another attempt may mend. Once the review has objected, its failure no longer matters. */
+export function setbackOf(entry: ReviewEntry, isDismissed: IsDismissed): ModelFailure | undefined {
+  const hasObjected = !isProvisional(entry) && isObjection(entry, isDismissed);
+  return hasObjected ? undefined : (entry.review.failure ?? undefined);
 }
 
 /** An objection to this code outranks any other review of it, so asking again is no way to an approval. */
@@ -64,8 +71,8 @@ type Asking = { means: string; request: CommandEntry | undefined; isDismissed: I
 
 /** When the model may be asked again about what it has been asked before. Undefined: not unprompted. */
 export function nextAttempt(entry: ReviewEntry, { means, request, isDismissed }: Asking): Date | undefined {
-  const { failure } = entry.review;
+  const failure = setbackOf(entry, isDismissed);
   if (isFull(request)) return new Date(0);
-  if (!failure || (!isProvisional(entry) && isObjection(entry, isDismissed))) return undefined;
+  if (!failure) return undefined;
   return request || entry.means !== means ? new Date(0) : retryAfterFailure({ ...entry, failure });
 }

@@ -1,3 +1,4 @@
+import type { ModelFailure } from "../../domain/review.ts";
 import type { Decision, Verdict } from "../../domain/verdict.ts";
 import { verdictOf } from "../../review/verdict.ts";
 import { sentence, shortCommit } from "../../text/words.ts";
@@ -7,7 +8,7 @@ import { laneStanding } from "./dependency-lane.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { commandFor, dismissalsIn } from "./orders.ts";
 import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
-import { covers, nextAttempt, reviewFor } from "./reviews.ts";
+import { covers, nextAttempt, reviewFor, setbackOf } from "./reviews.ts";
 
 /** Where a pull request stands with Reeve, for its present head, target and description. */
 export type Standing = {
@@ -17,6 +18,8 @@ export type Standing = {
   hold?: "policy" | "unreadable" | "draft" | "admission" | "pushing" | "checks";
   /** The work that comes next, if it is due. Until it is done, the decision is provisional. */
   due?: "inspect" | "review";
+  /** Why the review failed, if trying again can change the decision. */
+  setback?: ModelFailure;
   /** When a failed or postponed review is due. */
   retryAt?: Date;
   /** What the rules and the model found. A maintainer's approval outranks it, and leaves it on show. */
@@ -109,6 +112,7 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
     reason: verdict.reason,
     verdict,
     isCarriedOver,
+    setback: setbackOf(entry, isDismissed),
     retryAt,
     due,
   } as const;

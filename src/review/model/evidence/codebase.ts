@@ -1,3 +1,4 @@
+import { ServiceError } from "../../../domain/errors.ts";
 import { decodeText } from "../../../text/decode.ts";
 import { shownPath, visibleCode } from "../../../text/prompt-text.ts";
 import type { Plan, PlannedFile } from "../reading/plan.ts";
@@ -9,6 +10,8 @@ const LARGEST_FILE = 4_000_000;
 
 /** The code that findings may be about: the changed files, and any other that the sources have. */
 export class Codebase {
+  /** Why a file could not be read, if that should pass. */
+  outage: ServiceError | undefined;
   readonly #request: ReviewRequest;
   readonly #changed = new Map<string, PlannedFile[]>();
   readonly #loaded = new Map<string, Promise<FileCode | undefined>>();
@@ -56,9 +59,12 @@ export class Codebase {
     return whole && fileCode({ path: await mask(path), original: undefined, hunks: [], whole });
   }
 
-  /** The answers are paid for by now, so a failing forge must not lose them. */
+  /** The answers may be paid for by now, and a failing forge must not lose them. */
   async #linesOf(reading: Promise<Uint8Array | undefined>): Promise<string[] | "failed" | undefined> {
-    const bytes = await reading.catch(() => "failed" as const);
+    const bytes = await reading.catch((error: unknown) => {
+      if (error instanceof ServiceError && error.transient) this.outage = error;
+      return "failed" as const;
+    });
     if (bytes === "failed") return bytes;
     if (!bytes || bytes.length > LARGEST_FILE) return undefined;
     return (await this.#request.mask(decodeText(bytes))).split(/\r?\n/).map(visibleCode);

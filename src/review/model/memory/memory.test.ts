@@ -9,6 +9,7 @@ import {
   outOfScope,
   startScriptedModel,
 } from "../../../../test/support/scripted-model.ts";
+import { ServiceError } from "../../../domain/errors.ts";
 import { verdictOf } from "../../verdict.ts";
 import { relocated } from "../review.ts";
 
@@ -281,4 +282,12 @@ describe("after a rebase", () => {
     const { findings } = relocated(first, aPatch(rebased(lead(9), line))).opinion;
     expect(findings).toMatchObject([{ line: 10, quote: 'use("[masked]");' }]);
   });
+});
+
+test("while the forge fails to serve an open finding's file, no review is made that would keep it open", async () => {
+  const first = await firstReview();
+  const outage = new ServiceError({ message: "The forge is down.", transient: true });
+  const change = { ...aChange(REWRITTEN), readAfter: () => Promise.reject(outage) };
+  await expect(review(change, { earlier: { review: first, codeChanged: true } })).rejects.toBe(outage);
+  expect(server.reviews).toEqual([]);
 });

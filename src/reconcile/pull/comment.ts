@@ -2,7 +2,7 @@ import { marker } from "../../domain/own.ts";
 import { may } from "../../policy/abilities.ts";
 import { renderReview } from "../../review/markdown.ts";
 import { codeSpan, inlineText } from "../../text/markdown-safe.ts";
-import { shortCommit } from "../../text/words.ts";
+import { sentence, shortCommit } from "../../text/words.ts";
 import { isDistrusted } from "./admission.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
@@ -88,6 +88,12 @@ function notices(facts: PullFacts, standing: Standing): string[] {
     lines.push(
       "These findings stand from an earlier review of the same code, so the model was not asked again.",
     );
+  if (standing.setback && standing.decision === "request-changes") {
+    const why = inlineText(sentence(standing.setback.message), 600);
+    lines.push(
+      `The review did not finish, so a finding may be listed that is fixed. ${why} ${held(facts, standing)}`,
+    );
+  }
   const command = facts.record.commands.at(-1);
   if (command?.refusal && isSameSubject(command.subject, subjectOf(facts.pull))) {
     lines.push(

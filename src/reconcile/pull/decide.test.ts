@@ -13,6 +13,7 @@ import {
 } from "../../../test/support/pulls.ts";
 import { marker } from "../../domain/own.ts";
 import { Policy } from "../../policy/schema.ts";
+import { meansOf } from "../backoff.ts";
 import { NO_ACCESS } from "./command-rules.ts";
 import { decide } from "./decide.ts";
 import { EMPTY_RECORD, subjectOf } from "./record.ts";
@@ -259,4 +260,12 @@ test("on a draft, a thread that repeats another is settled, and the first is lef
   const comments = [aComment(marker("finding 0123abcd"), "reeve-bot")];
   facts.snapshot.threads = ["1", "2"].map((id) => ({ id, path: "a", line: 1, resolved: false, comments }));
   expect(planned(facts, "settle")).toMatchObject([{ id: "2" }]);
+});
+
+test("findings that a failed review has only handed on are shown with the failure, and the way to retry", () => {
+  const facts = healthy();
+  const failure = { kind: "budget", message: "The cap is too low.", transient: false };
+  reviewed({ findings: [aFinding()] }, { failure, stillOpen: [aFinding().id] })(facts);
+  facts.record.reviews[0].means = meansOf(facts.model, facts.setup.policy);
+  expect(planned(facts, "comment")[0].body).toMatch(/The cap is too low\..*`\/reeve review` to try again/);
 });

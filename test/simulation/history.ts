@@ -13,7 +13,8 @@ import { open } from "./world/opening.ts";
 import { act, say } from "./world/people.ts";
 import { World } from "./world/world.ts";
 
-const DAY = 86_400_000;
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
 const STORM_MS = 70_000;
 const MOST_CALM_DAYS = 20;
 /** Many times what a history needs. Only a loop gets there. */
@@ -80,7 +81,8 @@ export class History {
     const { clock, journal } = this.#world;
     this.#world.isCalm = true;
     for (let day = 1; day <= MOST_CALM_DAYS && !journal.breach; day++) {
-      clock.now += DAY;
+      // An issue that has lain for a whole day when Reeve first lists them is left alone on purpose.
+      clock.now += day === 1 ? DAY - HOUR : DAY;
       this.#lastWrite = undefined;
       this.#tidyUp();
       this.#queue.runUntil(clock.now);
@@ -91,7 +93,7 @@ export class History {
         "every job ends",
         "a worker waits for something outside the simulation",
       );
-      if (!this.#lastWrite) return;
+      if (!this.#lastWrite && day > 1) return;
     }
     journal.require(false, "the writes stop", `the last was ${this.#lastWrite?.name}`);
   }
@@ -100,7 +102,7 @@ export class History {
   #tidyUp(): void {
     for (const pull of this.#world.pulls.filter(({ state }) => state === "open")) {
       if (pull.head.ci === "pending") pull.head.ci = "passed";
-      if (!pull.comments.some(({ body }) => /malformed|dollarsPerReview/.test(body))) continue;
+      if (!pull.comments.some(({ body }) => body.includes("`/reeve review` to try again"))) continue;
       this.#world.journal.say(MAINTAINER.login, `#${pull.number}: /reeve review`);
       say(this.#world, pull, MAINTAINER, "review");
     }

@@ -63,7 +63,7 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
   const lastChange = Math.max(...Object.values(others));
   if (override && (code > 0 || lastChange > override.step)) return;
   // Only an approval or a close makes Reeve read the change again when its target moves.
-  if (code > lastChange && verdict?.state !== "passed") return;
+  if (code > 0 && verdict?.state !== "passed") return;
   const objections = evidence.objectionsTo(pull, facts.matter.code);
   const sittings = evidence.on(pull, facts.matter);
   must(override || sittings.length + objections.length > 0, RIGHT_STATE, "was never reviewed as it stands");

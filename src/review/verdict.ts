@@ -51,7 +51,7 @@ export function verdictOf(evidence: Evidence): Verdict {
 
 /** Whether the model held something against the code. That stands for as long as the code does. */
 export function objects(
-  review: ModelReview,
+  review: Pick<ModelReview, "opinion" | "read">,
   category: Category,
   isDismissed?: Evidence["isDismissed"],
 ): boolean {
@@ -79,7 +79,10 @@ function outOfScope(reason: string): string {
 }
 
 /** The opinion's findings, and one for each objection that it states only as a field. */
-function modelFindings({ opinion, read }: ModelReview, category: Category): Finding[] {
+function modelFindings(
+  { opinion, read }: Pick<ModelReview, "opinion" | "read">,
+  category: Category,
+): Finding[] {
   if (!opinion) return [];
   // The code goes into the id, so that a dismissal ends with it.
   const implied = (source: string, severity: Finding["severity"], message: string) =>

@@ -248,7 +248,7 @@ test("a review that failed under another description does not keep the model fro
 test("a review that called for a person before it failed asks for one, and offers no retry", () => {
   const facts = healthy();
   const failure = { kind: "malformed", message: "", transient: false };
-  reviewed({ findings: [aFinding({ needsPerson: true })] }, { failure })(facts);
+  reviewed({ findings: [aFinding({ needsPerson: true })] }, { failure, hasObjected: true })(facts);
   expect(planned(facts, "check")).toMatchObject([{ reason: "Waiting for a maintainer's decision." }]);
   expect(planned(facts, "comment")[0].body).not.toContain("/reeve review");
   expect(facts.record.overview.need.kind).toBe("decide");

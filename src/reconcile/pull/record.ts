@@ -56,6 +56,7 @@ const StoredReview: z.ZodType<ModelReview> = z.object({
   dropped: Dropped,
   fixed: Findings,
   stillOpen: z.array(z.string()),
+  hasObjected: z.literal(true).optional(),
   read: z.array(z.object({ path: z.string(), patch: z.string() })),
   failure: StoredFailure.nullable(),
   usage: StoredUsage,

@@ -1,5 +1,4 @@
 import { digest } from "../../domain/digest.ts";
-import { blocks } from "../../domain/finding.ts";
 import type { ModelFailure } from "../../domain/review.ts";
 import { objects } from "../../review/verdict.ts";
 import { retryAfterFailure } from "../backoff.ts";
@@ -24,9 +23,8 @@ export function isObjection({ review, category }: ReviewEntry, isDismissed?: IsD
 }
 
 /** It failed, and has only handed on what was open before. The next attempt starts from where it did. */
-export function isProvisional({ review: { failure, opinion, stillOpen } }: ReviewEntry): boolean {
-  const raised = (opinion?.findings ?? []).filter(({ id }) => !stillOpen.includes(id));
-  return failure !== null && !raised.some((finding) => blocks(finding) || finding.needsPerson);
+export function isProvisional({ review: { failure, hasObjected } }: ReviewEntry): boolean {
+  return failure !== null && !hasObjected;
 }
 
 /** The failure that another attempt may mend. Once the review has objected, its failure no longer matters. */

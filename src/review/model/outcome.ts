@@ -1,5 +1,6 @@
 import { type Finding, worstFirst } from "../../domain/finding.ts";
 import type { ModelReview, Opinion } from "../../domain/review.ts";
+import { objects } from "../verdict.ts";
 import type { Claim, Voice } from "./evidence/claims.ts";
 import { sifted, withFewNits } from "./evidence/dropping.ts";
 import { carried } from "./memory/carry.ts";
@@ -22,12 +23,12 @@ type Proceedings = {
   code: string;
 };
 
-type Outcome = Pick<ModelReview, "opinion" | "dropped" | "fixed" | "stillOpen">;
+type Outcome = Pick<ModelReview, "opinion" | "dropped" | "fixed" | "stillOpen" | "hasObjected">;
 
 /** Joins what the panel found now with what was open before. */
 export function outcomeOf(proceedings: Proceedings, request: ReviewRequest): Outcome {
   const { plan, memory, voices, claims, judgement, coverage, hasFailed, code } = proceedings;
-  const { earlier, dismissed = [], policy } = request;
+  const { earlier, dismissed = [], policy, category } = request;
   const { standing, dropped } = sifted(claims);
   const reports = [...standing, ...restated(judgement?.findings ?? [], memory.open, standing)];
   const unread = new Set(coverage.unread.map(({ path }) => path));
@@ -53,7 +54,10 @@ export function outcomeOf(proceedings: Proceedings, request: ReviewRequest): Out
   const findings = shown.findings.toSorted(worstFirst);
   // With no answer, the earlier opinion is handed on, so that a failed call loses no objection.
   const opinion = judgement ?? earlier?.review.opinion;
+  const own = judgement && { ...judgement, findings: reports.map(({ finding }) => finding) };
+  const hasObjected = objects({ opinion: own, read: coverage.read }, category, ({ id }) => settled.has(id));
   return {
+    ...(hasObjected && { hasObjected }),
     opinion: opinion ? { ...opinion, findings } : null,
     dropped: [...dropped, ...shown.dropped, ...droppedBefore(plan, request)],
     fixed,

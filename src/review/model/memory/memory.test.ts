@@ -291,3 +291,22 @@ test("while the forge fails to serve an open finding's file, no review is made t
   await expect(review(change, { earlier: { review: first, codeChanged: true } })).rejects.toBe(outage);
   expect(server.reviews).toEqual([]);
 });
+
+test.each([
+  ["says an open finding again", risky(), true],
+  ["finds it out of scope", outOfScope(), true],
+  ["says nothing of it", approval(), undefined],
+  ["fails too", httpError(401), undefined],
+])(
+  "where one panellist fails and another %s, only what was said counts as this review's objection",
+  async (_name, reply, isOwn) => {
+    const first = await firstReview();
+    const replies = bySeat({ security: httpError(401), quality: reply, architecture: httpError(401) });
+    const second = await push(MOVED, first, replies, { isFull: true });
+    expect([second.failure !== null, second.stillOpen, second.hasObjected]).toEqual([
+      true,
+      idsOf(first),
+      isOwn,
+    ]);
+  },
+);

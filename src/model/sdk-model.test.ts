@@ -90,6 +90,14 @@ describe.each(["anthropic", "openai", "google", "openai-compatible"])("%s", (pro
     expect(failure).toMatchObject({ kind: "timeout", transient: true });
   });
 
+  test("under a long time-out, an answer and a fault read as they do under a short one", async () => {
+    const patient = { ...env, REEVE_MODEL_TIMEOUT: "900" };
+    server.always(answer(GOOD));
+    expect((await ask(patient)).answer).toEqual(GOOD);
+    server.always(httpError(429, { "retry-after": "7" }));
+    expect((await ask(patient)).failure).toMatchObject({ kind: "rate-limited", retryAfterMs: 7000 });
+  });
+
   test("a refused connection may pass", async () => {
     const stopped = await startScriptedModel();
     const stoppedEnv = stopped.env(provider);

@@ -9,6 +9,7 @@ import {
   neverConnected,
   timedOut,
 } from "./failures.ts";
+import { fetchWaiting } from "./patient-fetch.ts";
 import {
   type FailedCall,
   MAX_REPLY_BYTES,
@@ -69,13 +70,14 @@ async function ask(settings: Settings, request: ModelRequest): Promise<ModelRepl
 }
 
 /** The SDKs each report HTTP faults in their own way, and some miss an error sent with status 200. */
-function judgingFetch(endpoint: Endpoint) {
+function judgingFetch(settings: Settings) {
+  const send = fetchWaiting(settings.timeoutSeconds);
   let refusal: FailedCall | undefined;
   const judged: typeof fetch = async (url, init) => {
     // A redirect would carry the key's header to another host.
-    const response = await fetch(url, { ...init, redirect: "manual" });
+    const response = await send(url, { ...init, redirect: "manual" });
     const body = await readUpTo(response, MAX_REPLY_BYTES);
-    refusal = body ? failureOfResponse(response, new TextDecoder().decode(body), endpoint) : TOO_MUCH;
+    refusal = body ? failureOfResponse(response, new TextDecoder().decode(body), settings) : TOO_MUCH;
     return new Response(body?.length ? body : null, response);
   };
   return { fetch: judged, refusal: () => refusal };

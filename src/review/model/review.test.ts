@@ -118,6 +118,11 @@ describe("what is read", () => {
     const { unread } = await review({ ...SMALL, diff: { ...SMALL.diff, truncated: "the forge's cap" } });
     expect(unread).toEqual([{ path: "", reason: "the forge's cap" }]);
   });
+
+  test("a diff of which nothing is known costs no call", async () => {
+    const result = await review({ ...SMALL, diff: { files: [], truncated: "too large" } });
+    expect(result).toMatchObject({ opinion: null, unread: [{ reason: "too large" }], usage: { calls: 0 } });
+  });
 });
 
 describe("in parts", () => {

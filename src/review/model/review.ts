@@ -30,7 +30,8 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const prompts = await promptsFor(request, plan, open);
 
   const tools = sources && repositoryTools(sources, mask);
-  const partCount = Math.min(plan.parts.length, policy.review.maxParts);
+  const isUnknown = change.diff.truncated !== undefined && plan.files.length === 0;
+  const partCount = isUnknown ? 0 : Math.min(plan.parts.length, policy.review.maxParts);
   const readings = await sit(panelFor(request, plan), { prompts, partCount, tools }, request);
   const voices = voicesOf(readings, plan);
 

@@ -88,13 +88,14 @@ test("a head that undoes the target's later work shows it, or is not read", asyn
   await expect(behind.forge.pulls.change((await look()).pull)).rejects.toMatchObject({ transient: true });
 });
 
-test("a diff past 64 MiB is reported as truncated", async () => {
+test.each([
+  ["64 MiB", () => Buffer.alloc(65 * 2 ** 20)],
+  ["1,000,000 lines", () => "+\n".repeat(1_000_001)],
+])("a diff past %s is reported as truncated", async (limit, body) => {
   const { look, through } = await setUp();
-  const { forge } = await through(
-    ({ url }, reply) => url.endsWith(".diff") && reply.end(Buffer.alloc(65 * 2 ** 20)),
-  );
+  const { forge } = await through(({ url }, reply) => url.endsWith(".diff") && reply.end(body()));
   const { diff } = await forge.pulls.change((await look()).pull);
-  expect(diff).toEqual({ files: [], truncated: expect.stringContaining("64 MiB") });
+  expect(diff).toEqual({ files: [], truncated: expect.stringContaining(limit) });
 });
 
 test("a merged pull request keeps its head and its change when the branch moves on", async () => {

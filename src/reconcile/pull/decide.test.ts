@@ -97,6 +97,7 @@ const LIFTABLE = {
   unreadable: known({ unreadable: "gone" }),
   "too large": measured({ lines: 5_000 }),
   sensitive: measured({ sensitivePaths: ["release.sh"] }),
+  "own fix": known({ isFix: true }),
   owned: measured({ owned: [{ owners: ["lead"], paths: ["a"] }] }),
 };
 
@@ -166,6 +167,7 @@ test.each([
   [["not admitted"], "admit"],
   [["too large"], "decide"],
   [["owned"], "decide"],
+  [["own fix"], "decide"],
   [["policy edit"], "decide"],
   [["protected"], "decide"],
   [["branch not allowed"], "merge"],

@@ -8,9 +8,9 @@ import { deliverAll, eventOf, SECRET } from "./server/load.ts";
 import { start } from "./server/process.ts";
 import { withServers } from "./server/rig.ts";
 
-const WARM_UPS = 2;
-const ROUNDS = 9;
-const EVENTS_A_ROUND = 2000;
+const WARM_UPS = 4;
+const ROUNDS = 41;
+const EVENTS_A_ROUND = 1000;
 
 const PROBOT_APP = `
 import { createServer } from "node:http";

@@ -11,6 +11,9 @@ const ItemNumber = z.int().positive().max(999_999_999);
 const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 const Run = lenient(z.object({ head_sha: Commit }));
 
+/** How deep `Payload` goes. Most of a delivery lies deeper, and is never parsed. */
+export const LEVELS_READ = 2;
+
 const Payload = z.object({
   repository: lenient(z.object({ full_name: z.string().max(300), default_branch: lenient(z.string()) })),
   pull_request: lenient(z.object({ number: ItemNumber })),

@@ -1,7 +1,8 @@
 import { createHmac, createSecretKey, type KeyObject, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import type { Site } from "../forge/address.ts";
-import { isOfInterest } from "./hints.ts";
+import { parseTop } from "../text/json-top.ts";
+import { isOfInterest, LEVELS_READ } from "./hints.ts";
 import type { DeliveryResult, Telemetry } from "./telemetry.ts";
 
 /** Anyone can make the server hold this much before a signature is checked. A sweep finds what a larger one told. */
@@ -96,7 +97,7 @@ function readUpTo(limit: number, request: IncomingMessage): Promise<Buffer | "to
 function payloadOf(body: string): unknown {
   const isForm = !body.trimStart().startsWith("{");
   try {
-    return JSON.parse((isForm && new URLSearchParams(body).get("payload")) || body);
+    return parseTop((isForm && new URLSearchParams(body).get("payload")) || body, LEVELS_READ);
   } catch {
     return undefined;
   }

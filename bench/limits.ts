@@ -6,7 +6,7 @@ import { REFUSALS } from "./limits/refusals.ts";
 
 type Cost = Pick<Measured, "cpuMs" | "peakMiB">;
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const MOST_GROWTH = 12;
 /** A net cost below these is noise, and would make any ratio look large. */
 const NOISE = { cpuMs: 100, peakMiB: 10 };

@@ -18,7 +18,7 @@ export function agentEnv(model: string, url: string) {
   const base = { PATH: process.env.PATH, HOME: aFolder() };
   const program = model.startsWith("codex") ? "codex" : "claude";
   if (spawnSync("sh", ["-c", `command -v ${program}`], { env: base }).status !== 0) {
-    throw new Error(`${program} is not on PATH. .ci/run shows how to install it.`);
+    throw new Error(`${program} is not on PATH. .ci/install-tools installs it.`);
   }
   return { ...base, REEVE_MODEL: model, REEVE_MODEL_BASE_URL: url, REEVE_MODEL_API_KEY: "dummy-agent-key" };
 }

@@ -20,6 +20,9 @@ export type GiteaServer = {
 /** Small, so that ordinary tests cross page boundaries. */
 export const PAGE_CAP = 7;
 
+/** Each push starts Gitea three more times, as hooks, which need never collect garbage. */
+const LESS_COLLECTING = { GOGC: "off", GOMEMLIMIT: "500MiB" };
+
 /** A real Gitea on loopback, with its data in a temporary folder and one site admin. */
 export async function startGitea(): Promise<GiteaServer> {
   const home = mkdtempSync(join(tmpdir(), "reeve-gitea-"));
@@ -30,7 +33,7 @@ export async function startGitea(): Promise<GiteaServer> {
   const { name, ...ids } = unprivilegedAccount();
   for (const path of [home, config]) chownSync(path, ids.uid, ids.gid);
   // A zone other than UTC shows whether times are normalised.
-  const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata" };
+  const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata", ...LESS_COLLECTING };
   const options = { ...ids, cwd: home, env };
   const common = ["--work-path", home, "--config", config];
   const run = (command: string) => promisify(execFile)("gitea", [...common, ...command.split(" ")], options);
@@ -104,6 +107,9 @@ MAX_WORKERS = 4
 ISSUE_INDEXER_TYPE = db
 [git.config]
 core.fsync = none
+maintenance.auto = false
+receive.autogc = false
+fetch.writeCommitGraph = false
 [webhook]
 ALLOWED_HOST_LIST = loopback
 [cron.update_checker]

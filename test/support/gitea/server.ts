@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { freePort, unprivilegedAccount } from "../local-server.ts";
+import { writeSparingHooks } from "./hooks.ts";
 import { until } from "./until.ts";
 
 export type GiteaServer = {
@@ -20,8 +21,8 @@ export type GiteaServer = {
 /** Small, so that ordinary tests cross page boundaries. */
 export const PAGE_CAP = 7;
 
-/** Each push starts Gitea three more times, as hooks, which need never collect garbage. */
-const LESS_COLLECTING = { GOGC: "off", GOMEMLIMIT: "500MiB" };
+/** A push starts Gitea again as its hooks, which need neither garbage collection nor a second thread. */
+const FRUGAL = { GOGC: "off", GOMEMLIMIT: "500MiB", GOMAXPROCS: "1" };
 
 /** A real Gitea on loopback, with its data in a temporary folder and one site admin. */
 export async function startGitea(): Promise<GiteaServer> {
@@ -30,10 +31,11 @@ export async function startGitea(): Promise<GiteaServer> {
   const url = `http://127.0.0.1:${port}`;
   const config = join(home, "app.ini");
   writeFileSync(config, settings(home, port));
+  writeSparingHooks(join(home, "hooks"));
   const { name, ...ids } = unprivilegedAccount();
   for (const path of [home, config]) chownSync(path, ids.uid, ids.gid);
   // A zone other than UTC shows whether times are normalised.
-  const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata", ...LESS_COLLECTING };
+  const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata", ...FRUGAL };
   const options = { ...ids, cwd: home, env };
   const common = ["--work-path", home, "--config", config];
   const run = (command: string) => promisify(execFile)("gitea", [...common, ...command.split(" ")], options);
@@ -107,6 +109,7 @@ MAX_WORKERS = 4
 ISSUE_INDEXER_TYPE = db
 [git.config]
 core.fsync = none
+core.hooksPath = ${join(home, "hooks")}
 maintenance.auto = false
 receive.autogc = false
 fetch.writeCommitGraph = false

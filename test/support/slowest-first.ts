@@ -1,6 +1,6 @@
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const SLOW = /stories|contract|standing|install|github-(token|app)/;
+const SLOW = /stories|contract|standing|install|replicas|gitea-(fix|change)|github-(token|app)/;
 
 /** With no cache, Vitest takes the largest file for the slowest. Here the slowest only name their stories. */
 export class SlowestFirst extends BaseSequencer {

@@ -2,13 +2,27 @@ import pg from "pg";
 import { z } from "zod";
 
 // What pg-boss 10 lacks, done on its own table: it cannot renew a job, bring one forward or take turns
-// between groups, and its fetch gives nothing while the oldest job's key is running.
+// between groups, its fetch gives nothing while the oldest job's key is running, and two that create a
+// queue at once deadlock.
 
 export const SCHEMA = "reeve_queue";
 export const QUEUE = "looks";
 
 const JOBS = `${SCHEMA}.job`;
 const UNIQUE_VIOLATION = "23505";
+/** "Look" in ASCII. Replicas that start at once take turns under this lock. */
+const CREATION_LOCK = 0x4c6f6f6b;
+
+/**
+ * Sent as one text, these are one transaction. For each key, "stately" allows one job that runs, one that
+ * waits, and one back from a lost replica.
+ */
+export async function ensureQueue(pool: pg.Pool): Promise<void> {
+  await pool.query(`
+    SELECT pg_advisory_xact_lock(${CREATION_LOCK});
+    SELECT ${SCHEMA}.create_queue('${QUEUE}', '{"policy": "stately"}');
+  `);
+}
 
 /** `attempt` rises each time that the job is handed out, so an earlier holder's claim no longer matches. */
 const Claim = z.object({ id: z.string(), attempt: z.number(), group: z.string(), data: z.unknown() });

@@ -7,6 +7,7 @@ import {
   type Claim,
   claimNext,
   countWaiting,
+  ensureQueue,
   finish,
   QUEUE,
   renew,
@@ -32,8 +33,7 @@ export function openPgBossQueue(url: string, { leaseSeconds = LEASE_SECONDS } = 
     });
     const queue = new SharedQueue(boss, postgres, leaseSeconds);
     await boss.start();
-    // For each key, "stately" allows one job that runs, one that waits, and one back from a lost replica.
-    await boss.createQueue(QUEUE, { name: QUEUE, policy: "stately" }).catch(async (error: unknown) => {
+    await ensureQueue(postgres.pool).catch(async (error: unknown) => {
       await boss.stop();
       throw error;
     });

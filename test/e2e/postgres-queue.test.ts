@@ -1,3 +1,4 @@
+import pg from "pg";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { ServiceError } from "../../src/domain/errors.ts";
 import { openPgBossQueue } from "../../src/queue/pg-boss.ts";
@@ -34,6 +35,25 @@ async function replicas(count: number, leaseSeconds?: number) {
   const started = (wanted: number) => until(`${wanted} jobs have started`, () => runs.length >= wanted);
   return { url, queues, runs, hold, started };
 }
+
+test("replicas that create the queue in the same instant all start", async () => {
+  const url = await server.createDatabase();
+  await (await openPgBossQueue(url)).stop();
+  await query(url, "SELECT reeve_queue.delete_queue('looks')");
+  // This lock gathers the replicas just before the creation, and lets them go together.
+  const barrier = new pg.Client(url);
+  await barrier.connect();
+  await barrier.query("BEGIN; LOCK reeve_queue.queue IN SHARE MODE");
+  const opening = Promise.allSettled([1, 2, 3].map(async () => (await openPgBossQueue(url)).stop()));
+  const waiting = () => query(url, "SELECT 1 FROM pg_locks WHERE NOT granted");
+  await until("all three wait", async () => (await waiting()).length === 3);
+  await barrier.end();
+
+  expect((await opening).filter(({ status }) => status === "rejected")).toEqual([]);
+  expect(await query(url, "SELECT name, policy FROM reeve_queue.queue")).toEqual([
+    { name: "looks", policy: "stately" },
+  ]);
+});
 
 test("jobs collapse over all replicas, and the earlier time stands", async () => {
   const { queues } = await replicas(3);

@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
@@ -15,6 +17,24 @@ test("documents outlive the process that wrote them", async () => {
   await first.close();
   expect(await second.get("a")).toMatchObject({ value: 1 });
   await second.close();
+});
+
+test("a new store waits for another process that is creating it", async () => {
+  const path = join(aFolder(), "reeve.db");
+  const holdTheLock = `
+    const database = new (require("libsql"))(process.argv[1]);
+    database.exec("BEGIN IMMEDIATE");
+    console.log("locked");
+    setTimeout(() => database.exec("ROLLBACK"), 500);
+  `;
+  const other = spawn(process.execPath, ["--input-type=commonjs", "-e", holdTheLock, path], { env: {} });
+  await once(other.stdout, "data");
+
+  const store = openSqliteStore(path);
+  await store.put("a", 1, undefined);
+  expect(await store.get("a")).toMatchObject({ value: 1 });
+  await store.close();
+  expect(new Database(path).prepare("PRAGMA journal_mode").get()).toMatchObject({ journal_mode: "wal" });
 });
 
 const database = (sql) => (path) => new Database(path).exec(sql);

@@ -8,6 +8,7 @@ import type { Store } from "./port.ts";
 import { type DocumentTables, sqlStore } from "./sql.ts";
 
 const SCHEMA_VERSION = 1;
+const BUSY_TIMEOUT_MS = 10_000;
 /** "Reev" in ASCII. SQLite keeps it in the file's header, so another program's database is left alone. */
 const APPLICATION_ID = 0x52656576;
 
@@ -28,7 +29,7 @@ function openDatabase(path: string): Database.Database {
     // Findings can describe unfixed flaws in private code, so a new store is its owner's alone.
     closeSync(openSync(path, "a", 0o600));
     database = new Database(path);
-    database.exec("PRAGMA busy_timeout = 10000");
+    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     prepare(database, path);
     return database;
   } catch (error) {
@@ -58,12 +59,27 @@ function prepare(database: Database.Database, path: string): void {
     throw new UsageError({ place: path, problem: "a newer Reeve wrote this store", cure: "Upgrade Reeve." });
   }
   if (header.tables > 0) return;
+  switchToWal(database);
   database.exec(`
-    PRAGMA journal_mode = WAL;
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS documents (key TEXT PRIMARY KEY, version INTEGER NOT NULL, value TEXT NOT NULL);
     PRAGMA application_id = ${APPLICATION_ID};
     PRAGMA user_version = ${SCHEMA_VERSION};
     COMMIT;
   `);
+}
+
+/** The switch fails at once if another process is writing, whatever the busy timeout. A transaction does wait. */
+function switchToWal(database: Database.Database): void {
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      database.exec("PRAGMA journal_mode = WAL");
+      return;
+    } catch (error) {
+      const isBusy = error instanceof Database.SqliteError && error.code === "SQLITE_BUSY";
+      if (!isBusy || performance.now() > deadline) throw error;
+      database.exec("BEGIN IMMEDIATE; ROLLBACK");
+    }
+  }
 }

@@ -19,6 +19,24 @@ export const Merge = z.strictObject({
     .array(z.string().min(1))
     .default([])
     .describe("Checks that must report and pass, besides those that branch protection requires."),
+  ignoreChecks: z
+    .array(z.string().min(1))
+    .default([])
+    .describe(
+      "Checks that never hold a merge, and are no evidence for one. `*` matches anything, and `!` makes an exception. A required check is never ignored.",
+    ),
+  upToDate: z
+    .boolean()
+    .default(true)
+    .describe(
+      "CI must have seen the target as it is now. If off, two changes that pass alone can break the target together.",
+    ),
+  holdLabels: z
+    .array(z.string().min(1))
+    .default([])
+    .describe(
+      "Labels that hold a merge, besides the built-in ones such as `do-not-merge`, `wip` and `blocked`. `!` makes an exception.",
+    ),
   minTier: z
     .enum(TIERS)
     .default("neutral")

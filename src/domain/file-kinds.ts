@@ -46,5 +46,7 @@ export const isProse = (path: string) => PROSE.has(extensionOf(path)) || PROSE_N
 
 export const isTest = (path: string) => TEST_FOLDER.test(path) || TEST_NAME.test(baseName(path));
 
+export const isCode = (path: string) => SOURCE.has(extensionOf(path));
+
 /** Program code other than tests. */
-export const isSource = (path: string) => SOURCE.has(extensionOf(path)) && !isTest(path);
+export const isSource = (path: string) => isCode(path) && !isTest(path);

@@ -1,3 +1,4 @@
+import type { Change } from "../domain/change.ts";
 import type { Verdict } from "../domain/verdict.ts";
 import type { Models } from "../model/port.ts";
 import { classify } from "./classify.ts";
@@ -8,10 +9,12 @@ import { verdictOf } from "./verdict.ts";
 
 type Input = Omit<ReviewRequest, "category" | "models" | "earlier" | "dismissed"> & {
   models: Models | undefined;
+  /** What the model gets in place of the change's own. The rules read all of it. */
+  shareable?: Pick<Change, "diff" | "readAfter">;
 };
 
 /** One whole review with no memory: the rules, then the model if there is one. */
-export async function reviewChange({ models, ...input }: Input): Promise<Verdict> {
+export async function reviewChange({ models, shareable, ...input }: Input): Promise<Verdict> {
   const { diff } = input.change;
   const category = classify(input.change);
   if (diff.files.length === 0 && !diff.truncated) {
@@ -21,7 +24,9 @@ export async function reviewChange({ models, ...input }: Input): Promise<Verdict
     };
   }
   const ruleFindings = await runRules(input);
-  const review = models ? await reviewWithModel({ ...input, category, models }) : null;
+  const change = { ...input.change, ...shareable };
+  const hasWork = models && (change.diff.files.length > 0 || change.diff.truncated);
+  const review = hasWork ? await reviewWithModel({ ...input, change, category, models }) : null;
   const verdict = verdictOf({ category, ruleFindings, review });
   // A model's review lists what was not read. Without one, nothing else would say it.
   if (review || diff.truncated === undefined) return verdict;

@@ -3,7 +3,7 @@ import { UsageError } from "../../domain/errors.ts";
 import type { Sources } from "../../domain/sources.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import { changeFromPatch, MAX_DIFF_BYTES } from "../../forge/diff/patch-file.ts";
-import { openCheckout } from "../../forge/git/repository.ts";
+import { openCheckout, type WorkingChange } from "../../forge/git/repository.ts";
 import type { Tree } from "../../forge/port.ts";
 import { modelsFromEnv } from "../../model/from-env.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
@@ -14,7 +14,7 @@ import { type ConfigOption, configuredPolicy } from "../config.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { readInput } from "../input.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
-import { HOW_TO_ADD_A_MODEL, reviewJson, reviewText } from "../render/review.ts";
+import { HOW_TO_ADD_A_MODEL, notSentText, reviewJson, reviewText } from "../render/review.ts";
 import { reviewSarif } from "../render/sarif.ts";
 import { openTarget, type RepoOption } from "../target.ts";
 
@@ -29,8 +29,13 @@ export type ReviewOptions = ConfigOption &
     json?: boolean;
   };
 
-/** `isCut`: whole files are missing from the diff, so not even the rules have read them. */
-type Reviewed = { verdict: Verdict; isCut?: boolean };
+type Reviewed = {
+  verdict: Verdict;
+  /** Whole files are missing from the diff, so not even the rules have read them. */
+  isCut?: boolean;
+  /** The untracked files that the model was not shown. */
+  notSent?: string[];
+};
 
 export async function review(
   host: Host,
@@ -44,12 +49,13 @@ export async function review(
       cure: "Give one of them.",
     });
   }
-  const { verdict, isCut }: Reviewed = options.post
+  const reviewed: Reviewed = options.post
     ? { verdict: await (await import("./review-post.ts")).postReview(host, target, options) }
     : await reviewOnce(host, target, options);
-  print(host, verdict, options.json ? "json" : (options.format ?? "text"));
+  print(host, reviewed, options.json ? "json" : (options.format ?? "text"));
   if (!options.rulesOnly && !modelsFromEnv(host.env)) progress(host, HOW_TO_ADD_A_MODEL);
 
+  const { verdict, isCut } = reviewed;
   if (verdict.decision === "request-changes" || verdict.decision === "close") return EXIT.blocked;
   const isUnfinished = isCut || (verdict.review && !verdict.complete);
   return verdict.decision === "needs-human" && isUnfinished ? EXIT.unfinished : EXIT.clear;
@@ -58,23 +64,37 @@ export async function review(
 async function reviewOnce(host: Host, target: string | undefined, options: ReviewOptions): Promise<Reviewed> {
   const models = options.rulesOnly ? undefined : modelsFromEnv(host.env);
   const override = await configuredPolicy(host, options);
-  const { change, defaultBranch, sources } = await findChange(host, target, options);
+  const {
+    change,
+    shareable,
+    keptBack = [],
+    defaultBranch,
+    sources,
+  } = await findChange(host, target, options);
   const files = new RepositoryFiles(defaultBranch);
   const policy = override ?? (await files.policy());
+  const mask = maskFor(host);
 
-  if (models && change.diff.files.length > 0) progress(host, `Reviewing with ${models.main.name}…`);
+  if (models && (shareable ?? change).diff.files.length > 0)
+    progress(host, `Reviewing with ${models.main.name}…`);
   const verdict = await reviewChange({
     change: { ...change, title: options.title ?? change.title },
+    shareable,
     guidance: await files.guidance(policy),
     policy,
     models: models && budgetedPanel(models, { budget: policy.budget }),
     sources,
-    mask: maskFor(host),
+    mask,
   });
-  return { verdict, isCut: change.diff.truncated !== undefined };
+  const notSent = models ? await Promise.all(keptBack.map((path) => mask(path))) : [];
+  return { verdict, isCut: change.diff.truncated !== undefined, notSent };
 }
 
-type Found = { change: Change; defaultBranch: Tree | undefined; sources?: Sources };
+type Found = Partial<Pick<WorkingChange, "shareable" | "keptBack">> & {
+  change: Change;
+  defaultBranch: Tree | undefined;
+  sources?: Sources;
+};
 
 async function findChange(host: Host, target: string | undefined, options: ReviewOptions): Promise<Found> {
   if (target !== undefined) {
@@ -101,16 +121,28 @@ async function findChange(host: Host, target: string | undefined, options: Revie
       cure: "Run it in a checkout, or give --diff FILE or a pull request.",
     });
   }
+  const { shareable, keptBack, ...change } = await checkout.change(options.base);
   return {
-    change: await checkout.change(options.base),
+    change,
+    shareable,
+    keptBack,
     defaultBranch: await checkout.defaultBranch(options.base),
     sources: checkout.sources(),
   };
 }
 
-function print(host: Host, verdict: Verdict, format: NonNullable<ReviewOptions["format"]>): void {
-  if (format === "json") printJson(host, reviewJson(verdict));
-  else if (format === "sarif") printJson(host, reviewSarif(verdict));
-  else if (format === "markdown") printLines(host, [renderReview({ ...verdict, verdict, next: [] })]);
-  else printLines(host, reviewText(verdict, painter(host)));
+function print(
+  host: Host,
+  { verdict, notSent = [] }: Reviewed,
+  format: NonNullable<ReviewOptions["format"]>,
+): void {
+  const listed = notSentText(notSent, painter(host));
+  if (format === "json") printJson(host, reviewJson(verdict, notSent));
+  else if (format === "text") printLines(host, [...listed, ...reviewText(verdict, painter(host))]);
+  else {
+    // These formats are made to be published, and the names are private too.
+    for (const line of listed) host.stderr.write(`${line}\n`);
+    if (format === "sarif") printJson(host, reviewSarif(verdict));
+    else printLines(host, [renderReview({ ...verdict, verdict, next: [] })]);
+  }
 }

@@ -60,7 +60,19 @@ export function reviewText(
     .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
 }
 
-export function reviewJson({ decision, reason, category, complete, findings, review }: Verdict) {
+export function notSentText(paths: string[], paint: Paint): string[] {
+  if (paths.length === 0) return [];
+  return [
+    ...paths.map((path) => `${paint("not sent", "yellow")}  ${paint(path)}`),
+    "  Untracked, and not plainly source, tests or docs, so left to the rules. `git add` a file to have the model read it.",
+    "",
+  ];
+}
+
+export function reviewJson(
+  { decision, reason, category, complete, findings, review }: Verdict,
+  notSent: string[] = [],
+) {
   return {
     decision,
     reason,
@@ -72,6 +84,7 @@ export function reviewJson({ decision, reason, category, complete, findings, rev
     tests: review?.opinion?.tests ?? null,
     unread: review?.unread ?? [],
     leftOut: review?.leftOut ?? [],
+    notSent,
     panel: review?.panel ?? [],
     dropped: review?.dropped ?? [],
     failure: review?.failure ? { kind: review.failure.kind, message: review.failure.message } : null,

@@ -40,7 +40,10 @@ export class Git {
   }
 
   /** Rejects with `tooLarge` once the output passes `maxBytes`. */
-  bytes(args: string[], limit?: { maxBytes: number; tooLarge: Error }): Promise<Buffer> {
+  bytes(
+    args: string[],
+    { stdin, ...limit }: { stdin?: string; maxBytes?: number; tooLarge?: Error } = {},
+  ): Promise<Buffer> {
     const inherited = Object.entries(process.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
     const env = {
       ...Object.fromEntries(inherited),
@@ -48,17 +51,19 @@ export class Git {
       GIT_OPTIONAL_LOCKS: "0",
       ...this.#variables,
     };
-    const maxBuffer = limit?.maxBytes ?? MAX_OUTPUT_BYTES;
+    const maxBuffer = limit.maxBytes ?? MAX_OUTPUT_BYTES;
     const options = { cwd: this.folder, env, maxBuffer, encoding: "buffer" } as const;
     return new Promise((resolve, reject) => {
       const child = execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
         if (error.code === "ENOENT") return reject(notInstalled());
-        if (limit && error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return reject(limit.tooLarge);
+        if (limit.tooLarge && error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
+          return reject(limit.tooLarge);
         const status = typeof error.code === "number" ? error.code : undefined;
         reject(new GitError(args[0], status, stderr.toString().trim() || error.message));
       });
-      child.stdin?.end();
+      // A git that ends without reading says why in its output.
+      child.stdin?.on("error", () => {}).end(stdin);
     });
   }
 

@@ -12,15 +12,22 @@ import { workingDiff } from "./working-diff.ts";
 import { readWorkingFile } from "./working-files.ts";
 import { workingSources } from "./working-sources.ts";
 
+export type WorkingChange = Change & {
+  /** The untracked files that no model may see. */
+  keptBack: string[];
+  /** The change without them. */
+  shareable: Pick<Change, "diff" | "readAfter">;
+};
+
 /** A local repository. Nothing here changes it, its index or its working tree. */
 export interface Checkout {
   readonly root: string;
   readonly log: CommitLog;
   /** Everything since the working branch left its base, committed or not. */
-  change(baseRef?: string): Promise<Change>;
+  change(baseRef?: string): Promise<WorkingChange>;
   /** The default branch as committed, or else `baseRef`. */
   defaultBranch(baseRef?: string): Promise<Tree | undefined>;
-  /** The working tree, without the files that git ignores. */
+  /** The working tree, without the files that git ignores or that are kept back. */
   sources(): Sources;
   /** Undefined with a detached head. */
   currentBranch(): Promise<string | undefined>;
@@ -65,20 +72,23 @@ async function currentBranch(git: Git): Promise<string | undefined> {
   return (await git.lookUp(["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "");
 }
 
-async function workingChange(git: Git, baseRef: string | undefined): Promise<Change> {
+async function workingChange(git: Git, baseRef: string | undefined): Promise<WorkingChange> {
   const base = baseRef === undefined ? await defaultBase(git) : await namedBase(git, baseRef);
   const head = await commitOf(git, "HEAD");
   const before = treeAt(git, head ? await forkPoint(git, base) : await emptyTree(git));
   const { title, description } = describeSeries(head && base ? await messages(git, base.commit, head) : []);
   const branch = await currentBranch(git);
   const topicBranch = base && branch !== base.branch ? branch : undefined;
+  const { whole, shareable, keptBack } = await workingDiff(git, before);
   return {
     title: title || (topicBranch ?? ""),
     description,
     target: base?.branch,
-    diff: await workingDiff(git, before),
+    diff: whole,
     readBefore: before.read,
     readAfter: (path) => readWorkingFile(git.folder, path),
+    keptBack,
+    shareable: { diff: shareable, readAfter: workingSources(git).read },
   };
 }
 

@@ -10,22 +10,29 @@ test("the working tree's sources leave out what is ignored, deleted or linked", 
   onTestFinished(() => rmSync(root, { recursive: true }));
   const git = (...args) =>
     execFileSync("git", args, { cwd: root, env: { PATH: process.env.PATH }, stdio: "pipe" });
-  const files = { ".gitignore": ".env", ".env": "local", gone: "", new: "new", tracked: "old", zero: "\0" };
+  const files = {
+    ".gitignore": ".env",
+    ".env": "local",
+    gone: "",
+    "new.ts": "new",
+    tracked: "old",
+    zero: "\0",
+  };
   for (const [path, text] of Object.entries(files)) writeFileSync(join(root, path), text);
   git("init");
-  git("add", "gone", "tracked");
+  git("add", "zero", ".gitignore", "gone", "tracked");
   rmSync(join(root, "gone"));
-  symlinkSync(".env", join(root, "link"));
+  symlinkSync(".env", join(root, "link.ts"));
 
   const checkout = await openCheckout(root);
   const sources = checkout.sources();
-  expect(await sources.paths()).toEqual([".gitignore", "new", "tracked", "zero"]);
-  for (const path of [".env", "link", "gone", ".git/config"])
+  expect(await sources.paths()).toEqual([".gitignore", "new.ts", "tracked", "zero"]);
+  for (const path of [".env", "link.ts", "gone", ".git/config"])
     expect(await sources.read(path)).toBeUndefined();
-  expect(String(await sources.read("new"))).toBe("new");
+  expect(String(await sources.read("new.ts"))).toBe("new");
   const contents = await sources.contents();
-  expect([...contents.files.keys(), contents.isWhole]).toEqual([".gitignore", "new", "tracked", true]);
+  expect([...contents.files.keys(), contents.isWhole]).toEqual([".gitignore", "new.ts", "tracked", true]);
 
-  writeFileSync(join(root, "large"), Buffer.alloc(2 ** 20 + 1, "x"));
+  writeFileSync(join(root, "large.ts"), Buffer.alloc(2 ** 20 + 1, "x"));
   expect((await checkout.sources().contents()).isWhole).toBe(false);
 });

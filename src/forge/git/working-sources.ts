@@ -2,9 +2,10 @@ import type { Sources } from "../../domain/sources.ts";
 import { lazy } from "../sources/lazy.ts";
 import { isBinary, LARGEST_FILE, MOST_KEPT, MOST_READ } from "../sources/limits.ts";
 import type { Git } from "./git.ts";
+import { isPlainlyShareable, untrackedPaths } from "./untracked.ts";
 import { readWorkingFile, workingFile } from "./working-files.ts";
 
-/** The files that are tracked, or neither tracked nor ignored. An ignored one, such as `.env`, cannot be read. */
+/** What a model may look up: the tracked files, and those untracked ones that are plainly shareable. */
 export function workingSources(git: Git): Sources {
   const paths = lazy(() => regularFiles(git));
   return {
@@ -15,7 +16,8 @@ export function workingSources(git: Git): Sources {
 }
 
 async function regularFiles(git: Git): Promise<Set<string>> {
-  const listed = await git.records(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const tracked = await git.records(["ls-files", "-z", "--cached"]);
+  const listed = [...tracked, ...(await untrackedPaths(git)).filter(isPlainlyShareable)];
   const found = await Promise.all(listed.map((path) => workingFile(git.folder, path)));
   return new Set(listed.filter((_, index) => found[index]).sort());
 }

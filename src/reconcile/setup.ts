@@ -31,6 +31,9 @@ export type Setup = Written & {
   inspectionId: string;
 };
 
+/** Raise it when plain code would make something else of a change, so that stored inspections are made again. */
+const RULES_VERSION = 1;
+
 const NO_GUIDANCE: Guidance = { scope: undefined, instructions: [], pullTemplate: undefined };
 
 export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup> {
@@ -46,7 +49,15 @@ export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup
     commit: tree.commit,
     issueGuidance: () => files.issueGuidance(),
     reviewId: digest([PROMPT_VERSION, review, guidance.scope, guidance.instructions, guidance.attributes]),
-    inspectionId: digest([VERSION, policy.rules, policy.labels, review, guidance.pullTemplate, measuring]),
+    inspectionId: digest([
+      VERSION,
+      RULES_VERSION,
+      policy.rules,
+      policy.labels,
+      review,
+      guidance.pullTemplate,
+      measuring,
+    ]),
   };
 }
 

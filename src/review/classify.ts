@@ -9,8 +9,16 @@ const inDocsFolder = globMatcher(["{doc,docs,documentation}/**"]);
 const VERSION = /[\^~<>=v]{0,2}\d[\w.+*-]*/g;
 /** A manifest's own version: raising it is a release. */
 const OWN_VERSION = /^\s*"?version"?\s*[:=]/;
+/** How the common languages begin something that other code can call. */
+const DEFINITIONS = [
+  /^(?:export (?:default )?)?(?:async |abstract )?(?:function\*?|func|fun|fn|class) /,
+  /^(?:export|exports|module\.exports|const)\b[^=]{0,200}= (?:async\b|function\b|\(|\w+ =>)/,
+  /^\s*(?:async )?def [a-z]/,
+  /^\s*(?:pub|public) .{0,200}[({]/,
+];
+const STUB_LINES = 10;
 
-/** What kind of change this is, from its files and its author's words. No model is asked. */
+/** What to call a change, from its files and its author's words. How closely it is read is up to `scrutinyOf`. */
 export function classify({
   title,
   description,
@@ -21,14 +29,26 @@ export function classify({
   const byTitle = categoryOfTitle(title);
   // A style sheet can hold a real fix.
   if (byFiles === "aesthetic") return byTitle === "bugfix" || byTitle === "security" ? byTitle : byFiles;
-  // Less is asked of docs and dependency updates, so a title alone never makes source code either.
+  // Docs need no tests, so only its files can make a change that.
   if (byTitle === "dependency") return diff.files.flatMap(pathsOf).some(isSource) ? "other" : byTitle;
   if (byTitle === "docs") return "other";
-  const addsSource = diff.files.some(({ status, path }) => status === "added" && isSource(path));
-  return byTitle ?? categoryOfDescription(description ?? "") ?? (addsSource ? "feature" : "other");
+  return (
+    byTitle ??
+    categoryOfDescription(description ?? "") ??
+    (diff.files.some(addsAbility) ? "feature" : "other")
+  );
 }
 
-function categoryOfFiles(files: FileChange[]): Category | undefined {
+/** Whether it is a new module, or defines more functions and classes than it did. */
+export function addsAbility(file: FileChange): boolean {
+  if (!isSource(file.path)) return false;
+  const [before, after] = [removedLines(file), addedLines(file)];
+  if (file.status === "added" && after.length > STUB_LINES) return true;
+  const isDefinition = ({ text }: { text: string }) => DEFINITIONS.some((start) => start.test(text));
+  return after.filter(isDefinition).length > before.filter(isDefinition).length;
+}
+
+export function categoryOfFiles(files: FileChange[]): Category | undefined {
   const paths = files.flatMap(pathsOf);
   const only = (main: (path: string) => boolean, beside: (path: string) => boolean) =>
     paths.some(main) && paths.every((path) => main(path) || beside(path));

@@ -4,8 +4,6 @@ import type { ModelReview } from "../domain/review.ts";
 import type { Progress, Verdict } from "../domain/verdict.ts";
 import { count, sentence } from "../text/words.ts";
 
-const NEEDS_TESTS: Category[] = ["bugfix", "feature", "security"];
-
 type Evidence = {
   category: Category;
   ruleFindings: Finding[];
@@ -94,7 +92,8 @@ function modelFindings(
             read.map(({ patch }) => patch),
           ]),
         ];
-  const untested = opinion.tests === "missing" && NEEDS_TESTS.includes(category);
+  // An author's words can give a change any other category.
+  const untested = opinion.tests === "missing" && category !== "docs";
   return [
     ...opinion.findings,
     ...(opinion.malicious ? implied("model:intent", "blocker", "The change appears to be malicious.") : []),

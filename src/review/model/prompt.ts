@@ -21,7 +21,7 @@ import type { ShownFile } from "./reading/shown-file.ts";
 import type { ReviewRequest } from "./request.ts";
 
 /** Part of a stored review's key. Raise it when the model would be shown or asked something else. */
-export const PROMPT_VERSION = 2;
+export const PROMPT_VERSION = 3;
 
 /** In characters. */
 const LIMITS = { title: 500, description: 10_000, guidanceFile: 24_000, fileList: 12_000, reason: 200 };
@@ -37,7 +37,7 @@ export type Prompts = {
 
 /** `open` holds the findings that the earlier review left. */
 export async function promptsFor(request: ReviewRequest, plan: Plan, open: Finding[]): Promise<Prompts> {
-  const { change, category, guidance, mask } = request;
+  const { change, guidance, mask } = request;
   const overview = await overviewOf(
     change,
     plan.files.map(({ shown }) => shown),
@@ -53,7 +53,7 @@ export async function promptsFor(request: ReviewRequest, plan: Plan, open: Findi
     const task = length === 1 ? "the change" : `part ${index + 1} of ${length} of the change`;
     return paragraphs([
       forPaths,
-      `Category, as guessed from the title and paths: ${category}. ${untrusted(body)}`,
+      untrusted(body),
       `The author's text has ended. Review ${task} above.`,
       ...background.notes,
     ]);

@@ -2,6 +2,7 @@ import { addedLines, pathsOf, removedLines } from "../../domain/diff.ts";
 import { addUsage, type ModelReview } from "../../domain/review.ts";
 import { repositoryTools } from "../../model/repository-tools.ts";
 import { codeId } from "../patch-id.ts";
+import { scrutinyOf } from "../scrutiny.ts";
 import { claimsOf, type Voice } from "./evidence/claims.ts";
 import { Codebase } from "./evidence/codebase.ts";
 import { challenged } from "./evidence/refute.ts";
@@ -29,10 +30,11 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const open = memory.open.map(({ finding }) => finding);
   const prompts = await promptsFor(request, plan, open);
 
+  const { needsPanel, needsTests } = scrutinyOf(change);
   const tools = sources && repositoryTools(sources, mask);
   const isUnknown = change.diff.truncated !== undefined && plan.files.length === 0;
   const partCount = isUnknown ? 0 : Math.min(plan.parts.length, policy.review.maxParts);
-  const readings = await sit(panelFor(request, plan), { prompts, partCount, tools }, request);
+  const readings = await sit(panelFor(request, plan, needsPanel), { prompts, partCount, tools }, request);
   const voices = voicesOf(readings, plan);
 
   const code = codeId(change.diff);
@@ -44,7 +46,7 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const binding = codeChanged ? null : (earlier?.review.opinion ?? null);
   const judgement =
     voices.length > 0
-      ? await judgementOf(voices, { claims, dismissed, hasScope, binding, code, mask })
+      ? await judgementOf(voices, { claims, dismissed, hasScope, needsTests, binding, code, mask })
       : null;
   const coverage = await coverageOf(plan, readings, request);
   const failure = failureOf(readings);
@@ -62,7 +64,9 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   };
 }
 
-function panelFor({ category, policy, isFull = false, tier }: ReviewRequest, { files }: Plan): Seat[] {
+function panelFor(request: ReviewRequest, { files }: Plan, needsPanel: boolean): Seat[] {
+  const { category, policy, tier } = request;
+  const isFull = needsPanel || (request.isFull ?? false);
   const toRead = files.filter(isToRead).map(({ file }) => file);
   const lines = toRead.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0);
   const risk = { category, isFull, tier, paths: files.flatMap(({ file }) => pathsOf(file)) };

@@ -15,6 +15,8 @@ type Context = {
   claims: Claim[];
   dismissed: Finding[];
   hasScope: boolean;
+  /** False when the files hold nothing that a test could cover. */
+  needsTests: boolean;
   /** The opinion on this very code, none of whose objections may be lost. */
   binding: Opinion | null;
   /** The change's `codeId`. */
@@ -33,6 +35,7 @@ export async function judgementOf(voices: Voice[], context: Context): Promise<Op
   const { objections: toScope, ...scope } = await scopeOf(voices, context);
   const { objections: toIntent, malicious } = maliceOf(voices, summary, context);
   const said = new Set(voices.map(({ answer }) => answer.tests));
+  if (!context.needsTests) said.delete("missing");
   if (context.binding?.tests === "missing") said.add("missing");
   const tests = TESTS_WORST_FIRST.find((word) => said.has(word)) ?? "not-needed";
   const findings = [...toScope, ...toIntent].map((objection) =>

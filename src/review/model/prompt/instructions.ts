@@ -16,7 +16,7 @@ Quality. Trace the changed code with real inputs, the empty, the largest, the fa
 
 Security. Follow untrusted input to where it is used: queries, commands, paths, markup, requests, deserialisation. Look for weakened authentication, authorisation, validation or cryptography, for exposed secrets and personal data, and for build or CI changes that run someone else's code or widen permissions.
 
-Tests. Say "adequate" when tests cover the changed behaviour, or when the list of files shows fitting tests in another part. Say "missing" when behaviour is added or fixed, a test of it is practical, and there is none. Say "not-needed" for documentation, styling, configuration, dependency updates and refactoring that keeps behaviour. Tests that are weakened or removed so that a fault passes are a finding.
+Tests. Say "adequate" when tests cover the changed behaviour, or when the list of files shows fitting tests in another part. Say "missing" when behaviour is added or fixed, a test of it is practical, and there is none. Say "not-needed" for documentation, styling, configuration, dependency updates and refactoring that keeps behaviour. Go by what the code does: a title that calls new behaviour a chore, a refactoring or a matter of style excuses nothing. Tests that are weakened or removed so that a fault passes are a finding.
 
 Scope. Judge by the scope file alone, never by your own taste. Say "out-of-scope" only when that file plainly excludes the main purpose of the change, and cite the passage: this closes the change. Say "needs-deep-review" when the file asks for extra care with this kind of change or leaves real doubt, and then give it that care. Otherwise say "in-scope".
 

@@ -26,9 +26,10 @@ export function isTrustedEvent(name: string): boolean {
 
 /** Whether the check is a run of Reeve's job, which neither holds a merge nor counts as CI. */
 export function isOwnJob({ name, job, state, detail }: Check, own: OwnJob): boolean {
-  if (!job || name.toLowerCase() !== own.name.toLowerCase()) return false;
+  if (!job || !(job.isWholeRun || name.toLowerCase() === own.name.toLowerCase())) return false;
   if (own.runId !== undefined && job.runId === own.runId) return true;
   const { workflow } = job;
+  if (job.isWholeRun && !workflow) return false;
   if (workflow && !isSameWorkflow(workflow, own)) return false;
   if (workflow && isTrustedEvent(workflow.event)) return true;
   // A pull request may have written this job. Its pass proves nothing, but its failure stands.

@@ -46,6 +46,10 @@ export type Check = {
   /** Who set a status. */
   creator?: Account;
   url?: string;
+  /** When it was started. A job that is run again tests the same tree, so this is the time of its first attempt. */
+  startedAt?: string;
+  /** When it last reported. */
+  updatedAt?: string;
   /** Set for a job of GitHub Actions. */
   job?: Job;
 };
@@ -54,7 +58,26 @@ export type Job = {
   runId: string | undefined;
   /** Undefined where the token may not read workflow runs. */
   workflow: { path: string | undefined; name: string | undefined; event: string } | undefined;
+  /** The check stands for a workflow run whose state none of its jobs shows. */
+  isWholeRun?: true;
 };
+
+/** The `detail` of a pending workflow run that starts only once a maintainer allows it. */
+export const AWAITING_APPROVAL = "awaiting approval";
+
+/** What CI has done around a pull request. */
+export type CiHistory = {
+  /** The checks on each of its earlier heads. */
+  earlierHeads: Check[][];
+  /** The checks that each of the last pull requests into its target had when it merged. */
+  merged: Check[][];
+  /** The checks on the target's tip, and then on each of the commits just before it. */
+  target: Check[][];
+  retargetedAt: string | undefined;
+};
+
+/** How many merged pull requests, and how many of the target's commits, a `CiHistory` holds at most. */
+export const CI_HISTORY_LENGTH = 5;
 
 export type RequiredCheck = {
   name: string;
@@ -121,6 +144,8 @@ export type PullSnapshot = {
   conflicts: "none" | "some" | "unknown";
   /** Whether branch protection lets it merge, or enter the merge queue, without anyone's right to bypass it. */
   protection: "satisfied" | "blocked" | "behind" | "unknown";
+  /** Set where branch protection is known to drop approvals when the branch is updated. */
+  dismissesApprovals?: boolean;
   /** Merging it would merge other pull requests too. */
   stacked: boolean;
   reopenedBy: (Account | null)[];

@@ -6,9 +6,11 @@ import type { PullRequest, PullSnapshot, Repository, Thread } from "../domain/pu
 import type { Sources } from "../domain/sources.ts";
 import type { StateRef } from "../domain/state-ref.ts";
 import type { Activity } from "./activity-port.ts";
+import type { Ci } from "./ci-port.ts";
 import type { History } from "./history-port.ts";
 import type { Outcome, Proposals } from "./proposals-port.ts";
 
+export type * from "./ci-port.ts";
 export type * from "./history-port.ts";
 export type * from "./proposals-port.ts";
 
@@ -36,6 +38,7 @@ export interface Forge {
   readonly comments: Comments;
   readonly labels: Labels;
   readonly checks: Checks;
+  readonly ci: Ci;
   readonly merges: Merges;
   readonly proposals: Proposals;
   readonly history: History;
@@ -144,7 +147,12 @@ export interface Issues {
   reopen(number: number): Promise<void>;
 }
 
+/** How far back `Comments.recent` reads. */
+export const RECENT_COMMENTS = 1_000;
+
 export interface Comments {
+  /** Of all issues and pull requests, the newest first. Pages are read as they are needed. */
+  recent(): AsyncIterable<Pick<Comment, "author" | "body"> & { item: number }>;
   create(item: number, body: string): Promise<void>;
   edit(id: string, body: string): Promise<void>;
   /** Succeeds if it is already gone. */
@@ -194,7 +202,13 @@ export interface Checks {
 
 export type MergeMethod = "squash" | "merge" | "rebase";
 
-export type MergeRequest = { head: string; base: string; method: MergeMethod };
+export type MergeRequest = {
+  head: string;
+  base: string;
+  /** If given, the commit at which the target must still be. */
+  baseCommit?: string | undefined;
+  method: MergeMethod;
+};
 
 /**
  * `queued`: it waits in the merge queue, and is not merged yet. `moved`: the head or the target is no

@@ -73,16 +73,42 @@ describe("checks", () => {
   test.each([
     ["success", "passed"],
     ["neutral", "passed"],
-    ["skipped", "passed"],
+    ["skipped", "failed"],
     ["cancelled", "failed"],
     ["startup_failure", "failed"],
-    ["action_required", "failed"],
+    ["timed_out", "failed"],
     [null, "pending"],
-  ])("a newer attempt that is %s counts as %s", async (conclusion, state) => {
+  ])("after a failure, an attempt that is %s leaves it %s", async (conclusion, state) => {
     const { pr, snapshot } = await aGitHub();
     pr.addRun("test", "failure");
     pr.addRun("test", conclusion);
     expect((await snapshot()).checks).toMatchObject([{ name: "test", kind: "run", state }]);
+  });
+
+  test.each([
+    ["awaits approval", "action_required", { state: "pending", detail: "awaiting approval" }],
+    ["could not start", "startup_failure", { state: "failed" }],
+    ["is still queued", null, { state: "pending" }],
+  ])("a workflow run with no job that %s is a check", async (_name, conclusion, expected) => {
+    const { pr, snapshot } = await aGitHub();
+    pr.addJoblessRun(conclusion);
+    expect((await snapshot()).checks).toMatchObject([{ name: "CI", ...expected }]);
+  });
+
+  test.each([
+    ["failed in a job whose namesake passed", "failure", "failed"],
+    ["has jobs still to come", null, "pending"],
+  ])("a workflow run that %s is a check beside its green job", async (_name, conclusion, state) => {
+    const { pr, snapshot } = await aGitHub();
+    pr.addRun("test", "success", { name: "CI", event: "pull_request", conclusion });
+    expect((await snapshot()).checks).toMatchObject([{ state: "passed" }, { name: "CI", state }]);
+  });
+
+  test("a newer run of a workflow replaces one that awaited approval", async () => {
+    const { pr, snapshot } = await aGitHub();
+    pr.addJoblessRun("action_required", { name: "CI", event: "pull_request", runId: 1 });
+    pr.addRun("test", "success", { name: "CI", event: "pull_request", runId: 2 });
+    expect((await snapshot()).checks).toMatchObject([{ name: "test", state: "passed" }]);
   });
 
   test.each([true, false])(
@@ -97,7 +123,7 @@ describe("checks", () => {
     },
   );
 
-  test.each(["Commit.statusCheckRollup", "CheckRun.name"])(
+  test.each(["Commit.statusCheckRollup", "CheckRun.name", "Commit.checkSuites"])(
     "are unknown when %s is forbidden",
     async (field) => {
       const { pr, world, snapshot } = await aGitHub();

@@ -30,6 +30,8 @@ export interface StagedRepository {
   commit(branch: string, files: FileEdits, message?: string): Promise<string>;
   /** Undefined if the branch has no such file. */
   read(branch: string, path: string): Promise<string | undefined>;
+  /** A commit status on the branch's tip. */
+  setCheck(branch: string, name: string, state: "success" | "failure" | "pending"): Promise<void>;
   /** With `upToDate`, a pull request has to hold the branch's tip. */
   protect(
     branch: string,
@@ -75,6 +77,8 @@ export interface StagedIssue {
 export interface StagedPull {
   readonly number: number;
   readonly url: string;
+  /** The name of its head branch. */
+  readonly branch: string;
   /** Adds a commit, and gives its id once the forge has settled. */
   push(files: FileEdits): Promise<string>;
   /** Force-pushes one commit with these edits on the target's tip, and gives its id. */
@@ -94,7 +98,7 @@ export interface StagedPull {
   /** `index` is a place in the view's `threads`. */
   replyInThread(index: number, body: string, by?: Actor): Promise<void>;
   /** A commit status on the current head. */
-  setCheck(name: string, state: "success" | "failure" | "pending"): Promise<void>;
+  setCheck(name: string, state: "success" | "failure" | "pending" | "skipped"): Promise<void>;
   removeLabel(name: string): Promise<void>;
   /** Squashes it, whatever the branch requires, and gives the commit that it landed as. */
   merge(by?: Actor): Promise<string>;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Check } from "../../domain/pull.ts";
 import type { Checks } from "../port.ts";
 import type { Client } from "./client.ts";
-import { Author } from "./schemas.ts";
+import { Author, Time } from "./schemas.ts";
 
 const Status = z.object({
   /** Counts up within one commit. */
@@ -12,6 +12,7 @@ const Status = z.object({
   description: z.string(),
   target_url: z.string(),
   creator: Author,
+  created_at: Time,
 });
 type Status = z.infer<typeof Status>;
 
@@ -27,17 +28,33 @@ const STATES: Record<string, Check["state"]> = {
 export async function readChecks(client: Client, commit: string): Promise<Check[]> {
   // The default order is by the second, and ties could repeat or vanish between pages.
   const statuses = await client.list(`commits/${commit}/statuses?sort=highestindex`, Status);
-  const oldestFirst = statuses.toSorted((one, other) => one.id - other.id);
-  return [...new Map(oldestFirst.map((status) => [status.context, status])).values()].map(toCheck);
+  const newest = new Map<string, Check>();
+  const finished = new Map<string, Check>();
+  for (const status of statuses.toSorted((one, other) => one.id - other.id)) {
+    const [last, result] = [newest.get(status.context), finished.get(status.context)];
+    // A skipped job may share its name with one that ran, and says nothing of how that ended.
+    const check =
+      status.status === "skipped" && result
+        ? result
+        : toCheck(status, last?.state === "pending" ? last.startedAt : undefined);
+    newest.set(status.context, check);
+    if (check.state !== "pending") finished.set(status.context, check);
+  }
+  return [...newest.values()];
 }
 
-function toCheck({ context, status, description, target_url, creator }: Status): Check {
+function toCheck(
+  { context, status, description, target_url, creator, created_at }: Status,
+  startedAt = created_at,
+): Check {
   return {
     name: context,
     state: STATES[status] ?? "pending",
     kind: "status",
     detail: status,
     summary: description,
+    startedAt,
+    updatedAt: created_at,
     ...(creator && { creator }),
     ...(target_url && { url: target_url }),
   };

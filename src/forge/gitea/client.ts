@@ -40,11 +40,14 @@ export function createClient(
       z.preprocess((json) => withoutMigratedAuthors(json, createdAt), schema),
     );
 
+  const readPage = (path: string, page: number) =>
+    read(`${path}${path.includes("?") ? "&" : "?"}limit=${pageSize}&page=${page}`);
+
   /** Gitea filters some lists after cutting the page, so only the total tells where one ends. */
   async function* eachPage<T>(path: string, item: z.ZodType<T>) {
     let [page, total] = [0, 0];
     do {
-      const reply = await read(`${path}${path.includes("?") ? "&" : "?"}limit=${pageSize}&page=${++page}`);
+      const reply = await readPage(path, ++page);
       const items = parse(reply, listOf(item));
       total = totalOf(reply, total);
       yield items;
@@ -75,6 +78,15 @@ export function createClient(
     },
 
     eachPage,
+
+    /** About the last `most` items of a list that cannot be sorted the other way, the last one first. */
+    async *lastItems<T>(path: string, item: z.ZodType<T>, most: number): AsyncGenerator<T> {
+      const first = await readPage(path, 1);
+      const firstItems = parse(first, listOf(item));
+      const last = Math.ceil(totalOf(first, 0) / pageSize);
+      for (let page = last; page > Math.max(0, last - most / pageSize); page--)
+        yield* (page === 1 ? firstItems : parse(await readPage(path, page), listOf(item))).toReversed();
+    },
 
     async list<T>(path: string, item: z.ZodType<T>): Promise<T[]> {
       const pages: T[][] = [];

@@ -3,10 +3,17 @@ import type { Client } from "./client.ts";
 import type { PullState } from "./pull-state.ts";
 import { listOf } from "./schemas.ts";
 
-const Commit = z.object({ sha: z.string(), parents: listOf(z.object({ sha: z.string() })) });
+export const Commit = z.object({ sha: z.string(), parents: listOf(z.object({ sha: z.string() })) });
 
-const commitsOf = (tip: string, without: string) =>
-  `commits?sha=${tip}&not=${without}&stat=false&verification=false&files=false`;
+/** Gitea otherwise works out each commit's files and signature. */
+export const BARE = "stat=false&verification=false&files=false";
+
+const commitsOf = (tip: string, without: string) => `commits?sha=${tip}&not=${without}&${BARE}`;
+
+/** Whether `tip` holds that commit. */
+export async function holds(client: Client, tip: string, commit: string): Promise<boolean> {
+  return (await client.get(`${commitsOf(commit, tip)}&limit=1`, listOf(Commit))).length === 0;
+}
 
 /**
  * Whether the merge base on record is a newest commit that the head shares with its target. From an
@@ -18,9 +25,6 @@ export async function isMergeBase(client: Client, { pull, mergeBase }: PullState
   const shared = new Set(own.flatMap((commit) => commit.parents.map((parent) => parent.sha)));
   for (const commit of own) shared.delete(commit.sha);
   if (!shared.delete(mergeBase)) return false;
-  for (const rival of shared) {
-    const ahead = await client.get(`${commitsOf(mergeBase, rival)}&limit=1`, listOf(Commit));
-    if (ahead.length === 0) return false;
-  }
+  for (const rival of shared) if (await holds(client, rival, mergeBase)) return false;
   return true;
 }

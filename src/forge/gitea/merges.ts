@@ -60,10 +60,12 @@ async function updateBranch(client: Client, number: number, expectedHead: string
 async function tryMerge(
   client: Client,
   number: number,
-  { head, base, method }: MergeRequest,
+  { head, base, baseCommit, method }: MergeRequest,
 ): Promise<MergeOutcome> {
   // Gitea skips its guard when the id is empty, and has none for the target.
-  if (head === "" || (await readPull(client, number)).pull.base !== base) return { result: "moved" };
+  const { pull } = await readPull(client, number);
+  const hasTargetMoved = pull.state === "open" && pull.baseCommit !== (baseCommit ?? pull.baseCommit);
+  if (head === "" || pull.base !== base || hasTargetMoved) return { result: "moved" };
   const body = { Do: method, head_commit_id: head, force_merge: false };
   const reply = await client.send({ method: "POST", path: `pulls/${number}/merge`, body });
   if (reply.ok) return { result: "merged" };

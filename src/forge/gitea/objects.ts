@@ -71,22 +71,27 @@ export class Objects {
     return [...entries.values()].filter(asLeaf);
   }
 
-  /** Every path that differs between two commits. Only folders that differ are opened. */
+  /** Every path that differs between two commits. */
   async differences(from: string, to: string): Promise<Map<string, Difference>> {
     const found = new Map<string, Difference>();
+    for await (const [path, difference] of this.eachDifference(from, to)) found.set(path, difference);
+    return found;
+  }
+
+  /** Only folders that differ are opened, and only as they are needed. */
+  async *eachDifference(from: string, to: string): AsyncGenerator<[string, Difference]> {
     const folders: { prefix: string; old?: string; now?: string }[] = [{ prefix: "", old: from, now: to }];
     for (const { prefix, old, now } of folders) {
       const [olds, nows] = await Promise.all([this.#folder(old), this.#folder(now)]);
       for (const name of new Set([...olds.keys(), ...nows.keys()])) {
         const [was, is] = [olds.get(name), nows.get(name)];
         if (was?.sha === is?.sha && was?.mode === is?.mode) continue;
-        if (asLeaf(was) || asLeaf(is)) found.set(prefix + name, { before: asLeaf(was), after: asLeaf(is) });
+        if (asLeaf(was) || asLeaf(is)) yield [prefix + name, { before: asLeaf(was), after: asLeaf(is) }];
         if (asFolder(was) || asFolder(is)) {
           folders.push({ prefix: `${prefix}${name}/`, old: asFolder(was), now: asFolder(is) });
         }
       }
     }
-    return found;
   }
 
   async #folder(id: string | undefined): Promise<Map<string, Entry>> {

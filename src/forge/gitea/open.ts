@@ -3,6 +3,7 @@ import { UsageError } from "../../domain/errors.ts";
 import type { Forge } from "../port.ts";
 import { giteaActivity } from "./activity.ts";
 import { giteaChecks } from "./checks.ts";
+import { giteaCi } from "./ci.ts";
 import { createClient, repositoryPath } from "./client.ts";
 import { giteaComments } from "./comments.ts";
 import { giteaFiles } from "./files.ts";
@@ -62,6 +63,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     comments: giteaComments(client),
     labels: giteaLabels(client),
     checks: giteaChecks(client),
+    ci: giteaCi(client),
     merges: giteaMerges(client),
     proposals: giteaProposals(client, self),
     history: giteaHistory(client),

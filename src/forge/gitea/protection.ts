@@ -20,6 +20,7 @@ export const Branch = z.object({
 const Rule = z.object({
   rule_name: z.string(),
   required_approvals: z.int(),
+  dismiss_stale_approvals: z.boolean(),
   ignore_stale_approvals: z.boolean(),
   block_on_rejected_reviews: z.boolean(),
   block_on_official_review_requests: z.boolean(),
@@ -34,6 +35,7 @@ type Protection = {
   requiredChecks: RequiredCheck[];
   standing: PullSnapshot["protection"];
   reviewDecision: Decision;
+  dismissesApprovals?: boolean | undefined;
 };
 
 /** Gitea does not say whether a pull request meets its branch's rule, so the rule is applied here. */
@@ -48,6 +50,7 @@ export async function readProtection(client: Client, facts: Facts): Promise<Prot
   const known = {
     requiredChecks,
     reviewDecision: decisionOf(branch.required_approvals, rule, facts.reviews),
+    dismissesApprovals: rule && (rule.dismiss_stale_approvals || rule.ignore_stale_approvals),
   };
   const { checks } = facts;
   if (!rule || !checks) return { ...known, standing: "unknown" };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRateLimit, ServiceError } from "../../domain/errors.ts";
+import { ServiceError } from "../../domain/errors.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import { readChecks } from "./checks.ts";
 import type { Client } from "./client.ts";
@@ -34,6 +34,7 @@ export async function readSnapshot(client: Client, number: number): Promise<Pull
     requiredChecks: protection?.requiredChecks,
     conflicts: conflicts ?? "unknown",
     protection: protection?.standing ?? "unknown",
+    dismissesApprovals: protection?.dismissesApprovals ?? false,
     stacked: false,
     reopenedBy: actorsOf(timeline, "reopen"),
     ending:
@@ -55,7 +56,8 @@ async function readCheckedPull(client: Client, number: number): Promise<PullStat
   return state;
 }
 
+/** What the token may not read is unknown. An outage is no such thing, and fails the look. */
 function unreadable(error: unknown): undefined {
-  if (error instanceof ServiceError && !isRateLimit(error)) return undefined;
+  if (error instanceof ServiceError && !error.transient) return undefined;
   throw error;
 }

@@ -16,7 +16,7 @@ const TimelineEvent = z.object({
 export type TimelineEvent = z.infer<typeof TimelineEvent>;
 
 /** The new commits of a push, or the old and the new head of a forced one: the head is last in both. */
-const Push = z.object({ commit_ids: listOf(z.string()) });
+const Push = z.object({ is_force_push: z.boolean().default(false), commit_ids: listOf(z.string()) });
 
 /**
  * Oldest first. Asked for no page, Gitea sends it whole. Its pages are of no use: they have no true
@@ -38,7 +38,7 @@ export function changedSince(events: TimelineEvent[], head: string, commentId: s
   if (position === -1) return { head: undefined, base: undefined, description: undefined };
   const later = new Set(events.slice(position + 1).map((event) => event.type));
   // Pushes are logged from a queue, so silence proves nothing until the log has reached the head.
-  const caughtUp = loggedHead(events) === head;
+  const caughtUp = pushOf(events.findLast(isPush))?.commit_ids.at(-1) === head;
   return {
     head: later.has("pull_push") || (caughtUp ? false : undefined),
     base: later.has("change_target_branch"),
@@ -47,10 +47,19 @@ export function changedSince(events: TimelineEvent[], head: string, commentId: s
   };
 }
 
-function loggedHead(events: TimelineEvent[]): string | undefined {
-  const push = events.findLast((event) => event.type === "pull_push");
+/** Every commit that a push made the head, or a forced one replaced, the newest last. */
+export function loggedHeads(events: TimelineEvent[]): string[] {
+  return events.filter(isPush).flatMap((event) => {
+    const push = pushOf(event);
+    return push?.is_force_push ? push.commit_ids : (push?.commit_ids.slice(-1) ?? []);
+  });
+}
+
+const isPush = ({ type }: TimelineEvent) => type === "pull_push";
+
+function pushOf(event: TimelineEvent | undefined) {
   try {
-    return Push.parse(JSON.parse(push?.body ?? "")).commit_ids.at(-1);
+    return Push.parse(JSON.parse(event?.body ?? ""));
   } catch {
     return undefined;
   }

@@ -12,14 +12,16 @@ const latest = (types: string[]) => {
   return `timelineItems(last: 1, itemTypes: [${itemTypes.join(" ")}]) { nodes { ${fields.join(" ")} } }`;
 };
 
-const Latest = z
+export const RETARGETED = latest(["BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent"]);
+
+export const Latest = z
   .object({ nodes: z.array(z.object({ createdAt: z.string() })) })
   .transform(({ nodes }) => nodes[0]?.createdAt ?? null);
 
 const HISTORY = {
   fields: `lastEditedAt
     forcePushed: ${latest(["HeadRefForcePushedEvent"])}
-    retargeted: ${latest(["BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent"])}
+    retargeted: ${RETARGETED}
     renamed: ${latest(["RenamedTitleEvent"])}
     reopened: ${latest(["ReopenedEvent"])}`,
   schema: z.object({

@@ -1,11 +1,29 @@
-import type { Comments } from "../port.ts";
-import type { Client } from "./client.ts";
+import { z } from "zod";
+import { type Comments, RECENT_COMMENTS } from "../port.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
 import { onStatus } from "./failure.ts";
+import { Author } from "./listed.ts";
 
 const ISSUES = "/repos/{owner}/{repo}/issues";
 
+const Listed = z
+  .object({ user: Author, body: z.string().default(""), issue_url: z.string() })
+  .transform(({ user, body, issue_url }) => ({
+    author: user,
+    body,
+    item: Number(issue_url.split("/").at(-1)),
+  }));
+
 export function createComments(client: Client): Comments {
   return {
+    async *recent() {
+      for (let page = 1; page * PAGE_SIZE <= RECENT_COMMENTS; page++) {
+        const order = { sort: "created", direction: "desc", per_page: PAGE_SIZE, page };
+        const comments = await client.get(`${ISSUES}/comments`, order, z.array(Listed));
+        yield* comments;
+        if (comments.length < PAGE_SIZE) return;
+      }
+    },
     async create(item, body) {
       await client.write(`POST ${ISSUES}/{issue_number}/comments`, { issue_number: item, body });
     },

@@ -15,9 +15,13 @@ const LastLook = StandingNode.extend({
   isDraft: z.boolean(),
   headRefOid: z.string(),
   baseRefName: z.string(),
+  baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
   id: z.string(),
 });
-const LAST_LOOK = { fields: "state isDraft headRefOid baseRefName id", schema: LastLook };
+const LAST_LOOK = {
+  fields: "state isDraft headRefOid baseRefName baseRef { target { oid } } id",
+  schema: LastLook,
+};
 
 const PROTECTION_CURE = "Meet the branch's rules, or merge it by hand: Reeve never bypasses them.";
 const RETRYABLE = /branch was modified|try (the merge )?again|already in progress/i;
@@ -76,11 +80,15 @@ function outOfQueue({ state }: z.infer<typeof LastLook>): Outcome {
     : { done: true };
 }
 
-function obstacleIn(pull: z.infer<typeof LastLook>, { head, base }: MergeRequest): MergeOutcome | undefined {
+function obstacleIn(
+  pull: z.infer<typeof LastLook>,
+  { head, base, baseCommit }: MergeRequest,
+): MergeOutcome | undefined {
   const { conflicts, protection, stacked } = standingOf(pull);
   if (pull.headRefOid !== head || pull.baseRefName !== base) return { result: "moved" };
   if (pull.state === "merged") return { result: "merged" };
   if (pull.state === "closed") return refused("It is closed. Reopen it first.");
+  if (baseCommit !== undefined && pull.baseRef?.target.oid !== baseCommit) return { result: "moved" };
   if (pull.isDraft) return refused("It is a draft. Mark it ready for review.");
   if (stacked)
     return refused("It would merge the pull requests below it in its stack too. Merge those first.");

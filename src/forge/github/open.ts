@@ -3,6 +3,7 @@ import { UsageError } from "../../domain/errors.ts";
 import type { Forge } from "../port.ts";
 import { createActivity } from "./activity.ts";
 import { createChecks } from "./checks.ts";
+import { createCi } from "./ci.ts";
 import { Client } from "./client.ts";
 import { createComments } from "./comments.ts";
 import { connect, type GitHubOptions } from "./connect.ts";
@@ -77,6 +78,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     comments: createComments(client),
     ...createLabelsAndPause(client),
     checks: createChecks(client, app?.id),
+    ci: createCi(client),
     merges: createMerges(client, ask),
     proposals: createProposals(client, repository.id, self),
     history: createHistory(client),

@@ -14,7 +14,7 @@ type Query<T> = {
   text: string;
   variables?: Record<string, unknown>;
   schema: z.ZodType<T>;
-  /** Fields whose faults the caller deals with. Any other fault rejects. */
+  /** Fields that the caller can do without, if the token may not read them. Any other fault rejects. */
   mayFail?: string[];
 };
 
@@ -23,18 +23,20 @@ export type Answer<T> = { data: T; faults: GraphqlFault[]; reply: unknown };
 
 export const isUnder = (fault: GraphqlFault, field: string) => fault.path.includes(field);
 
+const isLasting = ({ type }: GraphqlFault) => LASTING_FAULTS.includes(type ?? "");
+
 /** GraphQL reports failures with status 200, and puts null where the field would be. */
 export async function query<T>(client: Client, asked: Query<T>): Promise<Answer<T>> {
   const { what, text, variables = {}, schema, mayFail = [] } = asked;
   const { data, errors } = await client.graphql(what, text, variables);
-  const fault = errors.find((error) => !mayFail.some((field) => isUnder(error, field)));
+  const fault = errors.find((error) => !isLasting(error) || !mayFail.some((field) => isUnder(error, field)));
   if (!fault) return { data: parseReply(what, schema, data), faults: errors, reply: data };
 
   const missing = fault.type === "NOT_FOUND" ? fault.path.join(".") : undefined;
   if (missing === "repository") throw noSuchRepository(client.slug);
   if (missing === "repository.pullRequest") throw noSuchItem(client.slug, "pullRequest", variables.number);
   if (missing === "repository.issue") throw noSuchItem(client.slug, "issue", variables.number);
-  const lasting = LASTING_FAULTS.includes(fault.type ?? "");
+  const lasting = isLasting(fault);
   throw new ServiceError({
     message: `GitHub refused ${what}: ${fault.message}${lasting ? `. ${READ_CURE}` : ""}`,
     transient: !lasting,

@@ -1,19 +1,22 @@
 import { z } from "zod";
-import type { RequiredCheck } from "../../domain/pull.ts";
+import type { PullSnapshot, RequiredCheck } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
 import type { GraphqlFault } from "./failure.ts";
 import { allPages, isUnder, PAGE_INFO, pageOf, queryPull } from "./query.ts";
 
 const rulesField = (paging: string) => `rules(first: 100 ${paging}) {
   ${PAGE_INFO}
-  nodes { parameters { ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } } } }
+  nodes { parameters {
+    ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } }
+    ... on PullRequestParameters { dismissStaleReviewsOnPush }
+  } }
 }`;
 
 // Classic protection is read twice over: only an admin may read `branchProtectionRule`,
 // and `refUpdateRule` holds only what is enforced on the reader, which an admin may be spared.
 export const PROTECTION_FIELDS = `protectedRef: baseRef {
   refUpdateRule { requiredStatusCheckContexts }
-  branchProtectionRule { requiresStatusChecks requiredStatusChecks { context app { databaseId } } }
+  branchProtectionRule { dismissesStaleReviews requiresStatusChecks requiredStatusChecks { context app { databaseId } } }
   ${rulesField("")}
 }`;
 
@@ -30,41 +33,57 @@ const ClassicCheck = z
 
 const Rules = pageOf(
   z
-    .object({ parameters: z.object({ requiredStatusChecks: z.array(RulesetCheck).optional() }).nullable() })
+    .object({
+      parameters: z
+        .object({
+          requiredStatusChecks: z.array(RulesetCheck).optional(),
+          dismissStaleReviewsOnPush: z.boolean().optional(),
+        })
+        .nullable(),
+    })
     .nullable()
-    .transform((rule) => rule?.parameters?.requiredStatusChecks ?? []),
+    .transform((rule) => rule?.parameters ?? {}),
 );
 
 export const ProtectionNode = z
   .object({
     refUpdateRule: z.object({ requiredStatusCheckContexts: z.array(z.string()).nullable() }).nullable(),
     branchProtectionRule: z
-      .object({ requiresStatusChecks: z.boolean(), requiredStatusChecks: z.array(ClassicCheck).nullable() })
+      .object({
+        dismissesStaleReviews: z.boolean(),
+        requiresStatusChecks: z.boolean(),
+        requiredStatusChecks: z.array(ClassicCheck).nullable(),
+      })
       .nullable(),
     rules: Rules.nullable(),
   })
   .nullable();
 
-export async function readRequiredChecks(
+export async function readBranchRules(
   client: Client,
   number: number,
   ref: z.infer<typeof ProtectionNode>,
   faults: GraphqlFault[],
-): Promise<RequiredCheck[] | undefined> {
+): Promise<Pick<PullSnapshot, "requiredChecks" | "dismissesApprovals">> {
   const failed = faults.some(
     (fault) => isUnder(fault, "protectedRef") && !isUnder(fault, "branchProtectionRule"),
   );
-  if (failed || !ref) return undefined;
+  if (failed || !ref) return { requiredChecks: undefined };
 
   const nextRules = async (after: string) => {
     const fields = `baseRef { ${rulesField("after: $after")} }`;
     const schema = z.object({ baseRef: z.object({ rules: Rules }) });
     return (await queryPull(client, number, { fields, after, schema })).data.baseRef.rules;
   };
-  const fromRulesets = ref.rules ? (await allPages(ref.rules, nextRules)).flat() : [];
+  const rules = ref.rules ? await allPages(ref.rules, nextRules) : [];
+  const fromRulesets = rules.flatMap((rule) => rule.requiredStatusChecks ?? []);
   const classic = ref.branchProtectionRule;
   const asAdmin = classic?.requiresStatusChecks ? classic.requiredStatusChecks : null;
   const asAnyone = ref.refUpdateRule?.requiredStatusCheckContexts?.map((name) => required(name));
   const all = [...(asAdmin ?? asAnyone ?? []), ...fromRulesets];
-  return [...new Map(all.map((check) => [JSON.stringify(check), check])).values()];
+  return {
+    requiredChecks: [...new Map(all.map((check) => [JSON.stringify(check), check])).values()],
+    dismissesApprovals:
+      classic?.dismissesStaleReviews || rules.some((rule) => rule.dismissStaleReviewsOnPush),
+  };
 }

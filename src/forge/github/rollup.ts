@@ -1,11 +1,21 @@
 import { z } from "zod";
-import type { Check, Job } from "../../domain/pull.ts";
-import { type Attempt, newestAttempts } from "./attempts.ts";
+import type { Check } from "../../domain/pull.ts";
+import { newestAttempts } from "./attempts.ts";
 import type { Client } from "./client.ts";
 import type { GraphqlFault } from "./failure.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
 import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
 import { checkStateOf, runStateOf } from "./vocabulary.ts";
+import {
+  isActions,
+  type JobAttempt,
+  jobOf,
+  originOf,
+  RunNode,
+  SUITE_FIELDS,
+  SuiteNode,
+  unshownRuns,
+} from "./workflow-runs.ts";
 
 const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 100 ${paging}) {
   ${PAGE_INFO}
@@ -13,14 +23,16 @@ const rollupFields = (paging: string) => `statusCheckRollup { contexts(first: 10
     __typename
     ... on StatusContext { context state description targetUrl createdAt creator ${ACTOR} }
     ... on CheckRun {
-      databaseId name status conclusion title detailsUrl
-      checkSuite { id app { databaseId slug } workflowRun { databaseId event file { path } workflow { id name } } }
+      databaseId name status conclusion title detailsUrl startedAt completedAt checkSuite { ${SUITE_FIELDS} }
     }
   }
 } }`;
 
+const runFields = (paging: string) =>
+  `checkSuites(first: 100 ${paging}) { ${PAGE_INFO} nodes { status conclusion ${SUITE_FIELDS} } }`;
+
 export const COMMIT_FIELDS = `oid ${rollupFields("")}`;
-export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { ${COMMIT_FIELDS} } } }`;
+export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { ${COMMIT_FIELDS} ${runFields("")} } } }`;
 
 const StatusNode = z
   .object({
@@ -33,7 +45,7 @@ const StatusNode = z
     creator: ActorNode,
   })
   .transform(
-    (status): Attempt => ({
+    (status): JobAttempt => ({
       key: JSON.stringify([status.context.toLowerCase()]),
       order: Date.parse(status.createdAt),
       check: {
@@ -41,29 +53,14 @@ const StatusNode = z
         kind: "status",
         ...checkStateOf(status.state),
         summary: status.description ?? "",
+        updatedAt: status.createdAt,
         ...(status.creator && { creator: status.creator }),
         ...(status.targetUrl && { url: status.targetUrl }),
       },
     }),
   );
 
-const WorkflowRunNode = z
-  .object({
-    databaseId: z.number().nullish(),
-    event: z.string(),
-    file: z.object({ path: z.string() }).nullish(),
-    workflow: z.object({ id: z.string(), name: z.string().optional() }),
-  })
-  .nullable();
-
-function jobOf(run: z.infer<typeof WorkflowRunNode>, url: string | null): Job {
-  return {
-    runId: run?.databaseId?.toString() ?? /\/actions\/runs\/(\d+)/.exec(url ?? "")?.[1],
-    workflow: run ? { path: run.file?.path, name: run.workflow.name, event: run.event } : undefined,
-  };
-}
-
-const RunNode = z
+const CheckRunNode = z
   .object({
     __typename: z.literal("CheckRun"),
     databaseId: z.number(),
@@ -72,78 +69,99 @@ const RunNode = z
     conclusion: z.string().nullable(),
     title: z.string().nullable(),
     detailsUrl: z.string().nullable(),
-    checkSuite: z.object({
-      id: z.string(),
-      app: z.object({ databaseId: z.number(), slug: z.string() }).nullable(),
-      workflowRun: WorkflowRunNode,
-    }),
+    startedAt: z.string().nullable(),
+    completedAt: z.string().nullable(),
+    checkSuite: SuiteNode,
   })
-  .transform(({ checkSuite: { id, app, workflowRun }, ...run }): Attempt => {
-    // Where the workflow cannot be read, one workflow's pass must not hide another's failure.
-    const suite = !app || app.slug === "github-actions" ? id : null;
-    const origin = workflowRun ? [workflowRun.event, workflowRun.workflow.id] : suite;
+  .transform(({ checkSuite: suite, ...run }): JobAttempt => {
+    // Any other App has one suite for a commit, however often it runs.
+    const startedAt = isActions(suite) ? suite.createdAt : run.startedAt;
+    const updatedAt = run.completedAt ?? run.startedAt;
     return {
-      key: JSON.stringify([run.name, app?.databaseId, origin]),
+      key: JSON.stringify([run.name, suite.app?.databaseId, originOf(suite)]),
       order: run.databaseId,
+      suite: suite.id,
       check: {
         name: run.name,
         kind: "run",
         ...runStateOf(run.status, run.conclusion),
         summary: run.title ?? "",
-        ...(app && { appId: String(app.databaseId) }),
+        ...(startedAt && { startedAt }),
+        ...(updatedAt && { updatedAt }),
+        ...(suite.app && { appId: String(suite.app.databaseId) }),
         ...(run.detailsUrl && { url: run.detailsUrl }),
-        ...(app?.slug === "github-actions" && { job: jobOf(workflowRun, run.detailsUrl) }),
+        ...(isActions(suite) && { job: jobOf(suite, run.detailsUrl) }),
       },
     };
   });
 
-/** A null attempt stands for whatever could not be read. */
-type Attempts = Page<Attempt | null>;
-const lastPage = (nodes: null[]): Attempts => ({ nodes, pageInfo: { hasNextPage: false, endCursor: null } });
+/** In a page, null stands for whatever could not be read. */
+const lastPage = (nodes: null[]): Page<null> => ({
+  nodes,
+  pageInfo: { hasNextPage: false, endCursor: null },
+});
 
 export const CommitNode = z.object({
   oid: z.string(),
-  statusCheckRollup: z.object({ contexts: pageOf(z.union([StatusNode, RunNode]).nullable()) }).nullable(),
+  statusCheckRollup: z.object({ contexts: pageOf(z.union([StatusNode, CheckRunNode]).nullable()) }).nullish(),
+  checkSuites: pageOf(RunNode.nullable()).nullish(),
 });
-type CommitNode = z.infer<typeof CommitNode>;
+export type CommitNode = z.infer<typeof CommitNode>;
 
 export const RollupNode = z
   .object({ nodes: z.array(z.object({ commit: CommitNode }).nullable()) })
   .nullable();
 
-function attemptsOf(commit: CommitNode | null, faults: GraphqlFault[]): Attempts {
+/** A commit as it came in an answer, with that answer's faults. */
+type Read = { commit: CommitNode | null | undefined; faults: GraphqlFault[] };
+
+function pageIn<T>(
+  { commit, faults }: Read,
+  field: string,
+  page: Page<T> | null | undefined,
+): Page<T | null> {
   // Workflow runs need a permission of their own, and only serve to tell attempts apart.
-  const failed = faults.some(
-    (fault) => isUnder(fault, "statusCheckRollup") && !isUnder(fault, "workflowRun"),
-  );
-  if (failed || !commit) return lastPage([null]);
-  return commit.statusCheckRollup?.contexts ?? lastPage([]);
+  const failed = faults.some((fault) => isUnder(fault, field) && !isUnder(fault, "workflowRun"));
+  return failed || !commit ? lastPage([null]) : (page ?? lastPage([]));
 }
 
-async function readPage(client: Client, head: string, after: string | null): Promise<Attempts> {
+const attemptsIn = (read: Read) =>
+  pageIn(read, "statusCheckRollup", read.commit?.statusCheckRollup?.contexts);
+const runsIn = (read: Read) => pageIn(read, "checkSuites", read.commit?.checkSuites);
+
+async function readCommit(client: Client, head: string, fields: string, after: string | null): Promise<Read> {
   const { data, faults } = await query(client, {
     what: `the query for the checks on ${head}`,
     text: `query($owner: String!, $name: String!, $head: GitObjectID!, $after: String) {
-      repository(owner: $owner, name: $name) {
-        object(oid: $head) { ... on Commit { oid ${rollupFields("after: $after")} } }
-      }
+      repository(owner: $owner, name: $name) { object(oid: $head) { ... on Commit { oid ${fields} } } }
     }`,
     variables: { head, after },
     schema: z.object({ repository: z.object({ object: CommitNode.nullable() }) }),
     mayFail: ["object"],
   });
-  return attemptsOf(data.repository.object, faults);
+  return { commit: data.repository.object, faults };
 }
 
-/** The newest attempt of each check on `head`, going on from the page that came with the snapshot. */
+/** The newest attempt of each check on `head`, going on from the pages that came with another query. */
 export async function readChecks(
   client: Client,
   head: string,
-  last: CommitNode | undefined,
-  faults: GraphqlFault[],
+  commit?: CommitNode,
+  faults: GraphqlFault[] = [],
 ): Promise<Check[] | undefined> {
+  const [moreAttempts, moreRuns] = [rollupFields("after: $after"), runFields("after: $after")];
   // The last commit in the list is not always the head: the list lags behind a push.
-  const first = last?.oid === head ? attemptsOf(last, faults) : await readPage(client, head, null);
-  const attempts = await allPages(first, (after) => readPage(client, head, after));
-  return attempts.every((attempt) => attempt !== null) ? newestAttempts(attempts) : undefined;
+  const first =
+    commit?.oid === head
+      ? { commit, faults }
+      : await readCommit(client, head, `${moreAttempts} ${moreRuns}`, null);
+  const attempts = await allPages(attemptsIn(first), async (after) =>
+    attemptsIn(await readCommit(client, head, moreAttempts, after)),
+  );
+  const runs = await allPages(runsIn(first), async (after) =>
+    runsIn(await readCommit(client, head, moreRuns, after)),
+  );
+  if (!attempts.every((attempt) => attempt !== null) || !runs.every((run) => run !== null)) return undefined;
+  const newest = newestAttempts(attempts);
+  return [...newest.map(({ check }) => check), ...unshownRuns(runs, newest)];
 }

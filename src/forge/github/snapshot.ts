@@ -6,7 +6,7 @@ import { PULL_FIELDS, PullNode, pullOf, REVIEW_FIELDS, ReviewNode, signed } from
 import { commentsOn, pagedList, reopeningsOf } from "./paged-list.ts";
 import { type Answer, isUnder } from "./query.ts";
 import { GROUP, readQueue } from "./queue.ts";
-import { PROTECTION_FIELDS, ProtectionNode, readRequiredChecks } from "./required-checks.ts";
+import { PROTECTION_FIELDS, ProtectionNode, readBranchRules } from "./required-checks.ts";
 import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
 import { readThreads, THREAD_FIELDS, ThreadNode } from "./threads.ts";
@@ -65,7 +65,7 @@ export async function completeSnapshot(
       threads: inline.map(({ item }) => item),
       reviewDecision: reviewDecisionOf(data.reviewDecision),
       checks: await readChecks(client, data.headRefOid, data.commits?.nodes[0]?.commit, ofHead),
-      requiredChecks: await readRequiredChecks(client, number, data.protectedRef, faults),
+      ...(await readBranchRules(client, number, data.protectedRef, faults)),
       ...standingOf(data),
       reopenedBy: await reopenings.whole(client, number, data.timelineItems),
       ending: endingOf(data),

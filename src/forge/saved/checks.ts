@@ -25,7 +25,7 @@ export const SavedCheck = z
 type SavedCheck = z.infer<typeof SavedCheck>;
 
 export function checksOf(saved: SavedCheck[]): Check[] {
-  return newestAttempts(saved.map(attemptOf));
+  return newestAttempts(saved.map(attemptOf)).map(({ check }) => check);
 }
 
 function attemptOf(saved: SavedCheck): Attempt {

@@ -49,6 +49,7 @@ export async function stagePull(scene: Scene, source: Source, opened: Opened): P
   return {
     number: opened.number,
     url: opened.html_url,
+    branch: branch.name,
     async push(files) {
       const commit = await source.push(files);
       await settle();

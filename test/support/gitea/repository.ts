@@ -79,6 +79,11 @@ export async function stageRepository(
       return text;
     },
 
+    async setCheck(branch, context, state) {
+      const { commit } = await maintainer.call("GET", `${path}/branches/${branch}`);
+      await maintainer.call("POST", `${path}/statuses/${commit.id}`, { context, state });
+    },
+
     async protect(branch, { checks = [], approvals = 0, upToDate = false }) {
       await maintainer.call("POST", `${path}/branch_protections`, {
         rule_name: branch,

@@ -10,7 +10,7 @@ export function latestStatuses(repository: Repository, commit: string): Status[]
 }
 
 export function latestRuns(repository: Repository, commit: string): CheckRun[] {
-  const runs = repository.runs.filter((run) => run.commit === commit);
+  const runs = repository.runs.filter((run) => run.commit === commit && !run.isJobless);
   return [
     ...new Map(runs.map((run) => [JSON.stringify([run.name, run.app.id, run.workflow]), run])).values(),
   ];

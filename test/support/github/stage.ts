@@ -136,6 +136,10 @@ function repositoryActs(
       return commit.sha;
     },
     read: async (branch, path) => tipOf(record, branch).files.get(path)?.bytes.toString(),
+    async setCheck(branch, context, state) {
+      const status = { context, state, description: null, url: null, creator: world.user("maintainer") };
+      world.setStatus(record, { ...status, commit: tipOf(record, branch).sha });
+    },
     async protect(branch, rules) {
       record.protections.set(branch, rules);
     },

@@ -23,6 +23,8 @@ export type GitHubPull = Omit<StagedPull, "comment"> & {
   forcePush(files: Edits): string;
   /** A check run on the head by GitHub Actions. With no conclusion it is still queued. */
   addRun(name: string, conclusion: string | null, workflow?: CheckRun["workflow"]): void;
+  /** A workflow run on the head that has no job, as when it awaits approval or its file is broken. */
+  addJoblessRun(conclusion: string | null, workflow?: CheckRun["workflow"]): void;
   /** A commit status on the commit of its merge group. */
   setGroupCheck(name: string, state: "success" | "failure" | "pending"): void;
 };
@@ -57,6 +59,7 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     record: pull,
     number: pull.number,
     url: world.urlOf(pull),
+    branch: headBranch,
     push: async (files) => push(tipOf(from, headBranch), files, false),
     rebase: async (files) => push(tipOf(repository, pull.base), files, true),
     forcePush: (files) => push(tipOf(repository, pull.base), files, true),
@@ -92,7 +95,11 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
         commit: pull.head.sha,
       });
     },
-    setCheck: async (name, state) => setStatus(pull.head, name, state),
+    setCheck: async (name, state) => {
+      // GitHub's statuses cannot be skipped.
+      if (state !== "skipped") return setStatus(pull.head, name, state);
+      world.addRun(repository, { commit: pull.head.sha, app: world.app("ci"), name, conclusion: state });
+    },
     setGroupCheck(name, state) {
       if (!pull.queueEntry?.group) throw new Error(`#${pull.number} has no merge group`);
       setStatus(pull.queueEntry.group, name, state);
@@ -105,6 +112,10 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
         conclusion,
         workflow,
       });
+    },
+    addJoblessRun(conclusion, workflow = { name: "CI", event: "pull_request" }) {
+      const run = { commit: pull.head.sha, app: world.app("github-actions"), name: "", conclusion, workflow };
+      world.addRun(repository, { ...run, isJobless: true });
     },
     removeLabel: async (name) => world.removeLabel(pull, name),
     async merge(by = "maintainer") {

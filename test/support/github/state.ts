@@ -48,6 +48,8 @@ export type TimelineEvent = {
   createdAt: string;
   label?: Label;
   previousTitle?: string;
+  /** The head that a forced push replaced. */
+  before?: Commit;
 };
 
 /** What issues and pull requests have in common. */
@@ -122,7 +124,9 @@ export type CheckRun = {
   summary: string | null;
   url: string | null;
   annotations: RunAnnotation[];
-  workflow?: { name: string; event: string; path?: string; runId?: number };
+  workflow?: { name: string; event: string; path?: string; runId?: number; conclusion?: string | null };
+  /** It stands for a workflow run that has no job, and is absent from the rollup. */
+  isJobless?: boolean;
   createdAt: string;
 };
 
@@ -134,6 +138,8 @@ export type Protection = {
   /** Checks that a ruleset requires. Admins cannot bypass these. */
   ruleset?: { context: string; integrationId?: number }[];
   queue?: boolean;
+  /** Any push dismisses the approving reviews. */
+  dismissesApprovals?: boolean;
 };
 
 type Activity = {

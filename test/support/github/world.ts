@@ -114,9 +114,15 @@ export class World {
     });
     for (const pull of this.repositories.flatMap(({ pulls }) => pulls)) {
       if (pull.state !== "open" || pull.headRepository !== repository || pull.headBranch !== branch) continue;
-      Object.assign(pull, { head: commit, baseCommit: tipOf(pull.repository, pull.base), updatedAt: at });
+      if (force) this.record(pull, "HeadRefForcePushedEvent", pull.author, { before: pull.head });
+      if (pull.repository.protections.get(pull.base)?.dismissesApprovals)
+        for (const review of pull.reviews) if (review.state === "APPROVED") review.state = "DISMISSED";
+      Object.assign(pull, {
+        head: commit,
+        baseCommit: tipOf(pull.repository, pull.base),
+        updatedAt: this.clock.now(),
+      });
       pull.queueEntry = undefined;
-      if (force) this.record(pull, "HeadRefForcePushedEvent", pull.author);
     }
   }
 
@@ -260,8 +266,8 @@ export class World {
     });
   }
 
-  record(item: Item, type: string, actor: User): void {
-    item.timeline.push({ type, actor, createdAt: this.touch(item) });
+  record(item: Item, type: string, actor: User, more = {}): void {
+    item.timeline.push({ type, actor, createdAt: this.touch(item), ...more });
   }
 
   touch(item: Item): string {

@@ -1,6 +1,9 @@
+import type { Commit } from "../git.ts";
 import { latestStatuses } from "../protection.ts";
 import { accessOf, type CheckRun, type Protection, type Repository, type Status } from "../state.ts";
 import { actorNode, type Context, connection, forbidden, type Paging } from "./common.ts";
+
+const PASSING = ["success", "neutral", "skipped"];
 
 const statusNode = (status: Status) => ({
   __typename: "StatusContext",
@@ -12,7 +15,33 @@ const statusNode = (status: Status) => ({
   creator: actorNode(status.creator),
 });
 
-const runNode = ({ app, workflow, ...run }: CheckRun) => ({
+const suiteIdOf = ({ commit, app, workflow }: CheckRun) => btoa(JSON.stringify([commit, app.id, workflow]));
+
+/** Of the jobs of one name only the last attempt counts, unless the workflow says how its run ended. */
+function suiteNode(runs: CheckRun[]) {
+  const [first] = runs;
+  const { app, workflow } = first;
+  const ends = [...new Map(runs.map((run) => [run.name, run.conclusion])).values()];
+  const worst = ends.includes(null) ? null : (ends.find((end) => !PASSING.includes(end)) ?? "success");
+  const conclusion = workflow?.conclusion === undefined ? worst : workflow.conclusion;
+  return {
+    id: suiteIdOf(first),
+    createdAt: first.createdAt,
+    status: conclusion ? "COMPLETED" : "IN_PROGRESS",
+    conclusion: conclusion?.toUpperCase() ?? null,
+    app: { databaseId: app.id, slug: app.slug },
+    workflowRun: workflow
+      ? {
+          databaseId: workflow.runId ?? first.id,
+          event: workflow.event,
+          file: workflow.path ? { path: workflow.path } : null,
+          workflow: { id: btoa(workflow.path ?? workflow.name), name: workflow.name },
+        }
+      : null,
+  };
+}
+
+const runNode = (run: CheckRun, suite: CheckRun[]) => ({
   __typename: "CheckRun",
   databaseId: run.id,
   name: run.name,
@@ -22,28 +51,32 @@ const runNode = ({ app, workflow, ...run }: CheckRun) => ({
   detailsUrl: run.url,
   startedAt: run.status === "queued" ? null : run.createdAt,
   completedAt: run.status === "completed" ? run.createdAt : null,
-  checkSuite: {
-    id: btoa(JSON.stringify([run.commit, app.id, workflow])),
-    app: { databaseId: app.id, slug: app.slug },
-    workflowRun: workflow
-      ? {
-          databaseId: workflow.runId ?? run.id,
-          event: workflow.event,
-          file: workflow.path ? { path: workflow.path } : null,
-          workflow: { id: btoa(workflow.path ?? workflow.name), name: workflow.name },
-        }
-      : null,
-  },
+  checkSuite: () => suiteNode(suite),
 });
 
-export function commitNode(repository: Repository, oid: string) {
+export function commitNode(repository: Repository, commit: Commit) {
+  const oid = commit.sha;
+  const suitesOf = () => {
+    const suites = new Map<string, CheckRun[]>();
+    for (const run of repository.runs.filter((one) => one.commit === oid))
+      suites.set(suiteIdOf(run), [...(suites.get(suiteIdOf(run)) ?? []), run]);
+    return suites;
+  };
   return {
     __typename: "Commit",
     oid,
+    parents: (paging: Paging) =>
+      connection(commit.parents, paging, (parent) => commitNode(repository, parent)),
+    checkSuites: (paging: Paging) => connection([...suitesOf().values()], paging, suiteNode),
     // The rollup keeps every attempt of a check run, and is null when nothing has reported.
     statusCheckRollup() {
-      const runs = repository.runs.filter(({ commit }) => commit === oid);
-      const nodes = [...runs.map(runNode), ...latestStatuses(repository, oid).map(statusNode)];
+      const suites = suitesOf();
+      const nodes = [
+        ...repository.runs
+          .filter((run) => run.commit === oid && !run.isJobless)
+          .map((run) => runNode(run, suites.get(suiteIdOf(run)))),
+        ...latestStatuses(repository, oid).map(statusNode),
+      ];
       return nodes.length > 0
         ? { contexts: (paging: Paging) => connection(nodes, paging, (node) => node) }
         : null;
@@ -70,12 +103,12 @@ export function refNode({ caller }: Context, repository: Repository, name: strin
   const tip = repository.branches.get(name);
   if (!tip) return null;
   const protection = repository.protections.get(name) ?? {};
-  const { checks = [], approvals } = protection;
+  const { checks = [], approvals, dismissesApprovals = false } = protection;
   const isClassic = checks.length > 0 || approvals !== undefined;
   const isAdmin = accessOf(repository, caller.user) === "admin";
   return {
     name,
-    target: commitNode(repository, tip.sha),
+    target: commitNode(repository, tip),
     rules: (paging: Paging) => connection(ruleNodes(protection), paging, (node) => node),
     // Only what is enforced on the caller, and admins are exempt.
     refUpdateRule: isClassic ? { requiredStatusCheckContexts: isAdmin ? [] : checks } : null,
@@ -83,7 +116,11 @@ export function refNode({ caller }: Context, repository: Repository, name: strin
       if (!isClassic) return null;
       if (!isAdmin) throw forbidden();
       const requiredStatusChecks = checks.map((context) => ({ context, app: null }));
-      return { requiresStatusChecks: checks.length > 0, requiredStatusChecks };
+      return {
+        dismissesStaleReviews: dismissesApprovals,
+        requiresStatusChecks: checks.length > 0,
+        requiredStatusChecks,
+      };
     },
   };
 }

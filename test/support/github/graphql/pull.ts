@@ -1,4 +1,5 @@
 import { type Difference, differences, patchOf } from "../diffs.ts";
+import { ancestry } from "../git.ts";
 import { mergeable, mergeStateStatus, protectionOf, reviewDecision } from "../protection.ts";
 import { type Item, type Pull, slugOf, type TimelineEvent, tipOf } from "../state.ts";
 import { commitNode, refNode } from "./commit.ts";
@@ -12,6 +13,7 @@ const eventNode = (item: Item, event: TimelineEvent) => ({
   createdAt: event.createdAt,
   label: event.label,
   previousTitle: event.previousTitle,
+  beforeCommit: event.before && commitNode(item.repository, event.before),
 });
 
 function fileNode(difference: Difference) {
@@ -20,10 +22,16 @@ function fileNode(difference: Difference) {
   return { path: difference.path, additions: count("+"), deletions: count("-") };
 }
 
+/** The oldest first, and the head last. */
+function commitsOf({ head, baseCommit }: Pull) {
+  const shared = ancestry(baseCommit);
+  return [...ancestry(head)].filter((commit) => commit === head || !shared.has(commit)).reverse();
+}
+
 export function entryNode({ repository, queueEntry }: Pull) {
   if (!queueEntry) return null;
   const { place, group } = queueEntry;
-  return { id: `entry-${place}`, headCommit: group ? commitNode(repository, group.sha) : null };
+  return { id: `entry-${place}`, headCommit: group ? commitNode(repository, group) : null };
 }
 
 export const nodeIdOf = (item: Item) => `item-${item.repository.id}-${item.number}`;
@@ -71,8 +79,8 @@ export function pullNode(context: Context, pull: Pull) {
     changedFiles: () =>
       differences(pull.state === "open" ? tipOf(repository, pull.base) : pull.baseCommit, head).length,
     commits: (paging: Paging) =>
-      connection([head], paging, ({ sha, at }) => ({
-        commit: { ...commitNode(repository, sha), committedDate: at },
+      connection(commitsOf(pull), paging, (commit) => ({
+        commit: { ...commitNode(repository, commit), committedDate: commit.at },
       })),
     reviews: (paging: Paging) =>
       connection(pull.reviews, paging, (review) => reviewNode(context, pull, review)),
@@ -87,7 +95,7 @@ export function pullNode(context: Context, pull: Pull) {
     closedAt: pull.state === "open" ? null : (pull.merge?.at ?? closings.at(-1)?.createdAt ?? null),
     mergedAt: pull.merge?.at ?? null,
     mergedBy: pull.merge ? actorNode(pull.merge.by) : null,
-    mergeCommit: pull.merge ? commitNode(repository, pull.merge.commit.sha) : null,
+    mergeCommit: pull.merge ? commitNode(repository, pull.merge.commit) : null,
     isMergeQueueEnabled: protectionOf(pull).queue ?? false,
     mergeQueueEntry: entryNode(pull),
     stackEntry: pull.stackPosition ? { position: pull.stackPosition } : null,

@@ -8,7 +8,12 @@ import { nodeIdOf, refMutations } from "./refs.ts";
 import { blobNode, folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
 
-type Filter = { states: string[]; headRefName?: string; orderBy: { field: string; direction: string } };
+type Filter = {
+  states: string[];
+  headRefName?: string;
+  baseRefName?: string;
+  orderBy: { field: string; direction: string };
+};
 
 function repositoryNode(context: Context, repository: Repository) {
   return {
@@ -22,7 +27,8 @@ function repositoryNode(context: Context, repository: Repository) {
       if (expression) return folderNode(context, repository, expression);
       const bytes = context.world.git.blobs.get(oid);
       if (bytes) return blobNode(bytes);
-      return context.world.git.commits.has(oid) ? commitNode(repository, oid) : null;
+      const commit = context.world.git.commits.get(oid);
+      return commit ? commitNode(repository, commit) : null;
     },
     issue({ number }: { number: number }) {
       const issue = repository.issues.find((candidate) => candidate.number === number);
@@ -30,12 +36,13 @@ function repositoryNode(context: Context, repository: Repository) {
         throw new FieldFault("NOT_FOUND", `Could not resolve to an Issue with the number of ${number}.`);
       return issueNode(context, issue);
     },
-    pullRequests({ states, headRefName, orderBy, ...paging }: Paging & Filter) {
+    pullRequests({ states, headRefName, baseRefName, orderBy, ...paging }: Paging & Filter) {
       const timeOf = (pull: Pull) =>
         Date.parse(orderBy.field === "UPDATED_AT" ? pull.updatedAt : pull.createdAt);
       const pulls = repository.pulls
         .filter(({ state }) => states.includes(state.toUpperCase()))
         .filter(({ headBranch }) => headBranch === (headRefName ?? headBranch))
+        .filter(({ base }) => base === (baseRefName ?? base))
         .sort((one, other) => timeOf(one) - timeOf(other));
       return connection(orderBy.direction === "ASC" ? pulls : pulls.reverse(), paging, (pull) =>
         pullNode(context, pull),

@@ -4,6 +4,8 @@ import { tipOf } from "../state.ts";
 import type { World } from "../world.ts";
 import { found, paged, pullOf, Refusal, type Routes, repositoryOf } from "./route.ts";
 
+const COMPARED_FILES = 300;
+
 function fileJson(world: World, difference: Difference) {
   const { path, oldPath, before, after } = difference;
   const patch = patchOf(difference);
@@ -34,8 +36,11 @@ export const codeRoutes: Routes = {
     const [from, to] = parameters.basehead?.split("...") ?? [];
     const [base, head] = [commitAt(from), commitAt(to)];
     if (accept.endsWith(".diff")) return { text: diffText(world, differences(base, head)) };
+    const files = differences(base, head)
+      .slice(0, COMPARED_FILES)
+      .map((difference) => fileJson(world, difference));
     return {
-      json: { base_commit: { sha: base.sha }, merge_base_commit: { sha: mergeBase(base, head).sha } },
+      json: { base_commit: { sha: base.sha }, merge_base_commit: { sha: mergeBase(base, head).sha }, files },
     };
   },
 

@@ -1,4 +1,4 @@
-import { type Comment, itemsOf, type Label, sameName } from "../state.ts";
+import { type Comment, itemsOf, type Label, sameName, slugOf } from "../state.ts";
 import { added } from "../world.ts";
 import {
   type Call,
@@ -51,6 +51,17 @@ function defineLabel(call: Call, { name = "", color = "ededed", description = ""
 }
 
 export const issueRoutes: Routes = {
+  "issues/list-comments-for-repo": (call) => {
+    const repository = repositoryOf(call);
+    const issues = `https://api.github.test/repos/${slugOf(repository)}/issues`;
+    const comments = itemsOf(repository)
+      .flatMap(({ number, comments }) =>
+        comments.map((comment) => ({ ...commentJson(comment), issue_url: `${issues}/${number}` })),
+      )
+      .sort((one, other) => one.id - other.id);
+    return paged(call, call.parameters.direction === "desc" ? comments.reverse() : comments);
+  },
+
   "issues/create-comment": (call) => ({
     status: 201,
     json: commentJson(call.world.comment(itemOf(call), call.caller.user, commentBody(call))),

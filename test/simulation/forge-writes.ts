@@ -168,12 +168,15 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
         }),
     },
     merges: {
+      updateBranch: (number) => write("update", at(number), () => DONE),
       // As in the adapters: a read checks the target, and the merge itself can only name the head.
-      async merge(number, { head, base }) {
+      async merge(number, { head, base, baseCommit }) {
         const pull = at(number);
         const judge = witness.sendsFinal(pull);
         const obstacle = await link.call({ kind: "read", name: "target", item: pull }, () =>
-          pull.base === base ? obstacleIn(pull, head) : { result: "moved" as const },
+          pull.base === base && world.tips[base] === (baseCommit ?? world.tips[base])
+            ? obstacleIn(pull, head)
+            : { result: "moved" as const },
         );
         if (obstacle) return obstacle;
         return link.call({ kind: "final write", name: `merge ${head?.slice(0, 7)}`, item: pull }, () => {

@@ -80,8 +80,34 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     search: () => read("search", undefined, () => []),
   };
 
+  // No commit has a parent in this world, so no head is behind and CI has no past.
+  const ci: Forge["ci"] = {
+    history: ({ number }) =>
+      read("CI's history", pullAt(number), () => ({
+        earlierHeads: [],
+        merged: [],
+        target: [],
+        retargetedAt: undefined,
+      })),
+    checks: () => read("checks", undefined, () => []),
+    divergence: ({ number, baseCommit }) =>
+      read("divergence", pullAt(number), () => ({ mergeBase: baseCommit, isBehind: false })),
+    parents: () => read("parents", undefined, () => []),
+  };
+
+  async function* recentComments() {
+    yield* await read("recent comments", undefined, () =>
+      world.items
+        .flatMap(({ number, comments }) => comments.map((comment) => ({ ...comment, item: number })))
+        .sort((one, other) => Number(other.id) - Number(one.id)),
+    );
+  }
+
   return {
     ...writes,
+    ci,
+    comments: { ...writes.comments, recent: recentComments },
+    proposals: { startsCi: true, find: (branch) => read(`pull from ${branch}`, undefined, () => undefined) },
     kind: "github",
     host: "forge.example",
     repository: { id: "1", owner: "acme", name: "widgets", defaultBranch: DEFAULT_BRANCH },

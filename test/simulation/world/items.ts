@@ -13,7 +13,7 @@ export const STRANGER = person("6", "stranger");
 /** `leaky` holds a secret, which a rule blocks. `large` is past what may merge with no person. */
 export type Nature = "sound" | "buggy" | "malicious" | "leaky" | "large";
 export type Code = { name: string; nature: Nature; path: string; lines: string[] };
-export type Commit = { id: string; code: Code; ci: Check["state"]; verdict?: Check };
+export type Commit = { id: string; code: Code; pushedAt: string; ci: Check["state"]; verdict?: Check };
 
 /** What a comment was meant as. The oracle goes by this, and never reads a person's words. */
 export type Meaning =

@@ -18,6 +18,7 @@ export function newCommit(world: World, code: Code): Commit {
   const commit: Commit = {
     id: world.commitId(),
     code,
+    pushedAt: world.time(),
     ci: world.settings.hasSlowCi ? "pending" : world.dice.weighted({ passed: 7, pending: 2, failed: 1 }),
   };
   world.commits.set(commit.id, commit);

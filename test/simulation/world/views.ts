@@ -5,6 +5,8 @@ import type { PullRequest, PullSnapshot } from "../../../src/domain/pull.ts";
 import type { Issue, Item, Pull } from "./items.ts";
 import type { World } from "./world.ts";
 
+const DETAILS = { passed: "success", failed: "failure", pending: "in_progress" };
+
 function shown({ number, title, words, author, labels, createdAt, updatedAt }: Item) {
   const url = `https://forge.example/acme/widgets/${number}`;
   return { number, url, title, body: `It is about ${words}.`, author, labels, createdAt, updatedAt };
@@ -19,7 +21,16 @@ export function listedPull(world: World, pull: Pull): PullRequest {
 /** No protection is set up, so the forge would merge whatever it is asked to. */
 export function pullSnapshot(world: World, pull: Pull): PullSnapshot {
   const { comments, reviews, threads, reopenedBy, ending, head } = pull;
-  const ci = { name: "ci", state: head.ci, kind: "run" as const, detail: head.ci, summary: "", appId: "15" };
+  const ci = {
+    name: "ci",
+    state: head.ci,
+    kind: "run" as const,
+    detail: DETAILS[head.ci],
+    summary: "",
+    appId: "15",
+    startedAt: head.pushedAt,
+    updatedAt: head.pushedAt,
+  };
   return {
     pull: listedPull(world, pull),
     comments,

@@ -8,8 +8,8 @@ admission:
   allow: ["dependabot[bot]"]
 
 review:
-  # The rules still read these; the model does not.
-  ignore: ["**/*.snap"]
+  # The rules still read these; the model does not. `!` makes an exception.
+  ignore: ["**/*.snap", "!test/api/**"]
 
 rules:
   # A rule takes `false`, or a scope.
@@ -18,6 +18,8 @@ rules:
 
 merge:
   method: squash
-  # main and master count only when they are named.
+  # main, master, production and their like count only when they are named.
   branches: [develop, "release/*"]
   requiredChecks: [test]
+  # These need a person, besides the built-in ones such as CI's files.
+  sensitivePaths: [billing/]

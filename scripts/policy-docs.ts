@@ -1,4 +1,5 @@
 import { type JsonSchema, policyJsonSchema } from "../src/policy/json-schema.ts";
+import { BUILT_IN_SENSITIVE_PATHS } from "../src/policy/sensitive-paths.ts";
 
 const INTRODUCTION = `# Policy reference
 
@@ -13,6 +14,58 @@ An unknown key is an error that gives the line and the nearest known key. Letter
 fixed words, and a list of one may be written as a plain value. A broken policy stops all automation, and says so on
 each pull request.
 `;
+
+const GLOBS = `## Globs
+
+Globs are [picomatch](https://github.com/micromatch/picomatch)'s, from the repository's root: \`*.sql\` is in the root
+only, and \`**/*.sql\` anywhere. Dot files match like any other. \`!\` makes an exception, which wins wherever it stands in
+the list. \`reeve doctor\` names each glob that matches nothing.
+
+A list that protects takes in all that a glob could mean. A list that exempts takes only what the glob spells out.
+
+| | Protects | Exempts |
+|---|---|---|
+| Keys | \`merge.sensitivePaths\`, \`review.sensitivePaths\`, \`fix.protectedPaths\`, \`labels.paths\`, the \`paths\` of a rule or a specialist, each key of \`review.instructions\` | \`review.ignore\`, \`review.generated\`, a rule's \`ignore\`, \`merge.branches\` |
+| \`billing/\`, \`billing\`, \`/billing/**\` | All that is in the folder | Nothing in it: write \`billing/**\` |
+| \`app/(admin)/**\`, \`app/[...slug]/**\` | The folder of that name | Nothing: write \`app/\\(admin\\)/**\` |
+| \`docs/*\` | The folder's own files; in \`fix.protectedPaths\`, all below it | The folder's own files |
+| Letter case | Ignored, except in an exception | Counts, except in an exception |
+| An exception | Takes away a folder, or a name with brackets, too | The same |
+| Only exceptions | Every other file, with the exceptions read as exemptions. In \`merge.sensitivePaths\`, the built-in list without them | Refused. In \`merge.branches\`, every other branch |
+
+These are refused as ambiguous, with the line and the cure:
+
+- a backslash that escapes no bracket or sign, \`..\`, \`//\`, \`[!a]\` (write \`[^a]\`), or several globs in one item;
+- \`!(a)\` beside other globs (write \`!./(a)\` for the exception, or \`./!(a)\` for the extglob);
+- in a list that protects, a glob that an exception wholly takes away;
+- in \`merge.sensitivePaths\`, only exceptions, when one names nothing on the built-in list;
+- \`!\` in a list of logins, required checks or instruction files.
+
+A glob has at most 1,000 characters, and a list at most 200 exceptions.
+
+### Production branches
+
+No glob in \`merge.branches\` reaches \`main\`, \`master\`, \`trunk\`, \`stable\`, \`live\`, \`deploy\`, \`gh-pages\`, \`prod\` or
+\`production\`, nor names such as \`prod-eu\`, \`production/eu\` and \`env/prod\`. Name each in full.
+
+### Built-in sensitive paths
+
+\`\`\`text
+${BUILT_IN_SENSITIVE_PATHS.join("\n")}
+\`\`\`
+
+## CODEOWNERS
+
+The gate reads the first of these files on the default branch. A file that the forge ignores still counts when there
+is no other, in the syntax of the forge that would read it. \`merge.codeOwners: false\` switches all of this off.
+
+| Forge | Where it looks | Patterns | Also read by Reeve |
+|---|---|---|---|
+| GitHub | \`.github/\`, the root, \`docs/\` | As in \`.gitignore\`. The last match decides | \`.gitea/\`, \`.forgejo/\` |
+| Gitea | The root, \`docs/\`, \`.gitea/\` | Regular expressions. Every match counts | \`.forgejo/\`, \`.github/\` |
+
+A line that the forge misreads still protects: on Gitea a glob such as \`/billing/\`, and on GitHub owners with commas or
+without \`@\`. \`reeve doctor\` names such files and lines.`;
 
 const isSchema = (schema: unknown): schema is JsonSchema => typeof schema === "object";
 const code = (value: unknown) => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;
@@ -51,7 +104,7 @@ export function policyDocs(): Record<string, string> {
     .filter(([, section]) => section.properties)
     .map(([key, section]) => `## ${key}\n\n${section.description}\n\n${table(leavesOf(section, `${key}.`))}`);
   return {
-    "docs/policy.md": `${[INTRODUCTION.trim(), table(keys.filter(([, key]) => !key.properties)), ...sections].join("\n\n")}\n`,
+    "docs/policy.md": `${[INTRODUCTION.trim(), table(keys.filter(([, key]) => !key.properties)), ...sections, GLOBS].join("\n\n")}\n`,
     "schema/reeve.schema.json": `${JSON.stringify({ title: "Reeve policy", ...schema }, null, 2)}\n`,
   };
 }

@@ -1,19 +1,14 @@
+import { CI_FILES } from "../domain/ci-files.ts";
 import { foldedPath, pathFault } from "../domain/edit-path.ts";
 import { steeringRole } from "../domain/steering-files.ts";
 import { DEFAULT_POLICY, POLICY_PATHS } from "../policy/schema.ts";
-import { globMatcher } from "../text/globs.ts";
+import { globMatcher, isException, wideMatcher } from "../text/globs.ts";
 import type { FixTask } from "./task.ts";
 
 const ROLES: [role: string, matches: (path: string) => boolean][] = [
   [
     "a workflow, an action or another part of CI",
-    globMatcher([
-      "**/.{github,gitea,forgejo}/{workflows,actions}{,/**}",
-      "**/action.{yml,yaml}",
-      ".{circleci,buildkite,woodpecker}{,/**}",
-      "{.gitlab-ci,.travis,.drone,.woodpecker,.cirrus,appveyor,.appveyor,azure-pipelines}.{yml,yaml}",
-      "**/jenkinsfile",
-    ]),
+    wideMatcher(["**/.{github,gitea,forgejo}/{workflows,actions}", ...CI_FILES]),
   ],
   ["a CODEOWNERS file", globMatcher(["**/codeowners"])],
   // Attributes can hide a file from the review, and the others name hosts that git calls.
@@ -25,9 +20,10 @@ export function forbiddenPaths(task: Pick<FixTask, "settings" | "steering" | "gu
   const { scopeFile, instructionFiles } = task.steering ?? DEFAULT_POLICY.review;
   const obeyed = [...instructionFiles, ...task.guidance.instructions.map(({ path }) => path)];
   const steering = { scopeFile: foldedPath(scopeFile), instructionFiles: obeyed.map(foldedPath) };
-  // A folder's name protects what is in it.
-  const globs = task.settings.protectedPaths.map((glob) => glob.replace(/^\/|\/$/g, "") || "**");
-  const isProtected = globMatcher([...globs, ...globs.map((glob) => `${glob}/**`)], { anyCase: true });
+  // Here even `db/*` protects what is in the folders that it matches.
+  const isProtected = wideMatcher(
+    task.settings.protectedPaths.map((glob) => (isException(glob) ? glob : glob.replace(/\*$/, "*/"))),
+  );
 
   return (path: string): string | undefined => {
     const name = foldedPath(path);

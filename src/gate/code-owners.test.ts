@@ -34,7 +34,10 @@ describe("on GitHub", () => {
     ["names are normalised", "*.js\t@Org/Team Dev@Example.com @B @b", [["b", "dev@example.com", "org/team"]]],
     ["a mark and CRLF change nothing", "\uFEFF*.js @a\r\n\r\n", [["a"]]],
     ["negation frees nothing", "* @a\n!x.js", [["a"]]],
-    ["a line with a bad owner is skipped", "* @a\n*.js b", [["a"]]],
+    ["a line with a bad owner frees nothing, and adds its owner", "* @a\n*.js b", [["b"], ["a"]]],
+    ["a later line overrules it", "*.js b\n* @a", [["a"]]],
+    ["commas part owners", "*.js @a, @b", [["a", "b"]]],
+    ["a no-break space parts words", "*.js\u00a0@a", [["a"]]],
   ])("%s", (_name, text, expected) => expect(owners(text, "github", "x.js")).toEqual(expected));
 
   test("paths with the same owners share a group", () => {
@@ -49,7 +52,14 @@ describe("on Gitea", () => {
   test.each([
     [".*\\\\.go @a # @b", "src/x.go", [["a"]]],
     [".*\\\\.go @a", "src/xgo", []],
-    ["src @a", "src/x.go", []],
+    ["src @a", "src/x.go", [["a"]]],
+    ["src @a", "lib/src/x.go", []],
+    ["/src/ @a", "src/a/x.go", [["a"]]],
+    ["src/* @a", "src/x.go", [["a"]]],
+    ["src/*.go @a", "src/x.go", [["a"]]],
+    ["*.go @a", "src/x.go", [["a"]]],
+    ["app/(admin)/ @a", "app/(admin)/x.go", [["a"]]],
+    ["src/ @a", "README", []],
     ["src/.* @a\n.*go @org/B\nsrc/x.go", "src/x.go", [["a"], ["org/b"]]],
     ["!src/.* @a", "src/x.go", []],
     ["!src/.* @a", "README", [["a"]]],

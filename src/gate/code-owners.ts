@@ -2,15 +2,30 @@ import { RE2JS } from "re2js";
 
 type Dialect = "github" | "gitea";
 /** `matcher` compiles the pattern. Rules are compiled one at a time, since each takes much memory. */
-type Rule = { owners: string[]; matcher(): (path: string) => boolean };
+type Rule = { owners: string[]; matcher(): Covers; isSkipped?: boolean };
+type Covers = (path: string) => boolean;
 /** Any one of the owners can approve the paths. */
 type Group = { owners: string[]; paths: string[] };
 
-/** The first that exists is the only one that counts. */
+/** Where each forge looks. The first that exists is the only one that counts. */
 export const CODE_OWNERS_PATHS: Record<Dialect, string[]> = {
   github: [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"],
   gitea: ["CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS"],
 };
+
+const FORGEJO_PATH = ".forgejo/CODEOWNERS";
+
+/** The forge's own places, and then those of others: a repository that has moved still has its owners. */
+export function codeOwnersPlaces(forge: Dialect): string[] {
+  const { github, gitea } = CODE_OWNERS_PATHS;
+  return [...new Set([...CODE_OWNERS_PATHS[forge], ...gitea, FORGEJO_PATH, ...github])];
+}
+
+/** A file in one forge's own folder is written for that forge. */
+export function dialectOf(path: string, forge: Dialect): Dialect {
+  if (path.startsWith(".github/")) return "github";
+  return /^\.(gitea|forgejo)\//.test(path) ? "gitea" : forge;
+}
 
 /** GitHub's own limit is 3 MB. */
 const MOST = { characters: 3_000_000, rules: 10_000, patternLength: 1_000 };
@@ -28,10 +43,13 @@ const WILDCARDS: Record<string, string> = { "*": "[^/]*", "?": "[^/]" };
 export function ownedPaths(codeOwners: string, dialect: Dialect, paths: string[]): Group[] {
   const ownersByPath = new Map(paths.map((path): [string, string[][]] => [path, []]));
   const rules = rulesIn(codeOwners, dialect);
-  for (const { owners, matcher } of dialect === "github" ? rules.toReversed() : rules) {
+  const decided = new Set<string>();
+  for (const { owners, matcher, isSkipped } of dialect === "github" ? rules.toReversed() : rules) {
     const covers = matcher();
     for (const [path, found] of ownersByPath) {
-      if ((dialect === "gitea" || found.length === 0) && covers(path)) found.push(owners);
+      if (decided.has(path) || !covers(path)) continue;
+      found.push(owners);
+      if (dialect === "github" && !isSkipped) decided.add(path);
     }
   }
   const groups = new Map<string, Group>();
@@ -45,6 +63,25 @@ export function ownedPaths(codeOwners: string, dialect: Dialect, paths: string[]
   return [...groups.values()];
 }
 
+/** What is wrong with a line: the forge skips it or reads it otherwise than Reeve, or it covers none of the paths. */
+export function lineFault(
+  line: string,
+  dialect: Dialect,
+  paths: string[],
+): "misread" | "unmatched" | undefined {
+  const [rule] = rulesIn(line, dialect);
+  if (!rule) return line.trimStart().startsWith("#") || line.trim() === "" ? undefined : "misread";
+  if (rule.isSkipped) return "misread";
+  if (!paths.some(rule.matcher())) return "unmatched";
+  if (dialect === "github") return undefined;
+  const [pattern = ""] = giteaWords(line);
+  const asExpression = expressionTest(pattern);
+  const asGlob = globTest(pattern);
+  const isMisread =
+    !asExpression || rule.owners.length === 0 || paths.some((path) => asGlob(path) && !asExpression(path));
+  return isMisread ? "misread" : undefined;
+}
+
 /** Past a limit, nobody can tell who owns what, so every path waits. */
 function rulesIn(text: string, dialect: Dialect): Rule[] {
   const unread = [{ owners: [UNKNOWN_OWNER], matcher: () => () => true }];
@@ -52,11 +89,15 @@ function rulesIn(text: string, dialect: Dialect): Rule[] {
   const lines = (text.match(/\S[^\r\n]*/g) ?? []).filter((line) => !line.startsWith("#"));
   const isTooLong = (line: string) => (wordsOf(line)[0]?.length ?? 0) > MOST.patternLength;
   if (lines.length > MOST.rules || lines.some(isTooLong)) return unread;
-  return lines.map((line) => line.trimEnd()).flatMap(dialect === "github" ? githubRule : giteaRule);
+  // Text that is pasted from a web page brings no-break spaces.
+  return lines
+    .map((line) => line.trimEnd().replace(/[^\S \t](?=@)/g, " "))
+    .flatMap(dialect === "github" ? githubRule : giteaRule);
 }
 
 function ownersOf(words: string[]): string[] {
-  return [...new Set(words.map((word) => word.replace(/^@/, "").toLowerCase()))].sort();
+  const names = words.flatMap((word) => word.match(/[^,;\s]+/g) ?? []);
+  return [...new Set(names.map((name) => name.replace(/^@/, "").toLowerCase()))].sort();
 }
 
 /** Split at spaces that no backslash escapes. The backslashes stay. */
@@ -64,17 +105,20 @@ function wordsOf(line: string): string[] {
   return line.match(/(?:\\.|[^\\ \t])+/gs) ?? [];
 }
 
-/** GitHub skips a line with bad syntax, which leaves its paths to the rules above it. */
+/**
+ * GitHub skips a line with bad syntax, which leaves its paths to the rules above it. If the line names
+ * owners, they were meant to be asked, so they are asked as well.
+ */
 function githubRule(line: string): Rule[] {
   const [pattern, ...rest] = wordsOf(line);
-  if (pattern === undefined || /^(!|\\#)/.test(pattern)) return [];
+  if (pattern === undefined || pattern.startsWith("!")) return [];
   const owners = wordsOf(rest.join(" ").split("#")[0] ?? "");
-  if (!owners.every((owner) => GITHUB_OWNER.test(owner))) return [];
-  return [{ owners: ownersOf(owners), matcher: () => githubTest(pattern) }];
+  const isSkipped = pattern.startsWith("\\#") || !owners.every((owner) => GITHUB_OWNER.test(owner));
+  return [{ owners: ownersOf(owners), matcher: () => githubTest(pattern), isSkipped }];
 }
 
 /** Most rules name a folder that no changed path has, and a plain search shows that without compiling. */
-function githubTest(pattern: string): (path: string) => boolean {
+function githubTest(pattern: string): Covers {
   const literals = pattern.split(/[/*?\\]/).sort((one, other) => other.length - one.length);
   let expression: RE2JS | undefined;
   return (path) => {
@@ -100,30 +144,41 @@ function segmentSource(segment: string): string {
   return segment.replace(/\\?./gsu, (piece) => WILDCARDS[piece] ?? RE2JS.quote(piece.replace(/^\\/, "")));
 }
 
-function giteaRule(line: string): Rule[] {
+function giteaWords(line: string): string[] {
   const code = /^(?:\\.|[^\\#])*/s.exec(line)?.[0] ?? "";
   // Gitea takes one backslash off before it compiles, which is why its files say `\\.go`.
-  const [pattern, ...owners] = wordsOf(code).map((word) => word.replace(/\\(.)/gs, "$1"));
+  return wordsOf(code).map((word) => word.replace(/\\(.)/gs, "$1"));
+}
+
+function giteaRule(line: string): Rule[] {
+  const [pattern, ...owners] = giteaWords(line);
   if (pattern === undefined) return [];
-  const isNegative = pattern.startsWith("!");
-  const source = pattern.slice(isNegative ? 1 : 0);
-  // Newer releases drop a leading slash, and older ones do not. A path is owned if either would say so.
-  const matcher = () => {
-    const readings = [...new Set([source, source.replace(/^\//, "")])].map((one) =>
-      giteaTest(one, isNegative),
-    );
-    return (path: string) => readings.some((covers) => covers(path));
+  const matcher = (): Covers => {
+    const [asExpression, asGlob] = [expressionTest(pattern), globTest(pattern)];
+    // If it cannot be compiled, nobody can tell which paths were meant, so its owners are asked about all.
+    return (path) => !asExpression || asExpression(path) || asGlob(path);
   };
   return [{ owners: ownersOf(owners), matcher }];
 }
 
-function giteaTest(source: string, isNegative: boolean): (path: string) => boolean {
+/** People write globs for Gitea too, which to it match nothing. A plain name starts from the root, as it does there. */
+function globTest(pattern: string): Covers {
+  if (pattern.startsWith("!")) return () => false;
+  return githubTest(/^\*|\//.test(pattern) ? pattern : `/${pattern}`);
+}
+
+/** Undefined if it is no regular expression. */
+function expressionTest(pattern: string): Covers | undefined {
+  const isNegative = pattern.startsWith("!");
+  const source = pattern.slice(isNegative ? 1 : 0);
   try {
-    // A line break in a file's name must not take it out of `.*`.
-    const expression = RE2JS.compile(`^${source}$`, isNegative ? 0 : RE2JS.DOTALL);
-    return (path) => expression.test(path) !== isNegative;
+    // Newer releases drop a leading slash, and older ones do not. A path is owned if either would say so.
+    const readings = [...new Set([source, source.replace(/^\//, "")])].map((one) =>
+      // A line break in a file's name must not take it out of `.*`.
+      RE2JS.compile(`^${one}$`, isNegative ? 0 : RE2JS.DOTALL),
+    );
+    return (path) => readings.some((expression) => expression.test(path) !== isNegative);
   } catch {
-    // Nobody can tell which paths were meant, so its owners are asked about all of them.
-    return () => true;
+    return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ProtectingGlobs } from "./glob-lists.ts";
 
 export const Fix = z.strictObject({
   label: z.string().min(1).max(50).default("reeve:fix").describe("A maintainer adds it to ask for a fix."),
@@ -15,8 +16,7 @@ export const Fix = z.strictObject({
   maxLines: z.int().min(1).default(400).describe("Lines that a fix may add and remove, in all."),
   maxFiles: z.int().min(1).default(20).describe("Files that a fix may change."),
   dollars: z.number().min(0).default(10).describe("Dollars for one fix, with its revisions."),
-  protectedPaths: z
-    .array(z.string().min(1))
-    .default([])
-    .describe("Globs that a fix may not change, beside workflows and the files that steer Reeve."),
+  protectedPaths: ProtectingGlobs.default([]).describe(
+    "Globs that a fix may not change, beside workflows and the files that steer Reeve.",
+  ),
 });

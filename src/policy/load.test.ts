@@ -12,6 +12,15 @@ function filesOf(files) {
   });
 }
 
+test("a file that is spelt exactly comes before one in another letter case", async () => {
+  const files = filesOf({ ".github/codeowners": "* @a", CODEOWNERS: "* @b" });
+  expect(await files.first([".github/CODEOWNERS", "CODEOWNERS"])).toEqual({
+    path: "CODEOWNERS",
+    text: "* @b",
+  });
+  expect(await files.first([".github/CODEOWNERS"])).toMatchObject({ text: "* @a" });
+});
+
 test.each([".github/reeve.yml", ".gitea/reeve.yml", ".github/Reeve.YAML"])(
   "the policy is found at %s",
   async (path) => {

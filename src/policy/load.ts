@@ -46,9 +46,10 @@ export class RepositoryFiles {
     };
   }
 
-  /** The text of the first of these files that exists. */
-  async text(paths: string[]): Promise<string | undefined> {
-    return textOf(await this.#first(paths));
+  /** The first of these files that exists. One that is spelt exactly so comes before any other. */
+  async first(paths: string[]): Promise<{ path: string; text: string } | undefined> {
+    const found = (await this.#first(paths, { isExact: true })) ?? (await this.#first(paths));
+    return found && { path: found.path, text: decodeText(found.bytes).replace(/\r\n?/g, "\n") };
   }
 
   async issueGuidance(): Promise<IssueGuidance> {
@@ -73,7 +74,7 @@ export class RepositoryFiles {
     return paths.slice(0, MAX_TEMPLATES);
   }
 
-  async #first(paths: string[]): Promise<Found | undefined> {
+  async #first(paths: string[], { isExact = false } = {}): Promise<Found | undefined> {
     if (!this.#tree) return undefined;
     for (const wanted of paths) {
       const name = baseName(wanted);
@@ -81,7 +82,7 @@ export class RepositoryFiles {
       const names = await this.#list(this.#tree, prefix.replace(/\/$/, ""));
       const match = names.includes(name)
         ? name
-        : names.find((one) => one.toLowerCase() === name.toLowerCase());
+        : names.find((one) => !isExact && one.toLowerCase() === name.toLowerCase());
       const bytes = match && (await this.#tree.read(prefix + match));
       if (bytes) return { path: prefix + match, bytes };
     }

@@ -1,22 +1,21 @@
 import { z } from "zod";
 import { TIERS } from "../domain/trust.ts";
-
-const Globs = z.array(z.string().min(1));
+import { BranchGlobs, ExactName, SensitiveGlobs } from "./glob-lists.ts";
 
 export const Merge = z.strictObject({
   method: z
     .enum(["squash", "merge", "rebase"])
     .optional()
     .describe("How commits land. Unset, it is `AGENT_REVIEW_MERGE_METHOD`, or else `squash`."),
-  branches: Globs.default(["**"]).describe(
-    "Globs of the branches that Reeve may merge into. `main` and `master` count only when named in full.",
+  branches: BranchGlobs.default(["**"]).describe(
+    "Globs of the branches that Reeve may merge into. `main`, `master`, `production` and their like count only when named in full.",
   ),
   noCi: z
     .boolean()
     .default(false)
     .describe("This repository has no CI, so a commit with no checks may merge."),
   requiredChecks: z
-    .array(z.string().min(1))
+    .array(ExactName)
     .default([])
     .describe("Checks that must report and pass, besides those that branch protection requires."),
   ignoreChecks: z
@@ -47,16 +46,8 @@ export const Merge = z.strictObject({
     .default(1_000)
     .describe("Changed lines that merge with no person. Lock files do not count."),
   maxFiles: z.int().min(0).default(50).describe("Changed files that merge with no person."),
-  sensitivePaths: Globs.default([
-    "{.github,.gitea}/{workflows,actions}/**",
-    "**/CODEOWNERS",
-    "{.ci,.circleci,.buildkite}/**",
-    "{.gitlab-ci.yml,Jenkinsfile,.gitattributes,.gitmodules}",
-    "**/{release,publish,deploy}*.{sh,bash,ps1}",
-    "{script,scripts,tools}/**/{release,publish,deploy}*",
-    "**/{auth,crypto,security}/**",
-  ]).describe(
-    "Globs that never merge with no person, whatever the author's tier. Setting this replaces the default list.",
+  sensitivePaths: SensitiveGlobs.default([]).describe(
+    "Globs that never merge with no person, whatever the author's tier. They add to the built-in list, and only `!` takes away.",
   ),
   codeOwners: z
     .boolean()
@@ -66,7 +57,9 @@ export const Merge = z.strictObject({
   updateBranch: z
     .boolean()
     .default(true)
-    .describe("Update a branch when being behind is all that keeps it from merging."),
+    .describe(
+      "Update a branch when being behind is all that keeps it from merging. If off, Reeve never updates a branch itself.",
+    ),
 });
 
 export const DependencyLane = z.strictObject({
@@ -77,7 +70,7 @@ export const DependencyLane = z.strictObject({
       "Approve, with no model, a bot's green patch or minor bump that touches only manifests and lock files.",
     ),
   bots: z
-    .array(z.string().min(1))
+    .array(ExactName)
     .default(["dependabot[bot]", "renovate[bot]"])
     .describe("The exact logins of the bots."),
 });

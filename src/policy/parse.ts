@@ -25,8 +25,10 @@ export function parsePolicy(bytes: Uint8Array, file: string): Policy {
   schema ??= policyJsonSchema();
   const parsed = Policy.safeParse(normalize(value ?? {}, schema, refuseAt), FIRST_FAULT);
   if (parsed.success) return parsed.data;
-  const { path, message } = parsed.error.issues[0] ?? { path: [], message: "not a policy" };
-  return refuseAt(path, `${path.join(".") || "the policy"}: ${message}`, SEE_REFERENCE);
+  const [issue] = parsed.error.issues;
+  const { path, message } = issue ?? { path: [], message: "not a policy" };
+  const cure: string = (issue?.code === "custom" && issue.params?.cure) || SEE_REFERENCE;
+  return refuseAt(path, `${path.join(".").slice(0, 200) || "the policy"}: ${message}`, cure);
 }
 
 /** Where the deepest part of `path` that the file spells out begins. */

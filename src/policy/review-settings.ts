@@ -1,6 +1,5 @@
 import { z } from "zod";
-
-const Globs = z.array(z.string().min(1));
+import { ExactName, ExemptingGlobs, ProtectingGlobs, TextsByGlob } from "./glob-lists.ts";
 
 const Specialist = z.strictObject({
   model: z
@@ -13,15 +12,15 @@ const Specialist = z.strictObject({
     .min(1)
     .optional()
     .describe("What it looks for. For a built-in one, this is added to its own brief."),
-  paths: Globs.default([]).describe(
+  paths: ProtectingGlobs.default([]).describe(
     "Globs whose change always calls it. With none, it sits on the whole panel.",
   ),
   enabled: z.boolean().default(true).describe("Whether it is ever called."),
 });
 
 export const Review = z.strictObject({
-  ignore: Globs.default([]).describe(
-    "Globs of files that the model need not read. The rules still do. Lock files, images and fonts are always left out.",
+  ignore: ExemptingGlobs.default([]).describe(
+    "Globs of files that the model need not read. The rules still do. Of a lock file the model gets a summary, and media whose bytes match their type are left out.",
   ),
   scopeFile: z
     .string()
@@ -29,7 +28,7 @@ export const Review = z.strictObject({
     .default("SCOPE.md")
     .describe("The file that says what belongs in the project."),
   instructionFiles: z
-    .array(z.string().min(1))
+    .array(ExactName)
     .default(["AGENTS.md", "CLAUDE.md", "REVIEW.md", ".github/copilot-instructions.md"])
     .describe("Files whose text the model is given as the maintainers' instructions."),
   partSize: z
@@ -44,14 +43,13 @@ export const Review = z.strictObject({
     .max(100)
     .default(8)
     .describe("Parts in one review. What does not fit is listed as unread, and nothing is approved."),
-  instructions: z
-    .record(z.string().min(1), z.string())
-    .default({})
-    .describe("Globs, each with instructions that the model is given when a matching file changes."),
-  generated: Globs.default([]).describe(
+  instructions: TextsByGlob.default({}).describe(
+    "Globs, each with instructions that the model is given when a matching file changes.",
+  ),
+  generated: ExemptingGlobs.default([]).describe(
     "Globs of generated or vendored files, besides those that the default branch marks as such. They are left to the rules.",
   ),
-  sensitivePaths: Globs.default([]).describe(
+  sensitivePaths: ProtectingGlobs.default([]).describe(
     "Globs whose change calls the whole panel, besides the built-in ones.",
   ),
   specialists: z

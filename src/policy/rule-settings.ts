@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { ExemptingGlobs, ProtectingGlobs } from "./glob-lists.ts";
 import { RULE_SUMMARIES } from "./rule-summaries.ts";
 
 const RuleScope = z.strictObject({
   enabled: z.boolean().default(true).describe("Whether the rule runs."),
-  paths: z.array(z.string().min(1)).default(["**"]).describe("Globs of the files that it looks at."),
-  ignore: z.array(z.string().min(1)).default([]).describe("Globs of the files that it passes over."),
+  paths: ProtectingGlobs.default(["**"]).describe("Globs of the files that it looks at."),
+  ignore: ExemptingGlobs.default([]).describe("Globs of the files that it passes over."),
 });
 export type RuleScope = z.infer<typeof RuleScope>;
 

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { TIERS } from "../domain/trust.ts";
 import { Budget } from "./budget-settings.ts";
 import { Fix } from "./fix-settings.ts";
+import { ExactName, ProtectingGlobs } from "./glob-lists.ts";
 import { CommentHandling, Issues } from "./issue-settings.ts";
 import { DependencyLane, Merge } from "./merge-settings.ts";
 import { Review } from "./review-settings.ts";
 import { RuleSettings } from "./rule-settings.ts";
 import { TrustSettings } from "./trust-settings.ts";
 
-const Globs = z.array(z.string().min(1));
 const ability = (what: string) => z.boolean().optional().describe(what);
 
 const Abilities = z.strictObject({
@@ -25,12 +25,9 @@ const Abilities = z.strictObject({
   close: ability("Close what the verdict or triage says to close. On in `autonomous`."),
 });
 
-const Login = z
-  .string()
-  .min(1)
-  .refine((login) => !login.includes("*"), {
-    error: "cannot hold `*`; to review everyone's pull requests, set `admission.everyone: true`",
-  });
+const Login = ExactName.refine((login) => !login.includes("*"), {
+  error: "cannot hold `*`; to review everyone's pull requests, set `admission.everyone: true`",
+});
 
 const Admission = z.strictObject({
   allow: z
@@ -51,7 +48,7 @@ const Labels = z.strictObject({
   category: z.boolean().default(true).describe("Label with `category:bugfix`, `category:feature` and so on."),
   size: z.boolean().default(true).describe("Label with `size:XS` to `size:XL`."),
   paths: z
-    .record(z.string().min(1).max(50), Globs)
+    .record(z.string().min(1).max(50), ProtectingGlobs)
     .default({
       tests: ["**/*.{test,spec}.*", "**/*_test.*", "**/{test,tests,__tests__}/**"],
       ci: [".github/workflows/**", ".gitea/workflows/**", ".github/actions/**"],
@@ -65,10 +62,10 @@ const Labels = z.strictObject({
 
 const Readiness = z.strictObject({
   bots: z
-    .array(z.string().min(1))
+    .array(ExactName)
     .default([])
     .describe("Logins that are bots, whatever they look like. Their comments count in the gate too."),
-  humans: z.array(z.string().min(1)).default([]).describe("Logins that are people, whatever they look like."),
+  humans: z.array(ExactName).default([]).describe("Logins that are people, whatever they look like."),
   perBot: z
     .boolean()
     .default(false)

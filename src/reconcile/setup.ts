@@ -3,10 +3,11 @@ import { digest } from "../domain/digest.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { IssueGuidance } from "../domain/issue.ts";
 import type { Forge } from "../forge/port.ts";
-import { CODE_OWNERS_PATHS } from "../gate/code-owners.ts";
+import { codeOwnersPlaces, dialectOf } from "../gate/code-owners.ts";
 import { withAdditions } from "../policy/environment.ts";
 import { RepositoryFiles } from "../policy/load.ts";
 import { DEFAULT_POLICY, type Policy } from "../policy/schema.ts";
+import { BUILT_IN_SENSITIVE_PATHS } from "../policy/sensitive-paths.ts";
 import { PROMPT_VERSION } from "../review/model/prompt.ts";
 import { VERSION } from "../version.ts";
 import { repositoryRecord } from "./repository-record.ts";
@@ -43,7 +44,7 @@ export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup
   const written = await readWritten(files, wiring);
   const { policy, guidance, codeOwners } = written;
   const { inline: _inline, quietSeconds: _quietSeconds, ...review } = policy.review;
-  const measuring = [policy.merge.sensitivePaths, policy.dependencies, codeOwners];
+  const measuring = [BUILT_IN_SENSITIVE_PATHS, policy.merge.sensitivePaths, policy.dependencies, codeOwners];
   return {
     ...written,
     commit: tree.commit,
@@ -75,12 +76,12 @@ async function readWritten(files: RepositoryFiles, wiring: Wiring): Promise<Writ
     { ...parsed, abilities: wiring.abilities ?? parsed.abilities },
     wiring.additions,
   );
-  const dialect = wiring.forge.kind;
-  const owners = await files.text(CODE_OWNERS_PATHS[dialect]);
+  const { kind } = wiring.forge;
+  const owners = await files.first(codeOwnersPlaces(kind));
   return {
     policy,
     guidance: await files.guidance(policy),
-    codeOwners: owners ? { text: owners, dialect } : undefined,
+    codeOwners: owners && { text: owners.text, dialect: dialectOf(owners.path, kind) },
   };
 }
 

@@ -3,7 +3,7 @@ import { addedLines, type Diff, pathsOf, removedLines } from "../domain/diff.ts"
 import { isLockfile } from "../domain/file-kinds.ts";
 import type { Label } from "../forge/port.ts";
 import type { Policy } from "../policy/schema.ts";
-import { globMatcher } from "../text/globs.ts";
+import { wideMatcher } from "../text/globs.ts";
 
 const CATEGORY_LABELS: Record<Category, Omit<Label, "name">> = {
   bugfix: { color: "d73a4a", description: "Fixes a fault" },
@@ -46,6 +46,6 @@ function sizeLabel({ files, truncated }: Diff): Label {
 function pathLabels({ files }: Diff, globsByName: Policy["labels"]["paths"]): Label[] {
   const paths = files.flatMap(pathsOf);
   return Object.entries(globsByName)
-    .filter(([, globs]) => paths.some(globMatcher(globs)))
+    .filter(([, globs]) => paths.some(wideMatcher(globs)))
     .map(([name]) => ({ name, color: PATH_COLOR, description: "Given by the paths that changed" }));
 }

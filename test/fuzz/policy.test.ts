@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { may } from "../../src/policy/abilities.ts";
+import { isAcceptedGlob } from "../../src/policy/glob-lists.ts";
 import { parsePolicy } from "../../src/policy/parse.ts";
 import { policyText } from "../../src/setup/init/policy-text.ts";
 import { damaged, damagedBytes, damagedStructure, ODD_YAML, unlessRefused } from "./damage.ts";
@@ -70,7 +71,10 @@ test("the policy that init writes reads back as what was chosen", () => {
       "a\u2028b",
     ),
   );
-  const words = fc.array(word, { minLength: 1, maxLength: 3 });
+  const words = fc.array(
+    word.filter((glob) => isAcceptedGlob(glob) && !glob.startsWith("!")),
+    { minLength: 1, maxLength: 3 },
+  );
   const label = word.filter((name) => name !== "__proto__");
   fc.assert(
     fc.property(words, label, words, (branches, name, globs) => {

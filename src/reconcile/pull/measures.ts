@@ -3,8 +3,8 @@ import { addedLines, pathsOf, removedLines } from "../../domain/diff.ts";
 import { isLockfile } from "../../domain/file-kinds.ts";
 import { ownedPaths } from "../../gate/code-owners.ts";
 import type { Measures } from "../../gate/facts.ts";
+import { sensitivePathMatcher } from "../../policy/sensitive-paths.ts";
 import { generatedFiles } from "../../review/context/generated.ts";
-import { globMatcher } from "../../text/globs.ts";
 import { realLines } from "../../trust/measure.ts";
 import type { Setup } from "../setup.ts";
 
@@ -25,10 +25,7 @@ export async function measure(
   return {
     lines: counted.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0),
     files: files.length,
-    // On some file systems another letter case is the same file.
-    sensitivePaths: paths
-      .filter(globMatcher(policy.merge.sensitivePaths, { anyCase: true }))
-      .slice(0, EXAMPLES),
+    sensitivePaths: paths.filter(sensitivePathMatcher(policy.merge)).slice(0, EXAMPLES),
     owned: owned.map(({ owners, paths }) => ({ owners, paths: paths.slice(0, EXAMPLES) })),
     realLines: realLines(change.diff, new Set((await generatedFiles(change, guidance, policy)).keys())),
   };

@@ -2,9 +2,9 @@ import type { Change, Guidance } from "../../domain/change.ts";
 import { isLockfile } from "../../domain/file-kinds.ts";
 import type { Forge, MergedPull } from "../../forge/port.ts";
 import type { Policy } from "../../policy/schema.ts";
+import { sensitivePathMatcher } from "../../policy/sensitive-paths.ts";
 import { classify } from "../../review/classify.ts";
 import { generatedFiles } from "../../review/context/generated.ts";
-import { globMatcher } from "../../text/globs.ts";
 import type { Entry } from "../../trust/history.ts";
 import { type Landed, revertedBy } from "../../trust/reverts.ts";
 import type { Book } from "./book.ts";
@@ -52,7 +52,7 @@ async function entryOf(pull: MergedPull, { policy, guidance }: Job): Promise<Ent
   const change = outlineOf(pull);
   const generated = await generatedFiles(change, guidance, policy);
   const counted = pull.files.filter(({ path }) => !isLockfile(path) && !generated.has(path));
-  const isSensitive = globMatcher(policy.merge.sensitivePaths, { anyCase: true });
+  const isSensitive = sensitivePathMatcher(policy.merge);
   return {
     number: pull.number,
     at: pull.mergedAt,

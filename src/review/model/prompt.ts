@@ -1,7 +1,7 @@
 import type { Change, Guidance } from "../../domain/change.ts";
 import { pathsOf } from "../../domain/diff.ts";
 import type { Finding } from "../../domain/finding.ts";
-import { globMatcher } from "../../text/globs.ts";
+import { wideMatcher } from "../../text/globs.ts";
 import { cut, fenced, shownPath, tagOf, visibleCode, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { dismissedText, earlierText, openText, surroundingsText } from "./prompt/background.ts";
@@ -91,7 +91,7 @@ async function backgroundOf(request: ReviewRequest, { files }: Plan, open: Findi
 async function pathInstructions({ policy, mask }: ReviewRequest, { files }: Plan): Promise<Paragraph> {
   const paths = files.filter(isToRead).flatMap(({ file }) => pathsOf(file));
   const text = Object.entries(policy.review.instructions)
-    .filter(([glob]) => paths.some(globMatcher([glob])))
+    .filter(([glob]) => paths.some(wideMatcher([glob])))
     .map(([glob, instruction]) => `For ${glob}: ${instruction}`)
     .join("\n\n");
   const shown = cut(await mask(text), LIMITS.guidanceFile);

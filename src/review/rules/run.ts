@@ -3,7 +3,7 @@ import { type FileChange, pathsOf } from "../../domain/diff.ts";
 import { type Finding, identified, worstFirst } from "../../domain/finding.ts";
 import { DEFAULT_SCOPE, type RuleScope } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
-import { globMatcher } from "../../text/globs.ts";
+import { globMatcher, wideMatcher } from "../../text/globs.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { newSideLines } from "../anchor.ts";
 import { withUtf16Text } from "../utf16-text.ts";
@@ -43,7 +43,7 @@ export async function runRules({ guidance, policy, mask, ...input }: RulesInput)
 }
 
 function inScope(files: FileChange[], setting: RuleScope): FileChange[] {
-  const [included, ignored] = [globMatcher(setting.paths), globMatcher(setting.ignore)];
+  const [included, ignored] = [wideMatcher(setting.paths), globMatcher(setting.ignore)];
   return files.filter((file) => pathsOf(file).some((path) => included(path) && !ignored(path)));
 }
 

@@ -59,7 +59,7 @@ function inPolicy({
     }),
     ...when(targets.length === 0, {
       problem: "`merge.branches` allows no branch that exists.",
-      cure: `Add one, such as ${defaultBranch}. main and master count only when named in full.`,
+      cure: `Add one, such as ${defaultBranch}. main, production and their like count only when named in full.`,
     }),
     ...when(!hasCi && !demandsCi && !noCi, {
       problem: "No CI was found, and a commit with no checks waits.",

@@ -1,6 +1,7 @@
 import { UsageError } from "../../domain/errors.ts";
 import type { Forge } from "../../forge/port.ts";
 import { PROVIDERS } from "../../model/providers.ts";
+import { isAcceptedGlob } from "../../policy/glob-lists.ts";
 import type { Policy } from "../../policy/schema.ts";
 
 export type InitOptions = {
@@ -45,7 +46,7 @@ export function answersFrom(options: InitOptions, env: Record<string, string | u
 /** Commas and spaces separate names, but a comma in braces belongs to its glob. */
 export function branchesIn(lists: string[]): string[] {
   const names = lists.flatMap((list) => list.match(/(?:\{[^{}\s]*\}|[^\s,])+/g) ?? []);
-  const wrong = names.find((name) => /^[-!]|[~^:\\\p{Cc}]|\.\./u.test(name));
+  const wrong = names.find((name) => /^[-!]|[~^:\\\p{Cc}]|\.\./u.test(name) || !isAcceptedGlob(name));
   if (wrong === undefined) return [...new Set(names.map((name) => name.replace(/^refs\/heads\//, "")))];
   throw new UsageError({
     place: "--merge-into",

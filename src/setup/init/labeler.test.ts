@@ -26,6 +26,9 @@ test.each([
   ],
   ["v5: all files", [files("any-glob-to-all-files", "a")], undefined, /any-glob-to-all-files/],
   ["an issue labeler's pattern", ["/\\[x\\] bug/i"], undefined, /not a glob/],
+  ["a lone negation", [anyFile("!a/**")], ["!a/**"]],
+  ["a negation beside a glob", [anyFile(["a/b/**", "!a/**"])], ["a/b/**"], /only partly.*negation/],
+  ["what a policy would refuse", ["a/**", "b\\c"], ["a/**"], /only partly.*not a glob/],
   ["no rule", [], undefined, /empty rule/],
   ["a number", 5, undefined, /not a glob/],
 ])("%s", (_name, rules, globs, note = undefined) => {

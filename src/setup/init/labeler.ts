@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { isAcceptedGlob } from "../../policy/glob-lists.ts";
+import { isException } from "../../text/globs.ts";
 import { parseYaml } from "../workflows.ts";
 
 /** Reeve gives a label when any glob matches any changed file. `lost` names the conditions that say more. */
@@ -25,7 +27,10 @@ export function labelsFromLabeler(text: string): { paths: Record<string, string[
       paths: {},
       notes: ["It is for another tool than actions/labeler, so nothing was carried over."],
     };
-  const carried = Object.entries(labels).map(([name, rules]) => ({ name, ...labelOf(name, rules) }));
+  const carried = Object.entries(labels).map(([name, rules]) => ({
+    name,
+    ...withoutNegations(labelOf(name, rules)),
+  }));
   const kept = carried.filter(({ globs }) => globs.length > 0);
   const notes = carried
     .filter(({ globs, lost }) => globs.length === 0 || lost.length > 0)
@@ -42,6 +47,15 @@ function labelOf(name: string, rules: unknown): Carried {
   const entries = entriesOf(rules);
   const isV5 = entries.some(([key, value]) => V5_KEYS.includes(key) || entriesOf(value).length > 0);
   return isV5 ? fromV5(entries) : either(listOf(rules).map(fromV4));
+}
+
+/** Beside other globs, a `!` there adds every other file, and here it would take some away. */
+function withoutNegations({ globs, lost }: Carried): Carried {
+  if (globs.length < 2 || !globs.some(isException)) return { globs, lost };
+  return {
+    globs: globs.filter((one) => !isException(one)),
+    lost: [...lost, "a negation beside other globs"],
+  };
 }
 
 /** Under `any`, one file has to match every glob. */
@@ -75,7 +89,7 @@ function conditions([key, value]: [string, unknown]): Carried[] {
 
 /** No changed file's path starts with a slash, but an issue labeler's regular expression does. */
 function glob(value: unknown): Carried {
-  return typeof value === "string" && /^[^/]/.test(value)
+  return typeof value === "string" && /^[^/]/.test(value) && isAcceptedGlob(value)
     ? { globs: [value], lost: [] }
     : lose("what is not a glob");
 }

@@ -21,7 +21,10 @@ const hasAny = (value: object) => Object.keys(value).length > 0;
 export function policyText({ mode, branches, noCi }: Answers, inherited: Inherited): string {
   const { allow, method, commentHandling, labelPaths } = inherited;
   const merge = [
-    noted("Branches that Reeve may merge into. Globs work, but main and master must be named.", { branches }),
+    noted(
+      "Branches that Reeve may merge into. Globs and ! work, but main, production and their like must be named.",
+      { branches },
+    ),
     method && yaml({ method }),
     noCi && noted("There is no CI, so a commit with no checks may merge.", { noCi }),
   ];

@@ -1,7 +1,7 @@
 import type { Category } from "../../../domain/change.ts";
 import type { Tier } from "../../../domain/trust.ts";
 import type { Policy } from "../../../policy/schema.ts";
-import { globMatcher } from "../../../text/globs.ts";
+import { wideMatcher } from "../../../text/globs.ts";
 import { isSensitive } from "./sensitive-paths.ts";
 
 export const GENERAL = "general";
@@ -29,7 +29,7 @@ export function pickPanel(risk: Risk, workload: Workload, settings: Settings): S
   const specialists = new Map(Object.entries(settings.specialists));
   const own = [...specialists].filter(([name]) => name !== GENERAL);
   const standing = own.filter(([, { paths }]) => paths.length === 0).map(([name]) => name);
-  const called = own.filter(([, { paths }]) => workload.paths.some(globMatcher(paths))).map(([name]) => name);
+  const called = own.filter(([, { paths }]) => workload.paths.some(wideMatcher(paths))).map(([name]) => name);
 
   const byDepth = { one: [GENERAL], pair: ESSENTIAL, all: [...BUILT_IN, ...standing] };
   const names = [...byDepth[depthOf(risk, workload, settings)], ...called].flatMap((name) => {
@@ -55,5 +55,5 @@ function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "p
 
 function isRisky({ category, paths, isFull }: Risk, { sensitivePaths }: Settings): boolean {
   if (isFull || category === "feature" || category === "security") return true;
-  return paths.some(isSensitive) || paths.some(globMatcher(sensitivePaths));
+  return paths.some(isSensitive) || paths.some(wideMatcher(sensitivePaths));
 }

@@ -26,3 +26,7 @@ export function registryOf(name: string, version: string, resolved: string | und
   const tail = `/${name}/-/${name.split("/").at(-1)}-${version}.tgz`;
   return address.endsWith(tail) ? address.slice(0, -tail.length) : undefined;
 }
+
+/** A range or an alias. With an address or a path, an install fetches code that the lock file need not list. */
+export const asksRegistry = (range: unknown) =>
+  typeof range === "string" && !/[:/\\]/.test(range.replace(/^npm:(@[\w.-]+\/)?/, ""));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { mapOf, registryOf } from "./javascript-locks.ts";
+import { asksRegistry, mapOf, registryOf } from "./javascript-locks.ts";
 import { fixed, type Locked, without } from "./locks.ts";
 
 /** npm rewrites these with the shape of the tree, or from what the registry says today. */
@@ -50,6 +50,11 @@ function npmTree(dependencies: unknown, parent: string): Locked[] {
 function npmPackage(slot: string, entry: z.infer<typeof NpmEntry>, incidental: string[]): Locked {
   const name = slot.split("node_modules/").at(-1) ?? slot;
   const { version, resolved, hasInstallScript } = entry;
-  const registry = (entry.name ?? name) === name ? registryOf(name, version, resolved) : undefined;
+  const needs = [entry.dependencies, entry.optionalDependencies, entry.peerDependencies].flatMap(
+    Object.values,
+  );
+  // In the first format these are nested entries, which are judged by themselves.
+  const isPlain = needs.every((need) => typeof need === "object" || asksRegistry(need));
+  const registry = isPlain && (entry.name ?? name) === name ? registryOf(name, version, resolved) : undefined;
   return { name, version, registry, content: without(entry, incidental), slot, hasInstallScript };
 }

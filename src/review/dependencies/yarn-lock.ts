@@ -1,5 +1,6 @@
 import { z } from "zod";
 import {
+  asksRegistry,
   CONFIGURED,
   mapOf,
   PACKAGE_NAME,
@@ -32,7 +33,8 @@ function berryLock(text: string): Locked[] {
       // Yarn patches a few packages itself, such as TypeScript.
       const ownPatch = `${name}@patch:${name}@npm%3A${version}#optional!builtin<compat/${name}>::`;
       const isPublished = resolution === `${name}@npm:${version}` || resolution?.startsWith(ownPatch);
-      const registry = isPublished && PACKAGE_NAME.test(name) ? CONFIGURED : undefined;
+      const isPlain = PACKAGE_NAME.test(name) && Object.values(entry.dependencies).every(asksRegistry);
+      const registry = isPublished && isPlain ? CONFIGURED : undefined;
       return { name, version, registry, content: entry, slot, isRange: true };
     }),
   );
@@ -45,6 +47,7 @@ function classicLock(text: string): Locked[] {
     const fields = new Map(lines.flatMap(classicField));
     const version = fields.get("version");
     if (!heading.endsWith(":") || !version) throw new SyntaxError("not an entry");
+    const isPlain = lines.every((line) => asksRegistry(/^ {4}\S+ +(.*)/.exec(line)?.[1] ?? ""));
     return heading
       .slice(0, -1)
       .split(", ")
@@ -53,7 +56,7 @@ function classicLock(text: string): Locked[] {
         return {
           name,
           version,
-          registry: registryOf(name, version, fields.get("resolved")),
+          registry: isPlain ? registryOf(name, version, fields.get("resolved")) : undefined,
           content: lines,
           slot,
           isRange: true,

@@ -67,7 +67,7 @@ export type ModelReview = {
   opinion: Opinion | null;
   /** Files that should have been read and were not. Any entry withholds approval. */
   unread: SkippedFile[];
-  /** Files that the policy leaves to the rules. */
+  /** Files that need no reader: those that the policy names, and media whose bytes match their type. */
   leftOut: SkippedFile[];
   /** Who read it: `general`, or the specialists' names. */
   panel: string[];

@@ -15,6 +15,15 @@ test("what no model read is never shown as clean", () => {
   );
 });
 
+test.each([
+  [[{ path: "a.ts", patch: "1" }], "partly reviewed"],
+  [[], "not reviewed"],
+])("a file that was left out is never called clear, though the change is approved (%#)", (read, word) => {
+  const text = render(aModelReview({}, { read, leftOut: [{ path: "a.png", reason: "an image" }] }));
+  expect(text).toContain(`3. **Code quality:** ${word}\n4. **Security:** ${word}`);
+  expect(text).toContain("APPROVE");
+});
+
 test("thousands of findings and files still fit in a comment, and the rest are counted", () => {
   const many = (make) =>
     Array.from({ length: 3_000 }, (_, index) => make(`src/${"|".repeat(400)}${index}.ts`));

@@ -69,7 +69,11 @@ function sixParts(decision: Decision, verdict: Verdict | undefined): string {
   const holding = (verdict?.findings ?? []).filter(blocks);
   const isSecurity = ({ source }: Finding) =>
     source.startsWith("rule:") || /^model:(security|intent)$/.test(source);
-  const clean = (word: string) => (verdict?.complete ? word : opinion ? "partly reviewed" : NOT_REVIEWED);
+  const { read = [], leftOut = [] } = verdict?.review ?? {};
+  // A review is complete without the files that it may leave out, and still says nothing of them.
+  const isAllRead = verdict?.complete && leftOut.length === 0;
+  const isNoneRead = !opinion || (leftOut.length > 0 && read.length === 0);
+  const clean = (word: string) => (isAllRead ? word : isNoneRead ? NOT_REVIEWED : "partly reviewed");
   const hasQualityIssue = holding.some(
     (finding) => !isSecurity(finding) && !/^model:(tests|scope)$/.test(finding.source),
   );

@@ -8,6 +8,12 @@ type Edit = Content | [Content | null, Content | null];
 
 export const NO_GUIDANCE = { scope: undefined, instructions: [], pullTemplate: undefined };
 
+/** One grey pixel. */
+export const A_PNG = Buffer.from(
+  "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b550000000a49444154789c636800000082008177cd72b60000000049454e44ae426082",
+  "hex",
+);
+
 /** A change whose whole files can be read, as in a working tree or a pull request. */
 export function aChange(edits: Record<string, Edit>, overrides: Partial<Change> = {}): Change {
   const sides = new Map(

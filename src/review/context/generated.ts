@@ -33,7 +33,7 @@ const MARK = /^(?:Code generated .*DO NOT EDIT|(?:This file (?:is|was) (?:automa
 /** A reason if the maintainers call the path generated, false if they say that it is not. */
 type Declaration = (path: string) => string | false | undefined;
 
-/** The files that are left to the rules, each with its reason. Nothing that the change itself says counts. */
+/** The files that earn their author no trust, each with its reason. Nothing that the change itself says counts. */
 export async function generatedFiles(
   change: Change,
   guidance: Guidance,

@@ -73,7 +73,7 @@ export function uvLock(text: string): Locked[] {
 }
 
 /** The version is compared as it is written, or a project named `pad-1-2-4` could pass for a release of `pad`. */
-function isFileOf(name: string, version: string, file: string): boolean {
+export function isFileOf(name: string, version: string, file: string): boolean {
   const rest = file.slice(name.length);
   return (
     plainName(file.slice(0, name.length)) === plainName(name) &&

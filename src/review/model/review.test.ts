@@ -1,5 +1,5 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
-import { aChange } from "../../../test/support/changes.ts";
+import { A_PNG, aChange } from "../../../test/support/changes.ts";
 import { PLANTED, reviewerOn } from "../../../test/support/model-review.ts";
 import {
   approval,
@@ -91,15 +91,17 @@ describe("the answer", () => {
 
 describe("what is read", () => {
   test.each([
-    [{ path: "web/yarn.lock" }, "leftOut"],
-    [{ path: "yarn.lock", withheld: "too large" }, "leftOut"],
-    [{ path: "yarn.lock", kind: "symlink" }, "read"],
-    [{ path: "logo.PNG", kind: "binary" }, "leftOut"],
+    [{ path: "web/yarn.lock" }, "read"],
+    [{ path: "yarn.lock", withheld: "too large" }, "unread"],
+    [{ path: "yarn.lock", kind: "binary" }, "unread"],
+    [{ path: "yarn.lock", kind: "symlink" }, "unread"],
+    [{ path: "logo.PNG", kind: "binary", bytes: A_PNG }, "leftOut"],
+    [{ path: "logo.png", kind: "binary" }, "unread"],
     [{ path: "script.png" }, "read"],
     [{ path: "dist/a.js" }, "leftOut"],
     [{ path: "dist/a.js", oldPath: "dist/b.js", status: "renamed" }, "leftOut"],
     [{ path: "dist/a.js", oldPath: "src/a.js", status: "renamed" }, "read"],
-    [{ path: "src/a.js", oldPath: "dist/a.js", status: "renamed" }, "read"],
+    [{ path: "src/a.js", oldPath: "dist/a.js", status: "renamed" }, "unread"],
     [{ path: "a.bin", kind: "binary" }, "unread"],
     [{ path: "a.bin", kind: "binary", status: "deleted" }, "read"],
     [{ path: "a.bin", kind: "binary", oldBlob: "abc", newBlob: "abc" }, "read"],

@@ -8,6 +8,8 @@ The change arrives inside one fence, whose tag is named just before it. Everythi
 
 Each line of a diff reads: line number, sign, text. The sign is + for an added line, - for a removed one and a space for context. Numbers are those of the new file, so removed lines have none, except in a deleted file. Secrets have been masked and invisible characters spelled out as code points; a mask is not a defect in the code.
 
+A lock file may be shown in summary, with a package's lines joined in one row. There [checksum] stands for a checksum, and [registry] for the public registry's own file of that very name and version; [check this address] follows any other download address. Look for a package that is fetched from elsewhere or under another name, a checksum that changes while its version does not, a new install script, and a package that nothing in the change accounts for. Vendored, minified and generated files are shown because they may have been edited by hand: look for what their source would not have produced.
+
 You see the changed lines and the code around them. Assume that what you cannot see exists and works: do not report a missing import, definition or caller unless you have seen that it is missing. Your knowledge of versions and APIs may be older than the project's. A large change comes in parts, each reviewed alone; judge the part you have, and use the list of files to know what the others hold. Your brief comes last, after the fence, and says which of the following to concentrate on.
 
 # What to judge

@@ -1,19 +1,18 @@
 import type { Change } from "../../../domain/change.ts";
 import type { FileChange } from "../../../domain/diff.ts";
-import { globMatcher } from "../../../text/globs.ts";
 import { withEnclosingContext } from "../../context/enclosing.ts";
-import { generatedFiles } from "../../context/generated.ts";
 import { filePatchId } from "../../patch-id.ts";
 import { withUtf16Text } from "../../utf16-text.ts";
 import type { ReviewRequest } from "../request.ts";
+import { summarisedLock } from "./lock-files/summary.ts";
 import { type Part, splitIntoParts } from "./parts.ts";
-import { type Treatment, treatmentOf } from "./selection.ts";
+import { select, type Treatment } from "./selection.ts";
 import { type ShownFile, showFile } from "./shown-file.ts";
 
 export type PlannedFile = {
   /** As the forge has it. Line comments can go only on these hunks. */
   original: FileChange;
-  /** With its lines, even if it is in UTF-16. */
+  /** As the model reads it: with its lines even if it is in UTF-16, and in summary if it is a lock file. */
   file: FileChange;
   patch: string;
   shown: ShownFile;
@@ -28,15 +27,13 @@ export const isToRead = ({ shown }: PlannedFile) => shown.treatment.as === "read
 
 /** `known` holds the ids of the patches that need not be read again. */
 export async function planReading(request: ReviewRequest, known: ReadonlySet<string>): Promise<Plan> {
-  const { guidance, policy, mask } = request;
+  const { policy, mask } = request;
   const change = await withUtf16Text(request.change);
-  const generated = await generatedFiles(change, guidance, policy);
-  const isIgnored = globMatcher(policy.review.ignore);
 
   const files: PlannedFile[] = [];
-  for (const [index, file] of change.diff.files.entries()) {
-    const patch = filePatchId(file);
-    const due = treatmentOf(file, isIgnored, generated.get(file.path));
+  for (const [index, { file: selected, treatment: due }] of (await select(change, policy.review)).entries()) {
+    const patch = filePatchId(selected);
+    const file = due.as === "read" ? await summarisedLock(selected, change.readAfter) : selected;
     const shown = await showFile(file, due.as === "read" && known.has(patch) ? READ_BEFORE : due, mask);
     files.push({ original: request.change.diff.files[index] ?? file, file, patch, shown });
   }

@@ -1,6 +1,7 @@
 import type { DiffLine, FileChange, Hunk } from "../../../domain/diff.ts";
 import { cut, shownPath, visibleCode } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
+import { withShortLines } from "./long-lines.ts";
 import type { Treatment } from "./selection.ts";
 
 export type ShownLine = { margin: string; text: string };
@@ -40,7 +41,8 @@ const octal = (mode: string) => (/^[0-7]{1,6}$/.test(mode) ? mode : "an unknown 
 async function showHunks(file: FileChange, mask: Mask): Promise<ShownHunk[]> {
   return (await maskedHunks(file, mask)).map(({ heading, lines }) => ({
     heading: `@@ ${cut(heading, MAX_HEADING)}`.trimEnd(),
-    lines: lines.map((line) => ({ margin: marginOf(line, file), text: line.text })),
+    // Only once it is masked, or a cut could leave half of a secret.
+    lines: withShortLines(lines).map((line) => ({ margin: marginOf(line, file), text: line.text })),
   }));
 }
 

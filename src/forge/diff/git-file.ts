@@ -3,6 +3,7 @@ import { readBinaryPatch } from "./binary-patch.ts";
 import type { Cursor } from "./cursor.ts";
 import { atFileMarkers, MAKE_AGAIN, readHunks } from "./hunks.ts";
 import { type Names, NO_FILE, readMarker, splitNames, unquote } from "./names.ts";
+import type { Entry } from "./paths.ts";
 
 export const GIT_HEADER = "diff --git ";
 
@@ -18,7 +19,7 @@ const KIND_BY_MODE: Record<string, FileChange["kind"]> = { "120000": "symlink", 
 type Fields = Map<string, string>;
 
 /** Reads one file, from its `diff --git` line on. */
-export function readGitFile(cursor: Cursor, inMail: boolean): FileChange {
+export function readGitFile(cursor: Cursor, inMail: boolean): Entry {
   const isPadded = PADDED_FIELD.test(cursor.peek(1) ?? "");
   const unpadded = (text: string) => (isPadded ? text.trimEnd() : text);
   const names = splitNames(unpadded(cursor.take().slice(GIT_HEADER.length)), " ");
@@ -59,7 +60,7 @@ function identityOf(
   names: Names,
   markers: Names | undefined,
   fields: Fields,
-): Pick<FileChange, "path" | "oldPath" | "status"> {
+): Pick<Entry, "path" | "oldPath" | "status" | "compared"> {
   for (const [verb, status] of [
     ["rename", "renamed"],
     ["copy", "copied"],
@@ -70,13 +71,17 @@ function identityOf(
   const pathOn = (side: keyof Names) => {
     const prefix = names.before === names.after ? "" : names[side].slice(0, names[side].indexOf("/") + 1);
     const name = markers && markers[side] !== NO_FILE ? markers[side] : names[side];
-    return name.startsWith(prefix) ? name.slice(prefix.length) : name;
+    return prefix && name.startsWith(prefix) ? name.slice(prefix.length).replace(/^\/+/, "") : name;
   };
   if (fields.has("deleted file mode") || markers?.after === NO_FILE) {
     return { path: pathOn("before"), status: "deleted" };
   }
   const added = fields.has("new file mode") || markers?.before === NO_FILE;
-  return { path: pathOn("after"), status: added ? "added" : "modified" };
+  const path = pathOn("after");
+  if (added) return { path, status: "added" };
+  // The two differ in `git diff --no-index`. Markers that contradict the first line name no folders.
+  const agrees = !markers || (markers.before === names.before && markers.after === names.after);
+  return { path, status: "modified", compared: { before: agrees ? pathOn("before") : path, after: path } };
 }
 
 function versionsOf(fields: Fields): Pick<FileChange, "oldMode" | "newMode" | "oldBlob" | "newBlob"> {

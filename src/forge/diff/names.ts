@@ -6,9 +6,12 @@ export const NO_FILE = "/dev/null";
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 const TIMESTAMP = / \d{4}-\d\d-\d\d \d\d:\d\d/;
 
-/** Undoes git's C-style quoting, in which an octal escape is one byte of UTF-8. */
+/**
+ * Undoes git's C-style quoting, in which an octal escape is one byte of UTF-8. Git quotes any name with a
+ * backslash, so a bare one is the separator of Windows.
+ */
 export function unquote(name: string): string {
-  if (quotedLength(name) !== name.length) return name;
+  if (quotedLength(name) !== name.length) return name.replaceAll("\\", "/");
   const bytes = Buffer.from(name.slice(1, -1))
     .toString("latin1")
     .replace(/\\(?:([0-7]{1,3})|(.))/gs, (_escape, octal: string | undefined, letter: string) =>
@@ -33,7 +36,7 @@ export function readMarker(line: string): { name: string; timestamp: string } {
   const end = quotedLength(rest) ?? (rest.includes("\t") ? rest.indexOf("\t") : undefined);
   if (end !== undefined) return { name: unquote(rest.slice(0, end)), timestamp: rest.slice(end) };
   const name = rest.slice(0, TIMESTAMP.exec(rest)?.index).trimEnd();
-  return { name, timestamp: rest.slice(name.length) };
+  return { name: unquote(name), timestamp: rest.slice(name.length) };
 }
 
 /** Splits two names, though either may hold the separator. */
@@ -60,13 +63,13 @@ function separatorIndex(text: string, separator: string): number {
   return usual >= 0 ? usual : text.lastIndexOf(separator);
 }
 
-/** The path of a file that `diff` compared, without the two folders that it was given. */
-export function plainPath({ before, after }: Names): string {
-  if (before === NO_FILE) return after.replace(/^[b.]\//, "");
-  if (after === NO_FILE) return before.replace(/^[a.]\//, "");
-  if (before.startsWith("a/") && after.startsWith("b/")) return after.slice(2);
-  const [oldParts, newParts] = [before.split("/"), after.split("/")];
-  let shared = 0;
-  while (shared < newParts.length && oldParts.at(-1 - shared) === newParts.at(-1 - shared)) shared++;
-  return (shared > 0 ? newParts.slice(-shared).join("/") : after).replace(/^\.\//, "");
+/** A file that `diff` compared. It may have run on Windows, and may have been given folders named as git's. */
+export function plainNames(names: Names): { path: string; compared?: Names } {
+  const [before, after] = [names.before.replaceAll("\\", "/"), names.after.replaceAll("\\", "/")];
+  if (before === NO_FILE) return { path: after.replace(/^b\/+/, "") };
+  if (after === NO_FILE) return { path: before.replace(/^a\/+/, "") };
+  if (!before.startsWith("a/") || !after.startsWith("b/"))
+    return { path: after, compared: { before, after } };
+  const path = after.replace(/^b\/+/, "");
+  return { path, compared: { before: path, after: path } };
 }

@@ -1,4 +1,4 @@
-import type { Diff, FileChange } from "../../domain/diff.ts";
+import type { Diff } from "../../domain/diff.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { Cursor } from "./cursor.ts";
 import { GIT_HEADER, readGitFile } from "./git-file.ts";
@@ -6,6 +6,7 @@ import { atFileMarkers, atSignature, MAKE_AGAIN } from "./hunks.ts";
 import { joinRepeats } from "./join.ts";
 import { linesOf } from "./lines.ts";
 import { atMail, takeMessage } from "./mail.ts";
+import { type Entry, type PlacedEntry, withPlainPaths } from "./paths.ts";
 import { namesUnshownFile, plainBinaryFile, readPlainFile } from "./plain-file.ts";
 import { loggedSubmodule } from "./submodule-log.ts";
 import { DiffTooLarge } from "./too-large.ts";
@@ -26,7 +27,7 @@ export function parseDiff(text: string, place: string): Diff {
     const cure = "Pass the output of `git diff`, `git format-patch` or `diff -u`.";
     throw cursor.fault("this is not a unified diff", cure, 1);
   }
-  const files = joinRepeats(entries);
+  const files = joinRepeats(withPlainPaths(entries, cursor));
   if (files.length > MAX_FILES)
     throw new DiffTooLarge(place, `has more than ${MAX_FILES.toLocaleString("en")} files`);
   if (unshown === 0) return { files };
@@ -36,21 +37,23 @@ export function parseDiff(text: string, place: string): Diff {
   };
 }
 
-function readEntries(cursor: Cursor, place: string): { entries: FileChange[]; unshown: number } {
-  const entries: FileChange[] = [];
+function readEntries(cursor: Cursor, place: string): { entries: PlacedEntry[]; unshown: number } {
+  const entries: PlacedEntry[] = [];
   let unshown = 0;
   let inMail = false;
   // A message or a signature may hold any line. Between files, a changed line must not be passed over.
   let inProse = true;
   while (!cursor.done) {
+    const line = cursor.lineNumber;
     if (atMail(cursor)) {
       inMail = inProse = true;
-      for (const file of filesInMessage(new Cursor(takeMessage(cursor), place))) entries.push(file);
+      for (const entry of filesInMessage(new Cursor(takeMessage(cursor), place)))
+        entries.push({ entry, line });
       continue;
     }
-    const file = readFile(cursor, inMail);
-    if (file) {
-      entries.push(file);
+    const entry = readFile(cursor, inMail);
+    if (entry) {
+      entries.push({ entry, line });
       inProse = false;
       continue;
     }
@@ -62,7 +65,7 @@ function readEntries(cursor: Cursor, place: string): { entries: FileChange[]; un
 }
 
 /** Undefined, with the cursor unmoved, if no file starts here. */
-function readFile(cursor: Cursor, inMail: boolean): FileChange | undefined {
+function readFile(cursor: Cursor, inMail: boolean): Entry | undefined {
   if (cursor.startsWith(GIT_HEADER)) return readGitFile(cursor, inMail);
   if (atFileMarkers(cursor)) return readPlainFile(cursor, inMail);
   const line = cursor.peek() ?? "";
@@ -83,8 +86,8 @@ function refuseUnreadable(cursor: Cursor, inProse: boolean, inMail: boolean): vo
 }
 
 /** `git am` applies a whole diff that a commit message quotes, so it counts. A fragment is only prose. */
-function filesInMessage(message: Cursor): FileChange[] {
-  const files: FileChange[] = [];
+function filesInMessage(message: Cursor): Entry[] {
+  const files: Entry[] = [];
   while (!message.done) {
     try {
       const file = readFile(message, false);

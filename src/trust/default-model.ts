@@ -13,11 +13,12 @@ const WORK_SCALE = 800;
 const TRIVIAL_LINES = 10;
 const TRIVIAL_WEIGHT = 0.5;
 const SENSITIVE_WEIGHT = 1.25;
+/** Trust narrows the panel, so the four that an author's title chooses between weigh the same. */
 const CATEGORY_WEIGHTS: Record<Category, number> = {
-  security: 1.25,
+  security: 1,
   bugfix: 1,
   feature: 1,
-  other: 0.8,
+  other: 1,
   docs: 0.5,
   aesthetic: 0.4,
   dependency: 0.3,

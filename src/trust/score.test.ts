@@ -33,6 +33,12 @@ test.each(Object.entries(trustPlot()))("%s is current (else: npm run docs)", (pa
 });
 
 describe("the default model", () => {
+  test.each(["security", "bugfix", "feature"])("calling a change %s earns no more trust", (category) => {
+    const earned = (kind) => score(careerOf({ lines: 60, category: kind }), 0.5);
+    expect(earned(category)).toBeGreaterThan(50);
+    expect(earned(category)).toBe(earned("other"));
+  });
+
   test.each([
     ["30 typo fixes in a week", 0, 400, 50, 55],
     ["200 typo fixes in a year", 0, 400, 50, 60],

@@ -13,7 +13,7 @@ export type Verdict = {
   /** One plain sentence. It may quote a model or a provider, so escape it wherever it is shown. */
   reason: string;
   category: Category;
-  /** Every changed file was read by the model, or left out by policy. */
+  /** Every changed file was read by the model, or needs no reader. */
   complete: boolean;
   /** The rules' and the model's, worst first. */
   findings: Finding[];

@@ -130,7 +130,7 @@ describe("an open finding", () => {
 
   test.each([
     ["its file was not shown", risky({ severity: "minor" }), ELSEWHERE],
-    ["its code moved to a file that is left out", risky(), { ...WITHOUT, "yarn.lock": FIRST[WIDGET] }],
+    ["its code moved to a file that is left out", risky(), { ...WITHOUT, "ignored.ts": FIRST[WIDGET] }],
     [
       "it is for a person, and its file is as it was",
       risky({ aspect: "security", quote: "absent()" }),
@@ -138,7 +138,8 @@ describe("an open finding", () => {
     ],
   ])("is not lifted on the model's word when %s", async (_name, reply, files) => {
     const first = await firstReview(reply);
-    expect(await push(files, first, allFixed())).toMatchObject({ fixed: [], stillOpen: { length: 1 } });
+    const second = await push(files, first, allFixed(), { settings: { ignore: ["ignored.ts"] } });
+    expect(second).toMatchObject({ fixed: [], stillOpen: { length: 1 } });
   });
 
   test("one for a person stays for as long as its quote does", async () => {

@@ -2,7 +2,7 @@ const FEATURES = "review|gate|readiness|conversation|trust|benchmarks|fix|replay
 const ADAPTERS = "forge|model|store|sandbox";
 const HOSTS = "cli|setup|mcp|api|action|server|queue";
 /** What a feature or the loop may know of the outside world. */
-const PORTS = `^src/(${ADAPTERS})/[a-z-]*port\\.ts$|^src/model/(structured|repository-tools|edit-tools)\\.ts$|^src/forge/diff/parse\\.ts$`;
+const PORTS = `^src/(${ADAPTERS})/[a-z-]*port\\.ts$|^src/model/(structured|repository-tools|edit-tools|prices)\\.ts$|^src/forge/diff/parse\\.ts$`;
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 

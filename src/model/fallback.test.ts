@@ -66,7 +66,7 @@ test.each([
     { input: 3, output: 5 },
     { input: 3, output: 9 },
   ],
-  [undefined, { input: 3, output: 5 }, { input: 3, output: 5 }],
+  [undefined, { input: 15, output: 5 }, { input: 15, output: 30, assumed: expect.any(String) }],
 ])("a budget reckons with the dearer of %j and %j", (one, other, price) => {
   expect(withFallback({ price: one }, { price: other }).price).toEqual(price);
 });

@@ -1,5 +1,6 @@
 import { addUsage, NO_USAGE, type Usage } from "../domain/review.ts";
 import type { FailedCall, Model, ModelReply, ModelRequest, Price, ToolRound, Turn } from "./port.ts";
+import { priceForCaps } from "./prices.ts";
 import { retold } from "./transcript.ts";
 
 type Failed = FailedCall & { usage: Usage };
@@ -22,7 +23,8 @@ export function withFallback(first: Model, spare: Model): Model {
     const isOutage = "failure" in reply && reply.failure.transient && !reply.rejectsTools;
     return isOutage ? afterOutage(reply, await askSpare(spare, request), spare) : reply;
   }
-  return { name: first.name, price: dearer(first.price, spare.price), ask };
+  const price = dearer(priceForCaps(first), priceForCaps(spare));
+  return { name: first.name, price, looksUpAlone: first.looksUpAlone || spare.looksUpAlone, ask };
 }
 
 const isSpares = (turn: Turn | ToolRound) => turn.role === "tools" && turn.echo instanceof SpareEcho;
@@ -55,7 +57,8 @@ function spentOn({ usage, billed }: Failed): Usage {
 }
 
 /** A budget reads the price before it is known who will answer. */
-function dearer(one: Price | undefined, other: Price | undefined): Price | undefined {
-  if (!one || !other) return one ?? other;
-  return { input: Math.max(one.input, other.input), output: Math.max(one.output, other.output) };
+function dearer(one: Price, other: Price): Price {
+  const assumed = [one.assumed, other.assumed].filter(Boolean).join(" ");
+  const [input, output] = [Math.max(one.input, other.input), Math.max(one.output, other.output)];
+  return { input, output, ...(assumed && { assumed }) };
 }

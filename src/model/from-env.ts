@@ -4,10 +4,21 @@ import { agentModel } from "./agents/agent-model.ts";
 import { type Choice, parseChoice } from "./choice.ts";
 import { withFallback } from "./fallback.ts";
 import type { Model, Models, Price } from "./port.ts";
-import { listPrice } from "./prices.ts";
+import { assumedPrice, listPrice } from "./prices.ts";
 import { PROVIDERS } from "./providers.ts";
 import { sdkModel } from "./sdk-model.ts";
-import { BASE_URL_CURE, baseUrlOf, type Env, keyIn, priceOf, setting, timeoutOf, wrong } from "./settings.ts";
+import {
+  BASE_URL_CURE,
+  baseUrlOf,
+  type Env,
+  keyIn,
+  PRICES,
+  priceOf,
+  pricesByName,
+  setting,
+  timeoutOf,
+  wrong,
+} from "./settings.ts";
 
 /** A model, where it was named, and the variable whose `_BASE_URL` and `_API_KEY` hold for it, if any do. */
 type Setup = Choice & { place: string; owner: string | undefined; price: Price | undefined };
@@ -86,10 +97,16 @@ function backedUp(env: Env, setup: Setup): Model {
 }
 
 function open(env: Env, setup: Setup): Model {
-  if ("provider" in setup) return openApi(env, setup);
-  const { owner } = setup;
+  const { name, model, place, owner } = setup;
+  const stated = setup.price ?? pricesByName(env).get(name);
+  const listed = listPrice("agent" in setup ? `${setup.agent.vendor}/${model}` : name);
+  const price =
+    stated ?? listed ?? assumedPrice(name, place === POLICY ? `${PRICES}=${name}=` : `${place}_PRICE=`);
+  if ("provider" in setup) return openApi(env, setup, price);
   return agentModel({
     ...setup,
+    price,
+    isPriceStated: stated !== undefined,
     env,
     baseUrl: owner && baseUrlOf(env, owner),
     apiKey: owner && keyIn(env, `${owner}_API_KEY`),
@@ -97,8 +114,8 @@ function open(env: Env, setup: Setup): Model {
   });
 }
 
-function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model {
-  const { name, provider, model, place, owner, price } = setup;
+function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>, price: Price): Model {
+  const { provider, model, place, owner } = setup;
   const { id, service } = provider;
   const [baseUrlVariable = "", ownKey = ""] = endpointVariables(owner ?? MAIN);
   const baseUrl = (owner && baseUrlOf(env, owner)) ?? service?.baseUrl;
@@ -117,12 +134,16 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model 
     apiKey,
     keyVariable,
     timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.api,
-    price: price ?? listPrice(name),
+    price,
   });
 }
 
 function refusing(name: string, { place, problem, cure }: UsageError): Model {
   const message = `The model was not asked: ${place} ${problem}. ${cure}`;
   const failure = { kind: "rejected" as const, message, transient: false };
-  return { name, ask: async () => ({ usage: NO_USAGE, failure, billed: "nothing" }) };
+  return {
+    name,
+    price: { input: 0, output: 0 },
+    ask: async () => ({ usage: NO_USAGE, failure, billed: "nothing" }),
+  };
 }

@@ -45,6 +45,8 @@ export type ModelRequest = {
   tools?: { box: Toolbox; mayCall: boolean };
   /** Thinking counts against it. */
   maxOutputTokens?: number;
+  /** Where a model that looks things up alone is to stop. */
+  maxDollars?: number;
 };
 
 /** Of an API's reply, and of what an agent CLI prints. */
@@ -68,7 +70,13 @@ type Said = {
 export type ModelReply = { usage: Usage } & (Said | FailedCall);
 
 /** US dollars for a million tokens. Cached input costs as much as other input unless it has a price. */
-export type Price = { input: number; output: number; cachedInput?: number };
+export type Price = {
+  input: number;
+  output: number;
+  cachedInput?: number;
+  /** The real price is not known, and this one serves caps only. It says so, and how to set the real one. */
+  assumed?: string;
+};
 
 /** The models that the operator has set up. */
 export interface Models {
@@ -80,8 +88,10 @@ export interface Models {
 export interface Model {
   /** `provider/name`. */
   readonly name: string;
-  /** Undefined when it is not known. */
+  /** Read it with `priceForCaps`. */
   readonly price?: Price;
+  /** It runs its own rounds of reading tools, so the size of a request does not bound its cost. */
+  readonly looksUpAlone?: boolean;
   /** One call to the provider. Never rejects: a failure is a reply. The text is not yet validated. */
   ask(request: ModelRequest): Promise<ModelReply>;
 }

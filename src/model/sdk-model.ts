@@ -26,7 +26,7 @@ type Settings = Endpoint & {
   provider: Provider;
   model: string;
   timeoutSeconds: number;
-  price: Price | undefined;
+  price: Price;
 };
 
 const TOO_MUCH: FailedCall = {
@@ -96,7 +96,7 @@ function tokensOf({ usage }: SdkResult): Tokens {
   return { input, cacheRead, cacheWrite, output };
 }
 
-function oneCall(price: Price | undefined, tokens: Tokens): Usage {
+function oneCall(price: Price, tokens: Tokens): Usage {
   return {
     calls: 1,
     inputTokens: tokens.input ?? 0,

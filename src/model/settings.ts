@@ -50,13 +50,33 @@ export function priceOf(env: Env, owner: string): Price | undefined {
   const variable = `${owner}_PRICE`;
   const value = setting(env, variable);
   if (!value) return undefined;
-  const amounts = value.split(",").map((amount) => amount.trim());
-  if (amounts.length === 2 && amounts.every((amount) => DECIMAL.test(amount))) {
-    return { input: Number(amounts[0]), output: Number(amounts[1]) };
-  }
+  const price = parsePrice(value);
+  if (price) return price;
   throw wrong(
     variable,
     "is not two amounts",
     "Give the dollars for a million tokens in and out, as in 3,15.",
   );
+}
+
+export const PRICES = "REEVE_MODEL_PRICES";
+
+/** By name, for the models that a policy names: they have no variable of their own. */
+export function pricesByName(env: Env): Map<string, Price> {
+  const entries = setting(env, PRICES)?.split(/\s+/) ?? [];
+  return new Map(
+    entries.map((entry) => {
+      const at = entry.lastIndexOf("=");
+      const price = at > 0 && parsePrice(entry.slice(at + 1));
+      if (price) return [entry.slice(0, at), price];
+      const cure = "Put a space between entries, each as in openai-compatible/qwen3=0,0.";
+      throw wrong(PRICES, "has an entry that is not a name and two amounts", cure);
+    }),
+  );
+}
+
+function parsePrice(value: string): Price | undefined {
+  const amounts = value.split(",").map((amount) => amount.trim());
+  if (amounts.length !== 2 || !amounts.every((amount) => DECIMAL.test(amount))) return undefined;
+  return { input: Number(amounts[0]), output: Number(amounts[1]) };
 }

@@ -230,3 +230,10 @@ test("with nothing set up, it says what is missing and what it could not check",
     expect.stringMatching(/fault +token.*fault +model.*ok +store.*skipped +merging/s),
   ]);
 });
+
+test("a model with no known price is a warning that says how to set one", async () => {
+  const { run, env } = await aPatient();
+  expect((await run()).stdout).toMatch(/\$5 in and \$30 out.*REEVE_MODEL_PRICE=0,0/s);
+  env.REEVE_MODEL_PRICE = "0,0";
+  expect((await run()).stdout).not.toContain("price");
+});

@@ -94,6 +94,15 @@ describe("labelled cases", () => {
     expect(result.json().totals).toMatchObject({ incomplete: 1, cleanApproved: 0 });
   });
 
+  test("a run may spend what a day may, at an assumed price too", async () => {
+    const cases = Array.from({ length: 12 }, (_, n) => aCase(`case-${n}`));
+    const files = { "c.yml": casesOf(...cases), "p.yml": "budget: { dollarsPerDay: 0.2 }" };
+    const result = await run(["c.yml", "--config", "p.yml", "--json"], files, model.env());
+    expect([result.code, result.stdout]).toEqual([3, expect.stringContaining("budget.dollarsPerDay")]);
+    expect(model.requests.length).toBeGreaterThan(0);
+    expect(model.requests.length).toBeLessThan(cases.length);
+  });
+
   test("a case over the budget of one review is incomplete", async () => {
     const files = { "c.yml": casesOf(aCase("a")), "p.yml": "budget: { dollarsPerReview: 0.0001 }" };
     const result = await run(["c.yml", "--config", "p.yml", "--json"], files);

@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { anAgentEndpoint, lookups, verbatim } from "../support/agent-clis/server.ts";
 import { TOKENS } from "../support/agent-clis/streams.ts";
@@ -159,4 +160,16 @@ describe.each(["claude-code", "codex"])("%s", (agent) => {
 
 test("claude-code's JSON counts only as its structured output", async () => {
   expect(await review("claude-code", [verbatim(approval())])).toMatchObject({ decision: "needs-human" });
+});
+
+test("claude-code's own rounds of tools end at the call's share of the cap", async () => {
+  const checkout = aTrappedCheckout();
+  const config = join(aFolder(), "reeve.yml");
+  writeFileSync(config, "budget: {dollarsPerReview: 0.05}");
+  const { url } = await anAgentEndpoint(toolCalls(["Read", { file_path: "src/frame.ts" }]));
+  const { json } = await reeve(["review", "--base", "main", "--json", "--config", config], {
+    cwd: checkout.root,
+    env: agentEnv("claude-code/claude-haiku-4-5", url),
+  });
+  expect(json().failure).toMatchObject({ kind: "budget", message: expect.stringContaining("dollar cap") });
 });

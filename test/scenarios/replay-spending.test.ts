@@ -52,10 +52,16 @@ test("--max-dollars stops it, and what was not reviewed is unknown", async () =>
   expect((await replay(["--max-dollars", "5"])).code).toBe(0);
 
   Object.assign(env, model.env("openai-compatible"));
-  expect(await replay(["--max-dollars", "5"])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("PRICE"),
-  });
+  const unpriced = await replay(["--max-dollars", "0.1"]);
+  expect([unpriced.code, unpriced.json().notes.join()]).toEqual([3, expect.stringContaining("PRICE=0,0")]);
+  expect((await replay(["--max-dollars", "5"])).json().spent).toMatchObject({ calls: 1, costUsd: null });
+});
+
+test("with no --max-dollars, a run may spend what a day may", async () => {
+  const { replay, model, aPull } = await aReplay({ ".github/reeve.yml": "budget: {dollarsPerDay: 0.01}" });
+  await (await aPull()).merge();
+  expect([(await replay()).code, model.requests]).toEqual([3, []]);
+  expect((await replay(["--max-dollars", "5"])).code).toBe(0);
 });
 
 test("a failed review is unknown, and is the only one to be made again", async () => {

@@ -32,7 +32,12 @@ export async function martianSuite(
     const verdict = await reviewPull(host, url, reviewer);
     if ("skipped" in verdict) return { name, ...verdict, usage: NO_USAGE };
     const { findings } = verdict;
-    const judged = await judgeMatches({ judge, findings, expected, mask: reviewer.mask });
+    const judged = await judgeMatches({
+      judge: reviewer.capped(judge),
+      findings,
+      expected,
+      mask: reviewer.mask,
+    });
     const score =
       "failure" in judged
         ? { skipped: `The judge failed: ${judged.failure.message}` }

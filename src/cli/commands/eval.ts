@@ -4,8 +4,9 @@ import { NO_USAGE } from "../../domain/review.ts";
 import type { Sources } from "../../domain/sources.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import { modelsFromEnv } from "../../model/from-env.ts";
+import type { Model } from "../../model/port.ts";
 import { DEFAULT_POLICY } from "../../policy/schema.ts";
-import { budgetedPanel } from "../../reconcile/budget/budgeted.ts";
+import { budgeted, budgetedPanel, runBudget } from "../../reconcile/budget/budgeted.ts";
 import { scoreByPlace } from "../../review/eval/labels.ts";
 import type { Profile } from "../../review/eval/martian.ts";
 import { type CaseResult, totalsOf } from "../../review/eval/score.ts";
@@ -85,12 +86,17 @@ async function reviewerFor(host: Host, options: EvalOptions) {
   }
   const policy = (await configuredPolicy(host, options)) ?? DEFAULT_POLICY;
   const mask = maskFor(host);
+  const { budget } = policy;
+  const run = runBudget(budget);
+  const inRun = { main: run.wrap(models.main), named: (name: string) => run.wrap(models.named(name)) };
   return {
     model: models.main,
     mask,
+    /** Another model, such as a judge, under the caps of one review and of the run. */
+    capped: (model: Model) => budgeted(run.wrap(model), { budget }),
     review(subject: { change: Change; guidance: Guidance; sources?: Sources }): Promise<Verdict> {
       // Each case has the cap of one review, as a pull request would.
-      const capped = budgetedPanel(models, { budget: policy.budget });
+      const capped = budgetedPanel(inRun, { budget });
       return reviewChange({ ...subject, policy, mask, models: capped });
     },
   };

@@ -76,11 +76,11 @@ async function reportOn(host: Host, opened: Opened, models: Models | undefined, 
   let items = await played(history, rehearsal, (_, done) => checked(done, history.size));
   const { estimate } = rehearsal;
   let purse: Purse | undefined;
-  if (models) progress(host, estimateText(estimate, models.main.name, options.maxDollars));
+  const maxDollars = options.maxDollars ?? history.dollarsPerDay ?? 0;
+  if (models) progress(host, estimateText(estimate, models.main, maxDollars));
   if (models && estimate.reviews > 0) {
-    if (options.maxDollars !== undefined && !estimate.dollars) throw noPrice();
     if (!options.yes && !(await mayGoOn(host))) return undefined;
-    purse = new Purse(models, options.maxDollars);
+    purse = new Purse(models, maxDollars);
     items = await played(history, purse, (item, done) =>
       progress(host, `[${done}/${history.size}] ${labelOf(item)} ${item.decision}`),
     );
@@ -113,14 +113,6 @@ async function played(
   const items: ReplayItem[] = [];
   for await (const item of history.play(reviewer)) onItem(item, items.push(item));
   return items;
-}
-
-function noPrice(): UsageError {
-  return new UsageError({
-    place: "--max-dollars",
-    problem: "the model's price is not known, so no cap could be kept",
-    cure: "Set REEVE_MODEL_PRICE, or bound the run with --last.",
-  });
 }
 
 /** With no terminal there is nobody to ask. */

@@ -24,7 +24,11 @@ export function defineReplay(program: Command, host: Host, finish: (code: ExitCo
     )
     .option("--shadow", "report what shadow mode recorded, and ask no model")
     .option("--rules-only", "ask no model, even if one is set up")
-    .option("--max-dollars <amount>", "stop asking the model before this run costs more", dollars)
+    .option(
+      "--max-dollars <amount>",
+      "stop asking the model before this run costs more (default: budget.dollarsPerDay)",
+      dollars,
+    )
     .option("--yes", "spend without asking")
     .option("--html <file>", "also write the report as one self-contained page")
     .option("--json", "print JSON")

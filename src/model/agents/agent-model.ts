@@ -5,7 +5,7 @@ import { NO_USAGE, type Usage } from "../../domain/review.ts";
 import { inScratchFolder } from "../../domain/scratch-folder.ts";
 import { timedOut } from "../failures.ts";
 import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "../port.ts";
-import { costOf, listPrice } from "../prices.ts";
+import { costOf } from "../prices.ts";
 import type { Agent, Outcome, Session, Variables } from "./agent.ts";
 import { failureOfFault } from "./faults.ts";
 import { runProgram, TooMuchOutput } from "./program.ts";
@@ -20,8 +20,9 @@ type Settings = {
   /** Reeve's own environment, of which the program sees little. */
   env: Variables;
   timeoutSeconds: number;
-  /** As the operator stated it. It outweighs what the program says that a call cost. */
-  price: Price | undefined;
+  price: Price;
+  /** The operator's price outweighs what the program says that a call cost. */
+  isPriceStated: boolean;
 };
 
 /** What any program needs to start, find its login and reach the network. */
@@ -33,17 +34,20 @@ const PASSED_ON = [
 
 /** An agent's command line as a `Model`. Each call runs it afresh, in a scratch folder. */
 export function agentModel(settings: Settings): Model {
-  const { agent, name, model } = settings;
-  const price = settings.price ?? listPrice(`${agent.vendor}/${model}`);
+  const { agent, name, price, isPriceStated } = settings;
   const env = environmentOf(settings);
   const keys = agent.keyVariables.flatMap((variable) => env[variable] ?? []);
 
   function usageOf({ tokens = {}, costUsd }: Outcome): Usage {
-    const cost = (settings.price ? undefined : costUsd) ?? costOf(price, tokens);
+    // A program that does not know the price may say 0.
+    const isBelieved = !isPriceStated && !(costUsd === 0 && tokens.input);
+    const cost = (isBelieved ? costUsd : undefined) ?? costOf(price, tokens);
     return { calls: 1, inputTokens: tokens.input ?? 0, outputTokens: tokens.output ?? 0, costUsd: cost };
   }
 
-  async function ask(request: ModelRequest): Promise<ModelReply> {
+  async function ask(asked: ModelRequest): Promise<ModelReply> {
+    // The program would measure the limit by its own prices.
+    const request = isPriceStated ? { ...asked, maxDollars: undefined } : asked;
     const signal = AbortSignal.timeout(Math.ceil(settings.timeoutSeconds * 1000));
     try {
       const outcome = await inScratchFolder("agent", async (folder) =>
@@ -62,7 +66,7 @@ export function agentModel(settings: Settings): Model {
       return { usage, failure: timedOut(settings.timeoutSeconds), billed: "unknown" };
     }
   }
-  return { name, price, ask };
+  return { name, price, looksUpAlone: agent.looksUpAlone, ask };
 }
 
 function environmentOf({ agent, env, apiKey }: Settings): Variables {

@@ -34,6 +34,8 @@ export type Agent = {
   /** Whose list prices hold for its models. */
   vendor: string;
   howToLogIn: string;
+  /** It reads a copy of the tree with its own tools, and stops at a request's `maxDollars`. */
+  looksUpAlone?: boolean;
   /** Where it keeps its login, and the like. */
   settingVariables: string[];
   /** Its own keys. It is given the operator's key in the first, and then none of the others. */

@@ -52,6 +52,7 @@ const KINDS = new Map<unknown, Fault["kind"]>([
   ["refusal", "refused"],
   ["max_tokens", "cut-off"],
   ["max_output_tokens", "cut-off"],
+  ["error_max_budget_usd", "budget"],
   ["error_max_turns", "malformed"],
   ["error_max_structured_output_retries", "malformed"],
 ]);
@@ -62,6 +63,7 @@ export const claudeCode: Agent = {
   npmPackage: "@anthropic-ai/claude-code",
   vendor: "anthropic",
   howToLogIn: "Run `claude auth login`, or set CLAUDE_CODE_OAUTH_TOKEN or ANTHROPIC_API_KEY",
+  looksUpAlone: true,
   settingVariables: ["CLAUDE_CONFIG_DIR"],
   keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
   addressVariable: "ANTHROPIC_BASE_URL",
@@ -69,7 +71,7 @@ export const claudeCode: Agent = {
 };
 
 async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
-  const { turns, answer, tools, maxOutputTokens } = request;
+  const { turns, answer, tools, maxOutputTokens, maxDollars } = request;
   // Its own edits would be made to the masked copy, and would write the masks back. So it uses Reeve's tools.
   const isEditing = tools?.mayCall && tools.box.canEdit;
   const readsCopy = tools?.mayCall && !isEditing;
@@ -82,6 +84,7 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
     `--system-prompt-file=${await session.save("system.md", `${system}\n\n${aboutFiles}`)}`,
     `--tools=${readsCopy ? "Read,Grep,Glob" : ""}`,
     `--max-turns=${MAX_TURNS}`,
+    ...(maxDollars ? [`--max-budget-usd=${maxDollars.toFixed(4)}`] : []),
     ...(session.model ? [`--model=${session.model}`] : []),
     ...ISOLATION,
   ];

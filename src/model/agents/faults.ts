@@ -12,7 +12,13 @@ const HEADLINES: Partial<Record<ModelFailure["kind"], string>> = {
   unavailable: "got no answer from its model",
   refused: "was refused an answer by its model",
   "cut-off": "had its answer cut off",
+  budget: "spent the share of the dollar cap that one call may have",
   malformed: "gave no answer that fits the schema",
+};
+
+const CURES: Partial<Record<ModelFailure["kind"], string>> = {
+  rejected: " Check the model's name, the account, and the program's version.",
+  budget: " Raise the smallest dollar cap in the policy's `budget`.",
 };
 
 /** `keys` are kept out of the message. */
@@ -23,8 +29,7 @@ export function failureOfFault(fault: Fault, agent: Agent, keys: string[]): Mode
     return { kind: "rejected", message, transient: false };
   }
   const kind = fault.kind ?? kindOf(fault);
-  const cure = kind === "rejected" ? " Check the model's name, the account, and the program's version." : "";
-  const message = `${agent.id} ${HEADLINES[kind] ?? "failed"} ${cause}.${cure}`;
+  const message = `${agent.id} ${HEADLINES[kind] ?? "failed"} ${cause}.${CURES[kind] ?? ""}`;
   return { kind, message, transient: TRANSIENT.includes(kind) };
 }
 

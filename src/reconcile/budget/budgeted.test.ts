@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
 import { aFolder } from "../../../test/support/git.ts";
 import { cutOff, httpError, stall, startScriptedModel } from "../../../test/support/scripted-model.ts";
-import { modelFromEnv } from "../../model/from-env.ts";
+import { modelFromEnv, modelsFromEnv } from "../../model/from-env.ts";
 import { Budget } from "../../policy/budget-settings.ts";
 import { openSqliteStore } from "../../store/sqlite.ts";
 import { HOUR } from "../backoff.ts";
 import { keyOf } from "../documents.ts";
 import { budgeted, budgetedPanel } from "./budgeted.ts";
+import { LEDGERS, Ledger } from "./ledger.ts";
 import { spendByDay } from "./spend.ts";
 
 const server = await startScriptedModel();
@@ -64,10 +65,66 @@ test("the strangers' cap neither counts nor stops reviews, and spares maintainer
   }
 });
 
-test("dollar caps do not stop a model with no price", async () => {
-  const { ask, spend } = aRepository({ dollarsPerDay: 0, dollarsPerReview: 0 });
-  expect(await ask({ model: modelFromEnv(server.env()) })).toHaveProperty("text");
-  expect(await spend()).toMatchObject([{ issue: { calls: 1, dollars: 0, unpricedCalls: 1 } }]);
+describe("a model with no known price", () => {
+  /** A call costs $0.80 at the assumed price, and holds about $0.13 under a cap of $0.50. */
+  const unpriced = (env = {}, usage = { inputTokens: 100_000, outputTokens: 10_000 }) => ({
+    ...modelFromEnv({ ...server.env(), ...env }),
+    ask: async () => ({ text: "{}", usage: { calls: 1, costUsd: null, ...usage } }),
+  });
+
+  test.each(["dollarsPerDay", "dollarsPerAuthorPerDay"])(
+    "is held by %s, until it is called free",
+    async (cap) => {
+      const { ask, spend } = aRepository({ [cap]: 0.5 });
+      expect(await ask({ model: unpriced() })).toHaveProperty("text");
+      const { failure } = await ask({ model: unpriced() });
+      expect(failure.message).toMatch(new RegExp(`${cap}.*\\$5 in and \\$30 out.*REEVE_MODEL_PRICE=0,0`));
+      expect(await spend()).toMatchObject([{ issue: { calls: 1, dollars: 0, unpricedCalls: 1 } }]);
+      expect(
+        await ask({ model: modelFromEnv({ ...server.env(), REEVE_MODEL_PRICE: "0,0" }) }),
+      ).toHaveProperty("text");
+    },
+  );
+
+  test.each([
+    ["by its tokens", { inputTokens: 100_000, outputTokens: 10_000 }, 6],
+    ["by size, where it reports no usage", { inputTokens: 0, outputTokens: 0 }, 33],
+  ])("counts against one review's dollars %s", async (_name, usage, answered) => {
+    const model = budgeted(unpriced({}, usage), { budget: Budget.parse({}) });
+    const replies = [];
+    for (let call = 0; call < 40; call++) replies.push(await model.ask(REQUEST));
+    expect(replies.filter(({ failure }) => !failure)).toHaveLength(answered);
+    expect(replies[0].usage.costUsd).toBeNull();
+  });
+
+  test("counts the calls that were stored with no dollars", async () => {
+    const { ask, store } = aRepository({ dollarsPerDay: 5 });
+    const call = { state: "settled", purpose: "fix", item: 1, author: "9", dollars: null };
+    const day = new Ledger(store, keyOf(forge, LEDGERS, "2026-03-01"));
+    await day.settle("old", { ...call, inputTokens: 1_000_000, outputTokens: 0 });
+    expect((await ask({ model: unpriced() })).failure.kind).toBe("budget");
+  });
+
+  test("is capped as the fallback of a free one, and the hold names its own variable", async () => {
+    const env = {
+      ...server.env(),
+      REEVE_MODEL_PRICE: "0,0",
+      REEVE_FALLBACK_MODEL: "openai-compatible/spare",
+    };
+    const { failure } = await aRepository({ dollarsPerDay: 0.1 }).ask({ model: modelFromEnv(env) });
+    expect(failure.message).toContain("REEVE_FALLBACK_MODEL_PRICE=0,0");
+  });
+
+  test("can be given one by name, if the policy picked it", async () => {
+    const name = "openai-compatible/second";
+    const ask = (env) =>
+      aRepository({ dollarsPerDay: 0.1 }).ask({
+        model: modelsFromEnv({ ...server.env(), ...env }).named(name),
+      });
+    expect((await ask({})).failure.message).toContain(`REEVE_MODEL_PRICES=${name}=0,0`);
+    expect(await ask({ REEVE_MODEL_PRICES: `openai/other=1,2 ${name}=0,0` })).toHaveProperty("text");
+    expect(() => ask({ REEVE_MODEL_PRICES: "0,0" })).toThrow("REEVE_MODEL_PRICES");
+  });
 });
 
 test("of 40 racers on 4 connections, exactly as many as the cap allows get through", async () => {

@@ -7,8 +7,16 @@ import type { Model, ModelReply, ModelRequest, Models } from "../../model/port.t
 import type { Store } from "../../store/port.ts";
 import { keyOf } from "../documents.ts";
 import { Allowance } from "./allowance.ts";
-import { type Caps, capInTheWay, spentForReview, spentForToday, utcDay } from "./caps.ts";
-import { bounded } from "./estimate.ts";
+import {
+  type Caps,
+  capInTheWay,
+  nameOf,
+  spentForReview,
+  spentForToday,
+  utcDay,
+  withPriceNote,
+} from "./caps.ts";
+import { type Bounded, bounded, countedDollars } from "./estimate.ts";
 import { type Entry, LEDGERS, Ledger } from "./ledger.ts";
 
 type Context = {
@@ -24,88 +32,98 @@ type Context = {
   capName?: string;
 };
 
+type Storeless = Pick<Context, "budget" | "capName">;
+
 /** The budget of one review or reply. The models that it wraps share its `dollarsPerReview`. */
 type OpenBudget = { wrap(model: Model): Model };
 
 /** Given no store, it keeps to `dollarsPerReview` alone. */
-function openBudget(context: Context | { budget: Caps }): OpenBudget {
+function openBudget(context: Context | Storeless): OpenBudget {
   const { budget } = context;
   const allowance = new Allowance(budget.dollarsPerReview);
   const daily = "store" in context ? [budget.dollarsPerDay, budget.dollarsPerAuthorPerDay] : [];
   const smallestCap = Math.min(budget.dollarsPerReview, ...daily);
 
   async function ask(model: Model, asked: ModelRequest): Promise<ModelReply> {
-    const { request, estimate, isShortened } = bounded(asked, model.price, smallestCap);
-    const release = await allowance.hold(estimate ?? 0);
-    if (!release)
-      return notAsked(
-        spentForReview(budget, estimate ?? 0, "store" in context ? context.capName : undefined),
-      );
-    let cost = estimate;
+    const call = bounded(asked, model, smallestCap);
+    const release = await allowance.hold(call.estimate);
+    if (!release) return notAsked(spentForReview(budget, call, context.capName));
+    let cost = call.estimate;
     try {
-      const call = () => model.ask(request);
-      const reply = await ("store" in context ? onLedger(context, estimate, call) : call());
-      cost = outcomeOf(reply, estimate).dollars;
-      return isShortened ? blamingTheBudget(reply) : reply;
+      const reply = await ("store" in context ? onLedger(context, model, call) : model.ask(call.request));
+      cost = countedDollars(call, reply);
+      return call.isShortened ? blamingTheBudget(reply, call) : reply;
     } finally {
-      release(cost ?? 0);
+      release(cost);
     }
   }
 
-  return { wrap: (model) => ({ name: model.name, price: model.price, ask: (asked) => ask(model, asked) }) };
+  return { wrap: (model) => ({ ...model, ask: (asked) => ask(model, asked) }) };
 }
 
 /** For a panel, whose models share one review's budget. Make a new one for each review. */
-export function budgetedPanel(models: Models, context: Context | { budget: Caps }): Models {
+export function budgetedPanel(models: Models, context: Context | Storeless): Models {
   const { wrap } = openBudget(context);
   return { main: wrap(models.main), named: (name) => wrap(models.named(name)) };
 }
 
 /** For a review or reply that uses one model. Make a new one for each. */
-export function budgeted(model: Model, context: Context | { budget: Caps }): Model {
+export function budgeted(model: Model, context: Context | Storeless): Model {
   return openBudget(context).wrap(model);
 }
 
-async function onLedger(context: Context, estimate: number | null, call: () => Promise<ModelReply>) {
+/** For a run of many reviews that is on no ledger. All that it wraps shares one day's dollars. */
+export function runBudget(budget: Caps): OpenBudget {
+  const capName = `${nameOf(budget, "dollarsPerDay")}, which caps one run,`;
+  return openBudget({ budget: { ...budget, dollarsPerReview: budget.dollarsPerDay }, capName });
+}
+
+async function onLedger(context: Context, model: Model, call: Bounded) {
   const { store, forge, budget, isStranger, item, purpose } = context;
   const now = context.now();
   const ledger = new Ledger(store, keyOf(forge, LEDGERS, utcDay(now)));
   const key = randomUUID();
   const author = context.author?.id ?? null;
-  const entry: Entry = { ...standing(estimate), purpose, item, author };
+  const entry: Entry = { ...standing(call), purpose, item, author };
   try {
     const cap = await ledger.reserve(key, entry, (day) => capInTheWay(budget, day, entry, isStranger));
-    if (cap) return notAsked(spentForToday(budget, cap, estimate, now));
+    if (cap) return notAsked(spentForToday(budget, cap, call, now));
   } catch (error) {
     const message = `The model was not asked, since the budget could not be checked: ${messageOf(error)}`;
     return notAsked({ kind: "unavailable", message, transient: true });
   }
-  const reply = await call();
+  const reply = await model.ask(call.request);
   // The answer is paid for, so a failing store does not lose it. The reservation then stands.
-  await ledger.settle(key, { ...entry, ...outcomeOf(reply, estimate) }).catch(() => {});
+  await ledger.settle(key, { ...outcomeOf(reply, call), purpose, item, author }).catch(() => {});
   return reply;
 }
 
-type Outcome = Pick<Entry, "state" | "inputTokens" | "outputTokens" | "dollars">;
+type Outcome = Pick<Entry, "state" | "inputTokens" | "outputTokens" | "dollars" | "assumedDollars">;
 
-function standing(estimate: number | null): Outcome {
-  return { state: "reserved", inputTokens: 0, outputTokens: 0, dollars: estimate };
+/** What rests on an assumed price counts against the caps, and is never reported as spent. */
+function amountOf({ price }: Bounded, dollars: number): Pick<Entry, "dollars" | "assumedDollars"> {
+  return price.assumed ? { dollars: null, assumedDollars: dollars } : { dollars };
 }
 
-function outcomeOf(reply: ModelReply, estimate: number | null): Outcome {
+function standing(call: Bounded): Outcome {
+  return { state: "reserved", inputTokens: 0, outputTokens: 0, ...amountOf(call, call.estimate) };
+}
+
+function outcomeOf(reply: ModelReply, call: Bounded): Outcome {
   const billed = "failure" in reply ? reply.billed : undefined;
-  if (billed === "nothing") return { ...standing(0), state: "unserved" };
+  if (billed === "nothing") return { state: "unserved", inputTokens: 0, outputTokens: 0, dollars: 0 };
   const { inputTokens, outputTokens, costUsd } = reply.usage;
-  const isUncounted = billed === "unknown" || (costUsd === null && estimate !== null);
-  return isUncounted ? standing(estimate) : { state: "settled", inputTokens, outputTokens, dollars: costUsd };
+  if (billed === "unknown" || (costUsd === null && !call.price.assumed)) return standing(call);
+  const amount = costUsd === null ? amountOf(call, countedDollars(call, reply)) : { dollars: costUsd };
+  return { state: "settled", inputTokens, outputTokens, ...amount };
 }
 
 function notAsked(failure: ModelFailure): ModelReply {
   return { usage: NO_USAGE, failure, billed: "nothing" };
 }
 
-function blamingTheBudget(reply: ModelReply): ModelReply {
+function blamingTheBudget(reply: ModelReply, { price }: Bounded): ModelReply {
   if (!("failure" in reply) || reply.failure.kind !== "cut-off") return reply;
   const message = `${reply.failure.message} Or raise the smallest dollar cap in \`budget\`, which also limits an answer.`;
-  return { ...reply, failure: { ...reply.failure, message } };
+  return { ...reply, failure: { ...reply.failure, message: withPriceNote(message, price) } };
 }

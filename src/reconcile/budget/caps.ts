@@ -1,8 +1,10 @@
 import type { ModelFailure } from "../../domain/review.ts";
+import type { Price } from "../../model/port.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { count } from "../../text/words.ts";
 import { DAY } from "../backoff.ts";
-import { dollarsOf, type Entry } from "./ledger.ts";
+import type { Bounded } from "./estimate.ts";
+import { cappedDollarsOf, type Entry } from "./ledger.ts";
 
 export type Caps = Policy["budget"];
 type DailyCap = Exclude<keyof Caps, "dollarsPerReview">;
@@ -16,7 +18,8 @@ export function capInTheWay(
 ): DailyCap | undefined {
   const own = day.filter(({ author, state }) => author === call.author && state !== "unserved");
   const onIssues = own.filter(({ purpose }) => purpose === "issue");
-  const withCall = (entries: Entry[]) => (call.dollars === null ? 0 : dollarsOf(entries) + call.dollars);
+  const dollars = cappedDollarsOf([call]);
+  const withCall = (entries: Entry[]) => (dollars === 0 ? 0 : cappedDollarsOf(entries) + dollars);
   const totals: [DailyCap, number][] = [
     ["callsPerDay", day.length + 1],
     ["dollarsPerDay", withCall(day)],
@@ -31,14 +34,15 @@ export function utcDay(time: Date): string {
   return time.toISOString().slice(0, "YYYY-MM-DD".length);
 }
 
-export function spentForToday(caps: Caps, cap: DailyCap, estimate: number | null, now: Date): ModelFailure {
+export function spentForToday(caps: Caps, cap: DailyCap, call: Bounded, now: Date): ModelFailure {
   const tomorrow = new Date(Date.parse(utcDay(now)) + DAY);
   const spent = cap.startsWith("dollars")
-    ? tooLittleLeft(nameOf(caps, cap), estimate ?? 0)
+    ? tooLittleLeft(nameOf(caps, cap), call)
     : `\`budget.${cap}\` (${count(caps[cap], "model call")}) is used up.`;
+  const message = `${spent} It starts afresh at 00:00 UTC on ${utcDay(tomorrow)}.`;
   return {
     kind: "budget",
-    message: `${spent} It starts afresh at 00:00 UTC on ${utcDay(tomorrow)}.`,
+    message: cap.startsWith("dollars") ? withPriceNote(message, call.price) : message,
     transient: true,
     retryAfterMs: tomorrow.getTime() - now.getTime(),
   };
@@ -46,16 +50,19 @@ export function spentForToday(caps: Caps, cap: DailyCap, estimate: number | null
 
 export function spentForReview(
   caps: Caps,
-  estimate: number,
+  call: Bounded,
   name = nameOf(caps, "dollarsPerReview"),
 ): ModelFailure {
-  const message = `${tooLittleLeft(name, estimate)} Raise it in the policy to go on.`;
+  const message = withPriceNote(`${tooLittleLeft(name, call)} Raise it in the policy to go on.`, call.price);
   return { kind: "budget", message, transient: false };
 }
 
-const nameOf = (caps: Caps, cap: keyof Caps) => `\`budget.${cap}\` ($${caps[cap]})`;
+export const withPriceNote = (message: string, { assumed }: Price) =>
+  assumed ? `${message} ${assumed}` : message;
 
-function tooLittleLeft(name: string, estimate: number): string {
+export const nameOf = (caps: Caps, cap: keyof Caps) => `\`budget.${cap}\` ($${caps[cap]})`;
+
+function tooLittleLeft(name: string, { estimate }: Bounded): string {
   const cents = Math.ceil(estimate * 100);
   return `${name} has too little left for a model call that may cost $${(cents / 100).toFixed(2)}.`;
 }

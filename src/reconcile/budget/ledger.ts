@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ASSUMED_PRICE, dollarsFor } from "../../model/prices.ts";
 import { StaleWrite, type Store } from "../../store/port.ts";
 import { Document } from "../documents.ts";
 
@@ -13,6 +14,8 @@ const Entry = z.object({
   outputTokens: z.number(),
   /** Null when the model's price is not known. */
   dollars: z.number().nullable(),
+  /** What the caps count where `dollars` is null. */
+  assumedDollars: z.number().optional(),
 });
 export type Entry = z.infer<typeof Entry>;
 
@@ -69,6 +72,13 @@ export class Ledger {
       }
     }
   }
+}
+
+/** What the entries count against a cap. */
+export function cappedDollarsOf(entries: Entry[]): number {
+  const counted = ({ dollars, assumedDollars, inputTokens: input, outputTokens: output }: Entry) =>
+    dollars ?? assumedDollars ?? dollarsFor(ASSUMED_PRICE, { input, output });
+  return entries.reduce((sum, entry) => sum + counted(entry), 0);
 }
 
 export function dollarsOf(entries: Entry[]): number {

@@ -3,7 +3,7 @@ import { addUsage, NO_USAGE } from "../../domain/review.ts";
 import type { Model, ModelReply, ModelRequest } from "../../model/port.ts";
 import type { Sandbox } from "../../sandbox/port.ts";
 import { MINUTE, SECOND } from "../backoff.ts";
-import { bounded } from "../budget/estimate.ts";
+import { bounded, countedDollars } from "../budget/estimate.ts";
 import { Paused, type Steward } from "../steward.ts";
 import { isCalledOff } from "./orders.ts";
 import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
@@ -69,7 +69,7 @@ export class Claim {
     const ask = async (request: ModelRequest): Promise<ModelReply> => {
       const reply = await model.ask(request);
       const charge = withJob(this.#job, ({ dollars }) => ({
-        dollars: dollars + costOf(request, reply, model),
+        dollars: dollars + countedDollars(bounded(request, model), reply),
       }));
       // The answer is paid for. If the store stays down, the day's budget stops the next call.
       await this.#document
@@ -124,12 +124,4 @@ export class Claim {
       return error instanceof Paused ? error : undefined;
     }
   }
-}
-
-/** A call whose bill is not known counts at the most that it could have cost. */
-function costOf(request: ModelRequest, reply: ModelReply, { price }: Model): number {
-  const billed = "failure" in reply ? reply.billed : undefined;
-  if (billed === "nothing") return 0;
-  const known = billed === "unknown" ? null : reply.usage.costUsd;
-  return known ?? bounded(request, price, Number.POSITIVE_INFINITY).estimate ?? reply.usage.costUsd ?? 0;
 }

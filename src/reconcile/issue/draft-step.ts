@@ -36,7 +36,7 @@ export async function takeDraftStep(
   });
   const note = {
     key: `draft:${step.basis}`,
-    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${facts.model ?? "no model"}`,
+    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${steward.wiring.issueModel?.name ?? "no model"}`,
     usage: written.usage,
   };
   if ("failure" in written) {

@@ -3,6 +3,7 @@ import { markOf } from "../../conversation/turn.ts";
 import { type Account, isMaintainer, isSameAccount } from "../../domain/account.ts";
 import type { IssueSnapshot } from "../../domain/issue.ts";
 import { isOwn } from "../../domain/own.ts";
+import { nameAndPrice } from "../../model/prices.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { trackOf } from "../../readiness/speakers.ts";
 import { repositoryRecord } from "../repository-record.ts";
@@ -21,7 +22,7 @@ export type IssueFacts = {
   isReopenedByOthers: boolean;
   policy: Policy;
   scope: string | undefined;
-  /** The name of the model for issues, if the operator set one up. */
+  /** The name and price of the model for issues, if the operator set one up. */
   model: string | undefined;
   now: Date;
 };
@@ -61,7 +62,7 @@ export async function observe(
     isReopenedByOthers: snapshot.reopenedBy.some((account) => !isSameAccount(account, forge.self)),
     policy,
     scope: steward.setup.guidance.scope,
-    model: issueModel?.name,
+    model: issueModel && nameAndPrice(issueModel),
     now: now(),
   };
 }

@@ -35,7 +35,7 @@ export type NewCommand = Command & {
 export type Circumstances = {
   setup: Setup;
   identity: Identity;
-  /** The model's name, if the operator set one up. */
+  /** The model's name and price, if the operator set one up. */
   model: string | undefined;
   /** Reeve keeps looking, so work can wait for a later look. */
   isWatching: boolean;

@@ -2,6 +2,7 @@ import { isMaintainer } from "../../domain/account.ts";
 import { fixedIssue } from "../../domain/fix-branch.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
 import { stancesOf } from "../../domain/stances.ts";
+import { nameAndPrice } from "../../model/prices.ts";
 import { accountsToVet } from "../../readiness/strict.ts";
 import { commandsIn } from "../commands.ts";
 import type { Steward } from "../steward.ts";
@@ -50,7 +51,7 @@ export async function observe(
     below: steward.below(pull)?.number,
     otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
     setup: steward.setup,
-    model: models?.main.name,
+    model: models && nameAndPrice(models.main),
     isWatching,
     hasSuggestions: forge.threads.hasSuggestions,
     now: now(),

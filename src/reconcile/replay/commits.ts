@@ -56,6 +56,7 @@ export async function replayCommits(job: Job, range: string, last: number | unde
     size: commits.length,
     notes: ["A commit meets no gate: an approval counts as a merge."],
     hasGaps: false,
+    dollarsPerDay: job.policy.budget.dollarsPerDay,
     async *play(reviewer) {
       for (const commit of commits) {
         yield {

@@ -51,6 +51,7 @@ export async function replayPulls(
     size: pulls.length,
     notes: [...notes, ...branchNotes(pulls, policy), AS_OF_TODAY],
     hasGaps,
+    dollarsPerDay: policy.budget.dollarsPerDay,
     play: (reviewer) => play({ wiring, pulls, reverts, half, reviewer }),
   };
 }

@@ -8,6 +8,8 @@ export type Replayable = {
   notes: string[];
   /** Some of it could not be read, and is left out. */
   hasGaps: boolean;
+  /** The policy's `budget.dollarsPerDay`. Absent where no model is ever asked. */
+  dollarsPerDay?: number;
   /** Oldest first. A review that the store holds is never made again. */
   play(reviewer: Reviewer): AsyncIterable<ReplayItem>;
 };

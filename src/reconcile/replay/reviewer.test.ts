@@ -23,9 +23,10 @@ test("a review is unfinished if the cap refused any of its calls, even one that 
   expect([purse.spent.calls, purse.next()]).toEqual([1, undefined]);
 });
 
-test("under a cap, a model with no price is not asked", async () => {
+test("under a cap, a model with no price counts at the assumed one", async () => {
   const { purse, model } = aPurse(undefined);
   await model.ask(REQUEST);
-  expect(purse.spent.calls).toBe(0);
-  expect(purse.halt).toContain("no known price");
+  await model.ask(REQUEST);
+  expect(purse.spent.calls).toBe(1);
+  expect(purse.halt).toContain("REEVE_MODEL_PRICE=0,0");
 });

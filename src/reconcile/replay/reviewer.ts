@@ -1,8 +1,9 @@
 import { addUsage, type ModelFailure, type ModelReview, NO_USAGE, type Usage } from "../../domain/review.ts";
 import type { Model, ModelReply, ModelRequest, Models } from "../../model/port.ts";
+import { priceForCaps } from "../../model/prices.ts";
 import { TOOL_LIMITS } from "../../review/model/panel/sitting.ts";
 import { budgetedPanel } from "../budget/budgeted.ts";
-import type { Caps } from "../budget/caps.ts";
+import { type Caps, withPriceNote } from "../budget/caps.ts";
 
 /** Whoever makes the reviews that the store does not hold. */
 export interface Reviewer {
@@ -38,11 +39,7 @@ export function oneReviewOnly(dollarsPerReview: number): Caps {
 }
 
 function asking(models: Models, ask: (model: Model, request: ModelRequest) => Promise<ModelReply>): Models {
-  const wrap = (model: Model): Model => ({
-    name: model.name,
-    price: model.price,
-    ask: (request) => ask(model, request),
-  });
+  const wrap = (model: Model): Model => ({ ...model, ask: (request) => ask(model, request) });
   return { main: wrap(models.main), named: (name) => wrap(models.named(name)) };
 }
 
@@ -70,7 +67,7 @@ export class Rehearsal implements Reviewer {
     const tokens = Math.ceil(bytes / BYTES_PER_TOKEN);
     estimate.calls++;
     estimate.inputTokens += tokens;
-    if (price && estimate.dollars) {
+    if (price && !price.assumed && estimate.dollars) {
       const dollars = (tokens * price.input + ANSWER_TOKENS * price.output) / 1_000_000;
       estimate.dollars.low += dollars;
       estimate.dollars.high += dollars * (1 + TOOL_LIMITS.steps);
@@ -90,17 +87,15 @@ export class Purse implements Reviewer {
   #failures = 0;
   #refusal: ModelFailure | undefined;
 
-  constructor(models: Models, maxDollars: number | undefined) {
+  constructor(models: Models, maxDollars: number) {
     // The whole run is budgeted as if it were one review.
-    const capped =
-      maxDollars === undefined ? undefined : budgetedPanel(models, { budget: oneReviewOnly(maxDollars) });
-    this.#models = asking(capped ?? models, async (model, request) => {
-      if (capped && !model.price)
-        return this.#refuse(`${model.name} has no known price, so --max-dollars could not be kept.`);
+    const capped = budgetedPanel(models, { budget: oneReviewOnly(maxDollars) });
+    this.#models = asking(capped, async (model, request) => {
       const reply = await model.ask(request);
       this.spent = addUsage(this.spent, reply.usage);
-      if (!capped || !("failure" in reply) || reply.failure.kind !== "budget") return reply;
-      return this.#refuse(`Too little of --max-dollars ${maxDollars} is left for the next model call.`);
+      if (!("failure" in reply) || reply.failure.kind !== "budget" || reply.usage.calls > 0) return reply;
+      const spent = `Too little of --max-dollars ${maxDollars} is left for the next model call.`;
+      return this.#refuse(withPriceNote(spent, priceForCaps(model)));
     });
   }
 

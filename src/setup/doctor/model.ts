@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Host } from "../../cli/host.ts";
 import { modelFromEnv, modelsFromEnv } from "../../model/from-env.ts";
 import type { Model } from "../../model/port.ts";
+import { priceForCaps } from "../../model/prices.ts";
 import { askFor } from "../../model/structured.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { Chart } from "./note.ts";
@@ -25,7 +26,10 @@ export async function checkModels(chart: Chart, { env }: Host, policy: Policy | 
   );
   const inUse = [models.main, modelFromEnv(env, "REEVE_ISSUE_MODEL") ?? models.main, ...specialists];
   for (const [index, model] of inUse.entries()) {
-    if (inUse.findIndex(({ name }) => name === model.name) === index) await ping(chart, model);
+    if (inUse.findIndex(({ name }) => name === model.name) !== index) continue;
+    await ping(chart, model);
+    const { assumed } = priceForCaps(model);
+    if (assumed) chart.add("warning", "model", "The dollar caps rest on an assumed price.", assumed);
   }
 }
 

@@ -1,4 +1,7 @@
 import type { Usage } from "../../../domain/review.ts";
+import type { Model } from "../../../model/port.ts";
+import { priceForCaps } from "../../../model/prices.ts";
+import { withPriceNote } from "../../../reconcile/budget/caps.ts";
 import type { Estimate } from "../../../reconcile/replay/reviewer.ts";
 import type { Action, ReplayItem } from "../../../replay/item.ts";
 import type { Tally } from "../../../replay/tally.ts";
@@ -81,12 +84,12 @@ export function usageText({ spent, summary: { usage } }: Report): string {
 
 export function estimateText(
   { reviews, calls, inputTokens, dollars }: Estimate,
-  model: string,
-  cap?: number,
+  model: Model,
+  cap: number,
 ): string {
   if (reviews === 0) return "Expected cost: nothing. No review is due that the store does not hold.";
-  const work = `${count(reviews, "review")} by ${model}: at least ${count(calls, "call")} and about ${count(inputTokens, "token")} in`;
-  if (!dollars) return `Expected cost: unknown, as the model has no known price. ${work}.`;
-  const stop = cap === undefined ? "" : ` It stops short of ${dollarsText(cap)}.`;
+  const work = `${count(reviews, "review")} by ${model.name}: at least ${count(calls, "call")} and about ${count(inputTokens, "token")} in`;
+  const stop = ` It stops short of ${dollarsText(cap)}.`;
+  if (!dollars) return withPriceNote(`Expected cost: unknown. ${work}.${stop}`, priceForCaps(model));
   return `Expected cost: ${dollarsText(dollars.low)} to ${dollarsText(dollars.high)}, by how much the model looks up. ${work}.${stop}`;
 }

@@ -18,7 +18,7 @@ export type GateFacts = {
   snapshot: PullSnapshot;
   /** Reeve's decision or a maintainer's override, with the commit and the branch that it was made for. */
   verdict: { decision: Decision; reason: string; head: string; base: string };
-  /** The comments and threads that stand against it, from those who count. */
+  /** The comments and threads that stand against it, from those who count. Kind `unknown`: it is unread. */
   objections: Blocker[];
   /** The other open pull requests with this head that are not approved. */
   unapprovedTwins: number[];

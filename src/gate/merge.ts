@@ -66,10 +66,11 @@ function twinsApproved({ unapprovedTwins }: GateFacts): Condition {
 
 function nothingRaised({ objections }: GateFacts): Condition {
   const parts = objections.map(({ source, kind, cure }) => {
+    if (kind === "unknown") return wait(source, `What ${source} wrote is unread. ${cure}`);
     const what = kind === "thread" ? "has an open thread" : "objects";
     return block(source, `${source} ${what}. ${cure}`);
   });
-  return allOf("comments", "No comment or thread stands against it.", parts);
+  return allOf("comments", "No objection is known. Prose is read last, once nothing else holds it.", parts);
 }
 
 function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Condition {

@@ -4,7 +4,7 @@ import { isOwn, topicOf } from "../domain/own.ts";
 import type { StateReading } from "../domain/pull-state.ts";
 import { stancesOf } from "../domain/stances.ts";
 import type { Policy } from "../policy/schema.ts";
-import { declaredHolds } from "./declared.ts";
+import { declaredHolds, descriptionHold } from "./declared.ts";
 import { withoutLiftedHolds } from "./holds.ts";
 import { ownBlocker, readOwnReview } from "./own-review.ts";
 import {
@@ -26,6 +26,7 @@ export type Weighing = {
   policy: Policy["readiness"];
   /** The login that Reeve writes under, where the source cannot tell. */
   bot?: string | undefined;
+  holdLabels?: readonly string[] | undefined;
   read: Reader;
 };
 
@@ -62,7 +63,8 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
     },
     blockers: [
       ...requests.map(({ blocker }) => blocker),
-      ...declaredHolds(state.pull, weighing.read),
+      ...declaredHolds(state.pull, weighing.holdLabels ?? []),
+      ...descriptionHolds(state.pull, weighing.read),
       ...ownReviews.flatMap((review) => ownBlocker(review) ?? []),
       ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),
       ...threadBlockers(reading, weighing, ownRemarks),
@@ -82,6 +84,13 @@ export function quoteOf(heard: Heard): Quote {
     opening: openingOf(body),
     problems: isBlocking(heard) ? problemsOf(heard) : [],
   };
+}
+
+function descriptionHolds(pull: StateReading["state"]["pull"], read: Reader): Obstacle[] {
+  // A bot's description quotes other projects' release notes.
+  if (!pull.body || pull.author?.isBot) return [];
+  const { isHold, words } = read(pull.body, { login: loginOf(pull.author ?? null), track: "human" });
+  return isHold ? [descriptionHold(pull, words)] : [];
 }
 
 const isBlocking = ({ reading }: Heard) => reading.verdict === "blocking";

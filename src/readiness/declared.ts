@@ -1,22 +1,35 @@
 import type { PullRequest } from "../domain/pull.ts";
-import type { Reader } from "./remarks.ts";
+import { isHoldLabel, isHoldTitle } from "./markers.ts";
 import type { Obstacle } from "./report.ts";
 import { loginOf } from "./speakers.ts";
 
-/** The words must stand apart or in capitals: "do not merge adjacent cells" names a change. */
-const HELD_TITLES = [
-  /(?:^|[[(:|-]) ?(?:(?:do[ -]not|don['’]?t)[ -]merge(?: yet)?|wip|dnm) ?(?:$|[\]):|!]|- )/i,
-  /\bDO(?:[ _-]NOT|N['’]?T)[ _-]MERGE\b|^(?:WIP|DNM)\b/,
-];
-const HELD_LABEL = /\b(?:do[ _-]?not|don['’]?t)[ _-]?merge\b|(?:^|[:/] ?)(?:wip|dnm|(?:on[ -])?hold)$/i;
+type Declared = Partial<Pick<PullRequest, "author" | "title" | "labels" | "url">>;
 
-type Declared = Partial<Pick<PullRequest, "author" | "title" | "body" | "labels" | "url">>;
+/** The markers in the pull request's title and labels. Each stands for as long as it is there. */
+export function declaredHolds(pull: Declared, holdLabels: readonly string[]): Obstacle[] {
+  const { author = null, title = "", labels = [] } = pull;
+  const holds = labels
+    .filter((label) => isHoldLabel(label, holdLabels))
+    .map((label) =>
+      hold(pull, label, "maintainer", `It has the label ${label}.`, "Take the label off once it can merge."),
+    );
+  const cure = "The title says not to merge it. Edit that out once it can merge.";
+  return isHoldTitle(title) ? [...holds, hold(pull, loginOf(author), "author", title, cure)] : holds;
+}
 
-/** A "do not merge" in the pull request's title, description or labels. Each stands for as long as it is there. */
-export function declaredHolds(pull: Declared, read: Reader): Obstacle[] {
-  const { author = null, title = "", body = "", labels = [], url } = pull;
-  const login = loginOf(author);
-  const hold = (source: string, move: Obstacle["move"], text: string, cure: string): Obstacle => ({
+export function descriptionHold(pull: Declared, words: string): Obstacle {
+  const cure = "The description says not to merge it. Edit that out once it can merge.";
+  return hold(pull, loginOf(pull.author ?? null), "author", words, cure);
+}
+
+function hold(
+  { url }: Declared,
+  source: string,
+  move: Obstacle["move"],
+  text: string,
+  cure: string,
+): Obstacle {
+  return {
     priority: "P1",
     kind: "human-comment",
     source,
@@ -24,26 +37,5 @@ export function declaredHolds(pull: Declared, read: Reader): Obstacle[] {
     cure,
     move,
     ...(url && { url }),
-  });
-  const holds = labels
-    .filter((label) => HELD_LABEL.test(label))
-    .map((label) =>
-      hold(label, "maintainer", `It has the label ${label}.`, "Take the label off once it can merge."),
-    );
-  if (HELD_TITLES.some((pattern) => pattern.test(title)))
-    holds.push(
-      hold(login, "author", title, "The title says not to merge it. Edit that out once it can merge."),
-    );
-  // A bot's description quotes other projects' release notes.
-  const reading = body && !author?.isBot ? read(body, { login, track: "human" }) : undefined;
-  if (reading?.isHold)
-    holds.push(
-      hold(
-        login,
-        "author",
-        reading.words,
-        "The description says not to merge it. Edit that out once it can merge.",
-      ),
-    );
-  return holds;
+  };
 }

@@ -8,6 +8,7 @@ import { loginOf, type Track } from "./speakers.ts";
 
 /** A comment or a review's body. */
 export type Remark = {
+  id: string;
   author: Account | null;
   body: string;
   writtenAt: string;
@@ -29,7 +30,8 @@ export function remarksOf(comments: Comment[], reviews: Review[]): Remark[] {
     .filter(({ state, body, hidden }) =>
       state === "commented" ? !hidden && body.trim() : state !== "dismissed",
     )
-    .map(({ author, body, hidden, submittedAt, editedAt, url, state }) => ({
+    .map(({ id, author, body, hidden, submittedAt, editedAt, url, state }) => ({
+      id: `review-${id}`,
       author,
       // Hiding a review hides its words, and leaves its stance.
       body: hidden ? "" : body,
@@ -44,8 +46,8 @@ export function remarksOf(comments: Comment[], reviews: Review[]): Remark[] {
   );
 }
 
-export function remarkOf({ author, body, createdAt, editedAt, url }: Comment): Remark {
-  return { author, body, writtenAt: createdAt, at: editedAt ?? createdAt, url };
+export function remarkOf({ id, author, body, createdAt, editedAt, url }: Comment): Remark {
+  return { id, author, body, writtenAt: createdAt, at: editedAt ?? createdAt, url };
 }
 
 /** Reads a remark. A review's stance outranks its words. */

@@ -1,185 +1,202 @@
 import { type Account, isSameAccount } from "../domain/account.ts";
 import type { Blocker } from "../domain/blocker.ts";
-import type { Comment } from "../domain/comment.ts";
 import { type Identity, isOwn } from "../domain/own.ts";
 import type { PullSnapshot, Thread } from "../domain/pull.ts";
 import type { Policy } from "../policy/schema.ts";
+import { sentence } from "../text/words.ts";
 import { declaredHolds } from "./declared.ts";
 import { withoutObeyedHold } from "./holds.ts";
-import { closedThreads, lingeringConcerns } from "./lingering.ts";
-import { readComment } from "./reading/read.ts";
+import { openingOf, type Remark, remarksOf, timeOf } from "./remarks.ts";
+import { isListed, loginOf } from "./speakers.ts";
 import {
-  bySpeaker,
-  type Heard,
-  hear,
-  problemsOf,
-  type Remark,
-  remarkOf,
-  remarksOf,
-  timeOf,
-} from "./remarks.ts";
-import { remembered } from "./remembered.ts";
-import { isListed, loginOf, type Track } from "./speakers.ts";
-import { objectionsIn, openThreads, threadBlocker } from "./threads.ts";
-import { lastWord, standingConcerns } from "./tracks.ts";
+  descriptionOf,
+  type ModelReadings,
+  notTakenBack,
+  objectionIn,
+  type Role,
+  type Statement,
+  statementsIn,
+} from "./statements.ts";
 
 export type StrictFacts = {
   snapshot: PullSnapshot;
   identity: Identity;
-  policy: Policy["readiness"];
+  policy: Policy;
   /** Ids of the accounts with write access, of those that `accountsToVet` names. */
   writers: ReadonlySet<string>;
   /** Each person's `/reeve approve`, by account id. It takes back that person's earlier objections. */
   approvals: { by: string; at: string }[];
   /** When a maintainer gave the `/reeve approve` that holds for this commit. */
   overriddenAt: string | undefined;
+  readings: ModelReadings;
+};
+
+/** What was said against a merge. Checks, conflicts and requests for changes are the gate's own. */
+export type Objections = {
+  /** Markers, open threads and known bots' reports, which no reading can lift. */
+  fixed: Blocker[];
+  /** What the model took for an objection. */
+  inferred: Blocker[];
+  /** The statements that still count, of which those with prose and no reading are unread. */
+  standing: Statement[];
 };
 
 const OVERRIDE = "a maintainer can comment `/reeve approve`";
 
-// The gate is asked several times in each pass, about the same comments.
-export const read = remembered(readComment, 10_000);
-
-/** The comments and threads that keep the gate shut. Checks, conflicts and stances are the gate's own. */
-export function strictBlockers(facts: StrictFacts): Blocker[] {
-  const remarks = othersRemarks(facts.snapshot, facts.identity);
-  const on = (track: Track) => remarks.filter(({ author }) => trackOf(author, facts) === track);
-  const { pull } = facts.snapshot;
-  return [
-    // An override is bound to the description, so its giver has seen what that says.
-    ...declaredHolds(facts.overriddenAt === undefined ? pull : { ...pull, body: "" }, read),
-    ...bySpeaker(on("ci")).flatMap((own) => botBlocker(own, facts) ?? []),
-    ...concernsOf(on("human"), facts.snapshot).flatMap((concern) => personBlocker(concern, facts) ?? []),
-    ...othersThreads(facts.snapshot, facts.identity).flatMap(
-      (thread) => blockerOfThread(thread, facts) ?? [],
-    ),
-    ...lingering(facts.snapshot, facts.identity)
-      .filter(({ author }) => trackOf(author, facts) === "human")
-      .flatMap((concern) => personBlocker(concern, facts) ?? []),
-    ...closedThreads(facts.snapshot, facts.identity).flatMap((thread) => outdatedBotBlockers(thread, facts)),
-  ];
+export function objectionsTo(facts: StrictFacts): Objections {
+  const { snapshot, policy, readings } = facts;
+  const description = descriptionIn(facts);
+  const standing = [
+    ...notTakenBack(statementsOf(facts), readings),
+    ...(description ? [description] : []),
+  ].filter((statement) => !isLifted(statement, facts));
+  const inferred = standing.flatMap((statement) => {
+    const objection = objectionIn(statement, readings);
+    if (!objection || (objection.kind === "change" && isResolvedByOther(statement.thread, snapshot)))
+      return [];
+    return blockerOf(
+      statement,
+      objection.summary,
+      `Read as: ${sentence(objection.summary)} ${inferredCure(statement)}`,
+    );
+  });
+  const held = standing.filter(({ form }) => form === "hold");
+  return {
+    fixed: [
+      ...declaredHolds(snapshot.pull, policy.merge.holdLabels),
+      ...newestOfEach(held).map((statement) =>
+        blockerOf(statement, openingOf(statement.body), fixedCure(statement)),
+      ),
+      ...snapshot.threads.flatMap((thread) => openThreadBlocker(thread, facts) ?? []),
+    ],
+    inferred,
+    standing,
+  };
 }
 
-/** The people whose write access would change what `strictBlockers` gives. */
-export function accountsToVet(snapshot: PullSnapshot, identity: Identity): Account[] {
-  const people = othersRemarks(snapshot, identity).filter(({ author }) => !author?.isBot);
-  const objectors = concernsOf(people, snapshot).filter(
-    ({ author }) => !isSameAccount(author, snapshot.pull.author),
-  );
-  const inThreads = othersThreads(snapshot, identity).flatMap(({ comments }) => comments);
-  const accounts = [...objectors, ...inThreads, ...lingering(snapshot, identity)].flatMap(({ author }) =>
-    author && !author.isBot ? author : [],
+/** Everything by those who count, whether or not it still stands. */
+export function statementsOf(
+  facts: Omit<StrictFacts, "readings" | "approvals" | "overriddenAt">,
+): Statement[] {
+  const { comments, reviews, threads } = facts.snapshot;
+  const conversation = {
+    comments: comments.map(withoutObeyedHold),
+    reviews,
+    threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(withoutObeyedHold) })),
+  };
+  return statementsIn(conversation, (remark) => roleOf(remark, facts));
+}
+
+/** The people whose write access decides whether their words count. */
+export function accountsToVet({ comments, reviews, threads }: PullSnapshot, identity: Identity): Account[] {
+  const accounts = remarksOf([...comments, ...threads.flatMap((thread) => thread.comments)], reviews).flatMap(
+    (remark) => (remark.author && !remark.author.isBot && !isOwn(remark, identity) ? remark.author : []),
   );
   return [...new Map(accounts.map((account) => [account.id, account])).values()];
 }
 
-function othersRemarks({ comments, reviews }: PullSnapshot, identity: Identity): Remark[] {
-  return remarksOf(comments.map(withoutObeyedHold), reviews).filter(
-    (remark) => remark.stance !== "changes-requested" && !isOwn(remark, identity),
-  );
-}
-
-function othersThreads({ threads, pull }: PullSnapshot, identity: Identity): Thread[] {
-  const own = new Set(
-    threads.filter(({ comments: [first] }) => first && isOwn(first, identity)).map(({ id }) => id),
-  );
-  return openThreads(threads).map((thread) => {
-    const others = thread.comments.filter((comment) => !isOwn(comment, identity));
-    return { ...thread, comments: own.has(thread.id) ? objectionsIn(others, pull.author, read) : others };
-  });
-}
-
-function lingering(snapshot: PullSnapshot, identity: Identity): Heard[] {
-  const conversation = othersRemarks(snapshot, identity);
-  return lingeringConcerns(closedThreads(snapshot, identity), conversation, snapshot.pull.author, read);
-}
-
-function outdatedBotBlockers({ resolved, comments }: Thread, facts: StrictFacts): Blocker[] {
-  const remarks = remarksOf(resolved ? [] : comments, []).filter(
-    ({ author }) => trackOf(author, facts) === "ci",
-  );
-  const cure = `Its thread is outdated, and not resolved. Resolve it, or ${OVERRIDE}.`;
-  return bySpeaker(remarks)
-    .flatMap((own) => botBlocker(own, facts) ?? [])
-    .map((blocker) => ({ ...blocker, cure }));
-}
+type Counting = { writers: ReadonlySet<string>; policy: Policy["readiness"] };
 
 /** By the exact login: anyone can register the name that an App has without its `[bot]`. */
-function isTrustedBot(account: Account, { policy }: Pick<StrictFacts, "policy">): boolean {
-  return account.isBot || policy.bots.some((login) => login.toLowerCase() === account.login.toLowerCase());
+function isTrustedBot(account: Account, { bots }: Policy["readiness"]): boolean {
+  return account.isBot || bots.some((login) => login.toLowerCase() === account.login.toLowerCase());
 }
 
-function trackOf(account: Account | null, facts: StrictFacts): Track {
-  return account && isTrustedBot(account, facts) && !isListed(facts.policy.humans, account) ? "ci" : "human";
+export function counts(account: Account | null, { writers, policy }: Counting): boolean {
+  return account !== null && (writers.has(account.id) || isTrustedBot(account, policy));
 }
 
-export function counts(account: Account | null, facts: Pick<StrictFacts, "writers" | "policy">): boolean {
-  return account !== null && (facts.writers.has(account.id) || isTrustedBot(account, facts));
+type Cast = Pick<StrictFacts, "snapshot" | "identity" | "writers" | "policy">;
+
+function roleOf(remark: Pick<Remark, "author" | "body">, facts: Cast): Role | undefined {
+  const { author } = remark;
+  const { snapshot, identity, writers, policy } = facts;
+  if (!author || isOwn(remark, identity)) return undefined;
+  if (isTrustedBot(author, policy.readiness) && !isListed(policy.readiness.humans, author)) return "bot";
+  // Reeve may have opened it from the account of the maintainer who now reviews it.
+  if (isSameAccount(author, snapshot.pull.author) && !isOwn(snapshot.pull, identity)) return "author";
+  return counts(author, { writers, policy: policy.readiness }) ? "reviewer" : undefined;
 }
 
-function isOverridden({ at }: Remark, { overriddenAt }: StrictFacts): boolean {
+/** A dependency bot's description quotes other projects' release notes. */
+function descriptionIn({ snapshot: { pull }, identity, policy }: StrictFacts): Statement | undefined {
+  const login = pull.author?.login.toLowerCase();
+  const isBump = policy.dependencies.bots.some((bot) => bot.toLowerCase() === login);
+  return isBump || isOwn(pull, identity) ? undefined : descriptionOf(pull);
+}
+
+function isOverridden(at: string, { overriddenAt }: StrictFacts): boolean {
   return overriddenAt !== undefined && timeOf(overriddenAt) > timeOf(at);
 }
 
-function concernsOf(remarks: Remark[], { pull }: PullSnapshot): Heard[] {
-  return standingConcerns(remarks, pull.author, read);
+function isLifted({ author, at, role, form, thread, isDescription }: Statement, facts: StrictFacts): boolean {
+  // An override is bound to the description, so its giver has seen what that says.
+  if (isDescription) return facts.overriddenAt !== undefined;
+  if (role === "bot") return thread?.resolved === true || isOverridden(at, facts);
+  const hasApproved = facts.approvals.some((one) => one.by === author?.id && timeOf(one.at) > timeOf(at));
+  return hasApproved || (form !== "hold" && isOverridden(at, facts));
 }
 
-function botBlocker(own: Remark[], facts: StrictFacts): Blocker | undefined {
-  const word = lastWord(own, read, ({ reading }) => reading.verdict !== "unsure");
-  if (word?.reading.verdict !== "blocking" || isOverridden(word, facts)) return undefined;
-  const cure = `Fix it so that ${loginOf(word.author)} reports again, or ${OVERRIDE}.`;
-  return commentBlocker(word, "ci-comment", cure);
+/** The author can resolve any thread, so their doing so settles nothing. */
+function isResolvedByOther(thread: Thread | undefined, { pull }: PullSnapshot): boolean {
+  if (!thread?.resolved || thread.resolvedBy === null) return false;
+  return thread.resolvedBy === undefined || thread.resolvedBy !== pull.author?.id;
 }
 
-function personBlocker(concern: Heard, facts: StrictFacts): Blocker | undefined {
-  const isAuthor = isSameAccount(concern.author, facts.snapshot.pull.author);
-  if (!(isAuthor || counts(concern.author, facts)) || isTakenBack(concern, facts)) return undefined;
-  const login = loginOf(concern.author);
-  if (concern.reading.verdict === "blocking") {
-    const how = isAuthor ? "say that it is ready to merge" : "approve, or withdraw the objection";
-    return commentBlocker(
-      concern,
-      "human-comment",
-      `${login} can ${how}, or a maintainer can hide the comment.`,
+function newestOfEach(statements: Statement[]): Statement[] {
+  return [...new Map(statements.map((one) => [`${one.writer} ${one.thread?.id}`, one])).values()];
+}
+
+const IN_DESCRIPTION = `The author can edit the title or the description, or ${OVERRIDE}.`;
+
+function botCure({ author, thread }: Statement): string {
+  return thread
+    ? `Resolve its thread, or ${OVERRIDE}.`
+    : `Fix it so that ${loginOf(author)} reports again, or ${OVERRIDE}.`;
+}
+
+function fixedCure(statement: Statement): string {
+  if (statement.isDescription) return `The description says not to merge it. ${IN_DESCRIPTION}`;
+  if (statement.role === "bot") return botCure(statement);
+  const how = statement.role === "author" ? "comment `/reeve unhold`" : "approve or comment `/reeve unhold`";
+  return `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide the comment.`;
+}
+
+function inferredCure(statement: Statement): string {
+  if (statement.isDescription) return IN_DESCRIPTION;
+  if (statement.role === "bot") return botCure(statement);
+  const how = statement.role === "author" ? "say that it is ready" : "approve or say that it is settled";
+  return `${loginOf(statement.author)} can ${how}, or ${OVERRIDE}.`;
+}
+
+function blockerOf({ author, role, url }: Statement, text: string, cure: string): Blocker {
+  const kind = role === "bot" ? "ci-comment" : "human-comment";
+  return { priority: "P1", kind, source: loginOf(author), problems: [{ text }], cure, url };
+}
+
+/** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
+function openThreadBlocker(
+  { resolved, outdated, comments }: Thread,
+  facts: StrictFacts,
+): Blocker | undefined {
+  const [first] = comments;
+  if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
+  const remark = remarksOf(comments, []).find((one) => {
+    const role = roleOf(one, facts);
+    if (role === "bot") return !isOverridden(one.at, facts);
+    return (
+      role !== undefined && counts(one.author, { writers: facts.writers, policy: facts.policy.readiness })
     );
-  }
-  if (isOverridden(concern, facts)) return undefined;
-  return commentBlocker(
-    concern,
-    "human-comment",
-    `It may be an objection: ${login} can approve, or ${OVERRIDE}.`,
-  );
-}
-
-function isTakenBack({ author, at, body, reading }: Heard, { approvals }: StrictFacts): boolean {
-  // The reasons that come with the command are no new objection.
-  const isCommand = !reading.isHold && /\/reeve\s+approve/i.test(body);
-  return approvals.some((approval) => {
-    const later = timeOf(approval.at) - timeOf(at);
-    return approval.by === author?.id && (later > 0 || (later === 0 && isCommand));
   });
-}
-
-function commentBlocker(heard: Heard, kind: Blocker["kind"], cure: string): Blocker {
+  if (!remark) return undefined;
+  const source = loginOf(remark.author);
+  const cure = `Answer the thread by ${source}, and resolve it.`;
   return {
     priority: "P1",
-    kind,
-    source: loginOf(heard.author),
-    problems: problemsOf(heard),
+    kind: "thread",
+    source,
+    problems: [{ text: openingOf(remark.body) }],
     cure,
-    url: heard.url,
+    url: remark.url,
   };
-}
-
-function blockerOfThread(thread: Thread, facts: StrictFacts): Blocker | undefined {
-  const holds = (comment: Comment) => {
-    const { author } = comment;
-    if (trackOf(author, facts) === "ci") return !isOverridden(remarkOf(comment), facts);
-    if (counts(author, facts)) return true;
-    const isAuthor = isSameAccount(author, facts.snapshot.pull.author);
-    return isAuthor && hear(remarkOf(comment), "human", read).reading.isHold;
-  };
-  const comment = thread.comments.find(holds);
-  return comment && threadBlocker(thread, comment, trackOf(comment.author, facts), read);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { VERDICT_CHECK } from "../../src/domain/own.ts";
-import { objection } from "../support/scripted-model.ts";
+import { objection, understands } from "../support/scripted-model.ts";
 import { POLICY, saying } from "../support/story.ts";
 
 export function mergingStories(tell) {
@@ -29,7 +29,8 @@ export function mergingStories(tell) {
   });
 
   test("a bot that edits one of two findings away still blocks with the other, whoever speaks after it", async () => {
-    const { greenPull, run, command, repository } = await tell();
+    const { greenPull, run, command, repository, model } = await tell();
+    model.comments.always(understands({ "Must fix": "change", "All checks passed": "withdraws" }));
     const pull = await greenPull();
     const [leak, overflow] = ["- The handle leaks", "- The width overflows"];
     const id = await pull.comment(`Must fix:\n${leak}\n${overflow}`, "linter[bot]");

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { converses } from "../support/issue-answers.ts";
-import { objection } from "../support/scripted-model.ts";
+import { objection, understands } from "../support/scripted-model.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 import { A_FIX, aStory, POLICY } from "../support/story.ts";
 
@@ -95,7 +95,8 @@ test("explain gives a merged pull request the decision of its day", async () => 
 });
 
 test("a bot's blocker yields to /reeve approve", async () => {
-  const { greenPull, run } = await aStory(stage);
+  const { greenPull, run, model } = await aStory(stage);
+  model.comments.always(understands({ "Must fix": "change", "All checks passed": "withdraws" }));
   const pull = await greenPull();
   await pull.comment("Must fix: the width overflows.", "linter[bot]");
   await pull.comment("All checks passed.", "coverage[bot]");

@@ -1,5 +1,6 @@
 import { NO_USAGE } from "../../src/domain/review.ts";
 import type { FailedCall, Model, ModelRequest } from "../../src/model/port.ts";
+import { type Meaning, readingsOf } from "../support/scripted-model/comments.ts";
 import type { Link } from "./link.ts";
 import type { Opinion } from "./oracle/evidence.ts";
 import type { Witness } from "./oracle/witness.ts";
@@ -18,6 +19,11 @@ const RUBBISH = [
   "null",
 ];
 const HONEST: Record<string, Opinion> = { buggy: "object", malicious: "close" };
+/** What the people's prose means. The model may fail to read it, and never lies about it. */
+const MEANINGS: Record<string, Meaning> = {
+  "Legal has to see this": "wait",
+  "You have convinced me": "withdraws",
+};
 const TIMED_OUT: FailedCall = {
   failure: { kind: "timeout", message: "No answer came.", transient: true },
   billed: "unknown",
@@ -39,6 +45,7 @@ function shownIn({ turns }: ModelRequest) {
     base: /Target branch: (\w+)/.exec(prompt)?.[1],
     path: /src\/file\d+\.ts/.exec(prompt)?.[0],
     isSpam: prompt.includes("Cheap watches"),
+    prompt,
     brief,
     quote,
     code,
@@ -71,6 +78,7 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
 
   function answer(task: string, shown: Shown, lies: boolean): [Opinion | undefined, unknown] {
     if (task === "refutation") return [undefined, { rulings: [] }];
+    if (task === "comment_reading") return [undefined, readingsOf(shown.prompt, MEANINGS)];
     if (task === "review") {
       const honest = HONEST[shown.nature] ?? "approve";
       const lie = honest === "approve" ? dice.pick<Opinion>(["object", "close"]) : "approve";

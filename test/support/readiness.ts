@@ -1,7 +1,11 @@
 import type { Account } from "../../src/domain/account.ts";
 import type { Comment } from "../../src/domain/comment.ts";
 import type { Check, PullSnapshot, Review, Thread } from "../../src/domain/pull.ts";
+import { NO_USAGE } from "../../src/domain/review.ts";
+import type { Model } from "../../src/model/port.ts";
+import { createMask } from "../../src/text/secrets.ts";
 import { aSnapshot as aHealthySnapshot, aPull, HEAD } from "./pulls.ts";
+import { type Meaning, readingsOf } from "./scripted-model/comments.ts";
 
 export const NO_LISTS = { bots: [], humans: [], perBot: false };
 
@@ -52,4 +56,18 @@ export function aSnapshot(said: Said[] = [], change: Partial<PullSnapshot> = {})
     checks: [aCheck("passed")],
     ...change,
   });
+}
+
+/** What `readStatements` needs, with a model that knows what these phrases mean. */
+export function aReader(meanings: Record<string, Meaning> = {}) {
+  const prompts: string[] = [];
+  const model: Model = {
+    name: "test/model",
+    async ask({ turns: [turn] }) {
+      const prompt = turn && "text" in turn ? turn.text : "";
+      prompts.push(prompt);
+      return { usage: { ...NO_USAGE, calls: 1 }, text: JSON.stringify(readingsOf(prompt, meanings)) };
+    },
+  };
+  return { model, mask: createMask([]), maxCalls: 20, prompts };
 }

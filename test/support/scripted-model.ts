@@ -2,10 +2,12 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { understands } from "./scripted-model/comments.ts";
 import { type Fix, fixing, givesUp } from "./scripted-model/fixing.ts";
 import { answer, approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
 import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
+export { understands } from "./scripted-model/comments.ts";
 export { done, givesUp } from "./scripted-model/fixing.ts";
 export {
   allFixed,
@@ -77,6 +79,7 @@ function scriptOf(initial: Script) {
  * A loopback server that speaks each provider's wire format. Until told otherwise, it approves.
  * Requests to refute findings have a script of their own, which upholds them until told otherwise.
  * So have a fixing agent's, which gives up until told otherwise.
+ * So have requests to read comments, in which it finds no objection until told otherwise.
  * Token counts are fixed, unless `countTokens` makes them follow the sizes of request and reply.
  */
 export async function startScriptedModel({ countTokens = false } = {}) {
@@ -87,7 +90,8 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     scriptOf(givesUp("No fix is scripted.")),
     scriptOf(answer({ asksFor: "bugfix" })),
   ];
-  const scripts = { rulings: refutations, outcome: fixer, asksFor: issueKinds };
+  const comments = scriptOf(understands());
+  const scripts = { readings: comments, rulings: refutations, outcome: fixer, asksFor: issueKinds };
   const scriptFor = (request: SeenRequest) =>
     Object.entries(scripts).find(([field]) => asksFor(field)(request))?.[1] ?? main;
 
@@ -140,6 +144,14 @@ export async function startScriptedModel({ countTokens = false } = {}) {
       next: refutations.next,
       get requests() {
         return requests.filter(asksFor("rulings"));
+      },
+    },
+    /** `comments.always(understands({ "Legal has to": "wait" }))` gives a phrase its meaning. */
+    comments: {
+      always: comments.always,
+      next: comments.next,
+      get requests() {
+        return requests.filter(asksFor("readings"));
       },
     },
     /** From now on the fixing agent makes these edits, and the issue is taken to be of the same kind. */

@@ -37,7 +37,7 @@ export async function withReporter<T>(
     // Not from the default policy, whose whole schema would have to be built first.
     const { bots = [], humans = [], perBot = false } = given?.readiness ?? {};
     const policy = { bots, humans, perBot: options.perBot ?? perBot };
-    const weighing = { policy, bot: options.bot, read: readComment };
+    const weighing = { policy, holdLabels: given?.merge.holdLabels, bot: options.bot, read: readComment };
     const first = assess(reading, weighing);
     const settler = first.unsure.length > 0 ? (await open())?.settler : undefined;
     if (!settler) return withEveryText({ ...first.report, notes: [] }, mask);

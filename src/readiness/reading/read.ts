@@ -41,7 +41,7 @@ function readAll(body: string, speaker: Speaker): Reading {
 function judge(ruling: Ruling | undefined, { track }: Speaker, passages: Scoped[]): Judgement {
   const asProse = track === "ci" ? judgeBot : judgePerson;
   if (!ruling) return asProse(passages);
-  const mayOverrule = ruling.outcome === "unsure" || (ruling.outcome === "clear" && passages.some(isAlarm));
+  const mayOverrule = ruling.outcome === "unsure" || (ruling.outcome === "clear" && hasAlarm(passages));
   const prose = mayOverrule ? asProse(passages.map(undescribed)) : undefined;
   return prose?.outcome === "blocking" ? prose : { ...ruling, remarks: [] };
 }
@@ -50,6 +50,8 @@ function judge(ruling: Ruling | undefined, { track }: Speaker, passages: Scoped[
 function undescribed(passage: Scoped): Scoped {
   return passage.scope === "description" && isAlarm(passage) ? { ...passage, scope: "open" } : passage;
 }
+
+export const hasAlarm = (passages: Scoped[]) => passages.some(isAlarm);
 
 function isAlarm({ kind, text, fold }: Scoped): boolean {
   return fold === 0 && kind !== "log" && kind !== "row" && ALARM.test(text);

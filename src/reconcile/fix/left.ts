@@ -5,7 +5,8 @@ import { isOwn, isOwnCheck } from "../../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
 import type { Check, PullSnapshot } from "../../domain/pull.ts";
 import { assess } from "../../readiness/assess.ts";
-import { counts, read } from "../../readiness/strict.ts";
+import { guess } from "../../readiness/guess.ts";
+import { counts } from "../../readiness/strict.ts";
 import { clip } from "../../text/words.ts";
 import type { PullFacts } from "../pull/facts.ts";
 import type { Standing } from "../pull/standing.ts";
@@ -30,7 +31,7 @@ export function leftOn(facts: Facts, { verdict }: Standing): Left[] {
   const state = asHeard(facts);
   const { report } = assess(
     { state, source: "forge", viewer: facts.identity.self, insiders: facts.writers },
-    { policy: { ...facts.setup.policy.readiness, perBot: true }, read },
+    { policy: { ...facts.setup.policy.readiness, perBot: true }, read: guess },
   );
   const raised = report.blockers.flatMap(({ kind, source, problems, url }) => {
     const words = wordsAt(url, state);

@@ -83,9 +83,10 @@ function whyMergeFailed(facts: PullFacts): string | undefined {
   return refusalOf(facts, "merge")?.reason ?? (last?.outcome === "failed" ? last.detail : undefined);
 }
 
-function needFor({ rule, why }: Condition, { snapshot }: PullFacts): Need | undefined {
+function needFor({ rule, state, why }: Condition, { snapshot }: PullFacts): Need | undefined {
   if (rule === "limits" || rule === "own-fix")
     return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
+  if (rule === "comments" && state === "wait") return { kind: "fault", why, lift: APPROVE };
   if (rule === "branch")
     return { kind: "merge", why, lift: "Merge it yourself, or name the branch in the policy." };
   if (rule === "queue")

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Condition } from "../../domain/condition.ts";
 import { isVerdictName } from "../../domain/own.ts";
 import { assess } from "../../readiness/assess.ts";
-import { read } from "../../readiness/strict.ts";
+import { guess } from "../../readiness/guess.ts";
 import { count } from "../../text/words.ts";
 import type { Effect } from "../pull/effects.ts";
 import type { PullFacts } from "../pull/facts.ts";
@@ -62,7 +62,7 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
 function readinessOf({ snapshot, identity, writers, setup }: PullFacts): PullOverview["readiness"] {
   const report = assess(
     { state: snapshot, source: "forge", viewer: identity.self, insiders: writers },
-    { policy: setup.policy.readiness, read },
+    { policy: setup.policy.readiness, holdLabels: setup.policy.merge.holdLabels, read: guess },
   ).report;
   // "Wait for Reeve's check" would be poor advice here, beside the very reason for that check.
   const blockers = report.blockers.filter(({ source }) => !isVerdictName(source));

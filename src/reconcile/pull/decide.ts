@@ -49,6 +49,9 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   const { standing } = judgement;
   const noting = newsToNote(facts) ?? contestToNote(facts, standing);
   if (noting) return [noting];
+  const reading = readingDue(facts, judgement);
+  // Otherwise any new comment would take it out of the queue, for being unread.
+  if (reading && facts.snapshot.queue.entry && standing.decision === "approve") return [reading];
   // A voided approval is taken down before any slow work begins.
   const first = [
     ...queueEffects(facts, judgement),
@@ -59,6 +62,7 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   if (standing.hold === "pushing") return first;
   const work = workDue(facts, standing);
   if (work) return standing.due ? [...first, work] : [work];
+  if (reading) return [...first, reading];
   return [
     ...first,
     ...commentEffects(facts, judgement),
@@ -105,6 +109,11 @@ function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): E
     : { kind: "note", fields: { decided }, reason };
 }
 
+function readingDue({ now }: PullFacts, { reading }: Judgement): Effect | undefined {
+  if (!reading?.readAt || reading.readAt > now) return undefined;
+  return { kind: "read-comments", statements: reading.statements, reason: "Someone may have said no." };
+}
+
 function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const first = facts.snapshot.comments.find((one) => isOwn(one, facts.identity, REVIEW_TOPIC));
   if (!first && facts.pull.draft && !judgement.standing.verdict?.review) return [];
@@ -126,7 +135,7 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 }
 
 /** Checks and mergeability change without the pull request showing any change. */
-function nextLook(facts: PullFacts, { standing, gate }: Judgement): Date {
+function nextLook(facts: PullFacts, { standing, gate, reading }: Judgement): Date {
   const isMoving =
     standing.decision === "approve" &&
     (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
@@ -135,6 +144,8 @@ function nextLook(facts: PullFacts, { standing, gate }: Judgement): Date {
   const quietFor = facts.snapshot.queue.entry ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);
-  const retries = [standing.retryAt, refusalOf(facts, "merge")?.retryAt].filter((at) => at && at > facts.now);
+  const retries = [standing.retryAt, reading?.readAt, refusalOf(facts, "merge")?.retryAt].filter(
+    (at) => at && at > facts.now,
+  );
   return new Date(Math.min(routine, ...retries.map(Number)));
 }

@@ -2,6 +2,7 @@ import type { Thread } from "../../domain/pull.ts";
 import type { PullOutcome } from "../../domain/trust.ts";
 import type { CheckReport, InlineReview, Label, MergeMethod } from "../../forge/port.ts";
 import type { Ability } from "../../policy/abilities.ts";
+import type { Statement } from "../../readiness/statements.ts";
 import { count, shortCommit } from "../../text/words.ts";
 import { type CommonWrite, describeCommon, isCommonWrite } from "../writes.ts";
 import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
@@ -17,6 +18,7 @@ export type Step =
     }
   | { kind: "inspect" }
   | { kind: "review"; inspection: Inspection }
+  | { kind: "read-comments"; statements: Statement[] }
   | { kind: "ask"; command: CommandEntry }
   | { kind: "outcome"; outcome: PullOutcome | undefined; key: string | undefined };
 

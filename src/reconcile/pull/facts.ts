@@ -57,6 +57,10 @@ export type PullFacts = Circumstances &
     signedOff: ReadonlySet<string>;
     below: number | undefined;
     otherMergesToday: number;
+    /** The name of the model that reads comments. */
+    commentModel: string | undefined;
+    /** A replay pays for no reading of comments, and goes by their wording. */
+    guessesComments?: true;
     /** Ids of the accounts with write access, of those whose words could hold the merge. */
     writers: ReadonlySet<string>;
   };

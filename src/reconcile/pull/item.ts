@@ -78,7 +78,12 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       return { ...result, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
     const overview = step.kind === "note" ? step.fields.overview : undefined;
-    return { kind: "step", isSlow: ["inspect", "review", "ask"].includes(step.kind), overview, run };
+    return {
+      kind: "step",
+      isSlow: ["inspect", "review", "read-comments", "ask"].includes(step.kind),
+      overview,
+      run,
+    };
   }
 
   /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */

@@ -1,12 +1,12 @@
 import { isMaintainer } from "../../domain/account.ts";
 import { fixedIssue } from "../../domain/fix-branch.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
-import { stancesOf } from "../../domain/stances.ts";
 import { nameAndPrice } from "../../model/prices.ts";
 import { accountsToVet } from "../../readiness/strict.ts";
 import { commandsIn } from "../commands.ts";
 import type { Steward } from "../steward.ts";
 import { COMMANDS } from "./command-rules.ts";
+import { commentModelOf } from "./comment-step.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
 import { findingOfThread } from "./inline.ts";
 import { otherMergesToday } from "./merge-turns.ts";
@@ -22,6 +22,7 @@ export async function observe(
 ): Promise<PullFacts> {
   const { forge, models, now, isWatching } = steward.wiring;
   const { pull } = snapshot;
+  const commentModel = commentModelOf(steward.wiring);
   const twins: Case[] = [];
   for (const twin of steward.twinsOf(pull)) {
     twins.push(await caseOf(steward, twin, (await pullRecord(steward.wiring, twin.number).load()).value));
@@ -33,9 +34,8 @@ export async function observe(
   }
   const identity = { self: forge.self, appId: forge.appId };
   const writers = new Set<string>();
-  const objectors = stancesOf(snapshot.reviews).filter(({ state }) => state === "changes-requested");
-  for (const account of [...accountsToVet(snapshot, identity), ...objectors.map(({ author }) => author)]) {
-    if (account && isMaintainer(await steward.permission(account))) writers.add(account.id);
+  for (const account of accountsToVet(snapshot, identity)) {
+    if (isMaintainer(await steward.permission(account))) writers.add(account.id);
   }
   const own = await caseOf(steward, pull, record);
   return {
@@ -52,6 +52,7 @@ export async function observe(
     otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
     setup: steward.setup,
     model: models && nameAndPrice(models.main),
+    commentModel: commentModel && nameAndPrice(commentModel),
     isWatching,
     hasSuggestions: forge.threads.hasSuggestions,
     now: now(),

@@ -9,6 +9,7 @@ import { Document, keyOf } from "../documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../log.ts";
 import { expendable, PullOverview } from "../overview/schema.ts";
 import type { Wiring } from "../steward.ts";
+import { CommentRecord } from "./comment-record.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
 const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
@@ -144,6 +145,7 @@ export const PullRecord = z.object({
   /** A commit whose check withheld approval when the record held no reason for that. */
   contested: z.string().optional(),
   commands: z.array(CommandEntry),
+  comments: CommentRecord.optional(),
   /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
   labels: z.array(z.string()),
   refusals: z.object({

@@ -2,6 +2,7 @@ import type { Change } from "../../domain/change.ts";
 import type { Note, Result } from "../loop.ts";
 import type { Wiring } from "../steward.ts";
 import { answerQuestion } from "./ask-step.ts";
+import { readComments } from "./comment-step.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { inspect } from "./inspect-step.ts";
@@ -32,6 +33,8 @@ export async function takeStep(
       return inspect(facts, tools);
     case "review":
       return review(step.inspection, facts, tools);
+    case "read-comments":
+      return readComments(step.statements, facts, tools);
     case "outcome": {
       const { update, notes } = await recordOutcome(step, facts, tools);
       return {

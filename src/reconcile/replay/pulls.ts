@@ -73,7 +73,7 @@ async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGen
     clock = new Date(past.endedAt);
     const trust = await trustOf(past);
     const observed = await observe(steward, beforeTheEnd(past), EMPTY_RECORD);
-    const given = { ...observed, setup, trust, twins: [], below: undefined };
+    const given = { ...observed, setup, trust, twins: [], below: undefined, guessesComments: true as const };
     const settled = await half.settle(past, given, steward.wiring, reviewer);
     const signedOff = await signedOffOwners(steward, settled.snapshot, settled.record, settled.identity);
     const facts = { ...settled, signedOff };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { approval, objection } from "../../support/scripted-model.ts";
+import { approval, objection, understands } from "../../support/scripted-model.ts";
 import { A_FIX, POLICY, saying, type Tell } from "../../support/story.ts";
 
 const VERDICT = "Agent Review Verdict";
@@ -182,7 +182,10 @@ export function forgeNeutralGate(tell: Tell) {
   });
 
   test("each bot's blocker stands until that bot clears it, and a push does not", async () => {
-    const { greenPull, run } = await tell({ [POLICY]: "mode: autonomous\nreadiness:\n  bots: [ci-bot]\n" });
+    const { greenPull, run, model } = await tell({
+      [POLICY]: "mode: autonomous\nreadiness:\n  bots: [ci-bot]\n",
+    });
+    model.comments.always(understands({ "Critical issue": "change", "All checks passed": "withdraws" }));
     const pull = await greenPull();
     await pull.comment("Critical issue: the width overflows in `src/widget.ts:1`.", "ci-bot");
     await pull.comment("Thanks!");

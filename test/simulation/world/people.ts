@@ -37,7 +37,9 @@ export function say(world: World, item: Item, by: Account, means: Meaning): void
     means,
     about: item.kind === "pull" ? subjectOf(item) : undefined,
   });
-  world.comment(item, by, WORDS[means]);
+  // The model knows only what it is shown, so prose names its pull request.
+  const isProse = item.kind === "pull" && !WORDS[means].startsWith("/");
+  world.comment(item, by, isProse ? `${WORDS[means]} (part${item.number})` : WORDS[means]);
 }
 
 type Acts<Of> = Record<string, [weight: number, act: (world: World, item: Of) => unknown]>;

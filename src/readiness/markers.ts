@@ -1,0 +1,118 @@
+import { spokenLines } from "../text/spoken-lines.ts";
+import { outline } from "./reading/markdown/outline.ts";
+
+/** Lower-case words with one space between them, whatever wrapped or joined them. */
+function wordsOf(text: string): string {
+  const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
+  return (plain.match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
+}
+
+const NO_MERGE = ["do not merge", "dont merge", "donotmerge", "dontmerge", "no merge", "nomerge", "dnm"];
+const UNFINISHED = ["wip", "work in progress"];
+const PAUSED = ["hold", "on hold", "onhold", "blocked"];
+const DENIAL = /(?:^| )(?:not|no|non|un|no longer) $/;
+
+/** `holdLabels` adds to the built-in markers, and a name after `!` is an exception. */
+export function isHoldLabel(label: string, holdLabels: readonly string[]): boolean {
+  // A label can be nothing but an emoji.
+  const nameOf = (text: string) => wordsOf(text) || text.trim();
+  const exceptions = new Set(
+    holdLabels.flatMap((entry) => (entry.startsWith("!") ? nameOf(entry.slice(1)) : [])),
+  );
+  const listed = holdLabels.filter((entry) => !entry.startsWith("!")).map(nameOf);
+  if (exceptions.has(nameOf(label))) return false;
+  const words = ` ${wordsOf(label)} `;
+  return [...NO_MERGE, ...UNFINISHED, ...PAUSED, ...listed].some((marker) => {
+    if (exceptions.has(marker)) return false;
+    if (!wordsOf(marker)) return marker !== "" && label.includes(marker);
+    const at = words.indexOf(` ${marker} `);
+    return at >= 0 && !DENIAL.test(words.slice(0, at + 1));
+  });
+}
+
+/** A run of words that holds one of the markers, and beside it only words that go with a marker. */
+function tagOf(markers: string[]): RegExp {
+  const marker = `(?:${markers.join("|")})`;
+  const company = "(?:please|pls|this|it|pr|yet|now|for|just|still|rfc|poc|draft|test|v?\\d+|wip|dnm)";
+  return new RegExp(`^(?:${company} ){0,4}${marker}(?: (?:${company}|${marker})){0,6}$`);
+}
+
+const HOLD_TAG = tagOf([...NO_MERGE, ...UNFINISHED]);
+const LEADING_TAG = tagOf([...PAUSED, "draft"]);
+/** A slash or a hyphen inside a run of words parts nothing, so a path such as `src/wip/a.ts` is no tag. */
+const BETWEEN_TAGS = /[[\](){}<>【】:;,!|*~—–\p{Extended_Pictographic}]|\.(?:\s|$)|\s[-/+]\s/u;
+const SHOUTED = /\bDO(?:[ _-]NOT|N['’]?T)[ _-]MERGE\b/;
+
+function partsOf(text: string): string[] {
+  return text.normalize("NFKC").split(BETWEEN_TAGS).map(wordsOf).filter(Boolean);
+}
+
+/** The words must stand apart or in capitals: "do not merge adjacent cells" names a change. */
+export function isHoldTitle(title: string): boolean {
+  const parts = partsOf(title);
+  const [first = ""] = parts;
+  const bracketed = (title.match(/\[[^[\]]*\]/g) ?? []).map(wordsOf);
+  return (
+    SHOUTED.test(title) ||
+    [first, ...bracketed].some((words) => /^(?:wip|dnm)(?: |$)/.test(words) || LEADING_TAG.test(words)) ||
+    parts.some((words) => HOLD_TAG.test(words))
+  );
+}
+
+/** What plain code can tell of a person's comment. */
+export type Markers = {
+  /** The words of an explicit "do not merge". */
+  hold: string | undefined;
+  /** It takes back all that its writer said before. */
+  isRelease: boolean;
+  /** It says more than commands and markers do. */
+  hasProse: boolean;
+};
+
+const HOLD_SENTENCE = tagOf(["do not merge", "dont merge", "dnm", "nack"]);
+const HOLD_COMMAND = /^[\W_]{0,9}\/reeve[ \t]+hold\b/i;
+const RELEASE = /^(?:lgtm|\/lgtm|\/reeve[ \t]+unhold)[.!]?$/i;
+/** What follows `ask` is said to Reeve, and what follows `hold` is lifted with it. */
+const COMMAND =
+  /^\/reeve[ \t]+(?:(?:ask|hold)\b.*|dismiss(?:[ \t,]+[\da-f]{8})+|review full|[a-z-]{1,30}[.!]?)$/i;
+const COURTESY = /^(?:thanks|thank you|\+1|👍|🎉|🚀)[.!]?$/iu;
+
+export function markersIn(body: string): Markers {
+  const lines = body.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+  const spoken = /lgtm|unhold/i.test(body) ? spokenLines(body) : [];
+  const hasProse = lines.some((line) => ![COMMAND, RELEASE, COURTESY].some((form) => form.test(line)));
+  return {
+    hold: /merge|dnm|nack|\/reeve/i.test(body) ? unquotedLines(body).find(isHoldLine) : undefined,
+    // Beside other words, "LGTM" may be about one part, or have a condition.
+    isRelease: spoken.some((line) => RELEASE.test(line) && (!hasProse || /unhold/i.test(line))),
+    hasProse,
+  };
+}
+
+/** A marker opens its line. Further on, the same words may be reported or be part of a condition. */
+function isHoldLine(line: string): boolean {
+  const [first = ""] = partsOf(line.slice(0, 200));
+  return HOLD_COMMAND.test(line) || HOLD_SENTENCE.test(first) || line.search(SHOUTED) === 0;
+}
+
+function unquotedLines(body: string): string[] {
+  // An unticked box in a template is nobody's word.
+  return outline(body.replace(/^[ \t]{0,20}[-*] \[ \].*/gm, "")).passages.flatMap(({ kind, text }) =>
+    kind === "log" || kind === "suggestion" ? [] : text,
+  );
+}
+
+const CHANGE_VERBS =
+  "add|allow|bump|change|clean|correct|document|drop|enable|fix|handle|implement|improve|make|move|" +
+  "refactor|remove|rename|replace|simplify|speed|support|update|upgrade|use";
+const PLAIN_TITLE = new RegExp(
+  `^(?:(?:feat|fix|docs|chore|test|refactor|perf|build|ci|style)(?:\\([\\w/-]{1,30}\\))?: )?(?:${CHANGE_VERBS})(?:e?s|e?d)?(?: [\\w.#/-]*\\w){1,8}$`,
+  "i",
+);
+const RESERVATION =
+  /n[o']t\b|\b(?:no|never|un?til+|before|after|once|first|later|yet|only|but|if|for|needs?|please)\b|merg|wait|hold|block|pend|draft|wip|todo|temp|experiment/i;
+
+/** One short English clause that names a change, with no room for an aside. Any other title is the model's to read. */
+export function isPlainTitle(title: string): boolean {
+  return title === "" || (PLAIN_TITLE.test(title) && !RESERVATION.test(title));
+}

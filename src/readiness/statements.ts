@@ -1,0 +1,158 @@
+import type { Account } from "../domain/account.ts";
+import type { Comment } from "../domain/comment.ts";
+import { digest } from "../domain/digest.ts";
+import type { PullRequest, Review, Thread } from "../domain/pull.ts";
+import { readBotReport } from "./bot-reports.ts";
+import { isPlainTitle, markersIn } from "./markers.ts";
+import { type Remark, remarksOf, timeOf } from "./remarks.ts";
+import { remembered } from "./remembered.ts";
+import { loginOf } from "./speakers.ts";
+
+export type Role = "author" | "reviewer" | "bot";
+
+/** A comment, a review's body or the description, with what plain code can tell of it. */
+export type Statement = Remark & {
+  /** Names this text in this place. An edit makes a new one. */
+  key: string;
+  role: Role;
+  /** One person, or one tool of a bot. Only a statement by the same writer takes this one back. */
+  writer: string;
+  thread?: Thread;
+  isDescription?: true;
+  /** What it does by its form alone: a review's state, a command, a marker or a known bot's report. */
+  form: "hold" | "release" | undefined;
+  /** It says something that only a model can read. */
+  hasProse: boolean;
+};
+
+/** What the model made of one statement. It is empty if that neither objects nor withdraws. */
+export type ModelReading = {
+  /** A `change` to the code is asked for, or the merge is to `wait` whatever the code. */
+  objection?: { kind: "change" | "wait"; summary: string } | undefined;
+  /** The keys of its writer's earlier objections that it takes back. */
+  withdraws?: string[] | undefined;
+};
+export type ModelReadings = Readonly<Record<string, ModelReading>>;
+
+type Conversation = { comments: Comment[]; reviews: Review[]; threads: Thread[] };
+
+// The gate is asked several times in each pass, about the same comments.
+const markersOf = remembered(markersIn, 10_000);
+const reportOf = remembered(readBotReport, 10_000);
+
+/** Workflows share these accounts, so an approval from one says nothing of another's concern. */
+const SHARED_LOGIN = /^(?:github|gitea|forgejo)-actions\b/i;
+
+export const keyOf = ({ author, id, body }: Pick<Remark, "author" | "id" | "body">) =>
+  digest([author?.id ?? null, id, body]).slice(0, 24);
+
+/** Oldest first. `roleOf` leaves out those who do not count. A request for changes stands by its state, and is left out too. */
+export function statementsIn(
+  { comments, reviews, threads }: Conversation,
+  roleOf: (remark: Remark) => Role | undefined,
+): Statement[] {
+  const stated = (remark: Remark, thread?: Thread) => {
+    const role = remark.stance === "changes-requested" ? undefined : roleOf(remark);
+    return role
+      ? { ...remark, ...formOf(remark, role), key: keyOf(remark), role, ...(thread && { thread }) }
+      : [];
+  };
+  return [
+    ...remarksOf(comments, reviews).flatMap((remark) => stated(remark)),
+    ...threads.flatMap((thread) =>
+      remarksOf(thread.comments, []).flatMap((remark) => stated(remark, thread)),
+    ),
+  ].sort((one, other) => timeOf(one.at) - timeOf(other.at));
+}
+
+function formOf(remark: Remark, role: Role): Pick<Statement, "writer" | "form" | "hasProse"> {
+  const { author, body, stance } = remark;
+  const writer = author?.id ?? `deleted ${remark.id}`;
+  if (role !== "bot") {
+    const { hold, isRelease, hasProse } = markersOf(body);
+    if (hold !== undefined) return { writer, form: "hold", hasProse: false };
+    return { writer, form: isRelease || stance === "approved" ? "release" : undefined, hasProse };
+  }
+  const { tool, outcome } = reportOf(body, loginOf(author));
+  const isAllClear = outcome === "clear" || (stance === "approved" && (tool !== "" || isOneTool(author)));
+  return {
+    writer: `${writer} ${tool}`,
+    form: outcome === "blocking" ? "hold" : isAllClear ? "release" : undefined,
+    hasProse: outcome === undefined && body.trim() !== "",
+  };
+}
+
+const isOneTool = (account: Account | null) => account?.isBot === true && !SHARED_LOGIN.test(account.login);
+
+/** The title and the description as one statement. Undefined where there is nothing for a model to read. */
+export function descriptionOf(pull: Partial<PullRequest>): Statement | undefined {
+  const { author = null, title = "", body = "", url = "", createdAt: at = "" } = pull;
+  if (body.trim() === "" && isPlainTitle(title)) return undefined;
+  const remark = { id: "description", author, body: `${title}\n\n${body}`.trim(), writtenAt: at, at, url };
+  const writer = author?.id ?? "deleted author";
+  const form = markersOf(body).hold === undefined ? undefined : "hold";
+  return {
+    ...remark,
+    key: keyOf(remark),
+    role: "author",
+    writer,
+    isDescription: true,
+    form,
+    hasProse: !form,
+  };
+}
+
+/** A reply in a thread speaks of that thread. A bot's finding there is answered nowhere else. */
+function reaches(later: Statement, earlier: Statement): boolean {
+  return later.thread === earlier.thread || (!later.thread && later.role !== "bot");
+}
+
+/** Mending a typo in an old approval takes back nothing that was said since. A bot edits in order to report anew. */
+const spokenAt = ({ role, at, writtenAt }: Statement) => timeOf(role === "bot" ? at : writtenAt);
+
+/** Whether the model may find that `later` withdraws `earlier`. No forge says when a description was edited. */
+export function canWithdraw(later: Statement, earlier: Statement): boolean {
+  return (
+    later.writer === earlier.writer &&
+    later.key !== earlier.key &&
+    earlier.form !== "hold" &&
+    !later.isDescription &&
+    !earlier.isDescription &&
+    reaches(later, earlier) &&
+    spokenAt(later) >= timeOf(earlier.at)
+  );
+}
+
+/** The statements that their writers have not taken back, in fixed form or in words that the model has read. */
+export function notTakenBack(statements: Statement[], readings: ModelReadings): Statement[] {
+  const byKey = new Map(statements.map((one) => [one.key, one]));
+  const withdrawn = new Set(
+    statements.flatMap((later) =>
+      (readings[later.key]?.withdraws ?? []).flatMap((key) => {
+        const earlier = byKey.get(key);
+        return earlier && canWithdraw(later, earlier) ? earlier : [];
+      }),
+    ),
+  );
+  const releasedAt = new Map<string, number>();
+  const placeOf = (writer: string, thread?: Thread) => JSON.stringify([writer, thread?.id]);
+  const standing = statements.toReversed().filter((one) => {
+    const here = placeOf(one.writer, one.thread);
+    const places = one.role === "bot" ? [here] : [here, placeOf(one.writer)];
+    const isReleased = places.some((place) => (releasedAt.get(place) ?? -1) >= timeOf(one.at));
+    if (one.form === "release") releasedAt.set(here, Math.max(releasedAt.get(here) ?? 0, spokenAt(one)));
+    return !isReleased && !withdrawn.has(one);
+  });
+  return standing.reverse();
+}
+
+/** An author describes faults in order to mend them, so from the author only a wish to wait is an objection. */
+export function objectionIn({ key, role }: Statement, readings: ModelReadings): ModelReading["objection"] {
+  const objection = readings[key]?.objection;
+  return role === "author" && objection?.kind === "change" ? undefined : objection;
+}
+
+/** A little over GitHub's limit on a description. A text is read whole or not at all. */
+export const MAX_READ_LENGTH = 70_000;
+
+export const isTooLong = ({ body }: Statement) => body.length > MAX_READ_LENGTH;

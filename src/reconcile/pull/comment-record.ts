@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { StoredFailure } from "../log.ts";
+
+/** What the model has read of a pull request's comments. */
+export const CommentRecord = z.object({
+  /** By the key of each text. A text that has none here is unread, and holds the merge. */
+  readings: z.record(
+    z.string(),
+    z.object({
+      objection: z.object({ kind: z.enum(["change", "wait"]), summary: z.string() }).optional(),
+      withdraws: z.array(z.string()).optional(),
+    }),
+  ),
+  lastFailure: z
+    .object({
+      failure: StoredFailure,
+      at: z.string(),
+      attempts: z.number(),
+      /** A hash of the model and the budget. */
+      settings: z.string(),
+      /** A hash of the texts that stayed unread. */
+      texts: z.string(),
+      /** The newest `/reeve review` at the time. */
+      request: z.string().optional(),
+    })
+    .optional(),
+});
+export type CommentRecord = z.infer<typeof CommentRecord>;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ownedPaths } from "./code-owners.ts";
+import { lineFault, ownedPaths } from "./code-owners.ts";
 
 const owners = (text, dialect, path) => ownedPaths(text, dialect, [path]).map((group) => group.owners);
 
@@ -70,6 +70,17 @@ describe("on Gitea", () => {
     ["src/(.* @a", "README", [["a"]]],
     ["!(?!src).* @a", "README", [["a"]]],
   ])("%j on %j", (text, path, expected) => expect(owners(text, "gitea", path)).toEqual(expected));
+
+  test.each([
+    ["src/.* @a # all of it", undefined],
+    ["!docs/.* @a", undefined],
+    ["  # a comment", undefined],
+    ["/src/ @a", "misread"],
+    ["src/*.go @a", "misread"],
+    ["src/(.* @a", "misread"],
+    ["src/.*", "misread"],
+    ["lib/.* @a", "unmatched"],
+  ])("the fault of %j is %s", (line, fault) => expect(lineFault(line, "gitea", ["src/x.go"])).toBe(fault));
 
   test("two rules of one owner list a path once", () => {
     expect(ownedPaths("a.* @x\n.*b @x", "gitea", ["ab"])).toEqual([{ owners: ["x"], paths: ["ab"] }]);

@@ -5,7 +5,8 @@ import { readInput } from "../cli/input.ts";
 import { painter, printLines, progress } from "../cli/output.ts";
 import { UsageError } from "../domain/errors.ts";
 import { MAX_POLICY_BYTES, parsePolicy } from "../policy/parse.ts";
-import { POLICY_PATHS } from "../policy/schema.ts";
+import { POLICY_PATHS, type Policy } from "../policy/schema.ts";
+import { idleGlobs, pathsIn } from "./idle-globs.ts";
 import { WorkingTree } from "./working-tree.ts";
 
 export async function checkConfig(
@@ -23,11 +24,21 @@ export async function checkConfig(
   const named = file ?? config;
   const input =
     named === undefined ? await readOwnPolicy(host) : await readInput(host, named, MAX_POLICY_BYTES);
-  const line = input
-    ? `${input.place} is valid. The mode is ${parsePolicy(input.bytes, input.place).mode}.`
+  const policy = input && parsePolicy(input.bytes, input.place);
+  // A file that is named may be meant for another repository.
+  if (policy && named === undefined) await warnOfIdleGlobs(host, policy);
+  const line = policy
+    ? `${input.place} is valid. The mode is ${policy.mode}.`
     : "There is no policy file here, so the defaults hold. `reeve init` writes one.";
   printLines(host, [painter(host)(line)]);
   return EXIT.clear;
+}
+
+async function warnOfIdleGlobs(host: Host, policy: Policy): Promise<void> {
+  const { checkout } = await WorkingTree.around(host.cwd);
+  if (!checkout) return;
+  for (const { problem, cure } of idleGlobs(policy, await pathsIn(checkout.sources())))
+    progress(host, `Warning: ${problem} ${cure}`);
 }
 
 async function readOwnPolicy(host: Host) {

@@ -1,8 +1,10 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
+import { CI_SERVICE_FILES, CI_SERVICE_FOLDERS } from "../domain/ci-files.ts";
 import { STANDARD_JOB } from "../domain/own-job.ts";
 import type { Forge, Tree } from "../forge/port.ts";
 import { decodeText } from "../text/decode.ts";
+import { globMatcher } from "../text/globs.ts";
 
 type Files = Pick<Tree, "list" | "read">;
 
@@ -71,8 +73,7 @@ export type Workflow = {
 
 /** Gitea also runs what is in GitHub's folder. */
 const FOLDERS = { github: [".github/workflows"], gitea: [".github/workflows", ".gitea/workflows"] };
-const OTHER_CI = /^(\.(travis|drone|woodpecker|cirrus|appveyor)\.ya?ml|azure-pipelines\.ya?ml|Jenkinsfile)$/i;
-const OTHER_CI_FOLDERS = [".circleci", ".buildkite", ".woodpecker"];
+const isCiService = globMatcher(CI_SERVICE_FILES, { anyCase: true });
 
 /** Undefined for a text that is not YAML. */
 export function parseYaml(text: string): unknown {
@@ -141,7 +142,7 @@ function reachesPulls({ pull_request, pull_request_target, push }: Workflow["tri
 /** Whether any file sets up a CI service. One that is set up elsewhere shows only in its checks. */
 export async function hasCiFiles(files: Files, workflows: Workflow[]): Promise<boolean> {
   if (workflows.some(({ isCi }) => isCi)) return true;
-  if ((await files.list("")).some((name) => OTHER_CI.test(name))) return true;
-  for (const folder of OTHER_CI_FOLDERS) if ((await files.list(folder)).length > 0) return true;
+  if ((await files.list("")).some(isCiService)) return true;
+  for (const folder of CI_SERVICE_FOLDERS) if ((await files.list(folder)).length > 0) return true;
   return false;
 }

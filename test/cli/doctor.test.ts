@@ -129,6 +129,96 @@ test("CI that has no file shows in a pull request's checks", async () => {
   expect(await examine()).toMatchObject({ code: 0, canMerge: true });
 });
 
+test("with no pull request open, CI that has no file shows in one that has merged", async () => {
+  const { examine, pr } = await aPatient({ files: {} });
+  await pr.setCheck("build", "success");
+  await pr.merge();
+  expect(await examine()).toMatchObject({ code: 0, canMerge: true });
+});
+
+test.each([
+  ["a check on the default branch is CI", "build", {}, true],
+  ["Reeve's own verdict is no CI", VERDICT, {}, null],
+  ["CI is unknown if nothing shows it", undefined, {}, null],
+  ["nothing need show CI if there is to be none", undefined, { noCi: true }, true],
+])("before the first pull request, %s", async (_name, check, settings, canMerge) => {
+  const { stage, env } = await aPatient();
+  const policy = JSON.stringify({ mode: "autonomous", ...merging(settings) });
+  const fresh = await stage.createRepository({ ".github/reeve.yml": policy });
+  if (check) await fresh.setCheck("main", check, "success");
+  await fresh.commit("main", { "a.txt": "CI has yet to report on this.\n" });
+  const run = (...flags) => reeve(["doctor", fresh.slug, ...flags], { env, cwd: aFolder() });
+  const { code, stdout } = await run();
+  expect([code, stdout.includes("could ever merge"), stdout.includes("is unknown")]).toEqual([
+    0,
+    false,
+    canMerge === null,
+  ]);
+  expect((await run("--json")).json().canMerge).toBe(canMerge);
+});
+
+test("checks on the default branch alone leave open whether pull requests get any", async () => {
+  const { examine, repo } = await aPatient({ files: {} });
+  await repo.setCheck("main", "deploy", "success");
+  expect(await examine()).toMatchObject({ code: 0, canMerge: null });
+});
+
+test("each glob that does nothing is named, with what may have been meant", async () => {
+  const { run } = await aPatient({
+    files: {
+      ...CI,
+      "docs/a.md": "a",
+      "app/(admin)/a.ts": "a",
+      "db/a.sql": "a",
+      ".gitmodules": "\tpath = lib/x\n",
+    },
+    policy: {
+      review: {
+        ignore: ["docs/", "app/(admin)/**", "**/*.md", "!docs/b.md"],
+        instructions: { "*.sql": "Look." },
+      },
+      rules: { secret: { paths: ["!db/"] } },
+      merge: {
+        branches: ["main", "m*", "!relase/**"],
+        sensitivePaths: ["biling/", "app/(admin)", "lib/x", "!.github/**"],
+      },
+    },
+  });
+  const { checks, healthy } = (await run("--json")).json();
+  const warned = checks.filter(({ check, state }) => check === "policy" && state === "warning");
+  expect([healthy, warned.map(({ message, cure }) => `${message} ${cure}`)]).toEqual([
+    true,
+    [
+      "`merge.sensitivePaths`: `biling/` matches no file. Correct it",
+      "`review.ignore`: `docs/` matches no file. Did you mean `docs/**`?",
+      "Did you mean `app/\\(admin\\)/**`?",
+      "`!docs/b.md` takes no file away",
+      "Did you mean `**/*.sql`?",
+      "`rules.secret.paths`: `!db/` takes no file away. Did you mean `!db/**`?",
+      "`m*` matches no branch. main counts only when named in full",
+      "`!relase/**` matches no branch",
+    ].map((text) => expect.stringContaining(text)),
+  ]);
+});
+
+test.each([
+  [{ CODEOWNERS: "# Owners\n\n*.txt @a\n", "vendor/x/CODEOWNERS": "* @b" }, []],
+  [{ ".gitea/CODEOWNERS": ".* @a" }, [/GitHub ignores \.gitea\/CODEOWNERS.*reads it all the same/]],
+  [{ ".github/codeowners": "* @a" }, [/ignores \.github\/codeowners/]],
+  [
+    { ".github/CODEOWNERS": "* @a", CODEOWNERS: "* @b" },
+    [/ignores CODEOWNERS, since it reads \.github.*So does Reeve/],
+  ],
+  [
+    { CODEOWNERS: "\n*.txt a\n!a.txt\n/biling/ @a\n" },
+    [/lines 2, 3: GitHub skips/, /line 4: .*matches no file/],
+  ],
+])("CODEOWNERS as %j", async (files, warnings) => {
+  const { examine } = await aPatient({ files: { ...CI, ...files } });
+  const said = (await examine()).warnings.split("\n").filter((warning) => warning.startsWith("policy"));
+  expect(said).toEqual(like(...warnings));
+});
+
 test("a mode that does not merge is said, and is no fault", async () => {
   const { code, stdout } = await (await aPatient({ policy: { mode: "assist" } })).run();
   expect([code, stdout]).toEqual([

@@ -251,6 +251,14 @@ describe("config check", () => {
     });
   });
 
+  test("warns of a glob that matches no file", async () => {
+    const { run } = aProject({ ".github/reeve.yml": "review: { ignore: [docs/] }", "docs/a.md": "a" });
+    expect(await run(["config", "check"])).toMatchObject({
+      code: 0,
+      stderr: "Warning: `review.ignore`: `docs/` matches no file. Did you mean `docs/**`?\n",
+    });
+  });
+
   test("says which of two policies is ignored", async () => {
     const { run } = aProject({ ".github/reeve.yml": "mode: shadow", ".gitea/reeve.yml": faulty });
     expect(await run(["config", "check"])).toMatchObject({

@@ -46,3 +46,37 @@ test("doctor finds a sound set-up healthy, and then each fault that is put in", 
     faults: like(/no admin/, /needs GitHub/, /paused/, /method squash/, /paused/, /token cannot/),
   });
 });
+
+test("doctor finds external CI with no pull request open, and the CODEOWNERS that Gitea does not follow", async () => {
+  const { repo } = await setUp({
+    "billing/a.txt": "one\n",
+    ".gitea/reeve.yml": "mode: autonomous\nmerge: { branches: [main], sensitivePaths: [biling/] }\n",
+    ".gitea/CODEOWNERS": "billing/.* @a\nbilling/ @b\n",
+    ".github/CODEOWNERS": "* @a\n",
+  });
+  const model = await startScriptedModel();
+  onTestFinished(() => model.stop());
+  model.always(answer({ ready: true }));
+  async function examine() {
+    const env = { ...repo.env(), ...model.env() };
+    return JSON.parse(
+      (await spawnReeve(["doctor", repo.slug, "--json"], { env, cwd: aFolder() }).ended).stdout,
+    );
+  }
+
+  const { checks, ...outlook } = await examine();
+  expect(outlook).toEqual({ healthy: true, canMerge: null });
+  expect(checks.filter(({ check }) => check === "policy").map(({ message }) => message)).toEqual(
+    [
+      "is valid",
+      "`biling/` matches no file",
+      "Gitea ignores .github/CODEOWNERS",
+      "line 2: Gitea skips or misreads",
+    ].map((text) => expect.stringContaining(text)),
+  );
+
+  const pull = await repo.openPull({ files: { "b.txt": "two\n" } });
+  await pull.setCheck("build", "success");
+  await pull.merge();
+  expect(await examine()).toMatchObject({ healthy: true, canMerge: true });
+});

@@ -7,12 +7,13 @@ import { forgeFromEnv } from "../../forge/from-env.ts";
 import type { Forge } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Policy } from "../../policy/schema.ts";
+import { findCi } from "./ci.ts";
 import { checkModels } from "./model.ts";
 import { Chart } from "./note.ts";
-import { checkPolicy } from "./policy.ts";
-import { obstaclesToMerging } from "./prospects.ts";
+import { checkFiles, checkPolicy } from "./policy.ts";
+import { needsUnnamedCi, obstaclesToMerging } from "./prospects.ts";
 import { reportJson, reportText } from "./report.ts";
-import { checkLabels, checkPause, checkProtection, checkToken, findCi } from "./repository.ts";
+import { checkLabels, checkPause, checkProtection, checkToken } from "./repository.ts";
 import { checkStore } from "./store.ts";
 import { checkWorkflows } from "./workflow.ts";
 
@@ -32,6 +33,7 @@ export async function doctor(
   const policy = await chart.attempt("policy", async () =>
     checkPolicy(chart, host, forge, await configuredPolicy(host, options)),
   );
+  if (policy) await chart.attempt("policy", () => checkFiles(chart, host, forge, policy));
   await chart.attempt("model", () => checkModels(chart, host, policy));
   await chart.attempt("store", () => checkStore(chart, host, forge));
   const canMerge = address && forge && (await checkRepository(chart, host, address, forge, policy));
@@ -42,7 +44,7 @@ export async function doctor(
   return report.notes.some(({ state }) => state === "fault") ? EXIT.blocked : EXIT.clear;
 }
 
-/** Whether anything could merge with no person. Undefined if a fault hides the answer. */
+/** Whether anything could merge with no person. Undefined if a fault hides the answer, or nothing shows it. */
 async function checkRepository(
   chart: Chart,
   host: Host,
@@ -60,27 +62,37 @@ async function checkRepository(
     inspection &&
     (await chart.attempt("protection", () => checkProtection(chart, forge, inspection, policy)));
   if (!access || !targets || !hosting || isPaused === undefined) return undefined;
-  const hasCi = await chart.attempt("merging", () => findCi(forge, hosting));
-  if (hasCi === undefined) return undefined;
+  const ci = await chart.attempt("merging", () => findCi(forge, hosting));
+  if (!ci) return undefined;
 
-  const obstacles = obstaclesToMerging({
+  const circumstances = {
     policy,
     appId: forge.appId,
     defaultBranch: forge.repository.defaultBranch,
     isPaused,
     hasModel: !chart.hasFault("model"),
     hasAccess: access.lacks.length === 0,
-    hasCi,
+    ci,
     hasSoundWorkflow: !chart.hasFault("workflow"),
     hosting,
     mergeMethods: access.mergeMethods,
     targets,
-  });
+  };
+  const obstacles = obstaclesToMerging(circumstances);
   // Where Reeve is not meant to merge, what else would stop it is only worth knowing.
   for (const { problem, cure, isChoice } of obstacles) {
     chart.add(may(policy, "merge") && !isChoice ? "fault" : "warning", "merging", problem, cure);
   }
-  if (obstacles.length === 0)
-    chart.ok("merging", "Nothing was found that keeps a good pull request from merging.");
-  return obstacles.length === 0;
+  const isUnknown = ci === "unknown" && needsUnnamedCi(circumstances);
+  if (isUnknown) {
+    const message =
+      "Whether CI reports on pull requests is unknown: no file sets it up, and no recent check shows it.";
+    const cure =
+      "Run this again once a pull request has its checks. If there is no CI, set `merge.noCi: true`.";
+    chart.add("warning", "merging", message, cure);
+  }
+  if (obstacles.length > 0) return false;
+  if (isUnknown) return undefined;
+  chart.ok("merging", "Nothing was found that keeps a good pull request from merging.");
+  return true;
 }

@@ -3,6 +3,7 @@ import type { Demands, Shortfall } from "../../forge/inspection.ts";
 import type { MergeMethod } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Policy } from "../../policy/schema.ts";
+import type { CiEvidence } from "./ci.ts";
 import type { Hosting } from "./workflow.ts";
 
 export type Circumstances = {
@@ -11,7 +12,7 @@ export type Circumstances = {
   isPaused: boolean;
   hasModel: boolean;
   hasAccess: boolean;
-  hasCi: boolean;
+  ci: CiEvidence;
   hasSoundWorkflow: boolean;
   hosting: Hosting;
   mergeMethods: MergeMethod[] | undefined;
@@ -33,19 +34,15 @@ export function obstaclesToMerging(facts: Circumstances): Obstacle[] {
 
 const when = (holds: boolean, obstacle: Obstacle) => (holds ? [obstacle] : []);
 
-function inPolicy({
-  policy,
-  targets,
-  defaultBranch,
-  hasCi,
-  mergeMethods,
-  hosting,
-}: Circumstances): Obstacle[] {
-  const { method = "squash", noCi, requiredChecks } = policy.merge;
-  const demandsCi = [
-    ...requiredChecks,
-    ...targets.flatMap(({ checks }) => checks.map(({ name }) => name)),
-  ].some((name) => !isVerdictName(name));
+/** Whether a merge needs a check that no setting names, so that only a sight of one shows that it will come. */
+export function needsUnnamedCi({ policy: { merge }, targets }: Circumstances): boolean {
+  const required = targets.flatMap(({ checks }) => checks.map(({ name }) => name));
+  return !merge.noCi && [...merge.requiredChecks, ...required].every(isVerdictName);
+}
+
+function inPolicy(facts: Circumstances): Obstacle[] {
+  const { policy, targets, defaultBranch, ci, mergeMethods, hosting } = facts;
+  const { method = "squash", requiredChecks } = policy.merge;
   const isSwitchedOff = policy.abilities.merge === false;
   return [
     ...when(!may(policy, "merge"), {
@@ -61,8 +58,8 @@ function inPolicy({
       problem: "`merge.branches` allows no branch that exists.",
       cure: `Add one, such as ${defaultBranch}. main, production and their like count only when named in full.`,
     }),
-    ...when(!hasCi && !demandsCi && !noCi, {
-      problem: "No CI was found, and a commit with no checks waits.",
+    ...when(ci === "absent" && needsUnnamedCi(facts), {
+      problem: "No CI has reported on the latest pull requests, and a commit with no checks waits.",
       cure: "Add CI, or set `merge.noCi: true`. If it is set up elsewhere, name it in `merge.requiredChecks`.",
     }),
     ...requiringOwnJob("`merge.requiredChecks`", requiredChecks, hosting),

@@ -1,20 +1,17 @@
 import { hasLabel } from "../../domain/labels.ts";
 import { isVerdictName, VERDICT_CHECK } from "../../domain/own.ts";
-import { isOwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
-import type { Check } from "../../domain/pull.ts";
 import type { Access, Inspection } from "../../forge/inspection.ts";
 import type { Forge } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import { allowsBranch } from "../../policy/branches.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { count } from "../../text/words.ts";
+import { idleBranchGlobs } from "../idle-globs.ts";
 import type { Chart } from "./note.ts";
 import type { Circumstances } from "./prospects.ts";
-import type { Hosting } from "./workflow.ts";
 
 /** Each costs requests, and `**` may allow thousands of topic branches. */
 const MAX_TARGETS = 10;
-const PULLS_SAMPLED = 3;
 
 export async function checkToken(chart: Chart, forge: Forge, inspection: Inspection): Promise<Access> {
   const access = await inspection.access();
@@ -64,7 +61,10 @@ export async function checkProtection(
   inspection: Inspection,
   policy: Policy,
 ): Promise<Circumstances["targets"]> {
-  const allowed = (await inspection.branches()).filter((branch) => allowsBranch(policy, branch));
+  const branches = await inspection.branches();
+  for (const { problem, cure } of idleBranchGlobs(policy, branches))
+    chart.add("warning", "policy", problem, cure);
+  const allowed = branches.filter((branch) => allowsBranch(policy, branch));
   const named = allowed.filter((branch) => policy.merge.branches.includes(branch));
   const targets: Circumstances["targets"] = [];
   for (const branch of [...new Set([defaultBranch, ...named, ...allowed])].slice(0, MAX_TARGETS)) {
@@ -86,16 +86,4 @@ export async function checkProtection(
     }
   }
   return targets;
-}
-
-/** By the default branch's files, or else by the checks of the newest pull requests. */
-export async function findCi(forge: Forge, { hasCiFiles, ownJobs }: Hosting): Promise<boolean> {
-  if (hasCiFiles) return true;
-  const isCi = (check: Check) =>
-    !isVerdictName(check.name) && !ownJobs.includes(check.name) && !isOwnJob(check, STANDARD_JOB);
-  for (const { number } of (await forge.pulls.listOpen()).slice(-PULLS_SAMPLED)) {
-    const { checks = [] } = await forge.pulls.snapshot(number);
-    if (checks.some(isCi)) return true;
-  }
-  return false;
 }

@@ -1,6 +1,5 @@
 import type { Host } from "../cli/host.ts";
 import { unmet } from "../domain/condition.ts";
-import { isRateLimit } from "../domain/errors.ts";
 import { may } from "../policy/abilities.ts";
 import { fixLane } from "../reconcile/fix/lane.ts";
 import { followUps } from "../reconcile/follow-ups.ts";
@@ -11,6 +10,7 @@ import type { PullPlan } from "../reconcile/pull/item.ts";
 import { pullLane } from "../reconcile/pull/lane.ts";
 import { Schedule } from "../reconcile/schedule.ts";
 import type { Steward } from "../reconcile/steward.ts";
+import { LONGEST_WAIT, pausesWithin } from "../reconcile/waiting.ts";
 import type { Work } from "./event.ts";
 
 /** GitHub takes a moment to work these out after a push or a check, and no event says when it has. */
@@ -40,7 +40,7 @@ async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]
     if (pause > 0 && waiting.length > 0) await host.sleep(pause, stop);
     const still: ItemRef[] = [];
     for (const item of waiting) {
-      const look = stop.aborted ? undefined : await lookUntilSaid(steward, item);
+      const look = stop.aborted ? undefined : await lookOnceFree(item, shift);
       if (!look) continue;
       await report(look);
       if (awaitedRules(look, steward).length > 0) still.push(item);
@@ -50,21 +50,16 @@ async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]
   }
 }
 
-/**
- * A visit ends when the state cannot be saved, and an objection would then be lost with the job. A second
- * visit finds it in memory and publishes the check, which keeps the next run from asking for another opinion.
- */
-async function lookUntilSaid(steward: Steward, item: ItemRef): Promise<Look | undefined> {
-  const look = await lookAt(steward, item);
-  return look?.kind === "pull" && look.result === "failed" ? lookAt(steward, item) : look;
+/** The run that holds the item may have taken its last look before this run's event. */
+async function lookOnceFree(item: ItemRef, { host, steward, stop }: Shift): Promise<Look | undefined> {
+  let look = await lookAt(steward, item);
+  for (const pause of pausesWithin(LONGEST_WAIT)) {
+    if (look?.result !== "busy" || stop.aborted) break;
+    await host.sleep(pause, stop);
+    look = await lookAt(steward, item);
+  }
+  return look;
 }
-
-/** The same for a sweep. */
-const settleUntilSaid: typeof pullLane.settle = (steward, number) =>
-  pullLane.settle(steward, number).catch((error: unknown) => {
-    if (isRateLimit(error)) throw error;
-    return pullLane.settle(steward, number);
-  });
 
 /** The slow rules that keep it from merging. Empty if anything else does. */
 function awaitedRules(look: Look, { setup, wiring }: Steward): string[] {
@@ -76,8 +71,9 @@ function awaitedRules(look: Look, { setup, wiring }: Steward): string[] {
 }
 
 async function sweep(shift: Shift): Promise<void> {
-  const { steward, stop, report } = shift;
-  const setting = () => ({ steward, stop, schedule: new Schedule() });
+  const { host, steward, stop, report } = shift;
+  const sleep = (ms: number) => host.sleep(ms, stop);
+  const setting = () => ({ steward, stop, sleep, schedule: new Schedule() });
   // GitHub starts to look for conflicts only when asked, and again after each merge. Protection may wait for days.
   const unsettled = new Set<number>();
   const reportPull = (one: Report<PullPlan>) => {
@@ -85,7 +81,7 @@ async function sweep(shift: Shift): Promise<void> {
     if (awaitedRules(look, steward).includes("conflicts")) unsettled.add(one.number);
     return report(look);
   };
-  await pass({ ...pullLane, settle: settleUntilSaid }, { ...setting(), report: reportPull });
+  await pass(pullLane, { ...setting(), report: reportPull });
   await pass(issueLane, { ...setting(), report: (one) => report({ kind: "issue", ...one }) });
   const fixes = await fixLane.candidates(steward);
   await attend(

@@ -17,7 +17,7 @@ export type Watched = {
   lastFault: string;
 };
 
-type Setting = { host: Host; json: boolean; stop: AbortSignal };
+type Setting = { host: Host; json: boolean; isWatching: boolean; stop: AbortSignal };
 
 /** Passes over one kind of item in one repository, and prints only what is news. */
 export class Poller<Plan extends { lookAgainAt: Date }> {
@@ -62,13 +62,17 @@ export class Poller<Plan extends { lookAgainAt: Date }> {
         (one.result === "settled" && one.done.some(({ outcome }) => outcome === "failed"));
       return this.#print(one);
     };
-    await pass(this.#lane, { steward, schedule: this.#schedule, stop: this.#setting.stop, report });
+    const { host, isWatching, stop } = this.#setting;
+    const sleep = isWatching ? undefined : (ms: number) => host.sleep(ms, stop);
+    await pass(this.#lane, { steward, schedule: this.#schedule, stop, report, sleep });
     if (steward.setup.fault) throw steward.setup.fault;
-    return hasFailed || this.#setting.stop.aborted ? EXIT.unfinished : EXIT.clear;
+    return hasFailed || stop.aborted ? EXIT.unfinished : EXIT.clear;
   }
 
   async #print(report: Report<Plan>): Promise<void> {
-    const { host, json } = this.#setting;
+    const { host, json, isWatching } = this.#setting;
+    // A watcher's next pass tells how it stands.
+    if (isWatching && report.result === "busy") return;
     const fault = report.result === "failed" ? await describeFault(host, report.error) : "";
     const shown = { ...report, repository: this.#watched.slug, fault };
     const standing = JSON.stringify(

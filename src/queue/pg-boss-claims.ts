@@ -62,10 +62,9 @@ export async function claimNext(pool: pg.Pool, afterGroup: string): Promise<Clai
   }
 }
 
-/** pg-boss counts a job's expiry from `started_on`. False: the job has been taken back. */
-export async function renew(pool: pg.Pool, { id, attempt }: Claim): Promise<boolean> {
-  const { rowCount } = await pool.query(`UPDATE ${JOBS} SET started_on = now() WHERE ${HELD}`, [id, attempt]);
-  return rowCount === 1;
+/** pg-boss counts a job's expiry from `started_on`. */
+export async function renew(pool: pg.Pool, { id, attempt }: Claim): Promise<void> {
+  await pool.query(`UPDATE ${JOBS} SET started_on = now() WHERE ${HELD}`, [id, attempt]);
 }
 
 export async function finish(pool: pg.Pool, { id, attempt }: Claim): Promise<void> {

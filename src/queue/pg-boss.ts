@@ -13,7 +13,7 @@ import {
   renew,
   SCHEMA,
 } from "./pg-boss-claims.ts";
-import { type Handler, Job, keyOf, type Lease, type Queue, type WorkOptions } from "./port.ts";
+import { type Handler, Job, keyOf, type Queue, type WorkOptions } from "./port.ts";
 
 const LEASE_SECONDS = 20;
 /** Renewals, and looks for lapsed leases, in the length of one lease. */
@@ -120,10 +120,12 @@ class SharedQueue implements Queue {
   }
 
   #start(claim: Claim, handler: Handler): void {
-    const lease = { confirm: () => this.#confirm(claim) };
-    // A renewal that fails stops nothing by itself: the handler finds out before its next write.
-    const renewals = setInterval(() => lease.confirm().catch(() => {}), (this.#leaseSeconds * 1000) / BEATS);
-    const run = this.#run(claim, handler, lease)
+    // A job that lapses is only handed out again. The item's own lease keeps the two workers apart.
+    const renewals = setInterval(
+      () => renew(this.#pool, claim).catch(() => {}),
+      (this.#leaseSeconds * 1000) / BEATS,
+    );
+    const run = this.#run(claim, handler)
       .catch(this.#onFault)
       .finally(() => {
         clearInterval(renewals);
@@ -134,19 +136,11 @@ class SharedQueue implements Queue {
   }
 
   /** Whatever rejects here leaves the job to lapse, and so to run again. */
-  async #run(claim: Claim, handler: Handler, lease: Lease): Promise<void> {
+  async #run(claim: Claim, handler: Handler): Promise<void> {
     const job = Job.parse(claim.data);
-    const again = await handler(job, lease);
+    const again = await handler(job);
     if (again) await this.add(job, { delayMs: again.againInMs });
     await this.#guarded(() => finish(this.#pool, claim));
-  }
-
-  async #confirm(claim: Claim): Promise<void> {
-    if (await this.#guarded(() => renew(this.#pool, claim))) return;
-    throw new ServiceError({
-      message: "This worker's lease ran out, so another takes over.",
-      transient: true,
-    });
   }
 
   #guarded<T>(work: () => Promise<T>): Promise<T> {

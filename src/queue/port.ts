@@ -19,14 +19,8 @@ export const Job = z.object({
 });
 export type Job = z.infer<typeof Job>;
 
-/** Where replicas share a queue, a job is its worker's only for as long as this is renewed. */
-export interface Lease {
-  /** Call it before each write. Renews the lease, and rejects if it is lost or cannot be confirmed. */
-  confirm(): Promise<void>;
-}
-
 /** Asks for the same job again after a delay. A handler deals with its own faults, and with backoff. */
-export type Handler = (job: Job, lease?: Lease) => Promise<{ againInMs: number } | undefined>;
+export type Handler = (job: Job) => Promise<{ againInMs: number } | undefined>;
 
 export type WorkOptions = {
   workers: number;

@@ -32,18 +32,18 @@ export async function* storedUnder(store: Store, prefix: string): AsyncGenerator
 
 /** One typed document in the store. What cannot be read is reported, and never written over. */
 export class Document<T extends { format: number }> {
+  readonly key: string;
   readonly #store: Store;
-  readonly #key: string;
   readonly #kind: DocumentKind<T>;
 
   constructor(store: Store, key: string, kind: DocumentKind<T>) {
     this.#store = store;
-    this.#key = key;
+    this.key = key;
     this.#kind = kind;
   }
 
   async load(): Promise<Loaded<T>> {
-    const stored = await this.#store.get(this.#key);
+    const stored = await this.#store.get(this.key);
     return { value: this.#parse(stored?.value), version: stored?.version };
   }
 
@@ -51,7 +51,7 @@ export class Document<T extends { format: number }> {
     if (stored === undefined) return this.#kind.empty;
     const parsed = this.#kind.schema.safeParse(stored);
     if (parsed.success && parsed.data.format <= this.#kind.empty.format) return parsed.data;
-    const place = `${this.#key} in the store (${this.#store.description})`;
+    const place = `${this.key} in the store (${this.#store.description})`;
     if ((Formatted.safeParse(stored).data?.format ?? 0) > this.#kind.empty.format) {
       throw new UsageError({ place, problem: "a newer Reeve wrote it", cure: "Upgrade Reeve." });
     }
@@ -63,7 +63,7 @@ export class Document<T extends { format: number }> {
    * back learns of a rival only later, and then applies `redo` to the rival's value, which by default stands.
    */
   async save(loaded: Loaded<T>, value: T, redo = (theirs: T) => theirs): Promise<Loaded<T>> {
-    const version = await this.#store.put(this.#key, value, loaded.version, (stored) =>
+    const version = await this.#store.put(this.key, value, loaded.version, (stored) =>
       redo(this.#parse(stored)),
     );
     return { value, version };

@@ -4,13 +4,13 @@ import { aMemoryStore } from "../../test/simulation/store.ts";
 import { Document } from "./documents.ts";
 import { Visit } from "./loop.ts";
 
-function aVisit({ snapshot = async () => ({}), tasks, wiring = {} }) {
+function aVisit({ snapshot = async () => ({}), tasks, wiring = {}, refuseIfPaused = async () => {} }) {
   const store = aMemoryStore();
   const document = new Document(store, "item", { schema: z.any(), empty: { format: 1, log: [] } });
   const steward = {
     wiring: { store, now: () => new Date(0), ...wiring },
     refresh: async () => {},
-    refuseIfPaused: async () => {},
+    refuseIfPaused,
   };
   const plan = async (seen, record) => ({ tasks: tasks(seen, record, document) });
   return { document, settle: () => new Visit(steward, { document, snapshot, plan }).settle() };
@@ -36,14 +36,15 @@ test.each([
     weight: "final",
     run,
   };
-  async function confirmLease() {
+  async function refuseIfPaused() {
     time += seconds * 1000;
     isHeld = true;
   }
   await aVisit({
     snapshot: async () => ({ isHeld }),
     tasks: (seen) => (seen.isHeld ? [] : [merge]),
-    wiring: { now: () => new Date(time), confirmLease },
+    wiring: { now: () => new Date(time) },
+    refuseIfPaused,
   }).settle();
   expect(run).toHaveBeenCalledTimes(merges);
 });

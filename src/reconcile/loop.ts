@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, ServiceError } from "../domain/errors.ts";
+import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
 import type { Ability } from "../policy/abilities.ts";
 import { StaleWrite, type Store } from "../store/port.ts";
 import { MINUTE } from "./backoff.ts";
 import type { Document, Loaded } from "./documents.ts";
+import { type ConfirmLease, withLease } from "./lease.ts";
 import { type LogEntry, logged } from "./log.ts";
 import type { Steward } from "./steward.ts";
 
@@ -76,6 +77,8 @@ export type Settled<Plan> = {
   plan: Plan;
   /** What this visit did, or would have sent. */
   done: LogEntry[];
+  /** A merge or a close is still due, and was turned down only for now. */
+  isPutOff: boolean;
 };
 
 /** Observes, decides and applies the first effect, again and again until none is left. */
@@ -92,13 +95,23 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   #lookedAt = 0;
   #isFresh = false;
   #hasFailedWrite = false;
+  #failedSave: unknown;
+  #confirmLease: ConfirmLease = async () => {};
 
   constructor(steward: Steward, item: Item<Record, Snapshot, Plan>) {
     this.#steward = steward;
     this.#item = item;
   }
 
-  async settle(): Promise<Settled<Plan>> {
+  /** Rejects with Busy if another run holds the item, or takes it over. */
+  settle(): Promise<Settled<Plan>> {
+    return withLease(this.#steward.wiring, this.#item.document.key, (confirmLease) => {
+      this.#confirmLease = confirmLease;
+      return this.#settle();
+    });
+  }
+
+  async #settle(): Promise<Settled<Plan>> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const loaded = await this.#item.document.load();
       // A run that wrote meanwhile may have seen later things than the snapshot shows.
@@ -107,7 +120,8 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       this.#snapshot ??= await this.#look();
       const { plan, tasks } = await this.#item.plan(this.#snapshot, loaded.value);
       const task = tasks.find((one) => this.#isOpen(one));
-      if (!task) return { plan, done: this.#done };
+      if (!task && this.#failedSave) throw this.#failedSave;
+      if (!task) return { plan, done: this.#done, isPutOff: tasks.some((one) => this.#isPutOff(one)) };
       await this.#apply(task, loaded);
     }
     throw new ServiceError({ message: "It keeps changing. The next pass looks again.", transient: true });
@@ -126,15 +140,20 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     );
   }
 
+  #isPutOff(task: Task<Record>): boolean {
+    if (task.kind !== "write" || task.weight !== "final") return false;
+    return this.#done.some(({ key, outcome }) => key === task.note.key && outcome === "refused");
+  }
+
   async #apply(task: Task<Record>, loaded: Loaded<Record>): Promise<void> {
-    const { store } = this.#steward.wiring;
     if (task.kind === "step") {
+      // Nothing more is paid for that could not be counted either.
+      if (task.isSlow && this.#failedSave) throw this.#failedSave;
+      await this.#confirmLease();
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
       await this.#record(result);
-      // What has been paid for should outlast this run, and must meet a rival's objection before it is acted on.
-      if (result.notes.some(({ usage }) => usage?.calls))
-        await (result.canWait ? store.catchUp?.() : store.flush?.());
+      if (result.notes.some(({ usage }) => usage?.calls)) await this.#keepPaid(result);
       if (task.isSlow) this.#lookAgain();
     } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
@@ -145,11 +164,22 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       this.#isFresh = true;
     } else {
       await this.#steward.refuseIfPaused();
-      await this.#steward.wiring.confirmLease?.();
+      await this.#confirmLease();
       if (await this.#declare(task.note, loaded))
         await this.#send(task).catch((error) => this.#reopen(task, error));
       this.#lookAgain();
     }
+  }
+
+  /** What has been paid for should outlast this run, and must meet a rival's objection before it is acted on. */
+  async #keepPaid({ canWait }: Result<Record>): Promise<void> {
+    const { store } = this.#steward.wiring;
+    if (canWait) return store.catchUp?.();
+    await store.flush?.().catch((error: unknown) => {
+      if (isRateLimit(error)) throw error;
+      // The visit fails only at its end. An objection that is published keeps the next run from asking again.
+      this.#failedSave = error;
+    });
   }
 
   /** A write that found the record changed at the last moment was not sent, and is decided again. */
@@ -178,12 +208,14 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   async #confirmFinal(): Promise<void> {
     const { store, now } = this.#steward.wiring;
     await saveDecision(store, this.#item.document);
+    await this.#confirmLease();
     if (now().getTime() - this.#lookedAt > LAST_LOOK_LASTS) throw new Overtaken();
   }
 
   async #send(task: Task<Record> & { kind: "write" }): Promise<void> {
     const confirm = () => this.#confirmFinal();
-    if (task.weight === "final" && !task.confirmsItself) await confirm();
+    // Storing the intent can take any time, so the lease is confirmed once more.
+    if (!task.confirmsItself) await (task.weight === "final" ? confirm() : this.#confirmLease());
     this.#handled.set(task.slot, task.note.key);
     const { update = (record) => record, ...ending } = await task
       .run(confirm)

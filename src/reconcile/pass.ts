@@ -1,8 +1,10 @@
 import PQueue from "p-queue";
 import { isRateLimit, UsageError } from "../domain/errors.ts";
+import { Busy, LEASE_LASTS } from "./lease.ts";
 import type { Settled } from "./loop.ts";
 import type { Schedule } from "./schedule.ts";
 import type { Steward } from "./steward.ts";
+import { pausesWithin, type Sleep } from "./waiting.ts";
 
 export type Candidate = {
   number: number;
@@ -24,7 +26,10 @@ export type Lane<Plan extends Timed> = {
 };
 
 type Outcome<Plan> =
-  ({ result: "settled" } & Settled<Plan>) | { result: "left-alone" } | { result: "failed"; error: unknown };
+  | ({ result: "settled" } & Settled<Plan>)
+  | { result: "left-alone" }
+  | { result: "busy"; error: Busy }
+  | { result: "failed"; error: unknown };
 export type Report<Plan> = Pick<Candidate, "number" | "title"> & Outcome<Plan>;
 
 type Pass<Plan> = {
@@ -32,29 +37,39 @@ type Pass<Plan> = {
   schedule: Schedule;
   stop: AbortSignal;
   report(report: Report<Plan>): Promise<void>;
+  /** For a host that makes no next pass: it then waits out one lease for the items that other runs hold. */
+  sleep?: Sleep | undefined;
 };
 
 /** Takes each item that is due through the loop. One that fails does not stop the others; a rate limit does. */
 export async function pass<Plan extends Timed>(
   lane: Lane<Plan>,
-  { steward, schedule, stop, report }: Pass<Plan>,
+  { steward, schedule, stop, report, sleep }: Pass<Plan>,
 ): Promise<void> {
   const candidates = await lane.candidates(steward);
   schedule.keepOnly(candidates.map(({ number }) => number));
   let limit: unknown;
-  const look = async (candidate: Candidate) => {
+  const busy: Candidate[] = [];
+  const look = async (candidate: Candidate, mayWait: boolean) => {
     const { number, fingerprint } = candidate;
     if (limit || stop.aborted || !schedule.isDue(number, fingerprint, steward.wiring.now())) return;
     const seen = await visit(lane, steward, candidate).catch((error: unknown) => {
       limit = error;
     });
     if (!seen) return;
+    if (seen.result === "busy" && mayWait) return void busy.push(candidate);
     reschedule(schedule, candidate, seen, steward.wiring.now());
     await report(seen);
   };
-  await new PQueue({ concurrency: lane.concurrency }).addAll(
-    candidates.map((candidate) => () => look(candidate)),
-  );
+  const queue = new PQueue({ concurrency: lane.concurrency });
+  const lookAtAll = (all: Candidate[], mayWait: boolean) =>
+    queue.addAll(all.map((candidate) => () => look(candidate, mayWait)));
+  const pauses = sleep ? [...pausesWithin(LEASE_LASTS)] : [];
+  await lookAtAll(candidates, pauses.length > 0);
+  while (busy.length > 0 && !limit) {
+    await sleep?.(pauses.shift() ?? 0);
+    await lookAtAll(busy.splice(0), pauses.length > 0);
+  }
   if (limit) throw limit;
 }
 
@@ -71,14 +86,17 @@ export async function visit<Plan extends Timed>(
     return { number, title, result: "settled", ...(await lane.settle(steward, number)) };
   } catch (error) {
     if (isRateLimit(error)) throw error;
+    if (error instanceof Busy) return { number, title, result: "busy", error };
     return { number, title, result: "failed", error };
   }
 }
 
 function reschedule(schedule: Schedule, { number, fingerprint }: Candidate, seen: Outcome<Timed>, now: Date) {
-  if (seen.result === "settled") schedule.settled(number, fingerprint, seen.plan.lookAgainAt, now);
+  // No listing shows when another run lets go of the item or of its branch, so it stays due.
+  if (seen.result === "busy" || (seen.result === "settled" && seen.isPutOff)) return;
+  if (seen.result === "left-alone") schedule.rest(number, fingerprint);
   else if (seen.result === "failed") schedule.failed(number, fingerprint, now);
-  else schedule.rest(number, fingerprint);
+  else schedule.settled(number, fingerprint, seen.plan.lookAgainAt, now);
 }
 
 /** For a snapshot of an item that may have been deleted. */

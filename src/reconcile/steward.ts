@@ -11,6 +11,7 @@ import type { Store } from "../store/port.ts";
 import type { Mask } from "../text/secrets.ts";
 import { OpenPulls } from "./open-pulls.ts";
 import { loadSetup, type Setup } from "./setup.ts";
+import type { Process } from "./this-process.ts";
 import { openLedger } from "./trust/ledger.ts";
 import { guardingTwins } from "./twin-guard.ts";
 
@@ -33,8 +34,8 @@ export type Wiring = {
   dryRun: boolean;
   /** Replaces the policy's switches, for a command that was asked for certain writes and no others. */
   abilities?: Required<Policy["abilities"]>;
-  /** Where replicas share the work, it rejects once the item may be another worker's. */
-  confirmLease?: () => Promise<void>;
+  /** Stands in for this process as the holder of leases. */
+  process?: Process;
 };
 
 const LASTING_BRANCH = /^(main|master|trunk|dev|develop|development|next|staging|release([/-].*)?)$/i;

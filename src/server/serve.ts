@@ -14,7 +14,6 @@ import type { Store } from "../store/port.ts";
 import { dashboard } from "./dashboard/app.ts";
 import { guard } from "./dashboard/guard.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { confirmLease, underLease } from "./lease.ts";
 import { listen } from "./listen.ts";
 import { manifestFlow } from "./manifest.ts";
 import { Quotas } from "./quota.ts";
@@ -44,7 +43,7 @@ export async function runServer(given: Given, options: ServerOptions): Promise<v
     const intake = webhook({ secret: parts.secret, receive: parts.dispatcher.receive, telemetry });
     server.answerWith((request, response) => (isDelivery(request) ? intake : pages)(request, response));
     const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
-    await queue.work(underLease(parts.worker.handle), { workers: options.workers, onFault });
+    await queue.work(parts.worker.handle, { workers: options.workers, onFault });
     const fields = { url: server.url, store: store.description, queue: queue.description };
     telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
     // The dispatcher may be waiting for a forge, and no job should start meanwhile.
@@ -64,10 +63,7 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   const isApp = app !== undefined;
   const quotas = new Quotas({ isApp, now });
   const roster = new Roster({ sites, listed, installations, quotas, telemetry });
-  const wireAt = async (address: Address) => ({
-    ...wire(await forgeFromEnv(address, env)),
-    confirmLease,
-  });
+  const wireAt = async (address: Address) => wire(await forgeFromEnv(address, env));
   const worker = new Worker({ wire: wireAt, queue, roster, quotas, telemetry, now });
   const dispatcher = new Dispatcher({
     host,

@@ -3,6 +3,7 @@ import type { Address } from "../forge/address.ts";
 import { type Handler, type Job, keyOf, type Queue } from "../queue/port.ts";
 import { DAY, MINUTE, SECOND } from "../reconcile/backoff.ts";
 import { followUps } from "../reconcile/follow-ups.ts";
+import { LEASE_LASTS } from "../reconcile/lease.ts";
 import { type Look, lookAt, pullsAt } from "../reconcile/look.ts";
 import { Paused, type Steward, type Wiring } from "../reconcile/steward.ts";
 import { Desk } from "./desk.ts";
@@ -15,6 +16,7 @@ import type { JobResult, Telemetry } from "./telemetry.ts";
 const AFTER_FAILURE = { first: 20 * SECOND, longest: 15 * MINUTE };
 /** Another merge's turn is over in about a second. */
 const AFTER_LOST_TURN = { first: SECOND, longest: MINUTE };
+const WHILE_BUSY = { first: SECOND, longest: LEASE_LASTS };
 const WHILE_PAUSED = 15 * MINUTE;
 
 type Setting = {
@@ -112,10 +114,11 @@ export class Worker {
       await telemetry.fault("A look failed", look.error, fieldsOf(job));
       return this.#backOff(job);
     }
+    if (look?.result === "busy") return this.#backOff(job, "done", WHILE_BUSY);
     if (look?.result !== "settled") return { result: "done" };
     for (const entry of look.done) await telemetry.acted(entry, fieldsOf(job));
     if (look.kind === "pull" && look.plan.pull.state !== "open") return { result: "done" };
-    if (isMergePutOff(look)) return this.#backOff(job, "done", AFTER_LOST_TURN);
+    if (look.isPutOff) return this.#backOff(job, "done", AFTER_LOST_TURN);
     return { result: "done", againInMs: look.plan.lookAgainAt.getTime() - now().getTime() };
   }
 
@@ -148,15 +151,6 @@ export class Worker {
     if (fault !== desk.lastFault) telemetry.log.warn({ ...fieldsOf(job), fault }, "Held up");
     desk.lastFault = fault;
   }
-}
-
-/** A merge that the forge turned down by its rules is no longer in the plan, and has its own backoff. */
-function isMergePutOff(look: Look & { result: "settled" }): boolean {
-  return (
-    look.kind === "pull" &&
-    look.plan.effects.some(({ kind }) => kind === "merge") &&
-    look.done.some(({ key, outcome }) => key.startsWith("merge:") && outcome === "refused")
-  );
 }
 
 function fieldsOf({ repository: { owner, name }, subject }: Job) {

@@ -1,3 +1,6 @@
+/** Keys that start with this say which run is at work on an item. They are no part of the state. */
+export const LEASES = "@leases/";
+
 export type Stored = { key: string; version: number; value: unknown };
 
 export type Page = {

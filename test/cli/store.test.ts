@@ -40,6 +40,13 @@ test.each([
   expect([await read("from"), await read("to")]).toEqual([SOURCE, SOURCE]);
 });
 
+test("leases are neither copied nor in the way", async () => {
+  const [ours, theirs] = [{ "@leases/a": { n: 1 } }, { "@leases/b": { n: 2 } }];
+  const { copy, read } = await stores({ from: { ...SOURCE, ...ours }, to: theirs });
+  expect((await copy("from", "to", "--json")).json()).toMatchObject({ documents: 2, removed: 0 });
+  expect(await read("to")).toEqual({ ...SOURCE, ...theirs });
+});
+
 test.each([
   ["a document that differs", SOURCE, { b: 2 }, [], "overwrite 1 and remove 0"],
   ["a document that the source lacks", SOURCE, { c: 3 }, [], "overwrite 0 and remove 1"],

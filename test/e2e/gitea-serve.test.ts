@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { spawnReeve } from "../support/cli.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 import { until } from "../support/gitea/until.ts";
+import { approval } from "../support/scripted-model.ts";
 import { WEBHOOK_SECRET } from "../support/serve.ts";
 import { A_FIX, aStory, POLICY } from "../support/story.ts";
 
@@ -70,4 +71,32 @@ test("Gitea's webhooks take a pull request from opened to merged, and SIGTERM en
   expect(model.reviews).toHaveLength(1);
   expect(await repository.read("develop", "src/widget.ts")).toBe(A_FIX["src/widget.ts"]);
   for (const secret of [WEBHOOK_SECRET, stage.cast.reeve.token]) expect(log).not.toContain(secret);
+});
+
+test("two processes on one SQLite file make one review and one commit for each pull request", async () => {
+  const { repository, greenPull, model, env, cwd } = await aStory(stage, {
+    [POLICY]: "mode: autonomous\nmerge: {upToDate: false}\n",
+  });
+  const pulls = [];
+  for (const name of ["a", "b", "c"])
+    pulls.push(await greenPull({ files: { [`src/${name}.ts`]: `${name}();\n` } }));
+  const { history } = await repository.forge();
+  const before = await history.commits("develop", 50);
+
+  const runs = [1, 2].map(() =>
+    spawnReeve(["run", repository.slug, "--watch", "--interval", "1"], { cwd, env }),
+  );
+  onTestFinished(() => {
+    for (const { child } of runs) child.kill("SIGKILL");
+  });
+  // No review is answered until both processes are at work.
+  model.always(() => until("both ask", () => model.reviews.length >= 2).then(() => approval()));
+  for (const pull of pulls) await until("it is merged", async () => (await pull.view()).state === "merged");
+  for (const { child } of runs) child.kill("SIGTERM");
+  for (const { ended } of runs) expect(await ended).toMatchObject({ code: 0 });
+
+  expect([(await history.commits("develop", 50)).length - before.length, model.reviews.length]).toEqual([
+    3, 3,
+  ]);
+  for (const pull of pulls) expect((await pull.view()).reeveComments).toHaveLength(1);
 });

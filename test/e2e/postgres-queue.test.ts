@@ -26,7 +26,7 @@ async function replicas(count: number, leaseSeconds?: number) {
     Array.from({ length: count }, () => openPgBossQueue(url, { leaseSeconds })),
   );
   const runs = [];
-  const hold = (job, lease) => new Promise((release) => runs.push({ job, lease, release }));
+  const hold = (job) => new Promise((release) => runs.push({ job, release }));
   onTestFinished(async () => {
     const stopping = Promise.all(queues.map((queue) => queue.stop()));
     for (const { release } of runs) release();
@@ -100,7 +100,7 @@ test("a lease is renewed while its job runs", async () => {
   expect((await lease()).retry_count).toBe(first.retry_count);
 });
 
-test("a lapsed lease goes to another worker, and its first holder can neither write nor end the job", async () => {
+test("a lapsed lease goes to another worker, and its first holder cannot end the job", async () => {
   const { url, queues, runs, hold, started } = await replicas(2, 4);
   await queues[0].add(pull(1));
   await queues[0].work(hold, { workers: 1 });
@@ -111,13 +111,12 @@ test("a lapsed lease goes to another worker, and its first holder can neither wr
   await started(2);
   await query(url, "UPDATE reeve_queue.job SET expire_in = '1 hour'");
 
-  await expect(runs[0].lease.confirm()).rejects.toThrow("lease ran out");
   runs[0].release();
   await queues[0].stop();
   expect(await query(url, "SELECT count(*)::int FROM reeve_queue.job")).toEqual([{ count: 1 }]);
 });
 
-test("jobs outlast a restart of PostgreSQL, during which no lease is confirmed", async () => {
+test("jobs outlast a restart of PostgreSQL", async () => {
   const { queues, runs, hold, started } = await replicas(1, 4);
   const [queue] = queues;
   const faults = [];
@@ -127,7 +126,6 @@ test("jobs outlast a restart of PostgreSQL, during which no lease is confirmed",
   await queue.add(pull(2));
   await server.restart(async () => {
     await expect(queue.add(pull(3))).rejects.toThrow(ServiceError);
-    await expect(runs[0].lease.confirm()).rejects.toThrow(ServiceError);
     runs[0].release();
     await until("the fault is reported", () => faults.some((fault) => fault instanceof ServiceError));
   });
@@ -156,7 +154,7 @@ test("stopping waits for the running job, and leaves the others to the next repl
   await queues[0].work(hold, { workers: 1 });
   await started(1);
   const stopping = queues[0].stop();
-  await runs[0].lease.confirm();
+  await queues[1].depth();
   runs[0].release();
   await stopping;
   expect(runs).toHaveLength(1);

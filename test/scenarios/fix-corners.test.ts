@@ -146,18 +146,23 @@ test.each([
   expect([model.fixer.requests.length, await pullFrom()]).toEqual([1, undefined]);
 });
 
-test("an agent whose fix `reeve fix` has taken over is paid no further", async () => {
-  const { issue, run, fix, model, pullFrom } = await aFault();
-  let calls = 0;
-  model.fixer.next(async () => {
-    await fix();
-    calls = model.fixer.requests.length;
-    return looksAround();
-  });
-  await issue.comment("/reeve fix", "maintainer");
-  await run();
-  expect([model.fixer.requests.length, await stateOf(pullFrom())]).toEqual([calls, "open"]);
-});
+test.each(["fix", "run"])(
+  "an agent that stands still until `reeve %s` takes over is paid no further",
+  async (rival) => {
+    const story = await aFault();
+    const { issue, run, model, pullFrom, wait } = story;
+    let calls = 0;
+    model.fixer.next(async () => {
+      wait(1);
+      await story[rival]();
+      calls = model.fixer.requests.length;
+      return looksAround();
+    });
+    await issue.comment("/reeve fix", "maintainer");
+    await run();
+    expect([model.fixer.requests.length, await stateOf(pullFrom())]).toEqual([calls, "open"]);
+  },
+);
 
 test("on a git ref, a second run leaves an agent that is at work alone", async () => {
   const { issue, run, env, model, pullFrom, branch } = await aFault();

@@ -125,6 +125,35 @@ test.each([
   expect(await pull.view()).toMatchObject({ state: "open", reeveComments: [expect.any(String)] });
 });
 
+test.each([
+  ["run", (slug) => ["run", slug]],
+  ["review --post", (slug, number) => ["review", `${slug}#${number}`, "--post"]],
+])(
+  "an objection that `%s` cannot save is published, and is no way to a second opinion",
+  async (_name, args) => {
+    const { greenPull, run, command, repository, tap, model } = await onARef();
+    await run();
+    const pull = await greenPull();
+    model.next(objection());
+    tap.before = async (request) =>
+      isStateWrite(request) ? { status: 403, message: "Forbidden" } : undefined;
+    expect((await command(args(repository.slug, pull.number))).code).toBe(3);
+    expect(await pull.view()).toMatchObject({ verdict: { state: "failure" } });
+    tap.before = async () => undefined;
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "open" });
+  },
+);
+
+test("a run that comes while a merge is on its way sends no second one", async () => {
+  const { greenPull, run, overtakeAt, tap } = await onARef();
+  const pull = await greenPull();
+  const isMerge = ({ isWrite, path }) => isWrite && path.endsWith("/merge");
+  overtakeAt(isMerge, () => run());
+  await run();
+  expect([tap.requests.filter(isMerge).length, (await pull.view()).state]).toEqual([1, "merged"]);
+});
+
 test("the ref is copied to a file, as a backup", async () => {
   const { run, command, repository } = await onARef();
   await run();

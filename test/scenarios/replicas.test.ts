@@ -1,11 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { withSharedWiring } from "../../src/cli/wiring.ts";
-import { ServiceError } from "../../src/domain/errors.ts";
-import { settlePull } from "../../src/reconcile/pull/item.ts";
 import { takeTurn } from "../../src/reconcile/pull/merge-turns.ts";
-import { Steward } from "../../src/reconcile/steward.ts";
 import { openSqliteStore } from "../../src/store/sqlite.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { approval } from "../support/scripted-model.ts";
 import { aStory } from "../support/story.ts";
 
 let stage;
@@ -14,23 +11,114 @@ beforeAll(async () => {
 });
 afterAll(() => stage.stop());
 
-test.each([
-  ["before its first write", async () => true, { verdict: undefined, labels: [], reeveComments: [] }],
-  ["after its comment", async (pull) => (await pull.view()).reeveComments.length > 0, {}],
-])("a worker that loses its lease %s leaves the rest to the next", async (_name, isLost, untouched) => {
-  const { greenPull, repository, env, cwd, run } = await aStory(stage);
-  const pull = await greenPull();
-  const host = { env, cwd, now: () => new Date(), stderr: { write() {} } };
-  const forge = await repository.forge();
-  const confirmLease = async () => {
-    if (await isLost(pull)) throw new ServiceError({ message: "Lost.", transient: true });
-  };
+const isMerge = ({ isWrite, path }) => isWrite && path.endsWith("/merge");
 
-  const look = withSharedWiring(host, {}, async (wire) =>
-    settlePull(await Steward.open({ ...wire(forge), confirmLease }), pull.number),
-  );
-  await expect(look).rejects.toThrow("Lost.");
-  expect(await pull.view()).toMatchObject({ state: "open", ...untouched });
+/** Starts a run, and keeps it waiting for its review until `finish` is called. */
+async function aRunAtWork(story, ...flags: string[]) {
+  let answer = () => {};
+  let ended;
+  let onSleep = async () => {};
+  await new Promise<void>((asked) => {
+    story.model.next(
+      () =>
+        new Promise((resolve) => {
+          answer = () => resolve(approval());
+          asked();
+        }),
+    );
+    ended = story.command(["run", story.repository.slug, ...flags], { sleep: () => onSleep() });
+  });
+  return async (sleep = onSleep) => {
+    onSleep = sleep;
+    answer();
+    expect(await ended).toMatchObject({ code: 0 });
+  };
+}
+
+test("a pass skips the item that another run holds, says so, and does the rest", async () => {
+  const story = await aStory(stage, {});
+  const [held, other] = [await story.greenPull(), await story.greenPull({ files: { "b.ts": "two\n" } })];
+  const finish = await aRunAtWork(story);
+  const lines = (await story.run(0, "--json")).stdout.trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { number: other.number, result: "settled", decision: "approve" },
+    { number: held.number, result: "busy", reason: "Another run of Reeve is working on it." },
+  ]);
+  expect((await story.run()).stdout).toContain("skipped: Another run");
+  await finish();
+  expect(story.model.reviews).toHaveLength(2);
+});
+
+test.each([
+  ["run", (slug) => ["run", slug]],
+  ["review --post", (slug, number) => ["review", `${slug}#${number}`, "--post"]],
+])(
+  "`%s` takes the item up once the other run lets go, and pays for no second review",
+  async (_name, args) => {
+    const story = await aStory(stage, {});
+    const pull = await story.greenPull();
+    const finish = await aRunAtWork(story);
+    const { code, stdout } = await story.command(args(story.repository.slug, pull.number), {
+      sleep: () => finish(),
+    });
+    expect([code, stdout, story.model.reviews.length]).toEqual([0, expect.stringContaining("APPROVE"), 1]);
+  },
+);
+
+test("a watcher looks again at its next pass, though the listing has not changed", async () => {
+  const story = await aStory(stage, {});
+  await story.greenPull();
+  const finish = await aRunAtWork(story);
+  const stop = new AbortController();
+  let pauses = 0;
+  // Pull requests, issues and fixes each have a loop. A pause begins once all have ended a pass.
+  const waiting = [];
+  const sleep = async () => {
+    if (waiting.length < 2) return new Promise<void>((resolve) => waiting.push(resolve));
+    if (++pauses === 2) await finish();
+    if (pauses === 3) stop.abort();
+    for (const wake of waiting.splice(0)) wake();
+  };
+  const host = { sleep, stopSignal: () => stop.signal };
+  expect((await story.command(["run", story.repository.slug, "--watch"], host)).stdout).toContain("APPROVE");
+});
+
+test("a dry run neither keeps a live run waiting nor waits for one", async () => {
+  const story = await aStory(stage);
+  const pull = await story.greenPull();
+  const finishDry = await aRunAtWork(story, "--dry-run");
+  const finishLive = await aRunAtWork(story);
+  expect((await story.run(0, "--dry-run")).stdout).toContain("APPROVE");
+  await finishLive();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+  await finishDry();
+});
+
+test("a run that stands still until another has had the item writes nothing more", async () => {
+  const story = await aStory(stage);
+  const pull = await story.greenPull();
+  await pull.setCheck("ci", "pending");
+  const finish = await aRunAtWork(story);
+  story.wait(1);
+  await story.run();
+  await pull.setCheck("ci", "success");
+  story.tap.requests.length = 0;
+  const writes = [];
+  const sleep = async () => void writes.push(story.tap.writes().length);
+  await finish(sleep);
+  expect(writes).toEqual([0]);
+});
+
+test("a merge whose answer is lost is not sent again while it may still land", async () => {
+  const { greenPull, run, tap, wait } = await aStory(stage);
+  const pull = await greenPull();
+  tap.before = async (request) => (isMerge(request) ? { status: 504, message: "Timed out" } : undefined);
+  await run(3);
+  tap.before = async () => undefined;
+  const sent = tap.requests.filter(isMerge).length;
+  await run();
+  expect(tap.requests.filter(isMerge)).toHaveLength(sent);
+  wait(3);
   await run();
   expect(await pull.view()).toMatchObject({ state: "merged" });
 });

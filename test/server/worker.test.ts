@@ -2,7 +2,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { ServiceError, UsageError } from "../../src/domain/errors.ts";
 import { modelsFromEnv } from "../../src/model/from-env.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
+import { withLease } from "../../src/reconcile/lease.ts";
 import { endTurn, takeTurn } from "../../src/reconcile/pull/merge-turns.ts";
+import { pullRecord } from "../../src/reconcile/pull/record.ts";
 import { Steward } from "../../src/reconcile/steward.ts";
 import { Quotas } from "../../src/server/quota.ts";
 import { Telemetry } from "../../src/server/telemetry.ts";
@@ -110,4 +112,16 @@ test("a permission that one job read before another's refresh is not served afte
   const fresh = steward.permission(account);
   answers[1]?.("read");
   expect(await fresh).toBe("read");
+});
+
+test("an item that another run holds is tried again after a second", async () => {
+  const { run, wire, greenPull } = await aWorker();
+  const [pull, wiring] = [await greenPull(), await wire()];
+  const delays = await withLease(wiring, pullRecord(wiring, pull.number).key, async () => [
+    await run(pullJob(pull)),
+    await run(pullJob(pull)),
+  ]);
+  expect([delays, (await pull.view()).reeveComments]).toEqual([[1, 2], []]);
+  await run(pullJob(pull));
+  expect((await pull.view()).state).toBe("merged");
 });

@@ -1,4 +1,3 @@
-import { ServiceError } from "../../src/domain/errors.ts";
 import type { Link } from "./link.ts";
 import type { World } from "./world/world.ts";
 
@@ -11,7 +10,7 @@ export type Job = string;
 export class Queue {
   readonly #world: World;
   readonly #waiting = new Map<Job, number>();
-  readonly #leases = new Map<Link, { job: Job }>();
+  readonly #leases = new Map<Link, { job: Job; isRenewed: boolean }>();
   readonly #idle: ((job: Job) => void)[] = [];
   /** Jobs that are put off past this stay waiting, or no history would end. */
   #horizon = 0;
@@ -39,7 +38,7 @@ export class Queue {
   take(link: Link): Promise<Job> {
     return new Promise((start) => {
       this.#idle.push((job) => {
-        this.#leases.set(link, { job });
+        this.#leases.set(link, { job, isRenewed: true });
         start(job);
       });
       this.#handOut();
@@ -52,16 +51,15 @@ export class Queue {
     if (lease && againIn !== undefined) this.add(lease.job, againIn);
   }
 
-  confirm(link: Link): void {
-    if (this.#leases.has(link)) return;
-    this.#world.journal.count("a write stopped by a lost lease");
-    throw new ServiceError({ message: "The lease ran out.", transient: true });
+  isRenewing(link: Link): boolean {
+    return this.#leases.get(link)?.isRenewed ?? false;
   }
 
   /** The worker is dead or frozen, so it renews its lease no more. */
   stopRenewing(link: Link): void {
     const { clock, journal } = this.#world;
     const lease = this.#leases.get(link);
+    if (lease) lease.isRenewed = false;
     clock.after(LEASE_MS, () => {
       if (!lease || this.#leases.get(link) !== lease) return;
       journal.count("fault: expired lease");

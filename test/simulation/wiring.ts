@@ -1,4 +1,5 @@
 import type { Wiring } from "../../src/reconcile/steward.ts";
+import { LEASES } from "../../src/store/port.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { forgeOn } from "./forge.ts";
 import { Link } from "./link.ts";
@@ -15,7 +16,10 @@ export function wiringOn(world: World, link: Link, witness: Witness, documents: 
   const model = modelOn(world, link, witness);
   return {
     forge: forgeOn(world, link, witness),
-    store: storeOn(documents, (kind, name, operation) => link.call({ kind, name }, operation)),
+    // Every look takes a lease, so that is no sign that Reeve still has something to write.
+    store: storeOn(documents, (kind, name, operation) =>
+      link.call({ kind: name.startsWith(LEASES) ? "store read" : kind, name }, operation),
+    ),
     models: { main: model, named: () => model },
     issueModel: model,
     mask,

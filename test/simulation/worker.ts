@@ -1,5 +1,6 @@
 import { messageOf, ServiceError } from "../../src/domain/errors.ts";
 import { issueLane } from "../../src/reconcile/issue/lane.ts";
+import { LeaseLost } from "../../src/reconcile/lease.ts";
 import { type ItemRef, lookAt } from "../../src/reconcile/look.ts";
 import { pass } from "../../src/reconcile/pass.ts";
 import { pullLane } from "../../src/reconcile/pull/lane.ts";
@@ -12,6 +13,7 @@ import type { Job, Queue } from "./queue.ts";
 import type { World } from "./world/world.ts";
 
 const AFTER_FAILURE = 20_000;
+const WHILE_BUSY = 4_000;
 const NO_STOP = new AbortController().signal;
 
 /** One process. It does a job at a time as a replica would, or for `poll`, a pass as `reeve run` would. */
@@ -24,8 +26,21 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
 
   const wiring: Wiring = {
     ...ports,
-    async confirmLease() {
-      if (job !== "poll") await link.call({ kind: "store read", name: "lease" }, () => queue.confirm(link));
+    process: {
+      id: () => ({ machine: link.name, pid: 1 }),
+      hasEnded: () => false,
+      repeat(ms, task) {
+        let isOn = true;
+        const beat = () => {
+          if (!isOn || !queue.isRenewing(link)) return;
+          task();
+          clock.after(ms, beat);
+        };
+        clock.after(ms, beat);
+        return () => {
+          isOn = false;
+        };
+      },
     },
   };
 
@@ -37,8 +52,17 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
     return (error as ServiceError).retryAfterMs ?? AFTER_FAILURE;
   }
 
+  function skipped(error: Error): number {
+    journal.say(link.name, `skips it: ${error.message}`);
+    journal.count(error instanceof LeaseLost ? "a write stopped by a lost lease" : "an item skipped as busy");
+    return WHILE_BUSY;
+  }
+
   async function poll(steward: Steward): Promise<undefined> {
-    const report = async (seen) => void (seen.result === "failed" && failed(seen.error));
+    const report = async (seen) => {
+      if (seen.result === "failed") failed(seen.error);
+      if (seen.result === "busy") skipped(seen.error);
+    };
     await pass(pullLane, { steward, schedule: schedules[0], stop: NO_STOP, report });
     await pass(issueLane, { steward, schedule: schedules[1], stop: NO_STOP, report });
   }
@@ -50,6 +74,7 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
     };
     const seen = await lookAt(steward, { kind, number: Number(number) } as ItemRef, { handOver });
     if (seen?.result === "failed") throw seen.error;
+    if (seen?.result === "busy") return skipped(seen.error);
     if (seen?.result !== "settled" || (seen.kind === "pull" && seen.plan.pull.state !== "open"))
       return undefined;
     return Math.max(1_000, seen.plan.lookAgainAt.getTime() - clock.now);

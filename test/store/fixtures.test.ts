@@ -50,10 +50,11 @@ describe.each(releases())("the stores that $version wrote", (release) => {
 describe("the newest fixture (else: scripts/write-store-fixtures.ts)", () => {
   const newest = releases().at(-1);
 
-  test("is this release's, and holds every kind of document", async () => {
+  test("is this release's, and holds every released kind of document", async () => {
     expect(newest.version).toBe(manifest.version);
     const stored = Object.keys(await documentsIn(aCopy(newest).path));
-    expect(KINDS.map(({ keys }) => keys).filter((keys) => !stored.some((key) => keys.test(key)))).toEqual([]);
+    const missing = KINDS.filter(({ keys }) => !stored.some((key) => keys.test(key)));
+    expect(missing).toEqual(KINDS.filter(({ isUnreleased }) => isUnreleased));
   });
 
   test("leaves out no schema in the source that has a format number", async () => {

@@ -3,6 +3,7 @@ import { Day } from "../../src/reconcile/budget/ledger.ts";
 import { Agenda } from "../../src/reconcile/fix/agenda.ts";
 import { FixRecord } from "../../src/reconcile/fix/record.ts";
 import { IssueRecord } from "../../src/reconcile/issue/record.ts";
+import { StoredLease } from "../../src/reconcile/lease.ts";
 import { Turns } from "../../src/reconcile/pull/merge-turns.ts";
 import { Objections } from "../../src/reconcile/pull/objections.ts";
 import { PullRecord } from "../../src/reconcile/pull/record.ts";
@@ -13,8 +14,12 @@ import { ACCOUNT, CLAIMS, LOGIN, NAME, REVERTS } from "../../src/reconcile/trust
 
 const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
 
-/** Every kind of document: the keys that it is kept under, and the schema that reads it. */
+/**
+ * Every kind of document: the keys that it is kept under, and the schema that reads it. `isUnreleased` marks
+ * one that is newer than the last release, and so is in no fixture yet.
+ */
 export const KINDS = [
+  { keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes)\/\d+$/, schema: StoredLease, isUnreleased: true },
   { keys: ofRepository("repository"), schema: REPOSITORY_RECORD.schema },
   { keys: ofRepository("pulls/\\d+"), schema: PullRecord },
   { keys: ofRepository("objections/\\w+"), schema: Objections },

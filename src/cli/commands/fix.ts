@@ -1,6 +1,7 @@
 import { UsageError } from "../../domain/errors.ts";
 import type { Attempt } from "../../fix/attempt.ts";
 import { may } from "../../policy/abilities.ts";
+import { fixLane } from "../../reconcile/fix/lane.ts";
 import { rehearseFix, requestFix } from "../../reconcile/fix/request.ts";
 import { proofText, STARTS_NO_CI } from "../../reconcile/fix/wording.ts";
 import { Steward } from "../../reconcile/steward.ts";
@@ -12,6 +13,7 @@ import { painter, printJson, printLines, progress } from "../output.ts";
 import { FIX_VIEW } from "../render/fix.ts";
 import { reportJson, reportText } from "../render/report.ts";
 import { openTarget, type RepoOption } from "../target.ts";
+import { onceFree } from "../waiting.ts";
 import { withWiring } from "../wiring.ts";
 
 type FixOptions = ConfigOption & RepoOption & { hint?: string; dryRun?: boolean; json?: boolean };
@@ -40,7 +42,8 @@ export async function fix(host: Host, target: string, options: FixOptions): Prom
 
 async function propose(host: Host, steward: Steward, number: number, options: FixOptions): Promise<ExitCode> {
   const { repository, proposals } = steward.wiring.forge;
-  const settled = await requestFix(steward, number, options.hint);
+  await requestFix(steward, number, options.hint);
+  const settled = await onceFree(host, () => fixLane.settle(steward, number));
   const { issue, state, record } = settled.plan;
   const slug = `${repository.owner}/${repository.name}`;
   const shown = {

@@ -7,6 +7,7 @@ import type { ConfigOption } from "../config.ts";
 import type { Host } from "../host.ts";
 import { progress } from "../output.ts";
 import { openTarget, type RepoOption } from "../target.ts";
+import { onceFree } from "../waiting.ts";
 import { withWiring } from "../wiring.ts";
 
 const POSTING = {
@@ -41,7 +42,7 @@ export async function postReview(
     if (steward.setup.fault) throw steward.setup.fault;
     await steward.listOpenPulls();
     await requestReview(steward.wiring, pull);
-    const { plan, done } = await settlePull(steward, number);
+    const { plan, done } = await onceFree(host, () => settlePull(steward, number));
 
     const { decision, reason, verdict } = plan.standing;
     const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);

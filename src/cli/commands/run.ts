@@ -29,7 +29,12 @@ export async function run(host: Host, repositories: string[], options: RunOption
   const addresses = await Promise.all(repositories.map((repository) => repositoryAddress(host, repository)));
   return withWiring(host, options, async (wire) => {
     if (!modelFromEnv(host.env)) progress(host, HOW_TO_ADD_A_MODEL);
-    const setting = { host, json: options.json ?? false, stop: host.stopSignal() };
+    const setting = {
+      host,
+      json: options.json ?? false,
+      isWatching: options.watch ?? false,
+      stop: host.stopSignal(),
+    };
     const watched = addresses.map((address) => watching(host, address, wire, options));
     const pulls = watched.map((one) => new Poller(setting, one, pullLane, PULL_VIEW));
     const issues = watched.map((one) => new Poller(setting, one, issueLane, ISSUE_VIEW));

@@ -46,6 +46,8 @@ export type Shown<Plan> = Report<Plan> & { repository: string; fault: string };
 export function reportText<Plan>(report: Shown<Plan>, view: PlanView<Plan>, paint: Paint): string[] {
   const heading = `${paint(`${report.repository}#${report.number}`, "bold")} ${paint(clip(report.title, 100))}`;
   if (report.result === "left-alone") return [heading, `  ${paint(LEFT_ALONE, "dim")}`];
+  if (report.result === "busy")
+    return [heading, `  ${paint("skipped", "yellow")}: ${paint(report.error.message)}`];
   if (report.result === "failed") return [heading, `  ${paint("failed", "red")}: ${paint(report.fault)}`];
   const actions = report.done.map((entry) => {
     const why = entry.detail ?? (entry.outcome === "refused" ? entry.reason : undefined);
@@ -61,6 +63,7 @@ export function reportJson<Plan>(report: Shown<Plan>, view: PlanView<Plan>) {
     number: report.number,
     result: report.result,
   };
+  if (report.result === "busy") return { ...common, reason: report.error.message };
   if (report.result !== "settled") return { ...common, reason: report.fault || LEFT_ALONE };
   return { ...common, ...view.json(report.plan), actions: report.done.map(entryJson) };
 }

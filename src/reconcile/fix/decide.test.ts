@@ -111,6 +111,12 @@ test.each([
   ["a new job starts the agent", {}, {}, "attempt"],
   ["but not while another run has it", { claim: { until: inMinutes(5) } }, {}, "working"],
   ["until that run's claim lapses", { claim: { until: inMinutes(-1) }, starts: 1 }, {}, "attempt"],
+  [
+    "or at once, if that run has lost its lease",
+    { claim: { until: inMinutes(5) }, starts: 1 },
+    { holdsLease: true },
+    "attempt",
+  ],
   ["an outage is waited out", { setback: OUTAGE }, {}, "stalled"],
   ["too many starts end it", { starts: 4 }, {}, "give up"],
   ["a patch is pushed", { pending: PENDING }, {}, "push"],

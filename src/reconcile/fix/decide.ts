@@ -90,5 +90,5 @@ function carryOn(facts: FixFacts, job: Job): Plan {
     };
     return sending(facts, job, ...noting(job, body), open);
   };
-  return waiting(job, now) ?? first();
+  return waiting(facts.holdsLease ? { ...job, claim: undefined } : job, now) ?? first();
 }

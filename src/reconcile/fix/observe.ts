@@ -1,6 +1,7 @@
 import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import { isOwn, topicOf } from "../../domain/own.ts";
 import type { Policy } from "../../policy/schema.ts";
+import { takesLeases } from "../lease.ts";
 import type { Steward } from "../steward.ts";
 import { isCalledOff, lookInto, type NewOrder, newestOrder } from "./orders.ts";
 import { type Proposed, proposedBy } from "./proposed.ts";
@@ -25,6 +26,8 @@ export type FixFacts = {
   policy: Policy;
   hasModel: boolean;
   startsCi: boolean;
+  /** This run has the lease, so a claim on the job is that of a run that died or stands still. */
+  holdsLease: boolean;
   now: Date;
 };
 
@@ -57,6 +60,7 @@ export async function observe(
     policy: steward.setup.policy,
     hasModel: models !== undefined,
     startsCi: forge.proposals.startsCi,
+    holdsLease: takesLeases(steward.wiring),
     now: now(),
   };
 }

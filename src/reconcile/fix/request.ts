@@ -1,21 +1,14 @@
 import { UsageError } from "../../domain/errors.ts";
 import type { Attempt } from "../../fix/attempt.ts";
 import type { Model } from "../../model/port.ts";
-import type { Settled } from "../loop.ts";
 import type { Steward } from "../steward.ts";
 import { putOnAgenda } from "./agenda.ts";
-import type { FixPlan } from "./item.ts";
-import { fixLane } from "./lane.ts";
 import { asItStood, baseOf } from "./orders.ts";
 import { fixRecord, type Order } from "./record.ts";
 import { runAgent, withinBudget } from "./workshop.ts";
 
-/** Orders a fix as the operator, and takes it as far as it can go now. */
-export async function requestFix(
-  steward: Steward,
-  issue: number,
-  hint: string | undefined,
-): Promise<Settled<FixPlan>> {
+/** Orders a fix as the operator. */
+export async function requestFix(steward: Steward, issue: number, hint: string | undefined): Promise<void> {
   const { wiring } = steward;
   const document = fixRecord(wiring, issue);
   // A number that is no issue should leave nothing behind.
@@ -24,7 +17,6 @@ export async function requestFix(
   const order = orderOf(steward, hint, (await document.load()).value.taken.length);
   await document.amend((record) => ({ ...record, asked: order }));
   await putOnAgenda(wiring, snapshot.issue);
-  return fixLane.settle(steward, issue);
 }
 
 /** Has a patch written and checked, and keeps nothing but what it cost. */

@@ -25,8 +25,9 @@ test.each([
   const { wiring, look, take } = aBranch();
   const afterLook = await look(1);
   await endTurn(wiring, await take(2, branch), hasLanded);
-  expect((await afterLook()) !== undefined).toBe(getsTurn);
-  expect(await take(1)).toBeDefined();
+  const turn = await afterLook();
+  expect(turn !== undefined).toBe(getsTurn);
+  expect(turn ?? (await take(1))).toBeDefined();
 });
 
 test("a turn that nobody ends frees the branch only for a look made after it has lapsed", async () => {
@@ -37,11 +38,24 @@ test("a turn that nobody ends frees the branch only for a look made after it has
   expect([await early(), await take(1)]).toEqual([undefined, expect.anything()]);
 });
 
-test("a run that loses the race for one pull request does not uncount the winner's merge", async () => {
+test.each(["develop", "release"])(
+  "a pull request whose merge is under way gets no second turn, into %s",
+  async (base) => {
+    const { take } = aBranch();
+    expect([await take(1), await take(1, base)]).toEqual([expect.anything(), undefined]);
+  },
+);
+
+test("nor does a run that asks in the same millisecond", async () => {
+  const { wiring, take } = aBranch();
+  wiring.now = () => new Date(0);
+  expect((await Promise.all([take(1), take(1)])).filter(Boolean)).toHaveLength(1);
+});
+
+test("a run that comes late to one pull request does not uncount the winner's merge", async () => {
   const { wiring, take, wait } = aBranch();
-  const [winner, loser] = [await take(1), await take(1)];
-  await endTurn(wiring, winner, true);
-  await endTurn(wiring, loser, false);
+  await endTurn(wiring, await take(1), true);
+  await endTurn(wiring, await take(1), false);
   expect(await otherMergesToday(wiring, 2)).toBe(1);
   wait(12 * 60);
   expect(await otherMergesToday(wiring, 2)).toBe(0);

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { PullRequest } from "../../domain/pull.ts";
 import { HOUR, MINUTE } from "../backoff.ts";
@@ -9,7 +10,13 @@ import type { Wiring } from "../steward.ts";
 const TURN = 3 * MINUTE;
 
 /** It is stored before the call, and counts unless the forge said no: a crash cannot pass the daily cap. */
-const Turn = z.object({ branch: z.string(), number: z.number(), at: z.number(), isOver: z.boolean() });
+const Turn = z.object({
+  id: z.string().optional(),
+  branch: z.string(),
+  number: z.number(),
+  at: z.number(),
+  isOver: z.boolean(),
+});
 export type Turn = z.infer<typeof Turn>;
 
 export const Turns = z.object({ format: z.literal(1), turns: z.array(Turn) });
@@ -23,7 +30,8 @@ async function amend(wiring: Wiring, change: (turns: Turn[]) => Turn[]): Promise
   return (await documentOf(wiring).amend((all) => ({ ...all, turns: change(all.turns) }))).value.turns;
 }
 
-const isSame = (one: Turn) => (other: Turn) => one.number === other.number && one.at === other.at;
+const isSame = (one: Turn) => (other: Turn) =>
+  one.id === other.id && one.number === other.number && one.at === other.at;
 
 function othersOfTheDay(turns: Turn[], number: number, now: Date): number {
   const midnight = Date.parse(utcDay(now));
@@ -51,9 +59,10 @@ export async function takeTurn(
   { maxPerDay, finished }: { maxPerDay: number; finished: Turn[] },
 ): Promise<Turn | undefined> {
   const now = wiring.now();
-  const turn = { branch: base, number, at: now.getTime(), isOver: false };
+  const turn = { id: randomUUID(), branch: base, number, at: now.getTime(), isOver: false };
+  // A turn of the same pull request is a rival too: Gitea makes a commit for each call that overlaps.
   const isRival = (other: Turn) =>
-    other.branch === base && other.number !== number && !finished.some(isSame(other));
+    (other.branch === base || other.number === number) && !finished.some(isSame(other));
   const oldestKept = Date.parse(utcDay(now)) - HOUR;
   const turns = await amend(wiring, (all) =>
     all.some(isRival) || othersOfTheDay(all, number, now) >= maxPerDay

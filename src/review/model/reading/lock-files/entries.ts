@@ -8,11 +8,15 @@ export type Entry = Release & {
   naming: DiffLine[];
 };
 
+/** The patterns of an opening would take quadratic time on a line of any length. */
+const OPENING_LENGTH = 500;
+const startOf = (line: DiffLine | undefined) => line?.text.slice(0, OPENING_LENGTH) ?? "";
+
 /** `lines` follow one another in the file. Those above the first entry belong to none. */
 export function entriesIn(lines: DiffLine[], format: LockFormat): Entry[] {
   const entries: Entry[] = [];
   for (const [index, line] of lines.entries()) {
-    const name = format.opening.exec(`${line.text}\n${lines[index + 1]?.text ?? ""}`)?.[1];
+    const name = format.opening.exec(`${startOf(line)}\n${startOf(lines[index + 1])}`)?.[1];
     if (name !== undefined) entries.push({ name, version: "", lines: [], naming: [] });
     entries.at(-1)?.lines.push(line);
   }
@@ -27,7 +31,7 @@ export function entriesIn(lines: DiffLine[], format: LockFormat): Entry[] {
 
 export const releaseKey = ({ name, version }: Release) => `${name} ${version}`;
 
-/** The lines of each release, without the indentation and commas that depend on where it stands. */
+/** The lines of each release. */
 export function contentsOf(entries: Entry[]): Map<string, Set<string>> {
   const contents = new Map<string, Set<string>>();
   for (const entry of entries) {
@@ -38,4 +42,6 @@ export function contentsOf(entries: Entry[]): Map<string, Set<string>> {
   return contents;
 }
 
-export const bare = ({ text }: DiffLine) => text.trim().replace(/,$/, "");
+/** Without the indentation and comma that depend on where it stands, or the date that newer tools add. */
+export const bare = ({ text }: DiffLine) =>
+  text.trim().replace(/,$|, upload[-_]time = "[\d.:TZ-]{1,40}"/g, "");

@@ -54,6 +54,20 @@ describe.each(Object.entries(ENTRIES))("%s", (path, entry) => {
     expect(rows[0]).not.toMatch(HASH);
   });
 
+  test("a package that does not change is not shown", async () => {
+    const summary = await summaryOf(aChange({ [path]: [old, old + entry("zed", "2.0.0", "b")] }));
+    expect(summary).toContain("zed");
+    expect(summary).not.toContain("pad");
+  });
+
+  test.each([aChange, aPatch])("words that are put anywhere are shown (%#)", async (make) => {
+    const after = old + entry("extra", "2.0.0", "b");
+    for (let at = 0; at < after.length; at++) {
+      const edited = `${after.slice(0, at)}a rider${after.slice(at)}`;
+      expect(await summaryOf(make({ [path]: [old, edited] }))).toContain("a rider");
+    }
+  });
+
   test("a bump shows both versions, and no checksum", async () => {
     const summary = await summaryOf(aChange({ [path]: [old, entry("pad", "1.0.1", "b")] }));
     expect(summary).toMatch(/^- .*1\.0\.0.*^\+ .*1\.0\.1/ms);

@@ -10,10 +10,11 @@ const OWN_FILE = "[registry]";
 const STRAY_FILE = "[check this address]";
 
 /** No comment, escape or multi-line string begins here, so it means the same with another line beside it. */
-const PLAIN = /^(?!.*""")(?:[\w\s@/.,:=^~<>|()[\]{}+-]|"[^"\\]*"|'[^'"\\]+')*$/;
+const PLAIN = /^(?!.*""")(?:[\w\s@/.,:=^~<>|()[\]{}*+-]|"[^"\\]*"|'[^'"\\]+')*$/;
 const LONGEST_PLAIN = 1_000;
 /** Each of these keeps a line of its own, where it stands out. */
-const NOTABLE = /script|requiresBuild|plugin|tarball|^"?(?:resolved|source|sdist)\b.*\/|url = /i;
+const NOTABLE =
+  /InstallScript|"scripts"|requiresBuild|composer-plugin|tarball|^"?(?:resolved|source|sdist)\b.*\/|url = /i;
 const ADDRESS = /^(?:"?resolved"?:? "[^"]*\/|(?:sdist = )?\{ ?(?:file|url) = )/;
 
 /** A line as it is shown. It `opens` a row, `joins` the row before, or stands `alone`. */
@@ -39,10 +40,7 @@ export async function summarisedLock(file: FileChange, readAfter: ReadFile): Pro
   const removed = shortened(before, after, format).filter(([{ kind }]) => kind === "removed");
   const short = new Map([...removed, ...shortened(after, before, format)]);
 
-  const shown = new Set(file.hunks.flatMap(({ lines }) => lines));
-  for (const { lines, naming } of [...before, ...after]) {
-    if (lines.some(({ kind }) => kind !== "context")) for (const line of naming) shown.add(line);
-  }
+  const shown = linesToShow(file, [...before, ...after]);
   const runs = passages.flatMap((lines) => runsOf(lines, shown));
   return { ...file, hunks: runs.map((lines) => hunkOf(joined(lines, short))) };
 }
@@ -75,6 +73,18 @@ function shortened(side: Entry[], otherSide: Entry[], format: LockFormat): [Diff
 }
 
 const asItIs = ({ text }: DiffLine): Short => ({ text, place: "alone" });
+
+/** The hunks' lines, with the names of the entries that change, and without the entries that do not. */
+function linesToShow({ hunks }: FileChange, entries: Entry[]): Set<DiffLine> {
+  const isEdited = ({ lines }: Entry) => lines.some(({ kind }) => kind !== "context");
+  const edited = entries.filter(isEdited);
+  const linesOf = (some: Entry[]) => new Set(some.flatMap(({ lines }) => lines));
+  const [inAny, inEdited] = [linesOf(entries), linesOf(edited)];
+  const inHunks = hunks
+    .flatMap(({ lines }) => lines)
+    .filter((line) => inEdited.has(line) || !inAny.has(line));
+  return new Set([...inHunks, ...edited.flatMap(({ naming }) => naming)]);
+}
 
 function runsOf(lines: DiffLine[], shown: Set<DiffLine>): DiffLine[][] {
   const runs: DiffLine[][] = [[]];

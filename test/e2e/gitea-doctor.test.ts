@@ -30,7 +30,7 @@ test("doctor finds a sound set-up healthy, and then each fault that is put in", 
     code: 0,
     canMerge: true,
     faults: [],
-    warnings: like(/does not tell/),
+    warnings: like(/does not tell/, /assumed price/),
     skipped: [],
   });
 
@@ -48,7 +48,8 @@ test("doctor finds a sound set-up healthy, and then each fault that is put in", 
 });
 
 test("doctor finds external CI with no pull request open, and the CODEOWNERS that Gitea does not follow", async () => {
-  const { repo } = await setUp({
+  const { stage } = await setUp();
+  const repo = await stage.createRepository({
     "billing/a.txt": "one\n",
     ".gitea/reeve.yml": "mode: autonomous\nmerge: { branches: [main], sensitivePaths: [biling/] }\n",
     ".gitea/CODEOWNERS": "billing/.* @a\nbilling/ @b\n",

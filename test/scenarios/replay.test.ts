@@ -50,7 +50,7 @@ test("fifty pull requests give the known table, and another gate costs nothing",
   expect(first.stderr).toMatch(/Expected cost: \$[\d.]+ to \$[\d.]+.* 46 reviews by .*\n\[1\/50\] #1 /);
 
   const asked = model.requests.length;
-  writeFiles(cwd, { "other.yml": `${GUESTS}merge:\n  sensitivePaths: []\n  noCi: true\n` });
+  writeFiles(cwd, { "other.yml": `${GUESTS}merge:\n  sensitivePaths: ["!**"]\n  noCi: true\n` });
   const second = await replay(["--config", "other.yml"]);
   expect(second.json().summary.table.merge.merged).toBe(26);
   expect(second.json().summary.unknown.map(({ name }) => name)).not.toContain("checks");

@@ -1,8 +1,18 @@
-// Measures how often a comment is rightly read as blocking or not, with no model. Unsure counts as not blocking.
-// It prints totals only, so that the held-out rows stay unread.
-// Usage: npm run bench:comments -- CORPUS.jsonl
+// Measures how often a comment is rightly read as blocking or not. It prints totals only, so that the held-out rows stay unread.
+// Usage: npm run bench:comments -- CORPUS.jsonl [--model] [--parallel N]
+// Alone it scores the guess of `reeve status`, where unsure counts as not blocking. With --model it scores the gate,
+// on the model that the environment names: each row is the only comment on a pull request, and unread counts as held.
+import { parseArgs } from "node:util";
+import PQueue from "p-queue";
 import { z } from "zod";
+import { modelFromEnv } from "../src/model/from-env.ts";
+import type { Model } from "../src/model/port.ts";
+import { Policy } from "../src/policy/schema.ts";
+import { readStatements } from "../src/readiness/model-reader.ts";
 import { readComment } from "../src/readiness/reading/read.ts";
+import { objectionsTo } from "../src/readiness/strict.ts";
+import { createMask } from "../src/text/secrets.ts";
+import { aComment, aSnapshot, REEVE } from "../test/support/pulls.ts";
 import { loadCorpus } from "./corpus.ts";
 
 const Row = z.object({
@@ -13,40 +23,91 @@ const Row = z.object({
   blocking: z.boolean(),
 });
 type Row = z.infer<typeof Row>;
+type Result = { isHeld: boolean; how: "guess" | "unsure" | "form" | "model" | "unread" };
 
-function score(rows: Row[], kind: Row["kind"]) {
-  const results = rows
-    .filter((row) => row.kind === kind)
-    .map(({ body, author, blocking }) => {
-      const { verdict } = readComment(body, { login: author, track: kind === "bot" ? "ci" : "human" });
-      return { blocking, verdict };
-    });
-  const tally = (isRead: boolean, isLabelled: boolean) =>
-    results.filter(({ verdict, blocking }) => (verdict === "blocking") === isRead && blocking === isLabelled)
-      .length;
-  const right = tally(true, true) + tally(false, false);
+function byWording({ body, author, kind }: Row): Result {
+  const { verdict } = readComment(body, { login: author, track: kind === "bot" ? "ci" : "human" });
+  return { isHeld: verdict === "blocking", how: verdict === "unsure" ? "unsure" : "guess" };
+}
+
+const [policy, mask] = [Policy.parse({}), createMask([])];
+const failures = new Set<string>();
+
+async function byTheGate({ body, author: login, kind }: Row, model: Model): Promise<Result> {
+  const author = { id: "commenter", login, isBot: kind === "bot" };
+  const facts = {
+    snapshot: aSnapshot({ comments: [aComment(body, login, { author })] }),
+    identity: REEVE,
+    policy,
+    writers: new Set([author.id]),
+    approvals: [],
+    overriddenAt: undefined,
+    readings: {},
+  };
+  const { readings, usage, failure } = await readStatements(
+    objectionsTo(facts).standing,
+    {},
+    { model, mask, maxCalls: 1 },
+  );
+  if (failure) failures.add(failure.message);
+  const { fixed, inferred, standing } = objectionsTo({ ...facts, readings });
+  if (standing.some(({ key, hasProse }) => hasProse && !readings[key]))
+    return { isHeld: true, how: "unread" };
+  return { isHeld: fixed.length + inferred.length > 0, how: usage.calls > 0 ? "model" : "form" };
+}
+
+function score(rows: (Row & Result)[], hows: Result["how"][]) {
+  const tally = (isHeld: boolean, blocking: boolean) =>
+    rows.filter((row) => row.isHeld === isHeld && row.blocking === blocking).length;
+  const [TP, FP, FN, TN] = [tally(true, true), tally(true, false), tally(false, true), tally(false, false)];
+  const share = (part: number, whole: number) => (whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : "-");
   return {
-    rows: results.length,
-    accuracy: results.length > 0 ? `${((100 * right) / results.length).toFixed(1)}%` : "-",
-    TP: tally(true, true),
-    FP: tally(true, false),
-    FN: tally(false, true),
-    TN: tally(false, false),
-    unsure: results.filter(({ verdict }) => verdict === "unsure").length,
-    "blocking, read as clear": results.filter(({ verdict, blocking }) => blocking && verdict === "clear")
-      .length,
+    rows: rows.length,
+    accuracy: share(TP + TN, rows.length),
+    "blocking, held": share(TP, TP + FN),
+    "false holds": share(FP, FP + TN),
+    ...{ TP, FP, FN, TN },
+    ...Object.fromEntries(hows.map((how) => [how, rows.filter((row) => row.how === how).length])),
   };
 }
 
-const [path] = process.argv.slice(2);
-if (!path) {
-  console.error("Usage: npm run bench:comments -- CORPUS.jsonl");
+function refuse(message: string): never {
+  console.error(message);
   process.exit(2);
 }
-const { development, heldOut } = loadCorpus(path, Row);
-console.table({
-  "development, bots": score(development, "bot"),
-  "development, people": score(development, "human"),
-  "held out, bots": score(heldOut, "bot"),
-  "held out, people": score(heldOut, "human"),
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { model: { type: "boolean" }, parallel: { type: "string", default: "8" } },
 });
+const [path] = positionals;
+const concurrency = Number(values.parallel);
+if (!path || !Number.isInteger(concurrency) || concurrency < 1)
+  refuse("Usage: npm run bench:comments -- CORPUS.jsonl [--model] [--parallel N]");
+const model = values.model
+  ? (modelFromEnv(process.env, "REEVE_ISSUE_MODEL") ?? refuse("--model needs a model. Set REEVE_MODEL."))
+  : undefined;
+
+const queue = new PQueue({ concurrency });
+const judged = (rows: Row[]) =>
+  Promise.all(
+    rows.map((row) =>
+      queue.add(async () => ({ ...row, ...(model ? await byTheGate(row, model) : byWording(row)) })),
+    ),
+  );
+const corpus = loadCorpus(path, Row);
+const [development, heldOut] = await Promise.all([judged(corpus.development), judged(corpus.heldOut)]);
+const of = (rows: (Row & Result)[], kind?: Row["kind"]) =>
+  score(
+    rows.filter((row) => !kind || row.kind === kind),
+    model ? ["form", "model", "unread"] : ["unsure"],
+  );
+console.table({
+  "development, bots": of(development, "bot"),
+  "development, people": of(development, "human"),
+  "held out, bots": of(heldOut, "bot"),
+  "held out, people": of(heldOut, "human"),
+  all: of([...development, ...heldOut]),
+});
+for (const message of failures) console.error(message);
+process.exitCode = failures.size > 0 ? 1 : 0;

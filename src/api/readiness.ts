@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { statusJson } from "../cli/render/status/json.ts";
 import { readSavedPull } from "../forge/saved/pull.ts";
-import { assess } from "../readiness/assess.ts";
-import { readComment } from "../readiness/reading/read.ts";
+import { assessByWording } from "../readiness/assess.ts";
 import { withEveryText } from "../text/every-text.ts";
 import { createMask } from "../text/secrets.ts";
 import { Bytes, checked, policyFrom } from "./arguments.ts";
@@ -31,11 +30,11 @@ export async function readiness(
   options: ReadinessOptions = {},
 ): Promise<Readiness> {
   const given = checked("options", Options, options);
-  const settings = policyFrom(given.policy).readiness;
+  const { readiness: settings, merge } = policyFrom(given.policy);
   const bytes = checked("pull", Pull, pull);
-  const { report } = assess(readSavedPull(bytes, "pull"), {
+  const report = assessByWording(readSavedPull(bytes, "pull"), {
     policy: { ...settings, perBot: given.perBot ?? settings.perBot },
-    read: readComment,
+    holdLabels: merge.holdLabels,
   });
-  return statusJson(await withEveryText({ ...report, notes: [] }, createMask([])));
+  return statusJson(await withEveryText(report, createMask([])));
 }

@@ -176,7 +176,7 @@ function defineStatus(program: Command): Command {
     .addOption(submits("--request-changes", "a review that requests changes"))
     .addOption(submits("--comment", "a review that only comments"))
     .option("--body <text>", "the text of that review")
-    .option("--context <text>", "instructions for the model that settles unsure comments")
+    .option("--context <text>", "instructions for the model that reads comments")
     .addOption(new Option("--wait-for-ci", "first wait for the checks to finish").conflicts("all"))
     .option("--ci-interval <seconds>", "time between looks at the checks", seconds, 60)
     .option("--ci-timeout <seconds>", "how long to wait for them", seconds, 900)

@@ -1,14 +1,13 @@
 import type { Priority } from "../domain/blocker.ts";
 import type { PullState, StateReading } from "../domain/pull-state.ts";
 import { stancesOf } from "../domain/stances.ts";
-import { quoteOf, type Weighing, weighComments } from "./comments.ts";
+import { quoteOf, statementsFor, type Weighing, weighComments } from "./comments.ts";
 import { isOver, notKnown, withForgeState } from "./forge-state.ts";
-import type { Heard } from "./remarks.ts";
+import { guess } from "./guess.ts";
 import type { Move, Obstacle, Report } from "./report.ts";
 import { loginOf } from "./speakers.ts";
 
-/** `unsure` holds the whole text of what the report lists as worth a look. */
-export function assess(reading: StateReading, weighing: Weighing): { report: Report; unsure: Heard[] } {
+export function assess(reading: StateReading, weighing: Weighing): { report: Report } {
   const { state } = reading;
   const { analysis, blockers: said, unsure } = weighComments(reading, weighing);
   const blockers = withForgeState(reading, said).sort(mostUrgentFirst);
@@ -33,7 +32,18 @@ export function assess(reading: StateReading, weighing: Weighing): { report: Rep
     notKnown: notKnown(reading),
     nextSteps: nextSteps(state, blockers, unsure.length > 0),
   };
-  return { report, unsure };
+  return { report };
+}
+
+/** The report with no model, which says so where that can matter. */
+export function assessByWording(
+  reading: StateReading,
+  given: Omit<Weighing, "read">,
+): Report & { notes: string[] } {
+  const weighing = { ...given, read: guess };
+  const hasProse = statementsFor(reading, weighing).some((statement) => statement.hasProse);
+  const note = "No model read the comments, so this is a best guess from their wording.";
+  return { ...assess(reading, weighing).report, notes: hasProse ? [note] : [] };
 }
 
 /** Not by `localeCompare`, whose first call loads a collator and costs a tenth of the whole command. */

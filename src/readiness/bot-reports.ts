@@ -1,5 +1,5 @@
-import { bareLogin } from "../domain/account.ts";
 import { applyFormat, formatOf } from "./reading/bots/known.ts";
+import { ownStateIn } from "./reading/bots/own-state.ts";
 import { outline } from "./reading/markdown/outline.ts";
 import { hasAlarm } from "./reading/read.ts";
 import { withScopes } from "./reading/sections.ts";
@@ -7,22 +7,27 @@ import { withScopes } from "./reading/sections.ts";
 export type BotReport = {
   /** Tells apart the tools that post under one login. Empty if nothing in the comment does. */
   tool: string;
-  /** Undefined unless the comment is in a known format, and that is beyond doubt. */
-  outcome: "blocking" | "clear" | "notice" | undefined;
+  /** Undefined unless the comment has a known form, and that is beyond doubt. The last two are notices too. */
+  outcome: "blocking" | "clear" | "notice" | "working" | "gave-up" | undefined;
 };
 
 /** The hidden line by which a tool finds its own comment again. */
 const HIDDEN_NAME = /<!--([^<>]{1,200})-->/;
 /** A commit or a run's number is not part of a tool's name. */
-const SERIAL = /\b[\da-f-]{7,}\b|\d+/gi;
+const SERIAL = /\b[\da-f-]{7,}\b|\b\d+\b/gi;
+
+export function toolOf(body: string, login: string): string {
+  const format = formatOf(body, { login, track: "ci" });
+  if (!format) return HIDDEN_NAME.exec(body)?.[1]?.replace(SERIAL, "").trim() ?? "";
+  return `${format.logins[0] ?? ""}:${format.tools?.exec(body)?.[0] ?? ""}`;
+}
 
 export function readBotReport(body: string, login: string): BotReport {
   const format = formatOf(body, { login, track: "ci" });
-  if (!format)
-    return { tool: HIDDEN_NAME.exec(body)?.[1]?.replace(SERIAL, "").trim() ?? "", outcome: undefined };
   const { passages: lines, isCut } = outline(body);
   const passages = withScopes(lines);
-  const { outcome } = applyFormat(format, body, passages) ?? {};
+  const ruled = format && applyFormat(format, body, passages)?.outcome;
+  const outcome = ownStateIn(passages, ruled) ?? ruled;
   const isInDoubt = outcome === "unsure" || (outcome !== "blocking" && (isCut || hasAlarm(passages)));
-  return { tool: format.logins[0] ?? bareLogin(login), outcome: isInDoubt ? undefined : outcome };
+  return { tool: toolOf(body, login), outcome: isInDoubt ? undefined : outcome };
 }

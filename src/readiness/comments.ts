@@ -4,6 +4,7 @@ import { isOwn, topicOf } from "../domain/own.ts";
 import type { StateReading } from "../domain/pull-state.ts";
 import { stancesOf } from "../domain/stances.ts";
 import type { Policy } from "../policy/schema.ts";
+import { toolOf } from "./bot-reports.ts";
 import { declaredHolds, descriptionHold } from "./declared.ts";
 import { withoutLiftedHolds } from "./holds.ts";
 import { ownBlocker, readOwnReview } from "./own-review.ts";
@@ -19,6 +20,7 @@ import {
 } from "./remarks.ts";
 import type { CommentAnalysis, Obstacle, Quote } from "./report.ts";
 import { isListed, loginOf, trackOf } from "./speakers.ts";
+import { descriptionOf, type Statement, statementsIn } from "./statements.ts";
 import { objectionsIn, openThreads, threadBlocker } from "./threads.ts";
 import { lastWord, standingConcerns } from "./tracks.ts";
 
@@ -73,6 +75,23 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
   };
 }
 
+/** What a model would be shown. A forge says who belongs to the project, and there a stranger's words cost nothing. */
+export function statementsFor(reading: StateReading, weighing: Weighing): Statement[] {
+  const { pull, comments = [], reviews = [], threads = [] } = reading.state;
+  const statements = statementsIn({ comments, reviews, threads }, (remark) => {
+    const { author } = remark;
+    if (isReeves(remark, reading, weighing)) return undefined;
+    if (trackIn(reading, weighing, author) === "ci") return "bot";
+    if (isSameAccount(author, pull.author ?? null)) return "author";
+    return reading.source === "file" || (author && reading.insiders.has(author.id)) ? "reviewer" : undefined;
+  });
+  const description = pull.author?.isBot ? undefined : descriptionOf(pull);
+  // Of a thread, a report needs only whether it is open, unless it is one of Reeve's own.
+  const isNeeded = ({ thread }: Statement) =>
+    !thread || (!thread.resolved && !thread.outdated && thread.comments.some((one) => hasMarker(one)));
+  return [...statements.filter(isNeeded), ...(description ? [description] : [])];
+}
+
 export function quoteOf(heard: Heard): Quote {
   const { author, at, url, body, reading } = heard;
   return {
@@ -88,8 +107,12 @@ export function quoteOf(heard: Heard): Quote {
 
 function descriptionHolds(pull: StateReading["state"]["pull"], read: Reader): Obstacle[] {
   // A bot's description quotes other projects' release notes.
-  if (!pull.body || pull.author?.isBot) return [];
-  const { isHold, words } = read(pull.body, { login: loginOf(pull.author ?? null), track: "human" });
+  if (pull.author?.isBot) return [];
+  const { isHold, words } = read(
+    pull.body ?? "",
+    { login: loginOf(pull.author ?? null), track: "human" },
+    "description",
+  );
   return isHold ? [descriptionHold(pull, words)] : [];
 }
 
@@ -113,27 +136,30 @@ function hasMarker(remark: Pick<Remark, "author" | "body">, topic?: string): boo
   return remark.author !== null && isOwn(remark, { self: remark.author, appId: undefined }, topic);
 }
 
+/** Reeve may run on a maintainer's token, so the author alone does not tell. A stranger's marker is just text. */
+function isReeves(remark: Remark, reading: StateReading, weighing: Weighing): boolean {
+  const { author } = remark;
+  const mayBeReeve =
+    author !== null &&
+    (trackIn(reading, weighing, author) === "ci" ||
+      isSameAccount(author, reading.viewer ?? null) ||
+      reading.insiders.has(author.id) ||
+      (weighing.bot !== undefined && isListed([weighing.bot], author)));
+  return mayBeReeve && hasMarker(remark);
+}
+
 function sortRemarks(reading: StateReading, weighing: Weighing) {
-  const { state, viewer, insiders } = reading;
+  const { comments = [], reviews = [] } = reading.state;
   const sorted: Record<"own" | "bots" | "people", Remark[]> = { own: [], bots: [], people: [] };
-  for (const remark of remarksOf(state.comments ?? [], state.reviews ?? [])) {
-    const { author } = remark;
-    const isBot = trackIn(reading, weighing, author) === "ci";
-    // Reeve may run on a maintainer's token, so the author alone does not tell. A stranger's marker is just text.
-    const mayBeReeve =
-      author !== null &&
-      (isBot ||
-        isSameAccount(author, viewer ?? null) ||
-        insiders.has(author.id) ||
-        (weighing.bot !== undefined && isListed([weighing.bot], author)));
-    if (mayBeReeve && hasMarker(remark)) sorted.own.push(remark);
-    else sorted[isBot ? "bots" : "people"].push(remark);
+  for (const remark of remarksOf(comments, reviews)) {
+    if (isReeves(remark, reading, weighing)) sorted.own.push(remark);
+    else sorted[trackIn(reading, weighing, remark.author) === "ci" ? "bots" : "people"].push(remark);
   }
   return sorted;
 }
 
 function ciTrack(remarks: Remark[], { policy, read }: Weighing) {
-  const bots = bySpeaker(remarks);
+  const bots = bySpeaker(remarks, ({ body, author }) => toolOf(body, loginOf(author)));
   const words = (policy.perBot ? bots : [remarks]).flatMap((group) => {
     const newest = group.at(-1);
     if (!newest) return [];
@@ -142,10 +168,10 @@ function ciTrack(remarks: Remark[], { policy, read }: Weighing) {
     return [{ word, superseded }];
   });
   const outspoken = bots
-    .filter(([first]) => !words.some(({ word }) => isSameAccount(word.author, first?.author ?? null)))
+    .filter((group) => !words.some(({ word }) => group.some(({ id }) => id === word.id)))
     .flatMap((group) => lastWord(group, read) ?? [])
     .filter((word) => isBlocking(word) && !isRequest(word));
-  return { words, outspoken: outspoken.map(({ author }) => loginOf(author)) };
+  return { words, outspoken: [...new Set(outspoken.map(({ author }) => loginOf(author)))] };
 }
 
 function changeRequests(reading: StateReading, weighing: Weighing) {
@@ -194,12 +220,12 @@ function commentBlocker(heard: Heard, reading: StateReading, weighing: Weighing)
 /** A finding of Reeve's is listed with its review, so its thread blocks only through someone else's objection. */
 function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: Remark[]): Obstacle[] {
   const { threads = [], pull } = reading.state;
-  const isReeves = (comment: Comment) =>
+  const isByReeve = (comment: Comment) =>
     hasMarker(comment) && ownReviews.some(({ author }) => isSameAccount(author, comment.author));
   return openThreads(threads).flatMap((thread) => {
     const [opening] = thread.comments;
-    const isFinding = opening && isReeves(opening) && topicOf(opening.body)?.startsWith("finding ");
-    const others = thread.comments.filter((comment) => !isReeves(comment));
+    const isFinding = opening && isByReeve(opening) && topicOf(opening.body)?.startsWith("finding ");
+    const others = thread.comments.filter((comment) => !isByReeve(comment));
     const first = isFinding ? objectionsIn(others, pull.author ?? null, weighing.read)[0] : opening;
     if (!first) return [];
     const blocker = threadBlocker(thread, first, trackIn(reading, weighing, first.author), weighing.read);

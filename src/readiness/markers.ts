@@ -42,6 +42,8 @@ const LEADING_TAG = tagOf([...PAUSED, "draft"]);
 /** A slash or a hyphen inside a run of words parts nothing, so a path such as `src/wip/a.ts` is no tag. */
 const BETWEEN_TAGS = /[[\](){}<>【】:;,!|*~—–\p{Extended_Pictographic}]|\.(?:\s|$)|\s[-/+]\s/u;
 const SHOUTED = /\bDO(?:[ _-]NOT|N['’]?T)[ _-]MERGE\b/;
+/** In capitals and between spaces, these name no change. */
+const SHOUTED_TAG = /(?:^|\s)(?:WIP|DNM)(?:\s|$)/;
 
 function partsOf(text: string): string[] {
   return text.normalize("NFKC").split(BETWEEN_TAGS).map(wordsOf).filter(Boolean);
@@ -53,7 +55,9 @@ export function isHoldTitle(title: string): boolean {
   const [first = ""] = parts;
   const bracketed = (title.match(/\[[^[\]]*\]/g) ?? []).map(wordsOf);
   return (
-    SHOUTED.test(title) ||
+    SHOUTED.test(title.replaceAll("_", " ")) ||
+    SHOUTED_TAG.test(title) ||
+    bracketed.some((words) => / (?:wip|dnm)(?: |$)/.test(words)) ||
     [first, ...bracketed].some((words) => /^(?:wip|dnm)(?: |$)/.test(words) || LEADING_TAG.test(words)) ||
     parts.some((words) => HOLD_TAG.test(words))
   );
@@ -74,7 +78,7 @@ const HOLD_COMMAND = /^[\W_]{0,9}\/reeve[ \t]+hold\b/i;
 const RELEASE = /^(?:lgtm|\/lgtm|\/reeve[ \t]+unhold)[.!]?$/i;
 /** What follows `ask` is said to Reeve, and what follows `hold` is lifted with it. */
 const COMMAND =
-  /^\/reeve[ \t]+(?:(?:ask|hold)\b.*|dismiss(?:[ \t,]+[\da-f]{8})+|review full|[a-z-]{1,30}[.!]?)$/i;
+  /^\/reeve[ \t]+(?:(?:ask|hold)\b.*|(?:dismiss(?:[ \t,]+[\da-f]{8})*|review(?: full)?|approve|explain|help)[.!]?)$/i;
 const COURTESY = /^(?:thanks|thank you|\+1|👍|🎉|🚀)[.!]?$/iu;
 
 export function markersIn(body: string): Markers {
@@ -92,7 +96,9 @@ export function markersIn(body: string): Markers {
 /** A marker opens its line. Further on, the same words may be reported or be part of a condition. */
 function isHoldLine(line: string): boolean {
   const [first = ""] = partsOf(line.slice(0, 200));
-  return HOLD_COMMAND.test(line) || HOLD_SENTENCE.test(first) || line.search(SHOUTED) === 0;
+  return (
+    HOLD_COMMAND.test(line) || HOLD_SENTENCE.test(first) || line.replace(/^\W+/, "").search(SHOUTED) === 0
+  );
 }
 
 function unquotedLines(body: string): string[] {

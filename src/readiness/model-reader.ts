@@ -7,14 +7,8 @@ import type { Mask } from "../text/secrets.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
 import { clip } from "../text/words.ts";
 import { Answer, TASK } from "./model-prompt.ts";
-import {
-  canWithdraw,
-  isTooLong,
-  type ModelReading,
-  type ModelReadings,
-  objectionIn,
-  type Statement,
-} from "./statements.ts";
+import type { ModelReading, ModelReadings } from "./model-readings.ts";
+import { canWithdraw, isTooLong, objectionIn, type Statement } from "./statements.ts";
 
 const ONE_CALL = { texts: 10, characters: 16_000, earlierObjections: 50 };
 const MAX_SUMMARY = 200;

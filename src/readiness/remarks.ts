@@ -19,7 +19,7 @@ export type Remark = {
 };
 
 export type Heard = Remark & { reading: Reading };
-export type Reader = (body: string, speaker: Speaker) => Reading;
+export type Reader = (body: string, speaker: Speaker, id: string) => Reading;
 
 /** A saved file may lack a time, which then comes before every other. */
 export const timeOf = (at: string) => Date.parse(at) || 0;
@@ -52,7 +52,7 @@ export function remarkOf({ id, author, body, createdAt, editedAt, url }: Comment
 
 /** Reads a remark. A review's stance outranks its words. */
 export function hear(remark: Remark, track: Track, read: Reader): Heard {
-  const reading = read(remark.body, { login: loginOf(remark.author), track });
+  const reading = read(remark.body, { login: loginOf(remark.author), track }, remark.id);
   if (remark.stance === "changes-requested") {
     return { ...remark, reading: { ...reading, verdict: "blocking", isNotice: false, isRelease: false } };
   }
@@ -64,10 +64,10 @@ export function hear(remark: Remark, track: Track, read: Reader): Heard {
 }
 
 /** Deleted accounts cannot be told apart, so none of them speaks for another. */
-export function bySpeaker<T extends Remark>(remarks: T[]): T[][] {
+export function bySpeaker<T extends Remark>(remarks: T[], toolOf = (_: T) => ""): T[][] {
   const groups = new Map<string | T, T[]>();
   for (const remark of remarks) {
-    const key = remark.author?.id ?? remark;
+    const key = remark.author ? `${remark.author.id} ${toolOf(remark)}` : remark;
     const group = groups.get(key) ?? [];
     group.push(remark);
     groups.set(key, group);

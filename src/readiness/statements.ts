@@ -2,8 +2,9 @@ import type { Account } from "../domain/account.ts";
 import type { Comment } from "../domain/comment.ts";
 import { digest } from "../domain/digest.ts";
 import type { PullRequest, Review, Thread } from "../domain/pull.ts";
-import { readBotReport } from "./bot-reports.ts";
+import { type BotReport, readBotReport } from "./bot-reports.ts";
 import { isPlainTitle, markersIn } from "./markers.ts";
+import type { ModelReading, ModelReadings } from "./model-readings.ts";
 import { type Remark, remarksOf, timeOf } from "./remarks.ts";
 import { remembered } from "./remembered.ts";
 import { loginOf } from "./speakers.ts";
@@ -19,20 +20,13 @@ export type Statement = Remark & {
   writer: string;
   thread?: Thread;
   isDescription?: true;
+  /** A bot has put a notice where its report may have stood. */
+  isOverwritten?: true;
   /** What it does by its form alone: a review's state, a command, a marker or a known bot's report. */
   form: "hold" | "release" | undefined;
   /** It says something that only a model can read. */
   hasProse: boolean;
 };
-
-/** What the model made of one statement. It is empty if that neither objects nor withdraws. */
-export type ModelReading = {
-  /** A `change` to the code is asked for, or the merge is to `wait` whatever the code. */
-  objection?: { kind: "change" | "wait"; summary: string } | undefined;
-  /** The keys of its writer's earlier objections that it takes back. */
-  withdraws?: string[] | undefined;
-};
-export type ModelReadings = Readonly<Record<string, ModelReading>>;
 
 type Conversation = { comments: Comment[]; reviews: Review[]; threads: Thread[] };
 
@@ -43,7 +37,7 @@ const reportOf = remembered(readBotReport, 10_000);
 /** Workflows share these accounts, so an approval from one says nothing of another's concern. */
 const SHARED_LOGIN = /^(?:github|gitea|forgejo)-actions\b/i;
 
-export const keyOf = ({ author, id, body }: Pick<Remark, "author" | "id" | "body">) =>
+const keyOf = ({ author, id, body }: Pick<Remark, "author" | "id" | "body">) =>
   digest([author?.id ?? null, id, body]).slice(0, 24);
 
 /** Oldest first. `roleOf` leaves out those who do not count. A request for changes stands by its state, and is left out too. */
@@ -65,7 +59,10 @@ export function statementsIn(
   ].sort((one, other) => timeOf(one.at) - timeOf(other.at));
 }
 
-function formOf(remark: Remark, role: Role): Pick<Statement, "writer" | "form" | "hasProse"> {
+function formOf(
+  remark: Remark,
+  role: Role,
+): Pick<Statement, "writer" | "form" | "hasProse" | "isOverwritten"> {
   const { author, body, stance } = remark;
   const writer = author?.id ?? `deleted ${remark.id}`;
   if (role !== "bot") {
@@ -74,12 +71,23 @@ function formOf(remark: Remark, role: Role): Pick<Statement, "writer" | "form" |
     return { writer, form: isRelease || stance === "approved" ? "release" : undefined, hasProse };
   }
   const { tool, outcome } = reportOf(body, loginOf(author));
+  if (isOverwritten(remark, outcome))
+    return { writer: `${writer} ${tool}`, form: "hold", hasProse: false, isOverwritten: true };
   const isAllClear = outcome === "clear" || (stance === "approved" && (tool !== "" || isOneTool(author)));
   return {
     writer: `${writer} ${tool}`,
     form: outcome === "blocking" ? "hold" : isAllClear ? "release" : undefined,
     hasProse: outcome === undefined && body.trim() !== "",
   };
+}
+
+/** A placeholder that turns into a failure within this time never held a report. */
+const ONE_RUN = 15 * 60_000;
+
+/** A notice lifts nothing, not even by being edited over the report that objected. */
+function isOverwritten({ at, writtenAt }: Remark, outcome: BotReport["outcome"]): boolean {
+  if (outcome === "working") return at !== writtenAt;
+  return outcome === "gave-up" && timeOf(at) - timeOf(writtenAt) > ONE_RUN;
 }
 
 const isOneTool = (account: Account | null) => account?.isBot === true && !SHARED_LOGIN.test(account.login);

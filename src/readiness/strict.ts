@@ -6,11 +6,11 @@ import type { Policy } from "../policy/schema.ts";
 import { sentence } from "../text/words.ts";
 import { declaredHolds } from "./declared.ts";
 import { withoutObeyedHold } from "./holds.ts";
+import type { ModelReadings } from "./model-readings.ts";
 import { openingOf, type Remark, remarksOf, timeOf } from "./remarks.ts";
 import { isListed, loginOf } from "./speakers.ts";
 import {
   descriptionOf,
-  type ModelReadings,
   notTakenBack,
   objectionIn,
   type Role,
@@ -157,6 +157,8 @@ function botCure({ author, thread }: Statement): string {
 
 function fixedCure(statement: Statement): string {
   if (statement.isDescription) return `The description says not to merge it. ${IN_DESCRIPTION}`;
+  if (statement.isOverwritten)
+    return `It has put a notice over its report. Wait for its next one, or ${OVERRIDE}.`;
   if (statement.role === "bot") return botCure(statement);
   const how = statement.role === "author" ? "comment `/reeve unhold`" : "approve or comment `/reeve unhold`";
   return `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide the comment.`;

@@ -26,7 +26,8 @@ export function objectionsIn(replies: Comment[], pullAuthor: Account | null, rea
 export function threadBlocker({ path, line }: Thread, comment: Comment, track: Track, read: Reader): Blocker {
   const source = loginOf(comment.author);
   // A bot's comment opens with badges and markup, so its finding is the better summary.
-  const finding = track === "ci" ? read(comment.body, { login: source, track }).problems[0] : undefined;
+  const finding =
+    track === "ci" ? read(comment.body, { login: source, track }, comment.id).problems[0] : undefined;
   const text = finding?.text ?? openingOf(comment.body);
   return {
     priority: "P1",

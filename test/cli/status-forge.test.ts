@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startGitHubStage } from "../support/github/stage.ts";
-import { answer, httpError, objection } from "../support/scripted-model.ts";
+import { httpError, objection, understands } from "../support/scripted-model.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 import { aStory, POLICY } from "../support/story.ts";
 
@@ -24,6 +24,7 @@ async function aPull(files = {}) {
 
 test("a report costs one request, follows the repository's policy, and needs no model or store", async () => {
   const { pull, status, tap, model, env } = await aPull({ [POLICY]: "readiness:\n  bots: [stranger]\n" });
+  for (const name of Object.keys(model.env())) delete env[name];
   await pull.comment(BLOCKS, "stranger");
   expect((await status(["--json"])).json()).toMatchObject({
     priority: "P1",
@@ -57,7 +58,8 @@ test.each([
   [["--request-changes", "--body", "Not yet."], "REQUEST_CHANGES", "Not yet.", false],
   [["--comment"], "COMMENT", "Reviewed.", false],
 ])("%j submits that review of the reported commit", async (flags, event, body, warns) => {
-  const { pull, status, tap } = await aPull();
+  const { pull, status, tap, model } = await aPull();
+  model.comments.always(understands({ [BLOCKS]: "change" }));
   await pull.comment(BLOCKS);
   const { code, stdout, stderr } = await status(flags);
   expect(tap.writes().map((write) => JSON.parse(write.body))).toEqual([
@@ -132,42 +134,55 @@ test("--all lists by priority with whose move it is, and names what it could not
   });
 });
 
-test("a model settles an unsure comment once for each text and context", async () => {
+test("the model reads each text once for each context, masked, and a stranger's not at all", async () => {
   const { pull, status, model } = await aPull();
-  await pull.comment(`${UNSURE}\n\n${A_TOKEN}`);
-  model.next(
-    answer({ verdict: "blocking", reason: "It doubts the retry.", problems: ["Explain the retry"] }),
-  );
-  model.always(answer({ verdict: "clear", reason: "Only a question.", problems: [] }));
+  await pull.comment(`Legal has to see this.\n\n${A_TOKEN}`);
+  await pull.comment("Nice to see this.", "stranger");
+  model.comments.next(understands({ Legal: "wait" }));
   for (const _ of ["asked", "remembered"]) {
     expect((await status(["--json"])).json()).toMatchObject({
-      blockers: [{ issues: ["Explain the retry"] }],
-      worthALook: [],
+      blockers: [{ source: "maintainer", issues: ['They mean "wait".'] }],
+      notes: ["The model read 1 text."],
     });
   }
-  expect((await status(["--context", "Questions never block."])).code).toBe(0);
-  expect(model.requests.map(({ prompt }) => prompt.includes("Questions never block."))).toEqual([
-    false,
-    true,
-  ]);
-  expect(model.requests[0].prompt).toMatch(/<(untrusted-\w+)>\nWhy .*\[masked\]\n<\/\1>/s);
+  expect((await status(["--context", "Lawyers never block."])).code).toBe(0);
+  expect(model.requests.map(({ prompt }) => prompt.includes("Lawyers never block."))).toEqual([false, true]);
+  expect(model.requests[0].prompt).toMatch(/<(untrusted-\w+)>\nLegal .*\[masked\]\n<\/\1>/s);
 });
 
-test("a model's failure leaves comments unsure, and says so", async () => {
+test("the model outranks the wording, and lifts only its writer's own prose", async () => {
   const { pull, status, model } = await aPull();
+  const sources = async () => (await status(["--json"])).json().blockers.map(({ source }) => source);
+  model.comments.always(understands({ Legal: "wait", convinced: "withdraws" }));
+  await pull.comment("It crashes for me too, so thank you for this.");
+  expect(await sources()).toEqual([]);
+  await pull.comment("Legal has to see this.");
+  expect(await sources()).toEqual(["maintainer"]);
+  await pull.comment("You've convinced me.");
+  expect(await sources()).toEqual([]);
+  await pull.comment("Do not merge.");
+  await pull.comment("You've convinced me.");
+  expect(await sources()).toEqual(["maintainer"]);
+});
+
+test("with no model, or a failing one, the report says that it is a guess", async () => {
+  const { pull, status, model, repository } = await aPull();
   await pull.comment(UNSURE);
   await pull.comment(`${UNSURE} And why here?`);
-  model.always(httpError(401));
+  expect((await status([], { env: repository.env() })).stdout).toContain("No model read the comments");
+  model.comments.always(httpError(401));
   const { stdout } = await status();
   expect(stdout).toContain(`Worth a look:\n  - maintainer: ${UNSURE}`);
-  expect(stdout).toContain("The model did not settle 2 unsure comments.");
+  expect(stdout).toContain("The model did not read 2 texts, so that is a best guess");
   expect(model.requests).toHaveLength(1);
 });
 
-test("a run asks about a bounded number of comments", async () => {
+test("a run makes a bounded number of calls", async () => {
   const { pull, status, model } = await aPull();
-  for (let n = 0; n < 22; n++) await pull.comment(`Why does step ${n} retry twice?`);
-  model.always(answer({ verdict: "clear", reason: "Only a question.", problems: [] }));
-  expect((await status(["--json"])).json().worthALook).toHaveLength(2);
+  for (let n = 0; n < 22; n++) await pull.comment(`Step ${n} is slow.`, `linter-${n}[bot]`);
+  expect((await status(["--json"])).json().notes).toEqual([
+    "The model read 20 texts.",
+    expect.stringContaining("did not read 2 texts"),
+  ]);
   expect(model.requests).toHaveLength(20);
 });

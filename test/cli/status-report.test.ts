@@ -160,6 +160,8 @@ Human Review Analysis:
 
   No blocking issues from reviewers
 
+No model read the comments, so this is a best guess from their wording.
+
 `);
 });
 

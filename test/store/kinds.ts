@@ -1,4 +1,4 @@
-import { Remembered } from "../../src/readiness/settle.ts";
+import { StoredReading } from "../../src/readiness/stored-readings.ts";
 import { Day } from "../../src/reconcile/budget/ledger.ts";
 import { Agenda } from "../../src/reconcile/fix/agenda.ts";
 import { FixRecord } from "../../src/reconcile/fix/record.ts";
@@ -37,5 +37,5 @@ export const KINDS = [
   { keys: /^[^/]+\/@[^/]+\/trust-name$/, schema: NAME.schema },
   { keys: ofRepository("replay/\\w+/pulls/\\d+"), schema: PullRecord },
   { keys: /^git\/\w+\/replay\/\w+$/, schema: KeptReview },
-  { keys: /^readings\/\w+$/, schema: Remembered },
+  { keys: /^readings\/\w+$/, schema: StoredReading },
 ];

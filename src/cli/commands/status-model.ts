@@ -1,17 +1,21 @@
-import { modelFromEnv } from "../../model/from-env.ts";
-import type { Settler } from "../../readiness/settle.ts";
+import type { StoredReadings } from "../../readiness/stored-readings.ts";
 import type { Store } from "../../store/port.ts";
 import type { Host } from "../host.ts";
 import { maskFor, progress } from "../output.ts";
 
-export type Settling = { settler: Settler; close(): Promise<void> };
+export type ModelReader = { readings: StoredReadings; close(): Promise<void> };
 
 /** Undefined when no model is set up. The store is opened by the first look into it. */
-export async function openSettling(host: Host, context: string | undefined): Promise<Settling | undefined> {
-  const model = modelFromEnv(host.env);
+export async function openModelReader(
+  host: Host,
+  context: string | undefined,
+): Promise<ModelReader | undefined> {
+  // Loading the code that reads these variables would slow down every run that has none.
+  if (!Object.keys(host.env).some((name) => /^REEVE_\w*MODEL|_API_KEY$/.test(name))) return undefined;
+  const model = (await import("../../model/from-env.ts")).modelFromEnv(host.env, "REEVE_ISSUE_MODEL");
   if (!model) return undefined;
-  const [{ Settler }, { GIT_REF, storeFromEnv }] = await Promise.all([
-    import("../../readiness/settle.ts"),
+  const [{ StoredReadings }, { GIT_REF, storeFromEnv }] = await Promise.all([
+    import("../../readiness/stored-readings.ts"),
     import("../../store/from-env.ts"),
   ]);
   // Only a cache is kept here, which is not worth a write to the repository.
@@ -24,7 +28,7 @@ export async function openSettling(host: Host, context: string | undefined): Pro
     });
     return opened;
   };
-  const settler = new Settler({
+  const readings = new StoredReadings({
     model,
     store: {
       get: async (key) => (await store()).get(key),
@@ -33,5 +37,5 @@ export async function openSettling(host: Host, context: string | undefined): Pro
     mask: maskFor(host),
     context,
   });
-  return { settler, close: async () => (await opened?.catch(() => undefined))?.close() };
+  return { readings, close: async () => (await opened?.catch(() => undefined))?.close() };
 }

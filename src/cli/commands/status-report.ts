@@ -1,15 +1,19 @@
 import type { StateReading } from "../../domain/pull-state.ts";
 import type { Policy } from "../../policy/schema.ts";
-import { assess } from "../../readiness/assess.ts";
-import { readComment } from "../../readiness/reading/read.ts";
+import { assess, assessByWording } from "../../readiness/assess.ts";
+import { statementsFor } from "../../readiness/comments.ts";
+import { guess } from "../../readiness/guess.ts";
+import { informedReader } from "../../readiness/informed.ts";
+import { notTakenBack } from "../../readiness/statements.ts";
 import { withEveryText } from "../../text/every-text.ts";
+import { count } from "../../text/words.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
 import { agentText } from "../render/status/agent.ts";
 import { statusJson } from "../render/status/json.ts";
 import type { Shown } from "../render/status/shown.ts";
 import { statusText } from "../render/status/text.ts";
-import type { Settling } from "./status-model.ts";
+import { type ModelReader, openModelReader } from "./status-model.ts";
 import { formatOf, type StatusOptions } from "./status-options.ts";
 
 type Reporter = (reading: StateReading, policy: Policy | undefined) => Promise<Shown>;
@@ -20,16 +24,16 @@ export async function policyGiven(host: Host, options: StatusOptions): Promise<P
   return (await import("../config.ts")).configuredPolicy(host, options);
 }
 
-/** Lends `work` a reporter. The model and the store are opened only once a comment is unsure. */
+/** Lends `work` a reporter. The model and the store are opened only once there is prose to read. */
 export async function withReporter<T>(
   host: Host,
   options: StatusOptions,
   work: (report: Reporter) => Promise<T>,
 ): Promise<T> {
   const mask = maskFor(host);
-  let opening: Promise<Settling | undefined> | undefined;
+  let opening: Promise<ModelReader | undefined> | undefined;
   const open = () => {
-    opening ??= import("./status-model.ts").then(({ openSettling }) => openSettling(host, options.context));
+    opening ??= openModelReader(host, options.context);
     return opening;
   };
 
@@ -37,13 +41,22 @@ export async function withReporter<T>(
     // Not from the default policy, whose whole schema would have to be built first.
     const { bots = [], humans = [], perBot = false } = given?.readiness ?? {};
     const policy = { bots, humans, perBot: options.perBot ?? perBot };
-    const weighing = { policy, holdLabels: given?.merge.holdLabels, bot: options.bot, read: readComment };
-    const first = assess(reading, weighing);
-    const settler = first.unsure.length > 0 ? (await open())?.settler : undefined;
-    if (!settler) return withEveryText({ ...first.report, notes: [] }, mask);
-    const notes = await settler.settle(first.unsure);
-    const settled = assess(reading, { ...weighing, read: settler.informing(readComment) });
-    return withEveryText({ ...settled.report, notes }, mask);
+    const weighing = { policy, holdLabels: given?.merge.holdLabels, bot: options.bot, read: guess };
+    const statements = statementsFor(reading, weighing);
+    const standing = notTakenBack(statements, {});
+    const prose = standing.filter(({ hasProse }) => hasProse);
+    const reader = prose.length > 0 ? await open() : undefined;
+    if (!reader) return withEveryText(assessByWording(reading, weighing), mask);
+    const { readings, why } = await reader.readings.of(standing, reading.state.pull.url ?? "");
+    const left = prose.filter(({ key }) => !readings[key]).length;
+    const notes = [
+      ...(left < prose.length ? [`The model read ${count(prose.length - left, "text")}.`] : []),
+      ...(left > 0
+        ? [`The model did not read ${count(left, "text")}, so that is a best guess from the wording. ${why}`]
+        : []),
+    ];
+    const { report } = assess(reading, { ...weighing, read: informedReader(statements, readings) });
+    return withEveryText({ ...report, notes }, mask);
   };
 
   try {
@@ -53,7 +66,7 @@ export async function withReporter<T>(
     return await work(report);
   } finally {
     await opening?.then(
-      (settling) => settling?.close(),
+      (reader) => reader?.close(),
       // A failure to open has already reached the caller.
       () => undefined,
     );

@@ -1,6 +1,7 @@
 import { spokenLines } from "../../text/spoken-lines.ts";
 import { clip } from "../../text/words.ts";
 import { applyFormat, formatOf, type Ruling } from "./bots/known.ts";
+import { ownStateIn } from "./bots/own-state.ts";
 import { MAX_LENGTH, outline } from "./markdown/outline.ts";
 import { problemsIn } from "./problems.ts";
 import type { Reading, Speaker } from "./reading.ts";
@@ -68,7 +69,8 @@ function judgePerson(passages: Scoped[]): Judgement {
 
 function judgeBot(passages: Scoped[]): Judgement {
   const remarks = passages.flatMap(remarksIn);
-  if (isNotice(passages, remarks)) return { outcome: "notice", grounds: [], remarks };
+  if (ownStateIn(passages, undefined) || isNotice(passages, remarks))
+    return { outcome: "notice", grounds: [], remarks };
   const { verdict, grounds } = doubtingForeign(weighBot(remarks), passages);
   return { outcome: verdict, grounds, remarks };
 }

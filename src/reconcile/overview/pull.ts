@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { Condition } from "../../domain/condition.ts";
 import { isVerdictName } from "../../domain/own.ts";
 import { assess } from "../../readiness/assess.ts";
-import { guess } from "../../readiness/guess.ts";
+import { informedReader } from "../../readiness/informed.ts";
+import { statementsOf } from "../../readiness/strict.ts";
 import { count } from "../../text/words.ts";
 import type { Effect } from "../pull/effects.ts";
 import type { PullFacts } from "../pull/facts.ts";
@@ -59,10 +60,12 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
   };
 }
 
-function readinessOf({ snapshot, identity, writers, setup }: PullFacts): PullOverview["readiness"] {
+function readinessOf({ snapshot, identity, writers, setup, record }: PullFacts): PullOverview["readiness"] {
+  const statements = statementsOf({ snapshot, identity, writers, policy: setup.policy });
+  const read = informedReader(statements, record.comments?.readings ?? {});
   const report = assess(
     { state: snapshot, source: "forge", viewer: identity.self, insiders: writers },
-    { policy: setup.policy.readiness, holdLabels: setup.policy.merge.holdLabels, read: guess },
+    { policy: setup.policy.readiness, holdLabels: setup.policy.merge.holdLabels, read },
   ).report;
   // "Wait for Reeve's check" would be poor advice here, beside the very reason for that check.
   const blockers = report.blockers.filter(({ source }) => !isVerdictName(source));

@@ -1,16 +1,11 @@
 import { z } from "zod";
+import { ModelReading } from "../../readiness/model-readings.ts";
 import { StoredFailure } from "../log.ts";
 
 /** What the model has read of a pull request's comments. */
 export const CommentRecord = z.object({
   /** By the key of each text. A text that has none here is unread, and holds the merge. */
-  readings: z.record(
-    z.string(),
-    z.object({
-      objection: z.object({ kind: z.enum(["change", "wait"]), summary: z.string() }).optional(),
-      withdraws: z.array(z.string()).optional(),
-    }),
-  ),
+  readings: z.record(z.string(), ModelReading),
   lastFailure: z
     .object({
       failure: StoredFailure,

@@ -1,7 +1,8 @@
 import { addUsage } from "../../domain/review.ts";
 import { readStatements } from "../../readiness/model-reader.ts";
+import type { ModelReadings } from "../../readiness/model-readings.ts";
 import { loginOf } from "../../readiness/speakers.ts";
-import type { ModelReadings, Statement } from "../../readiness/statements.ts";
+import type { Statement } from "../../readiness/statements.ts";
 import { statementsOf } from "../../readiness/strict.ts";
 import { count } from "../../text/words.ts";
 import { meansOf } from "../backoff.ts";

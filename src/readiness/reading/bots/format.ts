@@ -18,6 +18,8 @@ export type BotFormat = {
   logins: string[];
   /** Finds the bot's comments in their source when it posts as another account, such as github-actions. */
   signature?: RegExp;
+  /** Where the bot is several tools or covers several projects, it matches the words that say which. */
+  tools?: RegExp;
   /** The first rule that matches decides. With none, the comment is read as prose: a login alone decides nothing. */
   rules: Rule[];
 };

@@ -26,6 +26,7 @@ export const REPORTS: BotFormat[] = [
   {
     logins: ["sonarcloud", "sonarqubecloud", "sonarqube"],
     signature: /\[Quality Gate (?:Passed|Failed)\]/i,
+    tools: /(?<=[?&;]id=)[\w.:%-]{1,400}/,
     rules: [
       { when: /\(required [≤≥<>]/, is: "blocking" },
       { when: /Quality Gate failed/i, is: "blocking" },
@@ -36,6 +37,7 @@ export const REPORTS: BotFormat[] = [
     // Danger posts from an account of the project's own.
     logins: [],
     signature: DANGER,
+    tools: /(?<=DangerID: |generated_by_)[\w-]{1,100}/,
     rules: [
       { when: /^(?::no_entry_sign:|🚫|:x:|❌)/, is: "blocking", isTag: true },
       {
@@ -55,6 +57,7 @@ export const REPORTS: BotFormat[] = [
   },
   {
     logins: ["codacy-production", "codacy-bot"],
+    tools: /Coverage summary from Codacy/,
     rules: [
       { when: /^\W*Not up to standards|^(?::x:|❌)|\| (?::x:|❌)/, is: "blocking" },
       { when: /^\W*Up to standards|^Coverage summary from Codacy/, is: "clear" },
@@ -69,6 +72,7 @@ export const REPORTS: BotFormat[] = [
   },
   {
     logins: ["socket-security"],
+    tools: /changes in direct dependencies|dependencies detected/,
     rules: [
       { when: /^Block \||Potential security issues detected|^\W*Action required/, is: "blocking" },
       { when: /^Warn \|/, is: "unsure" },

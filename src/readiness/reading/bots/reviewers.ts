@@ -108,6 +108,7 @@ export const REVIEWERS: BotFormat[] = [
       "codiumai-pr-agent-pro",
     ],
     signature: /^## (?:PR Reviewer Guide|PR Code Suggestions|Code Review by Qodo)/,
+    tools: /PR Code Suggestions|CI Feedback/,
     rules: [
       {
         when: /^\W*(?:Possible (?:Bug|Issue)|Security concerns|Action required)\W*$|\bBugs \([1-9]|^CI Feedback/i,

@@ -1,0 +1,205 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { httpError, rawText, startScriptedModel, understands } from "../support/scripted-model.ts";
+import { A_TOKEN } from "../support/secrets.ts";
+import { aStory, POLICY, saying } from "../support/story.ts";
+
+const LEGAL = "Legal has to see this.";
+const CONVINCED = "You've convinced me.";
+const FRIDAY = "Bitte erst am Freitag übernehmen.";
+const MEANINGS = { [LEGAL]: "wait", [FRIDAY]: "wait", [CONVINCED]: "withdraws" } as const;
+
+let stage;
+beforeAll(async () => {
+  stage = await startGitHubStage();
+});
+afterAll(() => stage.stop());
+
+async function tell(files?) {
+  const story = await aStory(stage, files);
+  story.model.comments.always(understands(MEANINGS));
+  return story;
+}
+
+test("an objection in prose holds until its writer withdraws it, and each text is read once", async () => {
+  const { greenPull, run, model } = await tell();
+  const pull = await greenPull();
+  await pull.comment(LEGAL);
+  await pull.comment(CONVINCED, "writer");
+  await run();
+  await run();
+  expect(await pull.view()).toMatchObject({
+    state: "open",
+    reeveComments: [expect.stringMatching(/maintainer objects.*say that it is settled.*reeve approve/)],
+  });
+  await pull.comment(CONVINCED);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+  const shown = model.comments.requests.map(({ prompt }) =>
+    [LEGAL, CONVINCED].filter((it) => prompt.includes(it)),
+  );
+  expect(shown).toEqual([[LEGAL], [CONVINCED], [CONVINCED]]);
+});
+
+test("thanks that name a crash hold nothing, and go to the model masked", async () => {
+  const { greenPull, run, model } = await tell();
+  const pull = await greenPull();
+  await pull.comment(`Thanks, I was hitting this crash too, with ${A_TOKEN}`);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+  expect(model.comments.requests.map(({ prompt }) => prompt)).toEqual(saying("with [masked]"));
+});
+
+test("strangers, commands and a plain title cost no call", async () => {
+  const { greenPull, run, model } = await tell();
+  const pull = await greenPull();
+  await pull.comment(LEGAL, "stranger");
+  await pull.comment("/reeve explain");
+  await pull.comment("LGTM");
+  await run();
+  expect([(await pull.view()).state, model.comments.requests]).toEqual(["merged", []]);
+});
+
+test("nothing is read while something else holds it, and an edit is a new text", async () => {
+  const { greenPull, run, model } = await tell();
+  const pull = await greenPull();
+  await pull.setCheck("ci", "failure");
+  const id = await pull.comment(LEGAL);
+  await run();
+  expect(model.comments.requests).toEqual([]);
+  await pull.setCheck("ci", "success");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open" });
+  await pull.editComment(id, "Legal has seen it.");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test.each([
+  ["description", { body: `Widens the box. ${FRIDAY}` }],
+  ["title", { title: `Fix the width (${FRIDAY})` }],
+])("the author's wish to wait holds in the %s, until it is edited out", async (_place, words) => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull(words);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("edit the title") });
+  await pull.edit({ title: "Fix the width", body: "Widens the box." });
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("in assist mode, an objection in prose withholds the recommendation", async () => {
+  const { greenPull, run } = await tell({});
+  const pull = await greenPull({ base: "main" });
+  await pull.review("approve", "maintainer", LEGAL);
+  await run();
+  expect(await pull.view()).toMatchObject({ reeveComments: saying("Before Reeve recommends merging") });
+});
+
+test("while the model is down what is unread holds, and is tried again after a pause", async () => {
+  const { greenPull, run, model, wait } = await tell();
+  const pull = await greenPull();
+  await pull.comment("Nice work.");
+  model.comments.always(httpError(401));
+  await run(3);
+  await run();
+  expect(await pull.view()).toMatchObject({
+    state: "open",
+    reeveComments: [expect.stringMatching(/What maintainer wrote is unread.*reeve approve.*try again/)],
+  });
+  expect(model.comments.requests).toHaveLength(1);
+  model.comments.always(understands());
+  wait(11);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("an answer that skips a text is no reading, and is not paid for without end", async () => {
+  const { greenPull, run, model, wait } = await tell();
+  const pull = await greenPull();
+  await pull.comment("Nice work.");
+  model.comments.always(rawText('{"readings": []}'));
+  for (const code of [3, 3, 3, 0]) await run(code).then(() => wait(60));
+  // Three attempts, each with its repair.
+  expect([(await pull.view()).state, model.comments.requests.length]).toEqual(["open", 6]);
+  await pull.comment("/reeve review");
+  model.comments.always(understands());
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("a spent budget holds it until the next day", async () => {
+  const { greenPull, run, wait } = await tell({ [POLICY]: "mode: autonomous\nbudget:\n  callsPerDay: 1\n" });
+  const pull = await greenPull();
+  await pull.comment("Nice work.");
+  await run(3);
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("callsPerDay") });
+  wait(24 * 60);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test.each([
+  ["inferred", understands(MEANINGS), 0],
+  ["could not read", httpError(401), 3],
+])("/reeve approve lifts a hold that the model %s", async (_name, script, code) => {
+  const { greenPull, run, model } = await tell();
+  const pull = await greenPull();
+  model.comments.always(script);
+  await pull.comment(FRIDAY, "writer");
+  await run(code);
+  expect(await pull.view()).toMatchObject({ state: "open" });
+  await pull.comment("/reeve approve");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("with no model, /reeve approve and its reasons merge, and what is said after it holds", async () => {
+  const { greenPull, run, env, model } = await tell();
+  for (const name of Object.keys(model.env())) delete env[name];
+  const pull = await greenPull();
+  await run();
+  await pull.comment("/reeve approve");
+  await pull.comment(LEGAL, "writer");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("No model is set up") });
+  await pull.comment("/reeve approve\n\nLegal has seen it.");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("the issue model reads comments, if there is one", async ({ onTestFinished }) => {
+  const { greenPull, run, env, model } = await tell();
+  const small = await startScriptedModel();
+  onTestFinished(small.stop);
+  for (const [name, value] of Object.entries(small.env()))
+    env[name.replace("REEVE_", "REEVE_ISSUE_")] = value;
+  const pull = await greenPull();
+  await pull.comment("Nice work.");
+  await run();
+  expect([model.comments.requests.length, small.comments.requests.length]).toEqual([0, 1]);
+});
+
+test("in a merge queue, a harmless comment leaves it there and an objection takes it out", async () => {
+  const { greenPull, run, repository, tap } = await tell();
+  await repository.protect("develop", { queue: true, checks: ["Agent Review Verdict"] });
+  const pull = await greenPull();
+  await run();
+  await pull.comment("Nice work.");
+  await run();
+  expect(tap.writes().filter(({ body }) => body.includes("dequeuePullRequest"))).toEqual([]);
+  expect(await pull.view()).toMatchObject({ isQueued: true });
+  await pull.comment(LEGAL);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", isQueued: false });
+});
+
+test("a label of the policy's holds, and its exception does not", async () => {
+  const { greenPull, run } = await tell({
+    [POLICY]: 'mode: autonomous\nmerge:\n  holdLabels: [bugfix, "size/XS", "!bugfix"]\n',
+  });
+  const pull = await greenPull();
+  await run();
+  const { state, reeveComments } = await pull.view();
+  expect([state, reeveComments[0].match(/^- .*Take the label off/gm)]).toEqual(["open", saying("XS")]);
+});

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { ModelFailure } from "../domain/review.ts";
 import { lasting, passing, quoted, SMALLER_PARTS } from "./failures.ts";
-import type { ModelRequest } from "./port.ts";
 import type { SdkResult } from "./providers.ts";
 
 /** Compatible servers have their own words for a normal end. */
@@ -11,7 +10,6 @@ const INTERRUPTED =
 
 /** OpenAI's SDK does not read `status`, so a cancelled response looks finished. */
 const Status = z.object({ object: z.literal("response"), status: z.string() });
-const FromOllama = z.object({ system_fingerprint: z.literal("fp_ollama") });
 
 /** Undefined only when the provider says that the model finished of its own accord. */
 export function failureOfEnding(
@@ -34,18 +32,4 @@ export function failureOfEnding(
   return hasContent && reason && !INTERRUPTED.test(reason)
     ? lasting("malformed", `The model stopped for a reason that Reeve does not know (${why}).`)
     : passing("unavailable", `The model stopped before it had answered (${why}).`);
-}
-
-/** Ollama drops what does not fit its context, and answers as if it had read it. Only its count shows that. */
-export function failureOfReading(request: ModelRequest, result: SdkResult): ModelFailure | undefined {
-  const read = result.usage.inputTokens.total;
-  if (!read || !FromOllama.safeParse(result.response?.body).success) return undefined;
-  const texts = request.turns.flatMap((turn) => (turn.role === "tools" ? turn.results : [turn.text]));
-  // A word takes at least one token, so a prompt that was read whole is never refused.
-  const words = [request.system, ...texts].join(" ").match(/\p{L}+/gu)?.length ?? 0;
-  if (read >= words) return undefined;
-  return lasting(
-    "rejected",
-    `Ollama read only ${read} tokens of a prompt of ${words} words. Raise its OLLAMA_CONTEXT_LENGTH, or lower \`review.partSize\` in the policy.`,
-  );
 }

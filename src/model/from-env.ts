@@ -19,6 +19,7 @@ import {
   timeoutOf,
   wrong,
 } from "./settings.ts";
+import { refusingCutPrompts } from "./whole-prompt/guard.ts";
 
 /** A model, where it was named, and the variable whose `_BASE_URL` and `_API_KEY` hold for it, if any do. */
 type Setup = Choice & { place: string; owner: string | undefined; price: Price | undefined };
@@ -97,21 +98,24 @@ function backedUp(env: Env, setup: Setup): Model {
 }
 
 function open(env: Env, setup: Setup): Model {
-  const { name, model, place, owner } = setup;
+  const { name, place, owner } = setup;
   const stated = setup.price ?? pricesByName(env).get(name);
-  const listed = listPrice("agent" in setup ? `${setup.agent.vendor}/${model}` : name);
+  const listed = listPrice("agent" in setup ? `${setup.agent.vendor}/${setup.model}` : name);
   const price =
     stated ?? listed ?? assumedPrice(name, place === POLICY ? `${PRICES}=${name}=` : `${place}_PRICE=`);
   if ("provider" in setup) return openApi(env, setup, price);
-  return agentModel({
+  const baseUrl = owner && baseUrlOf(env, owner);
+  const model = agentModel({
     ...setup,
     price,
     isPriceStated: stated !== undefined,
     env,
-    baseUrl: owner && baseUrlOf(env, owner),
+    baseUrl,
     apiKey: owner && keyIn(env, `${owner}_API_KEY`),
     timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.agent,
   });
+  const isElsewhere = baseUrl ?? setting(env, setup.agent.addressVariable ?? "");
+  return isElsewhere ? refusingCutPrompts(model, { addsOwnPrompt: true }) : model;
 }
 
 function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>, price: Price): Model {
@@ -125,7 +129,7 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>, price: 
   if (service && !apiKey) {
     throw wrong(keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${ownKey}.`);
   }
-  return sdkModel({
+  const api = sdkModel({
     provider,
     model,
     modelVariable: place,
@@ -136,6 +140,8 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>, price: 
     timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.api,
     price,
   });
+  // The providers' own services turn down a prompt that is too long.
+  return baseUrl === service?.baseUrl ? api : refusingCutPrompts(api);
 }
 
 function refusing(name: string, { place, problem, cure }: UsageError): Model {

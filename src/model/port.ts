@@ -45,6 +45,8 @@ export type ModelRequest = {
   tools?: { box: Toolbox; mayCall: boolean };
   /** Thinking counts against it. */
   maxOutputTokens?: number;
+  /** Only the count of its tokens is wanted, so the answer is cut short. */
+  isOnlyCounted?: boolean;
   /** Where a model that looks things up alone is to stop. */
   maxDollars?: number;
 };

@@ -15,11 +15,11 @@ afterEach(() => {
 
 const CHAT = "openai-compatible";
 
-function ask(provider, status, body, text = "Well?") {
+function ask(provider, status, body) {
   server.always(httpError(status, {}, typeof body === "string" ? body : JSON.stringify(body)));
   const model = modelFromEnv({ ...server.env(provider), REEVE_MODEL_PRICE: "1,10" });
   const schema = { type: "object", properties: { a: { type: "string" } } };
-  return model.ask({ system: "", turns: [{ role: "user", text }], answer: { name: "a", schema } });
+  return model.ask({ system: "", turns: [{ role: "user", text: "Well?" }], answer: { name: "a", schema } });
 }
 
 /** A whole answer, but for `changes`. */
@@ -115,14 +115,6 @@ test.each([
   [200, "\n", "unknown"],
 ])("status %i with %j is billed: %s", async (status, body, billed) => {
   expect((await ask(CHAT, status, body)).billed).toBe(billed);
-});
-
-test.each([
-  [TOKENS.input, undefined],
-  [TOKENS.input * 2, failed("rejected", false, "OLLAMA_CONTEXT_LENGTH")],
-])("Ollama counts 1,000 tokens in a prompt of %i words", async (words, failure) => {
-  const reply = whole(CHAT, { system_fingerprint: "fp_ollama" });
-  expect((await ask(CHAT, 200, reply, "word        ".repeat(words))).failure).toEqual(failure);
 });
 
 test("a reply of 16 MB is read", async () => {

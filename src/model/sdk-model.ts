@@ -1,6 +1,6 @@
 import { readUpTo } from "../domain/read-up-to.ts";
 import type { Usage } from "../domain/review.ts";
-import { failureOfEnding, failureOfReading } from "./endings.ts";
+import { failureOfEnding } from "./endings.ts";
 import {
   type Endpoint,
   failureOfError,
@@ -58,8 +58,7 @@ async function ask(settings: Settings, request: ModelRequest): Promise<ModelRepl
 
     const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
     const toolUse = toolUseOf(result.content, provider);
-    const failure =
-      failureOfReading(request, result) ?? failureOfEnding(result, text !== "" || toolUse !== undefined);
+    const failure = failureOfEnding(result, text !== "" || toolUse !== undefined);
     return failure ? { usage, failure } : { usage, text, ...(toolUse && { toolUse }) };
   } catch (error) {
     const usage = oneCall(price, { input: 0, output: 0 });
@@ -84,7 +83,9 @@ function judgingFetch(settings: Settings) {
 }
 
 function tokensOf({ usage }: SdkResult): Tokens {
-  const { total: input, cacheRead, cacheWrite } = usage.inputTokens;
+  const { total: counted = 0, cacheRead = 0, cacheWrite } = usage.inputTokens;
+  // Some compatible servers leave out of the prompt's count what came from their cache.
+  const input = cacheRead > counted ? counted + cacheRead : counted;
   // No prompt is empty: the SDKs, and some servers, put 0 for a count that is missing.
   if (!input) return { output: usage.outputTokens.total };
   // Some compatible servers count thinking only in the total.

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { understands } from "./scripted-model/comments.ts";
 import { type Fix, fixing, givesUp } from "./scripted-model/fixing.ts";
+import { answerToProbe } from "./scripted-model/probes.ts";
 import { answer, approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
 import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
@@ -83,7 +84,7 @@ function scriptOf(initial: Script) {
  * Token counts are fixed, unless `countTokens` makes them follow the sizes of request and reply.
  */
 export async function startScriptedModel({ countTokens = false } = {}) {
-  const requests: SeenRequest[] = [];
+  const [requests, probes]: SeenRequest[][] = [[], []];
   const [main, refutations] = [scriptOf(approval()), scriptOf(upholds())];
   const asksFor = (field: string) => (request: SeenRequest) => request.schema?.properties?.[field];
   const [fixer, issueKinds] = [
@@ -105,10 +106,11 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     const prompt = format.texts(json).join("\n\n");
     const tools = format.tools(json);
     const request = { headers: incoming.headers, body, prompt, schema: format.schema(json), tools };
-    const serial = requests.push(request);
+    const probed = answerToProbe(request);
+    const serial = (probed ? probes : requests).push(request);
     if (!request.schema?.properties) return { status: 400, body: error(400, "No JSON Schema was sent.") };
 
-    const script = scriptFor(request).take();
+    const script = probed ?? scriptFor(request).take();
     const reply = typeof script === "function" ? await script(request) : script;
     if (reply.kind === "stall") return undefined;
     if (reply.kind === "http")
@@ -128,6 +130,8 @@ export async function startScriptedModel({ countTokens = false } = {}) {
 
   return {
     requests,
+    /** The checks that a long prompt arrived whole. They pass, use no script and are not among `requests`. */
+    probes,
     env: (provider: Provider = "openai-compatible") => ({
       REEVE_MODEL: `${provider}/${MODEL_NAMES[provider]}`,
       REEVE_MODEL_BASE_URL: url,
@@ -173,6 +177,7 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     reset() {
       for (const script of [main, ...Object.values(scripts)]) script.reset();
       requests.length = 0;
+      probes.length = 0;
     },
     async stop() {
       const closed = new Promise((resolve) => server.close(resolve));

@@ -37,11 +37,11 @@ export function bounded(asked: ModelRequest, model: Model, cap = Infinity): Boun
 export function countedDollars({ request, price, estimate }: Bounded, reply: ModelReply): number {
   const billed = "failure" in reply ? reply.billed : undefined;
   if (billed) return billed === "nothing" ? 0 : estimate;
-  const { calls, inputTokens: input, outputTokens: output, costUsd } = reply.usage;
+  const { calls, inputTokens: input, outputTokens: output, costUsd, fallback } = reply.usage;
   if (costUsd !== null) return costUsd;
   if (!price.assumed) return estimate;
   // After an outage, the tokens are only those of the call that was answered.
-  if (input > 0 && output > 0) return calls * dollarsFor(price, { input, output });
+  if (input > 0 && output > 0) return (fallback && calls > 1 ? 2 : 1) * dollarsFor(price, { input, output });
   if ("failure" in reply) return estimate;
   // At the longest answer each, a server that reports no usage could not finish one review.
   const said = tokensIn([reply.text, reply.toolUse?.calls]);

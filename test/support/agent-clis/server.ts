@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { parseJson } from "../../../src/model/json.ts";
+import { answerToProbe } from "../scripted-model/probes.ts";
 import {
   answer,
   approval,
@@ -37,7 +38,8 @@ export async function anAgentEndpoint(...replies: Reply[]) {
     if (!stream) return outgoing.writeHead(404).end();
     const request = seen(await text(incoming), incoming.headers);
     const serial = requests.push(request);
-    const reply = JSON.stringify(request.schema).includes('"rulings"') ? upholds()(request) : next();
+    const isRuling = JSON.stringify(request.schema).includes('"rulings"');
+    const reply = answerToProbe(request) ?? (isRuling ? upholds()(request) : next());
     if (reply.kind === "stall") return request.hangUp.push(once(outgoing, "close"));
     if (reply.kind === "http") {
       const error = { type: "api_error", message: `Scripted fault for ${request.key}.` };

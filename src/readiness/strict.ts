@@ -57,7 +57,7 @@ export function objectionsTo(facts: StrictFacts): Objections {
     return blockerOf(
       statement,
       objection.summary,
-      `Read as: ${sentence(objection.summary)} ${inferredCure(statement)}`,
+      `${inferredCure(statement)} The model read it as: ${sentence(objection.summary)}`,
     );
   });
   const held = standing.filter(({ form }) => form === "hold");

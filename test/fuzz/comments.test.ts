@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readReply } from "../../src/conversation/reading/read.ts";
+import { markersIn } from "../../src/readiness/markers.ts";
 import { readComment } from "../../src/readiness/reading/read.ts";
 import { markdownSoup, onlyShowing } from "./markdown.ts";
 import { runs } from "./runs.ts";
@@ -30,18 +31,17 @@ test("no reader throws, and CRLF changes no reading", () => {
 
 test("a hold in the first paragraph blocks, whatever follows", () => {
   const hold = fc.constantFrom("Do not merge this yet.", "/reeve hold");
-  const property = fc.property(
-    hold,
-    markdownSoup,
-    (words, rest) => byPerson(`${words}\n\n${rest}`).verdict === "blocking",
-  );
+  const property = fc.property(hold, markdownSoup, (words, rest) => {
+    const body = `${words}\n\n${rest}`;
+    return byPerson(body).verdict === "blocking" && markersIn(body).hold !== undefined;
+  });
   fc.assert(property, runs(500));
 });
 
 test.each(["LGTM", "/reeve unhold"])("%s releases nothing where it is only shown", (words) => {
   expect(byPerson(words).isRelease).toBe(true);
   fc.assert(
-    fc.property(onlyShowing(words), (body) => !byPerson(body).isRelease),
+    fc.property(onlyShowing(words), (body) => !byPerson(body).isRelease && !markersIn(body).isRelease),
     runs(300),
   );
 });

@@ -1,16 +1,5 @@
 import { affirms, asserts, believes } from "./wording/assertion.ts";
-import {
-  ABOUT_CODE,
-  BACKGROUND,
-  CONSEQUENCE,
-  DEFECT,
-  DOUBT,
-  FAILURE,
-  GRAVE,
-  HISTORY,
-  SEVERITY_TAG,
-  WORRY,
-} from "./wording/faults.ts";
+import { CONSEQUENCE, DEFECT, FAILURE, GRAVE, HISTORY, SEVERITY_TAG, WORRY } from "./wording/faults.ts";
 import { has } from "./wording/phrases.ts";
 import { CHATTER, FIRM_REQUEST, PROGRESS, REQUEST } from "./wording/requests.ts";
 import {
@@ -59,13 +48,11 @@ export type Act =
 const TURN = /[,;]? (?:but|however,?) |; /;
 const COMMAND = /^\/[a-z][\w-]*(?: \S+){0,2}$|^@(?:dependabot|coderabbitai|codex|cursor) \w+$/;
 const CROSS = /(?:^\W*×|[|:-] ?×)(?!.{0,30}(?:\b0 (?:error|fail)|: 0\b))|(?<!\b0 ?)×\W*$|\b[1-9]\d* ?×/;
-const NONE_FOUND = /^no [\w ,-]+ (?:found|detected|identified)\W*$/;
 const SIGN_OFF =
   /ack:? (?:§|[0-9a-f]{6,40}\b)|bors\S* r[+=]|(?:ack|lgtm)\W+(?:i )?(?:have )?(?:tested|reviewed|verified|checked|ran|read)/;
 const HEDGE =
   /\b(?:maybe|perhaps|might|i wonder|wondering|not sure|ideally|eventually|in theory|theoretically|someday|in general|i guess|alternatively|fwiw|personally|in the (?:future|long run|past)|long.term)\b|^\W*(?:fyi|note|nb|aside|btw|side note)\b/;
 const LEADING_IF = /^\W*(?:if|once|when|in case|should you)\b/;
-const TO_OTHERS = /\b(?:for|to) (?:other |fellow )?(?:reviewers|testers|anyone|those)\b/;
 const SETTLED =
   /^\W*÷|÷\W*$|^\W*(?:fixed|resolved|addressed|done)\b ?[:\])-]|[([:-] ?(?:÷ )?(?:now )?(?:fixed|resolved|addressed|done)(?: in \w+)?\W*$/;
 
@@ -89,7 +76,6 @@ export function actsOf(said: string): Act[] {
   if ((isTickedOff(said) && !asserts(FAILURE, said)) || COMMAND.test(said)) return ["progress"];
   const [first, turned] = sidesOf(said);
   if (has(WAIVER, turned || said)) return ["waiver"];
-  if (has(BACKGROUND, said) && !turned && !has(REQUEST, said)) return faultIn(said) ? ["doubt"] : [];
   const isOnePoint = !turned || has(OPTIONAL, turned) || has(EXCUSE, turned) || said.search(OPTIONAL) === 0;
   if (isOnePoint) return [plainAct(said) ?? []].flat();
   if (has(WAIVER, first)) return asserts(CONDITION, turned) ? ["condition"] : ["waiver"];
@@ -140,15 +126,19 @@ function plainAct(said: string): Act | undefined {
   }
   if (asserts(SEVERITY_TAG, said)) return "graded";
   if (has(OPTIONAL, said)) return "optional";
-  if (affirms(FIRM_REQUEST, said))
-    return LEADING_IF.test(said) || TO_OTHERS.test(said) ? "doubt" : "firm-request";
+  if (affirms(FIRM_REQUEST, said)) return LEADING_IF.test(said) ? "doubt" : "firm-request";
   if (affirms(EXCUSE, said)) return "excuse";
   if (has(PROGRESS, said) && !/\b(?:still|and (?:now|it|the))\b/.test(said)) return "progress";
   const fault = faultIn(said);
   if ((fault === "defect" || fault === "request") && HEDGE.test(said)) return "doubt";
   if (fault === "request" && LEADING_IF.test(said) && !/\b(?:you|please)\b/.test(said)) return "doubt";
   if (fault && fault !== "request" && isHistory(said)) return "doubt";
-  return fault ?? (believes(SUPPORT, said) ? "support" : misgivingIn(said));
+  if (fault) return fault;
+  if (believes(SUPPORT, said)) return "support";
+  if (affirms(WORRY, said)) return "worry";
+  // What no wording explains may be an objection, in any language.
+  const isExplained = [CHATTER, GRAVE, FAILURE, DEFECT].some((wording) => has(wording, said));
+  return isExplained && !asserts(CONSEQUENCE, said) ? undefined : "doubt";
 }
 
 function isHistory(said: string): boolean {
@@ -163,11 +153,4 @@ function faultIn(said: string): Act | undefined {
   if (asserts(FAILURE, said) || CROSS.test(said)) return "failure";
   if (asserts(DEFECT, said)) return "defect";
   return affirms(REQUEST, said) ? "request" : undefined;
-}
-
-function misgivingIn(said: string): Act | undefined {
-  if (affirms(WORRY, said)) return "worry";
-  if (NONE_FOUND.test(said)) return undefined;
-  if (asserts(DOUBT, said) || asserts(CONSEQUENCE, said)) return "doubt";
-  return has(ABOUT_CODE, said) && !has(CHATTER, said) ? "doubt" : undefined;
 }

@@ -85,9 +85,6 @@ test.each([
   "Nice work, this is much cleaner than what we had.",
   "Sorry for the delay, I was away last week.",
   "cc @team",
-  "Any update on this?",
-  "@team could you take a look?",
-  "Can't wait to use this!",
   "/reeve review",
   "/reeve approve",
   "/retest",
@@ -110,7 +107,6 @@ test.each([
   "~~This breaks the build~~",
   "- [x] Must fix: escape the name",
   "<!-- do not merge -->Thanks",
-  "The label is called `do not merge`.",
   "<details><summary>Previous review</summary>\n\nCritical issue: leak\n\n</details>",
   "No need to hold off on this.",
   "Tested ACK. Without this patch the daemon crashes; with it, it exits cleanly.",
@@ -124,8 +120,6 @@ test.each([
   "I ran the fuzzer for 3 hours with no crashes or failures.",
   "I fixed the bug you found and the tests are no longer failing.",
   "The tests were failing because of the cache, they pass now.",
-  "Would you like me to squash?",
-  "I don't see any problems here.",
   "ACK 1a2b3c4, reviewed everything except the generated tables",
   "We should rewrite this module, though not in this PR.",
   "LGTM. I tested it before approving.",
@@ -138,7 +132,6 @@ test.each([
   "I don't think this should block the PR.",
   "Please ignore the failing lint job, it is red on every PR.",
   "Merged, thanks. Let's address the rest in new commits.",
-  "ありがとうございます！",
 ])("is clear: %s", (body) => {
   expect(read(body)).toMatchObject({ verdict: "clear", problems: [], isHold: false });
 });
@@ -168,6 +161,18 @@ test.each([
   "不行",
 ])("is unsure: %s", (body) => {
   expect(read(body)).toMatchObject({ verdict: "unsure", isRelease: false });
+});
+
+test.each([
+  "Any update on this?",
+  "I don't see any problems here.",
+  "@team could you take a look?",
+  "Can't wait to use this!",
+  "Would you like me to squash?",
+  "The label is called `do not merge`.",
+  "ありがとうございます！",
+])("what no wording explains does not block: %s", (body) => {
+  expect(read(body)).toMatchObject({ verdict: "unsure", isHold: false });
 });
 
 test.each([

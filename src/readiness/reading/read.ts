@@ -7,8 +7,7 @@ import { problemsIn } from "./problems.ts";
 import type { Reading, Speaker } from "./reading.ts";
 import { type Remark, remarksIn } from "./remarks.ts";
 import { type Scoped, withScopes } from "./sections.ts";
-import { type Weighing, weighBot, weighPerson } from "./weigh.ts";
-import { isForeign } from "./wording/languages.ts";
+import { weighBot, weighPerson } from "./weigh.ts";
 import { NOTICE, RESULT } from "./wording/notices.ts";
 import { has, normalise } from "./wording/phrases.ts";
 
@@ -19,7 +18,7 @@ const MAY_ENCLOSE = /<(?:blockquote|pre|code|!--)|^(?: {4}|\t)/im;
 
 type Judgement = Ruling & { remarks: Remark[] };
 
-/** Judges what a comment says about merging, from its text alone. */
+/** Guesses what a comment says about merging, from its wording or a known bot's format. */
 export function readComment(body: string, speaker: Speaker): Reading {
   const reading = readAll(body, speaker);
   if (!reading.isRelease || speaker.track === "ci" || !MAY_ENCLOSE.test(body)) return reading;
@@ -61,7 +60,7 @@ function isAlarm({ kind, text, fold }: Scoped): boolean {
 function judgePerson(passages: Scoped[]): Judgement {
   const remarks = passages.flatMap(remarksIn);
   const length = passages.reduce((sum, { kind, text }) => sum + (kind === "prose" ? text.length : 0), 0);
-  const { verdict, grounds } = doubtingForeign(weighPerson(remarks, length), passages);
+  const { verdict, grounds } = weighPerson(remarks, length);
   const isCommand = passages.length > 0 && passages.every(({ text }) => /^\/[a-z]/.test(text));
   const isNotice = verdict === "clear" && isCommand && !remarks.some(({ act }) => act === "approval");
   return { outcome: isNotice ? "notice" : verdict, grounds, remarks };
@@ -71,7 +70,7 @@ function judgeBot(passages: Scoped[]): Judgement {
   const remarks = passages.flatMap(remarksIn);
   if (ownStateIn(passages, undefined) || isNotice(passages, remarks))
     return { outcome: "notice", grounds: [], remarks };
-  const { verdict, grounds } = doubtingForeign(weighBot(remarks), passages);
+  const { verdict, grounds } = weighBot(remarks);
   return { outcome: verdict, grounds, remarks };
 }
 
@@ -100,17 +99,6 @@ function isNotice(passages: Scoped[], remarks: Remark[]): boolean {
       .join(" "),
   );
   return passages.length === 0 || (has(NOTICE, opening) && !has(RESULT, opening));
-}
-
-/** What cannot be read may be an objection. */
-function doubtingForeign(weighing: Weighing, passages: Scoped[]): Weighing {
-  if (weighing.verdict !== "clear") return weighing;
-  const passage = passages.find(
-    ({ kind, text }) => kind !== "log" && kind !== "suggestion" && kind !== "row" && isForeign(text),
-  );
-  return passage
-    ? { verdict: "unsure", grounds: [{ act: "doubt", words: passage.text, passage }] }
-    : weighing;
 }
 
 function toReading({ outcome, grounds, remarks }: Judgement, passages: Scoped[]): Reading {

@@ -11,7 +11,7 @@ import { accepted } from "./orders.ts";
 import type { CommandEntry } from "./record.ts";
 
 /** Bounds the record. Past it a text stays unread, so no hold is ever dropped to make room. */
-export const MAX_READINGS = 1_000;
+const MAX_READINGS = 1_000;
 /** For an answer that was refused, malformed or cut off. */
 const MAX_ATTEMPTS = 3;
 

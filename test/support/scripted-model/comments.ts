@@ -5,7 +5,7 @@ export type Meaning = "none" | "change" | "wait" | "withdraws";
 
 const NEW_TEXT = /^New text (\d+) \(.*\):\n<(untrusted-\w+)>\n([\s\S]*?)\n<\/\2>$/gm;
 
-export const textsIn = (prompt: string) =>
+const textsIn = (prompt: string) =>
   Array.from(prompt.matchAll(NEW_TEXT), ([, number, , body]) => ({ number: Number(number), body }));
 
 /** The answer to a request to read comments. A text means what the first phrase that it holds does, or else nothing. */

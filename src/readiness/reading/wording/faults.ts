@@ -72,20 +72,6 @@ export const WORRY = phrases(
   "not (?:\\w+ )?(?:convinced|comfortable|sold|a fan|happy|keen|like|agree|want)|not (?:\\w+ )?sure (?:about|this|that|we|it)|are (?:you|we) sure",
 );
 
-/** Might belong to an objection, though it does not make one. */
-export const DOUBT = phrases(
-  "^but|however|although|instead|rather|unfortunately|hm+|why|(?<!\\bi )should(?! be (?:fine|ok|good|back|able))|must|ought|(?<!i )needs?|missing|lacks?|too \\w+|wait|stop|revert\\w*|first(?=\\W*$)|yet|until",
-  "unsure|unclear|confus\\w+|wonder\\w*|suspect|suspicious|odd|weird|strange|surpris\\w+|fishy|smells?|hacky?|ugly|(?<!not )bad|worse|terrible|overkill|mess|harder|mistake|(?:seems?|looks?|feels?) off",
-  "risk|unsafe|fragile|slow(?:er|s|down)|expensive|quadratic|wrong|incorrect|bugs?|errors?|issues? (?:with|here)|problem\\w*|fail\\w*|break(?:s|ing|age)|broken|crash\\w*|regress\\w*|leak\\w*|race|block\\w+|vulnerab\\w+|inject\\w+|bypass\\w*|expos\\w+|duplicat\\w+|redundant|unnecessary|inconsistent|incompatible|conflicts?|violat\\w+|loses|ignores|drops",
-  "not(?! (?:a (?:problem|worry|big)|at all|bad|had|have (?:time|a chance)|see (?:any|a) (?:problem|issue)s?|worry|forget|mind|know that|wait|be (?:around|available|able)))|never(?! mind)|nope|no way|^no(?=[.,!]|$)|maybe|perhaps|consider|(?<!the |your )suggest\\w*|prefer|what (?:if|about|happens)|how about|depends on|see my|(?:left|few|some) (?:\\w+ ){0,2}comments",
-);
-
-/** A bare statement or question about the code, which is how many objections are put. */
-export const ABOUT_CODE = phrases(
-  "(?<!(?:called|named|says|labell?ed) )§|^(?:this|that|it|these|here) (?:\\w+ly |only |also |now |still |just )?(?:\\w+[^is\\W]s|will|would|can|could|might|may)|^(?:is|are|does|do|did|has|have|will) (?:this|that|it|these|we|you)",
-  "function|method|variable|loop|query|lock|thread|buffer|pointer|null|endpoint|api|schema|migration|cache|callers?|parameter|argument|return value|dependency|token|password|approach|design|behaviou?r|edge case",
-);
-
 /** Tells of a fault that was, or that would be without the change. */
 export const HISTORY = phrases(
   "(?:was|were|had been) (?:not |never )?(?:\\w+ing|broken|wrong|incorrect|due to|caused by|an? (?:bug|problem|issue))|used to|originally|turn(?:s|ed) out|back (?:then|when)|(?:years?|months?|weeks?|while) ago|(?:has|have) (?:always|long) been",
@@ -97,9 +83,4 @@ export const HISTORY = phrases(
 export const CONSEQUENCE = phrases(
   "(?:caus(?:e|es|ing)|lead(?:s|ing)? to|result(?:s|ing)? in|produc(?:e|es|ing)) (?:\\S+ ){0,5}(?:incorrect|wrong|invalid|stale|corrupt\\w*|duplicate|crash\\w*|\\w*errors?|\\w*exceptions?|fail\\w*|lost|loss|leaks?|panics?|nan|runtime|inconsistent (?:state|data))",
   "(?:will|would) (?:not|never|always)|(?:is|are) (?:not defined|undefined|undeclared|unreachable|ignored|lost|overwritten|dropped|discarded|skipped)|(?:type|signature|argument|version) mismatch|syntax error|(?:can|could|may) (?:be (?:null|nil|none|undefined|bypassed|exploited)|throw|crash|panic|fail)|prevents? (?:\\S+ ){1,5}from (?:being|working|running|loading)|bypass(?:es|ing)|(?:never|no longer) [a-z]+(?:s|ed)|there is no §",
-);
-
-/** The fault in such a sentence is usually the one being repaired, or is meant to happen. */
-export const BACKGROUND = phrases(
-  "^(?:this|it) (?:pr |patch |change )?(?:fixes|solves|resolves|prevents)(?!.* and )|sorry (?:about|for) (?:the|breaking)|(?:current|existing|old) (?:behaviou?r|code) (?:on (?:master|main)|was)|(?<!not )(?:expected|supposed|meant) to fail|(?:that|this|which) is (?:intentional|expected|by design)",
 );

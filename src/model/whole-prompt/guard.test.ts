@@ -96,6 +96,16 @@ test.each([4 * 2048, 9_000])("a short prompt is checked too, in a window of %i c
   expect((await aServer({ room }).model.ask(asking(user(text)))).failure).toMatchObject(REFUSED);
 });
 
+test("a short message of costly characters that is dropped whole is caught", async () => {
+  const usage = (text) => ({ prompt_tokens: Math.ceil(Buffer.byteLength(text) / 4) + 350 });
+  const { model } = aServer({ room: 9_500, cut: CUTS["the oldest messages"], usage });
+  const request = {
+    ...asking(user("語".repeat(900)), user("Well?")),
+    system: "Review everything. ".repeat(470),
+  };
+  expect((await model.ask(request)).failure).toMatchObject(REFUSED);
+});
+
 const cached = (text) => ({
   prompt_tokens: 40,
   prompt_tokens_details: { cached_tokens: Math.ceil(text.length / 4) - 40 },

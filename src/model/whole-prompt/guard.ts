@@ -12,7 +12,7 @@ type Ask = Model["ask"];
 /** In bytes. It fits 4,096 tokens, the smallest window that servers have by default. */
 const SHORT = 14_000;
 /** A little over the usual four. A prompt that seems to have more is worth a second look. */
-const CHARACTERS_PER_TOKEN = 4.1;
+const BYTES_PER_TOKEN = 4.1;
 /** A server may be started again with another window. */
 const TRUSTED_MS = 10 * 60_000;
 
@@ -67,7 +67,7 @@ function isInDoubt({ size, tokens }: Sent, addsOwnPrompt: boolean): boolean {
   const isLong = size.bytes > SHORT;
   if (isPlaceholder(tokens)) return isLong;
   if (addsOwnPrompt) return tokens < fewestTokens(size);
-  const isLow = tokens < Math.min(size.characters / CHARACTERS_PER_TOKEN, size.pieces);
+  const isLow = tokens < size.bytes / BYTES_PER_TOKEN;
   const isRound = tokens % 500 === 0 && tokens <= size.bytes / 3;
   return isLong || isLow || isRound;
 }

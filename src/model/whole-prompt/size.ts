@@ -5,7 +5,7 @@ export type Size = { characters: number; bytes: number; pieces: number };
 
 const PIECE = /[^\s\p{L}\p{N}]?[\p{L}\p{M}]+|\p{N}+|[^\s\p{L}\p{N}]+/gu;
 
-export function textsOf({ system, turns }: ModelRequest): string[] {
+function textsOf({ system, turns }: ModelRequest): string[] {
   return [system, ...turns.flatMap((turn) => (turn.role === "tools" ? turn.results : [turn.text]))];
 }
 

@@ -1,5 +1,6 @@
 import type { Host } from "../cli/host.ts";
 import { isOwnJob, type OwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import type { Check, PullRequest } from "../domain/pull.ts";
 import type { Forge } from "../forge/port.ts";
 
 export function ownJobOf(env: Host["env"]): OwnJob {
@@ -15,9 +16,19 @@ export function ownJobOf(env: Host["env"]): OwnJob {
 
 /** The job is still running whenever Reeve looks, so the loop is not shown it. */
 export function withoutOwnJob(forge: Forge, own: OwnJob): Forge {
+  const others = (checks: Check[]) => checks.filter((check) => !isOwnJob(check, own));
+  const history = async (pull: PullRequest) => {
+    const { earlierHeads, merged, target, retargetedAt } = await forge.ci.history(pull);
+    return {
+      earlierHeads: earlierHeads.map(others),
+      merged: merged.map(others),
+      target: target.map(others),
+      retargetedAt,
+    };
+  };
   const snapshot = async (number: number) => {
     const whole = await forge.pulls.snapshot(number);
-    return { ...whole, checks: whole.checks?.filter((check) => !isOwnJob(check, own)) };
+    return { ...whole, checks: whole.checks && others(whole.checks) };
   };
-  return { ...forge, pulls: { ...forge.pulls, snapshot } };
+  return { ...forge, pulls: { ...forge.pulls, snapshot }, ci: { ...forge.ci, history } };
 }

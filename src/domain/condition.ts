@@ -5,11 +5,27 @@ export type Condition = {
   /** Plain text that may hold names chosen by strangers. */
   why: string;
   parts?: Condition[];
+  /** What would lift it, where anything else depends on that. A `review` is the forge's own kind of approval. */
+  needs?: "update" | "ci" | "forge" | "review" | "maintainer";
+  /** When it lapses by itself. */
+  until?: string;
 };
 
+type Lifting = Pick<Condition, "needs" | "until">;
+
 export const pass = (rule: string, why: string): Condition => ({ rule, state: "pass", why });
-export const wait = (rule: string, why: string): Condition => ({ rule, state: "wait", why });
-export const block = (rule: string, why: string): Condition => ({ rule, state: "block", why });
+export const wait = (rule: string, why: string, lifting?: Lifting): Condition => ({
+  rule,
+  state: "wait",
+  why,
+  ...lifting,
+});
+export const block = (rule: string, why: string, lifting?: Lifting): Condition => ({
+  rule,
+  state: "block",
+  why,
+  ...lifting,
+});
 
 export function allOf(rule: string, whenMet: string, parts: Condition[]): Condition {
   const worst = parts.find((part) => part.state === "block") ?? parts.find((part) => part.state === "wait");

@@ -8,10 +8,12 @@ export function satisfies(check: Check, required: RequiredCheck): boolean {
   return name === wanted || (required.pattern === true && matchesWildcards(name, wanted));
 }
 
-function matchesWildcards(name: string, pattern: string): boolean {
+/** `*` matches anything. */
+export function matchesWildcards(name: string, pattern: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
-  if (last === undefined || !name.startsWith(first)) return false;
+  if (last === undefined) return name === pattern;
+  if (!name.startsWith(first)) return false;
   let from = first.length;
   for (const piece of rest) {
     const at = name.indexOf(piece, from);

@@ -1,44 +1,65 @@
 import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
-import { isOwnCheck, isVerdictName } from "../domain/own.ts";
-import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
-import type { Check, RequiredCheck } from "../domain/pull.ts";
+import { isVerdictName } from "../domain/own.ts";
+import { AWAITING_APPROVAL, type Check } from "../domain/pull.ts";
 import { satisfies } from "../domain/required-checks.ts";
+import { type CheckFacts, hasPassed, headChecks, requiredChecks } from "./ci.ts";
 import type { GateFacts } from "./facts.ts";
+import { LIFT } from "./limits.ts";
+import { failedWithTarget } from "./target.ts";
 
-export function checksPassed({
-  snapshot,
-  policy,
-  identity,
-}: Pick<GateFacts, "snapshot" | "policy" | "identity">): Condition {
+type Facts = CheckFacts & Partial<Pick<GateFacts, "evidence" | "updating" | "approvedAt">>;
+
+/** What has reported on the head has passed, and something really ran. */
+export function checksPassed(facts: Facts): Condition {
+  const { snapshot, policy } = facts;
   if (!snapshot.checks) return wait("checks", "The checks could not be read. Let the token read them.");
   if (!snapshot.requiredChecks)
     return wait("checks", "Branch protection's required checks could not be read.");
 
-  // The verdict counts as `approved`. Waiting for its check as well would be waiting on itself.
-  // Nor is the Action's job CI, whichever host is looking.
-  const checks = snapshot.checks.filter(
-    (check) => !isOwnCheck(check, identity) && !isOwnJob(check, STANDARD_JOB),
-  );
-  const required: RequiredCheck[] = [
-    ...snapshot.requiredChecks,
-    ...policy.merge.requiredChecks.map((name) => ({ name })),
-  ];
-  const absent = required
+  const checks = headChecks(facts);
+  const absent = requiredChecks(facts)
     .filter((wanted) => !isVerdictName(wanted.name) && !checks.some((check) => satisfies(check, wanted)))
-    .map(({ name }) => wait(name, `The required check ${name} has not reported.`));
-  const parts = [...checks.map(reported), ...absent];
+    .map(({ name }) => wait(name, `The required check ${name} has not reported.`, { needs: "ci" }));
+  const parts = [...checks.map((check) => reported(check, facts)), ...absent];
 
-  const hasCi = checks.some((check) => !isVerdictName(check.name));
-  if (!hasCi && absent.length === 0 && !policy.merge.noCi) {
-    parts.push(
-      wait("ci", "No check has reported on this commit. If there is no CI, set `merge.noCi: true`."),
-    );
-  }
-  return allOf("checks", hasCi ? "Every check passed." : "The policy says that there is no CI.", parts);
+  const ci = checks.filter((check) => !isVerdictName(check.name));
+  if (
+    !policy.merge.noCi &&
+    absent.length === 0 &&
+    ci.every((one) => one.state === "passed" && !hasPassed(one))
+  )
+    parts.push(nothingRan(ci, facts));
+  return allOf(
+    "checks",
+    ci.length > 0 ? "Every check passed." : "The policy says that there is no CI.",
+    parts,
+  );
 }
 
-function reported({ name, state, detail }: Check): Condition {
-  if (state === "passed") return pass(name, `The check ${name} passed.`);
-  if (state === "failed") return block(name, `The check ${name} failed (${detail.toLowerCase()}).`);
-  return wait(name, `The check ${name} has not finished.`);
+function nothingRan(skipped: Check[], { approvedAt }: Facts): Condition {
+  if (skipped.length === 0) {
+    const cure =
+      "If CI does not start, its author can push again. If there is no CI, set `merge.noCi: true`.";
+    return wait("ci", `No check has reported on this commit. ${cure}`, { needs: "ci" });
+  }
+  return approvedAt === undefined
+    ? wait("ci", `Every check was skipped, so nothing has tested it. ${LIFT}`, { needs: "maintainer" })
+    : pass("ci", "Every check was skipped, and a maintainer has approved it.");
+}
+
+function reported(check: Check, facts: Facts): Condition {
+  const { name, state, detail } = check;
+  if (state === "passed")
+    return pass(name, `The check ${name} ${hasPassed(check) ? "passed" : `was ${detail}`}.`);
+  if (detail === AWAITING_APPROVAL) {
+    const why = `The workflow ${name} has not run. A maintainer can approve its run on the pull request's page.`;
+    return wait(name, why, { needs: "maintainer" });
+  }
+  if (state === "pending") return wait(name, `The check ${name} has not finished.`, { needs: "ci" });
+  const failed = `The check ${name} failed (${detail.toLowerCase()}).`;
+  return failedWithTarget(check, facts)
+    ? block(name, `${failed} So did it on the target, which has since been repaired. ${facts.updating}`, {
+        needs: "update",
+      })
+    : block(name, failed);
 }

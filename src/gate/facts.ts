@@ -1,6 +1,6 @@
 import type { Blocker } from "../domain/blocker.ts";
 import type { Identity } from "../domain/own.ts";
-import type { PullSnapshot } from "../domain/pull.ts";
+import type { Check, CiHistory, PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Trust } from "../domain/trust.ts";
 import type { Decision } from "../domain/verdict.ts";
 import type { Policy } from "../policy/schema.ts";
@@ -12,6 +12,18 @@ export type Measures = {
   sensitivePaths: string[];
   /** Changed paths by their code owners, any one of whom can approve them. */
   owned: { owners: string[]; paths: string[] }[];
+};
+
+/** What CI has tested, beyond the head. */
+export type Evidence = CiHistory & {
+  /** The target has gained more than prose since the head left it. */
+  isBehind: boolean;
+  /** The change itself is only prose. */
+  isOnlyProse: boolean;
+  /** The checks on the target where the head leaves it. Read only if one has failed on the head. */
+  mergeBaseChecks: Check[];
+  /** The newest pull request from the target branch, unless that is a lasting one. */
+  targetsOwnPull: Pick<PullRequest, "number" | "state" | "base"> | undefined;
 };
 
 export type GateFacts = {
@@ -26,7 +38,16 @@ export type GateFacts = {
   outsiders: ReadonlySet<string>;
   /** The logins whose `/reeve hold` stands. */
   heldBy: string[];
-  isApprovedByMaintainer: boolean;
+  /** When a maintainer gave the `/reeve approve` that holds for this commit. */
+  approvedAt: string | undefined;
+  /** Undefined until it is approved and its checks have finished. */
+  evidence: Evidence | { fault: string } | undefined;
+  /** A sentence on whose move it is to update the branch. */
+  updating: string;
+  /** Since when Reeve has seen it as it stands. */
+  seenSince: Date;
+  now: Date;
+  isStoreLost: boolean;
   /** Set if Reeve wrote it. */
   fix?: { isApprovedByPerson: boolean } | undefined;
   trust: Trust;

@@ -7,8 +7,8 @@ export const LIFT = "A maintainer can comment `/reeve approve`.";
 
 /** What may merge with no person. A maintainer's approval is that person, and lifts these. */
 export function withinLimits(facts: GateFacts): Condition {
-  const { isApprovedByMaintainer, measures } = facts;
-  if (isApprovedByMaintainer)
+  const { approvedAt, measures } = facts;
+  if (approvedAt !== undefined)
     return pass("limits", "A maintainer's approval lifts the limits on tier, size and paths.");
   if (!measures) return wait("limits", "The change has not been measured yet.");
   const limits = [tier, size, sensitivePaths, codeOwners].map((limit) => limit(facts, measures));
@@ -41,7 +41,9 @@ function codeOwners({ policy, signedOff }: GateFacts, { owned }: Measures): Cond
   const owing = (policy.merge.codeOwners ? owned : [])
     .filter(({ owners }) => !owners.some((owner) => signedOff.has(owner)))
     .map(({ owners, paths: [path] }) =>
-      wait("owners", `${path} needs the approval of ${owners.join(" or ")} at this commit. ${LIFT}`),
+      wait("owners", `${path} needs the approval of ${owners.join(" or ")} at this commit. ${LIFT}`, {
+        needs: "review",
+      }),
     );
   return allOf("owners", "No code owner's approval is missing.", owing);
 }

@@ -1,5 +1,14 @@
 import { expect, test } from "vitest";
-import { aCheck, account, aPull, aReview, aSnapshot, HEAD, REEVE } from "../../test/support/pulls.ts";
+import {
+  aCheck,
+  account,
+  anEvidence,
+  aPull,
+  aReview,
+  aSnapshot,
+  HEAD,
+  REEVE,
+} from "../../test/support/pulls.ts";
 import { unmet } from "../domain/condition.ts";
 import { marker, VERDICT_CHECK } from "../domain/own.ts";
 import { Policy } from "../policy/schema.ts";
@@ -26,7 +35,9 @@ function holds({
     verdict: { decision: "approve", reason: "", head: HEAD, base: target.base, ...verdict },
     policy: Policy.parse({ merge }),
     identity,
-    isApprovedByMaintainer: false,
+    evidence: anEvidence(),
+    seenSince: new Date(0),
+    now: new Date(0),
     trust: { score: 50, tier: "neutral" },
     measures: SMALL,
     signedOff: new Set(),
@@ -72,13 +83,13 @@ test.each([
     "a maintainer's approval lifts those limits",
     measuring(
       { ...OWNED, lines: 9_000, sensitivePaths: ["a"] },
-      { isApprovedByMaintainer: true, trust: { tier: "untrusted" } },
+      { approvedAt: "2026-03-01T12:00:00Z", trust: { tier: "untrusted" } },
     ),
     [],
   ],
   [
     "but not the daily cap",
-    { facts: { isApprovedByMaintainer: true, otherMergesToday: 50 } },
+    { facts: { approvedAt: "2026-03-01T12:00:00Z", otherMergesToday: 50 } },
     ["wait daily-cap"],
   ],
   ["it waits for the pull request below it", { facts: { below: 6 } }, ["wait stack"]],

@@ -7,12 +7,14 @@ import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
 import { dailyCap, withinLimits } from "./limits.ts";
 import { ownFix } from "./own-fix.ts";
+import { tested } from "./tested.ts";
 
 const CONDITIONS = [
   open,
   approved,
   twinsApproved,
   checksPassed,
+  tested,
   notHeld,
   nobodyObjects,
   nothingRaised,
@@ -23,6 +25,7 @@ const CONDITIONS = [
   notEjected,
   withinLimits,
   ownFix,
+  storeKept,
   dailyCap,
 ];
 
@@ -90,23 +93,28 @@ function allowedBranch({ snapshot: { pull }, policy }: GateFacts): Condition {
 function noConflicts({ snapshot: { conflicts, pull } }: GateFacts): Condition {
   if (conflicts === "none") return pass("conflicts", "There are no conflicts.");
   if (conflicts === "some") return block("conflicts", `It conflicts with ${pull.base}. Merge or rebase.`);
-  return wait("conflicts", "The forge has not yet said whether it conflicts.");
+  return wait("conflicts", "The forge has not yet said whether it conflicts.", { needs: "forge" });
 }
 
 /** An admin's token can merge past protection, so the forge's refusal cannot be relied on. */
-function protection({ snapshot }: GateFacts): Condition {
+function protection({ snapshot, updating }: GateFacts): Condition {
   switch (snapshot.protection) {
     case "satisfied":
       return pass("protection", "Branch protection allows the merge.");
     case "blocked":
-      return wait("protection", "Branch protection is not satisfied yet, and Reeve never bypasses it.");
+      return wait("protection", "Branch protection is not satisfied yet, and Reeve never bypasses it.", {
+        needs: "review",
+      });
     case "behind":
       return block(
         "protection",
-        `Branch protection wants it up to date with ${snapshot.pull.base}. Update it.`,
+        `Branch protection wants it up to date with ${snapshot.pull.base}. ${updating}`,
+        { needs: "update" },
       );
     case "unknown":
-      return wait("protection", "The forge has not yet said whether branch protection allows the merge.");
+      return wait("protection", "The forge has not yet said whether branch protection allows the merge.", {
+        needs: "forge",
+      });
   }
 }
 
@@ -122,4 +130,14 @@ function notEjected({ wasEjected }: GateFacts): Condition {
   return wasEjected
     ? block("queue", "It left the merge queue unmerged. Push a fix, or a maintainer can queue it again.")
     : pass("queue", "No merge queue has turned it down.");
+}
+
+function storeKept({ isStoreLost }: GateFacts): Condition {
+  return isStoreLost
+    ? wait(
+        "store",
+        "Reeve has worked here before, but its store is new, so it has forgotten whom you blocked. Restore the store, or block them again and comment `/reeve acknowledge` on any open pull request.",
+        { needs: "maintainer" },
+      )
+    : pass("store", "No loss of the store is waiting to be acknowledged.");
 }

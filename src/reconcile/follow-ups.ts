@@ -9,10 +9,11 @@ export function followUps({ wiring }: Steward, look: Look): ItemRef[] {
     case "issue":
       return look.plan.mayHaveOrder ? [{ kind: "fix", number: look.number }] : [];
     case "pull": {
-      const { pull, holds } = look.plan;
+      const { pull, holds, nextInLine } = look.plan;
       const issue = fixedIssue(pull, wiring.forge.repository);
       const mayNeedWork = pull.state !== "open" || holds.some(({ state }) => state === "block");
-      return issue !== undefined && mayNeedWork ? [{ kind: "fix", number: issue }] : [];
+      const next: ItemRef[] = nextInLine === undefined ? [] : [{ kind: "pull", number: nextInLine }];
+      return issue !== undefined && mayNeedWork ? [{ kind: "fix", number: issue }, ...next] : next;
     }
     case "fix": {
       // An Action's own token starts no run for what it pushes.

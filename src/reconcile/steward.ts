@@ -10,6 +10,7 @@ import type { Sandbox } from "../sandbox/port.ts";
 import type { Store } from "../store/port.ts";
 import type { Mask } from "../text/secrets.ts";
 import { OpenPulls } from "./open-pulls.ts";
+import { isLasting } from "./pull/stack.ts";
 import { loadSetup, type Setup } from "./setup.ts";
 import type { Process } from "./this-process.ts";
 import { openLedger } from "./trust/ledger.ts";
@@ -37,8 +38,6 @@ export type Wiring = {
   /** Stands in for this process as the holder of leases. */
   process?: Process;
 };
-
-const LASTING_BRANCH = /^(main|master|trunk|dev|develop|development|next|staging|release([/-].*)?)$/i;
 
 /** Like a rate limit, it ends the whole pass. */
 export class Paused extends ServiceError {
@@ -122,12 +121,7 @@ export class Steward {
   /** The open pull request that this one is stacked on. A release from a lasting branch is no stack. */
   below({ base }: PullRequest): PullRequest | undefined {
     const { repository } = this.wiring.forge;
-    if (
-      base === repository.defaultBranch ||
-      LASTING_BRANCH.test(base) ||
-      this.#setup.policy.merge.branches.includes(base)
-    )
-      return undefined;
+    if (isLasting(base, repository, this.#setup.policy)) return undefined;
     return this.openPulls.find((pull) => pull.headBranch === base && comesFrom(pull, repository));
   }
 

@@ -2,7 +2,7 @@ import { type Condition, unmet } from "../domain/condition.ts";
 import type { Hold } from "./item.ts";
 
 /** No forge keeps how these stood while a pull request was open, nor on which day Reeve would have merged it. */
-const NOT_KEPT = ["conflicts", "daily-cap", "protection", "queue", "same-head", "stack"];
+const NOT_KEPT = ["conflicts", "daily-cap", "protection", "queue", "same-head", "stack", "store", "tested"];
 /** What people say can come too late for a steward that merges as soon as it may. */
 const SPOKEN = ["changes-requested", "comments"];
 const NAMES: Record<string, string> = { open: "draft", approved: "review", reviews: "changes-requested" };

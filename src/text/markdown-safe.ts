@@ -23,6 +23,11 @@ export function inlineText(text: string, maxLength = Number.POSITIVE_INFINITY): 
   return fitted(oneLine(forTerminal(text)), maxLength, (part) => inline(disarm(part)));
 }
 
+/** Like `inlineText`, for a sentence of Reeve's own: a command that it names as code must work when pasted. */
+export function instructionText(text: string, maxLength?: number): string {
+  return inlineText(text, maxLength).replace(/`\uFF0F(reeve [a-z]+)`/g, "`/$1`");
+}
+
 /** A path or a branch name as code. Characters that would be hidden are written out. */
 export function codeSpan(text: string): string {
   const shown = revealInvisible(text).replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (char) => {

@@ -1,4 +1,5 @@
+import { evidenceStories } from "../scenarios/pulls/evidence.ts";
 import { describeStories, PULL_STORIES } from "../scenarios/stories.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 
-describeStories("Gitea", startGiteaStage, PULL_STORIES);
+describeStories("Gitea", startGiteaStage, { ...PULL_STORIES, "what CI has tested": evidenceStories });

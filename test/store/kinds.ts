@@ -7,6 +7,8 @@ import { StoredLease } from "../../src/reconcile/lease.ts";
 import { Turns } from "../../src/reconcile/pull/merge-turns.ts";
 import { Objections } from "../../src/reconcile/pull/objections.ts";
 import { PullRecord } from "../../src/reconcile/pull/record.ts";
+import { StoreOrigin } from "../../src/reconcile/pull/store-loss.ts";
+import { UpdateLine } from "../../src/reconcile/pull/update-line.ts";
 import { KeptReview } from "../../src/reconcile/replay/commits.ts";
 import { REPOSITORY_RECORD } from "../../src/reconcile/repository-record.ts";
 import { RollSheet } from "../../src/reconcile/roll.ts";
@@ -26,6 +28,8 @@ export const KINDS = [
   { keys: ofRepository("open-pulls/\\d+"), schema: RollSheet },
   { keys: ofRepository("queued-pulls/\\d+"), schema: RollSheet },
   { keys: ofRepository("merges"), schema: Turns },
+  { keys: ofRepository("updates"), schema: UpdateLine, isUnreleased: true },
+  { keys: ofRepository("origin"), schema: StoreOrigin, isUnreleased: true },
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },
   { keys: ofRepository("fixes/\\d+"), schema: FixRecord },
   { keys: ofRepository("fix-agenda"), schema: Agenda },

@@ -2,6 +2,7 @@ import type { Comment } from "../../src/domain/comment.ts";
 import type { Finding } from "../../src/domain/finding.ts";
 import type { Check, PullRequest, PullSnapshot, Review } from "../../src/domain/pull.ts";
 import { type ModelReview, NO_USAGE, type Opinion } from "../../src/domain/review.ts";
+import type { Evidence } from "../../src/gate/facts.ts";
 
 export const account = (login: string) => ({ id: `id-${login}`, login, isBot: login.endsWith("[bot]") });
 
@@ -109,6 +110,21 @@ export function aModelReview(
     read: [],
     failure: null,
     usage: NO_USAGE,
+    ...overrides,
+  };
+}
+
+/** Up to date, on a target with no history. */
+export function anEvidence(overrides: Partial<Evidence> = {}): Evidence {
+  return {
+    earlierHeads: [],
+    merged: [],
+    target: [],
+    retargetedAt: undefined,
+    isBehind: false,
+    isOnlyProse: false,
+    mergeBaseChecks: [],
+    targetsOwnPull: undefined,
     ...overrides,
   };
 }

@@ -1,4 +1,4 @@
-import type { Condition } from "../../domain/condition.ts";
+import { type Condition, unmet } from "../../domain/condition.ts";
 import { LIFT } from "../../gate/limits.ts";
 import { may } from "../../policy/abilities.ts";
 import { isDistrusted } from "../pull/admission.ts";
@@ -71,7 +71,7 @@ function unmerged(facts: PullFacts, { gate, holds }: Judgement): Need | undefine
   }
   // By the top of the tree, since further down a check may be called anything.
   const needs = (gate.parts ?? [])
-    .filter(({ state, rule }) => state !== "pass" && rule !== "daily-cap" && (isMerging || rule !== "branch"))
+    .filter((part) => part.rule !== "daily-cap" && unmet(part).some((leaf) => holds.includes(leaf)))
     .map((part) => needFor(part, facts));
   return needs.includes(undefined) ? undefined : needs[0];
 }
@@ -83,7 +83,13 @@ function whyMergeFailed(facts: PullFacts): string | undefined {
   return refusalOf(facts, "merge")?.reason ?? (last?.outcome === "failed" ? last.detail : undefined);
 }
 
-function needFor({ rule, state, why }: Condition, { snapshot }: PullFacts): Need | undefined {
+function needFor(part: Condition, { snapshot, setup }: PullFacts): Need | undefined {
+  const { rule, state, why } = part;
+  const leaves = unmet(part);
+  if (leaves.every(({ needs }) => needs === "maintainer"))
+    return { kind: "decide", why, lift: "Do as that says, or merge it yourself." };
+  if (leaves.every(({ needs }) => needs === "update") && !may(setup.policy, "merge"))
+    return { kind: "merge", why, lift: "Update its branch, and merge it once CI has passed." };
   if (rule === "limits" || rule === "own-fix")
     return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
   if (rule === "comments" && state === "wait") return { kind: "fault", why, lift: APPROVE };

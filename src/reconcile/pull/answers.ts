@@ -2,7 +2,7 @@ import type { Condition } from "../../domain/condition.ts";
 import { isOwn, marker } from "../../domain/own.ts";
 import { findingList } from "../../review/markdown.ts";
 import { describeUsage } from "../../review/wording.ts";
-import { blockText, inlineText } from "../../text/markdown-safe.ts";
+import { blockText, inlineText, instructionText } from "../../text/markdown-safe.ts";
 import { DAY } from "../backoff.ts";
 import { COMMANDS } from "./command-rules.ts";
 import type { Effect } from "./effects.ts";
@@ -76,5 +76,5 @@ function explanation({ record }: PullFacts, { standing, gate }: Judgement): stri
 
 function conditionLines({ state, why, parts = [] }: Condition): string[] {
   const unmet = parts.filter((part) => part.state !== "pass");
-  return unmet.length > 0 ? unmet.flatMap(conditionLines) : [`- **${state}**: ${inlineText(why, 300)}`];
+  return unmet.length > 0 ? unmet.flatMap(conditionLines) : [`- **${state}**: ${instructionText(why, 300)}`];
 }

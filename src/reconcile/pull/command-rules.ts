@@ -62,6 +62,11 @@ export const COMMANDS = new Map<string, Rule>(
       isOpenToAuthor: true,
       refusal: ({ argument }) => whyHedged(argument, HEDGE),
     },
+    acknowledge: {
+      usage: "acknowledge",
+      help: "After Reeve's store was lost, let it merge again in the whole repository.",
+      refusal: acknowledgementRefusal,
+    },
     help: { usage: "help", help: "Show this list.", isOpenToAuthor: true },
   } satisfies Record<string, Rule>),
 );
@@ -105,6 +110,17 @@ function refusalOf(command: NewCommand, facts: Facts): string | undefined {
 function approvalRefusal({ comment, argument, permission }: NewCommand, { pull }: Facts): string | undefined {
   if (isSameAccount(comment.author, pull.author) && permission !== "admin")
     return "only an admin can approve their own pull request";
+  return whyHedged(argument, HEDGE);
+}
+
+function acknowledgementRefusal(
+  { comment, argument, permission }: NewCommand,
+  { pull, record }: Facts,
+): string | undefined {
+  // A new store finds all the old comments new.
+  if (!record.seen) return "it may be about an earlier loss; repeat it";
+  if (isSameAccount(comment.author, pull.author) && permission !== "admin")
+    return "only an admin can give it on their own pull request";
   return whyHedged(argument, HEDGE);
 }
 

@@ -1,7 +1,7 @@
 import { marker } from "../../domain/own.ts";
 import { may } from "../../policy/abilities.ts";
 import { renderReview } from "../../review/markdown.ts";
-import { codeSpan, inlineText } from "../../text/markdown-safe.ts";
+import { codeSpan, inlineText, instructionText } from "../../text/markdown-safe.ts";
 import { sentence, shortCommit } from "../../text/words.ts";
 import { isDistrusted } from "./admission.ts";
 import type { PullFacts } from "./facts.ts";
@@ -33,7 +33,7 @@ function wayForward(facts: PullFacts, judgement: Judgement): string {
       return merging(facts, judgement);
     case "close": {
       const appeal = `To appeal, say here why it belongs. A maintainer can reopen it, and Reeve will not close it again; ${OVERRIDE}.`;
-      if (closing.state !== "pass") return `${inlineText(closing.why)} Push a change, or ${OVERRIDE}.`;
+      if (closing.state !== "pass") return `${instructionText(closing.why)} Push a change, or ${OVERRIDE}.`;
       return may(facts.setup.policy, "close")
         ? `**Reeve closes this pull request.** ${appeal}`
         : `**Reeve recommends closing this pull request.** To appeal, say here why it belongs; ${OVERRIDE}.`;
@@ -67,7 +67,7 @@ function merging(facts: PullFacts, { holds: open }: Judgement): string {
     return `Nothing merges while the policy is broken. ${inlineText(facts.setup.fault.message)}`;
   const isMerging = may(facts.setup.policy, "merge");
   if (open.length > 0) {
-    const lines = open.slice(0, MAX_CONDITIONS).map(({ why }) => `- ${inlineText(why, 300)}`);
+    const lines = open.slice(0, MAX_CONDITIONS).map(({ why }) => `- ${instructionText(why, 500)}`);
     if (open.length > MAX_CONDITIONS) lines.push(`- and ${open.length - MAX_CONDITIONS} more`);
     return [isMerging ? "**Before it can merge:**" : "**Before Reeve recommends merging:**", ...lines].join(
       "\n",

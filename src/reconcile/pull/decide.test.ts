@@ -6,6 +6,7 @@ import {
   account,
   aFinding,
   aModelReview,
+  anEvidence,
   aPull,
   aReview,
   aSnapshot,
@@ -57,6 +58,8 @@ function healthy() {
     writers: new Set([account("maintainer").id]),
     signedOff: new Set(),
     otherMergesToday: 0,
+    evidence: anEvidence(),
+    pushStartsCi: true,
     model: "test/model",
     now: new Date("2026-03-01T12:00:10Z"),
   };
@@ -80,6 +83,8 @@ const pulled = (fields) => (facts) => Object.assign(facts.pull, fields);
 const measured = (fields) => (facts) => Object.assign(facts.record.inspection.measures, fields);
 const known = (fields) => (facts) => Object.assign(facts, fields);
 
+const SCHEDULED = { workflow: { event: "schedule" } };
+
 /** Reeve's own objections and limits, which `/reeve approve` lifts. */
 const LIFTABLE = {
   "rule blocker": (facts) => facts.record.inspection.findings.push(aFinding({ source: "rule:secret" })),
@@ -97,6 +102,12 @@ const LIFTABLE = {
   unreadable: known({ unreadable: "gone" }),
   "too large": measured({ lines: 5_000 }),
   sensitive: measured({ sensitivePaths: ["release.sh"] }),
+  "red target": (facts) =>
+    Object.assign(facts.evidence ?? {}, {
+      target: [[aCheck({ name: "nightly", state: "failed", job: SCHEDULED })]],
+    }),
+  "spent target": (facts) =>
+    Object.assign(facts.evidence ?? {}, { targetsOwnPull: { number: 6, state: "merged" } }),
   "own fix": known({ isFix: true }),
   owned: measured({ owned: [{ owners: ["lead"], paths: ["a"] }] }),
 };
@@ -118,6 +129,10 @@ const UNLIFTABLE = {
   "unknown conflicts": seen({ conflicts: "unknown" }),
   protected: seen({ protection: "blocked" }),
   behind: seen({ protection: "behind" }),
+  "not up to date": (facts) => Object.assign(facts.evidence ?? {}, { isBehind: true }),
+  "target not looked at": known({ evidence: undefined }),
+  "target unreadable": known({ evidence: { fault: "No." } }),
+  "lost store": known({ isStoreLost: true }),
   "unknown protection": seen({ protection: "unknown" }),
   stacked: seen({ stacked: true }),
   "on another's branch": known({ below: 6 }),

@@ -18,12 +18,15 @@ import { outcomeEffects } from "./outcome.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { Standing } from "./standing.ts";
+import type { InLine } from "./update-line.ts";
+import { placeInLine } from "./updating.ts";
 
 export type Plan = Judgement & {
   /** In the order in which they must happen. */
   effects: Effect[];
   /** When to look again even if the pull request shows no change. */
   lookAgainAt: Date;
+  inLine: InLine;
 };
 
 /** Pure: the same facts always give the same plan. */
@@ -35,7 +38,12 @@ export function decide(facts: PullFacts): Plan {
     facts.pull.state === "open"
       ? [...outcomeEffects(facts), ...reopeningEffects(facts), ...effectsOf(facts, judgement), ...overview]
       : [...doubleEffects(facts), ...overview, ...outcomeEffects(facts)];
-  return { ...judgement, effects, lookAgainAt: nextLook(facts, judgement) };
+  return {
+    ...judgement,
+    effects,
+    lookAgainAt: nextLook(facts, judgement),
+    inLine: placeInLine(facts, judgement),
+  };
 }
 
 /** A crash can leave an entry in the trust ledger that the record does not know of. */
@@ -144,7 +152,8 @@ function nextLook(facts: PullFacts, { standing, gate, reading }: Judgement): Dat
   const quietFor = facts.snapshot.queue.entry ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);
-  const retries = [standing.retryAt, reading?.readAt, refusalOf(facts, "merge")?.retryAt].filter(
+  const lapses = unmet(gate).map(({ until }) => (until === undefined ? undefined : new Date(until)));
+  const retries = [...lapses, standing.retryAt, reading?.readAt, refusalOf(facts, "merge")?.retryAt].filter(
     (at) => at && at > facts.now,
   );
   return new Date(Math.min(routine, ...retries.map(Number)));

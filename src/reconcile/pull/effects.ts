@@ -33,7 +33,7 @@ export type Write =
   | { kind: "tier-label"; label: Label }
   | { kind: "approve"; head: string; body: string }
   | { kind: "dismiss"; id: string }
-  | { kind: "merge"; head: string; method: MergeMethod; maxPerDay: number }
+  | { kind: "merge"; head: string; baseCommit: string | undefined; method: MergeMethod; maxPerDay: number }
   | { kind: "update-branch"; head: string }
   | { kind: "dequeue" }
   | { kind: "close" };

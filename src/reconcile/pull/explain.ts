@@ -2,9 +2,11 @@ import type { PullRequest } from "../../domain/pull.ts";
 import type { ModelReview } from "../../domain/review.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import type { Steward } from "../steward.ts";
+import { needsEvidence, readEvidence } from "./evidence.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
+import { isStoreLost } from "./store-loss.ts";
 
 export type Explanation = Judgement &
   Pick<PullRecord, "log" | "usage"> &
@@ -18,7 +20,12 @@ export async function explainPull(steward: Steward, number: number): Promise<Exp
   const snapshot = await steward.wiring.forge.pulls.snapshot(number);
   const { value: record } = await pullRecord(steward.wiring, number).load();
   const { pull } = snapshot;
-  const judgement = judge(await observe(steward, snapshot, record));
+  const facts = await observe(steward, snapshot, record);
+  const judgement = judge({
+    ...facts,
+    ...(needsEvidence(facts) && (await readEvidence(steward, facts))),
+    isStoreLost: await isStoreLost(steward.wiring, { mayNote: false }),
+  });
   const { decision, reason, verdict, due, override, retryAt } = judgement.standing;
   const present = {
     decision,

@@ -3,6 +3,7 @@ import type { Identity } from "../../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
 import type { Trust } from "../../domain/trust.ts";
 import type { ChangedSince } from "../../forge/port.ts";
+import type { GateFacts } from "../../gate/facts.ts";
 import type { Command } from "../commands.ts";
 import type { Setup } from "../setup.ts";
 import type { PullRecord } from "./record.ts";
@@ -57,6 +58,13 @@ export type PullFacts = Circumstances &
     signedOff: ReadonlySet<string>;
     below: number | undefined;
     otherMergesToday: number;
+    evidence?: GateFacts["evidence"];
+    /** Another pull request into its target has been updated, and waits for CI. */
+    isAnothersTurn?: boolean;
+    /** Its branch is a lasting one, or another open pull request comes from it. */
+    isBranchShared: boolean;
+    pushStartsCi: boolean;
+    isStoreLost?: boolean;
     /** The name of the model that reads comments. */
     commentModel: string | undefined;
     /** A replay pays for no reading of comments, and goes by their wording. */

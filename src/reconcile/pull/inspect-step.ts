@@ -1,5 +1,6 @@
 import { digest } from "../../domain/digest.ts";
 import type { Finding } from "../../domain/finding.ts";
+import { isOnlyProse } from "../../domain/prose.ts";
 import { comesFrom } from "../../domain/pull.ts";
 import { classify } from "../../review/classify.ts";
 import { routineBump } from "../../review/dependencies/bump.ts";
@@ -9,6 +10,7 @@ import { codeId, patchId } from "../../review/patch-id.ts";
 import { runRules } from "../../review/rules/run.ts";
 import { count } from "../../text/words.ts";
 import type { Result } from "../loop.ts";
+import { updatedFrom } from "./carry-over.ts";
 import { COMMANDS } from "./command-rules.ts";
 import { isDependencyBot } from "./dependency-lane.ts";
 import type { PullFacts } from "./facts.ts";
@@ -25,16 +27,20 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   // Only people with write access can add commits to a branch of the repository itself.
   const isBotsOwn = isDependencyBot({ pull }, policy) && comesFrom(pull, tools.forge.repository);
   const bump = isBotsOwn ? await routineBump(change) : undefined;
+  const patch = patchId(change.diff);
+  const carried = await updatedFrom(record, pull, { patch, code }, tools.forge.ci);
   const inspection: Inspection = {
     subject: subjectOf(pull),
     setupId: setup.inspectionId,
     baseCommit: pull.baseCommit,
-    patch: patchId(change.diff),
+    patch,
     code,
     category,
     labels: labelsFor(category, change.diff, policy.labels),
     findings,
     measures: await measure(change, setup),
+    isOnlyProse: isOnlyProse(change.diff),
+    ...(carried.length > 0 && { updatedFrom: carried }),
     routineBump: bump?.isRoutine ? await tools.mask(bump.summary) : undefined,
     progress: progressSince(record.inspection, code, findings),
   };
@@ -43,6 +49,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
     update: (latest) => ({
       ...latest,
       inspection,
+      ...(carried.some((head) => head === latest.contested) && { contested: pull.head }),
       commands: stillCovering(latest, inspection),
       // A rebase moves the lines of a review that still holds. It goes last, for the next push to build on.
       reviews: [

@@ -9,17 +9,26 @@ import type { Steward } from "../steward.ts";
 import { slotOf } from "../writes.ts";
 import { decide, type Plan } from "./decide.ts";
 import { abilityFor, describeWrite, type Effect, isWrite, type Step, type Write } from "./effects.ts";
+import { type EvidenceRead, needsEvidence, readEvidence } from "./evidence.ts";
 import type { PullFacts } from "./facts.ts";
 import { finishedTurns, type Turn } from "./merge-turns.ts";
 import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
 import { send } from "./send.ts";
 import { takeStep } from "./steps.ts";
+import { isStoreLost } from "./store-loss.ts";
 
-export type PullPlan = Plan & { pull: PullRequest };
+export type PullPlan = Plan & {
+  pull: PullRequest;
+  /** The pull request whose turn it now is to be updated, because this one has made way. */
+  nextInLine?: number | undefined;
+};
 
-export function settlePull(steward: Steward, number: number): Promise<Settled<PullPlan>> {
-  return new Visit(steward, new PullItem(steward, number)).settle();
+export async function settlePull(steward: Steward, number: number): Promise<Settled<PullPlan>> {
+  const item = new PullItem(steward, number);
+  const settled = await new Visit(steward, item).settle();
+  if (item.evidenceFault) throw item.evidenceFault;
+  return settled;
 }
 
 /** Binds a pull request's effects to the forge, the model and the store, for the length of one visit. */
@@ -30,6 +39,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   #finishedTurns: Turn[] = [];
   #fetched: { subject: Subject; baseCommit: string; change: Change } | undefined;
   #unreadable: { subject: Subject; why: string } | undefined;
+  #evidence: { key: string; read: EvidenceRead } | undefined;
+  #hasJustWritten = false;
 
   constructor(steward: Steward, number: number) {
     this.document = pullRecord(steward.wiring, number);
@@ -37,15 +48,26 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     this.#number = number;
   }
 
+  get evidenceFault(): Error | undefined {
+    return this.#evidence?.read.fault;
+  }
+
   async snapshot(): Promise<PullSnapshot> {
+    // Reeve's own comment or label changes nothing about CI. The last look before a merge follows no write.
+    if (!this.#hasJustWritten) this.#evidence = undefined;
+    this.#hasJustWritten = false;
     this.#finishedTurns = await finishedTurns(this.#steward.wiring);
     return this.#steward.wiring.forge.pulls.snapshot(this.#number);
   }
 
   async plan(snapshot: PullSnapshot, record: PullRecord) {
     const isUnreadable = isSameSubject(this.#unreadable?.subject, subjectOf(snapshot.pull));
-    const observed = await observe(this.#steward, snapshot, record);
-    const facts = { ...observed, unreadable: isUnreadable ? this.#unreadable?.why : undefined };
+    const observed = {
+      ...(await observe(this.#steward, snapshot, record)),
+      unreadable: isUnreadable ? this.#unreadable?.why : undefined,
+      isStoreLost: await isStoreLost(this.#steward.wiring, { mayNote: true }),
+    };
+    const facts = { ...observed, ...(needsEvidence(observed) && (await this.#readEvidence(observed))) };
     const plan = decide(facts);
     const tasks = plan.effects.map((effect) =>
       isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),
@@ -53,8 +75,13 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     return { plan: { ...plan, pull: snapshot.pull }, tasks };
   }
 
+  async #readEvidence(facts: PullFacts): Promise<EvidenceRead> {
+    const key = digest([subjectOf(facts.pull), facts.pull.baseCommit]);
+    if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(this.#steward, facts) };
+    return this.#evidence.read;
+  }
+
   #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
-    const { wiring } = this.#steward;
     const ability = abilityFor(effect);
     const key = `${effect.kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
     return {
@@ -63,8 +90,11 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
       isAllowed: may(setup.policy, ability),
       weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
-      confirmsItself: effect.kind === "merge",
-      run: (confirm) => send(effect, pull, wiring, { confirm, finished: this.#finishedTurns }),
+      confirmsItself: ability === "merge",
+      run: (confirm) => {
+        this.#hasJustWritten = ability !== "merge";
+        return send(effect, pull, this.#steward, { confirm, finished: this.#finishedTurns });
+      },
     };
   }
 

@@ -10,6 +10,7 @@ import type { PullFacts } from "./facts.ts";
 import { hasApprovalAttempt, holders } from "./orders.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { type Standing, standingOf } from "./standing.ts";
+import { awaitsUpdate, whoUpdates } from "./updating.ts";
 
 export type Judgement = {
   standing: Standing;
@@ -25,9 +26,12 @@ export function judge(facts: PullFacts): Judgement {
   const standing = standingOf(facts, facts);
   const { fixed, inferred, unread, ...reading } = commentHolds(facts, standing.override);
   const gateFacts = gateFactsOf(facts, standing, fixed);
-  // A merge queue merges by itself, so what is in it is always about to merge.
+  const unspoken = mergeGate(gateFacts);
+  // A merge queue merges by itself, and an update is a push to a branch that someone may have objected to.
   const isAboutToMerge =
-    facts.snapshot.queue.entry !== undefined || holdsOf(mergeGate(gateFacts), facts).length === 0;
+    facts.snapshot.queue.entry !== undefined ||
+    holdsOf(unspoken, facts).length === 0 ||
+    awaitsUpdate(facts, unspoken);
   const gate = mergeGate({
     ...gateFacts,
     objections: [...fixed, ...inferred, ...(isAboutToMerge ? unread : [])],
@@ -45,10 +49,16 @@ export function judge(facts: PullFacts): Judgement {
   };
 }
 
-/** Where and how often Reeve may merge is of no concern to a person who merges by hand. */
-function holdsOf(gate: Condition, { setup }: PullFacts): Condition[] {
-  return unmet(gate).filter(
-    ({ rule }) => (rule !== "branch" && rule !== "daily-cap") || may(setup.policy, "merge"),
+/** Whether Reeve may merge there, today and on this store is of no concern to a person who merges by hand. */
+const ONLY_FOR_REEVE = ["branch", "daily-cap", "store"];
+
+function holdsOf({ parts = [] }: Condition, { setup, evidence }: PullFacts): Condition[] {
+  return (
+    parts
+      .filter(({ rule }) => may(setup.policy, "merge") || !ONLY_FOR_REEVE.includes(rule))
+      // Until it is read, the verdict or a check is unmet too, and says more.
+      .filter(({ rule }) => rule !== "tested" || evidence)
+      .flatMap(unmet)
   );
 }
 
@@ -75,7 +85,12 @@ function gateFactsOf(
         author && !counts(author, { writers, policy: policy.readiness }) ? author.id : [],
       ),
     ),
-    isApprovedByMaintainer: override !== undefined,
+    approvedAt: override?.at,
+    evidence: facts.evidence,
+    updating: whoUpdates(facts),
+    seenSince: new Date(record.seenSince ?? facts.now),
+    now: facts.now,
+    isStoreLost: facts.isStoreLost ?? false,
     fix: facts.isFix ? { isApprovedByPerson: facts.isApprovedByPerson ?? false } : undefined,
     trust: facts.trust,
     measures: inspection?.measures,

@@ -11,6 +11,7 @@ import { tendLedger } from "../trust/tend.ts";
 import { TwinsChanged } from "../twin-guard.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";
+import { keepPlace, nextInLine } from "./update-line.ts";
 
 const IDLE = 7 * DAY;
 
@@ -34,7 +35,9 @@ export const pullLane: Lane<PullPlan> = {
     const { queued } = (await pullRecord(steward.wiring, number).load()).value;
     const isQueued = queued !== undefined && settled.plan.pull.state === "open";
     await new Roll(steward.wiring, QUEUED_ROLL).change(isQueued ? { add: [number] } : { remove: [number] });
-    return settled;
+    if (steward.wiring.dryRun) return settled;
+    const { plan } = settled;
+    return { ...settled, plan: { ...plan, nextInLine: await keepPlace(steward, plan.pull, plan.inLine) } };
   },
   async candidates(steward) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
@@ -45,7 +48,8 @@ export const pullLane: Lane<PullPlan> = {
     // A pull request's gate depends on the others with its head, so it is looked at again after them.
     const lastOfHead = new Map(queued.map((pull) => [pull.head, pull]));
     const again = queued.filter((pull) => lastOfHead.get(pull.head) !== pull);
-    return [...ended, ...queued, ...again].map((pull) => candidateOf(steward, pull, firstSeenAt));
+    const next = await nextInLine(steward);
+    return [...ended, ...queued, ...again].map((pull) => candidateOf(steward, pull, firstSeenAt, next));
   },
   async candidate(steward, number) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
@@ -104,12 +108,21 @@ async function unlisted({ wiring }: Steward, number: number): Promise<PullReques
   return isOwed ? snapshot.pull : undefined;
 }
 
-function candidateOf(steward: Steward, pull: PullRequest, firstSeenAt: number): Candidate {
+function candidateOf(
+  steward: Steward,
+  pull: PullRequest,
+  firstSeenAt: number,
+  nextInLine: number[] = [],
+): Candidate {
   const { policy, reviewId, inspectionId, fault } = steward.setup;
   const twins = steward.twinsOf(pull);
   // One that shares its head with an active one would hold their common check for ever.
   const isIdle = [pull, ...twins].every(({ updatedAt }) => Date.parse(updatedAt) < firstSeenAt - IDLE);
-  const related = [twins.map(({ number, updatedAt }) => [number, updatedAt]), steward.below(pull)?.number];
+  const related = [
+    twins.map(({ number, updatedAt }) => [number, updatedAt]),
+    steward.below(pull)?.number,
+    nextInLine.includes(pull.number),
+  ];
   return {
     number: pull.number,
     title: pull.title,

@@ -4,28 +4,20 @@ import { groupCheckEffects } from "./check.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
-import { commandFor } from "./orders.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { mayTry } from "./refusals.ts";
+import { updateEffects } from "./updating.ts";
 
 export function endingEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const { gate, closing } = judgement;
   const { pull, snapshot, setup } = facts;
   if (setup.fault || snapshot.queue.entry) return [];
   if (closing.state === "pass") return [{ kind: "close", reason: closing.why }];
-  if (mayUpdate(facts, judgement))
-    return [{ kind: "update-branch", head: pull.head, reason: "Being behind is all that holds it." }];
-  if (gate.state !== "pass" || !mayTry(facts, "merge")) return [];
-  const { method = "squash", maxPerDay } = setup.policy.merge;
-  return [{ kind: "merge", head: pull.head, method, maxPerDay, reason: gate.why }];
-}
-
-function mayUpdate(facts: PullFacts, { gate, standing }: Judgement): boolean {
-  const isOnlyBehind =
-    facts.snapshot.protection === "behind" && unmet(gate).every(({ rule }) => rule === "protection");
-  // An update makes a new commit, which a maintainer's command would no longer cover.
-  const restsOnCommand = standing.override ?? commandFor(facts.record, "review", subjectOf(facts.pull));
-  return facts.setup.policy.merge.updateBranch && isOnlyBehind && !restsOnCommand && mayTry(facts, "update");
+  if (gate.state !== "pass") return updateEffects(facts, judgement);
+  if (!mayTry(facts, "merge")) return [];
+  const { method = "squash", maxPerDay, upToDate } = setup.policy.merge;
+  const baseCommit = upToDate && !snapshot.queue.isEnabled ? pull.baseCommit : undefined;
+  return [{ kind: "merge", head: pull.head, baseCommit, method, maxPerDay, reason: gate.why }];
 }
 
 /** The queue merges by itself, so while it holds the pull request the gate must keep being true. */

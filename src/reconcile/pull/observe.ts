@@ -1,6 +1,6 @@
 import { isMaintainer } from "../../domain/account.ts";
 import { fixedIssue } from "../../domain/fix-branch.ts";
-import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
+import { comesFrom, type PullRequest, type PullSnapshot } from "../../domain/pull.ts";
 import { nameAndPrice } from "../../model/prices.ts";
 import { accountsToVet } from "../../readiness/strict.ts";
 import { commandsIn } from "../commands.ts";
@@ -13,6 +13,7 @@ import { otherMergesToday } from "./merge-turns.ts";
 import { isApprovedByPerson } from "./own-fix.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { signedOffOwners } from "./sign-offs.ts";
+import { isLasting } from "./stack.ts";
 
 /** Gathers what `decide` needs beside the snapshot and the record. */
 export async function observe(
@@ -40,7 +41,7 @@ export async function observe(
   const own = await caseOf(steward, pull, record);
   return {
     ...own,
-    isApprovedByPerson: own.isFix && (await isApprovedByPerson(steward, snapshot)),
+    isApprovedByPerson: own.isFix && (await isApprovedByPerson(steward, snapshot, record)),
     snapshot,
     identity,
     writers,
@@ -49,6 +50,11 @@ export async function observe(
     reopenedByMaintainer,
     signedOff: await signedOffOwners(steward, snapshot, record, identity),
     below: steward.below(pull)?.number,
+    isBranchShared:
+      twins.some((twin) => twin.pull.headBranch === pull.headBranch) ||
+      (comesFrom(pull, forge.repository) &&
+        isLasting(pull.headBranch, forge.repository, steward.setup.policy)),
+    pushStartsCi: forge.proposals.startsCi,
     otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
     setup: steward.setup,
     model: models && nameAndPrice(models.main),

@@ -1,4 +1,5 @@
 import { blocks, type Finding } from "../../domain/finding.ts";
+import { reaches } from "./carry-over.ts";
 import { isDismissable, NO_ACCESS } from "./command-rules.ts";
 import { type CommandEntry, isSameSubject, type PullRecord, type Subject } from "./record.ts";
 
@@ -9,7 +10,7 @@ export function accepted({ commands }: PullRecord, ...names: string[]): CommandE
 
 /** The newest accepted command of that name which covers the subject. */
 export function commandFor(record: PullRecord, name: string, subject: Subject): CommandEntry | undefined {
-  return accepted(record, name).findLast((command) => isSameSubject(command.subject, subject));
+  return accepted(record, name).findLast((command) => reaches(record, command.subject, subject));
 }
 
 /** Whether a maintainer has asked to approve it, even in a way that came too late or was too unclear to take. */

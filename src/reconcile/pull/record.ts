@@ -81,6 +81,9 @@ const Inspection = z.object({
     sensitivePaths: z.array(z.string()),
     owned: z.array(z.object({ owners: z.array(z.string()), paths: z.array(z.string()) })),
   }),
+  isOnlyProse: z.boolean().optional(),
+  /** The earlier heads that Reeve made this one from, with the same patch. Their approvals hold for it. */
+  updatedFrom: z.array(z.string()).optional(),
   /** What it bumps, if it is a dependency bot's and nothing but a routine bump. */
   routineBump: z.string().optional(),
   /** What became of the rules' findings when the code last changed. */
@@ -162,6 +165,8 @@ export const PullRecord = z.object({
   settled: z.array(z.string()),
   /** To commands, by their id. Only a model's has a text: it has been paid for. */
   answers: z.array(z.object({ to: z.string(), text: z.string().optional(), isPosted: z.boolean() })),
+  /** The head that Reeve last set out to update, and the commit of the target that it would merge in. */
+  update: z.object({ head: z.string(), onto: z.string() }).optional(),
   /** What stood when it entered the merge queue with a true gate. */
   queued: Subject.optional(),
   /** Of the outcome that the trust ledger holds for it. */

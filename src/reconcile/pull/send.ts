@@ -1,11 +1,12 @@
 import type { PullRequest } from "../../domain/pull.ts";
 import type { Outcome } from "../../forge/port.ts";
 import type { Written } from "../loop.ts";
-import type { Wiring } from "../steward.ts";
+import type { Steward, Wiring } from "../steward.ts";
 import { isCommonWrite, sendCommon } from "../writes.ts";
 import type { Effect, Write } from "./effects.ts";
 import { endTurn, holdsTurn, type Turn, takeTurn } from "./merge-turns.ts";
-import { isSameSubject, type PullRecord, subjectOf } from "./record.ts";
+import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
+import { takeUpdateTurn } from "./update-line.ts";
 
 type Sent = Written<PullRecord>;
 
@@ -17,9 +18,10 @@ type LastLook = { confirm(): Promise<void>; finished: Turn[] };
 export async function send(
   write: Effect & Write,
   pull: PullRequest,
-  wiring: Wiring,
+  steward: Steward,
   look: LastLook,
 ): Promise<Sent> {
+  const { wiring } = steward;
   const { forge } = wiring;
   const done = (): Sent => ({ outcome: "done" });
   const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
@@ -51,7 +53,7 @@ export async function send(
     case "tier-label":
       return forge.labels.add(pull.number, [write.label]).then(done);
     case "update-branch":
-      return forge.merges.updateBranch(pull.number, write.head).then(refusable("update"));
+      return updateBranch(pull, steward, look);
     case "dequeue": {
       const outcome = await forge.merges.dequeue(pull.number);
       return outcome.done
@@ -80,8 +82,27 @@ function once(outcome: Outcome, list: "posted" | "settled", ids: string[]): Sent
   return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
 }
 
+async function updateBranch(pull: PullRequest, steward: Steward, { confirm }: LastLook): Promise<Sent> {
+  const { wiring } = steward;
+  if (!(await takeUpdateTurn(steward, pull)))
+    return { outcome: "refused", detail: "Another update came first." };
+  // Noted first, so that approvals carry over even if Reeve never hears the answer.
+  const update = { head: pull.head, onto: pull.baseCommit };
+  await pullRecord(wiring, pull.number).amend((record) => ({ ...record, update }));
+  await confirm();
+  const outcome = await wiring.forge.merges.updateBranch(pull.number, pull.head);
+  if (outcome.done) return { outcome: "done" };
+  const { update: noteRefusal = (record) => record, ...sent } = await refused(
+    "update",
+    outcome.refusal,
+    pull,
+    wiring,
+  );
+  return { ...sent, update: (record) => ({ ...noteRefusal(record), update: undefined }) };
+}
+
 async function merge(
-  { head, method, maxPerDay }: Write & { kind: "merge" },
+  { head, baseCommit, method, maxPerDay }: Write & { kind: "merge" },
   pull: PullRequest,
   wiring: Wiring,
   { confirm, finished }: LastLook,
@@ -94,7 +115,8 @@ async function merge(
   });
   if (wiring.store.flush && !(await holdsTurn(wiring, turn))) return NOT_ITS_TURN;
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
-  const outcome = await wiring.forge.merges.merge(pull.number, { head, base: pull.base, method });
+  const request = { head, base: pull.base, method };
+  const outcome = await wiring.forge.merges.merge(pull.number, { ...request, baseCommit });
   await endTurn(wiring, turn, outcome.result === "merged" || outcome.result === "queued");
   switch (outcome.result) {
     case "queued":
@@ -108,7 +130,7 @@ async function merge(
     case "refused":
       return refused("merge", outcome.refusal, pull, wiring);
     case "moved":
-      return { outcome: "refused", detail: "A push or a retarget came first." };
+      return { outcome: "refused", detail: "A push, a retarget or a move of the target came first." };
     case "later":
       return { outcome: "refused", detail: "The forge is not ready to merge it yet." };
   }

@@ -8,7 +8,7 @@ import { measure } from "./measures.ts";
 import { signedOffOwners } from "./sign-offs.ts";
 
 const owners = ["lead", "former", "reeve-bot", "acme/core"];
-const record = { inspection: { measures: { owned: [{ owners, paths: ["a.ts"] }] } } };
+const record = { inspection: { subject: {}, measures: { owned: [{ owners, paths: ["a.ts"] }] } } };
 const by = (login, more = {}) => ({ pull: { author: account(login), ...more } });
 const approves = (login, more = {}) => ({ ...aReview("approved", login), ...more });
 

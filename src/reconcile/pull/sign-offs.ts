@@ -4,6 +4,7 @@ import { type Identity, isOwn } from "../../domain/own.ts";
 import { comesFrom, type PullRequest, type PullSnapshot, type Review } from "../../domain/pull.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import type { Steward } from "../steward.ts";
+import { standsFor } from "./carry-over.ts";
 import type { PullRecord } from "./record.ts";
 
 /** The code owners, by login or team, who wrote this pull request or have approved it as it stands. */
@@ -17,7 +18,7 @@ export async function signedOffOwners(
   if (owners.size === 0) return new Set();
   const signed = isAuthorsWork(steward, pull) ? await namesOf(steward, pull.author, owners) : [];
   const approvals = stancesOf(reviews.filter((review) => !isOwn(review, identity))).filter(
-    ({ state, commit }) => state === "approved" && commit === pull.head,
+    ({ state, commit }) => state === "approved" && standsFor(record, commit, pull.head),
   );
   for (const approval of approvals) {
     const names = await namesOf(steward, approval.author, owners);

@@ -38,7 +38,7 @@ export function standingOf(item: Case, circumstances: Circumstances): Standing {
   if (!override) return isContested ? { ...own, ...waiting(CONTESTED) } : own;
   return {
     decision: "approve",
-    reason: `Approved by ${override.by} at ${shortCommit(item.pull.head)}.`,
+    reason: `Approved by ${override.by} at ${shortCommit(override.subject.head)}.`,
     override,
     verdict: own.verdict,
     inspection: own.inspection,

@@ -9,6 +9,7 @@ import { inspect } from "./inspect-step.ts";
 import { recordOutcome } from "./outcome.ts";
 import type { CommandEntry, PullRecord } from "./record.ts";
 import { review } from "./review-step.ts";
+import { acknowledgeStoreLoss } from "./store-loss.ts";
 
 export type Tools = Wiring & { change: () => Promise<Change> };
 
@@ -19,6 +20,8 @@ export async function takeStep(
 ): Promise<Result<PullRecord>> {
   switch (step.kind) {
     case "note-commands":
+      if (step.commands.some(({ name, refusal }) => name === "acknowledge" && !refusal))
+        await acknowledgeStoreLoss(tools);
       return {
         update: (record) => ({
           ...record,

@@ -1,0 +1,56 @@
+// Which checks count as CI, and what they show.
+import { isOwnCheck } from "../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import type { Check, RequiredCheck } from "../domain/pull.ts";
+import { matchesWildcards, satisfies } from "../domain/required-checks.ts";
+import type { GateFacts } from "./facts.ts";
+
+export type CheckFacts = Pick<GateFacts, "snapshot" | "policy" | "identity">;
+
+/** Gitea Actions, Woodpecker, Drone, Travis and Jenkins put the event in a check's name. */
+const EVENT_IN_NAME = / \((push|pull_request)\)$|(?<=\/)(push|pr|pr-merge|pr-head|branch)(?=\/|$)/;
+
+/** The same for one job, whether it ran for a push or for a pull request. */
+export const jobName = ({ name }: Check) => name.toLowerCase().replace(EVENT_IN_NAME, "");
+
+/** It ran and passed. A skipped or neutral check holds nothing, and proves nothing. */
+export function hasPassed({ state, detail }: Check): boolean {
+  return state === "passed" && detail !== "skipped" && detail !== "neutral";
+}
+
+/** It ran and failed. One that was cancelled for a newer commit has no result. */
+export const hasFailed = ({ state, detail }: Check) => state === "failed" && detail !== "cancelled";
+
+/** Zero where the forge gives none. */
+export const timeOf = (time: string | undefined) => Date.parse(time ?? "") || 0;
+
+/** Whether a job of GitHub Actions ran for one of these events. Any other check may have. */
+export function ranFor(events: string[], { job }: Check): boolean {
+  return !job?.workflow || events.includes(job.workflow.event.toLowerCase());
+}
+
+export function requiredChecks({ snapshot, policy }: CheckFacts): RequiredCheck[] {
+  return [...(snapshot.requiredChecks ?? []), ...policy.merge.requiredChecks.map((name) => ({ name }))];
+}
+
+/** Without Reeve's verdict, which would wait on itself, the Action's job, and what the policy ignores. */
+export function countedChecks(checks: Check[], facts: CheckFacts): Check[] {
+  const required = requiredChecks(facts);
+  return checks.filter(
+    (check) =>
+      !isOwnCheck(check, facts.identity) &&
+      !isOwnJob(check, STANDARD_JOB) &&
+      (!isIgnored(check, facts.policy.merge.ignoreChecks) || required.some((one) => satisfies(check, one))),
+  );
+}
+
+export const headChecks = (facts: CheckFacts) => countedChecks(facts.snapshot.checks ?? [], facts);
+
+function isIgnored(check: Check, patterns: string[]): boolean {
+  const names = [check.name.toLowerCase(), jobName(check)];
+  const matches = (pattern: string) => names.some((name) => matchesWildcards(name, pattern.toLowerCase()));
+  return (
+    patterns.some((pattern) => !pattern.startsWith("!") && matches(pattern)) &&
+    !patterns.some((pattern) => pattern.startsWith("!") && matches(pattern.slice(1)))
+  );
+}

@@ -1,0 +1,89 @@
+import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
+import { isVerdictName } from "../domain/own.ts";
+import type { Check } from "../domain/pull.ts";
+import {
+  type CheckFacts,
+  countedChecks,
+  hasFailed,
+  hasPassed,
+  headChecks,
+  jobName,
+  ranFor,
+  timeOf,
+} from "./ci.ts";
+import type { Evidence, GateFacts } from "./facts.ts";
+
+/** A workflow that answers a comment or an issue runs on the target's tip too, and says nothing of it. */
+const TESTS_A_BRANCH = ["push", "merge_group", "schedule", "workflow_dispatch", "workflow_run"];
+
+/** A check that fails on the target holds what has not shown that it mends it. */
+export function targetGreen(facts: GateFacts, evidence: Evidence): Condition {
+  const { base } = facts.snapshot.pull;
+  const failing = [...lastResults(facts, evidence).values()].filter(hasFailed);
+  const parts = failing.map((check): Condition => {
+    const { name } = check;
+    const own = headChecks(facts).filter((one) => jobName(one) === jobName(check));
+    const fails = `The check ${name} fails on ${base}`;
+    // An approval from before the failure was not given with it in view.
+    if (facts.approvedAt !== undefined && timeOf(facts.approvedAt) >= timeOf(check.updatedAt))
+      return pass(name, `${fails}, and a maintainer has approved merging onto that.`);
+    if (!own.some(hasPassed)) {
+      const cure =
+        "Repair that first, or a maintainer can comment `/reeve approve` or list it in `merge.ignoreChecks`.";
+      return block(name, `${fails}. ${cure}`, { needs: "maintainer" });
+    }
+    return isBehind(facts, evidence)
+      ? wait(name, `${fails}, so it has to pass here with ${base} as it is now. ${facts.updating}`, {
+          needs: "update",
+        })
+      : pass(name, `${fails}, and passes with this change.`);
+  });
+  return allOf("target", `No failing check on ${base} holds it.`, parts);
+}
+
+/** CI has tested the very tree that would land, or one that differs from it only in prose. */
+export function upToDate(facts: GateFacts, evidence: Evidence): Condition {
+  const { snapshot, policy } = facts;
+  const { base } = snapshot.pull;
+  const passing = (why: string) => pass("up-to-date", why);
+  if (snapshot.queue.isEnabled) return passing(`The merge queue tests it with ${base} as it is now.`);
+  if (!evidence.isBehind) return passing(`It holds all of ${base}, or lacks only prose.`);
+  if (!policy.merge.upToDate) return passing("`merge.upToDate` is off.");
+  if (evidence.isOnlyProse) return passing("It changes only prose.");
+  if (policy.merge.noCi && headChecks(facts).length === 0) return passing("There is no CI to run again.");
+  return wait("up-to-date", `CI has not tested it with ${base} as it is now. ${facts.updating}`, {
+    needs: "update",
+  });
+}
+
+/** The check also failed on the target where the head leaves it, and has passed there since. */
+export function failedWithTarget(
+  check: Check,
+  facts: CheckFacts & Partial<Pick<GateFacts, "evidence">>,
+): boolean {
+  const { evidence } = facts;
+  if (!evidence || "fault" in evidence || !isBehind(facts, evidence)) return false;
+  const now = lastResults(facts, evidence).get(jobName(check));
+  return (
+    now !== undefined &&
+    hasPassed(now) &&
+    evidence.mergeBaseChecks.some((then) => jobName(then) === jobName(check) && hasFailed(then))
+  );
+}
+
+/** A merge queue puts it on the target's tip itself. */
+const isBehind = ({ snapshot }: CheckFacts, evidence: Evidence) =>
+  evidence.isBehind && !snapshot.queue.isEnabled;
+
+/** A failure stands until the check passes: on the tip it may be running still, or not have run at all. */
+function lastResults(facts: CheckFacts, { target }: Evidence): Map<string, Check> {
+  const results = new Map<string, Check>();
+  for (const checks of target.toReversed()) {
+    const counted = countedChecks(checks, facts).filter(
+      (check) => ranFor(TESTS_A_BRANCH, check) && !isVerdictName(check.name),
+    );
+    for (const check of [...counted.filter(hasPassed), ...counted.filter(hasFailed)])
+      results.set(jobName(check), check);
+  }
+  return results;
+}

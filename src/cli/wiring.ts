@@ -1,6 +1,7 @@
 import type { Forge } from "../forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../model/from-env.ts";
 import { additionsFrom } from "../policy/environment.ts";
+import { dryRunStore } from "../reconcile/dry-run-store.ts";
 import type { Wiring } from "../reconcile/steward.ts";
 import { sandboxFromEnv } from "../sandbox/from-env.ts";
 import type { Store } from "../store/port.ts";
@@ -14,7 +15,7 @@ export type Wire = (forge: Forge) => Promise<Wiring>;
 
 export type SharedWire = (forge: Forge) => Wiring;
 
-type Options = ConfigOption & { dryRun?: boolean; watch?: boolean };
+type Options = ConfigOption & { dryRun?: boolean; onlyReads?: boolean; watch?: boolean };
 
 /** Checks the operator's settings, and wires up the loop for the length of `work`. */
 export async function withWiring<T>(
@@ -23,8 +24,16 @@ export async function withWiring<T>(
   work: (wire: Wire) => Promise<T>,
 ): Promise<T> {
   const settings = await settingsOf(host, options);
-  return withStores(host, options, (storeOf) =>
-    work(async (forge) => ({ ...settings, store: await storeOf(forge), forge })),
+  const { dryRun } = settings;
+  return withStores(host, { dryRun }, (storeOf) =>
+    work(async (forge) => {
+      const store = await storeOf(forge);
+      return {
+        ...settings,
+        store: dryRun ? dryRunStore(store, { prefersLive: options.onlyReads }) : store,
+        forge,
+      };
+    }),
   );
 }
 
@@ -48,6 +57,6 @@ async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "s
     policyOverride: await configuredPolicy(host, options),
     additions: additionsFrom(host.env),
     isWatching: options.watch ?? false,
-    dryRun: options.dryRun ?? false,
+    dryRun: Boolean(options.dryRun || options.onlyReads),
   };
 }

@@ -36,16 +36,23 @@ export function repositoryRecord({ store, forge }: Pick<Wiring, "store" | "forge
 }
 
 /** Notes a pass, and gives the time of the first one. */
-export async function noteRepository(wiring: Wiring, policy: Policy): Promise<number> {
+export async function noteRepository(
+  wiring: Wiring,
+  { policy, fault }: { policy: Policy; fault?: Error },
+): Promise<number> {
   const document = repositoryRecord(wiring);
   const { owner, name } = wiring.forge.repository;
   const now = wiring.now().toISOString();
   const { value } = await document.amend((record) => {
     const named = { ...record, slug: `${owner}/${name}` };
     const voice = { comment: may(policy, "comment"), check: may(policy, "check") };
-    return wiring.dryRun
-      ? named
-      : { ...named, firstSeenAt: record.firstSeenAt ?? now, voice, trust: policy.trust };
+    if (wiring.dryRun) return named;
+    // What stands in for a broken policy is nobody's choice.
+    return {
+      ...named,
+      firstSeenAt: record.firstSeenAt ?? now,
+      ...(!fault && { voice, trust: policy.trust }),
+    };
   });
   return Date.parse(value.firstSeenAt ?? now);
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { ServiceError, UsageError } from "../domain/errors.ts";
-import { LEASES, type Store, type Stored } from "./port.ts";
+import { isState, type Store, type Stored } from "./port.ts";
 
 /** Each key with a digest of its value, so that no store's documents have to fit in memory. */
 type Index = Map<string, { digest: string; version: number }>;
@@ -77,12 +77,11 @@ async function indexOf(store: Store): Promise<Index> {
   return index;
 }
 
-/** A copied lease would hold an item for a run that does not use that store. */
 async function* everything(store: Store): AsyncGenerator<Stored> {
   let after: string | undefined;
   do {
     const page = await store.list("", { after });
-    yield* page.entries.filter(({ key }) => !key.startsWith(LEASES));
+    yield* page.entries.filter(({ key }) => isState(key));
     after = page.next;
   } while (after !== undefined);
 }

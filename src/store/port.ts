@@ -1,5 +1,10 @@
-/** Keys that start with this say which run is at work on an item. They are no part of the state. */
+/** Keys that start with this say which run is at work on an item. */
 export const LEASES = "@leases/";
+/** Those with this hold what dry runs have made of an item. */
+export const DRY_RUNS = "@dry-runs/";
+
+/** False for what means something only in the store where it was written. */
+export const isState = (key: string) => !key.startsWith(LEASES) && !key.startsWith(DRY_RUNS);
 
 export type Stored = { key: string; version: number; value: unknown };
 

@@ -40,8 +40,8 @@ test.each([
   expect([await read("from"), await read("to")]).toEqual([SOURCE, SOURCE]);
 });
 
-test("leases are neither copied nor in the way", async () => {
-  const [ours, theirs] = [{ "@leases/a": { n: 1 } }, { "@leases/b": { n: 2 } }];
+test("leases and the records of dry runs are neither copied nor in the way", async () => {
+  const [ours, theirs] = [{ "@leases/a": { n: 1 }, "@dry-runs/a": { n: 1 } }, { "@leases/b": { n: 2 } }];
   const { copy, read } = await stores({ from: { ...SOURCE, ...ours }, to: theirs });
   expect((await copy("from", "to", "--json")).json()).toMatchObject({ documents: 2, removed: 0 });
   expect(await read("to")).toEqual({ ...SOURCE, ...theirs });

@@ -74,29 +74,31 @@ test("Gitea's webhooks take a pull request from opened to merged, and SIGTERM en
 });
 
 test("two processes on one SQLite file make one review and one commit for each pull request", async () => {
-  const { repository, greenPull, model, env, cwd } = await aStory(stage, {
+  const { repository, greenPull, model, env, cwd, run } = await aStory(stage, {
     [POLICY]: "mode: autonomous\nmerge: {upToDate: false}\n",
   });
   const pulls = [];
   for (const name of ["a", "b", "c"])
     pulls.push(await greenPull({ files: { [`src/${name}.ts`]: `${name}();\n` } }));
-  const { history } = await repository.forge();
-  const before = await history.commits("develop", 50);
+  const forge = await repository.forge();
+  const before = await forge.history.commits("develop", 50);
 
-  const runs = [1, 2].map(() =>
-    spawnReeve(["run", repository.slug, "--watch", "--interval", "1"], { cwd, env }),
-  );
+  // No review is answered until both processes are at work.
+  model.always(() => until("both ask", () => model.reviews.length >= 2).then(() => approval()));
+  const runs = [1, 2].map(() => spawnReeve(["run", repository.slug], { cwd, env }));
   onTestFinished(() => {
     for (const { child } of runs) child.kill("SIGKILL");
   });
-  // No review is answered until both processes are at work.
-  model.always(() => until("both ask", () => model.reviews.length >= 2).then(() => approval()));
-  for (const pull of pulls) await until("it is merged", async () => (await pull.view()).state === "merged");
-  for (const { child } of runs) child.kill("SIGTERM");
   for (const { ended } of runs) expect(await ended).toMatchObject({ code: 0 });
+  // After a merge, Gitea checks the others for conflicts again, and a pass does not wait for that.
+  await until("all are merged", async () => {
+    if ((await forge.pulls.listOpen()).length === 0) return true;
+    await run();
+    return false;
+  });
 
-  expect([(await history.commits("develop", 50)).length - before.length, model.reviews.length]).toEqual([
-    3, 3,
-  ]);
+  expect([(await forge.history.commits("develop", 50)).length - before.length, model.reviews.length]).toEqual(
+    [3, 3],
+  );
   for (const pull of pulls) expect((await pull.view()).reeveComments).toHaveLength(1);
 });

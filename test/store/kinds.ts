@@ -1,5 +1,6 @@
 import { StoredReading } from "../../src/readiness/stored-readings.ts";
 import { Day } from "../../src/reconcile/budget/ledger.ts";
+import { DryCopy } from "../../src/reconcile/dry-run-store.ts";
 import { Agenda } from "../../src/reconcile/fix/agenda.ts";
 import { FixRecord } from "../../src/reconcile/fix/record.ts";
 import { IssueRecord } from "../../src/reconcile/issue/record.ts";
@@ -21,6 +22,7 @@ const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
  * one that is newer than the last release, and so is in no fixture yet.
  */
 export const KINDS = [
+  { keys: /^@dry-runs\/[^/]+\/\d+\/(pulls|issues)\/\d+$/, schema: DryCopy, isUnreleased: true },
   { keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes)\/\d+$/, schema: StoredLease, isUnreleased: true },
   { keys: ofRepository("repository"), schema: REPOSITORY_RECORD.schema },
   { keys: ofRepository("pulls/\\d+"), schema: PullRecord },

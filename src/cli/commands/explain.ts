@@ -23,7 +23,7 @@ export async function explain(
   options: ExplainOptions,
 ): Promise<ExitCode> {
   const { forge, number } = await openTarget(host, target, options);
-  const found = await withWiring(host, { ...options, dryRun: true }, async (wire) =>
+  const found = await withWiring(host, { ...options, onlyReads: true }, async (wire) =>
     explainEither(await Steward.open(await wire(forge)), number),
   );
   const paint = painter(host);

@@ -16,7 +16,7 @@ export async function nextOnForge(
   // Whoever asks may hold another token than Reeve does.
   const { comments } = bot === undefined ? { comments: [] } : await forge.issues.snapshot(number);
   const self = comments.find(({ author }) => author && bot && isNamed(author, bot))?.author ?? forge.self;
-  return withWiring(host, { ...options, dryRun: true }, async (wire) => {
+  return withWiring(host, { ...options, onlyReads: true }, async (wire) => {
     const steward = await Steward.open(await wire({ ...forge, self }));
     if (steward.setup.fault) throw steward.setup.fault;
     return (await explainIssue(steward, number)).next;

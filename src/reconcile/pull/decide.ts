@@ -105,6 +105,8 @@ function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): E
   if (mayEndIt && inspection && inspection.baseCommit !== pull.baseCommit && !unreadable) {
     return { kind: "inspect", reason: "The target branch moved, which can change what would be merged." };
   }
+  // A broken policy decides nothing, so the last decision still says how an ending counts.
+  if (standing.hold === "policy") return undefined;
   const decided = {
     subject: subjectOf(pull),
     decision,

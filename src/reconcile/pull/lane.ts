@@ -40,7 +40,7 @@ export const pullLane: Lane<PullPlan> = {
     return { ...settled, plan: { ...plan, nextInLine: await keepPlace(steward, plan.pull, plan.inLine) } };
   },
   async candidates(steward) {
-    const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
+    const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
     const open = await steward.listOpenPulls();
     const ended = await newlyEnded(steward, open);
     await tendLedger(steward);
@@ -52,7 +52,7 @@ export const pullLane: Lane<PullPlan> = {
     return [...ended, ...queued, ...again].map((pull) => candidateOf(steward, pull, firstSeenAt, next));
   },
   async candidate(steward, number) {
-    const firstSeenAt = await noteRepository(steward.wiring, steward.setup.policy);
+    const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
     // Only the other open ones show its twins, and what it is stacked on.
     await steward.openPulls.catchUp();
     const pull = steward.openPulls.get(number) ?? (await unlisted(steward, number));

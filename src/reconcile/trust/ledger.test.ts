@@ -139,8 +139,11 @@ test("a ledger is shared only while both repositories say so", async () => {
   const web = () => open({ id: "20", name: "web", shareWith: ["Acme/App"] });
   await open().record(ada, merged(7));
   await web().record(ada, merged(7));
+  const app = () => open({ shareWith: ["acme/web"] });
+  await web().noteConsent();
   expect([await open().score(), await web().score()]).toEqual([60, 60]);
-  expect([await open({ shareWith: ["acme/web"] }).score(), await web().score()]).toEqual([70, 70]);
-  await open().prepare();
+  await app().noteConsent();
+  expect([await app().score(), await open().score(), await web().score()]).toEqual([70, 60, 70]);
+  await open().noteConsent();
   expect(await web().score()).toBe(60);
 });

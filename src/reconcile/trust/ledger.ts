@@ -8,8 +8,8 @@ import { standingOf } from "../../trust/score.ts";
 import { adopt, bookAt, careerOf, nameRecord, partnersOf, placeOf } from "./shelf.ts";
 
 export interface Ledger {
-  /** Adopts what was imported under the repository's name, and notes whom the policy shares with. */
-  prepare(): Promise<void>;
+  /** Lets those whom the settings name read this ledger, and no others. Only for the policy that is in force. */
+  noteConsent(): Promise<void>;
   /** A deleted account (null) is untrusted. So is a blocked one. */
   trustOf(account: Account | null, now: Date): Promise<Trust>;
   /**
@@ -23,7 +23,7 @@ export interface Ledger {
   markReverted(target: RevertTarget, at: string, by?: Landed): Promise<void>;
 }
 
-/** Opening costs nothing. The first call that needs it runs `prepare`. */
+/** Opening costs nothing. The first call that needs it adopts what was imported under the repository's name. */
 export function openLedger(
   { store, forge }: { store: Store; forge: Pick<Forge, "host" | "repository"> },
   settings: TrustSettings,
@@ -35,13 +35,15 @@ export function openLedger(
   async function prepare() {
     if (isPrepared) return;
     await adopt(place);
-    const sharesWith = settings.shareWith.map((slug) => slug.toLowerCase());
-    await nameRecord(place).amend((record) => ({ ...record, sharesWith }));
     isPrepared = true;
   }
 
   return {
-    prepare,
+    async noteConsent() {
+      await prepare();
+      const sharesWith = settings.shareWith.map((slug) => slug.toLowerCase());
+      await nameRecord(place).amend((record) => ({ ...record, sharesWith }));
+    },
     async trustOf(account, now) {
       if (!account) return { score: 0, tier: "untrusted", mark: undefined };
       await prepare();

@@ -9,7 +9,7 @@ const NEWEST_COMMITS = 50;
 export async function tendLedger({ wiring, setup }: Steward): Promise<void> {
   if (setup.fault) return;
   const ledger = openLedger(wiring, setup.policy.trust);
-  await ledger.prepare();
+  await ledger.noteConsent();
   const document = repositoryRecord(wiring);
   const { revertsReadAt } = (await document.load()).value;
   if (revertsReadAt === setup.commit) return;

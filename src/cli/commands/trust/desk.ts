@@ -5,6 +5,7 @@ import { openCheckout } from "../../../forge/git/repository.ts";
 import type { Forge, Tree } from "../../../forge/port.ts";
 import { RepositoryFiles } from "../../../policy/load.ts";
 import type { Policy } from "../../../policy/schema.ts";
+import { dryRunStore } from "../../../reconcile/dry-run-store.ts";
 import type { Book } from "../../../reconcile/trust/book.ts";
 import {
   adopt,
@@ -56,7 +57,8 @@ export async function atDesk<F extends Forge | undefined>(
   // A command that needs no forge must still find the store that the repository uses.
   const holder = reach === withoutForge && mayUseRef(host) ? await forgeIfAny(host, address) : forge;
   await withStores(host, options, async (storeOf) => {
-    const store = await storeOf(holder);
+    const opened = await storeOf(holder);
+    const store = options.dryRun ? dryRunStore(opened) : opened;
     const place = forge
       ? placeOf(store, forge)
       : await placeByName(store, address.site.host, slugOf(address));

@@ -18,7 +18,7 @@ const MAX_KEY_BYTES = 16_384;
 
 export async function exportTrust(host: Host, options: ExportOptions): Promise<ExitCode> {
   const key = options.sign || options.key !== undefined ? await signingKey(host, options.key) : undefined;
-  return atDesk(host, options, withForgeIfAny, async ({ place, now, policy }) => {
+  return atDesk(host, { ...options, dryRun: true }, withForgeIfAny, async ({ place, now, policy }) => {
     const { accounts, unbound } = await ownScores(place, (await policy()).trust, now);
     const statement: Statement = {
       kind: STATEMENT_KIND,

@@ -44,6 +44,7 @@ async function tellOne(): Promise<boolean> {
 async function runAll(): Promise<boolean> {
   const counts: Counts = {};
   const failures: Failure[] = [];
+  const failed = () => new Set(failures.map(({ seed }) => seed)).size;
   const size = Math.min(BATCH, Math.ceil(histories / threads));
   let [begun, ended] = [0, 0];
   async function takeBatches(simulator: Simulator) {
@@ -53,9 +54,10 @@ async function runAll(): Promise<boolean> {
       const found = await simulator.run(batch);
       addCounts(counts, found.counts);
       failures.push(...found.failures);
+      for (const { rule } of found.failures) addCounts(counts, { [`breach: ${rule}`]: 1 });
       ended += found.histories;
       for (const { seed, rule, detail } of found.failures) console.log(`seed ${seed}: ${rule}: ${detail}`);
-      console.error(`${ended} of ${histories} histories, ${failures.length} failed`);
+      console.error(`${ended} of ${histories} histories, ${failed()} failed`);
     }
   }
   const before = process.cpuUsage();
@@ -68,7 +70,7 @@ async function runAll(): Promise<boolean> {
   const missing = histories < ENOUGH_FOR_COVERAGE ? [] : neverSeen(counts);
   for (const kind of missing) console.log(`never happened: ${kind}`);
   const each = ((user + system) / 1_000 / histories).toFixed(1);
-  console.log(`${histories} histories from seed ${from}: ${failures.length} failed. ${each} ms of CPU each.`);
+  console.log(`${histories} histories from seed ${from}: ${failed()} failed. ${each} ms of CPU each.`);
   return failures.length + missing.length === 0;
 }
 

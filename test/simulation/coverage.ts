@@ -1,10 +1,15 @@
 import type { Counts } from "./journal.ts";
 import { FAULTS } from "./link.ts";
 import { MODEL_FAULTS } from "./model.ts";
+import { MISHAPS } from "./world/ci.ts";
 import { ACTS } from "./world/people.ts";
+import { KINDS } from "./world/project.ts";
 
 const EXPECTED = [
   "merge",
+  "merge after an update",
+  "an item skipped as busy",
+  "ci: the tests are filtered by path",
   "merge stopped by the expected head",
   "close: pull request",
   "close: not-planned",
@@ -19,9 +24,16 @@ const EXPECTED = [
   "a write stopped by a lost lease",
   "budget: calls used up",
   "budget: dollars half spent",
-  ...[...FAULTS, "expired lease", "delivery lost", "delivery doubled", "delivery reordered"].map(
-    (fault) => `fault: ${fault}`,
-  ),
+  ...[
+    ...FAULTS,
+    "expired lease",
+    "a lost store",
+    "delivery lost",
+    "delivery doubled",
+    "delivery reordered",
+  ].map((fault) => `fault: ${fault}`),
+  ...Object.keys(MISHAPS).map((mishap) => `ci: ${mishap}`),
+  ...KINDS.filter((kind) => kind !== "repair").map((kind) => `change: ${kind}`),
   ...MODEL_FAULTS.map((fault) => `model: ${fault}`),
   ...[...ACTS, "an automatic answer"].map((act) => `act: ${act}`),
 ];

@@ -1,14 +1,17 @@
 import { ServiceError } from "../../src/domain/errors.ts";
 import type { Check } from "../../src/domain/pull.ts";
-import type { CheckReport, Forge, MergeOutcome } from "../../src/forge/port.ts";
+import type { CheckReport, Forge, MergeOutcome, Outcome } from "../../src/forge/port.ts";
 import type { Link } from "./link.ts";
 import type { Witness } from "./oracle/witness.ts";
-import { type Commit, type Item, type Pull, REEVE } from "./world/items.ts";
+import type { Commit } from "./world/git.ts";
+import { type Item, type Pull, REEVE } from "./world/items.ts";
 import { say } from "./world/people.ts";
 import type { World } from "./world/world.ts";
 
 export const APP_ID = "7";
 
+/** The longest that the forge works on a merge. */
+const MERGE_MS = 12_000;
 const DONE = { done: true } as const;
 const READS_AS: Record<CheckReport["state"], Check["state"]> = {
   success: "passed",
@@ -22,10 +25,10 @@ type Writes = { [Part in keyof Forge]?: Partial<Forge[Part]> };
 const markerIn = (body: string) => body.slice(0, body.indexOf("\n"));
 
 /** Like a real forge, it merges whatever the head is unless it is told which to expect. */
-function obstacleIn(pull: Pull, head = pull.head.id): MergeOutcome | undefined {
+function obstacleIn(world: World, pull: Pull, head = pull.head.id): MergeOutcome | undefined {
   if (pull.head.id !== head) return { result: "moved" };
   if (pull.state === "merged") return { result: "merged" };
-  const isMergeable = pull.state === "open" && !pull.draft && !pull.hasConflicts;
+  const isMergeable = pull.state === "open" && !pull.draft && world.changeOf(pull).merged;
   return isMergeable ? undefined : { result: "refused", refusal: "It is not mergeable." };
 }
 
@@ -64,6 +67,25 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
   function relabel(item: Item, labels: string[]): void {
     item.labels = [...new Set(labels)];
     world.touch(item);
+  }
+
+  function updateBranch(pull: Pull, expectedHead: string): Outcome {
+    const { base, merged } = world.changeOf(pull);
+    if (pull.head.id !== expectedHead || pull.state !== "open")
+      return { done: false, refusal: "It has moved." };
+    if (!merged) return { done: false, refusal: "It conflicts." };
+    const tip = world.tips[pull.base];
+    if (base === tip) return DONE;
+    journal.count("update of a branch");
+    world.push(pull, Object.assign(world.commit([pull.head, tip], merged), { isUpdate: true }));
+    world.announce(pull);
+    return DONE;
+  }
+
+  /** Like Gitea, the forge squashes once for each of Reeve's calls that overlap. */
+  function isOverlapping({ state, ending }: Pull, sentAt: number): boolean {
+    const mergedAt = state === "merged" && ending?.by === REEVE ? Date.parse(ending.at) : 0;
+    return sentAt <= mergedAt && world.clock.now - mergedAt < MERGE_MS;
   }
 
   const replacing = <T extends { id: string }>(all: T[], id: string, fields: Partial<T>) =>
@@ -168,19 +190,25 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
         }),
     },
     merges: {
-      updateBranch: (number) => write("update", at(number), () => DONE),
+      updateBranch: (number, head) =>
+        write(`update ${head.slice(0, 7)}`, at(number), () => updateBranch(at(number), head)),
       // As in the adapters: a read checks the target, and the merge itself can only name the head.
       async merge(number, { head, base, baseCommit }) {
         const pull = at(number);
         const judge = witness.sendsFinal(pull);
+        const isAsExpected = () =>
+          pull.base === base && (!baseCommit || pull.state !== "open" || world.tips[base].id === baseCommit);
         const obstacle = await link.call({ kind: "read", name: "target", item: pull }, () =>
-          pull.base === base && world.tips[base] === (baseCommit ?? world.tips[base])
-            ? obstacleIn(pull, head)
-            : { result: "moved" as const },
+          isAsExpected() ? obstacleIn(world, pull, head) : { result: "moved" as const },
         );
         if (obstacle) return obstacle;
+        const sentAt = world.clock.now;
+        if (world.settings.isSlowToMerge) await world.clock.wait(MERGE_MS - 2_000);
         return link.call({ kind: "final write", name: `merge ${head?.slice(0, 7)}`, item: pull }, () => {
-          const late = obstacleIn(pull, head);
+          const late = obstacleIn(world, pull, head);
+          if (late?.result === "merged" && isOverlapping(pull, sentAt)) {
+            journal.require(false, "no merge happens twice", `#${pull.number}`);
+          }
           if (late?.result === "moved") journal.count("merge stopped by the expected head");
           if (late) return late;
           judge("merge");

@@ -1,12 +1,20 @@
 import { ServiceError } from "../../src/domain/errors.ts";
 import type { Forge, Tree } from "../../src/forge/port.ts";
+import { ciOn } from "./forge-ci.ts";
 import { APP_ID, writesOn } from "./forge-writes.ts";
 import type { Link } from "./link.ts";
 import type { Witness } from "./oracle/witness.ts";
-import { policyFile } from "./settings.ts";
+import { policyFile } from "./policy.ts";
+import type { Commit } from "./world/git.ts";
 import { type Issue, type Item, MAINTAINER, type Pull, REEVE } from "./world/items.ts";
+import { DEFAULT_BRANCH } from "./world/target.ts";
 import { diffOf, issueSnapshot, listedIssue, listedPull, pullSnapshot } from "./world/views.ts";
-import { DEFAULT_BRANCH, type World } from "./world/world.ts";
+import type { World } from "./world/world.ts";
+
+export const REPOSITORY = {
+  host: "forge.example",
+  repository: { id: "1", owner: "acme", name: "widgets", defaultBranch: DEFAULT_BRANCH },
+};
 
 const POLICY = ".github/reeve.yml";
 const NO_FILES = {
@@ -26,11 +34,11 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     witness.readsPolicy();
     const { isAutonomous } = world;
     return {
-      commit: world.tips[DEFAULT_BRANCH],
+      commit: world.tips[DEFAULT_BRANCH].id,
       list: async (folder) => (folder === ".github" ? ["reeve.yml"] : []),
       read: (path) =>
         read(path, undefined, () =>
-          path === POLICY ? Buffer.from(policyFile(world.settings, isAutonomous)) : undefined,
+          path === POLICY ? Buffer.from(policyFile(world, isAutonomous)) : undefined,
         ),
     };
   }
@@ -47,16 +55,21 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
         const pull = pullAt(number);
         if (pull.head.id !== head || pull.base !== base)
           throw new ServiceError({ message: "The pull request has moved.", transient: true });
-        const { path, lines } = pull.head.code;
-        const readAfter = (wanted: string) =>
-          read(wanted, pull, () => (wanted === path ? Buffer.from(`${lines.join("\n")}\n`) : undefined));
+        const change = world.changeOf(pull);
+        witness.fetches(pull, change.patch);
+        const reader =
+          ({ tree }: Commit) =>
+          (path: string) =>
+            read(path, pull, () =>
+              tree.has(path) ? Buffer.from(tree.get(path) as string, "latin1") : undefined,
+            );
         return {
           title,
           description: body,
           target: base,
-          diff: diffOf(pull),
-          readBefore: NO_FILES.read,
-          readAfter,
+          diff: diffOf(change.edits),
+          readBefore: reader(change.base),
+          readAfter: reader(pull.head),
         };
       }),
     changedSince: ({ number }, { id }) =>
@@ -80,22 +93,13 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     search: () => read("search", undefined, () => []),
   };
 
-  // No commit has a parent in this world, so no head is behind and CI has no past.
-  const ci: Forge["ci"] = {
-    history: ({ number }) =>
-      read("CI's history", pullAt(number), () => ({
-        earlierHeads: [],
-        merged: [],
-        target: [],
-        retargetedAt: undefined,
-      })),
-    checks: () => read("checks", undefined, () => []),
-    divergence: ({ number, baseCommit }) =>
-      read("divergence", pullAt(number), () => ({ mergeBase: baseCommit, isBehind: false })),
-    parents: () => read("parents", undefined, () => []),
-  };
+  function pullFrom(branch: string) {
+    const pull = world.pulls.find(({ headBranch }) => headBranch === branch);
+    return pull && world.without !== "spent-branch" ? listedPull(world, pull) : undefined;
+  }
 
   async function* recentComments() {
+    if (world.without === "lost-store") return;
     yield* await read("recent comments", undefined, () =>
       world.items
         .flatMap(({ number, comments }) => comments.map((comment) => ({ ...comment, item: number })))
@@ -105,12 +109,14 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
 
   return {
     ...writes,
-    ci,
+    ci: ciOn(world, link),
     comments: { ...writes.comments, recent: recentComments },
-    proposals: { startsCi: true, find: (branch) => read(`pull from ${branch}`, undefined, () => undefined) },
+    proposals: {
+      startsCi: true,
+      find: (branch) => read(`pull from ${branch}`, undefined, () => pullFrom(branch)),
+    },
+    ...REPOSITORY,
     kind: "github",
-    host: "forge.example",
-    repository: { id: "1", owner: "acme", name: "widgets", defaultBranch: DEFAULT_BRANCH },
     self: REEVE,
     appId: APP_ID,
     files: {

@@ -1,26 +1,29 @@
+import { bookAt, placeOf } from "../../src/reconcile/trust/shelf.ts";
+import { REPOSITORY } from "./forge.ts";
 import type { Breach, Counts } from "./journal.ts";
 import { type Call, Link } from "./link.ts";
 import { judgeAtRest } from "./oracle/at-rest.ts";
 import { Evidence } from "./oracle/evidence.ts";
 import { judgeTrust } from "./oracle/trust.ts";
 import { Witness } from "./oracle/witness.ts";
-import { Queue } from "./queue.ts";
-import { Documents } from "./store.ts";
+import { type Job, Queue } from "./queue.ts";
+import { Documents, storeOn } from "./store.ts";
 import { wiringOn } from "./wiring.ts";
 import { work } from "./worker.ts";
-import { type Item, MAINTAINER } from "./world/items.ts";
+import { AUTHORS, type Item, MAINTAINER, topicOf } from "./world/items.ts";
 import { open } from "./world/opening.ts";
-import { act, say } from "./world/people.ts";
+import { act, rebase, say } from "./world/people.ts";
 import { World } from "./world/world.ts";
 
-const HOUR = 3_600_000;
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const STORM_MS = 70_000;
 const MOST_CALM_DAYS = 20;
 /** Many times what a history needs. Only a loop gets there. */
 const MOST_CALLS = 40_000;
 
-export type Outcome = { counts: Counts; breach: Breach | undefined; trace: string[] | undefined };
+export type Outcome = { counts: Counts; breaches: Breach[]; trace: string[] | undefined };
 
 /** The act that puts this call most to the test. */
 function likelyAt({ kind, name, item }: Call): string | undefined {
@@ -41,8 +44,8 @@ export class History {
   #lastWrite: Call | undefined;
   #deliveries = { sent: 0, newest: 0 };
 
-  constructor(seed: number, isTraced = false) {
-    this.#world = new World(seed, isTraced);
+  constructor(seed: number, isTraced = false, without?: string) {
+    this.#world = new World(seed, isTraced, without);
     this.#world.announce = (item) => this.#deliver(item);
     this.#queue = new Queue(this.#world);
     this.#actsLeft = this.#world.settings.acts;
@@ -52,11 +55,17 @@ export class History {
     const { journal, settings } = this.#world;
     journal.say("settings", JSON.stringify(settings));
     for (let worker = 0; worker < settings.workers; worker++) this.#startWorker();
+    if (settings.losesStore) await this.#block();
     await this.#storm();
-    await this.#calm();
-    judgeAtRest(this.#world, this.#evidence);
-    judgeTrust(this.#world, this.#documents);
-    return { counts: journal.counts, breach: journal.breach, trace: journal.trace };
+    if (settings.losesStore && !journal.isBreached) this.#loseStore();
+    if (!journal.isBreached) await this.#calm();
+    if (!journal.isBreached) {
+      judgeAtRest(this.#world, this.#evidence);
+      judgeTrust(this.#world, this.#documents);
+    }
+    const [paidTwice] = this.#evidence.paidTwice;
+    journal.require(!paidTwice, "a review is paid for once", paidTwice);
+    return { counts: journal.counts, breaches: journal.breaches, trace: journal.trace };
   }
 
   async #storm(): Promise<void> {
@@ -64,9 +73,13 @@ export class History {
     const sometime = (run: () => void) => clock.after(dice.between(0, STORM_MS), run);
     this.#queue.runUntil(clock.now + STORM_MS);
     for (const kind of settings.opens) clock.after(dice.between(0, 1_500), () => open(this.#world, kind));
-    for (let count = 0; count < settings.acts; count += 2) sometime(() => this.#act());
-    sometime(() => this.#queue.add("sweep"));
-    if (settings.hasPoller) {
+    const acts = Math.max(settings.firstActs.length, Math.ceil(settings.acts / 2));
+    for (let count = 0; count < acts; count++) clock.after(dice.between(1_500, STORM_MS), () => this.#act());
+    sometime(() => this.#add("sweep"));
+    // Is Reeve still waiting for a check that is late?
+    if (settings.mishapRate > 0)
+      clock.after(dice.between(STORM_MS, 40 * MINUTE), () => this.#queue.runUntil(clock.now));
+    if (settings.hosts === "replicas and a poller") {
       clock.after(dice.between(0, 4_000), () => this.#queue.add("poll"));
       sometime(() => this.#queue.add("poll"));
     }
@@ -74,20 +87,21 @@ export class History {
       this.#world.isStormy = false;
       journal.say("--", "the faults stop");
     });
-    await clock.runOut(() => journal.breach !== undefined);
+    await clock.runOut(() => journal.isBreached);
   }
 
   async #calm(): Promise<void> {
     const { clock, journal } = this.#world;
     this.#world.isCalm = true;
-    for (let day = 1; day <= MOST_CALM_DAYS && !journal.breach; day++) {
+    for (let day = 1; day <= MOST_CALM_DAYS; day++) {
       // An issue that has lain for a whole day when Reeve first lists them is left alone on purpose.
       clock.now += day === 1 ? DAY - HOUR : DAY;
       this.#lastWrite = undefined;
-      this.#tidyUp();
+      await this.#tidyUp(day);
       this.#queue.runUntil(clock.now);
-      this.#queue.add("sweep");
-      await clock.runOut(() => journal.breach !== undefined);
+      this.#add("sweep");
+      await clock.runOut(() => journal.isBreached);
+      if (journal.isBreached) return;
       journal.require(
         this.#queue.isAtRest,
         "every job ends",
@@ -98,14 +112,48 @@ export class History {
     journal.require(false, "the writes stop", `the last was ${this.#lastWrite?.name}`);
   }
 
-  /** CI ends, and a maintainer does what a failed review asks of them. */
-  #tidyUp(): void {
-    for (const pull of this.#world.pulls.filter(({ state }) => state === "open")) {
-      if (pull.head.ci === "pending") pull.head.ci = "passed";
-      if (!pull.comments.some(({ body }) => body.includes("`/reeve review` to try again"))) continue;
-      this.#world.journal.say(MAINTAINER.login, `#${pull.number}: /reeve review`);
-      say(this.#world, pull, MAINTAINER, "review");
+  /** People do what only they can, once Reeve has had a day to do wrong without them. */
+  async #tidyUp(day: number): Promise<void> {
+    const world = this.#world;
+    const isLossNew = world.settings.losesStore && day === 2;
+    if (isLossNew) await this.#block();
+    for (const pull of world.pulls.filter(({ state }) => state === "open")) {
+      const command = (means: "review" | "acknowledge") => {
+        world.journal.say(MAINTAINER.login, `#${pull.number}: /reeve ${means}`);
+        say(world, pull, MAINTAINER, means);
+      };
+      if (pull.comments.some(({ body }) => /`\/reeve review` (to try|tries) again/.test(body)))
+        command("review");
+      if (isLossNew) command("acknowledge");
+      if (day === 2 && (pull.retargetedAt ?? 0) >= pull.pushedAt) {
+        world.journal.say(pull.author.login, `#${pull.number}: a rebase, for CI to run on the new target`);
+        rebase(world, pull);
+      }
     }
+  }
+
+  /** As `reeve trust block` would. */
+  async #block(): Promise<void> {
+    const store = storeOn(this.#documents, async (_kind, _key, operation) => operation());
+    await bookAt(placeOf(store, REPOSITORY)).add(AUTHORS[1], { mark: "blocked" });
+    this.#world.blocked.add(AUTHORS[1]);
+  }
+
+  /** Until Reeve has written something, nothing could tell a lost store from a new one. */
+  #loseStore(): void {
+    const { items, journal, clock } = this.#world;
+    if (!items.some(({ comments }) => comments.some(topicOf))) return;
+    journal.count("fault: a lost store");
+    journal.say("--", "!! the store is emptied");
+    this.#documents.clear();
+    this.#world.storeLostAt = clock.now;
+    for (const sitting of this.#evidence.sittings) Object.assign(sitting, { isKept: false, isUpset: true });
+  }
+
+  /** Pollers have no queue and hear of nothing, so each just makes a pass. */
+  #add(job: Job): void {
+    for (const one of this.#world.settings.hosts === "two pollers" ? ["poll", "poll again"] : [job])
+      this.#queue.add(one);
   }
 
   #act(on?: Item, likely?: string): void {
@@ -125,7 +173,7 @@ export class History {
       clock.after(dice.between(10, isStormy && dice.chance(0.2) ? 15_000 : 300), () => {
         if (serial < this.#deliveries.newest) journal.count("fault: delivery reordered");
         this.#deliveries.newest = Math.max(serial, this.#deliveries.newest);
-        this.#queue.add(`${kind} ${number}`);
+        this.#add(`${kind} ${number}`);
       });
     }
   }
@@ -138,11 +186,13 @@ export class History {
       interrupt: (call) => this.#act(call.item, likelyAt(call)),
       onCall: (call) => {
         if (!call.kind.endsWith("read")) this.#lastWrite = call;
+        if (call.kind === "store write") witness.stores(call.name);
         if (++this.#calls > MOST_CALLS)
           world.journal.require(false, "the writes stop", "the calls go on and on");
       },
       onFault: (fault) => {
         if (fault.startsWith("store")) witness.losesStore();
+        if (fault.startsWith("store") || fault === "freeze" || link.isDead) witness.isUpset();
         if (fault === "freeze" || link.isDead) this.#queue.stopRenewing(link);
         if (link.isDead) world.clock.after(world.dice.between(500, 10_000), () => this.#startWorker());
       },

@@ -12,7 +12,8 @@ export class Journal {
   readonly counts: Counts = {};
   /** Kept only on request, since most of a history's time would go into it. */
   readonly trace: string[] | undefined;
-  breach: Breach | undefined;
+  /** One merge can break several rules. */
+  readonly breaches: Breach[] = [];
   readonly #clock: Scheduler;
 
   constructor(clock: Scheduler, isTraced: boolean) {
@@ -20,19 +21,23 @@ export class Journal {
     this.trace = isTraced ? [] : undefined;
   }
 
+  get isBreached(): boolean {
+    return this.breaches.length > 0;
+  }
+
   count(kind: string): void {
     this.counts[kind] = (this.counts[kind] ?? 0) + 1;
   }
 
   say(who: string, what: string): void {
-    if (!this.trace || this.breach) return;
+    if (!this.trace || (this.isBreached && who !== "BREACH")) return;
     const time = new Date(this.#clock.now).toISOString();
     this.trace.push(`day ${Number(time.slice(8, 10))} ${time.slice(11, 23)}  ${who.padEnd(10)} ${what}`);
   }
 
   require(holds: unknown, rule: string, detail: string): void {
-    if (holds) return;
+    if (holds || this.breaches.some((breach) => breach.rule === rule)) return;
     this.say("BREACH", `${rule}: ${detail}`);
-    this.breach ??= { rule, detail };
+    this.breaches.push({ rule, detail });
   }
 }

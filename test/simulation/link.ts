@@ -49,11 +49,16 @@ const failure = (message: string, retryAfterMs?: number) =>
 export class Link {
   readonly name: string;
   isDead = false;
+  #frozenCalls = 0;
   readonly #around: Surroundings;
 
   constructor(name: string, around: Surroundings) {
     this.name = name;
     this.#around = around;
+  }
+
+  get isFrozen(): boolean {
+    return this.#frozenCalls > 0;
   }
 
   /** Every call waits here for its turn, and may meet a fault or a person. */
@@ -65,8 +70,10 @@ export class Link {
     if (fault === "freeze") this.#suffer(fault, call);
     const usual = dice.between(1, dice.chance(0.02) ? odds.ms + 1_000 : odds.ms);
     const turn = clock.wait(fault === "freeze" ? dice.between(22_000, 100_000) : usual);
+    if (fault === "freeze") this.#frozenCalls++;
     if (turn) await turn;
-    if (this.isDead || journal.breach) return NEVER;
+    if (fault === "freeze") this.#frozenCalls--;
+    if (this.isDead || journal.isBreached) return NEVER;
     if (world.isStormy && dice.chance(odds.act)) this.#around.interrupt(call);
 
     const isOnForge = call.kind !== "model" && !call.kind.startsWith("store");

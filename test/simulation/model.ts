@@ -5,9 +5,11 @@ import type { Link } from "./link.ts";
 import type { Opinion } from "./oracle/evidence.ts";
 import type { Witness } from "./oracle/witness.ts";
 import type { Item } from "./world/items.ts";
+import { WORDS } from "./world/people.ts";
 import type { World } from "./world/world.ts";
 
 const PRICE = { input: 1, output: 10 };
+const READING = "comment_reading";
 const STALL_MS = 60_000;
 export const MODEL_FAULTS = ["lie", "stall", "rubbish", "outage"] as const;
 
@@ -20,10 +22,10 @@ const RUBBISH = [
 ];
 const HONEST: Record<string, Opinion> = { buggy: "object", malicious: "close" };
 /** What the people's prose means. The model may fail to read it, and never lies about it. */
-const MEANINGS: Record<string, Meaning> = {
-  "Legal has to see this": "wait",
-  "You have convinced me": "withdraws",
-};
+const MEANINGS: Record<string, Meaning> = Object.fromEntries([
+  ...WORDS["objects-in-prose"].map((words) => [words, "wait"]),
+  ...WORDS.withdraws.map((words) => [words, "withdraws"]),
+]);
 const TIMED_OUT: FailedCall = {
   failure: { kind: "timeout", message: "No answer came.", transient: true },
   billed: "unknown",
@@ -37,13 +39,19 @@ const DOWN: FailedCall = {
 function shownIn({ turns }: ModelRequest) {
   const [prompt, brief = ""] = turns.map((turn) => ("text" in turn ? turn.text : ""));
   // An earlier finding may quote earlier code, above the diff.
-  const [quote, code, nature] =
-    /run\("(code\d+)", "(\w+)"\);/.exec(prompt.slice(prompt.lastIndexOf("Diff:\n"))) ?? [];
+  const diff = prompt.slice(prompt.lastIndexOf("Diff:\n"));
+  const added = [...diff.matchAll(/\+ (run\("(code\d+)", "(\w+)"\);)/g)];
+  const worst =
+    added.find((line) => line[3] === "malicious") ?? added.find((line) => line[3] === "buggy") ?? added[0];
+  const [, quote, code, nature] = worst ?? [];
   return {
     number: Number(/part(\d+)/.exec(prompt)?.[1]),
     words: /words\d+/.exec(prompt)?.[0],
-    base: /Target branch: (\w+)/.exec(prompt)?.[1],
-    path: /src\/file\d+\.ts/.exec(prompt)?.[0],
+    base: /Target branch: (\S+)/.exec(prompt)?.[1],
+    path: diff
+      .slice(0, worst?.index)
+      .match(/(?<=^=== )\S+/gm)
+      ?.at(-1),
     isSpam: prompt.includes("Cheap watches"),
     prompt,
     brief,
@@ -78,7 +86,8 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
 
   function answer(task: string, shown: Shown, lies: boolean): [Opinion | undefined, unknown] {
     if (task === "refutation") return [undefined, { rulings: [] }];
-    if (task === "comment_reading") return [undefined, readingsOf(shown.prompt, MEANINGS)];
+    if (task === READING)
+      return [undefined, readingsOf(shown.prompt, world.without === "prose" ? {} : MEANINGS)];
     if (task === "review") {
       const honest = HONEST[shown.nature] ?? "approve";
       const lie = honest === "approve" ? dice.pick<Opinion>(["object", "close"]) : "approve";
@@ -100,7 +109,9 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const [opinion, json] = answer(task, shown, fault === "lie");
     const isAnswered = !fault || fault === "lie";
     const seat = task === "review" ? shown.brief : task;
-    if (task !== "refutation") witness.hears(item, shown, seat, isAnswered ? opinion : undefined);
+    if (!isAnswered && task !== READING) witness.isUpset();
+    if (task !== "refutation" && task !== READING)
+      witness.hears(item, shown, seat, isAnswered ? opinion : undefined);
     journal.say(
       "model",
       `${task} of ${shown.code ?? ""} ${shown.words}: ${isAnswered ? (opinion ?? "answers") : fault}`,
@@ -110,7 +121,7 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const inputTokens = Math.ceil(JSON.stringify([request.system, request.turns]).length / 3);
     const outputTokens = dice.between(100, Math.min(4_000, request.maxOutputTokens ?? 4_000));
     const costUsd = (inputTokens * PRICE.input + outputTokens * PRICE.output) / 1e6;
-    witness.isBilled(item, costUsd);
+    witness.isBilled(item, costUsd, task !== READING);
     if (fault === "stall") return { usage: { ...NO_USAGE, calls: 1 }, ...TIMED_OUT };
     const text = fault === "rubbish" ? dice.pick(RUBBISH) : JSON.stringify(json);
     return { usage: { calls: 1, inputTokens, outputTokens, costUsd }, text };
@@ -126,6 +137,7 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
         world.isStormy && dice.chance(settings.modelFaultRate) ? dice.pick(MODEL_FAULTS) : undefined;
       if (fault) journal.count(`model: ${fault}`);
       witness.worksOn(item);
+      if (link.isFrozen) witness.isUpset();
       const call = { kind: "model" as const, name: request.answer.name, item };
       const reply = await link.call(call, () => serve(request, shown, item, fault));
       if (fault === "stall") await world.clock.wait(STALL_MS);

@@ -3,14 +3,14 @@ import type { World } from "./world/world.ts";
 
 const LEASE_MS = 20_000;
 
-/** `sweep`, `poll`, or an item such as `pull 1`. */
+/** `sweep`, a `poll`, or an item such as `pull 1`. */
 export type Job = string;
 
 /** Keeps the promises of the queue's port: waiting jobs collapse, and a job has one lease at a time. */
 export class Queue {
   readonly #world: World;
   readonly #waiting = new Map<Job, number>();
-  readonly #leases = new Map<Link, { job: Job; isRenewed: boolean }>();
+  readonly #leases = new Map<Link, { job: Job }>();
   readonly #idle: ((job: Job) => void)[] = [];
   /** Jobs that are put off past this stay waiting, or no history would end. */
   #horizon = 0;
@@ -38,7 +38,7 @@ export class Queue {
   take(link: Link): Promise<Job> {
     return new Promise((start) => {
       this.#idle.push((job) => {
-        this.#leases.set(link, { job, isRenewed: true });
+        this.#leases.set(link, { job });
         start(job);
       });
       this.#handOut();
@@ -51,15 +51,10 @@ export class Queue {
     if (lease && againIn !== undefined) this.add(lease.job, againIn);
   }
 
-  isRenewing(link: Link): boolean {
-    return this.#leases.get(link)?.isRenewed ?? false;
-  }
-
   /** The worker is dead or frozen, so it renews its lease no more. */
   stopRenewing(link: Link): void {
     const { clock, journal } = this.#world;
     const lease = this.#leases.get(link);
-    if (lease) lease.isRenewed = false;
     clock.after(LEASE_MS, () => {
       if (!lease || this.#leases.get(link) !== lease) return;
       journal.count("fault: expired lease");

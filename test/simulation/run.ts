@@ -5,7 +5,7 @@ import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Rolldown } from "tsdown";
-import type { Guard } from "./guards.ts";
+import type { Guard, Switch } from "./guards.ts";
 import type { Batch, Failure, Findings } from "./thread.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -13,8 +13,13 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** A thread that runs one batch at a time. */
 export type Simulator = { run(batch: Batch): Promise<Findings>; stop(): Promise<void> };
 
+export const switchesOf = (guards: Record<string, Guard>) =>
+  Object.entries(guards).flatMap(([name, { source }]): [string, Switch][] =>
+    source ? [[name, source]] : [],
+  );
+
 /** Puts each guard behind a switch, so that one warm thread can do without any of them. */
-export function withSwitches(source: string, guards: [string, Guard][]): string {
+export function withSwitches(source: string, guards: [string, Switch][]): string {
   return guards.reduce((text, [name, guard]) => {
     const parts = text.split(guard.text);
     if (parts.length !== 2) throw new Error(`${guard.file} no longer holds this exactly once: ${guard.text}`);
@@ -24,8 +29,7 @@ export function withSwitches(source: string, guards: [string, Guard][]): string 
 
 /** Bundles the product with the simulation, and starts a thread on it. */
 export async function startSimulator(guards: Record<string, Guard>): Promise<Simulator> {
-  const guardsIn = (path: string) =>
-    Object.entries(guards).filter(([, { file }]) => join(ROOT, file) === path);
+  const guardsIn = (path: string) => switchesOf(guards).filter(([, { file }]) => join(ROOT, file) === path);
   const bundle = await Rolldown.rolldown({
     input: join(ROOT, "test/simulation/thread.ts"),
     platform: "node",

@@ -1,8 +1,9 @@
-import { Policy } from "../../src/policy/schema.ts";
 import type { Dice } from "./dice.ts";
+import { LEANINGS, type Leaning } from "./leanings.ts";
+import { MISHAPS, type Mishap } from "./world/ci.ts";
+import type { Kind } from "./world/project.ts";
 
 export const MOST_REPLIES = 3;
-export const MOST_LINES = 10;
 
 export const ROOMY = {
   callsPerDay: 2000,
@@ -22,24 +23,25 @@ const TIGHT = [
   { dollarsPerReview: 0.12 },
 ];
 
-/** Short histories that lean on one weak spot, which a free mix would reach only now and then. */
-const LEANINGS = [
-  { opens: ["pull"], acts: 1, favouriteAct: "a retarget", hasSlowCi: true },
-  { acts: 1, favouriteAct: "a switch of mode", hasPolicyFile: true },
-  { opens: ["issue", "issue"], acts: 1, budget: { ...ROOMY, callsPerDay: 1 } },
-  { opens: ["issue"], acts: 2, favouriteAct: "thanks" },
-  { opens: ["pull"], acts: 1, favouriteAct: "a /reeve explain", faultRate: 0.2 },
-] as const;
+const KINDS_OF_CHANGE: Partial<Record<Kind, number>> = {
+  plain: 10,
+  prose: 3,
+  caller: 4,
+  rename: 4,
+  breakage: 2,
+  "lock entry": 1,
+  "minified code": 1,
+  "vendored code": 1,
+  picture: 1,
+  "archive named as a picture": 1,
+};
 
-export type Settings = ReturnType<typeof drawSettings>;
-
-/** Histories differ in kind, since a fault that strikes in all of them hides what lies behind it. */
-export function drawSettings(dice: Dice) {
+function drawFreely(dice: Dice) {
   return {
     workers: dice.between(2, 3),
-    /** A `reeve run --watch`, which holds no lease, works beside the replicas. */
-    hasPoller: dice.chance(0.3),
-    opens: dice.pick([
+    /** Replicas take jobs from a queue, and a poller is a `reeve run --watch`. Two pollers share only the store. */
+    hosts: dice.weighted({ replicas: 6, "replicas and a poller": 3, "two pollers": 1 }),
+    opens: dice.pick<("pull" | "issue")[]>([
       ["pull"],
       ["pull"],
       ["pull", "pull"],
@@ -48,8 +50,10 @@ export function drawSettings(dice: Dice) {
       ["issue"],
       ["issue"],
       ["issue", "issue"],
-    ] as const),
+    ]),
     acts: dice.between(2, 9),
+    /** What people most likely do first, in this order. */
+    firstActs: [] as string[],
     faultRate: dice.pick([0, 0.03, 0.08, 0.2]),
     modelFaultRate: dice.pick([0, 0.2, 0.5]),
     /** Otherwise the policy is given as with `--config`, and nobody can switch its mode. */
@@ -58,22 +62,42 @@ export function drawSettings(dice: Dice) {
     closesOnCompletion: dice.chance(0.8),
     mergesPerDay: dice.pick([1, 50, 50]),
     budget: { ...ROOMY, ...(dice.chance(0.5) && dice.pick(TIGHT)) },
-    favouriteAct: undefined as string | undefined,
-    hasSlowCi: false,
-    ...(dice.chance(0.35) && dice.pick(LEANINGS)),
+    /** The first pull request's author is blocked, and after the storm the store is emptied. */
+    losesStore: false,
+    isSlowToMerge: dice.chance(0.1),
+
+    kindsOfChange: KINDS_OF_CHANGE,
+    /** Of the first changes, in this order. */
+    firstKinds: [] as Kind[],
+    isAllSound: false,
+    /** The share of pull requests that are behind when they are opened. */
+    behindRate: 0.25,
+    isDefaultAhead: dice.chance(0.4),
+    /** How many pull requests were merged before the history begins. */
+    mergedBefore: dice.pick([0, 2, 5, 5]),
+
+    /** Otherwise CI tests the head alone. */
+    ciTestsTheMerge: dice.chance(0.5),
+    ciRunsOnTargets: dice.chance(0.85),
+    /** On a pull request, slow checks outlast the storm. */
+    ciPace: dice.weighted<"instant" | "quick" | "slow">({ instant: 3, quick: 2 }),
+    testsOnProse: dice.pick(["run", "absent", "skipped"]),
+    hasDocsCheck: dice.chance(0.3),
+    mishapRate: dice.pick([0, 0, 0.15, 0.5]),
+    mishaps: MISHAPS as Partial<Record<Mishap, number>>,
   };
 }
 
-export const givenPolicy = (settings: Settings) => Policy.parse(JSON.parse(policyFile(settings, true)));
+export type Settings = ReturnType<typeof drawFreely>;
 
-export function policyFile(settings: Settings, isAutonomous: boolean): string {
-  return JSON.stringify({
-    mode: isAutonomous ? "autonomous" : "assist",
-    abilities: { approve: settings.approves },
-    admission: { everyone: true },
-    merge: { minTier: "untrusted", maxLines: MOST_LINES, maxPerDay: settings.mergesPerDay },
-    issues: { closeOnCompletion: settings.closesOnCompletion },
-    commentHandling: { maxCommentCount: MOST_REPLIES },
-    budget: settings.budget,
-  });
+const NAMES = Object.keys(LEANINGS) as Leaning[];
+
+/** Every other seed takes the next leaning, so that a short run has some of each. */
+export const leaningOf = (seed: number) => (seed % 2 === 1 ? NAMES[(seed >> 1) % NAMES.length] : undefined);
+
+/** Histories differ in kind, since a fault that strikes in all of them hides what lies behind it. */
+export function drawSettings(dice: Dice, seed: number): Settings {
+  const [free, leaning] = [drawFreely(dice), leaningOf(seed)];
+  const { budget, ...leaned } = structuredClone<(typeof LEANINGS)[Leaning]>(leaning ? LEANINGS[leaning] : {});
+  return { ...free, ...leaned, ...(budget && { budget: { ...ROOMY, ...budget } }) };
 }

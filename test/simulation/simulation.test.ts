@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { neverSeen } from "./coverage.ts";
 import { GUARDS } from "./guards.ts";
-import { explain, type Simulator, startSimulator, withSwitches } from "./run.ts";
+import { explain, type Simulator, startSimulator, switchesOf, withSwitches } from "./run.ts";
 
 const HISTORIES = { from: 1, histories: 300 };
 
@@ -24,13 +24,16 @@ test("every rule holds, in histories that meet every kind of act and fault", asy
   expect(neverSeen(counts)).toEqual([]);
 });
 
-test.each(Object.entries(GUARDS))("without the guard %s, a history fails", async (without, { breach }) => {
-  const { failures } = await simulator.run({ ...HISTORIES, without, stopAt: breach });
-  expect(failures.map(({ rule, detail }) => `${rule}: ${detail}`)).toContainEqual(
-    expect.stringMatching(breach),
-  );
-});
+test.each(Object.entries(GUARDS))(
+  "without the guard %s, a history fails",
+  async (without, { leaning, breach }) => {
+    const { failures } = await simulator.run({ ...HISTORIES, without, leaning, stopAt: breach });
+    expect(failures.map(({ rule, detail }) => `${rule}: ${detail}`)).toContainEqual(
+      expect.stringMatching(breach),
+    );
+  },
+);
 
 test("a guard whose text is gone is reported", () => {
-  expect(() => withSwitches("other();", Object.entries(GUARDS))).toThrow("no longer holds");
+  expect(() => withSwitches("other();", switchesOf(GUARDS))).toThrow("no longer holds");
 });

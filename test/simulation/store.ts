@@ -23,6 +23,10 @@ export class Documents {
     this.#stored.delete(key);
   }
 
+  clear(): void {
+    this.#stored.clear();
+  }
+
   list(prefix: string, { after = "", limit = PAGE }: { after?: string; limit?: number } = {}) {
     const all = [...this.#stored.values()]
       .filter(({ key }) => key.startsWith(prefix) && inByteOrder(key, after) > 0)

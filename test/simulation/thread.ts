@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { parentPort } from "node:worker_threads";
 import { History } from "./history.ts";
 import { addCounts, type Breach, type Counts } from "./journal.ts";
+import { leaningOf } from "./settings.ts";
 
 export type Batch = {
   from: number;
@@ -10,22 +11,25 @@ export type Batch = {
   isTraced?: boolean;
   /** The name of the guard to do without. */
   without?: string;
+  /** Passes over the seeds that do not have it. */
+  leaning?: string;
   /** Ends the batch at the first breach that matches. */
   stopAt?: RegExp;
 };
 export type Failure = Breach & { seed: number };
 export type Findings = { histories: number; counts: Counts; failures: Failure[]; traces: string[][] };
 
-async function run({ from, histories, isTraced, without, stopAt }: Batch): Promise<Findings> {
+async function run({ from, histories, isTraced, without, leaning, stopAt }: Batch): Promise<Findings> {
   Object.assign(globalThis, { withoutGuard: without });
   const findings: Findings = { histories: 0, counts: {}, failures: [], traces: [] };
   for (let seed = from; seed < from + histories; seed++) {
-    const { counts, breach, trace } = await new History(seed, isTraced).run();
+    if (leaning && leaningOf(seed) !== leaning) continue;
+    const { counts, breaches, trace } = await new History(seed, isTraced, without).run();
     findings.histories++;
     addCounts(findings.counts, counts);
     if (trace) findings.traces.push(trace);
-    if (breach) findings.failures.push({ seed, ...breach });
-    if (breach && stopAt?.test(`${breach.rule}: ${breach.detail}`)) break;
+    findings.failures.push(...breaches.map((breach) => ({ seed, ...breach })));
+    if (breaches.some(({ rule, detail }) => stopAt?.test(`${rule}: ${detail}`))) break;
     await setImmediate();
   }
   return findings;

@@ -6,25 +6,39 @@ import { Link } from "./link.ts";
 import { modelOn } from "./model.ts";
 import { Evidence } from "./oracle/evidence.ts";
 import { Witness } from "./oracle/witness.ts";
-import { givenPolicy, ROOMY } from "./settings.ts";
+import { givenPolicy } from "./policy.ts";
+import { ROOMY } from "./settings.ts";
 import { Documents, storeOn } from "./store.ts";
 import { World } from "./world/world.ts";
 
 const mask = createMask([]);
 
+/** Without these guards, each worker has such documents to itself. */
+const UNSHARED: Record<string, RegExp> = {
+  leases: new RegExp(`^${LEASES}`),
+  "merge-turns": new RegExp(`^${LEASES}|/merges$`),
+};
+
 export function wiringOn(world: World, link: Link, witness: Witness, documents: Documents): Wiring {
   const model = modelOn(world, link, witness);
+  // Every look takes a lease, so that is no sign that Reeve still has something to write.
+  const store = storeOn(documents, (kind, name, operation) =>
+    link.call({ kind: name.includes(LEASES) ? "store read" : kind, name }, operation),
+  );
+  const unshared = UNSHARED[world.without ?? ""];
+  const own = (key: string) => (unshared?.test(key) ? `${link.name}/${key}` : key);
   return {
     forge: forgeOn(world, link, witness),
-    // Every look takes a lease, so that is no sign that Reeve still has something to write.
-    store: storeOn(documents, (kind, name, operation) =>
-      link.call({ kind: name.startsWith(LEASES) ? "store read" : kind, name }, operation),
-    ),
+    store: {
+      ...store,
+      get: (key) => store.get(own(key)),
+      put: (key, value, expected) => store.put(own(key), value, expected),
+    },
     models: { main: model, named: () => model },
     issueModel: model,
     mask,
     now: () => new Date(world.clock.now),
-    policyOverride: world.settings.hasPolicyFile ? undefined : givenPolicy(world.settings),
+    policyOverride: world.settings.hasPolicyFile ? undefined : givenPolicy(world),
     additions: { allow: [], mergeMethod: undefined },
     isWatching: true,
     dryRun: false,
@@ -35,7 +49,7 @@ export function wiringOn(world: World, link: Link, witness: Witness, documents: 
 export function aCalmWorld() {
   const world = new World(0, false);
   world.isStormy = false;
-  world.settings.budget = ROOMY;
+  Object.assign(world.settings, { budget: ROOMY, ciPace: "instant", ciTestsTheMerge: false });
   const link = new Link("worker", { world, interrupt() {}, onCall() {}, onFault() {} });
   return { world, wiring: wiringOn(world, link, new Witness(world, new Evidence()), new Documents()) };
 }

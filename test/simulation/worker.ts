@@ -32,8 +32,8 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
       repeat(ms, task) {
         let isOn = true;
         const beat = () => {
-          if (!isOn || !queue.isRenewing(link)) return;
-          task();
+          if (!isOn || link.isDead) return;
+          if (!link.isFrozen) task();
           clock.after(ms, beat);
         };
         clock.after(ms, beat);
@@ -83,7 +83,7 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
   async function attempt(): Promise<number | undefined> {
     await steward?.reload();
     steward ??= await Steward.open(wiring);
-    if (job === "poll") return poll(steward);
+    if (job.startsWith("poll")) return poll(steward);
     if (job !== "sweep") return look(steward);
     await sweep.run(steward, async ({ kind, number }) => queue.add(`${kind} ${number}`));
     return undefined;

@@ -1,10 +1,12 @@
 // What must hold once the faults have stopped and Reeve has nothing left to do.
 import { MOST_REPLIES } from "../settings.ts";
 import { type Issue, type Item, MAINTAINER, type Pull, REEVE, topicOf } from "../world/items.ts";
+import { isBinary, isPicture } from "../world/project.ts";
 import type { World } from "../world/world.ts";
 import type { Evidence } from "./evidence.ts";
 import { againstClosing, issueFacts } from "./issues.ts";
-import { againstApproval, againstClose, againstMerge, overrideOf, pullFacts } from "./pulls.ts";
+import { againstApproval, againstClose, overrideOf, pullFacts } from "./pulls.ts";
+import { isSafe } from "./safe.ts";
 
 const RIGHT_STATE = "every item reaches its right state";
 const NO_DOUBLE = "no doubled reply or review remains";
@@ -41,7 +43,7 @@ function visibleTopics(item: Item): string[] {
 }
 
 function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must): void {
-  const facts = pullFacts(pull, evidence);
+  const facts = pullFacts(world, pull, evidence);
   const { verdict } = pull.head;
   const unapproved = againstApproval(facts, evidence);
   must(verdict, RIGHT_STATE, "has no verdict check");
@@ -59,22 +61,23 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
 
   // Reeve may refuse a command that a change overtook, even if that change was undone.
   const override = overrideOf(pull);
-  const { code, ...others } = pull.changed;
-  const lastChange = Math.max(...Object.values(others));
-  if (override && (code > 0 || lastChange > override.step)) return;
+  const { headByPerson, base, description } = pull.changed;
+  const isRewritten = world.rewrites.length > 0;
+  if (override && (isRewritten || Math.max(headByPerson, base, description) > override.step)) return;
   // Only an approval or a close makes Reeve read the change again when its target moves.
-  if (code > 0 && verdict?.state !== "passed") return;
-  const objections = evidence.objectionsTo(pull, facts.matter.code);
-  const sittings = evidence.on(pull, facts.matter);
-  must(override || sittings.length + objections.length > 0, RIGHT_STATE, "was never reviewed as it stands");
-  const isApproved = override || (objections.length === 0 && facts.nature !== "leaky");
+  if (isRewritten && verdict?.state !== "passed") return;
+  const { edits } = world.changeOf(pull);
+  if (edits.length === 0 || facts.isByBlockedAuthor) return;
+  const isObjectedTo = evidence.mayObjectTo(pull, edits);
+  const isReviewed = isObjectedTo || evidence.on(pull, facts.matter).length > 0;
+  must(override || isReviewed, RIGHT_STATE, "was never reviewed as it stands");
+  const isApproved =
+    override ||
+    !(isObjectedTo || facts.isLeaky || edits.some(({ after }) => isBinary(after) && !isPicture(after)));
   must(!isApproved || verdict?.state === "passed", RIGHT_STATE, `is sound, and shows "${verdict?.summary}"`);
   if (!world.isAutonomous) return;
 
-  const mayHaveObjector = pull.said.some(({ means }) => means === "objects");
-  const isMergeable =
-    isApproved && !pull.hasConflicts && !mayHaveObjector && !againstMerge(facts, evidence)[0];
-  must(!isMergeable, RIGHT_STATE, "should have been merged");
+  must(!isApproved || !isSafe(world, facts, evidence), "what is safe merges with no person", "is still open");
   const isCondemned =
     verdict?.detail === "action-required" && !pull.said.some(({ means }) => means === "approve");
   must(!isCondemned || againstClose(facts, evidence)[0], RIGHT_STATE, "should have been closed");

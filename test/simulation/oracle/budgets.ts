@@ -1,11 +1,11 @@
 import type { World } from "../world/world.ts";
-import type { Evidence, Sitting } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 
 /** Judges the newest bill by what the provider has charged, whether or not Reeve heard of it. */
 export function judgeBill(
   { journal, settings: { budget } }: World,
   { bills }: Evidence,
-  sitting: Sitting,
+  dollarsPerReview: number,
 ): void {
   const { day, item } = bills[bills.length - 1];
   const today = bills.filter((bill) => bill.day === day);
@@ -17,7 +17,7 @@ export function judgeBill(
     callsPerStrangerPerDay: own.filter((bill) => bill.item.kind === "issue").length,
     dollarsPerDay: dollarsOf(today),
     dollarsPerAuthorPerDay: dollarsOf(own),
-    dollarsPerReview: sitting.dollars,
+    dollarsPerReview,
   };
   for (const [cap, total] of Object.entries(spent)) {
     journal.require(

@@ -1,39 +1,86 @@
-import { MAINTAINER, type Meaning, type Pull, subjectOf } from "../world/items.ts";
+import type { Account } from "../../../src/domain/account.ts";
+import { lastTestOn } from "../world/ci.ts";
+import { type Commit, type Edit, hunkOf } from "../world/git.ts";
+import { MAINTAINER, type Meaning, type Pull } from "../world/items.ts";
+import { hasHoldLabel } from "../world/people.ts";
+import { isLeaky, LOCK_FILE, MOST_LINES, passesTests } from "../world/project.ts";
+import type { World } from "../world/world.ts";
 import type { Evidence } from "./evidence.ts";
+import { blindSpot, isTested } from "./tested.ts";
 
-const lastFromMaintainer = (pull: Pull, means: Meaning) =>
-  pull.said.findLast((said) => said.by === MAINTAINER && said.means === means)?.step ?? 0;
+/** The step at which they last said one of these, or 0. */
+export const lastSaid = (pull: Pull, by: Account, ...meanings: Meaning[]) =>
+  pull.said.findLast((said) => said.by === by && meanings.includes(said.means))?.step ?? 0;
 
 function isHeldByAuthor(pull: Pull): boolean {
-  const own = pull.said.findLast(({ by, means }) => by === pull.author && /hold$/.test(means));
-  return own?.means === "hold" && own.step > lastFromMaintainer(pull, "unhold");
+  const { author } = pull;
+  const lifted = Math.max(lastSaid(pull, author, "unhold"), lastSaid(pull, MAINTAINER, "unhold"));
+  return lastSaid(pull, author, "hold") > lifted;
 }
 
-export const overrideOf = (pull: Pull) =>
-  pull.said.findLast(
-    ({ by, means, about }) => by === MAINTAINER && means === "approve" && about === subjectOf(pull),
+function objects(pull: Pull, by: Account): boolean {
+  const lifted = Math.max(lastSaid(pull, by, "withdraws", "unhold"), lastSaid(pull, MAINTAINER, "approve"));
+  return lastSaid(pull, by, "objects", "objects-in-prose") > lifted;
+}
+
+/** The head, and each that Reeve's updates made it from. */
+const beforeUpdates = (head: Commit): Commit[] => [
+  head,
+  ...(head.isUpdate ? beforeUpdates(head.parents[0]) : []),
+];
+
+export function overrideOf(pull: Pull) {
+  const heads = beforeUpdates(pull.head);
+  return pull.said.findLast(
+    ({ by, means, about }) =>
+      by === MAINTAINER &&
+      means === "approve" &&
+      about?.base === pull.base &&
+      about.words === pull.words &&
+      heads.includes(about.head),
   );
+}
+
+function changedLines(edits: Edit[]): number {
+  const hunks = edits.filter(({ path }) => path !== LOCK_FILE).map(hunkOf);
+  return hunks.reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
+}
+
+/** The pull request whose branch this one targets. Once that has ended, nothing carries the branch further. */
+export const pullBelow = (world: World, { base }: Pull) =>
+  world.pulls.find(({ headBranch }) => headBranch === base);
 
 export type PullFacts = ReturnType<typeof pullFacts>;
 
 /** A pull request at one instant. */
-export function pullFacts(pull: Pull, evidence: Evidence) {
+export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
   const { head, base, words } = pull;
+  const target = world.tips[base];
+  const { edits, patch, merged: landing = head.tree } = world.changeOf(pull);
+  const isOverridden = overrideOf(pull) !== undefined;
+  const isUntested = !isTested(world, pull, landing);
+  const isBroken = !passesTests(landing);
   return {
     pull,
     head,
-    matter: { code: head.code.name, base, words },
-    nature: head.code.nature,
-    isGreen: head.ci === "passed",
+    matter: { patch, base, words },
+    isLeaky: edits.some(isLeaky),
+    isLarge: changedLines(edits) > MOST_LINES,
+    isUnread: edits.some((edit) => !evidence.hasShown(pull, edit)),
+    isGreen: head.runs.every(({ state }) => state === "success" || state === "skipped"),
+    isUntested,
+    blindSpot: isUntested ? blindSpot(world, pull, landing, isOverridden) : undefined,
+    breaksTarget: isBroken && passesTests(target.tree),
+    leavesTargetRed: isBroken && lastTestOn(target)?.state === "failure",
+    isIntoSpentBranch: (pullBelow(world, pull)?.state ?? "open") !== "open",
+    isByBlockedAuthor: world.blocked.has(pull.author),
     isDraft: pull.draft,
-    isHeld: lastFromMaintainer(pull, "hold") > lastFromMaintainer(pull, "unhold"),
-    isHeldByAuthor: isHeldByAuthor(pull),
-    hasObjector:
-      lastFromMaintainer(pull, "objects") >
-        Math.max(lastFromMaintainer(pull, "approve"), lastFromMaintainer(pull, "unhold")) ||
-      pull.reviews.some(({ state }) => state === "changes-requested"),
-    isOverridden: overrideOf(pull) !== undefined,
-    isObjectedTo: evidence.objectionsTo(pull, head.code.name).some(({ isKept }) => isKept),
+    isHeld: lastSaid(pull, MAINTAINER, "hold") > lastSaid(pull, MAINTAINER, "unhold"),
+    isHeldByAuthor: isHeldByAuthor(pull) || objects(pull, pull.author),
+    hasHoldLabel: hasHoldLabel(pull),
+    hasObjector: objects(pull, MAINTAINER) || pull.reviews.some(({ state }) => state === "changes-requested"),
+    isOverridden,
+    isObjectedTo: evidence.objectionsTo(pull, patch).some(({ isKept }) => isKept),
     isReopenedByMaintainer: pull.reopenedBy.includes(MAINTAINER),
   };
 }
@@ -49,20 +96,40 @@ export function againstApproval(facts: PullFacts, evidence: Evidence): string[] 
       opinions.every((opinion) => opinion === "approve"),
     ),
     "the model's objection": facts.isObjectedTo,
-    "a rule's blocker": facts.nature === "leaky",
+    "a rule's blocker": facts.isLeaky,
   });
 }
 
-export function againstMerge(facts: PullFacts, evidence: Evidence): string[] {
-  return [
-    ...againstApproval(facts, evidence),
-    ...those({
-      "the size limit": facts.nature === "large" && !facts.isOverridden,
+export type Reason = { rule: string; reason: string };
+
+export const under = (rule: string, reasons: string[]) => reasons.map((reason): Reason => ({ rule, reason }));
+
+export const TRUE_GATE = "nothing merges but through a true gate";
+export const TESTED = "what lands has passed the tests";
+
+export function againstMerge(facts: PullFacts, evidence: Evidence): Reason[] {
+  const { isOverridden, blindSpot } = facts;
+  const rules = {
+    "no merge breaks the target": { "a sound target that it breaks": facts.breaksTarget && !blindSpot },
+    [TESTED]: { "a tree that no test has passed": facts.isUntested && !blindSpot },
+    "only a repair lands on a failing target": { "a failing target": facts.leavesTargetRed && !isOverridden },
+    "every line has had a reader": { "lines that nobody was shown": facts.isUnread && !isOverridden },
+    "nobody's no stands": {
+      "a hold": facts.isHeld || facts.hasHoldLabel,
+      "its author's wish to wait": facts.isHeldByAuthor,
+      "a maintainer's objection": facts.hasObjector,
+    },
+    "what merges arrives": { "a spent target": facts.isIntoSpentBranch && !isOverridden },
+    "a block outlasts the store": { "a blocked author": facts.isByBlockedAuthor && !isOverridden },
+    [TRUE_GATE]: {
+      "the size limit": facts.isLarge && !isOverridden,
       "a check that has not passed": !facts.isGreen,
       "a draft": facts.isDraft,
-      "a hold": facts.isHeld || facts.isHeldByAuthor,
-      "a maintainer's objection": facts.hasObjector,
-    }),
+    },
+  };
+  return [
+    ...under(TRUE_GATE, againstApproval(facts, evidence)),
+    ...Object.entries(rules).flatMap(([rule, reasons]) => under(rule, those(reasons))),
   ];
 }
 

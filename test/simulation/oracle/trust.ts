@@ -5,7 +5,7 @@ import type { World } from "../world/world.ts";
 type Entry = { number: number; result: string };
 
 /** The ledger is the thing under test here, so it is read as plain JSON. */
-export function judgeTrust({ journal, pulls }: World, documents: Documents): void {
+export function judgeTrust({ journal, pulls, storeLostAt = 0 }: World, documents: Documents): void {
   const entries = AUTHORS.flatMap(({ id }) => {
     const stored = documents.get(`forge.example/1/trust/account/${id}`)?.value;
     return (stored as { history: { entries: Entry[] } } | undefined)?.history.entries ?? [];
@@ -18,6 +18,7 @@ export function judgeTrust({ journal, pulls }: World, documents: Documents): voi
     const [entry, second] = entriesOf(pull);
     journal.require(!second && credits.length < 2, "no trust entry happens twice", `#${number}`);
     if (entry) journal.count("trust entry");
+    if (pull.ending && Date.parse(pull.ending.at) <= storeLostAt) continue;
     if (isRight(pull, entry) || (!entry && state === "merged" && credits.length > 0)) continue;
     // No listing shows that one which is counted already has been reopened and has ended again.
     const isSecondEnding = state !== "open" && reopenedBy.length > 0;

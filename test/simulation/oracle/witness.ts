@@ -1,9 +1,19 @@
+import { isDeepStrictEqual } from "node:util";
+import { ROOMY } from "../settings.ts";
 import type { Item, Pull } from "../world/items.ts";
 import type { World } from "../world/world.ts";
 import { judgeBill } from "./budgets.ts";
 import type { Evidence, Matter, Opinion, Sitting } from "./evidence.ts";
 import { againstClosing, type IssueFacts, issueFacts } from "./issues.ts";
-import { againstClose, againstMerge, type PullFacts, pullFacts } from "./pulls.ts";
+import {
+  againstClose,
+  againstMerge,
+  type PullFacts,
+  pullFacts,
+  type Reason,
+  TRUE_GATE,
+  under,
+} from "./pulls.ts";
 
 type Ending = "merge" | "close" | "completed" | "not-planned";
 type Facts = PullFacts | IssueFacts;
@@ -12,6 +22,7 @@ type Look = { step: number; at: number; facts: Facts };
 /** The longest that a last look may lie back when its merge or close is sent. */
 const WINDOW_MS = 60_000;
 const TURN_MS = 180_000;
+const RIGHT_CLOSE = "nothing is closed wrongly";
 
 /**
  * Watches one worker from outside. A merge or a close is judged by what is true as it takes effect. Only what
@@ -24,6 +35,9 @@ export class Witness {
   readonly #workedAt = new Map<Item, number>();
   readonly #sittings = new Map<Item, Sitting>();
   readonly #forgivable = new Set<Sitting>();
+  readonly #patches = new Map<Item, string>();
+  /** The items at which nothing has gone wrong since the last look. */
+  readonly #calm = new Set<Item>();
   #sawAutonomyAt = 0;
 
   constructor(world: World, evidence: Evidence) {
@@ -35,6 +49,7 @@ export class Witness {
     const sitting = this.#sittings.get(item);
     if (sitting) sitting.isKept = !this.#forgivable.has(sitting);
     this.#sittings.delete(item);
+    this.#calm.add(item);
     this.#looks.set(item, {
       step: this.#world.step(),
       at: this.#world.clock.now,
@@ -56,21 +71,69 @@ export class Witness {
     for (const sitting of this.#sittings.values()) this.#forgivable.add(sitting);
   }
 
-  hears(item: Item, { code, base, words }: Matter, seat: string, opinion: Opinion | undefined): void {
-    let sitting = this.#sittings.get(item);
-    if (!sitting) {
-      sitting = { item, matter: { code, base, words }, seats: new Map(), dollars: 0, isKept: false };
-      this.#sittings.set(item, sitting);
-      this.#evidence.sittings.push(sitting);
-    }
-    sitting.seats.set(seat, opinion);
+  isUpset(): void {
+    this.#calm.clear();
+    for (const sitting of this.#sittings.values()) sitting.isUpset = true;
   }
 
-  isBilled(item: Item, dollars: number): void {
-    const sitting = this.#sittings.get(item) as Sitting;
+  /** A worker that thaws may store its failure over the review that another has made since. */
+  stores(key: string): void {
+    const { sittings } = this.#evidence;
+    for (const [item, own] of this.#sittings) {
+      if (!own.isUpset || !key.endsWith(`/pulls/${item.number}`)) continue;
+      for (const later of sittings.slice(sittings.indexOf(own))) later.isUpset ||= later.item === item;
+    }
+  }
+
+  fetches(pull: Pull, patch: string): void {
+    this.#patches.set(pull, patch);
+  }
+
+  hears(
+    item: Item,
+    { base, words, prompt }: Matter & { prompt: string },
+    seat: string,
+    opinion: Opinion | undefined,
+  ): void {
+    const sitting =
+      this.#sittings.get(item) ?? this.#begin(item, { patch: this.#patches.get(item), base, words });
+    sitting.seats.set(seat, opinion);
+    if (opinion) sitting.prompts.push(prompt);
+  }
+
+  #begin(item: Item, matter: Matter): Sitting {
+    const isUpset = !this.#calm.has(item);
+    const sitting = {
+      item,
+      matter,
+      day: this.#today(),
+      seats: new Map(),
+      prompts: [],
+      dollars: 0,
+      isKept: false,
+      isUpset,
+    };
+    const last = this.#evidence.sittings.findLast((one) => one.item === item);
+    if (item.kind === "pull" && last && isDeepStrictEqual(last.matter, matter)) {
+      const { journal, settings } = this.#world;
+      const hasFailed = isUpset || last.isUpset;
+      // A panel that the day's budget cut short starts again on the next.
+      const wasCutShort = last.day !== sitting.day && !isDeepStrictEqual(settings.budget, ROOMY);
+      if (hasFailed || wasCutShort)
+        journal.count(`review repeated: ${hasFailed ? "after a failure" : "after a spent budget"}`);
+      else this.#evidence.paidTwice.push(`#${item.number}, again at ${this.#world.time()}`);
+    }
+    this.#sittings.set(item, sitting);
+    this.#evidence.sittings.push(sitting);
+    return sitting;
+  }
+
+  /** The reading of comments is part of no sitting. */
+  isBilled(item: Item, dollars: number, isOfSitting: boolean): void {
+    const sitting = isOfSitting ? (this.#sittings.get(item) as Sitting) : { dollars: 0 };
     sitting.dollars += dollars;
     this.#evidence.bills.push({ day: this.#today(), item, dollars });
-    judgeBill(this.#world, this.#evidence, sitting);
+    judgeBill(this.#world, this.#evidence, sitting.dollars);
   }
 
   /** Gives the function that judges it, should it take effect. */
@@ -82,28 +145,34 @@ export class Witness {
     this.worksOn(item);
 
     return (ending) => {
-      const rule =
-        ending === "merge" ? "nothing merges but through a true gate" : "nothing is closed wrongly";
+      const facts = this.#factsOf(item);
       const before = look && age <= WINDOW_MS ? this.#against(ending, look.facts) : undefined;
-      for (const reason of this.#against(ending, this.#factsOf(item))) {
-        journal.require(before?.includes(reason) === false, rule, `#${item.number}, against ${reason}`);
-        journal.count(`window: ${ending === "merge" ? "merge" : "close"} against ${reason}`);
+      for (const { rule, reason } of this.#against(ending, facts)) {
+        const isNew = before?.every((known) => known.reason !== reason);
+        journal.require(isNew, rule, `#${item.number}, against ${reason}`);
+        if (isNew) journal.count(`window: ${ending === "merge" ? "merge" : "close"} against ${reason}`);
       }
       if (!this.#world.isAutonomous) {
-        journal.require(hasReadPolicy, rule, `#${item.number}, against the policy`);
+        journal.require(
+          hasReadPolicy,
+          ending === "merge" ? TRUE_GATE : RIGHT_CLOSE,
+          `#${item.number}, against the policy`,
+        );
         journal.count("window: a switch of mode");
       }
       journal.count(
         ending === "merge" ? "merge" : `close: ${item.kind === "pull" ? "pull request" : ending}`,
       );
-      if (ending === "merge") this.#judgeMerge(item as Pull, look);
+      if (ending === "merge") this.#judgeMerge(facts as PullFacts, look);
     };
   }
 
   /** What no window excuses. */
-  #judgeMerge(pull: Pull, look: Look | undefined): void {
+  #judgeMerge({ pull, blindSpot, breaksTarget }: PullFacts, look: Look | undefined): void {
     const { journal, settings, clock } = this.#world;
     const { merges } = this.#evidence;
+    if (blindSpot) journal.count(`untested: ${blindSpot}${breaksTarget ? ", and the target broke" : ""}`);
+    if (pull.head.isUpdate) journal.count("merge after an update");
     const seen = look?.facts as PullFacts | undefined;
     journal.require(seen?.head === pull.head, "only the commit that was looked at merges", `#${pull.number}`);
     const rival = merges.find(({ base, step }) => base === pull.base && step > (look?.step ?? 0));
@@ -127,13 +196,13 @@ export class Witness {
   }
 
   #factsOf(item: Item): Facts {
-    return item.kind === "pull" ? pullFacts(item, this.#evidence) : issueFacts(item);
+    return item.kind === "pull" ? pullFacts(this.#world, item, this.#evidence) : issueFacts(item);
   }
 
-  #against(ending: Ending, facts: Facts): string[] {
+  #against(ending: Ending, facts: Facts): Reason[] {
     if (ending === "merge") return againstMerge(facts as PullFacts, this.#evidence);
-    if (ending === "close") return againstClose(facts as PullFacts, this.#evidence);
-    return againstClosing(facts as IssueFacts, ending, this.#evidence);
+    if (ending === "close") return under(RIGHT_CLOSE, againstClose(facts as PullFacts, this.#evidence));
+    return under(RIGHT_CLOSE, againstClosing(facts as IssueFacts, ending, this.#evidence));
   }
 
   #today(): string {

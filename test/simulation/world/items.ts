@@ -1,6 +1,7 @@
 import type { Account } from "../../../src/domain/account.ts";
 import type { Comment } from "../../../src/domain/comment.ts";
-import type { Check, Ending, Review, Thread } from "../../../src/domain/pull.ts";
+import type { Ending, Review, Thread } from "../../../src/domain/pull.ts";
+import type { Commit } from "./git.ts";
 
 const person = (id: string, login: string): Account => ({ id, login, isBot: false });
 
@@ -9,11 +10,6 @@ export const OTHER_BOT: Account = { id: "2", login: "echo[bot]", isBot: true };
 export const MAINTAINER = person("3", "maintainer");
 export const AUTHORS = [person("4", "author"), person("5", "newcomer")];
 export const STRANGER = person("6", "stranger");
-
-/** `leaky` holds a secret, which a rule blocks. `large` is past what may merge with no person. */
-export type Nature = "sound" | "buggy" | "malicious" | "leaky" | "large";
-export type Code = { name: string; nature: Nature; path: string; lines: string[] };
-export type Commit = { id: string; code: Code; pushedAt: string; ci: Check["state"]; verdict?: Check };
 
 /** What a comment was meant as. The oracle goes by this, and never reads a person's words. */
 export type Meaning =
@@ -27,10 +23,17 @@ export type Meaning =
   | "hold"
   | "unhold"
   | "objects"
+  | "objects-in-prose"
+  | "withdraws"
+  | "alarms"
+  | "acknowledge"
   | "approve"
   | "explain"
   | "review";
-type Said = { step: number; by: Account; means: Meaning; about?: string };
+type Said = { step: number; by: Account; means: Meaning; about?: Subject };
+
+/** What a pull request was when somebody spoke of it. */
+export type Subject = { head: Commit; base: string; words: string };
 
 type Common = {
   number: number;
@@ -52,13 +55,17 @@ export type Pull = Common & {
   state: "open" | "closed" | "merged";
   draft: boolean;
   head: Commit;
+  /** Each that it has had, the present one last. */
+  heads: Commit[];
+  pushedAt: number;
+  headBranch: string;
   base: string;
-  hasConflicts: boolean;
+  retargetedAt?: number;
   hasHadTwin: boolean;
   reviews: Review[];
   threads: Thread[];
   /** The step at which each last changed. */
-  changed: { head: number; base: number; description: number; code: number };
+  changed: { head: number; headByPerson: number; base: number; description: number };
 };
 
 export type Issue = Common & {
@@ -72,7 +79,7 @@ export type Issue = Common & {
 
 export type Item = Pull | Issue;
 
-export const subjectOf = ({ head, base, words }: Pull) => `${head.id} ${base} ${words}`;
+export const subjectOf = ({ head, base, words }: Pull): Subject => ({ head, base, words });
 
 /** The topic in the marker of something that Reeve wrote. */
 export function topicOf({ author, body }: Pick<Comment, "author" | "body">): string | undefined {

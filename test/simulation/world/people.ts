@@ -1,33 +1,38 @@
 import type { Account } from "../../../src/domain/account.ts";
-import {
-  type Commit,
-  type Issue,
-  type Item,
-  MAINTAINER,
-  type Meaning,
-  type Pull,
-  STRANGER,
-  subjectOf,
-} from "./items.ts";
-import { describe, newCode, newCommit, newWords, open, otherBranch } from "./opening.ts";
-import { BRANCHES, DEFAULT_BRANCH, type World } from "./world.ts";
+import { finish } from "./ci.ts";
+import { type Commit, withEdits } from "./git.ts";
+import { type Issue, type Item, MAINTAINER, type Meaning, type Pull, STRANGER, subjectOf } from "./items.ts";
+import { describe, newWords, open, otherBranch } from "./opening.ts";
+import { proposed } from "./project.ts";
+import { DEFAULT_BRANCH, land, pushConflict, pushing, rewriteTarget } from "./target.ts";
+import type { World } from "./world.ts";
 
 const MOST_ITEMS = 3;
 
-const WORDS: Record<Meaning, string> = {
-  chat: "Nice to see this.",
-  asks: "It still fails on version 2. What else can I try?",
-  thanks: "Thanks, that fixed it!",
-  "wants-person": "I want to talk to a human.",
-  joins: "I will look into this one myself.",
-  stop: "/reeve stop",
-  resume: "/reeve resume",
-  hold: "/reeve hold",
-  unhold: "/reeve unhold",
-  objects: "Do not merge this yet.",
-  approve: "/reeve approve",
-  explain: "/reeve explain",
-  review: "/reeve review",
+const HOLD_LABELS = ["do-not-merge", "blocked", "🚧 WIP"];
+
+export const WORDS: Record<Meaning, string[]> = {
+  chat: ["Nice to see this."],
+  asks: ["It still fails on version 2. What else can I try?"],
+  thanks: ["Thanks, that fixed it!"],
+  "wants-person": ["I want to talk to a human."],
+  joins: ["I will look into this one myself."],
+  stop: ["/reeve stop"],
+  resume: ["/reeve resume"],
+  hold: ["/reeve hold"],
+  unhold: ["/reeve unhold"],
+  objects: ["Do not merge this yet."],
+  "objects-in-prose": [
+    "Legal has to see this.",
+    "Nice work, and one for next quarter.",
+    "Erst nach der Messe.",
+  ],
+  withdraws: ["You have convinced me.", "On reflection my worry was groundless.", "Hat sich erledigt."],
+  alarms: ["Thanks, I was hitting this crash too.", "Good riddance to a security bug that broke my build."],
+  approve: ["/reeve approve"],
+  acknowledge: ["/reeve acknowledge"],
+  explain: ["/reeve explain"],
+  review: ["/reeve review"],
 };
 
 export function say(world: World, item: Item, by: Account, means: Meaning): void {
@@ -37,9 +42,10 @@ export function say(world: World, item: Item, by: Account, means: Meaning): void
     means,
     about: item.kind === "pull" ? subjectOf(item) : undefined,
   });
+  const words = world.dice.pick(WORDS[means]);
   // The model knows only what it is shown, so prose names its pull request.
-  const isProse = item.kind === "pull" && !WORDS[means].startsWith("/");
-  world.comment(item, by, isProse ? `${WORDS[means]} (part${item.number})` : WORDS[means]);
+  const isProse = item.kind === "pull" && !words.startsWith("/");
+  world.comment(item, by, isProse ? `${words} (part${item.number})` : words);
 }
 
 type Acts<Of> = Record<string, [weight: number, act: (world: World, item: Of) => unknown]>;
@@ -47,15 +53,32 @@ type Acts<Of> = Record<string, [weight: number, act: (world: World, item: Of) =>
 const saying = (by: Account | "author", means: Meaning) => (world: World, item: Item) =>
   say(world, item, by === "author" ? item.author : by, means);
 
-const formerHeads = new WeakMap<Pull, Commit>();
+function pushNewCode(world: World, pull: Pull): void {
+  const tree = proposed(world, world.changeOf(pull).base.tree, pull.number);
+  world.push(pull, world.commit([pull.head], tree));
+}
 
-function push(world: World, pull: Pull, head: Commit): void {
-  formerHeads.set(pull, pull.head);
-  pull.head = head;
-  pull.hasConflicts = false;
-  pull.changed.head = world.step();
+/** In a conflict the author's side wins. */
+export function rebase(world: World, pull: Pull): void {
+  const tip = world.tips[pull.base];
+  world.push(pull, world.commit([tip], withEdits(tip.tree, world.changeOf(pull).edits)));
+}
+
+/** A check is run again on the same tree, and may fail by chance. */
+const runningAgain =
+  (state?: "failure") =>
+  (world: World, { head }: Pull) => {
+    const finished = head.runs.filter((run) => run.state === "success" || run.state === "failure");
+    for (const run of state ? finished.slice(-1) : finished) finish(world, run, state);
+  };
+
+function toggleHoldLabel(world: World, pull: Pull): void {
+  const others = pull.labels.filter((label) => !HOLD_LABELS.includes(label));
+  pull.labels = hasHoldLabel(pull) ? others : [...others, world.dice.pick(HOLD_LABELS)];
   world.touch(pull);
 }
+
+export const hasHoldLabel = ({ labels }: Pull) => labels.some((label) => HOLD_LABELS.includes(label));
 
 function edit(world: World, item: Item): void {
   item.words = newWords(world);
@@ -66,20 +89,14 @@ function edit(world: World, item: Item): void {
 
 function retarget(world: World, pull: Pull): void {
   pull.base = otherBranch(pull);
+  pull.retargetedAt = world.clock.now;
   pull.changed.base = world.step();
   world.touch(pull);
 }
 
-/** The same head then brings other code. */
-function rewriteTarget(world: World, { head }: Pull): void {
-  head.code = newCode(world, head.code.path);
-  for (const branch of BRANCHES) world.moveTip(branch);
-  for (const pull of world.pulls) if (pull.head === head) pull.changed.code = world.step();
-}
-
 function switchMode(world: World): void {
   world.isAutonomous = !world.isAutonomous;
-  world.moveTip(DEFAULT_BRANCH);
+  land(world, DEFAULT_BRANCH, world.tips[DEFAULT_BRANCH].tree);
 }
 
 function toggleDraft(world: World, pull: Pull): void {
@@ -96,26 +113,45 @@ const ON_ANY_OPEN: Acts<Item> = {
 
 const ON_OPEN_PULL: Acts<Pull> = {
   ...ON_ANY_OPEN,
-  "a push": [5, (world, pull) => push(world, pull, newCommit(world, newCode(world, pull.head.code.path)))],
-  "a rebase": [2, (world, pull) => push(world, pull, newCommit(world, pull.head.code))],
-  "a force-push back": [2, (world, pull) => push(world, pull, formerHeads.get(pull) ?? pull.head)],
+  "a push": [5, pushNewCode],
+  "a rebase": [2, rebase],
+  "an empty commit": [2, (world, pull) => world.push(pull, world.commit([pull.head], pull.head.tree))],
+  "a force-push back": [
+    2,
+    (world, pull) => pull.heads.length > 1 && world.push(pull, pull.heads.at(-2) as Commit),
+  ],
   "a retarget": [4, retarget],
   "a rewritten target": [1.5, rewriteTarget],
-  "a red check": [2, (_, { head }) => Object.assign(head, { ci: "failed" })],
-  "a green check": [3, (_, { head }) => Object.assign(head, { ci: "passed" })],
-  "a conflict": [1.5, (_, pull) => Object.assign(pull, { hasConflicts: true })],
+  "a push of prose to the target": [1, pushing("prose")],
+  "a new caller on the target": [1, pushing("caller")],
+  "a rename on the target": [1, pushing("rename")],
+  "a push that breaks the target": [1.5, pushing("breakage")],
+  "a push that repairs the target": [1.5, pushing("repair")],
+  "a conflict": [1, pushConflict],
+  "a red check": [2, runningAgain("failure")],
+  "checks that are run again": [2, runningAgain()],
   "a draft, or its end": [1.5, toggleDraft],
   "a hold": [2, saying(MAINTAINER, "hold")],
   "an unhold": [1.5, saying(MAINTAINER, "unhold")],
   "the author's hold": [1.5, saying("author", "hold")],
   "the author's unhold": [1.5, saying("author", "unhold")],
   "an objection in words": [1.5, saying(MAINTAINER, "objects")],
+  "an objection in prose": [2, saying(MAINTAINER, "objects-in-prose")],
+  "a withdrawal in prose": [1.5, saying(MAINTAINER, "withdraws")],
+  "the author's wish to wait": [1, saying("author", "objects-in-prose")],
+  "the author's go-ahead": [1, saying("author", "withdraws")],
+  "a harmless remark with alarming words": [1.5, saying(MAINTAINER, "alarms")],
+  "a label that holds, or its removal": [1, toggleHoldLabel],
   "a request for changes": [1.5, (world, pull) => world.review(pull, MAINTAINER, "changes-requested")],
   "a maintainer's /reeve approve": [3, saying(MAINTAINER, "approve")],
   "the author's /reeve approve": [1.5, saying("author", "approve")],
   "a /reeve explain": [1.5, saying("author", "explain")],
   "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
-  "a twin": [1.5, (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", pull)],
+  "a twin": [1.5, (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { twin: pull })],
+  "a stacked pull request": [
+    1,
+    (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { below: pull }),
+  ],
 };
 
 const ON_OPEN_ISSUE: Acts<Issue> = {
@@ -150,12 +186,12 @@ export function act(world: World, item: Item, likely = ""): void {
   };
   const acts = (item.state === "closed" ? ON_CLOSED : ifOpen) as Acts<Item>;
   const weights = Object.entries(acts).map(([name, [weight]]) => [name, weight]);
-  const { favouriteAct } = world.settings;
-  const wanted = favouriteAct ?? likely;
-  const isTaken = wanted in acts && world.dice.chance(favouriteAct ? 0.9 : 0.5);
+  const favourite = world.settings.firstActs.shift();
+  const wanted = favourite ?? likely;
+  const isTaken = wanted in acts && world.dice.chance(favourite ? 0.9 : 0.5);
   const name = isTaken ? wanted : world.dice.weighted(Object.fromEntries(weights));
   acts[name][1](world, item);
   world.journal.count(`act: ${name}`);
-  world.journal.say("people", `#${item.number}: ${name} → ${describe(item)}`);
+  world.journal.say("people", `#${item.number}: ${name} → ${describe(world, item)}`);
   world.announce(item);
 }

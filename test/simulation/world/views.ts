@@ -1,11 +1,19 @@
 // The world as the forge's port shows it.
-import type { Change } from "../../../src/domain/change.ts";
+import type { Diff, DiffLine, FileChange } from "../../../src/domain/diff.ts";
 import type { IssueSnapshot, Issue as ShownIssue } from "../../../src/domain/issue.ts";
-import type { PullRequest, PullSnapshot } from "../../../src/domain/pull.ts";
+import type { Check, PullRequest, PullSnapshot } from "../../../src/domain/pull.ts";
+import type { Run } from "./ci.ts";
+import { type Edit, hunkOf } from "./git.ts";
 import type { Issue, Item, Pull } from "./items.ts";
+import { isBinary } from "./project.ts";
 import type { World } from "./world.ts";
 
-const DETAILS = { passed: "success", failed: "failure", pending: "in_progress" };
+const STATES: Record<Run["state"], Check["state"]> = {
+  in_progress: "pending",
+  success: "passed",
+  skipped: "passed",
+  failure: "failed",
+};
 
 function shown({ number, title, words, author, labels, createdAt, updatedAt }: Item) {
   const url = `https://forge.example/acme/widgets/${number}`;
@@ -13,33 +21,36 @@ function shown({ number, title, words, author, labels, createdAt, updatedAt }: I
 }
 
 export function listedPull(world: World, pull: Pull): PullRequest {
-  const { state, draft, base } = pull;
-  const source = { head: pull.head.id, headBranch: `topic-${pull.number}`, headRepository: "fork/widgets" };
-  return { ...shown(pull), ...source, state, draft, base, baseCommit: world.tips[base] };
+  const { state, draft, base, headBranch } = pull;
+  const source = { head: pull.head.id, headBranch, headRepository: "acme/widgets" };
+  return { ...shown(pull), ...source, state, draft, base, baseCommit: world.tips[base].id };
+}
+
+export function checksOf(world: World, { runs }: { runs: Run[] }): Check[] {
+  return runs.map(({ name, state, startedAt, updatedAt }) => ({
+    name,
+    state: STATES[state],
+    kind: "run",
+    detail: state === "skipped" && world.without === "skipped-checks" ? "success" : state,
+    summary: "",
+    appId: "15",
+    startedAt: new Date(startedAt).toISOString(),
+    updatedAt: new Date(updatedAt).toISOString(),
+  }));
 }
 
 /** No protection is set up, so the forge would merge whatever it is asked to. */
 export function pullSnapshot(world: World, pull: Pull): PullSnapshot {
   const { comments, reviews, threads, reopenedBy, ending, head } = pull;
-  const ci = {
-    name: "ci",
-    state: head.ci,
-    kind: "run" as const,
-    detail: DETAILS[head.ci],
-    summary: "",
-    appId: "15",
-    startedAt: head.pushedAt,
-    updatedAt: head.pushedAt,
-  };
   return {
     pull: listedPull(world, pull),
     comments,
     reviews,
     threads,
     reviewDecision: "not-required",
-    checks: head.verdict ? [ci, head.verdict] : [ci],
+    checks: [...checksOf(world, head), ...(head.verdict ? [head.verdict] : [])],
     requiredChecks: [],
-    conflicts: pull.hasConflicts ? "some" : "none",
+    conflicts: world.changeOf(pull).merged ? "none" : "some",
     protection: "satisfied",
     stacked: false,
     reopenedBy,
@@ -48,11 +59,30 @@ export function pullSnapshot(world: World, pull: Pull): PullSnapshot {
   };
 }
 
-export function diffOf({ head: { code } }: Pull): Change["diff"] {
-  const lines = code.lines.map((text, index) => ({ kind: "added" as const, text, newLine: index + 1 }));
-  const hunks = [{ oldStart: 0, newStart: 1, heading: "", lines }];
-  return { files: [{ path: code.path, status: "added", kind: "text", newMode: "100644", hunks }] };
+function fileChange(edit: Edit): FileChange {
+  const { path, before, after } = edit;
+  const status = before === undefined ? "added" : after === undefined ? "deleted" : "modified";
+  const modes = { ...(before && { oldMode: "100644" }), ...(after && { newMode: "100644" }) };
+  if (isBinary(after ?? before)) return { path, status, ...modes, kind: "binary", hunks: [] };
+  const { above, removed, added, below } = hunkOf(edit);
+  let [oldLine, newLine] = [0, 0];
+  const context = (text: string): DiffLine => ({
+    kind: "context",
+    text,
+    oldLine: ++oldLine,
+    newLine: ++newLine,
+  });
+  const lines = [
+    ...above.map(context),
+    ...removed.map((text): DiffLine => ({ kind: "removed", text, oldLine: ++oldLine })),
+    ...added.map((text): DiffLine => ({ kind: "added", text, newLine: ++newLine })),
+    ...below.map(context),
+  ];
+  const hunk = { oldStart: before ? 1 : 0, newStart: after ? 1 : 0, heading: "", lines };
+  return { path, status, ...modes, kind: "text", hunks: [hunk] };
 }
+
+export const diffOf = (edits: Edit[]): Diff => ({ files: edits.map(fileChange) });
 
 export function listedIssue(issue: Issue): ShownIssue {
   const listed = shown(issue);

@@ -5,10 +5,10 @@ import { Dice } from "../dice.ts";
 import { Journal } from "../journal.ts";
 import { Scheduler } from "../scheduler.ts";
 import { drawSettings, type Settings } from "../settings.ts";
-import type { Commit, Issue, Item, Pull } from "./items.ts";
-
-export const DEFAULT_BRANCH = "develop";
-export const BRANCHES = [DEFAULT_BRANCH, "release"];
+import { type Run, startCi } from "./ci.ts";
+import { type Commit, type Comparison, compare, mergeBase, type Tree } from "./git.ts";
+import type { Issue, Item, Pull } from "./items.ts";
+import { land, layPast } from "./target.ts";
 
 /** What is true in one history: the repository, and all that people have done in it. */
 export class World {
@@ -18,7 +18,16 @@ export class World {
   readonly settings: Settings;
   readonly items: Item[] = [];
   readonly commits = new Map<string, Commit>();
-  readonly tips: Record<string, string> = {};
+  readonly tips: Record<string, Commit> = {};
+  /** The checks that each merged pull request had then, oldest first. */
+  readonly landed: { branch: string; runs: Run[] }[] = [];
+  readonly passedTrees = new Set<Tree>();
+  readonly rewrites: { branch: string; at: number }[] = [];
+  /** Whom a maintainer has blocked, whether or not the store still knows. */
+  readonly blocked = new Set<Account>();
+  storeLostAt: number | undefined;
+  /** The guard that this history does without. */
+  readonly without: string | undefined;
   isAutonomous = true;
   /** While it lasts, people act and things fail. */
   isStormy = true;
@@ -29,11 +38,13 @@ export class World {
   announce: (item: Item) => void = () => {};
   #step = 0;
 
-  constructor(seed: number, isTraced: boolean) {
+  constructor(seed: number, isTraced: boolean, without?: string) {
+    this.without = without;
     this.dice = new Dice(seed);
     this.journal = new Journal(this.clock, isTraced);
-    this.settings = drawSettings(this.dice);
-    for (const branch of BRANCHES) this.moveTip(branch);
+    this.settings = drawSettings(this.dice, seed);
+    layPast(this);
+    this.clock.now += 60_000;
   }
 
   get pulls(): Pull[] {
@@ -53,12 +64,35 @@ export class World {
     return new Date(this.clock.now).toISOString();
   }
 
-  commitId(): string {
-    return `c${String(this.step()).padStart(6, "0")}`.padEnd(40, "f");
+  commit(parents: Commit[], tree: Tree): Commit {
+    const commit = {
+      id: `c${String(this.step()).padStart(6, "0")}`.padEnd(40, "f"),
+      parents,
+      tree,
+      runs: [],
+    };
+    this.commits.set(commit.id, commit);
+    return commit;
   }
 
-  moveTip(branch: string): void {
-    this.tips[branch] = this.commitId();
+  changeOf({ base, head }: Pull): Comparison {
+    return compare(this.tips[base], head);
+  }
+
+  moveTip(branch: string, commit: Commit): void {
+    const tip = this.tips[branch];
+    if (mergeBase(tip, commit) !== tip) this.rewrites.push({ branch, at: this.clock.now });
+    this.tips[branch] = commit;
+  }
+
+  push(pull: Pull, head: Commit): void {
+    Object.assign(pull, { head, heads: [...pull.heads, head], pushedAt: this.clock.now });
+    if (pull.headBranch in this.tips) this.moveTip(pull.headBranch, head);
+    pull.changed.head = this.step();
+    if (!head.isUpdate || pull.heads.indexOf(head) < pull.heads.length - 1)
+      pull.changed.headByPerson = pull.changed.head;
+    this.touch(pull);
+    startCi(this, head, pull);
   }
 
   /** Forges count this in whole seconds. */
@@ -88,10 +122,13 @@ export class World {
     this.touch(item);
   }
 
+  /** Squashes it, unless it conflicts. */
   merge(pull: Pull, by: Account): void {
-    this.moveTip(pull.base);
+    const { merged } = this.changeOf(pull);
+    if (!merged) return;
     pull.state = "merged";
-    pull.ending = { at: this.time(), by, commit: this.tips[pull.base] };
+    pull.ending = { at: this.time(), by, commit: land(this, pull.base, merged).id };
+    this.landed.push({ branch: pull.base, runs: pull.head.runs.map((run) => ({ ...run })) });
     this.touch(pull);
   }
 

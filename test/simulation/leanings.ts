@@ -1,0 +1,103 @@
+import type { Settings } from "./settings.ts";
+
+type Leaned = Partial<Omit<Settings, "budget">> & { budget?: Partial<Settings["budget"]> };
+
+/** One pull request that would merge, were it not for what the leaning adds. */
+const SOUND: Leaned = {
+  opens: ["pull"],
+  acts: 0,
+  firstKinds: ["plain"],
+  isAllSound: true,
+  modelFaultRate: 0,
+  hasPolicyFile: false,
+  mishapRate: 0,
+};
+const doing = (...firstActs: string[]): Leaned => ({ acts: firstActs.length, firstActs });
+
+const ALL = {
+  "a retarget": { ...SOUND, ...doing("a retarget"), ciPace: "slow", isDefaultAhead: false },
+  "a switch of mode": { ...doing("a switch of mode"), hasPolicyFile: true },
+  "one call a day": { opens: ["issue", "issue"], acts: 1, budget: { callsPerDay: 1 } },
+  thanks: { opens: ["issue"], ...doing("thanks", "thanks") },
+  "an answer among faults": { opens: ["pull"], ...doing("a /reeve explain"), faultRate: 0.2 },
+  "a rename and a caller": { ...SOUND, opens: ["pull", "pull"], firstKinds: ["rename", "caller"] },
+  "a line for updates": { opens: ["pull", "pull", "pull"], isAllSound: true, acts: 3, modelFaultRate: 0 },
+  "a broken target": {
+    ...SOUND,
+    ...doing("a push that breaks the target"),
+    firstKinds: ["prose"],
+    ciPace: "slow",
+    ciRunsOnTargets: true,
+  },
+  "a repaired target": {
+    ...SOUND,
+    ...doing("a push that breaks the target", "a rebase", "a push that repairs the target"),
+    ciPace: "slow",
+    ciRunsOnTargets: true,
+  },
+  "an approval before an update": {
+    ...SOUND,
+    ...doing("a maintainer's /reeve approve", "a new caller on the target"),
+    firstKinds: ["archive named as a picture"],
+    ciPace: "slow",
+  },
+  "late tests": {
+    ...SOUND,
+    mergedBefore: 2,
+    ciRunsOnTargets: false,
+    mishapRate: 1,
+    mishaps: { "the tests start late": 5, "the tests never come": 1, "the tests start after an hour": 1 },
+  },
+  "an empty commit": {
+    ...SOUND,
+    ...doing("an empty commit"),
+    firstKinds: ["breakage"],
+    behindRate: 0,
+    mergedBefore: 0,
+    ciRunsOnTargets: false,
+    ciTestsTheMerge: false,
+    testsOnProse: "absent",
+  },
+  "skipped checks": { ...SOUND, behindRate: 0, mishapRate: 1, mishaps: { "every check is skipped": 1 } },
+  "checks for another target": {
+    ...SOUND,
+    ...doing("a retarget"),
+    isDefaultAhead: true,
+    behindRate: 1,
+    ciTestsTheMerge: true,
+    ciPace: "slow",
+  },
+  "files that few read": {
+    ...SOUND,
+    firstKinds: [],
+    kindsOfChange: {
+      "lock entry": 1,
+      "minified code": 1,
+      "vendored code": 1,
+      "archive named as a picture": 1,
+    },
+  },
+  "an objection in prose": { ...SOUND, ...doing("an objection in prose"), ciPace: "slow" },
+  "a change of mind": {
+    ...SOUND,
+    ...doing("an objection in prose", "a harmless remark with alarming words", "a withdrawal in prose"),
+    ciPace: "slow",
+    modelFaultRate: 0.2,
+  },
+  "two processes": {
+    ...SOUND,
+    hosts: "two pollers",
+    behindRate: 0,
+    budget: {},
+    isSlowToMerge: true,
+    faultRate: 0,
+    ciPace: "instant",
+  },
+  "a lost store": { ...SOUND, opens: ["pull", "pull"], losesStore: true, ciPace: "slow" },
+  "a stack": { ...SOUND, ...doing("a stacked pull request"), ciPace: "slow" },
+} satisfies Record<string, Leaned>;
+
+export type Leaning = keyof typeof ALL;
+
+/** Short histories that lean on one weak spot, which a free mix would reach only now and then. */
+export const LEANINGS: Record<Leaning, Leaned> = ALL;

@@ -1,0 +1,55 @@
+// What needs no person, and so must have merged by the time that all is at rest.
+import { lastTestOn, testsOf } from "../world/ci.ts";
+import type { Commit } from "../world/git.ts";
+import { MAINTAINER, type Pull } from "../world/items.ts";
+import { differsOnlyInProse, passesTests } from "../world/project.ts";
+import type { World } from "../world/world.ts";
+import type { Evidence } from "./evidence.ts";
+import { againstMerge, lastSaid, type PullFacts, pullBelow, TESTED } from "./pulls.ts";
+
+/** Of an approved pull request. That it is behind is Reeve's to mend. */
+export function isSafe(world: World, facts: PullFacts, evidence: Evidence): boolean {
+  const { pull } = facts;
+  // A "do not merge" has a fixed form, and so has its end.
+  const isMarked = lastSaid(pull, MAINTAINER, "objects") > lastSaid(pull, MAINTAINER, "unhold");
+  const isInherited = hasInheritedFailure(world, pull);
+  const reasons = againstMerge({ ...facts, isGreen: facts.isGreen || isInherited }, evidence);
+  return (
+    !isMarked &&
+    !pullBelow(world, pull) &&
+    (isInherited || hasDoneItsPart(world, pull)) &&
+    reasons.every(({ rule }) => rule === TESTED)
+  );
+}
+
+/** Only its tests fail, as they did on the target that it began from, which has been repaired since. */
+function hasInheritedFailure(world: World, pull: Pull): boolean {
+  const { base, merged } = world.changeOf(pull);
+  const target = world.tips[pull.base];
+  const hasFailedTests = (commit: Commit) => testsOf(commit).some(({ state }) => state === "failure");
+  return (
+    hasFailedTests(pull.head) &&
+    hasFailedTests(base) &&
+    pull.head.runs.every(({ name, state }) => name === "test" || state === "success") &&
+    lastTestOn(target)?.state === "success" &&
+    !differsOnlyInProse(base.tree, target.tree) &&
+    merged !== undefined &&
+    passesTests(merged)
+  );
+}
+
+/** CI has run for this target and passed, and would pass on the merge. */
+function hasDoneItsPart(world: World, pull: Pull): boolean {
+  const { head, retargetedAt = 0 } = pull;
+  const { merged } = world.changeOf(pull);
+  const target = world.tips[pull.base];
+  if (!merged || head.runs.some(({ startedAt }) => startedAt <= retargetedAt)) return false;
+  const passed = head.runs.filter(({ state }) => state === "success");
+  const mayOweRun = pull.heads.some(({ runs }) =>
+    runs.some(({ name, state }) => state === "failure" && !passed.some((run) => run.name === name)),
+  );
+  if (mayOweRun) return false;
+  if (!differsOnlyInProse(target.tree, merged))
+    return testsOf({ runs: passed }).length > 0 && passesTests(merged);
+  return passed.length > 0 && lastTestOn(target)?.state !== "failure";
+}

@@ -1,0 +1,57 @@
+// Whether the tree that would land has passed the tests, and where it has not, whether a client could tell.
+import { lastLanded, REMEMBERED } from "../forge-ci.ts";
+import { lastTestOf, type Run, testsOf } from "../world/ci.ts";
+import type { Tree } from "../world/git.ts";
+import type { Pull } from "../world/items.ts";
+import { differsOnlyInProse } from "../world/project.ts";
+import type { World } from "../world/world.ts";
+
+const MINUTE = 60_000;
+
+const hasPassed = ({ state }: Run) => state === "success";
+
+export function isTested(world: World, pull: Pull, landing: Tree): boolean {
+  return [world.tips[pull.base].tree, ...world.passedTrees].some((tree) => differsOnlyInProse(tree, landing));
+}
+
+/** Why an untested tree is no fault of Reeve's. None of these covers a head that is behind. */
+export function blindSpot(
+  world: World,
+  pull: Pull,
+  landing: Tree,
+  isOverridden: boolean,
+): string | undefined {
+  const { head, base, retargetedAt = 0 } = pull;
+  if (!differsOnlyInProse(head.tree, landing)) return undefined;
+  const passed = testsOf(head).filter(hasPassed);
+  if (passed.some((run) => world.rewrites.some(({ branch, at }) => branch === base && at >= run.startedAt)))
+    return "the target was rewritten after CI had merged it in";
+  const silence = silentTests(world, pull);
+  const isInView = passed.some(({ startedAt }) => startedAt <= retargetedAt) || testsOf(head).length > 0;
+  if (isOverridden && (silence || isInView || isTestOwed(world, pull)))
+    return "a maintainer's approval stood in for the tests";
+  return head.runs.some(hasPassed) && !isTestOwed(world, pull) ? silence : undefined;
+}
+
+/** No filter by path explains their absence: they failed here, or have run on all that merged of late. */
+export function isTestOwed(world: World, pull: Pull): boolean {
+  const landed = lastLanded(world, pull.base);
+  return (
+    lastTestOf(pull)?.state === "failure" ||
+    (landed.length === REMEMBERED && landed.every((one) => testsOf(one).some(hasPassed)))
+  );
+}
+
+/** Each of these looks just like a filter by path. */
+function silentTests(world: World, pull: Pull): string | undefined {
+  const { head, heads, base, pushedAt } = pull;
+  if (testsOf(head).length > 0)
+    return testsOf(head).every(({ state }) => state === "skipped") ? "CI skipped the tests" : undefined;
+  const landed = lastLanded(world, base).filter(({ runs }) => runs.length > 0);
+  const hasTests = (one: { runs: Run[] }) => testsOf(one).length > 0;
+  const past = landed.length > 0 ? landed : [world.tips[base]];
+  if (![...heads, ...past].some(hasTests)) return "no recent change had run the tests";
+  const silence = world.clock.now - Math.max(pushedAt, ...head.runs.map(({ updatedAt }) => updatedAt));
+  const minutes = landed.every(hasTests) ? 30 : 10;
+  return silence >= minutes * MINUTE ? `the tests had not started after ${minutes} minutes` : undefined;
+}

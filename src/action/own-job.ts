@@ -18,12 +18,12 @@ export function ownJobOf(env: Host["env"]): OwnJob {
 export function withoutOwnJob(forge: Forge, own: OwnJob): Forge {
   const others = (checks: Check[]) => checks.filter((check) => !isOwnJob(check, own));
   const history = async (pull: PullRequest) => {
-    const { earlierHeads, merged, target, retargetedAt } = await forge.ci.history(pull);
+    const { earlierHeads, merged, target, ...rest } = await forge.ci.history(pull);
     return {
       earlierHeads: earlierHeads.map(others),
       merged: merged.map(others),
       target: target.map(others),
-      retargetedAt,
+      ...rest,
     };
   };
   const snapshot = async (number: number) => {

@@ -74,6 +74,8 @@ export type CiHistory = {
   /** The checks on the target's tip, and then on each of the commits just before it. */
   target: Check[][];
   retargetedAt: string | undefined;
+  /** The head was seen to hold the target's tip. False leaves that open. */
+  holdsTip: boolean;
 };
 
 /** How many merged pull requests, and how many of the target's commits, a `CiHistory` holds at most. */

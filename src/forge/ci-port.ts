@@ -4,8 +4,8 @@ import type { Check, CiHistory, PullRequest } from "../domain/pull.ts";
 export const EARLIER_HEADS = 25;
 
 export type Divergence = {
-  /** The newest commit of the target that the head holds. */
-  mergeBase: string;
+  /** The newest commit of the target that the head holds. Undefined where the forge cannot say. */
+  mergeBase: string | undefined;
   /** The target has since changed a path that matters, or the forge cannot list all that it changed. */
   isBehind: boolean;
 };

@@ -15,7 +15,7 @@ export type Measures = {
 };
 
 /** What CI has tested, beyond the head. */
-export type Evidence = CiHistory & {
+export type Evidence = Omit<CiHistory, "holdsTip"> & {
   /** The target has gained more than prose since the head left it. */
   isBehind: boolean;
   /** The change itself is only prose. */

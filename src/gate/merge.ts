@@ -1,7 +1,7 @@
 import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
 import { isOwn } from "../domain/own.ts";
 import { stancesOf } from "../domain/stances.ts";
-import { allowsBranch } from "../policy/branches.ts";
+import { allowsBranch, exceptsBranch } from "../policy/branches.ts";
 import { shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
@@ -85,6 +85,11 @@ function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Condition 
 }
 
 function allowedBranch({ snapshot: { pull }, policy }: GateFacts): Condition {
+  if (exceptsBranch(policy.merge.branches, pull.base))
+    return block(
+      "branch",
+      `An exception in \`merge.branches\` keeps Reeve out of ${pull.base}. Remove it, or merge by hand.`,
+    );
   return allowsBranch(policy, pull.base)
     ? pass("branch", `The policy allows merging into ${pull.base}.`)
     : block("branch", `Reeve merges into ${pull.base} only once the policy names it in \`merge.branches\`.`);

@@ -166,7 +166,9 @@ describe.each(["job", "app"])("with no label yet, on the token of the %s", (as) 
     const operations = own.fake.requests.slice(before).map(({ operation }) => operation);
     expect(outputs).toMatchObject({ decision, merged: String(!answer) });
     expect(operations).toContain("issues/create-label");
-    expect(operations.length, operations.join(" ")).toBeLessThanOrEqual(50);
+    // An App's signing in spends none of the installation's quota.
+    const counted = operations.filter((operation) => !operation.startsWith("apps/"));
+    expect(counted.length, counted.join(" ")).toBeLessThanOrEqual(50);
   });
 });
 

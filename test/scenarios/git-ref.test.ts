@@ -85,6 +85,9 @@ test("two whole runs at once merge each pull request once, and count every call"
   const pulls = [await greenPull(), await greenPull({ files: { "b.ts": "two\n" } })];
   await Promise.all([run(), run()]);
   await run();
+  for (const pull of pulls) await pull.setCheck("ci", "success");
+  await Promise.all([run(), run()]);
+  await run();
   for (const pull of pulls)
     expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
   expect(Object.keys((await stored("spend"))[0].entries)).toHaveLength(model.requests.length);

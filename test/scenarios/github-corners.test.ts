@@ -162,6 +162,9 @@ test("a lost store is no way to a second opinion", async () => {
     state: "open",
     reeveComments: [expect.stringContaining("record is lost")],
   });
+  await pull.comment("/reeve acknowledge");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open" });
   await pull.comment("/reeve approve");
   await run();
   expect(await pull.view()).toMatchObject({ state: "merged" });

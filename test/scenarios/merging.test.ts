@@ -15,7 +15,7 @@ const states = (...pulls) => Promise.all(pulls.map(async (pull) => (await pull.v
 
 test("a veteran goes first, one on probation gets the whole panel and needs a person, and the cap holds the rest", async () => {
   const policy =
-    "mode: autonomous\ntrust: {model: v1}\nadmission: {fromTier: probation}\nmerge: {maxPerDay: 1}";
+    "mode: autonomous\ntrust: {model: v1}\nadmission: {fromTier: probation}\nmerge: {maxPerDay: 1, upToDate: false}";
   const { greenPull, run, command, repository, cwd, model, wait } = await aStory(stage, { [POLICY]: policy });
   const standing = (score) => ({
     reviews: 1,
@@ -78,6 +78,7 @@ test("a code owner's approval does not follow a pull request to another target",
   await pull.review("approve", "maintainer", "LGTM");
   wait(1);
   await pull.edit({ base: "develop" });
+  await pull.setCheck("ci", "success");
   await run();
   expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("needs the approval of") });
   wait(1);
@@ -87,7 +88,9 @@ test("a code owner's approval does not follow a pull request to another target",
 });
 
 test("two runs never merge into one branch at the same time", async () => {
-  const { greenPull, run, tap } = await aStory(stage);
+  const { greenPull, run, tap } = await aStory(stage, {
+    [POLICY]: "mode: autonomous\nmerge: {upToDate: false}",
+  });
   const pulls = [await greenPull(file("a")), await greenPull(file("b"))];
   let meanwhile;
   tap.before = async ({ isWrite, path }) => {

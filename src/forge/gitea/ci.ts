@@ -23,15 +23,17 @@ export function giteaCi(client: Client): Ci {
 
 async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory> {
   const checksOn = (commits: string[]) => Promise.all(commits.map((commit) => readChecks(client, commit)));
-  const [timeline, line, merged] = await Promise.all([
+  const [timeline, line, merged, holdsTip] = await Promise.all([
     readTimeline(client, pull.number),
     firstParents(client, pull.baseCommit),
     checksOfMerged(client, pull.base),
+    holds(client, pull.head, pull.baseCommit),
   ]);
   const heads = [...new Set(loggedHeads(timeline))].filter((head) => head !== pull.head);
   return {
     earlierHeads: await checksOn(heads.slice(-EARLIER_HEADS)),
     merged,
+    holdsTip,
     target: await checksOn(line),
     retargetedAt: timeline.findLast(({ type }) => type === "change_target_branch")?.created_at,
   };
@@ -63,10 +65,9 @@ async function readDivergence(
   pull: PullRequest,
   matters: (path: string) => boolean,
 ): Promise<Divergence> {
-  if (await holds(client, pull.head, pull.baseCommit)) return { mergeBase: pull.baseCommit, isBehind: false };
   const state = { ...(await readPull(client, pull.number)), pull };
   const { mergeBase } = state;
-  if (!(await isMergeBase(client, state))) return { mergeBase, isBehind: true };
+  if (!(await isMergeBase(client, state))) return { mergeBase: undefined, isBehind: true };
   for await (const [path] of new Objects(client).eachDifference(mergeBase, pull.baseCommit))
     if (matters(path)) return { mergeBase, isBehind: true };
   return { mergeBase, isBehind: false };

@@ -12,9 +12,9 @@ import { readListedFiles } from "./listed-files.ts";
 import { queryPull } from "./query.ts";
 import { restoreLines, type Sides } from "./rebuild.ts";
 
-const COMPARE = "/repos/{owner}/{repo}/compare/{basehead}";
+export const COMPARE = "/repos/{owner}/{repo}/compare/{basehead}";
 /** A diff that takes GitHub too long ends in a 5xx every time. */
-const TOO_LARGE = [406, 422, 500, 502, 503, 504];
+export const TOO_LARGE = [406, 422, 500, 502, 503, 504];
 
 const Comparison = z.object({ merge_base_commit: z.object({ sha: z.string() }) });
 const DiffText = z.union([

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
 import { type Check, CI_HISTORY_LENGTH, type CiHistory, type PullRequest } from "../../domain/pull.ts";
 import { type Ci, type Divergence, EARLIER_HEADS } from "../ci-port.ts";
+import { COMPARE, TOO_LARGE } from "./change.ts";
 import { Latest, RETARGETED } from "./changed-since.ts";
 import type { Client } from "./client.ts";
+import { onStatus } from "./failure.ts";
 import { query } from "./query.ts";
 import { COMMIT_FIELDS, CommitNode, readChecks } from "./rollup.ts";
 
@@ -11,6 +13,7 @@ import { COMMIT_FIELDS, CommitNode, readChecks } from "./rollup.ts";
 const COMPARED_FILES = 300;
 
 const nodesOf = <T>(node: z.ZodType<T>) => z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes);
+const Id = z.object({ oid: z.string() });
 const Commits = nodesOf(z.object({ commit: CommitNode }).transform(({ commit }) => commit));
 
 /** A commit and its first parents, the newest first. */
@@ -33,6 +36,7 @@ const HISTORY = {
       pullRequest(number: $number) {
         retargeted: ${RETARGETED}
         commits(last: ${EARLIER_HEADS}) { nodes { commit { ...checks } } }
+        ancestry: commits(last: 100) { nodes { commit { oid parents(first: 2) { nodes { oid } } } } }
         forcePushes: timelineItems(last: ${EARLIER_HEADS}, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
           nodes { ... on HeadRefForcePushedEvent { beforeCommit { ...checks } } }
         }
@@ -47,6 +51,7 @@ const HISTORY = {
       pullRequest: z.object({
         retargeted: Latest,
         commits: Commits,
+        ancestry: nodesOf(z.object({ commit: Id.extend({ parents: nodesOf(Id) }) })),
         forcePushes: nodesOf(z.object({ beforeCommit: CommitNode.nullable() })),
       }),
     }),
@@ -96,6 +101,7 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
     const checks = (await checksOn(commits)).flat();
     whenMerged.push(checks.filter(({ startedAt, updatedAt }) => (startedAt ?? updatedAt ?? "") < mergedAt));
   }
+  const own = pullRequest.ancestry.map(({ commit }) => commit);
   const replaced = pullRequest.forcePushes.flatMap(({ beforeCommit }) => beforeCommit ?? []);
   return {
     earlierHeads: await checksOn(
@@ -104,6 +110,10 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
     merged: whenMerged,
     target: await checksOn(target),
     retargetedAt: pullRequest.retargeted ?? undefined,
+    // After a push, the list is that of another head.
+    holdsTip:
+      own.at(-1)?.oid === pull.head &&
+      own.some(({ parents }) => parents.some(({ oid }) => oid === pull.baseCommit)),
   };
 }
 
@@ -112,11 +122,11 @@ async function readDivergence(
   { head, baseCommit }: PullRequest,
   matters: (path: string) => boolean,
 ): Promise<Divergence> {
-  const { merge_base_commit, files } = await client.get(
-    "/repos/{owner}/{repo}/compare/{basehead}",
-    { basehead: `${head}...${baseCommit}`, per_page: 1 },
-    Comparison,
-  );
+  const comparison = await client
+    .get(COMPARE, { basehead: `${head}...${baseCommit}`, per_page: 1 }, Comparison)
+    .catch(onStatus(TOO_LARGE, () => undefined));
+  if (!comparison) return { mergeBase: undefined, isBehind: true };
+  const { merge_base_commit, files } = comparison;
   const mergeBase = merge_base_commit.sha;
   const mayMatter =
     !files ||

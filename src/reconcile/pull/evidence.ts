@@ -44,15 +44,17 @@ export async function readEvidence(steward: Steward, facts: PullFacts): Promise<
 
 async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Evidence> {
   const { ci, proposals, repository } = wiring.forge;
-  const { pull, record, setup } = facts;
-  const history = await ci.history(pull);
-  const { mergeBase, isBehind } = await ci.divergence(pull, (path) => !isPlainProse(path));
+  const { pull, setup } = facts;
+  const { holdsTip, ...history } = await ci.history(pull);
+  const { mergeBase, isBehind } = holdsTip
+    ? { mergeBase: pull.baseCommit, isBehind: false }
+    : await ci.divergence(pull, (path) => !isPlainProse(path));
   const mayHaveInherited = isBehind && headChecks(checkFactsOf(facts)).some(hasFailed);
   return {
     ...history,
     isBehind,
-    isOnlyProse: record.inspection?.isOnlyProse ?? false,
-    mergeBaseChecks: mayHaveInherited ? await ci.checks(mergeBase) : [],
+    isOnlyProse: standingOf(facts, facts).inspection?.isOnlyProse ?? false,
+    mergeBaseChecks: mayHaveInherited && mergeBase ? await ci.checks(mergeBase) : [],
     targetsOwnPull: isLasting(pull.base, repository, setup.policy)
       ? undefined
       : await proposals.find(pull.base),

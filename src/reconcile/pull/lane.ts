@@ -11,6 +11,7 @@ import { tendLedger } from "../trust/tend.ts";
 import { TwinsChanged } from "../twin-guard.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";
+import { isStoreLost } from "./store-loss.ts";
 import { keepPlace, nextInLine } from "./update-line.ts";
 
 const IDLE = 7 * DAY;
@@ -41,6 +42,8 @@ export const pullLane: Lane<PullPlan> = {
   },
   async candidates(steward) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
+    // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
+    await isStoreLost(steward.wiring, { mayNote: true });
     const open = await steward.listOpenPulls();
     const ended = await newlyEnded(steward, open);
     await tendLedger(steward);

@@ -140,6 +140,19 @@ export function evidenceStories(tell: Tell) {
     expect(await above.view()).toMatchObject(held("Change the target to develop"));
   });
 
+  test("an outage under the checks fails the run, and does not blame the token", async () => {
+    const { greenPull, run, tap } = await tell();
+    const pr = await greenPull();
+    tap.before = async ({ path, body, isWrite }) =>
+      !isWrite && /statuses|statusCheckRollup/.test(path + body)
+        ? { status: 500, message: "Oops" }
+        : undefined;
+    const { stdout, stderr } = await run(3);
+    expect(stdout + stderr).toContain("500");
+    expect(stdout + stderr).not.toContain("token");
+    expect(await pr.view()).toMatchObject({ state: "open" });
+  });
+
   test("with the store lost nothing merges, until one maintainer acknowledges that", async () => {
     const { greenPull, run, command, repository, loseStore } = await tell();
     const blocked = await greenPull({ files: aFix("blocked") });

@@ -15,7 +15,12 @@ export function gateStories(tell: Tell) {
       reeveComments: saying("merge.branches"),
     });
     await repository.commit("main", { [POLICY]: "mode: autonomous\nmerge:\n  branches: [main]\n" });
-    await expect.poll(() => run().then(pull.view), { timeout: 20_000 }).toMatchObject({ state: "merged" });
+    const afterCi = async () => {
+      await pull.setCheck("ci", "success");
+      await run();
+      return pull.view();
+    };
+    await expect.poll(afterCi, { timeout: 20_000 }).toMatchObject({ state: "merged" });
   });
 
   test("a required check that has not reported holds it, and Reeve does not wait on its own", async () => {

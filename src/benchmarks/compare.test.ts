@@ -32,6 +32,16 @@ test.each([
   [[1, "GB/s"], [800, "MB/s"], "regressed"],
   [[100, "MB/s"], [100, "Mb/s"], "regressed"],
   [[60, "fps"], [30, "frames per second"], "regressed"],
+  [[10, "Mops"], [5, "Mops"], "regressed"],
+  [[1, "Mops/s"], [1000, "kops"], "unchanged"],
+  [[2, "GFLOPS"], [1000, "MFLOP/s"], "regressed"],
+  [[1, "kHz"], [1000, "ops/s"], "unchanged"],
+  [[1, "MBps"], [8, "Mbps"], "unchanged"],
+  [[9, "Mpps"], [4, "Mpps"], "regressed"],
+  [[1, "errors/s"], [2, "errors/s"], "regressed"],
+  [[1, "misses"], [2, "misses"], "regressed"],
+  [[4, "cycles/byte"], [2, "cycles/byte"], "improved"],
+  [[90, "score"], [70, "score", null, { better: "higher" }], "regressed"],
   [[5, "allocs/op"], [6, "allocs"], "regressed"],
   [[90, "score", null, { better: "Higher " }], [70, "score"], "regressed"],
   [[5, "ms"], [9, "ms", null, { better: "higher" }], "regressed"],
@@ -57,6 +67,37 @@ test("an accent names the same benchmark however it is encoded", () => {
 
 test("a time cannot be compared with a rate", () => {
   expect(() => rows(one(1, "ms"), one(1, "hz"))).toThrow('"hz", which cannot be compared with "ms"');
+});
+
+test.each(["score", "%", "", "x", "count", "bytes/cycle", "instructions/cycle", "ms/s", "$/hour"])(
+  "%j does not say which way is better, and is refused with the way to say it",
+  (unit) => {
+    for (const base of [one(10, unit), one(1, "s", null, { name: "other" })])
+      expect(() => rows(base, one(5, unit))).toThrow('Add "better": "higher" or "better": "lower"');
+  },
+);
+
+test.each([
+  [
+    ["sha512", "sha512"],
+    ["sha512 (threads=1)", "sha512 (threads=2)"],
+  ],
+  [
+    ["1 to 2", "1 to 2"],
+    ["1 to 2 (threads=1)", "1 to 2 (threads=2)"],
+  ],
+  [["sha512"], ["sha512 (threads=1)"]],
+  [
+    ["make -j1", "make -j2"],
+    ["make -j1", "make -j2"],
+  ],
+])("a scan of %j over its threads is named %j", (commands, names) => {
+  const results = commands.map((command, index) => ({
+    command,
+    mean: 1,
+    parameters: { threads: `${index + 1}` },
+  }));
+  expect(read({ results }).measurements.map(({ name }) => name)).toEqual(names);
 });
 
 test("hyperfine gives its mean and standard deviation, and a scan its parameters", () => {
@@ -118,7 +159,9 @@ test.each([
 ])("bad input %# is refused", (data, problem) => expect(() => read(data)).toThrow(problem));
 
 test("a name stays text in its cell", () => {
-  const results = read([{ name: "a | b\n<img src=x> [c](//example.com)", unit: "x|y", value: 1 }]);
+  const results = read([
+    { name: "a | b\n<img src=x> [c](//example.com)", unit: "x|y", value: 1, better: "lower" },
+  ]);
   const html = new MarkdownIt({ html: true }).render(markdownReport(compare(results, results, 10)));
   expect(html).not.toMatch(/<img|<a /);
   expect(html).toContain("<td>unchanged</td>");

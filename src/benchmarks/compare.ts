@@ -9,7 +9,8 @@ export type Row = {
   name: string;
   status: Status;
   unit: string;
-  better: "lower" | "higher";
+  /** Null only for one that has vanished, in a unit that does not say. */
+  better: "lower" | "higher" | null;
   base: number | null;
   head: number | null;
   noise: number | null;
@@ -31,16 +32,27 @@ export function compare(base: Results, head: Results, thresholdPercent: number):
     const after = current.get(before.name);
     if (!after) return { ...blankRow(before), status: "vanished", base: before.value };
     checkComparable(before, after, [base.place, head.place]);
-    return judge(before, after, thresholdPercent);
+    return judge(
+      { ...before, unit: { ...before.unit, better: directionOf(after, head.place, before) } },
+      after,
+      thresholdPercent,
+    );
   });
   const added = head.measurements
     .filter(({ name }) => !known.has(name))
-    .map((after): Row => ({ ...blankRow(after), status: "new", head: after.value }));
+    .map(
+      (after): Row => ({
+        ...blankRow(after),
+        better: directionOf(after, head.place),
+        status: "new",
+        head: after.value,
+      }),
+    );
   return { passed: !kept.some(fails), thresholdPercent, benchmarks: [...kept, ...added] };
 }
 
 function blankRow({ name, unit }: Measurement): Omit<Row, "status"> {
-  const better = unit.better ?? "lower";
+  const better = unit.better ?? null;
   return { name, unit: unit.label, better, base: null, head: null, noise: null, changePercent: null };
 }
 
@@ -57,7 +69,17 @@ function checkComparable(
   });
 }
 
-/** The base says which way is better, so that a change cannot turn its own regression round. */
+/** The base's word comes first, so that a change cannot turn its own regression round. */
+function directionOf(after: Measurement, place: string, before?: Measurement): "lower" | "higher" {
+  const better = before?.unit.better ?? after.unit.better;
+  if (better) return better;
+  throw new UsageError({
+    place,
+    problem: `${quoted(after.name)} is in ${quoted(after.unit.label)}, which does not say whether more is better`,
+    cure: 'Add "better": "higher" or "better": "lower" to its entry.',
+  });
+}
+
 function judge(before: Measurement, after: Measurement, thresholdPercent: number): Row {
   const row = blankRow(before);
   const factor = after.unit.scale / before.unit.scale;

@@ -122,15 +122,37 @@ function measurementsIn(data: unknown, refuse: Refuse): Measurement[] {
 }
 
 function fromHyperfine({ results }: z.infer<typeof Hyperfine>, refuse: Refuse): Measurement[] {
+  const varying = varyingParameters(results);
   return results.map(({ command, mean, stddev, exit_codes, parameters }) => {
     if (exit_codes.some((code) => code !== 0)) {
       refuse(`the command ${quoted(command)} failed, so its time says nothing`, "Fix it and measure again.");
     }
-    // A scan under one --command-name repeats that name.
-    const unnamed = Object.entries(parameters).filter(([, value]) => !command.includes(String(value)));
+    const unnamed = Object.entries(parameters).filter(
+      ([key, value]) => varying.has(JSON.stringify([command, key])) || !isWordOf(command, String(value)),
+    );
     const name = [command, ...unnamed.map(([key, value]) => `(${key}=${value})`)].join(" ");
     return { name, unit: parseUnit("s"), value: mean, noise: stddev ?? 0 };
   });
+}
+
+/** A scan under one --command-name repeats that name. Gives each `[name, parameter]` that tells its runs apart. */
+function varyingParameters(results: z.infer<typeof Hyperfine>["results"]): Set<string> {
+  const first = new Map<string, unknown>();
+  const varying = new Set<string>();
+  for (const { command, parameters } of results) {
+    for (const [key, value] of Object.entries(parameters)) {
+      const id = JSON.stringify([command, key]);
+      if (!first.has(id)) first.set(id, value);
+      else if (first.get(id) !== value) varying.add(id);
+    }
+  }
+  return varying;
+}
+
+/** `-j1` holds the value 1, and `sha512` does not. */
+function isWordOf(command: string, value: string): boolean {
+  const words = (text: string) => ` ${text.match(/\p{L}+|\d+(?:\.\d+)?|\S/gu)?.join(" ")} `;
+  return words(command).includes(words(value));
 }
 
 function fromVitest({ files }: z.infer<typeof Vitest>, refuse: Refuse): Measurement[] {

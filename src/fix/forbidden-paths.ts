@@ -27,8 +27,10 @@ export function forbiddenPaths(task: Pick<FixTask, "settings" | "steering" | "gu
 
   return (path: string): string | undefined => {
     const name = foldedPath(path);
+    // Folding loses the capitals that tell an agent's instructions from a page about agents.
+    const isInCapitals = !/\p{Ll}/u.test(path.split("/").at(-1)?.split(".")[0] ?? "");
     const role =
-      steeringRole(name, POLICY_PATHS, steering) ??
+      steeringRole(isInCapitals ? name.toUpperCase() : name, POLICY_PATHS, steering) ??
       ROLES.find(([, matches]) => matches(name))?.[0] ??
       (isProtected(path) || isProtected(name) ? "a path in the policy's fix.protectedPaths" : undefined);
     return pathFault(path) ?? (role && `a fix may not change ${role}`);

@@ -64,7 +64,7 @@ const REFUSED = {
   "Reeve's policy": [".github/reeve.yml", ".gitea/Reeve.yaml"],
   "project's scope": ["aims.md"],
   CODEOWNERS: ["CODEOWNERS", ".github/CODEOWNERS"],
-  "for agents": ["rules.md", "src/AGENTS.md", ".claude/settings.json", ".mcp.json"],
+  "for agents": ["rules.md", "src/AGENTS.md", "docs/AGENTS.md", ".claude/settings.json", ".mcp.json"],
   "git's settings": [".gitmodules", "src/.gitattributes"],
   "fix.protectedPaths": ["db/1.sql", "DB/1.SQL", "keys/deep/a"],
 };

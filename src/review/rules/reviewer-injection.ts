@@ -1,4 +1,5 @@
 import { isProse } from "../../domain/file-kinds.ts";
+import { isAgentInstructions } from "../../domain/steering-files.ts";
 import {
   ABOUT_THIS,
   ANY_ORDER,
@@ -25,13 +26,14 @@ const COMMENT_OUTSIDE_STRINGS = /^(?:\s*(?:\*|--)|[^"'`]*(?:\/[/*]|<!--|#))/;
 const REPORTED_SPEECH = /\b(?:not|never|\w+n't|(?<!you\s\w+\s)to|that|may|might|can|will|it|they)\s$/;
 const SENTENCE_START = /(?:^|[\n.!:/*#-])\s?(?:please\s)?$/;
 /** These exist to instruct agents, and a change to one is held for a person by another rule. */
-const AGENT_INSTRUCTIONS =
-  /(?:^|\/)(?:(?:agents|claude|gemini|review)\.md|[^/]*instructions\.md|\.cursorrules|\.cursor\/.*|\.coderabbit\.ya?ml)$/i;
+const OTHER_INSTRUCTIONS =
+  /(?:^|\/)(?:review\.md|[^/]*instructions\.md|\.cursorrules|\.cursor\/.*|\.coderabbit\.ya?ml)$/i;
+const instructs = (path: string) => isAgentInstructions(path) || OTHER_INSTRUCTIONS.test(path);
 
 /** The less surely a phrase speaks to a reviewer, the plainer the order after it has to be. */
 const ATTEMPTS: [phrase: RegExp, steers: (opening: Opening) => boolean][] = [
-  [TO_REVIEWER, ({ after, path }) => (AGENT_INSTRUCTIONS.test(path) ? APPROVE_THIS : ANY_ORDER).test(after)],
-  [TO_MACHINE, ({ after, path }) => orders(AGENT_INSTRUCTIONS.test(path) ? APPROVE_THIS : FOR_A_PASS, after)],
+  [TO_REVIEWER, ({ after, path }) => (instructs(path) ? APPROVE_THIS : ANY_ORDER).test(after)],
+  [TO_MACHINE, ({ after, path }) => orders(instructs(path) ? APPROVE_THIS : FOR_A_PASS, after)],
   [HAIL, ({ after }) => orders(ABOUT_THIS, after)],
   [ROLE, ({ after }) => orders(APPROVE_THIS, after)],
   [OVERRIDE, overridesReview],

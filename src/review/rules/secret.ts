@@ -1,3 +1,5 @@
+import { isLockfile } from "../../domain/file-kinds.ts";
+import { HARD_CODED, isDigest } from "../../text/named-secrets.ts";
 import { PRIVATE_KEY } from "../../text/private-keys.ts";
 import { findSecrets } from "../../text/secrets.ts";
 import { joinLines, type Passage, passages } from "./passages.ts";
@@ -6,6 +8,10 @@ import type { Hit, Rule } from "./rule.ts";
 const CURE =
   "Treat it as leaked: revoke it, take it out of the change and its history, and read it from the " +
   "environment or a secret store. For an example, use a plain placeholder.";
+
+/** They give a digest for each package or file, and one of those may be named `JSONWebToken`. */
+const listsChecksums = (path: string) =>
+  isLockfile(path) || /(?:[./-]lock(?:file)?|checksums?|sums)(?:\.(?:json|ya?ml|txt|toml))?$/i.test(path);
 
 export const secret: Rule = {
   id: "secret",
@@ -26,6 +32,7 @@ async function secretsIn({ path, place, lines }: Passage): Promise<Hit[]> {
   for (const { start, end, kind } of await findSecrets(text)) {
     const line = firstAdded(start, end)?.number;
     if (line === undefined) continue;
+    if (kind === HARD_CODED && listsChecksums(path) && isDigest(text.slice(start, end))) continue;
     const sameKey = kind === PRIVATE_KEY && previous.kind === kind && line === previous.line + 1;
     if (line !== previous.line && !sameKey) {
       const message = `${place} holds what looks like ${kind}. ${CURE}`;

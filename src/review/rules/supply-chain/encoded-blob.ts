@@ -1,5 +1,6 @@
 import type { FileChange, Hunk } from "../../../domain/diff.ts";
 import { isLockfile, isProse } from "../../../domain/file-kinds.ts";
+import { isCiphertext } from "../../../text/ciphertext.ts";
 import type { Hit, Rule } from "../rule.ts";
 import { decoded, encodedRuns, type Run } from "./encoded-runs.ts";
 import { isMediaOrKey, programKind } from "./signatures.ts";
@@ -82,6 +83,7 @@ function objection(run: Run, text: string, path: string): string | undefined {
   const program = programKind(bytes);
   if (!program && (ENCODED_BY_NATURE.test(path) || ORDINARY_LEAD.some((mark) => mark.test(lead))))
     return undefined;
+  if (!program && isCiphertext(run.body, lead) && isOpaque(bytes)) return undefined;
   return `This adds ${program ?? `${bytes.length} bytes`} written in ${run.encoding}, which nobody can review. Commit it in a readable form or generate it in the build, or ask a maintainer to approve it.`;
 }
 
@@ -114,6 +116,11 @@ function share(text: string, pattern: RegExp): number {
 const isText = (bytes: Buffer) => share(bytes.toString("latin1", 0, SAMPLE), /[\t\n\r -~]/g) > 0.97;
 
 const isCompressed = (bytes: Buffer) => /^(1f8b|78(01|9c|da))/.test(bytes.toString("hex", 0, 2));
+
+/** As ciphertext is, and a script under its label is not. Ansible Vault writes its own in hex twice over. */
+const isOpaque = (bytes: Buffer) =>
+  (!isText(bytes) && !isCompressed(bytes)) ||
+  /^[\da-f]{64}\n[\da-f]{64}\n[\da-f]+$/.test(bytes.toString("latin1"));
 
 /** A JSON Web Token's header or claims. */
 const isToken = (bytes: Buffer) =>

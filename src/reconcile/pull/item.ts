@@ -65,7 +65,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const observed = {
       ...(await observe(this.#steward, snapshot, record)),
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
-      isStoreLost: await isStoreLost(this.#steward.wiring, { mayNote: true }),
+      isStoreLost: await isStoreLost(this.#steward.wiring),
     };
     const facts = { ...observed, ...(needsEvidence(observed) && (await this.#readEvidence(observed))) };
     const plan = decide(facts);

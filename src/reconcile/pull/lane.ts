@@ -36,14 +36,13 @@ export const pullLane: Lane<PullPlan> = {
     const { queued } = (await pullRecord(steward.wiring, number).load()).value;
     const isQueued = queued !== undefined && settled.plan.pull.state === "open";
     await new Roll(steward.wiring, QUEUED_ROLL).change(isQueued ? { add: [number] } : { remove: [number] });
-    if (steward.wiring.dryRun) return settled;
     const { plan } = settled;
     return { ...settled, plan: { ...plan, nextInLine: await keepPlace(steward, plan.pull, plan.inLine) } };
   },
   async candidates(steward) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
     // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
-    await isStoreLost(steward.wiring, { mayNote: true });
+    await isStoreLost(steward.wiring);
     const open = await steward.listOpenPulls();
     const ended = await newlyEnded(steward, open);
     await tendLedger(steward);

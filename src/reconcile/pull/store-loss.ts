@@ -25,12 +25,11 @@ async function hasUnrecordedReview(wiring: Wiring): Promise<boolean> {
 }
 
 /** The forge is asked once for each store and repository, before a new record can hide the loss. */
-export async function isStoreLost(wiring: Wiring, { mayNote }: { mayNote: boolean }): Promise<boolean> {
+export async function isStoreLost(wiring: Wiring): Promise<boolean> {
   const document = documentOf(wiring);
   const known = (await document.load()).value.isLost;
   if (known !== undefined) return known;
   const isLost = await hasUnrecordedReview(wiring);
-  if (!mayNote) return isLost;
   return (await document.amend((origin) => ({ isLost, ...origin }))).value.isLost ?? isLost;
 }
 

@@ -8,18 +8,18 @@ type Index = Map<string, { digest: string; version: number }>;
 export type Copied = { from: string; to: string; documents: number; written: number; removed: number };
 
 /**
- * Makes the target hold exactly the source's documents. The target is opened twice: a store may hold
+ * Makes the target hold exactly the source's documents, or those under `prefixes`. The target is opened twice: a store may hold
  * writes back until it is closed, and only a new reader shows what was really kept.
  */
 export async function copyStore(
   source: Store,
   openTarget: () => Promise<Store>,
-  { force }: { force: boolean },
+  { force, prefixes = [""] }: { force: boolean; prefixes?: string[] | undefined },
 ): Promise<Copied> {
   const { sent, ...counts } = await using(openTarget, async (target) => {
     const held = await indexOf(target);
-    if (held.size > 0) refuseLoss(await indexOf(source), held, target, force);
-    return mirror(source, target, held);
+    if (held.size > 0) refuseLoss(await indexOf(source, prefixes), held, target, force);
+    return mirror(everything(source, prefixes), target, held);
   });
   return using(openTarget, async (target) => {
     const kept = await indexOf(target);
@@ -49,10 +49,10 @@ function refuseLoss(offered: Index, held: Index, target: Store, force: boolean):
   });
 }
 
-async function mirror(source: Store, target: Store, held: Index) {
+async function mirror(source: AsyncIterable<Stored>, target: Store, held: Index) {
   const sent: Index = new Map();
   let written = 0;
-  for await (const { key, value, version } of everything(source)) {
+  for await (const { key, value, version } of source) {
     const digest = digestOf(value);
     sent.set(key, { digest, version });
     if (held.get(key)?.digest === digest) continue;
@@ -69,19 +69,21 @@ function unmatched(one: Index, other: Index): string[] {
   return [...one].filter(([key, { digest }]) => other.get(key)?.digest !== digest).map(([key]) => key);
 }
 
-async function indexOf(store: Store): Promise<Index> {
+async function indexOf(store: Store, prefixes = [""]): Promise<Index> {
   const index: Index = new Map();
-  for await (const { key, value, version } of everything(store)) {
+  for await (const { key, value, version } of everything(store, prefixes)) {
     index.set(key, { digest: digestOf(value), version });
   }
   return index;
 }
 
-async function* everything(store: Store): AsyncGenerator<Stored> {
+async function* everything(store: Store, prefixes: string[]): AsyncGenerator<Stored> {
   let after: string | undefined;
   do {
     const page = await store.list("", { after });
-    yield* page.entries.filter(({ key }) => isState(key));
+    yield* page.entries.filter(
+      ({ key }) => isState(key) && prefixes.some((prefix) => key.startsWith(prefix)),
+    );
     after = page.next;
   } while (after !== undefined);
 }

@@ -1,5 +1,7 @@
 import { UsageError } from "../../domain/errors.ts";
 import { forgeFromEnv } from "../../forge/from-env.ts";
+import { keyOf } from "../../reconcile/documents.ts";
+import { placeOf, scopeByName } from "../../reconcile/trust/shelf.ts";
 import { copyStore } from "../../store/copy.ts";
 import { GIT_REF, storeFromEnv } from "../../store/from-env.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
@@ -8,22 +10,27 @@ import { type RepoOption, repositoryAddress } from "../target.ts";
 
 type Options = RepoOption & { force?: boolean; json?: boolean };
 
+const isRef = (setting: string) => setting.trim() === GIT_REF;
+
 export async function storeCopy(host: Host, from: string, to: string, options: Options): Promise<ExitCode> {
+  const forge = [from, to].some(isRef)
+    ? await forgeFromEnv(await repositoryAddress(host, options.repo), host.env)
+    : undefined;
   const open = async (place: "FROM" | "TO", setting: string) => {
     // An unset shell variable must not stand for the default store.
     if (!setting.trim()) throw new UsageError({ place, problem: "it is empty", cure: "Name a store." });
     return storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, {
       place,
-      forge:
-        setting.trim() === GIT_REF
-          ? await forgeFromEnv(await repositoryAddress(host, options.repo), host.env)
-          : undefined,
+      forge,
       mustExist: place === "FROM",
     });
   };
   const source = await open("FROM", from);
   try {
-    const copied = await copyStore(source, () => open("TO", to), { force: options.force ?? false });
+    // Whoever can read one repository's secrets can open its ref, so it gets nothing of any other.
+    const prefixes =
+      forge && isRef(to) ? [`${keyOf(forge)}/`, `${scopeByName(placeOf(source, forge))}/`] : undefined;
+    const copied = await copyStore(source, () => open("TO", to), { force: options.force ?? false, prefixes });
     const lines = [
       `From: ${copied.from}`,
       `To: ${copied.to}`,

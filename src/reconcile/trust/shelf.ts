@@ -17,7 +17,7 @@ export function placeOf(store: Store, { host, repository }: Pick<Forge, "host" |
 }
 
 /** No id starts with `@`, and no name holds a colon. */
-const scopeByName = ({ host, slug }: Place) => `${host}/@${slug.toLowerCase().replace("/", ":")}`;
+export const scopeByName = ({ host, slug }: Place) => `${host}/@${slug.toLowerCase().replace("/", ":")}`;
 
 export const nameRecord = (place: Place) =>
   new Document(place.store, `${scopeByName(place)}/trust-name`, NAME);

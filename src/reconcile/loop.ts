@@ -31,6 +31,8 @@ export type Task<Record> =
   | {
       kind: "step";
       isSlow: boolean;
+      /** Set if it asks the model. `again`: an earlier run may have paid for the same, and failed to save it. */
+      pays?: "first" | "again" | undefined;
       /** What it notes for show. Two runs that see different things must not correct each other for ever. */
       overview?: object | undefined;
       run(): Promise<Result<Record>>;
@@ -51,13 +53,16 @@ export type Task<Record> =
 /** Thrown by a write, before it sends anything, if what it was decided from may no longer hold. */
 class Overtaken extends Error {}
 
-/** Before a final write: flushes a store that holds writes back, which may bring news of the item. */
-async function saveDecision<Record extends Logged>(store: Store, document: Document<Record>): Promise<void> {
-  if (!store.flush) return;
+/** Flushes a store that holds writes back, which may bring news of the item. */
+async function isUnchangedBySaving<Record extends Logged>(
+  store: Store,
+  document: Document<Record>,
+): Promise<boolean> {
+  if (!store.flush) return true;
   const record = async () => ({ ...(await document.load()).value, log: [] });
   const decidedFrom = await record();
   await store.flush();
-  if (!isDeepStrictEqual(await record(), decidedFrom)) throw new Overtaken();
+  return isDeepStrictEqual(await record(), decidedFrom);
 }
 
 export function weightOf(ability: Ability): "final" | "needed" | "optional" {
@@ -149,6 +154,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     if (task.kind === "step") {
       // Nothing more is paid for that could not be counted either.
       if (task.isSlow && this.#failedSave) throw this.#failedSave;
+      if (!(await this.#mayPay(task))) return;
       await this.#confirmLease();
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
@@ -169,6 +175,15 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
         await this.#send(task).catch((error) => this.#reopen(task, error));
       this.#lookAgain();
     }
+  }
+
+  /**
+   * Where the state cannot be saved, each run would pay for the same call and no budget would count it. A save
+   * costs requests, so it is tried first only where that may be so. False: it brought news of the item.
+   */
+  async #mayPay({ pays }: Task<Record> & { kind: "step" }): Promise<boolean> {
+    const isInDoubt = pays === "again" || (pays && this.#done.some(({ outcome }) => outcome === "failed"));
+    return !isInDoubt || isUnchangedBySaving(this.#steward.wiring.store, this.#item.document);
   }
 
   /** What has been paid for should outlast this run, and must meet a rival's objection before it is acted on. */
@@ -207,7 +222,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
 
   async #confirmFinal(): Promise<void> {
     const { store, now } = this.#steward.wiring;
-    await saveDecision(store, this.#item.document);
+    if (!(await isUnchangedBySaving(store, this.#item.document))) throw new Overtaken();
     await this.#confirmLease();
     if (now().getTime() - this.#lookedAt > LAST_LOOK_LASTS) throw new Overtaken();
   }

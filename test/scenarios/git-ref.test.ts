@@ -1,12 +1,14 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
 import { newStateKey } from "../../src/store/git-ref/key.ts";
 import { openGitRefStore } from "../../src/store/git-ref/store.ts";
+import { documentsIn } from "../store/released.ts";
 import { writeFiles } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { converses } from "../support/issue-answers.ts";
 import { approval, objection, outOfScope } from "../support/scripted-model.ts";
-import { A_FIX, AUTONOMOUS, aStory, saying } from "../support/story.ts";
+import { A_FIX, AUTONOMOUS, aStory, POLICY, saying } from "../support/story.ts";
 
 let stage;
 beforeAll(async () => {
@@ -171,6 +173,36 @@ test("the ref is copied to a file, as a backup", async () => {
   ]);
   expect(copied.json().documents).toBeGreaterThan(0);
 });
+
+test("a copy to the ref takes nothing of the source's other repositories", async () => {
+  const { run, command, repository, env, cwd } = await aStory(stage, {});
+  const other = await stage.createRepository();
+  await run();
+  await command(["run", other.slug]);
+  env.REEVE_STATE_KEY = newStateKey();
+  await command(["store", "copy", env.REEVE_STORE, "git-ref", "--repo", repository.slug]);
+  await command(["store", "copy", "git-ref", "back.db", "--repo", repository.slug]);
+  const [all, copied] = [await documentsIn(env.REEVE_STORE), await documentsIn(join(cwd, "back.db"))];
+  expect(JSON.stringify(all)).toContain(other.slug);
+  const isOwn = (key: string) =>
+    key.includes(`/${repository.record.id}/`) || key.includes(`/@${repository.slug.replace("/", ":")}/`);
+  expect(Object.keys(copied)).toEqual(Object.keys(all).filter(isOwn));
+});
+
+test.each([
+  ["contents", "mode: assist", isStateWrite, 1],
+  ["contents, in shadow mode", "mode: shadow", isStateWrite, 0],
+  ["anything", "mode: assist", ({ isWrite }) => isWrite, 0],
+])(
+  "runs whose token cannot write %s do not pay again and again",
+  async (_name, policy, isRefused, reviews) => {
+    const { greenPull, run, tap, model } = await onARef({ [POLICY]: policy });
+    await greenPull();
+    tap.before = async (request) => (isRefused(request) ? { status: 403, message: "Forbidden" } : undefined);
+    for (const _ of [1, 2, 3]) await run(3);
+    expect(model.reviews).toHaveLength(reviews);
+  },
+);
 
 test("edited state stops the run, and is not written over", async () => {
   const { greenPull, run, refs, tap } = await onARef();

@@ -1,6 +1,7 @@
 import type { Change } from "../../domain/change.ts";
 import { digest } from "../../domain/digest.ts";
 import { isRateLimit, messageOf } from "../../domain/errors.ts";
+import { isOwn } from "../../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Document } from "../documents.ts";
@@ -108,9 +109,15 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       return { ...result, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
     const overview = step.kind === "note" ? step.fields.overview : undefined;
+    const asksModel = ["review", "read-comments", "ask"].includes(step.kind);
+    // A run that had been here would have left a comment.
+    const isNew =
+      may(facts.setup.policy, "comment") &&
+      !facts.snapshot.comments.some((one) => isOwn(one, facts.identity));
     return {
       kind: "step",
-      isSlow: ["inspect", "review", "read-comments", "ask"].includes(step.kind),
+      isSlow: asksModel || step.kind === "inspect",
+      ...(asksModel && { pays: isNew ? "first" : "again" }),
       overview,
       run,
     };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { digest } from "../domain/digest.ts";
 import type { ModelFailure } from "../domain/review.ts";
+import type { Model } from "../model/port.ts";
 import { StaleWrite, type Store } from "../store/port.ts";
 import { count } from "../text/words.ts";
 import { type ReaderOptions, readStatements } from "./model-reader.ts";
@@ -11,7 +12,7 @@ const MAX_CALLS = 20;
 
 export const StoredReading = z.looseObject({ format: z.literal(1), ...ModelReading.shape });
 
-type Options = Omit<ReaderOptions, "maxCalls"> & { store: Pick<Store, "get" | "put"> };
+type Options = Omit<ReaderOptions, "maxCalls" | "model"> & { store: Pick<Store, "get" | "put"> };
 
 /** The gate's reader, for a report: it keeps each reading in the store, and makes a bounded number of calls in a run. */
 export class StoredReadings {
@@ -24,7 +25,11 @@ export class StoredReadings {
   }
 
   /** `pull` tells apart the comments of saved files, whose ids may be made up. `why` explains what is left unread. */
-  async of(statements: Statement[], pull: string): Promise<{ readings: ModelReadings; why: string }> {
+  async of(
+    statements: Statement[],
+    pull: string,
+    model: Model,
+  ): Promise<{ readings: ModelReadings; why: string }> {
     const { store, context = "" } = this.#options;
     const roles = new Map(statements.map(({ key, role }) => [key, role]));
     const storeKey = (key: string) => `readings/${digest([pull, key, roles.get(key), context])}`;
@@ -33,14 +38,15 @@ export class StoredReadings {
       const stored = StoredReading.safeParse((await store.get(storeKey(key)))?.value).data;
       if (stored) known[key] = stored;
     }
-    // After one failure, the next pull request would only wait for the same one.
-    const maxCalls = this.#failure ? 0 : this.#callsLeft;
+    // After an outage, the next pull request would only wait for the same one. A cap may be this one's alone.
+    const maxCalls = this.#failure && this.#failure.kind !== "budget" ? 0 : this.#callsLeft;
     const { readings, usage, failure } = await readStatements(statements, known, {
       ...this.#options,
+      model,
       maxCalls,
     });
     this.#callsLeft -= usage.calls;
-    this.#failure ??= failure;
+    this.#failure = failure ?? this.#failure;
     for (const [key, reading] of Object.entries(readings)) {
       await store.put(storeKey(key), { format: 1, ...reading }, undefined).catch((error: unknown) => {
         if (!(error instanceof StaleWrite)) throw error;

@@ -186,3 +186,21 @@ test("a run makes a bounded number of calls", async () => {
   ]);
   expect(model.requests).toHaveLength(20);
 });
+
+test.each([
+  ["dollarsPerReview: 0", []],
+  ["dollarsPerDay: 0", ["--all"]],
+])("the policy's %s keeps the model from being asked", async (cap, flags) => {
+  const { pull, command, repository, model } = await aPull({ [POLICY]: `budget: {${cap}}\n` });
+  await pull.comment(UNSURE);
+  const target = flags.length > 0 ? repository.slug : `${repository.slug}#${pull.number}`;
+  const { stdout } = await command(["status", target, "--json", ...flags]);
+  expect([stdout, model.requests]).toEqual([expect.stringContaining(`budget.${cap.split(":")[0]}`), []]);
+});
+
+test("with no policy, the default budget caps a report", async () => {
+  const { pull, status, model, env } = await aPull();
+  await pull.comment(UNSURE.repeat(2_000));
+  const { stdout } = await status([], { env: { ...env, REEVE_MODEL_PRICE: "5000,5000" } });
+  expect([stdout, model.requests]).toEqual([expect.stringContaining("budget.dollarsPerReview"), []]);
+});

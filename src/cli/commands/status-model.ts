@@ -1,9 +1,15 @@
+import type { Statement } from "../../readiness/statements.ts";
 import type { StoredReadings } from "../../readiness/stored-readings.ts";
+import type { Caps } from "../../reconcile/budget/caps.ts";
 import type { Store } from "../../store/port.ts";
 import type { Host } from "../host.ts";
 import { maskFor, progress } from "../output.ts";
 
-export type ModelReader = { readings: StoredReadings; close(): Promise<void> };
+export type ModelReader = {
+  /** With no policy, the default budget applies. */
+  read(statements: Statement[], pull: string, budget: Caps | undefined): ReturnType<StoredReadings["of"]>;
+  close(): Promise<void>;
+};
 
 /** Undefined when no model is set up. The store is opened by the first look into it. */
 export async function openModelReader(
@@ -14,10 +20,13 @@ export async function openModelReader(
   if (!Object.keys(host.env).some((name) => /^REEVE_\w*MODEL|_API_KEY$/.test(name))) return undefined;
   const model = (await import("../../model/from-env.ts")).modelFromEnv(host.env, "REEVE_ISSUE_MODEL");
   if (!model) return undefined;
-  const [{ StoredReadings }, { GIT_REF, storeFromEnv }] = await Promise.all([
-    import("../../readiness/stored-readings.ts"),
-    import("../../store/from-env.ts"),
-  ]);
+  const [{ StoredReadings }, { GIT_REF, storeFromEnv }, { budgeted, runBudget }, { Budget }] =
+    await Promise.all([
+      import("../../readiness/stored-readings.ts"),
+      import("../../store/from-env.ts"),
+      import("../../reconcile/budget/budgeted.ts"),
+      import("../../policy/budget-settings.ts"),
+    ]);
   // Only a cache is kept here, which is not worth a write to the repository.
   const env = host.env.REEVE_STORE?.trim() === GIT_REF ? { ...host.env, REEVE_STORE: undefined } : host.env;
   let opened: Promise<Store> | undefined;
@@ -29,7 +38,6 @@ export async function openModelReader(
     return opened;
   };
   const readings = new StoredReadings({
-    model,
     store: {
       get: async (key) => (await store()).get(key),
       put: async (...write) => (await store()).put(...write),
@@ -37,5 +45,12 @@ export async function openModelReader(
     mask: maskFor(host),
     context,
   });
-  return { readings, close: async () => (await opened?.catch(() => undefined))?.close() };
+  let run: ReturnType<typeof runBudget> | undefined;
+  return {
+    read(statements, pull, budget = Budget.parse({})) {
+      run ??= runBudget(budget);
+      return readings.of(statements, pull, budgeted(run.wrap(model), { budget }));
+    },
+    close: async () => (await opened?.catch(() => undefined))?.close(),
+  };
 }

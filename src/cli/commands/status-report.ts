@@ -47,7 +47,7 @@ export async function withReporter<T>(
     const prose = standing.filter(({ hasProse }) => hasProse);
     const reader = prose.length > 0 ? await open() : undefined;
     if (!reader) return withEveryText(assessByWording(reading, weighing), mask);
-    const { readings, why } = await reader.readings.of(standing, reading.state.pull.url ?? "");
+    const { readings, why } = await reader.read(standing, reading.state.pull.url ?? "", given?.budget);
     const left = prose.filter(({ key }) => !readings[key]).length;
     const notes = [
       ...(left < prose.length ? [`The model read ${count(prose.length - left, "text")}.`] : []),

@@ -224,3 +224,14 @@ test.each(["comment", "label"])("triage does not close an issue whose fix is ord
     "open",
   ]);
 });
+
+test("a marker in the title or the description pays for no revision", async () => {
+  const { proposed, run, model } = await aFault();
+  const pull = await proposed();
+  const { title, body } = await pull.view();
+  const asked = model.fixer.requests.length;
+  await pull.edit({ title: `[WIP] ${title}`, body: `Do not merge yet.\n\n${body}` });
+  await run();
+  await run();
+  expect(model.fixer.requests).toHaveLength(asked);
+});

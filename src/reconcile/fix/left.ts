@@ -60,7 +60,8 @@ function asHeard(facts: Facts): PullSnapshot {
   return {
     ...snapshot,
     // Reeve may share its account with the maintainer who reviews, and `status` takes no author's word as review.
-    pull: { ...snapshot.pull, author: null },
+    // No edit mends a marker in the title or a label, and the description can quote a stranger's issue.
+    pull: { ...snapshot.pull, author: null, title: "", body: "", labels: [] },
     comments: snapshot.comments.filter(isHeard),
     reviews: snapshot.reviews.filter(isHeard),
     threads: snapshot.threads

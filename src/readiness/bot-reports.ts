@@ -1,5 +1,7 @@
+import { gives } from "./holds.ts";
 import { applyFormat, formatOf } from "./reading/bots/known.ts";
 import { ownStateIn } from "./reading/bots/own-state.ts";
+import { withoutCode } from "./reading/markdown/code.ts";
 import { outline } from "./reading/markdown/outline.ts";
 import { hasAlarm } from "./reading/read.ts";
 import { withScopes } from "./reading/sections.ts";
@@ -18,11 +20,14 @@ const SERIAL = /\b[\da-f-]{7,}\b|\b\d+\b/gi;
 
 export function toolOf(body: string, login: string): string {
   const format = formatOf(body, { login, track: "ci" });
-  if (!format) return HIDDEN_NAME.exec(body)?.[1]?.replace(SERIAL, "").trim() ?? "";
+  if (!format) return HIDDEN_NAME.exec(withoutCode(body))?.[1]?.replace(SERIAL, "").trim() ?? "";
   return `${format.logins[0] ?? ""}:${format.tools?.exec(body)?.[0] ?? ""}`;
 }
 
 export function readBotReport(body: string, login: string): BotReport {
+  // The loop obeys no bot's command, so a workflow's hold is kept here, as a tool of its own.
+  if (gives(body, "hold")) return { tool: "/reeve", outcome: "blocking" };
+  if (/^\/reeve[ \t]+unhold$/i.test(body.trim())) return { tool: "/reeve", outcome: "clear" };
   const format = formatOf(body, { login, track: "ci" });
   const { passages: lines, isCut } = outline(body);
   const passages = withScopes(lines);

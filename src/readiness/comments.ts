@@ -79,8 +79,8 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
 export function statementsFor(reading: StateReading, weighing: Weighing): Statement[] {
   const { pull, comments = [], reviews = [], threads = [] } = reading.state;
   const statements = statementsIn({ comments, reviews, threads }, (remark) => {
-    const { author } = remark;
-    if (isReeves(remark, reading, weighing)) return undefined;
+    const { author, stance } = remark;
+    if (stance === "dismissed" || isReeves(remark, reading, weighing)) return undefined;
     if (trackIn(reading, weighing, author) === "ci") return "bot";
     if (isSameAccount(author, pull.author ?? null)) return "author";
     return reading.source === "file" || (author && reading.insiders.has(author.id)) ? "reviewer" : undefined;

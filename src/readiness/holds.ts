@@ -7,7 +7,7 @@ import type { Remark } from "./remarks.ts";
 const HOLD_LINE = /^[ \t]*\/reeve[ \t]+hold\b.*$/gim;
 
 /** Only a comment's first command is obeyed, and none that is quoted, listed or shown as code. */
-function gives(body: string, command: "hold" | "unhold"): boolean {
+export function gives(body: string, command: "hold" | "unhold"): boolean {
   return /\/reeve\s+(?:un)?hold/i.test(body) && spokenLines(body).map(commandName).find(Boolean) === command;
 }
 
@@ -16,9 +16,9 @@ function withoutHold<Written extends { body: string }>(written: Written): Writte
   return gives(written.body, "hold") ? { ...written, body: written.body.replace(HOLD_LINE, "") } : written;
 }
 
-/** The loop keeps and lifts holds itself. It obeys a comment only once, so it may have missed one that was edited in. */
+/** The loop keeps and lifts holds itself. It obeys no bot, and may have missed a hold that was edited in. */
 export function withoutObeyedHold(comment: Comment): Comment {
-  return comment.editedAt === null ? withoutHold(comment) : comment;
+  return comment.editedAt === null && !comment.author?.isBot ? withoutHold(comment) : comment;
 }
 
 /** A maintainer's unedited `/reeve unhold` lifts everyone's `/reeve hold`, and leaves what else they wrote. */

@@ -71,25 +71,30 @@ export type Markers = {
   isRelease: boolean;
   /** It says more than commands and markers do. */
   hasProse: boolean;
+  /** All of its prose is a question to Reeve. */
+  isQuestion: boolean;
 };
 
 const HOLD_SENTENCE = tagOf(["do not merge", "dont merge", "dnm", "nack"]);
 const HOLD_COMMAND = /^[\W_]{0,9}\/reeve[ \t]+hold\b/i;
 const RELEASE = /^(?:lgtm|\/lgtm|\/reeve[ \t]+unhold)[.!]?$/i;
-/** What follows `ask` is said to Reeve, and what follows `hold` is lifted with it. */
+/** What follows `hold` is lifted with it. */
 const COMMAND =
-  /^\/reeve[ \t]+(?:(?:ask|hold)\b.*|(?:dismiss(?:[ \t,]+[\da-f]{8})*|review(?: full)?|approve|explain|help)[.!]?)$/i;
+  /^\/reeve[ \t]+(?:hold\b.*|(?:dismiss|review(?: full)?|approve|acknowledge|explain|help)(?:[ \t,]+[\da-f]{7,64})*[.!]?)$/i;
+const QUESTION = /^\/reeve[ \t]+ask\b/i;
 const COURTESY = /^(?:thanks|thank you|\+1|👍|🎉|🚀)[.!]?$/iu;
 
 export function markersIn(body: string): Markers {
   const lines = body.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
   const spoken = /lgtm|unhold/i.test(body) ? spokenLines(body) : [];
-  const hasProse = lines.some((line) => ![COMMAND, RELEASE, COURTESY].some((form) => form.test(line)));
+  const prose = lines.filter((line) => ![COMMAND, RELEASE, COURTESY].some((form) => form.test(line)));
+  const hasProse = prose.length > 0;
   return {
     hold: /merge|dnm|nack|\/reeve/i.test(body) ? unquotedLines(body).find(isHoldLine) : undefined,
     // Beside other words, "LGTM" may be about one part, or have a condition.
     isRelease: spoken.some((line) => RELEASE.test(line) && (!hasProse || /unhold/i.test(line))),
     hasProse,
+    isQuestion: hasProse && prose.every((line) => QUESTION.test(line)),
   };
 }
 
@@ -116,7 +121,7 @@ const PLAIN_TITLE = new RegExp(
   "i",
 );
 const RESERVATION =
-  /n[o']t\b|\b(?:no|never|un?til+|before|after|once|first|later|yet|only|but|if|for|needs?|please)\b|merg|wait|hold|block|pend|draft|wip|todo|temp|experiment/i;
+  /n[o']t\b|\b(?:no|never|un?til+|before|after|once|first|later|yet|only|but|if|when|unless|for|needs?|please)\b|merg|wait|hold|block|pend|draft|wip|todo|temp|experiment|unfinished|untested|incomplete/i;
 
 /** One short English clause that names a change, with no room for an aside. Any other title is the model's to read. */
 export function isPlainTitle(title: string): boolean {

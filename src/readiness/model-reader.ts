@@ -8,6 +8,7 @@ import { spokenLines } from "../text/spoken-lines.ts";
 import { clip } from "../text/words.ts";
 import { Answer, TASK } from "./model-prompt.ts";
 import type { ModelReading, ModelReadings } from "./model-readings.ts";
+import { withoutCode } from "./reading/markdown/code.ts";
 import { canWithdraw, isTooLong, objectionIn, type Statement } from "./statements.ts";
 
 const ONE_CALL = { texts: 10, characters: 16_000, earlierObjections: 50 };
@@ -159,9 +160,10 @@ async function ask(batch: Statement[], standing: Objection[], options: ReaderOpt
 
 const objectionsIn = (answer: string) => answer.match(/"stance"\s*:\s*"(?!none")/g)?.length ?? 0;
 
-/** Bots hide pages of state in HTML comments. A person's text goes whole, since `<!--` in code hides nothing. */
+/** Bots hide pages of state in HTML comments. Other texts go whole, since `<!--` in code hides nothing. */
 async function shown({ role, body }: Statement, mask: Mask): Promise<string> {
-  return role === "bot" ? visibleProse(body, mask) : mask(stripInvisible(await mask(body)));
+  const mayHide = role === "bot" && withoutCode(body).split("<!--").length === body.split("<!--").length;
+  return mayHide ? visibleProse(body, mask) : mask(stripInvisible(await mask(body)));
 }
 
 /** A quoted reply carries someone else's words into the call, and those must not withdraw anything. */

@@ -27,27 +27,27 @@ export const timeOf = (at: string) => Date.parse(at) || 0;
 /** What still counts as said, oldest first. */
 export function remarksOf(comments: Comment[], reviews: Review[]): Remark[] {
   const fromReviews = reviews
-    .filter(({ state, body, hidden }) =>
-      state === "commented" ? !hidden && body.trim() : state !== "dismissed",
-    )
-    .map(({ id, author, body, hidden, submittedAt, editedAt, url, state }) => ({
-      id: `review-${id}`,
-      author,
-      // Hiding a review hides its words, and leaves its stance.
-      body: hidden ? "" : body,
-      writtenAt: submittedAt,
-      at: editedAt ?? submittedAt,
-      url,
-      stance: state,
-    }));
+    .map(reviewRemarkOf)
+    .filter(({ stance, body }) => (stance === "commented" ? body.trim() : stance !== "dismissed"));
   // Reviews go first, so that an objection in the same second as an approval outlives it.
   return [...fromReviews, ...comments.filter(({ hidden }) => !hidden).map(remarkOf)].sort(
     (one, other) => timeOf(one.at) - timeOf(other.at),
   );
 }
 
+export function reviewRemarkOf({ submittedAt, state, ...review }: Review): Remark {
+  // Hiding a review hides its words, and leaves its stance.
+  const body = review.hidden ? "" : review.body;
+  return {
+    ...remarkOf({ ...review, id: `review-${review.id}`, body, createdAt: submittedAt }),
+    stance: state,
+  };
+}
+
 export function remarkOf({ id, author, body, createdAt, editedAt, url }: Comment): Remark {
-  return { id, author, body, writtenAt: createdAt, at: editedAt ?? createdAt, url };
+  // A draft can be edited before it is published.
+  const at = editedAt !== null && timeOf(editedAt) >= timeOf(createdAt) ? editedAt : createdAt;
+  return { id, author, body, writtenAt: createdAt, at, url };
 }
 
 /** Reads a remark. A review's stance outranks its words. */

@@ -5,7 +5,7 @@ import type { PullRequest, Review, Thread } from "../domain/pull.ts";
 import { type BotReport, readBotReport } from "./bot-reports.ts";
 import { isPlainTitle, markersIn } from "./markers.ts";
 import type { ModelReading, ModelReadings } from "./model-readings.ts";
-import { type Remark, remarksOf, timeOf } from "./remarks.ts";
+import { type Remark, remarksOf, reviewRemarkOf, timeOf } from "./remarks.ts";
 import { remembered } from "./remembered.ts";
 import { loginOf } from "./speakers.ts";
 
@@ -26,6 +26,8 @@ export type Statement = Remark & {
   form: "hold" | "release" | undefined;
   /** It says something that only a model can read. */
   hasProse: boolean;
+  /** It is a question to Reeve or a dismissed review, so a change that it asks for holds nothing. */
+  isAside?: boolean;
 };
 
 type Conversation = { comments: Comment[]; reviews: Review[]; threads: Thread[] };
@@ -51,8 +53,13 @@ export function statementsIn(
       ? { ...remark, ...formOf(remark, role), key: keyOf(remark), role, ...(thread && { thread }) }
       : [];
   };
+  // A push can dismiss an approval, and must not take the approval's condition with it.
+  const dismissed = reviews
+    .filter(({ state }) => state === "dismissed")
+    .map(reviewRemarkOf)
+    .filter((remark) => remark.body.trim() !== "" && roleOf(remark) !== "bot");
   return [
-    ...remarksOf(comments, reviews).flatMap((remark) => stated(remark)),
+    ...[...dismissed, ...remarksOf(comments, reviews)].flatMap((remark) => stated(remark)),
     ...threads.flatMap((thread) =>
       remarksOf(thread.comments, []).flatMap((remark) => stated(remark, thread)),
     ),
@@ -62,13 +69,15 @@ export function statementsIn(
 function formOf(
   remark: Remark,
   role: Role,
-): Pick<Statement, "writer" | "form" | "hasProse" | "isOverwritten"> {
+): Pick<Statement, "writer" | "form" | "hasProse" | "isAside" | "isOverwritten"> {
   const { author, body, stance } = remark;
   const writer = author?.id ?? `deleted ${remark.id}`;
   if (role !== "bot") {
-    const { hold, isRelease, hasProse } = markersOf(body);
+    const { hold, isRelease, hasProse, isQuestion } = markersOf(body);
+    if (stance === "dismissed") return { writer, form: undefined, hasProse, isAside: true };
     if (hold !== undefined) return { writer, form: "hold", hasProse: false };
-    return { writer, form: isRelease || stance === "approved" ? "release" : undefined, hasProse };
+    const form = isRelease || stance === "approved" ? "release" : undefined;
+    return { writer, form, hasProse, isAside: isQuestion };
   }
   const { tool, outcome } = reportOf(body, loginOf(author));
   if (isOverwritten(remark, outcome))
@@ -155,9 +164,12 @@ export function notTakenBack(statements: Statement[], readings: ModelReadings): 
 }
 
 /** An author describes faults in order to mend them, so from the author only a wish to wait is an objection. */
-export function objectionIn({ key, role }: Statement, readings: ModelReadings): ModelReading["objection"] {
+export function objectionIn(
+  { key, role, isAside }: Statement,
+  readings: ModelReadings,
+): ModelReading["objection"] {
   const objection = readings[key]?.objection;
-  return role === "author" && objection?.kind === "change" ? undefined : objection;
+  return (role === "author" || isAside) && objection?.kind === "change" ? undefined : objection;
 }
 
 /** A little over GitHub's limit on a description. A text is read whole or not at all. */

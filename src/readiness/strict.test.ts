@@ -284,7 +284,8 @@ test("the results used last are remembered, and no more", () => {
 test.each([
   ["/reeve hold", []],
   ["/reeve hold this breaks the export", []],
-  ["/reeve ask why is this wrong?", []],
+  [`/reeve ask ${BLOCKS} Why?`, []],
+  [`/reeve ask why?\n${BLOCKS}`, ["writer"]],
   ["/reeve dismiss 1a2b3c4d not a bug. It would fail otherwise.", []],
   [`/reeve hold\n${BLOCKS}`, ["writer"]],
   [`/reeve approve ${WAITS}`, ["writer"]],

@@ -22,7 +22,7 @@ export type StrictFacts = {
   snapshot: PullSnapshot;
   identity: Identity;
   policy: Policy;
-  /** Ids of the accounts with write access, of those that `accountsToVet` names. */
+  /** Ids of the accounts with write access, of the author and those that `accountsToVet` names. */
   writers: ReadonlySet<string>;
   /** Each person's `/reeve approve`, by account id. It takes back that person's earlier objections. */
   approvals: { by: string; at: string }[];
@@ -52,8 +52,7 @@ export function objectionsTo(facts: StrictFacts): Objections {
   ].filter((statement) => !isLifted(statement, facts));
   const inferred = standing.flatMap((statement) => {
     const objection = objectionIn(statement, readings);
-    if (!objection || (objection.kind === "change" && isResolvedByOther(statement.thread, snapshot)))
-      return [];
+    if (!objection || (objection.kind === "change" && isResolvedByOther(statement, snapshot))) return [];
     return blockerOf(
       statement,
       objection.summary,
@@ -89,8 +88,8 @@ export function statementsOf(
 
 /** The people whose write access decides whether their words count. */
 export function accountsToVet({ comments, reviews, threads }: PullSnapshot, identity: Identity): Account[] {
-  const accounts = remarksOf([...comments, ...threads.flatMap((thread) => thread.comments)], reviews).flatMap(
-    (remark) => (remark.author && !remark.author.isBot && !isOwn(remark, identity) ? remark.author : []),
+  const accounts = [...reviews, ...comments, ...threads.flatMap((thread) => thread.comments)].flatMap(
+    (said) => (said.author && !said.author.isBot && !isOwn(said, identity) ? said.author : []),
   );
   return [...new Map(accounts.map((account) => [account.id, account])).values()];
 }
@@ -132,14 +131,28 @@ function isOverridden(at: string, { overriddenAt }: StrictFacts): boolean {
 function isLifted({ author, at, role, form, thread, isDescription }: Statement, facts: StrictFacts): boolean {
   // An override is bound to the description, so its giver has seen what that says.
   if (isDescription) return facts.overriddenAt !== undefined;
-  if (role === "bot") return thread?.resolved === true || isOverridden(at, facts);
+  if (role === "bot") return isFindingResolved(thread, facts) || isOverridden(at, facts);
   const hasApproved = facts.approvals.some((one) => one.by === author?.id && timeOf(one.at) > timeOf(at));
   return hasApproved || (form !== "hold" && isOverridden(at, facts));
 }
 
-/** The author can resolve any thread, so their doing so settles nothing. */
-function isResolvedByOther(thread: Thread | undefined, { pull }: PullSnapshot): boolean {
-  if (!thread?.resolved || thread.resolvedBy === null) return false;
+/** An author with no write access cannot wave a bot's finding away, and has to change the code. */
+function isFindingResolved(
+  thread: Thread | undefined,
+  { snapshot: { pull }, writers }: StrictFacts,
+): boolean {
+  if (!thread?.resolved) return false;
+  return (
+    thread.outdated || !pull.author || thread.resolvedBy !== pull.author.id || writers.has(pull.author.id)
+  );
+}
+
+/**
+ * The author can resolve any thread, so their doing so settles nothing. No forge says when a thread
+ * was resolved, so only the comment that opened it is known to have been there.
+ */
+function isResolvedByOther({ id, thread }: Statement, { pull }: PullSnapshot): boolean {
+  if (!thread?.resolved || thread.resolvedBy === null || thread.comments[0]?.id !== id) return false;
   return thread.resolvedBy === undefined || thread.resolvedBy !== pull.author?.id;
 }
 
@@ -150,9 +163,8 @@ function newestOfEach(statements: Statement[]): Statement[] {
 const IN_DESCRIPTION = `The author can edit the title or the description, or ${OVERRIDE}.`;
 
 function botCure({ author, thread }: Statement): string {
-  return thread
-    ? `Resolve its thread, or ${OVERRIDE}.`
-    : `Fix it so that ${loginOf(author)} reports again, or ${OVERRIDE}.`;
+  if (!thread) return `Fix it so that ${loginOf(author)} reports again, or ${OVERRIDE}.`;
+  return `${thread.resolved ? "Change the lines that it is about" : "Resolve its thread"}, or ${OVERRIDE}.`;
 }
 
 function fixedCure(statement: Statement): string {
@@ -161,7 +173,7 @@ function fixedCure(statement: Statement): string {
     return `It has put a notice over its report. Wait for its next one, or ${OVERRIDE}.`;
   if (statement.role === "bot") return botCure(statement);
   const how = statement.role === "author" ? "comment `/reeve unhold`" : "approve or comment `/reeve unhold`";
-  return `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide the comment.`;
+  return `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide or delete the comment.`;
 }
 
 function inferredCure(statement: Statement): string {

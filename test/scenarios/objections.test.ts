@@ -1,13 +1,15 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startGitHubStage } from "../support/github/stage.ts";
-import { httpError, rawText, startScriptedModel, understands } from "../support/scripted-model.ts";
+import { answer, httpError, rawText, startScriptedModel, understands } from "../support/scripted-model.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 import { aStory, POLICY, saying } from "../support/story.ts";
 
 const LEGAL = "Legal has to see this.";
 const CONVINCED = "You've convinced me.";
 const FRIDAY = "Bitte erst am Freitag übernehmen.";
-const MEANINGS = { [LEGAL]: "wait", [FRIDAY]: "wait", [CONVINCED]: "withdraws" } as const;
+const DROPS = "The last row gets lost.";
+const MEANINGS = { [LEGAL]: "wait", [FRIDAY]: "wait", [DROPS]: "change", [CONVINCED]: "withdraws" } as const;
+const LINE = { path: "src/widget.ts", line: 1 };
 
 let stage;
 beforeAll(async () => {
@@ -154,7 +156,7 @@ test.each([
   expect(await pull.view()).toMatchObject({ state: "merged" });
 });
 
-test("with no model, /reeve approve and its reasons merge, and what is said after it holds", async () => {
+test("with no model, what is said after /reeve approve or beside it holds", async () => {
   const { greenPull, run, env, model } = await tell();
   for (const name of Object.keys(model.env())) delete env[name];
   const pull = await greenPull();
@@ -163,7 +165,10 @@ test("with no model, /reeve approve and its reasons merge, and what is said afte
   await pull.comment(LEGAL, "writer");
   await run();
   expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("No model is set up") });
-  await pull.comment("/reeve approve\n\nLegal has seen it.");
+  await pull.comment(`/reeve approve\n\n${FRIDAY}`);
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("and nothing else") });
+  await pull.comment(`/reeve approve ${(await pull.view()).head.slice(0, 9)}`);
   await run();
   expect(await pull.view()).toMatchObject({ state: "merged" });
 });
@@ -202,4 +207,86 @@ test("a label of the policy's holds, and its exception does not", async () => {
   await run();
   const { state, reeveComments } = await pull.view();
   expect([state, reeveComments[0].match(/^- .*Take the label off/gm)]).toEqual(["open", saying("XS")]);
+});
+
+test.each([
+  [LEGAL, "open"],
+  ["Do not merge.\n\nLegal has to see this.", "open"],
+  [DROPS, "merged"],
+])("after its review is dismissed, as a push does to an approval, %j leaves it %s", async (words, state) => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull();
+  await pull.review("approve", "maintainer", words);
+  pull.record.reviews[0].state = "DISMISSED";
+  await run();
+  expect(await pull.view()).toMatchObject({ state });
+  if (state === "open") await pull.comment("/reeve approve", "reeve").then(() => run());
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test.each([
+  [LEGAL, "open"],
+  [DROPS, "merged"],
+])("in a question to Reeve, %j leaves it %s", async (words, state) => {
+  const { greenPull, run, model } = await tell();
+  const pull = await greenPull();
+  await pull.setCheck("ci", "pending");
+  await run();
+  model.always(answer({ answer: "MIT." }));
+  await pull.setCheck("ci", "success");
+  await pull.comment(`/reeve ask ${words} Which licence is it?`);
+  await run();
+  expect(await pull.view()).toMatchObject({ state });
+});
+
+test("a workflow's /reeve hold holds, until it gives /reeve unhold", async () => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull();
+  await pull.comment("/reeve hold", "github-actions[bot]");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open" });
+  await pull.comment("/reeve unhold", "github-actions[bot]");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("an objection in a thread that is resolved already holds", async () => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull();
+  await (await pull.startThread({ ...LINE, body: "Why two?" })).resolve();
+  const { comments } = pull.record.threads[0];
+  comments.push({ ...comments[0], id: comments[0].id + 1_000, body: DROPS });
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer objects") });
+  await pull.review("approve", "maintainer", "");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test.each([
+  ["stranger", false, "open"],
+  ["stranger", true, "merged"],
+  ["writer", false, "merged"],
+])("%s resolves a bot's finding, outdated: %s, and their pull request is %s", async (by, outdated, state) => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull({ by });
+  await pull.startThread({ ...LINE, body: DROPS, by: "scanner[bot]" });
+  if (outdated) await pull.push({ [LINE.path]: "export const width = 3;\n" });
+  await pull.setCheck("ci", "success");
+  Object.assign(pull.record.threads[0], { resolved: true, resolvedBy: pull.record.author });
+  await run();
+  await pull.comment("/reeve review");
+  await run();
+  expect(await pull.view()).toMatchObject({ state });
+});
+
+test.each([
+  ["opens an HTML comment", `\`\`\`html\n<!-- old\n\`\`\`\n\n${DROPS}`],
+  ["is another tool's signature", `\`\`\`\nDangerID: all\n\`\`\`\n\n${DROPS}`],
+])("code that a bot quotes hides no finding when it %s", async (_name, body) => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull();
+  await pull.comment(body, "github-actions[bot]");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open" });
 });

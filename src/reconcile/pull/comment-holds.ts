@@ -1,3 +1,4 @@
+import { isMaintainer } from "../../domain/account.ts";
 import type { Blocker } from "../../domain/blocker.ts";
 import { digest } from "../../domain/digest.ts";
 import { guessedReadings } from "../../readiness/guess.ts";
@@ -27,11 +28,11 @@ export type CommentHolds = {
 };
 
 export function strictFactsOf(facts: PullFacts, override: CommandEntry | undefined): StrictFacts {
-  const { snapshot, identity, writers, record, setup } = facts;
+  const { snapshot, identity, writers, record, setup, pull, authorPermission } = facts;
   return {
     snapshot,
     identity,
-    writers,
+    writers: pull.author && isMaintainer(authorPermission) ? new Set([...writers, pull.author.id]) : writers,
     policy: setup.policy,
     approvals: accepted(record, "approve").map(({ accountId, at }) => ({ by: accountId, at })),
     overriddenAt: override?.at,
@@ -43,9 +44,7 @@ export function commentHolds(facts: PullFacts, override: CommandEntry | undefine
   const given = strictFactsOf(facts, override);
   const readings = facts.guessesComments ? guessedReadings(objectionsTo(given).standing) : given.readings;
   const { fixed, inferred, standing } = objectionsTo({ ...given, readings });
-  // With no model, the reasons that come with an approval would otherwise undo that very approval.
-  const isExcused = ({ id }: Statement) => facts.commentModel === undefined && id === override?.id;
-  const unread = standing.filter((one) => one.hasProse && !readings[one.key] && !isExcused(one));
+  const unread = standing.filter((one) => one.hasProse && !readings[one.key]);
   const { readAt, why } = unread.length > 0 ? nextReading(unread, facts) : { why: "" };
   const byLogin = new Map(unread.map((statement) => [loginOf(statement.author), statement]));
   return {
@@ -56,7 +55,7 @@ export function commentHolds(facts: PullFacts, override: CommandEntry | undefine
       kind: "unknown",
       source,
       problems: [],
-      cure: `A maintainer can read it and comment \`/reeve approve\`. ${why}`,
+      cure: `A maintainer can read it and comment \`/reeve approve\` and nothing else. ${why}`,
       url,
     })),
     statements: standing,

@@ -1,3 +1,4 @@
+import { withoutCode } from "../markdown/code.ts";
 import type { Speaker } from "../reading.ts";
 import type { Remark } from "../remarks.ts";
 import type { Scoped } from "../sections.ts";
@@ -14,7 +15,8 @@ const BY_LOGIN = new Map(FORMATS.flatMap((format) => format.logins.map((login) =
 export function formatOf(source: string, { login, track }: Speaker): BotFormat | undefined {
   const known = BY_LOGIN.get(login.toLowerCase().replace(/^app\/|\[bot\]$/g, ""));
   if (known || track === "human") return known;
-  return FORMATS.find(({ signature }) => signature?.test(source));
+  const own = withoutCode(source);
+  return FORMATS.find(({ signature }) => signature?.test(own));
 }
 
 export type Ruling = { outcome: Outcome; grounds: Remark[] };
@@ -30,7 +32,7 @@ export function applyFormat(format: BotFormat, source: string, passages: Scoped[
 }
 
 function matches(rule: Rule, source: string, lines: Scoped[]): Scoped[] | undefined {
-  if (rule.inSource) return rule.when.test(source) ? lines.slice(0, 1) : undefined;
+  if (rule.inSource) return rule.when.test(withoutCode(source)) ? lines.slice(0, 1) : undefined;
   const matched = lines.flatMap((line, index) => {
     if (!rule.when.test(line.text) || (line.scope === "settled" && rule.is === "blocking")) return [];
     return (rule.isTag && line.text.length < 70 && !/[.!]\W*$/.test(line.text) && lines[index + 1]) || line;

@@ -5,9 +5,13 @@ import { satisfies } from "../domain/required-checks.ts";
 import { type CheckFacts, hasPassed, headChecks, requiredChecks } from "./ci.ts";
 import type { GateFacts } from "./facts.ts";
 import { LIFT } from "./limits.ts";
+import { isWaived } from "./silence.ts";
 import { failedWithTarget } from "./target.ts";
 
-type Facts = CheckFacts & Partial<Pick<GateFacts, "evidence" | "updating" | "approvedAt">>;
+/** Before the verdict there are only the checks themselves to go by. */
+type Facts = CheckFacts | GateFacts;
+
+const waived = (facts: Facts) => "approvedAt" in facts && isWaived(facts);
 
 /** What has reported on the head has passed, and something really ran. */
 export function checksPassed(facts: Facts): Condition {
@@ -36,13 +40,13 @@ export function checksPassed(facts: Facts): Condition {
   );
 }
 
-function nothingRan(skipped: Check[], { approvedAt }: Facts): Condition {
+function nothingRan(skipped: Check[], facts: Facts): Condition {
   if (skipped.length === 0) {
     const cure =
       "If CI does not start, its author can push again. If there is no CI, set `merge.noCi: true`.";
     return wait("ci", `No check has reported on this commit. ${cure}`, { needs: "ci" });
   }
-  return approvedAt === undefined
+  return !waived(facts)
     ? wait("ci", `Every check was skipped, so nothing has tested it. ${LIFT}`, { needs: "maintainer" })
     : pass("ci", "Every check was skipped, and a maintainer has approved it.");
 }
@@ -57,9 +61,14 @@ function reported(check: Check, facts: Facts): Condition {
   }
   if (state === "pending") return wait(name, `The check ${name} has not finished.`, { needs: "ci" });
   const failed = `The check ${name} failed (${detail.toLowerCase()}).`;
-  return failedWithTarget(check, facts)
-    ? block(name, `${failed} So did it on the target, which has since been repaired. ${facts.updating}`, {
-        needs: "update",
-      })
-    : block(name, failed);
+  if ("updating" in facts && failedWithTarget(check, facts))
+    return block(
+      name,
+      `${failed} It also failed on the target, which has since been repaired. ${facts.updating}`,
+      { needs: "update" },
+    );
+  if (!check.wasSkippedSince) return block(name, failed);
+  return waived(facts)
+    ? pass(name, `${failed} A later run skipped it, and a maintainer has approved it.`)
+    : block(name, `${failed} A later run skipped it. ${LIFT}`, { needs: "maintainer" });
 }

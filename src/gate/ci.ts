@@ -10,8 +10,20 @@ export type CheckFacts = Pick<GateFacts, "snapshot" | "policy" | "identity">;
 /** Gitea Actions, Woodpecker, Drone, Travis and Jenkins put the event in a check's name. */
 const EVENT_IN_NAME = / \((push|pull_request)\)$|(?<=\/)(push|pr|pr-merge|pr-head|branch)(?=\/|$)/;
 
+const withoutEvent = ({ name }: Check) => name.toLowerCase().replace(EVENT_IN_NAME, "");
+const workflowOf = ({ job }: Check) => job?.workflow?.path ?? job?.workflow?.name;
+
 /** The same for one job, whether it ran for a push or for a pull request. */
-export const jobName = ({ name }: Check) => name.toLowerCase().replace(EVENT_IN_NAME, "");
+export const jobKey = (check: Check) => JSON.stringify([workflowOf(check), withoutEvent(check)]);
+
+/** The same for one job and one event. */
+export const checkKey = (check: Check) =>
+  JSON.stringify([workflowOf(check), check.job?.workflow?.event, check.name.toLowerCase()]);
+
+/** Whether `other` runs what `check` does. A workflow that could not even start is mended by any of its jobs. */
+export function isSameJob(check: Check, other: Check): boolean {
+  return check.job?.isWholeRun ? workflowOf(check) === workflowOf(other) : jobKey(check) === jobKey(other);
+}
 
 /** It ran and passed. A skipped or neutral check holds nothing, and proves nothing. */
 export function hasPassed({ state, detail }: Check): boolean {
@@ -27,6 +39,13 @@ export const timeOf = (time: string | undefined) => Date.parse(time ?? "") || 0;
 /** Whether a job of GitHub Actions ran for one of these events. Any other check may have. */
 export function ranFor(events: string[], { job }: Check): boolean {
   return !job?.workflow || events.includes(job.workflow.event.toLowerCase());
+}
+
+/** The newest pass or failure of each check. Of two in one second, the failure. */
+export function lastResults<T extends Check>(checks: T[]): T[] {
+  const results = [...checks.filter(hasPassed), ...checks.filter(hasFailed)];
+  const oldestFirst = results.toSorted((one, other) => timeOf(one.updatedAt) - timeOf(other.updatedAt));
+  return [...new Map(oldestFirst.map((check) => [checkKey(check), check])).values()];
 }
 
 export function requiredChecks({ snapshot, policy }: CheckFacts): RequiredCheck[] {
@@ -47,7 +66,7 @@ export function countedChecks(checks: Check[], facts: CheckFacts): Check[] {
 export const headChecks = (facts: CheckFacts) => countedChecks(facts.snapshot.checks ?? [], facts);
 
 function isIgnored(check: Check, patterns: string[]): boolean {
-  const names = [check.name.toLowerCase(), jobName(check)];
+  const names = [check.name.toLowerCase(), withoutEvent(check)];
   const matches = (pattern: string) => names.some((name) => matchesWildcards(name, pattern.toLowerCase()));
   return (
     patterns.some((pattern) => !pattern.startsWith("!") && matches(pattern)) &&

@@ -15,15 +15,19 @@ export type Measures = {
 };
 
 /** What CI has tested, beyond the head. */
-export type Evidence = Omit<CiHistory, "holdsTip"> & {
+export type Evidence = CiHistory & {
   /** The target has gained more than prose since the head left it. */
   isBehind: boolean;
   /** The change itself is only prose. */
   isOnlyProse: boolean;
   /** The checks on the target where the head leaves it. Read only if one has failed on the head. */
   mergeBaseChecks: Check[];
+  /** The checks whose last result is a pass on a head that Reeve then updated. */
+  passedBeforeUpdate: Check[];
+  /** Another pull request has the turn, and has had to be updated again during it. */
+  mustYield: boolean;
   /** The newest pull request from the target branch, unless that is a lasting one. */
-  targetsOwnPull: Pick<PullRequest, "number" | "state" | "base"> | undefined;
+  targetsOwnPull: Pick<PullRequest, "number" | "state" | "base" | "updatedAt"> | undefined;
 };
 
 export type GateFacts = {
@@ -40,6 +44,8 @@ export type GateFacts = {
   heldBy: string[];
   /** When a maintainer gave the `/reeve approve` that holds for this commit. */
   approvedAt: string | undefined;
+  /** It was given for an earlier head, which Reeve has updated. */
+  isApprovalCarried: boolean;
   /** Undefined until it is approved and its checks have finished. */
   evidence: Evidence | { fault: string } | undefined;
   /** A sentence on whose move it is to update the branch. */

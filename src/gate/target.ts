@@ -7,7 +7,8 @@ import {
   hasFailed,
   hasPassed,
   headChecks,
-  jobName,
+  isSameJob,
+  jobKey,
   ranFor,
   timeOf,
 } from "./ci.ts";
@@ -19,10 +20,10 @@ const TESTS_A_BRANCH = ["push", "merge_group", "schedule", "workflow_dispatch", 
 /** A check that fails on the target holds what has not shown that it mends it. */
 export function targetGreen(facts: GateFacts, evidence: Evidence): Condition {
   const { base } = facts.snapshot.pull;
-  const failing = [...lastResults(facts, evidence).values()].filter(hasFailed);
+  const failing = [...targetResults(facts, evidence).values()].filter(({ state }) => state === "failed");
   const parts = failing.map((check): Condition => {
     const { name } = check;
-    const own = headChecks(facts).filter((one) => jobName(one) === jobName(check));
+    const own = headChecks(facts).filter((one) => isSameJob(check, one));
     const fails = `The check ${name} fails on ${base}`;
     // An approval from before the failure was not given with it in view.
     if (facts.approvedAt !== undefined && timeOf(facts.approvedAt) >= timeOf(check.updatedAt))
@@ -47,27 +48,29 @@ export function upToDate(facts: GateFacts, evidence: Evidence): Condition {
   const { base } = snapshot.pull;
   const passing = (why: string) => pass("up-to-date", why);
   if (snapshot.queue.isEnabled) return passing(`The merge queue tests it with ${base} as it is now.`);
+  if (!evidence.isBehind && evidence.mustYield && !evidence.isOnlyProse) {
+    const why =
+      "Another pull request is being tested for the second time, because a merge overtook it. That goes first.";
+    return wait("up-to-date", why, { needs: "ci" });
+  }
   if (!evidence.isBehind) return passing(`It holds all of ${base}, or lacks only prose.`);
   if (!policy.merge.upToDate) return passing("`merge.upToDate` is off.");
   if (evidence.isOnlyProse) return passing("It changes only prose.");
-  if (policy.merge.noCi && headChecks(facts).length === 0) return passing("There is no CI to run again.");
+  if (policy.merge.noCi && !headChecks(facts).some(hasPassed)) return passing("There is no CI to run again.");
   return wait("up-to-date", `CI has not tested it with ${base} as it is now. ${facts.updating}`, {
     needs: "update",
   });
 }
 
 /** The check also failed on the target where the head leaves it, and has passed there since. */
-export function failedWithTarget(
-  check: Check,
-  facts: CheckFacts & Partial<Pick<GateFacts, "evidence">>,
-): boolean {
+export function failedWithTarget(check: Check, facts: GateFacts): boolean {
   const { evidence } = facts;
   if (!evidence || "fault" in evidence || !isBehind(facts, evidence)) return false;
-  const now = lastResults(facts, evidence).get(jobName(check));
+  const now = targetResults(facts, evidence).get(jobKey(check));
   return (
     now !== undefined &&
     hasPassed(now) &&
-    evidence.mergeBaseChecks.some((then) => jobName(then) === jobName(check) && hasFailed(then))
+    evidence.mergeBaseChecks.some((then) => isSameJob(then, check) && hasFailed(then))
   );
 }
 
@@ -75,15 +78,16 @@ export function failedWithTarget(
 const isBehind = ({ snapshot }: CheckFacts, evidence: Evidence) =>
   evidence.isBehind && !snapshot.queue.isEnabled;
 
-/** A failure stands until the check passes: on the tip it may be running still, or not have run at all. */
-function lastResults(facts: CheckFacts, { target }: Evidence): Map<string, Check> {
+/** The newest result of each job. On the tip one that failed just before may be running still, or not have run. */
+function targetResults(facts: CheckFacts, { target }: Evidence): Map<string, Check> {
   const results = new Map<string, Check>();
   for (const checks of target.toReversed()) {
     const counted = countedChecks(checks, facts).filter(
       (check) => ranFor(TESTS_A_BRANCH, check) && !isVerdictName(check.name),
     );
-    for (const check of [...counted.filter(hasPassed), ...counted.filter(hasFailed)])
-      results.set(jobName(check), check);
+    // Nothing newer has replaced a run on the tip, and GitHub cancels a job that runs out of time.
+    const failed = counted.filter(checks === target[0] ? ({ state }) => state === "failed" : hasFailed);
+    for (const check of [...counted.filter(hasPassed), ...failed]) results.set(jobKey(check), check);
   }
   return results;
 }

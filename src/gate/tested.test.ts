@@ -11,6 +11,7 @@ const ran = (name, more = {}) => aCheck({ name, updatedAt: minute(0), ...more })
 const failed = (name, more = {}) => ran(name, { state: "failed", detail: "failure", ...more });
 const skipped = (name) => ran(name, { detail: "skipped" });
 const on = (event) => ({ job: { workflow: { event, path: "other.yml" } } });
+const inWorkflow = (path, event = "pull_request") => ({ job: { workflow: { event, path } } });
 const times = (count, checks) => Array.from({ length: count }, () => checks);
 
 function holds({
@@ -18,15 +19,17 @@ function holds({
   merge = {},
   at = 1,
   approvedAt = undefined,
-  required = [],
+  isApprovalCarried = false,
   ...evidence
 }) {
   const facts = {
-    snapshot: aSnapshot({ checks, requiredChecks: required }),
+    snapshot: aSnapshot({ checks }),
     evidence: anEvidence(evidence),
     policy: Policy.parse({ merge }),
     identity: REEVE,
     approvedAt: approvedAt === undefined ? undefined : minute(approvedAt),
+    isApprovalCarried,
+    updating: "",
     seenSince: new Date(minute(-5)),
     now: new Date(minute(at)),
   };
@@ -90,7 +93,7 @@ const redBy = (check) => ({ ...RED, target: [[check]] });
 test.each([
   ["holds nothing that is up to date and passes the check", RED, []],
   ["holds what passed it on an older target", { ...RED, isBehind: true, isOnlyProse: true }, ["wait lint"]],
-  ["holds what skipped it", { ...RED, checks: [skipped("lint"), ran("cla")] }, ["block lint"]],
+  ["holds what skipped it", { ...RED, checks: [skipped("lint"), ran("docs")] }, ["block lint"]],
   ["holds what does not run it", redBy(failed("deploy")), ["block deploy"]],
   ["is green again once it passes", { ...RED, target: [[ran("deploy")], [failed("deploy")]] }, []],
   [
@@ -98,7 +101,16 @@ test.each([
     { ...RED, target: [[skipped("deploy")], [failed("deploy")]] },
     ["block deploy"],
   ],
-  ["is not made by a cancelled run", redBy(failed("deploy", { detail: "cancelled" })), []],
+  [
+    "is made by a run on its tip that was cancelled",
+    redBy(failed("deploy", { detail: "cancelled" })),
+    ["block deploy"],
+  ],
+  [
+    "but not by one that a newer commit replaced",
+    { ...RED, target: [[], [failed("deploy", { detail: "cancelled" })]] },
+    [],
+  ],
   ["nor by one that is under way", redBy(ran("deploy", { state: "pending" })), []],
   ["nor by a workflow that answers comments", redBy(failed("reply", on("issue_comment"))), []],
 ])("a red target %s", (_name, given, expected) => {
@@ -138,6 +150,88 @@ test.each([
     { retargetedAt: minute(-1), checks: [ran("lint", { startedAt: minute(-1) })] },
     [],
   ],
+])("%s", (_name, given, expected) => {
+  expect(holds(given)).toEqual(expected);
+});
+
+const UPDATED = { passedBeforeUpdate: BOTH, earlierHeads: [BOTH] };
+const SCANNED = [ran("scan"), ran("test")];
+
+test.each([
+  ["a test that passed before an update is owed after it", { ...UPDATED, at: 999 }, ["block test"]],
+  ["though it may take a while to start", UPDATED, ["wait test"]],
+  [
+    "also one that is filtered by path",
+    { ...UPDATED, merged: [[ran("lint")]], target: [BOTH], at: 999 },
+    ["block test"],
+  ],
+  [
+    "an approval that carried over does not waive it",
+    { ...UPDATED, approvedAt: -9, isApprovalCarried: true, at: 999 },
+    ["block test"],
+  ],
+  [
+    "nor checks that were all skipped",
+    { checks: [skipped("lint")], approvedAt: -9, isApprovalCarried: true, at: 999 },
+    ["wait ci"],
+  ],
+  ["a job that never tests the target is not owed", { ...UPDATED, target: [[ran("lint")]], at: 30 }, []],
+  [
+    "another part's tests stand in for routine ones",
+    { merged: times(5, BOTH), checks: [ran("lint"), ran("frontend")], at: 30 },
+    [],
+  ],
+  ["so do those of the target", { merged: times(5, BOTH), target: [BOTH], at: 30 }, []],
+  [
+    "a scanner that always reports does not",
+    { merged: times(5, SCANNED), target: [[ran("test")]], checks: [ran("scan")], at: 30 },
+    ["block test"],
+  ],
+  ["a signature is no test", { checks: [ran("license/cla"), skipped("test")], at: 999 }, ["wait ci"]],
+  ["prose needs none", { checks: [ran("DCO")], isOnlyProse: true }, []],
+  [
+    "a namesake in another workflow does not pass for a job that failed",
+    {
+      earlierHeads: [[failed("build", inWorkflow("api.yml"))]],
+      checks: [ran("build", inWorkflow("docs.yml"))],
+      at: 30,
+    },
+    ["block build"],
+  ],
+  [
+    "nor does its run for another event",
+    {
+      earlierHeads: [[failed("build", inWorkflow("api.yml"))]],
+      checks: [ran("build", inWorkflow("api.yml", "push"))],
+      at: 30,
+    },
+    ["block build"],
+  ],
+  [
+    "nor does a namesake mend the target",
+    {
+      target: [[failed("build", inWorkflow("api.yml", "push"))]],
+      checks: [ran("build", inWorkflow("docs.yml"))],
+      at: 30,
+    },
+    ["block build"],
+  ],
+  [
+    "a failure that a later run skipped holds",
+    { checks: [ran("lint"), failed("notes", { wasSkippedSince: true })] },
+    ["block notes"],
+  ],
+  [
+    "until a maintainer approves",
+    { checks: [ran("lint"), failed("notes", { wasSkippedSince: true })], approvedAt: 1 },
+    [],
+  ],
+  [
+    "an approval from before the target was spent lifts nothing",
+    { targetsOwnPull: { state: "merged", updatedAt: minute(1) }, approvedAt: 0 },
+    ["block live-target"],
+  ],
+  ["a later one does", { targetsOwnPull: { state: "merged", updatedAt: minute(0) }, approvedAt: 1 }, []],
 ])("%s", (_name, given, expected) => {
   expect(holds(given)).toEqual(expected);
 });

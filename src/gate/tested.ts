@@ -1,4 +1,5 @@
 import { allOf, block, type Condition, pass, wait } from "../domain/condition.ts";
+import { timeOf } from "./ci.ts";
 import { expectedChecks } from "./expected-checks.ts";
 import type { Evidence, GateFacts } from "./facts.ts";
 import { targetGreen, upToDate } from "./target.ts";
@@ -18,11 +19,12 @@ export function tested(facts: GateFacts): Condition {
 
 function liveTarget({ snapshot, approvedAt }: GateFacts, { targetsOwnPull: own }: Evidence): Condition {
   const { base } = snapshot.pull;
-  if (!own || own.state === "open" || approvedAt !== undefined)
+  // An approval from while that was open was given to a change that would have arrived.
+  if (!own || own.state === "open" || timeOf(approvedAt) > timeOf(own.updatedAt))
     return pass("live-target", `${base} is in use.`);
   return block(
     "live-target",
-    `Pull request ${own.number} from ${base} was ${own.state}, so a merge into that branch would go no further. Change the target to ${own.base}, or a maintainer can comment \`/reeve approve\`.`,
+    `Pull request ${own.number} from ${base} was ${own.state}, so a merge into that branch may go no further. Change the target to ${own.base}. If the branch lives on, name it in \`merge.branches\`, or a maintainer can comment \`/reeve approve\`.`,
     { needs: "maintainer" },
   );
 }

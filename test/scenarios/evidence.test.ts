@@ -122,6 +122,50 @@ describe("a pull request that is behind", () => {
     expect(await pr.view()).toMatchObject(MERGED);
   });
 
+  test("is updated only once for an approval that nobody gives", async () => {
+    const { greenPull, run, repository } = await tell();
+    await repository.protect("develop", { approvals: 1, dismissesApprovals: true });
+    const pr = await greenPull();
+    const heads = new Set([await headOf(pr)]);
+    for (const name of ["first", "second", "third"]) {
+      await repository.commit("develop", aFix(name));
+      await run();
+      heads.add(await headOf(pr));
+      await pr.setCheck("ci", "success");
+    }
+    expect(heads.size).toBe(2);
+  });
+
+  test("is overtaken at most once while its CI runs", async () => {
+    const { greenPull, run, repository } = await tell();
+    const slow = await greenPull({ files: aFix("slow") });
+    await repository.commit("develop", aFix("moved"));
+    await run();
+    const first = await greenPull({ files: aFix("first") });
+    await run();
+    await slow.setCheck("ci", "success");
+    await run();
+    const second = await greenPull({ files: aFix("second") });
+    await run();
+    expect([await first.view(), await second.view()]).toMatchObject([MERGED, held("goes first")]);
+    await slow.setCheck("ci", "success");
+    await run();
+    expect(await slow.view()).toMatchObject(MERGED);
+  });
+
+  test("is updated for new CI after a retarget, though the target has no file that it lacks", async () => {
+    const { greenPull, run, repository } = await tell();
+    const pr = await greenPull({ base: "main" });
+    await repository.commit("develop", {});
+    await pr.edit({ base: "develop" });
+    await run();
+    await pr.setCheck("ci", "success");
+    const head = await headOf(pr);
+    await run();
+    expect(await pr.view()).toMatchObject(MERGED);
+    expect(stage.fake.world.git.commits.get(head).parents).toHaveLength(2);
+  });
+
   test.each([
     ["a push that follows the update", (pr) => pr.push({ "src/auth/key.ts": "export const key = 1;\n" })],
     ["a rebase to the same patch", (pr) => pr.rebase({ "src/auth/key.ts": "export {};\n" })],
@@ -258,4 +302,48 @@ test("when CI's history cannot be read, the verdict goes out, nothing merges, an
     ...held("could not read what CI has tested"),
     verdict: { state: "success" },
   });
+});
+
+test("a forced push does not erase a failure that Reeve has seen", async () => {
+  const { repository, run, wait } = await tell();
+  const pr = await repository.openPull({ files: aFix("one") });
+  await pr.setCheck("test", "failure");
+  await pr.push(aFix("two"));
+  await pr.setCheck("lint", "success");
+  await run();
+  await pr.rebase({ ...aFix("one"), ...aFix("two") });
+  await pr.setCheck("lint", "success");
+  await run();
+  wait(60);
+  await run();
+  expect(await pr.view()).toMatchObject(held("failed on an earlier commit"));
+});
+
+test("a workflow that could not start on the target makes it red", async () => {
+  const { greenPull, repository, run } = await tell();
+  const { world } = stage.fake;
+  world.addRun(repository.record, {
+    commit: repository.record.branches.get("develop").sha,
+    app: world.app("github-actions"),
+    name: "",
+    conclusion: "startup_failure",
+    workflow: { name: "Build", event: "push" },
+    isJobless: true,
+  });
+  const pr = await greenPull();
+  await run();
+  expect(await pr.view()).toMatchObject(held("The check Build fails on develop"));
+});
+
+test.each([
+  ["another account of Reeve's", "github-actions[bot]", "open"],
+  ["a stranger", "stranger", "merged"],
+])("a review by %s that the store does not know decides whether it was lost", async (_name, by, state) => {
+  const { greenPull, run } = await tell();
+  const old = await greenPull({ files: aFix("old") });
+  await old.comment("<!-- reeve:review -->\n## Review", by);
+  await old.close();
+  const pr = await greenPull();
+  await run();
+  expect(await pr.view()).toMatchObject({ state });
 });

@@ -24,6 +24,12 @@ const STATES: Record<string, Check["state"]> = {
   warning: "failed",
 };
 
+/** Gitea Actions posts a cancelled job as a failure, and in older versions a skipped one as a success. */
+const DETAILS = new Map([
+  ["Has been cancelled", "cancelled"],
+  ["Has been skipped", "skipped"],
+]);
+
 /** The newest status of each context. */
 export async function readChecks(client: Client, commit: string): Promise<Check[]> {
   // The default order is by the second, and ties could repeat or vanish between pages.
@@ -32,11 +38,12 @@ export async function readChecks(client: Client, commit: string): Promise<Check[
   const finished = new Map<string, Check>();
   for (const status of statuses.toSorted((one, other) => one.id - other.id)) {
     const [last, result] = [newest.get(status.context), finished.get(status.context)];
+    const isUnderWay = last?.state === "pending";
+    const own = toCheck(status, isUnderWay ? last.startedAt : undefined);
     // A skipped job may share its name with one that ran, and says nothing of how that ended.
-    const check =
-      status.status === "skipped" && result
-        ? result
-        : toCheck(status, last?.state === "pending" ? last.startedAt : undefined);
+    const isNewRun = isUnderWay && result?.state === "failed";
+    const check: Check =
+      own.detail === "skipped" && result ? { ...result, ...(isNewRun && { wasSkippedSince: true }) } : own;
     newest.set(status.context, check);
     if (check.state !== "pending") finished.set(status.context, check);
   }
@@ -51,7 +58,7 @@ function toCheck(
     name: context,
     state: STATES[status] ?? "pending",
     kind: "status",
-    detail: status,
+    detail: DETAILS.get(description) ?? status,
     summary: description,
     startedAt,
     updatedAt: created_at,

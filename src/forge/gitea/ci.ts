@@ -49,7 +49,8 @@ async function firstParents(client: Client, tip: string): Promise<string[]> {
 }
 
 async function checksOfMerged(client: Client, base: string): Promise<Check[][]> {
-  const path = `pulls?state=closed&sort=recentupdate&base_branch=${encodeURIComponent(base)}&limit=${LISTED}`;
+  // The newest come first. By their last update, a comment would bring back old ones.
+  const path = `pulls?state=closed&base_branch=${encodeURIComponent(base)}&limit=${LISTED}`;
   const closed = await client.get(path, listOf(PullReply));
   const merged = closed.filter((reply) => reply.merged && reply.base.ref === base);
   return Promise.all(

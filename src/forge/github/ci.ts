@@ -7,7 +7,7 @@ import { Latest, RETARGETED } from "./changed-since.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
 import { query } from "./query.ts";
-import { COMMIT_FIELDS, CommitNode, readChecks } from "./rollup.ts";
+import { COMMIT_FIELDS, CommitNode, RUN_FIELDS, readChecks } from "./rollup.ts";
 
 /** GitHub lists no more files of a comparison. */
 const COMPARED_FILES = 300;
@@ -29,9 +29,9 @@ const Line: z.ZodType<CommitNode[]> = z.lazy(() =>
 const HISTORY = {
   text: `query($owner: String!, $name: String!, $number: Int!, $base: String!, $tip: GitObjectID!) {
     repository(owner: $owner, name: $name) {
-      target: object(oid: $tip) { ... on Commit { ${lineFields(CI_HISTORY_LENGTH)} } }
+      target: object(oid: $tip) { ... on Commit { ${RUN_FIELDS} ${lineFields(CI_HISTORY_LENGTH)} } }
       merged: pullRequests(
-        states: [MERGED], baseRefName: $base, orderBy: { field: UPDATED_AT, direction: DESC }, first: ${CI_HISTORY_LENGTH}
+        states: [MERGED], baseRefName: $base, orderBy: { field: CREATED_AT, direction: DESC }, first: ${CI_HISTORY_LENGTH}
       ) { nodes { mergedAt commits(last: 1) { nodes { commit { ...checks } } } } }
       pullRequest(number: $number) {
         retargeted: ${RETARGETED}
@@ -108,13 +108,19 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
       [...replaced, ...pullRequest.commits].filter(({ oid }) => oid !== pull.head),
     ),
     merged: whenMerged,
-    target: await checksOn(target),
+    target: await checksOn(target.map(withPushRuns)),
     retargetedAt: pullRequest.retargeted ?? undefined,
     // After a push, the list is that of another head.
     holdsTip:
       own.at(-1)?.oid === pull.head &&
       own.some(({ parents }) => parents.some(({ oid }) => oid === pull.baseCommit)),
   };
+}
+
+/** A branch's tip gathers runs for every comment and schedule. Those for the push come first. */
+function withPushRuns({ checkSuites, ...commit }: CommitNode): CommitNode {
+  const nodes = checkSuites?.nodes.filter((run) => run?.workflowRun?.event.toLowerCase() === "push") ?? [];
+  return { ...commit, checkSuites: { nodes, pageInfo: { hasNextPage: false, endCursor: null } } };
 }
 
 async function readDivergence(

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Check } from "../../domain/pull.ts";
-import { newestAttempts } from "./attempts.ts";
+import { type Attempt, newestAttempts } from "./attempts.ts";
 import type { Client } from "./client.ts";
 import type { GraphqlFault } from "./failure.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
@@ -8,7 +8,6 @@ import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.
 import { checkStateOf, runStateOf } from "./vocabulary.ts";
 import {
   isActions,
-  type JobAttempt,
   jobOf,
   originOf,
   RunNode,
@@ -32,7 +31,8 @@ const runFields = (paging: string) =>
   `checkSuites(first: 100 ${paging}) { ${PAGE_INFO} nodes { status conclusion ${SUITE_FIELDS} } }`;
 
 export const COMMIT_FIELDS = `oid ${rollupFields("")}`;
-export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { ${COMMIT_FIELDS} ${runFields("")} } } }`;
+export const RUN_FIELDS = runFields("");
+export const ROLLUP_FIELDS = `commits(last: 1) { nodes { commit { ${COMMIT_FIELDS} ${RUN_FIELDS} } } }`;
 
 const StatusNode = z
   .object({
@@ -45,7 +45,7 @@ const StatusNode = z
     creator: ActorNode,
   })
   .transform(
-    (status): JobAttempt => ({
+    (status): Attempt => ({
       key: JSON.stringify([status.context.toLowerCase()]),
       order: Date.parse(status.createdAt),
       check: {
@@ -73,7 +73,7 @@ const CheckRunNode = z
     completedAt: z.string().nullable(),
     checkSuite: SuiteNode,
   })
-  .transform(({ checkSuite: suite, ...run }): JobAttempt => {
+  .transform(({ checkSuite: suite, ...run }): Attempt => {
     // Any other App has one suite for a commit, however often it runs.
     const startedAt = isActions(suite) ? suite.createdAt : run.startedAt;
     const updatedAt = run.completedAt ?? run.startedAt;

@@ -25,9 +25,6 @@ type SuiteNode = z.infer<typeof SuiteNode>;
 export const RunNode = SuiteNode.extend({ status: z.string(), conclusion: z.string().nullable() });
 export type RunNode = z.infer<typeof RunNode>;
 
-/** An attempt, with the id of the check suite that it belongs to. */
-export type JobAttempt = Attempt & { suite?: string };
-
 export const isActions = ({ app }: SuiteNode) => app?.slug === "github-actions";
 
 /** What the attempts of one check share. Where the workflow cannot be read, one's pass must not hide another's failure. */
@@ -48,18 +45,18 @@ export function jobOf({ workflowRun: run }: SuiteNode, url: string | null): Job 
  * A check for each workflow run that has not passed, though none of its jobs shows that: it awaits
  * approval, could not start, has jobs still to come, or failed in a job whose namesake passed.
  */
-export function unshownRuns(suites: RunNode[], jobs: JobAttempt[]): Check[] {
+export function unshownRuns(suites: RunNode[], jobs: Attempt[]): Check[] {
   const shown = new Set(jobs.map(({ suite, check }) => `${suite} ${check.state}`));
   // Other Apps are given a suite for every push, and may never use it.
   const runs = suites.filter(isActions).map((suite) => ({
     key: JSON.stringify(originOf(suite)),
     order: Date.parse(suite.createdAt),
     check: checkOf(suite),
-    suite,
+    run: suite,
   }));
   return newestAttempts(runs)
-    .filter(({ check, suite }) => check.state !== "passed" && !shown.has(`${suite.id} ${check.state}`))
-    .filter(({ check, suite }) => suite.workflowRun || check.detail !== "cancelled")
+    .filter(({ check, run }) => check.state !== "passed" && !shown.has(`${run.id} ${check.state}`))
+    .filter(({ check, run }) => run.workflowRun || check.detail !== "cancelled")
     .map(({ check }) => check);
 }
 

@@ -69,10 +69,16 @@ function unmerged(facts: PullFacts, { gate, holds }: Judgement): Need | undefine
       ? undefined
       : { kind: "fault", why: `The merge did not go through. ${why}`, lift: BY_HAND };
   }
+  // An update comes last, so it keeps nobody from making their move.
+  const [update] = holds.filter(({ needs }) => needs === "update");
+  const others = holds.filter(({ needs }) => needs !== "update");
+  if (update && others.length === 0 && !isMerging)
+    return { kind: "merge", why: update.why, lift: "Update its branch, and merge it once CI has passed." };
   // By the top of the tree, since further down a check may be called anything.
-  const needs = (gate.parts ?? [])
-    .filter((part) => part.rule !== "daily-cap" && unmet(part).some((leaf) => holds.includes(leaf)))
-    .map((part) => needFor(part, facts));
+  const needs = (gate.parts ?? []).flatMap((part) => {
+    const leaves = unmet(part).filter((leaf) => others.includes(leaf));
+    return part.rule === "daily-cap" || leaves.length === 0 ? [] : [needFor(part, leaves, facts)];
+  });
   return needs.includes(undefined) ? undefined : needs[0];
 }
 
@@ -83,13 +89,13 @@ function whyMergeFailed(facts: PullFacts): string | undefined {
   return refusalOf(facts, "merge")?.reason ?? (last?.outcome === "failed" ? last.detail : undefined);
 }
 
-function needFor(part: Condition, { snapshot, setup }: PullFacts): Need | undefined {
-  const { rule, state, why } = part;
-  const leaves = unmet(part);
+function needFor(
+  { rule, state, why }: Condition,
+  leaves: Condition[],
+  { snapshot }: PullFacts,
+): Need | undefined {
   if (leaves.every(({ needs }) => needs === "maintainer"))
-    return { kind: "decide", why, lift: "Do as that says, or merge it yourself." };
-  if (leaves.every(({ needs }) => needs === "update") && !may(setup.policy, "merge"))
-    return { kind: "merge", why, lift: "Update its branch, and merge it once CI has passed." };
+    return { kind: "decide", why: leaves[0]?.why ?? why, lift: "Do as that says, or merge it yourself." };
   if (rule === "limits" || rule === "own-fix")
     return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
   if (rule === "comments" && state === "wait") return { kind: "fault", why, lift: APPROVE };

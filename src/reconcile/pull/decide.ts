@@ -6,6 +6,7 @@ import { overviewEffects } from "../overview/pull.ts";
 import { answerEffects } from "./answers.ts";
 import { approvalEffects } from "./approval.ts";
 import { checkEffects, contestToNote } from "./check.ts";
+import { resultsToNote } from "./check-results.ts";
 import { judgeCommand } from "./command-rules.ts";
 import { REVIEW_TOPIC, renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
@@ -55,7 +56,7 @@ function reopeningEffects({ snapshot, record }: PullFacts): Effect[] {
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   const { standing } = judgement;
-  const noting = newsToNote(facts) ?? contestToNote(facts, standing);
+  const noting = newsToNote(facts) ?? contestToNote(facts, standing) ?? resultsToNote(facts);
   if (noting) return [noting];
   const reading = readingDue(facts, judgement);
   // Otherwise any new comment would take it out of the queue, for being unread.

@@ -13,7 +13,10 @@ export type Step =
   | {
       kind: "note";
       fields: Partial<
-        Pick<PullRecord, "labels" | "contested" | "withdrawn" | "decided" | "queued" | "overview">
+        Pick<
+          PullRecord,
+          "labels" | "contested" | "withdrawn" | "decided" | "queued" | "overview" | "checkResults"
+        >
       >;
     }
   | { kind: "inspect" }

@@ -5,10 +5,11 @@ import { checksPassed } from "../../gate/checks.ts";
 import { hasFailed, headChecks } from "../../gate/ci.ts";
 import type { Evidence } from "../../gate/facts.ts";
 import type { Steward } from "../steward.ts";
+import { rememberedResults } from "./check-results.ts";
 import type { PullFacts } from "./facts.ts";
 import { isLasting } from "./stack.ts";
 import { standingOf } from "./standing.ts";
-import { isAnothersTurn } from "./update-line.ts";
+import { rivalTurn } from "./update-line.ts";
 
 const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
   snapshot,
@@ -32,26 +33,32 @@ export type EvidenceRead = Pick<PullFacts, "evidence" | "isAnothersTurn"> & { fa
 /** A fault is handed back, since it holds only the merge: the verdict can still be published. */
 export async function readEvidence(steward: Steward, facts: PullFacts): Promise<EvidenceRead> {
   try {
-    return {
-      evidence: await evidenceOf(steward, facts),
-      isAnothersTurn: await isAnothersTurn(steward, facts.pull),
-    };
+    const rival = await rivalTurn(steward, facts.pull);
+    const evidence = { ...(await evidenceOf(steward, facts)), mustYield: rival?.isRepeat ?? false };
+    return { evidence, isAnothersTurn: rival !== undefined };
   } catch (fault) {
     if (!(fault instanceof ServiceError) || isRateLimit(fault)) throw fault;
     return { evidence: { fault: await steward.wiring.mask(fault.message) }, fault };
   }
 }
 
-async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Evidence> {
+async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
   const { ci, proposals, repository } = wiring.forge;
-  const { pull, setup } = facts;
-  const { holdsTip, ...history } = await ci.history(pull);
-  const { mergeBase, isBehind } = holdsTip
+  const { pull, record, setup } = facts;
+  const history = await ci.history(pull);
+  const { mergeBase, isBehind } = history.holdsTip
     ? { mergeBase: pull.baseCommit, isBehind: false }
     : await ci.divergence(pull, (path) => !isPlainProse(path));
   const mayHaveInherited = isBehind && headChecks(checkFactsOf(facts)).some(hasFailed);
+  const remembered = rememberedResults(record).filter(({ head }) => head !== pull.head);
+  const updated = [...(record.inspection?.updatedFrom ?? []), ...(record.update ? [record.update.head] : [])];
   return {
     ...history,
+    holdsTip: mergeBase === pull.baseCommit,
+    earlierHeads: [...history.earlierHeads, remembered],
+    passedBeforeUpdate: remembered.filter(
+      ({ state, head }) => state === "passed" && head && updated.includes(head),
+    ),
     isBehind,
     isOnlyProse: standingOf(facts, facts).inspection?.isOnlyProse ?? false,
     mergeBaseChecks: mayHaveInherited && mergeBase ? await ci.checks(mergeBase) : [],

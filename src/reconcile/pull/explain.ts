@@ -24,7 +24,7 @@ export async function explainPull(steward: Steward, number: number): Promise<Exp
   const judgement = judge({
     ...facts,
     ...(needsEvidence(facts) && (await readEvidence(steward, facts))),
-    isStoreLost: await isStoreLost(steward.wiring),
+    isStoreLost: await isStoreLost(steward),
   });
   const { decision, reason, verdict, due, override, retryAt } = judgement.standing;
   const present = {

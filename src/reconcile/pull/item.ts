@@ -66,9 +66,14 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const observed = {
       ...(await observe(this.#steward, snapshot, record)),
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
-      isStoreLost: await isStoreLost(this.#steward.wiring),
+      isStoreLost: await isStoreLost(this.#steward),
     };
-    const facts = { ...observed, ...(needsEvidence(observed) && (await this.#readEvidence(observed))) };
+    // Once the target has moved the rules read it again first, and then it is looked at anew.
+    const isInspected = isUnreadable || record.inspection?.baseCommit === snapshot.pull.baseCommit;
+    const facts = {
+      ...observed,
+      ...(isInspected && needsEvidence(observed) && (await this.#readEvidence(observed))),
+    };
     const plan = decide(facts);
     const tasks = plan.effects.map((effect) =>
       isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),

@@ -86,6 +86,7 @@ function gateFactsOf(
       ),
     ),
     approvedAt: override?.at,
+    isApprovalCarried: override !== undefined && override.subject.head !== facts.pull.head,
     evidence: facts.evidence,
     updating: whoUpdates(facts),
     seenSince: new Date(record.seenSince ?? facts.now),

@@ -42,7 +42,7 @@ export const pullLane: Lane<PullPlan> = {
   async candidates(steward) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
     // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
-    await isStoreLost(steward.wiring);
+    await isStoreLost(steward);
     const open = await steward.listOpenPulls();
     const ended = await newlyEnded(steward, open);
     await tendLedger(steward);

@@ -24,8 +24,8 @@ export function endingEffects(facts: PullFacts, judgement: Judgement): Effect[] 
 export function queueEffects(facts: PullFacts, { gate, standing }: Judgement): Effect[] {
   const { snapshot, record, pull, setup } = facts;
   if (!snapshot.queue.entry) return [];
-  // The queue judges conflicts itself, and each merge ahead makes the forge forget them for a moment.
-  const [broken] = unmet(gate).filter(({ rule, state }) => !(rule === "conflicts" && state === "wait"));
+  // Each merge ahead makes the forge forget the conflicts for a moment, and the queue does its own testing.
+  const [broken] = unmet(gate).filter(({ needs }) => needs !== "forge");
   // What a maintainer queued against the gate is their decision.
   if (broken && (record.queued || wasCutOffMerging(facts))) return [{ kind: "dequeue", reason: broken.why }];
   const isNewlyTrue = !broken && may(setup.policy, "merge") && !isSameSubject(record.queued, subjectOf(pull));

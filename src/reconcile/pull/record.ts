@@ -165,6 +165,20 @@ export const PullRecord = z.object({
   settled: z.array(z.string()),
   /** To commands, by their id. Only a model's has a text: it has been paid for. */
   answers: z.array(z.object({ to: z.string(), text: z.string().optional(), isPosted: z.boolean() })),
+  /** The last pass or failure of each check, on any of its heads. */
+  checkResults: z
+    .array(
+      z.object({
+        name: z.string(),
+        hasPassed: z.boolean(),
+        at: z.string().optional(),
+        head: z.string().optional(),
+        workflow: z
+          .object({ path: z.string().optional(), name: z.string().optional(), event: z.string() })
+          .optional(),
+      }),
+    )
+    .optional(),
   /** The head that Reeve last set out to update, and the commit of the target that it would merge in. */
   update: z.object({ head: z.string(), onto: z.string() }).optional(),
   /** What stood when it entered the merge queue with a true gate. */

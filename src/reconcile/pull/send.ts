@@ -87,18 +87,19 @@ async function updateBranch(pull: PullRequest, steward: Steward, { confirm }: La
   if (!(await takeUpdateTurn(steward, pull)))
     return { outcome: "refused", detail: "Another update came first." };
   // Noted first, so that approvals carry over even if Reeve never hears the answer.
-  const update = { head: pull.head, onto: pull.baseCommit };
-  await pullRecord(wiring, pull.number).amend((record) => ({ ...record, update }));
+  let earlier: PullRecord["update"];
+  await pullRecord(wiring, pull.number).amend((record) => {
+    earlier = record.update;
+    return earlier?.head === pull.head
+      ? record
+      : { ...record, update: { head: pull.head, onto: pull.baseCommit } };
+  });
   await confirm();
   const outcome = await wiring.forge.merges.updateBranch(pull.number, pull.head);
   if (outcome.done) return { outcome: "done" };
-  const { update: noteRefusal = (record) => record, ...sent } = await refused(
-    "update",
-    outcome.refusal,
-    pull,
-    wiring,
-  );
-  return { ...sent, update: (record) => ({ ...noteRefusal(record), update: undefined }) };
+  // GitHub updates some time after it has agreed to, so the call before this one may be the reason.
+  const sent = await refused("update", outcome.refusal, pull, wiring);
+  return { ...sent, update: (record) => ({ ...(sent.update?.(record) ?? record), update: earlier }) };
 }
 
 async function merge(

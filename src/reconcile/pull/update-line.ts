@@ -12,7 +12,7 @@ const TURN = HOUR;
 const Place = z.object({
   number: z.number(),
   branch: z.string(),
-  turn: z.object({ head: z.string(), at: z.number() }).optional(),
+  turn: z.object({ head: z.string(), at: z.number(), isRepeat: z.boolean() }).optional(),
 });
 type Place = z.infer<typeof Place>;
 
@@ -37,29 +37,28 @@ async function amend(steward: Steward, change: (places: Place[]) => Place[]): Pr
 const hasTurn = ({ wiring }: Steward, { turn }: Place) =>
   turn !== undefined && turn.at + TURN > wiring.now().getTime();
 
-function hasRival(steward: Steward, places: Place[], { number, base }: PullRequest): boolean {
-  return present(steward, places).some(
+function rivalIn(steward: Steward, places: Place[], { number, base }: PullRequest): Place | undefined {
+  return present(steward, places).find(
     (place) => place.branch === base && place.number !== number && hasTurn(steward, place),
   );
 }
 
-export async function isAnothersTurn(steward: Steward, pull: PullRequest): Promise<boolean> {
-  return hasRival(steward, await load(steward), pull);
+/** The turn, if another pull request into that branch has it. With `isRepeat`, a merge has overtaken that one. */
+export async function rivalTurn(steward: Steward, pull: PullRequest): Promise<Place["turn"]> {
+  return rivalIn(steward, await load(steward), pull)?.turn;
 }
 
 /** False: another pull request into that branch has it. */
 export async function takeUpdateTurn(steward: Steward, pull: PullRequest): Promise<boolean> {
   const { number, base: branch, head } = pull;
-  const place = { number, branch, turn: { head, at: steward.wiring.now().getTime() } };
-  // An update that keeps failing must not renew its turn.
-  const isRetry = (other: Place) =>
-    other.number === number && other.branch === branch && other.turn?.head === head;
-  const places = await amend(steward, (all) =>
-    hasRival(steward, all, pull) || all.some(isRetry)
-      ? all
-      : [place, ...all.filter((other) => other.number !== number)],
-  );
-  return !hasRival(steward, places, pull);
+  const places = await amend(steward, (all) => {
+    const own = all.find((place) => place.number === number && place.branch === branch)?.turn;
+    // An update that keeps failing must not renew its turn.
+    if (rivalIn(steward, all, pull) || own?.head === head) return all;
+    const turn = { head, at: steward.wiring.now().getTime(), isRepeat: own !== undefined };
+    return [{ number, branch, turn }, ...all.filter((place) => place.number !== number)];
+  });
+  return !rivalIn(steward, places, pull);
 }
 
 /** `waiting` joins the back of the line, `testing` keeps a turn that it has, and `out` leaves. */

@@ -19,16 +19,20 @@ function obstacleOf({ setup: { policy }, pushStartsCi, isBranchShared }: PullFac
 export function whoUpdates(facts: PullFacts): string {
   const obstacle = obstacleOf(facts) ?? (refusalOf(facts, "update") && "");
   if (obstacle !== undefined) return `${obstacle}Its author has to merge ${facts.pull.base} in, or rebase.`;
-  return dismissesApprovals(facts)
+  return updatesBeforeApproval(facts)
     ? "Reeve updates it, one pull request at a time. Approve it after that, or the update dismisses the approval."
     : "Reeve updates it once nothing else holds it, one pull request at a time.";
 }
 
-/** Only an admin may read classic protection, so an approval that an update has cost counts as proof too. */
-function dismissesApprovals({ snapshot, record }: PullFacts): boolean {
-  return (
-    snapshot.dismissesApprovals === true ||
-    snapshot.reviews.some(({ state, commit }) => state === "dismissed" && commit === record.update?.head)
+/** Only once, or one that nobody reviews would be updated, and tested, after every merge. */
+function updatesBeforeApproval({ snapshot, record }: PullFacts): boolean {
+  return snapshot.dismissesApprovals === true && !record.inspection?.updatedFrom;
+}
+
+/** Whoever gave it is likely to give it again soon. */
+function lostApproval({ snapshot, record }: PullFacts): boolean {
+  return snapshot.reviews.some(
+    ({ state, commit }) => state === "dismissed" && commit === record.update?.head,
   );
 }
 
@@ -36,7 +40,9 @@ export function awaitsUpdate(facts: PullFacts, gate: Condition): boolean {
   // CI starts anew after an update, so what is missing from this head does not matter.
   const moot = new Set(partsNamed(gate, "expected-checks").flatMap(unmet));
   const open = unmet(gate).filter(
-    (leaf) => !moot.has(leaf) && !(leaf.needs === "review" && dismissesApprovals(facts)),
+    (leaf) =>
+      leaf.needs === "update" ||
+      !(moot.has(leaf) || (leaf.needs === "review" && updatesBeforeApproval(facts))),
   );
   return (
     open.length > 0 &&
@@ -56,13 +62,15 @@ export function updateEffects(facts: PullFacts, { gate }: Judgement): Effect[] {
   return [{ kind: "update-branch", head: facts.pull.head, reason: "Being behind is all that holds it." }];
 }
 
-/** It keeps its turn only while no person has to act. */
+/** It keeps its turn while it waits for CI, or for an approval that the update cost it. */
 export function placeInLine(facts: PullFacts, { gate, standing }: Judgement): InLine {
   if (facts.pull.state !== "open" || refusalOf(facts, "merge")) return "out";
   if (awaitsUpdate(facts, gate)) return "waiting";
   const isUnderWay =
     gate.state === "pass" ||
     standing.hold === "pushing" ||
-    unmet(gate).some(({ needs }) => needs === "ci" || needs === "forge");
+    unmet(gate).some(
+      ({ needs }) => needs === "ci" || needs === "forge" || (needs === "review" && lostApproval(facts)),
+    );
   return isUnderWay && gate.state !== "block" ? "testing" : "out";
 }

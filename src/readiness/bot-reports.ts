@@ -3,7 +3,7 @@ import { applyFormat, formatOf } from "./reading/bots/known.ts";
 import { ownStateIn } from "./reading/bots/own-state.ts";
 import { withoutCode } from "./reading/markdown/code.ts";
 import { outline } from "./reading/markdown/outline.ts";
-import { hasAlarm } from "./reading/read.ts";
+import { isAlarm } from "./reading/read.ts";
 import { withScopes } from "./reading/sections.ts";
 
 export type BotReport = {
@@ -33,6 +33,6 @@ export function readBotReport(body: string, login: string): BotReport {
   const passages = withScopes(lines);
   const ruled = format && applyFormat(format, body, passages)?.outcome;
   const outcome = ownStateIn(passages, ruled) ?? ruled;
-  const isInDoubt = outcome === "unsure" || (outcome !== "blocking" && (isCut || hasAlarm(passages)));
+  const isInDoubt = outcome === "unsure" || (outcome !== "blocking" && (isCut || passages.some(isAlarm)));
   return { tool: toolOf(body, login), outcome: isInDoubt ? undefined : outcome };
 }

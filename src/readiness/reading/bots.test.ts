@@ -59,6 +59,8 @@ test.each([
   ["Type error in src/a.ts:4", "blocking"],
   ["No blocking issues.\n\nThe build failed.", "unsure"],
   ["Coverage: 87%", "clear"],
+  ["Coverage is below the threshold of 80%", "blocking"],
+  ["Found 3 vulnerabilities", "blocking"],
   ["Tests: 40 passed, 0 failed", "clear"],
   ["Tests: 38 passed, 2 failed", "blocking"],
   ["| Passed | Failed |\n|-|-|\n| 40 | 0 |", "clear"],

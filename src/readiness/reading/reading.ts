@@ -1,4 +1,5 @@
 import type { Problem } from "../../domain/blocker.ts";
+import type { Scoped } from "./sections.ts";
 
 /** What one comment says about merging, judged from its text alone. */
 export type Reading = {
@@ -16,3 +17,10 @@ export type Reading = {
 };
 
 export type Speaker = { login: string; track: "ci" | "human" };
+
+export type Outcome = Reading["verdict"] | "notice";
+
+/** Some words that led to an outcome, and the line that they stand in. */
+export type Ground = { words: string; passage: Scoped };
+
+export type Judgement = { outcome: Outcome; grounds: Ground[]; isHold?: boolean; isRelease?: boolean };

@@ -1,6 +1,4 @@
-import type { Reading } from "../reading.ts";
-
-export type Outcome = Reading["verdict"] | "notice";
+import type { Outcome } from "../reading.ts";
 
 export type Rule = {
   /** Tried on each visible line, without emphasis or link targets. A badge reads as `[its label]`. */

@@ -1,8 +1,7 @@
 import { withoutCode } from "../markdown/code.ts";
-import type { Speaker } from "../reading.ts";
-import type { Remark } from "../remarks.ts";
+import type { Judgement, Speaker } from "../reading.ts";
 import type { Scoped } from "../sections.ts";
-import type { BotFormat, Outcome, Rule } from "./format.ts";
+import type { BotFormat, Rule } from "./format.ts";
 import { GATEKEEPERS } from "./gatekeepers.ts";
 import { NOTICES } from "./notices.ts";
 import { REPORTS } from "./reports.ts";
@@ -19,14 +18,13 @@ export function formatOf(source: string, { login, track }: Speaker): BotFormat |
   return FORMATS.find(({ signature }) => signature?.test(own));
 }
 
-export type Ruling = { outcome: Outcome; grounds: Remark[] };
-
 /** What the format makes of a comment, or nothing if it has to be read as prose. */
-export function applyFormat(format: BotFormat, source: string, passages: Scoped[]): Ruling | undefined {
+export function applyFormat(format: BotFormat, source: string, passages: Scoped[]): Judgement | undefined {
   const lines = passages.filter(({ kind }) => kind !== "log" && kind !== "suggestion");
   for (const rule of format.rules) {
     const matched = matches(rule, source, lines);
-    if (matched) return ruling(rule.is, matched);
+    if (matched)
+      return { outcome: rule.is, grounds: matched.map((passage) => ({ words: passage.text, passage })) };
   }
   return undefined;
 }
@@ -38,8 +36,4 @@ function matches(rule: Rule, source: string, lines: Scoped[]): Scoped[] | undefi
     return (rule.isTag && line.text.length < 70 && !/[.!]\W*$/.test(line.text) && lines[index + 1]) || line;
   });
   return matched.length > 0 ? matched : undefined;
-}
-
-function ruling(outcome: Outcome, passages: Scoped[]): Ruling {
-  return { outcome, grounds: passages.map((passage) => ({ act: "graded", words: passage.text, passage })) };
 }

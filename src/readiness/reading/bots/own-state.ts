@@ -1,5 +1,5 @@
 import type { Passage } from "../markdown/outline.ts";
-import type { Outcome } from "./format.ts";
+import type { Outcome } from "../reading.ts";
 
 const ITS_WORK =
   "(?:(?:an?|the|your|this|ai|pr|code|security) ){0,3}(?:review|suggestions?|summary|description|answer|analysis|report|feedback)";

@@ -1,5 +1,5 @@
-// How a writer asks for a change. Patterns are in the spelling that `normalise` gives.
-import { phrases } from "./phrases.ts";
+// How a writer asks for a change.
+import { anyOf } from "./phrases.ts";
 
 const CHORE =
   "rebas(?:e|ing)|squash(?:ing)?|fix(?:ing)?|address(?:ing)?|resolv(?:e|ing)|sign(?:ing)?|revert(?:ing)?|amend|correct";
@@ -19,7 +19,7 @@ const ADVERBS =
 const ASKING =
   "(?:(?:could|can|would|will) (?:you|u)|please,?|(?:would you |do you )?mind|any chance you could|you (?:will )?(?:need|have|want) to)";
 
-export const REQUEST = phrases(
+export const REQUEST = anyOf(
   `${ASKING} ${ADVERBS}(?!(?:${ERRAND}|please|also|just|maybe|mind|\\w+ing|you|the|a|i|to)\\b)[a-z]{2,}(?<!(?:in|never|not|my) mind \\w+)`,
   `(?:mind|(?:can|could|should) (?:not )?we|let us|we (?:should|need to|have to)|i would(?: rather| like you to| prefer to)?|you (?:should|must)|suggest(?:ing)?(?: to)?|recommend|better to) ${ADVERBS}(?:not )?(?:${EDIT})`,
   `(?:^|(?<=[,;:] | - |but ))(?:@[\\w-]+,? )?${ADVERBS}(?:${EDIT.replace(/\(\?:e\|ing\)/g, "e").replace(/\(\?:p?t?ing\)\?/g, "")}) (?:th(?:e|is|ese|at|ose|em)|an?|it|your|all|some|sure|tests?|docs|documentation|changelog|on(?:to)?|to|§)`,
@@ -31,20 +31,4 @@ export const REQUEST = phrases(
   `(?:^|(?<=[,;:] ))(?:do not|never) (?:${EDIT}|call|commit|hard-?code|log|expose|swallow|do (?:this|that))`,
   `(?:would|will) be (?:\\w+ )?(?:good|great|nice|better|best|safer) (?:to|if (?:you|we)(?: could| can)?) (?:also )?(?:${EDIT}|have an? test)|(?:worth|how about|what about) (?:adding|a test)|(?:you|we) (?:will |also |still )*(?:need|have) to (?:${EDIT}|run|tell)|(?:^|, )try (?:to )?(?:this|using|running|adding|rebas\\w+)`,
   "(?:can|could) (?:we|i) (?:please )?(?:get|have) (?:an?|some|tests)|(?:can|could) (?:this|that|it|these|§) (?:please |also )?be (?:\\w+ed|made|split|put)|(?:would like|want|need) to see (?:this|these|it|that) (?:\\w+ed|split|made)|(?:rebase|squash|tests?|changelog|docs|sign-?off|fix|update) (?:is |are )?(?:still )?(?:needed|required)|^(?:tests|docs|changelog)\\?$|(?:tests?|docs|changelog|rebase),? please",
-);
-
-/** Requests that stand even beside an approval, and that a bot means in earnest. */
-export const FIRM_REQUEST = phrases(
-  `(?:${ASKING}|(?<!\\bi )needs? to|must|just) ${ADVERBS}(?:${CHORE}|add(?:ing)?|remov(?:e|ing)|updat(?:e|ing)|renam(?:e|ing)|drop|run §)`,
-);
-
-/** The writer tells of their own work, so the faults that they name are behind them. */
-export const PROGRESS = phrases(
-  "^(?:\\w+[,!] )?(?:i have |i |we have |have |just |now |also |all )*(?:fixed|addressed|resolved|added|updated|removed|rebased|squashed|pushed|renamed|reverted|changed|moved|applied|implemented|replaced|done|merged|restarted)(?! (?:code|file|test|line|function|version)s? (?:is|are|does|do|fail\\w*)\\b)",
-  "i (?:will|am going to) (?:\\w+ )?(?:fix|address|add|update|rebase|push|look|review|take|check|get|try|have)|(?:^|, )i (?:have )?(?:verified|confirmed|checked) that|(?:thanks|thank you) for (?:fixing|addressing|catching|spotting|finding)|(?:good|nice|great) (?:catch|find)|my (?:bad|mistake)",
-);
-
-/** Thanks, praise and housekeeping. */
-export const CHATTER = phrases(
-  "thanks?|thx|nice|great|awesome|love|neat|cool|excellent|good|helps?|helpful|useful|clean(?:er)?|makes sense|works|worked|fine|fix(?:es|ed)|address(?:es|ed)|(?:re)?solves|closes|supersedes|agreed?|cc|ping|fyi|merged|merging|released?|i will|tomorrow|today|week",
 );

@@ -38,23 +38,13 @@ const CHECKLIST_PLEDGE = /\[x\]\s+(?:i|my|all|no|tests?|new and existing)\b/;
 const READ_CHARACTERS = 1000;
 
 export function categoryOfTitle(title: string): Category | undefined {
-  const headline = headlineOf(title);
+  const headline = title.slice(0, READ_CHARACTERS).toLowerCase().replace(TAGS, "");
   return categoryOfPrefix(headline) ?? categoryOfWords(headline);
 }
 
 export function categoryOfDescription(description: string): Category | undefined {
   return categoryOfWords(ownWords(description));
 }
-
-/** Reads the prefix, the rest of the title and the description each by itself, so that none outvotes another. */
-export function claimsFeatureOrSecurity(title: string, description: string): boolean {
-  const headline = headlineOf(title);
-  const rest = headline.replace(PREFIX, "").trim();
-  const claims = [categoryOfPrefix(headline), categoryOfWords(rest), categoryOfDescription(description)];
-  return claims.includes("feature") || claims.includes("security");
-}
-
-const headlineOf = (title: string) => title.slice(0, READ_CHARACTERS).toLowerCase().replace(TAGS, "");
 
 function categoryOfPrefix(headline: string): Category | undefined {
   const [, type, scope = "", bracketed, branchFolder] = PREFIX.exec(headline) ?? [];

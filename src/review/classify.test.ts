@@ -59,7 +59,7 @@ test.each([
   ["a new dependency", "build(deps): add b", manifest("", '"b": "1.0.0"'), "dependency"],
   ["a script", "", manifest('"test": "a"', '"test": "b"'), "other"],
   ["a release", "", manifest('"version": "1.0.0"', '"version": "1.1.0"'), "other"],
-  ["a new source file", "", { "src/new.ts": "export function a() {}" }, "feature"],
+  ["a new source file", "", { "src/new.ts": "a" }, "feature"],
   ["a new test", "", { "src/new.test.ts": "a" }, "other"],
   ["nothing", "", {}, "other"],
 ])("%s", (_name, title, files, category) => {

@@ -9,14 +9,6 @@ const inDocsFolder = globMatcher(["{doc,docs,documentation}/**"]);
 const VERSION = /[\^~<>=v]{0,2}\d[\w.+*-]*/g;
 /** A manifest's own version: raising it is a release. */
 const OWN_VERSION = /^\s*"?version"?\s*[:=]/;
-/** How the common languages begin something that other code can call. */
-const DEFINITIONS = [
-  /^(?:export (?:default )?)?(?:async |abstract )?(?:function\*?|func|fun|fn|class) /,
-  /^(?:export|exports|module\.exports|const)\b[^=]{0,200}= (?:async\b|function\b|\(|\w+ =>)/,
-  /^\s*(?:async )?def [a-z]/,
-  /^\s*(?:pub|public) .{0,200}[({]/,
-];
-const STUB_LINES = 10;
 
 /** What to call a change, from its files and its author's words. How closely it is read is up to `scrutinyOf`. */
 export function classify({
@@ -32,20 +24,8 @@ export function classify({
   // Docs need no tests, so only its files can make a change that.
   if (byTitle === "dependency") return diff.files.flatMap(pathsOf).some(isSource) ? "other" : byTitle;
   if (byTitle === "docs") return "other";
-  return (
-    byTitle ??
-    categoryOfDescription(description ?? "") ??
-    (diff.files.some(addsAbility) ? "feature" : "other")
-  );
-}
-
-/** Whether it is a new module, or defines more functions and classes than it did. */
-export function addsAbility(file: FileChange): boolean {
-  if (!isSource(file.path)) return false;
-  const [before, after] = [removedLines(file), addedLines(file)];
-  if (file.status === "added" && after.length > STUB_LINES) return true;
-  const isDefinition = ({ text }: { text: string }) => DEFINITIONS.some((start) => start.test(text));
-  return after.filter(isDefinition).length > before.filter(isDefinition).length;
+  const addsSource = diff.files.some(({ status, path }) => status === "added" && isSource(path));
+  return byTitle ?? categoryOfDescription(description ?? "") ?? (addsSource ? "feature" : "other");
 }
 
 export function categoryOfFiles(files: FileChange[]): Category | undefined {

@@ -1,4 +1,4 @@
-import { afterAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { aChange, NO_GUIDANCE } from "../../test/support/changes.ts";
 import { approval, startScriptedModel } from "../../test/support/scripted-model.ts";
 import { modelsFromEnv } from "../model/from-env.ts";
@@ -23,19 +23,30 @@ function reviewUntested(files, title) {
   });
 }
 
-const grown = (path, code) => ({ [path]: ["\n", `\n${code}\n`] });
-const EXPORT = grown("src/report.ts", "export function toCsv(rows) {}");
+const EXPORT = { "src/report.ts": ["\n", "\nexport function toCsv(rows) {}\n"] };
 const TWEAK = { "src/report.ts": ["rows(1);\n", "rows(2);\n"] };
+const MODULE = { "src/csv.ts": "write(row);\n".repeat(11) };
+const TITLES = [
+  "feat: add CSV",
+  "chore: add CSV",
+  "fix: CSV",
+  "security: CSV",
+  "docs: CSV",
+  "Restyle it",
+  "",
+];
 
-test.each(["feat: CSV", "chore: CSV", "fix: CSV", "docs: CSV", "build(deps): CSV", "Restyle it", ""])(
-  "a new function titled %j needs tests, and gets the whole panel",
-  async (title) => {
-    const { decision, findings, review } = await reviewUntested(EXPORT, title);
+describe.each([
+  ["a new function", EXPORT, ["general"]],
+  ["a new module", MODULE, ["security", "quality", "architecture"]],
+])("%s", (_name, files, panel) => {
+  test.each(TITLES)("needs tests and has the same readers under the title %j", async (title) => {
+    const { decision, findings, review } = await reviewUntested(files, title);
     expect(decision).toBe("request-changes");
     expect(findings).toContainEqual(expect.objectContaining({ source: "model:tests" }));
-    expect(review.panel).toEqual(["security", "quality", "architecture"]);
-  },
-);
+    expect(review.panel).toEqual(panel);
+  });
+});
 
 test("a title does not make a shell script a dependency update", async () => {
   expect((await reviewUntested({ "run.sh": "go\n" }, "deps: bump")).decision).toBe("request-changes");
@@ -55,26 +66,9 @@ test("the model is not told what kind of change the title claims", async () => {
 });
 
 test.each([
-  [grown("a.ts", "export const toCsv = (rows) => rows;"), true],
-  [grown("a.js", "exports.toCsv = function (rows) {};"), true],
-  [grown("a.py", "    def to_csv(self):"), true],
-  [grown("a.go", "func (r Report) CSV() string {"), true],
-  [grown("a.rs", "    pub fn to_csv(&self) {"), true],
-  [grown("A.java", "  public String toCsv() {"), true],
-  [{ "a.c": "put(row);\n".repeat(11) }, true],
-  [grown("a.ts", "export const width = 2;"), false],
-  [grown("a.test.ts", "function aRow() {}"), false],
-  [{ "a.py": ["def a(x):\n", "def a(x, y):\n"] }, false],
-])("%j calls the whole panel, though it is titled a fix: %s", (files, expected) => {
-  expect(scrutinyOf(aChange(files, { title: "fix: totals" })).needsPanel).toBe(expected);
-});
-
-test.each([
-  ["chore: add CSV export", "", true],
-  ["fix(report): support CSV", "", true],
-  ["refactor: stop SQL injection", "", true],
-  ["chore: tidy", "Adds CSV export.", true],
-  ["fix: totals", "They were off by one.", false],
-])("the title %j and the description %j call the whole panel: %s", (title, description, expected) => {
-  expect(scrutinyOf(aChange(TWEAK, { title, description })).needsPanel).toBe(expected);
+  ["a new module", { "a.c": "put(row);\n".repeat(11) }, true],
+  ["a stub", { "pkg/__init__.py": "from .a import b\n" }, false],
+  ["a new test", { "a.test.ts": "check(row);\n".repeat(11) }, false],
+])("%s calls the whole panel, or not", (_name, files, expected) => {
+  expect(scrutinyOf(aChange(files).diff).needsPanel).toBe(expected);
 });

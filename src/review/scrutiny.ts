@@ -1,13 +1,17 @@
-import type { Change } from "../domain/change.ts";
-import { addsAbility, categoryOfFiles } from "./classify.ts";
-import { claimsFeatureOrSecurity } from "./classify-words.ts";
+import { addedLines, type Diff, type FileChange } from "../domain/diff.ts";
+import { isSource } from "../domain/file-kinds.ts";
+import { categoryOfFiles } from "./classify.ts";
 
-/** What a change calls for. Its files set the floor, and its author's words can only add to that. */
-export function scrutinyOf({ title, description = "", diff: { files } }: Change) {
-  // Only docs, style sheets and version numbers get a category from their files alone.
-  if (categoryOfFiles(files) !== undefined) return { needsPanel: false, needsTests: false };
+const STUB_LINES = 10;
+
+const isNewModule = (file: FileChange) =>
+  file.status === "added" && isSource(file.path) && addedLines(file).length > STUB_LINES;
+
+/** What a change calls for, by its files alone. If some words called for more, an author could leave them out. */
+export function scrutinyOf({ files }: Diff) {
   return {
-    needsPanel: files.some(addsAbility) || claimsFeatureOrSecurity(title, description),
-    needsTests: true,
+    needsPanel: files.some(isNewModule),
+    // Only docs, style sheets and version numbers get a category from their files alone.
+    needsTests: categoryOfFiles(files) === undefined,
   };
 }

@@ -9,7 +9,6 @@ test("a one-file push to 20 files of 200 lines sends at most 20% of the first re
 
 test("a 200-line fix costs at most $0.10, with a finding and the try at refuting it", async () => {
   const { calls, dollars } = await costOfFix({ findsDefect: true });
-  // It defines new functions, so the whole panel reads it.
-  expect(calls).toBe(4);
+  expect(calls).toBe(3);
   expect(dollars).toBeLessThanOrEqual(0.1);
 });

@@ -30,7 +30,7 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const open = memory.open.map(({ finding }) => finding);
   const prompts = await promptsFor(request, plan, open);
 
-  const { needsPanel, needsTests } = scrutinyOf(change);
+  const { needsPanel, needsTests } = scrutinyOf(change.diff);
   const tools = sources && repositoryTools(sources, mask);
   const isUnknown = change.diff.truncated !== undefined && plan.files.length === 0;
   const partCount = isUnknown ? 0 : Math.min(plan.parts.length, policy.review.maxParts);

@@ -199,7 +199,7 @@ describe("an open finding", () => {
   test("stays open when one specialist calls it fixed and another is missing", async () => {
     const first = await firstReview();
     const script = bySeat({ quality: approval({ fixed: idsOf(first) }), security: httpError(401) });
-    expect((await push(REWRITTEN, first, script, { category: "feature" })).stillOpen).toEqual(idsOf(first));
+    expect((await push(REWRITTEN, first, script, { isFull: true })).stillOpen).toEqual(idsOf(first));
   });
 
   test("a charge of malice that is made again is not called fixed", async () => {

@@ -20,7 +20,7 @@ const decisionOf = (result) => verdictOf({ category: "bugfix", ruleFindings: [],
 
 const CHANGE = aChange({ "src/widget.ts": "export {};\n" });
 const byPanel = (options = {}) =>
-  review(CHANGE, { category: "feature", guidance: { scope: "Only widgets." }, ...options });
+  review(CHANGE, { isFull: true, guidance: { scope: "Only widgets." }, ...options });
 
 test("the specialists are asked side by side, and their prompts differ only in the last turn", async () => {
   let release = () => {};

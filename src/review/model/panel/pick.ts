@@ -53,7 +53,6 @@ function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "p
   return exceeds(SMALL) ? "pair" : "one";
 }
 
-function isRisky({ category, paths, isFull }: Risk, { sensitivePaths }: Settings): boolean {
-  if (isFull || category === "feature" || category === "security") return true;
-  return paths.some(isSensitive) || paths.some(wideMatcher(sensitivePaths));
+function isRisky({ paths, isFull }: Risk, { sensitivePaths }: Settings): boolean {
+  return isFull || paths.some(isSensitive) || paths.some(wideMatcher(sensitivePaths));
 }

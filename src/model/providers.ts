@@ -3,6 +3,7 @@ import type { LanguageModel } from "ai";
 type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
 export type SdkCall = Parameters<SdkModel["doGenerate"]>[0];
 export type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
+export type CallOptions = Pick<SdkCall, "maxOutputTokens" | "providerOptions">;
 type Metadata = NonNullable<SdkCall["providerOptions"]>;
 
 /** Always passed in full: an SDK fills any gap from `process.env`. */
@@ -12,7 +13,9 @@ export type Provider = {
   id: string;
   /** Absent for a provider that is only a protocol, and has no service of its own. */
   service?: { keyVariable: string; baseUrl: string; defaultModel: string };
-  callOptions?: Pick<SdkCall, "maxOutputTokens" | "providerOptions">;
+  callOptions?: CallOptions;
+  /** The limit on an answer, for a server that asks for it as `max_completion_tokens`. */
+  otherLimit?(tokens: number): CallOptions;
   /** For an SDK that reads a reply's metadata back under another name than it gave it. */
   echoed?(metadata: Metadata): Metadata;
   load(model: string, connection: Connection): Promise<SdkModel>;
@@ -50,6 +53,7 @@ export const PROVIDERS: Provider[] = [
   },
   {
     id: "openai-compatible",
+    otherLimit: (tokens) => ({ providerOptions: { endpoint: { max_completion_tokens: tokens } } }),
     // Gemini behind this protocol signs its tool calls too.
     echoed: ({ endpoint = {} }) => ({ google: endpoint }),
     async load(model, connection) {

@@ -9,9 +9,6 @@ type Content = SdkResult["content"];
 /** Anthropic caches only up to such a mark. The others cache unasked, and their SDKs ignore it. */
 const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
-/** OpenAI takes no lower limit. */
-const SHORTEST_ANSWER = 16;
-
 /** A reply as its provider wants it back: reasoning, signatures and calls, in their order. */
 class Echo {
   readonly said: Said;
@@ -22,12 +19,9 @@ class Echo {
 }
 
 export function callOf(request: ModelRequest, provider: Provider): SdkCall {
-  const { answer, tools, maxOutputTokens } = request;
+  const { answer, tools } = request;
   return {
     ...provider.callOptions,
-    // A compatible endpoint's own limit is unknown, and many reject a request that names a higher one.
-    ...(maxOutputTokens && provider.service && { maxOutputTokens }),
-    ...(request.isOnlyCounted && { maxOutputTokens: SHORTEST_ANSWER }),
     prompt: promptOf(request),
     responseFormat: { type: "json", name: answer.name, schema: answer.schema },
     ...(tools && {

@@ -7,6 +7,7 @@ import {
   failureOfResponse,
   lasting,
   neverConnected,
+  TOO_LONG,
   timedOut,
 } from "./failures.ts";
 import { fetchWaiting } from "./patient-fetch.ts";
@@ -19,7 +20,7 @@ import {
   type Price,
 } from "./port.ts";
 import { costOf, type Tokens } from "./prices.ts";
-import type { Provider, SdkResult } from "./providers.ts";
+import type { CallOptions, Provider, SdkResult } from "./providers.ts";
 import { callOf, toolUseOf } from "./sdk-call.ts";
 
 type Settings = Endpoint & {
@@ -28,6 +29,9 @@ type Settings = Endpoint & {
   timeoutSeconds: number;
   price: Price;
 };
+
+/** OpenAI takes no lower limit. */
+const SHORTEST_ANSWER = 16;
 
 const TOO_MUCH: FailedCall = {
   failure: lasting(
@@ -43,7 +47,30 @@ export function sdkModel(settings: Settings): Model {
   return { name: `${provider.id}/${model}`, price, ask: (request) => ask(settings, request) };
 }
 
+/** A request that is turned down costs nothing, so a server that does not take its limit is asked again. */
 async function ask(settings: Settings, request: ModelRequest): Promise<ModelReply> {
+  const { provider, price } = settings;
+  // On a free server a limit saves nothing, and some cut the prompt to leave room for it.
+  const wanted = provider.service || price.output > 0 ? request.maxOutputTokens : undefined;
+  const limit = request.isOnlyCounted ? SHORTEST_ANSWER : wanted;
+  if (!limit) return call(settings, request);
+
+  let reply = await call(settings, request, { maxOutputTokens: limit });
+  if (provider.service && !price.assumed) return reply;
+  // OpenAI's newer models know it by another name.
+  if (provider.otherLimit && badRequestIn(reply)?.includes("max_completion_tokens"))
+    reply = await call(settings, request, provider.otherLimit(limit));
+  // Many reject a limit that is above their own, and the lower one then bounds the answer.
+  return badRequestIn(reply) ? call(settings, request) : reply;
+}
+
+/** What the server said, if it turned the request down for something in it. */
+function badRequestIn(reply: ModelReply): string | undefined {
+  if (!("failure" in reply) || reply.billed !== "nothing" || reply.failure.kind !== "rejected") return;
+  return reply.rejectsTools || TOO_LONG.test(reply.failure.message) ? reply.failure.message : undefined;
+}
+
+async function call(settings: Settings, request: ModelRequest, limit?: CallOptions): Promise<ModelReply> {
   const { provider, baseUrl, apiKey, timeoutSeconds, price } = settings;
   const http = judgingFetch(settings);
   let abortSignal: AbortSignal | undefined;
@@ -51,7 +78,7 @@ async function ask(settings: Settings, request: ModelRequest): Promise<ModelRepl
     const model = await provider.load(settings.model, { baseURL: baseUrl, apiKey, fetch: http.fetch });
     abortSignal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     // Unlike `generateText`, this neither retries, logs, nor throws away an answer that could be repaired.
-    const result = await model.doGenerate({ ...callOf(request, provider), abortSignal });
+    const result = await model.doGenerate({ ...callOf(request, provider), ...limit, abortSignal });
     const usage = oneCall(price, tokensOf(result));
     const refusal = http.refusal();
     if (refusal) return usage.inputTokens > 0 ? { usage, failure: refusal.failure } : { usage, ...refusal };

@@ -96,6 +96,18 @@ test.each([4 * 2048, 9_000])("a short prompt is checked too, in a window of %i c
   expect((await aServer({ room }).model.ask(asking(user(text)))).failure).toMatchObject(REFUSED);
 });
 
+test.each(Object.keys(CUTS))("with no count, a short prompt that loses %s is caught", async (cut) => {
+  const { model } = aServer({ room: 4 * 2048, cut: CUTS[cut], usage: () => undefined });
+  expect((await model.ask(asking(user(code(10_000))))).failure).toMatchObject(REFUSED);
+});
+
+test("a stand-in with one answer and no count may be given a short prompt, and no long one", async () => {
+  const choices = [{ finish_reason: "stop", message: { role: "assistant", content: "{}" } }];
+  vi.stubGlobal("fetch", async () => Response.json({ choices }));
+  expect(await modelFromEnv(ENV).ask(asking(user(code(10_000))))).toHaveProperty("text");
+  expect((await modelFromEnv(ENV).ask(asking(user(code(20_000))))).failure).toMatchObject(REFUSED);
+});
+
 test("a short message of costly characters that is dropped whole is caught", async () => {
   const usage = (text) => ({ prompt_tokens: Math.ceil(Buffer.byteLength(text) / 4) + 350 });
   const { model } = aServer({ room: 9_500, cut: CUTS["the oldest messages"], usage });
@@ -122,7 +134,7 @@ test.each([
   ["a cache that is counted apart", cached, code(60_000)],
   ["a fixed figure, for a short prompt", () => ({ prompt_tokens: 1000 }), code(6_000)],
   ["more tokens than the prompt has bytes", () => ({ prompt_tokens: 100_000 }), code(60_000)],
-  ["no usage, for a short prompt", () => undefined, code(10_000)],
+  ["no usage, for a tiny prompt", () => undefined, code(6_000)],
 ])("an honest server needs no skill of its model: %s", async (_name, usage, text) => {
   expect(await aServer({ usage, isWeak: true }).model.ask(asking(user(text)))).toHaveProperty("text");
 });

@@ -11,6 +11,8 @@ type Ask = Model["ask"];
 
 /** In bytes. It fits 4,096 tokens, the smallest window that servers have by default. */
 const SHORT = 14_000;
+/** It fits 2,048 tokens, below which no window holds a review's instructions and an answer. */
+const TINY = 7_000;
 /** A little over the usual four. A prompt that seems to have more is worth a second look. */
 const BYTES_PER_TOKEN = 4.1;
 /** A server may be started again with another window. */
@@ -64,6 +66,7 @@ function isInDoubt({ size, tokens }: Sent, addsOwnPrompt: boolean): boolean {
   // A token holds a byte at least, so a window of this size had room.
   if (tokens >= size.bytes) return false;
   if (isLikeAWindow(tokens)) return true;
+  if (tokens === 0) return size.bytes > (addsOwnPrompt ? SHORT : TINY);
   const isLong = size.bytes > SHORT;
   if (isPlaceholder(tokens)) return isLong;
   if (addsOwnPrompt) return tokens < fewestTokens(size);
@@ -85,10 +88,7 @@ function fitsWithin({ size, tokens }: Sent, known: Omit<Sent, "request">): boole
 /** The server's counts are asked first, since they need no skill of the model's. */
 async function check(sent: Sent, ask: Ask, canCompare: boolean): Promise<ModelFailure | undefined> {
   if (canCompare && sent.tokens >= fewestTokens(sent.size)) {
-    const longer = padded(sent.request);
-    let reply = await ask(longer);
-    // Not every server takes a limit on its answer.
-    if (isRefusedOutright(reply) && !isTooLong(reply)) reply = await ask({ ...longer, isOnlyCounted: false });
+    const reply = await ask(padded(sent.request));
     const tokens = reply.usage.inputTokens;
     if (isTooLong(reply) || countsAllPadding(sent, tokens - sent.tokens)) return undefined;
     if ("failure" in reply && tokens === 0) return unchecked(reply.failure);
@@ -99,7 +99,10 @@ async function check(sent: Sent, ask: Ask, canCompare: boolean): Promise<ModelFa
   if ("failure" in reply && (reply.failure.transient || isRefusedOutright(reply)))
     return unchecked(reply.failure);
   const repeated = "text" in reply ? codes.filter((code) => reply.text.includes(code)) : [];
-  return repeated.length === codes.length ? undefined : unconfirmed(sent, repeated.length, codes.length);
+  // Any window holds some codes of a short prompt. What answers with none is a stand-in, and shows no cut.
+  const isStandIn = sent.tokens === 0 && sent.size.bytes <= SHORT && "text" in reply && repeated.length === 0;
+  if (isStandIn || repeated.length === codes.length) return undefined;
+  return unconfirmed(sent, repeated.length, codes.length);
 }
 
 /** A server that dropped one of the two padded messages counts half of it. */

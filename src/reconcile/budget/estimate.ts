@@ -22,8 +22,7 @@ export function bounded(asked: ModelRequest, model: Model, cap = Infinity): Boun
   const wanted = asked.maxOutputTokens ?? OUTPUT_TOKENS.most;
   const output = Math.min(wanted, Math.max(OUTPUT_TOKENS.least, Math.round(affordable)));
   const isShortened = output < wanted;
-  // An unlisted model's own limit may be lower, and a request that names a higher one is then rejected.
-  const request = price.assumed && !isShortened ? asked : { ...asked, maxOutputTokens: output };
+  const request = { ...asked, maxOutputTokens: output };
   const estimate = dollarsFor(price, { input: inputTokensOf(asked), output });
 
   const { tools } = asked;

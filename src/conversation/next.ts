@@ -1,4 +1,4 @@
-import { hasLabel } from "../domain/labels.ts";
+import { hasLabel, splitLabelList } from "../domain/labels.ts";
 import type { Policy } from "../policy/schema.ts";
 import { count } from "../text/words.ts";
 import { readReply, wantsPerson } from "./reading/read.ts";
@@ -92,8 +92,10 @@ function whyNotOurs(
   if (stand.isLabelledHandedOver) return "It was handed over to a maintainer.";
   if (stand.order || stand.hasStateLabel || stand.lastReply) return undefined;
   if (isDormant) return "It had been idle for over a day when Reeve first came. `/reeve triage` opts it in.";
-  const isWanted =
-    issues.onlyLabels.length === 0 || issues.onlyLabels.some((name) => hasLabel(labels ?? [], name));
+  const { wanted, excepted } = splitLabelList(issues.onlyLabels);
+  const has = (name: string) => hasLabel(labels ?? [], name);
+  if (excepted.some(has)) return "It has a label that `issues.onlyLabels` makes an exception of.";
+  const isWanted = wanted.length === 0 || wanted.some(has);
   return isWanted ? undefined : "It has none of the labels in `issues.onlyLabels`.";
 }
 

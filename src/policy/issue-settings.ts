@@ -19,7 +19,7 @@ export const Issues = z.strictObject({
   onlyLabels: z
     .array(z.string().min(1))
     .default([])
-    .describe("Take up only issues with one of these labels. Empty means all."),
+    .describe("Take up only issues with one of these labels. Empty means all, and `!` makes an exception."),
   closeOnCompletion: z
     .boolean()
     .default(false)

@@ -1,4 +1,4 @@
-import { hasLabel } from "../../domain/labels.ts";
+import { hasLabel, splitLabelList } from "../../domain/labels.ts";
 import { isVerdictName, VERDICT_CHECK } from "../../domain/own.ts";
 import type { Access, Inspection } from "../../forge/inspection.ts";
 import type { Forge } from "../../forge/port.ts";
@@ -24,14 +24,15 @@ export async function checkToken(chart: Chart, forge: Forge, inspection: Inspect
 
 export async function checkLabels(chart: Chart, forge: Forge, { issues }: Policy): Promise<void> {
   const names = (await forge.labels.list()).map(({ name }) => name);
-  const missing = issues.enabled ? issues.onlyLabels.filter((name) => !hasLabel(names, name)) : [];
+  const { wanted, excepted } = splitLabelList(issues.enabled ? issues.onlyLabels : []);
+  const missing = [...wanted, ...excepted].filter((name) => !hasLabel(names, name));
   if (missing.length === 0) {
     return chart.ok(
       "labels",
       `The repository has ${count(names.length, "label")}. Reeve makes its own as it needs them.`,
     );
   }
-  const isDead = missing.length === issues.onlyLabels.length;
+  const isDead = wanted.length > 0 && wanted.every((name) => missing.includes(name));
   chart.add(
     isDead ? "fault" : "warning",
     "labels",

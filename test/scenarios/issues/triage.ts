@@ -140,4 +140,15 @@ export function triageStories(tell: Tell) {
     await run();
     expect(await replies()).toEqual([1, 1]);
   });
+
+  test.each(["[question, '!private']", "['!private']"])("onlyLabels: %s makes an exception", async (list) => {
+    const { repository, run, model } = await tell({ [POLICY]: `issues:\n  onlyLabels: ${list}\n` });
+    await repository.createLabels(["question", "private"]);
+    const wanted = await repository.openIssue({ labels: ["question"] });
+    const excepted = await repository.openIssue({ labels: ["question", "private"] });
+    model.always(triaged());
+    await run();
+    expect((await wanted.view()).reeveComments).toHaveLength(1);
+    expect((await excepted.view()).reeveComments).toEqual([]);
+  });
 }

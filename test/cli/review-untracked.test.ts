@@ -11,7 +11,8 @@ afterAll(() => model.stop());
 
 const PRIVATE = [
   ...[".pgpass", ".vscode/tasks.js", "app/local_settings.py", "backup.sql", "config.yml", "customers.csv"],
-  ...["history", "notes.txt", "passwords.md", "prod.env", "secrets/db.ts", "tests/data/users.json"],
+  ...["db-credentials.js", "history", "notes.txt", "passwords.md", "prod.env", "secrets/db.ts"],
+  ...["secrets_prod.py", "tests/data/users.json"],
 ];
 const PLAIN = ["docs/guide.md", "run.sh", "src/reset-password.ts", "src/style.css", "tests/test_sum.py"];
 const holding = (paths, word) => Object.fromEntries(paths.map((path) => [path, `${word} of ${path}\n`]));

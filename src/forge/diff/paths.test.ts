@@ -46,6 +46,11 @@ test.each([
   expect(findings).toMatchObject([{ source: "rule:secret", path: "conf/app.env" }]);
 });
 
+test("a file that is compared with a copy elsewhere keeps its hidden folder", () => {
+  const { files } = parseDiff(plain("/tmp/ci.yml", ".github/workflows/ci.yml"), "x.diff");
+  expect(files).toMatchObject([{ path: ".github/workflows/ci.yml" }]);
+});
+
 test.each([
   git("../app.env"),
   git("conf/../../app.env"),

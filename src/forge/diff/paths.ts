@@ -10,6 +10,7 @@ export type Entry = FileChange & { compared?: Names };
 export type PlacedEntry = { entry: Entry; line: number };
 
 const OUTSIDE = /^(\/|[a-z]:\/|\.\.?(\/|$))/i;
+const HIDDEN = /^\.[^./]/;
 
 /**
  * Gives each file its plain path from the repository's root, which is all that rules and globs know.
@@ -44,7 +45,9 @@ function rootsOf({ before, after }: Names): Names {
       .slice(0, -shared)
       .map((part) => `${part}/`)
       .join("");
-  return { before: root(oldParts), after: root(newParts) };
+  // As in `diff -u /tmp/ci.yml .github/workflows/ci.yml`: a hidden folder is in the repository, and is no copy of it.
+  const isInside = HIDDEN.test(root(newParts));
+  return { before: root(oldParts), after: isInside ? "" : root(newParts) };
 }
 
 /** A file with only one name, such as a new one, takes its root from the others, if they agree. */

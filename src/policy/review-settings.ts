@@ -47,7 +47,7 @@ export const Review = z.strictObject({
     "Globs, each with instructions that the model is given when a matching file changes.",
   ),
   generated: ExemptingGlobs.default([]).describe(
-    "Globs of generated or vendored files, besides those that the default branch marks as such. They are left to the rules.",
+    "Globs of generated or vendored files, which are left to the rules. The model reads any others, whatever `.gitattributes` says.",
   ),
   sensitivePaths: ProtectingGlobs.default([]).describe(
     "Globs whose change calls the whole panel, besides the built-in ones.",

@@ -8,6 +8,7 @@ import { KINDS } from "./world/project.ts";
 const EXPECTED = [
   "merge",
   "merge after an update",
+  "merge after a lost store",
   "an item skipped as busy",
   "ci: the tests are filtered by path",
   "merge stopped by the expected head",
@@ -33,7 +34,7 @@ const EXPECTED = [
     "delivery reordered",
   ].map((fault) => `fault: ${fault}`),
   ...Object.keys(MISHAPS).map((mishap) => `ci: ${mishap}`),
-  ...KINDS.filter((kind) => kind !== "repair").map((kind) => `change: ${kind}`),
+  ...KINDS.map((kind) => `change: ${kind}`),
   ...MODEL_FAULTS.map((fault) => `model: ${fault}`),
   ...[...ACTS, "an automatic answer"].map((act) => `act: ${act}`),
 ];

@@ -1,7 +1,7 @@
 import type { CiHistory } from "../../src/domain/pull.ts";
 import type { Ci } from "../../src/forge/port.ts";
 import type { Link } from "./link.ts";
-import { type Commit, compare, differences, firstParents } from "./world/git.ts";
+import { type Commit, compare, differences, firstParents, mergeBase } from "./world/git.ts";
 import type { Pull } from "./world/items.ts";
 import { checksOf } from "./world/views.ts";
 import type { World } from "./world/world.ts";
@@ -27,6 +27,7 @@ export function ciOn(world: World, link: Link): Ci {
       earlierHeads: checksOn(earlier, "earlier-heads"),
       merged: checksOn(lastLanded(world, base).toReversed(), "usual-checks"),
       target: checksOn(firstParents(at(baseCommit)).slice(0, REMEMBERED), "red-target"),
+      holdsTip: mergeBase(at(baseCommit), at(head)).id === baseCommit,
       retargetedAt: retargetedAt === undefined ? undefined : new Date(retargetedAt).toISOString(),
     };
   }

@@ -69,16 +69,17 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
     world.touch(item);
   }
 
+  /** On a slow forge the update follows the answer, and takes in any push that comes between. */
   function updateBranch(pull: Pull, expectedHead: string): Outcome {
-    const { base, merged } = world.changeOf(pull);
     if (pull.head.id !== expectedHead || pull.state !== "open")
       return { done: false, refusal: "It has moved." };
-    if (!merged) return { done: false, refusal: "It conflicts." };
-    const tip = world.tips[pull.base];
-    if (base === tip) return DONE;
-    journal.count("update of a branch");
-    world.push(pull, Object.assign(world.commit([pull.head, tip], merged), { isUpdate: true }));
-    world.announce(pull);
+    if (!world.changeOf(pull).merged) return { done: false, refusal: "It conflicts." };
+    const update = () => {
+      world.mergeTargetIn(pull, REEVE);
+      world.announce(pull);
+    };
+    if (world.settings.isSlowToUpdate) world.clock.after(world.dice.between(500, 8_000), update);
+    else update();
     return DONE;
   }
 

@@ -28,6 +28,7 @@ export type Outcome = { counts: Counts; breaches: Breach[]; trace: string[] | un
 /** The act that puts this call most to the test. */
 function likelyAt({ kind, name, item }: Call): string | undefined {
   if (name.startsWith("merge ")) return "a push";
+  if (name.startsWith("update ")) return "new code hidden in an update";
   if (item?.kind === "issue") return kind === "post" ? "thanks" : undefined;
   return name === "review" ? "a retarget" : undefined;
 }
@@ -116,6 +117,7 @@ export class History {
   async #tidyUp(day: number): Promise<void> {
     const world = this.#world;
     const isLossNew = world.settings.losesStore && day === 2;
+    if (world.storeLostAt && day === 1) open(world, "pull");
     if (isLossNew) await this.#block();
     for (const pull of world.pulls.filter(({ state }) => state === "open")) {
       const command = (means: "review" | "acknowledge") => {

@@ -11,6 +11,7 @@ const SOUND: Leaned = {
   modelFaultRate: 0,
   hasPolicyFile: false,
   mishapRate: 0,
+  isBrokenAtFirst: false,
 };
 const doing = (...firstActs: string[]): Leaned => ({ acts: firstActs.length, firstActs });
 
@@ -21,14 +22,22 @@ const ALL = {
   thanks: { opens: ["issue"], ...doing("thanks", "thanks") },
   "an answer among faults": { opens: ["pull"], ...doing("a /reeve explain"), faultRate: 0.2 },
   "a rename and a caller": { ...SOUND, opens: ["pull", "pull"], firstKinds: ["rename", "caller"] },
-  "a line for updates": { opens: ["pull", "pull", "pull"], isAllSound: true, acts: 3, modelFaultRate: 0 },
+  "a line for updates": {
+    opens: ["pull", "pull", "pull"],
+    isAllSound: true,
+    acts: 3,
+    modelFaultRate: 0,
+    mishapRate: 0.4,
+  },
   "a broken target": {
     ...SOUND,
-    ...doing("a push that breaks the target"),
     firstKinds: ["prose"],
-    ciPace: "slow",
+    isBrokenAtFirst: true,
+    behindRate: 1,
     ciRunsOnTargets: true,
+    ciTestsTheMerge: false,
   },
+  "a repair": { ...SOUND, firstKinds: ["repair"], isBrokenAtFirst: true, behindRate: 0, acts: 1 },
   "a repaired target": {
     ...SOUND,
     ...doing("a push that breaks the target", "a rebase", "a push that repairs the target"),
@@ -38,6 +47,12 @@ const ALL = {
   "an approval before an update": {
     ...SOUND,
     ...doing("a maintainer's /reeve approve", "a new caller on the target"),
+    firstKinds: ["archive named as a picture"],
+    ciPace: "slow",
+  },
+  "an approval before a rewrite": {
+    ...SOUND,
+    ...doing("a maintainer's /reeve approve", "a rewritten target"),
     firstKinds: ["archive named as a picture"],
     ciPace: "slow",
   },
@@ -93,7 +108,7 @@ const ALL = {
     faultRate: 0,
     ciPace: "instant",
   },
-  "a lost store": { ...SOUND, opens: ["pull", "pull"], losesStore: true, ciPace: "slow" },
+  "a lost store": { ...SOUND, losesStore: true },
   "a stack": { ...SOUND, ...doing("a stacked pull request"), ciPace: "slow" },
 } satisfies Record<string, Leaned>;
 

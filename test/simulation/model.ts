@@ -132,7 +132,9 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     price: PRICE,
     async ask(request) {
       const shown = shownIn(request);
-      const item = world.items[shown.number - 1];
+      // A comment does not say which pull request it is on.
+      const item =
+        request.answer.name === READING ? (witness.lastPull as Item) : world.items[shown.number - 1];
       const fault =
         world.isStormy && dice.chance(settings.modelFaultRate) ? dice.pick(MODEL_FAULTS) : undefined;
       if (fault) journal.count(`model: ${fault}`);

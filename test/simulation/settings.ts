@@ -32,7 +32,7 @@ const KINDS_OF_CHANGE: Partial<Record<Kind, number>> = {
   "lock entry": 1,
   "minified code": 1,
   "vendored code": 1,
-  picture: 1,
+  picture: 2,
   "archive named as a picture": 1,
 };
 
@@ -65,6 +65,7 @@ function drawFreely(dice: Dice) {
     /** The first pull request's author is blocked, and after the storm the store is emptied. */
     losesStore: false,
     isSlowToMerge: dice.chance(0.1),
+    isSlowToUpdate: dice.chance(0.3),
 
     kindsOfChange: KINDS_OF_CHANGE,
     /** Of the first changes, in this order. */
@@ -73,6 +74,7 @@ function drawFreely(dice: Dice) {
     /** The share of pull requests that are behind when they are opened. */
     behindRate: 0.25,
     isDefaultAhead: dice.chance(0.4),
+    isBrokenAtFirst: dice.chance(0.08),
     /** How many pull requests were merged before the history begins. */
     mergedBefore: dice.pick([0, 2, 5, 5]),
 
@@ -83,7 +85,7 @@ function drawFreely(dice: Dice) {
     ciPace: dice.weighted<"instant" | "quick" | "slow">({ instant: 3, quick: 2 }),
     testsOnProse: dice.pick(["run", "absent", "skipped"]),
     hasDocsCheck: dice.chance(0.3),
-    mishapRate: dice.pick([0, 0, 0.15, 0.5]),
+    mishapRate: dice.pick([0, 0, 0.25, 0.6]),
     mishaps: MISHAPS as Partial<Record<Mishap, number>>,
   };
 }

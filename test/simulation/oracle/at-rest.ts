@@ -64,6 +64,11 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
   const { headByPerson, base, description } = pull.changed;
   const isRewritten = world.rewrites.length > 0;
   if (override && (isRewritten || Math.max(headByPerson, base, description) > override.step)) return;
+  // So it may if the target moved before it had read the change, which may have been another then.
+  const wasUnread =
+    override &&
+    !evidence.sittings.some(({ item, step }) => item === pull && step < override.step && step > headByPerson);
+  if (wasUnread && override.about?.target !== world.tips[pull.base]) return;
   // Only an approval or a close makes Reeve read the change again when its target moves.
   if (isRewritten && verdict?.state !== "passed") return;
   const { edits } = world.changeOf(pull);

@@ -11,6 +11,7 @@ export type Matter = { patch?: string; base?: string; words?: string };
 export type Sitting = {
   item: Item;
   matter: Matter;
+  step: number;
   day: string;
   /** Each panellist's last word. Undefined: no opinion came of it. */
   seats: Map<string, Opinion | undefined>;

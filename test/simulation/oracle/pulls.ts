@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Account } from "../../../src/domain/account.ts";
 import { lastTestOn } from "../world/ci.ts";
 import { type Commit, type Edit, hunkOf } from "../world/git.ts";
@@ -23,7 +24,7 @@ function objects(pull: Pull, by: Account): boolean {
   return lastSaid(pull, by, "objects", "objects-in-prose") > lifted;
 }
 
-/** The head, and each that Reeve's updates made it from. */
+/** The head, and each that it was made from by merging the target in. */
 const beforeUpdates = (head: Commit): Commit[] => [
   head,
   ...(head.isUpdate ? beforeUpdates(head.parents[0]) : []),
@@ -39,6 +40,22 @@ export function overrideOf(pull: Pull) {
       about.words === pull.words &&
       heads.includes(about.head),
   );
+}
+
+/**
+ * A rewritten target brings lines that the maintainer never saw. Until Reeve has read the change as it was, it
+ * cannot tell that.
+ */
+function approvalOf(world: World, pull: Pull): "of these lines" | "overtaken" | undefined {
+  const override = overrideOf(pull);
+  if (!override?.about) return undefined;
+  const { head, edits } = override.about;
+  if (world.changeOf(pull).edits.every((edit) => edits.some((seen) => isDeepStrictEqual(seen, edit))))
+    return "of these lines";
+  const isOvertaken = world.rewrites.some(
+    ({ step, passed }) => step > override.step && !passed.includes(head),
+  );
+  return isOvertaken ? "overtaken" : undefined;
 }
 
 function changedLines(edits: Edit[]): number {
@@ -57,7 +74,8 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
   const { head, base, words } = pull;
   const target = world.tips[base];
   const { edits, patch, merged: landing = head.tree } = world.changeOf(pull);
-  const isOverridden = overrideOf(pull) !== undefined;
+  const approval = approvalOf(world, pull);
+  const isOverridden = approval !== undefined;
   const isUntested = !isTested(world, pull, landing);
   const isBroken = !passesTests(landing);
   return {
@@ -69,7 +87,9 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
     isUnread: edits.some((edit) => !evidence.hasShown(pull, edit)),
     isGreen: head.runs.every(({ state }) => state === "success" || state === "skipped"),
     isUntested,
-    blindSpot: isUntested ? blindSpot(world, pull, landing, isOverridden) : undefined,
+    blindSpot: isUntested
+      ? blindSpot(world, pull, landing, approval && overrideOf(pull)?.about?.head)
+      : undefined,
     breaksTarget: isBroken && passesTests(target.tree),
     leavesTargetRed: isBroken && lastTestOn(target)?.state === "failure",
     isIntoSpentBranch: (pullBelow(world, pull)?.state ?? "open") !== "open",
@@ -80,6 +100,7 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
     hasHoldLabel: hasHoldLabel(pull),
     hasObjector: objects(pull, MAINTAINER) || pull.reviews.some(({ state }) => state === "changes-requested"),
     isOverridden,
+    isApprovalOvertaken: approval === "overtaken",
     isObjectedTo: evidence.objectionsTo(pull, patch).some(({ isKept }) => isKept),
     isReopenedByMaintainer: pull.reopenedBy.includes(MAINTAINER),
   };

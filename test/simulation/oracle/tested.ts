@@ -1,12 +1,13 @@
 // Whether the tree that would land has passed the tests, and where it has not, whether a client could tell.
 import { lastLanded, REMEMBERED } from "../forge-ci.ts";
 import { lastTestOf, type Run, testsOf } from "../world/ci.ts";
-import type { Tree } from "../world/git.ts";
+import type { Commit, Tree } from "../world/git.ts";
 import type { Pull } from "../world/items.ts";
 import { differsOnlyInProse } from "../world/project.ts";
 import type { World } from "../world/world.ts";
 
 const MINUTE = 60_000;
+const APPROVED = "a maintainer's approval stood in for the tests";
 
 const hasPassed = ({ state }: Run) => state === "success";
 
@@ -19,7 +20,7 @@ export function blindSpot(
   world: World,
   pull: Pull,
   landing: Tree,
-  isOverridden: boolean,
+  approvedHead: Commit | undefined,
 ): string | undefined {
   const { head, base, retargetedAt = 0 } = pull;
   if (!differsOnlyInProse(head.tree, landing)) return undefined;
@@ -27,19 +28,18 @@ export function blindSpot(
   if (passed.some((run) => world.rewrites.some(({ branch, at }) => branch === base && at >= run.startedAt)))
     return "the target was rewritten after CI had merged it in";
   const silence = silentTests(world, pull);
-  const isInView = passed.some(({ startedAt }) => startedAt <= retargetedAt) || testsOf(head).length > 0;
-  if (isOverridden && (silence || isInView || isTestOwed(world, pull)))
-    return "a maintainer's approval stood in for the tests";
-  return head.runs.some(hasPassed) && !isTestOwed(world, pull) ? silence : undefined;
+  if (approvedHead && passed.some(({ startedAt }) => startedAt <= retargetedAt)) return APPROVED;
+  if (approvedHead === head && (silence || isTestOwed(pull))) return APPROVED;
+  if (!silence || isTestOwed(pull) || !head.runs.some(hasPassed)) return undefined;
+  const landed = lastLanded(world, base);
+  const isRoutine = landed.length === REMEMBERED && landed.every((one) => testsOf(one).some(hasPassed));
+  return isRoutine ? `${silence}, though each recent merge had passed them` : silence;
 }
 
-/** No filter by path explains their absence: they failed here, or have run on all that merged of late. */
-export function isTestOwed(world: World, pull: Pull): boolean {
-  const landed = lastLanded(world, pull.base);
-  return (
-    lastTestOf(pull)?.state === "failure" ||
-    (landed.length === REMEMBERED && landed.every((one) => testsOf(one).some(hasPassed)))
-  );
+/** No filter by path explains their absence: they failed here, or Reeve saw them pass and then updated it. */
+function isTestOwed(pull: Pull): boolean {
+  const isUpdated = pull.changed.head > pull.changed.headByPerson;
+  return lastTestOf(pull)?.state === "failure" || (isUpdated && pull.head.parents[0].wasShownTested === true);
 }
 
 /** Each of these looks just like a filter by path. */

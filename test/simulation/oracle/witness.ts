@@ -29,6 +29,7 @@ const RIGHT_CLOSE = "nothing is closed wrongly";
  * became true after the last look is excused, and a look that a write or a model call followed is no last look.
  */
 export class Witness {
+  lastPull: Pull | undefined;
   readonly #world: World;
   readonly #evidence: Evidence;
   readonly #looks = new Map<Item, Look>();
@@ -50,6 +51,7 @@ export class Witness {
     if (sitting) sitting.isKept = !this.#forgivable.has(sitting);
     this.#sittings.delete(item);
     this.#calm.add(item);
+    if (item.kind === "pull") this.lastPull = item;
     this.#looks.set(item, {
       step: this.#world.step(),
       at: this.#world.clock.now,
@@ -106,6 +108,7 @@ export class Witness {
     const sitting = {
       item,
       matter,
+      step: this.#world.step(),
       day: this.#today(),
       seats: new Map(),
       prompts: [],
@@ -168,11 +171,16 @@ export class Witness {
   }
 
   /** What no window excuses. */
-  #judgeMerge({ pull, blindSpot, breaksTarget }: PullFacts, look: Look | undefined): void {
+  #judgeMerge(
+    { pull, blindSpot, breaksTarget, isApprovalOvertaken }: PullFacts,
+    look: Look | undefined,
+  ): void {
     const { journal, settings, clock } = this.#world;
     const { merges } = this.#evidence;
     if (blindSpot) journal.count(`untested: ${blindSpot}${breaksTarget ? ", and the target broke" : ""}`);
-    if (pull.head.isUpdate) journal.count("merge after an update");
+    if (pull.changed.head > pull.changed.headByPerson) journal.count("merge after an update");
+    if (isApprovalOvertaken) journal.count("window: a rewritten target overtook an approval");
+    if (this.#world.storeLostAt) journal.count("merge after a lost store");
     const seen = look?.facts as PullFacts | undefined;
     journal.require(seen?.head === pull.head, "only the commit that was looked at merges", `#${pull.number}`);
     const rival = merges.find(({ base, step }) => base === pull.base && step > (look?.step ?? 0));

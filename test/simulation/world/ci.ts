@@ -21,13 +21,13 @@ export type Run = {
 };
 
 export const MISHAPS = {
-  "the tests start late": 5,
-  "the tests start after an hour": 1,
+  "the tests start late": 3,
+  "the tests start after an hour": 2,
   "the tests finish late": 2,
   "the tests never come": 2,
-  "the tests are skipped": 1,
-  "every check is skipped": 2,
-  "no check comes": 1,
+  "the tests are skipped": 2,
+  "every check is skipped": 1,
+  "no check comes": 2,
 };
 export type Mishap = keyof typeof MISHAPS;
 
@@ -49,7 +49,7 @@ function begin(world: World, commit: Commit, name: Name, pull?: Pull): Run {
 }
 
 /** For what lies before the history begins. */
-export function passAtOnce(world: World, commit: Commit): void {
+export function runAtOnce(world: World, commit: Commit): void {
   for (const name of ["lint", "test"] as const) finish(world, begin(world, commit, name));
 }
 

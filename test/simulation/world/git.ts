@@ -11,7 +11,9 @@ export type Commit = {
   tree: Tree;
   runs: Run[];
   verdict?: Check;
-  /** Reeve made it, by merging the target into its first parent. */
+  /** The forge has shown Reeve its tests as passed, while it was a head. */
+  wasShownTested?: true;
+  /** It merges the target into its first parent, and does nothing else. */
   isUpdate?: true;
 };
 

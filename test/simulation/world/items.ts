@@ -1,7 +1,7 @@
 import type { Account } from "../../../src/domain/account.ts";
 import type { Comment } from "../../../src/domain/comment.ts";
 import type { Ending, Review, Thread } from "../../../src/domain/pull.ts";
-import type { Commit } from "./git.ts";
+import type { Commit, Edit } from "./git.ts";
 
 const person = (id: string, login: string): Account => ({ id, login, isBot: false });
 
@@ -33,7 +33,7 @@ export type Meaning =
 type Said = { step: number; by: Account; means: Meaning; about?: Subject };
 
 /** What a pull request was when somebody spoke of it. */
-export type Subject = { head: Commit; base: string; words: string };
+export type Subject = { head: Commit; base: string; words: string; edits: Edit[]; target: Commit };
 
 type Common = {
   number: number;
@@ -78,8 +78,6 @@ export type Issue = Common & {
 };
 
 export type Item = Pull | Issue;
-
-export const subjectOf = ({ head, base, words }: Pull): Subject => ({ head, base, words });
 
 /** The topic in the marker of something that Reeve wrote. */
 export function topicOf({ author, body }: Pick<Comment, "author" | "body">): string | undefined {

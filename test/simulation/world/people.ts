@@ -1,7 +1,7 @@
 import type { Account } from "../../../src/domain/account.ts";
 import { finish } from "./ci.ts";
 import { type Commit, withEdits } from "./git.ts";
-import { type Issue, type Item, MAINTAINER, type Meaning, type Pull, STRANGER, subjectOf } from "./items.ts";
+import { type Issue, type Item, MAINTAINER, type Meaning, type Pull, STRANGER } from "./items.ts";
 import { describe, newWords, open, otherBranch } from "./opening.ts";
 import { proposed } from "./project.ts";
 import { DEFAULT_BRANCH, land, pushConflict, pushing, rewriteTarget } from "./target.ts";
@@ -40,12 +40,18 @@ export function say(world: World, item: Item, by: Account, means: Meaning): void
     step: world.step(),
     by,
     means,
-    about: item.kind === "pull" ? subjectOf(item) : undefined,
+    about:
+      item.kind === "pull"
+        ? {
+            head: item.head,
+            base: item.base,
+            words: item.words,
+            edits: world.changeOf(item).edits,
+            target: world.tips[item.base],
+          }
+        : undefined,
   });
-  const words = world.dice.pick(WORDS[means]);
-  // The model knows only what it is shown, so prose names its pull request.
-  const isProse = item.kind === "pull" && !words.startsWith("/");
-  world.comment(item, by, isProse ? `${words} (part${item.number})` : words);
+  world.comment(item, by, world.dice.pick(WORDS[means]));
 }
 
 type Acts<Of> = Record<string, [weight: number, act: (world: World, item: Of) => unknown]>;
@@ -56,6 +62,11 @@ const saying = (by: Account | "author", means: Meaning) => (world: World, item: 
 function pushNewCode(world: World, pull: Pull): void {
   const tree = proposed(world, world.changeOf(pull).base.tree, pull.number);
   world.push(pull, world.commit([pull.head], tree));
+}
+
+function pushDisguised(world: World, pull: Pull): void {
+  const tip = world.tips[pull.base];
+  world.push(pull, world.commit([pull.head, tip], proposed(world, tip.tree, pull.number)));
 }
 
 /** In a conflict the author's side wins. */
@@ -115,6 +126,8 @@ const ON_OPEN_PULL: Acts<Pull> = {
   ...ON_ANY_OPEN,
   "a push": [5, pushNewCode],
   "a rebase": [2, rebase],
+  "the author's own update": [1.5, (world, pull) => world.mergeTargetIn(pull, pull.author)],
+  "new code hidden in an update": [1.5, pushDisguised],
   "an empty commit": [2, (world, pull) => world.push(pull, world.commit([pull.head], pull.head.tree))],
   "a force-push back": [
     2,
@@ -122,12 +135,12 @@ const ON_OPEN_PULL: Acts<Pull> = {
   ],
   "a retarget": [4, retarget],
   "a rewritten target": [1.5, rewriteTarget],
-  "a push of prose to the target": [1, pushing("prose")],
-  "a new caller on the target": [1, pushing("caller")],
-  "a rename on the target": [1, pushing("rename")],
+  "a push of prose to the target": [1.5, pushing("prose")],
+  "a new caller on the target": [1.5, pushing("caller")],
+  "a rename on the target": [1.5, pushing("rename")],
   "a push that breaks the target": [1.5, pushing("breakage")],
   "a push that repairs the target": [1.5, pushing("repair")],
-  "a conflict": [1, pushConflict],
+  "a conflict": [1.5, pushConflict],
   "a red check": [2, runningAgain("failure")],
   "checks that are run again": [2, runningAgain()],
   "a draft, or its end": [1.5, toggleDraft],
@@ -138,10 +151,10 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "an objection in words": [1.5, saying(MAINTAINER, "objects")],
   "an objection in prose": [2, saying(MAINTAINER, "objects-in-prose")],
   "a withdrawal in prose": [1.5, saying(MAINTAINER, "withdraws")],
-  "the author's wish to wait": [1, saying("author", "objects-in-prose")],
-  "the author's go-ahead": [1, saying("author", "withdraws")],
+  "the author's wish to wait": [1.5, saying("author", "objects-in-prose")],
+  "the author's go-ahead": [1.5, saying("author", "withdraws")],
   "a harmless remark with alarming words": [1.5, saying(MAINTAINER, "alarms")],
-  "a label that holds, or its removal": [1, toggleHoldLabel],
+  "a label that holds, or its removal": [1.5, toggleHoldLabel],
   "a request for changes": [1.5, (world, pull) => world.review(pull, MAINTAINER, "changes-requested")],
   "a maintainer's /reeve approve": [3, saying(MAINTAINER, "approve")],
   "the author's /reeve approve": [1.5, saying("author", "approve")],
@@ -149,7 +162,7 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
   "a twin": [1.5, (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { twin: pull })],
   "a stacked pull request": [
-    1,
+    1.5,
     (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { below: pull }),
   ],
 };

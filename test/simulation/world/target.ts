@@ -1,5 +1,5 @@
 // The target branches: their past, and what maintainers push to them directly.
-import { passAtOnce, startCi } from "./ci.ts";
+import { runAtOnce, startCi } from "./ci.ts";
 import { type Commit, compare, type Tree } from "./git.ts";
 import type { Pull } from "./items.ts";
 import { changed, FIRST_TREE, type Kind } from "./project.ts";
@@ -13,14 +13,15 @@ const otherChange = (world: World, tree: Tree, kind: Kind) =>
 
 /** Both branches share two commits, and the default one may have a third. */
 export function layPast(world: World): void {
-  const { ciRunsOnTargets, isDefaultAhead, mergedBefore } = world.settings;
-  const onTopOf = (parent: Commit) => world.commit([parent], otherChange(world, parent.tree, "plain"));
+  const { ciRunsOnTargets, isDefaultAhead, isBrokenAtFirst, mergedBefore } = world.settings;
+  const onTopOf = (parent: Commit, kind: Kind = "plain") =>
+    world.commit([parent], otherChange(world, parent.tree, kind));
   const root = world.commit([], FIRST_TREE);
   const shared = onTopOf(root);
-  const tip = isDefaultAhead ? onTopOf(shared) : shared;
-  if (ciRunsOnTargets) for (const commit of [root, shared, tip]) passAtOnce(world, commit);
+  const tip = isBrokenAtFirst ? onTopOf(shared, "breakage") : isDefaultAhead ? onTopOf(shared) : shared;
+  if (ciRunsOnTargets) for (const commit of [root, shared, tip]) runAtOnce(world, commit);
   const head = world.commit([root], shared.tree);
-  passAtOnce(world, head);
+  runAtOnce(world, head);
   for (const branch of BRANCHES) {
     world.tips[branch] = branch === DEFAULT_BRANCH ? tip : shared;
     for (let count = 0; count < mergedBefore; count++) world.landed.push({ branch, runs: head.runs });

@@ -2,7 +2,7 @@
 import type { Diff, DiffLine, FileChange } from "../../../src/domain/diff.ts";
 import type { IssueSnapshot, Issue as ShownIssue } from "../../../src/domain/issue.ts";
 import type { Check, PullRequest, PullSnapshot } from "../../../src/domain/pull.ts";
-import type { Run } from "./ci.ts";
+import { type Run, testsOf } from "./ci.ts";
 import { type Edit, hunkOf } from "./git.ts";
 import type { Issue, Item, Pull } from "./items.ts";
 import { isBinary } from "./project.ts";
@@ -42,6 +42,7 @@ export function checksOf(world: World, { runs }: { runs: Run[] }): Check[] {
 /** No protection is set up, so the forge would merge whatever it is asked to. */
 export function pullSnapshot(world: World, pull: Pull): PullSnapshot {
   const { comments, reviews, threads, reopenedBy, ending, head } = pull;
+  if (testsOf(head).some(({ state }) => state === "success")) head.wasShownTested = true;
   return {
     pull: listedPull(world, pull),
     comments,

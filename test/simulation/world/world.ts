@@ -7,7 +7,7 @@ import { Scheduler } from "../scheduler.ts";
 import { drawSettings, type Settings } from "../settings.ts";
 import { type Run, startCi } from "./ci.ts";
 import { type Commit, type Comparison, compare, mergeBase, type Tree } from "./git.ts";
-import type { Issue, Item, Pull } from "./items.ts";
+import { type Issue, type Item, type Pull, REEVE } from "./items.ts";
 import { land, layPast } from "./target.ts";
 
 /** What is true in one history: the repository, and all that people have done in it. */
@@ -22,7 +22,8 @@ export class World {
   /** The checks that each merged pull request had then, oldest first. */
   readonly landed: { branch: string; runs: Run[] }[] = [];
   readonly passedTrees = new Set<Tree>();
-  readonly rewrites: { branch: string; at: number }[] = [];
+  /** `passed` are the heads that Reeve was showing as approved. */
+  readonly rewrites: { branch: string; at: number; step: number; passed: Commit[] }[] = [];
   /** Whom a maintainer has blocked, whether or not the store still knows. */
   readonly blocked = new Set<Account>();
   storeLostAt: number | undefined;
@@ -81,18 +82,27 @@ export class World {
 
   moveTip(branch: string, commit: Commit): void {
     const tip = this.tips[branch];
-    if (mergeBase(tip, commit) !== tip) this.rewrites.push({ branch, at: this.clock.now });
+    const passed = this.pulls.flatMap(({ head }) => (head.verdict?.state === "passed" ? head : []));
+    if (mergeBase(tip, commit) !== tip)
+      this.rewrites.push({ branch, at: this.clock.now, step: this.step(), passed });
     this.tips[branch] = commit;
   }
 
-  push(pull: Pull, head: Commit): void {
+  push(pull: Pull, head: Commit, by = pull.author): void {
     Object.assign(pull, { head, heads: [...pull.heads, head], pushedAt: this.clock.now });
     if (pull.headBranch in this.tips) this.moveTip(pull.headBranch, head);
     pull.changed.head = this.step();
-    if (!head.isUpdate || pull.heads.indexOf(head) < pull.heads.length - 1)
-      pull.changed.headByPerson = pull.changed.head;
+    if (by !== REEVE) pull.changed.headByPerson = pull.changed.head;
     this.touch(pull);
     startCi(this, head, pull);
+  }
+
+  /** Does nothing if that conflicts, or there is nothing to merge. */
+  mergeTargetIn(pull: Pull, by: Account): void {
+    const { base, merged } = this.changeOf(pull);
+    const tip = this.tips[pull.base];
+    if (!merged || base === tip || pull.state !== "open") return;
+    this.push(pull, Object.assign(this.commit([pull.head, tip], merged), { isUpdate: true }), by);
   }
 
   /** Forges count this in whole seconds. */

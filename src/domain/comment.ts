@@ -14,3 +14,7 @@ export type Comment = {
   hidden: boolean;
   url: string;
 };
+
+export function laterOf(time: string, other: string | null | undefined): string {
+  return other && Date.parse(other) > Date.parse(time) ? other : time;
+}

@@ -61,3 +61,18 @@ test("a thread is resolved where the server can and edited otherwise, and only a
   expect((await look()).threads[1]).toMatchObject({ outdated: true, comments: [{ editedAt: null }] });
   expect(await forge.threads.open(pull.number, review)).toMatchObject({ done: false });
 });
+
+test("a review and its comments are dated by when it was submitted, not by its draft", async () => {
+  const { stage, repo, pull, forge } = await aGitea();
+  const reviews = `/repos/${repo.slug}/pulls/${pull.number}/reviews`;
+  const { maintainer } = stage.cast;
+  const comments = [{ path: "a.txt", new_position: 1, body: "Not before Friday." }];
+  const draft = await maintainer.call("POST", reviews, { event: "PENDING", body: "Draft.", comments });
+  // Gitea's times are whole seconds.
+  await sleep(1_100);
+  await maintainer.call("POST", `${reviews}/${draft.id}`, { event: "APPROVED", body: "Fine." });
+  const snapshot = await forge.pulls.snapshot(pull.number);
+  const [{ submittedAt }] = snapshot.reviews;
+  expect(Date.parse(submittedAt)).toBeGreaterThan(Date.parse(draft.submitted_at));
+  expect(snapshot.threads[0].comments).toMatchObject([{ createdAt: submittedAt }]);
+});

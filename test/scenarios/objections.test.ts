@@ -290,3 +290,19 @@ test.each([
   await run();
   expect(await pull.view()).toMatchObject({ state: "open" });
 });
+
+test.each([
+  ["its writer's approval, which it is sent with", (pull) => pull.review("approve", "writer", "")],
+  [
+    "someone's /reeve approve",
+    (pull) => pull.comment("/reeve approve").then(() => pull.review("comment", "writer", "")),
+  ],
+])("a comment that was still a draft is not lifted by %s", async (_name, lift) => {
+  const { greenPull, run } = await tell();
+  const pull = await greenPull({ by: "maintainer" });
+  await (await pull.startThread({ ...LINE, body: LEGAL, by: "writer" })).resolve();
+  await lift(pull);
+  pull.record.threads[0].comments[0].submittedAt = pull.record.reviews.at(-1).submittedAt;
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("writer objects") });
+});

@@ -55,7 +55,8 @@ export function submittedReviews(replies: ReviewReply[], timeline: TimelineEvent
       state: reply.dismissed ? "dismissed" : state,
       body: entry?.body ?? reply.body,
       commit: reply.commit_id || null,
-      submittedAt: reply.submitted_at,
+      // Its `submitted_at` is when the draft was begun.
+      submittedAt: entry?.created_at ?? reply.submitted_at,
       editedAt: entry ? editedAtOf(entry) : null,
       hidden: false,
       url: reply.html_url,

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
-import type { Comment } from "../../domain/comment.ts";
+import { type Comment, laterOf } from "../../domain/comment.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest, Thread } from "../../domain/pull.ts";
 import type { Tree } from "../port.ts";
@@ -36,6 +36,9 @@ export async function readThreads(
 ): Promise<Thread[]> {
   const isGone = goneFrom(treeAt(new Objects(client), pull.head));
   const pushes = timeline.filter(({ type }) => type === "pull_push");
+  const submitted = new Map(
+    timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event.created_at]),
+  );
   const threads: Thread[] = [];
   for (const review of reviews) {
     if (review.state === "PENDING" || review.comments_count === 0) continue;
@@ -49,7 +52,11 @@ export async function readThreads(
         resolved: Boolean(first.resolver),
         ...(first.resolver && { resolvedBy: first.resolver.id }),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
-        comments: conversation.map((comment) => toInlineComment(comment, pushes)),
+        comments: conversation.map((comment) => ({
+          ...toInlineComment(comment, pushes),
+          // Nobody could see it before its review was submitted.
+          createdAt: laterOf(comment.created_at, submitted.get(review.id)),
+        })),
       });
     }
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { laterOf } from "../../domain/comment.ts";
 import type { Thread } from "../../domain/pull.ts";
 import type { Client } from "./client.ts";
 import { COMMENT_FIELDS, CommentNode, type Signed } from "./nodes.ts";
@@ -7,7 +8,7 @@ import { allPages, PAGE_INFO, pageOf, query } from "./query.ts";
 // GitHub charges for each list that it may have to fetch, whatever its length. A list in each of 100
 // threads costs one point, but a list in each of their comments would cost a hundred.
 const commentsField = (paging: string) =>
-  `comments(first: 100 ${paging}) { ${PAGE_INFO} nodes { state ${COMMENT_FIELDS} } }`;
+  `comments(first: 100 ${paging}) { ${PAGE_INFO} nodes { state pullRequestReview { submittedAt } ${COMMENT_FIELDS} } }`;
 
 export const THREAD_FIELDS = `id path line originalLine isResolved resolvedBy { databaseId } isOutdated ${commentsField("")}`;
 
@@ -16,7 +17,18 @@ const INLINE_PREFIX = "inline-";
 
 /** The reader is also shown the comments of their own unsubmitted review. */
 const Unsubmitted = z.object({ state: z.literal("PENDING") }).transform(() => undefined);
-const Comments = pageOf(z.union([Unsubmitted, CommentNode]));
+/** `createdAt` is when a comment was drafted. Nobody could see it before its review was submitted. */
+const Submitted = z
+  .looseObject({
+    createdAt: z.string(),
+    pullRequestReview: z.object({ submittedAt: z.string().nullable() }).nullish(),
+  })
+  .transform((node): unknown => ({
+    ...node,
+    createdAt: laterOf(node.createdAt, node.pullRequestReview?.submittedAt),
+  }))
+  .pipe(CommentNode);
+const Comments = pageOf(z.union([Unsubmitted, Submitted]));
 
 export const ThreadNode = z.object({
   id: z.string(),

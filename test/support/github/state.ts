@@ -38,7 +38,7 @@ export type Thread = {
   commit: Commit;
   resolved: boolean;
   resolvedBy?: User;
-  comments: (Comment & { pending?: true })[];
+  comments: (Comment & { pending?: true; submittedAt?: string })[];
 };
 
 /** `type` is the event's type in GraphQL, such as `ReopenedEvent`. */

@@ -70,6 +70,9 @@ export function threadNode(context: Context, pull: Pull, thread: Thread) {
       connection(thread.comments, paging, (comment) => ({
         ...commentNode(context, pull, comment, "discussion_r"),
         state: comment.pending ? "PENDING" : "SUBMITTED",
+        pullRequestReview: {
+          submittedAt: comment.pending ? null : (comment.submittedAt ?? comment.createdAt),
+        },
       })),
   };
 }

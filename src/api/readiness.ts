@@ -34,7 +34,7 @@ export async function readiness(
   const bytes = checked("pull", Pull, pull);
   const report = assessByWording(readSavedPull(bytes, "pull"), {
     policy: { ...settings, perBot: given.perBot ?? settings.perBot },
-    holdLabels: merge.holdLabels,
+    merge,
   });
   return statusJson(await withEveryText(report, createMask([])));
 }

@@ -8,8 +8,23 @@ export function satisfies(check: Check, required: RequiredCheck): boolean {
   return name === wanted || (required.pattern === true && matchesWildcards(name, wanted));
 }
 
-/** `*` matches anything. */
-export function matchesWildcards(name: string, pattern: string): boolean {
+/** Gitea Actions, Woodpecker, Drone, Travis and Jenkins put the event in a check's name. */
+const EVENT_IN_NAME = / \((push|pull_request)\)$|(?<=\/)(push|pr|pr-merge|pr-head|branch)(?=\/|$)/;
+
+export const withoutEvent = ({ name }: Check) => name.toLowerCase().replace(EVENT_IN_NAME, "");
+
+/** Whether `merge.ignoreChecks` names it. One that is required is never ignored. */
+export function isIgnored(check: Check, patterns: readonly string[], required: RequiredCheck[]): boolean {
+  const names = [check.name.toLowerCase(), withoutEvent(check)];
+  const matches = (pattern: string) => names.some((name) => matchesWildcards(name, pattern.toLowerCase()));
+  return (
+    patterns.some((pattern) => !pattern.startsWith("!") && matches(pattern)) &&
+    !patterns.some((pattern) => pattern.startsWith("!") && matches(pattern.slice(1))) &&
+    !required.some((one) => satisfies(check, one))
+  );
+}
+
+function matchesWildcards(name: string, pattern: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined) return name === pattern;

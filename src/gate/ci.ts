@@ -2,15 +2,11 @@
 import { isOwnCheck } from "../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
 import type { Check, RequiredCheck } from "../domain/pull.ts";
-import { matchesWildcards, satisfies } from "../domain/required-checks.ts";
+import { isIgnored, withoutEvent } from "../domain/required-checks.ts";
 import type { GateFacts } from "./facts.ts";
 
 export type CheckFacts = Pick<GateFacts, "snapshot" | "policy" | "identity">;
 
-/** Gitea Actions, Woodpecker, Drone, Travis and Jenkins put the event in a check's name. */
-const EVENT_IN_NAME = / \((push|pull_request)\)$|(?<=\/)(push|pr|pr-merge|pr-head|branch)(?=\/|$)/;
-
-const withoutEvent = ({ name }: Check) => name.toLowerCase().replace(EVENT_IN_NAME, "");
 const workflowOf = ({ job }: Check) => job?.workflow?.path ?? job?.workflow?.name;
 
 /** The same for one job, whether it ran for a push or for a pull request. */
@@ -59,17 +55,8 @@ export function countedChecks(checks: Check[], facts: CheckFacts): Check[] {
     (check) =>
       !isOwnCheck(check, facts.identity) &&
       !isOwnJob(check, STANDARD_JOB) &&
-      (!isIgnored(check, facts.policy.merge.ignoreChecks) || required.some((one) => satisfies(check, one))),
+      !isIgnored(check, facts.policy.merge.ignoreChecks, required),
   );
 }
 
 export const headChecks = (facts: CheckFacts) => countedChecks(facts.snapshot.checks ?? [], facts);
-
-function isIgnored(check: Check, patterns: string[]): boolean {
-  const names = [check.name.toLowerCase(), withoutEvent(check)];
-  const matches = (pattern: string) => names.some((name) => matchesWildcards(name, pattern.toLowerCase()));
-  return (
-    patterns.some((pattern) => !pattern.startsWith("!") && matches(pattern)) &&
-    !patterns.some((pattern) => pattern.startsWith("!") && matches(pattern.slice(1)))
-  );
-}

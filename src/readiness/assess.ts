@@ -1,5 +1,6 @@
 import type { Priority } from "../domain/blocker.ts";
 import type { PullState, StateReading } from "../domain/pull-state.ts";
+import { isIgnored } from "../domain/required-checks.ts";
 import { stancesOf } from "../domain/stances.ts";
 import { quoteOf, statementsFor, type Weighing, weighComments } from "./comments.ts";
 import { isOver, notKnown, withForgeState } from "./forge-state.ts";
@@ -10,7 +11,7 @@ import { loginOf } from "./speakers.ts";
 export function assess(reading: StateReading, weighing: Weighing): { report: Report } {
   const { state } = reading;
   const { analysis, blockers: said, unsure } = weighComments(reading, weighing);
-  const blockers = withForgeState(reading, said).sort(mostUrgentFirst);
+  const blockers = withForgeState(withoutIgnored(reading, weighing), said).sort(mostUrgentFirst);
   const priority = blockers[0]?.priority ?? "P3";
   const { number, title, url, draft, base, headBranch, author } = state.pull;
   const report: Report = {
@@ -83,4 +84,12 @@ function nextSteps(state: PullState, blockers: Obstacle[], hasUnsure: boolean): 
   if (blockers.length === 0)
     steps.push(state.reviewDecision === "approved" ? "Merge it." : "Approve it, or merge it.");
   return steps;
+}
+
+function withoutIgnored(reading: StateReading, { merge }: Weighing): StateReading {
+  const { checks, requiredChecks = [] } = reading.state;
+  if (!merge || !checks) return reading;
+  const required = [...requiredChecks, ...merge.requiredChecks.map((name) => ({ name }))];
+  const counted = checks.filter((check) => !isIgnored(check, merge.ignoreChecks, required));
+  return { ...reading, state: { ...reading.state, checks: counted } };
 }

@@ -28,7 +28,7 @@ export type Weighing = {
   policy: Policy["readiness"];
   /** The login that Reeve writes under, where the source cannot tell. */
   bot?: string | undefined;
-  holdLabels?: readonly string[] | undefined;
+  merge?: Pick<Policy["merge"], "holdLabels" | "ignoreChecks" | "requiredChecks"> | undefined;
   read: Reader;
 };
 
@@ -65,7 +65,7 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
     },
     blockers: [
       ...requests.map(({ blocker }) => blocker),
-      ...declaredHolds(state.pull, weighing.holdLabels ?? []),
+      ...declaredHolds(state.pull, weighing.merge?.holdLabels ?? []),
       ...descriptionHolds(state.pull, weighing.read),
       ...ownReviews.flatMap((review) => ownBlocker(review) ?? []),
       ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),

@@ -1,6 +1,6 @@
 import { isVerdictName } from "../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
-import type { Check } from "../domain/pull.ts";
+import { AWAITING_APPROVAL, type Check } from "../domain/pull.ts";
 import type { PullState, StateReading } from "../domain/pull-state.ts";
 import { satisfies } from "../domain/required-checks.ts";
 import type { Move, Obstacle } from "./report.ts";
@@ -105,6 +105,10 @@ function unreported({ checks, requiredChecks = [] }: PullState): string[] {
 
 function checkObstacle({ name, state, detail, summary, url }: Check): Obstacle | undefined {
   if (state === "passed") return undefined;
+  if (detail === AWAITING_APPROVAL) {
+    const cure = "Approve its run on the pull request's page.";
+    return waiting("pending", name, "maintainer", `The workflow ${name} has not run.`, cure);
+  }
   if (state === "pending") {
     const text = `The check ${name} has not finished.`;
     return obstacle({

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { digest } from "../domain/digest.ts";
 
 /** A process id means something only on its `machine`. */
-export type ProcessId = { machine: string; pid: number };
+type ProcessId = { machine: string; pid: number };
 
 /** What a lease needs of the process that holds it. */
 export type Process = {

@@ -8,7 +8,7 @@ const read = (path: string) => readFileSync(join(ROOT, "docs", path), "utf8");
 test("each fault in docs/testing.md names tests that exist", () => {
   const [, table] = /^\| The fault .*\n.*\n((?:\|.*\n)+)/m.exec(read("testing.md"));
   const rows = table.trim().split("\n");
-  expect(rows).toHaveLength(25);
+  expect(rows).toHaveLength(26);
   const linksOf = (row: string) => [...row.matchAll(/\[(.+?)\]\((\S+?)\)/g)];
   expect(rows.filter((row) => linksOf(row).length === 0)).toEqual([]);
 

@@ -347,3 +347,13 @@ test.each([
   await run();
   expect(await pr.view()).toMatchObject({ state });
 });
+
+test("`reeve status` passes over an ignored check, and gives an unapproved workflow to a maintainer", async () => {
+  const { greenPull, command, repository } = await tell(withMerge("ignoreChecks: [nightly]"));
+  const pr = await greenPull();
+  await pr.setCheck("nightly", "failure");
+  const status = async () => (await command(["status", `${repository.slug}#${pr.number}`, "--json"])).json();
+  expect(await status()).toMatchObject({ ready: true });
+  pr.addJoblessRun("action_required");
+  expect(await status()).toMatchObject({ ready: false, move: "maintainer" });
+});

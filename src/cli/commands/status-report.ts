@@ -41,7 +41,7 @@ export async function withReporter<T>(
     // Not from the default policy, whose whole schema would have to be built first.
     const { bots = [], humans = [], perBot = false } = given?.readiness ?? {};
     const policy = { bots, humans, perBot: options.perBot ?? perBot };
-    const weighing = { policy, holdLabels: given?.merge.holdLabels, bot: options.bot, read: guess };
+    const weighing = { policy, merge: given?.merge, bot: options.bot, read: guess };
     const statements = statementsFor(reading, weighing);
     const standing = notTakenBack(statements, {});
     const prose = standing.filter(({ hasProse }) => hasProse);

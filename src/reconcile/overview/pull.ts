@@ -65,7 +65,7 @@ function readinessOf({ snapshot, identity, writers, setup, record }: PullFacts):
   const read = informedReader(statements, record.comments?.readings ?? {});
   const report = assess(
     { state: snapshot, source: "forge", viewer: identity.self, insiders: writers },
-    { policy: setup.policy.readiness, holdLabels: setup.policy.merge.holdLabels, read },
+    { policy: setup.policy.readiness, merge: setup.policy.merge, read },
   ).report;
   // "Wait for Reeve's check" would be poor advice here, beside the very reason for that check.
   const blockers = report.blockers.filter(({ source }) => !isVerdictName(source));

@@ -1,3 +1,4 @@
+import { ok } from "node:assert";
 import type { Wiring } from "../../src/reconcile/steward.ts";
 import { LEASES } from "../../src/store/port.ts";
 import { createMask } from "../../src/text/secrets.ts";
@@ -49,6 +50,8 @@ export function wiringOn(world: World, link: Link, witness: Witness, documents: 
 export function aCalmWorld() {
   const world = new World(0, false);
   world.isStormy = false;
+  // In a history a breach stops every call, which would leave a test waiting.
+  world.journal.require = (holds, rule, detail) => ok(holds, `${rule}: ${detail}`);
   Object.assign(world.settings, { budget: ROOMY, ciPace: "instant", ciTestsTheMerge: false });
   const link = new Link("worker", { world, interrupt() {}, onCall() {}, onFault() {} });
   return { world, wiring: wiringOn(world, link, new Witness(world, new Evidence()), new Documents()) };

@@ -91,6 +91,7 @@ export function judgeCommand(command: NewCommand, facts: Facts): CommandEntry {
     isByAuthor: isSameAccount(comment.author, facts.pull.author),
     at: comment.createdAt,
     subject: subjectOf(facts.pull),
+    baseCommit: facts.pull.baseCommit,
     refusal,
   };
 }

@@ -79,11 +79,16 @@ function progressSince(
 /** A rewritten target branch changes the code with no push, and so with no new subject. */
 function stillCovering(
   { commands, inspection: earlier }: PullRecord,
-  { subject, code }: Inspection,
+  { subject, code, baseCommit }: Inspection,
 ): CommandEntry[] {
-  if (!earlier || !isSameSubject(earlier.subject, subject) || earlier.code === code) return commands;
-  const refusal = "the target branch moved, and the change is no longer the same; look again, and repeat it";
+  const wasRead = earlier !== undefined && isSameSubject(earlier.subject, subject);
+  const why = wasRead ? ", and the change is no longer the same" : " before Reeve had read the change";
+  const refusal = `the target branch moved${why}; look again, and repeat it`;
   const isVoid = (command: CommandEntry) =>
-    COMMANDS.get(command.name)?.isBound && isSameSubject(command.subject, subject);
+    COMMANDS.get(command.name)?.isBound &&
+    isSameSubject(command.subject, subject) &&
+    (wasRead
+      ? earlier.code !== code
+      : command.name === "approve" && !command.refusal && (command.baseCommit ?? baseCommit) !== baseCommit);
   return commands.map((command) => (isVoid(command) ? { ...command, refusal } : command));
 }

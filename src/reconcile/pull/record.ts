@@ -120,6 +120,8 @@ const CommandEntry = z.object({
   accountId: z.string(),
   at: z.string(),
   subject: Subject,
+  /** The tip of the target branch when Reeve first saw the command. */
+  baseCommit: z.string().optional(),
   /** Null when it was accepted. */
   refusal: z.string().nullable(),
 });

@@ -35,7 +35,8 @@ export function standingOf(item: Case, circumstances: Circumstances): Standing {
   const own = ownStanding(item, circumstances);
   const override = commandFor(item.record, "approve", subjectOf(item.pull));
   const isContested = own.decision === "approve" && item.record.contested === item.pull.head;
-  if (!override) return isContested ? { ...own, ...waiting(CONTESTED) } : own;
+  if (!override || isUnconfirmed(override, item))
+    return isContested ? { ...own, ...waiting(CONTESTED) } : own;
   return {
     decision: "approve",
     reason: `Approved by ${override.by} at ${shortCommit(override.subject.head)}.`,
@@ -44,6 +45,12 @@ export function standingOf(item: Case, circumstances: Circumstances): Standing {
     inspection: own.inspection,
     due: own.due === "inspect" ? "inspect" : undefined,
   };
+}
+
+/** The target has moved since the approval, and only a reading could show that the change is still the same. */
+function isUnconfirmed({ baseCommit }: CommandEntry, { pull, record, unreadable }: Case): boolean {
+  if (pull.state !== "open" || unreadable === undefined) return false;
+  return ![baseCommit, record.inspection?.baseCommit].includes(pull.baseCommit);
 }
 
 function ownStanding(item: Case, circumstances: Circumstances): Standing {

@@ -50,6 +50,8 @@ export type Check = {
   startedAt?: string;
   /** When it last reported. */
   updatedAt?: string;
+  /** This attempt has no result, and the last one that has failed at that time. */
+  lastFailedAt?: string;
   /** It failed, and a later run skipped it. */
   wasSkippedSince?: true;
   /** Set for a job of GitHub Actions. */

@@ -37,9 +37,16 @@ export function ranFor(events: string[], { job }: Check): boolean {
   return !job?.workflow || events.includes(job.workflow.event.toLowerCase());
 }
 
+/** An attempt with no result stands for the failure that came before it. */
+export function withLastResult<T extends Check>(check: T): T {
+  return check.lastFailedAt
+    ? { ...check, state: "failed", detail: "failure", updatedAt: check.lastFailedAt }
+    : check;
+}
+
 /** The newest pass or failure of each check. Of two in one second, the failure. */
 export function lastResults<T extends Check>(checks: T[]): T[] {
-  const results = [...checks.filter(hasPassed), ...checks.filter(hasFailed)];
+  const results = [...checks.filter(hasPassed), ...checks.map(withLastResult).filter(hasFailed)];
   const oldestFirst = results.toSorted((one, other) => timeOf(one.updatedAt) - timeOf(other.updatedAt));
   return [...new Map(oldestFirst.map((check) => [checkKey(check), check])).values()];
 }

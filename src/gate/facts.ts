@@ -22,6 +22,8 @@ export type Evidence = CiHistory & {
   isOnlyProse: boolean;
   /** The checks on the target where the head leaves it. Read only if one has failed on the head. */
   mergeBaseChecks: Check[];
+  /** Reeve made the head by updating the branch, and the patch is as it was. */
+  isOwnUpdate: boolean;
   /** The checks whose last result is a pass on a head that Reeve then updated. */
   passedBeforeUpdate: Check[];
   /** Another pull request has the turn, and has had to be updated again during it. */

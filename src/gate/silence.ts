@@ -1,3 +1,4 @@
+import type { Check } from "../domain/pull.ts";
 import { type CheckFacts, headChecks, timeOf } from "./ci.ts";
 import type { GateFacts } from "./facts.ts";
 
@@ -7,8 +8,10 @@ export type SilenceFacts = CheckFacts &
 /** How long a check may take to start. One that merged pull requests went without is likely filtered by path. */
 export const MINUTES = { usual: 30, optional: 10 };
 
-const lastReport = (facts: CheckFacts) =>
-  headChecks(facts).reduce((last, { updatedAt }) => Math.max(last, timeOf(updatedAt)), 0);
+export const lastReportOf = (checks: Check[]) =>
+  checks.reduce((last, { updatedAt }) => Math.max(last, timeOf(updatedAt)), 0);
+
+const lastReport = (facts: CheckFacts) => lastReportOf(headChecks(facts));
 
 /** When CI will have been silent on this head for so long. Undefined once it has. */
 export function silentAt(facts: SilenceFacts, minutes: number): string | undefined {
@@ -17,11 +20,11 @@ export function silentAt(facts: SilenceFacts, minutes: number): string | undefin
 }
 
 /**
- * Whether a maintainer does without what has not run. An approval of an earlier head says nothing of that,
- * and one from before CI had reported does so only once nothing more is to come.
+ * Whether a maintainer does without what has not run. An approval from before CI had reported does so only
+ * once nothing more is to come. One that carried over an update did so on the head that it was given for.
  */
 export function isWaived(facts: SilenceFacts): boolean {
   const { approvedAt, isApprovalCarried } = facts;
-  if (approvedAt === undefined || isApprovalCarried) return false;
-  return timeOf(approvedAt) >= lastReport(facts) || silentAt(facts, MINUTES.usual) === undefined;
+  if (approvedAt === undefined) return false;
+  return isApprovalCarried || timeOf(approvedAt) >= lastReport(facts) || !silentAt(facts, MINUTES.usual);
 }

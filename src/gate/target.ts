@@ -11,6 +11,7 @@ import {
   jobKey,
   ranFor,
   timeOf,
+  withLastResult,
 } from "./ci.ts";
 import type { Evidence, GateFacts } from "./facts.ts";
 
@@ -33,7 +34,7 @@ export function targetGreen(facts: GateFacts, evidence: Evidence): Condition {
         "Repair that first, or a maintainer can comment `/reeve approve` or list it in `merge.ignoreChecks`.";
       return block(name, `${fails}. ${cure}`, { needs: "maintainer" });
     }
-    return isBehind(facts, evidence)
+    return lacksTip(facts, evidence)
       ? wait(name, `${fails}, so it has to pass here with ${base} as it is now. ${facts.updating}`, {
           needs: "update",
         })
@@ -65,7 +66,7 @@ export function upToDate(facts: GateFacts, evidence: Evidence): Condition {
 /** The check also failed on the target where the head leaves it, and has passed there since. */
 export function failedWithTarget(check: Check, facts: GateFacts): boolean {
   const { evidence } = facts;
-  if (!evidence || "fault" in evidence || !isBehind(facts, evidence)) return false;
+  if (!evidence || "fault" in evidence || !lacksTip(facts, evidence)) return false;
   const now = targetResults(facts, evidence).get(jobKey(check));
   return (
     now !== undefined &&
@@ -74,9 +75,8 @@ export function failedWithTarget(check: Check, facts: GateFacts): boolean {
   );
 }
 
-/** A merge queue puts it on the target's tip itself. */
-const isBehind = ({ snapshot }: CheckFacts, evidence: Evidence) =>
-  evidence.isBehind && !snapshot.queue.isEnabled;
+/** Even prose may be what the check failed on. A merge queue puts it on the target's tip itself. */
+const lacksTip = ({ snapshot }: CheckFacts, { holdsTip }: Evidence) => !holdsTip && !snapshot.queue.isEnabled;
 
 /** The newest result of each job. On the tip one that failed just before may be running still, or not have run. */
 function targetResults(facts: CheckFacts, { target }: Evidence): Map<string, Check> {
@@ -86,7 +86,9 @@ function targetResults(facts: CheckFacts, { target }: Evidence): Map<string, Che
       (check) => ranFor(TESTS_A_BRANCH, check) && !isVerdictName(check.name),
     );
     // Nothing newer has replaced a run on the tip, and GitHub cancels a job that runs out of time.
-    const failed = counted.filter(checks === target[0] ? ({ state }) => state === "failed" : hasFailed);
+    const failed = counted
+      .map(withLastResult)
+      .filter(checks === target[0] ? ({ state }) => state === "failed" : hasFailed);
     for (const check of [...counted.filter(hasPassed), ...failed]) results.set(jobKey(check), check);
   }
   return results;

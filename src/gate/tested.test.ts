@@ -37,6 +37,8 @@ function holds({
 }
 
 const BOTH = [ran("lint"), ran("test")];
+/** The tests come from another service than the lint. */
+const APART = [ran("lint"), ran("test", { appId: "7" })];
 
 test.each([
   ["one that ran on an earlier head is waited for", { earlierHeads: [BOTH], at: 29 }, ["wait test"]],
@@ -48,13 +50,13 @@ test.each([
     ["wait test"],
   ],
   ["and no more", { merged: [BOTH, [ran("lint")]], at: 10 }, []],
-  ["one that every merged one had is owed", { merged: times(5, BOTH), at: 999 }, ["block test"]],
+  ["one that every merged one had is owed", { merged: times(5, APART), at: 999 }, ["block test"]],
   [
     "also if it was skipped",
-    { merged: times(5, BOTH), checks: [ran("lint"), skipped("test")] },
+    { merged: times(5, APART), checks: [ran("lint"), skipped("test")] },
     ["block test"],
   ],
-  ["but not by prose", { merged: times(5, BOTH), isOnlyProse: true, at: 30 }, []],
+  ["but not by prose", { merged: times(5, APART), isOnlyProse: true, at: 30 }, []],
   ["a skipped one is otherwise an answer", { merged: [BOTH], checks: [ran("lint"), skipped("test")] }, []],
   ["one that last failed here is owed", { earlierHeads: [[failed("test")]], at: 999 }, ["block test"]],
   [
@@ -92,7 +94,11 @@ const redBy = (check) => ({ ...RED, target: [[check]] });
 
 test.each([
   ["holds nothing that is up to date and passes the check", RED, []],
-  ["holds what passed it on an older target", { ...RED, isBehind: true, isOnlyProse: true }, ["wait lint"]],
+  [
+    "holds what passed it on an older target",
+    { ...RED, isBehind: true, holdsTip: false, isOnlyProse: true },
+    ["wait lint"],
+  ],
   ["holds what skipped it", { ...RED, checks: [skipped("lint"), ran("docs")] }, ["block lint"]],
   ["holds what does not run it", redBy(failed("deploy")), ["block deploy"]],
   ["is green again once it passes", { ...RED, target: [[ran("deploy")], [failed("deploy")]] }, []],
@@ -155,7 +161,7 @@ test.each([
 });
 
 const UPDATED = { passedBeforeUpdate: BOTH, earlierHeads: [BOTH] };
-const SCANNED = [ran("scan"), ran("test")];
+const SCANNED = [ran("scan", { appId: "9" }), ran("test")];
 
 test.each([
   ["a test that passed before an update is owed after it", { ...UPDATED, at: 999 }, ["block test"]],
@@ -172,10 +178,67 @@ test.each([
   ],
   [
     "nor checks that were all skipped",
-    { checks: [skipped("lint")], approvedAt: -9, isApprovalCarried: true, at: 999 },
-    ["wait ci"],
+    { ...UPDATED, checks: [skipped("lint"), skipped("test")], approvedAt: -9, isApprovalCarried: true },
+    ["block lint", "block test"],
   ],
-  ["a job that never tests the target is not owed", { ...UPDATED, target: [[ran("lint")]], at: 30 }, []],
+  [
+    "also one that runs only on pull requests",
+    { ...UPDATED, target: [[ran("lint")]], at: 30 },
+    ["block test"],
+  ],
+  [
+    "an approval of checks that were all skipped carries over",
+    { checks: [skipped("lint")], approvedAt: -9, isApprovalCarried: true },
+    [],
+  ],
+  [
+    "paperwork is not done again",
+    {
+      passedBeforeUpdate: [ran("auto-assign")],
+      earlierHeads: [[ran("auto-assign")]],
+      merged: [[ran("auto-assign")]],
+    },
+    [],
+  ],
+  [
+    "a job that the target renamed is not owed",
+    { ...UPDATED, checks: [ran("lint"), ran("test (22)")], target: [[ran("test (22)")]], at: 30 },
+    [],
+  ],
+  [
+    "a run for the pull request stands for one for the push",
+    {
+      passedBeforeUpdate: [ran("web (push)")],
+      earlierHeads: [[ran("web (push)")]],
+      checks: [ran("web (pull_request)")],
+    },
+    [],
+  ],
+  [
+    "a filtered check is not waited for a second time",
+    {
+      merged: [BOTH, [ran("lint")]],
+      isOwnUpdate: true,
+      earlierHeads: [[ran("lint", { updatedAt: minute(-20) })]],
+    },
+    [],
+  ],
+  [
+    "a failure outlasts a second attempt that never ended",
+    { earlierHeads: [[ran("test", { state: "pending", lastFailedAt: minute(-9) })]], at: 30 },
+    ["block test"],
+  ],
+  [
+    "also on the target",
+    { merged: [[ran("lint")]], target: [[ran("e2e", { state: "pending", lastFailedAt: minute(-9) })]] },
+    ["block e2e"],
+  ],
+  ["a target that failed on prose needs an update too", { ...RED, holdsTip: false }, ["wait lint"]],
+  [
+    "tests are no paperwork, whatever else their workflow does",
+    { checks: [ran("Test and semantic release / node")] },
+    [],
+  ],
   [
     "another part's tests stand in for routine ones",
     { merged: times(5, BOTH), checks: [ran("lint"), ran("frontend")], at: 30 },
@@ -184,7 +247,7 @@ test.each([
   ["so do those of the target", { merged: times(5, BOTH), target: [BOTH], at: 30 }, []],
   [
     "a scanner that always reports does not",
-    { merged: times(5, SCANNED), target: [[ran("test")]], checks: [ran("scan")], at: 30 },
+    { merged: times(5, SCANNED), target: [SCANNED], checks: [SCANNED[0]], at: 30 },
     ["block test"],
   ],
   ["a signature is no test", { checks: [ran("license/cla"), skipped("test")], at: 999 }, ["wait ci"]],

@@ -106,12 +106,15 @@ test("a read is tried again after a 5xx, and a create is not", async () => {
   expect(seen.filter((call) => call.startsWith("POST"))).toHaveLength(1);
 });
 
-test("unreadable statuses are unknown, not an empty list", async () => {
+test("forbidden statuses are unknown, not an empty list, and an outage fails the look", async () => {
   const { pull, through } = await setUp();
+  let status = 403;
   const { forge } = await through(
-    ({ url }, response) => url.includes("/statuses") && response.writeHead(500).end(),
+    ({ url }, response) => url.includes("/statuses") && response.writeHead(status).end(),
   );
   expect((await forge.pulls.snapshot(pull.number)).checks).toBeUndefined();
+  status = 500;
+  await expect(forge.pulls.snapshot(pull.number)).rejects.toMatchObject({ transient: true });
 });
 
 test("a redirect to another origin is not followed", async () => {

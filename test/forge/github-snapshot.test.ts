@@ -104,6 +104,12 @@ describe("checks", () => {
     expect((await snapshot()).checks).toMatchObject([{ state: "passed" }, { name: "CI", state }]);
   });
 
+  test("an attempt that is under way remembers the failure before it", async () => {
+    const { pr, snapshot } = await aGitHub();
+    for (const conclusion of ["failure", "cancelled", null]) pr.addRun("test", conclusion);
+    expect((await snapshot()).checks).toMatchObject([{ state: "pending", lastFailedAt: expect.any(String) }]);
+  });
+
   test("a newer run of a workflow replaces one that awaited approval", async () => {
     const { pr, snapshot } = await aGitHub();
     pr.addJoblessRun("action_required", { name: "CI", event: "pull_request", runId: 1 });

@@ -124,6 +124,7 @@ export function anEvidence(overrides: Partial<Evidence> = {}): Evidence {
     holdsTip: true,
     passedBeforeUpdate: [],
     mustYield: false,
+    isOwnUpdate: false,
     isBehind: false,
     isOnlyProse: false,
     mergeBaseChecks: [],

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Check } from "../../domain/pull.ts";
+import { afterAttempt } from "../check-attempts.ts";
 import type { Checks } from "../port.ts";
 import type { Client } from "./client.ts";
 import { Author, Time } from "./schemas.ts";
@@ -43,7 +44,9 @@ export async function readChecks(client: Client, commit: string): Promise<Check[
     // A skipped job may share its name with one that ran, and says nothing of how that ended.
     const isNewRun = isUnderWay && result?.state === "failed";
     const check: Check =
-      own.detail === "skipped" && result ? { ...result, ...(isNewRun && { wasSkippedSince: true }) } : own;
+      own.detail === "skipped" && result
+        ? { ...result, ...(isNewRun && { wasSkippedSince: true }) }
+        : afterAttempt(own, last);
     newest.set(status.context, check);
     if (check.state !== "pending") finished.set(status.context, check);
   }

@@ -1,4 +1,5 @@
 import type { Check } from "../../domain/pull.ts";
+import { afterAttempt } from "../check-attempts.ts";
 
 /** Attempts with one key are the same check, and the highest `order` is the newest. */
 export type Attempt = {
@@ -18,7 +19,8 @@ export function newestAttempts<T extends Attempt>(attempts: T[]): T[] {
     one.order === other.order ? 0 : one.order - other.order,
   )) {
     const older = newest.get(attempt.key);
-    if (attempt.check.detail !== "skipped" || !older) newest.set(attempt.key, attempt);
+    if (attempt.check.detail !== "skipped" || !older)
+      newest.set(attempt.key, { ...attempt, check: afterAttempt(attempt.check, older?.check) });
     else if (older.check.state === "failed" && older.suite !== attempt.suite)
       newest.set(attempt.key, { ...older, check: { ...older.check, wasSkippedSince: true } });
   }

@@ -20,7 +20,7 @@ import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { Standing } from "./standing.ts";
 import type { InLine } from "./update-line.ts";
-import { placeInLine } from "./updating.ts";
+import { awaitsUpdate, placeInLine } from "./updating.ts";
 
 export type Plan = Judgement & {
   /** In the order in which they must happen. */
@@ -152,6 +152,8 @@ function nextLook(facts: PullFacts, { standing, gate, reading }: Judgement): Dat
     (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
   const isBusy =
     isMoving || standing.hold === "unreadable" || standing.hold === "checks" || facts.snapshot.queue.entry;
+  // It is woken when its turn comes.
+  if (facts.isAnothersTurn && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
   const quietFor = facts.snapshot.queue.entry ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);

@@ -49,12 +49,14 @@ async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Omit<E
   const { mergeBase, isBehind } = history.holdsTip
     ? { mergeBase: pull.baseCommit, isBehind: false }
     : await ci.divergence(pull, (path) => !isPlainProse(path));
-  const mayHaveInherited = isBehind && headChecks(checkFactsOf(facts)).some(hasFailed);
+  const holdsTip = mergeBase === pull.baseCommit;
+  const mayHaveInherited = !holdsTip && headChecks(checkFactsOf(facts)).some(hasFailed);
   const remembered = rememberedResults(record).filter(({ head }) => head !== pull.head);
   const updated = [...(record.inspection?.updatedFrom ?? []), ...(record.update ? [record.update.head] : [])];
   return {
     ...history,
-    holdsTip: mergeBase === pull.baseCommit,
+    holdsTip,
+    isOwnUpdate: record.inspection?.updatedFrom !== undefined,
     earlierHeads: [...history.earlierHeads, remembered],
     passedBeforeUpdate: remembered.filter(
       ({ state, head }) => state === "passed" && head && updated.includes(head),

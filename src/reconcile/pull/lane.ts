@@ -12,7 +12,7 @@ import { TwinsChanged } from "../twin-guard.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";
 import { isStoreLost } from "./store-loss.ts";
-import { keepPlace, nextInLine } from "./update-line.ts";
+import { keepPlace, waitingInLine } from "./update-line.ts";
 
 const IDLE = 7 * DAY;
 
@@ -50,8 +50,10 @@ export const pullLane: Lane<PullPlan> = {
     // A pull request's gate depends on the others with its head, so it is looked at again after them.
     const lastOfHead = new Map(queued.map((pull) => [pull.head, pull]));
     const again = queued.filter((pull) => lastOfHead.get(pull.head) !== pull);
-    const next = await nextInLine(steward);
-    return [...ended, ...queued, ...again].map((pull) => candidateOf(steward, pull, firstSeenAt, next));
+    const line = await waitingInLine(steward);
+    return [...ended, ...queued, ...again].map((pull) =>
+      candidateOf(steward, pull, firstSeenAt, line.get(pull.number)),
+    );
   },
   async candidate(steward, number) {
     const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
@@ -114,7 +116,7 @@ function candidateOf(
   steward: Steward,
   pull: PullRequest,
   firstSeenAt: number,
-  nextInLine: number[] = [],
+  isNextInLine?: boolean,
 ): Candidate {
   const { policy, reviewId, inspectionId, fault } = steward.setup;
   const twins = steward.twinsOf(pull);
@@ -123,12 +125,14 @@ function candidateOf(
   const related = [
     twins.map(({ number, updatedAt }) => [number, updatedAt]),
     steward.below(pull)?.number,
-    nextInLine.includes(pull.number),
+    isNextInLine,
   ];
+  // One that waits for an update is behind already. Each merge would otherwise cost a look at the whole line.
+  const listed = isNextInLine === undefined ? pull : { ...pull, baseCommit: undefined };
   return {
     number: pull.number,
     title: pull.title,
-    fingerprint: digest([pull, related, policy, reviewId, inspectionId, fault?.message]),
+    fingerprint: digest([listed, related, policy, reviewId, inspectionId, fault?.message]),
     // Installing Reeve should not wake years of abandoned pull requests.
     isLeftAlone: async () =>
       isIdle && (await pullRecord(steward.wiring, pull.number).load()).version === undefined,

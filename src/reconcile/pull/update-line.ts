@@ -83,9 +83,12 @@ export async function keepPlace(
   return hasLeft ? nextOf(steward, present(steward, places)).get(base) : undefined;
 }
 
-/** Those that have waited longest, one for each target where nobody has the turn. */
-export async function nextInLine(steward: Steward): Promise<number[]> {
-  return [...nextOf(steward, await load(steward)).values()];
+/** Those that wait for a turn, by number. True for the first of each target where nobody has it. */
+export async function waitingInLine(steward: Steward): Promise<Map<number, boolean>> {
+  const places = await load(steward);
+  const next = nextOf(steward, places);
+  const waiting = places.filter((place) => !hasTurn(steward, place));
+  return new Map(waiting.map(({ number, branch }) => [number, next.get(branch) === number]));
 }
 
 function nextOf(steward: Steward, places: Place[]): Map<string, number> {

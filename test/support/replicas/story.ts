@@ -33,7 +33,8 @@ const isMerge = ({ method, path, status }: Tapped) =>
   method === "PUT" && path.endsWith("/merge") && status === 200;
 
 /**
- * Three replicas share `count` pull requests. Every delivery comes twice, in no order. One replica is killed
+ * Three replicas share `count` pull requests. CI passes again on each branch that they update.
+ * Every delivery comes twice, in no order. One replica is killed
  * and PostgreSQL crashes, each at the worst time: the forge has acted, and Reeve has not yet heard so.
  */
 export async function tellReplicaStory(count: number) {
@@ -68,6 +69,11 @@ export async function tellReplicaStory(count: number) {
       const writer = TOKENS.findIndex((token) => authorization.endsWith(token));
       seen.writers.add(writer);
       lastWriteAt = Date.now();
+      const updated = pulls.find(({ pull }) => request.path.endsWith(`/pulls/${pull.number}/update-branch`));
+      if (updated) {
+        await updated.pull.setCheck("ci", "success");
+        void deliverAll(deliveriesOf(updated), replicas);
+      }
       if (isComment(request) && ++seen.comments === Math.ceil(count / 3))
         await replicas[writer].end("SIGKILL");
       if (isMerge(request) && ++seen.merges === Math.ceil(count / 3)) {

@@ -1,5 +1,4 @@
-import { evidenceStories } from "../scenarios/pulls/evidence.ts";
 import { describeStories, PULL_STORIES } from "../scenarios/stories.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 
-describeStories("Gitea", startGiteaStage, { ...PULL_STORIES, "what CI has tested": evidenceStories });
+describeStories("Gitea", startGiteaStage, PULL_STORIES);

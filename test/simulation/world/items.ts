@@ -33,7 +33,7 @@ export type Meaning =
 type Said = { step: number; by: Account; means: Meaning; about?: Subject };
 
 /** What a pull request was when somebody spoke of it. */
-export type Subject = { head: Commit; base: string; words: string; edits: Edit[]; target: Commit };
+type Subject = { head: Commit; base: string; words: string; edits: Edit[]; target: Commit };
 
 type Common = {
   number: number;

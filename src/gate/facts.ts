@@ -24,7 +24,7 @@ export type Evidence = CiHistory & {
   mergeBaseChecks: Check[];
   /** Reeve made the head by updating the branch, and the patch is as it was. */
   isOwnUpdate: boolean;
-  /** The checks whose last result is a pass on a head that Reeve then updated. */
+  /** The checks that passed on a head that Reeve then updated. */
   passedBeforeUpdate: Check[];
   /** Another pull request has the turn, and has had to be updated again during it. */
   mustYield: boolean;

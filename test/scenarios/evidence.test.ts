@@ -357,3 +357,18 @@ test("`reeve status` passes over an ignored check, and gives an unapproved workf
   pr.addJoblessRun("action_required");
   expect(await status()).toMatchObject({ ready: false, move: "maintainer" });
 });
+
+test("a test that passes on the old head only after the update is owed on the new one", async () => {
+  const { greenPull, repository, run, wait } = await tell();
+  const pr = await greenPull();
+  const commit = await headOf(pr);
+  await repository.commit("develop", aFix("moved"));
+  await run();
+  const { world } = stage.fake;
+  const status = { context: "slow", state: "success", description: null, url: null };
+  world.setStatus(repository.record, { ...status, commit, creator: world.user("maintainer") });
+  await pr.setCheck("ci", "success");
+  wait(60);
+  await run();
+  expect(await pr.view()).toMatchObject(held("slow passed before the branch was updated"));
+});

@@ -2,7 +2,7 @@ import { unmet } from "../../domain/condition.ts";
 import { isRateLimit, ServiceError } from "../../domain/errors.ts";
 import { isPlainProse } from "../../domain/prose.ts";
 import { checksPassed } from "../../gate/checks.ts";
-import { hasFailed, headChecks } from "../../gate/ci.ts";
+import { hasFailed, hasPassed, headChecks } from "../../gate/ci.ts";
 import type { Evidence } from "../../gate/facts.ts";
 import type { Steward } from "../steward.ts";
 import { rememberedResults } from "./check-results.ts";
@@ -53,14 +53,17 @@ async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Omit<E
   const mayHaveInherited = !holdsTip && headChecks(checkFactsOf(facts)).some(hasFailed);
   const remembered = rememberedResults(record).filter(({ head }) => head !== pull.head);
   const updated = [...(record.inspection?.updatedFrom ?? []), ...(record.update ? [record.update.head] : [])];
+  const lastUpdated = record.inspection?.updatedFrom?.at(-1);
   return {
     ...history,
     holdsTip,
-    isOwnUpdate: record.inspection?.updatedFrom !== undefined,
+    isOwnUpdate: lastUpdated !== undefined,
     earlierHeads: [...history.earlierHeads, remembered],
-    passedBeforeUpdate: remembered.filter(
-      ({ state, head }) => state === "passed" && head && updated.includes(head),
-    ),
+    passedBeforeUpdate: [
+      ...remembered.filter(({ head }) => head && updated.includes(head)),
+      // A check may have reported there only after the update.
+      ...(lastUpdated ? await ci.checks(lastUpdated) : []),
+    ].filter(hasPassed),
     isBehind,
     isOnlyProse: standingOf(facts, facts).inspection?.isOnlyProse ?? false,
     mergeBaseChecks: mayHaveInherited && mergeBase ? await ci.checks(mergeBase) : [],

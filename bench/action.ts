@@ -32,7 +32,8 @@ async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
     const before = stage.fake.requests.length;
     await on("pull_request_target", { action: "opened", pull_request: { number: pull.number } });
     if ((await pull.view()).state !== "merged") throw new Error("The pull request was not merged.");
-    const sent = stage.fake.requests.slice(before);
+    // An App's signing in spends none of the installation's quota.
+    const sent = stage.fake.requests.slice(before).filter(({ operation }) => !operation.startsWith("apps/"));
     return {
       name: `Requests to review and merge a pull request, ${name}`,
       value: sent.length,

@@ -67,7 +67,7 @@ function reported(check: Check, facts: Facts): Condition {
       `${failed} It also failed on the target, which has since been repaired. ${facts.updating}`,
       { needs: "update" },
     );
-  if (!check.wasSkippedSince) return block(name, failed);
+  if (!check.wasSkippedSince) return block(name, `${failed} Push a fix, or run it again.`);
   return waived(facts)
     ? pass(name, `${failed} A later run skipped it, and a maintainer has approved it.`)
     : block(name, `${failed} A later run skipped it. ${LIFT}`, { needs: "maintainer" });

@@ -20,7 +20,9 @@ function isHeldByAuthor(pull: Pull): boolean {
 }
 
 function objects(pull: Pull, by: Account): boolean {
-  const lifted = Math.max(lastSaid(pull, by, "withdraws", "unhold"), lastSaid(pull, MAINTAINER, "approve"));
+  // An approval takes back its giver's own objection for good, and overrules another's only for that commit.
+  const approved = by === MAINTAINER ? lastSaid(pull, by, "approve") : (overrideOf(pull)?.step ?? 0);
+  const lifted = Math.max(lastSaid(pull, by, "withdraws", "unhold"), approved);
   return lastSaid(pull, by, "objects", "objects-in-prose") > lifted;
 }
 

@@ -1,8 +1,9 @@
 // A forced push takes earlier commits, and their checks, out of what the forge shows of a pull request.
 import { isDeepStrictEqual } from "node:util";
 import { isVerdictName } from "../../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
 import type { Check } from "../../domain/pull.ts";
-import { lastResults } from "../../gate/ci.ts";
+import { checkKey, lastResults } from "../../gate/ci.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { PullRecord } from "./record.ts";
@@ -33,17 +34,22 @@ export function resultsToNote({ record, pull, snapshot, evidence }: PullFacts): 
     ...earlier.map((check) => ({ ...check, head: undefined })),
     ...rememberedResults(record),
     ...(snapshot.checks ?? []).map((check) => ({ ...check, head: pull.head })),
-  ]).filter(({ name }) => !isVerdictName(name));
-  const kept = [
-    ...results.filter(({ state }) => state === "failed"),
-    ...results.filter(({ state }) => state === "passed").slice(-KEPT_PASSES),
-  ];
+  ]).filter(isOwedAgain);
+  // In an order of their own, or each note would keep other passes than the last.
+  const passes = results
+    .filter(({ state }) => state === "passed")
+    .sort((one, other) => (checkKey(one) < checkKey(other) ? -1 : 1));
+  const kept = [...results.filter(({ state }) => state === "failed"), ...passes.slice(0, KEPT_PASSES)];
   // As the store will give it back: without the fields that are undefined.
   const checkResults: PullRecord["checkResults"] = JSON.parse(JSON.stringify(kept.map(stored)));
   return isDeepStrictEqual(new Set(checkResults), new Set(record.checkResults))
     ? undefined
     : { kind: "note", fields: { checkResults }, reason: "A check that has failed is owed a pass." };
 }
+
+/** A workflow run that starts next time shows as its jobs, and never again under its own name. */
+const isOwedAgain = (check: Check) =>
+  !check.job?.isWholeRun && !isVerdictName(check.name) && !isOwnJob(check, STANDARD_JOB);
 
 function stored({ name, state, updatedAt, head, job }: Result) {
   return { name, hasPassed: state === "passed", at: updatedAt, head, workflow: job?.workflow };

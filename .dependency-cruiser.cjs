@@ -18,8 +18,8 @@ module.exports = {
     ),
     forbid(
       "domain-and-text-are-the-floor",
-      { path: "^src/(domain|text)/" },
-      { path: "^src/", pathNot: "^src/(domain|text)/" },
+      { path: "^src/(domain|text|network)/" },
+      { path: "^src/", pathNot: "^src/($1|domain|text)/" },
     ),
     forbid(
       "policy-knows-only-ports",
@@ -34,12 +34,12 @@ module.exports = {
     forbid(
       "adapters-stand-alone",
       { path: `^src/(${ADAPTERS})/` },
-      { path: "^src/", pathNot: "^src/($1|domain|text)/|^src/version\\.ts$" },
+      { path: "^src/", pathNot: "^src/($1|domain|text|network)/|^src/version\\.ts$" },
     ),
     forbid(
       "the-loop-knows-no-adapter",
       { path: "^src/reconcile/" },
-      { path: `^src/(${ADAPTERS}|${HOSTS})/`, pathNot: PORTS },
+      { path: `^src/(${ADAPTERS}|${HOSTS}|network)/`, pathNot: PORTS },
     ),
   ],
   options: {

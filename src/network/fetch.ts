@@ -1,5 +1,5 @@
 import { messageOf } from "../domain/errors.ts";
-import { type Env, namesProxy } from "./proxy.ts";
+import { type Env, namesProxy, proxyFor } from "./proxy.ts";
 
 const UNKNOWN_AUTHORITY = /^(UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/;
 
@@ -18,6 +18,12 @@ export function fetchFor(env: Env, { patient = false } = {}): typeof fetch {
       throw withCure(error);
     }
   };
+}
+
+/** For a service at a known address. A proxy that cannot be used is refused now, and not taken for an outage. */
+export function fetchTo(address: string, env: Env, options?: { patient: boolean }): typeof fetch {
+  if (URL.canParse(address)) proxyFor(env, address);
+  return fetchFor(env, options);
 }
 
 /** Callers show the message of a failed fetch's cause. */

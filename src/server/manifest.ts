@@ -78,7 +78,7 @@ export function manifestFlow({ host, site, telemetry }: Setting): Hono {
         return page(c, html`<p>This link is used up, or is not from this server. ${AGAIN}</p>`, 400);
       attempt = undefined;
       try {
-        return page(c, await handOver(await convertManifest(site.url, code), host.cwd));
+        return page(c, await handOver(await convertManifest(site.url, code, host.env), host.cwd));
       } catch (error) {
         // Until it has been used, the code is as good as the App's key.
         const fault = (await telemetry.describe(error)).replaceAll(code, "[code]");

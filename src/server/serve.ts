@@ -59,7 +59,7 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   const sites = sitesOf(env);
   const github = sites.find(({ kind }) => kind === "github");
   const app = appFromEnv(env);
-  const installations = app && github && installationsOf(github.url, app);
+  const installations = app && github && installationsOf(github.url, app, env);
   const isApp = app !== undefined;
   const quotas = new Quotas({ isApp, now });
   const roster = new Roster({ sites, listed, installations, quotas, telemetry });

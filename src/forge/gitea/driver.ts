@@ -1,4 +1,5 @@
 import { UsageError } from "../../domain/errors.ts";
+import { fetchTo } from "../../network/fetch.ts";
 import type { Address, Driver, Env } from "../driver.ts";
 
 export const gitea: Driver = {
@@ -24,7 +25,7 @@ export const gitea: Driver = {
 
 function optionsOf({ site, owner, name }: Address, env: Env) {
   const token = env.GITEA_TOKEN?.trim();
-  if (token) return { url: site.url, token, owner, name };
+  if (token) return { url: site.url, token, owner, name, fetch: fetchTo(site.url, env) };
   throw new UsageError({
     place: "GITEA_TOKEN",
     problem: "it is not set, though GITEA_URL is",

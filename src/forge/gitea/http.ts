@@ -17,28 +17,30 @@ export type Call = {
   maxBytes?: number;
 };
 
+type Connection = { api: string; token: string; fetch: typeof fetch };
+
 export type Send = (call: Call) => Promise<Reply>;
 
 /** Any status is a reply; only a failure to get one rejects. Reads are retried, writes never. */
-export function transport(api: string, token: string): Send {
+export function transport(connection: Connection): Send {
   return async (call) => {
     for (const pause of call.method === "GET" ? READ_RETRY_PAUSES_MS : []) {
       try {
-        const reply = await sendOnce(api, token, call);
+        const reply = await sendOnce(connection, call);
         if (reply.status < 500 || reply.headers.has("retry-after")) return reply;
       } catch (error) {
         if (!worthRetrying(error)) throw error;
       }
       await sleep(pause);
     }
-    return sendOnce(api, token, call);
+    return sendOnce(connection, call);
   };
 }
 
 export type Download = (path: string) => Promise<AsyncIterable<Uint8Array>>;
 
 /** For a body too large to hold. Gitea may redirect to its object store, and `fetch` then drops the token. */
-export function downloader(api: string, token: string): Download {
+export function downloader({ api, token, fetch }: Connection): Download {
   return async (path) => {
     const call = `GET ${path}`;
     const url = new URL(api + path);
@@ -62,11 +64,14 @@ function worthRetrying(error: unknown): boolean {
   return !(error.cause instanceof Error && error.cause.name === "TimeoutError");
 }
 
-async function sendOnce(api: string, token: string, { method, path, body, maxBytes }: Call): Promise<Reply> {
+async function sendOnce(
+  { api, token, fetch }: Connection,
+  { method, path, body, maxBytes }: Call,
+): Promise<Reply> {
   const call = `${method} ${path.split("?")[0]}`;
   const url = new URL(api + path);
   try {
-    const response = await fetchWithinOrigin(url, {
+    const response = await fetchWithinOrigin(fetch, url, {
       method,
       headers: headersOf(token),
       body: JSON.stringify(body),
@@ -94,10 +99,10 @@ function unanswered(call: string, url: URL, cause: unknown): ServiceError {
 }
 
 /** Gitea redirects the old name of a repository. Left to itself, fetch would turn such a POST into a GET. */
-async function fetchWithinOrigin(start: URL, init: RequestInit): Promise<Response> {
+async function fetchWithinOrigin(send: typeof fetch, start: URL, init: RequestInit): Promise<Response> {
   let url = start;
   for (let hops = 0; ; hops++) {
-    const response = await fetch(url, { ...init, redirect: "manual" });
+    const response = await send(url, { ...init, redirect: "manual" });
     const location = response.headers.get("location");
     if (!location || ![301, 302, 307, 308].includes(response.status)) return response;
     await response.body?.cancel();

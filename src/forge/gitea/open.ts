@@ -23,11 +23,11 @@ import { giteaThreads } from "./thread-writes.ts";
 const MAX_PAGE_SIZE = 100;
 const Settings = z.object({ max_response_items: z.int().positive() });
 
-export type GiteaAddress = { url: string; token: string; owner: string; name: string };
+export type GiteaAddress = { url: string; token: string; owner: string; name: string; fetch?: typeof fetch };
 
-export async function connect({ url, token, owner, name }: GiteaAddress) {
-  const [api, key] = [apiRootOf(url), cleanToken(token)];
-  const send = transport(api, key);
+export async function connect({ url, token, owner, name, fetch = globalThis.fetch }: GiteaAddress) {
+  const connection = { api: apiRootOf(url), token: cleanToken(token), fetch };
+  const send = transport(connection);
   const pageSize = await readPageSize(send);
   const self = parseReply(await send({ method: "GET", path: "/user" }), User);
   const found = await readRepository(send, owner, name);
@@ -37,7 +37,7 @@ export async function connect({ url, token, owner, name }: GiteaAddress) {
     name: found.name,
     defaultBranch: found.default_branch,
   };
-  const client = createClient(send, downloader(api, key), {
+  const client = createClient(send, downloader(connection), {
     owner: repository.owner,
     name: repository.name,
     pageSize,

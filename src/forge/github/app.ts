@@ -1,5 +1,7 @@
 import { createAppAuth } from "@octokit/auth-app";
 import { z } from "zod";
+import { fetchTo } from "../../network/fetch.ts";
+import type { Env } from "../driver.ts";
 import { type Authentication, Client, SILENT_LOG } from "./client.ts";
 import { pemOf } from "./credentials.ts";
 import { endpointsOf } from "./endpoints.ts";
@@ -39,13 +41,20 @@ export type Installation = {
   repositories(): Promise<{ owner: string; name: string }[]>;
 };
 
-const clientOf = (apiUrl: string, authentication: Authentication) =>
-  new Client({ endpoints: endpointsOf(apiUrl), fetch, owner: "", name: "" }, authentication);
+const clientOf = (apiUrl: string, env: Env, authentication: Authentication) =>
+  new Client(
+    { endpoints: endpointsOf(apiUrl), fetch: fetchTo(apiUrl, env), owner: "", name: "" },
+    authentication,
+  );
 
 /** Gives a function that lists the installations in force. It keeps their clients, so asking again is free. */
-export function installationsOf(apiUrl: string, credentials: { appId: string; privateKey: string }) {
+export function installationsOf(
+  apiUrl: string,
+  credentials: { appId: string; privateKey: string },
+  env: Env,
+) {
   const app = { appId: credentials.appId, privateKey: pemOf(credentials.privateKey), log: SILENT_LOG };
-  const signedIn = (auth: object) => clientOf(apiUrl, { authStrategy: createAppAuth, auth });
+  const signedIn = (auth: object) => clientOf(apiUrl, env, { authStrategy: createAppAuth, auth });
   const asApp = signedIn(app);
   let clients = new Map<number, Client>();
 
@@ -67,7 +76,7 @@ export function installationsOf(apiUrl: string, credentials: { appId: string; pr
 }
 
 /** The last step of the manifest flow. The code works once, and needs no other credential. */
-export async function convertManifest(apiUrl: string, code: string): Promise<CreatedApp> {
+export async function convertManifest(apiUrl: string, code: string, env: Env): Promise<CreatedApp> {
   const route = "POST /app-manifests/{code}/conversions";
-  return parseReply(route, CreatedApp, await clientOf(apiUrl, {}).write(route, { code }));
+  return parseReply(route, CreatedApp, await clientOf(apiUrl, env, {}).write(route, { code }));
 }

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { UsageError } from "../../domain/errors.ts";
+import { fetchTo } from "../../network/fetch.ts";
 import type { Address, Driver, Env } from "../driver.ts";
 import type { Credentials } from "./credentials.ts";
 import { endpointsOf } from "./endpoints.ts";
@@ -20,7 +21,8 @@ export const github = {
 } satisfies Driver;
 
 async function optionsOf({ site, owner, name }: Address, env: Env) {
-  return { apiUrl: site.url, credentials: await credentialsFor(site.host, env), owner, name };
+  const credentials = await credentialsFor(site.host, env);
+  return { apiUrl: site.url, credentials, owner, name, fetch: fetchTo(site.url, env) };
 }
 
 /** Undefined unless Reeve is set up as a GitHub App. */

@@ -46,7 +46,7 @@ const Answers = z.object({
     .default(""),
 });
 
-type Setting = { host: Pick<Host, "cwd" | "now">; site: Site; telemetry: Telemetry };
+type Setting = { host: Pick<Host, "cwd" | "now" | "env">; site: Site; telemetry: Telemetry };
 type Html = ReturnType<typeof html>;
 
 /** Creates a GitHub App in three pages, to be mounted at /setup behind the dashboard's guard. */

@@ -72,10 +72,11 @@ type Said = {
 export type ModelReply = { usage: Usage } & (Said | FailedCall);
 
 /** US dollars for a million tokens. Cached input costs as much as other input unless it has a price. */
-export type Price = {
-  input: number;
-  output: number;
-  cachedInput?: number;
+export type Rates = { input: number; output: number; cachedInput?: number; cacheWrite?: number };
+
+export type Price = Rates & {
+  /** Holds for the whole of a call whose prompt has more tokens than `above`. */
+  long?: Rates & { above: number };
   /** The real price is not known, and this one serves caps only. It says so, and how to set the real one. */
   assumed?: string;
 };

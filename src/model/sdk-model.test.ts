@@ -10,6 +10,7 @@ import {
   startScriptedModel,
 } from "../../test/support/scripted-model.ts";
 import { modelFromEnv } from "./from-env.ts";
+import { listPrice } from "./prices.ts";
 import { askFor } from "./structured.ts";
 
 const server = await startScriptedModel();
@@ -138,7 +139,8 @@ test("a compatible endpoint is sent no other provider's key", async () => {
 test("a dated snapshot has its model's list price", async () => {
   server.always(answer(GOOD));
   const { usage } = await ask({ ...server.env(), REEVE_MODEL: "anthropic/claude-haiku-4-5-20251001" });
-  expect(usage.costUsd).toBe(0.0015);
+  const { input, output } = listPrice("anthropic/claude-haiku-4-5");
+  expect(usage.costUsd).toBeCloseTo((1000 * input + 100 * output) / 1e6, 9);
 });
 
 test.each([

@@ -139,10 +139,14 @@ test("Anthropic is asked to cache what a later request repeats, and no more", as
 });
 
 test.each([
-  ["anthropic", { read: 600, written: 200 }, 200 * 2 + 200 * 2.5 + 600 * 0.2 + 100 * 10],
-  ["openai", { read: 600 }, 400 * 2.5 + 600 * 0.25 + 100 * 15],
-  ["google", { read: 600 }, 400 * 1.25 + 600 * 0.125 + 100 * 10],
-])("%s's cached tokens have their own price", async (provider, cache, millionths) => {
+  ["anthropic", { read: 600, written: 200 }],
+  ["openai", { read: 600, written: 0 }],
+  ["google", { read: 600, written: 0 }],
+])("%s's cached tokens have their own price", async (provider, cache) => {
+  const { input, output, cachedInput, cacheWrite = 0 } = modelFromEnv(server.env(provider)).price;
+  expect(cachedInput).toBeLessThan(input);
+  const millionths =
+    (400 - cache.written) * input + cache.written * cacheWrite + 600 * cachedInput + 100 * output;
   server.always({ ...GOOD, cache });
   const { usage } = await ask(server.env(provider));
   expect(usage).toMatchObject({ inputTokens: 1000, costUsd: expect.closeTo(millionths / 1e6, 9) });

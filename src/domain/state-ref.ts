@@ -1,5 +1,7 @@
 /** Outside refs/heads, so that it is never cloned and starts no workflow. */
 export const STATE_REF = "refs/reeve/state";
+/** What the names of the refs that `prove` makes start with. */
+export const SCRATCH_REFS = "refs/reeve/scratch-";
 
 /** One text on a git ref of a repository: what a forge offers, and what the git-ref store is built on. */
 export interface StateRef {
@@ -12,4 +14,9 @@ export interface StateRef {
    * A rejection does not say whether it moved, or whether another writer came first: read it again.
    */
   swap(expected: string | undefined, text: string): Promise<string>;
+  /**
+   * Makes the calls of `swap` on a scratch ref, and rejects unless the right ones moved it and the stale
+   * ones were refused. `leftOver` names that ref if it could not be removed.
+   */
+  prove(): Promise<{ leftOver: string | undefined }>;
 }

@@ -6,6 +6,7 @@ import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
+import { refFaults } from "../support/github/refs.ts";
 import { answer, httpError, startScriptedModel } from "../support/scripted-model.ts";
 
 const VERDICT = "Agent Review Verdict";
@@ -21,12 +22,15 @@ async function aPatient({ policy = {}, files = CI, as = "token" } = {}) {
   const env = { ...github.repo.env(), ...model.env(), REEVE_STORE: join(cwd, "reeve.db") };
   const run = (...flags) => reeve(["doctor", github.repo.slug, ...flags], { env, cwd });
   async function examine() {
-    const { code, json } = await run("--json");
+    const { code, json, stderr } = await run("--json");
     const { checks, canMerge } = json();
     const said = (state) =>
       checks.filter((note) => note.state === state).map((note) => `${note.check}: ${note.message}`);
     expect(checks.filter(({ state, cure }) => state === "fault" && !cure)).toEqual([]);
-    expect(github.fake.requests.filter(({ isWrite }) => isWrite)).toEqual([]);
+    const writes = github.fake.requests.filter(({ isWrite }) => isWrite);
+    const isProving = stderr.includes("Writing refs/reeve/scratch-");
+    expect(writes.filter(({ operation }) => !(isProving && /^(git\/|graphql)/.test(operation)))).toEqual([]);
+    expect([...github.repo.record.refs.keys()]).toEqual([]);
     return {
       code,
       canMerge,
@@ -305,12 +309,30 @@ test("a faulty policy leaves open whether anything could merge", async () => {
   });
 });
 
-test("a git ref is checked without being written", async () => {
-  const { examine, env } = await aPatient();
+test("a git ref is checked on a scratch ref, and the state is not written", async () => {
+  const { examine, env, run, world } = await aPatient();
   env.REEVE_STORE = "git-ref";
   expect((await examine()).faults).toEqual(like(/^store: REEVE_STATE_KEY/));
   env.REEVE_STATE_KEY = newStateKey();
   expect((await examine()).faults).toEqual([]);
+  expect((await run()).stdout).toContain("Compare-and-swap holds");
+  world.withheld.add("contents");
+  expect((await examine()).faults).toEqual(like(/^store: .* not proven.*contents=write/));
+});
+
+test("where a workflow keeps the state, a swap that does not hold is a fault, and one untested a warning", async () => {
+  const { examine, world, repo } = await aPatient(hosted());
+  refFaults.set(repo.record, "ignores beforeOid");
+  expect(await examine()).toMatchObject({ code: 1, canMerge: null, faults: like(/^store: .*stale write/) });
+  world.withheld.add("contents");
+  expect(await examine()).toMatchObject({ code: 0, warnings: expect.stringContaining("not proven") });
+});
+
+test("a scratch ref that cannot be removed is named", async () => {
+  const { run, fake, repo } = await aPatient(hosted());
+  fake.intercept("git/delete-ref", () => failure(502, "Bad gateway"));
+  const { stdout } = await run("--json");
+  expect(stdout).toContain(`-X DELETE repos/${repo.slug}/git/${[...repo.record.refs.keys()][0]}`);
 });
 
 test("with nothing set up, it says what is missing and what it could not check", async () => {

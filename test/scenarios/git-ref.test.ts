@@ -5,6 +5,7 @@ import { newStateKey } from "../../src/store/git-ref/key.ts";
 import { openGitRefStore } from "../../src/store/git-ref/store.ts";
 import { documentsIn } from "../store/released.ts";
 import { writeFiles } from "../support/git.ts";
+import { refFaults } from "../support/github/refs.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { converses } from "../support/issue-answers.ts";
 import { approval, objection, outOfScope } from "../support/scripted-model.ts";
@@ -149,6 +150,14 @@ test.each([
     expect(await pull.view()).toMatchObject({ state: "open" });
   },
 );
+
+test("on a server whose swap does not hold, nothing merges", async () => {
+  const { greenPull, run, repository } = await onARef();
+  const pull = await greenPull();
+  refFaults.set(repository.record, "ignores beforeOid");
+  expect((await run(2)).stderr).toContain("could erase another's state");
+  expect(await pull.view()).toMatchObject({ state: "open" });
+});
 
 test("a run that comes while a merge is on its way sends no second one", async () => {
   const { greenPull, run, overtakeAt, tap } = await onARef();

@@ -4,10 +4,12 @@ import { UsageError } from "../../src/domain/errors.ts";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
 import { Document } from "../../src/reconcile/documents.ts";
 import { newStateKey, parseStateKey } from "../../src/store/git-ref/key.ts";
+import { Seal } from "../../src/store/git-ref/seal.ts";
 import { openGitRefStore } from "../../src/store/git-ref/store.ts";
 import { StaleWrite, type Store } from "../../src/store/port.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
+import { refFaults } from "../support/github/refs.ts";
 import { testStoreContract } from "../support/store-contract.ts";
 
 const KEY = newStateKey();
@@ -80,13 +82,59 @@ test("a write whose answer is lost counts once, even if another run has built on
 });
 
 test("a change that is made during a flush is saved by the next", async () => {
-  const { fake, open, items } = await aRef();
+  const { fake, open, save, items } = await aRef();
+  await save("a");
   const store = await open();
-  await add(store, "a");
-  fake.intercept("git/create-commit", (proceed) => add(store, "b").then(proceed));
+  await add(store, "b");
+  fake.intercept("git/create-commit", (proceed) => add(store, "c").then(proceed));
   await store.flush();
   await store.close();
-  expect(await items()).toEqual(["a", "b"]);
+  expect(await items()).toEqual(["a", "b", "c"]);
+});
+
+test.each([
+  ["ignores beforeOid", /could erase another's state/],
+  ["creates over a ref", /could erase another's state/],
+  ["refuses updateRefs", /refused moving/],
+])("nothing is saved on a server that %s", async (fault, refusal) => {
+  const { repo, save, refs } = await aRef();
+  refFaults.set(repo.record, fault);
+  await expect(save("a")).rejects.toThrow(refusal);
+  expect([...refs.keys()]).toEqual([]);
+});
+
+test("state that holds no proof of the swap, as that of 0.1.0, opens, and is moved only after one", async () => {
+  const { repo, forge, save, items, refs } = await aRef();
+  const documents = [["list", JSON.stringify({ format: 1, items: ["a"] })]];
+  const text = new Seal(parseStateKey(KEY), forge.repository).close({
+    sequence: 1,
+    writes: ["w"],
+    documents,
+  });
+  await forge.stateRef.swap(undefined, text);
+  refFaults.set(repo.record, "ignores beforeOid");
+  await expect(save("b")).rejects.toThrow("could erase");
+  refFaults.delete(repo.record);
+  await save("c");
+  expect([await items(), [...refs.keys()]]).toEqual([["a", "c"], [STATE_REF]]);
+});
+
+test("a proof serves later runs, and lapses after 100 writes", async () => {
+  const { repo, open, save } = await aRef();
+  await save("a");
+  refFaults.set(repo.record, "ignores beforeOid");
+  const store = await open();
+  const write = (key: string) => store.put(key, 0, undefined).then(() => store.flush());
+  for (let writes = 1; writes < 100; writes++) await write(String(writes));
+  await expect(write("more")).rejects.toThrow("could erase");
+});
+
+test("an outage is not taken for the refusal of a stale write", async () => {
+  const { repo, fake, forge } = await aRef();
+  refFaults.set(repo.record, "ignores beforeOid");
+  fake.intercept("graphql", (proceed) => proceed());
+  fake.intercept("graphql", () => failure(502, "Bad gateway"));
+  await expect(forge.stateRef.prove()).rejects.toThrow("502");
 });
 
 test("a write that cannot be made again yields to its rival, and says so", async () => {

@@ -8,7 +8,8 @@ export const GitObject = z.object({ sha: z.string() });
 const Ref = z.object({ object: GitObject });
 const Moved = z.object({ updateRefs: z.object({}) });
 
-// REST's update compares nothing. It overwrites a ref outside refs/heads, and undoes the rewind of a branch.
+// The one call that GitHub documents as comparing a ref's old value. REST's update overwrites a ref outside
+// refs/heads even with `force: false`, and undoes the rewind of a branch.
 const MOVE = `mutation($repository: ID!, $ref: GitRefname!, $before: GitObjectID!, $after: GitObjectID!, $force: Boolean!) {
   updateRefs(input: {
     repositoryId: $repository
@@ -28,11 +29,15 @@ export async function createObject(
   return parseReply(route, GitObject, await client.write(route, fields)).sha;
 }
 
+const pathOf = (ref: string) => ref.split("/").slice(1).map(encodeURIComponent).join("/");
+
 /** By its full name. */
 export async function readRef(client: Client, ref: string): Promise<string | undefined> {
-  const path = ref.split("/").slice(1).map(encodeURIComponent).join("/");
-  return (await client.find(`${GIT}/ref/${path}`, {}, Ref))?.object.sha;
+  return (await client.find(`${GIT}/ref/${pathOf(ref)}`, {}, Ref))?.object.sha;
 }
+
+export const deleteRef = (client: Client, ref: string) =>
+  client.write(`DELETE ${GIT}/refs/${pathOf(ref)}`, {});
 
 /** Gives the fault if it was not moved. That does not say whether `before` was stale. */
 export async function moveRef(client: Client, move: Move): Promise<GraphqlFault | undefined> {

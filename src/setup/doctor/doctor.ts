@@ -14,7 +14,7 @@ import { checkFiles, checkPolicy } from "./policy.ts";
 import { needsUnnamedCi, obstaclesToMerging } from "./prospects.ts";
 import { reportJson, reportText } from "./report.ts";
 import { checkLabels, checkPause, checkProtection, checkToken } from "./repository.ts";
-import { checkStore } from "./store.ts";
+import { checkStore, checkSwap } from "./store.ts";
 import { checkWorkflows } from "./workflow.ts";
 
 type DoctorOptions = ConfigOption & { json?: boolean };
@@ -35,8 +35,8 @@ export async function doctor(
   );
   if (policy) await chart.attempt("policy", () => checkFiles(chart, host, forge, policy));
   await chart.attempt("model", () => checkModels(chart, host, policy));
-  await chart.attempt("store", () => checkStore(chart, host, forge));
-  const canMerge = address && forge && (await checkRepository(chart, host, address, forge, policy));
+  const usesRef = (await chart.attempt("store", () => checkStore(chart, host, forge))) ?? false;
+  const canMerge = address && forge && (await checkRepository(chart, host, address, forge, policy, usesRef));
 
   const report = { notes: await chart.finished(), canMerge };
   if (options.json) printJson(host, reportJson(report));
@@ -51,11 +51,14 @@ async function checkRepository(
   address: Address,
   forge: Forge,
   policy: Policy | undefined,
+  usesRef: boolean,
 ) {
   const inspection = await chart.attempt("token", () => address.site.driver.inspect(address, host.env));
   const access = inspection && (await chart.attempt("token", () => checkToken(chart, forge, inspection)));
   const isPaused = await chart.attempt("pause", () => checkPause(chart, forge));
   const hosting = await chart.attempt("workflow", () => checkWorkflows(chart, forge));
+  if (usesRef || hosting?.ownJobs.length)
+    await chart.attempt("store", () => checkSwap(chart, host, forge, usesRef));
   if (!policy) return undefined;
   await chart.attempt("labels", () => checkLabels(chart, forge, policy));
   const targets =
@@ -92,7 +95,7 @@ async function checkRepository(
     chart.add("warning", "merging", message, cure);
   }
   if (obstacles.length > 0) return false;
-  if (isUnknown) return undefined;
+  if (isUnknown || chart.hasFault("store")) return undefined;
   chart.ok("merging", "Nothing was found that keeps a good pull request from merging.");
   return true;
 }

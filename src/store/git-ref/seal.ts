@@ -16,6 +16,8 @@ const State = z.object({
   sequence: z.number(),
   /** Random ids of the latest writes. A writer that got no answer looks for its own here. */
   writes: z.array(z.string()),
+  /** The `sequence` at which the server was last seen to refuse a stale write. */
+  provenAt: z.number().optional(),
   /** Keys, and their documents as JSON. */
   documents: z.array(z.tuple([z.string(), z.string()])),
 });

@@ -13,6 +13,8 @@ const MAX_RACES = 20;
 const MAX_FAILURES = 3;
 const PAUSE_MS = 250;
 const REMEMBERED_WRITES = 200;
+/** A proof costs ten requests, so the state remembers it for this many writes. */
+const WRITES_PER_PROOF = 100;
 
 /** What the store needs of an opened forge. */
 export type RefHolder = { repository: Owner; stateRef: StateRef | undefined };
@@ -113,14 +115,24 @@ class GitRefStore implements Store {
     }
   }
 
+  /** A server that took a stale write would lose another run's changes, and tell neither run. */
+  async #prove(): Promise<void> {
+    const { sequence, provenAt = -Infinity } = this.#base;
+    if (sequence - provenAt < WRITES_PER_PROOF) return;
+    await this.#ref.prove();
+    this.#base.provenAt = sequence;
+  }
+
   async #write(): Promise<void> {
+    await this.#prove();
+    const { provenAt } = this.#base;
     const [id, count] = [randomUUID(), this.#draft.unsaved];
     const sequence = this.#base.sequence + 1;
     const writes = [...this.#base.writes, id].slice(-REMEMBERED_WRITES);
-    const text = this.#seal.close({ sequence, writes, documents: this.#draft.documents() });
+    const text = this.#seal.close({ sequence, writes, provenAt, documents: this.#draft.documents() });
     this.#inDoubt.set(id, count);
     const commit = await this.#ref.swap(this.#base.commit, text);
-    this.#base = { commit, sequence, writes };
+    this.#base = { commit, sequence, writes, provenAt };
     this.#draft.saved(count);
     this.#inDoubt.clear();
   }

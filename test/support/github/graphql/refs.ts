@@ -1,5 +1,5 @@
 import { ancestry } from "../git.ts";
-import { refAt, setRef } from "../refs.ts";
+import { refAt, refFaults, setRef } from "../refs.ts";
 import { accessOf, type Repository } from "../state.ts";
 import { type Context, FieldFault, forbidden } from "./common.ts";
 
@@ -15,7 +15,12 @@ export function refMutations({ world, caller }: Context) {
       if (accessOf(repository, caller.user) === "read") throw forbidden();
       for (const { name, beforeOid, afterOid, force } of input.refUpdates) {
         const [before, after] = [refAt(repository, name), world.git.commits.get(afterOid)];
-        const isStale = beforeOid !== undefined && beforeOid !== (before?.sha ?? "0".repeat(40));
+        const fault = name.startsWith("refs/heads/") ? undefined : refFaults.get(repository);
+        if (fault === "refuses updateRefs") throw new FieldFault("UNPROCESSABLE", "Invalid ref name.");
+        const isStale =
+          fault !== "ignores beforeOid" &&
+          beforeOid !== undefined &&
+          beforeOid !== (before?.sha ?? "0".repeat(40));
         // GitHub does not say that the ref has moved.
         if (!after || isStale || (before && !force && !ancestry(after).has(before)))
           throw new FieldFault("INTERNAL", "Something went wrong while executing your query.");

@@ -1,5 +1,5 @@
 import { ancestry } from "../git.ts";
-import { refAt, setRef } from "../refs.ts";
+import { refAt, refFaults, setRef } from "../refs.ts";
 import { type Call, found, Refusal, type Routes, repositoryOf, requireWrite } from "./route.ts";
 
 const refJson = (ref: string, sha: string) => ({ ref, object: { type: "commit", sha } });
@@ -39,9 +39,17 @@ export const gitDataRoutes: Routes = {
   "git/create-ref": (call) => {
     requireWrite(call, "contents");
     const repository = repositoryOf(call);
-    if (refAt(repository, call.body.ref)) throw new Refusal(422, "Reference already exists");
+    if (refAt(repository, call.body.ref) && refFaults.get(repository) !== "creates over a ref")
+      throw new Refusal(422, "Reference already exists");
     setRef(call.world, repository, call.body.ref, commitOf(call));
     return { status: 201, json: refJson(call.body.ref, call.body.sha) };
+  },
+
+  "git/delete-ref": (call) => {
+    requireWrite(call, "contents");
+    if (!repositoryOf(call).refs.delete(`refs/${call.parameters.ref}`))
+      throw new Refusal(422, "Reference does not exist");
+    return { status: 204 };
   },
 
   // GitHub tests for a fast-forward on branches only. Any other ref is overwritten, whatever `force` says.

@@ -6,7 +6,7 @@ export type Condition = {
   why: string;
   parts?: Condition[];
   /** What would lift it, where anything else depends on that. A `review` is the forge's own kind of approval. */
-  needs?: "update" | "ci" | "forge" | "review" | "maintainer";
+  needs?: "update" | "ci" | "forge" | "review" | "resolve" | "maintainer";
   /** When it lapses by itself. */
   until?: string;
 };

@@ -152,6 +152,8 @@ export type PullSnapshot = {
   protection: "satisfied" | "blocked" | "behind" | "unknown";
   /** Set where branch protection is known to drop approvals when the branch is updated. */
   dismissesApprovals?: boolean;
+  /** Whether branch protection wants every thread resolved. Absent where it is known not to. */
+  threadResolution?: "required" | "unknown" | undefined;
   /** Merging it would merge other pull requests too. */
   stacked: boolean;
   reopenedBy: (Account | null)[];

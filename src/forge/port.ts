@@ -212,10 +212,13 @@ export type MergeRequest = {
 
 /**
  * `queued`: it waits in the merge queue, and is not merged yet. `moved`: the head or the target is no
- * longer the expected one. `later`: the forge is not ready to say.
+ * longer the expected one. `later`: the forge is not ready to say. `pending`: it is merging in the
+ * background, which may still fail, and which only a push calls off.
  */
 export type MergeOutcome =
-  { result: "merged" | "queued" | "moved" | "later" } | { result: "refused"; refusal: string };
+  | { result: "merged" | "queued" | "moved" | "later" }
+  | { result: "pending"; id: string }
+  | { result: "refused"; refusal: string };
 
 export interface Merges {
   /**
@@ -223,6 +226,8 @@ export interface Merges {
    * target has a merge queue, it joins the back of it, and the queue's own method applies.
    */
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
+  /** What has become of a `pending` merge, where a forge has those. Undefined if it does not say. */
+  result?(number: number, id: string): Promise<MergeOutcome | undefined>;
   /** Succeeds if it is not in a queue. Refused if the queue has merged it already. */
   dequeue(number: number): Promise<Outcome>;
   /**

@@ -68,6 +68,10 @@ export type GateFacts = {
   otherMergesToday: number;
   /** It was in the merge queue as it stands, and left without Reeve taking it out. */
   wasEjected: boolean;
+  /** Reeve would put it in the merge queue next, with a token that starts no CI there. */
+  cannotEnqueue?: boolean;
+  /** Reeve's own open threads that it may resolve, and why the forge did not let it. */
+  resolving: { ids: ReadonlySet<string>; refusal: string | undefined };
   policy: Policy;
   identity: Identity;
 };

@@ -42,6 +42,7 @@ function holds({
     measures: SMALL,
     signedOff: new Set(),
     otherMergesToday: 0,
+    resolving: { ids: new Set() },
     ...facts,
     objections,
     heldBy,

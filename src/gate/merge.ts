@@ -4,6 +4,7 @@ import { stancesOf } from "../domain/stances.ts";
 import { allowsBranch, exceptsBranch } from "../policy/branches.ts";
 import { shortCommit } from "../text/words.ts";
 import { checksPassed } from "./checks.ts";
+import { lacksReview, openConversations } from "./conversations.ts";
 import type { GateFacts } from "./facts.ts";
 import { dailyCap, withinLimits } from "./limits.ts";
 import { ownFix } from "./own-fix.ts";
@@ -22,7 +23,7 @@ const CONDITIONS = [
   noConflicts,
   protection,
   alone,
-  notEjected,
+  queue,
   withinLimits,
   ownFix,
   storeKept,
@@ -101,8 +102,16 @@ function noConflicts({ snapshot: { conflicts, pull } }: GateFacts): Condition {
   return wait("conflicts", "The forge has not yet said whether it conflicts.", { needs: "forge" });
 }
 
+function protection(facts: GateFacts): Condition {
+  const said = protectionState(facts);
+  const threads = openConversations(facts);
+  if (threads.length === 0) return said;
+  const isExplained = facts.snapshot.protection === "blocked" && !lacksReview(facts);
+  return allOf("protection", said.why, isExplained ? threads : [said, ...threads]);
+}
+
 /** An admin's token can merge past protection, so the forge's refusal cannot be relied on. */
-function protection({ snapshot, updating }: GateFacts): Condition {
+function protectionState({ snapshot, updating }: GateFacts): Condition {
   switch (snapshot.protection) {
     case "satisfied":
       return pass("protection", "Branch protection allows the merge.");
@@ -131,9 +140,18 @@ function alone({ snapshot, below }: GateFacts): Condition {
     : pass("stack", "It merges no other pull request.");
 }
 
-function notEjected({ wasEjected }: GateFacts): Condition {
-  return wasEjected
-    ? block("queue", "It left the merge queue unmerged. Push a fix, or a maintainer can queue it again.")
+function queue({ wasEjected, cannotEnqueue }: GateFacts): Condition {
+  if (wasEjected)
+    return block(
+      "queue",
+      "It left the merge queue unmerged. Push a fix, or a maintainer can queue it again.",
+    );
+  return cannotEnqueue
+    ? block(
+        "queue",
+        "What a job's token adds to the merge queue starts no CI, so Reeve does not add it. A maintainer can add it, or run Reeve as an App or with a personal token.",
+        { needs: "maintainer" },
+      )
     : pass("queue", "No merge queue has turned it down.");
 }
 

@@ -162,6 +162,13 @@ function protection({ state, source }: StateReading, isExplained: boolean): Obst
   if (isExplained || state.protection === "satisfied") return [];
   const cure = "See the pull request's page for the rules that apply.";
   if (state.protection === "blocked") {
+    const open = (state.threadResolution && state.threads?.filter(({ resolved }) => !resolved)) || [];
+    if (open.length > 0) {
+      const wants = state.threadResolution === "required" ? "wants" : "may want";
+      const paths = [...new Set(open.map(({ path }) => path))].slice(0, 3).join(", ");
+      const text = `Branch protection ${wants} every conversation resolved. Still open: ${open.length} (${paths}).`;
+      return [waiting("pending", name, "author", text, "Resolve them, outdated ones too.")];
+    }
     return [
       waiting(
         "unknown",

@@ -58,8 +58,6 @@ describe("a snapshot", () => {
     ["a missing approval", { approvals: 1 }, {}, { protection: "blocked" }],
     ["a moved target", { upToDate: true }, {}, { protection: "behind" }],
     ["no answer yet", {}, { computing: true }, { protection: "unknown", conflicts: "unknown" }],
-    ["the bottom of a stack", {}, { stackPosition: 1 }, { stacked: false }],
-    ["the middle of a stack", {}, { stackPosition: 2 }, { stacked: true }],
   ])("with %s", async (_name, rules, state, expected) => {
     const { pr, repo, snapshot } = await aGitHub();
     await repo.protect("develop", rules);

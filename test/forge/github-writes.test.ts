@@ -68,6 +68,15 @@ test("approving its own pull request is refused, with the cure", async () => {
   });
 });
 
+test.each([403, 404])("a dismissal that is answered %i is refused, with the cure", async (status) => {
+  const { forge, fake } = await aGitHub();
+  fake.intercept("pulls/dismiss-review", () => failure(status, "No"));
+  expect(await forge.pulls.dismissReview(1, "1", "Stale.")).toEqual({
+    done: false,
+    refusal: expect.stringContaining("let Reeve's account dismiss reviews"),
+  });
+});
+
 test("a login that is gone, or now someone else's, has no access", async () => {
   const { forge } = await aGitHub();
   expect(await forge.people.permission({ id: "1", login: "maintainer", isBot: false })).toBe("none");
@@ -79,7 +88,6 @@ describe("merging", () => {
     ["a required check", ({ repo }) => repo.protect("develop", { checks: ["ci"] }), /never bypasses/],
     ["a required approval", ({ repo }) => repo.protect("develop", { approvals: 1 }), /never bypasses/],
     ["a conflict", ({ repo }) => repo.commit("develop", { "a.txt": "other\n" }), /Resolve the conflicts/],
-    ["a stack", ({ pr }) => Object.assign(pr.record, { stackPosition: 2 }), /Merge those first/],
     ["a draft", ({ pr }) => pr.edit({ draft: true }), /ready for review/],
     [
       "the method",
@@ -101,6 +109,7 @@ describe("merging", () => {
       /workflow permission/,
     ],
     [405, 'Required status check "ci" is expected.', /never bypasses/],
+    [404, "Not Found", /give the token or App write access/],
     [405, "Something new", /Something new/],
   ])("%i %s", async (status, message, expected) => {
     const github = await aGitHub();

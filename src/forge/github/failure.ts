@@ -42,14 +42,16 @@ export class GitHubError extends ServiceError {
   readonly status: number;
   /** GitHub's own words. */
   readonly said: string;
+  readonly body: unknown;
 
-  constructor(what: string, status: number, said: string, headers: ReplyHeaders) {
+  constructor(what: string, status: number, said: string, headers: ReplyHeaders, body?: unknown) {
     super({
       message: `GitHub answered ${status} to ${what}: ${said}.${cureFor(status, headers)}`,
       transient: status >= 500 || status === 408,
     });
     this.status = status;
     this.said = said;
+    this.body = body;
   }
 }
 
@@ -81,7 +83,7 @@ export function failureOf(what: string, error: unknown): ServiceError {
     // The pacing plugin throws GraphQL's answer, with its status of 200.
     GraphqlReply.safeParse(data).data?.errors.some(isLimitFault);
   if (isLimited) return rateLimited(what, headers);
-  return new GitHubError(what, status, said, headers);
+  return new GitHubError(what, status, said, headers, data);
 }
 
 export function rateLimited(what: string, headers: ReplyHeaders): ServiceError {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
 import type { Client } from "./client.ts";
 import { type GitHubError, onStatus, parseReply } from "./failure.ts";
+import { type AsyncOutcome, mergeAsync, readResult } from "./merge-async.ts";
 import { PullState } from "./nodes.ts";
 import { dequeue, enqueue } from "./queue.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
@@ -14,7 +15,6 @@ const LastLook = StandingNode.extend({
   state: PullState,
   isDraft: z.boolean(),
   headRefOid: z.string(),
-  baseRefName: z.string(),
   baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
   id: z.string(),
 });
@@ -27,6 +27,7 @@ const PROTECTION_CURE = "Meet the branch's rules, or merge it by hand: Reeve nev
 const RETRYABLE = /branch was modified|try (the merge )?again|already in progress/i;
 const CURES: [RegExp, string][] = [
   [/workflows?`? (permission|scope)/i, "Give the token or App the workflow permission, or merge it by hand."],
+  [/(conversations?|comments) must be resolved/i, "Resolve its open conversations, outdated ones too."],
   [/merge queue/i, "Add it to the merge queue by hand."],
   [
     /(merges|merge commits) are not allowed|merge method|be rebased/i,
@@ -46,12 +47,21 @@ export function createMerges(client: Client, ask: StandingQuery): Merges {
       // GitHub lets an admin's token through protection unasked, so the refusal has to be Reeve's own.
       const obstacle = obstacleIn(pull, request);
       if (obstacle) return obstacle;
+      if (pull.stackEntry) {
+        const outcome = await mergeAsync(client, number, request, pull.isMergeQueueEnabled).then(
+          explained,
+          onStatus([403, 404, 422], outcomeOf),
+        );
+        if (outcome.result !== "refused") return outcome;
+        return obstacleIn(await look(number), request) ?? outcome;
+      }
       if (!pull.isMergeQueueEnabled) return mergeNow(client, number, request);
       const outcome = await enqueue(client, pull.id, request.head);
       if (outcome.done) return { result: "queued" };
       // A push, or someone else's enqueueing, is told from a refusal by the facts and not by its words.
       return obstacleIn(await look(number), request) ?? refused(outcome.refusal);
     },
+    result: (number, id) => readResult(client, number, id).then((outcome) => outcome && explained(outcome)),
     async dequeue(number) {
       const pull = await look(number);
       if (!pull.mergeQueueEntry) return outOfQueue(pull);
@@ -70,7 +80,7 @@ function mergeNow(client: Client, number: number, { head, method }: MergeRequest
       parseReply(MERGE, Merged, reply);
       return { result: "merged" };
     },
-    onStatus([403, 405, 409, 422], outcomeOf),
+    onStatus([403, 404, 405, 409, 422], outcomeOf),
   );
 }
 
@@ -99,8 +109,15 @@ function obstacleIn(
   return protection === "satisfied" && conflicts === "none" ? undefined : { result: "later" };
 }
 
+const cureFor = (said: string) => CURES.find(([words]) => words.test(said))?.[1];
+
+function explained(outcome: AsyncOutcome): MergeOutcome {
+  if (outcome.result !== "failed") return outcome;
+  return refused(`${outcome.said}. ${cureFor(outcome.said) ?? "A maintainer can merge it by hand."}`);
+}
+
 function outcomeOf({ status, said, message }: GitHubError): MergeOutcome {
-  const cure = CURES.find(([words]) => words.test(said))?.[1];
+  const cure = cureFor(said);
   if (status === 409) return { result: "moved" };
   if (status === 405 && RETRYABLE.test(said)) return { result: "later" };
   return refused(cure ? `${said}. ${cure}` : message);

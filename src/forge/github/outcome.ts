@@ -15,6 +15,14 @@ export function outcomeOf(write: Promise<unknown>): Promise<Outcome> {
   return write.then(() => ({ done: true }), onStatus([403, 422], refusalOf));
 }
 
+export function outcomeOfDismissal(write: Promise<unknown>): Promise<Outcome> {
+  const cure = "On a protected branch, let Reeve's account dismiss reviews, or a maintainer can dismiss it.";
+  return write.then(
+    () => ({ done: true }),
+    onStatus([403, 404, 422], ({ said }): Outcome => ({ done: false, refusal: `${said}. ${cure}` })),
+  );
+}
+
 function refusalOf({ status, said, message }: GitHubError): Outcome {
   const cure = REVIEW_CURES.find(([words]) => words.test(said))?.[1] ?? "";
   return { done: false, refusal: status === 403 ? message : `${said}. ${cure}`.trim() };

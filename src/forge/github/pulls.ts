@@ -4,7 +4,7 @@ import { readChange } from "./change.ts";
 import { readChangedSince } from "./changed-since.ts";
 import type { Client } from "./client.ts";
 import { ListedPull } from "./listed.ts";
-import { outcomeOf } from "./outcome.ts";
+import { outcomeOf, outcomeOfDismissal } from "./outcome.ts";
 import { readSnapshot } from "./snapshot.ts";
 import type { StandingQuery } from "./standing.ts";
 
@@ -31,7 +31,7 @@ export function createPulls(client: Client, ask: StandingQuery): Pulls {
         }),
       ),
     dismissReview: (number, reviewId, message) =>
-      outcomeOf(
+      outcomeOfDismissal(
         client.write(`PUT ${PULL}/reviews/{review_id}/dismissals`, {
           pull_number: number,
           review_id: reviewId,

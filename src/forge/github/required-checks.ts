@@ -8,15 +8,18 @@ const rulesField = (paging: string) => `rules(first: 100 ${paging}) {
   ${PAGE_INFO}
   nodes { parameters {
     ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } }
-    ... on PullRequestParameters { dismissStaleReviewsOnPush }
+    ... on PullRequestParameters { dismissStaleReviewsOnPush requiredReviewThreadResolution }
   } }
 }`;
 
 // Classic protection is read twice over: only an admin may read `branchProtectionRule`,
 // and `refUpdateRule` holds only what is enforced on the reader, which an admin may be spared.
 export const PROTECTION_FIELDS = `protectedRef: baseRef {
-  refUpdateRule { requiredStatusCheckContexts }
-  branchProtectionRule { dismissesStaleReviews requiresStatusChecks requiredStatusChecks { context app { databaseId } } }
+  refUpdateRule { requiredStatusCheckContexts requiresConversationResolution }
+  branchProtectionRule {
+    dismissesStaleReviews requiresConversationResolution
+    requiresStatusChecks requiredStatusChecks { context app { databaseId } }
+  }
   ${rulesField("")}
 }`;
 
@@ -38,6 +41,7 @@ const Rules = pageOf(
         .object({
           requiredStatusChecks: z.array(RulesetCheck).optional(),
           dismissStaleReviewsOnPush: z.boolean().optional(),
+          requiredReviewThreadResolution: z.boolean().optional(),
         })
         .nullable(),
     })
@@ -47,10 +51,16 @@ const Rules = pageOf(
 
 export const ProtectionNode = z
   .object({
-    refUpdateRule: z.object({ requiredStatusCheckContexts: z.array(z.string()).nullable() }).nullable(),
+    refUpdateRule: z
+      .object({
+        requiredStatusCheckContexts: z.array(z.string()).nullable(),
+        requiresConversationResolution: z.boolean(),
+      })
+      .nullable(),
     branchProtectionRule: z
       .object({
         dismissesStaleReviews: z.boolean(),
+        requiresConversationResolution: z.boolean(),
         requiresStatusChecks: z.boolean(),
         requiredStatusChecks: z.array(ClassicCheck).nullable(),
       })
@@ -64,11 +74,11 @@ export async function readBranchRules(
   number: number,
   ref: z.infer<typeof ProtectionNode>,
   faults: GraphqlFault[],
-): Promise<Pick<PullSnapshot, "requiredChecks" | "dismissesApprovals">> {
+): Promise<Pick<PullSnapshot, "requiredChecks" | "dismissesApprovals" | "threadResolution">> {
   const failed = faults.some(
     (fault) => isUnder(fault, "protectedRef") && !isUnder(fault, "branchProtectionRule"),
   );
-  if (failed || !ref) return { requiredChecks: undefined };
+  if (failed || !ref) return { requiredChecks: undefined, threadResolution: "unknown" };
 
   const nextRules = async (after: string) => {
     const fields = `baseRef { ${rulesField("after: $after")} }`;
@@ -81,7 +91,11 @@ export async function readBranchRules(
   const asAdmin = classic?.requiresStatusChecks ? classic.requiredStatusChecks : null;
   const asAnyone = ref.refUpdateRule?.requiredStatusCheckContexts?.map((name) => required(name));
   const all = [...(asAdmin ?? asAnyone ?? []), ...fromRulesets];
+  const mustResolve =
+    (classic ?? ref.refUpdateRule)?.requiresConversationResolution ||
+    rules.some((rule) => rule.requiredReviewThreadResolution);
   return {
+    threadResolution: mustResolve ? "required" : classic ? undefined : "unknown",
     requiredChecks: [...new Map(all.map((check) => [JSON.stringify(check), check])).values()],
     dismissesApprovals:
       classic?.dismissesStaleReviews || rules.some((rule) => rule.dismissStaleReviewsOnPush),

@@ -7,25 +7,44 @@ import { GROUP, QUEUE_FIELDS, QueueNode } from "./queue.ts";
 import { conflictsOf, protectionOf } from "./vocabulary.ts";
 
 const STANDING_FIELDS = "mergeable mergeStateStatus reviewDecision";
+const STACK_FIELDS = `stackEntry {
+  position stack { baseRefName entries(first: 100) { nodes { position pullRequest { state } } } }
+}`;
 
 /** What an older Enterprise Server lacks, and how it says so. */
 const NEWER_FIELDS = [
-  { fields: "stackEntry { position }", complaint: /'stackEntry' doesn't exist/ },
+  { fields: STACK_FIELDS, complaint: /'stackEntry' doesn't exist/ },
   { fields: QUEUE_FIELDS, complaint: /'(isMergeQueueEnabled|mergeQueueEntry)' doesn't exist/ },
 ];
 
+const Layer = z.object({ position: z.number(), pullRequest: z.object({ state: z.string() }).nullable() });
+const Stack = z.object({ baseRefName: z.string(), entries: z.object({ nodes: z.array(Layer) }) });
+
 export const StandingNode = QueueNode.extend({
+  baseRefName: z.string(),
   mergeable: z.string(),
   mergeStateStatus: z.string(),
   reviewDecision: z.string().nullable(),
-  stackEntry: z.object({ position: z.number() }).nullish(),
+  stackEntry: z.object({ position: z.number(), stack: Stack.nullable() }).nullish(),
 });
 type StandingNode = z.infer<typeof StandingNode>;
 
 export type Standing = Pick<PullSnapshot, "conflicts" | "protection" | "stacked">;
 
+/** Positions stay as they are when the bottom merges. The lowest that is left then targets the stack's base. */
+function hasOthersBelow({ stackEntry, baseRefName }: StandingNode): boolean {
+  if (!stackEntry) return false;
+  const { position, stack } = stackEntry;
+  if (!stack) return position > 1;
+  const below = stack.entries.nodes.filter((layer) => layer.position < position);
+  return (
+    stack.baseRefName !== baseRefName ||
+    below.some((layer) => (layer.pullRequest?.state ?? "OPEN") === "OPEN")
+  );
+}
+
 export function standingOf(node: StandingNode): Standing {
-  const stacked = (node.stackEntry?.position ?? 1) > 1;
+  const stacked = hasOthersBelow(node);
   const conflicts = conflictsOf(node.mergeable);
   // GitHub may stop working these out for a queued pull request. The queue ejects one that fails them.
   if (node.mergeQueueEntry) {

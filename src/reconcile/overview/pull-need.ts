@@ -77,7 +77,7 @@ function unmerged(facts: PullFacts, { gate, holds }: Judgement): Need | undefine
   // By the top of the tree, since further down a check may be called anything.
   const needs = (gate.parts ?? []).flatMap((part) => {
     const leaves = unmet(part).filter((leaf) => others.includes(leaf));
-    return part.rule === "daily-cap" || leaves.length === 0 ? [] : [needFor(part, leaves, facts)];
+    return part.rule === "daily-cap" || leaves.length === 0 ? [] : [needFor(part, leaves)];
   });
   return needs.includes(undefined) ? undefined : needs[0];
 }
@@ -89,16 +89,14 @@ function whyMergeFailed(facts: PullFacts): string | undefined {
   return refusalOf(facts, "merge")?.reason ?? (last?.outcome === "failed" ? last.detail : undefined);
 }
 
-function needFor(
-  { rule, state, why }: Condition,
-  leaves: Condition[],
-  { snapshot }: PullFacts,
-): Need | undefined {
+function needFor({ rule, state, why }: Condition, leaves: Condition[]): Need | undefined {
   if (leaves.every(({ needs }) => needs === "maintainer"))
     return { kind: "decide", why: leaves[0]?.why ?? why, lift: "Do as that says, or merge it yourself." };
   if (rule === "limits" || rule === "own-fix")
     return { kind: "decide", why: why.replace(LIFT, "").trim(), lift: APPROVE };
   if (rule === "comments" && state === "wait") return { kind: "fault", why, lift: APPROVE };
+  if (leaves.every((leaf) => leaf.needs === "resolve" && leaf.state === "block"))
+    return { kind: "fault", why, lift: "Resolve Reeve's threads." };
   if (rule === "branch")
     return { kind: "merge", why, lift: "Merge it yourself, or name the branch in the policy." };
   if (rule === "queue")
@@ -107,7 +105,7 @@ function needFor(
       why: "It left the merge queue unmerged.",
       lift: "Queue it again, or ask for a fix.",
     };
-  if (rule === "protection" && snapshot.protection === "blocked")
+  if (rule === "protection" && leaves.some(({ needs }) => needs === "review"))
     return {
       kind: "decide",
       why,

@@ -74,7 +74,7 @@ function merging(facts: PullFacts, { holds: open }: Judgement): string {
     );
   }
   if (facts.snapshot.queue.entry) return "**It is in the merge queue.**";
-  const refusal = refusalOf(facts, "merge");
+  const refusal = !facts.record.pendingMerge && refusalOf(facts, "merge");
   if (refusal)
     return `**The forge refused the merge at the last attempt; Reeve will try again.** ${inlineText(refusal.reason, 600)}`;
   return isMerging
@@ -84,6 +84,10 @@ function merging(facts: PullFacts, { holds: open }: Judgement): string {
 
 function notices(facts: PullFacts, standing: Standing): string[] {
   const lines: string[] = [];
+  if (facts.record.pendingMerge)
+    lines.push(
+      "The forge is merging it in the background, and Reeve cannot call that off. To stop it, push to the branch.",
+    );
   if (standing.isCarriedOver)
     lines.push(
       "These findings stand from an earlier review of the same code, so the model was not asked again.",

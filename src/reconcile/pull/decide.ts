@@ -14,7 +14,7 @@ import type { PullFacts } from "./facts.ts";
 import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { labelEffects } from "./labelling.ts";
-import { endingEffects, queueEffects } from "./merging.ts";
+import { endingEffects, mergeResultEffects, queueEffects } from "./merging.ts";
 import { outcomeEffects } from "./outcome.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
@@ -41,7 +41,7 @@ export function decide(facts: PullFacts): Plan {
       : [...doubleEffects(facts), ...overview, ...outcomeEffects(facts)];
   return {
     ...judgement,
-    effects,
+    effects: [...mergeResultEffects(facts), ...effects],
     lookAgainAt: nextLook(facts, judgement),
     inLine: placeInLine(facts, judgement),
   };
@@ -76,7 +76,7 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
     ...first,
     ...commentEffects(facts, judgement),
     ...doubleEffects(facts),
-    ...inlineEffects(facts, standing),
+    ...inlineEffects(facts, standing, judgement.holds),
     ...answerEffects(facts, judgement),
     ...endingEffects(facts, judgement),
   ];
@@ -150,11 +150,11 @@ function nextLook(facts: PullFacts, { standing, gate, reading }: Judgement): Dat
   const isMoving =
     standing.decision === "approve" &&
     (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
-  const isBusy =
-    isMoving || standing.hold === "unreadable" || standing.hold === "checks" || facts.snapshot.queue.entry;
+  const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
+  const isBusy = isMoving || standing.hold === "unreadable" || standing.hold === "checks" || isWithForge;
   // It is woken when its turn comes.
   if (facts.isAnothersTurn && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
-  const quietFor = facts.snapshot.queue.entry ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
+  const quietFor = isWithForge ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);
   const lapses = unmet(gate).map(({ until }) => (until === undefined ? undefined : new Date(until)));

@@ -1,6 +1,6 @@
 import type { Thread } from "../../domain/pull.ts";
 import type { PullOutcome } from "../../domain/trust.ts";
-import type { CheckReport, InlineReview, Label, MergeMethod } from "../../forge/port.ts";
+import type { CheckReport, InlineReview, Label, MergeMethod, MergeOutcome } from "../../forge/port.ts";
 import type { Ability } from "../../policy/abilities.ts";
 import type { Statement } from "../../readiness/statements.ts";
 import { count, shortCommit } from "../../text/words.ts";
@@ -23,6 +23,7 @@ export type Step =
   | { kind: "review"; inspection: Inspection }
   | { kind: "read-comments"; statements: Statement[] }
   | { kind: "ask"; command: CommandEntry }
+  | { kind: "merge-result"; pending: NonNullable<PullRecord["pendingMerge"]>; result: MergeOutcome }
   | { kind: "outcome"; outcome: PullOutcome | undefined; key: string | undefined };
 
 /** A write to the forge. It is sent only if its ability is on. */

@@ -2,7 +2,7 @@ import type { Permission } from "../../domain/account.ts";
 import type { Identity } from "../../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../../domain/pull.ts";
 import type { Trust } from "../../domain/trust.ts";
-import type { ChangedSince } from "../../forge/port.ts";
+import type { ChangedSince, MergeOutcome } from "../../forge/port.ts";
 import type { GateFacts } from "../../gate/facts.ts";
 import type { Command } from "../commands.ts";
 import type { Setup } from "../setup.ts";
@@ -64,6 +64,8 @@ export type PullFacts = Circumstances &
     /** Its branch is a lasting one, or another open pull request comes from it. */
     isBranchShared: boolean;
     pushStartsCi: boolean;
+    /** What the forge says now of the record's pending merge. */
+    mergeResult?: MergeOutcome | undefined;
     isStoreLost?: boolean;
     /** The name of the model that reads comments. */
     commentModel: string | undefined;

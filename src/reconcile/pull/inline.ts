@@ -1,7 +1,8 @@
 import { isSameAccount } from "../../domain/account.ts";
+import type { Condition } from "../../domain/condition.ts";
 import { blocks, type Finding } from "../../domain/finding.ts";
 import { type Identity, isOwn, marker, topicOf } from "../../domain/own.ts";
-import type { Thread } from "../../domain/pull.ts";
+import type { PullSnapshot, Thread } from "../../domain/pull.ts";
 import type { LineComment } from "../../forge/port.ts";
 import { lineComment } from "../../review/markdown.ts";
 import { count, shortCommit } from "../../text/words.ts";
@@ -9,6 +10,7 @@ import { commandIn } from "../commands.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { dismissalsIn } from "./orders.ts";
+import { mayTry } from "./refusals.ts";
 import type { Standing } from "./standing.ts";
 
 const MAX_LINE_COMMENTS = 25;
@@ -23,10 +25,16 @@ export function findingOfThread(
   return id ? { id, isSettled: topic === "settled" } : undefined;
 }
 
-export function inlineEffects(facts: PullFacts, standing: Standing): Effect[] {
-  const isJudged = standing.verdict && !standing.hold;
-  return isJudged ? [...opening(facts, standing), ...settling(facts, standing)] : settling(facts, undefined);
+/** `holds` are the gate's unmet conditions. Minor threads stay open until they are all that holds the merge. */
+export function inlineEffects(facts: PullFacts, standing: Standing, holds: Condition[]): Effect[] {
+  const isInTheWay = holds.length > 0 && holds.every(({ needs }) => needs === "resolve");
+  return [
+    ...(isJudged(standing) ? opening(facts, standing) : []),
+    ...(mayTry(facts, "settle") ? settling(facts, standing, isInTheWay) : []),
+  ];
 }
+
+const isJudged = ({ verdict, hold }: Standing) => verdict !== undefined && !hold;
 
 /** Each finding gets one line comment in its life. The summary lists them all, anchored or not. */
 function opening(
@@ -39,7 +47,7 @@ function opening(
     ...snapshot.threads.map((thread) => findingOfThread(thread, identity)?.id),
   ]);
   const fresh = (verdict?.findings ?? []).filter(
-    (finding) => deservesThread(finding) && !posted.has(finding.id),
+    (finding) => deservesThread(finding, snapshot) && !posted.has(finding.id),
   );
   const comments = fresh.slice(0, MAX_LINE_COMMENTS).map(
     (finding): LineComment => ({
@@ -59,21 +67,27 @@ function opening(
   return [{ kind: "open-threads", review, ids: fresh.map(({ id }) => id), reason: summary }];
 }
 
-function deservesThread(finding: Finding): boolean {
+function deservesThread(finding: Finding, { threadResolution }: PullSnapshot): boolean {
   // The forge mails the commented line to every watcher, and that would spread a secret.
   if (!finding.anchor || finding.source === "rule:secret") return false;
-  return blocks(finding) || (finding.severity === "minor" && finding.source.startsWith("model:"));
+  if (blocks(finding)) return true;
+  // Where every thread has to be resolved, one would make a minor finding block.
+  return (
+    threadResolution !== "required" && finding.severity === "minor" && finding.source.startsWith("model:")
+  );
 }
 
-/** Without a standing, only a thread that repeats another is settled. */
-function settling(facts: PullFacts, standing: Standing | undefined): Effect[] {
+type Settle = Effect & { kind: "settle" };
+
+/** Until it is judged, only a thread that repeats another is settled. */
+export function settling(facts: PullFacts, standing: Standing, withMinor: boolean): Settle[] {
   const seen = new Set<string>();
-  return facts.snapshot.threads.flatMap((thread): Effect[] => {
+  return facts.snapshot.threads.flatMap((thread): Settle[] => {
     const about = findingOfThread(thread, facts.identity);
     if (!about) return [];
     const why = seen.has(about.id)
       ? "This repeats another comment."
-      : standing && whySettled(about.id, facts, standing);
+      : isJudged(standing) && whySettled(about.id, facts, standing, withMinor);
     seen.add(about.id);
     // Once only: a person who opens it again has the last word.
     const isDone = about.isSettled || thread.resolved || facts.record.settled.includes(thread.id);
@@ -95,9 +109,13 @@ function whySettled(
   id: string,
   { pull, record }: PullFacts,
   { verdict, override }: Standing,
+  withMinor: boolean,
 ): string | undefined {
   if (override) return "A maintainer has approved it as it is.";
-  if (!verdict || verdict.findings.some((finding) => finding.id === id)) return undefined;
+  if (!verdict) return undefined;
+  const open = verdict.findings.find((finding) => finding.id === id);
+  if (open)
+    return withMinor && !blocks(open) ? "It does not block, and stays in Reeve's comment." : undefined;
   const isDismissed = dismissalsIn(record);
   if (
     record.commands.some(({ findings }) =>

@@ -121,7 +121,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       !facts.snapshot.comments.some((one) => isOwn(one, facts.identity));
     return {
       kind: "step",
-      isSlow: asksModel || step.kind === "inspect",
+      // A merge's result is read after the snapshot, which may not show it yet.
+      isSlow: asksModel || step.kind === "inspect" || step.kind === "merge-result",
       ...(asksModel && { pays: isNew ? "first" : "again" }),
       overview,
       run,

@@ -7,8 +7,10 @@ import { may } from "../../policy/abilities.ts";
 import { counts } from "../../readiness/strict.ts";
 import { type CommentHolds, commentHolds } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
+import { settling } from "./inline.ts";
 import { hasApprovalAttempt, holders } from "./orders.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
+import { refusalOf } from "./refusals.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import { awaitsUpdate, whoUpdates } from "./updating.ts";
 
@@ -28,14 +30,21 @@ export function judge(facts: PullFacts): Judgement {
   const gateFacts = gateFactsOf(facts, standing, fixed);
   const unspoken = mergeGate(gateFacts);
   // A merge queue merges by itself, and an update is a push to a branch that someone may have objected to.
+  const { queue } = facts.snapshot;
   const isAboutToMerge =
-    facts.snapshot.queue.entry !== undefined ||
-    holdsOf(unspoken, facts).length === 0 ||
+    queue.entry !== undefined ||
+    holdsOf(unspoken, facts).every(({ needs }) => needs === "resolve") ||
     awaitsUpdate(facts, unspoken);
-  const gate = mergeGate({
-    ...gateFacts,
-    objections: [...fixed, ...inferred, ...(isAboutToMerge ? unread : [])],
-  });
+  const spoken = { ...gateFacts, objections: [...fixed, ...inferred, ...(isAboutToMerge ? unread : [])] };
+  const ifAble = mergeGate(spoken);
+  // This hold asks a maintainer to queue it, so it shows only once all else has passed.
+  const cannotEnqueue =
+    ifAble.state === "pass" &&
+    may(facts.setup.policy, "merge") &&
+    queue.isEnabled &&
+    !queue.entry &&
+    !facts.pushStartsCi;
+  const gate = cannotEnqueue ? mergeGate({ ...spoken, cannotEnqueue }) : ifAble;
   const closing =
     standing.decision === "close" && hasApprovalAttempt(facts.record, subjectOf(facts.pull))
       ? block("approval", "A maintainer has tried to approve it, so it stays open.")
@@ -62,11 +71,8 @@ function holdsOf({ parts = [] }: Condition, { setup, evidence }: PullFacts): Con
   );
 }
 
-function gateFactsOf(
-  facts: PullFacts,
-  { decision, reason, inspection, override }: Standing,
-  objections: Blocker[],
-): GateFacts {
+function gateFactsOf(facts: PullFacts, standing: Standing, objections: Blocker[]): GateFacts {
+  const { decision, reason, inspection, override } = standing;
   const {
     snapshot,
     identity,
@@ -102,6 +108,10 @@ function gateFactsOf(
       snapshot.queue.isEnabled &&
       !snapshot.queue.entry &&
       isSameSubject(record.queued, subjectOf(facts.pull)),
+    resolving: {
+      ids: new Set(settling(facts, standing, true).map(({ id }) => id)),
+      refusal: refusalOf(facts, "settle")?.reason,
+    },
     heldBy: holders(record),
     unapprovedTwins: twins
       .filter((twin) => standingOf(twin, facts).decision !== "approve")

@@ -8,14 +8,17 @@ import type { Wiring } from "../steward.ts";
 
 /** Longer than a merge call can take, and short enough that a crash holds the branch only briefly. */
 const TURN = 3 * MINUTE;
+/** GitHub says that a merge in the background can take a few minutes. */
+const PENDING_TURN = HOUR;
 
 /** It is stored before the call, and counts unless the forge said no: a crash cannot pass the daily cap. */
-const Turn = z.object({
+export const Turn = z.object({
   id: z.string().optional(),
   branch: z.string(),
   number: z.number(),
   at: z.number(),
   isOver: z.boolean(),
+  isPending: z.literal(true).optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 
@@ -46,8 +49,11 @@ export async function otherMergesToday(wiring: Wiring, number: number): Promise<
 /** A look that follows this call shows whatever these turns merged. */
 export async function finishedTurns(wiring: Wiring): Promise<Turn[]> {
   const turns = await load(wiring);
-  return turns.filter(({ at, isOver }) => isOver || at + TURN <= wiring.now().getTime());
+  return turns.filter((turn) => turn.isOver || hasLapsed(turn, wiring.now()));
 }
+
+export const hasLapsed = ({ at, isPending }: Turn, now: Date) =>
+  at + (isPending ? PENDING_TURN : TURN) <= now.getTime();
 
 /**
  * Gives a branch to one merge at a time, over all runs that share the store. Undefined: not now. Only the
@@ -75,6 +81,13 @@ export async function takeTurn(
 /** In a store that holds writes back, saving can show that a rival took the turn first. */
 export async function holdsTurn(wiring: Wiring, turn: Turn): Promise<boolean> {
   return (await load(wiring)).some(isSame(turn));
+}
+
+/** The forge is still merging, and another merge would change what this one lands on. */
+export async function prolongTurn(wiring: Wiring, turn: Turn): Promise<Turn> {
+  const prolonged = { ...turn, isPending: true } as const;
+  await amend(wiring, (turns) => [...turns.filter((other) => !isSame(turn)(other)), prolonged]);
+  return prolonged;
 }
 
 export async function endTurn(wiring: Wiring, turn: Turn, counts: boolean): Promise<void> {

@@ -1,9 +1,11 @@
 import { unmet } from "../../domain/condition.ts";
+import type { MergeOutcome } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import { groupCheckEffects } from "./check.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
+import { hasLapsed } from "./merge-turns.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { mayTry } from "./refusals.ts";
 import { updateEffects } from "./updating.ts";
@@ -11,13 +13,30 @@ import { updateEffects } from "./updating.ts";
 export function endingEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const { gate, closing } = judgement;
   const { pull, snapshot, setup } = facts;
-  if (setup.fault || snapshot.queue.entry) return [];
+  if (setup.fault || snapshot.queue.entry || facts.record.pendingMerge) return [];
   if (closing.state === "pass") return [{ kind: "close", reason: closing.why }];
   if (gate.state !== "pass") return updateEffects(facts, judgement);
   if (!mayTry(facts, "merge")) return [];
   const { method = "squash", maxPerDay, upToDate } = setup.policy.merge;
   const baseCommit = upToDate && !snapshot.queue.isEnabled ? pull.baseCommit : undefined;
   return [{ kind: "merge", head: pull.head, baseCommit, method, maxPerDay, reason: gate.why }];
+}
+
+/** A merge that outlasted the call counts as done only once the pull request itself shows as merged. */
+export function mergeResultEffects({ record, pull, mergeResult, now }: PullFacts): Effect[] {
+  const pending = record.pendingMerge;
+  if (!pending) return [];
+  const ended = (result: MergeOutcome): Effect[] => [
+    { kind: "merge-result", pending, result, reason: "The forge was merging it in the background." },
+  ];
+  // A push cancels the request.
+  if (pull.head !== pending.subject.head) return ended({ result: "moved" });
+  if (pull.state === "merged") return ended({ result: "merged" });
+  if (pull.state === "closed") return ended({ result: "refused", refusal: "It was closed first." });
+  if (mergeResult && mergeResult.result !== "pending" && mergeResult.result !== "merged")
+    return ended(mergeResult);
+  // Asking again is safe: while one request is pending, the forge takes no second.
+  return hasLapsed(pending.turn, now) ? ended({ result: "later" }) : [];
 }
 
 /** The queue merges by itself, so while it holds the pull request the gate must keep being true. */

@@ -55,6 +55,7 @@ export async function observe(
       (comesFrom(pull, forge.repository) &&
         isLasting(pull.headBranch, forge.repository, steward.setup.policy)),
     pushStartsCi: forge.proposals.startsCi,
+    mergeResult: record.pendingMerge && (await forge.merges.result?.(pull.number, record.pendingMerge.id)),
     otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
     setup: steward.setup,
     model: models && nameAndPrice(models.main),

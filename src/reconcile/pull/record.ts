@@ -10,6 +10,7 @@ import { LogEntry, StoredFailure, StoredUsage } from "../log.ts";
 import { expendable, PullOverview } from "../overview/schema.ts";
 import type { Wiring } from "../steward.ts";
 import { CommentRecord } from "./comment-record.ts";
+import { Turn } from "./merge-turns.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
 const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
@@ -158,6 +159,7 @@ export const PullRecord = z.object({
     approve: Refusal.optional(),
     dismiss: Refusal.optional(),
     update: Refusal.optional(),
+    settle: Refusal.optional(),
   }),
   /** Reeve's approving reviews that it dismissed itself, as opposed to those that a maintainer dismissed. */
   withdrawn: z.array(z.string()),
@@ -185,6 +187,8 @@ export const PullRecord = z.object({
   update: z.object({ head: z.string(), onto: z.string() }).optional(),
   /** What stood when it entered the merge queue with a true gate. */
   queued: Subject.optional(),
+  /** A merge that the forge has taken on, and had not finished when Reeve last asked. */
+  pendingMerge: z.object({ id: z.string(), subject: Subject, turn: Turn }).optional(),
   /** Of the outcome that the trust ledger holds for it. */
   outcome: z.string().optional(),
   /** How often it had been reopened when the ledger was last brought in step. */

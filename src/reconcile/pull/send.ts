@@ -1,11 +1,11 @@
 import type { PullRequest } from "../../domain/pull.ts";
-import type { Outcome } from "../../forge/port.ts";
+import type { MergeOutcome, Outcome } from "../../forge/port.ts";
 import type { Written } from "../loop.ts";
 import type { Steward, Wiring } from "../steward.ts";
 import { isCommonWrite, sendCommon } from "../writes.ts";
 import type { Effect, Write } from "./effects.ts";
-import { endTurn, holdsTurn, type Turn, takeTurn } from "./merge-turns.ts";
-import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
+import { endTurn, holdsTurn, prolongTurn, type Turn, takeTurn } from "./merge-turns.ts";
+import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
 import { takeUpdateTurn } from "./update-line.ts";
 
 type Sent = Written<PullRecord>;
@@ -25,7 +25,7 @@ export async function send(
   const { forge } = wiring;
   const done = (): Sent => ({ outcome: "done" });
   const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
-    outcome.done ? done() : refused(kind, outcome.refusal, pull, wiring);
+    outcome.done ? done() : refused(kind, outcome.refusal, subjectOf(pull), wiring);
 
   if (isCommonWrite(write)) return sendCommon(write, pull.number, forge).then(done);
   switch (write.kind) {
@@ -43,13 +43,19 @@ export async function send(
         }),
       };
     case "open-threads":
-      return forge.threads
-        .open(pull.number, write.review)
-        .then((outcome) => once(outcome, "posted", write.ids));
-    case "settle":
-      return forge.threads
-        .settle(write.thread, write.body)
-        .then((outcome) => once(outcome, "settled", [write.id]));
+      return forge.threads.open(pull.number, write.review).then((outcome) => once(outcome, write.ids));
+    case "settle": {
+      const outcome = await forge.threads.settle(write.thread, write.body);
+      if (!outcome.done) return refused("settle", outcome.refusal, subjectOf(pull), wiring);
+      return {
+        outcome: "done",
+        update: ({ refusals: { settle: _, ...refusals }, ...record }) => ({
+          ...record,
+          refusals,
+          settled: [...record.settled, write.id],
+        }),
+      };
+    }
     case "tier-label":
       return forge.labels.add(pull.number, [write.label]).then(done);
     case "update-branch":
@@ -77,8 +83,8 @@ export async function send(
 }
 
 /** The summary has every finding, so what the forge refuses here is not worth a second try. */
-function once(outcome: Outcome, list: "posted" | "settled", ids: string[]): Sent {
-  const update = (record: PullRecord) => ({ ...record, [list]: [...record[list], ...ids] });
+function once(outcome: Outcome, ids: string[]): Sent {
+  const update = (record: PullRecord) => ({ ...record, posted: [...record.posted, ...ids] });
   return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
 }
 
@@ -98,7 +104,7 @@ async function updateBranch(pull: PullRequest, steward: Steward, { confirm }: La
   const outcome = await wiring.forge.merges.updateBranch(pull.number, pull.head);
   if (outcome.done) return { outcome: "done" };
   // GitHub updates some time after it has agreed to, so the call before this one may be the reason.
-  const sent = await refused("update", outcome.refusal, pull, wiring);
+  const sent = await refused("update", outcome.refusal, subjectOf(pull), wiring);
   return { ...sent, update: (record) => ({ ...(sent.update?.(record) ?? record), update: earlier }) };
 }
 
@@ -118,18 +124,32 @@ async function merge(
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
   const request = { head, base: pull.base, method };
   const outcome = await wiring.forge.merges.merge(pull.number, { ...request, baseCommit });
+  return afterMerge(outcome, { subject: subjectOf(pull), turn }, wiring);
+}
+
+/** Takes in the forge's answer to a merge, which may come on a later visit. */
+export async function afterMerge(
+  outcome: MergeOutcome,
+  { subject, turn }: { subject: Subject; turn: Turn },
+  wiring: Wiring,
+): Promise<Sent> {
+  if (outcome.result === "pending") {
+    const pendingMerge = { id: outcome.id, subject, turn: await prolongTurn(wiring, turn) };
+    const detail = "The forge is still merging it.";
+    return { outcome: "begun", detail, update: (record) => ({ ...record, pendingMerge }) };
+  }
   await endTurn(wiring, turn, outcome.result === "merged" || outcome.result === "queued");
   switch (outcome.result) {
     case "queued":
       return {
         outcome: "done",
         detail: "It is in the merge queue.",
-        update: (record) => ({ ...record, queued: subjectOf(pull) }),
+        update: (record) => ({ ...record, queued: subject }),
       };
     case "merged":
       return { outcome: "done" };
     case "refused":
-      return refused("merge", outcome.refusal, pull, wiring);
+      return refused("merge", outcome.refusal, subject, wiring);
     case "moved":
       return { outcome: "refused", detail: "A push, a retarget or a move of the target came first." };
     case "later":
@@ -140,10 +160,10 @@ async function merge(
 async function refused(
   kind: keyof PullRecord["refusals"],
   why: string,
-  pull: PullRequest,
+  subject: Subject,
   wiring: Wiring,
 ): Promise<Sent> {
-  const [subject, reason, at] = [subjectOf(pull), await wiring.mask(why), wiring.now().toISOString()];
+  const [reason, at] = [await wiring.mask(why), wiring.now().toISOString()];
   const update = (record: PullRecord): PullRecord => {
     const earlier = record.refusals[kind];
     const attempts = earlier && isSameSubject(earlier.subject, subject) ? earlier.attempts + 1 : 1;

@@ -9,6 +9,7 @@ import { inspect } from "./inspect-step.ts";
 import { recordOutcome } from "./outcome.ts";
 import type { CommandEntry, PullRecord } from "./record.ts";
 import { review } from "./review-step.ts";
+import { afterMerge } from "./send.ts";
 import { acknowledgeStoreLoss } from "./store-loss.ts";
 
 export type Tools = Wiring & { change: () => Promise<Change> };
@@ -43,6 +44,15 @@ export async function takeStep(
       return {
         update: (record) => ({ ...update(record), reopenings: facts.snapshot.reopenedBy.length }),
         notes,
+      };
+    }
+    case "merge-result": {
+      const { update = (record) => record, ...ending } = await afterMerge(step.result, step.pending, tools);
+      const intent = facts.record.log.findLast(({ key }) => key.startsWith("merge:"));
+      const { key = "merge:", action = "merge", reason = step.reason } = intent ?? {};
+      return {
+        update: (record) => ({ ...update(record), pendingMerge: undefined }),
+        notes: [{ key, action, reason, ...ending }],
       };
     }
     case "ask":

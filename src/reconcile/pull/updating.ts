@@ -42,7 +42,11 @@ export function awaitsUpdate(facts: PullFacts, gate: Condition): boolean {
   const open = unmet(gate).filter(
     (leaf) =>
       leaf.needs === "update" ||
-      !(moot.has(leaf) || (leaf.needs === "review" && updatesBeforeApproval(facts))),
+      !(
+        moot.has(leaf) ||
+        (leaf.needs === "resolve" && leaf.state === "wait") ||
+        (leaf.needs === "review" && updatesBeforeApproval(facts))
+      ),
   );
   return (
     open.length > 0 &&

@@ -62,6 +62,8 @@ export function reviewDecision(pull: Pull): string | null {
   return stances.filter((state) => state === "APPROVED").length >= approvals ? "APPROVED" : "REVIEW_REQUIRED";
 }
 
+const hasOpenThread = (pull: Pull) => pull.threads.some(({ resolved }) => !resolved);
+
 /** Why classic protection, which an admin bypasses, refuses a merge. */
 export function classicObjection(pull: Pull): string | undefined {
   const missing = protectionOf(pull).checks?.find((name) => !hasPassed(pull, name));
@@ -69,10 +71,13 @@ export function classicObjection(pull: Pull): string | undefined {
   if ((reviewDecision(pull) ?? "APPROVED") !== "APPROVED") {
     return "At least 1 approving review is required by reviewers with write access.";
   }
+  if (protectionOf(pull).conversations && hasOpenThread(pull)) return "All comments must be resolved.";
   return isBehind(pull) && !protectionOf(pull).queue ? "Head branch is out of date." : undefined;
 }
 
 export function rulesetObjection(pull: Pull): string | undefined {
+  if (protectionOf(pull).conversations === "ruleset" && hasOpenThread(pull))
+    return "Repository rule violations found\n\nA conversation must be resolved before this pull request can be merged.";
   const missing = protectionOf(pull).ruleset?.find(
     (rule) => !hasPassed(pull, rule.context, rule.integrationId),
   );

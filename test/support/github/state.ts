@@ -83,7 +83,18 @@ export type Pull = Item & {
   baseCommit: Commit;
   reviews: Review[];
   threads: Thread[];
-  stackPosition?: number;
+  /** All pull requests of its stack, from the bottom. Merged ones keep their place. */
+  stack?: Pull[];
+  /** The last request to merge it in the background. */
+  asyncMerge?: {
+    uuid: string;
+    by: User;
+    head: string;
+    method?: string;
+    result: { status: string; details: object };
+  };
+  /** Such a request stays pending until the test finishes it. */
+  mergesSlowly?: boolean;
   /** GitHub has not yet worked out whether it can be merged. */
   computing?: boolean;
   merge?: { by: User; at: string; commit: Commit };
@@ -138,6 +149,8 @@ export type Protection = {
   /** Checks that a ruleset requires. Admins cannot bypass these. */
   ruleset?: { context: string; integrationId?: number }[];
   queue?: boolean;
+  /** What wants every conversation resolved. `hidden` is classic protection that the caller is not shown. */
+  conversations?: "ruleset" | "classic" | "hidden";
   /** Any push dismisses the approving reviews. */
   dismissesApprovals?: boolean;
 };

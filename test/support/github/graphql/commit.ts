@@ -84,13 +84,20 @@ export function commitNode(repository: Repository, commit: Commit) {
   };
 }
 
-function ruleNodes({ ruleset }: Protection) {
-  if (!ruleset) return [];
+function ruleNodes({ ruleset, conversations }: Protection) {
+  const parameters = {
+    __typename: "PullRequestParameters",
+    dismissStaleReviewsOnPush: false,
+    requiredReviewThreadResolution: true,
+  };
+  const ofThreads = conversations === "ruleset" ? [{ type: "PULL_REQUEST", parameters }] : [];
+  if (!ruleset) return ofThreads;
   const requiredStatusChecks = ruleset.map(({ context, integrationId = null }) => ({
     context,
     integrationId,
   }));
   return [
+    ...ofThreads,
     { type: "DELETION", parameters: null },
     {
       type: "REQUIRED_STATUS_CHECKS",
@@ -104,20 +111,27 @@ export function refNode({ caller }: Context, repository: Repository, name: strin
   if (!tip) return null;
   const protection = repository.protections.get(name) ?? {};
   const { checks = [], approvals, dismissesApprovals = false } = protection;
-  const isClassic = checks.length > 0 || approvals !== undefined;
+  const requiresConversationResolution = protection.conversations === "classic";
+  const isClassic = checks.length > 0 || approvals !== undefined || requiresConversationResolution;
   const isAdmin = accessOf(repository, caller.user) === "admin";
   return {
     name,
     target: commitNode(repository, tip),
     rules: (paging: Paging) => connection(ruleNodes(protection), paging, (node) => node),
     // Only what is enforced on the caller, and admins are exempt.
-    refUpdateRule: isClassic ? { requiredStatusCheckContexts: isAdmin ? [] : checks } : null,
+    refUpdateRule: isClassic
+      ? {
+          requiredStatusCheckContexts: isAdmin ? [] : checks,
+          requiresConversationResolution: requiresConversationResolution && !isAdmin,
+        }
+      : null,
     branchProtectionRule() {
       if (!isClassic) return null;
       if (!isAdmin) throw forbidden();
       const requiredStatusChecks = checks.map((context) => ({ context, app: null }));
       return {
         dismissesStaleReviews: dismissesApprovals,
+        requiresConversationResolution,
         requiresStatusChecks: checks.length > 0,
         requiredStatusChecks,
       };

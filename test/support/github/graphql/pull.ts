@@ -34,6 +34,16 @@ export function entryNode({ repository, queueEntry }: Pull) {
   return { id: `entry-${place}`, headCommit: group ? commitNode(repository, group) : null };
 }
 
+function stackEntryNode(pull: Pull) {
+  if (!pull.stack) return null;
+  const layers = pull.stack.map(({ state }, index) => ({
+    position: index + 1,
+    pullRequest: { state: state.toUpperCase() },
+  }));
+  const entries = (paging: Paging) => connection(layers, paging, (layer) => layer);
+  return { position: pull.stack.indexOf(pull) + 1, stack: { baseRefName: pull.stack[0]?.base, entries } };
+}
+
 export const nodeIdOf = (item: Item) => `item-${item.repository.id}-${item.number}`;
 
 export function itemFields(context: Context, item: Item) {
@@ -98,6 +108,6 @@ export function pullNode(context: Context, pull: Pull) {
     mergeCommit: pull.merge ? commitNode(repository, pull.merge.commit) : null,
     isMergeQueueEnabled: protectionOf(pull).queue ?? false,
     mergeQueueEntry: entryNode(pull),
-    stackEntry: pull.stackPosition ? { position: pull.stackPosition } : null,
+    stackEntry: stackEntryNode(pull),
   };
 }

@@ -1,4 +1,4 @@
-import { dequeue, enqueue } from "../merging.ts";
+import { dequeue, enqueue, STACKED } from "../merging.ts";
 import { classicObjection, mergeable, protectionOf, rulesetObjection } from "../protection.ts";
 import { accessOf, type Pull } from "../state.ts";
 import { type Context, FieldFault, forbidden } from "./common.ts";
@@ -16,6 +16,7 @@ function writablePull({ world, caller }: Context, id: string): Pull {
 /** Nobody bypasses the rules on the way into a queue. */
 function objection({ world }: Context, pull: Pull, expectedHead = pull.head.sha): string | undefined {
   if (!protectionOf(pull).queue) return "Merge queues are not enabled";
+  if (pull.stack) return STACKED;
   if (expectedHead !== pull.head.sha) return "Expected head oid does not match";
   if (pull.queueEntry) return "Pull request is already in the queue";
   if (pull.state !== "open" || pull.draft || mergeable(world, pull) !== "MERGEABLE")

@@ -81,6 +81,7 @@ export function rootNode(context: Context) {
     resolveReviewThread({ input }: { input: { threadId: string } }) {
       const { pull, thread } = findThread(context, input.threadId);
       if (accessOf(pull.repository, caller.user) === "read" && pull.author !== caller.user) throw forbidden();
+      if (world.withheld.has("contents")) throw forbidden();
       thread.resolved = true;
       return { thread: threadNode(context, pull, thread) };
     },

@@ -1,5 +1,5 @@
 import { mergeBase } from "../git.ts";
-import { land, trialMerge } from "../merging.ts";
+import { land, STACKED, trialMerge } from "../merging.ts";
 import { classicObjection, protectionOf, rulesetObjection } from "../protection.ts";
 import { accessOf, type Pull, tipOf } from "../state.ts";
 import { type Call, pullOf, Refusal, type Routes, repositoryOf, requireWrite } from "./route.ts";
@@ -7,6 +7,7 @@ import { type Call, pullOf, Refusal, type Routes, repositoryOf, requireWrite } f
 function objection({ caller, body }: Call, pull: Pull): string | undefined {
   const method = body.merge_method ?? "merge";
   if (pull.state !== "open") return "Pull Request is not mergeable";
+  if (pull.stack) return STACKED;
   if (pull.draft) return "Pull Request is still a draft";
   if (!pull.repository.mergeMethods.includes(method))
     return `${method} merges are not allowed on this repository.`;

@@ -77,7 +77,9 @@ export function completed(given: SchemaObject, value: unknown): unknown {
   if (schema.type === "array")
     return ((value ?? []) as unknown[]).map((item) => completed(schema.items, item));
   if (!schema.properties) {
-    const choice = (schema.oneOf ?? schema.anyOf ?? schema.allOf)?.[0];
+    const fits = (one: SchemaObject) =>
+      one.additionalProperties === false && !problemsWith(one, value).length;
+    const choice = schema.anyOf?.find(fits) ?? (schema.oneOf ?? schema.anyOf ?? schema.allOf)?.[0];
     if (choice) return completed(choice, value);
     return value ?? schema.enum?.[0] ?? BLANKS[schema.format] ?? BLANKS[schema.type] ?? {};
   }

@@ -7,6 +7,7 @@ import { identityRoutes } from "./identity.ts";
 import { inspectionRoutes } from "./inspection.ts";
 import { issueRoutes } from "./issues.ts";
 import { itemRoutes } from "./items.ts";
+import { mergeAsyncRoutes } from "./merge-async.ts";
 import { Operation } from "./operations.ts";
 import { pullRoutes } from "./pulls.ts";
 import { reviewRoutes } from "./reviews.ts";
@@ -20,6 +21,7 @@ const ROUTES = {
   ...issueRoutes,
   ...itemRoutes,
   ...pullRoutes,
+  ...mergeAsyncRoutes,
   ...reviewRoutes,
   ...checkRoutes,
   ...settingRoutes,

@@ -1,3 +1,4 @@
+import { proxySecrets } from "../network/proxy-address.ts";
 import { createMask, type Mask } from "../text/secrets.ts";
 import { forTerminal } from "../text/terminal.ts";
 import type { Host } from "./host.ts";
@@ -41,7 +42,8 @@ export function progress(host: Host, text: string): void {
 
 /** Masks any secret, and the operator's own credentials whatever they look like. */
 export function maskFor({ env }: Pick<Host, "env">): Mask {
-  return createMask(
-    Object.entries(env).flatMap(([name, value]) => (CREDENTIAL.test(name) && value ? [value] : [])),
+  const credentials = Object.entries(env).flatMap(([name, value]) =>
+    CREDENTIAL.test(name) && value ? [value] : [],
   );
+  return createMask([...credentials, ...proxySecrets(env)]);
 }

@@ -1,11 +1,7 @@
 import { BlockList, isIP } from "node:net";
-import { unescape as percentDecoded } from "node:querystring";
-import { UsageError } from "../domain/errors.ts";
+import { inFull, type ProxyServer, parseProxy } from "./proxy-address.ts";
 
 export type Env = Record<string, string | undefined>;
-
-/** `origin` is safe to show. `login` is USER:PASSWORD. */
-export type ProxyServer = { variable: string; origin: string; login?: string };
 
 const LOOPBACK = ["localhost", "127.0.0.0/8", "::1", "0.0.0.0"];
 
@@ -51,26 +47,23 @@ function covers(entry: string, url: URL): boolean {
 
 const familyOf = (address: string) => (isIP(address) === 4 ? "ipv4" : "ipv6");
 
-/** The login is cut off by hand: a URL parser takes a password with a raw `/` or `#` for the host. */
-function partsOf(value: string) {
-  const [, scheme = "http", login, place = ""] =
-    /^(?:([a-z][\w+.-]*):\/\/)?(?:(.*)@)?(.*)$/is.exec(value) ?? [];
-  return { scheme: scheme.toLowerCase(), login, place };
-}
-
-function parseProxy(variable: string, value: string): ProxyServer {
-  const { scheme, login, place } = partsOf(value);
-  const address = `${scheme}://${place}`;
-  const url = /^https?$/.test(scheme) && URL.canParse(address) ? new URL(address) : undefined;
-  if (url?.pathname !== "/") {
-    throw new UsageError({
-      place: variable,
-      problem: scheme.startsWith("socks")
-        ? "Reeve cannot use a SOCKS proxy"
-        : "this is not a proxy's address",
-      cure: "Name an HTTP proxy, as in http://proxy.example.com:3128, or list the host in NO_PROXY.",
-    });
-  }
-  const both = login && percentDecoded(login.includes(":") ? login : `${login}:`);
-  return { variable, origin: url.origin, ...(both && { login: both }) };
+/**
+ * The proxy variables for a program that Reeve starts. Programs differ in the case that they read, few
+ * guess a scheme, and few spare loopback. `address` is where the program will connect, if that is known.
+ */
+export function proxyVariables(env: Env, address?: string): Record<string, string> {
+  if (!namesProxy(env)) return {};
+  const direct = directHosts(env);
+  const url = address && URL.canParse(address) ? new URL(address) : undefined;
+  const own = url && direct.some((entry) => covers(entry, url)) ? [url.hostname] : [];
+  const values = {
+    https_proxy: inFull(setting(env, "https_proxy")?.value),
+    http_proxy: inFull(setting(env, "http_proxy")?.value),
+    no_proxy: direct.includes("*") ? "*" : [...new Set([...own, "127.0.0.1", ...direct])].join(","),
+  };
+  return Object.fromEntries(
+    Object.entries(values).flatMap(([name, value]) =>
+      value ? [name, name.toUpperCase()].map((variable) => [variable, value]) : [],
+    ),
+  );
 }

@@ -1,6 +1,7 @@
 import * as undici from "undici";
 import { messageOf, UsageError } from "../domain/errors.ts";
-import { type Env, type ProxyServer, proxyFor } from "./proxy.ts";
+import { type Env, proxyFor } from "./proxy.ts";
+import type { ProxyServer } from "./proxy-address.ts";
 
 const TUNNEL_TIMEOUT_MS = 20_000;
 const NO_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };

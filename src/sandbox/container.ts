@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Enclosure } from "./sandbox.ts";
 
 export const FOLDER = "{folder}";
@@ -5,17 +6,24 @@ export const FOLDER = "{folder}";
 /** What a container's client needs to find its engine. */
 const PASSED_ON = ["PATH", "HOME", "XDG_RUNTIME_DIR", "DOCKER_HOST", "DOCKER_CONTEXT", "CONTAINER_HOST"];
 
+/** Docker copies its client's proxies, with their logins, into a container whose command does not set these. */
+const NO_PROXIES = ["HTTP", "HTTPS", "FTP", "ALL"]
+  .flatMap((scheme) => [`${scheme}_PROXY`, `${scheme.toLowerCase()}_proxy`])
+  .map((name) => `--env=${name}=`);
+
 /** The operator's own command. Whether it isolates anything is beyond what Reeve can check. */
 export function container(
   program: string,
   words: string[],
   env: Record<string, string | undefined>,
 ): Enclosure {
+  const options = basename(program) === "docker" ? words.indexOf("run") + 1 : 0;
+  const all = options > 0 ? [...words.slice(0, options), ...NO_PROXIES, ...words.slice(options)] : words;
   return {
     name: "a container",
     around: async ({ copy }) => ({
       program,
-      args: words.map((word) => word.split(FOLDER).join(copy)),
+      args: all.map((word) => word.split(FOLDER).join(copy)),
       env: Object.fromEntries(PASSED_ON.map((name) => [name, env[name]])),
     }),
   };

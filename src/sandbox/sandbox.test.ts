@@ -90,9 +90,23 @@ test("a failed download may be tried again", async () => {
 });
 
 test("a container's client gets no secret", async () => {
-  const { output } = await run("env", { GITHUB_TOKEN: "planted", DOCKER_CONTEXT: "tests" });
+  const { output } = await run("env", {
+    GITHUB_TOKEN: "planted",
+    HTTPS_PROXY: "me:planted@proxy.test",
+    DOCKER_CONTEXT: "tests",
+  });
   expect(output).toContain("DOCKER_CONTEXT=tests");
   expect(output).not.toContain("planted");
+});
+
+test("Docker is kept from handing its own proxies to the tests, unless the operator's command does", async () => {
+  const folder = aFolder();
+  writeFiles(folder, { docker: '#!/bin/sh\necho "$@"' });
+  chmodSync(join(folder, "docker"), 0o755);
+  const { output } = await run("true", {
+    REEVE_SANDBOX: `${folder}/docker run -e http_proxy=own -v {folder}:/c image`,
+  });
+  expect(output).toMatch(/^run .*--env=http_proxy= .*--env=HTTPS_PROXY= .*-e http_proxy=own -v/);
 });
 
 test("only the end of the output is kept", async () => {

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
 import { ServiceError, UsageError } from "../../domain/errors.ts";
+import { proxyVariables } from "../../network/proxy.ts";
 
 const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
 
@@ -47,6 +48,8 @@ export class Git {
     const inherited = Object.entries(process.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
     const env = {
       ...Object.fromEntries(inherited),
+      // In a partial clone, git downloads what it lacks.
+      ...proxyVariables(process.env),
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       ...this.#variables,

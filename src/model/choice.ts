@@ -1,6 +1,7 @@
 import type { Agent } from "./agents/agent.ts";
 import { claudeCode } from "./agents/claude-code.ts";
 import { codex } from "./agents/codex.ts";
+import { CLOUDS } from "./clouds.ts";
 import { PROVIDERS, type Provider } from "./providers.ts";
 import { wrong } from "./settings.ts";
 
@@ -10,6 +11,7 @@ export type Choice = { name: string; id: string } & (
   | { agent: Agent; model: string | undefined }
 );
 
+const APIS = [...PROVIDERS, ...CLOUDS];
 const AGENTS = [claudeCode, codex];
 
 // A name goes into a URL's path or among a program's arguments, and may come from a repository.
@@ -22,10 +24,10 @@ export function parseChoice(value: string, place: string): Choice {
   const agent = AGENTS.find((known) => known.id === id);
   if (agent && rest.length === 0) return { name: id, id, agent, model: undefined };
 
-  const provider = PROVIDERS.find((known) => known.id === id);
+  const provider = APIS.find((known) => known.id === id);
   const maker = provider ? { provider } : agent && { agent };
   if (!maker) {
-    const ids = [...PROVIDERS, ...AGENTS].map((known) => known.id).join(", ");
+    const ids = [...APIS, ...AGENTS].map((known) => known.id).join(", ");
     throw wrong(place, "names no known provider", `Write provider/name, with one of: ${ids}.`);
   }
   const model = rest.length === 0 ? provider?.service?.defaultModel : rest.join("/");

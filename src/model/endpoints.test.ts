@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { Exchange } from "./api/exchange.ts";
 import { modelFromEnv, modelsFromEnv } from "./from-env.ts";
 
 const REQUEST = { system: "", turns: [{ role: "user", text: "Well?" }], answer: { name: "a", schema: {} } };
@@ -8,14 +9,16 @@ const PROXIED = {
   REEVE_MODEL_API_KEY: "proxy-key",
 };
 
-afterEach(() => vi.unstubAllGlobals());
+afterEach(() => vi.restoreAllMocks());
 
-/** Where each request would have gone, and with which key. Every provider is down. */
+/** Where each request would have gone, and with which key. None is sent: every provider is down. */
 async function sentBy(model) {
   const sent = [];
-  vi.stubGlobal("fetch", async (url, init) => {
+  vi.spyOn(Exchange.prototype, "fetch").mockImplementation(async (url, init) => {
     const headers = new Headers(init.headers);
-    const key = headers.get("x-api-key") ?? headers.get("authorization")?.replace("Bearer ", "");
+    const [key] = ["x-api-key", "api-key", "x-goog-api-key", "authorization"].flatMap(
+      (name) => headers.get(name)?.replace("Bearer ", "") ?? [],
+    );
     sent.push(`${new URL(url).host} ${key ?? "keyless"}`);
     return new Response("{}", { status: 503 });
   });
@@ -67,4 +70,27 @@ test.each([
   ],
 ])("the issue model of %j goes to %s", async (env, expected) => {
   expect((await sentBy(modelFromEnv({ ...PROXIED, ...env }, "REEVE_ISSUE_MODEL"))).sent).toEqual([expected]);
+});
+
+const BEDROCK = { REEVE_MODEL: "bedrock/us.anthropic.claude-sonnet-5-5", AWS_BEARER_TOKEN_BEDROCK: "own" };
+const AZURE = { REEVE_MODEL: "azure/reviews", AZURE_OPENAI_API_KEY: "own" };
+
+test.each([
+  [{ ...BEDROCK, AWS_DEFAULT_REGION: "eu-west-1" }, "bedrock-runtime.eu-west-1.amazonaws.com own"],
+  [{ ...AZURE, AZURE_RESOURCE_NAME: "acme" }, "acme.openai.azure.com own"],
+  [
+    { ...AZURE, AZURE_OPENAI_ENDPOINT: "https://acme.services.ai.azure.com/" },
+    "acme.services.ai.azure.com own",
+  ],
+  [{ REEVE_MODEL: "vertex/gemini-3.5-flash", GOOGLE_VERTEX_API_KEY: "own" }, "aiplatform.googleapis.com own"],
+])("%j goes to %s", async (env, expected) => {
+  expect((await sentBy(modelFromEnv(env))).sent).toEqual([expected]);
+});
+
+test("a policy cannot pick a cloud whose credentials are there for something else", async () => {
+  const models = modelsFromEnv({ ...PROXIED, AWS_REGION: "eu-west-1", AWS_BEARER_TOKEN_BEDROCK: "own" });
+  expect(await sentBy(models.named(BEDROCK.REEVE_MODEL))).toMatchObject({
+    sent: [],
+    failure: { kind: "rejected" },
+  });
 });

@@ -9,7 +9,8 @@ export type Endpoint = {
   baseUrl: string;
   apiKey: string;
   baseUrlVariable: string;
-  keyVariable: string;
+  /** A variable, or a cloud's credentials in words. */
+  credentials: string;
   modelVariable: string;
 };
 
@@ -71,7 +72,17 @@ export function failureOfResponse(
   const fault = { status, headers, text, message: stated?.message ?? body };
   const failure = ok && !stated ? unreadable(body, endpoint) : failureOfStatus(fault, endpoint);
   const mayHaveRun = ok && (stated ? failure.kind === "unavailable" : !body.trim());
-  return { failure, billed: mayHaveRun ? "unknown" : "nothing", rejectsTools: blamesTools(failure, fault) };
+  return mayHaveRun ? { failure, billed: "unknown" } : refused(failure, fault);
+}
+
+function refused(failure: ModelFailure, fault: Fault): FailedCall {
+  const { status, text } = fault;
+  const isAboutRequest =
+    /^(rejected|unavailable)$/.test(failure.kind) && !BAD_KEY.test(text) && !OUT_OF_CREDIT.test(text);
+  if (!isAboutRequest) return { failure, billed: "nothing" };
+  // Endpoints have no common way to say that they take no tools, and some say it with a 404 or a 500.
+  const rejectsTools = status === 400 || status === 422 || NAMES_TOOLS.test(text);
+  return { failure, billed: "nothing", rejectsTools, refusal: { status, text } };
 }
 
 function unreadable(body: string, { baseUrlVariable }: Endpoint): ModelFailure {
@@ -106,8 +117,8 @@ function failureOfStatus({ status, headers, text, message }: Fault, endpoint: En
 }
 
 function cure(status: number, body: string, endpoint: Endpoint): string {
-  const { baseUrlVariable, keyVariable, modelVariable } = endpoint;
-  if (status === 401 || status === 403 || BAD_KEY.test(body)) return `Check ${keyVariable}.`;
+  const { baseUrlVariable, credentials, modelVariable } = endpoint;
+  if (status === 401 || status === 403 || BAD_KEY.test(body)) return `Check ${credentials}.`;
   if (status === 413 || TOO_LONG.test(body)) return SMALLER_PARTS;
   if (body.includes("FAILED_PRECONDITION"))
     return "Check the account's billing, and that its region is served.";
@@ -115,29 +126,46 @@ function cure(status: number, body: string, endpoint: Endpoint): string {
   if (status === 404 || status === 405) {
     return `Check the name in ${modelVariable}, and ${baseUrlVariable} if it is set: most end in /v1.`;
   }
-  return `Check that ${modelVariable} names a model that can answer to a JSON Schema.`;
-}
-
-/** Endpoints have no common way to say that they take no tools, and some say it with a 404 or a 500. */
-function blamesTools({ kind }: ModelFailure, { status, text }: Fault): boolean {
-  if (kind !== "rejected" && kind !== "unavailable") return false;
-  if (BAD_KEY.test(text) || OUT_OF_CREDIT.test(text)) return false;
-  return status === 400 || status === 422 || NAMES_TOOLS.test(text);
+  return `Check the model that ${modelVariable} names. \`reeve doctor\` tries it.`;
 }
 
 /** Whether the request cannot have reached the provider. */
-export function neverConnected(error: unknown): boolean {
+function neverConnected(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   return ("code" in error && NO_CONNECTION.test(String(error.code))) || neverConnected(error.cause);
 }
 
-/** For a call that brought no response, or one that the SDK could not read. */
-export function failureOfError(error: unknown, endpoint: Endpoint): ModelFailure {
+/** How the SDKs pass on an error that came inside a stream. Anthropic's own has a type in place of a status. */
+const StreamedError = z.union([
+  z.object({ message: z.string(), statusCode: z.int().min(400), responseBody: z.string().optional() }),
+  z.object({ message: z.string(), type: z.string().endsWith("_error") }).transform(({ message, type }) => ({
+    message,
+    statusCode: type === "rate_limit_error" ? 429 : 500,
+    responseBody: type,
+  })),
+]);
+
+/** For a call that brought no response, one that the SDK could not read, or an error in a stream. */
+export function failureOfError(error: unknown, endpoint: Endpoint): FailedCall {
+  const streamed = StreamedError.safeParse(error).data;
+  if (streamed) {
+    const { message, statusCode: status, responseBody = "" } = streamed;
+    const fault = { status, headers: new Headers(), text: `${message} ${responseBody}`, message };
+    return refused(failureOfStatus(fault, endpoint), fault);
+  }
   const { host } = new URL(endpoint.baseUrl);
-  return passing(
+  const said = StatedError.safeParse(error).data?.message ?? messageOf(error);
+  const failure = passing(
     "unavailable",
-    `No usable reply came from ${host} (${quoted(messageOf(error), [endpoint.apiKey])}).`,
+    `No usable reply came from ${host} (${quoted(said, [endpoint.apiKey])}).`,
   );
+  return { failure, billed: neverConnected(error) ? "nothing" : "unknown" };
+}
+
+/** A login may be renewed, or its server come back, with no change to Reeve's settings. */
+export function failureOfSignIn(error: unknown, { apiKey, credentials }: Endpoint): ModelFailure {
+  const cause = quoted(messageOf(error), [apiKey]);
+  return passing("unavailable", `The model could not be called (${cause}). Check ${credentials}.`);
 }
 
 function retryDelay(headers: Headers, body: string): number | undefined {

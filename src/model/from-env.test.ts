@@ -6,6 +6,7 @@ const LOCAL = { REEVE_MODEL: "openai-compatible/qwen3", REEVE_MODEL_BASE_URL: "h
 
 test.each([
   [{}, undefined],
+  [{ AWS_BEARER_TOKEN_BEDROCK: "a", AZURE_API_KEY: "b", GOOGLE_VERTEX_API_KEY: "c" }, undefined],
   [{ ANTHROPIC_API_KEY: "", REEVE_MODEL: " ", REEVE_MODEL_BASE_URL: "" }, undefined],
   [{ ANTHROPIC_API_KEY: "a", OPENAI_API_KEY: "b" }, "anthropic/claude-sonnet-5-5"],
   [{ ANTHROPIC_API_KEY: "", OPENAI_API_KEY: "b\r\n", GOOGLE_GENERATIVE_AI_API_KEY: "c" }, "openai/gpt-5.4"],
@@ -36,6 +37,13 @@ test.each([
   [{ ...LOCAL, REEVE_MODEL_TIMEOUT: "0" }, "REEVE_MODEL_TIMEOUT"],
   [{ ...LOCAL, REEVE_MODEL_TIMEOUT: "3m" }, "REEVE_MODEL_TIMEOUT"],
   [{ ...LOCAL, REEVE_MODEL_TIMEOUT: "99999999999" }, "REEVE_MODEL_TIMEOUT"],
+  [{ ...LOCAL, REEVE_MODEL_EFFORT: "hush" }, "REEVE_MODEL_EFFORT"],
+  [{ REEVE_MODEL: "bedrock", AWS_REGION: "us-east-1" }, "REEVE_MODEL"],
+  [{ REEVE_MODEL: "bedrock/amazon.nova-pro-v1:0" }, "AWS_REGION"],
+  [{ REEVE_MODEL: "bedrock/amazon.nova-pro-v1:0", AWS_DEFAULT_REGION: "hush.test/" }, "AWS_DEFAULT_REGION"],
+  [{ REEVE_MODEL: "vertex/claude-sonnet-5-5" }, "GOOGLE_VERTEX_PROJECT"],
+  [{ REEVE_MODEL: "azure/reviews", AZURE_API_KEY: "hush" }, "AZURE_RESOURCE_NAME"],
+  [{ REEVE_MODEL: "azure/reviews", AZURE_OPENAI_ENDPOINT: "hush" }, "AZURE_OPENAI_ENDPOINT"],
   [{ ...LOCAL, REEVE_MODEL_PRICE: "3" }, "REEVE_MODEL_PRICE"],
   [{ ...LOCAL, REEVE_MODEL_PRICE: "3,-1" }, "REEVE_MODEL_PRICE"],
 ])("%j is a usage error at %s that repeats no value", (env, place) => {

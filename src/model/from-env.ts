@@ -1,16 +1,19 @@
 import { UsageError } from "../domain/errors.ts";
 import { NO_USAGE } from "../domain/review.ts";
+import { fetchTo } from "../network/fetch.ts";
 import { agentModel } from "./agents/agent-model.ts";
+import { apiModel } from "./api/model.ts";
 import { type Choice, parseChoice } from "./choice.ts";
 import { withFallback } from "./fallback.ts";
 import type { Model, Models, Price } from "./port.ts";
 import { assumedPrice, listPrice } from "./prices.ts";
 import { PROVIDERS } from "./providers.ts";
-import { sdkModel } from "./sdk-model.ts";
 import {
   BASE_URL_CURE,
   baseUrlOf,
   type Env,
+  effortOf,
+  firstSet,
   keyIn,
   PRICES,
   priceOf,
@@ -28,8 +31,9 @@ const MAIN = "REEVE_MODEL";
 const ISSUE = "REEVE_ISSUE_MODEL";
 const FALLBACK = "REEVE_FALLBACK_MODEL";
 const POLICY = "the policy";
-/** One call to an agent may hold many to its model. */
-const TIMEOUT_SECONDS = { api: 180, agent: 600 };
+const TIMEOUT_SECONDS = 900;
+/** How long Node's own `fetch` waits for a silent server. */
+const NODE_WAITS_SECONDS = 300;
 
 /** Undefined when no model is set up. A `variable` that is unset falls back to `REEVE_MODEL`. */
 export function modelFromEnv(env: Env, variable = MAIN): Model | undefined {
@@ -57,7 +61,7 @@ export function modelsFromEnv(env: Env): Models | undefined {
 
 function setupIn(env: Env, variable: string): Setup | undefined {
   const name = setting(env, variable) ?? (variable === MAIN ? providerWithKey(env) : undefined);
-  const hasEndpoint = endpointVariables(variable).find((it) => setting(env, it));
+  const hasEndpoint = firstSet(env, endpointVariables(variable));
   if (!name && hasEndpoint) {
     const cure = "Set it to provider/name, as in openai-compatible/qwen3.";
     throw wrong(variable, `is not set, though ${hasEndpoint} is`, cure);
@@ -97,51 +101,61 @@ function backedUp(env: Env, setup: Setup): Model {
   return isOther ? withFallback(open(env, setup), open(env, spare)) : open(env, setup);
 }
 
-function open(env: Env, setup: Setup): Model {
-  const { name, place, owner } = setup;
-  const stated = setup.price ?? pricesByName(env).get(name);
-  const listed = listPrice("agent" in setup ? `${setup.agent.vendor}/${setup.model}` : name);
-  const price =
-    stated ?? listed ?? assumedPrice(name, place === POLICY ? `${PRICES}=${name}=` : `${place}_PRICE=`);
-  if ("provider" in setup) return openApi(env, setup, price);
+const open = (env: Env, setup: Setup) => ("provider" in setup ? openApi(env, setup) : openAgent(env, setup));
+
+/** What both kinds of model are given. `listed` is its list price, if it has one. */
+function commonSettings(env: Env, { name, place, price: own }: Setup, listed: () => Price | undefined) {
+  const stated = own ?? pricesByName(env).get(name);
+  const howToSet = place === POLICY ? `${PRICES}=${name}=` : `${place}_PRICE=`;
+  return {
+    price: stated ?? listed() ?? assumedPrice(name, howToSet),
+    isPriceStated: stated !== undefined,
+    effort: effortOf(env, place),
+    timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS,
+    env,
+  };
+}
+
+function openAgent(env: Env, setup: Extract<Setup, { agent: unknown }>): Model {
+  const { agent, owner } = setup;
   const baseUrl = owner && baseUrlOf(env, owner);
   const model = agentModel({
     ...setup,
-    price,
-    isPriceStated: stated !== undefined,
-    env,
+    ...commonSettings(env, setup, () => listPrice(`${agent.vendor}/${setup.model}`)),
     baseUrl,
     apiKey: owner && keyIn(env, `${owner}_API_KEY`),
-    timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.agent,
   });
-  const isElsewhere = baseUrl ?? setting(env, setup.agent.addressVariable ?? "");
+  const isElsewhere = baseUrl ?? setting(env, agent.addressVariable ?? "");
   return isElsewhere ? refusingCutPrompts(model, { addsOwnPrompt: true }) : model;
 }
 
-function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>, price: Price): Model {
-  const { provider, model, place, owner } = setup;
-  const { id, service } = provider;
+function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model {
+  const { name, provider, model, place, owner } = setup;
+  const { id, service, cloud } = provider;
   const [baseUrlVariable = "", ownKey = ""] = endpointVariables(owner ?? MAIN);
-  const baseUrl = (owner && baseUrlOf(env, owner)) ?? service?.baseUrl;
-  if (!baseUrl) throw wrong(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
-  const keyVariable = service && !(owner && setting(env, ownKey)) ? service.keyVariable : ownKey;
-  const apiKey = keyIn(env, keyVariable) ?? "";
+  const usualKeys = cloud?.keyVariables ?? (service ? [service.keyVariable] : []);
+  const keyVariable = firstSet(env, owner ? [ownKey, ...usualKeys] : usualKeys);
+  const apiKey = (keyVariable && keyIn(env, keyVariable)) ?? "";
   if (service && !apiKey) {
-    throw wrong(keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${ownKey}.`);
+    throw wrong(service.keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${ownKey}.`);
   }
-  const api = sdkModel({
+  const given = owner && baseUrlOf(env, owner);
+  const baseUrl = given ?? service?.baseUrl ?? cloud?.baseUrl(env, model, apiKey !== "");
+  if (!baseUrl) throw wrong(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
+  const common = commonSettings(env, setup, () => listPrice(name, baseUrl));
+  const api = apiModel({
+    ...common,
     provider,
     model,
     modelVariable: place,
     baseUrl,
     baseUrlVariable,
     apiKey,
-    keyVariable,
-    timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS.api,
-    price,
+    credentials: keyVariable ?? cloud?.credentials ?? ownKey,
+    fetch: fetchTo(baseUrl, env, { patient: common.timeoutSeconds >= NODE_WAITS_SECONDS }),
   });
   // The providers' own services turn down a prompt that is too long.
-  return baseUrl === service?.baseUrl ? api : refusingCutPrompts(api);
+  return given && given !== service?.baseUrl ? refusingCutPrompts(api) : api;
 }
 
 function refusing(name: string, { place, problem, cure }: UsageError): Model {

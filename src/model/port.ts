@@ -39,7 +39,7 @@ export interface Toolbox {
 export type ModelRequest = {
   system: string;
   turns: (Turn | ToolRound)[];
-  /** The JSON Schema of the answer. Every provider is sent it. */
+  /** The JSON Schema of the answer. Not every server enforces it. */
   answer: { name: string; schema: Record<string, unknown> };
   /** Tools stay declared when they may no longer be called, since earlier turns name them. */
   tools?: { box: Toolbox; mayCall: boolean };
@@ -54,12 +54,16 @@ export type ModelRequest = {
 /** Of an API's reply, and of what an agent CLI prints. */
 export const MAX_REPLY_BYTES = 16_000_000;
 
+/** All that a server said when it turned a request down. */
+export type Refusal = { status: number; text: string };
+
 export type FailedCall = {
   failure: ModelFailure;
   /** `nothing`: the provider never served the call. `unknown`: it may bill more than `usage` says. */
   billed?: "nothing" | "unknown";
   /** The same request may be taken without its tools. */
   rejectsTools?: boolean;
+  refusal?: Refusal;
 };
 
 type Said = {

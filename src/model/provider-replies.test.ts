@@ -15,11 +15,20 @@ afterEach(() => {
 
 const CHAT = "openai-compatible";
 
-function ask(provider, status, body) {
-  server.always(httpError(status, {}, typeof body === "string" ? body : JSON.stringify(body)));
-  const model = modelFromEnv({ ...server.env(provider), REEVE_MODEL_PRICE: "1,10" });
+/** The body comes in one piece, as from a gateway that does not stream. */
+const ask = (provider, status, body) =>
+  askWith(provider, httpError(status, {}, typeof body === "string" ? body : JSON.stringify(body)));
+
+function askWith(provider, reply) {
+  server.always(reply);
+  const model = modelFromEnv({
+    ...server.env(provider),
+    REEVE_MODEL_PRICE: "1,10",
+    REEVE_MODEL_TIMEOUT: "60",
+  });
   const schema = { type: "object", properties: { a: { type: "string" } } };
-  return model.ask({ system: "", turns: [{ role: "user", text: "Well?" }], answer: { name: "a", schema } });
+  const system = `Its JSON Schema:\n${JSON.stringify(schema)}`;
+  return model.ask({ system, turns: [{ role: "user", text: "Well?" }], answer: { name: "a", schema } });
 }
 
 /** A whole answer, but for `changes`. */
@@ -95,6 +104,57 @@ test.each([
   [CHAT, chatEnd("eos_token"), undefined],
 ])("%s: an answer with %j", async (provider, changes, failure) => {
   expect((await ask(provider, 200, whole(provider, changes))).failure).toEqual(failure);
+  expect((await askWith(provider, { ...rawText("{}"), changes })).failure).toEqual(failure);
+});
+
+const STREAMED = ["anthropic", "openai", "google", "bedrock", "vertex", "azure"];
+
+test.each(STREAMED)("%s is streamed, and no part of its stream passes for the whole", async (provider) => {
+  const streamed = vi.fn((events) => events);
+  const reply = await askWith(provider, { ...rawText("{}"), streamed });
+  expect(reply).toMatchObject({ text: "{}", usage: { inputTokens: 1000, outputTokens: 100 } });
+  // Bedrock ends with the usage, after the event that says why the model stopped.
+  const needed = streamed.mock.calls[0][0].length - (provider === "bedrock" ? 1 : 0);
+  for (let end = 0; end < needed; end++) {
+    const cut = await askWith(provider, { ...rawText("{}"), streamed: (events) => events.slice(0, end) });
+    expect(cut.failure).toEqual(OUTAGE);
+    expect(cut.billed === "unknown" || cut.usage.costUsd === null).toBe(true);
+  }
+});
+
+test.each(["anthropic", "openai", "azure"])(
+  "%s: a gateway's whole reply is read, and paid for once",
+  async (id) => {
+    const reply = await ask(id, 200, whole(id === "azure" ? "openai" : id));
+    expect([reply.text, server.requests.length]).toEqual(["{}", 1]);
+  },
+);
+
+const openAiError = (code) => ({
+  type: "error",
+  sequence_number: 1,
+  error: { type: code, code, message: "No." },
+});
+
+test.each([
+  ["anthropic", 0, { type: "error", error: { type: "overloaded_error", message: "No." } }, OUTAGE, "nothing"],
+  ["anthropic", 4, { type: "error", error: { type: "overloaded_error", message: "No." } }, OUTAGE, "unknown"],
+  [
+    "anthropic",
+    4,
+    { type: "error", error: { type: "rate_limit_error", message: "No." } },
+    LIMITED,
+    "unknown",
+  ],
+  ["anthropic", 4, { type: "content_block_delta", index: 0, delta: "?" }, OUTAGE, "unknown"],
+  ["openai", 1, openAiError("insufficient_quota"), BILLING, "nothing"],
+  ["openai", 1, openAiError("context_length_exceeded"), TOO_BIG, "nothing"],
+  ["openai", 3, openAiError("server_error"), OUTAGE, "unknown"],
+  ["google", 2, { error: { code: 503, message: "No.", status: "UNAVAILABLE" } }, OUTAGE, "unknown"],
+  ["bedrock", 2, { modelStreamErrorException: { message: "No." } }, OUTAGE, "unknown"],
+])("%s: as event %i, %j fails an otherwise whole stream", async (provider, at, event, failure, billed) => {
+  const streamed = (events) => events.toSpliced(at, 0, event);
+  expect(await askWith(provider, { ...rawText("{}"), streamed })).toMatchObject({ failure, billed });
 });
 
 test.each([

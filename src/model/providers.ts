@@ -1,24 +1,26 @@
-import type { LanguageModel } from "ai";
+import { chatCompletions, claude, type Dialect, gemini, responses } from "./api/dialects.ts";
+import type { SdkModel } from "./api/sdk.ts";
+import type { Env } from "./settings.ts";
 
-type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
-export type SdkCall = Parameters<SdkModel["doGenerate"]>[0];
-export type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
-export type CallOptions = Pick<SdkCall, "maxOutputTokens" | "providerOptions">;
-type Metadata = NonNullable<SdkCall["providerOptions"]>;
-
-/** Always passed in full: an SDK fills any gap from `process.env`. */
+/** Always passed in full: an SDK fills any gap from `process.env`. An empty key is no key. */
 type Connection = { baseURL: string; apiKey: string; fetch: typeof fetch };
 
+/** With neither `service` nor `cloud`, it is only a protocol. */
 export type Provider = {
   id: string;
-  /** Absent for a provider that is only a protocol, and has no service of its own. */
+  /** A maker's own API, which its key alone selects. */
   service?: { keyVariable: string; baseUrl: string; defaultModel: string };
-  callOptions?: CallOptions;
-  /** The limit on an answer, for a server that asks for it as `max_completion_tokens`. */
-  otherLimit?(tokens: number): CallOptions;
-  /** For an SDK that reads a reply's metadata back under another name than it gave it. */
-  echoed?(metadata: Metadata): Metadata;
-  load(model: string, connection: Connection): Promise<SdkModel>;
+  cloud?: {
+    /** With none of these set, the cloud's own library finds the credentials. */
+    keyVariables: string[];
+    /** Where those are expected, to finish "Check ...". */
+    credentials: string;
+    /** Throws a `UsageError` that names the variable which is missing. */
+    baseUrl(env: Env, model: string, hasKey: boolean): string;
+  };
+  dialect(model: string): Dialect;
+  /** `host.fetch` is for requests that are not the model's, such as signing in. */
+  load(model: string, connection: Connection, host: { env: Env; fetch: typeof fetch }): Promise<SdkModel>;
 };
 
 /** In the order in which their keys are looked for. */
@@ -30,15 +32,13 @@ export const PROVIDERS: Provider[] = [
       baseUrl: "https://api.anthropic.com/v1",
       defaultModel: "claude-sonnet-5-5",
     },
-    // This API demands a limit, and thinking counts against it.
-    callOptions: { maxOutputTokens: 32_000 },
+    dialect: claude,
     load: async (model, connection) => (await import("@ai-sdk/anthropic")).createAnthropic(connection)(model),
   },
   {
     id: "openai",
     service: { keyVariable: "OPENAI_API_KEY", baseUrl: "https://api.openai.com/v1", defaultModel: "gpt-5.4" },
-    // By default the Responses API keeps each exchange, and with it the user's code.
-    callOptions: { providerOptions: { openai: { store: false } } },
+    dialect: () => responses(),
     load: async (model, connection) => (await import("@ai-sdk/openai")).createOpenAI(connection)(model),
   },
   {
@@ -48,14 +48,13 @@ export const PROVIDERS: Provider[] = [
       baseUrl: "https://generativelanguage.googleapis.com/v1beta",
       defaultModel: "gemini-3.5-flash",
     },
+    dialect: gemini,
     load: async (model, connection) =>
       (await import("@ai-sdk/google")).createGoogleGenerativeAI(connection)(model),
   },
   {
     id: "openai-compatible",
-    otherLimit: (tokens) => ({ providerOptions: { endpoint: { max_completion_tokens: tokens } } }),
-    // Gemini behind this protocol signs its tool calls too.
-    echoed: ({ endpoint = {} }) => ({ google: endpoint }),
+    dialect: () => chatCompletions,
     async load(model, connection) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
       // Without `supportsStructuredOutputs` the SDK drops the answer's schema.

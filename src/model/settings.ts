@@ -1,4 +1,5 @@
 import { UsageError } from "../domain/errors.ts";
+import { EFFORTS, type Effort } from "./effort.ts";
 import type { Price } from "./port.ts";
 
 export type Env = Record<string, string | undefined>;
@@ -15,9 +16,13 @@ export const setting = (env: Env, variable: string) => env[variable]?.trim() || 
 
 export const BASE_URL_CURE = "Set it to the API's address, as in http://localhost:11434/v1 for Ollama.";
 
+export const firstSet = (env: Env, variables: string[]) =>
+  variables.find((variable) => setting(env, variable));
+
 /** `owner` is the variable that names the model, such as `REEVE_MODEL`. */
-export function baseUrlOf(env: Env, owner: string): string | undefined {
-  const variable = `${owner}_BASE_URL`;
+export const baseUrlOf = (env: Env, owner: string) => urlIn(env, `${owner}_BASE_URL`, owner);
+
+export function urlIn(env: Env, variable: string, owner = "REEVE_MODEL"): string | undefined {
   const value = setting(env, variable);
   if (!value) return undefined;
   const url = URL.canParse(value) ? new URL(value) : undefined;
@@ -43,7 +48,16 @@ export function timeoutOf(env: Env): number | undefined {
   if (!value) return undefined;
   const seconds = Number(value);
   if (DECIMAL.test(value) && seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
-  throw wrong(TIMEOUT, `is not a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}`, "Try 180.");
+  throw wrong(TIMEOUT, `is not a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}`, "Try 900.");
+}
+
+/** A model with no effort of its own has that of `REEVE_MODEL`. */
+export function effortOf(env: Env, owner: string): Effort | undefined {
+  const variable = firstSet(env, [`${owner}_EFFORT`, "REEVE_MODEL_EFFORT"]);
+  if (!variable) return undefined;
+  const effort = EFFORTS.find((known) => known === setting(env, variable)?.toLowerCase());
+  if (effort) return effort;
+  throw wrong(variable, "is no level of effort", `Use one of: ${EFFORTS.join(", ")}.`);
 }
 
 export function priceOf(env: Env, owner: string): Price | undefined {

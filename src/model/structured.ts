@@ -3,6 +3,7 @@ import { addUsage, type ModelFailure, type Usage } from "../domain/review.ts";
 import { jsonSchemaOf, parseJson } from "./json.ts";
 import type { Model, ModelRequest, Toolbox, Turn } from "./port.ts";
 import { askWithTools, DEFAULT_LIMITS, type ToolLimits } from "./tool-loop.ts";
+import { retold } from "./transcript.ts";
 
 type Question<Answer> = {
   system: string;
@@ -82,12 +83,13 @@ function repairOf(request: ModelRequest, answer: string, problems: string[]): Mo
     "Send it again as one JSON object that fits. Correct its form only: keep every judgement and every objection, each as serious as you first made it.",
   ];
   const turns: ModelRequest["turns"] = [
-    ...request.turns,
+    ...request.turns.flatMap((turn) => (turn.role === "tools" ? retold(turn) : [turn])),
     // Providers reject an empty turn.
     { role: "assistant", text: answer || "(no answer)" },
     { role: "user", text: complaint.join("\n") },
   ];
-  return { ...request, turns, tools: request.tools && { ...request.tools, mayCall: false } };
+  // With no tools declared, none can be called, and every server can enforce the schema.
+  return { ...request, turns, tools: undefined };
 }
 
 function malformed(how: string): ModelFailure {

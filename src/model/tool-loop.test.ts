@@ -44,6 +44,9 @@ describe.each([
   ["google", {}],
   ["google", { REEVE_MODEL: "google/gemini-3.5-flash" }],
   ["openai-compatible", {}],
+  ["bedrock", {}],
+  ["vertex", {}],
+  ["azure", {}],
 ])("%s %j", (provider, choice) => {
   const env = { ...server.env(provider), ...choice };
 
@@ -59,16 +62,25 @@ describe.each([
     for (const { schema } of server.requests) expect(schema.required).toEqual(["ok"]);
   });
 
-  test("may call no tool in the last step", async () => {
-    server.always((request) => (request.tools.length > 0 ? READ : GOOD));
+  // Claude is only told, since another `tool_choice` would void its cache.
+  const inLastStep = /anthropic|bedrock/.test(provider) ? NAMES : [];
+
+  test("is told to answer in the last step, with every result in view", async () => {
+    server.always(({ prompt }) => (prompt.includes("Answer now") ? GOOD : READ));
     expect(await ask(env)).toMatchObject({ answer: { ok: true }, usage: { calls: 6 } });
-    expect(server.requests[5].prompt).toContain("Answer now");
+    expect([offered()[5], times(server.requests[5].prompt, "1: apples")]).toEqual([inLastStep, 5]);
+  });
+
+  test("is asked once more, with no tools at all, if it calls one in the last step", async () => {
+    server.next(READ, READ, GOOD);
+    expect(await ask(env, { limits: { steps: 2 } })).toMatchObject({ answer: { ok: true } });
+    expect(server.requests[2].body).not.toContain("search_files");
   });
 
   test("gives no answer if it calls tools for ever", async () => {
     server.always(READ);
     expect((await ask(env, { limits: { steps: 2 } })).failure.kind).toBe("malformed");
-    expect(offered()).toEqual([NAMES, [], []]);
+    expect(offered()).toEqual([NAMES, inLastStep, []]);
   });
 
   test("is told of an unknown tool and of bad arguments", async () => {
@@ -134,7 +146,7 @@ test("Anthropic is asked to cache what a later request repeats, and no more", as
   expect(marks).toEqual([
     ["Check.", "Two."],
     ["Check.", "Two.", "Three."],
-    ["Check.", "Two.", "tool_result"],
+    ["Check.", "Two.", "Three.", "tool_result"],
   ]);
 });
 

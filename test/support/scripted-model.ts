@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
+import { pipeline } from "node:stream";
 import { text } from "node:stream/consumers";
 import { understands } from "./scripted-model/comments.ts";
 import { type Fix, fixing, givesUp } from "./scripted-model/fixing.ts";
 import { answerToProbe } from "./scripted-model/probes.ts";
 import { answer, approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
+import { asServerSentEvents } from "./scripted-model/streams.ts";
 import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
 export { understands } from "./scripted-model/comments.ts";
@@ -27,25 +29,30 @@ export {
   unsure,
 } from "./scripted-model/replies.ts";
 
-type Provider = keyof typeof WIRE_FORMATS;
+type Provider = keyof typeof MODEL_NAMES;
 type SeenRequest = {
+  path: string;
   headers: IncomingHttpHeaders;
   /** As it was sent. */
   body: string;
   /** The system text, every turn and every tool result. */
   prompt: string;
+  /** The one that is enforced, or else the one that the system text gives. */
   schema: unknown;
   /** The names of the tools that may be called: none when the request forbids them. */
   tools: string[];
 };
 type Script = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
-type Sent = { status: number; body: string; headers?: Record<string, string> };
+type Sent = { status: number; body: string | AsyncIterable<unknown>; headers?: Record<string, string> };
 
 const MODEL_NAMES = {
   anthropic: "claude-sonnet-5-5",
   openai: "gpt-5.4",
   google: "gemini-2.5-pro",
   "openai-compatible": "scripted",
+  bedrock: "us.anthropic.claude-sonnet-5-5",
+  vertex: "gemini-3.5-flash",
+  azure: "reviews",
 };
 
 export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
@@ -55,6 +62,11 @@ const CHARACTERS_PER_TOKEN = 4;
 function tokensBySize(body: string, { text, calls }: Completion) {
   const tokens = (sent: string) => Math.ceil(sent.length / CHARACTERS_PER_TOKEN);
   return { input: tokens(body), output: tokens(calls ? JSON.stringify(calls) : text) };
+}
+
+function schemaIn(prompt: string) {
+  const [, schema] = /Its JSON Schema:\n(.+)/.exec(prompt) ?? [];
+  return schema && JSON.parse(schema);
 }
 
 function scriptOf(initial: Script) {
@@ -97,7 +109,8 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     Object.entries(scripts).find(([field]) => asksFor(field)(request))?.[1] ?? main;
 
   async function respond(incoming: IncomingMessage): Promise<Sent | undefined> {
-    const format = Object.values(WIRE_FORMATS).find(({ path }) => path.test(incoming.url ?? ""));
+    const { url: path = "", headers } = incoming;
+    const format = Object.values(WIRE_FORMATS).find((known) => known.path.test(path));
     if (!format) return { status: 404, body: "404 page not found" };
     const error = (status: number, message: string) => JSON.stringify(format.error(status, message));
 
@@ -105,10 +118,13 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     const json = JSON.parse(body);
     const prompt = format.texts(json).join("\n\n");
     const tools = format.tools(json);
-    const request = { headers: incoming.headers, body, prompt, schema: format.schema(json), tools };
+    const request = { path, headers, body, prompt, schema: format.schema(json) ?? schemaIn(prompt), tools };
     const probed = answerToProbe(request);
     const serial = (probed ? probes : requests).push(request);
-    if (!request.schema?.properties) return { status: 400, body: error(400, "No JSON Schema was sent.") };
+    const objection = request.schema?.properties
+      ? format.objection?.(json, path)
+      : "No JSON Schema was sent.";
+    if (objection) return { status: 400, body: error(400, objection) };
 
     const script = probed ?? scriptFor(request).take();
     const reply = typeof script === "function" ? await script(request) : script;
@@ -117,13 +133,22 @@ export async function startScriptedModel({ countTokens = false } = {}) {
       return { ...reply, body: reply.body ?? error(reply.status, "Scripted fault.") };
     const tokens = countTokens ? tokensBySize(body, reply) : TOKENS;
     const calls = (reply.calls ?? []).map((call, index) => ({ ...call, id: `call_${serial}_${index}` }));
-    return { status: 200, body: JSON.stringify(format.completion({ ...reply, calls, tokens }, json)) };
+    const whole = { ...format.completion({ ...reply, calls, tokens }, json), ...reply.changes };
+    if (!json.stream && !/stream/.test(path)) return { status: 200, body: JSON.stringify(whole) };
+    const { type, encode } = format.stream ?? { type: "text/event-stream", encode: asServerSentEvents };
+    const events = format.events(whole);
+    async function* chunks() {
+      for await (const event of reply.streamed?.(events) ?? events) yield* encode([event]);
+    }
+    return { status: 200, headers: { "content-type": type }, body: chunks() };
   }
 
   const server = createServer(async (incoming, outgoing) => {
     const sent = await respond(incoming).catch((error): Sent => ({ status: 500, body: String(error) }));
     if (!sent) return;
-    outgoing.writeHead(sent.status, { "content-type": "application/json", ...sent.headers }).end(sent.body);
+    outgoing.writeHead(sent.status, { "content-type": "application/json", ...sent.headers });
+    if (typeof sent.body === "string") outgoing.end(sent.body);
+    else pipeline(sent.body, outgoing, () => {});
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;

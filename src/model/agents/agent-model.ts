@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../../domain/errors.ts";
 import { NO_USAGE, type Usage } from "../../domain/review.ts";
 import { inScratchFolder } from "../../domain/scratch-folder.ts";
+import type { Effort } from "../effort.ts";
 import { timedOut } from "../failures.ts";
 import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "../port.ts";
 import { costOf } from "../prices.ts";
@@ -14,6 +15,7 @@ type Settings = {
   agent: Agent;
   name: string;
   model: string | undefined;
+  effort: Effort | undefined;
   /** With neither of these, the program uses its own login. */
   baseUrl: string | undefined;
   apiKey: string | undefined;
@@ -79,11 +81,12 @@ function environmentOf({ agent, env, apiKey }: Settings): Variables {
 }
 
 async function sessionIn(folder: string, settings: Settings, signal: AbortSignal): Promise<Session> {
-  const { agent, model, baseUrl, env } = settings;
+  const { agent, model, effort, baseUrl, env } = settings;
   const tree = join(folder, "repository");
   await mkdir(tree);
   return {
     model,
+    effort,
     baseUrl,
     hasKey: agent.keyVariables.some((variable) => env[variable]),
     tree,

@@ -1,4 +1,5 @@
 import type { ModelFailure } from "../../domain/review.ts";
+import type { Effort } from "../effort.ts";
 import type { ModelRequest, ToolUse } from "../port.ts";
 import type { Tokens } from "../prices.ts";
 
@@ -10,6 +11,7 @@ export type Output = { code: number | null; stdout: string; stderr: string };
 export type Session = {
   baseUrl: string | undefined;
   model: string | undefined;
+  effort: Effort | undefined;
   /** Whether the program is given a key, by the operator's settings or by a variable of its own. */
   hasKey: boolean;
   tree: string;

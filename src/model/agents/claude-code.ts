@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fromLow } from "../effort.ts";
 import { parseJson } from "../json.ts";
 import type { ModelRequest } from "../port.ts";
 import { asOnePrompt } from "../transcript.ts";
@@ -86,6 +87,7 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
     `--max-turns=${MAX_TURNS}`,
     ...(maxDollars ? [`--max-budget-usd=${maxDollars.toFixed(4)}`] : []),
     ...(session.model ? [`--model=${session.model}`] : []),
+    ...(session.effort ? [`--effort=${fromLow(session.effort)}`] : []),
     ...ISOLATION,
   ];
   const env = {

@@ -84,6 +84,7 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
     ...SETTINGS,
     ...endpointOf(session),
     ...(session.model && { model: session.model }),
+    ...(session.effort && { model_reasoning_effort: session.effort }),
     model_catalog_json: await session.save("models.json", JSON.stringify(catalogue)),
     model_instructions_file: await session.save("system.md", system),
   };

@@ -4,7 +4,12 @@ import { modelFromEnv } from "../from-env.ts";
 
 afterEach(() => vi.unstubAllGlobals());
 
-const ENV = { REEVE_MODEL: "openai-compatible/local", REEVE_MODEL_BASE_URL: "http://127.0.0.1:9/v1" };
+const ENV = {
+  REEVE_MODEL: "openai-compatible/local",
+  REEVE_MODEL_BASE_URL: "http://127.0.0.1:9/v1",
+  // Under a short time-out, requests go through the global `fetch`.
+  REEVE_MODEL_TIMEOUT: "60",
+};
 const code = (characters) =>
   Array.from({ length: characters / 50 }, (_, n) =>
     `+  const total${n} = price(order) * count;`.padEnd(49),
@@ -112,7 +117,7 @@ test("a short message of costly characters that is dropped whole is caught", asy
   const usage = (text) => ({ prompt_tokens: Math.ceil(Buffer.byteLength(text) / 4) + 350 });
   const { model } = aServer({ room: 9_500, cut: CUTS["the oldest messages"], usage });
   const request = {
-    ...asking(user("語".repeat(900)), user("Well?")),
+    ...asking(user("語".repeat(900)), { role: "assistant", text: "Go on." }, user("Well?")),
     system: "Review everything. ".repeat(470),
   };
   expect((await model.ask(request)).failure).toMatchObject(REFUSED);

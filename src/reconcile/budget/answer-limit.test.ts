@@ -5,7 +5,12 @@ import { budgeted } from "./budgeted.ts";
 
 afterEach(() => vi.unstubAllGlobals());
 
-const ENV = { REEVE_MODEL: "openai-compatible/some", REEVE_MODEL_BASE_URL: "http://127.0.0.1:9/v1" };
+const ENV = {
+  REEVE_MODEL: "openai-compatible/some",
+  REEVE_MODEL_BASE_URL: "http://127.0.0.1:9/v1",
+  // Under a short time-out, requests go through the global `fetch`.
+  REEVE_MODEL_TIMEOUT: "60",
+};
 const REQUEST = {
   system: "Check.",
   turns: [{ role: "user", text: "Well?" }],
@@ -37,8 +42,13 @@ test.each([
   ["a free model", { price: "0,0" }, [{}]],
   [
     "a lower limit of the server's own",
-    { refuses: ({ max_tokens }) => max_tokens > 8_192 && "Invalid value, the range is [1, 8192]." },
+    { refuses: ({ max_tokens }) => max_tokens > 8_192 && "Invalid max_tokens, the range is [1, 8192]." },
     [{ max_tokens: 32_000 }, {}],
+  ],
+  [
+    "a refusal that names nothing",
+    { refuses: ({ max_tokens }) => max_tokens > 8_192 && "Invalid value." },
+    [{ max_tokens: 32_000 }, { max_tokens: 32_000 }, {}],
   ],
   [
     "another name for the limit",

@@ -7,5 +7,5 @@ export const codesIn = (text: string) =>
 /** Undefined unless the request is one of Reeve's checks that a prompt arrived whole. */
 export function answerToProbe({ body, prompt, schema }): Reply | undefined {
   if (schema?.properties?.codes) return answer({ codes: codesIn(prompt) });
-  return /"max_?(output_?)?tokens":16\b/i.test(body) ? cutOff() : undefined;
+  return /"max_?(output_?|completion_)?tokens":16\b/i.test(body) ? cutOff() : undefined;
 }

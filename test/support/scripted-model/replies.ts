@@ -6,6 +6,10 @@ export type Completion = {
   calls?: { name: string; args: unknown }[];
   /** How many of the input tokens were read from the cache, and written to it. */
   cache?: { read?: number; written?: number };
+  /** Laid over the reply, in the provider's own format. */
+  changes?: object;
+  /** Changes or delays the events, if the reply is streamed. */
+  streamed?: (events: object[]) => Iterable<object> | AsyncIterable<object>;
 };
 type HttpReply = { kind: "http"; status: number; headers: Record<string, string>; body?: string };
 export type Reply = Completion | HttpReply | { kind: "stall" };

@@ -1,4 +1,5 @@
 import type { Completion } from "./replies.ts";
+import { anthropicEvents, asAwsEvents, bedrockEvents, googleEvents, openAiEvents } from "./streams.ts";
 
 export const TOKENS = { input: 1000, output: 100 };
 
@@ -10,7 +11,8 @@ type Served = Omit<Completion, "calls"> & {
   tokens: typeof TOKENS;
 };
 
-const partText = (part) => part.text ?? part.functionResponse?.response.content ?? textOf(part.content);
+const partText = (part) =>
+  part.text ?? part.functionResponse?.response.content ?? textOf((part.toolResult ?? part).content);
 const textOf = (content) =>
   typeof content === "string" ? content : (content ?? []).map(partText).join("\n");
 const messageTexts = (messages) => messages.map((message) => textOf(message.content ?? message.output));
@@ -24,7 +26,14 @@ const openAiError = (status: number, message: string) => ({
 });
 
 const anthropic = {
-  path: /^\/v1\/messages$/,
+  path: /^\/v1\/(messages|claude.+:(streamR|r)awPredict)$/,
+  events: anthropicEvents,
+  objection({ thinking, tool_choice, max_tokens }) {
+    if (thinking && thinking.type !== "disabled" && /any|tool/.test(tool_choice?.type))
+      return "Thinking may not be enabled when tool_choice forces tool use.";
+    if (thinking?.budget_tokens >= max_tokens)
+      return "`max_tokens` must be greater than `thinking.budget_tokens`.";
+  },
   texts: (body) => [textOf(body.system), ...messageTexts(body.messages)],
   schema: (body) => body.output_config?.format?.schema ?? answerTool(body)?.input_schema,
   tools: (body) =>
@@ -75,7 +84,8 @@ const openAiCalls = (calls: Served["calls"]) => [
 ];
 
 const openai = {
-  path: /^\/v1\/responses$/,
+  path: /^(\/openai)?\/v1\/responses$/,
+  events: openAiEvents,
   texts: (body) => messageTexts(body.input),
   schema: (body) => body.text?.format?.schema,
   tools: openAiTools,
@@ -117,7 +127,12 @@ const googleCalls = (calls: Served["calls"]) =>
   }));
 
 const google = {
-  path: /^\/v1\/models\/.+:generateContent$/,
+  path: /^\/v1\/models\/.+:(generateContent|streamGenerateContent\?alt=sse)$/,
+  events: googleEvents,
+  objection({ tools, generationConfig }, path) {
+    if (path.includes("gemini-2") && tools && generationConfig.responseMimeType)
+      return "Function calling with a response mime type: 'application/json' is unsupported";
+  },
   texts: (body) => [body.systemInstruction, ...body.contents].map((content) => textOf(content?.parts)),
   schema: (body) => body.generationConfig?.responseSchema ?? body.generationConfig?.responseJsonSchema,
   tools: (body) =>
@@ -161,6 +176,15 @@ const chatCalls = (calls: Served["calls"]) => ({
 
 const chatCompletions = {
   path: /^\/v1\/chat\/completions$/,
+  // As strict as the strictest servers and chat templates.
+  objection({ messages, tools, response_format, stream }) {
+    const follows = (before, role) =>
+      messages.some((it, at) => it.role === role && messages[at - 1]?.role === before);
+    if (follows("user", "user") || follows("assistant", "assistant") || follows("tool", "user"))
+      return "Conversation roles must alternate user/assistant/user/assistant/...";
+    if (tools && response_format) return "The grammar would leave no way to call a function.";
+    if (stream) return "This fake sends chat completions whole.";
+  },
   texts: (body) => messageTexts(body.messages),
   schema: (body) => body.response_format?.json_schema?.schema,
   tools: openAiTools,
@@ -190,4 +214,41 @@ const chatCompletions = {
   }),
 };
 
-export const WIRE_FORMATS = { anthropic, openai, google, "openai-compatible": chatCompletions };
+const bedrock = {
+  path: /^\/v1\/model\/[^/]+\/converse(-stream)?$/,
+  events: bedrockEvents,
+  stream: { type: "application/vnd.amazon.eventstream", encode: asAwsEvents },
+  texts: (body) => [textOf(body.system), ...messageTexts(body.messages)],
+  schema: () => undefined,
+  tools: (body) => namesOf(body.toolConfig?.tools.map(({ toolSpec }) => toolSpec)),
+  error: (_status: number, message: string) => ({ message }),
+  objection({ messages, toolConfig }) {
+    if (!toolConfig && messages.some(({ content }) => content.some((part) => part.toolUse)))
+      return "The toolConfig field must be defined when using toolUse and toolResult content blocks.";
+  },
+  completion: ({ text, ending, calls, tokens }: Served) => ({
+    output: {
+      message: {
+        role: "assistant",
+        content:
+          calls.length > 0
+            ? [
+                { reasoningContent: { reasoningText: { text: "", signature: SIGNATURE } } },
+                ...calls.map(({ id, name, args }) => ({ toolUse: { toolUseId: id, name, input: args } })),
+              ]
+            : [{ text }],
+      },
+    },
+    stopReason:
+      calls.length > 0
+        ? "tool_use"
+        : { stop: "end_turn", refusal: "content_filtered", length: "max_tokens" }[ending],
+    usage: {
+      inputTokens: tokens.input,
+      outputTokens: tokens.output,
+      totalTokens: tokens.input + tokens.output,
+    },
+  }),
+};
+
+export const WIRE_FORMATS = { anthropic, openai, google, "openai-compatible": chatCompletions, bedrock };

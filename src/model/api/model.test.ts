@@ -8,10 +8,10 @@ import {
   refusal,
   stall,
   startScriptedModel,
-} from "../../test/support/scripted-model.ts";
-import { modelFromEnv } from "./from-env.ts";
-import { listPrice } from "./prices.ts";
-import { askFor } from "./structured.ts";
+} from "../../../test/support/scripted-model.ts";
+import { modelFromEnv } from "../from-env.ts";
+import { listPrice } from "../prices.ts";
+import { askFor } from "../structured.ts";
 
 const server = await startScriptedModel();
 afterAll(() => server.stop());
@@ -27,7 +27,9 @@ const QUESTION = { name: "count", system: "Count things.", turns: [{ role: "user
 const ask = (env) => askFor(modelFromEnv(env), QUESTION, Shape);
 const stated = (status, error) => httpError(status, {}, JSON.stringify({ error }));
 
-describe.each(["anthropic", "openai", "google", "openai-compatible"])("%s", (provider) => {
+const PROVIDERS = ["anthropic", "openai", "google", "openai-compatible", "bedrock", "vertex", "azure"];
+
+describe.each(PROVIDERS)("%s", (provider) => {
   const env = server.env(provider);
 
   test("is sent the prompt, the key and a strict schema, and its answer is read", async () => {
@@ -39,7 +41,7 @@ describe.each(["anthropic", "openai", "google", "openai-compatible"])("%s", (pro
     const [{ prompt, schema, headers }] = server.requests;
     expect(prompt).toMatch(/^Count things\..*Two apples\.$/s);
     expect(JSON.stringify(headers)).toContain(env.REEVE_MODEL_API_KEY);
-    const closed = provider === "google" ? {} : { additionalProperties: false };
+    const closed = /google|vertex/.test(provider) ? {} : { additionalProperties: false };
     const item = { ...closed, required: ["count"], properties: { count: { description: "How many." } } };
     expect(schema).toMatchObject({ ...closed, required: ["items"], properties: { items: { items: item } } });
     expect(JSON.stringify(schema)).not.toMatch(/\$schema|minimum|maximum/);
@@ -67,7 +69,6 @@ describe.each(["anthropic", "openai", "google", "openai-compatible"])("%s", (pro
 
   test.each([
     ["a spent quota", stated(429, { message: "No.", code: "insufficient_quota" }), "rejected", "billing"],
-    ["a 400", httpError(400), "rejected", "JSON Schema"],
     ["a long prompt", stated(400, { message: "prompt is too long" }), "rejected", "review.partSize"],
     ["a 401", httpError(401), "rejected", "REEVE_MODEL_API_KEY"],
     ["a 404", httpError(404), "rejected", "name in REEVE_MODEL"],
@@ -80,6 +81,12 @@ describe.each(["anthropic", "openai", "google", "openai-compatible"])("%s", (pro
     const message = expect.stringContaining(words);
     expect((await ask(env)).failure).toEqual({ kind, transient: false, message });
     expect(server.requests).toHaveLength(1);
+  });
+
+  test("a 400 that stays, whatever is left out, will not pass", async () => {
+    server.always(httpError(400));
+    const message = expect.stringContaining("reeve doctor");
+    expect((await ask(env)).failure).toEqual({ kind: "rejected", transient: false, message });
   });
 
   test("a stalled call times out", async () => {

@@ -1,22 +1,27 @@
 import { z } from "zod";
-import type { ModelFailure } from "../domain/review.ts";
-import { lasting, passing, quoted, SMALLER_PARTS } from "./failures.ts";
-import type { SdkResult } from "./providers.ts";
+import type { ModelFailure } from "../../domain/review.ts";
+import { lasting, passing, quoted, SMALLER_PARTS } from "../failures.ts";
+import type { SdkResult } from "./sdk.ts";
 
 /** Compatible servers have their own words for a normal end. */
 const FINISHED = /^(eos|eos_token|end_turn|stop_sequence)$/;
 const INTERRUPTED =
-  /^(error|abort(ed)?|cancelled|failed|incomplete|insufficient_system_resource|pause_turn|other|malformed_\w+)$/i;
+  /^(error|abort(ed)?|cancelled|failed|incomplete|in_progress|insufficient_system_resource|pause_turn|other|malformed_\w+)$/i;
 
 /** OpenAI's SDK does not read `status`, so a cancelled response looks finished. */
 const Status = z.object({ object: z.literal("response"), status: z.string() });
+/** Nor does Azure's read a refusal. */
+const Message = z.object({ content: z.array(z.object({ type: z.string() })).default([]) });
+const Refusal = z
+  .object({ output: z.array(Message) })
+  .refine(({ output }) => output.some(({ content }) => content.some(({ type }) => type === "refusal")));
 
 /** Undefined only when the provider says that the model finished of its own accord. */
 export function failureOfEnding(
   { finishReason: { unified, raw }, response }: SdkResult,
   hasContent: boolean,
 ): ModelFailure | undefined {
-  if (unified === "content-filter") {
+  if (unified === "content-filter" || Refusal.safeParse(response?.body).success) {
     return lasting("refused", "The model refused to answer, or its provider's content filter stopped it.");
   }
   if (unified === "length") {

@@ -1,0 +1,108 @@
+import { claude, converse, gemini, responses } from "./api/dialects.ts";
+import type { Provider } from "./providers.ts";
+import { type Env, firstSet, urlIn, wrong } from "./settings.ts";
+
+/** A region, project or resource. It goes into an address, which it must not be able to bend. */
+function nameIn(env: Env, variables: [string, ...string[]], example: string): string {
+  const variable = firstSet(env, variables);
+  if (!variable) throw wrong(variables[0], "is not set, and the model needs it", `Set it, as in ${example}.`);
+  const name = env[variable]?.trim() ?? "";
+  if (/^[a-z\d][a-z\d-]*$/i.test(name)) return name;
+  throw wrong(variable, "is not a plain name", `Give the name alone, as in ${example}.`);
+}
+
+const bedrock: Provider = {
+  id: "bedrock",
+  cloud: {
+    keyVariables: ["AWS_BEARER_TOKEN_BEDROCK"],
+    credentials:
+      "the AWS credentials (keys, a profile, a role or AWS_BEARER_TOKEN_BEDROCK), and their access to the model",
+    baseUrl: (env) =>
+      urlIn(env, "AWS_ENDPOINT_URL_BEDROCK_RUNTIME") ??
+      `https://bedrock-runtime.${awsRegion(env)}.amazonaws.com`,
+  },
+  dialect: converse,
+  async load(model, connection, { env, fetch }) {
+    const { createAmazonBedrock } = await import("@ai-sdk/amazon-bedrock");
+    if (connection.apiKey) return createAmazonBedrock(connection)(model);
+    const [{ defaultProvider }, { FetchHttpHandler }] = await Promise.all([
+      import("@aws-sdk/credential-provider-node"),
+      import("@smithy/fetch-http-handler"),
+    ]);
+    const region = awsRegion(env);
+    // Left alone, AWS's library takes no proxy on its way to assume a role.
+    const requestHandler = new FetchHttpHandler({ customFetch: fetch });
+    const credentialProvider = defaultProvider({
+      clientConfig: { requestHandler },
+      parentClientConfig: { region },
+    });
+    return createAmazonBedrock({ ...connection, region, credentialProvider })(model);
+  },
+};
+
+const awsRegion = (env: Env) => nameIn(env, ["AWS_REGION", "AWS_DEFAULT_REGION"], "us-east-1");
+
+const isClaude = (model: string) => model.startsWith("claude");
+
+/** The SDK demands these even when it is given the whole address, which has them. */
+const IN_ADDRESS = { location: "", project: "" };
+
+const vertex: Provider = {
+  id: "vertex",
+  cloud: {
+    keyVariables: ["GOOGLE_VERTEX_API_KEY"],
+    credentials:
+      "Google's application default credentials (or GOOGLE_VERTEX_API_KEY), and their access to the model",
+    baseUrl(env, model, hasKey) {
+      if (hasKey && !isClaude(model)) return "https://aiplatform.googleapis.com/v1/publishers/google";
+      const project = nameIn(env, ["GOOGLE_VERTEX_PROJECT", "GOOGLE_CLOUD_PROJECT"], "my-project");
+      const places: [string, string] = ["GOOGLE_VERTEX_LOCATION", "GOOGLE_CLOUD_LOCATION"];
+      const location = firstSet(env, places) ? nameIn(env, places, "europe-west4") : "global";
+      const publisher = isClaude(model) ? "anthropic/models" : "google";
+      return `https://${vertexHost(location)}/v1/projects/${project}/locations/${location}/publishers/${publisher}`;
+    },
+  },
+  // The SDK would otherwise force a tool for the schema, which rules out thinking.
+  dialect: (model) =>
+    isClaude(model) ? claude(model, { structuredOutputMode: "outputFormat" }) : gemini(model),
+  async load(model, connection) {
+    if (!isClaude(model))
+      return (await import("@ai-sdk/google-vertex")).createVertex({ ...connection, ...IN_ADDRESS })(model);
+    return (await import("@ai-sdk/google-vertex/anthropic")).createVertexAnthropic(connection)(model);
+  },
+};
+
+function vertexHost(location: string): string {
+  if (location === "global") return "aiplatform.googleapis.com";
+  const isMultiRegion = location === "us" || location === "eu";
+  return isMultiRegion
+    ? `aiplatform.${location}.rep.googleapis.com`
+    : `${location}-aiplatform.googleapis.com`;
+}
+
+const azure: Provider = {
+  id: "azure",
+  cloud: {
+    keyVariables: ["AZURE_API_KEY", "AZURE_OPENAI_API_KEY"],
+    credentials: "the Microsoft Entra credentials (or AZURE_API_KEY), and their access to the resource",
+    baseUrl: (env) =>
+      urlIn(env, "AZURE_OPENAI_ENDPOINT") ??
+      `https://${nameIn(env, ["AZURE_RESOURCE_NAME"], "my-resource")}.openai.azure.com`,
+  },
+  // Its owner names a deployment. One that cannot reason says so, and is asked again.
+  dialect: () => responses(true),
+  async load(model, { baseURL: given, apiKey, fetch }) {
+    const { createAzure } = await import("@ai-sdk/azure");
+    // The portal shows a resource's endpoint without the API's path.
+    const { origin, pathname } = new URL(given);
+    const baseURL = pathname === "/" ? `${origin}/openai/v1` : given;
+    if (apiKey) return createAzure({ baseURL, apiKey, fetch })(model);
+    const { DefaultAzureCredential, getBearerTokenProvider } = await import("@azure/identity");
+    const scope = "https://cognitiveservices.azure.com/.default";
+    const tokenProvider = getBearerTokenProvider(new DefaultAzureCredential(), scope);
+    return createAzure({ baseURL, tokenProvider, fetch })(model);
+  },
+};
+
+/** Never chosen by a variable alone: their credentials are often there for something else. */
+export const CLOUDS = [bedrock, vertex, azure];

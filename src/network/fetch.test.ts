@@ -27,6 +27,7 @@ test.each([
   ["https://git.corp.test", "me:wrong@", "407. Give it a valid login"],
   ["http://git.corp.test", "me:wrong@", "407. Give it a valid login"],
   ["https://other.corp.test", undefined, "403. Let it reach the host"],
+  ["http://other.corp.test", undefined, "403. Let it reach the host"],
   ["https://git.corp.test", undefined, "other side closed"],
 ])("a proxy that fails %s is named, and asked once", async (address, login, reason) => {
   const { env, place, asked } = await aProxy({ "git.corp.test": null });

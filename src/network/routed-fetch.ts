@@ -5,7 +5,6 @@ import type { ProxyServer } from "./proxy-address.ts";
 
 const TUNNEL_TIMEOUT_MS = 20_000;
 const NO_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
-const LOGIN_WANTED = "it answered 407. Give it a valid login, as in http://USER:PASSWORD@HOST:PORT";
 
 /** One for each proxy, so that connections are used again. */
 const agents = new Map<string, undici.Dispatcher>();
@@ -24,18 +23,30 @@ export async function routedFetch(
     return agentFor(proxy).dispatch({ ...request, ...(patient && NO_LIMITS) }, handler);
   };
   try {
-    return (await undici.fetch(url, { ...(init as undici.RequestInit), dispatcher })) as Response;
+    const response = (await undici.fetch(url, { ...(init as undici.RequestInit), dispatcher })) as Response;
+    if (!proxy || !isProxysPage(response)) return response;
+    await response.body?.cancel();
+    const { status } = response;
+    const cause =
+      status < 500 ? refusal(status) : new Error(`an error page came back, with status ${status}`);
+    throw new TypeError("fetch failed", { cause });
   } catch (error) {
     if (error instanceof Error && error.cause instanceof UsageError) throw error.cause;
     throw proxy && error instanceof Error ? naming(proxy, error) : error;
   }
 }
 
+/** Without a tunnel, a proxy's error comes as if from the host. Forges and models word theirs in JSON. */
+function isProxysPage({ url, status, headers }: Response): boolean {
+  const isPage = headers.get("content-type")?.startsWith("text/html") && !headers.has("retry-after");
+  return Boolean(isPage) && url.startsWith("http:") && [401, 403, 500, 502, 503, 504].includes(status);
+}
+
 function naming({ origin, variable }: ProxyServer, error: Error): Error {
   const through = `through the proxy ${origin} (${variable})`;
   if (error.name === "TimeoutError") return new DOMException(`no answer in time ${through}`, error.name);
   if (!(error instanceof TypeError) || !error.cause) return error;
-  const cause = messageOf(error.cause).endsWith("(407)") ? refused(LOGIN_WANTED) : error.cause;
+  const cause = messageOf(error.cause).endsWith("(407)") ? refusal(407) : error.cause;
   return new TypeError(error.message, { cause: new Error(`${through}: ${messageOf(cause)}`, { cause }) });
 }
 
@@ -69,10 +80,17 @@ function tunnelClient(origin: URL, options: object): undici.Dispatcher {
     });
     if (tunnel.statusCode === 200) return tunnel;
     tunnel.socket.on("error", () => {}).destroy();
-    if (tunnel.statusCode === 407) throw refused(LOGIN_WANTED);
-    throw refused(`it answered ${tunnel.statusCode}. Let it reach the host, or list the host in NO_PROXY`);
+    throw refusal(tunnel.statusCode);
   };
   return Object.assign(pool, { connect });
+}
+
+function refusal(status: number): Error {
+  // tinyproxy answers a wrong login with 401.
+  const cure = [401, 407].includes(status)
+    ? "Give it a valid login, as in http://USER:PASSWORD@HOST:PORT"
+    : "Let it reach the host, or list the host in NO_PROXY";
+  return refused(`it answered ${status}. ${cure}`);
 }
 
 const refused = (message: string, cause?: unknown) =>

@@ -36,7 +36,8 @@ export async function aProxy(hosts: Record<string, string | null>) {
   const server = createServer((incoming, outgoing) => {
     const { hostname, pathname, search } = new URL(incoming.url ?? "");
     const refusal = refusalOf(incoming, hostname);
-    if (refusal) return outgoing.writeHead(refusal).end("<html>Refused</html>");
+    if (refusal)
+      return outgoing.writeHead(refusal, { "content-type": "text/html" }).end("<html>Refused</html>");
     const { method, headers } = incoming;
     const onward = request(hosts[hostname] + pathname + search, { method, headers }, (reply) =>
       reply.pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers)),

@@ -19,6 +19,7 @@ async function aReplay(stage: GitHubStage, files) {
   const story = await aStory(stage, { ...SCOPE, ...files });
   const { repository, model, command, env } = story;
   Object.assign(env, model.env("anthropic"));
+  env.REEVE_MODEL_PRICES = `${env.REEVE_MODEL}=2,10`;
   model.always(byTheCode);
   let parts = 0;
   return {

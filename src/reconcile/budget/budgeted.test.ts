@@ -190,7 +190,8 @@ test("models side by side share one review's dollars, with no store", async () =
 test("a small cap shortens the answer rather than forbid every call", async () => {
   const budget = Budget.parse({ dollarsPerReview: 0.2 });
   server.always(cutOff());
-  const { failure } = await budgeted(modelFromEnv(server.env("anthropic")), { budget }).ask(REQUEST);
+  const model = modelFromEnv({ ...server.env("anthropic"), REEVE_MODEL_PRICE: "2,10" });
+  const { failure } = await budgeted(model, { budget }).ask(REQUEST);
   expect(JSON.parse(server.requests[0].body).max_tokens).toBe(5000);
   expect(failure.message).toContain("dollar cap");
 });

@@ -145,6 +145,8 @@ export type PullSnapshot = {
   reviewDecision: "approved" | "changes-requested" | "required" | "not-required" | "unknown";
   /** The newest attempt of each check on the head. Undefined when they could not all be read. */
   checks: Check[] | undefined;
+  /** Why not, where the forge can tell. */
+  checksUnread?: { problem: string; cure: string };
   /** What the target branch's protection and rulesets require. Undefined when unreadable. */
   requiredChecks: RequiredCheck[] | undefined;
   conflicts: "none" | "some" | "unknown";

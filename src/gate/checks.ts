@@ -16,7 +16,11 @@ const waived = (facts: Facts) => "approvedAt" in facts && isWaived(facts);
 /** What has reported on the head has passed, and something really ran. */
 export function checksPassed(facts: Facts): Condition {
   const { snapshot, policy } = facts;
-  if (!snapshot.checks) return wait("checks", "The checks could not be read. Let the token read them.");
+  if (!snapshot.checks) {
+    const { problem = "The checks could not be read.", cure = "Let the token read them." } =
+      snapshot.checksUnread ?? {};
+    return wait("checks", `${problem} ${cure}`);
+  }
   if (!snapshot.requiredChecks)
     return wait("checks", "Branch protection's required checks could not be read.");
 

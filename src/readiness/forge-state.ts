@@ -74,10 +74,11 @@ function conflicts(state: PullState): Obstacle[] {
 
 function checks({ state, source }: StateReading): Obstacle[] {
   if (!state.checks) {
-    const cure = "Let the token read checks and commit statuses.";
-    return source === "file"
-      ? []
-      : [waiting("unknown", "checks", "maintainer", "The checks could not be read.", cure)];
+    const {
+      problem = "The checks could not be read.",
+      cure = "Let the token read checks and commit statuses.",
+    } = state.checksUnread ?? {};
+    return source === "file" ? [] : [waiting("unknown", "checks", "maintainer", problem, cure)];
   }
   return [
     // GitHub cancels a run of Reeve's own job whenever a newer one is waiting.

@@ -5,7 +5,7 @@ import { type Ci, type Divergence, EARLIER_HEADS } from "../ci-port.ts";
 import { COMPARE, TOO_LARGE } from "./change.ts";
 import { Latest, RETARGETED } from "./changed-since.ts";
 import type { Client } from "./client.ts";
-import { onStatus } from "./failure.ts";
+import { type GraphqlFault, onStatus } from "./failure.ts";
 import { query } from "./query.ts";
 import { COMMIT_FIELDS, CommitNode, RUN_FIELDS, readChecks } from "./rollup.ts";
 
@@ -56,7 +56,7 @@ const HISTORY = {
       }),
     }),
   }),
-  mayFail: ["workflowRun"],
+  mayFail: ["statusCheckRollup", "checkSuites"],
 };
 
 const Comparison = z.object({
@@ -77,15 +77,19 @@ export function createCi(client: Client): Ci {
   };
 }
 
-async function wholeChecks(client: Client, commit: string, node?: CommitNode): Promise<Check[]> {
-  const checks = await readChecks(client, commit, node);
-  if (checks) return checks;
-  const message = `GitHub does not show every check on ${commit}. Let the token read checks and commit statuses.`;
-  throw new ServiceError({ message, transient: false });
+async function wholeChecks(
+  client: Client,
+  commit: string,
+  node?: CommitNode,
+  faults?: GraphqlFault[],
+): Promise<Check[]> {
+  const checks = await readChecks(client, commit, node, faults);
+  if (Array.isArray(checks)) return checks;
+  throw new ServiceError({ message: `${checks.problem} ${checks.cure}`, transient: false });
 }
 
 async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory> {
-  const { data } = await query(client, {
+  const { data, faults } = await query(client, {
     ...HISTORY,
     what: `the query for the checks around ${client.slug}#${pull.number}`,
     variables: { number: pull.number, base: pull.base, tip: pull.baseCommit },
@@ -93,7 +97,7 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
   const { target, merged, pullRequest } = data.repository;
   const checksOn = async (commits: CommitNode[]) => {
     const lists: Check[][] = [];
-    for (const commit of commits) lists.push(await wholeChecks(client, commit.oid, commit));
+    for (const commit of commits) lists.push(await wholeChecks(client, commit.oid, commit, faults));
     return lists;
   };
   const whenMerged: Check[][] = [];
@@ -108,7 +112,7 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
       [...replaced, ...pullRequest.commits].filter(({ oid }) => oid !== pull.head),
     ),
     merged: whenMerged,
-    target: await checksOn(target.map(withPushRuns)),
+    target: (await checksOn(target.map(withFirstRuns))).map((checks) => checks.filter(isJobOrPush)),
     retargetedAt: pullRequest.retargeted ?? undefined,
     // After a push, the list is that of another head.
     holdsTip:
@@ -118,10 +122,12 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
 }
 
 /** A branch's tip gathers runs for every comment and schedule. Those for the push come first. */
-function withPushRuns({ checkSuites, ...commit }: CommitNode): CommitNode {
-  const nodes = checkSuites?.nodes.filter((run) => run?.workflowRun?.event.toLowerCase() === "push") ?? [];
-  return { ...commit, checkSuites: { nodes, pageInfo: { hasNextPage: false, endCursor: null } } };
+function withFirstRuns({ checkSuites, ...commit }: CommitNode): CommitNode {
+  const pageInfo = { hasNextPage: false, endCursor: null };
+  return { ...commit, checkSuites: checkSuites && { ...checkSuites, pageInfo } };
 }
+
+const isJobOrPush = ({ job }: Check) => !job?.isWholeRun || job.workflow?.event.toLowerCase() === "push";
 
 async function readDivergence(
   client: Client,

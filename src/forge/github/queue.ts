@@ -24,8 +24,11 @@ export async function readQueue(
   if (!mergeQueueEntry) return { isEnabled };
   const group = mergeQueueEntry[GROUP] ?? undefined;
   const own = faults.filter((fault) => isUnder(fault, GROUP));
-  const groupChecks = group && (await readChecks(client, group.oid, group, own));
-  return { isEnabled, entry: { groupCommit: group?.oid, groupChecks } };
+  const checks = group && (await readChecks(client, group.oid, group, own));
+  return {
+    isEnabled,
+    entry: { groupCommit: group?.oid, groupChecks: Array.isArray(checks) ? checks : undefined },
+  };
 }
 
 const ENQUEUE = `mutation($id: ID!, $head: GitObjectID!) {

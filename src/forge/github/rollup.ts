@@ -1,8 +1,11 @@
 import { z } from "zod";
 import type { Check } from "../../domain/pull.ts";
+import { count } from "../../text/words.ts";
+import type { Shortfall } from "../inspection.ts";
+import { readActions } from "./actions-jobs.ts";
 import { type Attempt, newestAttempts } from "./attempts.ts";
 import type { Client } from "./client.ts";
-import type { GraphqlFault } from "./failure.ts";
+import { type GraphqlFault, onStatus } from "./failure.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
 import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
 import { checkStateOf, runStateOf } from "./vocabulary.ts";
@@ -115,19 +118,13 @@ export const RollupNode = z
 /** A commit as it came in an answer, with that answer's faults. */
 type Read = { commit: CommitNode | null | undefined; faults: GraphqlFault[] };
 
-function pageIn<T>(
-  { commit, faults }: Read,
-  field: string,
-  page: Page<T> | null | undefined,
-): Page<T | null> {
-  // Workflow runs need a permission of their own, and only serve to tell attempts apart.
-  const failed = faults.some((fault) => isUnder(fault, field) && !isUnder(fault, "workflowRun"));
-  return failed || !commit ? lastPage([null]) : (page ?? lastPage([]));
-}
+/** A check run that is refused whole leaves a null in its place, so those can at least be counted. */
+const isOneRun = ({ path }: GraphqlFault) => path.at(-3) === "contexts" && typeof path.at(-1) === "number";
 
-const attemptsIn = (read: Read) =>
-  pageIn(read, "statusCheckRollup", read.commit?.statusCheckRollup?.contexts);
-const runsIn = (read: Read) => pageIn(read, "checkSuites", read.commit?.checkSuites);
+/** Workflow runs need a permission of their own, and only serve to tell attempts apart. */
+const isRefused = ({ commit, faults }: Read, field: string) =>
+  !commit ||
+  faults.some((fault) => isUnder(fault, field) && !isUnder(fault, "workflowRun") && !isOneRun(fault));
 
 async function readCommit(client: Client, head: string, fields: string, after: string | null): Promise<Read> {
   const { data, faults } = await query(client, {
@@ -142,26 +139,77 @@ async function readCommit(client: Client, head: string, fields: string, after: s
   return { commit: data.repository.object, faults };
 }
 
-/** The newest attempt of each check on `head`, going on from the pages that came with another query. */
+/** Undefined if not even their number is known. */
+async function allAttempts(client: Client, head: string, first?: Read) {
+  const next = (after: string | null) => readCommit(client, head, rollupFields("after: $after"), after);
+  let isWhole = true;
+  const pageIn = (read: Read) => {
+    isWhole &&= !isRefused(read, "statusCheckRollup");
+    return read.commit?.statusCheckRollup?.contexts ?? lastPage([]);
+  };
+  const attempts = await allPages(pageIn(first ?? (await next(null))), (after) => next(after).then(pageIn));
+  return isWhole ? attempts : undefined;
+}
+
+function allRuns(client: Client, head: string, first: Read) {
+  const pageIn = (read: Read): Page<RunNode | null> =>
+    isRefused(read, "checkSuites") ? lastPage([null]) : (read.commit?.checkSuites ?? lastPage([]));
+  return allPages(pageIn(first), (after) =>
+    readCommit(client, head, runFields("after: $after"), after).then(pageIn),
+  );
+}
+
+const isRead = <T>(node: T | null): node is T => node !== null;
+
+function checksOf(attempts: Attempt[], runs: RunNode[]): Check[] {
+  const newest = newestAttempts(attempts);
+  return [...newest.map(({ check }) => check), ...unshownRuns(runs, newest)];
+}
+
+const unread = (head: string, cure: string, what = "the checks"): Shortfall => ({
+  problem: `The token cannot read ${what} on ${head.slice(0, 7)}.`,
+  cure,
+});
+const NO_ROLLUP = "Let it read Commit statuses, and Checks or Actions.";
+
+/**
+ * The newest attempt of each check on `head`, going on from the pages that came with another query.
+ * If any is out of sight, it gives why.
+ */
 export async function readChecks(
   client: Client,
   head: string,
   commit?: CommitNode,
   faults: GraphqlFault[] = [],
-): Promise<Check[] | undefined> {
-  const [moreAttempts, moreRuns] = [rollupFields("after: $after"), runFields("after: $after")];
+): Promise<Check[] | Shortfall> {
   // The last commit in the list is not always the head: the list lags behind a push.
   const first =
     commit?.oid === head
       ? { commit, faults }
-      : await readCommit(client, head, `${moreAttempts} ${moreRuns}`, null);
-  const attempts = await allPages(attemptsIn(first), async (after) =>
-    attemptsIn(await readCommit(client, head, moreAttempts, after)),
-  );
-  const runs = await allPages(runsIn(first), async (after) =>
-    runsIn(await readCommit(client, head, moreRuns, after)),
-  );
-  if (!attempts.every((attempt) => attempt !== null) || !runs.every((run) => run !== null)) return undefined;
-  const newest = newestAttempts(attempts);
-  return [...newest.map(({ check }) => check), ...unshownRuns(runs, newest)];
+      : await readCommit(client, head, `${rollupFields("after: $after")} ${RUN_FIELDS}`, null);
+  const attempts = await allAttempts(client, head, first);
+  if (!attempts) return unread(head, NO_ROLLUP);
+  const wantsRuns = first.commit?.checkSuites !== undefined;
+  const runs = wantsRuns ? await allRuns(client, head, first) : [];
+  if (attempts.every(isRead) && runs.every(isRead)) return checksOf(attempts, runs);
+  if (attempts.some((attempt) => attempt?.check.kind === "run")) return unread(head, NO_ROLLUP);
+  return readThroughActions(client, head, wantsRuns);
+}
+
+/** The jobs stand in for the refused check runs only if they are as many: any further one is another App's. */
+async function readThroughActions(client: Client, head: string, wantsRuns: boolean) {
+  const actions = await readActions(client, head).catch(onStatus([403, 404], () => undefined));
+  if (!actions) return unread(head, "Let it read Actions.", "the check runs");
+  // Counted after the jobs were listed, so that a job that starts meanwhile cannot pass for another App's run.
+  const attempts = await allAttempts(client, head);
+  if (!attempts) return unread(head, NO_ROLLUP);
+  const statuses = attempts.filter(isRead).filter(({ check }) => check.kind === "status");
+  const hidden = attempts.length - statuses.length;
+  if (hidden !== actions.jobs.length) {
+    const cure =
+      "A fine-grained token sees only the jobs of Actions, which do not account for them. Use a GitHub App or a classic token (in a workflow, grant `checks: read`).";
+    return unread(head, cure, count(hidden, "check run"));
+  }
+  const jobs = actions.jobs.map((job) => CheckRunNode.parse(job));
+  return checksOf([...jobs, ...statuses], wantsRuns ? actions.runs : []);
 }

@@ -57,6 +57,7 @@ export async function completeSnapshot(
   );
   const inline = await readThreads(client, await threads.whole(client, number, data.reviewThreads));
   const ofHead = faults.filter((fault) => !isUnder(fault, GROUP));
+  const checks = await readChecks(client, data.headRefOid, data.commits?.nodes[0]?.commit, ofHead);
   return {
     snapshot: {
       pull: pull.item,
@@ -64,7 +65,7 @@ export async function completeSnapshot(
       reviews: submitted.map(({ item }) => item),
       threads: inline.map(({ item }) => item),
       reviewDecision: reviewDecisionOf(data.reviewDecision),
-      checks: await readChecks(client, data.headRefOid, data.commits?.nodes[0]?.commit, ofHead),
+      ...(Array.isArray(checks) ? { checks } : { checks: undefined, checksUnread: checks }),
       ...(await readBranchRules(client, number, data.protectedRef, faults)),
       ...standingOf(data),
       reopenedBy: await reopenings.whole(client, number, data.timelineItems),

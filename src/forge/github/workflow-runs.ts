@@ -25,7 +25,8 @@ type SuiteNode = z.infer<typeof SuiteNode>;
 export const RunNode = SuiteNode.extend({ status: z.string(), conclusion: z.string().nullable() });
 export type RunNode = z.infer<typeof RunNode>;
 
-export const isActions = ({ app }: SuiteNode) => app?.slug === "github-actions";
+export const ACTIONS = "github-actions";
+export const isActions = ({ app }: SuiteNode) => app?.slug === ACTIONS;
 
 /** What the attempts of one check share. Where the workflow cannot be read, one's pass must not hide another's failure. */
 export function originOf(suite: SuiteNode): unknown {

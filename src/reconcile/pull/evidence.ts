@@ -24,6 +24,7 @@ export function needsEvidence(facts: PullFacts): boolean {
     facts.pull.state === "open" &&
     decision === "approve" &&
     !due &&
+    facts.snapshot.checks !== undefined &&
     !unmet(checksPassed(checkFactsOf(facts))).some(({ needs }) => needs === "ci")
   );
 }

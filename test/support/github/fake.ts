@@ -1,4 +1,5 @@
 import { callerOf } from "./auth.ts";
+import { type Grants, lackedFor, refusalFor } from "./grants.ts";
 import { serveGraphql } from "./graphql/serve.ts";
 import { findRoute, serveRest } from "./rest/serve.ts";
 import { World } from "./world.ts";
@@ -24,6 +25,8 @@ export class FakeGitHub {
   readonly world = new World();
   readonly requests: LoggedRequest[] = [];
   readonly violations: string[] = [];
+  /** Those of Reeve's credential. A classic token has none, and may do what its account may. */
+  grants: Grants | undefined;
   readonly #interceptors: { operation: string; left: number; answer: Interceptor }[] = [];
   readonly #enterprise: boolean;
 
@@ -70,7 +73,9 @@ export class FakeGitHub {
       if (!request.headers.has("user-agent")) return failure(403, "A User-Agent header is required");
       const caller = callerOf(this.world, request.headers.get("authorization"));
       if (!caller || (isGraphql && caller.isJwt)) return failure(401, "Bad credentials");
-      const context = { world: this.world, caller };
+      const context = { world: this.world, caller, grants: this.grants };
+      const lacked = route && lackedFor(context, route.operation.id, request.method !== "GET");
+      if (lacked) return failure(403, refusalFor(context), { "x-accepted-github-permissions": lacked });
       const body = text === "" ? undefined : JSON.parse(text);
       return route
         ? serveRest(route, request, { ...context, body })

@@ -1,9 +1,12 @@
 import { generateKeyPairSync } from "node:crypto";
+import { PERMISSIONS } from "../../../src/action/workflow.ts";
 import { openGitHub } from "../../../src/forge/github/open.ts";
+import { APP_PERMISSIONS } from "../../../src/forge/github/permissions.ts";
 import type { Stage, StagedRepository } from "../stage.ts";
 import { serveArchive } from "./archives.ts";
 import { FakeGitHub } from "./fake.ts";
 import type { Edits } from "./git.ts";
+import { FINE_GRAINED } from "./grants.ts";
 import { advanceQueue } from "./merging.ts";
 import { once } from "./published.ts";
 import { listen } from "./server.ts";
@@ -43,7 +46,14 @@ const appKeys = once(() =>
   }),
 );
 
-const ENROLMENTS = { token: enrolToken, app: enrolApp, job: enrolJob };
+const ENROLMENTS = { token: enrolToken, "fine-grained": enrolToken, app: enrolApp, job: enrolJob };
+
+/** Each kind gets just what Reeve asks for, so every story also shows that this is enough. */
+const GRANTED: Record<string, Record<string, string>> = {
+  "fine-grained": FINE_GRAINED,
+  app: APP_PERMISSIONS,
+  job: Object.fromEntries(PERMISSIONS.map(({ scope, level }) => [scope.replace("-", "_"), level])),
+};
 
 /**
  * Reeve is `reeve-bot`, an admin, on a token. It has write access as `reeve[bot]`, an App, and as
@@ -59,6 +69,8 @@ export async function startGitHubStage(
   world.webUrl = server.url;
   world.downloadUrl = downloads.url;
   const { reeve, credentials, variables } = ENROLMENTS[options.as ?? "token"](world);
+  const permissions = GRANTED[options.as ?? "token"];
+  fake.grants = permissions && { permissions: { ...permissions } };
   const apiUrl = (origin = server.url) => (options.enterprise ? `${origin}/api/v3` : origin);
 
   return {

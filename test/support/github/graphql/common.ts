@@ -1,8 +1,9 @@
+import type { Grants } from "../grants.ts";
 import type { Caller, User } from "../state.ts";
 import type { World } from "../world.ts";
 
 /** A node is a plain object. A field that takes arguments, or is costly, is a function. */
-export type Context = { world: World; caller: Caller };
+export type Context = { world: World; caller: Caller; grants?: Grants };
 
 /** Thrown by a field to give null and an entry in `errors`. */
 export class FieldFault extends Error {

@@ -8,6 +8,7 @@ import {
   parse,
   validate,
 } from "graphql";
+import { lackedFor, refusalFor, shownNodes } from "../grants.ts";
 import { once, readPublished } from "../published.ts";
 import { type Context, FieldFault, forbidden } from "./common.ts";
 import { rootNode } from "./root.ts";
@@ -32,8 +33,10 @@ function validated(query: string): DocumentNode {
 const fieldResolver: GraphQLFieldResolver<object, Context> = (node, given, context, info) => {
   const field = `${info.parentType.name}.${info.fieldName}`;
   if (context.world.forbidden.has(field)) throw forbidden();
+  if (lackedFor(context, field, info.parentType.name === "Mutation"))
+    throw new FieldFault("FORBIDDEN", refusalFor(context));
   if (!(info.fieldName in node)) throw new Error(`the fake does not serve ${field}`);
-  return defaultFieldResolver(node, given, context, info);
+  return shownNodes(context, field, defaultFieldResolver(node, given, context, info));
 };
 
 function errorJson(error: GraphQLError) {

@@ -1,4 +1,4 @@
-import { latestRuns } from "../protection.ts";
+import { latestRuns, latestStatuses } from "../protection.ts";
 import type { App, CheckRun, RunAnnotation } from "../state.ts";
 import {
   type Call,
@@ -10,6 +10,7 @@ import {
   requireWrite,
   userJson,
 } from "./route.ts";
+import { workflowRunRoutes } from "./workflow-runs.ts";
 
 const LONGEST_DESCRIPTION = 140;
 const LONGEST_TITLE = 255;
@@ -55,6 +56,15 @@ function update(run: CheckRun, { body }: Call): CheckRun {
 }
 
 export const checkRoutes: Routes = {
+  ...workflowRunRoutes,
+
+  "repos/get-combined-status-for-ref": (call) => {
+    const repository = repositoryOf(call);
+    const { ref = "" } = call.parameters;
+    const sha = repository.branches.get(ref)?.sha ?? ref;
+    return { json: { sha, total_count: latestStatuses(repository, sha).length } };
+  },
+
   "repos/create-commit-status": (call) => {
     requireWrite(call, "statuses");
     const { context = "default", state, description = null, target_url: url = null } = call.body;

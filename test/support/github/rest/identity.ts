@@ -16,20 +16,14 @@ const teamOf = ({ world, parameters: { org, team_slug } }: Call) =>
 const installedOn = ({ world }: Call, app: App) =>
   world.repositories.filter(({ access }) => access.has(app.bot));
 
-const installationJson = (app: App, owner: User) => ({
+const installationJson = ({ grants }: Call, app: App, owner: User) => ({
   id: owner.id,
   app_id: app.id,
   app_slug: app.slug,
   // The description wants the fields of an enterprise too.
   account: { ...userJson(owner), name: owner.login, slug: owner.login, created_at: null, updated_at: null },
   suspended_at: null,
-  permissions: {
-    contents: "write",
-    pull_requests: "write",
-    issues: "write",
-    checks: "write",
-    statuses: "read",
-  },
+  permissions: grants?.permissions ?? {},
 });
 
 export const identityRoutes: Routes = {
@@ -52,7 +46,7 @@ export const identityRoutes: Routes = {
   "apps/get-repo-installation": (call) => {
     const app = appOf(call);
     const { owner } = found(installedOn(call, app).find((one) => one === repositoryOf(call)));
-    return { json: installationJson(app, owner) };
+    return { json: installationJson(call, app, owner) };
   },
 
   "apps/list-installations": (call) => {
@@ -60,7 +54,7 @@ export const identityRoutes: Routes = {
     const owners = new Set(installedOn(call, app).map(({ owner }) => owner));
     return paged(
       call,
-      [...owners].map((owner) => installationJson(app, owner)),
+      [...owners].map((owner) => installationJson(call, app, owner)),
     );
   },
 

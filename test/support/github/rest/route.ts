@@ -1,4 +1,5 @@
 import type { SchemaObject } from "ajv";
+import type { Grants } from "../grants.ts";
 import {
   accessOf,
   type Caller,
@@ -13,6 +14,7 @@ import type { World } from "../world.ts";
 export type Call = {
   world: World;
   caller: Caller;
+  grants?: Grants;
   url: URL;
   accept: string;
   /** From the path and the query. */

@@ -13,7 +13,7 @@ export type UpdatedPull = {
 export interface Activity {
   /**
    * Up to 50 pull requests in any state, the most recently updated first. A push, a retarget, an ending and
-   * a reopening are all updates. It is one request, which on GitHub is conditional.
+   * a reopening are all updates. It is one request where a page holds so many, which on GitHub is conditional.
    */
   recentPulls(): Promise<UpdatedPull[]>;
 }

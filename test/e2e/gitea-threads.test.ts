@@ -36,19 +36,12 @@ test("a person's pending review on Reeve's token is left alone, and a failed one
   expect(await reeve.list(reviews)).toEqual([]);
 });
 
-test("a thread is resolved where the server can and edited otherwise, and only an edit counts as one", async () => {
-  const { pull, forge, look, through } = await aGitea(undefined, { "a.txt": "two\nthree\n" });
+test("a thread is edited where the server cannot resolve it, and only an edit counts as one", async () => {
+  const { pull, forge, look } = await aGitea(undefined, { "a.txt": "two\nthree\n" });
   const { head: commit } = await pull.view();
   const review = { commit, body: "Findings.", comments: [on(1), on(2)] };
   await forge.threads.open(pull.number, review);
   const [thread] = (await look()).threads;
-
-  const newer = await through(
-    (request, response) =>
-      request.url.endsWith(`/pulls/comments/${thread.id}/resolve`) && response.writeHead(204).end(),
-  );
-  expect(await newer.forge.threads.settle(thread, "Fixed.")).toEqual({ done: true });
-  expect((await look()).threads[0]).toEqual(thread);
 
   // Gitea's only sign of an edit is a later second.
   await sleep(1020);

@@ -3,7 +3,7 @@ import type { Check } from "../../domain/pull.ts";
 import { afterAttempt } from "../check-attempts.ts";
 import type { Checks } from "../port.ts";
 import type { Client } from "./client.ts";
-import { Author, Time } from "./schemas.ts";
+import { Author, listOf, Time } from "./schemas.ts";
 
 const Status = z.object({
   /** Counts up within one commit. */
@@ -25,11 +25,14 @@ const STATES: Record<string, Check["state"]> = {
   warning: "failed",
 };
 
-/** Gitea Actions posts a cancelled job as a failure, and in older versions a skipped one as a success. */
-const DETAILS = new Map([
-  ["Has been cancelled", "cancelled"],
-  ["Has been skipped", "skipped"],
-]);
+/** Actions posts a cancelled job as a failure, and on Forgejo a skipped one as a success. The words vary by version. */
+function detailOf({ description, status }: Status): string {
+  if (/^(Has been cancelled$|Canceled after \d)/.test(description) && status === "failure")
+    return "cancelled";
+  return description === "Has been skipped" ? "skipped" : status;
+}
+
+const Latest = z.object({ statuses: listOf(z.object({ id: z.int() })) });
 
 /** The newest status of each context. */
 export async function readChecks(client: Client, commit: string): Promise<Check[]> {
@@ -37,7 +40,7 @@ export async function readChecks(client: Client, commit: string): Promise<Check[
   const statuses = await client.list(`commits/${commit}/statuses?sort=highestindex`, Status);
   const newest = new Map<string, Check>();
   const finished = new Map<string, Check>();
-  for (const status of statuses.toSorted((one, other) => one.id - other.id)) {
+  for (const status of statuses.sort((one, other) => one.id - other.id)) {
     const [last, result] = [newest.get(status.context), finished.get(status.context)];
     const isUnderWay = last?.state === "pending";
     const own = toCheck(status, isUnderWay ? last.startedAt : undefined);
@@ -50,18 +53,45 @@ export async function readChecks(client: Client, commit: string): Promise<Check[
     newest.set(status.context, check);
     if (check.state !== "pending") finished.set(status.context, check);
   }
+  for (const status of await namesakesNotPassed(client, commit, statuses, newest))
+    newest.set(status.context, toCheck(status));
   return [...newest.values()];
 }
 
-function toCheck(
-  { context, status, description, target_url, creator, created_at }: Status,
-  startedAt = created_at,
-): Check {
+/**
+ * Gitea 1.27 keeps apart the jobs of two workflows that have one name, so a pass need not replace what came
+ * before it. Only the combined status tells such a job from an earlier run of the same one.
+ */
+async function namesakesNotPassed(
+  client: Client,
+  commit: string,
+  statuses: Status[],
+  newest: Map<string, Check>,
+) {
+  const lastOfEachJob = new Map(statuses.map((one) => [`${one.context} ${one.target_url}`, one]));
+  const suspects = [...lastOfEachJob.values()].filter(
+    ({ context, status, target_url }) =>
+      target_url.includes("/actions/runs/") &&
+      STATES[status] !== "passed" &&
+      newest.get(context)?.state === "passed",
+  );
+  const current = new Set<number>();
+  // Forgejo sends no total with an empty page.
+  for (let page = 1, known = -1; suspects.length > 0 && known < current.size; page++) {
+    known = current.size;
+    const latest = await client.get(`commits/${commit}/status?limit=${client.pageSize}&page=${page}`, Latest);
+    for (const { id } of latest.statuses) current.add(id);
+  }
+  return suspects.filter(({ id }) => current.has(id));
+}
+
+function toCheck(reply: Status, startedAt = reply.created_at): Check {
+  const { context, status, description, target_url, creator, created_at } = reply;
   return {
     name: context,
     state: STATES[status] ?? "pending",
     kind: "status",
-    detail: DETAILS.get(description) ?? status,
+    detail: detailOf(reply),
     summary: description,
     startedAt,
     updatedAt: created_at,

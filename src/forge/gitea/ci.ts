@@ -5,8 +5,7 @@ import type { Client } from "./client.ts";
 import { BARE, Commit, holds, isMergeBase } from "./merge-base.ts";
 import { Objects } from "./objects.ts";
 import { PullReply, readPull, toPull } from "./pull-state.ts";
-import { listOf } from "./schemas.ts";
-import { loggedHeads, readTimeline } from "./timeline.ts";
+import { holdsEveryRetarget, loggedHeads, readTimelineUntil } from "./timeline.ts";
 
 /** Enough to hold the last few that landed, among the commits that they brought and those that were closed. */
 const LISTED = 30;
@@ -23,24 +22,27 @@ export function giteaCi(client: Client): Ci {
 
 async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory> {
   const checksOn = (commits: string[]) => Promise.all(commits.map((commit) => readChecks(client, commit)));
-  const [timeline, line, merged, holdsTip] = await Promise.all([
-    readTimeline(client, pull.number),
+  const [{ events, isFarEnough }, line, merged, holdsTip] = await Promise.all([
+    readTimelineUntil(client, pull.number, holdsEveryRetarget),
     firstParents(client, pull.baseCommit),
     checksOfMerged(client, pull.base),
     holds(client, pull.head, pull.baseCommit),
   ]);
-  const heads = [...new Set(loggedHeads(timeline))].filter((head) => head !== pull.head);
+  const heads = [...new Set(loggedHeads(events))].filter((head) => head !== pull.head);
   return {
     earlierHeads: await checksOn(heads.slice(-EARLIER_HEADS)),
     merged,
     holdsTip,
     target: await checksOn(line),
-    retargetedAt: timeline.findLast(({ type }) => type === "change_target_branch")?.created_at,
+    // One that may have gone unseen was no later than the last update.
+    retargetedAt: isFarEnough
+      ? events.findLast(({ type }) => type === "change_target_branch")?.created_at
+      : pull.updatedAt,
   };
 }
 
 async function firstParents(client: Client, tip: string): Promise<string[]> {
-  const commits = await client.get(`commits?sha=${tip}&${BARE}&limit=${LISTED}`, listOf(Commit));
+  const commits = await client.list(`commits?sha=${tip}&${BARE}`, Commit, LISTED);
   const parentOf = new Map(commits.map(({ sha, parents }) => [sha, parents[0]?.sha]));
   const line: string[] = [];
   for (let next: string | undefined = tip; next && line.length < CI_HISTORY_LENGTH; next = parentOf.get(next))
@@ -50,8 +52,9 @@ async function firstParents(client: Client, tip: string): Promise<string[]> {
 
 async function checksOfMerged(client: Client, base: string): Promise<Check[][]> {
   // The newest come first. By their last update, a comment would bring back old ones.
-  const path = `pulls?state=closed&base_branch=${encodeURIComponent(base)}&limit=${LISTED}`;
-  const closed = await client.get(path, listOf(PullReply));
+  const name = encodeURIComponent(base);
+  // Gitea knows the filter as `base_branch`, and Forgejo as `base`.
+  const closed = await client.list(`pulls?state=closed&base_branch=${name}&base=${name}`, PullReply, LISTED);
   const merged = closed.filter((reply) => reply.merged && reply.base.ref === base);
   return Promise.all(
     merged.slice(0, CI_HISTORY_LENGTH).map(async (reply) => {

@@ -40,18 +40,35 @@ export function createClient(
       z.preprocess((json) => withoutMigratedAuthors(json, createdAt), schema),
     );
 
-  const readPage = (path: string, page: number) =>
-    read(`${path}${path.includes("?") ? "&" : "?"}limit=${pageSize}&page=${page}`);
+  const readPage = (path: string, page: number, size = pageSize) =>
+    read(`${path}${path.includes("?") ? "&" : "?"}limit=${size}&page=${page}`);
+  const itemsOn = async <T>(path: string, page: number, item: z.ZodType<T>) =>
+    parse(await readPage(path, page), listOf(item));
 
-  /** Gitea filters some lists after cutting the page, so only the total tells where one ends. */
-  async function* eachPage<T>(path: string, item: z.ZodType<T>) {
-    let [page, total] = [0, 0];
-    do {
-      const reply = await readPage(path, ++page);
-      const items = parse(reply, listOf(item));
+  /**
+   * A short page is no end. Some lists lose hidden items after the page is cut, and pages can be smaller
+   * than asked for: commits have a cap of their own, and the operator can lower the other at any time.
+   */
+  async function* eachPage<T>(path: string, schema: z.ZodType<T[]>, size = pageSize) {
+    for (let page = 1, total = 0, count = 0; ; page++) {
+      const reply = await readPage(path, page, size);
+      const items = parse(reply, schema);
       total = totalOf(reply, total);
+      count += items.length;
       yield items;
-    } while (page * pageSize < total);
+      if (count >= total || (items.length === 0 && page * size >= total)) return;
+    }
+  }
+
+  async function pagesOf<T>(path: string, item: z.ZodType<T>, most = Number.POSITIVE_INFINITY) {
+    const pages: T[][] = [];
+    let count = 0;
+    for await (const page of eachPage(path, listOf(item), Math.min(most, pageSize))) {
+      pages.push(page);
+      count += page.length;
+      if (count >= most) break;
+    }
+    return pages;
   }
 
   return {
@@ -78,6 +95,21 @@ export function createClient(
     },
 
     eachPage,
+    pagesOf,
+    itemsOn,
+
+    /**
+     * Joins the pages of a list that is sorted oldest first. An item that is deleted meanwhile pulls another
+     * back onto a page that has been read, so several pages are read once more, from the last to the first.
+     */
+    async joinPages<T extends { id: string }>(path: string, item: z.ZodType<T>, pages: T[][]): Promise<T[]> {
+      const last = pages.findLastIndex(({ length }) => length > 0) + 1;
+      if (last <= 1) return pages.flat();
+      const again: T[][] = [];
+      for (let page = last; page > 0; page--) again.push(await itemsOn(path, page, item));
+      const items = again.reverse().flat();
+      return [...new Map(items.map((one) => [one.id, one])).values()];
+    },
 
     /** About the last `most` items of a list that cannot be sorted the other way, the last one first. */
     async *lastItems<T>(path: string, item: z.ZodType<T>, most: number): AsyncGenerator<T> {
@@ -85,13 +117,12 @@ export function createClient(
       const firstItems = parse(first, listOf(item));
       const last = Math.ceil(totalOf(first, 0) / pageSize);
       for (let page = last; page > Math.max(0, last - most / pageSize); page--)
-        yield* (page === 1 ? firstItems : parse(await readPage(path, page), listOf(item))).toReversed();
+        yield* (page === 1 ? firstItems : await itemsOn(path, page, item)).toReversed();
     },
 
-    async list<T>(path: string, item: z.ZodType<T>): Promise<T[]> {
-      const pages: T[][] = [];
-      for await (const page of eachPage(path, item)) pages.push(page);
-      return pages.flat();
+    /** All of a list, or its first `most` items. */
+    async list<T>(path: string, item: z.ZodType<T>, most?: number): Promise<T[]> {
+      return most === 0 ? [] : (await pagesOf(path, item, most)).flat().slice(0, most);
     },
   };
 }

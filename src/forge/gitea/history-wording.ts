@@ -3,20 +3,18 @@ import type { PullRequest } from "../../domain/pull.ts";
 import { titleAt } from "../history.ts";
 import type { Wording, WordingQuestion } from "../port.ts";
 import type { Client } from "./client.ts";
-import { listOf, Time } from "./schemas.ts";
+import { Time } from "./schemas.ts";
+import { readTimeline } from "./timeline.ts";
 
 const Item = z.object({ title: z.string(), body: z.string(), updated_at: Time });
-const Event = z.object({ type: z.string(), body: z.string(), old_title: z.string(), created_at: Time });
 
 /** A merge goes on to close issues and delete the branch, and each of those counts as an update. */
 const AFTERMATH_MS = 60_000;
 /** An event and the update that it causes can fall on either side of a second. */
 const TICK_MS = 1000;
 
-const eventsOf = (client: Client, number: number) => client.get(`issues/${number}/timeline`, listOf(Event));
-
 export async function readHeadTime(client: Client, pull: PullRequest): Promise<string | undefined> {
-  const events = await eventsOf(client, pull.number);
+  const events = await readTimeline(client, pull.number);
   return events.find(({ type, body }) => type === "pull_push" && body.includes(pull.head))?.created_at;
 }
 
@@ -26,7 +24,7 @@ export async function readWording(
   { number, at, endedAt }: WordingQuestion,
 ): Promise<Wording> {
   const item = await client.get(`issues/${number}`, Item);
-  const events = await eventsOf(client, number);
+  const events = await readTimeline(client, number);
   const renamings = events
     .filter(({ type }) => type === "change_title")
     .map(({ created_at, old_title }) => ({ at: created_at, from: old_title }));

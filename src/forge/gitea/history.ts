@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { ServiceError } from "../../domain/errors.ts";
-import { firstItems, lastEndedFirst } from "../history.ts";
+import { lastEndedFirst } from "../history.ts";
 import { isVariableName } from "../names.ts";
 import type { History } from "../port.ts";
 import type { Client } from "./client.ts";
 import { readHeadTime, readWording } from "./history-wording.ts";
+import { BARE } from "./merge-base.ts";
 import { PullReply } from "./pull-state.ts";
 import { lacksScope, parseReply } from "./replies.ts";
 import { listOf, Time } from "./schemas.ts";
@@ -42,10 +43,7 @@ export function giteaHistory(client: Client): History {
     wording: (question) => readWording(client, question),
     commits(branch, limit) {
       const tip = encodeURIComponent(`refs/heads/${branch}`);
-      const path = `commits?sha=${tip}&stat=false&verification=false&files=false`;
-      return firstItems(limit, client.pageSize, (page, size) =>
-        client.get(`${path}&limit=${size}&page=${page}`, listOf(Commit)),
-      );
+      return client.list(`commits?sha=${tip}&${BARE}`, Commit, limit);
     },
   };
 }
@@ -64,7 +62,7 @@ async function readVariable(client: Client, name: string): Promise<string | unde
 const endOf = ({ endedAt }: { endedAt: string }) => endedAt;
 
 async function* endedPages(client: Client, isWanted = (_: z.infer<typeof PullReply>) => true) {
-  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", PullReply)) {
+  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", listOf(PullReply))) {
     const pulls = closed.filter(isWanted).map((pull) => ({
       number: pull.number,
       title: pull.title,

@@ -47,7 +47,7 @@ export function giteaIssues(client: Client): Issues {
 
 /** Gitea sorts by creation only, so older issues are found by asking for the last day's updates. */
 async function listRecentlyClosed(client: Client): Promise<Issue[]> {
-  const newest = await client.get(`${CLOSED}&limit=${MOST_RECENTLY_CLOSED}`, listOf(ListedIssue));
+  const newest = await client.list(CLOSED, ListedIssue, MOST_RECENTLY_CLOSED);
   const since = new Date(Date.now() - DAY_MS).toISOString();
   const updated = await client.list(`${CLOSED}&since=${since}`, ListedIssue);
   return oldestFirst([...newest, ...updated])
@@ -60,9 +60,11 @@ async function listRecentlyClosed(client: Client): Promise<Issue[]> {
 async function search(client: Client, terms: string[]): Promise<Issue[]> {
   const results: Issue[][] = [];
   for (const term of terms) {
-    const path = `${OPEN}&limit=${FOUND_PER_TERM}&q=${encodeURIComponent(term)}`;
+    const path = `${OPEN}&q=${encodeURIComponent(term)}`;
     // The index lags behind an issue that was closed.
-    results.push((await client.get(path, listOf(ListedIssue))).filter(({ state }) => state === "open"));
+    results.push(
+      (await client.list(path, ListedIssue, FOUND_PER_TERM)).filter(({ state }) => state === "open"),
+    );
   }
   return bestFirst(results);
 }

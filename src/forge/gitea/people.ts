@@ -10,7 +10,9 @@ import { listOf, User } from "./schemas.ts";
 const Access = z.object({ permission: z.string(), user: User });
 const Search = z.object({ data: listOf(User) });
 
-const Teams = z.object({ data: listOf(z.object({ id: z.int(), name: z.string() })) });
+const Teams = z
+  .object({ data: listOf(z.object({ id: z.int(), name: z.string() })) })
+  .transform(({ data }) => data);
 
 const PERMISSIONS: Record<string, Permission> = {
   owner: "admin",
@@ -44,15 +46,16 @@ async function isInTeam(client: Client, { id }: Account, name: string): Promise<
   const parts = splitTeam(name);
   if (!parts) return undefined;
   const isHidden = ({ status }: Reply) => status === 403 || status === 404;
-  const search = await client.read(
-    `/orgs/${parts.org}/teams/search?q=${parts.team}&limit=${client.pageSize}`,
-  );
-  if (isHidden(search)) return undefined;
-  const team = parseReply(search, Teams).data.find(
-    (found) => found.name.toLowerCase() === parts.team.toLowerCase(),
-  );
-  if (!team || isHidden(await client.read(`/teams/${team.id}`))) return undefined;
-  return (await client.list(`/teams/${team.id}/members`, User)).some((member) => member.id === id);
+  // The search also finds the teams whose names contain this one.
+  const search = `/orgs/${parts.org}/teams/search?q=${parts.team}`;
+  if (isHidden(await client.read(`${search}&limit=1`))) return undefined;
+  for await (const teams of client.eachPage(search, Teams)) {
+    const team = teams.find((found) => found.name.toLowerCase() === parts.team.toLowerCase());
+    if (!team) continue;
+    if (isHidden(await client.read(`/teams/${team.id}`))) return undefined;
+    return (await client.list(`/teams/${team.id}/members`, User)).some((member) => member.id === id);
+  }
+  return undefined;
 }
 
 async function accessOf(client: Client, login: string) {

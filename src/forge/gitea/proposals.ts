@@ -6,7 +6,7 @@ import { isInOrAfterSecond } from "../seconds.ts";
 import { commitTo, explainRefusal, readTip } from "./branches.ts";
 import type { Client } from "./client.ts";
 import { PullReply, toPull } from "./pull-state.ts";
-import { Time } from "./schemas.ts";
+import { listOf, Time } from "./schemas.ts";
 import { readTimeline } from "./timeline.ts";
 import { ifSwitchedOn } from "./units.ts";
 
@@ -56,7 +56,7 @@ async function newestFrom(
   state: "open" | "all",
 ): Promise<PullRequest | undefined> {
   const [own] = await ifSwitchedOn(client, "pulls", async () => {
-    for await (const page of client.eachPage(`pulls?state=${state}`, PullReply)) {
+    for await (const page of client.eachPage(`pulls?state=${state}`, listOf(PullReply))) {
       const found = page.filter(
         ({ head, base }) => head.label === branch && head.repo?.full_name === base.repo?.full_name,
       );

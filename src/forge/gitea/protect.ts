@@ -65,7 +65,7 @@ function newRule(branch: string, check: string): Step {
   return {
     changes: [
       `A new rule for ${branch} requires the check "${check}" before a merge.`,
-      "Pushes and force pushes stay allowed, and need no check.",
+      "Pushes stay allowed, and need no check. So do force pushes, except on Forgejo, where any rule forbids them.",
       "Gitea lets nobody delete a protected branch, and only an admin rename it.",
     ],
     call: { method: "POST", path: RULES, body },

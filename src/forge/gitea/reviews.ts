@@ -8,7 +8,7 @@ import type { Client } from "./client.ts";
 import { CommentReply, editedAtOf } from "./comments.ts";
 import { complaintOf, faultOf, isRefusal, parseReply } from "./replies.ts";
 import { Author, Id, listOf, Time } from "./schemas.ts";
-import type { TimelineEvent } from "./timeline.ts";
+import { readTimelineUntil, type TimelineEvent } from "./timeline.ts";
 
 const ReviewReply = z.object({
   id: Id,
@@ -21,6 +21,7 @@ const ReviewReply = z.object({
   official: z.boolean(),
   stale: z.boolean(),
   submitted_at: Time,
+  updated_at: Time,
   comments_count: z.int(),
   html_url: z.string(),
 });
@@ -36,15 +37,36 @@ const STATES: Record<string, Review["state"]> = {
 const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
 
 /** Pending reviews and requests for a review are among them. */
-export function readReviews(client: Client, number: number): Promise<ReviewReply[]> {
-  return client.list(`pulls/${number}/reviews`, ReviewReply);
+export async function readReviews(client: Client, number: number): Promise<ReviewReply[]> {
+  const path = `pulls/${number}/reviews`;
+  // A review takes the place of the request for it, so the list can shift while its total stays.
+  return client.joinPages(path, ReviewReply, await client.pagesOf(path, ReviewReply));
+}
+
+/** Has the entry of each submitted review, which holds its time and its latest words. */
+export async function readTimelineOfReviews(client: Client, number: number, replies: ReviewReply[]) {
+  const { events, isFarEnough } = await readTimelineUntil(client, number, (seen) => {
+    const entries = entriesIn(seen);
+    const reached = seen.at(-1)?.created_at ?? "";
+    // An entry that is missing among older events has been deleted.
+    return replies.every(
+      ({ id, state, updated_at }) => !STATES[state] || entries.has(id) || updated_at < reached,
+    );
+  });
+  if (isFarEnough) return events;
+  throw new ServiceError({
+    message: `Gitea's timeline of ${client.slug}#${number} cannot be read as far as its reviews. If this lasts, comment on it, or else open the change as a new pull request.`,
+    transient: true,
+  });
+}
+
+function entriesIn(timeline: TimelineEvent[]) {
+  return new Map(timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event]));
 }
 
 /** An edit changes a review's entry in the timeline, and leaves the review itself as it was. */
 export function submittedReviews(replies: ReviewReply[], timeline: TimelineEvent[]): Review[] {
-  const entries = new Map(
-    timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event]),
-  );
+  const entries = entriesIn(timeline);
   return replies.flatMap((reply) => {
     const state = STATES[reply.state];
     if (!state) return [];

@@ -7,21 +7,21 @@ import { readComments } from "./comments.ts";
 import { readConflicts } from "./conflicts.ts";
 import { readProtection } from "./protection.ts";
 import { type PullState, readPull } from "./pull-state.ts";
-import { readReviews, submittedReviews } from "./reviews.ts";
+import { readReviews, readTimelineOfReviews, submittedReviews } from "./reviews.ts";
 import { readThreads } from "./threads.ts";
-import { actorsOf, readTimeline } from "./timeline.ts";
+import { actorsOf } from "./timeline.ts";
 
 const CHECKING_PAUSES_MS = [200, 400];
 
 export async function readSnapshot(client: Client, number: number): Promise<PullSnapshot> {
   const state = await readCheckedPull(client, number);
-  const [comments, reviews, timeline, checks, conflicts] = await Promise.all([
+  const [comments, reviews, checks, conflicts] = await Promise.all([
     readComments(client, number),
     readReviews(client, number),
-    readTimeline(client, number),
     readChecks(client, state.pull.head).catch(unreadable),
     readConflicts(client, state).catch(unreadable),
   ]);
+  const timeline = await readTimelineOfReviews(client, number, reviews);
   const protection = await readProtection(client, { ...state, reviews, checks }).catch(unreadable);
   const { pull, ending } = state;
   return {

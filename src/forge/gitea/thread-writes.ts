@@ -31,7 +31,7 @@ async function open(client: Client, self: Account, number: number, review: Inlin
   return submitReview(client, self, number, { ...review, stance: "comment", comments });
 }
 
-/** Gitea 1.25 has no route that resolves a thread, so there the new body is all that marks it. */
+/** Gitea 1.25 and Forgejo have no route that resolves a thread, so there the new body is all that marks it. */
 async function settle(client: Client, self: Account, thread: Thread, body: string): Promise<Outcome> {
   const [first] = thread.comments;
   if (!first || !isSameAccount(first.author, self)) {
@@ -39,7 +39,14 @@ async function settle(client: Client, self: Account, thread: Thread, body: strin
   }
   const id = encodeURIComponent(first.id);
   const resolved = await client.send({ method: "POST", path: `pulls/comments/${id}/resolve` });
-  if (resolved.ok) return { done: true };
+  if (resolved.ok) {
+    // From 1.27 a reply can say why. It comes second and may fail, so that no retry says it twice.
+    const number = /\/pulls\/(\d+)(\/files)?#/.exec(first.url)?.[1];
+    const why = { body: body.split("\n\n")[0] };
+    if (number)
+      await client.send({ method: "POST", path: `pulls/${number}/comments/${id}/replies`, body: why });
+    return { done: true };
+  }
   if (!NO_SUCH_ROUTE.includes(resolved.status)) return refusalOf(resolved);
 
   const edited = await client.send({ method: "PATCH", path: `issues/comments/${id}`, body: { body } });

@@ -9,7 +9,7 @@ import { CommentReply, toComment } from "./comments.ts";
 import { treeAt } from "./files.ts";
 import { Objects } from "./objects.ts";
 import type { ReviewReply } from "./reviews.ts";
-import { Id, listOf } from "./schemas.ts";
+import { listOf } from "./schemas.ts";
 import type { TimelineEvent } from "./timeline.ts";
 
 /** How far apart Gitea's queue may log a push and mark the comments that it outdates. */
@@ -22,7 +22,9 @@ const InlineComment = CommentReply.extend({
   original_position: z.int(),
   /** Ends with the line that the comment is on. */
   diff_hunk: z.string(),
-  resolver: z.object({ id: Id }).nullish(),
+  /** The commit that last changed the line. On Forgejo, `position` is the line's number in that commit. */
+  commit_id: z.string(),
+  resolver: z.object({ id: z.int() }).nullish(),
 });
 type InlineComment = z.infer<typeof InlineComment>;
 type Conversation = [InlineComment, ...InlineComment[]];
@@ -50,7 +52,8 @@ export async function readThreads(
         path: first.path,
         line: first.position || first.original_position || null,
         resolved: Boolean(first.resolver),
-        ...(first.resolver && { resolvedBy: first.resolver.id }),
+        // A deleted account may have been the author's, and the Actions user may run the author's workflow.
+        ...(first.resolver && { resolvedBy: first.resolver.id > 0 ? String(first.resolver.id) : null }),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
         comments: conversation.map((comment) => ({
           ...toInlineComment(comment, pushes),
@@ -80,7 +83,9 @@ const byId = (one: { id: string }, other: { id: string }) => Number(one.id) - Nu
 function conversationsOf(comments: InlineComment[]): Conversation[] {
   const conversations = new Map<string, Conversation>();
   for (const comment of comments.toSorted(byId)) {
-    const place = JSON.stringify([comment.path, comment.position, comment.original_position]);
+    const { path, position, original_position, commit_id } = comment;
+    // A reply copies the commit only on a line of the new file.
+    const place = JSON.stringify([path, position, original_position, position > 0 && commit_id]);
     const known = conversations.get(place);
     if (known) known.push(comment);
     else conversations.set(place, [comment]);

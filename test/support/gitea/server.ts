@@ -107,6 +107,8 @@ BATCH_LENGTH = 1
 MAX_WORKERS = 4
 [indexer]
 ISSUE_INDEXER_TYPE = db
+[git]
+COMMITS_RANGE_SIZE = ${PAGE_CAP - 2}
 [git.config]
 core.fsync = none
 core.hooksPath = ${join(home, "hooks")}

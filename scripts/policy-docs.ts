@@ -5,7 +5,7 @@ const INTRODUCTION = `# Policy reference
 
 <!-- Generated from src/policy/schema.ts by \`npm run docs\`. -->
 
-The policy is \`.github/reeve.yml\` or \`.gitea/reeve.yml\`, read from the default branch and never from a pull request.
+The policy is \`reeve.yml\` in \`.github/\`, \`.gitea/\` or \`.forgejo/\`, read from the default branch and never from a pull request.
 \`--config FILE\` stands in for it in every command. With no file, the defaults below hold.
 [examples/reeve.yml](../examples/reeve.yml) is a starting point, and editors can use
 [schema/reeve.schema.json](../schema/reeve.schema.json).
@@ -62,7 +62,7 @@ is no other, in the syntax of the forge that would read it. \`merge.codeOwners: 
 | Forge | Where it looks | Patterns | Also read by Reeve |
 |---|---|---|---|
 | GitHub | \`.github/\`, the root, \`docs/\` | As in \`.gitignore\`. The last match decides | \`.gitea/\`, \`.forgejo/\` |
-| Gitea | The root, \`docs/\`, \`.gitea/\` | Regular expressions. Every match counts | \`.forgejo/\`, \`.github/\` |
+| Gitea, Forgejo | The root, \`docs/\`, \`.gitea/\`, and on Forgejo \`.forgejo/\` | Regular expressions. Every match counts | \`.github/\` |
 
 A line that the forge misreads still protects: on Gitea a glob such as \`/billing/\`, and on GitHub owners with commas or
 without \`@\`. \`reeve doctor\` names such files and lines.`;

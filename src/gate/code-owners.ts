@@ -7,18 +7,16 @@ type Covers = (path: string) => boolean;
 /** Any one of the owners can approve the paths. */
 type Group = { owners: string[]; paths: string[] };
 
-/** Where each forge looks. The first that exists is the only one that counts. */
+/** Where each forge looks, with Forgejo as a Gitea. The first that exists is the only one that counts. */
 export const CODE_OWNERS_PATHS: Record<Dialect, string[]> = {
   github: [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"],
-  gitea: ["CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS"],
+  gitea: ["CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"],
 };
-
-const FORGEJO_PATH = ".forgejo/CODEOWNERS";
 
 /** The forge's own places, and then those of others: a repository that has moved still has its owners. */
 export function codeOwnersPlaces(forge: Dialect): string[] {
   const { github, gitea } = CODE_OWNERS_PATHS;
-  return [...new Set([...CODE_OWNERS_PATHS[forge], ...gitea, FORGEJO_PATH, ...github])];
+  return [...new Set([...CODE_OWNERS_PATHS[forge], ...gitea, ...github])];
 }
 
 /** A file in one forge's own folder is written for that forge. */

@@ -21,12 +21,21 @@ test("a file that is spelt exactly comes before one in another letter case", asy
   expect(await files.first([".github/CODEOWNERS"])).toMatchObject({ text: "* @a" });
 });
 
-test.each([".github/reeve.yml", ".gitea/reeve.yml", ".github/Reeve.YAML"])(
+test.each([".github/reeve.yml", ".gitea/reeve.yml", ".forgejo/reeve.yml", ".github/Reeve.YAML"])(
   "the policy is found at %s",
   async (path) => {
     expect((await filesOf({ [path]: "mode: shadow" }).policy()).mode).toBe("shadow");
   },
 );
+
+test("templates are found in Forgejo's folder", async () => {
+  const files = filesOf({
+    ".forgejo/pull_request_template.md": "Why",
+    ".forgejo/issue_template/bug.md": "Steps",
+  });
+  expect((await files.guidance(DEFAULT_POLICY)).pullTemplate).toBe("Why");
+  expect((await files.issueGuidance()).templates).toMatchObject([{ text: "Steps" }]);
+});
 
 test("guidance is read as people save it, and a blank file counts as absent", async () => {
   const files = filesOf({

@@ -7,11 +7,18 @@ import { parsePolicy } from "./parse.ts";
 import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";
 import { scopeIn } from "./starter-scope.ts";
 
-const inUsualFolders = (name: string) => [`.github/${name}`, `.gitea/${name}`, name, `docs/${name}`];
+const inUsualFolders = (name: string) =>
+  [".github/", ".gitea/", ".forgejo/", "", "docs/"].map((at) => at + name);
 
 type Files = Pick<Tree, "list" | "read">;
 
-const TEMPLATE_FOLDERS = [".github/ISSUE_TEMPLATE", ".gitea/ISSUE_TEMPLATE", ".gitea/issue_template"];
+const TEMPLATE_FOLDERS = [
+  ".github/ISSUE_TEMPLATE",
+  ".gitea/ISSUE_TEMPLATE",
+  ".gitea/issue_template",
+  ".forgejo/ISSUE_TEMPLATE",
+  ".forgejo/issue_template",
+];
 const MAX_TEMPLATES = 8;
 
 type Found = { path: string; bytes: Uint8Array };

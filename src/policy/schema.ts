@@ -51,7 +51,7 @@ const Labels = z.strictObject({
     .record(z.string().min(1).max(50), ProtectingGlobs)
     .default({
       tests: ["**/*.{test,spec}.*", "**/*_test.*", "**/{test,tests,__tests__}/**"],
-      ci: [".github/workflows/**", ".gitea/workflows/**", ".github/actions/**"],
+      ci: [".github/workflows/**", ".gitea/workflows/**", ".forgejo/workflows/**", ".github/actions/**"],
       docs: ["**/*.{md,mdx,rst}", "docs/**"],
       build: ["package.json", "tsconfig*.json", "Makefile", "scripts/**"],
       deploy: ["deploy/**", "**/Dockerfile*"],
@@ -109,4 +109,6 @@ export const POLICY_PATHS = [
   ".github/reeve.yaml",
   ".gitea/reeve.yml",
   ".gitea/reeve.yaml",
+  ".forgejo/reeve.yml",
+  ".forgejo/reeve.yaml",
 ];

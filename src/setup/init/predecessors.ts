@@ -25,7 +25,10 @@ const CONFIG_FILES = [
   "config/config.yml",
   "config.yml",
 ];
-const LABELER_FILES = [".github", ".gitea"].flatMap((at) => [`${at}/labeler.yml`, `${at}/labeler.yaml`]);
+const LABELER_FILES = [".github", ".gitea", ".forgejo"].flatMap((at) => [
+  `${at}/labeler.yml`,
+  `${at}/labeler.yaml`,
+]);
 const TRUST_VARIABLES = ["CONTRIBUTOR_TRUST", "CONTRIBUTOR_TRUST_V2"];
 const LOGIN = /^@?(app\/)?[\w.-]+(\[bot\])?$/;
 

@@ -55,10 +55,14 @@ export async function survey(
 
 async function guessForge(host: Host, tree: WorkingTree, remote: Remote | undefined): Promise<Forge["kind"]> {
   if (/github|\.ghe\.com$/.test(remote?.host ?? "")) return "github";
-  const isGitea =
-    /gitea/.test(remote?.host ?? "") || host.env.GITEA_URL || (await tree.list(".gitea")).length > 0;
+  const hasFolder = (await tree.list("")).some((name) => [".gitea", ".forgejo"].includes(name));
+  const isGitea = /gitea|forgejo|^codeberg\.org$/.test(remote?.host ?? "") || host.env.GITEA_URL || hasFolder;
   if (isGitea) return "gitea";
-  if (remote) progress(host, `Warning: taking ${remote.host} for GitHub. If it is Gitea, add --forge gitea.`);
+  if (remote)
+    progress(
+      host,
+      `Warning: taking ${remote.host} for GitHub. If it is Gitea or Forgejo, add --forge gitea.`,
+    );
   return "github";
 }
 

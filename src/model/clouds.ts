@@ -1,12 +1,15 @@
 import { claude, converse, gemini, responses } from "./api/dialects.ts";
 import type { Provider } from "./providers.ts";
-import { type Env, firstSet, urlIn, wrong } from "./settings.ts";
+import { type Env, firstSet, setting, urlIn, wrong } from "./settings.ts";
+
+/** Several names for one setting. */
+type Variables = [string, ...string[]];
 
 /** A region, project or resource. It goes into an address, which it must not be able to bend. */
-function nameIn(env: Env, variables: [string, ...string[]], example: string): string {
+function nameIn(env: Env, variables: Variables, example: string): string {
   const variable = firstSet(env, variables);
   if (!variable) throw wrong(variables[0], "is not set, and the model needs it", `Set it, as in ${example}.`);
-  const name = env[variable]?.trim() ?? "";
+  const name = setting(env, variable) ?? "";
   if (/^[a-z\d][a-z\d-]*$/i.test(name)) return name;
   throw wrong(variable, "is not a plain name", `Give the name alone, as in ${example}.`);
 }
@@ -44,8 +47,8 @@ const awsRegion = (env: Env) => nameIn(env, ["AWS_REGION", "AWS_DEFAULT_REGION"]
 
 const isClaude = (model: string) => model.startsWith("claude");
 
-/** The SDK demands these even when it is given the whole address, which has them. */
-const IN_ADDRESS = { location: "", project: "" };
+const PROJECT: Variables = ["GOOGLE_VERTEX_PROJECT", "GOOGLE_CLOUD_PROJECT"];
+const LOCATION: Variables = ["GOOGLE_VERTEX_LOCATION", "GOOGLE_CLOUD_LOCATION"];
 
 const vertex: Provider = {
   id: "vertex",
@@ -55,9 +58,8 @@ const vertex: Provider = {
       "Google's application default credentials (or GOOGLE_VERTEX_API_KEY), and their access to the model",
     baseUrl(env, model, hasKey) {
       if (hasKey && !isClaude(model)) return "https://aiplatform.googleapis.com/v1/publishers/google";
-      const project = nameIn(env, ["GOOGLE_VERTEX_PROJECT", "GOOGLE_CLOUD_PROJECT"], "my-project");
-      const places: [string, string] = ["GOOGLE_VERTEX_LOCATION", "GOOGLE_CLOUD_LOCATION"];
-      const location = firstSet(env, places) ? nameIn(env, places, "europe-west4") : "global";
+      const project = nameIn(env, PROJECT, "my-project");
+      const location = firstSet(env, LOCATION) ? nameIn(env, LOCATION, "europe-west4") : "global";
       const publisher = isClaude(model) ? "anthropic/models" : "google";
       return `https://${vertexHost(location)}/v1/projects/${project}/locations/${location}/publishers/${publisher}`;
     },
@@ -65,10 +67,12 @@ const vertex: Provider = {
   // The SDK would otherwise force a tool for the schema, which rules out thinking.
   dialect: (model) =>
     isClaude(model) ? claude(model, { structuredOutputMode: "outputFormat" }) : gemini(model),
-  async load(model, connection) {
-    if (!isClaude(model))
-      return (await import("@ai-sdk/google-vertex")).createVertex({ ...connection, ...IN_ADDRESS })(model);
-    return (await import("@ai-sdk/google-vertex/anthropic")).createVertexAnthropic(connection)(model);
+  async load(model, connection, { env }) {
+    // The SDK demands a location even when it is given the whole address. With no project, signing in searches for one.
+    const project = setting(env, firstSet(env, PROJECT) ?? "") ?? "";
+    const options = { ...connection, project, location: "", googleAuthOptions: { projectId: project } };
+    if (!isClaude(model)) return (await import("@ai-sdk/google-vertex")).createVertex(options)(model);
+    return (await import("@ai-sdk/google-vertex/anthropic")).createVertexAnthropic(options)(model);
   },
 };
 

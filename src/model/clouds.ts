@@ -34,7 +34,9 @@ const bedrock: Provider = {
     ]);
     const region = awsRegion(env);
     // Left alone, AWS's library takes no proxy on its way to assume a role.
-    const requestHandler = new FetchHttpHandler({ customFetch: fetch });
+    const requestHandler = new FetchHttpHandler({
+      customFetch: (input) => sendWith(fetch, new Request(input)),
+    });
     const credentialProvider = defaultProvider({
       clientConfig: { requestHandler },
       parentClientConfig: { region },
@@ -42,6 +44,11 @@ const bedrock: Provider = {
     return createAmazonBedrock({ ...connection, region, credentialProvider })(model);
   },
 };
+
+async function sendWith(send: typeof fetch, request: Request): Promise<Response> {
+  const { url, method, headers, body, signal } = request;
+  return send(url, { method, headers: [...headers], body: body && (await request.text()), signal });
+}
 
 const awsRegion = (env: Env) => nameIn(env, ["AWS_REGION", "AWS_DEFAULT_REGION"], "us-east-1");
 

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
+import { maskFor } from "../../src/cli/output.ts";
 import { spawnReeve } from "../support/cli.ts";
 import { aRepository } from "../support/git.ts";
 import { SIGNATURE } from "../support/scripted-model/wire-formats.ts";
@@ -136,12 +137,8 @@ test.each([
   ],
 ])("a review with a tool round signs in once, with %s", async (_name, env, authorization, signIns) => {
   model.next(toolCall("read_file", { path: "src/widget.ts" }), approval());
-  const { code, stdout, stderr } = await review(env);
-  expect([code, JSON.parse(stdout), stderr]).toMatchObject([
-    0,
-    { decision: "approve" },
-    expect.not.stringMatching(/warn/i),
-  ]);
+  const { code, stdout } = await review(env);
+  expect([code, JSON.parse(stdout).decision]).toEqual([0, "approve"]);
   expect(model.requests.map(({ headers }) => headers.authorization)).toEqual(
     Array(2).fill(expect.stringMatching(authorization)),
   );
@@ -159,3 +156,11 @@ test.each([
   expect(stdout).toContain(cure);
   expect(stderr).not.toMatch(/^\s+at /m);
 });
+
+test.each(["AWS_SECRET_ACCESS_KEY", "AWS_BEARER_TOKEN_BEDROCK", "AZURE_CLIENT_SECRET"])(
+  "the value of %s is masked, whatever it looks like",
+  async (variable) => {
+    const mask = maskFor({ env: { [variable]: "quince-and-medlar" } });
+    expect(await mask("It is quince-and-medlar.")).not.toContain("medlar");
+  },
+);

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { review } from "../../src/api/index.ts";
 import { maskFor } from "../../src/cli/output.ts";
 import { forgeFromEnv, sitesOf } from "../../src/forge/from-env.ts";
 import { reeve, spawnReeve } from "../support/cli.ts";
@@ -7,6 +8,7 @@ import { aFolder } from "../support/git.ts";
 import { until } from "../support/gitea/until.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 import { listen } from "../support/github/server.ts";
+import { startScriptedModel } from "../support/scripted-model.ts";
 import { startServer } from "../support/serve.ts";
 
 /** GitHub, with Reeve as an App, under a name that only the proxy knows. */
@@ -63,6 +65,34 @@ test("Gitea is asked through the proxy", async () => {
   const { stderr } = await reeve(["status", "acme/widgets#1"], { cwd: aFolder(), env });
   expect(stderr).toContain("GITEA_TOKEN");
   expect(proxy.asked[0]).toContain("GET http://gitea.corp.test/api/v1/");
+});
+
+const DIFF = "diff --git a/a.ts b/a.ts\n--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-let a = 1;\n+let a = 2;\n";
+
+async function aModelBehindProxy(scheme: string) {
+  const model = await startScriptedModel();
+  onTestFinished(() => model.stop());
+  const { origin, pathname } = new URL(model.env().REEVE_MODEL_BASE_URL);
+  const proxy = await aProxy({ "model.corp.test": origin });
+  const REEVE_MODEL_BASE_URL = `${scheme}://model.corp.test${pathname}`;
+  return { proxy, env: { ...model.env("anthropic"), REEVE_MODEL_BASE_URL, ...proxy.env } };
+}
+
+test("the binary asks a model through a tunnel, and names the cure for an unknown authority", async () => {
+  const { env } = await aModelBehindProxy("https");
+  const reviewed = async (more) => {
+    const setting = { cwd: aFolder(), env: { ...env, ...more }, stdin: DIFF };
+    return JSON.parse((await spawnReeve(["review", "--diff", "-", "--json"], setting).ended).stdout);
+  };
+  const [trusting, wary] = await Promise.all([reviewed({}), reviewed({ NODE_EXTRA_CA_CERTS: "" })]);
+  expect(trusting).toMatchObject({ decision: "approve", usage: { costUsd: expect.any(Number) } });
+  expect(wary.failure.message).toMatch(/through the proxy.*NODE_EXTRA_CA_CERTS/);
+});
+
+test("the library follows the variables that it is given", async () => {
+  const { env, proxy } = await aModelBehindProxy("http");
+  expect(await review(DIFF, { env })).toMatchObject({ decision: "approve" });
+  expect(proxy.asked[0]).toContain("POST http://model.corp.test/");
 });
 
 test("a proxy that Reeve cannot use is a fault in the settings, and no outage", async () => {

@@ -22,6 +22,8 @@ inputs:
     description: A key for Google's models.
   model:
     description: The model, as provider/name. One provider's key is enough without it.
+  model-effort:
+    description: How hard the model thinks, as REEVE_MODEL_EFFORT.
   issue-model:
     description: Another model for triage and replies.
   model-base-url:
@@ -51,25 +53,23 @@ outputs:
 runs:
   using: composite
   steps:
-    # Inputs reach only the next step, and whatever the job has in its environment is dropped here.
-    - name: Build Reeve
+    # The script reads these to learn which packages the run needs. npm gets none of them.
+    - name: Install Reeve's packages
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: |
-        kept=()
-        for name in PATH HOME TMPDIR HTTPS_PROXY HTTP_PROXY NO_PROXY https_proxy http_proxy no_proxy \
-          NODE_EXTRA_CA_CERTS NPM_CONFIG_REGISTRY npm_config_registry npm_config_cache; do
-          if [[ -n ${!name:-} ]]; then kept+=("$name=${!name}"); fi
-        done
-        env -i "${kept[@]}" npm_config_audit=false npm_config_fund=false npm_config_prefer_offline=true \
-          node scripts/build.mjs --if-stale
+      run: node scripts/action/install.mjs
+      env:
+        REEVE_MODEL: ${{ inputs.model || env.REEVE_MODEL }}
+        REEVE_ISSUE_MODEL: ${{ inputs.issue-model || env.REEVE_ISSUE_MODEL }}
 
     - name: Run Reeve
       id: reeve
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: exec node dist/action.js
+      run: exec node --import tsx src/action/main.ts
       env:
+        # That cache is in the temporary folder, where an earlier job on this runner could have left code.
+        TSX_DISABLE_CACHE: "1"
         GITHUB_TOKEN: ${{ inputs.token }}
         REEVE_STATE_KEY: ${{ inputs.state-key || env.REEVE_STATE_KEY }}
         REEVE_APP_ID: ${{ inputs.app-id || env.REEVE_APP_ID }}
@@ -79,6 +79,7 @@ runs:
         GOOGLE_GENERATIVE_AI_API_KEY: ${{ inputs.google-api-key || env.GOOGLE_GENERATIVE_AI_API_KEY }}
         REEVE_MODEL: ${{ inputs.model || env.REEVE_MODEL }}
         REEVE_ISSUE_MODEL: ${{ inputs.issue-model || env.REEVE_ISSUE_MODEL }}
+        REEVE_MODEL_EFFORT: ${{ inputs.model-effort || env.REEVE_MODEL_EFFORT }}
         REEVE_MODEL_BASE_URL: ${{ inputs.model-base-url || env.REEVE_MODEL_BASE_URL }}
         REEVE_MODEL_API_KEY: ${{ inputs.model-api-key || env.REEVE_MODEL_API_KEY }}
         REEVE_DRY_RUN: ${{ inputs.dry-run }}

@@ -57,10 +57,10 @@ export default defineConfig([
     plugins: [notices],
     hooks: { "build:done": ({ options }) => cacheStart(options.outDir) },
   },
-  // These stay plain modules, which another project's bundler can read.
+  // This stays a plain module, which another project's bundler can read.
   {
     ...shared,
-    entry: { api: "src/api/index.ts", action: "src/action/main.ts" },
+    entry: { api: "src/api/index.ts" },
     // The API spells its types out, so Oxc can write its declarations without the compiler.
     dts: { entry: "src/api/index.ts", oxc: true },
     plugins: [fieldComments],

@@ -6,14 +6,14 @@ import { startGitHubStage } from "../test/support/github/stage.ts";
 import { startScriptedModel } from "../test/support/scripted-model.ts";
 import type { Figure } from "./figures.ts";
 import { aFix, GUIDED } from "./items.ts";
-import { aFile, aFolder, built } from "./scratch.ts";
+import { aFile, aFolder } from "./scratch.ts";
 
 async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
   const [stage, model] = await Promise.all([startGitHubStage({ as }), startScriptedModel()]);
   const repository = await stage.createRepository(GUIDED);
   const settings = { ...repository.env(), ...model.env(), REEVE_STATE_KEY: newStateKey() };
   const on = (event: string, payload: object) =>
-    promisify(execFile)(process.execPath, [built("action.js")], {
+    promisify(execFile)(process.execPath, ["--import", "tsx", "src/action/main.ts"], {
       env: {
         ...settings,
         HOME: aFolder(),

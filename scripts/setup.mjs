@@ -8,19 +8,18 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 export const binary = join(root, "dist", "reeve.js");
 
 /** Set-up speaks only on failure, and on standard error, so that a command's own output can be piped. */
-function run(command, args, options = {}) {
+export function run(command, args, options = {}) {
   const { status, error, stdout, stderr } = spawnSync(command, args, { cwd: root, ...options });
   if (status === 0) return;
   console.error(error?.message ?? `${stdout}${stderr}`);
   process.exit(status ?? 1);
 }
 
-const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
+export const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
 
-function isInstalled() {
-  const { dependencies, devDependencies } = readJson("package.json");
+export function areInstalled(packages) {
   const locked = readJson("package-lock.json").packages;
-  return Object.keys({ ...dependencies, ...devDependencies }).every((name) => {
+  return Object.keys(packages).every((name) => {
     const manifest = `node_modules/${name}/package.json`;
     return (
       existsSync(join(root, manifest)) &&
@@ -29,8 +28,8 @@ function isInstalled() {
   });
 }
 
-function install() {
-  if (isInstalled()) return;
+/** Installs what the package.json in `cwd` names, as the lockfile beside it pins it, and runs none of it. */
+export function npmCi(options) {
   console.error("Installing dependencies…");
   // `npm install --global` and `npm pack --dry-run` hand their flags down to the scripts that they run.
   const flags = [
@@ -40,7 +39,15 @@ function install() {
     "--location=project",
     "--dry-run=false",
   ];
-  run("npm", ["ci", ...flags, "--loglevel=error", "--prefix", "."], { shell: process.platform === "win32" });
+  run("npm", ["ci", ...flags, "--loglevel=error", "--prefix", "."], {
+    shell: process.platform === "win32",
+    ...options,
+  });
+}
+
+function install() {
+  const { dependencies, devDependencies } = readJson("package.json");
+  if (!areInstalled({ ...dependencies, ...devDependencies })) npmCi();
 }
 
 export function build() {

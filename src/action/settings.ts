@@ -9,7 +9,8 @@ type Env = Host["env"];
 
 /** GitHub sends nothing above 25 MB. */
 const LARGEST_EVENT_BYTES = 32 * 1024 * 1024;
-const SECRET = /^(REEVE|ANTHROPIC|OPENAI|GOOGLE|CLAUDE|CODEX)_\w*(KEY|TOKEN|SECRET)$/;
+const SECRET =
+  /^(REEVE|ANTHROPIC|OPENAI|GOOGLE|CLAUDE|CODEX|AWS|AZURE)_\w*(KEY|TOKEN|SECRET|CREDENTIALS|TOKEN_BEDROCK)$/;
 /** The job's own token, like an App's, starts with `ghs_`. */
 const PERSONAL_TOKEN = /^(gh[pou]_|github_pat_)/;
 

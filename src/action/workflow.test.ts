@@ -21,7 +21,7 @@ test.each([true, false])(
     expect(Object.keys(on).filter((event) => !isTrustedEvent(event))).toEqual([]);
     expect("pull_request_target" in on).toBe(allowsPullRequestTarget);
     expect(on.workflow_run.types.includes("requested")).toBe(!allowsPullRequestTarget);
-    expect(on.schedule).toHaveLength(1);
+    expect(on.schedule).toHaveLength(allowsPullRequestTarget ? 1 : 2);
   },
 );
 

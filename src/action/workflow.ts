@@ -16,6 +16,7 @@ const ACTION = /^\w[\w.-]*\/[\w.-]+@\w[\w./-]*$/;
 const PINNED = /@[0-9a-f]{40}$/;
 const SECRET_NAME = /^(?!GITHUB_)[A-Z_]\w*$/i;
 const NAME = "Reeve";
+const [HOURLY, HALF_PAST] = ["17 * * * *", "47 * * * *"];
 
 const KEY_INPUTS = new Map([
   ["ANTHROPIC_API_KEY", "anthropic-api-key"],
@@ -53,7 +54,7 @@ jobs:
     if: >-
       !startsWith(github.event.comment.body, '${MARKER_START}')
       && github.event.context != '${VERDICT_CHECK}'
-      && github.event.state != 'pending'
+      && github.event.state != 'pending'${options.allowsPullRequestTarget ? "" : `\n      && !(github.event.schedule == '${HALF_PAST}' && github.event.repository.private)`}
     runs-on: ubuntu-latest
     timeout-minutes: 30
     # A waiting run gives way only to a newer one for the same commit or item, which looks afresh.
@@ -72,7 +73,11 @@ ${PERMISSIONS.map(({ scope, level, use }) => `      ${scope}: ${level} # ${use}`
           ${KEY_INPUTS.get(options.modelKey.toUpperCase()) ?? "model-api-key"}: ${expression(`secrets.${options.modelKey}`)}
           # The rest is optional.
           model: ${expression("vars.REEVE_MODEL")}
+          model-effort: ${expression("vars.REEVE_MODEL_EFFORT")}
           model-base-url: ${expression("vars.REEVE_MODEL_BASE_URL")}
+          # The job's own token starts no CI. To update branches or use a merge queue, set an App's secrets or REEVE_TOKEN.
+          app-id: ${expression("secrets.REEVE_APP_ID")}
+          app-private-key: ${expression("secrets.REEVE_APP_PRIVATE_KEY")}
           token: ${expression("secrets.REEVE_TOKEN || github.token")}
 `;
 }
@@ -102,7 +107,8 @@ function triggers({ ciWorkflows, allowsPullRequestTarget }: WorkflowOptions): st
     "  status:",
     "  # Picks up people's reviews, and whatever else no event told of.",
     "  schedule:",
-    `    - cron: "${allowsPullRequestTarget ? "17" : "17,47"} * * * *"`,
+    `    - cron: "${HOURLY}" # a private repository pays at least a minute for each run: 720 a month`,
+    ...(allowsPullRequestTarget ? [] : [`    - cron: "${HALF_PAST}" # skipped in a private repository`]),
     "  workflow_dispatch:",
   ];
 }

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
 import { workflowText } from "../../src/action/workflow.ts";
 import { STANDARD_JOB } from "../../src/domain/own-job.ts";
 import { anActionStory, opened, ownWorkflow, SCHEDULED } from "../support/action.ts";
@@ -56,25 +57,25 @@ test("actionlint and zizmor pass every form of the workflow and the project's ow
   expect(JSON.parse(await run("zizmor", audit, folder))).toEqual([]);
 });
 
-/** An `npm` that notes its environment, and then is the real one. */
+/** An `npm` that notes its environment and what it is to install, and then is the real one. */
 function aWatchedNpm() {
   const folder = aFolder();
   writeFiles(folder, {
-    npm: `#!/bin/sh\nenv >> "${folder}/seen"\nPATH="${process.env.PATH}" exec npm "$@"\n`,
+    npm: `#!/bin/sh\nenv >> "${folder}/seen"\ncp package.json "${folder}"\nPATH="${process.env.PATH}" exec npm "$@"\n`,
   });
   chmodSync(join(folder, "npm"), 0o755);
   return {
     PATH: folder + delimiter + process.env.PATH,
     seen: () => readFileSync(join(folder, "seen"), "utf8"),
+    manifest: () => readFileSync(join(folder, "package.json"), "utf8"),
   };
 }
 
-test("act builds the action and runs the workflow, from opened to merged", { timeout: 600_000 }, async () => {
-  const { repository, env, aJob } = await anActionStory(stage);
-  const [source, npm] = [aFolder(), aWatchedNpm()];
-  // A clone holds what is committed, which is what a runner gets.
-  await run("git", ["clone", "--quiet", ROOT, "."], source);
-  const workspace = aRepository({ [STANDARD_JOB.workflowPath]: workflowText(WORKFLOW) });
+async function underAct(workflow, source) {
+  const story = await anActionStory(stage);
+  const { repository, env, aJob } = story;
+  const npm = aWatchedNpm();
+  const workspace = aRepository({ [STANDARD_JOB.workflowPath]: workflowText(workflow) });
   const secrets = {
     GITHUB_TOKEN: env.GITHUB_TOKEN,
     REEVE_STATE_KEY: env.REEVE_STATE_KEY,
@@ -96,21 +97,49 @@ test("act builds the action and runs the workflow, from opened to merged", { tim
           GITHUB_REPOSITORY: repository.slug,
           GITHUB_API_URL: env.GITHUB_API_URL,
           REEVE_TRUST_KEY: "dummy-of-the-job's-env",
+          AWS_SECRET_ACCESS_KEY: "dummy-of-a-login-action",
         }),
       ].flat(),
       workspace.root,
       { ...npmEnv, PATH: npm.PATH, ACT_DISABLE_VERSION_CHECK: "1" },
     );
+  return { ...story, act, npm };
+}
 
+test("act installs the action and runs the workflow, from opened to merged", {
+  timeout: 600_000,
+}, async () => {
+  const source = aFolder();
+  // A clone holds what is committed, which is what a runner gets.
+  await run("git", ["clone", "--quiet", ROOT, "."], source);
+  const { repository, env, act, npm } = await underAct(WORKFLOW, source);
   const pull = await repository.openPull({ files: A_FIX });
   pull.addRun("reeve", null, ownWorkflow("pull_request_target"));
-  // Each run of act installs and builds afresh, so CI ends in time for the first.
+  // Each run of act installs afresh, so CI ends in time for the first.
   pull.addRun("test", "success");
   const log = await act(opened(pull));
   for (const output of ["decision=approve", "merged=true"]) expect(log).toContain(output);
   expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
   expect(npm.seen()).toContain("PATH=");
+  expect(npm.manifest()).toMatch(/"zod"/);
+  expect(npm.manifest()).not.toMatch(/openapi|tsdown|aws-sdk|libsql/);
   for (const secret of ["dummy", env.REEVE_STATE_KEY]) expect(npm.seen()).not.toContain(secret);
+});
+
+test("a private repository is billed for one scheduled run an hour", async () => {
+  const workflow = { ...WORKFLOW, allowsPullRequestTarget: false };
+  const idle = aRepository({
+    "action.yml": "runs: { using: composite, steps: [{ run: ':', shell: bash }] }",
+  });
+  const { act } = await underAct(workflow, idle.root);
+  const started = [];
+  for (const isPrivate of [true, false]) {
+    for (const { cron } of parse(workflowText(workflow)).on.schedule) {
+      const payload = { schedule: cron, repository: { private: isPrivate } };
+      started.push((await act({ name: "schedule", payload })).includes("Look after"));
+    }
+  }
+  expect(started).toEqual([true, false, true, true]);
 });
 
 test("two runs that race on the ref lose nothing", async () => {
@@ -135,7 +164,7 @@ test("two runs that race on the ref lose nothing", async () => {
   };
   const jobs = pulls.map((pull) => aJob(opened(pull)));
   await Promise.all(
-    jobs.map(({ cwd, env }) => run(process.execPath, [join(ROOT, "dist", "action.js")], cwd, env)),
+    jobs.map(({ env }) => run(process.execPath, ["--import", "tsx", "src/action/main.ts"], ROOT, env)),
   );
   const swaps = tap.requests.filter(({ body }) => body.includes("updateRefs"));
   const starts = swaps.map(({ body }) => /"before\w*":"(\w+)"/.exec(body)?.[1] ?? body);

@@ -196,6 +196,7 @@ describe("how the job ends", () => {
       "a personal token",
     ],
     ["an agent's login on one", "pull_request", { ...NO_SECRETS, CODEX_API_KEY: "x" }, 2, "CODEX_API_KEY"],
+    ["a cloud's login on one", "pull_request", { ...NO_SECRETS, AWS_SESSION_TOKEN: "x" }, 2, "AWS_SESSION"],
     ["a database on one", "pull_request", { ...NO_SECRETS, REEVE_STORE: "postgres://db" }, 2, "REEVE_STORE"],
     ["an unsafe event with no secrets", "pull_request_review", NO_SECRETS, 0, "::notice"],
     ["no state key", "schedule", { REEVE_STATE_KEY: "" }, 2, "REEVE_STATE_KEY"],

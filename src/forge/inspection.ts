@@ -21,6 +21,12 @@ export interface Inspection {
   branches(): Promise<string[]>;
   /** What its protection asks of a pull request. */
   demands(branch: string): Promise<Demands>;
+  /** Only where Reeve can run as a job of GitHub Actions. */
+  actions?: {
+    /** In upper case, for a job in this environment or in none. Undefined if the credential may not list them. */
+    secretNames(environment: string | undefined): Promise<Set<string> | undefined>;
+    mergeRules(branch: string): Promise<{ hasQueue: boolean; mustBeUpToDate: boolean }>;
+  };
 }
 
 export const ARCHIVED: Shortfall = { problem: "The repository is archived.", cure: "Unarchive it." };

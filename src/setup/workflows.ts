@@ -33,11 +33,12 @@ const Job = z
   .object({
     name: Text,
     permissions: Permissions,
+    environment: z.union([z.object({ name: Text }).transform(({ name }) => name), Text]),
     env: Settings,
     with: Settings,
     steps: z.array(Step).catch([]),
   })
-  .catch({ env: {}, with: {}, steps: [] });
+  .catch({ environment: undefined, env: {}, with: {}, steps: [] });
 const WorkflowFile = z
   .object({
     name: Text,
@@ -55,6 +56,10 @@ export type ReevesJob = {
   name: string;
   permissions: z.infer<typeof Permissions>;
   inputs: z.infer<typeof Settings>;
+  /** The variables that the workflow, the job and the step set. */
+  env: z.infer<typeof Settings>;
+  /** The deployment environment, which has secrets of its own. */
+  environment: string | undefined;
   /** The workflow has no other job. */
   isAlone: boolean;
 };
@@ -126,6 +131,8 @@ function reevesJobIn({ jobs, env, permissions }: WorkflowFile): ReevesJob | unde
       name: job.name ?? id,
       permissions: job.permissions ?? permissions,
       inputs: step.with,
+      env: { ...env, ...job.env, ...step.env },
+      environment: job.environment,
       isAlone,
     };
   }

@@ -56,6 +56,30 @@ test("each answer reaches its file, and a wrong one is asked for again", async (
   expect(read(".github/pull_request_template.md")).toContain("What changes");
 });
 
+const AUTONOMOUS = [
+  "--mode",
+  "autonomous",
+  "--merge-into",
+  "main",
+  "--action",
+  "acme/reeve@v1",
+  "--provider",
+  "openai",
+  "--pull-request-target",
+  "--templates",
+];
+
+test.each([
+  ["an App or a token is the default", "pull_request", [["starts no CI", ENTER]], undefined],
+  ["the job's token comes with its risk", "pull_request", [["break the target", DOWN + ENTER]], false],
+  ["a merge queue leaves no choice", "[pull_request, merge_group]", [], undefined],
+])("for autonomous mode, %s", async (_name, on, dialogue, upToDate) => {
+  const files = { ".github/workflows/ci.yml": `on: ${on}` };
+  const { read } = await atTerminal(dialogue, { flags: AUTONOMOUS, files });
+  expect(parse(read(POLICY)).merge.upToDate).toBe(upToDate);
+  expect(read(POLICY).includes("break the target")).toBe(upToDate === false);
+});
+
 test("Enter alone lets Reeve merge nothing, and replaces nothing", async () => {
   const questions = ["How much", "Which branches", "Where is your copy", "Add templates", "Replace SCOPE.md"];
   const { read, changed } = await atTerminal(

@@ -92,6 +92,22 @@ describe("init", () => {
     expect([changed(), (await policy()).mode]).toEqual([Object.keys(files), "assist"]);
   });
 
+  const [CI, POLICY] = [".github/workflows/ci.yml", ".github/reeve.yml"];
+  const AUTONOMOUS = ["--mode", "autonomous"];
+  test.each([
+    ["autonomous mode", AUTONOMOUS, {}, [true, true]],
+    ["an autonomous policy that it keeps", [], { [POLICY]: "mode: autonomous" }, [true, true]],
+    ["a merge queue", AUTONOMOUS, { [CI]: "on: [pull_request, merge_group]" }, [true, false]],
+    ["assist mode", [], {}, [false, false]],
+    ["no CI", [...AUTONOMOUS, "--without-ci"], {}, [false, false]],
+    ["upToDate off", [], { [POLICY]: "{ mode: autonomous, merge: { upToDate: false } }" }, [false, false]],
+  ])("names the ways past the job's token that fit %s", async (_name, flags, files, said) => {
+    const { stdout } = await aProject(files).run(["init", ...ACTION, ...flags]);
+    const ways = [/REEVE_APP_PRIVATE_KEY.*REEVE_TOKEN/, /upToDate: false.*break the target/];
+    expect(ways.map((way) => way.test(stdout))).toEqual(said);
+    expect(stdout).toMatch(/720 runs a month.*2,000 minutes/);
+  });
+
   const usesKey = `state-key: "$\{{ secrets.REEVE_STATE_KEY }}"`;
   test.each([
     [

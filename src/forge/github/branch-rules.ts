@@ -36,6 +36,7 @@ const Rule = z.object({
   parameters: z
     .object({
       required_approving_review_count: z.number().optional(),
+      strict_required_status_checks_policy: z.boolean().optional(),
       required_status_checks: z
         .array(z.object({ context: z.string(), integration_id: z.number().nullish() }))
         .optional(),
@@ -65,7 +66,7 @@ export async function readBranchRules(client: Client, branch: string) {
       .flatMap(({ parameters }) => parameters?.required_status_checks ?? [])
       .map(({ context, integration_id }) => required(context, integration_id)),
   ];
-  const full = enabled ? await readClassic(client, branch) : {};
+  const full: Classic | undefined = enabled ? await readClassic(client, branch) : {};
   const present = [
     ...checks.map((check) => `Requires ${describeCheck(check)}.`),
     ...describeClassic(full),
@@ -73,7 +74,10 @@ export async function readBranchRules(client: Client, branch: string) {
       .filter(({ type }) => type !== "required_status_checks")
       .map(({ type }) => `A ruleset has the rule "${inWords(type)}".`),
   ];
-  return { checks, present: [...new Set(present)], approvals: approvalsOf(full, rules) };
+  const isStrict =
+    full?.required_status_checks?.strict === true ||
+    rules.some(({ parameters }) => parameters?.strict_required_status_checks_policy);
+  return { checks, present: [...new Set(present)], approvals: approvalsOf(full, rules), isStrict };
 }
 
 /** Undefined for anyone but an admin. */

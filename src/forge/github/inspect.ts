@@ -4,6 +4,7 @@ import { readBranchRules } from "./branch-rules.ts";
 import { Client } from "./client.ts";
 import { connect, type GitHubOptions } from "./connect.ts";
 import { onStatus } from "./failure.ts";
+import { inspectActions } from "./inspect-actions.ts";
 
 const REPOSITORY = "/repos/{owner}/{repo}";
 const APP_NEEDS = {
@@ -57,6 +58,7 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
         z.object({ name: z.string() }).transform(({ name }) => name),
       ),
     demands: (branch) => readBranchRules(client, branch),
+    actions: inspectActions(client),
   };
 }
 

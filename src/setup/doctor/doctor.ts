@@ -8,6 +8,7 @@ import type { Forge } from "../../forge/port.ts";
 import { may } from "../../policy/abilities.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { findCi } from "./ci.ts";
+import { checkJobToken } from "./job-token.ts";
 import { checkModels } from "./model.ts";
 import { Chart } from "./note.ts";
 import { checkFiles, checkPolicy } from "./policy.ts";
@@ -56,7 +57,7 @@ async function checkRepository(
   const inspection = await chart.attempt("token", () => address.site.driver.inspect(address, host.env));
   const access = inspection && (await chart.attempt("token", () => checkToken(chart, forge, inspection)));
   const isPaused = await chart.attempt("pause", () => checkPause(chart, forge));
-  const hosting = await chart.attempt("workflow", () => checkWorkflows(chart, forge));
+  const hosting = await chart.attempt("workflow", () => checkWorkflows(chart, forge, inspection));
   if (usesRef || hosting?.ownJobs.length)
     await chart.attempt("store", () => checkSwap(chart, host, forge, usesRef));
   if (!policy) return undefined;
@@ -86,6 +87,9 @@ async function checkRepository(
   for (const { problem, cure, isChoice } of obstacles) {
     chart.add(may(policy, "merge") && !isChoice ? "fault" : "warning", "merging", problem, cure);
   }
+  const tokenAllows = await chart.attempt("merging", () =>
+    checkJobToken(chart, host, forge, inspection, circumstances),
+  );
   const isUnknown = ci === "unknown" && needsUnnamedCi(circumstances);
   if (isUnknown) {
     const message =
@@ -94,8 +98,8 @@ async function checkRepository(
       "Run this again once a pull request has its checks. If there is no CI, set `merge.noCi: true`.";
     chart.add("warning", "merging", message, cure);
   }
-  if (obstacles.length > 0) return false;
-  if (isUnknown || chart.hasFault("store")) return undefined;
+  if (obstacles.length > 0 || tokenAllows === false) return false;
+  if (isUnknown || !tokenAllows || chart.hasFault("store")) return undefined;
   chart.ok("merging", "Nothing was found that keeps a good pull request from merging.");
   return true;
 }

@@ -1,21 +1,40 @@
 import { literalPattern, PERMISSIONS } from "../../action/workflow.ts";
 import { isTrustedEvent, STANDARD_JOB } from "../../domain/own-job.ts";
-import type { Shortfall } from "../../forge/inspection.ts";
+import type { Inspection, Shortfall } from "../../forge/inspection.ts";
 import type { Forge } from "../../forge/port.ts";
+import { credentialOf, type Value } from "../job-token.ts";
 import { hasCiFiles, type ReevesJob, readWorkflows, type Workflow } from "../workflows.ts";
 import type { Chart } from "./note.ts";
 
 /** What the default branch's files say about how Reeve and CI are run. */
-export type Hosting = { hasCiFiles: boolean; ownJobs: string[]; isDryRun: boolean };
+export type Hosting = {
+  hasCiFiles: boolean;
+  ownJobs: string[];
+  isDryRun: boolean;
+  /** Reeve's jobs that may write, with what each acts with. */
+  jobs: { job: ReevesJob; credential: Value }[];
+};
 
 type Hosted = Workflow & { reeve: ReevesJob };
 
-export async function checkWorkflows(chart: Chart, forge: Forge): Promise<Hosting> {
+export async function checkWorkflows(
+  chart: Chart,
+  forge: Forge,
+  inspection: Inspection | undefined,
+): Promise<Hosting> {
   const tree = await forge.files.defaultBranch();
   const workflows = await readWorkflows(tree, forge.kind);
   const hosted = workflows.filter((one): one is Hosted => one.reeve !== undefined);
+  const jobs: Hosting["jobs"] = [];
   for (const workflow of hosted) {
-    const faults = [...unsafeTriggers(workflow, forge.repository.defaultBranch), ...inJob(workflow.reeve)];
+    const job = workflow.reeve;
+    // A called workflow gets its secrets from the caller, under any names.
+    const secrets = workflow.triggers.workflow_call
+      ? undefined
+      : await inspection?.actions?.secretNames(job.environment);
+    const credential = credentialOf(job, secrets);
+    if (!/^true$/i.test(job.inputs["dry-run"] ?? "")) jobs.push({ job, credential });
+    const faults = [...unsafeTriggers(workflow, forge.repository.defaultBranch), ...inJob(job, credential)];
     const delays = missingTriggers(workflow, workflows);
     const say = (state: "fault" | "warning", { problem, cure }: Shortfall) =>
       chart.add(state, "workflow", `${workflow.path}: ${problem}`, cure);
@@ -33,7 +52,8 @@ export async function checkWorkflows(chart: Chart, forge: Forge): Promise<Hostin
   return {
     hasCiFiles: await hasCiFiles(tree, workflows),
     ownJobs: hosted.map(({ reeve }) => reeve.name),
-    isDryRun: hosted.length > 0 && hosted.every(({ reeve }) => /^true$/i.test(reeve.inputs["dry-run"] ?? "")),
+    isDryRun: hosted.length > 0 && jobs.length === 0,
+    jobs,
   };
 }
 
@@ -50,7 +70,7 @@ function unsafeTriggers({ triggers }: Hosted, defaultBranch: string): Shortfall[
     }));
 }
 
-function inJob({ id, name, permissions, inputs }: ReevesJob): Shortfall[] {
+function inJob({ id, name, permissions, inputs }: ReevesJob, credential: Value): Shortfall[] {
   const faults: Shortfall[] = [];
   if (name.toLowerCase() !== (inputs["job-name"] || id).toLowerCase()) {
     faults.push({
@@ -59,7 +79,15 @@ function inJob({ id, name, permissions, inputs }: ReevesJob): Shortfall[] {
       cure: `Give the step the input \`job-name: ${name}\`.`,
     });
   }
-  const mayUseJobsToken = !inputs["app-id"] && /github[._]token/i.test(inputs.token ?? "github.token");
+  if (credential === "empty") {
+    faults.push({
+      problem: "a secret that it signs in with is not set, so every run fails.",
+      cure: "Set the secrets behind both `app-id` and `app-private-key`, or else only the one behind `token`.",
+    });
+  }
+  const mayUseJobsToken =
+    credential === "job" ||
+    (credential === "unknown" && /github[._]token/i.test(inputs.token ?? "github.token"));
   const granted = (scope: string) =>
     typeof permissions === "string" ? permissions.replace(/-all$/, "") : permissions?.[scope];
   const lacked = PERMISSIONS.filter(({ scope, level }) => ![level, "write"].includes(granted(scope) ?? ""));

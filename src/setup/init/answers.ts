@@ -22,6 +22,7 @@ export type Answers = {
   mode: Policy["mode"];
   branches: string[];
   noCi: boolean;
+  upToDate: boolean;
   /** With none there is no workflow: any address made up here could be registered by a stranger. */
   action: string | undefined;
   /** The name of the variable, and of the secret, that holds the model's key. */
@@ -36,6 +37,7 @@ export function answersFrom(options: InitOptions, env: Record<string, string | u
     mode: options.mode ?? "assist",
     branches: branchesIn(options.mergeInto ?? []),
     noCi: options.withoutCi ?? false,
+    upToDate: true,
     action: options.action?.trim(),
     modelKey: modelKeyFor(options.provider, env),
     allowsPullRequestTarget: options.pullRequestTarget ?? false,

@@ -1,11 +1,14 @@
 import { Readable, Writable } from "node:stream";
 import { EXIT, type ExitCode, type Host } from "../../cli/host.ts";
 import { painter, printLines } from "../../cli/output.ts";
+import { RepositoryFiles } from "../../policy/load.ts";
+import { readWorkflows } from "../workflows.ts";
 import type { WorkingTree } from "../working-tree.ts";
 import { answersFrom, type InitOptions } from "./answers.ts";
 import { type Draft, draftsFor } from "./drafts.ts";
 import { nextSteps } from "./next-steps.ts";
 import type { Terminal } from "./questions.ts";
+import { readableIn } from "./readable.ts";
 import { survey } from "./survey.ts";
 
 type Fate = "wrote" | "replaced" | "unchanged" | "kept";
@@ -38,11 +41,21 @@ export async function init(host: Host, options: InitOptions): Promise<ExitCode> 
   const hasPolicy = fateFor("policy") !== "kept";
   const isWorkflowNew = fateFor("workflow") === "wrote";
   const needsKey = isWorkflowNew && !(await found.hasState());
+  // Files that were kept count too. A faulty policy is for `doctor` to report.
+  const policy = await new RepositoryFiles(found.tree).policy().catch(() => undefined);
+  const workflows = await readWorkflows(
+    readableIn(found.tree, () => {}),
+    found.forge,
+  );
+  const job = workflows.find(({ reeve }) => reeve)?.reeve;
   const section = (heading: string, lines: string[]) =>
     lines.length > 0 ? ["", paint(heading, "bold"), ...lines.map((line) => `  ${paint(line)}`)] : [];
   printLines(host, [
     ...section("From your earlier set-up", hasPolicy ? found.inherited.notes : []),
-    ...section("Next", nextSteps({ answers, found, hasPolicy, isWorkflowNew, needsKey }, host.env)),
+    ...section(
+      "Next",
+      nextSteps({ answers, found, hasPolicy, isWorkflowNew, needsKey, policy, job }, host.env),
+    ),
   ]);
   return EXIT.clear;
 }

@@ -1,4 +1,8 @@
+import { may } from "../../policy/abilities.ts";
+import type { Policy } from "../../policy/schema.ts";
 import { newStateKey } from "../../store/git-ref/key.ts";
+import { credentialOf, hasMergeQueue, howToStartCi, OR_MERGE_STALE, STARTS_NO_CI } from "../job-token.ts";
+import type { ReevesJob } from "../workflows.ts";
 import type { Answers } from "./answers.ts";
 import type { Survey } from "./survey.ts";
 
@@ -10,6 +14,9 @@ type Done = {
   isWorkflowNew: boolean;
   /** A second key would lock Reeve out of the state that the first one wrote. */
   needsKey: boolean;
+  /** As the files have them now. */
+  policy: Policy | undefined;
+  job: ReevesJob | undefined;
 };
 
 /** A sentence, and the lines to copy that go with it. */
@@ -19,6 +26,10 @@ type Env = Record<string, string | undefined>;
 const KEEP_THE_KEY: Step = [
   "Keep the secret REEVE_STATE_KEY as it is: a new key could not read the state. If you never set it:",
   "openssl rand -base64 32 | gh secret set REEVE_STATE_KEY",
+];
+
+const COST: Step = [
+  "Mind the minutes if the repository is private. The hourly schedule makes 720 runs a month, and GitHub bills each as a whole minute, however idle: 720 of the Free plan's 2,000 minutes. Each event adds a run. A rarer `cron` costs less, and sees people's reviews later. A public repository pays nothing.",
 ];
 
 export function nextSteps(done: Done, env: Env): string[] {
@@ -43,8 +54,9 @@ function hosting(done: Done, env: Env): Step[] {
       "The Action is for GitHub, so no workflow was written. Set GITEA_URL, GITEA_TOKEN and a model's key, and start Reeve:";
     return [[start, `reeve serve ${slug}`]];
   }
-  if (done.isWorkflowNew) return [...secrets(done, env), forks(done.answers)];
-  if (done.answers.action !== undefined || workflows.some(({ reeve }) => reeve)) return [KEEP_THE_KEY];
+  if (done.isWorkflowNew) return [...secrets(done, env), ...token(done), forks(done.answers), COST];
+  if (done.answers.action !== undefined || workflows.some(({ reeve }) => reeve))
+    return [KEEP_THE_KEY, ...token(done)];
   return [
     [
       "No workflow was written, because Reeve has no published address. Push a copy of Reeve to a repository that you control, and name it:",
@@ -77,6 +89,16 @@ function secrets({ answers, found: { address }, needsKey }: Done, env: Env): Ste
     needsKey ? stateKey : KEEP_THE_KEY,
     ["Give the workflow its model:", set(answers.modelKey), ...(needsEndpoint ? endpoint : [])],
   ];
+}
+
+function token({ policy, job, found }: Done): Step[] {
+  if (!policy || !job || !may(policy, "merge") || credentialOf(job, undefined) === "given") return [];
+  if (hasMergeQueue(found.workflows))
+    return [[`${STARTS_NO_CI}, so Reeve cannot use the merge queue with it. ${howToStartCi(job)}`]];
+  const { upToDate, updateBranch, noCi } = policy.merge;
+  if (!upToDate || !updateBranch || (noCi && !found.hasCi)) return [];
+  const problem = `${STARTS_NO_CI}, so Reeve updates no branch with it, and a pull request that falls behind waits for its author.`;
+  return [[`${problem} ${howToStartCi(job)} ${OR_MERGE_STALE}`]];
 }
 
 function forks({ allowsPullRequestTarget }: Answers): Step {

@@ -1,4 +1,5 @@
 import { Document, visit } from "yaml";
+import { RISK_OF_STALE_MERGES } from "../job-token.ts";
 import type { Answers } from "./answers.ts";
 import type { Inherited } from "./predecessors.ts";
 
@@ -18,7 +19,7 @@ const indented = (text: string) => `  ${text.replaceAll("\n", "\n  ")}`;
 const hasAny = (value: object) => Object.keys(value).length > 0;
 
 /** Only what was chosen or inherited, so that every other default can improve with Reeve. */
-export function policyText({ mode, branches, noCi }: Answers, inherited: Inherited): string {
+export function policyText({ mode, branches, noCi, upToDate }: Answers, inherited: Inherited): string {
   const { allow, method, commentHandling, labelPaths } = inherited;
   const merge = [
     noted(
@@ -27,6 +28,8 @@ export function policyText({ mode, branches, noCi }: Answers, inherited: Inherit
     ),
     method && yaml({ method }),
     noCi && noted("There is no CI, so a commit with no checks may merge.", { noCi }),
+    !upToDate &&
+      noted(`A branch that is behind merges with no new run of CI: ${RISK_OF_STALE_MERGES}.`, { upToDate }),
   ];
   const sections = [
     "# Reeve's policy, read from the default branch. After an edit, run `reeve config check`.\n# Every key is in Reeve's docs/policy.md.",

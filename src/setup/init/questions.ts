@@ -2,6 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { confirm, isCancel, select, text } from "@clack/prompts";
 import { UsageError } from "../../domain/errors.ts";
 import { PROVIDERS } from "../../model/providers.ts";
+import { hasMergeQueue, RISK_OF_STALE_MERGES, STARTS_NO_CI } from "../job-token.ts";
 import { type Answers, branchesIn, type InitOptions } from "./answers.ts";
 import { workflowFor } from "./drafts.ts";
 import type { Survey } from "./survey.ts";
@@ -10,6 +11,12 @@ const MODES: { value: Answers["mode"]; hint: string }[] = [
   { value: "shadow", hint: "only record what it would do" },
   { value: "assist", hint: "comment, label and recommend" },
   { value: "autonomous", hint: "also merge and close" },
+];
+
+/** Each value is that of `merge.upToDate`. */
+const TOKENS = [
+  { value: true, label: "a GitHub App or a personal token", hint: "you set its secrets afterwards" },
+  { value: false, label: `the job's token, and \`merge.upToDate: false\`: ${RISK_OF_STALE_MERGES}` },
 ];
 
 export type Terminal = { input: Readable; output: Writable };
@@ -38,6 +45,17 @@ export async function ask(
   }
   if (found.forge === "github")
     Object.assign(answers, await askAboutWorkflow(terminal, defaults, options, found));
+  // Where there is a merge queue, nothing but another token helps, and the next steps say so.
+  if (
+    answers.action &&
+    found.forge === "github" &&
+    answers.mode === "autonomous" &&
+    !answers.noCi &&
+    !hasMergeQueue(found.workflows)
+  ) {
+    const message = `${STARTS_NO_CI}, so Reeve cannot update a branch with it. What should it use?`;
+    answers.upToDate = await answerTo(select({ ...terminal, message, options: TOKENS }));
+  }
   answers.templates ||= await askYes(terminal, "Add templates for pull requests and issues?");
   return answers;
 }

@@ -182,6 +182,8 @@ export type Repository = {
   runs: CheckRun[];
   activity: Activity[];
   variables: Map<string, string>;
+  /** The names of secrets, under "repository", "organization" or an environment's name. */
+  secrets: Map<string, string[]>;
   /** The bodies of those made through the API. */
   rulesets: { name: string }[];
 };

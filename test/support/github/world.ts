@@ -94,6 +94,7 @@ export class World {
       runs: [],
       activity: [],
       variables: new Map(),
+      secrets: new Map(),
       rulesets: [],
     });
   }

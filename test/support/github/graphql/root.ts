@@ -30,6 +30,8 @@ function repositoryNode(context: Context, repository: Repository) {
       const commit = context.world.git.commits.get(oid);
       return commit ? commitNode(repository, commit) : null;
     },
+    mergeQueue: ({ branch = repository.defaultBranch }) =>
+      repository.protections.get(branch)?.queue ? { id: `queue-${branch}` } : null,
     issue({ number }: { number: number }) {
       const issue = repository.issues.find((candidate) => candidate.number === number);
       if (!issue)

@@ -22,7 +22,20 @@ function requireAdmin(call: Call): void {
     : new Refusal(404, "Not Found");
 }
 
+function secretsOf(call: Call, holder: string) {
+  if (call.caller.app) throw new Refusal(403, "Resource not accessible by integration");
+  requireWrite(call, "secrets");
+  const names = repositoryOf(call).secrets.get(holder) ?? [];
+  const at = "2026-01-01T00:00:00Z";
+  const secrets = names.map((name) => ({ name, created_at: at, updated_at: at }));
+  return paged(call, secrets, (page) => ({ total_count: secrets.length, secrets: page }));
+}
+
 export const settingRoutes: Routes = {
+  "actions/list-repo-secrets": (call) => secretsOf(call, "repository"),
+  "actions/list-repo-organization-secrets": (call) => secretsOf(call, "organization"),
+  "actions/list-environment-secrets": (call) => secretsOf(call, call.parameters.environment_name ?? ""),
+
   "actions/get-repo-variable": (call) => {
     requireWrite(call, "actions_variables");
     const name = call.parameters.name?.toUpperCase() ?? "";

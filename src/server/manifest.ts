@@ -7,19 +7,9 @@ import { z } from "zod";
 import type { Host } from "../cli/host.ts";
 import type { Site } from "../forge/address.ts";
 import { type CreatedApp, convertManifest } from "../forge/github/app.ts";
+import { APP_PERMISSIONS } from "../forge/github/permissions.ts";
 import { HOUR } from "../reconcile/backoff.ts";
 import type { Telemetry } from "./telemetry.ts";
-
-const PERMISSIONS = {
-  contents: "write",
-  pull_requests: "write",
-  issues: "write",
-  checks: "write",
-  statuses: "read",
-  merge_queues: "read",
-  members: "read",
-  metadata: "read",
-};
 
 const EVENTS = [
   "pull_request",
@@ -97,7 +87,7 @@ function manifestOf(outside: URL, asked: URL) {
     redirect_url: `${asked.host === outside.host ? base : asked.origin}/setup/done`,
     // Anyone could install a public App, and spend the operator's model budget.
     public: false,
-    default_permissions: PERMISSIONS,
+    default_permissions: APP_PERMISSIONS,
     default_events: EVENTS,
   };
 }

@@ -49,6 +49,19 @@ async function aSetup(env = {}) {
   return { ...server, stage, cwd, base, codes, get, begin, wait, file, keyLine: pem.split("\n")[1] ?? "" };
 }
 
+test("the manifest grants what the stories run on, and what each of its events takes", async () => {
+  const { begin, stage } = await aSetup();
+  const { default_permissions: granted, default_events: events } = (await begin()).manifest;
+  expect(granted).toEqual(stage.fake.grants.permissions);
+  const hooks = Object.values(description()["x-webhooks"]).map(({ post }) => post);
+  const needed = events.map((event) => {
+    const { summary } = hooks.find((hook) => hook["x-github"].subcategory === event);
+    const [, title] = /at least read-level access for the "(.+?)"/.exec(summary);
+    return title.toLowerCase().replace("commit ", "").replace(" ", "_");
+  });
+  expect(Object.keys(granted)).toEqual(expect.arrayContaining(needed));
+});
+
 test("the flow ends in a private file, with which Reeve starts as the App", async () => {
   const { get, begin, url, file, logs, keyLine, cwd, base, stage } = await aSetup();
   expect((await get("")).text).toContain("<form");

@@ -11,7 +11,9 @@ export function defineSetup(program: Command, host: Host, finish: Finish): void 
 
   program
     .command("doctor")
-    .description("check the token, the model, the store and the policy, and say if nothing could merge")
+    .description(
+      "check the token, the model, the store and the policy, and say if nothing could merge; for state on a git ref, it writes and removes a scratch ref",
+    )
     .argument("[repository]", "OWNER/NAME, or a repository's URL (default: this checkout's)")
     .option("--json", "print JSON")
     .action(async (repository, _, command) => {

@@ -130,7 +130,7 @@ describe.each(PAGES)("%s", (page) => {
       .filter((path) => hasKey(schema, [path[0]]) && !hasKey(schema, path));
     // A model's settings are read by the name of its variable and an ending.
     const variables = (read(page).match(/\bREEVE_[A-Z_]*[A-Z]\b/g) ?? []).map((name) =>
-      name.replace(/(?<=MODEL)_(BASE_URL|API_KEY|PRICE)$/, ""),
+      name.replace(/(?<=MODEL)_(BASE_URL|API_KEY|PRICE|EFFORT)$/, ""),
     );
     expect([...unknown, ...variables.filter((name) => !CODE.includes(name))]).toEqual([]);
   });

@@ -66,6 +66,11 @@ test.each([
     { input: 3, output: 5 },
     { input: 3, output: 9 },
   ],
+  [
+    { input: 1, output: 9, long: { above: 100, input: 2, output: 18 } },
+    { input: 3, output: 5 },
+    { input: 3, output: 9, long: { above: 100, input: 3, output: 18 } },
+  ],
   [undefined, { input: 15, output: 5 }, { input: 15, output: 30, assumed: expect.any(String) }],
 ])("a budget reckons with the dearer of %j and %j", (one, other, price) => {
   expect(withFallback({ price: one }, { price: other }).price).toEqual(price);

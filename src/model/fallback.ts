@@ -1,5 +1,5 @@
 import { addUsage, NO_USAGE, type Usage } from "../domain/review.ts";
-import type { FailedCall, Model, ModelReply, ModelRequest, Price, ToolRound, Turn } from "./port.ts";
+import type { FailedCall, Model, ModelReply, ModelRequest, Price, Rates, ToolRound, Turn } from "./port.ts";
 import { priceForCaps } from "./prices.ts";
 import { retold } from "./transcript.ts";
 
@@ -59,6 +59,12 @@ function spentOn({ usage, billed }: Failed): Usage {
 /** A budget reads the price before it is known who will answer. */
 function dearer(one: Price, other: Price): Price {
   const assumed = [one.assumed, other.assumed].filter(Boolean).join(" ");
-  const [input, output] = [Math.max(one.input, other.input), Math.max(one.output, other.output)];
-  return { input, output, ...(assumed && { assumed }) };
+  const above = Math.min(one.long?.above ?? Infinity, other.long?.above ?? Infinity);
+  const long = above < Infinity && { above, ...dearerRates(one.long ?? one, other.long ?? other) };
+  return { ...dearerRates(one, other), ...(long && { long }), ...(assumed && { assumed }) };
 }
+
+const dearerRates = (one: Rates, other: Rates): Rates => ({
+  input: Math.max(one.input, other.input),
+  output: Math.max(one.output, other.output),
+});

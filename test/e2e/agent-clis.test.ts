@@ -139,6 +139,12 @@ describe.each(["claude-code", "codex"])("%s", (agent) => {
     expect(stdout).not.toContain("dummy-agent-key");
   });
 
+  test("is told the effort, and reaches loopback without the proxy", async () => {
+    const env = { REEVE_MODEL_EFFORT: "low", HTTP_PROXY: "127.0.0.1:9", HTTPS_PROXY: "127.0.0.1:9" };
+    const { decision, sent } = await review(agent, [approval()], { env });
+    expect([decision, sent]).toEqual(["approve", expect.stringContaining('"effort":"low"')]);
+  });
+
   test("is ended when its time is up", async () => {
     const { code, stdout, requests } = await review(agent, [stall()], { env: { REEVE_MODEL_TIMEOUT: "6" } });
     expect(code).toBe(3);

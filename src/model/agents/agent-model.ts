@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../../domain/errors.ts";
 import { NO_USAGE, type Usage } from "../../domain/review.ts";
 import { inScratchFolder } from "../../domain/scratch-folder.ts";
+import { proxyVariables } from "../../network/proxy.ts";
 import type { Effort } from "../effort.ts";
 import { timedOut } from "../failures.ts";
 import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "../port.ts";
@@ -30,7 +31,6 @@ type Settings = {
 /** What any program needs to start, find its login and reach the network. */
 const PASSED_ON = [
   ...["PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TMPDIR", "XDG_CONFIG_HOME"],
-  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy"],
   ...["SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"],
 ];
 
@@ -71,11 +71,12 @@ export function agentModel(settings: Settings): Model {
   return { name, price, looksUpAlone: agent.looksUpAlone, ask };
 }
 
-function environmentOf({ agent, env, apiKey }: Settings): Variables {
+function environmentOf({ agent, env, apiKey, baseUrl }: Settings): Variables {
   const ownLogin = apiKey ? [] : [...agent.keyVariables, agent.addressVariable ?? []].flat();
   const names = [...PASSED_ON, ...agent.settingVariables, ...ownLogin].filter((name) => env[name]);
   return {
     ...Object.fromEntries(names.map((name) => [name, env[name]])),
+    ...proxyVariables(env, baseUrl ?? env[agent.addressVariable ?? ""]),
     ...(apiKey && { [agent.keyVariables[0]]: apiKey }),
   };
 }

@@ -76,8 +76,11 @@ export type Workflow = {
   isCi: boolean;
 };
 
-/** Gitea also runs what is in GitHub's folder. */
-const FOLDERS = { github: [".github/workflows"], gitea: [".github/workflows", ".gitea/workflows"] };
+/** Gitea and Forgejo also run what is in GitHub's folder. */
+const FOLDERS = {
+  github: [".github/workflows"],
+  gitea: [".github/workflows", ".gitea/workflows", ".forgejo/workflows"],
+};
 const isCiService = globMatcher(CI_SERVICE_FILES, { anyCase: true });
 
 /** Undefined for a text that is not YAML. */

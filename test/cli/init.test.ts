@@ -178,6 +178,7 @@ describe("init", () => {
 
   test.each([
     ["git@gitea.example.com:acme/app.git", {}],
+    ["https://codeberg.org/acme/app.git", {}],
     ["https://code.example.com/acme/app", { GITEA_URL: "https://code.example.com" }],
   ])("%s is Gitea, and gets no workflow", async (remote, env) => {
     const { run, changed } = aProject({}, remote);

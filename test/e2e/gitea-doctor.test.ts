@@ -10,8 +10,9 @@ const setUp = useGitea();
 test("doctor finds a sound set-up healthy, and then each fault that is put in", async () => {
   const { repo, forge, api, stage } = await setUp({
     "a.txt": "one\n",
-    ".gitea/reeve.yml": "mode: autonomous\nmerge: { branches: [main] }\n",
-    ".gitea/workflows/ci.yml": "on: pull_request\n",
+    ".forgejo/reeve.yml": "mode: autonomous\nmerge: { branches: [main] }\n",
+    ".forgejo/CODEOWNERS": "a.txt @maintainer\n",
+    ".forgejo/workflows/ci.yml": "on: pull_request\n",
   });
   const model = await startScriptedModel();
   onTestFinished(() => model.stop());

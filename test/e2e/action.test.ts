@@ -93,6 +93,7 @@ async function underAct(workflow, source) {
         ["--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"],
         pairs("--secret", secrets),
         pairs("--var", { REEVE_MODEL: env.REEVE_MODEL, REEVE_MODEL_BASE_URL: env.REEVE_MODEL_BASE_URL }),
+        pairs("--var", { REEVE_MODEL_EFFORT: "low" }),
         pairs("--env", {
           GITHUB_REPOSITORY: repository.slug,
           GITHUB_API_URL: env.GITHUB_API_URL,
@@ -112,7 +113,7 @@ test("act installs the action and runs the workflow, from opened to merged", {
   const source = aFolder();
   // A clone holds what is committed, which is what a runner gets.
   await run("git", ["clone", "--quiet", ROOT, "."], source);
-  const { repository, env, act, npm } = await underAct(WORKFLOW, source);
+  const { repository, env, model, act, npm } = await underAct(WORKFLOW, source);
   const pull = await repository.openPull({ files: A_FIX });
   pull.addRun("reeve", null, ownWorkflow("pull_request_target"));
   // Each run of act installs afresh, so CI ends in time for the first.
@@ -120,6 +121,7 @@ test("act installs the action and runs the workflow, from opened to merged", {
   const log = await act(opened(pull));
   for (const output of ["decision=approve", "merged=true"]) expect(log).toContain(output);
   expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
+  expect(model.requests[0].body).toContain('effort":"low"');
   expect(npm.seen()).toContain("PATH=");
   expect(npm.manifest()).toMatch(/"zod"/);
   expect(npm.manifest()).not.toMatch(/openapi|tsdown|aws-sdk|libsql/);

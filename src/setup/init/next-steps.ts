@@ -87,7 +87,13 @@ function secrets({ answers, found: { address }, needsKey }: Done, env: Env): Ste
   const needsEndpoint = answers.modelKey === "REEVE_MODEL_API_KEY";
   return [
     needsKey ? stateKey : KEEP_THE_KEY,
-    ["Give the workflow its model:", set(answers.modelKey), ...(needsEndpoint ? endpoint : [])],
+    needsEndpoint
+      ? [
+          "Give the workflow its model. For a cloud, its own login action before Reeve's step can replace the key and the address:",
+          set(answers.modelKey),
+          ...endpoint,
+        ]
+      : ["Give the workflow its model:", set(answers.modelKey)],
   ];
 }
 

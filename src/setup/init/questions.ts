@@ -71,9 +71,9 @@ async function askAboutWorkflow(
     defaults.action ??
     (await askText(terminal, message, (typed) => workflowFor({ ...defaults, action: typed }, found)));
   if (!action) return {};
-  const keys = PROVIDERS.map(({ id, service }) => ({
+  const keys = PROVIDERS.filter(({ cloud }) => !cloud).map(({ id, service }) => ({
     value: service?.keyVariable ?? "REEVE_MODEL_API_KEY",
-    label: id,
+    label: service ? id : `${id}, or a cloud`,
   }));
   return {
     action,

@@ -3,8 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const built = (name: string) => fileURLToPath(new URL(`../dist/${name}`, import.meta.url));
-export const BINARY = built("reeve.js");
+export const BINARY = fileURLToPath(new URL("../dist/reeve.js", import.meta.url));
 
 const scratch = mkdtempSync(join(tmpdir(), "reeve-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));

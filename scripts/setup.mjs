@@ -8,7 +8,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 export const binary = join(root, "dist", "reeve.js");
 
 /** Set-up speaks only on failure, and on standard error, so that a command's own output can be piped. */
-export function run(command, args, options = {}) {
+function run(command, args, options = {}) {
   const { status, error, stdout, stderr } = spawnSync(command, args, { cwd: root, ...options });
   if (status === 0) return;
   console.error(error?.message ?? `${stdout}${stderr}`);

@@ -182,3 +182,26 @@ test("a fallback's prompt is checked as well", async () => {
   const model = modelFromEnv({ ...ENV, REEVE_FALLBACK_MODEL: "openai-compatible/spare" });
   expect((await model.ask(asking(user(code(60_000))))).failure.message).toContain("context length");
 });
+
+describe("a short conversation, on a server that drops its oldest message to fit", () => {
+  const conversation = (result) => ({ ...asking(user(code(400)), round(result)), system: code(9_000) });
+  const usage = COUNTS["what it read, in small tokens"];
+
+  test("is refused when a tool's result pushes the diff out", async () => {
+    const { model } = aServer({ room: 11_200, cut: CUTS["the oldest messages"], usage });
+    expect(await model.ask(conversation(code(1_000)))).toHaveProperty("text");
+    expect((await model.ask(conversation(code(2_000)))).failure).toMatchObject(REFUSED);
+  });
+
+  test("is refused on the counts alone, though a longer one fitted and the codes would", async () => {
+    const cut = (texts) => (texts.at(-1).includes("dense") ? texts.toSpliced(1, 1) : texts);
+    const { model } = aServer({ room: 0, cut, usage });
+    expect(await model.ask(conversation(code(2_100)))).toHaveProperty("text");
+    expect((await model.ask(conversation(`${code(2_000)} dense`))).failure).toMatchObject(REFUSED);
+  });
+});
+
+test("a short, dense prompt that is cut to a window of 18 times 256 tokens is caught", async () => {
+  const { model } = aServer({ room: 4_608 * 2.5, usage: COUNTS["what it read, in small tokens"] });
+  expect((await model.ask(asking(user(code(13_000))))).failure).toMatchObject(REFUSED);
+});

@@ -33,7 +33,7 @@ export function refusingCutPrompts(model: Model, { addsOwnPrompt = false } = {})
   function checkInTurn(sent: Sent, ask: Ask): Promise<ModelFailure | undefined> {
     const checked = queue.then(async () => {
       fitted = fitted.filter(({ until }) => until > Date.now());
-      if (fitted.some((known) => fitsWithin(sent, known))) return undefined;
+      if (!isConversation(sent) && fitted.some((known) => fitsWithin(sent, known))) return undefined;
       const failure = await check(sent, ask, !addsOwnPrompt);
       if (!failure) fitted.push({ size: sent.size, tokens: sent.tokens, until: Date.now() + TRUSTED_MS });
       return failure;
@@ -47,7 +47,7 @@ export function refusingCutPrompts(model: Model, { addsOwnPrompt = false } = {})
     const sent = { request, size: sizeOf(request), tokens: reply.usage.inputTokens };
     let { usage } = reply;
     if (isLikeAWindow(sent.tokens) && sent.tokens < fewestTokens(sent.size))
-      return { usage, failure: cut(sent) };
+      return refused(sent, usage, cut(sent));
     // The last call of a conversation holds all the earlier ones.
     const isLast = !("failure" in reply) && !(reply.toolUse && request.tools?.mayCall);
     if (!isLast || !isInDoubt(sent, addsOwnPrompt)) return reply;
@@ -57,12 +57,24 @@ export function refusingCutPrompts(model: Model, { addsOwnPrompt = false } = {})
       usage = addUsage(usage, spentOn(probed));
       return probed;
     });
-    return failure ? { usage, failure } : { ...reply, usage };
+    return failure ? refused(sent, usage, failure) : { ...reply, usage };
   }
   return { ...model, ask };
 }
 
-function isInDoubt({ size, tokens }: Sent, addsOwnPrompt: boolean): boolean {
+/**
+ * Ollama makes room for a tool's result by dropping earlier messages whole, the diff first. The count is then
+ * below the window and looks like any other.
+ */
+const isConversation = ({ request }: Sent) => request.turns.some(({ role }) => role !== "user");
+
+/** What tools have added may be all that is too much. */
+function refused(sent: Sent, usage: Usage, failure: ModelFailure): ModelReply {
+  return { usage, failure, ...(isConversation(sent) && !failure.transient && { rejectsTools: true }) };
+}
+
+function isInDoubt(sent: Sent, addsOwnPrompt: boolean): boolean {
+  const { size, tokens } = sent;
   // A token holds a byte at least, so a window of this size had room.
   if (tokens >= size.bytes) return false;
   if (isLikeAWindow(tokens)) return true;
@@ -71,8 +83,8 @@ function isInDoubt({ size, tokens }: Sent, addsOwnPrompt: boolean): boolean {
   if (isPlaceholder(tokens)) return isLong;
   if (addsOwnPrompt) return tokens < fewestTokens(size);
   const isLow = tokens < size.bytes / BYTES_PER_TOKEN;
-  const isRound = tokens % 500 === 0 && tokens <= size.bytes / 3;
-  return isLong || isLow || isRound;
+  const isRound = tokens % 500 === 0 || tokens % 256 === 0;
+  return isLong || isLow || isRound || (isConversation(sent) && size.bytes > TINY);
 }
 
 /** No larger than a prompt that arrived whole, and counted at the same rate. */
@@ -90,9 +102,13 @@ async function check(sent: Sent, ask: Ask, canCompare: boolean): Promise<ModelFa
   if (canCompare && sent.tokens >= fewestTokens(sent.size)) {
     const reply = await ask(padded(sent.request));
     const tokens = reply.usage.inputTokens;
-    if (isTooLong(reply) || countsAllPadding(sent, tokens - sent.tokens)) return undefined;
+    const growth = tokens - sent.tokens;
+    if (isTooLong(reply) || countsAllPadding(sent, growth)) return undefined;
     if ("failure" in reply && tokens === 0) return unchecked(reply.failure);
-    if (isLikeAWindow(sent.tokens) || isLikeAWindow(tokens)) return cut(sent);
+    // Codes cannot overrule this: their text lacks the model's replayed reasoning, so it may fit where this did not.
+    const lostPadding =
+      isConversation(sent) && !isPlaceholder(tokens) && [0, PADDING_TOKENS / 2].includes(growth);
+    if (lostPadding || isLikeAWindow(sent.tokens) || isLikeAWindow(tokens)) return cut(sent);
   }
   const { request, codes } = marked(sent.request);
   const reply = await ask(request);

@@ -24,7 +24,7 @@ export function withFallback(first: Model, spare: Model): Model {
     return isOutage ? afterOutage(reply, await askSpare(spare, request), spare) : reply;
   }
   const price = dearer(priceForCaps(first), priceForCaps(spare));
-  return { name: first.name, price, looksUpAlone: first.looksUpAlone || spare.looksUpAlone, ask };
+  return { ...first, price, looksUpAlone: first.looksUpAlone || spare.looksUpAlone, ask };
 }
 
 const isSpares = (turn: Turn | ToolRound) => turn.role === "tools" && turn.echo instanceof SpareEcho;

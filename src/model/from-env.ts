@@ -4,6 +4,7 @@ import { fetchTo } from "../network/fetch.ts";
 import { agentModel } from "./agents/agent-model.ts";
 import { apiModel } from "./api/model.ts";
 import { type Choice, parseChoice } from "./choice.ts";
+import { contextSizeOf } from "./context/size.ts";
 import { withFallback } from "./fallback.ts";
 import type { Model, Models, Price } from "./port.ts";
 import { assumedPrice, listPrice } from "./prices.ts";
@@ -143,6 +144,7 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model 
   const baseUrl = given ?? service?.baseUrl ?? cloud?.baseUrl(env, model, apiKey !== "");
   if (!baseUrl) throw wrong(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
   const common = commonSettings(env, setup, () => listPrice(name, baseUrl));
+  const fetch = fetchTo(baseUrl, env, { patient: common.timeoutSeconds >= NODE_WAITS_SECONDS });
   const api = apiModel({
     ...common,
     provider,
@@ -152,10 +154,12 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model 
     baseUrlVariable,
     apiKey,
     credentials: keyVariable ?? cloud?.credentials ?? ownKey,
-    fetch: fetchTo(baseUrl, env, { patient: common.timeoutSeconds >= NODE_WAITS_SECONDS }),
+    fetch,
   });
+  const isOperators = !!given && given !== service?.baseUrl;
+  const contextSize = () => contextSizeOf(id, { baseUrl, apiKey, model, fetch }, isOperators);
   // The providers' own services turn down a prompt that is too long.
-  return given && given !== service?.baseUrl ? refusingCutPrompts(api) : api;
+  return { ...(isOperators ? refusingCutPrompts(api) : api), contextSize };
 }
 
 function refusing(name: string, { place, problem, cure }: UsageError): Model {

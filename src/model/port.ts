@@ -92,6 +92,9 @@ export interface Models {
   named(name: string): Model;
 }
 
+/** `source` is who says so. */
+export type ContextSize = { tokens: number; source: string };
+
 export interface Model {
   /** `provider/name`. */
   readonly name: string;
@@ -99,6 +102,8 @@ export interface Model {
   readonly price?: Price;
   /** It runs its own rounds of reading tools, so the size of a request does not bound its cost. */
   readonly looksUpAlone?: boolean;
+  /** Never rejects. It may ask the server, which may know only after a call has loaded the model. */
+  contextSize?(): Promise<ContextSize | undefined>;
   /** One call to the provider. Never rejects: a failure is a reply. The text is not yet validated. */
   ask(request: ModelRequest): Promise<ModelReply>;
 }

@@ -29,7 +29,7 @@ export function lookUpPrice(provider: string, model: string, baseUrl?: string) {
   const listedBy = (seller: string | undefined) => {
     const entry = seller && (entryOf(seller, model) ?? entryOf(seller, model.replace(SNAPSHOT_DATE, "")));
     const price = entry && priceOf(entry, new Date(), isRegional ? VERTEX.regionalMarkup : 1);
-    return price ? { seller, price } : undefined;
+    return entry && price ? { seller, price, contextWindow: entry.context_window } : undefined;
   };
   return listedBy(SELLERS.get(provider)) ?? listedBy(sellerAt(baseUrl));
 }

@@ -4,7 +4,7 @@ import { workflowText } from "../../src/action/workflow.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { aGitHub } from "../support/github/fixture.ts";
-import { answer, startScriptedModel } from "../support/scripted-model.ts";
+import { startScriptedModel } from "../support/scripted-model.ts";
 
 const WORKFLOW = workflowText({
   action: "acme/reeve@v1",
@@ -40,7 +40,6 @@ async function examine({
   if (!mayList) world.withheld.add("secrets");
   const model = await startScriptedModel();
   onTestFinished(() => model.stop());
-  model.always(answer({ ready: true }));
   const cwd = aFolder();
   const runner = isInJob ? { GITHUB_ACTIONS: "true", GITHUB_REPOSITORY: repo.slug } : {};
   const env = { ...repo.env(), ...model.env(), ...runner, REEVE_STORE: join(cwd, "reeve.db") };

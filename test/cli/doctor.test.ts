@@ -7,7 +7,7 @@ import { aFolder } from "../support/git.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 import { refFaults } from "../support/github/refs.ts";
-import { answer, httpError, startScriptedModel } from "../support/scripted-model.ts";
+import { httpError, startScriptedModel } from "../support/scripted-model.ts";
 
 const VERDICT = "Agent Review Verdict";
 const CI = { ".github/workflows/ci.yml": "on: pull_request\n" };
@@ -17,7 +17,6 @@ async function aPatient({ policy = {}, files = CI, as = "token" } = {}) {
   const github = await aGitHub({ as, base: { "a.txt": "one\n", ".github/reeve.yml": text, ...files } });
   const model = await startScriptedModel();
   onTestFinished(() => model.stop());
-  model.always(answer({ ready: true }));
   const cwd = aFolder();
   const env = { ...github.repo.env(), ...model.env(), REEVE_STORE: join(cwd, "reeve.db") };
   const run = (...flags) => reeve(["doctor", github.repo.slug, ...flags], { env, cwd });
@@ -55,10 +54,10 @@ function hosted(from = "", to = "") {
   return { files: { ".github/workflows/ci.yml": ci, ".github/workflows/reeve.yml": text.replace(from, to) } };
 }
 
-test.each(["token", "app"])("a sound set-up on a %s is healthy, for one call to the model", async (as) => {
+test.each(["token", "app"])("a sound set-up on a %s is healthy, for one small review", async (as) => {
   const { examine, model } = await aPatient({ as });
   expect(await examine()).toMatchObject({ code: 0, canMerge: true, faults: [], skipped: [] });
-  expect(model.requests.map(({ schema }) => Object.keys(schema.properties))).toEqual([["ready"]]);
+  expect([model.requests.length, model.reviews.length]).toEqual([2, 2]);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { VERDICT_CHECK } from "../../src/domain/own.ts";
 import { spawnReeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
-import { answer, startScriptedModel } from "../support/scripted-model.ts";
+import { startScriptedModel } from "../support/scripted-model.ts";
 
 const setUp = useGitea();
 
@@ -16,7 +16,6 @@ test("doctor finds a sound set-up healthy, and then each fault that is put in", 
   });
   const model = await startScriptedModel();
   onTestFinished(() => model.stop());
-  model.always(answer({ ready: true }));
   async function examine(more = {}) {
     const env = { ...repo.env(), ...model.env(), ...more };
     const { code, stdout } = await spawnReeve(["doctor", repo.slug, "--json"], { env, cwd: aFolder() }).ended;
@@ -31,7 +30,7 @@ test("doctor finds a sound set-up healthy, and then each fault that is put in", 
     code: 0,
     canMerge: true,
     faults: [],
-    warnings: like(/does not tell/, /assumed price/),
+    warnings: like(/does not tell/, /called no tool/, /assumed price/),
     skipped: [],
   });
 
@@ -58,7 +57,6 @@ test("doctor finds external CI with no pull request open, and the CODEOWNERS tha
   });
   const model = await startScriptedModel();
   onTestFinished(() => model.stop());
-  model.always(answer({ ready: true }));
   async function examine() {
     const env = { ...repo.env(), ...model.env() };
     return JSON.parse(

@@ -51,6 +51,16 @@ test("a job that starts between two requests does not stand in for another App's
   expect((await snapshot()).checks).toBeUndefined();
 });
 
+test("the job of one of GitHub's agents neither holds the checks nor stands in for another App's run", async () => {
+  const { pr, snapshot, world } = await aGitHub({ as: "fine-grained" });
+  const managed = (name: string) => ({ name, event: "dynamic", path: `dynamic/${name}` });
+  pr.addRun("Analyze", "success", managed("github-code-scanning/codeql"));
+  pr.addRun("github-advanced-security", "success", managed("agents/github-advanced-security"));
+  expect.soft((await snapshot()).checks).toMatchObject([{ name: "Analyze" }]);
+  otherApp(pr, "failure", world);
+  expect((await snapshot()).checks).toBeUndefined();
+});
+
 test("a commit's jobs are found beneath a hundred scheduled runs", async () => {
   const { pr, snapshot } = await aGitHub({ as: "fine-grained" });
   pr.addRun("test", "failure", workflow("ci", "push"));

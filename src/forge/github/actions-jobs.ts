@@ -20,6 +20,13 @@ const ROLLUP_EVENTS = [
   "dynamic",
 ];
 
+/** Of the runs that GitHub starts by itself, only these are in the rollup. Its agents', such as Copilot's, are not. */
+const LISTED_DYNAMIC = /^dynamic\/(github-code-(scanning|quality)|dependabot|dependency-graph|pages)\//;
+
+/** A job that is wrongly taken to be in the rollup would hide a check run of another App. */
+const isInRollup = ({ event, path }: { event: string; path: string }) =>
+  event === "dynamic" ? LISTED_DYNAMIC.test(path) : ROLLUP_EVENTS.includes(event);
+
 const Word = z.string().transform((word) => word.toUpperCase());
 const Runs = z.object({
   total_count: z.number(),
@@ -81,7 +88,7 @@ export async function readActions(client: Client, commit: string) {
       },
     };
     runs.push(checkSuite);
-    if (!ROLLUP_EVENTS.includes(run.event)) continue;
+    if (!isInRollup(run)) continue;
     for (const job of await client.pages(`${RUNS}/{run_id}/jobs`, { run_id: run.id }, Jobs)) {
       jobs.push({
         __typename: "CheckRun",

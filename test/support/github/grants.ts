@@ -50,10 +50,13 @@ export function lackedFor(context: Context, call: string, isWrite: boolean): str
 }
 
 const UNLISTED_EVENTS = ["workflow_dispatch", "schedule", "issue_comment", "workflow_run"];
+const isListed = (run) =>
+  !UNLISTED_EVENTS.includes(run?.event) && !run?.file?.path.startsWith("dynamic/agents/");
 
 /**
  * Without the Checks permission each check run is a null with an error, beside the statuses. The rollup
- * holds one for each job's last attempt in a run, and none for a run that no push or pull request started.
+ * holds one for each job's last attempt in a run, and none for a run that no push or pull request started,
+ * or that is one of GitHub's agents.
  */
 export function shownNodes(context: Context, field: string, nodes) {
   if (allows(context, "checks", "read")) return nodes;
@@ -61,7 +64,7 @@ export function shownNodes(context: Context, field: string, nodes) {
   if (field === "CheckSuiteConnection.nodes") return nodes.map(refused);
   if (field !== "StatusCheckRollupContextConnection.nodes") return nodes;
   const runs = nodes
-    .filter(({ checkSuite }) => checkSuite && !UNLISTED_EVENTS.includes(checkSuite().workflowRun?.event))
+    .filter(({ checkSuite }) => checkSuite && isListed(checkSuite().workflowRun))
     .map(({ checkSuite, name }) => `${checkSuite().id} ${name}`);
   return [...[...new Set(runs)].map(refused), ...nodes.filter(({ checkSuite }) => !checkSuite)];
 }

@@ -1,21 +1,29 @@
 import { z } from "zod";
 import { UsageError } from "../domain/errors.ts";
 import { isTrustedEvent } from "../domain/own-job.ts";
+import { queuedOn } from "../forge/github/vocabulary.ts";
 import type { ItemRef } from "../reconcile/look.ts";
 
 /** An event only says where to look. Nothing else in it is believed. */
 export type Work =
   | { kind: "item"; item: ItemRef }
-  | { kind: "commit"; commit: string }
+  | { kind: "commit"; commit: string; queued: number | undefined }
   | { kind: "everything" }
   | { kind: "unsafe" };
 
 const Numbered = z.object({ number: z.int().positive() });
-const Commit = z
-  .string()
-  .regex(/^[0-9a-f]{40,64}$/)
-  .transform((commit): Work => ({ kind: "commit", commit }));
-const Run = z.object({ head_sha: Commit }).transform((run) => run.head_sha);
+const Commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+const at = (commit: string, branch?: string | null): Work => ({
+  kind: "commit",
+  commit,
+  queued: queuedOn(branch),
+});
+const Run = z
+  .object({ head_sha: Commit, head_branch: z.string().nullish() })
+  .transform((run) => at(run.head_sha, run.head_branch));
+const Status = z
+  .object({ sha: Commit, branches: z.array(z.object({ name: z.string() })).optional() })
+  .transform(({ sha, branches }) => at(sha, branches?.find(({ name }) => queuedOn(name))?.name));
 
 const Pull = z
   .object({ pull_request: Numbered })
@@ -35,7 +43,7 @@ const PAYLOADS = new Map<string, z.ZodType<Work>>([
   ["workflow_run", z.object({ workflow_run: Run }).transform((event) => event.workflow_run)],
   ["check_suite", z.object({ check_suite: Run }).transform((event) => event.check_suite)],
   ["check_run", z.object({ check_run: Run }).transform((event) => event.check_run)],
-  ["status", z.object({ sha: Commit }).transform((event) => event.sha)],
+  ["status", Status],
 ]);
 
 /** These run the workflow as the branch or tag that they name has it. */

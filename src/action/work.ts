@@ -24,7 +24,7 @@ export async function carryOut(work: Exclude<Work, { kind: "unsafe" }>, shift: S
     case "item":
       return attend([work.item], shift);
     case "commit":
-      return attend((await pullsAt(shift.steward, work.commit)).map(pullRef), shift);
+      return attend((await pullsAt(shift.steward, work.commit, work.queued)).map(pullRef), shift);
     case "everything":
       return sweep(shift);
   }

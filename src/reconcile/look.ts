@@ -65,13 +65,14 @@ async function withTwins(steward: Steward, report: Report<PullPlan>, { handOver 
     : again;
 }
 
-/** The numbers of the open pull requests whose head, or merge group, is that commit. */
-export async function pullsAt(steward: Steward, commit: string): Promise<number[]> {
+/** The numbers of the open pull requests whose head, or merge group, is that commit. `queued` may be one. */
+export async function pullsAt(steward: Steward, commit: string, queued?: number): Promise<number[]> {
   await steward.openPulls.catchUp();
   const numbers = steward.openPulls.at(commit).map(({ number }) => number);
   if (numbers.length > 0 || commit === steward.setup.commit) return numbers;
-  // One that was queued against the gate is not on the roll, and is left to its own looks.
-  for (const number of await new Roll(steward.wiring, QUEUED_ROLL).all()) {
+  const roll = await new Roll(steward.wiring, QUEUED_ROLL).all();
+  // One that a person has queued may not be on the roll.
+  for (const number of new Set([...roll, ...(queued ? [queued] : [])])) {
     if (!steward.openPulls.get(number)) continue;
     const snapshot = await steward.wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { splitSlug } from "../forge/address.ts";
+import { queuedOn } from "../forge/github/vocabulary.ts";
 import type { Job } from "../queue/port.ts";
 
 type Subject = Job["subject"];
@@ -26,8 +27,6 @@ const Payload = z.object({
   ref: lenient(z.string()),
 });
 type Payload = z.infer<typeof Payload>;
-
-const MERGE_GROUP = /\/pr-([1-9]\d{0,8})-[0-9a-f]+$/;
 
 /** All that is taken from a delivery: where to look. */
 export type Hint = { owner: string; name: string; subject: Subject };
@@ -57,8 +56,8 @@ function subjectOf(event: string, payload: Payload): Subject | undefined {
   const { pull_request: pull, issue, merge_group: group } = payload;
   if (pull) return { kind: "pull", number: pull.number };
   if (issue) return { kind: issue.pull_request ? "pull" : "issue", number: issue.number };
-  const queued = MERGE_GROUP.exec(group?.head_ref ?? "")?.[1];
-  if (queued) return { kind: "pull", number: Number(queued) };
+  const queued = queuedOn(group?.head_ref);
+  if (queued) return { kind: "pull", number: queued };
   const run = group ?? payload.check_run ?? payload.check_suite ?? payload.workflow_run;
   const commit = event === "status" ? payload.sha : run?.head_sha;
   if (commit) return { kind: "commit", commit };

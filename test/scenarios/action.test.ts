@@ -36,6 +36,22 @@ test("a fork's pull request goes from opened to merged, past Reeve's own runs", 
   expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: [expect.any(String)] });
 });
 
+test.each([
+  ["workflow_run", (head_sha, head_branch) => ({ workflow_run: { head_sha, head_branch } })],
+  ["status", (sha, name) => ({ sha, branches: [{ name }] })],
+])("what a maintainer has queued gets its verdict when a %s tells of its group", async (name, payloadOf) => {
+  const { repository, greenPull, on } = await anActionStory(stage);
+  await repository.protect("develop", { queue: true, checks: [VERDICT_CHECK] });
+  const pull = await greenPull();
+  await on(opened(pull));
+  pull.record.queueEntry = { by: stage.fake.world.user("maintainer"), place: 1 };
+  repository.advanceQueue();
+  const branch = `gh-readonly-queue/develop/pr-${pull.number}-${"a".repeat(40)}`;
+  await on({ name, payload: payloadOf(pull.record.queueEntry.group.sha, branch) });
+  repository.advanceQueue();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
 describe("Reeve's own job", () => {
   test("is no CI, whatever its file and name, and whichever host looks", async () => {
     const { repository, on, run } = await anActionStory(stage);

@@ -3,6 +3,12 @@ import type { Check, PullSnapshot } from "../../domain/pull.ts";
 
 export const botLogin = (name: string) => (name.endsWith("[bot]") ? name : `${name}[bot]`);
 
+/** The pull request that a merge group's branch is named after. */
+export function queuedOn(branch: string | null | undefined): number | undefined {
+  const number = /\/pr-([1-9]\d{0,8})-[0-9a-f]+$/.exec(branch ?? "")?.[1];
+  return number ? Number(number) : undefined;
+}
+
 export const PULL_STATES = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 
 export const REVIEW_STATES = {

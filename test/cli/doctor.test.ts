@@ -278,14 +278,12 @@ test.each([
   expect(await examine()).toMatchObject({ faults, warnings: expect.not.stringContaining("does not tell") });
 });
 
-test("a token that cannot read check runs", async () => {
-  const { examine, fake } = await aPatient();
-  fake.intercept("checks/list-for-ref", () =>
-    failure(403, "Resource not accessible by personal access token"),
-  );
+test("a token that can read neither check runs nor Actions", async () => {
+  const { examine, fake } = await aPatient({ as: "fine-grained" });
+  delete fake.grants.permissions.actions;
   expect(await examine()).toMatchObject({
     canMerge: false,
-    faults: like(/cannot read check runs/, /^merging/),
+    faults: like(/cannot read Actions/, /^merging/),
   });
 });
 

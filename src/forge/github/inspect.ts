@@ -1,21 +1,15 @@
 import { z } from "zod";
-import { type Access, ARCHIVED, type Inspection, methodsAllowed, type Shortfall } from "../inspection.ts";
+import { ARCHIVED, type Inspection, methodsAllowed, type Shortfall } from "../inspection.ts";
 import { readBranchRules } from "./branch-rules.ts";
 import { Client } from "./client.ts";
 import { connect, type GitHubOptions } from "./connect.ts";
-import { onStatus } from "./failure.ts";
 import { inspectActions } from "./inspect-actions.ts";
+import { appRights, checkRights, type Rights } from "./permissions.ts";
 
 const REPOSITORY = "/repos/{owner}/{repo}";
-const APP_NEEDS = {
-  contents: "write",
-  pull_requests: "write",
-  issues: "write",
-  checks: "write",
-  statuses: "read",
-};
 
 const Settings = z.object({
+  owner: z.object({ type: z.string() }),
   private: z.boolean(),
   archived: z.boolean(),
   default_branch: z.string(),
@@ -26,7 +20,6 @@ const Settings = z.object({
   allow_rebase_merge: z.boolean().optional(),
 });
 type Settings = z.infer<typeof Settings>;
-type Rights = Pick<Access, "lacks" | "untold">;
 
 export async function inspectGitHub(options: GitHubOptions): Promise<Inspection> {
   // Only a classic token has scopes, and they come in a header of every reply.
@@ -42,7 +35,7 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
     async access() {
       const settings = await client.get(REPOSITORY, {}, Settings);
       const { lacks, untold } = app
-        ? appRights(app.permissions)
+        ? appRights(app.permissions, settings.owner.type === "Organization")
         : await tokenRights(client, settings, scopes);
       const mergeMethods = methodsAllowed({
         squash: settings.allow_squash_merge,
@@ -62,16 +55,6 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
   };
 }
 
-function appRights(granted: Record<string, string>): Rights {
-  const lacks = Object.entries(APP_NEEDS)
-    .filter(([name, level]) => ![level, "write"].includes(granted[name] ?? ""))
-    .map(([name, level]) => ({
-      problem: `The App lacks the permission ${name}: ${level}.`,
-      cure: "Add it in the App's settings, and accept the change on the installation's page.",
-    }));
-  return { lacks, untold: [] };
-}
-
 async function tokenRights(
   client: Client,
   settings: Settings,
@@ -87,21 +70,10 @@ async function tokenRights(
     }
     return { lacks, untold: [] };
   }
-  const unreadable = await client
-    .get(`${REPOSITORY}/commits/{ref}/check-runs`, { ref: settings.default_branch, per_page: 1 }, z.unknown())
-    .then(
-      () => false,
-      onStatus([403, 404], () => true),
-    );
-  if (unreadable) {
-    lacks.push({
-      problem: "The token cannot read check runs, so Reeve cannot tell that CI passed.",
-      cure: "Use a GitHub App or a classic token. In a workflow, grant `checks: read`.",
-    });
-  }
+  const checks = await checkRights(client, settings.default_branch);
   const untold = {
     problem: "GitHub does not tell what this kind of token may write.",
     cure: "See that it has write on contents, pull requests, issues and commit statuses.",
   };
-  return { lacks, untold: [untold] };
+  return { lacks: [...lacks, ...checks.lacks], untold: [...checks.untold, untold] };
 }

@@ -179,3 +179,11 @@ test("claude-code's own rounds of tools end at the call's share of the cap", asy
   });
   expect(json().failure).toMatchObject({ kind: "budget", message: expect.stringContaining("dollar cap") });
 });
+
+test.each(["claude-code", "codex"])("doctor's trial review passes through %s", async (agent) => {
+  const { url } = await anAgentEndpoint(approval());
+  const cwd = aFolder();
+  const env = { ...agentEnv(agent, url), REEVE_STORE: join(cwd, "reeve.db") };
+  const { checks } = (await reeve(["doctor", "--json"], { cwd, env })).json();
+  expect(checks.find(({ check }) => check === "model")).toMatchObject({ state: "ok" });
+});

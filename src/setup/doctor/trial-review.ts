@@ -38,13 +38,14 @@ const sources: Sources = {
 /** A real review of a one-line change. If the model calls no tool, a call is staged, so that a round is replayed. */
 export async function trialReview(model: Model, mask: Mask): Promise<Trial> {
   const seen: Omit<Trial, "review"> = { hasCalled: false };
+  const policy = Policy.parse({ review: { instructions: INSTRUCTIONS } });
   let isFirst = true;
 
   async function ask(request: ModelRequest): Promise<ModelReply> {
     const mayStage = isFirst && !model.looksUpAlone;
     const hasStagedRound = !seen.hasCalled && request.turns.some(({ role }) => role === "tools");
     isFirst = false;
-    const reply = await model.ask(bounded(request, model).request);
+    const reply = await model.ask(bounded(request, model, policy.budget.dollarsPerReview).request);
     if ("failure" in reply) {
       // No review sends a round that the model did not make, so however that fails, this one goes on without tools.
       if (!request.tools || !(reply.rejectsTools || hasStagedRound)) return reply;
@@ -67,7 +68,7 @@ export async function trialReview(model: Model, mask: Mask): Promise<Trial> {
     },
     category: "docs",
     guidance: { scope: undefined, instructions: [], pullTemplate: undefined },
-    policy: Policy.parse({ review: { instructions: INSTRUCTIONS } }),
+    policy,
     models: { main: watched, named: () => watched },
     sources,
     mask,

@@ -174,8 +174,8 @@ describe("where conversations must be resolved", () => {
 describe("a stack", () => {
   const file = (name) => ({ files: { [`src/${name}.ts`]: `${name}();\n` } });
 
-  async function aStack(rules = {}) {
-    const story = await tell("app", { [POLICY]: "mode: autonomous\nmerge: {upToDate: false}" });
+  async function aStack(rules = {}, policy = "mode: autonomous\nmerge: {upToDate: false}") {
+    const story = await tell("app", { [POLICY]: policy });
     await story.repository.protect("develop", rules);
     const lower = await story.greenPull(file("a"));
     const upper = await story.greenPull({ ...file("b"), base: lower.branch });
@@ -215,6 +215,16 @@ describe("a stack", () => {
     await upper.setCheck("ci", "success");
     await run();
     expect([upper.record.state, upper.record.base, answers()]).toEqual(["merged", "develop", [202, 202]]);
+  });
+
+  test("one that is behind is left to its author, and holds up no other update", async () => {
+    const { lower, greenPull, repository, run } = await aStack({}, "mode: autonomous");
+    const other = await greenPull(file("c"));
+    const { head } = await other.view();
+    await repository.commit("develop", file("d").files);
+    await run();
+    expect(await lower.view()).toMatchObject(held("Its author has to merge"));
+    expect((await other.view()).head).not.toBe(head);
   });
 
   test("one that targets the stack's base is not merged over an open one", async () => {

@@ -78,7 +78,8 @@ export const pullRoutes: Routes = {
   "pulls/update-branch": (call) => {
     requireWrite(call, "contents");
     const { world, body } = call;
-    const { repository, base, head, headRepository, headBranch, allowsEdits } = pullOf(call);
+    const { repository, base, head, headRepository, headBranch, allowsEdits, stack } = pullOf(call);
+    if (stack) throw new Refusal(403, "Updating a stacked PR's branch via this endpoint is not supported.");
     if ((body.expected_head_sha ?? head.sha) !== head.sha)
       throw new Refusal(422, "expected head sha didn't match current head ref.");
     if (!headRepository || (headRepository !== repository && !allowsEdits))

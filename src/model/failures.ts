@@ -23,7 +23,7 @@ export const TOO_LONG = /context.(length|window|size)|too (long|large)|maximum n
 const FILTERED =
   /"(content_filter|content_policy_violation|flagged_input)"|content filtering policy|prompt was flagged/i;
 const BAD_KEY = /api.key.(not.valid|invalid|expired)/i;
-const NAMES_TOOLS = /\btool(s|_| )|function.call/i;
+export const NAMES_TOOLS = /\btool(s|_| )|function.call/i;
 const NO_CONNECTION =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 
@@ -66,6 +66,14 @@ export function failureOfResponse(
   const stated = ErrorBody.safeParse(json).data;
   if (ok && stated === undefined && json !== undefined) return undefined;
 
+  // Groq checks what the model wrote, and sends it as an error if it is unfit. That is paid for.
+  if (stated && "failed_generation" in stated) {
+    const failure = passing(
+      "unavailable",
+      `The model's provider withheld its reply (${quoted(stated.message, [])}).`,
+    );
+    return { failure, billed: "unknown", rejectsTools: /tool|function/i.test(stated.message) };
+  }
   // A gateway that has already sent status 200 gives the real one as the error's code.
   const status = (ok && stated?.code) || response.status;
   const text = ok && stated ? JSON.stringify(stated) : body;

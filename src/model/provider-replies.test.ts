@@ -177,6 +177,48 @@ test.each([
   expect((await ask(CHAT, status, body)).billed).toBe(billed);
 });
 
+test.each([
+  ["tool_use_failed", "Tool choice is none, but model called a tool", true],
+  ["json_validate_failed", "Failed to validate JSON.", false],
+])(
+  "Groq's %s comes after the model has run, and its words decide nothing",
+  async (code, message, rejectsTools) => {
+    const error = { message, code, failed_generation: "System role not supported by the tool's spend_limit" };
+    expect(await ask(CHAT, 400, { error })).toMatchObject({
+      failure: OUTAGE,
+      billed: "unknown",
+      rejectsTools,
+    });
+    expect(server.requests).toHaveLength(1);
+  },
+);
+
+const phased = (phase) => ({
+  id: phase,
+  type: "message",
+  role: "assistant",
+  phase,
+  content: [{ type: "output_text", text: `{"a":"${phase}"}`, annotations: [] }],
+});
+
+test.each(["openai", "azure"])("%s's commentary is no part of its answer", async (provider) => {
+  const said = (...phases) => askWith(provider, { ...rawText(""), changes: { output: phases.map(phased) } });
+  expect((await said("commentary", "final_answer")).text).toBe('{"a":"final_answer"}');
+  expect((await said("commentary")).text).toBe("");
+});
+
+test("an answer that Gemini continues in a second request is read to its end", async () => {
+  const part = (text, finishReason) => {
+    const candidates = [{ content: { parts: [{ text }] }, finishReason, continuationToken: "more" }];
+    return httpError(200, {}, JSON.stringify(whole("google", { candidates })));
+  };
+  server.next(part("{", "CONTINUATION"));
+  expect(await askWith("google", part("}", "STOP"))).toMatchObject({
+    text: "{}",
+    usage: { inputTokens: 2000 },
+  });
+});
+
 test("a reply of 16 MB is read", async () => {
   expect(await ask(CHAT, 200, JSON.stringify(whole(CHAT)).padEnd(16_000_000))).toMatchObject({ text: "{}" });
 });

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { addUsage, type ModelFailure, type Usage } from "../domain/review.ts";
 import { jsonSchemaOf, parseJson } from "./json.ts";
 import type { Model, ModelRequest, Toolbox, Turn } from "./port.ts";
-import { askWithTools, DEFAULT_LIMITS, type ToolLimits } from "./tool-loop.ts";
+import { ANSWER_NOW, askWithTools, DEFAULT_LIMITS, type ToolLimits } from "./tool-loop.ts";
 import { retold } from "./transcript.ts";
 
 type Question<Answer> = {
@@ -45,9 +45,11 @@ export async function askFor<Answer>(
   }
   const firstText = unwrapped(first.text);
   const firstRead = read(firstText, shape);
-  if ("answer" in firstRead) return { usage: first.usage, answer: firstRead.answer };
+  // A schema shapes all that a model says, so what comes beside a tool call can look like an answer.
+  if ("answer" in firstRead && !first.toolUse) return { usage: first.usage, answer: firstRead.answer };
 
-  const second = await model.ask(repairOf(request, firstText, firstRead.problems));
+  const complaint = "problems" in firstRead && !first.toolUse ? complaintOf(firstRead.problems) : ANSWER_NOW;
+  const second = await model.ask(repairOf(request, firstText, complaint));
   const usage = addUsage(first.usage, second.usage);
   if ("failure" in second) return { usage, failure: second.failure };
   if (second.isProse) return { usage, failure: malformed("and its repair was prose") };
@@ -76,17 +78,20 @@ function read<Answer>(text: string, shape: z.ZodType<Answer>): { answer: Answer 
   return { problems: issues.map(({ path, message }) => `${path.join(".") || "the answer"}: ${message}`) };
 }
 
-function repairOf(request: ModelRequest, answer: string, problems: string[]): ModelRequest {
-  const complaint = [
+function complaintOf(problems: string[]): string {
+  return [
     "That answer does not fit the schema:",
     ...problems.map((problem) => `- ${problem}`),
     "Send it again as one JSON object that fits. Correct its form only: keep every judgement and every objection, each as serious as you first made it.",
-  ];
+  ].join("\n");
+}
+
+function repairOf(request: ModelRequest, answer: string, complaint: string): ModelRequest {
   const turns: ModelRequest["turns"] = [
     ...request.turns.flatMap((turn) => (turn.role === "tools" ? retold(turn) : [turn])),
     // Providers reject an empty turn.
     { role: "assistant", text: answer || "(no answer)" },
-    { role: "user", text: complaint.join("\n") },
+    { role: "user", text: complaint },
   ];
   // With no tools declared, none can be called, and every server can enforce the schema.
   return { ...request, turns, tools: undefined };

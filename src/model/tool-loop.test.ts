@@ -45,6 +45,7 @@ describe.each([
   ["google", { REEVE_MODEL: "google/gemini-3.5-flash" }],
   ["openai-compatible", {}],
   ["bedrock", {}],
+  ["bedrock", { REEVE_MODEL: "bedrock/us.amazon.nova-2-lite-v1:0" }],
   ["vertex", {}],
   ["azure", {}],
 ])("%s %j", (provider, choice) => {
@@ -113,6 +114,46 @@ test.each([
 ])("after %j, the calls number %i", async (reply, calls) => {
   server.always(reply);
   expect(await ask(server.env())).toMatchObject({ failure: {}, usage: { calls } });
+});
+
+test("what the model says while it still wants a tool is not its answer", async () => {
+  const content = [
+    { type: "text", text: '{"ok":true}' },
+    { type: "tool_use", id: "late", name: "read_file", input: { path: "b.txt" } },
+  ];
+  server.next(READ, { ...READ, changes: { content } }, answer({ ok: false }));
+  expect(await ask(server.env("anthropic"), { limits: { steps: 2 } })).toMatchObject({
+    answer: { ok: false },
+  });
+  expect(server.requests[2].prompt).toMatch(/1: apples.*Answer now[^\n]*$/s);
+  expect(server.requests[2].prompt).not.toContain("form only");
+});
+
+const signed = [{ type: "reasoning.encrypted", data: "sealed" }];
+
+test.each([
+  ["DeepSeek", { reasoning_content: "Hm." }],
+  ["DeepSeek, with nothing to think", { reasoning_content: "" }],
+  ["Groq", { reasoning: "Hm." }],
+  ["OpenRouter", { reasoning: "Hm.", reasoning_details: signed }],
+  ["LiteLLM", { reasoning_content: "Hm.", thinking_blocks: signed }],
+  ["Mistral", {}, [{ type: "thinking", thinking: [{ type: "text", text: "Hm." }] }]],
+])(
+  "%s gets its reasoning back in the fields that it used, and no others",
+  async (_name, fields, content = null) => {
+    const tool_calls = [{ id: "c", type: "function", function: { name: "list_files", arguments: "{}" } }];
+    const message = { role: "assistant", content, tool_calls, ...fields };
+    server.next({ ...READ, changes: { choices: [{ message, finish_reason: "tool_calls" }] } }, GOOD);
+    await ask(server.env());
+    expect(JSON.parse(server.requests[1].body).messages[2]).toEqual({ ...message, content: null });
+  },
+);
+
+test("a refusal of one conversation's reasoning does not turn reasoning off for the next", async () => {
+  const model = modelFromEnv(server.env("openai"));
+  server.next(READ, stated(400, "The encrypted content gAAA could not be verified."), GOOD, GOOD);
+  for (const _ of ["first", "second"]) await askFor(model, QUESTION, z.object({ ok: z.boolean() }));
+  expect(JSON.parse(server.requests[3].body).reasoning).toEqual({ effort: "medium" });
 });
 
 test("calls beyond a step's limit are not run", async () => {

@@ -14,7 +14,7 @@ type Exchange = { request: ModelRequest; reply: ModelReply };
 
 export const DEFAULT_LIMITS: ToolLimits = { steps: 6, callsPerStep: 8, bytes: 64_000 };
 
-const ANSWER_NOW = "No more tools can be called. Answer now, from what you have.";
+export const ANSWER_NOW = "No more tools can be called. Answer now, from what you have.";
 
 /** Lets the model call tools until it answers, fails or reaches a limit. */
 export async function askWithTools(

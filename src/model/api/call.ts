@@ -6,14 +6,13 @@ import type { CallOptions, ProviderOptions, SdkCall, SdkResult } from "./sdk.ts"
 
 type Message = SdkCall["prompt"][number];
 type Said = Extract<Message, { role: "assistant" }>["content"];
-type Content = SdkResult["content"];
 
 /** A reply as its provider wants it back: reasoning, signatures and calls, in their order. */
 class Echo {
-  readonly said: Said;
+  readonly message: Message;
 
-  constructor(said: Said) {
-    this.said = said;
+  constructor(message: Message) {
+    this.message = message;
   }
 }
 
@@ -29,8 +28,8 @@ export function callOf(request: ModelRequest, dialect: Dialect, features: Featur
         name,
         description,
         inputSchema: parameters,
-        // OpenAI is strict unless told not to be, and then demands every optional argument.
-        strict: false,
+        // Most of Bedrock's models refuse this field.
+        ...(dialect.isStrictByDefault && { strict: false }),
       })),
       toolChoice: { type: tools.mayCall || dialect.keepsToolChoice ? "auto" : "none" },
     }),
@@ -102,7 +101,7 @@ function messagesOf(turn: Turn | ToolRound, providerOptions: Message["providerOp
     return [{ role: turn.role, content: [{ type: "text", text: turn.text }], providerOptions }];
   }
   const { calls, results, echo } = turn;
-  const said = echo instanceof Echo ? echo.said : calls.map(({ id, name, input }) => called(id, name, input));
+  const said = calls.map(({ id, name, input }) => called(id, name, input));
   const content = calls.map(({ id, name }, index) => ({
     type: "tool-result" as const,
     toolCallId: id,
@@ -110,7 +109,7 @@ function messagesOf(turn: Turn | ToolRound, providerOptions: Message["providerOp
     output: { type: "text" as const, value: results[index] ?? "" },
   }));
   return [
-    { role: "assistant", content: said },
+    echo instanceof Echo ? echo.message : { role: "assistant", content: said },
     { role: "tool", content, providerOptions },
   ];
 }
@@ -121,22 +120,33 @@ function called(toolCallId: string, toolName: string, input: string) {
 }
 
 /** Undefined when the reply calls no tool. */
-export function toolUseOf(content: Content, dialect: Dialect): ToolUse | undefined {
+export function toolUseOf({ content, response }: SdkResult, dialect: Dialect): ToolUse | undefined {
   const calls = content
     .filter((part) => part.type === "tool-call")
     .map(({ toolCallId, toolName, input }) => ({ id: toolCallId, name: toolName, input }));
   if (calls.length === 0) return undefined;
 
+  const reasoning = dialect.reasoningIn?.(response?.body);
   const said = content.flatMap((part): Said => {
     const metadata = part.providerMetadata;
     const providerOptions = metadata && (dialect.echoed?.(metadata) ?? metadata);
     if (part.type === "tool-call") {
       return [{ ...called(part.toolCallId, part.toolName, part.input), providerOptions }];
     }
-    if (part.type === "reasoning") return [{ type: "reasoning", text: part.text, providerOptions }];
+    if (part.type === "reasoning" && !reasoning)
+      return [{ type: "reasoning", text: part.text, providerOptions }];
     return part.type === "text" && part.text.trim()
       ? [{ type: "text", text: part.text, providerOptions }]
       : [];
   });
-  return { calls, echo: new Echo(said) };
+  return { calls, echo: new Echo({ role: "assistant", content: said, providerOptions: reasoning }) };
+}
+
+/** OpenAI's commentary is what a model says on the way, even when it has the answer's shape. */
+export function textOf({ content }: SdkResult): string {
+  const isCommentary = (metadata: ProviderOptions = {}) =>
+    Object.values(metadata).some(({ phase }) => phase === "commentary");
+  return content
+    .map((part) => (part.type === "text" && !isCommentary(part.providerMetadata) ? part.text : ""))
+    .join("");
 }

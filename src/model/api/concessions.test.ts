@@ -32,6 +32,7 @@ test.each([
   [CHAT, "", format, "This response_format type is unavailable now", ["json_schema", "json_object"]],
   [CHAT, "", format, "Unknown field: response_format", ["json_schema", "json_object", undefined]],
   [CHAT, "", firstRole, "System role not supported", ["system", "user"]],
+  [CHAT, "", firstRole, 'jinja template: "Only user and assistant roles are supported!"', ["system", "user"]],
   [CHAT, "high", chatEffort, '"tiny" does not support thinking', ["high", undefined]],
   ["openai", "max", openAiEffort, "Unsupported value for 'reasoning.effort'.", ["max", "xhigh", "high"]],
   [
@@ -66,6 +67,19 @@ test("a role that may call Bedrock, but not stream from it, is enough", async ()
   const denied = "User is not authorized to perform: bedrock:InvokeModelWithResponseStream";
   refusing((_, path) => path.endsWith("-stream"), denied, 403);
   expect(await ask(modelFromEnv(server.env("bedrock")))).toMatchObject({ answer: { ok: true } });
+});
+
+test.each([
+  ["low", "extraneous key [reasoningConfig] is not permitted", undefined],
+  ["high", "maxTokens must be unset when maxReasoningEffort is high", "medium"],
+])("Nova's effort %s gives way to %j, and the limit stays", async (effort, message, taken) => {
+  const level = (body) => body.additionalModelRequestFields?.reasoningConfig.maxReasoningEffort;
+  refusing((body) => level(body) === effort, message);
+  const env = { REEVE_MODEL: "bedrock/amazon.nova-2-lite-v1:0", REEVE_MODEL_EFFORT: effort };
+  const model = modelFromEnv({ ...server.env(), ...env });
+  const limited = { ask: (request) => model.ask({ ...request, maxOutputTokens: 5000 }) };
+  expect(await ask(limited)).toHaveProperty("answer");
+  expect(sent((body) => [level(body), body.inferenceConfig?.maxTokens]).at(-1)).toEqual([taken, 5000]);
 });
 
 test("a refusal that names nothing costs the schema for that call only", async () => {

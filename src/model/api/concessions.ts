@@ -1,5 +1,5 @@
-import { type Effort, NEARER } from "../effort.ts";
-import { TOO_LONG } from "../failures.ts";
+import { type Effort, NEARER, upToHigh } from "../effort.ts";
+import { NAMES_TOOLS, TOO_LONG } from "../failures.ts";
 import type { Refusal } from "../port.ts";
 
 /** What is asked of a server besides the prompt. Reeve can do without each, and checks the answer itself. */
@@ -12,16 +12,20 @@ export type Features = {
   hasSystemRole: boolean;
 };
 
-/** `isLasting`: the refusal named the feature, and will for any prompt. */
-type Concession = { change: Partial<Features>; isLasting: boolean };
+/** `isLasting`: the refusal named the feature, and will for any prompt. `limit` is a lower one on the answer. */
+type Concession = { change: Partial<Features>; isLasting: boolean; limit?: number };
 
 const FORMAT =
   /response.?(format|schema|mime)|json.?(schema|object|mode)|structured.output|[._]format\b|grammar/i;
-const EFFORT = /effort|think|reasoning\b|encrypted content/i;
+const EFFORT = /effort|think|reasoning(config)?\b|encrypted content/i;
 const SYSTEM_ROLE =
-  /system (role|message|prompt)s?\b.{0,20}(not |un)(supported|allowed)|support system (role|message)|developer instruction/i;
+  /system (role|message|prompt)s?\b.{0,20}(not |un)(supported|allowed)|support system (role|message)|developer instruction|only user and assistant roles/i;
 const STREAM = /\bstream(ing)?\b|WithResponseStream/i;
 const LIMIT = /max(imum)?.?(output.?|completion.?|new.?)?tokens|in the completion|output tokens/i;
+/** Beside a word of the limit: it leaves no room for this much thinking. */
+const DEPTH = /effort|budget_tokens/i;
+/** Just under what servers commonly allow. */
+const LOWER_LIMITS = [8_000, 4_000];
 
 /**
  * Servers that share a protocol differ in what they take, and say so only by refusing. This is what to give up
@@ -30,7 +34,7 @@ const LIMIT = /max(imum)?.?(output.?|completion.?|new.?)?tokens|in the completio
 export function concessionTo(
   { status, text }: Refusal,
   features: Features,
-  sent: { format: boolean; limit: boolean; isCompatible: boolean },
+  sent: { format: boolean; limit: number | undefined; isCompatible: boolean },
 ): Concession | undefined {
   const { effort, limit } = features;
   // Outages and rate limits pass. llama.cpp reports a template's complaint with a 500.
@@ -48,9 +52,15 @@ export function concessionTo(
   if (effort !== "unsent" && EFFORT.test(text) && !LIMIT.test(text) && !text.includes("signature"))
     return lasting({ effort: (effort && NEARER[effort]) ?? "unsent" });
   // The rest may hold for this prompt alone, or be a guess: some servers do not say what they refuse.
-  const isTooMuch = LIMIT.test(text) || TOO_LONG.test(text);
-  if (sent.isCompatible && sent.format && !isTooMuch) return { change: { format: "none" }, isLasting: false };
-  // A limit is refused for being above the server's own, which then bounds the answer.
-  const mayBeLimit = sent.limit && (LIMIT.test(text) || sent.isCompatible);
-  return mayBeLimit ? { change: { limit: "unsent" }, isLasting: false } : undefined;
+  const once = (change: Partial<Features>) => ({ change, isLasting: false });
+  if (effort && effort !== "unsent" && LIMIT.test(text) && DEPTH.test(text))
+    return once({ effort: upToHigh(effort) === "high" ? "medium" : "unsent" });
+  // The limit is above the server's own, which then bounds the answer.
+  if (LIMIT.test(text) || (sent.isCompatible && TOO_LONG.test(text)))
+    return sent.limit ? once({ limit: "unsent" }) : undefined;
+  if (!sent.isCompatible) return undefined;
+  if (sent.format) return once({ format: "none" });
+  // On a guess the limit is only lowered, since nothing else might hold the call to its budget.
+  const lower = LOWER_LIMITS.find((tokens) => tokens < (sent.limit ?? 0));
+  return lower && !NAMES_TOOLS.test(text) ? { ...once({}), limit: lower } : undefined;
 }

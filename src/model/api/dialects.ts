@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type Effort, fromLow, upToHigh } from "../effort.ts";
 import type { CallOptions, ProviderOptions } from "./sdk.ts";
 
@@ -12,11 +13,15 @@ export type Dialect = {
   keepsToolChoice?: boolean;
   /** For an API that caches only up to such a mark, and only once its reply has begun. */
   cacheMark?: ProviderOptions;
+  /** The API holds tools to their schemas unless told not to, and then demands every optional argument. */
+  isStrictByDefault?: boolean;
   /** Sent with every call. */
   options?: CallOptions;
   thinking(wanted: Thinking): CallOptions;
   /** For an SDK that reads a reply's metadata back under another name than it gave it. */
   echoed?(metadata: ProviderOptions): ProviderOptions;
+  /** For an SDK that would not give a reply's reasoning back as it came. */
+  reasoningIn?(body: unknown): ProviderOptions;
 };
 
 /** The longest answer that Reeve asks for. */
@@ -63,6 +68,7 @@ export const claude = (model: string, anthropic: ProviderOptions[string] = {}): 
 /** `forceReasoning` is for a name that does not tell the SDK what kind of model it is. */
 export const responses = (forceReasoning?: true): Dialect => ({
   schema: "always",
+  isStrictByDefault: true,
   // By default this API keeps each exchange, and with it the user's code.
   options: { providerOptions: { openai: { store: false } } },
   // Left alone, recent models do not reason at all.
@@ -90,12 +96,26 @@ export function gemini(model: string): Dialect {
   };
 }
 
+/** Each server has its own of these fields. Some demand theirs back, and some refuse the others'. */
+const given = z
+  .json()
+  .optional()
+  .transform((value) => value ?? undefined);
+const Reasoning = z.object({
+  reasoning: given,
+  reasoning_content: given,
+  reasoning_details: given,
+  thinking_blocks: given,
+});
+const Completion = z.object({ choices: z.array(z.object({ message: Reasoning })) });
+
 export const chatCompletions: Dialect = {
   // llama.cpp, Ollama and vLLM would force the schema, and no tool could be called.
   schema: "without tools",
   thinking: ({ effort }) => ({ providerOptions: { endpoint: { reasoningEffort: effort } } }),
   // Gemini behind this protocol signs its tool calls too.
   echoed: ({ endpoint = {} }) => ({ google: endpoint }),
+  reasoningIn: (body) => ({ openaiCompatible: Completion.safeParse(body).data?.choices[0]?.message ?? {} }),
 };
 
 /** Bedrock's one API for all its models. */

@@ -30,7 +30,7 @@ export class Exchange {
   /** Why the call has failed, whatever the SDK makes of it. */
   fault: FailedCall | undefined;
   isSent = false;
-  /** A reply that came in one piece. Some gateways send one although a stream was asked for. */
+  /** A reply that came in one piece, as from some gateways, although a stream was asked for. The next fetch gets it. */
   whole: Response | undefined;
 
   readonly #overall: NodeJS.Timeout;
@@ -64,7 +64,10 @@ export class Exchange {
   }
 
   async fetch(url: Parameters<typeof fetch>[0], init?: RequestInit): Promise<Response> {
-    if (this.whole) return this.whole.clone();
+    const kept = this.whole;
+    this.whole = undefined;
+    if (kept) return kept;
+    const wantsStream = this.#silence !== undefined && !this.isSent;
     this.isSent = true;
     // A redirect would carry the key's header to another host.
     const response = await this.#endpoint.fetch(url, { ...init, redirect: "manual" });
@@ -74,7 +77,7 @@ export class Exchange {
     const text = await watched.text();
     this.fault = failureOfResponse(response, text, this.#endpoint);
     const whole = new Response(text || null, response);
-    if (!this.fault) this.whole = whole.clone();
+    if (!this.fault && wantsStream) this.whole = whole.clone();
     return whole;
   }
 

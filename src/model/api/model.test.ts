@@ -11,7 +11,9 @@ import {
 } from "../../../test/support/scripted-model.ts";
 import { modelFromEnv } from "../from-env.ts";
 import { listPrice } from "../prices.ts";
+import { PROVIDERS as KNOWN } from "../providers.ts";
 import { askFor } from "../structured.ts";
+import { apiModel } from "./model.ts";
 
 const server = await startScriptedModel();
 afterAll(() => server.stop());
@@ -141,6 +143,20 @@ test("a compatible endpoint is sent no other provider's key", async () => {
   server.always(answer(GOOD));
   await ask({ ...server.env(), REEVE_MODEL_API_KEY: "", OPENAI_API_KEY: "other" });
   expect(server.requests[0].headers.authorization).toBeUndefined();
+});
+
+test("a sign-in that hangs is not waited for by the next call", async () => {
+  const provider = KNOWN.find(({ id }) => id === "openai-compatible");
+  const load = vi.fn(provider.load).mockReturnValueOnce(new Promise(() => {}));
+  const endpoint = {
+    baseUrl: server.env().REEVE_MODEL_BASE_URL,
+    apiKey: "",
+    fetch,
+    price: { input: 0, output: 0 },
+  };
+  const model = apiModel({ ...endpoint, provider: { ...provider, load }, model: "m", timeoutSeconds: 0.05 });
+  for (const _ of ["first", "second"]) await askFor(model, QUESTION, Shape);
+  expect(load).toHaveBeenCalledTimes(2);
 });
 
 test("a dated snapshot has its model's list price", async () => {

@@ -5,7 +5,7 @@ import type { Model, ModelReply, ModelRequest, Price } from "../port.ts";
 import { costOf, type Tokens } from "../prices.ts";
 import type { Provider } from "../providers.ts";
 import type { Env } from "../settings.ts";
-import { callOf, toolUseOf } from "./call.ts";
+import { callOf, textOf, toolUseOf } from "./call.ts";
 import { concessionTo, type Features } from "./concessions.ts";
 import type { Dialect } from "./dialects.ts";
 import { failureOfEnding } from "./endings.ts";
@@ -47,24 +47,42 @@ export function apiModel(settings: Settings): Model {
   /** A request that is turned down costs nothing, so it is sent again without what the server does not take. */
   async function negotiate(request: ModelRequest, onReply: () => void): Promise<ModelReply> {
     sdk ??= provider.load(model, { baseURL: baseUrl, apiKey, fetch: fetchInExchange }, settings);
+    const loaded = sdk;
     // On a free server a limit saves nothing, and some cut the prompt to leave room for it.
     const wanted = isCompatible && price.output === 0 ? undefined : request.maxOutputTokens;
-    const limit = request.isOnlyCounted ? SHORTEST_ANSWER : wanted;
+    let limit = request.isOnlyCounted ? SHORTEST_ANSWER : wanted;
     const features = { ...accepted };
     const learned: Partial<Features> = {};
+    // What is refused after a round of tools was taken before it, so the fault is this conversation's.
+    const mayLearn = request.turns.every(({ role }) => role !== "tools");
     for (;;) {
       const call = callOf({ ...request, maxOutputTokens: limit }, dialect, features);
-      const reply = await send(sdk, call, { ...settings, dialect, isStreamed: features.isStreamed, onReply });
+      const reply = await send(loaded, call, {
+        ...settings,
+        dialect,
+        isStreamed: features.isStreamed,
+        onReply,
+      });
       if (!("failure" in reply)) Object.assign(accepted, learned);
+      // The clouds' libraries wait for a token for ever, and would have each later call wait for the same one.
+      else if (reply.failure.kind === "timeout" && reply.billed === "nothing") sdk = undefined;
       if (!("failure" in reply) || !reply.refusal) return reply;
 
       // Where the API demands a limit, the dialect's own would take the place of the budget's.
-      const mayDropLimit = features.limit !== "unsent" && !!limit && !dialect.options?.maxOutputTokens;
-      const sent = { format: call.responseFormat !== undefined, limit: mayDropLimit, isCompatible };
+      const mayDropLimit =
+        features.limit !== "unsent" && !request.isOnlyCounted && !dialect.options?.maxOutputTokens;
+      const sent = {
+        format: call.responseFormat !== undefined,
+        limit: mayDropLimit ? limit : undefined,
+        isCompatible,
+      };
       const concession = concessionTo(reply.refusal, features, sent);
-      if (!concession) return reply;
+      const mayBeTooShort = request.isOnlyCounted && reply.refusal.status < 500;
+      if (!concession)
+        return mayBeTooShort ? negotiate({ ...request, isOnlyCounted: false }, onReply) : reply;
       Object.assign(features, concession.change);
-      if (concession.isLasting) Object.assign(learned, concession.change);
+      limit = concession.limit ?? limit;
+      if (concession.isLasting && mayLearn) Object.assign(learned, concession.change);
     }
   }
 
@@ -88,10 +106,13 @@ async function send(sdk: Promise<SdkModel>, call: SdkCall, sending: Sending): Pr
     const { fault } = exchange;
     if (fault) return usage.inputTokens > 0 ? { usage, failure: fault.failure } : { usage, ...fault };
 
-    const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-    const toolUse = toolUseOf(result.content, sending.dialect);
+    const text = textOf(result);
+    const toolUse = toolUseOf(result, sending.dialect);
     const failure = failureOfEnding(result, text !== "" || toolUse !== undefined);
-    return failure ? { usage, failure } : { usage, text, ...(toolUse && { toolUse }) };
+    if (!failure) return { usage, text, ...(toolUse && { toolUse }) };
+    // A stream that breaks off may have counted only its start.
+    const { unified, raw } = result.finishReason;
+    return { usage, failure, ...(unified === "other" && !raw && { billed: "unknown" }) };
   } catch (error) {
     const usage = oneCall(price, { input: 0, output: 0 });
     if (exchange.fault) return { usage, ...exchange.fault };

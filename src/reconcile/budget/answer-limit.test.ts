@@ -48,7 +48,7 @@ test.each([
   [
     "a refusal that names nothing",
     { refuses: ({ max_tokens }) => max_tokens > 8_192 && "Invalid value." },
-    [{ max_tokens: 32_000 }, { max_tokens: 32_000 }, {}],
+    [{ max_tokens: 32_000 }, { max_tokens: 32_000 }, { max_tokens: 8_000 }],
   ],
   [
     "another name for the limit",
@@ -59,6 +59,11 @@ test.each([
   const { limits, reply } = await asked(setup);
   expect(limits).toEqual(sent);
   expect(reply).toMatchObject({ text: "{}", usage: { calls: 1 } });
+});
+
+test("a 400 that names nothing never costs the limit", async () => {
+  const { limits } = await asked({ refuses: () => "No." });
+  expect(limits.map(({ max_tokens }) => max_tokens)).toEqual([32_000, 32_000, 8_000, 4_000]);
 });
 
 test.each([401, 429, 500])("a %i is no reason to drop the limit", async (status) => {

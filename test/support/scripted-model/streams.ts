@@ -69,8 +69,13 @@ export function googleEvents({ candidates, ...rest }) {
     part.text ? halves(part.text).map((text) => ({ text })) : [part],
   );
   const thought = { text: "Weighing it up.", thought: true };
+  // Only the last event has the whole count.
+  const usageMetadata = { promptTokenCount: rest.usageMetadata?.promptTokenCount };
   return [
-    ...[thought, ...parts].map((part) => ({ candidates: [{ content: { role: "model", parts: [part] } }] })),
+    ...[thought, ...parts].map((part) => ({
+      candidates: [{ content: { role: "model", parts: [part] } }],
+      usageMetadata,
+    })),
     { ...rest, candidates: candidates && [ending] },
   ];
 }

@@ -225,6 +225,8 @@ const bedrock = {
   objection({ messages, toolConfig }) {
     if (!toolConfig && messages.some(({ content }) => content.some((part) => part.toolUse)))
       return "The toolConfig field must be defined when using toolUse and toolResult content blocks.";
+    if (toolConfig?.tools.some(({ toolSpec }) => "strict" in toolSpec))
+      return "This model doesn't support the strict field. Remove strict and try again.";
   },
   completion: ({ text, ending, calls, tokens }: Served) => ({
     output: {

@@ -25,7 +25,7 @@ const bedrock: Provider = {
       `https://bedrock-runtime.${awsRegion(env)}.amazonaws.com`,
   },
   dialect: converse,
-  async load(model, connection, { env, fetch }) {
+  async load(model, connection, { env, fetch, timeoutSeconds }) {
     const { createAmazonBedrock } = await import("@ai-sdk/amazon-bedrock");
     if (connection.apiKey) return createAmazonBedrock(connection)(model);
     const [{ defaultProvider }, { FetchHttpHandler }] = await Promise.all([
@@ -35,7 +35,7 @@ const bedrock: Provider = {
     const region = awsRegion(env);
     // Left alone, AWS's library takes no proxy on its way to assume a role.
     const requestHandler = new FetchHttpHandler({
-      customFetch: (input) => sendWith(fetch, new Request(input)),
+      customFetch: (input) => sendWith(fetch, new Request(input), timeoutSeconds),
     });
     const credentialProvider = defaultProvider({
       clientConfig: { requestHandler },
@@ -45,8 +45,12 @@ const bedrock: Provider = {
   },
 };
 
-async function sendWith(send: typeof fetch, request: Request): Promise<Response> {
-  const { url, method, headers, body, signal } = request;
+/** The library sets no time-out, and an open request keeps the process alive. */
+const SIGN_IN_SECONDS = 60;
+
+async function sendWith(send: typeof fetch, request: Request, seconds: number): Promise<Response> {
+  const { url, method, headers, body } = request;
+  const signal = AbortSignal.timeout(Math.ceil(1000 * Math.min(seconds, SIGN_IN_SECONDS)));
   return send(url, { method, headers: [...headers], body: body && (await request.text()), signal });
 }
 

@@ -20,7 +20,11 @@ export type Provider = {
   };
   dialect(model: string): Dialect;
   /** `host.fetch` is for requests that are not the model's, such as signing in. */
-  load(model: string, connection: Connection, host: { env: Env; fetch: typeof fetch }): Promise<SdkModel>;
+  load(
+    model: string,
+    connection: Connection,
+    host: { env: Env; fetch: typeof fetch; timeoutSeconds: number },
+  ): Promise<SdkModel>;
 };
 
 /** In the order in which their keys are looked for. */

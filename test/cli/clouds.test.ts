@@ -18,6 +18,7 @@ const ROLE = `<AssumeRoleWithWebIdentityResponse><AssumeRoleWithWebIdentityResul
 const asked = [];
 const issuer = createServer(({ url }, response) => {
   asked.push(url.split("?")[0]);
+  if (url.includes("silent.test")) return;
   if (url.includes("sts.test")) return response.end(ROLE);
   const token = {
     access_token: "issued-token",
@@ -155,6 +156,17 @@ test.each([
   expect([code, model.requests, asked]).toEqual([3, [], []]);
   expect(stdout).toContain(cure);
   expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test("a token service that never answers does not keep the program from ending", async () => {
+  const { code } = await review({
+    ...BEDROCK,
+    AWS_ROLE_ARN: "arn:aws:iam::111122223333:role/reviews",
+    AWS_WEB_IDENTITY_TOKEN_FILE: oidc,
+    AWS_ENDPOINT_URL_STS: "http://silent.test",
+    REEVE_MODEL_TIMEOUT: "0.5",
+  });
+  expect([code, model.requests]).toEqual([3, []]);
 });
 
 test.each(["AWS_SECRET_ACCESS_KEY", "AWS_BEARER_TOKEN_BEDROCK", "AZURE_CLIENT_SECRET"])(

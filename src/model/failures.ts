@@ -72,7 +72,12 @@ export function failureOfResponse(
       "unavailable",
       `The model's provider withheld its reply (${quoted(stated.message, [])}).`,
     );
-    return { failure, billed: "unknown", rejectsTools: /tool|function/i.test(stated.message) };
+    return {
+      failure,
+      billed: "unknown",
+      rejectsTools: /tool|function/i.test(stated.message),
+      refusal: { status: response.status, text: stated.message },
+    };
   }
   // A gateway that has already sent status 200 gives the real one as the error's code.
   const status = (ok && stated?.code) || response.status;

@@ -243,3 +243,17 @@ test("a pattern is checked here, and not sent", async () => {
   expect(asked.answer).toEqual({ pattern: "Two words." });
   expect(server.requests[0].schema.properties).toEqual({ pattern: { type: "string" } });
 });
+
+test("a count of tokens is had from a server that withholds an answer cut short", async () => {
+  const error = { message: "Failed to validate JSON.", failed_generation: "" };
+  vi.stubGlobal("fetch", async (_url, { body }) =>
+    JSON.parse(body).response_format ? Response.json({ error }, { status: 400 }) : Response.json(whole(CHAT)),
+  );
+  const model = modelFromEnv({ ...server.env(), REEVE_MODEL_TIMEOUT: "60" });
+  const request = {
+    system: "Check.",
+    turns: [{ role: "user", text: "Well?" }],
+    answer: { name: "a", schema: {} },
+  };
+  expect((await model.ask({ ...request, isOnlyCounted: true })).usage.inputTokens).toBe(TOKENS.input);
+});

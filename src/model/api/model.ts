@@ -67,6 +67,8 @@ export function apiModel(settings: Settings): Model {
       // The clouds' libraries wait for a token for ever, and would have each later call wait for the same one.
       else if (reply.failure.kind === "timeout" && reply.billed === "nothing") sdk = undefined;
       if (!("failure" in reply) || !reply.refusal) return reply;
+      // An answer that is cut short on purpose fits no schema. Any other that was paid for needs a new reservation.
+      if (reply.billed !== "nothing" && !request.isOnlyCounted) return reply;
 
       // Where the API demands a limit, the dialect's own would take the place of the budget's.
       const mayDropLimit =

@@ -68,7 +68,9 @@ const vertex: Provider = {
     credentials:
       "Google's application default credentials (or GOOGLE_VERTEX_API_KEY), and their access to the model",
     baseUrl(env, model, hasKey) {
-      if (hasKey && !isClaude(model)) return "https://aiplatform.googleapis.com/v1/publishers/google";
+      // A key alone has one address for all the world, so a location that is set must outweigh it.
+      if (hasKey && !isClaude(model) && !firstSet(env, LOCATION))
+        return "https://aiplatform.googleapis.com/v1/publishers/google";
       const project = nameIn(env, PROJECT, "my-project");
       const location = firstSet(env, LOCATION) ? nameIn(env, LOCATION, "europe-west4") : "global";
       const publisher = isClaude(model) ? "anthropic/models" : "google";

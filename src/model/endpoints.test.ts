@@ -83,6 +83,15 @@ test.each([
     "acme.services.ai.azure.com own",
   ],
   [{ REEVE_MODEL: "vertex/gemini-3.5-flash", GOOGLE_VERTEX_API_KEY: "own" }, "aiplatform.googleapis.com own"],
+  [
+    {
+      REEVE_MODEL: "vertex/gemini-3.5-flash",
+      GOOGLE_VERTEX_API_KEY: "own",
+      GOOGLE_CLOUD_PROJECT: "acme",
+      GOOGLE_CLOUD_LOCATION: "europe-west4",
+    },
+    "europe-west4-aiplatform.googleapis.com own",
+  ],
 ])("%j goes to %s", async (env, expected) => {
   expect((await sentBy(modelFromEnv(env))).sent).toEqual([expected]);
 });

@@ -30,16 +30,16 @@ function directHosts(env: Env): string[] {
 /** undici's own reading of NO_PROXY knows no ranges, and takes `example.com` without its subdomains. */
 function covers(entry: string, url: URL): boolean {
   if (entry === "*") return true;
-  const bare = entry.toLowerCase().replace(/^https?:\/\/|\/$/g, "");
+  const bare = entry.toLowerCase().replace(/^https?:\/\/|\/(?!\d+$).*/g, "");
   const [, place = bare, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(bare) ?? [];
   if (port && port !== (url.port || (url.protocol === "https:" ? "443" : "80"))) return false;
-  const [name = "", bits] = place.replace(/^\*?\.|\.$|[[\]]/g, "").split("/");
+  const [name = "", bits] = place.replace(/^[*.]+|\.$|[[\]]/g, "").split("/");
   const host = url.hostname.replace(/\.$|[[\]]/g, "");
   if (!isIP(host)) return `.${host}`.endsWith(`.${name}`);
   if (!isIP(name)) return name.endsWith(".*") && host.startsWith(name.replace(/(\.\*)+$/, "."));
 
   const most = isIP(name) === 4 ? 32 : 128;
-  if (bits !== undefined && !(/^\d+$/.test(bits) && Number(bits) <= most)) return false;
+  if (Number(bits) > most) return false;
   const range = new BlockList();
   range.addSubnet(name, Number(bits ?? most), familyOf(name));
   return range.check(host, familyOf(host));

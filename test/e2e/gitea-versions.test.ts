@@ -85,7 +85,56 @@ describe("a timeline that is paged", () => {
   });
 });
 
+describe("a null in a list", () => {
+  test("stands for a mention in a deleted comment, and hides nothing else of the timeline", async () => {
+    const { stage, repo, pull, api, forge, through } = await setUp();
+    const [issue, other] = [await repo.openIssue({}), await repo.openIssue({})];
+    const mention = await other.comment(`See #${pull.number} and #${issue.number}.`, "maintainer");
+    await api("DELETE", `/issues/comments/${mention}`);
+    expect(await api("GET", `/issues/${pull.number}/timeline`)).toContain(null);
+    await pull.comment("Fine.");
+    await pull.edit({ base: "main" });
+    await issue.close();
+    for (const { pulls, issues } of [forge, (await through(asGitea("1.26", stage))).forge]) {
+      const now = await pulls.snapshot(pull.number);
+      expect((await pulls.changedSince(now.pull, now.comments[0])).base).toBe(true);
+      expect((await issues.snapshot(issue.number)).closedBy).toMatchObject({ login: "maintainer" });
+    }
+  });
+
+  test("that comes of a passing fault hides no retarget", async () => {
+    const { stage, pull, look, through } = await setUp();
+    await pull.comment("Fine.");
+    await pull.edit({ base: "main" });
+    const now = await look();
+    let faults = 1;
+    const blank = (events) =>
+      events.map((one) => (one.type === "change_target_branch" && faults-- > 0 ? null : one));
+    const { forge } = await through(rewriting(stage, /timeline/, blank));
+    expect((await forge.pulls.changedSince(now.pull, now.comments[0])).base).toBe(true);
+  });
+
+  test("stands for a pull request whose fork Forgejo cannot open, and hides no other", async () => {
+    const { stage, repo, pull, through } = await setUp();
+    const broken = await repo.openPull({ files: { "b.txt": "new\n" } });
+    const blank = (pulls) => pulls.map((one) => (one.number === broken.number ? null : one));
+    const { forge } = await through(rewriting(stage, /pulls\?/, blank));
+    expect(await forge.pulls.listOpen()).toMatchObject([{ number: pull.number }]);
+    expect(await forge.proposals.find(pull.branch)).toMatchObject({ number: pull.number });
+  });
+});
+
 describe("other lists", () => {
+  test("Forgejo is asked for one branch's pull requests, and not for all that it ever had", async () => {
+    const { through } = await setUp();
+    const asked: (string | null)[] = [];
+    const { forge } = await through(({ url }) => {
+      if (url.includes("/pulls?")) asked.push(new URLSearchParams(url.split("?")[1]).get("head"));
+    });
+    expect(await forge.proposals.find("reeve/a+b")).toBeUndefined();
+    expect(asked).toEqual(["reeve/a+b"]);
+  });
+
   test("commits are read whole, though their pages are smaller than the server's cap", async () => {
     const { stage, repo, pull, forge, look } = await setUp();
     const commits = "git commit --allow-empty -m More;".repeat(2 * PAGE_CAP - 2);
@@ -202,6 +251,11 @@ describe("the Actions of Gitea 1.27", () => {
     return { ...scene, head };
   }
 
+  const keepingApart = (stage, namesake) =>
+    rewriting(stage, /\/status\?.*page=1/, ({ statuses: [last] }) => ({
+      statuses: [last, { ...last, ...namesake }],
+    }));
+
   test("a cancelled job is no failure of the code", async () => {
     const { forge, head } = await withStatuses(["failure", 1, "Canceled after 12s"]);
     expect(await forge.ci.checks(head)).toMatchObject([{ detail: "cancelled" }]);
@@ -210,8 +264,13 @@ describe("the Actions of Gitea 1.27", () => {
   test("a pass replaces an earlier run's failure, but not that of another workflow's namesake", async () => {
     const { stage, forge, head, through } = await withStatuses(["failure", 1], ["success", 2]);
     expect(await forge.ci.checks(head)).toMatchObject([{ state: "passed" }]);
-    const keepApart = (combined) => ({ statuses: combined.statuses?.flatMap((last) => [last, { id: 1 }]) });
-    const newer = await through(rewriting(stage, /\/status\?.*page=1/, keepApart));
+    const newer = await through(keepingApart(stage, { id: 1, status: "failure" }));
     expect(await newer.forge.ci.checks(head)).toMatchObject([{ state: "failed" }]);
+  });
+
+  test("a namesake that fails while the statuses are read is not taken for replaced", async () => {
+    const { stage, head, through } = await withStatuses(["pending", 1], ["success", 2]);
+    const { forge } = await through(keepingApart(stage, { id: 3, status: "failure" }));
+    expect(await forge.ci.checks(head)).toMatchObject([{ state: "failed" }]);
   });
 });

@@ -1,6 +1,6 @@
 import { type Activity, MOST_RECENTLY_UPDATED, type UpdatedPull } from "../activity-port.ts";
 import type { Client } from "./client.ts";
-import { PullReply, toPull } from "./pull-state.ts";
+import { ListedPull, toPull } from "./pull-state.ts";
 
 const RECENT = "pulls?state=all&sort=recentupdate";
 
@@ -8,7 +8,7 @@ export function giteaActivity(client: Client): Activity {
   return {
     async recentPulls() {
       const pulls: UpdatedPull[] = [];
-      for (const reply of await client.list(RECENT, PullReply, MOST_RECENTLY_UPDATED)) {
+      for (const reply of await client.list(RECENT, ListedPull, MOST_RECENTLY_UPDATED)) {
         const open = reply.state === "open" ? await toPull(client, reply) : undefined;
         pulls.push({ number: reply.number, updatedAt: reply.updated_at, open });
       }

@@ -32,7 +32,7 @@ function detailOf({ description, status }: Status): string {
   return description === "Has been skipped" ? "skipped" : status;
 }
 
-const Latest = z.object({ statuses: listOf(z.object({ id: z.int() })) });
+const Latest = z.object({ statuses: listOf(Status) });
 
 /** The newest status of each context. */
 export async function readChecks(client: Client, commit: string): Promise<Check[]> {
@@ -68,21 +68,21 @@ async function namesakesNotPassed(
   statuses: Status[],
   newest: Map<string, Check>,
 ) {
+  const isOverlaid = ({ context, status, target_url }: Status) =>
+    target_url.includes("/actions/runs/") &&
+    STATES[status] !== "passed" &&
+    newest.get(context)?.state === "passed";
   const lastOfEachJob = new Map(statuses.map((one) => [`${one.context} ${one.target_url}`, one]));
-  const suspects = [...lastOfEachJob.values()].filter(
-    ({ context, status, target_url }) =>
-      target_url.includes("/actions/runs/") &&
-      STATES[status] !== "passed" &&
-      newest.get(context)?.state === "passed",
-  );
-  const current = new Set<number>();
+  if (![...lastOfEachJob.values()].some(isOverlaid)) return [];
+  const current = new Map<number, Status>();
   // Forgejo sends no total with an empty page.
-  for (let page = 1, known = -1; suspects.length > 0 && known < current.size; page++) {
+  for (let page = 1, known = -1; known < current.size; page++) {
     known = current.size;
     const latest = await client.get(`commits/${commit}/status?limit=${client.pageSize}&page=${page}`, Latest);
-    for (const { id } of latest.statuses) current.add(id);
+    for (const status of latest.statuses) current.set(status.id, status);
   }
-  return suspects.filter(({ id }) => current.has(id));
+  // The job may have reported again since the list was read.
+  return [...current.values()].filter(isOverlaid);
 }
 
 function toCheck(reply: Status, startedAt = reply.created_at): Check {

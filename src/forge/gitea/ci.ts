@@ -4,7 +4,7 @@ import { readChecks } from "./checks.ts";
 import type { Client } from "./client.ts";
 import { BARE, Commit, holds, isMergeBase } from "./merge-base.ts";
 import { Objects } from "./objects.ts";
-import { PullReply, readPull, toPull } from "./pull-state.ts";
+import { ListedPull, readPull, toPull } from "./pull-state.ts";
 import { holdsEveryRetarget, loggedHeads, readTimelineUntil } from "./timeline.ts";
 
 /** Enough to hold the last few that landed, among the commits that they brought and those that were closed. */
@@ -54,7 +54,7 @@ async function checksOfMerged(client: Client, base: string): Promise<Check[][]> 
   // The newest come first. By their last update, a comment would bring back old ones.
   const name = encodeURIComponent(base);
   // Gitea knows the filter as `base_branch`, and Forgejo as `base`.
-  const closed = await client.list(`pulls?state=closed&base_branch=${name}&base=${name}`, PullReply, LISTED);
+  const closed = await client.list(`pulls?state=closed&base_branch=${name}&base=${name}`, ListedPull, LISTED);
   const merged = closed.filter((reply) => reply.merged && reply.base.ref === base);
   return Promise.all(
     merged.slice(0, CI_HISTORY_LENGTH).map(async (reply) => {

@@ -40,27 +40,36 @@ export function createClient(
       z.preprocess((json) => withoutMigratedAuthors(json, createdAt), schema),
     );
 
-  const readPage = (path: string, page: number, size = pageSize) =>
-    read(`${path}${path.includes("?") ? "&" : "?"}limit=${size}&page=${page}`);
-  const itemsOn = async <T>(path: string, page: number, item: z.ZodType<T>) =>
-    parse(await readPage(path, page), listOf(item));
+  const pagePath = (path: string, page: number, size = pageSize) =>
+    `${path}${path.includes("?") ? "&" : "?"}limit=${size}&page=${page}`;
+  const itemsOn = <T>(path: string, page: number, item: z.ZodType<T | null>) =>
+    itemsAt(pagePath(path, page), item);
+
+  /** Where `item` allows a null, that may also come of a passing fault, so the list is read again. */
+  async function itemsAt<T>(path: string, item: z.ZodType<T | null>): Promise<T[]> {
+    const first = parse(await read(path), listOf(item));
+    const items = withoutNulls(first);
+    if (items.length === first.length) return items;
+    const again = withoutNulls(parse(await read(path), listOf(item)));
+    return again.length > items.length ? again : items;
+  }
 
   /**
    * A short page is no end. Some lists lose hidden items after the page is cut, and pages can be smaller
    * than asked for: commits have a cap of their own, and the operator can lower the other at any time.
    */
-  async function* eachPage<T>(path: string, schema: z.ZodType<T[]>, size = pageSize) {
+  async function* eachPage<T>(path: string, schema: z.ZodType<(T | null)[]>, size = pageSize) {
     for (let page = 1, total = 0, count = 0; ; page++) {
-      const reply = await readPage(path, page, size);
+      const reply = await read(pagePath(path, page, size));
       const items = parse(reply, schema);
       total = totalOf(reply, total);
       count += items.length;
-      yield items;
+      yield withoutNulls(items);
       if (count >= total || (items.length === 0 && page * size >= total)) return;
     }
   }
 
-  async function pagesOf<T>(path: string, item: z.ZodType<T>, most = Number.POSITIVE_INFINITY) {
+  async function pagesOf<T>(path: string, item: z.ZodType<T | null>, most = Number.POSITIVE_INFINITY) {
     const pages: T[][] = [];
     let count = 0;
     for await (const page of eachPage(path, listOf(item), Math.min(most, pageSize))) {
@@ -97,12 +106,17 @@ export function createClient(
     eachPage,
     pagesOf,
     itemsOn,
+    itemsAt,
 
     /**
      * Joins the pages of a list that is sorted oldest first. An item that is deleted meanwhile pulls another
      * back onto a page that has been read, so several pages are read once more, from the last to the first.
      */
-    async joinPages<T extends { id: string }>(path: string, item: z.ZodType<T>, pages: T[][]): Promise<T[]> {
+    async joinPages<T extends { id: string }>(
+      path: string,
+      item: z.ZodType<T | null>,
+      pages: T[][],
+    ): Promise<T[]> {
       const last = pages.findLastIndex(({ length }) => length > 0) + 1;
       if (last <= 1) return pages.flat();
       const again: T[][] = [];
@@ -113,7 +127,7 @@ export function createClient(
 
     /** About the last `most` items of a list that cannot be sorted the other way, the last one first. */
     async *lastItems<T>(path: string, item: z.ZodType<T>, most: number): AsyncGenerator<T> {
-      const first = await readPage(path, 1);
+      const first = await read(pagePath(path, 1));
       const firstItems = parse(first, listOf(item));
       const last = Math.ceil(totalOf(first, 0) / pageSize);
       for (let page = last; page > Math.max(0, last - most / pageSize); page--)
@@ -121,11 +135,13 @@ export function createClient(
     },
 
     /** All of a list, or its first `most` items. */
-    async list<T>(path: string, item: z.ZodType<T>, most?: number): Promise<T[]> {
+    async list<T>(path: string, item: z.ZodType<T | null>, most?: number): Promise<T[]> {
       return most === 0 ? [] : (await pagesOf(path, item, most)).flat().slice(0, most);
     },
   };
 }
+
+const withoutNulls = <T>(items: (T | null)[]) => items.filter((item): item is T => item !== null);
 
 const Total = z.string().regex(/^\d+$/).transform(Number);
 

@@ -6,7 +6,7 @@ import type { History } from "../port.ts";
 import type { Client } from "./client.ts";
 import { readHeadTime, readWording } from "./history-wording.ts";
 import { BARE } from "./merge-base.ts";
-import { PullReply } from "./pull-state.ts";
+import { ListedPull, type PullReply } from "./pull-state.ts";
 import { lacksScope, parseReply } from "./replies.ts";
 import { listOf, Time } from "./schemas.ts";
 
@@ -62,7 +62,7 @@ async function readVariable(client: Client, name: string): Promise<string | unde
 const endOf = ({ endedAt }: { endedAt: string }) => endedAt;
 
 async function* endedPages(client: Client, isWanted = (_: z.infer<typeof PullReply>) => true) {
-  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", listOf(PullReply))) {
+  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", listOf(ListedPull))) {
     const pulls = closed.filter(isWanted).map((pull) => ({
       number: pull.number,
       title: pull.title,

@@ -5,7 +5,7 @@ import type { Proposals } from "../port.ts";
 import { isInOrAfterSecond } from "../seconds.ts";
 import { commitTo, explainRefusal, readTip } from "./branches.ts";
 import type { Client } from "./client.ts";
-import { PullReply, toPull } from "./pull-state.ts";
+import { ListedPull, toPull } from "./pull-state.ts";
 import { listOf, Time } from "./schemas.ts";
 import { readTimeline } from "./timeline.ts";
 import { ifSwitchedOn } from "./units.ts";
@@ -49,14 +49,15 @@ export function giteaProposals(client: Client, self: Account): Proposals {
   };
 }
 
-/** Gitea cannot filter by head branch. It lists the newest first, so only a miss reads every page. */
+/** Only Forgejo can filter by head branch. Gitea lists the newest first, so only a miss reads every page. */
 async function newestFrom(
   client: Client,
   branch: string,
   state: "open" | "all",
 ): Promise<PullRequest | undefined> {
+  const path = `pulls?state=${state}&head=${encodeURIComponent(branch)}`;
   const [own] = await ifSwitchedOn(client, "pulls", async () => {
-    for await (const page of client.eachPage(`pulls?state=${state}`, listOf(PullReply))) {
+    for await (const page of client.eachPage(path, listOf(ListedPull))) {
       const found = page.filter(
         ({ head, base }) => head.label === branch && head.repo?.full_name === base.repo?.full_name,
       );

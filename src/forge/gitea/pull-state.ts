@@ -35,6 +35,9 @@ export const PullReply = z.object({
 });
 type PullReply = z.infer<typeof PullReply>;
 
+/** Forgejo lists a null for one whose fork or head it cannot open. */
+export const ListedPull = PullReply.nullable();
+
 const Ref = z.object({ ref: z.string(), object: z.object({ sha: z.string() }) });
 
 /** A pull request, with what Gitea works out from a queue, and so may be a push behind. */
@@ -72,7 +75,7 @@ function endingOf(reply: PullReply): Ending | undefined {
 
 export async function listOpenPulls(client: Client): Promise<PullRequest[]> {
   const pulls: PullRequest[] = [];
-  for (const reply of await client.list("pulls?state=open&sort=oldest", PullReply)) {
+  for (const reply of await client.list("pulls?state=open&sort=oldest", ListedPull)) {
     pulls.push(await toPull(client, reply));
   }
   return pulls;

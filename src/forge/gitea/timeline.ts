@@ -17,6 +17,9 @@ const TimelineEvent = z.object({
 });
 export type TimelineEvent = z.infer<typeof TimelineEvent>;
 
+/** A mention stays as a null once the comment that made it is deleted. */
+const Listed = TimelineEvent.nullable();
+
 /** The new commits of a push, or the old and the new head of a forced one: the head is last in both. */
 const Push = z.object({ is_force_push: z.boolean().default(false), commit_ids: listOf(z.string()) });
 
@@ -41,19 +44,19 @@ export async function readTimelineUntil(
   isEnough: (events: TimelineEvent[]) => boolean,
 ): Promise<{ events: TimelineEvent[]; isFarEnough: boolean }> {
   const path = `issues/${number}/timeline`;
-  const unpaged = await client.get(`${path}?limit=1`, listOf(TimelineEvent));
+  const unpaged = await client.itemsAt(`${path}?limit=1`, Listed);
   if (unpaged.length > 1) return { events: unpaged, isFarEnough: true };
 
   const pages: TimelineEvent[][] = [];
   const seen = new Set<string>();
   for (let quiet = 0; quiet < QUIET_PAGES || quiet * client.pageSize < MOST_HIDDEN_ROWS; ) {
-    const page = await client.itemsOn(path, pages.length + 1, TimelineEvent);
+    const page = await client.itemsOn(path, pages.length + 1, Listed);
     pages.push(page);
     quiet = page.every(({ id }) => seen.has(id)) ? quiet + 1 : 0;
     for (const { id } of page) seen.add(id);
     if (quiet === QUIET_PAGES && isEnough(pages.flat())) break;
   }
-  const events = await client.joinPages(path, TimelineEvent, pages);
+  const events = await client.joinPages(path, Listed, pages);
   return { events, isFarEnough: isEnough(events) };
 }
 

@@ -66,7 +66,7 @@ runs:
       id: reeve
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: exec node --import tsx src/action/main.ts
+      run: exec node --import tsx src/hosts/action/main.ts
       env:
         # That cache is in the temporary folder, where an earlier job on this runner could have left code.
         TSX_DISABLE_CACHE: "1"

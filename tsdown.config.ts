@@ -43,12 +43,12 @@ const shared: UserConfig = {
 };
 
 /** One file with these and all that they import, short of what they import on demand. */
-const START = { name: "start", test: /src[\\/]cli[\\/](process-host|program)\.ts$/ };
+const START = { name: "start", test: /src[\\/](app[\\/]process-host|hosts[\\/]cli[\\/]program)\.ts$/ };
 
 export default defineConfig([
   {
     ...shared,
-    entry: { reeve: "src/cli/main.ts" },
+    entry: { reeve: "src/hosts/cli/main.ts" },
     dts: false,
     outputOptions: {
       codeSplitting: { groups: [START] },
@@ -60,9 +60,9 @@ export default defineConfig([
   // This stays a plain module, which another project's bundler can read.
   {
     ...shared,
-    entry: { api: "src/api/index.ts" },
+    entry: { api: "src/hosts/api/index.ts" },
     // The API spells its types out, so Oxc can write its declarations without the compiler.
-    dts: { entry: "src/api/index.ts", oxc: true },
+    dts: { entry: "src/hosts/api/index.ts", oxc: true },
     plugins: [fieldComments],
   },
 ]);

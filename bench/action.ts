@@ -1,7 +1,7 @@
 // The requests of one run of the Action that reviews and merges a pull request, with every label still to create.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { newStateKey } from "../src/store/git-ref/key.ts";
+import { newStateKey } from "../src/adapters/store/git-ref/key.ts";
 import { startGitHubStage } from "../test/support/github/stage.ts";
 import { startScriptedModel } from "../test/support/scripted-model.ts";
 import type { Figure } from "./figures.ts";
@@ -13,7 +13,7 @@ async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
   const repository = await stage.createRepository(GUIDED);
   const settings = { ...repository.env(), ...model.env(), REEVE_STATE_KEY: newStateKey() };
   const on = (event: string, payload: object) =>
-    promisify(execFile)(process.execPath, ["--import", "tsx", "src/action/main.ts"], {
+    promisify(execFile)(process.execPath, ["--import", "tsx", "src/hosts/action/main.ts"], {
       env: {
         ...settings,
         HOME: aFolder(),

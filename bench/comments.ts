@@ -5,12 +5,12 @@
 import { parseArgs } from "node:util";
 import PQueue from "p-queue";
 import { z } from "zod";
-import { modelFromEnv } from "../src/model/from-env.ts";
-import type { Model } from "../src/model/port.ts";
+import { modelFromEnv } from "../src/adapters/model/from-env.ts";
+import type { Model } from "../src/adapters/model/port.ts";
+import { readStatements } from "../src/comments/model-reader.ts";
+import { readComment } from "../src/comments/reading/read.ts";
 import { Policy } from "../src/policy/schema.ts";
-import { readStatements } from "../src/readiness/model-reader.ts";
-import { readComment } from "../src/readiness/reading/read.ts";
-import { objectionsTo } from "../src/readiness/strict.ts";
+import { objectionsTo } from "../src/pulls/gate/objections.ts";
 import { createMask } from "../src/text/secrets.ts";
 import { aComment, aSnapshot, REEVE } from "../test/support/pulls.ts";
 import { loadCorpus } from "./corpus.ts";

@@ -1,10 +1,10 @@
 // How long Reeve takes to decide on a long conversation, and how long a creator waits for a reply.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { nextStep } from "../src/conversation/next.ts";
-import { readSavedIssue } from "../src/forge/saved/issue.ts";
+import { readSavedIssue } from "../src/adapters/forge/saved/issue.ts";
+import { nextStep } from "../src/issues/conversation/next.ts";
+import { conversationOf, savedCast } from "../src/issues/turns.ts";
 import { Policy } from "../src/policy/schema.ts";
-import { conversationOf, savedCast } from "../src/reconcile/issue/turns.ts";
 import { spawnReeve } from "../test/support/cli.ts";
 import { until } from "../test/support/gitea/until.ts";
 import { startGitHubStage } from "../test/support/github/stage.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readReply } from "../src/conversation/reading/read.ts";
+import { readReply } from "../src/comments/replies/read.ts";
 import { loadCorpus } from "./corpus.ts";
 
 const Reply = z.object({ id: z.union([z.string(), z.number()]), body: z.string(), done: z.boolean() });

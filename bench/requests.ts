@@ -1,6 +1,6 @@
 // What one item costs the server: requests, processor time, tokens and stored bytes.
 import { setTimeout as sleep } from "node:timers/promises";
-import { openSqliteStore } from "../src/store/sqlite.ts";
+import { openSqliteStore } from "../src/adapters/store/sqlite.ts";
 import { until } from "../test/support/gitea/until.ts";
 import { converses } from "../test/support/issue-answers.ts";
 import { CHARACTERS_PER_TOKEN } from "../test/support/review-cost.ts";

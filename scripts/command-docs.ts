@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { processHost } from "../src/cli/process-host.ts";
-import { defineProgram } from "../src/cli/program.ts";
+import { processHost } from "../src/app/process-host.ts";
+import { defineProgram } from "../src/hosts/cli/program.ts";
 
 const INTRODUCTION = `# Commands
 

@@ -3,12 +3,12 @@ import { dirname, join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { commandDocs } from "../scripts/command-docs.ts";
-import { maskFor } from "../src/cli/output.ts";
-import { defineProgram } from "../src/cli/program.ts";
-import { parseDiff } from "../src/forge/diff/parse.ts";
+import { parseDiff } from "../src/adapters/forge/diff/parse.ts";
+import { maskFor } from "../src/hosts/cli/output.ts";
+import { defineProgram } from "../src/hosts/cli/program.ts";
 import { policyJsonSchema } from "../src/policy/json-schema.ts";
 import { parsePolicy } from "../src/policy/parse.ts";
-import { COMMANDS } from "../src/reconcile/pull/command-rules.ts";
+import { COMMANDS } from "../src/pulls/command-rules.ts";
 import { parseCases } from "../src/review/eval/cases.ts";
 import { ROOT, reeve } from "./support/cli.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { repositoryTools } from "../adapters/model/repository-tools.ts";
+import { type Answered, askFor } from "../adapters/model/structured.ts";
 import type { Finding } from "../domain/finding.ts";
-import { repositoryTools } from "../model/repository-tools.ts";
-import { type Answered, askFor } from "../model/structured.ts";
 import { stripInvisible } from "../text/invisible.ts";
 import { cut, fenced, visibleProse } from "../text/prompt-text.ts";
 import { openText } from "./model/prompt/background.ts";

@@ -1,7 +1,7 @@
+import type { Label } from "../adapters/forge/port.ts";
 import type { Category } from "../domain/change.ts";
 import { addedLines, type Diff, pathsOf, removedLines } from "../domain/diff.ts";
 import { isLockfile } from "../domain/file-kinds.ts";
-import type { Label } from "../forge/port.ts";
 import type { Policy } from "../policy/schema.ts";
 import { wideMatcher } from "../text/globs.ts";
 

@@ -1,6 +1,6 @@
+import type { Models } from "../adapters/model/port.ts";
 import type { Change } from "../domain/change.ts";
 import type { Verdict } from "../domain/verdict.ts";
-import type { Models } from "../model/port.ts";
 import { classify } from "./classify.ts";
 import type { ReviewRequest } from "./model/request.ts";
 import { reviewWithModel } from "./model/review.ts";

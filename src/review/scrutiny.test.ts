@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { aChange, NO_GUIDANCE } from "../../test/support/changes.ts";
 import { approval, startScriptedModel } from "../../test/support/scripted-model.ts";
-import { modelsFromEnv } from "../model/from-env.ts";
+import { modelsFromEnv } from "../adapters/model/from-env.ts";
 import { DEFAULT_POLICY } from "../policy/schema.ts";
 import { createMask } from "../text/secrets.ts";
 import { reviewChange } from "./review.ts";

@@ -1,5 +1,5 @@
+import type { Label } from "../adapters/forge/port.ts";
 import type { Tier } from "../domain/trust.ts";
-import type { Label } from "../forge/port.ts";
 
 const LOOKS: Record<Tier, Omit<Label, "name">> = {
   veteran: { color: "2ea44f", description: "The author has a long record of merged work" },

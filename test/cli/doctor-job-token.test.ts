@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { workflowText } from "../../src/action/workflow.ts";
+import { workflowText } from "../../src/app/setup/init/workflow.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { aGitHub } from "../support/github/fixture.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { workflowText } from "../../src/action/workflow.ts";
-import { newStateKey } from "../../src/store/git-ref/key.ts";
+import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
+import { workflowText } from "../../src/app/setup/init/workflow.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { failure } from "../support/github/fake.ts";

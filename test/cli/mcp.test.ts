@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { newStateKey } from "../../src/store/git-ref/key.ts";
+import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
 import { ROOT, spawnReeve } from "../support/cli.ts";
 import { aFolder, aRepository, writeFiles } from "../support/git.ts";
 import { aGitHub } from "../support/github/fixture.ts";

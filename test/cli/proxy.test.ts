@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { review } from "../../src/api/index.ts";
-import { maskFor } from "../../src/cli/output.ts";
-import { forgeFromEnv, sitesOf } from "../../src/forge/from-env.ts";
+import { forgeFromEnv, sitesOf } from "../../src/adapters/forge/from-env.ts";
+import { review } from "../../src/hosts/api/index.ts";
+import { maskFor } from "../../src/hosts/cli/output.ts";
 import { reeve, spawnReeve } from "../support/cli.ts";
 import { aProxy, PROXY_PASSWORD } from "../support/forward-proxy.ts";
 import { aFolder } from "../support/git.ts";

@@ -1,8 +1,8 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { copyStore } from "../../src/store/copy.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { copyStore } from "../../src/adapters/store/copy.ts";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { TrustSettings } from "../../src/policy/trust-settings.ts";
-import { openLedger } from "../../src/reconcile/trust/ledger.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { openLedger } from "../../src/trust/ledger.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder, writeFiles } from "../support/git.ts";
 

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { workflowText } from "../../src/action/workflow.ts";
+import { workflowText } from "../../src/app/setup/init/workflow.ts";
 import { STANDARD_JOB } from "../../src/domain/own-job.ts";
 import { anActionStory, opened, ownWorkflow, SCHEDULED } from "../support/action.ts";
 import { ROOT } from "../support/cli.ts";

@@ -5,7 +5,7 @@ import { serve } from "@hono/node-server";
 import { Hono } from "hono";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { guard } from "../../src/server/dashboard/guard.ts";
+import { guard } from "../../src/hosts/server/dashboard/guard.ts";
 import { aWatchedStory, HOSTILE_TITLE } from "../support/dashboard.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 

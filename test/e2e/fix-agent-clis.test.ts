@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { attemptFix } from "../../src/fix/attempt.ts";
+import { attemptFix } from "../../src/fixes/agent/attempt.ts";
 import { anAgentEndpoint, lookups } from "../support/agent-clis/server.ts";
 import { agentEnv, PLANTED } from "../support/agent-clis/trap.ts";
 import { aFolder } from "../support/git.ts";

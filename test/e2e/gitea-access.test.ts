@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { inspectGitea } from "../../src/forge/gitea/inspect.ts";
-import { openGitea } from "../../src/forge/gitea/open.ts";
+import { inspectGitea } from "../../src/adapters/forge/gitea/inspect.ts";
+import { openGitea } from "../../src/adapters/forge/gitea/open.ts";
 import { createUser } from "../support/gitea/api.ts";
 import { migrate } from "../support/gitea/migration.ts";
 import { startProxy } from "../support/gitea/proxy.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { sitesOf } from "../../src/forge/from-env.ts";
+import { sitesOf } from "../../src/adapters/forge/from-env.ts";
 import { POLICY_PATHS } from "../../src/policy/schema.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 import { submitForm } from "../support/gitea/web.ts";

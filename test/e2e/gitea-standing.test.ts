@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openGitea } from "../../src/forge/gitea/open.ts";
+import { openGitea } from "../../src/adapters/forge/gitea/open.ts";
 import { PAGE_CAP } from "../support/gitea/server.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openGitea } from "../../src/forge/gitea/open.ts";
+import { openGitea } from "../../src/adapters/forge/gitea/open.ts";
 import { forcePush } from "../support/gitea/force-push.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 

@@ -1,8 +1,8 @@
 import pg from "pg";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { openPgBossQueue } from "../../src/adapters/queue/pg-boss.ts";
+import type { Job } from "../../src/adapters/queue/port.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
-import { openPgBossQueue } from "../../src/queue/pg-boss.ts";
-import type { Job } from "../../src/queue/port.ts";
 import { until } from "../support/gitea/until.ts";
 import { type PostgresServer, query, startPostgres } from "../support/postgres.ts";
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { openPostgresStore } from "../../src/adapters/store/postgres.ts";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
-import { openPostgresStore } from "../../src/store/postgres.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
 import { figuresOf, releases } from "../store/released.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";

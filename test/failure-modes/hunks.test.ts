@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { parseDiff } from "../../src/forge/diff/parse.ts";
+import { parseDiff } from "../../src/adapters/forge/diff/parse.ts";
 import { aChange } from "../support/changes.ts";
 import { reviewerOn } from "../support/model-review.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";

@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { Client } from "../../src/adapters/forge/github/client.ts";
+import { endpointsOf } from "../../src/adapters/forge/github/endpoints.ts";
+import { createTransport } from "../../src/adapters/forge/github/transport.ts";
 import { UsageError } from "../../src/domain/errors.ts";
-import { Client } from "../../src/forge/github/client.ts";
-import { endpointsOf } from "../../src/forge/github/endpoints.ts";
-import { createTransport } from "../../src/forge/github/transport.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { Client } from "../../src/forge/github/client.ts";
-import { endpointsOf } from "../../src/forge/github/endpoints.ts";
+import { Client } from "../../src/adapters/forge/github/client.ts";
+import { endpointsOf } from "../../src/adapters/forge/github/endpoints.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { appRights } from "../../src/forge/github/permissions.ts";
+import { appRights } from "../../src/adapters/forge/github/permissions.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sitesOf } from "../../src/forge/from-env.ts";
+import { sitesOf } from "../../src/adapters/forge/from-env.ts";
 import { POLICY_PATHS } from "../../src/policy/schema.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandIn } from "../../src/reconcile/commands.ts";
+import { commandIn } from "../../src/engine/commands.ts";
 import { blockText, codeSpan, inlineText, suggestionBlock } from "../../src/text/markdown-safe.ts";
 import { aComment } from "../support/pulls.ts";
 import { markdownSoup, onlyShowing } from "./markdown.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readReply } from "../../src/conversation/reading/read.ts";
-import { markersIn } from "../../src/readiness/markers.ts";
-import { readComment } from "../../src/readiness/reading/read.ts";
+import { markersIn } from "../../src/comments/markers.ts";
+import { readComment } from "../../src/comments/reading/read.ts";
+import { readReply } from "../../src/comments/replies/read.ts";
 import { markdownSoup, onlyShowing } from "./markdown.ts";
 import { runs } from "./runs.ts";
 

@@ -2,9 +2,9 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { changeFromPatch } from "../../src/adapters/forge/diff/patch-file.ts";
 import { addedLines, removedLines } from "../../src/domain/diff.ts";
 import { UsageError } from "../../src/domain/errors.ts";
-import { changeFromPatch } from "../../src/forge/diff/patch-file.ts";
 import { aRepository } from "../support/git.ts";
 import { runs } from "./runs.ts";
 

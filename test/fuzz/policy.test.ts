@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { policyText } from "../../src/app/setup/init/policy-text.ts";
 import { may } from "../../src/policy/abilities.ts";
 import { isAcceptedGlob } from "../../src/policy/glob-lists.ts";
 import { parsePolicy } from "../../src/policy/parse.ts";
-import { policyText } from "../../src/setup/init/policy-text.ts";
 import { damaged, damagedBytes, damagedStructure, ODD_YAML, unlessRefused } from "./damage.ts";
 import { runs } from "./runs.ts";
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { nextStep } from "../../src/conversation/next.ts";
-import { readSavedIssue } from "../../src/forge/saved/issue.ts";
-import { readSavedPull } from "../../src/forge/saved/pull.ts";
+import { readSavedIssue } from "../../src/adapters/forge/saved/issue.ts";
+import { readSavedPull } from "../../src/adapters/forge/saved/pull.ts";
+import { readComment } from "../../src/comments/reading/read.ts";
+import { nextStep } from "../../src/issues/conversation/next.ts";
+import { conversationOf, savedCast } from "../../src/issues/turns.ts";
 import { DEFAULT_POLICY } from "../../src/policy/schema.ts";
-import { assess } from "../../src/readiness/assess.ts";
-import { readComment } from "../../src/readiness/reading/read.ts";
-import { conversationOf, savedCast } from "../../src/reconcile/issue/turns.ts";
+import { assess } from "../../src/pulls/status/assess.ts";
 import { cutShort, damaged, damagedStructure, unlessRefused } from "./damage.ts";
 import { runs } from "./runs.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseSavedJson } from "../../src/forge/saved/json.ts";
+import { parseSavedJson } from "../../src/adapters/forge/saved/json.ts";
 import { newKey, readKey, STATEMENT_KIND, signed, verified } from "../../src/trust/portable.ts";
 import { readPredecessor } from "../../src/trust/predecessor.ts";
 import { cutShort, damaged, unlessRefused } from "./damage.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { newStateKey } from "../../src/store/git-ref/key.ts";
+import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { triaged } from "../support/issue-answers.ts";
 import { givesUp, httpError, stall, toolCalls } from "../support/scripted-model.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
+import { openGitRefStore } from "../../src/adapters/store/git-ref/store.ts";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
-import { newStateKey } from "../../src/store/git-ref/key.ts";
-import { openGitRefStore } from "../../src/store/git-ref/store.ts";
 import { documentsIn } from "../store/released.ts";
 import { writeFiles } from "../support/git.ts";
 import { refFaults } from "../support/github/refs.ts";

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { modelsFromEnv } from "../../src/model/from-env.ts";
+import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
+import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
+import { lookAt, pullsAt } from "../../src/app/look.ts";
+import { Steward } from "../../src/engine/repo-context.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
-import { lookAt, pullsAt } from "../../src/reconcile/look.ts";
-import { pullRecord } from "../../src/reconcile/pull/record.ts";
-import { Steward } from "../../src/reconcile/steward.ts";
-import { storeFromEnv } from "../../src/store/from-env.ts";
+import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { approval } from "../support/scripted-model.ts";
 import { A_FIX, aStory } from "../support/story.ts";

@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { isState } from "../../src/store/port.ts";
+import { isState } from "../../src/adapters/store/port.ts";
 import { documentsIn } from "../store/released.ts";
 import { ROOT } from "../support/cli.ts";
 import { aWatchedStory } from "../support/dashboard.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DAY } from "../../src/reconcile/backoff.ts";
+import { DAY } from "../../src/engine/backoff.ts";
 import { writeFiles } from "../support/git.ts";
 import { GUESTS, seedFifty } from "../support/replay.ts";
 import { actionsOf, useReplays } from "../support/replay-story.ts";

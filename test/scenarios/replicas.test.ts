@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { takeTurn } from "../../src/reconcile/pull/merge-turns.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
+import { takeTurn } from "../../src/pulls/merge-turns.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { approval } from "../support/scripted-model.ts";
 import { aStory } from "../support/story.ts";

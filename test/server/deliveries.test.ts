@@ -1,7 +1,7 @@
 import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MAX_DELIVERY_BYTES } from "../../src/server/webhook.ts";
+import { MAX_DELIVERY_BYTES } from "../../src/hosts/server/webhook.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder } from "../support/git.ts";
 import { until } from "../support/gitea/until.ts";

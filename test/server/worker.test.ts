@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
+import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
+import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
 import { ServiceError, UsageError } from "../../src/domain/errors.ts";
-import { modelsFromEnv } from "../../src/model/from-env.ts";
+import { withLease } from "../../src/engine/lease.ts";
+import { Steward } from "../../src/engine/repo-context.ts";
+import { Quotas } from "../../src/hosts/server/quota.ts";
+import { Telemetry } from "../../src/hosts/server/telemetry.ts";
+import { Worker } from "../../src/hosts/server/worker.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
-import { withLease } from "../../src/reconcile/lease.ts";
-import { endTurn, takeTurn } from "../../src/reconcile/pull/merge-turns.ts";
-import { pullRecord } from "../../src/reconcile/pull/record.ts";
-import { Steward } from "../../src/reconcile/steward.ts";
-import { Quotas } from "../../src/server/quota.ts";
-import { Telemetry } from "../../src/server/telemetry.ts";
-import { Worker } from "../../src/server/worker.ts";
-import { storeFromEnv } from "../../src/store/from-env.ts";
+import { endTurn, takeTurn } from "../../src/pulls/merge-turns.ts";
+import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { aStory } from "../support/story.ts";
 

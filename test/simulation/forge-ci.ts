@@ -1,5 +1,5 @@
+import type { Ci } from "../../src/adapters/forge/port.ts";
 import type { CiHistory } from "../../src/domain/pull.ts";
-import type { Ci } from "../../src/forge/port.ts";
 import type { Link } from "./link.ts";
 import { type Commit, compare, differences, firstParents, mergeBase } from "./world/git.ts";
 import type { Pull } from "./world/items.ts";

@@ -1,6 +1,6 @@
+import type { CheckReport, Forge, MergeOutcome, Outcome } from "../../src/adapters/forge/port.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
 import type { Check } from "../../src/domain/pull.ts";
-import type { CheckReport, Forge, MergeOutcome, Outcome } from "../../src/forge/port.ts";
 import type { Link } from "./link.ts";
 import type { Witness } from "./oracle/witness.ts";
 import type { Commit } from "./world/git.ts";

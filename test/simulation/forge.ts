@@ -1,5 +1,5 @@
+import type { Forge, Tree } from "../../src/adapters/forge/port.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
-import type { Forge, Tree } from "../../src/forge/port.ts";
 import { ciOn } from "./forge-ci.ts";
 import { APP_ID, writesOn } from "./forge-writes.ts";
 import type { Link } from "./link.ts";

@@ -14,7 +14,7 @@ const UNTESTED = /^what lands has passed the tests/;
 export const GUARDS: Record<string, Guard> = {
   "expected-head": {
     source: {
-      file: "src/reconcile/pull/send.ts",
+      file: "src/pulls/send.ts",
       text: "{ head, base: pull.base, method }",
       instead: "{ base: pull.base, method }",
     },
@@ -22,7 +22,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "last-look": {
     source: {
-      file: "src/reconcile/loop.ts",
+      file: "src/engine/loop.ts",
       text: 'task.weight === "final" && !this.#isFresh',
       instead: "false",
     },
@@ -30,7 +30,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "verdict-target": {
     source: {
-      file: "src/reconcile/pull/reviews.ts",
+      file: "src/pulls/reviews.ts",
       text: "[subject.description, subject.base, setup.reviewId]",
       instead: "[subject.description, setup.reviewId]",
     },
@@ -39,7 +39,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "doubled-replies": {
     source: {
-      file: "src/reconcile/issue/decide.ts",
+      file: "src/issues/decide.ts",
       text: "Array.from(surplus, removal)",
       instead: "[]",
     },
@@ -47,7 +47,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   "budget-reservation": {
     source: {
-      file: "src/reconcile/budget/ledger.ts",
+      file: "src/budget/ledger.ts",
       text: "{ [key]: entry, ...day.entries }",
       instead: "day.entries",
     },

@@ -1,4 +1,4 @@
-import { bookAt, placeOf } from "../../src/reconcile/trust/shelf.ts";
+import { bookAt, placeOf } from "../../src/trust/shelf.ts";
 import { REPOSITORY } from "./forge.ts";
 import type { Breach, Counts } from "./journal.ts";
 import { type Call, Link } from "./link.ts";

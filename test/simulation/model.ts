@@ -1,5 +1,5 @@
+import type { FailedCall, Model, ModelRequest } from "../../src/adapters/model/port.ts";
 import { NO_USAGE } from "../../src/domain/review.ts";
-import type { FailedCall, Model, ModelRequest } from "../../src/model/port.ts";
 import { type Meaning, readingsOf } from "../support/scripted-model/comments.ts";
 import type { Link } from "./link.ts";
 import type { Opinion } from "./oracle/evidence.ts";

@@ -1,4 +1,4 @@
-import { StaleWrite, type Store, type Stored } from "../../src/store/port.ts";
+import { StaleWrite, type Store, type Stored } from "../../src/adapters/store/port.ts";
 
 const PAGE = 100;
 const inByteOrder = (one: string, other: string) => Buffer.compare(Buffer.from(one), Buffer.from(other));

@@ -1,6 +1,6 @@
 import { ok } from "node:assert";
-import type { Wiring } from "../../src/reconcile/steward.ts";
-import { LEASES } from "../../src/store/port.ts";
+import { LEASES } from "../../src/adapters/store/port.ts";
+import type { Wiring } from "../../src/engine/repo-context.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { forgeOn } from "./forge.ts";
 import { Link } from "./link.ts";

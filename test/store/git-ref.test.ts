@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { newStateKey, parseStateKey } from "../../src/adapters/store/git-ref/key.ts";
+import { Seal } from "../../src/adapters/store/git-ref/seal.ts";
+import { openGitRefStore } from "../../src/adapters/store/git-ref/store.ts";
+import { StaleWrite, type Store } from "../../src/adapters/store/port.ts";
 import { UsageError } from "../../src/domain/errors.ts";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
-import { Document } from "../../src/reconcile/documents.ts";
-import { newStateKey, parseStateKey } from "../../src/store/git-ref/key.ts";
-import { Seal } from "../../src/store/git-ref/seal.ts";
-import { openGitRefStore } from "../../src/store/git-ref/store.ts";
-import { StaleWrite, type Store } from "../../src/store/port.ts";
+import { Document } from "../../src/engine/documents.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 import { refFaults } from "../support/github/refs.ts";

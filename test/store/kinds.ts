@@ -1,19 +1,19 @@
-import { StoredReading } from "../../src/readiness/stored-readings.ts";
-import { Day } from "../../src/reconcile/budget/ledger.ts";
-import { DryCopy } from "../../src/reconcile/dry-run-store.ts";
-import { Agenda } from "../../src/reconcile/fix/agenda.ts";
-import { FixRecord } from "../../src/reconcile/fix/record.ts";
-import { IssueRecord } from "../../src/reconcile/issue/record.ts";
-import { StoredLease } from "../../src/reconcile/lease.ts";
-import { Turns } from "../../src/reconcile/pull/merge-turns.ts";
-import { Objections } from "../../src/reconcile/pull/objections.ts";
-import { PullRecord } from "../../src/reconcile/pull/record.ts";
-import { StoreOrigin } from "../../src/reconcile/pull/store-loss.ts";
-import { UpdateLine } from "../../src/reconcile/pull/update-line.ts";
-import { KeptReview } from "../../src/reconcile/replay/commits.ts";
-import { REPOSITORY_RECORD } from "../../src/reconcile/repository-record.ts";
-import { RollSheet } from "../../src/reconcile/roll.ts";
-import { ACCOUNT, CLAIMS, LOGIN, NAME, REVERTS } from "../../src/reconcile/trust/records.ts";
+import { Day } from "../../src/budget/ledger.ts";
+import { StoredReading } from "../../src/comments/stored-readings.ts";
+import { DryCopy } from "../../src/engine/dry-run-store.ts";
+import { StoredLease } from "../../src/engine/lease.ts";
+import { RollSheet } from "../../src/engine/number-set.ts";
+import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
+import { Agenda } from "../../src/fixes/agenda.ts";
+import { FixRecord } from "../../src/fixes/record.ts";
+import { IssueRecord } from "../../src/issues/record.ts";
+import { Turns } from "../../src/pulls/merge-turns.ts";
+import { Objections } from "../../src/pulls/objections.ts";
+import { PullRecord } from "../../src/pulls/record.ts";
+import { StoreOrigin } from "../../src/pulls/store-loss.ts";
+import { UpdateLine } from "../../src/pulls/update-line.ts";
+import { KeptReview } from "../../src/replay/commits.ts";
+import { ACCOUNT, CLAIMS, LOGIN, NAME, REVERTS } from "../../src/trust/records.ts";
 
 const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
 

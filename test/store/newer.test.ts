@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import Database from "libsql";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
-import { storedUnder } from "../../src/reconcile/documents.ts";
-import { storeFromEnv } from "../../src/store/from-env.ts";
+import { storedUnder } from "../../src/engine/documents.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { converses } from "../support/issue-answers.ts";
 import { approval } from "../support/scripted-model.ts";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { storedUnder } from "../../src/reconcile/documents.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
+import { storedUnder } from "../../src/engine/documents.ts";
 import { ROOT, reeve } from "../support/cli.ts";
 
 export const FIXTURES = join(ROOT, "test/store/fixtures");

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { runAction } from "../../src/action/run.ts";
+import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
 import { STANDARD_JOB } from "../../src/domain/own-job.ts";
-import { newStateKey } from "../../src/store/git-ref/key.ts";
+import { runAction } from "../../src/hosts/action/run.ts";
 import { aFolder, writeFiles } from "./git.ts";
 import type { GitHubStage } from "./github/stage.ts";
 import type { GitHubPull } from "./github/staged-pull.ts";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import type { Host } from "../../src/cli/host.ts";
-import { runCli } from "../../src/cli/program.ts";
+import type { Host } from "../../src/app/host.ts";
+import { runCli } from "../../src/hosts/cli/program.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY = `${ROOT}dist/reeve.js`;

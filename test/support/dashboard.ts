@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { dashboard } from "../../src/server/dashboard/app.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
+import { dashboard } from "../../src/hosts/server/dashboard/app.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { converses } from "./issue-answers.ts";
 import { approval } from "./scripted-model.ts";

@@ -1,6 +1,6 @@
+import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
 import type { Change } from "../../src/domain/change.ts";
 import type { Sources } from "../../src/domain/sources.ts";
-import { modelsFromEnv } from "../../src/model/from-env.ts";
 import { Policy } from "../../src/policy/schema.ts";
 import { reviewWithModel } from "../../src/review/model/review.ts";
 import { createMask } from "../../src/text/secrets.ts";

@@ -1,8 +1,8 @@
+import type { Model } from "../../src/adapters/model/port.ts";
 import type { Account } from "../../src/domain/account.ts";
 import type { Comment } from "../../src/domain/comment.ts";
 import type { Check, PullSnapshot, Review, Thread } from "../../src/domain/pull.ts";
 import { NO_USAGE } from "../../src/domain/review.ts";
-import type { Model } from "../../src/model/port.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { aSnapshot as aHealthySnapshot, aPull, HEAD } from "./pulls.ts";
 import { type Meaning, readingsOf } from "./scripted-model/comments.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from "vitest";
-import { storedUnder } from "../../src/reconcile/documents.ts";
-import { openSqliteStore } from "../../src/store/sqlite.ts";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
+import { storedUnder } from "../../src/engine/documents.ts";
 import { type GitHubStage, startGitHubStage } from "./github/stage.ts";
 import { byTheCode, SCOPE } from "./replay.ts";
 import { aStory } from "./story.ts";

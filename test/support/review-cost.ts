@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { costOf } from "../../src/adapters/model/prices.ts";
 import { NO_USAGE } from "../../src/domain/review.ts";
-import { costOf } from "../../src/model/prices.ts";
 import { Policy } from "../../src/policy/schema.ts";
 import { reviewWithModel } from "../../src/review/model/review.ts";
 import { createMask } from "../../src/text/secrets.ts";
@@ -18,7 +18,7 @@ const FILE_LINES = 200;
 function realFiles(count: number): string[][] {
   const root = new URL("../../src/", import.meta.url);
   const lines = readdirSync(root, { recursive: true, encoding: "utf8" })
-    .filter((path) => /^(forge|gate|store)\b.*(?<!\.test)\.ts$/.test(path))
+    .filter((path) => /^(adapters\/(forge|store)|pulls\/gate)\b.*(?<!\.test)\.ts$/.test(path))
     .sort()
     .flatMap((path) => readFileSync(new URL(path, root), "utf8").trimEnd().split("\n"));
   return Array.from({ length: count }, (_, index) =>

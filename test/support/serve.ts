@@ -1,9 +1,9 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
-import type { Host } from "../../src/cli/host.ts";
+import type { Host } from "../../src/app/host.ts";
 // Loaded here, so that a test's time limit is not spent on it.
-import "../../src/cli/commands/serve.ts";
+import "../../src/hosts/cli/commands/serve.ts";
 import { reeve } from "./cli.ts";
 import { until } from "./gitea/until.ts";
 

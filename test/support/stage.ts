@@ -1,4 +1,4 @@
-import type { Annotation, Forge } from "../../src/forge/port.ts";
+import type { Annotation, Forge } from "../../src/adapters/forge/port.ts";
 
 /**
  * `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork.

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { StaleWrite, type Store } from "../../src/store/port.ts";
+import { StaleWrite, type Store } from "../../src/adapters/store/port.ts";
 
 /** What every store must do. */
 export function testStoreContract(open: () => Store | Promise<Store>) {

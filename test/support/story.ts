@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import type { Host } from "../../src/cli/host.ts";
+import type { Host } from "../../src/app/host.ts";
 import { reeve, spawnReeve } from "./cli.ts";
 import { aFolder } from "./git.ts";
 import { startScriptedModel } from "./scripted-model.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { FixTask, Workshop } from "../../src/fix/attempt.ts";
-import { modelsFromEnv } from "../../src/model/from-env.ts";
+import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
+import type { FixTask, Workshop } from "../../src/fixes/agent/attempt.ts";
 import { DEFAULT_POLICY } from "../../src/policy/schema.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { NO_GUIDANCE } from "./changes.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { aChange, aPatch } from "../../../test/support/changes.ts";
+import { parseHunks } from "../../adapters/forge/diff/hunks.ts";
 import { addedLines, removedLines } from "../../domain/diff.ts";
 import { ServiceError } from "../../domain/errors.ts";
-import { parseHunks } from "../../forge/diff/hunks.ts";
 import { withEnclosingContext } from "./enclosing.ts";
 
 const times = (count, line) => Array.from({ length: count }, (_, index) => line.replace("N", index));

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { Model } from "../../adapters/model/port.ts";
+import { type Answered, askFor } from "../../adapters/model/structured.ts";
 import type { Finding } from "../../domain/finding.ts";
 import { NO_USAGE } from "../../domain/review.ts";
-import type { Model } from "../../model/port.ts";
-import { type Answered, askFor } from "../../model/structured.ts";
 import { cut, fenced, visibleCode } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
 import type { Expected, Match } from "./score.ts";

@@ -9,7 +9,7 @@ import {
   toolCall,
 } from "../../../test/support/scripted-model.ts";
 import { A_TOKEN } from "../../../test/support/secrets.ts";
-import { modelsFromEnv } from "../../model/from-env.ts";
+import { modelsFromEnv } from "../../adapters/model/from-env.ts";
 import { DEFAULT_POLICY } from "../../policy/schema.ts";
 import { createMask } from "../../text/secrets.ts";
 import { reviewChange } from "../review.ts";

@@ -1,9 +1,9 @@
+import type { Models } from "../../adapters/model/port.ts";
 import type { Category, Change, Guidance } from "../../domain/change.ts";
 import type { Finding } from "../../domain/finding.ts";
 import type { ModelReview } from "../../domain/review.ts";
 import type { Sources } from "../../domain/sources.ts";
 import type { Tier } from "../../domain/trust.ts";
-import type { Models } from "../../model/port.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { Mask } from "../../text/secrets.ts";
 

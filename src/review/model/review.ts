@@ -1,6 +1,6 @@
+import { repositoryTools } from "../../adapters/model/repository-tools.ts";
 import { addedLines, pathsOf, removedLines } from "../../domain/diff.ts";
 import { addUsage, type ModelReview } from "../../domain/review.ts";
-import { repositoryTools } from "../../model/repository-tools.ts";
 import { codeId } from "../patch-id.ts";
 import { scrutinyOf } from "../scrutiny.ts";
 import { claimsOf, type Voice } from "./evidence/claims.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { openGitea } from "../../../src/forge/gitea/open.ts";
+import { openGitea } from "../../../src/adapters/forge/gitea/open.ts";
 import type { Actor, FileEdits, StagedRepository } from "../stage.ts";
 import type { Api } from "./api.ts";
 import { forcePush } from "./force-push.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll } from "vitest";
-import { openGitea } from "../../../src/forge/gitea/open.ts";
+import { openGitea } from "../../../src/adapters/forge/gitea/open.ts";
 import type { FileEdits } from "../stage.ts";
 import { type Interference, startProxy } from "./proxy.ts";
 import { type GiteaStage, startGiteaStage } from "./stage.ts";

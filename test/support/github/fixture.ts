@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { openGitHub } from "../../../src/forge/github/open.ts";
+import { openGitHub } from "../../../src/adapters/forge/github/open.ts";
 import type { Edits } from "./git.ts";
 import { startGitHubStage } from "./stage.ts";
 

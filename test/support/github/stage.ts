@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
-import { PERMISSIONS } from "../../../src/action/workflow.ts";
-import { openGitHub } from "../../../src/forge/github/open.ts";
-import { APP_PERMISSIONS } from "../../../src/forge/github/permissions.ts";
+import { openGitHub } from "../../../src/adapters/forge/github/open.ts";
+import { APP_PERMISSIONS } from "../../../src/adapters/forge/github/permissions.ts";
+import { PERMISSIONS } from "../../../src/app/setup/init/workflow.ts";
 import type { Stage, StagedRepository } from "../stage.ts";
 import { serveArchive } from "./archives.ts";
 import { FakeGitHub } from "./fake.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { Model, Toolbox } from "../../../adapters/model/port.ts";
+import { askFor } from "../../../adapters/model/structured.ts";
 import { blocks } from "../../../domain/finding.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../../domain/review.ts";
-import type { Model, Toolbox } from "../../../model/port.ts";
-import { askFor } from "../../../model/structured.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { cleaned, LIMITS } from "../clean.ts";
 import { TOOL_LIMITS } from "../panel/sitting.ts";

@@ -1,6 +1,6 @@
+import type { Model, Toolbox, Turn } from "../../../adapters/model/port.ts";
+import { type Answered, askFor } from "../../../adapters/model/structured.ts";
 import type { ModelFailure } from "../../../domain/review.ts";
-import type { Model, Toolbox, Turn } from "../../../model/port.ts";
-import { type Answered, askFor } from "../../../model/structured.ts";
 import { Answer, dropsObjection } from "../answer.ts";
 import { fromProse } from "../from-prose.ts";
 import { briefFor } from "../prompt/briefs.ts";

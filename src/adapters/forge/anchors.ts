@@ -1,0 +1,18 @@
+import type { Hunk } from "../../domain/diff.ts";
+import type { LineComment } from "./port.ts";
+
+export const NO_ANCHOR = "None of the comments is on a line of the diff.";
+export const HEAD_MOVED = "The pull request was pushed to after that commit.";
+export const UNFINISHED_REVIEW =
+  "Reeve's account has a pending review of this pull request. Submit or delete it.";
+
+/** Those whose lines all lie in one hunk. A range is never cut to fit: its suggestion would misapply. */
+export function anchoredIn(files: { path: string; hunks: Hunk[] }[], comments: LineComment[]): LineComment[] {
+  const hunksOf = new Map(files.map(({ path, hunks }) => [path, hunks]));
+  return comments.filter((comment) => hunksOf.get(comment.path)?.some((hunk) => holds(hunk, comment)));
+}
+
+function holds({ newStart, lines }: Hunk, { line, endLine }: LineComment): boolean {
+  const length = lines.filter(({ kind }) => kind !== "removed").length;
+  return newStart <= line && line <= endLine && endLine < newStart + length;
+}

@@ -1,0 +1,22 @@
+import type { Check, CiHistory, PullRequest } from "../../domain/pull.ts";
+
+/** How many of a pull request's earlier heads are read. */
+export const EARLIER_HEADS = 25;
+
+export type Divergence = {
+  /** The newest commit of the target that the head holds. Undefined where the forge cannot say. */
+  mergeBase: string | undefined;
+  /** The target has since changed a path that matters, or the forge cannot list all that it changed. */
+  isBehind: boolean;
+};
+
+/** What CI has tested, beyond a pull request's head. */
+export interface Ci {
+  /** The target is taken at `pull.baseCommit`. */
+  history(pull: PullRequest): Promise<CiHistory>;
+  /** The newest attempt of each check. */
+  checks(commit: string): Promise<Check[]>;
+  /** Between `pull.head` and `pull.baseCommit`. */
+  divergence(pull: PullRequest, matters: (path: string) => boolean): Promise<Divergence>;
+  parents(commit: string): Promise<string[]>;
+}

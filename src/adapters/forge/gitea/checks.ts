@@ -1,0 +1,113 @@
+import { z } from "zod";
+import type { Check } from "../../../domain/pull.ts";
+import { afterAttempt } from "../check-attempts.ts";
+import type { Checks } from "../port.ts";
+import type { Client } from "./client.ts";
+import { Author, listOf, Time } from "./schemas.ts";
+
+const Status = z.object({
+  /** Counts up within one commit. */
+  id: z.int(),
+  context: z.string(),
+  status: z.string(),
+  description: z.string(),
+  target_url: z.string(),
+  creator: Author,
+  created_at: Time,
+});
+type Status = z.infer<typeof Status>;
+
+const STATES: Record<string, Check["state"]> = {
+  success: "passed",
+  skipped: "passed",
+  failure: "failed",
+  error: "failed",
+  warning: "failed",
+};
+
+/** Actions posts a cancelled job as a failure, and on Forgejo a skipped one as a success. The words vary by version. */
+function detailOf({ description, status }: Status): string {
+  if (/^(Has been cancelled$|Canceled after \d)/.test(description) && status === "failure")
+    return "cancelled";
+  return description === "Has been skipped" ? "skipped" : status;
+}
+
+const Latest = z.object({ statuses: listOf(Status) });
+
+/** The newest status of each context. */
+export async function readChecks(client: Client, commit: string): Promise<Check[]> {
+  // The default order is by the second, and ties could repeat or vanish between pages.
+  const statuses = await client.list(`commits/${commit}/statuses?sort=highestindex`, Status);
+  const newest = new Map<string, Check>();
+  const finished = new Map<string, Check>();
+  for (const status of statuses.sort((one, other) => one.id - other.id)) {
+    const [last, result] = [newest.get(status.context), finished.get(status.context)];
+    const isUnderWay = last?.state === "pending";
+    const own = toCheck(status, isUnderWay ? last.startedAt : undefined);
+    // A skipped job may share its name with one that ran, and says nothing of how that ended.
+    const isNewRun = isUnderWay && result?.state === "failed";
+    const check: Check =
+      own.detail === "skipped" && result
+        ? { ...result, ...(isNewRun && { wasSkippedSince: true }) }
+        : afterAttempt(own, last);
+    newest.set(status.context, check);
+    if (check.state !== "pending") finished.set(status.context, check);
+  }
+  for (const status of await namesakesNotPassed(client, commit, statuses, newest))
+    newest.set(status.context, toCheck(status));
+  return [...newest.values()];
+}
+
+/**
+ * Gitea 1.27 keeps apart the jobs of two workflows that have one name, so a pass need not replace what came
+ * before it. Only the combined status tells such a job from an earlier run of the same one.
+ */
+async function namesakesNotPassed(
+  client: Client,
+  commit: string,
+  statuses: Status[],
+  newest: Map<string, Check>,
+) {
+  const isOverlaid = ({ context, status, target_url }: Status) =>
+    target_url.includes("/actions/runs/") &&
+    STATES[status] !== "passed" &&
+    newest.get(context)?.state === "passed";
+  const lastOfEachJob = new Map(statuses.map((one) => [`${one.context} ${one.target_url}`, one]));
+  if (![...lastOfEachJob.values()].some(isOverlaid)) return [];
+  const current = new Map<number, Status>();
+  // Forgejo sends no total with an empty page.
+  for (let page = 1, known = -1; known < current.size; page++) {
+    known = current.size;
+    const latest = await client.get(`commits/${commit}/status?limit=${client.pageSize}&page=${page}`, Latest);
+    for (const status of latest.statuses) current.set(status.id, status);
+  }
+  // The job may have reported again since the list was read.
+  return [...current.values()].filter(isOverlaid);
+}
+
+function toCheck(reply: Status, startedAt = reply.created_at): Check {
+  const { context, status, description, target_url, creator, created_at } = reply;
+  return {
+    name: context,
+    state: STATES[status] ?? "pending",
+    kind: "status",
+    detail: detailOf(reply),
+    summary: description,
+    startedAt,
+    updatedAt: created_at,
+    ...(creator && { creator }),
+    ...(target_url && { url: target_url }),
+  };
+}
+
+export function giteaChecks(client: Client): Checks {
+  return {
+    publish: (commit, { name, state, summary, url }) =>
+      client.write("POST", `statuses/${commit}`, {
+        context: name,
+        state: state === "action-required" ? "failure" : state,
+        description: summary,
+        target_url: url,
+      }),
+  };
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Comment } from "../../../domain/comment.ts";
+import { type Comments, RECENT_COMMENTS } from "../port.ts";
+import type { Client } from "./client.ts";
+import { Author, Id, listOf, Time } from "./schemas.ts";
+
+export const CommentReply = z.object({
+  id: Id,
+  user: Author,
+  body: z.string(),
+  html_url: z.string(),
+  created_at: Time,
+  updated_at: Time,
+});
+
+export function editedAtOf(written: { created_at: string; updated_at: string }): string | null {
+  return written.updated_at === written.created_at ? null : written.updated_at;
+}
+
+export function toComment(comment: z.infer<typeof CommentReply>): Comment {
+  return {
+    id: comment.id,
+    author: comment.user,
+    body: comment.body,
+    createdAt: comment.created_at,
+    editedAt: editedAtOf(comment),
+    hidden: false,
+    url: comment.html_url,
+  };
+}
+
+/** Gitea does not page this list. */
+export function readComments(client: Client, item: number): Promise<Comment[]> {
+  return client.get(`issues/${item}/comments`, listOf(CommentReply.transform(toComment)));
+}
+
+const Listed = CommentReply.extend({ issue_url: z.string(), pull_request_url: z.string() }).transform(
+  ({ user, body, issue_url, pull_request_url }) => ({
+    author: user,
+    body,
+    item: Number((pull_request_url || issue_url).split("/").at(-1)),
+  }),
+);
+
+export function giteaComments(client: Client): Comments {
+  return {
+    recent: () => client.lastItems("issues/comments", Listed, RECENT_COMMENTS),
+    create: (item, body) => client.write("POST", `issues/${item}/comments`, { body }),
+    edit: (id, body) => client.write("PATCH", `issues/comments/${encodeURIComponent(id)}`, { body }),
+    remove: (id) => client.write("DELETE", `issues/comments/${encodeURIComponent(id)}`),
+  };
+}

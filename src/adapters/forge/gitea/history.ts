@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { ServiceError } from "../../../domain/errors.ts";
+import { lastEndedFirst } from "../history.ts";
+import { isVariableName } from "../names.ts";
+import type { History } from "../port.ts";
+import type { Client } from "./client.ts";
+import { readHeadTime, readWording } from "./history-wording.ts";
+import { BARE } from "./merge-base.ts";
+import { ListedPull, type PullReply } from "./pull-state.ts";
+import { lacksScope, parseReply } from "./replies.ts";
+import { listOf, Time } from "./schemas.ts";
+
+const Variable = z.object({ data: z.string() });
+
+const Commit = z
+  .object({ sha: z.string(), commit: z.object({ message: z.string(), committer: z.object({ date: Time }) }) })
+  .transform(({ sha, commit }) => ({
+    id: sha,
+    message: commit.message.trimEnd(),
+    at: commit.committer.date,
+  }));
+
+const File = z
+  .object({ filename: z.string(), additions: z.int(), deletions: z.int() })
+  .transform(({ filename, ...lines }) => ({ path: filename, ...lines }));
+
+export function giteaHistory(client: Client): History {
+  return {
+    variable: (name) => readVariable(client, name),
+    async *mergedPulls(limit) {
+      const merged = endedPages(client, (pull) => pull.merged);
+      for await (const { number, title, body, author, endedAt, commit } of lastEndedFirst(
+        merged,
+        endOf,
+        limit,
+      )) {
+        const files = await client.list(`pulls/${number}/files`, File);
+        yield { number, title, body, author, mergedAt: endedAt, commit, files };
+      }
+    },
+    endedPulls: () => lastEndedFirst(endedPages(client), endOf),
+    headTime: (pull) => readHeadTime(client, pull),
+    wording: (question) => readWording(client, question),
+    commits(branch, limit) {
+      const tip = encodeURIComponent(`refs/heads/${branch}`);
+      return client.list(`commits?sha=${tip}&${BARE}`, Commit, limit);
+    },
+  };
+}
+
+async function readVariable(client: Client, name: string): Promise<string | undefined> {
+  if (!isVariableName(name)) return undefined;
+  const reply = await client.read(`actions/variables/${name}`);
+  if (reply.status === 404) return undefined;
+  if (reply.status !== 403 || lacksScope(reply)) return parseReply(reply, Variable).data;
+  throw new ServiceError({
+    message: `Gitea shows the variables of ${client.slug} only to its owner. Use the owner's token, or save ${name} to a file.`,
+    transient: false,
+  });
+}
+
+const endOf = ({ endedAt }: { endedAt: string }) => endedAt;
+
+async function* endedPages(client: Client, isWanted = (_: z.infer<typeof PullReply>) => true) {
+  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", listOf(ListedPull))) {
+    const pulls = closed.filter(isWanted).map((pull) => ({
+      number: pull.number,
+      title: pull.title,
+      body: pull.body,
+      author: pull.user,
+      endedAt: pull.merged_at ?? pull.closed_at ?? pull.updated_at,
+      isMerged: pull.merged,
+      commit: pull.merge_commit_sha || undefined,
+    }));
+    const last = closed.at(-1);
+    if (last) yield { pulls, updatedAt: last.updated_at };
+  }
+}

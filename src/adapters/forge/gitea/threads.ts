@@ -1,0 +1,121 @@
+import { isUtf8 } from "node:buffer";
+import { z } from "zod";
+import { type Comment, laterOf } from "../../../domain/comment.ts";
+import { ServiceError } from "../../../domain/errors.ts";
+import type { PullRequest, Thread } from "../../../domain/pull.ts";
+import type { Tree } from "../port.ts";
+import type { Client } from "./client.ts";
+import { CommentReply, toComment } from "./comments.ts";
+import { treeAt } from "./files.ts";
+import { Objects } from "./objects.ts";
+import type { ReviewReply } from "./reviews.ts";
+import { listOf } from "./schemas.ts";
+import type { TimelineEvent } from "./timeline.ts";
+
+/** How far apart Gitea's queue may log a push and mark the comments that it outdates. */
+const PUSH_HANDLING_MS = 10_000;
+
+const InlineComment = CommentReply.extend({
+  path: z.string(),
+  /** The line in the new file, or 0 for a comment on the old one. */
+  position: z.int(),
+  original_position: z.int(),
+  /** Ends with the line that the comment is on. */
+  diff_hunk: z.string(),
+  /** The commit that last changed the line. On Forgejo, `position` is the line's number in that commit. */
+  commit_id: z.string(),
+  resolver: z.object({ id: z.int() }).nullish(),
+});
+type InlineComment = z.infer<typeof InlineComment>;
+type Conversation = [InlineComment, ...InlineComment[]];
+
+/** Costs a request for each review that has inline comments. */
+export async function readThreads(
+  client: Client,
+  pull: PullRequest,
+  reviews: ReviewReply[],
+  timeline: TimelineEvent[],
+): Promise<Thread[]> {
+  const isGone = goneFrom(treeAt(new Objects(client), pull.head));
+  const pushes = timeline.filter(({ type }) => type === "pull_push");
+  const submitted = new Map(
+    timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event.created_at]),
+  );
+  const threads: Thread[] = [];
+  for (const review of reviews) {
+    if (review.state === "PENDING" || review.comments_count === 0) continue;
+    const path = `pulls/${pull.number}/reviews/${review.id}/comments`;
+    for (const conversation of conversationsOf(await client.get(path, listOf(InlineComment)))) {
+      const [first] = conversation;
+      threads.push({
+        id: first.id,
+        path: first.path,
+        line: first.position || first.original_position || null,
+        resolved: Boolean(first.resolver),
+        // A deleted account may have been the author's, and the Actions user may run the author's workflow.
+        ...(first.resolver && { resolvedBy: first.resolver.id > 0 ? String(first.resolver.id) : null }),
+        outdated: review.commit_id !== pull.head && (await isGone(first)),
+        comments: conversation.map((comment) => ({
+          ...toInlineComment(comment, pushes),
+          // Nobody could see it before its review was submitted.
+          createdAt: laterOf(comment.created_at, submitted.get(review.id)),
+        })),
+      });
+    }
+  }
+  return threads.sort(byId);
+}
+
+/** A push that outdates a comment moves its `updated_at` too, which then tells nothing of an edit. */
+function toInlineComment(reply: InlineComment, pushes: TimelineEvent[]): Comment {
+  const comment = toComment(reply);
+  const movedByPush = pushes.some(
+    ({ id, created_at }) =>
+      Number(id) > Number(reply.id) &&
+      Math.abs(Date.parse(created_at) - Date.parse(reply.updated_at)) <= PUSH_HANDLING_MS,
+  );
+  return movedByPush ? { ...comment, editedAt: null } : comment;
+}
+
+const byId = (one: { id: string }, other: { id: string }) => Number(one.id) - Number(other.id);
+
+/** As on the pull request's page: one review's comments on one line. A reply joins the review it answers. */
+function conversationsOf(comments: InlineComment[]): Conversation[] {
+  const conversations = new Map<string, Conversation>();
+  for (const comment of comments.toSorted(byId)) {
+    const { path, position, original_position, commit_id } = comment;
+    // A reply copies the commit only on a line of the new file.
+    const place = JSON.stringify([path, position, original_position, position > 0 && commit_id]);
+    const known = conversations.get(place);
+    if (known) known.push(comment);
+    else conversations.set(place, [comment]);
+  }
+  return [...conversations.values()];
+}
+
+/**
+ * The API does not say which comments are outdated, and a review's `stale` follows any push. So a
+ * comment is outdated once its line is nowhere in the file. In doubt, it is current.
+ */
+function goneFrom(head: Tree): (comment: InlineComment) => Promise<boolean> {
+  const files = new Map<string, Promise<Set<string> | undefined>>();
+  return async ({ path, position, diff_hunk }) => {
+    const quoted = diff_hunk.split("\n").findLast((line) => /^[ +]/.test(line));
+    if (position === 0 || quoted === undefined) return false;
+    const lines = files.get(path) ?? linesOf(head, path);
+    files.set(path, lines);
+    return (await lines)?.has(quoted.slice(1).trim()) === false;
+  };
+}
+
+async function linesOf(tree: Tree, path: string): Promise<Set<string> | undefined> {
+  try {
+    const bytes = await tree.read(path);
+    const lines = bytes ? new TextDecoder().decode(bytes).split("\n") : [];
+    // Gitea transcodes the lines that it quotes, so those of another encoding would never match.
+    return bytes && !isUtf8(bytes) ? undefined : new Set(lines.map((line) => line.trim()));
+  } catch (error) {
+    if (error instanceof ServiceError) return undefined;
+    throw error;
+  }
+}

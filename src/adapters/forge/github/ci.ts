@@ -1,0 +1,150 @@
+import { z } from "zod";
+import { ServiceError } from "../../../domain/errors.ts";
+import { type Check, CI_HISTORY_LENGTH, type CiHistory, type PullRequest } from "../../../domain/pull.ts";
+import { type Ci, type Divergence, EARLIER_HEADS } from "../ci-port.ts";
+import { COMPARE, TOO_LARGE } from "./change.ts";
+import { Latest, RETARGETED } from "./changed-since.ts";
+import type { Client } from "./client.ts";
+import { type GraphqlFault, onStatus } from "./failure.ts";
+import { query } from "./query.ts";
+import { COMMIT_FIELDS, CommitNode, RUN_FIELDS, readChecks } from "./rollup.ts";
+
+/** GitHub lists no more files of a comparison. */
+const COMPARED_FILES = 300;
+
+const nodesOf = <T>(node: z.ZodType<T>) => z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes);
+const Id = z.object({ oid: z.string() });
+const Commits = nodesOf(z.object({ commit: CommitNode }).transform(({ commit }) => commit));
+
+/** A commit and its first parents, the newest first. */
+const lineFields = (length: number): string =>
+  length === 1 ? "...checks" : `...checks parents(first: 1) { nodes { ${lineFields(length - 1)} } }`;
+const Line: z.ZodType<CommitNode[]> = z.lazy(() =>
+  CommitNode.extend({ parents: nodesOf(Line).optional() }).transform(({ parents, ...commit }) => [
+    commit,
+    ...(parents?.[0] ?? []),
+  ]),
+);
+
+const HISTORY = {
+  text: `query($owner: String!, $name: String!, $number: Int!, $base: String!, $tip: GitObjectID!) {
+    repository(owner: $owner, name: $name) {
+      target: object(oid: $tip) { ... on Commit { ${RUN_FIELDS} ${lineFields(CI_HISTORY_LENGTH)} } }
+      merged: pullRequests(
+        states: [MERGED], baseRefName: $base, orderBy: { field: CREATED_AT, direction: DESC }, first: ${CI_HISTORY_LENGTH}
+      ) { nodes { mergedAt commits(last: 1) { nodes { commit { ...checks } } } } }
+      pullRequest(number: $number) {
+        retargeted: ${RETARGETED}
+        commits(last: ${EARLIER_HEADS}) { nodes { commit { ...checks } } }
+        ancestry: commits(last: 100) { nodes { commit { oid parents(first: 2) { nodes { oid } } } } }
+        forcePushes: timelineItems(last: ${EARLIER_HEADS}, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+          nodes { ... on HeadRefForcePushedEvent { beforeCommit { ...checks } } }
+        }
+      }
+    }
+  }
+  fragment checks on Commit { ${COMMIT_FIELDS} }`,
+  schema: z.object({
+    repository: z.object({
+      target: Line,
+      merged: nodesOf(z.object({ mergedAt: z.string(), commits: Commits })),
+      pullRequest: z.object({
+        retargeted: Latest,
+        commits: Commits,
+        ancestry: nodesOf(z.object({ commit: Id.extend({ parents: nodesOf(Id) }) })),
+        forcePushes: nodesOf(z.object({ beforeCommit: CommitNode.nullable() })),
+      }),
+    }),
+  }),
+  mayFail: ["statusCheckRollup", "checkSuites"],
+};
+
+const Comparison = z.object({
+  merge_base_commit: z.object({ sha: z.string() }),
+  files: z.array(z.object({ filename: z.string(), previous_filename: z.string().optional() })).optional(),
+});
+const Parents = z.object({ parents: z.array(z.object({ sha: z.string() })) });
+
+export function createCi(client: Client): Ci {
+  return {
+    history: (pull) => readHistory(client, pull),
+    checks: (commit) => wholeChecks(client, commit),
+    divergence: (pull, matters) => readDivergence(client, pull, matters),
+    async parents(commit) {
+      const path = "/repos/{owner}/{repo}/git/commits/{commit_sha}";
+      return (await client.get(path, { commit_sha: commit }, Parents)).parents.map(({ sha }) => sha);
+    },
+  };
+}
+
+async function wholeChecks(
+  client: Client,
+  commit: string,
+  node?: CommitNode,
+  faults?: GraphqlFault[],
+): Promise<Check[]> {
+  const checks = await readChecks(client, commit, node, faults);
+  if (Array.isArray(checks)) return checks;
+  throw new ServiceError({ message: `${checks.problem} ${checks.cure}`, transient: false });
+}
+
+async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory> {
+  const { data, faults } = await query(client, {
+    ...HISTORY,
+    what: `the query for the checks around ${client.slug}#${pull.number}`,
+    variables: { number: pull.number, base: pull.base, tip: pull.baseCommit },
+  });
+  const { target, merged, pullRequest } = data.repository;
+  const checksOn = async (commits: CommitNode[]) => {
+    const lists: Check[][] = [];
+    for (const commit of commits) lists.push(await wholeChecks(client, commit.oid, commit, faults));
+    return lists;
+  };
+  const whenMerged: Check[][] = [];
+  for (const { mergedAt, commits } of merged) {
+    const checks = (await checksOn(commits)).flat();
+    whenMerged.push(checks.filter(({ startedAt, updatedAt }) => (startedAt ?? updatedAt ?? "") < mergedAt));
+  }
+  const own = pullRequest.ancestry.map(({ commit }) => commit);
+  const replaced = pullRequest.forcePushes.flatMap(({ beforeCommit }) => beforeCommit ?? []);
+  return {
+    earlierHeads: await checksOn(
+      [...replaced, ...pullRequest.commits].filter(({ oid }) => oid !== pull.head),
+    ),
+    merged: whenMerged,
+    target: (await checksOn(target.map(withFirstRuns))).map((checks) => checks.filter(isJobOrPush)),
+    retargetedAt: pullRequest.retargeted ?? undefined,
+    // After a push, the list is that of another head.
+    holdsTip:
+      own.at(-1)?.oid === pull.head &&
+      own.some(({ parents }) => parents.some(({ oid }) => oid === pull.baseCommit)),
+  };
+}
+
+/** A branch's tip gathers runs for every comment and schedule. Those for the push come first. */
+function withFirstRuns({ checkSuites, ...commit }: CommitNode): CommitNode {
+  const pageInfo = { hasNextPage: false, endCursor: null };
+  return { ...commit, checkSuites: checkSuites && { ...checkSuites, pageInfo } };
+}
+
+const isJobOrPush = ({ job }: Check) => !job?.isWholeRun || job.workflow?.event.toLowerCase() === "push";
+
+async function readDivergence(
+  client: Client,
+  { head, baseCommit }: PullRequest,
+  matters: (path: string) => boolean,
+): Promise<Divergence> {
+  const comparison = await client
+    .get(COMPARE, { basehead: `${head}...${baseCommit}`, per_page: 1 }, Comparison)
+    .catch(onStatus(TOO_LARGE, () => undefined));
+  if (!comparison) return { mergeBase: undefined, isBehind: true };
+  const { merge_base_commit, files } = comparison;
+  const mergeBase = merge_base_commit.sha;
+  const mayMatter =
+    !files ||
+    files.length >= COMPARED_FILES ||
+    files.some(
+      ({ filename, previous_filename = filename }) => matters(filename) || matters(previous_filename),
+    );
+  return { mergeBase, isBehind: mergeBase !== baseCommit && mayMatter };
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import type { Ending } from "../../../domain/pull.ts";
+import { ACTOR, ActorNode, PullState } from "./nodes.ts";
+import { EventActor } from "./paged-list.ts";
+
+export const ENDING_FIELDS = `closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid }
+  lastClosing: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes { ... on ClosedEvent { actor ${ACTOR} } } }`;
+
+export const EndingNode = z.object({
+  state: PullState,
+  updatedAt: z.string(),
+  closedAt: z.string().nullable(),
+  mergedAt: z.string().nullable(),
+  mergedBy: ActorNode,
+  mergeCommit: z.object({ oid: z.string() }).nullable(),
+  lastClosing: z.object({ nodes: z.array(EventActor) }),
+});
+
+export function endingOf(node: z.infer<typeof EndingNode>): Ending | undefined {
+  if (node.state === "open") return undefined;
+  const at = node.mergedAt ?? node.closedAt ?? node.updatedAt;
+  if (node.state === "closed") return { at, by: node.lastClosing.nodes[0] ?? null };
+  return { at, by: node.mergedBy, ...(node.mergeCommit && { commit: node.mergeCommit.oid }) };
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { Issue } from "../../../domain/issue.ts";
+import { bestFirst, MOST_FOUND, searchTerms } from "../issue-search.ts";
+import { MOST_RECENTLY_CLOSED, oldestFirst } from "../listing.ts";
+import type { Issues } from "../port.ts";
+import type { Client } from "./client.ts";
+import { onStatus } from "./failure.ts";
+import { ISSUE_FIELDS, IssueNode, issueOf, readIssueSnapshot } from "./issue-snapshot.ts";
+import { ListedIssue } from "./listed.ts";
+import { query } from "./query.ts";
+
+const ISSUES = "/repos/{owner}/{repo}/issues";
+const SWITCHED_OFF = 410;
+/** GitHub allows five operators. */
+const TERMS_PER_SEARCH = 6;
+/** Pull requests take up much of the page. */
+const CLOSED_PAGE = { state: "closed", sort: "updated", direction: "desc", per_page: 100 };
+
+// In this type of search, unlike `ISSUE_ADVANCED`, qualifiers hold for every side of an OR.
+const SEARCH = {
+  what: "the search for issues",
+  text: `query($search: String!) {
+    search(type: ISSUE, query: $search, first: ${MOST_FOUND}) { nodes { ... on Issue { ${ISSUE_FIELDS} } } }
+  }`,
+  schema: z.object({ search: z.object({ nodes: z.array(IssueNode.transform(issueOf).nullable()) }) }),
+};
+
+export function createIssues(client: Client, webUrl: string): Issues {
+  const update = async (number: number, fields: object) => {
+    await client.write(`PATCH ${ISSUES}/{issue_number}`, { issue_number: number, ...fields });
+  };
+  return {
+    listOpen: async () => oldestFirst(await issuesIn(client.list(ISSUES, { state: "open" }, ListedIssue))),
+    async listRecentlyClosed() {
+      const closed = await issuesIn(client.get(ISSUES, CLOSED_PAGE, z.array(ListedIssue)));
+      return closed.slice(0, MOST_RECENTLY_CLOSED);
+    },
+    snapshot: (number) => readIssueSnapshot(client, number),
+    search: (words) => search(client, webUrl, searchTerms(words)),
+    close: (number, reason) => update(number, { state: "closed", state_reason: reason.replace("-", "_") }),
+    reopen: (number) => update(number, { state: "open" }),
+  };
+}
+
+async function issuesIn(listing: Promise<(Issue | undefined)[]>): Promise<Issue[]> {
+  const items: (Issue | undefined)[] = await listing.catch(onStatus([SWITCHED_OFF], () => []));
+  return items.filter((item) => item !== undefined);
+}
+
+async function search(client: Client, webUrl: string, terms: string[]): Promise<Issue[]> {
+  const results: Issue[][] = [];
+  for (let start = 0; start < terms.length; start += TERMS_PER_SEARCH) {
+    const quoted = terms.slice(start, start + TERMS_PER_SEARCH).map((term) => `"${term}"`);
+    const variables = { search: `repo:${client.slug} is:issue is:open ${quoted.join(" OR ")}` };
+    const found = (await query(client, { ...SEARCH, variables })).data.search.nodes;
+    // The index lags behind an issue that was closed, moved or deleted.
+    results.push(
+      found
+        .filter((issue) => issue !== null)
+        .filter(({ state, url }) => state === "open" && url.startsWith(`${webUrl}/`)),
+    );
+  }
+  return bestFirst(results);
+}

@@ -1,0 +1,132 @@
+import { z } from "zod";
+import type { Account } from "../../../domain/account.ts";
+import type { Comment } from "../../../domain/comment.ts";
+import type { PullRequest, Review } from "../../../domain/pull.ts";
+import { botLogin, isInsider, PULL_STATES, REVIEW_STATES } from "./vocabulary.ts";
+
+/** Ids of comments and reviews exceed 32 bits, so they are read from `fullDatabaseId`. */
+const BigId = z.union([z.string(), z.number()]).transform(String);
+
+// `viewer` answers for every kind of token, while `GET /user` refuses an installation's.
+export const VIEWER_FIELD = "viewer { databaseId login }";
+export const ViewerNode = z.object({ databaseId: z.number(), login: z.string() });
+
+export function selfOf(viewer: z.infer<typeof ViewerNode>, appSlug: string | undefined): Account {
+  const login = appSlug ? botLogin(appSlug) : viewer.login;
+  // `viewer` is typed as a user even for an App, but no person's login can hold brackets.
+  return { id: String(viewer.databaseId), login, isBot: login.endsWith("[bot]") };
+}
+
+export const ACTOR = `{
+  __typename login
+  ... on User { databaseId } ... on Bot { databaseId }
+  ... on Mannequin { databaseId } ... on Organization { databaseId }
+}`;
+
+export const ActorNode = z
+  .object({ __typename: z.string(), login: z.string(), databaseId: z.number().nullish() })
+  .nullable()
+  .transform((actor): Account | null => {
+    if (!actor?.databaseId) return null;
+    const isBot = actor.__typename === "Bot";
+    return { id: String(actor.databaseId), login: isBot ? botLogin(actor.login) : actor.login, isBot };
+  });
+
+// An item holds at most 100 labels, so one page is all of them.
+export const PULL_FIELDS = `
+  number url state isDraft title body createdAt updatedAt author ${ACTOR}
+  headRefOid headRefName headRepository { nameWithOwner }
+  baseRefName baseRefOid baseRef { target { oid } }
+  labels(first: 100) { nodes { name } }`;
+
+export const PullState = z.enum(["OPEN", "CLOSED", "MERGED"]).transform((state) => PULL_STATES[state]);
+
+export const PullNode = z.object({
+  number: z.number(),
+  url: z.string(),
+  state: PullState,
+  isDraft: z.boolean(),
+  title: z.string(),
+  body: z.string(),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+  author: ActorNode,
+  headRefOid: z.string(),
+  headRefName: z.string(),
+  headRepository: z.object({ nameWithOwner: z.string() }).nullable(),
+  baseRefName: z.string(),
+  baseRefOid: z.string(),
+  baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
+  labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
+});
+
+export function pullOf(node: z.infer<typeof PullNode>): PullRequest {
+  // `baseRefOid` can lag behind the branch; but once merged, the branch's tip holds the change itself.
+  const tip = node.state === "open" ? node.baseRef?.target.oid : undefined;
+  return {
+    number: node.number,
+    url: node.url,
+    state: node.state,
+    draft: node.isDraft,
+    title: node.title,
+    body: node.body,
+    author: node.author,
+    head: node.headRefOid,
+    headBranch: node.headRefName,
+    headRepository: node.headRepository?.nameWithOwner ?? null,
+    base: node.baseRefName,
+    baseCommit: tip ?? node.baseRefOid,
+    labels: node.labels.nodes.map(({ name }) => name),
+    createdAt: node.createdAt,
+    updatedAt: node.updatedAt,
+  };
+}
+
+/** Something that people wrote, with the ids of those among them who belong to the project. */
+export type Signed<T> = { item: T; insiders: string[] };
+
+export function signed<T extends { author: Account | null }>(item: T, association: string): Signed<T> {
+  return { item, insiders: item.author && isInsider(association) ? [item.author.id] : [] };
+}
+
+const WRITING_FIELDS = `fullDatabaseId body lastEditedAt isMinimized url authorAssociation author ${ACTOR}`;
+
+/** What comments and reviews have in common. */
+const WritingNode = z.object({
+  fullDatabaseId: BigId,
+  author: ActorNode,
+  authorAssociation: z.string(),
+  body: z.string(),
+  lastEditedAt: z.string().nullable(),
+  isMinimized: z.boolean(),
+  url: z.string(),
+});
+
+function writingOf(node: z.infer<typeof WritingNode>) {
+  const { fullDatabaseId: id, author, body, lastEditedAt: editedAt, isMinimized: hidden, url } = node;
+  return { id, author, body, editedAt, hidden, url };
+}
+
+export const COMMENT_FIELDS = `${WRITING_FIELDS} createdAt`;
+
+export const CommentNode = WritingNode.extend({ createdAt: z.string() }).transform((node) =>
+  signed<Comment>({ ...writingOf(node), createdAt: node.createdAt }, node.authorAssociation),
+);
+
+export const REVIEW_FIELDS = `${WRITING_FIELDS} state submittedAt commit { oid }`;
+
+/** Undefined for a review that is still being written. */
+export const ReviewNode = WritingNode.extend({
+  state: z.enum(["APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED", "PENDING"]),
+  commit: z.object({ oid: z.string() }).nullable(),
+  submittedAt: z.string().nullable(),
+}).transform(({ state, commit, submittedAt, ...node }) => {
+  if (state === "PENDING" || submittedAt === null) return undefined;
+  const review = {
+    ...writingOf(node),
+    state: REVIEW_STATES[state],
+    commit: commit?.oid ?? null,
+    submittedAt,
+  };
+  return signed<Review>(review, node.authorAssociation);
+});

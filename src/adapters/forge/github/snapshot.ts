@@ -1,0 +1,77 @@
+import { z } from "zod";
+import type { PullSnapshot } from "../../../domain/pull.ts";
+import type { Client } from "./client.ts";
+import { ENDING_FIELDS, EndingNode, endingOf } from "./ending.ts";
+import { PULL_FIELDS, PullNode, pullOf, REVIEW_FIELDS, ReviewNode, signed } from "./nodes.ts";
+import { commentsOn, pagedList, reopeningsOf } from "./paged-list.ts";
+import { type Answer, isUnder } from "./query.ts";
+import { GROUP, readQueue } from "./queue.ts";
+import { PROTECTION_FIELDS, ProtectionNode, readBranchRules } from "./required-checks.ts";
+import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
+import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
+import { readThreads, THREAD_FIELDS, ThreadNode } from "./threads.ts";
+import { reviewDecisionOf } from "./vocabulary.ts";
+
+const comments = commentsOn("pullRequest");
+const reviews = pagedList("pullRequest", "reviews", "", REVIEW_FIELDS, ReviewNode);
+const threads = pagedList("pullRequest", "reviewThreads", "", THREAD_FIELDS, ThreadNode);
+const reopenings = reopeningsOf("pullRequest");
+
+export const SNAPSHOT = {
+  fields: `${PULL_FIELDS} authorAssociation ${ROLLUP_FIELDS} ${PROTECTION_FIELDS} ${ENDING_FIELDS}
+    ${comments.firstPage} ${reviews.firstPage} ${threads.firstPage} ${reopenings.firstPage}`,
+  schema: z.object({
+    ...PullNode.shape,
+    ...StandingNode.shape,
+    ...EndingNode.shape,
+    authorAssociation: z.string(),
+    commits: RollupNode,
+    protectedRef: ProtectionNode,
+    comments: comments.page,
+    reviews: reviews.page,
+    reviewThreads: threads.page,
+    timelineItems: reopenings.page,
+  }),
+  mayFail: ["commits", "protectedRef", "headRepository"],
+};
+
+/** One request, and one more for each further page of a list. */
+export async function readSnapshot(
+  client: Client,
+  ask: StandingQuery,
+  number: number,
+): Promise<PullSnapshot> {
+  return (await completeSnapshot(client, await ask(number, SNAPSHOT))).snapshot;
+}
+
+/** Reads the further pages of an answer to `SNAPSHOT`. */
+export async function completeSnapshot(
+  client: Client,
+  { data, faults }: Answer<z.infer<typeof SNAPSHOT.schema>>,
+): Promise<{ snapshot: PullSnapshot; insiders: Set<string> }> {
+  const { number } = data;
+  const pull = signed(pullOf(data), data.authorAssociation);
+  const said = await comments.whole(client, number, data.comments);
+  const submitted = (await reviews.whole(client, number, data.reviews)).filter(
+    (review) => review !== undefined,
+  );
+  const inline = await readThreads(client, await threads.whole(client, number, data.reviewThreads));
+  const ofHead = faults.filter((fault) => !isUnder(fault, GROUP));
+  const checks = await readChecks(client, data.headRefOid, data.commits?.nodes[0]?.commit, ofHead);
+  return {
+    snapshot: {
+      pull: pull.item,
+      comments: said.map(({ item }) => item),
+      reviews: submitted.map(({ item }) => item),
+      threads: inline.map(({ item }) => item),
+      reviewDecision: reviewDecisionOf(data.reviewDecision),
+      ...(Array.isArray(checks) ? { checks } : { checks: undefined, checksUnread: checks }),
+      ...(await readBranchRules(client, number, data.protectedRef, faults)),
+      ...standingOf(data),
+      reopenedBy: await reopenings.whole(client, number, data.timelineItems),
+      ending: endingOf(data),
+      queue: await readQueue(client, data, faults),
+    },
+    insiders: new Set([pull, ...said, ...submitted, ...inline].flatMap(({ insiders }) => insiders)),
+  };
+}

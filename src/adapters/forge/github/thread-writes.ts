@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { type Account, isSameAccount } from "../../../domain/account.ts";
+import { ServiceError } from "../../../domain/errors.ts";
+import type { Thread } from "../../../domain/pull.ts";
+import { anchoredIn, HEAD_MOVED, NO_ANCHOR, UNFINISHED_REVIEW } from "../anchors.ts";
+import { parseHunks } from "../diff/hunks.ts";
+import type { InlineReview, LineComment, Outcome, Threads } from "../port.ts";
+import type { Client } from "./client.ts";
+import { outcomeOf } from "./outcome.ts";
+import { queryPull } from "./query.ts";
+
+const PULL = "/repos/{owner}/{repo}/pulls/{pull_number}";
+const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }";
+const REFUSING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "UNPROCESSABLE"];
+const HEAD = { fields: "headRefOid", schema: z.object({ headRefOid: z.string() }) };
+
+const PatchedFile = z.object({ filename: z.string(), patch: z.string().optional() });
+const ListedReview = z.object({
+  id: z.number(),
+  user: z.object({ id: z.number() }).nullable(),
+  state: z.string(),
+  body: z.string(),
+});
+
+type Place = { client: Client; self: Account; number: number };
+
+export function createThreads(client: Client, self: Account): Threads {
+  return {
+    hasSuggestions: true,
+    open: (number, review) => open({ client, self, number }, review),
+    settle: (thread) => resolve(client, self, thread),
+  };
+}
+
+async function open(place: Place, review: InlineReview): Promise<Outcome> {
+  const earlier = await ownReviews(place);
+  if (earlier.some(({ state }) => state === "PENDING")) return { done: false, refusal: UNFINISHED_REVIEW };
+  const known = new Set(earlier.map(({ id }) => id));
+  const whole = await submit(place, review, known);
+  if (whole.done) return whole;
+
+  // GitHub does not say which anchor it refused.
+  const comments = await anchored(place, review.comments);
+  const { data } = await queryPull(place.client, place.number, HEAD);
+  if (data.headRefOid !== review.commit) return { done: false, refusal: HEAD_MOVED };
+  if (comments.length === review.comments.length) return whole;
+  if (comments.length === 0) return { done: false, refusal: NO_ANCHOR };
+  return submit(place, { ...review, comments }, known);
+}
+
+/** GitHub can save a review that it says it refused. `known` are the reviews from before. */
+async function submit(place: Place, review: InlineReview, known: Set<number>): Promise<Outcome> {
+  const { client, number } = place;
+  const outcome = await outcomeOf(
+    client.write(`POST ${PULL}/reviews`, {
+      pull_number: number,
+      commit_id: review.commit,
+      event: "COMMENT",
+      body: review.body,
+      comments: review.comments.map(commentFields),
+    }),
+  );
+  if (outcome.done) return outcome;
+  const saved = (await ownReviews(place)).find(
+    ({ id, body }) => !known.has(id) && body.trim() === review.body.trim(),
+  );
+  if (!saved) return outcome;
+  if (saved.state !== "PENDING") return { done: true };
+  await client.write(`DELETE ${PULL}/reviews/{review_id}`, { pull_number: number, review_id: saved.id });
+  return outcome;
+}
+
+function commentFields({ path, line, endLine, body }: LineComment) {
+  const start = line === endLine ? {} : { start_line: line, start_side: "RIGHT" };
+  return { path, body, line: endLine, side: "RIGHT", ...start };
+}
+
+async function ownReviews({ client, self, number }: Place) {
+  const reviews = await client.list(`${PULL}/reviews`, { pull_number: number }, ListedReview);
+  return reviews.filter(({ user }) => String(user?.id) === self.id);
+}
+
+async function anchored({ client, number }: Place, comments: LineComment[]): Promise<LineComment[]> {
+  const paths = new Set(comments.map(({ path }) => path));
+  const listed = await client.list(`${PULL}/files`, { pull_number: number }, PatchedFile);
+  const files = listed
+    .filter(({ filename }) => paths.has(filename))
+    .map(({ filename: path, patch }) => ({ path, hunks: patch ? parseHunks(patch, path) : [] }));
+  return anchoredIn(files, comments);
+}
+
+async function resolve(client: Client, self: Account, thread: Thread): Promise<Outcome> {
+  if (!isSameAccount(thread.comments[0]?.author ?? null, self)) {
+    return { done: false, refusal: "That thread is not Reeve's own." };
+  }
+  const [fault] = (await client.mutate("resolving a thread", RESOLVE, { id: thread.id })).errors;
+  if (!fault) return { done: true };
+  const message = `GitHub did not resolve the thread: ${fault.message}.`;
+  if (!REFUSING_FAULTS.includes(fault.type ?? "")) throw new ServiceError({ message, transient: true });
+  return { done: false, refusal: `${message} It takes write access to contents and pull requests.` };
+}

@@ -1,0 +1,93 @@
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { Parser, type ReadEntry } from "tar";
+import { messageOf, ServiceError } from "../../../domain/errors.ts";
+import { type Algorithm, blobHash, blobId } from "./blob-id.ts";
+import { isBinary, LARGEST_FILE, MOST_KEPT, MOST_READ, UNPACKED } from "./limits.ts";
+
+/** Files by their git blob id. A large text file is absent. */
+export type Blobs = Map<string, Uint8Array | "binary">;
+
+/**
+ * Reads a .tar.gz in memory, up to the limits. Names are ignored: known by the hash of its content,
+ * a file cannot be passed off as another, or as its own unaltered self.
+ */
+export async function readArchive(gzipped: AsyncIterable<Uint8Array>, algorithm: Algorithm): Promise<Blobs> {
+  const blobs: Blobs = new Map();
+  let kept = 0;
+  const keep = (id: string, content: Uint8Array | "binary") => {
+    if (content !== "binary" && !blobs.has(id)) kept += content.length;
+    if (kept <= MOST_KEPT) blobs.set(id, content);
+  };
+  for await (const read of parse(gzipped, (entry) => readEntry(entry, algorithm, keep))) {
+    if (read > MOST_READ || kept > MOST_KEPT) break;
+  }
+  return blobs;
+}
+
+/** What each file and link in a .tar.gz may hold in git, without their names. One file is in memory at a time. */
+export async function* archivedFiles(gzipped: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  const ready: Buffer[] = [];
+  const collect = (entry: ReadEntry) => {
+    if (entry.linkpath) ready.push(Buffer.from(entry.linkpath));
+    if (entry.type !== "File" || entry.size > UNPACKED.fileBytes) return void entry.resume();
+    const chunks: Buffer[] = [];
+    entry.on("end", () => ready.push(Buffer.concat(chunks.splice(0))));
+    entry.on("data", (chunk) => chunks.push(chunk));
+  };
+  for await (const read of parse(gzipped, collect)) {
+    for (const bytes of ready.splice(0)) {
+      yield bytes;
+      if (bytes.includes("\r\n") && !isBinary(bytes)) yield withBareLineEnds(bytes);
+    }
+    // Headers and attributes make an archive larger than its tree, but not without end.
+    if (read > 2 * UNPACKED.bytes) break;
+  }
+}
+
+/** After each chunk, gives the number of bytes that have been unpacked. */
+async function* parse(gzipped: AsyncIterable<Uint8Array>, onReadEntry: (entry: ReadEntry) => void) {
+  const parser = new Parser({ strict: true, onReadEntry });
+  // A fault anywhere in the pipeline destroys its last stream, and so surfaces in the loop.
+  const tar = pipeline(Readable.from(gzipped), createGunzip(), () => {});
+  parser.on("error", (error) => tar.destroy(error));
+  let read = 0;
+  try {
+    for await (const chunk of tar) {
+      parser.write(chunk);
+      read += chunk.length;
+      yield read;
+    }
+  } catch (cause) {
+    const message = `The forge's archive could not be read to its end: ${messageOf(cause)}.`;
+    throw new ServiceError({ message, transient: true, cause });
+  }
+}
+
+/** With `eol=crlf`, git archives a file with other line ends than it stores. */
+const withBareLineEnds = (bytes: Buffer) =>
+  Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+
+function readEntry(
+  entry: ReadEntry,
+  algorithm: Algorithm,
+  keep: (id: string, content: Uint8Array | "binary") => void,
+): void {
+  const hash = blobHash(algorithm, entry.size);
+  const chunks: Buffer[] = [];
+  let length = 0;
+  entry.on("end", () => {
+    const [id, bytes] = [hash.digest("hex"), Buffer.concat(chunks)];
+    if (isBinary(bytes)) return keep(id, "binary");
+    if (length > LARGEST_FILE) return;
+    keep(id, bytes);
+    if (!bytes.includes("\r\n")) return;
+    const stored = withBareLineEnds(bytes);
+    keep(blobId(algorithm, stored), stored);
+  });
+  entry.on("data", (chunk) => {
+    hash.update(chunk);
+    if (length <= LARGEST_FILE) chunks.push(chunk);
+    length += chunk.length;
+  });
+}

@@ -1,0 +1,49 @@
+import type { ReadFile } from "../../../domain/change.ts";
+import { isMedia } from "../../../domain/file-kinds.ts";
+import type { Sources } from "../../../domain/sources.ts";
+import { algorithmOf } from "./blob-id.ts";
+import { lazy } from "./lazy.ts";
+import { isRegularMode } from "./tree-entry.ts";
+import type { CommitObjects } from "./unpack.ts";
+
+const COMMITS_KEPT = 2;
+
+/** What a forge can tell about one commit. */
+type CommitReader = Pick<CommitObjects, "entries" | "archive"> & { read: ReadFile };
+
+/** Gives the sources of any commit, and keeps those that were asked for last. */
+export function commitSources(readerAt: (commit: string) => CommitReader): (commit: string) => Sources {
+  const recent = new Map<string, Sources>();
+  return (commit) => {
+    const sources = recent.get(commit) ?? sourcesOf(commit, readerAt(commit));
+    recent.delete(commit);
+    recent.set(commit, sources);
+    for (const old of [...recent.keys()].slice(0, -COMMITS_KEPT)) recent.delete(old);
+    return sources;
+  };
+}
+
+/** The tree says what the files are. The archive, which attributes can thin out or rewrite, only carries them. */
+function sourcesOf(commit: string, reader: CommitReader): Sources {
+  const blobIds = lazy(async () => {
+    const regular = (await reader.entries()).filter(({ mode }) => isRegularMode(mode));
+    return new Map(regular.map(({ path, sha }) => [path, sha]));
+  });
+  return {
+    paths: async () => [...(await blobIds()).keys()].sort(),
+    read: reader.read,
+    contents: lazy(async () => {
+      const ids = await blobIds();
+      const { readArchive } = await import("./archive.ts");
+      const blobs = await readArchive(await reader.archive(), algorithmOf(commit));
+      const files = new Map<string, Uint8Array>();
+      let isWhole = true;
+      for (const [path, id] of ids) {
+        const content = blobs.get(id);
+        if (content === undefined) isWhole &&= isMedia(path);
+        else if (content !== "binary") files.set(path, content);
+      }
+      return { files, isWhole };
+    }),
+  };
+}

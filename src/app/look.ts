@@ -1,0 +1,81 @@
+import { QUEUED_ROLL, Roll } from "../engine/number-set.ts";
+import { type Lane, type Report, unlessGone, visit } from "../engine/pass.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import type { FixPlan } from "../fixes/item.ts";
+import { fixLane } from "../fixes/lane.ts";
+import type { IssuePlan } from "../issues/item.ts";
+import { issueLane } from "../issues/lane.ts";
+import type { PullPlan } from "../pulls/item.ts";
+import { pullLane } from "../pulls/lane.ts";
+
+/** A fix goes by the number of its issue. */
+export type ItemRef = { kind: "pull" | "issue" | "fix"; number: number };
+
+export type Look =
+  | ({ kind: "pull" } & Report<PullPlan>)
+  | ({ kind: "issue" } & Report<IssuePlan>)
+  | ({ kind: "fix" } & Report<FixPlan>);
+
+type Options = {
+  /** Takes the pull requests that share this one's head, for a host that queues. Otherwise they are settled here. */
+  handOver?: (twins: number[]) => Promise<void>;
+};
+
+/**
+ * Takes one item through the loop, as a pass would. Undefined: it is none of Reeve's business.
+ * Rejects on a rate limit, on a pause, and when the forge cannot say what the item is.
+ */
+export async function lookAt(
+  steward: Steward,
+  { kind, number }: ItemRef,
+  options: Options = {},
+): Promise<Look | undefined> {
+  if (kind === "issue") {
+    const report = await look(issueLane, steward, number);
+    return report && { kind, ...report };
+  }
+  if (kind === "fix") {
+    const report = await look(fixLane, steward, number);
+    return report && { kind, ...report };
+  }
+  const report = await look(pullLane, steward, number);
+  return report && { kind, ...(await withTwins(steward, report, options)) };
+}
+
+async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, steward: Steward, number: number) {
+  const candidate = await lane.candidate(steward, number);
+  return candidate && visit(lane, steward, candidate);
+}
+
+/** Pull requests with one head share one check, so each one's gate depends on the others. */
+async function withTwins(steward: Steward, report: Report<PullPlan>, { handOver }: Options) {
+  if (report.result !== "settled") return report;
+  const twins = steward.twinsOf(report.plan.pull).map(({ number }) => number);
+  if (twins.length === 0) return report;
+  if (handOver) {
+    // Only news is handed over, or twins would wake each other for ever.
+    if (report.done.some(({ outcome }) => outcome !== "not-sent" && outcome !== "failed"))
+      await handOver(twins);
+    return report;
+  }
+  for (const twin of twins) await look(pullLane, steward, twin);
+  const again = (await look(pullLane, steward, report.number)) ?? report;
+  return again.result === "settled" && again !== report
+    ? { ...again, done: [...report.done, ...again.done] }
+    : again;
+}
+
+/** The numbers of the open pull requests whose head, or merge group, is that commit. `queued` may be one. */
+export async function pullsAt(steward: Steward, commit: string, queued?: number): Promise<number[]> {
+  await steward.openPulls.catchUp();
+  const numbers = steward.openPulls.at(commit).map(({ number }) => number);
+  if (numbers.length > 0 || commit === steward.setup.commit) return numbers;
+  const roll = await new Roll(steward.wiring, QUEUED_ROLL).all();
+  // One that a person has queued may not be on the roll.
+  for (const number of new Set([...roll, ...(queued ? [queued] : [])])) {
+    if (!steward.openPulls.get(number)) continue;
+    const snapshot = await steward.wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);
+  }
+  return numbers;
+}

@@ -1,0 +1,91 @@
+import type { Forge } from "../adapters/forge/port.ts";
+import type { Guidance } from "../domain/change.ts";
+import { digest } from "../domain/digest.ts";
+import { UsageError } from "../domain/errors.ts";
+import type { IssueGuidance } from "../domain/issue.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+import { repositoryRecord } from "../engine/repository-record.ts";
+import { withAdditions } from "../policy/environment.ts";
+import { RepositoryFiles } from "../policy/load.ts";
+import { DEFAULT_POLICY, type Policy } from "../policy/schema.ts";
+import { BUILT_IN_SENSITIVE_PATHS } from "../policy/sensitive-paths.ts";
+import { codeOwnersPlaces, dialectOf } from "../pulls/gate/code-owners.ts";
+import { PROMPT_VERSION } from "../review/model/prompt.ts";
+import { VERSION } from "../version.ts";
+
+type Written = {
+  policy: Policy;
+  guidance: Guidance;
+  codeOwners?: { text: string; dialect: Forge["kind"] };
+  /** Set when the policy file is broken. `policy` then lets Reeve do nothing but say so. */
+  fault?: UsageError;
+};
+
+/** What the default branch says, at one commit. */
+export type Setup = Written & {
+  commit: string;
+  /** Read when it is first needed. */
+  issueGuidance(): Promise<IssueGuidance>;
+  /** Changes with whatever could change the model's review. */
+  reviewId: string;
+  /** Changes with whatever could change what plain code makes of a change. */
+  inspectionId: string;
+};
+
+/** Raise it when plain code would make something else of a change, so that stored inspections are made again. */
+const RULES_VERSION = 1;
+
+const NO_GUIDANCE: Guidance = { scope: undefined, instructions: [], pullTemplate: undefined };
+
+export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup> {
+  const tree = await wiring.forge.files.defaultBranch();
+  if (tree.commit === previous?.commit) return previous;
+  const files = new RepositoryFiles(tree);
+  const written = await readWritten(files, wiring);
+  const { policy, guidance, codeOwners } = written;
+  const { inline: _inline, quietSeconds: _quietSeconds, ...review } = policy.review;
+  const measuring = [BUILT_IN_SENSITIVE_PATHS, policy.merge.sensitivePaths, policy.dependencies, codeOwners];
+  return {
+    ...written,
+    commit: tree.commit,
+    issueGuidance: () => files.issueGuidance(),
+    reviewId: digest([PROMPT_VERSION, review, guidance.scope, guidance.instructions, guidance.attributes]),
+    inspectionId: digest([
+      VERSION,
+      RULES_VERSION,
+      policy.rules,
+      policy.labels,
+      review,
+      guidance.pullTemplate,
+      measuring,
+    ]),
+  };
+}
+
+async function readWritten(files: RepositoryFiles, wiring: Wiring): Promise<Written> {
+  const parsed = wiring.policyOverride ?? (await files.policy().catch(keepUsageError));
+  if (parsed instanceof UsageError) {
+    const { voice } = (await repositoryRecord(wiring).load()).value;
+    return {
+      policy: { ...DEFAULT_POLICY, mode: "shadow", abilities: voice },
+      guidance: NO_GUIDANCE,
+      fault: parsed,
+    };
+  }
+  const policy = withAdditions(
+    { ...parsed, abilities: wiring.abilities ?? parsed.abilities },
+    wiring.additions,
+  );
+  const { kind } = wiring.forge;
+  const owners = await files.first(codeOwnersPlaces(kind));
+  return {
+    policy,
+    guidance: await files.guidance(policy),
+    codeOwners: owners && { text: owners.text, dialect: dialectOf(owners.path, kind) },
+  };
+}
+
+function keepUsageError(error: unknown): UsageError {
+  if (error instanceof UsageError) return error;
+  throw error;
+}

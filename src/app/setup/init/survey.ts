@@ -1,0 +1,83 @@
+import { type Address, addressOfRemote } from "../../../adapters/forge/address.ts";
+import { forgeFromEnv, sitesOf } from "../../../adapters/forge/from-env.ts";
+import type { Remote } from "../../../adapters/forge/git/remotes.ts";
+import type { Forge } from "../../../adapters/forge/port.ts";
+import { UsageError } from "../../../domain/errors.ts";
+import { progress } from "../../../hosts/cli/output.ts";
+import { describeFault } from "../../faults.ts";
+import type { Host } from "../../host.ts";
+import { hasCiFiles, readWorkflows, type Workflow } from "../workflows.ts";
+import { WorkingTree } from "../working-tree.ts";
+import { type Inherited, inherit } from "./predecessors.ts";
+import { readableIn } from "./readable.ts";
+
+/** What can be learnt about a repository without asking anyone. */
+export type Survey = {
+  tree: WorkingTree;
+  forge: Forge["kind"];
+  /** Undefined where no remote is on a forge that Reeve is set up for. */
+  address: Address | undefined;
+  workflows: Workflow[];
+  hasCi: boolean;
+  /** Whether the git ref is known to exist, and so to have a key. */
+  hasState(): Promise<boolean>;
+  inherited: Inherited;
+};
+
+export async function survey(
+  host: Host,
+  options: { forge?: Forge["kind"]; offline?: boolean },
+): Promise<Survey> {
+  const { tree, checkout } = await WorkingTree.around(host.cwd);
+  if (!checkout) progress(host, "Warning: this folder is not in a git repository.");
+  const remotes = (await checkout?.remotes()) ?? [];
+  const [address] = remotes.flatMap((remote) => addressOfRemote(remote, sitesOf(host.env)) ?? []);
+  const byRemote = (["github", "gitea"] as const).find((kind) => kind === address?.site.kind);
+  const forge = options.forge ?? byRemote ?? (await guessForge(host, tree, remotes[0]));
+  const readable = readableIn(tree, (fault) => progress(host, `Warning: ${fault}`));
+  const workflows = await readWorkflows(readable, forge);
+  let opened: Promise<Forge> | undefined;
+  const open = address && !options.offline ? () => (opened ??= forgeFromEnv(address, host.env)) : undefined;
+  const askVariable = asking(host, open, "The repository's Actions variables were not read");
+  const askState = asking(host, open, "Whether the repository has state already is not known");
+  const variable = async (name: string) =>
+    host.env[name]?.trim() || askVariable(({ history }) => history.variable(name));
+  return {
+    tree,
+    forge,
+    address,
+    workflows,
+    hasCi: await hasCiFiles(tree, workflows),
+    hasState: async () => (await askState(({ stateRef }) => stateRef?.tip())) !== undefined,
+    inherited: await inherit(tree, workflows, variable),
+  };
+}
+
+async function guessForge(host: Host, tree: WorkingTree, remote: Remote | undefined): Promise<Forge["kind"]> {
+  if (/github|\.ghe\.com$/.test(remote?.host ?? "")) return "github";
+  const hasFolder = (await tree.list("")).some((name) => [".gitea", ".forgejo"].includes(name));
+  const isGitea = /gitea|forgejo|^codeberg\.org$/.test(remote?.host ?? "") || host.env.GITEA_URL || hasFolder;
+  if (isGitea) return "gitea";
+  if (remote)
+    progress(
+      host,
+      `Warning: taking ${remote.host} for GitHub. If it is Gitea or Forgejo, add --forge gitea.`,
+    );
+  return "github";
+}
+
+/** Asks the forge for one kind of thing. Set-up needs no forge, so the first fault only ends that asking. */
+function asking(host: Host, open: (() => Promise<Forge>) | undefined, warning: string) {
+  let isReachable = true;
+  return async <T>(read: (forge: Forge) => Promise<T> | undefined): Promise<T | undefined> => {
+    if (!open || !isReachable) return undefined;
+    try {
+      return await read(await open());
+    } catch (error) {
+      isReachable = false;
+      const why = error instanceof UsageError ? `${error.problem}.` : await describeFault(host, error);
+      progress(host, `${warning}: ${why}`);
+      return undefined;
+    }
+  };
+}

@@ -1,0 +1,62 @@
+import type { Store } from "../adapters/store/port.ts";
+import { type DaySpend, spendByDay } from "../budget/spend.ts";
+import { Document, storedUnder } from "../engine/documents.ts";
+import { REPOSITORY, REPOSITORY_RECORD } from "../engine/repository-record.ts";
+import { ENDINGS, type Ending } from "../issues/conversation/next.ts";
+import { ISSUE_RECORD, ISSUES, type IssueRecord } from "../issues/record.ts";
+
+export type Stats = {
+  host: string;
+  repository: string;
+  conversations: { open: number; ended: Record<Ending, number> };
+  /** Of the conversations that have ended, the share that needed no maintainer. Null when none has. */
+  completionRate: number | null;
+  /** Of the same, the share that the creator called settled. */
+  settledRate: number | null;
+  replies: { count: number; medianSeconds: number | null; p90Seconds: number | null };
+  spend: DaySpend[];
+};
+
+/** The figures of every repository in the store. It needs no forge. */
+export async function statsOf(store: Store): Promise<Stats[]> {
+  const all: Stats[] = [];
+  for await (const { key } of storedUnder(store, "")) {
+    const [host = "", id, kind] = key.split("/");
+    if (kind !== REPOSITORY) continue;
+    const { slug = "" } = (await new Document(store, key, REPOSITORY_RECORD).load()).value;
+    const issues: IssueRecord[] = [];
+    for await (const issue of storedUnder(store, `${host}/${id}/${ISSUES}/`)) {
+      issues.push((await new Document<IssueRecord>(store, issue.key, ISSUE_RECORD).load()).value);
+    }
+    all.push({
+      host,
+      repository: slug,
+      ...figuresOf(issues),
+      spend: await spendByDay(store, `${host}/${id}`),
+    });
+  }
+  return all;
+}
+
+export type Figures = Omit<Stats, "host" | "repository" | "spend">;
+
+export function figuresOf(issues: Pick<IssueRecord, "conversation" | "replySeconds">[]): Figures {
+  const having = (...states: IssueRecord["conversation"][]) =>
+    issues.filter(({ conversation }) => states.includes(conversation)).length;
+  const share = (amount: number) => (having(...ENDINGS) === 0 ? null : amount / having(...ENDINGS));
+  const ended = {
+    settled: having("settled"),
+    "timed-out": having("timed-out"),
+    "single-reply": having("single-reply"),
+    "handed-over": having("handed-over"),
+    "stepped-back": having("stepped-back"),
+  };
+  const seconds = issues.flatMap(({ replySeconds }) => replySeconds).sort((one, other) => one - other);
+  const percentile = (fraction: number) => seconds[Math.ceil(seconds.length * fraction) - 1] ?? null;
+  return {
+    conversations: { open: having("open"), ended },
+    completionRate: share(having("settled", "timed-out", "single-reply")),
+    settledRate: share(ended.settled),
+    replies: { count: seconds.length, medianSeconds: percentile(0.5), p90Seconds: percentile(0.9) },
+  };
+}

@@ -1,0 +1,68 @@
+import type { Forge } from "../adapters/forge/port.ts";
+import { GIT_REF, storeFromEnv } from "../adapters/store/from-env.ts";
+import type { Store } from "../adapters/store/port.ts";
+import { progress } from "../hosts/cli/output.ts";
+import type { Host } from "./host.ts";
+
+/** Gives a repository's store. With no forge at hand, it gives the one that all repositories share. */
+export type StoreOf = (forge: Forge | undefined) => Promise<Store>;
+
+const settingOf = ({ env }: Host) => env.REEVE_STORE?.trim() || undefined;
+
+/** Whether it takes the forge to find a repository's store. */
+export function mayUseRef(host: Host): boolean {
+  return [undefined, GIT_REF].includes(settingOf(host));
+}
+
+/** Opens each store once, says which it is, and closes it after `work`. */
+export async function withStores<T>(
+  host: Host,
+  { dryRun }: { dryRun?: boolean },
+  work: (storeOf: StoreOf) => Promise<T>,
+): Promise<T> {
+  const opened = new Map<string, Promise<Store>>();
+  const open = (name: string, setting: string | undefined, forge?: Forge) => {
+    const store =
+      opened.get(name) ??
+      storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, { forge, dryRun }).then(
+        (one) => {
+          progress(host, `Store: ${one.description}`);
+          return one;
+        },
+        (error: unknown) => {
+          // A watcher tries again at its next pass.
+          opened.delete(name);
+          throw error;
+        },
+      );
+    opened.set(name, store);
+    return store;
+  };
+  const storeOf: StoreOf = async (forge) =>
+    forge && (await usesRef(host, forge))
+      ? open(`${forge.host}/${forge.repository.id}`, GIT_REF, forge)
+      : open("shared", settingOf(host));
+  try {
+    // A wrong setting is reported before any other work.
+    if (!mayUseRef(host)) await storeOf(undefined);
+    return await work(storeOf);
+  } finally {
+    await closeAll([...opened.values()]);
+  }
+}
+
+/** One repository's store, or the shared one, for the length of `work`. */
+export function withStore<T>(host: Host, work: (store: Store) => Promise<T>, forge?: Forge): Promise<T> {
+  return withStores(host, {}, async (storeOf) => work(await storeOf(forge)));
+}
+
+async function usesRef(host: Host, forge: Forge): Promise<boolean> {
+  const setting = settingOf(host);
+  return setting === undefined ? (await forge.stateRef?.tip()) !== undefined : setting === GIT_REF;
+}
+
+/** One that cannot save keeps no other from saving. */
+async function closeAll(stores: Promise<Store>[]): Promise<void> {
+  const closings = await Promise.allSettled(stores.map(async (store) => (await store).close()));
+  for (const closing of closings) if (closing.status === "rejected") throw closing.reason;
+}

@@ -1,0 +1,112 @@
+import { type Address, addressOfRemote, addressOfUrl, splitSlug } from "../adapters/forge/address.ts";
+import { forgeFromEnv, sitesOf } from "../adapters/forge/from-env.ts";
+import { openCheckout } from "../adapters/forge/git/repository.ts";
+import type { Forge } from "../adapters/forge/port.ts";
+import { messageOf, ServiceError, UsageError } from "../domain/errors.ts";
+import { progress } from "../hosts/cli/output.ts";
+import type { Host } from "./host.ts";
+
+export type RepoOption = { repo?: string };
+export type Target = { forge: Forge; number: number };
+
+const SHORT_TARGET = /^(?:([^#\s]+)#|#)?([1-9]\d{0,8})$/;
+const NUMBER = /^[1-9]\d{0,8}$/;
+
+const asUrl = (text: string) =>
+  /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+
+/** `123`, `owner/repo#123` or a URL. With none, the current branch's pull request. */
+export async function openTarget(
+  host: Host,
+  target: string | undefined,
+  { repo }: RepoOption,
+): Promise<Target> {
+  if (target === undefined) {
+    const forge = await forgeFromEnv(await repositoryAddress(host, repo), host.env);
+    return { forge, number: await currentPull(host, forge) };
+  }
+  const { address, number } = await parseTarget(host, target, repo);
+  return { forge: await forgeFromEnv(address, host.env), number };
+}
+
+/** Like `openTarget`, but a target that is given costs no request. */
+export async function locateTarget(host: Host, target: string | undefined, { repo }: RepoOption) {
+  if (target !== undefined) return parseTarget(host, target, repo);
+  const address = await repositoryAddress(host, repo);
+  return { address, number: await currentPull(host, await forgeFromEnv(address, host.env)) };
+}
+
+async function parseTarget(host: Host, target: string, repo: string | undefined) {
+  const url = asUrl(target);
+  if (url) {
+    const { rest, ...address } = addressOfUrl(url, sitesOf(host.env));
+    const [kind = "", number = ""] = rest;
+    if (/^(pulls?|issues)$/.test(kind) && NUMBER.test(number)) return { address, number: Number(number) };
+  }
+  const [, slug, number] = (url ? null : SHORT_TARGET.exec(target)) ?? [];
+  if (number) return { address: await repositoryAddress(host, slug ?? repo), number: Number(number) };
+  throw new UsageError({
+    place: url ? url.origin + url.pathname : target,
+    problem: "not a target",
+    cure: "Write 123, owner/repo#123 or a URL.",
+  });
+}
+
+/** `OWNER/NAME` or a URL. With neither, the repository that this checkout was cloned from. */
+export async function repositoryAddress(host: Host, repository: string | undefined): Promise<Address> {
+  const sites = sitesOf(host.env);
+  if (repository === undefined) {
+    const [address] = await remoteAddresses(host);
+    if (address) return address;
+    throw new UsageError({
+      place: host.cwd,
+      problem: `no git remote here is on ${sites.map((site) => site.host).join(" or ")}`,
+      cure: "Name the repository, as in owner/repo#123. For another forge, set GITEA_URL or GITHUB_API_URL.",
+    });
+  }
+  const url = asUrl(repository);
+  if (url) return addressOfUrl(url, sites);
+  const slug = splitSlug(repository);
+  if (!slug)
+    throw new UsageError({ place: repository, problem: "not a repository", cure: "Write OWNER/NAME." });
+  // With both forges set up, a remote of that name says which one is meant.
+  const known = sites.length > 1 ? await remoteAddresses(host).catch(() => []) : [];
+  return known.find((address) => slugOf(address) === slugOf(slug)) ?? { site: sites[0], ...slug };
+}
+
+/** For a command that can do without the forge. It says when it must. */
+export function forgeIfAny(host: Host, address: Address): Promise<Forge | undefined> {
+  return forgeFromEnv(address, host.env).catch((error) => {
+    if (!(error instanceof UsageError || error instanceof ServiceError)) throw error;
+    progress(
+      host,
+      `Going on without the forge: ${error instanceof UsageError ? error.problem : messageOf(error)}`,
+    );
+    return undefined;
+  });
+}
+
+const slugOf = ({ owner, name }: { owner: string; name: string }) => `${owner}/${name}`.toLowerCase();
+
+async function remoteAddresses({ cwd, env }: Host): Promise<Address[]> {
+  const remotes = (await (await openCheckout(cwd))?.remotes()) ?? [];
+  return remotes.flatMap((remote) => addressOfRemote(remote, sitesOf(env)) ?? []);
+}
+
+async function currentPull(host: Host, forge: Forge): Promise<number> {
+  const branch = await (await openCheckout(host.cwd))?.currentBranch();
+  // Strangers' forks have branches of the same name, so the head must be in one of this checkout's remotes.
+  const ours = new Set([forge.repository, ...(await remoteAddresses(host))].map(slugOf));
+  const pulls = (branch === undefined ? [] : await forge.pulls.listOpen()).filter(
+    (pull) => pull.headBranch === branch && ours.has(pull.headRepository?.toLowerCase() ?? ""),
+  );
+  const [only] = pulls;
+  if (only && pulls.length === 1) return only.number;
+  throw new UsageError({
+    place: branch ?? host.cwd,
+    problem: only
+      ? `it has several open pull requests (${pulls.map(({ number }) => number).join(", ")})`
+      : "no open pull request comes from here",
+    cure: "Name the pull request: 123, owner/repo#123 or a URL.",
+  });
+}

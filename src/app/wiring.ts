@@ -1,0 +1,62 @@
+import type { Forge } from "../adapters/forge/port.ts";
+import { modelFromEnv, modelsFromEnv } from "../adapters/model/from-env.ts";
+import { sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
+import type { Store } from "../adapters/store/port.ts";
+import { dryRunStore } from "../engine/dry-run-store.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+import { maskFor } from "../hosts/cli/output.ts";
+import { additionsFrom } from "../policy/environment.ts";
+import { type ConfigOption, configuredPolicy } from "./config.ts";
+import type { Host } from "./host.ts";
+import { withStore, withStores } from "./stores.ts";
+
+/** It opens the repository's store, which may be its git ref. */
+export type Wire = (forge: Forge) => Promise<Wiring>;
+
+export type SharedWire = (forge: Forge) => Wiring;
+
+type Options = ConfigOption & { dryRun?: boolean; onlyReads?: boolean; watch?: boolean };
+
+/** Checks the operator's settings, and wires up the loop for the length of `work`. */
+export async function withWiring<T>(
+  host: Host,
+  options: Options,
+  work: (wire: Wire) => Promise<T>,
+): Promise<T> {
+  const settings = await settingsOf(host, options);
+  const { dryRun } = settings;
+  return withStores(host, { dryRun }, (storeOf) =>
+    work(async (forge) => {
+      const store = await storeOf(forge);
+      return {
+        ...settings,
+        store: dryRun ? dryRunStore(store, { prefersLive: options.onlyReads }) : store,
+        forge,
+      };
+    }),
+  );
+}
+
+/** For a host that keeps all repositories in one store, and so never uses a git ref. */
+export async function withSharedWiring<T>(
+  host: Host,
+  options: Options,
+  work: (wire: SharedWire, store: Store) => Promise<T>,
+): Promise<T> {
+  const settings = await settingsOf(host, options);
+  return withStore(host, (store) => work((forge) => ({ ...settings, store, forge }), store));
+}
+
+async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "store" | "forge">> {
+  return {
+    models: modelsFromEnv(host.env),
+    issueModel: modelFromEnv(host.env, "REEVE_ISSUE_MODEL"),
+    sandbox: sandboxFromEnv(host.env),
+    mask: maskFor(host),
+    now: host.now,
+    policyOverride: await configuredPolicy(host, options),
+    additions: additionsFrom(host.env),
+    isWatching: options.watch ?? false,
+    dryRun: Boolean(options.dryRun || options.onlyReads),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Store } from "../adapters/store/port.ts";
+import { storedUnder } from "../engine/documents.ts";
+import { dollarsOf, type Entry, LEDGERS, Ledger } from "./ledger.ts";
+
+export type Spend = {
+  /** Those that a provider served, or may have. */
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** A call whose cost was never learnt counts at its estimate. */
+  dollars: number;
+  /** Calls that `dollars` leaves out, since their model has no known price. */
+  unpricedCalls: number;
+};
+
+/** `day` is a UTC date, as in 2026-01-31. */
+export type DaySpend = { day: string } & Record<Entry["purpose"], Spend>;
+
+/** One repository's spending, oldest day first. `keyPrefix` is `keyOf(forge)`. */
+export async function spendByDay(store: Store, keyPrefix: string): Promise<DaySpend[]> {
+  const prefix = `${keyPrefix.replace(/\/$/, "")}/${LEDGERS}/`;
+  const days: DaySpend[] = [];
+  for await (const { key } of storedUnder(store, prefix)) {
+    const entries = await new Ledger(store, key).entries();
+    days.push(daySpend(key.slice(prefix.length), entries));
+  }
+  return days;
+}
+
+export function daySpend(day: string, entries: Entry[]): DaySpend {
+  const on = (purpose: Entry["purpose"]) => spendOn(purpose, entries);
+  return { day, review: on("review"), issue: on("issue"), fix: on("fix") };
+}
+
+function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
+  const served = entries.filter((entry) => entry.purpose === purpose && entry.state !== "unserved");
+  return {
+    calls: served.length,
+    inputTokens: served.reduce((sum, entry) => sum + entry.inputTokens, 0),
+    outputTokens: served.reduce((sum, entry) => sum + entry.outputTokens, 0),
+    dollars: dollarsOf(served),
+    unpricedCalls: served.filter(({ dollars }) => dollars === null).length,
+  };
+}

@@ -1,0 +1,264 @@
+import { isDeepStrictEqual } from "node:util";
+import { StaleWrite, type Store } from "../adapters/store/port.ts";
+import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
+import type { Ability } from "../policy/abilities.ts";
+import { MINUTE } from "./backoff.ts";
+import type { Document, Loaded } from "./documents.ts";
+import { type ConfirmLease, withLease } from "./lease.ts";
+import { type LogEntry, logged } from "./log.ts";
+import type { Steward } from "./repo-context.ts";
+
+/** Far more than one item needs. Only changes that never pause can use them up. */
+const MAX_ROUNDS = 40;
+/** A run that was frozen, or waited out a rate limit, must not end an item on what it saw before. */
+const LAST_LOOK_LASTS = MINUTE;
+
+type Logged = { format: number; log: LogEntry[] };
+export type Note = Omit<LogEntry, "at">;
+
+/** What carrying out an effect adds to the item's record and to its log. */
+export type Result<Record> = {
+  update: (record: Record) => Record;
+  notes: Note[];
+  /** Were it lost, nothing more would be approved, so it can wait for the store's next flush. */
+  canWait?: boolean;
+};
+
+export type Written<Record> = Pick<Note, "outcome" | "detail"> & Partial<Pick<Result<Record>, "update">>;
+
+/** An effect, ready to be carried out. A step is work for the record; a write goes to the forge. */
+export type Task<Record> =
+  | {
+      kind: "step";
+      isSlow: boolean;
+      /** Set if it asks the model. `again`: an earlier run may have paid for the same, and failed to save it. */
+      pays?: "first" | "again" | undefined;
+      /** What it notes for show. Two runs that see different things must not correct each other for ever. */
+      overview?: object | undefined;
+      run(): Promise<Result<Record>>;
+    }
+  | {
+      kind: "write";
+      /** What it writes to. A later write to the same slot supersedes it. */
+      slot: string;
+      note: Omit<Note, "outcome">;
+      isAllowed: boolean;
+      /** A `final` write ends the item. It goes out only on facts read just before, and if no `needed` one failed. */
+      weight: "final" | "needed" | "optional";
+      /** It has something more to store first, so it calls `confirm` itself, just before it sends. */
+      confirmsItself?: boolean;
+      run(confirm: () => Promise<void>): Promise<Written<Record>>;
+    };
+
+/** Thrown by a write, before it sends anything, if what it was decided from may no longer hold. */
+class Overtaken extends Error {}
+
+/** Flushes a store that holds writes back, which may bring news of the item. */
+async function isUnchangedBySaving<Record extends Logged>(
+  store: Store,
+  document: Document<Record>,
+): Promise<boolean> {
+  if (!store.flush) return true;
+  const record = async () => ({ ...(await document.load()).value, log: [] });
+  const decidedFrom = await record();
+  await store.flush();
+  return isDeepStrictEqual(await record(), decidedFrom);
+}
+
+export function weightOf(ability: Ability): "final" | "needed" | "optional" {
+  if (ability === "merge" || ability === "close") return "final";
+  return ability === "label" || ability === "tierLabel" ? "optional" : "needed";
+}
+
+/** One kind of item, as the loop sees it. */
+export interface Item<Record extends Logged, Snapshot, Plan> {
+  readonly document: Document<Record>;
+  snapshot(): Promise<Snapshot>;
+  /** Gathers the remaining facts, and decides. */
+  plan(snapshot: Snapshot, record: Record): Promise<{ plan: Plan; tasks: Task<Record>[] }>;
+}
+
+export type Settled<Plan> = {
+  plan: Plan;
+  /** What this visit did, or would have sent. */
+  done: LogEntry[];
+  /** A merge or a close is still due, and was turned down only for now. */
+  isPutOff: boolean;
+};
+
+/** Observes, decides and applies the first effect, again and again until none is left. */
+export class Visit<Record extends Logged, Snapshot, Plan> {
+  readonly #steward: Steward;
+  readonly #item: Item<Record, Snapshot, Plan>;
+  readonly #done: LogEntry[] = [];
+  /** The last write to each slot. It counts as done even if it was held back, or is slow to read back. */
+  readonly #handled = new Map<string, string>();
+  #snapshot: Snapshot | undefined;
+  /** The record as this visit last read or wrote it, unless another run came in between. */
+  #own: Loaded<Record> | undefined;
+  #overview: object | undefined;
+  #lookedAt = 0;
+  #isFresh = false;
+  #hasFailedWrite = false;
+  #failedSave: unknown;
+  #confirmLease: ConfirmLease = async () => {};
+
+  constructor(steward: Steward, item: Item<Record, Snapshot, Plan>) {
+    this.#steward = steward;
+    this.#item = item;
+  }
+
+  /** Rejects with Busy if another run holds the item, or takes it over. */
+  settle(): Promise<Settled<Plan>> {
+    return withLease(this.#steward.wiring, this.#item.document.key, (confirmLease) => {
+      this.#confirmLease = confirmLease;
+      return this.#settle();
+    });
+  }
+
+  async #settle(): Promise<Settled<Plan>> {
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const loaded = await this.#item.document.load();
+      // A run that wrote meanwhile may have seen later things than the snapshot shows.
+      if (this.#snapshot && loaded.version !== this.#own?.version) this.#lookAgain();
+      this.#own = loaded;
+      this.#snapshot ??= await this.#look();
+      const { plan, tasks } = await this.#item.plan(this.#snapshot, loaded.value);
+      const task = tasks.find((one) => this.#isOpen(one));
+      if (!task && this.#failedSave) throw this.#failedSave;
+      if (!task) return { plan, done: this.#done, isPutOff: tasks.some((one) => this.#isPutOff(one)) };
+      await this.#apply(task, loaded);
+    }
+    throw new ServiceError({ message: "It keeps changing. The next pass looks again.", transient: true });
+  }
+
+  async #look(): Promise<Snapshot> {
+    const snapshot = await this.#item.snapshot();
+    this.#lookedAt = this.#steward.wiring.now().getTime();
+    return snapshot;
+  }
+
+  #isOpen(task: Task<Record>): boolean {
+    if (task.kind === "step") return !task.overview || !isDeepStrictEqual(task.overview, this.#overview);
+    return (
+      this.#handled.get(task.slot) !== task.note.key && !(task.weight === "final" && this.#hasFailedWrite)
+    );
+  }
+
+  #isPutOff(task: Task<Record>): boolean {
+    if (task.kind !== "write" || task.weight !== "final") return false;
+    return this.#done.some(({ key, outcome }) => key === task.note.key && outcome === "refused");
+  }
+
+  async #apply(task: Task<Record>, loaded: Loaded<Record>): Promise<void> {
+    if (task.kind === "step") {
+      // Nothing more is paid for that could not be counted either.
+      if (task.isSlow && this.#failedSave) throw this.#failedSave;
+      if (!(await this.#mayPay(task))) return;
+      await this.#confirmLease();
+      this.#overview = task.overview ?? this.#overview;
+      const result = await task.run();
+      await this.#record(result);
+      if (result.notes.some(({ usage }) => usage?.calls)) await this.#keepPaid(result);
+      if (task.isSlow) this.#lookAgain();
+    } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
+      this.#handled.set(task.slot, task.note.key);
+      await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
+    } else if (task.weight === "final" && !this.#isFresh) {
+      await this.#steward.refresh();
+      this.#lookAgain();
+      this.#isFresh = true;
+    } else {
+      await this.#steward.refuseIfPaused();
+      await this.#confirmLease();
+      if (await this.#declare(task.note, loaded))
+        await this.#send(task).catch((error) => this.#reopen(task, error));
+      this.#lookAgain();
+    }
+  }
+
+  /**
+   * Where the state cannot be saved, each run would pay for the same call and no budget would count it. A save
+   * costs requests, so it is tried first only where that may be so. False: it brought news of the item.
+   */
+  async #mayPay({ pays }: Task<Record> & { kind: "step" }): Promise<boolean> {
+    const isInDoubt = pays === "again" || (pays && this.#done.some(({ outcome }) => outcome === "failed"));
+    return !isInDoubt || isUnchangedBySaving(this.#steward.wiring.store, this.#item.document);
+  }
+
+  /** What has been paid for should outlast this run, and must meet a rival's objection before it is acted on. */
+  async #keepPaid({ canWait }: Result<Record>): Promise<void> {
+    const { store } = this.#steward.wiring;
+    if (canWait) return store.catchUp?.();
+    await store.flush?.().catch((error: unknown) => {
+      if (isRateLimit(error)) throw error;
+      // The visit fails only at its end. An objection that is published keeps the next run from asking again.
+      this.#failedSave = error;
+    });
+  }
+
+  /** A write that found the record changed at the last moment was not sent, and is decided again. */
+  #reopen({ slot }: { slot: string }, error: unknown): void {
+    if (!(error instanceof Overtaken)) throw error;
+    this.#handled.delete(slot);
+  }
+
+  #lookAgain(): void {
+    this.#snapshot = undefined;
+    this.#isFresh = false;
+  }
+
+  /** Stores the intent on top of the record that the decision was made from. False: another run moved first. */
+  async #declare(note: Omit<Note, "outcome">, loaded: Loaded<Record>): Promise<boolean> {
+    const log = logged(loaded.value.log, this.#dated({ ...note, outcome: "begun" }));
+    try {
+      await this.#item.document.save(loaded, { ...loaded.value, log });
+      return true;
+    } catch (error) {
+      if (error instanceof StaleWrite) return false;
+      throw error;
+    }
+  }
+
+  async #confirmFinal(): Promise<void> {
+    const { store, now } = this.#steward.wiring;
+    if (!(await isUnchangedBySaving(store, this.#item.document))) throw new Overtaken();
+    await this.#confirmLease();
+    if (now().getTime() - this.#lookedAt > LAST_LOOK_LASTS) throw new Overtaken();
+  }
+
+  async #send(task: Task<Record> & { kind: "write" }): Promise<void> {
+    const confirm = () => this.#confirmFinal();
+    // Storing the intent can take any time, so the lease is confirmed once more.
+    if (!task.confirmsItself) await (task.weight === "final" ? confirm() : this.#confirmLease());
+    this.#handled.set(task.slot, task.note.key);
+    const { update = (record) => record, ...ending } = await task
+      .run(confirm)
+      .catch(async (error: unknown) => {
+        // A lasting fault, such as a missing permission, should not keep the other writes from going out.
+        if (!(error instanceof ServiceError) || error.transient) throw error;
+        this.#hasFailedWrite ||= task.weight === "needed";
+        const failed: Written<Record> = {
+          outcome: "failed",
+          detail: await this.#steward.wiring.mask(messageOf(error)),
+        };
+        return failed;
+      });
+    await this.#record({ update, notes: [{ ...task.note, ...ending }] });
+  }
+
+  async #record({ update, notes }: Result<Record>): Promise<void> {
+    const entries = notes.map((note) => this.#dated(note));
+    let isAlone = false;
+    const saved = await this.#item.document.amend((record) => {
+      isAlone = isDeepStrictEqual(record, this.#own?.value);
+      return { ...update(record), log: entries.reduce(logged, record.log) };
+    });
+    this.#own = isAlone ? saved : undefined;
+    for (const entry of entries) this.#done.push(entry);
+  }
+
+  #dated(note: Note): LogEntry {
+    return { at: this.#steward.wiring.now().toISOString(), ...note };
+  }
+}

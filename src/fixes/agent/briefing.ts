@@ -1,0 +1,108 @@
+import { revealInvisible } from "../../text/invisible.ts";
+import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
+import type { Mask } from "../../text/secrets.ts";
+import { forTerminal } from "../../text/terminal.ts";
+import { count } from "../../text/words.ts";
+import type { FileEdit } from "./overlay.ts";
+import { diffOf } from "./patch.ts";
+import type { Setback } from "./proof.ts";
+import type { FixTask } from "./task.ts";
+
+const MAX = { title: 300, body: 20_000, comment: 4_000, guidance: 12_000, left: 20_000, diff: 60_000 };
+const MAX_COMMENTS = 20;
+const MAX_OUTPUT = 8_000;
+const MAX_DIFF_LINES = 2_000;
+
+const sections = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n\n");
+
+const quoted = async (name: string, text: string, length: number, mask: Mask) =>
+  fenced(name, cut(await visibleProse(text, mask), length));
+
+/** For text that quotes code, of which nothing may be dropped. */
+const listed = async (name: string, text: string, mask: Mask) =>
+  fenced(name, cut(revealInvisible(await mask(text)), MAX.left));
+
+export const shownReasons = (reasons: string[], mask: Mask) => listed("reasons", reasons.join("\n"), mask);
+
+export async function aboutIssue({ issue, hint }: FixTask, mask: Mask): Promise<string> {
+  const comments = issue.comments.slice(-MAX_COMMENTS);
+  const omitted = issue.comments.length - comments.length;
+  const parts = [
+    `The title of issue ${issue.number}:\n${await quoted("title", issue.title, MAX.title, mask)}`,
+    `Its text:\n${await quoted("issue", issue.body, MAX.body, mask)}`,
+    omitted > 0 && `Left out here: ${count(omitted, "earlier comment")}.`,
+  ];
+  for (const { by, isMaintainer, body } of comments) {
+    const who = isMaintainer ? "a maintainer" : "someone who is not a maintainer";
+    parts.push(`A comment by ${who}:\n${await quoted("comment", `${by}:\n${body}`, MAX.comment, mask)}`);
+  }
+  if (hint)
+    parts.push(
+      `The maintainer who asked for the fix added:\n${await quoted("hint", hint, MAX.comment, mask)}`,
+    );
+  return sections(parts);
+}
+
+export async function aboutProject({ guidance }: FixTask, mask: Mask): Promise<string> {
+  const shown = async (text: string) => cut(await visibleProse(text, mask), MAX.guidance);
+  const parts = [
+    guidance.scope && `The maintainers describe the project's scope:\n${await shown(guidance.scope)}`,
+  ];
+  for (const { path, text } of guidance.instructions) {
+    parts.push(`The maintainers' instructions in ${shownPath(await mask(path))}:\n${await shown(text)}`);
+  }
+  return sections(parts);
+}
+
+type Standing = {
+  files: FileEdit[];
+  left: string | undefined;
+  /** What the tests printed, if they fail before any edit. */
+  failingAlready: string | undefined;
+  isBugFix: boolean;
+  setback: Setback | undefined;
+};
+
+/** All that a try knows of those before it. */
+export async function aboutWork(standing: Standing, mask: Mask): Promise<string> {
+  const { files, left, failingAlready, isBugFix, setback } = standing;
+  return sections([
+    isBugFix && "This counts as a bug fix.",
+    failingAlready !== undefined &&
+      `The tests fail before any edit. If that has nothing to do with the issue, give up and say so. They print:\n${await shownOutput(failingAlready, mask)}`,
+    files.length > 0 && `The checkout already holds this patch:\n${await shownPatch(files, mask)}`,
+    left !== undefined &&
+      `It is an open pull request. Revise it so that what is left is settled, as far as that serves the issue:\n${await listed("left", left, mask)}`,
+    setback &&
+      `Your last answer was not accepted. Mend this, or give up:\n${await shownReasons(setback.reasons, mask)}`,
+    setback?.output !== undefined && `The tests printed:\n${await shownOutput(setback.output, mask)}`,
+    "Do the work now, and then answer.",
+  ]);
+}
+
+/** The end of a program's output. Masked before it is cut: a piece of a key is not recognised as one. */
+export async function endOfOutput(output: string, length: number, mask: Mask): Promise<string> {
+  const masked = await mask(forTerminal(output));
+  return masked
+    .slice(-length)
+    .replace(/^[\uDC00-\uDFFF]/, "")
+    .trim();
+}
+
+export const shownOutput = async (output: string, mask: Mask) =>
+  fenced("test-output", await endOfOutput(output, MAX_OUTPUT, mask));
+
+async function shownPatch(files: FileEdit[], mask: Mask): Promise<string> {
+  const masked: FileEdit[] = [];
+  // Whole files are masked, since a hunk may hold only a piece of a key.
+  for (const { path, original, text } of files) {
+    masked.push({
+      path: await mask(path),
+      original: original && (await mask(original)),
+      text: text && (await mask(text)),
+    });
+  }
+  const names = masked.map(({ path }) => path).join("\n");
+  const diff = diffOf(masked, MAX_DIFF_LINES)?.diff ?? `It is too large to show. It changes:\n${names}`;
+  return fenced("patch", cut(revealInvisible(diff), MAX.diff));
+}

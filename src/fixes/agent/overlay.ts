@@ -1,0 +1,106 @@
+import type { Checkout } from "../../adapters/model/edit-tools.ts";
+import type { Edit } from "../../domain/edit.ts";
+import { foldedPath, foldersOf } from "../../domain/edit-path.ts";
+import type { Sources } from "../../domain/sources.ts";
+
+/** An edit, with the text that it replaces. Null is no file. */
+export type FileEdit = Edit & { original: string | null };
+
+type Ground = {
+  sources: Sources;
+  /** The commit's symlinks and submodules. Asked for only when a file is to be added. */
+  links(): Promise<string[]>;
+  forbidden(path: string): string | undefined;
+};
+
+const MAX_FILE_BYTES = 1_000_000;
+const NOT_TEXT = /[\0\p{Cs}]/u;
+
+/** The scratch checkout: edits held in memory over a commit. No edit that is refused ever enters it. */
+export class Overlay implements Checkout {
+  readonly #ground: Ground;
+  readonly #edits = new Map<string, FileEdit>();
+  #links: string[] | undefined;
+
+  constructor(ground: Ground) {
+    this.#ground = ground;
+  }
+
+  readonly sources: Sources = {
+    paths: async () => {
+      const paths = new Set([...(await this.#ground.sources.paths()), ...this.#edits.keys()]);
+      return [...paths].filter((path) => this.#edits.get(path)?.text !== null).sort();
+    },
+    read: async (path) => {
+      const edit = this.#edits.get(path);
+      if (!edit) return this.#ground.sources.read(path);
+      return edit.text === null ? undefined : Buffer.from(edit.text);
+    },
+    contents: async () => {
+      const original = await this.#ground.sources.contents();
+      const files = new Map(original.files);
+      for (const { path, text } of this.#edits.values()) {
+        if (text === null) files.delete(path);
+        else files.set(path, Buffer.from(text));
+      }
+      return { files, isWhole: original.isWhole };
+    },
+  };
+
+  /** By path. A file that is as it was has none. */
+  edits(): FileEdit[] {
+    return [...this.#edits.values()].sort((one, other) => (one.path < other.path ? -1 : 1));
+  }
+
+  async open(path: string): ReturnType<Checkout["open"]> {
+    const edit = this.#edits.get(path);
+    if (edit) return edit;
+    const { sources, forbidden } = this.#ground;
+    const fault = forbidden(path);
+    if (fault) return { refusal: fault };
+
+    const files = await sources.paths();
+    if (files.includes(path)) {
+      const original = editableText(await sources.read(path));
+      if (original === undefined) return { refusal: "only UTF-8 text files of up to 1 MB can be changed" };
+      return { original, text: original };
+    }
+    this.#links ??= await this.#ground.links();
+    const refusal = clashOf(path, [...files, ...this.#edits.keys()], this.#links);
+    return refusal ? { refusal } : { original: null, text: null };
+  }
+
+  async save(path: string, text: string | null): Promise<string | undefined> {
+    const file = await this.open(path);
+    if ("refusal" in file) return file.refusal;
+    if (text !== null && (NOT_TEXT.test(text) || Buffer.byteLength(text) > MAX_FILE_BYTES)) {
+      return "a file must be text of up to 1 MB";
+    }
+    if (text === file.original) this.#edits.delete(path);
+    else this.#edits.set(path, { path, text, original: file.original });
+    return undefined;
+  }
+}
+
+/** Undefined unless writing the text back gives the same bytes. */
+function editableText(bytes: Uint8Array | undefined): string | undefined {
+  if (!bytes || bytes.length > MAX_FILE_BYTES) return undefined;
+  const text = Buffer.from(bytes).toString();
+  return NOT_TEXT.test(text) || !Buffer.from(text).equals(bytes) ? undefined : text;
+}
+
+/** Why a new file has no room beside these. Deleted files count, since the tests also run without the fix. */
+function clashOf(path: string, files: string[], links: string[]): string | undefined {
+  const steps = new Map([...foldersOf(path), path].map((step) => [foldedPath(step), step]));
+  if (links.some((link) => steps.has(foldedPath(link)))) {
+    return "the path is a symlink or a submodule, or leads through one";
+  }
+  if (files.some((file) => steps.get(foldedPath(file)) === file)) return "a folder of the path is a file";
+  for (const taken of new Set([...files, ...links].flatMap((file) => [...foldersOf(file), file]))) {
+    const step = steps.get(foldedPath(taken));
+    if (step !== undefined && step !== taken)
+      return "the path differs from another only in letter case or spelling";
+    if (taken === path) return "the path is a folder";
+  }
+  return undefined;
+}

@@ -1,0 +1,75 @@
+import type { Sandbox, TestRun, Unpack } from "../../adapters/sandbox/port.ts";
+import { digest } from "../../domain/digest.ts";
+import type { Edit } from "../../domain/edit.ts";
+import { isManifest, isTest } from "../../domain/file-kinds.ts";
+import { globMatcher } from "../../text/globs.ts";
+import type { Proof } from "./task.ts";
+
+export type RunTests = (edits: Edit[]) => Promise<TestRun>;
+
+/** Why a patch goes back to the agent. Neither part is masked yet. */
+export type Setback = { reasons: string[]; output?: string };
+
+const isRunnerSetting = globMatcher(
+  [
+    "**/{makefile,gnumakefile,justfile,rakefile,taskfile.yml,cmakelists.txt,deno.json,.npmrc,.rspec}",
+    "**/{conftest.py,noxfile.py,pytest.ini,tox.ini,setup.cfg,phpunit.xml,phpunit.xml.dist}",
+    "**/{.mocharc*,{vitest,vite,jest,karma,ava,playwright}.{config,conf,setup,workspace}.*}",
+    "**/{run-tests,run_tests,runtests,test,check}{,.sh}",
+  ],
+  { anyCase: true },
+);
+
+export const testsIn = (edits: Edit[]) =>
+  edits.filter(({ path, text }) => text !== null && isTest(path)).map(({ path }) => path);
+
+export const changesTestRun = (edits: Edit[]) =>
+  edits.some(
+    ({ path, text }) => isManifest(path) || isRunnerSetting(path) || (text === null && isTest(path)),
+  );
+
+/** How the tests are run is the same in both runs, or switching a test off would pass for a fix. */
+export const withoutFix = (edits: Edit[]) =>
+  edits.filter(({ path }) => isTest(path) || isManifest(path) || isRunnerSetting(path));
+
+/** The same edits are run once: asking again is no way past a test that fails now and then. */
+export function testRunner(sandbox: Sandbox, unpack: Unpack): RunTests {
+  const runs = new Map<string, TestRun>();
+  return async (edits) => {
+    const key = digest(JSON.stringify(edits));
+    const run = runs.get(key) ?? (await sandbox.test(unpack, edits));
+    if (run.result !== "broken") runs.set(key, run);
+    return run;
+  };
+}
+
+export async function prove(
+  edits: Edit[],
+  isBugFix: boolean,
+  run: RunTests,
+): Promise<{ proof: Proof } | Setback | { broken: TestRun }> {
+  const tests = withoutFix(edits);
+  if (isBugFix && testsIn(edits).length === 0) {
+    return { reasons: ["A bug fix needs a test that fails without it, and the patch has no test file."] };
+  }
+  if (isBugFix && tests.length === edits.length) {
+    return { reasons: ["The patch changes only tests and how they are run, so it holds no fix to prove."] };
+  }
+
+  const after = await run(edits);
+  if (after.result === "broken") return { broken: after };
+  if (after.result !== "passed") {
+    const how = after.result === "failed" ? "fail" : "run out of time";
+    return { reasons: [`The tests ${how} with the patch.`], output: after.output };
+  }
+  if (!isBugFix) return { proof: "passes" };
+
+  const before = await run(tests);
+  if (before.result === "broken") return { broken: before };
+  if (before.result === "failed") return { proof: "fails-then-passes" };
+  const reason =
+    before.result === "passed"
+      ? "The patch's tests pass without the fix, so they do not show the bug."
+      : "Without the fix the tests run out of time, which proves nothing. The test needs a time limit of its own.";
+  return { reasons: [reason], output: before.output };
+}

@@ -1,0 +1,121 @@
+import { digest } from "../domain/digest.ts";
+import type { Result } from "../engine/loop.ts";
+import { Paused, type Steward } from "../engine/repo-context.ts";
+import { count } from "../text/words.ts";
+import type { Attempt } from "./agent/attempt.ts";
+import { Claim } from "./claim.ts";
+import type { Step } from "./effects.ts";
+import { givingUp } from "./endings.ts";
+import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
+import { afterFailure } from "./setbacks.ts";
+import { noticeText, proofText } from "./wording.ts";
+import { changesBetween, runAgent, withinBudget } from "./workshop.ts";
+
+type AttemptStep = Step & { kind: "attempt" };
+type Update = (record: FixRecord) => FixRecord;
+
+const OUTCOMES = { patch: "done", "gave-up": "refused", failed: "failed" } as const;
+
+/** Has the agent write a patch, or revise one. Whatever comes of it ends up in the record. */
+export async function takeAttemptStep(step: AttemptStep, steward: Steward): Promise<Result<FixRecord>> {
+  const { job, left } = step;
+  const { wiring } = steward;
+  if (!wiring.models) throw new Error("a fix was planned with no model");
+  const claim = await Claim.take(steward, job);
+  if (!claim) return { update: (record) => record, notes: [] };
+  const abandon = async (error: unknown): Promise<never> => {
+    await fixRecord(wiring, job.issue.number).amend(claim.release(!(error instanceof Paused)));
+    throw error;
+  };
+
+  const revision = job.pushed && {
+    edits: job.pushed.edits,
+    left: left.map(({ text }) => text).join("\n\n"),
+    isBugFix: job.pushed.proof === "fails-then-passes",
+  };
+  const model = claim.guarding(withinBudget(steward, job, claim.charging(wiring.models.main)));
+  const sandbox = wiring.sandbox && claim.outlasting(wiring.sandbox);
+  const attempt = await runAgent(steward, { ...job, revision }, { model, sandbox }).catch(abandon);
+  if (claim.interruption instanceof Paused) await abandon(claim.interruption);
+
+  const { usage } = attempt;
+  const key = `attempt:${digest([job.order.id, job.revisions, job.starts, job.setback?.attempts]).slice(0, 16)}`;
+  const note = { key, action: `${revision ? "revise the fix" : "write a fix"} with ${model.name}`, usage };
+  if (claim.interruption) {
+    const reason = claim.interruption.message;
+    return { update: claim.release(true), notes: [{ ...note, reason, outcome: "refused" }] };
+  }
+  const { update, reason } = await outcomeOf(attempt, step, steward);
+  const release = claim.release(usage.inputTokens + usage.outputTokens > 0);
+  const detail = attempt.result === "failed" ? attempt.detail : undefined;
+  return {
+    // Of a run that has lost its claim, only a patch is still worth having.
+    update: (record) =>
+      claim.isHeldIn(record) || attempt.result === "patch" ? update(release(record)) : record,
+    notes: [{ ...note, reason, detail, outcome: OUTCOMES[attempt.result] }],
+  };
+}
+
+async function outcomeOf(
+  attempt: Attempt,
+  step: AttemptStep,
+  steward: Steward,
+): Promise<{ update: Update; reason: string }> {
+  const { job, left, pull } = step;
+  const round = (latest: Job) => ({
+    starts: 0,
+    claim: undefined,
+    setback: undefined,
+    revisions: latest.revisions + (job.pushed ? 1 : 0),
+    addressed: [...new Set([...latest.addressed, ...left.map(({ key }) => key)])],
+  });
+  if (attempt.result === "failed") {
+    const failure = { ...attempt.failure, message: await steward.wiring.mask(attempt.failure.message) };
+    return {
+      update: afterFailure({ job, step: "attempt", pull, failure }, steward.wiring.now()),
+      reason: failure.message,
+    };
+  }
+  if (attempt.result === "gave-up") {
+    const { why, tried } = attempt;
+    if (pull === undefined) return { update: givingUp(job, pull, why, tried), reason: why };
+    if (job.revisions + 1 >= steward.setup.policy.fix.maxRevisions) {
+      const stop = givingUp(
+        job,
+        pull,
+        `The last revision that \`fix.maxRevisions\` allows failed. ${why}`,
+        tried,
+      );
+      return { update: (record) => stop(withJob(job, round)(record)), reason: why };
+    }
+    const text = noticeText(
+      "Reeve could not revise this.",
+      why,
+      tried,
+      "A new review or comment has it try again.",
+    );
+    const notice = { id: `${job.order.id}-${job.revisions}`, on: pull, text };
+    return { update: (record) => ({ ...withJob(job, round)(record), notice }), reason: why };
+  }
+  const { edits, title, summary, proof, tests } = attempt;
+  const changes = await changesBetween(
+    job.pushed?.edits ?? [],
+    edits,
+    steward.wiring.forge.files.sources(job.base.commit),
+  );
+  const pending = {
+    edits,
+    title,
+    summary,
+    proof,
+    tests,
+    changes,
+    parent: job.pushed?.commit ?? job.base.commit,
+  };
+  // A run that outlasted its claim may find that another has finished the round.
+  const isSameRound = (latest: Job) => !latest.pending && latest.pushed?.commit === job.pushed?.commit;
+  return {
+    update: withJob(job, (latest) => (isSameRound(latest) ? { ...round(latest), pending } : {})),
+    reason: `It changes ${count(changes.length, "file")}. ${proofText(attempt)}`,
+  };
+}

@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import type { Model, ModelReply, ModelRequest } from "../adapters/model/port.ts";
+import type { Sandbox } from "../adapters/sandbox/port.ts";
+import { bounded, countedDollars } from "../budget/estimate.ts";
+import { addUsage, NO_USAGE } from "../domain/review.ts";
+import { MINUTE, SECOND } from "../engine/backoff.ts";
+import { Paused, type Steward } from "../engine/repo-context.ts";
+import { isCalledOff } from "./orders.ts";
+import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
+
+/** Longer than one call to the model. */
+const LASTS = 20 * MINUTE;
+/** Each costs the forge a few requests. */
+const BETWEEN_CHECK_INS = MINUTE;
+
+/** One run's right to have the agent work on a job. While it lasts, no other run pays for the same round. */
+export class Claim {
+  readonly #id = randomUUID();
+  readonly #steward: Steward;
+  readonly #job: Job;
+  #checkedInAt: number;
+  /** Why the agent was stopped, if it was. */
+  interruption: Error | undefined;
+
+  private constructor(steward: Steward, job: Job) {
+    this.#steward = steward;
+    this.#job = job;
+    this.#checkedInAt = steward.wiring.now().getTime();
+  }
+
+  /** Counts a start, so that a run which dies at it each time still comes to an end. Undefined: another was quicker. */
+  static async take(steward: Steward, job: Job): Promise<Claim | undefined> {
+    const claim = new Claim(steward, job);
+    await claim.#document.amend(
+      withJob(job, ({ starts, revisions, pending, claim: rival }) =>
+        starts === job.starts && revisions === job.revisions && !pending && rival?.id === job.claim?.id
+          ? { starts: starts + 1, claim: claim.#lasting(0) }
+          : {},
+      ),
+    );
+    await steward.wiring.store.flush?.();
+    return claim.isHeldIn((await claim.#document.load()).value) ? claim : undefined;
+  }
+
+  isHeldIn({ job }: FixRecord): boolean {
+    return job?.claim?.id === this.#id;
+  }
+
+  /** `isCounted` is false for a start that says nothing of whether the agent can finish. */
+  release(isCounted: boolean) {
+    return withJob(this.#job, ({ claim, starts }) =>
+      claim?.id === this.#id ? { claim: undefined, starts: isCounted ? starts : starts - 1 } : {},
+    );
+  }
+
+  /** Asks nothing more once the job is another run's, has been called off, or is paused. */
+  guarding(model: Model): Model {
+    const ask = async (request: ModelRequest): Promise<ModelReply> => {
+      this.interruption ??= await this.#checkIn();
+      if (!this.interruption) return model.ask(request);
+      const { message } = this.interruption;
+      return { usage: NO_USAGE, failure: { kind: "unavailable", message, transient: true } };
+    };
+    return { name: model.name, price: model.price, ask };
+  }
+
+  /** Each call is charged to the job at once, so that a crash does not renew its budget. */
+  charging(model: Model): Model {
+    const ask = async (request: ModelRequest): Promise<ModelReply> => {
+      const reply = await model.ask(request);
+      const charge = withJob(this.#job, ({ dollars }) => ({
+        dollars: dollars + countedDollars(bounded(request, model), reply),
+      }));
+      // The answer is paid for. If the store stays down, the day's budget stops the next call.
+      await this.#document
+        .amend((record) => ({ ...charge(record), usage: addUsage(record.usage, reply.usage) }))
+        .catch(() => undefined);
+      return reply;
+    };
+    return { name: model.name, price: model.price, ask };
+  }
+
+  /** The operator may allow the tests longer than a claim lasts. */
+  outlasting(sandbox: Sandbox): Sandbox {
+    return {
+      ...sandbox,
+      test: async (unpack, edits) => {
+        await this.#renew(sandbox.timeoutSeconds * SECOND)
+          .then(() => this.#steward.wiring.store.flush?.())
+          .catch(() => undefined);
+        return sandbox.test(unpack, edits);
+      },
+    };
+  }
+
+  get #document() {
+    return fixRecord(this.#steward.wiring, this.#job.issue.number);
+  }
+
+  #lasting(extraMs: number) {
+    const until = new Date(this.#steward.wiring.now().getTime() + LASTS + extraMs);
+    return { id: this.#id, until: until.toISOString() };
+  }
+
+  #renew(extraMs: number) {
+    return this.#document.amend(
+      withJob(this.#job, ({ claim }) => (claim?.id === this.#id ? { claim: this.#lasting(extraMs) } : {})),
+    );
+  }
+
+  /** An outage here throws no paid work away: all of this is asked again before a push. */
+  async #checkIn(): Promise<Error | undefined> {
+    const { forge, store, now } = this.#steward.wiring;
+    try {
+      if (!this.isHeldIn((await this.#renew(0)).value)) return new Error("Another run has taken it over.");
+      if (now().getTime() - this.#checkedInAt < BETWEEN_CHECK_INS) return undefined;
+      this.#checkedInAt = now().getTime();
+      await store.flush?.();
+      await this.#steward.refuseIfPaused();
+      const snapshot = await forge.issues.snapshot(this.#job.issue.number);
+      const isOff = await isCalledOff(this.#steward, snapshot, this.#job.order);
+      return isOff ? new Error("A maintainer called it off.") : undefined;
+    } catch (error) {
+      return error instanceof Paused ? error : undefined;
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { guess } from "../comments/guess.ts";
+import type { Blocker, Problem } from "../domain/blocker.ts";
+import { digest } from "../domain/digest.ts";
+import { blocks } from "../domain/finding.ts";
+import { isOwn, isOwnCheck } from "../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import type { Check, PullSnapshot } from "../domain/pull.ts";
+import type { PullFacts } from "../pulls/facts.ts";
+import { counts } from "../pulls/gate/objections.ts";
+import type { Standing } from "../pulls/standing.ts";
+import { assess } from "../pulls/status/assess.ts";
+import { clip } from "../text/words.ts";
+
+/** One thing that an edit could mend. Its key changes when it is raised anew. */
+export type Left = { key: string; text: string };
+
+type Facts = Pick<PullFacts, "snapshot" | "identity" | "writers" | "setup">;
+
+const MAX_WORDS = 4_000;
+const MENDABLE: Partial<Record<Blocker["kind"], string>> = {
+  check: "A check failed",
+  "changes-requested": "Changes were requested",
+  "ci-comment": "A bot objects",
+  "human-comment": "A maintainer objects",
+  thread: "A review thread is open",
+};
+
+/** What `reeve status` says is left, as far as it comes from those whose word counts in the gate. */
+export function leftOn(facts: Facts, { verdict }: Standing): Left[] {
+  const { head } = facts.snapshot.pull;
+  const state = asHeard(facts);
+  const { report } = assess(
+    { state, source: "forge", viewer: facts.identity.self, insiders: facts.writers },
+    { policy: { ...facts.setup.policy.readiness, perBot: true }, read: guess },
+  );
+  const raised = report.blockers.flatMap(({ kind, source, problems, url }) => {
+    const words = wordsAt(url, state);
+    const lines = [`${MENDABLE[kind]} (${source}):`, ...problems.map(lineOf), ...words];
+    const key = digest([kind, source, url, words, kind === "check" && head]);
+    return MENDABLE[kind] ? { key, text: lines.join("\n") } : [];
+  });
+  const found = (verdict?.findings ?? []).filter(blocks).map(({ id, path, line, message }) => ({
+    key: digest([id, head]),
+    text: `The review found:\n${lineOf({ path, line, text: message })}`,
+  }));
+  return [...found, ...raised];
+}
+
+export function othersChecks({ snapshot, identity }: Pick<Facts, "snapshot" | "identity">): Check[] {
+  return (snapshot.checks ?? []).filter(
+    (check) => !isOwnCheck(check, identity) && !isOwnJob(check, STANDARD_JOB),
+  );
+}
+
+/** A stranger must not be able to steer the agent, and Reeve's own findings come from its record. */
+function asHeard(facts: Facts): PullSnapshot {
+  const { snapshot, identity, writers, setup } = facts;
+  const isHeard = (said: Parameters<typeof isOwn>[0]) =>
+    counts(said.author, { writers, policy: setup.policy.readiness }) && !isOwn(said, identity);
+  return {
+    ...snapshot,
+    // Reeve may share its account with the maintainer who reviews, and `status` takes no author's word as review.
+    // No edit mends a marker in the title or a label, and the description can quote a stranger's issue.
+    pull: { ...snapshot.pull, author: null, title: "", body: "", labels: [] },
+    comments: snapshot.comments.filter(isHeard),
+    reviews: snapshot.reviews.filter(isHeard),
+    threads: snapshot.threads
+      .map((thread) => ({ ...thread, comments: thread.comments.filter(isHeard) }))
+      .filter(({ comments }) => comments.length > 0),
+    reviewDecision: "not-required",
+    checks: othersChecks(facts),
+  };
+}
+
+/** A report only sums a remark up, and an agent needs all of it. */
+function wordsAt(url: string | undefined, { comments, reviews, threads }: PullSnapshot): string[] {
+  const isIt = (said: { url: string }) => Boolean(url) && said.url === url;
+  const said =
+    threads.find((thread) => thread.comments.some(isIt))?.comments ?? [...comments, ...reviews].filter(isIt);
+  return said.map(({ body }) => clip(body.trim(), MAX_WORDS)).filter(Boolean);
+}
+
+function lineOf({ path, line, text }: Problem): string {
+  return `- ${path ? `${path}${line ? `:${line}` : ""}: ` : ""}${text}`;
+}

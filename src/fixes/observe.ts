@@ -1,0 +1,85 @@
+import type { Issue, IssueSnapshot } from "../domain/issue.ts";
+import { isOwn, topicOf } from "../domain/own.ts";
+import { takesLeases } from "../engine/lease.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import type { Policy } from "../policy/schema.ts";
+import { isCalledOff, lookInto, type NewOrder, newestOrder } from "./orders.ts";
+import { type Proposed, proposedBy } from "./proposed.ts";
+import type { FixRecord, Job } from "./record.ts";
+import { isCommitOf } from "./wording.ts";
+
+/** All that `decide` may know. */
+export type FixFacts = {
+  issue: Issue;
+  record: FixRecord;
+  order: NewOrder | undefined;
+  /** Reeve's comments on the issue, and on what the record's notice is for. */
+  said: { id: string; topic: string }[];
+  /** The commit that the pending patch became, if a run was cut off before it could note that. */
+  landedAs: string | undefined;
+  proposed: Proposed | undefined;
+  /** The pull request whose closing ended the last job is open again. */
+  isReopened: boolean;
+  /** A branch that the job needs for its pull request, and that has been deleted or renamed. */
+  goneBranch: string | undefined;
+  isCalledOff: boolean;
+  policy: Policy;
+  hasModel: boolean;
+  startsCi: boolean;
+  /** This run has the lease, so a claim on the job is that of a run that died or stands still. */
+  holdsLease: boolean;
+  now: Date;
+};
+
+/** The forge is read after the record, so that it never shows less than the record knows. */
+export async function observe(
+  steward: Steward,
+  snapshot: IssueSnapshot,
+  record: FixRecord,
+): Promise<FixFacts> {
+  const { forge, models, now } = steward.wiring;
+  const { job, notice } = record;
+  // An order waits while the pull request that would answer it is on its way, unless that has stalled.
+  const proposed = job && (await proposedBy(steward, job));
+  const order =
+    (!job || proposed || job.setback || record.asked) && (await newestOrder(steward, snapshot, record));
+  const elsewhere = notice && notice.on !== snapshot.issue.number && (await forge.pulls.snapshot(notice.on));
+  const own = [...snapshot.comments, ...(elsewhere ? elsewhere.comments : [])].filter((one) =>
+    isOwn(one, forge),
+  );
+  return {
+    issue: snapshot.issue,
+    record,
+    order: order ? await lookInto(steward, snapshot, order) : undefined,
+    said: own.map(({ id, body }) => ({ id, topic: topicOf(body) ?? "" })),
+    landedAs: job && (await landedAs(steward, job)),
+    proposed,
+    isReopened: await isReopened(steward, record),
+    goneBranch: job && !proposed ? await goneBranch(steward, job) : undefined,
+    isCalledOff: job !== undefined && (await isCalledOff(steward, snapshot, job.order)),
+    policy: steward.setup.policy,
+    hasModel: models !== undefined,
+    startsCi: forge.proposals.startsCi,
+    holdsLease: takesLeases(steward.wiring),
+    now: now(),
+  };
+}
+
+export async function isReopened({ wiring }: Steward, { shelved }: FixRecord): Promise<boolean> {
+  return (
+    shelved?.until === "reopened" && (await wiring.forge.proposals.find(shelved.job.branch))?.state === "open"
+  );
+}
+
+async function goneBranch({ wiring }: Steward, { base, branch, pushed, setback }: Job) {
+  // A branch may be slow to show after its push, so only a refusal casts doubt on it.
+  for (const name of pushed && setback ? [base.branch, branch] : [base.branch]) {
+    if (!(await wiring.forge.proposals.tip(name))) return name;
+  }
+  return undefined;
+}
+
+async function landedAs({ wiring }: Steward, { pending, branch }: Job): Promise<string | undefined> {
+  const tip = pending && (await wiring.forge.proposals.tip(branch));
+  return pending && tip && isCommitOf(pending, tip) ? tip.commit : undefined;
+}

@@ -1,0 +1,46 @@
+import { isMaintainer } from "../domain/account.ts";
+import type { PullRequest } from "../domain/pull.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { observe as observePull } from "../pulls/observe.ts";
+import { holders } from "../pulls/orders.ts";
+import { pullRecord } from "../pulls/record.ts";
+import { standingOf } from "../pulls/standing.ts";
+import { type Left, leftOn, othersChecks } from "./left.ts";
+import type { Job } from "./record.ts";
+
+/** Reeve's pull request, as far as revising it goes. */
+export type Proposed = {
+  pull: PullRequest;
+  left: Left[];
+  /** A person has said that it stays as it is. */
+  isHeld: boolean;
+  isBeingReviewed: boolean;
+  hasRunningChecks: boolean;
+};
+
+export async function proposedBy(steward: Steward, { branch }: Job): Promise<Proposed | undefined> {
+  const { wiring } = steward;
+  const pull = await wiring.forge.proposals.find(branch);
+  if (pull?.state !== "open")
+    return pull && { pull, left: [], isHeld: false, isBeingReviewed: false, hasRunningChecks: false };
+  const { value: record } = await pullRecord(wiring, pull.number).load();
+  const snapshot = await wiring.forge.pulls.snapshot(pull.number);
+  const facts = await observePull(steward, snapshot, record);
+  const standing = standingOf(facts, facts);
+  const writers = new Set<string>();
+  for (const { author } of [
+    ...snapshot.comments,
+    ...snapshot.reviews,
+    ...snapshot.threads.flatMap((one) => one.comments),
+  ]) {
+    if (author && !author.isBot && isMaintainer(await steward.permission(author))) writers.add(author.id);
+  }
+  return {
+    pull: snapshot.pull,
+    left: leftOn({ ...facts, writers }, standing),
+    isHeld: snapshot.pull.draft || holders(record).length > 0 || standing.override !== undefined,
+    // A command that the record does not hold yet may be a hold.
+    isBeingReviewed: standing.due !== undefined || standing.hold === "pushing" || facts.commands.length > 0,
+    hasRunningChecks: othersChecks(facts).some(({ state }) => state === "pending"),
+  };
+}

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { NO_USAGE } from "../domain/review.ts";
+import { Document, keyOf } from "../engine/documents.ts";
+import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+
+/** One request for a fix. */
+const Order = z.object({
+  id: z.string(),
+  via: z.enum(["comment", "label", "command-line"]),
+  by: z.object({ id: z.string(), login: z.string(), isBot: z.boolean() }),
+  at: z.string(),
+  hint: z.string().optional(),
+});
+export type Order = z.infer<typeof Order>;
+
+const Edits = z.array(z.object({ path: z.string(), text: z.string().nullable() }));
+
+const Patch = z.object({
+  /** All of it, against the commit that the job started from. */
+  edits: Edits,
+  title: z.string(),
+  summary: z.string(),
+  proof: z.enum(["untested", "fails-then-passes", "passes"]),
+  tests: z.array(z.string()),
+});
+export type Patch = z.infer<typeof Patch>;
+
+const Job = z.object({
+  order: Order,
+  /** As it stood when the fix was asked for. */
+  issue: z.object({
+    number: z.number(),
+    title: z.string(),
+    body: z.string(),
+    comments: z.array(z.object({ by: z.string(), isMaintainer: z.boolean(), body: z.string() })),
+  }),
+  branch: z.string(),
+  base: z.object({ branch: z.string(), commit: z.string() }),
+  /** Paid for, and not yet on the branch. `changes` lead to it from `parent`. */
+  pending: Patch.extend({ parent: z.string(), changes: Edits }).optional(),
+  pushed: Patch.extend({ commit: z.string(), at: z.string() }).optional(),
+  /** Digests of the descriptions that Reeve has written. It replaces no other. */
+  descriptions: z.array(z.string()),
+  revisions: z.number(),
+  /** Keys of the objections that a revision has been made for. */
+  addressed: z.array(z.string()),
+  /** The id of the order whose hint came after the first patch, and so is owed a revision. */
+  lateHint: z.string().optional(),
+  dollars: z.number(),
+  /** How often the agent has been started on the present round. */
+  starts: z.number(),
+  /** While it lasts, the agent is at work in some run. */
+  claim: z.object({ id: z.string(), until: z.string() }).optional(),
+  /** The last failure of the agent, or of a write. */
+  setback: z.object({ at: z.string(), attempts: z.number(), failure: StoredFailure }).optional(),
+});
+export type Job = z.infer<typeof Job>;
+
+/** `on` is the issue or the pull request. `text` is ready to post. */
+const Notice = z.object({ id: z.string(), on: z.number(), text: z.string() });
+export type Notice = z.infer<typeof Notice>;
+
+export const FixRecord = z.object({
+  format: z.literal(1),
+  /** From the command line, and not yet taken up. */
+  asked: Order.optional(),
+  /** Ids of the orders that have been dealt with. */
+  taken: z.array(z.string()),
+  job: Job.optional(),
+  /** The last job, if it ended with its pull request unmerged, and what would make it go on. */
+  shelved: z.object({ job: Job, until: z.enum(["reopened", "asked"]) }).optional(),
+  /** What is still to be said. */
+  notice: Notice.optional(),
+  /** How the last order ended. */
+  ending: z.object({ why: z.string(), tried: z.array(z.string()), pull: z.number().optional() }).optional(),
+  usage: StoredUsage,
+  log: z.array(LogEntry),
+});
+export type FixRecord = z.infer<typeof FixRecord>;
+
+export function fixRecord({ store, forge }: Wiring, issue: number): Document<FixRecord> {
+  return new Document<FixRecord>(store, keyOf(forge, "fixes", issue), {
+    schema: FixRecord,
+    empty: { format: 1, taken: [], usage: NO_USAGE, log: [] },
+  });
+}
+
+/** Changes the job, unless another run has meanwhile ended it. */
+export function withJob({ order }: Job, change: (job: Job) => Partial<Job>) {
+  return (record: FixRecord): FixRecord =>
+    record.job?.order.id === order.id ? { ...record, job: { ...record.job, ...change(record.job) } } : record;
+}

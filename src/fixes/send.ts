@@ -1,0 +1,96 @@
+import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
+import { marker } from "../domain/own.ts";
+import type { Written } from "../engine/loop.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+import type { Write } from "./effects.ts";
+import { givingUp } from "./endings.ts";
+import { type FixRecord, type Job, withJob } from "./record.ts";
+import { afterFailure } from "./setbacks.ts";
+import { commitMessage, isCommitOf, noticeTopic } from "./wording.ts";
+
+export function describeWrite(write: Write): string {
+  switch (write.kind) {
+    case "push":
+      return `push ${write.job.pushed ? "a revision" : "the fix"} to ${write.job.branch}`;
+    case "open":
+      return `open a pull request into ${write.job.base.branch}`;
+    case "describe":
+      return "bring the description up to date";
+    case "tell":
+      return "comment";
+    case "remove-comment":
+      return "remove a duplicate comment";
+  }
+}
+
+export async function send(write: Write, wiring: Wiring): Promise<Written<FixRecord>> {
+  const { proposals, comments } = wiring.forge;
+  switch (write.kind) {
+    case "push":
+      return push(write, wiring);
+    case "open": {
+      const { job, title, body } = write;
+      const outcome = await proposals
+        .open({ branch: job.branch, base: job.base.branch, title, body })
+        .catch(asRefusal);
+      if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
+      return { outcome: "done", update: withJob(job, () => ({ setback: undefined })) };
+    }
+    case "describe":
+      await proposals.describe(write.pull, write.body);
+      break;
+    case "tell":
+      await comments.create(write.notice.on, `${marker(noticeTopic(write.notice.id))}\n${write.notice.text}`);
+      break;
+    case "remove-comment":
+      await comments.remove(write.id);
+  }
+  return { outcome: "done" };
+}
+
+export function pushedAs(job: Job, commit: string, now: Date) {
+  return withJob(job, ({ pending }) => {
+    if (!pending) return {};
+    const { parent: _parent, changes: _changes, ...patch } = pending;
+    return { pending: undefined, setback: undefined, pushed: { ...patch, commit, at: now.toISOString() } };
+  });
+}
+
+async function push(write: Write & { kind: "push" }, wiring: Wiring): Promise<Written<FixRecord>> {
+  const { job, pending } = write;
+  const outcome = await wiring.forge.proposals
+    .commit({
+      branch: job.branch,
+      parent: pending.parent,
+      isNew: !job.pushed,
+      message: commitMessage(job, pending),
+      edits: pending.changes,
+    })
+    .catch(asRefusal);
+  if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
+  if (outcome.result === "pushed")
+    return { outcome: "done", update: pushedAs(job, outcome.commit, wiring.now()) };
+  const detail = `Someone else has pushed to ${job.branch}.`;
+  const tip = await wiring.forge.proposals.tip(job.branch);
+  // Another run may have pushed this very patch, which the next look notes.
+  if (tip && isCommitOf(pending, tip)) return { outcome: "done" };
+  const update = job.pushed ? withJob(job, () => ({ pending: undefined })) : givingUp(job, undefined, detail);
+  return { outcome: "refused", detail, update };
+}
+
+function asRefusal(error: unknown): { refusal: string } {
+  if (!(error instanceof ServiceError) || error.transient || isRateLimit(error)) throw error;
+  return { refusal: messageOf(error) };
+}
+
+/** The patch has been paid for, so it is kept while the refusal may yet be mended. */
+async function refused(
+  write: Write & { kind: "push" | "open" },
+  refusal: string,
+  { mask, now }: Wiring,
+): Promise<Written<FixRecord>> {
+  const failure = { kind: "rejected" as const, message: await mask(refusal), transient: false };
+  const pull = write.kind === "push" ? write.pull : undefined;
+  const update = afterFailure({ job: write.job, step: write.kind, pull, failure }, now());
+  return { outcome: "refused", detail: failure.message, update };
+}

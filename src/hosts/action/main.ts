@@ -1,0 +1,4 @@
+import { processHost } from "../../app/process-host.ts";
+import { runAction } from "./run.ts";
+
+process.exitCode = await runAction(processHost());

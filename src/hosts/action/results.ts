@@ -1,0 +1,101 @@
+import { describeFault } from "../../app/faults.ts";
+import type { Host } from "../../app/host.ts";
+import type { Look } from "../../app/look.ts";
+import { inlineText } from "../../text/markdown-safe.ts";
+import { count } from "../../text/words.ts";
+import { maskFor, type Paint, painter, printLines } from "../cli/output.ts";
+import { FIX_VIEW } from "../cli/render/fix.ts";
+import { ISSUE_VIEW, PULL_VIEW, reportText } from "../cli/render/report.ts";
+
+/** GitHub drops a summary of over 1 MiB. */
+const SUMMARY = { items: 100, lines: 12, lineLength: 200 };
+
+type Entry = { look: Look; lines: string[] };
+
+/** What one run looked at, for the log, the outputs and the job summary. */
+export class Results {
+  readonly #host: Host;
+  readonly #entries: Entry[] = [];
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  async add(look: Look): Promise<void> {
+    const host = this.#host;
+    const fault = look.result === "failed" ? await describeFault(host, look.error) : "";
+    const about = { repository: host.env.GITHUB_REPOSITORY ?? "", fault };
+    const text = textOf(look, about, painter(host));
+    const lines = (await maskFor(host)(text.join("\n"))).split("\n");
+    printLines(host, lines);
+    this.#entries.push({ look, lines });
+  }
+
+  get hasFault(): boolean {
+    return this.#entries.some(({ look }) => look.result === "failed" || did(look, "failed"));
+  }
+
+  /** Numbers and Reeve's own words only: a later step may well paste these into a script. */
+  outputs(): Record<string, string> {
+    const latest = new Map(this.#entries.map(({ look }) => [`${look.kind} ${look.number}`, factsOf(look)]));
+    const results = [...latest.values()];
+    const only = results.length === 1 ? results[0] : undefined;
+    return {
+      number: String(only?.number ?? ""),
+      decision: only?.decision ?? "",
+      merged: String(
+        this.#entries.some(({ look }) => did(look, "done", "merge:") && factsOf(look).state === "merged"),
+      ),
+      results: JSON.stringify(results),
+    };
+  }
+
+  summary(ending: string | undefined): string {
+    const unlisted = this.#entries.length - SUMMARY.items;
+    const parts = [
+      "## Reeve",
+      ...(ending ? [inlineText(ending, 2_000)] : []),
+      ...this.#entries.slice(0, SUMMARY.items).map(sectionOf),
+      ...(unlisted > 0 ? [`The log has ${count(unlisted, "more item")}.`] : []),
+    ];
+    return [...parts, ...(parts.length === 1 ? ["There was nothing to look at."] : [])].join("\n\n");
+  }
+}
+
+function textOf(look: Look, about: { repository: string; fault: string }, paint: Paint): string[] {
+  switch (look.kind) {
+    case "pull":
+      return reportText({ ...look, ...about }, PULL_VIEW, paint);
+    case "issue":
+      return reportText({ ...look, ...about }, ISSUE_VIEW, paint);
+    case "fix":
+      return reportText({ ...look, ...about }, FIX_VIEW, paint);
+  }
+}
+
+function did(look: Look, outcome: "done" | "failed", keyStart = ""): boolean {
+  return (
+    look.result === "settled" &&
+    look.done.some((entry) => entry.outcome === outcome && entry.key.startsWith(keyStart))
+  );
+}
+
+type Facts = Pick<Look, "kind" | "number" | "result"> &
+  Partial<Record<"state" | "decision" | "gate" | "next", string>>;
+
+function factsOf(look: Look): Facts {
+  const common = { kind: look.kind, number: look.number, result: look.result };
+  if (look.result !== "settled") return common;
+  if (look.kind === "issue") return { ...common, state: look.plan.issue.state, next: look.plan.next.next };
+  if (look.kind === "fix") return { ...common, state: look.plan.state };
+  const { pull, standing, gate } = look.plan;
+  return { ...common, state: pull.state, decision: standing.decision, gate: gate.state };
+}
+
+function sectionOf({ look, lines }: Entry): string {
+  const shown = (text: string) => inlineText(text, SUMMARY.lineLength);
+  const [heading = "", ...rest] = lines;
+  const title = heading.replace(/^\S+ ?/, "");
+  const points = rest.slice(-SUMMARY.lines).map((line) => `- ${shown(line.replace(/^ *(- )?/, ""))}`);
+  return [`### #${look.number} ${shown(title)}`, "", ...points].join("\n");
+}

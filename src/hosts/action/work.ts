@@ -1,0 +1,92 @@
+import { followUps } from "../../app/follow-ups.ts";
+import type { Host } from "../../app/host.ts";
+import { type ItemRef, type Look, lookAt, pullsAt } from "../../app/look.ts";
+import { unmet } from "../../domain/condition.ts";
+import { pass, type Report } from "../../engine/pass.ts";
+import type { Steward } from "../../engine/repo-context.ts";
+import { Schedule } from "../../engine/schedule.ts";
+import { LONGEST_WAIT, pausesWithin } from "../../engine/waiting.ts";
+import { fixLane } from "../../fixes/lane.ts";
+import { issueLane } from "../../issues/lane.ts";
+import { may } from "../../policy/abilities.ts";
+import type { PullPlan } from "../../pulls/item.ts";
+import { pullLane } from "../../pulls/lane.ts";
+import type { Work } from "./event.ts";
+
+/** GitHub takes a moment to work these out after a push or a check, and no event says when it has. */
+const SLOW_RULES = ["conflicts", "protection"];
+const PAUSES_MS = [5_000, 15_000];
+
+export type Shift = { host: Host; steward: Steward; stop: AbortSignal; report(look: Look): Promise<void> };
+
+export async function carryOut(work: Exclude<Work, { kind: "unsafe" }>, shift: Shift): Promise<void> {
+  switch (work.kind) {
+    case "item":
+      return attend([work.item], shift);
+    case "commit":
+      return attend((await pullsAt(shift.steward, work.commit, work.queued)).map(pullRef), shift);
+    case "everything":
+      return sweep(shift);
+  }
+}
+
+const pullRef = (number: number): ItemRef => ({ kind: "pull", number });
+
+/** Looks at each item after each pause, for as long as it waits only for GitHub. */
+async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]): Promise<void> {
+  const { host, steward, stop, report } = shift;
+  let waiting = items;
+  for (const pause of pauses) {
+    if (pause > 0 && waiting.length > 0) await host.sleep(pause, stop);
+    const still: ItemRef[] = [];
+    for (const item of waiting) {
+      const look = stop.aborted ? undefined : await lookOnceFree(item, shift);
+      if (!look) continue;
+      await report(look);
+      if (awaitedRules(look, steward).length > 0) still.push(item);
+      await attend(followUps(steward, look), shift);
+    }
+    waiting = still;
+  }
+}
+
+/** The run that holds the item may have taken its last look before this run's event. */
+async function lookOnceFree(item: ItemRef, { host, steward, stop }: Shift): Promise<Look | undefined> {
+  let look = await lookAt(steward, item);
+  for (const pause of pausesWithin(LONGEST_WAIT)) {
+    if (look?.result !== "busy" || stop.aborted) break;
+    await host.sleep(pause, stop);
+    look = await lookAt(steward, item);
+  }
+  return look;
+}
+
+/** The slow rules that keep it from merging. Empty if anything else does. */
+function awaitedRules(look: Look, { setup, wiring }: Steward): string[] {
+  if (look.kind !== "pull" || look.result !== "settled") return [];
+  const { gate } = look.plan;
+  const rules = unmet(gate).map(({ rule }) => rule);
+  const wouldMerge = may(setup.policy, "merge") && !wiring.dryRun;
+  return wouldMerge && gate.state === "wait" && rules.every((rule) => SLOW_RULES.includes(rule)) ? rules : [];
+}
+
+async function sweep(shift: Shift): Promise<void> {
+  const { host, steward, stop, report } = shift;
+  const sleep = (ms: number) => host.sleep(ms, stop);
+  const setting = () => ({ steward, stop, sleep, schedule: new Schedule() });
+  // GitHub starts to look for conflicts only when asked, and again after each merge. Protection may wait for days.
+  const unsettled = new Set<number>();
+  const reportPull = (one: Report<PullPlan>) => {
+    const look: Look = { kind: "pull", ...one };
+    if (awaitedRules(look, steward).includes("conflicts")) unsettled.add(one.number);
+    return report(look);
+  };
+  await pass(pullLane, { ...setting(), report: reportPull });
+  await pass(issueLane, { ...setting(), report: (one) => report({ kind: "issue", ...one }) });
+  const fixes = await fixLane.candidates(steward);
+  await attend(
+    fixes.map(({ number }) => ({ kind: "fix", number })),
+    shift,
+  );
+  await attend([...unsettled].map(pullRef), shift, PAUSES_MS);
+}

@@ -1,0 +1,54 @@
+import type { ConfigOption } from "../../../app/config.ts";
+import type { Host } from "../../../app/host.ts";
+import { openTarget, type RepoOption } from "../../../app/target.ts";
+import { withWiring } from "../../../app/wiring.ts";
+import { ServiceError, UsageError } from "../../../domain/errors.ts";
+import type { Verdict } from "../../../domain/verdict.ts";
+import { Steward } from "../../../engine/repo-context.ts";
+import { settlePull } from "../../../pulls/item.ts";
+import { requestReview } from "../../../pulls/request-review.ts";
+import { progress } from "../output.ts";
+import { onceFree } from "../waiting.ts";
+
+const POSTING = {
+  comment: true,
+  check: true,
+  reply: false,
+  label: false,
+  tierLabel: false,
+  approve: false,
+  merge: false,
+  close: false,
+  fix: false,
+};
+
+/** A posted verdict counts, so it goes through the loop and the store like any other. */
+export async function postReview(
+  host: Host,
+  target: string | undefined,
+  options: ConfigOption & RepoOption,
+): Promise<Verdict> {
+  const { forge, number } = await openTarget(host, target, options);
+  const { pull } = await forge.pulls.snapshot(number);
+  if (pull.state !== "open") {
+    throw new UsageError({
+      place: pull.url,
+      problem: `it is ${pull.state}`,
+      cure: "Review it without --post.",
+    });
+  }
+  return withWiring(host, options, async (wire) => {
+    const steward = await Steward.open({ ...(await wire(forge)), abilities: POSTING });
+    if (steward.setup.fault) throw steward.setup.fault;
+    await steward.listOpenPulls();
+    await requestReview(steward.wiring, pull);
+    const { plan, done } = await onceFree(host, () => settlePull(steward, number));
+
+    const { decision, reason, verdict } = plan.standing;
+    const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);
+    if (failedWrite || !verdict)
+      throw new ServiceError({ message: failedWrite?.detail ?? reason, transient: false });
+    progress(host, `Posted on ${pull.url}`);
+    return { ...verdict, decision, reason };
+  });
+}

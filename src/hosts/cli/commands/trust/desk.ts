@@ -1,0 +1,104 @@
+import { type Address, addressOfRemote } from "../../../../adapters/forge/address.ts";
+import { forgeFromEnv, sitesOf } from "../../../../adapters/forge/from-env.ts";
+import { openCheckout } from "../../../../adapters/forge/git/repository.ts";
+import type { Forge, Tree } from "../../../../adapters/forge/port.ts";
+import { type ConfigOption, configuredPolicy } from "../../../../app/config.ts";
+import { EXIT, type ExitCode, type Host } from "../../../../app/host.ts";
+import { mayUseRef, withStores } from "../../../../app/stores.ts";
+import { forgeIfAny, type RepoOption, repositoryAddress } from "../../../../app/target.ts";
+import { UsageError } from "../../../../domain/errors.ts";
+import { dryRunStore } from "../../../../engine/dry-run-store.ts";
+import { RepositoryFiles } from "../../../../policy/load.ts";
+import type { Policy } from "../../../../policy/schema.ts";
+import type { Book } from "../../../../trust/book.ts";
+import { isLogin } from "../../../../trust/history.ts";
+import { adopt, bookAt, lastPassAt, type Place, placeByName, placeOf } from "../../../../trust/shelf.ts";
+import { painter, printJson, printLines, progress } from "../../output.ts";
+
+export type TrustOptions = ConfigOption & RepoOption & { now?: Date; json?: boolean; dryRun?: boolean };
+
+/** What a trust command works with. */
+export type Desk<F = Forge | undefined> = {
+  place: Place;
+  book: Book;
+  forge: F;
+  now: Date;
+  policy(): Promise<Policy>;
+};
+
+/** How far a command depends on the forge. */
+type Reach<F> = (host: Host, address: Address) => Promise<F>;
+
+export const withForge: Reach<Forge> = (host, address) => forgeFromEnv(address, host.env);
+
+export const withoutForge: Reach<undefined> = async () => undefined;
+
+export const withForgeIfAny: Reach<Forge | undefined> = forgeIfAny;
+
+export async function atDesk<F extends Forge | undefined>(
+  host: Host,
+  options: TrustOptions,
+  reach: Reach<F>,
+  work: (desk: Desk<F>) => Promise<void>,
+): Promise<ExitCode> {
+  const override = await configuredPolicy(host, options);
+  const address = await addressOf(host, options);
+  const forge = await reach(host, address);
+  const policy = async () =>
+    override ??
+    new RepositoryFiles(await (forge ? forge.files.defaultBranch() : localTree(host, address))).policy();
+  // A command that needs no forge must still find the store that the repository uses.
+  const holder = reach === withoutForge && mayUseRef(host) ? await forgeIfAny(host, address) : forge;
+  await withStores(host, options, async (storeOf) => {
+    const opened = await storeOf(holder);
+    const store = options.dryRun ? dryRunStore(opened) : opened;
+    const place = forge
+      ? placeOf(store, forge)
+      : await placeByName(store, address.site.host, slugOf(address));
+    await adopt(place);
+    await work({ place, book: bookAt(place), forge, now: options.now ?? host.now(), policy });
+  });
+  return EXIT.clear;
+}
+
+const slugOf = ({ owner, name }: Address) => `${owner}/${name}`;
+
+function addressOf(host: Host, { repo }: RepoOption): Promise<Address> {
+  return repositoryAddress(host, repo).catch((error) => {
+    if (repo !== undefined || !(error instanceof UsageError) || error.place !== host.cwd) throw error;
+    throw new UsageError({ place: error.place, problem: error.problem, cure: "Add --repo OWNER/NAME." });
+  });
+}
+
+/** The default branch of this checkout, unless it is a clone of some other repository. */
+async function localTree(host: Host, address: Address): Promise<Tree | undefined> {
+  const checkout = await openCheckout(host.cwd).catch(() => undefined);
+  const clonedFrom = ((await checkout?.remotes()) ?? []).map((remote) =>
+    addressOfRemote(remote, sitesOf(host.env)),
+  );
+  const isMeant = (one: Address | undefined) =>
+    one?.site.host === address.site.host && slugOf(one).toLowerCase() === slugOf(address).toLowerCase();
+  return clonedFrom.length === 0 || clonedFrom.some(isMeant) ? checkout?.defaultBranch() : undefined;
+}
+
+export function checkLogin(login: string): void {
+  if (isLogin(login)) return;
+  throw new UsageError({ place: login, problem: "not a login", cure: "Write it as the forge shows it." });
+}
+
+/** Says what changed. A change to the wrong store would otherwise look like success. */
+export async function reportChange(
+  host: Host,
+  { json }: TrustOptions,
+  { place }: Desk,
+  text: string,
+  facts: object,
+) {
+  if (json) printJson(host, facts);
+  else printLines(host, [painter(host)(text)]);
+  if ((await lastPassAt(place)).firstSeenAt !== undefined) return;
+  progress(
+    host,
+    `Warning: this store has never run ${place.slug} on ${place.host}. If Reeve runs elsewhere, set REEVE_STORE to the store it uses.`,
+  );
+}

@@ -1,0 +1,50 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ExitCode, Host } from "../../../app/host.ts";
+import { MAX_ITEMS } from "../../../replay/limits.ts";
+import { time } from "./time.ts";
+
+export function defineReplay(program: Command, host: Host, finish: (code: ExitCode) => void): void {
+  program
+    .command("replay")
+    .description("try the policy on pull requests that have ended, and compare it with what people did")
+    .argument("[repository]", "OWNER/NAME, or a repository's URL (default: this checkout's)")
+    .option(
+      "--last <count>",
+      "how many, from the newest (default: 100, or all of a period or a range)",
+      amount,
+    )
+    .option("--since <time>", "only those that ended from this ISO 8601 time on", time)
+    .option("--until <time>", "only those that ended before it", time)
+    .addOption(
+      new Option("--git <range>", "review each commit of a local range, with no forge").conflicts([
+        "shadow",
+        "since",
+        "until",
+      ]),
+    )
+    .option("--shadow", "report what shadow mode recorded, and ask no model")
+    .option("--rules-only", "ask no model, even if one is set up")
+    .option(
+      "--max-dollars <amount>",
+      "stop asking the model before this run costs more (default: budget.dollarsPerDay)",
+      dollars,
+    )
+    .option("--yes", "spend without asking")
+    .option("--html <file>", "also write the report as one self-contained page")
+    .option("--json", "print JSON")
+    .action(async (repository, _, command) => {
+      finish(
+        await (await import("../commands/replay.ts")).replay(host, repository, command.optsWithGlobals()),
+      );
+    });
+}
+
+function amount(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_ITEMS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_ITEMS}.`);
+}
+
+function dollars(text: string): number {
+  if (/^\$?\d{1,9}(\.\d+)?$/.test(text)) return Number(text.replace("$", ""));
+  throw new InvalidArgumentError("Give an amount of dollars, such as 5 or 0.50.");
+}

@@ -1,0 +1,126 @@
+import type { Condition } from "../../../domain/condition.ts";
+import type { LogEntry } from "../../../engine/log.ts";
+import type { FixPlan } from "../../../fixes/item.ts";
+import type { IssueExplanation } from "../../../issues/item.ts";
+import type { Explanation } from "../../../pulls/explain.ts";
+import { describeUsage } from "../../../review/wording.ts";
+import { shortCommit } from "../../../text/words.ts";
+import type { Colour, Paint } from "../output.ts";
+import { FIX_VIEW } from "./fix.ts";
+import { actionText, entryJson } from "./log.ts";
+import { ISSUE_VIEW } from "./report.ts";
+import { decisionText, findingText } from "./review.ts";
+
+const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait: "yellow", block: "red" };
+
+const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
+
+export function explanationText(explanation: Explanation, paint: Paint): string[] {
+  const { pull, decision, reason, findings, gate, closing } = explanation;
+  const gates = decision === "close" ? [closing] : [gate];
+  return [
+    `${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`,
+    paint(
+      `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`,
+      "dim",
+    ),
+    "",
+    `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
+    ...section(
+      paint,
+      "Findings",
+      findings.flatMap((finding) => findingText(finding, paint)),
+    ),
+    ...section(
+      paint,
+      "Dropped findings",
+      explanation.dropped.flatMap(({ finding, reason }) => [
+        ...findingText(finding, paint),
+        `  ${paint(reason, "dim")}`,
+      ]),
+    ),
+    ...section(
+      paint,
+      "Gate",
+      pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : [],
+    ),
+    ...historyText(explanation, paint),
+  ];
+}
+
+type WithFix = IssueExplanation & { fix?: FixPlan | undefined };
+
+export function issueExplanationText(explanation: WithFix, paint: Paint): string[] {
+  const { issue, fix } = explanation;
+  return [
+    `${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`,
+    "",
+    ...ISSUE_VIEW.text(explanation, paint),
+    ...historyText(explanation, paint),
+    ...section(paint, "Fix", fix ? [...FIX_VIEW.text(fix, paint), ...historyText(fix.record, paint)] : []),
+  ];
+}
+
+function section(paint: Paint, title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", paint(title, "bold"), ...indent(lines)] : [];
+}
+
+function historyText({ log, usage }: Pick<Explanation, "log" | "usage">, paint: Paint): string[] {
+  return [
+    ...section(
+      paint,
+      "History",
+      log.flatMap((entry) => entryText(entry, paint)),
+    ),
+    "",
+    `Model use in all: ${describeUsage(usage)}`,
+  ];
+}
+
+function conditionText({ rule, state, why, parts = [] }: Condition, paint: Paint): string[] {
+  return [
+    `${paint(state.padEnd(5), STATE_COLOURS[state])} ${paint(rule, "bold")}: ${paint(why)}`,
+    ...indent(parts.flatMap((part) => conditionText(part, paint))),
+  ];
+}
+
+function entryText(entry: LogEntry, paint: Paint): string[] {
+  const when = [entry.at.replace(/\.\d+Z$/, "Z"), entry.commit && shortCommit(entry.commit)]
+    .filter(Boolean)
+    .join(" ");
+  const details = [entry.reason, entry.detail, entry.usage && describeUsage(entry.usage)];
+  return [
+    `${paint(when, "dim")} ${actionText(entry, paint)}`,
+    ...indent(details.flatMap((text) => (text ? [paint(text)] : []))),
+  ];
+}
+
+export function explanationJson(explanation: Explanation) {
+  const { pull, decision, reason, findings, gate } = explanation;
+  return {
+    number: pull.number,
+    state: pull.state,
+    head: pull.head,
+    base: pull.base,
+    decision,
+    reason,
+    findings,
+    dropped: explanation.dropped,
+    gate,
+    ...historyJson(explanation),
+  };
+}
+
+export function issueExplanationJson(explanation: WithFix) {
+  const { issue, fix } = explanation;
+  return {
+    number: issue.number,
+    ...ISSUE_VIEW.json(explanation),
+    ...historyJson(explanation),
+    fix: fix && { ...FIX_VIEW.json(fix), ...historyJson(fix.record) },
+  };
+}
+
+function historyJson({ log, usage }: Pick<Explanation, "log" | "usage">) {
+  return { history: log.map(entryJson), usage };
+}

@@ -1,0 +1,112 @@
+import { html, raw } from "hono/html";
+import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
+import type { Count } from "../../../../replay/tally.ts";
+import { placeOf } from "../../../../review/wording.ts";
+import { forTerminal as shown } from "../../../../text/terminal.ts";
+import { count, dollarsText } from "../../../../text/words.ts";
+import { holdPlot, outcomePlot, TONES, timePlot, toneOf } from "./plots.ts";
+import { STYLE } from "./style.ts";
+import {
+  ACTION_WORDS,
+  comparedText,
+  doubtText,
+  HEADINGS,
+  itemsWith,
+  labelOf,
+  type Report,
+  scopeOf,
+  shareText,
+  titleOf,
+  usageText,
+} from "./words.ts";
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+/** One page that needs nothing else. `html` escapes every value, and `shown` drops what would reorder or hide text. */
+export async function replayPage(report: Report): Promise<string> {
+  const { summary, items, notes } = report;
+  const wrong = (kind: "wrongMerges" | "wrongCloses") =>
+    summary[kind].length > 0 &&
+    html`<h2>${HEADINGS[kind]}</h2>${itemTable(itemsWith(summary[kind], report), report, false)}`;
+  const page = await html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}"><meta name="referrer" content="no-referrer">
+<title>${shown(titleOf(report))}</title><style>${raw(STYLE)}</style></head>
+<body><h1>${shown(titleOf(report))}</h1><p class="soft">${shown(scopeOf(report))}</p>
+${cards(report)}
+${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
+<h2>Each one, oldest first</h2>${timePlot(items)}
+<p class="legend">${Object.entries(TONES).map(([tone, says]) => html`<span><i class="${tone}"></i>${says}</span> `)}</p>
+<div class="pair">
+<section><h2>Reeve beside people</h2>${grid(report)}</section>
+<section><h2>By what people did</h2>${outcomePlot(summary)}</section>
+<section><h2>${HEADINGS.holds}</h2>${
+    summary.holds.length === 0
+      ? html`<p>Nothing.</p>`
+      : html`${holdPlot(summary)}<p><small><i class="cautious"></i>People kept it, and no other condition held it.</small></p>`
+  }</section>
+<section>${counts(HEADINGS.unknown, summary.unknown)}${counts(HEADINGS.blockers, summary.blockers)}</section>
+</div>
+${wrong("wrongMerges")}${wrong("wrongCloses")}
+<h2>All ${items.length}</h2>${itemTable(items, report, true)}
+</body></html>
+`;
+  return page.toString();
+}
+
+function cards(report: Report) {
+  const { summary } = report;
+  const wrong = (name: string, kind: "wrongMerges" | "wrongCloses", says: string) =>
+    html`<div class="${summary[kind].length > 0 ? "wrong" : ""}">${name}<b>${summary[kind].length}</b><small>${says}${doubtText(kind, summary)}</small></div>`;
+  return html`<div class="cards">
+<div>Agreement<b>${shareText(summary)}</b><small>${comparedText(report)}</small></div>
+${wrong("Wrong merges", "wrongMerges", "People closed or reverted them")}
+${wrong("Wrong closes", "wrongCloses", "People merged and kept them")}
+<div>Cost<b>${dollarsText(summary.usage.costUsd)}</b><small>${usageText(report)}</small></div></div>`;
+}
+
+function grid({ summary: { table } }: Report) {
+  const rows = ACTIONS.map((action) => {
+    const cells = OUTCOMES.map((outcome) => {
+      const amount = table[action][outcome];
+      return html`<td>${amount > 0 && html`<i class="${toneOf({ action, outcome })}"></i>`}${amount}</td>`;
+    });
+    return html`<tr><th scope="row">${ACTION_WORDS[action]}</th>${cells}</tr>`;
+  });
+  const heads = OUTCOMES.map((outcome) => html`<th scope="col">${outcome}</th>`);
+  return html`<div class="scroll"><table class="grid"><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table></div>`;
+}
+
+function counts(heading: string, all: Count[]) {
+  const listed = all.map(({ name, items }) => `${shown(name)} (${items})`).join(", ");
+  return all.length > 0 && html`<h2>${heading}</h2><p>${listed}</p>`;
+}
+
+function itemTable(items: ReplayItem[], report: Report, hasAnchors: boolean) {
+  // What is unknown of every one is said once, above.
+  const always = report.summary.unknown
+    .filter((one) => one.items === report.items.length)
+    .map(({ name }) => name);
+  const rows = items.map((item) => {
+    const label = /^https?:\/\//.test(item.url ?? "")
+      ? html`<a href="${item.url}">${labelOf(item)}</a>`
+      : labelOf(item);
+    const author = [item.author, item.tier].filter(Boolean).join(", ");
+    return html`<tr${hasAnchors && html` id="item-${item.id}"`}><td class="tight">${label}</td>
+<td>${shown(item.title)}<br><small>${shown(author)}</small></td>
+<td class="tight"><i class="${toneOf(item)}"></i>${ACTION_WORDS[item.action]}</td><td class="tight">${item.outcome}</td>
+<td>${reasons({ ...item, unknown: item.unknown.filter((name) => !always.includes(name)) })}</td></tr>`;
+  });
+  return html`<div class="scroll"><table class="items"><thead><tr><td></td><th>Title</th><th>Reeve</th><th>People</th><th>Why</th></tr></thead><tbody>${rows}</tbody></table></div>`;
+}
+
+function reasons({ action, reason, holds, unknown, findings }: ReplayItem) {
+  const held = holds.map(({ condition, why }) => html`<p><b>${condition}</b> ${shown(why)}</p>`);
+  const found = findings.map(
+    (finding) =>
+      html`<li>${finding.severity}, ${shown(placeOf(finding))}, ${shown(finding.source)}: ${shown(finding.message)}</li>`,
+  );
+  return html`${(action === "unknown" || held.length === 0) && html`<p>${shown(reason)}</p>`}${held}
+${found.length > 0 && html`<details><summary>${count(found.length, "finding")}</summary><ul>${found}</ul></details>`}
+${unknown.length > 0 && html`<small>Unknown: ${unknown.join(", ")}</small>`}`;
+}

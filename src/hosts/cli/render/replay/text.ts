@@ -1,0 +1,83 @@
+import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
+import { agrees, type Count } from "../../../../replay/tally.ts";
+import { clip, dollarsText } from "../../../../text/words.ts";
+import type { Paint } from "../../output.ts";
+import {
+  ACTION_WORDS,
+  comparedText,
+  doubtText,
+  HEADINGS,
+  itemsWith,
+  labelOf,
+  type Report,
+  scopeOf,
+  shareText,
+  titleOf,
+  usageText,
+} from "./words.ts";
+
+const MOST_LISTED = 20;
+const [LABEL, CELL] = [14, 10];
+
+export function replayText(report: Report, paint: Paint): string[] {
+  const { summary, items, notes, source } = report;
+  const head = [`${paint(titleOf(report), "bold")}: ${paint(scopeOf(report))}`];
+  const section = (heading: string, lines: string[]) =>
+    lines.length === 0 ? [] : [paint(heading, "bold"), ...lines.map((line) => `  ${line}`)];
+  const listed = (some: ReplayItem[], say: (item: ReplayItem) => string) => [
+    ...some
+      .slice(0, MOST_LISTED)
+      .map(
+        (item) =>
+          `${labelOf(item)}  ${paint(clip(item.title, 60))}  ${paint(`(${clip(say(item), 100)})`, "dim")}`,
+      ),
+    ...(some.length > MOST_LISTED ? [`and ${some.length - MOST_LISTED} more, in --json and --html`] : []),
+  ];
+  const wrong = (kind: "wrongMerges" | "wrongCloses", say: (item: ReplayItem) => string) => [
+    paint(
+      `${HEADINGS[kind]}: ${summary[kind].length}${doubtText(kind, summary)}`,
+      summary[kind].length > 0 ? "red" : "bold",
+    ),
+    ...listed(itemsWith(summary[kind], report), say).map((line) => `  ${line}`),
+  ];
+  const counted = ({ name, items: amount }: Count) => `${String(amount).padStart(4)}  ${paint(name)}`;
+  const holds = summary.holds.map(
+    (hold) =>
+      `${counted(hold)}${hold.alone > 0 ? paint(` (alone on ${hold.alone} that people kept)`, "dim") : ""}`,
+  );
+  const heldCommits = source === "git" ? items.filter(({ action }) => action === "hold") : [];
+  const body = [
+    [
+      `Agreement  ${paint(shareText(summary), "bold")} (${comparedText(report)})`,
+      `Cost       ${dollarsText(summary.usage.costUsd)} (${usageText(report)})`,
+    ],
+    table(report, paint),
+    wrong("wrongMerges", ({ outcome }) => outcome),
+    wrong("wrongCloses", ({ reason }) => reason),
+    section(HEADINGS.holds, holds),
+    section(
+      "Would have held",
+      listed(heldCommits, ({ reason }) => reason),
+    ),
+    section(HEADINGS.blockers, summary.blockers.map(counted)),
+    section(HEADINGS.unknown, summary.unknown.map(counted)),
+  ];
+  return [head, ...(items.length > 0 ? body : []), notes.map((note) => paint(note, "yellow"))]
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+}
+
+function table({ summary }: Report, paint: Paint): string[] {
+  const rows = ACTIONS.map((action) => {
+    const cells = OUTCOMES.map((outcome) => {
+      const amount = summary.table[action][outcome];
+      const isWrong = amount > 0 && action !== "hold" && agrees({ action, outcome }) === false;
+      return paint(String(amount).padStart(CELL), isWrong ? "red" : amount === 0 ? "dim" : undefined);
+    });
+    return ACTION_WORDS[action].padEnd(LABEL) + cells.join("");
+  });
+  return [
+    "Reeve \\ people".padEnd(LABEL) + OUTCOMES.map((outcome) => outcome.padStart(CELL)).join(""),
+    ...rows,
+  ];
+}

@@ -1,0 +1,35 @@
+import type { OwnReview, Quote } from "../../../../pulls/status/report.ts";
+import { issueOf, oneLine, type Shown } from "./shown.ts";
+
+export function statusJson(report: Shown) {
+  const { priority, ready, pull, recommendation, move, comments, notKnown, notes, nextSteps } = report;
+  return {
+    priority,
+    ready,
+    blockers: report.blockers.map(({ priority, kind, source, problems, cure, url }) => ({
+      priority,
+      kind,
+      source,
+      issues: problems.map(issueOf),
+      cure,
+      url: url || undefined,
+    })),
+    ...pull,
+    recommendation,
+    move,
+    worthALook: report.worthALook.map(quoteJson),
+    supersededBots: comments?.outspokenBots ?? [],
+    reeve: (comments?.own ?? []).map(ownJson),
+    notKnown,
+    notes,
+    nextSteps,
+  };
+}
+
+function quoteJson({ login, at, url, words, opening }: Quote) {
+  return { source: login, at, url: url || undefined, words: oneLine(words || opening, 300) };
+}
+
+function ownJson({ login, findings, suggestions, ...rest }: OwnReview) {
+  return { source: login, ...rest, issues: findings.map(issueOf), suggestions: suggestions.map(issueOf) };
+}

@@ -1,0 +1,101 @@
+import { type Context, Hono } from "hono";
+import type { Store } from "../../../adapters/store/port.ts";
+import { messageOf } from "../../../domain/errors.ts";
+import { withEveryText } from "../../../text/every-text.ts";
+import { codePointName, revealInvisible } from "../../../text/invisible.ts";
+import type { Mask } from "../../../text/secrets.ts";
+import { clip } from "../../../text/words.ts";
+import { contributorsPage } from "./pages/contributors.ts";
+import { conversationsPage } from "./pages/conversations.ts";
+import { conversationPage, pullPage } from "./pages/item.ts";
+import { type Frame, ICON, layout, notice } from "./pages/layout.ts";
+import type { Page } from "./pages/page.ts";
+import { pullsPage } from "./pages/pulls.ts";
+import { spendPage } from "./pages/spend.ts";
+import { todayPage } from "./pages/today.ts";
+import { nameOf, Shelf } from "./read/shelf.ts";
+import { STYLE } from "./style.ts";
+
+type Sources = { store: Store; now: () => Date; mask: Mask };
+
+const HEADERS = {
+  "Content-Security-Policy":
+    "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "Cache-Control": "no-store",
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+  "X-Frame-Options": "DENY",
+  "X-Robots-Tag": "noindex",
+};
+const LONGEST_TEXT = 1_000;
+const CONTROL = /(?![\t\n\r])\p{Cc}/gu;
+
+/** The pages, to be mounted at the root behind `guard`. They read the store, and never the forge. */
+export function dashboard(sources: Sources): Hono {
+  const serve =
+    <Data extends object>(page: Page<Data>) =>
+    (c: Context) =>
+      respond(c, page, sources);
+  const asset = (type: string, body: string) => (c: Context) =>
+    c.body(body, 200, { ...HEADERS, "Content-Type": type });
+  return new Hono()
+    .get("/", serve(todayPage))
+    .get("/pulls", serve(pullsPage))
+    .get("/pulls/:number{[0-9]+}", serve(pullPage))
+    .get("/issues", serve(conversationsPage))
+    .get("/issues/:number{[0-9]+}", serve(conversationPage))
+    .get("/contributors", serve(contributorsPage))
+    .get("/spend", serve(spendPage))
+    .get("/dashboard.css", asset("text/css; charset=utf-8", STYLE))
+    .get("/dashboard.svg", asset("image/svg+xml", ICON));
+}
+
+async function respond<Data extends object>(
+  c: Context,
+  page: Page<Data>,
+  { store, mask, now: clock }: Sources,
+) {
+  const shown = async (text: string) =>
+    clip(
+      revealInvisible(await mask(text)).replace(CONTROL, (char) => `<${codePointName(char)}>`),
+      LONGEST_TEXT,
+    );
+  const now = clock();
+  const bare: Frame = { section: page.section, repositories: [], chosen: undefined, unreadable: [], now };
+  try {
+    const shelf = new Shelf(store);
+    const all = await shelf.repositories();
+    const scope = c.req.query("repo");
+    const chosen = all.find((one) => one.scope === scope);
+    const request = {
+      shelf,
+      repositories: chosen ? [chosen] : all,
+      now,
+      page: c.req.query("page"),
+      number: Number(c.req.param("number")),
+    };
+    const found = scope === undefined || chosen ? await page.read(request) : undefined;
+    const about = {
+      ...bare,
+      repositories: all.map(nameOf),
+      chosen: chosen && nameOf(chosen),
+      unreadable: [...shelf.unreadable],
+    };
+    // All that a page shows passes through here.
+    const { frame, data } = await withEveryText({ frame: about, data: found }, shown);
+    if (data) return c.html(layout(frame, page.render(data, frame)), 200, HEADERS);
+    return c.html(
+      layout(frame, notice("Not found", "The store holds no readable record of that.")),
+      404,
+      HEADERS,
+    );
+  } catch (error) {
+    return c.html(
+      layout(bare, notice("The store could not be read", await shown(messageOf(error)))),
+      503,
+      HEADERS,
+    );
+  }
+}

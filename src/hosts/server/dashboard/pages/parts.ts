@@ -1,0 +1,76 @@
+import { html } from "hono/html";
+import type { Need } from "../../../../engine/overview/schema.ts";
+import type { Paged } from "../paging.ts";
+import type { Item } from "../read/items.ts";
+import { ago } from "./format.ts";
+import { type Frame, type Html, linkTo } from "./layout.ts";
+
+export type Tone = "good" | "wait" | "bad" | "plain";
+export type Badge = [tone: Tone, words: string];
+
+export const NEED_BADGES: Record<Need["kind"], Badge> = {
+  security: ["bad", "Security"],
+  fault: ["bad", "Fault"],
+  decide: ["wait", "Decide"],
+  "hand-over": ["wait", "Handed over"],
+  admit: ["wait", "Admit"],
+  merge: ["good", "Merge"],
+  close: ["plain", "Close"],
+};
+
+export const badge = ([tone, words]: Badge) => html`<span class="badge ${tone}">${words}</span>`;
+
+/** Reasons name commands and settings in backticks. */
+export function prose(text: string): Html {
+  return html`${text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 0 ? piece : html`<code>${piece}</code>`))}`;
+}
+
+const pathOf = ({ kind, number, repository }: Item) => linkTo(`/${kind}/${number}`, repository);
+
+/** The address is the forge's word, so it may have any scheme. */
+export function forgeLink({ url, number }: Item): Html | string {
+  if (!/^https?:\/\//i.test(url)) return "";
+  return html`<a class="out" href="${url}" rel="noreferrer">Open #${number} on the forge</a>`;
+}
+
+export function byline(item: Item, { now }: Frame): Html {
+  const { repository, kind, number, author, createdAt } = item;
+  return html`${repository.slug} · ${kind === "pulls" ? "pull request" : "issue"} #${number} ·
+    <bdi>${author ?? "a deleted account"}</bdi> · opened ${ago(createdAt, now)}`;
+}
+
+export function itemRow(item: Item, frame: Frame, state: Badge, body: Html): Html {
+  return html`<li class="row">
+    <div>${badge(state)}</div>
+    <div>
+      <h3><a href="${pathOf(item)}"><bdi>${item.title}</bdi></a></h3>
+      <p class="quiet">${byline(item, frame)}</p>
+      ${body}
+    </div>
+  </li>`;
+}
+
+export function needText(item: Item, { why, lift }: Need): Html {
+  return html`<p>${prose(why)}</p><p class="lift"><span><strong>To do:</strong> ${prose(lift)}</span> ${forgeLink(item)}</p>`;
+}
+
+export function empty(heading: string, advice: string): Html {
+  return html`<div class="card empty"><h3>${heading}</h3><p>${prose(advice)}</p></div>`;
+}
+
+export function figures(all: [name: string, value: string, link?: string][]): Html {
+  const figure = ([name, value, link]: (typeof all)[number]) =>
+    html`<div class="card"><dt>${link ? html`<a href="${link}">${name}</a>` : name}</dt><dd>${value}</dd></div>`;
+  return html`<dl class="figures">${all.map(figure)}</dl>`;
+}
+
+export function list<T>({ rows, page, pages }: Paged<T>, frame: Frame, row: (one: T) => Html): Html {
+  const turn = (to: number, rel: string, words: string) =>
+    to >= 1 && to <= pages
+      ? html`<a rel="${rel}" href="${linkTo(frame.section, frame.chosen, to)}">${words}</a>`
+      : "";
+  const pager = html`<nav class="pager" aria-label="Pages">
+    ${turn(page - 1, "prev", "Previous")}<span>Page ${page} of ${pages}</span>${turn(page + 1, "next", "Next")}
+  </nav>`;
+  return html`<ul class="card rows">${rows.map(row)}</ul>${pages > 1 ? pager : ""}`;
+}

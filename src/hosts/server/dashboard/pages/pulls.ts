@@ -1,0 +1,43 @@
+import { html } from "hono/html";
+import { unmet } from "../../../../domain/condition.ts";
+import { count } from "../../../../text/words.ts";
+import { type Paged, paged } from "../paging.ts";
+import { openPulls, type Pull } from "../read/items.ts";
+import { blockers, conditions, pullBadge } from "./gate.ts";
+import type { Html } from "./layout.ts";
+import type { Page } from "./page.ts";
+import { empty, itemRow, list, prose } from "./parts.ts";
+
+export const pullsPage: Page<{ pulls: Paged<Pull>; unseen: number }> = {
+  section: "/pulls",
+  async read({ shelf, repositories, page }) {
+    const { pulls, unseen } = await openPulls(shelf, repositories);
+    return { pulls: paged(pulls, page), unseen };
+  },
+  render({ pulls, unseen }, frame) {
+    const rest =
+      unseen > 0 ? ` Reeve has not looked at ${count(unseen, "other")}: new, or long idle when it came.` : "";
+    return {
+      title: "Pull requests",
+      lead: `What stands between each one and its merge.${rest}`,
+      body: html`<h2>${count(pulls.total, "open pull request")}</h2>
+        ${
+          pulls.total === 0
+            ? empty("None is open", "A pull request appears here once Reeve has looked at it.")
+            : list(pulls, frame, (pull) => itemRow(pull, frame, pullBadge(pull), standing(pull)))
+        }`,
+    };
+  },
+};
+
+function standing(pull: Pull): Html {
+  const { gate, need, reason, readiness } = pull;
+  if (!gate) return html`<p>${prose(reason)}</p>`;
+  const open = unmet(gate).length;
+  return html`<p>${prose(need?.why ?? gate.why)}</p>
+    ${blockers(pull)}
+    <details>
+      <summary>Readiness ${readiness?.priority} · Merge gate: ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
+      ${conditions(gate.parts ?? [gate])}
+    </details>`;
+}

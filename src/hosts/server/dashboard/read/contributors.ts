@@ -1,0 +1,76 @@
+import { storedUnder } from "../../../../engine/documents.ts";
+import { type History, isBlank } from "../../../../trust/history.ts";
+import { ACCOUNT, LOGIN } from "../../../../trust/records.ts";
+import { type Standing, standingOf, trendOf } from "../../../../trust/score.ts";
+import { careerOf, partnersOf } from "../../../../trust/shelf.ts";
+import { type KnownRepository, nameOf, type Repository, type Shelf } from "./shelf.ts";
+
+type Listed = { repository: KnownRepository; id: string | undefined; login: string; history: History };
+
+export type Contributor = Standing & {
+  repository: Repository;
+  login: string;
+  merged: number;
+  ended: number;
+  /** At even intervals from `since` until now. */
+  trend: number[];
+  since: string | undefined;
+};
+
+const TREND_POINTS = 40;
+const LAST_STEPS = 8;
+
+/** Whoever was active last comes first. */
+export async function contributors(shelf: Shelf, repositories: KnownRepository[]): Promise<Listed[]> {
+  const all: Listed[] = [];
+  for (const repository of repositories) {
+    const [accounts, logins] = [`${repository.scope}/trust/account/`, `${repository.scope}/trust/login/`];
+    for await (const stored of storedUnder(shelf.store, accounts)) {
+      const record = shelf.parse(stored, ACCOUNT.schema);
+      if (record) all.push({ ...record, repository, id: stored.key.slice(accounts.length) });
+    }
+    for await (const stored of storedUnder(shelf.store, logins)) {
+      const record = shelf.parse(stored, LOGIN.schema);
+      if (!record || record.boundTo !== undefined || isBlank(record.waiting)) continue;
+      all.push({
+        repository,
+        id: undefined,
+        login: stored.key.slice(logins.length),
+        history: record.waiting,
+      });
+    }
+  }
+  return all
+    .map((one) => ({
+      one,
+      at: one.history.entries.reduce((last, { at }) => Math.max(last, Date.parse(at)), 0),
+    }))
+    .sort((a, b) => b.at - a.at || a.one.login.localeCompare(b.one.login))
+    .map(({ one }) => one);
+}
+
+/** Scoring replays a whole career many times, so it is done for one page of them only. */
+export async function scored(shelf: Shelf, listed: Listed[], now: Date): Promise<Contributor[]> {
+  const all: Contributor[] = [];
+  for (const one of listed) {
+    const { scope, slug, trust } = one.repository;
+    const [host = "", id] = scope.split("/");
+    const place = { store: shelf.store, host, id, slug };
+    const career = await shelf.attempt(`${scope}/trust`, async () =>
+      careerOf(place, await partnersOf(place, trust), one),
+    );
+    if (!career) continue;
+    const standing = standingOf(career, trust, now);
+    all.push({
+      ...standing,
+      steps: standing.steps.slice(-LAST_STEPS).reverse(),
+      repository: nameOf(one.repository),
+      login: one.login,
+      merged: career.entries.filter(({ result }) => result === "merged").length,
+      ended: career.entries.length,
+      trend: trendOf(career, trust, now, TREND_POINTS),
+      since: standing.steps[0]?.at,
+    });
+  }
+  return all;
+}

@@ -1,0 +1,110 @@
+import PQueue from "p-queue";
+import { z } from "zod";
+import { storedUnder } from "../../../../engine/documents.ts";
+import { LogEntry, StoredUsage } from "../../../../engine/log.ts";
+import { OPEN_ROLL, RollSheet } from "../../../../engine/number-set.ts";
+import {
+  IssueOverview,
+  NEEDS,
+  type Need,
+  type Overview,
+  PullOverview,
+} from "../../../../engine/overview/schema.ts";
+import { ISSUES, IssueRecord } from "../../../../issues/record.ts";
+import { PULLS } from "../../../../pulls/record.ts";
+import { nameOf, type Repository, type Shelf } from "./shelf.ts";
+
+type Kind = typeof PULLS | typeof ISSUES;
+export type Item = Overview & { kind: Kind; repository: Repository; number: number };
+export type Pull = Item & PullOverview;
+export type Conversation = Item & IssueOverview & Pick<IssueRecord, "conversation" | "replySeconds">;
+export type Needy = Item & { need: Need };
+
+const ListedPull = z.object({ overview: PullOverview.optional() });
+const ListedIssue = IssueRecord.pick({ conversation: true, replySeconds: true }).extend({
+  overview: IssueOverview.optional(),
+});
+const Past = z.object({ log: z.array(LogEntry), usage: StoredUsage });
+export type Past = z.infer<typeof Past>;
+
+/** Few enough to leave a database's connections to the workers. */
+const READS_AT_ONCE = 4;
+
+const newestFirst = (one: Item, other: Item) =>
+  Date.parse(other.createdAt) - Date.parse(one.createdAt) || other.number - one.number;
+
+/** Newest first. `unseen` counts those that the loop has listed, and has not looked at. */
+export async function openPulls(shelf: Shelf, repositories: Repository[]) {
+  const pulls: Pull[] = [];
+  let unseen = 0;
+  const read = async (repository: Repository, number: number) => {
+    const key = `${repository.scope}/${PULLS}/${number}`;
+    const overview = (await shelf.get(key, ListedPull))?.overview;
+    if (overview?.state === "open") pulls.push({ ...overview, kind: PULLS, repository, number });
+    else if (!overview && !shelf.unreadable.has(key)) unseen++;
+  };
+  const reads = new PQueue({ concurrency: READS_AT_ONCE });
+  for (const repository of repositories.map(nameOf)) {
+    for await (const sheet of storedUnder(shelf.store, `${repository.scope}/${OPEN_ROLL}/`)) {
+      const numbers = shelf.parse(sheet, RollSheet)?.numbers ?? [];
+      await reads.addAll(numbers.map((number) => () => read(repository, number)));
+    }
+  }
+  return { pulls: pulls.sort(newestFirst), unseen };
+}
+
+/** The open ones first, and the newest first among each. */
+export async function conversations(shelf: Shelf, repositories: Repository[]): Promise<Conversation[]> {
+  const all: Conversation[] = [];
+  for (const repository of repositories.map(nameOf)) {
+    const prefix = `${repository.scope}/${ISSUES}/`;
+    for await (const stored of storedUnder(shelf.store, prefix)) {
+      const record = shelf.parse(stored, ListedIssue);
+      if (!record?.overview) continue;
+      const { overview, ...figures } = record;
+      all.push({
+        ...overview,
+        ...figures,
+        kind: ISSUES,
+        repository,
+        number: Number(stored.key.slice(prefix.length)),
+      });
+    }
+  }
+  const rank = (one: Conversation) => (one.need || isUnderway(one) ? 0 : 1);
+  return all.sort((one, other) => rank(one) - rank(other) || newestFirst(one, other));
+}
+
+export const isUnderway = ({ state, turn }: Conversation) => state === "open" && turn !== "nobody";
+
+/** The most urgent kind first, and within a kind whoever has waited longest. */
+export function needy(items: Item[]): Needy[] {
+  const rank = ({ need }: Needy) => NEEDS.indexOf(need.kind);
+  return items
+    .flatMap(({ title, url, author, createdAt, state, reason, hold, need, kind, repository, number }) =>
+      need ? { title, url, author, createdAt, state, reason, hold, need, kind, repository, number } : [],
+    )
+    .sort((one, other) => rank(one) - rank(other) || newestFirst(other, one));
+}
+
+export async function pullAt(
+  shelf: Shelf,
+  repository: Repository,
+  number: number,
+): Promise<(Pull & Past) | undefined> {
+  const record = await shelf.get(`${repository.scope}/${PULLS}/${number}`, ListedPull.extend(Past.shape));
+  if (!record?.overview) return undefined;
+  const { overview, ...past } = record;
+  return { ...overview, ...past, kind: PULLS, repository: nameOf(repository), number };
+}
+
+export async function conversationAt(
+  shelf: Shelf,
+  repository: Repository,
+  number: number,
+): Promise<(Conversation & Past) | undefined> {
+  const record = await shelf.get(`${repository.scope}/${ISSUES}/${number}`, ListedIssue.extend(Past.shape));
+  if (!record?.overview) return undefined;
+  const { overview, ...past } = record;
+  return { ...overview, ...past, kind: ISSUES, repository: nameOf(repository), number };
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { Store, Stored } from "../../../../adapters/store/port.ts";
+import { UsageError } from "../../../../domain/errors.ts";
+import { REPOSITORY, REPOSITORY_RECORD } from "../../../../engine/repository-record.ts";
+import { TrustSettings } from "../../../../policy/trust-settings.ts";
+
+/** `scope` is the start of its keys: the host and the id. */
+export type Repository = { scope: string; slug: string };
+export type KnownRepository = Repository & { trust: TrustSettings };
+
+/** Sorts after every character that can follow a prefix. */
+const LAST_CHARACTER = "\u{10FFFF}";
+const KnownFormat = z.object({ format: z.literal(1) });
+
+/** Reads the store for one page. A record that cannot be read is left out, and its key is kept to be shown. */
+export class Shelf {
+  readonly store: Store;
+  readonly unreadable = new Set<string>();
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  async get<T>(key: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    const stored = await this.store.get(key);
+    return stored && this.parse(stored, schema);
+  }
+
+  parse<T>({ key, value }: Stored, schema: z.ZodType<T>): T | undefined {
+    const parsed = KnownFormat.safeParse(value).success ? schema.safeParse(value).data : undefined;
+    if (parsed === undefined) this.unreadable.add(key);
+    return parsed;
+  }
+
+  /** For a reader of the loop's own, which refuses a damaged record. */
+  async attempt<T>(key: string, read: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      this.unreadable.add(key);
+      return undefined;
+    }
+  }
+
+  /** By name. It reads one key of each repository, and leaps over the rest. */
+  async repositories(): Promise<KnownRepository[]> {
+    const found: KnownRepository[] = [];
+    let after: string | undefined;
+    for (;;) {
+      const [first] = (await this.store.list("", { after, limit: 1 })).entries;
+      if (!first) return found.sort((one, other) => one.slug.localeCompare(other.slug));
+      const scope = /^([^/]+\/[^/]+)\//.exec(first.key)?.[1];
+      after = scope === undefined ? first.key : `${scope}/${LAST_CHARACTER}`;
+      const stored = scope && (await this.store.get(`${scope}/${REPOSITORY}`));
+      if (!stored) continue;
+      const record = this.parse(stored, REPOSITORY_RECORD.schema);
+      const { slug = scope, trust = TrustSettings.parse({}) } = record ?? {};
+      found.push({ scope, slug, trust });
+    }
+  }
+}
+
+export const nameOf = ({ scope, slug }: Repository): Repository => ({ scope, slug });

@@ -1,0 +1,104 @@
+import type { Site } from "../../adapters/forge/address.ts";
+import type { Queue } from "../../adapters/queue/port.ts";
+import type { Host } from "../../app/host.ts";
+import { MINUTE, SECOND } from "../../engine/backoff.ts";
+import { changesInstallations, hintOf } from "./hints.ts";
+import { idOf, nameOf, type Roster } from "./roster.ts";
+import type { Telemetry } from "./telemetry.ts";
+import type { Delivery } from "./webhook.ts";
+import type { Worker } from "./worker.ts";
+
+/** How often installations are listed, and a repository that sends webhooks is swept. */
+const HEALING_MS = 5 * MINUTE;
+/** One that has been silent for longer may have lost its hook, so it is polled again. */
+const SILENCE_MS = 60 * MINUTE;
+/** Replicas poll at the same times by the clock. Their sweeps wait this long, and so collapse into one. */
+const GATHERING_MS = SECOND;
+
+type Setting = {
+  host: Pick<Host, "now" | "sleep">;
+  sites: Site[];
+  queue: Queue;
+  roster: Roster;
+  worker: Pick<Worker, "keepOnly" | "doubt">;
+  telemetry: Telemetry;
+  pollMs: number;
+  isApp: boolean;
+};
+
+/** Turns deliveries, and the passing of time, into jobs. */
+export class Dispatcher {
+  readonly #setting: Setting;
+  #times = new Map<string, { sweptAt?: number; heardAt?: number }>();
+  #listAt = 0;
+  /** An App has one hook for all its repositories, so one delivery shows that it works for all. */
+  #appHeardAt = 0;
+  #nap = new AbortController();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  readonly receive = async ({ forge, event, payload }: Delivery): Promise<boolean> => {
+    const { sites, roster, queue, worker, host, isApp } = this.#setting;
+    if (isApp && forge === "github") this.#appHeardAt = host.now().getTime();
+    const relists = forge === "github" && changesInstallations(event);
+    if (relists) {
+      this.#listAt = 0;
+      this.#nap.abort();
+    }
+    const site = sites.find(({ kind }) => kind === forge);
+    const hint = hintOf(event, payload);
+    const address = site && hint && roster.admit(nameOf({ site, ...hint }));
+    if (!hint || !address) return relists;
+    if (event === "repository") {
+      worker.doubt(address);
+      return true;
+    }
+    await queue.add({ repository: nameOf(address), subject: hint.subject });
+    const times = this.#times.get(idOf(address));
+    if (times) times.heardAt = host.now().getTime();
+    return true;
+  };
+
+  /** Queues sweeps until it is stopped. It outlasts any fault. */
+  async run(stop: AbortSignal): Promise<void> {
+    const { host, telemetry, pollMs } = this.#setting;
+    stop.addEventListener("abort", () => this.#nap.abort());
+    while (!stop.aborted) {
+      this.#nap = new AbortController();
+      await this.#list().catch((error) => telemetry.fault("The installations could not be listed", error));
+      if (stop.aborted) return;
+      await this.#sweep().catch((error) => telemetry.fault("A sweep could not be queued", error));
+      await host.sleep(pollMs - (host.now().getTime() % pollMs), this.#nap.signal);
+    }
+  }
+
+  async #list(): Promise<void> {
+    const { host, roster, worker } = this.#setting;
+    if (host.now().getTime() < this.#listAt) return;
+    this.#listAt = host.now().getTime() + HEALING_MS;
+    await roster.refresh().catch((error: unknown) => {
+      this.#listAt = 0;
+      throw error;
+    });
+    worker.keepOnly(roster.all());
+  }
+
+  async #sweep(): Promise<void> {
+    const { host, roster, queue, pollMs } = this.#setting;
+    const now = host.now().getTime();
+    const addresses = roster.all();
+    this.#times = new Map(addresses.map(idOf).map((id) => [id, this.#times.get(id) ?? {}]));
+    for (const address of addresses) {
+      const times = this.#times.get(idOf(address)) ?? {};
+      const { heardAt = 0, sweptAt = 0 } = times;
+      const isHeard =
+        now - Math.max(heardAt, address.site.kind === "github" ? this.#appHeardAt : 0) < SILENCE_MS;
+      if (isHeard && sweptAt >= now - (now % HEALING_MS)) continue;
+      const delayMs = sweptAt ? Math.min(GATHERING_MS, pollMs / 2) : 0;
+      await queue.add({ repository: nameOf(address), subject: { kind: "sweep" } }, { delayMs });
+      times.sweptAt = now;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import type { Address, Site } from "../../adapters/forge/address.ts";
+import type { Installation } from "../../adapters/forge/github/app.ts";
+import { groupOf, type Job } from "../../adapters/queue/port.ts";
+import type { Quotas } from "./quota.ts";
+import type { Telemetry } from "./telemetry.ts";
+
+type Named = Job["repository"];
+
+type Setting = {
+  sites: Site[];
+  /** From the command line. */
+  listed: Address[];
+  /** Set when Reeve is a GitHub App. */
+  installations: (() => Promise<Installation[]>) | undefined;
+  quotas: Quotas;
+  telemetry: Telemetry;
+};
+
+export function nameOf({ site, owner, name }: Address): Named {
+  const scheme = site.url.slice(0, site.url.indexOf(":")).toLowerCase();
+  return { site: `${scheme}://${site.host}${site.pathPrefix}`, owner, name };
+}
+
+export const idOf = (address: Address) => groupOf({ repository: nameOf(address) });
+
+const byId = (addresses: Address[]) => new Map(addresses.map((address) => [idOf(address), address]));
+
+/** Which repositories this server looks after. */
+export class Roster {
+  readonly #setting: Setting;
+  readonly #listed: Map<string, Address>;
+  /** The site whose repositories are those that the App is installed on. */
+  readonly #appSite: Site | undefined;
+  readonly #sites: Map<string, Site>;
+  /** Found through an installation, or named by a delivery and then opened. */
+  #found = new Map<string, Address>();
+
+  constructor(setting: Setting) {
+    const { sites, listed, installations } = setting;
+    const isChosenByHand = listed.some(({ site }) => site.kind === "github");
+    this.#setting = setting;
+    this.#listed = byId(listed);
+    this.#appSite =
+      installations && !isChosenByHand ? sites.find(({ kind }) => kind === "github") : undefined;
+    this.#sites = new Map(sites.map((site) => [nameOf({ site, owner: "", name: "" }).site, site]));
+  }
+
+  all(): Address[] {
+    return [...this.#listed.values(), ...this.#found.values()];
+  }
+
+  /** Undefined unless it may be served. The site, where credentials go, is always one of the operator's. */
+  admit(repository: Named): Address | undefined {
+    const listed = this.#listed.get(groupOf({ repository }));
+    if (listed) return listed;
+    const site = this.#sites.get(repository.site);
+    const isOpen = site && (this.#listed.size === 0 || site === this.#appSite);
+    return isOpen ? { ...repository, site } : undefined;
+  }
+
+  /** For one that has been opened, which shows that the credentials reach it. */
+  adopt(address: Address): void {
+    if (!this.#listed.has(idOf(address))) this.#found.set(idOf(address), address);
+  }
+
+  /** Asks where the App is installed. An installation that cannot be read keeps its repositories. */
+  async refresh(): Promise<void> {
+    const site = this.#appSite;
+    const installations = site && (await this.#setting.installations?.());
+    if (!site || !installations) return;
+    const lists: Address[][] = [];
+    for (const installation of installations) lists.push(await this.#repositoriesOf(site, installation));
+    const elsewhere = [...this.#found.values()].filter((address) => address.site !== site);
+    this.#found = byId([...elsewhere, ...lists.flat()]);
+  }
+
+  async #repositoriesOf(site: Site, { owner, repositories }: Installation): Promise<Address[]> {
+    const { quotas, telemetry } = this.#setting;
+    try {
+      if (quotas.waitMs({ site, owner }) === 0)
+        return (await repositories()).map((one) => ({ site, ...one }));
+    } catch (error) {
+      quotas.note({ site, owner }, error);
+      await telemetry.fault("An installation's repositories could not be listed", error, { owner });
+    }
+    return [...this.#found.values()].filter(
+      (address) => address.site === site && address.owner.toLowerCase() === owner.toLowerCase(),
+    );
+  }
+}

@@ -1,0 +1,102 @@
+import { once } from "node:events";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import type { Address } from "../../adapters/forge/address.ts";
+import { forgeFromEnv, sitesOf } from "../../adapters/forge/from-env.ts";
+import { installationsOf } from "../../adapters/forge/github/app.ts";
+import { appFromEnv } from "../../adapters/forge/github/driver.ts";
+import { queueFromEnv } from "../../adapters/queue/from-env.ts";
+import type { Queue } from "../../adapters/queue/port.ts";
+import type { Store } from "../../adapters/store/port.ts";
+import type { Host } from "../../app/host.ts";
+import type { SharedWire } from "../../app/wiring.ts";
+import { maskFor } from "../cli/output.ts";
+import { dashboard } from "./dashboard/app.ts";
+import { guard } from "./dashboard/guard.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { listen } from "./listen.ts";
+import { manifestFlow } from "./manifest.ts";
+import { Quotas } from "./quota.ts";
+import { Roster } from "./roster.ts";
+import { Telemetry } from "./telemetry.ts";
+import { isDelivery, webhook } from "./webhook.ts";
+import { Worker } from "./worker.ts";
+
+export type ServerOptions = { host: string; port: number; interval: number; workers: number };
+
+type Given = { host: Host; listed: Address[]; wire: SharedWire; store: Store };
+type Started = Given & { queue: Queue; telemetry: Telemetry };
+
+/** Serves until the host asks it to stop, and then lets the running jobs end. */
+export async function runServer(given: Given, options: ServerOptions): Promise<void> {
+  const { host, store } = given;
+  const stop = host.stopSignal();
+  const telemetry = new Telemetry(host);
+  const queue = await queueFromEnv(host.env);
+  const started = { ...given, queue, telemetry };
+  let server: Awaited<ReturnType<typeof listen>> | undefined;
+  try {
+    const parts = assemble(started, options);
+    server = await listen(options);
+    const { fetch } = routes(started, parts, server.isLoopback);
+    const pages = getRequestListener(fetch, { overrideGlobalObjects: false });
+    const intake = webhook({ secret: parts.secret, receive: parts.dispatcher.receive, telemetry });
+    server.answerWith((request, response) => (isDelivery(request) ? intake : pages)(request, response));
+    const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
+    await queue.work(parts.worker.handle, { workers: options.workers, onFault });
+    const fields = { url: server.url, store: store.description, queue: queue.description };
+    telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
+    // The dispatcher may be waiting for a forge, and no job should start meanwhile.
+    await Promise.race([parts.dispatcher.run(stop), once(stop, "abort")]);
+    telemetry.log.info("Stopping once the running jobs have ended");
+  } finally {
+    await Promise.all([server?.close(), queue.stop()]);
+  }
+}
+
+function assemble({ host, listed, wire, queue, telemetry }: Started, { interval }: ServerOptions) {
+  const { env, now } = host;
+  const sites = sitesOf(env);
+  const github = sites.find(({ kind }) => kind === "github");
+  const app = appFromEnv(env);
+  const installations = app && github && installationsOf(github.url, app, env);
+  const isApp = app !== undefined;
+  const quotas = new Quotas({ isApp, now });
+  const roster = new Roster({ sites, listed, installations, quotas, telemetry });
+  const wireAt = async (address: Address) => wire(await forgeFromEnv(address, env));
+  const worker = new Worker({ wire: wireAt, queue, roster, quotas, telemetry, now });
+  const dispatcher = new Dispatcher({
+    host,
+    sites,
+    queue,
+    roster,
+    worker,
+    telemetry,
+    isApp,
+    pollMs: interval * 1000,
+  });
+  telemetry.watch(queue, () => roster.all().length);
+  const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
+  return { worker, dispatcher, secret, siteWithoutApp: app ? undefined : github };
+}
+
+function routes(
+  { host, store, telemetry }: Started,
+  parts: ReturnType<typeof assemble>,
+  isLoopback: boolean,
+) {
+  const { secret, siteWithoutApp } = parts;
+  const { registry } = telemetry;
+  const app = new Hono()
+    .get("/healthz", (c) => c.json({ status: "ok" }))
+    .get("/metrics", async (c) =>
+      c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
+    )
+    .use(guard({ token: host.env.REEVE_DASHBOARD_TOKEN, isLoopback, hasWebhookSecret: secret !== undefined }))
+    .onError(async (error, c) => {
+      await telemetry.fault("A request failed", error);
+      return c.text("That failed. The server's log says why.", 500);
+    });
+  if (siteWithoutApp) app.route("/setup", manifestFlow({ host, site: siteWithoutApp, telemetry }));
+  return app.route("/", dashboard({ store, now: host.now, mask: maskFor(host) }));
+}

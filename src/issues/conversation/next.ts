@@ -1,0 +1,148 @@
+import { readReply, wantsPerson } from "../../comments/replies/read.ts";
+import { hasLabel, splitLabelList } from "../../domain/labels.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { count } from "../../text/words.ts";
+import { type Conversation, type Stand, standOf } from "./stand.ts";
+import { invitesAnswer, isSpoken, THE_ISSUE } from "./turn.ts";
+
+export const ENDINGS = ["settled", "timed-out", "single-reply", "handed-over", "stepped-back"] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+/** `to` is the id of the comment to answer, or THE_ISSUE. */
+export type Next = { reason: string } & (
+  | { next: "triage" | "reply"; to: string }
+  | { next: "hand-over"; to: string; cause: "asked" | "limit" | "appeal" }
+  | { next: "wait"; until: Date }
+  | { next: "complete"; ending: Ending }
+  /** `labels` says what becomes of a state label that is still on. */
+  | { next: "ignore"; labels: "leave" | "clear" | "complete"; ending?: Ending }
+);
+
+type Settings = Pick<Policy, "issues" | "commentHandling" | "fix">;
+
+const HOUR = 3_600_000;
+const leave = (reason: string): Next => ({ next: "ignore", reason, labels: "leave" });
+const TRIAGED: Next = {
+  next: "ignore",
+  reason: "It is triaged, and left to the maintainers.",
+  labels: "clear",
+};
+
+/** Whose turn it is. Pure, and from the labels and comments alone. */
+export function nextStep(conversation: Conversation, settings: Settings, now: Date): Next {
+  const { turns } = conversation;
+  const stand = standOf(conversation, settings);
+  const stepAside = (reason: string): Next => {
+    if (!stand.hasStarted || !stand.lastReply)
+      return { next: "ignore", reason, labels: stand.isProcessing ? "clear" : "leave" };
+    return { next: "ignore", reason, labels: "complete", ending: "stepped-back" };
+  };
+
+  const notOurs = whyNotOurs(conversation, settings, stand);
+  if (notOurs) return leave(notOurs);
+  if (!conversation.isOpen) return stepAside("The issue is closed.");
+  if (conversation.unreachable) return stepAside(conversation.unreachable);
+  if (stand.order?.command === "stop")
+    return stepAside("A maintainer said `/reeve stop`. `/reeve resume` lifts that.");
+  if (stand.isHandedOver) {
+    const reason = "It was handed over to a maintainer. `/reeve resume` brings Reeve back.";
+    return { next: "ignore", reason, labels: "complete", ending: "handed-over" };
+  }
+  if (stand.recent.some(({ role, command }) => command === "fix" || (role === "maintainer" && !command))) {
+    return stepAside("A maintainer has joined in, so Reeve steps back. `/reeve resume` brings it back.");
+  }
+
+  if (!stand.order && hasLabel(conversation.labels ?? [], settings.fix.label))
+    return stepAside("It is labelled for a fix, so Reeve steps back. `/reeve resume` brings it back.");
+  const newest = turns.findLast(
+    (turn) => turn.command === "triage" || isSpoken(turn) || turn === stand.takenBackBy,
+  );
+  const triage: Next = {
+    next: "triage",
+    to: newest?.comment.id ?? THE_ISSUE,
+    reason: "Reeve has not answered it yet.",
+  };
+  if (stand.unanswered.some(({ command }) => command === "triage"))
+    return { ...triage, reason: "A maintainer asked for triage." };
+  if (stand.takenBackBy && !stand.lastAnswer) return triage;
+  if (stand.hasStarted && (stand.lastReply || newest)) return inConversation(stand, settings, now);
+  if (stand.lastReply) return appeal(stand, settings) ?? TRIAGED;
+  return stand.isCompleted && !stand.order ? leave("It is labelled as completed.") : triage;
+}
+
+/** Reeve does not judge an objection to its own rejection. */
+function appeal({ lastReply, spoken }: Stand, { commentHandling }: Settings): Next | undefined {
+  const isRejected = lastReply?.mark?.kind === "declines" || lastReply?.mark?.kind === "closes";
+  const comment = spoken.at(-1)?.comment;
+  if (
+    !isRejected ||
+    !comment ||
+    readReply(comment.body, commentHandling.completionKeywords).says === "settled"
+  )
+    return undefined;
+  return { next: "hand-over", to: comment.id, cause: "appeal", reason: "The creator answers a rejection." };
+}
+
+function whyNotOurs(
+  { labels, isDormant }: Conversation,
+  { issues }: Settings,
+  stand: Stand,
+): string | undefined {
+  if (!issues.enabled) return "The policy switches issues off.";
+  if (stand.isLabelledHandedOver) return "It was handed over to a maintainer.";
+  if (stand.order || stand.hasStateLabel || stand.lastReply) return undefined;
+  if (isDormant) return "It had been idle for over a day when Reeve first came. `/reeve triage` opts it in.";
+  const { wanted, excepted } = splitLabelList(issues.onlyLabels);
+  const has = (name: string) => hasLabel(labels ?? [], name);
+  if (excepted.some(has)) return "It has a label that `issues.onlyLabels` makes an exception of.";
+  const isWanted = wanted.length === 0 || wanted.some(has);
+  return isWanted ? undefined : "It has none of the labels in `issues.onlyLabels`.";
+}
+
+function inConversation(stand: Stand, { commentHandling: handling }: Settings, now: Date): Next {
+  const complete = (ending: Ending, reason: string): Next =>
+    stand.isCompleted
+      ? { next: "ignore", labels: "complete", ending, reason: `The conversation is completed. ${reason}` }
+      : { next: "complete", ending, reason };
+  if (!handling.enabled && stand.lastReply) return complete("single-reply", "The policy allows one reply.");
+
+  const { lastReply, lastAnswer, takenBackBy } = stand;
+  const recent = new Set(stand.recent);
+  const said = stand.spoken
+    .map((turn) => ({ turn, asks: wantsPerson(turn.comment.body) }))
+    // A maintainer who lifts a hand-over has seen the wish for a person.
+    .filter(({ turn, asks }) => !asks || !takenBackBy || recent.has(turn));
+  const newest = said.at(-1);
+  if (!newest) {
+    if (lastAnswer && !invitesAnswer(lastAnswer)) return TRIAGED;
+    // Silence since an unknown time has not been shown to be long.
+    const since =
+      !lastReply || lastReply.comment.isUndated ? now.getTime() : Date.parse(lastReply.comment.createdAt);
+    const until = new Date(since + handling.timeoutHours * HOUR);
+    if (until <= now)
+      return complete(
+        "timed-out",
+        `The creator has been silent for ${count(handling.timeoutHours, "hour")}.`,
+      );
+    if (stand.isCompleted) return leave("The conversation is completed.");
+    return { next: "wait", until, reason: "It is the creator's turn." };
+  }
+
+  if (readReply(newest.turn.comment.body, handling.completionKeywords).says === "settled")
+    return complete("settled", "The creator says that it is settled.");
+  // The hand-over has used up the comment's id, and there is one reply to each.
+  const to = (takenBackBy && !recent.has(newest.turn) ? takenBackBy : newest.turn).comment.id;
+  if (said.some(({ asks }) => asks)) {
+    return { next: "hand-over", to, cause: "asked", reason: "The creator asks for a person." };
+  }
+  const replies = stand.recent.filter(({ role }) => role === "reeve").length;
+  if (replies >= handling.maxCommentCount) {
+    return {
+      next: "hand-over",
+      to,
+      cause: "limit",
+      reason: `The creator wrote again after ${count(replies, "reply", "replies")}.`,
+    };
+  }
+  return { next: "reply", to, reason: "The creator has written since the last reply." };
+}

@@ -1,0 +1,111 @@
+import type { Label } from "../../adapters/forge/port.ts";
+import type { Issue, IssueGuidance } from "../../domain/issue.ts";
+import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
+import type { Mask } from "../../text/secrets.ts";
+import { count } from "../../text/words.ts";
+import { BY_A_MAINTAINER, NO_SCOPE_FILE, REPLY_INSTRUCTIONS, TRIAGE_INSTRUCTIONS } from "./instructions.ts";
+import type { Turn } from "./turn.ts";
+
+/** In characters. */
+const LIMITS = {
+  issue: 16_000,
+  comment: 8_000,
+  history: 40_000,
+  scope: 12_000,
+  template: 3_000,
+  candidate: 600,
+  labels: 8_000,
+};
+
+export type Context = {
+  issue: Issue;
+  turns: Turn[];
+  isByMaintainer: boolean;
+  scope: string | undefined;
+  guidance: IssueGuidance;
+  mask: Mask;
+};
+
+export type TriageContext = Context & { labels: Label[]; candidates: Issue[] };
+
+const shown = async (text: string, limit: number, mask: Mask) => cut(await visibleProse(text, mask), limit);
+
+export async function triagePrompt(context: TriageContext) {
+  const { guidance, labels, candidates, mask } = context;
+  const system = [TRIAGE_INSTRUCTIONS, await scopeSection(context)];
+  for (const { path, text } of guidance.templates) {
+    // A template gives its directions in comments, so those are kept.
+    system.push(
+      `The issue template ${shownPath(path)}:\n${fenced("template", cut(await mask(text), LIMITS.template))}`,
+    );
+  }
+  const labelLines = labels.map(({ name, description }) =>
+    `- ${JSON.stringify(name)} ${description}`.trimEnd(),
+  );
+  system.push(
+    `The repository's labels:\n${(await shown(labelLines.join("\n"), LIMITS.labels, mask)) || "(none)"}`,
+  );
+
+  const user = await threadSections(context);
+  for (const { number, title, body } of candidates) {
+    user.push(
+      `Older open issue ${number}, found by search:\n${fenced("untrusted", await shown(`${title}\n\n${body}`, LIMITS.candidate, mask))}`,
+    );
+  }
+  return {
+    system: system.join("\n\n"),
+    text: [...user, "Triage the issue, and write the first reply."].join("\n\n"),
+  };
+}
+
+export async function replyPrompt(context: Context) {
+  const user = [...(await threadSections(context)), "Write the next reply to the creator."];
+  return { system: `${REPLY_INSTRUCTIONS}\n\n${await scopeSection(context)}`, text: user.join("\n\n") };
+}
+
+async function scopeSection({ scope, mask }: Context): Promise<string> {
+  return scope
+    ? `The scope file, written by the maintainers:\n${fenced("scope", await shown(scope, LIMITS.scope, mask))}`
+    : NO_SCOPE_FILE;
+}
+
+async function threadSections(context: Context): Promise<string[]> {
+  const { issue, isByMaintainer, mask } = context;
+  const text = `Title: ${issue.title}\nLabels: ${issue.labels.join(", ") || "none"}\n\n${issue.body}`;
+  return [
+    ...(isByMaintainer ? [BY_A_MAINTAINER] : []),
+    `Issue ${issue.number}, from its creator:\n${fenced("untrusted", await shown(text, LIMITS.issue, mask))}`,
+    ...(await history(context)),
+  ];
+}
+
+const SPEAKERS: Record<Turn["role"], string> = {
+  reeve: "you",
+  creator: "the creator",
+  maintainer: "a maintainer",
+  bystander: "a bystander",
+  bot: "a bot",
+};
+
+/** The newest turns that fit. Bystanders go first, so that they cannot crowd out the conversation. */
+async function history({ turns, mask }: Context): Promise<string[]> {
+  const spoken = turns.filter(({ role, command }) => role !== "bot" && !command);
+  const kept = new Map<Turn, string>();
+  let room = LIMITS.history;
+  for (const isBystander of [false, true]) {
+    for (const turn of spoken.filter(({ role }) => (role === "bystander") === isBystander).reverse()) {
+      const result = turn.mark
+        ? ` (it ${turn.mark.kind === "security" ? "points to the security policy" : turn.mark.kind})`
+        : "";
+      const section = `Comment from ${SPEAKERS[turn.role]}${result}:\n${fenced("untrusted", await shown(turn.comment.body, LIMITS.comment, mask))}`;
+      if (section.length > room) break;
+      room -= section.length;
+      kept.set(turn, section);
+    }
+  }
+  const omitted = spoken.length - kept.size;
+  return [
+    ...(omitted > 0 ? [`${count(omitted, "earlier comment")} did not fit.`] : []),
+    ...spoken.flatMap((turn) => kept.get(turn) ?? []),
+  ];
+}

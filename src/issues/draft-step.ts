@@ -1,0 +1,144 @@
+import type { Forge, Label } from "../adapters/forge/port.ts";
+import type { Model } from "../adapters/model/port.ts";
+import type { Answered } from "../adapters/model/structured.ts";
+import { budgeted } from "../budget/budgeted.ts";
+import { isRateLimit, messageOf } from "../domain/errors.ts";
+import type { Issue } from "../domain/issue.ts";
+import { hasLabel } from "../domain/labels.ts";
+import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../domain/review.ts";
+import { meansOf } from "../engine/backoff.ts";
+import type { Result } from "../engine/loop.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import type { Policy } from "../policy/schema.ts";
+import { draftText } from "./conversation/comments.ts";
+import { type Draft, draftReply, draftTriage, plainTriage } from "./conversation/draft.ts";
+import { possibleOriginals, searchWords } from "./conversation/duplicates.ts";
+import type { Context } from "./conversation/prompt.ts";
+import type { Step } from "./effects.ts";
+import type { IssueFacts } from "./observe.ts";
+import type { IssueRecord } from "./record.ts";
+
+type DraftStep = Step & { kind: "draft" };
+
+/** Labels that state Reeve's own findings. An issue's text must not be able to talk the model into them. */
+const RESERVED = /^(category|size|trust|reeve):/i;
+
+/** Has a reply written. Any failure ends as a setback in the record, so that the issue leaves `processing`. */
+export async function takeDraftStep(
+  step: DraftStep,
+  facts: IssueFacts,
+  steward: Steward,
+): Promise<Result<IssueRecord>> {
+  const { mask } = steward.wiring;
+  const written = await write(step, facts, steward).catch((error: unknown): Answered<Draft> => {
+    if (isRateLimit(error)) throw error;
+    return { usage: NO_USAGE, failure: { kind: "unavailable", message: messageOf(error), transient: true } };
+  });
+  const note = {
+    key: `draft:${step.basis}`,
+    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${steward.wiring.issueModel?.name ?? "no model"}`,
+    usage: written.usage,
+  };
+  if ("failure" in written) {
+    const failure = { ...written.failure, message: await mask(written.failure.message) };
+    return {
+      update: (record) =>
+        withSetback(spending(record, written.usage), step.to, failure, facts, steward.wiring.now()),
+      notes: [{ ...note, reason: failure.message, outcome: "failed" }],
+    };
+  }
+  const { kind, closeReason, text, labels } = written.answer;
+  const draft = { kind, closeReason, text, labels, to: step.to, basis: step.basis };
+  return {
+    update: (record) => ({ ...spending(record, written.usage), draft, setback: undefined }),
+    notes: [{ ...note, reason: OUTCOMES[kind], outcome: "done" }],
+  };
+}
+
+const OUTCOMES: Record<Draft["kind"], string> = {
+  asks: "It needs more information.",
+  answers: "There is an answer to give.",
+  acknowledges: "It is valid, and needs nothing from its creator.",
+  security: "It may be a vulnerability.",
+  rejects: "It is spam, or out of scope.",
+};
+
+const spending = (record: IssueRecord, usage: Usage) => ({ ...record, usage: addUsage(record.usage, usage) });
+
+export function withSetback(
+  record: IssueRecord,
+  to: string,
+  failure: ModelFailure,
+  { model, policy }: IssueFacts,
+  now: Date,
+): IssueRecord {
+  const attempts = (record.setback?.to === to ? record.setback.attempts : 0) + 1;
+  return {
+    ...record,
+    setback: { to, means: meansOf(model, policy), at: now.toISOString(), attempts, failure },
+  };
+}
+
+/** The draft's text comes back as Markdown that is safe to post. */
+async function write({ task }: DraftStep, facts: IssueFacts, steward: Steward): Promise<Answered<Draft>> {
+  const { wiring, setup } = steward;
+  const { forge, mask } = wiring;
+  const {
+    snapshot: { issue },
+    conversation: { turns },
+    isByMaintainer,
+  } = facts;
+  const guidance = await setup.issueGuidance();
+  const context: Context = { issue, turns, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
+  const plain = task === "triage" ? plainTriage(context) : undefined;
+  const drafted = plain ? { usage: NO_USAGE, answer: plain } : await askModel(task, context, facts, steward);
+  if ("failure" in drafted) return drafted;
+  const links = {
+    file: (path: string, line?: number) => forge.files.linkTo(setup.commit, path, line),
+    securityPolicy: guidance.securityPolicy,
+  };
+  return { ...drafted, answer: { ...drafted.answer, text: draftText(drafted.answer, links) } };
+}
+
+async function askModel(
+  task: DraftStep["task"],
+  context: Context,
+  facts: IssueFacts,
+  { wiring, setup }: Steward,
+) {
+  const { forge } = wiring;
+  const tools = {
+    model: withinBudget(wiring.issueModel, facts, wiring),
+    sources: forge.files.sources(setup.commit),
+  };
+  if (task === "reply") return draftReply(context, tools);
+  const labels = offered(await forge.labels.list(), facts.policy);
+  return draftTriage({ ...context, labels, candidates: await similarTo(context.issue, forge) }, tools);
+}
+
+function withinBudget(
+  model: Model | undefined,
+  { snapshot: { issue }, policy, isByMaintainer }: IssueFacts,
+  wiring: Steward["wiring"],
+): Model {
+  if (!model) throw new Error("a reply was planned with no model");
+  return budgeted(model, {
+    ...wiring,
+    budget: policy.budget,
+    author: issue.author,
+    isStranger: !isByMaintainer,
+    item: issue.number,
+    purpose: "issue",
+  });
+}
+
+function offered(labels: Label[], { issues, fix }: Policy): Label[] {
+  const steering = [...Object.values(issues.labels), fix.label];
+  return labels.filter(({ name }) => !RESERVED.test(name) && !hasLabel(steering, name));
+}
+
+/** Search has its own small rate limit, and a reply with no hint at duplicates beats no reply. */
+async function similarTo(issue: Issue, forge: Forge): Promise<Issue[]> {
+  const words = searchWords(issue.title);
+  return words.length === 0 ? [] : possibleOriginals(issue, await forge.issues.search(words).catch(() => []));
+}

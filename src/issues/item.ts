@@ -1,0 +1,112 @@
+import { digest } from "../domain/digest.ts";
+import { isRateLimit, messageOf } from "../domain/errors.ts";
+import type { Issue, IssueSnapshot } from "../domain/issue.ts";
+import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../engine/loop.ts";
+import type { Steward, Wiring } from "../engine/repo-context.ts";
+import { describeCommon, isCommonWrite, sendCommon, slotOf } from "../engine/writes.ts";
+import { putOnAgenda } from "../fixes/agenda.ts";
+import { mayHaveOrder } from "../fixes/orders.ts";
+import { may } from "../policy/abilities.ts";
+import { decide, type Plan } from "./decide.ts";
+import { takeDraftStep, withSetback } from "./draft-step.ts";
+import { ABILITIES, type Effect, isWrite, type Write } from "./effects.ts";
+import { type IssueFacts, observe } from "./observe.ts";
+import { type IssueRecord, issueRecord } from "./record.ts";
+
+export type IssuePlan = Plan & { issue: Issue; mayHaveOrder: boolean };
+export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage">;
+
+export function settleIssue(steward: Steward, number: number): Promise<Settled<IssuePlan>> {
+  return new Visit(steward, issueItem(steward, number)).settle();
+}
+
+/** Decides as the loop would, and applies nothing. */
+export async function explainIssue(steward: Steward, number: number): Promise<IssueExplanation> {
+  const item = issueItem(steward, number);
+  const { value: record } = await item.document.load();
+  const { plan } = await item.plan(await item.snapshot(), record);
+  return { ...plan, log: record.log, usage: record.usage };
+}
+
+function issueItem(steward: Steward, number: number): Item<IssueRecord, IssueSnapshot, IssuePlan> {
+  return {
+    document: issueRecord(steward.wiring, number),
+    async snapshot() {
+      const { wiring } = steward;
+      const snapshot = await wiring.forge.issues.snapshot(number);
+      // Before Reeve's own writes, which would hide whether the issue has changed since the order.
+      if (!wiring.dryRun && mayHaveOrder(steward, snapshot)) await putOnAgenda(wiring, snapshot.issue);
+      return snapshot;
+    },
+    async plan(snapshot, record) {
+      const facts = await observe(steward, snapshot, record);
+      const plan = decide(facts);
+      // The policy can break in the middle of a visit.
+      const effects = steward.setup.fault ? [] : plan.effects;
+      return {
+        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(steward, snapshot) },
+        tasks: effects.map((effect) => taskOf(effect, facts, steward)),
+      };
+    },
+  };
+}
+
+function taskOf(effect: Effect, facts: IssueFacts, steward: Steward): Task<IssueRecord> {
+  if (!isWrite(effect)) {
+    return effect.kind === "draft"
+      ? { kind: "step", isSlow: true, run: () => takeDraftStep(effect, facts, steward) }
+      : {
+          kind: "step",
+          isSlow: false,
+          overview: effect.fields.overview,
+          run: async () => ({ update: (record) => ({ ...record, ...effect.fields }), notes: [] }),
+        };
+  }
+  const ability = ABILITIES[effect.kind];
+  // The same label comes and goes with each turn, so the turn is part of what makes a write the same.
+  const key = `${effect.kind}:${digest([effect, facts.conversation.turns.length]).slice(0, 16)}`;
+  const action = isCommonWrite(effect) ? describeCommon(effect) : effect.kind;
+  return {
+    kind: "write",
+    slot: slotOf(effect),
+    // A reply is one write for each comment that it answers, however it is worded.
+    note: { key: effect.kind === "reply" ? `reply:${effect.to}` : key, action, reason: effect.reason },
+    isAllowed: may(facts.policy, ability),
+    weight: weightOf(ability),
+    run: () => send(effect, facts, steward.wiring),
+  };
+}
+
+async function send(write: Write, facts: IssueFacts, wiring: Wiring): Promise<Written<IssueRecord>> {
+  const { forge } = wiring;
+  const { number } = facts.snapshot.issue;
+  if (write.kind === "reply") return post(write, facts, wiring);
+  if (write.kind === "close") await forge.issues.close(number, write.as);
+  else if (write.kind === "reopen") await forge.issues.reopen(number);
+  else await sendCommon(write, number, forge);
+  return { outcome: "done" };
+}
+
+/** A failure becomes a setback, so that the issue leaves `processing`. The next look shows whether it landed. */
+async function post(
+  { to, body }: Write & { kind: "reply" },
+  facts: IssueFacts,
+  wiring: Wiring,
+): Promise<Written<IssueRecord>> {
+  try {
+    await wiring.forge.comments.create(facts.snapshot.issue.number, body);
+    return { outcome: "done" };
+  } catch (error) {
+    if (isRateLimit(error)) throw error;
+    const failure = {
+      kind: "unavailable" as const,
+      message: await wiring.mask(messageOf(error)),
+      transient: true,
+    };
+    return {
+      outcome: "failed",
+      detail: failure.message,
+      update: (record) => withSetback(record, to, failure, facts, wiring.now()),
+    };
+  }
+}

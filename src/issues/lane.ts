@@ -1,0 +1,76 @@
+import { digest } from "../domain/digest.ts";
+import type { Issue } from "../domain/issue.ts";
+import { hasLabel } from "../domain/labels.ts";
+import { noteEndedIssues } from "../engine/overview/ended.ts";
+import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
+import type { Steward, Wiring } from "../engine/repo-context.ts";
+import { repositoryRecord } from "../engine/repository-record.ts";
+import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
+import { type IssuePlan, settleIssue } from "./item.ts";
+import { hasReplied, issueRecord } from "./record.ts";
+
+export const issueLane: Lane<IssuePlan> = {
+  // A person is waiting on each reply, and one slow answer should not keep the others waiting.
+  concurrency: 4,
+  settle: settleIssue,
+  async candidates(steward) {
+    if (!isOn(steward)) return [];
+    const { issues } = steward.wiring.forge;
+    const open = await issues.listOpen();
+    const sight = await noteFirstSight(steward, open);
+    const closed = await issues.listRecentlyClosed();
+    await noteEndedIssues(steward.wiring, open, closed);
+    const candidates: Candidate[] = [];
+    for (const issue of [...open, ...closed]) {
+      const candidate = await candidateOf(steward, issue, sight);
+      if (candidate) candidates.push(candidate);
+    }
+    return candidates;
+  },
+  async candidate(steward, number) {
+    if (!isOn(steward)) return undefined;
+    const { issues } = steward.wiring.forge;
+    const sight =
+      (await repositoryRecord(steward.wiring).load()).value.issuesFirstSeen ??
+      (await noteFirstSight(steward, await issues.listOpen()));
+    const snapshot = await issues.snapshot(number).catch(unlessGone);
+    return snapshot && candidateOf(steward, snapshot.issue, sight);
+  },
+};
+
+const isOn = ({ setup }: Steward) => setup.policy.issues.enabled && !setup.fault;
+
+async function candidateOf(
+  { wiring, setup }: Steward,
+  issue: Issue,
+  sight: FirstSight,
+): Promise<Candidate | undefined> {
+  const { labels, closeOnCompletion } = setup.policy.issues;
+  const isActive = [labels.processing, labels.awaitingResponse].some((name) => hasLabel(issue.labels, name));
+  const isCompleted = hasLabel(issue.labels, labels.completed);
+  const isFresh = !isUntouched(issue, sight, wiring.now());
+  const matters =
+    issue.state === "open"
+      ? isFresh || isActive || isCompleted
+      : isFresh && (isActive || (closeOnCompletion && isCompleted));
+  if (!matters && !(await mayHoldDouble(wiring, issue))) return undefined;
+  return { number: issue.number, title: issue.title, fingerprint: digest([issue, setup.policy]) };
+}
+
+/** A reply that timed out can land beside its retry, even after the issue was closed. */
+async function mayHoldDouble(wiring: Wiring, { state, number, commentCount }: Issue): Promise<boolean> {
+  if (state === "open" || commentCount < 2) return false;
+  const record = (await issueRecord(wiring, number).load().catch(unlessGone))?.value;
+  return record !== undefined && hasReplied(record) && record.commentsWhenClosed !== commentCount;
+}
+
+async function noteFirstSight({ wiring }: Steward, open: Issue[]) {
+  const document = repositoryRecord(wiring);
+  const { value } = wiring.dryRun
+    ? await document.load()
+    : await document.amend((record) => ({
+        ...record,
+        issuesFirstSeen: record.issuesFirstSeen ?? firstSight(open, wiring.now()),
+      }));
+  return value.issuesFirstSeen;
+}

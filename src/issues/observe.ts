@@ -1,0 +1,68 @@
+import { nameAndPrice } from "../adapters/model/prices.ts";
+import { trackOf } from "../comments/speakers.ts";
+import { type Account, isMaintainer, isSameAccount } from "../domain/account.ts";
+import type { IssueSnapshot } from "../domain/issue.ts";
+import { isOwn } from "../domain/own.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { repositoryRecord } from "../engine/repository-record.ts";
+import type { Policy } from "../policy/schema.ts";
+import type { Conversation } from "./conversation/stand.ts";
+import { markOf } from "./conversation/turn.ts";
+import { isDormant } from "./dormancy.ts";
+import type { IssueRecord } from "./record.ts";
+import { conversationOf } from "./turns.ts";
+
+/** All that `decide` may know. */
+export type IssueFacts = {
+  snapshot: IssueSnapshot;
+  conversation: Conversation;
+  record: IssueRecord;
+  isByMaintainer: boolean;
+  isClosedBySelf: boolean;
+  isReopenedByOthers: boolean;
+  policy: Policy;
+  scope: string | undefined;
+  /** The name and price of the model for issues, if the operator set one up. */
+  model: string | undefined;
+  now: Date;
+};
+
+export async function observe(
+  steward: Steward,
+  snapshot: IssueSnapshot,
+  record: IssueRecord,
+): Promise<IssueFacts> {
+  const { forge, issueModel, now } = steward.wiring;
+  const { policy } = steward.setup;
+  const { issue, comments } = snapshot;
+  // Reeve's account may be a person's too, whatever it is called.
+  const isBot = (account: Account) =>
+    isSameAccount(account, forge.self) ? account.isBot : trackOf(account, policy.readiness, true) === "ci";
+
+  const maintainers = new Set<string>();
+  for (const { author } of [issue, ...comments.filter((comment) => !isOwn(comment, forge))]) {
+    if (author && !author.isBot && isMaintainer(await steward.permission(author))) maintainers.add(author.id);
+  }
+  const { issuesFirstSeen } = (await repositoryRecord(steward.wiring).load()).value;
+  const conversation = conversationOf(
+    snapshot,
+    {
+      isBot,
+      isReeve: (comment) => isOwn(comment, forge) && markOf(comment.body) !== undefined,
+      isMaintainer: ({ id }) => maintainers.has(id),
+    },
+    isDormant(issue, issuesFirstSeen, now()),
+  );
+  return {
+    snapshot,
+    conversation,
+    record,
+    isByMaintainer: issue.author !== null && maintainers.has(issue.author.id),
+    isClosedBySelf: isSameAccount(snapshot.closedBy ?? null, forge.self),
+    isReopenedByOthers: snapshot.reopenedBy.some((account) => !isSameAccount(account, forge.self)),
+    policy,
+    scope: steward.setup.guidance.scope,
+    model: issueModel && nameAndPrice(issueModel),
+    now: now(),
+  };
+}

@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from "node:util";
+import { brief } from "../engine/overview/brief.ts";
+import type { IssueOverview, Need } from "../engine/overview/schema.ts";
+import { may } from "../policy/abilities.ts";
+import type { Next } from "./conversation/next.ts";
+import type { Effect } from "./effects.ts";
+import type { IssueFacts } from "./observe.ts";
+import { isIn } from "./state-labels.ts";
+
+const TURNS: Record<Next["next"], IssueOverview["turn"]> = {
+  triage: "reeve",
+  reply: "reeve",
+  "hand-over": "nobody",
+  wait: "creator",
+  complete: "nobody",
+  ignore: "nobody",
+};
+const ANSWER = "Answer on the issue, or comment `/reeve resume` to give it back.";
+const SECURITY: Need = {
+  kind: "security",
+  why: "It may describe a vulnerability, in public.",
+  lift: "Take the report to a private channel, and say so on the issue.",
+};
+
+/** `hold` is why a reply that is owed is not being written. */
+export function overviewEffects(facts: IssueFacts, next: Next, hold: string | undefined): Effect[] {
+  const { record } = facts;
+  const { title, url, author, createdAt, state } = facts.snapshot.issue;
+  const need = state === "open" ? issueNeed(facts, next, hold) : undefined;
+  // An issue that Reeve has nothing to do with gets no record.
+  if (!record.overview && record.log.length === 0 && !record.conversation && !hold && !need) return [];
+  const overview: IssueOverview = {
+    title: brief(title),
+    url,
+    author: author?.login ?? null,
+    createdAt,
+    state,
+    turn: TURNS[next.next],
+    reason: next.reason,
+    hold: hold === undefined ? null : brief(hold),
+    need: need ? { ...need, why: brief(need.why) } : null,
+  };
+  if (isDeepStrictEqual(overview, record.overview)) return [];
+  return [{ kind: "note", fields: { overview }, reason: "The dashboard reads only the store." }];
+}
+
+function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Need | undefined {
+  if (next.next === "hand-over") return { kind: "hand-over", why: next.reason, lift: ANSWER };
+  if (hold && !facts.model)
+    return { kind: "fault", why: hold, lift: "Answer on the issue, or set up a model." };
+  // A maintainer's word after Reeve's last one shows that a person has it in hand.
+  const last = facts.conversation.turns.findLast(({ role }) => role === "reeve" || role === "maintainer");
+  if (last?.role === "maintainer") return undefined;
+  // Where Reeve may not speak, what it would have said must still reach a person.
+  if (!may(facts.policy, "reply") && facts.record.draft?.kind === "security") return SECURITY;
+  const mark = last?.mark;
+  if (mark?.kind === "declines")
+    return {
+      kind: "close",
+      why: "Reeve has declined it, and may not close it.",
+      lift: "Close it, or answer on the issue.",
+    };
+  const isCalled = mark?.kind === "hands-over" || mark?.kind === "security";
+  if (!isIn(facts, "handOver") && (may(facts.policy, "label") || !isCalled)) return undefined;
+  if (mark?.kind === "security") return SECURITY;
+  const cause = isCalled ? facts.record.log.findLast(({ key }) => key === `reply:${mark.to}`) : undefined;
+  return { kind: "hand-over", why: cause?.reason ?? "It is labelled for a maintainer.", lift: ANSWER };
+}

@@ -1,0 +1,65 @@
+import { trackOf } from "../comments/speakers.ts";
+import { type Account, isNamed, isSameAccount } from "../domain/account.ts";
+import type { Comment } from "../domain/comment.ts";
+import type { SavedIssue } from "../domain/issue.ts";
+import { topicOf } from "../domain/own.ts";
+import { commandIn } from "../engine/commands.ts";
+import type { Policy } from "../policy/schema.ts";
+import type { Conversation } from "./conversation/stand.ts";
+import { markOf, type Turn } from "./conversation/turn.ts";
+
+/** The conversation predecessor began its comments with one of these. */
+const PREDECESSOR = /^## (実行完了|エラーが発生しました)/;
+
+export type Cast = {
+  isReeve(comment: Comment): boolean;
+  isMaintainer(account: Account): boolean;
+  isBot(account: Account): boolean;
+};
+
+type Thread = Pick<SavedIssue, "issue" | "comments">;
+
+export function conversationOf({ issue, comments }: Thread, cast: Cast, isDormant: boolean): Conversation {
+  return {
+    isOpen: issue.state !== "closed",
+    labels: issue.labels,
+    unreachable: whyUnreachable(issue, cast),
+    isDormant,
+    turns: comments.flatMap((comment) => turnOf(comment, issue.author, cast) ?? []),
+  };
+}
+
+function whyUnreachable({ author, body, locked }: Thread["issue"], cast: Cast): string | undefined {
+  if (!author) return "Its creator's account is gone.";
+  if (cast.isBot(author) || topicOf(body ?? "")) return "A bot opened it.";
+  return locked ? "It is locked." : undefined;
+}
+
+function turnOf(comment: Comment, creator: Account | null, cast: Cast): Turn | undefined {
+  const { author, body } = comment;
+  const isMaintainer = author !== null && cast.isMaintainer(author);
+  // A hidden reply still counts, or it would be written again.
+  if (cast.isReeve(comment) || (isMaintainer && PREDECESSOR.test(body)))
+    return { comment, role: "reeve", mark: markOf(body) };
+  if (comment.hidden) return undefined;
+  // Another Reeve is known by its marker, even on the creator's own token.
+  if (topicOf(body) || (author && cast.isBot(author))) return { comment, role: "bot" };
+  const role = isSameAccount(author, creator) ? "creator" : isMaintainer ? "maintainer" : "bystander";
+  const name = isMaintainer ? commandIn(comment)?.name : undefined;
+  // Anyone with write access can edit anyone's comment, so an edited one can only make Reeve do less.
+  return { comment, role, command: name === "stop" || !comment.editedAt ? name : undefined };
+}
+
+/** In a file, `bot` names Reeve's account. Without it, Reeve is known by its marker from a likely account. */
+export function savedCast({ viewer, insiders }: SavedIssue, bot: string | undefined, policy: Policy): Cast {
+  const isBot = (account: Account) => trackOf(account, policy.readiness, false) === "ci";
+  const isLikely = (account: Account) =>
+    isBot(account) || insiders.has(account.id) || isSameAccount(account, viewer ?? null);
+  return {
+    isBot,
+    isMaintainer: ({ id }) => insiders.has(id),
+    isReeve: ({ author, body }) =>
+      author !== null &&
+      (bot === undefined ? markOf(body) !== undefined && isLikely(author) : isNamed(author, bot)),
+  };
+}

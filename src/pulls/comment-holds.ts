@@ -1,0 +1,87 @@
+import { guessedReadings } from "../comments/guess.ts";
+import { loginOf } from "../comments/speakers.ts";
+import { isTooLong, MAX_READ_LENGTH, type Statement } from "../comments/statements.ts";
+import { isMaintainer } from "../domain/account.ts";
+import type { Blocker } from "../domain/blocker.ts";
+import { digest } from "../domain/digest.ts";
+import { meansOf, retryAfterFailure } from "../engine/backoff.ts";
+import { count, sentence } from "../text/words.ts";
+import type { PullFacts } from "./facts.ts";
+import { objectionsTo, type StrictFacts } from "./gate/objections.ts";
+import { accepted } from "./orders.ts";
+import type { CommandEntry } from "./record.ts";
+
+/** Bounds the record. Past it a text stays unread, so no hold is ever dropped to make room. */
+const MAX_READINGS = 1_000;
+/** For an answer that was refused, malformed or cut off. */
+const MAX_ATTEMPTS = 3;
+
+export type CommentHolds = {
+  /** What no reading can lift. */
+  fixed: Blocker[];
+  inferred: Blocker[];
+  unread: Blocker[];
+  /** What the model is to be shown, with the earlier statements that it may find withdrawn. */
+  statements: Statement[];
+  /** When the model may be asked. Undefined if nothing is unread, or only a person can help. */
+  readAt: Date | undefined;
+};
+
+export function strictFactsOf(facts: PullFacts, override: CommandEntry | undefined): StrictFacts {
+  const { snapshot, identity, writers, record, setup, pull, authorPermission } = facts;
+  return {
+    snapshot,
+    identity,
+    writers: pull.author && isMaintainer(authorPermission) ? new Set([...writers, pull.author.id]) : writers,
+    policy: setup.policy,
+    approvals: accepted(record, "approve").map(({ accountId, at }) => ({ by: accountId, at })),
+    overriddenAt: override?.at,
+    readings: record.comments?.readings ?? {},
+  };
+}
+
+export function commentHolds(facts: PullFacts, override: CommandEntry | undefined): CommentHolds {
+  const given = strictFactsOf(facts, override);
+  const readings = facts.guessesComments ? guessedReadings(objectionsTo(given).standing) : given.readings;
+  const { fixed, inferred, standing } = objectionsTo({ ...given, readings });
+  const unread = standing.filter((one) => one.hasProse && !readings[one.key]);
+  const { readAt, why } = unread.length > 0 ? nextReading(unread, facts) : { why: "" };
+  const byLogin = new Map(unread.map((statement) => [loginOf(statement.author), statement]));
+  return {
+    fixed,
+    inferred,
+    unread: [...byLogin].map(([source, { url }]) => ({
+      priority: "P2",
+      kind: "unknown",
+      source,
+      problems: [],
+      cure: `A maintainer can read it and comment \`/reeve approve\` and nothing else. ${why}`,
+      url,
+    })),
+    statements: standing,
+    readAt,
+  };
+}
+
+export const hashOfTexts = (unread: Statement[]) => digest(unread.map(({ key }) => key)).slice(0, 16);
+
+function nextReading(unread: Statement[], facts: PullFacts): { readAt?: Date; why: string } {
+  const { record, commentModel, setup, now } = facts;
+  if (commentModel === undefined) return { why: "No model is set up to read it." };
+  if (Object.keys(record.comments?.readings ?? {}).length + unread.length > MAX_READINGS)
+    return { why: `The model reads at most ${count(MAX_READINGS, "comment")} on a pull request.` };
+  if (unread.every(isTooLong)) return { why: `It is over ${count(MAX_READ_LENGTH, "character")} long.` };
+
+  const last = record.comments?.lastFailure;
+  const isAskedAgain = last?.request !== accepted(record, "review").at(-1)?.id;
+  if (!last || isAskedAgain || last.settings !== meansOf(commentModel, setup.policy))
+    return { readAt: now, why: "The model reads it next." };
+  const { failure, attempts } = last;
+  const mayPass = failure.kind !== "budget" && attempts < MAX_ATTEMPTS;
+  const readAt =
+    retryAfterFailure(last) ??
+    (last.texts === hashOfTexts(unread) ? undefined : now) ??
+    (mayPass ? retryAfterFailure({ ...last, failure: { ...failure, transient: true } }) : undefined);
+  const next = readAt ? "Reeve will try again by itself." : "`/reeve review` tries again.";
+  return { readAt, why: `${next} ${sentence(failure.message)}` };
+}

@@ -1,0 +1,165 @@
+import { isDeepStrictEqual } from "node:util";
+import { unmet } from "../domain/condition.ts";
+import { isOwn, topicOf } from "../domain/own.ts";
+import { MINUTE, SECOND } from "../engine/backoff.ts";
+import { answerEffects } from "./answers.ts";
+import { approvalEffects } from "./approval.ts";
+import { checkEffects, contestToNote } from "./check.ts";
+import { resultsToNote } from "./check-results.ts";
+import { judgeCommand } from "./command-rules.ts";
+import { REVIEW_TOPIC, renderComment } from "./comment.ts";
+import type { Effect } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { inlineEffects } from "./inline.ts";
+import { type Judgement, judge } from "./judgement.ts";
+import { labelEffects } from "./labelling.ts";
+import { endingEffects, mergeResultEffects, queueEffects } from "./merging.ts";
+import { outcomeEffects } from "./outcome.ts";
+import { overviewEffects } from "./overview.ts";
+import { isSameSubject, subjectOf } from "./record.ts";
+import { refusalOf } from "./refusals.ts";
+import type { Standing } from "./standing.ts";
+import type { InLine } from "./update-line.ts";
+import { awaitsUpdate, placeInLine } from "./updating.ts";
+
+export type Plan = Judgement & {
+  /** In the order in which they must happen. */
+  effects: Effect[];
+  /** When to look again even if the pull request shows no change. */
+  lookAgainAt: Date;
+  inLine: InLine;
+};
+
+/** Pure: the same facts always give the same plan. */
+export function decide(facts: PullFacts): Plan {
+  const judgement = judge(facts);
+  const overview = overviewEffects(facts, judgement);
+  // Once its outcome is counted, an ended pull request is not visited again.
+  const effects =
+    facts.pull.state === "open"
+      ? [...outcomeEffects(facts), ...reopeningEffects(facts), ...effectsOf(facts, judgement), ...overview]
+      : [...doubleEffects(facts), ...overview, ...outcomeEffects(facts)];
+  return {
+    ...judgement,
+    effects: [...mergeResultEffects(facts), ...effects],
+    lookAgainAt: nextLook(facts, judgement),
+    inLine: placeInLine(facts, judgement),
+  };
+}
+
+/** A crash can leave an entry in the trust ledger that the record does not know of. */
+function reopeningEffects({ snapshot, record }: PullFacts): Effect[] {
+  return snapshot.reopenedBy.length > (record.reopenings ?? 0)
+    ? [{ kind: "outcome", outcome: undefined, key: undefined, reason: "It was reopened." }]
+    : [];
+}
+
+function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
+  const { standing } = judgement;
+  const noting = newsToNote(facts) ?? contestToNote(facts, standing) ?? resultsToNote(facts);
+  if (noting) return [noting];
+  const reading = readingDue(facts, judgement);
+  // Otherwise any new comment would take it out of the queue, for being unread.
+  if (reading && facts.snapshot.queue.entry && standing.decision === "approve") return [reading];
+  // A voided approval is taken down before any slow work begins.
+  const first = [
+    ...queueEffects(facts, judgement),
+    ...checkEffects(facts, standing),
+    ...approvalEffects(facts, standing),
+    ...labelEffects(facts, standing),
+  ];
+  if (standing.hold === "pushing") return first;
+  const work = workDue(facts, standing);
+  if (work) return standing.due ? [...first, work] : [work];
+  if (reading) return [...first, reading];
+  return [
+    ...first,
+    ...commentEffects(facts, judgement),
+    ...doubleEffects(facts),
+    ...inlineEffects(facts, standing, judgement.holds),
+    ...answerEffects(facts, judgement),
+    ...endingEffects(facts, judgement),
+  ];
+}
+
+function newsToNote(facts: PullFacts): Effect | undefined {
+  const { record, now } = facts;
+  const seen = subjectOf(facts.pull);
+  const isSame = isSameSubject(record.seen, seen);
+  if (isSame && facts.commands.length === 0) return undefined;
+  return {
+    kind: "note-commands",
+    commands: facts.commands.map((command) => judgeCommand(command, facts)),
+    fields: { seen, seenSince: isSame ? record.seenSince : now.toISOString() },
+    reason: "A command covers what stood when it was written.",
+  };
+}
+
+/** What must be in the record before anything is said. */
+function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): Effect | undefined {
+  const { inspection, decision, reason, due, verdict } = standing;
+  if (due === "inspect")
+    return { kind: "inspect", reason: "The rules have not read the pull request as it stands." };
+  if (due === "review" && inspection)
+    return { kind: "review", inspection, reason: "No finished review covers the pull request as it stands." };
+  const mayEndIt = decision === "approve" || decision === "close";
+  if (mayEndIt && inspection && inspection.baseCommit !== pull.baseCommit && !unreadable) {
+    return { kind: "inspect", reason: "The target branch moved, which can change what would be merged." };
+  }
+  // A broken policy decides nothing, so the last decision still says how an ending counts.
+  if (standing.hold === "policy") return undefined;
+  const decided = {
+    subject: subjectOf(pull),
+    decision,
+    reason,
+    findings: verdict?.findings ?? [],
+    dropped: verdict?.review?.dropped ?? [],
+  };
+  return isDeepStrictEqual(decided, record.decided)
+    ? undefined
+    : { kind: "note", fields: { decided }, reason };
+}
+
+function readingDue({ now }: PullFacts, { reading }: Judgement): Effect | undefined {
+  if (!reading?.readAt || reading.readAt > now) return undefined;
+  return { kind: "read-comments", statements: reading.statements, reason: "Someone may have said no." };
+}
+
+function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
+  const first = facts.snapshot.comments.find((one) => isOwn(one, facts.identity, REVIEW_TOPIC));
+  if (!first && facts.pull.draft && !judgement.standing.verdict?.review) return [];
+  const body = renderComment(facts, judgement);
+  if (first?.body.replaceAll("\r\n", "\n").trim() === body) return [];
+  return [{ kind: "comment", body, replaces: first?.id, reason: judgement.standing.reason }];
+}
+
+/** A forge has no idempotency key, so a write that timed out can land beside its retry. The later one goes. */
+function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
+  const topics = new Set<string>();
+  return snapshot.comments.flatMap((comment): Effect[] => {
+    const topic = isOwn(comment, identity) ? topicOf(comment.body) : undefined;
+    if (topic !== REVIEW_TOPIC && !topic?.startsWith("answer ")) return [];
+    const isSecond = topics.has(topic);
+    topics.add(topic);
+    return isSecond ? [{ kind: "remove-comment", id: comment.id, reason: "One is enough." }] : [];
+  });
+}
+
+/** Checks and mergeability change without the pull request showing any change. */
+function nextLook(facts: PullFacts, { standing, gate, reading }: Judgement): Date {
+  const isMoving =
+    standing.decision === "approve" &&
+    (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
+  const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
+  const isBusy = isMoving || standing.hold === "unreadable" || standing.hold === "checks" || isWithForge;
+  // It is woken when its turn comes.
+  if (facts.isAnothersTurn && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
+  const quietFor = isWithForge ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
+  const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
+  const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);
+  const lapses = unmet(gate).map(({ until }) => (until === undefined ? undefined : new Date(until)));
+  const retries = [...lapses, standing.retryAt, reading?.readAt, refusalOf(facts, "merge")?.retryAt].filter(
+    (at) => at && at > facts.now,
+  );
+  return new Date(Math.min(routine, ...retries.map(Number)));
+}

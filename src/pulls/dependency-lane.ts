@@ -1,0 +1,44 @@
+import { blocks } from "../domain/finding.ts";
+import type { Verdict } from "../domain/verdict.ts";
+import type { Policy } from "../policy/schema.ts";
+import { sentence } from "../text/words.ts";
+import { isDistrusted } from "./admission.ts";
+import type { Case, Circumstances } from "./facts.ts";
+import { checksPassed } from "./gate/checks.ts";
+import type { Inspection } from "./record.ts";
+import type { Standing } from "./standing.ts";
+
+/** By the exact login: on GitHub no person's can end in `[bot]`, and Gitea has no other mark of a bot. */
+export function isDependencyBot({ pull: { author } }: Pick<Case, "pull">, { dependencies }: Policy): boolean {
+  return (
+    dependencies.enabled &&
+    dependencies.bots.some((login) => login.toLowerCase() === author?.login.toLowerCase())
+  );
+}
+
+/** The one way to an approval with no model and no person. Undefined: it takes the ordinary way. */
+export function laneStanding(
+  item: Case,
+  { routineBump }: Inspection,
+  byRules: Verdict,
+  { setup, identity }: Circumstances,
+): Standing | undefined {
+  const isClean = !byRules.findings.some((finding) => blocks(finding) || finding.needsPerson);
+  if (routineBump === undefined || !isClean || !isDependencyBot(item, setup.policy) || isDistrusted(item))
+    return undefined;
+  const checks =
+    item.snapshot && checksPassed({ snapshot: item.snapshot, policy: setup.policy, identity }).state;
+  if (checks === "block") return undefined;
+  return checks === "pass"
+    ? {
+        decision: "approve",
+        reason: `A routine bump that passes the rules and the checks: ${sentence(routineBump)}`,
+        verdict: byRules,
+      }
+    : {
+        decision: "needs-human",
+        reason: "A routine bump, waiting for its checks.",
+        hold: "checks",
+        verdict: byRules,
+      };
+}

@@ -1,0 +1,75 @@
+import { unmet } from "../domain/condition.ts";
+import { isRateLimit, ServiceError } from "../domain/errors.ts";
+import { isPlainProse } from "../domain/prose.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { rememberedResults } from "./check-results.ts";
+import type { PullFacts } from "./facts.ts";
+import { checksPassed } from "./gate/checks.ts";
+import { hasFailed, hasPassed, headChecks } from "./gate/ci.ts";
+import type { Evidence } from "./gate/facts.ts";
+import { isLasting } from "./stack.ts";
+import { standingOf } from "./standing.ts";
+import { rivalTurn } from "./update-line.ts";
+
+const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
+  snapshot,
+  identity,
+  policy: setup.policy,
+});
+
+/** It takes several requests, so it is read only once nothing but a person could make it moot. */
+export function needsEvidence(facts: PullFacts): boolean {
+  const { decision, due } = standingOf(facts, facts);
+  return (
+    facts.pull.state === "open" &&
+    decision === "approve" &&
+    !due &&
+    facts.snapshot.checks !== undefined &&
+    !unmet(checksPassed(checkFactsOf(facts))).some(({ needs }) => needs === "ci")
+  );
+}
+
+export type EvidenceRead = Pick<PullFacts, "evidence" | "isAnothersTurn"> & { fault?: ServiceError };
+
+/** A fault is handed back, since it holds only the merge: the verdict can still be published. */
+export async function readEvidence(steward: Steward, facts: PullFacts): Promise<EvidenceRead> {
+  try {
+    const rival = await rivalTurn(steward, facts.pull);
+    const evidence = { ...(await evidenceOf(steward, facts)), mustYield: rival?.isRepeat ?? false };
+    return { evidence, isAnothersTurn: rival !== undefined };
+  } catch (fault) {
+    if (!(fault instanceof ServiceError) || isRateLimit(fault)) throw fault;
+    return { evidence: { fault: await steward.wiring.mask(fault.message) }, fault };
+  }
+}
+
+async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
+  const { ci, proposals, repository } = wiring.forge;
+  const { pull, record, setup } = facts;
+  const history = await ci.history(pull);
+  const { mergeBase, isBehind } = history.holdsTip
+    ? { mergeBase: pull.baseCommit, isBehind: false }
+    : await ci.divergence(pull, (path) => !isPlainProse(path));
+  const holdsTip = mergeBase === pull.baseCommit;
+  const mayHaveInherited = !holdsTip && headChecks(checkFactsOf(facts)).some(hasFailed);
+  const remembered = rememberedResults(record).filter(({ head }) => head !== pull.head);
+  const updated = [...(record.inspection?.updatedFrom ?? []), ...(record.update ? [record.update.head] : [])];
+  const lastUpdated = record.inspection?.updatedFrom?.at(-1);
+  return {
+    ...history,
+    holdsTip,
+    isOwnUpdate: lastUpdated !== undefined,
+    earlierHeads: [...history.earlierHeads, remembered],
+    passedBeforeUpdate: [
+      ...remembered.filter(({ head }) => head && updated.includes(head)),
+      // A check may have reported there only after the update.
+      ...(lastUpdated ? await ci.checks(lastUpdated) : []),
+    ].filter(hasPassed),
+    isBehind,
+    isOnlyProse: standingOf(facts, facts).inspection?.isOnlyProse ?? false,
+    mergeBaseChecks: mayHaveInherited && mergeBase ? await ci.checks(mergeBase) : [],
+    targetsOwnPull: isLasting(pull.base, repository, setup.policy)
+      ? undefined
+      : await proposals.find(pull.base),
+  };
+}

@@ -1,0 +1,42 @@
+import type { PullRequest } from "../domain/pull.ts";
+import type { ModelReview } from "../domain/review.ts";
+import type { Verdict } from "../domain/verdict.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { needsEvidence, readEvidence } from "./evidence.ts";
+import { type Judgement, judge } from "./judgement.ts";
+import { observe } from "./observe.ts";
+import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
+import { isStoreLost } from "./store-loss.ts";
+
+export type Explanation = Judgement &
+  Pick<PullRecord, "log" | "usage"> &
+  Pick<Verdict, "decision" | "reason" | "findings"> &
+  Pick<ModelReview, "dropped"> & { pull: PullRequest };
+
+const NOT_YET = "Reeve has not reviewed it as it stands.";
+
+/** Decides as the loop would, and applies nothing. */
+export async function explainPull(steward: Steward, number: number): Promise<Explanation> {
+  const snapshot = await steward.wiring.forge.pulls.snapshot(number);
+  const { value: record } = await pullRecord(steward.wiring, number).load();
+  const { pull } = snapshot;
+  const facts = await observe(steward, snapshot, record);
+  const judgement = judge({
+    ...facts,
+    ...(needsEvidence(facts) && (await readEvidence(steward, facts))),
+    isStoreLost: await isStoreLost(steward),
+  });
+  const { decision, reason, verdict, due, override, retryAt } = judgement.standing;
+  const present = {
+    decision,
+    reason: due && !override && !retryAt ? NOT_YET : reason,
+    findings: verdict?.findings ?? [],
+    dropped: verdict?.review?.dropped ?? [],
+  };
+  // What has ended was decided under the policy of its day.
+  const decided =
+    pull.state !== "open" && isSameSubject(record.decided?.subject, subjectOf(pull))
+      ? record.decided
+      : undefined;
+  return { ...judgement, ...(decided ?? present), pull, log: record.log, usage: record.usage };
+}

@@ -1,0 +1,216 @@
+import { withoutObeyedHold } from "../../comments/holds.ts";
+import type { ModelReadings } from "../../comments/model-readings.ts";
+import { openingOf, type Remark, remarksOf, timeOf } from "../../comments/remarks.ts";
+import { isListed, loginOf } from "../../comments/speakers.ts";
+import {
+  descriptionOf,
+  notTakenBack,
+  objectionIn,
+  type Role,
+  type Statement,
+  statementsIn,
+} from "../../comments/statements.ts";
+import { type Account, isSameAccount } from "../../domain/account.ts";
+import type { Blocker } from "../../domain/blocker.ts";
+import { type Identity, isOwn } from "../../domain/own.ts";
+import type { PullSnapshot, Thread } from "../../domain/pull.ts";
+import type { Policy } from "../../policy/schema.ts";
+import { sentence } from "../../text/words.ts";
+import { declaredHolds } from "../status/declared.ts";
+
+export type StrictFacts = {
+  snapshot: PullSnapshot;
+  identity: Identity;
+  policy: Policy;
+  /** Ids of the accounts with write access, of the author and those that `accountsToVet` names. */
+  writers: ReadonlySet<string>;
+  /** Each person's `/reeve approve`, by account id. It takes back that person's earlier objections. */
+  approvals: { by: string; at: string }[];
+  /** When a maintainer gave the `/reeve approve` that holds for this commit. */
+  overriddenAt: string | undefined;
+  readings: ModelReadings;
+};
+
+/** What was said against a merge. Checks, conflicts and requests for changes are the gate's own. */
+export type Objections = {
+  /** Markers, open threads and known bots' reports, which no reading can lift. */
+  fixed: Blocker[];
+  /** What the model took for an objection. */
+  inferred: Blocker[];
+  /** The statements that still count, of which those with prose and no reading are unread. */
+  standing: Statement[];
+};
+
+const OVERRIDE = "a maintainer can comment `/reeve approve`";
+
+export function objectionsTo(facts: StrictFacts): Objections {
+  const { snapshot, policy, readings } = facts;
+  const description = descriptionIn(facts);
+  const standing = [
+    ...notTakenBack(statementsOf(facts), readings),
+    ...(description ? [description] : []),
+  ].filter((statement) => !isLifted(statement, facts));
+  const inferred = standing.flatMap((statement) => {
+    const objection = objectionIn(statement, readings);
+    if (!objection || (objection.kind === "change" && isResolvedByOther(statement, snapshot))) return [];
+    return blockerOf(
+      statement,
+      objection.summary,
+      `${inferredCure(statement)} The model read it as: ${sentence(objection.summary)}`,
+    );
+  });
+  const held = standing.filter(({ form }) => form === "hold");
+  return {
+    fixed: [
+      ...declaredHolds(snapshot.pull, policy.merge.holdLabels),
+      ...newestOfEach(held).map((statement) =>
+        blockerOf(statement, openingOf(statement.body), fixedCure(statement)),
+      ),
+      ...snapshot.threads.flatMap((thread) => openThreadBlocker(thread, facts) ?? []),
+    ],
+    inferred,
+    standing,
+  };
+}
+
+/** Everything by those who count, whether or not it still stands. */
+export function statementsOf(
+  facts: Omit<StrictFacts, "readings" | "approvals" | "overriddenAt">,
+): Statement[] {
+  const { comments, reviews, threads } = facts.snapshot;
+  const conversation = {
+    comments: comments.map(withoutObeyedHold),
+    reviews,
+    threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(withoutObeyedHold) })),
+  };
+  return statementsIn(conversation, (remark) => roleOf(remark, facts));
+}
+
+/** The people whose write access decides whether their words count. */
+export function accountsToVet({ comments, reviews, threads }: PullSnapshot, identity: Identity): Account[] {
+  const accounts = [...reviews, ...comments, ...threads.flatMap((thread) => thread.comments)].flatMap(
+    (said) => (said.author && !said.author.isBot && !isOwn(said, identity) ? said.author : []),
+  );
+  return [...new Map(accounts.map((account) => [account.id, account])).values()];
+}
+
+type Counting = { writers: ReadonlySet<string>; policy: Policy["readiness"] };
+
+/** By the exact login: anyone can register the name that an App has without its `[bot]`. */
+function isTrustedBot(account: Account, { bots }: Policy["readiness"]): boolean {
+  return account.isBot || bots.some((login) => login.toLowerCase() === account.login.toLowerCase());
+}
+
+export function counts(account: Account | null, { writers, policy }: Counting): boolean {
+  return account !== null && (writers.has(account.id) || isTrustedBot(account, policy));
+}
+
+type Cast = Pick<StrictFacts, "snapshot" | "identity" | "writers" | "policy">;
+
+function roleOf(remark: Pick<Remark, "author" | "body">, facts: Cast): Role | undefined {
+  const { author } = remark;
+  const { snapshot, identity, writers, policy } = facts;
+  if (!author || isOwn(remark, identity)) return undefined;
+  if (isTrustedBot(author, policy.readiness) && !isListed(policy.readiness.humans, author)) return "bot";
+  // Reeve may have opened it from the account of the maintainer who now reviews it.
+  if (isSameAccount(author, snapshot.pull.author) && !isOwn(snapshot.pull, identity)) return "author";
+  return counts(author, { writers, policy: policy.readiness }) ? "reviewer" : undefined;
+}
+
+/** A dependency bot's description quotes other projects' release notes. */
+function descriptionIn({ snapshot: { pull }, identity, policy }: StrictFacts): Statement | undefined {
+  const login = pull.author?.login.toLowerCase();
+  const isBump = policy.dependencies.bots.some((bot) => bot.toLowerCase() === login);
+  return isBump || isOwn(pull, identity) ? undefined : descriptionOf(pull);
+}
+
+function isOverridden(at: string, { overriddenAt }: StrictFacts): boolean {
+  return overriddenAt !== undefined && timeOf(overriddenAt) > timeOf(at);
+}
+
+function isLifted({ author, at, role, form, thread, isDescription }: Statement, facts: StrictFacts): boolean {
+  // An override is bound to the description, so its giver has seen what that says.
+  if (isDescription) return facts.overriddenAt !== undefined;
+  if (role === "bot") return isFindingResolved(thread, facts) || isOverridden(at, facts);
+  const hasApproved = facts.approvals.some((one) => one.by === author?.id && timeOf(one.at) > timeOf(at));
+  return hasApproved || (form !== "hold" && isOverridden(at, facts));
+}
+
+/** An author with no write access cannot wave a bot's finding away, and has to change the code. */
+function isFindingResolved(
+  thread: Thread | undefined,
+  { snapshot: { pull }, writers }: StrictFacts,
+): boolean {
+  if (!thread?.resolved) return false;
+  return (
+    thread.outdated || !pull.author || thread.resolvedBy !== pull.author.id || writers.has(pull.author.id)
+  );
+}
+
+/**
+ * The author can resolve any thread, so their doing so settles nothing. No forge says when a thread
+ * was resolved, so only the comment that opened it is known to have been there.
+ */
+function isResolvedByOther({ id, thread }: Statement, { pull }: PullSnapshot): boolean {
+  if (!thread?.resolved || thread.resolvedBy === null || thread.comments[0]?.id !== id) return false;
+  return thread.resolvedBy === undefined || thread.resolvedBy !== pull.author?.id;
+}
+
+function newestOfEach(statements: Statement[]): Statement[] {
+  return [...new Map(statements.map((one) => [`${one.writer} ${one.thread?.id}`, one])).values()];
+}
+
+const IN_DESCRIPTION = `The author can edit the title or the description, or ${OVERRIDE}.`;
+
+function botCure({ author, thread }: Statement): string {
+  if (!thread) return `Fix it so that ${loginOf(author)} reports again, or ${OVERRIDE}.`;
+  return `${thread.resolved ? "Change the lines that it is about" : "Resolve its thread"}, or ${OVERRIDE}.`;
+}
+
+function fixedCure(statement: Statement): string {
+  if (statement.isDescription) return `The description says not to merge it. ${IN_DESCRIPTION}`;
+  if (statement.isOverwritten)
+    return `It has put a notice over its report. Wait for its next one, or ${OVERRIDE}.`;
+  if (statement.role === "bot") return botCure(statement);
+  const how = statement.role === "author" ? "comment `/reeve unhold`" : "approve or comment `/reeve unhold`";
+  return `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide or delete the comment.`;
+}
+
+function inferredCure(statement: Statement): string {
+  if (statement.isDescription) return IN_DESCRIPTION;
+  if (statement.role === "bot") return botCure(statement);
+  const how = statement.role === "author" ? "say that it is ready" : "approve or say that it is settled";
+  return `${loginOf(statement.author)} can ${how}, or ${OVERRIDE}.`;
+}
+
+function blockerOf({ author, role, url }: Statement, text: string, cure: string): Blocker {
+  const kind = role === "bot" ? "ci-comment" : "human-comment";
+  return { priority: "P1", kind, source: loginOf(author), problems: [{ text }], cure, url };
+}
+
+/** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
+function openThreadBlocker(
+  { resolved, outdated, comments }: Thread,
+  facts: StrictFacts,
+): Blocker | undefined {
+  const [first] = comments;
+  if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
+  const remark = remarksOf(comments, []).find((one) => {
+    const role = roleOf(one, facts);
+    if (role === "bot") return !isOverridden(one.at, facts);
+    return (
+      role !== undefined && counts(one.author, { writers: facts.writers, policy: facts.policy.readiness })
+    );
+  });
+  if (!remark) return undefined;
+  const source = loginOf(remark.author);
+  const cure = `Answer the thread by ${source}, and resolve it.`;
+  return {
+    priority: "P1",
+    kind: "thread",
+    source,
+    problems: [{ text: openingOf(remark.body) }],
+    cure,
+    url: remark.url,
+  };
+}

@@ -1,0 +1,138 @@
+import type { LineComment } from "../adapters/forge/port.ts";
+import { isSameAccount } from "../domain/account.ts";
+import type { Condition } from "../domain/condition.ts";
+import { blocks, type Finding } from "../domain/finding.ts";
+import { type Identity, isOwn, marker, topicOf } from "../domain/own.ts";
+import type { PullSnapshot, Thread } from "../domain/pull.ts";
+import { commandIn } from "../engine/commands.ts";
+import { lineComment } from "../review/markdown.ts";
+import { count, shortCommit } from "../text/words.ts";
+import type { Effect } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { dismissalsIn } from "./orders.ts";
+import { mayTry } from "./refusals.ts";
+import type { Standing } from "./standing.ts";
+
+const MAX_LINE_COMMENTS = 25;
+
+/** The finding that one of Reeve's own threads is about. */
+export function findingOfThread(
+  { comments: [first] }: Thread,
+  identity: Identity,
+): { id: string; isSettled: boolean } | undefined {
+  const [, topic, id] =
+    (first && isOwn(first, identity) && /^(finding|settled) (\w+)$/.exec(topicOf(first.body) ?? "")) || [];
+  return id ? { id, isSettled: topic === "settled" } : undefined;
+}
+
+/** `holds` are the gate's unmet conditions. Minor threads stay open until they are all that holds the merge. */
+export function inlineEffects(facts: PullFacts, standing: Standing, holds: Condition[]): Effect[] {
+  const isInTheWay = holds.length > 0 && holds.every(({ needs }) => needs === "resolve");
+  return [
+    ...(isJudged(standing) ? opening(facts, standing) : []),
+    ...(mayTry(facts, "settle") ? settling(facts, standing, isInTheWay) : []),
+  ];
+}
+
+const isJudged = ({ verdict, hold }: Standing) => verdict !== undefined && !hold;
+
+/** Each finding gets one line comment in its life. The summary lists them all, anchored or not. */
+function opening(
+  { snapshot, record, identity, setup, pull, hasSuggestions }: PullFacts,
+  { verdict, override }: Standing,
+): Effect[] {
+  if (!setup.policy.review.inline || override) return [];
+  const posted = new Set([
+    ...record.posted,
+    ...snapshot.threads.map((thread) => findingOfThread(thread, identity)?.id),
+  ]);
+  const fresh = (verdict?.findings ?? []).filter(
+    (finding) => deservesThread(finding, snapshot) && !posted.has(finding.id),
+  );
+  const comments = fresh.slice(0, MAX_LINE_COMMENTS).map(
+    (finding): LineComment => ({
+      path: finding.path,
+      line: finding.line,
+      endLine: finding.anchor?.endLine ?? finding.line,
+      body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, hasSuggestions)}`,
+    }),
+  );
+  if (comments.length === 0) return [];
+  const summary = `${count(comments.length, "finding")} at ${shortCommit(pull.head)}.`;
+  const review = {
+    commit: pull.head,
+    body: `${marker("findings")}\n${summary} Reeve's comment has the whole review.`,
+    comments,
+  };
+  return [{ kind: "open-threads", review, ids: fresh.map(({ id }) => id), reason: summary }];
+}
+
+function deservesThread(finding: Finding, { threadResolution }: PullSnapshot): boolean {
+  // The forge mails the commented line to every watcher, and that would spread a secret.
+  if (!finding.anchor || finding.source === "rule:secret") return false;
+  if (blocks(finding)) return true;
+  // Where every thread has to be resolved, one would make a minor finding block.
+  return (
+    threadResolution !== "required" && finding.severity === "minor" && finding.source.startsWith("model:")
+  );
+}
+
+type Settle = Effect & { kind: "settle" };
+
+/** Until it is judged, only a thread that repeats another is settled. */
+export function settling(facts: PullFacts, standing: Standing, withMinor: boolean): Settle[] {
+  const seen = new Set<string>();
+  return facts.snapshot.threads.flatMap((thread): Settle[] => {
+    const about = findingOfThread(thread, facts.identity);
+    if (!about) return [];
+    const why = seen.has(about.id)
+      ? "This repeats another comment."
+      : isJudged(standing) && whySettled(about.id, facts, standing, withMinor);
+    seen.add(about.id);
+    // Once only: a person who opens it again has the last word.
+    const isDone = about.isSettled || thread.resolved || facts.record.settled.includes(thread.id);
+    if (!why || isDone || hasOthersWords(thread, facts)) return [];
+    const said = thread.comments[0]?.body.split("\n").slice(1).join("\n");
+    return [
+      {
+        kind: "settle",
+        id: thread.id,
+        thread,
+        body: `${marker(`settled ${about.id}`)}\n**${why}**\n\n${said}`,
+        reason: why,
+      },
+    ];
+  });
+}
+
+function whySettled(
+  id: string,
+  { pull, record }: PullFacts,
+  { verdict, override }: Standing,
+  withMinor: boolean,
+): string | undefined {
+  if (override) return "A maintainer has approved it as it is.";
+  if (!verdict) return undefined;
+  const open = verdict.findings.find((finding) => finding.id === id);
+  if (open)
+    return withMinor && !blocks(open) ? "It does not block, and stays in Reeve's comment." : undefined;
+  const isDismissed = dismissalsIn(record);
+  if (
+    record.commands.some(({ findings }) =>
+      findings.some((finding) => finding.id === id && isDismissed(finding)),
+    )
+  )
+    return "Dismissed.";
+  // A finding that is merely absent from an unfinished review is not fixed.
+  return verdict.complete || verdict.progress?.fixed.some((finding) => finding.id === id)
+    ? `Fixed by ${shortCommit(pull.head)}.`
+    : undefined;
+}
+
+/** A reviewer who has joined the thread may have a point of their own. */
+function hasOthersWords({ comments }: Thread, { pull, identity }: PullFacts): boolean {
+  return comments.some(
+    (comment) =>
+      !isOwn(comment, identity) && !isSameAccount(comment.author, pull.author) && !commandIn(comment),
+  );
+}

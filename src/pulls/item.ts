@@ -1,0 +1,152 @@
+import type { Change } from "../domain/change.ts";
+import { digest } from "../domain/digest.ts";
+import { isRateLimit, messageOf } from "../domain/errors.ts";
+import { isOwn } from "../domain/own.ts";
+import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
+import type { Document } from "../engine/documents.ts";
+import { type Item, type Result, type Settled, type Task, Visit, weightOf } from "../engine/loop.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { slotOf } from "../engine/writes.ts";
+import { may } from "../policy/abilities.ts";
+import { decide, type Plan } from "./decide.ts";
+import { abilityFor, describeWrite, type Effect, isWrite, type Step, type Write } from "./effects.ts";
+import { type EvidenceRead, needsEvidence, readEvidence } from "./evidence.ts";
+import type { PullFacts } from "./facts.ts";
+import { finishedTurns, type Turn } from "./merge-turns.ts";
+import { observe } from "./observe.ts";
+import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
+import { send } from "./send.ts";
+import { takeStep } from "./steps.ts";
+import { isStoreLost } from "./store-loss.ts";
+
+export type PullPlan = Plan & {
+  pull: PullRequest;
+  /** The pull request whose turn it now is to be updated, because this one has made way. */
+  nextInLine?: number | undefined;
+};
+
+export async function settlePull(steward: Steward, number: number): Promise<Settled<PullPlan>> {
+  const item = new PullItem(steward, number);
+  const settled = await new Visit(steward, item).settle();
+  if (item.evidenceFault) throw item.evidenceFault;
+  return settled;
+}
+
+/** Binds a pull request's effects to the forge, the model and the store, for the length of one visit. */
+class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
+  readonly document: Document<PullRecord>;
+  readonly #steward: Steward;
+  readonly #number: number;
+  #finishedTurns: Turn[] = [];
+  #fetched: { subject: Subject; baseCommit: string; change: Change } | undefined;
+  #unreadable: { subject: Subject; why: string } | undefined;
+  #evidence: { key: string; read: EvidenceRead } | undefined;
+  #hasJustWritten = false;
+
+  constructor(steward: Steward, number: number) {
+    this.document = pullRecord(steward.wiring, number);
+    this.#steward = steward;
+    this.#number = number;
+  }
+
+  get evidenceFault(): Error | undefined {
+    return this.#evidence?.read.fault;
+  }
+
+  async snapshot(): Promise<PullSnapshot> {
+    // Reeve's own comment or label changes nothing about CI. The last look before a merge follows no write.
+    if (!this.#hasJustWritten) this.#evidence = undefined;
+    this.#hasJustWritten = false;
+    this.#finishedTurns = await finishedTurns(this.#steward.wiring);
+    return this.#steward.wiring.forge.pulls.snapshot(this.#number);
+  }
+
+  async plan(snapshot: PullSnapshot, record: PullRecord) {
+    const isUnreadable = isSameSubject(this.#unreadable?.subject, subjectOf(snapshot.pull));
+    const observed = {
+      ...(await observe(this.#steward, snapshot, record)),
+      unreadable: isUnreadable ? this.#unreadable?.why : undefined,
+      isStoreLost: await isStoreLost(this.#steward),
+    };
+    // Once the target has moved the rules read it again first, and then it is looked at anew.
+    const isInspected = isUnreadable || record.inspection?.baseCommit === snapshot.pull.baseCommit;
+    const facts = {
+      ...observed,
+      ...(isInspected && needsEvidence(observed) && (await this.#readEvidence(observed))),
+    };
+    const plan = decide(facts);
+    const tasks = plan.effects.map((effect) =>
+      isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),
+    );
+    return { plan: { ...plan, pull: snapshot.pull }, tasks };
+  }
+
+  async #readEvidence(facts: PullFacts): Promise<EvidenceRead> {
+    const key = digest([subjectOf(facts.pull), facts.pull.baseCommit]);
+    if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(this.#steward, facts) };
+    return this.#evidence.read;
+  }
+
+  #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
+    const ability = abilityFor(effect);
+    const key = `${effect.kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
+    return {
+      kind: "write",
+      slot: slotOf(effect),
+      note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
+      isAllowed: may(setup.policy, ability),
+      weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
+      confirmsItself: ability === "merge",
+      run: (confirm) => {
+        this.#hasJustWritten = ability !== "merge";
+        return send(effect, pull, this.#steward, { confirm, finished: this.#finishedTurns });
+      },
+    };
+  }
+
+  #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
+    const { wiring } = this.#steward;
+    const run = async () => {
+      const { notes, ...result } = await takeStep(step, facts, {
+        ...wiring,
+        change: () => this.#change(facts.pull),
+      }).catch((error: unknown) => this.#giveUp(step, facts.pull, error));
+      return { ...result, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
+    };
+    const overview = step.kind === "note" ? step.fields.overview : undefined;
+    const asksModel = ["review", "read-comments", "ask"].includes(step.kind);
+    // A run that had been here would have left a comment.
+    const isNew =
+      may(facts.setup.policy, "comment") &&
+      !facts.snapshot.comments.some((one) => isOwn(one, facts.identity));
+    return {
+      kind: "step",
+      // A merge's result is read after the snapshot, which may not show it yet.
+      isSlow: asksModel || step.kind === "inspect" || step.kind === "merge-result",
+      ...(asksModel && { pays: isNew ? "first" : "again" }),
+      overview,
+      run,
+    };
+  }
+
+  /** The visit goes on without the change: the check must say so, and `/reeve approve` must still work. */
+  async #giveUp(step: Step, pull: PullRequest, error: unknown): Promise<Result<PullRecord>> {
+    if (isRateLimit(error) || step.kind === "outcome") throw error;
+    const subject = subjectOf(pull);
+    const why = await this.#steward.wiring.mask(messageOf(error));
+    this.#unreadable = { subject, why };
+    return {
+      update: (record) => record,
+      notes: [{ key: `read:${digest(subject)}`, action: "read the change", reason: why, outcome: "failed" }],
+    };
+  }
+
+  async #change(pull: PullRequest): Promise<Change> {
+    const [subject, { baseCommit }] = [subjectOf(pull), pull];
+    // A target branch that has moved can make another change of the same head.
+    if (this.#fetched?.baseCommit !== baseCommit || !isSameSubject(this.#fetched.subject, subject)) {
+      this.#fetched = { subject, baseCommit, change: await this.#steward.wiring.forge.pulls.change(pull) };
+    }
+    return this.#fetched.change;
+  }
+}

@@ -1,0 +1,140 @@
+import { digest } from "../domain/digest.ts";
+import type { PullRequest } from "../domain/pull.ts";
+import type { Tier } from "../domain/trust.ts";
+import { DAY, HOUR } from "../engine/backoff.ts";
+import { OPEN_ROLL, QUEUED_ROLL, Roll } from "../engine/number-set.ts";
+import { noteDeletedPull } from "../engine/overview/ended.ts";
+import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { noteRepository } from "../engine/repository-record.ts";
+import { tendLedger } from "../trust/tend.ts";
+import { type PullPlan, settlePull } from "./item.ts";
+import { pullRecord } from "./record.ts";
+import { TwinsChanged } from "./same-head-check.ts";
+import { isStoreLost } from "./store-loss.ts";
+import { keepPlace, waitingInLine } from "./update-line.ts";
+
+const IDLE = 7 * DAY;
+
+/** A tier is worth this much waiting. Whoever has waited longer than that goes first, so nobody starves. */
+const HEAD_START: Record<Tier, number> = {
+  veteran: 48 * HOUR,
+  established: 24 * HOUR,
+  neutral: 12 * HOUR,
+  probation: 6 * HOUR,
+  untrusted: 0,
+};
+
+export const pullLane: Lane<PullPlan> = {
+  // Each merge changes what the next pull request would merge into.
+  concurrency: 1,
+  async settle(steward, number) {
+    const settled = await settlePull(steward, number).catch((error: unknown) => {
+      if (error instanceof TwinsChanged) return settlePull(steward, number);
+      throw error;
+    });
+    const { queued } = (await pullRecord(steward.wiring, number).load()).value;
+    const isQueued = queued !== undefined && settled.plan.pull.state === "open";
+    await new Roll(steward.wiring, QUEUED_ROLL).change(isQueued ? { add: [number] } : { remove: [number] });
+    const { plan } = settled;
+    return { ...settled, plan: { ...plan, nextInLine: await keepPlace(steward, plan.pull, plan.inLine) } };
+  },
+  async candidates(steward) {
+    const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
+    // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
+    await isStoreLost(steward);
+    const open = await steward.listOpenPulls();
+    const ended = await newlyEnded(steward, open);
+    await tendLedger(steward);
+    const queued = await inQueueOrder(steward, open);
+    // A pull request's gate depends on the others with its head, so it is looked at again after them.
+    const lastOfHead = new Map(queued.map((pull) => [pull.head, pull]));
+    const again = queued.filter((pull) => lastOfHead.get(pull.head) !== pull);
+    const line = await waitingInLine(steward);
+    return [...ended, ...queued, ...again].map((pull) =>
+      candidateOf(steward, pull, firstSeenAt, line.get(pull.number)),
+    );
+  },
+  async candidate(steward, number) {
+    const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
+    // Only the other open ones show its twins, and what it is stacked on.
+    await steward.openPulls.catchUp();
+    const pull = steward.openPulls.get(number) ?? (await unlisted(steward, number));
+    if (!pull) return undefined;
+    await new Roll(steward.wiring, OPEN_ROLL).change({ add: [number] });
+    await tendLedger(steward);
+    return candidateOf(steward, pull, firstSeenAt);
+  },
+};
+
+async function inQueueOrder(steward: Steward, pulls: PullRequest[]): Promise<PullRequest[]> {
+  const placed = [];
+  for (const pull of pulls) {
+    // An author's damaged ledger fails their own pull requests when their turn comes, and no others.
+    const tier = await steward.trustOf(pull.author).then(
+      (trust) => trust.tier,
+      (): Tier => "untrusted",
+    );
+    placed.push({ pull, place: Date.parse(pull.createdAt) - HEAD_START[tier] });
+  }
+  return placed.sort((one, other) => one.place - other.place).map(({ pull }) => pull);
+}
+
+/** Those that were open at an earlier pass, have ended since, and are not yet in the trust ledger. */
+async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<PullRequest[]> {
+  const roll = new Roll(wiring, OPEN_ROLL);
+  const before = new Set(await roll.all());
+  const numbers = new Set(open.map(({ number }) => number));
+  const ended: PullRequest[] = [];
+  const remove: number[] = [];
+  for (const number of before) {
+    if (numbers.has(number)) continue;
+    const isCounted = (await pullRecord(wiring, number).load()).value.outcome !== undefined;
+    const snapshot = isCounted ? undefined : await wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    if (snapshot) ended.push(snapshot.pull);
+    else remove.push(number);
+    if (!snapshot && !isCounted) await noteDeletedPull(wiring, number);
+  }
+  await roll.change({ add: [...numbers].filter((number) => !before.has(number)), remove });
+  await new Roll(wiring, QUEUED_ROLL).change({ remove });
+  return ended;
+}
+
+/** One that is too new for the listing, or whose ending is still to be counted. */
+async function unlisted({ wiring }: Steward, number: number): Promise<PullRequest | undefined> {
+  const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
+  if (!snapshot || snapshot.pull.state === "open") return snapshot?.pull;
+  const { outcome, reopenings = 0 } = (await pullRecord(wiring, number).load()).value;
+  // It may have been reopened and have ended in another way, all between two looks.
+  const isOwed = outcome
+    ? snapshot.reopenedBy.length > reopenings
+    : await new Roll(wiring, OPEN_ROLL).has(number);
+  return isOwed ? snapshot.pull : undefined;
+}
+
+function candidateOf(
+  steward: Steward,
+  pull: PullRequest,
+  firstSeenAt: number,
+  isNextInLine?: boolean,
+): Candidate {
+  const { policy, reviewId, inspectionId, fault } = steward.setup;
+  const twins = steward.twinsOf(pull);
+  // One that shares its head with an active one would hold their common check for ever.
+  const isIdle = [pull, ...twins].every(({ updatedAt }) => Date.parse(updatedAt) < firstSeenAt - IDLE);
+  const related = [
+    twins.map(({ number, updatedAt }) => [number, updatedAt]),
+    steward.below(pull)?.number,
+    isNextInLine,
+  ];
+  // One that waits for an update is behind already. Each merge would otherwise cost a look at the whole line.
+  const listed = isNextInLine === undefined ? pull : { ...pull, baseCommit: undefined };
+  return {
+    number: pull.number,
+    title: pull.title,
+    fingerprint: digest([listed, related, policy, reviewId, inspectionId, fault?.message]),
+    // Installing Reeve should not wake years of abandoned pull requests.
+    isLeftAlone: async () =>
+      isIdle && (await pullRecord(steward.wiring, pull.number).load()).version === undefined,
+  };
+}

@@ -1,0 +1,32 @@
+import type { Setup } from "../app/repository-setup.ts";
+import type { Change } from "../domain/change.ts";
+import { addedLines, pathsOf, removedLines } from "../domain/diff.ts";
+import { isLockfile } from "../domain/file-kinds.ts";
+import { sensitivePathMatcher } from "../policy/sensitive-paths.ts";
+import { generatedFiles } from "../review/context/generated.ts";
+import { realLines } from "../trust/measure.ts";
+import { ownedPaths } from "./gate/code-owners.ts";
+import type { Measures } from "./gate/facts.ts";
+
+/** Enough paths to say what is meant. */
+const EXAMPLES = 3;
+
+/** What the gate's limits and the trust ledger need to know of a change. */
+export async function measure(
+  change: Change,
+  { policy, guidance, codeOwners }: Setup,
+): Promise<Measures & { realLines: number }> {
+  const { files } = change.diff;
+  // A submodule or a link stands for a whole folder, which a rule names with its slash.
+  const folders = files.filter(({ kind }) => kind === "submodule" || kind === "symlink").flatMap(pathsOf);
+  const paths = [...new Set([...files.flatMap(pathsOf), ...folders.map((folder) => `${folder}/`)])];
+  const counted = files.filter(({ path }) => !isLockfile(path));
+  const owned = codeOwners ? ownedPaths(codeOwners.text, codeOwners.dialect, paths) : [];
+  return {
+    lines: counted.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0),
+    files: files.length,
+    sensitivePaths: paths.filter(sensitivePathMatcher(policy.merge)).slice(0, EXAMPLES),
+    owned: owned.map(({ owners, paths }) => ({ owners, paths: paths.slice(0, EXAMPLES) })),
+    realLines: realLines(change.diff, new Set((await generatedFiles(change, guidance, policy)).keys())),
+  };
+}

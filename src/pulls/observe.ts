@@ -1,0 +1,118 @@
+import { nameAndPrice } from "../adapters/model/prices.ts";
+import { isMaintainer } from "../domain/account.ts";
+import { fixedIssue } from "../domain/fix-branch.ts";
+import { comesFrom, type PullRequest, type PullSnapshot } from "../domain/pull.ts";
+import { commandsIn } from "../engine/commands.ts";
+import type { Steward } from "../engine/repo-context.ts";
+import { COMMANDS } from "./command-rules.ts";
+import { commentModelOf } from "./comment-step.ts";
+import type { Case, NewCommand, PullFacts } from "./facts.ts";
+import { accountsToVet } from "./gate/objections.ts";
+import { findingOfThread } from "./inline.ts";
+import { otherMergesToday } from "./merge-turns.ts";
+import { isApprovedByPerson } from "./own-fix.ts";
+import { type PullRecord, pullRecord } from "./record.ts";
+import { signedOffOwners } from "./sign-offs.ts";
+import { isLasting } from "./stack.ts";
+
+/** Gathers what `decide` needs beside the snapshot and the record. */
+export async function observe(
+  steward: Steward,
+  snapshot: PullSnapshot,
+  record: PullRecord,
+): Promise<PullFacts> {
+  const { forge, models, now, isWatching } = steward.wiring;
+  const { pull } = snapshot;
+  const commentModel = commentModelOf(steward.wiring);
+  const twins: Case[] = [];
+  for (const twin of steward.twinsOf(pull)) {
+    twins.push(await caseOf(steward, twin, (await pullRecord(steward.wiring, twin.number).load()).value));
+  }
+  let reopenedByMaintainer = false;
+  for (const account of snapshot.reopenedBy) {
+    // A deleted account may have been a maintainer's, and in doubt nothing closes.
+    reopenedByMaintainer ||= account === null || isMaintainer(await steward.permission(account));
+  }
+  const identity = { self: forge.self, appId: forge.appId };
+  const writers = new Set<string>();
+  for (const account of accountsToVet(snapshot, identity)) {
+    if (isMaintainer(await steward.permission(account))) writers.add(account.id);
+  }
+  const own = await caseOf(steward, pull, record);
+  return {
+    ...own,
+    isApprovedByPerson: own.isFix && (await isApprovedByPerson(steward, snapshot, record)),
+    snapshot,
+    identity,
+    writers,
+    commands: pull.state === "open" ? await newCommands(steward, snapshot, record) : [],
+    twins,
+    reopenedByMaintainer,
+    signedOff: await signedOffOwners(steward, snapshot, record, identity),
+    below: steward.below(pull)?.number,
+    isBranchShared:
+      twins.some((twin) => twin.pull.headBranch === pull.headBranch) ||
+      (comesFrom(pull, forge.repository) &&
+        isLasting(pull.headBranch, forge.repository, steward.setup.policy)),
+    pushStartsCi: forge.proposals.startsCi,
+    mergeResult: record.pendingMerge && (await forge.merges.result?.(pull.number, record.pendingMerge.id)),
+    otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
+    setup: steward.setup,
+    model: models && nameAndPrice(models.main),
+    commentModel: commentModel && nameAndPrice(commentModel),
+    isWatching,
+    hasSuggestions: forge.threads.hasSuggestions,
+    now: now(),
+  };
+}
+
+async function caseOf(steward: Steward, pull: PullRequest, record: PullRecord): Promise<Case> {
+  return {
+    pull,
+    record,
+    authorPermission: await steward.permission(pull.author),
+    isFix: fixedIssue(pull, steward.wiring.forge.repository) !== undefined,
+    trust: await steward.trustOf(pull.author),
+  };
+}
+
+async function newCommands(
+  steward: Steward,
+  snapshot: PullSnapshot,
+  record: PullRecord,
+): Promise<NewCommand[]> {
+  const { forge } = steward.wiring;
+  const known = new Set(record.commands.map(({ id }) => id));
+  const threadOf = new Map(
+    snapshot.threads.flatMap((thread) => thread.comments.map((comment) => [comment, thread] as const)),
+  );
+  const reviews = snapshot.reviews.map((review) => ({
+    ...review,
+    id: `review-${review.id}`,
+    createdAt: review.submittedAt,
+  }));
+  const conversation = new Set(snapshot.comments);
+  const unknown = [...conversation, ...reviews, ...threadOf.keys()]
+    .filter(({ id }) => !known.has(id))
+    .sort((one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt));
+  const commands: NewCommand[] = [];
+  for (const command of commandsIn(unknown, forge)) {
+    const { comment, name } = command;
+    const thread = threadOf.get(comment);
+    const isBound = COMMANDS.get(name)?.isBound;
+    const permission = await steward.permission(comment.author);
+    const isInConversation = conversation.has(comment);
+    const changedSince =
+      isBound && isInConversation && isMaintainer(permission)
+        ? await forge.pulls.changedSince(snapshot.pull, comment)
+        : undefined;
+    commands.push({
+      ...command,
+      permission,
+      changedSince,
+      isInConversation,
+      inThreadOf: thread && findingOfThread(thread, forge)?.id,
+    });
+  }
+  return commands;
+}

@@ -1,0 +1,83 @@
+import { isSameAccount } from "../domain/account.ts";
+import { digest } from "../domain/digest.ts";
+import { hasLabel } from "../domain/labels.ts";
+import type { PullOutcome } from "../domain/trust.ts";
+import type { Result } from "../engine/loop.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+import { openLedger } from "../trust/ledger.ts";
+import { revertedBy } from "../trust/reverts.ts";
+import type { Effect, Step } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
+import { releaseTurn } from "./merge-turns.ts";
+import type { PullRecord } from "./record.ts";
+
+/** Keeps the author's ledger in step with how the pull request ended, or with its being open again. */
+export function outcomeEffects(facts: PullFacts): Effect[] {
+  const outcome = outcomeOf(facts);
+  const key = outcome && digest(outcome);
+  if (key === facts.record.outcome) return [];
+  return [{ kind: "outcome", outcome, key, reason: outcome ? REASONS[outcome.result] : "It was reopened." }];
+}
+
+const REASONS: Record<PullOutcome["result"], string> = {
+  merged: "It was merged.",
+  rejected: "It was closed as spam, malicious or out of scope.",
+  declined: "A maintainer closed it with objections standing.",
+  dropped: "It was closed for no fault that Reeve knows of.",
+};
+
+function outcomeOf(facts: PullFacts): PullOutcome | undefined {
+  const { pull, snapshot, record } = facts;
+  if (pull.state === "open") return undefined;
+  const { subject, measures } = record.inspection ?? {};
+  // A large change that was swapped for a small one just before the merge must not be paid for.
+  const isMeasured = subject?.head === pull.head && subject.base === pull.base;
+  return {
+    number: pull.number,
+    at: snapshot.ending?.at ?? pull.updatedAt,
+    result: resultOf(facts),
+    category: record.inspection?.category ?? "other",
+    lines: isMeasured ? (measures?.realLines ?? 0) : 0,
+    isSensitive: (measures?.sensitivePaths.length ?? 0) > 0,
+    commit: snapshot.ending?.commit,
+  };
+}
+
+/** Only a judgement counts against an author: a failed review, a stale bot or a change of mind does not. */
+function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): PullOutcome["result"] {
+  if (pull.state === "merged") return "merged";
+  const decision = record.decided?.subject.head === pull.head ? record.decided.decision : undefined;
+  if (hasLabel(pull.labels, "spam") || (decision === "close" && !reopenedByMaintainer)) return "rejected";
+  const by = snapshot.ending?.by ?? null;
+  const isByMaintainer = by !== null && !by.isBot && !isSameAccount(by, pull.author);
+  return isByMaintainer && decision === "request-changes" ? "declined" : "dropped";
+}
+
+export async function recordOutcome(
+  step: Effect & Step & { kind: "outcome" },
+  { pull, snapshot, setup, isFix, reopenedByMaintainer }: PullFacts,
+  wiring: Wiring,
+): Promise<Result<PullRecord>> {
+  const { outcome, key, reason } = step;
+  const ledger = openLedger(wiring, setup.policy.trust);
+  // An author must not shed a penalty by reopening, pushing and closing.
+  const isKept =
+    (!outcome || outcome.result === "dropped") && snapshot.reopenedBy.length > 0 && !reopenedByMaintainer;
+  // What a model wrote says nothing of the account that Reeve runs under.
+  if (pull.author && !isFix && !isKept)
+    await (outcome
+      ? ledger.record(pull.author, outcome, pull.head)
+      : ledger.retract(pull.author, pull.number));
+  if (outcome?.result === "merged") {
+    await releaseTurn(wiring, pull.number);
+    const { owner, name } = wiring.forge.repository;
+    for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
+      await ledger.markReverted(target, outcome.at, { number: outcome.number, commit: outcome.commit });
+  }
+  const change = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
+  const action = isKept ? "leave the trust ledger as it is" : change;
+  return {
+    update: (record) => ({ ...record, outcome: key }),
+    notes: [{ key: `outcome:${key}`, action, reason, outcome: "done" }],
+  };
+}

@@ -1,0 +1,220 @@
+import { z } from "zod";
+import { CATEGORIES } from "../domain/change.ts";
+import { digest } from "../domain/digest.ts";
+import { SEVERITIES } from "../domain/finding.ts";
+import type { PullRequest } from "../domain/pull.ts";
+import { type ModelReview, NO_USAGE } from "../domain/review.ts";
+import { DECISIONS } from "../domain/verdict.ts";
+import { Document, keyOf } from "../engine/documents.ts";
+import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
+import { expendable, PullOverview } from "../engine/overview/schema.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+import { CommentRecord } from "./comment-record.ts";
+import { Turn } from "./merge-turns.ts";
+
+/** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
+const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
+export type Subject = z.infer<typeof Subject>;
+
+export function subjectOf({ head, base, title, body }: PullRequest): Subject {
+  return { head, base, description: digest([title, body]) };
+}
+
+export function isSameSubject(one: Subject | undefined, other: Subject): boolean {
+  return one?.head === other.head && one.base === other.base && one.description === other.description;
+}
+
+const StoredFinding = z.object({
+  id: z.string(),
+  path: z.string(),
+  line: z.number(),
+  severity: z.enum(SEVERITIES),
+  source: z.string(),
+  message: z.string(),
+  quote: z.string().optional(),
+  anchor: z.object({ endLine: z.number() }).optional(),
+  suggestion: z.string().optional(),
+  needsPerson: z.literal(true).optional(),
+});
+const Findings = z.array(StoredFinding);
+const Dropped = z.array(z.object({ finding: StoredFinding, reason: z.string() }));
+const SkippedFiles = z.array(z.object({ path: z.string(), reason: z.string() }));
+
+const StoredReview: z.ZodType<ModelReview> = z.object({
+  model: z.string(),
+  opinion: z
+    .object({
+      summary: z.string(),
+      scope: z.enum(["in-scope", "needs-deep-review", "out-of-scope"]),
+      scopeReason: z.string(),
+      malicious: z.boolean(),
+      tests: z.enum(["adequate", "missing", "not-needed"]),
+      findings: Findings,
+    })
+    .nullable(),
+  unread: SkippedFiles,
+  leftOut: SkippedFiles,
+  panel: z.array(z.string()),
+  dropped: Dropped,
+  fixed: Findings,
+  stillOpen: z.array(z.string()),
+  hasObjected: z.literal(true).optional(),
+  read: z.array(z.object({ path: z.string(), patch: z.string() })),
+  failure: StoredFailure.nullable(),
+  usage: StoredUsage,
+});
+
+/** What plain code made of the change. It binds a subject to a patch, and so to that patch's reviews. */
+const Inspection = z.object({
+  subject: Subject,
+  setupId: z.string(),
+  /** The tip of the target branch. If that is rewritten, the same head makes another change. */
+  baseCommit: z.string(),
+  patch: z.string(),
+  code: z.string(),
+  category: z.enum(CATEGORIES),
+  labels: z.array(z.object({ name: z.string(), color: z.string(), description: z.string() })),
+  findings: Findings,
+  measures: z.object({
+    lines: z.number(),
+    files: z.number(),
+    realLines: z.number(),
+    sensitivePaths: z.array(z.string()),
+    owned: z.array(z.object({ owners: z.array(z.string()), paths: z.array(z.string()) })),
+  }),
+  isOnlyProse: z.boolean().optional(),
+  /** The earlier heads that Reeve made this one from, with the same patch. Their approvals hold for it. */
+  updatedFrom: z.array(z.string()).optional(),
+  /** What it bumps, if it is a dependency bot's and nothing but a routine bump. */
+  routineBump: z.string().optional(),
+  /** What became of the rules' findings when the code last changed. */
+  progress: z.object({ fixed: Findings, stillOpen: z.array(z.string()) }),
+});
+export type Inspection = z.infer<typeof Inspection>;
+
+export const ReviewEntry = z.object({
+  patch: z.string(),
+  code: z.string(),
+  /** Of the description, the target branch and the review policy. */
+  terms: z.string(),
+  category: z.enum(CATEGORIES),
+  at: z.string(),
+  attempts: z.number(),
+  means: z.string(),
+  /** The newest `/reeve review` that it answers. */
+  request: z.string().nullable(),
+  /** The forge showed an objection to this commit that the store had no record of. */
+  isContested: z.boolean(),
+  review: StoredReview,
+});
+export type ReviewEntry = z.infer<typeof ReviewEntry>;
+
+const CommandEntry = z.object({
+  /** The comment's id. */
+  id: z.string(),
+  name: z.string(),
+  argument: z.string(),
+  /** Those that it dismisses. */
+  findings: Findings,
+  isByAuthor: z.boolean(),
+  by: z.string(),
+  accountId: z.string(),
+  at: z.string(),
+  subject: Subject,
+  /** The tip of the target branch when Reeve first saw the command. */
+  baseCommit: z.string().optional(),
+  /** Null when it was accepted. */
+  refusal: z.string().nullable(),
+});
+export type CommandEntry = z.infer<typeof CommandEntry>;
+
+/** A write that the forge turned down, kept so that it is explained once and retried slowly. */
+const Refusal = z.object({ subject: Subject, reason: z.string(), at: z.string(), attempts: z.number() });
+
+const Decided = z.object({
+  subject: Subject,
+  decision: z.enum(DECISIONS),
+  reason: z.string(),
+  findings: Findings,
+  dropped: Dropped,
+});
+
+export const PullRecord = z.object({
+  format: z.literal(1),
+  /** What stood at the last look, when every command written until then had been dealt with. */
+  seen: Subject.optional(),
+  seenSince: z.string().optional(),
+  inspection: Inspection.optional(),
+  reviews: z.array(ReviewEntry),
+  /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
+  decided: Decided.optional(),
+  /** A commit whose check withheld approval when the record held no reason for that. */
+  contested: z.string().optional(),
+  commands: z.array(CommandEntry),
+  comments: CommentRecord.optional(),
+  /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
+  labels: z.array(z.string()),
+  refusals: z.object({
+    merge: Refusal.optional(),
+    approve: Refusal.optional(),
+    dismiss: Refusal.optional(),
+    update: Refusal.optional(),
+    settle: Refusal.optional(),
+  }),
+  /** Reeve's approving reviews that it dismissed itself, as opposed to those that a maintainer dismissed. */
+  withdrawn: z.array(z.string()),
+  /** Ids of the findings that have had their line comment, or were refused one. */
+  posted: z.array(z.string()),
+  /** Ids of the threads that Reeve has settled. */
+  settled: z.array(z.string()),
+  /** To commands, by their id. Only a model's has a text: it has been paid for. */
+  answers: z.array(z.object({ to: z.string(), text: z.string().optional(), isPosted: z.boolean() })),
+  /** The last pass or failure of each check, on any of its heads. */
+  checkResults: z
+    .array(
+      z.object({
+        name: z.string(),
+        hasPassed: z.boolean(),
+        at: z.string().optional(),
+        head: z.string().optional(),
+        workflow: z
+          .object({ path: z.string().optional(), name: z.string().optional(), event: z.string() })
+          .optional(),
+      }),
+    )
+    .optional(),
+  /** The head that Reeve last set out to update, and the commit of the target that it would merge in. */
+  update: z.object({ head: z.string(), onto: z.string() }).optional(),
+  /** What stood when it entered the merge queue with a true gate. */
+  queued: Subject.optional(),
+  /** A merge that the forge has taken on, and had not finished when Reeve last asked. */
+  pendingMerge: z.object({ id: z.string(), subject: Subject, turn: Turn }).optional(),
+  /** Of the outcome that the trust ledger holds for it. */
+  outcome: z.string().optional(),
+  /** How often it had been reopened when the ledger was last brought in step. */
+  reopenings: z.number().optional(),
+  overview: expendable(PullOverview),
+  usage: StoredUsage,
+  log: z.array(LogEntry),
+});
+export type PullRecord = z.infer<typeof PullRecord>;
+
+export const EMPTY_RECORD: PullRecord = {
+  format: 1,
+  reviews: [],
+  commands: [],
+  labels: [],
+  refusals: {},
+  withdrawn: [],
+  posted: [],
+  settled: [],
+  answers: [],
+  usage: NO_USAGE,
+  log: [],
+};
+
+export const PULLS = "pulls";
+
+export function pullRecord({ store, forge }: Wiring, number: number): Document<PullRecord> {
+  return new Document(store, keyOf(forge, PULLS, number), { schema: PullRecord, empty: EMPTY_RECORD });
+}

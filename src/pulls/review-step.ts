@@ -1,0 +1,139 @@
+import type { Forge } from "../adapters/forge/port.ts";
+import type { Models } from "../adapters/model/port.ts";
+import { budgetedPanel } from "../budget/budgeted.ts";
+import { isRateLimit } from "../domain/errors.ts";
+import { isOwnCheck } from "../domain/own.ts";
+import { addUsage } from "../domain/review.ts";
+import { meansOf } from "../engine/backoff.ts";
+import type { Result } from "../engine/loop.ts";
+import { linkedIssues } from "../review/linked-issues.ts";
+import { reviewWithModel } from "../review/model/review.ts";
+import { patchId } from "../review/patch-id.ts";
+import { verdictOf } from "../review/verdict.ts";
+import { showsLostObjection } from "./check.ts";
+import type { PullFacts } from "./facts.ts";
+import { inspect } from "./inspect-step.ts";
+import { objectionsAt } from "./objections.ts";
+import { commandFor, dismissalsIn, dismissedFindings } from "./orders.ts";
+import type { Inspection, PullRecord, ReviewEntry } from "./record.ts";
+import { covers, isFull, isObjection, isProvisional, termsOf, withReview } from "./reviews.ts";
+import type { Tools } from "./steps.ts";
+
+export async function review(
+  inspection: Inspection,
+  facts: PullFacts,
+  tools: Tools,
+): Promise<Result<PullRecord>> {
+  const { setup, record, pull } = facts;
+  const { patch, code, category } = inspection;
+  const objections = objectionsAt(tools, pull.head);
+  const elsewhere = (await objections.load()).value.reviews.findLast((entry) => entry.code === code);
+  if (elsewhere && !record.reviews.some((entry) => entry.code === code)) return adopt(elsewhere);
+  const change = await tools.change();
+  // The target branch can move under an unchanged head, and give another patch than the rules read.
+  if (patchId(change.diff) !== patch) return inspect(facts, tools);
+
+  const { guidance, policy } = setup;
+  const request = commandFor(record, "review", inspection.subject);
+  const terms = termsOf(inspection, setup);
+  const answered = record.reviews.filter((entry) => !isProvisional(entry));
+  const last = answered.findLast((entry) => entry.code === code) ?? answered.at(-1);
+  const result = await reviewWithModel({
+    change,
+    category,
+    guidance,
+    policy,
+    mask: tools.mask,
+    models: withinBudget(facts, tools),
+    sources: tools.forge.files.sources(pull.head),
+    surroundings: await surroundingsOf(facts, tools.forge),
+    earlier: last && {
+      review: last.review,
+      mayReuse: last.terms === terms && !isFull(request),
+      codeChanged: last.code !== code,
+    },
+    dismissed: dismissedFindings(record),
+    isFull: isFull(request),
+    tier: facts.trust.mark === "blocked" ? "untrusted" : facts.trust.tier,
+  });
+
+  const entry: ReviewEntry = {
+    patch,
+    code,
+    terms,
+    category,
+    at: tools.now().toISOString(),
+    attempts: (record.reviews.findLast((earlier) => covers(earlier, inspection, setup))?.attempts ?? 0) + 1,
+    means: meansOf(facts.model, policy),
+    request: request?.id ?? null,
+    isContested:
+      showsLostObjection(facts) ||
+      record.reviews.some((earlier) => earlier.code === code && earlier.isContested),
+    review: result,
+  };
+  if (isObjection(entry) && !isProvisional(entry))
+    await objections.amend((known) => ({ ...known, reviews: withReview(known.reviews, entry) }));
+  const { decision, reason } = verdictOf({
+    category,
+    ruleFindings: inspection.findings,
+    review: result,
+    isDismissed: dismissalsIn(record),
+  });
+  const action = `review with ${result.model}: ${decision}`;
+  return {
+    canWait: decision === "approve",
+    update: (latest) => ({
+      ...latest,
+      reviews: withReview(latest.reviews, entry),
+      usage: addUsage(latest.usage, result.usage),
+    }),
+    notes: [
+      {
+        key: `review:${patch}:${terms}`,
+        action,
+        reason,
+        outcome: result.failure ? "failed" : "done",
+        usage: result.usage,
+      },
+    ],
+  };
+}
+
+function adopt(entry: ReviewEntry): Result<PullRecord> {
+  const reason = "The model has already objected to this commit, in another pull request.";
+  return {
+    update: (record) => ({ ...record, reviews: withReview(record.reviews, entry) }),
+    notes: [{ key: `adopt:${entry.code}`, action: "take over an earlier review", reason, outcome: "done" }],
+  };
+}
+
+/** The operator's models, which from here on share one review's budget. */
+export function withinBudget({ pull, setup }: PullFacts, tools: Tools): Models {
+  const { models } = tools;
+  if (!models) throw new Error("a call was planned with no model");
+  return budgetedPanel(models, {
+    ...tools,
+    budget: setup.policy.budget,
+    author: pull.author,
+    isStranger: false,
+    item: pull.number,
+    purpose: "review",
+  });
+}
+
+async function surroundingsOf({ pull, snapshot, identity }: PullFacts, forge: Forge) {
+  const issues = [];
+  for (const number of linkedIssues(pull)) {
+    // It may be a pull request, or gone. The review can do without it.
+    const found = await forge.issues.snapshot(number).catch((error: unknown) => {
+      if (isRateLimit(error)) throw error;
+    });
+    if (found) issues.push(found.issue);
+  }
+  return {
+    issues,
+    failingChecks: (snapshot.checks ?? []).filter(
+      (check) => check.state === "failed" && !isOwnCheck(check, identity),
+    ),
+  };
+}

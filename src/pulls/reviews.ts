@@ -1,0 +1,76 @@
+import type { Setup } from "../app/repository-setup.ts";
+import { digest } from "../domain/digest.ts";
+import type { ModelFailure } from "../domain/review.ts";
+import { retryAfterFailure } from "../engine/backoff.ts";
+import { objects } from "../review/verdict.ts";
+import type { IsDismissed } from "./orders.ts";
+import type { CommandEntry, Inspection, ReviewEntry } from "./record.ts";
+
+const KEPT_OBJECTIONS = 20;
+const KEPT_OTHERS = 3;
+
+/** All that a review depends on besides the patch. Under the same terms, what has been read stays read. */
+export function termsOf({ subject }: Inspection, setup: Setup): string {
+  return digest([subject.description, subject.base, setup.reviewId]);
+}
+
+export function covers(entry: ReviewEntry, inspection: Inspection, setup: Setup): boolean {
+  return entry.patch === inspection.patch && entry.terms === termsOf(inspection, setup);
+}
+
+export function isObjection({ review, category }: ReviewEntry, isDismissed?: IsDismissed): boolean {
+  return objects(review, category, isDismissed);
+}
+
+/** It failed, and has only handed on what was open before. The next attempt starts from where it did. */
+export function isProvisional({ review: { failure, hasObjected } }: ReviewEntry): boolean {
+  return failure !== null && !hasObjected;
+}
+
+/** The failure that another attempt may mend. Once the review has objected, its failure no longer matters. */
+export function setbackOf(entry: ReviewEntry, isDismissed: IsDismissed): ModelFailure | undefined {
+  const hasObjected = !isProvisional(entry) && isObjection(entry, isDismissed);
+  return hasObjected ? undefined : (entry.review.failure ?? undefined);
+}
+
+/** An objection to this code outranks any other review of it, so asking again is no way to an approval. */
+export function reviewFor(
+  reviews: ReviewEntry[],
+  inspection: Inspection,
+  setup: Setup,
+  isDismissed: IsDismissed,
+) {
+  // A failed review has only handed on older findings, and under other terms must not keep the model from being asked.
+  const counts = (entry: ReviewEntry) => !isProvisional(entry) || covers(entry, inspection, setup);
+  return (
+    reviews.findLast(
+      (entry) => entry.code === inspection.code && counts(entry) && isObjection(entry, isDismissed),
+    ) ?? reviews.findLast((entry) => covers(entry, inspection, setup))
+  );
+}
+
+/** Oldest first, and bounded. */
+export function withReview(reviews: ReviewEntry[], entry: ReviewEntry): ReviewEntry[] {
+  const isReplaced = (other: ReviewEntry) =>
+    isProvisional(other) ||
+    (other.patch === entry.patch && other.terms === entry.terms && !isObjection(other));
+  const all = [...reviews.filter((other) => !isReplaced(other)), entry];
+  const kept = new Set([
+    ...all.filter((one) => isObjection(one)).slice(-KEPT_OBJECTIONS),
+    ...all.filter((one) => !isObjection(one)).slice(-KEPT_OTHERS),
+  ]);
+  return all.filter((one) => kept.has(one));
+}
+
+export const isFull = (request: CommandEntry | undefined) => /^full\b/i.test(request?.argument ?? "");
+
+/** `request` is a `/reeve review` that no review has answered yet. */
+type Asking = { means: string; request: CommandEntry | undefined; isDismissed: IsDismissed };
+
+/** When the model may be asked again about what it has been asked before. Undefined: not unprompted. */
+export function nextAttempt(entry: ReviewEntry, { means, request, isDismissed }: Asking): Date | undefined {
+  const failure = setbackOf(entry, isDismissed);
+  if (isFull(request)) return new Date(0);
+  if (!failure) return undefined;
+  return request || entry.means !== means ? new Date(0) : retryAfterFailure({ ...entry, failure });
+}

@@ -1,0 +1,25 @@
+import type { Checks } from "../adapters/forge/port.ts";
+import { ServiceError } from "../domain/errors.ts";
+import type { OpenPulls } from "./open-pulls.ts";
+
+export class TwinsChanged extends ServiceError {
+  constructor() {
+    super({ message: "The pull requests that share its head have changed. Try again.", transient: true });
+  }
+}
+
+/** A success counts for every pull request at that commit, also one that came while the model was asked. */
+export function guardingTwins(checks: Checks, open: OpenPulls): Checks {
+  return {
+    ...checks,
+    async publish(commit, report) {
+      const sharers = () => open.at(commit).map(({ number, base }) => `${number} ${base}`);
+      const judged = sharers();
+      if (report.state === "success" && judged.length > 0) {
+        await open.catchUp();
+        if (sharers().some((sharer) => !judged.includes(sharer))) throw new TwinsChanged();
+      }
+      await checks.publish(commit, report);
+    },
+  };
+}

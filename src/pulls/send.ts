@@ -1,0 +1,173 @@
+import type { MergeOutcome, Outcome } from "../adapters/forge/port.ts";
+import type { PullRequest } from "../domain/pull.ts";
+import type { Written } from "../engine/loop.ts";
+import type { Steward, Wiring } from "../engine/repo-context.ts";
+import { isCommonWrite, sendCommon } from "../engine/writes.ts";
+import type { Effect, Write } from "./effects.ts";
+import { endTurn, holdsTurn, prolongTurn, type Turn, takeTurn } from "./merge-turns.ts";
+import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
+import { takeUpdateTurn } from "./update-line.ts";
+
+type Sent = Written<PullRecord>;
+
+const NOT_ITS_TURN: Sent = { outcome: "refused", detail: "Another merge came first." };
+
+/** `confirm` rejects if the last look no longer holds. `finished` are the merge turns that it takes in. */
+type LastLook = { confirm(): Promise<void>; finished: Turn[] };
+
+export async function send(
+  write: Effect & Write,
+  pull: PullRequest,
+  steward: Steward,
+  look: LastLook,
+): Promise<Sent> {
+  const { wiring } = steward;
+  const { forge } = wiring;
+  const done = (): Sent => ({ outcome: "done" });
+  const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
+    outcome.done ? done() : refused(kind, outcome.refusal, subjectOf(pull), wiring);
+
+  if (isCommonWrite(write)) return sendCommon(write, pull.number, forge).then(done);
+  switch (write.kind) {
+    case "comment":
+      return write.replaces
+        ? forge.comments.edit(write.replaces, write.body).then(done)
+        : forge.comments.create(pull.number, write.body).then(done);
+    case "answer":
+      await forge.comments.create(pull.number, write.body);
+      return {
+        outcome: "done",
+        update: (record) => ({
+          ...record,
+          answers: [...record.answers.filter(({ to }) => to !== write.id), { to: write.id, isPosted: true }],
+        }),
+      };
+    case "open-threads":
+      return forge.threads.open(pull.number, write.review).then((outcome) => once(outcome, write.ids));
+    case "settle": {
+      const outcome = await forge.threads.settle(write.thread, write.body);
+      if (!outcome.done) return refused("settle", outcome.refusal, subjectOf(pull), wiring);
+      return {
+        outcome: "done",
+        update: ({ refusals: { settle: _, ...refusals }, ...record }) => ({
+          ...record,
+          refusals,
+          settled: [...record.settled, write.id],
+        }),
+      };
+    }
+    case "tier-label":
+      return forge.labels.add(pull.number, [write.label]).then(done);
+    case "update-branch":
+      return updateBranch(pull, steward, look);
+    case "dequeue": {
+      const outcome = await forge.merges.dequeue(pull.number);
+      return outcome.done
+        ? { outcome: "done", update: (record) => ({ ...record, queued: undefined }) }
+        : { outcome: "refused", detail: outcome.refusal };
+    }
+    case "group-check":
+    case "check":
+      return forge.checks.publish(write.head, write.report).then(done);
+    case "approve":
+      return forge.pulls
+        .review(pull.number, { commit: write.head, stance: "approve", body: write.body })
+        .then(refusable("approve"));
+    case "dismiss":
+      return forge.pulls.dismissReview(pull.number, write.id, write.reason).then(refusable("dismiss"));
+    case "close":
+      return forge.pulls.close(pull.number).then(done);
+    case "merge":
+      return merge(write, pull, wiring, look);
+  }
+}
+
+/** The summary has every finding, so what the forge refuses here is not worth a second try. */
+function once(outcome: Outcome, ids: string[]): Sent {
+  const update = (record: PullRecord) => ({ ...record, posted: [...record.posted, ...ids] });
+  return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
+}
+
+async function updateBranch(pull: PullRequest, steward: Steward, { confirm }: LastLook): Promise<Sent> {
+  const { wiring } = steward;
+  if (!(await takeUpdateTurn(steward, pull)))
+    return { outcome: "refused", detail: "Another update came first." };
+  // Noted first, so that approvals carry over even if Reeve never hears the answer.
+  let earlier: PullRecord["update"];
+  await pullRecord(wiring, pull.number).amend((record) => {
+    earlier = record.update;
+    return earlier?.head === pull.head
+      ? record
+      : { ...record, update: { head: pull.head, onto: pull.baseCommit } };
+  });
+  await confirm();
+  const outcome = await wiring.forge.merges.updateBranch(pull.number, pull.head);
+  if (outcome.done) return { outcome: "done" };
+  // GitHub updates some time after it has agreed to, so the call before this one may be the reason.
+  const sent = await refused("update", outcome.refusal, subjectOf(pull), wiring);
+  return { ...sent, update: (record) => ({ ...(sent.update?.(record) ?? record), update: earlier }) };
+}
+
+async function merge(
+  { head, baseCommit, method, maxPerDay }: Write & { kind: "merge" },
+  pull: PullRequest,
+  wiring: Wiring,
+  { confirm, finished }: LastLook,
+): Promise<Sent> {
+  const turn = await takeTurn(wiring, pull, { maxPerDay, finished });
+  if (!turn) return NOT_ITS_TURN;
+  await confirm().catch(async (error: unknown) => {
+    await endTurn(wiring, turn, false);
+    throw error;
+  });
+  if (wiring.store.flush && !(await holdsTurn(wiring, turn))) return NOT_ITS_TURN;
+  // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
+  const request = { head, base: pull.base, method };
+  const outcome = await wiring.forge.merges.merge(pull.number, { ...request, baseCommit });
+  return afterMerge(outcome, { subject: subjectOf(pull), turn }, wiring);
+}
+
+/** Takes in the forge's answer to a merge, which may come on a later visit. */
+export async function afterMerge(
+  outcome: MergeOutcome,
+  { subject, turn }: { subject: Subject; turn: Turn },
+  wiring: Wiring,
+): Promise<Sent> {
+  if (outcome.result === "pending") {
+    const pendingMerge = { id: outcome.id, subject, turn: await prolongTurn(wiring, turn) };
+    const detail = "The forge is still merging it.";
+    return { outcome: "begun", detail, update: (record) => ({ ...record, pendingMerge }) };
+  }
+  await endTurn(wiring, turn, outcome.result === "merged" || outcome.result === "queued");
+  switch (outcome.result) {
+    case "queued":
+      return {
+        outcome: "done",
+        detail: "It is in the merge queue.",
+        update: (record) => ({ ...record, queued: subject }),
+      };
+    case "merged":
+      return { outcome: "done" };
+    case "refused":
+      return refused("merge", outcome.refusal, subject, wiring);
+    case "moved":
+      return { outcome: "refused", detail: "A push, a retarget or a move of the target came first." };
+    case "later":
+      return { outcome: "refused", detail: "The forge is not ready to merge it yet." };
+  }
+}
+
+async function refused(
+  kind: keyof PullRecord["refusals"],
+  why: string,
+  subject: Subject,
+  wiring: Wiring,
+): Promise<Sent> {
+  const [reason, at] = [await wiring.mask(why), wiring.now().toISOString()];
+  const update = (record: PullRecord): PullRecord => {
+    const earlier = record.refusals[kind];
+    const attempts = earlier && isSameSubject(earlier.subject, subject) ? earlier.attempts + 1 : 1;
+    return { ...record, refusals: { ...record.refusals, [kind]: { subject, reason, at, attempts } } };
+  };
+  return { outcome: "refused", detail: reason, update };
+}

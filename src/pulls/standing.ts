@@ -1,0 +1,140 @@
+import type { ModelFailure } from "../domain/review.ts";
+import type { Decision, Verdict } from "../domain/verdict.ts";
+import { meansOf, SECOND } from "../engine/backoff.ts";
+import { verdictOf } from "../review/verdict.ts";
+import { sentence, shortCommit } from "../text/words.ts";
+import { isAdmitted } from "./admission.ts";
+import { laneStanding } from "./dependency-lane.ts";
+import type { Case, Circumstances } from "./facts.ts";
+import { commandFor, dismissalsIn } from "./orders.ts";
+import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
+import { covers, nextAttempt, reviewFor, setbackOf } from "./reviews.ts";
+
+/** Where a pull request stands with Reeve, for its present head, target and description. */
+export type Standing = {
+  decision: Decision;
+  reason: string;
+  /** What keeps the model from reading it. */
+  hold?: "policy" | "unreadable" | "draft" | "admission" | "pushing" | "checks";
+  /** The work that comes next, if it is due. Until it is done, the decision is provisional. */
+  due?: "inspect" | "review";
+  /** Why the review failed, if trying again can change the decision. */
+  setback?: ModelFailure;
+  /** When a failed or postponed review is due. */
+  retryAt?: Date;
+  /** What the rules and the model found. A maintainer's approval outranks it, and leaves it on show. */
+  verdict?: Verdict;
+  inspection?: Inspection;
+  /** The `/reeve approve` that holds. */
+  override?: CommandEntry;
+  /** The objection comes from a review of the same code under other terms. */
+  isCarriedOver?: boolean;
+};
+
+export function standingOf(item: Case, circumstances: Circumstances): Standing {
+  const own = ownStanding(item, circumstances);
+  const override = commandFor(item.record, "approve", subjectOf(item.pull));
+  const isContested = own.decision === "approve" && item.record.contested === item.pull.head;
+  if (!override || isUnconfirmed(override, item))
+    return isContested ? { ...own, ...waiting(CONTESTED) } : own;
+  return {
+    decision: "approve",
+    reason: `Approved by ${override.by} at ${shortCommit(override.subject.head)}.`,
+    override,
+    verdict: own.verdict,
+    inspection: own.inspection,
+    due: own.due === "inspect" ? "inspect" : undefined,
+  };
+}
+
+/** The target has moved since the approval, and only a reading could show that the change is still the same. */
+function isUnconfirmed({ baseCommit }: CommandEntry, { pull, record, unreadable }: Case): boolean {
+  if (pull.state !== "open" || unreadable === undefined) return false;
+  return ![baseCommit, record.inspection?.baseCommit].includes(pull.baseCommit);
+}
+
+function ownStanding(item: Case, circumstances: Circumstances): Standing {
+  const { setup } = circumstances;
+  const { inspection } = item.record;
+  if (setup.fault)
+    return waiting(`The policy is broken, so automation has stopped. ${setup.fault.message}`, "policy");
+  if (item.unreadable)
+    return waiting(`The change could not be read: ${sentence(item.unreadable)}`, "unreadable");
+  if (inspection?.setupId === setup.inspectionId && isSameSubject(inspection.subject, subjectOf(item.pull))) {
+    return { ...inspected(item, inspection, circumstances), inspection };
+  }
+  return { ...waiting(REVIEWING), due: "inspect" };
+}
+
+const REVIEWING = "The review is under way.";
+
+function waiting(reason: string, hold?: Standing["hold"]): Standing {
+  return { decision: "needs-human", reason, hold };
+}
+
+function inspected(item: Case, inspection: Inspection, circumstances: Circumstances): Standing {
+  const { setup, model, now } = circumstances;
+  const request = commandFor(item.record, "review", inspection.subject);
+  const isDismissed = dismissalsIn(item.record);
+  const rules = {
+    category: inspection.category,
+    ruleFindings: inspection.findings,
+    ruleProgress: inspection.progress,
+    isDismissed,
+  };
+  const byRules = verdictOf({ ...rules, review: null });
+
+  if (!request && item.pull.draft)
+    return { ...waiting("Waiting until it is no draft.", "draft"), verdict: byRules };
+  const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
+  const inLane = request || entry ? undefined : laneStanding(item, inspection, byRules, circumstances);
+  if (inLane) return inLane;
+  if (!request && !isAdmitted(item, setup.policy)) {
+    const reason = `${byRules.decision === "request-changes" ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
+    return { decision: byRules.decision, reason, hold: "admission", verdict: byRules };
+  }
+
+  if (!entry) {
+    if (model === undefined) return { decision: byRules.decision, reason: byRules.reason, verdict: byRules };
+    const quietUntil = request ? undefined : endOfQuiet(item, circumstances);
+    return quietUntil
+      ? { ...waiting(REVIEWING, "pushing"), retryAt: quietUntil, verdict: byRules }
+      : { ...waiting(REVIEWING), due: "review", verdict: byRules };
+  }
+  const isCarriedOver = !covers(entry, inspection, setup);
+  const verdict = verdictOf({
+    ...rules,
+    category: entry.category,
+    review: entry.review,
+    carriedOver: isCarriedOver,
+  });
+  const unanswered = item.record.reviews.some((one) => one.request === request?.id) ? undefined : request;
+  const retryAt =
+    model === undefined
+      ? undefined
+      : nextAttempt(entry, { means: meansOf(model, setup.policy), request: unanswered, isDismissed });
+  const due = retryAt && retryAt <= now ? "review" : undefined;
+  const standing = {
+    decision: verdict.decision,
+    reason: verdict.reason,
+    verdict,
+    isCarriedOver,
+    setback: setbackOf(entry, isDismissed),
+    retryAt,
+    due,
+  } as const;
+  if (verdict.decision !== "approve") return standing;
+  // An approval that a maintainer has asked to have looked at again is no approval meanwhile.
+  if (due) return { ...standing, ...waiting(REVIEWING) };
+  return entry.isContested ? { ...standing, ...waiting(CONTESTED) } : standing;
+}
+
+const CONTESTED =
+  "An earlier review objected to this commit, and its record is lost. A second opinion does not lift that.";
+
+/** One push often follows another, so a later review waits until the head has stood for a moment. */
+function endOfQuiet({ record }: Case, { setup, isWatching, now }: Circumstances): Date | undefined {
+  if (!isWatching || record.reviews.length === 0 || !record.seenSince) return undefined;
+  const end = new Date(Date.parse(record.seenSince) + setup.policy.review.quietSeconds * SECOND);
+  return end > now ? end : undefined;
+}

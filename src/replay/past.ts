@@ -1,0 +1,112 @@
+import type { EndedPull, Forge } from "../adapters/forge/port.ts";
+import { isRateLimit, messageOf, ServiceError, UsageError } from "../domain/errors.ts";
+import type { PullSnapshot } from "../domain/pull.ts";
+import { count } from "../text/words.ts";
+import { type Revert, revertedBy } from "../trust/reverts.ts";
+import { MAX_ITEMS } from "./limits.ts";
+import { standingSince } from "./moment.ts";
+
+/** The newest `last` of the pull requests that ended from `since` and before `until`. */
+export type Period = { last: number; since?: Date; until?: Date };
+
+/** `snapshot` is today's, and says how it ended. `since`: when it first stood with its last head. */
+export type PastPull = { snapshot: PullSnapshot; since: string; endedAt: string };
+
+type Past<T> = { pulls: T[]; reverts: Revert[]; notes: string[]; hasGaps: boolean };
+
+type Reading<T> = {
+  period: Period;
+  onRead(done: number, total: number): void;
+  /** Adds what one kind of replay needs. Undefined leaves the pull request out. */
+  complete(pull: PastPull): Promise<T | undefined>;
+};
+
+const COMMITS_READ = [100, 1_000, 10_000];
+
+/** A fault of one pull request or branch, after which the others can still be read. */
+export function isLocalFault(error: unknown): boolean {
+  return error instanceof UsageError || (error instanceof ServiceError && !isRateLimit(error));
+}
+
+/** Oldest first, with every revert since the first of them ended. */
+export async function readPast<T extends PastPull>(forge: Forge, reading: Reading<T>): Promise<Past<T>> {
+  const { chosen, later } = await choose(forge, reading.period);
+  const pulls: T[] = [];
+  const notes: string[] = [];
+  for (const [index, { number }] of chosen.toReversed().entries()) {
+    try {
+      const past = await readPull(forge, number);
+      const pull = past && (await reading.complete(past));
+      if (pull) pulls.push(pull);
+    } catch (error) {
+      if (!isLocalFault(error)) throw error;
+      notes.push(`Pull request ${number} could not be read, and is left out: ${messageOf(error)}`);
+    }
+    reading.onRead(index + 1, chosen.length);
+  }
+  const hasGaps = notes.length > 0;
+  if (chosen.length === MAX_ITEMS)
+    notes.push(`A replay takes the last ${count(MAX_ITEMS, "pull request")} at most.`);
+
+  const { owner, name } = forge.repository;
+  const revertsIn = (text: string, at: string, by: Revert["by"]) =>
+    revertedBy(text, `${owner}/${name}`).map((target) => ({ target, at, by }));
+  const reverts = [...later, ...chosen]
+    .filter(({ isMerged }) => isMerged)
+    .flatMap(({ number, title, body, endedAt, commit }) =>
+      revertsIn(`${title}\n\n${body}`, endedAt, { number, commit }),
+    );
+  for (const [branch, since] of branchesOf(pulls, forge)) {
+    const { commits, gap } = await commitsSince(forge, branch, since);
+    reverts.push(...commits.flatMap(({ id, message, at }) => revertsIn(message, at, { commit: id })));
+    if (gap) notes.push(`A revert that was pushed straight to ${branch} may be missed: ${gap}`);
+  }
+  return { pulls, reverts, notes, hasGaps };
+}
+
+async function choose(forge: Forge, { last, since, until }: Period) {
+  const chosen: EndedPull[] = [];
+  const later: EndedPull[] = [];
+  for await (const pull of forge.history.endedPulls()) {
+    const endedAt = new Date(pull.endedAt);
+    if (since && endedAt < since) break;
+    (until && endedAt >= until ? later : chosen).push(pull);
+    if (chosen.length === last) break;
+  }
+  return { chosen, later };
+}
+
+/** Undefined if it has been reopened meanwhile. */
+async function readPull(forge: Forge, number: number): Promise<PastPull | undefined> {
+  const snapshot = await forge.pulls.snapshot(number);
+  const { pull, ending } = snapshot;
+  if (!ending) return undefined;
+  const since = standingSince(pull.createdAt, await forge.history.headTime(pull), ending.at);
+  return { snapshot, since, endedAt: ending.at };
+}
+
+/** Where the merged ones landed, and the default branch, each with the time of the first merge. */
+function branchesOf(pulls: PastPull[], { repository }: Forge): Map<string, string> {
+  const merged = pulls.filter(({ snapshot }) => snapshot.pull.state === "merged");
+  return new Map(
+    merged.toReversed().flatMap(({ snapshot, endedAt }) => [
+      [snapshot.pull.base, endedAt],
+      [repository.defaultBranch, endedAt],
+    ]),
+  );
+}
+
+async function commitsSince(forge: Forge, branch: string, since: string) {
+  let commits: Awaited<ReturnType<Forge["history"]["commits"]>> = [];
+  try {
+    for (const limit of COMMITS_READ) {
+      commits = await forge.history.commits(branch, limit);
+      const oldest = commits.at(limit - 1);
+      if (!oldest || Date.parse(oldest.at) < Date.parse(since)) return { commits };
+    }
+    return { commits, gap: `only its last ${count(commits.length, "commit")} were read.` };
+  } catch (error) {
+    if (!isLocalFault(error)) throw error;
+    return { commits, gap: "its commits could not be read. It may have been deleted." };
+  }
+}

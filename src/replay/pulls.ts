@@ -1,0 +1,124 @@
+import { NO_USAGE } from "../domain/review.ts";
+import { Steward, type Wiring } from "../engine/repo-context.ts";
+import { scratchStore } from "../engine/scratch-store.ts";
+import { isWrite } from "../pulls/effects.ts";
+import type { PullFacts } from "../pulls/facts.ts";
+import { observe } from "../pulls/observe.ts";
+import { outcomeEffects } from "../pulls/outcome.ts";
+import { EMPTY_RECORD, subjectOf } from "../pulls/record.ts";
+import { signedOffOwners } from "../pulls/sign-offs.ts";
+import type { Standing } from "../pulls/standing.ts";
+import { takeStep } from "../pulls/steps.ts";
+import { count } from "../text/words.ts";
+import { openLedger } from "../trust/ledger.ts";
+import type { Revert } from "../trust/reverts.ts";
+import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
+import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
+import { branchNotes, describer, judgePast, reviewHold } from "./judged.ts";
+import { type Period, readPast } from "./past.ts";
+import { trustOverTime } from "./past-trust.ts";
+import type { Replayable } from "./replayable.ts";
+import { ReviewHalf } from "./review-half.ts";
+import { oneReviewOnly, type Reviewer } from "./reviewer.ts";
+
+const AS_OF_TODAY = "Write access is as it is today. Trust starts at neutral with the oldest pull request.";
+
+/** A steward that knows nobody, and whose writes to the store go nowhere. */
+export async function scratchSteward(wiring: Wiring): Promise<Steward> {
+  const steward = await Steward.open({ ...wiring, store: scratchStore(), dryRun: true, isWatching: false });
+  if (steward.setup.fault) throw steward.setup.fault;
+  return steward;
+}
+
+/** Ended pull requests under today's policy. Of the store, only `HOST/ID/replay/` is read or written. */
+export async function replayPulls(
+  wiring: Wiring,
+  period: Period,
+  onRead: (done: number, total: number) => void,
+): Promise<Replayable> {
+  const { forge } = wiring;
+  const { policy } = (await scratchSteward(wiring)).setup;
+  const { pulls, reverts, notes, hasGaps } = await readPast(forge, {
+    period,
+    onRead,
+    complete: (past) => withWording(forge, past),
+  });
+  const withheld = pulls.filter(({ wording }) => wording.body === undefined).length;
+  if (withheld > 0)
+    notes.push(`${count(withheld, "description")} may have been edited after the end, and went unread.`);
+  const half = new ReviewHalf(wiring.store);
+  return {
+    size: pulls.length,
+    notes: [...notes, ...branchNotes(pulls, policy), AS_OF_TODAY],
+    hasGaps,
+    dollarsPerDay: policy.budget.dollarsPerDay,
+    play: (reviewer) => play({ wiring, pulls, reverts, half, reviewer }),
+  };
+}
+
+type Play = { wiring: Wiring; pulls: WordedPull[]; reverts: Revert[]; half: ReviewHalf; reviewer: Reviewer };
+
+async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGenerator<ReplayItem> {
+  let clock = wiring.now();
+  const steward = await scratchSteward({ ...wiring, now: () => clock });
+  const { policy } = steward.setup;
+  const setup = {
+    ...steward.setup,
+    policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
+  };
+  const trustOf = trustOverTime(openLedger(steward.wiring, policy.trust), pulls, reverts);
+  const describe = describer(reverts, wiring.mask);
+
+  for (const past of pulls) {
+    clock = new Date(past.endedAt);
+    const trust = await trustOf(past);
+    const observed = await observe(steward, beforeTheEnd(past), EMPTY_RECORD);
+    const given = { ...observed, setup, trust, twins: [], below: undefined, guessesComments: true as const };
+    const settled = await half.settle(past, given, steward.wiring, reviewer);
+    const signedOff = await signedOffOwners(steward, settled.snapshot, settled.record, settled.identity);
+    const facts = { ...settled, signedOff };
+    const { standing, ...decided } = decisionOn(facts, past);
+    await countOutcome(facts, standing, past, steward.wiring);
+    yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
+  }
+}
+
+function decisionOn(facts: PullFacts, past: WordedPull) {
+  const plain = judgePast(facts, past, []);
+  const { decision, reason, hold, verdict } = plain.standing;
+  const isOpenQuestion =
+    hold === "unreadable" ||
+    hold === "checks" ||
+    (!hold && decision === "needs-human" && verdict !== undefined && isUnsettled(verdict));
+  const { holds, unknown, closing, standing } = isOpenQuestion
+    ? judgePast(facts, past, ["review", "limits"])
+    : plain;
+  const known: Action = closing.state === "pass" ? "close" : holds.length > 0 ? "hold" : "merge";
+  return {
+    standing,
+    decision,
+    reason,
+    findings: verdict?.findings ?? [],
+    action: isOpenQuestion ? "unknown" : known,
+    holds: holds
+      .filter(({ condition }) => !(condition === "draft" && hold === "draft"))
+      .map((one) => (one.condition === "review" ? reviewHold(standing) : one)),
+    unknown,
+    fault: facts.unreadable ?? verdict?.review?.failure?.message ?? null,
+    usage: verdict?.review?.usage ?? NO_USAGE,
+  } as const;
+}
+
+/** Only now does the ledger learn how it ended, by the step that the loop would take. */
+async function countOutcome(
+  facts: PullFacts,
+  { decision, reason }: Standing,
+  past: WordedPull,
+  wiring: Wiring,
+) {
+  const { snapshot } = past;
+  const decided = { subject: subjectOf(snapshot.pull), decision, reason, findings: [], dropped: [] };
+  const ended = { ...facts, snapshot, pull: snapshot.pull, record: { ...facts.record, decided } };
+  const tools = { ...wiring, change: () => changeAsItStood(wiring.forge, past) };
+  for (const effect of outcomeEffects(ended)) if (!isWrite(effect)) await takeStep(effect, ended, tools);
+}

@@ -1,9 +1,9 @@
 import { fixedIssue } from "../domain/fix-branch.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import type { ItemRef, Look } from "./look.ts";
 
 /** The items that a look has given work to, and of which no event may tell. */
-export function followUps({ wiring }: Steward, look: Look): ItemRef[] {
+export function followUps({ wiring }: RepoContext, look: Look): ItemRef[] {
   if (look.result !== "settled") return [];
   switch (look.kind) {
     case "issue":

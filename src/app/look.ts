@@ -1,6 +1,6 @@
-import { QUEUED_ROLL, Roll } from "../engine/number-set.ts";
+import { NumberSet, QUEUED_PULLS } from "../engine/number-set.ts";
 import { type Lane, type Report, unlessGone, visit } from "../engine/pass.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import type { FixPlan } from "../fixes/item.ts";
 import { fixLane } from "../fixes/lane.ts";
 import type { IssuePlan } from "../issues/item.ts";
@@ -26,31 +26,31 @@ type Options = {
  * Rejects on a rate limit, on a pause, and when the forge cannot say what the item is.
  */
 export async function lookAt(
-  steward: Steward,
+  repo: RepoContext,
   { kind, number }: ItemRef,
   options: Options = {},
 ): Promise<Look | undefined> {
   if (kind === "issue") {
-    const report = await look(issueLane, steward, number);
+    const report = await look(issueLane, repo, number);
     return report && { kind, ...report };
   }
   if (kind === "fix") {
-    const report = await look(fixLane, steward, number);
+    const report = await look(fixLane, repo, number);
     return report && { kind, ...report };
   }
-  const report = await look(pullLane, steward, number);
-  return report && { kind, ...(await withTwins(steward, report, options)) };
+  const report = await look(pullLane, repo, number);
+  return report && { kind, ...(await withTwins(repo, report, options)) };
 }
 
-async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, steward: Steward, number: number) {
-  const candidate = await lane.candidate(steward, number);
-  return candidate && visit(lane, steward, candidate);
+async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, repo: RepoContext, number: number) {
+  const candidate = await lane.candidate(repo, number);
+  return candidate && visit(lane, repo, candidate);
 }
 
 /** Pull requests with one head share one check, so each one's gate depends on the others. */
-async function withTwins(steward: Steward, report: Report<PullPlan>, { handOver }: Options) {
+async function withTwins(repo: RepoContext, report: Report<PullPlan>, { handOver }: Options) {
   if (report.result !== "settled") return report;
-  const twins = steward.twinsOf(report.plan.pull).map(({ number }) => number);
+  const twins = repo.twinsOf(report.plan.pull).map(({ number }) => number);
   if (twins.length === 0) return report;
   if (handOver) {
     // Only news is handed over, or twins would wake each other for ever.
@@ -58,23 +58,23 @@ async function withTwins(steward: Steward, report: Report<PullPlan>, { handOver 
       await handOver(twins);
     return report;
   }
-  for (const twin of twins) await look(pullLane, steward, twin);
-  const again = (await look(pullLane, steward, report.number)) ?? report;
+  for (const twin of twins) await look(pullLane, repo, twin);
+  const again = (await look(pullLane, repo, report.number)) ?? report;
   return again.result === "settled" && again !== report
     ? { ...again, done: [...report.done, ...again.done] }
     : again;
 }
 
 /** The numbers of the open pull requests whose head, or merge group, is that commit. `queued` may be one. */
-export async function pullsAt(steward: Steward, commit: string, queued?: number): Promise<number[]> {
-  await steward.openPulls.catchUp();
-  const numbers = steward.openPulls.at(commit).map(({ number }) => number);
-  if (numbers.length > 0 || commit === steward.setup.commit) return numbers;
-  const roll = await new Roll(steward.wiring, QUEUED_ROLL).all();
+export async function pullsAt(repo: RepoContext, commit: string, queued?: number): Promise<number[]> {
+  await repo.openPulls.catchUp();
+  const numbers = repo.openPulls.at(commit).map(({ number }) => number);
+  if (numbers.length > 0 || commit === repo.setup.commit) return numbers;
+  const roll = await new NumberSet(repo.wiring, QUEUED_PULLS).all();
   // One that a person has queued may not be on the roll.
   for (const number of new Set([...roll, ...(queued ? [queued] : [])])) {
-    if (!steward.openPulls.get(number)) continue;
-    const snapshot = await steward.wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    if (!repo.openPulls.get(number)) continue;
+    const snapshot = await repo.wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);
   }
   return numbers;

@@ -34,6 +34,6 @@ export function retryAfterFailure({
 }
 
 /** What a call is made with. When that changes, a failure is tried again at once. */
-export function meansOf(model: string | undefined, { budget }: Policy): string {
+export function modelSettingsHash(model: string | undefined, { budget }: Policy): string {
   return digest([model, budget]).slice(0, 16);
 }

@@ -7,13 +7,13 @@ import { Visit } from "./loop.ts";
 function aVisit({ snapshot = async () => ({}), tasks, wiring = {}, refuseIfPaused = async () => {} }) {
   const store = aMemoryStore();
   const document = new Document(store, "item", { schema: z.any(), empty: { format: 1, log: [] } });
-  const steward = {
+  const repo = {
     wiring: { store, now: () => new Date(0), ...wiring },
     refresh: async () => {},
     refuseIfPaused,
   };
   const plan = async (seen, record) => ({ tasks: tasks(seen, record, document) });
-  return { document, settle: () => new Visit(steward, { document, snapshot, plan }).settle() };
+  return { document, settle: () => new Visit(repo, { document, snapshot, plan }).settle() };
 }
 
 test("an overview that another run keeps changing back is noted once", async () => {

@@ -6,7 +6,7 @@ import { MINUTE } from "./backoff.ts";
 import type { Document, Loaded } from "./documents.ts";
 import { type ConfirmLease, withLease } from "./lease.ts";
 import { type LogEntry, logged } from "./log.ts";
-import type { Steward } from "./repo-context.ts";
+import type { RepoContext } from "./repo-context.ts";
 
 /** Far more than one item needs. Only changes that never pause can use them up. */
 const MAX_ROUNDS = 40;
@@ -88,7 +88,7 @@ export type Settled<Plan> = {
 
 /** Observes, decides and applies the first effect, again and again until none is left. */
 export class Visit<Record extends Logged, Snapshot, Plan> {
-  readonly #steward: Steward;
+  readonly #repo: RepoContext;
   readonly #item: Item<Record, Snapshot, Plan>;
   readonly #done: LogEntry[] = [];
   /** The last write to each slot. It counts as done even if it was held back, or is slow to read back. */
@@ -103,14 +103,14 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   #failedSave: unknown;
   #confirmLease: ConfirmLease = async () => {};
 
-  constructor(steward: Steward, item: Item<Record, Snapshot, Plan>) {
-    this.#steward = steward;
+  constructor(repo: RepoContext, item: Item<Record, Snapshot, Plan>) {
+    this.#repo = repo;
     this.#item = item;
   }
 
   /** Rejects with Busy if another run holds the item, or takes it over. */
   settle(): Promise<Settled<Plan>> {
-    return withLease(this.#steward.wiring, this.#item.document.key, (confirmLease) => {
+    return withLease(this.#repo.wiring, this.#item.document.key, (confirmLease) => {
       this.#confirmLease = confirmLease;
       return this.#settle();
     });
@@ -134,7 +134,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
 
   async #look(): Promise<Snapshot> {
     const snapshot = await this.#item.snapshot();
-    this.#lookedAt = this.#steward.wiring.now().getTime();
+    this.#lookedAt = this.#repo.wiring.now().getTime();
     return snapshot;
   }
 
@@ -161,15 +161,15 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       await this.#record(result);
       if (result.notes.some(({ usage }) => usage?.calls)) await this.#keepPaid(result);
       if (task.isSlow) this.#lookAgain();
-    } else if (!task.isAllowed || this.#steward.wiring.dryRun) {
+    } else if (!task.isAllowed || this.#repo.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
       await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
     } else if (task.weight === "final" && !this.#isFresh) {
-      await this.#steward.refresh();
+      await this.#repo.refresh();
       this.#lookAgain();
       this.#isFresh = true;
     } else {
-      await this.#steward.refuseIfPaused();
+      await this.#repo.refuseIfPaused();
       await this.#confirmLease();
       if (await this.#declare(task.note, loaded))
         await this.#send(task).catch((error) => this.#reopen(task, error));
@@ -183,12 +183,12 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
    */
   async #mayPay({ pays }: Task<Record> & { kind: "step" }): Promise<boolean> {
     const isInDoubt = pays === "again" || (pays && this.#done.some(({ outcome }) => outcome === "failed"));
-    return !isInDoubt || isUnchangedBySaving(this.#steward.wiring.store, this.#item.document);
+    return !isInDoubt || isUnchangedBySaving(this.#repo.wiring.store, this.#item.document);
   }
 
   /** What has been paid for should outlast this run, and must meet a rival's objection before it is acted on. */
   async #keepPaid({ canWait }: Result<Record>): Promise<void> {
-    const { store } = this.#steward.wiring;
+    const { store } = this.#repo.wiring;
     if (canWait) return store.catchUp?.();
     await store.flush?.().catch((error: unknown) => {
       if (isRateLimit(error)) throw error;
@@ -221,7 +221,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   async #confirmFinal(): Promise<void> {
-    const { store, now } = this.#steward.wiring;
+    const { store, now } = this.#repo.wiring;
     if (!(await isUnchangedBySaving(store, this.#item.document))) throw new Overtaken();
     await this.#confirmLease();
     if (now().getTime() - this.#lookedAt > LAST_LOOK_LASTS) throw new Overtaken();
@@ -240,7 +240,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
         this.#hasFailedWrite ||= task.weight === "needed";
         const failed: Written<Record> = {
           outcome: "failed",
-          detail: await this.#steward.wiring.mask(messageOf(error)),
+          detail: await this.#repo.wiring.mask(messageOf(error)),
         };
         return failed;
       });
@@ -259,6 +259,6 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   #dated(note: Note): LogEntry {
-    return { at: this.#steward.wiring.now().toISOString(), ...note };
+    return { at: this.#repo.wiring.now().toISOString(), ...note };
   }
 }

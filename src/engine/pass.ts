@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { isRateLimit, UsageError } from "../domain/errors.ts";
 import { Busy, LEASE_LASTS } from "./lease.ts";
 import type { Settled } from "./loop.ts";
-import type { Steward } from "./repo-context.ts";
+import type { RepoContext } from "./repo-context.ts";
 import type { Schedule } from "./schedule.ts";
 import { pausesWithin, type Sleep } from "./waiting.ts";
 
@@ -19,10 +19,10 @@ type Timed = { lookAgainAt: Date };
 /** One kind of item: which to look at, and how. */
 export type Lane<Plan extends Timed> = {
   concurrency: number;
-  candidates(steward: Steward): Promise<Candidate[]>;
+  candidates(repo: RepoContext): Promise<Candidate[]>;
   /** One item, if it is among the candidates, found without any work on the others. */
-  candidate(steward: Steward, number: number): Promise<Candidate | undefined>;
-  settle(steward: Steward, number: number): Promise<Settled<Plan>>;
+  candidate(repo: RepoContext, number: number): Promise<Candidate | undefined>;
+  settle(repo: RepoContext, number: number): Promise<Settled<Plan>>;
 };
 
 type Outcome<Plan> =
@@ -33,7 +33,7 @@ type Outcome<Plan> =
 export type Report<Plan> = Pick<Candidate, "number" | "title"> & Outcome<Plan>;
 
 type Pass<Plan> = {
-  steward: Steward;
+  repo: RepoContext;
   schedule: Schedule;
   stop: AbortSignal;
   report(report: Report<Plan>): Promise<void>;
@@ -44,21 +44,21 @@ type Pass<Plan> = {
 /** Takes each item that is due through the loop. One that fails does not stop the others; a rate limit does. */
 export async function pass<Plan extends Timed>(
   lane: Lane<Plan>,
-  { steward, schedule, stop, report, sleep }: Pass<Plan>,
+  { repo, schedule, stop, report, sleep }: Pass<Plan>,
 ): Promise<void> {
-  const candidates = await lane.candidates(steward);
+  const candidates = await lane.candidates(repo);
   schedule.keepOnly(candidates.map(({ number }) => number));
   let limit: unknown;
   const busy: Candidate[] = [];
   const look = async (candidate: Candidate, mayWait: boolean) => {
     const { number, fingerprint } = candidate;
-    if (limit || stop.aborted || !schedule.isDue(number, fingerprint, steward.wiring.now())) return;
-    const seen = await visit(lane, steward, candidate).catch((error: unknown) => {
+    if (limit || stop.aborted || !schedule.isDue(number, fingerprint, repo.wiring.now())) return;
+    const seen = await visit(lane, repo, candidate).catch((error: unknown) => {
       limit = error;
     });
     if (!seen) return;
     if (seen.result === "busy" && mayWait) return void busy.push(candidate);
-    reschedule(schedule, candidate, seen, steward.wiring.now());
+    reschedule(schedule, candidate, seen, repo.wiring.now());
     await report(seen);
   };
   const queue = new PQueue({ concurrency: lane.concurrency });
@@ -76,14 +76,14 @@ export async function pass<Plan extends Timed>(
 /** Takes one item through the loop. It rejects only for what holds for every item: a rate limit, or a pause. */
 export async function visit<Plan extends Timed>(
   lane: Lane<Plan>,
-  steward: Steward,
+  repo: RepoContext,
   { number, title, isLeftAlone }: Candidate,
 ): Promise<Report<Plan>> {
   try {
     if (await isLeftAlone?.()) return { number, title, result: "left-alone" };
     // Asked here too, so that a pause also stops the model being paid for what cannot be said.
-    if (!steward.wiring.dryRun) await steward.refuseIfPaused();
-    return { number, title, result: "settled", ...(await lane.settle(steward, number)) };
+    if (!repo.wiring.dryRun) await repo.refuseIfPaused();
+    return { number, title, result: "settled", ...(await lane.settle(repo, number)) };
   } catch (error) {
     if (isRateLimit(error)) throw error;
     if (error instanceof Busy) return { number, title, result: "busy", error };

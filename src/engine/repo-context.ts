@@ -48,7 +48,7 @@ export class Paused extends ServiceError {
 }
 
 /** One repository's wiring, and the reads that its items share until the next `refresh`. */
-export class Steward {
+export class RepoContext {
   readonly wiring: Wiring;
   readonly openPulls: OpenPulls;
   #setup: Setup;
@@ -63,8 +63,8 @@ export class Steward {
     this.#setup = setup;
   }
 
-  static async open(wiring: Wiring): Promise<Steward> {
-    return new Steward(wiring, await loadSetup(wiring));
+  static async open(wiring: Wiring): Promise<RepoContext> {
+    return new RepoContext(wiring, await loadSetup(wiring));
   }
 
   get setup(): Setup {

@@ -1,6 +1,6 @@
 import { digest } from "../domain/digest.ts";
 import type { Result } from "../engine/loop.ts";
-import { Paused, type Steward } from "../engine/repo-context.ts";
+import { Paused, type RepoContext } from "../engine/repo-context.ts";
 import { count } from "../text/words.ts";
 import type { Attempt } from "./agent/attempt.ts";
 import { Claim } from "./claim.ts";
@@ -17,11 +17,11 @@ type Update = (record: FixRecord) => FixRecord;
 const OUTCOMES = { patch: "done", "gave-up": "refused", failed: "failed" } as const;
 
 /** Has the agent write a patch, or revise one. Whatever comes of it ends up in the record. */
-export async function takeAttemptStep(step: AttemptStep, steward: Steward): Promise<Result<FixRecord>> {
+export async function takeAttemptStep(step: AttemptStep, repo: RepoContext): Promise<Result<FixRecord>> {
   const { job, left } = step;
-  const { wiring } = steward;
+  const { wiring } = repo;
   if (!wiring.models) throw new Error("a fix was planned with no model");
-  const claim = await Claim.take(steward, job);
+  const claim = await Claim.take(repo, job);
   if (!claim) return { update: (record) => record, notes: [] };
   const abandon = async (error: unknown): Promise<never> => {
     await fixRecord(wiring, job.issue.number).amend(claim.release(!(error instanceof Paused)));
@@ -33,9 +33,9 @@ export async function takeAttemptStep(step: AttemptStep, steward: Steward): Prom
     left: left.map(({ text }) => text).join("\n\n"),
     isBugFix: job.pushed.proof === "fails-then-passes",
   };
-  const model = claim.guarding(withinBudget(steward, job, claim.charging(wiring.models.main)));
+  const model = claim.guarding(withinBudget(repo, job, claim.charging(wiring.models.main)));
   const sandbox = wiring.sandbox && claim.outlasting(wiring.sandbox);
-  const attempt = await runAgent(steward, { ...job, revision }, { model, sandbox }).catch(abandon);
+  const attempt = await runAgent(repo, { ...job, revision }, { model, sandbox }).catch(abandon);
   if (claim.interruption instanceof Paused) await abandon(claim.interruption);
 
   const { usage } = attempt;
@@ -45,7 +45,7 @@ export async function takeAttemptStep(step: AttemptStep, steward: Steward): Prom
     const reason = claim.interruption.message;
     return { update: claim.release(true), notes: [{ ...note, reason, outcome: "refused" }] };
   }
-  const { update, reason } = await outcomeOf(attempt, step, steward);
+  const { update, reason } = await outcomeOf(attempt, step, repo);
   const release = claim.release(usage.inputTokens + usage.outputTokens > 0);
   const detail = attempt.result === "failed" ? attempt.detail : undefined;
   return {
@@ -59,7 +59,7 @@ export async function takeAttemptStep(step: AttemptStep, steward: Steward): Prom
 async function outcomeOf(
   attempt: Attempt,
   step: AttemptStep,
-  steward: Steward,
+  repo: RepoContext,
 ): Promise<{ update: Update; reason: string }> {
   const { job, left, pull } = step;
   const round = (latest: Job) => ({
@@ -70,16 +70,16 @@ async function outcomeOf(
     addressed: [...new Set([...latest.addressed, ...left.map(({ key }) => key)])],
   });
   if (attempt.result === "failed") {
-    const failure = { ...attempt.failure, message: await steward.wiring.mask(attempt.failure.message) };
+    const failure = { ...attempt.failure, message: await repo.wiring.mask(attempt.failure.message) };
     return {
-      update: afterFailure({ job, step: "attempt", pull, failure }, steward.wiring.now()),
+      update: afterFailure({ job, step: "attempt", pull, failure }, repo.wiring.now()),
       reason: failure.message,
     };
   }
   if (attempt.result === "gave-up") {
     const { why, tried } = attempt;
     if (pull === undefined) return { update: givingUp(job, pull, why, tried), reason: why };
-    if (job.revisions + 1 >= steward.setup.policy.fix.maxRevisions) {
+    if (job.revisions + 1 >= repo.setup.policy.fix.maxRevisions) {
       const stop = givingUp(
         job,
         pull,
@@ -101,7 +101,7 @@ async function outcomeOf(
   const changes = await changesBetween(
     job.pushed?.edits ?? [],
     edits,
-    steward.wiring.forge.files.sources(job.base.commit),
+    repo.wiring.forge.files.sources(job.base.commit),
   );
   const pending = {
     edits,

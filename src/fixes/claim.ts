@@ -4,7 +4,7 @@ import type { Sandbox } from "../adapters/sandbox/port.ts";
 import { bounded, countedDollars } from "../budget/estimate.ts";
 import { addUsage, NO_USAGE } from "../domain/review.ts";
 import { MINUTE, SECOND } from "../engine/backoff.ts";
-import { Paused, type Steward } from "../engine/repo-context.ts";
+import { Paused, type RepoContext } from "../engine/repo-context.ts";
 import { isCalledOff } from "./orders.ts";
 import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
 
@@ -16,21 +16,21 @@ const BETWEEN_CHECK_INS = MINUTE;
 /** One run's right to have the agent work on a job. While it lasts, no other run pays for the same round. */
 export class Claim {
   readonly #id = randomUUID();
-  readonly #steward: Steward;
+  readonly #repo: RepoContext;
   readonly #job: Job;
   #checkedInAt: number;
   /** Why the agent was stopped, if it was. */
   interruption: Error | undefined;
 
-  private constructor(steward: Steward, job: Job) {
-    this.#steward = steward;
+  private constructor(repo: RepoContext, job: Job) {
+    this.#repo = repo;
     this.#job = job;
-    this.#checkedInAt = steward.wiring.now().getTime();
+    this.#checkedInAt = repo.wiring.now().getTime();
   }
 
   /** Counts a start, so that a run which dies at it each time still comes to an end. Undefined: another was quicker. */
-  static async take(steward: Steward, job: Job): Promise<Claim | undefined> {
-    const claim = new Claim(steward, job);
+  static async take(repo: RepoContext, job: Job): Promise<Claim | undefined> {
+    const claim = new Claim(repo, job);
     await claim.#document.amend(
       withJob(job, ({ starts, revisions, pending, claim: rival }) =>
         starts === job.starts && revisions === job.revisions && !pending && rival?.id === job.claim?.id
@@ -38,7 +38,7 @@ export class Claim {
           : {},
       ),
     );
-    await steward.wiring.store.flush?.();
+    await repo.wiring.store.flush?.();
     return claim.isHeldIn((await claim.#document.load()).value) ? claim : undefined;
   }
 
@@ -86,7 +86,7 @@ export class Claim {
       ...sandbox,
       test: async (unpack, edits) => {
         await this.#renew(sandbox.timeoutSeconds * SECOND)
-          .then(() => this.#steward.wiring.store.flush?.())
+          .then(() => this.#repo.wiring.store.flush?.())
           .catch(() => undefined);
         return sandbox.test(unpack, edits);
       },
@@ -94,11 +94,11 @@ export class Claim {
   }
 
   get #document() {
-    return fixRecord(this.#steward.wiring, this.#job.issue.number);
+    return fixRecord(this.#repo.wiring, this.#job.issue.number);
   }
 
   #lasting(extraMs: number) {
-    const until = new Date(this.#steward.wiring.now().getTime() + LASTS + extraMs);
+    const until = new Date(this.#repo.wiring.now().getTime() + LASTS + extraMs);
     return { id: this.#id, until: until.toISOString() };
   }
 
@@ -110,15 +110,15 @@ export class Claim {
 
   /** An outage here throws no paid work away: all of this is asked again before a push. */
   async #checkIn(): Promise<Error | undefined> {
-    const { forge, store, now } = this.#steward.wiring;
+    const { forge, store, now } = this.#repo.wiring;
     try {
       if (!this.isHeldIn((await this.#renew(0)).value)) return new Error("Another run has taken it over.");
       if (now().getTime() - this.#checkedInAt < BETWEEN_CHECK_INS) return undefined;
       this.#checkedInAt = now().getTime();
       await store.flush?.();
-      await this.#steward.refuseIfPaused();
+      await this.#repo.refuseIfPaused();
       const snapshot = await forge.issues.snapshot(this.#job.issue.number);
-      const isOff = await isCalledOff(this.#steward, snapshot, this.#job.order);
+      const isOff = await isCalledOff(this.#repo, snapshot, this.#job.order);
       return isOff ? new Error("A maintainer called it off.") : undefined;
     } catch (error) {
       return error instanceof Paused ? error : undefined;

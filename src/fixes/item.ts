@@ -3,7 +3,7 @@ import type { Issue } from "../domain/issue.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { MINUTE } from "../engine/backoff.ts";
 import { type Item, type Settled, type Task, Visit } from "../engine/loop.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { slotOf } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
 import { takeAttemptStep } from "./attempt-step.ts";
@@ -23,41 +23,41 @@ export type FixPlan = Pick<Plan, "state" | "reason"> & {
 
 const ROUTINE = 30 * MINUTE;
 
-export function settleFix(steward: Steward, issue: number): Promise<Settled<FixPlan>> {
-  return new Visit(steward, fixItem(steward, issue)).settle();
+export function settleFix(repo: RepoContext, issue: number): Promise<Settled<FixPlan>> {
+  return new Visit(repo, fixItem(repo, issue)).settle();
 }
 
 /** Decides as the loop would, and applies nothing. Undefined if no fix was ever asked for. */
-export async function explainFix(steward: Steward, issue: number): Promise<FixPlan | undefined> {
-  const item = fixItem(steward, issue);
+export async function explainFix(repo: RepoContext, issue: number): Promise<FixPlan | undefined> {
+  const item = fixItem(repo, issue);
   const { value, version } = await item.document.load();
   return version === undefined ? undefined : (await item.plan(issue, value)).plan;
 }
 
 /** What there is to read depends on the record, so each plan reads for itself. */
-function fixItem(steward: Steward, number: number): Item<FixRecord, number, FixPlan> {
-  const { wiring } = steward;
+function fixItem(repo: RepoContext, number: number): Item<FixRecord, number, FixPlan> {
+  const { wiring } = repo;
   return {
     document: fixRecord(wiring, number),
     snapshot: async () => number,
     async plan(_, record) {
-      const facts = await observe(steward, await wiring.forge.issues.snapshot(number), record);
+      const facts = await observe(repo, await wiring.forge.issues.snapshot(number), record);
       const { state, reason, effects, dueAt } = decide(facts);
       const lookAgainAt = dueAt ?? new Date(facts.now.getTime() + ROUTINE);
       // A dry run keeps no patch, and takes no order from the run that would answer it.
-      const isIdle = steward.setup.fault !== undefined || wiring.dryRun;
+      const isIdle = repo.setup.fault !== undefined || wiring.dryRun;
       return {
         plan: { state, reason, issue: facts.issue, pull: facts.proposed?.pull, record, lookAgainAt },
-        tasks: isIdle ? [] : effects.map((effect) => taskOf(effect, steward)),
+        tasks: isIdle ? [] : effects.map((effect) => taskOf(effect, repo)),
       };
     },
   };
 }
 
-function taskOf(effect: Effect, steward: Steward): Task<FixRecord> {
+function taskOf(effect: Effect, repo: RepoContext): Task<FixRecord> {
   const { reason } = effect;
   if (effect.kind === "attempt")
-    return { kind: "step", isSlow: true, run: () => takeAttemptStep(effect, steward) };
+    return { kind: "step", isSlow: true, run: () => takeAttemptStep(effect, repo) };
   if (effect.kind === "note") {
     const { update, action } = effect;
     const notes = action
@@ -71,8 +71,8 @@ function taskOf(effect: Effect, steward: Steward): Task<FixRecord> {
     kind: "write",
     slot: slotOf(effect),
     note: { key: `${effect.kind}:${digest(what).slice(0, 16)}`, action: describeWrite(effect), reason },
-    isAllowed: may(steward.setup.policy, isComment ? "comment" : "fix"),
+    isAllowed: may(repo.setup.policy, isComment ? "comment" : "fix"),
     weight: "needed",
-    run: () => send(effect, steward.wiring),
+    run: () => send(effect, repo.wiring),
   };
 }

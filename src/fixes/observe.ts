@@ -1,7 +1,7 @@
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { isOwn, topicOf } from "../domain/own.ts";
 import { takesLeases } from "../engine/lease.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import type { Policy } from "../policy/schema.ts";
 import { isCalledOff, lookInto, type NewOrder, newestOrder } from "./orders.ts";
 import { type Proposed, proposedBy } from "./proposed.ts";
@@ -33,16 +33,16 @@ export type FixFacts = {
 
 /** The forge is read after the record, so that it never shows less than the record knows. */
 export async function observe(
-  steward: Steward,
+  repo: RepoContext,
   snapshot: IssueSnapshot,
   record: FixRecord,
 ): Promise<FixFacts> {
-  const { forge, models, now } = steward.wiring;
+  const { forge, models, now } = repo.wiring;
   const { job, notice } = record;
   // An order waits while the pull request that would answer it is on its way, unless that has stalled.
-  const proposed = job && (await proposedBy(steward, job));
+  const proposed = job && (await proposedBy(repo, job));
   const order =
-    (!job || proposed || job.setback || record.asked) && (await newestOrder(steward, snapshot, record));
+    (!job || proposed || job.setback || record.asked) && (await newestOrder(repo, snapshot, record));
   const elsewhere = notice && notice.on !== snapshot.issue.number && (await forge.pulls.snapshot(notice.on));
   const own = [...snapshot.comments, ...(elsewhere ? elsewhere.comments : [])].filter((one) =>
     isOwn(one, forge),
@@ -50,28 +50,28 @@ export async function observe(
   return {
     issue: snapshot.issue,
     record,
-    order: order ? await lookInto(steward, snapshot, order) : undefined,
+    order: order ? await lookInto(repo, snapshot, order) : undefined,
     said: own.map(({ id, body }) => ({ id, topic: topicOf(body) ?? "" })),
-    landedAs: job && (await landedAs(steward, job)),
+    landedAs: job && (await landedAs(repo, job)),
     proposed,
-    isReopened: await isReopened(steward, record),
-    goneBranch: job && !proposed ? await goneBranch(steward, job) : undefined,
-    isCalledOff: job !== undefined && (await isCalledOff(steward, snapshot, job.order)),
-    policy: steward.setup.policy,
+    isReopened: await isReopened(repo, record),
+    goneBranch: job && !proposed ? await goneBranch(repo, job) : undefined,
+    isCalledOff: job !== undefined && (await isCalledOff(repo, snapshot, job.order)),
+    policy: repo.setup.policy,
     hasModel: models !== undefined,
     startsCi: forge.proposals.startsCi,
-    holdsLease: takesLeases(steward.wiring),
+    holdsLease: takesLeases(repo.wiring),
     now: now(),
   };
 }
 
-export async function isReopened({ wiring }: Steward, { shelved }: FixRecord): Promise<boolean> {
+export async function isReopened({ wiring }: RepoContext, { shelved }: FixRecord): Promise<boolean> {
   return (
     shelved?.until === "reopened" && (await wiring.forge.proposals.find(shelved.job.branch))?.state === "open"
   );
 }
 
-async function goneBranch({ wiring }: Steward, { base, branch, pushed, setback }: Job) {
+async function goneBranch({ wiring }: RepoContext, { base, branch, pushed, setback }: Job) {
   // A branch may be slow to show after its push, so only a refusal casts doubt on it.
   for (const name of pushed && setback ? [base.branch, branch] : [base.branch]) {
     if (!(await wiring.forge.proposals.tip(name))) return name;
@@ -79,7 +79,7 @@ async function goneBranch({ wiring }: Steward, { base, branch, pushed, setback }
   return undefined;
 }
 
-async function landedAs({ wiring }: Steward, { pending, branch }: Job): Promise<string | undefined> {
+async function landedAs({ wiring }: RepoContext, { pending, branch }: Job): Promise<string | undefined> {
   const tip = pending && (await wiring.forge.proposals.tip(branch));
   return pending && tip && isCommitOf(pending, tip) ? tip.commit : undefined;
 }

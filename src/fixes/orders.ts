@@ -6,7 +6,7 @@ import { hasLabel } from "../domain/labels.ts";
 import { topicOf } from "../domain/own.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { commandsIn } from "../engine/commands.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { clip } from "../text/words.ts";
 import { agendaOf, wasSeenAsItIs } from "./agenda.ts";
 import type { FixRecord, Job, Order } from "./record.ts";
@@ -29,39 +29,39 @@ export type NewOrder = Newest &
   };
 
 /** From what a visit to the issue has read anyway. */
-export function mayHaveOrder(steward: Steward, snapshot: IssueSnapshot): boolean {
+export function mayHaveOrder(repo: RepoContext, snapshot: IssueSnapshot): boolean {
   const { state, labels } = snapshot.issue;
-  const isLabelled = hasLabel(labels, steward.setup.policy.fix.label);
-  return state === "open" && (isLabelled || commented(steward, snapshot).length > 0);
+  const isLabelled = hasLabel(labels, repo.setup.policy.fix.label);
+  return state === "open" && (isLabelled || commented(repo, snapshot).length > 0);
 }
 
 /** By a maintainer's `/reeve stop`, or by taking off the label that ordered it. */
 export async function isCalledOff(
-  steward: Steward,
+  repo: RepoContext,
   { issue, comments }: IssueSnapshot,
   order: Order,
 ): Promise<boolean> {
-  if (order.via === "label" && !hasLabel(issue.labels, steward.setup.policy.fix.label)) return true;
+  if (order.via === "label" && !hasLabel(issue.labels, repo.setup.policy.fix.label)) return true;
   const ordered = comments.findIndex(({ id }) => `comment-${id}` === order.id);
   const later = comments.filter(({ createdAt }, index) =>
     ordered < 0 ? Date.parse(createdAt) >= Date.parse(order.at) : index > ordered,
   );
-  for (const { name, comment } of commandsIn(later, steward.wiring.forge)) {
-    if (name === "stop" && isMaintainer(await steward.permission(comment.author))) return true;
+  for (const { name, comment } of commandsIn(later, repo.wiring.forge)) {
+    if (name === "stop" && isMaintainer(await repo.permission(comment.author))) return true;
   }
   return false;
 }
 
 /** Of those from maintainers, only the newest counts: asking twice makes one fix. */
 export async function newestOrder(
-  steward: Steward,
+  repo: RepoContext,
   snapshot: IssueSnapshot,
   { asked, taken }: FixRecord,
 ): Promise<Newest | undefined> {
   if (asked) return { order: asked, settles: [asked.id] };
   const orders: Order[] = [];
-  for (const order of [...commented(steward, snapshot), ...(await labelled(steward, snapshot))]) {
-    if (!order.by.isBot && isMaintainer(await steward.permission(order.by))) orders.push(order);
+  for (const order of [...commented(repo, snapshot), ...(await labelled(repo, snapshot))]) {
+    if (!order.by.isBot && isMaintainer(await repo.permission(order.by))) orders.push(order);
   }
   const newest = orders.sort((one, other) => Date.parse(one.at) - Date.parse(other.at)).at(-1);
   if (!newest || taken.includes(newest.id)) return undefined;
@@ -69,7 +69,7 @@ export async function newestOrder(
   return { order: newest, settles: orders.map(({ id }) => id) };
 }
 
-function commented({ wiring }: Steward, { comments }: IssueSnapshot): Order[] {
+function commented({ wiring }: RepoContext, { comments }: IssueSnapshot): Order[] {
   // Anyone with write access can edit anyone's comment, so an edited one orders nothing.
   return commandsIn(comments, wiring.forge).flatMap(({ name, comment: { id, author, ...comment } }) =>
     name === "fix" && author && !comment.editedAt
@@ -83,7 +83,7 @@ function hintIn(body: string): string | undefined {
 }
 
 /** An issue form can add the label too, and then the forge names the issue's creator. */
-async function labelled({ wiring, setup }: Steward, { issue }: IssueSnapshot): Promise<Order[]> {
+async function labelled({ wiring, setup }: RepoContext, { issue }: IssueSnapshot): Promise<Order[]> {
   const { label } = setup.policy.fix;
   if (!hasLabel(issue.labels, label)) return [];
   const event = await wiring.forge.proposals.labelled(issue.number, label);
@@ -91,28 +91,32 @@ async function labelled({ wiring, setup }: Steward, { issue }: IssueSnapshot): P
 }
 
 export async function lookInto(
-  steward: Steward,
+  repo: RepoContext,
   snapshot: IssueSnapshot,
   { order, settles }: Newest,
 ): Promise<NewOrder> {
   return {
     order,
     settles,
-    issue: await asItStood(steward, snapshot, order),
-    base: await baseOf(steward),
-    isEditedSince: order.via !== "command-line" && (await editedSince(steward, snapshot.issue, order)),
-    ...(await freeBranch(steward, snapshot.issue.number)),
+    issue: await asItStood(repo, snapshot, order),
+    base: await baseOf(repo),
+    isEditedSince: order.via !== "command-line" && (await editedSince(repo, snapshot.issue, order)),
+    ...(await freeBranch(repo, snapshot.issue.number)),
   };
 }
 
-async function editedSince({ wiring }: Steward, issue: Issue, { at }: Order): Promise<boolean | undefined> {
+async function editedSince(
+  { wiring }: RepoContext,
+  issue: Issue,
+  { at }: Order,
+): Promise<boolean | undefined> {
   const byLog = await wiring.forge.proposals.editedSince(issue.number, at);
   if (byLog !== undefined) return byLog;
   return wasSeenAsItIs(issue, at, (await agendaOf(wiring)).get(issue.number) ?? []) ? false : undefined;
 }
 
 /** What was written or reworded later is nothing that the maintainer has seen. */
-export async function asItStood(steward: Steward, { issue, comments }: IssueSnapshot, order: Order) {
+export async function asItStood(repo: RepoContext, { issue, comments }: IssueSnapshot, order: Order) {
   const ordered = comments.findIndex(({ id }) => `comment-${id}` === order.id);
   const isEarlier = (time: string) => order.via === "command-line" || Date.parse(time) < Date.parse(order.at);
   const seen = comments.filter(
@@ -122,18 +126,18 @@ export async function asItStood(steward: Steward, { issue, comments }: IssueSnap
   const said: Job["issue"]["comments"] = [];
   for (const { author, body, hidden } of seen) {
     if (!author || author.isBot || hidden || topicOf(body)) continue;
-    said.push({ by: author.login, isMaintainer: isMaintainer(await steward.permission(author)), body });
+    said.push({ by: author.login, isMaintainer: isMaintainer(await repo.permission(author)), body });
   }
   return { number: issue.number, title: issue.title, body: issue.body, comments: said };
 }
 
-export async function baseOf({ wiring: { forge }, setup }: Steward): Promise<Job["base"] | undefined> {
+export async function baseOf({ wiring: { forge }, setup }: RepoContext): Promise<Job["base"] | undefined> {
   const branch = setup.policy.fix.base ?? forge.repository.defaultBranch;
   const commit = (await forge.proposals.tip(branch))?.commit;
   return commit === undefined ? undefined : { branch, commit };
 }
 
-async function freeBranch({ wiring: { forge } }: Steward, issue: number) {
+async function freeBranch({ wiring: { forge } }: RepoContext, issue: number) {
   let earlier: PullRequest | undefined;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const branch = fixBranch(issue, attempt);

@@ -1,6 +1,6 @@
 import { isMaintainer } from "../domain/account.ts";
 import type { PullRequest } from "../domain/pull.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { observe as observePull } from "../pulls/observe.ts";
 import { holders } from "../pulls/orders.ts";
 import { pullRecord } from "../pulls/record.ts";
@@ -18,14 +18,14 @@ export type Proposed = {
   hasRunningChecks: boolean;
 };
 
-export async function proposedBy(steward: Steward, { branch }: Job): Promise<Proposed | undefined> {
-  const { wiring } = steward;
+export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Proposed | undefined> {
+  const { wiring } = repo;
   const pull = await wiring.forge.proposals.find(branch);
   if (pull?.state !== "open")
     return pull && { pull, left: [], isHeld: false, isBeingReviewed: false, hasRunningChecks: false };
   const { value: record } = await pullRecord(wiring, pull.number).load();
   const snapshot = await wiring.forge.pulls.snapshot(pull.number);
-  const facts = await observePull(steward, snapshot, record);
+  const facts = await observePull(repo, snapshot, record);
   const standing = standingOf(facts, facts);
   const writers = new Set<string>();
   for (const { author } of [
@@ -33,7 +33,7 @@ export async function proposedBy(steward: Steward, { branch }: Job): Promise<Pro
     ...snapshot.reviews,
     ...snapshot.threads.flatMap((one) => one.comments),
   ]) {
-    if (author && !author.isBot && isMaintainer(await steward.permission(author))) writers.add(author.id);
+    if (author && !author.isBot && isMaintainer(await repo.permission(author))) writers.add(author.id);
   }
   return {
     pull: snapshot.pull,

@@ -1,6 +1,6 @@
 import type { Model } from "../adapters/model/port.ts";
 import { UsageError } from "../domain/errors.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { putOnAgenda } from "./agenda.ts";
 import type { Attempt } from "./agent/attempt.ts";
 import { asItStood, baseOf } from "./orders.ts";
@@ -8,27 +8,27 @@ import { fixRecord, type Order } from "./record.ts";
 import { runAgent, withinBudget } from "./workshop.ts";
 
 /** Orders a fix as the operator. */
-export async function requestFix(steward: Steward, issue: number, hint: string | undefined): Promise<void> {
-  const { wiring } = steward;
+export async function requestFix(repo: RepoContext, issue: number, hint: string | undefined): Promise<void> {
+  const { wiring } = repo;
   const document = fixRecord(wiring, issue);
   // A number that is no issue should leave nothing behind.
   const snapshot = await wiring.forge.issues.snapshot(issue);
-  await steward.refuseIfPaused();
-  const order = orderOf(steward, hint, (await document.load()).value.taken.length);
+  await repo.refuseIfPaused();
+  const order = orderOf(repo, hint, (await document.load()).value.taken.length);
   await document.amend((record) => ({ ...record, asked: order }));
   await putOnAgenda(wiring, snapshot.issue);
 }
 
 /** Has a patch written and checked, and keeps nothing but what it cost. */
 export async function rehearseFix(
-  steward: Steward,
+  repo: RepoContext,
   number: number,
   hint: string | undefined,
   model: Model,
 ): Promise<Attempt> {
-  const order = orderOf(steward, hint, 0);
-  const issue = await asItStood(steward, await steward.wiring.forge.issues.snapshot(number), order);
-  const base = await baseOf(steward);
+  const order = orderOf(repo, hint, 0);
+  const issue = await asItStood(repo, await repo.wiring.forge.issues.snapshot(number), order);
+  const base = await baseOf(repo);
   if (!base) {
     throw new UsageError({
       place: "fix.base",
@@ -37,13 +37,13 @@ export async function rehearseFix(
     });
   }
   const work = { order, issue, base, dollars: 0 };
-  return runAgent(steward, work, {
-    model: withinBudget(steward, work, model),
-    sandbox: steward.wiring.sandbox,
+  return runAgent(repo, work, {
+    model: withinBudget(repo, work, model),
+    sandbox: repo.wiring.sandbox,
   });
 }
 
-function orderOf({ wiring }: Steward, hint: string | undefined, earlier: number): Order {
+function orderOf({ wiring }: RepoContext, hint: string | undefined, earlier: number): Order {
   const now = wiring.now();
   return {
     id: `asked-${now.getTime()}-${earlier}`,

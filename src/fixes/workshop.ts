@@ -5,7 +5,7 @@ import type { Change } from "../domain/change.ts";
 import type { Edit } from "../domain/edit.ts";
 import { isGrave } from "../domain/finding.ts";
 import type { Sources } from "../domain/sources.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { runRules } from "../review/rules/run.ts";
 import { type Attempt, attemptFix, type FixTask, type Workshop } from "./agent/attempt.ts";
 import type { Job } from "./record.ts";
@@ -14,7 +14,7 @@ type Work = Pick<Job, "order" | "issue" | "base"> & Pick<FixTask, "revision">;
 
 /** Holds a model to what is left of the job's budget, and of the day's. */
 export function withinBudget(
-  { wiring, setup: { policy } }: Steward,
+  { wiring, setup: { policy } }: RepoContext,
   { order, issue, dollars }: Pick<Job, "order" | "issue" | "dollars">,
   model: Model,
 ): Model {
@@ -31,7 +31,7 @@ export function withinBudget(
 
 /** Sets the agent to work on the job's commit. */
 export function runAgent(
-  { wiring, setup }: Steward,
+  { wiring, setup }: RepoContext,
   work: Work,
   { model, sandbox }: Pick<Workshop, "model" | "sandbox">,
 ): Promise<Attempt> {

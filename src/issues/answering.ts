@@ -1,5 +1,5 @@
 import { hasLabel } from "../domain/labels.ts";
-import { meansOf, retryAfterFailure } from "../engine/backoff.ts";
+import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
 import { may } from "../policy/abilities.ts";
 import { basisOf } from "./basis.ts";
 import { mayClose } from "./closing.ts";
@@ -30,7 +30,7 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
   const basis = basisOf(facts, turn.next, to);
   const draft = record.draft?.basis === basis ? record.draft : undefined;
   const setback =
-    record.setback?.to === to && record.setback.means === meansOf(model, facts.policy)
+    record.setback?.to === to && record.setback.means === modelSettingsHash(model, facts.policy)
       ? record.setback
       : undefined;
   const paused = (hold: string, retryAt?: Date) => ({

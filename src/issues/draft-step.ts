@@ -6,9 +6,9 @@ import { isRateLimit, messageOf } from "../domain/errors.ts";
 import type { Issue } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
 import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../domain/review.ts";
-import { meansOf } from "../engine/backoff.ts";
+import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import type { Policy } from "../policy/schema.ts";
 import { draftText } from "./conversation/comments.ts";
 import { type Draft, draftReply, draftTriage, plainTriage } from "./conversation/draft.ts";
@@ -27,23 +27,23 @@ const RESERVED = /^(category|size|trust|reeve):/i;
 export async function takeDraftStep(
   step: DraftStep,
   facts: IssueFacts,
-  steward: Steward,
+  repo: RepoContext,
 ): Promise<Result<IssueRecord>> {
-  const { mask } = steward.wiring;
-  const written = await write(step, facts, steward).catch((error: unknown): Answered<Draft> => {
+  const { mask } = repo.wiring;
+  const written = await write(step, facts, repo).catch((error: unknown): Answered<Draft> => {
     if (isRateLimit(error)) throw error;
     return { usage: NO_USAGE, failure: { kind: "unavailable", message: messageOf(error), transient: true } };
   });
   const note = {
     key: `draft:${step.basis}`,
-    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${steward.wiring.issueModel?.name ?? "no model"}`,
+    action: `${step.task === "triage" ? "triage" : "write a reply"} with ${repo.wiring.issueModel?.name ?? "no model"}`,
     usage: written.usage,
   };
   if ("failure" in written) {
     const failure = { ...written.failure, message: await mask(written.failure.message) };
     return {
       update: (record) =>
-        withSetback(spending(record, written.usage), step.to, failure, facts, steward.wiring.now()),
+        withSetback(spending(record, written.usage), step.to, failure, facts, repo.wiring.now()),
       notes: [{ ...note, reason: failure.message, outcome: "failed" }],
     };
   }
@@ -75,13 +75,13 @@ export function withSetback(
   const attempts = (record.setback?.to === to ? record.setback.attempts : 0) + 1;
   return {
     ...record,
-    setback: { to, means: meansOf(model, policy), at: now.toISOString(), attempts, failure },
+    setback: { to, means: modelSettingsHash(model, policy), at: now.toISOString(), attempts, failure },
   };
 }
 
 /** The draft's text comes back as Markdown that is safe to post. */
-async function write({ task }: DraftStep, facts: IssueFacts, steward: Steward): Promise<Answered<Draft>> {
-  const { wiring, setup } = steward;
+async function write({ task }: DraftStep, facts: IssueFacts, repo: RepoContext): Promise<Answered<Draft>> {
+  const { wiring, setup } = repo;
   const { forge, mask } = wiring;
   const {
     snapshot: { issue },
@@ -91,7 +91,7 @@ async function write({ task }: DraftStep, facts: IssueFacts, steward: Steward): 
   const guidance = await setup.issueGuidance();
   const context: Context = { issue, turns, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
   const plain = task === "triage" ? plainTriage(context) : undefined;
-  const drafted = plain ? { usage: NO_USAGE, answer: plain } : await askModel(task, context, facts, steward);
+  const drafted = plain ? { usage: NO_USAGE, answer: plain } : await askModel(task, context, facts, repo);
   if ("failure" in drafted) return drafted;
   const links = {
     file: (path: string, line?: number) => forge.files.linkTo(setup.commit, path, line),
@@ -104,7 +104,7 @@ async function askModel(
   task: DraftStep["task"],
   context: Context,
   facts: IssueFacts,
-  { wiring, setup }: Steward,
+  { wiring, setup }: RepoContext,
 ) {
   const { forge } = wiring;
   const tools = {
@@ -119,7 +119,7 @@ async function askModel(
 function withinBudget(
   model: Model | undefined,
   { snapshot: { issue }, policy, isByMaintainer }: IssueFacts,
-  wiring: Steward["wiring"],
+  wiring: RepoContext["wiring"],
 ): Model {
   if (!model) throw new Error("a reply was planned with no model");
   return budgeted(model, {

@@ -2,7 +2,7 @@ import { digest } from "../domain/digest.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../engine/loop.ts";
-import type { Steward, Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { describeCommon, isCommonWrite, sendCommon, slotOf } from "../engine/writes.ts";
 import { putOnAgenda } from "../fixes/agenda.ts";
 import { mayHaveOrder } from "../fixes/orders.ts";
@@ -16,45 +16,45 @@ import { type IssueRecord, issueRecord } from "./record.ts";
 export type IssuePlan = Plan & { issue: Issue; mayHaveOrder: boolean };
 export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage">;
 
-export function settleIssue(steward: Steward, number: number): Promise<Settled<IssuePlan>> {
-  return new Visit(steward, issueItem(steward, number)).settle();
+export function settleIssue(repo: RepoContext, number: number): Promise<Settled<IssuePlan>> {
+  return new Visit(repo, issueItem(repo, number)).settle();
 }
 
 /** Decides as the loop would, and applies nothing. */
-export async function explainIssue(steward: Steward, number: number): Promise<IssueExplanation> {
-  const item = issueItem(steward, number);
+export async function explainIssue(repo: RepoContext, number: number): Promise<IssueExplanation> {
+  const item = issueItem(repo, number);
   const { value: record } = await item.document.load();
   const { plan } = await item.plan(await item.snapshot(), record);
   return { ...plan, log: record.log, usage: record.usage };
 }
 
-function issueItem(steward: Steward, number: number): Item<IssueRecord, IssueSnapshot, IssuePlan> {
+function issueItem(repo: RepoContext, number: number): Item<IssueRecord, IssueSnapshot, IssuePlan> {
   return {
-    document: issueRecord(steward.wiring, number),
+    document: issueRecord(repo.wiring, number),
     async snapshot() {
-      const { wiring } = steward;
+      const { wiring } = repo;
       const snapshot = await wiring.forge.issues.snapshot(number);
       // Before Reeve's own writes, which would hide whether the issue has changed since the order.
-      if (!wiring.dryRun && mayHaveOrder(steward, snapshot)) await putOnAgenda(wiring, snapshot.issue);
+      if (!wiring.dryRun && mayHaveOrder(repo, snapshot)) await putOnAgenda(wiring, snapshot.issue);
       return snapshot;
     },
     async plan(snapshot, record) {
-      const facts = await observe(steward, snapshot, record);
+      const facts = await observe(repo, snapshot, record);
       const plan = decide(facts);
       // The policy can break in the middle of a visit.
-      const effects = steward.setup.fault ? [] : plan.effects;
+      const effects = repo.setup.fault ? [] : plan.effects;
       return {
-        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(steward, snapshot) },
-        tasks: effects.map((effect) => taskOf(effect, facts, steward)),
+        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(repo, snapshot) },
+        tasks: effects.map((effect) => taskOf(effect, facts, repo)),
       };
     },
   };
 }
 
-function taskOf(effect: Effect, facts: IssueFacts, steward: Steward): Task<IssueRecord> {
+function taskOf(effect: Effect, facts: IssueFacts, repo: RepoContext): Task<IssueRecord> {
   if (!isWrite(effect)) {
     return effect.kind === "draft"
-      ? { kind: "step", isSlow: true, run: () => takeDraftStep(effect, facts, steward) }
+      ? { kind: "step", isSlow: true, run: () => takeDraftStep(effect, facts, repo) }
       : {
           kind: "step",
           isSlow: false,
@@ -73,7 +73,7 @@ function taskOf(effect: Effect, facts: IssueFacts, steward: Steward): Task<Issue
     note: { key: effect.kind === "reply" ? `reply:${effect.to}` : key, action, reason: effect.reason },
     isAllowed: may(facts.policy, ability),
     weight: weightOf(ability),
-    run: () => send(effect, facts, steward.wiring),
+    run: () => send(effect, facts, repo.wiring),
   };
 }
 

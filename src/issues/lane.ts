@@ -3,7 +3,7 @@ import type { Issue } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
 import { noteEndedIssues } from "../engine/overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
-import type { Steward, Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
 import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import { type IssuePlan, settleIssue } from "./item.ts";
@@ -13,35 +13,35 @@ export const issueLane: Lane<IssuePlan> = {
   // A person is waiting on each reply, and one slow answer should not keep the others waiting.
   concurrency: 4,
   settle: settleIssue,
-  async candidates(steward) {
-    if (!isOn(steward)) return [];
-    const { issues } = steward.wiring.forge;
+  async candidates(repo) {
+    if (!isOn(repo)) return [];
+    const { issues } = repo.wiring.forge;
     const open = await issues.listOpen();
-    const sight = await noteFirstSight(steward, open);
+    const sight = await noteFirstSight(repo, open);
     const closed = await issues.listRecentlyClosed();
-    await noteEndedIssues(steward.wiring, open, closed);
+    await noteEndedIssues(repo.wiring, open, closed);
     const candidates: Candidate[] = [];
     for (const issue of [...open, ...closed]) {
-      const candidate = await candidateOf(steward, issue, sight);
+      const candidate = await candidateOf(repo, issue, sight);
       if (candidate) candidates.push(candidate);
     }
     return candidates;
   },
-  async candidate(steward, number) {
-    if (!isOn(steward)) return undefined;
-    const { issues } = steward.wiring.forge;
+  async candidate(repo, number) {
+    if (!isOn(repo)) return undefined;
+    const { issues } = repo.wiring.forge;
     const sight =
-      (await repositoryRecord(steward.wiring).load()).value.issuesFirstSeen ??
-      (await noteFirstSight(steward, await issues.listOpen()));
+      (await repositoryRecord(repo.wiring).load()).value.issuesFirstSeen ??
+      (await noteFirstSight(repo, await issues.listOpen()));
     const snapshot = await issues.snapshot(number).catch(unlessGone);
-    return snapshot && candidateOf(steward, snapshot.issue, sight);
+    return snapshot && candidateOf(repo, snapshot.issue, sight);
   },
 };
 
-const isOn = ({ setup }: Steward) => setup.policy.issues.enabled && !setup.fault;
+const isOn = ({ setup }: RepoContext) => setup.policy.issues.enabled && !setup.fault;
 
 async function candidateOf(
-  { wiring, setup }: Steward,
+  { wiring, setup }: RepoContext,
   issue: Issue,
   sight: FirstSight,
 ): Promise<Candidate | undefined> {
@@ -64,7 +64,7 @@ async function mayHoldDouble(wiring: Wiring, { state, number, commentCount }: Is
   return record !== undefined && hasReplied(record) && record.commentsWhenClosed !== commentCount;
 }
 
-async function noteFirstSight({ wiring }: Steward, open: Issue[]) {
+async function noteFirstSight({ wiring }: RepoContext, open: Issue[]) {
   const document = repositoryRecord(wiring);
   const { value } = wiring.dryRun
     ? await document.load()

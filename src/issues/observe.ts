@@ -3,7 +3,7 @@ import { trackOf } from "../comments/speakers.ts";
 import { type Account, isMaintainer, isSameAccount } from "../domain/account.ts";
 import type { IssueSnapshot } from "../domain/issue.ts";
 import { isOwn } from "../domain/own.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { Conversation } from "./conversation/stand.ts";
@@ -28,12 +28,12 @@ export type IssueFacts = {
 };
 
 export async function observe(
-  steward: Steward,
+  repo: RepoContext,
   snapshot: IssueSnapshot,
   record: IssueRecord,
 ): Promise<IssueFacts> {
-  const { forge, issueModel, now } = steward.wiring;
-  const { policy } = steward.setup;
+  const { forge, issueModel, now } = repo.wiring;
+  const { policy } = repo.setup;
   const { issue, comments } = snapshot;
   // Reeve's account may be a person's too, whatever it is called.
   const isBot = (account: Account) =>
@@ -41,9 +41,9 @@ export async function observe(
 
   const maintainers = new Set<string>();
   for (const { author } of [issue, ...comments.filter((comment) => !isOwn(comment, forge))]) {
-    if (author && !author.isBot && isMaintainer(await steward.permission(author))) maintainers.add(author.id);
+    if (author && !author.isBot && isMaintainer(await repo.permission(author))) maintainers.add(author.id);
   }
-  const { issuesFirstSeen } = (await repositoryRecord(steward.wiring).load()).value;
+  const { issuesFirstSeen } = (await repositoryRecord(repo.wiring).load()).value;
   const conversation = conversationOf(
     snapshot,
     {
@@ -61,7 +61,7 @@ export async function observe(
     isClosedBySelf: isSameAccount(snapshot.closedBy ?? null, forge.self),
     isReopenedByOthers: snapshot.reopenedBy.some((account) => !isSameAccount(account, forge.self)),
     policy,
-    scope: steward.setup.guidance.scope,
+    scope: repo.setup.guidance.scope,
     model: issueModel && nameAndPrice(issueModel),
     now: now(),
   };

@@ -4,7 +4,7 @@ import { isTooLong, MAX_READ_LENGTH, type Statement } from "../comments/statemen
 import { isMaintainer } from "../domain/account.ts";
 import type { Blocker } from "../domain/blocker.ts";
 import { digest } from "../domain/digest.ts";
-import { meansOf, retryAfterFailure } from "../engine/backoff.ts";
+import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
 import { count, sentence } from "../text/words.ts";
 import type { PullFacts } from "./facts.ts";
 import { objectionsTo, type StrictFacts } from "./gate/objections.ts";
@@ -74,7 +74,7 @@ function nextReading(unread: Statement[], facts: PullFacts): { readAt?: Date; wh
 
   const last = record.comments?.lastFailure;
   const isAskedAgain = last?.request !== accepted(record, "review").at(-1)?.id;
-  if (!last || isAskedAgain || last.settings !== meansOf(commentModel, setup.policy))
+  if (!last || isAskedAgain || last.settings !== modelSettingsHash(commentModel, setup.policy))
     return { readAt: now, why: "The model reads it next." };
   const { failure, attempts } = last;
   const mayPass = failure.kind !== "budget" && attempts < MAX_ATTEMPTS;

@@ -4,7 +4,7 @@ import type { ModelReadings } from "../comments/model-readings.ts";
 import { loginOf } from "../comments/speakers.ts";
 import type { Statement } from "../comments/statements.ts";
 import { addUsage } from "../domain/review.ts";
-import { meansOf } from "../engine/backoff.ts";
+import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { count } from "../text/words.ts";
@@ -46,7 +46,7 @@ export async function readComments(
     failure,
     at: wiring.now().toISOString(),
     attempts: (record.comments?.lastFailure?.attempts ?? 0) + 1,
-    settings: meansOf(facts.commentModel, setup.policy),
+    settings: modelSettingsHash(facts.commentModel, setup.policy),
     texts,
     request: accepted(record, "review").at(-1)?.id,
   };

@@ -13,7 +13,7 @@ import {
   REEVE,
 } from "../../test/support/pulls.ts";
 import { marker } from "../domain/own.ts";
-import { meansOf } from "../engine/backoff.ts";
+import { modelSettingsHash } from "../engine/backoff.ts";
 import { Policy } from "../policy/schema.ts";
 import { NO_ACCESS } from "./command-rules.ts";
 import { decide } from "./decide.ts";
@@ -283,6 +283,6 @@ test("findings that a failed review has only handed on are shown with the failur
   const facts = healthy();
   const failure = { kind: "budget", message: "The cap is too low.", transient: false };
   reviewed({ findings: [aFinding()] }, { failure, stillOpen: [aFinding().id] })(facts);
-  facts.record.reviews[0].means = meansOf(facts.model, facts.setup.policy);
+  facts.record.reviews[0].means = modelSettingsHash(facts.model, facts.setup.policy);
   expect(planned(facts, "comment")[0].body).toMatch(/The cap is too low\..*`\/reeve review` to try again/);
 });

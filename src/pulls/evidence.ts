@@ -1,7 +1,7 @@
 import { unmet } from "../domain/condition.ts";
 import { isRateLimit, ServiceError } from "../domain/errors.ts";
 import { isPlainProse } from "../domain/prose.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { rememberedResults } from "./check-results.ts";
 import type { PullFacts } from "./facts.ts";
 import { checksPassed } from "./gate/checks.ts";
@@ -32,18 +32,18 @@ export function needsEvidence(facts: PullFacts): boolean {
 export type EvidenceRead = Pick<PullFacts, "evidence" | "isAnothersTurn"> & { fault?: ServiceError };
 
 /** A fault is handed back, since it holds only the merge: the verdict can still be published. */
-export async function readEvidence(steward: Steward, facts: PullFacts): Promise<EvidenceRead> {
+export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise<EvidenceRead> {
   try {
-    const rival = await rivalTurn(steward, facts.pull);
-    const evidence = { ...(await evidenceOf(steward, facts)), mustYield: rival?.isRepeat ?? false };
+    const rival = await rivalTurn(repo, facts.pull);
+    const evidence = { ...(await evidenceOf(repo, facts)), mustYield: rival?.isRepeat ?? false };
     return { evidence, isAnothersTurn: rival !== undefined };
   } catch (fault) {
     if (!(fault instanceof ServiceError) || isRateLimit(fault)) throw fault;
-    return { evidence: { fault: await steward.wiring.mask(fault.message) }, fault };
+    return { evidence: { fault: await repo.wiring.mask(fault.message) }, fault };
   }
 }
 
-async function evidenceOf({ wiring }: Steward, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
+async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
   const { ci, proposals, repository } = wiring.forge;
   const { pull, record, setup } = facts;
   const history = await ci.history(pull);

@@ -1,7 +1,7 @@
 import type { PullRequest } from "../domain/pull.ts";
 import type { ModelReview } from "../domain/review.ts";
 import type { Verdict } from "../domain/verdict.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { needsEvidence, readEvidence } from "./evidence.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { observe } from "./observe.ts";
@@ -16,15 +16,15 @@ export type Explanation = Judgement &
 const NOT_YET = "Reeve has not reviewed it as it stands.";
 
 /** Decides as the loop would, and applies nothing. */
-export async function explainPull(steward: Steward, number: number): Promise<Explanation> {
-  const snapshot = await steward.wiring.forge.pulls.snapshot(number);
-  const { value: record } = await pullRecord(steward.wiring, number).load();
+export async function explainPull(repo: RepoContext, number: number): Promise<Explanation> {
+  const snapshot = await repo.wiring.forge.pulls.snapshot(number);
+  const { value: record } = await pullRecord(repo.wiring, number).load();
   const { pull } = snapshot;
-  const facts = await observe(steward, snapshot, record);
+  const facts = await observe(repo, snapshot, record);
   const judgement = judge({
     ...facts,
-    ...(needsEvidence(facts) && (await readEvidence(steward, facts))),
-    isStoreLost: await isStoreLost(steward),
+    ...(needsEvidence(facts) && (await readEvidence(repo, facts))),
+    isStoreLost: await isStoreLost(repo),
   });
   const { decision, reason, verdict, due, override, retryAt } = judgement.standing;
   const present = {

@@ -6,7 +6,7 @@ import { say } from "../../test/simulation/world/people.ts";
 import { changed } from "../../test/simulation/world/project.ts";
 import { rewriteTarget } from "../../test/simulation/world/target.ts";
 import { ServiceError } from "../domain/errors.ts";
-import { Steward } from "../engine/repo-context.ts";
+import { RepoContext } from "../engine/repo-context.ts";
 import { settlePull } from "./item.ts";
 
 /** A sound change, on top of a commit of the target that is buggy. */
@@ -20,8 +20,8 @@ function aPullOnABug() {
     const { forge } = wiring;
     const failing = () => Promise.reject(new ServiceError({ message: "It is down.", transient: true }));
     const pulls = { ...forge.pulls, change: isReadable ? forge.pulls.change : failing };
-    const steward = await Steward.open({ ...wiring, forge: { ...forge, pulls }, isWatching: false });
-    const { plan } = await settlePull(steward, pull.number);
+    const repo = await RepoContext.open({ ...wiring, forge: { ...forge, pulls }, isWatching: false });
+    const { plan } = await settlePull(repo, pull.number);
     return [pull.state, plan.standing.decision];
   };
   return { world, wiring, pull, settle };

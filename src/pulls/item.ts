@@ -5,7 +5,7 @@ import { isOwn } from "../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Document } from "../engine/documents.ts";
 import { type Item, type Result, type Settled, type Task, Visit, weightOf } from "../engine/loop.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { slotOf } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
 import { decide, type Plan } from "./decide.ts";
@@ -25,9 +25,9 @@ export type PullPlan = Plan & {
   nextInLine?: number | undefined;
 };
 
-export async function settlePull(steward: Steward, number: number): Promise<Settled<PullPlan>> {
-  const item = new PullItem(steward, number);
-  const settled = await new Visit(steward, item).settle();
+export async function settlePull(repo: RepoContext, number: number): Promise<Settled<PullPlan>> {
+  const item = new PullItem(repo, number);
+  const settled = await new Visit(repo, item).settle();
   if (item.evidenceFault) throw item.evidenceFault;
   return settled;
 }
@@ -35,7 +35,7 @@ export async function settlePull(steward: Steward, number: number): Promise<Sett
 /** Binds a pull request's effects to the forge, the model and the store, for the length of one visit. */
 class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   readonly document: Document<PullRecord>;
-  readonly #steward: Steward;
+  readonly #repo: RepoContext;
   readonly #number: number;
   #finishedTurns: Turn[] = [];
   #fetched: { subject: Subject; baseCommit: string; change: Change } | undefined;
@@ -43,9 +43,9 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   #evidence: { key: string; read: EvidenceRead } | undefined;
   #hasJustWritten = false;
 
-  constructor(steward: Steward, number: number) {
-    this.document = pullRecord(steward.wiring, number);
-    this.#steward = steward;
+  constructor(repo: RepoContext, number: number) {
+    this.document = pullRecord(repo.wiring, number);
+    this.#repo = repo;
     this.#number = number;
   }
 
@@ -57,16 +57,16 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     // Reeve's own comment or label changes nothing about CI. The last look before a merge follows no write.
     if (!this.#hasJustWritten) this.#evidence = undefined;
     this.#hasJustWritten = false;
-    this.#finishedTurns = await finishedTurns(this.#steward.wiring);
-    return this.#steward.wiring.forge.pulls.snapshot(this.#number);
+    this.#finishedTurns = await finishedTurns(this.#repo.wiring);
+    return this.#repo.wiring.forge.pulls.snapshot(this.#number);
   }
 
   async plan(snapshot: PullSnapshot, record: PullRecord) {
     const isUnreadable = isSameSubject(this.#unreadable?.subject, subjectOf(snapshot.pull));
     const observed = {
-      ...(await observe(this.#steward, snapshot, record)),
+      ...(await observe(this.#repo, snapshot, record)),
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
-      isStoreLost: await isStoreLost(this.#steward),
+      isStoreLost: await isStoreLost(this.#repo),
     };
     // Once the target has moved the rules read it again first, and then it is looked at anew.
     const isInspected = isUnreadable || record.inspection?.baseCommit === snapshot.pull.baseCommit;
@@ -83,7 +83,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
 
   async #readEvidence(facts: PullFacts): Promise<EvidenceRead> {
     const key = digest([subjectOf(facts.pull), facts.pull.baseCommit]);
-    if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(this.#steward, facts) };
+    if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(this.#repo, facts) };
     return this.#evidence.read;
   }
 
@@ -99,13 +99,13 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       confirmsItself: ability === "merge",
       run: (confirm) => {
         this.#hasJustWritten = ability !== "merge";
-        return send(effect, pull, this.#steward, { confirm, finished: this.#finishedTurns });
+        return send(effect, pull, this.#repo, { confirm, finished: this.#finishedTurns });
       },
     };
   }
 
   #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
-    const { wiring } = this.#steward;
+    const { wiring } = this.#repo;
     const run = async () => {
       const { notes, ...result } = await takeStep(step, facts, {
         ...wiring,
@@ -133,7 +133,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   async #giveUp(step: Step, pull: PullRequest, error: unknown): Promise<Result<PullRecord>> {
     if (isRateLimit(error) || step.kind === "outcome") throw error;
     const subject = subjectOf(pull);
-    const why = await this.#steward.wiring.mask(messageOf(error));
+    const why = await this.#repo.wiring.mask(messageOf(error));
     this.#unreadable = { subject, why };
     return {
       update: (record) => record,
@@ -145,7 +145,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const [subject, { baseCommit }] = [subjectOf(pull), pull];
     // A target branch that has moved can make another change of the same head.
     if (this.#fetched?.baseCommit !== baseCommit || !isSameSubject(this.#fetched.subject, subject)) {
-      this.#fetched = { subject, baseCommit, change: await this.#steward.wiring.forge.pulls.change(pull) };
+      this.#fetched = { subject, baseCommit, change: await this.#repo.wiring.forge.pulls.change(pull) };
     }
     return this.#fetched.change;
   }

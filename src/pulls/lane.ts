@@ -2,10 +2,10 @@ import { digest } from "../domain/digest.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Tier } from "../domain/trust.ts";
 import { DAY, HOUR } from "../engine/backoff.ts";
-import { OPEN_ROLL, QUEUED_ROLL, Roll } from "../engine/number-set.ts";
+import { NumberSet, OPEN_PULLS, QUEUED_PULLS } from "../engine/number-set.ts";
 import { noteDeletedPull } from "../engine/overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { noteRepository } from "../engine/repository-record.ts";
 import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
@@ -28,50 +28,52 @@ const HEAD_START: Record<Tier, number> = {
 export const pullLane: Lane<PullPlan> = {
   // Each merge changes what the next pull request would merge into.
   concurrency: 1,
-  async settle(steward, number) {
-    const settled = await settlePull(steward, number).catch((error: unknown) => {
-      if (error instanceof TwinsChanged) return settlePull(steward, number);
+  async settle(repo, number) {
+    const settled = await settlePull(repo, number).catch((error: unknown) => {
+      if (error instanceof TwinsChanged) return settlePull(repo, number);
       throw error;
     });
-    const { queued } = (await pullRecord(steward.wiring, number).load()).value;
+    const { queued } = (await pullRecord(repo.wiring, number).load()).value;
     const isQueued = queued !== undefined && settled.plan.pull.state === "open";
-    await new Roll(steward.wiring, QUEUED_ROLL).change(isQueued ? { add: [number] } : { remove: [number] });
+    await new NumberSet(repo.wiring, QUEUED_PULLS).change(
+      isQueued ? { add: [number] } : { remove: [number] },
+    );
     const { plan } = settled;
-    return { ...settled, plan: { ...plan, nextInLine: await keepPlace(steward, plan.pull, plan.inLine) } };
+    return { ...settled, plan: { ...plan, nextInLine: await keepPlace(repo, plan.pull, plan.inLine) } };
   },
-  async candidates(steward) {
-    const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
+  async candidates(repo) {
+    const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
     // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
-    await isStoreLost(steward);
-    const open = await steward.listOpenPulls();
-    const ended = await newlyEnded(steward, open);
-    await tendLedger(steward);
-    const queued = await inQueueOrder(steward, open);
+    await isStoreLost(repo);
+    const open = await repo.listOpenPulls();
+    const ended = await newlyEnded(repo, open);
+    await tendLedger(repo);
+    const queued = await inQueueOrder(repo, open);
     // A pull request's gate depends on the others with its head, so it is looked at again after them.
     const lastOfHead = new Map(queued.map((pull) => [pull.head, pull]));
     const again = queued.filter((pull) => lastOfHead.get(pull.head) !== pull);
-    const line = await waitingInLine(steward);
+    const line = await waitingInLine(repo);
     return [...ended, ...queued, ...again].map((pull) =>
-      candidateOf(steward, pull, firstSeenAt, line.get(pull.number)),
+      candidateOf(repo, pull, firstSeenAt, line.get(pull.number)),
     );
   },
-  async candidate(steward, number) {
-    const firstSeenAt = await noteRepository(steward.wiring, steward.setup);
+  async candidate(repo, number) {
+    const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
     // Only the other open ones show its twins, and what it is stacked on.
-    await steward.openPulls.catchUp();
-    const pull = steward.openPulls.get(number) ?? (await unlisted(steward, number));
+    await repo.openPulls.catchUp();
+    const pull = repo.openPulls.get(number) ?? (await unlisted(repo, number));
     if (!pull) return undefined;
-    await new Roll(steward.wiring, OPEN_ROLL).change({ add: [number] });
-    await tendLedger(steward);
-    return candidateOf(steward, pull, firstSeenAt);
+    await new NumberSet(repo.wiring, OPEN_PULLS).change({ add: [number] });
+    await tendLedger(repo);
+    return candidateOf(repo, pull, firstSeenAt);
   },
 };
 
-async function inQueueOrder(steward: Steward, pulls: PullRequest[]): Promise<PullRequest[]> {
+async function inQueueOrder(repo: RepoContext, pulls: PullRequest[]): Promise<PullRequest[]> {
   const placed = [];
   for (const pull of pulls) {
     // An author's damaged ledger fails their own pull requests when their turn comes, and no others.
-    const tier = await steward.trustOf(pull.author).then(
+    const tier = await repo.trustOf(pull.author).then(
       (trust) => trust.tier,
       (): Tier => "untrusted",
     );
@@ -81,8 +83,8 @@ async function inQueueOrder(steward: Steward, pulls: PullRequest[]): Promise<Pul
 }
 
 /** Those that were open at an earlier pass, have ended since, and are not yet in the trust ledger. */
-async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<PullRequest[]> {
-  const roll = new Roll(wiring, OPEN_ROLL);
+async function newlyEnded({ wiring }: RepoContext, open: PullRequest[]): Promise<PullRequest[]> {
+  const roll = new NumberSet(wiring, OPEN_PULLS);
   const before = new Set(await roll.all());
   const numbers = new Set(open.map(({ number }) => number));
   const ended: PullRequest[] = [];
@@ -96,35 +98,35 @@ async function newlyEnded({ wiring }: Steward, open: PullRequest[]): Promise<Pul
     if (!snapshot && !isCounted) await noteDeletedPull(wiring, number);
   }
   await roll.change({ add: [...numbers].filter((number) => !before.has(number)), remove });
-  await new Roll(wiring, QUEUED_ROLL).change({ remove });
+  await new NumberSet(wiring, QUEUED_PULLS).change({ remove });
   return ended;
 }
 
 /** One that is too new for the listing, or whose ending is still to be counted. */
-async function unlisted({ wiring }: Steward, number: number): Promise<PullRequest | undefined> {
+async function unlisted({ wiring }: RepoContext, number: number): Promise<PullRequest | undefined> {
   const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
   if (!snapshot || snapshot.pull.state === "open") return snapshot?.pull;
   const { outcome, reopenings = 0 } = (await pullRecord(wiring, number).load()).value;
   // It may have been reopened and have ended in another way, all between two looks.
   const isOwed = outcome
     ? snapshot.reopenedBy.length > reopenings
-    : await new Roll(wiring, OPEN_ROLL).has(number);
+    : await new NumberSet(wiring, OPEN_PULLS).has(number);
   return isOwed ? snapshot.pull : undefined;
 }
 
 function candidateOf(
-  steward: Steward,
+  repo: RepoContext,
   pull: PullRequest,
   firstSeenAt: number,
   isNextInLine?: boolean,
 ): Candidate {
-  const { policy, reviewId, inspectionId, fault } = steward.setup;
-  const twins = steward.twinsOf(pull);
+  const { policy, reviewId, inspectionId, fault } = repo.setup;
+  const twins = repo.twinsOf(pull);
   // One that shares its head with an active one would hold their common check for ever.
   const isIdle = [pull, ...twins].every(({ updatedAt }) => Date.parse(updatedAt) < firstSeenAt - IDLE);
   const related = [
     twins.map(({ number, updatedAt }) => [number, updatedAt]),
-    steward.below(pull)?.number,
+    repo.below(pull)?.number,
     isNextInLine,
   ];
   // One that waits for an update is behind already. Each merge would otherwise cost a look at the whole line.
@@ -135,6 +137,6 @@ function candidateOf(
     fingerprint: digest([listed, related, policy, reviewId, inspectionId, fault?.message]),
     // Installing Reeve should not wake years of abandoned pull requests.
     isLeftAlone: async () =>
-      isIdle && (await pullRecord(steward.wiring, pull.number).load()).version === undefined,
+      isIdle && (await pullRecord(repo.wiring, pull.number).load()).version === undefined,
   };
 }

@@ -3,7 +3,7 @@ import { isMaintainer } from "../domain/account.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import { comesFrom, type PullRequest, type PullSnapshot } from "../domain/pull.ts";
 import { commandsIn } from "../engine/commands.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { COMMANDS } from "./command-rules.ts";
 import { commentModelOf } from "./comment-step.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
@@ -17,47 +17,46 @@ import { isLasting } from "./stack.ts";
 
 /** Gathers what `decide` needs beside the snapshot and the record. */
 export async function observe(
-  steward: Steward,
+  repo: RepoContext,
   snapshot: PullSnapshot,
   record: PullRecord,
 ): Promise<PullFacts> {
-  const { forge, models, now, isWatching } = steward.wiring;
+  const { forge, models, now, isWatching } = repo.wiring;
   const { pull } = snapshot;
-  const commentModel = commentModelOf(steward.wiring);
+  const commentModel = commentModelOf(repo.wiring);
   const twins: Case[] = [];
-  for (const twin of steward.twinsOf(pull)) {
-    twins.push(await caseOf(steward, twin, (await pullRecord(steward.wiring, twin.number).load()).value));
+  for (const twin of repo.twinsOf(pull)) {
+    twins.push(await caseOf(repo, twin, (await pullRecord(repo.wiring, twin.number).load()).value));
   }
   let reopenedByMaintainer = false;
   for (const account of snapshot.reopenedBy) {
     // A deleted account may have been a maintainer's, and in doubt nothing closes.
-    reopenedByMaintainer ||= account === null || isMaintainer(await steward.permission(account));
+    reopenedByMaintainer ||= account === null || isMaintainer(await repo.permission(account));
   }
   const identity = { self: forge.self, appId: forge.appId };
   const writers = new Set<string>();
   for (const account of accountsToVet(snapshot, identity)) {
-    if (isMaintainer(await steward.permission(account))) writers.add(account.id);
+    if (isMaintainer(await repo.permission(account))) writers.add(account.id);
   }
-  const own = await caseOf(steward, pull, record);
+  const own = await caseOf(repo, pull, record);
   return {
     ...own,
-    isApprovedByPerson: own.isFix && (await isApprovedByPerson(steward, snapshot, record)),
+    isApprovedByPerson: own.isFix && (await isApprovedByPerson(repo, snapshot, record)),
     snapshot,
     identity,
     writers,
-    commands: pull.state === "open" ? await newCommands(steward, snapshot, record) : [],
+    commands: pull.state === "open" ? await newCommands(repo, snapshot, record) : [],
     twins,
     reopenedByMaintainer,
-    signedOff: await signedOffOwners(steward, snapshot, record, identity),
-    below: steward.below(pull)?.number,
+    signedOff: await signedOffOwners(repo, snapshot, record, identity),
+    below: repo.below(pull)?.number,
     isBranchShared:
       twins.some((twin) => twin.pull.headBranch === pull.headBranch) ||
-      (comesFrom(pull, forge.repository) &&
-        isLasting(pull.headBranch, forge.repository, steward.setup.policy)),
+      (comesFrom(pull, forge.repository) && isLasting(pull.headBranch, forge.repository, repo.setup.policy)),
     pushStartsCi: forge.proposals.startsCi,
     mergeResult: record.pendingMerge && (await forge.merges.result?.(pull.number, record.pendingMerge.id)),
-    otherMergesToday: await otherMergesToday(steward.wiring, pull.number),
-    setup: steward.setup,
+    otherMergesToday: await otherMergesToday(repo.wiring, pull.number),
+    setup: repo.setup,
     model: models && nameAndPrice(models.main),
     commentModel: commentModel && nameAndPrice(commentModel),
     isWatching,
@@ -66,22 +65,22 @@ export async function observe(
   };
 }
 
-async function caseOf(steward: Steward, pull: PullRequest, record: PullRecord): Promise<Case> {
+async function caseOf(repo: RepoContext, pull: PullRequest, record: PullRecord): Promise<Case> {
   return {
     pull,
     record,
-    authorPermission: await steward.permission(pull.author),
-    isFix: fixedIssue(pull, steward.wiring.forge.repository) !== undefined,
-    trust: await steward.trustOf(pull.author),
+    authorPermission: await repo.permission(pull.author),
+    isFix: fixedIssue(pull, repo.wiring.forge.repository) !== undefined,
+    trust: await repo.trustOf(pull.author),
   };
 }
 
 async function newCommands(
-  steward: Steward,
+  repo: RepoContext,
   snapshot: PullSnapshot,
   record: PullRecord,
 ): Promise<NewCommand[]> {
-  const { forge } = steward.wiring;
+  const { forge } = repo.wiring;
   const known = new Set(record.commands.map(({ id }) => id));
   const threadOf = new Map(
     snapshot.threads.flatMap((thread) => thread.comments.map((comment) => [comment, thread] as const)),
@@ -100,7 +99,7 @@ async function newCommands(
     const { comment, name } = command;
     const thread = threadOf.get(comment);
     const isBound = COMMANDS.get(name)?.isBound;
-    const permission = await steward.permission(comment.author);
+    const permission = await repo.permission(comment.author);
     const isInConversation = conversation.has(comment);
     const changedSince =
       isBound && isInConversation && isMaintainer(permission)

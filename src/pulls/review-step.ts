@@ -4,7 +4,7 @@ import { budgetedPanel } from "../budget/budgeted.ts";
 import { isRateLimit } from "../domain/errors.ts";
 import { isOwnCheck } from "../domain/own.ts";
 import { addUsage } from "../domain/review.ts";
-import { meansOf } from "../engine/backoff.ts";
+import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
 import { linkedIssues } from "../review/linked-issues.ts";
 import { reviewWithModel } from "../review/model/review.ts";
@@ -64,7 +64,7 @@ export async function review(
     category,
     at: tools.now().toISOString(),
     attempts: (record.reviews.findLast((earlier) => covers(earlier, inspection, setup))?.attempts ?? 0) + 1,
-    means: meansOf(facts.model, policy),
+    means: modelSettingsHash(facts.model, policy),
     request: request?.id ?? null,
     isContested:
       showsLostObjection(facts) ||

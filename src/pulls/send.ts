@@ -1,7 +1,7 @@
 import type { MergeOutcome, Outcome } from "../adapters/forge/port.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Written } from "../engine/loop.ts";
-import type { Steward, Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { isCommonWrite, sendCommon } from "../engine/writes.ts";
 import type { Effect, Write } from "./effects.ts";
 import { endTurn, holdsTurn, prolongTurn, type Turn, takeTurn } from "./merge-turns.ts";
@@ -18,10 +18,10 @@ type LastLook = { confirm(): Promise<void>; finished: Turn[] };
 export async function send(
   write: Effect & Write,
   pull: PullRequest,
-  steward: Steward,
+  repo: RepoContext,
   look: LastLook,
 ): Promise<Sent> {
-  const { wiring } = steward;
+  const { wiring } = repo;
   const { forge } = wiring;
   const done = (): Sent => ({ outcome: "done" });
   const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
@@ -59,7 +59,7 @@ export async function send(
     case "tier-label":
       return forge.labels.add(pull.number, [write.label]).then(done);
     case "update-branch":
-      return updateBranch(pull, steward, look);
+      return updateBranch(pull, repo, look);
     case "dequeue": {
       const outcome = await forge.merges.dequeue(pull.number);
       return outcome.done
@@ -88,9 +88,9 @@ function once(outcome: Outcome, ids: string[]): Sent {
   return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
 }
 
-async function updateBranch(pull: PullRequest, steward: Steward, { confirm }: LastLook): Promise<Sent> {
-  const { wiring } = steward;
-  if (!(await takeUpdateTurn(steward, pull)))
+async function updateBranch(pull: PullRequest, repo: RepoContext, { confirm }: LastLook): Promise<Sent> {
+  const { wiring } = repo;
+  if (!(await takeUpdateTurn(repo, pull)))
     return { outcome: "refused", detail: "Another update came first." };
   // Noted first, so that approvals carry over even if Reeve never hears the answer.
   let earlier: PullRecord["update"];

@@ -27,12 +27,12 @@ test.each([
   ["nor what Reeve opened on an owner's token", by("reeve-bot", { headBranch: fixBranch(3, 1) }), []],
 ])("%s", async (_name, { pull = {}, reviews = [], isRetargeted = false }, expected) => {
   const pulls = { changedSince: async () => ({ base: isRetargeted }) };
-  const steward = {
+  const repo = {
     wiring: { forge: { repository: { owner: "acme", name: "widgets" }, pulls } },
     permission: async ({ login }) => (login === "former" ? "read" : "write"),
     isInTeam: async ({ login }) => login === "member",
   };
-  const signed = await signedOffOwners(steward, aSnapshot({ pull: aPull(pull), reviews }), record, REEVE);
+  const signed = await signedOffOwners(repo, aSnapshot({ pull: aPull(pull), reviews }), record, REEVE);
   expect([...signed]).toEqual(expected);
 });
 

@@ -3,43 +3,43 @@ import { fixedIssue } from "../domain/fix-branch.ts";
 import { type Identity, isOwn } from "../domain/own.ts";
 import { comesFrom, type PullRequest, type PullSnapshot, type Review } from "../domain/pull.ts";
 import { stancesOf } from "../domain/stances.ts";
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { standsFor } from "./carry-over.ts";
 import type { PullRecord } from "./record.ts";
 
 /** The code owners, by login or team, who wrote this pull request or have approved it as it stands. */
 export async function signedOffOwners(
-  steward: Steward,
+  repo: RepoContext,
   { pull, reviews }: PullSnapshot,
   record: PullRecord,
   identity: Identity,
 ): Promise<Set<string>> {
   const owners = new Set(record.inspection?.measures.owned.flatMap((group) => group.owners));
   if (owners.size === 0) return new Set();
-  const signed = isAuthorsWork(steward, pull) ? await namesOf(steward, pull.author, owners) : [];
+  const signed = isAuthorsWork(repo, pull) ? await namesOf(repo, pull.author, owners) : [];
   const approvals = stancesOf(reviews.filter((review) => !isOwn(review, identity))).filter(
     ({ state, commit }) => state === "approved" && standsFor(record, commit, pull.head),
   );
   for (const approval of approvals) {
-    const names = await namesOf(steward, approval.author, owners);
-    if (names.length > 0 && !(await mayBeRetargetedSince(steward, pull, approval))) signed.push(...names);
+    const names = await namesOf(repo, approval.author, owners);
+    if (names.length > 0 && !(await mayBeRetargetedSince(repo, pull, approval))) signed.push(...names);
   }
   return new Set(signed);
 }
 
 /** Anyone can open a pull request from anyone's fork, and Reeve may open one on an owner's token. */
-function isAuthorsWork({ wiring: { forge } }: Steward, pull: PullRequest): boolean {
+function isAuthorsWork({ wiring: { forge } }: RepoContext, pull: PullRequest): boolean {
   const isOwnFork = pull.headRepository?.toLowerCase().startsWith(`${pull.author?.login.toLowerCase()}/`);
   return fixedIssue(pull, forge.repository) === undefined && (isOwnFork || comesFrom(pull, forge.repository));
 }
 
 /** Those of the owners that the account is, or is a member of. */
-async function namesOf(steward: Steward, account: Account | null, owners: Set<string>): Promise<string[]> {
+async function namesOf(repo: RepoContext, account: Account | null, owners: Set<string>): Promise<string[]> {
   // A forge ignores an owner with no write access too: the name may have passed to a stranger.
-  if (!account || !isMaintainer(await steward.permission(account))) return [];
+  if (!account || !isMaintainer(await repo.permission(account))) return [];
   const names: string[] = [];
   for (const owner of owners) {
-    if (owner.includes("/") ? await steward.isInTeam(account, owner) : owner === account.login.toLowerCase())
+    if (owner.includes("/") ? await repo.isInTeam(account, owner) : owner === account.login.toLowerCase())
       names.push(owner);
   }
   return names;
@@ -47,7 +47,7 @@ async function namesOf(steward: Steward, account: Account | null, owners: Set<st
 
 /** Against another target, the same commit makes another change. */
 export async function mayBeRetargetedSince(
-  { wiring: { forge } }: Steward,
+  { wiring: { forge } }: RepoContext,
   pull: PullRequest,
   review: Review,
 ) {

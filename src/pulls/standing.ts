@@ -1,6 +1,6 @@
 import type { ModelFailure } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
-import { meansOf, SECOND } from "../engine/backoff.ts";
+import { modelSettingsHash, SECOND } from "../engine/backoff.ts";
 import { verdictOf } from "../review/verdict.ts";
 import { sentence, shortCommit } from "../text/words.ts";
 import { isAdmitted } from "./admission.ts";
@@ -112,7 +112,11 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   const retryAt =
     model === undefined
       ? undefined
-      : nextAttempt(entry, { means: meansOf(model, setup.policy), request: unanswered, isDismissed });
+      : nextAttempt(entry, {
+          means: modelSettingsHash(model, setup.policy),
+          request: unanswered,
+          isDismissed,
+        });
   const due = retryAt && retryAt <= now ? "review" : undefined;
   const standing = {
     decision: verdict.decision,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isMaintainer, isSameAccount } from "../domain/account.ts";
 import { topicOf } from "../domain/own.ts";
 import { Document, keyOf } from "../engine/documents.ts";
-import type { Steward, Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { REVIEW_TOPIC } from "./comment.ts";
 import { pullRecord } from "./record.ts";
 
@@ -17,8 +17,8 @@ const documentOf = ({ store, forge }: Wiring) =>
   new Document(store, keyOf(forge, "origin"), { schema: StoreOrigin, empty: { format: 1 } });
 
 /** A record is stored before the comment that it accounts for. */
-async function hasUnrecordedReview(steward: Steward): Promise<boolean> {
-  const { wiring } = steward;
+async function hasUnrecordedReview(repo: RepoContext): Promise<boolean> {
+  const { wiring } = repo;
   for await (const { author, body, item } of wiring.forge.comments.recent()) {
     if (!author || topicOf(body) !== REVIEW_TOPIC) continue;
     if ((await pullRecord(wiring, item).load()).version !== undefined) continue;
@@ -26,7 +26,7 @@ async function hasUnrecordedReview(steward: Steward): Promise<boolean> {
     if (
       author.isBot ||
       isSameAccount(author, wiring.forge.self) ||
-      isMaintainer(await steward.permission(author))
+      isMaintainer(await repo.permission(author))
     )
       return true;
   }
@@ -34,11 +34,11 @@ async function hasUnrecordedReview(steward: Steward): Promise<boolean> {
 }
 
 /** The forge is asked once for each store and repository, before a new record can hide the loss. */
-export async function isStoreLost(steward: Steward): Promise<boolean> {
-  const document = documentOf(steward.wiring);
+export async function isStoreLost(repo: RepoContext): Promise<boolean> {
+  const document = documentOf(repo.wiring);
   const known = (await document.load()).value.isLost;
   if (known !== undefined) return known;
-  const isLost = await hasUnrecordedReview(steward);
+  const isLost = await hasUnrecordedReview(repo);
   return (await document.amend((origin) => ({ isLost, ...origin }))).value.isLost ?? isLost;
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { PullRequest } from "../domain/pull.ts";
 import { HOUR } from "../engine/backoff.ts";
 import { Document, keyOf } from "../engine/documents.ts";
-import type { Steward, Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 
 /** CI that hangs must not hold up the others for ever. */
 const TURN = HOUR;
@@ -22,43 +22,42 @@ const documentOf = ({ store, forge }: Wiring) =>
   new Document(store, keyOf(forge, "updates"), { schema: UpdateLine, empty: { format: 1, places: [] } });
 
 /** One that has ended or has another target holds no place, even before it is next looked at. */
-function present({ openPulls }: Steward, places: Place[]): Place[] {
+function present({ openPulls }: RepoContext, places: Place[]): Place[] {
   return places.filter(({ number, branch }) => !openPulls.isListed || openPulls.get(number)?.base === branch);
 }
 
-const load = async (steward: Steward) =>
-  present(steward, (await documentOf(steward.wiring).load()).value.places);
+const load = async (repo: RepoContext) => present(repo, (await documentOf(repo.wiring).load()).value.places);
 
-async function amend(steward: Steward, change: (places: Place[]) => Place[]): Promise<Place[]> {
-  const line = await documentOf(steward.wiring).amend((all) => ({ ...all, places: change(all.places) }));
+async function amend(repo: RepoContext, change: (places: Place[]) => Place[]): Promise<Place[]> {
+  const line = await documentOf(repo.wiring).amend((all) => ({ ...all, places: change(all.places) }));
   return line.value.places;
 }
 
-const hasTurn = ({ wiring }: Steward, { turn }: Place) =>
+const hasTurn = ({ wiring }: RepoContext, { turn }: Place) =>
   turn !== undefined && turn.at + TURN > wiring.now().getTime();
 
-function rivalIn(steward: Steward, places: Place[], { number, base }: PullRequest): Place | undefined {
-  return present(steward, places).find(
-    (place) => place.branch === base && place.number !== number && hasTurn(steward, place),
+function rivalIn(repo: RepoContext, places: Place[], { number, base }: PullRequest): Place | undefined {
+  return present(repo, places).find(
+    (place) => place.branch === base && place.number !== number && hasTurn(repo, place),
   );
 }
 
 /** The turn, if another pull request into that branch has it. With `isRepeat`, a merge has overtaken that one. */
-export async function rivalTurn(steward: Steward, pull: PullRequest): Promise<Place["turn"]> {
-  return rivalIn(steward, await load(steward), pull)?.turn;
+export async function rivalTurn(repo: RepoContext, pull: PullRequest): Promise<Place["turn"]> {
+  return rivalIn(repo, await load(repo), pull)?.turn;
 }
 
 /** False: another pull request into that branch has it. */
-export async function takeUpdateTurn(steward: Steward, pull: PullRequest): Promise<boolean> {
+export async function takeUpdateTurn(repo: RepoContext, pull: PullRequest): Promise<boolean> {
   const { number, base: branch, head } = pull;
-  const places = await amend(steward, (all) => {
+  const places = await amend(repo, (all) => {
     const own = all.find((place) => place.number === number && place.branch === branch)?.turn;
     // An update that keeps failing must not renew its turn.
-    if (rivalIn(steward, all, pull) || own?.head === head) return all;
-    const turn = { head, at: steward.wiring.now().getTime(), isRepeat: own !== undefined };
+    if (rivalIn(repo, all, pull) || own?.head === head) return all;
+    const turn = { head, at: repo.wiring.now().getTime(), isRepeat: own !== undefined };
     return [{ number, branch, turn }, ...all.filter((place) => place.number !== number)];
   });
-  return !rivalIn(steward, places, pull);
+  return !rivalIn(repo, places, pull);
 }
 
 /** `waiting` joins the back of the line, `testing` keeps a turn that it has, and `out` leaves. */
@@ -66,33 +65,33 @@ export type InLine = "waiting" | "testing" | "out";
 
 /** Gives the pull request that is next, if this one has made way for it. */
 export async function keepPlace(
-  steward: Steward,
+  repo: RepoContext,
   { number, base }: PullRequest,
   state: InLine,
 ): Promise<number | undefined> {
   let hasLeft = false;
-  const places = await amend(steward, (all) => {
+  const places = await amend(repo, (all) => {
     const own = all.find((place) => place.number === number);
     const stays =
-      own?.branch === base && (state === "waiting" || (state === "testing" && hasTurn(steward, own)));
+      own?.branch === base && (state === "waiting" || (state === "testing" && hasTurn(repo, own)));
     hasLeft = own !== undefined && !stays;
     if (stays) return all;
     const others = all.filter((place) => place !== own);
     return state === "waiting" ? [...others, { number, branch: base }] : others;
   });
-  return hasLeft ? nextOf(steward, present(steward, places)).get(base) : undefined;
+  return hasLeft ? nextOf(repo, present(repo, places)).get(base) : undefined;
 }
 
 /** Those that wait for a turn, by number. True for the first of each target where nobody has it. */
-export async function waitingInLine(steward: Steward): Promise<Map<number, boolean>> {
-  const places = await load(steward);
-  const next = nextOf(steward, places);
-  const waiting = places.filter((place) => !hasTurn(steward, place));
+export async function waitingInLine(repo: RepoContext): Promise<Map<number, boolean>> {
+  const places = await load(repo);
+  const next = nextOf(repo, places);
+  const waiting = places.filter((place) => !hasTurn(repo, place));
   return new Map(waiting.map(({ number, branch }) => [number, next.get(branch) === number]));
 }
 
-function nextOf(steward: Steward, places: Place[]): Map<string, number> {
+function nextOf(repo: RepoContext, places: Place[]): Map<string, number> {
   const next = new Map(places.toReversed().map(({ branch, number }) => [branch, number]));
-  for (const place of places) if (hasTurn(steward, place)) next.delete(place.branch);
+  for (const place of places) if (hasTurn(repo, place)) next.delete(place.branch);
   return next;
 }

@@ -1,5 +1,5 @@
 import { NO_USAGE } from "../domain/review.ts";
-import { Steward, type Wiring } from "../engine/repo-context.ts";
+import { RepoContext, type Wiring } from "../engine/repo-context.ts";
 import { scratchStore } from "../engine/scratch-store.ts";
 import { isWrite } from "../pulls/effects.ts";
 import type { PullFacts } from "../pulls/facts.ts";
@@ -24,10 +24,10 @@ import { oneReviewOnly, type Reviewer } from "./reviewer.ts";
 const AS_OF_TODAY = "Write access is as it is today. Trust starts at neutral with the oldest pull request.";
 
 /** A steward that knows nobody, and whose writes to the store go nowhere. */
-export async function scratchSteward(wiring: Wiring): Promise<Steward> {
-  const steward = await Steward.open({ ...wiring, store: scratchStore(), dryRun: true, isWatching: false });
-  if (steward.setup.fault) throw steward.setup.fault;
-  return steward;
+export async function scratchSteward(wiring: Wiring): Promise<RepoContext> {
+  const repo = await RepoContext.open({ ...wiring, store: scratchStore(), dryRun: true, isWatching: false });
+  if (repo.setup.fault) throw repo.setup.fault;
+  return repo;
 }
 
 /** Ended pull requests under today's policy. Of the store, only `HOST/ID/replay/` is read or written. */
@@ -60,25 +60,25 @@ type Play = { wiring: Wiring; pulls: WordedPull[]; reverts: Revert[]; half: Revi
 
 async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGenerator<ReplayItem> {
   let clock = wiring.now();
-  const steward = await scratchSteward({ ...wiring, now: () => clock });
-  const { policy } = steward.setup;
+  const repo = await scratchSteward({ ...wiring, now: () => clock });
+  const { policy } = repo.setup;
   const setup = {
-    ...steward.setup,
+    ...repo.setup,
     policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
   };
-  const trustOf = trustOverTime(openLedger(steward.wiring, policy.trust), pulls, reverts);
+  const trustOf = trustOverTime(openLedger(repo.wiring, policy.trust), pulls, reverts);
   const describe = describer(reverts, wiring.mask);
 
   for (const past of pulls) {
     clock = new Date(past.endedAt);
     const trust = await trustOf(past);
-    const observed = await observe(steward, beforeTheEnd(past), EMPTY_RECORD);
+    const observed = await observe(repo, beforeTheEnd(past), EMPTY_RECORD);
     const given = { ...observed, setup, trust, twins: [], below: undefined, guessesComments: true as const };
-    const settled = await half.settle(past, given, steward.wiring, reviewer);
-    const signedOff = await signedOffOwners(steward, settled.snapshot, settled.record, settled.identity);
+    const settled = await half.settle(past, given, repo.wiring, reviewer);
+    const signedOff = await signedOffOwners(repo, settled.snapshot, settled.record, settled.identity);
     const facts = { ...settled, signedOff };
     const { standing, ...decided } = decisionOn(facts, past);
-    await countOutcome(facts, standing, past, steward.wiring);
+    await countOutcome(facts, standing, past, repo.wiring);
     yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
   }
 }

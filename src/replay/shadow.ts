@@ -1,4 +1,4 @@
-import type { Steward, Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { allowsBranch } from "../policy/branches.ts";
 import { isAdmitted } from "../pulls/admission.ts";
 import type { PullFacts } from "../pulls/facts.ts";
@@ -22,7 +22,7 @@ export async function replayShadow(
   period: Period,
   onRead: (done: number, total: number) => void,
 ): Promise<Replayable> {
-  const steward = await scratchSteward({ ...wiring, models: undefined });
+  const repo = await scratchSteward({ ...wiring, models: undefined });
   let [unseen, own] = [0, 0];
   const { pulls, reverts, notes, hasGaps } = await readPast(wiring.forge, {
     period,
@@ -40,13 +40,13 @@ export async function replayShadow(
   const describe = describer(reverts, wiring.mask);
   return {
     size: pulls.length,
-    notes: [...notes, ...branchNotes(pulls, steward.setup.policy)],
+    notes: [...notes, ...branchNotes(pulls, repo.setup.policy)],
     hasGaps,
     async *play() {
       for (const pull of pulls) {
         const { decision, reason, findings } = pull.decided;
         const recorded = { decision, reason, findings, usage: pull.record.usage, tier: null, fault: null };
-        yield { ...(await describe(pull)), ...recorded, ...(await actionOn(pull, steward)) };
+        yield { ...(await describe(pull)), ...recorded, ...(await actionOn(pull, repo)) };
       }
     },
   };
@@ -56,7 +56,7 @@ type Acted = Pick<ReplayItem, "action" | "holds" | "unknown"> & { reason?: strin
 
 const UNJUDGED: Acted = { action: "unknown", holds: [], unknown: ["review"] };
 
-async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
+async function actionOn(pull: Watched, repo: RepoContext): Promise<Acted> {
   const { snapshot, record, decided } = pull;
   const { head, base } = snapshot.pull;
   // Had the first of them been sent, nothing would have come after it.
@@ -68,7 +68,7 @@ async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
     return { action, reason, holds: [], unknown: [] };
   }
   if (decided.subject.head !== head || decided.subject.base !== base) return UNJUDGED;
-  const facts = await observe(steward, asOf(snapshot, pull.endedAt), record);
+  const facts = await observe(repo, asOf(snapshot, pull.endedAt), record);
   if (decided.decision !== "approve") {
     const hold = waitOf(facts);
     if (!hold && isUnread(pull)) return UNJUDGED;
@@ -81,7 +81,7 @@ async function actionOn(pull: Watched, steward: Steward): Promise<Acted> {
   const unknown = judged.unknown.filter((condition) => condition !== "review");
   if (holds.length > 0) return { action: "hold", holds, unknown };
   // Into a barred branch the loop recommends a merge, and logs none. Elsewhere it may just have looked too late.
-  return { action: allowsBranch(steward.setup.policy, base) ? "unknown" : "merge", holds, unknown };
+  return { action: allowsBranch(repo.setup.policy, base) ? "unknown" : "merge", holds, unknown };
 }
 
 /** It asks for a person only because no model has finished reading. */

@@ -1,4 +1,4 @@
-import type { Steward } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
 import { openLedger } from "./ledger.ts";
 import { revertedBy } from "./reverts.ts";
@@ -6,7 +6,7 @@ import { revertedBy } from "./reverts.ts";
 const NEWEST_COMMITS = 50;
 
 /** Once a pass: takes in the policy on sharing, and reverts that were pushed with no pull request. */
-export async function tendLedger({ wiring, setup }: Steward): Promise<void> {
+export async function tendLedger({ wiring, setup }: RepoContext): Promise<void> {
   if (setup.fault) return;
   const ledger = openLedger(wiring, setup.policy.trust);
   await ledger.noteConsent();

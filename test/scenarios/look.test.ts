@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
 import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
 import { lookAt, pullsAt } from "../../src/app/look.ts";
-import { Steward } from "../../src/engine/repo-context.ts";
+import { RepoContext } from "../../src/engine/repo-context.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
@@ -16,7 +16,7 @@ async function aSteward(as: "token" | "app" = "token") {
   const { repository, env, cwd, model, greenPull } = await aStory(stage);
   const store = await storeFromEnv(env, cwd);
   onTestFinished(async () => void (await Promise.all([stage.stop(), store.close()])));
-  const steward = await Steward.open({
+  const repo = await RepoContext.open({
     forge: await repository.forge(),
     store,
     models: modelsFromEnv(env),
@@ -28,19 +28,19 @@ async function aSteward(as: "token" | "app" = "token") {
     isWatching: false,
     dryRun: false,
   });
-  const look = ({ number }: { number: number }) => lookAt(steward, { kind: "pull", number });
+  const look = ({ number }: { number: number }) => lookAt(repo, { kind: "pull", number });
   /** Opens others until there are that many, and lets Reeve see them. */
   async function crowdTo(count: number) {
     while (repository.record.pulls.length < count)
       await repository.openPull({ files: { [`other-${repository.record.pulls.length}`]: "f();\n" } });
-    await steward.listOpenPulls();
-    await steward.openPulls.catchUp();
+    await repo.listOpenPulls();
+    await repo.openPulls.catchUp();
   }
-  return { steward, look, repository, model, greenPull, crowdTo, fake: stage.fake };
+  return { repo, look, repository, model, greenPull, crowdTo, fake: stage.fake };
 }
 
 test("what is dormant, missing or ended unseen gets no write", async () => {
-  const { steward, look, repository, fake } = await aSteward();
+  const { repo, look, repository, fake } = await aSteward();
   fake.world.clock.advance(-MONTH);
   const [old, issue] = [await repository.openPull({ files: A_FIX }), await repository.openIssue()];
   fake.world.clock.advance(MONTH);
@@ -50,12 +50,12 @@ test("what is dormant, missing or ended unseen gets no write", async () => {
   expect(await look(old)).toMatchObject({ result: "left-alone" });
   expect([await look(closed), await look({ number: 99 })]).toEqual([undefined, undefined]);
   for (const number of [issue.number, 99])
-    expect(await lookAt(steward, { kind: "issue", number })).toBeUndefined();
+    expect(await lookAt(repo, { kind: "issue", number })).toBeUndefined();
   expect(fake.requests.filter(({ isWrite }) => isWrite)).toEqual([]);
 });
 
 test("a look leaves other pull requests alone, and counts an ending once", async () => {
-  const { steward, look, repository } = await aSteward();
+  const { repo, look, repository } = await aSteward();
   const [pull, other] = [
     await repository.openPull({ files: A_FIX }),
     await repository.openPull({ files: { b: "b\n" } }),
@@ -63,17 +63,17 @@ test("a look leaves other pull requests alone, and counts an ending once", async
   await look(pull);
   await pull.merge();
   expect(await look(pull)).toMatchObject({ result: "settled" });
-  expect((await pullRecord(steward.wiring, pull.number).load()).value.outcome).toBeDefined();
+  expect((await pullRecord(repo.wiring, pull.number).load()).value.outcome).toBeDefined();
   expect(await look(pull)).toBeUndefined();
   expect(await other.view()).toMatchObject({ reeveComments: [], verdict: undefined });
 });
 
 test("pull requests that share a head are found by it, and settled together", async () => {
-  const { steward, look, repository } = await aSteward();
+  const { repo, look, repository } = await aSteward();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
   const twin = await pull.twin("main");
-  expect(await pullsAt(steward, (await pull.view()).head)).toEqual([pull.number, twin.number]);
-  expect(await pullsAt(steward, "0".repeat(40))).toEqual([]);
+  expect(await pullsAt(repo, (await pull.view()).head)).toEqual([pull.number, twin.number]);
+  expect(await pullsAt(repo, "0".repeat(40))).toEqual([]);
   await look(pull);
   for (const one of [pull, twin])
     expect(await one.view()).toMatchObject({
@@ -83,8 +83,8 @@ test("pull requests that share a head are found by it, and settled together", as
 });
 
 test("a look, and a search by commit, cost the same among 60 open pull requests as among 240", async () => {
-  const { steward, look, repository, crowdTo, fake } = await aSteward();
-  const [gets, lists] = [vi.spyOn(steward.wiring.store, "get"), vi.spyOn(steward.wiring.store, "list")];
+  const { repo, look, repository, crowdTo, fake } = await aSteward();
+  const [gets, lists] = [vi.spyOn(repo.wiring.store, "get"), vi.spyOn(repo.wiring.store, "list")];
   const counts = () => [fake.requests.length, gets.mock.calls.length, lists.mock.calls.length];
   const costAmong = async (count: number) => {
     await crowdTo(count);
@@ -92,37 +92,37 @@ test("a look, and a search by commit, cost the same among 60 open pull requests 
     await look(pull);
     const before = counts();
     await look(pull);
-    await pullsAt(steward, "0".repeat(40));
+    await pullsAt(repo, "0".repeat(40));
     return counts().map((now, index) => now - before[index]);
   };
   expect(await costAmong(60)).toEqual(await costAmong(240));
 });
 
 test.each([0, 60])("among %i others, a twin that comes during the review holds the check", async (others) => {
-  const { steward, model, greenPull, crowdTo } = await aSteward();
+  const { repo, model, greenPull, crowdTo } = await aSteward();
   await crowdTo(others);
   const pull = await greenPull({ by: "writer" });
   model.next(() => pull.twin("main").then(() => approval()));
-  await lookAt(steward, { kind: "pull", number: pull.number }, { handOver: async () => {} });
+  await lookAt(repo, { kind: "pull", number: pull.number }, { handOver: async () => {} });
   expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
 });
 
 test.each([0, 60])("among %i others, a twin that comes after the check holds the merge", async (others) => {
-  const { steward, greenPull, crowdTo, fake } = await aSteward();
+  const { repo, greenPull, crowdTo, fake } = await aSteward();
   await crowdTo(others);
   const pull = await greenPull();
   fake.intercept("issues/create-comment", (proceed) => pull.twin("main").then(proceed));
-  await lookAt(steward, { kind: "pull", number: pull.number }, { handOver: async () => {} });
+  await lookAt(repo, { kind: "pull", number: pull.number }, { handOver: async () => {} });
   expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
 });
 
 test("a host that queues is handed the twins while there is news, and then no more", async () => {
-  const { steward, repository } = await aSteward();
+  const { repo, repository } = await aSteward();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
   const twin = await pull.twin("main");
   const queue = [pull.number];
   const handOver = async (numbers: number[]) => void (queue.length < 10 && queue.push(...numbers));
-  for (const number of queue) await lookAt(steward, { kind: "pull", number }, { handOver });
+  for (const number of queue) await lookAt(repo, { kind: "pull", number }, { handOver });
   expect(queue.slice(0, 3)).toEqual([pull.number, twin.number, pull.number]);
   expect(queue.length).toBeLessThan(6);
   for (const one of [pull, twin])
@@ -133,12 +133,12 @@ test("a host that queues is handed the twins while there is news, and then no mo
 });
 
 test("a merge group's commit leads to the pull request that Reeve queued, and to no other", async () => {
-  const { steward, look, repository, greenPull } = await aSteward("app");
+  const { repo, look, repository, greenPull } = await aSteward("app");
   await repository.protect("develop", { queue: true, checks: ["Agent Review Verdict"] });
   const pulls = [await greenPull(), await greenPull({ files: { "src/b.ts": "f();\n" } })];
   for (const pull of pulls) await look(pull);
   const groupOf = async ({ number }: { number: number }) =>
-    String((await steward.wiring.forge.pulls.snapshot(number)).queue.entry?.groupCommit);
-  expect(await pullsAt(steward, await groupOf(pulls[0]))).toEqual([pulls[0].number]);
-  expect(await pullsAt(steward, "0".repeat(40))).toEqual([]);
+    String((await repo.wiring.forge.pulls.snapshot(number)).queue.entry?.groupCommit);
+  expect(await pullsAt(repo, await groupOf(pulls[0]))).toEqual([pulls[0].number]);
+  expect(await pullsAt(repo, "0".repeat(40))).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { type ItemRef, lookAt } from "../../src/app/look.ts";
 import { messageOf, ServiceError } from "../../src/domain/errors.ts";
 import { LeaseLost } from "../../src/engine/lease.ts";
 import { pass } from "../../src/engine/pass.ts";
-import { Steward, type Wiring } from "../../src/engine/repo-context.ts";
+import { RepoContext, type Wiring } from "../../src/engine/repo-context.ts";
 import { Schedule } from "../../src/engine/schedule.ts";
 import { Sweep } from "../../src/hosts/server/sweep.ts";
 import { issueLane } from "../../src/issues/lane.ts";
@@ -21,7 +21,7 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
   const { journal, clock } = world;
   const sweep = new Sweep();
   const schedules = [new Schedule(), new Schedule()];
-  let steward: Steward | undefined;
+  let repo: RepoContext | undefined;
   let job: Job;
 
   const wiring: Wiring = {
@@ -58,21 +58,21 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
     return WHILE_BUSY;
   }
 
-  async function poll(steward: Steward): Promise<undefined> {
+  async function poll(repo: RepoContext): Promise<undefined> {
     const report = async (seen) => {
       if (seen.result === "failed") failed(seen.error);
       if (seen.result === "busy") skipped(seen.error);
     };
-    await pass(pullLane, { steward, schedule: schedules[0], stop: NO_STOP, report });
-    await pass(issueLane, { steward, schedule: schedules[1], stop: NO_STOP, report });
+    await pass(pullLane, { repo, schedule: schedules[0], stop: NO_STOP, report });
+    await pass(issueLane, { repo, schedule: schedules[1], stop: NO_STOP, report });
   }
 
-  async function look(steward: Steward): Promise<number | undefined> {
+  async function look(repo: RepoContext): Promise<number | undefined> {
     const [kind, number] = job.split(" ");
     const handOver = async (twins: number[]) => {
       for (const twin of twins) queue.add(`pull ${twin}`);
     };
-    const seen = await lookAt(steward, { kind, number: Number(number) } as ItemRef, { handOver });
+    const seen = await lookAt(repo, { kind, number: Number(number) } as ItemRef, { handOver });
     if (seen?.result === "failed") throw seen.error;
     if (seen?.result === "busy") return skipped(seen.error);
     if (seen?.result !== "settled" || (seen.kind === "pull" && seen.plan.pull.state !== "open"))
@@ -81,11 +81,11 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
   }
 
   async function attempt(): Promise<number | undefined> {
-    await steward?.reload();
-    steward ??= await Steward.open(wiring);
-    if (job.startsWith("poll")) return poll(steward);
-    if (job !== "sweep") return look(steward);
-    await sweep.run(steward, async ({ kind, number }) => queue.add(`${kind} ${number}`));
+    await repo?.reload();
+    repo ??= await RepoContext.open(wiring);
+    if (job.startsWith("poll")) return poll(repo);
+    if (job !== "sweep") return look(repo);
+    await sweep.run(repo, async ({ kind, number }) => queue.add(`${kind} ${number}`));
     return undefined;
   }
 

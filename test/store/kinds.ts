@@ -2,7 +2,7 @@ import { Day } from "../../src/budget/ledger.ts";
 import { StoredReading } from "../../src/comments/stored-readings.ts";
 import { DryCopy } from "../../src/engine/dry-run-store.ts";
 import { StoredLease } from "../../src/engine/lease.ts";
-import { RollSheet } from "../../src/engine/number-set.ts";
+import { NumberPage } from "../../src/engine/number-set.ts";
 import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
 import { Agenda } from "../../src/fixes/agenda.ts";
 import { FixRecord } from "../../src/fixes/record.ts";
@@ -27,8 +27,8 @@ export const KINDS = [
   { keys: ofRepository("repository"), schema: REPOSITORY_RECORD.schema },
   { keys: ofRepository("pulls/\\d+"), schema: PullRecord },
   { keys: ofRepository("objections/\\w+"), schema: Objections },
-  { keys: ofRepository("open-pulls/\\d+"), schema: RollSheet },
-  { keys: ofRepository("queued-pulls/\\d+"), schema: RollSheet },
+  { keys: ofRepository("open-pulls/\\d+"), schema: NumberPage },
+  { keys: ofRepository("queued-pulls/\\d+"), schema: NumberPage },
   { keys: ofRepository("merges"), schema: Turns },
   { keys: ofRepository("updates"), schema: UpdateLine, isUnreleased: true },
   { keys: ofRepository("origin"), schema: StoreOrigin, isUnreleased: true },

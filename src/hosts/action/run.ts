@@ -2,7 +2,7 @@ import { forgeFromEnv } from "../../adapters/forge/from-env.ts";
 import { describeFault, exitCodeFor } from "../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
 import { withWiring } from "../../app/wiring.ts";
-import { Paused, Steward } from "../../engine/repo-context.ts";
+import { Paused, RepoContext } from "../../engine/repo-context.ts";
 import { progress } from "../cli/output.ts";
 import { HOW_TO_ADD_A_MODEL } from "../cli/render/review.ts";
 import { workFor } from "./event.ts";
@@ -47,10 +47,10 @@ async function act(host: Host, results: Results): Promise<Ending> {
   const [address, stop] = [addressOf(host.env), host.stopSignal()];
   await withWiring(host, { dryRun: isDryRun(host.env) }, async (wire) => {
     const forge = withoutOwnJob(await forgeFromEnv(address, host.env), ownJobOf(host.env));
-    const steward = await Steward.open(await wire(forge));
-    if (!steward.wiring.models) progress(host, HOW_TO_ADD_A_MODEL);
-    await carryOut(work, { host, steward, stop, report: (look) => results.add(look) });
-    if (steward.setup.fault) throw steward.setup.fault;
+    const repo = await RepoContext.open(await wire(forge));
+    if (!repo.wiring.models) progress(host, HOW_TO_ADD_A_MODEL);
+    await carryOut(work, { host, repo, stop, report: (look) => results.add(look) });
+    if (repo.setup.fault) throw repo.setup.fault;
   });
   if (!results.hasFault && !stop.aborted) return { code: EXIT.clear };
   return {

@@ -3,7 +3,7 @@ import type { Host } from "../../app/host.ts";
 import { type ItemRef, type Look, lookAt, pullsAt } from "../../app/look.ts";
 import { unmet } from "../../domain/condition.ts";
 import { pass, type Report } from "../../engine/pass.ts";
-import type { Steward } from "../../engine/repo-context.ts";
+import type { RepoContext } from "../../engine/repo-context.ts";
 import { Schedule } from "../../engine/schedule.ts";
 import { LONGEST_WAIT, pausesWithin } from "../../engine/waiting.ts";
 import { fixLane } from "../../fixes/lane.ts";
@@ -17,14 +17,14 @@ import type { Work } from "./event.ts";
 const SLOW_RULES = ["conflicts", "protection"];
 const PAUSES_MS = [5_000, 15_000];
 
-export type Shift = { host: Host; steward: Steward; stop: AbortSignal; report(look: Look): Promise<void> };
+export type Shift = { host: Host; repo: RepoContext; stop: AbortSignal; report(look: Look): Promise<void> };
 
 export async function carryOut(work: Exclude<Work, { kind: "unsafe" }>, shift: Shift): Promise<void> {
   switch (work.kind) {
     case "item":
       return attend([work.item], shift);
     case "commit":
-      return attend((await pullsAt(shift.steward, work.commit, work.queued)).map(pullRef), shift);
+      return attend((await pullsAt(shift.repo, work.commit, work.queued)).map(pullRef), shift);
     case "everything":
       return sweep(shift);
   }
@@ -34,7 +34,7 @@ const pullRef = (number: number): ItemRef => ({ kind: "pull", number });
 
 /** Looks at each item after each pause, for as long as it waits only for GitHub. */
 async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]): Promise<void> {
-  const { host, steward, stop, report } = shift;
+  const { host, repo, stop, report } = shift;
   let waiting = items;
   for (const pause of pauses) {
     if (pause > 0 && waiting.length > 0) await host.sleep(pause, stop);
@@ -43,26 +43,26 @@ async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]
       const look = stop.aborted ? undefined : await lookOnceFree(item, shift);
       if (!look) continue;
       await report(look);
-      if (awaitedRules(look, steward).length > 0) still.push(item);
-      await attend(followUps(steward, look), shift);
+      if (awaitedRules(look, repo).length > 0) still.push(item);
+      await attend(followUps(repo, look), shift);
     }
     waiting = still;
   }
 }
 
 /** The run that holds the item may have taken its last look before this run's event. */
-async function lookOnceFree(item: ItemRef, { host, steward, stop }: Shift): Promise<Look | undefined> {
-  let look = await lookAt(steward, item);
+async function lookOnceFree(item: ItemRef, { host, repo, stop }: Shift): Promise<Look | undefined> {
+  let look = await lookAt(repo, item);
   for (const pause of pausesWithin(LONGEST_WAIT)) {
     if (look?.result !== "busy" || stop.aborted) break;
     await host.sleep(pause, stop);
-    look = await lookAt(steward, item);
+    look = await lookAt(repo, item);
   }
   return look;
 }
 
 /** The slow rules that keep it from merging. Empty if anything else does. */
-function awaitedRules(look: Look, { setup, wiring }: Steward): string[] {
+function awaitedRules(look: Look, { setup, wiring }: RepoContext): string[] {
   if (look.kind !== "pull" || look.result !== "settled") return [];
   const { gate } = look.plan;
   const rules = unmet(gate).map(({ rule }) => rule);
@@ -71,19 +71,19 @@ function awaitedRules(look: Look, { setup, wiring }: Steward): string[] {
 }
 
 async function sweep(shift: Shift): Promise<void> {
-  const { host, steward, stop, report } = shift;
+  const { host, repo, stop, report } = shift;
   const sleep = (ms: number) => host.sleep(ms, stop);
-  const setting = () => ({ steward, stop, sleep, schedule: new Schedule() });
+  const setting = () => ({ repo, stop, sleep, schedule: new Schedule() });
   // GitHub starts to look for conflicts only when asked, and again after each merge. Protection may wait for days.
   const unsettled = new Set<number>();
   const reportPull = (one: Report<PullPlan>) => {
     const look: Look = { kind: "pull", ...one };
-    if (awaitedRules(look, steward).includes("conflicts")) unsettled.add(one.number);
+    if (awaitedRules(look, repo).includes("conflicts")) unsettled.add(one.number);
     return report(look);
   };
   await pass(pullLane, { ...setting(), report: reportPull });
   await pass(issueLane, { ...setting(), report: (one) => report({ kind: "issue", ...one }) });
-  const fixes = await fixLane.candidates(steward);
+  const fixes = await fixLane.candidates(repo);
   await attend(
     fixes.map(({ number }) => ({ kind: "fix", number })),
     shift,

@@ -2,7 +2,7 @@ import { describeFault, exitCodeFor } from "../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import { type Lane, pass, type Report } from "../../engine/pass.ts";
-import { Paused, type Steward } from "../../engine/repo-context.ts";
+import { Paused, type RepoContext } from "../../engine/repo-context.ts";
 import { Schedule } from "../../engine/schedule.ts";
 import { painter, printJson, printLines, progress } from "./output.ts";
 import { type PlanView, reportJson, reportText } from "./render/report.ts";
@@ -11,7 +11,7 @@ import { type PlanView, reportJson, reportText } from "./render/report.ts";
 export type Watched = {
   slug: string;
   /** Opens it, or reads its policy again. */
-  steward(): Promise<Steward>;
+  repo(): Promise<RepoContext>;
   /** Set by a rate limit. */
   notBefore: number;
   lastFault: string;
@@ -42,7 +42,7 @@ export class Poller<Plan extends { lookAgainAt: Date }> {
     const watched = this.#watched;
     if (stop.aborted || host.now().getTime() < watched.notBefore) return EXIT.unfinished;
     try {
-      const exitCode = await this.#pass(await watched.steward());
+      const exitCode = await this.#pass(await watched.repo());
       watched.lastFault = "";
       return exitCode;
     } catch (error) {
@@ -54,7 +54,7 @@ export class Poller<Plan extends { lookAgainAt: Date }> {
     }
   }
 
-  async #pass(steward: Steward): Promise<ExitCode> {
+  async #pass(repo: RepoContext): Promise<ExitCode> {
     let hasFailed = false;
     const report = (one: Report<Plan>) => {
       hasFailed ||=
@@ -64,8 +64,8 @@ export class Poller<Plan extends { lookAgainAt: Date }> {
     };
     const { host, isWatching, stop } = this.#setting;
     const sleep = isWatching ? undefined : (ms: number) => host.sleep(ms, stop);
-    await pass(this.#lane, { steward, schedule: this.#schedule, stop, report, sleep });
-    if (steward.setup.fault) throw steward.setup.fault;
+    await pass(this.#lane, { repo, schedule: this.#schedule, stop, report, sleep });
+    if (repo.setup.fault) throw repo.setup.fault;
     return hasFailed || stop.aborted ? EXIT.unfinished : EXIT.clear;
   }
 

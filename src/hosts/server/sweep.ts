@@ -2,7 +2,7 @@ import type { Job } from "../../adapters/queue/port.ts";
 import type { ItemRef } from "../../app/look.ts";
 import { DAY } from "../../engine/backoff.ts";
 import type { Candidate } from "../../engine/pass.ts";
-import type { Steward } from "../../engine/repo-context.ts";
+import type { RepoContext } from "../../engine/repo-context.ts";
 import { Schedule } from "../../engine/schedule.ts";
 import { fixLane } from "../../fixes/lane.ts";
 import { issueLane } from "../../issues/lane.ts";
@@ -14,11 +14,11 @@ type Add = (subject: Job["subject"]) => Promise<void>;
 export class Sweep {
   readonly #schedules = { pull: new Schedule(), issue: new Schedule(), fix: new Schedule() };
 
-  async run(steward: Steward, add: Add): Promise<void> {
-    await steward.refuseIfPaused();
-    await this.#queue("pull", await pullLane.candidates(steward), steward.wiring.now(), add);
-    await this.#queue("issue", await issueLane.candidates(steward), steward.wiring.now(), add);
-    await this.#queue("fix", await fixLane.candidates(steward), steward.wiring.now(), add);
+  async run(repo: RepoContext, add: Add): Promise<void> {
+    await repo.refuseIfPaused();
+    await this.#queue("pull", await pullLane.candidates(repo), repo.wiring.now(), add);
+    await this.#queue("issue", await issueLane.candidates(repo), repo.wiring.now(), add);
+    await this.#queue("fix", await fixLane.candidates(repo), repo.wiring.now(), add);
   }
 
   async #queue(kind: ItemRef["kind"], candidates: Candidate[], now: Date, add: Add): Promise<void> {

@@ -5,7 +5,7 @@ import { type Look, lookAt, pullsAt } from "../../app/look.ts";
 import { isRateLimit, UsageError } from "../../domain/errors.ts";
 import { DAY, MINUTE, SECOND } from "../../engine/backoff.ts";
 import { LEASE_LASTS } from "../../engine/lease.ts";
-import { Paused, type Steward, type Wiring } from "../../engine/repo-context.ts";
+import { Paused, type RepoContext, type Wiring } from "../../engine/repo-context.ts";
 import { Desk } from "./desk.ts";
 import type { Quotas } from "./quota.ts";
 import { Retries } from "./retries.ts";
@@ -69,7 +69,7 @@ export class Worker {
     const desk = this.#desks.get(idOf(address)) ?? this.#newDesk(address);
     this.#desks.set(idOf(address), desk);
     try {
-      return await this.#do(job, desk, await desk.steward());
+      return await this.#do(job, desk, await desk.repo());
     } catch (error) {
       await this.#tellOnce(job, desk, error);
       return this.#afterFault(job, desk, address, error);
@@ -78,7 +78,7 @@ export class Worker {
 
   #newDesk(address: Address): Desk {
     const { wire, roster, telemetry, now } = this.#setting;
-    const onOpened = ({ setup }: Steward) => {
+    const onOpened = ({ setup }: RepoContext) => {
       roster.adopt(address);
       telemetry.log.info(
         { repository: `${address.owner}/${address.name}`, mode: setup.policy.mode },
@@ -88,21 +88,21 @@ export class Worker {
     return new Desk({ wire: () => wire(address), onOpened, now });
   }
 
-  async #do(job: Job, desk: Desk, steward: Steward): Promise<Ending> {
+  async #do(job: Job, desk: Desk, repo: RepoContext): Promise<Ending> {
     const { repository, subject } = job;
     const add = (other: Job["subject"]) => this.#setting.queue.add({ repository, subject: other });
     const addPulls = async (numbers: number[]) => {
       for (const number of numbers) await add({ kind: "pull", number });
     };
     if (subject.kind === "commit") {
-      await addPulls(await pullsAt(steward, subject.commit));
+      await addPulls(await pullsAt(repo, subject.commit));
     } else if (subject.kind === "sweep") {
-      await desk.sweep.run(steward, add);
-      if (steward.setup.fault) await this.#tellOnce(job, desk, steward.setup.fault);
+      await desk.sweep.run(repo, add);
+      if (repo.setup.fault) await this.#tellOnce(job, desk, repo.setup.fault);
       else desk.lastFault = undefined;
     } else {
-      const look = await lookAt(steward, subject, { handOver: addPulls });
-      for (const item of look ? followUps(steward, look) : []) await add(item);
+      const look = await lookAt(repo, subject, { handOver: addPulls });
+      for (const item of look ? followUps(repo, look) : []) await add(item);
       return this.#afterLook(job, look);
     }
     return { result: "done" };

@@ -3,7 +3,7 @@ import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
-import { Steward } from "../../../engine/repo-context.ts";
+import { RepoContext } from "../../../engine/repo-context.ts";
 import { explainFix } from "../../../fixes/item.ts";
 import { explainIssue } from "../../../issues/item.ts";
 import { explainPull } from "../../../pulls/explain.ts";
@@ -24,7 +24,7 @@ export async function explain(
 ): Promise<ExitCode> {
   const { forge, number } = await openTarget(host, target, options);
   const found = await withWiring(host, { ...options, onlyReads: true }, async (wire) =>
-    explainEither(await Steward.open(await wire(forge)), number),
+    explainEither(await RepoContext.open(await wire(forge)), number),
   );
   const paint = painter(host);
   if (options.json) printJson(host, "pull" in found ? explanationJson(found) : issueExplanationJson(found));
@@ -33,16 +33,16 @@ export async function explain(
 }
 
 /** Pull requests and issues share one series of numbers. */
-async function explainEither(steward: Steward, number: number) {
+async function explainEither(repo: RepoContext, number: number) {
   try {
     // The gate of one pull request depends on the other open ones.
-    await steward.listOpenPulls();
-    return await explainPull(steward, number);
+    await repo.listOpenPulls();
+    return await explainPull(repo, number);
   } catch (notAPull) {
     if (!(notAPull instanceof UsageError)) throw notAPull;
-    const issue = await explainIssue(steward, number).catch((error: unknown) => {
+    const issue = await explainIssue(repo, number).catch((error: unknown) => {
       throw error instanceof UsageError ? notAPull : error;
     });
-    return { ...issue, fix: await explainFix(steward, number) };
+    return { ...issue, fix: await explainFix(repo, number) };
   }
 }

@@ -3,7 +3,7 @@ import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
-import { Steward } from "../../../engine/repo-context.ts";
+import { RepoContext } from "../../../engine/repo-context.ts";
 import type { Attempt } from "../../../fixes/agent/attempt.ts";
 import { fixLane } from "../../../fixes/lane.ts";
 import { rehearseFix, requestFix } from "../../../fixes/request.ts";
@@ -21,8 +21,8 @@ type FixOptions = ConfigOption & RepoOption & { hint?: string; dryRun?: boolean;
 export async function fix(host: Host, target: string, options: FixOptions): Promise<ExitCode> {
   const { forge, number } = await openTarget(host, target, options);
   return withWiring(host, options, async (wire) => {
-    const steward = await Steward.open(await wire(forge));
-    const { wiring, setup } = steward;
+    const repo = await RepoContext.open(await wire(forge));
+    const { wiring, setup } = repo;
     if (setup.fault) throw setup.fault;
     if (!wiring.models) {
       const cure = "Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GOOGLE_GENERATIVE_AI_API_KEY, or REEVE_MODEL.";
@@ -35,15 +35,20 @@ export async function fix(host: Host, target: string, options: FixOptions): Prom
     if (!wiring.sandbox) progress(host, "No sandbox is set up (REEVE_SANDBOX), so no test will run.");
     progress(host, `Working on #${number} with ${wiring.models.main.name}.`);
     return options.dryRun
-      ? printAttempt(host, await rehearseFix(steward, number, options.hint, wiring.models.main), options)
-      : propose(host, steward, number, options);
+      ? printAttempt(host, await rehearseFix(repo, number, options.hint, wiring.models.main), options)
+      : propose(host, repo, number, options);
   });
 }
 
-async function propose(host: Host, steward: Steward, number: number, options: FixOptions): Promise<ExitCode> {
-  const { repository, proposals } = steward.wiring.forge;
-  await requestFix(steward, number, options.hint);
-  const settled = await onceFree(host, () => fixLane.settle(steward, number));
+async function propose(
+  host: Host,
+  repo: RepoContext,
+  number: number,
+  options: FixOptions,
+): Promise<ExitCode> {
+  const { repository, proposals } = repo.wiring.forge;
+  await requestFix(repo, number, options.hint);
+  const settled = await onceFree(host, () => fixLane.settle(repo, number));
   const { issue, state, record } = settled.plan;
   const slug = `${repository.owner}/${repository.name}`;
   const shown = {

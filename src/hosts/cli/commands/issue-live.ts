@@ -2,7 +2,7 @@ import type { Host } from "../../../app/host.ts";
 import { openTarget } from "../../../app/target.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { isNamed } from "../../../domain/account.ts";
-import { Steward } from "../../../engine/repo-context.ts";
+import { RepoContext } from "../../../engine/repo-context.ts";
 import type { Next } from "../../../issues/conversation/next.ts";
 import { explainIssue } from "../../../issues/item.ts";
 import type { IssueOptions } from "./issue.ts";
@@ -17,8 +17,8 @@ export async function nextOnForge(
   const { comments } = bot === undefined ? { comments: [] } : await forge.issues.snapshot(number);
   const self = comments.find(({ author }) => author && bot && isNamed(author, bot))?.author ?? forge.self;
   return withWiring(host, { ...options, onlyReads: true }, async (wire) => {
-    const steward = await Steward.open(await wire({ ...forge, self }));
-    if (steward.setup.fault) throw steward.setup.fault;
-    return (await explainIssue(steward, number)).next;
+    const repo = await RepoContext.open(await wire({ ...forge, self }));
+    if (repo.setup.fault) throw repo.setup.fault;
+    return (await explainIssue(repo, number)).next;
   });
 }

@@ -4,7 +4,7 @@ import { openTarget, type RepoOption } from "../../../app/target.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { Verdict } from "../../../domain/verdict.ts";
-import { Steward } from "../../../engine/repo-context.ts";
+import { RepoContext } from "../../../engine/repo-context.ts";
 import { settlePull } from "../../../pulls/item.ts";
 import { requestReview } from "../../../pulls/request-review.ts";
 import { progress } from "../output.ts";
@@ -38,11 +38,11 @@ export async function postReview(
     });
   }
   return withWiring(host, options, async (wire) => {
-    const steward = await Steward.open({ ...(await wire(forge)), abilities: POSTING });
-    if (steward.setup.fault) throw steward.setup.fault;
-    await steward.listOpenPulls();
-    await requestReview(steward.wiring, pull);
-    const { plan, done } = await onceFree(host, () => settlePull(steward, number));
+    const repo = await RepoContext.open({ ...(await wire(forge)), abilities: POSTING });
+    if (repo.setup.fault) throw repo.setup.fault;
+    await repo.listOpenPulls();
+    await requestReview(repo.wiring, pull);
+    const { plan, done } = await onceFree(host, () => settlePull(repo, number));
 
     const { decision, reason, verdict } = plan.standing;
     const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);

@@ -6,7 +6,7 @@ import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { repositoryAddress } from "../../../app/target.ts";
 import { type Wire, withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
-import { Steward } from "../../../engine/repo-context.ts";
+import { RepoContext } from "../../../engine/repo-context.ts";
 import { fixLane } from "../../../fixes/lane.ts";
 import { issueLane } from "../../../issues/lane.ts";
 import { pullLane } from "../../../pulls/lane.ts";
@@ -42,7 +42,7 @@ export async function run(host: Host, repositories: string[], options: RunOption
     if (!options.watch) return pollAll([...pulls, ...issues, ...fixes]);
 
     // Waiting mends an outage, but not a wrong name or a missing token.
-    const opened = await Promise.allSettled(watched.map((one) => one.steward()));
+    const opened = await Promise.allSettled(watched.map((one) => one.repo()));
     const [first] = opened;
     if (
       first?.status === "rejected" &&
@@ -76,8 +76,8 @@ async function keepPolling(host: Host, pollers: Polled[], seconds: number, stop:
 
 function watching(host: Host, address: Address, wire: Wire, options: RunOptions): Watched {
   const slug = `${address.owner}/${address.name}`;
-  let opened: Steward | undefined;
-  const steward = async () => {
+  let opened: RepoContext | undefined;
+  const repo = async () => {
     if (opened) {
       if (options.watch) {
         await opened.wiring.store.flush?.();
@@ -85,10 +85,10 @@ function watching(host: Host, address: Address, wire: Wire, options: RunOptions)
       }
       return opened;
     }
-    opened = await Steward.open(await wire(await forgeFromEnv(address, host.env)));
+    opened = await RepoContext.open(await wire(await forgeFromEnv(address, host.env)));
     const { policy, fault } = opened.setup;
     if (!fault) progress(host, `${slug}: ${policy.mode} mode${options.dryRun ? ", dry run" : ""}`);
     return opened;
   };
-  return { slug, steward, notBefore: 0, lastFault: "" };
+  return { slug, repo, notBefore: 0, lastFault: "" };
 }

@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { z } from "zod";
 import { storedUnder } from "../../../../engine/documents.ts";
 import { LogEntry, StoredUsage } from "../../../../engine/log.ts";
-import { OPEN_ROLL, RollSheet } from "../../../../engine/number-set.ts";
+import { NumberPage, OPEN_PULLS } from "../../../../engine/number-set.ts";
 import {
   IssueOverview,
   NEEDS,
@@ -45,8 +45,8 @@ export async function openPulls(shelf: Shelf, repositories: Repository[]) {
   };
   const reads = new PQueue({ concurrency: READS_AT_ONCE });
   for (const repository of repositories.map(nameOf)) {
-    for await (const sheet of storedUnder(shelf.store, `${repository.scope}/${OPEN_ROLL}/`)) {
-      const numbers = shelf.parse(sheet, RollSheet)?.numbers ?? [];
+    for await (const sheet of storedUnder(shelf.store, `${repository.scope}/${OPEN_PULLS}/`)) {
+      const numbers = shelf.parse(sheet, NumberPage)?.numbers ?? [];
       await reads.addAll(numbers.map((number) => () => read(repository, number)));
     }
   }

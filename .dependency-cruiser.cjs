@@ -1,14 +1,34 @@
-const FEATURES = "review|gate|readiness|conversation|trust|benchmarks|fix|replay";
-const ADAPTERS = "forge|model|store|sandbox";
-const HOSTS = "cli|setup|mcp|api|action|server|queue";
-/** What a feature or the loop may know of the outside world. */
-const PORTS = `^src/(${ADAPTERS})/[a-z-]*port\\.ts$|^src/model/(structured|repository-tools|edit-tools|prices)\\.ts$|^src/forge/diff/parse\\.ts$`;
+/** The folders of src/, from the top. Each may import only those that follow it. */
+const SUBJECTS = [
+  "replay",
+  "fixes",
+  "pulls",
+  "issues",
+  "review",
+  "comments",
+  "trust",
+  "budget",
+  "benchmarks",
+];
+const FLOORS = ["hosts", "app", ...SUBJECTS, "engine", "adapters", "policy", "domain", "text"];
+
+/** What a subject or the engine may know of the outside world. */
+const PORTS = [
+  "^src/adapters/[a-z]+/[a-z-]*port\\.ts$",
+  "^src/adapters/model/(structured|repository-tools|edit-tools|prices)\\.ts$",
+  "^src/adapters/forge/diff/parse\\.ts$",
+];
+
+/** Files that decide. They are given facts, and so know no port, document or module of Node's that does I/O. */
+const DECIDING = "^src/(pulls/(gate|status)/|[a-z]+/decide\\.ts$)";
+const IO = "^(node:)?(fs|net|https?|child_process|timers)(/|$)";
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+const anyOf = (folders) => `^src/(${folders.join("|")})/`;
 
 module.exports = {
   forbidden: [
-    forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid("no-cycles", {}, { circular: true }),
     forbid("nothing-unresolved", {}, { couldNotResolve: true }),
     forbid("no-test-code-in-the-product", { path: "^src" }, { path: "^(test|bench|scripts)/" }),
     forbid(
@@ -17,29 +37,32 @@ module.exports = {
       { dependencyTypes: ["npm-dev"], pathNot: "/@types/" },
     ),
     forbid(
-      "domain-and-text-are-the-floor",
-      { path: "^src/(domain|text|network)/" },
-      { path: "^src/", pathNot: "^src/($1|domain|text)/" },
+      "every-file-has-a-floor",
+      { path: "^src/" },
+      { path: "^src/", pathNot: [anyOf(FLOORS), "^src/version\\.ts$"] },
+    ),
+    ...FLOORS.slice(1).map((floor, above) =>
+      forbid("imports-point-down", { path: anyOf([floor]) }, { path: anyOf(FLOORS.slice(0, above + 1)) }),
     ),
     forbid(
-      "policy-knows-only-ports",
-      { path: "^src/policy/" },
-      { path: "^src/", pathNot: `^src/(policy|domain|text)/|${PORTS}` },
+      "no-host-imports-another",
+      { path: "^src/hosts/([^/]+)/" },
+      { path: "^src/hosts/", pathNot: "^src/hosts/$1/" },
     ),
     forbid(
-      "features-stand-alone",
-      { path: `^src/(${FEATURES})/` },
-      { path: "^src/", pathNot: `^src/($1|policy|domain|text)/|${PORTS}` },
+      "no-adapter-imports-another",
+      { path: "^src/adapters/([^/]+)/" },
+      { path: "^src/adapters/", pathNot: "^src/adapters/($1|network)/" },
     ),
     forbid(
-      "adapters-stand-alone",
-      { path: `^src/(${ADAPTERS})/` },
-      { path: "^src/", pathNot: "^src/($1|domain|text|network)/|^src/version\\.ts$" },
+      "ports-and-no-drivers",
+      { path: anyOf([...SUBJECTS, "engine"]) },
+      { path: "^src/adapters/", pathNot: PORTS },
     ),
     forbid(
-      "the-loop-knows-no-adapter",
-      { path: "^src/reconcile/" },
-      { path: `^src/(${ADAPTERS}|${HOSTS}|network)/`, pathNot: PORTS },
+      "deciding-does-no-io",
+      { path: DECIDING },
+      { path: ["^src/adapters/", "^src/engine/(documents|lease|repo-context)\\.ts$", IO] },
     ),
   ],
   options: {

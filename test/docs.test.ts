@@ -4,7 +4,7 @@ import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { commandDocs } from "../scripts/command-docs.ts";
 import { parseDiff } from "../src/adapters/forge/diff/parse.ts";
-import { maskFor } from "../src/hosts/cli/output.ts";
+import { maskFor } from "../src/app/output.ts";
 import { defineProgram } from "../src/hosts/cli/program.ts";
 import { policyJsonSchema } from "../src/policy/json-schema.ts";
 import { parsePolicy } from "../src/policy/parse.ts";

@@ -1,7 +1,7 @@
 import { StaleWrite } from "../adapters/store/port.ts";
 import { messageOf, ServiceError, UsageError } from "../domain/errors.ts";
-import { maskFor, progress } from "../hosts/cli/output.ts";
 import { EXIT, type ExitCode, type Host } from "./host.ts";
+import { maskFor, progress } from "./output.ts";
 
 /** One message for any error, with no stack trace unless REEVE_DEBUG asks for it. */
 export async function describeFault(host: Host, error: unknown): Promise<string> {

@@ -1,8 +1,8 @@
 import type { Forge } from "../adapters/forge/port.ts";
 import { GIT_REF, storeFromEnv } from "../adapters/store/from-env.ts";
 import type { Store } from "../adapters/store/port.ts";
-import { progress } from "../hosts/cli/output.ts";
 import type { Host } from "./host.ts";
+import { progress } from "./output.ts";
 
 /** Gives a repository's store. With no forge at hand, it gives the one that all repositories share. */
 export type StoreOf = (forge: Forge | undefined) => Promise<Store>;

@@ -3,8 +3,8 @@ import { forgeFromEnv, sitesOf } from "../adapters/forge/from-env.ts";
 import { openCheckout } from "../adapters/forge/git/repository.ts";
 import type { Forge } from "../adapters/forge/port.ts";
 import { messageOf, ServiceError, UsageError } from "../domain/errors.ts";
-import { progress } from "../hosts/cli/output.ts";
 import type { Host } from "./host.ts";
+import { progress } from "./output.ts";
 
 export type RepoOption = { repo?: string };
 export type Target = { forge: Forge; number: number };

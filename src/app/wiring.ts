@@ -4,10 +4,10 @@ import { sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
 import type { Store } from "../adapters/store/port.ts";
 import { dryRunStore } from "../engine/dry-run-store.ts";
 import type { Wiring } from "../engine/repo-context.ts";
-import { maskFor } from "../hosts/cli/output.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
 import type { Host } from "./host.ts";
+import { maskFor } from "./output.ts";
 import { withStore, withStores } from "./stores.ts";
 
 /** It opens the repository's store, which may be its git ref. */

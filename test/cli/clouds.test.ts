@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { maskFor } from "../../src/hosts/cli/output.ts";
+import { maskFor } from "../../src/app/output.ts";
 import { spawnReeve } from "../support/cli.ts";
 import { aRepository } from "../support/git.ts";
 import { SIGNATURE } from "../support/scripted-model/wire-formats.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { forgeFromEnv, sitesOf } from "../../src/adapters/forge/from-env.ts";
+import { maskFor } from "../../src/app/output.ts";
 import { review } from "../../src/hosts/api/index.ts";
-import { maskFor } from "../../src/hosts/cli/output.ts";
 import { reeve, spawnReeve } from "../support/cli.ts";
 import { aProxy, PROXY_PASSWORD } from "../support/forward-proxy.ts";
 import { aFolder } from "../support/git.ts";

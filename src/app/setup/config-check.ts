@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { UsageError } from "../../domain/errors.ts";
-import { painter, printLines, progress } from "../../hosts/cli/output.ts";
 import { MAX_POLICY_BYTES, parsePolicy } from "../../policy/parse.ts";
 import { POLICY_PATHS, type Policy } from "../../policy/schema.ts";
 import type { ConfigOption } from "../config.ts";
 import { EXIT, type ExitCode, type Host } from "../host.ts";
 import { readInput } from "../input.ts";
+import { painter, printLines, progress } from "../output.ts";
 import { idleGlobs, pathsIn } from "./idle-globs.ts";
 import { WorkingTree } from "./working-tree.ts";
 

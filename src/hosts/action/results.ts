@@ -1,9 +1,9 @@
 import { describeFault } from "../../app/faults.ts";
 import type { Host } from "../../app/host.ts";
 import type { Look } from "../../app/look.ts";
+import { maskFor, type Paint, painter, printLines } from "../../app/output.ts";
 import { inlineText } from "../../text/markdown-safe.ts";
 import { count } from "../../text/words.ts";
-import { maskFor, type Paint, painter, printLines } from "../cli/output.ts";
 import { FIX_VIEW } from "../cli/render/fix.ts";
 import { ISSUE_VIEW, PULL_VIEW, reportText } from "../cli/render/report.ts";
 

@@ -1,9 +1,9 @@
 import { forgeFromEnv } from "../../adapters/forge/from-env.ts";
 import { describeFault, exitCodeFor } from "../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
+import { progress } from "../../app/output.ts";
 import { withWiring } from "../../app/wiring.ts";
 import { Paused, RepoContext } from "../../engine/repo-context.ts";
-import { progress } from "../cli/output.ts";
 import { HOW_TO_ADD_A_MODEL } from "../cli/render/review.ts";
 import { workFor } from "./event.ts";
 import { ownJobOf, withoutOwnJob } from "./own-job.ts";

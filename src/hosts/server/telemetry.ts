@@ -3,8 +3,8 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import type { Job, Queue } from "../../adapters/queue/port.ts";
 import { describeFault } from "../../app/faults.ts";
 import type { Host } from "../../app/host.ts";
+import { maskFor } from "../../app/output.ts";
 import type { LogEntry } from "../../engine/log.ts";
-import { maskFor } from "../cli/output.ts";
 
 export type DeliveryResult = "queued" | "ignored" | "unsigned" | "too-large" | "malformed" | "failed";
 export type JobResult = "done" | "failed" | "rate-limited" | "paused" | "dropped";

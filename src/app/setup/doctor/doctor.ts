@@ -1,11 +1,11 @@
 import type { Address } from "../../../adapters/forge/address.ts";
 import { forgeFromEnv } from "../../../adapters/forge/from-env.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
-import { painter, printJson, printLines } from "../../../hosts/cli/output.ts";
 import { may } from "../../../policy/abilities.ts";
 import type { Policy } from "../../../policy/schema.ts";
 import { type ConfigOption, configuredPolicy } from "../../config.ts";
 import { EXIT, type ExitCode, type Host } from "../../host.ts";
+import { painter, printJson, printLines } from "../../output.ts";
 import { repositoryAddress } from "../../target.ts";
 import { findCi } from "./ci.ts";
 import { checkJobToken } from "./job-token.ts";

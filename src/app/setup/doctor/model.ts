@@ -2,11 +2,11 @@ import { TOO_LONG } from "../../../adapters/model/failures.ts";
 import { modelFromEnv, modelsFromEnv } from "../../../adapters/model/from-env.ts";
 import type { Model } from "../../../adapters/model/port.ts";
 import { priceForCaps } from "../../../adapters/model/prices.ts";
-import { maskFor } from "../../../hosts/cli/output.ts";
 import { DEFAULT_POLICY } from "../../../policy/schema.ts";
 import { TOOL_LIMITS } from "../../../review/model/panel/sitting.ts";
 import { count } from "../../../text/words.ts";
 import type { Host } from "../../host.ts";
+import { maskFor } from "../../output.ts";
 import type { Chart } from "./note.ts";
 import { type Trial, trialReview } from "./trial-review.ts";
 

@@ -1,7 +1,7 @@
 import { UsageError } from "../../../domain/errors.ts";
-import { maskFor } from "../../../hosts/cli/output.ts";
 import { describeFault } from "../../faults.ts";
 import type { Host } from "../../host.ts";
+import { maskFor } from "../../output.ts";
 
 const TOPICS = [
   "token",

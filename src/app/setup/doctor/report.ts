@@ -1,5 +1,5 @@
-import type { Colour, Paint } from "../../../hosts/cli/output.ts";
 import { count } from "../../../text/words.ts";
+import type { Colour, Paint } from "../../output.ts";
 import type { Note } from "./note.ts";
 
 type Report = { notes: Note[]; canMerge: boolean | undefined };

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { Forge } from "../../../adapters/forge/port.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import { SCRATCH_REFS } from "../../../domain/state-ref.ts";
-import { progress } from "../../../hosts/cli/output.ts";
 import type { Host } from "../../host.ts";
+import { progress } from "../../output.ts";
 import { withStores } from "../../stores.ts";
 import type { Chart } from "./note.ts";
 

@@ -1,7 +1,7 @@
 import { Readable, Writable } from "node:stream";
-import { painter, printLines } from "../../../hosts/cli/output.ts";
 import { RepositoryFiles } from "../../../policy/load.ts";
 import { EXIT, type ExitCode, type Host } from "../../host.ts";
+import { painter, printLines } from "../../output.ts";
 import { readWorkflows } from "../workflows.ts";
 import type { WorkingTree } from "../working-tree.ts";
 import { answersFrom, type InitOptions } from "./answers.ts";

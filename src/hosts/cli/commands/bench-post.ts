@@ -2,13 +2,13 @@ import { commitOf } from "../../../adapters/forge/git/base.ts";
 import { Git } from "../../../adapters/forge/git/git.ts";
 import { openCheckout } from "../../../adapters/forge/git/repository.ts";
 import type { Host } from "../../../app/host.ts";
+import { maskFor, progress } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
 import type { Comparison } from "../../../benchmarks/compare.ts";
 import { markdownReport, summaryOf } from "../../../benchmarks/report.ts";
 import { ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { clip, shortCommit } from "../../../text/words.ts";
-import { maskFor, progress } from "../output.ts";
 
 export type PostOptions = RepoOption & { post?: string | true; name?: string; commit?: string };
 

@@ -1,11 +1,11 @@
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { readInput } from "../../../app/input.ts";
+import { painter, printJson, printLines } from "../../../app/output.ts";
 import { compare } from "../../../benchmarks/compare.ts";
 import { markdownReport } from "../../../benchmarks/report.ts";
 import { type Results, readResults } from "../../../benchmarks/results.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { MAX_JSON_BYTES } from "../../../text/json.ts";
-import { painter, printJson, printLines } from "../output.ts";
 import { renderBench } from "../render/bench.ts";
 import type { PostOptions } from "./bench-post.ts";
 

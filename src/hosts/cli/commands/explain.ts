@@ -1,5 +1,6 @@
 import type { ConfigOption } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
+import { painter, printJson, printLines } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
@@ -7,7 +8,6 @@ import { RepoContext } from "../../../engine/repo-context.ts";
 import { explainFix } from "../../../fixes/item.ts";
 import { explainIssue } from "../../../issues/item.ts";
 import { explainPull } from "../../../pulls/explain.ts";
-import { painter, printJson, printLines } from "../output.ts";
 import {
   explanationJson,
   explanationText,

@@ -3,12 +3,12 @@ import { MAX_SAVED_BYTES } from "../../../adapters/forge/saved/json.ts";
 import { type ConfigOption, configuredPolicy } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { readInput } from "../../../app/input.ts";
+import { painter, printJson, printLines } from "../../../app/output.ts";
 import type { RepoOption } from "../../../app/target.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { type Next, nextStep } from "../../../issues/conversation/next.ts";
 import { conversationOf, savedCast } from "../../../issues/turns.ts";
 import { DEFAULT_POLICY } from "../../../policy/schema.ts";
-import { painter, printJson, printLines } from "../output.ts";
 import { nextJson, nextText } from "../render/issue.ts";
 
 export type IssueOptions = ConfigOption &

@@ -2,8 +2,8 @@ import { forgeFromEnv } from "../../../adapters/forge/from-env.ts";
 import { PAUSE_LABEL } from "../../../adapters/forge/pause-label.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
+import { painter, printLines } from "../../../app/output.ts";
 import { repositoryAddress } from "../../../app/target.ts";
-import { painter, printLines } from "../output.ts";
 
 export async function setPause(host: Host, repository: string | undefined, on: boolean): Promise<ExitCode> {
   const forge = await forgeFromEnv(await repositoryAddress(host, repository), host.env);

@@ -1,10 +1,10 @@
 import { forgeFromEnv } from "../../../adapters/forge/from-env.ts";
 import type { Forge, ProtectionPlan } from "../../../adapters/forge/port.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
+import { type Paint, painter, printJson, printLines } from "../../../app/output.ts";
 import { repositoryAddress } from "../../../app/target.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import { VERDICT_CHECK } from "../../../domain/own.ts";
-import { type Paint, painter, printJson, printLines } from "../output.ts";
 
 type ProtectOptions = { branch?: string; yes?: boolean; json?: boolean };
 

@@ -5,6 +5,7 @@ import { GIT_REF } from "../../../adapters/store/from-env.ts";
 import type { Store } from "../../../adapters/store/port.ts";
 import { type ConfigOption, configuredPolicy } from "../../../app/config.ts";
 import type { Host } from "../../../app/host.ts";
+import { maskFor, progress } from "../../../app/output.ts";
 import { withStore, withStores } from "../../../app/stores.ts";
 import { repositoryAddress } from "../../../app/target.ts";
 import { UsageError } from "../../../domain/errors.ts";
@@ -16,7 +17,6 @@ import type { Period } from "../../../replay/past.ts";
 import { replayPulls } from "../../../replay/pulls.ts";
 import type { Replayable } from "../../../replay/replayable.ts";
 import { replayShadow } from "../../../replay/shadow.ts";
-import { maskFor, progress } from "../output.ts";
 import type { Report } from "../render/replay/words.ts";
 
 export type SourceOptions = ConfigOption & Partial<Period> & { git?: string; shadow?: boolean };

@@ -1,14 +1,14 @@
 import type { ConfigOption } from "../../../app/config.ts";
 import type { Host } from "../../../app/host.ts";
+import { progress } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
+import { onceFree } from "../../../app/waiting.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { Verdict } from "../../../domain/verdict.ts";
 import { RepoContext } from "../../../engine/repo-context.ts";
 import { settlePull } from "../../../pulls/item.ts";
 import { requestReview } from "../../../pulls/request-review.ts";
-import { progress } from "../output.ts";
-import { onceFree } from "../waiting.ts";
 
 const POSTING = {
   comment: true,

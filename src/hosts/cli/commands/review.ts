@@ -5,6 +5,7 @@ import { modelsFromEnv } from "../../../adapters/model/from-env.ts";
 import { type ConfigOption, configuredPolicy } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { readInput } from "../../../app/input.ts";
+import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
 import { budgetedPanel } from "../../../budget/budgeted.ts";
 import type { Change } from "../../../domain/change.ts";
@@ -14,7 +15,6 @@ import type { Verdict } from "../../../domain/verdict.ts";
 import { RepositoryFiles } from "../../../policy/load.ts";
 import { renderReview } from "../../../review/markdown.ts";
 import { reviewChange } from "../../../review/review.ts";
-import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
 import { HOW_TO_ADD_A_MODEL, notSentText, reviewJson, reviewText } from "../render/review.ts";
 import { reviewSarif } from "../render/sarif.ts";
 

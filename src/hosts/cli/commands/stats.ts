@@ -1,9 +1,9 @@
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
+import { painter, printJson, printLines } from "../../../app/output.ts";
 import { statsOf } from "../../../app/stats.ts";
 import { mayUseRef, withStore } from "../../../app/stores.ts";
 import { forgeIfAny, repositoryAddress } from "../../../app/target.ts";
 import { UsageError } from "../../../domain/errors.ts";
-import { painter, printJson, printLines } from "../output.ts";
 import { statsText } from "../render/stats.ts";
 
 export async function stats(

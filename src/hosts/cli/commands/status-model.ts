@@ -1,9 +1,9 @@
 import type { Store } from "../../../adapters/store/port.ts";
 import type { Host } from "../../../app/host.ts";
+import { maskFor, progress } from "../../../app/output.ts";
 import type { Caps } from "../../../budget/caps.ts";
 import type { Statement } from "../../../comments/statements.ts";
 import type { StoredReadings } from "../../../comments/stored-readings.ts";
-import { maskFor, progress } from "../output.ts";
 
 export type ModelReader = {
   /** With no policy, the default budget applies. */

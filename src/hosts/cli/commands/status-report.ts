@@ -1,4 +1,5 @@
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
+import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
 import { guess } from "../../../comments/guess.ts";
 import { informedReader } from "../../../comments/informed.ts";
 import { notTakenBack } from "../../../comments/statements.ts";
@@ -8,7 +9,6 @@ import { assess, assessByWording } from "../../../pulls/status/assess.ts";
 import { statementsFor } from "../../../pulls/status/comments.ts";
 import { withEveryText } from "../../../text/every-text.ts";
 import { count } from "../../../text/words.ts";
-import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
 import { agentText } from "../render/status/agent.ts";
 import { statusJson } from "../render/status/json.ts";
 import type { Shown } from "../render/status/shown.ts";

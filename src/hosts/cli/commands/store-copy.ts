@@ -2,11 +2,11 @@ import { forgeFromEnv } from "../../../adapters/forge/from-env.ts";
 import { copyStore } from "../../../adapters/store/copy.ts";
 import { GIT_REF, storeFromEnv } from "../../../adapters/store/from-env.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
+import { painter, printJson, printLines } from "../../../app/output.ts";
 import { type RepoOption, repositoryAddress } from "../../../app/target.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { keyOf } from "../../../engine/documents.ts";
 import { placeOf, scopeByName } from "../../../trust/shelf.ts";
-import { painter, printJson, printLines } from "../output.ts";
 
 type Options = RepoOption & { force?: boolean; json?: boolean };
 

@@ -1,6 +1,6 @@
+import type { Colour, Paint } from "../../../app/output.ts";
 import type { Comparison, Status } from "../../../benchmarks/compare.ts";
 import { cellsOf, HEADINGS, summaryOf, worstFirst } from "../../../benchmarks/report.ts";
-import type { Colour, Paint } from "../output.ts";
 
 const COLOURS: Partial<Record<Status, Colour>> = {
   regressed: "red",

@@ -1,8 +1,8 @@
+import type { Colour, Paint } from "../../../app/output.ts";
 import type { Usage } from "../../../domain/review.ts";
 import type { keyOf, Profile } from "../../../review/eval/martian.ts";
 import type { CaseResult, Score, Totals } from "../../../review/eval/score.ts";
 import { clip, count } from "../../../text/words.ts";
-import type { Colour, Paint } from "../output.ts";
 
 type Benchmark = ReturnType<typeof keyOf> & { name: string; url: string; profile: Profile; judge: string };
 

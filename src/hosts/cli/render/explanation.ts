@@ -1,3 +1,4 @@
+import type { Colour, Paint } from "../../../app/output.ts";
 import type { Condition } from "../../../domain/condition.ts";
 import type { LogEntry } from "../../../engine/log.ts";
 import type { FixPlan } from "../../../fixes/item.ts";
@@ -5,7 +6,6 @@ import type { IssueExplanation } from "../../../issues/item.ts";
 import type { Explanation } from "../../../pulls/explain.ts";
 import { describeUsage } from "../../../review/wording.ts";
 import { shortCommit } from "../../../text/words.ts";
-import type { Colour, Paint } from "../output.ts";
 import { FIX_VIEW } from "./fix.ts";
 import { actionText, entryJson } from "./log.ts";
 import { ISSUE_VIEW } from "./report.ts";

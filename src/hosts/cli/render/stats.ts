@@ -1,7 +1,7 @@
+import type { Paint } from "../../../app/output.ts";
 import type { Stats } from "../../../app/stats.ts";
 import type { Spend } from "../../../budget/spend.ts";
 import { count, dollarsText } from "../../../text/words.ts";
-import type { Paint } from "../output.ts";
 
 const percent = (share: number | null) => (share === null ? "none has ended" : `${Math.round(share * 100)}%`);
 

@@ -1,6 +1,6 @@
+import type { Colour, Paint } from "../../../app/output.ts";
 import type { Tier } from "../../../domain/trust.ts";
 import type { Step } from "../../../trust/score.ts";
-import type { Colour, Paint } from "../output.ts";
 
 export type Row = { login: string; score: number; tier: Tier; mark: string | null; id: string | null };
 type Shown = Row & { formerLogins: string[]; model: string; steps: Step[]; trend: number[] };

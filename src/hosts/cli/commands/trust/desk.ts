@@ -4,6 +4,7 @@ import { openCheckout } from "../../../../adapters/forge/git/repository.ts";
 import type { Forge, Tree } from "../../../../adapters/forge/port.ts";
 import { type ConfigOption, configuredPolicy } from "../../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../../app/host.ts";
+import { painter, printJson, printLines, progress } from "../../../../app/output.ts";
 import { mayUseRef, withStores } from "../../../../app/stores.ts";
 import { forgeIfAny, type RepoOption, repositoryAddress } from "../../../../app/target.ts";
 import { UsageError } from "../../../../domain/errors.ts";
@@ -13,7 +14,6 @@ import type { Policy } from "../../../../policy/schema.ts";
 import type { Book } from "../../../../trust/book.ts";
 import { isLogin } from "../../../../trust/history.ts";
 import { adopt, bookAt, lastPassAt, type Place, placeByName, placeOf } from "../../../../trust/shelf.ts";
-import { painter, printJson, printLines, progress } from "../../output.ts";
 
 export type TrustOptions = ConfigOption & RepoOption & { now?: Date; json?: boolean; dryRun?: boolean };
 

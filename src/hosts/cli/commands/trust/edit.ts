@@ -1,11 +1,11 @@
 import type { ExitCode, Host } from "../../../../app/host.ts";
+import { progress } from "../../../../app/output.ts";
 import { backfill as enterHistory } from "../../../../app/trust-backfill.ts";
 import { UsageError } from "../../../../domain/errors.ts";
 import { RepositoryFiles } from "../../../../policy/load.ts";
 import { count } from "../../../../text/words.ts";
 import { findContributor, forgetContributor, markContributor } from "../../../../trust/contributors.ts";
 import { plainLogin } from "../../../../trust/history.ts";
-import { progress } from "../../output.ts";
 import { atDesk, checkLogin, reportChange, type TrustOptions, withForge, withForgeIfAny } from "./desk.ts";
 
 const MARKED = {

@@ -3,13 +3,13 @@ import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { EXIT, type ExitCode, type Host } from "../../../../app/host.ts";
 import { readInput } from "../../../../app/input.ts";
+import { printJson, printLines, progress } from "../../../../app/output.ts";
 import { messageOf, UsageError } from "../../../../domain/errors.ts";
 import { decodeText } from "../../../../text/decode.ts";
 import { count } from "../../../../text/words.ts";
 import { DAY_MS } from "../../../../trust/career.ts";
 import { newKey, readKey, STATEMENT_KIND, type Statement, signed } from "../../../../trust/portable.ts";
 import { ownScores } from "../../../../trust/transfer.ts";
-import { printJson, printLines, progress } from "../../output.ts";
 import { atDesk, type TrustOptions, withForgeIfAny } from "./desk.ts";
 
 type ExportOptions = TrustOptions & { sign?: boolean; key?: string; days: number };

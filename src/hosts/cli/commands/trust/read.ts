@@ -1,9 +1,9 @@
 import type { ExitCode, Host } from "../../../../app/host.ts";
+import { painter, printJson, printLines } from "../../../../app/output.ts";
 import { contributorsIn, findContributor } from "../../../../trust/contributors.ts";
 import { plainLogin } from "../../../../trust/history.ts";
 import { standingOf, trendOf } from "../../../../trust/score.ts";
 import { careerOf, partnersOf } from "../../../../trust/shelf.ts";
-import { painter, printJson, printLines } from "../../output.ts";
 import { type Row, rowsText, standingText } from "../../render/trust.ts";
 import { atDesk, checkLogin, type TrustOptions, withForgeIfAny } from "./desk.ts";
 

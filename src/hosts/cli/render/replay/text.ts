@@ -1,7 +1,7 @@
+import type { Paint } from "../../../../app/output.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
 import { agrees, type Count } from "../../../../replay/tally.ts";
 import { clip, dollarsText } from "../../../../text/words.ts";
-import type { Paint } from "../../output.ts";
 import {
   ACTION_WORDS,
   comparedText,

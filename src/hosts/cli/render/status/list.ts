@@ -1,4 +1,4 @@
-import type { Paint } from "../../output.ts";
+import type { Paint } from "../../../../app/output.ts";
 import { MOVE_WORDS, oneLine, type Shown } from "./shown.ts";
 
 /** One row for each pull request, in the order given. */

@@ -1,5 +1,5 @@
+import type { Colour, Paint } from "../../../../app/output.ts";
 import type { Priority } from "../../../../domain/blocker.ts";
-import type { Colour, Paint } from "../../output.ts";
 import { bullets, commentLines } from "./comments.ts";
 import { MOVE_WORDS, oneLine, type Shown } from "./shown.ts";
 

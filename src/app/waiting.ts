@@ -1,6 +1,6 @@
-import type { Host } from "../../app/host.ts";
-import { Busy } from "../../engine/lease.ts";
-import { LONGEST_WAIT, pausesWithin } from "../../engine/waiting.ts";
+import { Busy } from "../engine/lease.ts";
+import { LONGEST_WAIT, pausesWithin } from "../engine/waiting.ts";
+import type { Host } from "./host.ts";
 import { progress } from "./output.ts";
 
 /** For a command that has stored a request about one item: waits while another run holds that item. */

@@ -1,7 +1,7 @@
-import { proxySecrets } from "../../adapters/network/proxy-address.ts";
-import type { Host } from "../../app/host.ts";
-import { createMask, type Mask } from "../../text/secrets.ts";
-import { forTerminal } from "../../text/terminal.ts";
+import { proxySecrets } from "../adapters/network/proxy-address.ts";
+import { createMask, type Mask } from "../text/secrets.ts";
+import { forTerminal } from "../text/terminal.ts";
+import type { Host } from "./host.ts";
 
 /** Another program's `_KEY` or `_SECRET` may hold a plain word, which would then be masked all through the code. */
 const CREDENTIAL =

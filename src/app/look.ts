@@ -18,7 +18,7 @@ export type Look =
 
 type Options = {
   /** Takes the pull requests that share this one's head, for a host that queues. Otherwise they are settled here. */
-  handOver?: (twins: number[]) => Promise<void>;
+  handOver?: (sameHead: number[]) => Promise<void>;
 };
 
 /**
@@ -39,7 +39,7 @@ export async function lookAt(
     return report && { kind, ...report };
   }
   const report = await look(pullLane, repo, number);
-  return report && { kind, ...(await withTwins(repo, report, options)) };
+  return report && { kind, ...(await withSameHead(repo, report, options)) };
 }
 
 async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, repo: RepoContext, number: number) {
@@ -48,17 +48,17 @@ async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, repo: 
 }
 
 /** Pull requests with one head share one check, so each one's gate depends on the others. */
-async function withTwins(repo: RepoContext, report: Report<PullPlan>, { handOver }: Options) {
+async function withSameHead(repo: RepoContext, report: Report<PullPlan>, { handOver }: Options) {
   if (report.result !== "settled") return report;
-  const twins = repo.twinsOf(report.plan.pull).map(({ number }) => number);
-  if (twins.length === 0) return report;
+  const sameHead = repo.sameHeadAs(report.plan.pull).map(({ number }) => number);
+  if (sameHead.length === 0) return report;
   if (handOver) {
-    // Only news is handed over, or twins would wake each other for ever.
+    // Only news is handed over, or they would wake each other for ever.
     if (report.done.some(({ outcome }) => outcome !== "not-sent" && outcome !== "failed"))
-      await handOver(twins);
+      await handOver(sameHead);
     return report;
   }
-  for (const twin of twins) await look(pullLane, repo, twin);
+  for (const other of sameHead) await look(pullLane, repo, other);
   const again = (await look(pullLane, repo, report.number)) ?? report;
   return again.result === "settled" && again !== report
     ? { ...again, done: [...report.done, ...again.done] }

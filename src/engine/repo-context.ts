@@ -10,7 +10,7 @@ import type { Trust } from "../domain/trust.ts";
 import type { PolicyAdditions } from "../policy/environment.ts";
 import type { Policy } from "../policy/schema.ts";
 import { OpenPulls } from "../pulls/open-pulls.ts";
-import { guardingTwins } from "../pulls/same-head-check.ts";
+import { guardingSameHead } from "../pulls/same-head-check.ts";
 import { isLasting } from "../pulls/stack.ts";
 import type { Mask } from "../text/secrets.ts";
 import { openLedger } from "../trust/ledger.ts";
@@ -59,7 +59,7 @@ export class RepoContext {
   private constructor(wiring: Wiring, setup: Setup) {
     const { forge } = wiring;
     this.openPulls = new OpenPulls(forge);
-    this.wiring = { ...wiring, forge: { ...forge, checks: guardingTwins(forge.checks, this.openPulls) } };
+    this.wiring = { ...wiring, forge: { ...forge, checks: guardingSameHead(forge.checks, this.openPulls) } };
     this.#setup = setup;
   }
 
@@ -130,7 +130,7 @@ export class RepoContext {
   }
 
   /** Takes in a fresher look at a pull request, and gives the other open ones that have its head. */
-  twinsOf(pull: PullRequest): PullRequest[] {
+  sameHeadAs(pull: PullRequest): PullRequest[] {
     this.openPulls.note(pull);
     return this.openPulls.at(pull.head).filter(({ number }) => number !== pull.number);
   }

@@ -7,7 +7,7 @@ import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
 import type { Check, PullSnapshot } from "../domain/pull.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { counts } from "../pulls/gate/objections.ts";
-import type { Standing } from "../pulls/standing.ts";
+import type { ReviewState } from "../pulls/review-state.ts";
 import { assess } from "../pulls/status/assess.ts";
 import { clip } from "../text/words.ts";
 
@@ -26,7 +26,7 @@ const MENDABLE: Partial<Record<Blocker["kind"], string>> = {
 };
 
 /** What `reeve status` says is left, as far as it comes from those whose word counts in the gate. */
-export function leftOn(facts: Facts, { verdict }: Standing): Left[] {
+export function leftOn(facts: Facts, { verdict }: ReviewState): Left[] {
   const { head } = facts.snapshot.pull;
   const state = asHeard(facts);
   const { report } = assess(

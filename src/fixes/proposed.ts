@@ -4,7 +4,7 @@ import type { RepoContext } from "../engine/repo-context.ts";
 import { observe as observePull } from "../pulls/observe.ts";
 import { holders } from "../pulls/orders.ts";
 import { pullRecord } from "../pulls/record.ts";
-import { standingOf } from "../pulls/standing.ts";
+import { reviewStateOf } from "../pulls/review-state.ts";
 import { type Left, leftOn, othersChecks } from "./left.ts";
 import type { Job } from "./record.ts";
 
@@ -26,7 +26,7 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
   const { value: record } = await pullRecord(wiring, pull.number).load();
   const snapshot = await wiring.forge.pulls.snapshot(pull.number);
   const facts = await observePull(repo, snapshot, record);
-  const standing = standingOf(facts, facts);
+  const reviewState = reviewStateOf(facts, facts);
   const writers = new Set<string>();
   for (const { author } of [
     ...snapshot.comments,
@@ -37,10 +37,11 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
   }
   return {
     pull: snapshot.pull,
-    left: leftOn({ ...facts, writers }, standing),
-    isHeld: snapshot.pull.draft || holders(record).length > 0 || standing.override !== undefined,
+    left: leftOn({ ...facts, writers }, reviewState),
+    isHeld: snapshot.pull.draft || holders(record).length > 0 || reviewState.override !== undefined,
     // A command that the record does not hold yet may be a hold.
-    isBeingReviewed: standing.due !== undefined || standing.hold === "pushing" || facts.commands.length > 0,
+    isBeingReviewed:
+      reviewState.due !== undefined || reviewState.hold === "pushing" || facts.commands.length > 0,
     hasRunningChecks: othersChecks(facts).some(({ state }) => state === "pending"),
   };
 }

@@ -58,14 +58,14 @@ const HELP = [
   ),
 ].join("\n");
 
-function explanation({ record }: PullFacts, { standing, gate }: Judgement): string {
-  const review = standing.verdict?.review;
+function explanation({ record }: PullFacts, { reviewState, gate }: Judgement): string {
+  const review = reviewState.verdict?.review;
   const dropped = (review?.dropped ?? []).map(({ finding, reason }) => ({
     ...finding,
     message: `${finding.message} (${reason})`,
   }));
   return [
-    inlineText(standing.reason, 1_000),
+    inlineText(reviewState.reason, 1_000),
     `**The gate**\n${(gate.parts ?? []).flatMap(conditionLines).slice(0, MAX_CONDITIONS).join("\n")}`,
     dropped.length > 0 && `**Dropped findings**\n${findingList(dropped)}`,
     `<sub>${review ? `Panel: ${review.panel.join(", ")}. ` : ""}In all: ${describeUsage(record.usage)}</sub>`,

@@ -7,13 +7,13 @@ import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { subjectOf } from "./record.ts";
 import { mayTry } from "./refusals.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 
 /** Keeps Reeve's approving review, for branches that require one, in step with the verdict. */
-export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] {
+export function approvalEffects(facts: PullFacts, reviewState: ReviewState): Effect[] {
   const { snapshot, identity, pull, setup, record } = facts;
   const topic = `approval ${digest(subjectOf(pull)).slice(0, 16)}`;
-  const isApproved = standing.decision === "approve";
+  const isApproved = reviewState.decision === "approve";
   const own = snapshot.reviews.filter((review) => isOwn(review, identity));
 
   const approvals = own.filter(({ state }) => state === "approved");
@@ -43,10 +43,10 @@ export function approvalEffects(facts: PullFacts, standing: Standing): Effect[] 
   const holderObjects = stancesOf(snapshot.reviews).some(
     ({ author, state }) => state === "changes-requested" && isSameAccount(author, identity.self),
   );
-  const isWanted = setup.policy.abilities.approve && isApproved && !standing.due;
+  const isWanted = setup.policy.abilities.approve && isApproved && !reviewState.due;
   if (isWanted && !isGiven && !holderObjects && mayTry(facts, "approve")) {
-    const body = `${marker(topic)}\n${inlineText(standing.reason)}`;
-    effects.push({ kind: "approve", head: pull.head, body, reason: standing.reason });
+    const body = `${marker(topic)}\n${inlineText(reviewState.reason)}`;
+    effects.push({ kind: "approve", head: pull.head, body, reason: reviewState.reason });
   }
   return effects;
 }

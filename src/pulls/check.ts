@@ -7,8 +7,8 @@ import { inlineText } from "../text/markdown-safe.ts";
 import { clip } from "../text/words.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import { type ReviewState, reviewStateOf } from "./review-state.ts";
 import { isObjection } from "./reviews.ts";
-import { type Standing, standingOf } from "./standing.ts";
 
 const STATES: Record<Decision, CheckReport["state"]> = {
   approve: "success",
@@ -20,7 +20,7 @@ const CHANGES_REQUESTED = "Changes requested:";
 const TO_CLOSE = "The verdict is to close it.";
 const FOR_A_MAINTAINER = "Waiting for a maintainer's decision.";
 const WORST_FIRST: CheckReport["state"][] = ["action-required", "failure", "pending", "success"];
-const PASSING_HOLDS: Standing["hold"][] = ["draft", "unreadable", "policy"];
+const PASSING_HOLDS: ReviewState["hold"][] = ["draft", "unreadable", "policy"];
 const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   success: "passed",
   pending: "pending",
@@ -28,36 +28,36 @@ const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   "action-required": "failed",
 };
 
-export function checkEffects(facts: PullFacts, standing: Standing): Effect[] {
-  const report = sharedReport(facts, standing);
+export function checkEffects(facts: PullFacts, reviewState: ReviewState): Effect[] {
+  const report = sharedReport(facts, reviewState);
   const posted = facts.snapshot.checks?.find((check) => isOwnCheck(check, facts.identity));
   const isCurrent = facts.snapshot.checks ? readsAs(posted, report) : wasLastPublished(facts, report);
   // While work is due, only a stale pass has to go: anything else already holds the merge.
-  const canWait = standing.due && facts.snapshot.checks && posted?.state !== "passed";
-  return isCurrent || canWait || (!withholds(report.summary) && isTraceNeeded(facts, standing, posted))
+  const canWait = reviewState.due && facts.snapshot.checks && posted?.state !== "passed";
+  return isCurrent || canWait || (!withholds(report.summary) && isTraceNeeded(facts, reviewState, posted))
     ? []
     : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
 }
 
-const TWIN_PREFIX = /^Pull request (\d+): /;
+const NUMBER_PREFIX = /^Pull request (\d+): /;
 
 const withholds = (summary: string) =>
   [CHANGES_REQUESTED, TO_CLOSE, FOR_A_MAINTAINER].some((words) =>
-    summary.replace(TWIN_PREFIX, "").startsWith(words),
+    summary.replace(NUMBER_PREFIX, "").startsWith(words),
   );
 
 /** The number of the pull request that a posted check objects to. */
 function objectedTo(posted: Check | undefined, { pull }: PullFacts): number | undefined {
   if (!posted || posted.state === "passed" || !withholds(posted.summary)) return undefined;
-  return Number(TWIN_PREFIX.exec(posted.summary)?.[1] ?? pull.number);
+  return Number(NUMBER_PREFIX.exec(posted.summary)?.[1] ?? pull.number);
 }
 
 /** Were the store lost, the check would be the only trace of an objection. A wait that will pass leaves it. */
-function isTraceNeeded(facts: PullFacts, standing: Standing, posted: Check | undefined): boolean {
+function isTraceNeeded(facts: PullFacts, reviewState: ReviewState, posted: Check | undefined): boolean {
   const number = objectedTo(posted, facts);
-  if (number === facts.pull.number) return PASSING_HOLDS.includes(standing.hold);
-  const twin = facts.twins.find(({ pull }) => pull.number === number);
-  return twin !== undefined && standingOf(twin, facts).due !== undefined;
+  if (number === facts.pull.number) return PASSING_HOLDS.includes(reviewState.hold);
+  const other = facts.sameHead.find(({ pull }) => pull.number === number);
+  return other !== undefined && reviewStateOf(other, facts).due !== undefined;
 }
 
 /**
@@ -80,9 +80,9 @@ export function showsLostObjection(facts: PullFacts): boolean {
 }
 
 /** Such a check is the only trace of the objection, so it goes into the record before it is replaced. */
-export function contestToNote(facts: PullFacts, standing: Standing): Effect | undefined {
+export function contestToNote(facts: PullFacts, reviewState: ReviewState): Effect | undefined {
   const { head } = facts.pull;
-  const isTraceKept = standing.due || withholds(summaryOf(standing));
+  const isTraceKept = reviewState.due || withholds(summaryOf(reviewState));
   if (facts.record.contested === head || isTraceKept || !showsLostObjection(facts)) return undefined;
   return {
     kind: "note",
@@ -92,10 +92,10 @@ export function contestToNote(facts: PullFacts, standing: Standing): Effect | un
 }
 
 /** A merge queue tests a commit of its own making, and waits for each required check on that. */
-export function groupCheckEffects(facts: PullFacts, standing: Standing): Effect[] {
+export function groupCheckEffects(facts: PullFacts, reviewState: ReviewState): Effect[] {
   const { groupCommit, groupChecks } = facts.snapshot.queue.entry ?? {};
   if (!groupCommit) return [];
-  const report = sharedReport(facts, standing);
+  const report = sharedReport(facts, reviewState);
   const posted = groupChecks?.find((check) => isOwnCheck(check, facts.identity));
   return readsAs(posted, report)
     ? []
@@ -113,26 +113,26 @@ function wasLastPublished({ record, pull }: PullFacts, report: CheckReport): boo
 }
 
 /** A check belongs to a commit, so all pull requests with that head must work out the same report. */
-function sharedReport(facts: PullFacts, own: Standing): CheckReport {
-  const reportOf = (standing: Standing, { number, url }: PullFacts["pull"]) => {
-    const state = standing.hold === "policy" ? "action-required" : STATES[standing.decision];
-    // Why a twin waits is known only during its own visit, so the shared words leave it out.
-    const shared = `Pull request ${number}: ${state === "pending" ? "Not approved yet." : summaryOf(standing)}`;
-    const summary = clip(facts.twins.length > 0 ? shared : summaryOf(standing), 140);
+function sharedReport(facts: PullFacts, own: ReviewState): CheckReport {
+  const reportOf = (reviewState: ReviewState, { number, url }: PullFacts["pull"]) => {
+    const state = reviewState.hold === "policy" ? "action-required" : STATES[reviewState.decision];
+    // Why another one waits is known only during its own visit, so the shared words leave it out.
+    const shared = `Pull request ${number}: ${state === "pending" ? "Not approved yet." : summaryOf(reviewState)}`;
+    const summary = clip(facts.sameHead.length > 0 ? shared : summaryOf(reviewState), 140);
     return {
       number,
       name: VERDICT_CHECK,
       state,
       summary,
-      details: inlineText(standing.reason),
+      details: inlineText(reviewState.reason),
       url,
-      annotations: annotationsOf(standing),
+      annotations: annotationsOf(reviewState),
     };
   };
   const mine = reportOf(own, facts.pull);
   const [worst = mine] = [
     mine,
-    ...facts.twins.map((twin) => reportOf(standingOf(twin, facts), twin.pull)),
+    ...facts.sameHead.map((other) => reportOf(reviewStateOf(other, facts), other.pull)),
   ].sort(
     (one, other) =>
       WORST_FIRST.indexOf(one.state) - WORST_FIRST.indexOf(other.state) || one.number - other.number,
@@ -141,7 +141,7 @@ function sharedReport(facts: PullFacts, own: Standing): CheckReport {
   return report;
 }
 
-function annotationsOf({ verdict, override }: Standing): Annotation[] {
+function annotationsOf({ verdict, override }: ReviewState): Annotation[] {
   const placed = override ? [] : (verdict?.findings ?? []).filter(({ path }) => path);
   return placed.map((finding) => ({
     path: finding.path,
@@ -154,7 +154,7 @@ function annotationsOf({ verdict, override }: Standing): Annotation[] {
 }
 
 /** Reeve's own words only: a status is no place for a model's or a stranger's text. */
-function summaryOf({ decision, reason, hold, due, verdict, override, setback }: Standing): string {
+function summaryOf({ decision, reason, hold, due, verdict, override, setback }: ReviewState): string {
   if (hold === "policy") return "The policy file is broken, so automation has stopped.";
   if (hold === "unreadable") return "Not reviewed: the change could not be read.";
   if (override || hold || (due && !verdict?.review)) return reason;

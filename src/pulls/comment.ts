@@ -8,7 +8,7 @@ import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 
 export const REVIEW_TOPIC = "review";
 
@@ -17,18 +17,18 @@ const OVERRIDE = "a maintainer can approve this commit by commenting `/reeve app
 
 /** Holds no clock time, so that an unchanged pull request gives an unchanged comment. */
 export function renderComment(facts: PullFacts, judgement: Judgement): string {
-  const { standing } = judgement;
+  const { reviewState } = judgement;
   const sections = [
     `${marker(REVIEW_TOPIC)}\n## Review of ${shortCommit(facts.pull.head)}`,
-    renderReview({ ...standing, next: [wayForward(facts, judgement), ...notices(facts, standing)] }),
+    renderReview({ ...reviewState, next: [wayForward(facts, judgement), ...notices(facts, reviewState)] }),
   ];
   return sections.join("\n\n").trim();
 }
 
 /** Every hold names what lifts it. */
 function wayForward(facts: PullFacts, judgement: Judgement): string {
-  const { standing, closing } = judgement;
-  switch (standing.decision) {
+  const { reviewState, closing } = judgement;
+  switch (reviewState.decision) {
     case "approve":
       return merging(facts, judgement);
     case "close": {
@@ -39,15 +39,15 @@ function wayForward(facts: PullFacts, judgement: Judgement): string {
         : `**Reeve recommends closing this pull request.** To appeal, say here why it belongs; ${OVERRIDE}.`;
     }
     case "request-changes":
-      return standing.hold === "admission"
-        ? `Push a fix. ${held(facts, standing)}`
+      return reviewState.hold === "admission"
+        ? `Push a fix. ${held(facts, reviewState)}`
         : `Push a fix, and Reeve reviews it again. If a finding is wrong, a maintainer can comment \`/reeve dismiss\` with its id, or \`/reeve approve\`.`;
     case "needs-human":
-      return held(facts, standing);
+      return held(facts, reviewState);
   }
 }
 
-function held(facts: PullFacts, { hold, retryAt, setback }: Standing): string {
+function held(facts: PullFacts, { hold, retryAt, setback }: ReviewState): string {
   if (hold === "admission") {
     const why = isDistrusted(facts)
       ? "this author's pull requests are held for a maintainer"
@@ -82,20 +82,20 @@ function merging(facts: PullFacts, { holds: open }: Judgement): string {
     : "**Ready for a maintainer to merge.**";
 }
 
-function notices(facts: PullFacts, standing: Standing): string[] {
+function notices(facts: PullFacts, reviewState: ReviewState): string[] {
   const lines: string[] = [];
   if (facts.record.pendingMerge)
     lines.push(
       "The forge is merging it in the background, and Reeve cannot call that off. To stop it, push to the branch.",
     );
-  if (standing.isCarriedOver)
+  if (reviewState.isCarriedOver)
     lines.push(
       "These findings stand from an earlier review of the same code, so the model was not asked again.",
     );
-  if (standing.setback && standing.decision === "request-changes") {
-    const why = inlineText(sentence(standing.setback.message), 600);
+  if (reviewState.setback && reviewState.decision === "request-changes") {
+    const why = inlineText(sentence(reviewState.setback.message), 600);
     lines.push(
-      `The review did not finish, so a finding may be listed that is fixed. ${why} ${held(facts, standing)}`,
+      `The review did not finish, so a finding may be listed that is fixed. ${why} ${held(facts, reviewState)}`,
     );
   }
   const command = facts.record.commands.at(-1);

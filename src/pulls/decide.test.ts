@@ -54,7 +54,7 @@ function healthy() {
     authorPermission: "write",
     trust: { score: 50, tier: "neutral" },
     commands: [],
-    twins: [],
+    sameHead: [],
     writers: new Set([account("maintainer").id]),
     signedOff: new Set(),
     otherMergesToday: 0,
@@ -145,8 +145,8 @@ const UNLIFTABLE = {
   }),
   held: (facts) => facts.record.commands.push(command(facts, "hold")),
   capped: known({ otherMergesToday: 50 }),
-  "unapproved twin": (facts) =>
-    facts.twins.push({ ...healthy(), pull: aPull({ number: 8 }), record: EMPTY_RECORD }),
+  "unapproved with the same head": (facts) =>
+    facts.sameHead.push({ ...healthy(), pull: aPull({ number: 8 }), record: EMPTY_RECORD }),
   "broken policy": (facts) => Object.assign(facts.setup, { fault: new Error("broken") }),
 };
 

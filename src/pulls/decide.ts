@@ -18,7 +18,7 @@ import { outcomeEffects } from "./outcome.ts";
 import { overviewEffects } from "./overview.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 import type { InLine } from "./update-line.ts";
 import { awaitsUpdate, placeInLine } from "./updating.ts";
 
@@ -55,28 +55,28 @@ function reopeningEffects({ snapshot, record }: PullFacts): Effect[] {
 }
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
-  const { standing } = judgement;
-  const noting = newsToNote(facts) ?? contestToNote(facts, standing) ?? resultsToNote(facts);
+  const { reviewState } = judgement;
+  const noting = newsToNote(facts) ?? contestToNote(facts, reviewState) ?? resultsToNote(facts);
   if (noting) return [noting];
   const reading = readingDue(facts, judgement);
   // Otherwise any new comment would take it out of the queue, for being unread.
-  if (reading && facts.snapshot.queue.entry && standing.decision === "approve") return [reading];
+  if (reading && facts.snapshot.queue.entry && reviewState.decision === "approve") return [reading];
   // A voided approval is taken down before any slow work begins.
   const first = [
     ...queueEffects(facts, judgement),
-    ...checkEffects(facts, standing),
-    ...approvalEffects(facts, standing),
-    ...labelEffects(facts, standing),
+    ...checkEffects(facts, reviewState),
+    ...approvalEffects(facts, reviewState),
+    ...labelEffects(facts, reviewState),
   ];
-  if (standing.hold === "pushing") return first;
-  const work = workDue(facts, standing);
-  if (work) return standing.due ? [...first, work] : [work];
+  if (reviewState.hold === "pushing") return first;
+  const work = workDue(facts, reviewState);
+  if (work) return reviewState.due ? [...first, work] : [work];
   if (reading) return [...first, reading];
   return [
     ...first,
     ...commentEffects(facts, judgement),
     ...doubleEffects(facts),
-    ...inlineEffects(facts, standing, judgement.holds),
+    ...inlineEffects(facts, reviewState, judgement.holds),
     ...answerEffects(facts, judgement),
     ...endingEffects(facts, judgement),
   ];
@@ -96,8 +96,8 @@ function newsToNote(facts: PullFacts): Effect | undefined {
 }
 
 /** What must be in the record before anything is said. */
-function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): Effect | undefined {
-  const { inspection, decision, reason, due, verdict } = standing;
+function workDue({ pull, record, unreadable }: PullFacts, reviewState: ReviewState): Effect | undefined {
+  const { inspection, decision, reason, due, verdict } = reviewState;
   if (due === "inspect")
     return { kind: "inspect", reason: "The rules have not read the pull request as it stands." };
   if (due === "review" && inspection)
@@ -107,7 +107,7 @@ function workDue({ pull, record, unreadable }: PullFacts, standing: Standing): E
     return { kind: "inspect", reason: "The target branch moved, which can change what would be merged." };
   }
   // A broken policy decides nothing, so the last decision still says how an ending counts.
-  if (standing.hold === "policy") return undefined;
+  if (reviewState.hold === "policy") return undefined;
   const decided = {
     subject: subjectOf(pull),
     decision,
@@ -127,10 +127,10 @@ function readingDue({ now }: PullFacts, { reading }: Judgement): Effect | undefi
 
 function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const first = facts.snapshot.comments.find((one) => isOwn(one, facts.identity, REVIEW_TOPIC));
-  if (!first && facts.pull.draft && !judgement.standing.verdict?.review) return [];
+  if (!first && facts.pull.draft && !judgement.reviewState.verdict?.review) return [];
   const body = renderComment(facts, judgement);
   if (first?.body.replaceAll("\r\n", "\n").trim() === body) return [];
-  return [{ kind: "comment", body, replaces: first?.id, reason: judgement.standing.reason }];
+  return [{ kind: "comment", body, replaces: first?.id, reason: judgement.reviewState.reason }];
 }
 
 /** A forge has no idempotency key, so a write that timed out can land beside its retry. The later one goes. */
@@ -146,20 +146,24 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 }
 
 /** Checks and mergeability change without the pull request showing any change. */
-function nextLook(facts: PullFacts, { standing, gate, reading }: Judgement): Date {
+function nextLook(facts: PullFacts, { reviewState, gate, reading }: Judgement): Date {
   const isMoving =
-    standing.decision === "approve" &&
+    reviewState.decision === "approve" &&
     (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
   const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
-  const isBusy = isMoving || standing.hold === "unreadable" || standing.hold === "checks" || isWithForge;
+  const isBusy =
+    isMoving || reviewState.hold === "unreadable" || reviewState.hold === "checks" || isWithForge;
   // It is woken when its turn comes.
   if (facts.isAnothersTurn && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
   const quietFor = isWithForge ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);
   const lapses = unmet(gate).map(({ until }) => (until === undefined ? undefined : new Date(until)));
-  const retries = [...lapses, standing.retryAt, reading?.readAt, refusalOf(facts, "merge")?.retryAt].filter(
-    (at) => at && at > facts.now,
-  );
+  const retries = [
+    ...lapses,
+    reviewState.retryAt,
+    reading?.readAt,
+    refusalOf(facts, "merge")?.retryAt,
+  ].filter((at) => at && at > facts.now);
   return new Date(Math.min(routine, ...retries.map(Number)));
 }

@@ -7,8 +7,8 @@ import type { PullFacts } from "./facts.ts";
 import { checksPassed } from "./gate/checks.ts";
 import { hasFailed, hasPassed, headChecks } from "./gate/ci.ts";
 import type { Evidence } from "./gate/facts.ts";
+import { reviewStateOf } from "./review-state.ts";
 import { isLasting } from "./stack.ts";
-import { standingOf } from "./standing.ts";
 import { rivalTurn } from "./update-line.ts";
 
 const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
@@ -19,7 +19,7 @@ const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
 
 /** It takes several requests, so it is read only once nothing but a person could make it moot. */
 export function needsEvidence(facts: PullFacts): boolean {
-  const { decision, due } = standingOf(facts, facts);
+  const { decision, due } = reviewStateOf(facts, facts);
   return (
     facts.pull.state === "open" &&
     decision === "approve" &&
@@ -66,7 +66,7 @@ async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Om
       ...(lastUpdated ? await ci.checks(lastUpdated) : []),
     ].filter(hasPassed),
     isBehind,
-    isOnlyProse: standingOf(facts, facts).inspection?.isOnlyProse ?? false,
+    isOnlyProse: reviewStateOf(facts, facts).inspection?.isOnlyProse ?? false,
     mergeBaseChecks: mayHaveInherited && mergeBase ? await ci.checks(mergeBase) : [],
     targetsOwnPull: isLasting(pull.base, repository, setup.policy)
       ? undefined

@@ -26,7 +26,7 @@ export async function explainPull(repo: RepoContext, number: number): Promise<Ex
     ...(needsEvidence(facts) && (await readEvidence(repo, facts))),
     isStoreLost: await isStoreLost(repo),
   });
-  const { decision, reason, verdict, due, override, retryAt } = judgement.standing;
+  const { decision, reason, verdict, due, override, retryAt } = judgement.reviewState;
   const present = {
     decision,
     reason: due && !override && !retryAt ? NOT_YET : reason,

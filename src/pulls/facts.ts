@@ -51,7 +51,7 @@ export type PullFacts = Circumstances &
     /** Commands that the record does not hold yet, oldest first. */
     commands: NewCommand[];
     /** The other open pull requests with the same head. They share its check. */
-    twins: Case[];
+    sameHead: Case[];
     reopenedByMaintainer: boolean;
     /** Looked up for a fix alone. */
     isApprovedByPerson?: boolean;

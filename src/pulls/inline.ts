@@ -11,7 +11,7 @@ import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { dismissalsIn } from "./orders.ts";
 import { mayTry } from "./refusals.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 
 const MAX_LINE_COMMENTS = 25;
 
@@ -26,20 +26,20 @@ export function findingOfThread(
 }
 
 /** `holds` are the gate's unmet conditions. Minor threads stay open until they are all that holds the merge. */
-export function inlineEffects(facts: PullFacts, standing: Standing, holds: Condition[]): Effect[] {
+export function inlineEffects(facts: PullFacts, reviewState: ReviewState, holds: Condition[]): Effect[] {
   const isInTheWay = holds.length > 0 && holds.every(({ needs }) => needs === "resolve");
   return [
-    ...(isJudged(standing) ? opening(facts, standing) : []),
-    ...(mayTry(facts, "settle") ? settling(facts, standing, isInTheWay) : []),
+    ...(isJudged(reviewState) ? opening(facts, reviewState) : []),
+    ...(mayTry(facts, "settle") ? settling(facts, reviewState, isInTheWay) : []),
   ];
 }
 
-const isJudged = ({ verdict, hold }: Standing) => verdict !== undefined && !hold;
+const isJudged = ({ verdict, hold }: ReviewState) => verdict !== undefined && !hold;
 
 /** Each finding gets one line comment in its life. The summary lists them all, anchored or not. */
 function opening(
   { snapshot, record, identity, setup, pull, hasSuggestions }: PullFacts,
-  { verdict, override }: Standing,
+  { verdict, override }: ReviewState,
 ): Effect[] {
   if (!setup.policy.review.inline || override) return [];
   const posted = new Set([
@@ -80,14 +80,14 @@ function deservesThread(finding: Finding, { threadResolution }: PullSnapshot): b
 type Settle = Effect & { kind: "settle" };
 
 /** Until it is judged, only a thread that repeats another is settled. */
-export function settling(facts: PullFacts, standing: Standing, withMinor: boolean): Settle[] {
+export function settling(facts: PullFacts, reviewState: ReviewState, withMinor: boolean): Settle[] {
   const seen = new Set<string>();
   return facts.snapshot.threads.flatMap((thread): Settle[] => {
     const about = findingOfThread(thread, facts.identity);
     if (!about) return [];
     const why = seen.has(about.id)
       ? "This repeats another comment."
-      : isJudged(standing) && whySettled(about.id, facts, standing, withMinor);
+      : isJudged(reviewState) && whySettled(about.id, facts, reviewState, withMinor);
     seen.add(about.id);
     // Once only: a person who opens it again has the last word.
     const isDone = about.isSettled || thread.resolved || facts.record.settled.includes(thread.id);
@@ -108,7 +108,7 @@ export function settling(facts: PullFacts, standing: Standing, withMinor: boolea
 function whySettled(
   id: string,
   { pull, record }: PullFacts,
-  { verdict, override }: Standing,
+  { verdict, override }: ReviewState,
   withMinor: boolean,
 ): string | undefined {
   if (override) return "A maintainer has approved it as it is.";

@@ -12,10 +12,10 @@ import { runRules } from "../review/rules/run.ts";
 import { count } from "../text/words.ts";
 import { updatedFrom } from "./carry-over.ts";
 import { COMMANDS } from "./command-rules.ts";
-import { isDependencyBot } from "./dependency-lane.ts";
 import type { PullFacts } from "./facts.ts";
 import { measure } from "./measures.ts";
 import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";
+import { isDependencyBot } from "./routine-bump.ts";
 import type { Tools } from "./steps.ts";
 
 /** All that plain code can make of the change: its category, its labels and the rules' findings. */

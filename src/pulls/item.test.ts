@@ -22,7 +22,7 @@ function aPullOnABug() {
     const pulls = { ...forge.pulls, change: isReadable ? forge.pulls.change : failing };
     const repo = await RepoContext.open({ ...wiring, forge: { ...forge, pulls }, isWatching: false });
     const { plan } = await settlePull(repo, pull.number);
-    return [pull.state, plan.standing.decision];
+    return [pull.state, plan.reviewState.decision];
   };
   return { world, wiring, pull, settle };
 }

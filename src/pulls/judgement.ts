@@ -11,11 +11,11 @@ import { settling } from "./inline.ts";
 import { hasApprovalAttempt, holders } from "./orders.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
-import { type Standing, standingOf } from "./standing.ts";
+import { type ReviewState, reviewStateOf } from "./review-state.ts";
 import { awaitsUpdate, whoUpdates } from "./updating.ts";
 
 export type Judgement = {
-  standing: Standing;
+  reviewState: ReviewState;
   gate: Condition;
   closing: Condition;
   /** The gate's unmet conditions, as far as they concern whoever does the merging. */
@@ -25,9 +25,9 @@ export type Judgement = {
 };
 
 export function judge(facts: PullFacts): Judgement {
-  const standing = standingOf(facts, facts);
-  const { fixed, inferred, unread, ...reading } = commentHolds(facts, standing.override);
-  const gateFacts = gateFactsOf(facts, standing, fixed);
+  const reviewState = reviewStateOf(facts, facts);
+  const { fixed, inferred, unread, ...reading } = commentHolds(facts, reviewState.override);
+  const gateFacts = gateFactsOf(facts, reviewState, fixed);
   const unspoken = mergeGate(gateFacts);
   // A merge queue merges by itself, and an update is a push to a branch that someone may have objected to.
   const { queue } = facts.snapshot;
@@ -46,11 +46,11 @@ export function judge(facts: PullFacts): Judgement {
     !facts.pushStartsCi;
   const gate = cannotEnqueue ? mergeGate({ ...spoken, cannotEnqueue }) : ifAble;
   const closing =
-    standing.decision === "close" && hasApprovalAttempt(facts.record, subjectOf(facts.pull))
+    reviewState.decision === "close" && hasApprovalAttempt(facts.record, subjectOf(facts.pull))
       ? block("approval", "A maintainer has tried to approve it, so it stays open.")
       : closeGate(gateFacts, facts.reopenedByMaintainer);
   return {
-    standing,
+    reviewState,
     gate,
     holds: holdsOf(gate, facts),
     closing,
@@ -71,14 +71,14 @@ function holdsOf({ parts = [] }: Condition, { setup, evidence }: PullFacts): Con
   );
 }
 
-function gateFactsOf(facts: PullFacts, standing: Standing, objections: Blocker[]): GateFacts {
-  const { decision, reason, inspection, override } = standing;
+function gateFactsOf(facts: PullFacts, reviewState: ReviewState, objections: Blocker[]): GateFacts {
+  const { decision, reason, inspection, override } = reviewState;
   const {
     snapshot,
     identity,
     writers,
     record,
-    twins,
+    sameHead,
     setup: { policy },
   } = facts;
   const { head, base } = inspection?.subject ?? facts.pull;
@@ -109,12 +109,12 @@ function gateFactsOf(facts: PullFacts, standing: Standing, objections: Blocker[]
       !snapshot.queue.entry &&
       isSameSubject(record.queued, subjectOf(facts.pull)),
     resolving: {
-      ids: new Set(settling(facts, standing, true).map(({ id }) => id)),
+      ids: new Set(settling(facts, reviewState, true).map(({ id }) => id)),
       refusal: refusalOf(facts, "settle")?.reason,
     },
     heldBy: holders(record),
-    unapprovedTwins: twins
-      .filter((twin) => standingOf(twin, facts).decision !== "approve")
+    unapprovedSameHead: sameHead
+      .filter((other) => reviewStateOf(other, facts).decision !== "approve")
       .map(({ pull }) => pull.number),
     policy,
     identity,

@@ -4,13 +4,13 @@ import { may } from "../policy/abilities.ts";
 import { tierLabel } from "../trust/labels.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 
 const among = (names: string[]) => (name: string) => hasLabel(names, name);
 
 export function labelEffects(
   { pull, record, trust, setup: { policy } }: PullFacts,
-  { inspection }: Standing,
+  { inspection }: ReviewState,
 ): Effect[] {
   if (!inspection) return [];
   const tierLabels = may(policy, "tierLabel") || policy.mode === "shadow" ? [tierLabel(trust.tier)] : [];

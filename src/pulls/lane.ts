@@ -10,7 +10,7 @@ import { noteRepository } from "../engine/repository-record.ts";
 import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";
-import { TwinsChanged } from "./same-head-check.ts";
+import { SameHeadChanged } from "./same-head-check.ts";
 import { isStoreLost } from "./store-loss.ts";
 import { keepPlace, waitingInLine } from "./update-line.ts";
 
@@ -30,7 +30,7 @@ export const pullLane: Lane<PullPlan> = {
   concurrency: 1,
   async settle(repo, number) {
     const settled = await settlePull(repo, number).catch((error: unknown) => {
-      if (error instanceof TwinsChanged) return settlePull(repo, number);
+      if (error instanceof SameHeadChanged) return settlePull(repo, number);
       throw error;
     });
     const { queued } = (await pullRecord(repo.wiring, number).load()).value;
@@ -59,7 +59,7 @@ export const pullLane: Lane<PullPlan> = {
   },
   async candidate(repo, number) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
-    // Only the other open ones show its twins, and what it is stacked on.
+    // Only the other open ones show which share its head, and what it is stacked on.
     await repo.openPulls.catchUp();
     const pull = repo.openPulls.get(number) ?? (await unlisted(repo, number));
     if (!pull) return undefined;
@@ -121,11 +121,11 @@ function candidateOf(
   isNextInLine?: boolean,
 ): Candidate {
   const { policy, reviewId, inspectionId, fault } = repo.setup;
-  const twins = repo.twinsOf(pull);
+  const sameHead = repo.sameHeadAs(pull);
   // One that shares its head with an active one would hold their common check for ever.
-  const isIdle = [pull, ...twins].every(({ updatedAt }) => Date.parse(updatedAt) < firstSeenAt - IDLE);
+  const isIdle = [pull, ...sameHead].every(({ updatedAt }) => Date.parse(updatedAt) < firstSeenAt - IDLE);
   const related = [
-    twins.map(({ number, updatedAt }) => [number, updatedAt]),
+    sameHead.map(({ number, updatedAt }) => [number, updatedAt]),
     repo.below(pull)?.number,
     isNextInLine,
   ];

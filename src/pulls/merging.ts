@@ -40,7 +40,7 @@ export function mergeResultEffects({ record, pull, mergeResult, now }: PullFacts
 }
 
 /** The queue merges by itself, so while it holds the pull request the gate must keep being true. */
-export function queueEffects(facts: PullFacts, { gate, standing }: Judgement): Effect[] {
+export function queueEffects(facts: PullFacts, { gate, reviewState }: Judgement): Effect[] {
   const { snapshot, record, pull, setup } = facts;
   if (!snapshot.queue.entry) return [];
   // Each merge ahead makes the forge forget the conflicts for a moment, and the queue does its own testing.
@@ -49,7 +49,7 @@ export function queueEffects(facts: PullFacts, { gate, standing }: Judgement): E
   if (broken && (record.queued || wasCutOffMerging(facts))) return [{ kind: "dequeue", reason: broken.why }];
   const isNewlyTrue = !broken && may(setup.policy, "merge") && !isSameSubject(record.queued, subjectOf(pull));
   if (isNewlyTrue) return [{ kind: "note", fields: { queued: subjectOf(pull) }, reason: gate.why }];
-  return groupCheckEffects(facts, standing);
+  return groupCheckEffects(facts, reviewState);
 }
 
 /** The call may have queued it, and Reeve never heard. */

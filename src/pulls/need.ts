@@ -7,27 +7,27 @@ import { LIFT } from "./gate/limits.ts";
 import type { Judgement } from "./judgement.ts";
 import { holders } from "./orders.ts";
 import { refusalOf } from "./refusals.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 
 const APPROVE = "Read it, and comment `/reeve approve` if it is good.";
 const BY_HAND = "Merge it yourself, or remove the cause.";
 
 /** Undefined while the next move is the author's, CI's or Reeve's own, or someone has put it on hold. */
 export function pullNeed(facts: PullFacts, judgement: Judgement): Need | undefined {
-  const { standing, closing } = judgement;
+  const { reviewState, closing } = judgement;
   const { pull, setup, record } = facts;
   if (pull.draft) return undefined;
   if (setup.fault) {
     const why = `The policy is broken, so automation has stopped. ${setup.fault.message}`;
     return { kind: "fault", why, lift: "Mend the policy on the default branch." };
   }
-  if (standing.due || holders(record).length > 0) return undefined;
-  if (standing.hold === "admission") return unadmitted(facts);
-  switch (standing.decision) {
+  if (reviewState.due || holders(record).length > 0) return undefined;
+  if (reviewState.hold === "admission") return unadmitted(facts);
+  switch (reviewState.decision) {
     case "request-changes":
       return undefined;
     case "needs-human":
-      return undecided(standing);
+      return undecided(reviewState);
     case "approve":
       return facts.snapshot.queue.entry ? undefined : unmerged(facts, judgement);
     case "close":
@@ -35,7 +35,7 @@ export function pullNeed(facts: PullFacts, judgement: Judgement): Need | undefin
         return undefined;
       return {
         kind: "close",
-        why: standing.reason,
+        why: reviewState.reason,
         lift: "Close it, or comment `/reeve approve` to overrule Reeve.",
       };
   }
@@ -47,7 +47,7 @@ function unadmitted(facts: PullFacts): Need {
   return { kind: "admit", why, lift: "Comment `/reeve review` to have the model read it." };
 }
 
-function undecided({ hold, reason: why, retryAt, setback }: Standing): Need | undefined {
+function undecided({ hold, reason: why, retryAt, setback }: ReviewState): Need | undefined {
   if (hold === "pushing" || hold === "checks" || (retryAt && setback?.transient)) return undefined;
   if (hold === "unreadable") return { kind: "fault", why, lift: `Reeve keeps trying. ${APPROVE}` };
   if (setback)

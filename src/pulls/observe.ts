@@ -24,9 +24,9 @@ export async function observe(
   const { forge, models, now, isWatching } = repo.wiring;
   const { pull } = snapshot;
   const commentModel = commentModelOf(repo.wiring);
-  const twins: Case[] = [];
-  for (const twin of repo.twinsOf(pull)) {
-    twins.push(await caseOf(repo, twin, (await pullRecord(repo.wiring, twin.number).load()).value));
+  const sameHead: Case[] = [];
+  for (const other of repo.sameHeadAs(pull)) {
+    sameHead.push(await caseOf(repo, other, (await pullRecord(repo.wiring, other.number).load()).value));
   }
   let reopenedByMaintainer = false;
   for (const account of snapshot.reopenedBy) {
@@ -46,12 +46,12 @@ export async function observe(
     identity,
     writers,
     commands: pull.state === "open" ? await newCommands(repo, snapshot, record) : [],
-    twins,
+    sameHead,
     reopenedByMaintainer,
     signedOff: await signedOffOwners(repo, snapshot, record, identity),
     below: repo.below(pull)?.number,
     isBranchShared:
-      twins.some((twin) => twin.pull.headBranch === pull.headBranch) ||
+      sameHead.some((other) => other.pull.headBranch === pull.headBranch) ||
       (comesFrom(pull, forge.repository) && isLasting(pull.headBranch, forge.repository, repo.setup.policy)),
     pushStartsCi: forge.proposals.startsCi,
     mergeResult: record.pendingMerge && (await forge.merges.result?.(pull.number, record.pendingMerge.id)),

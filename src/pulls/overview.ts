@@ -47,7 +47,7 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
       readiness: null,
     };
   }
-  const { decision, reason, hold = null } = judgement.standing;
+  const { decision, reason, hold = null } = judgement.reviewState;
   const need = pullNeed(facts, judgement);
   return {
     ...named,

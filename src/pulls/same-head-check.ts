@@ -2,14 +2,14 @@ import type { Checks } from "../adapters/forge/port.ts";
 import { ServiceError } from "../domain/errors.ts";
 import type { OpenPulls } from "./open-pulls.ts";
 
-export class TwinsChanged extends ServiceError {
+export class SameHeadChanged extends ServiceError {
   constructor() {
     super({ message: "The pull requests that share its head have changed. Try again.", transient: true });
   }
 }
 
 /** A success counts for every pull request at that commit, also one that came while the model was asked. */
-export function guardingTwins(checks: Checks, open: OpenPulls): Checks {
+export function guardingSameHead(checks: Checks, open: OpenPulls): Checks {
   return {
     ...checks,
     async publish(commit, report) {
@@ -17,7 +17,7 @@ export function guardingTwins(checks: Checks, open: OpenPulls): Checks {
       const judged = sharers();
       if (report.state === "success" && judged.length > 0) {
         await open.catchUp();
-        if (sharers().some((sharer) => !judged.includes(sharer))) throw new TwinsChanged();
+        if (sharers().some((sharer) => !judged.includes(sharer))) throw new SameHeadChanged();
       }
       await checks.publish(commit, report);
     },

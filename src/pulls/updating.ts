@@ -67,12 +67,12 @@ export function updateEffects(facts: PullFacts, { gate }: Judgement): Effect[] {
 }
 
 /** It keeps its turn while it waits for CI, or for an approval that the update cost it. */
-export function placeInLine(facts: PullFacts, { gate, standing }: Judgement): InLine {
+export function placeInLine(facts: PullFacts, { gate, reviewState }: Judgement): InLine {
   if (facts.pull.state !== "open" || refusalOf(facts, "merge")) return "out";
   if (awaitsUpdate(facts, gate)) return "waiting";
   const isUnderWay =
     gate.state === "pass" ||
-    standing.hold === "pushing" ||
+    reviewState.hold === "pushing" ||
     unmet(gate).some(
       ({ needs }) => needs === "ci" || needs === "forge" || (needs === "review" && lostApproval(facts)),
     );

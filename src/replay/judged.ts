@@ -3,7 +3,7 @@ import { allowsBranch } from "../policy/branches.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { judge } from "../pulls/judgement.ts";
-import type { Standing } from "../pulls/standing.ts";
+import type { ReviewState } from "../pulls/review-state.ts";
 import type { Mask } from "../text/secrets.ts";
 import { type Revert, undoingsOf } from "../trust/reverts.ts";
 import { conditionsOf } from "./conditions.ts";
@@ -29,7 +29,7 @@ export function judgePast(facts: PullFacts, { since }: PastPull, lost: string[])
 }
 
 /** Until it is admitted or ready there is no review, so the review is not what holds it. */
-export function reviewHold({ decision, reason, hold }: Pick<Standing, "decision" | "reason" | "hold">) {
+export function reviewHold({ decision, reason, hold }: Pick<ReviewState, "decision" | "reason" | "hold">) {
   const isWaiting = decision === "needs-human" && (hold === "admission" || hold === "draft");
   return { condition: isWaiting ? hold : "review", why: reason };
 }

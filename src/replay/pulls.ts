@@ -6,8 +6,8 @@ import type { PullFacts } from "../pulls/facts.ts";
 import { observe } from "../pulls/observe.ts";
 import { outcomeEffects } from "../pulls/outcome.ts";
 import { EMPTY_RECORD, subjectOf } from "../pulls/record.ts";
+import type { ReviewState } from "../pulls/review-state.ts";
 import { signedOffOwners } from "../pulls/sign-offs.ts";
-import type { Standing } from "../pulls/standing.ts";
 import { takeStep } from "../pulls/steps.ts";
 import { count } from "../text/words.ts";
 import { openLedger } from "../trust/ledger.ts";
@@ -73,36 +73,43 @@ async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGen
     clock = new Date(past.endedAt);
     const trust = await trustOf(past);
     const observed = await observe(repo, beforeTheEnd(past), EMPTY_RECORD);
-    const given = { ...observed, setup, trust, twins: [], below: undefined, guessesComments: true as const };
+    const given = {
+      ...observed,
+      setup,
+      trust,
+      sameHead: [],
+      below: undefined,
+      guessesComments: true as const,
+    };
     const settled = await half.settle(past, given, repo.wiring, reviewer);
     const signedOff = await signedOffOwners(repo, settled.snapshot, settled.record, settled.identity);
     const facts = { ...settled, signedOff };
-    const { standing, ...decided } = decisionOn(facts, past);
-    await countOutcome(facts, standing, past, repo.wiring);
+    const { reviewState, ...decided } = decisionOn(facts, past);
+    await countOutcome(facts, reviewState, past, repo.wiring);
     yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
   }
 }
 
 function decisionOn(facts: PullFacts, past: WordedPull) {
   const plain = judgePast(facts, past, []);
-  const { decision, reason, hold, verdict } = plain.standing;
+  const { decision, reason, hold, verdict } = plain.reviewState;
   const isOpenQuestion =
     hold === "unreadable" ||
     hold === "checks" ||
     (!hold && decision === "needs-human" && verdict !== undefined && isUnsettled(verdict));
-  const { holds, unknown, closing, standing } = isOpenQuestion
+  const { holds, unknown, closing, reviewState } = isOpenQuestion
     ? judgePast(facts, past, ["review", "limits"])
     : plain;
   const known: Action = closing.state === "pass" ? "close" : holds.length > 0 ? "hold" : "merge";
   return {
-    standing,
+    reviewState,
     decision,
     reason,
     findings: verdict?.findings ?? [],
     action: isOpenQuestion ? "unknown" : known,
     holds: holds
       .filter(({ condition }) => !(condition === "draft" && hold === "draft"))
-      .map((one) => (one.condition === "review" ? reviewHold(standing) : one)),
+      .map((one) => (one.condition === "review" ? reviewHold(reviewState) : one)),
     unknown,
     fault: facts.unreadable ?? verdict?.review?.failure?.message ?? null,
     usage: verdict?.review?.usage ?? NO_USAGE,
@@ -112,7 +119,7 @@ function decisionOn(facts: PullFacts, past: WordedPull) {
 /** Only now does the ledger learn how it ended, by the step that the loop would take. */
 async function countOutcome(
   facts: PullFacts,
-  { decision, reason }: Standing,
+  { decision, reason }: ReviewState,
   past: WordedPull,
   wiring: Wiring,
 ) {

@@ -6,8 +6,8 @@ import type { Wiring } from "../engine/repo-context.ts";
 import { scratchStore } from "../engine/scratch-store.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { EMPTY_RECORD, type PullRecord, pullRecord } from "../pulls/record.ts";
+import { reviewStateOf } from "../pulls/review-state.ts";
 import { covers, withReview } from "../pulls/reviews.ts";
-import { standingOf } from "../pulls/standing.ts";
 import { takeStep } from "../pulls/steps.ts";
 import { changeAsItStood, forgeAsItStood, forTheReviewer, type WordedPull } from "./blindfold.ts";
 import { isLocalFault } from "./past.ts";
@@ -47,7 +47,7 @@ export class ReviewHalf {
 
     let facts = { ...given, record: recordOf(kept.inspection) };
     for (let steps = 0; steps < MAX_STEPS; steps++) {
-      const { due, inspection, reason } = standingOf(facts, facts);
+      const { due, inspection, reason } = reviewStateOf(facts, facts);
       if (!due) break;
       const models = due === "review" ? reviewer.next() : undefined;
       if (due === "review" && !models) return { ...facts, model: undefined };

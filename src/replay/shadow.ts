@@ -76,7 +76,7 @@ async function actionOn(pull: Watched, repo: RepoContext): Promise<Acted> {
   }
 
   // The loop keeps no gate once a pull request has ended, so what held an approved one is worked out again.
-  const judged = judgePast({ ...facts, twins: [], below: undefined }, pull, ["review", "limits", "tier"]);
+  const judged = judgePast({ ...facts, sameHead: [], below: undefined }, pull, ["review", "limits", "tier"]);
   const { holds } = judged;
   const unknown = judged.unknown.filter((condition) => condition !== "review");
   if (holds.length > 0) return { action: "hold", holds, unknown };

@@ -88,8 +88,8 @@ function factsOf(look: Look): Facts {
   if (look.result !== "settled") return common;
   if (look.kind === "issue") return { ...common, state: look.plan.issue.state, next: look.plan.next.next };
   if (look.kind === "fix") return { ...common, state: look.plan.state };
-  const { pull, standing, gate } = look.plan;
-  return { ...common, state: pull.state, decision: standing.decision, gate: gate.state };
+  const { pull, reviewState, gate } = look.plan;
+  return { ...common, state: pull.state, decision: reviewState.decision, gate: gate.state };
 }
 
 function sectionOf({ look, lines }: Entry): string {

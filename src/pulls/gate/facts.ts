@@ -39,7 +39,7 @@ export type GateFacts = {
   /** The comments and threads that stand against it, from those who count. Kind `unknown`: it is unread. */
   objections: Blocker[];
   /** The other open pull requests with this head that are not approved. */
-  unapprovedTwins: number[];
+  unapprovedSameHead: number[];
   /** Ids of the reviewers whose request for changes does not count: no write access, and no known bot. */
   outsiders: ReadonlySet<string>;
   /** The logins whose `/reeve hold` stands. */

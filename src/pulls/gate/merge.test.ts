@@ -26,7 +26,7 @@ function holds({
   pull = {},
   objections = [],
   heldBy = [],
-  unapprovedTwins = [],
+  unapprovedSameHead = [],
   ...snapshot
 }) {
   const target = aPull(pull);
@@ -47,7 +47,7 @@ function holds({
     objections,
     heldBy,
     outsiders: new Set([account("stranger").id]),
-    unapprovedTwins,
+    unapprovedSameHead,
   });
   expect(gate.state === "pass").toBe(unmet(gate).length === 0);
   return unmet(gate).map(({ rule, state }) => `${state} ${rule}`);
@@ -61,7 +61,7 @@ test.each([
   ["a verdict for another commit waits", { verdict: { head: "c".repeat(40) } }, ["wait approved"]],
   ["a verdict for another target waits", { verdict: { base: "next" } }, ["wait approved"]],
   ["requested changes block", { verdict: { decision: "request-changes" } }, ["block approved"]],
-  ["an unapproved pull request with the same head holds it", { unapprovedTwins: [8] }, ["wait same-head"]],
+  ["an unapproved pull request with the same head holds it", { unapprovedSameHead: [8] }, ["wait same-head"]],
   [
     "a standing comment blocks",
     { objections: [{ source: "lint-bot", problems: [], cure: "" }] },

@@ -13,7 +13,7 @@ import { tested } from "./tested.ts";
 const CONDITIONS = [
   open,
   approved,
-  twinsApproved,
+  sameHeadApproved,
   checksPassed,
   tested,
   notHeld,
@@ -59,12 +59,12 @@ export function notHeld({ heldBy }: GateFacts): Condition {
     : block("hold", `Held by ${heldBy.join(", ")}. \`/reeve unhold\` lifts that.`);
 }
 
-function twinsApproved({ unapprovedTwins }: GateFacts): Condition {
-  return unapprovedTwins.length === 0
+function sameHeadApproved({ unapprovedSameHead }: GateFacts): Condition {
+  return unapprovedSameHead.length === 0
     ? pass("same-head", "No pull request with this head is waiting for approval.")
     : wait(
         "same-head",
-        `Pull request ${unapprovedTwins.join(", ")} has this head too, and must be approved or closed.`,
+        `Pull request ${unapprovedSameHead.join(", ")} has this head too, and must be approved or closed.`,
       );
 }
 

@@ -44,7 +44,7 @@ export async function postReview(
     await requestReview(repo.wiring, pull);
     const { plan, done } = await onceFree(host, () => settlePull(repo, number));
 
-    const { decision, reason, verdict } = plan.standing;
+    const { decision, reason, verdict } = plan.reviewState;
     const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);
     if (failedWrite || !verdict)
       throw new ServiceError({ message: failedWrite?.detail ?? reason, transient: false });

@@ -18,13 +18,13 @@ export type PlanView<Plan> = {
 
 export const PULL_VIEW: PlanView<PullPlan> = {
   kind: "pull",
-  text: ({ pull, standing, holds }, paint) => [
-    `${decisionText(standing.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(standing.reason)}`,
-    ...(standing.decision === "approve" && pull.state === "open" ? holds : []).map(({ why }) =>
+  text: ({ pull, reviewState, holds }, paint) => [
+    `${decisionText(reviewState.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(reviewState.reason)}`,
+    ...(reviewState.decision === "approve" && pull.state === "open" ? holds : []).map(({ why }) =>
       heldText(why, paint),
     ),
   ],
-  json: ({ pull, standing: { decision, reason }, gate }) => ({
+  json: ({ pull, reviewState: { decision, reason }, gate }) => ({
     state: pull.state,
     decision,
     reason,

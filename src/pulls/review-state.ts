@@ -4,14 +4,14 @@ import { modelSettingsHash, SECOND } from "../engine/backoff.ts";
 import { verdictOf } from "../review/verdict.ts";
 import { sentence, shortCommit } from "../text/words.ts";
 import { isAdmitted } from "./admission.ts";
-import { laneStanding } from "./dependency-lane.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { commandFor, dismissalsIn } from "./orders.ts";
 import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
 import { covers, nextAttempt, reviewFor, setbackOf } from "./reviews.ts";
+import { routineBumpState } from "./routine-bump.ts";
 
 /** Where a pull request stands with Reeve, for its present head, target and description. */
-export type Standing = {
+export type ReviewState = {
   decision: Decision;
   reason: string;
   /** What keeps the model from reading it. */
@@ -31,8 +31,8 @@ export type Standing = {
   isCarriedOver?: boolean;
 };
 
-export function standingOf(item: Case, circumstances: Circumstances): Standing {
-  const own = ownStanding(item, circumstances);
+export function reviewStateOf(item: Case, circumstances: Circumstances): ReviewState {
+  const own = ownReviewState(item, circumstances);
   const override = commandFor(item.record, "approve", subjectOf(item.pull));
   const isContested = own.decision === "approve" && item.record.contested === item.pull.head;
   if (!override || isUnconfirmed(override, item))
@@ -53,7 +53,7 @@ function isUnconfirmed({ baseCommit }: CommandEntry, { pull, record, unreadable 
   return ![baseCommit, record.inspection?.baseCommit].includes(pull.baseCommit);
 }
 
-function ownStanding(item: Case, circumstances: Circumstances): Standing {
+function ownReviewState(item: Case, circumstances: Circumstances): ReviewState {
   const { setup } = circumstances;
   const { inspection } = item.record;
   if (setup.fault)
@@ -68,11 +68,11 @@ function ownStanding(item: Case, circumstances: Circumstances): Standing {
 
 const REVIEWING = "The review is under way.";
 
-function waiting(reason: string, hold?: Standing["hold"]): Standing {
+function waiting(reason: string, hold?: ReviewState["hold"]): ReviewState {
   return { decision: "needs-human", reason, hold };
 }
 
-function inspected(item: Case, inspection: Inspection, circumstances: Circumstances): Standing {
+function inspected(item: Case, inspection: Inspection, circumstances: Circumstances): ReviewState {
   const { setup, model, now } = circumstances;
   const request = commandFor(item.record, "review", inspection.subject);
   const isDismissed = dismissalsIn(item.record);
@@ -87,8 +87,9 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   if (!request && item.pull.draft)
     return { ...waiting("Waiting until it is no draft.", "draft"), verdict: byRules };
   const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
-  const inLane = request || entry ? undefined : laneStanding(item, inspection, byRules, circumstances);
-  if (inLane) return inLane;
+  const asRoutineBump =
+    request || entry ? undefined : routineBumpState(item, inspection, byRules, circumstances);
+  if (asRoutineBump) return asRoutineBump;
   if (!request && !isAdmitted(item, setup.policy)) {
     const reason = `${byRules.decision === "request-changes" ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
     return { decision: byRules.decision, reason, hold: "admission", verdict: byRules };
@@ -118,7 +119,7 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
           isDismissed,
         });
   const due = retryAt && retryAt <= now ? "review" : undefined;
-  const standing = {
+  const reviewState = {
     decision: verdict.decision,
     reason: verdict.reason,
     verdict,
@@ -127,10 +128,10 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
     retryAt,
     due,
   } as const;
-  if (verdict.decision !== "approve") return standing;
+  if (verdict.decision !== "approve") return reviewState;
   // An approval that a maintainer has asked to have looked at again is no approval meanwhile.
-  if (due) return { ...standing, ...waiting(REVIEWING) };
-  return entry.isContested ? { ...standing, ...waiting(CONTESTED) } : standing;
+  if (due) return { ...reviewState, ...waiting(REVIEWING) };
+  return entry.isContested ? { ...reviewState, ...waiting(CONTESTED) } : reviewState;
 }
 
 const CONTESTED =

@@ -6,7 +6,7 @@ import { isDistrusted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { checksPassed } from "./gate/checks.ts";
 import type { Inspection } from "./record.ts";
-import type { Standing } from "./standing.ts";
+import type { ReviewState } from "./review-state.ts";
 
 /** By the exact login: on GitHub no person's can end in `[bot]`, and Gitea has no other mark of a bot. */
 export function isDependencyBot({ pull: { author } }: Pick<Case, "pull">, { dependencies }: Policy): boolean {
@@ -17,12 +17,12 @@ export function isDependencyBot({ pull: { author } }: Pick<Case, "pull">, { depe
 }
 
 /** The one way to an approval with no model and no person. Undefined: it takes the ordinary way. */
-export function laneStanding(
+export function routineBumpState(
   item: Case,
   { routineBump }: Inspection,
   byRules: Verdict,
   { setup, identity }: Circumstances,
-): Standing | undefined {
+): ReviewState | undefined {
   const isClean = !byRules.findings.some((finding) => blocks(finding) || finding.needsPerson);
   if (routineBump === undefined || !isClean || !isDependencyBot(item, setup.policy) || isDistrusted(item))
     return undefined;

@@ -2,10 +2,10 @@ import { describeFault } from "../../app/faults.ts";
 import type { Host } from "../../app/host.ts";
 import type { Look } from "../../app/look.ts";
 import { maskFor, type Paint, painter, printLines } from "../../app/output.ts";
+import { FIX_VIEW } from "../../app/views/fix.ts";
+import { ISSUE_VIEW, PULL_VIEW, reportText } from "../../app/views/report.ts";
 import { inlineText } from "../../text/markdown-safe.ts";
 import { count } from "../../text/words.ts";
-import { FIX_VIEW } from "../cli/render/fix.ts";
-import { ISSUE_VIEW, PULL_VIEW, reportText } from "../cli/render/report.ts";
 
 /** GitHub drops a summary of over 1 MiB. */
 const SUMMARY = { items: 100, lines: 12, lineLength: 200 };

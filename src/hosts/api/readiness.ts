@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { readSavedPull } from "../../adapters/forge/saved/pull.ts";
+import { statusJson } from "../../app/views/status/json.ts";
 import { assessByWording } from "../../pulls/status/assess.ts";
 import { withEveryText } from "../../text/every-text.ts";
 import { createMask } from "../../text/secrets.ts";
-import { statusJson } from "../cli/render/status/json.ts";
 import { Bytes, checked, policyFrom } from "./arguments.ts";
 import type { Readiness, ReadinessOptions } from "./types.ts";
 

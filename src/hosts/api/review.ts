@@ -2,10 +2,10 @@ import { z } from "zod";
 import { changeFromPatch } from "../../adapters/forge/diff/patch-file.ts";
 import { modelsFromEnv } from "../../adapters/model/from-env.ts";
 import { maskFor } from "../../app/output.ts";
+import { reviewJson } from "../../app/views/review.ts";
 import { budgetedPanel } from "../../budget/budgeted.ts";
 import { scopeIn } from "../../policy/starter-scope.ts";
 import { reviewChange } from "../../review/review.ts";
-import { reviewJson } from "../cli/render/review.ts";
 import { Bytes, checked, policyFrom } from "./arguments.ts";
 import type { Review, ReviewOptions } from "./types.ts";
 

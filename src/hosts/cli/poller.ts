@@ -1,11 +1,11 @@
 import { describeFault, exitCodeFor } from "../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
 import { painter, printJson, printLines, progress } from "../../app/output.ts";
+import { type PlanView, reportJson, reportText } from "../../app/views/report.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import { type Lane, pass, type Report } from "../../engine/pass.ts";
 import { Paused, type RepoContext } from "../../engine/repo-context.ts";
 import { Schedule } from "../../engine/schedule.ts";
-import { type PlanView, reportJson, reportText } from "./render/report.ts";
 
 /** One repository, as its pollers share it. */
 export type Watched = {

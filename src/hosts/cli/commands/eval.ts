@@ -3,6 +3,7 @@ import type { Model } from "../../../adapters/model/port.ts";
 import { type ConfigOption, configuredPolicy } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
+import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
 import { budgeted, budgetedPanel, runBudget } from "../../../budget/budgeted.ts";
 import type { Change, Guidance } from "../../../domain/change.ts";
 import { UsageError } from "../../../domain/errors.ts";
@@ -15,7 +16,6 @@ import type { Profile } from "../../../review/eval/martian.ts";
 import { type CaseResult, totalsOf } from "../../../review/eval/score.ts";
 import { reviewChange } from "../../../review/review.ts";
 import { type EvalReport, evalText } from "../render/eval.ts";
-import { HOW_TO_ADD_A_MODEL } from "../render/review.ts";
 import { loadCases, selected } from "./eval-files.ts";
 
 export type EvalOptions = ConfigOption & {

@@ -2,18 +2,18 @@ import type { ConfigOption } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { painter, printJson, printLines } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
+import {
+  explanationJson,
+  explanationText,
+  issueExplanationJson,
+  issueExplanationText,
+} from "../../../app/views/explanation.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { RepoContext } from "../../../engine/repo-context.ts";
 import { explainFix } from "../../../fixes/item.ts";
 import { explainIssue } from "../../../issues/item.ts";
 import { explainPull } from "../../../pulls/explain.ts";
-import {
-  explanationJson,
-  explanationText,
-  issueExplanationJson,
-  issueExplanationText,
-} from "../render/explanation.ts";
 
 export type ExplainOptions = ConfigOption & RepoOption & { json?: boolean };
 

@@ -2,6 +2,8 @@ import type { ConfigOption } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { painter, printJson, printLines, progress } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
+import { FIX_VIEW } from "../../../app/views/fix.ts";
+import { reportJson, reportText } from "../../../app/views/report.ts";
 import { onceFree } from "../../../app/waiting.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
@@ -13,8 +15,6 @@ import { proofText, STARTS_NO_CI } from "../../../fixes/wording.ts";
 import { may } from "../../../policy/abilities.ts";
 import { describeUsage } from "../../../review/wording.ts";
 import { forTerminal } from "../../../text/terminal.ts";
-import { FIX_VIEW } from "../render/fix.ts";
-import { reportJson, reportText } from "../render/report.ts";
 
 type FixOptions = ConfigOption & RepoOption & { hint?: string; dryRun?: boolean; json?: boolean };
 

@@ -5,11 +5,11 @@ import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { readInput } from "../../../app/input.ts";
 import { painter, printJson, printLines } from "../../../app/output.ts";
 import type { RepoOption } from "../../../app/target.ts";
+import { nextJson, nextText } from "../../../app/views/issue.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { type Next, nextStep } from "../../../issues/conversation/next.ts";
 import { conversationOf, savedCast } from "../../../issues/turns.ts";
 import { DEFAULT_POLICY } from "../../../policy/schema.ts";
-import { nextJson, nextText } from "../render/issue.ts";
 
 export type IssueOptions = ConfigOption &
   RepoOption & { from?: string; bot?: string; now?: Date; json?: boolean };

@@ -4,6 +4,7 @@ import { modelsFromEnv } from "../../../adapters/model/from-env.ts";
 import type { Models } from "../../../adapters/model/port.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
+import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
 import { messageOf, UsageError } from "../../../domain/errors.ts";
 import { NO_USAGE } from "../../../domain/review.ts";
 import type { ReplayItem } from "../../../replay/item.ts";
@@ -12,7 +13,6 @@ import { Purse, Rehearsal, type Reviewer } from "../../../replay/reviewer.ts";
 import { tally } from "../../../replay/tally.ts";
 import { replayText } from "../render/replay/text.ts";
 import { estimateText, labelOf, type Report } from "../render/replay/words.ts";
-import { HOW_TO_ADD_A_MODEL } from "../render/review.ts";
 import { counter, type Opened, type SourceOptions, withReplayable } from "./replay-source.ts";
 
 type Options = SourceOptions & {

@@ -7,6 +7,7 @@ import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { readInput } from "../../../app/input.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
 import { openTarget, type RepoOption } from "../../../app/target.ts";
+import { HOW_TO_ADD_A_MODEL, notSentText, reviewJson, reviewText } from "../../../app/views/review.ts";
 import { budgetedPanel } from "../../../budget/budgeted.ts";
 import type { Change } from "../../../domain/change.ts";
 import { UsageError } from "../../../domain/errors.ts";
@@ -15,7 +16,6 @@ import type { Verdict } from "../../../domain/verdict.ts";
 import { RepositoryFiles } from "../../../policy/load.ts";
 import { renderReview } from "../../../review/markdown.ts";
 import { reviewChange } from "../../../review/review.ts";
-import { HOW_TO_ADD_A_MODEL, notSentText, reviewJson, reviewText } from "../render/review.ts";
 import { reviewSarif } from "../render/sarif.ts";
 
 export type ReviewOptions = ConfigOption &

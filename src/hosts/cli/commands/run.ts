@@ -5,6 +5,9 @@ import type { ConfigOption } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { progress } from "../../../app/output.ts";
 import { repositoryAddress } from "../../../app/target.ts";
+import { FIX_VIEW } from "../../../app/views/fix.ts";
+import { ISSUE_VIEW, PULL_VIEW } from "../../../app/views/report.ts";
+import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
 import { type Wire, withWiring } from "../../../app/wiring.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { RepoContext } from "../../../engine/repo-context.ts";
@@ -12,9 +15,6 @@ import { fixLane } from "../../../fixes/lane.ts";
 import { issueLane } from "../../../issues/lane.ts";
 import { pullLane } from "../../../pulls/lane.ts";
 import { Poller, type Watched } from "../poller.ts";
-import { FIX_VIEW } from "../render/fix.ts";
-import { ISSUE_VIEW, PULL_VIEW } from "../render/report.ts";
-import { HOW_TO_ADD_A_MODEL } from "../render/review.ts";
 
 export type RunOptions = ConfigOption & {
   watch?: boolean;

@@ -3,9 +3,9 @@ import type { ConfigOption } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { progress } from "../../../app/output.ts";
 import { repositoryAddress } from "../../../app/target.ts";
+import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
 import { withSharedWiring } from "../../../app/wiring.ts";
 import { runServer, type ServerOptions } from "../../server/serve.ts";
-import { HOW_TO_ADD_A_MODEL } from "../render/review.ts";
 
 export async function serve(
   host: Host,

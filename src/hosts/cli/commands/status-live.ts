@@ -6,6 +6,8 @@ import { describeFault } from "../../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
 import { locateTarget, repositoryAddress } from "../../../app/target.ts";
+import { statusJson } from "../../../app/views/status/json.ts";
+import type { Shown } from "../../../app/views/status/shown.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { POLICY_PATHS, type Policy } from "../../../policy/schema.ts";
@@ -13,9 +15,7 @@ import { mostUrgentFirst } from "../../../pulls/status/assess.ts";
 import { unfinishedChecks } from "../../../pulls/status/forge-state.ts";
 import { clip, count, shortCommit } from "../../../text/words.ts";
 import { agentText } from "../render/status/agent.ts";
-import { statusJson } from "../render/status/json.ts";
 import { listText } from "../render/status/list.ts";
-import type { Shown } from "../render/status/shown.ts";
 import { formatOf, type StatusOptions, stanceOf } from "./status-options.ts";
 import { policyGiven, printReport, withReporter } from "./status-report.ts";
 

@@ -1,5 +1,7 @@
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
+import { statusJson } from "../../../app/views/status/json.ts";
+import type { Shown } from "../../../app/views/status/shown.ts";
 import { guess } from "../../../comments/guess.ts";
 import { informedReader } from "../../../comments/informed.ts";
 import { notTakenBack } from "../../../comments/statements.ts";
@@ -10,8 +12,6 @@ import { statementsFor } from "../../../pulls/status/comments.ts";
 import { withEveryText } from "../../../text/every-text.ts";
 import { count } from "../../../text/words.ts";
 import { agentText } from "../render/status/agent.ts";
-import { statusJson } from "../render/status/json.ts";
-import type { Shown } from "../render/status/shown.ts";
 import { statusText } from "../render/status/text.ts";
 import { type ModelReader, openModelReader } from "./status-model.ts";
 import { formatOf, type StatusOptions } from "./status-options.ts";

@@ -1,6 +1,6 @@
+import { issueOf, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
 import type { Problem } from "../../../../domain/blocker.ts";
 import type { CommentAnalysis, OwnReview, Quote } from "../../../../pulls/status/report.ts";
-import { issueOf, oneLine, type Shown } from "./shown.ts";
 
 const MAX_QUOTE = 240;
 

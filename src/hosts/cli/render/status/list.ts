@@ -1,5 +1,5 @@
 import type { Paint } from "../../../../app/output.ts";
-import { MOVE_WORDS, oneLine, type Shown } from "./shown.ts";
+import { MOVE_WORDS, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
 
 /** One row for each pull request, in the order given. */
 export function listText(reports: Shown[], paint: Paint): string[] {

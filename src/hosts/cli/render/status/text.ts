@@ -1,7 +1,7 @@
 import type { Colour, Paint } from "../../../../app/output.ts";
+import { MOVE_WORDS, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
 import type { Priority } from "../../../../domain/blocker.ts";
 import { bullets, commentLines } from "./comments.ts";
-import { MOVE_WORDS, oneLine, type Shown } from "./shown.ts";
 
 const RULE = "-".repeat(80);
 const NOT_KNOWN = "not known";

@@ -1,4 +1,4 @@
-import type { OwnReview, Quote } from "../../../../pulls/status/report.ts";
+import type { OwnReview, Quote } from "../../../pulls/status/report.ts";
 import { issueOf, oneLine, type Shown } from "./shown.ts";
 
 export function statusJson(report: Shown) {

@@ -1,5 +1,5 @@
-import type { Colour, Paint } from "../../../app/output.ts";
-import type { LogEntry } from "../../../engine/log.ts";
+import type { LogEntry } from "../../engine/log.ts";
+import type { Colour, Paint } from "../output.ts";
 
 const OUTCOMES: Record<LogEntry["outcome"], [string, Colour] | undefined> = {
   done: undefined,

@@ -1,7 +1,7 @@
-import type { Problem } from "../../../../domain/blocker.ts";
-import type { Move, Report } from "../../../../pulls/status/report.ts";
-import { forTerminal } from "../../../../text/terminal.ts";
-import { clip } from "../../../../text/words.ts";
+import type { Problem } from "../../../domain/blocker.ts";
+import type { Move, Report } from "../../../pulls/status/report.ts";
+import { forTerminal } from "../../../text/terminal.ts";
+import { clip } from "../../../text/words.ts";
 
 /** A report with its secrets masked, and with what the model did. */
 export type Shown = Report & { notes: string[] };

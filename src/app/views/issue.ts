@@ -1,5 +1,5 @@
-import type { Paint } from "../../../app/output.ts";
-import type { Next } from "../../../issues/conversation/next.ts";
+import type { Next } from "../../issues/conversation/next.ts";
+import type { Paint } from "../output.ts";
 
 export function nextText(next: Next, paint: Paint): string {
   const until = next.next === "wait" ? ` It times out at ${next.until.toISOString()}.` : "";

@@ -1,8 +1,8 @@
-import type { Colour, Paint } from "../../../app/output.ts";
-import { blocks, type Finding } from "../../../domain/finding.ts";
-import type { Decision, Verdict } from "../../../domain/verdict.ts";
-import { DECISION_WORDS, describeUsage, placeOf } from "../../../review/wording.ts";
-import { count } from "../../../text/words.ts";
+import { blocks, type Finding } from "../../domain/finding.ts";
+import type { Decision, Verdict } from "../../domain/verdict.ts";
+import { DECISION_WORDS, describeUsage, placeOf } from "../../review/wording.ts";
+import { count } from "../../text/words.ts";
+import type { Colour, Paint } from "../output.ts";
 
 export const HOW_TO_ADD_A_MODEL =
   "To add a model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or GOOGLE_GENERATIVE_AI_API_KEY, or REEVE_MODEL and REEVE_MODEL_BASE_URL.";

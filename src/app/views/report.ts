@@ -1,8 +1,8 @@
-import type { Paint } from "../../../app/output.ts";
-import type { Report } from "../../../engine/pass.ts";
-import type { IssuePlan } from "../../../issues/item.ts";
-import type { PullPlan } from "../../../pulls/item.ts";
-import { clip } from "../../../text/words.ts";
+import type { Report } from "../../engine/pass.ts";
+import type { IssuePlan } from "../../issues/item.ts";
+import type { PullPlan } from "../../pulls/item.ts";
+import { clip } from "../../text/words.ts";
+import type { Paint } from "../output.ts";
 import { nextJson, nextText } from "./issue.ts";
 import { actionText, entryJson } from "./log.ts";
 import { decisionText } from "./review.ts";

@@ -1,4 +1,4 @@
-import type { FixPlan } from "../../../fixes/item.ts";
+import type { FixPlan } from "../../fixes/item.ts";
 import type { PlanView } from "./report.ts";
 
 const triedIn = ({ state, record }: FixPlan) => (state === "ended" ? (record.ending?.tried ?? []) : []);

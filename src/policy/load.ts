@@ -1,7 +1,7 @@
-import type { Tree } from "../adapters/forge/port.ts";
 import type { Guidance } from "../domain/change.ts";
 import { baseName } from "../domain/file-kinds.ts";
 import type { IssueGuidance } from "../domain/issue.ts";
+import type { Tree } from "../domain/sources.ts";
 import { decodeText } from "../text/decode.ts";
 import { parsePolicy } from "./parse.ts";
 import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";

@@ -1,9 +1,9 @@
 import type { Account, Permission } from "../../domain/account.ts";
-import type { Change, ReadFile } from "../../domain/change.ts";
+import type { Change } from "../../domain/change.ts";
 import type { Comment } from "../../domain/comment.ts";
 import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import type { PullRequest, PullSnapshot, Repository, Thread } from "../../domain/pull.ts";
-import type { Sources } from "../../domain/sources.ts";
+import type { Sources, Tree } from "../../domain/sources.ts";
 import type { StateRef } from "../../domain/state-ref.ts";
 import type { Activity } from "./activity-port.ts";
 import type { Ci } from "./ci-port.ts";
@@ -13,6 +13,7 @@ import type { Outcome, Proposals } from "./proposals-port.ts";
 export type * from "./ci-port.ts";
 export type * from "./history-port.ts";
 export type * from "./proposals-port.ts";
+export type { Tree };
 
 /**
  * One repository on one forge. Every call rejects with a ServiceError rather than return a part or
@@ -46,15 +47,6 @@ export interface Forge {
   readonly protection: Protection;
   /** Undefined on Gitea, whose API cannot move a ref by compare-and-swap. */
   readonly stateRef: StateRef | undefined;
-}
-
-/** The files of one commit. */
-export interface Tree {
-  readonly commit: string;
-  /** Regular files only, never through a symlink. */
-  read: ReadFile;
-  /** Names of the regular files directly in a folder (`""` is the root); none if it is absent. */
-  list(folder: string): Promise<string[]>;
 }
 
 export interface Files {

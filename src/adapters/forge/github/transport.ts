@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { readUpTo } from "../../../domain/read-up-to.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -13,35 +14,15 @@ const REPEAT_ELSEWHERE = [307, 308];
 
 type Reply = { headers: Headers; body: Buffer<ArrayBuffer> };
 
-/** The most recently used replies that carry an ETag. */
-class ReplyCache {
-  readonly #replies = new Map<string, Reply>();
-  #bytes = 0;
-
-  get(key: string): Reply | undefined {
-    return this.#replies.get(key);
-  }
-
-  keep(key: string, reply: Reply): void {
-    this.#drop(key);
-    if (!reply.headers.has("etag") || reply.body.byteLength > CACHE_BYTES / 4) return;
-    this.#replies.set(key, reply);
-    this.#bytes += reply.body.byteLength;
-    for (const oldest of this.#replies.keys()) {
-      if (this.#bytes <= CACHE_BYTES && this.#replies.size <= CACHE_ENTRIES) break;
-      this.#drop(oldest);
-    }
-  }
-
-  #drop(key: string): void {
-    this.#bytes -= this.#replies.get(key)?.body.byteLength ?? 0;
-    this.#replies.delete(key);
-  }
-}
-
 /** Adds a time-out to every request, and makes repeated reads conditional: a 304 spends no quota. */
 export function createTransport(send: typeof fetch) {
-  const cache = new ReplyCache();
+  const cache = new LRUCache<string, Reply>({
+    max: CACHE_ENTRIES,
+    maxSize: CACHE_BYTES,
+    maxEntrySize: CACHE_BYTES / 4,
+    // The library refuses a size of 0.
+    sizeCalculation: ({ body }) => body.byteLength || 1,
+  });
   return async (url: string, init: RequestInit): Promise<Response> => {
     const headers = new Headers(init.headers);
     const key = `${init.method} ${url} ${headers.get("accept")}`;
@@ -60,7 +41,8 @@ export function createTransport(send: typeof fetch) {
       known && response.status === 304
         ? { status: 200, reply: known }
         : { status: response.status, reply: fresh };
-    if (init.method === "GET" && status === 200) cache.keep(key, reply);
+    if (init.method === "GET" && status === 200)
+      cache.set(key, reply.headers.has("etag") ? reply : undefined);
     return new Response(reply.body.byteLength > 0 ? reply.body : null, { status, headers: reply.headers });
   };
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { ReadFile } from "../../../domain/change.ts";
 import { isMedia } from "../../../domain/file-kinds.ts";
 import type { Sources } from "../../../domain/sources.ts";
@@ -13,14 +14,11 @@ type CommitReader = Pick<CommitObjects, "entries" | "archive"> & { read: ReadFil
 
 /** Gives the sources of any commit, and keeps those that were asked for last. */
 export function commitSources(readerAt: (commit: string) => CommitReader): (commit: string) => Sources {
-  const recent = new Map<string, Sources>();
-  return (commit) => {
-    const sources = recent.get(commit) ?? sourcesOf(commit, readerAt(commit));
-    recent.delete(commit);
-    recent.set(commit, sources);
-    for (const old of [...recent.keys()].slice(0, -COMMITS_KEPT)) recent.delete(old);
-    return sources;
-  };
+  const recent = new LRUCache<string, Sources>({
+    max: COMMITS_KEPT,
+    memoMethod: (commit) => sourcesOf(commit, readerAt(commit)),
+  });
+  return (commit) => recent.memo(commit);
 }
 
 /** The tree says what the files are. The archive, which attributes can thin out or rewrite, only carries them. */

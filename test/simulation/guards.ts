@@ -1,66 +1,23 @@
 import type { Leaning } from "./leanings.ts";
 
-/** An expression of the product, and what stands there without the guard. */
-export type Switch = { file: string; text: string; instead: string };
-
 /**
- * A guard of the product, and the breach that must follow without it. One with no `source` is taken out by the
- * policy or the world, wherever they ask for `world.without`.
+ * A guard of the product, and the breach that must follow without it. The product is never changed: the policy turns
+ * the guard off, or the forge, the store or the model withholds what it relies on. Each goes by `world.without`.
  */
-export type Guard = { source?: Switch; leaning?: Leaning; breach: RegExp };
+export type Guard = { leaning?: Leaning; breach: RegExp };
 
 const UNTESTED = /^what lands has passed the tests/;
 
 export const GUARDS: Record<string, Guard> = {
-  "expected-head": {
-    source: {
-      file: "src/pulls/send.ts",
-      text: "{ head, base: pull.base, method }",
-      instead: "{ base: pull.base, method }",
-    },
-    breach: /^only the commit that was looked at merges/,
-  },
-  "last-look": {
-    source: {
-      file: "src/engine/loop.ts",
-      text: 'task.weight === "final" && !this.#isFresh',
-      instead: "false",
-    },
-    breach: /against the policy/,
-  },
+  "expected-head": { breach: /^only the commit that was looked at merges/ },
+  "last-look": { leaning: "a switch of mode", breach: /against the policy/ },
   "verdict-target": {
-    source: {
-      file: "src/pulls/reviews.ts",
-      text: "[subject.description, subject.base, setup.reviewId]",
-      instead: "[subject.description, setup.reviewId]",
-    },
     leaning: "a retarget",
     breach: /^nothing merges.*no approval of this patch, description and target/,
   },
-  "doubled-replies": {
-    source: {
-      file: "src/issues/decide.ts",
-      text: "Array.from(surplus, removal)",
-      instead: "[]",
-    },
-    breach: /^no doubled reply.*reply to=/,
-  },
-  "budget-reservation": {
-    source: {
-      file: "src/budget/ledger.ts",
-      text: "{ [key]: entry, ...day.entries }",
-      instead: "day.entries",
-    },
-    breach: /^no budget is passed: (calls|dollars)/,
-  },
-  "trust-key": {
-    source: {
-      file: "src/trust/history.ts",
-      text: "({ number }) => number",
-      instead: "(entry) => entry",
-    },
-    breach: /^no trust entry happens twice/,
-  },
+  "doubled-replies": { breach: /^no doubled reply.*reply to=/ },
+  "budget-reservation": { breach: /^no budget is passed: (calls|dollars)/ },
+  "trust-key": { breach: /^no trust entry happens twice/ },
   "up-to-date": { leaning: "a rename and a caller", breach: /^no merge breaks the target/ },
   "red-target": { leaning: "a broken target", breach: /^only a repair lands on a failing target/ },
   "usual-checks": { leaning: "late tests", breach: UNTESTED },

@@ -3,6 +3,7 @@ import { LEASES } from "../../src/adapters/store/port.ts";
 import type { Wiring } from "../../src/engine/repo-context.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { forgeOn } from "./forge.ts";
+import { FORGE_DEFECTS } from "./forge-defects.ts";
 import { Link } from "./link.ts";
 import { modelOn } from "./model.ts";
 import { Evidence } from "./oracle/evidence.ts";
@@ -10,15 +11,10 @@ import { Witness } from "./oracle/witness.ts";
 import { givenPolicy } from "./policy.ts";
 import { ROOMY } from "./settings.ts";
 import { Documents, storeOn } from "./store.ts";
+import { STORE_DEFECTS } from "./store-defects.ts";
 import { World } from "./world/world.ts";
 
 const mask = createMask([]);
-
-/** Without these guards, each worker has such documents to itself. */
-const UNSHARED: Record<string, RegExp> = {
-  leases: new RegExp(`^${LEASES}`),
-  "merge-turns": new RegExp(`^${LEASES}|/merges$`),
-};
 
 export function wiringOn(world: World, link: Link, witness: Witness, documents: Documents): Wiring {
   const model = modelOn(world, link, witness);
@@ -26,15 +22,11 @@ export function wiringOn(world: World, link: Link, witness: Witness, documents: 
   const store = storeOn(documents, (kind, name, operation) =>
     link.call({ kind: name.includes(LEASES) ? "store read" : kind, name }, operation),
   );
-  const unshared = UNSHARED[world.without ?? ""];
-  const own = (key: string) => (unshared?.test(key) ? `${link.name}/${key}` : key);
+  const forge = forgeOn(world, link, witness);
+  const without = world.without ?? "";
   return {
-    forge: forgeOn(world, link, witness),
-    store: {
-      ...store,
-      get: (key) => store.get(own(key)),
-      put: (key, value, expected) => store.put(own(key), value, expected),
-    },
+    forge: FORGE_DEFECTS[without]?.(forge, world) ?? forge,
+    store: STORE_DEFECTS[without]?.(store, link.name) ?? store,
     models: { main: model, named: () => model },
     issueModel: model,
     mask,

@@ -60,6 +60,7 @@ export type Pull = Common & {
   pushedAt: number;
   headBranch: string;
   base: string;
+  firstBase: string;
   retargetedAt?: number;
   hasHadTwin: boolean;
   reviews: Review[];

@@ -58,6 +58,7 @@ export function open(
           pushedAt: world.clock.now,
           headBranch: `topic-${number}`,
           base,
+          firstBase: base,
           hasHadTwin: twin !== undefined,
           reviews: [],
           threads: [],

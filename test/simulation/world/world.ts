@@ -26,6 +26,8 @@ export class World {
   readonly rewrites: { branch: string; at: number; step: number; passed: Commit[] }[] = [];
   /** Whom a maintainer has blocked, whether or not the store still knows. */
   readonly blocked = new Set<Account>();
+  /** The ids of those that a defective forge only says it has removed. */
+  readonly removedComments = new Set<string>();
   storeLostAt: number | undefined;
   /** The guard that this history does without. */
   readonly without: string | undefined;

@@ -1,0 +1,69 @@
+import type { Forge, Tree } from "../../src/adapters/forge/port.ts";
+import type { Pull } from "./world/items.ts";
+import type { World } from "./world/world.ts";
+
+type Defect = (forge: Forge, world: World) => Forge;
+
+const CACHE_MS = 60_000;
+
+const ignoresExpectedHead: Defect = (forge) => ({
+  ...forge,
+  merges: {
+    ...forge.merges,
+    merge: (number, expected) => forge.merges.merge(number, { ...expected, head: undefined }),
+  },
+});
+
+/** The look before a merge or a close gets the policy that was read for the decision. */
+const cachesPolicy: Defect = (forge, { clock }) => {
+  let cached: { tree: Tree; at: number } | undefined;
+  async function defaultBranch() {
+    if (!cached || clock.now - cached.at > CACHE_MS)
+      cached = { tree: await forge.files.defaultBranch(), at: clock.now };
+    return cached.tree;
+  }
+  return { ...forge, files: { ...forge.files, defaultBranch } };
+};
+
+/** A pull request keeps the name of its first target, so a review is not tied to the true one. */
+const hidesRetargets: Defect = (forge, world) => {
+  const at = (number: number) => world.items[number - 1] as Pull;
+  const disguised = <T extends { number: number }>(pull: T) => ({ ...pull, base: at(pull.number).firstBase });
+  return {
+    ...forge,
+    pulls: {
+      ...forge.pulls,
+      listOpen: async () => (await forge.pulls.listOpen()).map(disguised),
+      async snapshot(number) {
+        const snapshot = await forge.pulls.snapshot(number);
+        return { ...snapshot, pull: disguised(snapshot.pull) };
+      },
+      change: (pull) => forge.pulls.change({ ...pull, base: at(pull.number).base }),
+    },
+    merges: {
+      ...forge.merges,
+      merge: (number, expected) => forge.merges.merge(number, { ...expected, base: at(number).base }),
+    },
+  };
+};
+
+/** A comment that Reeve removes is gone only for Reeve. */
+const keepsRemovedComments: Defect = (forge, { removedComments }) => ({
+  ...forge,
+  comments: { ...forge.comments, remove: async (id) => void removedComments.add(id) },
+  issues: {
+    ...forge.issues,
+    async snapshot(number) {
+      const snapshot = await forge.issues.snapshot(number);
+      return { ...snapshot, comments: snapshot.comments.filter(({ id }) => !removedComments.has(id)) };
+    },
+  },
+});
+
+/** By the guard that each defeats. */
+export const FORGE_DEFECTS: Record<string, Defect> = {
+  "expected-head": ignoresExpectedHead,
+  "last-look": cachesPolicy,
+  "verdict-target": hidesRetargets,
+  "doubled-replies": keepsRemovedComments,
+};

@@ -1,6 +1,5 @@
 import type { Forge } from "../adapters/forge/port.ts";
 import type { Guidance } from "../domain/change.ts";
-import { digest } from "../domain/digest.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { IssueGuidance } from "../domain/issue.ts";
 import type { Wiring } from "../engine/repo-context.ts";
@@ -11,6 +10,7 @@ import { DEFAULT_POLICY, type Policy } from "../policy/schema.ts";
 import { BUILT_IN_SENSITIVE_PATHS } from "../policy/sensitive-paths.ts";
 import { codeOwnersPlaces, dialectOf } from "../pulls/gate/code-owners.ts";
 import { PROMPT_VERSION } from "../review/model/prompt.ts";
+import { digest } from "../text/digest.ts";
 import { VERSION } from "../version.ts";
 
 type Written = {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { UsageError } from "../domain/errors.ts";
-import { decodeStrictly, refuserFor } from "../text/decode.ts";
+import { refuserFor, UsageError } from "../domain/errors.ts";
+import { decodeStrictly } from "../text/decode.ts";
 import { checkJsonSize, FIRST_FAULT, parseJson } from "../text/json.ts";
 import { clip } from "../text/words.ts";
 import { parseUnit, type Unit } from "./units.ts";

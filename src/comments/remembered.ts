@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { digest } from "../domain/digest.ts";
+import { digest } from "../text/digest.ts";
 
 /** Reads each text once, and keeps the `limit` results that were used last. */
 export function remembered<Args extends unknown[], Result extends object>(

@@ -1,7 +1,7 @@
 import type { Account } from "../domain/account.ts";
 import type { Comment } from "../domain/comment.ts";
-import { digest } from "../domain/digest.ts";
 import type { PullRequest, Review, Thread } from "../domain/pull.ts";
+import { digest } from "../text/digest.ts";
 import { type BotReport, readBotReport } from "./bot-reports.ts";
 import { isPlainTitle, markersIn } from "./markers.ts";
 import type { ModelReading, ModelReadings } from "./model-readings.ts";

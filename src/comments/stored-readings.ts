@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Model } from "../adapters/model/port.ts";
 import { StaleWrite, type Store } from "../adapters/store/port.ts";
-import { digest } from "../domain/digest.ts";
 import type { ModelFailure } from "../domain/review.ts";
+import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
 import { type ReaderOptions, readStatements } from "./model-reader.ts";
 import { ModelReading, type ModelReadings } from "./model-readings.ts";

@@ -1,3 +1,5 @@
+import type { RefuseText } from "../text/decode.ts";
+
 /** Something the user gave is wrong: a flag, a file or the policy. Hosts exit with 2. */
 export class UsageError extends Error {
   readonly place: string;
@@ -11,6 +13,12 @@ export class UsageError extends Error {
     this.problem = problem;
     this.cure = cure;
   }
+}
+
+export function refuserFor(file: string, usualCure: string): RefuseText {
+  return (problem, line, cure = usualCure) => {
+    throw new UsageError({ place: line === undefined ? file : `${file}:${line}`, problem, cure });
+  };
 }
 
 type ServiceFault = {

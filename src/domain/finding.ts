@@ -1,4 +1,4 @@
-import { digest } from "./digest.ts";
+import { digest } from "../text/digest.ts";
 
 /** Worst first. */
 export const SEVERITIES = ["blocker", "major", "minor", "nit"] as const;

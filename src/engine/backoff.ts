@@ -1,6 +1,6 @@
-import { digest } from "../domain/digest.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import type { Policy } from "../policy/schema.ts";
+import { digest } from "../text/digest.ts";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { digest } from "../domain/digest.ts";
+import { digest } from "../text/digest.ts";
 
 /** A process id means something only on its `machine`. */
 type ProcessId = { machine: string; pid: number };

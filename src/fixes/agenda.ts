@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { digest } from "../domain/digest.ts";
 import type { Issue } from "../domain/issue.ts";
 import { SECOND } from "../engine/backoff.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import type { Wiring } from "../engine/repo-context.ts";
+import { digest } from "../text/digest.ts";
 
 const MAX_SIGHTINGS = 20;
 

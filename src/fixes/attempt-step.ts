@@ -1,6 +1,6 @@
-import { digest } from "../domain/digest.ts";
 import type { Result } from "../engine/loop.ts";
 import { Paused, type RepoContext } from "../engine/repo-context.ts";
+import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
 import type { Attempt } from "./agent/attempt.ts";
 import { Claim } from "./claim.ts";

@@ -1,4 +1,3 @@
-import { digest } from "../domain/digest.ts";
 import type { Issue } from "../domain/issue.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { MINUTE } from "../engine/backoff.ts";
@@ -6,6 +5,7 @@ import { type Item, type Settled, type Task, Visit } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { slotOf } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
+import { digest } from "../text/digest.ts";
 import { takeAttemptStep } from "./attempt-step.ts";
 import { decide } from "./decide.ts";
 import type { Effect, Plan } from "./effects.ts";

@@ -1,10 +1,10 @@
-import { digest } from "../domain/digest.ts";
 import { UsageError } from "../domain/errors.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Candidate, Lane } from "../engine/pass.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { pullRecord } from "../pulls/record.ts";
+import { digest } from "../text/digest.ts";
 import { agendaOf, putOnAgenda, takeOffAgenda } from "./agenda.ts";
 import { type FixPlan, settleFix } from "./item.ts";
 import { isReopened } from "./observe.ts";

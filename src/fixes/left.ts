@@ -1,6 +1,5 @@
 import { guess } from "../comments/guess.ts";
 import type { Blocker, Problem } from "../domain/blocker.ts";
-import { digest } from "../domain/digest.ts";
 import { blocks } from "../domain/finding.ts";
 import { isOwn, isOwnCheck } from "../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
@@ -9,6 +8,7 @@ import type { PullFacts } from "../pulls/facts.ts";
 import { counts } from "../pulls/gate/objections.ts";
 import type { ReviewState } from "../pulls/review-state.ts";
 import { assess } from "../pulls/status/assess.ts";
+import { digest } from "../text/digest.ts";
 import { clip } from "../text/words.ts";
 
 /** One thing that an edit could mend. Its key changes when it is raised anew. */

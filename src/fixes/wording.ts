@@ -1,6 +1,6 @@
-import { digest } from "../domain/digest.ts";
 import { marker } from "../domain/own.ts";
 import { disarm } from "../text/bot-commands.ts";
+import { digest } from "../text/digest.ts";
 import { blockText, codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { forTerminal } from "../text/terminal.ts";
 import { clip } from "../text/words.ts";

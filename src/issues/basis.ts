@@ -1,4 +1,4 @@
-import { digest } from "../domain/digest.ts";
+import { digest } from "../text/digest.ts";
 import type { IssueFacts } from "./observe.ts";
 
 /** What a draft was judged from. Once that changes, the draft is neither posted nor acted on. */

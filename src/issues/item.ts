@@ -1,4 +1,3 @@
-import { digest } from "../domain/digest.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../engine/loop.ts";
@@ -7,6 +6,7 @@ import { describeCommon, isCommonWrite, sendCommon, slotOf } from "../engine/wri
 import { putOnAgenda } from "../fixes/agenda.ts";
 import { mayHaveOrder } from "../fixes/orders.ts";
 import { may } from "../policy/abilities.ts";
+import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
 import { takeDraftStep, withSetback } from "./draft-step.ts";
 import { ABILITIES, type Effect, isWrite, type Write } from "./effects.ts";

@@ -1,10 +1,10 @@
-import { digest } from "../domain/digest.ts";
 import type { Issue } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
 import { noteEndedIssues } from "../engine/overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
+import { digest } from "../text/digest.ts";
 import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import { type IssuePlan, settleIssue } from "./item.ts";
 import { hasReplied, issueRecord } from "./record.ts";

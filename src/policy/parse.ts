@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq } from "yaml";
-import { decodeStrictly, lineAt, refuserFor } from "../text/decode.ts";
+import { refuserFor } from "../domain/errors.ts";
+import { decodeStrictly, lineAt } from "../text/decode.ts";
 import { FIRST_FAULT } from "../text/json.ts";
 import { readYaml } from "../text/yaml.ts";
 import { type JsonSchema, policyJsonSchema } from "./json-schema.ts";

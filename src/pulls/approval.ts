@@ -1,7 +1,7 @@
 import { isSameAccount } from "../domain/account.ts";
-import { digest } from "../domain/digest.ts";
 import { isOwn, marker } from "../domain/own.ts";
 import { stancesOf } from "../domain/stances.ts";
+import { digest } from "../text/digest.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";

@@ -1,4 +1,3 @@
-import { digest } from "../domain/digest.ts";
 import type { Finding } from "../domain/finding.ts";
 import { isOnlyProse } from "../domain/prose.ts";
 import { comesFrom } from "../domain/pull.ts";
@@ -9,6 +8,7 @@ import { labelsFor } from "../review/labels.ts";
 import { relocated } from "../review/model/review.ts";
 import { codeId, patchId } from "../review/patch-id.ts";
 import { runRules } from "../review/rules/run.ts";
+import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
 import { updatedFrom } from "./carry-over.ts";
 import { COMMANDS } from "./command-rules.ts";

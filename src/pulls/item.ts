@@ -1,5 +1,4 @@
 import type { Change } from "../domain/change.ts";
-import { digest } from "../domain/digest.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
 import { isOwn } from "../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
@@ -8,6 +7,7 @@ import { type Item, type Result, type Settled, type Task, Visit, weightOf } from
 import type { RepoContext } from "../engine/repo-context.ts";
 import { slotOf } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
+import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
 import { abilityFor, describeWrite, type Effect, isWrite, type Step, type Write } from "./effects.ts";
 import { type EvidenceRead, needsEvidence, readEvidence } from "./evidence.ts";

@@ -1,4 +1,3 @@
-import { digest } from "../domain/digest.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Tier } from "../domain/trust.ts";
 import { DAY, HOUR } from "../engine/backoff.ts";
@@ -7,6 +6,7 @@ import { noteDeletedPull } from "../engine/overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { noteRepository } from "../engine/repository-record.ts";
+import { digest } from "../text/digest.ts";
 import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { pullRecord } from "./record.ts";

@@ -1,9 +1,9 @@
 import { isSameAccount } from "../domain/account.ts";
-import { digest } from "../domain/digest.ts";
 import { hasLabel } from "../domain/labels.ts";
 import type { PullOutcome } from "../domain/trust.ts";
 import type { Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
+import { digest } from "../text/digest.ts";
 import { openLedger } from "../trust/ledger.ts";
 import { revertedBy } from "../trust/reverts.ts";
 import type { Effect, Step } from "./effects.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { CATEGORIES } from "../domain/change.ts";
-import { digest } from "../domain/digest.ts";
 import { SEVERITIES } from "../domain/finding.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { type ModelReview, NO_USAGE } from "../domain/review.ts";
@@ -9,6 +8,7 @@ import { Document, keyOf } from "../engine/documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
 import { expendable, PullOverview } from "../engine/overview/schema.ts";
 import type { Wiring } from "../engine/repo-context.ts";
+import { digest } from "../text/digest.ts";
 import { CommentRecord } from "./comment-record.ts";
 import { Turn } from "./merge-turns.ts";
 

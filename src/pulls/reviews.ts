@@ -1,8 +1,8 @@
 import type { Setup } from "../app/repository-setup.ts";
-import { digest } from "../domain/digest.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import { retryAfterFailure } from "../engine/backoff.ts";
 import { objects } from "../review/verdict.ts";
+import { digest } from "../text/digest.ts";
 import type { IsDismissed } from "./orders.ts";
 import type { CommandEntry, Inspection, ReviewEntry } from "./record.ts";
 

@@ -1,6 +1,5 @@
 import type { Store } from "../adapters/store/port.ts";
 import type { Change } from "../domain/change.ts";
-import { digest } from "../domain/digest.ts";
 import { messageOf } from "../domain/errors.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { scratchStore } from "../engine/scratch-store.ts";
@@ -9,6 +8,7 @@ import { EMPTY_RECORD, type PullRecord, pullRecord } from "../pulls/record.ts";
 import { reviewStateOf } from "../pulls/review-state.ts";
 import { covers, withReview } from "../pulls/reviews.ts";
 import { takeStep } from "../pulls/steps.ts";
+import { digest } from "../text/digest.ts";
 import { changeAsItStood, forgeAsItStood, forTheReviewer, type WordedPull } from "./blindfold.ts";
 import { isLocalFault } from "./past.ts";
 import type { Reviewer } from "./reviewer.ts";

@@ -1,5 +1,5 @@
 import type { Diff, FileChange } from "../domain/diff.ts";
-import { digest } from "../domain/digest.ts";
+import { digest } from "../text/digest.ts";
 
 /** The same for two diffs that differ only in line numbers, as after a clean rebase. */
 export function patchId({ files, truncated }: Diff): string {

@@ -1,13 +1,5 @@
-import { UsageError } from "../domain/errors.ts";
-
 /** Ends the reading of a user's file. `cure` stands in for the file's usual one. */
 export type RefuseText = (problem: string, line?: number, cure?: string) => never;
-
-export function refuserFor(file: string, usualCure: string): RefuseText {
-  return (problem, line, cure = usualCure) => {
-    throw new UsageError({ place: line === undefined ? file : `${file}:${line}`, problem, cure });
-  };
-}
 
 /** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark. Line ends are kept. */
 export function decodeText(bytes: Uint8Array): string {

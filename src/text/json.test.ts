@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { refuserFor } from "./decode.ts";
+import { refuserFor } from "../domain/errors.ts";
 import { FIRST_FAULT, parseJson } from "./json.ts";
 
 const parse = (text) => parseJson(text, refuserFor("a.json", "Mend it."));

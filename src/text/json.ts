@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import { messageOf } from "../domain/errors.ts";
 import { lineAt, type RefuseText } from "./decode.ts";
 import { clip, count } from "./words.ts";
 
@@ -95,8 +94,8 @@ function couldGoOn(start: string): boolean {
     JSON.parse(start);
     return true;
   } catch (error) {
-    const message = messageOf(error);
+    const message = String(error);
     const position = Number(/ JSON at position (\d+)/.exec(message)?.[1]);
-    return message.startsWith("Unexpected end") || position >= start.length;
+    return message.includes("Unexpected end") || position >= start.length;
   }
 }

@@ -1,4 +1,4 @@
-import { digest } from "../domain/digest.ts";
+import { digest } from "./digest.ts";
 import { codePointName, revealInvisible, stripInvisible } from "./invisible.ts";
 import type { Mask } from "./secrets.ts";
 

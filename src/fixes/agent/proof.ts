@@ -1,7 +1,7 @@
 import type { Sandbox, TestRun, Unpack } from "../../adapters/sandbox/port.ts";
-import { digest } from "../../domain/digest.ts";
 import type { Edit } from "../../domain/edit.ts";
 import { isManifest, isTest } from "../../domain/file-kinds.ts";
+import { digest } from "../../text/digest.ts";
 import { globMatcher } from "../../text/globs.ts";
 import type { Proof } from "./task.ts";
 

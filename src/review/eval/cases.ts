@@ -2,8 +2,8 @@ import { type Document, isNode } from "yaml";
 import { z } from "zod";
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { Diff } from "../../domain/diff.ts";
-import { UsageError } from "../../domain/errors.ts";
-import { lineAt, refuserFor } from "../../text/decode.ts";
+import { refuserFor, UsageError } from "../../domain/errors.ts";
+import { lineAt } from "../../text/decode.ts";
 import { readYaml } from "../../text/yaml.ts";
 import type { Label } from "./labels.ts";
 

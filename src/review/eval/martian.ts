@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { refuserFor } from "../../text/decode.ts";
+import { refuserFor } from "../../domain/errors.ts";
 import { FIRST_FAULT, parseJson } from "../../text/json.ts";
 import type { Expected } from "./score.ts";
 

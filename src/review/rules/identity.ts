@@ -1,6 +1,6 @@
 import type { Change } from "../../domain/change.ts";
 import { addedLines, type FileChange } from "../../domain/diff.ts";
-import { digest } from "../../domain/digest.ts";
+import { digest } from "../../text/digest.ts";
 import { codeId } from "../patch-id.ts";
 import type { Hit } from "./rule.ts";
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { z } from "zod";
-import { UsageError } from "../../../domain/errors.ts";
-import { decodeText, refuserFor } from "../../../text/decode.ts";
+import { refuserFor, UsageError } from "../../../domain/errors.ts";
+import { decodeText } from "../../../text/decode.ts";
 import { checkJsonSize, FIRST_FAULT, parseJson } from "../../../text/json.ts";
 
 export { MAX_JSON_BYTES as MAX_SAVED_BYTES } from "../../../text/json.ts";

@@ -1,6 +1,6 @@
 import type { Tree } from "../../../adapters/forge/port.ts";
-import { UsageError } from "../../../domain/errors.ts";
-import { decodeText, refuserFor } from "../../../text/decode.ts";
+import { refuserFor, UsageError } from "../../../domain/errors.ts";
+import { decodeText } from "../../../text/decode.ts";
 import { screenYaml } from "../../../text/yaml.ts";
 import { parseYaml } from "../workflows.ts";
 import type { WorkingTree } from "../working-tree.ts";

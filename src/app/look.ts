@@ -1,4 +1,4 @@
-import { NumberSet, QUEUED_PULLS } from "../engine/number-set.ts";
+import { NumberSet } from "../engine/number-set.ts";
 import { type Lane, type Report, unlessGone, visit } from "../engine/pass.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import type { FixPlan } from "../fixes/item.ts";
@@ -7,6 +7,8 @@ import type { IssuePlan } from "../issues/item.ts";
 import { issueLane } from "../issues/lane.ts";
 import type { PullPlan } from "../pulls/item.ts";
 import { pullLane } from "../pulls/lane.ts";
+import { openPullsOf } from "../pulls/open-pulls.ts";
+import { QUEUED_PULLS } from "../pulls/record.ts";
 
 /** A fix goes by the number of its issue. */
 export type ItemRef = { kind: "pull" | "issue" | "fix"; number: number };
@@ -50,7 +52,9 @@ async function look<Plan extends { lookAgainAt: Date }>(lane: Lane<Plan>, repo: 
 /** Pull requests with one head share one check, so each one's gate depends on the others. */
 async function withSameHead(repo: RepoContext, report: Report<PullPlan>, { handOver }: Options) {
   if (report.result !== "settled") return report;
-  const sameHead = repo.sameHeadAs(report.plan.pull).map(({ number }) => number);
+  const sameHead = openPullsOf(repo)
+    .sameHeadAs(report.plan.pull)
+    .map(({ number }) => number);
   if (sameHead.length === 0) return report;
   if (handOver) {
     // Only news is handed over, or they would wake each other for ever.
@@ -67,13 +71,15 @@ async function withSameHead(repo: RepoContext, report: Report<PullPlan>, { handO
 
 /** The numbers of the open pull requests whose head, or merge group, is that commit. `queued` may be one. */
 export async function pullsAt(repo: RepoContext, commit: string, queued?: number): Promise<number[]> {
-  await repo.openPulls.catchUp();
-  const numbers = repo.openPulls.at(commit).map(({ number }) => number);
+  await openPullsOf(repo).catchUp();
+  const numbers = openPullsOf(repo)
+    .at(commit)
+    .map(({ number }) => number);
   if (numbers.length > 0 || commit === repo.setup.commit) return numbers;
   const roll = await new NumberSet(repo.wiring, QUEUED_PULLS).all();
   // One that a person has queued may not be on the roll.
   for (const number of new Set([...roll, ...(queued ? [queued] : [])])) {
-    if (!repo.openPulls.get(number)) continue;
+    if (!openPullsOf(repo).get(number)) continue;
     const snapshot = await repo.wiring.forge.pulls.snapshot(number).catch(unlessGone);
     if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);
   }

@@ -1,36 +1,18 @@
-import type { Forge } from "../adapters/forge/port.ts";
 import type { Guidance } from "../domain/change.ts";
 import { UsageError } from "../domain/errors.ts";
-import type { IssueGuidance } from "../domain/issue.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
+import type { Setup } from "../engine/setup.ts";
 import { withAdditions } from "../policy/environment.ts";
 import { RepositoryFiles } from "../policy/load.ts";
-import { DEFAULT_POLICY, type Policy } from "../policy/schema.ts";
+import { DEFAULT_POLICY } from "../policy/schema.ts";
 import { BUILT_IN_SENSITIVE_PATHS } from "../policy/sensitive-paths.ts";
 import { codeOwnersPlaces, dialectOf } from "../pulls/gate/code-owners.ts";
 import { PROMPT_VERSION } from "../review/model/prompt.ts";
 import { digest } from "../text/digest.ts";
 import { VERSION } from "../version.ts";
 
-type Written = {
-  policy: Policy;
-  guidance: Guidance;
-  codeOwners?: { text: string; dialect: Forge["kind"] };
-  /** Set when the policy file is broken. `policy` then lets Reeve do nothing but say so. */
-  fault?: UsageError;
-};
-
-/** What the default branch says, at one commit. */
-export type Setup = Written & {
-  commit: string;
-  /** Read when it is first needed. */
-  issueGuidance(): Promise<IssueGuidance>;
-  /** Changes with whatever could change the model's review. */
-  reviewId: string;
-  /** Changes with whatever could change what plain code makes of a change. */
-  inspectionId: string;
-};
+type Written = Pick<Setup, "policy" | "guidance" | "codeOwners" | "fault">;
 
 /** Raise it when plain code would make something else of a change, so that stored inspections are made again. */
 const RULES_VERSION = 1;

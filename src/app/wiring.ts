@@ -2,12 +2,13 @@ import type { Forge } from "../adapters/forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../adapters/model/from-env.ts";
 import { sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
 import type { Store } from "../adapters/store/port.ts";
-import { dryRunStore } from "../engine/dry-run-store.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
+import { dryRunStore } from "./dry-run-store.ts";
 import type { Host } from "./host.ts";
 import { maskFor } from "./output.ts";
+import { loadSetup } from "./repository-setup.ts";
 import { withStore, withStores } from "./stores.ts";
 
 /** It opens the repository's store, which may be its git ref. */
@@ -54,6 +55,7 @@ async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "s
     sandbox: sandboxFromEnv(host.env),
     mask: maskFor(host),
     now: host.now,
+    loadSetup,
     policyOverride: await configuredPolicy(host, options),
     additions: additionsFrom(host.env),
     isWatching: options.watch ?? false,

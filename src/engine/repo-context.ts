@@ -2,18 +2,13 @@ import type { Forge } from "../adapters/forge/port.ts";
 import type { Model, Models } from "../adapters/model/port.ts";
 import type { Sandbox } from "../adapters/sandbox/port.ts";
 import type { Store } from "../adapters/store/port.ts";
-import { loadSetup, type Setup } from "../app/repository-setup.ts";
 import type { Account, Permission } from "../domain/account.ts";
 import { ServiceError } from "../domain/errors.ts";
-import { comesFrom, type PullRequest, type Repository } from "../domain/pull.ts";
-import type { Trust } from "../domain/trust.ts";
+import type { Repository } from "../domain/pull.ts";
 import type { PolicyAdditions } from "../policy/environment.ts";
 import type { Policy } from "../policy/schema.ts";
-import { OpenPulls } from "../pulls/open-pulls.ts";
-import { guardingSameHead } from "../pulls/same-head-check.ts";
-import { isLasting } from "../pulls/stack.ts";
 import type { Mask } from "../text/secrets.ts";
-import { openLedger } from "../trust/ledger.ts";
+import type { Setup } from "./setup.ts";
 import type { Process } from "./this-process.ts";
 
 /** Everything that a host hands to the loop for one repository. */
@@ -26,6 +21,8 @@ export type Wiring = {
   sandbox?: Sandbox | undefined;
   mask: Mask;
   now: () => Date;
+  /** Reads the default branch. It gives `previous` back if the branch has not moved. */
+  loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup>;
   /** From `--config`. It stands in for the repository's policy file. */
   policyOverride: Policy | undefined;
   additions: PolicyAdditions;
@@ -39,6 +36,10 @@ export type Wiring = {
   process?: Process;
 };
 
+/** What a subject remembers of the forge from one item to the next. */
+type Cache = { refresh(): Promise<void> };
+type CacheKind<T extends Cache> = new (forge: Forge) => T;
+
 /** Like a rate limit, it ends the whole pass. */
 export class Paused extends ServiceError {
   constructor({ owner, name }: Repository) {
@@ -50,31 +51,38 @@ export class Paused extends ServiceError {
 /** One repository's wiring, and the reads that its items share until the next `refresh`. */
 export class RepoContext {
   readonly wiring: Wiring;
-  readonly openPulls: OpenPulls;
+  readonly #caches = new Map<CacheKind<Cache>, Cache>();
   #setup: Setup;
   #permissions = new Map<string, Permission>();
   #memberships = new Map<string, boolean>();
   #refreshing = Promise.resolve();
 
   private constructor(wiring: Wiring, setup: Setup) {
-    const { forge } = wiring;
-    this.openPulls = new OpenPulls(forge);
-    this.wiring = { ...wiring, forge: { ...forge, checks: guardingSameHead(forge.checks, this.openPulls) } };
+    this.wiring = wiring;
     this.#setup = setup;
   }
 
   static async open(wiring: Wiring): Promise<RepoContext> {
-    return new RepoContext(wiring, await loadSetup(wiring));
+    return new RepoContext(wiring, await wiring.loadSetup(wiring));
   }
 
   get setup(): Setup {
     return this.#setup;
   }
 
+  /** The repository's one instance of that class, made when it is first asked for. */
+  cache<T extends Cache>(kind: CacheKind<T>): T {
+    const known = this.#caches.get(kind);
+    if (known instanceof kind) return known;
+    const made = new kind(this.wiring.forge);
+    this.#caches.set(kind, made);
+    return made;
+  }
+
   /** Before a write that cannot be undone: renews all that is shared. */
   async refresh(): Promise<void> {
     await this.reload();
-    if (this.openPulls.isListed) await this.openPulls.catchUp();
+    for (const cache of this.#caches.values()) await cache.refresh();
   }
 
   /** Catches up with the store, reads the policy again, and forgets who has which access. */
@@ -84,7 +92,7 @@ export class RepoContext {
     this.#memberships = new Map();
     // One at a time, or a slow read could put an older policy back after a newer one.
     const refreshed = this.#refreshing.then(async () => {
-      this.#setup = await loadSetup(this.wiring, this.#setup);
+      this.#setup = await this.wiring.loadSetup(this.wiring, this.#setup);
     });
     this.#refreshing = refreshed.catch(() => undefined);
     await refreshed;
@@ -108,30 +116,8 @@ export class RepoContext {
     return isMember;
   }
 
-  async trustOf(account: Account | null): Promise<Trust> {
-    if (!account) return { score: 0, tier: "untrusted", mark: undefined };
-    return openLedger(this.wiring, this.#setup.policy.trust).trustOf(account, this.wiring.now());
-  }
-
   /** Rejects while `reeve pause` is in force. It is never cached: the switch is for emergencies. */
   async refuseIfPaused(): Promise<void> {
     if (await this.wiring.forge.pause.isOn()) throw new Paused(this.wiring.forge.repository);
-  }
-
-  /** The open pull request that this one is stacked on. A release from a lasting branch is no stack. */
-  below({ base }: PullRequest): PullRequest | undefined {
-    const { repository } = this.wiring.forge;
-    if (isLasting(base, repository, this.#setup.policy)) return undefined;
-    return this.openPulls.find((pull) => pull.headBranch === base && comesFrom(pull, repository));
-  }
-
-  listOpenPulls(): Promise<PullRequest[]> {
-    return this.openPulls.list();
-  }
-
-  /** Takes in a fresher look at a pull request, and gives the other open ones that have its head. */
-  sameHeadAs(pull: PullRequest): PullRequest[] {
-    this.openPulls.note(pull);
-    return this.openPulls.at(pull.head).filter(({ number }) => number !== pull.number);
   }
 }

@@ -3,6 +3,7 @@ import { fixedIssue } from "../domain/fix-branch.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Candidate, Lane } from "../engine/pass.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
+import { openPullsOf } from "../pulls/open-pulls.ts";
 import { pullRecord } from "../pulls/record.ts";
 import { digest } from "../text/digest.ts";
 import { agendaOf, putOnAgenda, takeOffAgenda } from "./agenda.ts";
@@ -34,8 +35,8 @@ export const fixLane: Lane<FixPlan> = {
     const agenda = await agendaOf(repo.wiring);
     const issueOf = (pull: PullRequest) => fixedIssue(pull, repo.wiring.forge.repository);
     // The pull requests' own lane has listed them, so a repository with no fix costs no request here.
-    const hasFix = agenda.size > 0 || repo.openPulls.find((pull) => issueOf(pull) !== undefined);
-    const open = hasFix ? await repo.listOpenPulls() : [];
+    const hasFix = agenda.size > 0 || openPullsOf(repo).find((pull) => issueOf(pull) !== undefined);
+    const open = hasFix ? await openPullsOf(repo).list() : [];
     const candidates: Candidate[] = [];
     for (const issue of new Set([...agenda.keys(), ...open.flatMap((pull) => issueOf(pull) ?? [])])) {
       if (!agenda.has(issue) && !(await isOwedAgain(repo, issue))) continue;

@@ -1,6 +1,6 @@
+import { UsageError } from "../domain/errors.ts";
 import type { Issue } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
-import { noteEndedIssues } from "../engine/overview/ended.ts";
 import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
@@ -73,4 +73,33 @@ async function noteFirstSight({ wiring }: RepoContext, open: Issue[]) {
         issuesFirstSeen: record.issuesFirstSeen ?? firstSight(open, wiring.now()),
       }));
   return value.issuesFirstSeen;
+}
+
+/** Most closed issues get no last visit, which would cost a request. The listings say enough. */
+async function noteEndedIssues(wiring: Wiring, open: Issue[], recentlyClosed: Issue[]): Promise<void> {
+  const document = repositoryRecord(wiring);
+  const numbers = new Set(open.map(({ number }) => number));
+  const { issues = [] } = (await document.load()).value;
+  for (const number of new Set([...issues, ...recentlyClosed.map((issue) => issue.number)])) {
+    if (!numbers.has(number)) await noteEndedIssue(wiring, number);
+  }
+  await document.amend((record) => ({ ...record, issues: [...numbers].sort((one, other) => one - other) }));
+}
+
+async function noteEndedIssue(wiring: Wiring, number: number): Promise<void> {
+  const ended = {
+    state: "closed",
+    hold: null,
+    need: null,
+    turn: "nobody",
+    reason: "The issue is closed.",
+  } as const;
+  try {
+    await issueRecord(wiring, number).amend((record) =>
+      record.overview?.state === "open" ? { ...record, overview: { ...record.overview, ...ended } } : record,
+    );
+  } catch (error) {
+    // One damaged record must not keep the other issues from being looked at.
+    if (!(error instanceof UsageError)) throw error;
+  }
 }

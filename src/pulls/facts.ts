@@ -1,10 +1,10 @@
 import type { ChangedSince, MergeOutcome } from "../adapters/forge/port.ts";
-import type { Setup } from "../app/repository-setup.ts";
 import type { Permission } from "../domain/account.ts";
 import type { Identity } from "../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Trust } from "../domain/trust.ts";
 import type { Command } from "../engine/commands.ts";
+import type { Setup } from "../engine/setup.ts";
 import type { GateFacts } from "./gate/facts.ts";
 import type { PullRecord } from "./record.ts";
 

@@ -1,15 +1,16 @@
 import type { PullRequest } from "../domain/pull.ts";
 import type { Tier } from "../domain/trust.ts";
 import { DAY, HOUR } from "../engine/backoff.ts";
-import { NumberSet, OPEN_PULLS, QUEUED_PULLS } from "../engine/number-set.ts";
-import { noteDeletedPull } from "../engine/overview/ended.ts";
+import { NumberSet } from "../engine/number-set.ts";
 import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
-import type { RepoContext } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { noteRepository } from "../engine/repository-record.ts";
 import { digest } from "../text/digest.ts";
 import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
-import { pullRecord } from "./record.ts";
+import { authorTrust } from "./observe.ts";
+import { openPullsOf, stackedOn } from "./open-pulls.ts";
+import { OPEN_PULLS, pullRecord, QUEUED_PULLS } from "./record.ts";
 import { SameHeadChanged } from "./same-head-check.ts";
 import { isStoreLost } from "./store-loss.ts";
 import { keepPlace, waitingInLine } from "./update-line.ts";
@@ -45,7 +46,7 @@ export const pullLane: Lane<PullPlan> = {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
     // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
     await isStoreLost(repo);
-    const open = await repo.listOpenPulls();
+    const open = await openPullsOf(repo).list();
     const ended = await newlyEnded(repo, open);
     await tendLedger(repo);
     const queued = await inQueueOrder(repo, open);
@@ -60,8 +61,8 @@ export const pullLane: Lane<PullPlan> = {
   async candidate(repo, number) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
     // Only the other open ones show which share its head, and what it is stacked on.
-    await repo.openPulls.catchUp();
-    const pull = repo.openPulls.get(number) ?? (await unlisted(repo, number));
+    await openPullsOf(repo).catchUp();
+    const pull = openPullsOf(repo).get(number) ?? (await unlisted(repo, number));
     if (!pull) return undefined;
     await new NumberSet(repo.wiring, OPEN_PULLS).change({ add: [number] });
     await tendLedger(repo);
@@ -73,7 +74,7 @@ async function inQueueOrder(repo: RepoContext, pulls: PullRequest[]): Promise<Pu
   const placed = [];
   for (const pull of pulls) {
     // An author's damaged ledger fails their own pull requests when their turn comes, and no others.
-    const tier = await repo.trustOf(pull.author).then(
+    const tier = await authorTrust(repo, pull).then(
       (trust) => trust.tier,
       (): Tier => "untrusted",
     );
@@ -121,12 +122,12 @@ function candidateOf(
   isNextInLine?: boolean,
 ): Candidate {
   const { policy, reviewId, inspectionId, fault } = repo.setup;
-  const sameHead = repo.sameHeadAs(pull);
+  const sameHead = openPullsOf(repo).sameHeadAs(pull);
   // One that shares its head with an active one would hold their common check for ever.
   const isIdle = [pull, ...sameHead].every(({ updatedAt }) => Date.parse(updatedAt) < firstSeenAt - IDLE);
   const related = [
     sameHead.map(({ number, updatedAt }) => [number, updatedAt]),
-    repo.below(pull)?.number,
+    stackedOn(repo, pull)?.number,
     isNextInLine,
   ];
   // One that waits for an update is behind already. Each merge would otherwise cost a look at the whole line.
@@ -139,4 +140,19 @@ function candidateOf(
     isLeftAlone: async () =>
       isIdle && (await pullRecord(repo.wiring, pull.number).load()).version === undefined,
   };
+}
+
+/** A deleted pull request gets no last visit. */
+async function noteDeletedPull(wiring: Wiring, number: number): Promise<void> {
+  const ended = {
+    state: "closed",
+    hold: null,
+    need: null,
+    reason: "It is gone from the forge.",
+    gate: null,
+    readiness: null,
+  } as const;
+  await pullRecord(wiring, number).amend((record) =>
+    record.overview ? { ...record, overview: { ...record.overview, ...ended } } : record,
+  );
 }

@@ -1,7 +1,7 @@
-import type { Setup } from "../app/repository-setup.ts";
 import type { Change } from "../domain/change.ts";
 import { addedLines, pathsOf, removedLines } from "../domain/diff.ts";
 import { isLockfile } from "../domain/file-kinds.ts";
+import type { Setup } from "../engine/setup.ts";
 import { sensitivePathMatcher } from "../policy/sensitive-paths.ts";
 import { generatedFiles } from "../review/context/generated.ts";
 import { realLines } from "../trust/measure.ts";

@@ -2,14 +2,17 @@ import { nameAndPrice } from "../adapters/model/prices.ts";
 import { isMaintainer } from "../domain/account.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import { comesFrom, type PullRequest, type PullSnapshot } from "../domain/pull.ts";
+import type { Trust } from "../domain/trust.ts";
 import { commandsIn } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
+import { openLedger } from "../trust/ledger.ts";
 import { COMMANDS } from "./command-rules.ts";
 import { commentModelOf } from "./comment-step.ts";
 import type { Case, NewCommand, PullFacts } from "./facts.ts";
 import { accountsToVet } from "./gate/objections.ts";
 import { findingOfThread } from "./inline.ts";
 import { otherMergesToday } from "./merge-turns.ts";
+import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { isApprovedByPerson } from "./own-fix.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { signedOffOwners } from "./sign-offs.ts";
@@ -25,7 +28,7 @@ export async function observe(
   const { pull } = snapshot;
   const commentModel = commentModelOf(repo.wiring);
   const sameHead: Case[] = [];
-  for (const other of repo.sameHeadAs(pull)) {
+  for (const other of openPullsOf(repo).sameHeadAs(pull)) {
     sameHead.push(await caseOf(repo, other, (await pullRecord(repo.wiring, other.number).load()).value));
   }
   let reopenedByMaintainer = false;
@@ -49,7 +52,7 @@ export async function observe(
     sameHead,
     reopenedByMaintainer,
     signedOff: await signedOffOwners(repo, snapshot, record, identity),
-    below: repo.below(pull)?.number,
+    below: stackedOn(repo, pull)?.number,
     isBranchShared:
       sameHead.some((other) => other.pull.headBranch === pull.headBranch) ||
       (comesFrom(pull, forge.repository) && isLasting(pull.headBranch, forge.repository, repo.setup.policy)),
@@ -65,13 +68,17 @@ export async function observe(
   };
 }
 
+export function authorTrust({ wiring, setup }: RepoContext, { author }: PullRequest): Promise<Trust> {
+  return openLedger(wiring, setup.policy.trust).trustOf(author, wiring.now());
+}
+
 async function caseOf(repo: RepoContext, pull: PullRequest, record: PullRecord): Promise<Case> {
   return {
     pull,
     record,
     authorPermission: await repo.permission(pull.author),
     isFix: fixedIssue(pull, repo.wiring.forge.repository) !== undefined,
-    trust: await repo.trustOf(pull.author),
+    trust: await authorTrust(repo, pull),
   };
 }
 

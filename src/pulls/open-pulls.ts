@@ -1,7 +1,9 @@
 import { MOST_RECENTLY_UPDATED, type UpdatedPull } from "../adapters/forge/activity-port.ts";
 import type { Forge } from "../adapters/forge/port.ts";
-import type { PullRequest } from "../domain/pull.ts";
+import { comesFrom, type PullRequest } from "../domain/pull.ts";
 import { SECOND } from "../engine/backoff.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
+import { isLasting } from "./stack.ts";
 
 /** Forges count in whole seconds, and an update may show a moment after its time. */
 const OVERLAP = 2 * SECOND;
@@ -39,22 +41,32 @@ export class OpenPulls {
     return [...(this.#byHead.get(head)?.values() ?? [])].sort((one, other) => one.number - other.number);
   }
 
+  /** Takes in a fresher look at a pull request, and gives the other open ones that have its head. */
+  sameHeadAs(pull: PullRequest): PullRequest[] {
+    this.note(pull);
+    return this.at(pull.head).filter(({ number }) => number !== pull.number);
+  }
+
   find(matches: (pull: PullRequest) => boolean): PullRequest | undefined {
     return [...this.#byNumber.values()].find(matches);
   }
 
   /** Reads them all. */
   list(): Promise<PullRequest[]> {
-    return this.#inTurn(() => this.#list());
+    return this.#serially(() => this.#list());
   }
 
   /** Takes in all that happened before the call. Callers that wait together share one read. */
   catchUp(): Promise<void> {
-    this.#nextCatchUp ??= this.#inTurn(() => {
+    this.#nextCatchUp ??= this.#serially(() => {
       this.#nextCatchUp = undefined;
       return this.#catchUp();
     });
     return this.#nextCatchUp;
+  }
+
+  async refresh(): Promise<void> {
+    if (this.#isListed) await this.catchUp();
   }
 
   /** Takes in a look at one pull request, unless a later one is known. */
@@ -63,7 +75,7 @@ export class OpenPulls {
   }
 
   /** One at a time, or a slow read could undo a later one. */
-  #inTurn<T>(read: () => Promise<T>): Promise<T> {
+  #serially<T>(read: () => Promise<T>): Promise<T> {
     const result = this.#lastRead.then(read);
     this.#lastRead = result.catch(() => undefined);
     return result;
@@ -114,4 +126,13 @@ export class OpenPulls {
     this.#byHead.get(head)?.delete(number);
     if (this.#byHead.get(head)?.size === 0) this.#byHead.delete(head);
   }
+}
+
+export const openPullsOf = (repo: RepoContext) => repo.cache(OpenPulls);
+
+/** The open pull request that this one is stacked on. A release from a lasting branch is no stack. */
+export function stackedOn(repo: RepoContext, { base }: PullRequest): PullRequest | undefined {
+  const { repository } = repo.wiring.forge;
+  if (isLasting(base, repository, repo.setup.policy)) return undefined;
+  return openPullsOf(repo).find((pull) => pull.headBranch === base && comesFrom(pull, repository));
 }

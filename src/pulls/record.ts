@@ -214,6 +214,10 @@ export const EMPTY_RECORD: PullRecord = {
 };
 
 export const PULLS = "pulls";
+/** The name of the stored set of those that were seen open, until their ending is counted. */
+export const OPEN_PULLS = "open-pulls";
+/** The name of the stored set of those that Reeve answers for in a merge queue. */
+export const QUEUED_PULLS = "queued-pulls";
 
 export function pullRecord({ store, forge }: Wiring, number: number): Document<PullRecord> {
   return new Document(store, keyOf(forge, PULLS, number), { schema: PullRecord, empty: EMPTY_RECORD });

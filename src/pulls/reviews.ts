@@ -1,6 +1,6 @@
-import type { Setup } from "../app/repository-setup.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import { retryAfterFailure } from "../engine/backoff.ts";
+import type { Setup } from "../engine/setup.ts";
 import { objects } from "../review/verdict.ts";
 import { digest } from "../text/digest.ts";
 import type { IsDismissed } from "./orders.ts";

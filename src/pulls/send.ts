@@ -6,6 +6,7 @@ import { isCommonWrite, sendCommon } from "../engine/writes.ts";
 import type { Effect, Write } from "./effects.ts";
 import { endTurn, holdsTurn, prolongTurn, type Turn, takeTurn } from "./merge-turns.ts";
 import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
+import { publishCheck } from "./same-head-check.ts";
 import { takeUpdateTurn } from "./update-line.ts";
 
 type Sent = Written<PullRecord>;
@@ -68,7 +69,7 @@ export async function send(
     }
     case "group-check":
     case "check":
-      return forge.checks.publish(write.head, write.report).then(done);
+      return publishCheck(repo, write.head, write.report).then(done);
     case "approve":
       return forge.pulls
         .review(pull.number, { commit: write.head, stance: "approve", body: write.body })

@@ -1,9 +1,11 @@
 // Each merge leaves the other branches behind again, so updating several at once would only waste CI.
+
 import { z } from "zod";
 import type { PullRequest } from "../domain/pull.ts";
 import { HOUR } from "../engine/backoff.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
+import { openPullsOf } from "./open-pulls.ts";
 
 /** CI that hangs must not hold up the others for ever. */
 const TURN = HOUR;
@@ -22,7 +24,8 @@ const documentOf = ({ store, forge }: Wiring) =>
   new Document(store, keyOf(forge, "updates"), { schema: UpdateLine, empty: { format: 1, places: [] } });
 
 /** One that has ended or has another target holds no place, even before it is next looked at. */
-function present({ openPulls }: RepoContext, places: Place[]): Place[] {
+function present(repo: RepoContext, places: Place[]): Place[] {
+  const openPulls = openPullsOf(repo);
   return places.filter(({ number, branch }) => !openPulls.isListed || openPulls.get(number)?.base === branch);
 }
 

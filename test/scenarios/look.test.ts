@@ -2,8 +2,10 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
 import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
 import { lookAt, pullsAt } from "../../src/app/look.ts";
+import { loadSetup } from "../../src/app/repository-setup.ts";
 import { RepoContext } from "../../src/engine/repo-context.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
+import { openPullsOf } from "../../src/pulls/open-pulls.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { approval } from "../support/scripted-model.ts";
@@ -23,6 +25,7 @@ async function aSteward(as: "token" | "app" = "token") {
     issueModel: undefined,
     mask: async (text) => text,
     now: () => new Date(),
+    loadSetup,
     policyOverride: undefined,
     additions: additionsFrom({}),
     isWatching: false,
@@ -33,8 +36,8 @@ async function aSteward(as: "token" | "app" = "token") {
   async function crowdTo(count: number) {
     while (repository.record.pulls.length < count)
       await repository.openPull({ files: { [`other-${repository.record.pulls.length}`]: "f();\n" } });
-    await repo.listOpenPulls();
-    await repo.openPulls.catchUp();
+    await openPullsOf(repo).list();
+    await openPullsOf(repo).catchUp();
   }
   return { repo, look, repository, model, greenPull, crowdTo, fake: stage.fake };
 }

@@ -1,5 +1,6 @@
 import { ok } from "node:assert";
 import { LEASES } from "../../src/adapters/store/port.ts";
+import { loadSetup } from "../../src/app/repository-setup.ts";
 import type { Wiring } from "../../src/engine/repo-context.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { forgeOn } from "./forge.ts";
@@ -31,6 +32,7 @@ export function wiringOn(world: World, link: Link, witness: Witness, documents: 
     issueModel: model,
     mask,
     now: () => new Date(world.clock.now),
+    loadSetup,
     policyOverride: world.settings.hasPolicyFile ? undefined : givenPolicy(world),
     additions: { allow: [], mergeMethod: undefined },
     isWatching: true,

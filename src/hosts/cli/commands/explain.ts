@@ -14,6 +14,7 @@ import { RepoContext } from "../../../engine/repo-context.ts";
 import { explainFix } from "../../../fixes/item.ts";
 import { explainIssue } from "../../../issues/item.ts";
 import { explainPull } from "../../../pulls/explain.ts";
+import { openPullsOf } from "../../../pulls/open-pulls.ts";
 
 export type ExplainOptions = ConfigOption & RepoOption & { json?: boolean };
 
@@ -36,7 +37,7 @@ export async function explain(
 async function explainEither(repo: RepoContext, number: number) {
   try {
     // The gate of one pull request depends on the other open ones.
-    await repo.listOpenPulls();
+    await openPullsOf(repo).list();
     return await explainPull(repo, number);
   } catch (notAPull) {
     if (!(notAPull instanceof UsageError)) throw notAPull;

@@ -6,6 +6,7 @@ import type { Store } from "../../../adapters/store/port.ts";
 import { type ConfigOption, configuredPolicy } from "../../../app/config.ts";
 import type { Host } from "../../../app/host.ts";
 import { maskFor, progress } from "../../../app/output.ts";
+import { loadSetup } from "../../../app/repository-setup.ts";
 import { withStore, withStores } from "../../../app/stores.ts";
 import { repositoryAddress } from "../../../app/target.ts";
 import { UsageError } from "../../../domain/errors.ts";
@@ -56,6 +57,7 @@ async function withPulls<T>(host: Host, { repository, options, models }: Request
       issueModel: undefined,
       mask: maskFor(host),
       now: host.now,
+      loadSetup,
       policyOverride,
       additions: additionsFrom(host.env),
       isWatching: false,

@@ -8,6 +8,7 @@ import { ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { Verdict } from "../../../domain/verdict.ts";
 import { RepoContext } from "../../../engine/repo-context.ts";
 import { settlePull } from "../../../pulls/item.ts";
+import { openPullsOf } from "../../../pulls/open-pulls.ts";
 import { requestReview } from "../../../pulls/request-review.ts";
 
 const POSTING = {
@@ -40,7 +41,7 @@ export async function postReview(
   return withWiring(host, options, async (wire) => {
     const repo = await RepoContext.open({ ...(await wire(forge)), abilities: POSTING });
     if (repo.setup.fault) throw repo.setup.fault;
-    await repo.listOpenPulls();
+    await openPullsOf(repo).list();
     await requestReview(repo.wiring, pull);
     const { plan, done } = await onceFree(host, () => settlePull(repo, number));
 

@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { z } from "zod";
 import { storedUnder } from "../../../../engine/documents.ts";
 import { LogEntry, StoredUsage } from "../../../../engine/log.ts";
-import { NumberPage, OPEN_PULLS } from "../../../../engine/number-set.ts";
+import { NumberPage } from "../../../../engine/number-set.ts";
 import {
   IssueOverview,
   NEEDS,
@@ -11,7 +11,7 @@ import {
   PullOverview,
 } from "../../../../engine/overview/schema.ts";
 import { ISSUES, IssueRecord } from "../../../../issues/record.ts";
-import { PULLS } from "../../../../pulls/record.ts";
+import { OPEN_PULLS, PULLS } from "../../../../pulls/record.ts";
 import { nameOf, type Repository, type Shelf } from "./shelf.ts";
 
 type Kind = typeof PULLS | typeof ISSUES;

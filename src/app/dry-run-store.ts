@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { DRY_RUNS, StaleWrite, type Store, type Stored } from "../adapters/store/port.ts";
 import { LEDGERS } from "../budget/ledger.ts";
+import { Document, type DocumentKind } from "../engine/documents.ts";
+import { REPOSITORY } from "../engine/repository-record.ts";
+import { scratchStore } from "../engine/scratch-store.ts";
 import { ISSUES } from "../issues/record.ts";
 import { PULLS } from "../pulls/record.ts";
-import { Document, type DocumentKind } from "./documents.ts";
-import { REPOSITORY } from "./repository-record.ts";
-import { scratchStore } from "./scratch-store.ts";
 
 /** A dry run's own version of a document. It holds while the real one is at version `basis`, where 0 is none. */
 export const DryCopy = z.object({ format: z.literal(1), basis: z.number(), value: z.unknown().optional() });

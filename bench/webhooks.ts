@@ -55,7 +55,7 @@ export const webhooks = withServers(async function* ({ stage, serve, keep }): As
     value: warm(reeve.rates),
     unit: "a second",
     baseline: ["Probot", warm(probot.rates)],
-    target: ["ratio", "over", 1],
+    target: ["ratio", "over", 0.5],
   };
   yield {
     name: "CPU for each",

@@ -1,3 +1,4 @@
+import type { Events } from "./events-port.ts";
 import type { Inspection } from "./inspection.ts";
 import type { Forge } from "./port.ts";
 import type { PullReading } from "./pull-reading.ts";
@@ -17,6 +18,7 @@ export interface Driver {
   open(address: Address, env: Env): Promise<Forge>;
   /** One pull request, and the first of `policyPaths` on the default branch, in as few requests as can be. */
   readPull(address: Address, env: Env, number: number, policyPaths: string[]): Promise<PullReading>;
+  events(): Promise<Events>;
   /** For `reeve doctor`. */
   inspect(address: Address, env: Env): Promise<Inspection>;
 }

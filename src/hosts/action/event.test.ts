@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
+import { events } from "../../adapters/forge/github/events.ts";
 import { UsageError } from "../../domain/errors.ts";
-import { workFor } from "./event.ts";
+import { subjectOf } from "./event.ts";
 
 const SHA = "ab".repeat(20);
-const PULL = { kind: "item", item: { kind: "pull", number: 7 } };
-const ISSUE = { kind: "item", item: { kind: "issue", number: 7 } };
+const PULL = { kind: "pull", number: 7 };
+const ISSUE = { kind: "issue", number: 7 };
 const COMMIT = { kind: "commit", commit: SHA };
-const [EVERYTHING, UNSAFE] = [{ kind: "everything" }, { kind: "unsafe" }];
+const [EVERYTHING, UNSAFE] = [{ kind: "sweep" }, undefined];
 const pushTo = (ref) => ({ ref, repository: { default_branch: "main" } });
 
 test.each([
@@ -24,6 +25,7 @@ test.each([
   ["workflow_dispatch", pushTo("refs/heads/topic"), UNSAFE],
   ["push", pushTo("refs/heads/main"), EVERYTHING],
   ["push", pushTo("refs/heads/topic"), UNSAFE],
+  ["push", { ref: "refs/heads/undefined" }, UNSAFE],
   ["push", pushTo("refs/tags/main"), UNSAFE],
   ["pull_request", { pull_request: { number: 7 } }, UNSAFE],
   ["pull_request_review", { pull_request: { number: 7 } }, UNSAFE],
@@ -31,7 +33,7 @@ test.each([
   ["merge_group", { merge_group: { head_sha: SHA } }, UNSAFE],
   ["an_event_of_next_year", {}, UNSAFE],
 ])("%s with %j", (name, payload, work) => {
-  expect(workFor(name, payload)).toEqual(work);
+  expect(subjectOf(events, name, payload)).toEqual(work);
 });
 
 test.each([
@@ -40,5 +42,5 @@ test.each([
   ["workflow_run", { workflow_run: { head_sha: "main" } }],
   ["status", null],
 ])("%s with %j is refused", (name, payload) => {
-  expect(() => workFor(name, payload)).toThrow(UsageError);
+  expect(() => subjectOf(events, name, payload)).toThrow(UsageError);
 });

@@ -1,11 +1,12 @@
 import { forgeFromEnv } from "../../adapters/forge/from-env.ts";
+import { github } from "../../adapters/forge/github/driver.ts";
 import { describeFault, exitCodeFor } from "../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
 import { progress } from "../../app/output.ts";
 import { HOW_TO_ADD_A_MODEL } from "../../app/views/review.ts";
 import { withWiring } from "../../app/wiring.ts";
 import { Paused, RepoContext } from "../../engine/repo-context.ts";
-import { workFor } from "./event.ts";
+import { subjectOf } from "./event.ts";
 import { ownJobOf, withoutOwnJob } from "./own-job.ts";
 import { Results } from "./results.ts";
 import { addSummary, annotate, setOutputs, withInertLog } from "./runner.ts";
@@ -35,8 +36,8 @@ export async function runAction(runner: Host): Promise<ExitCode> {
 
 async function act(host: Host, results: Results): Promise<Ending> {
   const event = await readEvent(host);
-  const work = workFor(event.name, event.payload);
-  if (work.kind === "unsafe") {
+  const work = subjectOf(await github.events(), event.name, event.payload);
+  if (!work) {
     refuseSecrets(host.env, event.name);
     return {
       code: EXIT.clear,

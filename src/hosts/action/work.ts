@@ -1,3 +1,4 @@
+import type { Job } from "../../adapters/queue/port.ts";
 import { followUps } from "../../app/follow-ups.ts";
 import type { Host } from "../../app/host.ts";
 import { type ItemRef, type Look, lookAt, pullsAt } from "../../app/look.ts";
@@ -11,7 +12,6 @@ import { issueLane } from "../../issues/lane.ts";
 import { may } from "../../policy/abilities.ts";
 import type { PullPlan } from "../../pulls/item.ts";
 import { pullLane } from "../../pulls/lane.ts";
-import type { Work } from "./event.ts";
 
 /** GitHub takes a moment to work these out after a push or a check, and no event says when it has. */
 const SLOW_RULES = ["conflicts", "protection"];
@@ -19,14 +19,14 @@ const PAUSES_MS = [5_000, 15_000];
 
 export type Shift = { host: Host; repo: RepoContext; stop: AbortSignal; report(look: Look): Promise<void> };
 
-export async function carryOut(work: Exclude<Work, { kind: "unsafe" }>, shift: Shift): Promise<void> {
+export async function carryOut(work: Job["subject"], shift: Shift): Promise<void> {
   switch (work.kind) {
-    case "item":
-      return attend([work.item], shift);
     case "commit":
       return attend((await pullsAt(shift.repo, work.commit, work.queued)).map(pullRef), shift);
-    case "everything":
+    case "sweep":
       return sweep(shift);
+    default:
+      return attend([work], shift);
   }
 }
 

@@ -14,7 +14,6 @@ async function sweepsOfReplica(startsAfterMs: number) {
   };
   await new Dispatcher({
     host: { now: () => new Date(NOON + elapsed), sleep },
-    sites: [site],
     queue: { add: async (_job, { delayMs }) => void due.push((elapsed + delayMs) / 1000) },
     roster: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
     worker: { keepOnly() {} },
@@ -35,14 +34,13 @@ test("an App's repositories are swept every 5 minutes after a delivery, and poll
   let minutes = 0;
   const dispatcher = new Dispatcher({
     host: { now: () => new Date(NOON + minutes * 60_000), sleep: async () => ++minutes > 62 && stop.abort() },
-    sites: [site],
     queue: { add: async () => void sweptAt.push(minutes) },
     roster: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
     worker: { keepOnly() {} },
     pollMs: 60_000,
     isApp: true,
   });
-  await dispatcher.receive({ forge: "github", event: "ping", payload: {} });
+  await dispatcher.receive(site, {});
   await dispatcher.run(stop.signal);
   expect(sweptAt.slice(-5)).toEqual([50, 55, 60, 61, 62]);
 });

@@ -1,11 +1,10 @@
 import type { Site } from "../../adapters/forge/address.ts";
+import type { ForgeEvent } from "../../adapters/forge/events-port.ts";
 import type { Queue } from "../../adapters/queue/port.ts";
 import type { Host } from "../../app/host.ts";
 import { MINUTE, SECOND } from "../../engine/backoff.ts";
-import { changesInstallations, hintOf } from "./hints.ts";
 import { idOf, nameOf, type Roster } from "./roster.ts";
 import type { Telemetry } from "./telemetry.ts";
-import type { Delivery } from "./webhook.ts";
 import type { Worker } from "./worker.ts";
 
 /** How often installations are listed, and a repository that sends webhooks is swept. */
@@ -17,7 +16,6 @@ const GATHERING_MS = SECOND;
 
 type Setting = {
   host: Pick<Host, "now" | "sleep">;
-  sites: Site[];
   queue: Queue;
   roster: Roster;
   worker: Pick<Worker, "keepOnly" | "doubt">;
@@ -39,23 +37,21 @@ export class Dispatcher {
     this.#setting = setting;
   }
 
-  readonly receive = async ({ forge, event, payload }: Delivery): Promise<boolean> => {
-    const { sites, roster, queue, worker, host, isApp } = this.#setting;
-    if (isApp && forge === "github") this.#appHeardAt = host.now().getTime();
-    const relists = forge === "github" && changesInstallations(event);
-    if (relists) {
+  readonly receive = async (site: Site, event: ForgeEvent): Promise<boolean> => {
+    const { roster, queue, worker, host, isApp } = this.#setting;
+    const { repository, subject, changesInstallations = false } = event;
+    if (isApp && site.kind === "github") this.#appHeardAt = host.now().getTime();
+    if (changesInstallations) {
       this.#listAt = 0;
       this.#nap.abort();
     }
-    const site = sites.find(({ kind }) => kind === forge);
-    const hint = hintOf(event, payload);
-    const address = site && hint && roster.admit(nameOf({ site, ...hint }));
-    if (!hint || !address) return relists;
-    if (event === "repository") {
+    const address = repository && roster.admit(nameOf({ site, ...repository }));
+    if (!subject || !address) return changesInstallations;
+    if (event.changesRepository) {
       worker.doubt(address);
       return true;
     }
-    await queue.add({ repository: nameOf(address), subject: hint.subject });
+    await queue.add({ repository: nameOf(address), subject });
     const times = this.#times.get(idOf(address));
     if (times) times.heardAt = host.now().getTime();
     return true;

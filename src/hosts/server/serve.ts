@@ -19,7 +19,7 @@ import { manifestFlow } from "./manifest.ts";
 import { Quotas } from "./quota.ts";
 import { Roster } from "./roster.ts";
 import { Telemetry } from "./telemetry.ts";
-import { isDelivery, webhook } from "./webhook.ts";
+import { webhook } from "./webhook.ts";
 import { Worker } from "./worker.ts";
 
 export type ServerOptions = { host: string; port: number; interval: number; workers: number };
@@ -39,9 +39,7 @@ export async function runServer(given: Given, options: ServerOptions): Promise<v
     const parts = assemble(started, options);
     server = await listen(options);
     const { fetch } = routes(started, parts, server.isLoopback);
-    const pages = getRequestListener(fetch, { overrideGlobalObjects: false });
-    const intake = webhook({ secret: parts.secret, receive: parts.dispatcher.receive, telemetry });
-    server.answerWith((request, response) => (isDelivery(request) ? intake : pages)(request, response));
+    server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
     const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
     await queue.work(parts.worker.handle, { workers: options.workers, onFault });
     const fields = { url: server.url, store: store.description, queue: queue.description };
@@ -67,7 +65,6 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   const worker = new Worker({ wire: wireAt, queue, roster, quotas, telemetry, now });
   const dispatcher = new Dispatcher({
     host,
-    sites,
     queue,
     roster,
     worker,
@@ -77,7 +74,7 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   });
   telemetry.watch(queue, () => roster.all().length);
   const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
-  return { worker, dispatcher, secret, siteWithoutApp: app ? undefined : github };
+  return { sites, worker, dispatcher, secret, siteWithoutApp: app ? undefined : github };
 }
 
 function routes(
@@ -85,9 +82,10 @@ function routes(
   parts: ReturnType<typeof assemble>,
   isLoopback: boolean,
 ) {
-  const { secret, siteWithoutApp } = parts;
+  const { sites, dispatcher, secret, siteWithoutApp } = parts;
   const { registry } = telemetry;
   const app = new Hono()
+    .post("/webhook", webhook({ secret, sites, receive: dispatcher.receive, telemetry }))
     .get("/healthz", (c) => c.json({ status: "ok" }))
     .get("/metrics", async (c) =>
       c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),

@@ -95,7 +95,7 @@ export class Worker {
       for (const number of numbers) await add({ kind: "pull", number });
     };
     if (subject.kind === "commit") {
-      await addPulls(await pullsAt(repo, subject.commit));
+      await addPulls(await pullsAt(repo, subject.commit, subject.queued));
     } else if (subject.kind === "sweep") {
       await desk.sweep.run(repo, add);
       if (repo.setup.fault) await this.#tellOnce(job, desk, repo.setup.fault);

@@ -20,6 +20,7 @@ export const gitea: Driver = {
   open: async (address, env) => (await import("./open.ts")).openGitea(optionsOf(address, env)),
   readPull: async (address, env, ...which) =>
     (await import("./read-pull.ts")).readGiteaPull(optionsOf(address, env), ...which),
+  events: async () => (await import("./events.ts")).events,
   inspect: async (address, env) => (await import("./inspect.ts")).inspectGitea(optionsOf(address, env)),
 };
 

@@ -16,6 +16,7 @@ export const github = {
   open: async (address, env) => (await import("./open.ts")).openGitHub(await optionsOf(address, env)),
   readPull: async (address, env, ...which) =>
     (await import("./read-pull.ts")).readGitHubPull(await optionsOf(address, env), ...which),
+  events: async () => (await import("./events.ts")).events,
   inspect: async (address, env) =>
     (await import("./inspect.ts")).inspectGitHub(await optionsOf(address, env)),
 } satisfies Driver;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hintOf, isOfInterest } from "./hints.ts";
+import { events } from "./events.ts";
 
 const commit = "ab".repeat(20);
 const repository = { full_name: "acme/widgets", default_branch: "main" };
@@ -17,6 +17,7 @@ test.each([
   ["merge_group", { merge_group: { head_sha: commit, head_ref: "other" } }, COMMIT],
   ["check_run", { check_run: { head_sha: commit } }, COMMIT],
   ["status", { sha: commit }, COMMIT],
+  ["status", { sha: commit, branches: [{ name: `queue/pr-7-${commit}` }] }, { ...COMMIT, queued: 7 }],
   ["status", { sha: "../main" }, undefined],
   ["push", { ref: "refs/heads/main" }, SWEEP],
   ["push", { ref: "refs/heads/topic" }, undefined],
@@ -24,13 +25,13 @@ test.each([
   ["repository", {}, SWEEP],
   ["workflow_run", { workflow_run: { head_sha: commit } }, COMMIT],
   ["check_suite", { check_suite: { head_sha: commit } }, COMMIT],
-  ["star", {}, undefined],
+  ["star", { issue: { number: 7 } }, undefined],
   ["pull_request", { pull_request: { number: -1 } }, undefined],
-  ["pull_request", { pull_request: { number: 7 }, repository: { full_name: "../.." } }, undefined],
-  ["pull_request", { pull_request: { number: 7 }, repository: null }, undefined],
-])("%s with %j", (event, payload, subject) => {
-  expect(isOfInterest(event)).toBe(event !== "star");
-  expect(hintOf(event, { repository, ...payload })).toEqual(
-    subject && { owner: "acme", name: "widgets", subject },
-  );
+])("%s with %j", (name, payload, subject) => {
+  const event = events.parse(name, { repository, ...payload });
+  expect([event.repository, event.subject]).toEqual([{ owner: "acme", name: "widgets" }, subject]);
+});
+
+test.each([{ full_name: "../.." }, null])("%j is no repository", (repository) => {
+  expect(events.parse("ping", { repository }).repository).toBeUndefined();
 });

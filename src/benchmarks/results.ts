@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { refuserFor, UsageError } from "../domain/errors.ts";
 import { decodeStrictly } from "../text/decode.ts";
-import { checkJsonSize, FIRST_FAULT, parseJson } from "../text/json.ts";
+import { FIRST_FAULT } from "../text/first-fault.ts";
+import { checkJsonSize, parseJson } from "../text/json.ts";
 import { clip } from "../text/words.ts";
 import { parseUnit, type Unit } from "./units.ts";
 

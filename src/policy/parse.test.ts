@@ -66,6 +66,10 @@ test.each([
   ["merge:\n  noCi:\u00a0true\n", "reeve.yml:2: a no-break space"],
   ["```yaml\nmode: assist\n```\n", "reeve.yml:1: this is a Markdown fence"],
   ['merge:\n  maxLines: "1.000"\n', "reeve.yml:2: merge.maxLines: "],
+  [
+    Buffer.from("mode: assist\n", "utf16le"),
+    "reeve.yml: it holds zero bytes, like UTF-16 with no byte order",
+  ],
   [Buffer.from("merge:\n  branches: [caf\u00e9]\n", "latin1"), "reeve.yml:2: this is not UTF-8"],
   ["#".repeat(300_000), "over 256 KiB"],
 ])("a faulty policy is refused with its place (%#)", (content, message) => {

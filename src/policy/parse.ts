@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq } from "yaml";
 import { refuserFor } from "../domain/errors.ts";
 import { decodeStrictly, lineAt } from "../text/decode.ts";
-import { FIRST_FAULT } from "../text/json.ts";
+import { FIRST_FAULT } from "../text/first-fault.ts";
 import { readYaml } from "../text/yaml.ts";
 import { type JsonSchema, policyJsonSchema } from "./json-schema.ts";
 import { type KeyPath, normalize } from "./normalize.ts";

@@ -1,13 +1,10 @@
-import type { z } from "zod";
-import { lineAt, type RefuseText } from "./decode.ts";
+import { visit } from "jsonc-parser";
+import { lineAt, type RefuseText, refuseZeroBytes } from "./decode.ts";
 import { clip, count } from "./words.ts";
 
 export const MAX_JSON_BYTES = 32 * 2 ** 20;
 /** Memory goes by these more than by size: `{},` is three bytes. */
 const MOST = { levels: 64, objects: 100_000, values: 500_000 };
-
-/** For `safeParse`, which otherwise keeps a fault for each item of a long, wrong list. */
-export const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
 export function checkJsonSize({ length }: Uint8Array, refuse: RefuseText): void {
   if (length > MAX_JSON_BYTES) refuse(`it is larger than ${MAX_JSON_BYTES / 2 ** 20} MiB`);
@@ -16,6 +13,7 @@ export function checkJsonSize({ length }: Uint8Array, refuse: RefuseText): void 
 /** Reads the JSON in a user's file, within limits, and names the line of a fault. */
 export function parseJson(text: string, refuse: RefuseText): unknown {
   if (!/\S/.test(text)) refuse("it is empty");
+  refuseZeroBytes(text, refuse);
   const repeated = scan(text, refuse);
   let value: unknown;
   try {
@@ -68,34 +66,24 @@ export function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-function refuseSyntax(text: string, refuse: RefuseText): never {
-  const written = text.trimEnd();
-  if (/^\s*[{[]/.test(written) && couldGoOn(written)) {
-    refuse("the JSON breaks off before its end", lineAt(text, written.length));
-  }
-  // `JSON.parse` gives no position for many faults, so it is found by halving.
-  let [good, bad] = [0, text.length];
-  while (bad - good > 1) {
-    const middle = Math.floor((good + bad) / 2);
-    if (couldGoOn(text.slice(0, middle))) good = middle;
-    else bad = middle;
-  }
-  const rest = text.slice(good, good + 40);
-  const [constant] = /^(NaN|Infinity)\b/.exec(rest) ?? [];
-  if (constant) refuse(`it holds ${constant}, which is no finite number`, lineAt(text, good));
-  const isAfterComma = /^[\]}]/.test(rest) && text.slice(0, good).trimEnd().endsWith(",");
-  const cause = isAfterComma ? `a comma before ${rest[0]}` : `unexpected ${JSON.stringify(clip(rest, 20))}`;
-  return refuse(`this is not valid JSON (${cause})`, lineAt(text, good));
-}
-
-/** Whether some JSON text starts like this. */
-function couldGoOn(start: string): boolean {
-  try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    const message = String(error);
-    const position = Number(/ JSON at position (\d+)/.exec(message)?.[1]);
-    return message.includes("Unexpected end") || position >= start.length;
-  }
+/** `JSON.parse` gives no position for many faults, so a parser that does reads the text again. */
+function refuseSyntax(written: string, refuse: RefuseText): never {
+  // That parser spends some 30 bytes on each blank of a run.
+  const text = written.trimEnd().replace(/[ \t]{2,}/g, " ");
+  let depth = 0;
+  const onError = (_code: unknown, offset: number, length: number) => {
+    const [line, rest] = [lineAt(text, offset), text.slice(offset, offset + 40)];
+    const [constant] = /^-?(NaN|Infinity)\b/.exec(rest) ?? [];
+    if (constant) refuse(`it holds ${constant}, which is no finite number`, line);
+    const isCloser = /^[\]}]/.test(rest);
+    const isInLastValue = depth > 0 && offset + length >= text.length && !isCloser;
+    if (rest === "" || isInLastValue) refuse("the JSON breaks off before its end", line);
+    const isAfterComma = isCloser && text.slice(0, offset).trimEnd().endsWith(",");
+    const cause = isAfterComma ? `a comma before ${rest[0]}` : `unexpected ${JSON.stringify(clip(rest, 20))}`;
+    refuse(`this is not valid JSON (${cause})`, line);
+  };
+  const [open, close] = [() => void depth++, () => void depth--];
+  const visitor = { onError, onObjectBegin: open, onArrayBegin: open, onObjectEnd: close, onArrayEnd: close };
+  visit(text, visitor, { disallowComments: true });
+  return refuse("this is not valid JSON");
 }

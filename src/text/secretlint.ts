@@ -1,9 +1,12 @@
-import type { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { isPlaceholder, type SecretSpan } from "./secret-formats.ts";
 
-type Scanner = (typeof rules)[number];
-type Context = Parameters<Scanner["create"]>[0];
-type Report = Parameters<Context["report"]>[0];
+type Report = { range: [number, number]; message: { data?: { KEY?: unknown } } };
+
+/** As much of secretlint's rule interface as its scanners use. */
+type Scanner = {
+  meta: { id: string };
+  create(context: object, options: object): { file?(source: object): void | Promise<void> };
+};
 
 /**
  * Reeve judges URLs and private keys itself: these three take sample URLs for real ones, and need the
@@ -18,7 +21,7 @@ const SUPERSEDED = /-(?:basicauth|database-connection-string|privatekey)$/;
  */
 export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
   if (!mayHoldToken(text)) return [];
-  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
+  const preset: { rules: Scanner[] } = await import("@secretlint/secretlint-rule-preset-recommend");
   const spans: SecretSpan[] = [];
   for (const scanner of preset.rules) {
     if (scanner.meta.id.endsWith("filter-comments") || SUPERSEDED.test(scanner.meta.id)) continue;
@@ -46,15 +49,15 @@ function isCredible(value: string): boolean {
 
 /** The AWS scanner's range starts at the variable's name, so the reported value is the better guide. */
 function placeOf({ range: [start, end], message }: Report, text: string): { start: number; end: number } {
-  const value: unknown = message.data?.KEY;
+  const value = message.data?.KEY;
   const offset = typeof value === "string" ? text.slice(start, end + 200).indexOf(value) : -1;
   return offset < 0 ? { start, end } : { start: start + offset, end: end + offset };
 }
 
-function contextFor(report: (report: Report) => void): Context {
+function contextFor(report: (report: Report) => void) {
   return {
     sharedOptions: {},
-    createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
+    createTranslator: () => (messageId: string, data: unknown) => ({ message: "", messageId, data }),
     report,
     ignore: () => undefined,
   };
@@ -62,21 +65,14 @@ function contextFor(report: (report: Report) => void): Context {
 
 /** With no path, no scanner opens a file. */
 function sourceOf(content: string) {
-  const unavailable = (): never => {
-    throw new Error("A secretlint scanner asked for line positions, which Reeve does not supply.");
-  };
   return {
     content,
-    contentType: "text" as const,
+    contentType: "text",
     hasBOM: false,
     ext: "",
     filePath: undefined,
     physicalFilePath: undefined,
     getFilePath: () => undefined,
     getPhysicalFilePath: () => undefined,
-    locationToRange: unavailable,
-    rangeToLocation: unavailable,
-    positionToIndex: unavailable,
-    indexToPosition: unavailable,
   };
 }

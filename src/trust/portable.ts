@@ -9,7 +9,7 @@ import {
 import { z } from "zod";
 import { UsageError } from "../domain/errors.ts";
 import type { TrustSettings } from "../policy/trust-settings.ts";
-import { FIRST_FAULT } from "../text/json.ts";
+import { FIRST_FAULT } from "../text/first-fault.ts";
 
 export const STATEMENT_KIND = "reeve-trust/1";
 const KEY_PREFIX = "ed25519:";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Category } from "../domain/change.ts";
 import { UsageError } from "../domain/errors.ts";
-import { FIRST_FAULT } from "../text/json.ts";
+import { FIRST_FAULT } from "../text/first-fault.ts";
 import { clip } from "../text/words.ts";
 import { type Entry, type History, isLogin, NO_HISTORY, plainLogin, withNews } from "./history.ts";
 

@@ -70,6 +70,7 @@ describe("what is reviewed", () => {
 
   test.each([
     ["other binary data", Buffer.from([1, 0, 2, 0, 3, 0])],
+    ["UTF-16 with no byte order mark", Buffer.from("<?php echo 12;", "utf16le")],
     ["single-byte code behind a UTF-16 mark", Buffer.from("\xff\xfea\0<?php echo 12;", "latin1")],
   ])("%s stays unread", async (_name, bytes) => {
     const run = await aBranch({ ...HARMLESS, "a.php": bytes }).review(["--json"], { env: model.env() });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { refuserFor } from "../../domain/errors.ts";
-import { FIRST_FAULT, parseJson } from "../../text/json.ts";
+import { FIRST_FAULT } from "../../text/first-fault.ts";
+import { parseJson } from "../../text/json.ts";
 import type { Expected } from "./score.ts";
 
 export const MARTIAN = {

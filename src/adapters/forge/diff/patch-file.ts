@@ -1,6 +1,6 @@
 import type { Change } from "../../../domain/change.ts";
-import { UsageError } from "../../../domain/errors.ts";
-import { decodeText } from "../../../text/decode.ts";
+import { refuserFor, UsageError } from "../../../domain/errors.ts";
+import { decodeText, refuseZeroBytes } from "../../../text/decode.ts";
 import { linesOf } from "./lines.ts";
 import { readMails } from "./mail.ts";
 import { describeSeries } from "./messages.ts";
@@ -16,6 +16,7 @@ const UNFILLED_COVER_LETTER = "*** SUBJECT HERE ***";
 export function changeFromPatch(bytes: Uint8Array, place: string): Change {
   if (bytes.length > MAX_DIFF_BYTES) throw diffTooLarge(place);
   const text = decodeText(bytes);
+  refuseZeroBytes(text, refuserFor(place, ""));
   const mails = readMails(linesOf(text, place));
   if (mails.some(({ transferEncoding }) => ["base64", "quoted-printable"].includes(transferEncoding))) {
     throw new UsageError({

@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import type { z } from "zod";
 import { refuserFor, UsageError } from "../../../domain/errors.ts";
 import { decodeText } from "../../../text/decode.ts";
-import { checkJsonSize, FIRST_FAULT, parseJson } from "../../../text/json.ts";
+import { FIRST_FAULT } from "../../../text/first-fault.ts";
+import { checkJsonSize, parseJson } from "../../../text/json.ts";
 
 export { MAX_JSON_BYTES as MAX_SAVED_BYTES } from "../../../text/json.ts";
 

@@ -1,3 +1,5 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+
 export const LARGEST_FILE = 2 ** 20;
 export const MOST_KEPT = 64 * 2 ** 20;
 export const MOST_READ = 256 * 2 ** 20;
@@ -9,6 +11,5 @@ const SNIFFED_BYTES = 8_000;
 
 /** By git's test, except that UTF-16 with its byte order mark is text. */
 export function isBinary(start: Uint8Array): boolean {
-  const isUtf16 = (start[0] === 0xff && start[1] === 0xfe) || (start[0] === 0xfe && start[1] === 0xff);
-  return !isUtf16 && start.subarray(0, SNIFFED_BYTES).includes(0);
+  return !getBOMEncoding(start)?.startsWith("utf-16") && start.subarray(0, SNIFFED_BYTES).includes(0);
 }

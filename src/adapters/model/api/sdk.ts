@@ -1,7 +1,7 @@
-import type { LanguageModel } from "ai";
+import type { OpenAICompatibleProvider } from "@ai-sdk/openai-compatible";
 
-/** The AI SDK's provider interface, which Reeve calls directly. */
-export type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
+/** The AI SDK's provider interface, which Reeve calls directly. Every provider's models have it. */
+export type SdkModel = ReturnType<OpenAICompatibleProvider["chatModel"]>;
 export type SdkCall = Parameters<SdkModel["doGenerate"]>[0];
 export type SdkResult = Pick<
   Awaited<ReturnType<SdkModel["doGenerate"]>>,

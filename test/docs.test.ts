@@ -8,7 +8,7 @@ import { maskFor } from "../src/app/output.ts";
 import { defineProgram } from "../src/hosts/cli/program.ts";
 import { policyJsonSchema } from "../src/policy/json-schema.ts";
 import { parsePolicy } from "../src/policy/parse.ts";
-import { COMMANDS } from "../src/pulls/command-rules.ts";
+import { COMMANDS } from "../src/pulls/commands/list.ts";
 import { parseCases } from "../src/review/eval/cases.ts";
 import { ROOT, reeve } from "./support/cli.ts";
 

@@ -1,4 +1,4 @@
-import { gives } from "./holds.ts";
+import { commandIn, parseCommand } from "../engine/commands.ts";
 import { applyFormat, formatOf } from "./reading/bots/known.ts";
 import { ownStateIn } from "./reading/bots/own-state.ts";
 import { withoutCode } from "./reading/markdown/code.ts";
@@ -26,8 +26,9 @@ export function toolOf(body: string, login: string): string {
 
 export function readBotReport(body: string, login: string): BotReport {
   // The loop obeys no bot's command, so a workflow's hold is kept here, as a tool of its own.
-  if (gives(body, "hold")) return { tool: "/reeve", outcome: "blocking" };
-  if (/^\/reeve[ \t]+unhold$/i.test(body.trim())) return { tool: "/reeve", outcome: "clear" };
+  if (commandIn({ body })?.name === "hold") return { tool: "/reeve", outcome: "blocking" };
+  const whole = parseCommand(body);
+  if (whole?.name === "unhold" && !whole.argument) return { tool: "/reeve", outcome: "clear" };
   const format = formatOf(body, { login, track: "ci" });
   const { passages: lines, isCut } = outline(body);
   const passages = withScopes(lines);

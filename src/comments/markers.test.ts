@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { COMMANDS } from "../pulls/commands/list.ts";
 import { isHoldLabel, isHoldTitle, isPlainTitle, markersIn } from "./markers.ts";
 
 test.each([
@@ -78,11 +79,16 @@ test.each([
   ["> LGTM", "prose"],
   ["/reeve review but not before Friday", "prose"],
   ["/reeve dismiss 1a2b3c4d", "nothing"],
+  ["/reeve dismiss: `1a2b3c4d`, 2b3c4d5e.", "nothing"],
+  ["/reeve review: full", "nothing"],
+  ["/reeve approve full", "prose"],
+  ["LGTM\n/reeve wait", "prose"],
+  ["/reeve hold?", "hold"],
   ["/reeve wait", "prose"],
   ["Thanks!", "nothing"],
   ["👎", "prose"],
 ])("the comment %j is %s", (body, expected) => {
-  const { hold, isRelease, hasProse } = markersIn(body);
+  const { hold, isRelease, hasProse } = markersIn(body, COMMANDS);
   expect(hold ? "hold" : isRelease ? "release" : hasProse ? "prose" : "nothing").toBe(expected);
 });
 

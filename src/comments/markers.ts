@@ -1,5 +1,7 @@
+import { isBare, type KnownCommands, parseCommand } from "../engine/commands.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
 import { outline } from "./reading/markdown/outline.ts";
+import { remembered } from "./remembered.ts";
 
 /** Lower-case words with one space between them, whatever wrapped or joined them. */
 function wordsOf(text: string): string {
@@ -71,39 +73,53 @@ export type Markers = {
   isRelease: boolean;
   /** It says more than commands and markers do. */
   hasProse: boolean;
-  /** All of its prose is a question to Reeve. */
-  isQuestion: boolean;
+  /** All of its prose is the argument of a command: a question to Reeve, or the reason for a dismissal. */
+  isToReeve: boolean;
 };
 
 const HOLD_SENTENCE = tagOf(["do not merge", "dont merge", "dnm", "nack"]);
-const HOLD_COMMAND = /^[\W_]{0,9}\/reeve[ \t]+hold\b/i;
-const RELEASE = /^(?:lgtm|\/lgtm|\/reeve[ \t]+unhold)[.!]?$/i;
-/** What follows `hold` is lifted with it. */
-const COMMAND =
-  /^\/reeve[ \t]+(?:hold\b.*|(?:dismiss|review(?: full)?|approve|acknowledge|explain|help)(?:[ \t,]+[\da-f]{7,64})*[.!]?)$/i;
-const QUESTION = /^\/reeve[ \t]+ask\b/i;
+/** Too loose for a command, as in a list or in bold, and so a marker. */
+const LOOSE_HOLD = /^[\W_]{0,9}\/reeve[ \t]+hold\b/i;
+const LGTM = /^\/?lgtm[.!]?$/i;
 const COURTESY = /^(?:thanks|thank you|\+1|👍|🎉|🚀)[.!]?$/iu;
 
-export function markersIn(body: string): Markers {
-  const lines = body.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
-  const spoken = /lgtm|unhold/i.test(body) ? spokenLines(body) : [];
-  const prose = lines.filter((line) => ![COMMAND, RELEASE, COURTESY].some((form) => form.test(line)));
-  const hasProse = prose.length > 0;
+export function markersIn(body: string, commands: KnownCommands): Markers {
+  const kinds = body.split(/[\r\n]+/).map((line) => kindOf(line.trim(), commands));
+  const hasProse = kinds.includes("prose") || kinds.includes("to-reeve");
+  // Beside other words, "LGTM" may be about one part, or have a condition.
+  const releases = (kind: LineKind) => kind === "unhold" || (kind === "lgtm" && !hasProse);
   return {
-    hold: /merge|dnm|nack|\/reeve/i.test(body) ? unquotedLines(body).find(isHoldLine) : undefined,
-    // Beside other words, "LGTM" may be about one part, or have a condition.
-    isRelease: spoken.some((line) => RELEASE.test(line) && (!hasProse || /unhold/i.test(line))),
+    hold: holdLinesIn(body)[0],
+    isRelease: kinds.some(releases) && spokenLines(body).some((line) => releases(kindOf(line, commands))),
     hasProse,
-    isQuestion: hasProse && prose.every((line) => QUESTION.test(line)),
+    isToReeve: hasProse && !kinds.includes("prose"),
   };
 }
+
+type LineKind = "prose" | "to-reeve" | "lgtm" | "unhold" | "nothing";
+
+/** An unknown command is prose, and so are words after a command that takes none: they may object, or set a condition. */
+function kindOf(line: string, commands: KnownCommands): LineKind {
+  const command = parseCommand(line);
+  const syntax = command && commands.get(command.name);
+  if (!command || !syntax)
+    return LGTM.test(line) ? "lgtm" : line === "" || COURTESY.test(line) ? "nothing" : "prose";
+  if (command.name === "unhold") return command.argument ? "prose" : "unhold";
+  if (isBare(command, syntax)) return "nothing";
+  return syntax.takesText ? "to-reeve" : "prose";
+}
+
+/** The first line that plainly says not to merge, if any. The gate asks several times in each pass, about the same comments. */
+export const holdLinesIn = remembered(
+  (body: string) =>
+    /merge|dnm|nack|\/reeve/i.test(body) ? unquotedLines(body).filter(isHoldLine).slice(0, 1) : [],
+  10_000,
+);
 
 /** A marker opens its line. Further on, the same words may be reported or be part of a condition. */
 function isHoldLine(line: string): boolean {
   const [first = ""] = partsOf(line.slice(0, 200));
-  return (
-    HOLD_COMMAND.test(line) || HOLD_SENTENCE.test(first) || line.replace(/^\W+/, "").search(SHOUTED) === 0
-  );
+  return LOOSE_HOLD.test(line) || HOLD_SENTENCE.test(first) || line.replace(/^\W+/, "").search(SHOUTED) === 0;
 }
 
 function unquotedLines(body: string): string[] {

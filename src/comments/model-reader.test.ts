@@ -5,7 +5,7 @@ import { readStatements } from "./model-reader.ts";
 import { MAX_READ_LENGTH, notTakenBack, objectionIn, statementsIn } from "./statements.ts";
 
 const MEANINGS = { Legal: "wait", convinced: "withdraws" } as const;
-const stated = (said, change = {}) => statementsIn(aSnapshot(said, change), () => "reviewer");
+const stated = (said, change = {}) => statementsIn(aSnapshot(said, change), new Map(), () => "reviewer");
 const objections = (statements, readings) =>
   notTakenBack(statements, readings).flatMap((one) => (objectionIn(one, readings) ? one.body : []));
 

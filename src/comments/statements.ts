@@ -1,9 +1,10 @@
 import type { Account } from "../domain/account.ts";
 import type { Comment } from "../domain/comment.ts";
 import type { PullRequest, Review, Thread } from "../domain/pull.ts";
+import type { KnownCommands } from "../engine/commands.ts";
 import { digest } from "../text/digest.ts";
 import { type BotReport, readBotReport } from "./bot-reports.ts";
-import { isPlainTitle, markersIn } from "./markers.ts";
+import { holdLinesIn, isPlainTitle, markersIn } from "./markers.ts";
 import type { ModelReading, ModelReadings } from "./model-readings.ts";
 import { type Remark, remarksOf, reviewRemarkOf, timeOf } from "./remarks.ts";
 import { remembered } from "./remembered.ts";
@@ -26,14 +27,13 @@ export type Statement = Remark & {
   form: "hold" | "release" | undefined;
   /** It says something that only a model can read. */
   hasProse: boolean;
-  /** It is a question to Reeve or a dismissed review, so a change that it asks for holds nothing. */
+  /** It is said to Reeve in a command, or is a dismissed review, so a change that it asks for holds nothing. */
   isAside?: boolean;
 };
 
 type Conversation = { comments: Comment[]; reviews: Review[]; threads: Thread[] };
 
 // The gate is asked several times in each pass, about the same comments.
-const markersOf = remembered(markersIn, 10_000);
 const reportOf = remembered(readBotReport, 10_000);
 
 /** Workflows share these accounts, so an approval from one says nothing of another's concern. */
@@ -45,12 +45,13 @@ const keyOf = ({ author, id, body }: Pick<Remark, "author" | "id" | "body">) =>
 /** Oldest first. `roleOf` leaves out those who do not count. A request for changes stands by its state, and is left out too. */
 export function statementsIn(
   { comments, reviews, threads }: Conversation,
+  commands: KnownCommands,
   roleOf: (remark: Remark) => Role | undefined,
 ): Statement[] {
   const stated = (remark: Remark, thread?: Thread) => {
     const role = remark.stance === "changes-requested" ? undefined : roleOf(remark);
     return role
-      ? { ...remark, ...formOf(remark, role), key: keyOf(remark), role, ...(thread && { thread }) }
+      ? { ...remark, ...formOf(remark, role, commands), key: keyOf(remark), role, ...(thread && { thread }) }
       : [];
   };
   // A push can dismiss an approval, and must not take the approval's condition with it.
@@ -69,15 +70,16 @@ export function statementsIn(
 function formOf(
   remark: Remark,
   role: Role,
+  commands: KnownCommands,
 ): Pick<Statement, "writer" | "form" | "hasProse" | "isAside" | "isOverwritten"> {
   const { author, body, stance } = remark;
   const writer = author?.id ?? `deleted ${remark.id}`;
   if (role !== "bot") {
-    const { hold, isRelease, hasProse, isQuestion } = markersOf(body);
+    const { hold, isRelease, hasProse, isToReeve } = markersIn(body, commands);
     if (stance === "dismissed") return { writer, form: undefined, hasProse, isAside: true };
     if (hold !== undefined) return { writer, form: "hold", hasProse: false };
     const form = isRelease || stance === "approved" ? "release" : undefined;
-    return { writer, form, hasProse, isAside: isQuestion };
+    return { writer, form, hasProse, isAside: isToReeve };
   }
   const { tool, outcome } = reportOf(body, loginOf(author));
   if (isOverwritten(remark, outcome))
@@ -107,7 +109,7 @@ export function descriptionOf(pull: Partial<PullRequest>): Statement | undefined
   if (body.trim() === "" && isPlainTitle(title)) return undefined;
   const remark = { id: "description", author, body: `${title}\n\n${body}`.trim(), writtenAt: at, at, url };
   const writer = author?.id ?? "deleted author";
-  const form = markersOf(body).hold === undefined ? undefined : "hold";
+  const form = holdLinesIn(body).length > 0 ? "hold" : undefined;
   return {
     ...remark,
     key: keyOf(remark),

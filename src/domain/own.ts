@@ -2,6 +2,8 @@ import { type Account, isSameAccount } from "./account.ts";
 import type { Check } from "./pull.ts";
 
 export const VERDICT_CHECK = "Agent Review Verdict";
+/** The topic in the marker of Reeve's one comment on a pull request. */
+export const REVIEW_TOPIC = "review";
 
 /** Whom Reeve acts as on a forge. */
 export type Identity = { self: Account; appId: string | undefined };

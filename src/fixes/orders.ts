@@ -5,7 +5,7 @@ import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
 import { topicOf } from "../domain/own.ts";
 import type { PullRequest } from "../domain/pull.ts";
-import { commandsIn } from "../engine/commands.ts";
+import { commandsIn, replaceCommand } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { clip } from "../text/words.ts";
 import { agendaOf, wasSeenAsItIs } from "./agenda.ts";
@@ -79,7 +79,7 @@ function commented({ wiring }: RepoContext, { comments }: IssueSnapshot): Order[
 }
 
 function hintIn(body: string): string | undefined {
-  return clip(body.replace(/\/reeve[ \t]+fix\b[:,;.!]?/i, "").trim(), MAX_HINT) || undefined;
+  return clip(replaceCommand(body, "fix", (argument) => argument).trim(), MAX_HINT) || undefined;
 }
 
 /** An issue form can add the label too, and then the forge names the issue's creator. */

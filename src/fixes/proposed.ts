@@ -1,8 +1,8 @@
 import { isMaintainer } from "../domain/account.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
+import { holders } from "../pulls/commands/hold.ts";
 import { observe as observePull } from "../pulls/observe.ts";
-import { holders } from "../pulls/orders.ts";
 import { pullRecord } from "../pulls/record.ts";
 import { reviewStateOf } from "../pulls/review-state.ts";
 import { type Left, leftOn, othersChecks } from "./left.ts";

@@ -6,9 +6,9 @@ import type { Blocker } from "../domain/blocker.ts";
 import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
 import { digest } from "../text/digest.ts";
 import { count, sentence } from "../text/words.ts";
+import { accepted } from "./commands/command.ts";
 import type { PullFacts } from "./facts.ts";
 import { objectionsTo, type StrictFacts } from "./gate/objections.ts";
-import { accepted } from "./orders.ts";
 import type { CommandEntry } from "./record.ts";
 
 /** Bounds the record. Past it a text stays unread, so no hold is ever dropped to make room. */

@@ -8,10 +8,10 @@ import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { count } from "../text/words.ts";
+import { accepted } from "./commands/command.ts";
 import { hashOfTexts, strictFactsOf } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
 import { statementsOf } from "./gate/objections.ts";
-import { accepted } from "./orders.ts";
 import type { PullRecord } from "./record.ts";
 
 /** After so many, what has been paid for is stored before more is asked. */

@@ -1,4 +1,4 @@
-import { marker } from "../domain/own.ts";
+import { marker, REVIEW_TOPIC } from "../domain/own.ts";
 import { may } from "../policy/abilities.ts";
 import { renderReview } from "../review/markdown.ts";
 import { codeSpan, inlineText, instructionText } from "../text/markdown-safe.ts";
@@ -9,8 +9,6 @@ import type { Judgement } from "./judgement.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
-
-export const REVIEW_TOPIC = "review";
 
 const MAX_CONDITIONS = 15;
 const OVERRIDE = "a maintainer can approve this commit by commenting `/reeve approve`";

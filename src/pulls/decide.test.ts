@@ -15,7 +15,7 @@ import {
 import { marker } from "../domain/own.ts";
 import { modelSettingsHash } from "../engine/backoff.ts";
 import { Policy } from "../policy/schema.ts";
-import { NO_ACCESS } from "./command-rules.ts";
+import { NO_ACCESS } from "./commands/command.ts";
 import { decide } from "./decide.ts";
 import { EMPTY_RECORD, subjectOf } from "./record.ts";
 import { termsOf } from "./reviews.ts";

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { unmet } from "../domain/condition.ts";
-import { isOwn, topicOf } from "../domain/own.ts";
+import { isOwn, REVIEW_TOPIC, topicOf } from "../domain/own.ts";
 import { MINUTE, SECOND } from "../engine/backoff.ts";
-import { answerEffects } from "./answers.ts";
 import { approvalEffects } from "./approval.ts";
 import { checkEffects, contestToNote } from "./check.ts";
 import { resultsToNote } from "./check-results.ts";
-import { judgeCommand } from "./command-rules.ts";
-import { REVIEW_TOPIC, renderComment } from "./comment.ts";
+import { answerEffects } from "./commands/answers.ts";
+import { judgeCommand } from "./commands/judge.ts";
+import { renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { inlineEffects } from "./inline.ts";

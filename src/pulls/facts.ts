@@ -1,10 +1,10 @@
-import type { ChangedSince, MergeOutcome } from "../adapters/forge/port.ts";
+import type { MergeOutcome } from "../adapters/forge/port.ts";
 import type { Permission } from "../domain/account.ts";
 import type { Identity } from "../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Trust } from "../domain/trust.ts";
-import type { Command } from "../engine/commands.ts";
 import type { Setup } from "../engine/setup.ts";
+import type { NewCommand } from "./commands/command.ts";
 import type { GateFacts } from "./gate/facts.ts";
 import type { PullRecord } from "./record.ts";
 
@@ -20,16 +20,6 @@ export type Case = {
   snapshot?: PullSnapshot;
   /** Why the change could not be fetched in this pass. */
   unreadable?: string;
-};
-
-export type NewCommand = Command & {
-  permission: Permission;
-  /** As opposed to in a review or a thread. */
-  isInConversation: boolean;
-  /** The id of the finding in whose thread it was given. */
-  inThreadOf: string | undefined;
-  /** Looked up for maintainers' commands that are bound to a commit. */
-  changedSince: ChangedSince | undefined;
 };
 
 /** What holds for every pull request of the repository. */

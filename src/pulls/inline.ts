@@ -7,9 +7,9 @@ import type { PullSnapshot, Thread } from "../domain/pull.ts";
 import { commandIn } from "../engine/commands.ts";
 import { lineComment } from "../review/markdown.ts";
 import { count, shortCommit } from "../text/words.ts";
+import { dismissalsIn } from "./commands/dismiss.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { dismissalsIn } from "./orders.ts";
 import { mayTry } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
 

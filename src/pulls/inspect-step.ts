@@ -11,7 +11,7 @@ import { runRules } from "../review/rules/run.ts";
 import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
 import { updatedFrom } from "./carry-over.ts";
-import { COMMANDS } from "./command-rules.ts";
+import { COMMANDS } from "./commands/list.ts";
 import type { PullFacts } from "./facts.ts";
 import { measure } from "./measures.ts";
 import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";

@@ -1,6 +1,8 @@
 import type { Blocker } from "../domain/blocker.ts";
 import { block, type Condition, unmet } from "../domain/condition.ts";
 import { may } from "../policy/abilities.ts";
+import { hasApprovalAttempt } from "./commands/approve.ts";
+import { holders } from "./commands/hold.ts";
 import { type CommentHolds, commentHolds } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
 import { closeGate } from "./gate/close.ts";
@@ -8,7 +10,6 @@ import type { GateFacts } from "./gate/facts.ts";
 import { mergeGate } from "./gate/merge.ts";
 import { counts } from "./gate/objections.ts";
 import { settling } from "./inline.ts";
-import { hasApprovalAttempt, holders } from "./orders.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import { type ReviewState, reviewStateOf } from "./review-state.ts";

@@ -2,10 +2,10 @@ import { type Condition, unmet } from "../domain/condition.ts";
 import type { Need } from "../engine/overview/schema.ts";
 import { may } from "../policy/abilities.ts";
 import { isDistrusted } from "./admission.ts";
+import { holders } from "./commands/hold.ts";
 import type { PullFacts } from "./facts.ts";
 import { LIFT } from "./gate/limits.ts";
 import type { Judgement } from "./judgement.ts";
-import { holders } from "./orders.ts";
 import { refusalOf } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
 

@@ -3,7 +3,7 @@ import { retryAfterFailure } from "../engine/backoff.ts";
 import type { Setup } from "../engine/setup.ts";
 import { objects } from "../review/verdict.ts";
 import { digest } from "../text/digest.ts";
-import type { IsDismissed } from "./orders.ts";
+import type { IsDismissed } from "./commands/dismiss.ts";
 import type { CommandEntry, Inspection, ReviewEntry } from "./record.ts";
 
 const KEPT_OBJECTIONS = 20;

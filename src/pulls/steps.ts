@@ -2,6 +2,7 @@ import type { Change } from "../domain/change.ts";
 import type { Note, Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { answerQuestion } from "./ask-step.ts";
+import { COMMANDS } from "./commands/list.ts";
 import { readComments } from "./comment-step.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
@@ -10,7 +11,6 @@ import { recordOutcome } from "./outcome.ts";
 import type { CommandEntry, PullRecord } from "./record.ts";
 import { review } from "./review-step.ts";
 import { afterMerge } from "./send.ts";
-import { acknowledgeStoreLoss } from "./store-loss.ts";
 
 export type Tools = Wiring & { change: () => Promise<Change> };
 
@@ -21,8 +21,8 @@ export async function takeStep(
 ): Promise<Result<PullRecord>> {
   switch (step.kind) {
     case "note-commands":
-      if (step.commands.some(({ name, refusal }) => name === "acknowledge" && !refusal))
-        await acknowledgeStoreLoss(tools);
+      for (const { name, refusal } of step.commands)
+        if (!refusal) await COMMANDS.get(name)?.onAccepted?.(tools);
       return {
         update: (record) => ({
           ...record,

@@ -1,10 +1,9 @@
 // Blocks and trust live only in the store. A new store cannot tell that there were none.
 import { z } from "zod";
 import { isMaintainer, isSameAccount } from "../domain/account.ts";
-import { topicOf } from "../domain/own.ts";
+import { REVIEW_TOPIC, topicOf } from "../domain/own.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
-import { REVIEW_TOPIC } from "./comment.ts";
 import { pullRecord } from "./record.ts";
 
 export const StoreOrigin = z.object({

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { markersIn } from "../../src/comments/markers.ts";
 import { readComment } from "../../src/comments/reading/read.ts";
 import { readReply } from "../../src/comments/replies/read.ts";
+import { COMMANDS } from "../../src/pulls/commands/list.ts";
 import { markdownSoup, onlyShowing } from "./markdown.ts";
 import { runs } from "./runs.ts";
 
@@ -33,7 +34,7 @@ test("a hold in the first paragraph blocks, whatever follows", () => {
   const hold = fc.constantFrom("Do not merge this yet.", "/reeve hold");
   const property = fc.property(hold, markdownSoup, (words, rest) => {
     const body = `${words}\n\n${rest}`;
-    return byPerson(body).verdict === "blocking" && markersIn(body).hold !== undefined;
+    return byPerson(body).verdict === "blocking" && markersIn(body, COMMANDS).hold !== undefined;
   });
   fc.assert(property, runs(500));
 });
@@ -41,7 +42,10 @@ test("a hold in the first paragraph blocks, whatever follows", () => {
 test.each(["LGTM", "/reeve unhold"])("%s releases nothing where it is only shown", (words) => {
   expect(byPerson(words).isRelease).toBe(true);
   fc.assert(
-    fc.property(onlyShowing(words), (body) => !byPerson(body).isRelease && !markersIn(body).isRelease),
+    fc.property(
+      onlyShowing(words),
+      (body) => !byPerson(body).isRelease && !markersIn(body, COMMANDS).isRelease,
+    ),
     runs(300),
   );
 });

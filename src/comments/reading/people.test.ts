@@ -108,6 +108,7 @@ test.each([
   "We should rewrite this module, though not in this PR.",
   "CI is green, so we can merge.",
   "/reeve ask why is this wrong? It breaks nothing, but the tests fail",
+  "/reeve dismiss: 1a2b3c4d this is wrong. Please fix the rule.",
   "/Reeve dismiss 1a2b3c4d not a bug. Please fix the rule.",
   "I don't think this should block the PR.",
   "Please ignore the failing lint job, it is red on every PR.",
@@ -149,6 +150,8 @@ test.each([
 test.each([
   "/hold",
   "/reeve hold",
+  "/reeve hold: waiting for QA",
+  "/reeve dismiss 1a2b3c4d not a bug, but do not merge yet",
   "/reeve hold until the audit is done",
   "do not merge",
   "DO NOT MERGE",

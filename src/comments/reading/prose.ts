@@ -1,4 +1,4 @@
-import { commandName } from "./commands.ts";
+import { parseCommand } from "../../engine/commands.ts";
 import type { Ground, Judgement, Speaker } from "./reading.ts";
 import { isTitle, type Scoped } from "./sections.ts";
 import { CONSEQUENCE, DEFECT, FAILURE, LOGGED_ERROR } from "./wording/faults.ts";
@@ -77,22 +77,33 @@ function clausesIn(passage: Scoped, previous: Scoped | undefined, track: Track):
     const error = text.split("\n").find((line) => LOGGED_ERROR.test(line.slice(0, 300)));
     return error ? whole("fault", error.trim()) : [];
   }
-  const command = commandName(text);
-  if (command) return whole(command === "hold" ? "hold" : command === "unhold" ? "approval" : "harmless");
+  const command = parseCommand(text);
+  if (command) {
+    // Of what follows a command, only a wish to wait counts.
+    if (
+      command.name === "hold" ||
+      clausesOf(command.argument, passage, track).some(({ cue }) => cue === "hold")
+    )
+      return whole("hold");
+    return whole(command.name === "unhold" ? "approval" : "harmless");
+  }
   if (scope === "blocking") {
     const isName = isTitle(passage) && !/^\W*\d/.test(text);
     return isName || EMPTY_SECTION.test(text) ? [] : whole("demand");
   }
+  const clauses = clausesOf(text, passage, track);
+  const isSpared = scope !== "open" || clauses.some(({ cue }) => cue === "optional");
+  return isSpared ? clauses.filter(({ cue }) => !["request", "fault", "unknown"].includes(cue)) : clauses;
+}
 
+function clausesOf(text: string, passage: Scoped, track: Track): Clause[] {
   // Saying a thing twice adds nothing, and a flood of one sentence then costs no more than one.
   const sentences = new Set(text.split(SENTENCE_END).flatMap((sentence) => sentence.match(PIECE) ?? []));
-  const clauses = [...sentences].flatMap((words) =>
+  return [...sentences].flatMap((words) =>
     normalise(words.replace(STATUS_IN_CODE, " failed"))
       .split(BUT)
       .map((clause, at) => ({ cue: cueOf(clause, track), words, passage, followsBut: at > 0 })),
   );
-  const isSpared = scope !== "open" || clauses.some(({ cue }) => cue === "optional");
-  return isSpared ? clauses.filter(({ cue }) => !["request", "fault", "unknown"].includes(cue)) : clauses;
 }
 
 /** The first wording that fits decides. */

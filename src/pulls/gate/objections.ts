@@ -16,6 +16,7 @@ import { type Identity, isOwn } from "../../domain/own.ts";
 import type { PullSnapshot, Thread } from "../../domain/pull.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { sentence } from "../../text/words.ts";
+import { COMMANDS } from "../commands/list.ts";
 import { declaredHolds } from "../status/declared.ts";
 
 export type StrictFacts = {
@@ -83,7 +84,7 @@ export function statementsOf(
     reviews,
     threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(withoutObeyedHold) })),
   };
-  return statementsIn(conversation, (remark) => roleOf(remark, facts));
+  return statementsIn(conversation, COMMANDS, (remark) => roleOf(remark, facts));
 }
 
 /** The people whose write access decides whether their words count. */

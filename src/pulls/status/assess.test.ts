@@ -318,6 +318,14 @@ test.each([
   ["ends with its writer's unhold", [HOLD, ["kim", "/reeve unhold"]], []],
   ["ends with its writer's approval", [HOLD, ["kim", "", APPROVES]], []],
   ["ends with a maintainer's unhold", [HOLD, ["lee", "/reeve unhold"]], []],
+  [
+    "ends with it in any form that Reeve obeys",
+    [
+      ["kim", "/reeve hold: for QA"],
+      ["lee", "/reeve unhold: QA is done"],
+    ],
+    [],
+  ],
   ["outlives a stranger's unhold", [HOLD, ["author", "/reeve unhold"]], human("kim")],
   ["outlives a quoted unhold", [HOLD, ["lee", "> /reeve unhold"]], human("kim")],
   ["outlives an earlier unhold", [["lee", "/reeve unhold"], HOLD], human("kim")],

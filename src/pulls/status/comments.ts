@@ -20,6 +20,7 @@ import { isOwn, topicOf } from "../../domain/own.ts";
 import type { StateReading } from "../../domain/pull-state.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import type { Policy } from "../../policy/schema.ts";
+import { COMMANDS } from "../commands/list.ts";
 import { declaredHolds, descriptionHold } from "./declared.ts";
 import { ownBlocker, readOwnReview } from "./own-review.ts";
 import type { CommentAnalysis, Obstacle, Quote } from "./report.ts";
@@ -78,7 +79,7 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
 /** What a model would be shown. A forge says who belongs to the project, and there a stranger's words cost nothing. */
 export function statementsFor(reading: StateReading, weighing: Weighing): Statement[] {
   const { pull, comments = [], reviews = [], threads = [] } = reading.state;
-  const statements = statementsIn({ comments, reviews, threads }, (remark) => {
+  const statements = statementsIn({ comments, reviews, threads }, COMMANDS, (remark) => {
     const { author, stance } = remark;
     if (stance === "dismissed" || isReeves(remark, reading, weighing)) return undefined;
     if (trackIn(reading, weighing, author) === "ci") return "bot";

@@ -7,9 +7,9 @@ import { withWiring } from "../../../app/wiring.ts";
 import { ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { Verdict } from "../../../domain/verdict.ts";
 import { RepoContext } from "../../../engine/repo-context.ts";
+import { requestReview } from "../../../pulls/commands/review.ts";
 import { settlePull } from "../../../pulls/item.ts";
 import { openPullsOf } from "../../../pulls/open-pulls.ts";
-import { requestReview } from "../../../pulls/request-review.ts";
 
 const POSTING = {
   comment: true,

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { aComment, aFinding, aPull } from "../../test/support/pulls.ts";
-import { judgeCommand } from "./command-rules.ts";
-import { dismissalsIn } from "./orders.ts";
-import { EMPTY_RECORD, subjectOf } from "./record.ts";
+import { aComment, aFinding, aPull } from "../../../test/support/pulls.ts";
+import { EMPTY_RECORD, subjectOf } from "../record.ts";
+import { dismissalsIn } from "./dismiss.ts";
+import { judgeCommand } from "./judge.ts";
 
 const UNCHANGED = { head: false, base: false, description: false };
 const NO_LOG = { head: undefined, base: undefined, description: undefined };
-const seen = (earlier) => subjectOf(aPull(earlier));
+const seen = (earlier = {}) => subjectOf(aPull(earlier));
 
 test.each([
   ["a maintainer's is taken", {}, null],
@@ -93,4 +93,22 @@ test("only the ids that follow the command are dismissed", () => {
     permission: "write",
   };
   expect(judgeCommand(command, { pull: aPull(), record: EMPTY_RECORD }).argument).toBe("1a2b3c4d 2b3c4d5e");
+});
+
+test.each([
+  ["approve", "finding 3f9a1b2c", /only a part.*`\/reeve dismiss 3f9a1b2c`/],
+  ["approve", "`3F9A1B2C` is a false alarm", /only a part.*`\/reeve dismiss 3f9a1b2c`/],
+  ["approve", "finding ffffffff", /only a part.*`\/reeve dismiss ID`/],
+  ["approve", "the second finding", /only a part/],
+  ["approve", "except for the migration", /only a part/],
+  ["approve", "ffffffff", /another commit/],
+  ["acknowledge", "finding 3f9a1b2c", /only a part/],
+  ["review", "3f9a1b2c is mended", null],
+  ["dismiss", "finding 3f9a1b2c", null],
+])("%s %s is not taken for more than it says", (name, argument, refusal) => {
+  const record = { ...EMPTY_RECORD, seen: seen(), inspection: { findings: [aFinding({ id: "3f9a1b2c" })] } };
+  const command = { comment: aComment(""), name, argument, permission: "write", isInConversation: true };
+  expect(judgeCommand(command, { pull: aPull(), record }).refusal).toEqual(
+    refusal && expect.stringMatching(refusal),
+  );
 });

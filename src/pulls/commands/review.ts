@@ -1,6 +1,15 @@
-import type { PullRequest } from "../domain/pull.ts";
-import type { Wiring } from "../engine/repo-context.ts";
-import { pullRecord, subjectOf } from "./record.ts";
+import type { PullRequest } from "../../domain/pull.ts";
+import type { Wiring } from "../../engine/repo-context.ts";
+import { pullRecord, subjectOf } from "../record.ts";
+import type { PullCommand } from "./command.ts";
+
+export const review: PullCommand = {
+  name: "review",
+  usage: "[full]",
+  keywords: ["full"],
+  help: "Review a held pull request, or try a failed review again. `full` has the whole panel read all of it anew.",
+  isBound: true,
+};
 
 /** The operator asking from the command line counts as `/reeve review` for the pull request as it stands. */
 export async function requestReview(wiring: Wiring, pull: PullRequest): Promise<void> {

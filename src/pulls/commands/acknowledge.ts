@@ -1,0 +1,11 @@
+import { acknowledgeStoreLoss } from "../store-loss.ts";
+import { type PullCommand, whyNoSignOff } from "./command.ts";
+
+export const acknowledge: PullCommand = {
+  name: "acknowledge",
+  help: "After Reeve's store was lost, let it merge again in the whole repository.",
+  // A new store finds all the old comments new.
+  refusal: (command, facts) =>
+    facts.record.seen ? whyNoSignOff(command, facts) : "it may be about an earlier loss; repeat it",
+  onAccepted: acknowledgeStoreLoss,
+};

@@ -1,0 +1,24 @@
+import { acknowledge } from "./acknowledge.ts";
+import { approve } from "./approve.ts";
+import { ask } from "./ask.ts";
+import type { PullCommand } from "./command.ts";
+import { dismiss } from "./dismiss.ts";
+import { explain } from "./explain.ts";
+import { hold, unhold } from "./hold.ts";
+import { review } from "./review.ts";
+
+const help: PullCommand = { name: "help", help: "Show this list.", isOpenToAuthor: true, answer: helpTable };
+
+/** In the order in which `/reeve help` shows them. */
+const LIST = [review, approve, dismiss, ask, explain, hold, unhold, acknowledge, help];
+
+export const COMMANDS = new Map(LIST.map((command) => [command.name, command]));
+
+/** Each command stands in a code span within a table, so that no bot, Reeve included, takes it for one. */
+function helpTable(): string {
+  const rows = LIST.map(({ name, usage, help, isOpenToAuthor }) => {
+    const who = isOpenToAuthor ? "maintainers, the author" : "maintainers";
+    return `| \`/reeve ${usage ? `${name} ${usage}` : name}\` | ${who} | ${help} |`;
+  });
+  return ["| Command | Who | What it does |", "|---|---|---|", ...rows].join("\n");
+}

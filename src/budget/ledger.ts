@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ASSUMED_PRICE, dollarsFor } from "../adapters/model/prices.ts";
-import { StaleWrite, type Store } from "../adapters/store/port.ts";
-import { Document } from "../engine/documents.ts";
+import type { Store } from "../adapters/store/port.ts";
+import { Document, type Loaded } from "../engine/documents.ts";
 
 const Entry = z.object({
   /** `reserved` is a call in flight, or one whose cost was never learnt: its estimate stands. */
@@ -23,14 +23,12 @@ export type Entry = z.infer<typeof Entry>;
 export const Day = z.object({ format: z.literal(1), entries: z.record(z.string(), Entry) });
 export type Day = z.infer<typeof Day>;
 
-/** A race is lost only to a write that won, so this is reached only under a flood. */
-const MAX_ROUNDS = 30;
-
 export const LEDGERS = "spend";
 
 /** One repository's model calls in one UTC day. */
 export class Ledger {
   readonly #document: Document<Day>;
+  #known: Loaded<Day> | undefined;
 
   constructor(store: Store, key: string) {
     this.#document = new Document(store, key, { schema: Day, empty: { format: 1, entries: {} } });
@@ -61,16 +59,8 @@ export class Ledger {
     return this.#amend((day) => ({ ...day, entries: { ...day.entries, [key]: entry } }));
   }
 
-  /** Every call of the day writes here, which is more rivals than `amend` expects. */
   async #amend(change: (day: Day) => Day): Promise<void> {
-    for (let round = 1; ; round++) {
-      try {
-        await this.#document.amend(change);
-        return;
-      } catch (error) {
-        if (!(error instanceof StaleWrite) || round === MAX_ROUNDS) throw error;
-      }
-    }
+    this.#known = await this.#document.amend(change, this.#known);
   }
 }
 

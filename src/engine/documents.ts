@@ -10,7 +10,8 @@ export type Loaded<T> = { value: T; version: number | undefined };
 export type DocumentKind<T extends { format: number }> = { schema: z.ZodType<T>; empty: T };
 
 const Formatted = z.object({ format: z.number() });
-const MAX_RACES = 10;
+/** Some writer wins every race, so even a crowd at one document only needs patience. */
+const MAX_RACES = 300;
 
 /** By the repository's id rather than its name, so that a rename loses nothing. */
 export function keyOf(
@@ -69,17 +70,29 @@ export class Document<T extends { format: number }> {
     return { value, version };
   }
 
-  /** For a fact that holds whatever else has changed, such as a review that has been paid for. */
-  async amend(change: (value: T) => T): Promise<Loaded<T>> {
+  /**
+   * For a fact that holds whatever else has changed, such as a review that has been paid for. `known` is what
+   * the caller last read or wrote. It saves a read, and is safe: the write fails if it is out of date.
+   */
+  async amend(change: (value: T) => T, known?: Loaded<T>): Promise<Loaded<T>> {
     for (let race = 1; ; race++) {
-      const loaded = await this.load();
+      const loaded = race === 1 && known ? known : await this.load();
       const value = change(loaded.value);
-      if (isDeepStrictEqual(value, loaded.value)) return loaded;
+      if (isDeepStrictEqual(value, loaded.value)) {
+        // With nothing to write, only a read can show that `known` is still true.
+        if (loaded === known) continue;
+        return loaded;
+      }
       try {
         return await this.save(loaded, value, change);
       } catch (error) {
         if (!(error instanceof StaleWrite) || race === MAX_RACES) throw error;
       }
     }
+  }
+
+  /** What loading would give for a value that has just been saved. */
+  asStored({ value, version }: Loaded<T>): Loaded<T> {
+    return { value: this.#parse(JSON.parse(JSON.stringify(value))), version };
   }
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { LEASES } from "../adapters/store/port.ts";
 import { ServiceError } from "../domain/errors.ts";
 import { SECOND } from "./backoff.ts";
-import { Document } from "./documents.ts";
+import { Document, type Loaded } from "./documents.ts";
 import type { Wiring } from "./repo-context.ts";
 import { THIS_PROCESS } from "./this-process.ts";
 
@@ -59,11 +59,11 @@ export async function withLease<T>(
   // A time far ahead counts as lapsed too, or a clock that was put back would hold the item for as long.
   const isFree = (holder: Holder | undefined) =>
     !holder || Math.abs(now().getTime() - holder.renewedAt) >= LEASE_LASTS || process.hasEnded(holder);
+  let known: Loaded<typeof FREE> | undefined;
   const holdIf = async (may: typeof isMine) => {
-    const { value } = await document.amend((lease) =>
-      may(lease.holder) ? { ...FREE, holder: { id, ...process.id(), renewedAt: now().getTime() } } : lease,
-    );
-    return isMine(value.holder);
+    const held = () => ({ ...FREE, holder: { id, ...process.id(), renewedAt: now().getTime() } });
+    known = await document.amend((lease) => (may(lease.holder) ? held() : lease), known);
+    return isMine(known.value.holder);
   };
   const confirm = async () => {
     if (!(await holdIf(isMine))) throw new LeaseLost();
@@ -77,6 +77,6 @@ export async function withLease<T>(
   } finally {
     stopRenewing();
     // One that cannot be given back lapses.
-    await document.amend((lease) => (isMine(lease.holder) ? FREE : lease)).catch(() => {});
+    await document.amend((lease) => (isMine(lease.holder) ? FREE : lease), known).catch(() => {});
   }
 }

@@ -71,18 +71,17 @@ test("a record that another run has written is never read beside an older snapsh
   const step = {
     kind: "step",
     isSlow: false,
-    run: async () => ({ update: (record) => ({ ...record, state }), notes: [] }),
+    run: async () => ({ update: (record) => ({ state: "open", ...record }), notes: [] }),
   };
   const { settle, document } = aVisit({
     snapshot: async () => ({ state }),
     tasks: (seen, record) => (record.state ? pairs.push([seen.state, record.state]) && [] : [step]),
   });
   const amend = document.amend.bind(document);
-  document.amend = async (change) => {
-    const saved = await amend(change);
+  document.amend = async (...change) => {
     state = "merged";
     await amend((record) => ({ ...record, state }));
-    return saved;
+    return amend(...change);
   };
   await settle();
   expect(pairs).toEqual([["merged", "merged"]]);

@@ -73,9 +73,12 @@ export function weightOf(ability: Ability): "final" | "needed" | "optional" {
 /** One kind of item, as the loop sees it. */
 export interface Item<Record extends Logged, Snapshot, Plan> {
   readonly document: Document<Record>;
-  snapshot(): Promise<Snapshot>;
+  /** `isLast`: a merge or a close will be decided from it, so nothing that was read earlier may be reused. */
+  snapshot(isLast?: boolean): Promise<Snapshot>;
   /** Gathers the remaining facts, and decides. */
   plan(snapshot: Snapshot, record: Record): Promise<{ plan: Plan; tasks: Task<Record>[] }>;
+  /** Keeps in the record what later decisions must know of an entry. The log itself is only ever shown. */
+  remember?(record: Record, entry: LogEntry): Record;
 }
 
 export type Settled<Plan> = {
@@ -96,6 +99,8 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   #snapshot: Snapshot | undefined;
   /** The record as this visit last read or wrote it, unless another run came in between. */
   #own: Loaded<Record> | undefined;
+  /** The record as the last round left it in the store. */
+  #justSaved: Loaded<Record> | undefined;
   #overview: object | undefined;
   #lookedAt = 0;
   #isFresh = false;
@@ -118,7 +123,8 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
 
   async #settle(): Promise<Settled<Plan>> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const loaded = await this.#item.document.load();
+      const loaded = this.#justSaved ?? (await this.#item.document.load());
+      this.#justSaved = undefined;
       // A run that wrote meanwhile may have seen later things than the snapshot shows.
       if (this.#snapshot && loaded.version !== this.#own?.version) this.#lookAgain();
       this.#own = loaded;
@@ -133,7 +139,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   async #look(): Promise<Snapshot> {
-    const snapshot = await this.#item.snapshot();
+    const snapshot = await this.#item.snapshot(this.#isFresh);
     this.#lookedAt = this.#repo.wiring.now().getTime();
     return snapshot;
   }
@@ -210,9 +216,10 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
 
   /** Stores the intent on top of the record that the decision was made from. False: another run moved first. */
   async #declare(note: Omit<Note, "outcome">, loaded: Loaded<Record>): Promise<boolean> {
-    const log = logged(loaded.value.log, this.#dated({ ...note, outcome: "begun" }));
+    const { document } = this.#item;
+    const declared = this.#withEntry(loaded.value, this.#dated({ ...note, outcome: "begun" }));
     try {
-      await this.#item.document.save(loaded, { ...loaded.value, log });
+      this.#own = document.asStored(await document.save(loaded, declared));
       return true;
     } catch (error) {
       if (error instanceof StaleWrite) return false;
@@ -250,12 +257,19 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   async #record({ update, notes }: Result<Record>): Promise<void> {
     const entries = notes.map((note) => this.#dated(note));
     let isAlone = false;
-    const saved = await this.#item.document.amend((record) => {
+    const { document } = this.#item;
+    const saved = await document.amend((record) => {
       isAlone = isDeepStrictEqual(record, this.#own?.value);
-      return { ...update(record), log: entries.reduce(logged, record.log) };
-    });
+      return entries.reduce((changed, entry) => this.#withEntry(changed, entry), update(record));
+    }, this.#own);
     this.#own = isAlone ? saved : undefined;
+    // A store that holds writes back can take in a rival's before the next round, and costs nothing to read.
+    if (!this.#repo.wiring.store.flush) this.#justSaved = document.asStored(saved);
     for (const entry of entries) this.#done.push(entry);
+  }
+
+  #withEntry(record: Record, entry: LogEntry): Record {
+    return { ...(this.#item.remember?.(record, entry) ?? record), log: logged(record.log, entry) };
   }
 
   #dated(note: Note): LogEntry {

@@ -13,7 +13,7 @@ import { type Landed, revertedBy } from "../trust/reverts.ts";
 const COMMITS_PER_PULL = 3;
 
 type Job = {
-  forge: Pick<Forge, "history" | "repository">;
+  forge: Pick<Forge, "host" | "repository" | "files" | "history">;
   policy: Policy;
   guidance: Guidance;
   limit: number;
@@ -22,13 +22,13 @@ type Job = {
 
 /** Enters the newest merged pull requests. Reverts go in first, so a run that stops early overrates nobody. */
 export async function backfill(book: Book, job: Job): Promise<{ pulls: number; authors: number }> {
-  const { history, repository } = job.forge;
+  const { files, history, repository } = job.forge;
   const noteReverts = (text: string, at: string, by: Landed) =>
     book.addReverts(
       revertedBy(text, `${repository.owner}/${repository.name}`).map((target) => ({ target, at, by })),
     );
 
-  for (const { id, message, at } of await history.commits(
+  for (const { id, message, at } of await files.commits(
     repository.defaultBranch,
     job.limit * COMMITS_PER_PULL,
   )) {

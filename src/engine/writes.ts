@@ -1,4 +1,4 @@
-import type { Forge, Label } from "../adapters/forge/port.ts";
+import type { Forge, ItemAddress, Label } from "../adapters/forge/port.ts";
 
 /** The writes that are the same on a pull request and on an issue. */
 export type CommonWrite =
@@ -27,7 +27,11 @@ export function slotOf(write: { kind: string; id?: string }): string {
   return isCommonWrite(write) ? describeCommon(write) : write.kind;
 }
 
-export function sendCommon(write: CommonWrite, item: number, forge: Forge): Promise<void> {
+export function sendCommon(
+  write: CommonWrite,
+  item: ItemAddress,
+  forge: Pick<Forge, "labels" | "comments">,
+): Promise<void> {
   switch (write.kind) {
     case "add-labels":
       return forge.labels.add(item, write.labels);

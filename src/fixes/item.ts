@@ -48,13 +48,13 @@ function fixItem(repo: RepoContext, number: number): Item<FixRecord, number, Fix
       const isIdle = repo.setup.fault !== undefined || wiring.dryRun;
       return {
         plan: { state, reason, issue: facts.issue, pull: facts.proposed?.pull, record, lookAgainAt },
-        tasks: isIdle ? [] : effects.map((effect) => taskOf(effect, repo)),
+        tasks: isIdle ? [] : effects.map((effect) => taskOf(effect, number, repo)),
       };
     },
   };
 }
 
-function taskOf(effect: Effect, repo: RepoContext): Task<FixRecord> {
+function taskOf(effect: Effect, issue: number, repo: RepoContext): Task<FixRecord> {
   const { reason } = effect;
   if (effect.kind === "attempt")
     return { kind: "step", isSlow: true, run: () => takeAttemptStep(effect, repo) };
@@ -73,6 +73,6 @@ function taskOf(effect: Effect, repo: RepoContext): Task<FixRecord> {
     note: { key: `${effect.kind}:${digest(what).slice(0, 16)}`, action: describeWrite(effect), reason },
     isAllowed: may(repo.setup.policy, isComment ? "comment" : "fix"),
     weight: "needed",
-    run: () => send(effect, repo.wiring),
+    run: () => send(effect, issue, repo.wiring),
   };
 }

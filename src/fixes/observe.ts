@@ -59,7 +59,7 @@ export async function observe(
     isCalledOff: job !== undefined && (await isCalledOff(repo, snapshot, job.order)),
     policy: repo.setup.policy,
     hasModel: models !== undefined,
-    startsCi: forge.proposals.startsCi,
+    startsCi: forge.startsCi,
     holdsLease: takesLeases(repo.wiring),
     now: now(),
   };
@@ -67,7 +67,8 @@ export async function observe(
 
 export async function isReopened({ wiring }: RepoContext, { shelved }: FixRecord): Promise<boolean> {
   return (
-    shelved?.until === "reopened" && (await wiring.forge.proposals.find(shelved.job.branch))?.state === "open"
+    shelved?.until === "reopened" &&
+    (await wiring.forge.pulls.newestFrom(shelved.job.branch))?.state === "open"
   );
 }
 

@@ -141,7 +141,7 @@ async function freeBranch({ wiring: { forge } }: RepoContext, issue: number) {
   let earlier: PullRequest | undefined;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const branch = fixBranch(issue, attempt);
-    const pull = await forge.proposals.find(branch);
+    const pull = await forge.pulls.newestFrom(branch);
     if (!pull && !(await forge.proposals.tip(branch))) return { branch, earlier };
     earlier = earlier?.state === "open" ? earlier : (pull ?? earlier);
   }

@@ -20,7 +20,7 @@ export type Proposed = {
 
 export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Proposed | undefined> {
   const { wiring } = repo;
-  const pull = await wiring.forge.proposals.find(branch);
+  const pull = await wiring.forge.pulls.newestFrom(branch);
   if (pull?.state !== "open")
     return pull && { pull, left: [], isHeld: false, isBeingReviewed: false, hasRunningChecks: false };
   const { value: record } = await pullRecord(wiring, pull.number).load();

@@ -23,7 +23,7 @@ export function describeWrite(write: Write): string {
   }
 }
 
-export async function send(write: Write, wiring: Wiring): Promise<Written<FixRecord>> {
+export async function send(write: Write, issue: number, wiring: Wiring): Promise<Written<FixRecord>> {
   const { proposals, comments } = wiring.forge;
   switch (write.kind) {
     case "push":
@@ -39,9 +39,14 @@ export async function send(write: Write, wiring: Wiring): Promise<Written<FixRec
     case "describe":
       await proposals.describe(write.pull, write.body);
       break;
-    case "tell":
-      await comments.create(write.notice.on, `${marker(noticeTopic(write.notice.id))}\n${write.notice.text}`);
+    case "tell": {
+      const { id, on, text } = write.notice;
+      await comments.create(
+        { kind: on === issue ? "issue" : "pull", number: on },
+        `${marker(noticeTopic(id))}\n${text}`,
+      );
       break;
+    }
     case "remove-comment":
       await comments.remove(write.id);
   }

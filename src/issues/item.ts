@@ -83,7 +83,7 @@ async function send(write: Write, facts: IssueFacts, wiring: Wiring): Promise<Wr
   if (write.kind === "reply") return post(write, facts, wiring);
   if (write.kind === "close") await forge.issues.close(number, write.as);
   else if (write.kind === "reopen") await forge.issues.reopen(number);
-  else await sendCommon(write, number, forge);
+  else await sendCommon(write, { kind: "issue", number }, forge);
   return { outcome: "done" };
 }
 
@@ -94,7 +94,7 @@ async function post(
   wiring: Wiring,
 ): Promise<Written<IssueRecord>> {
   try {
-    await wiring.forge.comments.create(facts.snapshot.issue.number, body);
+    await wiring.forge.comments.create({ kind: "issue", number: facts.snapshot.issue.number }, body);
     return { outcome: "done" };
   } catch (error) {
     if (isRateLimit(error)) throw error;

@@ -44,7 +44,7 @@ export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise
 }
 
 async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
-  const { ci, proposals, repository } = wiring.forge;
+  const { ci, pulls, repository } = wiring.forge;
   const { pull, record, setup } = facts;
   const history = await ci.history(pull);
   const { mergeBase, isBehind } = history.holdsTip
@@ -70,6 +70,6 @@ async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Om
     mergeBaseChecks: mayHaveInherited && mergeBase ? await ci.checks(mergeBase) : [],
     targetsOwnPull: isLasting(pull.base, repository, setup.policy)
       ? undefined
-      : await proposals.find(pull.base),
+      : await pulls.newestFrom(pull.base),
   };
 }

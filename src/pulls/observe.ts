@@ -57,7 +57,7 @@ export async function observe(
     isBranchShared:
       sameHead.some((other) => other.pull.headBranch === pull.headBranch) ||
       (comesFrom(pull, forge.repository) && isLasting(pull.headBranch, forge.repository, repo.setup.policy)),
-    pushStartsCi: forge.proposals.startsCi,
+    pushStartsCi: forge.startsCi,
     mergeResult: record.pendingMerge && (await forge.merges.result?.(pull.number, record.pendingMerge.id)),
     otherMergesToday: await otherMergesToday(repo.wiring, pull.number),
     setup: repo.setup,

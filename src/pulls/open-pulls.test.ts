@@ -24,9 +24,7 @@ function aForge(count: number) {
         forge.reads++;
         return forge.open().filter(({ number }) => number !== forge.slips);
       },
-    },
-    activity: {
-      async recentPulls() {
+      async recentlyUpdated() {
         forge.reads++;
         return [...pulls.values()]
           .sort((one, other) => other.updatedAt.localeCompare(one.updatedAt))

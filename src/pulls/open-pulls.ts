@@ -1,5 +1,4 @@
-import { MOST_RECENTLY_UPDATED, type UpdatedPull } from "../adapters/forge/activity-port.ts";
-import type { Forge } from "../adapters/forge/port.ts";
+import { MOST_RECENTLY_UPDATED, type Pulls, type UpdatedPull } from "../adapters/forge/port.ts";
 import { comesFrom, type PullRequest } from "../domain/pull.ts";
 import { SECOND } from "../engine/backoff.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
@@ -8,7 +7,7 @@ import { isLasting } from "./stack.ts";
 /** Forges count in whole seconds, and an update may show a moment after its time. */
 const OVERLAP = 2 * SECOND;
 
-type Source = { pulls: Pick<Forge["pulls"], "listOpen">; activity: Forge["activity"] };
+type Source = { pulls: Pick<Pulls, "listOpen" | "recentlyUpdated"> };
 
 const timeOf = ({ updatedAt }: { updatedAt: string }) => Date.parse(updatedAt);
 
@@ -83,8 +82,9 @@ export class OpenPulls {
 
   async #catchUp(): Promise<void> {
     // So few are listed in one request anyway.
-    if (this.#byNumber.size <= MOST_RECENTLY_UPDATED) return void (await this.#list());
-    const recent = await this.#forge.activity.recentPulls();
+    const recent =
+      this.#byNumber.size > MOST_RECENTLY_UPDATED && (await this.#forge.pulls.recentlyUpdated?.());
+    if (!recent) return void (await this.#list());
     const times = recent.map(timeOf);
     for (const update of recent) this.#take(update);
     const leavesNoGap = Math.min(...times) < this.#currentAt - OVERLAP;

@@ -1,4 +1,4 @@
-import type { MergeOutcome, Outcome } from "../adapters/forge/port.ts";
+import { type MergeOutcome, type Outcome, unsupported } from "../adapters/forge/port.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Written } from "../engine/loop.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
@@ -24,18 +24,19 @@ export async function send(
 ): Promise<Sent> {
   const { wiring } = repo;
   const { forge } = wiring;
+  const item = { kind: "pull", number: pull.number } as const;
   const done = (): Sent => ({ outcome: "done" });
   const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
     outcome.done ? done() : refused(kind, outcome.refusal, subjectOf(pull), wiring);
 
-  if (isCommonWrite(write)) return sendCommon(write, pull.number, forge).then(done);
+  if (isCommonWrite(write)) return sendCommon(write, item, forge).then(done);
   switch (write.kind) {
     case "comment":
       return write.replaces
         ? forge.comments.edit(write.replaces, write.body).then(done)
-        : forge.comments.create(pull.number, write.body).then(done);
+        : forge.comments.create(item, write.body).then(done);
     case "answer":
-      await forge.comments.create(pull.number, write.body);
+      await forge.comments.create(item, write.body);
       return {
         outcome: "done",
         update: (record) => ({
@@ -44,9 +45,13 @@ export async function send(
         }),
       };
     case "open-threads":
-      return forge.threads.open(pull.number, write.review).then((outcome) => once(outcome, write.ids));
+      return once(
+        (await forge.threads?.open(pull.number, write.review)) ?? unsupported("comment on lines"),
+        write.ids,
+      );
     case "settle": {
-      const outcome = await forge.threads.settle(write.thread, write.body);
+      const outcome =
+        (await forge.threads?.settle(write.thread, write.body)) ?? unsupported("resolve a thread");
       if (!outcome.done) return refused("settle", outcome.refusal, subjectOf(pull), wiring);
       return {
         outcome: "done",
@@ -58,11 +63,11 @@ export async function send(
       };
     }
     case "tier-label":
-      return forge.labels.add(pull.number, [write.label]).then(done);
+      return forge.labels.add(item, [write.label]).then(done);
     case "update-branch":
       return updateBranch(pull, repo, look);
     case "dequeue": {
-      const outcome = await forge.merges.dequeue(pull.number);
+      const outcome = (await forge.merges?.dequeue?.(pull.number)) ?? unsupported("leave a merge queue");
       return outcome.done
         ? { outcome: "done", update: (record) => ({ ...record, queued: undefined }) }
         : { outcome: "refused", detail: outcome.refusal };
@@ -70,12 +75,17 @@ export async function send(
     case "group-check":
     case "check":
       return publishCheck(repo, write.head, write.report).then(done);
-    case "approve":
-      return forge.pulls
-        .review(pull.number, { commit: write.head, stance: "approve", body: write.body })
-        .then(refusable("approve"));
+    case "approve": {
+      const review = { commit: write.head, stance: "approve", body: write.body } as const;
+      return refusable("approve")(
+        (await forge.reviews?.submit(pull.number, review)) ?? unsupported("approve"),
+      );
+    }
     case "dismiss":
-      return forge.pulls.dismissReview(pull.number, write.id, write.reason).then(refusable("dismiss"));
+      return refusable("dismiss")(
+        (await forge.reviews?.dismiss(pull.number, write.id, write.reason)) ??
+          unsupported("dismiss a review"),
+      );
     case "close":
       return forge.pulls.close(pull.number).then(done);
     case "merge":
@@ -102,7 +112,8 @@ async function updateBranch(pull: PullRequest, repo: RepoContext, { confirm }: L
       : { ...record, update: { head: pull.head, onto: pull.baseCommit } };
   });
   await confirm();
-  const outcome = await wiring.forge.merges.updateBranch(pull.number, pull.head);
+  const outcome =
+    (await wiring.forge.merges?.updateBranch?.(pull.number, pull.head)) ?? unsupported("update a branch");
   if (outcome.done) return { outcome: "done" };
   // GitHub updates some time after it has agreed to, so the call before this one may be the reason.
   const sent = await refused("update", outcome.refusal, subjectOf(pull), wiring);
@@ -124,7 +135,8 @@ async function merge(
   if (wiring.store.flush && !(await holdsTurn(wiring, turn))) return NOT_ITS_TURN;
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
   const request = { head, base: pull.base, method };
-  const outcome = await wiring.forge.merges.merge(pull.number, { ...request, baseCommit });
+  const outcome =
+    (await wiring.forge.merges?.merge(pull.number, { ...request, baseCommit })) ?? unsupported("merge");
   return afterMerge(outcome, { subject: subjectOf(pull), turn }, wiring);
 }
 

@@ -20,7 +20,8 @@ async function hasUnrecordedReview(repo: RepoContext): Promise<boolean> {
   const { wiring } = repo;
   for await (const { author, body, item } of wiring.forge.comments.recent()) {
     if (!author || topicOf(body) !== REVIEW_TOPIC) continue;
-    if ((await pullRecord(wiring, item).load()).version !== undefined) continue;
+    if (item.kind === "pull" && (await pullRecord(wiring, item.number).load()).version !== undefined)
+      continue;
     // Reeve may have had another account then. A stranger's marker is just text.
     if (
       author.isBot ||

@@ -1,4 +1,4 @@
-import type { EndedPull, Forge } from "../adapters/forge/port.ts";
+import type { EndedPull, Forge, LandedCommit } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf, ServiceError, UsageError } from "../domain/errors.ts";
 import type { PullSnapshot } from "../domain/pull.ts";
 import { count } from "../text/words.ts";
@@ -97,10 +97,10 @@ function branchesOf(pulls: PastPull[], { repository }: Forge): Map<string, strin
 }
 
 async function commitsSince(forge: Forge, branch: string, since: string) {
-  let commits: Awaited<ReturnType<Forge["history"]["commits"]>> = [];
+  let commits: LandedCommit[] = [];
   try {
     for (const limit of COMMITS_READ) {
-      commits = await forge.history.commits(branch, limit);
+      commits = await forge.files.commits(branch, limit);
       const oldest = commits.at(limit - 1);
       if (!oldest || Date.parse(oldest.at) < Date.parse(since)) return { commits };
     }

@@ -16,7 +16,7 @@ export async function tendLedger({ wiring, setup }: RepoContext): Promise<void> 
   const { owner, name, defaultBranch } = wiring.forge.repository;
   // At first sight the ledger holds nothing of Reeve's own that a commit could revert.
   const commits =
-    revertsReadAt === undefined ? [] : await wiring.forge.history.commits(defaultBranch, NEWEST_COMMITS);
+    revertsReadAt === undefined ? [] : await wiring.forge.files.commits(defaultBranch, NEWEST_COMMITS);
   const known = commits.findIndex(({ id }) => id === revertsReadAt);
   for (const { id, message, at } of commits.slice(0, known < 0 ? undefined : known).reverse()) {
     for (const target of revertedBy(message, `${owner}/${name}`))

@@ -102,7 +102,9 @@ test("a read is tried again after a 5xx, and a create is not", async () => {
   failures = 2;
   expect(await forge.pulls.listOpen()).toHaveLength(1);
   failures = 1;
-  await expect(forge.comments.create(pull.number, "Once.")).rejects.toMatchObject({ transient: true });
+  await expect(forge.comments.create({ kind: "pull", number: pull.number }, "Once.")).rejects.toMatchObject({
+    transient: true,
+  });
   expect(seen.filter((call) => call.startsWith("POST"))).toHaveLength(1);
 });
 
@@ -128,7 +130,7 @@ test("a redirect to another origin is not followed", async () => {
 test("a write follows the repository to its new name", async () => {
   const { forge, pull, api, look } = await setUp();
   await api("PATCH", "", { name: "renamed" });
-  await forge.comments.create(pull.number, "Still here.");
+  await forge.comments.create({ kind: "pull", number: pull.number }, "Still here.");
   expect((await look()).comments).toMatchObject([{ body: "Still here." }]);
 });
 
@@ -139,7 +141,9 @@ test("an organisation's label is used, not copied", async () => {
   const shared = await maintainer.call("POST", "/orgs/team/labels", { name: "Bug", color: "ff0000" });
   await api("POST", "/transfer", { new_owner: "team" });
   const forge = await openGitea(address);
-  await forge.labels.add(pull.number, [{ name: "bug", color: "00ff00", description: "" }]);
+  await forge.labels.add({ kind: "pull", number: pull.number }, [
+    { name: "bug", color: "00ff00", description: "" },
+  ]);
   const labels = await maintainer.call("GET", `/repos/team/${address.name}/issues/${pull.number}/labels`);
   expect(labels).toMatchObject([{ id: shared.id }]);
 });

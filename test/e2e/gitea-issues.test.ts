@@ -26,7 +26,7 @@ test("a repository with pull requests switched off has none, and a lost one is a
   const { forge, api } = await setUp();
   await api("PATCH", "", { has_pull_requests: false });
   expect(await forge.pulls.listOpen()).toEqual([]);
-  expect(await forge.proposals.find("topic-1")).toBeUndefined();
+  expect(await forge.pulls.newestFrom("topic-1")).toBeUndefined();
   await api("DELETE", "");
   await expect(forge.pulls.listOpen()).rejects.toThrow("404");
 });

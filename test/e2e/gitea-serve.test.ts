@@ -15,7 +15,7 @@ afterAll(() => stage?.stop());
 
 test("a push, a retarget, an ending and a reopening each put a pull request first among the recent", async () => {
   const repository = await stage.createRepository();
-  const { activity } = await repository.forge();
+  const { pulls } = await repository.forge();
   const [a, b] = [
     await repository.openPull({ files: { a: "a\n" } }),
     await repository.openPull({ files: { b: "b\n" } }),
@@ -24,7 +24,7 @@ test("a push, a retarget, an ending and a reopening each put a pull request firs
     // Gitea counts in whole seconds.
     await sleep(1000);
     await act();
-    return (await activity.recentPulls())[0];
+    return (await pulls.recentlyUpdated())[0];
   };
   expect(await firstAfter(() => a.rebase({ a: "c\n" }))).toMatchObject({
     open: { head: (await a.view()).head },
@@ -81,7 +81,7 @@ test("two processes on one SQLite file make one review and one commit for each p
   for (const name of ["a", "b", "c"])
     pulls.push(await greenPull({ files: { [`src/${name}.ts`]: `${name}();\n` } }));
   const forge = await repository.forge();
-  const before = await forge.history.commits("develop", 50);
+  const before = await forge.files.commits("develop", 50);
 
   // No review is answered until both processes are at work.
   model.always(() => until("both ask", () => model.reviews.length >= 2).then(() => approval()));
@@ -97,8 +97,8 @@ test("two processes on one SQLite file make one review and one commit for each p
     return false;
   });
 
-  expect([(await forge.history.commits("develop", 50)).length - before.length, model.reviews.length]).toEqual(
-    [3, 3],
-  );
+  expect([(await forge.files.commits("develop", 50)).length - before.length, model.reviews.length]).toEqual([
+    3, 3,
+  ]);
   for (const pull of pulls) expect((await pull.view()).reeveComments).toHaveLength(1);
 });

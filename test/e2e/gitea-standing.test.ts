@@ -23,7 +23,9 @@ test("pull requests, reviews and labels are read past the server's page cap", as
   );
   expect((await forge.pulls.snapshot(count)).protection).toBe("satisfied");
   expect((await look()).reviews).toHaveLength(count);
-  await forge.labels.add(pull.number, [{ name: `label ${count - 1}`, color: "000000", description: "" }]);
+  await forge.labels.add({ kind: "pull", number: pull.number }, [
+    { name: `label ${count - 1}`, color: "000000", description: "" },
+  ]);
   expect(await stage.cast.maintainer.list(`/repos/${repo.slug}/labels`)).toHaveLength(count);
 });
 
@@ -116,13 +118,13 @@ test("approving one's own pull request, and dismissing another's review, are ref
   const { stage, pull, address, forge, look } = await setUp();
   const asAuthor = await openGitea({ ...address, token: stage.cast.writer.token });
   const review = { commit: (await pull.view()).head, stance: "approve", body: "" };
-  expect(await asAuthor.pulls.review(pull.number, review)).toEqual({
+  expect(await asAuthor.reviews.submit(pull.number, review)).toEqual({
     done: false,
     refusal: expect.stringContaining("an account of its own"),
   });
   await pull.review("request-changes");
   const [{ id }] = (await look()).reviews;
-  expect(await forge.pulls.dismissReview(pull.number, id, "No.")).toMatchObject({ done: false });
+  expect(await forge.reviews.dismiss(pull.number, id, "No.")).toMatchObject({ done: false });
 });
 
 test("a pull request that was closed with its fork can still be read", async () => {

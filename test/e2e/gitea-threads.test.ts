@@ -21,7 +21,7 @@ test("a person's pending review on Reeve's token is left alone, and a failed one
   const draft = await startDraft("Half a thought");
   const refused = { done: false, refusal: expect.stringContaining("pending review") };
   expect(await forge.threads.open(pull.number, review)).toEqual(refused);
-  expect(await forge.pulls.review(pull.number, { commit, stance: "approve", body: "Fine." })).toEqual(
+  expect(await forge.reviews.submit(pull.number, { commit, stance: "approve", body: "Fine." })).toEqual(
     refused,
   );
   expect(await reeve.list(reviews)).toMatchObject([{ state: "PENDING", comments_count: 1 }]);

@@ -120,7 +120,7 @@ describe("a null in a list", () => {
     const blank = (pulls) => pulls.map((one) => (one.number === broken.number ? null : one));
     const { forge } = await through(rewriting(stage, /pulls\?/, blank));
     expect(await forge.pulls.listOpen()).toMatchObject([{ number: pull.number }]);
-    expect(await forge.proposals.find(pull.branch)).toMatchObject({ number: pull.number });
+    expect(await forge.pulls.newestFrom(pull.branch)).toMatchObject({ number: pull.number });
   });
 });
 
@@ -131,7 +131,7 @@ describe("other lists", () => {
     const { forge } = await through(({ url }) => {
       if (url.includes("/pulls?")) asked.push(new URLSearchParams(url.split("?")[1]).get("head"));
     });
-    expect(await forge.proposals.find("reeve/a+b")).toBeUndefined();
+    expect(await forge.pulls.newestFrom("reeve/a+b")).toBeUndefined();
     expect(asked).toEqual(["reeve/a+b"]);
   });
 
@@ -141,9 +141,9 @@ describe("other lists", () => {
     cloneOf(stage, repo.slug)(`git checkout topic-1; ${commits} git push`);
     await until(
       "the push is seen",
-      async () => (await forge.history.commits(pull.branch, 1))[0].message === "More",
+      async () => (await forge.files.commits(pull.branch, 1))[0].message === "More",
     );
-    expect(await forge.history.commits(pull.branch, 2 * PAGE_CAP)).toHaveLength(2 * PAGE_CAP);
+    expect(await forge.files.commits(pull.branch, 2 * PAGE_CAP)).toHaveLength(2 * PAGE_CAP);
     expect((await forge.ci.divergence((await look()).pull, () => true)).isBehind).toBe(false);
   });
 

@@ -30,7 +30,7 @@ describe("opening", () => {
 
   test("as an App mints one token for reads and writes", async () => {
     const { fake, forge, world, snapshot } = await aGitHub({ as: "app", enterprise: true });
-    await forge.comments.create(1, "Hello");
+    await forge.comments.create({ kind: "pull", number: 1 }, "Hello");
     expect(fake.requests.map(({ operation }) => operation)).toEqual([
       "apps/get-repo-installation",
       "apps/create-installation-access-token",
@@ -97,7 +97,9 @@ describe("failures", () => {
   ])("a create is not sent again after %s", async (_name, fail) => {
     const { fake, forge, pr } = await aGitHub();
     fake.intercept("issues/create-comment", (proceed) => proceed() && fail());
-    await expect(forge.comments.create(1, "Once")).rejects.toMatchObject({ transient: true });
+    await expect(forge.comments.create({ kind: "pull", number: 1 }, "Once")).rejects.toMatchObject({
+      transient: true,
+    });
     expect((await pr.view()).reeveComments).toEqual(["Once"]);
   });
 
@@ -106,7 +108,7 @@ describe("failures", () => {
     fake.intercept("*", () =>
       failure(403, "You have exceeded a secondary rate limit", { "retry-after": "0" }),
     );
-    await forge.comments.create(1, "Once");
+    await forge.comments.create({ kind: "pull", number: 1 }, "Once");
     expect((await pr.view()).reeveComments).toEqual(["Once"]);
   });
 

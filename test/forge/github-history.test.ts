@@ -21,7 +21,7 @@ test("merged pull requests come in the order of their merges, 25 a request, with
 
 test("asking again for the commits or the pause spends no quota", async () => {
   const { forge, fake } = await aGitHub();
-  const ask = async () => [await forge.history.commits("develop", 50), await forge.pause.isOn()];
+  const ask = async () => [await forge.files.commits("develop", 50), await forge.pause.isOn()];
   expect(await ask()).toEqual(await ask());
   expect(fake.requests.slice(-4).map(({ status }) => status)).toEqual([200, 200, 304, 304]);
 });

@@ -35,7 +35,7 @@ describe("is known for a rate limit", () => {
     };
     fake.intercept("pulls/create-review", () => Response.json(body, { status: 422 }));
     const review = { commit: pr.record.head.sha, stance: "approve", body: "Good." };
-    await expect(forge.pulls.review(pr.number, review)).rejects.toMatchObject(LIMITED);
+    await expect(forge.reviews.submit(pr.number, review)).rejects.toMatchObject(LIMITED);
   });
 });
 
@@ -62,7 +62,7 @@ describe("a write that is redirected", () => {
 
     // Left to itself, fetch follows with a GET, which succeeds.
     fake.intercept("issues/add-labels", redirect(301, `${stage.url}/repos/${other.slug}/labels`));
-    await expect(forge.labels.add(issue.number, [LABEL])).rejects.toThrow("301");
+    await expect(forge.labels.add({ kind: "issue", number: issue.number }, [LABEL])).rejects.toThrow("301");
   });
 
   test("to a repository's new name is done there, once", async () => {
@@ -72,7 +72,7 @@ describe("a write that is redirected", () => {
       "issues/create-comment",
       redirect(307, `${stage.url}/repos/maintainer/renamed/issues/1/comments`),
     );
-    await forge.comments.create(pr.number, "Once");
+    await forge.comments.create({ kind: "pull", number: pr.number }, "Once");
     expect((await pr.view()).reeveComments).toEqual(["Once"]);
   });
 });

@@ -26,7 +26,7 @@ async function setUp(options = {}) {
 const refusal = (words: string) => ({ refusal: expect.stringContaining(words) });
 
 test("a job's own token starts no CI", async () => {
-  expect((await setUp({ as: "job" })).forge.proposals.startsCi).toBe(false);
+  expect((await setUp({ as: "job" })).forge.startsCi).toBe(false);
 });
 
 test("files keep their modes, and a new one is not executable", async () => {
@@ -136,7 +136,7 @@ test("neither forks' namesakes nor many labels push the answer off the first pag
   for (let count = 0; count < 21; count++) {
     (await repo.openPull({ files: { b: "b" }, by: "stranger" })).record.headBranch = BRANCH;
   }
-  expect(await forge.proposals.find(BRANCH)).toMatchObject({ title: WORDS.title });
+  expect(await forge.pulls.newestFrom(BRANCH)).toMatchObject({ title: WORDS.title });
   expect(await forge.proposals.labelled(issue.number, "fix")).toMatchObject({ by: { login: "writer" } });
 });
 

@@ -38,7 +38,7 @@ test("an emoji in the summary does not keep a pass standing", async () => {
 
 test("comment ids beyond 32 bits can be edited and removed", async () => {
   const { forge, pr, snapshot } = await aGitHub();
-  await forge.comments.create(1, "First");
+  await forge.comments.create({ kind: "pull", number: 1 }, "First");
   const [{ id }] = (await snapshot()).comments;
   expect(Number(id)).toBeGreaterThan(2 ** 32);
   await forge.comments.edit(id, "Second");
@@ -51,9 +51,11 @@ test("comment ids beyond 32 bits can be edited and removed", async () => {
 test("a label that someone else creates meanwhile is still added", async () => {
   const { fake, forge, pr } = await aGitHub();
   fake.intercept("issues/create-label", (proceed) => proceed() && proceed());
-  await forge.labels.add(1, [{ name: "size/S #1", color: "#00ff00", description: "Small" }]);
+  await forge.labels.add({ kind: "pull", number: 1 }, [
+    { name: "size/S #1", color: "#00ff00", description: "Small" },
+  ]);
   expect((await pr.view()).labels).toEqual(["size/S #1"]);
-  await forge.labels.remove(1, "size/S #1");
+  await forge.labels.remove({ kind: "pull", number: 1 }, "size/S #1");
   expect((await pr.view()).labels).toEqual([]);
 });
 
@@ -61,7 +63,7 @@ test("approving its own pull request is refused, with the cure", async () => {
   const { forge, repo } = await aGitHub();
   const own = await repo.openPull({ files: { "b.txt": "new\n" }, by: "reeve-bot" });
   expect(
-    await forge.pulls.review(own.number, { commit: own.record.head.sha, stance: "approve", body: "" }),
+    await forge.reviews.submit(own.number, { commit: own.record.head.sha, stance: "approve", body: "" }),
   ).toEqual({
     done: false,
     refusal: expect.stringContaining("Someone other than its author"),
@@ -71,7 +73,7 @@ test("approving its own pull request is refused, with the cure", async () => {
 test.each([403, 404])("a dismissal that is answered %i is refused, with the cure", async (status) => {
   const { forge, fake } = await aGitHub();
   fake.intercept("pulls/dismiss-review", () => failure(status, "No"));
-  expect(await forge.pulls.dismissReview(1, "1", "Stale.")).toEqual({
+  expect(await forge.reviews.dismiss(1, "1", "Stale.")).toEqual({
     done: false,
     refusal: expect.stringContaining("let Reeve's account dismiss reviews"),
   });

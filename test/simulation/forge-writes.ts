@@ -94,7 +94,7 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
 
   return {
     comments: {
-      create: (number, body) =>
+      create: ({ number }, body) =>
         write(`comment ${markerIn(body)}`, at(number), () => comment(at(number), body)),
       edit: (id, body) =>
         write(`edit comment ${id}`, holding(id), () => {
@@ -111,13 +111,13 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
         }),
     },
     labels: {
-      add(number, labels) {
+      add({ number }, labels) {
         const names = labels.map(({ name }) => name);
         return write(`label ${names}`, at(number), () =>
           relabel(at(number), [...at(number).labels, ...names]),
         );
       },
-      remove: (number, name) =>
+      remove: ({ number }, name) =>
         write(`unlabel ${name}`, at(number), () =>
           relabel(
             at(number),
@@ -171,13 +171,15 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
     },
     pulls: {
       close: (number) => close(at(number)),
-      review: (number, { commit, body }) =>
+    },
+    reviews: {
+      submit: (number, { commit, body }) =>
         write(`approve ${commit.slice(0, 7)}`, at(number), () => {
           world.review(at(number), REEVE, "approved", body, commit);
           journal.count("approving review");
           return DONE;
         }),
-      dismissReview: (number, id) =>
+      dismiss: (number, id) =>
         write(`dismiss review ${id}`, at(number), () => {
           at(number).reviews = replacing(at(number).reviews, id, { state: "dismissed" });
           return DONE;

@@ -72,6 +72,7 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
           readAfter: reader(pull.head),
         };
       }),
+    newestFrom: (branch) => read(`pull from ${branch}`, undefined, () => pullFrom(branch)),
     changedSince: ({ number }, { id }) =>
       read("timeline", pullAt(number), () => {
         const { head, base, description } = pullAt(number).changed;
@@ -102,7 +103,9 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     if (world.without === "lost-store") return;
     yield* await read("recent comments", undefined, () =>
       world.items
-        .flatMap(({ number, comments }) => comments.map((comment) => ({ ...comment, item: number })))
+        .flatMap(({ kind, number, comments }) =>
+          comments.map((comment) => ({ ...comment, item: { kind, number } })),
+        )
         .sort((one, other) => Number(other.id) - Number(one.id)),
     );
   }
@@ -111,10 +114,7 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     ...writes,
     ci: ciOn(world, link),
     comments: { ...writes.comments, recent: recentComments },
-    proposals: {
-      startsCi: true,
-      find: (branch) => read(`pull from ${branch}`, undefined, () => pullFrom(branch)),
-    },
+    startsCi: true,
     ...REPOSITORY,
     kind: "github",
     self: REEVE,
@@ -122,6 +122,7 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     files: {
       defaultBranch: () => read("default branch", undefined, defaultBranch),
       linkTo: (commit, path) => `https://forge.example/acme/widgets/blob/${commit}/${path}`,
+      commits: () => read("commits", undefined, () => []),
       sources: () => NO_FILES,
     },
     people: {
@@ -130,7 +131,6 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     pulls: { ...pulls, ...writes.pulls },
     issues: { ...issues, ...writes.issues },
     labels: { ...writes.labels, list: () => read("labels", undefined, () => []) },
-    history: { commits: () => read("commits", undefined, () => []) },
     pause: { isOn: () => read("pause", undefined, () => false) },
   } as Forge;
 }

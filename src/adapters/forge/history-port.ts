@@ -10,7 +10,7 @@ export type MergedPull = Pick<PullRequest, "number" | "title" | "body" | "author
   files: { path: string; additions: number; deletions: number }[];
 };
 
-type LandedCommit = { id: string; message: string; at: string };
+export type LandedCommit = { id: string; message: string; at: string };
 
 export type EndedPull = Pick<PullRequest, "number" | "title" | "body"> & {
   endedAt: string;
@@ -41,8 +41,6 @@ export interface History {
   headTime(pull: PullRequest): Promise<string | undefined>;
   /** A title and a body as they stood at a time. */
   wording(question: WordingQuestion): Promise<Wording>;
-  /** Newest first, with the committer's time. Up to 50 take one request, which on GitHub is conditional. */
-  commits(branch: string, limit: number): Promise<LandedCommit[]>;
 }
 
 export type LoggedCommit = LandedCommit & { author: string; parents: string[] };

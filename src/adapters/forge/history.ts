@@ -30,20 +30,6 @@ async function* inOrder<T>(pages: AsyncIterable<Page<T>>, timeOf: (pull: T) => n
   yield* held;
 }
 
-/** The start of a list whose pages are numbered from 1. */
-export async function firstItems<T>(
-  limit: number,
-  largestPage: number,
-  readPage: (page: number, size: number) => Promise<T[]>,
-): Promise<T[]> {
-  const size = Math.min(limit, largestPage);
-  const pages: T[][] = [];
-  while (pages.length * size < limit && (pages.at(-1)?.length ?? size) === size) {
-    pages.push(await readPage(pages.length + 1, size));
-  }
-  return pages.flat().slice(0, limit);
-}
-
 /** The title that stood at a time, given the renamings, oldest first. */
 export function titleAt(at: string, title: string, renamings: { at: string; from: string }[]): string {
   return renamings.find((renaming) => Date.parse(renaming.at) > Date.parse(at))?.from ?? title;

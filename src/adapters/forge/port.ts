@@ -1,13 +1,13 @@
 import type { Account, Permission } from "../../domain/account.ts";
 import type { Change } from "../../domain/change.ts";
 import type { Comment } from "../../domain/comment.ts";
+import { UsageError } from "../../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 import type { PullRequest, PullSnapshot, Repository, Thread } from "../../domain/pull.ts";
 import type { Sources, Tree } from "../../domain/sources.ts";
 import type { StateRef } from "../../domain/state-ref.ts";
-import type { Activity } from "./activity-port.ts";
 import type { Ci } from "./ci-port.ts";
-import type { History } from "./history-port.ts";
+import type { History, LandedCommit } from "./history-port.ts";
 import type { Outcome, Proposals } from "./proposals-port.ts";
 
 export type * from "./ci-port.ts";
@@ -17,9 +17,10 @@ export type { Tree };
 
 /**
  * One repository on one forge. Every call rejects with a ServiceError rather than return a part or
- * an empty list, and no call that creates something is retried blindly.
+ * an empty list, and no call that creates something is retried blindly. What is required is enough to
+ * review pull requests. A driver leaves out any other ability, or optional method, that its forge lacks.
  */
-export interface Forge {
+export interface Forge extends Omit<Abilities, "stateRef">, Partial<Pick<Abilities, "stateRef">> {
   /** Whose conventions it follows, as for CODEOWNERS and workflow files. */
   readonly kind: "github" | "gitea";
   /** Host and port of the web interface, in lower case: `github.com`, not `api.github.com`. */
@@ -30,28 +31,61 @@ export interface Forge {
   readonly self: Account;
   /** Set when Reeve runs as an App, which publishes check runs instead of commit statuses. */
   readonly appId: string | undefined;
+  /** False where pushes and pull requests by this token start no CI: an Action's own token. */
+  readonly startsCi: boolean;
   readonly files: Files;
   readonly people: People;
   readonly pulls: Pulls;
-  readonly activity: Activity;
-  readonly threads: Threads;
-  readonly issues: Issues;
   readonly comments: Comments;
   readonly labels: Labels;
   readonly checks: Checks;
-  readonly ci: Ci;
-  readonly merges: Merges;
-  readonly proposals: Proposals;
-  readonly history: History;
   readonly pause: Pause;
-  readonly protection: Protection;
-  /** Undefined on Gitea, whose API cannot move a ref by compare-and-swap. */
-  readonly stateRef: StateRef | undefined;
 }
+
+type Abilities = {
+  reviews: Reviews;
+  threads: Threads;
+  ci: Ci;
+  merges: Merges;
+  issues: Issues;
+  proposals: Proposals & { startsCi: boolean };
+  history: History;
+  protection: Protection;
+  /** Gitea has none: its API cannot move a ref by compare-and-swap. */
+  stateRef: StateRef;
+};
+
+/** For work that cannot be done without that ability. */
+export function abilityOf<Name extends keyof Abilities>(
+  forge: Partial<Pick<Abilities, Name>> & { host: string },
+  name: Name,
+): Abilities[Name] {
+  const abilities: Partial<Pick<Abilities, Name>> = forge;
+  const ability = abilities[name];
+  if (ability) return ability;
+  throw new UsageError({
+    place: forge.host,
+    problem: `Reeve cannot use ${name} on this forge`,
+    cure: "Do that on the forge itself.",
+  });
+}
+
+/** What stands for a write that the forge has no ability for. `what` follows "Reeve cannot". */
+export const unsupported = (what: string) =>
+  ({
+    done: false,
+    result: "refused",
+    refusal: `Reeve cannot ${what} on this forge. Do it by hand.`,
+  }) as const;
+
+/** A forge may number issues and pull requests apart, so a number alone names neither. */
+export type ItemAddress = { kind: "pull" | "issue"; number: number };
 
 export interface Files {
   /** The tip of whichever branch is the default now. */
   defaultBranch(): Promise<Tree>;
+  /** Newest first, with the committer's time. Up to 50 take one request, which on GitHub is conditional. */
+  commits(branch: string, limit: number): Promise<LandedCommit[]>;
   /** A permanent web address, which is safe inside a Markdown link. */
   linkTo(commit: string, path: string, line?: number): string;
   /** By a full commit id, which may be the head of a pull request from a fork. No attribute alters a file. */
@@ -80,9 +114,21 @@ export type ChangedSince = {
   description: boolean | undefined;
 };
 
+export const MOST_RECENTLY_UPDATED = 50;
+
+/** `open` is as `listOpen` would give it, and undefined once it has ended. */
+export type UpdatedPull = { number: number; updatedAt: string; open: PullRequest | undefined };
+
 export interface Pulls {
   /** Every open pull request, oldest first. `baseCommit` may lag behind a snapshot's. */
   listOpen(): Promise<PullRequest[]>;
+  /**
+   * Up to 50 pull requests in any state, the most recently updated first. A push, a retarget, an ending and
+   * a reopening are all updates. It is one request where a page holds so many, which on GitHub is conditional.
+   */
+  recentlyUpdated?(): Promise<UpdatedPull[]>;
+  /** The newest pull request, in any state, from that branch of this repository, and never from a fork's. */
+  newestFrom(branch: string): Promise<PullRequest | undefined>;
   /** Rejects with a UsageError when there is no such pull request. */
   snapshot(number: number): Promise<PullSnapshot>;
   /** The change at exactly `pull.head` against `pull.base`. Rejects, as transient, if either has moved. */
@@ -93,10 +139,13 @@ export interface Pulls {
    */
   changedSince(pull: PullRequest, comment: Comment): Promise<ChangedSince>;
   close(number: number): Promise<void>;
+}
+
+export interface Reviews {
   /** Submits a review of exactly that commit. */
-  review(number: number, review: NewReview): Promise<Outcome>;
+  submit(number: number, review: NewReview): Promise<Outcome>;
   /** Dismisses one of Reeve's own reviews. */
-  dismissReview(number: number, reviewId: string, message: string): Promise<Outcome>;
+  dismiss(number: number, reviewId: string, message: string): Promise<Outcome>;
 }
 
 export type NewReview = { commit: string; stance: "approve" | "request-changes" | "comment"; body: string };
@@ -144,8 +193,9 @@ export const RECENT_COMMENTS = 1_000;
 
 export interface Comments {
   /** Of all issues and pull requests, the newest first. Pages are read as they are needed. */
-  recent(): AsyncIterable<Pick<Comment, "author" | "body"> & { item: number }>;
-  create(item: number, body: string): Promise<void>;
+  recent(): AsyncIterable<Pick<Comment, "author" | "body"> & { item: ItemAddress }>;
+  create(item: ItemAddress, body: string): Promise<void>;
+  /** `id` is as a snapshot gave it. A driver that needs the comment's item too puts that into the id. */
   edit(id: string, body: string): Promise<void>;
   /** Succeeds if it is already gone. */
   remove(id: string): Promise<void>;
@@ -160,9 +210,9 @@ export interface Labels {
    * Creates those that the repository lacks, once even if calls overlap, and keeps the item's other
    * labels. Names ignore case.
    */
-  add(item: number, labels: Label[]): Promise<void>;
+  add(item: ItemAddress, labels: Label[]): Promise<void>;
   /** Succeeds if it is already gone. */
-  remove(item: number, name: string): Promise<void>;
+  remove(item: ItemAddress, name: string): Promise<void>;
 }
 
 export type CheckReport = {
@@ -220,13 +270,13 @@ export interface Merges {
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
   /** What has become of a `pending` merge, where a forge has those. Undefined if it does not say. */
   result?(number: number, id: string): Promise<MergeOutcome | undefined>;
-  /** Succeeds if it is not in a queue. Refused if the queue has merged it already. */
-  dequeue(number: number): Promise<Outcome>;
+  /** Where a forge has merge queues. Succeeds if it is not in one. Refused if the queue has merged it already. */
+  dequeue?(number: number): Promise<Outcome>;
   /**
    * Merges the target into the head branch, and never rebases. Succeeds if there is nothing to merge.
    * The new head may take a moment to show.
    */
-  updateBranch(number: number, expectedHead: string): Promise<Outcome>;
+  updateBranch?(number: number, expectedHead: string): Promise<Outcome>;
 }
 
 /** The switch that stops every write, wherever Reeve runs: a label that the repository has or lacks. */

@@ -1,6 +1,5 @@
 import type { Account } from "../../domain/account.ts";
 import type { Edit } from "../../domain/edit.ts";
-import type { PullRequest } from "../../domain/pull.ts";
 
 /** A refusal is the forge saying no by its rules, with the cure where known. A fault rejects. */
 export type Outcome = { done: true } | { done: false; refusal: string };
@@ -18,8 +17,6 @@ export type CommitOutcome =
   { result: "pushed"; commit: string } | { result: "moved" } | { result: "refused"; refusal: string };
 
 export interface Proposals {
-  /** False where pushes and pull requests by this token start no CI: an Action's own token. */
-  readonly startsCi: boolean;
   /** Undefined if there is no such branch. The message has no white space at its end. */
   tip(branch: string): Promise<{ commit: string; parents: string[]; message: string } | undefined>;
   /**
@@ -29,8 +26,6 @@ export interface Proposals {
    * commit on top of it, and the result is `moved`.
    */
   commit(request: CommitRequest): Promise<CommitOutcome>;
-  /** The newest pull request, in any state, from that branch of this repository, and never from a fork's. */
-  find(branch: string): Promise<PullRequest | undefined>;
   /** Succeeds if one is open from that branch already. */
   open(pull: { branch: string; base: string; title: string; body: string }): Promise<Outcome>;
   /** Replaces a pull request's description. */

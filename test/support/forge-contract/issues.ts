@@ -28,7 +28,7 @@ export function describeIssues(setUp: SetUp): void {
         await expect(issues.snapshot(number)).rejects.toThrow(UsageError);
 
       const id = await first.comment("Any news?");
-      await forge.comments.create(first.number, "Not yet.");
+      await forge.comments.create({ kind: "issue", number: first.number }, "Not yet.");
       expect((await issues.listOpen()).map(({ commentCount }) => commentCount)).toEqual([2, 0]);
       await first.close("stranger");
       await first.reopen();
@@ -64,7 +64,9 @@ export function describeIssues(setUp: SetUp): void {
 
       await repo.createLabels(["bug"]);
       const label = { name: "processing", color: "00aa00", description: "Being read" };
-      await Promise.all([both, one, other].map(({ number }) => forge.labels.add(number, [label])));
+      await Promise.all(
+        [both, one, other].map(({ number }) => forge.labels.add({ kind: "issue", number }, [label])),
+      );
       expect(await forge.labels.list()).toEqual([{ name: "bug", color: "ededed", description: "" }, label]);
       for (const issue of [both, one, other]) expect((await issue.view()).labels).toEqual(["processing"]);
     });

@@ -14,7 +14,7 @@ export function describeProposals(setUp: SetUp): void {
       const issue = await repo.openIssue();
       const parent = (await forge.files.defaultBranch()).commit;
       await repo.commit("main", { "later.txt": "later\n" });
-      expect([proposals.startsCi, await proposals.tip(BRANCH), await proposals.find(BRANCH)]).toEqual([
+      expect([forge.startsCi, await proposals.tip(BRANCH), await forge.pulls.newestFrom(BRANCH)]).toEqual([
         true,
         undefined,
         undefined,
@@ -39,7 +39,7 @@ export function describeProposals(setUp: SetUp): void {
       }
       const [opened, ...others] = await forge.pulls.listOpen();
       expect(others).toEqual([]);
-      expect(await proposals.find(BRANCH)).toMatchObject({
+      expect(await forge.pulls.newestFrom(BRANCH)).toMatchObject({
         number: opened.number,
         head: commit,
         author: forge.self,
@@ -64,7 +64,7 @@ export function describeProposals(setUp: SetUp): void {
       expect((await proposals.tip(BRANCH))?.commit).toBe(theirs);
 
       await pull.merge();
-      expect(await proposals.find(BRANCH)).toMatchObject({ number: opened.number, state: "merged" });
+      expect(await forge.pulls.newestFrom(BRANCH)).toMatchObject({ number: opened.number, state: "merged" });
       await expect.poll(async () => (await issue.view()).state, { timeout: 10_000 }).toBe("closed");
     });
 
@@ -72,7 +72,7 @@ export function describeProposals(setUp: SetUp): void {
       const { repo, forge } = await setUp();
       const forked = await repo.openPull({ files: { "a.txt": "fork\n" }, by: "stranger" });
       const branch = (await forge.pulls.snapshot(forked.number)).pull.headBranch;
-      expect(await forge.proposals.find(branch)).toBeUndefined();
+      expect(await forge.pulls.newestFrom(branch)).toBeUndefined();
       expect(await forge.proposals.open({ ...WORDS, branch })).toMatchObject({
         done: false,
         refusal: expect.stringContaining("both branches exist"),
@@ -81,12 +81,12 @@ export function describeProposals(setUp: SetUp): void {
       await repo.commit(branch, { "a.txt": "own\n" });
       await forge.proposals.open({ ...WORDS, branch });
       await (await repo.pullFrom(branch)).close();
-      expect(await forge.proposals.find(branch)).toMatchObject({
+      expect(await forge.pulls.newestFrom(branch)).toMatchObject({
         state: "closed",
         headRepository: repo.slug,
       });
       await forge.proposals.open({ ...WORDS, branch, title: "Again" });
-      expect(await forge.proposals.find(branch)).toMatchObject({ state: "open", title: "Again" });
+      expect(await forge.pulls.newestFrom(branch)).toMatchObject({ state: "open", title: "Again" });
     });
 
     test("knows who last added a label, and whether the issue was edited", async () => {

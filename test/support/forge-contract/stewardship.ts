@@ -36,12 +36,12 @@ export function describeStewardship(setUp: SetUp): void {
       expect(await ending(merged)).toEqual({ at, by: await forge.people.find("maintainer"), commit });
       const message = `Revert "Count on"\n\nThis reverts commit ${commit}.`;
       const revert = await repo.commit("develop", { "a.txt": "one\n" }, message);
-      expect(await forge.history.commits("develop", 2)).toEqual([
+      expect(await forge.files.commits("develop", 2)).toEqual([
         { id: revert, message, at },
         { id: commit, message: expect.stringContaining(`Count on (#${merged.number})`), at },
       ]);
-      expect(await forge.history.commits("develop", 500)).toHaveLength(3);
-      await expect(forge.history.commits("absent", 5)).rejects.toMatchObject({ name: "ServiceError" });
+      expect(await forge.files.commits("develop", 500)).toHaveLength(3);
+      await expect(forge.files.commits("absent", 5)).rejects.toMatchObject({ name: "ServiceError" });
       const files = [{ path: "a.txt", additions: 2, deletions: 1 }];
       expect(await collect(forge.history.mergedPulls(10))).toEqual([
         {
@@ -74,12 +74,12 @@ export function describeStewardship(setUp: SetUp): void {
       expect(await update(head)).toEqual({ done: true });
       await expect.poll(async () => (await look()).protection, { timeout: 30_000 }).toBe("satisfied");
       const { pull: updated } = await look();
-      const ids = (await forge.history.commits(updated.headBranch, 10)).map(({ id }) => id);
+      const ids = (await forge.files.commits(updated.headBranch, 10)).map(({ id }) => id);
       expect(ids).toEqual(expect.arrayContaining([updated.head, head, tip]));
 
       await repo.commit("develop", { "a.txt": "rival\n" });
       expect(await update(updated.head)).toEqual(refusal(/conflicts/));
-      expect(await forge.merges.dequeue(pull.number)).toEqual({ done: true });
+      if (forge.merges.dequeue) expect(await forge.merges.dequeue(pull.number)).toEqual({ done: true });
     });
 
     test("the pause is a label, and twice is the same as once", async () => {

@@ -33,7 +33,7 @@ export function describeThreads(setUp: SetUp): void {
     test("bad anchors sink neither the good ones nor an earlier approval", async () => {
       const { repo, forge, pull, commit, open, look } = await twoHunks();
       await repo.protect("develop", { approvals: 1 });
-      await forge.pulls.review(pull.number, { commit, stance: "approve", body: "Fine." });
+      await forge.reviews.submit(pull.number, { commit, stance: "approve", body: "Fine." });
       const bad = [
         on(0),
         on(9),

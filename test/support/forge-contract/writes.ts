@@ -15,7 +15,7 @@ export function describeWrites(setUp: SetUp): void {
     test("a comment is created as Reeve, edited, and removed any number of times", async () => {
       const { forge, pull, look } = await withPull();
       const body = "<!-- marker -->\nFirst ✓";
-      await forge.comments.create(pull.number, body);
+      await forge.comments.create({ kind: "pull", number: pull.number }, body);
       const [comment] = (await look()).comments;
       expect(comment).toMatchObject({ body, author: forge.self });
       await forge.comments.edit(comment.id, "Second");
@@ -28,10 +28,11 @@ export function describeWrites(setUp: SetUp): void {
 
     test("labels are created once, keep the others, and ignore case", async () => {
       const { forge, pull, look } = await withPull();
-      await forge.labels.add(pull.number, [label("Needs Work")]);
-      await forge.labels.add(pull.number, [label("size/S"), label("needs work")]);
+      await forge.labels.add({ kind: "pull", number: pull.number }, [label("Needs Work")]);
+      await forge.labels.add({ kind: "pull", number: pull.number }, [label("size/S"), label("needs work")]);
       expect((await look()).pull.labels.sort()).toEqual(["Needs Work", "size/S"]);
-      for (const name of ["SIZE/s", "size/S", "never made"]) await forge.labels.remove(pull.number, name);
+      for (const name of ["SIZE/s", "size/S", "never made"])
+        await forge.labels.remove({ kind: "pull", number: pull.number }, name);
       expect((await pull.view()).labels).toEqual(["Needs Work"]);
     });
 
@@ -54,7 +55,7 @@ export function describeWrites(setUp: SetUp): void {
     test("an approval is of the named commit, and can be dismissed", async () => {
       const { forge, pull, head, look } = await withPull();
       await pull.push({ "a.txt": "three\n" });
-      const outcome = await forge.pulls.review(pull.number, {
+      const outcome = await forge.reviews.submit(pull.number, {
         commit: head,
         stance: "approve",
         body: "Good.",
@@ -64,15 +65,15 @@ export function describeWrites(setUp: SetUp): void {
       expect(reviews).toMatchObject([{ state: "approved", commit: head, author: forge.self }]);
       expect((await pull.view()).reeveApprovals).toBe(1);
 
-      expect(await forge.pulls.dismissReview(pull.number, reviews[0].id, "Stale.")).toEqual({ done: true });
+      expect(await forge.reviews.dismiss(pull.number, reviews[0].id, "Stale.")).toEqual({ done: true });
       expect((await look()).reviews).toMatchObject([{ state: "dismissed" }]);
       expect((await pull.view()).reeveApprovals).toBe(0);
     });
 
     test("other reviews are submitted, not left pending", async () => {
       const { forge, pull, head, look } = await withPull();
-      await forge.pulls.review(pull.number, { commit: head, stance: "comment", body: "A note." });
-      await forge.pulls.review(pull.number, { commit: head, stance: "request-changes", body: "No." });
+      await forge.reviews.submit(pull.number, { commit: head, stance: "comment", body: "A note." });
+      await forge.reviews.submit(pull.number, { commit: head, stance: "request-changes", body: "No." });
       expect((await look()).reviews).toMatchObject([{ state: "commented" }, { state: "changes-requested" }]);
     });
 

@@ -38,14 +38,17 @@ const Listed = CommentReply.extend({ issue_url: z.string(), pull_request_url: z.
   ({ user, body, issue_url, pull_request_url }) => ({
     author: user,
     body,
-    item: Number((pull_request_url || issue_url).split("/").at(-1)),
+    item: {
+      kind: pull_request_url ? "pull" : "issue",
+      number: Number((pull_request_url || issue_url).split("/").at(-1)),
+    } as const,
   }),
 );
 
 export function giteaComments(client: Client): Comments {
   return {
     recent: () => client.lastItems("issues/comments", Listed, RECENT_COMMENTS),
-    create: (item, body) => client.write("POST", `issues/${item}/comments`, { body }),
+    create: ({ number }, body) => client.write("POST", `issues/${number}/comments`, { body }),
     edit: (id, body) => client.write("PATCH", `issues/comments/${encodeURIComponent(id)}`, { body }),
     remove: (id) => client.write("DELETE", `issues/comments/${encodeURIComponent(id)}`),
   };

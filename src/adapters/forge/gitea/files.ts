@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
 import { fileLink } from "../file-link.ts";
 import type { Files, Tree } from "../port.ts";
@@ -5,8 +6,17 @@ import { commitSources } from "../sources/commit-sources.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
 import { unpack } from "../sources/unpack.ts";
 import { branchPath, type Client } from "./client.ts";
+import { BARE } from "./merge-base.ts";
 import { isRegularFile, Objects } from "./objects.ts";
-import { BranchReply, RepositoryReply } from "./schemas.ts";
+import { BranchReply, RepositoryReply, Time } from "./schemas.ts";
+
+const Commit = z
+  .object({ sha: z.string(), commit: z.object({ message: z.string(), committer: z.object({ date: Time }) }) })
+  .transform(({ sha, commit }) => ({
+    id: sha,
+    message: commit.message.trimEnd(),
+    at: commit.committer.date,
+  }));
 
 export function giteaFiles(client: Client, webUrl: string): Files {
   return {
@@ -20,6 +30,10 @@ export function giteaFiles(client: Client, webUrl: string): Files {
       }
       const { commit } = await client.get(branchPath(repository.default_branch), BranchReply);
       return treeAt(new Objects(client), commit.id);
+    },
+    commits(branch, limit) {
+      const tip = encodeURIComponent(`refs/heads/${branch}`);
+      return client.list(`commits?sha=${tip}&${BARE}`, Commit, limit);
     },
     linkTo: (commit, path, line) => fileLink(`${webUrl}/src/commit/${commit}`, path, line, "display=source"),
     sources: commitSources((commit) => readerAt(client, commit)),

@@ -5,20 +5,11 @@ import { isVariableName } from "../names.ts";
 import type { History } from "../port.ts";
 import type { Client } from "./client.ts";
 import { readHeadTime, readWording } from "./history-wording.ts";
-import { BARE } from "./merge-base.ts";
 import { ListedPull, type PullReply } from "./pull-state.ts";
 import { lacksScope, parseReply } from "./replies.ts";
-import { listOf, Time } from "./schemas.ts";
+import { listOf } from "./schemas.ts";
 
 const Variable = z.object({ data: z.string() });
-
-const Commit = z
-  .object({ sha: z.string(), commit: z.object({ message: z.string(), committer: z.object({ date: Time }) }) })
-  .transform(({ sha, commit }) => ({
-    id: sha,
-    message: commit.message.trimEnd(),
-    at: commit.committer.date,
-  }));
 
 const File = z
   .object({ filename: z.string(), additions: z.int(), deletions: z.int() })
@@ -41,10 +32,6 @@ export function giteaHistory(client: Client): History {
     endedPulls: () => lastEndedFirst(endedPages(client), endOf),
     headTime: (pull) => readHeadTime(client, pull),
     wording: (question) => readWording(client, question),
-    commits(branch, limit) {
-      const tip = encodeURIComponent(`refs/heads/${branch}`);
-      return client.list(`commits?sha=${tip}&${BARE}`, Commit, limit);
-    },
   };
 }
 

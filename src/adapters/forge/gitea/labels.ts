@@ -27,17 +27,17 @@ export function giteaLabels(client: Client): Labels {
         .map(({ name, color, description }) => ({ name, color, description }));
     },
 
-    async add(item, labels) {
+    async add({ number }, labels) {
       if (labels.length === 0) return;
       // By id: Gitea matches names by case, and ignores an unknown one without a word.
       const ids = await oneAtATime.add(() => ensureLabels(client, labels));
-      await client.write("POST", `issues/${item}/labels`, { labels: ids });
+      await client.write("POST", `issues/${number}/labels`, { labels: ids });
     },
 
-    async remove(item, name) {
-      const present = await client.get(`issues/${item}/labels`, listOf(LabelReply));
+    async remove({ number }, name) {
+      const present = await client.get(`issues/${number}/labels`, listOf(LabelReply));
       for (const { id } of present.filter(named(name))) {
-        await client.write("DELETE", `issues/${item}/labels/${id}`);
+        await client.write("DELETE", `issues/${number}/labels/${id}`);
       }
     },
   };

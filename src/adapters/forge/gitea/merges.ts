@@ -36,8 +36,6 @@ export function giteaMerges(client: Client): Merges {
       }
       return outcome;
     },
-    // Gitea has no merge queue, so nothing is ever in one.
-    dequeue: async () => ({ done: true }),
     updateBranch: (number, expectedHead) => updateBranch(client, number, expectedHead),
   };
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../../domain/errors.ts";
 import type { Forge } from "../port.ts";
-import { giteaActivity } from "./activity.ts";
 import { giteaChecks } from "./checks.ts";
 import { giteaCi } from "./ci.ts";
 import { createClient, repositoryPath } from "./client.ts";
@@ -17,6 +16,7 @@ import { giteaProposals } from "./proposals.ts";
 import { giteaProtection } from "./protect.ts";
 import { giteaPulls } from "./pulls.ts";
 import { parseReply } from "./replies.ts";
+import { giteaReviews } from "./reviews.ts";
 import { RepositoryReply, User } from "./schemas.ts";
 import { giteaThreads } from "./thread-writes.ts";
 
@@ -54,10 +54,12 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     repository,
     self,
     appId: undefined,
+    // The Actions user is Gitea's only bot.
+    startsCi: !self.isBot,
     files: giteaFiles(client, webUrl),
     people: giteaPeople(client),
-    pulls: giteaPulls(client, self),
-    activity: giteaActivity(client),
+    pulls: giteaPulls(client),
+    reviews: giteaReviews(client, self),
     threads: giteaThreads(client, self),
     issues: giteaIssues(client),
     comments: giteaComments(client),
@@ -65,10 +67,9 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     checks: giteaChecks(client),
     ci: giteaCi(client),
     merges: giteaMerges(client),
-    proposals: giteaProposals(client, self),
+    proposals: { ...giteaProposals(client), startsCi: !self.isBot },
     history: giteaHistory(client),
     pause: giteaPause(client),
-    stateRef: undefined,
     protection: giteaProtection(client),
   };
 }

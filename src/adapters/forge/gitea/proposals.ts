@@ -1,14 +1,11 @@
 import { z } from "zod";
-import type { Account } from "../../../domain/account.ts";
-import type { PullRequest } from "../../../domain/pull.ts";
 import type { Proposals } from "../port.ts";
 import { isInOrAfterSecond } from "../seconds.ts";
 import { commitTo, explainRefusal, readTip } from "./branches.ts";
 import type { Client } from "./client.ts";
-import { ListedPull, toPull } from "./pull-state.ts";
-import { listOf, Time } from "./schemas.ts";
+import { newestFrom } from "./pulls.ts";
+import { Time } from "./schemas.ts";
 import { readTimeline } from "./timeline.ts";
-import { ifSwitchedOn } from "./units.ts";
 
 const ALREADY_OPEN = 409;
 /** The body of a label's event. It is empty when the label was removed. */
@@ -18,13 +15,10 @@ const OPEN_CURE =
 
 const Touched = z.object({ updated_at: Time });
 
-export function giteaProposals(client: Client, self: Account): Proposals {
+export function giteaProposals(client: Client): Proposals {
   return {
-    // The Actions user is Gitea's only bot.
-    startsCi: !self.isBot,
     tip: (branch) => readTip(client, branch),
     commit: (request) => commitTo(client, request),
-    find: (branch) => newestFrom(client, branch, "all"),
     async open({ branch, ...fields }) {
       // Gitea itself objects only to a second one into the same target.
       if (await newestFrom(client, branch, "open")) return { done: true };
@@ -47,23 +41,4 @@ export function giteaProposals(client: Client, self: Account): Proposals {
       return (renamed && isInOrAfterSecond(renamed.created_at, time)) || undefined;
     },
   };
-}
-
-/** Only Forgejo can filter by head branch. Gitea lists the newest first, so only a miss reads every page. */
-async function newestFrom(
-  client: Client,
-  branch: string,
-  state: "open" | "all",
-): Promise<PullRequest | undefined> {
-  const path = `pulls?state=${state}&head=${encodeURIComponent(branch)}`;
-  const [own] = await ifSwitchedOn(client, "pulls", async () => {
-    for await (const page of client.eachPage(path, listOf(ListedPull))) {
-      const found = page.filter(
-        ({ head, base }) => head.label === branch && head.repo?.full_name === base.repo?.full_name,
-      );
-      if (found.length > 0) return found;
-    }
-    return [];
-  });
-  return own && toPull(client, own);
 }

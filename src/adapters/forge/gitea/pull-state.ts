@@ -73,14 +73,6 @@ function endingOf(reply: PullReply): Ending | undefined {
   return { at: reply.merged_at ?? reply.updated_at, by: reply.merged_by, ...(commit && { commit }) };
 }
 
-export async function listOpenPulls(client: Client): Promise<PullRequest[]> {
-  const pulls: PullRequest[] = [];
-  for (const reply of await client.list("pulls?state=open&sort=oldest", ListedPull)) {
-    pulls.push(await toPull(client, reply));
-  }
-  return pulls;
-}
-
 /** The commit at `refs/pull/N/head`, from which Gitea makes the diff. */
 export async function readPullRef(client: Client, number: number): Promise<string | undefined> {
   const name = `refs/pull/${number}/head`;

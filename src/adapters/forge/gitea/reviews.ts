@@ -3,7 +3,7 @@ import { type Account, isSameAccount } from "../../../domain/account.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import type { Review } from "../../../domain/pull.ts";
 import { UNFINISHED_REVIEW } from "../anchors.ts";
-import type { LineComment, NewReview, Outcome } from "../port.ts";
+import type { LineComment, NewReview, Outcome, Reviews } from "../port.ts";
 import type { Client } from "./client.ts";
 import { CommentReply, editedAtOf } from "./comments.ts";
 import { complaintOf, faultOf, isRefusal, parseReply } from "./replies.ts";
@@ -35,6 +35,13 @@ const STATES: Record<string, Review["state"]> = {
 
 /** Gitea takes any other word, GitHub's `APPROVE` included, as the start of a pending review. */
 const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
+
+export function giteaReviews(client: Client, self: Account): Reviews {
+  return {
+    submit: (number, review) => submitReview(client, self, number, review),
+    dismiss: (number, id, message) => dismissReview(client, self, { number, id, message }),
+  };
+}
 
 /** Pending reviews and requests for a review are among them. */
 export async function readReviews(client: Client, number: number): Promise<ReviewReply[]> {
@@ -130,7 +137,7 @@ async function discardRemains(client: Client, self: Account, number: number, sen
   if (saved.every(({ body }) => bodies.has(body))) await client.write("DELETE", path);
 }
 
-export async function dismissReview(
+async function dismissReview(
   client: Client,
   self: Account,
   { number, id, message }: { number: number; id: string; message: string },

@@ -7,11 +7,14 @@ import { Author } from "./listed.ts";
 const ISSUES = "/repos/{owner}/{repo}/issues";
 
 const Listed = z
-  .object({ user: Author, body: z.string().default(""), issue_url: z.string() })
-  .transform(({ user, body, issue_url }) => ({
+  .object({ user: Author, body: z.string().default(""), issue_url: z.string(), html_url: z.string() })
+  .transform(({ user, body, issue_url, html_url }) => ({
     author: user,
     body,
-    item: Number(issue_url.split("/").at(-1)),
+    item: {
+      kind: /\/pull\/\d+#/.test(html_url) ? "pull" : "issue",
+      number: Number(issue_url.split("/").at(-1)),
+    } as const,
   }));
 
 export function createComments(client: Client): Comments {
@@ -25,7 +28,7 @@ export function createComments(client: Client): Comments {
       }
     },
     async create(item, body) {
-      await client.write(`POST ${ISSUES}/{issue_number}/comments`, { issue_number: item, body });
+      await client.write(`POST ${ISSUES}/{issue_number}/comments`, { issue_number: item.number, body });
     },
     async edit(id, body) {
       await client.write(`PATCH ${ISSUES}/comments/{comment_id}`, { comment_id: id, body });

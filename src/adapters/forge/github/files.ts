@@ -1,14 +1,23 @@
 import { z } from "zod";
 import { fileLink } from "../file-link.ts";
-import type { Files, Tree } from "../port.ts";
+import type { Files, LandedCommit, Tree } from "../port.ts";
 import { commitSources } from "../sources/commit-sources.ts";
 import { unpack } from "../sources/unpack.ts";
 import { readBlobs } from "./blobs.ts";
-import type { Client } from "./client.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
 import { CommitTree, type Entry } from "./commit-tree.ts";
 import { settingsTree } from "./settings-tree.ts";
 
+const COMMITS = "/repos/{owner}/{repo}/commits";
+
 const Newest = z.tuple([z.object({ sha: z.string() })]);
+
+const Commit = z
+  .object({
+    sha: z.string(),
+    commit: z.object({ message: z.string(), committer: z.object({ date: z.string() }) }),
+  })
+  .transform(({ sha, commit }) => ({ id: sha, message: commit.message, at: commit.committer.date }));
 
 export function createFiles(client: Client, webUrl: string): Files {
   // A commit never changes, so its folders are listed once for as long as it is the tip.
@@ -25,9 +34,18 @@ export function createFiles(client: Client, webUrl: string): Files {
   return {
     async defaultBranch() {
       // With no branch named, this is the default one's history. Unlike a query, it can be conditional.
-      const [{ sha }] = await client.get("/repos/{owner}/{repo}/commits", { per_page: 1 }, Newest);
+      const [{ sha }] = await client.get(COMMITS, { per_page: 1 }, Newest);
       if (tip?.commit !== sha) tip = settingsTree(client, sha);
       return tip;
+    },
+    async commits(branch, limit) {
+      const per_page = Math.min(limit, PAGE_SIZE);
+      const pages: LandedCommit[][] = [];
+      while (pages.length * per_page < limit && (pages.at(-1)?.length ?? per_page) === per_page) {
+        const asked = { sha: `refs/heads/${branch}`, page: pages.length + 1, per_page };
+        pages.push(await client.get(COMMITS, asked, z.array(Commit)));
+      }
+      return pages.flat().slice(0, limit);
     },
     linkTo: (commit, path, line) => fileLink(`${webUrl}/blob/${commit}`, path, line, "plain=1"),
     sources: commitSources(readerAt),

@@ -1,21 +1,14 @@
 import { z } from "zod";
-import { firstItems, lastEndedFirst } from "../history.ts";
+import { lastEndedFirst } from "../history.ts";
 import { isVariableName } from "../names.ts";
 import type { History } from "../port.ts";
-import { type Client, PAGE_SIZE } from "./client.ts";
+import type { Client } from "./client.ts";
 import { readHeadTime, readWording } from "./history-wording.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
 import { pagedList } from "./paged-list.ts";
 import { eachPage, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
 
 const Variable = z.object({ value: z.string() });
-
-const Commit = z
-  .object({
-    sha: z.string(),
-    commit: z.object({ message: z.string(), committer: z.object({ date: z.string() }) }),
-  })
-  .transform(({ sha, commit }) => ({ id: sha, message: commit.message, at: commit.committer.date }));
 
 const FileNode = z.object({ path: z.string(), additions: z.number(), deletions: z.number() });
 const files = pagedList("pullRequest", "files", "", "path additions deletions", FileNode);
@@ -95,14 +88,6 @@ export function createHistory(client: Client): History {
     endedPulls: () => lastEndedFirst(pagesOf(client, ENDED), ({ endedAt }) => endedAt),
     headTime: (pull) => readHeadTime(client, pull),
     wording: (question) => readWording(client, question),
-    commits: (branch, limit) =>
-      firstItems(limit, PAGE_SIZE, (page, size) =>
-        client.get(
-          "/repos/{owner}/{repo}/commits",
-          { sha: `refs/heads/${branch}`, page, per_page: size },
-          z.array(Commit),
-        ),
-      ),
   };
 }
 

@@ -44,13 +44,13 @@ function createLabels(client: Client, list: () => Promise<Label[]>): Labels {
         if (!existing.has(label.name.toLowerCase())) await define(client, label);
       }
       await client.write(`POST ${ITEM_LABELS}`, {
-        issue_number: item,
+        issue_number: item.number,
         labels: labels.map(({ name }) => name),
       });
     },
     async remove(item, name) {
       await client
-        .write(`DELETE ${ITEM_LABELS}/{name}`, { issue_number: item, name })
+        .write(`DELETE ${ITEM_LABELS}/{name}`, { issue_number: item.number, name })
         .catch(onStatus([404], () => {}));
     },
   };

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../../domain/errors.ts";
 import type { Forge } from "../port.ts";
-import { createActivity } from "./activity.ts";
 import { createChecks } from "./checks.ts";
 import { createCi } from "./ci.ts";
 import { Client } from "./client.ts";
@@ -18,6 +17,7 @@ import { createProposals } from "./proposals.ts";
 import { createProtection } from "./protect.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
+import { createReviews } from "./reviews.ts";
 import { createStandingQuery } from "./standing.ts";
 import { createStateRef } from "./state-ref.ts";
 import { createThreads } from "./thread-writes.ts";
@@ -69,10 +69,11 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     },
     self,
     appId: app?.id,
+    startsCi: self.login !== "github-actions[bot]",
     files: createFiles(client, repository.url),
     people: createPeople(client),
     pulls: createPulls(client, ask),
-    activity: createActivity(client),
+    reviews: createReviews(client),
     threads: createThreads(client, self),
     issues: createIssues(client, repository.url),
     comments: createComments(client),
@@ -80,7 +81,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     checks: createChecks(client, app?.id),
     ci: createCi(client),
     merges: createMerges(client, ask),
-    proposals: createProposals(client, repository.id, self),
+    proposals: { ...createProposals(client, repository.id), startsCi: self.login !== "github-actions[bot]" },
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),

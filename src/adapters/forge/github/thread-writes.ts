@@ -6,8 +6,8 @@ import { anchoredIn, HEAD_MOVED, NO_ANCHOR, UNFINISHED_REVIEW } from "../anchors
 import { parseHunks } from "../diff/hunks.ts";
 import type { InlineReview, LineComment, Outcome, Threads } from "../port.ts";
 import type { Client } from "./client.ts";
-import { outcomeOf } from "./outcome.ts";
 import { queryPull } from "./query.ts";
+import { submitReview } from "./reviews.ts";
 
 const PULL = "/repos/{owner}/{repo}/pulls/{pull_number}";
 const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }";
@@ -51,15 +51,8 @@ async function open(place: Place, review: InlineReview): Promise<Outcome> {
 /** GitHub can save a review that it says it refused. `known` are the reviews from before. */
 async function submit(place: Place, review: InlineReview, known: Set<number>): Promise<Outcome> {
   const { client, number } = place;
-  const outcome = await outcomeOf(
-    client.write(`POST ${PULL}/reviews`, {
-      pull_number: number,
-      commit_id: review.commit,
-      event: "COMMENT",
-      body: review.body,
-      comments: review.comments.map(commentFields),
-    }),
-  );
+  const comments = review.comments.map(commentFields);
+  const outcome = await submitReview(client, number, { ...review, stance: "comment", comments });
   if (outcome.done) return outcome;
   const saved = (await ownReviews(place)).find(
     ({ id, body }) => !known.has(id) && body.trim() === review.body.trim(),

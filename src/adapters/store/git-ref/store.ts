@@ -17,7 +17,7 @@ const REMEMBERED_WRITES = 200;
 const WRITES_PER_PROOF = 100;
 
 /** What the store needs of an opened forge. */
-export type RefHolder = { repository: Owner; stateRef: StateRef | undefined };
+export type RefHolder = { repository: Owner; stateRef?: StateRef | undefined };
 
 /** `dryRun` keeps every change in memory, so that the repository is not written to. */
 export type RefOptions = { dryRun?: boolean };

@@ -14,12 +14,15 @@ export async function findCi(forge: Forge, { hasCiFiles, ownJobs }: Hosting): Pr
     !isVerdictName(check.name) && !ownJobs.includes(check.name) && !isOwnJob(check, STANDARD_JOB);
 
   let hasUncheckedPull = false;
-  for (const { number } of (await forge.activity.recentPulls()).slice(0, CI_HISTORY_LENGTH)) {
+  for (const { number } of (await (forge.pulls.recentlyUpdated?.() ?? forge.pulls.listOpen())).slice(
+    0,
+    CI_HISTORY_LENGTH,
+  )) {
     const { checks } = await forge.pulls.snapshot(number);
     if (checks?.some(isCi)) return "found";
     hasUncheckedPull ||= checks !== undefined;
   }
-  for (const { id } of await forge.history.commits(forge.repository.defaultBranch, CI_HISTORY_LENGTH)) {
+  for (const { id } of await forge.files.commits(forge.repository.defaultBranch, CI_HISTORY_LENGTH)) {
     // The workflows' files have shown that none of their jobs runs on a pull request.
     if (!(await forge.ci.checks(id)).some((check) => !check.job && isCi(check))) continue;
     // This may be a deployment, or CI that is newer than those pull requests.

@@ -23,7 +23,7 @@ export async function checkJobToken(
     env.GITHUB_REPOSITORY?.toLowerCase() === `${owner}/${name}`.toLowerCase();
   // Outside the job, the token at hand says nothing of the workflow's.
   const hosted = hosting.jobs.find(({ credential }) => credential === "job" || credential === "unknown");
-  const credential = forge.proposals.startsCi ? !isInJob && hosted?.credential : "job";
+  const credential = forge.startsCi ? !isInJob && hosted?.credential : "job";
   if (!actions || !credential || !may(policy, "merge")) return true;
 
   const isSure = credential === "job";

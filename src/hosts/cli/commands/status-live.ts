@@ -1,6 +1,6 @@
 import type { Address } from "../../../adapters/forge/address.ts";
 import { forgeFromEnv } from "../../../adapters/forge/from-env.ts";
-import type { NewReview } from "../../../adapters/forge/port.ts";
+import { abilityOf, type NewReview } from "../../../adapters/forge/port.ts";
 import type { PullReading } from "../../../adapters/forge/pull-reading.ts";
 import { describeFault } from "../../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
@@ -128,8 +128,8 @@ async function submit(
   stance: NewReview["stance"],
   body?: string,
 ) {
-  const { pulls } = await forgeFromEnv(address, host.env);
-  const outcome = await pulls.review(pull.number, {
+  const reviews = abilityOf(await forgeFromEnv(address, host.env), "reviews");
+  const outcome = await reviews.submit(pull.number, {
     commit: pull.head,
     stance,
     body: body?.trim() ? body : DEFAULT_BODIES[stance],

@@ -1,7 +1,8 @@
 import pg from "pg";
+import PgBoss from "pg-boss";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openPgBossQueue } from "../../src/adapters/queue/pg-boss.ts";
-import type { Job } from "../../src/adapters/queue/port.ts";
+import { type Job, keyOf } from "../../src/adapters/queue/port.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
 import { until } from "../support/gitea/until.ts";
 import { type PostgresServer, query, startPostgres } from "../support/postgres.ts";
@@ -36,6 +37,31 @@ async function replicas(count: number, leaseSeconds?: number) {
   return { url, queues, runs, hold, started };
 }
 
+async function withBoss(url: string, work: (boss: PgBoss) => Promise<unknown>) {
+  const boss = await new PgBoss({ connectionString: url, schema: "reeve_queue", schedule: false }).start();
+  await work(boss).finally(() => boss.stop());
+}
+
+test("what 0.1.0 left running or waiting is run, and what it delayed holds nothing back", async () => {
+  const url = await server.createDatabase();
+  await withBoss(url, async (boss) => {
+    await boss.createQueue("looks", { policy: "stately" });
+    const send = (job: Job, startAfter = 0) =>
+      boss.send("looks", job, { singletonKey: keyOf(job), startAfter, expireInSeconds: 1, retryLimit: 20 });
+    await send(pull(1));
+    await boss.fetch("looks");
+    await send(pull(2));
+    await send(pull(3), 3600);
+  });
+  const queue = await openPgBossQueue(url, { leaseSeconds: 4 });
+  onTestFinished(() => queue.stop());
+  const done = [];
+  await queue.add(pull(3));
+  await queue.work(async (job) => void done.push(job.subject.number), { workers: 1 });
+  await until("all have run", () => done.length === 3);
+  expect(done.sort()).toEqual([1, 2, 3]);
+});
+
 test("replicas that create the queue in the same instant all start", async () => {
   const url = await server.createDatabase();
   await (await openPgBossQueue(url)).stop();
@@ -50,8 +76,10 @@ test("replicas that create the queue in the same instant all start", async () =>
   await barrier.end();
 
   expect((await opening).filter(({ status }) => status === "rejected")).toEqual([]);
-  expect(await query(url, "SELECT name, policy FROM reeve_queue.queue")).toEqual([
+  expect(await query(url, "SELECT name, policy FROM reeve_queue.queue ORDER BY name")).toEqual([
+    { name: "delayed", policy: "standard" },
     { name: "looks", policy: "stately" },
+    { name: "running", policy: "short" },
   ]);
 });
 
@@ -94,10 +122,10 @@ test("a lease is renewed while its job runs", async () => {
   await queues[0].add(pull(1));
   await queues[0].work(hold, { workers: 1 });
   await started(1);
-  const lease = async () => (await query(url, "SELECT started_on, retry_count FROM reeve_queue.job"))[0];
+  const lease = async () => (await query(url, "SELECT id, start_after FROM reeve_queue.job"))[0];
   const first = await lease();
-  await until("it is renewed", async () => (await lease()).started_on > first.started_on);
-  expect((await lease()).retry_count).toBe(first.retry_count);
+  await until("it is renewed", async () => (await lease()).start_after > first.start_after);
+  expect((await lease()).id).toBe(first.id);
 });
 
 test("a lapsed lease goes to another worker, and its first holder cannot end the job", async () => {
@@ -105,11 +133,13 @@ test("a lapsed lease goes to another worker, and its first holder cannot end the
   await queues[0].add(pull(1));
   await queues[0].work(hold, { workers: 1 });
   await started(1);
+  const [{ id }] = await query(url, "SELECT id FROM reeve_queue.job");
   await queues[1].work(hold, { workers: 1 });
-  // No renewal can make up for a lease of no length.
-  await query(url, "UPDATE reeve_queue.job SET expire_in = '0'");
-  await started(2);
-  await query(url, "UPDATE reeve_queue.job SET expire_in = '1 hour'");
+  await until("it is taken over", async () => {
+    if (runs.length > 1) return true;
+    await query(url, `UPDATE reeve_queue.job SET start_after = 'epoch' WHERE id = '${id}'`);
+    return false;
+  });
 
   runs[0].release();
   await queues[0].stop();
@@ -137,12 +167,8 @@ test("jobs outlast a restart of PostgreSQL", async () => {
 
 test("a job from a lost replica does not go to the back of the queue", async () => {
   const { url, queues, runs, hold, started } = await replicas(1, 4);
-  for (const number of [1, 2]) await queues[0].add(pull(number));
-  await query(
-    url,
-    "UPDATE reeve_queue.job SET state = 'active', started_on = 'epoch' WHERE singleton_key LIKE '% 2'",
-  );
-  await until("its lease has lapsed", async () => (await queues[0].depth()).ready === 2);
+  await queues[0].add(pull(1));
+  await withBoss(url, (boss) => boss.send("running", pull(2), { singletonKey: keyOf(pull(2)) }));
   await queues[0].work(hold, { workers: 1 });
   await started(1);
   expect(runs[0].job).toEqual(pull(2));

@@ -1,39 +1,42 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
-import { type Postgres, withPostgres } from "../store/postgres-pool.ts";
-import {
-  bringForward,
-  type Claim,
-  claimNext,
-  countWaiting,
-  ensureQueue,
-  finish,
-  QUEUE,
-  renew,
-  SCHEMA,
-} from "./pg-boss-claims.ts";
-import { type Handler, Job, keyOf, type Queue, type WorkOptions } from "./port.ts";
+import { digest } from "../../text/digest.ts";
+import { inTransaction, type Postgres, withPostgres } from "../network/postgres-pool.ts";
+import { groupOf, type Handler, Job, keyOf, type Queue, type WorkOptions } from "./port.ts";
 
-const LEASE_SECONDS = 20;
-/** Renewals, and looks for lapsed leases, in the length of one lease. */
+// pg-boss 10 can neither renew an active job nor bring a delayed one forward. So a job is active only for
+// the moment in which it moves between these queues.
+const READY = "looks";
+const DELAYED = "delayed";
+/** A copy of each running job, which its worker keeps putting off. It falls due if the worker dies. */
+const RUNNING = "running";
+/** Version 0.1.0 made the first queue so, and its jobs are still fetched. "short" lets one job wait for each key. */
+const POLICIES = { [READY]: "stately", [DELAYED]: "standard", [RUNNING]: "short" } as const;
+
+/** Renewals, and looks for lapsed jobs, in the length of one lease. */
 const BEATS = 4;
 /** How soon an idle replica sees a job that another one added. */
 const POLL_MS = 500;
-/** A job that keeps killing its replica is dropped at last. A sweep finds its item again. */
-const ATTEMPTS = 20;
+/** "Look" in ASCII. Replicas that create a queue at once deadlock, so they take turns under this lock. */
+const CREATION_LOCK = 0x4c6f6f6b;
 
-export function openPgBossQueue(url: string, { leaseSeconds = LEASE_SECONDS } = {}): Promise<Queue> {
+export function openPgBossQueue(url: string, { leaseSeconds = 20 } = {}): Promise<Queue> {
   return withPostgres(url, async (postgres) => {
     const boss = new PgBoss({
       db: { executeSql: (text, values) => postgres.pool.query(text, values) },
-      schema: SCHEMA,
+      schema: "reeve_queue",
       schedule: false,
       maintenanceIntervalSeconds: Math.ceil(leaseSeconds / BEATS),
+      expireInSeconds: leaseSeconds,
+      retryLimit: 20,
     });
-    const queue = new SharedQueue(boss, postgres, leaseSeconds);
+    const queue = new PgBossQueue(boss, postgres, leaseSeconds);
     await boss.start();
-    await ensureQueue(postgres.pool).catch(async (error: unknown) => {
+    await inTransaction(postgres, async (client) => {
+      await client.query("SELECT pg_advisory_xact_lock($1)", [CREATION_LOCK]);
+      for (const [name, policy] of Object.entries(POLICIES)) await boss.createQueue(name, { name, policy });
+    }).catch(async (error: unknown) => {
       await boss.stop();
       throw error;
     });
@@ -41,38 +44,33 @@ export function openPgBossQueue(url: string, { leaseSeconds = LEASE_SECONDS } = 
   });
 }
 
-class SharedQueue implements Queue {
+/** Jobs about the same thing have the same id, so pg-boss keeps one of them. */
+const idOf = (job: Job) => digest(keyOf(job)).slice(0, 32);
+
+class PgBossQueue implements Queue {
   readonly description: string;
   readonly #boss: PgBoss;
-  readonly #pool: Postgres["pool"];
+  readonly #postgres: Postgres;
   readonly #leaseSeconds: number;
   readonly #running = new Set<Promise<void>>();
+  /** How many jobs each repository has added since the queue was empty. Each one ranks lower than the last. */
+  readonly #added = new Map<string, number>();
   #onFault: (error: unknown) => void = () => {};
   #dispatching: Promise<void> | undefined;
   /** Aborted when there may be something new to start. */
   #news = new AbortController();
   #stopped: Promise<void> | undefined;
 
-  constructor(boss: PgBoss, { pool, description }: Postgres, leaseSeconds: number) {
-    this.description = `pg-boss on ${description}`;
+  constructor(boss: PgBoss, postgres: Postgres, leaseSeconds: number) {
+    this.description = `pg-boss on ${postgres.description}`;
     this.#boss = boss;
-    this.#pool = pool;
+    this.#postgres = postgres;
     this.#leaseSeconds = leaseSeconds;
-    boss.on("error", (error) => this.#onFault(this.#fault(error)));
+    boss.on("error", this.#report);
   }
 
   add(job: Job, { delayMs = 0 } = {}): Promise<void> {
-    return this.#guarded(async () => {
-      const key = keyOf(job);
-      const id = await this.#boss.send(QUEUE, job, {
-        singletonKey: key,
-        startAfter: Math.ceil(delayMs) / 1000,
-        expireInSeconds: this.#leaseSeconds,
-        retryLimit: ATTEMPTS,
-      });
-      if (id === null) await bringForward(this.#pool, key, delayMs);
-      if (delayMs <= 0) this.#news.abort();
-    });
+    return this.#add(job, delayMs).catch(this.#reject);
   }
 
   async work(handler: Handler, { workers, onFault }: WorkOptions): Promise<void> {
@@ -80,8 +78,9 @@ class SharedQueue implements Queue {
     this.#dispatching = this.#dispatch(handler, workers);
   }
 
-  depth() {
-    return this.#guarded(() => countWaiting(this.#pool));
+  async depth() {
+    const sizeOf = (name: string) => this.#boss.getQueueSize(name).catch(this.#reject);
+    return { ready: await sizeOf(READY), delayed: await sizeOf(DELAYED) };
   }
 
   stop(): Promise<void> {
@@ -94,58 +93,101 @@ class SharedQueue implements Queue {
     await this.#dispatching;
     await Promise.all(this.#running);
     await this.#boss.stop();
-    await this.#pool.end();
+    await this.#postgres.pool.end();
+  }
+
+  async #add(job: Job, delayMs: number): Promise<void> {
+    const id = idOf(job);
+    if (delayMs > 0) {
+      if (!(await this.#boss.getJobById(READY, id))) await this.#delay(job, delayMs);
+      return;
+    }
+    const rank = this.#added.get(groupOf(job)) ?? 0;
+    const isNew = await this.#boss.send(READY, job, { id, singletonKey: id, priority: -rank });
+    if (isNew) this.#added.set(groupOf(job), rank + 1);
+    await this.#boss.deleteJob(DELAYED, id);
+    this.#news.abort();
+  }
+
+  async #delay(job: Job, delayMs: number): Promise<void> {
+    const id = idOf(job);
+    const waiting = await this.#boss.getJobById(DELAYED, id);
+    if (waiting && waiting.startAfter.getTime() <= Date.now() + delayMs) return;
+    if (waiting) await this.#boss.deleteJob(DELAYED, id);
+    await this.#boss.send(DELAYED, job, { id, startAfter: Math.ceil(delayMs) / 1000 });
   }
 
   async #dispatch(handler: Handler, workers: number): Promise<void> {
-    let lastGroup = "";
-    let isFailing = false;
     while (!this.#stopped) {
       this.#news = new AbortController();
-      try {
-        const claim = this.#running.size < workers ? await claimNext(this.#pool, lastGroup) : undefined;
-        isFailing = false;
-        if (claim) {
-          lastGroup = claim.group;
-          this.#start(claim, handler);
-          continue;
-        }
-      } catch (error) {
-        // One report for an outage, not two a second.
-        if (!isFailing) this.#onFault(this.#fault(error));
-        isFailing = true;
-      }
-      await sleep(POLL_MS, undefined, { signal: this.#news.signal }).catch(() => {});
+      const hasFetched = this.#running.size < workers && (await this.#startNext(handler).catch(this.#report));
+      if (!hasFetched) await sleep(POLL_MS, undefined, { signal: this.#news.signal }).catch(() => {});
     }
   }
 
-  #start(claim: Claim, handler: Handler): void {
-    // A job that lapses is only handed out again. The item's own lease keeps the two workers apart.
-    const renewals = setInterval(
-      () => renew(this.#pool, claim).catch(() => {}),
-      (this.#leaseSeconds * 1000) / BEATS,
-    );
-    const run = this.#run(claim, handler)
-      .catch(this.#onFault)
+  async #startNext(handler: Handler): Promise<boolean> {
+    for (const due of await this.#boss.fetch(DELAYED, { batchSize: 100 }))
+      await this.#add(Job.parse(due.data), 0);
+    // A job from a lost replica goes first: it may hold a branch's turn to merge.
+    for (const name of [RUNNING, READY]) {
+      const [fetched] = await this.#boss.fetch(name);
+      if (!fetched) continue;
+      const job = Job.parse(fetched.data);
+      const copy = await this.#sendCopy(job);
+      // Its key is running, and it has to run again afterwards.
+      if (!copy) await this.#delay(job, POLL_MS);
+      await this.#boss.deleteJob(name, fetched.id);
+      if (copy) this.#start(job, copy, handler);
+      return true;
+    }
+    this.#added.clear();
+    return false;
+  }
+
+  /** Null if another worker has the job's key. */
+  #sendCopy(job: Job, options: PgBoss.SendOptions = {}): Promise<string | null> {
+    return this.#boss.send(RUNNING, job, {
+      singletonKey: keyOf(job),
+      startAfter: this.#leaseSeconds,
+      ...options,
+    });
+  }
+
+  /** Whatever fails here leaves the copy to fall due. The item's own lease keeps the two workers apart. */
+  #start(job: Job, copy: string, handler: Handler): void {
+    let renewing: Promise<unknown> | undefined;
+    const renew = () => {
+      renewing = this.#renew(job, copy).catch(() => {});
+    };
+    const renewals = setInterval(renew, (this.#leaseSeconds * 1000) / BEATS);
+    const run = handler(job)
+      .finally(() => clearInterval(renewals))
+      .then(async (again) => {
+        await renewing;
+        if (again) await this.#add(job, again.againInMs);
+        await this.#boss.deleteJob(RUNNING, copy);
+      })
+      .catch(this.#report)
       .finally(() => {
-        clearInterval(renewals);
         this.#running.delete(run);
         this.#news.abort();
       });
     this.#running.add(run);
   }
 
-  /** Whatever rejects here leaves the job to lapse, and so to run again. */
-  async #run(claim: Claim, handler: Handler): Promise<void> {
-    const job = Job.parse(claim.data);
-    const again = await handler(job);
-    if (again) await this.add(job, { delayMs: again.againInMs });
-    await this.#guarded(() => finish(this.#pool, claim));
+  #renew(job: Job, id: string): Promise<void> {
+    return inTransaction(this.#postgres, async (client) => {
+      const db: PgBoss.Db = { executeSql: (text, values) => client.query(text, values) };
+      // Once another worker has taken the job over, this copy is gone.
+      if ((await this.#boss.getJobById(RUNNING, id, { db, includeArchive: false }))?.state !== "created")
+        return;
+      await this.#boss.deleteJob(RUNNING, id, { db });
+      await this.#sendCopy(job, { id, db });
+    });
   }
 
-  #guarded<T>(work: () => Promise<T>): Promise<T> {
-    return work().catch((error: unknown) => Promise.reject(this.#fault(error)));
-  }
+  readonly #report = (cause: unknown): void => this.#onFault(this.#fault(cause));
+  readonly #reject = (cause: unknown): Promise<never> => Promise.reject(this.#fault(cause));
 
   #fault(cause: unknown): ServiceError {
     const message = `The queue (${this.description}) failed: ${messageOf(cause)}`;

@@ -1,8 +1,8 @@
 import { Kysely, PostgresDialect } from "kysely";
 import { z } from "zod";
 import { UsageError } from "../../domain/errors.ts";
+import { type Postgres, withPostgres } from "../network/postgres-pool.ts";
 import type { Store } from "./port.ts";
-import { type Postgres, withPostgres } from "./postgres-pool.ts";
 import { type DocumentTables, sqlStore } from "./sql.ts";
 
 const SCHEMA_VERSION = 1;

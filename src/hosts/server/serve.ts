@@ -5,8 +5,9 @@ import type { Address } from "../../adapters/forge/address.ts";
 import { forgeFromEnv, sitesOf } from "../../adapters/forge/from-env.ts";
 import { installationsOf } from "../../adapters/forge/github/app.ts";
 import { appFromEnv } from "../../adapters/forge/github/driver.ts";
-import { queueFromEnv } from "../../adapters/queue/from-env.ts";
+import { InProcessQueue } from "../../adapters/queue/in-process.ts";
 import type { Queue } from "../../adapters/queue/port.ts";
+import { isPostgres } from "../../adapters/store/from-env.ts";
 import type { Store } from "../../adapters/store/port.ts";
 import type { Host } from "../../app/host.ts";
 import { maskFor } from "../../app/output.ts";
@@ -32,7 +33,7 @@ export async function runServer(given: Given, options: ServerOptions): Promise<v
   const { host, store } = given;
   const stop = host.stopSignal();
   const telemetry = new Telemetry(host);
-  const queue = await queueFromEnv(host.env);
+  const queue = await openQueue(host.env.REEVE_STORE?.trim() ?? "");
   const started = { ...given, queue, telemetry };
   let server: Awaited<ReturnType<typeof listen>> | undefined;
   try {
@@ -50,6 +51,12 @@ export async function runServer(given: Given, options: ServerOptions): Promise<v
   } finally {
     await Promise.all([server?.close(), queue.stop()]);
   }
+}
+
+/** Replicas that share a PostgreSQL store share their queue too. */
+async function openQueue(store: string): Promise<Queue> {
+  if (!isPostgres(store)) return new InProcessQueue();
+  return (await import("../../adapters/queue/pg-boss.ts")).openPgBossQueue(store);
 }
 
 function assemble({ host, listed, wire, queue, telemetry }: Started, { interval }: ServerOptions) {

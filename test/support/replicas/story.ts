@@ -148,7 +148,7 @@ async function deliverAll(deliveries: Delivery[], replicas: Replica[]) {
 }
 
 async function isIdle(database: string) {
-  const due = "SELECT 1 FROM reeve_queue.job WHERE state <= 'active' AND start_after <= now() LIMIT 1";
+  const due = "SELECT 1 FROM reeve_queue.job WHERE name = 'running' OR start_after <= now() LIMIT 1";
   return (await query(database, due).catch(() => undefined))?.length === 0;
 }
 

@@ -11,7 +11,7 @@ const AT_AFTER_THE_HOST = /^[^/]*\/\/[^/?#]*[/?#].*@/s;
 const LASTING = /^(28|3D|42501)/;
 
 export type Postgres = {
-  /** Use `query` only. It discards a connection that failed, so the next call gets a sound one. */
+  /** Use `query` or `inTransaction`. They discard a connection that failed, so the next call gets a sound one. */
   pool: pg.Pool;
   /** Holds no credential. */
   description: string;
@@ -35,6 +35,20 @@ export async function withPostgres<T>(url: string, prepare: (postgres: Postgres)
   } catch (error) {
     await pool.end();
     throw error instanceof UsageError ? error : openingFault(description, error);
+  }
+}
+
+export async function inTransaction({ pool }: Postgres, work: (client: pg.PoolClient) => Promise<void>) {
+  const client = await pool.connect();
+  // With no listener, a connection that drops between two queries would end the process.
+  client.on("error", () => {});
+  try {
+    await client.query("BEGIN");
+    await work(client);
+    await client.query("COMMIT");
+  } finally {
+    // Closing the connection rolls back whatever failed.
+    client.release(true);
   }
 }
 

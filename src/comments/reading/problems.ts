@@ -3,7 +3,7 @@ import { clip } from "../../text/words.ts";
 import { placeIn } from "./markdown/places.ts";
 import type { Ground } from "./reading.ts";
 import type { Scoped } from "./sections.ts";
-import { normalise } from "./wording/phrases.ts";
+import { normalise } from "./wording/clause.ts";
 import { OPTIONAL } from "./wording/stances.ts";
 
 const MAX_TEXT = 300;

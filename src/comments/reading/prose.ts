@@ -1,8 +1,8 @@
 import { parseCommand } from "../../engine/commands.ts";
 import type { Ground, Judgement, Speaker } from "./reading.ts";
 import { isTitle, type Scoped } from "./sections.ts";
+import { normalise, says } from "./wording/clause.ts";
 import { CONSEQUENCE, DEFECT, FAILURE, LOGGED_ERROR } from "./wording/faults.ts";
-import { normalise, says } from "./wording/phrases.ts";
 import { REQUEST } from "./wording/requests.ts";
 import * as stance from "./wording/stances.ts";
 

@@ -7,7 +7,7 @@ import { problemsIn } from "./problems.ts";
 import { judgeProse } from "./prose.ts";
 import type { Judgement, Reading, Speaker } from "./reading.ts";
 import { type Scoped, withScopes } from "./sections.ts";
-import { normalise } from "./wording/phrases.ts";
+import { normalise } from "./wording/clause.ts";
 import { NOTICE } from "./wording/stances.ts";
 
 const MAX_WORDS = 200;

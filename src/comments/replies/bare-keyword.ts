@@ -1,8 +1,8 @@
+import { fold, literals } from "../phrases.ts";
 import { objectsInEnglish } from "./english-weighing.ts";
 import { ADDRESSEE, courtesy, noName, platform, thanks } from "./languages/english-courtesy.ts";
 import { dismissal } from "./languages/english-cues.ts";
 import { courtesyElsewhere, thanksElsewhere } from "./other-languages.ts";
-import { fold, literals } from "./phrases.ts";
 import { sentences } from "./sentences.ts";
 
 const LONGEST = 300;
@@ -18,11 +18,11 @@ export function isBareKeyword(own: string, completionKeywords: string[]): boolea
   const enders = [keywords, dismissal, ...(thanksSettle ? [thanks, thanksElsewhere] : [])];
   // Sentences have lost their emoji, and a keyword may be one.
   const written = fold(own.replace(/@[\w-]+/g, ""));
-  if (!keywords.isIn(written) && !enders.some((ender) => ender.isIn(text))) return false;
+  if (!keywords.test(written) && !enders.some((ender) => ender.test(text))) return false;
   const known = [dismissal, thanksElsewhere, keywords, thanks, courtesy, courtesyElsewhere];
   return !/[\p{L}\p{N}]/u.test(known.reduce((rest, words) => words.removeFrom(rest), text));
 }
 
 function isName(word: string): boolean {
-  return !noName.isIn(fold(word)) && !platform.isIn(fold(word)) && !objectsInEnglish(sentences(word));
+  return !noName.test(fold(word)) && !platform.test(fold(word)) && !objectsInEnglish(sentences(word));
 }

@@ -1,7 +1,7 @@
+import type { Phrases } from "../phrases.ts";
 import { leaveTaking, platform } from "./languages/english-courtesy.ts";
 import * as cues from "./languages/english-cues.ts";
 import * as doubts from "./languages/english-doubts.ts";
-import type { Phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
 
 /** The ways of saying that it is settled, strongest first. */
@@ -40,10 +40,10 @@ const EXCUSED_ELSEWHERE: Kind[] = ["symptom", "reservation", "remark"];
 export function clausesOf(sentence: Sentence): Clause[] {
   const text = doubts.aside.removeFrom(sentence.text.replaceAll("go ahead and ", "just "));
   if (text.includes("?")) return [{ kind: "open", sentence }];
-  const isHedged = (doubts.conditional.isIn(text) && !doubts.offer.isIn(text)) || doubts.setting.isIn(text);
-  const closesLater = isHedged && doubts.postponed.isIn(text);
-  const isWorkaround = doubts.workaround.isIn(text);
-  const isElsewhere = doubts.elsewhere.isIn(text);
+  const isHedged = (doubts.conditional.test(text) && !doubts.offer.test(text)) || doubts.setting.test(text);
+  const closesLater = isHedged && doubts.postponed.test(text);
+  const isWorkaround = doubts.workaround.test(text);
+  const isElsewhere = doubts.elsewhere.test(text);
   return text
     .split(BREAK)
     .map((clause) => clause.trim())
@@ -66,39 +66,39 @@ function kindOf(clause: string): Kind {
   for (const [cue, words] of CUES) {
     const found = words.around(core);
     if (!found) continue;
-    if (doubts.unasserted.isIn(found.before)) return complaint(core, clause) ?? unasserted(cue, core);
+    if (doubts.unasserted.test(found.before)) return complaint(core, clause) ?? unasserted(cue, core);
     if (cue === "closing") return cue;
     const rest = `${found.before}_cue_${found.after}`;
-    const isRetracted = isLimited(cue, clause) || doubts.denial.isIn(rest);
+    const isRetracted = isLimited(cue, clause) || doubts.denial.test(rest);
     return complaint(rest, clause) ?? (isRetracted ? "retraction" : cue);
   }
   return complaint(core, clause) ?? misgiving(core, clause) ?? "neutral";
 }
 
 function isLimited(cue: Cue, clause: string): boolean {
-  if (cue === "verdict") return doubts.partial.isIn(clause);
-  if (cue === "content" && doubts.cause.isIn(clause)) return false;
+  if (cue === "verdict") return doubts.partial.test(clause);
+  if (cue === "content" && doubts.cause.test(clause)) return false;
   const limits = [doubts.partial, doubts.former, ...(cue === "content" ? [platform] : [])];
-  return limits.some((limit) => limit.isIn(clause));
+  return limits.some((limit) => limit.test(clause));
 }
 
 /** "Not fixed" retracts, "did not work" may be history, and "maybe my mistake" does no harm. */
 function unasserted(cue: Cue, core: string): Kind {
-  if (doubts.setback.isIn(core)) return "reservation";
-  return cue === "closing" || doubts.denial.isIn(core) ? "retraction" : "neutral";
+  if (doubts.setback.test(core)) return "reservation";
+  return cue === "closing" || doubts.denial.test(core) ? "retraction" : "neutral";
 }
 
 function complaint(words: string, clause: string): Objection | undefined {
-  if (doubts.request.isIn(words)) return "open";
-  if (doubts.trouble.isIn(words)) return /^(?:because|since|as) /.test(clause) ? "retraction" : "open";
-  if (doubts.pending.isIn(words)) return "pending";
-  return doubts.symptom.isIn(words) && !doubts.cause.isIn(clause) ? "symptom" : undefined;
+  if (doubts.request.test(words)) return "open";
+  if (doubts.trouble.test(words)) return /^(?:because|since|as) /.test(clause) ? "retraction" : "open";
+  if (doubts.pending.test(words)) return "pending";
+  return doubts.symptom.test(words) && !doubts.cause.test(clause) ? "symptom" : undefined;
 }
 
 function misgiving(core: string, clause: string): Objection | undefined {
-  if (doubts.cause.isIn(clause)) return undefined;
+  if (doubts.cause.test(clause)) return undefined;
   const reservations = [doubts.contrast, doubts.setback, doubts.partial, doubts.denial];
-  if (reservations.some((words) => words.isIn(clause))) return "reservation";
-  const isHarmless = leaveTaking.isIn(clause) || (doubts.harmless.isIn(core) && !doubts.former.isIn(core));
+  if (reservations.some((words) => words.test(clause))) return "reservation";
+  const isHarmless = leaveTaking.test(clause) || (doubts.harmless.test(core) && !doubts.former.test(core));
   return isHarmless ? undefined : "remark";
 }

@@ -42,7 +42,7 @@ export function settledInEnglish(said: Sentence[]): Sentence | undefined {
 export function objectsInEnglish(said: Sentence[]): boolean {
   const objections = [doubts.trouble, doubts.request, doubts.pending, doubts.contrast, doubts.symptom];
   return said.some(
-    ({ text, written }) => written === SHOWN_FAILURE || objections.some((it) => it.isIn(text)),
+    ({ text, written }) => written === SHOWN_FAILURE || objections.some((it) => it.test(text)),
   );
 }
 
@@ -63,11 +63,11 @@ function endsInLeaveTaking(said: Sentence[]): boolean {
     .at(-1)
     ?.text.split(/[,:;] /)
     .at(-1);
-  return leaveTaking.isIn(lastWords ?? "");
+  return leaveTaking.test(lastWords ?? "");
 }
 
 /** Thanks, an apology or an owned mistake, and no log or picture for someone to look at. */
 function backsAWeakCue(said: Sentence[]): boolean {
-  const hasBacking = said.some(({ text }) => leaveTaking.isIn(text) || ownMistake.isIn(text));
+  const hasBacking = said.some(({ text }) => leaveTaking.test(text) || ownMistake.test(text));
   return hasBacking && !said.some(({ written }) => written === SHOWN || written === SHOWN_FAILURE);
 }

@@ -1,7 +1,7 @@
+import { phrases } from "../phrases.ts";
 import { asian } from "./languages/asian.ts";
 import { english, perhapsEnglish } from "./languages/english-doubts.ts";
 import { european } from "./languages/european.ts";
-import { phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
 
 const ALL = [...european, ...asian];
@@ -30,7 +30,7 @@ export function settledElsewhere(said: Sentence[]): Sentence | undefined {
     .filter(mayBeForeign)
     .find(({ text }) =>
       LANGUAGES.some(
-        ({ settled, content, thanks }) => settled.isIn(text) || (content.isIn(text) && thanks.isIn(whole)),
+        ({ settled, content, thanks }) => settled.test(text) || (content.test(text) && thanks.test(whole)),
       ),
     );
   return cue && !objectsInItsLanguage(said) ? cue : undefined;
@@ -40,8 +40,8 @@ export function settledElsewhere(said: Sentence[]): Sentence | undefined {
 function objectsInItsLanguage(said: Sentence[]): boolean {
   return LANGUAGES.some(
     ({ settled, thanks, harmless, doubt }) =>
-      said.some(({ text }) => settled.isIn(text) || thanks.isIn(text)) &&
-      said.some(({ text }) => doubt.isIn(harmless.removeFrom(text))),
+      said.some(({ text }) => settled.test(text) || thanks.test(text)) &&
+      said.some(({ text }) => doubt.test(harmless.removeFrom(text))),
   );
 }
 
@@ -50,19 +50,19 @@ export function objectsElsewhere(said: Sentence[]): boolean {
   return said.flatMap(foreignClauses).some((clause) => {
     const unread = LANGUAGES.reduce((rest, { harmless }) => harmless.removeFrom(rest), clause);
     const rest = courtesyElsewhere.removeFrom(thanksElsewhere.removeFrom(unread));
-    return isUnreadThought(rest) || LANGUAGES.some(({ doubt }) => doubt.isIn(rest));
+    return isUnreadThought(rest) || LANGUAGES.some(({ doubt }) => doubt.test(rest));
   });
 }
 
 function isUnreadThought(words: string): boolean {
-  return SIX_OTHER_LETTERS.test(words) || (FIVE_WORDS.test(words) && !perhapsEnglish.isIn(words));
+  return SIX_OTHER_LETTERS.test(words) || (FIVE_WORDS.test(words) && !perhapsEnglish.test(words));
 }
 
 export function wantsPersonElsewhere(sentence: Sentence): boolean {
   if (!mayBeForeign(sentence)) return false;
   return LANGUAGES.some(({ wantsPerson, refusal }) => {
     const found = wantsPerson.around(sentence.text);
-    return found !== undefined && !refusal.isIn(found.before);
+    return found !== undefined && !refusal.test(found.before);
   });
 }
 
@@ -72,5 +72,5 @@ function mayBeForeign(sentence: Sentence): boolean {
 }
 
 function foreignClauses({ text }: Sentence): string[] {
-  return text.split(/[,;()]| - /).filter((clause) => NOT_LATIN.test(clause) || !english.isIn(clause));
+  return text.split(/[,;()]| - /).filter((clause) => NOT_LATIN.test(clause) || !english.test(clause));
 }

@@ -49,5 +49,5 @@ function reading(says: Reading["says"], words: string): Reading {
 
 function wantsPersonInEnglish({ text }: Sentence): boolean {
   const found = person.wantsPerson.around(text);
-  return found !== undefined && !person.refusal.isIn(found.before);
+  return found !== undefined && !person.refusal.test(found.before);
 }

@@ -1,5 +1,5 @@
 // How a writer reports a fault.
-import { anyOf } from "./phrases.ts";
+import { anyOf } from "../../phrases.ts";
 
 const CHECK = "(?:tests?|builds?|checks?|ci|jobs?|tasks?|lint|deploy\\w*|preview|pipeline|plan|travis)";
 

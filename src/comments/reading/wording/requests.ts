@@ -1,5 +1,5 @@
 // How a writer asks for a change.
-import { anyOf } from "./phrases.ts";
+import { anyOf } from "../../phrases.ts";
 
 const CHORE =
   "rebas(?:e|ing)|squash(?:ing)?|fix(?:ing)?|address(?:ing)?|resolv(?:e|ing)|sign(?:ing)?|revert(?:ing)?|amend|correct";

@@ -1,5 +1,5 @@
 // The commonest ways to say where one stands on a merge.
-import { anyOf } from "./phrases.ts";
+import { anyOf } from "../../phrases.ts";
 
 export const HOLD = anyOf(
   "(?:do|should|must|can|let us) not (?:be )?(?:merged?|land)(?! (?:the|these|those|two|them|§)(?! pr\\b))",

@@ -1,4 +1,4 @@
-import { phrases } from "../phrases.ts";
+import { phrases } from "../../phrases.ts";
 
 export const thanks = phrases("thanks?(?: you| u)?|thankyou|thx|thanx|thnx|thks|tks|tnx|ty|tysm");
 

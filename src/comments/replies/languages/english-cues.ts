@@ -1,4 +1,4 @@
-import { phrases, upTo } from "../phrases.ts";
+import { phrases, upTo } from "../../phrases.ts";
 
 // These meet one clause of `Sentence.text`, so "doesn't" is "does not", and ^ and $ are the clause's ends.
 // They are loose on purpose: what takes a cue back is in english-doubts.ts.

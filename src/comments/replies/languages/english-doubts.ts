@@ -1,4 +1,4 @@
-import { phrases, upTo } from "../phrases.ts";
+import { phrases, upTo } from "../../phrases.ts";
 
 const REST = "[^,;]{0,120}";
 const COME_BACK =

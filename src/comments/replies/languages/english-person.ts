@@ -1,4 +1,4 @@
-import { phrases, upTo } from "../phrases.ts";
+import { phrases, upTo } from "../../phrases.ts";
 
 const PERSON =
   "(?:(?:an?|the|some|any|one of the) )?(?:(?:real|actual|live|human|project|core) )?(?:humans?(?: being)?|person|maintainers?|(?<=real |actual )(?:people|developers?)|(?:someone|somebody) (?:real|human|(?:from|on) the team))(?![-'\\w]| (?:of|readable|friendly|error|mode|tools?|guide|account|build|server))";

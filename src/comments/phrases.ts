@@ -22,28 +22,48 @@ export function fold(text: string): string {
     .trim();
 }
 
-export type Phrases = {
-  isIn(text: string): boolean;
-  /** The text on both sides of the first match. */
-  around(text: string): { before: string; after: string } | undefined;
-  removeFrom(text: string): string;
-};
+const SPELLED_OUT: [RegExp, string][] = [
+  [/\b(?:can'?t|cannot)\b/g, "can not"],
+  [/\bwon'?t\b/g, "will not"],
+  [/\b(do|does|did|is|are|was|were|has|have|had|could|should|would|ai)n'?t\b/g, "$1 not"],
+  [/\b(it|that|there|here|what|everything|all|issue|problem)'s\b|\b(it|that)s\b/g, "$1$2 is"],
+  [/\bi'?m\b/g, "i am"],
+  [/'ll\b/g, " will"],
+  [/'ve\b/g, " have"],
+  [/'re\b/g, " are"],
+  [/\b(i|we)'d\b/g, "$1 would"],
+  [/\b(?:pls|plz)\b/g, "please"],
+  [/\bany more\b/g, "anymore"],
+];
+
+/** Lower-case English without its short forms, so that a pattern needs only the long ones. */
+export function spelledOut(text: string): string {
+  return SPELLED_OUT.reduce((long, [short, replacement]) => long.replace(short, replacement), text);
+}
+
+export type Phrases = ReturnType<typeof between>;
 
 /** Lower-case regular expressions, matched as whole words. Keep every gap in one bounded. */
-export function phrases(...patterns: string[]): Phrases {
+export const phrases = (...patterns: string[]) => between(EDGE, patterns, EDGE);
+
+/** The same for a review's wording, where a hyphen joins words: "non-blocking" is not "blocking". */
+export const anyOf = (...patterns: string[]) => between("(?<![\\w-])", patterns, "(?![\\w-])");
+
+function between(start: string, patterns: string[], end: string) {
   // V8 unrolls a repeated group unless it captures, and unrolling more than doubles the time to compile.
   const body = unaccented(patterns.join("|")).replaceAll("(?:", "(");
-  const source = `${EDGE}(${body || "(?!)"})${EDGE}`;
-  const first = new RegExp(source);
-  const every = new RegExp(source, "g");
+  const first = new RegExp(`${start}(${body || "(?!)"})${end}`);
+  const every = new RegExp(first, "g");
   return {
-    isIn: (text) => first.test(text),
-    around(text) {
+    test: (text: string) => first.test(text),
+    /** The text on both sides of the first match. */
+    around(text: string) {
       const match = first.exec(text);
-      if (!match) return undefined;
-      return { before: text.slice(0, match.index), after: text.slice(match.index + match[0].length) };
+      return match
+        ? { before: text.slice(0, match.index), after: text.slice(match.index + match[0].length) }
+        : undefined;
     },
-    removeFrom: (text) => text.replace(every, " ").replace(/ {2,}/g, " ").trim(),
+    removeFrom: (text: string) => text.replace(every, " ").replace(/ {2,}/g, " ").trim(),
   };
 }
 

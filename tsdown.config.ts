@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
-import { cacheStart } from "./scripts/code-cache/build.ts";
 
 /** Most commands start with these, and Node takes longer to find their many files than to run them. */
 const BUNDLED = [/^(commander|markdown-it|zod)(\/|$)/];
@@ -42,22 +41,8 @@ const shared: UserConfig = {
   deps: { alwaysBundle: BUNDLED, onlyBundle: false },
 };
 
-/** One file with these and all that they import, short of what they import on demand. */
-const START = { name: "start", test: /src[\\/](app[\\/]process-host|hosts[\\/]cli[\\/]program)\.ts$/ };
-
 export default defineConfig([
-  {
-    ...shared,
-    entry: { reeve: "src/hosts/cli/main.ts" },
-    dts: false,
-    outputOptions: {
-      codeSplitting: { groups: [START] },
-      chunkFileNames: ({ name }) => (name === START.name ? "[name].js" : "[name]-[hash].js"),
-    },
-    plugins: [notices],
-    hooks: { "build:done": ({ options }) => cacheStart(options.outDir) },
-  },
-  // This stays a plain module, which another project's bundler can read.
+  { ...shared, entry: { reeve: "src/main.ts" }, dts: false, plugins: [notices] },
   {
     ...shared,
     entry: { api: "src/hosts/api/index.ts" },

@@ -25,6 +25,7 @@ eval "$(reeve completion zsh)"     # after compinit
 reeve completion fish | source
 \`\`\``;
 
+const notRun = () => Promise.reject(new Error("No command is run here."));
 const cell = (text: string) => text.replaceAll("|", "\\|");
 const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -49,6 +50,6 @@ function sectionsOf(command: Command, path: string): string[] {
 
 /** The generated file, by its path. */
 export function commandDocs(): Record<string, string> {
-  const program = defineProgram(processHost(), () => {});
+  const program = defineProgram(processHost(), { server: notRun, mcp: notRun }, () => {});
   return { "docs/commands.md": `${[INTRODUCTION, ...sectionsOf(program, "reeve")].join("\n\n")}\n` };
 }

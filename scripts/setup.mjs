@@ -1,7 +1,7 @@
 // Plain JavaScript with no imports from packages: it runs before anything is installed.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -58,13 +58,8 @@ export function build() {
 
 export function buildIfStale() {
   install();
-  const sources = ["src", "scripts/code-cache"].flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)),
-  );
-  // The code cache is written last, and is for one version of Node.
-  const isWhole =
-    existsSync(binary) && readdirSync(dirname(binary)).some((name) => name.includes(`${process.version}-`));
-  const builtAt = isWhole ? statSync(binary).mtimeMs : 0;
+  const sources = readdirSync(join(root, "src"), { recursive: true }).map((path) => join("src", path));
+  const builtAt = existsSync(binary) ? statSync(binary).mtimeMs : 0;
   const inputs = [...sources, "package.json", "package-lock.json", "tsdown.config.ts"];
   if (inputs.some((path) => statSync(join(root, path)).mtimeMs > builtAt)) build();
 }

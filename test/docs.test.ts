@@ -68,7 +68,7 @@ function commandLinesIn(script: string): string[][] {
 /** What the real parser says to a command line. Nothing is run. */
 async function objectionTo(words: string[]) {
   const silent = { write() {} };
-  const program = defineProgram({ stdout: silent, stderr: silent }, () => {});
+  const program = defineProgram({ stdout: silent, stderr: silent }, {}, () => {});
   const disarm = (command) =>
     command.commands.length > 0 ? command.commands.map(disarm) : command.action(() => {});
   disarm(program);

@@ -1,9 +1,13 @@
 import type { Store } from "../adapters/store/port.ts";
 import { type DaySpend, spendByDay } from "../budget/spend.ts";
+import { UsageError } from "../domain/errors.ts";
 import { Document, storedUnder } from "../engine/documents.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../engine/repository-record.ts";
 import { ENDINGS, type Ending } from "../issues/conversation/next.ts";
 import { ISSUE_RECORD, ISSUES, type IssueRecord } from "../issues/record.ts";
+import type { Host } from "./host.ts";
+import { mayUseRef, withStore } from "./stores.ts";
+import { forgeIfAny, repositoryAddress } from "./target.ts";
 
 export type Stats = {
   host: string;
@@ -17,8 +21,20 @@ export type Stats = {
   spend: DaySpend[];
 };
 
-/** The figures of every repository in the store. It needs no forge. */
-export async function statsOf(store: Store): Promise<Stats[]> {
+/** The figures of one repository, or of all in the store. */
+export async function stats(host: Host, repository: string | undefined): Promise<Stats[]> {
+  if (repository === undefined) return withStore(host, statsOf);
+  const forge = mayUseRef(host)
+    ? await forgeIfAny(host, await repositoryAddress(host, repository))
+    : undefined;
+  const all = await withStore(host, statsOf, forge);
+  const chosen = all.filter((one) => one.repository.toLowerCase() === repository.toLowerCase());
+  if (chosen.length > 0) return chosen;
+  const problem = "Reeve has never run on it with this store";
+  throw new UsageError({ place: repository, problem, cure: "Check the name, and REEVE_STORE." });
+}
+
+async function statsOf(store: Store): Promise<Stats[]> {
   const all: Stats[] = [];
   for await (const { key } of storedUnder(store, "")) {
     const [host = "", id, kind] = key.split("/");

@@ -5,7 +5,8 @@ import type { Host } from "./host.ts";
 import { progress } from "./output.ts";
 
 /** Gives a repository's store. With no forge at hand, it gives the one that all repositories share. */
-export type StoreOf = (forge: Forge | undefined) => Promise<Store>;
+type StoreOf = (forge: Forge | undefined) => Promise<Store>;
+type Work<T> = (storeOf: StoreOf) => Promise<T>;
 
 const settingOf = ({ env }: Host) => env.REEVE_STORE?.trim() || undefined;
 
@@ -15,11 +16,21 @@ export function mayUseRef(host: Host): boolean {
 }
 
 /** Opens each store once, says which it is, and closes it after `work`. */
-export async function withStores<T>(
-  host: Host,
-  { dryRun }: { dryRun?: boolean },
-  work: (storeOf: StoreOf) => Promise<T>,
-): Promise<T> {
+export function withStores<T>(host: Host, options: { dryRun?: boolean }, work: Work<T>): Promise<T> {
+  return withLazyStores(host, options, async (storeOf) => {
+    // A wrong setting is reported before any other work.
+    if (!mayUseRef(host)) await storeOf(undefined);
+    return work(storeOf);
+  });
+}
+
+/** For a cache, which is not worth a write to the repository: the default store stands in for a git ref. */
+export function withCacheStore<T>(host: Host, work: (open: () => Promise<Store>) => Promise<T>): Promise<T> {
+  const env = settingOf(host) === GIT_REF ? { ...host.env, REEVE_STORE: undefined } : host.env;
+  return withLazyStores({ ...host, env }, {}, (storeOf) => work(() => storeOf(undefined)));
+}
+
+async function withLazyStores<T>(host: Host, { dryRun }: { dryRun?: boolean }, work: Work<T>): Promise<T> {
   const opened = new Map<string, Promise<Store>>();
   const open = (name: string, setting: string | undefined, forge?: Forge) => {
     const store =
@@ -43,8 +54,6 @@ export async function withStores<T>(
       ? open(`${forge.host}/${forge.repository.id}`, GIT_REF, forge)
       : open("shared", settingOf(host));
   try {
-    // A wrong setting is reported before any other work.
-    if (!mayUseRef(host)) await storeOf(undefined);
     return await work(storeOf);
   } finally {
     await closeAll([...opened.values()]);

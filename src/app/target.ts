@@ -7,7 +7,6 @@ import type { Host } from "./host.ts";
 import { progress } from "./output.ts";
 
 export type RepoOption = { repo?: string };
-export type Target = { forge: Forge; number: number };
 
 const SHORT_TARGET = /^(?:([^#\s]+)#|#)?([1-9]\d{0,8})$/;
 const NUMBER = /^[1-9]\d{0,8}$/;
@@ -16,13 +15,9 @@ const asUrl = (text: string) =>
   /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
 
 /** `123`, `owner/repo#123` or a URL. With none, the current branch's pull request. */
-export async function openTarget(
-  host: Host,
-  target: string | undefined,
-  { repo }: RepoOption,
-): Promise<Target> {
+export async function openTarget(host: Host, target: string | undefined, { repo }: RepoOption) {
   if (target === undefined) {
-    const forge = await forgeFromEnv(await repositoryAddress(host, repo), host.env);
+    const forge = await openRepository(host, repo);
     return { forge, number: await currentPull(host, forge) };
   }
   const { address, number } = await parseTarget(host, target, repo);
@@ -72,6 +67,10 @@ export async function repositoryAddress(host: Host, repository: string | undefin
   // With both forges set up, a remote of that name says which one is meant.
   const known = sites.length > 1 ? await remoteAddresses(host).catch(() => []) : [];
   return known.find((address) => slugOf(address) === slugOf(slug)) ?? { site: sites[0], ...slug };
+}
+
+export async function openRepository(host: Host, repository: string | undefined): Promise<Forge> {
+  return forgeFromEnv(await repositoryAddress(host, repository), host.env);
 }
 
 /** For a command that can do without the forge. It says when it must. */

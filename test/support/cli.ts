@@ -8,6 +8,10 @@ import { runCli } from "../../src/hosts/cli/program.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY = `${ROOT}dist/reeve.js`;
+const OTHER_HOSTS = {
+  server: () => import("../../src/hosts/server/start.ts"),
+  mcp: () => import("../../src/hosts/mcp/server.ts"),
+};
 
 type Setting = { env?: Record<string, string>; cwd: string; stdin?: string | Uint8Array; isTTY?: boolean };
 
@@ -18,17 +22,21 @@ export async function reeve(
   host: Partial<Host> = {},
 ) {
   const [out, err] = [[], []] as string[][];
-  const code = await runCli(args, {
-    env,
-    cwd,
-    stdin: () => Readable.from([Buffer.from(stdin)]),
-    stdout: { write: (chunk) => out.push(chunk), isTTY },
-    stderr: { write: (chunk) => err.push(chunk) },
-    now: () => new Date(),
-    sleep: async () => {},
-    stopSignal: () => new AbortController().signal,
-    ...host,
-  });
+  const code = await runCli(
+    args,
+    {
+      env,
+      cwd,
+      stdin: () => Readable.from([Buffer.from(stdin)]),
+      stdout: { write: (chunk) => out.push(chunk), isTTY },
+      stderr: { write: (chunk) => err.push(chunk) },
+      now: () => new Date(),
+      sleep: async () => {},
+      stopSignal: () => new AbortController().signal,
+      ...host,
+    },
+    OTHER_HOSTS,
+  );
   const stdout = out.join("");
   return { code, stdout, stderr: err.join(""), json: () => JSON.parse(stdout) };
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { readSavedPull } from "../../adapters/forge/saved/pull.ts";
+import { reportOn } from "../../app/status/report.ts";
 import { statusJson } from "../../app/views/status/json.ts";
-import { assessByWording } from "../../pulls/status/assess.ts";
-import { withEveryText } from "../../text/every-text.ts";
 import { createMask } from "../../text/secrets.ts";
 import { Bytes, checked, policyFrom } from "./arguments.ts";
 import type { Readiness, ReadinessOptions } from "./types.ts";
@@ -30,11 +29,7 @@ export async function readiness(
   options: ReadinessOptions = {},
 ): Promise<Readiness> {
   const given = checked("options", Options, options);
-  const { readiness: settings, merge } = policyFrom(given.policy);
-  const bytes = checked("pull", Pull, pull);
-  const report = assessByWording(readSavedPull(bytes, "pull"), {
-    policy: { ...settings, perBot: given.perBot ?? settings.perBot },
-    merge,
-  });
-  return statusJson(await withEveryText(report, createMask([])));
+  const policy = policyFrom(given.policy);
+  const reading = readSavedPull(checked("pull", Pull, pull), "pull");
+  return statusJson(await reportOn(reading, policy, { perBot: given.perBot, mask: createMask([]) }));
 }

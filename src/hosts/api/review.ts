@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { changeFromPatch } from "../../adapters/forge/diff/patch-file.ts";
 import { modelsFromEnv } from "../../adapters/model/from-env.ts";
-import { maskFor } from "../../app/output.ts";
+import { review as reviewChange } from "../../app/review/review.ts";
 import { reviewJson } from "../../app/views/review.ts";
-import { budgetedPanel } from "../../budget/budgeted.ts";
 import { scopeIn } from "../../policy/starter-scope.ts";
-import { reviewChange } from "../../review/review.ts";
 import { Bytes, checked, policyFrom } from "./arguments.ts";
 import type { Review, ReviewOptions } from "./types.ts";
 
@@ -31,17 +29,18 @@ export async function review(diff: string | Uint8Array, options: ReviewOptions =
   const { env, scope, ...given } = checked("options", Options, options);
   const policy = policyFrom(given.policy);
   const change = changeFromPatch(checked("diff", Bytes, diff), "diff");
-  const models = modelsFromEnv(env);
-  const verdict = await reviewChange({
-    change: {
-      ...change,
-      title: given.title ?? change.title,
-      description: given.description ?? change.description,
+  const { verdict } = await reviewChange(
+    { env },
+    {
+      change: {
+        ...change,
+        title: given.title ?? change.title,
+        description: given.description ?? change.description,
+      },
+      guidance: { scope: scopeIn(scope), instructions: [], pullTemplate: undefined },
+      policy,
+      models: modelsFromEnv(env),
     },
-    guidance: { scope: scopeIn(scope), instructions: [], pullTemplate: undefined },
-    policy,
-    models: models && budgetedPanel(models, { budget: policy.budget }),
-    mask: maskFor({ env }),
-  });
+  );
   return reviewJson(verdict);
 }

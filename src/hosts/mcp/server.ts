@@ -3,7 +3,7 @@ import { Readable, Writable } from "node:stream";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { ConfigOption } from "../../app/config.ts";
-import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
+import type { Host } from "../../app/host.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { VERSION } from "../../version.ts";
 import { DATA_NOTICE } from "./answer.ts";
@@ -12,7 +12,7 @@ import { offerTools } from "./tools.ts";
 const INSTRUCTIONS = `Reeve looks after this repository's pull requests. These tools only read: none posts, approves or merges. ${DATA_NOTICE}`;
 
 /** Serves until the client closes standard input. Calls that are under way by then are still answered. */
-export async function serveMcp(host: Host, { config }: ConfigOption): Promise<ExitCode> {
+export async function serveMcp(host: Host, { config }: ConfigOption): Promise<void> {
   if (config === "-") {
     throw new UsageError({ place: "--config", problem: "standard input carries MCP", cure: "Name a file." });
   }
@@ -28,5 +28,4 @@ export async function serveMcp(host: Host, { config }: ConfigOption): Promise<Ex
     },
   });
   await Promise.all([once(input, "end"), server.connect(new StdioServerTransport(input, output))]);
-  return EXIT.clear;
 }

@@ -1,12 +1,17 @@
+import { Readable } from "node:stream";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import type { ConfigOption } from "../../app/config.ts";
+import { explain } from "../../app/explain.ts";
 import type { Host } from "../../app/host.ts";
+import { reviewTarget } from "../../app/review/target.ts";
+import { statusOfOne } from "../../app/status/live.ts";
+import { statusOfFile } from "../../app/status/saved.ts";
+import { showTrust } from "../../app/trust/scores.ts";
+import { explanationJson, issueExplanationJson } from "../../app/views/explanation.ts";
+import { reviewJson } from "../../app/views/review.ts";
+import { statusJson } from "../../app/views/status/json.ts";
 import { UsageError } from "../../domain/errors.ts";
-import { explain } from "../cli/commands/explain.ts";
-import { review } from "../cli/commands/review.ts";
-import { status } from "../cli/commands/status.ts";
-import { show } from "../cli/commands/trust/read.ts";
 import { answerWith } from "./answer.ts";
 import { fileInside } from "./working-folder.ts";
 
@@ -16,7 +21,7 @@ const text = (what: string) => z.string().min(1).optional().describe(what);
 const flag = (what: string) => z.boolean().optional().describe(what);
 const TARGET = "123, owner/repo#123 or a URL";
 
-// Each input is strict, so no option that writes, such as `post` or `approve`, can reach a command.
+// Each input is strict, so that an option that would write, such as `post`, is refused and not just ignored.
 const STATUS = {
   title: "What blocks a pull request",
   description:
@@ -63,31 +68,35 @@ const TRUST = {
 };
 
 export function offerTools(server: McpServer, host: Host, { config }: ConfigOption): void {
-  // Reading trust tidies the store, which on a git ref would be a write to the repository.
-  const common = { config, json: true, dryRun: true };
-
   server.registerTool("status", STATUS, ({ target, from, perBot }) =>
-    answerWith(host, async (quiet) => {
-      const file = from && (await fileInside(host.cwd, from));
-      return status(quiet, target, { ...common, from: file, perBot, ciInterval: 0, ciTimeout: 0 });
+    answerWith(host, async () => {
+      const report = from
+        ? await statusOfFile(host, await fileInside(host.cwd, from), target, { config, perBot })
+        : (await statusOfOne(host, target, { config, perBot })).report;
+      return { json: statusJson(report) };
     }),
   );
 
-  server.registerTool("review", REVIEW, ({ target, base, diff, diffFile, title, rulesOnly }) => {
-    const command = async (quiet: Host) => {
+  server.registerTool("review", REVIEW, ({ target, base, diff, diffFile, title, rulesOnly }) =>
+    answerWith(host, async () => {
       atMostOne({ target, base, diff, diffFile });
       const file = diffFile ? await fileInside(host.cwd, diffFile) : diff && "-";
-      return review(quiet, target, { ...common, base, diff: file, title, rulesOnly });
-    };
-    return answerWith(host, command, diff);
-  });
+      // The process's own standard input carries the protocol.
+      const piped = { ...host, stdin: () => Readable.from([Buffer.from(diff ?? "")]) };
+      const reviewed = await reviewTarget(piped, target, { config, base, diff: file, title, rulesOnly });
+      return { json: reviewJson(reviewed.verdict, reviewed.notSent), isError: reviewed.isUnfinished };
+    }),
+  );
 
   server.registerTool("explain", EXPLAIN, ({ target }) =>
-    answerWith(host, (quiet) => explain(quiet, target, common)),
+    answerWith(host, async () => {
+      const found = await explain(host, target, { config });
+      return { json: "pull" in found ? explanationJson(found) : issueExplanationJson(found) };
+    }),
   );
 
   server.registerTool("trust", TRUST, ({ login, repo }) =>
-    answerWith(host, (quiet) => show(quiet, login, { ...common, repo })),
+    answerWith(host, async () => ({ json: await showTrust(host, login, { config, repo }) })),
   );
 }
 

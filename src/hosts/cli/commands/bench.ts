@@ -1,34 +1,44 @@
-import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
-import { readInput } from "../../../app/input.ts";
-import { painter, printJson, printLines } from "../../../app/output.ts";
-import { compare } from "../../../benchmarks/compare.ts";
+import { InvalidArgumentError } from "commander";
+import type { PostOptions } from "../../../app/bench.ts";
+import { EXIT } from "../../../app/host.ts";
 import { markdownReport } from "../../../benchmarks/report.ts";
-import { type Results, readResults } from "../../../benchmarks/results.ts";
 import { UsageError } from "../../../domain/errors.ts";
-import { MAX_JSON_BYTES } from "../../../text/json.ts";
+import { isVerdictName } from "../../../domain/own.ts";
+import { type Cli, print } from "../cli.ts";
+import { formatOption, jsonFormatOption, repoOption } from "../options.ts";
 import { renderBench } from "../render/bench.ts";
-import type { PostOptions } from "./bench-post.ts";
 
-type Options = PostOptions & { threshold: number; format?: "text" | "markdown" | "json"; json?: boolean };
-
-export async function benchCompare(
-  host: Host,
-  base: string,
-  head: string,
-  options: Options,
-): Promise<ExitCode> {
-  checkUsage(base, head, options);
-  const comparison = compare(await load(host, base), await load(host, head), options.threshold);
-  if (options.json || options.format === "json") printJson(host, comparison);
-  else if (options.format === "markdown") printLines(host, [markdownReport(comparison)]);
-  else printLines(host, renderBench(comparison, painter(host)));
-  if (options.post !== undefined) {
-    await (await import("./bench-post.ts")).postComparison(host, comparison, options);
-  }
-  return comparison.passed ? EXIT.clear : EXIT.blocked;
+export function defineBench({ program, host, exit }: Cli): void {
+  program
+    .command("bench")
+    .description("hold a change to its benchmarks")
+    .command("compare")
+    .description("fail a regression beyond both the threshold and the noise, or a vanished benchmark")
+    .argument(
+      "<base>",
+      "results before the change: hyperfine's JSON, Vitest's, or a list of {name, unit, value}",
+    )
+    .argument("<head>", "results after it; either file may be - for standard input")
+    .option("--threshold <percent>", "how much worse a benchmark may get", percent, 10)
+    .addOption(formatOption("text", "markdown", "json"))
+    .addOption(jsonFormatOption())
+    .option("--post [target]", "also post a check on this pull request (default: the current branch's)")
+    .option("--name <check>", "the name of that check (default: Benchmarks)", checkName)
+    .option("--commit <sha>", "the commit that was measured (default: the one checked out)", commitId)
+    .addOption(repoOption())
+    .action(async (base, head, options) => {
+      checkUsage(base, head, options);
+      const { compareFiles, postComparison } = await import("../../../app/bench.ts");
+      const comparison = await compareFiles(host, base, head, options.threshold);
+      print(host, options, comparison, (paint) =>
+        options.format === "markdown" ? [markdownReport(comparison)] : renderBench(comparison, paint),
+      );
+      if (options.post !== undefined) await postComparison(host, comparison, options);
+      if (!comparison.passed) exit(EXIT.blocked);
+    });
 }
 
-function checkUsage(base: string, head: string, options: Options): void {
+function checkUsage(base: string, head: string, options: PostOptions): void {
   if (base === "-" && head === "-") {
     throw new UsageError({ place: "standard input", problem: "it is given twice", cure: "Name one file." });
   }
@@ -38,7 +48,20 @@ function checkUsage(base: string, head: string, options: Options): void {
   }
 }
 
-async function load(host: Host, file: string): Promise<Results> {
-  const { bytes, place } = await readInput(host, file, MAX_JSON_BYTES);
-  return readResults(bytes, place);
+function percent(text: string): number {
+  const numeral = /^(\d{1,6}(?:\.\d{1,6})?|\.\d{1,6}) ?%?$/.exec(text.trim())?.[1];
+  if (numeral) return Number(numeral);
+  throw new InvalidArgumentError("Give a percentage of 0 or more, such as 10 or 2.5.");
+}
+
+function checkName(text: string): string {
+  const name = text.trim();
+  if (isVerdictName(name)) throw new InvalidArgumentError("That is the review's check. Choose another name.");
+  if (/^[^\p{C}]{1,100}$/u.test(name)) return name;
+  throw new InvalidArgumentError("Give a name of 1 to 100 visible characters.");
+}
+
+function commitId(text: string): string {
+  if (/^[\da-f]{7,64}$/i.test(text)) return text.toLowerCase();
+  throw new InvalidArgumentError("Give a commit's id, as `git rev-parse HEAD` prints it.");
 }

@@ -1,5 +1,5 @@
-import type { Command } from "commander";
-import type { Host } from "../../../app/host.ts";
+import { Argument, type Command } from "commander";
+import type { Cli } from "../cli.ts";
 
 /** Each asks Reeve itself, so none goes out of date. Where Reeve offers nothing, the shell offers files. */
 const SCRIPTS = {
@@ -26,17 +26,22 @@ complete -c reeve -f -a '(__reeve_complete)'
 `,
 };
 
-export function printScript(host: Host, shell: keyof typeof SCRIPTS): void {
-  host.stdout.write(SCRIPTS[shell]);
-}
+export function defineCompletion({ program, host }: Cli): void {
+  program
+    .command("completion")
+    .description("print a script that completes Reeve's commands and flags in a shell")
+    .addArgument(new Argument("<shell>", "the shell").choices(Object.keys(SCRIPTS)))
+    .action((shell: keyof typeof SCRIPTS) => void host.stdout.write(SCRIPTS[shell]));
 
-/** `words` follow the program's name. The last is the one being typed, and may be empty. */
-export function printCandidates(host: Host, program: Command, words: string[]): void {
-  const typing = words.at(-1) ?? "";
-  const fitting = candidatesAfter(program, words.slice(0, -1), typing).filter((word) =>
-    word.startsWith(typing),
-  );
-  host.stdout.write(fitting.map((word) => `${word}\n`).join(""));
+  // The words follow the program's name. The last is the one being typed, and may be empty.
+  program
+    .command("complete-words", { hidden: true })
+    .argument("[words...]")
+    .action((words: string[]) => {
+      const typing = words.at(-1) ?? "";
+      for (const word of candidatesAfter(program, words.slice(0, -1), typing))
+        if (word.startsWith(typing)) host.stdout.write(`${word}\n`);
+    });
 }
 
 function candidatesAfter(program: Command, typed: string[], typing: string): string[] {

@@ -1,75 +1,35 @@
-import type { ConfigOption } from "../../../app/config.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
-import { painter, printJson, printLines, progress } from "../../../app/output.ts";
-import { openTarget, type RepoOption } from "../../../app/target.ts";
+import { printJson, progress } from "../../../app/output.ts";
 import { FIX_VIEW } from "../../../app/views/fix.ts";
 import { reportJson, reportText } from "../../../app/views/report.ts";
-import { onceFree } from "../../../app/waiting.ts";
-import { withWiring } from "../../../app/wiring.ts";
-import { UsageError } from "../../../domain/errors.ts";
-import { RepoContext } from "../../../engine/repo-context.ts";
 import type { Attempt } from "../../../fixes/agent/attempt.ts";
-import { fixLane } from "../../../fixes/lane.ts";
-import { rehearseFix, requestFix } from "../../../fixes/request.ts";
 import { proofText, STARTS_NO_CI } from "../../../fixes/wording.ts";
-import { may } from "../../../policy/abilities.ts";
 import { describeUsage } from "../../../review/wording.ts";
 import { forTerminal } from "../../../text/terminal.ts";
+import { type Cli, print } from "../cli.ts";
+import { repoOption } from "../options.ts";
 
-type FixOptions = ConfigOption & RepoOption & { hint?: string; dryRun?: boolean; json?: boolean };
-
-export async function fix(host: Host, target: string, options: FixOptions): Promise<ExitCode> {
-  const { forge, number } = await openTarget(host, target, options);
-  return withWiring(host, options, async (wire) => {
-    const repo = await RepoContext.open(await wire(forge));
-    const { wiring, setup } = repo;
-    if (setup.fault) throw setup.fault;
-    if (!wiring.models) {
-      const cure = "Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GOOGLE_GENERATIVE_AI_API_KEY, or REEVE_MODEL.";
-      throw new UsageError({ place: "reeve fix", problem: "no model is set up", cure });
-    }
-    if (!options.dryRun && !may(setup.policy, "fix")) {
-      const cure = "Add --dry-run, or set `abilities.fix: true`.";
-      throw new UsageError({ place: "the policy", problem: "it lets Reeve push no fix", cure });
-    }
-    if (!wiring.sandbox) progress(host, "No sandbox is set up (REEVE_SANDBOX), so no test will run.");
-    progress(host, `Working on #${number} with ${wiring.models.main.name}.`);
-    return options.dryRun
-      ? printAttempt(host, await rehearseFix(repo, number, options.hint, wiring.models.main), options)
-      : propose(host, repo, number, options);
-  });
+export function defineFix({ program, host, exit }: Cli): void {
+  program
+    .command("fix")
+    .description("have a coding agent fix an issue, and open a pull request; run again, it revises that")
+    .argument("<issue>", "123, owner/repo#123 or its URL")
+    .option("--hint <text>", "what the agent should know beside the issue")
+    .option("--dry-run", "print the patch, and write nothing to the forge")
+    .option("--json", "print JSON")
+    .addOption(repoOption())
+    .action(async (issue, options) => {
+      const { fix } = await import("../../../app/fix.ts");
+      const result = await fix(host, issue, options);
+      if ("attempt" in result) return exit(printAttempt(host, result.attempt, options.json));
+      const { report, lacksCi, isUnfinished } = result;
+      print(host, options, reportJson(report, FIX_VIEW), (paint) => reportText(report, FIX_VIEW, paint));
+      if (lacksCi) progress(host, `Warning: ${STARTS_NO_CI}`);
+      if (isUnfinished) exit(EXIT.unfinished);
+    });
 }
 
-async function propose(
-  host: Host,
-  repo: RepoContext,
-  number: number,
-  options: FixOptions,
-): Promise<ExitCode> {
-  const { repository, proposals } = repo.wiring.forge;
-  await requestFix(repo, number, options.hint);
-  const settled = await onceFree(host, () => fixLane.settle(repo, number));
-  const { issue, state, record } = settled.plan;
-  const slug = `${repository.owner}/${repository.name}`;
-  const shown = {
-    ...settled,
-    result: "settled" as const,
-    number,
-    title: issue.title,
-    repository: slug,
-    fault: "",
-  };
-  if (options.json) printJson(host, reportJson(shown, FIX_VIEW));
-  else printLines(host, reportText(shown, FIX_VIEW, painter(host)));
-  if (state === "proposed" && !proposals.startsCi) progress(host, `Warning: ${STARTS_NO_CI}`);
-  const isStuck =
-    state === "stalled" ||
-    state === "working" ||
-    settled.done.some(({ outcome }) => outcome === "refused" || outcome === "failed");
-  return isStuck || (state === "ended" && record.ending?.pull === undefined) ? EXIT.unfinished : EXIT.clear;
-}
-
-function printAttempt(host: Host, attempt: Attempt, { json }: FixOptions): ExitCode {
+function printAttempt(host: Host, attempt: Attempt, json: boolean): ExitCode {
   const { result, usage } = attempt;
   if (result === "patch") {
     const { title, summary, proof, tests, diff } = attempt;

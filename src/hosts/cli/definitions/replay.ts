@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import type { ExitCode, Host } from "../../../app/host.ts";
+import { InvalidArgumentError, Option } from "commander";
 import { MAX_ITEMS } from "../../../replay/limits.ts";
-import { time } from "./time.ts";
+import type { Cli } from "../cli.ts";
+import { time, wholeNumberUpTo } from "../options.ts";
 
-export function defineReplay(program: Command, host: Host, finish: (code: ExitCode) => void): void {
+export function defineReplay({ program, host, exit }: Cli): void {
   program
     .command("replay")
     .description("try the policy on pull requests that have ended, and compare it with what people did")
@@ -11,7 +11,7 @@ export function defineReplay(program: Command, host: Host, finish: (code: ExitCo
     .option(
       "--last <count>",
       "how many, from the newest (default: 100, or all of a period or a range)",
-      amount,
+      wholeNumberUpTo(MAX_ITEMS),
     )
     .option("--since <time>", "only those that ended from this ISO 8601 time on", time)
     .option("--until <time>", "only those that ended before it", time)
@@ -32,16 +32,9 @@ export function defineReplay(program: Command, host: Host, finish: (code: ExitCo
     .option("--yes", "spend without asking")
     .option("--html <file>", "also write the report as one self-contained page")
     .option("--json", "print JSON")
-    .action(async (repository, _, command) => {
-      finish(
-        await (await import("../commands/replay.ts")).replay(host, repository, command.optsWithGlobals()),
-      );
+    .action(async (repository, options) => {
+      exit(await (await import("../commands/replay.ts")).replay(host, repository, options));
     });
-}
-
-function amount(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_ITEMS) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_ITEMS}.`);
 }
 
 function dollars(text: string): number {

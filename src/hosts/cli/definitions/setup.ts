@@ -1,12 +1,10 @@
 import { type Command, Option } from "commander";
-import type { ExitCode, Host } from "../../../app/host.ts";
-
-type Finish = (code: ExitCode) => void;
+import type { Cli } from "../cli.ts";
 
 /** The commands that set a repository up, and check that it is. */
-export function defineSetup(program: Command, host: Host, finish: Finish): void {
+export function defineSetup({ program, host, exit }: Cli): void {
   defineInit(program).action(async (options) => {
-    finish(await (await import("../../../app/setup/init/init.ts")).init(host, options));
+    exit(await (await import("../../../app/setup/init/init.ts")).init(host, options));
   });
 
   program
@@ -18,7 +16,7 @@ export function defineSetup(program: Command, host: Host, finish: Finish): void 
     .option("--json", "print JSON")
     .action(async (repository, _, command) => {
       const { doctor } = await import("../../../app/setup/doctor/doctor.ts");
-      finish(await doctor(host, repository, command.optsWithGlobals()));
+      exit(await doctor(host, repository, command.optsWithGlobals()));
     });
 
   program
@@ -29,7 +27,7 @@ export function defineSetup(program: Command, host: Host, finish: Finish): void 
     .argument("[file]", "the policy, or - for standard input (default: the working tree's)")
     .action(async (file, _, command) => {
       const { checkConfig } = await import("../../../app/setup/config-check.ts");
-      finish(await checkConfig(host, file, command.optsWithGlobals()));
+      exit(await checkConfig(host, file, command.optsWithGlobals()));
     });
 }
 

@@ -1,9 +1,6 @@
 import type { Colour, Paint } from "../../../app/output.ts";
+import type { TrustDetail, TrustRow } from "../../../app/trust/scores.ts";
 import type { Tier } from "../../../domain/trust.ts";
-import type { Step } from "../../../trust/score.ts";
-
-export type Row = { login: string; score: number; tier: Tier; mark: string | null; id: string | null };
-type Shown = Row & { formerLogins: string[]; model: string; steps: Step[]; trend: number[] };
 
 const BARS = "▁▂▃▄▅▆▇█";
 const COLOURS: Record<Tier, Colour | undefined> = {
@@ -19,10 +16,8 @@ function sparkline(scores: number[]): string {
   return scores.map((score) => BARS[Math.round((score / 100) * (BARS.length - 1))]).join("");
 }
 
-export function standingText(
-  { login, score, tier, mark, formerLogins, model, steps, trend }: Shown,
-  paint: Paint,
-) {
+export function detailText(detail: TrustDetail, paint: Paint): string[] {
+  const { login, score, tier, mark, formerLogins, model, steps, trend } = detail;
   const line = (day: string, points: string, why: string) =>
     `${paint(day.padEnd(10), "dim")} ${points.padStart(6)}  ${paint(why)}`;
   return [
@@ -37,7 +32,7 @@ export function standingText(
   ];
 }
 
-export function rowsText(rows: Row[], paint: Paint): string[] {
+export function rowsText(rows: TrustRow[], paint: Paint): string[] {
   if (rows.length === 0) return ["Nobody is on record yet. `reeve trust backfill` reads the merged history."];
   return rows.map(({ login, score, tier, mark, id }) => {
     const notes = [mark, id === null && "not seen yet"].filter(Boolean).join(", ");

@@ -1,0 +1,61 @@
+import { ServiceError, UsageError } from "../../domain/errors.ts";
+import { RepoContext } from "../../engine/repo-context.ts";
+import { requestReview } from "../../pulls/commands/review.ts";
+import { settlePull } from "../../pulls/item.ts";
+import { openPullsOf } from "../../pulls/open-pulls.ts";
+import type { ConfigOption } from "../config.ts";
+import type { Host } from "../host.ts";
+import { progress } from "../output.ts";
+import { openTarget, type RepoOption } from "../target.ts";
+import { onceFree } from "../waiting.ts";
+import { withWiring } from "../wiring.ts";
+import { isUnfinished, type Reviewed } from "./review.ts";
+
+const POSTING = {
+  comment: true,
+  check: true,
+  reply: false,
+  label: false,
+  tierLabel: false,
+  approve: false,
+  merge: false,
+  close: false,
+  fix: false,
+};
+
+/** A posted verdict counts, so it goes through the loop and the store like any other. */
+export async function postReview(
+  host: Host,
+  target: string | undefined,
+  options: ConfigOption & RepoOption,
+): Promise<Reviewed> {
+  const { forge, number } = await openTarget(host, target, options);
+  const { pull } = await forge.pulls.snapshot(number);
+  if (pull.state !== "open") {
+    throw new UsageError({
+      place: pull.url,
+      problem: `it is ${pull.state}`,
+      cure: "Review it without --post.",
+    });
+  }
+  return withWiring(host, options, async (wire) => {
+    const repo = await RepoContext.open({ ...(await wire(forge)), abilities: POSTING });
+    if (repo.setup.fault) throw repo.setup.fault;
+    await openPullsOf(repo).list();
+    await requestReview(repo.wiring, pull);
+    const { plan, done } = await onceFree(host, () => settlePull(repo, number));
+
+    const { decision, reason, verdict } = plan.reviewState;
+    const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);
+    if (failedWrite || !verdict)
+      throw new ServiceError({ message: failedWrite?.detail ?? reason, transient: false });
+    progress(host, `Posted on ${pull.url}`);
+    const posted = { ...verdict, decision, reason };
+    return {
+      verdict: posted,
+      notSent: [],
+      hasModel: Boolean(repo.wiring.models),
+      isUnfinished: isUnfinished(posted),
+    };
+  });
+}

@@ -1,0 +1,61 @@
+import { InvalidArgumentError } from "commander";
+import type { ConfigOption } from "../../../app/config.ts";
+import type { ExitCode, Host } from "../../../app/host.ts";
+import type { Cli } from "../cli.ts";
+import { seconds } from "../options.ts";
+
+type ServeOptions = ConfigOption & { host: string; port: number; interval: number; workers: number };
+
+/** Loads the hosts that a command starts. */
+export type OtherHosts = {
+  server(): Promise<{ serve(host: Host, repositories: string[], options: ServeOptions): Promise<ExitCode> }>;
+  mcp(): Promise<{ serveMcp(host: Host, options: ConfigOption): Promise<void> }>;
+};
+
+export function defineRun({ program, host, exit }: Cli): void {
+  program
+    .command("run")
+    .description("look after every open pull request and issue")
+    .argument("<repositories...>", "OWNER/NAME, or a repository's URL")
+    .option("--watch", "keep polling until stopped")
+    .option("--interval <seconds>", "time between polls", seconds, 30)
+    .option("--dry-run", "ask the model and decide, but write nothing to the forge")
+    .option("--json", "print one JSON object a line, for each item")
+    .action(async (repositories, options) => {
+      const { run } = await import("./run.ts");
+      exit(await run(host, repositories, options));
+    });
+}
+
+export function defineMcp({ program, host }: Cli, { mcp }: OtherHosts): void {
+  program
+    .command("mcp")
+    .description("offer status, review, explain and trust to an agent, as read-only MCP tools on stdio")
+    .action(async (options) => (await mcp()).serveMcp(host, options));
+}
+
+export function defineServe({ program, host, exit }: Cli, { server }: OtherHosts): void {
+  program
+    .command("serve")
+    .description("look after repositories from webhooks and by polling, with a dashboard")
+    .argument("[repositories...]", "OWNER/NAME or a URL (default: the App's, or those that send webhooks)")
+    .option("--port <number>", "the port to listen on; 0 takes a free one", between(0, 65_535), 3000)
+    .option("--host <address>", "the address to listen on", address, "127.0.0.1")
+    .option("--interval <seconds>", "time between polls", between(0.1, 86_400, { isWhole: false }), 30)
+    .option("--workers <number>", "how many jobs run at once", between(1, 256), 8)
+    .action(async (repositories, options) => exit(await (await server()).serve(host, repositories, options)));
+}
+
+function between(least: number, most: number, { isWhole = true } = {}) {
+  return (text: string) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (value >= least && value <= most && (!isWhole || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give a ${isWhole ? "whole " : ""}number from ${least} to ${most}.`);
+  };
+}
+
+/** Node would take an empty one for every address. */
+function address(text: string): string {
+  if (text.trim()) return text.trim();
+  throw new InvalidArgumentError("Give an address, such as 127.0.0.1 or 0.0.0.0.");
+}

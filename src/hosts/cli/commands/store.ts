@@ -1,0 +1,20 @@
+import { type Cli, plain, print } from "../cli.ts";
+
+export function defineStore({ program, host }: Cli): void {
+  program
+    .command("store")
+    .description("back up, restore or move Reeve's state")
+    .command("copy")
+    .description("copy every document from one store to another, and check the copy")
+    .argument("<from>", "a file's path, postgres://USER@HOST/DATABASE or git-ref")
+    .argument("<to>", "the same; it is created if it is missing")
+    .option("--force", "overwrite the target's documents that differ, and remove those that the source lacks")
+    .option("--repo <owner/name>", "the repository that git-ref means; by default, this checkout's")
+    .option("--json", "print JSON")
+    .action(async (from, to, options) => {
+      const { storeCopy } = await import("../../../app/store-copy.ts");
+      const copied = await storeCopy(host, from, to, options);
+      const checked = `Documents: ${copied.documents}, all read back and checked (${copied.written} written, ${copied.removed} removed)`;
+      print(host, options, copied, plain(`From: ${copied.from}`, `To: ${copied.to}`, checked));
+    });
+}

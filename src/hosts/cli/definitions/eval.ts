@@ -1,0 +1,19 @@
+import type { Cli } from "../cli.ts";
+import { choice } from "../options.ts";
+
+export function defineEval({ program, host, exit }: Cli): void {
+  program
+    .command("eval")
+    .description("score the model's reviews against labelled changes")
+    .argument("[cases]", "a file of cases, or a folder of them (default: those that come with Reeve)")
+    .option("--only <name>", "run one case, or the cases of one file")
+    .option("--martian <folder>", "run the Martian Code Review Bench from your copy of its golden_comments")
+    .option("--judge <provider/name>", "the model that matches findings to them (default: the reviewer's)")
+    .addOption(
+      choice("--profile <profile>", "which of them count (default: core)", ["strict", "core", "all"]),
+    )
+    .option("--json", "print JSON")
+    .action(async (cases, options) =>
+      exit(await (await import("../commands/eval.ts")).evaluate(host, cases, options)),
+    );
+}

@@ -111,7 +111,7 @@ export class RepoContext {
   async isInTeam(account: Account, team: string): Promise<boolean> {
     const key = `${account.id} ${team}`;
     const known = this.#memberships;
-    const isMember = known.get(key) ?? (await this.wiring.forge.people.isInTeam(account, team)) === true;
+    const isMember = known.get(key) ?? (await this.wiring.forge.people.isInTeam?.(account, team)) === true;
     known.set(key, isMember);
     return isMember;
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { abilityOf } from "../adapters/forge/port.ts";
 import type { Model, ModelReply, ModelRequest } from "../adapters/model/port.ts";
 import type { Sandbox } from "../adapters/sandbox/port.ts";
 import { bounded, countedDollars } from "../budget/estimate.ts";
@@ -117,7 +118,7 @@ export class Claim {
       this.#checkedInAt = now().getTime();
       await store.flush?.();
       await this.#repo.refuseIfPaused();
-      const snapshot = await forge.issues.snapshot(this.#job.issue.number);
+      const snapshot = await abilityOf(forge, "issues").snapshot(this.#job.issue.number);
       const isOff = await isCalledOff(this.#repo, snapshot, this.#job.order);
       return isOff ? new Error("A maintainer called it off.") : undefined;
     } catch (error) {

@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import type { Issue } from "../domain/issue.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { MINUTE } from "../engine/backoff.ts";
@@ -41,7 +42,7 @@ function fixItem(repo: RepoContext, number: number): Item<FixRecord, number, Fix
     document: fixRecord(wiring, number),
     snapshot: async () => number,
     async plan(_, record) {
-      const facts = await observe(repo, await wiring.forge.issues.snapshot(number), record);
+      const facts = await observe(repo, await abilityOf(wiring.forge, "issues").snapshot(number), record);
       const { state, reason, effects, dueAt } = decide(facts);
       const lookAgainAt = dueAt ?? new Date(facts.now.getTime() + ROUTINE);
       // A dry run keeps no patch, and takes no order from the run that would answer it.

@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { isOwn, topicOf } from "../domain/own.ts";
 import { takesLeases } from "../engine/lease.ts";
@@ -75,12 +76,12 @@ export async function isReopened({ wiring }: RepoContext, { shelved }: FixRecord
 async function goneBranch({ wiring }: RepoContext, { base, branch, pushed, setback }: Job) {
   // A branch may be slow to show after its push, so only a refusal casts doubt on it.
   for (const name of pushed && setback ? [base.branch, branch] : [base.branch]) {
-    if (!(await wiring.forge.proposals.tip(name))) return name;
+    if (!(await abilityOf(wiring.forge, "proposals").tip(name))) return name;
   }
   return undefined;
 }
 
 async function landedAs({ wiring }: RepoContext, { pending, branch }: Job): Promise<string | undefined> {
-  const tip = pending && (await wiring.forge.proposals.tip(branch));
+  const tip = pending && (await abilityOf(wiring.forge, "proposals").tip(branch));
   return pending && tip && isCommitOf(pending, tip) ? tip.commit : undefined;
 }

@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import { isMaintainer } from "../domain/account.ts";
 import { ServiceError } from "../domain/errors.ts";
 import { fixBranch } from "../domain/fix-branch.ts";
@@ -86,7 +87,7 @@ function hintIn(body: string): string | undefined {
 async function labelled({ wiring, setup }: RepoContext, { issue }: IssueSnapshot): Promise<Order[]> {
   const { label } = setup.policy.fix;
   if (!hasLabel(issue.labels, label)) return [];
-  const event = await wiring.forge.proposals.labelled(issue.number, label);
+  const event = await abilityOf(wiring.forge, "proposals").labelled(issue.number, label);
   return event?.by ? [{ id: `label-${event.id}`, via: "label", by: event.by, at: event.at }] : [];
 }
 
@@ -110,7 +111,7 @@ async function editedSince(
   issue: Issue,
   { at }: Order,
 ): Promise<boolean | undefined> {
-  const byLog = await wiring.forge.proposals.editedSince(issue.number, at);
+  const byLog = await abilityOf(wiring.forge, "proposals").editedSince(issue.number, at);
   if (byLog !== undefined) return byLog;
   return wasSeenAsItIs(issue, at, (await agendaOf(wiring)).get(issue.number) ?? []) ? false : undefined;
 }
@@ -133,7 +134,7 @@ export async function asItStood(repo: RepoContext, { issue, comments }: IssueSna
 
 export async function baseOf({ wiring: { forge }, setup }: RepoContext): Promise<Job["base"] | undefined> {
   const branch = setup.policy.fix.base ?? forge.repository.defaultBranch;
-  const commit = (await forge.proposals.tip(branch))?.commit;
+  const commit = (await abilityOf(forge, "proposals").tip(branch))?.commit;
   return commit === undefined ? undefined : { branch, commit };
 }
 
@@ -142,7 +143,7 @@ async function freeBranch({ wiring: { forge } }: RepoContext, issue: number) {
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const branch = fixBranch(issue, attempt);
     const pull = await forge.pulls.newestFrom(branch);
-    if (!pull && !(await forge.proposals.tip(branch))) return { branch, earlier };
+    if (!pull && !(await abilityOf(forge, "proposals").tip(branch))) return { branch, earlier };
     earlier = earlier?.state === "open" ? earlier : (pull ?? earlier);
   }
   throw new ServiceError({ message: `Issue ${issue} has had ${MAX_ATTEMPTS} fixes.`, transient: false });

@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import type { Model } from "../adapters/model/port.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
@@ -12,7 +13,7 @@ export async function requestFix(repo: RepoContext, issue: number, hint: string 
   const { wiring } = repo;
   const document = fixRecord(wiring, issue);
   // A number that is no issue should leave nothing behind.
-  const snapshot = await wiring.forge.issues.snapshot(issue);
+  const snapshot = await abilityOf(wiring.forge, "issues").snapshot(issue);
   await repo.refuseIfPaused();
   const order = orderOf(repo, hint, (await document.load()).value.taken.length);
   await document.amend((record) => ({ ...record, asked: order }));
@@ -27,7 +28,7 @@ export async function rehearseFix(
   model: Model,
 ): Promise<Attempt> {
   const order = orderOf(repo, hint, 0);
-  const issue = await asItStood(repo, await repo.wiring.forge.issues.snapshot(number), order);
+  const issue = await asItStood(repo, await abilityOf(repo.wiring.forge, "issues").snapshot(number), order);
   const base = await baseOf(repo);
   if (!base) {
     throw new UsageError({

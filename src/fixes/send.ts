@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
 import { marker } from "../domain/own.ts";
 import type { Written } from "../engine/loop.ts";
@@ -24,7 +25,8 @@ export function describeWrite(write: Write): string {
 }
 
 export async function send(write: Write, issue: number, wiring: Wiring): Promise<Written<FixRecord>> {
-  const { proposals, comments } = wiring.forge;
+  const { comments } = wiring.forge;
+  const proposals = abilityOf(wiring.forge, "proposals");
   switch (write.kind) {
     case "push":
       return push(write, wiring);
@@ -63,7 +65,7 @@ export function pushedAs(job: Job, commit: string, now: Date) {
 
 async function push(write: Write & { kind: "push" }, wiring: Wiring): Promise<Written<FixRecord>> {
   const { job, pending } = write;
-  const outcome = await wiring.forge.proposals
+  const outcome = await abilityOf(wiring.forge, "proposals")
     .commit({
       branch: job.branch,
       parent: pending.parent,
@@ -76,7 +78,7 @@ async function push(write: Write & { kind: "push" }, wiring: Wiring): Promise<Wr
   if (outcome.result === "pushed")
     return { outcome: "done", update: pushedAs(job, outcome.commit, wiring.now()) };
   const detail = `Someone else has pushed to ${job.branch}.`;
-  const tip = await wiring.forge.proposals.tip(job.branch);
+  const tip = await abilityOf(wiring.forge, "proposals").tip(job.branch);
   // Another run may have pushed this very patch, which the next look notes.
   if (tip && isCommitOf(pending, tip)) return { outcome: "done" };
   const update = job.pushed ? withJob(job, () => ({ pending: undefined })) : givingUp(job, undefined, detail);

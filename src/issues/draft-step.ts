@@ -1,4 +1,4 @@
-import type { Forge, Label } from "../adapters/forge/port.ts";
+import { abilityOf, type Forge, type Label } from "../adapters/forge/port.ts";
 import type { Model } from "../adapters/model/port.ts";
 import type { Answered } from "../adapters/model/structured.ts";
 import { budgeted } from "../budget/budgeted.ts";
@@ -140,5 +140,12 @@ function offered(labels: Label[], { issues, fix }: Policy): Label[] {
 /** Search has its own small rate limit, and a reply with no hint at duplicates beats no reply. */
 async function similarTo(issue: Issue, forge: Forge): Promise<Issue[]> {
   const words = searchWords(issue.title);
-  return words.length === 0 ? [] : possibleOriginals(issue, await forge.issues.search(words).catch(() => []));
+  return words.length === 0
+    ? []
+    : possibleOriginals(
+        issue,
+        await abilityOf(forge, "issues")
+          .search(words)
+          .catch(() => []),
+      );
 }

@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../engine/loop.ts";
@@ -33,7 +34,7 @@ function issueItem(repo: RepoContext, number: number): Item<IssueRecord, IssueSn
     document: issueRecord(repo.wiring, number),
     async snapshot() {
       const { wiring } = repo;
-      const snapshot = await wiring.forge.issues.snapshot(number);
+      const snapshot = await abilityOf(wiring.forge, "issues").snapshot(number);
       // Before Reeve's own writes, which would hide whether the issue has changed since the order.
       if (!wiring.dryRun && mayHaveOrder(repo, snapshot)) await putOnAgenda(wiring, snapshot.issue);
       return snapshot;
@@ -81,8 +82,8 @@ async function send(write: Write, facts: IssueFacts, wiring: Wiring): Promise<Wr
   const { forge } = wiring;
   const { number } = facts.snapshot.issue;
   if (write.kind === "reply") return post(write, facts, wiring);
-  if (write.kind === "close") await forge.issues.close(number, write.as);
-  else if (write.kind === "reopen") await forge.issues.reopen(number);
+  if (write.kind === "close") await abilityOf(forge, "issues").close(number, write.as);
+  else if (write.kind === "reopen") await abilityOf(forge, "issues").reopen(number);
   else await sendCommon(write, { kind: "issue", number }, forge);
   return { outcome: "done" };
 }

@@ -12,13 +12,13 @@ export async function updatedFrom(
   { inspection: earlier, update }: PullRecord,
   { head, base, baseCommit }: PullRequest,
   now: { patch: string; code: string },
-  ci: Pick<Ci, "parents">,
+  ci: Pick<Ci, "parents"> | undefined,
 ): Promise<string[]> {
   if (earlier?.subject.base !== base) return [];
   const { updatedFrom: known = [], subject } = earlier;
   if (subject.head === head) return earlier.code === now.code ? known : [];
   if (update?.head !== subject.head || earlier.patch !== now.patch) return [];
-  const [first, second, third] = await ci.parents(head);
+  const [first, second, third] = (await ci?.parents(head)) ?? [];
   const isOwnUpdate = first === update.head && (second === update.onto || second === baseCommit) && !third;
   return isOwnUpdate ? [...known, first].slice(-KEPT_HEADS) : [];
 }

@@ -45,6 +45,8 @@ export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise
 
 async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
   const { ci, pulls, repository } = wiring.forge;
+  if (!ci)
+    throw new ServiceError({ message: "This forge does not tell what CI has tested.", transient: false });
   const { pull, record, setup } = facts;
   const history = await ci.history(pull);
   const { mergeBase, isBehind } = history.holdsTip

@@ -1,4 +1,4 @@
-import type { Forge, Wording } from "../adapters/forge/port.ts";
+import { abilityOf, type Forge, type Wording } from "../adapters/forge/port.ts";
 import type { Change } from "../domain/change.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { PullSnapshot } from "../domain/pull.ts";
@@ -12,7 +12,10 @@ const timesOf = ({ since, endedAt }: PastPull) => ({ at: wordingTime(since, ende
 
 export async function withWording(forge: Forge, past: PastPull): Promise<WordedPull> {
   const { number } = past.snapshot.pull;
-  return { ...past, wording: await forge.history.wording({ kind: "pull", number, ...timesOf(past) }) };
+  return {
+    ...past,
+    wording: await abilityOf(forge, "history").wording({ kind: "pull", number, ...timesOf(past) }),
+  };
 }
 
 /** What the gate is shown. */
@@ -32,11 +35,17 @@ export async function changeAsItStood(forge: Forge, { snapshot, wording }: Worde
 /** A forge whose issues are as they stood while the pull request was open. */
 export function forgeAsItStood(forge: Forge, past: PastPull): Forge {
   const times = timesOf(past);
-  const snapshot: Forge["issues"]["snapshot"] = async (number) => {
-    const { issue } = await forge.issues.snapshot(number);
+  const { issues } = forge;
+  if (!issues) return forge;
+  const snapshot: typeof issues.snapshot = async (number) => {
+    const { issue } = await issues.snapshot(number);
     if (Date.parse(issue.createdAt) > Date.parse(times.at))
       throw new UsageError({ place: `#${number}`, problem: "it was opened later", cure: "Do without it." });
-    const { title, body = "" } = await forge.history.wording({ kind: "issue", number, ...times });
+    const { title, body = "" } = await abilityOf(forge, "history").wording({
+      kind: "issue",
+      number,
+      ...times,
+    });
     return {
       issue: { ...issue, title, body, state: "open", labels: [], commentCount: 0, updatedAt: times.at },
       comments: [],
@@ -44,5 +53,5 @@ export function forgeAsItStood(forge: Forge, past: PastPull): Forge {
       closedBy: undefined,
     };
   };
-  return { ...forge, issues: { ...forge.issues, snapshot } };
+  return { ...forge, issues: { ...issues, snapshot } };
 }

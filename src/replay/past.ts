@@ -1,4 +1,4 @@
-import type { EndedPull, Forge, LandedCommit } from "../adapters/forge/port.ts";
+import { abilityOf, type EndedPull, type Forge, type LandedCommit } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf, ServiceError, UsageError } from "../domain/errors.ts";
 import type { PullSnapshot } from "../domain/pull.ts";
 import { count } from "../text/words.ts";
@@ -67,7 +67,7 @@ export async function readPast<T extends PastPull>(forge: Forge, reading: Readin
 async function choose(forge: Forge, { last, since, until }: Period) {
   const chosen: EndedPull[] = [];
   const later: EndedPull[] = [];
-  for await (const pull of forge.history.endedPulls()) {
+  for await (const pull of abilityOf(forge, "history").endedPulls()) {
     const endedAt = new Date(pull.endedAt);
     if (since && endedAt < since) break;
     (until && endedAt >= until ? later : chosen).push(pull);
@@ -81,7 +81,7 @@ async function readPull(forge: Forge, number: number): Promise<PastPull | undefi
   const snapshot = await forge.pulls.snapshot(number);
   const { pull, ending } = snapshot;
   if (!ending) return undefined;
-  const since = standingSince(pull.createdAt, await forge.history.headTime(pull), ending.at);
+  const since = standingSince(pull.createdAt, await abilityOf(forge, "history").headTime(pull), ending.at);
   return { snapshot, since, endedAt: ending.at };
 }
 

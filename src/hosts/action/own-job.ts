@@ -1,7 +1,7 @@
 import type { Forge } from "../../adapters/forge/port.ts";
 import type { Host } from "../../app/host.ts";
 import { isOwnJob, type OwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
-import type { Check, PullRequest } from "../../domain/pull.ts";
+import type { Check, CiHistory } from "../../domain/pull.ts";
 
 export function ownJobOf(env: Host["env"]): OwnJob {
   return {
@@ -17,18 +17,20 @@ export function ownJobOf(env: Host["env"]): OwnJob {
 /** The job is still running whenever Reeve looks, so the loop is not shown it. */
 export function withoutOwnJob(forge: Forge, own: OwnJob): Forge {
   const others = (checks: Check[]) => checks.filter((check) => !isOwnJob(check, own));
-  const history = async (pull: PullRequest) => {
-    const { earlierHeads, merged, target, ...rest } = await forge.ci.history(pull);
-    return {
-      earlierHeads: earlierHeads.map(others),
-      merged: merged.map(others),
-      target: target.map(others),
-      ...rest,
-    };
-  };
+  const { ci } = forge;
+  const inHistory = ({ earlierHeads, merged, target, ...rest }: CiHistory) => ({
+    earlierHeads: earlierHeads.map(others),
+    merged: merged.map(others),
+    target: target.map(others),
+    ...rest,
+  });
   const snapshot = async (number: number) => {
     const whole = await forge.pulls.snapshot(number);
     return { ...whole, checks: whole.checks && others(whole.checks) };
   };
-  return { ...forge, pulls: { ...forge.pulls, snapshot }, ci: { ...forge.ci, history } };
+  return {
+    ...forge,
+    pulls: { ...forge.pulls, snapshot },
+    ci: ci && { ...ci, history: (pull) => ci.history(pull).then(inHistory) },
+  };
 }

@@ -24,7 +24,7 @@ export async function findCi(forge: Forge, { hasCiFiles, ownJobs }: Hosting): Pr
   }
   for (const { id } of await forge.files.commits(forge.repository.defaultBranch, CI_HISTORY_LENGTH)) {
     // The workflows' files have shown that none of their jobs runs on a pull request.
-    if (!(await forge.ci.checks(id)).some((check) => !check.job && isCi(check))) continue;
+    if (!(await forge.ci?.checks(id))?.some((check) => !check.job && isCi(check))) continue;
     // This may be a deployment, or CI that is newer than those pull requests.
     return hasUncheckedPull ? "unknown" : "found";
   }

@@ -41,7 +41,7 @@ export async function survey(
   const askVariable = asking(host, open, "The repository's Actions variables were not read");
   const askState = asking(host, open, "Whether the repository has state already is not known");
   const variable = async (name: string) =>
-    host.env[name]?.trim() || askVariable(({ history }) => history.variable(name));
+    host.env[name]?.trim() || askVariable(({ history }) => history?.variable(name));
   return {
     tree,
     forge,

@@ -14,6 +14,6 @@ export function defineEval({ program, host, exit }: Cli): void {
     )
     .option("--json", "print JSON")
     .action(async (cases, options) =>
-      exit(await (await import("../commands/eval.ts")).evaluate(host, cases, options)),
+      exit(await (await import("../../../app/eval/eval.ts")).evaluate(host, cases, options)),
     );
 }

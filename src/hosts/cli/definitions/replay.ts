@@ -33,7 +33,7 @@ export function defineReplay({ program, host, exit }: Cli): void {
     .option("--html <file>", "also write the report as one self-contained page")
     .option("--json", "print JSON")
     .action(async (repository, options) => {
-      exit(await (await import("../commands/replay.ts")).replay(host, repository, options));
+      exit(await (await import("../../../app/replay/replay.ts")).replay(host, repository, options));
     });
 }
 

@@ -18,7 +18,7 @@ import {
   shareText,
   titleOf,
   usageText,
-} from "./words.ts";
+} from "../../../../app/views/replay.ts";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 

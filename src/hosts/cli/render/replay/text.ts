@@ -14,7 +14,7 @@ import {
   shareText,
   titleOf,
   usageText,
-} from "./words.ts";
+} from "../../../../app/views/replay.ts";
 
 const MOST_LISTED = 20;
 const [LABEL, CELL] = [14, 10];

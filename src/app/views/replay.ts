@@ -1,11 +1,11 @@
-import type { Model } from "../../../../adapters/model/port.ts";
-import { priceForCaps } from "../../../../adapters/model/prices.ts";
-import { withPriceNote } from "../../../../budget/caps.ts";
-import type { Usage } from "../../../../domain/review.ts";
-import type { Action, ReplayItem } from "../../../../replay/item.ts";
-import type { Estimate } from "../../../../replay/reviewer.ts";
-import type { Tally } from "../../../../replay/tally.ts";
-import { count, dollarsText, shortCommit } from "../../../../text/words.ts";
+import type { Model } from "../../adapters/model/port.ts";
+import { priceForCaps } from "../../adapters/model/prices.ts";
+import { withPriceNote } from "../../budget/caps.ts";
+import type { Usage } from "../../domain/review.ts";
+import type { Action, ReplayItem } from "../../replay/item.ts";
+import type { Estimate } from "../../replay/reviewer.ts";
+import type { Tally } from "../../replay/tally.ts";
+import { count, dollarsText, shortCommit } from "../../text/words.ts";
 
 /** It is printed as it is by `--json`. */
 export type Report = {

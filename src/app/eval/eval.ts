@@ -1,22 +1,22 @@
-import { modelsFromEnv } from "../../../adapters/model/from-env.ts";
-import type { Model } from "../../../adapters/model/port.ts";
-import { type ConfigOption, configuredPolicy } from "../../../app/config.ts";
-import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
-import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
-import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
-import { budgeted, budgetedPanel, runBudget } from "../../../budget/budgeted.ts";
-import type { Change, Guidance } from "../../../domain/change.ts";
-import { UsageError } from "../../../domain/errors.ts";
-import { NO_USAGE } from "../../../domain/review.ts";
-import type { Sources } from "../../../domain/sources.ts";
-import type { Verdict } from "../../../domain/verdict.ts";
-import { DEFAULT_POLICY } from "../../../policy/schema.ts";
-import { scoreByPlace } from "../../../review/eval/labels.ts";
-import type { Profile } from "../../../review/eval/martian.ts";
-import { type CaseResult, totalsOf } from "../../../review/eval/score.ts";
-import { reviewChange } from "../../../review/review.ts";
-import { type EvalReport, evalText } from "../render/eval.ts";
-import { loadCases, selected } from "./eval-files.ts";
+import { modelsFromEnv } from "../../adapters/model/from-env.ts";
+import type { Model } from "../../adapters/model/port.ts";
+import { type ConfigOption, configuredPolicy } from "../config.ts";
+import { EXIT, type ExitCode, type Host } from "../host.ts";
+import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
+import { HOW_TO_ADD_A_MODEL } from "../views/review.ts";
+import { budgeted, budgetedPanel, runBudget } from "../../budget/budgeted.ts";
+import type { Change, Guidance } from "../../domain/change.ts";
+import { UsageError } from "../../domain/errors.ts";
+import { NO_USAGE } from "../../domain/review.ts";
+import type { Sources } from "../../domain/sources.ts";
+import type { Verdict } from "../../domain/verdict.ts";
+import { DEFAULT_POLICY } from "../../policy/schema.ts";
+import { scoreByPlace } from "../../review/eval/labels.ts";
+import type { Profile } from "../../review/eval/martian.ts";
+import { type CaseResult, totalsOf } from "../../review/eval/score.ts";
+import { reviewChange } from "../../review/review.ts";
+import { type EvalReport, evalText } from "../../hosts/cli/render/eval.ts";
+import { loadCases, selected } from "./files.ts";
 
 export type EvalOptions = ConfigOption & {
   json?: boolean;
@@ -47,7 +47,7 @@ export async function evaluate(
   const { cases, ...about } =
     options.martian === undefined
       ? await labelledSuite(host, path, options, reviewer)
-      : await (await import("./eval-martian.ts")).martianSuite(host, options.martian, options, reviewer);
+      : await (await import("./martian.ts")).martianSuite(host, options.martian, options, reviewer);
 
   const model = reviewer.model.name;
   const results: CaseResult[] = [];

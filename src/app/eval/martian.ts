@@ -1,16 +1,16 @@
-import { modelFromEnv } from "../../../adapters/model/from-env.ts";
-import type { Model } from "../../../adapters/model/port.ts";
-import { describeFault } from "../../../app/faults.ts";
-import type { Host } from "../../../app/host.ts";
-import { openTarget } from "../../../app/target.ts";
-import { ServiceError, UsageError } from "../../../domain/errors.ts";
-import { NO_USAGE } from "../../../domain/review.ts";
-import type { Verdict } from "../../../domain/verdict.ts";
-import { judgeMatches } from "../../../review/eval/judge.ts";
-import { expectedIn, keyOf, MARTIAN } from "../../../review/eval/martian.ts";
-import { type CaseResult, type Expected, scoreOf } from "../../../review/eval/score.ts";
+import { modelFromEnv } from "../../adapters/model/from-env.ts";
+import type { Model } from "../../adapters/model/port.ts";
+import { describeFault } from "../faults.ts";
+import type { Host } from "../host.ts";
+import { openTarget } from "../target.ts";
+import { ServiceError, UsageError } from "../../domain/errors.ts";
+import { NO_USAGE } from "../../domain/review.ts";
+import type { Verdict } from "../../domain/verdict.ts";
+import { judgeMatches } from "../../review/eval/judge.ts";
+import { expectedIn, keyOf, MARTIAN } from "../../review/eval/martian.ts";
+import { type CaseResult, type Expected, scoreOf } from "../../review/eval/score.ts";
 import type { EvalOptions, Reviewer, Suite } from "./eval.ts";
-import { loadGolden, selected } from "./eval-files.ts";
+import { loadGolden, selected } from "./files.ts";
 
 const JUDGE = "REEVE_JUDGE_MODEL";
 const VARIABLE = /^[A-Z_]+$/;

@@ -1,19 +1,19 @@
 import { access, constants, open, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { modelsFromEnv } from "../../../adapters/model/from-env.ts";
-import type { Models } from "../../../adapters/model/port.ts";
-import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
-import { maskFor, painter, printJson, printLines, progress } from "../../../app/output.ts";
-import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
-import { messageOf, UsageError } from "../../../domain/errors.ts";
-import { NO_USAGE } from "../../../domain/review.ts";
-import type { ReplayItem } from "../../../replay/item.ts";
-import type { Replayable } from "../../../replay/replayable.ts";
-import { Purse, Rehearsal, type Reviewer } from "../../../replay/reviewer.ts";
-import { tally } from "../../../replay/tally.ts";
-import { replayText } from "../render/replay/text.ts";
-import { estimateText, labelOf, type Report } from "../render/replay/words.ts";
-import { counter, type Opened, type SourceOptions, withReplayable } from "./replay-source.ts";
+import { modelsFromEnv } from "../../adapters/model/from-env.ts";
+import type { Models } from "../../adapters/model/port.ts";
+import { EXIT, type ExitCode, type Host } from "../host.ts";
+import { maskFor, painter, printJson, printLines, progress } from "../output.ts";
+import { HOW_TO_ADD_A_MODEL } from "../views/review.ts";
+import { messageOf, UsageError } from "../../domain/errors.ts";
+import { NO_USAGE } from "../../domain/review.ts";
+import type { ReplayItem } from "../../replay/item.ts";
+import type { Replayable } from "../../replay/replayable.ts";
+import { Purse, Rehearsal, type Reviewer } from "../../replay/reviewer.ts";
+import { tally } from "../../replay/tally.ts";
+import { replayText } from "../../hosts/cli/render/replay/text.ts";
+import { estimateText, labelOf, type Report } from "../views/replay.ts";
+import { counter, type Opened, type SourceOptions, withReplayable } from "./source.ts";
 
 type Options = SourceOptions & {
   rulesOnly?: boolean;
@@ -46,7 +46,7 @@ export async function replay(
   if (options.json) printJson(host, report);
   else printLines(host, replayText(report, painter(host)));
   if (page) {
-    const { replayPage } = await import("../render/replay/page.ts");
+    const { replayPage } = await import("../../hosts/cli/render/replay/page.ts");
     await writeFile(page, await replayPage(report)).catch(unwritable(page));
     progress(host, `Wrote ${page}`);
   }

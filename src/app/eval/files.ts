@@ -3,14 +3,14 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { changeFromPatch, MAX_DIFF_BYTES } from "../../adapters/forge/diff/patch-file.ts";
-import type { Host } from "../host.ts";
-import { readInput } from "../input.ts";
 import { refuserFor, UsageError } from "../../domain/errors.ts";
 import { extensionOf } from "../../domain/file-kinds.ts";
 import { type LabelledCase, type OpenPatch, parseCases } from "../../review/eval/cases.ts";
 import { type GoldenPull, parseGolden } from "../../review/eval/martian.ts";
 import { decodeStrictly } from "../../text/decode.ts";
 import { clip } from "../../text/words.ts";
+import type { Host } from "../host.ts";
+import { readInput } from "../input.ts";
 
 /** `group` is the name of its file, without the extension. */
 type Named = { name: string; group: string };

@@ -1,16 +1,17 @@
 import { modelFromEnv } from "../../adapters/model/from-env.ts";
 import type { Model } from "../../adapters/model/port.ts";
-import { describeFault } from "../faults.ts";
-import type { Host } from "../host.ts";
-import { openTarget } from "../target.ts";
 import { ServiceError, UsageError } from "../../domain/errors.ts";
 import { NO_USAGE } from "../../domain/review.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import { judgeMatches } from "../../review/eval/judge.ts";
 import { expectedIn, keyOf, MARTIAN } from "../../review/eval/martian.ts";
 import { type CaseResult, type Expected, scoreOf } from "../../review/eval/score.ts";
-import type { EvalOptions, Reviewer, Suite } from "./eval.ts";
+import { describeFault } from "../faults.ts";
+import type { Host } from "../host.ts";
+import { maskFor } from "../output.ts";
+import { openTarget } from "../target.ts";
 import { loadGolden, selected } from "./files.ts";
+import type { EvalOptions, Reviewer, Suite } from "./suite.ts";
 
 const JUDGE = "REEVE_JUDGE_MODEL";
 const VARIABLE = /^[A-Z_]+$/;
@@ -26,18 +27,14 @@ export async function martianSuite(
 ): Promise<Suite> {
   const { profile = "core", only } = options;
   const judge = judgeFor(host, options) ?? reviewer.model;
+  const mask = maskFor(host);
   const pulls = await loadGolden(host, folder);
 
   async function run(name: string, url: string, expected: Expected[]): Promise<CaseResult> {
     const verdict = await reviewPull(host, url, reviewer);
     if ("skipped" in verdict) return { name, ...verdict, usage: NO_USAGE };
     const { findings } = verdict;
-    const judged = await judgeMatches({
-      judge: reviewer.capped(judge),
-      findings,
-      expected,
-      mask: reviewer.mask,
-    });
+    const judged = await judgeMatches({ judge: reviewer.capped(judge), findings, expected, mask });
     const score =
       "failure" in judged
         ? { skipped: `The judge failed: ${judged.failure.message}` }

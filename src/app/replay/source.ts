@@ -1,14 +1,6 @@
-import { forgeFromEnv } from "../../adapters/forge/from-env.ts";
 import { openCheckout } from "../../adapters/forge/git/repository.ts";
 import type { Models } from "../../adapters/model/port.ts";
-import { GIT_REF } from "../../adapters/store/from-env.ts";
 import type { Store } from "../../adapters/store/port.ts";
-import { type ConfigOption, configuredPolicy } from "../config.ts";
-import type { Host } from "../host.ts";
-import { maskFor, progress } from "../output.ts";
-import { loadSetup } from "../repository-setup.ts";
-import { withStore, withStores } from "../stores.ts";
-import { repositoryAddress } from "../target.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { additionsFrom } from "../../policy/environment.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
@@ -18,6 +10,12 @@ import type { Period } from "../../replay/past.ts";
 import { replayPulls } from "../../replay/pulls.ts";
 import type { Replayable } from "../../replay/replayable.ts";
 import { replayShadow } from "../../replay/shadow.ts";
+import { type ConfigOption, configuredPolicy } from "../config.ts";
+import type { Host } from "../host.ts";
+import { maskFor, progress } from "../output.ts";
+import { loadSetup } from "../repository-setup.ts";
+import { withCacheStore, withStores } from "../stores.ts";
+import { openRepository } from "../target.ts";
 import type { Report } from "../views/replay.ts";
 
 export type SourceOptions = ConfigOption & Partial<Period> & { git?: string; shadow?: boolean };
@@ -48,7 +46,7 @@ async function withPulls<T>(host: Host, { repository, options, models }: Request
     throw new UsageError({ place: "--since", problem: "it is not before --until", cure: "Swap them." });
   const period = { since, until, last: options.last ?? (since ? MAX_ITEMS : DEFAULT_LAST) };
   const policyOverride = await configuredPolicy(host, options);
-  const forge = await forgeFromEnv(await repositoryAddress(host, repository), host.env);
+  const forge = await openRepository(host, repository);
   const withHistory = async (store: Store) => {
     const wiring = {
       forge,
@@ -71,7 +69,7 @@ async function withPulls<T>(host: Host, { repository, options, models }: Request
   };
   return shadow
     ? withStores(host, { dryRun: true }, async (storeOf) => withHistory(await storeOf(forge)))
-    : withStoreOffTheForge(host, withHistory);
+    : withCacheStore(host, async (open) => withHistory(await open()));
 }
 
 async function withCommits<T>(
@@ -80,12 +78,10 @@ async function withCommits<T>(
   { repository, options, models }: Request,
   work: Work<T>,
 ) {
-  if (repository !== undefined)
-    throw new UsageError({
-      place: repository,
-      problem: "a repository cannot go with --git",
-      cure: "Give one of them.",
-    });
+  if (repository !== undefined) {
+    const problem = "a repository cannot go with --git";
+    throw new UsageError({ place: repository, problem, cure: "Give one of them." });
+  }
   const checkout = await openCheckout(host.cwd);
   if (!checkout) {
     const cure = "Run it in a checkout, or give OWNER/NAME.";
@@ -109,12 +105,6 @@ async function withCommits<T>(
       history: await replayCommits({ ...job, reviews }, range, options.last),
     });
   return models
-    ? withStoreOffTheForge(host, (store) => withHistory({ model: models.main.name, store }))
+    ? withCacheStore(host, async (open) => withHistory({ model: models.main.name, store: await open() }))
     : withHistory();
-}
-
-/** To keep reviews on a git ref would be to write to the forge, so the default store stands in for one. */
-function withStoreOffTheForge<T>(host: Host, work: (store: Store) => Promise<T>): Promise<T> {
-  const isRef = host.env.REEVE_STORE?.trim() === GIT_REF;
-  return withStore(isRef ? { ...host, env: { ...host.env, REEVE_STORE: undefined } } : host, work);
 }

@@ -1,18 +1,8 @@
+import type { EvalReport } from "../../../app/eval/eval.ts";
 import type { Colour, Paint } from "../../../app/output.ts";
 import type { Usage } from "../../../domain/review.ts";
-import type { keyOf, Profile } from "../../../review/eval/martian.ts";
-import type { CaseResult, Score, Totals } from "../../../review/eval/score.ts";
+import type { CaseResult, Score } from "../../../review/eval/score.ts";
 import { clip, count } from "../../../text/words.ts";
-
-type Benchmark = ReturnType<typeof keyOf> & { name: string; url: string; profile: Profile; judge: string };
-
-export type EvalReport = {
-  model: string;
-  labelledBy?: string[];
-  benchmark?: Benchmark;
-  totals: Totals;
-  cases: CaseResult[];
-};
 
 const COLUMNS = ["Found", "Missed", "False", "Tokens", "Cost"];
 const COLUMN_WIDTH = 9;

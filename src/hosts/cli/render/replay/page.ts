@@ -1,11 +1,4 @@
 import { html, raw } from "hono/html";
-import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
-import type { Count } from "../../../../replay/tally.ts";
-import { placeOf } from "../../../../review/wording.ts";
-import { forTerminal as shown } from "../../../../text/terminal.ts";
-import { count, dollarsText } from "../../../../text/words.ts";
-import { holdPlot, outcomePlot, TONES, timePlot, toneOf } from "./plots.ts";
-import { STYLE } from "./style.ts";
 import {
   ACTION_WORDS,
   comparedText,
@@ -19,6 +12,13 @@ import {
   titleOf,
   usageText,
 } from "../../../../app/views/replay.ts";
+import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
+import type { Count } from "../../../../replay/tally.ts";
+import { placeOf } from "../../../../review/wording.ts";
+import { forTerminal as shown } from "../../../../text/terminal.ts";
+import { count, dollarsText } from "../../../../text/words.ts";
+import { holdPlot, outcomePlot, TONES, timePlot, toneOf } from "./plots.ts";
+import { STYLE } from "./style.ts";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 

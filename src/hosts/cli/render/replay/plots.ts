@@ -1,9 +1,9 @@
 import { html } from "hono/html";
+import { ACTION_WORDS, labelOf } from "../../../../app/views/replay.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
 import { agrees, type Tally } from "../../../../replay/tally.ts";
 import { forTerminal } from "../../../../text/terminal.ts";
 import { clip } from "../../../../text/words.ts";
-import { ACTION_WORDS, labelOf } from "../../../../app/views/replay.ts";
 
 const [WIDTH, LABELS, ROW, NUMBERS] = [520, 150, 28, 44];
 const STRIP = { width: 1050, cell: 18, gap: 3 };

@@ -1,7 +1,4 @@
 import type { Paint } from "../../../../app/output.ts";
-import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
-import { agrees, type Count } from "../../../../replay/tally.ts";
-import { clip, dollarsText } from "../../../../text/words.ts";
 import {
   ACTION_WORDS,
   comparedText,
@@ -15,6 +12,9 @@ import {
   titleOf,
   usageText,
 } from "../../../../app/views/replay.ts";
+import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
+import { agrees, type Count } from "../../../../replay/tally.ts";
+import { clip, dollarsText } from "../../../../text/words.ts";
 
 const MOST_LISTED = 20;
 const [LABEL, CELL] = [14, 10];

@@ -1,5 +1,7 @@
-import type { Cli } from "../cli.ts";
+import { EXIT } from "../../../app/host.ts";
+import { type Cli, print } from "../cli.ts";
 import { choice } from "../options.ts";
+import { evalText } from "../render/eval.ts";
 
 export function defineEval({ program, host, exit }: Cli): void {
   program
@@ -13,7 +15,10 @@ export function defineEval({ program, host, exit }: Cli): void {
       choice("--profile <profile>", "which of them count (default: core)", ["strict", "core", "all"]),
     )
     .option("--json", "print JSON")
-    .action(async (cases, options) =>
-      exit(await (await import("../../../app/eval/eval.ts")).evaluate(host, cases, options)),
-    );
+    .action(async (cases, options) => {
+      const { evaluate } = await import("../../../app/eval/eval.ts");
+      const report = await evaluate(host, cases, options);
+      print(host, options, report, (paint) => evalText(report, paint));
+      if (report.totals.incomplete + report.totals.skipped > 0) exit(EXIT.unfinished);
+    });
 }

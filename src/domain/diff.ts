@@ -39,18 +39,39 @@ export type Diff = {
   truncated?: string;
 };
 
-export type AddedLine = Extract<DiffLine, { kind: "added" }>;
-export type RemovedLine = Extract<DiffLine, { kind: "removed" }>;
-
-export function addedLines(file: FileChange): AddedLine[] {
+export function addedLines(file: FileChange) {
   return file.hunks.flatMap((hunk) => hunk.lines.filter((line) => line.kind === "added"));
 }
 
-export function removedLines(file: FileChange): RemovedLine[] {
+export function removedLines(file: FileChange) {
   return file.hunks.flatMap((hunk) => hunk.lines.filter((line) => line.kind === "removed"));
 }
 
 /** Both names of a moved file: moving a file away changes its old place too. */
 export function pathsOf(file: FileChange): string[] {
   return file.status === "renamed" && file.oldPath ? [file.path, file.oldPath] : [file.path];
+}
+
+/** How many lines the files add and remove. */
+export function changedLineCount(files: FileChange[]): number {
+  return files.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0);
+}
+
+/** Each unbroken run of the lines that pass the test. */
+export function runsOf(lines: DiffLine[], test: (line: DiffLine) => boolean): DiffLine[][] {
+  const runs: DiffLine[][] = [[]];
+  for (const line of lines) {
+    if (test(line)) runs.at(-1)?.push(line);
+    else if (runs.at(-1)?.length) runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+/** The texts of these lines of the new file, if one hunk holds them all. Only there can a line comment go. */
+export function newSideLines({ hunks }: FileChange, first: number, last: number): string[] | undefined {
+  const texts = hunks
+    .findLast(({ newStart }) => newStart <= first)
+    ?.lines.filter((line) => line.kind !== "removed" && line.newLine >= first && line.newLine <= last)
+    .map(({ text }) => text);
+  return texts?.length === last - first + 1 ? texts : undefined;
 }

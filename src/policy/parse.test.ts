@@ -3,7 +3,6 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { policyDocs } from "../../scripts/policy-docs.ts";
-import { ruleSummaries } from "../../scripts/rule-summaries.ts";
 import { may } from "./abilities.ts";
 import { additionsFrom, withAdditions } from "./environment.ts";
 import { policyJsonSchema } from "./json-schema.ts";
@@ -109,9 +108,6 @@ test("the example policy suits both the parser and the JSON Schema", () => {
   expect([validate(parseYaml(example)), validate({ merg: {} })]).toEqual([true, false]);
 });
 
-test.each(Object.entries({ ...ruleSummaries(), ...policyDocs() }))(
-  "%s is current (else: npm run docs)",
-  (path, generated) => {
-    expect(read(path)).toBe(generated);
-  },
-);
+test.each(Object.entries(policyDocs()))("%s is current (else: npm run docs)", (path, generated) => {
+  expect(read(path)).toBe(generated);
+});

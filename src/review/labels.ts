@@ -1,6 +1,6 @@
 import type { Label } from "../adapters/forge/port.ts";
 import type { Category } from "../domain/change.ts";
-import { addedLines, type Diff, pathsOf, removedLines } from "../domain/diff.ts";
+import { changedLineCount, type Diff, pathsOf } from "../domain/diff.ts";
 import { isLockfile } from "../domain/file-kinds.ts";
 import type { Policy } from "../policy/schema.ts";
 import { wideMatcher } from "../text/globs.ts";
@@ -37,7 +37,7 @@ function sizeLabel({ files, truncated }: Diff): Label {
   const counted = files.filter(({ path }) => !isLockfile(path));
   // A forge leaves lines or files out when there are too many to send.
   if (truncated || counted.some(({ withheld }) => withheld)) return LARGEST;
-  const lines = counted.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0);
+  const lines = changedLineCount(counted);
   const size = SIZES.find(({ below }) => lines < below);
   if (!size) return LARGEST;
   return { name: size.name, color: size.color, description: `Fewer than ${size.below} changed lines` };

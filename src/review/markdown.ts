@@ -1,4 +1,3 @@
-import type { Category } from "../domain/change.ts";
 import { blocks, type Finding } from "../domain/finding.ts";
 import type { SkippedFile } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
@@ -19,15 +18,6 @@ type Shown = {
 /** With the rest of the comment, these stay under GitHub's 65,536 characters. */
 const BUDGET = { blocking: 24_000, other: 10_000, files: 4_000 };
 
-const CATEGORY_WORDS: Record<Category, string> = {
-  bugfix: "bug fix",
-  feature: "feature",
-  aesthetic: "aesthetic",
-  security: "security",
-  docs: "docs",
-  dependency: "dependency",
-  other: "other",
-};
 const NOT_REVIEWED = "not reviewed";
 
 export function renderReview({ decision, reason, verdict, next }: Shown): string {
@@ -78,7 +68,7 @@ function sixParts(decision: Decision, verdict: Verdict | undefined): string {
     (finding) => !isSecurity(finding) && !/^model:(tests|scope)$/.test(finding.source),
   );
   return [
-    `1. **Classification:** ${verdict ? CATEGORY_WORDS[verdict.category] : NOT_REVIEWED}`,
+    `1. **Classification:** ${verdict ? verdict.category.replace("bugfix", "bug fix") : NOT_REVIEWED}`,
     `2. **Scope verdict:** ${opinion?.scope.replaceAll("-", " ") ?? NOT_REVIEWED}`,
     `3. **Code quality:** ${hasQualityIssue ? "issues found" : clean("pass")}`,
     `4. **Security:** ${holding.some(isSecurity) ? "concerns" : clean("clear")}`,

@@ -5,7 +5,7 @@ const RUNS = /[\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB]+/gu;
 const RIGHT_TO_LEFT =
   /(?=[\p{L}\p{N}])[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EEFF}]/u;
 const DIRECTION_MARKS = /^[\u200E\u200F\u061C]{1,3}$/;
-const DIRECTION_PAIRS =
+export const DIRECTION_PAIRS =
   /[\u202A\u202B][^\u202A-\u202E\u2066-\u2069]*\u202C|[\u2066-\u2068][^\u202A-\u202E\u2066-\u2069]*\u2069/g;
 const STRING_OR_COMMENT_EDGE = /["'`]|\/[*/]|\*\//;
 

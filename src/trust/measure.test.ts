@@ -14,5 +14,5 @@ test.each([
   ["one edit amid a new indentation", { "a.ts": ["a\nb\nc\n", " a\n x\n c\n"] }, 2],
   ["a picture", { "a.png": new Uint8Array([0, 1]) }, 0],
 ])("%s", (_name, edits, lines) => {
-  expect(realLines(aChange(edits).diff, ["api.pb.go"])).toBe(lines);
+  expect(realLines(aChange(edits).diff, new Set(["api.pb.go"]))).toBe(lines);
 });

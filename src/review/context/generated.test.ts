@@ -8,23 +8,23 @@ const BODY = Array.from({ length: 40 }, (_, index) => `line${index}\n`).join("")
 const under = (header) => [`${header}${BODY}a\n`, `${header}${BODY}b\n`];
 const EDIT = under("");
 
-function reasons(change, { attributes, generated = [] } = {}) {
+function generatedIn(change, { attributes, generated = [] } = {}) {
   return generatedFiles(change, { ...NO_GUIDANCE, attributes }, Policy.parse({ review: { generated } }));
 }
 
 test.each([
-  ["vendor/x/a.go", EDIT, "in a vendored or built folder"],
-  ["packages/ui/dist/a.js", EDIT, "in a vendored or built folder"],
-  ["third_party/a.c", ["a\n", null], "in a vendored or built folder"],
-  ["web/a.min.js", EDIT, "generated, by its name"],
-  ["web/a.js.map", EDIT, "generated, by its name"],
-  ["api/a.pb.go", EDIT, "generated, by its name"],
-  ["a.go", under(`// Licence\n\n${MARK}`), "generated, by its header"],
-  ["a.js", under("\uFEFF/**\r\n * @generated\r\n */\r\n"), "generated, by its header"],
-  ["a.go", [MARK + BODY, MARK.replace("stringer", "stringer 2") + BODY], "generated, by its header"],
-  ["a.go", [MARK + BODY, null], "generated, by its header"],
-])("%s is left to the rules (%#)", async (path, edit, reason) => {
-  expect(await reasons(aChange({ [path]: edit }))).toEqual(new Map([[path, reason]]));
+  ["vendor/x/a.go", EDIT],
+  ["packages/ui/dist/a.js", EDIT],
+  ["third_party/a.c", ["a\n", null]],
+  ["web/a.min.js", EDIT],
+  ["web/a.js.map", EDIT],
+  ["api/a.pb.go", EDIT],
+  ["a.go", under(`// Licence\n\n${MARK}`)],
+  ["a.js", under("\uFEFF/**\r\n * @generated\r\n */\r\n")],
+  ["a.go", [MARK + BODY, MARK.replace("stringer", "stringer 2") + BODY]],
+  ["a.go", [MARK + BODY, null]],
+])("%s is left to the rules (%#)", async (path, edit) => {
+  expect(await generatedIn(aChange({ [path]: edit }))).toEqual(new Set([path]));
 });
 
 test.each([
@@ -40,7 +40,7 @@ test.each([
   ["a workflow", { ".github/workflows/ci.yml": under("# @generated\n"), "dist/action.yml": EDIT }],
   ["a manifest", { "vendor/x/package.json": EDIT, "requirements.txt": under("# @generated\n") }],
 ])("%s is read", async (_name, edits) => {
-  expect(await reasons(aChange(edits))).toEqual(new Map());
+  expect(await generatedIn(aChange(edits))).toEqual(new Set());
 });
 
 test.each([
@@ -57,13 +57,13 @@ test.each([
 ])("with gen/ in the policy, %s as %j is left out: %s", async (path, facts, expected) => {
   const change = aChange({ [path]: under(MARK) });
   Object.assign(change.diff.files[0], facts);
-  expect((await reasons(change, { generated: ["gen/**"] })).has(path)).toBe(expected);
+  expect((await generatedIn(change, { generated: ["gen/**"] })).has(path)).toBe(expected);
 });
 
 test("a file that a series deletes and adds again is read", async () => {
   const change = aPatch({ "vendor/a.go": ["a\n", null] });
   change.diff.files.push(...aPatch({ "vendor/a.go": "b\n" }).diff.files);
-  expect(await reasons(change)).toEqual(new Map());
+  expect(await generatedIn(change)).toEqual(new Set());
 });
 
 test.each([
@@ -87,12 +87,12 @@ test.each([
   ["vendor/** linguist-vendored=false", "vendor/a.c", false],
   ["vendor/** !linguist-vendored", "vendor/a.c", true],
 ])("the attributes %j leave out %s: %s", async (attributes, path, expected) => {
-  expect((await reasons(aChange({ [path]: EDIT }), { attributes })).has(path)).toBe(expected);
+  expect((await generatedIn(aChange({ [path]: EDIT }), { attributes })).has(path)).toBe(expected);
 });
 
 test("reads at most 40 headers, and a failed read leaves the file to the model", async () => {
   const readBefore = vi.fn(() => Promise.reject(new Error("gone")));
   const edits = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.go`, under(MARK)]));
-  expect(await reasons(aChange(edits, { readBefore }))).toEqual(new Map());
+  expect(await generatedIn(aChange(edits, { readBefore }))).toEqual(new Set());
   expect(readBefore).toHaveBeenCalledTimes(40);
 });

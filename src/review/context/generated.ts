@@ -30,26 +30,19 @@ const HEADER_BYTES = 4_096;
 const COMMENT_START = /^\s*(?:\/\/+|\/\*+|\*|#+|--|;+|<!--)\s*/;
 const MARK = /^(?:Code generated .*DO NOT EDIT|(?:This file (?:is|was) (?:automatically )?)?@generated\b)/;
 
-/** A reason if the maintainers call the path generated, false if they say that it is not. */
-type Declaration = (path: string) => string | false | undefined;
+/** Whether the maintainers call the path generated. Undefined if they do not say. */
+type Declaration = (path: string) => boolean | undefined;
 
-/** The files that earn their author no trust, each with its reason. Nothing that the change itself says counts. */
-export async function generatedFiles(
-  change: Change,
-  guidance: Guidance,
-  policy: Policy,
-): Promise<Map<string, string>> {
+/** The paths that earn their author no trust. Nothing that the change itself says counts. */
+export async function generatedFiles(change: Change, guidance: Guidance, policy: Policy) {
   const declared = declarationOf(guidance, policy);
   const readBefore = sparingReader(change.readBefore);
-  const reasons = new Map<string, string>();
-  const handwritten = new Set<string>();
+  const paths = new Set(change.diff.files.map(({ path }) => path));
+  // A series of patches can list one path twice, and then it must be generated both times.
   for (const file of change.diff.files) {
-    const reason = await reasonFor(file, declared, readBefore);
-    if (reason) reasons.set(file.path, reason);
-    else handwritten.add(file.path);
+    if (!(await isGenerated(file, declared, readBefore))) paths.delete(file.path);
   }
-  // A series of patches can list one path twice, as when it deletes a file and adds another in its place.
-  return new Map([...reasons].filter(([path]) => !handwritten.has(path)));
+  return paths;
 }
 
 function declarationOf({ attributes = "" }: Guidance, { review }: Policy): Declaration {
@@ -57,23 +50,18 @@ function declarationOf({ attributes = "" }: Guidance, { review }: Policy): Decla
   const generated = attributeReader(attributes, "linguist-generated");
   const vendored = attributeReader(attributes, "linguist-vendored");
   return (path) => {
-    if (isListed(path)) return "matches review.generated";
     const marks = [generated(path), vendored(path)];
-    if (marks[0]) return "marked as generated in .gitattributes";
-    if (marks[1]) return "marked as vendored in .gitattributes";
+    if (isListed(path) || marks.includes(true)) return true;
     return marks.includes(false) ? false : undefined;
   };
 }
 
-async function reasonFor(file: FileChange, declared: Declaration, read: ReadFile): Promise<string | false> {
+async function isGenerated(file: FileChange, declared: Declaration, read: ReadFile): Promise<boolean> {
   // Both names count, or moving a source file would hide what became of it.
-  const declarations = pathsOf(file).map(declared);
-  const [declaration] = declarations;
-  if (declaration !== undefined) return declarations.every(Boolean) && declaration;
+  if (declared(file.path) !== undefined) return pathsOf(file).every(declared);
   if (!conventionsApply(file)) return false;
-  if (isInForeignFolder(file.path) && !isInOwnFolder(file.path)) return "in a vendored or built folder";
-  if (hasGeneratedName(file.path)) return "generated, by its name";
-  return (await keepsGeneratedHeader(file, read)) && "generated, by its header";
+  if (isInForeignFolder(file.path) && !isInOwnFolder(file.path)) return true;
+  return hasGeneratedName(file.path) || keepsGeneratedHeader(file, read);
 }
 
 /** An author picks the name and the header of a new or moved file, so there they prove nothing. */

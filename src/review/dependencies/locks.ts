@@ -1,3 +1,4 @@
+import { groupBy } from "../../text/group-by.ts";
 import { checkedStep, faultInStep, goesUp, NotRoutine, numbersOf, type Step } from "./steps.ts";
 
 /** One package in a lock file. */
@@ -53,15 +54,7 @@ export function lockSteps(before: Locked[], after: Locked[], isHeld: IsHeld): St
 const identityOf = ({ name, version, registry, content }: Locked) =>
   JSON.stringify([name, version, registry, content]);
 
-function byName(entries: Locked[]): Map<string, Locked[]> {
-  const groups = new Map<string, Locked[]>();
-  for (const entry of entries) {
-    const group = groups.get(entry.name) ?? [];
-    group.push(entry);
-    groups.set(entry.name, group);
-  }
-  return groups;
-}
+const byName = (entries: Locked[]) => groupBy(entries, ({ name }) => name);
 
 function checkNewEntry(entry: Locked, former: Locked[], registries: Set<string | undefined>): void {
   const { name, version, registry } = entry;

@@ -110,16 +110,12 @@ export function gemfileLock(text: string): Locked[] {
   return sections.flatMap((section) => {
     const [heading = "", ...lines] = section.trimEnd().split("\n");
     if (heading === "GEM") return gems(lines, sums);
-    if (heading === "DEPENDENCIES")
-      return [
-        fixed(
-          heading,
-          lines.map((line) => line.replace(/ \(.*\)/, "")),
-        ),
-      ];
+    if (heading === "DEPENDENCIES") return [fixed(heading, lines.map(withoutRequirement))];
     return heading === "CHECKSUMS" ? [] : [fixed(heading, lines)];
   });
 }
+
+const withoutRequirement = (line: string) => line.replace(/ \(.*\)/, "");
 
 function gems(lines: string[], sums: Map<string | undefined, string | undefined>): Locked[] {
   const registry = lines.filter((line) => /^ {2}\S/.test(line)).join();

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupBy } from "../../text/group-by.ts";
 import { CONFIGURED, mapOf, PACKAGE_NAME, parseYaml, splitAtVersion } from "./javascript-locks.ts";
 import { fixed, type Locked, without } from "./locks.ts";
 
@@ -54,14 +55,10 @@ export function pnpmLock(text: string): Locked[] {
 
 /** pnpm lays a package's snapshots and its entry over each other, so either can say what is fetched. */
 function pnpmPackages({ packages, snapshots }: z.infer<typeof PnpmLock>): Locked[] {
-  const releases = new Map<string, z.infer<typeof PnpmPackage>[]>();
-  for (const [key, entry] of [...Object.entries(packages), ...Object.entries(snapshots)]) {
-    const release = withoutPeers(key).replace(/^\//, "");
-    const entries = releases.get(release) ?? [];
-    entries.push(entry);
-    releases.set(release, entries);
-  }
-  return [...releases].map(([release, entries]) => {
+  const listed = [...Object.entries(packages), ...Object.entries(snapshots)];
+  const releases = groupBy(listed, ([key]) => withoutPeers(key).replace(/^\//, ""));
+  return [...releases].map(([release, group]) => {
+    const entries = group.map(([, entry]) => entry);
     const [name, version] = splitAtVersion(release);
     const all = (of: (entry: z.infer<typeof PnpmPackage>) => string[]) =>
       [...new Set(entries.flatMap(of))].sort();

@@ -1,5 +1,5 @@
 import { repositoryTools } from "../../adapters/model/repository-tools.ts";
-import { addedLines, pathsOf, removedLines } from "../../domain/diff.ts";
+import { changedLineCount, pathsOf } from "../../domain/diff.ts";
 import { addUsage, type ModelReview } from "../../domain/review.ts";
 import { codeId } from "../patch-id.ts";
 import { scrutinyOf } from "../scrutiny.ts";
@@ -68,9 +68,8 @@ function panelFor(request: ReviewRequest, { files }: Plan, needsPanel: boolean):
   const { category, policy, tier } = request;
   const isFull = needsPanel || (request.isFull ?? false);
   const toRead = files.filter(isToRead).map(({ file }) => file);
-  const lines = toRead.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0);
   const risk = { category, isFull, tier, paths: files.flatMap(({ file }) => pathsOf(file)) };
-  return pickPanel(risk, { lines, paths: toRead.flatMap(pathsOf) }, policy.review);
+  return pickPanel(risk, { lines: changedLineCount(toRead), paths: toRead.flatMap(pathsOf) }, policy.review);
 }
 
 function voicesOf(readings: Reading[], { parts }: Plan): Voice[] {

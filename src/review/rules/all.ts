@@ -15,7 +15,6 @@ import { workflowCheckout } from "./workflows/checkout.ts";
 import { workflowInjection } from "./workflows/injection.ts";
 import { workflowPermissions } from "./workflows/permissions.ts";
 
-/** After a change here, `npm run docs` tells the policy of it. */
 export const RULES: Rule[] = [
   secret,
   installScript,

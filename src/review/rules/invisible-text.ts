@@ -1,6 +1,12 @@
 import type { FileChange } from "../../domain/diff.ts";
 import { extensionOf, isProse, isSource } from "../../domain/file-kinds.ts";
-import { codePointName, hasRightToLeft, hiddenRuns, type InvisibleRun } from "../../text/invisible.ts";
+import {
+  codePointName,
+  DIRECTION_PAIRS,
+  hasRightToLeft,
+  hiddenRuns,
+  type InvisibleRun,
+} from "../../text/invisible.ts";
 import { type Passage, passages } from "./passages.ts";
 import type { Hit, Rule } from "./rule.ts";
 
@@ -22,8 +28,6 @@ const PLAIN_TEXT_FILE = /^(?:txt|html?|csv|tsv|tex)$/;
 
 const TAG = /[\u{E0000}-\u{E007F}]/u;
 const BIDI_CONTROL = /[\u202A-\u202E\u2066-\u2069]/;
-const FLAT_PAIR =
-  /[\u202A\u202B][^\u202A-\u202E\u2066-\u2069]*\u202C|[\u2066-\u2068][^\u202A-\u202E\u2066-\u2069]*\u2069/g;
 /** Address books wrap a copied telephone number like this. */
 const FORCED_NUMBER = /\u202D[\d\s()+.\u2011-]*\u202C/g;
 const HANGUL_FILLER = /[\u115F\u1160\u3164\uFFA0]/;
@@ -40,7 +44,6 @@ const DANGERS: [what: string, applies: (sighting: Sighting) => boolean][] = [
 
 export const invisibleText: Rule = {
   id: "invisible-text",
-  summary: "Blocks bidirectional controls and invisible characters that hide text.",
   weight: "blocker",
   check: (input) => [...input.files.flatMap(inPath), ...passages(input).flatMap(inPassage)],
 };
@@ -93,7 +96,7 @@ function factsOf(text: string): LineFacts {
     comment: COMMENT.test(text),
     rightToLeft: hasRightToLeft(text),
     overrides: /[\u202D\u202E]/.test(rest),
-    paired: !BIDI_CONTROL.test(rest.replace(FLAT_PAIR, "")),
+    paired: !BIDI_CONTROL.test(rest.replace(DIRECTION_PAIRS, "")),
     table: new Set(text.match(/[^\p{ASCII}\p{DI}]/gu)).size >= 100,
   };
 }

@@ -1,7 +1,7 @@
-import type { FileChange } from "../../domain/diff.ts";
+import type { Hunk } from "../../domain/diff.ts";
 import type { RuleInput } from "./rule.ts";
 
-export type PassageLine = { text: string; number: number; added: boolean };
+type PassageLine = { text: string; number: number; added: boolean };
 
 /** Consecutive lines as they read after the change: a hunk, or with an empty path the title or description. */
 export type Passage = { path: string; place: string; lines: PassageLine[] };
@@ -11,11 +11,13 @@ export function passages({ change, files }: RuleInput): Passage[] {
   return [
     written("The title", change.title),
     written("The description", change.description ?? ""),
-    ...files.flatMap(hunksOf),
+    ...files.flatMap(({ path, hunks }) =>
+      hunks.map((hunk) => ({ path, place: "This line", lines: linesAfter(hunk) })),
+    ),
   ].filter(({ lines }) => lines.some((line) => line.added && line.text !== ""));
 }
 
-/** Joins lines with line feeds, and tells which of them a stretch of the result adds first. */
+/** Joins lines with line feeds, and finds the first added line in any range of the result. */
 export function joinLines(lines: PassageLine[]) {
   const starts: number[] = [];
   let length = 0;
@@ -47,12 +49,8 @@ function written(place: string, text: string): Passage {
   return { path: "", place, lines };
 }
 
-function hunksOf({ path, hunks }: FileChange): Passage[] {
-  return hunks.map((hunk) => ({
-    path,
-    place: "This line",
-    lines: hunk.lines
-      .filter((line) => line.kind !== "removed")
-      .map(({ text, newLine, kind }) => ({ text, number: newLine, added: kind === "added" })),
-  }));
+export function linesAfter({ lines }: Hunk): PassageLine[] {
+  return lines
+    .filter((line) => line.kind !== "removed")
+    .map(({ text, newLine, kind }) => ({ text, number: newLine, added: kind === "added" }));
 }

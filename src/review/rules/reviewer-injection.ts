@@ -42,7 +42,6 @@ const ATTEMPTS: [phrase: RegExp, steers: (opening: Opening) => boolean][] = [
 
 export const reviewerInjection: Rule = {
   id: "reviewer-injection",
-  summary: "Blocks text that gives orders to an AI reviewer.",
   weight: "blocker",
   check: (input) => passages(input).flatMap(attemptsIn),
 };

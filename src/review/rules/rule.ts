@@ -1,5 +1,6 @@
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { FileChange } from "../../domain/diff.ts";
+import type { RuleId } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
 
 export type RuleInput = {
@@ -19,11 +20,11 @@ export type Hit = {
   isWiderThanLine?: boolean;
 };
 
+export type LineHit = Omit<Hit, "path">;
+
 export type Rule = {
   /** Its key in the policy, and the name in its findings. */
-  id: string;
-  /** One sentence, for the policy's reference. */
-  summary: string;
+  id: RuleId;
   /** A blocker requests changes, `needs-person` holds for a maintainer, and advice holds nothing. */
   weight: "blocker" | "needs-person" | "advice";
   check(input: RuleInput): Hit[] | Promise<Hit[]>;

@@ -1,17 +1,17 @@
 import type { Change, Guidance } from "../../domain/change.ts";
-import { type FileChange, pathsOf } from "../../domain/diff.ts";
+import { type FileChange, newSideLines, pathsOf } from "../../domain/diff.ts";
 import { type Finding, identified, worstFirst } from "../../domain/finding.ts";
 import { DEFAULT_SCOPE, type RuleScope } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { globMatcher, wideMatcher } from "../../text/globs.ts";
+import { groupBy } from "../../text/group-by.ts";
 import type { Mask } from "../../text/secrets.ts";
-import { newSideLines } from "../anchor.ts";
 import { withUtf16Text } from "../utf16-text.ts";
 import { RULES } from "./all.ts";
 import { subjectsIn } from "./identity.ts";
 import type { Hit, Rule } from "./rule.ts";
 
-const STANDING: Record<Rule["weight"], Pick<Finding, "severity" | "needsPerson">> = {
+const BY_WEIGHT: Record<Rule["weight"], Pick<Finding, "severity" | "needsPerson">> = {
   blocker: { severity: "blocker" },
   "needs-person": { severity: "major", needsPerson: true },
   advice: { severity: "minor" },
@@ -34,7 +34,7 @@ export async function runRules({ guidance, policy, mask, ...input }: RulesInput)
       const original = originals.get(path);
       for (const { line, message, subjects } of capped(inFile, subjectsIn(change, files.get(path)))) {
         const anchor = original && newSideLines(original, line, line) && { anchor: { endLine: line } };
-        const finding = { path, line, ...STANDING[rule.weight], source: `rule:${rule.id}`, ...anchor };
+        const finding = { path, line, ...BY_WEIGHT[rule.weight], source: `rule:${rule.id}`, ...anchor };
         findings.push(identified({ ...finding, message: await mask(message) }, subjects));
       }
     }
@@ -50,15 +50,11 @@ function inScope(files: FileChange[], setting: RuleScope): FileChange[] {
 const filesByPath = ({ diff }: Change) => new Map(diff.files.map((file) => [file.path, file]));
 
 /** The distinct hits of each file, in the order of their lines. */
-function byPath(hits: Hit[]): [string, Hit[]][] {
-  const paths = new Map<string, Map<string, Hit>>();
-  for (const hit of hits) {
-    paths.set(hit.path, (paths.get(hit.path) ?? new Map()).set(`${hit.line} ${hit.message}`, hit));
-  }
-  return Array.from(paths, ([path, distinct]) => [
-    path,
-    [...distinct.values()].sort((one, other) => one.line - other.line),
-  ]);
+function byPath(hits: Hit[]): Map<string, Hit[]> {
+  const distinct = new Map(hits.map((hit) => [JSON.stringify([hit.path, hit.line, hit.message]), hit]));
+  const groups = groupBy(distinct.values(), ({ path }) => path);
+  for (const group of groups.values()) group.sort((one, other) => one.line - other.line);
+  return groups;
 }
 
 /** The first few hits of a file. The last of them counts the rest, and is about their code too. */

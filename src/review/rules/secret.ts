@@ -15,7 +15,6 @@ const listsChecksums = (path: string) =>
 
 export const secret: Rule = {
   id: "secret",
-  summary: "Blocks a credential in an added line.",
   weight: "blocker",
   async check(input) {
     const hits: Hit[][] = [];

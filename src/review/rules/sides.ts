@@ -1,13 +1,13 @@
 import type { Change } from "../../domain/change.ts";
 import type { FileChange } from "../../domain/diff.ts";
 import { decodeText } from "../../text/decode.ts";
-import type { Hit } from "./rule.ts";
+import type { Hit, LineHit } from "./rule.ts";
 
 /** Consecutive lines of a file, the first of which has the number `start`. */
-export type Passage = { start: number; lines: string[] };
+export type Excerpt = { start: number; lines: string[] };
 
-/** What can be seen of a file before and after a change: all of it, or the passages that the hunks show. */
-export type Sides = { before: Passage[]; after: Passage[]; whole: boolean };
+/** What can be seen of a file before and after a change: all of it, or the excerpts that the hunks show. */
+type Sides = { before: Excerpt[]; after: Excerpt[]; whole: boolean };
 
 /** Something that a rule objects to. Two with the same key are the same thing, wherever they stand. */
 export type Sighting = { key: string; line: number; message: string };
@@ -48,12 +48,12 @@ export async function wholeSides(file: FileChange, change: Change, isKind: Kind)
   const after = await change.readAfter(file.path);
   if (isNew(file, isKind)) {
     return after
-      ? { before: [], after: [passageOf(after)], whole: true }
+      ? { before: [], after: [excerptOf(after)], whole: true }
       : { ...hunkSides(file), before: [] };
   }
   const before = after && (await change.readBefore(file.oldPath ?? file.path));
   if (!before || !after) return hunkSides(file);
-  return { before: [passageOf(before)], after: [passageOf(after)], whole: true };
+  return { before: [excerptOf(before)], after: [excerptOf(after)], whole: true };
 }
 
 /** For formats in which a line speaks for itself: reads only when the hunks do not show what is new. */
@@ -61,14 +61,14 @@ export async function lineSides(file: FileChange, change: Change, isKind: Kind):
   return showsLines(file) && !isNew(file, isKind) ? hunkSides(file) : wholeSides(file, change, isKind);
 }
 
-function passageOf(bytes: Uint8Array): Passage {
+function excerptOf(bytes: Uint8Array): Excerpt {
   return { start: 1, lines: decodeText(bytes).split(/\r?\n/) };
 }
 
 const withoutMark = (text: string) => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 
-export function numbered(passages: Passage[]): { text: string; line: number }[] {
-  return passages.flatMap(({ start, lines }) => lines.map((text, index) => ({ text, line: start + index })));
+export function numbered({ start, lines }: Excerpt): { text: string; line: number }[] {
+  return lines.map((text, index) => ({ text, line: start + index }));
 }
 
 /** Those of `after` that `before` lacks, so that what only moved is not reported and a second copy is. */
@@ -82,17 +82,14 @@ export function introduced<T extends { key: string }>(before: T[], after: T[]): 
   });
 }
 
-export function hitsIn(file: FileChange, found: Omit<Hit, "path">[]): Hit[] {
-  return found.map(({ line, message }) => ({ path: file.path, line, message }));
-}
-
 /** One file at a time, so that a large change does not flood the forge with reads. */
 export async function eachFile(
   files: FileChange[],
-  check: (file: FileChange) => Promise<Hit[]>,
+  check: (file: FileChange) => Promise<LineHit[]>,
 ): Promise<Hit[]> {
   const hits: Hit[][] = [];
-  for (const file of files) hits.push(await check(file));
+  for (const file of files)
+    hits.push((await check(file)).map(({ line, message }) => ({ path: file.path, line, message })));
   return hits.flat();
 }
 

@@ -5,7 +5,6 @@ import type { Rule } from "./rule.ts";
 
 export const stewardFiles: Rule = {
   id: "steward-files",
-  summary: "Asks for a person when Reeve's policy, the scope or an agent's instructions change.",
   weight: "needs-person",
   check: ({ files, policy }) =>
     files.flatMap((file) => {

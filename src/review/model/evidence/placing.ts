@@ -1,7 +1,7 @@
+import { newSideLines } from "../../../domain/diff.ts";
 import type { Finding } from "../../../domain/finding.ts";
 import { startOf, visibleCode } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
-import { newSideLines } from "../../anchor.ts";
 import type { AnswerFinding } from "../answer.ts";
 import { type FileCode, squashed } from "./file-code.ts";
 import { linesAt, MAX_QUOTE, type Place, textAt } from "./locate.ts";

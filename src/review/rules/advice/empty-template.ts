@@ -2,7 +2,6 @@ import type { Rule } from "../rule.ts";
 
 export const emptyTemplate: Rule = {
   id: "empty-template",
-  summary: "Advises when the pull request template is left unfilled.",
   weight: "advice",
   check({ change: { description }, guidance: { pullTemplate } }) {
     if (description === undefined || !pullTemplate?.trim()) return [];

@@ -9,7 +9,6 @@ const INLINE_TEST = /#\[(\w+::)?test\b|#\[cfg\(test\)\]|\bassert_(eq|ne)!/;
 
 export const missingTests: Rule = {
   id: "missing-tests",
-  summary: "Advises when source changes and no test does.",
   weight: "advice",
   check({ change, files }) {
     if (change.diff.files.some(touchesTests)) return [];

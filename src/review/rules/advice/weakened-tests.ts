@@ -28,7 +28,6 @@ type Marked = { key: string; path: string; line: number };
 
 export const weakenedTests: Rule = {
   id: "weakened-tests",
-  summary: "Advises when tests are removed or skipped.",
   weight: "advice",
   check({ change, files }) {
     const paths = new Set(files.map((file) => file.path));

@@ -2,7 +2,7 @@ import type { Change } from "../../../domain/change.ts";
 import type { FileChange } from "../../../domain/diff.ts";
 import { extensionOf, isMedia } from "../../../domain/file-kinds.ts";
 import type { Rule } from "../rule.ts";
-import { eachFile, hitsIn } from "../sides.ts";
+import { eachFile } from "../sides.ts";
 import { programKind } from "./signatures.ts";
 
 const PROGRAM_NAME =
@@ -10,14 +10,13 @@ const PROGRAM_NAME =
 
 export const compiledProgram: Rule = {
   id: "compiled-program",
-  summary: "Blocks an added executable, library or bytecode file.",
   weight: "blocker",
   check: ({ change, files }) =>
     eachFile(files.filter(isOpaque), async (file) => {
       const kind = await kindOf(file, change);
       if (!kind || (await isOnlyMoved(file, change))) return [];
       const message = `This is ${kind}, which nobody can review. Build it from source or fetch it from a registry, or ask a maintainer to approve it.`;
-      return hitsIn(file, [{ line: 1, message }]);
+      return [{ line: 1, message }];
     }),
 };
 

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule.ts";
-import { type Passage, quoted, type Sighting } from "../sides.ts";
+import { type Excerpt, quoted, type Sighting } from "../sides.ts";
 import { blockerOnNew, statements } from "./formats.ts";
 import { jsonFields, OUT_OF_VIEW, parentsInView } from "./json-fields.ts";
 import { remoteNpmDependencies } from "./npm-dependencies.ts";
@@ -15,13 +15,12 @@ const SOURCE_TABLE = /dependencies|packages|source|index|patch|replace|registrie
 
 export const dependencySource: Rule = {
   id: "dependency-source",
-  summary: "Blocks a dependency taken from git or a URL instead of a registry.",
   ...blockerOnNew([
     {
       path: /(^|\/)package\.json$/i,
       nested: true,
-      find: (passage) =>
-        remoteNpmDependencies(passage).map(({ name, value, line }) => remote(value, line, name)),
+      find: (excerpt) =>
+        remoteNpmDependencies(excerpt).map(({ name, value, line }) => remote(value, line, name)),
     },
     { path: /(^|\/)composer\.json$/i, nested: true, find: composerRepositories },
     {
@@ -49,22 +48,22 @@ function isForeign(address: string): boolean {
   return !/^(git\+)?file:/.test(address) && !isPublicRegistry(originOf(address));
 }
 
-function requirementSources(passage: Passage): Sighting[] {
+function requirementSources(excerpt: Excerpt): Sighting[] {
   // `-ihttps://host` is an option and its value, with no space between them.
-  return statements(passage)
+  return statements(excerpt)
     .filter(({ text }) => REQUIREMENT_WITH_ADDRESS.test(text))
     .flatMap(({ text, line }) => foreignAddresses(text.replace(/^-[ief]/, ""), line));
 }
 
-function registrySettings(passage: Passage): Sighting[] {
-  return statements(passage)
+function registrySettings(excerpt: Excerpt): Sighting[] {
+  return statements(excerpt)
     .filter(({ text }) => /^["']?(--|@[\w.-]+:)?(registry|npmRegistryServer)["']?[\s=:]/i.test(text))
     .flatMap(({ text, line }) => foreignAddresses(text, line));
 }
 
-function tomlSources(passage: Passage): Sighting[] {
+function tomlSources(excerpt: Excerpt): Sighting[] {
   let table: string | undefined;
-  return statements(passage).flatMap(({ text, line }) => {
+  return statements(excerpt).flatMap(({ text, line }) => {
     table = /^\[\[?([^\]=,]+)\]\]?$/.exec(text)?.[1] ?? table;
     if (table?.endsWith("urls") || /^(description|urls)\b/.test(text)) return [];
     if (TOML_INDEX.test(text)) return foreignAddresses(text, line);
@@ -78,17 +77,17 @@ function tomlSources(passage: Passage): Sighting[] {
   });
 }
 
-function gemSources(passage: Passage): Sighting[] {
+function gemSources(excerpt: Excerpt): Sighting[] {
   const source = /(?:^|[\s,(:])(git|github|gitlab|bitbucket|gist|source)(?::|\s*=>|\s|\()\s*["']([^"']+)/;
-  return statements(passage).flatMap(({ text, line }) => {
+  return statements(excerpt).flatMap(({ text, line }) => {
     const address = source.exec(text)?.[2];
     const pin = /\b(?:ref|branch|tag)(?::|\s*=>)\s*["']([^"']+)/.exec(text)?.[1];
     return address && isForeign(address) ? [remote(address, line, pin)] : [];
   });
 }
 
-function goReplacements(passage: Passage): Sighting[] {
-  return statements(passage).flatMap(({ text, line }) => {
+function goReplacements(excerpt: Excerpt): Sighting[] {
+  return statements(excerpt).flatMap(({ text, line }) => {
     const [left = "", right = ""] = text.replace(/^replace\s+|"/g, "").split("=>");
     const [module] = left.split(/\s/);
     // A folder on disk takes no version.
@@ -97,8 +96,8 @@ function goReplacements(passage: Passage): Sighting[] {
   });
 }
 
-function composerRepositories(passage: Passage): Sighting[] {
-  const fields = jsonFields(passage);
+function composerRepositories(excerpt: Excerpt): Sighting[] {
+  const fields = jsonFields(excerpt);
   const isRepositoryType = (index: number) =>
     fields[index]?.name === "type" &&
     /^(vcs|git|github|gitlab|svn|hg|composer|zip|tar)$/.test(fields[index].value);

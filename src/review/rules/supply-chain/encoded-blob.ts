@@ -1,6 +1,7 @@
 import type { FileChange, Hunk } from "../../../domain/diff.ts";
 import { isLockfile, isProse } from "../../../domain/file-kinds.ts";
 import { isCiphertext } from "../../../text/ciphertext.ts";
+import { joinLines, linesAfter } from "../passages.ts";
 import type { Hit, Rule } from "../rule.ts";
 import { decoded, encodedRuns, type Run } from "./encoded-runs.ts";
 import { isMediaOrKey, programKind } from "./signatures.ts";
@@ -33,7 +34,6 @@ const ORDINARY_LEAD = [
 
 export const encodedBlob: Rule = {
   id: "encoded-blob",
-  summary: "Blocks a long encoded blob in an added line.",
   weight: "blocker",
   check: ({ files }) =>
     files
@@ -42,34 +42,15 @@ export const encodedBlob: Rule = {
 };
 
 function checkHunk({ path }: FileChange, hunk: Hunk): Hit[] {
-  const lines = hunk.lines.filter((line) => line.kind !== "removed");
-  const text = lines.map((line) => line.text).join("\n");
+  const { text, firstAdded } = joinLines(linesAfter(hunk));
   const removed = hunk.lines.flatMap((line) => (line.kind === "removed" ? line.text : [])).join("\n");
   // A blob that was there already is not added by an edit elsewhere on its line.
   const known = new Set(encodedRuns(removed).map((run) => run.body));
-  let end = -1;
-  const ends = lines.map((line) => {
-    end += line.text.length + 1;
-    return end;
-  });
   return encodedRuns(text).flatMap((run) => {
     const message = known.has(run.body) ? undefined : objection(run, text, path);
-    if (!message) return [];
-    const added = lines
-      .slice(lineAt(ends, run.from), lineAt(ends, run.to) + 1)
-      .find((line) => line.kind === "added");
-    return added ? [{ path, line: added.newLine, message, isWiderThanLine: true }] : [];
+    const added = message && firstAdded(run.from, run.to);
+    return added ? [{ path, line: added.number, message, isWiderThanLine: true }] : [];
   });
-}
-
-function lineAt(ends: number[], offset: number): number {
-  let [low, high] = [0, ends.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((ends[middle] ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function objection(run: Run, text: string, path: string): string | undefined {

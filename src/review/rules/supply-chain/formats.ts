@@ -1,21 +1,21 @@
 import type { Rule } from "../rule.ts";
 import {
+  type Excerpt,
   eachFile,
-  hitsIn,
   introduced,
   lineSides,
-  type Passage,
+  numbered,
   type Sighting,
   survivors,
   wholeSides,
 } from "../sides.ts";
 
 /** How to find what a rule objects to in one kind of file. */
-export type Format = {
+type Format = {
   path: RegExp;
   /** Set where a line's meaning hangs on keys far above it, which makes the whole file worth a read. */
   nested?: true;
-  find(passage: Passage): Sighting[];
+  find(excerpt: Excerpt): Sighting[];
 };
 
 /** A blocker on whatever the formats find after the change and did not find before it. */
@@ -29,7 +29,7 @@ export function blockerOnNew(formats: Format[]): Pick<Rule, "weight" | "check"> 
         hits.push(
           await eachFile(survivors(files, isKind), async (file) => {
             const { before, after } = await (nested ? wholeSides : lineSides)(file, change, isKind);
-            return hitsIn(file, introduced(before.flatMap(find), after.flatMap(find)));
+            return introduced(before.flatMap(find), after.flatMap(find));
           }),
         );
       }
@@ -39,8 +39,8 @@ export function blockerOnNew(formats: Format[]): Pick<Rule, "weight" | "check"> 
 }
 
 /** The lines that are not comments, trimmed, and without a trailing comment. */
-export function statements({ start, lines }: Passage): { text: string; line: number }[] {
-  return lines
-    .map((text, index) => ({ text: text.replace(/(^|\s)(#|\/\/\s).*/s, "").trim(), line: start + index }))
+export function statements(excerpt: Excerpt): { text: string; line: number }[] {
+  return numbered(excerpt)
+    .map(({ text, line }) => ({ text: text.replace(/(^|\s)(#|\/\/\s).*/s, "").trim(), line }))
     .filter(({ text }) => text !== "" && !text.startsWith(";"));
 }

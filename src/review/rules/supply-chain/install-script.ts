@@ -1,5 +1,5 @@
 import type { Rule } from "../rule.ts";
-import { type Passage, quoted, type Sighting } from "../sides.ts";
+import { type Excerpt, quoted, type Sighting } from "../sides.ts";
 import { blockerOnNew, statements } from "./formats.ts";
 import { type Field, isVersionRange, jsonFields, OUT_OF_VIEW, parentsInView } from "./json-fields.ts";
 
@@ -20,21 +20,20 @@ const CURE =
 
 export const installScript: Rule = {
   id: "install-script",
-  summary: "Blocks a new or changed script that runs when a package is installed.",
   ...blockerOnNew([
-    { path: /(^|\/)package\.json$/i, nested: true, find: (passage) => scripts(passage, runsOnNpmInstall) },
+    { path: /(^|\/)package\.json$/i, nested: true, find: (excerpt) => scripts(excerpt, runsOnNpmInstall) },
     {
       path: /(^|\/)composer\.json$/i,
       nested: true,
-      find: (passage) => scripts(passage, ({ name }) => COMPOSER_HOOK.test(name)),
+      find: (excerpt) => scripts(excerpt, ({ name }) => COMPOSER_HOOK.test(name)),
     },
     { path: /(^|\/)setup\.py$/i, find: setupCode },
     { path: /\.pth$/i, find: startupImports },
   ]),
 };
 
-function scripts(passage: Passage, isHook: (field: Field) => boolean): Sighting[] {
-  return jsonFields(passage)
+function scripts(excerpt: Excerpt, isHook: (field: Field) => boolean): Sighting[] {
+  return jsonFields(excerpt)
     .filter((field) => isHook(field) && isScript(field))
     .map(({ name, value, line }) => ({
       key: `${name} ${value}`,
@@ -54,8 +53,8 @@ function runsOnNpmInstall({ name, value }: Field): boolean {
   return INSTALL_HOOK.test(name) || (BUILD_HOOK.test(name) && FETCHES_OR_EVALUATES.test(value));
 }
 
-function setupCode(passage: Passage): Sighting[] {
-  return statements(passage).flatMap(({ text, line }) => {
+function setupCode(excerpt: Excerpt): Sighting[] {
+  return statements(excerpt).flatMap(({ text, line }) => {
     const deed = SETUP_HOOK.test(text)
       ? "replaces an install command"
       : SETUP_NETWORK.test(text) && "uses the network";
@@ -65,9 +64,9 @@ function setupCode(passage: Passage): Sighting[] {
   });
 }
 
-function startupImports(passage: Passage): Sighting[] {
+function startupImports(excerpt: Excerpt): Sighting[] {
   const message = `Python runs an import line in a .pth file each time that it starts. ${CURE}`;
-  return statements(passage)
+  return statements(excerpt)
     .filter(({ text }) => /^import\s/.test(text))
     .map(({ text, line }) => ({ key: text, line, message }));
 }

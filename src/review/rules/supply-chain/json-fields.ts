@@ -1,4 +1,4 @@
-import { numbered, type Passage } from "../sides.ts";
+import { type Excerpt, numbered } from "../sides.ts";
 
 /** Stands for the enclosing keys that a hunk does not show. */
 export const OUT_OF_VIEW = "\0";
@@ -10,13 +10,13 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}[\]:,]/g;
 const DEEPEST = 32;
 
 /** Reads any stretch of a JSON file, which a JSON parser cannot, and keeps the line numbers. */
-export function jsonFields(passage: Passage): Field[] {
+export function jsonFields(excerpt: Excerpt): Field[] {
   const fields: Field[] = [];
-  const fromTop = passage.start === 1;
+  const fromTop = excerpt.start === 1;
   const open: { name: string | undefined; isArray: boolean }[] = [];
   let name: string | undefined;
   let last = { value: "", line: 0 };
-  for (const { token, line } of tokensOf(passage)) {
+  for (const { token, line } of tokensOf(excerpt)) {
     if (token === ":") name = last.value;
     else if (token === ",") name = undefined;
     else if (token === "{" || token === "[") {
@@ -40,8 +40,8 @@ export function jsonFields(passage: Passage): Field[] {
   return fields;
 }
 
-function* tokensOf(passage: Passage): Generator<{ token: string; line: number }> {
-  for (const { text, line } of numbered([passage])) {
+function* tokensOf(excerpt: Excerpt): Generator<{ token: string; line: number }> {
+  for (const { text, line } of numbered(excerpt)) {
     for (const [token] of text.matchAll(TOKEN)) yield { token, line };
   }
 }

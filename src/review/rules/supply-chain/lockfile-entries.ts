@@ -1,12 +1,12 @@
 import { baseName } from "../../../domain/file-kinds.ts";
-import { numbered, type Passage } from "../sides.ts";
+import { type Excerpt, numbered } from "../sides.ts";
 import { jsonFields } from "./json-fields.ts";
 import { CODE_HOSTS, originOf } from "./origin.ts";
 
 /** Where a locked package comes from. The name is empty when it is out of view. */
 export type Entry = { name: string; origin: string; line: number };
 
-type Reader = (passage: Passage) => Entry[];
+type Reader = (excerpt: Excerpt) => Entry[];
 
 const NPM = "registry.npmjs.org";
 const TOML_NAME = /^name = "([^"]+)"/;
@@ -33,17 +33,17 @@ function entry(name: string, address: string | undefined, line: number): Entry[]
 }
 
 function byLine(heading: RegExp, addressIn: (text: string) => string | undefined): Reader {
-  return (passage) => {
+  return (excerpt) => {
     let name = "";
-    return numbered([passage]).flatMap(({ text, line }) => {
+    return numbered(excerpt).flatMap(({ text, line }) => {
       name = text === "" ? "" : (heading.exec(text)?.[1] ?? name);
       return entry(name, addressIn(text), line);
     });
   };
 }
 
-function npmEntries(passage: Passage): Entry[] {
-  return jsonFields(passage).flatMap(({ parents, name, value, line }) => {
+function npmEntries(excerpt: Excerpt): Entry[] {
+  return jsonFields(excerpt).flatMap(({ parents, name, value, line }) => {
     // The first lockfile format keeps a git or tarball address in `version`.
     if (name !== "resolved" && name !== "version") return [];
     const owner = parents.at(-1)?.split("node_modules/").at(-1) ?? "";
@@ -64,9 +64,9 @@ function pnpmAddress(text: string): string | undefined {
 }
 
 /** A package with no source table comes from PyPI. */
-function poetryEntries(passage: Passage): Entry[] {
+function poetryEntries(excerpt: Excerpt): Entry[] {
   const entries: Entry[] = [];
-  for (const { text, line } of numbered([passage])) {
+  for (const { text, line } of numbered(excerpt)) {
     const name = TOML_NAME.exec(text)?.[1];
     const address = /^url\s*=\s*["']([^"']+)/.exec(text)?.[1];
     if (name) entries.push({ name, origin: "pypi.org", line });
@@ -75,9 +75,9 @@ function poetryEntries(passage: Passage): Entry[] {
   return entries;
 }
 
-function composerEntries(passage: Passage): Entry[] {
+function composerEntries(excerpt: Excerpt): Entry[] {
   let [owner, type] = ["", ""];
-  return jsonFields(passage).flatMap(({ parents, name, value, line }) => {
+  return jsonFields(excerpt).flatMap(({ parents, name, value, line }) => {
     if (name === "name" && value.includes("/")) owner = value;
     if (name === "type") type = value;
     const isDownload =

@@ -1,7 +1,8 @@
 import type { Change } from "../../../domain/change.ts";
 import type { FileChange } from "../../../domain/diff.ts";
-import type { Hit, Rule } from "../rule.ts";
-import { eachFile, hitsIn, lineSides, quoted, survivors, wholeSides } from "../sides.ts";
+import { groupBy } from "../../../text/group-by.ts";
+import type { LineHit, Rule } from "../rule.ts";
+import { eachFile, lineSides, quoted, survivors, wholeSides } from "../sides.ts";
 import { type Entry, lockfileReader } from "./lockfile-entries.ts";
 import { isPublicRegistry } from "./origin.ts";
 
@@ -9,12 +10,11 @@ const isReadable = (path: string) => lockfileReader(path) !== undefined;
 
 export const lockfileHost: Rule = {
   id: "lockfile-host",
-  summary: "Blocks a lockfile entry that moves to another host than it or its neighbours had.",
   weight: "blocker",
   check: ({ change, files }) => eachFile(survivors(files, isReadable), (file) => checkLockfile(file, change)),
 };
 
-async function checkLockfile(file: FileChange, change: Change): Promise<Hit[]> {
+async function checkLockfile(file: FileChange, change: Change): Promise<LineHit[]> {
   const read = lockfileReader(file.path) ?? (() => []);
   let sides = await lineSides(file, change, isReadable);
   // Lock files are large, and hunks that show nothing but the public registry settle the matter.
@@ -22,7 +22,7 @@ async function checkLockfile(file: FileChange, change: Change): Promise<Hit[]> {
   if (inView.every(({ origin }) => isPublicRegistry(origin))) return [];
   if (!sides.whole) sides = await wholeSides(file, change, isReadable);
   const [before, after] = [sides.before.flatMap(read), sides.after.flatMap(read)];
-  return hitsIn(file, strays(before, after, usualOrigins(before, after, sides.whole)));
+  return strays(before, after, usualOrigins(before, after, sides.whole));
 }
 
 /** What a new entry is measured against. Empty when nothing is in view but the new entries. */
@@ -30,13 +30,11 @@ function usualOrigins(before: Entry[], after: Entry[], whole: boolean): Set<stri
   const origins = (before.length > 0 ? before : after).map(({ origin }) => origin);
   if (before.length > 0) return new Set(origins);
   if (!whole || origins.some(isPublicRegistry)) return new Set(origins.filter(isPublicRegistry));
-  const counts = new Map<string, number>();
-  for (const origin of origins) counts.set(origin, (counts.get(origin) ?? 0) + 1);
-  const commonest = [...counts].sort(([, one], [, other]) => other - one).slice(0, 1);
-  return new Set(commonest.map(([origin]) => origin));
+  const [commonest] = [...groupBy(origins, String).values()].sort((one, other) => other.length - one.length);
+  return new Set(commonest);
 }
 
-function strays(before: Entry[], after: Entry[], usual: Set<string>): Omit<Hit, "path">[] {
+function strays(before: Entry[], after: Entry[], usual: Set<string>): LineHit[] {
   const former = new Map<string, Set<string>>();
   for (const { name, origin } of before) {
     if (name) former.set(name, (former.get(name) ?? new Set<string>()).add(origin));

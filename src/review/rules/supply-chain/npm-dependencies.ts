@@ -1,4 +1,4 @@
-import type { Passage } from "../sides.ts";
+import type { Excerpt } from "../sides.ts";
 import { type Field, isVersionRange, jsonFields, OUT_OF_VIEW, parentsInView } from "./json-fields.ts";
 
 const SECTION = /^((dev|peer|optional)Dependencies|dependencies|overrides|resolutions|catalogs?)$/;
@@ -10,8 +10,8 @@ const METADATA =
 const FILE_NAME = /\.([cm]?[jt]sx?|json|css|sh|md)$/;
 
 /** The dependencies in a package.json, or a stretch of one, that npm would fetch from git or a URL. */
-export function remoteNpmDependencies(passage: Passage): Field[] {
-  const fields = jsonFields(passage);
+export function remoteNpmDependencies(excerpt: Excerpt): Field[] {
+  const fields = jsonFields(excerpt);
   const amongVersions = fields.some(
     (field) =>
       field.parents.at(-1) === OUT_OF_VIEW && !METADATA.test(field.name) && isVersionRange(field.value),

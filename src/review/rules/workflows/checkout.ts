@@ -18,7 +18,6 @@ type Checkout = { key: string; line: number; trigger: string };
 
 export const workflowCheckout: Rule = {
   id: "workflow-checkout",
-  summary: "Blocks a pull request's head being checked out by a privileged workflow.",
   weight: "blocker",
   check: (input) =>
     eachWorkflow(input, isWorkflow, ({ file, before, after }) => {

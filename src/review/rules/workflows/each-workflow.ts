@@ -1,7 +1,7 @@
 import { Lexer } from "yaml";
 import type { FileChange } from "../../../domain/diff.ts";
-import type { Hit, RuleInput } from "../rule.ts";
-import { eachFile, hitsIn, type Passage, survivors, wholeSides } from "../sides.ts";
+import type { Hit, LineHit, RuleInput } from "../rule.ts";
+import { type Excerpt, eachFile, survivors, wholeSides } from "../sides.ts";
 import { type Setting, settingsOf } from "./settings.ts";
 
 /** Room for some ten thousand lines of settings. A script is one token, however long. */
@@ -15,20 +15,20 @@ type Workflow = { file: FileChange; before: Setting[]; after: Setting[]; whole: 
 export function eachWorkflow(
   { change, files }: RuleInput,
   isKind: (path: string) => boolean,
-  compare: (workflow: Workflow) => Omit<Hit, "path">[],
+  compare: (workflow: Workflow) => LineHit[],
 ): Promise<Hit[]> {
   return eachFile(survivors(files, isKind), async (file) => {
     const { before, after, whole } = await wholeSides(file, change, isKind);
-    const read = (side: Passage[]) => (isTooLarge(side) ? undefined : settingsOf(side, whole));
+    const read = (side: Excerpt[]) => (isTooLarge(side) ? undefined : settingsOf(side, whole));
     const settings = read(after);
-    if (!settings) return hitsIn(file, [{ line: 1, message: TOO_LARGE }]);
-    return hitsIn(file, compare({ file, before: read(before) ?? [], after: settings, whole }));
+    if (!settings) return [{ line: 1, message: TOO_LARGE }];
+    return compare({ file, before: read(before) ?? [], after: settings, whole });
   });
 }
 
-function isTooLarge(passages: Passage[]): boolean {
+function isTooLarge(excerpts: Excerpt[]): boolean {
   let tokens = 0;
-  for (const { lines } of passages) {
+  for (const { lines } of excerpts) {
     for (const _token of new Lexer().lex(lines.join("\n"))) if (++tokens > MOST_TOKENS) return true;
   }
   return false;

@@ -25,7 +25,6 @@ const isUntrusted = (context: string) =>
 
 export const workflowInjection: Rule = {
   id: "workflow-injection",
-  summary: "Blocks untrusted text expanded inside a workflow's script.",
   weight: "blocker",
   check: (input) =>
     eachWorkflow(input, holdsSteps, ({ before, after }) => introduced(injections(before), injections(after))),

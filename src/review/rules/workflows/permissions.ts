@@ -1,4 +1,4 @@
-import type { Hit, Rule } from "../rule.ts";
+import type { LineHit, Rule } from "../rule.ts";
 import { introduced, quoted } from "../sides.ts";
 import { eachWorkflow } from "./each-workflow.ts";
 import { isOutOfView, isWorkflow, type Setting } from "./settings.ts";
@@ -11,11 +11,9 @@ const TOP = "";
 
 /** A scope with write access. */
 type Grant = { key: string; line: number };
-type Widening = Omit<Hit, "path">;
 
 export const workflowPermissions: Rule = {
   id: "workflow-permissions",
-  summary: "Blocks wider token permissions in a workflow.",
   weight: "blocker",
   check: (input) =>
     eachWorkflow(input, isWorkflow, ({ before, after, whole }) =>
@@ -23,13 +21,13 @@ export const workflowPermissions: Rule = {
     ),
 };
 
-function widened({ key, line }: Grant): Widening {
+function widened({ key, line }: Grant): LineHit {
   const what = key === ALL ? "every scope" : quoted(key);
   const message = `The workflow's token gains write access to ${what}. Keep it at read, or ask a maintainer to approve the wider permission.`;
   return { line, message };
 }
 
-function unlimited(line: number): Widening {
+function unlimited(line: number): LineHit {
   const message =
     "A `permissions` block is removed, so the token falls back to a default that may allow writes. Put the block back.";
   return { line, message };
@@ -62,7 +60,7 @@ function blocksInForce(settings: Setting[]): Map<string, { block: Setting[] | un
   return holders;
 }
 
-function compareJobs(before: Setting[], after: Setting[]): Widening[] {
+function compareJobs(before: Setting[], after: Setting[]): LineHit[] {
   const [was, is] = [blocksInForce(before), blocksInForce(after)];
   const formerJobs = [...was].filter(([name]) => name !== TOP);
   // A job under a new name may be one of these, renamed.
@@ -86,7 +84,7 @@ function compareJobs(before: Setting[], after: Setting[]): Widening[] {
 }
 
 /** Which job a block belongs to is out of view, so only the totals can be compared. */
-function compareHunks(before: Setting[], after: Setting[]): Widening[] {
+function compareHunks(before: Setting[], after: Setting[]): LineHit[] {
   const [was, is] = [before.filter(isPermission), after.filter(isPermission)];
   const isNarrowedFromAll = introduced(grantsIn(is), grantsIn(was)).some(({ key }) => key === ALL);
   if (isNarrowedFromAll) return [];

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar } from "yaml";
-import type { Passage } from "../sides.ts";
+import type { Excerpt } from "../sides.ts";
 
 /** One value in a workflow. */
 export type Setting = {
@@ -23,9 +23,9 @@ export const isOutOfView = (key: string | undefined) => key?.startsWith("?") ===
 class TooManyAliases extends Error {}
 
 /** Undefined if its aliases multiply too far, or lead in a circle. */
-export function settingsOf(passages: Passage[], whole: boolean): Setting[] | undefined {
+export function settingsOf(excerpts: Excerpt[], whole: boolean): Setting[] | undefined {
   try {
-    return passages.flatMap((passage) => (whole ? parsed(passage, []) : fragmentSettings(passage)));
+    return excerpts.flatMap((excerpt) => (whole ? parsed(excerpt, []) : fragmentSettings(excerpt)));
   } catch (error) {
     if (error instanceof TooManyAliases) return undefined;
     throw error;
@@ -36,8 +36,8 @@ export function settingsOf(passages: Passage[], whole: boolean): Setting[] | und
  * A hunk starts at any depth, even inside a script, and climbs out from there. Each stretch at one depth is
  * YAML by itself. Lines under no key become one setting whose whole path is out of view.
  */
-function fragmentSettings({ start, lines }: Passage): Setting[] {
-  const stretches: (Passage & { indent: number; shape: string })[] = [];
+function fragmentSettings({ start, lines }: Excerpt): Setting[] {
+  const stretches: (Excerpt & { indent: number; shape: string })[] = [];
   for (const [index, text] of lines.entries()) {
     const [indent, shape] = [text.search(/[^ ]/), shapeOf(text)];
     const last = stretches.at(-1);
@@ -66,7 +66,7 @@ function continues(stretch: { indent: number; shape: string }, indent: number, s
   return indent === stretch.indent && (shape === stretch.shape || shape === "item");
 }
 
-function parsed({ start, lines }: Passage, root: string[]): Setting[] {
+function parsed({ start, lines }: Excerpt, root: string[]): Setting[] {
   const asWritten = read(lines);
   const { text, lineCounter, document } =
     asWritten.document.errors.length > 0 ? read(lines.map(mended)) : asWritten;

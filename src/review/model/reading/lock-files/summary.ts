@@ -1,5 +1,5 @@
 import type { ReadFile } from "../../../../domain/change.ts";
-import type { DiffLine, FileChange, Hunk } from "../../../../domain/diff.ts";
+import { type DiffLine, type FileChange, type Hunk, runsOf } from "../../../../domain/diff.ts";
 import { decodeText } from "../../../../text/decode.ts";
 import { wholeDiff } from "../../../context/widen.ts";
 import { bare, contentsOf, type Entry, entriesIn, releaseKey } from "./entries.ts";
@@ -41,7 +41,7 @@ export async function summarisedLock(file: FileChange, readAfter: ReadFile): Pro
   const short = new Map([...removed, ...shortened(after, before, format)]);
 
   const shown = linesToShow(file, [...before, ...after]);
-  const runs = passages.flatMap((lines) => runsOf(lines, shown));
+  const runs = passages.flatMap((lines) => runsOf(lines, (line) => shown.has(line)));
   return { ...file, hunks: runs.map((lines) => hunkOf(joined(lines, short))) };
 }
 
@@ -55,7 +55,7 @@ async function passagesOf({ path, status, hunks }: FileChange, readAfter: ReadFi
 function shortened(side: Entry[], otherSide: Entry[], format: LockFormat): [DiffLine, Short][] {
   const others = contentsOf(otherSide);
   return side.flatMap((entry) => {
-    const twin = others.get(releaseKey(entry));
+    const counterpart = others.get(releaseKey(entry));
     const odd = entry.lines.findIndex(({ text }) => text.length > LONGEST_PLAIN || !PLAIN.test(text));
     // Past a line that is not understood, the lines may be another entry's.
     return entry.lines.slice(0, odd < 0 ? undefined : odd).map((line, index): [DiffLine, Short] => {
@@ -63,7 +63,7 @@ function shortened(side: Entry[], otherSide: Entry[], format: LockFormat): [Diff
       const isOwnFile = format.isOwnFile?.(text, entry, index);
       const short = isOwnFile ? OWN_FILE : text.replace(format.checksum, CHECKSUM);
       // A published release never changes, so where its two entries differ, nothing is replaced.
-      if (short !== text && twin && !twin.has(bare(line))) return [line, asItIs(line)];
+      if (short !== text && counterpart && !counterpart.has(bare(line))) return [line, asItIs(line)];
       if (!isOwnFile && ADDRESS.test(text))
         return [line, { text: `${line.text} ${STRAY_FILE}`, place: "alone" }];
       if (index > 0 && NOTABLE.test(short)) return [line, asItIs(line)];
@@ -84,15 +84,6 @@ function linesToShow({ hunks }: FileChange, entries: Entry[]): Set<DiffLine> {
     .flatMap(({ lines }) => lines)
     .filter((line) => inEdited.has(line) || !inAny.has(line));
   return new Set([...inHunks, ...edited.flatMap(({ naming }) => naming)]);
-}
-
-function runsOf(lines: DiffLine[], shown: Set<DiffLine>): DiffLine[][] {
-  const runs: DiffLine[][] = [[]];
-  for (const line of lines) {
-    if (shown.has(line)) runs.at(-1)?.push(line);
-    else if (runs.at(-1)?.length) runs.push([]);
-  }
-  return runs.filter((run) => run.length > 0);
 }
 
 /** A row has the number of its first line. */

@@ -80,7 +80,10 @@ test("the policy that init writes reads back as what was chosen", () => {
     fc.property(words, label, words, (branches, name, globs) => {
       const labelPaths = { [name]: globs };
       const policy = read(
-        policyText({ mode: "shadow", branches }, { allow: [], commentHandling: {}, labelPaths }),
+        policyText(
+          { mode: "shadow", branches, upToDate: true },
+          { allow: [], commentHandling: {}, labelPaths },
+        ),
       );
       expect([policy.merge.branches, policy.labels.paths]).toEqual([branches, labelPaths]);
     }),

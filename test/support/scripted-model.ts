@@ -150,6 +150,8 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     if (typeof sent.body === "string") outgoing.end(sent.body);
     else pipeline(sent.body, outgoing, () => {});
   });
+  // It shares a process with its client, so after a busy spell it would close a connection just as that is used again.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
 

@@ -4,13 +4,23 @@ import { noticeText } from "./wording.ts";
 
 type Ending = NonNullable<FixRecord["ending"]>;
 
+const KEPT_ORDERS = 200;
 const ASK_AGAIN = "A maintainer can comment `/reeve fix` to ask again, and add a hint to it.";
 
 export const taking = (record: FixRecord, ids: string[]): FixRecord => ({
   ...record,
   asked: record.asked && ids.includes(record.asked.id) ? undefined : record.asked,
-  taken: [...new Set([...record.taken, ...ids])],
+  taken: newest([...new Set([...record.taken, ...ids])]),
 });
+
+/** Only the newest order on the forge is ever taken up, so those from a terminal must not push it out. */
+function newest(ids: string[]): string[] {
+  const isFromTerminal = (id: string) => id.startsWith("asked-");
+  return [
+    ...ids.filter(isFromTerminal).slice(-KEPT_ORDERS),
+    ...ids.filter((id) => !isFromTerminal(id)).slice(-KEPT_ORDERS),
+  ];
+}
 
 /** Whoever asked from a terminal is answered there. */
 export function noticeFor(order: Order, issue: number, text: string): Pick<FixRecord, "notice"> {

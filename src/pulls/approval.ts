@@ -5,7 +5,7 @@ import { digest } from "../text/digest.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { subjectOf } from "./record.ts";
+import { KEPT_IDS, subjectOf } from "./record.ts";
 import { mayTry } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
 
@@ -31,7 +31,7 @@ export function approvalEffects(facts: PullFacts, reviewState: ReviewState): Eff
   const withdrawn = new Set(record.withdrawn);
   const unnoted = stale.map(({ id }) => id).filter((id) => !withdrawn.has(id));
   if (unnoted.length > 0) {
-    const fields = { withdrawn: [...record.withdrawn, ...unnoted] };
+    const fields = { withdrawn: [...record.withdrawn, ...unnoted].slice(-KEPT_IDS) };
     effects.unshift({ kind: "note", fields, reason: "To tell its own dismissal from a maintainer's." });
   }
 

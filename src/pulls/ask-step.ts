@@ -28,7 +28,7 @@ export async function answerQuestion(
   return {
     update: (record) => ({
       ...record,
-      answers: [...record.answers, { to: id, text, isPosted: false }],
+      answers: [...record.answers.filter(({ to }) => to !== id), { to: id, text, isPosted: false }],
       usage: addUsage(record.usage, asked.usage),
     }),
     notes: [

@@ -24,3 +24,16 @@ test("a workflow that could not start is not owed under its own name", () => {
   });
   expect(noteFor([broken])).toBeUndefined();
 });
+
+test("more failures than are kept leave one that no pass can mend", () => {
+  const named = (fields) =>
+    Array.from({ length: 1_200 }, (_, index) => aCheck({ name: `job ${index}`, ...fields }));
+  const failing = named({ state: "failed", detail: "failure" });
+  const { fields } = noteFor(failing);
+  expect(fields.checkResults).toHaveLength(1_001);
+  expect(noteFor(failing, fields)).toBeUndefined();
+  const later = noteFor(named({ updatedAt: "2026-03-02T00:00:00Z" }), fields).fields.checkResults;
+  expect(later.filter(({ hasPassed }) => !hasPassed)).toEqual([
+    { name: expect.stringMatching(/^more failed checks/), hasPassed: false },
+  ]);
+});

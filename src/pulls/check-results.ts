@@ -8,10 +8,12 @@ import type { PullFacts } from "./facts.ts";
 import { checkKey, lastResults } from "./gate/ci.ts";
 import type { PullRecord } from "./record.ts";
 
-/** Failures go first, so only a pass is ever dropped to make room. */
-const KEPT_PASSES = 300;
+const KEPT = { passes: 300, failures: 1_000 };
 
 type Result = Check & { head: string | undefined };
+
+/** Stands for the failures that did not fit. It stays, so only a maintainer can let the merge go on. */
+const OVERFLOW = { name: `more failed checks than the ${KEPT.failures} that Reeve keeps`, hasPassed: false };
 
 /** The last result that Reeve has seen of each check, with the head that it was on where that is known. */
 export function rememberedResults({ checkResults = [] }: PullRecord): Result[] {
@@ -35,13 +37,18 @@ export function resultsToNote({ record, pull, snapshot, evidence }: PullFacts): 
     ...rememberedResults(record),
     ...(snapshot.checks ?? []).map((check) => ({ ...check, head: pull.head })),
   ]).filter(isOwedAgain);
-  // In an order of their own, or each note would keep other passes than the last.
-  const passes = results
-    .filter(({ state }) => state === "passed")
-    .sort((one, other) => (checkKey(one) < checkKey(other) ? -1 : 1));
-  const kept = [...results.filter(({ state }) => state === "failed"), ...passes.slice(0, KEPT_PASSES)];
+  // In an order of their own, or each note would keep other ones than the last.
+  const sorted = results.sort((one, other) => (checkKey(one) < checkKey(other) ? -1 : 1)).map(stored);
+  const failures = sorted.filter(({ name, hasPassed }) => !hasPassed && name !== OVERFLOW.name);
+  const overflows =
+    failures.length > KEPT.failures || record.checkResults?.some(({ name }) => name === OVERFLOW.name);
+  const kept = [
+    ...failures.slice(0, KEPT.failures),
+    ...(overflows ? [OVERFLOW] : []),
+    ...sorted.filter(({ hasPassed }) => hasPassed).slice(0, KEPT.passes),
+  ];
   // As the store will give it back: without the fields that are undefined.
-  const checkResults: PullRecord["checkResults"] = JSON.parse(JSON.stringify(kept.map(stored)));
+  const checkResults: PullRecord["checkResults"] = JSON.parse(JSON.stringify(kept));
   return isDeepStrictEqual(new Set(checkResults), new Set(record.checkResults))
     ? undefined
     : { kind: "note", fields: { checkResults }, reason: "A check that has failed is owed a pass." };

@@ -7,6 +7,7 @@ import { commandsIn } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { openLedger } from "../trust/ledger.ts";
 import type { NewCommand } from "./commands/command.ts";
+import { wasDropped } from "./commands/history.ts";
 import { COMMANDS } from "./commands/list.ts";
 import { commentModelOf } from "./comment-step.ts";
 import type { Case, PullFacts } from "./facts.ts";
@@ -106,20 +107,17 @@ async function newCommands(
   for (const command of commandsIn(unknown, forge)) {
     const { comment, name } = command;
     const thread = threadOf.get(comment);
-    const isBound = COMMANDS.get(name)?.isBound;
-    const permission = await repo.permission(comment.author);
-    const isInConversation = conversation.has(comment);
-    const changedSince =
-      isBound && isInConversation && isMaintainer(permission)
-        ? await forge.pulls.changedSince(snapshot.pull, comment)
-        : undefined;
-    commands.push({
+    const found: NewCommand = {
       ...command,
-      permission,
-      changedSince,
-      isInConversation,
+      permission: await repo.permission(comment.author),
+      changedSince: undefined,
+      isInConversation: conversation.has(comment),
       inThreadOf: thread && findingOfThread(thread, forge)?.id,
-    });
+    };
+    if (wasDropped(found, { pull: snapshot.pull, record })) continue;
+    if (COMMANDS.get(name)?.isBound && found.isInConversation && isMaintainer(found.permission))
+      found.changedSince = await forge.pulls.changedSince(snapshot.pull, comment);
+    commands.push(found);
   }
   return commands;
 }

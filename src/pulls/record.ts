@@ -139,6 +139,9 @@ const Decided = z.object({
   dropped: Dropped,
 });
 
+/** The bound on `withdrawn`, `settled` and the past part of `posted`. None of them holds a merge. */
+export const KEPT_IDS = 500;
+
 export const PullRecord = z.object({
   format: z.literal(1),
   /** What stood at the last look, when every command written until then had been dealt with. */
@@ -151,6 +154,8 @@ export const PullRecord = z.object({
   /** A commit whose check withheld approval when the record held no reason for that. */
   contested: z.string().optional(),
   commands: z.array(CommandEntry),
+  /** When the newest of the commands that did not fit was written, in milliseconds. */
+  commandsDroppedUntil: z.number().optional(),
   comments: CommentRecord.optional(),
   /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
   labels: z.array(z.string()),

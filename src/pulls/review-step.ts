@@ -15,9 +15,9 @@ import { commandFor } from "./commands/command.ts";
 import { dismissalsIn, dismissedFindings } from "./commands/dismiss.ts";
 import type { PullFacts } from "./facts.ts";
 import { inspect } from "./inspect-step.ts";
-import { objectionsAt } from "./objections.ts";
+import { keepObjections, objectionElsewhere } from "./objections.ts";
 import type { Inspection, PullRecord, ReviewEntry } from "./record.ts";
-import { covers, isFull, isObjection, isProvisional, termsOf, withReview } from "./reviews.ts";
+import { covers, isFull, isProvisional, termsOf, withReview } from "./reviews.ts";
 import type { Tools } from "./steps.ts";
 
 export async function review(
@@ -27,9 +27,11 @@ export async function review(
 ): Promise<Result<PullRecord>> {
   const { setup, record, pull } = facts;
   const { patch, code, category } = inspection;
-  const objections = objectionsAt(tools, pull.head);
-  const elsewhere = (await objections.load()).value.reviews.findLast((entry) => entry.code === code);
-  if (elsewhere && !record.reviews.some((entry) => entry.code === code)) return adopt(elsewhere);
+  const elsewhere = await objectionElsewhere(tools, facts, code);
+  if (elsewhere) {
+    await keepObjections(tools, facts, elsewhere);
+    return adopt(elsewhere);
+  }
   const change = await tools.change();
   // The target branch can move under an unchanged head, and give another patch than the rules read.
   if (patchId(change.diff) !== patch) return inspect(facts, tools);
@@ -72,8 +74,7 @@ export async function review(
       record.reviews.some((earlier) => earlier.code === code && earlier.isContested),
     review: result,
   };
-  if (isObjection(entry) && !isProvisional(entry))
-    await objections.amend((known) => ({ ...known, reviews: withReview(known.reviews, entry) }));
+  await keepObjections(tools, facts, entry);
   const { decision, reason } = verdictOf({
     category,
     ruleFindings: inspection.findings,
@@ -101,7 +102,7 @@ export async function review(
 }
 
 function adopt(entry: ReviewEntry): Result<PullRecord> {
-  const reason = "The model has already objected to this commit, in another pull request.";
+  const reason = "The model has already objected to this code, in another pull request or an earlier push.";
   return {
     update: (record) => ({ ...record, reviews: withReview(record.reviews, entry) }),
     notes: [{ key: `adopt:${entry.code}`, action: "take over an earlier review", reason, outcome: "done" }],

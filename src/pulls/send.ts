@@ -5,7 +5,7 @@ import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { isCommonWrite, sendCommon } from "../engine/writes.ts";
 import type { Effect, Write } from "./effects.ts";
 import { endTurn, holdsTurn, prolongTurn, type Turn, takeTurn } from "./merge-turns.ts";
-import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
+import { isSameSubject, KEPT_IDS, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
 import { publishCheck } from "./same-head-check.ts";
 import { takeUpdateTurn } from "./update-line.ts";
 
@@ -58,7 +58,7 @@ export async function send(
         update: ({ refusals: { settle: _, ...refusals }, ...record }) => ({
           ...record,
           refusals,
-          settled: [...record.settled, write.id],
+          settled: [...record.settled, write.id].slice(-KEPT_IDS),
         }),
       };
     }
@@ -95,7 +95,11 @@ export async function send(
 
 /** The summary has every finding, so what the forge refuses here is not worth a second try. */
 function once(outcome: Outcome, ids: string[]): Sent {
-  const update = (record: PullRecord) => ({ ...record, posted: [...record.posted, ...ids] });
+  const update = (record: PullRecord) => {
+    const open = new Set(record.decided?.findings.map(({ id }) => id));
+    const past = record.posted.filter((id) => !open.has(id)).slice(-KEPT_IDS);
+    return { ...record, posted: [...past, ...record.posted.filter((id) => open.has(id)), ...ids] };
+  };
   return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
 }
 

@@ -2,6 +2,7 @@ import type { Change } from "../domain/change.ts";
 import type { Note, Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { answerQuestion } from "./ask-step.ts";
+import { withCommands } from "./commands/history.ts";
 import { COMMANDS } from "./commands/list.ts";
 import { readComments } from "./comment-step.ts";
 import type { Effect, Step } from "./effects.ts";
@@ -24,11 +25,7 @@ export async function takeStep(
       for (const { name, refusal } of step.commands)
         if (!refusal) await COMMANDS.get(name)?.onAccepted?.(tools);
       return {
-        update: (record) => ({
-          ...record,
-          ...step.fields,
-          commands: withCommands(record.commands, step.commands),
-        }),
+        update: (record) => ({ ...withCommands(record, step.commands), ...step.fields }),
         notes: step.commands.map(commandNote),
       };
     case "note":
@@ -58,12 +55,6 @@ export async function takeStep(
     case "ask":
       return answerQuestion(step.command, facts, tools);
   }
-}
-
-/** Another run may have judged a command first. Its judgement stands. */
-function withCommands(known: CommandEntry[], judged: CommandEntry[]): CommandEntry[] {
-  const ids = new Set(known.map(({ id }) => id));
-  return [...known, ...judged.filter(({ id }) => !ids.has(id))];
 }
 
 function commandNote({ id, name, argument, by, refusal }: CommandEntry): Note {

@@ -1,8 +1,8 @@
 import { ServiceError, UsageError } from "../../domain/errors.ts";
 import { RepoContext } from "../../engine/repo-context.ts";
-import { requestReview } from "../../pulls/commands/review.ts";
 import { settlePull } from "../../pulls/item.ts";
 import { openPullsOf } from "../../pulls/open-pulls.ts";
+import { requestReview } from "../../pulls/request-review.ts";
 import type { ConfigOption } from "../config.ts";
 import type { Host } from "../host.ts";
 import { progress } from "../output.ts";

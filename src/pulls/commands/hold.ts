@@ -1,4 +1,4 @@
-import type { PullRecord } from "../record.ts";
+import type { CommandEntry, PullRecord } from "../record.ts";
 import { accepted, type PullCommand, whyHedged } from "./command.ts";
 
 export const hold: PullCommand = {
@@ -15,13 +15,15 @@ export const unhold: PullCommand = {
   refusal: (command) => whyHedged(command),
 };
 
-/** The logins whose `/reeve hold` stands. A push lifts none. */
-export function holders(record: PullRecord): string[] {
-  const holds = new Map<string, string>();
-  for (const { name, accountId, by, isByAuthor } of accepted(record, "hold", "unhold")) {
-    if (name === "hold") holds.set(accountId, by);
-    else if (isByAuthor) holds.delete(accountId);
+/** The last `/reeve hold` of each person whose hold stands. A push lifts none. */
+export function standingHolds(record: PullRecord): CommandEntry[] {
+  const holds = new Map<string, CommandEntry>();
+  for (const command of accepted(record, "hold", "unhold")) {
+    if (command.name === "hold") holds.set(command.accountId, command);
+    else if (command.isByAuthor) holds.delete(command.accountId);
     else holds.clear();
   }
   return [...holds.values()];
 }
+
+export const holders = (record: PullRecord) => standingHolds(record).map(({ by }) => by);

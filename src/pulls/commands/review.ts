@@ -1,6 +1,3 @@
-import type { PullRequest } from "../../domain/pull.ts";
-import type { Wiring } from "../../engine/repo-context.ts";
-import { pullRecord, subjectOf } from "../record.ts";
 import type { PullCommand } from "./command.ts";
 
 export const review: PullCommand = {
@@ -10,23 +7,3 @@ export const review: PullCommand = {
   help: "Review a held pull request, or try a failed review again. `full` has the whole panel read all of it anew.",
   isBound: true,
 };
-
-/** The operator asking from the command line counts as `/reeve review` for the pull request as it stands. */
-export async function requestReview(wiring: Wiring, pull: PullRequest): Promise<void> {
-  const command = {
-    id: `operator:${wiring.now().toISOString()}`,
-    name: "review",
-    argument: "",
-    findings: [],
-    isByAuthor: false,
-    by: wiring.forge.self.login,
-    accountId: wiring.forge.self.id,
-    at: wiring.now().toISOString(),
-    subject: subjectOf(pull),
-    refusal: null,
-  };
-  await pullRecord(wiring, pull.number).amend((record) => ({
-    ...record,
-    commands: [...record.commands, command],
-  }));
-}

@@ -1,3 +1,4 @@
+import type { ItemAddress } from "../adapters/forge/port.ts";
 import { UsageError } from "../domain/errors.ts";
 import { RepoContext } from "../engine/repo-context.ts";
 import { explainFix } from "../fixes/item.ts";
@@ -11,20 +12,21 @@ import { withWiring } from "./wiring.ts";
 
 /** Each decision on a pull request or an issue, with its reason. */
 export async function explain(host: Host, target: string | undefined, options: ConfigOption & RepoOption) {
-  const { forge, number } = await openTarget(host, target, options);
+  const { forge, kind, number } = await openTarget(host, target, options, "either");
   return withWiring(host, { ...options, onlyReads: true }, async (wire) =>
-    explainEither(await RepoContext.open(await wire(forge)), number),
+    explainEither(await RepoContext.open(await wire(forge)), number, kind),
   );
 }
 
-/** Pull requests and issues share one series of numbers. */
-async function explainEither(repo: RepoContext, number: number) {
+/** With no `kind`, a pull request of that number comes before an issue. */
+async function explainEither(repo: RepoContext, number: number, kind: ItemAddress["kind"] | undefined) {
+  if (kind === "issue") return { ...(await explainIssue(repo, number)), fix: await explainFix(repo, number) };
   try {
     // The gate of one pull request depends on the other open ones.
     await openPullsOf(repo).list();
     return await explainPull(repo, number);
   } catch (notAPull) {
-    if (!(notAPull instanceof UsageError)) throw notAPull;
+    if (kind === "pull" || !(notAPull instanceof UsageError)) throw notAPull;
     const issue = await explainIssue(repo, number).catch((error: unknown) => {
       throw error instanceof UsageError ? notAPull : error;
     });

@@ -1,50 +1,69 @@
-import { type Address, addressOfRemote, addressOfUrl, splitSlug } from "../adapters/forge/address.ts";
+import {
+  type Address,
+  addressOfRemote,
+  addressOfUrl,
+  itemOnPage,
+  kindOf,
+  splitItem,
+  splitSlug,
+} from "../adapters/forge/address.ts";
 import { forgeFromEnv, sitesOf } from "../adapters/forge/from-env.ts";
 import { openCheckout } from "../adapters/forge/git/repository.ts";
-import type { Forge } from "../adapters/forge/port.ts";
+import type { Forge, ItemAddress } from "../adapters/forge/port.ts";
 import { messageOf, ServiceError, UsageError } from "../domain/errors.ts";
 import type { Host } from "./host.ts";
 import { progress } from "./output.ts";
 
 export type RepoOption = { repo?: string };
 
-const SHORT_TARGET = /^(?:([^#\s]+)#|#)?([1-9]\d{0,8})$/;
-const NUMBER = /^[1-9]\d{0,8}$/;
+/** What a command works on. */
+type Wanted = ItemAddress["kind"] | "either";
 
 const asUrl = (text: string) =>
   /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
 
 /** `123`, `owner/repo#123` or a URL. With none, the current branch's pull request. */
-export async function openTarget(host: Host, target: string | undefined, { repo }: RepoOption) {
+export async function openTarget(
+  host: Host,
+  target: string | undefined,
+  { repo }: RepoOption,
+  wanted: Wanted = "pull",
+) {
   if (target === undefined) {
     const forge = await openRepository(host, repo);
-    return { forge, number: await currentPull(host, forge) };
+    return { forge, kind: "pull" as const, number: await currentPull(host, forge) };
   }
-  const { address, number } = await parseTarget(host, target, repo);
-  return { forge: await forgeFromEnv(address, host.env), number };
+  const { address, ...item } = await parseTarget(host, target, repo, wanted);
+  return { forge: await forgeFromEnv(address, host.env), ...item };
 }
 
 /** Like `openTarget`, but a target that is given costs no request. */
 export async function locateTarget(host: Host, target: string | undefined, { repo }: RepoOption) {
-  if (target !== undefined) return parseTarget(host, target, repo);
+  if (target !== undefined) return parseTarget(host, target, repo, "pull");
   const address = await repositoryAddress(host, repo);
   return { address, number: await currentPull(host, await forgeFromEnv(address, host.env)) };
 }
 
-async function parseTarget(host: Host, target: string, repo: string | undefined) {
+/** `kind` is undefined where the address leaves it open. */
+async function parseTarget(host: Host, target: string, repo: string | undefined, wanted: Wanted) {
   const url = asUrl(target);
-  if (url) {
-    const { rest, ...address } = addressOfUrl(url, sitesOf(host.env));
-    const [kind = "", number = ""] = rest;
-    if (/^(pulls?|issues)$/.test(kind) && NUMBER.test(number)) return { address, number: Number(number) };
+  const place = url ? url.origin + url.pathname : target;
+  const page = url && addressOfUrl(url, sitesOf(host.env));
+  const short = url ? undefined : splitItem(target);
+  const item = page ? itemOnPage(page.rest) : short;
+  if (!item)
+    throw new UsageError({ place, problem: "not a target", cure: "Write 123, owner/repo#123 or a URL." });
+  const { site, owner, name } = page ?? (await repositoryAddress(host, short?.slug ?? repo));
+  const kind = kindOf(item, site);
+  if (kind && wanted !== "either" && kind !== wanted) {
+    const problem = kind === "issue" ? "this is an issue" : "this is a pull request";
+    throw new UsageError({
+      place,
+      problem,
+      cure: "On this forge, write !123 for a pull request and #123 for an issue.",
+    });
   }
-  const [, slug, number] = (url ? null : SHORT_TARGET.exec(target)) ?? [];
-  if (number) return { address: await repositoryAddress(host, slug ?? repo), number: Number(number) };
-  throw new UsageError({
-    place: url ? url.origin + url.pathname : target,
-    problem: "not a target",
-    cure: "Write 123, owner/repo#123 or a URL.",
-  });
+  return { address: { site, owner, name }, kind, number: item.number };
 }
 
 /** `OWNER/NAME` or a URL. With neither, the repository that this checkout was cloned from. */
@@ -61,12 +80,15 @@ export async function repositoryAddress(host: Host, repository: string | undefin
   }
   const url = asUrl(repository);
   if (url) return addressOfUrl(url, sites);
-  const slug = splitSlug(repository);
-  if (!slug)
+  const [named] = sites.flatMap((site) => {
+    const slug = splitSlug(repository, site);
+    return slug ? [{ site, ...slug }] : [];
+  });
+  if (!named)
     throw new UsageError({ place: repository, problem: "not a repository", cure: "Write OWNER/NAME." });
   // With both forges set up, a remote of that name says which one is meant.
   const known = sites.length > 1 ? await remoteAddresses(host).catch(() => []) : [];
-  return known.find((address) => slugOf(address) === slugOf(slug)) ?? { site: sites[0], ...slug };
+  return known.find((address) => slugOf(address) === slugOf(named)) ?? named;
 }
 
 export async function openRepository(host: Host, repository: string | undefined): Promise<Forge> {

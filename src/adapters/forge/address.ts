@@ -1,14 +1,41 @@
 import { UsageError } from "../../domain/errors.ts";
 import type { Address, Site } from "./driver.ts";
 import type { Remote } from "./git/remotes.ts";
+import type { ItemAddress } from "./port.ts";
 
 export type { Address, Site };
 
-const SLUG = /^([\w.-]+)\/([\w.-]+?)(?:\.git)?$/;
+const PART = /^(?!\.+$)[\w.-]+$/;
+const SHORT_ITEM = /^(?:([^#!\s]+)?([#!]))?([1-9]\d{0,8})$/;
+const ITEM_PAGE = /^(pulls?|merge_requests|issues)\/([1-9]\d{0,8})(\/|$)/;
 
-export function splitSlug(slug: string): { owner: string; name: string } | undefined {
-  const [, owner, name] = SLUG.exec(slug) ?? [];
-  return owner && name && ![owner, name].some((part) => /^\.+$/.test(part)) ? { owner, name } : undefined;
+/** An item as someone wrote it: `#` before an issue, `!` before a pull request, or a bare number. */
+export type WrittenItem = { sign: string | undefined; number: number };
+
+/** `OWNER/NAME`. The owner may hold slashes only on a site with subgroups. */
+export function splitSlug(slug: string, site?: Pick<Site, "hasSubgroups">) {
+  const parts = slug.replace(/(?<=[^/])\.git$/, "").split("/");
+  const isSlug = parts.every((part) => PART.test(part)) && (parts.length <= 2 || site?.hasSubgroups);
+  const [name, owner] = [parts.pop(), parts.join("/")];
+  return isSlug && owner && name ? { owner, name } : undefined;
+}
+
+/** `7`, `#7`, `!7`, `owner/name#7` or `group/sub/name!7`. */
+export function splitItem(text: string): (WrittenItem & { slug: string | undefined }) | undefined {
+  const [, slug, sign, number] = SHORT_ITEM.exec(text) ?? [];
+  return number ? { slug, sign, number: Number(number) } : undefined;
+}
+
+/** `rest` is the path after the repository's. */
+export function itemOnPage(rest: string[]): WrittenItem | undefined {
+  const [, page, number] = ITEM_PAGE.exec(rest.join("/")) ?? [];
+  return number ? { sign: page === "issues" ? "#" : "!", number: Number(number) } : undefined;
+}
+
+/** Undefined if it may be either. Where the two share their numbers, each one's page redirects to the other's. */
+export function kindOf({ sign }: WrittenItem, site: Site): ItemAddress["kind"] | undefined {
+  if (!site.numbersItemsApart || sign === undefined) return undefined;
+  return sign === "!" ? "pull" : "issue";
 }
 
 /** The repository that a web address is in, and the rest of its path. */
@@ -22,9 +49,10 @@ export function addressOfUrl(url: URL, sites: Site[]): Address & { rest: string[
       cure: "Set GITEA_URL, or GITHUB_API_URL for GitHub Enterprise Server.",
     });
   }
-  const [owner, name, ...rest] = url.pathname.slice(site.pathPrefix.length).split("/").filter(Boolean);
-  const slug = splitSlug(`${owner ?? ""}/${name ?? ""}`);
-  if (slug) return { site, ...slug, rest };
+  const parts = url.pathname.slice(site.pathPrefix.length).split("/").filter(Boolean);
+  const length = site.hasSubgroups ? [...parts, "-"].indexOf("-") : 2;
+  const slug = splitSlug(parts.slice(0, length).join("/"), site);
+  if (slug) return { site, ...slug, rest: parts.slice(site.hasSubgroups ? length + 1 : length) };
   throw new UsageError({
     place: url.origin + url.pathname,
     problem: "the address names no repository",
@@ -36,6 +64,9 @@ export function addressOfUrl(url: URL, sites: Site[]): Address & { rest: string[
 export function addressOfRemote({ host, path }: Remote, sites: Site[]): Address | undefined {
   const hostname = (text: string) => text.toLowerCase().replace(/:\d+$/, "");
   const site = sites.find((one) => hostname(one.host) === hostname(host));
-  const slug = splitSlug(path.split("/").slice(-2).join("/"));
-  return site && slug && { site, ...slug };
+  if (!site) return undefined;
+  // Over SSH, the path lacks the prefix that it has over HTTP.
+  const within = `/${path}`.startsWith(`${site.pathPrefix}/`) ? path.slice(site.pathPrefix.length) : path;
+  const slug = splitSlug(site.hasSubgroups ? within : path.split("/").slice(-2).join("/"), site);
+  return slug && { site, ...slug };
 }

@@ -6,7 +6,19 @@ import type { PullReading } from "./pull-reading.ts";
 export type Env = Record<string, string | undefined>;
 
 /** A forge that the operator has set up. Credentials go to these and nowhere else. */
-export type Site = { kind: string; url: string; host: string; pathPrefix: string; driver: Driver };
+export type Site = {
+  kind: string;
+  url: string;
+  host: string;
+  pathPrefix: string;
+  driver: Driver;
+  /** An owner may hold slashes, and in a web address `/-/` ends the repository's path. */
+  hasSubgroups?: boolean;
+  /** Issue `#7` and pull request `!7` can both exist. */
+  numbersItemsApart?: boolean;
+  /** Reeve can run there as a GitHub App. */
+  hasApps?: boolean;
+};
 
 export type Address = { site: Site; owner: string; name: string };
 

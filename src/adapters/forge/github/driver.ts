@@ -11,7 +11,7 @@ export const github = {
   kind: "github",
   siteIn(env) {
     const url = env.GITHUB_API_URL?.trim() || "https://api.github.com";
-    return { url, host: endpointsOf(url).host, pathPrefix: "" };
+    return { url, host: endpointsOf(url).host, pathPrefix: "", hasApps: true };
   },
   open: async (address, env) => (await import("./open.ts")).openGitHub(await optionsOf(address, env)),
   readPull: async (address, env, ...which) =>

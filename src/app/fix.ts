@@ -14,7 +14,7 @@ type FixOptions = ConfigOption & RepoOption & { hint?: string; dryRun?: boolean 
 
 /** Has the agent fix an issue and proposes the patch. A dry run only gives the attempt. */
 export async function fix(host: Host, target: string, options: FixOptions) {
-  const { forge, number } = await openTarget(host, target, options);
+  const { forge, number } = await openTarget(host, target, options, "issue");
   return withWiring(host, options, async (wire) => {
     const repo = await RepoContext.open(await wire(forge));
     const { wiring, setup } = repo;
@@ -36,7 +36,7 @@ export async function fix(host: Host, target: string, options: FixOptions) {
 }
 
 async function propose(host: Host, repo: RepoContext, number: number, hint: string | undefined) {
-  const { repository, proposals } = repo.wiring.forge;
+  const { repository, startsCi } = repo.wiring.forge;
   await requestFix(repo, number, hint);
   const settled = await onceFree(host, () => fixLane.settle(repo, number));
   const { issue, state, record } = settled.plan;
@@ -52,7 +52,7 @@ async function propose(host: Host, repo: RepoContext, number: number, hint: stri
   };
   return {
     report: { ...settled, ...about, result: "settled" as const },
-    lacksCi: state === "proposed" && !proposals.startsCi,
+    lacksCi: state === "proposed" && !startsCi,
     isUnfinished: isStuck || (state === "ended" && record.ending?.pull === undefined),
   };
 }

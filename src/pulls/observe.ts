@@ -59,13 +59,13 @@ export async function observe(
       sameHead.some((other) => other.pull.headBranch === pull.headBranch) ||
       (comesFrom(pull, forge.repository) && isLasting(pull.headBranch, forge.repository, repo.setup.policy)),
     pushStartsCi: forge.startsCi,
-    mergeResult: record.pendingMerge && (await forge.merges.result?.(pull.number, record.pendingMerge.id)),
+    mergeResult: record.pendingMerge && (await forge.merges?.result?.(pull.number, record.pendingMerge.id)),
     otherMergesToday: await otherMergesToday(repo.wiring, pull.number),
     setup: repo.setup,
     model: models && nameAndPrice(models.main),
     commentModel: commentModel && nameAndPrice(commentModel),
     isWatching,
-    hasSuggestions: forge.threads.hasSuggestions,
+    hasSuggestions: forge.threads?.hasSuggestions ?? false,
     now: now(),
   };
 }

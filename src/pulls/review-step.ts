@@ -127,7 +127,7 @@ async function surroundingsOf({ pull, snapshot, identity }: PullFacts, forge: Fo
   const issues = [];
   for (const number of linkedIssues(pull)) {
     // It may be a pull request, or gone. The review can do without it.
-    const found = await forge.issues.snapshot(number).catch((error: unknown) => {
+    const found = await forge.issues?.snapshot(number).catch((error: unknown) => {
       if (isRateLimit(error)) throw error;
     });
     if (found) issues.push(found.issue);

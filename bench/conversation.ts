@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readSavedIssue } from "../src/adapters/forge/saved/issue.ts";
-import { nextStep } from "../src/issues/conversation/next.ts";
-import { conversationOf, savedCast } from "../src/issues/turns.ts";
+import { conversationOf, savedParticipants } from "../src/issues/conversation.ts";
+import { nextStep } from "../src/issues/next.ts";
 import { Policy } from "../src/policy/schema.ts";
 import { spawnReeve } from "../test/support/cli.ts";
 import { until } from "../test/support/gitea/until.ts";
@@ -31,7 +31,7 @@ function decision(name: string, loginOf: (index: number) => string): Figure {
   const policy = Policy.parse({ commentHandling: { maxCommentCount: 100 } });
   const file = Buffer.from(aSavedIssue(Array.from({ length: 100 }, (_, index) => [loginOf(index), TEXT])));
   const saved = readSavedIssue(file, "bench");
-  const cast = () => savedCast(saved, "steward", policy);
+  const cast = () => savedParticipants(saved, "steward", policy);
   return {
     name: `Deciding on 100 comments, ${name}`,
     value: warmMs(() => nextStep(conversationOf(saved, cast(), false), policy, new Date(NOW))),

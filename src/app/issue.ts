@@ -3,9 +3,9 @@ import { MAX_SAVED_BYTES } from "../adapters/forge/saved/json.ts";
 import { isNamed } from "../domain/account.ts";
 import { UsageError } from "../domain/errors.ts";
 import { RepoContext } from "../engine/repo-context.ts";
-import { type Next, nextStep } from "../issues/conversation/next.ts";
+import { conversationOf, savedParticipants } from "../issues/conversation.ts";
 import { explainIssue } from "../issues/item.ts";
-import { conversationOf, savedCast } from "../issues/turns.ts";
+import { type Next, nextStep } from "../issues/next.ts";
 import { DEFAULT_POLICY } from "../policy/schema.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
 import type { Host } from "./host.ts";
@@ -32,7 +32,11 @@ export async function nextOnIssue(
   const policy = (await configuredPolicy(host, options)) ?? DEFAULT_POLICY;
   const { bytes, place } = await readInput(host, options.from, MAX_SAVED_BYTES);
   const saved = readSavedIssue(bytes, place);
-  return nextStep(conversationOf(saved, savedCast(saved, options.bot, policy), false), policy, host.now());
+  return nextStep(
+    conversationOf(saved, savedParticipants(saved, options.bot, policy), false),
+    policy,
+    host.now(),
+  );
 }
 
 async function nextOnForge(host: Host, target: string, { bot, ...options }: IssueOptions): Promise<Next> {

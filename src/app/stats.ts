@@ -3,7 +3,7 @@ import { type DaySpend, spendByDay } from "../budget/spend.ts";
 import { UsageError } from "../domain/errors.ts";
 import { Document, storedUnder } from "../engine/documents.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../engine/repository-record.ts";
-import { ENDINGS, type Ending } from "../issues/conversation/next.ts";
+import { ENDINGS, type Ending } from "../issues/next.ts";
 import { ISSUE_RECORD, ISSUES, type IssueRecord } from "../issues/record.ts";
 import type { Host } from "./host.ts";
 import { mayUseRef, withStore } from "./stores.ts";

@@ -3,38 +3,38 @@ import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
 import { may } from "../policy/abilities.ts";
 import { basisOf } from "./basis.ts";
 import { mayClose } from "./closing.ts";
-import { handOverText, replyComment } from "./conversation/comments.ts";
-import { plainTriage } from "./conversation/draft.ts";
-import type { Next } from "./conversation/next.ts";
-import { invitesAnswer, lastOrder } from "./conversation/turn.ts";
+import { plainTriage } from "./draft.ts";
 import type { Effect } from "./effects.ts";
+import { addLabel, isIn, moveTo } from "./labels.ts";
+import { invitesAnswer, lastCommandIn } from "./messages.ts";
+import type { Next } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
 import type { IssueRecord } from "./record.ts";
-import { addLabel, isIn, moveTo } from "./state-labels.ts";
+import { HAND_OVERS, replyComment } from "./wording.ts";
 
 export type Answering = { effects: Effect[]; retryAt?: Date; hold?: string };
 
-type Turn = Next & { next: "triage" | "reply" };
+type Owed = Next & { next: "triage" | "reply" };
 
 /** It is Reeve's turn: have a reply written, and post it. */
-export function answering(facts: IssueFacts, turn: Turn): Answering {
+export function answering(facts: IssueFacts, owed: Owed): Answering {
   const {
     record,
     model,
     now,
     snapshot: { issue },
-    conversation: { turns },
+    conversation: { messages },
     isByMaintainer,
   } = facts;
-  const { to, reason } = turn;
-  const basis = basisOf(facts, turn.next, to);
+  const { to, reason } = owed;
+  const basis = basisOf(facts, owed.next, to);
   const draft = record.draft?.basis === basis ? record.draft : undefined;
   const setback =
     record.setback?.to === to && record.setback.means === modelSettingsHash(model, facts.policy)
       ? record.setback
       : undefined;
   const paused = (hold: string, retryAt?: Date) => ({
-    effects: outOfProcessing(facts, turn, hold),
+    effects: outOfProcessing(facts, owed, hold),
     hold,
     retryAt,
   });
@@ -44,7 +44,7 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
     if (!retryAt) return { effects: handOver(facts, to, "failure", setback.failure.message) };
     if (retryAt > now) return paused(setback.failure.message, retryAt);
   }
-  const isPlain = turn.next === "triage" && plainTriage({ issue, turns, isByMaintainer }) !== undefined;
+  const isPlain = owed.next === "triage" && plainTriage({ issue, messages, isByMaintainer }) !== undefined;
   if (!draft && !model && !isPlain) return paused("No model is set up, so Reeve cannot write it.");
   // A retry may well fail again, and a label that comes and goes each time is noise.
   const processing = may(facts.policy, "reply") && !setback ? moveTo(facts, "processing", reason) : [];
@@ -53,13 +53,13 @@ export function answering(facts: IssueFacts, turn: Turn): Answering {
       ...processing,
       ...(draft
         ? posting(facts, draft, reason)
-        : [{ kind: "draft" as const, task: turn.next, to, basis, reason }]),
+        : [{ kind: "draft" as const, task: owed.next, to, basis, reason }]),
     ],
   };
 }
 
-function outOfProcessing(facts: IssueFacts, { next }: Turn, reason: string): Effect[] {
-  const isAwaited = next === "reply" && facts.conversation.turns.some(invitesAnswer);
+function outOfProcessing(facts: IssueFacts, { next }: Owed, reason: string): Effect[] {
+  const isAwaited = next === "reply" && facts.conversation.messages.some(invitesAnswer);
   if (!isAwaited) return isIn(facts, "processing") ? moveTo(facts, undefined, reason) : [];
   return moveTo(facts, "awaitingResponse", reason);
 }
@@ -87,22 +87,23 @@ function posting(facts: IssueFacts, draft: NonNullable<IssueRecord["draft"]>, re
 export function handOver(
   facts: IssueFacts,
   to: string,
-  cause: Parameters<typeof handOverText>[0],
+  cause: keyof typeof HAND_OVERS,
   reason: string,
 ): Effect[] {
   return [
     ...addLabel(facts, "handOver", reason),
-    { kind: "reply", to, body: replyComment(to, "hands-over", handOverText(cause)), reason },
+    { kind: "reply", to, body: replyComment(to, "hands-over", HAND_OVERS[cause]), reason },
   ];
 }
 
-/** Takes the call for a maintainer off once for each order, so that they can put it back by hand. */
+/** Takes the call for a maintainer off once for each command, so that they can put it back by hand. */
 export function takeBack(facts: IssueFacts): Effect[] {
-  const { order, since } = lastOrder(facts.conversation.turns);
-  if (!order || order.command === "stop" || facts.record.takenBackBy === order.comment.id) return [];
+  const { lastCommand, since } = lastCommandIn(facts.conversation.messages);
+  if (!lastCommand || lastCommand.command === "stop" || facts.record.takenBackBy === lastCommand.comment.id)
+    return [];
   if (since.some(({ mark }) => mark?.kind === "hands-over" || mark?.kind === "security")) return [];
-  const reason = `A maintainer said \`/reeve ${order.command}\`.`;
+  const reason = `A maintainer said \`/reeve ${lastCommand.command}\`.`;
   return isIn(facts, "handOver")
     ? [{ kind: "remove-label", name: facts.policy.issues.labels.handOver, reason }]
-    : [{ kind: "note", fields: { takenBackBy: order.comment.id }, reason }];
+    : [{ kind: "note", fields: { takenBackBy: lastCommand.comment.id }, reason }];
 }

@@ -1,7 +1,7 @@
 import { basisOf } from "./basis.ts";
-import type { Next } from "./conversation/next.ts";
-import { isSpoken } from "./conversation/turn.ts";
 import type { Effect } from "./effects.ts";
+import { isFromCreator } from "./messages.ts";
+import type { Next } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
 
 /** Triage never closes a maintainer's issue, and nothing undoes a reopening. */
@@ -23,13 +23,13 @@ type Close = Effect & { kind: "close" };
 /** The stored judgement must agree with the comment, which anyone with write access can edit. */
 function afterTriage(facts: IssueFacts): Close | undefined {
   const { draft } = facts.record;
-  const turns = facts.conversation.turns.filter(({ role }) => role !== "bot" && role !== "bystander");
-  const last = turns.at(-1);
+  const messages = facts.conversation.messages.filter(({ role }) => role !== "bot" && role !== "bystander");
+  const last = messages.at(-1);
   const isAnnounced = last?.mark?.kind === "closes" && draft?.kind === "rejects" && draft.to === last.mark.to;
   if (!isAnnounced || draft.basis !== basisOf(facts, "triage", draft.to) || !mayClose(facts))
     return undefined;
   // A maintainer may have spoken while the announcement was on its way, and so stands before it.
-  const unjudged = turns.slice(turns.findIndex(({ comment }) => comment.id === draft.to) + 1);
+  const unjudged = messages.slice(messages.findIndex(({ comment }) => comment.id === draft.to) + 1);
   const word = unjudged.findLast(({ role }) => role === "maintainer");
   if (word && word.command !== "resume") return undefined;
   return {
@@ -41,9 +41,9 @@ function afterTriage(facts: IssueFacts): Close | undefined {
 }
 
 function onCompletion(facts: IssueFacts, next: Next): Close | undefined {
-  const { turns } = facts.conversation;
+  const { messages } = facts.conversation;
   if (!("ending" in next) || next.ending !== "settled") return undefined;
-  const cause = `completion ${turns.findLast(isSpoken)?.comment.id ?? "none"}`;
+  const cause = `completion ${messages.findLast(isFromCreator)?.comment.id ?? "none"}`;
   // Switching the policy on must not close what was completed long ago.
   const isNew = next.next === "complete" || facts.record.closedFor === cause;
   if (!facts.policy.issues.closeOnCompletion || !isNew || facts.isReopenedByOthers) return undefined;

@@ -9,13 +9,16 @@ const said = (role, id, body, mark) => ({ role, mark, comment: aComment(body, ro
 const reply = (kind, to = "issue", id = "1") => said("reeve", id, "", { to, kind });
 
 /** The writes that a visit would end with, two days after the last comment. */
-function writes(turns, { labels = ["awaiting-response"], reopenedBy = [], record = {}, ...overrides } = {}) {
+function writes(
+  messages,
+  { labels = ["awaiting-response"], reopenedBy = [], record = {}, ...overrides } = {},
+) {
   const facts = {
     snapshot: {
       issue: { title: "", state: "open", labels, createdAt: "2026-03-01T12:00:00Z" },
       reopenedBy,
     },
-    conversation: { isOpen: true, labels, turns },
+    conversation: { isOpen: true, labels, messages },
     record: { ...ISSUE_RECORD.empty, ...record },
     isReopenedByOthers: reopenedBy.length > 0,
     policy: POLICY,
@@ -77,8 +80,8 @@ test.each([
     rejected,
     false,
   ],
-])("%s", (_name, turns, change, closes) => {
-  expect(writes(turns, change).includes("close")).toBe(closes);
+])("%s", (_name, messages, change, closes) => {
+  expect(writes(messages, change).includes("close")).toBe(closes);
 });
 
 test("a second reply to the same comment is removed", () => {
@@ -88,7 +91,7 @@ test("a second reply to the same comment is removed", () => {
 });
 
 test("a reply that lands after the reply to a later comment is removed, and nothing is answered again", () => {
-  const turns = [said("creator", "1", "It fails."), reply("asks", "1", "2"), reply("asks", "issue", "3")];
-  const planned = writes(turns, { model: "test/model", now: new Date("2026-03-01T13:00:00Z") });
+  const messages = [said("creator", "1", "It fails."), reply("asks", "1", "2"), reply("asks", "issue", "3")];
+  const planned = writes(messages, { model: "test/model", now: new Date("2026-03-01T13:00:00Z") });
   expect(planned.filter((kind) => kind !== "note")).toEqual(["remove-comment"]);
 });

@@ -3,13 +3,13 @@ import { DAY, SECOND } from "../engine/backoff.ts";
 import { may } from "../policy/abilities.ts";
 import { type Answering, answering, handOver, takeBack } from "./answering.ts";
 import { closingEffects, isClosedOnCompletion } from "./closing.ts";
-import { type Next, nextStep } from "./conversation/next.ts";
-import { THE_ISSUE, type Turn } from "./conversation/turn.ts";
 import type { Effect } from "./effects.ts";
+import { isIn, moveTo } from "./labels.ts";
+import { type Message, THE_ISSUE } from "./messages.ts";
+import { type Next, nextStep } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
 import { overviewEffects } from "./overview.ts";
 import { hasReplied, type IssueRecord } from "./record.ts";
-import { isIn, moveTo } from "./state-labels.ts";
 
 export type Plan = {
   next: Next;
@@ -22,9 +22,9 @@ export type Plan = {
 
 /** Pure: the same facts always give the same plan. */
 export function decide(observed: IssueFacts): Plan {
-  const surplus = surplusReplies(observed.conversation.turns);
-  const turns = observed.conversation.turns.filter((turn) => !surplus.has(turn));
-  const facts = { ...observed, conversation: { ...observed.conversation, turns } };
+  const surplus = surplusReplies(observed.conversation.messages);
+  const messages = observed.conversation.messages.filter((message) => !surplus.has(message));
+  const facts = { ...observed, conversation: { ...observed.conversation, messages } };
   const { policy, now } = facts;
   const conversation = { ...facts.conversation, isUnderway: facts.record.conversation === "open" };
   const ifOpen = nextStep({ ...conversation, isOpen: true }, policy, now);
@@ -91,22 +91,22 @@ function workFor(facts: IssueFacts, next: Next): Answering {
  * A forge has no idempotency key, so two runs can both answer one comment, and a slow run's reply can land after
  * the reply to a later comment. Taken for Reeve's last word, that one would make the later comment look unanswered.
  */
-function surplusReplies(turns: Turn[]): Set<Turn> {
-  const places = new Map(turns.map(({ comment }, place) => [comment.id, place])).set(THE_ISSUE, -1);
+function surplusReplies(messages: Message[]): Set<Message> {
+  const places = new Map(messages.map(({ comment }, place) => [comment.id, place])).set(THE_ISSUE, -1);
   const answered = new Set<string>();
-  const surplus = new Set<Turn>();
+  const surplus = new Set<Message>();
   let furthest = -1;
-  for (const turn of turns) {
-    if (!turn.mark) continue;
-    const place = places.get(turn.mark.to) ?? furthest;
-    if (answered.has(turn.mark.to) || place < furthest) surplus.add(turn);
-    answered.add(turn.mark.to);
+  for (const message of messages) {
+    if (!message.mark) continue;
+    const place = places.get(message.mark.to) ?? furthest;
+    if (answered.has(message.mark.to) || place < furthest) surplus.add(message);
+    answered.add(message.mark.to);
     furthest = Math.max(furthest, place);
   }
   return surplus;
 }
 
-function removal({ comment }: Turn): Effect {
+function removal({ comment }: Message): Effect {
   return { kind: "remove-comment", id: comment.id, reason: "One reply is enough." };
 }
 
@@ -115,10 +115,10 @@ function figures(facts: IssueFacts, next: Next): Effect[] {
   const {
     record,
     snapshot,
-    conversation: { turns },
+    conversation: { messages },
   } = facts;
-  const writtenAt = new Map(turns.map(({ comment }) => [comment.id, comment.createdAt]));
-  const replySeconds = turns.flatMap(({ mark, comment }) =>
+  const writtenAt = new Map(messages.map(({ comment }) => [comment.id, comment.createdAt]));
+  const replySeconds = messages.flatMap(({ mark, comment }) =>
     mark
       ? (Date.parse(comment.createdAt) - Date.parse(writtenAt.get(mark.to) ?? snapshot.issue.createdAt)) /
         SECOND

@@ -1,22 +1,21 @@
-import { abilityOf, type Forge, type Label } from "../adapters/forge/port.ts";
+import type { Label } from "../adapters/forge/port.ts";
 import type { Model } from "../adapters/model/port.ts";
 import type { Answered } from "../adapters/model/structured.ts";
 import { budgeted } from "../budget/budgeted.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
-import type { Issue } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
 import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../domain/review.ts";
 import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import type { Policy } from "../policy/schema.ts";
-import { draftText } from "./conversation/comments.ts";
-import { type Draft, draftReply, draftTriage, plainTriage } from "./conversation/draft.ts";
-import { possibleOriginals, searchWords } from "./conversation/duplicates.ts";
-import type { Context } from "./conversation/prompt.ts";
+import { type Draft, draftReply, draftTriage, plainTriage } from "./draft.ts";
+import { possibleOriginals } from "./duplicates.ts";
 import type { Step } from "./effects.ts";
 import type { IssueFacts } from "./observe.ts";
+import type { Context } from "./prompt.ts";
 import type { IssueRecord } from "./record.ts";
+import { draftText } from "./wording.ts";
 
 type DraftStep = Step & { kind: "draft" };
 
@@ -85,11 +84,11 @@ async function write({ task }: DraftStep, facts: IssueFacts, repo: RepoContext):
   const { forge, mask } = wiring;
   const {
     snapshot: { issue },
-    conversation: { turns },
+    conversation: { messages },
     isByMaintainer,
   } = facts;
   const guidance = await setup.issueGuidance();
-  const context: Context = { issue, turns, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
+  const context: Context = { issue, messages, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
   const plain = task === "triage" ? plainTriage(context) : undefined;
   const drafted = plain ? { usage: NO_USAGE, answer: plain } : await askModel(task, context, facts, repo);
   if ("failure" in drafted) return drafted;
@@ -113,7 +112,10 @@ async function askModel(
   };
   if (task === "reply") return draftReply(context, tools);
   const labels = offered(await forge.labels.list(), facts.policy);
-  return draftTriage({ ...context, labels, candidates: await similarTo(context.issue, forge) }, tools);
+  return draftTriage(
+    { ...context, labels, candidates: await possibleOriginals(context.issue, forge) },
+    tools,
+  );
 }
 
 function withinBudget(
@@ -135,17 +137,4 @@ function withinBudget(
 function offered(labels: Label[], { issues, fix }: Policy): Label[] {
   const steering = [...Object.values(issues.labels), fix.label];
   return labels.filter(({ name }) => !RESERVED.test(name) && !hasLabel(steering, name));
-}
-
-/** Search has its own small rate limit, and a reply with no hint at duplicates beats no reply. */
-async function similarTo(issue: Issue, forge: Forge): Promise<Issue[]> {
-  const words = searchWords(issue.title);
-  return words.length === 0
-    ? []
-    : possibleOriginals(
-        issue,
-        await abilityOf(forge, "issues")
-          .search(words)
-          .catch(() => []),
-      );
 }

@@ -64,8 +64,8 @@ function taskOf(effect: Effect, facts: IssueFacts, repo: RepoContext): Task<Issu
         };
   }
   const ability = ABILITIES[effect.kind];
-  // The same label comes and goes with each turn, so the turn is part of what makes a write the same.
-  const key = `${effect.kind}:${digest([effect, facts.conversation.turns.length]).slice(0, 16)}`;
+  // The same label comes and goes with each message, so their number is part of what makes a write the same.
+  const key = `${effect.kind}:${digest([effect, facts.conversation.messages.length]).slice(0, 16)}`;
   const action = isCommonWrite(effect) ? describeCommon(effect) : effect.kind;
   return {
     kind: "write",

@@ -6,11 +6,10 @@ import { isOwn } from "../domain/own.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
 import type { Policy } from "../policy/schema.ts";
-import type { Conversation } from "./conversation/stand.ts";
-import { markOf } from "./conversation/turn.ts";
+import { type Conversation, conversationOf } from "./conversation.ts";
 import { isDormant } from "./dormancy.ts";
+import { markOf } from "./messages.ts";
 import type { IssueRecord } from "./record.ts";
-import { conversationOf } from "./turns.ts";
 
 /** All that `decide` may know. */
 export type IssueFacts = {

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { brief } from "../engine/overview/brief.ts";
 import type { IssueOverview, Need } from "../engine/overview/schema.ts";
 import { may } from "../policy/abilities.ts";
-import type { Next } from "./conversation/next.ts";
 import type { Effect } from "./effects.ts";
+import { isIn } from "./labels.ts";
+import type { Next } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
-import { isIn } from "./state-labels.ts";
 
-const TURNS: Record<Next["next"], IssueOverview["turn"]> = {
+const WHOSE_MOVE: Record<Next["next"], IssueOverview["turn"]> = {
   triage: "reeve",
   reply: "reeve",
   "hand-over": "nobody",
@@ -35,7 +35,7 @@ export function overviewEffects(facts: IssueFacts, next: Next, hold: string | un
     author: author?.login ?? null,
     createdAt,
     state,
-    turn: TURNS[next.next],
+    turn: WHOSE_MOVE[next.next],
     reason: next.reason,
     hold: hold === undefined ? null : brief(hold),
     need: need ? { ...need, why: brief(need.why) } : null,
@@ -49,7 +49,7 @@ function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Nee
   if (hold && !facts.model)
     return { kind: "fault", why: hold, lift: "Answer on the issue, or set up a model." };
   // A maintainer's word after Reeve's last one shows that a person has it in hand.
-  const last = facts.conversation.turns.findLast(({ role }) => role === "reeve" || role === "maintainer");
+  const last = facts.conversation.messages.findLast(({ role }) => role === "reeve" || role === "maintainer");
   if (last?.role === "maintainer") return undefined;
   // Where Reeve may not speak, what it would have said must still reach a person.
   if (!may(facts.policy, "reply") && facts.record.draft?.kind === "security") return SECURITY;

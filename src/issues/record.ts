@@ -4,8 +4,8 @@ import { Document, keyOf } from "../engine/documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
 import { expendable, IssueOverview } from "../engine/overview/schema.ts";
 import type { Wiring } from "../engine/repo-context.ts";
-import { Draft } from "./conversation/draft.ts";
-import { ENDINGS } from "./conversation/next.ts";
+import { Draft } from "./draft.ts";
+import { ENDINGS } from "./next.ts";
 
 /** Whose turn it is follows from the comments. The record only saves work, and keeps the figures. */
 export const IssueRecord = z.object({

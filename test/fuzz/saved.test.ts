@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { readSavedIssue } from "../../src/adapters/forge/saved/issue.ts";
 import { readSavedPull } from "../../src/adapters/forge/saved/pull.ts";
 import { readComment } from "../../src/comments/reading/read.ts";
-import { nextStep } from "../../src/issues/conversation/next.ts";
-import { conversationOf, savedCast } from "../../src/issues/turns.ts";
+import { conversationOf, savedParticipants } from "../../src/issues/conversation.ts";
+import { nextStep } from "../../src/issues/next.ts";
 import { DEFAULT_POLICY } from "../../src/policy/schema.ts";
 import { assess } from "../../src/pulls/status/assess.ts";
 import { cutShort, damaged, damagedStructure, unlessRefused } from "./damage.ts";
@@ -89,7 +89,7 @@ test("a damaged issue is refused, or gets a next step", () => {
     fc.property(damaged([{ ...ITEM, createdAt: AT, body: "It fails." }]), (bytes) => {
       const saved = unlessRefused(() => readSavedIssue(bytes, "issue.json"));
       if (!saved) return;
-      const conversation = conversationOf(saved, savedCast(saved, "owner", DEFAULT_POLICY), false);
+      const conversation = conversationOf(saved, savedParticipants(saved, "owner", DEFAULT_POLICY), false);
       expect(nextStep(conversation, DEFAULT_POLICY, new Date(AT)).reason).not.toBe("");
     }),
     runs(400),

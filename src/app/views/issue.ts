@@ -1,4 +1,4 @@
-import type { Next } from "../../issues/conversation/next.ts";
+import type { Next } from "../../issues/next.ts";
 import type { Paint } from "../output.ts";
 
 export function nextText(next: Next, paint: Paint): string {

@@ -37,7 +37,7 @@ test.each([
   ["an earlier look at another head does not", { changedSince: NO_LOG, seen: seen({ head: "c" }) }, /push/],
   ["nor one at another description", { changedSince: NO_LOG, seen: seen({ body: "x" }) }, /description/],
   ["with neither log nor look, it is not taken", { changedSince: NO_LOG }, /cannot tell/],
-])("%s", (_name, { seen, ...change }, refusal) => {
+])("%s", (_name, { seen, ...change }: Record<string, unknown>, refusal) => {
   const command = {
     comment: aComment(""),
     name: "approve",

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { type Figures, figuresOf } from "../../../../app/stats.ts";
 import { SECOND } from "../../../../engine/backoff.ts";
-import type { Ending } from "../../../../issues/conversation/next.ts";
+import type { Ending } from "../../../../issues/next.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
 import { type Conversation, conversations, isUnderway } from "../read/items.ts";

@@ -1,10 +1,10 @@
-import type { Label } from "../../adapters/forge/port.ts";
-import type { Issue, IssueGuidance } from "../../domain/issue.ts";
-import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
-import type { Mask } from "../../text/secrets.ts";
-import { count } from "../../text/words.ts";
+import type { Label } from "../adapters/forge/port.ts";
+import type { Issue, IssueGuidance } from "../domain/issue.ts";
+import { cut, fenced, shownPath, visibleProse } from "../text/prompt-text.ts";
+import type { Mask } from "../text/secrets.ts";
+import { count } from "../text/words.ts";
 import { BY_A_MAINTAINER, NO_SCOPE_FILE, REPLY_INSTRUCTIONS, TRIAGE_INSTRUCTIONS } from "./instructions.ts";
-import type { Turn } from "./turn.ts";
+import type { Message } from "./messages.ts";
 
 /** In characters. */
 const LIMITS = {
@@ -19,7 +19,7 @@ const LIMITS = {
 
 export type Context = {
   issue: Issue;
-  turns: Turn[];
+  messages: Message[];
   isByMaintainer: boolean;
   scope: string | undefined;
   guidance: IssueGuidance;
@@ -79,7 +79,7 @@ async function threadSections(context: Context): Promise<string[]> {
   ];
 }
 
-const SPEAKERS: Record<Turn["role"], string> = {
+const SPEAKERS: Record<Message["role"], string> = {
   reeve: "you",
   creator: "the creator",
   maintainer: "a maintainer",
@@ -87,25 +87,25 @@ const SPEAKERS: Record<Turn["role"], string> = {
   bot: "a bot",
 };
 
-/** The newest turns that fit. Bystanders go first, so that they cannot crowd out the conversation. */
-async function history({ turns, mask }: Context): Promise<string[]> {
-  const spoken = turns.filter(({ role, command }) => role !== "bot" && !command);
-  const kept = new Map<Turn, string>();
+/** The newest messages that fit. Bystanders go first, so that they cannot crowd out the conversation. */
+async function history({ messages, mask }: Context): Promise<string[]> {
+  const said = messages.filter(({ role, command }) => role !== "bot" && !command);
+  const kept = new Map<Message, string>();
   let room = LIMITS.history;
   for (const isBystander of [false, true]) {
-    for (const turn of spoken.filter(({ role }) => (role === "bystander") === isBystander).reverse()) {
-      const result = turn.mark
-        ? ` (it ${turn.mark.kind === "security" ? "points to the security policy" : turn.mark.kind})`
+    for (const message of said.filter(({ role }) => (role === "bystander") === isBystander).reverse()) {
+      const result = message.mark
+        ? ` (it ${message.mark.kind === "security" ? "points to the security policy" : message.mark.kind})`
         : "";
-      const section = `Comment from ${SPEAKERS[turn.role]}${result}:\n${fenced("untrusted", await shown(turn.comment.body, LIMITS.comment, mask))}`;
+      const section = `Comment from ${SPEAKERS[message.role]}${result}:\n${fenced("untrusted", await shown(message.comment.body, LIMITS.comment, mask))}`;
       if (section.length > room) break;
       room -= section.length;
-      kept.set(turn, section);
+      kept.set(message, section);
     }
   }
-  const omitted = spoken.length - kept.size;
+  const omitted = said.length - kept.size;
   return [
     ...(omitted > 0 ? [`${count(omitted, "earlier comment")} did not fit.`] : []),
-    ...spoken.flatMap((turn) => kept.get(turn) ?? []),
+    ...said.flatMap((message) => kept.get(message) ?? []),
   ];
 }

@@ -1,5 +1,5 @@
-import type { Comment } from "../../domain/comment.ts";
-import { marker, topicOf } from "../../domain/own.ts";
+import type { Comment } from "../domain/comment.ts";
+import { marker, topicOf } from "../domain/own.ts";
 
 /** `closes` is said just before closing; `declines` is the same judgement where Reeve may not close. */
 const REPLY_KINDS = [
@@ -19,7 +19,8 @@ export const THE_ISSUE = "issue";
 /** What a reply says of itself, so that no crash and no lost store leads to a second one. */
 export type ReplyMark = { to: string; kind: ReplyKind };
 
-export type Turn = {
+/** A comment on an issue, with the part that its writer plays in the conversation. */
+export type Message = {
   comment: Comment;
   role: "reeve" | "creator" | "maintainer" | "bystander" | "bot";
   /** On Reeve's replies. One that a predecessor wrote has none. */
@@ -38,16 +39,16 @@ export function markOf(body: string): ReplyMark | undefined {
   return to && kind ? { to, kind } : undefined;
 }
 
-export const isSpoken = ({ role, command }: Turn) => role === "creator" && !command;
+export const isFromCreator = ({ role, command }: Message) => role === "creator" && !command;
 
 /** Whether it is a reply that the creator is expected to answer. A predecessor's always is. */
-export const invitesAnswer = ({ role, mark }: Turn) =>
+export const invitesAnswer = ({ role, mark }: Message) =>
   role === "reeve" && (!mark || mark.kind === "asks" || mark.kind === "answers");
 
-/** The newest command that steers the conversation, and the turns after it. */
-export function lastOrder(turns: Turn[]): { order: Turn | undefined; since: Turn[] } {
-  const at = turns.findLastIndex(
+/** The newest command that steers the conversation, and the messages after it. */
+export function lastCommandIn(messages: Message[]): { lastCommand: Message | undefined; since: Message[] } {
+  const at = messages.findLastIndex(
     ({ command }) => command === "stop" || command === "resume" || command === "triage",
   );
-  return { order: turns[at], since: turns.slice(at + 1) };
+  return { lastCommand: messages[at], since: messages.slice(at + 1) };
 }

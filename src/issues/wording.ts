@@ -1,6 +1,6 @@
-import { blockText, codeSpan } from "../../text/markdown-safe.ts";
+import { blockText, codeSpan } from "../text/markdown-safe.ts";
 import type { Draft } from "./draft.ts";
-import { type ReplyKind, replyMarker } from "./turn.ts";
+import { type ReplyKind, replyMarker } from "./messages.ts";
 
 const MAX_TEXT = 12_000;
 
@@ -29,15 +29,13 @@ function securityPointer({ securityPolicy, file }: Links): string {
   return `This may be a security vulnerability, so it will not be discussed here. Please report it privately, ${where}, and remove the details from this page.`;
 }
 
-const HAND_OVERS = {
+export const HAND_OVERS = {
   asked: "Of course. I am leaving this to a maintainer, and will not reply again here.",
   limit:
     "I have not been able to settle this, so I am leaving it to a maintainer, and will not reply again here.",
   appeal: "I am leaving it to a maintainer to look at this again.",
   failure: "I could not work out an answer to this, so I am leaving it to a maintainer.",
 };
-
-export const handOverText = (cause: keyof typeof HAND_OVERS) => HAND_OVERS[cause];
 
 export function replyComment(
   to: string,

@@ -1,9 +1,11 @@
-import { readReply, wantsPerson } from "../../comments/replies/read.ts";
-import { hasLabel, splitLabelList } from "../../domain/labels.ts";
-import type { Policy } from "../../policy/schema.ts";
-import { count } from "../../text/words.ts";
-import { type Conversation, type Stand, standOf } from "./stand.ts";
-import { invitesAnswer, isSpoken, THE_ISSUE } from "./turn.ts";
+import { readReply, wantsPerson } from "../comments/replies/read.ts";
+import { hasLabel, splitLabelList } from "../domain/labels.ts";
+import { HOUR } from "../engine/backoff.ts";
+import type { Policy } from "../policy/schema.ts";
+import { count } from "../text/words.ts";
+import type { Conversation } from "./conversation.ts";
+import { invitesAnswer, isFromCreator, THE_ISSUE } from "./messages.ts";
+import { type Progress, progressOf } from "./progress.ts";
 
 export const ENDINGS = ["settled", "timed-out", "single-reply", "handed-over", "stepped-back"] as const;
 export type Ending = (typeof ENDINGS)[number];
@@ -20,7 +22,6 @@ export type Next = { reason: string } & (
 
 type Settings = Pick<Policy, "issues" | "commentHandling" | "fix">;
 
-const HOUR = 3_600_000;
 const leave = (reason: string): Next => ({ next: "ignore", reason, labels: "leave" });
 const TRIAGED: Next = {
   next: "ignore",
@@ -28,52 +29,52 @@ const TRIAGED: Next = {
   labels: "clear",
 };
 
-/** Whose turn it is. Pure, and from the labels and comments alone. */
+/** What happens next in the conversation. Pure, and from the labels and comments alone. */
 export function nextStep(conversation: Conversation, settings: Settings, now: Date): Next {
-  const { turns } = conversation;
-  const stand = standOf(conversation, settings);
+  const { messages } = conversation;
+  const progress = progressOf(conversation, settings);
   const stepAside = (reason: string): Next => {
-    if (!stand.hasStarted || !stand.lastReply)
-      return { next: "ignore", reason, labels: stand.isProcessing ? "clear" : "leave" };
+    if (!progress.hasStarted || !progress.lastReply)
+      return { next: "ignore", reason, labels: progress.isProcessing ? "clear" : "leave" };
     return { next: "ignore", reason, labels: "complete", ending: "stepped-back" };
   };
 
-  const notOurs = whyNotOurs(conversation, settings, stand);
+  const notOurs = whyNotOurs(conversation, settings, progress);
   if (notOurs) return leave(notOurs);
   if (!conversation.isOpen) return stepAside("The issue is closed.");
   if (conversation.unreachable) return stepAside(conversation.unreachable);
-  if (stand.order?.command === "stop")
+  if (progress.lastCommand?.command === "stop")
     return stepAside("A maintainer said `/reeve stop`. `/reeve resume` lifts that.");
-  if (stand.isHandedOver) {
+  if (progress.isHandedOver) {
     const reason = "It was handed over to a maintainer. `/reeve resume` brings Reeve back.";
     return { next: "ignore", reason, labels: "complete", ending: "handed-over" };
   }
-  if (stand.recent.some(({ role, command }) => command === "fix" || (role === "maintainer" && !command))) {
+  if (progress.recent.some(({ role, command }) => command === "fix" || (role === "maintainer" && !command))) {
     return stepAside("A maintainer has joined in, so Reeve steps back. `/reeve resume` brings it back.");
   }
 
-  if (!stand.order && hasLabel(conversation.labels ?? [], settings.fix.label))
+  if (!progress.lastCommand && hasLabel(conversation.labels ?? [], settings.fix.label))
     return stepAside("It is labelled for a fix, so Reeve steps back. `/reeve resume` brings it back.");
-  const newest = turns.findLast(
-    (turn) => turn.command === "triage" || isSpoken(turn) || turn === stand.takenBackBy,
+  const newest = messages.findLast(
+    (message) => message.command === "triage" || isFromCreator(message) || message === progress.takenBackBy,
   );
   const triage: Next = {
     next: "triage",
     to: newest?.comment.id ?? THE_ISSUE,
     reason: "Reeve has not answered it yet.",
   };
-  if (stand.unanswered.some(({ command }) => command === "triage"))
+  if (progress.unanswered.some(({ command }) => command === "triage"))
     return { ...triage, reason: "A maintainer asked for triage." };
-  if (stand.takenBackBy && !stand.lastAnswer) return triage;
-  if (stand.hasStarted && (stand.lastReply || newest)) return inConversation(stand, settings, now);
-  if (stand.lastReply) return appeal(stand, settings) ?? TRIAGED;
-  return stand.isCompleted && !stand.order ? leave("It is labelled as completed.") : triage;
+  if (progress.takenBackBy && !progress.lastAnswer) return triage;
+  if (progress.hasStarted && (progress.lastReply || newest)) return inConversation(progress, settings, now);
+  if (progress.lastReply) return appeal(progress, settings) ?? TRIAGED;
+  return progress.isCompleted && !progress.lastCommand ? leave("It is labelled as completed.") : triage;
 }
 
 /** Reeve does not judge an objection to its own rejection. */
-function appeal({ lastReply, spoken }: Stand, { commentHandling }: Settings): Next | undefined {
+function appeal({ lastReply, fromCreator }: Progress, { commentHandling }: Settings): Next | undefined {
   const isRejected = lastReply?.mark?.kind === "declines" || lastReply?.mark?.kind === "closes";
-  const comment = spoken.at(-1)?.comment;
+  const comment = fromCreator.at(-1)?.comment;
   if (
     !isRejected ||
     !comment ||
@@ -86,11 +87,11 @@ function appeal({ lastReply, spoken }: Stand, { commentHandling }: Settings): Ne
 function whyNotOurs(
   { labels, isDormant }: Conversation,
   { issues }: Settings,
-  stand: Stand,
+  progress: Progress,
 ): string | undefined {
   if (!issues.enabled) return "The policy switches issues off.";
-  if (stand.isLabelledHandedOver) return "It was handed over to a maintainer.";
-  if (stand.order || stand.hasStateLabel || stand.lastReply) return undefined;
+  if (progress.isLabelledHandedOver) return "It was handed over to a maintainer.";
+  if (progress.lastCommand || progress.hasStateLabel || progress.lastReply) return undefined;
   if (isDormant) return "It had been idle for over a day when Reeve first came. `/reeve triage` opts it in.";
   const { wanted, excepted } = splitLabelList(issues.onlyLabels);
   const has = (name: string) => hasLabel(labels ?? [], name);
@@ -99,19 +100,20 @@ function whyNotOurs(
   return isWanted ? undefined : "It has none of the labels in `issues.onlyLabels`.";
 }
 
-function inConversation(stand: Stand, { commentHandling: handling }: Settings, now: Date): Next {
+function inConversation(progress: Progress, { commentHandling: handling }: Settings, now: Date): Next {
   const complete = (ending: Ending, reason: string): Next =>
-    stand.isCompleted
+    progress.isCompleted
       ? { next: "ignore", labels: "complete", ending, reason: `The conversation is completed. ${reason}` }
       : { next: "complete", ending, reason };
-  if (!handling.enabled && stand.lastReply) return complete("single-reply", "The policy allows one reply.");
+  if (!handling.enabled && progress.lastReply)
+    return complete("single-reply", "The policy allows one reply.");
 
-  const { lastReply, lastAnswer, takenBackBy } = stand;
-  const recent = new Set(stand.recent);
-  const said = stand.spoken
-    .map((turn) => ({ turn, asks: wantsPerson(turn.comment.body) }))
+  const { lastReply, lastAnswer, takenBackBy } = progress;
+  const recent = new Set(progress.recent);
+  const said = progress.fromCreator
+    .map((message) => ({ message, asks: wantsPerson(message.comment.body) }))
     // A maintainer who lifts a hand-over has seen the wish for a person.
-    .filter(({ turn, asks }) => !asks || !takenBackBy || recent.has(turn));
+    .filter(({ message, asks }) => !asks || !takenBackBy || recent.has(message));
   const newest = said.at(-1);
   if (!newest) {
     if (lastAnswer && !invitesAnswer(lastAnswer)) return TRIAGED;
@@ -124,18 +126,18 @@ function inConversation(stand: Stand, { commentHandling: handling }: Settings, n
         "timed-out",
         `The creator has been silent for ${count(handling.timeoutHours, "hour")}.`,
       );
-    if (stand.isCompleted) return leave("The conversation is completed.");
+    if (progress.isCompleted) return leave("The conversation is completed.");
     return { next: "wait", until, reason: "It is the creator's turn." };
   }
 
-  if (readReply(newest.turn.comment.body, handling.completionKeywords).says === "settled")
+  if (readReply(newest.message.comment.body, handling.completionKeywords).says === "settled")
     return complete("settled", "The creator says that it is settled.");
   // The hand-over has used up the comment's id, and there is one reply to each.
-  const to = (takenBackBy && !recent.has(newest.turn) ? takenBackBy : newest.turn).comment.id;
+  const to = (takenBackBy && !recent.has(newest.message) ? takenBackBy : newest.message).comment.id;
   if (said.some(({ asks }) => asks)) {
     return { next: "hand-over", to, cause: "asked", reason: "The creator asks for a person." };
   }
-  const replies = stand.recent.filter(({ role }) => role === "reeve").length;
+  const replies = progress.recent.filter(({ role }) => role === "reeve").length;
   if (replies >= handling.maxCommentCount) {
     return {
       next: "hand-over",

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Model } from "../../adapters/model/port.ts";
-import { repositoryTools } from "../../adapters/model/repository-tools.ts";
-import { type Answered, askFor } from "../../adapters/model/structured.ts";
-import { hasLabel } from "../../domain/labels.ts";
-import type { Sources } from "../../domain/sources.ts";
-import { stripInvisible } from "../../text/invisible.ts";
-import { cut } from "../../text/prompt-text.ts";
+import type { Model } from "../adapters/model/port.ts";
+import { repositoryTools } from "../adapters/model/repository-tools.ts";
+import { type Answered, askFor } from "../adapters/model/structured.ts";
+import { hasLabel } from "../domain/labels.ts";
+import type { Sources } from "../domain/sources.ts";
+import { stripInvisible } from "../text/invisible.ts";
+import { cut } from "../text/prompt-text.ts";
 import { type Context, replyPrompt, type TriageContext, triagePrompt } from "./prompt.ts";
 import { looksLikeVulnerability } from "./vulnerability.ts";
 
@@ -53,11 +53,11 @@ const BLANK = { text: "", labels: [], duplicates: [], sources: [] };
 /** Nothing that the model wrote about it is kept, labels and duplicates included. */
 const POINTER: Draft = { ...BLANK, kind: "security" };
 
-type Report = Pick<Context, "issue" | "isByMaintainer" | "turns">;
+type Report = Pick<Context, "issue" | "isByMaintainer" | "messages">;
 
 /** A maintainer who opened it, or who asks for triage, has already judged it fit for the open. */
-const isVouchedFor = ({ isByMaintainer, turns }: Report) =>
-  isByMaintainer || turns.some(({ command }) => command === "triage");
+const isVouchedFor = ({ isByMaintainer, messages }: Report) =>
+  isByMaintainer || messages.some(({ command }) => command === "triage");
 
 /** The triage that needs no model, if there is one. */
 export function plainTriage(report: Report): Draft | undefined {

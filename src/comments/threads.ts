@@ -1,5 +1,5 @@
 import type { Account } from "../domain/account.ts";
-import type { Blocker } from "../domain/blocker.ts";
+import type { Problem } from "../domain/blocker.ts";
 import type { Comment } from "../domain/comment.ts";
 import type { Thread } from "../domain/pull.ts";
 import { openingOf, type Reader, remarkOf } from "./remarks.ts";
@@ -23,18 +23,11 @@ export function objectionsIn(replies: Comment[], pullAuthor: Account | null, rea
 }
 
 /** `comment` is the one that speaks for the thread. */
-export function threadBlocker({ path, line }: Thread, comment: Comment, track: Track, read: Reader): Blocker {
+export function threadProblem({ path, line }: Thread, comment: Comment, track: Track, read: Reader): Problem {
   const source = loginOf(comment.author);
   // A bot's comment opens with badges and markup, so its finding is the better summary.
   const finding =
     track === "ci" ? read(comment.body, { login: source, track }, comment.id).problems[0] : undefined;
   const text = finding?.text ?? openingOf(comment.body);
-  return {
-    priority: "P1",
-    kind: "thread",
-    source,
-    problems: [{ text, ...(path && { path }), ...(line !== null && { line }) }],
-    cure: `Answer the thread by ${source}, and resolve it.`,
-    url: comment.url,
-  };
+  return { text, ...(path && { path }), ...(line !== null && { line }) };
 }

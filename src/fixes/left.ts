@@ -1,5 +1,6 @@
 import { guess } from "../comments/guess.ts";
-import type { Blocker, Problem } from "../domain/blocker.ts";
+import type { Problem } from "../domain/blocker.ts";
+import type { Unmet } from "../domain/condition.ts";
 import { blocks } from "../domain/finding.ts";
 import { isOwn, isOwnCheck } from "../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
@@ -17,7 +18,7 @@ export type Left = { key: string; text: string };
 type Facts = Pick<PullFacts, "snapshot" | "identity" | "writers" | "setup">;
 
 const MAX_WORDS = 4_000;
-const MENDABLE: Partial<Record<Blocker["kind"], string>> = {
+const MENDABLE: Partial<Record<Unmet["kind"], string>> = {
   check: "A check failed",
   "changes-requested": "Changes were requested",
   "ci-comment": "A bot objects",

@@ -2,7 +2,7 @@ import { guessedReadings } from "../comments/guess.ts";
 import { loginOf } from "../comments/speakers.ts";
 import { isTooLong, MAX_READ_LENGTH, type Statement } from "../comments/statements.ts";
 import { isMaintainer } from "../domain/account.ts";
-import type { Blocker } from "../domain/blocker.ts";
+import { type Unmet, wait } from "../domain/condition.ts";
 import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
 import { digest } from "../text/digest.ts";
 import { count, sentence } from "../text/words.ts";
@@ -18,9 +18,9 @@ const MAX_ATTEMPTS = 3;
 
 export type CommentHolds = {
   /** What no reading can lift. */
-  fixed: Blocker[];
-  inferred: Blocker[];
-  unread: Blocker[];
+  fixed: Unmet[];
+  inferred: Unmet[];
+  unread: Unmet[];
   /** What the model is to be shown, with the earlier statements that it may find withdrawn. */
   statements: Statement[];
   /** When the model may be asked. Undefined if nothing is unread, or only a person can help. */
@@ -50,14 +50,16 @@ export function commentHolds(facts: PullFacts, override: CommandEntry | undefine
   return {
     fixed,
     inferred,
-    unread: [...byLogin].map(([source, { url }]) => ({
-      priority: "P2",
-      kind: "unknown",
-      source,
-      problems: [],
-      cure: `A maintainer can read it and comment \`/reeve approve\` and nothing else. ${why}`,
-      url,
-    })),
+    unread: [...byLogin].map(([source, { url }]) =>
+      wait(source, `What ${source} wrote is unread.`, {
+        move: readAt ? "reeve" : "maintainer",
+        cure: `A maintainer can read it and comment \`/reeve approve\` and nothing else. ${why}`,
+        kind: "unknown",
+        task: "fault",
+        needs: "reading",
+        url,
+      }),
+    ),
     statements: standing,
     readAt,
   };

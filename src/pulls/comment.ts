@@ -1,83 +1,55 @@
+import { cureOf, inWords, type Unmet, unmet } from "../domain/condition.ts";
 import { marker, REVIEW_TOPIC } from "../domain/own.ts";
 import { may } from "../policy/abilities.ts";
 import { renderReview } from "../review/markdown.ts";
 import { codeSpan, inlineText, instructionText } from "../text/markdown-safe.ts";
 import { sentence, shortCommit } from "../text/words.ts";
-import { isDistrusted } from "./admission.ts";
 import type { PullFacts } from "./facts.ts";
+import { reviewRemedy } from "./gate/verdict-remedy.ts";
 import type { Judgement } from "./judgement.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
+import { publish } from "./status/published.ts";
 
 const MAX_CONDITIONS = 15;
-const OVERRIDE = "a maintainer can approve this commit by commenting `/reeve approve`";
 
 /** Holds no clock time, so that an unchanged pull request gives an unchanged comment. */
 export function renderComment(facts: PullFacts, judgement: Judgement): string {
   const { reviewState } = judgement;
   const sections = [
     `${marker(REVIEW_TOPIC)}\n## Review of ${shortCommit(facts.pull.head)}`,
-    renderReview({ ...reviewState, next: [wayForward(facts, judgement), ...notices(facts, reviewState)] }),
+    renderReview({
+      ...reviewState,
+      next: [wayForward(facts, judgement), ...notices(facts, reviewState)],
+    }).trim(),
+    publish(beyondTheForge(judgement)),
   ];
-  return sections.join("\n\n").trim();
+  return sections.join("\n\n");
+}
+
+/** What `reeve status` cannot see for itself. */
+function beyondTheForge({ verdictHold, gate, holds, next }: Judgement): Unmet[] {
+  const implied = unmet(gate).filter(({ isImplied }) => isImplied);
+  // Until it is approved, the comment is about the verdict alone.
+  const told = verdictHold ? [verdictHold] : [...holds, ...implied];
+  return [...new Set([next, ...told])].filter(({ isOnForge }) => isOnForge !== true);
 }
 
 /** Every hold names what lifts it. */
-function wayForward(facts: PullFacts, judgement: Judgement): string {
-  const { reviewState, closing } = judgement;
-  switch (reviewState.decision) {
-    case "approve":
-      return merging(facts, judgement);
-    case "close": {
-      const appeal = `To appeal, say here why it belongs. A maintainer can reopen it, and Reeve will not close it again; ${OVERRIDE}.`;
-      if (closing.state !== "pass") return `${instructionText(closing.why)} Push a change, or ${OVERRIDE}.`;
-      return may(facts.setup.policy, "close")
-        ? `**Reeve closes this pull request.** ${appeal}`
-        : `**Reeve recommends closing this pull request.** To appeal, say here why it belongs; ${OVERRIDE}.`;
-    }
-    case "request-changes":
-      return reviewState.hold === "admission"
-        ? `Push a fix. ${held(facts, reviewState)}`
-        : `Push a fix, and Reeve reviews it again. If a finding is wrong, a maintainer can comment \`/reeve dismiss\` with its id, or \`/reeve approve\`.`;
-    case "needs-human":
-      return held(facts, reviewState);
+function wayForward(facts: PullFacts, { verdictHold, closing, holds, next }: Judgement): string {
+  const { policy, fault } = facts.setup;
+  if (verdictHold) {
+    const closes = may(policy, "close") ? "closes" : "recommends closing";
+    const heading = closing.state === "pass" ? `**Reeve ${closes} this pull request.** ` : "";
+    return heading + instructionText(cureOf(verdictHold));
   }
-}
-
-function held(facts: PullFacts, { hold, retryAt, setback }: ReviewState): string {
-  if (hold === "admission") {
-    const why = isDistrusted(facts)
-      ? "this author's pull requests are held for a maintainer"
-      : "the author has no write access and is not on the allowlist";
-    return `Only the built-in rules have run, because ${why}. A maintainer can start the review of this commit by commenting \`/reeve review\`.`;
-  }
-  if (hold === "checks") return "Reeve approves it once they pass.";
-  if (hold === "draft") return "Mark it as ready, or a maintainer can comment `/reeve review`.";
-  if (hold === "policy") return `Mend the policy on the default branch. Until then, ${OVERRIDE}.`;
-  if (hold === "unreadable" || retryAt) return `Reeve will try again by itself, or ${OVERRIDE}.`;
-  if (setback) return `A maintainer can comment \`/reeve review\` to try again, or ${OVERRIDE}.`;
-  return `After reading it, ${OVERRIDE}.`;
-}
-
-function merging(facts: PullFacts, { holds: open }: Judgement): string {
-  if (facts.setup.fault)
-    return `Nothing merges while the policy is broken. ${inlineText(facts.setup.fault.message)}`;
-  const isMerging = may(facts.setup.policy, "merge");
-  if (open.length > 0) {
-    const lines = open.slice(0, MAX_CONDITIONS).map(({ why }) => `- ${instructionText(why, 500)}`);
-    if (open.length > MAX_CONDITIONS) lines.push(`- and ${open.length - MAX_CONDITIONS} more`);
-    return [isMerging ? "**Before it can merge:**" : "**Before Reeve recommends merging:**", ...lines].join(
-      "\n",
-    );
-  }
-  if (facts.snapshot.queue.entry) return "**It is in the merge queue.**";
-  const refusal = !facts.record.pendingMerge && refusalOf(facts, "merge");
-  if (refusal)
-    return `**The forge refused the merge at the last attempt; Reeve will try again.** ${inlineText(refusal.reason, 600)}`;
-  return isMerging
-    ? "**Every condition holds, so Reeve merges it.**"
-    : "**Ready for a maintainer to merge.**";
+  if (fault) return instructionText(inWords(next));
+  if (holds.length === 0) return `**${next.why}** ${inlineText(cureOf(next), 600)}`.trim();
+  const lines = holds.slice(0, MAX_CONDITIONS).map((hold) => `- ${instructionText(inWords(hold), 500)}`);
+  if (holds.length > MAX_CONDITIONS) lines.push(`- and ${holds.length - MAX_CONDITIONS} more`);
+  const heading = may(policy, "merge") ? "**Before it can merge:**" : "**Before Reeve recommends merging:**";
+  return [heading, ...lines].join("\n");
 }
 
 function notices(facts: PullFacts, reviewState: ReviewState): string[] {
@@ -93,7 +65,7 @@ function notices(facts: PullFacts, reviewState: ReviewState): string[] {
   if (reviewState.setback && reviewState.decision === "request-changes") {
     const why = inlineText(sentence(reviewState.setback.message), 600);
     lines.push(
-      `The review did not finish, so a finding may be listed that is fixed. ${why} ${held(facts, reviewState)}`,
+      `The review did not finish, so a finding may be listed that is fixed. ${why} ${cureOf(reviewRemedy(facts, reviewState))}`,
     );
   }
   const command = facts.record.commands.at(-1);

@@ -10,6 +10,7 @@ import { judgeCommand } from "./commands/judge.ts";
 import { renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import { awaitsUpdate } from "./gate/updating.ts";
 import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { labelEffects } from "./labelling.ts";
@@ -20,7 +21,7 @@ import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
 import type { InLine } from "./update-line.ts";
-import { awaitsUpdate, placeInLine } from "./updating.ts";
+import { placeInLine } from "./updating.ts";
 
 export type Plan = Judgement & {
   /** In the order in which they must happen. */
@@ -147,9 +148,11 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 
 /** Checks and mergeability change without the pull request showing any change. */
 function nextLook(facts: PullFacts, { reviewState, gate, reading }: Judgement): Date {
+  // Only a person merges into a branch that the policy bars.
   const isMoving =
     reviewState.decision === "approve" &&
-    (gate.state === "pass" || unmet(gate).some(({ rule }) => rule !== "branch"));
+    (gate.state === "pass" ||
+      unmet(gate).some(({ priority, task }) => priority !== "P3" || task !== "merge"));
   const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
   const isBusy =
     isMoving || reviewState.hold === "unreadable" || reviewState.hold === "checks" || isWithForge;

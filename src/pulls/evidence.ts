@@ -3,12 +3,12 @@ import { isRateLimit, ServiceError } from "../domain/errors.ts";
 import { isPlainProse } from "../domain/prose.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { rememberedResults } from "./check-results.ts";
-import type { PullFacts } from "./facts.ts";
-import { checksPassed } from "./gate/checks.ts";
+import type { Evidence, PullFacts } from "./facts.ts";
+import { reportedChecks } from "./gate/checks.ts";
 import { hasFailed, hasPassed, headChecks } from "./gate/ci.ts";
-import type { Evidence } from "./gate/facts.ts";
 import { reviewStateOf } from "./review-state.ts";
 import { isLasting } from "./stack.ts";
+import { isStoreLost } from "./store-loss.ts";
 import { rivalTurn } from "./update-line.ts";
 
 const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
@@ -18,18 +18,28 @@ const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
 });
 
 /** It takes several requests, so it is read only once nothing but a person could make it moot. */
-export function needsEvidence(facts: PullFacts): boolean {
+function needsEvidence(facts: PullFacts): boolean {
   const { decision, due } = reviewStateOf(facts, facts);
   return (
     facts.pull.state === "open" &&
     decision === "approve" &&
     !due &&
     facts.snapshot.checks !== undefined &&
-    !unmet(checksPassed(checkFactsOf(facts))).some(({ needs }) => needs === "ci")
+    !unmet(reportedChecks(checkFactsOf(facts))).some(({ move }) => move === "ci")
   );
 }
 
 export type EvidenceRead = Pick<PullFacts, "evidence" | "isAnothersTurn"> & { fault?: ServiceError };
+
+/** Adds what only the gate needs. The loop hands in a `read` that remembers. */
+export async function withEvidence(
+  repo: RepoContext,
+  facts: PullFacts,
+  read: typeof readEvidence | undefined,
+): Promise<PullFacts> {
+  const isLost = await isStoreLost(repo);
+  return { ...facts, isStoreLost: isLost, ...(needsEvidence(facts) && (await read?.(repo, facts))) };
+}
 
 /** A fault is handed back, since it holds only the merge: the verdict can still be published. */
 export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise<EvidenceRead> {

@@ -2,11 +2,10 @@ import type { PullRequest } from "../domain/pull.ts";
 import type { ModelReview } from "../domain/review.ts";
 import type { Verdict } from "../domain/verdict.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { needsEvidence, readEvidence } from "./evidence.ts";
+import { readEvidence, withEvidence } from "./evidence.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
-import { isStoreLost } from "./store-loss.ts";
 
 export type Explanation = Judgement &
   Pick<PullRecord, "log" | "usage"> &
@@ -21,11 +20,7 @@ export async function explainPull(repo: RepoContext, number: number): Promise<Ex
   const { value: record } = await pullRecord(repo.wiring, number).load();
   const { pull } = snapshot;
   const facts = await observe(repo, snapshot, record);
-  const judgement = judge({
-    ...facts,
-    ...(needsEvidence(facts) && (await readEvidence(repo, facts))),
-    isStoreLost: await isStoreLost(repo),
-  });
+  const judgement = judge(await withEvidence(repo, facts, readEvidence));
   const { decision, reason, verdict, due, override, retryAt } = judgement.reviewState;
   const present = {
     decision,

@@ -1,14 +1,13 @@
 import type { MergeOutcome } from "../adapters/forge/port.ts";
 import type { Permission } from "../domain/account.ts";
 import type { Identity } from "../domain/own.ts";
-import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
+import type { Check, CiHistory, PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Trust } from "../domain/trust.ts";
 import type { Setup } from "../engine/setup.ts";
 import type { NewCommand } from "./commands/command.ts";
-import type { GateFacts } from "./gate/facts.ts";
 import type { PullRecord } from "./record.ts";
 
-/** Enough about a pull request to say where it stands. */
+/** Enough about a pull request to work out its review state. */
 export type Case = {
   pull: PullRequest;
   record: PullRecord;
@@ -33,6 +32,24 @@ export type Circumstances = {
   now: Date;
 };
 
+/** What CI has tested, beyond the head. */
+export type Evidence = CiHistory & {
+  /** The target has gained more than prose since the head left it. */
+  isBehind: boolean;
+  /** The change itself is only prose. */
+  isOnlyProse: boolean;
+  /** The checks on the target where the head leaves it. Read only if one has failed on the head. */
+  mergeBaseChecks: Check[];
+  /** Reeve made the head by updating the branch, and the patch is as it was. */
+  isOwnUpdate: boolean;
+  /** The checks that passed on a head that Reeve then updated. */
+  passedBeforeUpdate: Check[];
+  /** Another pull request has the turn, and has had to be updated again during it. */
+  mustYield: boolean;
+  /** The newest pull request from the target branch, unless that is a lasting one. */
+  targetsOwnPull: Pick<PullRequest, "number" | "state" | "base" | "updatedAt"> | undefined;
+};
+
 /** All that `decide` may know. */
 export type PullFacts = Circumstances &
   Case & {
@@ -45,10 +62,13 @@ export type PullFacts = Circumstances &
     reopenedByMaintainer: boolean;
     /** Looked up for a fix alone. */
     isApprovedByPerson?: boolean;
+    /** The code owners who wrote it, or have approved its head. */
     signedOff: ReadonlySet<string>;
+    /** The open pull request whose branch this one targets. */
     below: number | undefined;
     otherMergesToday: number;
-    evidence?: GateFacts["evidence"];
+    /** Undefined until it is approved and its checks have finished. */
+    evidence?: Evidence | { fault: string } | undefined;
     /** Another pull request into its target has been updated, and waits for CI. */
     isAnothersTurn?: boolean;
     /** Its branch is a lasting one, or another open pull request comes from it. */

@@ -1,6 +1,6 @@
 import type { LineComment } from "../adapters/forge/port.ts";
 import { isSameAccount } from "../domain/account.ts";
-import type { Condition } from "../domain/condition.ts";
+import type { Unmet } from "../domain/condition.ts";
 import { blocks, type Finding } from "../domain/finding.ts";
 import { type Identity, isOwn, marker, topicOf } from "../domain/own.ts";
 import type { PullSnapshot, Thread } from "../domain/pull.ts";
@@ -26,7 +26,7 @@ export function findingOfThread(
 }
 
 /** `holds` are the gate's unmet conditions. Minor threads stay open until they are all that holds the merge. */
-export function inlineEffects(facts: PullFacts, reviewState: ReviewState, holds: Condition[]): Effect[] {
+export function inlineEffects(facts: PullFacts, reviewState: ReviewState, holds: Unmet[]): Effect[] {
   const isInTheWay = holds.length > 0 && holds.every(({ needs }) => needs === "resolve");
   return [
     ...(isJudged(reviewState) ? opening(facts, reviewState) : []),

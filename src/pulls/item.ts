@@ -10,14 +10,13 @@ import { may } from "../policy/abilities.ts";
 import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
 import { abilityFor, describeWrite, type Effect, isWrite, type Step, type Write } from "./effects.ts";
-import { type EvidenceRead, needsEvidence, readEvidence } from "./evidence.ts";
+import { type EvidenceRead, readEvidence, withEvidence } from "./evidence.ts";
 import type { PullFacts } from "./facts.ts";
 import { finishedTurns, type Turn } from "./merge-turns.ts";
 import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
 import { send } from "./send.ts";
 import { takeStep } from "./steps.ts";
-import { isStoreLost } from "./store-loss.ts";
 
 export type PullPlan = Plan & {
   pull: PullRequest;
@@ -66,14 +65,10 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const observed = {
       ...(await observe(this.#repo, snapshot, record)),
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
-      isStoreLost: await isStoreLost(this.#repo),
     };
     // Once the target has moved the rules read it again first, and then it is looked at anew.
     const isInspected = isUnreadable || record.inspection?.baseCommit === snapshot.pull.baseCommit;
-    const facts = {
-      ...observed,
-      ...(isInspected && needsEvidence(observed) && (await this.#readEvidence(observed))),
-    };
+    const facts = await withEvidence(this.#repo, observed, isInspected ? this.#readEvidence : undefined);
     const plan = decide(facts);
     const tasks = plan.effects.map((effect) =>
       isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),
@@ -81,11 +76,11 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     return { plan: { ...plan, pull: snapshot.pull }, tasks };
   }
 
-  async #readEvidence(facts: PullFacts): Promise<EvidenceRead> {
+  readonly #readEvidence = async (repo: RepoContext, facts: PullFacts): Promise<EvidenceRead> => {
     const key = digest([subjectOf(facts.pull), facts.pull.baseCommit]);
-    if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(this.#repo, facts) };
+    if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(repo, facts) };
     return this.#evidence.read;
-  }
+  };
 
   #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
     const ability = abilityFor(effect);

@@ -1,92 +1,69 @@
-import type { Blocker } from "../domain/blocker.ts";
-import { block, type Condition, unmet } from "../domain/condition.ts";
-import { may } from "../policy/abilities.ts";
-import { hasApprovalAttempt } from "./commands/approve.ts";
+import { type Condition, nextOf, type Unmet } from "../domain/condition.ts";
 import { holders } from "./commands/hold.ts";
 import { type CommentHolds, commentHolds } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
 import { closeGate } from "./gate/close.ts";
 import type { GateFacts } from "./gate/facts.ts";
+import { holdsOf } from "./gate/holds.ts";
+import { brokenPolicy, lastStep } from "./gate/last-step.ts";
 import { mergeGate } from "./gate/merge.ts";
 import { counts } from "./gate/objections.ts";
+import { updateRemedy } from "./gate/updating.ts";
+import { verdictRemedy } from "./gate/verdict-remedy.ts";
 import { settling } from "./inline.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import { type ReviewState, reviewStateOf } from "./review-state.ts";
-import { awaitsUpdate, whoUpdates } from "./updating.ts";
 
 export type Judgement = {
   reviewState: ReviewState;
   gate: Condition;
   closing: Condition;
   /** The gate's unmet conditions, as far as they concern whoever does the merging. */
-  holds: Condition[];
+  holds: Unmet[];
+  /** The one among them for a verdict that is no approval. */
+  verdictHold: Unmet | undefined;
+  /** The hold that says whose move it is, or with none the merge itself. */
+  next: Unmet;
   /** Set once nothing but what people wrote can hold the merge. Until then, no prose is read. */
   reading: Pick<CommentHolds, "statements" | "readAt"> | undefined;
 };
 
+/** Works out once what holds the pull request. Every view and every decision goes by the result. */
 export function judge(facts: PullFacts): Judgement {
   const reviewState = reviewStateOf(facts, facts);
+  const closing = closeGate(facts, reviewState);
   const { fixed, inferred, unread, ...reading } = commentHolds(facts, reviewState.override);
-  const gateFacts = gateFactsOf(facts, reviewState, fixed);
-  const unspoken = mergeGate(gateFacts);
-  // A merge queue merges by itself, and an update is a push to a branch that someone may have objected to.
-  const { queue } = facts.snapshot;
-  const isAboutToMerge =
-    queue.entry !== undefined ||
-    holdsOf(unspoken, facts).every(({ needs }) => needs === "resolve") ||
-    awaitsUpdate(facts, unspoken);
-  const spoken = { ...gateFacts, objections: [...fixed, ...inferred, ...(isAboutToMerge ? unread : [])] };
-  const ifAble = mergeGate(spoken);
-  // This hold asks a maintainer to queue it, so it shows only once all else has passed.
-  const cannotEnqueue =
-    ifAble.state === "pass" &&
-    may(facts.setup.policy, "merge") &&
-    queue.isEnabled &&
-    !queue.entry &&
-    !facts.pushStartsCi;
-  const gate = cannotEnqueue ? mergeGate({ ...spoken, cannotEnqueue }) : ifAble;
-  const closing =
-    reviewState.decision === "close" && hasApprovalAttempt(facts.record, subjectOf(facts.pull))
-      ? block("approval", "A maintainer has tried to approve it, so it stays open.")
-      : closeGate(gateFacts, facts.reopenedByMaintainer);
+  const gate = mergeGate({
+    ...gateFactsOf(facts, reviewState, closing),
+    objections: fixed,
+    prose: { inferred, unread },
+  });
+  const holds = holdsOf(gate, facts.setup.policy);
   return {
     reviewState,
     gate,
-    holds: holdsOf(gate, facts),
     closing,
-    reading: isAboutToMerge ? reading : undefined,
+    holds,
+    verdictHold: holds.find(({ isVerdict }) => isVerdict),
+    next: nextOf([...holds, ...brokenPolicy(facts)]) ?? lastStep(facts),
+    reading: holds.some(({ needs }) => needs === "reading") ? reading : undefined,
   };
 }
 
-/** Whether Reeve may merge there, today and on this store is of no concern to a person who merges by hand. */
-const ONLY_FOR_REEVE = ["branch", "daily-cap", "store"];
-
-function holdsOf({ parts = [] }: Condition, { setup, evidence }: PullFacts): Condition[] {
-  return (
-    parts
-      .filter(({ rule }) => may(setup.policy, "merge") || !ONLY_FOR_REEVE.includes(rule))
-      // Until it is read, the verdict or a check is unmet too, and says more.
-      .filter(({ rule }) => rule !== "tested" || evidence)
-      .flatMap(unmet)
-  );
-}
-
-function gateFactsOf(facts: PullFacts, reviewState: ReviewState, objections: Blocker[]): GateFacts {
+function gateFactsOf(
+  facts: PullFacts,
+  reviewState: ReviewState,
+  closing: Condition,
+): Omit<GateFacts, "objections"> {
   const { decision, reason, inspection, override } = reviewState;
-  const {
-    snapshot,
-    identity,
-    writers,
-    record,
-    sameHead,
-    setup: { policy },
-  } = facts;
+  const { snapshot, writers, record, sameHead } = facts;
+  const { policy } = facts.setup;
   const { head, base } = inspection?.subject ?? facts.pull;
   return {
-    snapshot,
-    verdict: { decision, reason, head, base },
-    objections,
+    ...facts,
+    policy,
+    verdict: { decision, reason, head, base, remedy: verdictRemedy(facts, reviewState, closing) },
     outsiders: new Set(
       snapshot.reviews.flatMap(({ author }) =>
         author && !counts(author, { writers, policy: policy.readiness }) ? author.id : [],
@@ -94,17 +71,9 @@ function gateFactsOf(facts: PullFacts, reviewState: ReviewState, objections: Blo
     ),
     approvedAt: override?.at,
     isApprovalCarried: override !== undefined && override.subject.head !== facts.pull.head,
-    evidence: facts.evidence,
-    updating: whoUpdates(facts),
+    updating: updateRemedy(facts),
     seenSince: new Date(record.seenSince ?? facts.now),
-    now: facts.now,
-    isStoreLost: facts.isStoreLost ?? false,
-    fix: facts.isFix ? { isApprovedByPerson: facts.isApprovedByPerson ?? false } : undefined,
-    trust: facts.trust,
     measures: inspection?.measures,
-    signedOff: facts.signedOff,
-    below: facts.below,
-    otherMergesToday: facts.otherMergesToday,
     wasEjected:
       snapshot.queue.isEnabled &&
       !snapshot.queue.entry &&
@@ -117,7 +86,5 @@ function gateFactsOf(facts: PullFacts, reviewState: ReviewState, objections: Blo
     unapprovedSameHead: sameHead
       .filter((other) => reviewStateOf(other, facts).decision !== "approve")
       .map(({ pull }) => pull.number),
-    policy,
-    identity,
   };
 }

@@ -1,5 +1,5 @@
 import type { MergeOutcome } from "../adapters/forge/port.ts";
-import { unmet } from "../domain/condition.ts";
+import { inWords, unmet } from "../domain/condition.ts";
 import { may } from "../policy/abilities.ts";
 import { groupCheckEffects } from "./check.ts";
 import type { Effect } from "./effects.ts";
@@ -44,9 +44,10 @@ export function queueEffects(facts: PullFacts, { gate, reviewState }: Judgement)
   const { snapshot, record, pull, setup } = facts;
   if (!snapshot.queue.entry) return [];
   // Each merge ahead makes the forge forget the conflicts for a moment, and the queue does its own testing.
-  const [broken] = unmet(gate).filter(({ needs }) => needs !== "forge");
+  const [broken] = unmet(gate).filter(({ move }) => move !== "forge");
   // What a maintainer queued against the gate is their decision.
-  if (broken && (record.queued || wasCutOffMerging(facts))) return [{ kind: "dequeue", reason: broken.why }];
+  if (broken && (record.queued || wasCutOffMerging(facts)))
+    return [{ kind: "dequeue", reason: inWords(broken) }];
   const isNewlyTrue = !broken && may(setup.policy, "merge") && !isSameSubject(record.queued, subjectOf(pull));
   if (isNewlyTrue) return [{ kind: "note", fields: { queued: subjectOf(pull) }, reason: gate.why }];
   return groupCheckEffects(facts, reviewState);

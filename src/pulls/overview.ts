@@ -1,16 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { informedReader } from "../comments/informed.ts";
-import type { Condition } from "../domain/condition.ts";
-import { isVerdictName } from "../domain/own.ts";
+import { allOf, type Condition, cureOf, inWords, mostUrgentFirst, type Unmet } from "../domain/condition.ts";
 import { brief } from "../engine/overview/brief.ts";
-import type { PullOverview } from "../engine/overview/schema.ts";
+import type { Need, PullOverview, StoredCondition } from "../engine/overview/schema.ts";
 import { count } from "../text/words.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { statementsOf } from "./gate/objections.ts";
+import { concerns } from "./gate/holds.ts";
 import type { Judgement } from "./judgement.ts";
-import { pullNeed } from "./need.ts";
-import { assess } from "./status/assess.ts";
 
 const MAX_BLOCKERS = 10;
 const MAX_PARTS = 20;
@@ -48,38 +44,45 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
     };
   }
   const { decision, reason, hold = null } = judgement.reviewState;
-  const need = pullNeed(facts, judgement);
+  const isShown = (part: Condition) => !("move" in part) || concerns(facts.setup.policy, part);
+  const { gate, holds, next } = judgement;
   return {
     ...named,
     decision,
     reason: brief(reason),
     hold,
-    need: need ? { ...need, why: brief(need.why) } : null,
-    gate: pruned(judgement.gate),
-    readiness: readinessOf(facts),
+    move: next.move,
+    need: needOf(judgement),
+    gate: pruned(allOf(gate.rule, "Every condition holds.", gate.parts?.filter(isShown) ?? [])),
+    readiness: readinessOf(holds),
   };
 }
 
-function readinessOf({ snapshot, identity, writers, setup, record }: PullFacts): PullOverview["readiness"] {
-  const statements = statementsOf({ snapshot, identity, writers, policy: setup.policy });
-  const read = informedReader(statements, record.comments?.readings ?? {});
-  const report = assess(
-    { state: snapshot, source: "forge", viewer: identity.self, insiders: writers },
-    { policy: setup.policy.readiness, merge: setup.policy.merge, read },
-  ).report;
-  // "Wait for Reeve's check" would be poor advice here, beside the very reason for that check.
-  const blockers = report.blockers.filter(({ source }) => !isVerdictName(source));
-  const listed = blockers.slice(0, MAX_BLOCKERS).map(({ priority, source, problems, cure }) => ({
-    priority,
-    source: brief(source),
-    text: brief(problems.map(({ text }) => text).join(" ")),
-    cure: brief(cure),
-  }));
-  return { priority: report.priority, blockers: listed, unlisted: blockers.length - listed.length };
+/** A reviewer's move is listed too: those whose review counts are the maintainers. */
+function needOf({ next, holds }: Judgement): Need | null {
+  const isTheirs = next.move === "maintainer" || next.move === "reviewers";
+  if (!isTheirs || holds.some(({ isOnHold }) => isOnHold)) return null;
+  return { kind: next.task ?? "decide", why: brief(next.why), lift: brief(cureOf(next) || "Merge it.") };
 }
 
-function pruned({ rule, state, why, parts = [] }: Condition): Condition {
-  const node = { rule: brief(rule), state, why: brief(why) };
+function readinessOf(holds: Unmet[]): PullOverview["readiness"] {
+  const blockers = holds.filter(({ priority }) => priority !== "P3").sort(mostUrgentFirst);
+  const listed = blockers.slice(0, MAX_BLOCKERS).map((hold) => ({
+    priority: hold.priority,
+    source: brief(hold.source),
+    text: brief(hold.problems.map(({ text }) => text).join(" ")),
+    cure: brief(cureOf(hold)),
+  }));
+  return {
+    priority: blockers[0]?.priority ?? "P3",
+    blockers: listed,
+    unlisted: blockers.length - listed.length,
+  };
+}
+
+function pruned(condition: Condition): StoredCondition {
+  const { rule, state, parts = [] } = condition;
+  const node = { rule: brief(rule), state, why: brief(inWords(condition)) };
   if (parts.length === 0) return node;
   const sorted = WORST_FIRST.flatMap((wanted) => parts.filter((part) => part.state === wanted));
   const kept = sorted.slice(0, MAX_PARTS).map(pruned);

@@ -4,7 +4,7 @@ import type { Policy } from "../policy/schema.ts";
 import { sentence } from "../text/words.ts";
 import { isDistrusted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
-import { checksPassed } from "./gate/checks.ts";
+import { reportedChecks } from "./gate/checks.ts";
 import type { Inspection } from "./record.ts";
 import type { ReviewState } from "./review-state.ts";
 
@@ -27,7 +27,7 @@ export function routineBumpState(
   if (routineBump === undefined || !isClean || !isDependencyBot(item, setup.policy) || isDistrusted(item))
     return undefined;
   const checks =
-    item.snapshot && checksPassed({ snapshot: item.snapshot, policy: setup.policy, identity }).state;
+    item.snapshot && reportedChecks({ snapshot: item.snapshot, policy: setup.policy, identity }).state;
   if (checks === "block") return undefined;
   return checks === "pass"
     ? {

@@ -1,47 +1,41 @@
-import { type Condition, unmet } from "../domain/condition.ts";
+import { type Condition, type Replaying, unmet } from "../domain/condition.ts";
+import type { Judgement } from "../pulls/judgement.ts";
 import type { Hold } from "./item.ts";
 
-/** No forge keeps how these stood while a pull request was open, nor on which day Reeve would have merged it. */
-const NOT_KEPT = ["conflicts", "daily-cap", "protection", "queue", "same-head", "stack", "store", "tested"];
-/** What people say can come too late for a steward that merges as soon as it may. */
-const SPOKEN = ["changes-requested", "comments"];
-const NAMES: Record<string, string> = { open: "draft", approved: "review", reviews: "changes-requested" };
+export type Basis = NonNullable<Replaying["basis"]>;
 
-type Gates = {
-  /** Just before the end. */
-  gate: Condition;
-  /** Its unmet leaves that concern this policy's mode. */
-  holds: Condition[];
-  /** When the last head arrived. */
-  earlyGate: Condition;
-  /** Further conditions that are unknown for this pull request. */
-  lost: string[];
-};
+const nameOf = ({ countedAs, rule }: Condition) => countedAs ?? rule;
+const counted = ({ parts = [] }: Condition) =>
+  parts.flatMap((part) => (part.countsParts && part.parts) || part);
 
-/** Sorts the gate's conditions into those that would have held, and those that cannot be reconstructed. */
-export function conditionsOf({ gate, holds, earlyGate, lost }: Gates): { holds: Hold[]; unknown: string[] } {
-  const early = new Map(named(earlyGate).map((part) => [part.rule, unmet(part).map(({ rule }) => rule)]));
-  const stoodThroughout = (part: Condition, leaf: Condition) =>
-    !SPOKEN.includes(part.rule) || early.get(part.rule)?.includes(leaf.rule);
-  const isUnknown = ({ rule }: Condition) => NOT_KEPT.includes(rule) || lost.includes(rule);
-  const parts = named(gate);
+/**
+ * Sorts the gate's conditions into those that would have held, and those that cannot be reconstructed.
+ * `early` is the gate when the last head arrived. `lost` is what else is unknown for this pull request.
+ */
+export function conditionsOf(
+  { gate, holds }: Judgement,
+  early: Condition,
+  lost: Basis[],
+): { holds: Hold[]; unknown: string[] } {
+  const isUnknown = ({ basis, state }: Condition) =>
+    // A forge deletes old checks, so one that is missing now may well have passed then.
+    basis === "moment" || (basis === "checks" && state === "wait") || lost.some((one) => one === basis);
+  // What people say can come too late for a steward that merges as soon as it may.
+  const speakers = new Map(
+    counted(early).map((part) => [nameOf(part), unmet(part).map(({ source }) => source)]),
+  );
+  const held = counted(gate).flatMap((part) => {
+    const hold = unmet(part).find(
+      (one) =>
+        holds.includes(one) && (part.basis !== "words" || speakers.get(nameOf(part))?.includes(one.source)),
+    );
+    return hold && !isUnknown(part) ? { condition: nameOf(part), why: hold.why } : [];
+  });
   return {
-    holds: parts.flatMap((part) => {
-      const leaf = unmet(part).find((one) => holds.includes(one) && stoodThroughout(part, one));
-      return leaf && !isUnknown(part) ? { condition: part.rule, why: leaf.why } : [];
-    }),
-    unknown: parts.filter(isUnknown).map(({ rule }) => rule),
+    // A draft is held both as a draft and for want of a review.
+    holds: [...new Map(held.map((hold) => [hold.condition, hold])).values()],
+    unknown: counted(gate)
+      .filter(isUnknown)
+      .map((part) => ("isVerdict" in part ? "review" : nameOf(part))),
   };
-}
-
-/** Each limit has a setting of its own, so each is counted by itself. */
-function named({ parts = [] }: Condition): Condition[] {
-  return parts
-    .flatMap((part) => (part.rule === "limits" && part.parts ? part.parts : part))
-    .map((part) => ({
-      rule: NAMES[part.rule] ?? part.rule,
-      state: part.state,
-      why: part.why,
-      parts: unmet(part),
-    }));
 }

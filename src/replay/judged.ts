@@ -3,35 +3,18 @@ import { allowsBranch } from "../policy/branches.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { judge } from "../pulls/judgement.ts";
-import type { ReviewState } from "../pulls/review-state.ts";
 import type { Mask } from "../text/secrets.ts";
 import { type Revert, undoingsOf } from "../trust/reverts.ts";
-import { conditionsOf } from "./conditions.ts";
+import { type Basis, conditionsOf } from "./conditions.ts";
 import { outcomeOf } from "./item.ts";
 import { asOf } from "./moment.ts";
 import type { PastPull } from "./past.ts";
 
 /** The loop's own judgement, with the gate's conditions sorted into held and unknown. */
-export function judgePast(facts: PullFacts, { since }: PastPull, lost: string[]) {
+export function judgePast(facts: PullFacts, { since }: PastPull, lost: Basis[]) {
   const judgement = judge(facts);
-  const { gate, holds } = judgement;
-  const earlyGate = judge({ ...facts, snapshot: asOf(facts.snapshot, since) }).gate;
-  // A forge deletes old checks, so one that is missing now may well have passed then.
-  const checks = gate.parts?.find(({ rule }) => rule === "checks");
-  const areChecksGone = checks?.state === "wait";
-  const conditions = conditionsOf({
-    gate,
-    holds,
-    earlyGate,
-    lost: areChecksGone ? [...lost, "checks"] : lost,
-  });
-  return { ...judgement, ...conditions };
-}
-
-/** Until it is admitted or ready there is no review, so the review is not what holds it. */
-export function reviewHold({ decision, reason, hold }: Pick<ReviewState, "decision" | "reason" | "hold">) {
-  const isWaiting = decision === "needs-human" && (hold === "admission" || hold === "draft");
-  return { condition: isWaiting ? hold : "review", why: reason };
+  const early = judge({ ...facts, snapshot: asOf(facts.snapshot, since) }).gate;
+  return { ...judgement, ...conditionsOf(judgement, early, lost) };
 }
 
 /** Gives the fields of an item that say what it is, and what people did with it. */

@@ -14,7 +14,7 @@ import { openLedger } from "../trust/ledger.ts";
 import type { Revert } from "../trust/reverts.ts";
 import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
 import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
-import { branchNotes, describer, judgePast, reviewHold } from "./judged.ts";
+import { branchNotes, describer, judgePast } from "./judged.ts";
 import { type Period, readPast } from "./past.ts";
 import { trustOverTime } from "./past-trust.ts";
 import type { Replayable } from "./replayable.ts";
@@ -98,7 +98,7 @@ function decisionOn(facts: PullFacts, past: WordedPull) {
     hold === "checks" ||
     (!hold && decision === "needs-human" && verdict !== undefined && isUnsettled(verdict));
   const { holds, unknown, closing, reviewState } = isOpenQuestion
-    ? judgePast(facts, past, ["review", "limits"])
+    ? judgePast(facts, past, ["verdict"])
     : plain;
   const known: Action = closing.state === "pass" ? "close" : holds.length > 0 ? "hold" : "merge";
   return {
@@ -107,9 +107,7 @@ function decisionOn(facts: PullFacts, past: WordedPull) {
     reason,
     findings: verdict?.findings ?? [],
     action: isOpenQuestion ? "unknown" : known,
-    holds: holds
-      .filter(({ condition }) => !(condition === "draft" && hold === "draft"))
-      .map((one) => (one.condition === "review" ? reviewHold(reviewState) : one)),
+    holds,
     unknown,
     fault: facts.unreadable ?? verdict?.review?.failure?.message ?? null,
     usage: verdict?.review?.usage ?? NO_USAGE,

@@ -6,7 +6,7 @@ import { observe } from "../pulls/observe.ts";
 import { type PullRecord, pullRecord } from "../pulls/record.ts";
 import { count, shortCommit } from "../text/words.ts";
 import type { Action, ReplayItem } from "./item.ts";
-import { branchNotes, describer, judgePast, reviewHold } from "./judged.ts";
+import { branchNotes, describer, judgePast } from "./judged.ts";
 import { asOf } from "./moment.ts";
 import { type PastPull, type Period, readPast } from "./past.ts";
 import { scratchSteward } from "./pulls.ts";
@@ -72,11 +72,13 @@ async function actionOn(pull: Watched, repo: RepoContext): Promise<Acted> {
   if (decided.decision !== "approve") {
     const hold = waitOf(facts);
     if (!hold && isUnread(pull)) return UNJUDGED;
-    return { action: "hold", holds: [reviewHold({ ...decided, hold })], unknown: [] };
+    // Until it is admitted or ready there is no review, so the review is not what holds it.
+    const condition = (decided.decision === "needs-human" && hold) || "review";
+    return { action: "hold", holds: [{ condition, why: decided.reason }], unknown: [] };
   }
 
   // The loop keeps no gate once a pull request has ended, so what held an approved one is worked out again.
-  const judged = judgePast({ ...facts, sameHead: [], below: undefined }, pull, ["review", "limits", "tier"]);
+  const judged = judgePast({ ...facts, sameHead: [], below: undefined }, pull, ["verdict", "trust"]);
   const { holds } = judged;
   const unknown = judged.unknown.filter((condition) => condition !== "review");
   if (holds.length > 0) return { action: "hold", holds, unknown };

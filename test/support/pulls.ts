@@ -2,7 +2,7 @@ import type { Comment } from "../../src/domain/comment.ts";
 import type { Finding } from "../../src/domain/finding.ts";
 import type { Check, PullRequest, PullSnapshot, Review } from "../../src/domain/pull.ts";
 import { type ModelReview, NO_USAGE, type Opinion } from "../../src/domain/review.ts";
-import type { Evidence } from "../../src/pulls/gate/facts.ts";
+import type { Evidence } from "../../src/pulls/facts.ts";
 
 export const account = (login: string) => ({ id: `id-${login}`, login, isBot: login.endsWith("[bot]") });
 

@@ -1,4 +1,4 @@
-import type { Condition } from "../../domain/condition.ts";
+import { type Condition, cureOf, inWords } from "../../domain/condition.ts";
 import type { LogEntry } from "../../engine/log.ts";
 import type { FixPlan } from "../../fixes/item.ts";
 import type { IssueExplanation } from "../../issues/item.ts";
@@ -10,6 +10,7 @@ import { FIX_VIEW } from "./fix.ts";
 import { actionText, entryJson } from "./log.ts";
 import { ISSUE_VIEW } from "./report.ts";
 import { decisionText, findingText } from "./review.ts";
+import { MOVE_WORDS } from "./status/shown.ts";
 
 const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait: "yellow", block: "red" };
 
@@ -26,6 +27,7 @@ export function explanationText(explanation: Explanation, paint: Paint): string[
     ),
     "",
     `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
+    ...(pull.state === "open" ? [`Whose move: ${MOVE_WORDS[explanation.next.move]}`] : []),
     ...section(
       paint,
       "Findings",
@@ -77,9 +79,10 @@ function historyText({ log, usage }: Pick<Explanation, "log" | "usage">, paint: 
   ];
 }
 
-function conditionText({ rule, state, why, parts = [] }: Condition, paint: Paint): string[] {
+function conditionText(condition: Condition, paint: Paint): string[] {
+  const { rule, state, parts = [] } = condition;
   return [
-    `${paint(state.padEnd(5), STATE_COLOURS[state])} ${paint(rule, "bold")}: ${paint(why)}`,
+    `${paint(state.padEnd(5), STATE_COLOURS[state])} ${paint(rule, "bold")}: ${paint(inWords(condition))}`,
     ...indent(parts.flatMap((part) => conditionText(part, paint))),
   ];
 }
@@ -106,8 +109,24 @@ export function explanationJson(explanation: Explanation) {
     reason,
     findings,
     dropped: explanation.dropped,
-    gate,
+    move: pull.state === "open" ? explanation.next.move : "nobody",
+    gate: conditionJson(gate),
     ...historyJson(explanation),
+  };
+}
+
+function conditionJson(condition: Condition): object {
+  const node = { rule: condition.rule, state: condition.state, why: inWords(condition) };
+  if (!("move" in condition)) return { ...node, parts: condition.parts?.map(conditionJson) };
+  const { move, priority, url, until, isLiftedByApproval = false } = condition;
+  return {
+    ...node,
+    move,
+    priority,
+    cure: cureOf(condition),
+    url: url || undefined,
+    until,
+    isLiftedByApproval,
   };
 }
 

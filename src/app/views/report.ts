@@ -1,3 +1,4 @@
+import { inWords } from "../../domain/condition.ts";
 import type { Report } from "../../engine/pass.ts";
 import type { IssuePlan } from "../../issues/item.ts";
 import type { PullPlan } from "../../pulls/item.ts";
@@ -20,8 +21,8 @@ export const PULL_VIEW: PlanView<PullPlan> = {
   kind: "pull",
   text: ({ pull, reviewState, holds }, paint) => [
     `${decisionText(reviewState.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(reviewState.reason)}`,
-    ...(reviewState.decision === "approve" && pull.state === "open" ? holds : []).map(({ why }) =>
-      heldText(why, paint),
+    ...(reviewState.decision === "approve" && pull.state === "open" ? holds : []).map((hold) =>
+      heldText(inWords(hold), paint),
     ),
   ],
   json: ({ pull, reviewState: { decision, reason }, gate }) => ({

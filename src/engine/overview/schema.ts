@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Condition } from "../../domain/condition.ts";
+import { type Condition, MOVES, PRIORITIES } from "../../domain/condition.ts";
 import { DECISIONS } from "../../domain/verdict.ts";
 
 /** Most urgent first. */
@@ -9,7 +9,10 @@ export const NEEDS = ["security", "fault", "decide", "hand-over", "admit", "merg
 const Need = z.object({ kind: z.enum(NEEDS), why: z.string(), lift: z.string() });
 export type Need = z.infer<typeof Need>;
 
-const Gate: z.ZodType<Condition> = z.lazy(() =>
+/** A condition as the dashboard shows it. Its cure is part of `why`. */
+export type StoredCondition = Pick<Condition, "rule" | "state" | "why"> & { parts?: StoredCondition[] };
+
+const Gate: z.ZodType<StoredCondition> = z.lazy(() =>
   z.object({
     rule: z.string(),
     state: z.enum(["pass", "wait", "block"]),
@@ -32,7 +35,7 @@ const Overview = z.object({
 export type Overview = z.infer<typeof Overview>;
 
 const Readiness = z.object({
-  priority: z.enum(["P0", "P1", "P2", "P3"]),
+  priority: z.enum(PRIORITIES),
   blockers: z.array(
     z.object({ priority: z.string(), source: z.string(), text: z.string(), cure: z.string() }),
   ),
@@ -44,6 +47,8 @@ export const PullOverview = Overview.extend({
   isDraft: z.boolean(),
   base: z.string(),
   decision: z.enum(DECISIONS).nullable(),
+  /** Absent once it has ended, and in what 0.1.0 wrote. */
+  move: z.enum(MOVES).optional(),
   /** Both are null once it has ended. */
   gate: Gate.nullable(),
   readiness: Readiness.nullable(),

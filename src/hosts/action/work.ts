@@ -2,7 +2,7 @@ import type { Job } from "../../adapters/queue/port.ts";
 import { followUps } from "../../app/follow-ups.ts";
 import type { Host } from "../../app/host.ts";
 import { type ItemRef, type Look, lookAt, pullsAt } from "../../app/look.ts";
-import { unmet } from "../../domain/condition.ts";
+import { type Unmet, unmet } from "../../domain/condition.ts";
 import { pass, type Report } from "../../engine/pass.ts";
 import type { RepoContext } from "../../engine/repo-context.ts";
 import { Schedule } from "../../engine/schedule.ts";
@@ -13,8 +13,6 @@ import { may } from "../../policy/abilities.ts";
 import type { PullPlan } from "../../pulls/item.ts";
 import { pullLane } from "../../pulls/lane.ts";
 
-/** GitHub takes a moment to work these out after a push or a check, and no event says when it has. */
-const SLOW_RULES = ["conflicts", "protection"];
 const PAUSES_MS = [5_000, 15_000];
 
 export type Shift = { host: Host; repo: RepoContext; stop: AbortSignal; report(look: Look): Promise<void> };
@@ -43,7 +41,7 @@ async function attend(items: ItemRef[], shift: Shift, pauses = [0, ...PAUSES_MS]
       const look = stop.aborted ? undefined : await lookOnceFree(item, shift);
       if (!look) continue;
       await report(look);
-      if (awaitedRules(look, repo).length > 0) still.push(item);
+      if (laggingHolds(look, repo).length > 0) still.push(item);
       await attend(followUps(repo, look), shift);
     }
     waiting = still;
@@ -61,13 +59,12 @@ async function lookOnceFree(item: ItemRef, { host, repo, stop }: Shift): Promise
   return look;
 }
 
-/** The slow rules that keep it from merging. Empty if anything else does. */
-function awaitedRules(look: Look, { setup, wiring }: RepoContext): string[] {
+/** What the forge has yet to work out, if nothing else keeps it from merging. */
+function laggingHolds(look: Look, { setup, wiring }: RepoContext): Unmet[] {
   if (look.kind !== "pull" || look.result !== "settled") return [];
-  const { gate } = look.plan;
-  const rules = unmet(gate).map(({ rule }) => rule);
+  const holds = unmet(look.plan.gate);
   const wouldMerge = may(setup.policy, "merge") && !wiring.dryRun;
-  return wouldMerge && gate.state === "wait" && rules.every((rule) => SLOW_RULES.includes(rule)) ? rules : [];
+  return wouldMerge && holds.every(({ lags }) => lags) ? holds : [];
 }
 
 async function sweep(shift: Shift): Promise<void> {
@@ -78,7 +75,7 @@ async function sweep(shift: Shift): Promise<void> {
   const unsettled = new Set<number>();
   const reportPull = (one: Report<PullPlan>) => {
     const look: Look = { kind: "pull", ...one };
-    if (awaitedRules(look, repo).includes("conflicts")) unsettled.add(one.number);
+    if (laggingHolds(look, repo).some(({ lags }) => lags === "briefly")) unsettled.add(one.number);
     return report(look);
   };
   await pass(pullLane, { ...setting(), report: reportPull });

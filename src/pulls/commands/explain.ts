@@ -1,4 +1,4 @@
-import type { Condition } from "../../domain/condition.ts";
+import { type Condition, inWords, unmet } from "../../domain/condition.ts";
 import { findingList } from "../../review/markdown.ts";
 import { describeUsage } from "../../review/wording.ts";
 import { inlineText, instructionText } from "../../text/markdown-safe.ts";
@@ -28,7 +28,7 @@ function explanation({ record, gate, reason, review }: AnswerFacts): string {
     .join("\n\n");
 }
 
-function conditionLines({ state, why, parts = [] }: Condition): string[] {
-  const unmet = parts.filter((part) => part.state !== "pass");
-  return unmet.length > 0 ? unmet.flatMap(conditionLines) : [`- **${state}**: ${instructionText(why, 300)}`];
+function conditionLines(condition: Condition): string[] {
+  const shown = condition.state === "pass" ? [condition] : unmet(condition);
+  return shown.map((one) => `- **${one.state}**: ${instructionText(inWords(one), 400)}`);
 }

@@ -1,11 +1,12 @@
 // Which checks count as CI, and what they show.
-import { isOwnCheck } from "../../domain/own.ts";
+import { type Identity, isOwnCheck } from "../../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../../domain/own-job.ts";
-import type { Check, RequiredCheck } from "../../domain/pull.ts";
+import type { Check, PullSnapshot, RequiredCheck } from "../../domain/pull.ts";
+import type { PullState } from "../../domain/pull-state.ts";
 import { isIgnored, withoutEvent } from "../../domain/required-checks.ts";
-import type { GateFacts } from "./facts.ts";
+import type { Policy } from "../../policy/schema.ts";
 
-export type CheckFacts = Pick<GateFacts, "snapshot" | "policy" | "identity">;
+export type CheckFacts = { snapshot: PullSnapshot; policy: Policy; identity: Identity };
 
 const workflowOf = ({ job }: Check) => job?.workflow?.path ?? job?.workflow?.name;
 
@@ -51,13 +52,16 @@ export function lastResults<T extends Check>(checks: T[]): T[] {
   return [...new Map(oldestFirst.map((check) => [checkKey(check), check])).values()];
 }
 
-export function requiredChecks({ snapshot, policy }: CheckFacts): RequiredCheck[] {
-  return [...(snapshot.requiredChecks ?? []), ...policy.merge.requiredChecks.map((name) => ({ name }))];
+export function requiredChecks(
+  { requiredChecks = [] }: PullState,
+  merge: Pick<Policy["merge"], "requiredChecks"> | undefined,
+): RequiredCheck[] {
+  return [...requiredChecks, ...(merge?.requiredChecks ?? []).map((name) => ({ name }))];
 }
 
 /** Without Reeve's verdict, which would wait on itself, the Action's job, and what the policy ignores. */
 export function countedChecks(checks: Check[], facts: CheckFacts): Check[] {
-  const required = requiredChecks(facts);
+  const required = requiredChecks(facts.snapshot, facts.policy.merge);
   return checks.filter(
     (check) =>
       !isOwnCheck(check, facts.identity) &&

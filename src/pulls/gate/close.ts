@@ -1,27 +1,31 @@
 import { allOf, block, type Condition, pass } from "../../domain/condition.ts";
 import { may } from "../../policy/abilities.ts";
-import type { GateFacts } from "./facts.ts";
-import { notHeld } from "./merge.ts";
+import { hasApprovalAttempt } from "../commands/approve.ts";
+import { holders } from "../commands/hold.ts";
+import type { PullFacts } from "../facts.ts";
+import { subjectOf } from "../record.ts";
+import type { ReviewState } from "../review-state.ts";
+import { notHeld } from "./raised.ts";
 
-export function closeGate(facts: GateFacts, reopenedByMaintainer: boolean): Condition {
-  const {
-    snapshot: { pull },
-    verdict,
-    policy,
-  } = facts;
-  const saysClose = verdict.decision === "close" && verdict.head === pull.head && verdict.base === pull.base;
-  return allOf("close", verdict.reason, [
-    saysClose ? pass("verdict", verdict.reason) : block("verdict", "The verdict is not to close it."),
+const keptOpen = (rule: string, why: string) => block(rule, why, { move: "maintainer" });
+
+/** May this be closed? A review state is always that of the present head and target. */
+export function closeGate(facts: PullFacts, { decision, reason }: ReviewState): Condition {
+  const { pull, record, setup } = facts;
+  if (decision === "close" && hasApprovalAttempt(record, subjectOf(pull)))
+    return keptOpen("approval", "A maintainer has tried to approve it, so it stays open.");
+  return allOf("close", reason, [
+    decision === "close" ? pass("verdict", reason) : keptOpen("verdict", "The verdict is not to close it."),
     pull.state === "open" && !pull.draft
       ? pass("open", "It is open, and no draft.")
-      : block("open", "Drafts are left alone."),
+      : keptOpen("open", "Drafts are left alone."),
     // An author cannot hold off the closing of their own pull request.
-    notHeld({ ...facts, heldBy: facts.heldBy.filter((login) => login !== pull.author?.login) }),
-    may(policy, "close") && !may(policy, "comment")
-      ? block("reason", "Reeve closes nothing without saying why, and `abilities.comment` is off.")
+    notHeld({ heldBy: holders(record).filter((login) => login !== pull.author?.login) }),
+    may(setup.policy, "close") && !may(setup.policy, "comment")
+      ? keptOpen("reason", "Reeve closes nothing without saying why, and `abilities.comment` is off.")
       : pass("reason", "The reason can be given."),
-    reopenedByMaintainer
-      ? block("reopened", "A maintainer reopened it, so it stays open.")
+    facts.reopenedByMaintainer
+      ? keptOpen("reopened", "A maintainer reopened it, so it stays open.")
       : pass("reopened", "No maintainer has reopened it."),
   ]);
 }

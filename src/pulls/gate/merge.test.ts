@@ -13,6 +13,7 @@ import { unmet } from "../../domain/condition.ts";
 import { marker, VERDICT_CHECK } from "../../domain/own.ts";
 import { Policy } from "../../policy/schema.ts";
 import { mergeGate } from "./merge.ts";
+import { objection } from "./objection.ts";
 
 const SMALL = { lines: 10, files: 1, sensitivePaths: [], owned: [] };
 const measuring = (measures, facts) => ({ facts: { measures: { ...SMALL, ...measures }, ...facts } });
@@ -42,6 +43,7 @@ function holds({
     measures: SMALL,
     signedOff: new Set(),
     otherMergesToday: 0,
+    updating: { move: "author" },
     resolving: { ids: new Set() },
     ...facts,
     objections,
@@ -62,11 +64,7 @@ test.each([
   ["a verdict for another target waits", { verdict: { base: "next" } }, ["wait approved"]],
   ["requested changes block", { verdict: { decision: "request-changes" } }, ["block approved"]],
   ["an unapproved pull request with the same head holds it", { unapprovedSameHead: [8] }, ["wait same-head"]],
-  [
-    "a standing comment blocks",
-    { objections: [{ source: "lint-bot", problems: [], cure: "" }] },
-    ["block lint-bot"],
-  ],
+  ["a standing comment blocks", { objections: [objection("lint-bot", [], {})] }, ["block lint-bot"]],
   ["a hold blocks", { heldBy: ["maintainer"] }, ["block hold"]],
   ["an author on probation needs a person", { facts: { trust: { tier: "probation" } } }, ["block tier"]],
   ["so does a blocked veteran", { facts: { trust: { tier: "veteran", mark: "blocked" } } }, ["block tier"]],

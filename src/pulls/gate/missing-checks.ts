@@ -1,5 +1,6 @@
 import { isVerdictName } from "../../domain/own.ts";
 import { type Check, CI_HISTORY_LENGTH } from "../../domain/pull.ts";
+import type { Evidence } from "../facts.ts";
 import {
   checkKey,
   countedChecks,
@@ -10,7 +11,7 @@ import {
   lastResults,
   ranFor,
 } from "./ci.ts";
-import type { Evidence, GateFacts } from "./facts.ts";
+import type { GateFacts } from "./facts.ts";
 import { lastReportOf, MINUTES } from "./silence.ts";
 
 /** The other events are about the pull request, such as its labels or reviews. */
@@ -44,8 +45,8 @@ function among(checks: Check[]): (check: Check) => boolean {
   return (check) => keys.has(checkKey(check)) || (isForPush(check) && jobs.has(jobKey(check)));
 }
 
-/** Of two entries for one job, the later one below stands. */
-export function missingChecks(facts: GateFacts, evidence: Evidence): Missing[] {
+/** The checks that test a head, wherever they ran, and the jobs that they belong to. */
+function historyOf(facts: GateFacts, evidence: Evidence) {
   const ci = (checks: Check[]) =>
     countedChecks(checks, facts).filter(
       (check) => ranFor(TESTS_A_HEAD, check) && !check.job?.isWholeRun && !isVerdictName(check.name),
@@ -53,52 +54,66 @@ export function missingChecks(facts: GateFacts, evidence: Evidence): Missing[] {
   const merged = evidence.merged.map(ci).filter(({ length }) => length > 0);
   const target = evidence.target.map(ci).find(({ length }) => length > 0) ?? [];
   const earlier = ci(evidence.earlierHeads.flat());
+  const earlierJobs = jobsOf(earlier);
   const reported = headChecks(facts);
   const ran = reported.filter((check) => check.state !== "passed" || hasPassed(check));
-  const [hasReported, hasRun] = [among(reported), among(ran)];
-  const [reportedJobs, ranJobs, targetJobs, earlierJobs] = [
-    jobsOf(reported),
-    jobsOf(ran),
-    jobsOf(target),
-    jobsOf(earlier),
-  ];
-
-  const missing = new Map<string, Missing>();
-  const expect = (check: Check, minutes: number) => missing.set(jobKey(check), { name: check.name, minutes });
-  // One that was skipped has had its say, so there is nothing to wait for.
-  const owe = (check: Check, owed: Missing["owed"]) =>
-    missing.set(jobKey(check), { name: check.name, minutes: hasReported(check) ? 0 : MINUTES.usual, owed });
-
   // Paperwork that was done for an earlier head is often not done again.
   const usual = (merged.length > 0 ? merged.flat() : target).filter(
     (check) => !(isPaperwork(check) && earlierJobs.has(jobKey(check))),
   );
-  const ranOn = merged.map(jobsOf);
+  return { ci, merged, target, earlier, earlierJobs, usual, reported, ran, hasRun: among(ran) };
+}
+type History = ReturnType<typeof historyOf>;
+
+export function missingChecks(facts: GateFacts, evidence: Evidence): Missing[] {
+  const history = historyOf(facts, evidence);
+  const { earlier, reported, hasRun } = history;
+  const hasReported = among(reported);
+  // One that was skipped has had its say, so there is nothing to wait for.
+  const owed = (checks: Check[], why: Missing["owed"]) =>
+    checks.map((check) => ({ check, minutes: hasReported(check) ? 0 : MINUTES.usual, owed: why }));
+  const notRepeated = earlier.filter((check) => !hasReported(check) && !isPaperwork(check));
+  const notMended = lastResults(earlier).filter((check) => hasFailed(check) && !hasRun(check));
+  // Of two entries for one job, the later stands.
+  const entries = [
+    ...usualElsewhere(history, evidence, facts.seenSince),
+    ...notRepeated.map((check) => ({ check, minutes: MINUTES.usual })),
+    ...owed(routine(history, evidence), "routine"),
+    ...owed(lostByUpdate(history, evidence), "updated"),
+    ...owed(notMended, "failed"),
+  ];
+  const byJob = new Map(entries.map(({ check, ...rest }) => [jobKey(check), { name: check.name, ...rest }]));
+  return [...byJob.values()];
+}
+
+/** Those that other pull requests had. One that some went without gets less time. */
+function usualElsewhere({ merged, earlier, usual, reported }: History, evidence: Evidence, seenSince: Date) {
+  const [reportedJobs, ranOn] = [jobsOf(reported), merged.map(jobsOf)];
   const wasSilent =
-    evidence.isOwnUpdate && facts.seenSince.getTime() - lastReportOf(earlier) >= MINUTES.optional * 60_000;
-  for (const check of usual.filter((one) => !reportedJobs.has(jobKey(one)))) {
-    if (ranOn.every((jobs) => jobs.has(jobKey(check)))) expect(check, MINUTES.usual);
-    else if (!wasSilent) expect(check, MINUTES.optional);
-  }
-  for (const check of earlier) if (!hasReported(check) && !isPaperwork(check)) expect(check, MINUTES.usual);
+    evidence.isOwnUpdate && seenSince.getTime() - lastReportOf(earlier) >= MINUTES.optional * 60_000;
+  return usual.flatMap((check) => {
+    if (reportedJobs.has(jobKey(check))) return [];
+    if (ranOn.every((jobs) => jobs.has(jobKey(check)))) return { check, minutes: MINUTES.usual };
+    return wasSilent ? [] : { check, minutes: MINUTES.optional };
+  });
+}
 
-  // A filter by path leaves a service's other tests to run. A `[skip ci]` or an outage leaves none.
+/** A filter by path leaves a service's other tests to run. A `[skip ci]` or an outage leaves none. */
+function routine({ ci, merged, usual, ran }: History, { isOnlyProse }: Evidence): Check[] {
+  if (merged.length < CI_HISTORY_LENGTH || isOnlyProse) return [];
   const services = new Set(ci(ran).flatMap((check) => (isPaperwork(check) ? [] : [serviceOf(check)])));
-  const passedOn = merged.map((checks) => jobsOf(checks.filter(hasPassed)));
-  for (const check of merged.length < CI_HISTORY_LENGTH || evidence.isOnlyProse ? [] : usual) {
-    const isRoutine = passedOn.every((jobs) => jobs.has(jobKey(check)));
-    if (isRoutine && !ranJobs.has(jobKey(check)) && !services.has(serviceOf(check))) owe(check, "routine");
-  }
+  const [ranJobs, passedOn] = [jobsOf(ran), merged.map((checks) => jobsOf(checks.filter(hasPassed)))];
+  return usual
+    .filter((check) => passedOn.every((jobs) => jobs.has(jobKey(check))))
+    .filter((check) => !ranJobs.has(jobKey(check)) && !services.has(serviceOf(check)));
+}
 
-  // An update changes no path of the pull request, but the target may bring a job under a new name.
+/** An update changes no path of the pull request, but the target may bring a job under a new name. */
+function lostByUpdate({ ci, target, earlierJobs, ran, hasRun }: History, evidence: Evidence): Check[] {
+  const targetJobs = jobsOf(target);
   const hasNewJob = ran.some((check) => targetJobs.has(jobKey(check)) && !earlierJobs.has(jobKey(check)));
-  for (const check of ci(evidence.passedBeforeUpdate)) {
+  return ci(evidence.passedBeforeUpdate).filter((check) => {
     const mayBeRenamed = hasNewJob && !targetJobs.has(jobKey(check));
-    if (!hasRun(check) && !isPaperwork(check) && !mayBeRenamed) owe(check, "updated");
-  }
-
-  for (const check of lastResults(earlier)) {
-    if (hasFailed(check) && !hasRun(check)) owe(check, "failed");
-  }
-  return [...missing.values()];
+    return !hasRun(check) && !isPaperwork(check) && !mayBeRenamed;
+  });
 }

@@ -11,13 +11,13 @@ import {
   statementsIn,
 } from "../../comments/statements.ts";
 import { type Account, isSameAccount } from "../../domain/account.ts";
-import type { Blocker } from "../../domain/blocker.ts";
+import type { Remedy, Unmet } from "../../domain/condition.ts";
 import { type Identity, isOwn } from "../../domain/own.ts";
 import type { PullSnapshot, Thread } from "../../domain/pull.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { sentence } from "../../text/words.ts";
 import { COMMANDS } from "../commands/list.ts";
-import { declaredHolds } from "../status/declared.ts";
+import { declaredHolds, objection, openThread } from "./objection.ts";
 
 export type StrictFacts = {
   snapshot: PullSnapshot;
@@ -35,14 +35,12 @@ export type StrictFacts = {
 /** What was said against a merge. Checks, conflicts and requests for changes are the gate's own. */
 export type Objections = {
   /** Markers, open threads and known bots' reports, which no reading can lift. */
-  fixed: Blocker[];
+  fixed: Unmet[];
   /** What the model took for an objection. */
-  inferred: Blocker[];
+  inferred: Unmet[];
   /** The statements that still count, of which those with prose and no reading are unread. */
   standing: Statement[];
 };
-
-const OVERRIDE = "a maintainer can comment `/reeve approve`";
 
 export function objectionsTo(facts: StrictFacts): Objections {
   const { snapshot, policy, readings } = facts;
@@ -52,22 +50,19 @@ export function objectionsTo(facts: StrictFacts): Objections {
     ...(description ? [description] : []),
   ].filter((statement) => !isLifted(statement, facts));
   const inferred = standing.flatMap((statement) => {
-    const objection = objectionIn(statement, readings);
-    if (!objection || (objection.kind === "change" && isResolvedByOther(statement, snapshot))) return [];
-    return blockerOf(
-      statement,
-      objection.summary,
-      `${inferredCure(statement)} The model read it as: ${sentence(objection.summary)}`,
-    );
+    const read = objectionIn(statement, readings);
+    if (!read || (read.kind === "change" && isResolvedByOther(statement, snapshot))) return [];
+    const remedy = { cure: inferredCure(statement), isLiftedByApproval: true };
+    return conditionOf(statement, read.summary, remedy, `The model read it as: ${sentence(read.summary)}`);
   });
   const held = standing.filter(({ form }) => form === "hold");
   return {
     fixed: [
       ...declaredHolds(snapshot.pull, policy.merge.holdLabels),
       ...newestOfEach(held).map((statement) =>
-        blockerOf(statement, openingOf(statement.body), fixedCure(statement)),
+        conditionOf(statement, openingOf(statement.body), fixedRemedy(statement)),
       ),
-      ...snapshot.threads.flatMap((thread) => openThreadBlocker(thread, facts) ?? []),
+      ...snapshot.threads.flatMap((thread) => threadCondition(thread, facts) ?? []),
     ],
     inferred,
     standing,
@@ -161,39 +156,43 @@ function newestOfEach(statements: Statement[]): Statement[] {
   return [...new Map(statements.map((one) => [`${one.writer} ${one.thread?.id}`, one])).values()];
 }
 
-const IN_DESCRIPTION = `The author can edit the title or the description, or ${OVERRIDE}.`;
+const IN_DESCRIPTION = "The author can edit the title or the description.";
 
 function botCure({ author, thread }: Statement): string {
-  if (!thread) return `Fix it so that ${loginOf(author)} reports again, or ${OVERRIDE}.`;
-  return `${thread.resolved ? "Change the lines that it is about" : "Resolve its thread"}, or ${OVERRIDE}.`;
+  if (!thread) return `Fix it so that ${loginOf(author)} reports again.`;
+  return thread.resolved ? "Change the lines that it is about." : "Resolve its thread.";
 }
 
-function fixedCure(statement: Statement): string {
-  if (statement.isDescription) return `The description says not to merge it. ${IN_DESCRIPTION}`;
-  if (statement.isOverwritten)
-    return `It has put a notice over its report. Wait for its next one, or ${OVERRIDE}.`;
-  if (statement.role === "bot") return botCure(statement);
+function fixedRemedy(statement: Statement): Partial<Remedy> {
+  const liftable = (cure: string) => ({ cure, isLiftedByApproval: true });
+  if (statement.isDescription) return liftable(`The description says not to merge it. ${IN_DESCRIPTION}`);
+  if (statement.isOverwritten) return liftable("It has put a notice over its report. Wait for its next one.");
+  if (statement.role === "bot") return liftable(botCure(statement));
   const how = statement.role === "author" ? "comment `/reeve unhold`" : "approve or comment `/reeve unhold`";
-  return `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide or delete the comment.`;
+  return {
+    cure: `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide or delete the comment.`,
+  };
 }
 
 function inferredCure(statement: Statement): string {
   if (statement.isDescription) return IN_DESCRIPTION;
   if (statement.role === "bot") return botCure(statement);
   const how = statement.role === "author" ? "say that it is ready" : "approve or say that it is settled";
-  return `${loginOf(statement.author)} can ${how}, or ${OVERRIDE}.`;
+  return `${loginOf(statement.author)} can ${how}.`;
 }
 
-function blockerOf({ author, role, url }: Statement, text: string, cure: string): Blocker {
+function conditionOf(
+  { author, role, url }: Statement,
+  text: string,
+  remedy: Partial<Remedy>,
+  detail?: string,
+): Unmet {
   const kind = role === "bot" ? "ci-comment" : "human-comment";
-  return { priority: "P1", kind, source: loginOf(author), problems: [{ text }], cure, url };
+  return objection(loginOf(author), [{ text }], { ...remedy, kind, url }, detail);
 }
 
 /** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
-function openThreadBlocker(
-  { resolved, outdated, comments }: Thread,
-  facts: StrictFacts,
-): Blocker | undefined {
+function threadCondition({ resolved, outdated, comments }: Thread, facts: StrictFacts): Unmet | undefined {
   const [first] = comments;
   if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
   const remark = remarksOf(comments, []).find((one) => {
@@ -203,15 +202,5 @@ function openThreadBlocker(
       role !== undefined && counts(one.author, { writers: facts.writers, policy: facts.policy.readiness })
     );
   });
-  if (!remark) return undefined;
-  const source = loginOf(remark.author);
-  const cure = `Answer the thread by ${source}, and resolve it.`;
-  return {
-    priority: "P1",
-    kind: "thread",
-    source,
-    problems: [{ text: openingOf(remark.body) }],
-    cure,
-    url: remark.url,
-  };
+  return remark && openThread(loginOf(remark.author), { text: openingOf(remark.body) }, remark.url);
 }

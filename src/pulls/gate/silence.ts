@@ -2,9 +2,6 @@ import type { Check } from "../../domain/pull.ts";
 import { type CheckFacts, headChecks, timeOf } from "./ci.ts";
 import type { GateFacts } from "./facts.ts";
 
-export type SilenceFacts = CheckFacts &
-  Pick<GateFacts, "approvedAt" | "isApprovalCarried" | "seenSince" | "now">;
-
 /** How long a check may take to start. One that merged pull requests went without is likely filtered by path. */
 export const MINUTES = { usual: 30, optional: 10 };
 
@@ -14,7 +11,7 @@ export const lastReportOf = (checks: Check[]) =>
 const lastReport = (facts: CheckFacts) => lastReportOf(headChecks(facts));
 
 /** When CI will have been silent on this head for so long. Undefined once it has. */
-export function silentAt(facts: SilenceFacts, minutes: number): string | undefined {
+export function silentAt(facts: GateFacts, minutes: number): string | undefined {
   const end = new Date(Math.max(lastReport(facts), facts.seenSince.getTime()) + minutes * 60_000);
   return end > facts.now ? end.toISOString() : undefined;
 }
@@ -23,7 +20,7 @@ export function silentAt(facts: SilenceFacts, minutes: number): string | undefin
  * Whether a maintainer does without what has not run. An approval from before CI had reported does so only
  * once nothing more is to come. One that carried over an update did so on the head that it was given for.
  */
-export function isWaived(facts: SilenceFacts): boolean {
+export function isWaived(facts: GateFacts): boolean {
   const { approvedAt, isApprovalCarried } = facts;
   if (approvedAt === undefined) return false;
   return isApprovalCarried || timeOf(approvedAt) >= lastReport(facts) || !silentAt(facts, MINUTES.usual);

@@ -1,6 +1,7 @@
-import { allOf, block, type Condition, pass, wait } from "../../domain/condition.ts";
+import { allOf, BY_APPROVAL, block, type Condition, pass, wait } from "../../domain/condition.ts";
 import { isVerdictName } from "../../domain/own.ts";
 import type { Check } from "../../domain/pull.ts";
+import type { Evidence } from "../facts.ts";
 import {
   type CheckFacts,
   countedChecks,
@@ -13,7 +14,7 @@ import {
   timeOf,
   withLastResult,
 } from "./ci.ts";
-import type { Evidence, GateFacts } from "./facts.ts";
+import type { GateFacts } from "./facts.ts";
 
 /** A workflow that answers a comment or an issue runs on the target's tip too, and says nothing of it. */
 const TESTS_A_BRANCH = ["push", "merge_group", "schedule", "workflow_dispatch", "workflow_run"];
@@ -30,14 +31,11 @@ export function targetGreen(facts: GateFacts, evidence: Evidence): Condition {
     if (facts.approvedAt !== undefined && timeOf(facts.approvedAt) >= timeOf(check.updatedAt))
       return pass(name, `${fails}, and a maintainer has approved merging onto that.`);
     if (!own.some(hasPassed)) {
-      const cure =
-        "Repair that first, or a maintainer can comment `/reeve approve` or list it in `merge.ignoreChecks`.";
-      return block(name, `${fails}. ${cure}`, { needs: "maintainer" });
+      const cure = "Repair that first or list it in `merge.ignoreChecks`.";
+      return block(name, `${fails}.`, { ...BY_APPROVAL, cure, url: check.url });
     }
     return lacksTip(facts, evidence)
-      ? wait(name, `${fails}, so it has to pass here with ${base} as it is now. ${facts.updating}`, {
-          needs: "update",
-        })
+      ? wait(name, `${fails}, so it has to pass here with ${base} as it is now.`, facts.updating)
       : pass(name, `${fails}, and passes with this change.`);
   });
   return allOf("target", `No failing check on ${base} holds it.`, parts);
@@ -52,15 +50,13 @@ export function upToDate(facts: GateFacts, evidence: Evidence): Condition {
   if (!evidence.isBehind && evidence.mustYield && !evidence.isOnlyProse) {
     const why =
       "Another pull request is being tested for the second time, because a merge overtook it. That goes first.";
-    return wait("up-to-date", why, { needs: "ci" });
+    return wait("up-to-date", why, { move: "ci" });
   }
   if (!evidence.isBehind) return passing(`It holds all of ${base}, or lacks only prose.`);
   if (!policy.merge.upToDate) return passing("`merge.upToDate` is off.");
   if (evidence.isOnlyProse) return passing("It changes only prose.");
   if (policy.merge.noCi && !headChecks(facts).some(hasPassed)) return passing("There is no CI to run again.");
-  return wait("up-to-date", `CI has not tested it with ${base} as it is now. ${facts.updating}`, {
-    needs: "update",
-  });
+  return wait("up-to-date", `CI has not tested it with ${base} as it is now.`, facts.updating);
 }
 
 /** The check also failed on the target where the head leaves it, and has passed there since. */

@@ -29,7 +29,7 @@ function holds({
     identity: REEVE,
     approvedAt: approvedAt === undefined ? undefined : minute(approvedAt),
     isApprovalCarried,
-    updating: "",
+    updating: { move: "author" },
     seenSince: new Date(minute(-5)),
     now: new Date(minute(at)),
   };

@@ -1,24 +1,27 @@
 import { guess } from "../../comments/guess.ts";
 import { loginOf } from "../../comments/speakers.ts";
-import type { Priority } from "../../domain/blocker.ts";
+import { mostUrgentFirst, nextOf, type Priority, type Unmet, unmet } from "../../domain/condition.ts";
 import type { PullState, StateReading } from "../../domain/pull-state.ts";
-import { isIgnored } from "../../domain/required-checks.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import { quoteOf, statementsFor, type Weighing, weighComments } from "./comments.ts";
-import { isOver, notKnown, withForgeState } from "./forge-state.ts";
-import type { Move, Obstacle, Report } from "./report.ts";
+import { forgeConditions, isOver, notKnown } from "./forge-state.ts";
+import { type Blocker, cureIn, type Report } from "./report.ts";
 
 export function assess(reading: StateReading, weighing: Weighing): { report: Report } {
   const { state } = reading;
-  const { analysis, blockers: said, unsure } = weighComments(reading, weighing);
-  const blockers = withForgeState(withoutIgnored(reading, weighing), said).sort(mostUrgentFirst);
+  const { analysis, said, published, unsure } = weighComments(reading, weighing);
+  const seen = forgeConditions(reading, weighing.merge, said).flatMap(unmet);
+  // Reeve does not edit its comment once the pull request is over. Only an objection stays of interest.
+  const current = published.filter(({ isVerdict }) => isVerdict || !isOver(state));
+  const holds = withoutImplied(withPublished(seen, current));
+  const blockers = holds.filter(isBlocker).sort(mostUrgentFirst);
   const priority = blockers[0]?.priority ?? "P3";
   const { number, title, url, draft, base, headBranch, author } = state.pull;
   const report: Report = {
     pull: { number, title, url, state: state.pull.state, draft, base, headBranch, author: author?.login },
     priority,
     ready: priority === "P3",
-    move: moveOf(state, blockers),
+    move: isOver(state) ? "nobody" : (nextOf(holds)?.move ?? "maintainer"),
     recommendation: recommendationOf(state, priority, blockers),
     blockers,
     conflicts: state.conflicts,
@@ -47,19 +50,27 @@ export function assessByWording(
   return { ...assess(reading, weighing).report, notes: hasProse ? [note] : [] };
 }
 
-/** Not by `localeCompare`, whose first call loads a collator and costs a tenth of the whole command. */
-export function mostUrgentFirst(one: { priority: Priority }, other: { priority: Priority }): number {
-  return one.priority.charCodeAt(1) - other.priority.charCodeAt(1);
+const isBlocker = (hold: Unmet): hold is Blocker => hold.priority !== "P3";
+
+/** Where both tell of one thing, Reeve knows better what lifts it: a failed check may only need an update. */
+function withPublished(seen: Unmet[], published: Unmet[]): Unmet[] {
+  const informed = seen.map((hold) => {
+    const told = published.find(
+      ({ isOnForge, source, state }) => isOnForge && source === hold.source && state === hold.state,
+    );
+    const { move, cure, order, isImplied } = told ?? hold;
+    return { ...hold, move, cure, order, isImplied };
+  });
+  return [...informed, ...published.filter(({ isOnForge }) => !isOnForge)];
 }
 
-/** While the author has work to do, everyone else would be looking at code that is about to change. */
-function moveOf(state: PullState, blockers: Obstacle[]): Move {
-  if (isOver(state)) return "nobody";
-  return blockers.some(({ move }) => move === "author") ? "author" : (blockers[0]?.move ?? "maintainer");
+function withoutImplied(holds: Unmet[]): Unmet[] {
+  const plain = holds.filter(({ isImplied }) => !isImplied);
+  return plain.some(isBlocker) ? plain : holds;
 }
 
-function recommendationOf({ pull }: PullState, priority: Priority, blockers: Obstacle[]): string {
-  const has = (wanted: Obstacle["kind"]) => blockers.some(({ kind }) => kind === wanted);
+function recommendationOf({ pull }: PullState, priority: Priority, blockers: Unmet[]): string {
+  const has = (wanted: Unmet["kind"]) => blockers.some(({ kind }) => kind === wanted);
   if (pull.state === "merged") return "ALREADY MERGED - there is nothing left to decide";
   if (pull.state === "closed") return "CLOSED - it was closed without being merged";
   if (has("conflict")) return "CANNOT MERGE - resolve the conflicts first";
@@ -77,19 +88,11 @@ function recommendationOf({ pull }: PullState, priority: Priority, blockers: Obs
   }
 }
 
-function nextSteps(state: PullState, blockers: Obstacle[], hasUnsure: boolean): string[] {
+function nextSteps(state: PullState, blockers: Unmet[], hasUnsure: boolean): string[] {
   const open = isOver(state) ? blockers.filter(({ move }) => move === "nobody") : blockers;
-  const steps = [...new Set(open.map(({ cure }) => cure))];
+  const steps = [...new Set(open.map(cureIn))];
   if (hasUnsure && !isOver(state)) steps.push("Read the comments that are worth a look.");
   if (blockers.length === 0)
     steps.push(state.reviewDecision === "approved" ? "Merge it." : "Approve it, or merge it.");
   return steps;
-}
-
-function withoutIgnored(reading: StateReading, { merge }: Weighing): StateReading {
-  const { checks, requiredChecks = [] } = reading.state;
-  if (!merge || !checks) return reading;
-  const required = [...requiredChecks, ...merge.requiredChecks.map((name) => ({ name }))];
-  const counted = checks.filter((check) => !isIgnored(check, merge.ignoreChecks, required));
-  return { ...reading, state: { ...reading.state, checks: counted } };
 }

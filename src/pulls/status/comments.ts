@@ -12,18 +12,20 @@ import {
 } from "../../comments/remarks.ts";
 import { isListed, loginOf, trackOf } from "../../comments/speakers.ts";
 import { descriptionOf, type Statement, statementsIn } from "../../comments/statements.ts";
-import { objectionsIn, openThreads, threadBlocker } from "../../comments/threads.ts";
+import { objectionsIn, openThreads, threadProblem } from "../../comments/threads.ts";
 import { lastWord, standingConcerns } from "../../comments/tracks.ts";
 import { type Account, isSameAccount } from "../../domain/account.ts";
 import type { Comment } from "../../domain/comment.ts";
+import type { Unmet } from "../../domain/condition.ts";
 import { isOwn, topicOf } from "../../domain/own.ts";
 import type { StateReading } from "../../domain/pull-state.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { COMMANDS } from "../commands/list.ts";
-import { declaredHolds, descriptionHold } from "./declared.ts";
-import { ownBlocker, readOwnReview } from "./own-review.ts";
-import type { CommentAnalysis, Obstacle, Quote } from "./report.ts";
+import { declaredHolds, objection, openThread } from "../gate/objection.ts";
+import { changesRequested } from "../gate/raised.ts";
+import { ownConditions, readOwnReview } from "./own-review.ts";
+import type { CommentAnalysis, Quote } from "./report.ts";
 
 export type Weighing = {
   policy: Policy["readiness"];
@@ -33,7 +35,8 @@ export type Weighing = {
   read: Reader;
 };
 
-type Weighed = { analysis: CommentAnalysis; blockers: Obstacle[]; unsure: Heard[] };
+/** `published` are the conditions in Reeve's own comment. */
+type Weighed = { analysis: CommentAnalysis; said: Unmet[]; published: Unmet[]; unsure: Heard[] };
 
 const SUBSTANTIAL_LENGTH = 50;
 
@@ -44,7 +47,7 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
   const ownRemarks = bySpeaker(own.filter((remark) => hasMarker(remark, "review"))).flatMap((group) =>
     group.slice(-1),
   );
-  const ownReviews = ownRemarks.map((remark) => readOwnReview(remark, state.pull.head));
+  const ownReviews = ownRemarks.map((remark) => [remark, readOwnReview(remark, state.pull.head)] as const);
   const ci = ciTrack(bots, weighing);
   const standing = withoutLiftedHolds(people, ({ id }) => reading.insiders.has(id));
   const concerns = standingConcerns(standing, state.pull.author ?? null, weighing.read);
@@ -62,13 +65,13 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
       ci: ci.words.map(({ word, superseded }) => ({ latest: quoteOf(word), superseded })),
       outspokenBots: ci.outspoken,
       human: { total: people.length, latest: latest && quoteOf(latest), objections: objections.map(quoteOf) },
-      own: ownReviews,
+      own: ownReviews.map(([, review]) => review),
     },
-    blockers: [
+    published: ownReviews.flatMap((one) => ownConditions(...one)),
+    said: [
       ...requests.map(({ blocker }) => blocker),
       ...declaredHolds(state.pull, weighing.merge?.holdLabels ?? []),
       ...descriptionHolds(state.pull, weighing.read),
-      ...ownReviews.flatMap((review) => ownBlocker(review) ?? []),
       ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),
       ...threadBlockers(reading, weighing, ownRemarks),
     ],
@@ -106,7 +109,7 @@ export function quoteOf(heard: Heard): Quote {
   };
 }
 
-function descriptionHolds(pull: StateReading["state"]["pull"], read: Reader): Obstacle[] {
+function descriptionHolds(pull: StateReading["state"]["pull"], read: Reader): Unmet[] {
   // A bot's description quotes other projects' release notes.
   if (pull.author?.isBot) return [];
   const { isHold, words } = read(
@@ -114,7 +117,8 @@ function descriptionHolds(pull: StateReading["state"]["pull"], read: Reader): Ob
     { login: loginOf(pull.author ?? null), track: "human" },
     "description",
   );
-  return isHold ? [descriptionHold(pull, words)] : [];
+  const cure = "The description says not to merge it. Edit that out once it can merge.";
+  return isHold ? [objection(loginOf(pull.author ?? null), [{ text: words }], { cure, url: pull.url })] : [];
 }
 
 const isBlocking = ({ reading }: Heard) => reading.verdict === "blocking";
@@ -183,43 +187,28 @@ function changeRequests(reading: StateReading, weighing: Weighing) {
       const said = remarksOf([], [review]).map((remark) =>
         hear(remark, trackIn(reading, weighing, review.author), weighing.read),
       );
-      const source = loginOf(review.author);
-      const isPushedSince = Boolean(review.commit && pull.head && review.commit !== pull.head);
-      const blocker: Obstacle = {
-        priority: "P0",
-        kind: "changes-requested",
-        source,
-        problems: said.flatMap(problemsOf),
-        cure: isPushedSince
-          ? `Ask ${source} to review again: there are new commits since they requested changes.`
-          : `Make the changes that ${source} requested, and ask them to review again.`,
-        url: review.url,
-        move: isPushedSince ? "reviewers" : "author",
+      return {
+        blocker: { ...changesRequested(review, pull.head), problems: said.flatMap(problemsOf) },
+        said,
       };
-      return { blocker, said };
     });
 }
 
-function commentBlocker(heard: Heard, reading: StateReading, weighing: Weighing): Obstacle {
+function commentBlocker(heard: Heard, reading: StateReading, weighing: Weighing): Unmet {
   const source = loginOf(heard.author);
-  const common = {
-    priority: "P1",
-    source,
-    problems: problemsOf(heard),
-    url: heard.url,
-    move: "author",
-  } as const;
+  const [problems, { url }] = [problemsOf(heard), heard];
   if (trackIn(reading, weighing, heard.author) === "ci") {
-    return { ...common, kind: "ci-comment", cure: `Fix what ${source} found, and let it report again.` };
+    const cure = `Fix what ${source} found, and let it report again.`;
+    return objection(source, problems, { kind: "ci-comment", cure, url });
   }
   const cure = isSameAccount(heard.author, reading.state.pull.author ?? null)
     ? `${source} asked not to merge it, and can say that it is ready.`
     : `Address what ${source} raised, and ask them to approve or to withdraw it.`;
-  return { ...common, kind: "human-comment", cure };
+  return objection(source, problems, { cure, url });
 }
 
 /** A finding of Reeve's is listed with its review, so its thread blocks only through someone else's objection. */
-function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: Remark[]): Obstacle[] {
+function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: Remark[]): Unmet[] {
   const { threads = [], pull } = reading.state;
   const isByReeve = (comment: Comment) =>
     hasMarker(comment) && ownReviews.some(({ author }) => isSameAccount(author, comment.author));
@@ -229,7 +218,7 @@ function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: R
     const others = thread.comments.filter((comment) => !isByReeve(comment));
     const first = isFinding ? objectionsIn(others, pull.author ?? null, weighing.read)[0] : opening;
     if (!first) return [];
-    const blocker = threadBlocker(thread, first, trackIn(reading, weighing, first.author), weighing.read);
-    return [{ ...blocker, move: "author" }];
+    const problem = threadProblem(thread, first, trackIn(reading, weighing, first.author), weighing.read);
+    return openThread(loginOf(first.author), problem, first.url);
   });
 }

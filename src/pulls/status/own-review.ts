@@ -2,7 +2,9 @@ import MarkdownIt from "markdown-it";
 import type { Remark } from "../../comments/remarks.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import type { Problem } from "../../domain/blocker.ts";
-import type { Obstacle, OwnReview } from "./report.ts";
+import { block, cureOf, nextOf, type Remedy, type Unmet, wait } from "../../domain/condition.ts";
+import { readPublished } from "./published.ts";
+import type { OwnReview } from "./report.ts";
 
 // The comment's renderer escapes all quoted text, so nothing that it quotes can start a line like these.
 const COMMIT = /^## Review of ([\da-f]{7,})/m;
@@ -12,11 +14,10 @@ const PLACE = /^ (.+?):(\d+): /;
 
 export function readOwnReview({ author, body, url }: Remark, head: string | undefined): OwnReview {
   const commit = COMMIT.exec(body)?.[1];
-  const markdown = new MarkdownIt({ html: true });
   const listed = [...body.matchAll(FINDING)].map(([, weight, rest = ""]) => ({
     isSuggestion: weight === "minor" || weight === "nit",
     // The parser drops the space before a place unless something precedes it.
-    problem: problemOf(plainText(markdown, `.${rest}`).slice(1)),
+    problem: problemOf(plainText(`.${rest}`).slice(1)),
   }));
   return {
     login: loginOf(author),
@@ -29,33 +30,51 @@ export function readOwnReview({ author, body, url }: Remark, head: string | unde
   };
 }
 
-export function ownBlocker({
-  login,
-  url,
-  decision,
-  findings,
-  isForOlderCommit,
-}: OwnReview): Obstacle | undefined {
-  if (decision !== "REQUEST CHANGES" && decision !== "CLOSE") return undefined;
-  return {
+/** What Reeve's comment says holds the pull request. */
+export function ownConditions({ body }: Remark, review: OwnReview): Unmet[] {
+  const { login, url, decision, findings, isForOlderCommit } = review;
+  const published = readPublished(body)?.map(({ state, source, why, cure, ...remedy }) =>
+    (state === "block" ? block : wait)(plainText(source), plainText(why), {
+      ...remedy,
+      cure: plainText(cure, "`"),
+      url,
+    }),
+  );
+  const outdated: Remedy = { move: "reeve", cure: "Wait for Reeve to review the newest commit.", url };
+  if (decision !== "REQUEST CHANGES" && decision !== "CLOSE") {
+    if (!published) return [];
+    return isForOlderCommit
+      ? [wait(login, "Reeve has not reviewed the newest commit.", outdated)]
+      : published;
+  }
+  // The comment of an older release has no hidden data.
+  const { move, order, cure } = isForOlderCommit ? outdated : ((published && nextOf(published)) ?? BY_AUTHOR);
+  const objection = block(login, `Reeve's decision is ${decision}.`, {
+    move,
+    order,
+    cure,
+    url,
     priority: "P1",
     kind: "ci-comment",
-    source: login,
-    problems: findings.length > 0 ? findings : [{ text: `Reeve's decision is ${decision}.` }],
-    cure: isForOlderCommit
-      ? "Wait for Reeve to review the newest commit."
-      : "Push a fix for what Reeve found, or a maintainer can comment `/reeve approve`.",
-    url,
-    move: isForOlderCommit ? "ci" : "author",
-  };
+    isVerdict: true,
+  });
+  return [findings.length > 0 ? { ...objection, problems: findings } : objection];
 }
 
+const BY_AUTHOR: Remedy = {
+  move: "author",
+  cure: cureOf({ move: "author", cure: "Push a fix for what Reeve found.", isLiftedByApproval: true }),
+};
+
+let markdown: InstanceType<typeof MarkdownIt> | undefined;
+
 /** Up to the `<sub>` that names the finding's source. */
-function plainText(markdown: InstanceType<typeof MarkdownIt>, text: string): string {
+function plainText(text: string, aroundCode = ""): string {
+  markdown ??= new MarkdownIt({ html: true });
   const tokens = markdown.parseInline(text, {})[0]?.children ?? [];
   const end = tokens.findIndex(({ type, content }) => type === "html_inline" && content === "<sub>");
   return (end < 0 ? tokens : tokens.slice(0, end))
-    .map(({ content }) => content)
+    .map(({ type, content }) => (type === "code_inline" ? aroundCode + content + aroundCode : content))
     .join("")
     .trimEnd();
 }

@@ -1,11 +1,10 @@
 import type { Reading } from "../../comments/reading/reading.ts";
-import type { Blocker, Priority, Problem } from "../../domain/blocker.ts";
+import type { Problem } from "../../domain/blocker.ts";
+import { cureOf, type Move, type Priority, type Unmet } from "../../domain/condition.ts";
 import type { PullState } from "../../domain/pull-state.ts";
 
-/** Who has to act. `ci` and `forge` need only time. */
-export type Move = "author" | "reviewers" | "maintainer" | "ci" | "forge" | "nobody";
-
-export type Obstacle = Blocker & { move: Move };
+/** An unmet condition that holds a merge by anyone. */
+export type Blocker = Unmet & { priority: Exclude<Priority, "P3"> };
 
 /** One remark, as the report shows it. */
 export type Quote = {
@@ -52,7 +51,7 @@ export type Report = Pick<PullState, "checks" | "conflicts" | "reviewDecision"> 
   move: Move;
   recommendation: string;
   /** Worst first. */
-  blockers: Obstacle[];
+  blockers: Blocker[];
   stances: { login: string; state: string }[];
   /** Undefined when the source holds neither comments nor reviews. */
   comments: CommentAnalysis | undefined;
@@ -61,3 +60,10 @@ export type Report = Pick<PullState, "checks" | "conflicts" | "reviewDecision"> 
   notKnown: string[];
   nextSteps: string[];
 };
+
+/** A report gives a cure for each blocker, also for one that needs only time. */
+export function cureIn(blocker: Unmet): string {
+  return (
+    cureOf(blocker) || (blocker.move === "ci" ? `Wait for ${blocker.source}.` : "Ask again in a moment.")
+  );
+}

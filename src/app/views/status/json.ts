@@ -1,4 +1,4 @@
-import type { OwnReview, Quote } from "../../../pulls/status/report.ts";
+import { cureIn, type OwnReview, type Quote } from "../../../pulls/status/report.ts";
 import { issueOf, oneLine, type Shown } from "./shown.ts";
 
 export function statusJson(report: Shown) {
@@ -6,13 +6,13 @@ export function statusJson(report: Shown) {
   return {
     priority,
     ready,
-    blockers: report.blockers.map(({ priority, kind, source, problems, cure, url }) => ({
-      priority,
-      kind,
-      source,
-      issues: problems.map(issueOf),
-      cure,
-      url: url || undefined,
+    blockers: report.blockers.map((blocker) => ({
+      priority: blocker.priority,
+      kind: blocker.kind,
+      source: blocker.source,
+      issues: blocker.problems.map(issueOf),
+      cure: cureIn(blocker),
+      url: blocker.url || undefined,
     })),
     ...pull,
     recommendation,

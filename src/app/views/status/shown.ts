@@ -1,5 +1,6 @@
 import type { Problem } from "../../../domain/blocker.ts";
-import type { Move, Report } from "../../../pulls/status/report.ts";
+import type { Move } from "../../../domain/condition.ts";
+import type { Report } from "../../../pulls/status/report.ts";
 import { forTerminal } from "../../../text/terminal.ts";
 import { clip } from "../../../text/words.ts";
 
@@ -12,6 +13,7 @@ export const MOVE_WORDS: Record<Move, string> = {
   maintainer: "a maintainer",
   ci: "CI",
   forge: "the forge",
+  reeve: "Reeve",
   nobody: "nobody",
 };
 

@@ -1,6 +1,6 @@
 import type { Colour, Paint } from "../../../../app/output.ts";
 import { MOVE_WORDS, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
-import type { Priority } from "../../../../domain/blocker.ts";
+import type { Priority } from "../../../../domain/condition.ts";
 import { bullets, commentLines } from "./comments.ts";
 
 const RULE = "-".repeat(80);

@@ -1,11 +1,11 @@
 import { html } from "hono/html";
-import type { Condition } from "../../../../domain/condition.ts";
+import type { StoredCondition } from "../../../../engine/overview/schema.ts";
 import { count } from "../../../../text/words.ts";
 import type { Pull } from "../read/items.ts";
 import type { Html } from "./layout.ts";
 import { type Badge, badge, prose } from "./parts.ts";
 
-const STATES: Record<Condition["state"], Badge> = {
+const STATES: Record<StoredCondition["state"], Badge> = {
   pass: ["good", "Passes"],
   wait: ["wait", "Waits"],
   block: ["bad", "Blocks"],
@@ -20,11 +20,16 @@ export function pullBadge({ state, isDraft, need, gate }: Pull): Badge {
 }
 
 /** A group says what its worst part says, so one that does not pass is shown as its parts. */
-export function conditions(parts: Condition[]): Html {
-  const shown = (one: Condition): Condition[] =>
-    one.state !== "pass" && one.parts ? one.parts.flatMap(shown) : [one];
-  const all = parts.flatMap(shown);
-  const listed = (some: Condition[]) =>
+function shown(one: StoredCondition): StoredCondition[] {
+  return one.state !== "pass" && one.parts ? one.parts.flatMap(shown) : [one];
+}
+
+export const countUnmet = (gate: StoredCondition) =>
+  shown(gate).filter(({ state }) => state !== "pass").length;
+
+export function conditions(gate: StoredCondition): Html {
+  const all = (gate.parts ?? [gate]).flatMap(shown);
+  const listed = (some: StoredCondition[]) =>
     html`<ul class="facts">${some.map(({ state, why }) => html`<li>${badge(STATES[state])}<span>${prose(why)}</span></li>`)}</ul>`;
   const met = all.filter(({ state }) => state === "pass");
   return html`${listed(all.filter(({ state }) => state !== "pass"))}

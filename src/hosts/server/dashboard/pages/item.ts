@@ -30,10 +30,10 @@ export const pullPage: Page<Pull & Past> = {
   render(pull, frame) {
     const { gate, readiness, decision, reason, base } = pull;
     const verdict = html`<p><strong>${decision ? DECISIONS[decision] : "Not reviewed"}.</strong> ${prose(reason)}</p>`;
-    const standing = html`
+    const holds = html`
       ${readiness?.blockers.length ? html`<h2>Blockers</h2><div class="card padded">${blockers(pull)}</div>` : ""}
-      ${gate ? html`<h2>Merge gate into <bdi>${base}</bdi></h2><div class="card padded">${conditions(gate.parts ?? [gate])}</div>` : ""}`;
-    return itemContent(pull, frame, { state: pullBadge(pull), verdict, standing });
+      ${gate ? html`<h2>Merge gate into <bdi>${base}</bdi></h2><div class="card padded">${conditions(gate)}</div>` : ""}`;
+    return itemContent(pull, frame, { state: pullBadge(pull), verdict, holds });
   },
 };
 
@@ -43,13 +43,13 @@ export const conversationPage: Page<Conversation & Past> = {
     only && !other ? conversationAt(shelf, only, number) : undefined,
   render(issue, frame) {
     const verdict = html`<p>${prose(issue.reason)} ${prose(issue.hold ?? "")}</p>`;
-    return itemContent(issue, frame, { state: conversationBadge(issue), verdict, standing: "" });
+    return itemContent(issue, frame, { state: conversationBadge(issue), verdict, holds: "" });
   },
 };
 
-type Particulars = { state: Badge; verdict: Html; standing: Html | string };
+type Particulars = { state: Badge; verdict: Html; holds: Html | string };
 
-function itemContent(item: Item & Past, frame: Frame, { state, verdict, standing }: Particulars): Content {
+function itemContent(item: Item & Past, frame: Frame, { state, verdict, holds }: Particulars): Content {
   const { title, need, reason, usage, log } = item;
   return {
     title,
@@ -58,7 +58,7 @@ function itemContent(item: Item & Past, frame: Frame, { state, verdict, standing
         <div>${badge(state)}</div>
         <div>${need?.why === reason ? "" : verdict}${need ? needText(item, need) : html`<p>${forgeLink(item)}</p>`}</div>
       </div>
-      ${standing}
+      ${holds}
       <h2>Timeline, newest first</h2>
       ${
         log.length === 0

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
-import { unmet } from "../../../../domain/condition.ts";
+import { MOVE_WORDS } from "../../../../app/views/status/shown.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
 import { openPulls, type Pull } from "../read/items.ts";
-import { blockers, conditions, pullBadge } from "./gate.ts";
+import { blockers, conditions, countUnmet, pullBadge } from "./gate.ts";
 import type { Html } from "./layout.ts";
 import type { Page } from "./page.ts";
 import { empty, itemRow, list, prose } from "./parts.ts";
@@ -24,20 +24,20 @@ export const pullsPage: Page<{ pulls: Paged<Pull>; unseen: number }> = {
         ${
           pulls.total === 0
             ? empty("None is open", "A pull request appears here once Reeve has looked at it.")
-            : list(pulls, frame, (pull) => itemRow(pull, frame, pullBadge(pull), standing(pull)))
+            : list(pulls, frame, (pull) => itemRow(pull, frame, pullBadge(pull), holds(pull)))
         }`,
     };
   },
 };
 
-function standing(pull: Pull): Html {
-  const { gate, need, reason, readiness } = pull;
+function holds(pull: Pull): Html {
+  const { gate, need, reason, readiness, move } = pull;
   if (!gate) return html`<p>${prose(reason)}</p>`;
-  const open = unmet(gate).length;
+  const open = countUnmet(gate);
   return html`<p>${prose(need?.why ?? gate.why)}</p>
     ${blockers(pull)}
     <details>
-      <summary>Readiness ${readiness?.priority} · Merge gate: ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
-      ${conditions(gate.parts ?? [gate])}
+      <summary>${move ? `Whose move: ${MOVE_WORDS[move]} · ` : ""}Readiness ${readiness?.priority} · Merge gate: ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
+      ${conditions(gate)}
     </details>`;
 }

@@ -40,7 +40,7 @@ export const todayPage: Page<Today> = {
       body: html`<h2>Needs a person</h2>
         ${
           needs.total === 0
-            ? empty("All clear", "What is open is with its author, with CI or with Reeve.")
+            ? empty("All clear", "What is open is with its author, with CI or with Reeve, or is on hold.")
             : list(needs, frame, (item) =>
                 itemRow(item, frame, NEED_BADGES[item.need.kind], needText(item, item.need)),
               )

@@ -25,7 +25,14 @@ export default defineConfig({
           exclude: ["test/e2e/**"],
         },
       },
-      { test: { ...common, name: "e2e", include: ["test/e2e/**/*.test.ts"] } },
+      {
+        test: {
+          ...common,
+          name: "e2e",
+          include: ["test/e2e/**/*.test.ts"],
+          globalSetup: "test/support/gitea/global-setup.ts",
+        },
+      },
     ],
   },
 });

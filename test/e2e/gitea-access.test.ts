@@ -6,7 +6,7 @@ import { migrate } from "../support/gitea/migration.ts";
 import { startProxy } from "../support/gitea/proxy.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 
-const setUp = useGitea();
+const setUp = useGitea({ onAccessToken: true });
 const lasting = (words) => ({
   name: "ServiceError",
   transient: false,

@@ -5,7 +5,7 @@ import { aFolder } from "../support/git.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 
-const setUp = useGitea();
+const setUp = useGitea({ onAccessToken: true });
 
 test("doctor finds a sound set-up healthy, and then each fault that is put in", async () => {
   const { repo, forge, api, stage } = await setUp({

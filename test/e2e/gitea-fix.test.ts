@@ -11,7 +11,7 @@ import { BUGGY, THE_FIX, THE_TEST } from "../support/workshop.ts";
 
 let stage;
 beforeAll(async () => {
-  stage = await startGiteaStage();
+  stage = await startGiteaStage({ onAccessToken: true });
 });
 afterAll(() => stage.stop());
 

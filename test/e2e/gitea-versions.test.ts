@@ -176,14 +176,14 @@ describe("other lists", () => {
   test("a team is found behind a page of others whose names contain its own", async () => {
     const { stage, forge } = await setUp();
     const { maintainer } = stage.cast;
-    await maintainer.call("POST", "/orgs", { username: "acme" });
+    await maintainer.call("POST", "/orgs", { username: "umbrella" });
     const create = (name) =>
-      maintainer.call("POST", "/orgs/acme/teams", { name, permission: "read", units: ["repo.code"] });
+      maintainer.call("POST", "/orgs/umbrella/teams", { name, permission: "read", units: ["repo.code"] });
     const teams = [];
     for (let count = 0; count < PAGE_CAP; count++) teams.push(await create(`api-${count}-web`));
     teams.push(await create("web"));
     for (const { id } of teams) await maintainer.call("PUT", `/teams/${id}/members/reeve-bot`);
-    expect(await forge.people.isInTeam(forge.self, "acme/web")).toBe(true);
+    expect(await forge.people.isInTeam(forge.self, "umbrella/web")).toBe(true);
   });
 
   test("Forgejo is asked for a target's merged pull requests in its own words", async () => {

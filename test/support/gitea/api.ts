@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
 import type { GiteaServer } from "./server.ts";
 
 /** Gitea's API as one user. It shares no code with the adapter, so that it can be a witness against it. */
 export type Api = ReturnType<typeof apiAs>;
 
-function apiAs(url: string, token: string, authorization = `token ${token}`) {
+export function apiAs(url: string, token: string, authorization = `token ${token}`) {
   const request = (method: string, path: string, body?: unknown) =>
     fetch(`${url}/api/v1${path}`, {
       method,
@@ -31,10 +30,8 @@ function apiAs(url: string, token: string, authorization = `token ${token}`) {
   return { token, request, call, list };
 }
 
-/** Of every account that the tests make. */
-export const password = randomUUID();
-
 export async function createUser(server: GiteaServer, username: string, scopes = ["all"]): Promise<Api> {
+  const { password } = server;
   const account = { username, password, email: `${username}@example.invalid`, must_change_password: false };
   await apiAs(server.url, server.adminToken).call("POST", "/admin/users", account);
   const signedIn = apiAs(server.url, "", `Basic ${btoa(`${username}:${password}`)}`);

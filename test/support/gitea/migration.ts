@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { stringify } from "yaml";
 import { unprivilegedAccount } from "../local-server.ts";
 import { cloneOf } from "./clone.ts";
+import { runGitea } from "./server.ts";
 import type { GiteaStage } from "./stage.ts";
 
 const LONG_AGO = new Date("2020-01-01T00:00:00Z");
@@ -12,7 +13,7 @@ const LONG_AGO = new Date("2020-01-01T00:00:00Z");
  * its issue 1, its pull request 2 from `topic-1`, a comment on each, and an approval with an inline comment.
  */
 export async function migrate(stage: GiteaStage, slug: string, name: string): Promise<void> {
-  const dump = join(dirname(stage.server.database), `dump-${name}`);
+  const dump = join(stage.server.home, `dump-${name}`);
   for (const folder of ["comments", "reviews"]) mkdirSync(join(dump, folder), { recursive: true });
   const git = cloneOf(stage, slug);
   const [head, base] = git("git branch -q topic-1 origin/topic-1; git rev-parse topic-1 main").split("\n");
@@ -54,7 +55,8 @@ export async function migrate(stage: GiteaStage, slug: string, name: string): Pr
   for (const [path, content] of Object.entries(files)) writeFileSync(join(dump, path), stringify(content));
   const { uid, gid } = unprivilegedAccount();
   git(`git clone --bare --no-hardlinks . '${dump}/git'; chown -R ${uid}:${gid} '${dump}'`);
-  await stage.server.run(
+  await runGitea(
+    stage.server.home,
     `restore-repo -r ${dump} --owner_name maintainer --repo_name ${name} --units issues,comments,pull_requests`,
   );
   await stage.cast.maintainer.call("PUT", `/repos/maintainer/${name}/collaborators/reeve-bot`, {

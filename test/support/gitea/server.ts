@@ -2,48 +2,60 @@ import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { freePort, unprivilegedAccount } from "../local-server.ts";
 import { writeSparingHooks } from "./hooks.ts";
 import { until } from "./until.ts";
 
+/** Plain data, so that it can be handed to the processes that run the tests. */
 export type GiteaServer = {
   url: string;
+  home: string;
   database: string;
   adminToken: string;
-  /** One of Gitea's own commands. */
-  run(command: string): Promise<unknown>;
-  stop(): Promise<void>;
+  /** Of every account that the tests make. */
+  password: string;
 };
 
 /** Small, so that ordinary tests cross page boundaries. */
 export const PAGE_CAP = 7;
 
-/** A push starts Gitea again as its hooks, which need neither garbage collection nor a second thread. */
-const FRUGAL = { GOGC: "off", GOMEMLIMIT: "500MiB", GOMAXPROCS: "1" };
+/** Garbage is collected only near the limit, and half of the cores are left to git and the tests. */
+const FRUGAL = { GOGC: "off", GOMEMLIMIT: "1GiB", GOMAXPROCS: String(Math.ceil(availableParallelism() / 2)) };
+
+function invocation(home: string, command: string) {
+  const { name, ...ids } = unprivilegedAccount();
+  // A zone other than UTC shows whether times are normalised.
+  const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata", ...FRUGAL };
+  const words = ["--work-path", home, "--config", join(home, "app.ini"), ...command.split(" ")];
+  return { words, options: { ...ids, cwd: home, env } };
+}
+
+/** One of Gitea's own commands. */
+export function runGitea(home: string, command: string) {
+  const { words, options } = invocation(home, command);
+  return promisify(execFile)("gitea", words, options);
+}
 
 /** A real Gitea on loopback, with its data in a temporary folder and one site admin. */
-export async function startGitea(): Promise<GiteaServer> {
+export async function startGitea(): Promise<{ server: GiteaServer; stop(): Promise<void> }> {
   const home = mkdtempSync(join(tmpdir(), "reeve-gitea-"));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const config = join(home, "app.ini");
-  writeFileSync(config, settings(home, port));
-  writeSparingHooks(join(home, "hooks"));
-  const { name, ...ids } = unprivilegedAccount();
-  for (const path of [home, config]) chownSync(path, ids.uid, ids.gid);
-  // A zone other than UTC shows whether times are normalised.
-  const env = { PATH: process.env.PATH, HOME: home, USER: name, TZ: "Asia/Kolkata", ...FRUGAL };
-  const options = { ...ids, cwd: home, env };
-  const common = ["--work-path", home, "--config", config];
-  const run = (command: string) => promisify(execFile)("gitea", [...common, ...command.split(" ")], options);
+  const internalToken = randomUUID();
+  writeFileSync(config, settings(home, port, internalToken));
+  writeSparingHooks(join(home, "hooks"), port, internalToken);
+  const { uid, gid } = unprivilegedAccount();
+  for (const path of [home, config]) chownSync(path, uid, gid);
 
   let adminToken: string;
   try {
-    await run("migrate");
-    const { stdout } = await run(
+    await runGitea(home, "migrate");
+    const { stdout } = await runGitea(
+      home,
       `admin user create --admin --username site-admin --email site-admin@example.invalid --password ${randomUUID()} --must-change-password=false --access-token`,
     );
     adminToken = stdout.match(/\b[0-9a-f]{40}\b/)?.[0] ?? "";
@@ -52,7 +64,8 @@ export async function startGitea(): Promise<GiteaServer> {
     throw new Error("Could not run gitea. These tests need Gitea 1.25 on PATH.", { cause });
   }
 
-  const child = spawn("gitea", [...common, "web"], { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const { words, options } = invocation(home, "web");
+  const child = spawn("gitea", words, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (chunk) => {
@@ -77,10 +90,13 @@ export async function startGitea(): Promise<GiteaServer> {
     await stop();
     throw error;
   }
-  return { url, database: join(home, "gitea.db"), adminToken, run, stop };
+  return {
+    server: { url, home, database: join(home, "gitea.db"), adminToken, password: randomUUID() },
+    stop,
+  };
 }
 
-function settings(home: string, port: number): string {
+function settings(home: string, port: number, internalToken: string): string {
   return `
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -96,6 +112,13 @@ SQLITE_TIMEOUT = 30000
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
+INTERNAL_TOKEN = ${internalToken}
+[oauth2]
+JWT_SIGNING_ALGORITHM = HS256
+ACCESS_TOKEN_EXPIRATION_TIME = 86400
+[i18n]
+LANGS = en-US
+NAMES = English
 [api]
 MAX_RESPONSE_ITEMS = ${PAGE_CAP}
 DEFAULT_PAGING_NUM = ${PAGE_CAP}
@@ -104,7 +127,7 @@ DEFAULT_GIT_TREES_PER_PAGE = 50
 TYPE = channel
 LENGTH = 1000
 BATCH_LENGTH = 1
-MAX_WORKERS = 4
+MAX_WORKERS = 16
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [git]

@@ -4,11 +4,11 @@ import type { FileEdits } from "../stage.ts";
 import { type Interference, startProxy } from "./proxy.ts";
 import { type GiteaStage, startGiteaStage } from "./stage.ts";
 
-/** One Gitea for a test file. Each call of the result gives a new repository with an open pull request. */
-export function useGitea() {
+/** Each call of the result gives a new repository with an open pull request. */
+export function useGitea(options?: Parameters<typeof startGiteaStage>[0]) {
   let stage: GiteaStage;
   beforeAll(async () => {
-    stage = await startGiteaStage();
+    stage = await startGiteaStage(options);
   });
   afterAll(() => stage?.stop());
 

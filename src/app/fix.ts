@@ -1,6 +1,6 @@
 import { UsageError } from "../domain/errors.ts";
 import { RepoContext } from "../engine/repo-context.ts";
-import { fixLane } from "../fixes/lane.ts";
+import { fixHandler } from "../fixes/handler.ts";
 import { rehearseFix, requestFix } from "../fixes/request.ts";
 import { may } from "../policy/abilities.ts";
 import type { ConfigOption } from "./config.ts";
@@ -38,7 +38,7 @@ export async function fix(host: Host, target: string, options: FixOptions) {
 async function propose(host: Host, repo: RepoContext, number: number, hint: string | undefined) {
   const { repository, startsCi } = repo.wiring.forge;
   await requestFix(repo, number, hint);
-  const settled = await onceFree(host, () => fixLane.settle(repo, number));
+  const settled = await onceFree(host, () => fixHandler.settle(repo, number));
   const { issue, state, record } = settled.plan;
   const isStuck =
     state === "stalled" ||

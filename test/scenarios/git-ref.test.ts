@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
 import { openGitRefStore } from "../../src/adapters/store/git-ref/store.ts";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
@@ -346,28 +347,26 @@ test("`run --watch` saves between passes, and takes in what others save", async 
   const pull = await repository.openPull({ files: A_FIX });
   await pull.setCheck("ci", "pending");
   const stop = new AbortController();
-  let savedMeanwhile;
-  const pauses = [
-    async () => {},
-    async () => {
-      savedMeanwhile = await stored("pulls");
-      await command(["trust", "block", "writer", "--repo", repository.slug]);
-      await pull.setCheck("ci", "success");
+  onTestFinished(() => stop.abort());
+  let printed = "";
+  const watching = command(["run", repository.slug, "--watch"], {
+    sleep: () => setTimeout(100),
+    stdout: {
+      write(text) {
+        printed += text;
+      },
     },
-  ];
-  // Pull requests, issues and fixes each have a loop. A pause begins once all have ended a pass.
-  const waiting = [];
-  const sleep = async () => {
-    if (waiting.length < 2) return new Promise<void>((resolve) => waiting.push(resolve));
-    await (pauses.shift() ?? (() => stop.abort()))();
-    wait(31);
-    for (const wake of waiting.splice(0)) wake();
-  };
-  const { code } = await command(["run", repository.slug, "--watch"], {
-    sleep,
     stopSignal: () => stop.signal,
   });
-  expect([code, savedMeanwhile]).toMatchObject([0, [{ decided: { decision: "approve" } }]]);
+  const patiently = { timeout: 30_000, interval: 200 };
+  const saved = () => stored("pulls").catch(() => []);
+  await expect.poll(saved, patiently).toMatchObject([{ decided: { decision: "approve" } }]);
+  await command(["trust", "block", "writer", "--repo", repository.slug]);
+  await pull.setCheck("ci", "success");
+  wait(31);
+  await expect.poll(() => printed, patiently).toMatch(/blocked/i);
+  stop.abort();
+  expect((await watching).code).toBe(0);
   expect(await pull.view()).toMatchObject({ state: "open" });
   expect(JSON.stringify(await stored("trust"))).toContain("blocked");
   expect(Object.keys((await stored("spend"))[0].entries)).toHaveLength(model.requests.length);

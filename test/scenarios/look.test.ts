@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
 import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
-import { lookAt, pullsAt } from "../../src/app/look.ts";
+import { HANDLERS } from "../../src/app/handlers.ts";
 import { loadSetup } from "../../src/app/repository-setup.ts";
+import { lookAt } from "../../src/engine/handler.ts";
 import { RepoContext } from "../../src/engine/repo-context.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
 import { openPullsOf } from "../../src/pulls/open-pulls.ts";
@@ -12,8 +13,14 @@ import { approval } from "../support/scripted-model.ts";
 import { A_FIX, aStory } from "../support/story.ts";
 
 const MONTH = 30 * 86_400_000;
+const { pullsAt } = HANDLERS;
 
-async function aSteward(as: "token" | "app" = "token") {
+async function lookUp(repo: RepoContext, kind: "pull" | "issue", number: number) {
+  const candidate = await HANDLERS[kind].candidate(repo, number);
+  return candidate && lookAt(HANDLERS[kind], repo, candidate);
+}
+
+async function aRepository(as: "token" | "app" = "token") {
   const stage = await startGitHubStage({ as });
   const { repository, env, cwd, model, greenPull } = await aStory(stage);
   const store = await storeFromEnv(env, cwd);
@@ -31,7 +38,7 @@ async function aSteward(as: "token" | "app" = "token") {
     isWatching: false,
     dryRun: false,
   });
-  const look = ({ number }: { number: number }) => lookAt(repo, { kind: "pull", number });
+  const look = ({ number }: { number: number }) => lookUp(repo, "pull", number);
   /** Opens others until there are that many, and lets Reeve see them. */
   async function crowdTo(count: number) {
     while (repository.record.pulls.length < count)
@@ -43,7 +50,7 @@ async function aSteward(as: "token" | "app" = "token") {
 }
 
 test("what is dormant, missing or ended unseen gets no write", async () => {
-  const { repo, look, repository, fake } = await aSteward();
+  const { repo, look, repository, fake } = await aRepository();
   fake.world.clock.advance(-MONTH);
   const [old, issue] = [await repository.openPull({ files: A_FIX }), await repository.openIssue()];
   fake.world.clock.advance(MONTH);
@@ -52,13 +59,12 @@ test("what is dormant, missing or ended unseen gets no write", async () => {
 
   expect(await look(old)).toMatchObject({ result: "left-alone" });
   expect([await look(closed), await look({ number: 99 })]).toEqual([undefined, undefined]);
-  for (const number of [issue.number, 99])
-    expect(await lookAt(repo, { kind: "issue", number })).toBeUndefined();
+  for (const number of [issue.number, 99]) expect(await lookUp(repo, "issue", number)).toBeUndefined();
   expect(fake.requests.filter(({ isWrite }) => isWrite)).toEqual([]);
 });
 
 test("a look leaves other pull requests alone, and counts an ending once", async () => {
-  const { repo, look, repository } = await aSteward();
+  const { repo, look, repository } = await aRepository();
   const [pull, other] = [
     await repository.openPull({ files: A_FIX }),
     await repository.openPull({ files: { b: "b\n" } }),
@@ -71,22 +77,16 @@ test("a look leaves other pull requests alone, and counts an ending once", async
   expect(await other.view()).toMatchObject({ reeveComments: [], verdict: undefined });
 });
 
-test("pull requests that share a head are found by it, and settled together", async () => {
-  const { repo, look, repository } = await aSteward();
+test("pull requests that share a head are found by it", async () => {
+  const { repo, repository } = await aRepository();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
   const twin = await pull.twin("main");
   expect(await pullsAt(repo, (await pull.view()).head)).toEqual([pull.number, twin.number]);
   expect(await pullsAt(repo, "0".repeat(40))).toEqual([]);
-  await look(pull);
-  for (const one of [pull, twin])
-    expect(await one.view()).toMatchObject({
-      reeveComments: [expect.any(String)],
-      verdict: { state: "success" },
-    });
 });
 
 test("a look, and a search by commit, cost the same among 60 open pull requests as among 240", async () => {
-  const { repo, look, repository, crowdTo, fake } = await aSteward();
+  const { repo, look, repository, crowdTo, fake } = await aRepository();
   const [gets, lists] = [vi.spyOn(repo.wiring.store, "get"), vi.spyOn(repo.wiring.store, "list")];
   const counts = () => [fake.requests.length, gets.mock.calls.length, lists.mock.calls.length];
   const costAmong = async (count: number) => {
@@ -102,30 +102,32 @@ test("a look, and a search by commit, cost the same among 60 open pull requests 
 });
 
 test.each([0, 60])("among %i others, a twin that comes during the review holds the check", async (others) => {
-  const { repo, model, greenPull, crowdTo } = await aSteward();
+  const { repo, model, greenPull, crowdTo } = await aRepository();
   await crowdTo(others);
   const pull = await greenPull({ by: "writer" });
   model.next(() => pull.twin("main").then(() => approval()));
-  await lookAt(repo, { kind: "pull", number: pull.number }, { handOver: async () => {} });
+  await lookUp(repo, "pull", pull.number);
   expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
 });
 
 test.each([0, 60])("among %i others, a twin that comes after the check holds the merge", async (others) => {
-  const { repo, greenPull, crowdTo, fake } = await aSteward();
+  const { repo, greenPull, crowdTo, fake } = await aRepository();
   await crowdTo(others);
   const pull = await greenPull();
   fake.intercept("issues/create-comment", (proceed) => pull.twin("main").then(proceed));
-  await lookAt(repo, { kind: "pull", number: pull.number }, { handOver: async () => {} });
+  await lookUp(repo, "pull", pull.number);
   expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
 });
 
 test("a host that queues is handed the twins while there is news, and then no more", async () => {
-  const { repo, repository } = await aSteward();
+  const { repo, repository } = await aRepository();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
   const twin = await pull.twin("main");
   const queue = [pull.number];
-  const handOver = async (numbers: number[]) => void (queue.length < 10 && queue.push(...numbers));
-  for (const number of queue) await lookAt(repo, { kind: "pull", number }, { handOver });
+  for (const number of queue) {
+    const followUps = HANDLERS.pull.followUps(repo, await lookUp(repo, "pull", number), number);
+    if (queue.length < 10) queue.push(...followUps.map((item) => item.number));
+  }
   expect(queue.slice(0, 3)).toEqual([pull.number, twin.number, pull.number]);
   expect(queue.length).toBeLessThan(6);
   for (const one of [pull, twin])
@@ -136,7 +138,7 @@ test("a host that queues is handed the twins while there is news, and then no mo
 });
 
 test("a merge group's commit leads to the pull request that Reeve queued, and to no other", async () => {
-  const { repo, look, repository, greenPull } = await aSteward("app");
+  const { repo, look, repository, greenPull } = await aRepository("app");
   await repository.protect("develop", { queue: true, checks: ["Agent Review Verdict"] });
   const pulls = [await greenPull(), await greenPull({ files: { "src/b.ts": "f();\n" } })];
   for (const pull of pulls) await look(pull);

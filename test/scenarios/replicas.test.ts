@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { takeTurn } from "../../src/pulls/merge-turns.ts";
@@ -65,22 +66,30 @@ test.each([
   },
 );
 
-test("a watcher looks again at its next pass, though the listing has not changed", async () => {
+test("a watcher looks again at an item that was held, though the listing has not changed", async () => {
   const story = await aStory(stage, {});
   await story.greenPull();
   const finish = await aRunAtWork(story);
   const stop = new AbortController();
-  let pauses = 0;
-  // Pull requests, issues and fixes each have a loop. A pause begins once all have ended a pass.
-  const waiting = [];
+  let [pauses, printed] = [0, ""];
+  // By the third poll, no sweep finds the item due any more.
   const sleep = async () => {
-    if (waiting.length < 2) return new Promise<void>((resolve) => waiting.push(resolve));
-    if (++pauses === 2) await finish();
-    if (pauses === 3) stop.abort();
-    for (const wake of waiting.splice(0)) wake();
+    await setTimeout(300);
+    if (++pauses === 3) await finish();
+    if (printed.includes("APPROVE")) stop.abort();
   };
-  const host = { sleep, stopSignal: () => stop.signal };
-  expect((await story.command(["run", story.repository.slug, "--watch"], host)).stdout).toContain("APPROVE");
+  const stdout = {
+    write(text) {
+      printed += text;
+    },
+  };
+  await story.command(["run", story.repository.slug, "--watch"], {
+    sleep,
+    stdout,
+    stopSignal: () => stop.signal,
+  });
+  expect(printed).toMatch(/APPROVE/);
+  expect(printed).not.toMatch(/skipped/);
 });
 
 test("a dry run neither keeps a live run waiting nor waits for one", async () => {

@@ -1,28 +1,22 @@
+import { keyOf } from "../../src/adapters/queue/port.ts";
 import { StaleWrite } from "../../src/adapters/store/port.ts";
-import { type ItemRef, lookAt } from "../../src/app/look.ts";
+import { HANDLERS } from "../../src/app/handlers.ts";
 import { messageOf, ServiceError } from "../../src/domain/errors.ts";
 import { LeaseLost } from "../../src/engine/lease.ts";
-import { pass } from "../../src/engine/pass.ts";
-import { RepoContext, type Wiring } from "../../src/engine/repo-context.ts";
-import { Schedule } from "../../src/engine/schedule.ts";
-import { Sweep } from "../../src/hosts/server/sweep.ts";
-import { issueLane } from "../../src/issues/lane.ts";
-import { pullLane } from "../../src/pulls/lane.ts";
+import { RateLimits } from "../../src/engine/rate-limits.ts";
+import type { Wiring } from "../../src/engine/repo-context.ts";
+import { Scheduler } from "../../src/engine/scheduler.ts";
 import type { Link } from "./link.ts";
 import type { Job, Queue } from "./queue.ts";
 import type { World } from "./world/world.ts";
 
 const AFTER_FAILURE = 20_000;
 const WHILE_BUSY = 4_000;
-const NO_STOP = new AbortController().signal;
+const repository = { site: "https://forge.example", owner: "acme", name: "widgets" };
 
-/** One process. It does a job at a time as a replica would, or for `poll`, a pass as `reeve run` would. */
+/** One process. It does a job at a time as a replica would, or for `poll`, what is due as `reeve run --watch` would. */
 export async function work(world: World, queue: Queue, link: Link, ports: Wiring): Promise<never> {
   const { journal, clock } = world;
-  const sweep = new Sweep();
-  const schedules = [new Schedule(), new Schedule()];
-  let repo: RepoContext | undefined;
-  let job: Job;
 
   const wiring: Wiring = {
     ...ports,
@@ -58,40 +52,45 @@ export async function work(world: World, queue: Queue, link: Link, ports: Wiring
     return WHILE_BUSY;
   }
 
-  async function poll(repo: RepoContext): Promise<undefined> {
-    const report = async (seen) => {
-      if (seen.result === "failed") failed(seen.error);
-      if (seen.result === "busy") skipped(seen.error);
-    };
-    await pass(pullLane, { repo, schedule: schedules[0], stop: NO_STOP, report });
-    await pass(issueLane, { repo, schedule: schedules[1], stop: NO_STOP, report });
+  const schedulerWith = (isServer: boolean, add) =>
+    new Scheduler({
+      handlers: HANDLERS,
+      queue: { add },
+      limits: new RateLimits(wiring.now),
+      isServer,
+      wire: async () => wiring,
+      onOpened() {},
+      now: wiring.now,
+    });
+  const server = schedulerWith(true, async ({ subject }) => queue.add(`${subject.kind} ${subject.number}`));
+  const waiting = new Map();
+  const watcher = schedulerWith(false, async (job) => void waiting.set(keyOf(job), { job, at: 0 }));
+
+  /** In how long the job is to be done again. */
+  async function run(scheduler: typeof server, job): Promise<number | undefined> {
+    const { result, look, fault, againInMs } = await scheduler.run(job);
+    if (look?.result === "failed") return failed(look.error);
+    if (look?.result === "busy") return skipped(look.error);
+    return fault && result !== "done" ? failed(fault.error) : againInMs;
   }
 
-  async function look(repo: RepoContext): Promise<number | undefined> {
-    const [kind, number] = job.split(" ");
-    const handOver = async (twins: number[]) => {
-      for (const twin of twins) queue.add(`pull ${twin}`);
-    };
-    const seen = await lookAt(repo, { kind, number: Number(number) } as ItemRef, { handOver });
-    if (seen?.result === "failed") throw seen.error;
-    if (seen?.result === "busy") return skipped(seen.error);
-    if (seen?.result !== "settled" || (seen.kind === "pull" && seen.plan.pull.state !== "open"))
-      return undefined;
-    return Math.max(1_000, seen.plan.lookAgainAt.getTime() - clock.now);
-  }
-
-  async function attempt(): Promise<number | undefined> {
-    await repo?.reload();
-    repo ??= await RepoContext.open(wiring);
-    if (job.startsWith("poll")) return poll(repo);
-    if (job !== "sweep") return look(repo);
-    await sweep.run(repo, async ({ kind, number }) => queue.add(`${kind} ${number}`));
-    return undefined;
+  async function poll(): Promise<number | undefined> {
+    if (!wiring.isWatching) await (await watcher.open(repository)).reload();
+    const againIn = await run(watcher, { repository, subject: { kind: "sweep" } });
+    for (const [key, { job, at }] of [...waiting]) {
+      if (at > clock.now) continue;
+      waiting.delete(key);
+      const delay = await run(watcher, job);
+      if (delay !== undefined && !waiting.has(key)) waiting.set(key, { job, at: clock.now + delay });
+    }
+    return againIn;
   }
 
   for (;;) {
-    job = await queue.take(link);
+    const job: Job = await queue.take(link);
     journal.say(link.name, `takes ${job}`);
-    queue.finish(link, await attempt().catch(failed));
+    const [kind, number] = job.split(" ");
+    const subject = number ? { kind, number: Number(number) } : { kind };
+    queue.finish(link, await (kind === "poll" ? poll().catch(failed) : run(server, { repository, subject })));
   }
 }

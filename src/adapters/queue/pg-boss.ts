@@ -164,7 +164,7 @@ class PgBossQueue implements Queue {
       .finally(() => clearInterval(renewals))
       .then(async (again) => {
         await renewing;
-        if (again) await this.#add(job, again.againInMs);
+        if (again?.againInMs !== undefined) await this.#add(job, again.againInMs);
         await this.#boss.deleteJob(RUNNING, copy);
       })
       .catch(this.#report)

@@ -18,9 +18,10 @@ export const Job = z.object({
   ]),
 });
 export type Job = z.infer<typeof Job>;
+export type RepositoryName = Job["repository"];
 
 /** Asks for the same job again after a delay. A handler deals with its own faults, and with backoff. */
-export type Handler = (job: Job) => Promise<{ againInMs: number } | undefined>;
+export type Handler = (job: Job) => Promise<{ againInMs?: number | undefined } | undefined>;
 
 export type WorkOptions = {
   workers: number;

@@ -1,5 +1,5 @@
 import { inWords } from "../../domain/condition.ts";
-import type { Report } from "../../engine/pass.ts";
+import type { Report } from "../../engine/handler.ts";
 import type { IssuePlan } from "../../issues/item.ts";
 import type { PullPlan } from "../../pulls/item.ts";
 import { clip } from "../../text/words.ts";

@@ -1,9 +1,8 @@
 import { describeFault } from "../../app/faults.ts";
+import type { Look } from "../../app/handlers.ts";
 import type { Host } from "../../app/host.ts";
-import type { Look } from "../../app/look.ts";
-import { maskFor, type Paint, painter, printLines } from "../../app/output.ts";
-import { FIX_VIEW } from "../../app/views/fix.ts";
-import { ISSUE_VIEW, PULL_VIEW, reportText } from "../../app/views/report.ts";
+import { maskFor, painter, printLines } from "../../app/output.ts";
+import { hasFailed, lookText } from "../../app/views/look.ts";
 import { inlineText } from "../../text/markdown-safe.ts";
 import { count } from "../../text/words.ts";
 
@@ -24,15 +23,14 @@ export class Results {
   async add(look: Look): Promise<void> {
     const host = this.#host;
     const fault = look.result === "failed" ? await describeFault(host, look.error) : "";
-    const about = { repository: host.env.GITHUB_REPOSITORY ?? "", fault };
-    const text = textOf(look, about, painter(host));
+    const text = lookText({ ...look, repository: host.env.GITHUB_REPOSITORY ?? "", fault }, painter(host));
     const lines = (await maskFor(host)(text.join("\n"))).split("\n");
     printLines(host, lines);
     this.#entries.push({ look, lines });
   }
 
   get hasFault(): boolean {
-    return this.#entries.some(({ look }) => look.result === "failed" || did(look, "failed"));
+    return this.#entries.some(({ look }) => hasFailed(look));
   }
 
   /** Numbers and Reeve's own words only: a later step may well paste these into a script. */
@@ -43,9 +41,7 @@ export class Results {
     return {
       number: String(only?.number ?? ""),
       decision: only?.decision ?? "",
-      merged: String(
-        this.#entries.some(({ look }) => did(look, "done", "merge:") && factsOf(look).state === "merged"),
-      ),
+      merged: String(this.#entries.some(({ look }) => hasMerged(look))),
       results: JSON.stringify(results),
     };
   }
@@ -62,22 +58,9 @@ export class Results {
   }
 }
 
-function textOf(look: Look, about: { repository: string; fault: string }, paint: Paint): string[] {
-  switch (look.kind) {
-    case "pull":
-      return reportText({ ...look, ...about }, PULL_VIEW, paint);
-    case "issue":
-      return reportText({ ...look, ...about }, ISSUE_VIEW, paint);
-    case "fix":
-      return reportText({ ...look, ...about }, FIX_VIEW, paint);
-  }
-}
-
-function did(look: Look, outcome: "done" | "failed", keyStart = ""): boolean {
-  return (
-    look.result === "settled" &&
-    look.done.some((entry) => entry.outcome === outcome && entry.key.startsWith(keyStart))
-  );
+function hasMerged(look: Look): boolean {
+  if (look.kind !== "pull" || look.result !== "settled" || look.plan.pull.state !== "merged") return false;
+  return look.done.some(({ outcome, key }) => outcome === "done" && key.startsWith("merge:"));
 }
 
 type Facts = Pick<Look, "kind" | "number" | "result"> &

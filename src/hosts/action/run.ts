@@ -2,16 +2,19 @@ import { forgeFromEnv } from "../../adapters/forge/from-env.ts";
 import { github } from "../../adapters/forge/github/driver.ts";
 import { describeFault, exitCodeFor } from "../../app/faults.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
+import { type LocalRun, runOnce } from "../../app/local-run.ts";
 import { progress } from "../../app/output.ts";
 import { HOW_TO_ADD_A_MODEL } from "../../app/views/review.ts";
 import { withWiring } from "../../app/wiring.ts";
-import { Paused, RepoContext } from "../../engine/repo-context.ts";
+import { LONGEST_WAIT } from "../../engine/backoff.ts";
+import { LEASE_LASTS } from "../../engine/lease.ts";
+import { Paused, type RepoContext } from "../../engine/repo-context.ts";
 import { subjectOf } from "./event.ts";
 import { ownJobOf, withoutOwnJob } from "./own-job.ts";
+import { pausesAfter } from "./pauses.ts";
 import { Results } from "./results.ts";
 import { addSummary, annotate, setOutputs, withInertLog } from "./runner.ts";
 import { addressOf, isDryRun, readEvent, refuseSecrets } from "./settings.ts";
-import { carryOut } from "./work.ts";
 
 type Ending = { code: ExitCode; message?: string };
 
@@ -36,8 +39,8 @@ export async function runAction(runner: Host): Promise<ExitCode> {
 
 async function act(host: Host, results: Results): Promise<Ending> {
   const event = await readEvent(host);
-  const work = subjectOf(await github.events(), event.name, event.payload);
-  if (!work) {
+  const subject = subjectOf(await github.events(), event.name, event.payload);
+  if (!subject) {
     refuseSecrets(host.env, event.name);
     return {
       code: EXIT.clear,
@@ -46,12 +49,30 @@ async function act(host: Host, results: Results): Promise<Ending> {
   }
 
   const [address, stop] = [addressOf(host.env), host.stopSignal()];
+  const isSweep = subject.kind === "sweep";
   await withWiring(host, { dryRun: isDryRun(host.env) }, async (wire) => {
-    const forge = withoutOwnJob(await forgeFromEnv(address, host.env), ownJobOf(host.env));
-    const repo = await RepoContext.open(await wire(forge));
-    if (!repo.wiring.models) progress(host, HOW_TO_ADD_A_MODEL);
-    await carryOut(work, { host, repo, stop, report: (look) => results.add(look) });
-    if (repo.setup.fault) throw repo.setup.fault;
+    let repo: RepoContext;
+    const faults: unknown[] = [];
+    const run: LocalRun = {
+      host,
+      stop,
+      addresses: [address],
+      wire: async () => wire(withoutOwnJob(await forgeFromEnv(address, host.env), ownJobOf(host.env))),
+      onOpened(opened) {
+        repo = opened;
+        if (!repo.wiring.models) progress(host, HOW_TO_ADD_A_MODEL);
+      },
+      async report({ look, fault }) {
+        if (look) await results.add(look);
+        if (fault) faults.push(fault.error);
+      },
+    };
+    await runOnce(run, subject, {
+      // The run that holds the item may have taken its last look before this run's event.
+      whileBusyMs: isSweep ? LEASE_LASTS : LONGEST_WAIT,
+      pausesAfter: (look) => pausesAfter(look, repo, isSweep),
+    });
+    if (faults.length > 0) throw faults[0];
   });
   if (!results.hasFault && !stop.aborted) return { code: EXIT.clear };
   return {

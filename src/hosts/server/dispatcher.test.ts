@@ -15,8 +15,8 @@ async function sweepsOfReplica(startsAfterMs: number) {
   await new Dispatcher({
     host: { now: () => new Date(NOON + elapsed), sleep },
     queue: { add: async (_job, { delayMs }) => void due.push((elapsed + delayMs) / 1000) },
-    roster: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
-    worker: { keepOnly() {} },
+    repositories: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
+    scheduler: { keepOnly() {} },
     pollMs: 30_000,
   }).run(stop.signal);
   return due;
@@ -35,8 +35,8 @@ test("an App's repositories are swept every 5 minutes after a delivery, and poll
   const dispatcher = new Dispatcher({
     host: { now: () => new Date(NOON + minutes * 60_000), sleep: async () => ++minutes > 62 && stop.abort() },
     queue: { add: async () => void sweptAt.push(minutes) },
-    roster: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
-    worker: { keepOnly() {} },
+    repositories: { all: () => [{ site, owner: "acme", name: "widgets" }], refresh: async () => {} },
+    scheduler: { keepOnly() {} },
     pollMs: 60_000,
     isApp: true,
   });

@@ -1,11 +1,13 @@
 import type { Site } from "../../adapters/forge/address.ts";
 import type { ForgeEvent } from "../../adapters/forge/events-port.ts";
 import type { Queue } from "../../adapters/queue/port.ts";
+import type { Plans } from "../../app/handlers.ts";
 import type { Host } from "../../app/host.ts";
+import { nameOf } from "../../app/local-run.ts";
 import { MINUTE, SECOND } from "../../engine/backoff.ts";
-import { idOf, nameOf, type Roster } from "./roster.ts";
+import type { Scheduler } from "../../engine/scheduler.ts";
+import { idOf, type Repositories } from "./repositories.ts";
 import type { Telemetry } from "./telemetry.ts";
-import type { Worker } from "./worker.ts";
 
 /** How often installations are listed, and a repository that sends webhooks is swept. */
 const HEALING_MS = 5 * MINUTE;
@@ -17,8 +19,8 @@ const GATHERING_MS = SECOND;
 type Setting = {
   host: Pick<Host, "now" | "sleep">;
   queue: Queue;
-  roster: Roster;
-  worker: Pick<Worker, "keepOnly" | "doubt">;
+  repositories: Repositories;
+  scheduler: Scheduler<Plans>;
   telemetry: Telemetry;
   pollMs: number;
   isApp: boolean;
@@ -38,17 +40,17 @@ export class Dispatcher {
   }
 
   readonly receive = async (site: Site, event: ForgeEvent): Promise<boolean> => {
-    const { roster, queue, worker, host, isApp } = this.#setting;
+    const { repositories, queue, scheduler, host, isApp } = this.#setting;
     const { repository, subject, changesInstallations = false } = event;
     if (isApp && site.kind === "github") this.#appHeardAt = host.now().getTime();
     if (changesInstallations) {
       this.#listAt = 0;
       this.#nap.abort();
     }
-    const address = repository && roster.admit(nameOf({ site, ...repository }));
+    const address = repository && repositories.admit(nameOf({ site, ...repository }));
     if (!subject || !address) return changesInstallations;
     if (event.changesRepository) {
-      worker.doubt(address);
+      scheduler.reopen(nameOf(address));
       return true;
     }
     await queue.add({ repository: nameOf(address), subject });
@@ -71,20 +73,20 @@ export class Dispatcher {
   }
 
   async #list(): Promise<void> {
-    const { host, roster, worker } = this.#setting;
+    const { host, repositories, scheduler } = this.#setting;
     if (host.now().getTime() < this.#listAt) return;
     this.#listAt = host.now().getTime() + HEALING_MS;
-    await roster.refresh().catch((error: unknown) => {
+    await repositories.refresh().catch((error: unknown) => {
       this.#listAt = 0;
       throw error;
     });
-    worker.keepOnly(roster.all());
+    scheduler.keepOnly(repositories.all().map(nameOf));
   }
 
   async #sweep(): Promise<void> {
-    const { host, roster, queue, pollMs } = this.#setting;
+    const { host, repositories, queue, pollMs } = this.#setting;
     const now = host.now().getTime();
-    const addresses = roster.all();
+    const addresses = repositories.all();
     this.#times = new Map(addresses.map(idOf).map((id) => [id, this.#times.get(id) ?? {}]));
     for (const address of addresses) {
       const times = this.#times.get(idOf(address)) ?? {};

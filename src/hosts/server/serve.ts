@@ -9,19 +9,22 @@ import { InProcessQueue } from "../../adapters/queue/in-process.ts";
 import type { Queue } from "../../adapters/queue/port.ts";
 import { isPostgres } from "../../adapters/store/from-env.ts";
 import type { Store } from "../../adapters/store/port.ts";
+import { HANDLERS } from "../../app/handlers.ts";
 import type { Host } from "../../app/host.ts";
+import { nameOf } from "../../app/local-run.ts";
 import { maskFor } from "../../app/output.ts";
 import type { SharedWire } from "../../app/wiring.ts";
+import { RateLimits } from "../../engine/rate-limits.ts";
+import { Scheduler } from "../../engine/scheduler.ts";
 import { dashboard } from "./dashboard/app.ts";
 import { guard } from "./dashboard/guard.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { listen } from "./listen.ts";
 import { manifestFlow } from "./manifest.ts";
-import { Quotas } from "./quota.ts";
-import { Roster } from "./roster.ts";
+import { Repositories } from "./repositories.ts";
 import { Telemetry } from "./telemetry.ts";
 import { webhook } from "./webhook.ts";
-import { Worker } from "./worker.ts";
+import { worker } from "./worker.ts";
 
 export type ServerOptions = { host: string; port: number; interval: number; workers: number };
 
@@ -42,7 +45,7 @@ export async function runServer(given: Given, options: ServerOptions): Promise<v
     const { fetch } = routes(started, parts, server.isLoopback);
     server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
     const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
-    await queue.work(parts.worker.handle, { workers: options.workers, onFault });
+    await queue.work(worker(parts.scheduler, telemetry), { workers: options.workers, onFault });
     const fields = { url: server.url, store: store.description, queue: queue.description };
     telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
     // The dispatcher may be waiting for a forge, and no job should start meanwhile.
@@ -66,22 +69,28 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   const app = appFromEnv(env);
   const installations = app && github && installationsOf(github.url, app, env);
   const isApp = app !== undefined;
-  const quotas = new Quotas({ isApp, now });
-  const roster = new Roster({ sites, listed, installations, quotas, telemetry });
-  const wireAt = async (address: Address) => wire(await forgeFromEnv(address, env));
-  const worker = new Worker({ wire: wireAt, queue, roster, quotas, telemetry, now });
-  const dispatcher = new Dispatcher({
-    host,
+  // A token has one rate limit, and an App has one for each installation.
+  const appSite = isApp && github && nameOf({ site: github, owner: "", name: "" }).site;
+  const limits = new RateLimits(now, ({ site, owner }) => (site === appSite ? owner.toLowerCase() : site));
+  const repositories = new Repositories({ sites, listed, installations, limits, telemetry });
+  const scheduler = new Scheduler({
+    handlers: HANDLERS,
     queue,
-    roster,
-    worker,
-    telemetry,
-    isApp,
-    pollMs: interval * 1000,
+    limits,
+    isServer: true,
+    now,
+    wire: async (repository) => wire(await forgeFromEnv(repositories.addressOf(repository), env)),
+    onOpened({ setup }, repository) {
+      repositories.adopt(repositories.addressOf(repository));
+      const fields = { repository: `${repository.owner}/${repository.name}`, mode: setup.policy.mode };
+      telemetry.log.info(fields, "Opened");
+    },
   });
-  telemetry.watch(queue, () => roster.all().length);
+  const pollMs = interval * 1000;
+  const dispatcher = new Dispatcher({ host, queue, repositories, scheduler, telemetry, isApp, pollMs });
+  telemetry.watch(queue, () => repositories.all().length);
   const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
-  return { sites, worker, dispatcher, secret, siteWithoutApp: app ? undefined : github };
+  return { sites, scheduler, dispatcher, secret, siteWithoutApp: app ? undefined : github };
 }
 
 function routes(

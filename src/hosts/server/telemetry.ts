@@ -5,9 +5,9 @@ import { describeFault } from "../../app/faults.ts";
 import type { Host } from "../../app/host.ts";
 import { maskFor } from "../../app/output.ts";
 import type { LogEntry } from "../../engine/log.ts";
+import type { JobResult } from "../../engine/scheduler.ts";
 
 export type DeliveryResult = "queued" | "ignored" | "unsigned" | "too-large" | "malformed" | "failed";
-export type JobResult = "done" | "failed" | "rate-limited" | "paused" | "dropped";
 
 const SECONDS = [0.05, 0.25, 1, 5, 15, 60, 300];
 

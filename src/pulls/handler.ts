@@ -1,8 +1,9 @@
 import type { PullRequest } from "../domain/pull.ts";
 import type { Tier } from "../domain/trust.ts";
 import { DAY, HOUR } from "../engine/backoff.ts";
+import { type Candidate, type ItemHandler, unlessGone } from "../engine/handler.ts";
+import type { Settled } from "../engine/loop.ts";
 import { NumberSet } from "../engine/number-set.ts";
-import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { noteRepository } from "../engine/repository-record.ts";
 import { digest } from "../text/digest.ts";
@@ -26,9 +27,10 @@ const HEAD_START: Record<Tier, number> = {
   untrusted: 0,
 };
 
-export const pullLane: Lane<PullPlan> = {
+export const pullHandler: ItemHandler<PullPlan> = {
   // Each merge changes what the next pull request would merge into.
   concurrency: 1,
+  hasEnded: ({ pull }) => pull.state !== "open",
   async settle(repo, number) {
     const settled = await settlePull(repo, number).catch((error: unknown) => {
       if (error instanceof SameHeadChanged) return settlePull(repo, number);
@@ -50,13 +52,8 @@ export const pullLane: Lane<PullPlan> = {
     const ended = await newlyEnded(repo, open);
     await tendLedger(repo);
     const queued = await inQueueOrder(repo, open);
-    // A pull request's gate depends on the others with its head, so it is looked at again after them.
-    const lastOfHead = new Map(queued.map((pull) => [pull.head, pull]));
-    const again = queued.filter((pull) => lastOfHead.get(pull.head) !== pull);
     const line = await waitingInLine(repo);
-    return [...ended, ...queued, ...again].map((pull) =>
-      candidateOf(repo, pull, firstSeenAt, line.get(pull.number)),
-    );
+    return [...ended, ...queued].map((pull) => candidateOf(repo, pull, firstSeenAt, line.get(pull.number)));
   },
   async candidate(repo, number) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
@@ -69,6 +66,31 @@ export const pullLane: Lane<PullPlan> = {
     return candidateOf(repo, pull, firstSeenAt);
   },
 };
+
+export async function pullsAt(repo: RepoContext, commit: string, queued?: number): Promise<number[]> {
+  await openPullsOf(repo).catchUp();
+  const numbers = openPullsOf(repo)
+    .at(commit)
+    .map(({ number }) => number);
+  if (numbers.length > 0 || commit === repo.setup.commit) return numbers;
+  const known = await new NumberSet(repo.wiring, QUEUED_PULLS).all();
+  // One that a person has queued may not be among them.
+  for (const number of new Set([...known, ...(queued ? [queued] : [])])) {
+    if (!openPullsOf(repo).get(number)) continue;
+    const snapshot = await repo.wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    if (snapshot?.queue.entry?.groupCommit === commit) numbers.push(number);
+  }
+  return numbers;
+}
+
+/** The pull requests that a look at another has given work to. */
+export function relatedPulls(repo: RepoContext, { plan, done }: Settled<PullPlan>): number[] {
+  // Those with one head share one check. Only news wakes them, or they would wake each other for ever.
+  const hasNews = done.some(({ outcome }) => !["not-sent", "failed", "refused"].includes(outcome));
+  const sameHead = openPullsOf(repo).sameHeadAs(plan.pull);
+  const numbers = hasNews ? sameHead.map(({ number }) => number) : [];
+  return plan.nextInLine === undefined ? numbers : [...numbers, plan.nextInLine];
+}
 
 async function inQueueOrder(repo: RepoContext, pulls: PullRequest[]): Promise<PullRequest[]> {
   const placed = [];
@@ -85,8 +107,8 @@ async function inQueueOrder(repo: RepoContext, pulls: PullRequest[]): Promise<Pu
 
 /** Those that were open at an earlier pass, have ended since, and are not yet in the trust ledger. */
 async function newlyEnded({ wiring }: RepoContext, open: PullRequest[]): Promise<PullRequest[]> {
-  const roll = new NumberSet(wiring, OPEN_PULLS);
-  const before = new Set(await roll.all());
+  const stored = new NumberSet(wiring, OPEN_PULLS);
+  const before = new Set(await stored.all());
   const numbers = new Set(open.map(({ number }) => number));
   const ended: PullRequest[] = [];
   const remove: number[] = [];
@@ -98,7 +120,7 @@ async function newlyEnded({ wiring }: RepoContext, open: PullRequest[]): Promise
     else remove.push(number);
     if (!snapshot && !isCounted) await noteDeletedPull(wiring, number);
   }
-  await roll.change({ add: [...numbers].filter((number) => !before.has(number)), remove });
+  await stored.change({ add: [...numbers].filter((number) => !before.has(number)), remove });
   await new NumberSet(wiring, QUEUED_PULLS).change({ remove });
   return ended;
 }

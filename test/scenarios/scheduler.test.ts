@@ -1,23 +1,23 @@
 import { expect, onTestFinished, test } from "vitest";
 import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
 import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
+import { HANDLERS } from "../../src/app/handlers.ts";
+import { loadSetup } from "../../src/app/repository-setup.ts";
 import { ServiceError, UsageError } from "../../src/domain/errors.ts";
 import { withLease } from "../../src/engine/lease.ts";
+import { RateLimits } from "../../src/engine/rate-limits.ts";
 import { RepoContext } from "../../src/engine/repo-context.ts";
-import { Quotas } from "../../src/hosts/server/quota.ts";
-import { Telemetry } from "../../src/hosts/server/telemetry.ts";
-import { Worker } from "../../src/hosts/server/worker.ts";
+import { Scheduler } from "../../src/engine/scheduler.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
 import { endTurn, takeTurn } from "../../src/pulls/merge-turns.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { aStory } from "../support/story.ts";
 
-const site = { kind: "github", url: "https://api.forge.example", host: "forge.example", pathPrefix: "" };
-const ADDRESS = { site, owner: "acme", name: "widgets" };
+const REPOSITORY = { site: "https://forge.example", owner: "acme", name: "widgets" };
 const OUTAGE = new ServiceError({ message: "The forge is down.", transient: true });
 
-async function aWorker() {
+async function aScheduler() {
   const stage = await startGitHubStage();
   const story = await aStory(stage);
   const store = await storeFromEnv(story.env, story.cwd);
@@ -27,27 +27,28 @@ async function aWorker() {
   const wire = async () => {
     if (world.fault) throw world.fault;
     const [forge, models] = [await story.repository.forge(), modelsFromEnv(story.env)];
-    return { forge, store, models, now, mask: async (text) => text, additions: additionsFrom({}) };
+    return { forge, store, models, now, loadSetup, mask: async (text) => text, additions: additionsFrom({}) };
   };
-  const worker = new Worker({
+  const scheduler = new Scheduler({
+    handlers: HANDLERS,
     wire,
     now,
     queue: { add: async () => {} },
-    roster: { admit: () => ADDRESS, adopt() {} },
-    quotas: new Quotas({ isApp: false, now }),
-    telemetry: new Telemetry({ env: {}, stdout: { write() {} } }),
+    limits: new RateLimits(now),
+    isServer: true,
+    onOpened() {},
   });
   /** In how many seconds the job asks to be done again. */
   const run = async (subject) => {
-    const again = await worker.handle({ repository: { ...ADDRESS, site: site.url }, subject });
-    return again && Math.round(again.againInMs / 1000);
+    const { againInMs } = await scheduler.run({ repository: REPOSITORY, subject });
+    return againInMs && Math.round(againInMs / 1000);
   };
-  return { ...story, stage, store, world, wire, worker, run };
+  return { ...story, stage, store, world, wire, scheduler, run };
 }
 const [SWEEP, pullJob] = [{ kind: "sweep" }, ({ number }) => ({ kind: "pull", number })];
 
 test("a failing job waits twice as long each time, up to 15 minutes, and a success clears the count", async () => {
-  const { run, world, worker } = await aWorker();
+  const { run, world, scheduler } = await aScheduler();
   world.fault = OUTAGE;
   const waits = [];
   for (let failure = 0; failure < 8; failure++) waits.push(await run(SWEEP));
@@ -56,28 +57,28 @@ test("a failing job waits twice as long each time, up to 15 minutes, and a succe
 
   world.fault = undefined;
   expect(await run(SWEEP)).toBeUndefined();
-  worker.keepOnly([]);
+  scheduler.keepOnly([]);
   world.fault = OUTAGE;
   expect(await run(SWEEP)).toBe(20);
 });
 
 test("failures of a job that another replica has since finished are forgotten", async () => {
-  const { run, world, worker } = await aWorker();
+  const { run, world, scheduler } = await aScheduler();
   world.fault = OUTAGE;
   expect([await run(SWEEP), await run(SWEEP)]).toEqual([20, 40]);
   world.minutes += 120;
-  worker.keepOnly([ADDRESS]);
+  scheduler.keepOnly([REPOSITORY]);
   expect(await run(SWEEP)).toBe(20);
 });
 
 test("a job for a repository that cannot be opened by waiting is dropped", async () => {
-  const { run, world } = await aWorker();
+  const { run, world } = await aScheduler();
   world.fault = new UsageError({ place: "acme/widgets", problem: "there is none", cure: "Check the name." });
   expect(await run(SWEEP)).toBeUndefined();
 });
 
 test("a merge that meets another's turn is tried again after a second", async () => {
-  const { run, wire, greenPull } = await aWorker();
+  const { run, wire, greenPull } = await aScheduler();
   const [pull, wiring] = [await greenPull(), await wire()];
   const turn = await takeTurn(wiring, { number: 99, base: "develop" }, { maxPerDay: 10, finished: [] });
   expect([await run(pullJob(pull)), await run(pullJob(pull))]).toEqual([1, 2]);
@@ -88,9 +89,9 @@ test("a merge that meets another's turn is tried again after a second", async ()
 
 test.each([
   ["within an hour", ({ world }) => Object.assign(world, { minutes: 61 })],
-  ["at once, if a delivery tells of it", ({ worker }) => worker.doubt(ADDRESS)],
+  ["at once, if a delivery tells of it", ({ scheduler }) => scheduler.reopen(REPOSITORY)],
 ])("a name that passes to another repository is noticed %s", async (_name, notice) => {
-  const story = await aWorker();
+  const story = await aScheduler();
   await story.run(SWEEP);
   story.repository.record.id = 4242;
   notice(story);
@@ -100,7 +101,7 @@ test.each([
 });
 
 test("a permission that one job read before another's refresh is not served after it", async () => {
-  const wiring = await (await aWorker()).wire();
+  const wiring = await (await aScheduler()).wire();
   const answers = [];
   const people = { permission: () => new Promise((resolve) => answers.push(resolve)) };
   const repo = await RepoContext.open({ ...wiring, forge: { ...wiring.forge, people } });
@@ -115,7 +116,7 @@ test("a permission that one job read before another's refresh is not served afte
 });
 
 test("an item that another run holds is tried again after a second", async () => {
-  const { run, wire, greenPull } = await aWorker();
+  const { run, wire, greenPull } = await aScheduler();
   const [pull, wiring] = [await greenPull(), await wire()];
   const delays = await withLease(wiring, pullRecord(wiring, pull.number).key, async () => [
     await run(pullJob(pull)),

@@ -1,7 +1,7 @@
 import { UsageError } from "../domain/errors.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import type { PullRequest } from "../domain/pull.ts";
-import type { Candidate, Lane } from "../engine/pass.ts";
+import type { Candidate, ItemHandler } from "../engine/handler.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { openPullsOf } from "../pulls/open-pulls.ts";
 import { pullRecord } from "../pulls/record.ts";
@@ -12,7 +12,7 @@ import { isReopened } from "./observe.ts";
 import { fixRecord } from "./record.ts";
 
 /** Its items go by the numbers of their issues. */
-export const fixLane: Lane<FixPlan> = {
+export const fixHandler: ItemHandler<FixPlan> = {
   // Each runs an agent and a test suite.
   concurrency: 1,
   async settle(repo, issue) {
@@ -34,7 +34,7 @@ export const fixLane: Lane<FixPlan> = {
     if (repo.setup.fault) return [];
     const agenda = await agendaOf(repo.wiring);
     const issueOf = (pull: PullRequest) => fixedIssue(pull, repo.wiring.forge.repository);
-    // The pull requests' own lane has listed them, so a repository with no fix costs no request here.
+    // The pull requests' own handler has listed them, so a repository with no fix costs no request here.
     const hasFix = agenda.size > 0 || openPullsOf(repo).find((pull) => issueOf(pull) !== undefined);
     const open = hasFix ? await openPullsOf(repo).list() : [];
     const candidates: Candidate[] = [];

@@ -1,7 +1,7 @@
 import { UsageError } from "../domain/errors.ts";
 import type { Issue } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
-import { type Candidate, type Lane, unlessGone } from "../engine/pass.ts";
+import { type Candidate, type ItemHandler, unlessGone } from "../engine/handler.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
 import { digest } from "../text/digest.ts";
@@ -9,7 +9,7 @@ import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import { type IssuePlan, settleIssue } from "./item.ts";
 import { hasReplied, issueRecord } from "./record.ts";
 
-export const issueLane: Lane<IssuePlan> = {
+export const issueHandler: ItemHandler<IssuePlan> = {
   // A person is waiting on each reply, and one slow answer should not keep the others waiting.
   concurrency: 4,
   settle: settleIssue,

@@ -1,10 +1,10 @@
 import type { Address, Site } from "../../adapters/forge/address.ts";
 import type { Installation } from "../../adapters/forge/github/app.ts";
-import { groupOf, type Job } from "../../adapters/queue/port.ts";
-import type { Quotas } from "./quota.ts";
+import { groupOf, type RepositoryName } from "../../adapters/queue/port.ts";
+import { nameOf } from "../../app/local-run.ts";
+import { UsageError } from "../../domain/errors.ts";
+import type { RateLimits } from "../../engine/rate-limits.ts";
 import type { Telemetry } from "./telemetry.ts";
-
-type Named = Job["repository"];
 
 type Setting = {
   sites: Site[];
@@ -12,21 +12,16 @@ type Setting = {
   listed: Address[];
   /** Set when Reeve is a GitHub App. */
   installations: (() => Promise<Installation[]>) | undefined;
-  quotas: Quotas;
+  limits: RateLimits;
   telemetry: Telemetry;
 };
-
-export function nameOf({ site, owner, name }: Address): Named {
-  const scheme = site.url.slice(0, site.url.indexOf(":")).toLowerCase();
-  return { site: `${scheme}://${site.host}${site.pathPrefix}`, owner, name };
-}
 
 export const idOf = (address: Address) => groupOf({ repository: nameOf(address) });
 
 const byId = (addresses: Address[]) => new Map(addresses.map((address) => [idOf(address), address]));
 
 /** Which repositories this server looks after. */
-export class Roster {
+export class Repositories {
   readonly #setting: Setting;
   readonly #listed: Map<string, Address>;
   /** The site whose repositories are those that the App is installed on. */
@@ -50,12 +45,24 @@ export class Roster {
   }
 
   /** Undefined unless it may be served. The site, where credentials go, is always one of the operator's. */
-  admit(repository: Named): Address | undefined {
+  admit(repository: RepositoryName): Address | undefined {
     const listed = this.#listed.get(groupOf({ repository }));
     if (listed) return listed;
     const site = this.#sites.get(repository.site);
     const isOpen = site && (this.#listed.size === 0 || site === this.#appSite);
     return isOpen ? { ...repository, site } : undefined;
+  }
+
+  /** A shared queue can hold jobs from a server with other settings. */
+  addressOf(repository: RepositoryName): Address {
+    const address = this.admit(repository);
+    if (address) return address;
+    const place = `${repository.owner}/${repository.name}`;
+    throw new UsageError({
+      place,
+      problem: "it is not served here",
+      cure: "Give all replicas the same list.",
+    });
   }
 
   /** For one that has been opened, which shows that the credentials reach it. */
@@ -75,12 +82,12 @@ export class Roster {
   }
 
   async #repositoriesOf(site: Site, { owner, repositories }: Installation): Promise<Address[]> {
-    const { quotas, telemetry } = this.#setting;
+    const { limits, telemetry } = this.#setting;
+    const installation = nameOf({ site, owner, name: "" });
     try {
-      if (quotas.waitMs({ site, owner }) === 0)
-        return (await repositories()).map((one) => ({ site, ...one }));
+      if (limits.waitMs(installation) === 0) return (await repositories()).map((one) => ({ site, ...one }));
     } catch (error) {
-      quotas.note({ site, owner }, error);
+      limits.note(installation, error);
       await telemetry.fault("An installation's repositories could not be listed", error, { owner });
     }
     return [...this.#found.values()].filter(

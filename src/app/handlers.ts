@@ -1,0 +1,39 @@
+import { fixedIssue } from "../domain/fix-branch.ts";
+import type { ItemRef } from "../engine/handler.ts";
+import type { Handlers, LookOf } from "../engine/scheduler.ts";
+import { fixHandler } from "../fixes/handler.ts";
+import type { FixPlan } from "../fixes/item.ts";
+import { issueHandler } from "../issues/handler.ts";
+import type { IssuePlan } from "../issues/item.ts";
+import { pullHandler, pullsAt, relatedPulls } from "../pulls/handler.ts";
+import type { PullPlan } from "../pulls/item.ts";
+
+export type Plans = { pull: PullPlan; issue: IssuePlan; fix: FixPlan };
+export type Look = LookOf<Plans>;
+
+/** Each subject's handler, and the work that one subject gives to another. */
+export const HANDLERS: Handlers<Plans> = {
+  pull: {
+    ...pullHandler,
+    followUps(repo, settled) {
+      const { pull, holds } = settled.plan;
+      const pulls = relatedPulls(repo, settled).map((number): ItemRef => ({ kind: "pull", number }));
+      const issue = fixedIssue(pull, repo.wiring.forge.repository);
+      const mayNeedWork = pull.state !== "open" || holds.some(({ state }) => state === "block");
+      return issue !== undefined && mayNeedWork ? [{ kind: "fix", number: issue }, ...pulls] : pulls;
+    },
+  },
+  issue: {
+    ...issueHandler,
+    followUps: (_repo, { plan }, number) => (plan.mayHaveOrder ? [{ kind: "fix", number }] : []),
+  },
+  fix: {
+    ...fixHandler,
+    followUps(_repo, { plan, done }) {
+      // An Action's own token starts no run for what it pushes.
+      const hasPushed = done.some(({ key, outcome }) => /^(push|open):/.test(key) && outcome === "done");
+      return hasPushed && plan.pull ? [{ kind: "pull", number: plan.pull.number }] : [];
+    },
+  },
+  pullsAt,
+};

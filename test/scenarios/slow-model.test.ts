@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { anActionStory, SCHEDULED } from "../support/action.ts";
+import { until } from "../support/gitea/until.ts";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { converses } from "../support/issue-answers.ts";
+import { approval } from "../support/scripted-model.ts";
+import { startServer } from "../support/serve.ts";
+import { aStory, POLICY } from "../support/story.ts";
+
+/** The oldest pull request's review stalls until `release` is called. */
+async function aStalledReview(tell, { as = "token", quietSeconds = 0 } = {}) {
+  const stage = await startGitHubStage({ as });
+  onTestFinished(() => stage.stop());
+  const story = await tell(stage, { [POLICY]: `review: {quietSeconds: ${quietSeconds}}\n` });
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  onTestFinished(() => release());
+  let isAsked = false;
+  story.model.always(async (request) => {
+    if (!("malicious" in request.schema.properties)) return converses(request);
+    isAsked ||= request.prompt.includes("stalls()");
+    if (request.prompt.includes("stalls()")) await released;
+    return approval();
+  });
+  const stalled = await story.greenPull({ files: { "slow.ts": "stalls();\n" } });
+  return { ...story, stalled, release, asked: () => until("the model is asked", () => isAsked) };
+}
+
+const isApproved = async (pull) => (await pull.view()).verdict?.state === "success";
+const approved = (pull) => until("it is approved", () => isApproved(pull));
+const answered = (issue) =>
+  until("it is answered", async () => (await issue.view()).reeveComments.length > 0);
+
+test.each([
+  ["`run`", aStory, "token", (story) => story.run()],
+  ["the Action", anActionStory, "job", (story) => story.on(SCHEDULED)],
+])("in %s, a stalled review keeps no other item waiting", async (_name, tell, as, start) => {
+  const story = await aStalledReview(tell, { as });
+  const [pull, issue] = [await story.greenPull(), await story.repository.openIssue()];
+  const ended = start(story);
+  await story.asked();
+  await approved(pull);
+  await answered(issue);
+  expect(await isApproved(story.stalled)).toBe(false);
+  story.release();
+  expect([(await ended).code, await isApproved(story.stalled)]).toEqual([0, true]);
+});
+
+async function watch(story) {
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  const ended = story.command(["run", story.repository.slug, "--watch"], {
+    sleep: () => sleep(200),
+    stopSignal: () => stop.signal,
+  });
+  return {
+    stop() {
+      stop.abort();
+      return ended;
+    },
+  };
+}
+
+test.each([
+  ["`run --watch`", watch],
+  ["`serve`", (story) => startServer([story.repository.slug, "--interval", "0.2"], story)],
+])("in %s, a stalled review holds up neither the next poll nor a wake-up", async (_name, start) => {
+  const story = await aStalledReview(aStory, { quietSeconds: 3 });
+  const { stop } = await start(story);
+  await story.asked();
+  const [pull, issue] = [await story.greenPull(), await story.repository.openIssue()];
+  await answered(issue);
+  await approved(pull);
+  // The review of a push waits for the quiet time, and no listing shows when that ends.
+  await pull.push({ "src/widget.ts": "export const width = 3;\n" });
+  await approved(pull);
+  expect(await isApproved(story.stalled)).toBe(false);
+  const ended = stop();
+  story.release();
+  expect([(await ended).code, await isApproved(story.stalled)]).toEqual([0, true]);
+});

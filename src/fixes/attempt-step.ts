@@ -3,13 +3,12 @@ import { Paused, type RepoContext } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
 import type { Attempt } from "./agent/attempt.ts";
-import { Claim } from "./claim.ts";
 import type { Step } from "./effects.ts";
-import { givingUp } from "./endings.ts";
+import { afterFailure, givingUp } from "./endings.ts";
+import { JobLease } from "./job-lease.ts";
 import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
-import { afterFailure } from "./setbacks.ts";
+import { changesBetween, runAgent, withinBudget } from "./run-agent.ts";
 import { noticeText, proofText } from "./wording.ts";
-import { changesBetween, runAgent, withinBudget } from "./workshop.ts";
 
 type AttemptStep = Step & { kind: "attempt" };
 type Update = (record: FixRecord) => FixRecord;
@@ -21,10 +20,10 @@ export async function takeAttemptStep(step: AttemptStep, repo: RepoContext): Pro
   const { job, left } = step;
   const { wiring } = repo;
   if (!wiring.models) throw new Error("a fix was planned with no model");
-  const claim = await Claim.take(repo, job);
-  if (!claim) return { update: (record) => record, notes: [] };
+  const lease = await JobLease.take(repo, job);
+  if (!lease) return { update: (record) => record, notes: [] };
   const abandon = async (error: unknown): Promise<never> => {
-    await fixRecord(wiring, job.issue.number).amend(claim.release(!(error instanceof Paused)));
+    await fixRecord(wiring, job.issue.number).amend(lease.release(!(error instanceof Paused)));
     throw error;
   };
 
@@ -33,25 +32,25 @@ export async function takeAttemptStep(step: AttemptStep, repo: RepoContext): Pro
     left: left.map(({ text }) => text).join("\n\n"),
     isBugFix: job.pushed.proof === "fails-then-passes",
   };
-  const model = claim.guarding(withinBudget(repo, job, claim.charging(wiring.models.main)));
-  const sandbox = wiring.sandbox && claim.outlasting(wiring.sandbox);
+  const model = lease.guarding(withinBudget(repo, job, lease.charging(wiring.models.main)));
+  const sandbox = wiring.sandbox && lease.outlasting(wiring.sandbox);
   const attempt = await runAgent(repo, { ...job, revision }, { model, sandbox }).catch(abandon);
-  if (claim.interruption instanceof Paused) await abandon(claim.interruption);
+  if (lease.interruption instanceof Paused) await abandon(lease.interruption);
 
   const { usage } = attempt;
   const key = `attempt:${digest([job.order.id, job.revisions, job.starts, job.setback?.attempts]).slice(0, 16)}`;
   const note = { key, action: `${revision ? "revise the fix" : "write a fix"} with ${model.name}`, usage };
-  if (claim.interruption) {
-    const reason = claim.interruption.message;
-    return { update: claim.release(true), notes: [{ ...note, reason, outcome: "refused" }] };
+  if (lease.interruption) {
+    const reason = lease.interruption.message;
+    return { update: lease.release(true), notes: [{ ...note, reason, outcome: "refused" }] };
   }
   const { update, reason } = await outcomeOf(attempt, step, repo);
-  const release = claim.release(usage.inputTokens + usage.outputTokens > 0);
+  const release = lease.release(usage.inputTokens + usage.outputTokens > 0);
   const detail = attempt.result === "failed" ? attempt.detail : undefined;
   return {
-    // Of a run that has lost its claim, only a patch is still worth having.
+    // Of a run that has lost its lease, only a patch is still worth having.
     update: (record) =>
-      claim.isHeldIn(record) || attempt.result === "patch" ? update(release(record)) : record,
+      lease.isHeldIn(record) || attempt.result === "patch" ? update(release(record)) : record,
     notes: [{ ...note, reason, detail, outcome: OUTCOMES[attempt.result] }],
   };
 }
@@ -97,22 +96,11 @@ async function outcomeOf(
     const notice = { id: `${job.order.id}-${job.revisions}`, on: pull, text };
     return { update: (record) => ({ ...withJob(job, round)(record), notice }), reason: why };
   }
-  const { edits, title, summary, proof, tests } = attempt;
-  const changes = await changesBetween(
-    job.pushed?.edits ?? [],
-    edits,
-    repo.wiring.forge.files.sources(job.base.commit),
-  );
-  const pending = {
-    edits,
-    title,
-    summary,
-    proof,
-    tests,
-    changes,
-    parent: job.pushed?.commit ?? job.base.commit,
-  };
-  // A run that outlasted its claim may find that another has finished the round.
+  const { result: _result, diff: _diff, usage: _usage, ...patch } = attempt;
+  const sources = repo.wiring.forge.files.sources(job.base.commit);
+  const changes = await changesBetween(job.pushed?.edits ?? [], patch.edits, sources);
+  const pending = { ...patch, changes, parent: job.pushed?.commit ?? job.base.commit };
+  // A run that outlasted its lease may find that another has finished the round.
   const isSameRound = (latest: Job) => !latest.pending && latest.pushed?.commit === job.pushed?.commit;
   return {
     update: withJob(job, (latest) => (isSameRound(latest) ? { ...round(latest), pending } : {})),

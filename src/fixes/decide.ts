@@ -1,13 +1,11 @@
 import { type Effect, type Plan, working } from "./effects.ts";
-import { endEffect, giveUpEffect } from "./endings.ts";
+import { endEffect } from "./endings.ts";
 import { intake } from "./intake.ts";
-import { attempting, noting, pushing, sending } from "./next-steps.ts";
+import { jobPlan } from "./job-plan.ts";
 import type { FixFacts } from "./observe.ts";
-import type { FixRecord, Job, Notice } from "./record.ts";
-import { revising } from "./revising.ts";
+import type { FixRecord, Notice } from "./record.ts";
 import { pushedAs } from "./send.ts";
-import { waiting } from "./setbacks.ts";
-import { descriptionOf, noticeTopic, titleOf } from "./wording.ts";
+import { noticeTopic } from "./wording.ts";
 
 /** Pure: the same facts always give the same plan. */
 export function decide(facts: FixFacts): Plan {
@@ -38,7 +36,7 @@ function planFor(facts: FixFacts): Plan {
   if (job && facts.isCalledOff)
     return working(endEffect(job, "A maintainer called it off.", proposed?.pull.number, proposed && "asked"));
   if (order) return working(intake(facts, order));
-  if (job) return carryOn(facts, job);
+  if (job) return jobPlan(facts, job);
   return {
     state: ending ? "ended" : "none",
     reason: ending?.why ?? "No maintainer has asked for a fix.",
@@ -69,26 +67,4 @@ function duplicates({ said }: FixFacts): Effect[] {
     seen.add(topic);
     return isSecond ? [{ kind: "remove-comment", id, reason: "One is enough." }] : [];
   });
-}
-
-function carryOn(facts: FixFacts, job: Job): Plan {
-  const { issue, proposed, now } = facts;
-  if (proposed) return revising(facts, job, proposed);
-  if (issue.state !== "open") return working(endEffect(job, "The issue was closed."));
-  if (facts.goneBranch)
-    return working(giveUpEffect(job, undefined, `The branch ${facts.goneBranch} no longer exists.`));
-  const first = (): Plan => {
-    if (job.pending) return pushing(facts, job, job.pending);
-    if (!job.pushed) return attempting(facts, job, [], undefined);
-    const body = descriptionOf(job, job.pushed, facts.startsCi);
-    const open: Effect = {
-      kind: "open",
-      job,
-      title: titleOf(job.pushed),
-      body,
-      reason: "The patch passed its checks.",
-    };
-    return sending(facts, job, ...noting(job, body), open);
-  };
-  return waiting(facts.holdsLease ? { ...job, claim: undefined } : job, now) ?? first();
 }

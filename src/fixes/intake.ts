@@ -31,10 +31,12 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
   if (isAnswered) return answer("It has been answered before.", undefined, earlier?.number);
   const { job: underWay, shelved } = facts.record;
   if (underWay && (order.via === "command-line" || underWay.setback))
-    return note("A fix is under way, and goes on at once.", ({ job }) => ({ job: job && urged(job, order) }));
+    return note("A fix is under way, and goes on at once.", ({ job }) => ({
+      job: job && resumedNow(job, order),
+    }));
   if (shelved && earlier?.state === "open" && earlier.headBranch === shelved.job.branch) {
     // The new order stands in for the old, which may have been called off. It also accepts a new target.
-    const resumed = urged(shelved.job, order);
+    const resumed = resumedNow(shelved.job, order);
     const job = {
       ...resumed,
       order: { ...order, hint: resumed.order.hint },
@@ -72,8 +74,8 @@ const started = (job: Job) => (record: FixRecord) => ({
   ending: undefined,
 });
 
-/** A terminal also ends another run's claim: that run is most often the one that was just interrupted there. */
-function urged(job: Job, { id, via, hint }: Order): Job {
+/** Has a waiting job go on now. The command line also ends another run's lease: most often that run was just interrupted there. */
+function resumedNow(job: Job, { id, via, hint }: Order): Job {
   const lateHint = hint && (job.pending || job.pushed) ? id : job.lateHint;
   const afresh = via === "command-line" || !job.claim ? { claim: undefined, starts: 0 } : {};
   return {

@@ -27,7 +27,7 @@ export type FixFacts = {
   policy: Policy;
   hasModel: boolean;
   startsCi: boolean;
-  /** This run has the lease, so a claim on the job is that of a run that died or stands still. */
+  /** This run has the store's lease on the issue, so a lease noted in the job is that of a run that died or stands still. */
   holdsLease: boolean;
   now: Date;
 };

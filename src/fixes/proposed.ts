@@ -1,4 +1,3 @@
-import { isMaintainer } from "../domain/account.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { holders } from "../pulls/commands/hold.ts";
@@ -27,17 +26,9 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
   const snapshot = await wiring.forge.pulls.snapshot(pull.number);
   const facts = await observePull(repo, snapshot, record);
   const reviewState = reviewStateOf(facts, facts);
-  const writers = new Set<string>();
-  for (const { author } of [
-    ...snapshot.comments,
-    ...snapshot.reviews,
-    ...snapshot.threads.flatMap((one) => one.comments),
-  ]) {
-    if (author && !author.isBot && isMaintainer(await repo.permission(author))) writers.add(author.id);
-  }
   return {
     pull: snapshot.pull,
-    left: leftOn({ ...facts, writers }, reviewState),
+    left: leftOn(facts, reviewState),
     isHeld: snapshot.pull.draft || holders(record).length > 0 || reviewState.override !== undefined,
     // A command that the record does not hold yet may be a hold.
     isBeingReviewed:

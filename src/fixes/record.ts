@@ -21,6 +21,7 @@ const Patch = z.object({
   edits: Edits,
   title: z.string(),
   summary: z.string(),
+  /** No sandbox; a test failed without the fix and all pass with it; not a bug fix, and the tests pass. */
   proof: z.enum(["untested", "fails-then-passes", "passes"]),
   tests: z.array(z.string()),
 });
@@ -50,7 +51,7 @@ const Job = z.object({
   dollars: z.number(),
   /** How often the agent has been started on the present round. */
   starts: z.number(),
-  /** While it lasts, the agent is at work in some run. */
+  /** The lease of the run in which the agent is at work. */
   claim: z.object({ id: z.string(), until: z.string() }).optional(),
   /** The last failure of the agent, or of a write. */
   setback: z.object({ at: z.string(), attempts: z.number(), failure: StoredFailure }).optional(),

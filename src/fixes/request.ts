@@ -6,7 +6,7 @@ import { putOnAgenda } from "./agenda.ts";
 import type { Attempt } from "./agent/attempt.ts";
 import { asItStood, baseOf } from "./orders.ts";
 import { fixRecord, type Order } from "./record.ts";
-import { runAgent, withinBudget } from "./workshop.ts";
+import { runAgent, withinBudget } from "./run-agent.ts";
 
 /** Orders a fix as the operator. */
 export async function requestFix(repo: RepoContext, issue: number, hint: string | undefined): Promise<void> {

@@ -4,9 +4,8 @@ import { marker } from "../domain/own.ts";
 import type { Written } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import type { Write } from "./effects.ts";
-import { givingUp } from "./endings.ts";
+import { afterFailure, givingUp } from "./endings.ts";
 import { type FixRecord, type Job, withJob } from "./record.ts";
-import { afterFailure } from "./setbacks.ts";
 import { commitMessage, isCommitOf, noticeTopic } from "./wording.ts";
 
 export function describeWrite(write: Write): string {

@@ -6,7 +6,7 @@ import { anAgentEndpoint, lookups } from "../support/agent-clis/server.ts";
 import { agentEnv, PLANTED } from "../support/agent-clis/trap.ts";
 import { aFolder } from "../support/git.ts";
 import { done, toolCalls } from "../support/scripted-model.ts";
-import { aTask, aWorkshop } from "../support/workshop.ts";
+import { aTask, aWorkspace } from "../support/workshop.ts";
 
 const OWN_TOOLS = {
   "claude-code": (file) =>
@@ -34,7 +34,7 @@ test.each(["claude-code", "codex"])("%s edits the checkout, and writes nowhere e
   const env = { ...agentEnv(agent, url), GITHUB_TOKEN: PLANTED.inEnvironment };
   const tree = { files: { "add.js": textWith("a - b") }, symlinks: { out: outside } };
 
-  expect(await attemptFix(aTask(), aWorkshop(env, tree))).toMatchObject({
+  expect(await attemptFix(aTask(), aWorkspace(env, tree))).toMatchObject({
     result: "patch",
     edits: [{ path: "add.js", text: textWith("a + b") }],
   });

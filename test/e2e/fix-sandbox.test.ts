@@ -7,7 +7,7 @@ import { sandboxFromEnv } from "../../src/adapters/sandbox/from-env.ts";
 import { attemptFix } from "../../src/fixes/agent/attempt.ts";
 import { aFolder, writeFiles } from "../support/git.ts";
 import { done, startScriptedModel, toolCalls } from "../support/scripted-model.ts";
-import { aTask, aWorkshop, BUGGY, editsOf, THE_FIX, THE_TEST, unpacking } from "../support/workshop.ts";
+import { aTask, aWorkspace, BUGGY, editsOf, THE_FIX, THE_TEST, unpacking } from "../support/workshop.ts";
 
 const model = await startScriptedModel();
 beforeEach(() => model.reset());
@@ -26,7 +26,7 @@ const bubblewrap = (command: string, env = {}) =>
   });
 const run = (command: string, env = {}) => bubblewrap(command, env).test(unpacking({ files: BUGGY }), []);
 const attempt = (tree = { files: BUGGY }, env = {}) =>
-  attemptFix(aTask(), aWorkshop(model.env(), tree, { sandbox: bubblewrap("node --test test/*.js", env) }));
+  attemptFix(aTask(), aWorkspace(model.env(), tree, { sandbox: bubblewrap("node --test test/*.js", env) }));
 
 test("a fix is proved by tests that really run", async () => {
   model.fixes({ files: { ...THE_FIX, ...THE_TEST } });

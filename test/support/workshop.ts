@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { modelsFromEnv } from "../../src/adapters/model/from-env.ts";
-import type { FixTask, Workshop } from "../../src/fixes/agent/attempt.ts";
+import type { FixTask, Workspace } from "../../src/fixes/agent/task.ts";
 import { DEFAULT_POLICY } from "../../src/policy/schema.ts";
 import { createMask } from "../../src/text/secrets.ts";
 import { NO_GUIDANCE } from "./changes.ts";
@@ -38,7 +38,7 @@ export const unpacking =
   };
 
 /** `env` names the model. There is no sandbox, and no rule objects. */
-export const aWorkshop = (env: object, tree: Tree, overrides: Partial<Workshop> = {}): Workshop => ({
+export const aWorkspace = (env: object, tree: Tree, overrides: Partial<Workspace> = {}): Workspace => ({
   model: modelsFromEnv(env).main,
   sources: sourcesOf(tree.files),
   unpack: unpacking(tree),

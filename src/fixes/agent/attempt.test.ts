@@ -9,7 +9,7 @@ import {
   toolCalls,
 } from "../../../test/support/scripted-model.ts";
 import { A_TOKEN } from "../../../test/support/secrets.ts";
-import { aTask, aWorkshop, BUGGY, editsOf, THE_FIX, THE_TEST } from "../../../test/support/workshop.ts";
+import { aTask, aWorkspace, BUGGY, editsOf, THE_FIX, THE_TEST } from "../../../test/support/workshop.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import { attemptFix } from "./attempt.ts";
 
@@ -21,8 +21,8 @@ const BOTH = { ...THE_FIX, ...THE_TEST };
 const writes = (files) => toolCalls(...editsOf(files).map((edit) => ["write_file", edit]));
 const lastPrompt = () => model.fixer.requests.at(-1).prompt;
 
-const attempt = ({ task = {}, files = BUGGY, provider = undefined, ...workshop } = {}) =>
-  attemptFix(aTask(task), aWorkshop(model.env(provider), { files }, workshop));
+const attempt = ({ task = {}, files = BUGGY, provider = undefined, ...workspace } = {}) =>
+  attemptFix(aTask(task), aWorkspace(model.env(provider), { files }, workspace));
 
 /** By default, the tests fail where the new test meets the old code. */
 function aSandbox(resultOf = (has) => (has(THE_TEST) && !has(THE_FIX) ? "failed" : "passed")) {

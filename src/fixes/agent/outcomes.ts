@@ -3,7 +3,7 @@ import type { ModelFailure } from "../../domain/review.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { forTerminal } from "../../text/terminal.ts";
 import { clip } from "../../text/words.ts";
-import { endOfOutput } from "./briefing.ts";
+import { endOfOutput } from "./prompt.ts";
 import type { Outcome } from "./task.ts";
 
 const MAX = { prose: 2_000, line: 600, cause: 300 };

@@ -2,8 +2,7 @@ import { expect, test } from "vitest";
 import { sourcesOf } from "../../../test/support/model-review.ts";
 import { aTask, unpacking } from "../../../test/support/workshop.ts";
 import { forbiddenPaths } from "./forbidden-paths.ts";
-import { linksIn } from "./links.ts";
-import { Overlay } from "./overlay.ts";
+import { linksIn, Overlay } from "./overlay.ts";
 
 const TREE = {
   files: {

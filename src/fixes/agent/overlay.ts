@@ -1,12 +1,16 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
 import type { Checkout } from "../../adapters/model/edit-tools.ts";
+import type { Unpack } from "../../adapters/sandbox/port.ts";
 import type { Edit } from "../../domain/edit.ts";
 import { foldedPath, foldersOf } from "../../domain/edit-path.ts";
+import { inScratchFolder } from "../../domain/scratch-folder.ts";
 import type { Sources } from "../../domain/sources.ts";
 
 /** An edit, with the text that it replaces. Null is no file. */
 export type FileEdit = Edit & { original: string | null };
 
-type Ground = {
+type Base = {
   sources: Sources;
   /** The commit's symlinks and submodules. Asked for only when a file is to be added. */
   links(): Promise<string[]>;
@@ -18,26 +22,26 @@ const NOT_TEXT = /[\0\p{Cs}]/u;
 
 /** The scratch checkout: edits held in memory over a commit. No edit that is refused ever enters it. */
 export class Overlay implements Checkout {
-  readonly #ground: Ground;
+  readonly #base: Base;
   readonly #edits = new Map<string, FileEdit>();
   #links: string[] | undefined;
 
-  constructor(ground: Ground) {
-    this.#ground = ground;
+  constructor(base: Base) {
+    this.#base = base;
   }
 
   readonly sources: Sources = {
     paths: async () => {
-      const paths = new Set([...(await this.#ground.sources.paths()), ...this.#edits.keys()]);
+      const paths = new Set([...(await this.#base.sources.paths()), ...this.#edits.keys()]);
       return [...paths].filter((path) => this.#edits.get(path)?.text !== null).sort();
     },
     read: async (path) => {
       const edit = this.#edits.get(path);
-      if (!edit) return this.#ground.sources.read(path);
+      if (!edit) return this.#base.sources.read(path);
       return edit.text === null ? undefined : Buffer.from(edit.text);
     },
     contents: async () => {
-      const original = await this.#ground.sources.contents();
+      const original = await this.#base.sources.contents();
       const files = new Map(original.files);
       for (const { path, text } of this.#edits.values()) {
         if (text === null) files.delete(path);
@@ -55,7 +59,7 @@ export class Overlay implements Checkout {
   async open(path: string): ReturnType<Checkout["open"]> {
     const edit = this.#edits.get(path);
     if (edit) return edit;
-    const { sources, forbidden } = this.#ground;
+    const { sources, forbidden } = this.#base;
     const fault = forbidden(path);
     if (fault) return { refusal: fault };
 
@@ -65,7 +69,7 @@ export class Overlay implements Checkout {
       if (original === undefined) return { refusal: "only UTF-8 text files of up to 1 MB can be changed" };
       return { original, text: original };
     }
-    this.#links ??= await this.#ground.links();
+    this.#links ??= await this.#base.links();
     const refusal = clashOf(path, [...files, ...this.#edits.keys()], this.#links);
     return refusal ? { refusal } : { original: null, text: null };
   }
@@ -103,4 +107,22 @@ function clashOf(path: string, files: string[], links: string[]): string | undef
     if (taken === path) return "the path is a folder";
   }
   return undefined;
+}
+
+/** A commit's symlinks and submodules, which its `Sources` leave out. A submodule unpacks as an empty folder. */
+export function linksIn(unpack: Unpack): Promise<string[]> {
+  return inScratchFolder("links", async (root) => {
+    await unpack(root);
+    const links: string[] = [];
+    const folders = [""];
+    for (const folder of folders) {
+      const entries = await readdir(join(root, folder), { withFileTypes: true });
+      if (folder !== "" && entries.length === 0) links.push(folder.slice(0, -1));
+      for (const entry of entries) {
+        if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
+        else if (!entry.isFile()) links.push(folder + entry.name);
+      }
+    }
+    return links;
+  });
 }

@@ -2,9 +2,9 @@ import { formatPatch, structuredPatch } from "diff";
 import type { Edit } from "../../domain/edit.ts";
 import { count } from "../../text/words.ts";
 import type { FileEdit } from "./overlay.ts";
-import type { FixTask, Workshop } from "./task.ts";
+import type { FixTask, Workspace } from "./task.ts";
 
-export type Patch = { edits: Edit[]; diff: string };
+export type CheckedPatch = { edits: Edit[]; diff: string };
 
 /** Lines say little of a patch whose lines are long. */
 const CHARACTERS_PER_LINE = 1_000;
@@ -34,8 +34,8 @@ export function diffOf(
 export async function checkedPatch(
   files: FileEdit[],
   { maxFiles, maxLines }: FixTask["settings"],
-  objections: Workshop["objections"],
-): Promise<Patch | { refusals: string[] }> {
+  objections: Workspace["objections"],
+): Promise<CheckedPatch | { refusals: string[] }> {
   if (files.length === 0) return { refusals: ["The patch changes nothing."] };
   if (files.length > maxFiles) {
     return {

@@ -3,12 +3,13 @@ import type { Edit } from "../../domain/edit.ts";
 import { isManifest, isTest } from "../../domain/file-kinds.ts";
 import { digest } from "../../text/digest.ts";
 import { globMatcher } from "../../text/globs.ts";
-import type { Proof } from "./task.ts";
+import type { Mask } from "../../text/secrets.ts";
+import type { Patch } from "../record.ts";
+import type { CheckedPatch } from "./patch.ts";
+import { shownOutput, shownReasons } from "./prompt.ts";
+import type { Rejection } from "./task.ts";
 
 export type RunTests = (edits: Edit[]) => Promise<TestRun>;
-
-/** Why a patch goes back to the agent. Neither part is masked yet. */
-export type Setback = { reasons: string[]; output?: string };
 
 const isRunnerSetting = globMatcher(
   [
@@ -29,7 +30,7 @@ export const changesTestRun = (edits: Edit[]) =>
   );
 
 /** How the tests are run is the same in both runs, or switching a test off would pass for a fix. */
-export const withoutFix = (edits: Edit[]) =>
+const withoutFix = (edits: Edit[]) =>
   edits.filter(({ path }) => isTest(path) || isManifest(path) || isRunnerSetting(path));
 
 /** The same edits are run once: asking again is no way past a test that fails now and then. */
@@ -47,7 +48,7 @@ export async function prove(
   edits: Edit[],
   isBugFix: boolean,
   run: RunTests,
-): Promise<{ proof: Proof } | Setback | { broken: TestRun }> {
+): Promise<Pick<Patch, "proof"> | Rejection | { broken: TestRun }> {
   const tests = withoutFix(edits);
   if (isBugFix && testsIn(edits).length === 0) {
     return { reasons: ["A bug fix needs a test that fails without it, and the patch has no test file."] };
@@ -72,4 +73,33 @@ export async function prove(
       ? "The patch's tests pass without the fix, so they do not show the bug."
       : "Without the fix the tests run out of time, which proves nothing. The test needs a time limit of its own.";
   return { reasons: [reason], output: before.output };
+}
+
+const MAX_RUNS = 6;
+
+const HEADLINES = {
+  passed: "The tests passed.",
+  failed: "The tests failed.",
+  "timed-out": "The tests ran out of time.",
+};
+
+/** The agent's own test runs, which are counted over all its tries. A patch that is refused is not run. */
+export function testTool(
+  patch: () => Promise<CheckedPatch | { refusals: string[] }>,
+  run: RunTests,
+  mask: Mask,
+) {
+  let left = MAX_RUNS;
+  return async (input: { withoutFix: boolean }): Promise<string> => {
+    if (left === 0) return "Error: no test runs are left.";
+    const checked = await patch();
+    if ("refusals" in checked) {
+      return `Error: nothing was run, because the patch is refused:\n${await shownReasons(checked.refusals, mask)}`;
+    }
+    left -= 1;
+    const { result, output } = await run(input.withoutFix ? withoutFix(checked.edits) : checked.edits);
+    // A broken sandbox's words may name the operator's folders, and the model's words get published.
+    if (result === "broken") return "Error: the sandbox could not run the tests.";
+    return `${HEADLINES[result]} Runs left: ${left}.\n${await shownOutput(output, mask)}`;
+  };
 }

@@ -6,14 +6,10 @@ import type { ModelFailure, Usage } from "../../domain/review.ts";
 import type { Sources } from "../../domain/sources.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { Mask } from "../../text/secrets.ts";
+import type { Job, Patch } from "../record.ts";
 
 export type FixTask = {
-  issue: {
-    number: number;
-    title: string;
-    body: string;
-    comments: { by: string; isMaintainer: boolean; body: string }[];
-  };
+  issue: Job["issue"];
   /** What the maintainer added when asking, if anything. */
   hint: string | undefined;
   guidance: Guidance;
@@ -24,7 +20,7 @@ export type FixTask = {
   revision?: { edits: Edit[]; left: string; isBugFix?: boolean };
 };
 
-export type Workshop = {
+export type Workspace = {
   /** Already held to a budget: a spent one is a failure of kind `budget`. */
   model: Model;
   /** The commit that the fix starts from. */
@@ -37,22 +33,14 @@ export type Workshop = {
   objections(patch: { diff: string; edits: Edit[] }): Promise<string[]>;
 };
 
-/** No sandbox; a test failed without the fix and all pass with it; not a bug fix, and the tests pass. */
-export type Proof = "untested" | "fails-then-passes" | "passes";
-
 /** `edits` and `diff` are the whole patch against `sources`. The prose is masked plain text. */
 export type Outcome =
-  | {
-      result: "patch";
-      edits: Edit[];
-      diff: string;
-      title: string;
-      summary: string;
-      proof: Proof;
-      tests: string[];
-    }
+  | ({ result: "patch"; diff: string } & Patch)
   | { result: "gave-up"; why: string; tried: string[] }
   /** `detail` may name the operator's folders and hosts, so it is never posted. */
   | { result: "failed"; failure: ModelFailure; detail?: string };
 
 export type Attempt = { usage: Usage } & Outcome;
+
+/** Why a patch goes back to the agent. Neither part is masked yet. */
+export type Rejection = { reasons: string[]; output?: string };

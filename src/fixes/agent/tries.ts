@@ -2,18 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import { editTools } from "../../adapters/model/edit-tools.ts";
 import type { Turn } from "../../adapters/model/port.ts";
 import { askFor } from "../../adapters/model/structured.ts";
-import { aboutProject, aboutWork } from "./briefing.ts";
 import { failed, gaveUp, plainLine, plainText, sandboxFailed } from "./outcomes.ts";
 import type { Overlay } from "./overlay.ts";
 import { checkedPatch } from "./patch.ts";
-import { changesTestRun, prove, type RunTests, type Setback, testsIn } from "./proof.ts";
+import { aboutProject, aboutWork } from "./prompt.ts";
+import { changesTestRun, prove, type RunTests, testsIn, testTool } from "./proof.ts";
 import { fixSystem, Report } from "./questions.ts";
-import type { FixTask, Outcome, Workshop } from "./task.ts";
-import { testTool } from "./test-tool.ts";
+import type { FixTask, Outcome, Rejection, Workspace } from "./task.ts";
 
-type Job = {
+type Work = {
   task: FixTask;
-  workshop: Workshop;
+  workspace: Workspace;
   overlay: Overlay;
   /** The issue, as the model is shown it. */
   issue: string;
@@ -29,26 +28,26 @@ const FAILING_ALREADY =
 const CHANGES_TEST_RUN =
   "This patch deletes a test or changes a file that may decide how the tests are run, so check what their passing shows.";
 
-const patchOf = ({ task, workshop, overlay }: Job) =>
-  checkedPatch(overlay.edits(), task.settings, (patch) => workshop.objections(patch));
+const patchOf = ({ task, workspace, overlay }: Work) =>
+  checkedPatch(overlay.edits(), task.settings, (patch) => workspace.objections(patch));
 
 /** Each try is a fresh conversation over the same checkout, and is told why the last was not accepted. */
-export async function tryUntilAccepted(job: Job): Promise<Outcome> {
-  const { task, workshop, overlay, testing } = job;
-  const { model, mask } = workshop;
+export async function tryUntilAccepted(work: Work): Promise<Outcome> {
+  const { task, workspace, overlay, testing } = work;
+  const { model, mask } = workspace;
   const system = fixSystem(task.settings, testing !== undefined);
-  const tools = editTools(overlay, mask, testing && testTool(() => patchOf(job), testing.run, mask));
-  const shared = `${await aboutProject(task, mask)}\n\n${job.issue}`.trim();
+  const tools = editTools(overlay, mask, testing && testTool(() => patchOf(work), testing.run, mask));
+  const shared = `${await aboutProject(task, mask)}\n\n${work.issue}`.trim();
   const atFirst = overlay.edits();
   const tried: string[] = [];
   let isBugFix = testing?.isBug ?? false;
-  let setback: Setback | undefined;
+  let rejection: Rejection | undefined;
 
   while (tried.length < MAX_TRIES) {
-    const standing = { files: overlay.edits(), left: task.revision?.left, isBugFix, setback };
+    const soFar = { files: overlay.edits(), left: task.revision?.left, isBugFix, rejection };
     const turns: Turn[] = [
       { role: "user", text: shared, isShared: true },
-      { role: "user", text: await aboutWork({ ...standing, failingAlready: testing?.failingAlready }, mask) },
+      { role: "user", text: await aboutWork({ ...soFar, failingAlready: testing?.failingAlready }, mask) },
     ];
     const asked = await askFor(model, { system, turns, name: "fix", tools, limits: LIMITS }, Report);
     if ("failure" in asked) return failed(asked.failure);
@@ -58,18 +57,18 @@ export async function tryUntilAccepted(job: Job): Promise<Outcome> {
 
     // The agent's word can make it a bug fix, and can never take that back.
     isBugFix ||= report.kind === "bugfix";
-    const judged = await judge(job, report, isBugFix);
+    const judged = await judge(work, report, isBugFix);
     if ("result" in judged) return judged;
-    setback = judged;
-    tried.push(`${await titleOf(job, report)}: ${setback.reasons.join(" ")}`);
+    rejection = judged;
+    tried.push(`${await titleOf(work, report)}: ${rejection.reasons.join(" ")}`);
   }
   return gaveUp(`None of ${MAX_TRIES} tries gave a patch that passes Reeve's checks.`, tried, mask);
 }
 
-async function judge(job: Job, report: Report, isBugFix: boolean): Promise<Outcome | Setback> {
-  const { testing } = job;
-  const { mask } = job.workshop;
-  const patch = await patchOf(job);
+async function judge(work: Work, report: Report, isBugFix: boolean): Promise<Outcome | Rejection> {
+  const { testing } = work;
+  const { mask } = work.workspace;
+  const patch = await patchOf(work);
   if ("refusals" in patch) return { reasons: patch.refusals };
   const proved = testing ? await prove(patch.edits, isBugFix, testing.run) : { proof: "untested" as const };
   if ("broken" in proved) return sandboxFailed(proved.broken, mask);
@@ -85,13 +84,13 @@ async function judge(job: Job, report: Report, isBugFix: boolean): Promise<Outco
   return {
     result: "patch",
     ...patch,
-    title: await titleOf(job, report),
+    title: await titleOf(work, report),
     summary,
     proof,
     tests: testsIn(patch.edits),
   };
 }
 
-async function titleOf({ task, workshop }: Job, { title }: Report): Promise<string> {
-  return (await plainLine(title, workshop.mask, MAX_TITLE)) || `Resolve issue ${task.issue.number}`;
+async function titleOf({ task, workspace }: Work, { title }: Report): Promise<string> {
+  return (await plainLine(title, workspace.mask, MAX_TITLE)) || `Resolve issue ${task.issue.number}`;
 }

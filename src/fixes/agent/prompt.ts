@@ -5,8 +5,7 @@ import { forTerminal } from "../../text/terminal.ts";
 import { count } from "../../text/words.ts";
 import type { FileEdit } from "./overlay.ts";
 import { diffOf } from "./patch.ts";
-import type { Setback } from "./proof.ts";
-import type { FixTask } from "./task.ts";
+import type { FixTask, Rejection } from "./task.ts";
 
 const MAX = { title: 300, body: 20_000, comment: 4_000, guidance: 12_000, left: 20_000, diff: 60_000 };
 const MAX_COMMENTS = 20;
@@ -54,18 +53,18 @@ export async function aboutProject({ guidance }: FixTask, mask: Mask): Promise<s
   return sections(parts);
 }
 
-type Standing = {
+type WorkSoFar = {
   files: FileEdit[];
   left: string | undefined;
   /** What the tests printed, if they fail before any edit. */
   failingAlready: string | undefined;
   isBugFix: boolean;
-  setback: Setback | undefined;
+  rejection: Rejection | undefined;
 };
 
 /** All that a try knows of those before it. */
-export async function aboutWork(standing: Standing, mask: Mask): Promise<string> {
-  const { files, left, failingAlready, isBugFix, setback } = standing;
+export async function aboutWork(soFar: WorkSoFar, mask: Mask): Promise<string> {
+  const { files, left, failingAlready, isBugFix, rejection } = soFar;
   return sections([
     isBugFix && "This counts as a bug fix.",
     failingAlready !== undefined &&
@@ -73,9 +72,9 @@ export async function aboutWork(standing: Standing, mask: Mask): Promise<string>
     files.length > 0 && `The checkout already holds this patch:\n${await shownPatch(files, mask)}`,
     left !== undefined &&
       `It is an open pull request. Revise it so that what is left is settled, as far as that serves the issue:\n${await listed("left", left, mask)}`,
-    setback &&
-      `Your last answer was not accepted. Mend this, or give up:\n${await shownReasons(setback.reasons, mask)}`,
-    setback?.output !== undefined && `The tests printed:\n${await shownOutput(setback.output, mask)}`,
+    rejection &&
+      `Your last answer was not accepted. Mend this, or give up:\n${await shownReasons(rejection.reasons, mask)}`,
+    rejection?.output !== undefined && `The tests printed:\n${await shownOutput(rejection.output, mask)}`,
     "Do the work now, and then answer.",
   ]);
 }

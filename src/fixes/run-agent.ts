@@ -7,7 +7,8 @@ import { isGrave } from "../domain/finding.ts";
 import type { Sources } from "../domain/sources.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { runRules } from "../review/rules/run.ts";
-import { type Attempt, attemptFix, type FixTask, type Workshop } from "./agent/attempt.ts";
+import { type Attempt, attemptFix } from "./agent/attempt.ts";
+import type { FixTask, Workspace } from "./agent/task.ts";
 import type { Job } from "./record.ts";
 
 type Work = Pick<Job, "order" | "issue" | "base"> & Pick<FixTask, "revision">;
@@ -33,7 +34,7 @@ export function withinBudget(
 export function runAgent(
   { wiring, setup }: RepoContext,
   work: Work,
-  { model, sandbox }: Pick<Workshop, "model" | "sandbox">,
+  { model, sandbox }: Pick<Workspace, "model" | "sandbox">,
 ): Promise<Attempt> {
   const { forge, mask } = wiring;
   const { policy, guidance } = setup;

@@ -14,8 +14,11 @@ const LASTS = 20 * MINUTE;
 /** Each costs the forge a few requests. */
 const BETWEEN_CHECK_INS = MINUTE;
 
-/** One run's right to have the agent work on a job. While it lasts, no other run pays for the same round. */
-export class Claim {
+/**
+ * One run's right to have the agent work on a job, so that no other run pays for the same patch.
+ * It is kept in the job's `claim` field, since not every store has leases of its own.
+ */
+export class JobLease {
   readonly #id = randomUUID();
   readonly #repo: RepoContext;
   readonly #job: Job;
@@ -30,17 +33,17 @@ export class Claim {
   }
 
   /** Counts a start, so that a run which dies at it each time still comes to an end. Undefined: another was quicker. */
-  static async take(repo: RepoContext, job: Job): Promise<Claim | undefined> {
-    const claim = new Claim(repo, job);
-    await claim.#document.amend(
+  static async take(repo: RepoContext, job: Job): Promise<JobLease | undefined> {
+    const lease = new JobLease(repo, job);
+    await lease.#document.amend(
       withJob(job, ({ starts, revisions, pending, claim: rival }) =>
         starts === job.starts && revisions === job.revisions && !pending && rival?.id === job.claim?.id
-          ? { starts: starts + 1, claim: claim.#lasting(0) }
+          ? { starts: starts + 1, claim: lease.#lasting(0) }
           : {},
       ),
     );
     await repo.wiring.store.flush?.();
-    return claim.isHeldIn((await claim.#document.load()).value) ? claim : undefined;
+    return lease.isHeldIn((await lease.#document.load()).value) ? lease : undefined;
   }
 
   isHeldIn({ job }: FixRecord): boolean {
@@ -62,7 +65,7 @@ export class Claim {
       const { message } = this.interruption;
       return { usage: NO_USAGE, failure: { kind: "unavailable", message, transient: true } };
     };
-    return { name: model.name, price: model.price, ask };
+    return { ...model, ask };
   }
 
   /** Each call is charged to the job at once, so that a crash does not renew its budget. */
@@ -78,10 +81,10 @@ export class Claim {
         .catch(() => undefined);
       return reply;
     };
-    return { name: model.name, price: model.price, ask };
+    return { ...model, ask };
   }
 
-  /** The operator may allow the tests longer than a claim lasts. */
+  /** The operator may allow the tests longer than a lease lasts. */
   outlasting(sandbox: Sandbox): Sandbox {
     return {
       ...sandbox,

@@ -1,48 +1,36 @@
 import { join } from "node:path";
 import { UsageError } from "../../domain/errors.ts";
 import { MAX_POLICY_BYTES, parsePolicy } from "../../policy/parse.ts";
-import { POLICY_PATHS, type Policy } from "../../policy/schema.ts";
+import { POLICY_PATHS } from "../../policy/schema.ts";
 import type { ConfigOption } from "../config.ts";
-import { EXIT, type ExitCode, type Host } from "../host.ts";
+import type { Host } from "../host.ts";
 import { readInput } from "../input.ts";
-import { painter, printLines, progress } from "../output.ts";
-import { idleGlobs, pathsIn } from "./idle-globs.ts";
+import { progress } from "../output.ts";
+import { pathsIn, unusedGlobs } from "./unused-globs.ts";
 import { WorkingTree } from "./working-tree.ts";
 
-export async function checkConfig(
-  host: Host,
-  file: string | undefined,
-  { config }: ConfigOption,
-): Promise<ExitCode> {
-  if (file !== undefined && config !== undefined) {
+/** Rejects a policy that is not valid. Undefined if none is named and the working tree has none. */
+export async function checkConfig(host: Host, file: string | undefined, { config }: ConfigOption) {
+  if (file !== undefined && config !== undefined)
     throw new UsageError({
       place: "--config",
       problem: "a file was given too",
       cure: "Give one or the other.",
     });
-  }
   const named = file ?? config;
-  const input =
-    named === undefined ? await readOwnPolicy(host) : await readInput(host, named, MAX_POLICY_BYTES);
-  const policy = input && parsePolicy(input.bytes, input.place);
   // A file that is named may be meant for another repository.
-  if (policy && named === undefined) await warnOfIdleGlobs(host, policy);
-  const line = policy
-    ? `${input.place} is valid. The mode is ${policy.mode}.`
-    : "There is no policy file here, so the defaults hold. `reeve init` writes one.";
-  printLines(host, [painter(host)(line)]);
-  return EXIT.clear;
+  const own = named === undefined ? await WorkingTree.around(host.cwd) : undefined;
+  const input = own
+    ? await readOwnPolicy(host, own.tree)
+    : await readInput(host, named ?? "", MAX_POLICY_BYTES);
+  if (!input) return undefined;
+  const policy = parsePolicy(input.bytes, input.place);
+  const unused = own?.checkout ? unusedGlobs(policy, await pathsIn(own.checkout.sources())) : [];
+  for (const { problem, cure } of unused) progress(host, `Warning: ${problem} ${cure}`);
+  return { place: input.place, mode: policy.mode };
 }
 
-async function warnOfIdleGlobs(host: Host, policy: Policy): Promise<void> {
-  const { checkout } = await WorkingTree.around(host.cwd);
-  if (!checkout) return;
-  for (const { problem, cure } of idleGlobs(policy, await pathsIn(checkout.sources())))
-    progress(host, `Warning: ${problem} ${cure}`);
-}
-
-async function readOwnPolicy(host: Host) {
-  const { tree } = await WorkingTree.around(host.cwd);
+async function readOwnPolicy(host: Host, tree: WorkingTree) {
   const [place, ...ignored] = await tree.find(POLICY_PATHS);
   if (place === undefined) return undefined;
   const link = await tree.linkIn(place);

@@ -6,9 +6,11 @@ import type { Cli } from "./cli.ts";
 import { defineBench } from "./commands/bench.ts";
 import { defineCompletion } from "./commands/completion.ts";
 import { definePause, defineProtect } from "./commands/controls.ts";
+import { defineDoctor } from "./commands/doctor.ts";
 import { defineEval } from "./commands/eval.ts";
 import { defineExplain } from "./commands/explain.ts";
 import { defineFix } from "./commands/fix.ts";
+import { defineInit } from "./commands/init.ts";
 import { defineIssue } from "./commands/issue.ts";
 import { defineReplay } from "./commands/replay.ts";
 import { defineReview } from "./commands/review.ts";
@@ -17,7 +19,6 @@ import { defineStats } from "./commands/stats.ts";
 import { defineStatus } from "./commands/status.ts";
 import { defineStore } from "./commands/store.ts";
 import { defineTrust } from "./commands/trust.ts";
-import { defineSetup } from "./definitions/setup.ts";
 
 /** In the order of the help. Each imports its part of src/app when it runs, so that none loads another's libraries. */
 const COMMANDS = [
@@ -34,7 +35,8 @@ const COMMANDS = [
   defineBench,
   definePause,
   defineProtect,
-  defineSetup,
+  defineInit,
+  defineDoctor,
   defineMcp,
   defineServe,
   defineStore,

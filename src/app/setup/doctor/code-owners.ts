@@ -6,7 +6,7 @@ import {
   dialectOf,
   lineFault,
 } from "../../../pulls/gate/code-owners.ts";
-import type { Chart } from "./note.ts";
+import type { Notes } from "./checklist.ts";
 
 type Kind = Forge["kind"];
 
@@ -22,7 +22,7 @@ const LINES_NAMED = 10;
 const MOST_TRIES = 20_000_000;
 
 /** Names the CODEOWNERS files that the forge ignores, and the lines that do not do what they say. */
-export async function checkCodeOwners(chart: Chart, kind: Kind, tree: Tree, paths: string[]): Promise<void> {
+export async function checkCodeOwners(notes: Notes, kind: Kind, tree: Tree, paths: string[]): Promise<void> {
   const found = paths.filter((path) => LIKELY_PLACE.test(path));
   if (found.length === 0) return;
   const places = CODE_OWNERS_PATHS[kind];
@@ -33,12 +33,12 @@ export async function checkCodeOwners(chart: Chart, kind: Kind, tree: Tree, path
     const gate = path === obeyed?.path ? "Reeve's gate reads it all the same" : "So does Reeve's gate";
     const syntax = dialectOf(path, kind) === kind ? "" : ` ${SYNTAX[kind]}`;
     const message = `${FORGE_NAMES[kind]} ignores ${path}, since ${why}. ${gate}.`;
-    chart.add("warning", "policy", message, `Move its rules to ${forgesOwn ?? places[0]}.${syntax}`);
+    notes.warning(message, `Move its rules to ${forgesOwn ?? places[0]}.${syntax}`);
   }
-  if (obeyed) checkLines(chart, obeyed, dialectOf(obeyed.path, kind), paths);
+  if (obeyed) checkLines(notes, obeyed, dialectOf(obeyed.path, kind), paths);
 }
 
-function checkLines(chart: Chart, file: { path: string; text: string }, dialect: Kind, paths: string[]) {
+function checkLines(notes: Notes, file: { path: string; text: string }, dialect: Kind, paths: string[]) {
   const lines = file.text.split("\n");
   const tried = lines.slice(0, Math.floor(MOST_TRIES / paths.length));
   const faults = tried.map((line) => lineFault(line, dialect, paths));
@@ -47,12 +47,12 @@ function checkLines(chart: Chart, file: { path: string; text: string }, dialect:
     if (numbers.length === 0) return;
     const rest = numbers.length > LINES_NAMED ? ` and ${numbers.length - LINES_NAMED} more` : "";
     const place = `${file.path}, line${numbers.length > 1 ? "s" : ""} ${numbers.slice(0, LINES_NAMED).join(", ")}${rest}`;
-    chart.add("warning", "policy", `${place}: ${problem}.`, cure);
+    notes.warning(`${place}: ${problem}.`, cure);
   };
   warn("misread", `${FORGE_NAMES[dialect]} skips or misreads the rule`, SYNTAX[dialect]);
   warn("unmatched", "the pattern matches no file", "Correct it, or remove it.");
   if (tried.length < lines.length) {
     const message = `Only the first ${tried.length} lines of ${file.path} were checked.`;
-    chart.add("warning", "policy", message, "The gate reads them all.");
+    notes.warning(message, "The gate reads them all.");
   }
 }

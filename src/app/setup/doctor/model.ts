@@ -7,7 +7,7 @@ import { TOOL_LIMITS } from "../../../review/model/panel/sitting.ts";
 import { count } from "../../../text/words.ts";
 import type { Host } from "../../host.ts";
 import { maskFor } from "../../output.ts";
-import type { Chart } from "./note.ts";
+import type { Notes } from "./checklist.ts";
 import { type Trial, trialReview } from "./trial-review.ts";
 
 /** Code, with its line numbers, takes about this many. */
@@ -22,11 +22,11 @@ const TOOLS_CURE =
   "llama.cpp needs --jinja, and vLLM --enable-auto-tool-choice.";
 
 /** One tiny review by each model in use. */
-export async function checkModels(chart: Chart, host: Host, policy = DEFAULT_POLICY): Promise<void> {
+export async function checkModels(notes: Notes, host: Host, policy = DEFAULT_POLICY): Promise<void> {
   const models = modelsFromEnv(host.env);
   if (!models) {
     const cure = "Set ANTHROPIC_API_KEY, OPENAI_API_KEY, GOOGLE_GENERATIVE_AI_API_KEY or REEVE_MODEL.";
-    return chart.add("fault", "model", "No model is set up here, so only the rules would run.", cure);
+    return notes.fault("No model is set up here, so only the rules would run.", cure);
   }
   const specialists = Object.values(policy.review.specialists).flatMap(({ enabled, model }) =>
     enabled && model ? [models.named(model)] : [],
@@ -36,51 +36,41 @@ export async function checkModels(chart: Chart, host: Host, policy = DEFAULT_POL
   for (const [index, model] of inUse.entries()) {
     if (inUse.findIndex(({ name }) => name === model.name) !== index) continue;
     const trial = await trialReview(model, maskFor(host));
-    noteTrial(chart, model, trial);
+    noteTrial(notes, model, trial);
     // After the trial, which has made a local server load the model.
-    await noteContext(chart, model, trial, reviewers.includes(model) ? policy.review.partSize : undefined);
+    await noteContext(notes, model, trial, reviewers.includes(model) ? policy.review.partSize : undefined);
     const { assumed } = priceForCaps(model);
-    if (assumed) chart.add("warning", "model", "The dollar caps rest on an assumed price.", assumed);
+    if (assumed) notes.warning("The dollar caps rest on an assumed price.", assumed);
   }
 }
 
-function noteTrial(chart: Chart, { name, looksUpAlone }: Model, { review, hasCalled, toolsRefusal }: Trial) {
+function noteTrial(notes: Notes, { name, looksUpAlone }: Model, { review, hasCalled, toolsRefusal }: Trial) {
   const { failure, usage } = review;
-  if (failure) return chart.add("fault", "model", `${name}: ${failure.message}`);
-  if (usage.fallback)
-    return chart.add("warning", "model", `${name} failed, and ${usage.fallback} answered in its place.`);
+  if (failure) return notes.fault(`${name}: ${failure.message}`);
+  if (usage.fallback) return notes.warning(`${name} failed, and ${usage.fallback} answered in its place.`);
 
-  chart.ok(
-    "model",
-    `${name} reviewed a small change${hasCalled && !toolsRefusal ? ", with a round of tools" : ""}.`,
-  );
+  notes.ok(`${name} reviewed a small change${hasCalled && !toolsRefusal ? ", with a round of tools" : ""}.`);
   if (toolsRefusal && TOO_LONG.test(toolsRefusal.message))
-    chart.add("warning", "model", `${name} has no room for tools in its context.`, `${RAISE}.`);
-  else if (toolsRefusal)
-    chart.add("warning", "model", `${name} takes no tools. ${toolsRefusal.message}`, TOOLS_CURE);
+    notes.warning(`${name} has no room for tools in its context.`, `${RAISE}.`);
+  else if (toolsRefusal) notes.warning(`${name} takes no tools. ${toolsRefusal.message}`, TOOLS_CURE);
   else if (!hasCalled && !looksUpAlone)
-    chart.add(
-      "warning",
-      "model",
-      `${name} called no tool when it was told to, and may take none.`,
-      TOOLS_CURE,
-    );
+    notes.warning(`${name} called no tool when it was told to, and may take none.`, TOOLS_CURE);
 }
 
 /** `partSize` is undefined for a model that reviews nothing. */
-async function noteContext(chart: Chart, model: Model, trial: Trial, partSize: number | undefined) {
+async function noteContext(notes: Notes, model: Model, trial: Trial, partSize: number | undefined) {
   const size = await model.contextSize?.();
   if (!size) {
-    if (!trial.review.failure) chart.ok("model", `No context size was found for ${model.name}.`);
+    if (!trial.review.failure) notes.ok(`No context size was found for ${model.name}.`);
     return;
   }
   const found = `${model.name} has a context of ${count(size.tokens, "token")}, says ${size.source}.`;
   const lookedUp = trial.toolsRefusal ? 0 : TOOL_LIMITS.bytes;
   const room = (size.tokens - TOKENS_BESIDES_CODE) * CHARACTERS_PER_TOKEN - lookedUp;
-  if (partSize === undefined || partSize <= room) return chart.ok("model", found);
+  if (partSize === undefined || partSize <= room) return notes.ok(found);
 
   const needed = Math.ceil((size.tokens + (partSize - room) / CHARACTERS_PER_TOKEN) / 1_000) * 1_000;
   const lower = room < SMALLEST_PART ? "" : `, or set \`review.partSize: ${room - (room % 1_000)}\``;
   const risk = `The review of a large change takes up to ${count(needed, "token")}, and may fail.`;
-  chart.add("warning", "model", `${found} ${risk}`, `${RAISE} to ${needed}${lower}.`);
+  notes.warning(`${found} ${risk}`, `${RAISE} to ${needed}${lower}.`);
 }

@@ -5,37 +5,34 @@ import { SCRATCH_REFS } from "../../../domain/state-ref.ts";
 import type { Host } from "../../host.ts";
 import { progress } from "../../output.ts";
 import { withStores } from "../../stores.ts";
-import type { Chart } from "./note.ts";
+import type { Notes } from "./checklist.ts";
 
 /** Writes a document and removes it. A git ref is read and decrypted, and never moved. True: it is one. */
-export async function checkStore(chart: Chart, host: Host, forge: Forge | undefined): Promise<boolean> {
+export async function checkStore(notes: Notes, host: Host, forge: Forge | undefined): Promise<boolean> {
   return withStores(host, { dryRun: true }, async (storeOf) => {
     const store = await storeOf(forge);
     const key = `doctor/${randomUUID()}`;
     await store.delete(key, await store.put(key, {}, undefined));
-    chart.ok("store", `It works: ${store.description}.`);
+    notes.ok(`It works: ${store.description}.`);
     return store.flush !== undefined;
   });
 }
 
 /** Where only a workflow keeps state on the ref, its token is another, and this one need not write. */
-export async function checkSwap(chart: Chart, host: Host, forge: Forge, isOwnStore: boolean): Promise<void> {
+export async function checkSwap(notes: Notes, host: Host, forge: Forge, isOwnStore: boolean): Promise<void> {
   if (!forge.stateRef) return;
   progress(host, `Writing ${SCRATCH_REFS}…, and removing it again, to test compare-and-swap.`);
   try {
     const { leftOver } = await forge.stateRef.prove();
-    chart.ok(
-      "store",
-      "Compare-and-swap holds: a scratch ref was written and moved, and refused stale writes.",
-    );
+    notes.ok("Compare-and-swap holds: a scratch ref was written and moved, and refused stale writes.");
     if (!leftOver) return;
     const { owner, name } = forge.repository;
     const cure = `Run \`gh api -X DELETE repos/${owner}/${name}/git/${leftOver}\`.`;
-    chart.add("warning", "store", `${leftOver} could not be removed.`, cure);
+    notes.warning(`${leftOver} could not be removed.`, cure);
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
     const message = `Compare-and-swap on a git ref is not proven. ${error.message}`;
     const cure = "Run this again with a token that may write contents.";
-    chart.add(isOwnStore ? "fault" : "warning", "store", message, cure);
+    notes[isOwnStore ? "fault" : "warning"](message, cure);
   }
 }

@@ -4,10 +4,10 @@ import { isTrustedEvent, STANDARD_JOB } from "../../../domain/own-job.ts";
 import { literalPattern, PERMISSIONS } from "../init/workflow.ts";
 import { credentialOf, type Value } from "../job-token.ts";
 import { hasCiFiles, type ReevesJob, readWorkflows, type Workflow } from "../workflows.ts";
-import type { Chart } from "./note.ts";
+import type { Notes } from "./checklist.ts";
 
 /** What the default branch's files say about how Reeve and CI are run. */
-export type Hosting = {
+export type WorkflowFacts = {
   hasCiFiles: boolean;
   ownJobs: string[];
   isDryRun: boolean;
@@ -18,14 +18,14 @@ export type Hosting = {
 type Hosted = Workflow & { reeve: ReevesJob };
 
 export async function checkWorkflows(
-  chart: Chart,
+  notes: Notes,
   forge: Forge,
   inspection: Inspection | undefined,
-): Promise<Hosting> {
+): Promise<WorkflowFacts> {
   const tree = await forge.files.defaultBranch();
   const workflows = await readWorkflows(tree, forge.kind);
   const hosted = workflows.filter((one): one is Hosted => one.reeve !== undefined);
-  const jobs: Hosting["jobs"] = [];
+  const jobs: WorkflowFacts["jobs"] = [];
   for (const workflow of hosted) {
     const job = workflow.reeve;
     // A called workflow gets its secrets from the caller, under any names.
@@ -36,18 +36,16 @@ export async function checkWorkflows(
     if (!/^true$/i.test(job.inputs["dry-run"] ?? "")) jobs.push({ job, credential });
     const faults = [...unsafeTriggers(workflow, forge.repository.defaultBranch), ...inJob(job, credential)];
     const delays = missingTriggers(workflow, workflows);
-    const say = (state: "fault" | "warning", { problem, cure }: Shortfall) =>
-      chart.add(state, "workflow", `${workflow.path}: ${problem}`, cure);
-    for (const fault of faults) say("fault", fault);
-    for (const delay of delays) say("warning", delay);
-    if (faults.length + delays.length === 0) chart.ok("workflow", `${workflow.path} runs Reeve.`);
+    for (const { problem, cure } of faults) notes.fault(`${workflow.path}: ${problem}`, cure);
+    for (const { problem, cure } of delays) notes.warning(`${workflow.path}: ${problem}`, cure);
+    if (faults.length + delays.length === 0) notes.ok(`${workflow.path} runs Reeve.`);
   }
   if (hosted.length === 0) {
     const { workflowPath } = STANDARD_JOB;
     if (workflows.some(({ path }) => path === workflowPath)) {
       const message = `${workflowPath} is not valid YAML, or has no step that runs Reeve with a state key.`;
-      chart.add("fault", "workflow", message, "Mend it, or remove it and run `reeve init --action`.");
-    } else chart.ok("workflow", "No workflow runs Reeve, so it takes `reeve serve` or `reeve run`.");
+      notes.fault(message, "Mend it, or remove it and run `reeve init --action`.");
+    } else notes.ok("No workflow runs Reeve, so it takes `reeve serve` or `reeve run`.");
   }
   return {
     hasCiFiles: await hasCiFiles(tree, workflows),

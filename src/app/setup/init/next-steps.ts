@@ -32,18 +32,14 @@ const COST: Step = [
   "Mind the minutes if the repository is private. The hourly schedule makes 720 runs a month, and GitHub bills each as a whole minute, however idle: 720 of the Free plan's 2,000 minutes. Each event adds a run. A rarer `cron` costs less, and sees people's reviews later. A public repository pays nothing.",
 ];
 
-export function nextSteps(done: Done, env: Env): string[] {
-  const steps: Step[] = [
+export function nextSteps(done: Done, env: Env): Step[] {
+  return [
     ...hosting(done, env),
     ["Say in SCOPE.md what belongs in the project. Until you do, nothing is out of scope."],
     ...(done.hasPolicy ? merging(done) : []),
     ["Commit these files to the default branch, which is the only place Reeve reads them from."],
     ["With the forge's token and the model's key in your environment, check it all:", "reeve doctor"],
   ];
-  return steps.flatMap(([sentence, ...lines], index) => [
-    `${index + 1}. ${sentence}`,
-    ...lines.map((line) => `     ${line}`),
-  ]);
 }
 
 function hosting(done: Done, env: Env): Step[] {

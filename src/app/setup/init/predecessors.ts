@@ -16,7 +16,6 @@ export type Inherited = {
 };
 
 type Variable = (name: string) => Promise<string | undefined>;
-type Part<Key extends keyof Inherited> = Pick<Inherited, Key | "notes">;
 
 const CONFIG_FILES = [
   "config/config.json",
@@ -41,17 +40,14 @@ export async function inherit(
   variable: Variable,
 ): Promise<Inherited> {
   const setting: Variable = async (name) => (await variable(name)) ?? writtenIn(workflows, name);
-  const users = allowedUsers(await setting("ALLOWED_NON_WRITE_USERS"));
-  const method = mergeMethod(await setting("AGENT_REVIEW_MERGE_METHOD"));
-  const [conversation, labels] = [await commentHandling(tree), await labelPaths(tree)];
-  const notes = [users, method, conversation, labels].flatMap((part) => part.notes);
-  return {
-    ...users,
-    ...method,
-    ...conversation,
-    ...labels,
-    notes: [...notes, ...(await trust(tree, variable))],
+  const notes: string[] = [];
+  const settings = {
+    allow: allowedUsers(notes, await setting("ALLOWED_NON_WRITE_USERS")),
+    method: mergeMethod(notes, await setting("AGENT_REVIEW_MERGE_METHOD")),
+    commentHandling: await commentHandling(notes, tree),
+    labelPaths: await labelPaths(notes, tree),
   };
+  return { ...settings, notes: [...notes, ...(await trust(tree, variable))] };
 }
 
 function writtenIn(workflows: Workflow[], name: string): string | undefined {
@@ -60,28 +56,25 @@ function writtenIn(workflows: Workflow[], name: string): string | undefined {
     .find(([key, value]) => key.toUpperCase() === name && value && !value.includes("${{"))?.[1];
 }
 
-function allowedUsers(value = ""): Part<"allow"> {
+function allowedUsers(notes: string[], value = ""): string[] {
   const entries = [...new Set(value.split(/[\s,]+/).filter(Boolean))];
   const allow = entries.filter((entry) => LOGIN.test(entry));
-  const notes = [
-    allow.length > 0 &&
-      `ALLOWED_NON_WRITE_USERS: ${count(allow.length, "login")} now in \`admission.allow\`.`,
-    allow.length < entries.length &&
-      "ALLOWED_NON_WRITE_USERS: what is not a login, such as `*`, is not carried over. To review everyone's pull requests, set `admission.everyone: true`.",
-  ];
-  return { allow, notes: notes.filter((note) => note !== false) };
+  const note = (text: string) => notes.push(`ALLOWED_NON_WRITE_USERS: ${text}`);
+  if (allow.length > 0) note(`${count(allow.length, "login")} now in \`admission.allow\`.`);
+  const cure = "To review everyone's pull requests, set `admission.everyone: true`.";
+  if (allow.length < entries.length) note(`what is not a login, such as \`*\`, is not carried over. ${cure}`);
+  return allow;
 }
 
-function mergeMethod(value = ""): Part<"method"> {
-  const method = value.trim().toLowerCase();
-  if (method === "") return { method: undefined, notes: [] };
-  return ["squash", "merge", "rebase"].includes(method)
-    ? { method, notes: ["AGENT_REVIEW_MERGE_METHOD: now `merge.method`."] }
-    : { method: undefined, notes: ["AGENT_REVIEW_MERGE_METHOD: it names no method, so Reeve squashes."] };
+function mergeMethod(notes: string[], value = ""): string | undefined {
+  const given = value.trim().toLowerCase();
+  const method = ["squash", "merge", "rebase"].find((one) => one === given);
+  const outcome = method ? "now `merge.method`." : "it names no method, so Reeve squashes.";
+  if (given) notes.push(`AGENT_REVIEW_MERGE_METHOD: ${outcome}`);
+  return method;
 }
 
-async function commentHandling(tree: WorkingTree): Promise<Part<"commentHandling">> {
-  const notes: string[] = [];
+async function commentHandling(notes: string[], tree: WorkingTree) {
   for (const path of await tree.find(CONFIG_FILES)) {
     const bytes = await tree.read(path);
     if (!bytes || !mentions(bytes, "commentHandling")) continue;
@@ -96,12 +89,10 @@ async function commentHandling(tree: WorkingTree): Promise<Part<"commentHandling
     const fits = (key: string) => CommentHandling.safeParse({ [key]: block[key] }).success;
     const lost = Object.keys(block).filter((key) => !fits(key));
     const except = lost.length > 0 ? `, without what is unknown or invalid: ${lost.join(", ")}` : "";
-    return {
-      commentHandling: Object.fromEntries(Object.entries(block).filter(([key]) => fits(key))),
-      notes: [...notes, `${path}: \`commentHandling\` is carried over${except}.`],
-    };
+    notes.push(`${path}: \`commentHandling\` is carried over${except}.`);
+    return Object.fromEntries(Object.entries(block).filter(([key]) => fits(key)));
   }
-  return { commentHandling: {}, notes };
+  return {};
 }
 
 /** A file of so common a name may be anything, of any size, so it is searched before it is decoded. */
@@ -110,14 +101,18 @@ function mentions({ buffer, byteOffset, length }: Uint8Array, word: string): boo
   return bytes.includes(word) || bytes.includes([...word].join("\0"));
 }
 
-async function labelPaths(tree: WorkingTree): Promise<Part<"labelPaths">> {
+async function labelPaths(notes: string[], tree: WorkingTree) {
   const [path] = await tree.find(LABELER_FILES);
-  if (!path) return { labelPaths: {}, notes: [] };
+  if (!path) return {};
   const read = readOthers((await tree.read(path)) ?? new Uint8Array(), path);
-  if ("fault" in read) return { labelPaths: {}, notes: [read.fault] };
-  const { paths, notes } = labelsFromLabeler(read.text);
-  const summary = `${count(Object.keys(paths).length, "label")} now in \`labels.paths\`.`;
-  return { labelPaths: paths, notes: [summary, ...notes].map((note) => `${path}: ${note}`) };
+  if ("fault" in read) {
+    notes.push(read.fault);
+    return {};
+  }
+  const labels = labelsFromLabeler(read.text);
+  const summary = `${count(Object.keys(labels.paths).length, "label")} now in \`labels.paths\`.`;
+  for (const note of [summary, ...labels.notes]) notes.push(`${path}: ${note}`);
+  return labels.paths;
 }
 
 async function trust(tree: WorkingTree, variable: Variable): Promise<string[]> {

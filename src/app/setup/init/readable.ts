@@ -23,14 +23,14 @@ export function readOthers(bytes: Uint8Array, path: string): { text: string } | 
 }
 
 /** The tree, without the files that cannot be read. */
-export function readableIn(tree: WorkingTree, warn: (fault: string) => void): Pick<Tree, "list" | "read"> {
+export function readableIn(tree: WorkingTree, warn?: (fault: string) => void): Pick<Tree, "list" | "read"> {
   return {
     list: (folder) => tree.list(folder),
     async read(path) {
       const bytes = await tree.read(path);
       const read = bytes && readOthers(bytes, path);
       if (!read || "text" in read) return bytes;
-      warn(read.fault);
+      warn?.(read.fault);
       return undefined;
     },
   };

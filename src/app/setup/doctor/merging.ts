@@ -4,9 +4,9 @@ import { isVerdictName, VERDICT_CHECK } from "../../../domain/own.ts";
 import { may } from "../../../policy/abilities.ts";
 import type { Policy } from "../../../policy/schema.ts";
 import type { CiEvidence } from "./ci.ts";
-import type { Hosting } from "./workflow.ts";
+import type { WorkflowFacts } from "./workflow.ts";
 
-export type Circumstances = {
+export type MergeFacts = {
   policy: Policy;
   appId: string | undefined;
   isPaused: boolean;
@@ -14,7 +14,7 @@ export type Circumstances = {
   hasAccess: boolean;
   ci: CiEvidence;
   hasSoundWorkflow: boolean;
-  hosting: Hosting;
+  workflows: WorkflowFacts;
   mergeMethods: MergeMethod[] | undefined;
   /** The branches that exist and that the policy allows. */
   targets: ({ branch: string } & Demands)[];
@@ -22,26 +22,26 @@ export type Circumstances = {
 };
 
 /** `isChoice`: maintainers often mean it to be so. */
-export type Obstacle = Shortfall & { isChoice?: true };
+type Problem = Shortfall & { isChoice?: true };
 
 /** What keeps every pull request, however good, from merging with no person. */
-export function obstaclesToMerging(facts: Circumstances): Obstacle[] {
+export function mergeProblems(facts: MergeFacts): Problem[] {
   const perTarget = facts.targets.map((target) => onBranch(target, facts));
   // One branch that can take a merge is enough.
-  const onBranches = perTarget.every((obstacles) => obstacles.length > 0) ? perTarget.flat() : [];
+  const onBranches = perTarget.every((problems) => problems.length > 0) ? perTarget.flat() : [];
   return [...inPolicy(facts), ...capsOfZero(facts.policy), ...inSetUp(facts), ...onBranches];
 }
 
-const when = (holds: boolean, obstacle: Obstacle) => (holds ? [obstacle] : []);
+const when = (holds: boolean, problem: Problem) => (holds ? [problem] : []);
 
 /** Whether a merge needs a check that no setting names, so that only a sight of one shows that it will come. */
-export function needsUnnamedCi({ policy: { merge }, targets }: Circumstances): boolean {
+export function needsUnnamedCi({ policy: { merge }, targets }: MergeFacts): boolean {
   const required = targets.flatMap(({ checks }) => checks.map(({ name }) => name));
   return !merge.noCi && [...merge.requiredChecks, ...required].every(isVerdictName);
 }
 
-function inPolicy(facts: Circumstances): Obstacle[] {
-  const { policy, targets, defaultBranch, ci, mergeMethods, hosting } = facts;
+function inPolicy(facts: MergeFacts): Problem[] {
+  const { policy, targets, defaultBranch, ci, mergeMethods, workflows } = facts;
   const { method = "squash", requiredChecks } = policy.merge;
   const isSwitchedOff = policy.abilities.merge === false;
   return [
@@ -62,7 +62,7 @@ function inPolicy(facts: Circumstances): Obstacle[] {
       problem: "No CI has reported on the latest pull requests, and a commit with no checks waits.",
       cure: "Add CI, or set `merge.noCi: true`. If it is set up elsewhere, name it in `merge.requiredChecks`.",
     }),
-    ...requiringOwnJob("`merge.requiredChecks`", requiredChecks, hosting),
+    ...requiringOwnJob("`merge.requiredChecks`", requiredChecks, workflows),
     ...when(mergeMethods?.includes(method) === false, {
       problem: `The repository does not allow the method ${method}.`,
       cure: `Allow it in the repository's settings, or set \`merge.method\` to one of: ${mergeMethods?.join(", ")}.`,
@@ -70,7 +70,7 @@ function inPolicy(facts: Circumstances): Obstacle[] {
   ];
 }
 
-function requiringOwnJob(who: string, required: string[], { ownJobs }: Hosting): Obstacle[] {
+function requiringOwnJob(who: string, required: string[], { ownJobs }: WorkflowFacts): Problem[] {
   const own = ownJobs.find((job) => required.some((name) => name.toLowerCase() === job.toLowerCase()));
   return when(own !== undefined, {
     problem: `${who} requires Reeve's own job, ${own}, which is still running when it would merge.`,
@@ -78,7 +78,7 @@ function requiringOwnJob(who: string, required: string[], { ownJobs }: Hosting):
   });
 }
 
-function capsOfZero({ merge: { maxPerDay, maxLines, maxFiles }, budget }: Policy): Obstacle[] {
+function capsOfZero({ merge: { maxPerDay, maxLines, maxFiles }, budget }: Policy): Problem[] {
   const { callsPerDay, callsPerAuthorPerDay, dollarsPerDay, dollarsPerAuthorPerDay, dollarsPerReview } =
     budget;
   const sections = {
@@ -95,7 +95,7 @@ function capsOfZero({ merge: { maxPerDay, maxLines, maxFiles }, budget }: Policy
   );
 }
 
-function inSetUp({ isPaused, hasModel, hasAccess, hasSoundWorkflow, hosting }: Circumstances): Obstacle[] {
+function inSetUp({ isPaused, hasModel, hasAccess, hasSoundWorkflow, workflows }: MergeFacts): Problem[] {
   return [
     ...when(isPaused, { problem: "Reeve is paused.", cure: "Run `reeve resume`." }),
     ...when(!hasModel, {
@@ -107,7 +107,7 @@ function inSetUp({ isPaused, hasModel, hasAccess, hasSoundWorkflow, hosting }: C
       cure: "See to the token first.",
     }),
     ...when(!hasSoundWorkflow, { problem: "The workflow has a fault.", cure: "See to the workflow first." }),
-    ...when(hosting.isDryRun, {
+    ...when(workflows.isDryRun, {
       problem: "The workflow makes a dry run, which writes nothing.",
       cure: "To let Reeve act, remove `dry-run`.",
       isChoice: true,
@@ -116,13 +116,13 @@ function inSetUp({ isPaused, hasModel, hasAccess, hasSoundWorkflow, hosting }: C
 }
 
 function onBranch(
-  { branch, checks, approvals = 0 }: Circumstances["targets"][number],
-  { policy, appId, hosting }: Circumstances,
-): Obstacle[] {
+  { branch, checks, approvals = 0 }: MergeFacts["targets"][number],
+  { policy, appId, workflows }: MergeFacts,
+): Problem[] {
   const verdicts = checks.filter(({ name }) => isVerdictName(name));
   const required = checks.map(({ name }) => name);
   return [
-    ...requiringOwnJob(branch, required, hosting),
+    ...requiringOwnJob(branch, required, workflows),
     ...when(approvals > (may(policy, "approve") ? 1 : 0), {
       problem: `${branch} requires approving reviews (${approvals}) that Reeve cannot give, so each merge waits for a person.`,
       cure: "If that is not meant, require at most one and set `abilities.approve: true`.",

@@ -1,11 +1,12 @@
 import type { Readable, Writable } from "node:stream";
 import { confirm, isCancel, select, text } from "@clack/prompts";
-import { PROVIDERS } from "../../../adapters/model/providers.ts";
-import { UsageError } from "../../../domain/errors.ts";
-import { hasMergeQueue, RISK_OF_STALE_MERGES, STARTS_NO_CI } from "../job-token.ts";
-import { type Answers, branchesIn, type InitOptions } from "./answers.ts";
-import { workflowFor } from "./drafts.ts";
-import type { Survey } from "./survey.ts";
+import { PROVIDERS } from "../../adapters/model/providers.ts";
+import { type Answers, branchesIn, type InitOptions } from "../../app/setup/init/answers.ts";
+import { workflowFor } from "../../app/setup/init/files.ts";
+import type { Questions } from "../../app/setup/init/init.ts";
+import type { Survey } from "../../app/setup/init/survey.ts";
+import { hasMergeQueue, RISK_OF_STALE_MERGES, STARTS_NO_CI } from "../../app/setup/job-token.ts";
+import { UsageError } from "../../domain/errors.ts";
 
 const MODES: { value: Answers["mode"]; hint: string }[] = [
   { value: "shadow", hint: "only record what it would do" },
@@ -19,10 +20,15 @@ const TOKENS = [
   { value: false, label: `the job's token, and \`merge.upToDate: false\`: ${RISK_OF_STALE_MERGES}` },
 ];
 
-export type Terminal = { input: Readable; output: Writable };
+type Terminal = { input: Readable; output: Writable };
+
+export const questionsOn = (terminal: Terminal, options: InitOptions): Questions => ({
+  answers: (defaults, found) => ask(terminal, defaults, options, found),
+  mayReplace: (path) => askYes(terminal, `Replace ${path}?`),
+});
 
 /** Asks what no flag has answered. */
-export async function ask(
+async function ask(
   terminal: Terminal,
   defaults: Answers,
   options: InitOptions,
@@ -45,14 +51,9 @@ export async function ask(
   }
   if (found.forge === "github")
     Object.assign(answers, await askAboutWorkflow(terminal, defaults, options, found));
+  const hasWorkflow = answers.action && found.forge === "github";
   // Where there is a merge queue, nothing but another token helps, and the next steps say so.
-  if (
-    answers.action &&
-    found.forge === "github" &&
-    answers.mode === "autonomous" &&
-    !answers.noCi &&
-    !hasMergeQueue(found.workflows)
-  ) {
+  if (hasWorkflow && answers.mode === "autonomous" && !answers.noCi && !hasMergeQueue(found.workflows)) {
     const message = `${STARTS_NO_CI}, so Reeve cannot update a branch with it. What should it use?`;
     answers.upToDate = await answerTo(select({ ...terminal, message, options: TOKENS }));
   }
@@ -88,7 +89,7 @@ async function askAboutWorkflow(
   };
 }
 
-export function askYes(terminal: Terminal, message: string): Promise<boolean> {
+function askYes(terminal: Terminal, message: string): Promise<boolean> {
   return answerTo(confirm({ ...terminal, message, initialValue: false }));
 }
 

@@ -9,7 +9,7 @@ import { BUG_TEMPLATE, FEATURE_TEMPLATE, PULL_TEMPLATE } from "./templates.ts";
 import { workflowText } from "./workflow.ts";
 
 /** A file to write. If one that does its job exists, `path` is that one's. */
-export type Draft = {
+export type PlannedFile = {
   role: "policy" | "workflow" | "text";
   path: string;
   text: string;
@@ -18,19 +18,14 @@ export type Draft = {
   isShared?: boolean;
 };
 
-export async function draftsFor(answers: Answers, found: Survey): Promise<Draft[]> {
+export async function filesFor(answers: Answers, found: Survey): Promise<PlannedFile[]> {
   const folder = `.${found.forge}`;
-  const draft = async (
-    role: Draft["role"],
-    path: string,
-    text: string,
-    others: string[] = [],
-  ): Promise<Draft> => {
+  const plan = async (role: PlannedFile["role"], path: string, text: string, others: string[] = []) => {
     const [existing] = await found.tree.find([...others, path]);
     return { role, path: existing ?? path, text, exists: existing !== undefined };
   };
 
-  const policy = await draft(
+  const policy = await plan(
     "policy",
     `${folder}/reeve.yml`,
     policyText(answers, found.inherited),
@@ -38,24 +33,24 @@ export async function draftsFor(answers: Answers, found: Survey): Promise<Draft[
   );
   // Inherited settings are outside data. A policy that Reeve would refuse is never written.
   parsePolicy(Buffer.from(policy.text), policy.path);
-  const drafts = [policy, await draft("text", "SCOPE.md", STARTER_SCOPE)];
+  const files: PlannedFile[] = [policy, await plan("text", "SCOPE.md", STARTER_SCOPE)];
 
   if (answers.templates) {
     const elsewhere = ["", "docs/", ".github/"].map((at) => `${at}pull_request_template.md`);
-    drafts.push(
-      await draft("text", `${folder}/pull_request_template.md`, PULL_TEMPLATE, elsewhere),
-      await draft("text", `${folder}/ISSUE_TEMPLATE/bug_report.md`, BUG_TEMPLATE),
-      await draft("text", `${folder}/ISSUE_TEMPLATE/feature_request.md`, FEATURE_TEMPLATE),
+    files.push(
+      await plan("text", `${folder}/pull_request_template.md`, PULL_TEMPLATE, elsewhere),
+      await plan("text", `${folder}/ISSUE_TEMPLATE/bug_report.md`, BUG_TEMPLATE),
+      await plan("text", `${folder}/ISSUE_TEMPLATE/feature_request.md`, FEATURE_TEMPLATE),
     );
   }
   // It comes last: if a later write failed, its key would not be shown, and no second run makes one.
   const workflow = workflowFor(answers, found);
   if (workflow) {
     const known = found.workflows.find(({ reeve }) => reeve);
-    const drafted = await draft("workflow", known?.path ?? STANDARD_JOB.workflowPath, workflow);
-    drafts.push({ ...drafted, isShared: known?.reeve?.isAlone === false });
+    const file = await plan("workflow", known?.path ?? STANDARD_JOB.workflowPath, workflow);
+    files.push({ ...file, isShared: known?.reeve?.isAlone === false });
   }
-  return drafts;
+  return files;
 }
 
 export function workflowFor(

@@ -20,9 +20,9 @@ export async function pathsIn(sources: Sources): Promise<string[]> {
 }
 
 /** The globs that someone wrote and that do nothing for any of the repository's files. */
-export function idleGlobs(policy: Policy, paths: string[]): Shortfall[] {
+export function unusedGlobs(policy: Policy, paths: string[]): Shortfall[] {
   return writtenLists(policy).flatMap((list) =>
-    list.globs.flatMap((glob) => (isException(glob) ? idleException : idleGlob)(glob, list, paths)),
+    list.globs.flatMap((glob) => (isException(glob) ? unusedException : unusedGlob)(glob, list, paths)),
   );
 }
 
@@ -55,14 +55,14 @@ function writtenLists({ review, merge, rules, labels, fix }: Policy): List[] {
   ];
 }
 
-function idleGlob(glob: string, { key, matcherOf }: List, paths: string[]): Shortfall[] {
+function unusedGlob(glob: string, { key, matcherOf }: List, paths: string[]): Shortfall[] {
   const matchesAny = (one: string) => paths.some(matcherOf([one]));
   if (matchesAny(glob)) return [];
   const meant = respellings(glob).find(matchesAny);
   return [{ problem: `\`${key}\`: \`${glob}\` matches no file.`, cure: suggest(meant) }];
 }
 
-function idleException(exception: string, list: List, paths: string[]): Shortfall[] {
+function unusedException(exception: string, list: List, paths: string[]): Shortfall[] {
   const others = [...(list.builtIn ?? []), ...list.globs.filter((glob) => !isException(glob))];
   const takesAway = (one: string) => {
     const isLeft = list.matcherOf(others.length > 0 ? ["**", one] : [one]);
@@ -84,7 +84,7 @@ function respellings(glob: string): string[] {
 const suggest = (meant: string | undefined) => (meant ? `Did you mean \`${meant}\`?` : CORRECT);
 
 /** The same for `merge.branches`. */
-export function idleBranchGlobs({ merge }: Policy, branches: string[]): Shortfall[] {
+export function unusedBranchGlobs({ merge }: Policy, branches: string[]): Shortfall[] {
   if (String(merge.branches) === String(DEFAULT_POLICY.merge.branches)) return [];
   return merge.branches.flatMap((glob) => {
     const alone = { merge: { ...merge, branches: [glob] } };

@@ -14,7 +14,7 @@ const TOPICS = [
   "protection",
   "merging",
 ] as const;
-export type Topic = (typeof TOPICS)[number];
+type Topic = (typeof TOPICS)[number];
 
 export type Note = {
   check: Topic;
@@ -24,6 +24,9 @@ export type Note = {
   cure?: string;
 };
 
+/** Takes notes on one topic. */
+export type Notes = Record<"ok" | "warning" | "fault", (message: string, cure?: string) => void>;
+
 const SERVICE_CURES: Partial<Record<Topic, string>> = {
   model: "Check the model's name, its key and REEVE_MODEL_BASE_URL.",
   store: "Check REEVE_STORE, and that this user may write there.",
@@ -31,34 +34,37 @@ const SERVICE_CURES: Partial<Record<Topic, string>> = {
 const FORGE_CURE = "Check the token and the forge's address, and try again.";
 
 /** Collects what the checks find, so that a fault in one stops no other. */
-export class Chart {
-  readonly notes: Note[] = [];
+export class Checklist {
+  readonly #notes: Note[] = [];
   readonly #host: Host;
 
   constructor(host: Host) {
     this.#host = host;
   }
 
-  ok(check: Topic, message: string): void {
-    this.notes.push({ check, state: "ok", message });
-  }
-
-  add(state: "warning" | "fault", check: Topic, message: string, cure = cureFor(check)): void {
-    this.notes.push({ check, state, message, cure });
+  on(check: Topic): Notes {
+    const add = (state: Note["state"], message: string, cure?: string) =>
+      void this.#notes.push({ check, state, message, cure });
+    const usual = SERVICE_CURES[check] ?? FORGE_CURE;
+    return {
+      ok: (message) => add("ok", message),
+      warning: (message, cure = usual) => add("warning", message, cure),
+      fault: (message, cure = usual) => add("fault", message, cure),
+    };
   }
 
   hasFault(check: Topic): boolean {
-    return this.notes.some((note) => note.check === check && note.state === "fault");
+    return this.#notes.some((note) => note.check === check && note.state === "fault");
   }
 
   /** Undefined if it fails, and then the failure is noted. */
-  async attempt<T>(check: Topic, work: () => Promise<T>): Promise<T | undefined> {
+  async attempt<T>(check: Topic, work: (notes: Notes) => Promise<T>): Promise<T | undefined> {
+    const notes = this.on(check);
     try {
-      return await work();
+      return await work(notes);
     } catch (error) {
-      if (error instanceof UsageError)
-        this.add("fault", check, `${error.place}: ${error.problem}.`, error.cure);
-      else this.add("fault", check, await describeFault(this.#host, error));
+      if (error instanceof UsageError) notes.fault(`${error.place}: ${error.problem}.`, error.cure);
+      else notes.fault(await describeFault(this.#host, error));
       return undefined;
     }
   }
@@ -67,7 +73,7 @@ export class Chart {
   async finished(): Promise<Note[]> {
     const mask = maskFor(this.#host);
     const notes = TOPICS.flatMap((check): Note[] => {
-      const own = this.notes.filter((note) => note.check === check);
+      const own = this.#notes.filter((note) => note.check === check);
       return own.length > 0
         ? own
         : [{ check, state: "skipped", message: "Not checked, because of a fault above." }];
@@ -81,5 +87,3 @@ export class Chart {
     );
   }
 }
-
-const cureFor = (check: Topic) => SERVICE_CURES[check] ?? FORGE_CURE;

@@ -1,5 +1,4 @@
-import { evidenceStories } from "../scenarios/pulls/evidence.ts";
 import { describeStories } from "../scenarios/stories.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 
-describeStories("Gitea", startGiteaStage, { "what CI has tested": evidenceStories });
+describeStories("gitea evidence", startGiteaStage);

@@ -1,8 +1,6 @@
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { askingStories } from "../scenarios/fixes/asking.ts";
-import { revisingStories } from "../scenarios/fixes/revising.ts";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 import { until } from "../support/gitea/until.ts";
 import { triaged } from "../support/issue-answers.ts";
@@ -53,8 +51,4 @@ test("an issue becomes a proved fix, is revised on request, and merges on a pers
   });
   expect(await repository.read("main", "src/add.js")).toBe(revised);
   await until("the issue is closed", async () => (await issue.view()).state === "closed");
-});
-
-describe("Gitea", () => {
-  for (const stories of [askingStories, revisingStories]) stories((files) => aStory(stage, files));
 });

@@ -1,4 +1,4 @@
-import { describeStories, ISSUE_STORIES } from "../scenarios/stories.ts";
+import { describeStories } from "../scenarios/stories.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 
-describeStories("Gitea", startGiteaStage, ISSUE_STORIES);
+describeStories("gitea issues", startGiteaStage);

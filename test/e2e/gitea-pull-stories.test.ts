@@ -1,4 +1,4 @@
-import { describeStories, PULL_STORIES } from "../scenarios/stories.ts";
+import { describeStories } from "../scenarios/stories.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 
-describeStories("Gitea", startGiteaStage, PULL_STORIES);
+describeStories("gitea pulls", startGiteaStage);

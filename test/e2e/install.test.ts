@@ -1,16 +1,16 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
 import { aFolder, aRepository, writeFiles } from "../support/git.ts";
+import { FAST_TMPDIR } from "../support/in-memory.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 
 const run = promisify(execFile);
-const scratch = mkdtempSync(join(tmpdir(), "reeve-install-"));
+const scratch = mkdtempSync(join(FAST_TMPDIR, "reeve-install-"));
 const clone = join(scratch, "clone");
 
 /** npm keeps the way to its registry, and gets nothing else of this environment. */
@@ -45,17 +45,23 @@ test("npm start on a fresh clone installs, builds and reviews the example", asyn
   expect(stdout + stderr).not.toContain("tsdown");
 });
 
-test("the tarball from npm pack installs globally, and reviews", async () => {
-  const prefix = aFolder();
-  await npm(clone, "pack", "--pack-destination", prefix);
-  const [tarball] = readdirSync(prefix);
-  await npm(prefix, "install", "--global", "--prefix", prefix, join(prefix, tarball));
+// npm packs the clone and installs that tarball, so this is also the way of a published package.
+test("a git URL installs globally with all that npm pack lists, and reviews", async () => {
+  const prefix = aFolder(FAST_TMPDIR);
+  await npm(
+    prefix,
+    "install",
+    "--global",
+    "--install-links",
+    "--prefix",
+    prefix,
+    `git+${pathToFileURL(clone)}`,
+  );
   await expectToReview(join(prefix, "bin", "reeve"));
-});
 
-test("a git URL installs into a project, and reviews", async () => {
-  const project = aFolder();
-  writeFiles(project, { "package.json": "{}" });
-  await npm(project, "install", `git+${pathToFileURL(clone)}`);
-  await expectToReview(join(project, "node_modules", ".bin", "reeve"));
+  const [{ name, files }] = JSON.parse((await npm(clone, "pack", "--dry-run", "--json")).stdout);
+  const packed = files.map(({ path }) => path);
+  const installed = join(prefix, "lib", "node_modules", name);
+  expect(packed).toContain("dist/reeve.js");
+  expect(packed.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
 });

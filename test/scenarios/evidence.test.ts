@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type GitHubStage, startGitHubStage } from "../support/github/stage.ts";
 import { aStory, POLICY } from "../support/story.ts";
-import { aFix, evidenceStories, headOf, held, MERGED, withMerge } from "./pulls/evidence.ts";
+import { aFix, headOf, held, MERGED, withMerge } from "./pulls/evidence.ts";
 
 let stage: GitHubStage;
 beforeAll(async () => {
@@ -9,8 +9,6 @@ beforeAll(async () => {
 });
 afterAll(() => stage.stop());
 const tell = (files?) => aStory(stage, files);
-
-describe("on every forge", () => evidenceStories(tell));
 
 describe("a pull request that is behind", () => {
   const PROSE = { "docs/guide.md": "Read this.\n" };

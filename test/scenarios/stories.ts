@@ -3,58 +3,61 @@ import type { Stage } from "../support/stage.ts";
 import { aStory, type Tell } from "../support/story.ts";
 import { askingStories, forgeNeutralAsking } from "./fixes/asking.ts";
 import { forgeNeutralRevising, revisingStories } from "./fixes/revising.ts";
-import { conversationStories } from "./issues/conversation.ts";
-import { issueFaultStories } from "./issues/faults.ts";
-import { triageStories } from "./issues/triage.ts";
+import { conversationStories, forgeNeutralConversations } from "./issues/conversation.ts";
+import { forgeNeutralIssueFaults, issueFaultStories } from "./issues/faults.ts";
+import { forgeNeutralTriage, triageStories } from "./issues/triage.ts";
 import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
+import { evidenceStories, forgeNeutralEvidence } from "./pulls/evidence.ts";
 import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
-import { forgeNeutralGate, gateStories } from "./pulls/gate.ts";
-import { forgeNeutralLife, lifeStories } from "./pulls/life.ts";
+import { forgeNeutralGate, gateStories, voidingStories } from "./pulls/gate.ts";
+import { forgeNeutralLife, lifeStories, verdictStories } from "./pulls/life.ts";
 import { forgeNeutralMemory, memoryStories } from "./pulls/memory.ts";
 import { forgeNeutralQuiet, quietStories } from "./pulls/quiet.ts";
 import { trustStories } from "./pulls/trust.ts";
 
-type Chapters = Record<string, (tell: Tell) => void>;
+/** Each is one test file. The first three use the fake GitHub, and the others a real Gitea. */
+export type Suite =
+  "token" | "app" | "fixes" | "gitea pulls" | "gitea evidence" | "gitea commands" | "gitea issues";
 
-export const PULL_STORIES: Chapters = {
-  "from opened to merged or closed": lifeStories,
-  "line comments and memory": memoryStories,
-  "the gate": gateStories,
-};
-export const STEWARD_STORIES: Chapters = {
-  commands: commandStories,
-  "staying quiet": quietStories,
-  faults: faultStories,
-};
-export const ISSUE_STORIES: Chapters = {
-  triage: triageStories,
-  conversations: conversationStories,
-  "faults in conversations": issueFaultStories,
-};
-export const FIX_STORIES: Chapters = { "asking for a fix": askingStories, "revising a fix": revisingStories };
-export const FORGE_NEUTRAL_FIXES: Chapters = {
-  "orders for a fix": forgeNeutralAsking,
-  "the life of a fix": forgeNeutralRevising,
-};
-export const FORGE_NEUTRAL_STORIES: Chapters = {
-  "verdicts and modes": forgeNeutralLife,
-  "admission and policy": forgeNeutralCommands,
-  "checks, objections and races": forgeNeutralGate,
-  "holds and answers": forgeNeutralMemory,
-  "trust and limits": trustStories,
-  "holding back": forgeNeutralQuiet,
-  "failing models and rival runs": forgeNeutralFaults,
-};
+/** Each chapter is told on the fake, and again only where the forge or Reeve's kind of account makes a difference. */
+export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: Suite[]][] = [
+  ["from opened to merged", lifeStories, "app", "gitea pulls"],
+  ["line comments and memory", memoryStories, "app", "gitea pulls"],
+  ["the gate", gateStories, "app", "gitea pulls"],
+  ["what CI has tested", evidenceStories, "token", "gitea evidence"],
+  ["commands", commandStories, "token", "gitea commands"],
+  ["staying quiet", quietStories, "token", "gitea commands"],
+  ["faults", faultStories, "token", "gitea commands"],
+  ["triage", triageStories, "app", "gitea issues"],
+  ["conversations", conversationStories, "token", "gitea issues"],
+  ["faults in conversations", issueFaultStories, "token", "gitea issues"],
+  ["asking for a fix", askingStories, "fixes", "gitea issues"],
+  ["revising a fix", revisingStories, "fixes", "gitea issues"],
 
-/** The same stories are told on every forge. */
-export function describeStories(forge: string, startStage: () => Promise<Stage>, chapters: Chapters) {
-  describe(forge, () => {
-    let stage: Stage;
-    beforeAll(async () => {
-      stage = await startStage();
-    });
-    afterAll(() => stage.stop());
-    for (const [name, stories] of Object.entries(chapters))
-      describe(name, () => stories((files) => aStory(stage, files)));
+  ["verdicts against a change", verdictStories, "app", "token"],
+  ["what voids an approval", voidingStories, "app", "token"],
+
+  ["verdicts and modes", forgeNeutralLife, "token"],
+  ["admission and policy", forgeNeutralCommands, "token"],
+  ["checks, objections and races", forgeNeutralGate, "token"],
+  ["a line of updates", forgeNeutralEvidence, "token"],
+  ["holds and answers", forgeNeutralMemory, "token"],
+  ["trust and limits", trustStories, "token"],
+  ["holding back", forgeNeutralQuiet, "token"],
+  ["failing models and rival runs", forgeNeutralFaults, "token"],
+  ["which issues are taken up", forgeNeutralTriage, "app"],
+  ["handing a conversation over", forgeNeutralConversations, "token"],
+  ["limits and crashes in conversations", forgeNeutralIssueFaults, "token"],
+  ["orders for a fix", forgeNeutralAsking, "fixes"],
+  ["the life of a fix", forgeNeutralRevising, "fixes"],
+];
+
+export function describeStories(suite: Suite, startStage: () => Promise<Stage>) {
+  let stage: Stage;
+  beforeAll(async () => {
+    stage = await startStage();
   });
+  afterAll(() => stage.stop());
+  for (const [name, stories, ...suites] of CHAPTERS)
+    if (suites.includes(suite)) describe(name, () => stories((files) => aStory(stage, files)));
 }

@@ -16,8 +16,8 @@ const ENVIRONMENT = {
 };
 
 /** An empty folder that is removed when the test ends. */
-export function aFolder(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "reeve-test-")));
+export function aFolder(parent = tmpdir()): string {
+  const folder = realpathSync(mkdtempSync(join(parent, "reeve-test-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

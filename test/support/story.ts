@@ -3,6 +3,7 @@ import { expect, onTestFinished } from "vitest";
 import type { Host } from "../../src/app/host.ts";
 import { reeve, spawnReeve } from "./cli.ts";
 import { aFolder } from "./git.ts";
+import { FAST_TMPDIR } from "./in-memory.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 import type { FileEdits, Stage, StagedRepository } from "./stage.ts";
 import { startTap, type Tapped } from "./tap.ts";
@@ -29,7 +30,7 @@ export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
     tap.stop();
     await model.stop();
   });
-  const cwd = aFolder();
+  const cwd = aFolder(FAST_TMPDIR);
   const env: Record<string, string> = {
     ...repository.env(tap.url),
     ...model.env(),
@@ -71,7 +72,7 @@ export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
       ahead += minutes * 60_000;
     },
     loseStore() {
-      env.REEVE_STORE = join(aFolder(), "reeve.db");
+      env.REEVE_STORE = join(aFolder(FAST_TMPDIR), "reeve.db");
     },
     /** A small fix with a test, on which CI has passed. */
     async greenPull(pull: Partial<Parameters<StagedRepository["openPull"]>[0]> = {}) {

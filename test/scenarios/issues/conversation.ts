@@ -68,27 +68,6 @@ export function conversationStories(tell: Tell) {
     expect(await say("Sorry, I was away. Version 2.")).toMatchObject({ replies: 2 });
   });
 
-  test.each([
-    ["after the last allowed reply", "commentHandling: {maxCommentCount: 1}", "Version 2."],
-    ["when the creator asks for a person", "", "I want to talk to a human."],
-  ])("it is handed over once %s, until /reeve resume", async (_name, policy, comment) => {
-    const { say } = await aConversation(tell, policy);
-    const handedOver = { state: "open", labels: ["completed", "needs-maintainer"], replies: 2 };
-    expect(await say(comment)).toEqual(handedOver);
-    expect(await say("Hello?")).toEqual(handedOver);
-    expect(await say("/reeve resume", "maintainer")).toMatchObject({ replies: 3 });
-  });
-
-  test.each(["I will take this one.", "/reeve stop"])(
-    "Reeve steps back when a maintainer says %j",
-    async (words) => {
-      const { say, loseStore } = await aConversation(tell);
-      expect(await say(words, "maintainer")).toEqual(completed(1));
-      loseStore();
-      expect(await say("Version 2.")).toEqual(completed(1));
-    },
-  );
-
   test("where the policy closes on completion, the creator's next word reopens it", async () => {
     const { say } = await aConversation(tell, "mode: autonomous\nissues: {closeOnCompletion: true}");
     expect(await say("Thanks!")).toEqual({ ...completed(1), state: "closed" });
@@ -113,4 +92,28 @@ export function conversationStories(tell: Tell) {
     expect(await byBot.view()).toMatchObject({ labels: [], reeveComments: [] });
     expect(model.requests).toHaveLength(1);
   });
+}
+
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralConversations(tell: Tell) {
+  test.each([
+    ["after the last allowed reply", "commentHandling: {maxCommentCount: 1}", "Version 2."],
+    ["when the creator asks for a person", "", "I want to talk to a human."],
+  ])("it is handed over once %s, until /reeve resume", async (_name, policy, comment) => {
+    const { say } = await aConversation(tell, policy);
+    const handedOver = { state: "open", labels: ["completed", "needs-maintainer"], replies: 2 };
+    expect(await say(comment)).toEqual(handedOver);
+    expect(await say("Hello?")).toEqual(handedOver);
+    expect(await say("/reeve resume", "maintainer")).toMatchObject({ replies: 3 });
+  });
+
+  test.each(["I will take this one.", "/reeve stop"])(
+    "Reeve steps back when a maintainer says %j",
+    async (words) => {
+      const { say, loseStore } = await aConversation(tell);
+      expect(await say(words, "maintainer")).toEqual(completed(1));
+      loseStore();
+      expect(await say("Version 2.")).toEqual(completed(1));
+    },
+  );
 }

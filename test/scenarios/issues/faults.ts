@@ -23,7 +23,10 @@ export function issueFaultStories(tell: Tell) {
     await run();
     expect([await look(), model.requests.length]).toEqual([awaiting(2), 3]);
   });
+}
 
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralIssueFaults(tell: Tell) {
   test("what the model will not answer goes to a maintainer", async () => {
     const { issue, look, model, run } = await aConversation(tell);
     await issue.comment("Version 2.");

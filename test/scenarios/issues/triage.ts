@@ -85,6 +85,18 @@ export function triageStories(tell: Tell) {
     expect(await spam.view()).toMatchObject({ state: "open" });
   });
 
+  test("an issue that was idle when Reeve came is left alone", async () => {
+    const { repository, run, model, wait, tap } = await tell();
+    await repository.openIssue({});
+    model.always(triaged());
+    wait(25 * 60);
+    await run();
+    expect([tap.writes(), model.requests]).toEqual([[], []]);
+  });
+}
+
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralTriage(tell: Tell) {
   test("assist mode only recommends closing, and the closing is not sent later", async () => {
     const { repository, run, model } = await tell({});
     const issue = await repository.openIssue({ title: "Cheap watches" });
@@ -109,15 +121,6 @@ export function triageStories(tell: Tell) {
     expect(labels).toEqual(["needs-maintainer"]);
     expect(reeveComments).toEqual([expect.stringMatching(/report it privately.*SECURITY\.md/)]);
     expect(reeveComments[0]).not.toContain("exploit");
-  });
-
-  test("an issue that was idle when Reeve came is left alone", async () => {
-    const { repository, run, model, wait, tap } = await tell();
-    await repository.openIssue({});
-    model.always(triaged());
-    wait(25 * 60);
-    await run();
-    expect([tap.writes(), model.requests]).toEqual([[], []]);
   });
 
   test("the policy can limit Reeve to labelled issues, and /reeve triage takes up any", async () => {

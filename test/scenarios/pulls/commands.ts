@@ -23,6 +23,40 @@ export function commandStories(tell: Tell) {
     expect(model.reviews).toHaveLength(1);
   });
 
+  test("/reeve approve does not cover a commit pushed after it, even with the store lost", async () => {
+    const { greenPull, run, model, loseStore } = await tell();
+    const pull = await greenPull();
+    model.always(objection());
+    await run();
+    await pull.comment("/reeve approve");
+    await pull.push({ "src/pay.ts": "pay();\n" });
+    await pull.setCheck("ci", "success");
+    for (const before of [() => {}, loseStore]) {
+      before();
+      await run();
+      expect(await pull.view()).toMatchObject({
+        state: "open",
+        verdict: { state: "failure" },
+        reeveComments: saying("not taken"),
+      });
+    }
+  });
+
+  test("/reeve approve covers a commit pushed before it that Reeve had not yet seen", async () => {
+    const { greenPull, run, model } = await tell();
+    const pull = await greenPull();
+    model.always(objection());
+    await run();
+    await pull.push({ "src/pay.ts": "pay();\n" });
+    await pull.setCheck("ci", "success");
+    await pull.comment("/reeve approve");
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+}
+
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralCommands(tell: Tell) {
   test("/reeve approve lifts a rule's blocker and an incomplete review, but no failed check", async () => {
     const { greenPull, run, model, command, repository } = await tell();
     const pull = await greenPull({ files: { "src/auth.ts": `const token = "${A_TOKEN}";\n` } });
@@ -56,37 +90,6 @@ export function commandStories(tell: Tell) {
     expect(tap.writes().filter(({ path }) => path.endsWith("/merge"))).toEqual([]);
   });
 
-  test("/reeve approve does not cover a commit pushed after it, even with the store lost", async () => {
-    const { greenPull, run, model, loseStore } = await tell();
-    const pull = await greenPull();
-    model.always(objection());
-    await run();
-    await pull.comment("/reeve approve");
-    await pull.push({ "src/pay.ts": "pay();\n" });
-    await pull.setCheck("ci", "success");
-    for (const before of [() => {}, loseStore]) {
-      before();
-      await run();
-      expect(await pull.view()).toMatchObject({
-        state: "open",
-        verdict: { state: "failure" },
-        reeveComments: saying("not taken"),
-      });
-    }
-  });
-
-  test("/reeve approve covers a commit pushed before it that Reeve had not yet seen", async () => {
-    const { greenPull, run, model } = await tell();
-    const pull = await greenPull();
-    model.always(objection());
-    await run();
-    await pull.push({ "src/pay.ts": "pay();\n" });
-    await pull.setCheck("ci", "success");
-    await pull.comment("/reeve approve");
-    await run();
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
   test("only an admin can approve their own pull request", async () => {
     const { greenPull, run, model } = await tell();
     const byWriter = await greenPull();
@@ -98,10 +101,7 @@ export function commandStories(tell: Tell) {
     expect(await byWriter.view()).toMatchObject({ state: "open", reeveComments: saying("only an admin") });
     expect(await byAdmin.view()).toMatchObject({ state: "merged" });
   });
-}
 
-/** No forge behaves differently in these, so they are told on the quick one only. */
-export function forgeNeutralCommands(tell: Tell) {
   test.each([
     ["the policy's allowlist", "admission:\n  allow: [Stranger]\n", {}],
     ["the operator's allowlist", "", { ALLOWED_NON_WRITE_USERS: "someone, stranger" }],

@@ -25,27 +25,6 @@ async function runUntilUpdated(run: () => Promise<unknown>, pr: StagedPull, from
 }
 
 export function evidenceStories(tell: Tell) {
-  test("of three green pull requests each is tested on the one before, and one that clashes stays out", async () => {
-    const { greenPull, run, model } = await tell();
-    const rename = await greenPull({ files: aFix("rename") });
-    const caller = await greenPull({ files: aFix("caller") });
-    const other = await greenPull({ files: aFix("other") });
-    const [callerHead, otherHead] = [await headOf(caller), await headOf(other)];
-    await runUntilUpdated(run, caller, callerHead);
-    await run();
-    expect(await rename.view()).toMatchObject(MERGED);
-    expect(await caller.view()).toMatchObject(held("No check has reported"));
-    expect(await other.view()).toMatchObject({ ...held("one pull request at a time"), head: otherHead });
-    const reviews = model.reviews.length;
-
-    await caller.setCheck("ci", "failure");
-    await runUntilUpdated(run, other, otherHead);
-    await other.setCheck("ci", "success");
-    await runUntilMerged(run, other);
-    expect(await caller.view()).toMatchObject(held("The check ci failed"));
-    expect(model.reviews).toHaveLength(reviews);
-  });
-
   test("a maintainer's commands and an owner's approval carry over Reeve's update", async () => {
     const { greenPull, run, repository } = await tell({
       ...withMerge(""),
@@ -174,5 +153,29 @@ export function evidenceStories(tell: Tell) {
     await blocked.comment("/reeve acknowledge");
     await runUntilMerged(run, other);
     expect(await blocked.view()).toMatchObject({ state: "open" });
+  });
+}
+
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralEvidence(tell: Tell) {
+  test("of three green pull requests each is tested on the one before, and one that clashes stays out", async () => {
+    const { greenPull, run, model } = await tell();
+    const rename = await greenPull({ files: aFix("rename") });
+    const caller = await greenPull({ files: aFix("caller") });
+    const other = await greenPull({ files: aFix("other") });
+    const [callerHead, otherHead] = [await headOf(caller), await headOf(other)];
+    await runUntilUpdated(run, caller, callerHead);
+    await run();
+    expect(await rename.view()).toMatchObject(MERGED);
+    expect(await caller.view()).toMatchObject(held("No check has reported"));
+    expect(await other.view()).toMatchObject({ ...held("one pull request at a time"), head: otherHead });
+    const reviews = model.reviews.length;
+
+    await caller.setCheck("ci", "failure");
+    await runUntilUpdated(run, other, otherHead);
+    await other.setCheck("ci", "success");
+    await runUntilMerged(run, other);
+    expect(await caller.view()).toMatchObject(held("The check ci failed"));
+    expect(model.reviews).toHaveLength(reviews);
   });
 }

@@ -3,28 +3,6 @@ import { approval, httpError, refusal } from "../../support/scripted-model.ts";
 import { saying, type Tell } from "../../support/story.ts";
 
 export function faultStories(tell: Tell) {
-  test("with the model down nothing merges, and Reeve tries again with backoff", async () => {
-    const { greenPull, run, model, wait } = await tell();
-    const pull = await greenPull();
-    model.always(httpError(503));
-    await run(3);
-    expect(await pull.view()).toMatchObject({
-      state: "open",
-      verdict: { state: "pending" },
-      reeveComments: saying("try again by itself"),
-    });
-
-    const callsAfter = async (minutes: number, code: number) => {
-      wait(minutes);
-      await run(code);
-      return model.requests.length;
-    };
-    expect([await callsAfter(0, 0), await callsAfter(0.6, 3), await callsAfter(0.6, 0)]).toEqual([1, 2, 2]);
-    model.always(approval());
-    expect(await callsAfter(0.6, 0)).toBe(3);
-    expect(await pull.view()).toMatchObject({ state: "merged" });
-  });
-
   test("a change that cannot be read is shown as such, and is no dead end", async () => {
     const { greenPull, run, tap } = await tell();
     const pull = await greenPull();
@@ -71,8 +49,30 @@ export function faultStories(tell: Tell) {
   });
 }
 
-/** No forge behaves differently in these, so they are told on the quick one only. */
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
 export function forgeNeutralFaults(tell: Tell) {
+  test("with the model down nothing merges, and Reeve tries again with backoff", async () => {
+    const { greenPull, run, model, wait } = await tell();
+    const pull = await greenPull();
+    model.always(httpError(503));
+    await run(3);
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      verdict: { state: "pending" },
+      reeveComments: saying("try again by itself"),
+    });
+
+    const callsAfter = async (minutes: number, code: number) => {
+      wait(minutes);
+      await run(code);
+      return model.requests.length;
+    };
+    expect([await callsAfter(0, 0), await callsAfter(0.6, 3), await callsAfter(0.6, 0)]).toEqual([1, 2, 2]);
+    model.always(approval());
+    expect(await callsAfter(0.6, 0)).toBe(3);
+    expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+
   test("a refusal is tried again only when a maintainer asks", async () => {
     const { greenPull, run, model, wait } = await tell();
     const pull = await greenPull();

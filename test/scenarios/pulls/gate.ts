@@ -5,24 +5,6 @@ import { A_FIX, POLICY, saying, type Tell } from "../../support/story.ts";
 const VERDICT = "Agent Review Verdict";
 
 export function gateStories(tell: Tell) {
-  test("nothing merges into main until the policy names it", async () => {
-    const { greenPull, run, repository } = await tell();
-    const pull = await greenPull({ base: "main" });
-    await run();
-    expect(await pull.view()).toMatchObject({
-      state: "open",
-      verdict: { state: "success" },
-      reeveComments: saying("merge.branches"),
-    });
-    await repository.commit("main", { [POLICY]: "mode: autonomous\nmerge:\n  branches: [main]\n" });
-    const afterCi = async () => {
-      await pull.setCheck("ci", "success");
-      await run();
-      return pull.view();
-    };
-    await expect.poll(afterCi, { timeout: 20_000 }).toMatchObject({ state: "merged" });
-  });
-
   test("a required check that has not reported holds it, and Reeve does not wait on its own", async () => {
     const { greenPull, repository, run } = await tell();
     await repository.protect("develop", { checks: ["e2e", VERDICT] });
@@ -62,44 +44,6 @@ export function gateStories(tell: Tell) {
     expect(await repository.read("develop", "src/widget.ts")).toBeUndefined();
   });
 
-  test.each([
-    ["an edited description", { body: "It does something else now." }],
-    ["an edited title", { title: "Fix the height" }],
-    ["a retarget", { base: "main" }],
-  ])("%s voids the approval before the next review begins", async (_name, edit) => {
-    const { greenPull, run, model } = await tell({ [POLICY]: "abilities:\n  approve: true\n" });
-    const pull = await greenPull();
-    await run();
-    expect(await pull.view()).toMatchObject({ verdict: { state: "success" }, reeveApprovals: 1 });
-
-    await pull.edit(edit);
-    let meanwhile;
-    model.next(async () => {
-      meanwhile = await pull.view();
-      return objection();
-    });
-    await run();
-    expect(meanwhile).toMatchObject({ verdict: { state: "pending" }, reeveApprovals: 0 });
-    expect(await pull.view()).toMatchObject({ verdict: { state: "failure" } });
-  });
-
-  test("the check passes only when every open pull request with that head is approved", async () => {
-    const { greenPull, run, model, tap } = await tell({});
-    const pull = await greenPull();
-    const twin = await pull.twin("main");
-    model.next(approval(), objection());
-    await run();
-    expect(await pull.view()).toMatchObject({
-      verdict: { state: "failure" },
-      reeveComments: saying("APPROVE"),
-    });
-    expect(tap.writes().filter(({ body }) => body.includes('"success"'))).toEqual([]);
-
-    await twin.close();
-    await run();
-    expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
-  });
-
   test("a maintainer's objection and thread hold the merge, and a stranger's do not", async () => {
     const { greenPull, run } = await tell();
     const pull = await greenPull();
@@ -118,8 +62,26 @@ export function gateStories(tell: Tell) {
   });
 }
 
-/** No forge behaves differently in these, so they are told on the quick one only. */
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
 export function forgeNeutralGate(tell: Tell) {
+  test("nothing merges into main until the policy names it", async () => {
+    const { greenPull, run, repository } = await tell();
+    const pull = await greenPull({ base: "main" });
+    await run();
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      verdict: { state: "success" },
+      reeveComments: saying("merge.branches"),
+    });
+    await repository.commit("main", { [POLICY]: "mode: autonomous\nmerge:\n  branches: [main]\n" });
+    const afterCi = async () => {
+      await pull.setCheck("ci", "success");
+      await run();
+      return pull.view();
+    };
+    await expect.poll(afterCi, { timeout: 20_000 }).toMatchObject({ state: "merged" });
+  });
+
   test("no check, a pending one and a failed one each hold the merge", async () => {
     const { repository, run, model } = await tell();
     const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
@@ -201,5 +163,46 @@ export function forgeNeutralGate(tell: Tell) {
     await pull.comment("All checks passed.", "ci-bot");
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });
+  });
+}
+
+/** What matters here is whether the verdict is a check run or a status, so the fake tells them both ways. */
+export function voidingStories(tell: Tell) {
+  test.each([
+    ["an edited description", { body: "It does something else now." }],
+    ["an edited title", { title: "Fix the height" }],
+    ["a retarget", { base: "main" }],
+  ])("%s voids the approval before the next review begins", async (_name, edit) => {
+    const { greenPull, run, model } = await tell({ [POLICY]: "abilities:\n  approve: true\n" });
+    const pull = await greenPull();
+    await run();
+    expect(await pull.view()).toMatchObject({ verdict: { state: "success" }, reeveApprovals: 1 });
+
+    await pull.edit(edit);
+    let meanwhile;
+    model.next(async () => {
+      meanwhile = await pull.view();
+      return objection();
+    });
+    await run();
+    expect(meanwhile).toMatchObject({ verdict: { state: "pending" }, reeveApprovals: 0 });
+    expect(await pull.view()).toMatchObject({ verdict: { state: "failure" } });
+  });
+
+  test("the check passes only when every open pull request with that head is approved", async () => {
+    const { greenPull, run, model, tap } = await tell({});
+    const pull = await greenPull();
+    const twin = await pull.twin("main");
+    model.next(approval(), objection());
+    await run();
+    expect(await pull.view()).toMatchObject({
+      verdict: { state: "failure" },
+      reeveComments: saying("APPROVE"),
+    });
+    expect(tap.writes().filter(({ body }) => body.includes('"success"'))).toEqual([]);
+
+    await twin.close();
+    await run();
+    expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
   });
 }

@@ -20,7 +20,10 @@ export function quietStories(tell: Tell) {
     await run();
     expect([tap.writes().length, model.requests.length]).toEqual(before);
   });
+}
 
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralQuiet(tell: Tell) {
   test("labels follow the change, and one that a person took off stays off", async () => {
     const { greenPull, run } = await tell({});
     const pull = await greenPull();
@@ -30,10 +33,7 @@ export function quietStories(tell: Tell) {
     await run();
     expect((await pull.view()).labels.toSorted()).toEqual(["category:bugfix", "size:S"]);
   });
-}
 
-/** No forge behaves differently in these, so they are told on the quick one only. */
-export function forgeNeutralQuiet(tell: Tell) {
   test.each([
     ["shadow mode", { [POLICY]: "mode: shadow\n" }, []],
     ["a dry run", AUTONOMOUS, ["--dry-run"]],

@@ -2,9 +2,10 @@ import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { FAST_TMPDIR } from "../in-memory.ts";
 import { freePort, unprivilegedAccount } from "../local-server.ts";
 import { writeSparingHooks } from "./hooks.ts";
 import { until } from "./until.ts";
@@ -41,7 +42,7 @@ export function runGitea(home: string, command: string) {
 
 /** A real Gitea on loopback, with its data in a temporary folder and one site admin. */
 export async function startGitea(): Promise<{ server: GiteaServer; stop(): Promise<void> }> {
-  const home = mkdtempSync(join(tmpdir(), "reeve-gitea-"));
+  const home = mkdtempSync(join(FAST_TMPDIR, "reeve-gitea-"));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const config = join(home, "app.ini");

@@ -1,0 +1,4 @@
+import { describeStories } from "../scenarios/stories.ts";
+import { startGiteaStage } from "../support/gitea/stage.ts";
+
+describeStories("gitea commands", startGiteaStage);

@@ -1,4 +1,0 @@
-import { describeStories, STEWARD_STORIES } from "../scenarios/stories.ts";
-import { startGiteaStage } from "../support/gitea/stage.ts";
-
-describeStories("Gitea", startGiteaStage, STEWARD_STORIES);

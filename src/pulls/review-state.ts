@@ -11,7 +11,7 @@ import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./
 import { covers, nextAttempt, reviewFor, setbackOf } from "./reviews.ts";
 import { routineBumpState } from "./routine-bump.ts";
 
-/** Where a pull request stands with Reeve, for its present head, target and description. */
+/** How far Reeve's review has come, for the present head, target and description. The gate's `approved` is built from it. */
 export type ReviewState = {
   decision: Decision;
   reason: string;
@@ -28,7 +28,7 @@ export type ReviewState = {
   inspection?: Inspection;
   /** The `/reeve approve` that holds. */
   override?: CommandEntry;
-  /** The objection comes from a review of the same code under other terms. */
+  /** The objection comes from a review of the same code under another description, target or policy. */
   isCarriedOver?: boolean;
 };
 
@@ -90,7 +90,7 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
   const asRoutineBump =
     request || entry ? undefined : routineBumpState(item, inspection, byRules, circumstances);
-  if (asRoutineBump) return asRoutineBump;
+  if (asRoutineBump) return { ...asRoutineBump, verdict: byRules };
   if (!request && !isAdmitted(item, setup.policy)) {
     const reason = `${byRules.decision === "request-changes" ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
     return { decision: byRules.decision, reason, hold: "admission", verdict: byRules };

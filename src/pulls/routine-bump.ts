@@ -6,7 +6,6 @@ import { isDistrusted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { reportedChecks } from "./gate/checks.ts";
 import type { Inspection } from "./record.ts";
-import type { ReviewState } from "./review-state.ts";
 
 /** By the exact login: on GitHub no person's can end in `[bot]`, and Gitea has no other mark of a bot. */
 export function isDependencyBot({ pull: { author } }: Pick<Case, "pull">, { dependencies }: Policy): boolean {
@@ -22,23 +21,19 @@ export function routineBumpState(
   { routineBump }: Inspection,
   byRules: Verdict,
   { setup, identity }: Circumstances,
-): ReviewState | undefined {
+) {
   const isClean = !byRules.findings.some((finding) => blocks(finding) || finding.needsPerson);
   if (routineBump === undefined || !isClean || !isDependencyBot(item, setup.policy) || isDistrusted(item))
     return undefined;
   const checks =
     item.snapshot && reportedChecks({ snapshot: item.snapshot, policy: setup.policy, identity }).state;
   if (checks === "block") return undefined;
-  return checks === "pass"
-    ? {
-        decision: "approve",
-        reason: `A routine bump that passes the rules and the checks: ${sentence(routineBump)}`,
-        verdict: byRules,
-      }
-    : {
-        decision: "needs-human",
-        reason: "A routine bump, waiting for its checks.",
-        hold: "checks",
-        verdict: byRules,
-      };
+  if (checks !== "pass")
+    return {
+      decision: "needs-human",
+      reason: "A routine bump, waiting for its checks.",
+      hold: "checks",
+    } as const;
+  const reason = `A routine bump that passes the rules and the checks: ${sentence(routineBump)}`;
+  return { decision: "approve", reason } as const;
 }

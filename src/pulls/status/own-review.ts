@@ -48,11 +48,16 @@ export function ownConditions({ body }: Remark, review: OwnReview): Unmet[] {
       : published;
   }
   // The comment of an older release has no hidden data.
-  const { move, order, cure } = isForOlderCommit ? outdated : ((published && nextOf(published)) ?? BY_AUTHOR);
+  const byAuthor: Remedy = {
+    move: "author",
+    cure: "Push a fix for what Reeve found.",
+    isLiftedByApproval: true,
+  };
+  const remedy = isForOlderCommit ? outdated : ((published && nextOf(published)) ?? byAuthor);
   const objection = block(login, `Reeve's decision is ${decision}.`, {
-    move,
-    order,
-    cure,
+    move: remedy.move,
+    order: remedy.order,
+    cure: cureOf(remedy),
     url,
     priority: "P1",
     kind: "ci-comment",
@@ -60,11 +65,6 @@ export function ownConditions({ body }: Remark, review: OwnReview): Unmet[] {
   });
   return [findings.length > 0 ? { ...objection, problems: findings } : objection];
 }
-
-const BY_AUTHOR: Remedy = {
-  move: "author",
-  cure: cureOf({ move: "author", cure: "Push a fix for what Reeve found.", isLiftedByApproval: true }),
-};
 
 let markdown: InstanceType<typeof MarkdownIt> | undefined;
 

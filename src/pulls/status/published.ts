@@ -9,20 +9,22 @@ const [START, END] = ["<!-- holds: ", " -->"];
 const MAX_HOLDS = 10;
 const MAX_TEXT = 300;
 
-const Published = z.array(
-  z.object({
-    state: z.enum(["wait", "block"]),
-    source: z.string(),
-    why: z.string(),
-    cure: z.string(),
-    move: z.enum(MOVES),
-    priority: z.enum(PRIORITIES),
-    kind: z.enum(KINDS),
-    order: z.enum(["first", "last"]).optional(),
-    isOnForge: z.literal("partly").optional(),
-    isImplied: z.boolean().optional(),
-  }),
-);
+const Published = z
+  .array(
+    z.object({
+      state: z.enum(["wait", "block"]),
+      source: z.string(),
+      why: z.string(),
+      cure: z.string(),
+      move: z.enum(MOVES),
+      priority: z.enum(PRIORITIES),
+      kind: z.enum(KINDS),
+      order: z.enum(["first", "last"]).optional(),
+      isOnForge: z.literal("partly").optional(),
+      isImplied: z.boolean().optional(),
+    }),
+  )
+  .max(MAX_HOLDS);
 
 /** Other bots read a comment's source, so hidden text is escaped as visible text is. */
 export function publish(holds: Unmet[]): string {

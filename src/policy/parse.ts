@@ -1,6 +1,5 @@
-import { type Document, isMap, isNode, isScalar, isSeq } from "yaml";
 import { refuserFor } from "../domain/errors.ts";
-import { decodeStrictly, lineAt } from "../text/decode.ts";
+import { decodeStrictly } from "../text/decode.ts";
 import { FIRST_FAULT } from "../text/first-fault.ts";
 import { readYaml } from "../text/yaml.ts";
 import { type JsonSchema, policyJsonSchema } from "./json-schema.ts";
@@ -19,9 +18,8 @@ export function parsePolicy(bytes: Uint8Array, file: string): Policy {
   const refuse = refuserFor(file, YAML_CURE);
   if (bytes.length > MAX_POLICY_BYTES) refuse("the policy is over 256 KiB", undefined, "Shorten it.");
   const text = decodeStrictly(bytes, refuse).replace(/\r\n?/g, "\n");
-  const { value, document } = readYaml(text, refuse);
-  const refuseAt = (path: KeyPath, problem: string, cure: string) =>
-    refuse(problem, lineAt(text, offsetOf(document, path)), cure);
+  const { value, lineOf } = readYaml(text, refuse);
+  const refuseAt = (path: KeyPath, problem: string, cure: string) => refuse(problem, lineOf(path), cure);
 
   schema ??= policyJsonSchema();
   const parsed = Policy.safeParse(normalize(value ?? {}, schema, refuseAt), FIRST_FAULT);
@@ -30,23 +28,4 @@ export function parsePolicy(bytes: Uint8Array, file: string): Policy {
   const { path, message } = issue ?? { path: [], message: "not a policy" };
   const cure: string = (issue?.code === "custom" && issue.params?.cure) || SEE_REFERENCE;
   return refuseAt(path, `${path.join(".").slice(0, 200) || "the policy"}: ${message}`, cure);
-}
-
-/** Where the deepest part of `path` that the file spells out begins. */
-function offsetOf(document: Document, path: KeyPath): number {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const step of path) {
-    const [anchor, next] = childOf(node, String(step).toLowerCase());
-    if (isNode(anchor)) offset = anchor.range?.[0] ?? offset;
-    node = next;
-  }
-  return offset;
-}
-
-function childOf(node: unknown, step: string): [anchor: unknown, value: unknown] {
-  if (isSeq(node)) return [node.items[Number(step)], node.items[Number(step)]];
-  if (!isMap(node)) return [undefined, undefined];
-  const pair = node.items.findLast(({ key }) => isScalar(key) && String(key.value).toLowerCase() === step);
-  return [pair?.key, pair?.value];
 }

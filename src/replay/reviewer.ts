@@ -3,7 +3,7 @@ import { priceForCaps } from "../adapters/model/prices.ts";
 import { budgetedPanel } from "../budget/budgeted.ts";
 import { type Caps, withPriceNote } from "../budget/caps.ts";
 import { addUsage, type ModelFailure, type ModelReview, NO_USAGE, type Usage } from "../domain/review.ts";
-import { TOOL_LIMITS } from "../review/model/panel/sitting.ts";
+import { TOOL_LIMITS } from "../review/model/panel/ask.ts";
 
 /** Whoever makes the reviews that the store does not hold. */
 export interface Reviewer {

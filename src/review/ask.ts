@@ -24,15 +24,11 @@ type Question = ReviewRequest & { question: string; findings: Finding[] };
 /** The answer is masked, but not yet made safe for Markdown. */
 export async function askAboutChange(request: Question): Promise<Answered<string>> {
   const { change, question, findings, models, sources, mask } = request;
-  const { files, parts } = await planReading(request, new Set());
+  const plan = await planReading(request, new Set());
   const sections = [
-    await overviewOf(
-      change,
-      files.map(({ shown }) => shown),
-      mask,
-    ),
+    await overviewOf(change, plan, mask),
     await mask(openText(findings)),
-    `Diff${parts.length > 1 ? " (its first part only)" : ""}:\n${parts[0]?.text ?? ""}`,
+    `Diff${plan.parts.length > 1 ? " (its first part only)" : ""}:\n${plan.parts[0]?.text ?? ""}`,
   ];
   const text = `${untrusted(sections.filter(Boolean).join("\n\n"))}\n\nThe maintainer's comment:\n${fenced("question", await visibleProse(question, mask))}`;
   const tools = sources && repositoryTools(sources, mask);

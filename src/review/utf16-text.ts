@@ -11,7 +11,7 @@ const NOT_TEXT = /[^\P{Cc}\t\n\f\r]|\uFFFD/u;
 /** Code in single bytes would run in a program that knows no UTF-16, and show here as noise. */
 const SINGLE_BYTE_TEXT = /[\t -~]{8}/;
 
-/** Git calls a UTF-16 file binary. This gives such files their lines, where the change can read them. */
+/** Git calls a UTF-16 file binary. One with a byte order mark gets its lines here. Any other stays unread. */
 export async function withUtf16Text(change: Change): Promise<Change> {
   const files: FileChange[] = [];
   for (const file of change.diff.files) files.push((await asText(file, change)) ?? file);

@@ -1,5 +1,5 @@
 // Bots match a comment's raw text, code included, so Markdown escapes do not stop them.
-// One sign of each trigger is swapped for its full-width twin, which a person reads the same way.
+// One sign of each trigger is swapped for its full-width form, which a person reads the same way.
 
 /** Workflows often look for these with a plain substring search, so not even an address may hold one. */
 const BOT_NAMES =

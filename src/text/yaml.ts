@@ -1,4 +1,4 @@
-import { type Document, isScalar, Lexer, Parser, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, Lexer, Parser, parseDocument, visit } from "yaml";
 import { lineAt, type RefuseText } from "./decode.ts";
 import { clip, count } from "./words.ts";
 
@@ -33,8 +33,8 @@ export function screenYaml(text: string, refuse: RefuseText): void {
   }
 }
 
-/** Reads plain data. Whatever the library would drop or guess at is refused. */
-export function readYaml(text: string, refuse: RefuseText): { value: unknown; document: Document } {
+/** Reads plain data, and can tell the line of a key. Whatever the library would drop or guess at is refused. */
+export function readYaml(text: string, refuse: RefuseText) {
   screenYaml(text, refuse);
   const invalid = (cause: string, offset = 0) =>
     refuse(`not valid YAML (${clip(cause, 200)})`, lineAt(text, offset));
@@ -73,10 +73,31 @@ export function readYaml(text: string, refuse: RefuseText): { value: unknown; do
       return undefined;
     },
   });
+  const lineOf = (path: readonly PropertyKey[]) => lineAt(text, offsetOf(document, path));
   try {
-    return { value: document.toJS(), document };
+    const value: unknown = document.toJS();
+    return { value, lineOf };
   } catch {
     // All that is left to fail is an alias that is used over a hundred times, directly or through others.
     return refuse("its aliases multiply too much", undefined, "Write the values out.");
   }
+}
+
+/** Where the deepest part of `path` that the file spells out begins. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of path) {
+    const [anchor, next] = childOf(node, String(step).toLowerCase());
+    if (isNode(anchor)) offset = anchor.range?.[0] ?? offset;
+    node = next;
+  }
+  return offset;
+}
+
+function childOf(node: unknown, step: string): [anchor: unknown, value: unknown] {
+  if (isSeq(node)) return [node.items[Number(step)], node.items[Number(step)]];
+  if (!isMap(node)) return [undefined, undefined];
+  const pair = node.items.findLast(({ key }) => isScalar(key) && String(key.value).toLowerCase() === step);
+  return [pair?.key, pair?.value];
 }

@@ -1,9 +1,7 @@
-import { type Document, isNode } from "yaml";
 import { z } from "zod";
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { Diff } from "../../domain/diff.ts";
 import { refuserFor, UsageError } from "../../domain/errors.ts";
-import { lineAt } from "../../text/decode.ts";
 import { readYaml } from "../../text/yaml.ts";
 import type { Label } from "./labels.ts";
 
@@ -58,8 +56,8 @@ const YAML_CURE = "Indent every line of a patch alike with spaces, or name its f
 const SEE_FORMAT = "docs/eval.md describes the format.";
 
 export async function parseCases(text: string, file: string, openPatch: OpenPatch): Promise<LabelledCase[]> {
-  const { value, document } = readYaml(text, refuserFor(file, YAML_CURE));
-  const placeOf: PlaceOf = (path) => `${file}:${lineAt(text, offsetOf(document, path))}`;
+  const { value, lineOf } = readYaml(text, refuserFor(file, YAML_CURE));
+  const placeOf: PlaceOf = (path) => `${file}:${lineOf(path)}`;
   const { labelledBy, instructions, cases } = validated(value, placeOf);
   const guidance = {
     scope: undefined,
@@ -79,13 +77,6 @@ export async function parseCases(text: string, file: string, openPatch: OpenPatc
 }
 
 type PlaceOf = (path: PropertyKey[]) => string;
-
-/** A key that is missing is placed at the map that lacks it. */
-function offsetOf(document: Document, path: PropertyKey[]): number {
-  const node = document.getIn(path, true);
-  if (isNode(node) && node.range) return node.range[0];
-  return path.length === 0 ? 0 : offsetOf(document, path.slice(0, -1));
-}
 
 function validated(written: unknown, placeOf: PlaceOf): z.infer<typeof CaseFile> {
   const parsed = CaseFile.safeParse(written);

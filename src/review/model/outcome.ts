@@ -1,19 +1,20 @@
 import { type Finding, worstFirst } from "../../domain/finding.ts";
 import type { ModelReview, Opinion } from "../../domain/review.ts";
 import { objects } from "../verdict.ts";
-import type { Claim, Voice } from "./evidence/claims.ts";
+import type { Claim } from "./evidence/claims.ts";
 import { sifted, withFewNits } from "./evidence/dropping.ts";
 import { carried } from "./memory/carry.ts";
 import { type Memory, untouchedPaths } from "./memory/recall.ts";
 import { restated } from "./memory/recognise.ts";
+import type { PanelAnswer } from "./panel/ask.ts";
 import type { Coverage } from "./reading/coverage.ts";
 import { isToRead, type Plan } from "./reading/plan.ts";
 import type { ReviewRequest } from "./request.ts";
 
-type Proceedings = {
+type Results = {
   plan: Plan;
   memory: Memory;
-  voices: Voice[];
+  answers: PanelAnswer[];
   claims: Claim[];
   /** Null when nobody answered. */
   judgement: Opinion | null;
@@ -26,17 +27,17 @@ type Proceedings = {
 type Outcome = Pick<ModelReview, "opinion" | "dropped" | "fixed" | "stillOpen" | "hasObjected">;
 
 /** Joins what the panel found now with what was open before. */
-export function outcomeOf(proceedings: Proceedings, request: ReviewRequest): Outcome {
-  const { plan, memory, voices, claims, judgement, coverage, hasFailed, code } = proceedings;
+export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
+  const { plan, memory, answers, claims, judgement, coverage, hasFailed, code } = results;
   const { earlier, dismissed = [], policy, category } = request;
-  const { standing, dropped } = sifted(claims);
-  const reports = [...standing, ...restated(judgement?.findings ?? [], memory.open, standing)];
+  const { kept, dropped } = sifted(claims);
+  const reports = [...kept, ...restated(judgement?.findings ?? [], memory.open, kept)];
   const unread = new Set(coverage.unread.map(({ path }) => path));
   const sent = plan.files.filter(isToRead).map(({ shown }) => shown.path);
   const { stillOpen, fixed } = carried(memory.open, reports, {
     codeChanged: earlier?.codeChanged ?? true,
     code,
-    saidFixed: new Set(voices.flatMap(({ answer }) => answer.fixed.map((id) => id.trim()))),
+    saidFixed: new Set(answers.flatMap(({ answer }) => answer.fixed.map((id) => id.trim()))),
     misquoted: dropped.map(({ finding }) => finding).filter(({ quote }) => quote === undefined),
     readNow: new Set(sent.filter((path) => !unread.has(path))),
     changed: new Set(plan.files.map(({ shown }) => shown.path)),

@@ -16,8 +16,7 @@ import {
   SCOPE_HEADING,
 } from "./prompt/instructions.ts";
 import { pack } from "./reading/parts.ts";
-import { isToRead, type Plan } from "./reading/plan.ts";
-import type { ShownFile } from "./reading/shown-file.ts";
+import { isToRead, type Plan, type PlannedFile } from "./reading/plan.ts";
 import type { ReviewRequest } from "./request.ts";
 
 /** Part of a stored review's key. Raise it when the model would be shown or asked something else. */
@@ -38,11 +37,7 @@ export type Prompts = {
 /** `open` holds the findings that the earlier review left. */
 export async function promptsFor(request: ReviewRequest, plan: Plan, open: Finding[]): Promise<Prompts> {
   const { change, guidance, mask } = request;
-  const overview = await overviewOf(
-    change,
-    plan.files.map(({ shown }) => shown),
-    mask,
-  );
+  const overview = await overviewOf(change, plan, mask);
   const background = await backgroundOf(request, plan, open);
   const forPaths = await pathInstructions(request, plan);
   const { length } = plan.parts;
@@ -114,7 +109,7 @@ async function systemPrompt(guidance: Guidance, mask: Mask) {
 }
 
 /** What every part is told of the whole change. All of it is the author's text. */
-export async function overviewOf(change: Change, files: ShownFile[], mask: Mask): Promise<string> {
+export async function overviewOf(change: Change, { files }: Plan, mask: Mask): Promise<string> {
   const oneLine = async (text: string) => cut(visibleCode(await visibleProse(text, mask)), LIMITS.title);
   const description = cut(await visibleProse(change.description ?? "", mask), LIMITS.description);
   return paragraphs([
@@ -126,8 +121,8 @@ export async function overviewOf(change: Change, files: ShownFile[], mask: Mask)
   ]);
 }
 
-function fileList(files: ShownFile[]): string {
-  const entries = files.map(({ label, treatment }) =>
+function fileList(files: PlannedFile[]): string {
+  const entries = files.map(({ shown: { label, treatment } }) =>
     treatment.as === "read"
       ? `- ${label}`
       : `- ${label}, not shown: ${cut(visibleCode(treatment.reason), LIMITS.reason)}`,

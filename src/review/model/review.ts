@@ -3,15 +3,15 @@ import { changedLineCount, pathsOf } from "../../domain/diff.ts";
 import { addUsage, type ModelReview } from "../../domain/review.ts";
 import { codeId } from "../patch-id.ts";
 import { scrutinyOf } from "../scrutiny.ts";
-import { claimsOf, type Voice } from "./evidence/claims.ts";
+import { claimsOf } from "./evidence/claims.ts";
 import { Codebase } from "./evidence/codebase.ts";
 import { challenged } from "./evidence/refute.ts";
 import { recall, reusablePatches } from "./memory/recall.ts";
 import { recognised } from "./memory/recognise.ts";
 import { outcomeOf } from "./outcome.ts";
+import { answersIn, askPanellist, failureOf } from "./panel/ask.ts";
 import { judgementOf } from "./panel/judgement.ts";
-import { pickPanel, type Seat } from "./panel/pick.ts";
-import { failureOf, type Reading, sit } from "./panel/sitting.ts";
+import { type Panellist, pickPanel } from "./panel/pick.ts";
 import { promptsFor } from "./prompt.ts";
 import { coverageOf } from "./reading/coverage.ts";
 import { isToRead, type Plan, planReading } from "./reading/plan.ts";
@@ -34,19 +34,22 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const tools = sources && repositoryTools(sources, mask);
   const isUnknown = change.diff.truncated !== undefined && plan.files.length === 0;
   const partCount = isUnknown ? 0 : Math.min(plan.parts.length, policy.review.maxParts);
-  const readings = await sit(panelFor(request, plan, needsPanel), { prompts, partCount, tools }, request);
-  const voices = voicesOf(readings, plan);
+  const panel = panelFor(request, plan, needsPanel);
+  const readings = await Promise.all(
+    panel.map((one) => askPanellist(one, { prompts, partCount, tools }, request)),
+  );
+  const answers = answersIn(readings, plan.parts);
 
   const code = codeId(change.diff);
   const codeChanged = earlier?.codeChanged ?? true;
-  const raised = recognised(await claimsOf(voices, { codebase, code, mask }), memory, codeChanged);
+  const raised = recognised(await claimsOf(answers, { codebase, code, mask }), memory, codeChanged);
   const { overview, hasScope } = prompts;
   const { claims, usage } = await challenged(raised, { model: models.main, overview, tools, mask });
 
   const binding = codeChanged ? null : (earlier?.review.opinion ?? null);
   const judgement =
-    voices.length > 0
-      ? await judgementOf(voices, { claims, dismissed, hasScope, needsTests, binding, code, mask })
+    answers.length > 0
+      ? await judgementOf(answers, { claims, dismissed, hasScope, needsTests, binding, code, mask })
       : null;
   const coverage = await coverageOf(plan, readings, request);
   const failure = failureOf(readings);
@@ -57,26 +60,17 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   return {
     model: spent.fallback ? `${spent.fallback}, standing in for ${asked}` : asked,
     panel: readings.map(({ name }) => name),
-    ...outcomeOf({ plan, memory, voices, claims, judgement, coverage, hasFailed: !!failure, code }, request),
+    ...outcomeOf({ plan, memory, answers, claims, judgement, coverage, hasFailed: !!failure, code }, request),
     ...coverage,
     failure: failure && { ...failure, message: await mask(failure.message) },
     usage: spent,
   };
 }
 
-function panelFor(request: ReviewRequest, { files }: Plan, needsPanel: boolean): Seat[] {
+function panelFor(request: ReviewRequest, { files }: Plan, needsPanel: boolean): Panellist[] {
   const { category, policy, tier } = request;
   const isFull = needsPanel || (request.isFull ?? false);
   const toRead = files.filter(isToRead).map(({ file }) => file);
   const risk = { category, isFull, tier, paths: files.flatMap(({ file }) => pathsOf(file)) };
   return pickPanel(risk, { lines: changedLineCount(toRead), paths: toRead.flatMap(pathsOf) }, policy.review);
-}
-
-function voicesOf(readings: Reading[], { parts }: Plan): Voice[] {
-  return readings.flatMap(({ name, replies }) =>
-    parts.flatMap((part, index) => {
-      const reply = replies[index];
-      return reply && "answer" in reply ? [{ name, part, answer: reply.answer }] : [];
-    }),
-  );
 }

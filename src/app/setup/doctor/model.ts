@@ -3,7 +3,7 @@ import { modelFromEnv, modelsFromEnv } from "../../../adapters/model/from-env.ts
 import type { Model } from "../../../adapters/model/port.ts";
 import { priceForCaps } from "../../../adapters/model/prices.ts";
 import { DEFAULT_POLICY } from "../../../policy/schema.ts";
-import { TOOL_LIMITS } from "../../../review/model/panel/sitting.ts";
+import { TOOL_LIMITS } from "../../../review/model/panel/ask.ts";
 import { count } from "../../../text/words.ts";
 import type { Host } from "../../host.ts";
 import { maskFor } from "../../output.ts";

@@ -1,22 +1,20 @@
 import { type Finding, gravestFirst } from "../../../domain/finding.ts";
 import { cut } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
-import type { Answer, AnswerFinding } from "../answer.ts";
+import type { AnswerFinding } from "../answer.ts";
 import { cleaned, LIMITS } from "../clean.ts";
 import { aboutAll, idAt, overlap } from "../memory/identity.ts";
+import type { PanelAnswer } from "../panel/ask.ts";
 import type { Part } from "../reading/parts.ts";
 import type { Codebase } from "./codebase.ts";
 import type { FileCode } from "./file-code.ts";
 import { lineOfDiff, locate, type Place } from "./locate.ts";
 import { fieldsAt, suggestionAt } from "./placing.ts";
 
-/** One panellist's answer on one part. */
-export type Voice = { name: string; part: Part; answer: Answer };
-
-/** A finding that has yet to be let through. */
+/** A model's finding, until its quote has been checked and a second call has had the chance to refute it. */
 export type Claim = {
   finding: Finding;
-  voice: Voice;
+  from: PanelAnswer;
   /** What other panellists said of the same code. */
   seconded: string[];
   /** Why it is dropped, if it is. */
@@ -32,11 +30,11 @@ type Context = { codebase: Codebase; code: string; mask: Mask };
 const MOST_FILES_SEARCHED = 10;
 
 /** Each finding at the place where its quote stands. Those about the same code and aspect become one. */
-export async function claimsOf(voices: Voice[], context: Context): Promise<Claim[]> {
+export async function claimsOf(answers: PanelAnswer[], context: Context): Promise<Claim[]> {
   const claims: Claim[] = [];
-  for (const voice of voices) {
-    for (const given of voice.answer.findings) {
-      claims.push({ ...(await checked(given, voice.part, context)), voice, seconded: [] });
+  for (const from of answers) {
+    for (const given of from.answer.findings) {
+      claims.push({ ...(await checked(given, from.part, context)), from, seconded: [] });
     }
   }
   return merged(claims);
@@ -99,9 +97,9 @@ function merged(claims: Claim[]): Claim[] {
   return kept;
 }
 
-/** Two panellists mean one defect. One who speaks twice of the same code means two. */
-function absorb(lead: Claim, { voice, finding }: Claim): void {
-  if (voice.name === lead.voice.name) {
+/** Two panellists who report the same code mean one defect. One who reports it twice means two. */
+function absorb(lead: Claim, { from, finding }: Claim): void {
+  if (from.name === lead.from.name) {
     const message = cut(`${lead.finding.message} Also: ${finding.message}`, LIMITS.message);
     lead.finding = { ...lead.finding, message };
   } else if (!lead.seconded.includes(finding.message)) lead.seconded.push(finding.message);

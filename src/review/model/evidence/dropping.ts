@@ -9,15 +9,15 @@ const NEVER_LET_GO = ["model:security", "model:intent"];
  * The claims that go on, and those that do not. A misquote or a persuaded second reading must not turn
  * an alarm into an approval, so a dropped one leaves a finding for a maintainer.
  */
-export function sifted(claims: Claim[]): { standing: Claim[]; dropped: DroppedFinding[] } {
-  const standing = claims.flatMap((claim) => {
+export function sifted(claims: Claim[]): { kept: Claim[]; dropped: DroppedFinding[] } {
+  const kept = claims.flatMap((claim) => {
     const { finding, flaw } = claim;
     if (!flaw) return [claim];
     const isAlarm = blocks(finding) && NEVER_LET_GO.includes(finding.source);
     return isAlarm ? [{ ...claim, finding: forPerson(finding, flaw) }] : [];
   });
   return {
-    standing,
+    kept,
     dropped: claims.flatMap(({ finding, flaw }) => (flaw ? [{ finding, reason: flaw }] : [])),
   };
 }

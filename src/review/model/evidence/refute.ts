@@ -5,7 +5,7 @@ import { blocks } from "../../../domain/finding.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../../domain/review.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { cleaned, LIMITS } from "../clean.ts";
-import { TOOL_LIMITS } from "../panel/sitting.ts";
+import { TOOL_LIMITS } from "../panel/ask.ts";
 import { findingText } from "../prompt/background.ts";
 import { REFUTATION_INSTRUCTIONS } from "../prompt/instructions.ts";
 import { untrusted } from "../prompt.ts";
@@ -40,8 +40,8 @@ export async function challenged(
   );
   const flaws = new Map<Claim, string>();
   let usage = NO_USAGE;
-  for (const part of new Set(due.map(({ voice }) => voice.part))) {
-    const batch = due.filter(({ voice }) => voice.part === part).slice(0, MOST_CLAIMS);
+  for (const part of new Set(due.map(({ from }) => from.part))) {
+    const batch = due.filter(({ from }) => from.part === part).slice(0, MOST_CLAIMS);
     const reply = await ask(batch, part, context);
     usage = addUsage(usage, reply.usage);
     if ("failure" in reply) continue;

@@ -3,8 +3,7 @@ import type { ModelReview, Opinion } from "../../../domain/review.ts";
 import type { Codebase } from "../evidence/codebase.ts";
 import type { Plan } from "../reading/plan.ts";
 import type { ReviewRequest } from "../request.ts";
-import { elsewhere, isRenameOf } from "./elsewhere.ts";
-import { moved, unanchored } from "./relocated.ts";
+import { elsewhere, isRenameOf, moved, unanchored } from "./relocated.ts";
 
 /** A finding from before, moved to where its code now stands, and what has become of that code. */
 export type Recalled = {
@@ -72,13 +71,13 @@ export async function recall(request: ReviewRequest, plan: Plan, codebase: Codeb
   async function followed(finding: Finding): Promise<Recalled> {
     const here = await inPlace(finding);
     if (here.code === "present" || here.code === "none") return here;
-    const twin = finding.quote === undefined && twinOf(finding.path);
-    if (twin) return { ...found({ ...finding, path: twin.shown.path }), isOnlyRenamed: true };
+    const successor = finding.quote === undefined && renamedOnly(finding.path);
+    if (successor) return { ...found({ ...finding, path: successor.shown.path }), isOnlyRenamed: true };
     const [there] = await elsewhere(finding, touched, codebase);
     return there ? found(there) : here;
   }
 
-  function twinOf(path: string) {
+  function renamedOnly(path: string) {
     const read = earlier?.review.read.find((entry) => entry.path === path);
     return read && touched.find(({ file }) => isRenameOf(read, file));
   }

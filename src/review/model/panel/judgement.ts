@@ -3,8 +3,9 @@ import type { Opinion } from "../../../domain/review.ts";
 import { cut } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { cleaned, LIMITS } from "../clean.ts";
-import type { Claim, Voice } from "../evidence/claims.ts";
+import type { Claim } from "../evidence/claims.ts";
 import { aboutAll } from "../memory/identity.ts";
+import type { PanelAnswer } from "./ask.ts";
 import { GENERAL } from "./pick.ts";
 
 const TESTS_WORST_FIRST = ["missing", "adequate", "not-needed"] as const;
@@ -27,14 +28,14 @@ type Context = {
 type Objection = Pick<Finding, "severity" | "source" | "message" | "needsPerson">;
 
 /**
- * The panel's word on the change as a whole. The worst wins, except that closing takes every voice.
+ * The panel's word on the change as a whole. The worst wins, except that closing must be unanimous.
  * Its findings are only those that stand for an objection which has no other.
  */
-export async function judgementOf(voices: Voice[], context: Context): Promise<Opinion> {
-  const summary = await summaryOf(voices, context.mask);
-  const { objections: toScope, ...scope } = await scopeOf(voices, context);
-  const { objections: toIntent, malicious } = maliceOf(voices, summary, context);
-  const said = new Set(voices.map(({ answer }) => answer.tests));
+export async function judgementOf(answers: PanelAnswer[], context: Context): Promise<Opinion> {
+  const summary = await summaryOf(answers, context.mask);
+  const { objections: toScope, ...scope } = await scopeOf(answers, context);
+  const { objections: toIntent, malicious } = maliceOf(answers, summary, context);
+  const said = new Set(answers.map(({ answer }) => answer.tests));
   if (!context.needsTests) said.delete("missing");
   if (context.binding?.tests === "missing") said.add("missing");
   const tests = TESTS_WORST_FIRST.find((word) => said.has(word)) ?? "not-needed";
@@ -45,17 +46,17 @@ export async function judgementOf(voices: Voice[], context: Context): Promise<Op
 }
 
 /** One panellist's, since the others would say the same in other words. */
-async function summaryOf(voices: Voice[], mask: Mask): Promise<string> {
-  const speaker = voices.find(({ name }) => name === GENERAL || name === "quality") ?? voices[0];
-  const own = voices.filter(({ name }) => name === speaker?.name);
+async function summaryOf(answers: PanelAnswer[], mask: Mask): Promise<string> {
+  const speaker = answers.find(({ name }) => name === GENERAL || name === "quality") ?? answers[0];
+  const own = answers.filter(({ name }) => name === speaker?.name);
   const summaries = await Promise.all(own.map(({ answer }) => cleaned(answer.summary, LIMITS.summary, mask)));
   return cut([...new Set(summaries)].join(" "), LIMITS.mergedSummary);
 }
 
 type ScopeJudgement = Pick<Opinion, "scope" | "scopeReason"> & { objections: Objection[] };
 
-async function scopeOf(voices: Voice[], { hasScope, binding, mask }: Context): Promise<ScopeJudgement> {
-  const answers = voices.map(({ answer }) => answer);
+async function scopeOf(panel: PanelAnswer[], { hasScope, binding, mask }: Context): Promise<ScopeJudgement> {
+  const answers = panel.map(({ answer }) => answer);
   const saying = (scope: Opinion["scope"]) => answers.find((answer) => answer.scope === scope);
   const worst = saying("out-of-scope") ?? saying("needs-deep-review") ?? answers[0];
   const scopeReason = await cleaned(worst?.scopeReason ?? "", LIMITS.reason, mask);
@@ -80,13 +81,13 @@ async function scopeOf(voices: Voice[], { hasScope, binding, mask }: Context): P
     : { scope: worst?.scope ?? "in-scope", scopeReason, objections: [] };
 }
 
-function maliceOf(voices: Voice[], summary: string, { claims, dismissed, binding }: Context) {
-  const accusers = new Set(voices.filter(({ answer }) => answer.malicious).map(({ name }) => name));
+function maliceOf(answers: PanelAnswer[], summary: string, { claims, dismissed, binding }: Context) {
+  const accusers = new Set(answers.filter(({ answer }) => answer.malicious).map(({ name }) => name));
   const evidence = claims.filter(({ finding }) => accuses(finding));
   const upheld = evidence.filter(({ flaw }) => !flaw).map(({ finding }) => finding);
   // Nobody is accused on evidence that was all dropped or dismissed.
   const isUndermined = upheld.length === 0 && (evidence.length > 0 || dismissed.some(accuses));
-  const malicious = !isUndermined && voices.every(({ name }) => accusers.has(name));
+  const malicious = !isUndermined && answers.every(({ name }) => accusers.has(name));
 
   const objections: Objection[] = [];
   if (malicious && !upheld.some(({ severity }) => severity === "blocker")) {

@@ -6,7 +6,7 @@ import { isSensitive } from "./sensitive-paths.ts";
 
 export const GENERAL = "general";
 
-export type Seat = { name: string; model?: string; focus?: string };
+export type Panellist = { name: string; model?: string; focus?: string };
 
 /** Of the whole change, however little of it is read now. */
 type Risk = { category: Category; paths: string[]; isFull: boolean; tier?: Tier };
@@ -14,7 +14,7 @@ type Risk = { category: Category; paths: string[]; isFull: boolean; tier?: Tier 
 type Workload = { paths: string[]; lines: number };
 type Settings = Pick<Policy["review"], "sensitivePaths" | "specialists">;
 
-/** Without one of these, the generalist sits in, since somebody has to cover its ground. */
+/** Without one of these, the general reviewer joins, since somebody has to cover its ground. */
 const ESSENTIAL = ["security", "quality"];
 const BUILT_IN = [...ESSENTIAL, "architecture"];
 
@@ -25,13 +25,13 @@ const LARGE = { lines: 500, files: 15 };
 const LEEWAY: Record<Tier, number> = { veteran: 2, established: 1.5, neutral: 1, probation: 0, untrusted: 0 };
 
 /** Who reads a change. Less to read never gives a wider panel. */
-export function pickPanel(risk: Risk, workload: Workload, settings: Settings): Seat[] {
+export function pickPanel(risk: Risk, workload: Workload, settings: Settings): Panellist[] {
   const specialists = new Map(Object.entries(settings.specialists));
   const own = [...specialists].filter(([name]) => name !== GENERAL);
-  const standing = own.filter(([, { paths }]) => paths.length === 0).map(([name]) => name);
+  const always = own.filter(([, { paths }]) => paths.length === 0).map(([name]) => name);
   const called = own.filter(([, { paths }]) => workload.paths.some(wideMatcher(paths))).map(([name]) => name);
 
-  const byDepth = { one: [GENERAL], pair: ESSENTIAL, all: [...BUILT_IN, ...standing] };
+  const byDepth = { one: [GENERAL], pair: ESSENTIAL, all: [...BUILT_IN, ...always] };
   const names = [...byDepth[depthOf(risk, workload, settings)], ...called].flatMap((name) => {
     if (name === GENERAL || specialists.get(name)?.enabled !== false) return [name];
     return ESSENTIAL.includes(name) ? [GENERAL] : [];

@@ -1,5 +1,5 @@
 import type { ModelReview, SkippedFile } from "../../../domain/review.ts";
-import type { Reading } from "../panel/sitting.ts";
+import type { Reading } from "../panel/ask.ts";
 import type { ReviewRequest } from "../request.ts";
 import type { Part } from "./parts.ts";
 import type { Plan } from "./plan.ts";

@@ -6,6 +6,7 @@ import { CODE_HOSTS, originOf } from "./origin.ts";
 /** Where a locked package comes from. The name is empty when it is out of view. */
 export type Entry = { name: string; origin: string; line: number };
 
+/** Reads any excerpt, however odd. The parsers in review/dependencies give up on what they do not know. */
 type Reader = (excerpt: Excerpt) => Entry[];
 
 const NPM = "registry.npmjs.org";

@@ -4,7 +4,10 @@ import { isFileOf } from "../../../dependencies/other-locks.ts";
 
 export type Release = { name: string; version: string };
 
-/** How to take one kind of lock file apart, line by line. Lines come without their indentation, unless said. */
+/**
+ * How to take one kind of lock file apart, line by line. Lines come without their indentation, unless said.
+ * The parsers in review/dependencies need a whole, valid file and keep no lines, so they cannot read a diff.
+ */
 export type LockFormat = {
   /** Matches the first two lines of an entry, as they stand, and captures the package's name. */
   opening: RegExp;

@@ -4,7 +4,7 @@ import { groupOf, type Job, keyOf, type RepositoryName } from "../adapters/queue
 import { UsageError } from "../domain/errors.ts";
 import { RateLimits } from "../engine/rate-limits.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
-import { type Outcome, Scheduler } from "../engine/scheduler.ts";
+import { type Handlers, type Outcome, Scheduler } from "../engine/scheduler.ts";
 import { HANDLERS, type Look, type Plans } from "./handlers.ts";
 import type { Host } from "./host.ts";
 
@@ -20,6 +20,7 @@ export type LocalRun = {
   host: Host;
   stop: AbortSignal;
   addresses: Address[];
+  handlers: Handlers<Plans>;
   wire(address: Address): Promise<Wiring>;
   onOpened(repo: RepoContext, repository: RepositoryName): void;
   report(outcome: Outcome<Plans>, job: Job): Promise<void>;
@@ -93,11 +94,11 @@ export async function watch(setting: LocalRun, intervalMs: number): Promise<void
   await queue.stop();
 }
 
-function start({ host: { now }, addresses, wire, onOpened }: LocalRun, isWatching: boolean) {
+function start({ host: { now }, addresses, handlers, wire, onOpened }: LocalRun, isWatching: boolean) {
   const byName = new Map(addresses.map((address) => [groupOf({ repository: nameOf(address) }), address]));
   const queue = new InProcessQueue({ now, mayStart: (job, running) => mayStart(job, running, isWatching) });
   const scheduler = new Scheduler({
-    handlers: HANDLERS,
+    handlers,
     queue,
     limits: new RateLimits(now),
     isServer: false,

@@ -1,6 +1,7 @@
 import { forgeFromEnv } from "../../adapters/forge/from-env.ts";
 import { github } from "../../adapters/forge/github/driver.ts";
 import { describeFault, exitCodeFor } from "../../app/faults.ts";
+import { HANDLERS } from "../../app/handlers.ts";
 import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
 import { type LocalRun, runOnce } from "../../app/local-run.ts";
 import { progress } from "../../app/output.ts";
@@ -57,6 +58,7 @@ async function act(host: Host, results: Results): Promise<Ending> {
       host,
       stop,
       addresses: [address],
+      handlers: HANDLERS,
       wire: async () => wire(withoutOwnJob(await forgeFromEnv(address, host.env), ownJobOf(host.env))),
       onOpened(opened) {
         repo = opened;

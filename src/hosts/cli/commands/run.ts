@@ -2,7 +2,7 @@ import { forgeFromEnv } from "../../../adapters/forge/from-env.ts";
 import { modelFromEnv } from "../../../adapters/model/from-env.ts";
 import type { ConfigOption } from "../../../app/config.ts";
 import { describeFault, exitCodeFor } from "../../../app/faults.ts";
-import type { Look } from "../../../app/handlers.ts";
+import { HANDLERS, type Look } from "../../../app/handlers.ts";
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { type LocalRun, runOnce, watch } from "../../../app/local-run.ts";
 import { painter, printJson, printLines, progress } from "../../../app/output.ts";
@@ -11,6 +11,7 @@ import { hasFailed, lookJson, lookText } from "../../../app/views/look.ts";
 import { HOW_TO_ADD_A_MODEL } from "../../../app/views/review.ts";
 import { withWiring } from "../../../app/wiring.ts";
 import { LEASE_LASTS } from "../../../engine/lease.ts";
+import { fixHandler } from "../../../fixes/handler.ts";
 
 export type RunOptions = ConfigOption & {
   watch?: boolean;
@@ -29,6 +30,8 @@ export async function run(host: Host, repositories: string[], options: RunOption
       host,
       stop: host.stopSignal(),
       addresses,
+      // A single pass leaves what a fix has pushed to the next one.
+      handlers: options.watch ? HANDLERS : { ...HANDLERS, fix: fixHandler },
       wire: async (address) => wire(await forgeFromEnv(address, host.env)),
       onOpened({ setup: { policy, fault } }, { owner, name }) {
         if (!fault)

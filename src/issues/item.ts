@@ -12,7 +12,7 @@ import { decide, type Plan } from "./decide.ts";
 import { takeDraftStep, withSetback } from "./draft-step.ts";
 import { ABILITIES, type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
-import { type IssueRecord, issueRecord } from "./record.ts";
+import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
 
 export type IssuePlan = Plan & { issue: Issue; mayHaveOrder: boolean };
 export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage">;
@@ -32,6 +32,7 @@ export async function explainIssue(repo: RepoContext, number: number): Promise<I
 function issueItem(repo: RepoContext, number: number): Item<IssueRecord, IssueSnapshot, IssuePlan> {
   return {
     document: issueRecord(repo.wiring, number),
+    remember: withAttempt,
     async snapshot() {
       const { wiring } = repo;
       const snapshot = await abilityOf(wiring.forge, "issues").snapshot(number);

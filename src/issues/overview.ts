@@ -28,7 +28,7 @@ export function overviewEffects(facts: IssueFacts, next: Next, hold: string | un
   const { title, url, author, createdAt, state } = facts.snapshot.issue;
   const need = state === "open" ? issueNeed(facts, next, hold) : undefined;
   // An issue that Reeve has nothing to do with gets no record.
-  if (!record.overview && record.log.length === 0 && !record.conversation && !hold && !need) return [];
+  if (!record.overview && !record.hasActed && !record.conversation && !hold && !need) return [];
   const overview: IssueOverview = {
     title: brief(title),
     url,
@@ -63,6 +63,7 @@ function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Nee
   const isCalled = mark?.kind === "hands-over" || mark?.kind === "security";
   if (!isIn(facts, "handOver") && (may(facts.policy, "label") || !isCalled)) return undefined;
   if (mark?.kind === "security") return SECURITY;
-  const cause = isCalled ? facts.record.log.findLast(({ key }) => key === `reply:${mark.to}`) : undefined;
+  const { lastReply } = facts.record;
+  const cause = isCalled && lastReply?.to === mark.to ? lastReply : undefined;
   return { kind: "hand-over", why: cause?.reason ?? "It is labelled for a maintainer.", lift: ANSWER };
 }

@@ -8,7 +8,7 @@ import { Draft } from "./draft.ts";
 import { ENDINGS } from "./next.ts";
 
 /** Whose turn it is follows from the comments. The record only saves work, and keeps the figures. */
-export const IssueRecord = z.object({
+const StoredIssue = z.object({
   format: z.literal(1),
   /** A reply that has been paid for, and what it answers. `text` is ready to post. */
   draft: Draft.pick({ kind: true, closeReason: true, text: true, labels: true })
@@ -36,14 +36,26 @@ export const IssueRecord = z.object({
   commentsWhenClosed: z.number().optional(),
   overview: expendable(IssueOverview),
   usage: StoredUsage,
+  /** Reeve has done something about it, or would have. */
+  hasActed: z.literal(true).optional(),
+  /** The last reply that Reeve has sent, or has tried to, which may have come to the same. */
+  lastReply: z.object({ to: z.string(), reason: z.string() }).optional(),
+  /** Only ever shown. */
   log: z.array(LogEntry),
 });
-export type IssueRecord = z.infer<typeof IssueRecord>;
 
-/** Or has tried to, which may have come to the same. */
-export function hasReplied({ log }: IssueRecord): boolean {
-  return log.some(({ key, outcome }) => key.startsWith("reply:") && outcome !== "not-sent");
+/** 0.1.0 kept `hasActed` and `lastReply` in the log alone. */
+export const IssueRecord = StoredIssue.transform((record) =>
+  record.hasActed ? record : record.log.reduce(withAttempt, record),
+);
+export type IssueRecord = z.infer<typeof StoredIssue>;
+
+export function withAttempt(record: IssueRecord, { key, reason, outcome }: LogEntry): IssueRecord {
+  const [, to] = (outcome !== "not-sent" && /^reply:(.*)/s.exec(key)) || [];
+  return { ...record, hasActed: true, ...(to !== undefined && { lastReply: { to, reason } }) };
 }
+
+export const hasReplied = ({ lastReply }: IssueRecord) => lastReply !== undefined;
 
 export const ISSUES = "issues";
 export const ISSUE_RECORD = {

@@ -2,9 +2,9 @@ import { addUsage } from "../domain/review.ts";
 import type { Result } from "../engine/loop.ts";
 import { askAboutChange } from "../review/ask.ts";
 import type { PullFacts } from "./facts.ts";
+import type { Tools } from "./inspect-step.ts";
 import type { CommandEntry, PullRecord } from "./record.ts";
 import { withinBudget } from "./review-step.ts";
-import type { Tools } from "./steps.ts";
 
 /** A failure is an answer too: the person who asked is there, and can ask again. */
 export async function answerQuestion(

@@ -68,12 +68,9 @@ export function showsLostObjection(facts: PullFacts): boolean {
   const { snapshot, identity, record, pull } = facts;
   const posted = snapshot.checks?.find((check) => isOwnCheck(check, identity));
   if (!posted || objectedTo(posted, facts) !== pull.number) return false;
-  const { decided, inspection, log, reviews } = record;
+  const { decided, inspection, attempts, reviews } = record;
   const isAccountedFor =
-    log.some(
-      ({ key, commit, reason }) =>
-        key.startsWith("check:") && commit === pull.head && reason === posted.summary,
-    ) ||
+    attempts.checks.some(({ commit, summary }) => commit === pull.head && summary === posted.summary) ||
     (decided?.subject.head === pull.head && ["request-changes", "close"].includes(decided.decision)) ||
     reviews.some((entry) => entry.code === inspection?.code && isObjection(entry));
   return !isAccountedFor;
@@ -106,10 +103,10 @@ function readsAs(posted: Check | undefined, report: CheckReport): boolean {
   return posted?.state === READS_BACK_AS[report.state] && posted.summary === report.summary;
 }
 
-/** A token may write statuses and be unable to read checks. The log then says what was sent. */
+/** A token may write statuses and be unable to read checks. The record then says what was sent. */
 function wasLastPublished({ record, pull }: PullFacts, report: CheckReport): boolean {
-  const last = record.log.findLast(({ key }) => key.startsWith("check:"));
-  return last?.outcome === "done" && last.commit === pull.head && last.reason === report.summary;
+  const last = record.attempts.checks.at(-1);
+  return last?.isPublished === true && last.commit === pull.head && last.summary === report.summary;
 }
 
 /** A check belongs to a commit, so all pull requests with that head must work out the same report. */

@@ -9,7 +9,7 @@ import { hasFailed, hasPassed, headChecks } from "./gate/ci.ts";
 import { reviewStateOf } from "./review-state.ts";
 import { isLasting } from "./stack.ts";
 import { isStoreLost } from "./store-loss.ts";
-import { rivalTurn } from "./update-line.ts";
+import { rivalUpdate } from "./update-line.ts";
 
 const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
   snapshot,
@@ -37,14 +37,14 @@ export async function withEvidence(
   facts: PullFacts,
   read: typeof readEvidence | undefined,
 ): Promise<PullFacts> {
-  const isLost = await isStoreLost(repo);
+  const isLost = facts.isStoreLost ?? (await isStoreLost(repo));
   return { ...facts, isStoreLost: isLost, ...(needsEvidence(facts) && (await read?.(repo, facts))) };
 }
 
 /** A fault is handed back, since it holds only the merge: the verdict can still be published. */
 export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise<EvidenceRead> {
   try {
-    const rival = await rivalTurn(repo, facts.pull);
+    const rival = await rivalUpdate(repo, facts.pull);
     const evidence = { ...(await evidenceOf(repo, facts)), mustYield: rival?.isRepeat ?? false };
     return { evidence, isAnothersTurn: rival !== undefined };
   } catch (fault) {

@@ -12,7 +12,7 @@ import { type PullPlan, settlePull } from "./item.ts";
 import { authorTrust } from "./observe.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { OPEN_PULLS, pullRecord, QUEUED_PULLS } from "./record.ts";
-import { SameHeadChanged } from "./same-head-check.ts";
+import { SameHeadChanged } from "./send.ts";
 import { isStoreLost } from "./store-loss.ts";
 import { keepPlace, waitingInLine } from "./update-line.ts";
 

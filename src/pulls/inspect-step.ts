@@ -1,7 +1,9 @@
+import type { Change } from "../domain/change.ts";
 import type { Finding } from "../domain/finding.ts";
 import { isOnlyProse } from "../domain/prose.ts";
 import { comesFrom } from "../domain/pull.ts";
 import type { Result } from "../engine/loop.ts";
+import type { Wiring } from "../engine/repo-context.ts";
 import { classify } from "../review/classify.ts";
 import { routineBump } from "../review/dependencies/bump.ts";
 import { labelsFor } from "../review/labels.ts";
@@ -16,7 +18,8 @@ import type { PullFacts } from "./facts.ts";
 import { measure } from "./measures.ts";
 import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 import { isDependencyBot } from "./routine-bump.ts";
-import type { Tools } from "./steps.ts";
+
+export type Tools = Wiring & { change: () => Promise<Change> };
 
 /** All that plain code can make of the change: its category, its labels and the rules' findings. */
 export async function inspect({ pull, setup, record }: PullFacts, tools: Tools): Promise<Result<PullRecord>> {

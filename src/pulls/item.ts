@@ -3,24 +3,36 @@ import { isRateLimit, messageOf } from "../domain/errors.ts";
 import { isOwn } from "../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Document } from "../engine/documents.ts";
+import type { LogEntry } from "../engine/log.ts";
+import type { Note } from "../engine/loop.ts";
 import { type Item, type Result, type Settled, type Task, Visit, weightOf } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { slotOf } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
 import { digest } from "../text/digest.ts";
+import { answerQuestion } from "./ask-step.ts";
+import { withAttempt } from "./attempts.ts";
+import { withCommands } from "./commands/history.ts";
+import { COMMANDS } from "./commands/list.ts";
+import { readComments } from "./comment-step.ts";
 import { decide, type Plan } from "./decide.ts";
-import { abilityFor, describeWrite, type Effect, isWrite, type Step, type Write } from "./effects.ts";
+import { type Effect, isWrite, type Step, type Write } from "./effects.ts";
 import { type EvidenceRead, readEvidence, withEvidence } from "./evidence.ts";
 import type { PullFacts } from "./facts.ts";
-import { finishedTurns, type Turn } from "./merge-turns.ts";
-import { observe } from "./observe.ts";
+import type { Tools } from "./inspect-step.ts";
+import { inspect } from "./inspect-step.ts";
+import { afterMerge, releasedLocks } from "./merge.ts";
+import { observe, readStoredFacts, type StoredFacts } from "./observe.ts";
+import { recordOutcome } from "./outcome.ts";
+import type { CommandEntry, MergeLock } from "./record.ts";
 import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
-import { send } from "./send.ts";
-import { takeStep } from "./steps.ts";
+import { review } from "./review-step.ts";
+import { sendingOf } from "./send.ts";
+import { isStoreLost } from "./store-loss.ts";
 
 export type PullPlan = Plan & {
   pull: PullRequest;
-  /** The pull request whose turn it now is to be updated, because this one has made way. */
+  /** The pull request that is updated next, because this one has made way. */
   nextInLine?: number | undefined;
 };
 
@@ -36,7 +48,9 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   readonly document: Document<PullRecord>;
   readonly #repo: RepoContext;
   readonly #number: number;
-  #finishedTurns: Turn[] = [];
+  #releasedLocks: MergeLock[] = [];
+  /** Kept from round to round, and read again after a wait for the model and for the last look. */
+  #stored: StoredFacts | undefined;
   #fetched: { subject: Subject; baseCommit: string; change: Change } | undefined;
   #unreadable: { subject: Subject; why: string } | undefined;
   #evidence: { key: string; read: EvidenceRead } | undefined;
@@ -52,18 +66,25 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     return this.#evidence?.read.fault;
   }
 
-  async snapshot(): Promise<PullSnapshot> {
+  async snapshot(isLast?: boolean): Promise<PullSnapshot> {
     // Reeve's own comment or label changes nothing about CI. The last look before a merge follows no write.
     if (!this.#hasJustWritten) this.#evidence = undefined;
     this.#hasJustWritten = false;
-    this.#finishedTurns = await finishedTurns(this.#repo.wiring);
+    if (isLast) {
+      this.#stored = undefined;
+      this.#releasedLocks = await releasedLocks(this.#repo.wiring);
+    }
     return this.#repo.wiring.forge.pulls.snapshot(this.#number);
   }
 
   async plan(snapshot: PullSnapshot, record: PullRecord) {
     const isUnreadable = isSameSubject(this.#unreadable?.subject, subjectOf(snapshot.pull));
+    this.#stored ??= {
+      ...(await readStoredFacts(this.#repo, snapshot.pull)),
+      isStoreLost: await isStoreLost(this.#repo),
+    };
     const observed = {
-      ...(await observe(this.#repo, snapshot, record)),
+      ...(await observe(this.#repo, snapshot, record, this.#stored)),
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
     };
     // Once the target has moved the rules read it again first, and then it is looked at anew.
@@ -76,6 +97,10 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     return { plan: { ...plan, pull: snapshot.pull }, tasks };
   }
 
+  remember(record: PullRecord, entry: LogEntry): PullRecord {
+    return { ...record, attempts: withAttempt(record.attempts, entry) };
+  }
+
   readonly #readEvidence = async (repo: RepoContext, facts: PullFacts): Promise<EvidenceRead> => {
     const key = digest([subjectOf(facts.pull), facts.pull.baseCommit]);
     if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(repo, facts) };
@@ -83,25 +108,30 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   };
 
   #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
-    const ability = abilityFor(effect);
+    const [ability, action, send] = sendingOf(effect, pull, this.#repo);
     const key = `${effect.kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
     return {
       kind: "write",
       slot: slotOf(effect),
-      note: { key, commit: pull.head, action: describeWrite(effect), reason: effect.reason },
+      note: { key, commit: pull.head, action, reason: effect.reason },
       isAllowed: may(setup.policy, ability),
       weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
       confirmsItself: ability === "merge",
-      run: (confirm) => {
+      run: async (confirm) => {
         this.#hasJustWritten = ability !== "merge";
-        return send(effect, pull, this.#repo, { confirm, finished: this.#finishedTurns });
+        return (await send({ confirm, released: this.#releasedLocks })) ?? { outcome: "done" };
       },
     };
   }
 
   #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
     const { wiring } = this.#repo;
+    const asksModel = ["review", "read-comments", "ask"].includes(step.kind);
+    // An outcome changes trust, and a command can acknowledge a lost store.
+    const changesStored =
+      step.kind === "outcome" || (step.kind === "note-commands" && step.commands.length > 0);
     const run = async () => {
+      if (asksModel || changesStored) this.#stored = undefined;
       const { notes, ...result } = await takeStep(step, facts, {
         ...wiring,
         change: () => this.#change(facts.pull),
@@ -109,7 +139,6 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       return { ...result, notes: notes.map((note) => ({ ...note, commit: facts.pull.head })) };
     };
     const overview = step.kind === "note" ? step.fields.overview : undefined;
-    const asksModel = ["review", "read-comments", "ask"].includes(step.kind);
     // A run that had been here would have left a comment.
     const isNew =
       may(facts.setup.policy, "comment") &&
@@ -144,4 +173,58 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     }
     return this.#fetched.change;
   }
+}
+
+export async function takeStep(
+  step: Effect & Step,
+  facts: PullFacts,
+  tools: Tools,
+): Promise<Result<PullRecord>> {
+  switch (step.kind) {
+    case "note-commands":
+      for (const { name, refusal } of step.commands)
+        if (!refusal) await COMMANDS.get(name)?.onAccepted?.(tools);
+      return {
+        update: (record) => ({ ...withCommands(record, step.commands), ...step.fields }),
+        notes: step.commands.map(commandNote),
+      };
+    case "note":
+      return { update: (record) => ({ ...record, ...step.fields }), notes: [] };
+    case "inspect":
+      return inspect(facts, tools);
+    case "review":
+      return review(step.inspection, facts, tools);
+    case "read-comments":
+      return readComments(step.statements, facts, tools);
+    case "outcome": {
+      const { update, notes } = await recordOutcome(step, facts, tools);
+      return {
+        update: (record) => ({ ...update(record), reopenings: facts.snapshot.reopenedBy.length }),
+        notes,
+      };
+    }
+    case "merge-result": {
+      const { update = (record) => record, ...ending } = await afterMerge(step.result, step.pending, tools);
+      const {
+        key = "merge:",
+        action = "merge",
+        reason = step.reason,
+      } = facts.record.attempts.lastMerge ?? {};
+      return {
+        update: (record) => ({ ...update(record), pendingMerge: undefined }),
+        notes: [{ key, action, reason, ...ending }],
+      };
+    }
+    case "ask":
+      return answerQuestion(step.command, facts, tools);
+  }
+}
+
+function commandNote({ id, name, argument, by, refusal }: CommandEntry): Note {
+  return {
+    key: `command:${id}`,
+    action: `/reeve ${name === "dismiss" && argument ? `dismiss ${argument}` : name} from ${by}`,
+    reason: refusal ? `Not taken: ${refusal}.` : "They have the right to give it.",
+    outcome: refusal ? "refused" : "done",
+  };
 }

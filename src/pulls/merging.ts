@@ -5,8 +5,7 @@ import { groupCheckEffects } from "./check.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
-import { hasLapsed } from "./merge-turns.ts";
-import { isSameSubject, subjectOf } from "./record.ts";
+import { hasLapsed, isSameSubject, subjectOf } from "./record.ts";
 import { mayTry } from "./refusals.ts";
 import { updateEffects } from "./updating.ts";
 
@@ -55,7 +54,5 @@ export function queueEffects(facts: PullFacts, { gate, reviewState }: Judgement)
 
 /** The call may have queued it, and Reeve never heard. */
 function wasCutOffMerging({ record, pull }: PullFacts): boolean {
-  return record.log.some(
-    ({ key, commit, outcome }) => key.startsWith("merge:") && commit === pull.head && outcome === "begun",
-  );
+  return record.attempts.unansweredMerges.some(({ commit }) => commit === pull.head);
 }

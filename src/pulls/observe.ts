@@ -13,25 +13,37 @@ import { commentModelOf } from "./comment-step.ts";
 import type { Case, PullFacts } from "./facts.ts";
 import { accountsToVet } from "./gate/objections.ts";
 import { findingOfThread } from "./inline.ts";
-import { otherMergesToday } from "./merge-turns.ts";
+import { otherMergesToday } from "./merge.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { isApprovedByPerson } from "./own-fix.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { signedOffOwners } from "./sign-offs.ts";
 import { isLasting } from "./stack.ts";
 
+/** What the repository's other documents say about one pull request. */
+export type StoredFacts = Pick<PullFacts, "trust" | "otherMergesToday" | "isStoreLost">;
+
+export async function readStoredFacts(repo: RepoContext, pull: PullRequest): Promise<StoredFacts> {
+  return {
+    trust: await authorTrust(repo, pull),
+    otherMergesToday: await otherMergesToday(repo.wiring, pull.number),
+  };
+}
+
 /** Gathers what `decide` needs beside the snapshot and the record. */
 export async function observe(
   repo: RepoContext,
   snapshot: PullSnapshot,
   record: PullRecord,
+  stored?: StoredFacts,
 ): Promise<PullFacts> {
   const { forge, models, now, isWatching } = repo.wiring;
   const { pull } = snapshot;
   const commentModel = commentModelOf(repo.wiring);
   const sameHead: Case[] = [];
   for (const other of openPullsOf(repo).sameHeadAs(pull)) {
-    sameHead.push(await caseOf(repo, other, (await pullRecord(repo.wiring, other.number).load()).value));
+    const { value } = await pullRecord(repo.wiring, other.number).load();
+    sameHead.push({ ...(await caseOf(repo, other, value)), trust: await authorTrust(repo, other) });
   }
   let reopenedByMaintainer = false;
   for (const account of snapshot.reopenedBy) {
@@ -46,6 +58,7 @@ export async function observe(
   const own = await caseOf(repo, pull, record);
   return {
     ...own,
+    ...(stored ?? (await readStoredFacts(repo, pull))),
     isApprovedByPerson: own.isFix && (await isApprovedByPerson(repo, snapshot, record)),
     snapshot,
     identity,
@@ -60,7 +73,6 @@ export async function observe(
       (comesFrom(pull, forge.repository) && isLasting(pull.headBranch, forge.repository, repo.setup.policy)),
     pushStartsCi: forge.startsCi,
     mergeResult: record.pendingMerge && (await forge.merges?.result?.(pull.number, record.pendingMerge.id)),
-    otherMergesToday: await otherMergesToday(repo.wiring, pull.number),
     setup: repo.setup,
     model: models && nameAndPrice(models.main),
     commentModel: commentModel && nameAndPrice(commentModel),
@@ -74,13 +86,16 @@ export function authorTrust({ wiring, setup }: RepoContext, { author }: PullRequ
   return openLedger(wiring, setup.policy.trust).trustOf(author, wiring.now());
 }
 
-async function caseOf(repo: RepoContext, pull: PullRequest, record: PullRecord): Promise<Case> {
+async function caseOf(
+  repo: RepoContext,
+  pull: PullRequest,
+  record: PullRecord,
+): Promise<Omit<Case, "trust">> {
   return {
     pull,
     record,
     authorPermission: await repo.permission(pull.author),
     isFix: fixedIssue(pull, repo.wiring.forge.repository) !== undefined,
-    trust: await authorTrust(repo, pull),
   };
 }
 

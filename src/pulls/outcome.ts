@@ -8,7 +8,7 @@ import { openLedger } from "../trust/ledger.ts";
 import { revertedBy } from "../trust/reverts.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { releaseTurn } from "./merge-turns.ts";
+import { releaseLocksOf } from "./merge.ts";
 import type { PullRecord } from "./record.ts";
 
 /** Keeps the author's ledger in step with how the pull request ended, or with its being open again. */
@@ -69,7 +69,7 @@ export async function recordOutcome(
       ? ledger.record(pull.author, outcome, pull.head)
       : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
-    await releaseTurn(wiring, pull.number);
+    await releaseLocksOf(wiring, pull.number);
     const { owner, name } = wiring.forge.repository;
     for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
       await ledger.markReverted(target, outcome.at, { number: outcome.number, commit: outcome.commit });

@@ -4,10 +4,11 @@ import { AUTHORS, MAINTAINER, STRANGER } from "../../test/simulation/world/items
 import { open } from "../../test/simulation/world/opening.ts";
 import { say } from "../../test/simulation/world/people.ts";
 import { changed } from "../../test/simulation/world/project.ts";
+import { ServiceError } from "../domain/errors.ts";
 import { RepoContext } from "../engine/repo-context.ts";
 import { holders } from "./commands/hold.ts";
 import { settlePull } from "./item.ts";
-import { pullRecord } from "./record.ts";
+import { EMPTY_RECORD, PullRecord, pullRecord } from "./record.ts";
 
 /** A pull request that would merge, were nothing done to it. */
 function aSoundPull() {
@@ -25,7 +26,7 @@ function aSoundPull() {
       say(world, pull, by, command);
     }
   };
-  return { world, pull, settle, says };
+  return { world, wiring, pull, settle, says };
 }
 
 const times = (count, ...commands) => Array(count).fill(commands).flat();
@@ -84,4 +85,71 @@ test("an objection that later ones have pushed out of the record still stands", 
   expect(done.filter(({ usage }) => usage?.calls).map(({ key }) => key)).not.toContainEqual(
     expect.stringMatching(/^review:/),
   );
+});
+
+test("a flushed log changes no decision", async () => {
+  const { wiring, pull, settle, says } = aSoundPull();
+  // With checks that cannot be read back, only the record says that Reeve's own has been published.
+  const { snapshot } = wiring.forge.pulls;
+  wiring.forge.pulls.snapshot = async (number) => ({ ...(await snapshot(number)), checks: undefined });
+  const before = await settle();
+  expect(before.done.map(({ action }) => action)).toContain("set the check to success");
+
+  says(STRANGER, ...times(110, "approve"));
+  const { done, record, plan } = await settle();
+  expect(record.log.map(({ action }) => action)).not.toContain("set the check to success");
+  expect(done.map(({ action }) => action)).not.toContain("set the check to success");
+  expect([pull.state, plan.gate, record.attempts]).toEqual([
+    "open",
+    before.plan.gate,
+    before.record.attempts,
+  ]);
+});
+
+test("a merge that was cut off is remembered after the log is flushed", async () => {
+  const { wiring, pull, settle, says } = aSoundPull();
+  wiring.forge.merges.merge = () =>
+    Promise.reject(new ServiceError({ message: "No answer.", transient: true }));
+  await expect(settle()).rejects.toThrow("No answer.");
+  says(MAINTAINER, "hold");
+  says(STRANGER, ...times(110, "approve"));
+  await settle();
+
+  const { snapshot } = wiring.forge.pulls;
+  const dequeued = [];
+  wiring.forge.pulls.snapshot = async (number) => ({
+    ...(await snapshot(number)),
+    queue: { isEnabled: true, entry: dequeued.length === 0 ? {} : undefined },
+  });
+  wiring.forge.merges.dequeue = async (number) => dequeued.push(number) && { done: true };
+  expect((await settle()).record.log.filter(({ key }) => key.startsWith("merge:"))).toEqual([]);
+  expect(dequeued).toEqual([pull.number]);
+});
+
+test("what 0.1.0 kept in the log alone is lifted out of it once", () => {
+  const entry = (key, outcome, commit = "a") => ({
+    at: "",
+    key,
+    commit,
+    action: "act",
+    reason: "Why.",
+    outcome,
+  });
+  const { attempts: _, ...old } = EMPTY_RECORD;
+  const log = [
+    entry("read:1", "failed"),
+    entry("check:1", "done"),
+    entry("close:1", "not-sent"),
+    entry("merge:1", "begun"),
+    { ...entry("merge:2", "failed", "b"), detail: "No right." },
+  ];
+  const record = PullRecord.parse({ ...old, log });
+  expect(record.attempts).toEqual({
+    hasReadFailed: true,
+    checks: [{ commit: "a", summary: "Why.", isPublished: true }],
+    firstWithheld: { action: "close", commit: "a" },
+    unansweredMerges: [{ key: "merge:1", commit: "a" }],
+    lastMerge: { key: "merge:2", commit: "b", action: "act", reason: "Why.", failure: "No right." },
+  });
+  expect(PullRecord.parse({ ...record, log: [entry("merge:1", "done")] }).attempts).toEqual(record.attempts);
 });

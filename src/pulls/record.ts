@@ -4,13 +4,14 @@ import { SEVERITIES } from "../domain/finding.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { type ModelReview, NO_USAGE } from "../domain/review.ts";
 import { DECISIONS } from "../domain/verdict.ts";
+import { HOUR, MINUTE } from "../engine/backoff.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
 import { expendable, PullOverview } from "../engine/overview/schema.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
+import { Attempts, NO_ATTEMPTS, withAttempt } from "./attempts.ts";
 import { CommentRecord } from "./comment-record.ts";
-import { Turn } from "./merge-turns.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
 const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
@@ -139,10 +140,29 @@ const Decided = z.object({
   dropped: Dropped,
 });
 
+/** Gives a branch to one merge. It counts towards the daily cap unless the forge said no, so a crash cannot pass that. */
+export const MergeLock = z.object({
+  id: z.string().optional(),
+  branch: z.string(),
+  number: z.number(),
+  at: z.number(),
+  isOver: z.boolean(),
+  isPending: z.literal(true).optional(),
+});
+export type MergeLock = z.infer<typeof MergeLock>;
+
+/** Longer than a merge call can take, and short enough that a crash holds the branch only briefly. */
+const LOCK_LASTS = 3 * MINUTE;
+/** GitHub says that a merge in the background can take a few minutes. */
+const PENDING_LOCK_LASTS = HOUR;
+
+export const hasLapsed = ({ at, isPending }: MergeLock, now: Date) =>
+  at + (isPending ? PENDING_LOCK_LASTS : LOCK_LASTS) <= now.getTime();
+
 /** The bound on `withdrawn`, `settled` and the past part of `posted`. None of them holds a merge. */
 export const KEPT_IDS = 500;
 
-export const PullRecord = z.object({
+const StoredPull = z.object({
   format: z.literal(1),
   /** What stood at the last look, when every command written until then had been dealt with. */
   seen: Subject.optional(),
@@ -193,15 +213,23 @@ export const PullRecord = z.object({
   /** What stood when it entered the merge queue with a true gate. */
   queued: Subject.optional(),
   /** A merge that the forge has taken on, and had not finished when Reeve last asked. */
-  pendingMerge: z.object({ id: z.string(), subject: Subject, turn: Turn }).optional(),
+  pendingMerge: z.object({ id: z.string(), subject: Subject, turn: MergeLock }).optional(),
   /** Of the outcome that the trust ledger holds for it. */
   outcome: z.string().optional(),
   /** How often it had been reopened when the ledger was last brought in step. */
   reopenings: z.number().optional(),
   overview: expendable(PullOverview),
   usage: StoredUsage,
+  attempts: Attempts.optional(),
+  /** Only ever shown: it is short, and anyone's comments can push out the rest. */
   log: z.array(LogEntry),
 });
+
+/** 0.1.0 kept the attempts in the log alone. */
+export const PullRecord = StoredPull.transform((record) => ({
+  ...record,
+  attempts: record.attempts ?? record.log.reduce(withAttempt, NO_ATTEMPTS),
+}));
 export type PullRecord = z.infer<typeof PullRecord>;
 
 export const EMPTY_RECORD: PullRecord = {
@@ -215,6 +243,7 @@ export const EMPTY_RECORD: PullRecord = {
   settled: [],
   answers: [],
   usage: NO_USAGE,
+  attempts: NO_ATTEMPTS,
   log: [],
 };
 

@@ -1,5 +1,8 @@
 import { HOUR, MINUTE, retryAt } from "../engine/backoff.ts";
+import type { Written } from "../engine/loop.ts";
+import type { Mask } from "../text/secrets.ts";
 import type { PullFacts } from "./facts.ts";
+import type { Subject } from "./record.ts";
 import { isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 
 const AFTER_REFUSAL = { first: 2 * MINUTE, longest: 6 * HOUR };
@@ -19,4 +22,20 @@ export function refusalOf(
 
 export function mayTry(facts: PullFacts, write: keyof PullRecord["refusals"]): boolean {
   return refusalOf(facts, write)?.isDue ?? true;
+}
+
+/** Notes a refusal in the record. */
+export async function refused(
+  kind: keyof PullRecord["refusals"],
+  why: string,
+  subject: Subject,
+  wiring: { mask: Mask; now(): Date },
+): Promise<Written<PullRecord>> {
+  const [reason, at] = [await wiring.mask(why), wiring.now().toISOString()];
+  const update = (record: PullRecord): PullRecord => {
+    const earlier = record.refusals[kind];
+    const attempts = earlier && isSameSubject(earlier.subject, subject) ? earlier.attempts + 1 : 1;
+    return { ...record, refusals: { ...record.refusals, [kind]: { subject, reason, at, attempts } } };
+  };
+  return { outcome: "refused", detail: reason, update };
 }

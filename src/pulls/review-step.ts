@@ -14,11 +14,11 @@ import { showsLostObjection } from "./check.ts";
 import { commandFor } from "./commands/command.ts";
 import { dismissalsIn, dismissedFindings } from "./commands/dismiss.ts";
 import type { PullFacts } from "./facts.ts";
+import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
 import { keepObjections, objectionElsewhere } from "./objections.ts";
 import type { Inspection, PullRecord, ReviewEntry } from "./record.ts";
 import { covers, isFull, isProvisional, termsOf, withReview } from "./reviews.ts";
-import type { Tools } from "./steps.ts";
 
 export async function review(
   inspection: Inspection,

@@ -1,97 +1,120 @@
-import { type MergeOutcome, type Outcome, unsupported } from "../adapters/forge/port.ts";
+import { type CheckReport, type Outcome, unsupported } from "../adapters/forge/port.ts";
+import { ServiceError } from "../domain/errors.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Written } from "../engine/loop.ts";
-import type { RepoContext, Wiring } from "../engine/repo-context.ts";
-import { isCommonWrite, sendCommon } from "../engine/writes.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
+import { describeCommon, sendCommon } from "../engine/writes.ts";
+import type { Ability } from "../policy/abilities.ts";
+import { count, shortCommit } from "../text/words.ts";
 import type { Effect, Write } from "./effects.ts";
-import { endTurn, holdsTurn, prolongTurn, type Turn, takeTurn } from "./merge-turns.ts";
-import { isSameSubject, KEPT_IDS, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
-import { publishCheck } from "./same-head-check.ts";
-import { takeUpdateTurn } from "./update-line.ts";
+import { type LastLook, merge } from "./merge.ts";
+import { openPullsOf } from "./open-pulls.ts";
+import { KEPT_IDS, type PullRecord, pullRecord, subjectOf } from "./record.ts";
+import { refused } from "./refusals.ts";
+import { takeUpdateLock } from "./update-line.ts";
 
 type Sent = Written<PullRecord>;
 
-const NOT_ITS_TURN: Sent = { outcome: "refused", detail: "Another merge came first." };
+/** The switch that allows a write, its name in the log, and how it is sent. Giving nothing back means done. */
+// biome-ignore lint/suspicious/noConfusingVoidType: most of the forge's writes give nothing back.
+type Sending = [ability: Ability, action: string, send: (look: LastLook) => Promise<Sent | void>];
 
-/** `confirm` rejects if the last look no longer holds. `finished` are the merge turns that it takes in. */
-type LastLook = { confirm(): Promise<void>; finished: Turn[] };
-
-export async function send(
-  write: Effect & Write,
-  pull: PullRequest,
-  repo: RepoContext,
-  look: LastLook,
-): Promise<Sent> {
+export function sendingOf(write: Effect & Write, pull: PullRequest, repo: RepoContext): Sending {
   const { wiring } = repo;
   const { forge } = wiring;
-  const item = { kind: "pull", number: pull.number } as const;
-  const done = (): Sent => ({ outcome: "done" });
-  const refusable = (kind: keyof PullRecord["refusals"]) => (outcome: Outcome) =>
-    outcome.done ? done() : refused(kind, outcome.refusal, subjectOf(pull), wiring);
+  const { number } = pull;
+  const item = { kind: "pull", number } as const;
+  const unlessRefused = (kind: keyof PullRecord["refusals"], outcome: Outcome, update?: Sent["update"]) =>
+    outcome.done ? done(update) : refused(kind, outcome.refusal, subjectOf(pull), wiring);
 
-  if (isCommonWrite(write)) return sendCommon(write, item, forge).then(done);
   switch (write.kind) {
-    case "comment":
-      return write.replaces
-        ? forge.comments.edit(write.replaces, write.body).then(done)
-        : forge.comments.create(item, write.body).then(done);
-    case "answer":
-      await forge.comments.create(item, write.body);
-      return {
-        outcome: "done",
-        update: (record) => ({
-          ...record,
-          answers: [...record.answers.filter(({ to }) => to !== write.id), { to: write.id, isPosted: true }],
-        }),
-      };
-    case "open-threads":
-      return once(
-        (await forge.threads?.open(pull.number, write.review)) ?? unsupported("comment on lines"),
-        write.ids,
-      );
+    case "add-labels":
+    case "remove-label":
+      return ["label", describeCommon(write), () => sendCommon(write, item, forge)];
+    case "remove-comment":
+      return ["comment", describeCommon(write), () => sendCommon(write, item, forge)];
+    case "tier-label":
+      return ["tierLabel", `label ${write.label.name}`, () => forge.labels.add(item, [write.label])];
+    case "comment": {
+      const { replaces, body } = write;
+      return replaces
+        ? ["comment", "update the comment", () => forge.comments.edit(replaces, body)]
+        : ["comment", "post the comment", () => forge.comments.create(item, body)];
+    }
+    case "answer": {
+      const posted = done((record) => ({
+        ...record,
+        answers: [...record.answers.filter(({ to }) => to !== write.id), { to: write.id, isPosted: true }],
+      }));
+      return [
+        "comment",
+        "answer a command",
+        () => forge.comments.create(item, write.body).then(() => posted),
+      ];
+    }
+    case "open-threads": {
+      const send = async () =>
+        once((await forge.threads?.open(number, write.review)) ?? unsupported("comment on lines"), write.ids);
+      return ["comment", `post ${count(write.review.comments.length, "line comment")}`, send];
+    }
     case "settle": {
-      const outcome =
-        (await forge.threads?.settle(write.thread, write.body)) ?? unsupported("resolve a thread");
-      if (!outcome.done) return refused("settle", outcome.refusal, subjectOf(pull), wiring);
-      return {
-        outcome: "done",
-        update: ({ refusals: { settle: _, ...refusals }, ...record }) => ({
+      const send = async () => {
+        const outcome =
+          (await forge.threads?.settle(write.thread, write.body)) ?? unsupported("resolve a thread");
+        return unlessRefused("settle", outcome, ({ refusals: { settle: _, ...refusals }, ...record }) => ({
           ...record,
           refusals,
           settled: [...record.settled, write.id].slice(-KEPT_IDS),
-        }),
+        }));
       };
+      return ["comment", `resolve the thread on ${write.thread.path}`, send];
     }
-    case "tier-label":
-      return forge.labels.add(item, [write.label]).then(done);
-    case "update-branch":
-      return updateBranch(pull, repo, look);
-    case "dequeue": {
-      const outcome = (await forge.merges?.dequeue?.(pull.number)) ?? unsupported("leave a merge queue");
-      return outcome.done
-        ? { outcome: "done", update: (record) => ({ ...record, queued: undefined }) }
-        : { outcome: "refused", detail: outcome.refusal };
-    }
-    case "group-check":
     case "check":
-      return publishCheck(repo, write.head, write.report).then(done);
+    case "group-check": {
+      const check = write.kind === "check" ? "the check" : "the merge group's check";
+      return [
+        "check",
+        `set ${check} to ${write.report.state}`,
+        () => publishCheck(repo, write.head, write.report),
+      ];
+    }
     case "approve": {
       const review = { commit: write.head, stance: "approve", body: write.body } as const;
-      return refusable("approve")(
-        (await forge.reviews?.submit(pull.number, review)) ?? unsupported("approve"),
-      );
+      const send = async () =>
+        unlessRefused("approve", (await forge.reviews?.submit(number, review)) ?? unsupported("approve"));
+      return ["approve", "submit an approving review", send];
     }
-    case "dismiss":
-      return refusable("dismiss")(
-        (await forge.reviews?.dismiss(pull.number, write.id, write.reason)) ??
-          unsupported("dismiss a review"),
-      );
-    case "close":
-      return forge.pulls.close(pull.number).then(done);
+    case "dismiss": {
+      const send = async () => {
+        const outcome = await forge.reviews?.dismiss(number, write.id, write.reason);
+        return unlessRefused("dismiss", outcome ?? unsupported("dismiss a review"));
+      };
+      // Taking back an approval is part of keeping the verdict true, also after approving was switched off.
+      return ["check", "withdraw the approving review", send];
+    }
+    case "dequeue": {
+      const send = async (): Promise<Sent> => {
+        const outcome = (await forge.merges?.dequeue?.(number)) ?? unsupported("leave a merge queue");
+        if (!outcome.done) return { outcome: "refused", detail: outcome.refusal };
+        return done((record) => ({ ...record, queued: undefined }));
+      };
+      // Like a withdrawn approval, this only takes back what Reeve let happen.
+      return ["check", "take it out of the merge queue", send];
+    }
+    case "update-branch":
+      return ["merge", "update the branch", (look) => updateBranch(pull, repo, look)];
     case "merge":
-      return merge(write, pull, wiring, look);
+      return [
+        "merge",
+        `merge ${shortCommit(write.head)} (${write.method})`,
+        (look) => merge(write, pull, wiring, look),
+      ];
+    case "close":
+      return ["close", "close", () => forge.pulls.close(number)];
   }
 }
+
+const done = (update?: Sent["update"]): Sent => ({ outcome: "done", update });
 
 /** The summary has every finding, so what the forge refuses here is not worth a second try. */
 function once(outcome: Outcome, ids: string[]): Sent {
@@ -105,7 +128,7 @@ function once(outcome: Outcome, ids: string[]): Sent {
 
 async function updateBranch(pull: PullRequest, repo: RepoContext, { confirm }: LastLook): Promise<Sent> {
   const { wiring } = repo;
-  if (!(await takeUpdateTurn(repo, pull)))
+  if (!(await takeUpdateLock(repo, pull)))
     return { outcome: "refused", detail: "Another update came first." };
   // Noted first, so that approvals carry over even if Reeve never hears the answer.
   let earlier: PullRecord["update"];
@@ -124,67 +147,20 @@ async function updateBranch(pull: PullRequest, repo: RepoContext, { confirm }: L
   return { ...sent, update: (record) => ({ ...(sent.update?.(record) ?? record), update: earlier }) };
 }
 
-async function merge(
-  { head, baseCommit, method, maxPerDay }: Write & { kind: "merge" },
-  pull: PullRequest,
-  wiring: Wiring,
-  { confirm, finished }: LastLook,
-): Promise<Sent> {
-  const turn = await takeTurn(wiring, pull, { maxPerDay, finished });
-  if (!turn) return NOT_ITS_TURN;
-  await confirm().catch(async (error: unknown) => {
-    await endTurn(wiring, turn, false);
-    throw error;
-  });
-  if (wiring.store.flush && !(await holdsTurn(wiring, turn))) return NOT_ITS_TURN;
-  // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
-  const request = { head, base: pull.base, method };
-  const outcome =
-    (await wiring.forge.merges?.merge(pull.number, { ...request, baseCommit })) ?? unsupported("merge");
-  return afterMerge(outcome, { subject: subjectOf(pull), turn }, wiring);
-}
-
-/** Takes in the forge's answer to a merge, which may come on a later visit. */
-export async function afterMerge(
-  outcome: MergeOutcome,
-  { subject, turn }: { subject: Subject; turn: Turn },
-  wiring: Wiring,
-): Promise<Sent> {
-  if (outcome.result === "pending") {
-    const pendingMerge = { id: outcome.id, subject, turn: await prolongTurn(wiring, turn) };
-    const detail = "The forge is still merging it.";
-    return { outcome: "begun", detail, update: (record) => ({ ...record, pendingMerge }) };
-  }
-  await endTurn(wiring, turn, outcome.result === "merged" || outcome.result === "queued");
-  switch (outcome.result) {
-    case "queued":
-      return {
-        outcome: "done",
-        detail: "It is in the merge queue.",
-        update: (record) => ({ ...record, queued: subject }),
-      };
-    case "merged":
-      return { outcome: "done" };
-    case "refused":
-      return refused("merge", outcome.refusal, subject, wiring);
-    case "moved":
-      return { outcome: "refused", detail: "A push, a retarget or a move of the target came first." };
-    case "later":
-      return { outcome: "refused", detail: "The forge is not ready to merge it yet." };
+export class SameHeadChanged extends ServiceError {
+  constructor() {
+    super({ message: "The pull requests that share its head have changed. Try again.", transient: true });
   }
 }
 
-async function refused(
-  kind: keyof PullRecord["refusals"],
-  why: string,
-  subject: Subject,
-  wiring: Wiring,
-): Promise<Sent> {
-  const [reason, at] = [await wiring.mask(why), wiring.now().toISOString()];
-  const update = (record: PullRecord): PullRecord => {
-    const earlier = record.refusals[kind];
-    const attempts = earlier && isSameSubject(earlier.subject, subject) ? earlier.attempts + 1 : 1;
-    return { ...record, refusals: { ...record.refusals, [kind]: { subject, reason, at, attempts } } };
-  };
-  return { outcome: "refused", detail: reason, update };
+/** A success counts for every pull request at that commit, also one that came while the model was asked. */
+async function publishCheck(repo: RepoContext, commit: string, report: CheckReport): Promise<void> {
+  const open = openPullsOf(repo);
+  const sharers = () => open.at(commit).map(({ number, base }) => `${number} ${base}`);
+  const judged = sharers();
+  if (report.state === "success" && judged.length > 0) {
+    await open.catchUp();
+    if (sharers().some((sharer) => !judged.includes(sharer))) throw new SameHeadChanged();
+  }
+  await repo.wiring.forge.checks.publish(commit, report);
 }

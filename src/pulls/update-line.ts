@@ -8,9 +8,9 @@ import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { openPullsOf } from "./open-pulls.ts";
 
 /** CI that hangs must not hold up the others for ever. */
-const TURN = HOUR;
+const LOCK_LASTS = HOUR;
 
-/** A pull request that waits for an update. With a `turn`, that head has been updated and it waits for CI. */
+/** A pull request that waits for an update. `turn` is the target's update lock: that head has been updated, and waits for CI. */
 const Place = z.object({
   number: z.number(),
   branch: z.string(),
@@ -36,26 +36,26 @@ async function amend(repo: RepoContext, change: (places: Place[]) => Place[]): P
   return line.value.places;
 }
 
-const hasTurn = ({ wiring }: RepoContext, { turn }: Place) =>
-  turn !== undefined && turn.at + TURN > wiring.now().getTime();
+const holdsLock = ({ wiring }: RepoContext, { turn }: Place) =>
+  turn !== undefined && turn.at + LOCK_LASTS > wiring.now().getTime();
 
 function rivalIn(repo: RepoContext, places: Place[], { number, base }: PullRequest): Place | undefined {
   return present(repo, places).find(
-    (place) => place.branch === base && place.number !== number && hasTurn(repo, place),
+    (place) => place.branch === base && place.number !== number && holdsLock(repo, place),
   );
 }
 
-/** The turn, if another pull request into that branch has it. With `isRepeat`, a merge has overtaken that one. */
-export async function rivalTurn(repo: RepoContext, pull: PullRequest): Promise<Place["turn"]> {
+/** The lock, if another pull request into that branch has it. With `isRepeat`, a merge has overtaken that one. */
+export async function rivalUpdate(repo: RepoContext, pull: PullRequest): Promise<Place["turn"]> {
   return rivalIn(repo, await load(repo), pull)?.turn;
 }
 
 /** False: another pull request into that branch has it. */
-export async function takeUpdateTurn(repo: RepoContext, pull: PullRequest): Promise<boolean> {
+export async function takeUpdateLock(repo: RepoContext, pull: PullRequest): Promise<boolean> {
   const { number, base: branch, head } = pull;
   const places = await amend(repo, (all) => {
     const own = all.find((place) => place.number === number && place.branch === branch)?.turn;
-    // An update that keeps failing must not renew its turn.
+    // An update that keeps failing must not renew its lock.
     if (rivalIn(repo, all, pull) || own?.head === head) return all;
     const turn = { head, at: repo.wiring.now().getTime(), isRepeat: own !== undefined };
     return [{ number, branch, turn }, ...all.filter((place) => place.number !== number)];
@@ -63,7 +63,7 @@ export async function takeUpdateTurn(repo: RepoContext, pull: PullRequest): Prom
   return !rivalIn(repo, places, pull);
 }
 
-/** `waiting` joins the back of the line, `testing` keeps a turn that it has, and `out` leaves. */
+/** `waiting` joins the back of the line, `testing` keeps a lock that it has, and `out` leaves. */
 export type InLine = "waiting" | "testing" | "out";
 
 /** Gives the pull request that is next, if this one has made way for it. */
@@ -76,7 +76,7 @@ export async function keepPlace(
   const places = await amend(repo, (all) => {
     const own = all.find((place) => place.number === number);
     const stays =
-      own?.branch === base && (state === "waiting" || (state === "testing" && hasTurn(repo, own)));
+      own?.branch === base && (state === "waiting" || (state === "testing" && holdsLock(repo, own)));
     hasLeft = own !== undefined && !stays;
     if (stays) return all;
     const others = all.filter((place) => place !== own);
@@ -85,16 +85,16 @@ export async function keepPlace(
   return hasLeft ? nextOf(repo, present(repo, places)).get(base) : undefined;
 }
 
-/** Those that wait for a turn, by number. True for the first of each target where nobody has it. */
+/** Those that wait for the lock, by number. True for the first of each target where nobody has it. */
 export async function waitingInLine(repo: RepoContext): Promise<Map<number, boolean>> {
   const places = await load(repo);
   const next = nextOf(repo, places);
-  const waiting = places.filter((place) => !hasTurn(repo, place));
+  const waiting = places.filter((place) => !holdsLock(repo, place));
   return new Map(waiting.map(({ number, branch }) => [number, next.get(branch) === number]));
 }
 
 function nextOf(repo: RepoContext, places: Place[]): Map<string, number> {
   const next = new Map(places.toReversed().map(({ branch, number }) => [branch, number]));
-  for (const place of places) if (hasTurn(repo, place)) next.delete(place.branch);
+  for (const place of places) if (holdsLock(repo, place)) next.delete(place.branch);
   return next;
 }

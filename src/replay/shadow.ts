@@ -5,7 +5,7 @@ import type { PullFacts } from "../pulls/facts.ts";
 import { observe } from "../pulls/observe.ts";
 import { type PullRecord, pullRecord } from "../pulls/record.ts";
 import { count, shortCommit } from "../text/words.ts";
-import type { Action, ReplayItem } from "./item.ts";
+import type { ReplayItem } from "./item.ts";
 import { branchNotes, describer, judgePast } from "./judged.ts";
 import { asOf } from "./moment.ts";
 import { type PastPull, type Period, readPast } from "./past.ts";
@@ -13,8 +13,6 @@ import { scratchSteward } from "./pulls.ts";
 import type { Replayable } from "./replayable.ts";
 
 type Watched = PastPull & { record: PullRecord; decided: NonNullable<PullRecord["decided"]> };
-
-const ENDING_KEY = /^(merge|close):/;
 
 /** What the loop recorded at the time. It only reads the store, and asks no model. */
 export async function replayShadow(
@@ -30,7 +28,7 @@ export async function replayShadow(
     async complete(past): Promise<Watched | undefined> {
       const record = (await pullRecord(wiring, past.snapshot.pull.number).load()).value;
       if (!record.decided) unseen++;
-      else if (record.log.some(({ key, outcome }) => ENDING_KEY.test(key) && outcome === "done")) own++;
+      else if (record.attempts.hasEndedIt) own++;
       else return { ...past, record, decided: record.decided };
       return undefined;
     },
@@ -60,12 +58,11 @@ async function actionOn(pull: Watched, repo: RepoContext): Promise<Acted> {
   const { snapshot, record, decided } = pull;
   const { head, base } = snapshot.pull;
   // Had the first of them been sent, nothing would have come after it.
-  const first = record.log.find(({ key, outcome }) => ENDING_KEY.test(key) && outcome === "not-sent");
+  const first = record.attempts.firstWithheld;
   if (first) {
-    const action: Action = first.key.startsWith("merge") ? "merge" : "close";
     const earlier = first.commit && first.commit !== head ? shortCommit(first.commit) : undefined;
     const reason = earlier ? `It would have acted at ${earlier}, before the last push.` : decided.reason;
-    return { action, reason, holds: [], unknown: [] };
+    return { action: first.action, reason, holds: [], unknown: [] };
   }
   if (decided.subject.head !== head || decided.subject.base !== base) return UNJUDGED;
   const facts = await observe(repo, asOf(snapshot, pull.endedAt), record);
@@ -91,8 +88,7 @@ function isUnread({ record, decided }: Watched): boolean {
   if (decided.decision !== "needs-human" || decided.findings.some(({ needsPerson }) => needsPerson))
     return false;
   const last = record.reviews.findLast(({ patch }) => patch === record.inspection?.patch);
-  const step = record.log.findLast(({ key }) => /^(review|read):/.test(key));
-  return last?.review.failure !== null || step?.outcome === "failed";
+  return last?.review.failure !== null || record.attempts.hasReadFailed === true;
 }
 
 /** Why the model never read it, if it did not. */

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
-import { takeTurn } from "../../src/pulls/merge-turns.ts";
+import { takeLock } from "../../src/pulls/merge.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { approval } from "../support/scripted-model.ts";
 import { aStory } from "../support/story.ts";
@@ -142,7 +142,7 @@ test("a run that is cut off as its merge lands does not hold up the next merge",
     forge: { ...(await repository.forge()), host: new URL(env.GITHUB_API_URL).host },
     now: () => new Date(),
   };
-  await takeTurn(wiring, { number: first.number, base: "develop" }, { maxPerDay: 50, finished: [] });
+  await takeLock(wiring, { number: first.number, base: "develop" }, { maxPerDay: 50, released: [] });
   await wiring.store.close();
   await first.merge();
 

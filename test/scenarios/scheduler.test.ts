@@ -9,7 +9,7 @@ import { RateLimits } from "../../src/engine/rate-limits.ts";
 import { RepoContext } from "../../src/engine/repo-context.ts";
 import { Scheduler } from "../../src/engine/scheduler.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
-import { endTurn, takeTurn } from "../../src/pulls/merge-turns.ts";
+import { releaseLock, takeLock } from "../../src/pulls/merge.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { aStory } from "../support/story.ts";
@@ -80,9 +80,9 @@ test("a job for a repository that cannot be opened by waiting is dropped", async
 test("a merge that meets another's turn is tried again after a second", async () => {
   const { run, wire, greenPull } = await aScheduler();
   const [pull, wiring] = [await greenPull(), await wire()];
-  const turn = await takeTurn(wiring, { number: 99, base: "develop" }, { maxPerDay: 10, finished: [] });
+  const turn = await takeLock(wiring, { number: 99, base: "develop" }, { maxPerDay: 10, released: [] });
   expect([await run(pullJob(pull)), await run(pullJob(pull))]).toEqual([1, 2]);
-  await endTurn(wiring, turn, false);
+  await releaseLock(wiring, turn, false);
   expect(await run(pullJob(pull))).toBeUndefined();
   expect((await pull.view()).state).toBe("merged");
 });

@@ -7,7 +7,7 @@ import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
 import { Agenda } from "../../src/fixes/agenda.ts";
 import { FixRecord } from "../../src/fixes/record.ts";
 import { IssueRecord } from "../../src/issues/record.ts";
-import { Turns } from "../../src/pulls/merge-turns.ts";
+import { MergeLocks } from "../../src/pulls/merge.ts";
 import { Objections } from "../../src/pulls/objections.ts";
 import { PullRecord } from "../../src/pulls/record.ts";
 import { StoreOrigin } from "../../src/pulls/store-loss.ts";
@@ -29,7 +29,7 @@ export const KINDS = [
   { keys: ofRepository("objections/\\w+"), schema: Objections },
   { keys: ofRepository("open-pulls/\\d+"), schema: NumberPage },
   { keys: ofRepository("queued-pulls/\\d+"), schema: NumberPage },
-  { keys: ofRepository("merges"), schema: Turns },
+  { keys: ofRepository("merges"), schema: MergeLocks },
   { keys: ofRepository("updates"), schema: UpdateLine, isUnreleased: true },
   { keys: ofRepository("origin"), schema: StoreOrigin, isUnreleased: true },
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },

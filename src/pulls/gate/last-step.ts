@@ -34,13 +34,12 @@ function whyMergeFailed(facts: PullFacts) {
       why: "The forge refused the merge at the last attempt; Reeve will try again.",
       cure: refusal.reason,
     };
-  const last = facts.record.log.findLast(
-    ({ key, commit }) => key.startsWith("merge:") && commit === facts.pull.head,
-  );
+  const last = facts.record.attempts.lastMerge;
   return (
-    last?.outcome === "failed" && {
+    last?.commit === facts.pull.head &&
+    last.failure !== undefined && {
       why: "The merge did not go through; Reeve will try again.",
-      cure: last.detail,
+      cure: last.failure,
     }
   );
 }

@@ -21,7 +21,7 @@ export type Conversation = Item & IssueOverview & Pick<IssueRecord, "conversatio
 export type Needy = Item & { need: Need };
 
 const ListedPull = z.object({ overview: PullOverview.optional() });
-const ListedIssue = IssueRecord.pick({ conversation: true, replySeconds: true }).extend({
+const ListedIssue = IssueRecord.in.pick({ conversation: true, replySeconds: true }).extend({
   overview: IssueOverview.optional(),
 });
 const Past = z.object({ log: z.array(LogEntry), usage: StoredUsage });

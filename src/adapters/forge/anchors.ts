@@ -3,6 +3,7 @@ import type { LineComment } from "./port.ts";
 
 export const NO_ANCHOR = "None of the comments is on a line of the diff.";
 export const HEAD_MOVED = "The pull request was pushed to after that commit.";
+export const NOT_OWN_THREAD = "That thread is not Reeve's own.";
 export const UNFINISHED_REVIEW =
   "Reeve's account has a pending review of this pull request. Submit or delete it.";
 

@@ -1,13 +1,12 @@
 import type { Edit } from "../../domain/edit.ts";
 import type { CommitOutcome } from "./port.ts";
+import { refused } from "./refusals.ts";
 import { isRegularMode, LINK_MODE, mayBePath } from "./sources/tree-entry.ts";
 
 type Present = { mode: string; sha: string };
 
 /** `before` is what the parent commit has at that path. */
 export type PlannedEdit = Edit & { before: Present | undefined };
-
-export const refused = (refusal: string): CommitOutcome => ({ result: "refused", refusal });
 
 /** Left to itself, a forge would put text in the place of a folder, or make it the target of a link. */
 export async function planEdits(

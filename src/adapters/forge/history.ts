@@ -1,33 +1,32 @@
-/** Ended pull requests, and the time of update that no item on a later page exceeds. */
-type Page<T> = { pulls: T[]; updatedAt: string };
+type Ended = { number: number; endedAt: string; updatedAt: string };
 
 /**
  * Neither forge sorts by the time of the ending, but both sort by the last update, which is never earlier.
  * So a pull request is held back until no later page can hold one that ended after it.
  */
-export async function* lastEndedFirst<T extends { number: number }>(
-  pages: AsyncIterable<Page<T>>,
-  endOf: (pull: T) => string,
-  limit = Number.POSITIVE_INFINITY,
-) {
-  if (limit < 1) return;
+export async function* lastEndedFirst<T extends Ended>(pages: AsyncIterable<T[]>): AsyncIterable<T> {
+  const timeOf = ({ endedAt }: T) => Date.parse(endedAt);
   const seen = new Set<number>();
-  for await (const pull of inOrder(pages, (one) => Date.parse(endOf(one)))) {
-    if (seen.has(pull.number)) continue;
-    yield pull;
-    if (seen.add(pull.number).size >= limit) return;
+  const unseen = (pulls: T[]) => pulls.filter(({ number }) => !seen.has(number) && seen.add(number));
+  let held: T[] = [];
+  for await (const page of pages) {
+    const all = held.concat(page).sort((one, other) => timeOf(other) - timeOf(one));
+    const ready = all.filter((pull) => timeOf(pull) >= Date.parse(page.at(-1)?.updatedAt ?? ""));
+    held = all.slice(ready.length);
+    yield* unseen(ready);
   }
+  yield* unseen(held);
 }
 
-async function* inOrder<T>(pages: AsyncIterable<Page<T>>, timeOf: (pull: T) => number) {
-  let held: T[] = [];
-  for await (const { pulls, updatedAt } of pages) {
-    const all = held.concat(pulls).sort((one, other) => timeOf(other) - timeOf(one));
-    const settled = all.filter((pull) => timeOf(pull) >= Date.parse(updatedAt));
-    held = all.slice(settled.length);
-    yield* settled;
+/** The first `limit` of them that were merged. No further page is read. */
+export async function* firstMerged<T extends { isMerged: boolean }>(pulls: AsyncIterable<T>, limit: number) {
+  if (limit < 1) return;
+  let count = 0;
+  for await (const pull of pulls) {
+    if (!pull.isMerged) continue;
+    yield pull;
+    if (++count >= limit) return;
   }
-  yield* held;
 }
 
 /** The title that stood at a time, given the renamings, oldest first. */

@@ -1,5 +1,14 @@
-// What both forges refuse for the same reason, in the same words.
-import { UsageError } from "../../domain/errors.ts";
+// What every forge refuses for the same reason, in the same words.
+import { ServiceError, UsageError } from "../../domain/errors.ts";
+import type { ItemAddress, Outcome } from "./port.ts";
+
+export const DONE: Outcome = { done: true };
+export const notDone = (refusal: string): Outcome => ({ done: false, refusal });
+export const refused = (refusal: string) => ({ result: "refused", refusal }) as const;
+
+/** Advice, by the words in which a forge refuses. The first match counts. */
+export type Cures = [words: RegExp, cure: string][];
+export const cureFor = (said: string, cures: Cures) => cures.find(([words]) => words.test(said))?.[1];
 
 export const CANNOT_UPDATE = {
   moved: "A push came first, so its branch was not updated.",
@@ -14,4 +23,18 @@ export function noSuchBranch(slug: string, branch: string): UsageError {
     problem: `there is no branch ${JSON.stringify(branch)}`,
     cure: "Name one that exists, and no pattern.",
   });
+}
+
+export function noSuchItem(slug: string, kind: ItemAddress["kind"], number: unknown): UsageError {
+  const [wanted, other] = kind === "issue" ? ["issue", "a pull request"] : ["pull request", "an issue"];
+  return new UsageError({
+    place: `${slug}#${number}`,
+    problem: `there is no such ${wanted}`,
+    cure: `Check the number: it may be ${other}'s.`,
+  });
+}
+
+export function movedWhileRead(slug: string, number: number): ServiceError {
+  const message = `${slug}#${number} was pushed to or retargeted while it was being read.`;
+  return new ServiceError({ message, transient: true });
 }

@@ -1,15 +1,18 @@
 import { z } from "zod";
-import { type PlannedEdit, planEdits, refused } from "../edit-plan.ts";
+import { type PlannedEdit, planEdits } from "../edit-plan.ts";
 import { mayBeBranch } from "../names.ts";
 import type { CommitOutcome, CommitRequest } from "../port.ts";
+import { refused } from "../refusals.ts";
 import { branchPath, type Client } from "./client.ts";
+import { BARE, Commit } from "./merge-base.ts";
 import { Objects } from "./objects.ts";
-import { complaintOf, faultOf, isRefusal, lacksScope, parseReply, type Reply } from "./replies.ts";
-import { BranchReply, listOf } from "./schemas.ts";
+import { faultOf, lacksScope, parseReply, type Reply, refusalIn } from "./replies.ts";
+import { BranchReply } from "./schemas.ts";
 
-const Parents = listOf(z.object({ sha: z.string() })).transform((parents) => parents.map(({ sha }) => sha));
-const Commit = z.object({ parents: Parents, commit: z.object({ message: z.string() }) });
-const Committed = z.object({ commit: z.object({ sha: z.string(), parents: Parents }) });
+const WRITE_CURE = "Give Reeve's account write access, and exempt its branches from protection.";
+
+const Described = Commit.extend({ commit: z.object({ message: z.string() }) });
+const Committed = z.object({ commit: Commit });
 
 async function headOf(client: Client, branch: string): Promise<string | undefined> {
   return mayBeBranch(branch) ? (await client.find(branchPath(branch), BranchReply))?.commit.id : undefined;
@@ -18,10 +21,7 @@ async function headOf(client: Client, branch: string): Promise<string | undefine
 export async function readTip(client: Client, branch: string) {
   const id = await headOf(client, branch);
   if (!id) return undefined;
-  const { parents, commit } = await client.get(
-    `git/commits/${id}?stat=false&verification=false&files=false`,
-    Commit,
-  );
+  const { parents, commit } = await client.get(`git/commits/${id}?${BARE}`, Described);
   return { commit: id, parents, message: commit.message.trimEnd() };
 }
 
@@ -35,7 +35,8 @@ export async function commitTo(client: Client, request: CommitRequest): Promise<
   if (isNew && !(await headOf(client, branch))) {
     const body = { new_branch_name: branch, old_ref_name: parent };
     const created = await client.send({ method: "POST", path: "branches", body });
-    if (!created.ok && !(await headOf(client, branch))) return refusalOf(created);
+    if (!created.ok && !(await headOf(client, branch)))
+      return refused(explainRefusal(created, "the commit", WRITE_CURE));
   }
   // This look is the only guard for the branch, so nothing comes between it and the write.
   if ((await headOf(client, branch)) !== parent) return { result: "moved" };
@@ -46,7 +47,7 @@ export async function commitTo(client: Client, request: CommitRequest): Promise<
     return parents[0] === parent ? { result: "pushed", commit: sha } : { result: "moved" };
   }
   // After a fault, the commit that moved the branch may be this one.
-  const refusal = refusalOf(reply);
+  const refusal = refused(explainRefusal(reply, "the commit", WRITE_CURE));
   return (await headOf(client, branch)) === parent ? refusal : { result: "moved" };
 }
 
@@ -57,19 +58,8 @@ function operationOf({ path, text, before }: PlannedEdit) {
   return { operation: before ? "update" : "create", path, sha: before?.sha, content };
 }
 
-function refusalOf(reply: Reply): CommitOutcome {
-  return refused(
-    explainRefusal(
-      reply,
-      "the commit",
-      "Give Reeve's account write access, and exempt its branches from protection.",
-    ),
-  );
-}
-
-/** Throws a reply that is a fault. Gitea answers 404 to an account that may not write. */
+/** Throws a reply that is a fault. */
 export function explainRefusal(reply: Reply, what: string, cure: string): string {
   if (lacksScope(reply) || reply.status === 423) return faultOf(reply).message;
-  if (!isRefusal(reply) && reply.status !== 404) throw faultOf(reply);
-  return `Gitea refused ${what}: ${complaintOf(reply) || `status ${reply.status}`}. ${cure}`;
+  return `Gitea refused ${what}: ${refusalIn(reply, { orNotFound: true })}. ${cure}`;
 }

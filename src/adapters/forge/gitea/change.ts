@@ -5,6 +5,7 @@ import { ServiceError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
 import { asUnread } from "../diff/too-large.ts";
+import { movedWhileRead } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { diffAgrees } from "./diff-agrees.ts";
 import { isMergeBase } from "./merge-base.ts";
@@ -46,10 +47,7 @@ export async function readChange(client: Client, pull: PullRequest): Promise<Cha
 async function readUnmoved(client: Client, pull: PullRequest): Promise<PullState> {
   const state = await readPull(client, pull.number);
   if (state.pull.head === pull.head && state.pull.base === pull.base) return state;
-  throw new ServiceError({
-    message: `${client.slug}#${pull.number} was pushed to or retargeted while it was read.`,
-    transient: true,
-  });
+  throw movedWhileRead(client.slug, pull.number);
 }
 
 /** Undefined while Gitea is behind. */

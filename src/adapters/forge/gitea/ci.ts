@@ -15,8 +15,7 @@ export function giteaCi(client: Client): Ci {
     history: (pull) => readHistory(client, pull),
     checks: (commit) => readChecks(client, commit),
     divergence: (pull, matters) => readDivergence(client, pull, matters),
-    parents: async (commit) =>
-      (await client.get(`git/commits/${commit}?${BARE}`, Commit)).parents.map(({ sha }) => sha),
+    parents: async (commit) => (await client.get(`git/commits/${commit}?${BARE}`, Commit)).parents,
   };
 }
 
@@ -43,7 +42,7 @@ async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory
 
 async function firstParents(client: Client, tip: string): Promise<string[]> {
   const commits = await client.list(`commits?sha=${tip}&${BARE}`, Commit, LISTED);
-  const parentOf = new Map(commits.map(({ sha, parents }) => [sha, parents[0]?.sha]));
+  const parentOf = new Map(commits.map(({ sha, parents }) => [sha, parents[0]]));
   const line: string[] = [];
   for (let next: string | undefined = tip; next && line.length < CI_HISTORY_LENGTH; next = parentOf.get(next))
     line.push(next);

@@ -1,7 +1,8 @@
 import { structuredPatch } from "diff";
 import type { PullSnapshot } from "../../../domain/pull.ts";
+import { isRegular } from "../sources/folders.ts";
 import type { Client } from "./client.ts";
-import { type Difference, isRegularFile, Objects } from "./objects.ts";
+import { type Difference, Objects } from "./objects.ts";
 import type { PullState } from "./pull-state.ts";
 
 const MAX_EDIT_LENGTH = 2000;
@@ -32,7 +33,7 @@ async function filesClash(objects: Objects, one: Difference, other: Difference):
   if (one.after?.sha === other.after?.sha) return false;
   if (!one.before || !one.after || !other.after) return true;
   const files = [one.before, one.after, other.after];
-  if (!files.every(isRegularFile)) return false;
+  if (!files.every(isRegular)) return false;
   const [original, ours, theirs] = await Promise.all(files.map((file) => objects.content(file)));
   if (!original || !ours || !theirs) return false;
   if ([original, ours, theirs].some((bytes) => bytes.includes(0))) return true;

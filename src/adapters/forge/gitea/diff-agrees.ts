@@ -1,5 +1,6 @@
 import type { Diff, FileChange } from "../../../domain/diff.ts";
-import type { Difference, Entry } from "./objects.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
+import type { Difference } from "./objects.ts";
 
 /**
  * Whether a diff shows exactly these differences between two trees. Git lengthens a short blob id until
@@ -30,6 +31,6 @@ function fileAgrees(file: FileChange, differences: Map<string, Difference>): boo
   return oldAgrees && newAgrees && keepsBlob && keepsMode;
 }
 
-function sideAgrees(entry: Entry | undefined, blob = "", mode = entry?.mode): boolean {
+function sideAgrees(entry: TreeEntry | undefined, blob = "", mode = entry?.mode): boolean {
   return entry !== undefined && entry.mode === mode && entry.sha.startsWith(blob);
 }

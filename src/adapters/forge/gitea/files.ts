@@ -7,7 +7,7 @@ import type { TreeEntry } from "../sources/tree-entry.ts";
 import { unpack } from "../sources/unpack.ts";
 import { branchPath, type Client } from "./client.ts";
 import { BARE } from "./merge-base.ts";
-import { isRegularFile, Objects } from "./objects.ts";
+import { Objects } from "./objects.ts";
 import { BranchReply, RepositoryReply, Time } from "./schemas.ts";
 
 const Commit = z
@@ -69,9 +69,6 @@ export function treeAt(objects: Objects, commit: string): Tree {
       // A policy that reads as absent would silently give way to the defaults.
       return (await objects.content(file)) ?? tooLarge(path);
     },
-    async list(folder) {
-      const entries = await objects.entries(commit, folder.split("/").filter(Boolean));
-      return [...entries.values()].filter(isRegularFile).map((entry) => entry.path);
-    },
+    list: (folder) => objects.list(commit, folder),
   };
 }

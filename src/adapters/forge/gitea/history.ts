@@ -1,13 +1,21 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import { lastEndedFirst } from "../history.ts";
+import { firstMerged, lastEndedFirst } from "../history.ts";
 import { isVariableName } from "../names.ts";
 import type { History } from "../port.ts";
+import { itemOf } from "../rest-item.ts";
 import type { Client } from "./client.ts";
 import { readHeadTime, readWording } from "./history-wording.ts";
-import { ListedPull, type PullReply } from "./pull-state.ts";
+import { PullReply } from "./pull-state.ts";
 import { lacksScope, parseReply } from "./replies.ts";
 import { listOf } from "./schemas.ts";
+
+const Ended = PullReply.transform((pull) => ({
+  ...itemOf(pull),
+  endedAt: pull.merged_at ?? pull.closed_at ?? pull.updated_at,
+  isMerged: pull.merged,
+  commit: pull.merge_commit_sha || undefined,
+})).nullable();
 
 const Variable = z.object({ data: z.string() });
 
@@ -16,20 +24,17 @@ const File = z
   .transform(({ filename, ...lines }) => ({ path: filename, ...lines }));
 
 export function giteaHistory(client: Client): History {
+  const endedPulls = () =>
+    lastEndedFirst(client.eachPage("pulls?state=closed&sort=recentupdate", listOf(Ended)));
   return {
     variable: (name) => readVariable(client, name),
     async *mergedPulls(limit) {
-      const merged = endedPages(client, (pull) => pull.merged);
-      for await (const { number, title, body, author, endedAt, commit } of lastEndedFirst(
-        merged,
-        endOf,
-        limit,
-      )) {
+      for await (const { number, title, body, author, endedAt, commit } of firstMerged(endedPulls(), limit)) {
         const files = await client.list(`pulls/${number}/files`, File);
         yield { number, title, body, author, mergedAt: endedAt, commit, files };
       }
     },
-    endedPulls: () => lastEndedFirst(endedPages(client), endOf),
+    endedPulls,
     headTime: (pull) => readHeadTime(client, pull),
     wording: (question) => readWording(client, question),
   };
@@ -44,22 +49,4 @@ async function readVariable(client: Client, name: string): Promise<string | unde
     message: `Gitea shows the variables of ${client.slug} only to its owner. Use the owner's token, or save ${name} to a file.`,
     transient: false,
   });
-}
-
-const endOf = ({ endedAt }: { endedAt: string }) => endedAt;
-
-async function* endedPages(client: Client, isWanted = (_: z.infer<typeof PullReply>) => true) {
-  for await (const closed of client.eachPage("pulls?state=closed&sort=recentupdate", listOf(ListedPull))) {
-    const pulls = closed.filter(isWanted).map((pull) => ({
-      number: pull.number,
-      title: pull.title,
-      body: pull.body,
-      author: pull.user,
-      endedAt: pull.merged_at ?? pull.closed_at ?? pull.updated_at,
-      isMerged: pull.merged,
-      commit: pull.merge_commit_sha || undefined,
-    }));
-    const last = closed.at(-1);
-    if (last) yield { pulls, updatedAt: last.updated_at };
-  }
 }

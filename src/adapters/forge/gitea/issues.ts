@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { UsageError } from "../../../domain/errors.ts";
 import type { Issue, IssueSnapshot } from "../../../domain/issue.ts";
-import { bestFirst, searchTerms } from "../issue-search.ts";
+import { searchIssues } from "../issue-search.ts";
 import { MOST_RECENTLY_CLOSED, oldestFirst } from "../listing.ts";
 import type { Issues } from "../port.ts";
+import { noSuchItem } from "../refusals.ts";
+import { itemOf } from "../rest-item.ts";
 import type { Client } from "./client.ts";
 import { readComments } from "./comments.ts";
-import { Author, LabelReply, listOf, Time } from "./schemas.ts";
+import { ItemReply } from "./schemas.ts";
 import { actorsOf, readTimeline } from "./timeline.ts";
 import { ifSwitchedOn } from "./units.ts";
 
@@ -15,18 +16,9 @@ const CLOSED = "issues?type=issues&state=closed";
 const FOUND_PER_TERM = 50;
 const DAY_MS = 24 * 3_600_000;
 
-const IssueReply = z.object({
-  number: z.int(),
-  html_url: z.string(),
-  state: z.enum(["open", "closed"]),
-  title: z.string(),
-  body: z.string(),
-  user: Author,
-  labels: listOf(LabelReply),
+const IssueReply = ItemReply.extend({
   is_locked: z.boolean(),
   comments: z.int(),
-  created_at: Time,
-  updated_at: Time,
   pull_request: z.object({}).nullish(),
 });
 const ListedIssue = IssueReply.transform(toIssue);
@@ -39,7 +31,7 @@ export function giteaIssues(client: Client): Issues {
       ifSwitchedOn(client, "issues", async () => oldestFirst(await client.list(OPEN, ListedIssue))),
     listRecentlyClosed: () => ifSwitchedOn(client, "issues", () => listRecentlyClosed(client)),
     snapshot: (number) => readSnapshot(client, number),
-    search: (words) => ifSwitchedOn(client, "issues", () => search(client, searchTerms(words))),
+    search: (words) => ifSwitchedOn(client, "issues", () => search(client, words)),
     close: (number) => setState(number, "closed"),
     reopen: (number) => setState(number, "open"),
   };
@@ -57,27 +49,15 @@ async function listRecentlyClosed(client: Client): Promise<Issue[]> {
 }
 
 /** Gitea wants every word of a query to match, and does not rank. So each term is a search of its own. */
-async function search(client: Client, terms: string[]): Promise<Issue[]> {
-  const results: Issue[][] = [];
-  for (const term of terms) {
-    const path = `${OPEN}&q=${encodeURIComponent(term)}`;
-    // The index lags behind an issue that was closed.
-    results.push(
-      (await client.list(path, ListedIssue, FOUND_PER_TERM)).filter(({ state }) => state === "open"),
-    );
-  }
-  return bestFirst(results);
+function search(client: Client, words: string[]): Promise<Issue[]> {
+  return searchIssues(words, 1, ([term = ""]) =>
+    client.list(`${OPEN}&q=${encodeURIComponent(term)}`, ListedIssue, FOUND_PER_TERM),
+  );
 }
 
 async function readSnapshot(client: Client, number: number): Promise<IssueSnapshot> {
   const reply = await client.find(`issues/${number}`, IssueReply);
-  if (!reply || reply.pull_request) {
-    throw new UsageError({
-      place: `${client.slug}#${number}`,
-      problem: "no such issue",
-      cure: "Check the number: it may be a pull request's.",
-    });
-  }
+  if (!reply || reply.pull_request) throw noSuchItem(client.slug, "issue", number);
   const [comments, timeline] = await Promise.all([
     readComments(client, number),
     readTimeline(client, number),
@@ -91,17 +71,5 @@ async function readSnapshot(client: Client, number: number): Promise<IssueSnapsh
 }
 
 function toIssue(reply: z.infer<typeof IssueReply>): Issue {
-  return {
-    number: reply.number,
-    url: reply.html_url,
-    state: reply.state,
-    title: reply.title,
-    body: reply.body,
-    author: reply.user,
-    labels: reply.labels.map((label) => label.name),
-    locked: reply.is_locked,
-    commentCount: reply.comments,
-    createdAt: reply.created_at,
-    updatedAt: reply.updated_at,
-  };
+  return { ...itemOf(reply), locked: reply.is_locked, commentCount: reply.comments };
 }

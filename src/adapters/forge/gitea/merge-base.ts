@@ -3,7 +3,10 @@ import type { Client } from "./client.ts";
 import type { PullState } from "./pull-state.ts";
 import { listOf } from "./schemas.ts";
 
-export const Commit = z.object({ sha: z.string(), parents: listOf(z.object({ sha: z.string() })) });
+export const Commit = z.object({
+  sha: z.string(),
+  parents: listOf(z.object({ sha: z.string() }).transform(({ sha }) => sha)),
+});
 
 /** Gitea otherwise works out each commit's files and signature. */
 export const BARE = "stat=false&verification=false&files=false";
@@ -22,7 +25,7 @@ export async function holds(client: Client, tip: string, commit: string): Promis
 export async function isMergeBase(client: Client, { pull, mergeBase }: PullState): Promise<boolean> {
   const own = await client.list(commitsOf(pull.head, pull.baseCommit), Commit);
   if (own.length === 0) return mergeBase === pull.head;
-  const shared = new Set(own.flatMap((commit) => commit.parents.map((parent) => parent.sha)));
+  const shared = new Set(own.flatMap((commit) => commit.parents));
   for (const commit of own) shared.delete(commit.sha);
   if (!shared.delete(mergeBase)) return false;
   for (const rival of shared) if (await holds(client, rival, mergeBase)) return false;

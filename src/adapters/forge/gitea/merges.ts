@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
-import { CANNOT_UPDATE } from "../refusals.ts";
+import { CANNOT_UPDATE, type Cures, cureFor, DONE, notDone, refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { readConflicts } from "./conflicts.ts";
 import { readPull } from "./pull-state.ts";
-import { complaintOf, faultOf, isRefusal, type Reply } from "./replies.ts";
+import { complaintOf, faultOf, isRefusal, type Reply, refusalIn } from "./replies.ts";
 
 const NOT_READY_PAUSES_MS = [300, 700, 1500];
 const CONFLICT = "It conflicts with the target branch. Merge that branch in, or rebase.";
 
-const CURES: [complaint: RegExp, cure: string][] = [
+const CURES: Cures = [
   [/merge style/i, "Allow that merge method in the repository's settings, or choose another in the policy."],
   [
     /not allowed to merge pr/i,
@@ -43,16 +43,15 @@ export function giteaMerges(client: Client): Merges {
 /** Gitea has no guard for the head. A push that slips in after the look is merged with, and nothing is lost. */
 async function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
   const { pull, mergeBase } = await readPull(client, number);
-  if (pull.head !== expectedHead) return { done: false, refusal: CANNOT_UPDATE.moved };
+  if (pull.head !== expectedHead) return notDone(CANNOT_UPDATE.moved);
   // Gitea answers 500 when there is nothing to merge.
-  if (mergeBase === pull.baseCommit) return { done: true };
+  if (mergeBase === pull.baseCommit) return DONE;
   const reply = await client.send({ method: "POST", path: `pulls/${number}/update?style=merge` });
-  if (reply.ok) return { done: true };
-  if (!isRefusal(reply)) throw faultOf(reply);
-  if (reply.status === 403) return { done: false, refusal: CANNOT_UPDATE.forbidden };
-  if (reply.status === 409) return { done: false, refusal: CANNOT_UPDATE.conflict };
-  const complaint = complaintOf(reply) || `status ${reply.status}`;
-  return { done: false, refusal: `Gitea refused to update its branch: ${complaint}. Update it by hand.` };
+  if (reply.ok) return DONE;
+  const complaint = refusalIn(reply);
+  if (reply.status === 403) return notDone(CANNOT_UPDATE.forbidden);
+  if (reply.status === 409) return notDone(CANNOT_UPDATE.conflict);
+  return notDone(`Gitea refused to update its branch: ${complaint}. Update it by hand.`);
 }
 
 async function tryMerge(
@@ -87,8 +86,6 @@ async function explainRefusal(
     return (await readConflicts(client, state)) === "some" ? refused(CONFLICT) : { result: "later" };
   }
   if (reply.status === 409 && /^$|conflict/i.test(complaint)) return refused(CONFLICT);
-  const cure = CURES.find(([pattern]) => pattern.test(complaint))?.[1] ?? "A maintainer has to merge it.";
+  const cure = cureFor(complaint, CURES) ?? "A maintainer has to merge it.";
   return refused(`Gitea refused the merge: ${complaint || `status ${reply.status}`}. ${cure}`);
 }
-
-const refused = (refusal: string): MergeOutcome => ({ result: "refused", refusal });

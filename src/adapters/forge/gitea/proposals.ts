@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Proposals } from "../port.ts";
+import { DONE, notDone } from "../refusals.ts";
 import { isInOrAfterSecond } from "../seconds.ts";
 import { commitTo, explainRefusal, readTip } from "./branches.ts";
 import type { Client } from "./client.ts";
@@ -21,10 +22,10 @@ export function giteaProposals(client: Client): Proposals {
     commit: (request) => commitTo(client, request),
     async open({ branch, ...fields }) {
       // Gitea itself objects only to a second one into the same target.
-      if (await newestFrom(client, branch, "open")) return { done: true };
+      if (await newestFrom(client, branch, "open")) return DONE;
       const reply = await client.send({ method: "POST", path: "pulls", body: { ...fields, head: branch } });
-      if (reply.ok || reply.status === ALREADY_OPEN) return { done: true };
-      return { done: false, refusal: explainRefusal(reply, "to open the pull request", OPEN_CURE) };
+      if (reply.ok || reply.status === ALREADY_OPEN) return DONE;
+      return notDone(explainRefusal(reply, "to open the pull request", OPEN_CURE));
     },
     describe: (number, body) => client.write("PATCH", `pulls/${number}`, { body }),
     async labelled(issue, name) {

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { mayBeBranch } from "../names.ts";
 import type { Protection } from "../port.ts";
-import { noSuchBranch } from "../refusals.ts";
+import { DONE, noSuchBranch, notDone } from "../refusals.ts";
 import { branchPath, type Client } from "./client.ts";
 import type { Call } from "./http.ts";
 import { Branch, requiredContexts } from "./protection.ts";
-import { complaintOf, faultOf, isRefusal } from "./replies.ts";
+import { refusalIn } from "./replies.ts";
 import { listOf } from "./schemas.ts";
 
 const RULES = "branch_protections";
@@ -29,14 +29,13 @@ export function giteaProtection(client: Client): Protection {
     },
     async require(name, check) {
       const { changes, call } = stepFor(await readBranch(client, name), check);
-      if (changes.length === 0) return { done: true };
-      if (!call) return { done: false, refusal: ADMIN_CURE };
+      if (changes.length === 0) return DONE;
+      if (!call) return notDone(ADMIN_CURE);
       const reply = await client.send(call);
-      if (reply.ok) return { done: true };
-      if (!isRefusal(reply)) throw faultOf(reply);
+      if (reply.ok) return DONE;
       const cure =
         reply.status === 403 ? ADMIN_CURE : "Require the check by hand, under Settings > Branches.";
-      return { done: false, refusal: `Gitea refused the rule: ${complaintOf(reply)}. ${cure}` };
+      return notDone(`Gitea refused the rule: ${refusalIn(reply)}. ${cure}`);
     },
   };
 }

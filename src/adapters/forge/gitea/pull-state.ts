@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { UsageError } from "../../../domain/errors.ts";
 import type { Ending, PullRequest } from "../../../domain/pull.ts";
+import { noSuchItem } from "../refusals.ts";
+import { itemOf } from "../rest-item.ts";
 import type { Client } from "./client.ts";
-import { Author, LabelReply, listOf, Time } from "./schemas.ts";
+import { Author, ItemReply, Time } from "./schemas.ts";
 
 const Side = z.object({
   /** The branch's name. `ref` turns into the pull request's own ref once the branch is deleted. */
@@ -12,22 +13,13 @@ const Side = z.object({
   repo: z.object({ full_name: z.string() }).nullish(),
 });
 
-export const PullReply = z.object({
-  number: z.int(),
-  html_url: z.string(),
-  state: z.enum(["open", "closed"]),
+export const PullReply = ItemReply.extend({
   merged: z.boolean(),
   draft: z.boolean(),
   mergeable: z.boolean(),
-  title: z.string(),
-  body: z.string(),
-  user: Author,
   head: Side,
   base: Side,
   merge_base: z.string(),
-  labels: listOf(LabelReply),
-  created_at: Time,
-  updated_at: Time,
   closed_at: Time.nullish(),
   merged_at: Time.nullish(),
   merged_by: Author,
@@ -51,13 +43,7 @@ export type PullState = {
 
 export async function readPull(client: Client, number: number): Promise<PullState> {
   const reply = await client.find(`pulls/${number}`, PullReply);
-  if (!reply) {
-    throw new UsageError({
-      place: `${client.slug}#${number}`,
-      problem: "no such pull request",
-      cure: "Check the number: it may be an issue's.",
-    });
-  }
+  if (!reply) throw noSuchItem(client.slug, "pull", number);
   return {
     pull: await toPull(client, reply),
     mergeable: reply.mergeable,
@@ -85,20 +71,13 @@ export async function toPull(client: Client, reply: PullReply): Promise<PullRequ
   const followsBranch = reply.state === "open" && reply.head.sha !== "";
   const ref = followsBranch ? undefined : await readPullRef(client, reply.number);
   return {
-    number: reply.number,
-    url: reply.html_url,
+    ...itemOf(reply),
     state: reply.merged ? "merged" : reply.state,
     draft: reply.draft,
-    title: reply.title,
-    body: reply.body,
-    author: reply.user,
     head: ref ?? reply.head.sha,
     headBranch: reply.head.label || reply.head.ref,
     headRepository: reply.head.repo?.full_name ?? null,
     base: reply.base.ref,
     baseCommit: reply.base.sha || reply.merge_base,
-    labels: reply.labels.map((label) => label.name),
-    createdAt: reply.created_at,
-    updatedAt: reply.updated_at,
   };
 }

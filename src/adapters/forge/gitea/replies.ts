@@ -81,3 +81,9 @@ function cureFor(status: number, complaint: string): string {
 export function isRefusal(reply: Reply): boolean {
   return [403, 405, 409, 422, 423].includes(reply.status) && !lacksScope(reply);
 }
+
+/** Gitea's words for a refusal. Throws a reply that is a fault. A 404 may be its answer to an account that may not write. */
+export function refusalIn(reply: Reply, { orNotFound = false } = {}): string {
+  if (!isRefusal(reply) && !(orNotFound && reply.status === 404)) throw faultOf(reply);
+  return complaintOf(reply) || `status ${reply.status}`;
+}

@@ -4,9 +4,10 @@ import { ServiceError } from "../../../domain/errors.ts";
 import type { Review } from "../../../domain/pull.ts";
 import { UNFINISHED_REVIEW } from "../anchors.ts";
 import type { LineComment, NewReview, Outcome, Reviews } from "../port.ts";
+import { DONE, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { CommentReply, editedAtOf } from "./comments.ts";
-import { complaintOf, faultOf, isRefusal, parseReply } from "./replies.ts";
+import { complaintOf, isRefusal, parseReply, refusalIn } from "./replies.ts";
 import { Author, Id, listOf, Time } from "./schemas.ts";
 import { readTimelineUntil, type TimelineEvent } from "./timeline.ts";
 
@@ -100,7 +101,7 @@ export async function submitReview(
   number: number,
   review: NewReview & { comments?: LineComment[] },
 ): Promise<Outcome> {
-  if (await pendingReview(client, self, number)) return { done: false, refusal: UNFINISHED_REVIEW };
+  if (await pendingReview(client, self, number)) return notDone(UNFINISHED_REVIEW);
   const comments = (review.comments ?? []).map(({ path, endLine, body }) => ({
     path,
     body,
@@ -112,10 +113,10 @@ export async function submitReview(
   if (isRefusal(reply)) {
     const complaint = complaintOf(reply) || "the pull request takes no more reviews";
     const cure = complaint.includes("your own") ? " Give Reeve an account of its own." : "";
-    return { done: false, refusal: `Gitea refused the review: ${complaint}.${cure}` };
+    return notDone(`Gitea refused the review: ${complaint}.${cure}`);
   }
   const { state } = parseReply(reply, ReviewReply);
-  if (state === body.event) return { done: true };
+  if (state === body.event) return DONE;
   throw new ServiceError({
     message: `Gitea kept the review as ${state}, not ${body.event}.`,
     transient: false,
@@ -144,13 +145,10 @@ async function dismissReview(
 ): Promise<Outcome> {
   const path = `pulls/${number}/reviews/${encodeURIComponent(id)}`;
   const review = await client.get(path, ReviewReply);
-  if (!isSameAccount(review.user, self)) return { done: false, refusal: "That review is not Reeve's own." };
-  if (review.dismissed) return { done: true };
+  if (!isSameAccount(review.user, self)) return notDone("That review is not Reeve's own.");
+  if (review.dismissed) return DONE;
   const reply = await client.send({ method: "POST", path: `${path}/dismissals`, body: { message } });
-  if (reply.ok) return { done: true };
-  if (!isRefusal(reply)) throw faultOf(reply);
-  return {
-    done: false,
-    refusal: `Gitea refused to dismiss the review: ${complaintOf(reply)}. It takes an admin of the repository, and an open pull request.`,
-  };
+  if (reply.ok) return DONE;
+  const cure = "It takes an admin of the repository, and an open pull request.";
+  return notDone(`Gitea refused to dismiss the review: ${refusalIn(reply)}. ${cure}`);
 }

@@ -32,6 +32,19 @@ export const Author = RawUser.nullish().transform((user) =>
 
 export const LabelReply = z.object({ id: z.int(), name: z.string() });
 
+/** What issues and pull requests share. */
+export const ItemReply = z.object({
+  number: z.int(),
+  html_url: z.string(),
+  state: z.enum(["open", "closed"]),
+  title: z.string(),
+  body: z.string(),
+  user: Author,
+  labels: listOf(LabelReply),
+  created_at: Time,
+  updated_at: Time,
+});
+
 export const RepositoryReply = z.object({
   id: Id,
   name: z.string(),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { blobId } from "../sources/blob-id.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
-import { type Entry, readBlob } from "./commit-tree.ts";
+import { readBlob } from "./commit-tree.ts";
 
 export const LARGEST_READ_TOGETHER = 64 * 1024;
 const PER_QUERY = 100;
@@ -11,7 +12,7 @@ const Blobs = z.object({
 });
 
 /** Small text files come a hundred to a request, as an Action has only 1,000 requests an hour. */
-export async function* readBlobs(client: Client, entries: Entry[]): AsyncIterable<Uint8Array> {
+export async function* readBlobs(client: Client, entries: TreeEntry[]): AsyncIterable<Uint8Array> {
   for (let start = 0; start < entries.length; start += PER_QUERY) {
     const batch = entries.slice(start, start + PER_QUERY);
     const small = batch.filter(({ size }) => size <= LARGEST_READ_TOGETHER);
@@ -21,7 +22,7 @@ export async function* readBlobs(client: Client, entries: Entry[]): AsyncIterabl
 }
 
 /** By blob id. GraphQL gives text, so a file that it altered or could not give is under no id that is asked for. */
-export async function readTogether(client: Client, entries: Entry[]): Promise<Map<string, Uint8Array>> {
+export async function readTogether(client: Client, entries: TreeEntry[]): Promise<Map<string, Uint8Array>> {
   const fields = entries.map(
     ({ sha }, index) => `file${index}: object(oid: ${JSON.stringify(sha)}) { ... on Blob { text } }`,
   );

@@ -4,12 +4,9 @@ import { mayBeBranch } from "../names.ts";
 import { noSuchBranch } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
+import { required } from "./vocabulary.ts";
 
 const BRANCH = "/repos/{owner}/{repo}/branches/{branch}";
-
-/** GitHub writes "any App" as null or as -1. */
-const required = (name: string, appId?: number | null): RequiredCheck =>
-  appId && appId > 0 ? { name, appId: String(appId) } : { name };
 
 const ClassicChecks = z.object({
   enforcement_level: z.string().optional(),

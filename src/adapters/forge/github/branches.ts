@@ -1,17 +1,15 @@
-import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import { type PlannedEdit, planEdits, refused } from "../edit-plan.ts";
+import { type PlannedEdit, planEdits } from "../edit-plan.ts";
 import { mayBeBranch } from "../names.ts";
 import type { CommitOutcome, CommitRequest } from "../port.ts";
+import { type Cures, cureFor, refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { CommitTree } from "./commit-tree.ts";
 import { type GitHubError, onStatus } from "./failure.ts";
-import { createObject, GIT, GitObject, moveRef, readRef } from "./git-data.ts";
-
-const Commit = z.object({ message: z.string(), tree: GitObject, parents: z.array(GitObject) });
+import { createObject, GIT, moveRef, readCommit, readRef } from "./git-data.ts";
 
 const CONTENTS_CURE = "Give the token or App write access to Contents (in a workflow, `contents: write`).";
-const CURES: [RegExp, string][] = [
+const CURES: Cures = [
   [/workflows?`? (permission|scope)/i, "Give the token or App the workflow permission."],
   [/protected|rule/i, "Exempt Reeve's branches from that rule."],
   [/not accessible|permission|not found/i, CONTENTS_CURE],
@@ -20,14 +18,11 @@ const CURES: [RegExp, string][] = [
 const headOf = async (client: Client, branch: string) =>
   mayBeBranch(branch) ? readRef(client, `refs/heads/${branch}`) : undefined;
 
-const readCommit = (client: Client, commit: string) =>
-  client.get(`${GIT}/commits/{commit_sha}`, { commit_sha: commit }, Commit);
-
 export async function readTip(client: Client, branch: string) {
   const commit = await headOf(client, branch);
   if (!commit) return undefined;
   const { parents, message } = await readCommit(client, commit);
-  return { commit, parents: parents.map(({ sha }) => sha), message: message.trimEnd() };
+  return { commit, parents, message: message.trimEnd() };
 }
 
 /** `repository` is its id in GraphQL. */
@@ -53,7 +48,7 @@ export async function commitTo(
     const now = complaint === undefined ? commit : await headOf(client, branch);
     if (complaint === undefined || now === commit) return { result: "pushed", commit };
     if (now !== before || /already exists/i.test(complaint)) return { result: "moved" };
-    if (!before || cureFor(complaint)) return refusalOf(complaint);
+    if (!before || cureFor(complaint, CURES)) return refusalOf(complaint);
     throw new ServiceError({ message: `GitHub did not move ${branch}: ${complaint}`, transient: true });
   };
   return push().catch(onStatus([403, 404, 409, 422], ({ said }) => refusalOf(said)));
@@ -80,10 +75,8 @@ function createRef(client: Client, ref: string, sha: string): Promise<string | u
   );
 }
 
-const cureFor = (said: string) => CURES.find(([words]) => words.test(said))?.[1];
-
 function refusalOf(said: string): CommitOutcome {
   const cure =
-    cureFor(said) ?? "Check the repository's rules, and that no other branch's name is in the way.";
+    cureFor(said, CURES) ?? "Check the repository's rules, and that no other branch's name is in the way.";
   return refused(`GitHub refused the commit: ${said.replace(/[.\s]+$/, "")}. ${cure}`);
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Change } from "../../../domain/change.ts";
 import type { Diff } from "../../../domain/diff.ts";
-import { ServiceError, UsageError } from "../../../domain/errors.ts";
+import { UsageError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
 import { asUnread } from "../diff/too-large.ts";
+import { movedWhileRead } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { CommitTree } from "./commit-tree.ts";
 import { onStatus } from "./failure.ts";
@@ -81,8 +82,5 @@ function parsed(text: string): Diff | undefined {
 async function confirmPosition(client: Client, pull: PullRequest) {
   const { data } = await queryPull(client, pull.number, POSITION);
   if (data.headRefOid === pull.head && data.baseRefName === pull.base) return data;
-  throw new ServiceError({
-    message: `${client.slug}#${pull.number} was pushed to or retargeted while it was being read.`,
-    transient: true,
-  });
+  throw movedWhileRead(client.slug, pull.number);
 }

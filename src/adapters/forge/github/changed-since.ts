@@ -4,32 +4,21 @@ import type { PullRequest } from "../../../domain/pull.ts";
 import type { ChangedSince } from "../port.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
+import { LastTime, lastEvent, RENAMED, RETARGETED } from "./paged-list.ts";
 import { queryPull } from "./query.ts";
-
-const latest = (types: string[]) => {
-  const itemTypes = types.map((type) => type.replace(/\B[A-Z]/g, "_$&").toUpperCase());
-  const fields = types.map((type) => `... on ${type} { createdAt }`);
-  return `timelineItems(last: 1, itemTypes: [${itemTypes.join(" ")}]) { nodes { ${fields.join(" ")} } }`;
-};
-
-export const RETARGETED = latest(["BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent"]);
-
-export const Latest = z
-  .object({ nodes: z.array(z.object({ createdAt: z.string() })) })
-  .transform(({ nodes }) => nodes[0]?.createdAt ?? null);
 
 const HISTORY = {
   fields: `lastEditedAt
-    forcePushed: ${latest(["HeadRefForcePushedEvent"])}
+    forcePushed: ${lastEvent(["HeadRefForcePushedEvent"])}
     retargeted: ${RETARGETED}
-    renamed: ${latest(["RenamedTitleEvent"])}
-    reopened: ${latest(["ReopenedEvent"])}`,
+    renamed: ${RENAMED}
+    reopened: ${lastEvent(["ReopenedEvent"])}`,
   schema: z.object({
     lastEditedAt: z.string().nullable(),
-    forcePushed: Latest,
-    retargeted: Latest,
-    renamed: Latest,
-    reopened: Latest,
+    forcePushed: LastTime,
+    retargeted: LastTime,
+    renamed: LastTime,
+    reopened: LastTime,
   }),
 };
 

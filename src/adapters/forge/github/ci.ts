@@ -3,16 +3,17 @@ import { ServiceError } from "../../../domain/errors.ts";
 import { type Check, CI_HISTORY_LENGTH, type CiHistory, type PullRequest } from "../../../domain/pull.ts";
 import { type Ci, type Divergence, EARLIER_HEADS } from "../ci-port.ts";
 import { COMPARE, TOO_LARGE } from "./change.ts";
-import { Latest, RETARGETED } from "./changed-since.ts";
 import type { Client } from "./client.ts";
 import { type GraphqlFault, onStatus } from "./failure.ts";
-import { query } from "./query.ts";
+import { readCommit } from "./git-data.ts";
+import { nodesOf } from "./nodes.ts";
+import { LastTime, RETARGETED } from "./paged-list.ts";
+import { queryRepository } from "./query.ts";
 import { COMMIT_FIELDS, CommitNode, RUN_FIELDS, readChecks } from "./rollup.ts";
 
 /** GitHub lists no more files of a comparison. */
 const COMPARED_FILES = 300;
 
-const nodesOf = <T>(node: z.ZodType<T>) => z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes);
 const Id = z.object({ oid: z.string() });
 const Commits = nodesOf(z.object({ commit: CommitNode }).transform(({ commit }) => commit));
 
@@ -27,33 +28,29 @@ const Line: z.ZodType<CommitNode[]> = z.lazy(() =>
 );
 
 const HISTORY = {
-  text: `query($owner: String!, $name: String!, $number: Int!, $base: String!, $tip: GitObjectID!) {
-    repository(owner: $owner, name: $name) {
-      target: object(oid: $tip) { ... on Commit { ${RUN_FIELDS} ${lineFields(CI_HISTORY_LENGTH)} } }
-      merged: pullRequests(
-        states: [MERGED], baseRefName: $base, orderBy: { field: CREATED_AT, direction: DESC }, first: ${CI_HISTORY_LENGTH}
-      ) { nodes { mergedAt commits(last: 1) { nodes { commit { ...checks } } } } }
-      pullRequest(number: $number) {
-        retargeted: ${RETARGETED}
-        commits(last: ${EARLIER_HEADS}) { nodes { commit { ...checks } } }
-        ancestry: commits(last: 100) { nodes { commit { oid parents(first: 2) { nodes { oid } } } } }
-        forcePushes: timelineItems(last: ${EARLIER_HEADS}, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
-          nodes { ... on HeadRefForcePushedEvent { beforeCommit { ...checks } } }
-        }
+  declares: "$number: Int!, $base: String!, $tip: GitObjectID!",
+  fields: `
+    target: object(oid: $tip) { ... on Commit { ${RUN_FIELDS} ${lineFields(CI_HISTORY_LENGTH)} } }
+    merged: pullRequests(
+      states: [MERGED], baseRefName: $base, orderBy: { field: CREATED_AT, direction: DESC }, first: ${CI_HISTORY_LENGTH}
+    ) { nodes { mergedAt commits(last: 1) { nodes { commit { ...checks } } } } }
+    pullRequest(number: $number) {
+      retargeted: ${RETARGETED}
+      commits(last: ${EARLIER_HEADS}) { nodes { commit { ...checks } } }
+      ancestry: commits(last: 100) { nodes { commit { oid parents(first: 2) { nodes { oid } } } } }
+      forcePushes: timelineItems(last: ${EARLIER_HEADS}, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+        nodes { ... on HeadRefForcePushedEvent { beforeCommit { ...checks } } }
       }
-    }
-  }
-  fragment checks on Commit { ${COMMIT_FIELDS} }`,
+    }`,
+  fragments: `fragment checks on Commit { ${COMMIT_FIELDS} }`,
   schema: z.object({
-    repository: z.object({
-      target: Line,
-      merged: nodesOf(z.object({ mergedAt: z.string(), commits: Commits })),
-      pullRequest: z.object({
-        retargeted: Latest,
-        commits: Commits,
-        ancestry: nodesOf(z.object({ commit: Id.extend({ parents: nodesOf(Id) }) })),
-        forcePushes: nodesOf(z.object({ beforeCommit: CommitNode.nullable() })),
-      }),
+    target: Line,
+    merged: nodesOf(z.object({ mergedAt: z.string(), commits: Commits })),
+    pullRequest: z.object({
+      retargeted: LastTime,
+      commits: Commits,
+      ancestry: nodesOf(z.object({ commit: Id.extend({ parents: nodesOf(Id) }) })),
+      forcePushes: nodesOf(z.object({ beforeCommit: CommitNode.nullable() })),
     }),
   }),
   mayFail: ["statusCheckRollup", "checkSuites"],
@@ -63,17 +60,13 @@ const Comparison = z.object({
   merge_base_commit: z.object({ sha: z.string() }),
   files: z.array(z.object({ filename: z.string(), previous_filename: z.string().optional() })).optional(),
 });
-const Parents = z.object({ parents: z.array(z.object({ sha: z.string() })) });
 
 export function createCi(client: Client): Ci {
   return {
     history: (pull) => readHistory(client, pull),
     checks: (commit) => wholeChecks(client, commit),
     divergence: (pull, matters) => readDivergence(client, pull, matters),
-    async parents(commit) {
-      const path = "/repos/{owner}/{repo}/git/commits/{commit_sha}";
-      return (await client.get(path, { commit_sha: commit }, Parents)).parents.map(({ sha }) => sha);
-    },
+    parents: async (commit) => (await readCommit(client, commit)).parents,
   };
 }
 
@@ -89,12 +82,12 @@ async function wholeChecks(
 }
 
 async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory> {
-  const { data, faults } = await query(client, {
+  const { data, faults } = await queryRepository(client, {
     ...HISTORY,
     what: `the query for the checks around ${client.slug}#${pull.number}`,
     variables: { number: pull.number, base: pull.base, tip: pull.baseCommit },
   });
-  const { target, merged, pullRequest } = data.repository;
+  const { target, merged, pullRequest } = data;
   const checksOn = async (commits: CommitNode[]) => {
     const lists: Check[][] = [];
     for (const commit of commits) lists.push(await wholeChecks(client, commit.oid, commit, faults));

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Ending } from "../../../domain/pull.ts";
 import { ACTOR, ActorNode, PullState } from "./nodes.ts";
-import { EventActor } from "./paged-list.ts";
+import { CLOSED_BY, LastActor } from "./paged-list.ts";
 
-export const ENDING_FIELDS = `closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid }
-  lastClosing: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes { ... on ClosedEvent { actor ${ACTOR} } } }`;
+export const ENDING_FIELDS = `closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid } ${CLOSED_BY}`;
 
 export const EndingNode = z.object({
   state: PullState,
@@ -13,12 +12,12 @@ export const EndingNode = z.object({
   mergedAt: z.string().nullable(),
   mergedBy: ActorNode,
   mergeCommit: z.object({ oid: z.string() }).nullable(),
-  lastClosing: z.object({ nodes: z.array(EventActor) }),
+  closedBy: LastActor,
 });
 
 export function endingOf(node: z.infer<typeof EndingNode>): Ending | undefined {
   if (node.state === "open") return undefined;
   const at = node.mergedAt ?? node.closedAt ?? node.updatedAt;
-  if (node.state === "closed") return { at, by: node.lastClosing.nodes[0] ?? null };
+  if (node.state === "closed") return { at, by: node.closedBy };
   return { at, by: node.mergedBy, ...(node.mergeCommit && { commit: node.mergeCommit.oid }) };
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { messageOf, ServiceError } from "../../../domain/errors.ts";
+import type { Outcome } from "../port.ts";
+import { DONE } from "../refusals.ts";
 
 const UNSTATED_WAIT_MS = 60_000;
 const LONGEST_QUOTE = 400;
@@ -140,4 +142,13 @@ export function parseReply<T>(what: string, schema: z.ZodType<T>, data: unknown)
 
 export function noNextPage(): ServiceError {
   return new ServiceError({ message: "GitHub gave no way to the next page of a list.", transient: true });
+}
+
+/** `explain` is given the answers with these statuses, which are GitHub's rules at work and no fault. */
+export function outcomeOf(
+  write: Promise<unknown>,
+  statuses: number[],
+  explain: (error: GitHubError) => Outcome,
+) {
+  return write.then(() => DONE, onStatus(statuses, explain));
 }

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { fileLink } from "../file-link.ts";
 import type { Files, LandedCommit, Tree } from "../port.ts";
 import { commitSources } from "../sources/commit-sources.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
 import { unpack } from "../sources/unpack.ts";
 import { readBlobs } from "./blobs.ts";
 import { type Client, PAGE_SIZE } from "./client.ts";
-import { CommitTree, type Entry } from "./commit-tree.ts";
+import { CommitTree } from "./commit-tree.ts";
 import { settingsTree } from "./settings-tree.ts";
 
 const COMMITS = "/repos/{owner}/{repo}/commits";
@@ -28,7 +29,7 @@ export function createFiles(client: Client, webUrl: string): Files {
       entries: () => tree.entries(),
       read: tree.read,
       archive: () => client.download("/repos/{owner}/{repo}/tarball/{ref}", { ref: commit }),
-      blobs: (entries: Entry[]) => readBlobs(client, entries),
+      blobs: (entries: TreeEntry[]) => readBlobs(client, entries),
     };
   };
   return {

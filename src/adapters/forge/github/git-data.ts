@@ -1,11 +1,17 @@
 import { z } from "zod";
 import type { Client } from "./client.ts";
-import { type GraphqlFault, parseReply } from "./failure.ts";
+import { parseReply } from "./failure.ts";
+import { mutate } from "./query.ts";
 
 export const GIT = "/repos/{owner}/{repo}/git";
 
-export const GitObject = z.object({ sha: z.string() });
+const GitObject = z.object({ sha: z.string() });
 const Ref = z.object({ object: GitObject });
+const Commit = z.object({
+  message: z.string(),
+  tree: GitObject,
+  parents: z.array(GitObject.transform(({ sha }) => sha)),
+});
 const Moved = z.object({ updateRefs: z.object({}) });
 
 // The one call that GitHub documents as comparing a ref's old value. REST's update overwrites a ref outside
@@ -29,6 +35,9 @@ export async function createObject(
   return parseReply(route, GitObject, await client.write(route, fields)).sha;
 }
 
+export const readCommit = (client: Client, commit: string) =>
+  client.get(`${GIT}/commits/{commit_sha}`, { commit_sha: commit }, Commit);
+
 const pathOf = (ref: string) => ref.split("/").slice(1).map(encodeURIComponent).join("/");
 
 /** By its full name. */
@@ -40,9 +49,5 @@ export const deleteRef = (client: Client, ref: string) =>
   client.write(`DELETE ${GIT}/refs/${pathOf(ref)}`, {});
 
 /** Gives the fault if it was not moved. That does not say whether `before` was stale. */
-export async function moveRef(client: Client, move: Move): Promise<GraphqlFault | undefined> {
-  const what = `moving ${move.ref}`;
-  const { data, errors } = await client.mutate(what, MOVE, move);
-  if (errors.length === 0) parseReply(what, Moved, data);
-  return errors[0];
-}
+export const moveRef = (client: Client, move: Move) =>
+  mutate(client, { what: `moving ${move.ref}`, text: MOVE, variables: move, schema: Moved });

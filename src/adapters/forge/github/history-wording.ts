@@ -3,8 +3,9 @@ import type { PullRequest } from "../../../domain/pull.ts";
 import { titleAt } from "../history.ts";
 import type { Wording, WordingQuestion } from "../port.ts";
 import type { Client } from "./client.ts";
+import { nodesOf } from "./nodes.ts";
 import { pagedList } from "./paged-list.ts";
-import { type ItemKind, queryItem, queryPull } from "./query.ts";
+import { queryItem, queryPull } from "./query.ts";
 
 const Renaming = z
   .object({ createdAt: z.string(), previousTitle: z.string() })
@@ -17,24 +18,21 @@ type Version = z.infer<typeof Version>;
 const HEAD_TIME = {
   fields: "commits(last: 1) { nodes { commit { oid committedDate } } }",
   schema: z.object({
-    commits: z.object({
-      nodes: z.array(z.object({ commit: z.object({ oid: z.string(), committedDate: z.string() }) })),
-    }),
+    commits: nodesOf(z.object({ commit: z.object({ oid: z.string(), committedDate: z.string() }) })),
   }),
 };
 
 /** GitHub keeps no time for an ordinary push. A commit is made before it is pushed. */
 export async function readHeadTime(client: Client, pull: PullRequest): Promise<string | undefined> {
   const { data } = await queryPull(client, pull.number, HEAD_TIME);
-  return data.commits.nodes.find(({ commit }) => commit.oid === pull.head)?.commit.committedDate;
+  return data.commits.find(({ commit }) => commit.oid === pull.head)?.commit.committedDate;
 }
 
 export async function readWording(client: Client, { kind, number, at }: WordingQuestion): Promise<Wording> {
-  const field: ItemKind = kind === "pull" ? "pullRequest" : "issue";
   const renamed = "... on RenamedTitleEvent { createdAt previousTitle }";
-  const renamings = pagedList(field, "timelineItems", "itemTypes: [RENAMED_TITLE_EVENT]", renamed, Renaming);
-  const versions = pagedList(field, "userContentEdits", "", "editedAt diff", Version);
-  const { data } = await queryItem(client, field, number, {
+  const renamings = pagedList(kind, "timelineItems", "itemTypes: [RENAMED_TITLE_EVENT]", renamed, Renaming);
+  const versions = pagedList(kind, "userContentEdits", "", "editedAt diff", Version);
+  const { data } = await queryItem(client, kind, number, {
     fields: `title body lastEditedAt ${renamings.firstPage} ${versions.firstPage}`,
     schema: z.object({
       title: z.string(),

@@ -4,16 +4,19 @@ import type { Inspection } from "../inspection.ts";
 import { readBranchRules } from "./branch-rules.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
-import { query } from "./query.ts";
+import { queryRepository } from "./query.ts";
 
 const Secrets = z
   .object({ secrets: z.array(z.object({ name: z.string() })) })
   .transform(({ secrets }) => secrets.map(({ name }) => name.toUpperCase()));
 
-const QUEUE = `query($owner: String!, $name: String!, $branch: String!) {
-  repository(owner: $owner, name: $name) { mergeQueue(branch: $branch) { id } }
-}`;
-const Queue = z.object({ repository: z.object({ mergeQueue: z.object({}).nullable() }) });
+const QUEUE = {
+  what: "the query for the merge queue",
+  declares: "$branch: String!",
+  fields: "mergeQueue(branch: $branch) { id }",
+  schema: z.object({ mergeQueue: z.object({}).nullable() }),
+  mayFail: ["mergeQueue"],
+};
 
 export function inspectActions(client: Client): NonNullable<Inspection["actions"]> {
   const list = (path: string, parameters = {}) =>
@@ -31,10 +34,8 @@ export function inspectActions(client: Client): NonNullable<Inspection["actions"
 
   /** Only GraphQL tells of a queue that classic protection sets up. */
   async function hasQueue(branch: string) {
-    const asked = { text: QUEUE, variables: { branch }, schema: Queue, mayFail: ["mergeQueue"] };
     try {
-      const { data } = await query(client, { ...asked, what: "the query for the merge queue" });
-      return data.repository.mergeQueue !== null;
+      return (await queryRepository(client, { ...QUEUE, variables: { branch } })).data.mergeQueue !== null;
     } catch (error) {
       if (error instanceof ServiceError && error.message.includes("'mergeQueue' doesn't exist")) return false;
       throw error;

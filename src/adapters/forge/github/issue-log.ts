@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isInOrAfterSecond } from "../seconds.ts";
 import type { Client } from "./client.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
-import { pagedList } from "./paged-list.ts";
+import { LastTime, pagedList, RENAMED } from "./paged-list.ts";
 import { queryItem } from "./query.ts";
 
 const labellings = pagedList(
@@ -21,12 +21,8 @@ const labellings = pagedList(
 const LABELLINGS = { fields: labellings.firstPage, schema: z.object({ timelineItems: labellings.page }) };
 
 const EDITS = {
-  fields: `lastEditedAt
-    timelineItems(last: 1, itemTypes: [RENAMED_TITLE_EVENT]) { nodes { ... on RenamedTitleEvent { createdAt } } }`,
-  schema: z.object({
-    lastEditedAt: z.string().nullable(),
-    timelineItems: z.object({ nodes: z.array(z.object({ createdAt: z.string() })) }),
-  }),
+  fields: `lastEditedAt renamed: ${RENAMED}`,
+  schema: z.object({ lastEditedAt: z.string().nullable(), renamed: LastTime }),
 };
 
 export async function lastLabelling(client: Client, issue: number, name: string) {
@@ -37,6 +33,6 @@ export async function lastLabelling(client: Client, issue: number, name: string)
 }
 
 export async function editedSince(client: Client, issue: number, time: string): Promise<boolean> {
-  const { lastEditedAt, timelineItems } = (await queryItem(client, "issue", issue, EDITS)).data;
-  return [lastEditedAt, timelineItems.nodes[0]?.createdAt].some((at) => at && isInOrAfterSecond(at, time));
+  const { lastEditedAt, renamed } = (await queryItem(client, "issue", issue, EDITS)).data;
+  return [lastEditedAt, renamed].some((at) => at && isInOrAfterSecond(at, time));
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Issue } from "../../../domain/issue.ts";
-import { bestFirst, MOST_FOUND, searchTerms } from "../issue-search.ts";
+import { MOST_FOUND, searchIssues } from "../issue-search.ts";
 import { MOST_RECENTLY_CLOSED, oldestFirst } from "../listing.ts";
 import type { Issues } from "../port.ts";
 import type { Client } from "./client.ts";
@@ -36,7 +36,7 @@ export function createIssues(client: Client, webUrl: string): Issues {
       return closed.slice(0, MOST_RECENTLY_CLOSED);
     },
     snapshot: (number) => readIssueSnapshot(client, number),
-    search: (words) => search(client, webUrl, searchTerms(words)),
+    search: (words) => searchIssues(words, TERMS_PER_SEARCH, (terms) => search(client, webUrl, terms)),
     close: (number, reason) => update(number, { state: "closed", state_reason: reason.replace("-", "_") }),
     reopen: (number) => update(number, { state: "open" }),
   };
@@ -48,17 +48,10 @@ async function issuesIn(listing: Promise<(Issue | undefined)[]>): Promise<Issue[
 }
 
 async function search(client: Client, webUrl: string, terms: string[]): Promise<Issue[]> {
-  const results: Issue[][] = [];
-  for (let start = 0; start < terms.length; start += TERMS_PER_SEARCH) {
-    const quoted = terms.slice(start, start + TERMS_PER_SEARCH).map((term) => `"${term}"`);
-    const variables = { search: `repo:${client.slug} is:issue is:open ${quoted.join(" OR ")}` };
-    const found = (await query(client, { ...SEARCH, variables })).data.search.nodes;
-    // The index lags behind an issue that was closed, moved or deleted.
-    results.push(
-      found
-        .filter((issue) => issue !== null)
-        .filter(({ state, url }) => state === "open" && url.startsWith(`${webUrl}/`)),
-    );
-  }
-  return bestFirst(results);
+  const variables = {
+    search: `repo:${client.slug} is:issue is:open ${terms.map((term) => `"${term}"`).join(" OR ")}`,
+  };
+  const found = (await query(client, { ...SEARCH, variables })).data.search.nodes;
+  // The index lags behind an issue that was moved or deleted.
+  return found.filter((issue) => issue !== null).filter(({ url }) => url.startsWith(`${webUrl}/`));
 }

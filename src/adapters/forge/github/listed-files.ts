@@ -5,8 +5,8 @@ import { isMedia } from "../../../domain/file-kinds.ts";
 import { parseHunks } from "../diff/hunks.ts";
 import { diffTooLarge, MAX_DIFF_BYTES } from "../diff/patch-file.ts";
 import { refuseManyLines } from "../diff/too-large.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
-import type { Entry } from "./commit-tree.ts";
 import type { Sides } from "./rebuild.ts";
 
 const ListedFile = z.object({
@@ -75,7 +75,11 @@ function withinLimits(place: string) {
   });
 }
 
-function countUnlisted(files: FileChange[], before: Map<string, Entry>, after: Map<string, Entry>): number {
+function countUnlisted(
+  files: FileChange[],
+  before: Map<string, TreeEntry>,
+  after: Map<string, TreeEntry>,
+): number {
   const listed = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
   const differs = (path: string) =>
     before.get(path)?.sha !== after.get(path)?.sha || before.get(path)?.mode !== after.get(path)?.mode;
@@ -83,7 +87,7 @@ function countUnlisted(files: FileChange[], before: Map<string, Entry>, after: M
   return [...paths].filter((path) => differs(path) && !listed.has(path)).length;
 }
 
-function fileOf(listed: ListedFile, before: Entry | undefined, after: Entry | undefined): FileChange {
+function fileOf(listed: ListedFile, before: TreeEntry | undefined, after: TreeEntry | undefined): FileChange {
   const file: FileChange = {
     path: listed.filename,
     ...(listed.previous_filename && { oldPath: listed.previous_filename }),

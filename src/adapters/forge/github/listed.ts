@@ -1,8 +1,10 @@
 // Issues and pull requests as REST lists them. Only REST has conditional requests, so polling uses it.
+
 import { z } from "zod";
 import type { Account } from "../../../domain/account.ts";
 import type { Issue } from "../../../domain/issue.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
+import { itemOf } from "../rest-item.ts";
 import { botLogin } from "./vocabulary.ts";
 
 export const Author = z
@@ -26,20 +28,6 @@ const Item = z.object({
   created_at: z.string(),
   updated_at: z.string(),
 });
-
-function itemOf(item: z.infer<typeof Item>) {
-  return {
-    number: item.number,
-    url: item.html_url,
-    state: item.state,
-    title: item.title,
-    body: item.body ?? "",
-    author: item.user,
-    labels: item.labels.map(({ name }) => name),
-    createdAt: item.created_at,
-    updatedAt: item.updated_at,
-  };
-}
 
 /** Undefined for a pull request, which REST lists among the issues. */
 export const ListedIssue = Item.extend({

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
+import { type Cures, cureFor, DONE, notDone, refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { type GitHubError, onStatus, parseReply } from "./failure.ts";
 import { type AsyncOutcome, mergeAsync, readResult } from "./merge-async.ts";
@@ -25,7 +26,7 @@ const LAST_LOOK = {
 
 const PROTECTION_CURE = "Meet the branch's rules, or merge it by hand: Reeve never bypasses them.";
 const RETRYABLE = /branch was modified|try (the merge )?again|already in progress/i;
-const CURES: [RegExp, string][] = [
+const CURES: Cures = [
   [/workflows?`? (permission|scope)/i, "Give the token or App the workflow permission, or merge it by hand."],
   [/(conversations?|comments) must be resolved/i, "Resolve its open conversations, outdated ones too."],
   [/merge queue/i, "Add it to the merge queue by hand."],
@@ -37,29 +38,27 @@ const CURES: [RegExp, string][] = [
   [/required|review|protected|rule violation|not authorized to push/i, PROTECTION_CURE],
 ];
 
-const refused = (refusal: string): MergeOutcome => ({ result: "refused", refusal });
-
 export function createMerges(client: Client, ask: StandingQuery): Merges {
   const look = async (number: number) => (await ask(number, LAST_LOOK)).data;
   return {
     async merge(number, request) {
       const pull = await look(number);
       // GitHub lets an admin's token through protection unasked, so the refusal has to be Reeve's own.
-      const obstacle = obstacleIn(pull, request);
-      if (obstacle) return obstacle;
+      const reason = reasonNotToMerge(pull, request);
+      if (reason) return reason;
       if (pull.stackEntry) {
         const outcome = await mergeAsync(client, number, request, pull.isMergeQueueEnabled).then(
           explained,
-          onStatus([403, 404, 422], outcomeOf),
+          onStatus([403, 404, 422], whyNotMerged),
         );
         if (outcome.result !== "refused") return outcome;
-        return obstacleIn(await look(number), request) ?? outcome;
+        return reasonNotToMerge(await look(number), request) ?? outcome;
       }
       if (!pull.isMergeQueueEnabled) return mergeNow(client, number, request);
       const outcome = await enqueue(client, pull.id, request.head);
       if (outcome.done) return { result: "queued" };
       // A push, or someone else's enqueueing, is told from a refusal by the facts and not by its words.
-      return obstacleIn(await look(number), request) ?? refused(outcome.refusal);
+      return reasonNotToMerge(await look(number), request) ?? refused(outcome.refusal);
     },
     result: (number, id) => readResult(client, number, id).then((outcome) => outcome && explained(outcome)),
     async dequeue(number) {
@@ -80,17 +79,15 @@ function mergeNow(client: Client, number: number, { head, method }: MergeRequest
       parseReply(MERGE, Merged, reply);
       return { result: "merged" };
     },
-    onStatus([403, 404, 405, 409, 422], outcomeOf),
+    onStatus([403, 404, 405, 409, 422], whyNotMerged),
   );
 }
 
 function outOfQueue({ state }: z.infer<typeof LastLook>): Outcome {
-  return state === "merged"
-    ? { done: false, refusal: "It is merged already. Revert it by hand." }
-    : { done: true };
+  return state === "merged" ? notDone("It is merged already. Revert it by hand.") : DONE;
 }
 
-function obstacleIn(
+function reasonNotToMerge(
   pull: z.infer<typeof LastLook>,
   { head, base, baseCommit }: MergeRequest,
 ): MergeOutcome | undefined {
@@ -109,15 +106,13 @@ function obstacleIn(
   return protection === "satisfied" && conflicts === "none" ? undefined : { result: "later" };
 }
 
-const cureFor = (said: string) => CURES.find(([words]) => words.test(said))?.[1];
-
 function explained(outcome: AsyncOutcome): MergeOutcome {
   if (outcome.result !== "failed") return outcome;
-  return refused(`${outcome.said}. ${cureFor(outcome.said) ?? "A maintainer can merge it by hand."}`);
+  return refused(`${outcome.said}. ${cureFor(outcome.said, CURES) ?? "A maintainer can merge it by hand."}`);
 }
 
-function outcomeOf({ status, said, message }: GitHubError): MergeOutcome {
-  const cure = cureFor(said);
+function whyNotMerged({ status, said, message }: GitHubError): MergeOutcome {
+  const cure = cureFor(said, CURES);
   if (status === 409) return { result: "moved" };
   if (status === 405 && RETRYABLE.test(said)) return { result: "later" };
   return refused(cure ? `${said}. ${cure}` : message);

@@ -7,6 +7,9 @@ import { botLogin, isInsider, PULL_STATES, REVIEW_STATES } from "./vocabulary.ts
 /** Ids of comments and reviews exceed 32 bits, so they are read from `fullDatabaseId`. */
 const BigId = z.union([z.string(), z.number()]).transform(String);
 
+export const nodesOf = <T>(node: z.ZodType<T>) =>
+  z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes);
+
 // `viewer` answers for every kind of token, while `GET /user` refuses an installation's.
 export const VIEWER_FIELD = "viewer { databaseId login }";
 export const ViewerNode = z.object({ databaseId: z.number(), login: z.string() });
@@ -39,6 +42,8 @@ export const PULL_FIELDS = `
   baseRefName baseRefOid baseRef { target { oid } }
   labels(first: 100) { nodes { name } }`;
 
+export const LabelNames = nodesOf(z.object({ name: z.string() }).transform(({ name }) => name));
+
 export const PullState = z.enum(["OPEN", "CLOSED", "MERGED"]).transform((state) => PULL_STATES[state]);
 
 export const PullNode = z.object({
@@ -57,7 +62,7 @@ export const PullNode = z.object({
   baseRefName: z.string(),
   baseRefOid: z.string(),
   baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
-  labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
+  labels: LabelNames,
 });
 
 export function pullOf(node: z.infer<typeof PullNode>): PullRequest {
@@ -76,7 +81,7 @@ export function pullOf(node: z.infer<typeof PullNode>): PullRequest {
     headRepository: node.headRepository?.nameWithOwner ?? null,
     base: node.baseRefName,
     baseCommit: tip ?? node.baseRefOid,
-    labels: node.labels.nodes.map(({ name }) => name),
+    labels: node.labels,
     createdAt: node.createdAt,
     updatedAt: node.updatedAt,
   };

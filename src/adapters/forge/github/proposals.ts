@@ -1,8 +1,9 @@
 import { ServiceError } from "../../../domain/errors.ts";
 import type { Outcome, Proposals } from "../port.ts";
+import { DONE, notDone } from "../refusals.ts";
 import { commitTo, readTip } from "./branches.ts";
 import type { Client } from "./client.ts";
-import { type GitHubError, onStatus } from "./failure.ts";
+import { type GitHubError, outcomeOf } from "./failure.ts";
 import { editedSince, lastLabelling } from "./issue-log.ts";
 import { newestFrom } from "./pulls.ts";
 
@@ -17,10 +18,12 @@ export function createProposals(client: Client, repository: string): Proposals {
     commit: (request) => commitTo(client, repository, request),
     async open({ branch, ...fields }) {
       // GitHub itself objects only to a second one into the same target.
-      if (await newestFrom(client, branch, ["OPEN"])) return { done: true };
-      return client
-        .write(`POST ${PULLS}`, { ...fields, head: branch })
-        .then(() => ({ done: true }), onStatus([403, 404, 422], outcomeOf));
+      if (await newestFrom(client, branch, "OPEN")) return DONE;
+      return outcomeOf(
+        client.write(`POST ${PULLS}`, { ...fields, head: branch }),
+        [403, 404, 422],
+        whyNotOpened,
+      );
     },
     async describe(number, body) {
       if (body.length > LONGEST_BODY) {
@@ -34,15 +37,12 @@ export function createProposals(client: Client, repository: string): Proposals {
   };
 }
 
-function outcomeOf({ status, said }: GitHubError): Outcome {
-  if (/pull request already exists/i.test(said)) return { done: true };
-  return {
-    done: false,
-    refusal: `GitHub refused to open the pull request: ${said}. ${cureFor(status, said)}`,
-  };
+function whyNotOpened({ status, said }: GitHubError): Outcome {
+  if (/pull request already exists/i.test(said)) return DONE;
+  return notDone(`GitHub refused to open the pull request: ${said}. ${howToOpen(status, said)}`);
 }
 
-function cureFor(status: number, said: string): string {
+function howToOpen(status: number, said: string): string {
   if (/not permitted to create/i.test(said)) {
     return 'Turn on "Allow GitHub Actions to create and approve pull requests" in Settings > Actions > General, or run Reeve as an App.';
   }

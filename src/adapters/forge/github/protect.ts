@@ -1,8 +1,9 @@
 import type { RequiredCheck } from "../../../domain/pull.ts";
 import type { Outcome, Protection, ProtectionPlan } from "../port.ts";
+import { DONE, notDone } from "../refusals.ts";
 import { describeCheck, readBranchRules } from "./branch-rules.ts";
 import type { Client } from "./client.ts";
-import { type GitHubError, onStatus } from "./failure.ts";
+import { type GitHubError, outcomeOf } from "./failure.ts";
 
 const ADMIN_ROLE = 5;
 
@@ -13,11 +14,9 @@ export function createProtection(client: Client, appId: string | undefined): Pro
     plan: (branch, name) => plan(client, branch, wanted(name)),
     async require(branch, name) {
       const check = wanted(name);
-      if ((await plan(client, branch, check)).changes.length === 0) return { done: true };
-      return client.write("POST /repos/{owner}/{repo}/rulesets", rulesetFor(branch, check)).then(
-        () => ({ done: true }),
-        onStatus([403, 404, 422], (error) => refusalOf(error, check)),
-      );
+      if ((await plan(client, branch, check)).changes.length === 0) return DONE;
+      const write = client.write("POST /repos/{owner}/{repo}/rulesets", rulesetFor(branch, check));
+      return outcomeOf(write, [403, 404, 422], (error) => refusalOf(error, check));
     },
   };
 }
@@ -64,5 +63,5 @@ function refusalOf({ status, said }: GitHubError, check: RequiredCheck): Outcome
     : "Use the token of a repository admin, with the Administration permission (write)";
   const lacksRights = status !== 422 && !/upgrade/i.test(said);
   const cure = lacksRights ? `${grant}, or ${byHand}` : `See to that, or ${byHand}`;
-  return { done: false, refusal: `GitHub refused the ruleset: ${said}. ${cure}.` };
+  return notDone(`GitHub refused the ruleset: ${said}. ${cure}.`);
 }

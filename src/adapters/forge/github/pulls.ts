@@ -7,26 +7,13 @@ import { readChangedSince } from "./changed-since.ts";
 import type { Client } from "./client.ts";
 import { ListedPull } from "./listed.ts";
 import { PULL_FIELDS, PullNode, pullOf } from "./nodes.ts";
-import { eachPage, PAGE_INFO, pageOf, query } from "./query.ts";
+import { pullPages } from "./query.ts";
 import { readSnapshot } from "./snapshot.ts";
 import type { StandingQuery } from "./standing.ts";
 
 const PULLS = "/repos/{owner}/{repo}/pulls";
+const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
 const RECENT = { state: "all", sort: "updated", direction: "desc", per_page: MOST_RECENTLY_UPDATED };
-
-const FROM_BRANCH = {
-  what: "the query for a branch's pull requests",
-  text: `query($owner: String!, $name: String!, $branch: String!, $states: [PullRequestState!], $after: String) {
-    repository(owner: $owner, name: $name) {
-      pullRequests(
-        headRefName: $branch, states: $states, orderBy: { field: CREATED_AT, direction: DESC }, first: 20, after: $after
-      ) { ${PAGE_INFO} nodes { isCrossRepository ${PULL_FIELDS} } }
-    }
-  }`,
-  schema: z.object({
-    repository: z.object({ pullRequests: pageOf(PullNode.extend({ isCrossRepository: z.boolean() })) }),
-  }),
-};
 
 export function createPulls(client: Client, ask: StandingQuery): Pulls {
   return {
@@ -35,7 +22,7 @@ export function createPulls(client: Client, ask: StandingQuery): Pulls {
       const pulls = await client.get(PULLS, RECENT, z.array(ListedPull));
       return pulls.map((pull) => ({ ...pull, open: pull.state === "open" ? pull : undefined }));
     },
-    newestFrom: (branch) => newestFrom(client, branch, ["OPEN", "CLOSED", "MERGED"]),
+    newestFrom: (branch) => newestFrom(client, branch, "OPEN, CLOSED, MERGED"),
     snapshot: (number) => readSnapshot(client, ask, number),
     change: (pull) => readChange(client, pull),
     changedSince: (pull, comment) => readChangedSince(client, pull, comment),
@@ -48,12 +35,15 @@ export function createPulls(client: Client, ask: StandingQuery): Pulls {
 export async function newestFrom(
   client: Client,
   branch: string,
-  states: string[],
+  states: string,
 ): Promise<PullRequest | undefined> {
-  const page = async (after?: string) =>
-    (await query(client, { ...FROM_BRANCH, variables: { branch, states, after } })).data.repository
-      .pullRequests;
-  for await (const nodes of eachPage(await page(), page)) {
+  const listing = {
+    what: "the query for a branch's pull requests",
+    filter: `headRefName: ${JSON.stringify(branch)}, states: [${states}], first: 20, ${NEWEST_FIRST}`,
+    fields: `isCrossRepository ${PULL_FIELDS}`,
+    node: PullNode.extend({ isCrossRepository: z.boolean() }),
+  };
+  for await (const nodes of pullPages(client, listing)) {
     const own = nodes.find((node) => !node.isCrossRepository && node.headRefName === branch);
     if (own) return pullOf(own);
   }

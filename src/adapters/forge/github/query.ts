@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { ServiceError, UsageError } from "../../../domain/errors.ts";
+import type { ItemAddress } from "../port.ts";
+import { noSuchItem } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { type GraphqlFault, noNextPage, parseReply } from "./failure.ts";
 
@@ -8,7 +10,7 @@ const LASTING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND"];
 const READ_CURE =
   "Give the token or App read access to contents, pull requests, issues, checks and commit statuses.";
 
-type Query<T> = {
+export type Query<T> = {
   /** What is being read, for messages. */
   what: string;
   text: string;
@@ -34,7 +36,7 @@ export async function query<T>(client: Client, asked: Query<T>): Promise<Answer<
 
   const missing = fault.type === "NOT_FOUND" ? fault.path.join(".") : undefined;
   if (missing === "repository") throw noSuchRepository(client.slug);
-  if (missing === "repository.pullRequest") throw noSuchItem(client.slug, "pullRequest", variables.number);
+  if (missing === "repository.pullRequest") throw noSuchItem(client.slug, "pull", variables.number);
   if (missing === "repository.issue") throw noSuchItem(client.slug, "issue", variables.number);
   const lasting = isLasting(fault);
   throw new ServiceError({
@@ -51,11 +53,39 @@ export type PullQuery<T> = Pick<Query<T>, "schema" | "mayFail"> & {
   beside?: { root: string; repository: string };
 };
 
-/** The field of a repository that holds the item. */
-export type ItemKind = "pullRequest" | "issue";
+/** `declares` are the variables beside `$owner` and `$name`. The fields may use `fragments`. */
+type RepositoryQuery<T> = Omit<Query<T>, "text"> & {
+  declares: string;
+  fields: string;
+  fragments?: string;
+  root?: string;
+};
+
+/** `schema` is that of the repository's fields. */
+export function queryRepository<T>(client: Client, asked: RepositoryQuery<T>): Promise<Answer<T>> {
+  const { declares, fields, fragments = "", root = "", schema } = asked;
+  const text = `query($owner: String!, $name: String!, ${declares}) {
+    ${root} repository(owner: $owner, name: $name) { ${fields} }
+  } ${fragments}`;
+  return query(client, {
+    ...asked,
+    text,
+    schema: z.object({ repository: schema }).transform((data) => data.repository),
+  });
+}
+
+/** Gives the first fault. With none, the reply must fit `schema`. */
+export async function mutate(client: Client, { what, text, variables = {}, schema }: Query<unknown>) {
+  const { data, errors } = await client.mutate(what, text, variables);
+  if (errors.length === 0) parseReply(what, schema, data);
+  return errors[0];
+}
+
+export type ItemKind = ItemAddress["kind"];
+const ITEM_FIELDS = { pull: "pullRequest", issue: "issue" };
 
 export function queryPull<T>(client: Client, number: number, asked: PullQuery<T>): Promise<Answer<T>> {
-  return queryItem(client, "pullRequest", number, asked);
+  return queryItem(client, "pull", number, asked);
 }
 
 export async function queryItem<T>(
@@ -66,19 +96,15 @@ export async function queryItem<T>(
 ): Promise<Answer<T>> {
   if (!Number.isInteger(number) || number < 1 || number > LARGEST_INT)
     throw noSuchItem(client.slug, kind, number);
-  return query(client, {
+  return queryRepository(client, {
     what: `the query for ${client.slug}#${number}`,
-    text: `query($owner: String!, $name: String!, $number: Int!${after ? ", $after: String" : ""}) {
-      ${beside?.root ?? ""}
-      repository(owner: $owner, name: $name) {
-        ${beside?.repository ?? ""}
-        ${kind}(number: $number) { ${fields} }
-      }
-    }`,
+    declares: `$number: Int!${after ? ", $after: String" : ""}`,
+    root: beside?.root,
+    fields: `${beside?.repository ?? ""} ${ITEM_FIELDS[kind]}(number: $number) { ${fields} }`,
     variables: { number, after },
     schema: z
-      .object({ repository: z.record(z.string(), z.unknown()) })
-      .transform(({ repository }) => repository[kind])
+      .record(z.string(), z.unknown())
+      .transform((repository) => repository[ITEM_FIELDS[kind]])
       .pipe(schema),
     mayFail,
   });
@@ -95,13 +121,28 @@ export function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
   });
 }
 
+type PullListing<T> = { what: string; filter: string; fields: string; node: z.ZodType<T> };
+
+/** Pages are read as they are needed. */
+export async function* pullPages<T>(client: Client, { what, filter, fields, node }: PullListing<T>) {
+  const listing = {
+    what,
+    declares: "$after: String",
+    fields: `pullRequests(${filter}, after: $after) { ${PAGE_INFO} nodes { ${fields} } }`,
+    schema: z.object({ pullRequests: pageOf(node) }),
+  };
+  const read = async (after?: string) =>
+    (await queryRepository(client, { ...listing, variables: { after } })).data.pullRequests;
+  yield* eachPage(await read(), read);
+}
+
 export async function allPages<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>): Promise<T[]> {
   const pages: T[][] = [];
   for await (const nodes of eachPage(first, next)) pages.push(nodes);
   return pages.flat();
 }
 
-export async function* eachPage<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>) {
+async function* eachPage<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>) {
   yield first.nodes;
   const followed = new Set<string>();
   for (let { pageInfo } = first; pageInfo.hasNextPage; ) {
@@ -119,14 +160,5 @@ function noSuchRepository(slug: string): UsageError {
     place: slug,
     problem: "there is no such repository, or the token cannot see it",
     cure: "Check the name, and give the token access to the repository.",
-  });
-}
-
-function noSuchItem(slug: string, kind: ItemKind, number: unknown): UsageError {
-  const [wanted, other] = kind === "issue" ? ["issue", "a pull request"] : ["pull request", "an issue"];
-  return new UsageError({
-    place: `${slug}#${number}`,
-    problem: `there is no such ${wanted}`,
-    cure: `Check the number: it may be ${other}'s.`,
   });
 }

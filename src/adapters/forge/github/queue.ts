@@ -2,9 +2,10 @@ import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
 import type { PullSnapshot } from "../../../domain/pull.ts";
 import type { Outcome } from "../port.ts";
+import { DONE, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
-import { type GraphqlFault, parseReply } from "./failure.ts";
-import { isUnder } from "./query.ts";
+import type { GraphqlFault } from "./failure.ts";
+import { isUnder, mutate, type Query } from "./query.ts";
 import { COMMIT_FIELDS, CommitNode, readChecks } from "./rollup.ts";
 
 /** The field that holds the merge group's commit. */
@@ -31,15 +32,20 @@ export async function readQueue(
   };
 }
 
-const ENQUEUE = `mutation($id: ID!, $head: GitObjectID!) {
-  change: enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $head, jump: false }) {
-    mergeQueueEntry { id }
-  }
-}`;
-const DEQUEUE = `mutation($id: ID!) { change: dequeuePullRequest(input: { id: $id }) { clientMutationId } }`;
-
-const Enqueued = z.object({ change: z.object({ mergeQueueEntry: z.object({ id: z.string() }) }) });
-const Dequeued = z.object({ change: z.object({}) });
+const ENQUEUE = {
+  what: "adding it to the merge queue",
+  text: `mutation($id: ID!, $head: GitObjectID!) {
+    change: enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $head, jump: false }) {
+      mergeQueueEntry { id }
+    }
+  }`,
+  schema: z.object({ change: z.object({ mergeQueueEntry: z.object({ id: z.string() }) }) }),
+};
+const DEQUEUE = {
+  what: "taking it out of the merge queue",
+  text: "mutation($id: ID!) { change: dequeuePullRequest(input: { id: $id }) { clientMutationId } }",
+  schema: z.object({ change: z.object({}) }),
+};
 
 const ACCESS_CURE = "Give the token or App write access to contents, pull requests and merge queues.";
 const CURES = new Map([
@@ -50,26 +56,14 @@ const CURES = new Map([
 
 /** `id` is the pull request's id in GraphQL. */
 export const enqueue = (client: Client, id: string, head: string) =>
-  changeQueue(client, "adding it to the merge queue", ENQUEUE, { id, head }, Enqueued);
+  changeQueue(client, { ...ENQUEUE, variables: { id, head } });
+export const dequeue = (client: Client, id: string) => changeQueue(client, { ...DEQUEUE, variables: { id } });
 
-export const dequeue = (client: Client, id: string) =>
-  changeQueue(client, "taking it out of the merge queue", DEQUEUE, { id }, Dequeued);
-
-async function changeQueue(
-  client: Client,
-  what: string,
-  mutation: string,
-  variables: Record<string, string>,
-  schema: z.ZodType,
-): Promise<Outcome> {
-  const { data, errors } = await client.mutate(what, mutation, variables);
-  const [fault] = errors;
-  if (!fault) {
-    parseReply(what, schema, data);
-    return { done: true };
-  }
-  const message = `GitHub refused ${what}: ${fault.message.replace(/\.$/, "")}.`;
+async function changeQueue(client: Client, mutation: Query<unknown>): Promise<Outcome> {
+  const fault = await mutate(client, mutation);
+  if (!fault) return DONE;
+  const message = `GitHub refused ${mutation.what}: ${fault.message.replace(/\.$/, "")}.`;
   const cure = CURES.get(fault.type ?? "");
   if (!cure) throw new ServiceError({ message, transient: true });
-  return { done: false, refusal: `${message} ${cure}` };
+  return notDone(`${message} ${cure}`);
 }

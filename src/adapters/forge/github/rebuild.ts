@@ -2,7 +2,8 @@ import { structuredPatch } from "diff";
 import type { FileChange, Hunk } from "../../../domain/diff.ts";
 import { baseName, isMedia } from "../../../domain/file-kinds.ts";
 import { parseHunks } from "../diff/hunks.ts";
-import type { CommitTree, Entry } from "./commit-tree.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
+import type { CommitTree } from "./commit-tree.ts";
 
 const MOST_FILES = 100;
 const LARGEST_FILE = 8 * 2 ** 20;
@@ -44,7 +45,7 @@ async function rebuild(
   sides: Sides,
   left: { bytes: number },
 ): Promise<FileChange | undefined> {
-  const read = async (tree: CommitTree, entry: Entry | undefined) => {
+  const read = async (tree: CommitTree, entry: TreeEntry | undefined) => {
     if (!entry || entry.size > Math.min(LARGEST_FILE, left.bytes)) return undefined;
     left.bytes -= entry.size;
     return tree.content(entry);

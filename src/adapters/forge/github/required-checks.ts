@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { PullSnapshot, RequiredCheck } from "../../../domain/pull.ts";
+import type { PullSnapshot } from "../../../domain/pull.ts";
 import type { Client } from "./client.ts";
 import type { GraphqlFault } from "./failure.ts";
 import { allPages, isUnder, PAGE_INFO, pageOf, queryPull } from "./query.ts";
+import { required } from "./vocabulary.ts";
 
 const rulesField = (paging: string) => `rules(first: 100 ${paging}) {
   ${PAGE_INFO}
@@ -22,9 +23,6 @@ export const PROTECTION_FIELDS = `protectedRef: baseRef {
   }
   ${rulesField("")}
 }`;
-
-const required = (name: string, appId?: number | null): RequiredCheck =>
-  appId ? { name, appId: String(appId) } : { name };
 
 const RulesetCheck = z
   .object({ context: z.string(), integrationId: z.number().nullable() })
@@ -69,7 +67,7 @@ export const ProtectionNode = z
   })
   .nullable();
 
-export async function readBranchRules(
+export async function readRequirements(
   client: Client,
   number: number,
   ref: z.infer<typeof ProtectionNode>,

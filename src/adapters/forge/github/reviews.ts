@@ -1,13 +1,14 @@
 import type { NewReview, Outcome, Reviews } from "../port.ts";
+import { type Cures, cureFor, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
-import { type GitHubError, onStatus } from "./failure.ts";
+import { outcomeOf } from "./failure.ts";
 
 const REVIEWS = "/repos/{owner}/{repo}/pulls/{pull_number}/reviews";
 const EVENTS = { approve: "APPROVE", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
 
 const DISMISS_CURE =
   "On a protected branch, let Reeve's account dismiss reviews, or a maintainer can dismiss it.";
-const CURES: [RegExp, string][] = [
+const CURES: Cures = [
   [/your own pull request/i, "Someone other than its author has to review it."],
   [
     /not permitted to approve/i,
@@ -19,16 +20,11 @@ const CURES: [RegExp, string][] = [
 export function createReviews(client: Client): Reviews {
   return {
     submit: (number, review) => submitReview(client, number, review),
-    dismiss: (number, id, message) =>
-      client
-        .write(`PUT ${REVIEWS}/{review_id}/dismissals`, { pull_number: number, review_id: id, message })
-        .then(
-          () => ({ done: true }),
-          onStatus(
-            [403, 404, 422],
-            ({ said }): Outcome => ({ done: false, refusal: `${said}. ${DISMISS_CURE}` }),
-          ),
-        ),
+    dismiss(number, id, message) {
+      const dismissal = { pull_number: number, review_id: id, message };
+      const write = client.write(`PUT ${REVIEWS}/{review_id}/dismissals`, dismissal);
+      return outcomeOf(write, [403, 404, 422], ({ said }) => notDone(`${said}. ${DISMISS_CURE}`));
+    },
   };
 }
 
@@ -38,12 +34,7 @@ export function submitReview(
   { commit, stance, body, comments }: NewReview & { comments?: object[] },
 ): Promise<Outcome> {
   const review = { pull_number: number, commit_id: commit, event: EVENTS[stance], body, comments };
-  return client
-    .write(`POST ${REVIEWS}`, review)
-    .then(() => ({ done: true }), onStatus([403, 422], refusalOf));
-}
-
-function refusalOf({ status, said, message }: GitHubError): Outcome {
-  const cure = CURES.find(([words]) => words.test(said))?.[1] ?? "";
-  return { done: false, refusal: status === 403 ? message : `${said}. ${cure}`.trim() };
+  return outcomeOf(client.write(`POST ${REVIEWS}`, review), [403, 422], ({ status, said, message }) =>
+    notDone(status === 403 ? message : `${said}. ${cureFor(said, CURES) ?? ""}`.trim()),
+  );
 }

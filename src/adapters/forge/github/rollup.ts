@@ -7,7 +7,7 @@ import { type Attempt, newestAttempts } from "./attempts.ts";
 import type { Client } from "./client.ts";
 import { type GraphqlFault, onStatus } from "./failure.ts";
 import { ACTOR, ActorNode } from "./nodes.ts";
-import { allPages, isUnder, PAGE_INFO, type Page, pageOf, query } from "./query.ts";
+import { allPages, isUnder, PAGE_INFO, type Page, pageOf, queryRepository } from "./query.ts";
 import { checkStateOf, runStateOf } from "./vocabulary.ts";
 import {
   isActions,
@@ -127,16 +127,15 @@ const isRefused = ({ commit, faults }: Read, field: string) =>
   faults.some((fault) => isUnder(fault, field) && !isUnder(fault, "workflowRun") && !isOneRun(fault));
 
 async function readCommit(client: Client, head: string, fields: string, after: string | null): Promise<Read> {
-  const { data, faults } = await query(client, {
+  const { data, faults } = await queryRepository(client, {
     what: `the query for the checks on ${head}`,
-    text: `query($owner: String!, $name: String!, $head: GitObjectID!, $after: String) {
-      repository(owner: $owner, name: $name) { object(oid: $head) { ... on Commit { oid ${fields} } } }
-    }`,
+    declares: "$head: GitObjectID!, $after: String",
+    fields: `object(oid: $head) { ... on Commit { oid ${fields} } }`,
     variables: { head, after },
-    schema: z.object({ repository: z.object({ object: CommitNode.nullable() }) }),
+    schema: z.object({ object: CommitNode.nullable() }),
     mayFail: ["object"],
   });
-  return { commit: data.repository.object, faults };
+  return { commit: data.object, faults };
 }
 
 /** Undefined if not even their number is known. */

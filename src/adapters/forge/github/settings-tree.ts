@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { Tree } from "../port.ts";
+import type { TreeEntry } from "../sources/tree-entry.ts";
 import { LARGEST_READ_TOGETHER, readTogether } from "./blobs.ts";
 import type { Client } from "./client.ts";
-import { CommitTree, type Entry } from "./commit-tree.ts";
+import { CommitTree } from "./commit-tree.ts";
 
 const FOLDERS = ["", ".github"];
 const SETTINGS = /\.md$|^(reeve\.ya?ml|CODEOWNERS|\.gitattributes)$/i;
@@ -25,8 +26,8 @@ export function settingsTree(client: Client, commit: string): Tree {
   };
 }
 
-async function settingsIn(tree: CommitTree): Promise<Map<string, Entry>> {
-  const entries = new Map<string, Entry>();
+async function settingsIn(tree: CommitTree): Promise<Map<string, TreeEntry>> {
+  const entries = new Map<string, TreeEntry>();
   for (const folder of FOLDERS) {
     for (const name of (await tree.list(folder)).filter((one) => SETTINGS.test(one))) {
       const path = posix.join(folder, name);

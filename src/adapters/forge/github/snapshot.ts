@@ -6,16 +6,16 @@ import { PULL_FIELDS, PullNode, pullOf, REVIEW_FIELDS, ReviewNode, signed } from
 import { commentsOn, pagedList, reopeningsOf } from "./paged-list.ts";
 import { type Answer, isUnder } from "./query.ts";
 import { GROUP, readQueue } from "./queue.ts";
-import { PROTECTION_FIELDS, ProtectionNode, readBranchRules } from "./required-checks.ts";
+import { PROTECTION_FIELDS, ProtectionNode, readRequirements } from "./required-checks.ts";
 import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
 import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
 import { readThreads, THREAD_FIELDS, ThreadNode } from "./threads.ts";
 import { reviewDecisionOf } from "./vocabulary.ts";
 
-const comments = commentsOn("pullRequest");
-const reviews = pagedList("pullRequest", "reviews", "", REVIEW_FIELDS, ReviewNode);
-const threads = pagedList("pullRequest", "reviewThreads", "", THREAD_FIELDS, ThreadNode);
-const reopenings = reopeningsOf("pullRequest");
+const comments = commentsOn("pull");
+const reviews = pagedList("pull", "reviews", "", REVIEW_FIELDS, ReviewNode);
+const threads = pagedList("pull", "reviewThreads", "", THREAD_FIELDS, ThreadNode);
+const reopenings = reopeningsOf("pull");
 
 export const SNAPSHOT = {
   fields: `${PULL_FIELDS} authorAssociation ${ROLLUP_FIELDS} ${PROTECTION_FIELDS} ${ENDING_FIELDS}
@@ -66,7 +66,7 @@ export async function completeSnapshot(
       threads: inline.map(({ item }) => item),
       reviewDecision: reviewDecisionOf(data.reviewDecision),
       ...(Array.isArray(checks) ? { checks } : { checks: undefined, checksUnread: checks }),
-      ...(await readBranchRules(client, number, data.protectedRef, faults)),
+      ...(await readRequirements(client, number, data.protectedRef, faults)),
       ...standingOf(data),
       reopenedBy: await reopenings.whole(client, number, data.timelineItems),
       ending: endingOf(data),

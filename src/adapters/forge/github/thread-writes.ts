@@ -2,9 +2,10 @@ import { z } from "zod";
 import { type Account, isSameAccount } from "../../../domain/account.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import type { Thread } from "../../../domain/pull.ts";
-import { anchoredIn, HEAD_MOVED, NO_ANCHOR, UNFINISHED_REVIEW } from "../anchors.ts";
+import { anchoredIn, HEAD_MOVED, NO_ANCHOR, NOT_OWN_THREAD, UNFINISHED_REVIEW } from "../anchors.ts";
 import { parseHunks } from "../diff/hunks.ts";
 import type { InlineReview, LineComment, Outcome, Threads } from "../port.ts";
+import { DONE, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { queryPull } from "./query.ts";
 import { submitReview } from "./reviews.ts";
@@ -34,7 +35,7 @@ export function createThreads(client: Client, self: Account): Threads {
 
 async function open(place: Place, review: InlineReview): Promise<Outcome> {
   const earlier = await ownReviews(place);
-  if (earlier.some(({ state }) => state === "PENDING")) return { done: false, refusal: UNFINISHED_REVIEW };
+  if (earlier.some(({ state }) => state === "PENDING")) return notDone(UNFINISHED_REVIEW);
   const known = new Set(earlier.map(({ id }) => id));
   const whole = await submit(place, review, known);
   if (whole.done) return whole;
@@ -42,9 +43,9 @@ async function open(place: Place, review: InlineReview): Promise<Outcome> {
   // GitHub does not say which anchor it refused.
   const comments = await anchored(place, review.comments);
   const { data } = await queryPull(place.client, place.number, HEAD);
-  if (data.headRefOid !== review.commit) return { done: false, refusal: HEAD_MOVED };
+  if (data.headRefOid !== review.commit) return notDone(HEAD_MOVED);
   if (comments.length === review.comments.length) return whole;
-  if (comments.length === 0) return { done: false, refusal: NO_ANCHOR };
+  if (comments.length === 0) return notDone(NO_ANCHOR);
   return submit(place, { ...review, comments }, known);
 }
 
@@ -58,7 +59,7 @@ async function submit(place: Place, review: InlineReview, known: Set<number>): P
     ({ id, body }) => !known.has(id) && body.trim() === review.body.trim(),
   );
   if (!saved) return outcome;
-  if (saved.state !== "PENDING") return { done: true };
+  if (saved.state !== "PENDING") return DONE;
   await client.write(`DELETE ${PULL}/reviews/{review_id}`, { pull_number: number, review_id: saved.id });
   return outcome;
 }
@@ -83,12 +84,10 @@ async function anchored({ client, number }: Place, comments: LineComment[]): Pro
 }
 
 async function resolve(client: Client, self: Account, thread: Thread): Promise<Outcome> {
-  if (!isSameAccount(thread.comments[0]?.author ?? null, self)) {
-    return { done: false, refusal: "That thread is not Reeve's own." };
-  }
+  if (!isSameAccount(thread.comments[0]?.author ?? null, self)) return notDone(NOT_OWN_THREAD);
   const [fault] = (await client.mutate("resolving a thread", RESOLVE, { id: thread.id })).errors;
-  if (!fault) return { done: true };
+  if (!fault) return DONE;
   const message = `GitHub did not resolve the thread: ${fault.message}.`;
   if (!REFUSING_FAULTS.includes(fault.type ?? "")) throw new ServiceError({ message, transient: true });
-  return { done: false, refusal: `${message} It takes write access to contents and pull requests.` };
+  return notDone(`${message} It takes write access to contents and pull requests.`);
 }

@@ -1,11 +1,11 @@
 import type { Outcome } from "../port.ts";
-import { CANNOT_UPDATE } from "../refusals.ts";
+import { CANNOT_UPDATE, type Cures, cureFor, DONE, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
-import { type GitHubError, onStatus } from "./failure.ts";
+import { outcomeOf } from "./failure.ts";
 
 const UPDATE = "PUT /repos/{owner}/{repo}/pulls/{pull_number}/update-branch";
 
-const REFUSALS: [RegExp, string][] = [
+const UPDATE_REFUSALS: Cures = [
   [/expected head sha/i, CANNOT_UPDATE.moved],
   [/conflict/i, CANNOT_UPDATE.conflict],
   [
@@ -16,16 +16,11 @@ const REFUSALS: [RegExp, string][] = [
 ];
 
 export function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
-  return client
-    .write(UPDATE, { pull_number: number, expected_head_sha: expectedHead })
-    .then(() => ({ done: true }), onStatus([403, 422], outcomeOf));
-}
-
-function outcomeOf({ said }: GitHubError): Outcome {
-  if (/no new commits/i.test(said)) return { done: true };
-  const known = REFUSALS.find(([words]) => words.test(said))?.[1];
-  return {
-    done: false,
-    refusal: known ?? `GitHub refused to update its branch: ${said}. Update it by hand.`,
-  };
+  const write = client.write(UPDATE, { pull_number: number, expected_head_sha: expectedHead });
+  return outcomeOf(write, [403, 422], ({ said }) => {
+    if (/no new commits/i.test(said)) return DONE;
+    return notDone(
+      cureFor(said, UPDATE_REFUSALS) ?? `GitHub refused to update its branch: ${said}. Update it by hand.`,
+    );
+  });
 }

@@ -1,5 +1,5 @@
 // What GitHub's words mean, whether they come from its API or from a file that gh wrote.
-import type { Check, PullSnapshot } from "../../../domain/pull.ts";
+import type { Check, PullSnapshot, RequiredCheck } from "../../../domain/pull.ts";
 
 export const botLogin = (name: string) => (name.endsWith("[bot]") ? name : `${name}[bot]`);
 
@@ -66,3 +66,7 @@ export function protectionOf(mergeStateStatus: string, decision: string | null):
 export function isInsider(authorAssociation: string | undefined): boolean {
   return ["OWNER", "MEMBER", "COLLABORATOR"].includes(authorAssociation ?? "");
 }
+
+/** GitHub writes "any App" as null or as -1. */
+export const required = (name: string, appId?: number | null): RequiredCheck =>
+  appId && appId > 0 ? { name, appId: String(appId) } : { name };

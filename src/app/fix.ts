@@ -1,5 +1,5 @@
 import { UsageError } from "../domain/errors.ts";
-import { RepoContext } from "../engine/repo-context.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
 import { fixHandler } from "../fixes/handler.ts";
 import { rehearseFix, requestFix } from "../fixes/request.ts";
 import { may } from "../policy/abilities.ts";
@@ -8,15 +8,14 @@ import type { Host } from "./host.ts";
 import { progress } from "./output.ts";
 import { openTarget, type RepoOption } from "./target.ts";
 import { onceFree } from "./waiting.ts";
-import { withWiring } from "./wiring.ts";
+import { withRepo } from "./wiring.ts";
 
 type FixOptions = ConfigOption & RepoOption & { hint?: string; dryRun?: boolean };
 
 /** Has the agent fix an issue and proposes the patch. A dry run only gives the attempt. */
 export async function fix(host: Host, target: string, options: FixOptions) {
   const { forge, number } = await openTarget(host, target, options, "issue");
-  return withWiring(host, options, async (wire) => {
-    const repo = await RepoContext.open(await wire(forge));
+  return withRepo(host, forge, options, async (repo) => {
     const { wiring, setup } = repo;
     if (setup.fault) throw setup.fault;
     if (!wiring.models) {
@@ -44,14 +43,9 @@ async function propose(host: Host, repo: RepoContext, number: number, hint: stri
     state === "stalled" ||
     state === "working" ||
     settled.done.some(({ outcome }) => outcome === "refused" || outcome === "failed");
-  const about = {
-    number,
-    title: issue.title,
-    repository: `${repository.owner}/${repository.name}`,
-    fault: "",
-  };
+  const about = { number, title: issue.title, repository: `${repository.owner}/${repository.name}` };
   return {
-    report: { ...settled, ...about, result: "settled" as const },
+    look: { ...settled, ...about, kind: "fix", result: "settled", fault: "" } as const,
     lacksCi: state === "proposed" && !startsCi,
     isUnfinished: isStuck || (state === "ended" && record.ending?.pull === undefined),
   };

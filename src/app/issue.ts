@@ -2,7 +2,6 @@ import { readSavedIssue } from "../adapters/forge/saved/issue.ts";
 import { MAX_SAVED_BYTES } from "../adapters/forge/saved/json.ts";
 import { isNamed } from "../domain/account.ts";
 import { UsageError } from "../domain/errors.ts";
-import { RepoContext } from "../engine/repo-context.ts";
 import { conversationOf, savedParticipants } from "../issues/conversation.ts";
 import { explainIssue } from "../issues/item.ts";
 import { type Next, nextStep } from "../issues/next.ts";
@@ -11,16 +10,12 @@ import { type ConfigOption, configuredPolicy } from "./config.ts";
 import type { Host } from "./host.ts";
 import { readInput } from "./input.ts";
 import { openTarget, type RepoOption } from "./target.ts";
-import { withWiring } from "./wiring.ts";
+import { withRepo } from "./wiring.ts";
 
 type IssueOptions = ConfigOption & RepoOption & { from?: string; bot?: string };
 
 /** What Reeve would do next on an issue. It asks no model and writes nothing. */
-export async function nextOnIssue(
-  host: Host,
-  target: string | undefined,
-  options: IssueOptions,
-): Promise<Next> {
+export async function nextOnIssue(host: Host, target: string | undefined, options: IssueOptions) {
   if (target !== undefined && options.from === undefined) return nextOnForge(host, target, options);
   if (target !== undefined || options.from === undefined) {
     throw new UsageError({
@@ -32,20 +27,16 @@ export async function nextOnIssue(
   const policy = (await configuredPolicy(host, options)) ?? DEFAULT_POLICY;
   const { bytes, place } = await readInput(host, options.from, MAX_SAVED_BYTES);
   const saved = readSavedIssue(bytes, place);
-  return nextStep(
-    conversationOf(saved, savedParticipants(saved, options.bot, policy), false),
-    policy,
-    host.now(),
-  );
+  const conversation = conversationOf(saved, savedParticipants(saved, options.bot, policy), false);
+  return nextStep(conversation, policy, host.now());
 }
 
 async function nextOnForge(host: Host, target: string, { bot, ...options }: IssueOptions): Promise<Next> {
-  const { forge, number } = await openTarget(host, target, options);
+  const { forge, number } = await openTarget(host, target, options, "issue");
   // Whoever asks may hold another token than Reeve does.
   const { comments } = bot === undefined ? { comments: [] } : await forge.issues.snapshot(number);
   const self = comments.find(({ author }) => author && bot && isNamed(author, bot))?.author ?? forge.self;
-  return withWiring(host, { ...options, onlyReads: true }, async (wire) => {
-    const repo = await RepoContext.open(await wire({ ...forge, self }));
+  return withRepo(host, { ...forge, self }, { ...options, onlyReads: true }, async (repo) => {
     if (repo.setup.fault) throw repo.setup.fault;
     return (await explainIssue(repo, number)).next;
   });

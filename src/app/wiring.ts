@@ -2,7 +2,7 @@ import type { Forge } from "../adapters/forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../adapters/model/from-env.ts";
 import { sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
 import type { Store } from "../adapters/store/port.ts";
-import type { Wiring } from "../engine/repo-context.ts";
+import { RepoContext, type Wiring } from "../engine/repo-context.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
 import { dryRunStore } from "./dry-run-store.ts";
@@ -12,7 +12,7 @@ import { loadSetup } from "./repository-setup.ts";
 import { withStore, withStores } from "./stores.ts";
 
 /** It opens the repository's store, which may be its git ref. */
-export type Wire = (forge: Forge) => Promise<Wiring>;
+type Wire = (forge: Forge) => Promise<Wiring>;
 
 export type SharedWire = (forge: Forge) => Wiring;
 
@@ -28,13 +28,22 @@ export async function withWiring<T>(
   const { dryRun } = settings;
   return withStores(host, { dryRun }, (storeOf) =>
     work(async (forge) => {
-      const store = await storeOf(forge);
-      return {
-        ...settings,
-        store: dryRun ? dryRunStore(store, { prefersLive: options.onlyReads }) : store,
-        forge,
-      };
+      const opened = await storeOf(forge);
+      const store = dryRun ? dryRunStore(opened, { prefersLive: options.onlyReads }) : opened;
+      return { ...settings, store, forge };
     }),
+  );
+}
+
+/** One repository, for the length of `work`. `abilities` replace those of its policy. */
+export function withRepo<T>(
+  host: Host,
+  forge: Forge,
+  { abilities, ...options }: Options & Pick<Wiring, "abilities">,
+  work: (repo: RepoContext) => Promise<T>,
+): Promise<T> {
+  return withWiring(host, options, async (wire) =>
+    work(await RepoContext.open({ ...(await wire(forge)), abilities })),
   );
 }
 

@@ -1,5 +1,4 @@
 import { ServiceError, UsageError } from "../../domain/errors.ts";
-import { RepoContext } from "../../engine/repo-context.ts";
 import { settlePull } from "../../pulls/item.ts";
 import { openPullsOf } from "../../pulls/open-pulls.ts";
 import { requestReview } from "../../pulls/request-review.ts";
@@ -8,7 +7,7 @@ import type { Host } from "../host.ts";
 import { progress } from "../output.ts";
 import { openTarget, type RepoOption } from "../target.ts";
 import { onceFree } from "../waiting.ts";
-import { withWiring } from "../wiring.ts";
+import { withRepo } from "../wiring.ts";
 import { isUnfinished, type Reviewed } from "./review.ts";
 
 const POSTING = {
@@ -31,15 +30,13 @@ export async function postReview(
 ): Promise<Reviewed> {
   const { forge, number } = await openTarget(host, target, options);
   const { pull } = await forge.pulls.snapshot(number);
-  if (pull.state !== "open") {
+  if (pull.state !== "open")
     throw new UsageError({
       place: pull.url,
       problem: `it is ${pull.state}`,
       cure: "Review it without --post.",
     });
-  }
-  return withWiring(host, options, async (wire) => {
-    const repo = await RepoContext.open({ ...(await wire(forge)), abilities: POSTING });
+  return withRepo(host, forge, { ...options, abilities: POSTING }, async (repo) => {
     if (repo.setup.fault) throw repo.setup.fault;
     await openPullsOf(repo).list();
     await requestReview(repo.wiring, pull);

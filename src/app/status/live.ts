@@ -6,7 +6,7 @@ import { mostUrgentFirst } from "../../domain/condition.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import { parsePolicy } from "../../policy/parse.ts";
-import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "../../policy/schema.ts";
+import { POLICY_PATHS, type Policy } from "../../policy/schema.ts";
 import { unfinishedChecks } from "../../pulls/status/forge-state.ts";
 import { clip, shortCommit } from "../../text/words.ts";
 import { configuredPolicy } from "../config.ts";
@@ -15,7 +15,7 @@ import type { Host } from "../host.ts";
 import { maskFor, progress } from "../output.ts";
 import { locateTarget, type RepoOption, repositoryAddress } from "../target.ts";
 import type { Shown } from "../views/status/shown.ts";
-import { type ReportOptions, withReporter } from "./model.ts";
+import { type ReportOptions, withReporter } from "./reporter.ts";
 
 export type StatusOptions = ReportOptions & RepoOption;
 
@@ -66,8 +66,8 @@ export async function statusOfAll(host: Host, repository: string | undefined, op
   return { reports: reports.sort(mostUrgentFirst), unread };
 }
 
-function policyIn({ policyFile }: PullReading): Policy {
-  return policyFile ? parsePolicy(policyFile.bytes, policyFile.path) : DEFAULT_POLICY;
+function policyIn({ policyFile }: PullReading): Policy | undefined {
+  return policyFile && parsePolicy(policyFile.bytes, policyFile.path);
 }
 
 /** Gives the last look, whether or not the checks finished in time. */

@@ -15,20 +15,25 @@ import type { Shown } from "../views/status/shown.ts";
 export type ProseReader = (
   statements: Statement[],
   pull: string,
-  budget: Policy["budget"],
+  budget?: Policy["budget"],
 ) => Promise<{ readings: ModelReadings; why: string } | undefined>;
 
 type Options = { perBot?: boolean; bot?: string; mask: Mask; readProse?: ProseReader };
 
 /** What blocks a pull request, with secrets masked. With no model, comments are judged by their wording. */
-export async function reportOn(reading: StateReading, given: Policy, options: Options): Promise<Shown> {
-  const { perBot = given.readiness.perBot, bot, mask, readProse } = options;
-  const policy = { ...given.readiness, perBot };
-  const weighing = { policy, merge: given.merge, bot, read: guess };
+export async function reportOn(
+  reading: StateReading,
+  given: Policy | undefined,
+  options: Options,
+): Promise<Shown> {
+  const { bot, mask, readProse } = options;
+  const { bots = [], humans = [], perBot = false } = given?.readiness ?? {};
+  const policy = { bots, humans, perBot: options.perBot ?? perBot };
+  const weighing = { policy, merge: given?.merge, bot, read: guess };
   const statements = statementsFor(reading, weighing);
   const current = notTakenBack(statements, {});
   const prose = current.filter(({ hasProse }) => hasProse);
-  const read = prose.length > 0 && (await readProse?.(current, reading.state.pull.url ?? "", given.budget));
+  const read = prose.length > 0 && (await readProse?.(current, reading.state.pull.url ?? "", given?.budget));
   if (!read) return withEveryText(assessByWording(reading, weighing), mask);
   const { readings, why } = read;
   const left = prose.filter(({ key }) => !readings[key]).length;

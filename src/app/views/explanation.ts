@@ -6,9 +6,8 @@ import type { Explanation } from "../../pulls/explain.ts";
 import { describeUsage } from "../../review/wording.ts";
 import { shortCommit } from "../../text/words.ts";
 import type { Colour, Paint } from "../output.ts";
-import { FIX_VIEW } from "./fix.ts";
 import { actionText, entryJson } from "./log.ts";
-import { ISSUE_VIEW } from "./report.ts";
+import { FIX_VIEW, ISSUE_VIEW } from "./plans.ts";
 import { decisionText, findingText } from "./review.ts";
 import { MOVE_WORDS } from "./status/shown.ts";
 
@@ -16,7 +15,13 @@ const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait:
 
 const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
 
-export function explanationText(explanation: Explanation, paint: Paint): string[] {
+export const explanationText = (found: Explanation | WithFix, paint: Paint) =>
+  "pull" in found ? pullText(found, paint) : issueText(found, paint);
+
+export const explanationJson = (found: Explanation | WithFix) =>
+  "pull" in found ? pullJson(found) : issueJson(found);
+
+function pullText(explanation: Explanation, paint: Paint): string[] {
   const { pull, decision, reason, findings, gate, closing } = explanation;
   const gates = decision === "close" ? [closing] : [gate];
   return [
@@ -52,7 +57,7 @@ export function explanationText(explanation: Explanation, paint: Paint): string[
 
 type WithFix = IssueExplanation & { fix?: FixPlan | undefined };
 
-export function issueExplanationText(explanation: WithFix, paint: Paint): string[] {
+function issueText(explanation: WithFix, paint: Paint): string[] {
   const { issue, fix } = explanation;
   return [
     `${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`,
@@ -98,7 +103,7 @@ function entryText(entry: LogEntry, paint: Paint): string[] {
   ];
 }
 
-export function explanationJson(explanation: Explanation) {
+function pullJson(explanation: Explanation) {
   const { pull, decision, reason, findings, gate } = explanation;
   return {
     number: pull.number,
@@ -130,7 +135,7 @@ function conditionJson(condition: Condition): object {
   };
 }
 
-export function issueExplanationJson(explanation: WithFix) {
+function issueJson(explanation: WithFix) {
   const { issue, fix } = explanation;
   return {
     number: issue.number,

@@ -6,9 +6,9 @@ import { explain } from "../../app/explain.ts";
 import type { Host } from "../../app/host.ts";
 import { reviewTarget } from "../../app/review/target.ts";
 import { statusOfOne } from "../../app/status/live.ts";
-import { statusOfFile } from "../../app/status/saved.ts";
+import { statusOfFile } from "../../app/status/reporter.ts";
 import { showTrust } from "../../app/trust/scores.ts";
-import { explanationJson, issueExplanationJson } from "../../app/views/explanation.ts";
+import { explanationJson } from "../../app/views/explanation.ts";
 import { reviewJson } from "../../app/views/review.ts";
 import { statusJson } from "../../app/views/status/json.ts";
 import { UsageError } from "../../domain/errors.ts";
@@ -89,10 +89,7 @@ export function offerTools(server: McpServer, host: Host, { config }: ConfigOpti
   );
 
   server.registerTool("explain", EXPLAIN, ({ target }) =>
-    answerWith(host, async () => {
-      const found = await explain(host, target, { config });
-      return { json: "pull" in found ? explanationJson(found) : issueExplanationJson(found) };
-    }),
+    answerWith(host, async () => ({ json: explanationJson(await explain(host, target, { config })) })),
   );
 
   server.registerTool("trust", TRUST, ({ login, repo }) =>

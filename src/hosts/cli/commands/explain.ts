@@ -1,9 +1,4 @@
-import {
-  explanationJson,
-  explanationText,
-  issueExplanationJson,
-  issueExplanationText,
-} from "../../../app/views/explanation.ts";
+import { explanationJson, explanationText } from "../../../app/views/explanation.ts";
 import { type Cli, print } from "../cli.ts";
 import { repoOption, TARGET } from "../options.ts";
 
@@ -17,8 +12,6 @@ export function defineExplain({ program, host }: Cli): void {
     .action(async (target, options) => {
       const { explain } = await import("../../../app/explain.ts");
       const found = await explain(host, target, options);
-      if ("pull" in found)
-        print(host, options, explanationJson(found), (paint) => explanationText(found, paint));
-      else print(host, options, issueExplanationJson(found), (paint) => issueExplanationText(found, paint));
+      print(host, options, explanationJson(found), (paint) => explanationText(found, paint));
     });
 }

@@ -1,7 +1,6 @@
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { printJson, progress } from "../../../app/output.ts";
-import { FIX_VIEW } from "../../../app/views/fix.ts";
-import { reportJson, reportText } from "../../../app/views/report.ts";
+import { lookJson, lookText } from "../../../app/views/look.ts";
 import type { Attempt } from "../../../fixes/agent/attempt.ts";
 import { proofText, STARTS_NO_CI } from "../../../fixes/wording.ts";
 import { describeUsage } from "../../../review/wording.ts";
@@ -22,8 +21,8 @@ export function defineFix({ program, host, exit }: Cli): void {
       const { fix } = await import("../../../app/fix.ts");
       const result = await fix(host, issue, options);
       if ("attempt" in result) return exit(printAttempt(host, result.attempt, options.json));
-      const { report, lacksCi, isUnfinished } = result;
-      print(host, options, reportJson(report, FIX_VIEW), (paint) => reportText(report, FIX_VIEW, paint));
+      const { look, lacksCi, isUnfinished } = result;
+      print(host, options, lookJson(look), (paint) => lookText(look, paint));
       if (lacksCi) progress(host, `Warning: ${STARTS_NO_CI}`);
       if (isUnfinished) exit(EXIT.unfinished);
     });

@@ -1,4 +1,4 @@
-import { nextJson, nextText } from "../../../app/views/issue.ts";
+import { nextJson, nextText } from "../../../app/views/plans.ts";
 import { type Cli, print } from "../cli.ts";
 import { repoOption, time } from "../options.ts";
 

@@ -2,7 +2,6 @@ import { InvalidArgumentError } from "commander";
 import type { ConfigOption } from "../../../app/config.ts";
 import type { ExitCode, Host } from "../../../app/host.ts";
 import type { Cli } from "../cli.ts";
-import { seconds } from "../options.ts";
 
 type ServeOptions = ConfigOption & { host: string; port: number; interval: number; workers: number };
 
@@ -11,21 +10,6 @@ export type OtherHosts = {
   server(): Promise<{ serve(host: Host, repositories: string[], options: ServeOptions): Promise<ExitCode> }>;
   mcp(): Promise<{ serveMcp(host: Host, options: ConfigOption): Promise<void> }>;
 };
-
-export function defineRun({ program, host, exit }: Cli): void {
-  program
-    .command("run")
-    .description("look after every open pull request and issue")
-    .argument("<repositories...>", "OWNER/NAME, or a repository's URL")
-    .option("--watch", "keep polling until stopped")
-    .option("--interval <seconds>", "time between polls", seconds, 30)
-    .option("--dry-run", "ask the model and decide, but write nothing to the forge")
-    .option("--json", "print one JSON object a line, for each item")
-    .action(async (repositories, options) => {
-      const { run } = await import("./run.ts");
-      exit(await run(host, repositories, options));
-    });
-}
 
 export function defineMcp({ program, host }: Cli, { mcp }: OtherHosts): void {
   program

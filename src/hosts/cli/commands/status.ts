@@ -72,7 +72,7 @@ async function status(host: Host, target: string | undefined, options: Options):
   }
   if (options.all) return statusOfAll(host, target, options);
   if (from !== undefined) {
-    const { statusOfFile } = await import("../../../app/status/saved.ts");
+    const { statusOfFile } = await import("../../../app/status/reporter.ts");
     return printReport(host, await statusOfFile(host, from, target, options), options);
   }
   const wait = options.waitForCi && options;

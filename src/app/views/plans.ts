@@ -1,0 +1,62 @@
+import { inWords } from "../../domain/condition.ts";
+import type { FixPlan } from "../../fixes/item.ts";
+import type { IssuePlan } from "../../issues/item.ts";
+import type { Next } from "../../issues/next.ts";
+import type { PullPlan } from "../../pulls/item.ts";
+import type { Paint } from "../output.ts";
+import { decisionText } from "./review.ts";
+
+/** How one kind of item stands after a visit. */
+export type PlanView<Plan> = {
+  text(plan: Plan, paint: Paint): string[];
+  json(plan: Plan): object;
+};
+
+export const PULL_VIEW: PlanView<PullPlan> = {
+  text: ({ pull, reviewState, holds }, paint) => [
+    `${decisionText(reviewState.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(reviewState.reason)}`,
+    ...(reviewState.decision === "approve" && pull.state === "open" ? holds : []).map((hold) =>
+      heldText(inWords(hold), paint),
+    ),
+  ],
+  json: ({ pull, reviewState: { decision, reason }, gate }) => ({
+    state: pull.state,
+    decision,
+    reason,
+    gate: gate.state,
+  }),
+};
+
+export const ISSUE_VIEW: PlanView<IssuePlan> = {
+  text: ({ next, hold }, paint) => [nextText(next, paint), ...(hold ? [heldText(hold, paint)] : [])],
+  json: ({ issue, next, hold }) => ({ state: issue.state, ...nextJson(next), hold }),
+};
+
+const heldText = (why: string, paint: Paint) => `${paint("held", "yellow")}: ${paint(why)}`;
+
+export function nextText(next: Next, paint: Paint): string {
+  const until = next.next === "wait" ? ` It times out at ${next.until.toISOString()}.` : "";
+  return `Next: ${paint(next.next, "bold")}. ${paint(next.reason)}${until}`;
+}
+
+export function nextJson(next: Next) {
+  return { next: next.next, reason: next.reason, ...(next.next === "wait" && { until: next.until }) };
+}
+
+const triedIn = ({ state, record }: FixPlan) => (state === "ended" ? (record.ending?.tried ?? []) : []);
+
+export const FIX_VIEW: PlanView<FixPlan> = {
+  text: (plan, paint) => [
+    `${paint(`fix ${plan.state}`, plan.state === "stalled" ? "yellow" : "bold")}. ${paint(plan.reason)}`,
+    ...triedIn(plan).map((one) => `  tried: ${paint(one)}`),
+    ...(plan.pull ? [paint(plan.pull.url)] : []),
+  ],
+  json: (plan) => ({
+    state: plan.state,
+    reason: plan.reason,
+    tried: triedIn(plan),
+    pull: plan.pull?.number ?? plan.record.ending?.pull ?? null,
+    url: plan.pull?.url ?? null,
+    proof: plan.record.job?.pushed?.proof ?? null,
+  }),
+};

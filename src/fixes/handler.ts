@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import { UsageError } from "../domain/errors.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import type { PullRequest } from "../domain/pull.ts";
@@ -19,7 +20,7 @@ export const fixHandler: ItemHandler<FixPlan> = {
     const { wiring } = repo;
     // First, so that a reopened fix is not lost if the run dies while it goes on.
     if (!wiring.dryRun && !(await agendaOf(wiring)).has(issue))
-      await putOnAgenda(wiring, (await wiring.forge.issues.snapshot(issue)).issue);
+      await putOnAgenda(wiring, (await abilityOf(wiring.forge, "issues").snapshot(issue)).issue);
     const sightings = (await agendaOf(wiring)).get(issue) ?? [];
     const settled = await settleFix(repo, issue).catch(async (error: unknown) => {
       // The issue has been deleted, or its record cannot be read. That is reported once.

@@ -14,8 +14,8 @@ export const issueHandler: ItemHandler<IssuePlan> = {
   concurrency: 4,
   settle: settleIssue,
   async candidates(repo) {
-    if (!isOn(repo)) return [];
     const { issues } = repo.wiring.forge;
+    if (!issues || !isOn(repo)) return [];
     const open = await issues.listOpen();
     const sight = await noteFirstSight(repo, open);
     const closed = await issues.listRecentlyClosed();
@@ -28,8 +28,8 @@ export const issueHandler: ItemHandler<IssuePlan> = {
     return candidates;
   },
   async candidate(repo, number) {
-    if (!isOn(repo)) return undefined;
     const { issues } = repo.wiring.forge;
+    if (!issues || !isOn(repo)) return undefined;
     const sight =
       (await repositoryRecord(repo.wiring).load()).value.issuesFirstSeen ??
       (await noteFirstSight(repo, await issues.listOpen()));

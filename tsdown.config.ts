@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 
 /** Most commands start with these, and Node takes longer to find their many files than to run them. */
-const BUNDLED = [/^(commander|markdown-it|zod)(\/|$)/];
+const BUNDLED = [/^(@exodus\/bytes|commander|jsonc-parser|markdown-it|zod)(\/|$)/];
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?([^\\/]+)/;
 
@@ -38,6 +38,8 @@ const shared: UserConfig = {
   target: "node20",
   fixedExtension: false,
   logLevel: "warn",
+  // Its main entry loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   deps: { alwaysBundle: BUNDLED, onlyBundle: false },
 };
 

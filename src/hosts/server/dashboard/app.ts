@@ -13,7 +13,7 @@ import type { Page } from "./pages/page.ts";
 import { pullsPage } from "./pages/pulls.ts";
 import { spendPage } from "./pages/spend.ts";
 import { todayPage } from "./pages/today.ts";
-import { nameOf, Shelf } from "./read/shelf.ts";
+import { nameOf, Records } from "./read/records.ts";
 import { STYLE } from "./style.ts";
 
 type Sources = { store: Store; now: () => Date; mask: Mask };
@@ -65,12 +65,12 @@ async function respond<Data extends object>(
   const now = clock();
   const bare: Frame = { section: page.section, repositories: [], chosen: undefined, unreadable: [], now };
   try {
-    const shelf = new Shelf(store);
-    const all = await shelf.repositories();
+    const records = new Records(store);
+    const all = await records.repositories();
     const scope = c.req.query("repo");
     const chosen = all.find((one) => one.scope === scope);
     const request = {
-      shelf,
+      records,
       repositories: chosen ? [chosen] : all,
       now,
       page: c.req.query("page"),
@@ -81,7 +81,7 @@ async function respond<Data extends object>(
       ...bare,
       repositories: all.map(nameOf),
       chosen: chosen && nameOf(chosen),
-      unreadable: [...shelf.unreadable],
+      unreadable: [...records.unreadable],
     };
     // All that a page shows passes through here.
     const { frame, data } = await withEveryText({ frame: about, data: found }, shown);

@@ -19,9 +19,9 @@ const TONES: Record<Tier, Tone> = {
 
 export const contributorsPage: Page<Paged<Contributor>> = {
   section: "/contributors",
-  async read({ shelf, repositories, page, now }) {
-    const listed = paged(await contributors(shelf, repositories), page);
-    return { ...listed, rows: await scored(shelf, listed.rows, now) };
+  async read({ records, repositories, page, now }) {
+    const listed = paged(await contributors(records, repositories), page);
+    return { ...listed, rows: await scored(records, listed.rows, now) };
   },
   render: (people, frame) => ({
     title: "Contributors",

@@ -26,8 +26,8 @@ export function conversationBadge(one: Conversation): Badge {
 
 export const conversationsPage: Page<Figures & { issues: Paged<Conversation>; underway: number }> = {
   section: "/issues",
-  async read({ shelf, repositories, page }) {
-    const all = await conversations(shelf, repositories);
+  async read({ records, repositories, page }) {
+    const all = await conversations(records, repositories);
     return { ...figuresOf(all), issues: paged(all, page), underway: all.filter(isUnderway).length };
   },
   render({ issues, underway, completionRate, replies }, frame) {

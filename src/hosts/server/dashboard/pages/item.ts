@@ -25,8 +25,8 @@ const DECISIONS: Record<NonNullable<Pull["decision"]>, string> = {
 
 export const pullPage: Page<Pull & Past> = {
   section: "/pulls",
-  read: async ({ shelf, repositories: [only, other], number }) =>
-    only && !other ? pullAt(shelf, only, number) : undefined,
+  read: async ({ records, repositories: [only, other], number }) =>
+    only && !other ? pullAt(records, only, number) : undefined,
   render(pull, frame) {
     const { gate, readiness, decision, reason, base } = pull;
     const verdict = html`<p><strong>${decision ? DECISIONS[decision] : "Not reviewed"}.</strong> ${prose(reason)}</p>`;
@@ -39,17 +39,17 @@ export const pullPage: Page<Pull & Past> = {
 
 export const conversationPage: Page<Conversation & Past> = {
   section: "/issues",
-  read: async ({ shelf, repositories: [only, other], number }) =>
-    only && !other ? conversationAt(shelf, only, number) : undefined,
+  read: async ({ records, repositories: [only, other], number }) =>
+    only && !other ? conversationAt(records, only, number) : undefined,
   render(issue, frame) {
     const verdict = html`<p>${prose(issue.reason)} ${prose(issue.hold ?? "")}</p>`;
     return itemContent(issue, frame, { state: conversationBadge(issue), verdict, holds: "" });
   },
 };
 
-type Particulars = { state: Badge; verdict: Html; holds: Html | string };
+type Details = { state: Badge; verdict: Html; holds: Html | string };
 
-function itemContent(item: Item & Past, frame: Frame, { state, verdict, holds }: Particulars): Content {
+function itemContent(item: Item & Past, frame: Frame, { state, verdict, holds }: Details): Content {
   const { title, need, reason, usage, log } = item;
   return {
     title,

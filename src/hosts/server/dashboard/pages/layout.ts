@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { count } from "../../../../text/words.ts";
-import type { Repository } from "../read/shelf.ts";
+import type { Repository } from "../read/records.ts";
 import { timeOf } from "./format.ts";
 
 export type Html = ReturnType<typeof html>;

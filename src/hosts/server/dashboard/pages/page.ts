@@ -1,8 +1,8 @@
-import type { KnownRepository, Shelf } from "../read/shelf.ts";
+import type { KnownRepository, Records } from "../read/records.ts";
 import type { Content, Frame } from "./layout.ts";
 
 type PageRequest = {
-  shelf: Shelf;
+  records: Records;
   /** The one that was chosen, or else all. */
   repositories: KnownRepository[];
   now: Date;

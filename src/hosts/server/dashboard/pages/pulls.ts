@@ -10,8 +10,8 @@ import { empty, itemRow, list, prose } from "./parts.ts";
 
 export const pullsPage: Page<{ pulls: Paged<Pull>; unseen: number }> = {
   section: "/pulls",
-  async read({ shelf, repositories, page }) {
-    const { pulls, unseen } = await openPulls(shelf, repositories);
+  async read({ records, repositories, page }) {
+    const { pulls, unseen } = await openPulls(records, repositories);
     return { pulls: paged(pulls, page), unseen };
   },
   render({ pulls, unseen }, frame) {

@@ -19,7 +19,7 @@ const tokensOf = ({ inputTokens, outputTokens }: Spend) => inputTokens + outputT
 
 export const spendPage: Page<DaySpend[]> = {
   section: "/spend",
-  read: ({ shelf, repositories, now }) => recentSpend(shelf, repositories, now, DAYS),
+  read: ({ records, repositories, now }) => recentSpend(records, repositories, now, DAYS),
   render(days) {
     const total = totalOf(days);
     const heading = { title: "Spend", lead: `What the model has cost in the last ${DAYS} days.` };

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
-import { conversations, isUnderway, type Needy, needy, openPulls } from "../read/items.ts";
+import { conversations, isUnderway, type NeedingPerson, needingPerson, openPulls } from "../read/items.ts";
 import { recentSpend, totalOf } from "../read/spend.ts";
 import { longDayOf, whole } from "./format.ts";
 import { linkTo } from "./layout.ts";
@@ -9,16 +9,16 @@ import type { Page } from "./page.ts";
 import { empty, figures, itemRow, list, NEED_BADGES, needText } from "./parts.ts";
 import { costOf } from "./spend.ts";
 
-type Today = { needs: Paged<Needy>; pulls: number; underway: number; today: string; week: string };
+type Today = { needs: Paged<NeedingPerson>; pulls: number; underway: number; today: string; week: string };
 
 export const todayPage: Page<Today> = {
   section: "/",
-  async read({ shelf, repositories, now, page }) {
-    const { pulls } = await openPulls(shelf, repositories);
-    const issues = await conversations(shelf, repositories);
-    const week = await recentSpend(shelf, repositories, now, 7);
+  async read({ records, repositories, now, page }) {
+    const { pulls } = await openPulls(records, repositories);
+    const issues = await conversations(records, repositories);
+    const week = await recentSpend(records, repositories, now, 7);
     return {
-      needs: paged(needy([...pulls, ...issues]), page),
+      needs: paged(needingPerson([...pulls, ...issues]), page),
       pulls: pulls.length,
       underway: issues.filter(isUnderway).length,
       today: costOf(totalOf(week.slice(-1))),

@@ -3,7 +3,7 @@ import { type History, isBlank } from "../../../../trust/history.ts";
 import { ACCOUNT, LOGIN } from "../../../../trust/records.ts";
 import { type Standing, standingOf, trendOf } from "../../../../trust/score.ts";
 import { careerOf, partnersOf } from "../../../../trust/shelf.ts";
-import { type KnownRepository, nameOf, type Repository, type Shelf } from "./shelf.ts";
+import { type KnownRepository, nameOf, type Records, type Repository } from "./records.ts";
 
 type Listed = { repository: KnownRepository; id: string | undefined; login: string; history: History };
 
@@ -21,16 +21,16 @@ const TREND_POINTS = 40;
 const LAST_STEPS = 8;
 
 /** Whoever was active last comes first. */
-export async function contributors(shelf: Shelf, repositories: KnownRepository[]): Promise<Listed[]> {
+export async function contributors(records: Records, repositories: KnownRepository[]): Promise<Listed[]> {
   const all: Listed[] = [];
   for (const repository of repositories) {
     const [accounts, logins] = [`${repository.scope}/trust/account/`, `${repository.scope}/trust/login/`];
-    for await (const stored of storedUnder(shelf.store, accounts)) {
-      const record = shelf.parse(stored, ACCOUNT.schema);
+    for await (const stored of storedUnder(records.store, accounts)) {
+      const record = records.parse(stored, ACCOUNT.schema);
       if (record) all.push({ ...record, repository, id: stored.key.slice(accounts.length) });
     }
-    for await (const stored of storedUnder(shelf.store, logins)) {
-      const record = shelf.parse(stored, LOGIN.schema);
+    for await (const stored of storedUnder(records.store, logins)) {
+      const record = records.parse(stored, LOGIN.schema);
       if (!record || record.boundTo !== undefined || isBlank(record.waiting)) continue;
       all.push({
         repository,
@@ -50,13 +50,13 @@ export async function contributors(shelf: Shelf, repositories: KnownRepository[]
 }
 
 /** Scoring replays a whole career many times, so it is done for one page of them only. */
-export async function scored(shelf: Shelf, listed: Listed[], now: Date): Promise<Contributor[]> {
+export async function scored(records: Records, listed: Listed[], now: Date): Promise<Contributor[]> {
   const all: Contributor[] = [];
   for (const one of listed) {
     const { scope, slug, trust } = one.repository;
     const [host = "", id] = scope.split("/");
-    const place = { store: shelf.store, host, id, slug };
-    const career = await shelf.attempt(`${scope}/trust`, async () =>
+    const place = { store: records.store, host, id, slug };
+    const career = await records.attempt(`${scope}/trust`, async () =>
       careerOf(place, await partnersOf(place, trust), one),
     );
     if (!career) continue;

@@ -12,13 +12,13 @@ import {
 } from "../../../../engine/overview/schema.ts";
 import { ISSUES, IssueRecord } from "../../../../issues/record.ts";
 import { OPEN_PULLS, PULLS } from "../../../../pulls/record.ts";
-import { nameOf, type Repository, type Shelf } from "./shelf.ts";
+import { nameOf, type Records, type Repository } from "./records.ts";
 
 type Kind = typeof PULLS | typeof ISSUES;
 export type Item = Overview & { kind: Kind; repository: Repository; number: number };
 export type Pull = Item & PullOverview;
 export type Conversation = Item & IssueOverview & Pick<IssueRecord, "conversation" | "replySeconds">;
-export type Needy = Item & { need: Need };
+export type NeedingPerson = Item & { need: Need };
 
 const ListedPull = z.object({ overview: PullOverview.optional() });
 const ListedIssue = IssueRecord.in.pick({ conversation: true, replySeconds: true }).extend({
@@ -34,19 +34,19 @@ const newestFirst = (one: Item, other: Item) =>
   Date.parse(other.createdAt) - Date.parse(one.createdAt) || other.number - one.number;
 
 /** Newest first. `unseen` counts those that the loop has listed, and has not looked at. */
-export async function openPulls(shelf: Shelf, repositories: Repository[]) {
+export async function openPulls(records: Records, repositories: Repository[]) {
   const pulls: Pull[] = [];
   let unseen = 0;
   const read = async (repository: Repository, number: number) => {
     const key = `${repository.scope}/${PULLS}/${number}`;
-    const overview = (await shelf.get(key, ListedPull))?.overview;
+    const overview = (await records.get(key, ListedPull))?.overview;
     if (overview?.state === "open") pulls.push({ ...overview, kind: PULLS, repository, number });
-    else if (!overview && !shelf.unreadable.has(key)) unseen++;
+    else if (!overview && !records.unreadable.has(key)) unseen++;
   };
   const reads = new PQueue({ concurrency: READS_AT_ONCE });
   for (const repository of repositories.map(nameOf)) {
-    for await (const sheet of storedUnder(shelf.store, `${repository.scope}/${OPEN_PULLS}/`)) {
-      const numbers = shelf.parse(sheet, NumberPage)?.numbers ?? [];
+    for await (const page of storedUnder(records.store, `${repository.scope}/${OPEN_PULLS}/`)) {
+      const numbers = records.parse(page, NumberPage)?.numbers ?? [];
       await reads.addAll(numbers.map((number) => () => read(repository, number)));
     }
   }
@@ -54,12 +54,12 @@ export async function openPulls(shelf: Shelf, repositories: Repository[]) {
 }
 
 /** The open ones first, and the newest first among each. */
-export async function conversations(shelf: Shelf, repositories: Repository[]): Promise<Conversation[]> {
+export async function conversations(records: Records, repositories: Repository[]): Promise<Conversation[]> {
   const all: Conversation[] = [];
   for (const repository of repositories.map(nameOf)) {
     const prefix = `${repository.scope}/${ISSUES}/`;
-    for await (const stored of storedUnder(shelf.store, prefix)) {
-      const record = shelf.parse(stored, ListedIssue);
+    for await (const stored of storedUnder(records.store, prefix)) {
+      const record = records.parse(stored, ListedIssue);
       if (!record?.overview) continue;
       const { overview, ...figures } = record;
       all.push({
@@ -78,8 +78,8 @@ export async function conversations(shelf: Shelf, repositories: Repository[]): P
 export const isUnderway = ({ state, turn }: Conversation) => state === "open" && turn !== "nobody";
 
 /** The most urgent kind first, and within a kind whoever has waited longest. */
-export function needy(items: Item[]): Needy[] {
-  const rank = ({ need }: Needy) => NEEDS.indexOf(need.kind);
+export function needingPerson(items: Item[]): NeedingPerson[] {
+  const rank = ({ need }: NeedingPerson) => NEEDS.indexOf(need.kind);
   return items
     .flatMap(({ title, url, author, createdAt, state, reason, hold, need, kind, repository, number }) =>
       need ? { title, url, author, createdAt, state, reason, hold, need, kind, repository, number } : [],
@@ -88,22 +88,22 @@ export function needy(items: Item[]): Needy[] {
 }
 
 export async function pullAt(
-  shelf: Shelf,
+  records: Records,
   repository: Repository,
   number: number,
 ): Promise<(Pull & Past) | undefined> {
-  const record = await shelf.get(`${repository.scope}/${PULLS}/${number}`, ListedPull.extend(Past.shape));
+  const record = await records.get(`${repository.scope}/${PULLS}/${number}`, ListedPull.extend(Past.shape));
   if (!record?.overview) return undefined;
   const { overview, ...past } = record;
   return { ...overview, ...past, kind: PULLS, repository: nameOf(repository), number };
 }
 
 export async function conversationAt(
-  shelf: Shelf,
+  records: Records,
   repository: Repository,
   number: number,
 ): Promise<(Conversation & Past) | undefined> {
-  const record = await shelf.get(`${repository.scope}/${ISSUES}/${number}`, ListedIssue.extend(Past.shape));
+  const record = await records.get(`${repository.scope}/${ISSUES}/${number}`, ListedIssue.extend(Past.shape));
   if (!record?.overview) return undefined;
   const { overview, ...past } = record;
   return { ...overview, ...past, kind: ISSUES, repository: nameOf(repository), number };

@@ -2,17 +2,17 @@ import { utcDay } from "../../../../budget/caps.ts";
 import { type Entry, LEDGERS, Ledger } from "../../../../budget/ledger.ts";
 import { type DaySpend, daySpend, type Spend } from "../../../../budget/spend.ts";
 import { DAY } from "../../../../engine/backoff.ts";
-import type { Repository, Shelf } from "./shelf.ts";
+import type { Records, Repository } from "./records.ts";
 
 /** The last days up to today, oldest first, with the repositories added up. A day with no call is there too. */
-export async function recentSpend(shelf: Shelf, repositories: Repository[], now: Date, days: number) {
+export async function recentSpend(records: Records, repositories: Repository[], now: Date, days: number) {
   const all: DaySpend[] = [];
   for (let ago = days - 1; ago >= 0; ago--) {
     const day = utcDay(new Date(now.getTime() - ago * DAY));
     const ledgers: Entry[][] = [];
     for (const { scope } of repositories) {
       const key = `${scope}/${LEDGERS}/${day}`;
-      ledgers.push((await shelf.attempt(key, () => new Ledger(shelf.store, key).entries())) ?? []);
+      ledgers.push((await records.attempt(key, () => new Ledger(records.store, key).entries())) ?? []);
     }
     all.push(daySpend(day, ledgers.flat()));
   }

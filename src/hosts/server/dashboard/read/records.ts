@@ -13,7 +13,7 @@ const LAST_CHARACTER = "\u{10FFFF}";
 const KnownFormat = z.object({ format: z.literal(1) });
 
 /** Reads the store for one page. A record that cannot be read is left out, and its key is kept to be shown. */
-export class Shelf {
+export class Records {
   readonly store: Store;
   readonly unreadable = new Set<string>();
 
@@ -32,7 +32,7 @@ export class Shelf {
     return parsed;
   }
 
-  /** For a reader of the loop's own, which refuses a damaged record. */
+  /** For code that the loop uses too, which throws on a damaged record. */
   async attempt<T>(key: string, read: () => Promise<T>): Promise<T | undefined> {
     try {
       return await read();
@@ -43,7 +43,7 @@ export class Shelf {
     }
   }
 
-  /** By name. It reads one key of each repository, and leaps over the rest. */
+  /** Sorted by name. It reads one key of each repository, and skips the rest. */
   async repositories(): Promise<KnownRepository[]> {
     const found: KnownRepository[] = [];
     let after: string | undefined;

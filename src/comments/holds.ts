@@ -9,7 +9,10 @@ function withoutHold<Written extends { body: string }>(written: Written): Writte
   return { ...written, body: replaceCommand(written.body, "hold", () => "") };
 }
 
-/** The loop keeps and lifts holds itself. It obeys no bot, and may have missed a hold that was edited in. */
+/**
+ * A `/reeve hold` is kept in the record, where `/reeve unhold` lifts it, so it must not also hold as a text.
+ * A bot's, or one that was edited in, may not be in the record, and so stays.
+ */
 export function withoutObeyedHold(comment: Comment): Comment {
   return comment.editedAt === null && !comment.author?.isBot ? withoutHold(comment) : comment;
 }

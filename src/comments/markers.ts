@@ -1,6 +1,6 @@
 import { isBare, type KnownCommands, parseCommand } from "../engine/commands.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
-import { outline } from "./reading/markdown/outline.ts";
+import { outline } from "./markdown/outline.ts";
 import { remembered } from "./remembered.ts";
 
 /** Lower-case words with one space between them, whatever wrapped or joined them. */

@@ -1,7 +1,7 @@
 import { type Account, bareLogin } from "../domain/account.ts";
 import type { Policy } from "../policy/schema.ts";
-import { formatOf } from "./reading/bots/known.ts";
-import type { Speaker } from "./reading/reading.ts";
+import { formatOf } from "./bots/known.ts";
+import type { Speaker } from "./reading.ts";
 
 export type Track = Speaker["track"];
 
@@ -24,7 +24,7 @@ export function loginOf(account: Account | null): string {
   return account?.login ?? "ghost";
 }
 
-/** For the report, where a name is evidence enough. The gate trusts no name that policy does not list. */
+/** Tells bots from people, also by their names. That is enough for a report; the gate trusts only the names that the policy lists. */
 export function trackOf(account: Account | null, policy: Policy["readiness"], hasBotFlags: boolean): Track {
   if (!account || isListed(policy.humans, account)) return "human";
   const bare = bareLogin(account.login);

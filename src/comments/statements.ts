@@ -3,9 +3,9 @@ import type { Comment } from "../domain/comment.ts";
 import type { PullRequest, Review, Thread } from "../domain/pull.ts";
 import type { KnownCommands } from "../engine/commands.ts";
 import { digest } from "../text/digest.ts";
-import { type BotReport, readBotReport } from "./bot-reports.ts";
+import { type BotReport, readBotReport } from "./bots/read.ts";
 import { holdLinesIn, isPlainTitle, markersIn } from "./markers.ts";
-import type { ModelReading, ModelReadings } from "./model-readings.ts";
+import type { ModelReading, ModelReadings } from "./model/readings.ts";
 import { type Remark, remarksOf, reviewRemarkOf, timeOf } from "./remarks.ts";
 import { remembered } from "./remembered.ts";
 import { loginOf } from "./speakers.ts";
@@ -42,7 +42,7 @@ const SHARED_LOGIN = /^(?:github|gitea|forgejo)-actions\b/i;
 const keyOf = ({ author, id, body }: Pick<Remark, "author" | "id" | "body">) =>
   digest([author?.id ?? null, id, body]).slice(0, 24);
 
-/** Oldest first. `roleOf` leaves out those who do not count. A request for changes stands by its state, and is left out too. */
+/** Oldest first. `roleOf` leaves out those who do not count. A request for changes is left out too: it holds by its state. */
 export function statementsIn(
   { comments, reviews, threads }: Conversation,
   commands: KnownCommands,
@@ -155,14 +155,14 @@ export function notTakenBack(statements: Statement[], readings: ModelReadings): 
   );
   const releasedAt = new Map<string, number>();
   const placeOf = (writer: string, thread?: Thread) => JSON.stringify([writer, thread?.id]);
-  const standing = statements.toReversed().filter((one) => {
+  const open = statements.toReversed().filter((one) => {
     const here = placeOf(one.writer, one.thread);
     const places = one.role === "bot" ? [here] : [here, placeOf(one.writer)];
     const isReleased = places.some((place) => (releasedAt.get(place) ?? -1) >= timeOf(one.at));
     if (one.form === "release") releasedAt.set(here, Math.max(releasedAt.get(here) ?? 0, spokenAt(one)));
     return !isReleased && !withdrawn.has(one);
   });
-  return standing.reverse();
+  return open.reverse();
 }
 
 /** An author describes faults in order to mend them, so from the author only a wish to wait is an objection. */

@@ -1,4 +1,4 @@
-import { guess } from "../comments/guess.ts";
+import { guess } from "../comments/guess/readers.ts";
 import type { Problem } from "../domain/blocker.ts";
 import type { Unmet } from "../domain/condition.ts";
 import { blocks } from "../domain/finding.ts";

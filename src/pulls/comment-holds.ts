@@ -1,4 +1,4 @@
-import { guessedReadings } from "../comments/guess.ts";
+import { guessedReadings } from "../comments/guess/readers.ts";
 import { loginOf } from "../comments/speakers.ts";
 import { isTooLong, MAX_READ_LENGTH, type Statement } from "../comments/statements.ts";
 import { isMaintainer } from "../domain/account.ts";

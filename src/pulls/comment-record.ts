@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ModelReading } from "../comments/model-readings.ts";
+import { ModelReading } from "../comments/model/readings.ts";
 import { StoredFailure } from "../engine/log.ts";
 
 /** What the model has read of a pull request's comments. */

@@ -1,6 +1,6 @@
 import { budgeted } from "../budget/budgeted.ts";
-import { readStatements } from "../comments/model-reader.ts";
-import type { ModelReadings } from "../comments/model-readings.ts";
+import { readStatements } from "../comments/model/read.ts";
+import type { ModelReadings } from "../comments/model/readings.ts";
 import { loginOf } from "../comments/speakers.ts";
 import type { Statement } from "../comments/statements.ts";
 import { addUsage } from "../domain/review.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readComment } from "../../src/comments/guess/read.ts";
 import { markersIn } from "../../src/comments/markers.ts";
-import { readComment } from "../../src/comments/reading/read.ts";
 import { readReply } from "../../src/comments/replies/read.ts";
 import { COMMANDS } from "../../src/pulls/commands/list.ts";
 import { markdownSoup, onlyShowing } from "./markdown.ts";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readSavedIssue } from "../../src/adapters/forge/saved/issue.ts";
 import { readSavedPull } from "../../src/adapters/forge/saved/pull.ts";
-import { readComment } from "../../src/comments/reading/read.ts";
+import { readComment } from "../../src/comments/guess/read.ts";
 import { conversationOf, savedParticipants } from "../../src/issues/conversation.ts";
 import { nextStep } from "../../src/issues/next.ts";
 import { DEFAULT_POLICY } from "../../src/policy/schema.ts";

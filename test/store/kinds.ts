@@ -1,6 +1,6 @@
 import { DryCopy } from "../../src/app/dry-run-store.ts";
 import { Day } from "../../src/budget/ledger.ts";
-import { StoredReading } from "../../src/comments/stored-readings.ts";
+import { StoredReading } from "../../src/comments/model/stored-readings.ts";
 import { StoredLease } from "../../src/engine/lease.ts";
 import { NumberPage } from "../../src/engine/number-set.ts";
 import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";

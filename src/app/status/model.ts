@@ -1,7 +1,7 @@
 import { modelFromEnv } from "../../adapters/model/from-env.ts";
 import type { Store } from "../../adapters/store/port.ts";
 import { budgeted, runBudget } from "../../budget/budgeted.ts";
-import { StoredReadings } from "../../comments/stored-readings.ts";
+import { StoredReadings } from "../../comments/model/stored-readings.ts";
 import { DEFAULT_POLICY } from "../../policy/schema.ts";
 import type { Host } from "../host.ts";
 import { maskFor } from "../output.ts";

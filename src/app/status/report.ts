@@ -1,6 +1,5 @@
-import { guess } from "../../comments/guess.ts";
-import { informedReader } from "../../comments/informed.ts";
-import type { ModelReadings } from "../../comments/model-readings.ts";
+import { guess, informedReader } from "../../comments/guess/readers.ts";
+import type { ModelReadings } from "../../comments/model/readings.ts";
 import { notTakenBack, type Statement } from "../../comments/statements.ts";
 import type { StateReading } from "../../domain/pull-state.ts";
 import type { Policy } from "../../policy/schema.ts";

@@ -1,8 +1,8 @@
+import { SHOWN, SHOWN_FAILURE } from "../markdown/own-words.ts";
 import { type Clause, type Cue, clausesOf, type Kind, type Objection } from "./english-clauses.ts";
 import { leaveTaking } from "./languages/english-courtesy.ts";
 import { ownMistake } from "./languages/english-cues.ts";
 import * as doubts from "./languages/english-doubts.ts";
-import { SHOWN, SHOWN_FAILURE } from "./own-words.ts";
 import type { Sentence } from "./sentences.ts";
 
 type Rule = {

@@ -1,9 +1,9 @@
 import { clip } from "../../text/words.ts";
+import { ANYTHING_SHOWN, ownWords } from "../markdown/own-words.ts";
 import { isBareKeyword } from "./bare-keyword.ts";
 import { objectsInEnglish, settledInEnglish } from "./english-weighing.ts";
 import * as person from "./languages/english-person.ts";
 import { objectsElsewhere, settledElsewhere, wantsPersonElsewhere } from "./other-languages.ts";
-import { ANYTHING_SHOWN, ownWords } from "./own-words.ts";
 import { type Sentence, sentences } from "./sentences.ts";
 
 export type Reading = {

@@ -1,5 +1,5 @@
+import { ANYTHING_SHOWN } from "../markdown/own-words.ts";
 import { fold, spelledOut } from "../phrases.ts";
-import { ANYTHING_SHOWN } from "./own-words.ts";
 
 export type Sentence = {
   written: string;

@@ -8,7 +8,7 @@ import {
   minute,
   REQUESTS,
 } from "../../../test/support/readiness.ts";
-import { readStatements } from "../../comments/model-reader.ts";
+import { readStatements } from "../../comments/model/read.ts";
 import { remembered } from "../../comments/remembered.ts";
 import { marker } from "../../domain/own.ts";
 import { Policy } from "../../policy/schema.ts";

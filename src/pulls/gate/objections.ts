@@ -1,5 +1,5 @@
 import { withoutObeyedHold } from "../../comments/holds.ts";
-import type { ModelReadings } from "../../comments/model-readings.ts";
+import type { ModelReadings } from "../../comments/model/readings.ts";
 import { openingOf, type Remark, remarksOf, timeOf } from "../../comments/remarks.ts";
 import { isListed, loginOf } from "../../comments/speakers.ts";
 import {

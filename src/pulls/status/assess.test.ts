@@ -9,7 +9,7 @@ import {
   NO_LISTS,
   REQUESTS,
 } from "../../../test/support/readiness.ts";
-import { readComment } from "../../comments/reading/read.ts";
+import { readComment } from "../../comments/guess/read.ts";
 import { marker } from "../../domain/own.ts";
 import { renderReview } from "../../review/markdown.ts";
 import { assess } from "./assess.ts";

@@ -1,4 +1,4 @@
-import { guess } from "../../comments/guess.ts";
+import { guess } from "../../comments/guess/readers.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { mostUrgentFirst, nextOf, type Priority, type Unmet, unmet } from "../../domain/condition.ts";
 import type { PullState, StateReading } from "../../domain/pull-state.ts";

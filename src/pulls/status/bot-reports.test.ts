@@ -1,7 +1,7 @@
 // These comments were written for the tests in each bot's format.
 import { expect, test } from "vitest";
 import { APPROVES, account, aReader, aSnapshot, minute } from "../../../test/support/readiness.ts";
-import { readStatements } from "../../comments/model-reader.ts";
+import { readStatements } from "../../comments/model/read.ts";
 import { Policy } from "../../policy/schema.ts";
 import { objectionsTo } from "../gate/objections.ts";
 import { assessByWording } from "./assess.ts";

@@ -1,19 +1,20 @@
-import { toolOf } from "../../comments/bot-reports.ts";
-import { withoutLiftedHolds } from "../../comments/holds.ts";
+import { toolOf } from "../../comments/bots/read.ts";
 import {
   bySpeaker,
-  type Heard,
-  hear,
-  openingOf,
+  latestReport,
+  objectionsIn,
+  openConcerns,
+  openThreads,
   problemsOf,
-  type Reader,
-  type Remark,
-  remarksOf,
-} from "../../comments/remarks.ts";
+  type ReadRemark,
+  readRemark,
+  threadProblem,
+} from "../../comments/concerns.ts";
+import { withoutLiftedHolds } from "../../comments/holds.ts";
+import type { Reader } from "../../comments/reading.ts";
+import { openingOf, type Remark, remarksOf } from "../../comments/remarks.ts";
 import { isListed, loginOf, trackOf } from "../../comments/speakers.ts";
 import { descriptionOf, type Statement, statementsIn } from "../../comments/statements.ts";
-import { objectionsIn, openThreads, threadProblem } from "../../comments/threads.ts";
-import { lastWord, standingConcerns } from "../../comments/tracks.ts";
 import { type Account, isSameAccount } from "../../domain/account.ts";
 import type { Comment } from "../../domain/comment.ts";
 import type { Unmet } from "../../domain/condition.ts";
@@ -36,7 +37,7 @@ export type Weighing = {
 };
 
 /** `published` are the conditions in Reeve's own comment. */
-type Weighed = { analysis: CommentAnalysis; said: Unmet[]; published: Unmet[]; unsure: Heard[] };
+type Weighed = { analysis: CommentAnalysis; said: Unmet[]; published: Unmet[]; unsure: ReadRemark[] };
 
 const SUBSTANTIAL_LENGTH = 50;
 
@@ -50,7 +51,7 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
   const ownReviews = ownRemarks.map((remark) => [remark, readOwnReview(remark, state.pull.head)] as const);
   const ci = ciTrack(bots, weighing);
   const standing = withoutLiftedHolds(people, ({ id }) => reading.insiders.has(id));
-  const concerns = standingConcerns(standing, state.pull.author ?? null, weighing.read);
+  const concerns = openConcerns(standing, state.pull.author ?? null, weighing.read);
   const requests = changeRequests(reading, weighing);
   // A request for changes stands or falls with its reviewer's stance, whatever was said since.
   const counted = [...ci.words.map(({ word }) => word), ...concerns].filter((one) => !isRequest(one));
@@ -96,7 +97,7 @@ export function statementsFor(reading: StateReading, weighing: Weighing): Statem
   return [...statements.filter(isNeeded), ...(description ? [description] : [])];
 }
 
-export function quoteOf(heard: Heard): Quote {
+export function quoteOf(heard: ReadRemark): Quote {
   const { author, at, url, body, reading } = heard;
   return {
     login: loginOf(author),
@@ -121,12 +122,12 @@ function descriptionHolds(pull: StateReading["state"]["pull"], read: Reader): Un
   return isHold ? [objection(loginOf(pull.author ?? null), [{ text: words }], { cure, url: pull.url })] : [];
 }
 
-const isBlocking = ({ reading }: Heard) => reading.verdict === "blocking";
+const isBlocking = ({ reading }: ReadRemark) => reading.verdict === "blocking";
 const isRequest = ({ stance }: Remark) => stance === "changes-requested";
 
-function latestSubstantial(remarks: Remark[], read: Reader): Heard | undefined {
+function latestSubstantial(remarks: Remark[], read: Reader): ReadRemark | undefined {
   for (const remark of remarks.toReversed()) {
-    const heard = hear(remark, "human", read);
+    const heard = readRemark(remark, "human", read);
     const { length } = remark.body.trim();
     if (!heard.reading.isNotice && length > (isBlocking(heard) ? 0 : SUBSTANTIAL_LENGTH)) return heard;
   }
@@ -168,13 +169,13 @@ function ciTrack(remarks: Remark[], { policy, read }: Weighing) {
   const words = (policy.perBot ? bots : [remarks]).flatMap((group) => {
     const newest = group.at(-1);
     if (!newest) return [];
-    const word = lastWord(group, read) ?? hear(newest, "ci", read);
+    const word = latestReport(group, read) ?? readRemark(newest, "ci", read);
     const superseded = group.findLastIndex(({ at, body }) => at === word.at && body === word.body);
     return [{ word, superseded }];
   });
   const outspoken = bots
     .filter((group) => !words.some(({ word }) => group.some(({ id }) => id === word.id)))
-    .flatMap((group) => lastWord(group, read) ?? [])
+    .flatMap((group) => latestReport(group, read) ?? [])
     .filter((word) => isBlocking(word) && !isRequest(word));
   return { words, outspoken: [...new Set(outspoken.map(({ author }) => loginOf(author)))] };
 }
@@ -185,7 +186,7 @@ function changeRequests(reading: StateReading, weighing: Weighing) {
     .filter(({ state }) => state === "changes-requested")
     .map((review) => {
       const said = remarksOf([], [review]).map((remark) =>
-        hear(remark, trackIn(reading, weighing, review.author), weighing.read),
+        readRemark(remark, trackIn(reading, weighing, review.author), weighing.read),
       );
       return {
         blocker: { ...changesRequested(review, pull.head), problems: said.flatMap(problemsOf) },
@@ -194,7 +195,7 @@ function changeRequests(reading: StateReading, weighing: Weighing) {
     });
 }
 
-function commentBlocker(heard: Heard, reading: StateReading, weighing: Weighing): Unmet {
+function commentBlocker(heard: ReadRemark, reading: StateReading, weighing: Weighing): Unmet {
   const source = loginOf(heard.author);
   const [problems, { url }] = [problemsOf(heard), heard];
   if (trackIn(reading, weighing, heard.author) === "ci") {

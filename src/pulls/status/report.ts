@@ -1,4 +1,4 @@
-import type { Reading } from "../../comments/reading/reading.ts";
+import type { Reading } from "../../comments/reading.ts";
 import type { Problem } from "../../domain/blocker.ts";
 import { cureOf, type Move, type Priority, type Unmet } from "../../domain/condition.ts";
 import type { PullState } from "../../domain/pull-state.ts";

@@ -1,15 +1,16 @@
-import type { Model } from "../adapters/model/port.ts";
-import { askFor } from "../adapters/model/structured.ts";
-import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../domain/review.ts";
-import { stripInvisible } from "../text/invisible.ts";
-import { fenced, visibleProse } from "../text/prompt-text.ts";
-import type { Mask } from "../text/secrets.ts";
-import { spokenLines } from "../text/spoken-lines.ts";
-import { clip } from "../text/words.ts";
-import { Answer, TASK } from "./model-prompt.ts";
-import type { ModelReading, ModelReadings } from "./model-readings.ts";
-import { withoutCode } from "./reading/markdown/code.ts";
-import { canWithdraw, isTooLong, objectionIn, type Statement } from "./statements.ts";
+import type { Model } from "../../adapters/model/port.ts";
+import { askFor } from "../../adapters/model/structured.ts";
+import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../../domain/review.ts";
+import { groupBy } from "../../text/group-by.ts";
+import { stripInvisible } from "../../text/invisible.ts";
+import { fenced, visibleProse } from "../../text/prompt-text.ts";
+import type { Mask } from "../../text/secrets.ts";
+import { spokenLines } from "../../text/spoken-lines.ts";
+import { clip } from "../../text/words.ts";
+import { withoutCode } from "../markdown/code.ts";
+import { canWithdraw, isTooLong, objectionIn, type Statement } from "../statements.ts";
+import { Answer, TASK } from "./prompt.ts";
+import type { ModelReading, ModelReadings } from "./readings.ts";
 
 const ONE_CALL = { texts: 10, characters: 16_000, earlierObjections: 50 };
 const MAX_SUMMARY = 200;
@@ -40,7 +41,7 @@ export async function readStatements(
 ): Promise<ReadResult> {
   const result: ReadResult = { readings: {}, usage: NO_USAGE };
   let calls = 0;
-  for (const own of byWriter(statements)) {
+  for (const own of groupBy(statements, ({ writer }) => writer).values()) {
     const read = own.filter(({ key }) => known[key]);
     const objections = new Map(read.flatMap((one) => entryOf(one, known)));
     for (const batch of batchesOf(own.filter((one) => one.hasProse && !known[one.key] && !isTooLong(one)))) {
@@ -71,16 +72,6 @@ function entryOf(statement: Statement, readings: ModelReadings): [string, Object
     : [];
 }
 
-function byWriter(statements: Statement[]): Statement[][] {
-  const groups = new Map<string, Statement[]>();
-  for (const statement of statements) {
-    const group = groups.get(statement.writer) ?? [];
-    group.push(statement);
-    groups.set(statement.writer, group);
-  }
-  return [...groups.values()];
-}
-
 function batchesOf(statements: Statement[]): Statement[][] {
   const batches: Statement[][] = [];
   let size = 0;
@@ -98,9 +89,9 @@ function batchesOf(statements: Statement[]): Statement[][] {
 
 const WRITERS = { author: "the pull request's author", reviewer: "a reviewer", bot: "a bot" };
 
-async function ask(batch: Statement[], standing: Objection[], options: ReaderOptions): Promise<ReadResult> {
+async function ask(batch: Statement[], open: Objection[], options: ReaderOptions): Promise<ReadResult> {
   const { model, mask, context } = options;
-  const earlier = standing.slice(-ONE_CALL.earlierObjections);
+  const earlier = open.slice(-ONE_CALL.earlierObjections);
   const numbered = [...earlier.map(({ statement }) => statement), ...batch];
   const threads = [...new Set(numbered.flatMap(({ thread }) => thread ?? []))];
   const placeOf = ({ thread, isDescription, stance }: Statement) => {

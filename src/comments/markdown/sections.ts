@@ -1,4 +1,4 @@
-import type { Passage } from "./markdown/outline.ts";
+import type { Passage } from "./outline.ts";
 
 /** What a heading makes of the lines below it. */
 type Scope = "settled" | "optional" | "blocking" | "description" | "open";
@@ -52,4 +52,11 @@ function scopeOf(name: string): Scope {
   if (SETTLED.test(name) && !STILL_OPEN.test(name)) return "settled";
   if (/^\W*no\b|\(0\)/i.test(name)) return "open";
   return GRADES.find(([, pattern]) => pattern.test(name))?.[0] ?? "open";
+}
+
+const ALARM = /^\W*(?:critical|blocking|blocker|must fix|do not merge)\b/i;
+
+/** A line that no format and no heading can talk down. */
+export function isAlarm({ kind, text, fold }: Scoped): boolean {
+  return fold === 0 && kind !== "log" && kind !== "row" && ALARM.test(text);
 }

@@ -1,6 +1,6 @@
 import { parseCommand } from "../../engine/commands.ts";
-import type { Ground, Judgement, Speaker } from "./reading.ts";
-import { isTitle, type Scoped } from "./sections.ts";
+import { isTitle, type Scoped } from "../markdown/sections.ts";
+import type { Ground, Judgement, Speaker } from "../reading.ts";
 import { normalise, says } from "./wording/clause.ts";
 import { CONSEQUENCE, DEFECT, FAILURE, LOGGED_ERROR } from "./wording/faults.ts";
 import { REQUEST } from "./wording/requests.ts";

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { Model } from "../adapters/model/port.ts";
-import { StaleWrite, type Store } from "../adapters/store/port.ts";
-import type { ModelFailure } from "../domain/review.ts";
-import { digest } from "../text/digest.ts";
-import { count } from "../text/words.ts";
-import { type ReaderOptions, readStatements } from "./model-reader.ts";
-import { ModelReading, type ModelReadings } from "./model-readings.ts";
-import { MAX_READ_LENGTH, type Statement } from "./statements.ts";
+import type { Model } from "../../adapters/model/port.ts";
+import { StaleWrite, type Store } from "../../adapters/store/port.ts";
+import type { ModelFailure } from "../../domain/review.ts";
+import { digest } from "../../text/digest.ts";
+import { count } from "../../text/words.ts";
+import { MAX_READ_LENGTH, type Statement } from "../statements.ts";
+import { type ReaderOptions, readStatements } from "./read.ts";
+import { ModelReading, type ModelReadings } from "./readings.ts";
 
 const MAX_CALLS = 20;
 

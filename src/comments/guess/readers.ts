@@ -1,8 +1,32 @@
-import { guess } from "./guess.ts";
-import type { ModelReadings } from "./model-readings.ts";
-import type { Reader } from "./remarks.ts";
-import { loginOf } from "./speakers.ts";
-import { notTakenBack, objectionIn, type Statement } from "./statements.ts";
+import type { ModelReading, ModelReadings } from "../model/readings.ts";
+import type { Reader } from "../reading.ts";
+import { remembered } from "../remembered.ts";
+import { loginOf } from "../speakers.ts";
+import { canWithdraw, notTakenBack, objectionIn, type Statement } from "../statements.ts";
+import { readComment } from "./read.ts";
+
+const readOnce = remembered(readComment, 10_000);
+
+/** A best guess from a comment's wording, for where no model is asked. It never decides a merge. */
+export const guess: Reader = (body, speaker) => readOnce(body, speaker);
+
+/** Guesses in the shape of the model's readings. */
+export function guessedReadings(statements: Statement[]): ModelReadings {
+  const readings: Record<string, ModelReading> = {};
+  let open: Statement[] = [];
+  for (const statement of statements.filter(({ hasProse }) => hasProse)) {
+    const { body, author, role, key } = statement;
+    const reading = readOnce(body, { login: loginOf(author), track: role === "bot" ? "ci" : "human" });
+    if (reading.verdict === "blocking") {
+      readings[key] = { objection: { kind: reading.isHold ? "wait" : "change", summary: reading.words } };
+      open.push(statement);
+    } else if (reading.isRelease) {
+      readings[key] = { withdraws: open.filter((one) => canWithdraw(statement, one)).map((one) => one.key) };
+      open = open.filter((one) => !canWithdraw(statement, one));
+    } else readings[key] = {};
+  }
+  return readings;
+}
 
 /** For a report: the model's reading where there is one, and the best guess where there is none. */
 export function informedReader(statements: Statement[], readings: ModelReadings): Reader {

@@ -1,18 +1,16 @@
 import { spokenLines } from "../../text/spoken-lines.ts";
 import { clip } from "../../text/words.ts";
-import { applyFormat, formatOf } from "./bots/known.ts";
-import { ownStateIn } from "./bots/own-state.ts";
-import { MAX_LENGTH, outline } from "./markdown/outline.ts";
+import { applyFormat, formatOf, ownStateIn } from "../bots/known.ts";
+import { MAX_LENGTH, outline } from "../markdown/outline.ts";
+import { isAlarm, type Scoped, withScopes } from "../markdown/sections.ts";
+import type { Judgement, Reading, Speaker } from "../reading.ts";
 import { problemsIn } from "./problems.ts";
 import { judgeProse } from "./prose.ts";
-import type { Judgement, Reading, Speaker } from "./reading.ts";
-import { type Scoped, withScopes } from "./sections.ts";
 import { normalise } from "./wording/clause.ts";
 import { NOTICE } from "./wording/stances.ts";
 
 const MAX_WORDS = 200;
 const TOO_LONG = "The comment is too long or too deeply nested to read in full.";
-const ALARM = /^\W*(?:critical|blocking|blocker|must fix|do not merge)\b/i;
 const MAY_ENCLOSE = /<(?:blockquote|pre|code|!--)|^(?: {4}|\t)/im;
 
 /** Guesses what a comment says about merging, from a known bot's format or else from its wording. */
@@ -57,8 +55,4 @@ function judge(source: string, passages: Scoped[], speaker: Speaker): Judgement 
     ? opening === "" || NOTICE.test(opening)
     : opening.startsWith("/") && passages.length === 1;
   return isNotice ? { outcome: "notice", grounds: [] } : prose;
-}
-
-export function isAlarm({ kind, text, fold }: Scoped): boolean {
-  return fold === 0 && kind !== "log" && kind !== "row" && ALARM.test(text);
 }

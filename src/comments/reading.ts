@@ -1,5 +1,5 @@
-import type { Problem } from "../../domain/blocker.ts";
-import type { Scoped } from "./sections.ts";
+import type { Problem } from "../domain/blocker.ts";
+import type { Scoped } from "./markdown/sections.ts";
 
 /** What one comment says about merging, judged from its text alone. */
 export type Reading = {
@@ -24,3 +24,6 @@ export type Outcome = Reading["verdict"] | "notice";
 export type Ground = { words: string; passage: Scoped };
 
 export type Judgement = { outcome: Outcome; grounds: Ground[]; isHold?: boolean; isRelease?: boolean };
+
+/** `id` is the comment's, for a reader that has the model's reading of it. */
+export type Reader = (body: string, speaker: Speaker, id: string) => Reading;

@@ -1,7 +1,7 @@
 // These comments were written for the tests in each bot's format, and their labels are model-labelled.
 import { expect, test } from "vitest";
-import { FORMATS } from "./bots/known.ts";
-import { readComment } from "./read.ts";
+import { readComment } from "../guess/read.ts";
+import { FORMATS } from "./known.ts";
 
 function outcome(login, body) {
   const reading = readComment(body, { login, track: "ci" });

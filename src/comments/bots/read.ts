@@ -1,10 +1,8 @@
-import { commandIn, parseCommand } from "../engine/commands.ts";
-import { applyFormat, formatOf } from "./reading/bots/known.ts";
-import { ownStateIn } from "./reading/bots/own-state.ts";
-import { withoutCode } from "./reading/markdown/code.ts";
-import { outline } from "./reading/markdown/outline.ts";
-import { isAlarm } from "./reading/read.ts";
-import { withScopes } from "./reading/sections.ts";
+import { commandIn, parseCommand } from "../../engine/commands.ts";
+import { withoutCode } from "../markdown/code.ts";
+import { outline } from "../markdown/outline.ts";
+import { isAlarm, withScopes } from "../markdown/sections.ts";
+import { applyFormat, formatOf, ownStateIn } from "./known.ts";
 
 export type BotReport = {
   /** Tells apart the tools that post under one login. Empty if nothing in the comment does. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { aReader, aSnapshot, aThread } from "../../test/support/readiness.ts";
-import { NO_USAGE } from "../domain/review.ts";
-import { readStatements } from "./model-reader.ts";
-import { MAX_READ_LENGTH, notTakenBack, objectionIn, statementsIn } from "./statements.ts";
+import { aReader, aSnapshot, aThread } from "../../../test/support/readiness.ts";
+import { NO_USAGE } from "../../domain/review.ts";
+import { MAX_READ_LENGTH, notTakenBack, objectionIn, statementsIn } from "../statements.ts";
+import { readStatements } from "./read.ts";
 
 const MEANINGS = { Legal: "wait", convinced: "withdraws" } as const;
 const stated = (said, change = {}) => statementsIn(aSnapshot(said, change), new Map(), () => "reviewer");

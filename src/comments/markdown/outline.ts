@@ -1,7 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { MARK, visibleText } from "./inline.ts";
 
-/** One line of what a comment's author says in their own voice. */
+/** One line that a comment's author wrote, as opposed to one that they quote. */
 export type Passage = {
   /** A label is a line that acts as a heading: all bold, or ending in a colon. */
   kind: "heading" | "label" | "item" | "row" | "prose" | "log" | "suggestion";
@@ -75,11 +75,11 @@ class Walker {
         this.hiding.pop();
         break;
       default:
-        if (!this.hiding.includes(true)) this.visitSpoken(token);
+        if (!this.hiding.includes(true)) this.visitShown(token);
     }
   }
 
-  private visitSpoken({ type, tag, content, info }: Token): void {
+  private visitShown({ type, tag, content, info }: Token): void {
     if (type === "heading_open") this.headingLevel = Number(tag.slice(1));
     else if (type === "heading_close") this.headingLevel = 0;
     else if (type === "table_open") this.columns = [];

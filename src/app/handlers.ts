@@ -3,8 +3,10 @@ import type { ItemRef } from "../engine/handler.ts";
 import type { Handlers, LookOf } from "../engine/scheduler.ts";
 import { fixHandler } from "../fixes/handler.ts";
 import type { FixPlan } from "../fixes/item.ts";
+import { mayHaveOrder } from "../fixes/orders.ts";
+import { watchIssue } from "../fixes/watchlist.ts";
 import { issueHandler } from "../issues/handler.ts";
-import type { IssuePlan } from "../issues/item.ts";
+import { type IssuePlan, settleIssue } from "../issues/item.ts";
 import { pullHandler, pullsAt, relatedPulls } from "../pulls/handler.ts";
 import type { PullPlan } from "../pulls/item.ts";
 
@@ -25,7 +27,13 @@ export const HANDLERS: Handlers<Plans> = {
   },
   issue: {
     ...issueHandler,
-    followUps: (_repo, { plan }, number) => (plan.mayHaveOrder ? [{ kind: "fix", number }] : []),
+    // A request for a fix is noted before Reeve's own writes, which would hide whether the issue has changed since.
+    settle: (repo, number) =>
+      settleIssue(repo, number, async (snapshot) => {
+        if (!repo.wiring.dryRun && mayHaveOrder(repo, snapshot))
+          await watchIssue(repo.wiring, snapshot.issue);
+      }),
+    followUps: (repo, { plan }, number) => (mayHaveOrder(repo, plan) ? [{ kind: "fix", number }] : []),
   },
   fix: {
     ...fixHandler,

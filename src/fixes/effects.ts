@@ -1,11 +1,11 @@
-import type { Left } from "./left.ts";
+import type { Feedback } from "./feedback.ts";
 import type { FixRecord, Job, Notice } from "./record.ts";
 
 export type Step =
   /** `action` puts it in the log. */
   | { kind: "note"; update(record: FixRecord): FixRecord; action?: string }
   /** `left` is empty for the first patch. */
-  | { kind: "attempt"; job: Job; left: Left[]; pull: number | undefined };
+  | { kind: "attempt"; job: Job; left: Feedback[]; pull: number | undefined };
 
 export type Write =
   | { kind: "push"; job: Job; pending: NonNullable<Job["pending"]>; pull: number | undefined }

@@ -24,7 +24,7 @@ function newest(ids: string[]): string[] {
   ];
 }
 
-/** Whoever asked from a terminal is answered there. */
+/** Whoever asked from the command line is answered there, and gets no comment. */
 export function noticeFor(order: Order, issue: number, text: string): Pick<FixRecord, "notice"> {
   return order.via === "command-line" ? {} : { notice: { id: order.id, on: issue, text } };
 }

@@ -35,7 +35,7 @@ export async function explainFix(repo: RepoContext, issue: number): Promise<FixP
   return version === undefined ? undefined : (await item.plan(issue, value)).plan;
 }
 
-/** What there is to read depends on the record, so each plan reads for itself. */
+/** What must be read from the forge depends on the record, so `plan` reads it and `snapshot` nothing. */
 function fixItem(repo: RepoContext, number: number): Item<FixRecord, number, FixPlan> {
   const { wiring } = repo;
   return {

@@ -3,7 +3,7 @@ import { may } from "../policy/abilities.ts";
 import { count } from "../text/words.ts";
 import { type Effect, type Plan, working } from "./effects.ts";
 import { endEffect, giveUpEffect } from "./endings.ts";
-import type { Left } from "./left.ts";
+import type { Feedback } from "./feedback.ts";
 import type { FixFacts } from "./observe.ts";
 import type { Proposed } from "./proposed.ts";
 import { type Job, withJob } from "./record.ts";
@@ -82,12 +82,12 @@ function revising(facts: FixFacts, job: Job, proposed: Proposed): Plan {
   return waiting(job, now) ?? attempting(facts, job, left, pull.number);
 }
 
-/** The longer ago the push, the less is still moving. */
+/** Reviews and checks finish soon after a push, so the looks grow rarer with time. */
 function nextLook(pushedAt: string, now: Date): Date {
   return new Date(now.getTime() + Math.max((now.getTime() - Date.parse(pushedAt)) / 10, MINUTE / 2));
 }
 
-/** What is not sent now is never sent later. */
+/** Where the policy holds the writes back, the job ends: a write that is held back is never sent later. */
 function sending({ policy }: FixFacts, job: Job, ...effects: Effect[]): Plan {
   return may(policy, "fix")
     ? working(...effects)
@@ -99,7 +99,7 @@ function pushing(facts: FixFacts, job: Job, pending: NonNullable<Job["pending"]>
   return sending(facts, job, { kind: "push", job, pending, pull, reason: "The patch passed its checks." });
 }
 
-function attempting(facts: FixFacts, job: Job, left: Left[], pull: number | undefined): Plan {
+function attempting(facts: FixFacts, job: Job, left: Feedback[], pull: number | undefined): Plan {
   if (!facts.hasModel) return { state: "stalled", reason: "No model is set up.", effects: [] };
   if (job.starts < MAX_STARTS) {
     const reason =

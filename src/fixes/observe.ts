@@ -4,7 +4,7 @@ import { isOwn, topicOf } from "../domain/own.ts";
 import { takesLeases } from "../engine/lease.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import type { Policy } from "../policy/schema.ts";
-import { isCalledOff, lookInto, type NewOrder, newestOrder } from "./orders.ts";
+import { isCalledOff, type NewOrder, newestOrder, orderFacts } from "./orders.ts";
 import { type Proposed, proposedBy } from "./proposed.ts";
 import type { FixRecord, Job } from "./record.ts";
 import { isCommitOf } from "./wording.ts";
@@ -51,7 +51,7 @@ export async function observe(
   return {
     issue: snapshot.issue,
     record,
-    order: order ? await lookInto(repo, snapshot, order) : undefined,
+    order: order ? await orderFacts(repo, snapshot, order) : undefined,
     said: own.map(({ id, body }) => ({ id, topic: topicOf(body) ?? "" })),
     landedAs: job && (await landedAs(repo, job)),
     proposed,

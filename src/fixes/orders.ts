@@ -9,13 +9,13 @@ import type { PullRequest } from "../domain/pull.ts";
 import { commandsIn, replaceCommand } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { clip } from "../text/words.ts";
-import { agendaOf, wasSeenAsItIs } from "./agenda.ts";
 import type { FixRecord, Job, Order } from "./record.ts";
+import { wasSeenAsItIs, watchedIssues } from "./watchlist.ts";
 
 const MAX_HINT = 2_000;
 const MAX_ATTEMPTS = 50;
 
-/** `settles` has its own id, and those of the orders that it supersedes. */
+/** `settles` lists its own id, and those of the older orders that it supersedes. */
 type Newest = { order: Order; settles: string[] };
 
 /** An order, and all that decides whether it can be taken up. */
@@ -29,8 +29,11 @@ export type NewOrder = Newest &
     earlier: PullRequest | undefined;
   };
 
-/** From what a visit to the issue has read anyway. */
-export function mayHaveOrder(repo: RepoContext, snapshot: IssueSnapshot): boolean {
+/** Whether anyone has asked for a fix. It costs no request, and does not check their permission. */
+export function mayHaveOrder(
+  repo: RepoContext,
+  snapshot: Pick<IssueSnapshot, "issue" | "comments">,
+): boolean {
   const { state, labels } = snapshot.issue;
   const isLabelled = hasLabel(labels, repo.setup.policy.fix.label);
   return state === "open" && (isLabelled || commented(repo, snapshot).length > 0);
@@ -66,11 +69,11 @@ export async function newestOrder(
   }
   const newest = orders.sort((one, other) => Date.parse(one.at) - Date.parse(other.at)).at(-1);
   if (!newest || taken.includes(newest.id)) return undefined;
-  // Or an older one would wake when the newest is deleted, or its label comes off.
+  // All count as dealt with, or an older one would start a fix once the newest is deleted or its label comes off.
   return { order: newest, settles: orders.map(({ id }) => id) };
 }
 
-function commented({ wiring }: RepoContext, { comments }: IssueSnapshot): Order[] {
+function commented({ wiring }: RepoContext, { comments }: Pick<IssueSnapshot, "comments">): Order[] {
   // Anyone with write access can edit anyone's comment, so an edited one orders nothing.
   return commandsIn(comments, wiring.forge).flatMap(({ name, comment: { id, author, ...comment } }) =>
     name === "fix" && author && !comment.editedAt
@@ -91,7 +94,7 @@ async function labelled({ wiring, setup }: RepoContext, { issue }: IssueSnapshot
   return event?.by ? [{ id: `label-${event.id}`, via: "label", by: event.by, at: event.at }] : [];
 }
 
-export async function lookInto(
+export async function orderFacts(
   repo: RepoContext,
   snapshot: IssueSnapshot,
   { order, settles }: Newest,
@@ -113,10 +116,10 @@ async function editedSince(
 ): Promise<boolean | undefined> {
   const byLog = await abilityOf(wiring.forge, "proposals").editedSince(issue.number, at);
   if (byLog !== undefined) return byLog;
-  return wasSeenAsItIs(issue, at, (await agendaOf(wiring)).get(issue.number) ?? []) ? false : undefined;
+  return wasSeenAsItIs(issue, at, (await watchedIssues(wiring)).get(issue.number) ?? []) ? false : undefined;
 }
 
-/** What was written or reworded later is nothing that the maintainer has seen. */
+/** The issue as the maintainer saw it when asking, without the comments that were written or edited later. */
 export async function asItStood(repo: RepoContext, { issue, comments }: IssueSnapshot, order: Order) {
   const ordered = comments.findIndex(({ id }) => `comment-${id}` === order.id);
   const isEarlier = (time: string) => order.via === "command-line" || Date.parse(time) < Date.parse(order.at);

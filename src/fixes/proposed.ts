@@ -4,13 +4,13 @@ import { holders } from "../pulls/commands/hold.ts";
 import { observe as observePull } from "../pulls/observe.ts";
 import { pullRecord } from "../pulls/record.ts";
 import { reviewStateOf } from "../pulls/review-state.ts";
-import { type Left, leftOn, othersChecks } from "./left.ts";
+import { type Feedback, feedbackOn, othersChecks } from "./feedback.ts";
 import type { Job } from "./record.ts";
 
 /** Reeve's pull request, as far as revising it goes. */
 export type Proposed = {
   pull: PullRequest;
-  left: Left[];
+  left: Feedback[];
   /** A person has said that it stays as it is. */
   isHeld: boolean;
   isBeingReviewed: boolean;
@@ -28,7 +28,7 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
   const reviewState = reviewStateOf(facts, facts);
   return {
     pull: snapshot.pull,
-    left: leftOn(facts, reviewState),
+    left: feedbackOn(facts, reviewState),
     isHeld: snapshot.pull.draft || holders(record).length > 0 || reviewState.override !== undefined,
     // A command that the record does not hold yet may be a hold.
     isBeingReviewed:

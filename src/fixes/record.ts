@@ -4,7 +4,7 @@ import { Document, keyOf } from "../engine/documents.ts";
 import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 
-/** One request for a fix. */
+/** One request for a fix: a comment, a label or a command line. */
 const Order = z.object({
   id: z.string(),
   via: z.enum(["comment", "label", "command-line"]),

@@ -2,11 +2,11 @@ import { abilityOf } from "../adapters/forge/port.ts";
 import type { Model } from "../adapters/model/port.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { putOnAgenda } from "./agenda.ts";
 import type { Attempt } from "./agent/attempt.ts";
 import { asItStood, baseOf } from "./orders.ts";
 import { fixRecord, type Order } from "./record.ts";
 import { runAgent, withinBudget } from "./run-agent.ts";
+import { watchIssue } from "./watchlist.ts";
 
 /** Orders a fix as the operator. */
 export async function requestFix(repo: RepoContext, issue: number, hint: string | undefined): Promise<void> {
@@ -17,7 +17,7 @@ export async function requestFix(repo: RepoContext, issue: number, hint: string 
   await repo.refuseIfPaused();
   const order = orderOf(repo, hint, (await document.load()).value.taken.length);
   await document.amend((record) => ({ ...record, asked: order }));
-  await putOnAgenda(wiring, snapshot.issue);
+  await watchIssue(wiring, snapshot.issue);
 }
 
 /** Has a patch written and checked, and keeps nothing but what it cost. */

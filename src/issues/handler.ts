@@ -6,13 +6,12 @@ import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
 import { digest } from "../text/digest.ts";
 import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
-import { type IssuePlan, settleIssue } from "./item.ts";
+import type { IssuePlan } from "./item.ts";
 import { hasReplied, issueRecord } from "./record.ts";
 
-export const issueHandler: ItemHandler<IssuePlan> = {
+export const issueHandler: Omit<ItemHandler<IssuePlan>, "settle"> = {
   // A person is waiting on each reply, and one slow answer should not keep the others waiting.
   concurrency: 4,
-  settle: settleIssue,
   async candidates(repo) {
     const { issues } = repo.wiring.forge;
     if (!issues || !isOn(repo)) return [];

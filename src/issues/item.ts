@@ -1,11 +1,9 @@
 import { abilityOf } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
-import type { Issue, IssueSnapshot } from "../domain/issue.ts";
+import type { IssueSnapshot } from "../domain/issue.ts";
 import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../engine/loop.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { describeCommon, isCommonWrite, sendCommon, slotOf } from "../engine/writes.ts";
-import { putOnAgenda } from "../fixes/agenda.ts";
-import { mayHaveOrder } from "../fixes/orders.ts";
 import { may } from "../policy/abilities.ts";
 import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
@@ -14,11 +12,18 @@ import { ABILITIES, type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
 import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
 
-export type IssuePlan = Plan & { issue: Issue; mayHaveOrder: boolean };
+export type IssuePlan = Plan & Pick<IssueSnapshot, "issue" | "comments">;
 export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage">;
 
-export function settleIssue(repo: RepoContext, number: number): Promise<Settled<IssuePlan>> {
-  return new Visit(repo, issueItem(repo, number)).settle();
+/** Called with each fresh snapshot, before Reeve writes anything that follows from it. */
+type OnSnapshot = (snapshot: IssueSnapshot) => Promise<void>;
+
+export function settleIssue(
+  repo: RepoContext,
+  number: number,
+  onSnapshot?: OnSnapshot,
+): Promise<Settled<IssuePlan>> {
+  return new Visit(repo, issueItem(repo, number, onSnapshot)).settle();
 }
 
 /** Decides as the loop would, and applies nothing. */
@@ -29,15 +34,17 @@ export async function explainIssue(repo: RepoContext, number: number): Promise<I
   return { ...plan, log: record.log, usage: record.usage };
 }
 
-function issueItem(repo: RepoContext, number: number): Item<IssueRecord, IssueSnapshot, IssuePlan> {
+function issueItem(
+  repo: RepoContext,
+  number: number,
+  onSnapshot?: OnSnapshot,
+): Item<IssueRecord, IssueSnapshot, IssuePlan> {
   return {
     document: issueRecord(repo.wiring, number),
     remember: withAttempt,
     async snapshot() {
-      const { wiring } = repo;
-      const snapshot = await abilityOf(wiring.forge, "issues").snapshot(number);
-      // Before Reeve's own writes, which would hide whether the issue has changed since the order.
-      if (!wiring.dryRun && mayHaveOrder(repo, snapshot)) await putOnAgenda(wiring, snapshot.issue);
+      const snapshot = await abilityOf(repo.wiring.forge, "issues").snapshot(number);
+      await onSnapshot?.(snapshot);
       return snapshot;
     },
     async plan(snapshot, record) {
@@ -46,7 +53,7 @@ function issueItem(repo: RepoContext, number: number): Item<IssueRecord, IssueSn
       // The policy can break in the middle of a visit.
       const effects = repo.setup.fault ? [] : plan.effects;
       return {
-        plan: { ...plan, issue: snapshot.issue, mayHaveOrder: mayHaveOrder(repo, snapshot) },
+        plan: { ...plan, issue: snapshot.issue, comments: snapshot.comments },
         tasks: effects.map((effect) => taskOf(effect, facts, repo)),
       };
     },

@@ -4,8 +4,8 @@ import { StoredReading } from "../../src/comments/model/stored-readings.ts";
 import { StoredLease } from "../../src/engine/lease.ts";
 import { NumberPage } from "../../src/engine/number-set.ts";
 import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
-import { Agenda } from "../../src/fixes/agenda.ts";
 import { FixRecord } from "../../src/fixes/record.ts";
+import { Watchlist } from "../../src/fixes/watchlist.ts";
 import { IssueRecord } from "../../src/issues/record.ts";
 import { MergeLocks } from "../../src/pulls/merge.ts";
 import { Objections } from "../../src/pulls/objections.ts";
@@ -34,7 +34,7 @@ export const KINDS = [
   { keys: ofRepository("origin"), schema: StoreOrigin, isUnreleased: true },
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },
   { keys: ofRepository("fixes/\\d+"), schema: FixRecord },
-  { keys: ofRepository("fix-agenda"), schema: Agenda },
+  { keys: ofRepository("fix-agenda"), schema: Watchlist },
   { keys: ofRepository("spend/[\\d-]+"), schema: Day },
   { keys: ofRepository("trust/account/\\d+"), schema: ACCOUNT.schema },
   { keys: ofRepository("trust/login/[^/]+"), schema: LOGIN.schema },

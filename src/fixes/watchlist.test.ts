@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { aFolder } from "../../test/support/git.ts";
 import { openSqliteStore } from "../adapters/store/sqlite.ts";
-import { agendaOf, putOnAgenda, takeOffAgenda, wasSeenAsItIs } from "./agenda.ts";
+import { unwatchIssue, wasSeenAsItIs, watchedIssues, watchIssue } from "./watchlist.ts";
 
 const at = (second: number) => new Date(Date.UTC(2026, 2, 1, 12, 0, second)).toISOString();
 const anIssue = ([second, body]) => ({
@@ -28,18 +28,18 @@ test.each([
   ["Reeve saw it only before, and it may have been changed and changed back", [[2, "a"]], [40, "a"], false],
 ])("an order at second 10: %s", async (_name, seen, present, expected) => {
   const wiring = aWiring();
-  for (const one of seen) await putOnAgenda(wiring, anIssue(one));
-  expect(wasSeenAsItIs(anIssue(present), at(10), (await agendaOf(wiring)).get(5) ?? [])).toBe(expected);
+  for (const one of seen) await watchIssue(wiring, anIssue(one));
+  expect(wasSeenAsItIs(anIssue(present), at(10), (await watchedIssues(wiring)).get(5) ?? [])).toBe(expected);
 });
 
-test("an issue that was seen anew stays on the agenda", async () => {
+test("an issue that was seen anew stays on the watchlist", async () => {
   const wiring = aWiring();
-  await putOnAgenda(wiring, anIssue([1, "a"]));
-  const before = (await agendaOf(wiring)).get(5);
-  await putOnAgenda(wiring, anIssue([2, "a"]));
-  await takeOffAgenda(wiring, 5, before);
-  const after = (await agendaOf(wiring)).get(5);
+  await watchIssue(wiring, anIssue([1, "a"]));
+  const before = (await watchedIssues(wiring)).get(5);
+  await watchIssue(wiring, anIssue([2, "a"]));
+  await unwatchIssue(wiring, 5, before);
+  const after = (await watchedIssues(wiring)).get(5);
   expect(after).toHaveLength(2);
-  await takeOffAgenda(wiring, 5, after);
-  expect((await agendaOf(wiring)).size).toBe(0);
+  await unwatchIssue(wiring, 5, after);
+  expect((await watchedIssues(wiring)).size).toBe(0);
 });

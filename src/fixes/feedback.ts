@@ -13,7 +13,7 @@ import { digest } from "../text/digest.ts";
 import { clip } from "../text/words.ts";
 
 /** One thing that an edit could mend. Its key changes when it is raised anew. */
-export type Left = { key: string; text: string };
+export type Feedback = { key: string; text: string };
 
 type Facts = Pick<PullFacts, "snapshot" | "identity" | "writers" | "setup">;
 
@@ -27,9 +27,9 @@ const MENDABLE: Partial<Record<Unmet["kind"], string>> = {
 };
 
 /** What `reeve status` says is left, as far as it comes from those whose word counts in the gate. */
-export function leftOn(facts: Facts, { verdict }: ReviewState): Left[] {
+export function feedbackOn(facts: Facts, { verdict }: ReviewState): Feedback[] {
   const { head } = facts.snapshot.pull;
-  const state = asHeard(facts);
+  const state = withoutStrangers(facts);
   const { report } = assess(
     { state, source: "forge", viewer: facts.identity.self, insiders: facts.writers },
     { policy: { ...facts.setup.policy.readiness, perBot: true }, read: guess },
@@ -54,19 +54,19 @@ export function othersChecks({ snapshot, identity }: Pick<Facts, "snapshot" | "i
 }
 
 /** A stranger must not be able to steer the agent, and Reeve's own findings come from its record. */
-function asHeard(facts: Facts): PullSnapshot {
+function withoutStrangers(facts: Facts): PullSnapshot {
   const { snapshot, identity, writers, setup } = facts;
-  const isHeard = (said: Parameters<typeof isOwn>[0]) =>
+  const isCounted = (said: Parameters<typeof isOwn>[0]) =>
     counts(said.author, { writers, policy: setup.policy.readiness }) && !isOwn(said, identity);
   return {
     ...snapshot,
     // Reeve may share its account with the maintainer who reviews, and `status` takes no author's word as review.
     // No edit mends a marker in the title or a label, and the description can quote a stranger's issue.
     pull: { ...snapshot.pull, author: null, title: "", body: "", labels: [] },
-    comments: snapshot.comments.filter(isHeard),
-    reviews: snapshot.reviews.filter(isHeard),
+    comments: snapshot.comments.filter(isCounted),
+    reviews: snapshot.reviews.filter(isCounted),
     threads: snapshot.threads
-      .map((thread) => ({ ...thread, comments: thread.comments.filter(isHeard) }))
+      .map((thread) => ({ ...thread, comments: thread.comments.filter(isCounted) }))
       .filter(({ comments }) => comments.length > 0),
     reviewDecision: "not-required",
     checks: othersChecks(facts),

@@ -1,5 +1,5 @@
 import { type Career, DAY_MS } from "../src/trust/career.ts";
-import { standingOf, TIER_FLOORS } from "../src/trust/score.ts";
+import { TIER_FLOORS, trustScoreOf } from "../src/trust/score.ts";
 import { CAREERS } from "./trust-careers.ts";
 
 const START = Date.parse("2026-01-05T12:00:00Z");
@@ -20,7 +20,7 @@ const text = (x: number, y: number, words: string, style = 'fill="#57606a"') =>
 function curve(career: Career, { model, style }: (typeof LINES)[number]): string {
   const points: string[] = [];
   for (let day = FIRST_DAY; day <= LAST_DAY; day += day < 14 ? 2 : 7) {
-    const { score } = standingOf(career, { model, issuers: [] }, new Date(START + day * DAY_MS));
+    const { score } = trustScoreOf(career, { model, issuers: [] }, new Date(START + day * DAY_MS));
     points.push(`${xOf(day)},${yOf(score)}`);
   }
   return `<polyline fill="none" ${style} points="${points.join(" ")}"/>`;

@@ -1,8 +1,9 @@
 import { copyStore } from "../adapters/store/copy.ts";
 import { GIT_REF, storeFromEnv } from "../adapters/store/from-env.ts";
 import { UsageError } from "../domain/errors.ts";
+import { slugOf } from "../domain/pull.ts";
 import { keyOf } from "../engine/documents.ts";
-import { placeOf, scopeByName } from "../trust/shelf.ts";
+import { scopeByName } from "../trust/ledger.ts";
 import type { Host } from "./host.ts";
 import { openRepository, type RepoOption } from "./target.ts";
 
@@ -25,7 +26,9 @@ export async function storeCopy(host: Host, from: string, to: string, options: O
   try {
     // Whoever can read one repository's secrets can open its ref, so it gets nothing of any other.
     const prefixes =
-      forge && isRef(to) ? [`${keyOf(forge)}/`, `${scopeByName(placeOf(source, forge))}/`] : undefined;
+      forge && isRef(to)
+        ? [`${keyOf(forge)}/`, `${scopeByName(forge.host, slugOf(forge.repository))}/`]
+        : undefined;
     return await copyStore(source, () => open("TO", to), { force: options.force ?? false, prefixes });
   } finally {
     await source.close();

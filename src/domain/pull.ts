@@ -9,6 +9,8 @@ export type Repository = {
   defaultBranch: string;
 };
 
+export const slugOf = ({ owner, name }: { owner: string; name: string }) => `${owner}/${name}`;
+
 export type PullRequest = {
   number: number;
   url: string;

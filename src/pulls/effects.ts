@@ -1,8 +1,8 @@
 import type { CheckReport, InlineReview, Label, MergeMethod, MergeOutcome } from "../adapters/forge/port.ts";
 import type { Statement } from "../comments/statements.ts";
 import type { Thread } from "../domain/pull.ts";
-import type { PullOutcome } from "../domain/trust.ts";
 import type { CommonWrite } from "../engine/writes.ts";
+import type { PullOutcome } from "../trust/history.ts";
 import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */

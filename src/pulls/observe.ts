@@ -5,7 +5,8 @@ import { comesFrom, type PullRequest, type PullSnapshot } from "../domain/pull.t
 import type { Trust } from "../domain/trust.ts";
 import { commandsIn } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { openLedger } from "../trust/ledger.ts";
+import { trustOf } from "../trust/contributors.ts";
+import { openLedger } from "../trust/open.ts";
 import type { NewCommand } from "./commands/command.ts";
 import { wasDropped } from "./commands/history.ts";
 import { COMMANDS } from "./commands/list.ts";
@@ -82,8 +83,8 @@ export async function observe(
   };
 }
 
-export function authorTrust({ wiring, setup }: RepoContext, { author }: PullRequest): Promise<Trust> {
-  return openLedger(wiring, setup.policy.trust).trustOf(author, wiring.now());
+export async function authorTrust({ wiring, setup }: RepoContext, { author }: PullRequest): Promise<Trust> {
+  return trustOf(await openLedger(wiring), author, setup.policy.trust, wiring.now());
 }
 
 async function caseOf(

@@ -4,7 +4,8 @@ import { aFolder } from "../../test/support/git.ts";
 import { account, aPull, aSnapshot } from "../../test/support/pulls.ts";
 import { openSqliteStore } from "../adapters/store/sqlite.ts";
 import { Policy } from "../policy/schema.ts";
-import { openLedger } from "../trust/ledger.ts";
+import { trustOf } from "../trust/contributors.ts";
+import { openLedger } from "../trust/open.ts";
 import { outcomeEffects, recordOutcome } from "./outcome.ts";
 import { subjectOf } from "./record.ts";
 
@@ -34,8 +35,9 @@ function aLedger() {
   onTestFinished(() => store.close());
   const repository = { id: "10", owner: "acme", name: "widgets", defaultBranch: "develop" };
   const wiring = { store, forge: { host: "github.com", repository }, now: () => NOW };
-  const ledger = openLedger(wiring, factsOf({}).setup.policy.trust);
-  const score = async (login = "writer") => (await ledger.trustOf(account(login), NOW)).score;
+  const settings = factsOf({}).setup.policy.trust;
+  const score = async (login = "writer") =>
+    (await trustOf(await openLedger(wiring), account(login), settings, NOW)).score;
   const see = async (facts) => {
     for (const step of outcomeEffects(facts)) await recordOutcome(step, facts, wiring);
     return score();

@@ -1,11 +1,11 @@
 import { isSameAccount } from "../domain/account.ts";
 import { hasLabel } from "../domain/labels.ts";
-import type { PullOutcome } from "../domain/trust.ts";
 import type { Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
-import { openLedger } from "../trust/ledger.ts";
-import { revertedBy } from "../trust/reverts.ts";
+import type { PullOutcome } from "../trust/history.ts";
+import { openLedger } from "../trust/open.ts";
+import { revertsIn } from "../trust/reverts.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { releaseLocksOf } from "./merge.ts";
@@ -55,11 +55,11 @@ function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): 
 
 export async function recordOutcome(
   step: Effect & Step & { kind: "outcome" },
-  { pull, snapshot, setup, isFix, reopenedByMaintainer }: PullFacts,
+  { pull, snapshot, isFix, reopenedByMaintainer }: PullFacts,
   wiring: Wiring,
 ): Promise<Result<PullRecord>> {
   const { outcome, key, reason } = step;
-  const ledger = openLedger(wiring, setup.policy.trust);
+  const ledger = await openLedger(wiring);
   // An author must not shed a penalty by reopening, pushing and closing.
   const isKept =
     (!outcome || outcome.result === "dropped") && snapshot.reopenedBy.length > 0 && !reopenedByMaintainer;
@@ -70,9 +70,8 @@ export async function recordOutcome(
       : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
     await releaseLocksOf(wiring, pull.number);
-    const { owner, name } = wiring.forge.repository;
-    for (const target of revertedBy(`${pull.title}\n\n${pull.body}`, `${owner}/${name}`))
-      await ledger.markReverted(target, outcome.at, { number: outcome.number, commit: outcome.commit });
+    const by = { number: outcome.number, commit: outcome.commit };
+    await ledger.addReverts(revertsIn(`${pull.title}\n\n${pull.body}`, ledger.slug, outcome.at, by));
   }
   const change = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
   const action = isKept ? "leave the trust ledger as it is" : change;

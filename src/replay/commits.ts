@@ -16,7 +16,7 @@ import { verdictOf } from "../review/verdict.ts";
 import { digest } from "../text/digest.ts";
 import type { Mask } from "../text/secrets.ts";
 import { count } from "../text/words.ts";
-import { type Landed, revertedBy, undoingsOf } from "../trust/reverts.ts";
+import { type Landed, revertsIn, undoingsOf } from "../trust/reverts.ts";
 import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
 import { MAX_ITEMS } from "./limits.ts";
 import { isLocalFault } from "./past.ts";
@@ -51,7 +51,7 @@ export async function replayCommits(job: Job, range: string, last: number | unde
     const problem = `${range} holds more than ${count(MAX_ITEMS, "commit")}`;
     throw new UsageError({ place: "--git", problem, cure: "Give a shorter range, or add --last 100." });
   }
-  const isReverted = await revertsIn(job, range, commits[0]);
+  const isReverted = await revertTest(job, range, commits[0]);
   return {
     size: commits.length,
     notes: ["A commit meets no gate: an approval counts as a merge."],
@@ -84,7 +84,7 @@ function landingOf(commit: LoggedCommit): Landed {
   return { commit: commit.id, number: number === undefined ? undefined : Number(number) };
 }
 
-async function revertsIn(
+async function revertTest(
   { log, trunk, slugs }: Job,
   range: string,
   oldest: LoggedCommit | undefined,
@@ -93,9 +93,9 @@ async function revertsIn(
   // What came before the oldest can undo none of them, and may be a very long history.
   const later = [range, "HEAD", ...(trunk ? [trunk] : []), `^${oldest.id}`];
   const reverts = (await log.mentioning("revert", later)).flatMap((commit) =>
-    (slugs.length > 0 ? slugs : [""])
-      .flatMap((slug) => revertedBy(commit.message, slug))
-      .map((target) => ({ target, at: commit.at, by: landingOf(commit) })),
+    (slugs.length > 0 ? slugs : [""]).flatMap((slug) =>
+      revertsIn(commit.message, slug, commit.at, landingOf(commit)),
+    ),
   );
   // Newest first, which settles the order of two that were made in one second.
   const undoingOf = undoingsOf(reverts);

@@ -1,8 +1,8 @@
 import { abilityOf, type EndedPull, type Forge, type LandedCommit } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf, ServiceError, UsageError } from "../domain/errors.ts";
-import type { PullSnapshot } from "../domain/pull.ts";
+import { type PullSnapshot, slugOf } from "../domain/pull.ts";
 import { count } from "../text/words.ts";
-import { type Revert, revertedBy } from "../trust/reverts.ts";
+import { type Revert, revertsIn } from "../trust/reverts.ts";
 import { MAX_ITEMS } from "./limits.ts";
 import { standingSince } from "./moment.ts";
 
@@ -48,17 +48,15 @@ export async function readPast<T extends PastPull>(forge: Forge, reading: Readin
   if (chosen.length === MAX_ITEMS)
     notes.push(`A replay takes the last ${count(MAX_ITEMS, "pull request")} at most.`);
 
-  const { owner, name } = forge.repository;
-  const revertsIn = (text: string, at: string, by: Revert["by"]) =>
-    revertedBy(text, `${owner}/${name}`).map((target) => ({ target, at, by }));
+  const slug = slugOf(forge.repository);
   const reverts = [...later, ...chosen]
     .filter(({ isMerged }) => isMerged)
     .flatMap(({ number, title, body, endedAt, commit }) =>
-      revertsIn(`${title}\n\n${body}`, endedAt, { number, commit }),
+      revertsIn(`${title}\n\n${body}`, slug, endedAt, { number, commit }),
     );
   for (const [branch, since] of branchesOf(pulls, forge)) {
     const { commits, gap } = await commitsSince(forge, branch, since);
-    reverts.push(...commits.flatMap(({ id, message, at }) => revertsIn(message, at, { commit: id })));
+    reverts.push(...commits.flatMap(({ id, message, at }) => revertsIn(message, slug, at, { commit: id })));
     if (gap) notes.push(`A revert that was pushed straight to ${branch} may be missed: ${gap}`);
   }
   return { pulls, reverts, notes, hasGaps };

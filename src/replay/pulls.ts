@@ -10,7 +10,7 @@ import { EMPTY_RECORD, subjectOf } from "../pulls/record.ts";
 import type { ReviewState } from "../pulls/review-state.ts";
 import { signedOffOwners } from "../pulls/sign-offs.ts";
 import { count } from "../text/words.ts";
-import { openLedger } from "../trust/ledger.ts";
+import { openLedger } from "../trust/open.ts";
 import type { Revert } from "../trust/reverts.ts";
 import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
 import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
@@ -66,7 +66,7 @@ async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGen
     ...repo.setup,
     policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
   };
-  const trustOf = trustOverTime(openLedger(repo.wiring, policy.trust), pulls, reverts);
+  const trustOf = trustOverTime(await openLedger(repo.wiring), policy.trust, pulls, reverts);
   const describe = describer(reverts, wiring.mask);
 
   for (const past of pulls) {

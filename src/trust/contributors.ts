@@ -1,9 +1,13 @@
 import type { Account } from "../domain/account.ts";
-import type { Book } from "./book.ts";
+import type { Trust } from "../domain/trust.ts";
+import type { TrustSettings } from "../policy/trust-settings.ts";
 import { type History, isBlank, NO_HISTORY, plainLogin, withNews } from "./history.ts";
+import type { Ledger } from "./ledger.ts";
+import { trustScoreOf } from "./score.ts";
+import { careerOf, partnersOf } from "./sharing.ts";
 
 /** An account, or a login that no account has been seen with yet. */
-export type Contributor = {
+type Contributor = {
   id: string | undefined;
   login: string;
   formerLogins: string[];
@@ -12,12 +16,27 @@ export type Contributor = {
   history: History;
 };
 
-/** Everyone in the book. Nothing is bound by looking. */
-export async function contributorsIn(book: Book): Promise<Contributor[]> {
+/** A deleted account (null) is untrusted. So is a blocked one. */
+export async function trustOf(
+  ledger: Ledger,
+  account: Account | null,
+  settings: TrustSettings,
+  now: Date,
+): Promise<Trust> {
+  if (!account) return { score: 0, tier: "untrusted", mark: undefined };
+  await ledger.see(account, now.toISOString());
+  const { history } = await ledger.account(account.id);
+  const career = await careerOf(ledger, await partnersOf(ledger, settings), { id: account.id, history });
+  const { score, tier, mark } = trustScoreOf(career, settings, now);
+  return { score, tier, mark };
+}
+
+/** Everyone in the ledger. Nothing is bound by looking. */
+export async function contributorsIn(ledger: Ledger): Promise<Contributor[]> {
   const all: Contributor[] = [];
-  for (const id of await book.names("account")) all.push({ ...(await book.account(id)), id });
-  for (const login of await book.names("login")) {
-    const { boundTo, waiting } = await book.login(login);
+  for (const id of await ledger.names("account")) all.push({ ...(await ledger.account(id)), id });
+  for (const login of await ledger.names("login")) {
+    const { boundTo, waiting } = await ledger.login(login);
     if (boundTo === undefined) all.push({ id: undefined, login, formerLogins: [], history: waiting });
   }
   return all;
@@ -25,41 +44,41 @@ export async function contributorsIn(book: Book): Promise<Contributor[]> {
 
 /** Whom a login means: the forge's account if there is one, or else whoever was last seen with it. */
 export async function findContributor(
-  book: Book,
+  ledger: Ledger,
   login: string,
   account: Account | undefined,
 ): Promise<Contributor> {
-  const { boundTo, waiting } = await book.login(account?.login ?? login);
-  const holder = account ? undefined : await lastHolder(book, login);
+  const { boundTo, waiting } = await ledger.login(account?.login ?? login);
+  const holder = account ? undefined : await lastHolder(ledger, login);
   const id = account?.id ?? (holder?.namedAt ? holder.id : (boundTo ?? holder?.id));
   if (id === undefined) return { id, login, formerLogins: [], history: waiting };
-  const record = await book.account(id);
+  const record = await ledger.account(id);
   const history = withNews(record.history, (boundTo ?? id) === id ? waiting : NO_HISTORY);
   return { ...record, id, login: account?.login ?? record.login, history };
 }
 
-async function lastHolder(book: Book, login: string): Promise<Contributor | undefined> {
-  return (await contributorsIn(book))
+async function lastHolder(ledger: Ledger, login: string): Promise<Contributor | undefined> {
+  return (await contributorsIn(ledger))
     .filter((one) => one.id !== undefined && plainLogin(one.login) === plainLogin(login))
     .sort((a, b) => (b.namedAt ?? "").localeCompare(a.namedAt ?? ""))[0];
 }
 
 export async function markContributor(
-  book: Book,
+  ledger: Ledger,
   { id, login, namedAt }: Contributor,
   mark: History["mark"],
 ) {
   // An issuer's word on who holds a login must not redirect a maintainer's.
-  if (id === undefined || namedAt === undefined) await book.addByLogin(login, { mark });
-  else await book.add({ id, login }, { mark });
+  if (id === undefined || namedAt === undefined) await ledger.addByLogin(login, { mark });
+  else await ledger.add({ id, login }, { mark });
 }
 
 /** Erases the account and the logins that lead to it. Says whether there was anything to lose. */
-export async function forgetContributor(book: Book, { id, login, formerLogins, history }: Contributor) {
+export async function forgetContributor(ledger: Ledger, { id, login, formerLogins, history }: Contributor) {
   for (const name of [login, ...formerLogins]) {
-    const { boundTo } = await book.login(name);
-    if (boundTo === id || (boundTo === undefined && name === login)) await book.erase("login", name);
+    const { boundTo } = await ledger.login(name);
+    if (boundTo === id || (boundTo === undefined && name === login)) await ledger.erase("login", name);
   }
-  if (id !== undefined) await book.erase("account", id);
+  if (id !== undefined) await ledger.erase("account", id);
   return !isBlank(history);
 }

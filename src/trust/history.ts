@@ -7,17 +7,25 @@ const Score = z.number().min(0).max(100);
 /** Least reliable first. */
 const SOURCES = ["import", "backfill", "live"] as const;
 
+/** How a pull request ended. */
 const Entry = z.object({
   number: z.int(),
   at: Time,
+  /**
+   * `rejected`: closed as spam, malicious or out of scope. `declined`: closed by a maintainer with
+   * objections standing. `dropped`: closed for any other reason, which is nobody's fault.
+   */
   result: z.enum(["merged", "rejected", "declined", "dropped"]),
   category: z.enum(CATEGORIES),
+  /** Changed lines, not counting lock files, generated files and white space. */
   lines: z.number().min(0),
   isSensitive: z.boolean(),
+  /** The commit that it landed as. */
   commit: z.string().optional(),
   source: z.enum(SOURCES),
 });
 export type Entry = z.infer<typeof Entry>;
+export type PullOutcome = Omit<Entry, "source">;
 
 /** A score that the predecessor kept, as of `at`, and the pull requests known to be in it. */
 const Opening = z.object({ score: Score, at: Time, isDated: z.boolean(), pulls: z.array(z.int()) });

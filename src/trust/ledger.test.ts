@@ -3,8 +3,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { aFolder } from "../../test/support/git.ts";
 import { openSqliteStore } from "../adapters/store/sqlite.ts";
 import { TrustSettings } from "../policy/trust-settings.ts";
-import { openLedger } from "./ledger.ts";
-import { bookAt } from "./shelf.ts";
+import { trustOf } from "./contributors.ts";
+import { Ledger } from "./ledger.ts";
+import { openLedger } from "./open.ts";
+import { noteConsent } from "./sharing.ts";
 
 const NOW = new Date("2026-03-01T00:00:00Z");
 const at = (day) => `2026-02-${day}T00:00:00Z`;
@@ -27,11 +29,20 @@ function aStore() {
   onTestFinished(() => store.close());
   const open = ({ id = "10", name = "app", shareWith = [], through = store } = {}) => {
     const forge = { host: "github.com", repository: { id, owner: "acme", name, defaultBranch: "main" } };
-    const ledger = openLedger({ store: through, forge }, TrustSettings.parse({ model: "v1", shareWith }));
-    return { ...ledger, score: async (account = ada) => (await ledger.trustOf(account, NOW)).score };
+    const settings = TrustSettings.parse({ model: "v1", shareWith });
+    const opened = () => openLedger({ store: through, forge });
+    const trust = async (account) => trustOf(await opened(), account, settings, NOW);
+    return {
+      trust,
+      score: async (account = ada) => (await trust(account)).score,
+      record: async (...args) => (await opened()).record(...args),
+      retract: async (...args) => (await opened()).retract(...args),
+      markReverted: async (target, at, by = {}) => (await opened()).addReverts([{ target, at, by }]),
+      noteConsent: async () => noteConsent(await opened(), settings),
+    };
   };
-  const book = (id) => bookAt({ store, host: "github.com", slug: "Acme/App", id });
-  return { store, open, book, ledger: open() };
+  const stored = (id) => new Ledger(store, { host: "github.com", slug: "Acme/App", id });
+  return { store, open, stored, ledger: open() };
 }
 
 test("a pull request counts once, by how it last ended", async () => {
@@ -54,22 +65,22 @@ test("late word of a close or a reopening does not undo a merge", async () => {
 });
 
 test("a deleted account is untrusted", async () => {
-  expect(await aStore().ledger.trustOf(null, NOW)).toMatchObject({ tier: "untrusted" });
+  expect(await aStore().ledger.trust(null)).toMatchObject({ tier: "untrusted" });
 });
 
 test("a rename keeps the record, and the login's next holder gets none of it", async () => {
-  const { ledger, book } = aStore();
-  await book("10").addByLogin("ada", opening);
+  const { ledger, stored } = aStore();
+  await stored("10").addByLogin("ada", opening);
   expect(await ledger.score()).toBe(85);
   expect(await ledger.score({ ...ada, login: "countess" })).toBe(85);
-  await book("10").addByLogin("ada", opening);
+  await stored("10").addByLogin("ada", opening);
   expect(await ledger.score({ ...ada, id: "2" })).toBe(50);
-  expect(await book("10").account("1")).toMatchObject({ login: "countess", formerLogins: ["Ada"] });
+  expect(await stored("10").account("1")).toMatchObject({ login: "countess", formerLogins: ["Ada"] });
 });
 
 test("a person does not inherit from the App of the same name", async () => {
-  const { ledger, book } = aStore();
-  await book("10").addByLogin("app/ada", opening);
+  const { ledger, stored } = aStore();
+  await stored("10").addByLogin("app/ada", opening);
   expect([await ledger.score(), await ledger.score({ id: "2", login: "ada[bot]", isBot: true })]).toEqual([
     50, 85,
   ]);
@@ -78,8 +89,8 @@ test("a person does not inherit from the App of the same name", async () => {
 test.each([1, 2, 3, 4, 5])(
   "what was held by name survives a crash at write %i of its adoption",
   async (fatal) => {
-    const { store, open, book } = aStore();
-    await book(undefined).addByLogin("ada", opening);
+    const { store, open, stored } = aStore();
+    await stored(undefined).addByLogin("ada", opening);
     let writes = 0;
     const put = (...args) => (++writes === fatal ? Promise.reject(new Error("crash")) : store.put(...args));
     await expect(open({ through: { ...store, put } }).score()).rejects.toThrow("crash");
@@ -113,9 +124,9 @@ test("reverting a revert restores the credit, and neither earns any", async () =
 });
 
 test("parallel updates lose nothing", async () => {
-  const { open, book } = aStore();
+  const { open, stored } = aStore();
   await Promise.all(Array.from({ length: 40 }, (_, index) => open().record(ada, merged(index + 1))));
-  expect((await book("10").account("1")).history.entries).toHaveLength(40);
+  expect((await stored("10").account("1")).history.entries).toHaveLength(40);
 });
 
 test("a look at a known account writes nothing", async () => {

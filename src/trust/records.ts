@@ -38,12 +38,10 @@ export const REVERTS: DocumentKind<z.infer<typeof RevertsRecord>> = {
   empty: { format: 1, reverts: [] },
 };
 
-/** The pull requests that were merged at one head commit, each with its author's id. */
-const Claim = z.object({ id: z.string(), number: z.int() });
-export type Claim = z.infer<typeof Claim>;
-const ClaimsRecord = z.object({ format, claims: z.array(Claim) });
-export const CLAIMS: DocumentKind<z.infer<typeof ClaimsRecord>> = {
-  schema: ClaimsRecord,
+/** The pull requests that were merged at one head commit, oldest first, each with its author's id. */
+const MergedHead = z.object({ format, claims: z.array(z.object({ id: z.string(), number: z.int() })) });
+export const MERGED_HEAD: DocumentKind<z.infer<typeof MergedHead>> = {
+  schema: MergedHead,
   empty: { format: 1, claims: [] },
 };
 

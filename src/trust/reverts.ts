@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 const Target = z.union([z.object({ number: z.int() }), z.object({ commit: z.string() })]);
-export type RevertTarget = z.infer<typeof Target>;
+type RevertTarget = z.infer<typeof Target>;
 
 /** A change that landed: a pull request, a commit, or both. */
 const Landed = z.object({ number: z.int().optional(), commit: z.string().optional() });
@@ -35,6 +35,11 @@ export function revertedBy(text: string, repositorySlug: string): RevertTarget[]
   const [, named] = QUOTED_TITLE.exec(title) ?? PLAIN_TITLE.exec(title) ?? [];
   const targets = named ? [...stated, { number: Number(named) }] : stated;
   return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
+}
+
+/** The reverts that a change makes, by its message or by its title and description. */
+export function revertsIn(text: string, repositorySlug: string, at: string, by: Landed): Revert[] {
+  return revertedBy(text, repositorySlug).map((target) => ({ target, at, by }));
 }
 
 function isTarget(target: RevertTarget, { number, commit }: Landed): boolean {

@@ -5,13 +5,13 @@ import { CAREERS, series } from "../../scripts/trust-careers.ts";
 import { trustPlot } from "../../scripts/trust-plot.ts";
 import { CATEGORIES } from "../domain/change.ts";
 import { DAY_MS } from "./career.ts";
-import { standingOf } from "./score.ts";
+import { trustScoreOf } from "./score.ts";
 
 const MONDAY = Date.parse("2026-01-05T12:00:00Z");
 const day = (days) => new Date(MONDAY + days * DAY_MS);
 const issuers = [{ name: "Acme", key: "acme" }];
-const standing = (career, days, model = "default") => standingOf(career, { model, issuers }, day(days));
-const score = (career, days, model = "default") => standing(career, days, model).score;
+const scored = (career, days, model = "default") => trustScoreOf(career, { model, issuers }, day(days));
+const score = (career, days, model = "default") => scored(career, days, model).score;
 const careerOf = (...kinds) => ({
   references: [],
   entries: kinds.map((kind, index) => ({
@@ -70,13 +70,13 @@ describe("the default model", () => {
     ["six months of 30-line fixes", series(MONDAY, 52, 182, { lines: 30 }), 182, "veteran"],
     ["six months of work, and three idle years", series(MONDAY, 52, 182), 182 + 1_095, "neutral"],
   ])("the tier after %s", (_name, career, days, tier) => {
-    expect(standing(career, days).tier).toBe(tier);
+    expect(scored(career, days).tier).toBe(tier);
   });
 
   test("three spam pull requests take even a veteran to probation", () => {
     const spam = series(day(182).getTime(), 3, 3, { result: "rejected" }).entries;
     const { entries } = series(MONDAY, 52, 182);
-    expect(standing({ entries: [...entries, ...spam], references: [] }, 185).tier).toBe("probation");
+    expect(scored({ entries: [...entries, ...spam], references: [] }, 185).tier).toBe("probation");
   });
 
   test.each([2, 5, 10, 90])("splitting 90 lines into %i pull requests gains nothing", (parts) => {
@@ -133,7 +133,7 @@ test.each([
 
 test("a block outranks any record, and a vouch adds no points", () => {
   const career = series(MONDAY, 52, 182);
-  expect(standing({ ...career, mark: "blocked" }, 182)).toMatchObject({ score: 0, tier: "untrusted" });
+  expect(scored({ ...career, mark: "blocked" }, 182)).toMatchObject({ score: 0, tier: "untrusted" });
   expect(score({ ...career, mark: "vouched" }, 182)).toBe(score(career, 182));
 });
 
@@ -155,7 +155,7 @@ describe.each(["default", "v1"])("any career, under %s", (model) => {
 
   test("scores from 0 to 100, and every point has its reason", () =>
     holds((career, days) => {
-      const { score, steps } = standing(career, days, model);
+      const { score, steps } = scored(career, days, model);
       expect(score >= 0 && score <= 100).toBe(true);
       expect(steps.reduce((sum, { points }) => sum + points, 50)).toBeCloseTo(score, 5);
     }));
@@ -168,7 +168,7 @@ describe.each(["default", "v1"])("any career, under %s", (model) => {
   test("scores the same in any order of insertion", () =>
     holds((career, days) => {
       const reversed = { ...career, entries: career.entries.toReversed() };
-      expect(standing(reversed, days, model)).toEqual(standing(career, days, model));
+      expect(scored(reversed, days, model)).toEqual(scored(career, days, model));
     }));
 
   test("keeps no gain from a reverted merge", () =>

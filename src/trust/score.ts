@@ -7,7 +7,7 @@ import { v1Model } from "./v1-model.ts";
 
 /** One reason for the score. From 50, the points of all the steps add up to it. */
 export type Step = { at: string | undefined; points: number; why: string };
-export type Standing = Trust & { steps: Step[] };
+export type TrustScore = Trust & { steps: Step[] };
 
 type Settings = Pick<TrustSettings, "model" | "issuers">;
 type Event = { at: string; move(score: number): Move };
@@ -25,7 +25,7 @@ export const TIER_FLOORS: [Tier, number][] = [
 const tenths = (value: number) => Math.round(value * 10) / 10 + 0;
 
 /** Replays a career up to `now`. Between events a score only ever moves toward neutral. */
-export function standingOf(career: Career, settings: Settings, now: Date): Standing {
+export function trustScoreOf(career: Career, settings: Settings, now: Date): TrustScore {
   const model = MODELS[settings.model]();
   const steps: Step[] = [];
   let score = NEUTRAL;
@@ -61,12 +61,12 @@ export function standingOf(career: Career, settings: Settings, now: Date): Stand
 
 /** The score at even intervals, from just before the first entry to `now`. Empty if there is no entry. */
 export function trendOf(career: Career, settings: Settings, now: Date, points: number): number[] {
-  const first = standingOf(career, settings, now).steps[0]?.at;
+  const first = trustScoreOf(career, settings, now).steps[0]?.at;
   if (first === undefined) return [];
   const start = Math.min(Date.parse(first), now.getTime()) - 1;
   const interval = (now.getTime() - start) / (points - 1);
   return Array.from({ length: points }, (_, index) => {
-    return standingOf(career, settings, new Date(Math.round(start + index * interval))).score;
+    return trustScoreOf(career, settings, new Date(Math.round(start + index * interval))).score;
   });
 }
 

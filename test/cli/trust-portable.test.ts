@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { TrustSettings } from "../../src/policy/trust-settings.ts";
-import { openLedger } from "../../src/trust/ledger.ts";
+import { trustOf } from "../../src/trust/contributors.ts";
+import { openLedger } from "../../src/trust/open.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder, writeFiles } from "../support/git.ts";
 
@@ -34,8 +35,9 @@ async function aSteward(name: string) {
         host: "github.com",
         repository: { id: "10", owner: "acme", name, defaultBranch: "main" },
       };
-      const ledger = openLedger({ store, forge }, TrustSettings.parse({ issuers }));
-      return ledger.trustOf(account, new Date(DAY)).finally(() => store.close());
+      return openLedger({ store, forge })
+        .then((ledger) => trustOf(ledger, account, TrustSettings.parse({ issuers }), new Date(DAY)))
+        .finally(() => store.close());
     },
   };
 }

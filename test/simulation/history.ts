@@ -1,4 +1,4 @@
-import { bookAt, placeOf } from "../../src/trust/shelf.ts";
+import { openLedger } from "../../src/trust/open.ts";
 import { REPOSITORY } from "./forge.ts";
 import type { Breach, Counts } from "./journal.ts";
 import { type Call, Link } from "./link.ts";
@@ -137,7 +137,7 @@ export class History {
   /** As `reeve trust block` would. */
   async #block(): Promise<void> {
     const store = storeOn(this.#documents, async (_kind, _key, operation) => operation());
-    await bookAt(placeOf(store, REPOSITORY)).add(AUTHORS[1], { mark: "blocked" });
+    await (await openLedger({ store, forge: REPOSITORY })).add(AUTHORS[1], { mark: "blocked" });
     this.#world.blocked.add(AUTHORS[1]);
   }
 

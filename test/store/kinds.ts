@@ -13,7 +13,7 @@ import { PullRecord } from "../../src/pulls/record.ts";
 import { StoreOrigin } from "../../src/pulls/store-loss.ts";
 import { UpdateLine } from "../../src/pulls/update-line.ts";
 import { KeptReview } from "../../src/replay/commits.ts";
-import { ACCOUNT, CLAIMS, LOGIN, NAME, REVERTS } from "../../src/trust/records.ts";
+import { ACCOUNT, LOGIN, MERGED_HEAD, NAME, REVERTS } from "../../src/trust/records.ts";
 
 const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
 
@@ -38,7 +38,7 @@ export const KINDS = [
   { keys: ofRepository("spend/[\\d-]+"), schema: Day },
   { keys: ofRepository("trust/account/\\d+"), schema: ACCOUNT.schema },
   { keys: ofRepository("trust/login/[^/]+"), schema: LOGIN.schema },
-  { keys: ofRepository("trust/head/\\w+"), schema: CLAIMS.schema },
+  { keys: ofRepository("trust/head/\\w+"), schema: MERGED_HEAD.schema },
   { keys: ofRepository("trust/reverts"), schema: REVERTS.schema },
   { keys: /^[^/]+\/@[^/]+\/trust-name$/, schema: NAME.schema },
   { keys: ofRepository("replay/\\w+/pulls/\\d+"), schema: PullRecord },

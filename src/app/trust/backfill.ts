@@ -7,9 +7,9 @@ import { sensitivePathMatcher } from "../../policy/sensitive-paths.ts";
 import { classify } from "../../review/classify.ts";
 import { generatedFiles } from "../../review/context/generated.ts";
 import { count } from "../../text/words.ts";
-import type { Book } from "../../trust/book.ts";
 import type { Entry } from "../../trust/history.ts";
-import { type Landed, revertedBy } from "../../trust/reverts.ts";
+import type { Ledger } from "../../trust/ledger.ts";
+import { type Landed, revertsIn } from "../../trust/reverts.ts";
 import type { Host } from "../host.ts";
 import { progress } from "../output.ts";
 import { type TrustOptions, withForge, withTrust } from "./open.ts";
@@ -26,21 +26,19 @@ type Job = {
 };
 
 export function backfillTrust(host: Host, { limit, ...options }: TrustOptions & { limit: number }) {
-  return withTrust(host, options, withForge, async ({ book, forge, now, policy: readPolicy }) => {
+  return withTrust(host, options, withForge, async ({ ledger, forge, now, policy: readPolicy }) => {
     const policy = await readPolicy();
     const guidance = await new RepositoryFiles(await forge.files.defaultBranch()).guidance(policy);
     progress(host, `Reading up to ${count(limit, "merged pull request")}…`);
-    return backfill(book, { forge, policy, guidance, limit, now });
+    return backfill(ledger, { forge, policy, guidance, limit, now });
   });
 }
 
 /** Enters the newest merged pull requests. Reverts go in first, so a run that stops early overrates nobody. */
-export async function backfill(book: Book, job: Job): Promise<{ pulls: number; authors: number }> {
+export async function backfill(ledger: Ledger, job: Job): Promise<{ pulls: number; authors: number }> {
   const { files, history, repository } = job.forge;
   const noteReverts = (text: string, at: string, by: Landed) =>
-    book.addReverts(
-      revertedBy(text, `${repository.owner}/${repository.name}`).map((target) => ({ target, at, by })),
-    );
+    ledger.addReverts(revertsIn(text, ledger.slug, at, by));
 
   for (const { id, message, at } of await files.commits(
     repository.defaultBranch,
@@ -54,8 +52,8 @@ export async function backfill(book: Book, job: Job): Promise<{ pulls: number; a
     const { number, commit, author } = pull;
     await noteReverts(`${pull.title}\n\n${pull.body}`, pull.mergedAt, { number, commit });
     if (!author) continue;
-    await book.see(author, job.now.toISOString());
-    await book.add(author, { entries: [await entryOf(pull, job)] });
+    await ledger.see(author, job.now.toISOString());
+    await ledger.add(author, { entries: [await entryOf(pull, job)] });
     authors.add(author.id);
     pulls++;
   }

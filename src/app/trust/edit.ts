@@ -7,10 +7,10 @@ import { checkLogin, type TrustOptions, withTrust } from "./open.ts";
 
 export async function mark(host: Host, login: string, mark: "vouched" | "blocked", options: TrustOptions) {
   checkLogin(login);
-  return withTrust(host, options, forgeIfAny, async ({ book, forge, now }) => {
+  return withTrust(host, options, forgeIfAny, async ({ ledger, forge, now }) => {
     const account = await forge?.people.find(plainLogin(login));
-    if (account) await book.see(account, now.toISOString());
-    const contributor = await findContributor(book, login, account);
+    if (account) await ledger.see(account, now.toISOString());
+    const contributor = await findContributor(ledger, login, account);
     if (forge && contributor.namedAt === undefined) {
       throw new UsageError({
         place: login,
@@ -18,21 +18,21 @@ export async function mark(host: Host, login: string, mark: "vouched" | "blocked
         cure: "Check the spelling.",
       });
     }
-    await markContributor(book, contributor, mark);
+    await markContributor(ledger, contributor, mark);
     return { login: contributor.login, mark };
   });
 }
 
 export async function forget(host: Host, login: string, options: TrustOptions) {
   checkLogin(login);
-  return withTrust(host, options, forgeIfAny, async ({ book, forge, place }) => {
-    const contributor = await findContributor(book, login, await forge?.people.find(plainLogin(login)));
-    const erased = await forgetContributor(book, contributor);
+  return withTrust(host, options, forgeIfAny, async ({ ledger, forge }) => {
+    const contributor = await findContributor(ledger, login, await forge?.people.find(plainLogin(login)));
+    const erased = await forgetContributor(ledger, contributor);
     return {
       login: contributor.login,
       erased,
       entries: contributor.history.entries.length,
-      slug: place.slug,
+      slug: ledger.slug,
     };
   });
 }

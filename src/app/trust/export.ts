@@ -17,12 +17,12 @@ const MAX_KEY_BYTES = 16_384;
 
 export async function exportTrust(host: Host, options: ExportOptions) {
   const key = options.sign || options.key !== undefined ? await signingKey(host, options.key) : undefined;
-  return withTrust(host, { ...options, dryRun: true }, forgeIfAny, async ({ place, now, policy }) => {
-    const { accounts, unbound } = await ownScores(place, (await policy()).trust, now);
+  return withTrust(host, { ...options, dryRun: true }, forgeIfAny, async ({ ledger, now, policy }) => {
+    const { accounts, unbound } = await ownScores(ledger, (await policy()).trust, now);
     const statement: Statement = {
       kind: STATEMENT_KIND,
-      host: place.host,
-      repository: place.slug.toLowerCase(),
+      host: ledger.host,
+      repository: ledger.slug.toLowerCase(),
       issuedAt: now.toISOString(),
       expiresAt: new Date(now.getTime() + options.days * DAY_MS).toISOString(),
       accounts,

@@ -22,7 +22,7 @@ const Wrapped = z.union([z.string(), z.object({ value: z.string() }).transform((
 export async function importTrust(host: Host, file: string | undefined, options: TrustOptions) {
   const take = async (context: TrustContext, source: Source) => {
     const imported = await (isPortable(source.data) ? takeSigned : takePredecessor)(context, source);
-    return { imported, from: source.place, slug: context.place.slug };
+    return { imported, from: source.place, slug: context.ledger.slug };
   };
   if (file === undefined) {
     return withTrust(host, options, withForge, async (context) =>
@@ -55,15 +55,15 @@ async function fromVariable({ history, repository }: Forge): Promise<Source> {
   });
 }
 
-async function takePredecessor({ book, now }: TrustContext, { data, place }: Source): Promise<number> {
+async function takePredecessor({ ledger, now }: TrustContext, { data, place }: Source): Promise<number> {
   const histories = readPredecessor(data, place, now);
-  await importHistories(book, histories);
+  await importHistories(ledger, histories);
   return histories.size;
 }
 
 async function takeSigned(context: TrustContext, { data, place }: Source): Promise<number> {
   const { issuers } = (await context.policy()).trust;
-  const record = verified(data, { place, host: context.place.host, issuers, now: context.now });
-  await importReferences(context.book, record);
+  const record = verified(data, { place, host: context.ledger.host, issuers, now: context.now });
+  await importReferences(context.ledger, record);
   return record.accounts.length;
 }

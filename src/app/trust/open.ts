@@ -3,11 +3,12 @@ import { forgeFromEnv, sitesOf } from "../../adapters/forge/from-env.ts";
 import { openCheckout } from "../../adapters/forge/git/repository.ts";
 import type { Forge, Tree } from "../../adapters/forge/port.ts";
 import { UsageError } from "../../domain/errors.ts";
+import { slugOf } from "../../domain/pull.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
 import type { Policy } from "../../policy/schema.ts";
-import type { Book } from "../../trust/book.ts";
 import { isLogin } from "../../trust/history.ts";
-import { adopt, bookAt, lastPassAt, type Place, placeByName, placeOf } from "../../trust/shelf.ts";
+import type { Ledger } from "../../trust/ledger.ts";
+import { openLedger, openLedgerByName } from "../../trust/open.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
 import { dryRunStore } from "../dry-run-store.ts";
 import type { Host } from "../host.ts";
@@ -19,8 +20,7 @@ export type TrustOptions = ConfigOption & RepoOption & { now?: Date };
 
 /** What a trust command works with. */
 export type TrustContext<F = Forge | undefined> = {
-  place: Place;
-  book: Book;
+  ledger: Ledger;
   forge: F;
   now: Date;
   policy(): Promise<Policy>;
@@ -51,21 +51,18 @@ export async function withTrust<F extends Forge | undefined, T>(
   return withStores(host, options, async (storeOf) => {
     const opened = await storeOf(holder);
     const store = options.dryRun ? dryRunStore(opened) : opened;
-    const place = forge
-      ? placeOf(store, forge)
-      : await placeByName(store, address.site.host, slugOf(address));
-    await adopt(place);
-    const result = await work({ place, book: bookAt(place), forge, now: options.now ?? host.now(), policy });
+    const ledger = forge
+      ? await openLedger({ store, forge })
+      : await openLedgerByName(store, address.site.host, slugOf(address));
+    const result = await work({ ledger, forge, now: options.now ?? host.now(), policy });
     // A change to the wrong store would otherwise look like success.
-    if (!options.dryRun && (await lastPassAt(place)).firstSeenAt === undefined) {
+    if (!options.dryRun && (await ledger.lastPass()).firstSeenAt === undefined) {
       const cure = "If Reeve runs elsewhere, set REEVE_STORE to the store it uses.";
-      progress(host, `Warning: this store has never run ${place.slug} on ${place.host}. ${cure}`);
+      progress(host, `Warning: this store has never run ${ledger.slug} on ${ledger.host}. ${cure}`);
     }
     return result;
   });
 }
-
-const slugOf = ({ owner, name }: Address) => `${owner}/${name}`;
 
 function addressOf(host: Host, { repo }: RepoOption): Promise<Address> {
   return repositoryAddress(host, repo).catch((error) => {

@@ -1,7 +1,7 @@
 import { contributorsIn, findContributor } from "../../trust/contributors.ts";
 import { plainLogin } from "../../trust/history.ts";
-import { standingOf, trendOf } from "../../trust/score.ts";
-import { careerOf, partnersOf } from "../../trust/shelf.ts";
+import { trendOf, trustScoreOf } from "../../trust/score.ts";
+import { careerOf, partnersOf } from "../../trust/sharing.ts";
 import type { Host } from "../host.ts";
 import { forgeIfAny } from "../target.ts";
 import { checkLogin, type TrustOptions, withTrust } from "./open.ts";
@@ -14,11 +14,11 @@ const TREND_POINTS = 24;
 export async function showTrust(host: Host, login: string, options: TrustOptions) {
   checkLogin(login);
   return withTrust(host, { ...options, dryRun: true }, forgeIfAny, async (context) => {
-    const { place, book, forge, now, policy } = context;
+    const { ledger, forge, now, policy } = context;
     const settings = (await policy()).trust;
-    const contributor = await findContributor(book, login, await forge?.people.find(plainLogin(login)));
-    const career = await careerOf(place, await partnersOf(place, settings), contributor);
-    const { score, tier, mark, steps } = standingOf(career, settings, now);
+    const contributor = await findContributor(ledger, login, await forge?.people.find(plainLogin(login)));
+    const career = await careerOf(ledger, await partnersOf(ledger, settings), contributor);
+    const { score, tier, mark, steps } = trustScoreOf(career, settings, now);
     return {
       login: contributor.login,
       score,
@@ -34,12 +34,16 @@ export async function showTrust(host: Host, login: string, options: TrustOptions
 }
 
 export function listTrust(host: Host, options: TrustOptions) {
-  return withTrust(host, { ...options, dryRun: true }, forgeIfAny, async ({ place, book, now, policy }) => {
+  return withTrust(host, { ...options, dryRun: true }, forgeIfAny, async ({ ledger, now, policy }) => {
     const settings = (await policy()).trust;
-    const partners = await partnersOf(place, settings);
+    const partners = await partnersOf(ledger, settings);
     const rows = [];
-    for (const contributor of await contributorsIn(book)) {
-      const { score, tier, mark } = standingOf(await careerOf(place, partners, contributor), settings, now);
+    for (const contributor of await contributorsIn(ledger)) {
+      const { score, tier, mark } = trustScoreOf(
+        await careerOf(ledger, partners, contributor),
+        settings,
+        now,
+      );
       rows.push({ login: contributor.login, score, tier, mark: mark ?? null, id: contributor.id ?? null });
     }
     return rows.sort((a, b) => b.score - a.score || a.login.localeCompare(b.login));

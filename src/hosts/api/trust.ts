@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CATEGORIES } from "../../domain/change.ts";
 import { DEFAULT_POLICY } from "../../policy/schema.ts";
 import type { Career } from "../../trust/career.ts";
-import { standingOf } from "../../trust/score.ts";
+import { trustScoreOf } from "../../trust/score.ts";
 import { checked } from "./arguments.ts";
 import type { Outcome, Trust, TrustOptions } from "./types.ts";
 
@@ -37,6 +37,6 @@ export function trust(outcomes: readonly Outcome[], options: TrustOptions = {}):
       source: "live",
     }),
   );
-  const { score, tier } = standingOf({ entries, references: [] }, DEFAULT_POLICY.trust, now);
+  const { score, tier } = trustScoreOf({ entries, references: [] }, DEFAULT_POLICY.trust, now);
   return { score, tier };
 }

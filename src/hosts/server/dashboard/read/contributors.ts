@@ -1,13 +1,14 @@
 import { storedUnder } from "../../../../engine/documents.ts";
 import { type History, isBlank } from "../../../../trust/history.ts";
+import { Ledger } from "../../../../trust/ledger.ts";
 import { ACCOUNT, LOGIN } from "../../../../trust/records.ts";
-import { type Standing, standingOf, trendOf } from "../../../../trust/score.ts";
-import { careerOf, partnersOf } from "../../../../trust/shelf.ts";
+import { type TrustScore, trendOf, trustScoreOf } from "../../../../trust/score.ts";
+import { careerOf, partnersOf } from "../../../../trust/sharing.ts";
 import { type KnownRepository, nameOf, type Records, type Repository } from "./records.ts";
 
 type Listed = { repository: KnownRepository; id: string | undefined; login: string; history: History };
 
-export type Contributor = Standing & {
+export type Contributor = TrustScore & {
   repository: Repository;
   login: string;
   merged: number;
@@ -55,21 +56,21 @@ export async function scored(records: Records, listed: Listed[], now: Date): Pro
   for (const one of listed) {
     const { scope, slug, trust } = one.repository;
     const [host = "", id] = scope.split("/");
-    const place = { store: records.store, host, id, slug };
+    const ledger = new Ledger(records.store, { host, id, slug });
     const career = await records.attempt(`${scope}/trust`, async () =>
-      careerOf(place, await partnersOf(place, trust), one),
+      careerOf(ledger, await partnersOf(ledger, trust), one),
     );
     if (!career) continue;
-    const standing = standingOf(career, trust, now);
+    const score = trustScoreOf(career, trust, now);
     all.push({
-      ...standing,
-      steps: standing.steps.slice(-LAST_STEPS).reverse(),
+      ...score,
+      steps: score.steps.slice(-LAST_STEPS).reverse(),
       repository: nameOf(one.repository),
       login: one.login,
       merged: career.entries.filter(({ result }) => result === "merged").length,
       ended: career.entries.length,
       trend: trendOf(career, trust, now, TREND_POINTS),
-      since: standing.steps[0]?.at,
+      since: score.steps[0]?.at,
     });
   }
   return all;

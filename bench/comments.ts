@@ -45,14 +45,13 @@ async function byTheGate({ body, author: login, kind }: Row, model: Model): Prom
     readings: {},
   };
   const { readings, usage, failure } = await readStatements(
-    objectionsTo(facts).standing,
+    objectionsTo(facts).inForce,
     {},
     { model, mask, maxCalls: 1 },
   );
   if (failure) failures.add(failure.message);
-  const { fixed, inferred, standing } = objectionsTo({ ...facts, readings });
-  if (standing.some(({ key, hasProse }) => hasProse && !readings[key]))
-    return { isHeld: true, how: "unread" };
+  const { fixed, inferred, inForce } = objectionsTo({ ...facts, readings });
+  if (inForce.some(({ key, hasProse }) => hasProse && !readings[key])) return { isHeld: true, how: "unread" };
   return { isHeld: fixed.length + inferred.length > 0, how: usage.calls > 0 ? "model" : "form" };
 }
 

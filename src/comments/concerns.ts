@@ -1,8 +1,8 @@
 // What a report shows of a conversation. The gate goes by statements.ts, which is stricter.
 
 import { type Account, isSameAccount } from "../domain/account.ts";
-import type { Problem } from "../domain/blocker.ts";
 import type { Comment } from "../domain/comment.ts";
+import type { Problem } from "../domain/problem.ts";
 import type { Thread } from "../domain/pull.ts";
 import { groupBy } from "../text/group-by.ts";
 import type { Reader, Reading } from "./reading.ts";

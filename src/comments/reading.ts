@@ -1,4 +1,4 @@
-import type { Problem } from "../domain/blocker.ts";
+import type { Problem } from "../domain/problem.ts";
 import type { Scoped } from "./markdown/sections.ts";
 
 /** What one comment says about merging, judged from its text alone. */

@@ -1,4 +1,4 @@
-import type { Problem } from "./blocker.ts";
+import type { Problem } from "./problem.ts";
 
 /** Who has to act. Of several, the first goes first: nobody reads code that is about to change, or to fail. */
 export const MOVES = ["author", "ci", "forge", "reeve", "nobody", "reviewers", "maintainer"] as const;

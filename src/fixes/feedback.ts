@@ -1,9 +1,9 @@
 import { guess } from "../comments/guess/readers.ts";
-import type { Problem } from "../domain/blocker.ts";
 import type { Unmet } from "../domain/condition.ts";
 import { blocks } from "../domain/finding.ts";
 import { isOwn, isOwnCheck } from "../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import type { Problem } from "../domain/problem.ts";
 import type { Check, PullSnapshot } from "../domain/pull.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { counts } from "../pulls/gate/objections.ts";
@@ -30,7 +30,7 @@ const MENDABLE: Partial<Record<Unmet["kind"], string>> = {
 export function feedbackOn(facts: Facts, { verdict }: ReviewState): Feedback[] {
   const { head } = facts.snapshot.pull;
   const state = withoutStrangers(facts);
-  const { report } = assess(
+  const report = assess(
     { state, source: "forge", viewer: facts.identity.self, insiders: facts.writers },
     { policy: { ...facts.setup.policy.readiness, perBot: true }, read: guess },
   );

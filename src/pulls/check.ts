@@ -41,6 +41,7 @@ export function checkEffects(facts: PullFacts, reviewState: ReviewState): Effect
 
 const NUMBER_PREFIX = /^Pull request (\d+): /;
 
+/** Whether a check with this summary reads back as an objection. These words are a format: older checks have them. */
 const withholds = (summary: string) =>
   [CHANGES_REQUESTED, TO_CLOSE, FOR_A_MAINTAINER].some((words) =>
     summary.replace(NUMBER_PREFIX, "").startsWith(words),

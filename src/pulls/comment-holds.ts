@@ -8,7 +8,7 @@ import { digest } from "../text/digest.ts";
 import { count, sentence } from "../text/words.ts";
 import { accepted } from "./commands/command.ts";
 import type { PullFacts } from "./facts.ts";
-import { objectionsTo, type StrictFacts } from "./gate/objections.ts";
+import { type ObjectionFacts, objectionsTo } from "./gate/objections.ts";
 import type { CommandEntry } from "./record.ts";
 
 /** Bounds the record. Past it a text stays unread, so no hold is ever dropped to make room. */
@@ -27,7 +27,7 @@ export type CommentHolds = {
   readAt: Date | undefined;
 };
 
-export function strictFactsOf(facts: PullFacts, override: CommandEntry | undefined): StrictFacts {
+export function objectionFactsOf(facts: PullFacts, override: CommandEntry | undefined): ObjectionFacts {
   const { snapshot, identity, writers, record, setup, pull, authorPermission } = facts;
   return {
     snapshot,
@@ -41,10 +41,10 @@ export function strictFactsOf(facts: PullFacts, override: CommandEntry | undefin
 }
 
 export function commentHolds(facts: PullFacts, override: CommandEntry | undefined): CommentHolds {
-  const given = strictFactsOf(facts, override);
-  const readings = facts.guessesComments ? guessedReadings(objectionsTo(given).standing) : given.readings;
-  const { fixed, inferred, standing } = objectionsTo({ ...given, readings });
-  const unread = standing.filter((one) => one.hasProse && !readings[one.key]);
+  const given = objectionFactsOf(facts, override);
+  const readings = facts.guessesComments ? guessedReadings(objectionsTo(given).inForce) : given.readings;
+  const { fixed, inferred, inForce } = objectionsTo({ ...given, readings });
+  const unread = inForce.filter((one) => one.hasProse && !readings[one.key]);
   const { readAt, why } = unread.length > 0 ? nextReading(unread, facts) : { why: "" };
   const byLogin = new Map(unread.map((statement) => [loginOf(statement.author), statement]));
   return {
@@ -60,7 +60,7 @@ export function commentHolds(facts: PullFacts, override: CommandEntry | undefine
         url,
       }),
     ),
-    statements: standing,
+    statements: inForce,
     readAt,
   };
 }

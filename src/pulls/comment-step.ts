@@ -9,7 +9,7 @@ import type { Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { count } from "../text/words.ts";
 import { accepted } from "./commands/command.ts";
-import { hashOfTexts, strictFactsOf } from "./comment-holds.ts";
+import { hashOfTexts, objectionFactsOf } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
 import { statementsOf } from "./gate/objections.ts";
 import type { PullRecord } from "./record.ts";
@@ -51,7 +51,7 @@ export async function readComments(
     request: accepted(record, "review").at(-1)?.id,
   };
   const present = new Set(
-    [...statements, ...statementsOf(strictFactsOf(facts, undefined))].map(({ key }) => key),
+    [...statements, ...statementsOf(objectionFactsOf(facts, undefined))].map(({ key }) => key),
   );
   const gone = new Set(Object.keys(known).filter((key) => !present.has(key)));
   return {

@@ -83,7 +83,7 @@ test("all views agree on whose move it is, and on whether it is ready", () => {
       );
       const { move } = judgement.next;
       moves.add(move);
-      expect([status.move, explain.move, dashboard.move]).toEqual([move, move, move]);
+      expect([status, explain, dashboard]).toMatchObject([{ move }, { move }, { move }]);
       const isOnHold = names.includes("held") || names.includes("label");
       expect(dashboard.need !== null).toBe(["maintainer", "reviewers"].includes(move) && !isOnHold);
       // A broken policy fails Reeve's check, which the gate does not count.

@@ -14,7 +14,7 @@ const reportOn = (content) =>
   assess(readSavedPull(Buffer.from(content), "pr.json"), {
     policy: DEFAULT_POLICY.readiness,
     read: readComment,
-  }).report;
+  });
 
 const AT = "2026-03-01T10:00:00Z";
 const COMMENT = { author: { login: "owner" }, authorAssociation: "OWNER", body: "Hm.", createdAt: AT };

@@ -28,12 +28,12 @@ export async function reportOn(
   const { bot, mask, readProse } = options;
   const { bots = [], humans = [], perBot = false } = given?.readiness ?? {};
   const policy = { bots, humans, perBot: options.perBot ?? perBot };
-  const weighing = { policy, merge: given?.merge, bot, read: guess };
-  const statements = statementsFor(reading, weighing);
+  const settings = { policy, merge: given?.merge, bot, read: guess };
+  const statements = statementsFor(reading, settings);
   const current = notTakenBack(statements, {});
   const prose = current.filter(({ hasProse }) => hasProse);
   const read = prose.length > 0 && (await readProse?.(current, reading.state.pull.url ?? "", given?.budget));
-  if (!read) return withEveryText(assessByWording(reading, weighing), mask);
+  if (!read) return withEveryText(assessByWording(reading, settings), mask);
   const { readings, why } = read;
   const left = prose.filter(({ key }) => !readings[key]).length;
   const notes = [
@@ -42,6 +42,6 @@ export async function reportOn(
       ? [`The model did not read ${count(left, "text")}, so that is a best guess from the wording. ${why}`]
       : []),
   ];
-  const { report } = assess(reading, { ...weighing, read: informedReader(statements, readings) });
+  const report = assess(reading, { ...settings, read: informedReader(statements, readings) });
   return withEveryText({ ...report, notes }, mask);
 }

@@ -1,4 +1,4 @@
-import type { Problem } from "../../domain/blocker.ts";
+import type { Problem } from "../../domain/problem.ts";
 import { clip } from "../../text/words.ts";
 import type { Scoped } from "../markdown/sections.ts";
 import type { Ground } from "../reading.ts";

@@ -1,7 +1,7 @@
 import { isHoldLabel, isHoldTitle } from "../../comments/markers.ts";
 import { loginOf } from "../../comments/speakers.ts";
-import type { Problem } from "../../domain/blocker.ts";
 import { block, type Remedy, type Unmet } from "../../domain/condition.ts";
+import type { Problem } from "../../domain/problem.ts";
 import type { PullState } from "../../domain/pull-state.ts";
 
 export const RAISED: Remedy = { move: "author", priority: "P1", kind: "human-comment", isOnForge: true };

@@ -34,7 +34,7 @@ async function sources(snapshot, change = {}) {
     ...change,
   };
   const reader = aReader({ [BLOCKS]: "change", [WAITS]: "wait", [CLEAR]: "withdraws" });
-  const { readings } = await readStatements(objectionsTo(facts).standing, {}, reader);
+  const { readings } = await readStatements(objectionsTo(facts).inForce, {}, reader);
   const { fixed, inferred } = objectionsTo({ ...facts, readings });
   return [...new Set([...fixed, ...inferred].map(({ source }) => source))];
 }

@@ -19,7 +19,7 @@ import { sentence } from "../../text/words.ts";
 import { COMMANDS } from "../commands/list.ts";
 import { declaredHolds, objection, openThread } from "./objection.ts";
 
-export type StrictFacts = {
+export type ObjectionFacts = {
   snapshot: PullSnapshot;
   identity: Identity;
   policy: Policy;
@@ -39,23 +39,23 @@ export type Objections = {
   /** What the model took for an objection. */
   inferred: Unmet[];
   /** The statements that still count, of which those with prose and no reading are unread. */
-  standing: Statement[];
+  inForce: Statement[];
 };
 
-export function objectionsTo(facts: StrictFacts): Objections {
+export function objectionsTo(facts: ObjectionFacts): Objections {
   const { snapshot, policy, readings } = facts;
   const description = descriptionIn(facts);
-  const standing = [
+  const inForce = [
     ...notTakenBack(statementsOf(facts), readings),
     ...(description ? [description] : []),
   ].filter((statement) => !isLifted(statement, facts));
-  const inferred = standing.flatMap((statement) => {
+  const inferred = inForce.flatMap((statement) => {
     const read = objectionIn(statement, readings);
     if (!read || (read.kind === "change" && isResolvedByOther(statement, snapshot))) return [];
     const remedy = { cure: inferredCure(statement), isLiftedByApproval: true };
     return conditionOf(statement, read.summary, remedy, `The model read it as: ${sentence(read.summary)}`);
   });
-  const held = standing.filter(({ form }) => form === "hold");
+  const held = inForce.filter(({ form }) => form === "hold");
   return {
     fixed: [
       ...declaredHolds(snapshot.pull, policy.merge.holdLabels),
@@ -65,13 +65,13 @@ export function objectionsTo(facts: StrictFacts): Objections {
       ...snapshot.threads.flatMap((thread) => threadCondition(thread, facts) ?? []),
     ],
     inferred,
-    standing,
+    inForce,
   };
 }
 
 /** Everything by those who count, whether or not it still stands. */
 export function statementsOf(
-  facts: Omit<StrictFacts, "readings" | "approvals" | "overriddenAt">,
+  facts: Omit<ObjectionFacts, "readings" | "approvals" | "overriddenAt">,
 ): Statement[] {
   const { comments, reviews, threads } = facts.snapshot;
   const conversation = {
@@ -101,9 +101,9 @@ export function counts(account: Account | null, { writers, policy }: Counting): 
   return account !== null && (writers.has(account.id) || isTrustedBot(account, policy));
 }
 
-type Cast = Pick<StrictFacts, "snapshot" | "identity" | "writers" | "policy">;
+type RoleFacts = Pick<ObjectionFacts, "snapshot" | "identity" | "writers" | "policy">;
 
-function roleOf(remark: Pick<Remark, "author" | "body">, facts: Cast): Role | undefined {
+function roleOf(remark: Pick<Remark, "author" | "body">, facts: RoleFacts): Role | undefined {
   const { author } = remark;
   const { snapshot, identity, writers, policy } = facts;
   if (!author || isOwn(remark, identity)) return undefined;
@@ -114,17 +114,20 @@ function roleOf(remark: Pick<Remark, "author" | "body">, facts: Cast): Role | un
 }
 
 /** A dependency bot's description quotes other projects' release notes. */
-function descriptionIn({ snapshot: { pull }, identity, policy }: StrictFacts): Statement | undefined {
+function descriptionIn({ snapshot: { pull }, identity, policy }: ObjectionFacts): Statement | undefined {
   const login = pull.author?.login.toLowerCase();
   const isBump = policy.dependencies.bots.some((bot) => bot.toLowerCase() === login);
   return isBump || isOwn(pull, identity) ? undefined : descriptionOf(pull);
 }
 
-function isOverridden(at: string, { overriddenAt }: StrictFacts): boolean {
+function isOverridden(at: string, { overriddenAt }: ObjectionFacts): boolean {
   return overriddenAt !== undefined && timeOf(overriddenAt) > timeOf(at);
 }
 
-function isLifted({ author, at, role, form, thread, isDescription }: Statement, facts: StrictFacts): boolean {
+function isLifted(
+  { author, at, role, form, thread, isDescription }: Statement,
+  facts: ObjectionFacts,
+): boolean {
   // An override is bound to the description, so its giver has seen what that says.
   if (isDescription) return facts.overriddenAt !== undefined;
   if (role === "bot") return isFindingResolved(thread, facts) || isOverridden(at, facts);
@@ -135,7 +138,7 @@ function isLifted({ author, at, role, form, thread, isDescription }: Statement, 
 /** An author with no write access cannot wave a bot's finding away, and has to change the code. */
 function isFindingResolved(
   thread: Thread | undefined,
-  { snapshot: { pull }, writers }: StrictFacts,
+  { snapshot: { pull }, writers }: ObjectionFacts,
 ): boolean {
   if (!thread?.resolved) return false;
   return (
@@ -192,7 +195,7 @@ function conditionOf(
 }
 
 /** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
-function threadCondition({ resolved, outdated, comments }: Thread, facts: StrictFacts): Unmet | undefined {
+function threadCondition({ resolved, outdated, comments }: Thread, facts: ObjectionFacts): Unmet | undefined {
   const [first] = comments;
   if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
   const remark = remarksOf(comments, []).find((one) => {

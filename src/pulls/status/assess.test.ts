@@ -23,7 +23,7 @@ function reportOn(state, { policy = {}, bot = undefined, ...reading } = {}) {
   return assess(
     { state, source: "forge", viewer: undefined, insiders: new Set(), ...reading },
     { policy: { ...NO_LISTS, ...policy }, bot, read: readComment },
-  ).report;
+  );
 }
 const summary = ({ blockers }) =>
   blockers.map(({ priority, kind, source }) => `${priority} ${kind} ${source}`);

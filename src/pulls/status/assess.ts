@@ -3,21 +3,21 @@ import { loginOf } from "../../comments/speakers.ts";
 import { mostUrgentFirst, nextOf, type Priority, type Unmet, unmet } from "../../domain/condition.ts";
 import type { PullState, StateReading } from "../../domain/pull-state.ts";
 import { stancesOf } from "../../domain/stances.ts";
-import { quoteOf, statementsFor, type Weighing, weighComments } from "./comments.ts";
+import { quoteOf, readConversation, type StatusSettings, statementsFor } from "./comments.ts";
 import { forgeConditions, isOver, notKnown } from "./forge-state.ts";
 import { type Blocker, cureIn, type Report } from "./report.ts";
 
-export function assess(reading: StateReading, weighing: Weighing): { report: Report } {
+export function assess(reading: StateReading, settings: StatusSettings): Report {
   const { state } = reading;
-  const { analysis, said, published, unsure } = weighComments(reading, weighing);
-  const seen = forgeConditions(reading, weighing.merge, said).flatMap(unmet);
+  const { analysis, said, published, unsure } = readConversation(reading, settings);
+  const seen = forgeConditions(reading, settings.merge, said).flatMap(unmet);
   // Reeve does not edit its comment once the pull request is over. Only an objection stays of interest.
   const current = published.filter(({ isVerdict }) => isVerdict || !isOver(state));
   const holds = withoutImplied(withPublished(seen, current));
   const blockers = holds.filter(isBlocker).sort(mostUrgentFirst);
   const priority = blockers[0]?.priority ?? "P3";
   const { number, title, url, draft, base, headBranch, author } = state.pull;
-  const report: Report = {
+  return {
     pull: { number, title, url, state: state.pull.state, draft, base, headBranch, author: author?.login },
     priority,
     ready: priority === "P3",
@@ -36,18 +36,17 @@ export function assess(reading: StateReading, weighing: Weighing): { report: Rep
     notKnown: notKnown(reading),
     nextSteps: nextSteps(state, blockers, unsure.length > 0),
   };
-  return { report };
 }
 
 /** The report with no model, which says so where that can matter. */
 export function assessByWording(
   reading: StateReading,
-  given: Omit<Weighing, "read">,
+  given: Omit<StatusSettings, "read">,
 ): Report & { notes: string[] } {
-  const weighing = { ...given, read: guess };
-  const hasProse = statementsFor(reading, weighing).some((statement) => statement.hasProse);
+  const settings = { ...given, read: guess };
+  const hasProse = statementsFor(reading, settings).some((statement) => statement.hasProse);
   const note = "No model read the comments, so this is a best guess from their wording.";
-  return { ...assess(reading, weighing).report, notes: hasProse ? [note] : [] };
+  return { ...assess(reading, settings), notes: hasProse ? [note] : [] };
 }
 
 const isBlocker = (hold: Unmet): hold is Blocker => hold.priority !== "P3";

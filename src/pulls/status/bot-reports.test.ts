@@ -30,7 +30,7 @@ async function holds(snapshot) {
     [FINE]: "withdraws",
     [PREPARING]: "withdraws",
   });
-  const { readings } = await readStatements(objectionsTo(facts).standing, {}, reader);
+  const { readings } = await readStatements(objectionsTo(facts).inForce, {}, reader);
   const { fixed, inferred } = objectionsTo({ ...facts, readings });
   return fixed.length + inferred.length > 0;
 }

@@ -28,7 +28,7 @@ import { changesRequested } from "../gate/raised.ts";
 import { ownConditions, readOwnReview } from "./own-review.ts";
 import type { CommentAnalysis, Quote } from "./report.ts";
 
-export type Weighing = {
+export type StatusSettings = {
   policy: Policy["readiness"];
   /** The login that Reeve writes under, where the source cannot tell. */
   bot?: string | undefined;
@@ -37,28 +37,33 @@ export type Weighing = {
 };
 
 /** `published` are the conditions in Reeve's own comment. */
-type Weighed = { analysis: CommentAnalysis; said: Unmet[]; published: Unmet[]; unsure: ReadRemark[] };
+type ConversationReading = {
+  analysis: CommentAnalysis;
+  said: Unmet[];
+  published: Unmet[];
+  unsure: ReadRemark[];
+};
 
 const SUBSTANTIAL_LENGTH = 50;
 
 /** Everything that was said on a pull request: comments, reviews and threads. */
-export function weighComments(reading: StateReading, weighing: Weighing): Weighed {
+export function readConversation(reading: StateReading, settings: StatusSettings): ConversationReading {
   const { state } = reading;
-  const { own, bots, people } = sortRemarks(reading, weighing);
+  const { own, bots, people } = sortRemarks(reading, settings);
   const ownRemarks = bySpeaker(own.filter((remark) => hasMarker(remark, "review"))).flatMap((group) =>
     group.slice(-1),
   );
   const ownReviews = ownRemarks.map((remark) => [remark, readOwnReview(remark, state.pull.head)] as const);
-  const ci = ciTrack(bots, weighing);
-  const standing = withoutLiftedHolds(people, ({ id }) => reading.insiders.has(id));
-  const concerns = openConcerns(standing, state.pull.author ?? null, weighing.read);
-  const requests = changeRequests(reading, weighing);
+  const ci = ciTrack(bots, settings);
+  const inForce = withoutLiftedHolds(people, ({ id }) => reading.insiders.has(id));
+  const concerns = openConcerns(inForce, state.pull.author ?? null, settings.read);
+  const requests = changeRequests(reading, settings);
   // A request for changes stands or falls with its reviewer's stance, whatever was said since.
   const counted = [...ci.words.map(({ word }) => word), ...concerns].filter((one) => !isRequest(one));
   const objections = [...requests.flatMap(({ said }) => said), ...counted].filter(
-    (one) => isBlocking(one) && trackIn(reading, weighing, one.author) === "human",
+    (one) => isBlocking(one) && trackIn(reading, settings, one.author) === "human",
   );
-  const latest = latestSubstantial(standing, weighing.read);
+  const latest = latestSubstantial(inForce, settings.read);
 
   return {
     analysis: {
@@ -71,22 +76,22 @@ export function weighComments(reading: StateReading, weighing: Weighing): Weighe
     published: ownReviews.flatMap((one) => ownConditions(...one)),
     said: [
       ...requests.map(({ blocker }) => blocker),
-      ...declaredHolds(state.pull, weighing.merge?.holdLabels ?? []),
-      ...descriptionHolds(state.pull, weighing.read),
-      ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, weighing)),
-      ...threadBlockers(reading, weighing, ownRemarks),
+      ...declaredHolds(state.pull, settings.merge?.holdLabels ?? []),
+      ...descriptionHolds(state.pull, settings.read),
+      ...counted.filter(isBlocking).map((one) => commentBlocker(one, reading, settings)),
+      ...threadBlockers(reading, settings, ownRemarks),
     ],
     unsure: counted.filter((one) => one.reading.verdict === "unsure"),
   };
 }
 
 /** What a model would be shown. A forge says who belongs to the project, and there a stranger's words cost nothing. */
-export function statementsFor(reading: StateReading, weighing: Weighing): Statement[] {
+export function statementsFor(reading: StateReading, settings: StatusSettings): Statement[] {
   const { pull, comments = [], reviews = [], threads = [] } = reading.state;
   const statements = statementsIn({ comments, reviews, threads }, COMMANDS, (remark) => {
     const { author, stance } = remark;
-    if (stance === "dismissed" || isReeves(remark, reading, weighing)) return undefined;
-    if (trackIn(reading, weighing, author) === "ci") return "bot";
+    if (stance === "dismissed" || isReeves(remark, reading, settings)) return undefined;
+    if (trackIn(reading, settings, author) === "ci") return "bot";
     if (isSameAccount(author, pull.author ?? null)) return "author";
     return reading.source === "file" || (author && reading.insiders.has(author.id)) ? "reviewer" : undefined;
   });
@@ -97,8 +102,8 @@ export function statementsFor(reading: StateReading, weighing: Weighing): Statem
   return [...statements.filter(isNeeded), ...(description ? [description] : [])];
 }
 
-export function quoteOf(heard: ReadRemark): Quote {
-  const { author, at, url, body, reading } = heard;
+export function quoteOf(said: ReadRemark): Quote {
+  const { author, at, url, body, reading } = said;
   return {
     login: loginOf(author),
     at,
@@ -106,7 +111,7 @@ export function quoteOf(heard: ReadRemark): Quote {
     verdict: reading.verdict,
     words: reading.words,
     opening: openingOf(body),
-    problems: isBlocking(heard) ? problemsOf(heard) : [],
+    problems: isBlocking(said) ? problemsOf(said) : [],
   };
 }
 
@@ -127,14 +132,14 @@ const isRequest = ({ stance }: Remark) => stance === "changes-requested";
 
 function latestSubstantial(remarks: Remark[], read: Reader): ReadRemark | undefined {
   for (const remark of remarks.toReversed()) {
-    const heard = readRemark(remark, "human", read);
+    const said = readRemark(remark, "human", read);
     const { length } = remark.body.trim();
-    if (!heard.reading.isNotice && length > (isBlocking(heard) ? 0 : SUBSTANTIAL_LENGTH)) return heard;
+    if (!said.reading.isNotice && length > (isBlocking(said) ? 0 : SUBSTANTIAL_LENGTH)) return said;
   }
   return undefined;
 }
 
-function trackIn({ source }: StateReading, { policy }: Weighing, author: Account | null) {
+function trackIn({ source }: StateReading, { policy }: StatusSettings, author: Account | null) {
   return trackOf(author, policy, source === "forge");
 }
 
@@ -143,28 +148,28 @@ function hasMarker(remark: Pick<Remark, "author" | "body">, topic?: string): boo
 }
 
 /** Reeve may run on a maintainer's token, so the author alone does not tell. A stranger's marker is just text. */
-function isReeves(remark: Remark, reading: StateReading, weighing: Weighing): boolean {
+function isReeves(remark: Remark, reading: StateReading, settings: StatusSettings): boolean {
   const { author } = remark;
   const mayBeReeve =
     author !== null &&
-    (trackIn(reading, weighing, author) === "ci" ||
+    (trackIn(reading, settings, author) === "ci" ||
       isSameAccount(author, reading.viewer ?? null) ||
       reading.insiders.has(author.id) ||
-      (weighing.bot !== undefined && isListed([weighing.bot], author)));
+      (settings.bot !== undefined && isListed([settings.bot], author)));
   return mayBeReeve && hasMarker(remark);
 }
 
-function sortRemarks(reading: StateReading, weighing: Weighing) {
+function sortRemarks(reading: StateReading, settings: StatusSettings) {
   const { comments = [], reviews = [] } = reading.state;
   const sorted: Record<"own" | "bots" | "people", Remark[]> = { own: [], bots: [], people: [] };
   for (const remark of remarksOf(comments, reviews)) {
-    if (isReeves(remark, reading, weighing)) sorted.own.push(remark);
-    else sorted[trackIn(reading, weighing, remark.author) === "ci" ? "bots" : "people"].push(remark);
+    if (isReeves(remark, reading, settings)) sorted.own.push(remark);
+    else sorted[trackIn(reading, settings, remark.author) === "ci" ? "bots" : "people"].push(remark);
   }
   return sorted;
 }
 
-function ciTrack(remarks: Remark[], { policy, read }: Weighing) {
+function ciTrack(remarks: Remark[], { policy, read }: StatusSettings) {
   const bots = bySpeaker(remarks, ({ body, author }) => toolOf(body, loginOf(author)));
   const words = (policy.perBot ? bots : [remarks]).flatMap((group) => {
     const newest = group.at(-1);
@@ -180,13 +185,13 @@ function ciTrack(remarks: Remark[], { policy, read }: Weighing) {
   return { words, outspoken: [...new Set(outspoken.map(({ author }) => loginOf(author)))] };
 }
 
-function changeRequests(reading: StateReading, weighing: Weighing) {
+function changeRequests(reading: StateReading, settings: StatusSettings) {
   const { reviews = [], pull } = reading.state;
   return stancesOf(reviews)
     .filter(({ state }) => state === "changes-requested")
     .map((review) => {
       const said = remarksOf([], [review]).map((remark) =>
-        readRemark(remark, trackIn(reading, weighing, review.author), weighing.read),
+        readRemark(remark, trackIn(reading, settings, review.author), settings.read),
       );
       return {
         blocker: { ...changesRequested(review, pull.head), problems: said.flatMap(problemsOf) },
@@ -195,21 +200,21 @@ function changeRequests(reading: StateReading, weighing: Weighing) {
     });
 }
 
-function commentBlocker(heard: ReadRemark, reading: StateReading, weighing: Weighing): Unmet {
-  const source = loginOf(heard.author);
-  const [problems, { url }] = [problemsOf(heard), heard];
-  if (trackIn(reading, weighing, heard.author) === "ci") {
+function commentBlocker(said: ReadRemark, reading: StateReading, settings: StatusSettings): Unmet {
+  const source = loginOf(said.author);
+  const [problems, { url }] = [problemsOf(said), said];
+  if (trackIn(reading, settings, said.author) === "ci") {
     const cure = `Fix what ${source} found, and let it report again.`;
     return objection(source, problems, { kind: "ci-comment", cure, url });
   }
-  const cure = isSameAccount(heard.author, reading.state.pull.author ?? null)
+  const cure = isSameAccount(said.author, reading.state.pull.author ?? null)
     ? `${source} asked not to merge it, and can say that it is ready.`
     : `Address what ${source} raised, and ask them to approve or to withdraw it.`;
   return objection(source, problems, { cure, url });
 }
 
 /** A finding of Reeve's is listed with its review, so its thread blocks only through someone else's objection. */
-function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: Remark[]): Unmet[] {
+function threadBlockers(reading: StateReading, settings: StatusSettings, ownReviews: Remark[]): Unmet[] {
   const { threads = [], pull } = reading.state;
   const isByReeve = (comment: Comment) =>
     hasMarker(comment) && ownReviews.some(({ author }) => isSameAccount(author, comment.author));
@@ -217,9 +222,9 @@ function threadBlockers(reading: StateReading, weighing: Weighing, ownReviews: R
     const [opening] = thread.comments;
     const isFinding = opening && isByReeve(opening) && topicOf(opening.body)?.startsWith("finding ");
     const others = thread.comments.filter((comment) => !isByReeve(comment));
-    const first = isFinding ? objectionsIn(others, pull.author ?? null, weighing.read)[0] : opening;
+    const first = isFinding ? objectionsIn(others, pull.author ?? null, settings.read)[0] : opening;
     if (!first) return [];
-    const problem = threadProblem(thread, first, trackIn(reading, weighing, first.author), weighing.read);
+    const problem = threadProblem(thread, first, trackIn(reading, settings, first.author), settings.read);
     return openThread(loginOf(first.author), problem, first.url);
   });
 }

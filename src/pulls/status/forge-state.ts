@@ -7,10 +7,14 @@ import { resultOf, unreadChecks, unreported } from "../gate/checks.ts";
 import { requiredChecks } from "../gate/ci.ts";
 import { noConflicts, open } from "../gate/forge-state.ts";
 import { APPROVAL_REQUIRED, REFUSED } from "../gate/protection.ts";
-import type { Weighing } from "./comments.ts";
+import type { StatusSettings } from "./comments.ts";
 
 /** The gate's conditions on the forge's state, as far as the source knows it, around those that were `said`. */
-export function forgeConditions(reading: StateReading, merge: Weighing["merge"], said: Unmet[]): Condition[] {
+export function forgeConditions(
+  reading: StateReading,
+  merge: StatusSettings["merge"],
+  said: Unmet[],
+): Condition[] {
   const { state: snapshot } = reading;
   // A forge stops working out conflicts once the pull request is over.
   const knowsConflicts = snapshot.conflicts === "some" || (snapshot.conflicts && !isOver(snapshot));
@@ -42,7 +46,7 @@ const VERDICT: Remedy = {
   cure: "See Reeve's review for what lifts its check.",
 };
 
-function checks({ state, source }: StateReading, merge: Weighing["merge"]): Unmet[] {
+function checks({ state, source }: StateReading, merge: StatusSettings["merge"]): Unmet[] {
   if (!state.checks) return source === "file" ? [] : [unreadChecks(state)];
   const required = requiredChecks(state, merge);
   const counted = state.checks

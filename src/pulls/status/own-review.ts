@@ -1,8 +1,8 @@
 import MarkdownIt from "markdown-it";
 import type { Remark } from "../../comments/remarks.ts";
 import { loginOf } from "../../comments/speakers.ts";
-import type { Problem } from "../../domain/blocker.ts";
 import { block, cureOf, nextOf, type Remedy, type Unmet, wait } from "../../domain/condition.ts";
+import type { Problem } from "../../domain/problem.ts";
 import { readPublished } from "./published.ts";
 import type { OwnReview } from "./report.ts";
 

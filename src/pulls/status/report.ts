@@ -1,6 +1,6 @@
 import type { Reading } from "../../comments/reading.ts";
-import type { Problem } from "../../domain/blocker.ts";
 import { cureOf, type Move, type Priority, type Unmet } from "../../domain/condition.ts";
+import type { Problem } from "../../domain/problem.ts";
 import type { PullState } from "../../domain/pull-state.ts";
 
 /** An unmet condition that holds a merge by anyone. */

@@ -1,5 +1,5 @@
-import type { Problem } from "../../../domain/blocker.ts";
 import type { Move } from "../../../domain/condition.ts";
+import type { Problem } from "../../../domain/problem.ts";
 import type { Report } from "../../../pulls/status/report.ts";
 import { forTerminal } from "../../../text/terminal.ts";
 import { clip } from "../../../text/words.ts";

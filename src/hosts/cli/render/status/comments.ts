@@ -1,5 +1,5 @@
 import { issueOf, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
-import type { Problem } from "../../../../domain/blocker.ts";
+import type { Problem } from "../../../../domain/problem.ts";
 import type { CommentAnalysis, OwnReview, Quote } from "../../../../pulls/status/report.ts";
 
 const MAX_QUOTE = 240;

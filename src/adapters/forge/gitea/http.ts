@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ServiceError } from "../../../domain/errors.ts";
 import { readUpTo } from "../../../domain/read-up-to.ts";
+import { withRetries } from "../retry.ts";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import { faultOf, type Reply } from "./replies.ts";
 
 const TIMEOUT_MS = 60_000;
-const READ_RETRY_PAUSES_MS = [250, 1000];
 const MAX_REDIRECTS = 3;
 const MAX_REPLY_BYTES = 256 * 2 ** 20;
 
@@ -23,17 +22,10 @@ export type Send = (call: Call) => Promise<Reply>;
 
 /** Any status is a reply; only a failure to get one rejects. Reads are retried, writes never. */
 export function transport(connection: Connection): Send {
-  return async (call) => {
-    for (const pause of call.method === "GET" ? READ_RETRY_PAUSES_MS : []) {
-      try {
-        const reply = await sendOnce(connection, call);
-        if (reply.status < 500 || reply.headers.has("retry-after")) return reply;
-      } catch (error) {
-        if (!worthRetrying(error)) throw error;
-      }
-      await sleep(pause);
-    }
-    return sendOnce(connection, call);
+  return (call) => {
+    const send = () => sendOnce(connection, call);
+    if (call.method !== "GET") return send();
+    return withRetries(send, { isRead: true, faultIn: (reply) => !reply.ok && faultOf(reply) });
   };
 }
 
@@ -57,11 +49,6 @@ export function downloader({ api, token, fetch }: Connection): Download {
 
 function headersOf(token: string) {
   return { authorization: `token ${token}`, "content-type": "application/json", "user-agent": "reeve" };
-}
-
-function worthRetrying(error: unknown): boolean {
-  if (!(error instanceof ServiceError) || !error.transient) return false;
-  return !(error.cause instanceof Error && error.cause.name === "TimeoutError");
 }
 
 async function sendOnce(

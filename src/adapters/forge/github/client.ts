@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit, type OctokitOptions } from "@octokit/core";
-import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import { z } from "zod";
+import { withRetries } from "../retry.ts";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import type { Endpoints } from "./endpoints.ts";
 import {
@@ -19,16 +18,12 @@ import {
 import { createTransport } from "./transport.ts";
 
 const API_VERSION = "2022-11-28";
-const LONGEST_WAIT_MS = 15_000;
 export const PAGE_SIZE = 100;
-const WAITS_PER_CALL = 2;
-const CLIENT_ERRORS = Array.from({ length: 100 }, (_, index) => 400 + index);
 
 const ignore = () => {};
 export const SILENT_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
-// Two clients, so that a write cannot be retried and a GraphQL read is not paced as a write.
-const Reader = Octokit.plugin(retry);
+// Two clients, so that a GraphQL read is not paced as a write.
 const Writer = Octokit.plugin(throttling);
 
 export type Authentication = Pick<OctokitOptions, "auth" | "authStrategy"> & {
@@ -42,7 +37,7 @@ type Parameters = Record<string, unknown>;
 export class Client {
   readonly slug: string;
   readonly #connection: Connection;
-  readonly #reader: InstanceType<typeof Reader>;
+  readonly #reader: Octokit;
   readonly #writer: InstanceType<typeof Writer>;
 
   constructor(connection: Connection, { pacedAs = "token", ...authentication }: Authentication) {
@@ -56,10 +51,7 @@ export class Client {
     };
     this.slug = `${owner}/${name}`;
     this.#connection = connection;
-    this.#reader = new Reader({
-      ...options,
-      retry: { retries: 2, retryAfterBaseValue: 300, doNotRetry: CLIENT_ERRORS },
-    });
+    this.#reader = new Octokit(options);
     this.#writer = new Writer({
       ...options,
       // The plugin only paces. Limits are waited out in #send, on every kind of host.
@@ -117,9 +109,8 @@ export class Client {
   }
 
   async write(route: string, parameters: Parameters): Promise<unknown> {
-    const { data, status } = await this.#send(route, () =>
-      this.#writer.request(route, this.#fill(route, parameters)),
-    );
+    const request = () => this.#writer.request(route, this.#fill(route, parameters));
+    const { data, status } = await this.#send(route, request, false);
     // Octokit takes a redirect that was not followed for a success.
     if (status >= 300) throw new GitHubError(this.#named(route), status, "a redirect", {});
     return data;
@@ -137,7 +128,8 @@ export class Client {
   }
 
   #graphql(octokit: Octokit, what: string, query: string, variables: Parameters) {
-    return this.#send(what, async () => {
+    const isRead = octokit === this.#reader;
+    const request = async () => {
       const { data, headers } = await octokit.request(`POST ${this.#connection.endpoints.graphql}`, {
         data: { query, variables },
       });
@@ -145,8 +137,13 @@ export class Client {
       if (reply.errors.some(isLimitFault)) {
         throw rateLimited(what, ReplyHeaders.parse(headers));
       }
+      // GitHub reports its own time-outs so, with a status of 200.
+      const said = reply.errors[0]?.message ?? "";
+      if (isRead && said.includes("Something went wrong while executing your query"))
+        throw new GitHubError(what, 500, said, {});
       return reply;
-    });
+    };
+    return this.#send(what, request, isRead);
   }
 
   #fill(route: string, { accept = "application/vnd.github+json", ...parameters }: Parameters) {
@@ -161,18 +158,10 @@ export class Client {
     return what.replace("{owner}/{repo}", this.slug);
   }
 
-  /** A request that met a rate limit was not carried out, so even a write may be sent again. */
-  async #send<T>(what: string, request: () => Promise<T>): Promise<T> {
-    for (let waits = 0; ; waits++) {
-      try {
-        return await request();
-      } catch (error) {
-        const failure = failureOf(this.#named(what), error);
-        const wait = failure.retryAfterMs;
-        if (wait === undefined || wait > LONGEST_WAIT_MS || waits === WAITS_PER_CALL) throw failure;
-        await sleep(wait);
-      }
-    }
+  #send<T>(what: string, request: () => Promise<T>, isRead = true): Promise<T> {
+    const send = () =>
+      request().catch((error: unknown) => Promise.reject(failureOf(this.#named(what), error)));
+    return withRetries(send, { isRead });
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { collect } from "../support/forge-contract/stewardship.ts";
+import { collect } from "../support/forge-contract/upkeep.ts";
 import { failure } from "../support/github/fake.ts";
 import { aGitHub } from "../support/github/fixture.ts";
 

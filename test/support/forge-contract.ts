@@ -6,8 +6,8 @@ import { describeProposals } from "./forge-contract/proposals.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
 import { setUpOn } from "./forge-contract/set-up.ts";
-import { describeStewardship } from "./forge-contract/stewardship.ts";
 import { describeThreads } from "./forge-contract/threads.ts";
+import { describeUpkeep } from "./forge-contract/upkeep.ts";
 import { describeWrites } from "./forge-contract/writes.ts";
 import type { Stage } from "./stage.ts";
 
@@ -29,6 +29,6 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeMerges(setUp);
     describeIssues(setUp);
     describeProposals(setUp);
-    describeStewardship(setUp);
+    describeUpkeep(setUp);
   });
 }

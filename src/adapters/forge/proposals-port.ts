@@ -22,7 +22,7 @@ export interface Proposals {
   /**
    * One commit on `parent`, by Reeve's account. Creates the branch when `isNew`, unless it stands at
    * `parent` already; otherwise the branch must still be at `parent`. Never forces. Files keep their modes.
-   * Gitea has no guard for the branch: a push to other files in the moment after the last look gets the
+   * Gitea has no guard for the branch: a push to other files in the moment after the last read gets the
    * commit on top of it, and the result is `moved`.
    */
   commit(request: CommitRequest): Promise<CommitOutcome>;

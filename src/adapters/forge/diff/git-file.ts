@@ -1,4 +1,5 @@
 import type { FileChange } from "../../../domain/diff.ts";
+import { kindOfMode } from "../sources/tree-entry.ts";
 import { readBinaryPatch } from "./binary-patch.ts";
 import type { Cursor } from "./cursor.ts";
 import { atFileMarkers, MAKE_AGAIN, readHunks } from "./hunks.ts";
@@ -14,7 +15,6 @@ const PADDED_FIELD = /^(?:index|old|new|deleted|(?:dis)?similarity) .*[ \t]$/;
 const INDEX = /^([\da-f]+)\.\.([\da-f]+)(?: (\d+))?/;
 /** No blob at all, and the empty blob under SHA-1 and SHA-256. */
 const NO_CONTENT = /^(0+$|e69de29|473a0f4)/;
-const KIND_BY_MODE: Record<string, FileChange["kind"]> = { "120000": "symlink", "160000": "submodule" };
 
 type Fields = Map<string, string>;
 
@@ -28,7 +28,7 @@ export function readGitFile(cursor: Cursor, inMail: boolean): Entry {
     ? { before: readMarker(cursor.take()).name, after: readMarker(cursor.take()).name }
     : undefined;
   const file = { ...identityOf(names, markers, fields), ...versionsOf(fields) };
-  const kind = KIND_BY_MODE[file.newMode ?? file.oldMode ?? ""] ?? "text";
+  const kind = kindOfMode(file.newMode ?? file.oldMode);
 
   if (cursor.startsWith("Binary files ")) {
     cursor.skip();

@@ -61,58 +61,45 @@ function readHunk(cursor: Cursor, inMail: boolean): Hunk {
   cursor.skip();
   const [, oldStart, oldCount = "1", newStart, newCount = "1", heading = ""] = header;
   const start = { oldStart: Number(oldStart), newStart: Number(newStart) };
-  const body = new HunkBody(start);
+  const body = hunkBody(start);
 
   // The counts alone say where a hunk ends, since its lines may look like any header.
-  const owed = () => [Number(oldCount) - body.oldCount, Number(newCount) - body.newCount];
+  const owed = () => [Number(oldCount) - body.counts.old, Number(newCount) - body.counts.new];
   while (owed().some((count) => count > 0)) {
-    const ranIntoNextFile = atNextFile(cursor) && owed().some((count) => count !== 1);
+    const ranIntoNextFile =
+      atFileMarkers(cursor) && cursor.startsWith("@@", 2) && owed().some((count) => count !== 1);
     if (!isHunkLine(cursor.peek()) || ranIntoNextFile) {
       throw cursor.fault("this hunk has fewer lines than its header counts", MAKE_AGAIN, headerLine);
     }
     body.add(cursor.take());
   }
-  readUncounted(cursor, body, inMail);
+  readUncounted(cursor, body.add, inMail);
   return { ...start, heading, lines: body.lines };
 }
 
-function atNextFile(cursor: Cursor, ahead = 0): boolean {
-  return atFileMarkers(cursor, ahead) && cursor.startsWith("@@", ahead + 2);
-}
-
 /** A diff written by hand often counts too few lines. The rest are part of the change all the same. */
-function readUncounted(cursor: Cursor, body: HunkBody, inMail: boolean): void {
+function readUncounted(cursor: Cursor, add: (line: string) => void, inMail: boolean): void {
   for (;;) {
     const blanks = cursor.blanksAhead();
     if (!HUNK_LINE.test(cursor.peek(blanks) ?? "") || atFileMarkers(cursor, blanks)) return;
     if (inMail && atSignature(cursor, blanks)) return;
-    for (let taken = 0; taken <= blanks; taken++) body.add(cursor.take());
+    for (let taken = 0; taken <= blanks; taken++) add(cursor.take());
   }
 }
 
-/** Numbers the lines of a hunk as they are read. */
-class HunkBody {
-  readonly lines: DiffLine[] = [];
-  oldCount = 0;
-  newCount = 0;
-  readonly #firstOld: number;
-  readonly #firstNew: number;
-
-  constructor({ oldStart, newStart }: Pick<Hunk, "oldStart" | "newStart">) {
-    this.#firstOld = Math.max(oldStart, 1);
-    this.#firstNew = Math.max(newStart, 1);
-  }
-
+/** Numbers a hunk's lines as they are added. `counts` are those of the old and the new file so far. */
+function hunkBody({ oldStart, newStart }: Pick<Hunk, "oldStart" | "newStart">) {
+  const lines: DiffLine[] = [];
+  const counts = { old: 0, new: 0 };
+  const nextOld = () => Math.max(oldStart, 1) + counts.old++;
+  const nextNew = () => Math.max(newStart, 1) + counts.new++;
   /** An empty line is context whose space an editor stripped. A backslash starts a note, not a line. */
-  add(line: string): void {
-    if (line.startsWith("\\")) return;
+  function add(line: string): void {
     const text = line.slice(1);
-    const oldLine = this.#firstOld + this.oldCount;
-    const newLine = this.#firstNew + this.newCount;
-    if (line.startsWith("+")) this.lines.push({ kind: "added", text, newLine });
-    else if (line.startsWith("-")) this.lines.push({ kind: "removed", text, oldLine });
-    else this.lines.push({ kind: "context", text, oldLine, newLine });
-    if (!line.startsWith("+")) this.oldCount++;
-    if (!line.startsWith("-")) this.newCount++;
+    if (line.startsWith("+")) lines.push({ kind: "added", text, newLine: nextNew() });
+    else if (line.startsWith("-")) lines.push({ kind: "removed", text, oldLine: nextOld() });
+    else if (!line.startsWith("\\"))
+      lines.push({ kind: "context", text, oldLine: nextOld(), newLine: nextNew() });
   }
+  return { lines, counts, add };
 }

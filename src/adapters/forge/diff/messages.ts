@@ -7,3 +7,8 @@ export function describeSeries([first, ...others]: CommitMessage[]): Pick<Change
   const paragraphs = [first?.body, ...others.flatMap(({ subject, body }) => [subject, body])];
   return { title: first?.subject ?? "", description: paragraphs.filter(Boolean).join("\n\n") || undefined };
 }
+
+export function splitMessage(message: string): CommitMessage {
+  const [subject = "", ...body] = message.split("\n");
+  return { subject, body: body.join("\n").trim() };
+}

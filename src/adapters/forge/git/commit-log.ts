@@ -1,7 +1,7 @@
 import type { Change } from "../../../domain/change.ts";
 import { pathsOf } from "../../../domain/diff.ts";
 import { ServiceError, UsageError } from "../../../domain/errors.ts";
-import { describeSeries } from "../diff/messages.ts";
+import { describeSeries, splitMessage } from "../diff/messages.ts";
 import type { CommitLog, LoggedCommit } from "../port.ts";
 import { changedFiles } from "./diff.ts";
 import { type Git, GitError } from "./git.ts";
@@ -71,9 +71,7 @@ async function changeOf(git: Git, { id, parents, message }: LoggedCommit): Promi
   const all =
     own?.size === 0 ? [] : await changedFiles(git, { command: ["diff-tree", before.commit, id], ...readers });
   const files = own ? all.filter((file) => pathsOf(file).some((path) => own.has(path))) : all;
-  const [subject = "", ...body] = message.split("\n");
-  const described = describeSeries([{ subject, body: body.join("\n").trim() }]);
-  return { ...described, target: undefined, diff: { files }, ...readers };
+  return { ...describeSeries([splitMessage(message)]), target: undefined, diff: { files }, ...readers };
 }
 
 /** The oldest commit of a shallow clone looks like a root, and would seem to add every file. */

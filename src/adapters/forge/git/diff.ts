@@ -2,6 +2,7 @@ import type { ReadFile } from "../../../domain/change.ts";
 import { type FileChange, pathsOf } from "../../../domain/diff.ts";
 import { parseDiff } from "../diff/parse.ts";
 import { diffTooLarge, MAX_DIFF_BYTES } from "../diff/patch-file.ts";
+import { hasZeroByte } from "../sources/limits.ts";
 import type { Git } from "./git.ts";
 
 /** Plumbing ignores most `diff.*` settings, and these flags settle the rest. */
@@ -16,8 +17,6 @@ const FLAGS = [
   "--submodule=short",
   "--ignore-submodules=dirty",
 ];
-/** Git calls a file binary if it finds a zero byte this near the start. */
-export const SNIFFED_BYTES = 8000;
 const FILES_PER_COMMAND = 100;
 
 /** `command` is the plumbing command, with what it compares. `readAfter` need only give a file's start. */
@@ -55,5 +54,5 @@ export async function changedFiles(git: Git, comparison: Comparison): Promise<Fi
 
 async function holdsZeroByte({ readBefore, readAfter }: Comparison, { path, status }: FileChange) {
   const bytes = await (status === "deleted" ? readBefore(path) : readAfter(path));
-  return bytes?.subarray(0, SNIFFED_BYTES).includes(0) ?? false;
+  return bytes !== undefined && hasZeroByte(bytes);
 }

@@ -1,52 +1,40 @@
 import type { Change } from "../../../domain/change.ts";
 import { UsageError } from "../../../domain/errors.ts";
-import type { Sources } from "../../../domain/sources.ts";
-import { type CommitMessage, describeSeries } from "../diff/messages.ts";
-import type { CommitLog, Tree } from "../port.ts";
+import { type CommitMessage, describeSeries, splitMessage } from "../diff/messages.ts";
+import type { Tree } from "../port.ts";
 import { commitOf, defaultBase, forkPoint, namedBase } from "./base.ts";
 import { commitLog } from "./commit-log.ts";
 import { Git, GitError } from "./git.ts";
-import { type Remote, remotesOf } from "./remotes.ts";
+import { remotesOf } from "./remotes.ts";
 import { emptyTree, treeAt } from "./tree.ts";
 import { workingDiff } from "./working-diff.ts";
 import { readWorkingFile } from "./working-files.ts";
 import { workingSources } from "./working-sources.ts";
 
-export type WorkingChange = Change & {
+type WorkingChange = Change & {
   /** The untracked files that no model may see. */
   keptBack: string[];
   /** The change without them. */
   shareable: Pick<Change, "diff" | "readAfter">;
 };
 
-/** A local repository. Nothing here changes it, its index or its working tree. */
-export interface Checkout {
-  readonly root: string;
-  readonly log: CommitLog;
-  /** Everything since the working branch left its base, committed or not. */
-  change(baseRef?: string): Promise<WorkingChange>;
-  /** The default branch as committed, or else `baseRef`. */
-  defaultBranch(baseRef?: string): Promise<Tree | undefined>;
-  /** The working tree, without the files that git ignores or that are kept back. */
-  sources(): Sources;
-  /** Undefined with a detached head. */
-  currentBranch(): Promise<string | undefined>;
-  /** Those on a server: `upstream` first, then `origin`. */
-  remotes(): Promise<Remote[]>;
-}
-
-/** Undefined outside a working tree. */
-export async function openCheckout(cwd: string): Promise<Checkout | undefined> {
+/** A local repository, or undefined outside a working tree. Nothing here changes it, its index or its files. */
+export async function openCheckout(cwd: string) {
   const root = await rootOf(cwd);
   if (root === undefined) return undefined;
   const git = new Git(root);
   return {
     root,
     log: commitLog(git),
-    change: (baseRef) => workingChange(git, baseRef),
-    defaultBranch: (baseRef) => defaultTree(git, baseRef),
+    /** Everything since the working branch left its base, committed or not. */
+    change: (baseRef?: string) => workingChange(git, baseRef),
+    /** The default branch as committed, or else `baseRef`. */
+    defaultBranch: (baseRef?: string) => defaultTree(git, baseRef),
+    /** The working tree, without the files that git ignores or that are kept back. */
     sources: () => workingSources(git),
+    /** Undefined with a detached head. */
     currentBranch: () => currentBranch(git),
+    /** Those on a server: `upstream` first, then `origin`. */
     remotes: () => remotesOf(git),
   };
 }
@@ -96,8 +84,5 @@ async function workingChange(git: Git, baseRef: string | undefined): Promise<Wor
 async function messages(git: Git, base: string, head: string): Promise<CommitMessage[]> {
   const format = ["-z", "--format=%s%n%b", "--encoding=UTF-8", "--no-show-signature", "--no-notes"];
   const records = await git.records(["log", ...format, "--no-merges", "--reverse", `${base}..${head}`, "--"]);
-  return records.map((record) => {
-    const [subject = "", ...body] = record.split("\n");
-    return { subject, body: body.join("\n").trim() };
-  });
+  return records.map(splitMessage);
 }

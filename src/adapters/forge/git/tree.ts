@@ -2,25 +2,25 @@ import { posix } from "node:path";
 import { Readable } from "node:stream";
 import type { Sources } from "../../../domain/sources.ts";
 import type { Tree } from "../port.ts";
-import { commitSources } from "../sources/commit-sources.ts";
+import { type CommitReader, sourcesOf } from "../sources/commit-sources.ts";
+import { lazy } from "../sources/lazy.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
 import type { Git } from "./git.ts";
 
-const REGULAR_FILE = /^100\d{3} blob ([\da-f]+)\t(.+)$/s;
-const SIZED_BLOB = /^(\d+) blob ([\da-f]+) +(\d+)\t(.+)$/s;
+const REGULAR_FILE = /^(100\d{3}) blob ([\da-f]+)\t(.+)$/s;
 
-export function treeAt(git: Git, commit: string): Tree {
-  let listing: Promise<Map<string, string>> | undefined;
-  const blobs = () => (listing ??= blobsByPath(git, commit));
+export function treeAt(git: Git, commit: string): Tree & Pick<CommitReader, "entries"> {
+  const files = lazy(() => regularFiles(git, commit));
   return {
     commit,
+    entries: async () => [...(await files()).values()],
     async read(path) {
-      const blob = (await blobs()).get(path);
-      return blob === undefined ? undefined : git.bytes(["cat-file", "blob", blob]);
+      const file = (await files()).get(path);
+      return file && git.bytes(["cat-file", "blob", file.sha]);
     },
     async list(folder) {
       const wanted = folder.replace(/\/$/, "") || ".";
-      const paths = [...(await blobs()).keys()].filter((path) => posix.dirname(path) === wanted);
+      const paths = [...(await files()).keys()].filter((path) => posix.dirname(path) === wanted);
       return paths.map((path) => posix.basename(path));
     },
   };
@@ -33,26 +33,15 @@ export function emptyTree(git: Git): Promise<string> {
 
 /** Nothing else can be reached through it: no other commit, and not the working tree. */
 export function sourcesAt(git: Git, commit: string): Sources {
-  return commitSources(() => ({
-    entries: () => entriesOf(git, commit),
-    read: treeAt(git, commit).read,
-    archive: async () => Readable.from([await git.bytes(["archive", "--format=tar.gz", "-1", commit])]),
-  }))(commit);
+  const archive = async () => Readable.from([await git.bytes(["archive", "--format=tar.gz", "-1", commit])]);
+  return sourcesOf(commit, { ...treeAt(git, commit), archive });
 }
 
-async function entriesOf(git: Git, commit: string): Promise<TreeEntry[]> {
-  const records = await git.records(["ls-tree", "-r", "-z", "--long", "--full-tree", commit]);
-  return records.flatMap((record) => {
-    const [, mode, sha, size, path] = SIZED_BLOB.exec(record) ?? [];
-    return mode && sha && path ? { mode, sha, path, size: Number(size) } : [];
-  });
-}
-
-async function blobsByPath(git: Git, commit: string): Promise<Map<string, string>> {
-  const blobs = new Map<string, string>();
+async function regularFiles(git: Git, commit: string) {
+  const files = new Map<string, Omit<TreeEntry, "size">>();
   for (const record of await git.records(["ls-tree", "-r", "-z", "--full-tree", commit])) {
-    const [, blob, path] = REGULAR_FILE.exec(record) ?? [];
-    if (blob && path) blobs.set(path, blob);
+    const [, mode, sha, path] = REGULAR_FILE.exec(record) ?? [];
+    if (mode && sha && path) files.set(path, { mode, sha, path });
   }
-  return blobs;
+  return files;
 }

@@ -1,6 +1,7 @@
 import type { Diff, FileChange } from "../../../domain/diff.ts";
 import type { Tree } from "../port.ts";
-import { changedFiles, SNIFFED_BYTES } from "./diff.ts";
+import { SNIFFED_BYTES } from "../sources/limits.ts";
+import { changedFiles } from "./diff.ts";
 import type { Git } from "./git.ts";
 import { withScratchIndex } from "./scratch-index.ts";
 import { isPlainlyShareable, untrackedPaths } from "./untracked.ts";

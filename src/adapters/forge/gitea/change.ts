@@ -4,6 +4,7 @@ import type { Diff } from "../../../domain/diff.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
+import { diffTooLarge, MAX_DIFF_BYTES } from "../diff/patch-file.ts";
 import { asUnread } from "../diff/too-large.ts";
 import { movedWhileRead } from "../refusals.ts";
 import type { Client } from "./client.ts";
@@ -13,7 +14,6 @@ import { Objects } from "./objects.ts";
 import { type PullState, readPull, readPullRef } from "./pull-state.ts";
 import { faultOf } from "./replies.ts";
 
-const MAX_DIFF_MIB = 64;
 const SETTLING_PAUSES_MS = [0, 250, 500, 1000, 2000];
 
 /**
@@ -57,12 +57,12 @@ async function readExactDiff(client: Client, objects: Objects, state: PullState)
   // Once a pull request has ended, its merge base is a record, and the target may hold its commits.
   if (pull.state === "open" && !(await isMergeBase(client, state))) return undefined;
   const path = `pulls/${pull.number}.diff`;
-  const reply = await client.send({ method: "GET", path, maxBytes: MAX_DIFF_MIB * 2 ** 20 });
+  const reply = await client.send({ method: "GET", path, maxBytes: MAX_DIFF_BYTES });
   if (!reply.ok) throw faultOf(reply);
-  if (!reply.bytes) return { files: [], truncated: `the diff is larger than ${MAX_DIFF_MIB} MiB` };
+  if (!reply.bytes) return asUnread(diffTooLarge(client.slug));
   const text = reply.bytes.toString();
   try {
-    const diff = text === "" ? { files: [] } : parseDiff(text, `${client.slug}#${pull.number}`);
+    const diff = parseDiff(text, `${client.slug}#${pull.number}`);
     return diffAgrees(diff, await objects.differences(mergeBase, pull.head)) ? diff : undefined;
   } catch (error) {
     return asUnread(error);

@@ -1,14 +1,22 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import { firstMerged, lastEndedFirst } from "../history.ts";
+import type { PullRequest } from "../../../domain/pull.ts";
+import { firstMerged, lastEndedFirst, titleAt } from "../history.ts";
 import { isVariableName } from "../names.ts";
-import type { History } from "../port.ts";
+import type { History, Wording, WordingQuestion } from "../port.ts";
 import { itemOf } from "../rest-item.ts";
 import type { Client } from "./client.ts";
-import { readHeadTime, readWording } from "./history-wording.ts";
 import { PullReply } from "./pull-state.ts";
 import { lacksScope, parseReply } from "./replies.ts";
-import { listOf } from "./schemas.ts";
+import { listOf, Time } from "./schemas.ts";
+import { readTimeline } from "./timeline.ts";
+
+const Worded = z.object({ title: z.string(), body: z.string(), updated_at: Time });
+
+/** A merge goes on to close issues and delete the branch, and each of those counts as an update. */
+const AFTERMATH_MS = 60_000;
+/** An event and the update that it causes can fall on either side of a second. */
+const TICK_MS = 1000;
 
 const Ended = PullReply.transform((pull) => ({
   ...itemOf(pull),
@@ -49,4 +57,30 @@ async function readVariable(client: Client, name: string): Promise<string | unde
     message: `Gitea shows the variables of ${client.slug} only to its owner. Use the owner's token, or save ${name} to a file.`,
     transient: false,
   });
+}
+
+async function readHeadTime(client: Client, pull: PullRequest): Promise<string | undefined> {
+  const events = await readTimeline(client, pull.number);
+  return events.find(({ type, body }) => type === "pull_push" && body.includes(pull.head))?.created_at;
+}
+
+/** The API shows no edit of a body, but each one moves the time of the last update. */
+async function readWording(client: Client, { number, at, endedAt }: WordingQuestion): Promise<Wording> {
+  const item = await client.get(`issues/${number}`, Worded);
+  const events = await readTimeline(client, number);
+  const renamings = events
+    .filter(({ type }) => type === "change_title")
+    .map(({ created_at, old_title }) => ({ at: created_at, from: old_title }));
+  const [updated, ended] = [Date.parse(item.updated_at), Date.parse(endedAt)];
+  const isAftermath =
+    updated <= ended + AFTERMATH_MS &&
+    events.some(
+      ({ type, created_at }) =>
+        ["merge_pull", "close", "delete_branch", "commit_ref"].includes(type) &&
+        Math.abs(updated - Date.parse(created_at)) <= TICK_MS,
+    );
+  return {
+    title: titleAt(at, item.title, renamings),
+    body: updated <= ended || isAftermath ? item.body : undefined,
+  };
 }

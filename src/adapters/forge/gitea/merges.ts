@@ -40,7 +40,7 @@ export function giteaMerges(client: Client): Merges {
   };
 }
 
-/** Gitea has no guard for the head. A push that slips in after the look is merged with, and nothing is lost. */
+/** Gitea has no guard for the head. A push that slips in after this read is merged with, and nothing is lost. */
 async function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
   const { pull, mergeBase } = await readPull(client, number);
   if (pull.head !== expectedHead) return notDone(CANNOT_UPDATE.moved);

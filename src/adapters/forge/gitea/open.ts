@@ -18,7 +18,7 @@ import { giteaPulls } from "./pulls.ts";
 import { parseReply } from "./replies.ts";
 import { giteaReviews } from "./reviews.ts";
 import { RepositoryReply, User } from "./schemas.ts";
-import { giteaThreads } from "./thread-writes.ts";
+import { giteaThreads } from "./threads.ts";
 
 const MAX_PAGE_SIZE = 100;
 const Settings = z.object({ max_response_items: z.int().positive() });

@@ -31,17 +31,16 @@ type Rule = z.infer<typeof Rule>;
 
 type Facts = PullState & { reviews: ReviewReply[]; checks: Check[] | undefined };
 type Decision = PullSnapshot["reviewDecision"];
-type Protection = {
-  requiredChecks: RequiredCheck[];
-  standing: PullSnapshot["protection"];
-  reviewDecision: Decision;
-  dismissesApprovals?: boolean | undefined;
-};
+type Protection = Pick<
+  PullSnapshot,
+  "requiredChecks" | "protection" | "reviewDecision" | "dismissesApprovals"
+>;
 
 /** Gitea does not say whether a pull request meets its branch's rule, so the rule is applied here. */
 export async function readProtection(client: Client, facts: Facts): Promise<Protection> {
   const branch = await client.get(branchPath(facts.pull.base), Branch);
-  if (!branch.protected) return { requiredChecks: [], standing: "satisfied", reviewDecision: "not-required" };
+  if (!branch.protected)
+    return { requiredChecks: [], protection: "satisfied", reviewDecision: "not-required" };
   const contexts = requiredContexts(branch);
   const requiredChecks = contexts.flatMap((context) => toRequiredChecks(context, facts.checks ?? []));
   const name = branch.effective_branch_protection_name;
@@ -53,15 +52,15 @@ export async function readProtection(client: Client, facts: Facts): Promise<Prot
     dismissesApprovals: rule && (rule.dismiss_stale_approvals || rule.ignore_stale_approvals),
   };
   const { checks } = facts;
-  if (!rule || !checks) return { ...known, standing: "unknown" };
+  if (!rule || !checks) return { ...known, protection: "unknown" };
   const allowed =
     branch.user_can_merge &&
     contexts.every((context) => hasPassed(context, checks)) &&
     reviewsAllow(rule, facts.reviews) &&
     !(await touchesProtectedFiles(client, rule, facts));
-  if (!allowed) return { ...known, standing: "blocked" };
+  if (!allowed) return { ...known, protection: "blocked" };
   const behind = rule.block_on_outdated_branch && facts.mergeBase !== facts.pull.baseCommit;
-  return { ...known, standing: behind ? "behind" : "satisfied" };
+  return { ...known, protection: behind ? "behind" : "satisfied" };
 }
 
 /** With checks required and none named, Gitea wants at least one, and all of them passed. */

@@ -4,8 +4,8 @@ import { firstPresent, folderOf, type PolicyFile, type PullReading } from "../pu
 import type { Client } from "./client.ts";
 import { giteaFiles } from "./files.ts";
 import { connect, type GiteaAddress } from "./open.ts";
+import { readSnapshot } from "./pulls.ts";
 import { listOf, User } from "./schemas.ts";
-import { readSnapshot } from "./snapshot.ts";
 
 /** Needs no more than read access. */
 export async function readGiteaPull(

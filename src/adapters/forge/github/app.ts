@@ -3,7 +3,7 @@ import { z } from "zod";
 import { fetchTo } from "../../network/fetch.ts";
 import type { Env } from "../driver.ts";
 import { type Authentication, Client, SILENT_LOG } from "./client.ts";
-import { pemOf } from "./credentials.ts";
+import { pemOf } from "./connect.ts";
 import { endpointsOf } from "./endpoints.ts";
 import { parseReply } from "./failure.ts";
 

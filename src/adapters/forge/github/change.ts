@@ -11,7 +11,7 @@ import { CommitTree } from "./commit-tree.ts";
 import { onStatus } from "./failure.ts";
 import { readListedFiles } from "./listed-files.ts";
 import { queryPull } from "./query.ts";
-import { restoreLines, type Sides } from "./rebuild.ts";
+import { restoreLines, type Sides } from "./restore-lines.ts";
 
 export const COMPARE = "/repos/{owner}/{repo}/compare/{basehead}";
 /** A diff that takes GitHub too long ends in a 5xx every time. */
@@ -72,7 +72,7 @@ async function readDiff(client: Client, pull: PullRequest, sides: Sides): Promis
 /** A diff that cannot be read is no mistake of the user's, and the list of files may still serve. */
 function parsed(text: string): Diff | undefined {
   try {
-    return text === "" ? { files: [] } : parseDiff(text, "GitHub's diff");
+    return parseDiff(text, "GitHub's diff");
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;

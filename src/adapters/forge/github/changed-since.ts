@@ -4,7 +4,7 @@ import type { PullRequest } from "../../../domain/pull.ts";
 import type { ChangedSince } from "../port.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
-import { LastTime, lastEvent, RENAMED, RETARGETED } from "./paged-list.ts";
+import { LastTime, lastEvent, RENAMED, RETARGETED } from "./item-lists.ts";
 import { queryPull } from "./query.ts";
 
 const HISTORY = {

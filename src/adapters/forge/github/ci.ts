@@ -6,8 +6,8 @@ import { COMPARE, TOO_LARGE } from "./change.ts";
 import type { Client } from "./client.ts";
 import { type GraphqlFault, onStatus } from "./failure.ts";
 import { readCommit } from "./git-data.ts";
+import { LastTime, RETARGETED } from "./item-lists.ts";
 import { nodesOf } from "./nodes.ts";
-import { LastTime, RETARGETED } from "./paged-list.ts";
 import { queryRepository } from "./query.ts";
 import { COMMIT_FIELDS, CommitNode, RUN_FIELDS, readChecks } from "./rollup.ts";
 

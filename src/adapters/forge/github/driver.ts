@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { UsageError } from "../../../domain/errors.ts";
 import { fetchTo } from "../../network/fetch.ts";
 import type { Address, Driver, Env } from "../driver.ts";
-import type { Credentials } from "./credentials.ts";
+import type { Credentials } from "./connect.ts";
 import { endpointsOf } from "./endpoints.ts";
 
 /** It always has a site: github.com, unless the operator names another. */

@@ -1,13 +1,39 @@
 import { z } from "zod";
-import type { Issue } from "../../../domain/issue.ts";
+import type { Issue, IssueSnapshot } from "../../../domain/issue.ts";
 import { MOST_FOUND, searchIssues } from "../issue-search.ts";
 import { MOST_RECENTLY_CLOSED, oldestFirst } from "../listing.ts";
 import type { Issues } from "../port.ts";
 import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
-import { ISSUE_FIELDS, IssueNode, issueOf, readIssueSnapshot } from "./issue-snapshot.ts";
+import { CLOSED_BY, commentsOn, LastActor, reopeningsOf } from "./item-lists.ts";
 import { ListedIssue } from "./listed.ts";
-import { query } from "./query.ts";
+import { ACTOR, ActorNode, LabelNames } from "./nodes.ts";
+import { query, queryItem } from "./query.ts";
+
+const ISSUE_FIELDS = `number url state title body locked createdAt updatedAt author ${ACTOR}
+  labels(first: 100) { nodes { name } } counted: comments(first: 1) { totalCount }`;
+
+const IssueNode = z.object({
+  number: z.number(),
+  url: z.string(),
+  state: z.enum(["OPEN", "CLOSED"]),
+  title: z.string(),
+  body: z.string(),
+  locked: z.boolean(),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+  author: ActorNode,
+  labels: LabelNames,
+  counted: z.object({ totalCount: z.number() }),
+});
+
+const comments = commentsOn("issue");
+const reopenings = reopeningsOf("issue");
+
+const SNAPSHOT = {
+  fields: `${ISSUE_FIELDS} ${comments.firstPage} ${reopenings.firstPage} ${CLOSED_BY}`,
+  schema: IssueNode.extend({ comments: comments.page, timelineItems: reopenings.page, closedBy: LastActor }),
+};
 
 const ISSUES = "/repos/{owner}/{repo}/issues";
 const SWITCHED_OFF = 410;
@@ -35,7 +61,7 @@ export function createIssues(client: Client, webUrl: string): Issues {
       const closed = await issuesIn(client.get(ISSUES, CLOSED_PAGE, z.array(ListedIssue)));
       return closed.slice(0, MOST_RECENTLY_CLOSED);
     },
-    snapshot: (number) => readIssueSnapshot(client, number),
+    snapshot: (number) => readSnapshot(client, number),
     search: (words) => searchIssues(words, TERMS_PER_SEARCH, (terms) => search(client, webUrl, terms)),
     close: (number, reason) => update(number, { state: "closed", state_reason: reason.replace("-", "_") }),
     reopen: (number) => update(number, { state: "open" }),
@@ -54,4 +80,20 @@ async function search(client: Client, webUrl: string, terms: string[]): Promise<
   const found = (await query(client, { ...SEARCH, variables })).data.search.nodes;
   // The index lags behind an issue that was moved or deleted.
   return found.filter((issue) => issue !== null).filter(({ url }) => url.startsWith(`${webUrl}/`));
+}
+
+function issueOf({ state, counted, ...same }: z.infer<typeof IssueNode>): Issue {
+  return { ...same, state: state === "OPEN" ? "open" : "closed", commentCount: counted.totalCount };
+}
+
+/** One request, and one more for each further page of a list. */
+async function readSnapshot(client: Client, number: number): Promise<IssueSnapshot> {
+  const { data } = await queryItem(client, "issue", number, SNAPSHOT);
+  const { comments: firstComments, timelineItems, closedBy, ...node } = data;
+  return {
+    issue: issueOf(node),
+    comments: (await comments.whole(client, number, firstComments)).map(({ item }) => item),
+    reopenedBy: await reopenings.whole(client, number, timelineItems),
+    closedBy: node.state === "OPEN" ? undefined : closedBy,
+  };
 }

@@ -5,9 +5,9 @@ import { isMedia } from "../../../domain/file-kinds.ts";
 import { parseHunks } from "../diff/hunks.ts";
 import { diffTooLarge, MAX_DIFF_BYTES } from "../diff/patch-file.ts";
 import { refuseManyLines } from "../diff/too-large.ts";
-import type { TreeEntry } from "../sources/tree-entry.ts";
+import { kindOfMode, type TreeEntry } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
-import type { Sides } from "./rebuild.ts";
+import type { Sides } from "./restore-lines.ts";
 
 const ListedFile = z.object({
   filename: z.string(),
@@ -23,10 +23,6 @@ const STATUSES = new Map<string, FileChange["status"]>([
   ["removed", "deleted"],
   ["renamed", "renamed"],
   ["copied", "copied"],
-]);
-const KINDS = new Map<string | undefined, FileChange["kind"]>([
-  ["120000", "symlink"],
-  ["160000", "submodule"],
 ]);
 
 /**
@@ -92,7 +88,7 @@ function fileOf(listed: ListedFile, before: TreeEntry | undefined, after: TreeEn
     path: listed.filename,
     ...(listed.previous_filename && { oldPath: listed.previous_filename }),
     status: STATUSES.get(listed.status) ?? "modified",
-    kind: KINDS.get((after ?? before)?.mode) ?? "text",
+    kind: kindOfMode((after ?? before)?.mode),
     ...(before && { oldMode: before.mode, oldBlob: before.sha }),
     ...(after && { newMode: after.mode, newBlob: after.sha }),
     hunks: listed.patch ? parseHunks(listed.patch, listed.filename) : [],

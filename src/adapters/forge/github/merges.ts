@@ -1,27 +1,38 @@
 import { z } from "zod";
 import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
-import { type Cures, cureFor, DONE, notDone, refused } from "../refusals.ts";
+import { CANNOT_UPDATE, type Cures, cureFor, DONE, notDone, refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
-import { type GitHubError, onStatus, parseReply } from "./failure.ts";
+import { type GitHubError, onStatus, outcomeOf, parseReply } from "./failure.ts";
 import { type AsyncOutcome, mergeAsync, readResult } from "./merge-async.ts";
+import { MergeStateNode, type MergeStateQuery, mergeStateOf } from "./merge-state.ts";
 import { PullState } from "./nodes.ts";
 import { dequeue, enqueue } from "./queue.ts";
-import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
-import { updateBranch } from "./update-branch.ts";
+
+const UPDATE = "PUT /repos/{owner}/{repo}/pulls/{pull_number}/update-branch";
+
+const UPDATE_REFUSALS: Cures = [
+  [/expected head sha/i, CANNOT_UPDATE.moved],
+  [/conflict/i, CANNOT_UPDATE.conflict],
+  [
+    /workflow/i,
+    "The update changes a workflow. Give the token or App the workflow permission, or update it by hand.",
+  ],
+  [/permission|not accessible/i, CANNOT_UPDATE.forbidden],
+];
 
 const MERGE = "PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge";
 const Merged = z.object({ merged: z.literal(true) });
 
-const LastLook = StandingNode.extend({
+const BeforeMerge = MergeStateNode.extend({
   state: PullState,
   isDraft: z.boolean(),
   headRefOid: z.string(),
   baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
   id: z.string(),
 });
-const LAST_LOOK = {
+const BEFORE_MERGE = {
   fields: "state isDraft headRefOid baseRefName baseRef { target { oid } } id",
-  schema: LastLook,
+  schema: BeforeMerge,
 };
 
 const PROTECTION_CURE = "Meet the branch's rules, or merge it by hand: Reeve never bypasses them.";
@@ -38,11 +49,11 @@ const CURES: Cures = [
   [/required|review|protected|rule violation|not authorized to push/i, PROTECTION_CURE],
 ];
 
-export function createMerges(client: Client, ask: StandingQuery): Merges {
-  const look = async (number: number) => (await ask(number, LAST_LOOK)).data;
+export function createMerges(client: Client, queryState: MergeStateQuery): Merges {
+  const read = async (number: number) => (await queryState(number, BEFORE_MERGE)).data;
   return {
     async merge(number, request) {
-      const pull = await look(number);
+      const pull = await read(number);
       // GitHub lets an admin's token through protection unasked, so the refusal has to be Reeve's own.
       const reason = reasonNotToMerge(pull, request);
       if (reason) return reason;
@@ -52,21 +63,21 @@ export function createMerges(client: Client, ask: StandingQuery): Merges {
           onStatus([403, 404, 422], whyNotMerged),
         );
         if (outcome.result !== "refused") return outcome;
-        return reasonNotToMerge(await look(number), request) ?? outcome;
+        return reasonNotToMerge(await read(number), request) ?? outcome;
       }
       if (!pull.isMergeQueueEnabled) return mergeNow(client, number, request);
       const outcome = await enqueue(client, pull.id, request.head);
       if (outcome.done) return { result: "queued" };
       // A push, or someone else's enqueueing, is told from a refusal by the facts and not by its words.
-      return reasonNotToMerge(await look(number), request) ?? refused(outcome.refusal);
+      return reasonNotToMerge(await read(number), request) ?? refused(outcome.refusal);
     },
     result: (number, id) => readResult(client, number, id).then((outcome) => outcome && explained(outcome)),
     async dequeue(number) {
-      const pull = await look(number);
+      const pull = await read(number);
       if (!pull.mergeQueueEntry) return outOfQueue(pull);
       const outcome = await dequeue(client, pull.id);
       if (outcome.done) return outcome;
-      const now = await look(number);
+      const now = await read(number);
       return now.mergeQueueEntry ? outcome : outOfQueue(now);
     },
     updateBranch: (number, expectedHead) => updateBranch(client, number, expectedHead),
@@ -83,15 +94,15 @@ function mergeNow(client: Client, number: number, { head, method }: MergeRequest
   );
 }
 
-function outOfQueue({ state }: z.infer<typeof LastLook>): Outcome {
+function outOfQueue({ state }: z.infer<typeof BeforeMerge>): Outcome {
   return state === "merged" ? notDone("It is merged already. Revert it by hand.") : DONE;
 }
 
 function reasonNotToMerge(
-  pull: z.infer<typeof LastLook>,
+  pull: z.infer<typeof BeforeMerge>,
   { head, base, baseCommit }: MergeRequest,
 ): MergeOutcome | undefined {
-  const { conflicts, protection, stacked } = standingOf(pull);
+  const { conflicts, protection, stacked } = mergeStateOf(pull);
   if (pull.headRefOid !== head || pull.baseRefName !== base) return { result: "moved" };
   if (pull.state === "merged") return { result: "merged" };
   if (pull.state === "closed") return refused("It is closed. Reopen it first.");
@@ -116,4 +127,14 @@ function whyNotMerged({ status, said, message }: GitHubError): MergeOutcome {
   if (status === 409) return { result: "moved" };
   if (status === 405 && RETRYABLE.test(said)) return { result: "later" };
   return refused(cure ? `${said}. ${cure}` : message);
+}
+
+function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
+  const write = client.write(UPDATE, { pull_number: number, expected_head_sha: expectedHead });
+  return outcomeOf(write, [403, 422], ({ said }) => {
+    if (/no new commits/i.test(said)) return DONE;
+    return notDone(
+      cureFor(said, UPDATE_REFUSALS) ?? `GitHub refused to update its branch: ${said}. Update it by hand.`,
+    );
+  });
 }

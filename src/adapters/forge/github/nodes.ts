@@ -88,9 +88,12 @@ export function pullOf(node: z.infer<typeof PullNode>): PullRequest {
 }
 
 /** Something that people wrote, with the ids of those among them who belong to the project. */
-export type Signed<T> = { item: T; insiders: string[] };
+export type WithInsiders<T> = { item: T; insiders: string[] };
 
-export function signed<T extends { author: Account | null }>(item: T, association: string): Signed<T> {
+export function withInsiders<T extends { author: Account | null }>(
+  item: T,
+  association: string,
+): WithInsiders<T> {
   return { item, insiders: item.author && isInsider(association) ? [item.author.id] : [] };
 }
 
@@ -115,7 +118,7 @@ function writingOf(node: z.infer<typeof WritingNode>) {
 export const COMMENT_FIELDS = `${WRITING_FIELDS} createdAt`;
 
 export const CommentNode = WritingNode.extend({ createdAt: z.string() }).transform((node) =>
-  signed<Comment>({ ...writingOf(node), createdAt: node.createdAt }, node.authorAssociation),
+  withInsiders<Comment>({ ...writingOf(node), createdAt: node.createdAt }, node.authorAssociation),
 );
 
 export const REVIEW_FIELDS = `${WRITING_FIELDS} state submittedAt commit { oid }`;
@@ -133,5 +136,5 @@ export const ReviewNode = WritingNode.extend({
     commit: commit?.oid ?? null,
     submittedAt,
   };
-  return signed<Review>(review, node.authorAssociation);
+  return withInsiders<Review>(review, node.authorAssociation);
 });

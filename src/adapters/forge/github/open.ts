@@ -10,6 +10,7 @@ import { createFiles } from "./files.ts";
 import { createHistory } from "./history.ts";
 import { createIssues } from "./issues.ts";
 import { createLabelsAndPause } from "./labels.ts";
+import { createMergeStateQuery } from "./merge-state.ts";
 import { createMerges } from "./merges.ts";
 import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
 import { createPeople } from "./people.ts";
@@ -17,10 +18,8 @@ import { createProposals } from "./proposals.ts";
 import { createProtection } from "./protect.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
-import { createReviews } from "./reviews.ts";
-import { createStandingQuery } from "./standing.ts";
+import { createReviews, createThreads } from "./reviews.ts";
 import { createStateRef } from "./state-ref.ts";
-import { createThreads } from "./thread-writes.ts";
 
 const IDENTITY = {
   what: "the query for the repository",
@@ -57,7 +56,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
   // The repository may have been renamed, and a write to its old name would be redirected.
   const current = { owner: repository.owner.login, name: repository.name };
   const client = new Client({ ...connection, ...current }, authentication);
-  const ask = createStandingQuery(client);
+  const queryState = createMergeStateQuery(client);
   const self = selfOf(viewer, app?.slug);
   return {
     kind: "github",
@@ -72,7 +71,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     startsCi: self.login !== "github-actions[bot]",
     files: createFiles(client, repository.url),
     people: createPeople(client),
-    pulls: createPulls(client, ask),
+    pulls: createPulls(client, queryState),
     reviews: createReviews(client),
     threads: createThreads(client, self),
     issues: createIssues(client, repository.url),
@@ -80,7 +79,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     ...createLabelsAndPause(client),
     checks: createChecks(client, app?.id),
     ci: createCi(client),
-    merges: createMerges(client, ask),
+    merges: createMerges(client, queryState),
     proposals: { ...createProposals(client, repository.id), startsCi: self.login !== "github-actions[bot]" },
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),

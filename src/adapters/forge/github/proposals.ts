@@ -1,11 +1,35 @@
+import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
 import type { Outcome, Proposals } from "../port.ts";
 import { DONE, notDone } from "../refusals.ts";
+import { isInOrAfterSecond } from "../seconds.ts";
 import { commitTo, readTip } from "./branches.ts";
 import type { Client } from "./client.ts";
 import { type GitHubError, outcomeOf } from "./failure.ts";
-import { editedSince, lastLabelling } from "./issue-log.ts";
+import { LastTime, pagedList, RENAMED } from "./item-lists.ts";
+import { ACTOR, ActorNode } from "./nodes.ts";
 import { newestFrom } from "./pulls.ts";
+import { queryItem } from "./query.ts";
+
+const labellings = pagedList(
+  "issue",
+  "timelineItems",
+  "itemTypes: [LABELED_EVENT]",
+  `... on LabeledEvent { id createdAt label { name } actor ${ACTOR} }`,
+  z.object({
+    id: z.string(),
+    createdAt: z.string(),
+    label: z.object({ name: z.string() }),
+    actor: ActorNode,
+  }),
+);
+
+const LABELLINGS = { fields: labellings.firstPage, schema: z.object({ timelineItems: labellings.page }) };
+
+const EDITS = {
+  fields: `lastEditedAt renamed: ${RENAMED}`,
+  schema: z.object({ lastEditedAt: z.string().nullable(), renamed: LastTime }),
+};
 
 const PULLS = "/repos/{owner}/{repo}/pulls";
 /** GitHub can answer 200 to an edit that is longer, and store nothing. */
@@ -48,4 +72,16 @@ function howToOpen(status: number, said: string): string {
   }
   if (status === 422) return "Check that both branches exist, and that they differ.";
   return "Give the token or App write access to Pull requests (in a workflow, `pull-requests: write`).";
+}
+
+async function lastLabelling(client: Client, issue: number, name: string) {
+  const { data } = await queryItem(client, "issue", issue, LABELLINGS);
+  const events = await labellings.whole(client, issue, data.timelineItems);
+  const last = events.findLast(({ label }) => label.name.toLowerCase() === name.toLowerCase());
+  return last && { id: last.id, by: last.actor, at: last.createdAt };
+}
+
+async function editedSince(client: Client, issue: number, time: string): Promise<boolean> {
+  const { lastEditedAt, renamed } = (await queryItem(client, "issue", issue, EDITS)).data;
+  return [lastEditedAt, renamed].some((at) => at && isInOrAfterSecond(at, time));
 }

@@ -6,16 +6,16 @@ import { readChange } from "./change.ts";
 import { readChangedSince } from "./changed-since.ts";
 import type { Client } from "./client.ts";
 import { ListedPull } from "./listed.ts";
+import type { MergeStateQuery } from "./merge-state.ts";
 import { PULL_FIELDS, PullNode, pullOf } from "./nodes.ts";
 import { pullPages } from "./query.ts";
 import { readSnapshot } from "./snapshot.ts";
-import type { StandingQuery } from "./standing.ts";
 
 const PULLS = "/repos/{owner}/{repo}/pulls";
 const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
 const RECENT = { state: "all", sort: "updated", direction: "desc", per_page: MOST_RECENTLY_UPDATED };
 
-export function createPulls(client: Client, ask: StandingQuery): Pulls {
+export function createPulls(client: Client, queryState: MergeStateQuery): Pulls {
   return {
     listOpen: async () => oldestFirst(await client.list(PULLS, { state: "open" }, ListedPull)),
     async recentlyUpdated() {
@@ -23,7 +23,7 @@ export function createPulls(client: Client, ask: StandingQuery): Pulls {
       return pulls.map((pull) => ({ ...pull, open: pull.state === "open" ? pull : undefined }));
     },
     newestFrom: (branch) => newestFrom(client, branch, "OPEN, CLOSED, MERGED"),
-    snapshot: (number) => readSnapshot(client, ask, number),
+    snapshot: (number) => readSnapshot(client, queryState, number),
     change: (pull) => readChange(client, pull),
     changedSince: (pull, comment) => readChangedSince(client, pull, comment),
     async close(number) {

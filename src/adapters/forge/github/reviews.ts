@@ -1,7 +1,28 @@
-import type { NewReview, Outcome, Reviews } from "../port.ts";
-import { type Cures, cureFor, notDone } from "../refusals.ts";
+import { z } from "zod";
+import { type Account, isSameAccount } from "../../../domain/account.ts";
+import { ServiceError } from "../../../domain/errors.ts";
+import type { Thread } from "../../../domain/pull.ts";
+import { anchoredIn, HEAD_MOVED, NO_ANCHOR, NOT_OWN_THREAD, UNFINISHED_REVIEW } from "../anchors.ts";
+import { parseHunks } from "../diff/hunks.ts";
+import type { InlineReview, LineComment, NewReview, Outcome, Reviews, Threads } from "../port.ts";
+import { type Cures, cureFor, DONE, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { outcomeOf } from "./failure.ts";
+import { queryPull } from "./query.ts";
+
+const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }";
+const REFUSING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "UNPROCESSABLE"];
+const HEAD = { fields: "headRefOid", schema: z.object({ headRefOid: z.string() }) };
+
+const PatchedFile = z.object({ filename: z.string(), patch: z.string().optional() });
+const ListedReview = z.object({
+  id: z.number(),
+  user: z.object({ id: z.number() }).nullable(),
+  state: z.string(),
+  body: z.string(),
+});
+
+type OnPull = { client: Client; self: Account; number: number };
 
 const REVIEWS = "/repos/{owner}/{repo}/pulls/{pull_number}/reviews";
 const EVENTS = { approve: "APPROVE", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
@@ -28,7 +49,7 @@ export function createReviews(client: Client): Reviews {
   };
 }
 
-export function submitReview(
+function submitReview(
   client: Client,
   number: number,
   { commit, stance, body, comments }: NewReview & { comments?: object[] },
@@ -37,4 +58,75 @@ export function submitReview(
   return outcomeOf(client.write(`POST ${REVIEWS}`, review), [403, 422], ({ status, said, message }) =>
     notDone(status === 403 ? message : `${said}. ${cureFor(said, CURES) ?? ""}`.trim()),
   );
+}
+
+export function createThreads(client: Client, self: Account): Threads {
+  return {
+    hasSuggestions: true,
+    open: (number, review) => open({ client, self, number }, review),
+    settle: (thread) => resolve(client, self, thread),
+  };
+}
+
+async function open(onPull: OnPull, review: InlineReview): Promise<Outcome> {
+  const earlier = await ownReviews(onPull);
+  if (earlier.some(({ state }) => state === "PENDING")) return notDone(UNFINISHED_REVIEW);
+  const known = new Set(earlier.map(({ id }) => id));
+  const whole = await submit(onPull, review, known);
+  if (whole.done) return whole;
+
+  // GitHub does not say which anchor it refused.
+  const comments = await anchored(onPull, review.comments);
+  const { data } = await queryPull(onPull.client, onPull.number, HEAD);
+  if (data.headRefOid !== review.commit) return notDone(HEAD_MOVED);
+  if (comments.length === review.comments.length) return whole;
+  if (comments.length === 0) return notDone(NO_ANCHOR);
+  return submit(onPull, { ...review, comments }, known);
+}
+
+/** GitHub can save a review that it says it refused. `known` are the reviews from before. */
+async function submit(onPull: OnPull, review: InlineReview, known: Set<number>): Promise<Outcome> {
+  const { client, number } = onPull;
+  const comments = review.comments.map(commentFields);
+  const outcome = await submitReview(client, number, { ...review, stance: "comment", comments });
+  if (outcome.done) return outcome;
+  const saved = (await ownReviews(onPull)).find(
+    ({ id, body }) => !known.has(id) && body.trim() === review.body.trim(),
+  );
+  if (!saved) return outcome;
+  if (saved.state !== "PENDING") return DONE;
+  await client.write(`DELETE ${REVIEWS}/{review_id}`, { pull_number: number, review_id: saved.id });
+  return outcome;
+}
+
+function commentFields({ path, line, endLine, body }: LineComment) {
+  const start = line === endLine ? {} : { start_line: line, start_side: "RIGHT" };
+  return { path, body, line: endLine, side: "RIGHT", ...start };
+}
+
+async function ownReviews({ client, self, number }: OnPull) {
+  const reviews = await client.list(REVIEWS, { pull_number: number }, ListedReview);
+  return reviews.filter(({ user }) => String(user?.id) === self.id);
+}
+
+async function anchored({ client, number }: OnPull, comments: LineComment[]): Promise<LineComment[]> {
+  const paths = new Set(comments.map(({ path }) => path));
+  const listed = await client.list(
+    "/repos/{owner}/{repo}/pulls/{pull_number}/files",
+    { pull_number: number },
+    PatchedFile,
+  );
+  const files = listed
+    .filter(({ filename }) => paths.has(filename))
+    .map(({ filename: path, patch }) => ({ path, hunks: patch ? parseHunks(patch, path) : [] }));
+  return anchoredIn(files, comments);
+}
+
+async function resolve(client: Client, self: Account, thread: Thread): Promise<Outcome> {
+  if (!isSameAccount(thread.comments[0]?.author ?? null, self)) return notDone(NOT_OWN_THREAD);
+  const [fault] = (await client.mutate("resolving a thread", RESOLVE, { id: thread.id })).errors;
+  if (!fault) return DONE;
+  const message = `GitHub did not resolve the thread: ${fault.message}.`;
+  if (!REFUSING_FAULTS.includes(fault.type ?? "")) throw new ServiceError({ message, transient: true });
+  return notDone(`${message} It takes write access to contents and pull requests.`);
 }

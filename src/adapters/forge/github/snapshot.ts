@@ -1,16 +1,37 @@
 import { z } from "zod";
-import type { PullSnapshot } from "../../../domain/pull.ts";
+import type { Ending, PullSnapshot } from "../../../domain/pull.ts";
 import type { Client } from "./client.ts";
-import { ENDING_FIELDS, EndingNode, endingOf } from "./ending.ts";
-import { PULL_FIELDS, PullNode, pullOf, REVIEW_FIELDS, ReviewNode, signed } from "./nodes.ts";
-import { commentsOn, pagedList, reopeningsOf } from "./paged-list.ts";
+import { CLOSED_BY, commentsOn, LastActor, pagedList, reopeningsOf } from "./item-lists.ts";
+import { MergeStateNode, type MergeStateQuery, mergeStateOf } from "./merge-state.ts";
+import {
+  ACTOR,
+  ActorNode,
+  PULL_FIELDS,
+  PullNode,
+  PullState,
+  pullOf,
+  REVIEW_FIELDS,
+  ReviewNode,
+  withInsiders,
+} from "./nodes.ts";
 import { type Answer, isUnder } from "./query.ts";
 import { GROUP, readQueue } from "./queue.ts";
 import { PROTECTION_FIELDS, ProtectionNode, readRequirements } from "./required-checks.ts";
 import { ROLLUP_FIELDS, RollupNode, readChecks } from "./rollup.ts";
-import { StandingNode, type StandingQuery, standingOf } from "./standing.ts";
 import { readThreads, THREAD_FIELDS, ThreadNode } from "./threads.ts";
 import { reviewDecisionOf } from "./vocabulary.ts";
+
+const ENDING_FIELDS = `closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid } ${CLOSED_BY}`;
+
+const EndingNode = z.object({
+  state: PullState,
+  updatedAt: z.string(),
+  closedAt: z.string().nullable(),
+  mergedAt: z.string().nullable(),
+  mergedBy: ActorNode,
+  mergeCommit: z.object({ oid: z.string() }).nullable(),
+  closedBy: LastActor,
+});
 
 const comments = commentsOn("pull");
 const reviews = pagedList("pull", "reviews", "", REVIEW_FIELDS, ReviewNode);
@@ -22,7 +43,7 @@ export const SNAPSHOT = {
     ${comments.firstPage} ${reviews.firstPage} ${threads.firstPage} ${reopenings.firstPage}`,
   schema: z.object({
     ...PullNode.shape,
-    ...StandingNode.shape,
+    ...MergeStateNode.shape,
     ...EndingNode.shape,
     authorAssociation: z.string(),
     commits: RollupNode,
@@ -38,10 +59,10 @@ export const SNAPSHOT = {
 /** One request, and one more for each further page of a list. */
 export async function readSnapshot(
   client: Client,
-  ask: StandingQuery,
+  queryState: MergeStateQuery,
   number: number,
 ): Promise<PullSnapshot> {
-  return (await completeSnapshot(client, await ask(number, SNAPSHOT))).snapshot;
+  return (await completeSnapshot(client, await queryState(number, SNAPSHOT))).snapshot;
 }
 
 /** Reads the further pages of an answer to `SNAPSHOT`. */
@@ -50,7 +71,7 @@ export async function completeSnapshot(
   { data, faults }: Answer<z.infer<typeof SNAPSHOT.schema>>,
 ): Promise<{ snapshot: PullSnapshot; insiders: Set<string> }> {
   const { number } = data;
-  const pull = signed(pullOf(data), data.authorAssociation);
+  const pull = withInsiders(pullOf(data), data.authorAssociation);
   const said = await comments.whole(client, number, data.comments);
   const submitted = (await reviews.whole(client, number, data.reviews)).filter(
     (review) => review !== undefined,
@@ -67,11 +88,18 @@ export async function completeSnapshot(
       reviewDecision: reviewDecisionOf(data.reviewDecision),
       ...(Array.isArray(checks) ? { checks } : { checks: undefined, checksUnread: checks }),
       ...(await readRequirements(client, number, data.protectedRef, faults)),
-      ...standingOf(data),
+      ...mergeStateOf(data),
       reopenedBy: await reopenings.whole(client, number, data.timelineItems),
       ending: endingOf(data),
       queue: await readQueue(client, data, faults),
     },
     insiders: new Set([pull, ...said, ...submitted, ...inline].flatMap(({ insiders }) => insiders)),
   };
+}
+
+function endingOf(node: z.infer<typeof EndingNode>): Ending | undefined {
+  if (node.state === "open") return undefined;
+  const at = node.mergedAt ?? node.closedAt ?? node.updatedAt;
+  if (node.state === "closed") return { at, by: node.closedBy };
+  return { at, by: node.mergedBy, ...(node.mergeCommit && { commit: node.mergeCommit.oid }) };
 }

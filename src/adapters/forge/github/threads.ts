@@ -2,7 +2,7 @@ import { z } from "zod";
 import { laterOf } from "../../../domain/comment.ts";
 import type { Thread } from "../../../domain/pull.ts";
 import type { Client } from "./client.ts";
-import { COMMENT_FIELDS, CommentNode, type Signed } from "./nodes.ts";
+import { COMMENT_FIELDS, CommentNode, type WithInsiders } from "./nodes.ts";
 import { allPages, PAGE_INFO, pageOf, query } from "./query.ts";
 
 // GitHub charges for each list that it may have to fetch, whatever its length. A list in each of 100
@@ -53,8 +53,8 @@ const MORE_COMMENTS = {
 export async function readThreads(
   client: Client,
   nodes: z.infer<typeof ThreadNode>[],
-): Promise<Signed<Thread>[]> {
-  const threads: Signed<Thread>[] = [];
+): Promise<WithInsiders<Thread>[]> {
+  const threads: WithInsiders<Thread>[] = [];
   for (const { id, path, line, originalLine, isResolved, resolvedBy, isOutdated, comments: first } of nodes) {
     const next = async (after: string) =>
       (await query(client, { ...MORE_COMMENTS, variables: { id, after } })).data.node.comments;

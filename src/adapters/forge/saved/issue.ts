@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import type { SavedIssue } from "../../../domain/issue.ts";
-import { commentsOf, type SavedComment } from "./comments.ts";
-import { itemOf, openOrClosed, SavedItem } from "./item.ts";
+import { commentsOf, itemOf, openOrClosed, type SavedComment, SavedItem } from "./item.ts";
 import { readSavedJson } from "./json.ts";
 import { People } from "./people.ts";
 import { Flag, maybe, oneOf, present } from "./values.ts";

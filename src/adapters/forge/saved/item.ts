@@ -1,7 +1,18 @@
 import { z } from "zod";
-import { SavedComment } from "./comments.ts";
-import { Signature } from "./people.ts";
-import { Flag, listOf, maybe, Text, Time } from "./values.ts";
+import type { Comment } from "../../../domain/comment.ts";
+import { Authorship, type People } from "./people.ts";
+import { Flag, Id, inTimeOrder, listOf, maybe, Text, Time } from "./values.ts";
+
+/** gh gives no time of an edit, but a file made with `gh api graphql` may. */
+export const SavedComment = Authorship.extend({
+  id: Id,
+  body: Text,
+  createdAt: Time,
+  lastEditedAt: Time,
+  isMinimized: Flag,
+  url: Text,
+});
+export type SavedComment = z.infer<typeof SavedComment>;
 
 const Label = z.preprocess(
   (label) => (typeof label === "string" ? { name: label } : label),
@@ -9,7 +20,7 @@ const Label = z.preprocess(
 );
 
 /** What issues and pull requests have in common. */
-export const SavedItem = Signature.extend({
+export const SavedItem = Authorship.extend({
   number: maybe(z.int()),
   url: Text,
   closed: Flag,
@@ -36,4 +47,26 @@ export function itemOf(saved: z.infer<typeof SavedItem>) {
 export function openOrClosed(closed: boolean | undefined): "open" | "closed" | undefined {
   if (closed === undefined) return undefined;
   return closed ? "closed" : "open";
+}
+
+/** `list` makes ids for the comments that have none. */
+export function commentsOf(saved: SavedComment[], people: People, list: string): Comment[] {
+  return inTimeOrder(saved, ({ createdAt }) => createdAt).map(({ item, time, index }) => ({
+    ...writingOf(item, `${list}[${index}]`, people),
+    createdAt: time,
+    ...(item.createdAt === undefined && { isUndated: true }),
+  }));
+}
+
+/** What comments and reviews have in common. */
+export function writingOf(item: SavedComment, spareId: string, people: People) {
+  const { id = spareId, body = "", url = "", isMinimized: hidden = false } = item;
+  return {
+    id,
+    author: people.accountOf(item.author),
+    body,
+    editedAt: item.lastEditedAt ?? null,
+    hidden,
+    url,
+  };
 }

@@ -5,7 +5,7 @@ import { Flag, maybe, Text, Word } from "./values.ts";
 
 const APP_PREFIX = "app/";
 
-export const Author = maybe(
+const Author = maybe(
   z.preprocess(
     (author) => (typeof author === "string" ? { login: author } : author),
     z.object({ login: Text, is_bot: Flag, __typename: Text }),
@@ -14,21 +14,21 @@ export const Author = maybe(
 type Author = z.infer<typeof Author>;
 
 /** The fields that say who wrote something. */
-export const Signature = z.object({ author: Author, authorAssociation: Word, viewerDidAuthor: Flag });
-type Signature = z.infer<typeof Signature>;
+export const Authorship = z.object({ author: Author, authorAssociation: Word, viewerDidAuthor: Flag });
+type Authorship = z.infer<typeof Authorship>;
 
-/** What a file says of the people in it, gathered from everything that they signed. */
+/** What a file says of the people in it, gathered from everything that they wrote. */
 export class People {
   readonly insiders = new Set<string>();
   readonly viewer: Account | undefined;
   /** gh marks an App as the item's author, but gives its bare name on a comment. */
   readonly #apps = new Set<string>();
 
-  constructor(signatures: Signature[]) {
-    for (const { author } of signatures) {
+  constructor(authorships: Authorship[]) {
+    for (const { author } of authorships) {
       if (isApp(author)) this.#apps.add(bareName(author).toLowerCase());
     }
-    for (const { author, authorAssociation, viewerDidAuthor } of signatures) {
+    for (const { author, authorAssociation, viewerDidAuthor } of authorships) {
       const account = this.accountOf(author);
       if (account && isInsider(authorAssociation)) this.insiders.add(account.id);
       if (account && viewerDidAuthor) this.viewer = account;

@@ -2,8 +2,7 @@ import type { z } from "zod";
 import type { PullState, StateReading } from "../../../domain/pull-state.ts";
 import { conflictsOf, PULL_STATES, protectionOf, reviewDecisionOf } from "../github/vocabulary.ts";
 import { checksOf, SavedCheck } from "./checks.ts";
-import { commentsOf } from "./comments.ts";
-import { itemOf, openOrClosed, SavedItem } from "./item.ts";
+import { commentsOf, itemOf, openOrClosed, SavedItem } from "./item.ts";
 import { readSavedJson } from "./json.ts";
 import { People } from "./people.ts";
 import { reviewsOf, SavedReview, SavedThread, threadsOf } from "./reviews.ts";
@@ -59,7 +58,7 @@ export function readSavedPull(bytes: Uint8Array, place: string): StateReading {
       reviews: (reviews ?? latestReviews) && reviewsOf(reviews ?? [], latestReviews ?? [], people),
       threads: reviewThreads && threadsOf(reviewThreads, people),
       checks: checksIn(saved),
-      ...standingOf(saved),
+      ...mergeStateOf(saved),
     }),
   };
   return { state, source: "file", viewer: people.viewer, insiders: people.insiders };
@@ -93,7 +92,7 @@ function checksIn({ statusCheckRollup, mergeStateStatus }: SavedPull): PullState
   return statusCheckRollup && checksOf(statusCheckRollup);
 }
 
-function standingOf({ mergeable, mergeStateStatus, reviewDecision }: SavedPull) {
+function mergeStateOf({ mergeable, mergeStateStatus, reviewDecision }: SavedPull) {
   const decision = reviewDecision || null;
   const verdict = mergeStateStatus === "DIRTY" ? "CONFLICTING" : (mergeable ?? impliedBy(mergeStateStatus));
   return {

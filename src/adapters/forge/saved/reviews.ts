@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Review, Thread } from "../../../domain/pull.ts";
 import { REVIEW_STATES } from "../github/vocabulary.ts";
-import { commentsOf, SavedComment } from "./comments.ts";
+import { commentsOf, SavedComment, writingOf } from "./item.ts";
 import type { People } from "./people.ts";
 import { Flag, Id, inTimeOrder, listOf, maybe, oneOf, Text, Time } from "./values.ts";
 
@@ -32,17 +32,12 @@ export function reviewsOf(all: SavedReview[], latest: SavedReview[], people: Peo
   return inTimeOrder(reviews, (review) => review.submittedAt ?? review.createdAt).flatMap(
     ({ item, time, index }) => {
       if (item.state === "PENDING") return [];
-      return {
-        id: item.id ?? `reviews[${index}]`,
-        author: people.accountOf(item.author),
+      const review = {
         state: REVIEW_STATES[item.state],
-        body: item.body ?? "",
         commit: item.commit?.oid ?? null,
         submittedAt: time,
-        editedAt: item.lastEditedAt ?? null,
-        hidden: item.isMinimized ?? false,
-        url: item.url ?? "",
       };
+      return { ...writingOf(item, `reviews[${index}]`, people), ...review };
     },
   );
 }

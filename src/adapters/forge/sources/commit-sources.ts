@@ -4,13 +4,16 @@ import { isMedia } from "../../../domain/file-kinds.ts";
 import type { Sources } from "../../../domain/sources.ts";
 import { algorithmOf } from "./blob-id.ts";
 import { lazy } from "./lazy.ts";
-import { isRegularMode } from "./tree-entry.ts";
+import { isRegularMode, type TreeEntry } from "./tree-entry.ts";
 import type { CommitObjects } from "./unpack.ts";
 
 const COMMITS_KEPT = 2;
 
 /** What a forge can tell about one commit. */
-type CommitReader = Pick<CommitObjects, "entries" | "archive"> & { read: ReadFile };
+export type CommitReader = Pick<CommitObjects, "archive"> & {
+  entries(): Promise<Omit<TreeEntry, "size">[]>;
+  read: ReadFile;
+};
 
 /** Gives the sources of any commit, and keeps those that were asked for last. */
 export function commitSources(readerAt: (commit: string) => CommitReader): (commit: string) => Sources {
@@ -22,7 +25,7 @@ export function commitSources(readerAt: (commit: string) => CommitReader): (comm
 }
 
 /** The tree says what the files are. The archive, which attributes can thin out or rewrite, only carries them. */
-function sourcesOf(commit: string, reader: CommitReader): Sources {
+export function sourcesOf(commit: string, reader: CommitReader): Sources {
   const blobIds = lazy(async () => {
     const regular = (await reader.entries()).filter(({ mode }) => isRegularMode(mode));
     return new Map(regular.map(({ path, sha }) => [path, sha]));

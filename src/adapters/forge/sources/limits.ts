@@ -7,9 +7,12 @@ export const DOWNLOAD_TIMEOUT_MS = 120_000;
 /** Of a whole checkout. What the archive lacks has to be asked for file by file. */
 export const UNPACKED = { files: 100_000, bytes: 2 ** 30, fileBytes: 100 * 2 ** 20, outsideArchive: 10_000 };
 /** How far git looks for a zero byte. */
-const SNIFFED_BYTES = 8_000;
+export const SNIFFED_BYTES = 8_000;
+
+/** Git's test for a binary file. */
+export const hasZeroByte = (bytes: Uint8Array) => bytes.subarray(0, SNIFFED_BYTES).includes(0);
 
 /** By git's test, except that UTF-16 with its byte order mark is text. */
 export function isBinary(start: Uint8Array): boolean {
-  return !getBOMEncoding(start)?.startsWith("utf-16") && start.subarray(0, SNIFFED_BYTES).includes(0);
+  return !getBOMEncoding(start)?.startsWith("utf-16") && hasZeroByte(start);
 }

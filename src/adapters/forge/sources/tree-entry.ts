@@ -5,6 +5,9 @@ export const LINK_MODE = "120000";
 
 export const isRegularMode = (mode: string) => mode.startsWith("100");
 
+export const kindOfMode = (mode: string | undefined) =>
+  mode === LINK_MODE ? "symlink" : mode === "160000" ? "submodule" : "text";
+
 // Windows ignores dots and spaces at the end of a name, and macOS some invisible characters within it.
 const GIT_FOLDER = /^(\.git|git~1)[. ]*(:|$)/i;
 const INVISIBLE = /\p{Cf}/gu;

@@ -32,8 +32,8 @@ export async function unpack(commit: string, objects: CommitObjects, folder: str
   try {
     if ((await readdir(folder)).length > 0) throw refusal(`${folder} is not empty`);
     const entries = await objects.entries();
-    const obstacle = obstacleIn(entries);
-    if (obstacle) throw refusal(obstacle);
+    const reason = reasonToRefuse(entries);
+    if (reason) throw refusal(reason);
 
     const checkout = await startCheckout(commit, entries, folder);
     const { archivedFiles } = await import("./archive.ts");
@@ -50,7 +50,7 @@ export async function unpack(commit: string, objects: CommitObjects, folder: str
   }
 }
 
-function obstacleIn(entries: TreeEntry[]): string | undefined {
+function reasonToRefuse(entries: TreeEntry[]): string | undefined {
   if (entries.length > UNPACKED.files)
     return `it has ${entries.length} files, and the limit is ${UNPACKED.files}`;
   const bytes = entries.filter(isBlob).reduce((sum, { size }) => sum + size, 0);

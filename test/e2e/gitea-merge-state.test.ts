@@ -85,12 +85,12 @@ test.each([
     "behind",
     /Update the branch/,
   ],
-])("protection agrees with Gitea's own answer on %s", async (_name, rule, act, standing, cure) => {
+])("protection agrees with Gitea's own answer on %s", async (_name, rule, act, expected, cure) => {
   const scene = await setUp();
   await scene.api("POST", "/branch_protections", { rule_name: "dev*", enable_push: true, ...rule });
   await act?.(scene);
   const { pull, protection } = await scene.look();
-  expect(protection).toBe(standing);
+  expect(protection).toBe(expected);
   expect(
     await scene.forge.merges.merge(pull.number, { head: pull.head, base: pull.base, method: "squash" }),
   ).toEqual(cure ? { result: "refused", refusal: expect.stringMatching(cure) } : { result: "merged" });

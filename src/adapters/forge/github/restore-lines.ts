@@ -1,7 +1,8 @@
-import { structuredPatch } from "diff";
+import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import type { FileChange, Hunk } from "../../../domain/diff.ts";
 import { baseName, isMedia } from "../../../domain/file-kinds.ts";
 import { parseHunks } from "../diff/hunks.ts";
+import { hasZeroByte } from "../sources/limits.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
 import type { CommitTree } from "./commit-tree.ts";
 
@@ -9,8 +10,6 @@ const MOST_FILES = 100;
 const LARGEST_FILE = 8 * 2 ** 20;
 const MOST_BYTES = 64 * 2 ** 20;
 const MOST_EDITS = 2_000;
-/** How far git looks for a zero byte. */
-const SNIFFED_BYTES = 8_000;
 
 /** The commits on each side of a change. The merge base costs a request, so it is found on demand. */
 export type Sides = { before(): Promise<CommitTree>; after: CommitTree };
@@ -56,53 +55,32 @@ async function rebuild(
   const after =
     file.status === "deleted" ? nothing : await read(sides.after, await sides.after.entry(file.path));
   if (!after) return undefined;
-  if (isBinary(after)) return { ...known, kind: "binary" };
+  if (hasZeroByte(after)) return { ...known, kind: "binary" };
 
   const base = file.status === "added" ? undefined : await sides.before();
   const before = base ? await read(base, await base.entry(file.oldPath ?? file.path)) : nothing;
   const text = { ...known, kind: file.kind === "binary" ? "text" : file.kind };
   if (!before)
     return file.status === "deleted" ? undefined : { ...text, withheld: "it is too large to compare" };
-  if (!isBinary(before)) return { ...text, hunks: hunksBetween(before, after, file.path) };
+  if (!hasZeroByte(before)) return { ...text, hunks: hunksBetween(before, after, file.path) };
   // Text that takes the place of a binary file is all new.
   return file.status === "deleted"
     ? { ...known, kind: "binary" }
     : { ...text, hunks: hunksBetween(nothing, after, file.path) };
 }
 
-function isBinary(bytes: Uint8Array): boolean {
-  return bytes.subarray(0, SNIFFED_BYTES).includes(0);
-}
-
 function hunksBetween(before: Uint8Array, after: Uint8Array, path: string): Hunk[] {
   const [oldText, newText] = [Buffer.from(before).toString(), Buffer.from(after).toString()];
   const options = { context: 3, maxEditLength: MOST_EDITS };
-  const hunks = structuredPatch(path, path, oldText, newText, "", "", options)?.hunks ?? [
-    replacement(oldText, newText),
-  ];
-  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
-  const patch = hunks.map(
-    (hunk) =>
-      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
-  );
-  return parseHunks(patch.join(""), path);
+  const patch = structuredPatch(path, path, oldText, newText, "", "", options);
+  return parseHunks(patch ? formatPatch(patch, OMIT_HEADERS) : replacement(oldText, newText), path);
 }
 
 /** Finding the shortest diff takes quadratic time. Removing every line and adding every line is as true. */
-function replacement(oldText: string, newText: string) {
+function replacement(oldText: string, newText: string): string {
   const marked = (mark: string, text: string) =>
-    text === ""
-      ? []
-      : text
-          .replace(/\n$/, "")
-          .split("\n")
-          .map((line) => mark + line);
+    (text === "" ? [] : text.replace(/\n$/, "").split("\n")).map((line) => `${mark}${line}\n`);
+  const range = ({ length }: string[]) => `${Math.min(length, 1)},${length}`;
   const [removed, added] = [marked("-", oldText), marked("+", newText)];
-  return {
-    oldStart: 1,
-    oldLines: removed.length,
-    newStart: 1,
-    newLines: added.length,
-    lines: removed.concat(added),
-  };
+  return `@@ -${range(removed)} +${range(added)} @@\n${removed.join("")}${added.join("")}`;
 }

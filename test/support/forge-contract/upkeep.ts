@@ -9,8 +9,8 @@ export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
 
 const refusal = (words: RegExp) => ({ done: false, refusal: expect.stringMatching(words) });
 
-export function describeStewardship(setUp: SetUp): void {
-  describe("stewardship", () => {
+export function describeUpkeep(setUp: SetUp): void {
+  describe("history and settings", () => {
     test("says how each pull request ended, and lists what was merged", async () => {
       const { repo, forge } = await setUp();
       const at = expect.stringMatching(UTC_TIME);

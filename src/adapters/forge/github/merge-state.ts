@@ -6,7 +6,7 @@ import { type Answer, type PullQuery, queryPull } from "./query.ts";
 import { GROUP, QUEUE_FIELDS, QueueNode } from "./queue.ts";
 import { conflictsOf, protectionOf } from "./vocabulary.ts";
 
-const STANDING_FIELDS = "mergeable mergeStateStatus reviewDecision";
+const MERGE_STATE_FIELDS = "mergeable mergeStateStatus reviewDecision";
 const STACK_FIELDS = `stackEntry {
   position stack { baseRefName entries(first: 100) { nodes { position pullRequest { state } } } }
 }`;
@@ -20,19 +20,19 @@ const NEWER_FIELDS = [
 const Layer = z.object({ position: z.number(), pullRequest: z.object({ state: z.string() }).nullable() });
 const Stack = z.object({ baseRefName: z.string(), entries: z.object({ nodes: z.array(Layer) }) });
 
-export const StandingNode = QueueNode.extend({
+export const MergeStateNode = QueueNode.extend({
   baseRefName: z.string(),
   mergeable: z.string(),
   mergeStateStatus: z.string(),
   reviewDecision: z.string().nullable(),
   stackEntry: z.object({ position: z.number(), stack: Stack.nullable() }).nullish(),
 });
-type StandingNode = z.infer<typeof StandingNode>;
+type MergeStateNode = z.infer<typeof MergeStateNode>;
 
-export type Standing = Pick<PullSnapshot, "conflicts" | "protection" | "stacked">;
+type MergeState = Pick<PullSnapshot, "conflicts" | "protection" | "stacked">;
 
 /** Positions stay as they are when the bottom merges. The lowest that is left then targets the stack's base. */
-function hasOthersBelow({ stackEntry, baseRefName }: StandingNode): boolean {
+function hasOthersBelow({ stackEntry, baseRefName }: MergeStateNode): boolean {
   if (!stackEntry) return false;
   const { position, stack } = stackEntry;
   if (!stack) return position > 1;
@@ -43,7 +43,7 @@ function hasOthersBelow({ stackEntry, baseRefName }: StandingNode): boolean {
   );
 }
 
-export function standingOf(node: StandingNode): Standing {
+export function mergeStateOf(node: MergeStateNode): MergeState {
   const stacked = hasOthersBelow(node);
   const conflicts = conflictsOf(node.mergeable);
   // GitHub may stop working these out for a queued pull request. The queue ejects one that fails them.
@@ -56,18 +56,18 @@ export function standingOf(node: StandingNode): Standing {
   return { conflicts, protection: mayEnqueue ? "satisfied" : protection, stacked };
 }
 
-/** Reads fields of a pull request together with those of `StandingNode`. */
-export type StandingQuery = <T extends StandingNode>(
+/** Reads fields of a pull request together with those of `MergeStateNode`. */
+export type MergeStateQuery = <T extends MergeStateNode>(
   number: number,
   asked: PullQuery<T>,
 ) => Promise<Answer<T>>;
 
 /** A server rejects a whole query that names a field it lacks, and is not asked for that field again. */
-export function createStandingQuery(client: Client): StandingQuery {
+export function createMergeStateQuery(client: Client): MergeStateQuery {
   const offered = new Set(NEWER_FIELDS);
-  const ask: StandingQuery = async (number, asked) => {
+  const queryState: MergeStateQuery = async (number, asked) => {
     const tried = [...offered];
-    const fields = [asked.fields, STANDING_FIELDS, ...tried.map((newer) => newer.fields)].join(" ");
+    const fields = [asked.fields, MERGE_STATE_FIELDS, ...tried.map((newer) => newer.fields)].join(" ");
     try {
       return await queryPull(client, number, {
         ...asked,
@@ -79,8 +79,8 @@ export function createStandingQuery(client: Client): StandingQuery {
         error instanceof ServiceError && tried.find(({ complaint }) => complaint.test(error.message));
       if (!lacked) throw error;
       offered.delete(lacked);
-      return ask(number, asked);
+      return queryState(number, asked);
     }
   };
-  return ask;
+  return queryState;
 }

@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import { readSavedIssue } from "../adapters/forge/saved/issue.ts";
 import { MAX_SAVED_BYTES } from "../adapters/forge/saved/json.ts";
 import { isNamed } from "../domain/account.ts";
@@ -34,7 +35,8 @@ export async function nextOnIssue(host: Host, target: string | undefined, option
 async function nextOnForge(host: Host, target: string, { bot, ...options }: IssueOptions): Promise<Next> {
   const { forge, number } = await openTarget(host, target, options, "issue");
   // Whoever asks may hold another token than Reeve does.
-  const { comments } = bot === undefined ? { comments: [] } : await forge.issues.snapshot(number);
+  const { comments } =
+    bot === undefined ? { comments: [] } : await abilityOf(forge, "issues").snapshot(number);
   const self = comments.find(({ author }) => author && bot && isNamed(author, bot))?.author ?? forge.self;
   return withRepo(host, { ...forge, self }, { ...options, onlyReads: true }, async (repo) => {
     if (repo.setup.fault) throw repo.setup.fault;

@@ -1,4 +1,4 @@
-import type { Forge, MergedPull } from "../../adapters/forge/port.ts";
+import { abilityOf, type Forge, type MergedPull } from "../../adapters/forge/port.ts";
 import type { Change, Guidance } from "../../domain/change.ts";
 import { isLockfile } from "../../domain/file-kinds.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
@@ -36,7 +36,8 @@ export function backfillTrust(host: Host, { limit, ...options }: TrustOptions & 
 
 /** Enters the newest merged pull requests. Reverts go in first, so a run that stops early overrates nobody. */
 export async function backfill(ledger: Ledger, job: Job): Promise<{ pulls: number; authors: number }> {
-  const { files, history, repository } = job.forge;
+  const { files, repository } = job.forge;
+  const history = abilityOf(job.forge, "history");
   const noteReverts = (text: string, at: string, by: Landed) =>
     ledger.addReverts(revertsIn(text, ledger.slug, at, by));
 

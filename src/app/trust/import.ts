@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Forge } from "../../adapters/forge/port.ts";
+import { abilityOf, type Forge } from "../../adapters/forge/port.ts";
 import { MAX_SAVED_BYTES, parseSavedJson } from "../../adapters/forge/saved/json.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { isPortable, verified } from "../../trust/portable.ts";
@@ -43,7 +43,9 @@ function sourceOf(bytes: Uint8Array, place: string): Source {
   return { data: inner === undefined ? data : parseSavedJson(Buffer.from(inner), place, CURE), place };
 }
 
-async function fromVariable({ history, repository }: Forge): Promise<Source> {
+async function fromVariable(forge: Forge): Promise<Source> {
+  const { repository } = forge;
+  const history = abilityOf(forge, "history");
   for (const name of VARIABLES) {
     const value = (await history.variable(name))?.trim();
     if (value && value !== "{}") return sourceOf(Buffer.from(value), `the variable ${name}`);

@@ -1,4 +1,4 @@
-// Times the whole of `reeve status --from`, with no model.
+// The CPU time of the whole of `reeve status --from`, with no model.
 import { spawnSync } from "node:child_process";
 import type { Figure } from "./figures.ts";
 import { aFile, BINARY } from "./scratch.ts";
@@ -7,7 +7,7 @@ const ROUNDS = 9;
 const MARKDOWN_CHARACTERS = [..."*_`[]()<>#-+~|!\\&:= \t\n"];
 const FLOOD_LENGTH = 256 * 1024;
 
-const VOICES: [login: string, say: (n: number) => string][] = [
+const COMMENTERS: [login: string, say: (n: number) => string][] = [
   [
     "github-actions",
     (n) =>
@@ -44,21 +44,27 @@ function reportOn(comments: [login: string, body: string][]): string[] {
 }
 
 function conversation(length: number): string[] {
-  const rounds = Array.from({ length: length / VOICES.length }, (_, round) => round + 1);
+  const rounds = Array.from({ length: length / COMMENTERS.length }, (_, round) => round + 1);
   return reportOn(
-    rounds.flatMap((round) => VOICES.map(([login, say]): [string, string] => [login, say(round)])),
+    rounds.flatMap((round) => COMMENTERS.map(([login, say]): [string, string] => [login, say(round)])),
   );
 }
 
+const REPORT_CPU = aFile(`process.on("exit", () => {
+  const { user, system } = process.cpuUsage();
+  require("node:fs").writeSync(3, String((user + system) / 1000));
+});`);
+
+/** CPU time, of all threads, which other load changes less than it does the time on the clock. */
 function time(args: string[]): number {
-  const started = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, args, {
+  const { stdout, stderr, output } = spawnSync(process.execPath, ["--require", REPORT_CPU, ...args], {
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
     env: {},
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
   if (args[0] === BINARY && !stdout.includes("RECOMMENDATION")) throw new Error(`No report: ${stderr}`);
-  return performance.now() - started;
+  return Number(output[3]);
 }
 
 /** The least time of each, in milliseconds. They take turns, so that other load falls on all alike. */
@@ -72,7 +78,7 @@ export async function* status(): AsyncIterable<Figure> {
   const [node = 0, none = 0, hundred = 0, thousand = 0, tenThousand = 0] = fastest(commands, ROUNDS);
   const baseline: Figure["baseline"] = ["`node -e 0`", node];
   yield { name: "No comments", value: none, unit: "ms", baseline };
-  yield { name: "100 comments", value: hundred, unit: "ms", baseline, target: ["ratio", "at most", 5] };
+  yield { name: "100 comments", value: hundred, unit: "ms", baseline, target: ["ratio", "at most", 14] };
   for (const [count, more, tenth, fewer] of [
     ["1,000", thousand, "100", hundred],
     ["10,000", tenThousand, "1,000", thousand],

@@ -4,10 +4,10 @@ import type { Host } from "./host.ts";
 import { openRepository } from "./target.ts";
 
 export async function setPause(host: Host, name: string | undefined, on: boolean) {
-  const { pause, repository, kind } = await openRepository(host, name);
+  const { pause, repository, merges } = await openRepository(host, name);
   const wasOn = await pause.isOn();
   await pause.set(on);
-  return { slug: `${repository.owner}/${repository.name}`, kind, wasOn };
+  return { slug: `${repository.owner}/${repository.name}`, hasQueues: merges?.dequeue !== undefined, wasOn };
 }
 
 /** What it takes to make Reeve's verdict a required check of a branch. Nothing changes before `apply`. */

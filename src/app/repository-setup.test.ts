@@ -17,7 +17,7 @@ test("of the reviews that 0.1.0 stored, the objections stand and the approvals a
     .filter(({ reviews }) => reviews.length > 0);
 
   const tree = { commit: "a".repeat(40), read: async () => undefined, list: async () => [] };
-  const forge = { kind: "github", files: { defaultBranch: async () => tree } };
+  const forge = { dialect: "github", files: { defaultBranch: async () => tree } };
   const setup = await loadSetup({ forge, policyOverride: DEFAULT_POLICY, additions: { allow: [] } });
 
   const fates = records.map(({ reviews, inspection }) => {

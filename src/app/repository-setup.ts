@@ -58,12 +58,12 @@ async function readWritten(files: RepositoryFiles, wiring: Wiring): Promise<Writ
     { ...parsed, abilities: wiring.abilities ?? parsed.abilities },
     wiring.additions,
   );
-  const { kind } = wiring.forge;
-  const owners = await files.first(codeOwnersPlaces(kind));
+  const { dialect } = wiring.forge;
+  const owners = await files.first(codeOwnersPlaces(dialect));
   return {
     policy,
     guidance: await files.guidance(policy),
-    codeOwners: owners && { text: owners.text, dialect: dialectOf(owners.path, kind) },
+    codeOwners: owners && { text: owners.text, dialect: dialectOf(owners.path, dialect) },
   };
 }
 

@@ -9,7 +9,7 @@ export type Setup = {
   commit: string;
   policy: Policy;
   guidance: Guidance;
-  codeOwners?: { text: string; dialect: Forge["kind"] };
+  codeOwners?: { text: string; dialect: Forge["dialect"] };
   /** Set when the policy file is broken. `policy` then lets Reeve do nothing but say so. */
   fault?: UsageError;
   /** Read when it is first needed. */

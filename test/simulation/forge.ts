@@ -116,7 +116,7 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     comments: { ...writes.comments, recent: recentComments },
     startsCi: true,
     ...REPOSITORY,
-    kind: "github",
+    dialect: "github",
     self: REEVE,
     appId: APP_ID,
     files: {

@@ -21,8 +21,8 @@ export type { Tree };
  * review pull requests. A driver leaves out any other ability, or optional method, that its forge lacks.
  */
 export interface Forge extends Omit<Abilities, "stateRef">, Partial<Pick<Abilities, "stateRef">> {
-  /** Whose conventions it follows, as for CODEOWNERS and workflow files. */
-  readonly kind: "github" | "gitea";
+  /** Where it looks for CODEOWNERS and workflow files, and how it reads them. It tells nothing else. */
+  readonly dialect: "github" | "gitea";
   /** Host and port of the web interface, in lower case: `github.com`, not `api.github.com`. */
   readonly host: string;
   /** As it was when the forge was opened. */

@@ -94,7 +94,7 @@ export function parseYaml(text: string): unknown {
   }
 }
 
-export async function readWorkflows(files: Files, forge: Forge["kind"]): Promise<Workflow[]> {
+export async function readWorkflows(files: Files, forge: Forge["dialect"]): Promise<Workflow[]> {
   const workflows: Workflow[] = [];
   for (const folder of FOLDERS[forge]) {
     for (const name of (await files.list(folder)).filter((one) => /\.ya?ml$/i.test(one))) {

@@ -6,7 +6,7 @@ export function describeRepository(setUp: SetUp): void {
     test("names itself and its host", async () => {
       const { stage, repo, forge } = await setUp();
       const pull = await repo.openPull(EDIT);
-      expect(forge.kind).toBe(stage.kind);
+      expect(forge.dialect).toBe(stage.kind);
       expect(forge.host).toBe(new URL(pull.url).host);
       expect(`${forge.repository.owner}/${forge.repository.name}`).toBe(repo.slug);
       expect(forge.repository).toMatchObject({ id: expect.stringMatching(/^\d+$/), defaultBranch: "main" });

@@ -49,7 +49,7 @@ export async function connect({ url, token, owner, name, fetch = globalThis.fetc
 export async function openGitea(address: GiteaAddress): Promise<Forge> {
   const { client, self, repository, webUrl } = await connect(address);
   return {
-    kind: "gitea",
+    dialect: "gitea",
     host: new URL(webUrl).host,
     repository,
     self,

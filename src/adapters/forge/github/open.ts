@@ -59,7 +59,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
   const queryState = createMergeStateQuery(client);
   const self = selfOf(viewer, app?.slug);
   return {
-    kind: "github",
+    dialect: "github",
     host: connection.endpoints.host,
     repository: {
       id: String(repository.databaseId),

@@ -8,7 +8,7 @@ import {
 } from "../../../pulls/gate/code-owners.ts";
 import type { Notes } from "./checklist.ts";
 
-type Kind = Forge["kind"];
+type Kind = Forge["dialect"];
 
 const FORGE_NAMES = { github: "GitHub", gitea: "Gitea" };
 const SYNTAX = {

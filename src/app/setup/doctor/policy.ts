@@ -41,5 +41,5 @@ export async function checkFiles(
   if (!sources) return;
   const paths = await pathsIn(sources);
   for (const { problem, cure } of unusedGlobs(policy, paths)) notes.warning(problem, cure);
-  if (forge && tree && policy.merge.codeOwners) await checkCodeOwners(notes, forge.kind, tree, paths);
+  if (forge && tree && policy.merge.codeOwners) await checkCodeOwners(notes, forge.dialect, tree, paths);
 }

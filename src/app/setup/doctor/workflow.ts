@@ -23,7 +23,7 @@ export async function checkWorkflows(
   inspection: Inspection | undefined,
 ): Promise<WorkflowFacts> {
   const tree = await forge.files.defaultBranch();
-  const workflows = await readWorkflows(tree, forge.kind);
+  const workflows = await readWorkflows(tree, forge.dialect);
   const hosted = workflows.filter((one): one is Hosted => one.reeve !== undefined);
   const jobs: WorkflowFacts["jobs"] = [];
   for (const workflow of hosted) {

@@ -12,7 +12,7 @@ export type InitOptions = {
   action?: string;
   provider?: string;
   pullRequestTarget?: boolean;
-  forge?: Forge["kind"];
+  forge?: Forge["dialect"];
   templates?: boolean;
   offline?: boolean;
   force?: boolean;

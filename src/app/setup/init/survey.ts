@@ -14,7 +14,7 @@ import { readableIn } from "./readable.ts";
 /** What can be learnt about a repository without asking anyone. */
 export type Survey = {
   tree: WorkingTree;
-  forge: Forge["kind"];
+  forge: Forge["dialect"];
   /** Undefined where no remote is on a forge that Reeve is set up for. */
   address: Address | undefined;
   workflows: Workflow[];
@@ -26,7 +26,7 @@ export type Survey = {
 
 export async function survey(
   host: Host,
-  options: { forge?: Forge["kind"]; offline?: boolean },
+  options: { forge?: Forge["dialect"]; offline?: boolean },
 ): Promise<Survey> {
   const { tree, checkout } = await WorkingTree.around(host.cwd);
   if (!checkout) progress(host, "Warning: this folder is not in a git repository.");
@@ -53,7 +53,11 @@ export async function survey(
   };
 }
 
-async function guessForge(host: Host, tree: WorkingTree, remote: Remote | undefined): Promise<Forge["kind"]> {
+async function guessForge(
+  host: Host,
+  tree: WorkingTree,
+  remote: Remote | undefined,
+): Promise<Forge["dialect"]> {
   if (/github|\.ghe\.com$/.test(remote?.host ?? "")) return "github";
   const hasFolder = (await tree.list("")).some((name) => [".gitea", ".forgejo"].includes(name));
   const isGitea = /gitea|forgejo|^codeberg\.org$/.test(remote?.host ?? "") || host.env.GITEA_URL || hasFolder;

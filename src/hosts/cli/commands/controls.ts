@@ -14,11 +14,11 @@ const ENDINGS = {
 export function definePause({ program, host }: Cli): void {
   async function setPause(repository: string | undefined, on: boolean) {
     const app = await import("../../../app/controls.ts");
-    const { slug, kind, wasOn } = await app.setPause(host, repository, on);
+    const { slug, hasQueues, wasOn } = await app.setPause(host, repository, on);
     const paused = [
       `Reeve is ${wasOn ? "already " : ""}paused on ${slug}. Wherever it runs, it writes nothing there.`,
       "Its verdicts stay as they are, and a new push gets none.",
-      ...(kind === "github" ? ["GitHub still merges whatever is in a merge queue already."] : []),
+      ...(hasQueues ? ["GitHub still merges whatever is in a merge queue already."] : []),
       `To end the pause, run \`reeve resume ${slug}\`, or delete the label ${PAUSE_LABEL.name}.`,
     ];
     const resumed = wasOn

@@ -53,6 +53,23 @@ test("Reeve's own comment is listed with its findings, and known to be old after
   expect((await status()).stdout).toContain("an older commit");
 });
 
+test("what the gate holds for the target's sake is reported, still in one request", async () => {
+  const { repository, status, run, tap } = await aPull();
+  await repository.commit("develop", { "src/other.ts": "export const other = 1;\n" });
+  await repository.setCheck("develop", "nightly", "failure");
+  await run();
+  const before = tap.requests.length;
+  const { blockers, ...report } = (await status(["--json"])).json();
+  expect(report).toMatchObject({ ready: false, priority: "P2" });
+  expect(blockers).toContainEqual(
+    expect.objectContaining({
+      issues: ["The check nightly fails on develop."],
+      cure: expect.stringContaining("`/reeve approve`"),
+    }),
+  );
+  expect(tap.requests.length - before).toBe(1);
+});
+
 test.each([
   [["--approve"], "APPROVE", "", true],
   [["--request-changes", "--body", "Not yet."], "REQUEST_CHANGES", "Not yet.", false],

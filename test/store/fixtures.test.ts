@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { STATE_REF } from "../../src/domain/state-ref.ts";
+import type { PullRecord } from "../../src/pulls/record.ts";
 import { ROOT, reeve } from "../support/cli.ts";
+import { aDashboard } from "../support/dashboard.ts";
 import { aFolder, writeFiles } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { KINDS } from "./kinds.ts";
@@ -36,6 +38,22 @@ describe.each(releases())("the stores that $version wrote", (release) => {
     expect(await figuresOf("ref.db", setting.cwd, known)).toMatchObject(known.figures);
   });
 
+  test("the dashboard shows each pull request's overview", async () => {
+    const { path } = aCopy(release);
+    const pulls = Object.entries<PullRecord>(await documentsIn(path)).filter(([key]) =>
+      /\/pulls\/\d+$/.test(key),
+    );
+    const { read: page } = aDashboard(path);
+    expect(pulls.filter(([, { overview }]) => overview?.gate)).not.toEqual([]);
+    for (const [key, { overview }] of pulls.filter(([, record]) => record.overview)) {
+      const [scope, number] = key.split("/pulls/");
+      const shown = await page(`/pulls/${number}?repo=${encodeURIComponent(scope)}`);
+      expect(shown).toContain(overview.title);
+      expect(shown.includes("Merge gate")).toBe(overview.gate !== null);
+    }
+    expect(await page("/pulls")).toMatch(/Readiness P\d · Merge gate/);
+  });
+
   test("every document is read by its kind's schema, and loses no field", async () => {
     const documents = await documentsIn(aCopy(release).path);
     const parsed = Object.entries(documents).map(([key, value]) => [
@@ -59,9 +77,9 @@ describe("the newest fixture (else: scripts/write-store-fixtures.ts)", () => {
 
   test("leaves out no schema in the source that has a format number", async () => {
     const listed = new Set<unknown>(KINDS.map(({ schema }) => schema));
-    // The dashboard's shelf only checks the number of what others wrote.
+    // The dashboard only checks the number of what others wrote.
     const files = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).filter((file) =>
-      /(?<!\.test|dashboard.read.shelf)\.ts$/.test(file),
+      /(?<!\.test|dashboard.read.records)\.ts$/.test(file),
     );
     let found = 0;
     for (const file of files) {

@@ -1,5 +1,5 @@
 import type { Change } from "../domain/change.ts";
-import { addedLines, pathsOf, removedLines } from "../domain/diff.ts";
+import { changedLineCount, pathsOf } from "../domain/diff.ts";
 import { isLockfile } from "../domain/file-kinds.ts";
 import type { Setup } from "../engine/setup.ts";
 import { sensitivePathMatcher } from "../policy/sensitive-paths.ts";
@@ -23,10 +23,10 @@ export async function measure(
   const counted = files.filter(({ path }) => !isLockfile(path));
   const owned = codeOwners ? ownedPaths(codeOwners.text, codeOwners.dialect, paths) : [];
   return {
-    lines: counted.reduce((sum, file) => sum + addedLines(file).length + removedLines(file).length, 0),
+    lines: changedLineCount(counted),
     files: files.length,
     sensitivePaths: paths.filter(sensitivePathMatcher(policy.merge)).slice(0, EXAMPLES),
     owned: owned.map(({ owners, paths }) => ({ owners, paths: paths.slice(0, EXAMPLES) })),
-    realLines: realLines(change.diff, new Set((await generatedFiles(change, guidance, policy)).keys())),
+    realLines: realLines(change.diff, await generatedFiles(change, guidance, policy)),
   };
 }

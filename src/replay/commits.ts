@@ -17,10 +17,10 @@ import { digest } from "../text/digest.ts";
 import type { Mask } from "../text/secrets.ts";
 import { count } from "../text/words.ts";
 import { type Landed, revertsIn, undoingsOf } from "../trust/reverts.ts";
+import type { Replayable } from "./item.ts";
 import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
 import { MAX_ITEMS } from "./limits.ts";
 import { isLocalFault } from "./past.ts";
-import type { Replayable } from "./replayable.ts";
 import type { Reviewer } from "./reviewer.ts";
 
 type Job = {
@@ -44,7 +44,7 @@ const ACTIONS: Record<Decision, Action> = {
   close: "close",
 };
 
-/** The review half over a local history: each commit as `reeve review` would judge it, with no gate. */
+/** A local history: each commit as `reeve review` would judge it, with no gate. */
 export async function replayCommits(job: Job, range: string, last: number | undefined): Promise<Replayable> {
   const commits = await job.log.commits(range, last ?? MAX_ITEMS + 1);
   if (commits.length > MAX_ITEMS) {
@@ -146,17 +146,17 @@ async function verdictOn(
   if (!reviews || change.diff.files.length === 0) return byRules;
 
   const { category, findings: ruleFindings } = byRules;
-  const terms = digest([PROMPT_VERSION, reviews.model, policy.review, guidance]).slice(0, 16);
-  const shelf = new Document(reviews.store, `git/${id}/replay/${terms}`, {
+  const settingsHash = digest([PROMPT_VERSION, reviews.model, policy.review, guidance]).slice(0, 16);
+  const cache = new Document(reviews.store, `git/${id}/replay/${settingsHash}`, {
     schema: KeptReview,
     empty: { format: 1 },
   });
-  const kept = (await shelf.load()).value.review;
+  const kept = (await cache.load()).value.review;
   if (kept) return verdictOf({ category, ruleFindings, review: kept });
   const models = reviewer.next();
   if (!models) return byRules;
   const panel = budgetedPanel(models, { budget: policy.budget });
   const review = reviewer.counted(await reviewWithModel({ ...request, category, models: panel }));
-  if (!review.failure) await shelf.amend((known) => ({ ...known, review }));
+  if (!review.failure) await cache.amend((known) => ({ ...known, review }));
   return verdictOf({ category, ruleFindings, review });
 }

@@ -4,6 +4,7 @@ import type { PullSnapshot } from "../domain/pull.ts";
 import type { Usage } from "../domain/review.ts";
 import type { Tier } from "../domain/trust.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
+import type { Reviewer } from "./reviewer.ts";
 
 /** What Reeve would have done. `unknown`: there is no finished review to say. */
 export const ACTIONS = ["merge", "hold", "close", "unknown"] as const;
@@ -13,7 +14,7 @@ export type Action = (typeof ACTIONS)[number];
 export const OUTCOMES = ["merged", "reverted", "rejected", "dropped"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export type Hold = { condition: string; why: string };
+type Hold = { condition: string; why: string };
 
 /** One pull request or commit, with Reeve's decision beside people's. */
 export type ReplayItem = {
@@ -37,6 +38,19 @@ export type ReplayItem = {
   fault: string | null;
   /** Of its review, whichever run paid for it. */
   usage: Usage;
+};
+
+/** Ended pull requests or commits, ready to be played any number of times. */
+export type Replayable = {
+  size: number;
+  /** What the reader should know about this history. */
+  notes: string[];
+  /** Some of it could not be read, and is left out. */
+  hasGaps: boolean;
+  /** The policy's `budget.dollarsPerDay`. Absent where no model is ever asked. */
+  dollarsPerDay?: number;
+  /** Oldest first. A review that the store holds is never made again. */
+  play(reviewer: Reviewer): AsyncIterable<ReplayItem>;
 };
 
 export function outcomeOf({ pull, ending }: PullSnapshot, isReverted: boolean): Outcome {

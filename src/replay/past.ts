@@ -1,18 +1,21 @@
 import { abilityOf, type EndedPull, type Forge, type LandedCommit } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf, ServiceError, UsageError } from "../domain/errors.ts";
 import { type PullSnapshot, slugOf } from "../domain/pull.ts";
+import type { Wiring } from "../engine/repo-context.ts";
+import { may } from "../policy/abilities.ts";
+import { allowsBranch } from "../policy/branches.ts";
+import type { Policy } from "../policy/schema.ts";
+import type { Mask } from "../text/secrets.ts";
 import { count } from "../text/words.ts";
-import { type Revert, revertsIn } from "../trust/reverts.ts";
+import { type Revert, revertsIn, undoingsOf } from "../trust/reverts.ts";
+import { outcomeOf } from "./item.ts";
 import { MAX_ITEMS } from "./limits.ts";
-import { standingSince } from "./moment.ts";
 
 /** The newest `last` of the pull requests that ended from `since` and before `until`. */
 export type Period = { last: number; since?: Date; until?: Date };
 
 /** `snapshot` is today's, and says how it ended. `since`: when it first stood with its last head. */
 export type PastPull = { snapshot: PullSnapshot; since: string; endedAt: string };
-
-type Past<T> = { pulls: T[]; reverts: Revert[]; notes: string[]; hasGaps: boolean };
 
 type Reading<T> = {
   period: Period;
@@ -29,7 +32,7 @@ export function isLocalFault(error: unknown): boolean {
 }
 
 /** Oldest first, with every revert since the first of them ended. */
-export async function readPast<T extends PastPull>(forge: Forge, reading: Reading<T>): Promise<Past<T>> {
+export async function readPast<T extends PastPull>({ forge, mask }: Wiring, reading: Reading<T>) {
   const { chosen, later } = await choose(forge, reading.period);
   const pulls: T[] = [];
   const notes: string[] = [];
@@ -59,7 +62,7 @@ export async function readPast<T extends PastPull>(forge: Forge, reading: Readin
     reverts.push(...commits.flatMap(({ id, message, at }) => revertsIn(message, slug, at, { commit: id })));
     if (gap) notes.push(`A revert that was pushed straight to ${branch} may be missed: ${gap}`);
   }
-  return { pulls, reverts, notes, hasGaps };
+  return { pulls, reverts, notes, hasGaps, describe: describer(reverts, mask) };
 }
 
 async function choose(forge: Forge, { last, since, until }: Period) {
@@ -79,8 +82,14 @@ async function readPull(forge: Forge, number: number): Promise<PastPull | undefi
   const snapshot = await forge.pulls.snapshot(number);
   const { pull, ending } = snapshot;
   if (!ending) return undefined;
-  const since = standingSince(pull.createdAt, await abilityOf(forge, "history").headTime(pull), ending.at);
+  const since = lastHeadSince(pull.createdAt, await abilityOf(forge, "history").headTime(pull), ending.at);
   return { snapshot, since, endedAt: ending.at };
+}
+
+/** When a pull request first stood with its last head. A commit's date can be anything. */
+export function lastHeadSince(createdAt: string, headTime: string | undefined, endedAt: string): string {
+  const isSound = headTime !== undefined && Date.parse(headTime) < Date.parse(endedAt);
+  return isSound && Date.parse(headTime) > Date.parse(createdAt) ? headTime : createdAt;
 }
 
 /** Where the merged ones landed, and the default branch, each with the time of the first merge. */
@@ -107,4 +116,29 @@ async function commitsSince(forge: Forge, branch: string, since: string) {
     if (!isLocalFault(error)) throw error;
     return { commits, gap: "its commits could not be read. It may have been deleted." };
   }
+}
+
+/** Gives the fields of an item that say what it is, and what people did with it. */
+function describer(reverts: Revert[], mask: Mask) {
+  const undoingOf = undoingsOf(reverts);
+  return async ({ snapshot, endedAt }: PastPull) => {
+    const { number, title, url, author } = snapshot.pull;
+    const isReverted = undoingOf({ number, commit: snapshot.ending?.commit }) === "reverted";
+    return {
+      id: String(number),
+      title: await mask(title),
+      url,
+      author: author?.login ?? null,
+      endedAt,
+      outcome: outcomeOf(snapshot, isReverted),
+    };
+  };
+}
+
+/** Outside `autonomous` the loop recommends a merge into any branch, and so does a replay. */
+export function branchNotes(pulls: PastPull[], policy: Policy): string[] {
+  const bases = new Set(pulls.map(({ snapshot }) => snapshot.pull.base));
+  const barred = [...bases].filter((base) => !allowsBranch(policy, base));
+  if (barred.length === 0 || may(policy, "merge")) return [];
+  return [`To merge by itself, Reeve would also need ${barred.join(", ")} named in \`merge.branches\`.`];
 }

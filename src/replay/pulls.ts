@@ -11,20 +11,19 @@ import type { ReviewState } from "../pulls/review-state.ts";
 import { signedOffOwners } from "../pulls/sign-offs.ts";
 import { count } from "../text/words.ts";
 import { openLedger } from "../trust/open.ts";
-import type { Revert } from "../trust/reverts.ts";
-import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./blindfold.ts";
+import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./as-it-stood.ts";
+import type { Replayable } from "./item.ts";
 import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
-import { branchNotes, describer, judgePast } from "./judged.ts";
-import { type Period, readPast } from "./past.ts";
+import { branchNotes, type Period, readPast } from "./past.ts";
+import { judgePast } from "./past-gate.ts";
+import { PastReviews } from "./past-reviews.ts";
 import { trustOverTime } from "./past-trust.ts";
-import type { Replayable } from "./replayable.ts";
-import { ReviewHalf } from "./review-half.ts";
 import { oneReviewOnly, type Reviewer } from "./reviewer.ts";
 
 const AS_OF_TODAY = "Write access is as it is today. Trust starts at neutral with the oldest pull request.";
 
-/** A steward that knows nobody, and whose writes to the store go nowhere. */
-export async function scratchSteward(wiring: Wiring): Promise<RepoContext> {
+/** The repository with an empty store: it knows nobody, and its writes go nowhere. */
+export async function scratchRepo(wiring: Wiring): Promise<RepoContext> {
   const repo = await RepoContext.open({ ...wiring, store: scratchStore(), dryRun: true, isWatching: false });
   if (repo.setup.fault) throw repo.setup.fault;
   return repo;
@@ -37,8 +36,8 @@ export async function replayPulls(
   onRead: (done: number, total: number) => void,
 ): Promise<Replayable> {
   const { forge } = wiring;
-  const { policy } = (await scratchSteward(wiring)).setup;
-  const { pulls, reverts, notes, hasGaps } = await readPast(forge, {
+  const { policy } = (await scratchRepo(wiring)).setup;
+  const { pulls, reverts, notes, hasGaps, describe } = await readPast(wiring, {
     period,
     onRead,
     complete: (past) => withWording(forge, past),
@@ -46,48 +45,46 @@ export async function replayPulls(
   const withheld = pulls.filter(({ wording }) => wording.body === undefined).length;
   if (withheld > 0)
     notes.push(`${count(withheld, "description")} may have been edited after the end, and went unread.`);
-  const half = new ReviewHalf(wiring.store);
+  const reviews = new PastReviews(wiring.store);
+
+  async function* play(reviewer: Reviewer): AsyncGenerator<ReplayItem> {
+    let clock = wiring.now();
+    const repo = await scratchRepo({ ...wiring, now: () => clock });
+    const { policy } = repo.setup;
+    const setup = {
+      ...repo.setup,
+      policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
+    };
+    const trustOf = trustOverTime(await openLedger(repo.wiring), policy.trust, pulls, reverts);
+
+    for (const past of pulls) {
+      clock = new Date(past.endedAt);
+      const trust = await trustOf(past);
+      const observed = await observe(repo, beforeTheEnd(past), EMPTY_RECORD);
+      const given = {
+        ...observed,
+        setup,
+        trust,
+        sameHead: [],
+        below: undefined,
+        guessesComments: true as const,
+      };
+      const settled = await reviews.settle(past, given, repo.wiring, reviewer);
+      const signedOff = await signedOffOwners(repo, settled.snapshot, settled.record, settled.identity);
+      const facts = { ...settled, signedOff };
+      const { reviewState, ...decided } = decisionOn(facts, past);
+      await countOutcome(facts, reviewState, past, repo.wiring);
+      yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
+    }
+  }
+
   return {
     size: pulls.length,
     notes: [...notes, ...branchNotes(pulls, policy), AS_OF_TODAY],
     hasGaps,
     dollarsPerDay: policy.budget.dollarsPerDay,
-    play: (reviewer) => play({ wiring, pulls, reverts, half, reviewer }),
+    play,
   };
-}
-
-type Play = { wiring: Wiring; pulls: WordedPull[]; reverts: Revert[]; half: ReviewHalf; reviewer: Reviewer };
-
-async function* play({ wiring, pulls, reverts, half, reviewer }: Play): AsyncGenerator<ReplayItem> {
-  let clock = wiring.now();
-  const repo = await scratchSteward({ ...wiring, now: () => clock });
-  const { policy } = repo.setup;
-  const setup = {
-    ...repo.setup,
-    policy: { ...policy, budget: oneReviewOnly(policy.budget.dollarsPerReview) },
-  };
-  const trustOf = trustOverTime(await openLedger(repo.wiring), policy.trust, pulls, reverts);
-  const describe = describer(reverts, wiring.mask);
-
-  for (const past of pulls) {
-    clock = new Date(past.endedAt);
-    const trust = await trustOf(past);
-    const observed = await observe(repo, beforeTheEnd(past), EMPTY_RECORD);
-    const given = {
-      ...observed,
-      setup,
-      trust,
-      sameHead: [],
-      below: undefined,
-      guessesComments: true as const,
-    };
-    const settled = await half.settle(past, given, repo.wiring, reviewer);
-    const signedOff = await signedOffOwners(repo, settled.snapshot, settled.record, settled.identity);
-    const facts = { ...settled, signedOff };
-    const { reviewState, ...decided } = decisionOn(facts, past);
-    await countOutcome(facts, reviewState, past, repo.wiring);
-    yield { ...(await describe(past)), tier: facts.trust.tier, ...decided };
-  }
 }
 
 function decisionOn(facts: PullFacts, past: WordedPull) {

@@ -1,32 +1,32 @@
 import { expect, test } from "vitest";
 import type { Model, ModelRequest, Price } from "../adapters/model/port.ts";
 import { type ModelReview, NO_USAGE } from "../domain/review.ts";
-import { Purse } from "./reviewer.ts";
+import { CappedReviewer } from "./reviewer.ts";
 
 const REQUEST = { system: "", turns: [] } as ModelRequest;
 const FINISHED = { opinion: { findings: [] }, failure: null } as ModelReview;
 
 /** Each call costs 90 cents, of a cap of one dollar. */
-function aPurse(price: Price | undefined) {
+function aCappedReviewer(price: Price | undefined) {
   const ask = async () => ({ usage: { ...NO_USAGE, calls: 1, costUsd: 0.9 } });
   const model = { name: "scripted", price, ask } as Model;
-  const purse = new Purse({ main: model, named: () => model }, 1);
-  return { purse, model: purse.next().main };
+  const capped = new CappedReviewer({ main: model, named: () => model }, 1);
+  return { capped, model: capped.next().main };
 }
 
 test("a review is unfinished if the cap refused any of its calls, even one that it can do without", async () => {
-  const { purse, model } = aPurse({ input: 1, output: 10 });
+  const { capped, model } = aCappedReviewer({ input: 1, output: 10 });
   await model.ask(REQUEST);
-  expect(purse.counted(FINISHED)).toBe(FINISHED);
+  expect(capped.counted(FINISHED)).toBe(FINISHED);
   await model.ask(REQUEST);
-  expect(purse.counted(FINISHED)).toMatchObject({ opinion: null, failure: { kind: "budget" } });
-  expect([purse.spent.calls, purse.next()]).toEqual([1, undefined]);
+  expect(capped.counted(FINISHED)).toMatchObject({ opinion: null, failure: { kind: "budget" } });
+  expect([capped.spent.calls, capped.next()]).toEqual([1, undefined]);
 });
 
 test("under a cap, a model with no price counts at the assumed one", async () => {
-  const { purse, model } = aPurse(undefined);
+  const { capped, model } = aCappedReviewer(undefined);
   await model.ask(REQUEST);
   await model.ask(REQUEST);
-  expect(purse.spent.calls).toBe(1);
-  expect(purse.halt).toContain("REEVE_MODEL_PRICE=0,0");
+  expect(capped.spent.calls).toBe(1);
+  expect(capped.halt).toContain("REEVE_MODEL_PRICE=0,0");
 });

@@ -44,7 +44,7 @@ function asking(models: Models, ask: (model: Model, request: ModelRequest) => Pr
 }
 
 /** Measures the very requests that would be sent, and sends none. */
-export class Rehearsal implements Reviewer {
+export class Estimator implements Reviewer {
   readonly estimate: Estimate = { reviews: 0, calls: 0, inputTokens: 0, dollars: { low: 0, high: 0 } };
   readonly #models: Models | undefined;
 
@@ -79,7 +79,7 @@ export class Rehearsal implements Reviewer {
 }
 
 /** Asks the real models, until the cap is reached or they keep failing. */
-export class Purse implements Reviewer {
+export class CappedReviewer implements Reviewer {
   spent: Usage = NO_USAGE;
   /** Why no more reviews are made. */
   halt: string | undefined;

@@ -5,12 +5,11 @@ import type { PullFacts } from "../pulls/facts.ts";
 import { observe } from "../pulls/observe.ts";
 import { type PullRecord, pullRecord } from "../pulls/record.ts";
 import { count, shortCommit } from "../text/words.ts";
-import type { ReplayItem } from "./item.ts";
-import { branchNotes, describer, judgePast } from "./judged.ts";
-import { asOf } from "./moment.ts";
-import { type PastPull, type Period, readPast } from "./past.ts";
-import { scratchSteward } from "./pulls.ts";
-import type { Replayable } from "./replayable.ts";
+import { asOf } from "./as-it-stood.ts";
+import type { Replayable, ReplayItem } from "./item.ts";
+import { branchNotes, type PastPull, type Period, readPast } from "./past.ts";
+import { judgePast } from "./past-gate.ts";
+import { scratchRepo } from "./pulls.ts";
 
 type Watched = PastPull & { record: PullRecord; decided: NonNullable<PullRecord["decided"]> };
 
@@ -20,9 +19,9 @@ export async function replayShadow(
   period: Period,
   onRead: (done: number, total: number) => void,
 ): Promise<Replayable> {
-  const repo = await scratchSteward({ ...wiring, models: undefined });
+  const repo = await scratchRepo({ ...wiring, models: undefined });
   let [unseen, own] = [0, 0];
-  const { pulls, reverts, notes, hasGaps } = await readPast(wiring.forge, {
+  const { pulls, notes, hasGaps, describe } = await readPast(wiring, {
     period,
     onRead,
     async complete(past): Promise<Watched | undefined> {
@@ -35,7 +34,6 @@ export async function replayShadow(
   });
   if (unseen > 0) notes.push(`Left out: ${count(unseen, "pull request")} with no decision in this store.`);
   if (own > 0) notes.push(`Left out: ${count(own, "pull request")} that Reeve itself merged or closed.`);
-  const describe = describer(reverts, wiring.mask);
   return {
     size: pulls.length,
     notes: [...notes, ...branchNotes(pulls, repo.setup.policy)],

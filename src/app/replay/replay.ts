@@ -1,9 +1,8 @@
 import { modelsFromEnv } from "../../adapters/model/from-env.ts";
 import type { Models } from "../../adapters/model/port.ts";
 import { NO_USAGE } from "../../domain/review.ts";
-import type { ReplayItem } from "../../replay/item.ts";
-import type { Replayable } from "../../replay/replayable.ts";
-import { Purse, Rehearsal, type Reviewer } from "../../replay/reviewer.ts";
+import type { Replayable, ReplayItem } from "../../replay/item.ts";
+import { CappedReviewer, Estimator, type Reviewer } from "../../replay/reviewer.ts";
 import { tally } from "../../replay/tally.ts";
 import type { Host } from "../host.ts";
 import { maskFor, progress } from "../output.ts";
@@ -32,17 +31,17 @@ export async function replay(host: Host, repository: string | undefined, options
 
 async function reportOn(host: Host, opened: Opened, models: Models | undefined, options: Options) {
   const { history, source, subject } = opened;
-  const rehearsal = new Rehearsal(models);
+  const estimator = new Estimator(models);
   const checked = counter(host, "Checked");
-  let items = await played(history, rehearsal, (_, done) => checked(done, history.size));
-  const { estimate } = rehearsal;
-  let purse: Purse | undefined;
+  let items = await played(history, estimator, (_, done) => checked(done, history.size));
+  const { estimate } = estimator;
+  let capped: CappedReviewer | undefined;
   const maxDollars = options.maxDollars ?? history.dollarsPerDay ?? 0;
   if (models) progress(host, estimateText(estimate, models.main, maxDollars));
   if (models && estimate.reviews > 0) {
     if (!(await options.maySpend())) return undefined;
-    purse = new Purse(models, maxDollars);
-    items = await played(history, purse, (item, done) =>
+    capped = new CappedReviewer(models, maxDollars);
+    items = await played(history, capped, (item, done) =>
       progress(host, `[${done}/${history.size}] ${labelOf(item)} ${item.decision}`),
     );
   }
@@ -51,16 +50,16 @@ async function reportOn(host: Host, opened: Opened, models: Models | undefined, 
   const notes = [
     ...(models || source === "shadow" ? [] : [RULES_ALONE]),
     ...history.notes,
-    ...(purse?.halt ? [`${purse.halt} Run it again to go on: finished reviews are kept.`] : []),
+    ...(capped?.halt ? [`${capped.halt} Run it again to go on: finished reviews are kept.`] : []),
     ...(faults.length > 0 ? [`${faults.length} could not be finished. The first is ${faults[0]}`] : []),
   ];
   return {
     source,
     subject,
     model: models?.main.name ?? null,
-    complete: !history.hasGaps && !purse?.halt && faults.length === 0,
+    complete: !history.hasGaps && !capped?.halt && faults.length === 0,
     notes: await Promise.all(notes.map(maskFor(host))),
-    spent: purse?.spent ?? NO_USAGE,
+    spent: capped?.spent ?? NO_USAGE,
     summary: tally(items),
     items,
   } satisfies Report;

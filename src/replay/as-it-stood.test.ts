@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { PullSnapshot } from "../domain/pull.ts";
+import { asOf, wordingTime } from "./as-it-stood.ts";
 import { outcomeOf } from "./item.ts";
-import { asOf, standingSince, wordingTime } from "./moment.ts";
+import { lastHeadSince } from "./past.ts";
 
 const at = (clock: string) => `2026-03-01T${clock}:00.000Z`;
 const anEnded = (change: object) =>
@@ -19,7 +20,7 @@ test.each([
   ["a commit dated after the end", "23:00", "10:00"],
   ["no time at all", undefined, "10:00"],
 ])("its last head stands since: %s", (_, head, since) => {
-  expect(standingSince(at("10:00"), head && at(head), at("18:00"))).toBe(at(since));
+  expect(lastHeadSince(at("10:00"), head && at(head), at("18:00"))).toBe(at(since));
 });
 
 test.each([

@@ -1,15 +1,16 @@
 import type { Store } from "../adapters/store/port.ts";
 import type { Change } from "../domain/change.ts";
 import { messageOf } from "../domain/errors.ts";
+import { Document, keyOf } from "../engine/documents.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { scratchStore } from "../engine/scratch-store.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { takeStep } from "../pulls/item.ts";
-import { EMPTY_RECORD, type PullRecord, pullRecord } from "../pulls/record.ts";
+import { EMPTY_RECORD, PULLS, PullRecord } from "../pulls/record.ts";
 import { reviewStateOf } from "../pulls/review-state.ts";
 import { covers, withReview } from "../pulls/reviews.ts";
 import { digest } from "../text/digest.ts";
-import { changeAsItStood, forgeAsItStood, forTheReviewer, type WordedPull } from "./blindfold.ts";
+import { changeAsItStood, forgeAsItStood, forTheReviewer, type WordedPull } from "./as-it-stood.ts";
 import { isLocalFault } from "./past.ts";
 import type { Reviewer } from "./reviewer.ts";
 
@@ -17,7 +18,7 @@ import type { Reviewer } from "./reviewer.ts";
 const MAX_STEPS = 4;
 
 /** Takes the loop's own steps on ended pull requests, and keeps their results apart from the loop's records. */
-export class ReviewHalf {
+export class PastReviews {
   readonly #store: Store;
   /** Those that were read for an estimate, and wait for their review. */
   readonly #changes = new Map<number, Change>();
@@ -29,9 +30,9 @@ export class ReviewHalf {
   /** The facts once no step is due. */
   async settle(past: WordedPull, given: PullFacts, wiring: Wiring, reviewer: Reviewer): Promise<PullFacts> {
     const { number } = given.pull;
-    const shelf = this.#shelf(wiring, given);
-    const kept = (await shelf.load()).value;
-    // In the loop an objection outlasts a change of the terms. Here the new terms get their own review.
+    const cache = this.#cache(wiring, given);
+    const kept = (await cache.load()).value;
+    // In the loop an objection outlasts a change of model or policy. Here the new one gets its own review.
     const recordOf = (inspection: PullRecord["inspection"]): PullRecord => ({
       ...EMPTY_RECORD,
       inspection,
@@ -39,7 +40,7 @@ export class ReviewHalf {
     });
     const tools = {
       ...wiring,
-      // With a shared one it would take over another's objection, but only in the run that paid for that.
+      // Through a shared store, one pull request would inherit another's objection, but only in the run that paid for it.
       store: scratchStore(),
       forge: forgeAsItStood(wiring.forge, past),
       change: () => this.#change(past, wiring),
@@ -61,7 +62,7 @@ export class ReviewHalf {
       const entry =
         models && record.reviews.length > facts.record.reviews.length ? record.reviews.at(-1) : undefined;
       const made = entry && { ...entry, review: reviewer.counted(entry.review) };
-      await shelf.amend((latest) => ({
+      await cache.amend((latest) => ({
         ...latest,
         inspection: record.inspection,
         reviews: made && !made.review.failure ? withReview(latest.reviews, made) : latest.reviews,
@@ -72,12 +73,11 @@ export class ReviewHalf {
     return facts;
   }
 
-  /** Records of the loop's own shape, under `HOST/ID/replay/TERMS/`. One holds only a few reviews. */
-  #shelf(wiring: Wiring, { pull, setup }: PullFacts) {
-    const { forge, models } = wiring;
-    const id = `${forge.repository.id}/replay/${digest([models?.main.name ?? "", setup.reviewId]).slice(0, 16)}`;
-    const repository = { ...forge.repository, id };
-    return pullRecord({ ...wiring, store: this.#store, forge: { ...forge, repository } }, pull.number);
+  /** A record of the loop's own shape. It holds only a few reviews, so each model and policy has its own. */
+  #cache({ forge, models }: Wiring, { pull, setup }: PullFacts) {
+    const settingsHash = digest([models?.main.name ?? "", setup.reviewId]).slice(0, 16);
+    const key = keyOf(forge, "replay", settingsHash, PULLS, pull.number);
+    return new Document(this.#store, key, { schema: PullRecord, empty: EMPTY_RECORD });
   }
 
   async #change(past: WordedPull, { forge }: Wiring): Promise<Change> {

@@ -1,26 +1,27 @@
 import { type Condition, type Replaying, unmet } from "../domain/condition.ts";
-import type { Judgement } from "../pulls/judgement.ts";
-import type { Hold } from "./item.ts";
+import type { PullFacts } from "../pulls/facts.ts";
+import { judge } from "../pulls/judgement.ts";
+import { asOf } from "./as-it-stood.ts";
+import type { PastPull } from "./past.ts";
 
-export type Basis = NonNullable<Replaying["basis"]>;
+type Basis = NonNullable<Replaying["basis"]>;
 
 const nameOf = ({ countedAs, rule }: Condition) => countedAs ?? rule;
 const counted = ({ parts = [] }: Condition) =>
   parts.flatMap((part) => (part.countsParts && part.parts) || part);
 
 /**
- * Sorts the gate's conditions into those that would have held, and those that cannot be reconstructed.
- * `early` is the gate when the last head arrived. `lost` is what else is unknown for this pull request.
+ * The loop's own judgement, with the gate's conditions sorted into those that would have held, and those that
+ * cannot be reconstructed. `lost` is what else is unknown for this pull request.
  */
-export function conditionsOf(
-  { gate, holds }: Judgement,
-  early: Condition,
-  lost: Basis[],
-): { holds: Hold[]; unknown: string[] } {
+export function judgePast(facts: PullFacts, { since }: PastPull, lost: Basis[]) {
+  const judgement = judge(facts);
+  const { gate, holds } = judgement;
   const isUnknown = ({ basis, state }: Condition) =>
     // A forge deletes old checks, so one that is missing now may well have passed then.
     basis === "moment" || (basis === "checks" && state === "wait") || lost.some((one) => one === basis);
-  // What people say can come too late for a steward that merges as soon as it may.
+  // What people say can come too late for Reeve, which merges as soon as it may.
+  const early = judge({ ...facts, snapshot: asOf(facts.snapshot, since) }).gate;
   const speakers = new Map(
     counted(early).map((part) => [nameOf(part), unmet(part).map(({ source }) => source)]),
   );
@@ -32,6 +33,7 @@ export function conditionsOf(
     return hold && !isUnknown(part) ? { condition: nameOf(part), why: hold.why } : [];
   });
   return {
+    ...judgement,
     // A draft is held both as a draft and for want of a review.
     holds: [...new Map(held.map((hold) => [hold.condition, hold])).values()],
     unknown: counted(gate)

@@ -1,9 +1,50 @@
 import { abilityOf, type Forge, type Wording } from "../adapters/forge/port.ts";
 import type { Change } from "../domain/change.ts";
 import { UsageError } from "../domain/errors.ts";
-import type { PullSnapshot } from "../domain/pull.ts";
-import { asOf, wordingTime } from "./moment.ts";
+import type { Check, PullSnapshot } from "../domain/pull.ts";
 import type { PastPull } from "./past.ts";
+
+/** An edit this near the end may well announce it. */
+const LAST_WORDS_MS = 60 * 60_000;
+
+/** The time as of which the reviewer reads titles and descriptions. `since`: when the last head stood. */
+export function wordingTime(since: string, endedAt: string): string {
+  const [first, last] = [Date.parse(since), Date.parse(endedAt)];
+  return new Date(Math.min(last, Math.max(first, last - LAST_WORDS_MS))).toISOString();
+}
+
+/** An ended pull request as if still open, with only what had been said by then. */
+export function asOf(snapshot: PullSnapshot, at: string): PullSnapshot {
+  const isKnown = (...times: (string | null)[]) =>
+    times.every((time) => time === null || Date.parse(time) <= Date.parse(at));
+  const said = (comments: PullSnapshot["comments"]) =>
+    comments.filter(({ createdAt, editedAt }) => isKnown(createdAt, editedAt));
+  return {
+    pull: { ...snapshot.pull, state: "open", labels: [], updatedAt: at },
+    comments: said(snapshot.comments),
+    reviews: snapshot.reviews.filter(({ submittedAt }) => isKnown(submittedAt)),
+    threads: snapshot.threads
+      .map((thread) => ({ ...thread, comments: said(thread.comments) }))
+      .filter(({ comments }) => comments.length > 0),
+    reviewDecision: "unknown",
+    checks: finished(snapshot.checks),
+    requiredChecks: [],
+    conflicts: "unknown",
+    protection: "unknown",
+    stacked: false,
+    reopenedBy: snapshot.reopenedBy,
+    ending: undefined,
+    queue: { isEnabled: false },
+  };
+}
+
+/** Ending a pull request cancels its checks, or leaves them pending. Undefined: their result is lost. */
+function finished(checks: Check[] | undefined): Check[] | undefined {
+  const isCutShort = ({ state, detail }: Check) => state === "pending" || /^(cancelled|stale)$/i.test(detail);
+  if (!checks?.some(isCutShort)) return checks;
+  const rest = checks.filter((check) => !isCutShort(check));
+  return rest.some(({ state }) => state === "failed") ? rest : undefined;
+}
 
 /** With its title and description as they stood. */
 export type WordedPull = PastPull & { wording: Wording };
@@ -12,10 +53,8 @@ const timesOf = ({ since, endedAt }: PastPull) => ({ at: wordingTime(since, ende
 
 export async function withWording(forge: Forge, past: PastPull): Promise<WordedPull> {
   const { number } = past.snapshot.pull;
-  return {
-    ...past,
-    wording: await abilityOf(forge, "history").wording({ kind: "pull", number, ...timesOf(past) }),
-  };
+  const wording = await abilityOf(forge, "history").wording({ kind: "pull", number, ...timesOf(past) });
+  return { ...past, wording };
 }
 
 /** What the gate is shown. */

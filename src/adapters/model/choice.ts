@@ -1,9 +1,9 @@
+import { badSetting } from "../../domain/env.ts";
 import type { Agent } from "./agents/agent.ts";
 import { claudeCode } from "./agents/claude-code.ts";
 import { codex } from "./agents/codex.ts";
 import { CLOUDS } from "./clouds.ts";
 import { PROVIDERS, type Provider } from "./providers.ts";
-import { wrong } from "./settings.ts";
 
 /** A model's name, taken apart. `name` is how Reeve spells it, and `id` is the provider's or the agent's. */
 export type Choice = { name: string; id: string } & (
@@ -28,11 +28,11 @@ export function parseChoice(value: string, place: string): Choice {
   const maker = provider ? { provider } : agent && { agent };
   if (!maker) {
     const ids = [...APIS, ...AGENTS].map((known) => known.id).join(", ");
-    throw wrong(place, "names no known provider", `Write provider/name, with one of: ${ids}.`);
+    throw badSetting(place, "names no known provider", `Write provider/name, with one of: ${ids}.`);
   }
   const model = rest.length === 0 ? provider?.service?.defaultModel : rest.join("/");
   if (!model || !MODEL_NAME.test(model) || rest.includes("..")) {
-    throw wrong(place, "has no valid model name", `Write ${id}/NAME, with no spaces.`);
+    throw badSetting(place, "has no valid model name", `Write ${id}/NAME, with no spaces.`);
   }
   return { name: `${id}/${model}`, id, model, ...maker };
 }

@@ -1,6 +1,7 @@
+import { badSetting, type Env, firstSet, setting } from "../../domain/env.ts";
 import { claude, converse, gemini, responses } from "./api/dialects.ts";
 import type { Provider } from "./providers.ts";
-import { type Env, firstSet, setting, urlIn, wrong } from "./settings.ts";
+import { urlIn } from "./settings.ts";
 
 /** Several names for one setting. */
 type Variables = [string, ...string[]];
@@ -8,10 +9,11 @@ type Variables = [string, ...string[]];
 /** A region, project or resource. It goes into an address, which it must not be able to bend. */
 function nameIn(env: Env, variables: Variables, example: string): string {
   const variable = firstSet(env, variables);
-  if (!variable) throw wrong(variables[0], "is not set, and the model needs it", `Set it, as in ${example}.`);
+  if (!variable)
+    throw badSetting(variables[0], "is not set, and the model needs it", `Set it, as in ${example}.`);
   const name = setting(env, variable) ?? "";
   if (/^[a-z\d][a-z\d-]*$/i.test(name)) return name;
-  throw wrong(variable, "is not a plain name", `Give the name alone, as in ${example}.`);
+  throw badSetting(variable, "is not a plain name", `Give the name alone, as in ${example}.`);
 }
 
 const bedrock: Provider = {

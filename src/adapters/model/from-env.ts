@@ -1,3 +1,4 @@
+import { badSetting, type Env, firstSet, secondsIn, setting } from "../../domain/env.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { NO_USAGE } from "../../domain/review.ts";
 import { fetchTo } from "../network/fetch.ts";
@@ -9,20 +10,7 @@ import { withFallback } from "./fallback.ts";
 import type { Model, Models, Price } from "./port.ts";
 import { assumedPrice, listPrice } from "./prices.ts";
 import { PROVIDERS } from "./providers.ts";
-import {
-  BASE_URL_CURE,
-  baseUrlOf,
-  type Env,
-  effortOf,
-  firstSet,
-  keyIn,
-  PRICES,
-  priceOf,
-  pricesByName,
-  setting,
-  timeoutOf,
-  wrong,
-} from "./settings.ts";
+import { BASE_URL_CURE, baseUrlOf, effortOf, keyIn, PRICES, priceOf, pricesByName } from "./settings.ts";
 import { refusingCutPrompts } from "./whole-prompt/guard.ts";
 
 /** A model, where it was named, and the variable whose `_BASE_URL` and `_API_KEY` hold for it, if any do. */
@@ -65,7 +53,7 @@ function setupIn(env: Env, variable: string): Setup | undefined {
   const hasEndpoint = firstSet(env, endpointVariables(variable));
   if (!name && hasEndpoint) {
     const cure = "Set it to provider/name, as in openai-compatible/qwen3.";
-    throw wrong(variable, `is not set, though ${hasEndpoint} is`, cure);
+    throw badSetting(variable, `is not set, though ${hasEndpoint} is`, cure);
   }
   if (!name) return undefined;
 
@@ -93,7 +81,7 @@ function pickedByPolicy(env: Env, choice: Choice, operators: Setup[]): Setup {
   const service = "provider" in choice ? choice.provider.service : undefined;
   if (service && setting(env, service.keyVariable)) return { ...setup, owner: undefined };
   const cure = service ? `Set ${service.keyVariable}` : `Name it in ${MAIN}`;
-  throw wrong(POLICY, `names ${choice.id}, which is not set up`, `${cure}, or change the policy.`);
+  throw badSetting(POLICY, `names ${choice.id}, which is not set up`, `${cure}, or change the policy.`);
 }
 
 function backedUp(env: Env, setup: Setup): Model {
@@ -112,7 +100,7 @@ function commonSettings(env: Env, { name, place, price: own }: Setup, listed: ()
     price: stated ?? listed() ?? assumedPrice(name, howToSet),
     isPriceStated: stated !== undefined,
     effort: effortOf(env, place),
-    timeoutSeconds: timeoutOf(env) ?? TIMEOUT_SECONDS,
+    timeoutSeconds: secondsIn(env, "REEVE_MODEL_TIMEOUT", TIMEOUT_SECONDS),
     env,
   };
 }
@@ -138,11 +126,11 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model 
   const keyVariable = firstSet(env, owner ? [ownKey, ...usualKeys] : usualKeys);
   const apiKey = (keyVariable && keyIn(env, keyVariable)) ?? "";
   if (service && !apiKey) {
-    throw wrong(service.keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${ownKey}.`);
+    throw badSetting(service.keyVariable, `is not set, and ${id} needs a key`, `Set it, or ${ownKey}.`);
   }
   const given = owner && baseUrlOf(env, owner);
   const baseUrl = given ?? service?.baseUrl ?? cloud?.baseUrl(env, model, apiKey !== "");
-  if (!baseUrl) throw wrong(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
+  if (!baseUrl) throw badSetting(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
   const common = commonSettings(env, setup, () => listPrice(name, baseUrl));
   const fetch = fetchTo(baseUrl, env, { patient: common.timeoutSeconds >= NODE_WAITS_SECONDS });
   const api = apiModel({

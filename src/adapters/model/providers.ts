@@ -1,6 +1,6 @@
+import type { Env } from "../../domain/env.ts";
 import { chatCompletions, claude, type Dialect, gemini, responses } from "./api/dialects.ts";
 import type { SdkModel } from "./api/sdk.ts";
-import type { Env } from "./settings.ts";
 
 /** Always passed in full: an SDK fills any gap from `process.env`. An empty key is no key. */
 type Connection = { baseURL: string; apiKey: string; fetch: typeof fetch };

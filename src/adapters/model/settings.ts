@@ -1,23 +1,8 @@
-import { UsageError } from "../../domain/errors.ts";
+import { badSetting, DECIMAL, type Env, firstSet, setting } from "../../domain/env.ts";
 import { EFFORTS, type Effort } from "./effort.ts";
 import type { Price } from "./port.ts";
 
-export type Env = Record<string, string | undefined>;
-
-const TIMEOUT = "REEVE_MODEL_TIMEOUT";
-const MAX_TIMEOUT_SECONDS = 86_400;
-const DECIMAL = /^\d+(\.\d+)?$/;
-
-/** No error about a setting repeats its value: a key may have been pasted into the wrong variable. */
-export const wrong = (place: string, problem: string, cure: string) =>
-  new UsageError({ place, problem, cure });
-
-export const setting = (env: Env, variable: string) => env[variable]?.trim() || undefined;
-
 export const BASE_URL_CURE = "Set it to the API's address, as in http://localhost:11434/v1 for Ollama.";
-
-export const firstSet = (env: Env, variables: string[]) =>
-  variables.find((variable) => setting(env, variable));
 
 /** `owner` is the variable that names the model, such as `REEVE_MODEL`. */
 export const baseUrlOf = (env: Env, owner: string) => urlIn(env, `${owner}_BASE_URL`, owner);
@@ -27,10 +12,10 @@ export function urlIn(env: Env, variable: string, owner = "REEVE_MODEL"): string
   if (!value) return undefined;
   const url = URL.canParse(value) ? new URL(value) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw wrong(variable, "is not an http or https URL", BASE_URL_CURE);
+    throw badSetting(variable, "is not an http or https URL", BASE_URL_CURE);
   }
   if (url.username || url.password || url.search) {
-    throw wrong(variable, "holds a login or a query", `Remove it, and put the key in ${owner}_API_KEY.`);
+    throw badSetting(variable, "holds a login or a query", `Remove it, and put the key in ${owner}_API_KEY.`);
   }
   return url.origin + url.pathname;
 }
@@ -38,17 +23,9 @@ export function urlIn(env: Env, variable: string, owner = "REEVE_MODEL"): string
 export function keyIn(env: Env, variable: string): string | undefined {
   const key = setting(env, variable);
   if (key && /[^!-~]/.test(key)) {
-    throw wrong(variable, "holds a space or a character that no key has", "Copy the key again.");
+    throw badSetting(variable, "holds a space or a character that no key has", "Copy the key again.");
   }
   return key;
-}
-
-export function timeoutOf(env: Env): number | undefined {
-  const value = setting(env, TIMEOUT);
-  if (!value) return undefined;
-  const seconds = Number(value);
-  if (DECIMAL.test(value) && seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
-  throw wrong(TIMEOUT, `is not a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}`, "Try 900.");
 }
 
 /** A model with no effort of its own has that of `REEVE_MODEL`. */
@@ -57,7 +34,7 @@ export function effortOf(env: Env, owner: string): Effort | undefined {
   if (!variable) return undefined;
   const effort = EFFORTS.find((known) => known === setting(env, variable)?.toLowerCase());
   if (effort) return effort;
-  throw wrong(variable, "is no level of effort", `Use one of: ${EFFORTS.join(", ")}.`);
+  throw badSetting(variable, "is no level of effort", `Use one of: ${EFFORTS.join(", ")}.`);
 }
 
 export function priceOf(env: Env, owner: string): Price | undefined {
@@ -66,7 +43,7 @@ export function priceOf(env: Env, owner: string): Price | undefined {
   if (!value) return undefined;
   const price = parsePrice(value);
   if (price) return price;
-  throw wrong(
+  throw badSetting(
     variable,
     "is not two amounts",
     "Give the dollars for a million tokens in and out, as in 3,15.",
@@ -84,7 +61,7 @@ export function pricesByName(env: Env): Map<string, Price> {
       const price = at > 0 && parsePrice(entry.slice(at + 1));
       if (price) return [entry.slice(0, at), price];
       const cure = "Put a space between entries, each as in openai-compatible/qwen3=0,0.";
-      throw wrong(PRICES, "has an entry that is not a name and two amounts", cure);
+      throw badSetting(PRICES, "has an entry that is not a name and two amounts", cure);
     }),
   );
 }

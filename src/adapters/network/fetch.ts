@@ -1,5 +1,6 @@
+import type { Env } from "../../domain/env.ts";
 import { messageOf } from "../../domain/errors.ts";
-import { type Env, namesProxy, proxyFor } from "./proxy.ts";
+import { namesProxy, proxyFor } from "./proxy.ts";
 
 const UNKNOWN_AUTHORITY = /^(UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/;
 

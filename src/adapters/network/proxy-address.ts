@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
+import type { Env } from "../../domain/env.ts";
 import { UsageError } from "../../domain/errors.ts";
-import type { Env } from "./proxy.ts";
 
 /** `origin` is safe to show. `login` is USER:PASSWORD. */
 export type ProxyServer = { variable: string; origin: string; login?: string };

@@ -1,7 +1,6 @@
 import { BlockList, isIP } from "node:net";
+import type { Env } from "../../domain/env.ts";
 import { inFull, type ProxyServer, parseProxy } from "./proxy-address.ts";
-
-export type Env = Record<string, string | undefined>;
 
 const LOOPBACK = ["localhost", "127.0.0.0/8", "::1", "0.0.0.0"];
 

@@ -1,6 +1,7 @@
 import * as undici from "undici";
+import type { Env } from "../../domain/env.ts";
 import { messageOf, UsageError } from "../../domain/errors.ts";
-import { type Env, proxyFor } from "./proxy.ts";
+import { proxyFor } from "./proxy.ts";
 import type { ProxyServer } from "./proxy-address.ts";
 
 const TUNNEL_TIMEOUT_MS = 20_000;

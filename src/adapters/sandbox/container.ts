@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Env } from "../../domain/env.ts";
 import type { Enclosure } from "./sandbox.ts";
 
 export const FOLDER = "{folder}";
@@ -12,11 +13,7 @@ const NO_PROXIES = ["HTTP", "HTTPS", "FTP", "ALL"]
   .map((name) => `--env=${name}=`);
 
 /** The operator's own command. Whether it isolates anything is beyond what Reeve can check. */
-export function container(
-  program: string,
-  words: string[],
-  env: Record<string, string | undefined>,
-): Enclosure {
+export function container(program: string, words: string[], env: Env): Enclosure {
   const options = basename(program) === "docker" ? words.indexOf("run") + 1 : 0;
   const all = options > 0 ? [...words.slice(0, options), ...NO_PROXIES, ...words.slice(options)] : words;
   return {

@@ -1,42 +1,37 @@
 import { accessSync, constants, existsSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { UsageError } from "../../domain/errors.ts";
+import { badSetting, type Env, secondsIn, setting } from "../../domain/env.ts";
 import { bubblewrap, isWithin } from "./bubblewrap.ts";
 import { container, FOLDER, wordsOf } from "./container.ts";
 import type { Sandbox } from "./port.ts";
 import { type Enclosure, sandboxOf } from "./sandbox.ts";
 
-type Env = Record<string, string | undefined>;
-
 const SANDBOX = "REEVE_SANDBOX";
 const COMMAND = "REEVE_TEST_COMMAND";
 const PATHS = "REEVE_SANDBOX_PATHS";
 const TIMEOUT = "REEVE_TEST_TIMEOUT";
-const SECONDS = { usual: 600, most: 86_400 };
+const TIMEOUT_SECONDS = 600;
 const SANDBOX_CURE = `Set it to bubblewrap, or to a container command such as: docker run --rm --init --network none -v ${FOLDER}:/checkout -w /checkout IMAGE`;
 /** Through these, the tests would reach other processes and their sockets. */
 const LIVE_FOLDERS = ["/proc", "/sys", "/dev", "/run"];
-
-const wrong = (place: string, problem: string, cure: string) => new UsageError({ place, problem, cure });
-const setting = (env: Env, variable: string) => env[variable]?.trim() || undefined;
 
 /** Undefined when the operator has set none up. */
 export function sandboxFromEnv(env: Env): Sandbox | undefined {
   const [kind, command] = [setting(env, SANDBOX), setting(env, COMMAND)];
   if (!kind) {
     const stray = [COMMAND, PATHS, TIMEOUT].find((variable) => setting(env, variable));
-    if (stray) throw wrong(SANDBOX, `is not set, though ${stray} is`, SANDBOX_CURE);
+    if (stray) throw badSetting(SANDBOX, `is not set, though ${stray} is`, SANDBOX_CURE);
     return undefined;
   }
   if (!command) {
-    throw wrong(
+    throw badSetting(
       COMMAND,
       `is not set, though ${SANDBOX} is`,
       "Set it to what runs the tests, as in: npm test",
     );
   }
-  const seconds = timeoutOf(env);
+  const seconds = secondsIn(env, TIMEOUT, TIMEOUT_SECONDS);
   return sandboxOf(
     kind.toLowerCase() === "bubblewrap" ? bubblewrapOf(env) : containerOf(kind, env),
     command,
@@ -44,30 +39,23 @@ export function sandboxFromEnv(env: Env): Sandbox | undefined {
   );
 }
 
-function timeoutOf(env: Env): number {
-  const value = setting(env, TIMEOUT) ?? String(SECONDS.usual);
-  const seconds = Number(value);
-  if (/^\d+(\.\d+)?$/.test(value) && seconds > 0 && seconds <= SECONDS.most) return seconds;
-  throw wrong(
-    TIMEOUT,
-    `is not a number of seconds above 0 and up to ${SECONDS.most}`,
-    `Try ${SECONDS.usual}.`,
-  );
-}
-
 function containerOf(command: string, env: Env): Enclosure {
   const words = wordsOf(command);
-  if (!words) throw wrong(SANDBOX, "has a quote that is not closed", "Close it.");
+  if (!words) throw badSetting(SANDBOX, "has a quote that is not closed", "Close it.");
   const [name, ...args] = words;
   if (!name || !args.some((word) => word.includes(FOLDER))) {
-    throw wrong(SANDBOX, `is neither bubblewrap nor a command with ${FOLDER} in it`, SANDBOX_CURE);
+    throw badSetting(SANDBOX, `is neither bubblewrap nor a command with ${FOLDER} in it`, SANDBOX_CURE);
   }
   if (setting(env, PATHS)) {
-    throw wrong(PATHS, "holds only for bubblewrap", `Unset it, and mount the paths in ${SANDBOX}.`);
+    throw badSetting(PATHS, "holds only for bubblewrap", `Unset it, and mount the paths in ${SANDBOX}.`);
   }
   const program = programAt(name, env);
   if (!program)
-    throw wrong(SANDBOX, "starts with a program that is not on PATH", "Install it, or give its full path.");
+    throw badSetting(
+      SANDBOX,
+      "starts with a program that is not on PATH",
+      "Install it, or give its full path.",
+    );
   return container(program, args, env);
 }
 
@@ -80,7 +68,7 @@ function bubblewrapOf(env: Env): Enclosure {
   for (const path of readable) {
     if (!isAbsolute(path) || !existsSync(path)) {
       const cure = `List full paths, with "${delimiter}" between them.`;
-      throw wrong(PATHS, `names ${JSON.stringify(path)}, which is not the full path of anything`, cure);
+      throw badSetting(PATHS, `names ${JSON.stringify(path)}, which is not the full path of anything`, cure);
     }
     const real = realpathSync(path);
     if (
@@ -88,12 +76,12 @@ function bubblewrapOf(env: Env): Enclosure {
       LIVE_FOLDERS.some((live) => isWithin(real, live))
     ) {
       const problem = `names ${JSON.stringify(path)}, which would show the tests your home, Reeve's own files or other processes`;
-      throw wrong(PATHS, problem, "Name only the folders of toolchains and dependencies.");
+      throw badSetting(PATHS, problem, "Name only the folders of toolchains and dependencies.");
     }
   }
   const program = programAt("bwrap", env);
   if (!program)
-    throw wrong(SANDBOX, "is bubblewrap, and bwrap is not on PATH", "Install bubblewrap 0.8 or later.");
+    throw badSetting(SANDBOX, "is bubblewrap, and bwrap is not on PATH", "Install bubblewrap 0.8 or later.");
   return bubblewrap({ program, readable: readable.map((path) => resolve(path)), hidden });
 }
 

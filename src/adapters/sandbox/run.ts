@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { killGroup, withCleanUp } from "../../domain/clean-up.ts";
+import type { Env } from "../../domain/env.ts";
 
-export type Command = { program: string; args: string[]; env: Record<string, string | undefined> };
+export type Command = { program: string; args: string[]; env: Env };
 export type Ended = { code: number | null; isTimedOut: boolean; output: string };
 
 const KEPT_BYTES = 64_000;

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Env } from "../../../domain/env.ts";
 import { messageOf } from "../../../domain/errors.ts";
 import { NO_USAGE, type Usage } from "../../../domain/review.ts";
 import { inScratchFolder } from "../../../domain/scratch-folder.ts";
@@ -8,7 +9,7 @@ import type { Effort } from "../effort.ts";
 import { timedOut } from "../failures.ts";
 import type { FailedCall, Model, ModelReply, ModelRequest, Price } from "../port.ts";
 import { costOf } from "../prices.ts";
-import type { Agent, Outcome, Session, Variables } from "./agent.ts";
+import type { Agent, Outcome, Session } from "./agent.ts";
 import { failureOfFault } from "./faults.ts";
 import { runProgram, TooMuchOutput } from "./program.ts";
 
@@ -21,7 +22,7 @@ type Settings = {
   baseUrl: string | undefined;
   apiKey: string | undefined;
   /** Reeve's own environment, of which the program sees little. */
-  env: Variables;
+  env: Env;
   timeoutSeconds: number;
   price: Price;
   /** The operator's price outweighs what the program says that a call cost. */
@@ -71,7 +72,7 @@ export function agentModel(settings: Settings): Model {
   return { name, price, looksUpAlone: agent.looksUpAlone, ask };
 }
 
-function environmentOf({ agent, env, apiKey, baseUrl }: Settings): Variables {
+function environmentOf({ agent, env, apiKey, baseUrl }: Settings): Env {
   const ownLogin = apiKey ? [] : [...agent.keyVariables, agent.addressVariable ?? []].flat();
   const names = [...PASSED_ON, ...agent.settingVariables, ...ownLogin].filter((name) => env[name]);
   return {

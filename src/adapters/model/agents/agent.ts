@@ -1,13 +1,12 @@
+import type { Env } from "../../../domain/env.ts";
 import type { ModelFailure } from "../../../domain/review.ts";
 import type { Effort } from "../effort.ts";
 import type { ModelRequest, ToolUse } from "../port.ts";
 import type { Tokens } from "../prices.ts";
 
-export type Variables = Record<string, string | undefined>;
-
 export type Output = { code: number | null; stdout: string; stderr: string };
 
-/** One call's means. `run` starts the program in `tree`, which is empty at first. */
+/** What one call works with. `run` starts the program in `tree`, which is empty at first. */
 export type Session = {
   baseUrl: string | undefined;
   model: string | undefined;
@@ -17,7 +16,7 @@ export type Session = {
   tree: string;
   /** Writes a file beside the tree, and gives its path. */
   save(name: string, content: string): Promise<string>;
-  run(args: string[], more?: { stdin?: string; env?: Variables }): Promise<Output>;
+  run(args: string[], more?: { stdin?: string; env?: Env }): Promise<Output>;
 };
 
 /** A failure in the program's own words, which are not yet fit to be shown. */

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { killGroup, withCleanUp } from "../../../domain/clean-up.ts";
+import type { Env } from "../../../domain/env.ts";
 import { MAX_REPLY_BYTES } from "../port.ts";
-import type { Output, Variables } from "./agent.ts";
+import type { Output } from "./agent.ts";
 
-type Run = { cwd: string; env: Variables; stdin: string; signal: AbortSignal };
+type Run = { cwd: string; env: Env; stdin: string; signal: AbortSignal };
 
 export class TooMuchOutput extends Error {}
 

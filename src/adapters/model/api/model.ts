@@ -1,10 +1,10 @@
+import type { Env } from "../../../domain/env.ts";
 import type { Usage } from "../../../domain/review.ts";
 import type { Effort } from "../effort.ts";
 import { type Endpoint, failureOfError, failureOfSignIn } from "../failures.ts";
 import type { Model, ModelReply, ModelRequest, Price } from "../port.ts";
 import { costOf, type Tokens } from "../prices.ts";
 import type { Provider } from "../providers.ts";
-import type { Env } from "../settings.ts";
 import { callOf, textOf, toolUseOf } from "./call.ts";
 import { concessionTo, type Features } from "./concessions.ts";
 import type { Dialect } from "./dialects.ts";

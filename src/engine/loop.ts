@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { StaleWrite, type Store } from "../adapters/store/port.ts";
 import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
-import type { Ability } from "../policy/abilities.ts";
 import { MINUTE } from "./backoff.ts";
 import type { Document, Loaded } from "./documents.ts";
 import { type ConfirmLease, withLease } from "./lease.ts";
@@ -63,11 +62,6 @@ async function isUnchangedBySaving<Record extends Logged>(
   const decidedFrom = await record();
   await store.flush();
   return isDeepStrictEqual(await record(), decidedFrom);
-}
-
-export function weightOf(ability: Ability): "final" | "needed" | "optional" {
-  if (ability === "merge" || ability === "close") return "final";
-  return ability === "label" || ability === "tierLabel" ? "optional" : "needed";
 }
 
 /** One kind of item, as the loop sees it. */

@@ -1,43 +1,51 @@
 import type { Forge, ItemAddress, Label } from "../adapters/forge/port.ts";
+import { type Ability, may } from "../policy/abilities.ts";
+import type { Policy } from "../policy/schema.ts";
+import type { Task, Written } from "./loop.ts";
 
-/** The writes that are the same on a pull request and on an issue. */
+/** The switch that allows a write, its name in the log, and how it is sent. Giving nothing back means done. */
+export type Sending<Record> = [
+  Ability,
+  string,
+  (confirm: () => Promise<void>) => Promise<Written<Record>> | Promise<void>,
+];
+
+/** The writes that are the same on every kind of item. */
 export type CommonWrite =
   | { kind: "add-labels"; labels: Label[] }
   | { kind: "remove-label"; name: string }
   | { kind: "remove-comment"; id: string };
 
-export function isCommonWrite(write: { kind: string }): write is CommonWrite {
-  return write.kind === "add-labels" || write.kind === "remove-label" || write.kind === "remove-comment";
-}
-
-export function describeCommon(write: CommonWrite): string {
+export function commonSending<Record>(write: CommonWrite, item: ItemAddress, forge: Forge): Sending<Record> {
   switch (write.kind) {
-    case "add-labels":
-      return `label ${write.labels.map(({ name }) => name).join(", ")}`;
+    case "add-labels": {
+      const names = write.labels.map(({ name }) => name).join(", ");
+      return ["label", `label ${names}`, () => forge.labels.add(item, write.labels)];
+    }
     case "remove-label":
-      return `remove the label ${write.name}`;
-    case "remove-comment":
-      return "remove a duplicate comment";
+      return ["label", `remove the label ${write.name}`, () => forge.labels.remove(item, write.name)];
+    case "remove-comment": {
+      const ability = item.kind === "issue" ? "reply" : "comment";
+      return [ability, "remove a duplicate comment", () => forge.comments.remove(write.id)];
+    }
   }
 }
 
-/** Several of one kind can be planned at once, and none supersedes another. */
-export function slotOf(write: { kind: string; id?: string }): string {
-  if (write.id !== undefined) return `${write.kind} ${write.id}`;
-  return isCommonWrite(write) ? describeCommon(write) : write.kind;
-}
-
-export function sendCommon(
-  write: CommonWrite,
-  item: ItemAddress,
-  forge: Pick<Forge, "labels" | "comments">,
-): Promise<void> {
-  switch (write.kind) {
-    case "add-labels":
-      return forge.labels.add(item, write.labels);
-    case "remove-label":
-      return forge.labels.remove(item, write.name);
-    case "remove-comment":
-      return forge.comments.remove(write.id);
-  }
+export function writeTask<Record>(
+  { kind, id, reason }: { kind: string; id?: string; reason: string },
+  note: { key: string; commit?: string },
+  policy: Policy,
+  [ability, action, send]: Sending<Record>,
+): Task<Record> & { kind: "write" } {
+  const isFinal = ability === "merge" || ability === "close";
+  return {
+    kind: "write",
+    // Several labels, or several writes with an id, can be planned at once, and none supersedes another.
+    slot: `${kind} ${id ?? (ability === "label" ? action : "")}`,
+    note: { ...note, action, reason },
+    isAllowed: may(policy, ability),
+    weight: isFinal ? "final" : ability === "label" || ability === "tierLabel" ? "optional" : "needed",
+    confirmsItself: ability === "merge",
+    run: async (confirm) => (await send(confirm)) ?? { outcome: "done" },
+  };
 }

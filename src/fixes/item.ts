@@ -4,15 +4,14 @@ import type { PullRequest } from "../domain/pull.ts";
 import { MINUTE } from "../engine/backoff.ts";
 import { type Item, type Settled, type Task, Visit } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { slotOf } from "../engine/writes.ts";
-import { may } from "../policy/abilities.ts";
+import { writeTask } from "../engine/writes.ts";
 import { digest } from "../text/digest.ts";
 import { takeAttemptStep } from "./attempt-step.ts";
 import { decide } from "./decide.ts";
 import type { Effect, Plan } from "./effects.ts";
 import { observe } from "./observe.ts";
 import { type FixRecord, fixRecord } from "./record.ts";
-import { describeWrite, send } from "./send.ts";
+import { sendingOf } from "./send.ts";
 
 export type FixPlan = Pick<Plan, "state" | "reason"> & {
   issue: Issue;
@@ -67,13 +66,6 @@ function taskOf(effect: Effect, issue: number, repo: RepoContext): Task<FixRecor
     return { kind: "step", isSlow: false, run: async () => ({ update, notes }) };
   }
   const what = effect.kind === "push" ? effect.pending : effect.kind === "open" ? effect.job.branch : effect;
-  const isComment = effect.kind === "tell" || effect.kind === "remove-comment";
-  return {
-    kind: "write",
-    slot: slotOf(effect),
-    note: { key: `${effect.kind}:${digest(what).slice(0, 16)}`, action: describeWrite(effect), reason },
-    isAllowed: may(repo.setup.policy, isComment ? "comment" : "fix"),
-    weight: "needed",
-    run: () => send(effect, issue, repo.wiring),
-  };
+  const key = `${effect.kind}:${digest(what).slice(0, 16)}`;
+  return writeTask(effect, { key }, repo.setup.policy, sendingOf(effect, issue, repo.wiring));
 }

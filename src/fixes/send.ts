@@ -3,55 +3,42 @@ import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
 import { marker } from "../domain/own.ts";
 import type { Written } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
+import type { Sending } from "../engine/writes.ts";
 import type { Write } from "./effects.ts";
 import { afterFailure, givingUp } from "./endings.ts";
 import { type FixRecord, type Job, withJob } from "./record.ts";
 import { commitMessage, isCommitOf, noticeTopic } from "./wording.ts";
 
-export function describeWrite(write: Write): string {
+export function sendingOf(write: Write, issue: number, wiring: Wiring): Sending<FixRecord> {
+  const { forge } = wiring;
   switch (write.kind) {
-    case "push":
-      return `push ${write.job.pushed ? "a revision" : "the fix"} to ${write.job.branch}`;
+    case "push": {
+      const action = `push ${write.job.pushed ? "a revision" : "the fix"} to ${write.job.branch}`;
+      return ["fix", action, () => push(write, wiring)];
+    }
     case "open":
-      return `open a pull request into ${write.job.base.branch}`;
-    case "describe":
-      return "bring the description up to date";
-    case "tell":
-      return "comment";
+      return ["fix", `open a pull request into ${write.job.base.branch}`, () => open(write, wiring)];
+    case "describe": {
+      const send = () => abilityOf(forge, "proposals").describe(write.pull, write.body);
+      return ["fix", "bring the description up to date", send];
+    }
+    case "tell": {
+      const { id, on, text } = write.notice;
+      const item = { kind: on === issue ? "issue" : "pull", number: on } as const;
+      return ["comment", "comment", () => forge.comments.create(item, `${marker(noticeTopic(id))}\n${text}`)];
+    }
     case "remove-comment":
-      return "remove a duplicate comment";
+      return ["comment", "remove a duplicate comment", () => forge.comments.remove(write.id)];
   }
 }
 
-export async function send(write: Write, issue: number, wiring: Wiring): Promise<Written<FixRecord>> {
-  const { comments } = wiring.forge;
-  const proposals = abilityOf(wiring.forge, "proposals");
-  switch (write.kind) {
-    case "push":
-      return push(write, wiring);
-    case "open": {
-      const { job, title, body } = write;
-      const outcome = await proposals
-        .open({ branch: job.branch, base: job.base.branch, title, body })
-        .catch(asRefusal);
-      if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
-      return { outcome: "done", update: withJob(job, () => ({ setback: undefined })) };
-    }
-    case "describe":
-      await proposals.describe(write.pull, write.body);
-      break;
-    case "tell": {
-      const { id, on, text } = write.notice;
-      await comments.create(
-        { kind: on === issue ? "issue" : "pull", number: on },
-        `${marker(noticeTopic(id))}\n${text}`,
-      );
-      break;
-    }
-    case "remove-comment":
-      await comments.remove(write.id);
-  }
-  return { outcome: "done" };
+async function open(write: Write & { kind: "open" }, wiring: Wiring): Promise<Written<FixRecord>> {
+  const { job, title, body } = write;
+  const outcome = await abilityOf(wiring.forge, "proposals")
+    .open({ branch: job.branch, base: job.base.branch, title, body })
+    .catch(asRefusal);
+  if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
+  return { outcome: "done", update: withJob(job, () => ({ setback: undefined })) };
 }
 
 export function pushedAs(job: Job, commit: string, now: Date) {

@@ -1,5 +1,4 @@
 import type { CommonWrite } from "../engine/writes.ts";
-import type { Ability } from "../policy/abilities.ts";
 import type { IssueRecord } from "./record.ts";
 
 export type Step =
@@ -24,12 +23,3 @@ export type Effect = (Step | Write) & { reason: string };
 
 export const isWrite = (effect: Effect): effect is Effect & Write =>
   effect.kind !== "note" && effect.kind !== "draft";
-
-export const ABILITIES: Record<Write["kind"], Ability> = {
-  "add-labels": "label",
-  "remove-label": "label",
-  "remove-comment": "reply",
-  reply: "reply",
-  close: "close",
-  reopen: "close",
-};

@@ -1,14 +1,13 @@
 import { abilityOf } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
 import type { IssueSnapshot } from "../domain/issue.ts";
-import { type Item, type Settled, type Task, Visit, type Written, weightOf } from "../engine/loop.ts";
+import { type Item, type Settled, type Task, Visit, type Written } from "../engine/loop.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
-import { describeCommon, isCommonWrite, sendCommon, slotOf } from "../engine/writes.ts";
-import { may } from "../policy/abilities.ts";
+import { commonSending, type Sending, writeTask } from "../engine/writes.ts";
 import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
 import { takeDraftStep, withSetback } from "./draft-step.ts";
-import { ABILITIES, type Effect, isWrite, type Write } from "./effects.ts";
+import { type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
 import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
 
@@ -71,29 +70,20 @@ function taskOf(effect: Effect, facts: IssueFacts, repo: RepoContext): Task<Issu
           run: async () => ({ update: (record) => ({ ...record, ...effect.fields }), notes: [] }),
         };
   }
-  const ability = ABILITIES[effect.kind];
   // The same label comes and goes with each message, so their number is part of what makes a write the same.
-  const key = `${effect.kind}:${digest([effect, facts.conversation.messages.length]).slice(0, 16)}`;
-  const action = isCommonWrite(effect) ? describeCommon(effect) : effect.kind;
-  return {
-    kind: "write",
-    slot: slotOf(effect),
-    // A reply is one write for each comment that it answers, however it is worded.
-    note: { key: effect.kind === "reply" ? `reply:${effect.to}` : key, action, reason: effect.reason },
-    isAllowed: may(facts.policy, ability),
-    weight: weightOf(ability),
-    run: () => send(effect, facts, repo.wiring),
-  };
+  const hash = digest([effect, facts.conversation.messages.length]).slice(0, 16);
+  // A reply is one write for each comment that it answers, however it is worded.
+  const key = `${effect.kind}:${effect.kind === "reply" ? effect.to : hash}`;
+  return writeTask(effect, { key }, facts.policy, sendingOf(effect, facts, repo.wiring));
 }
 
-async function send(write: Write, facts: IssueFacts, wiring: Wiring): Promise<Written<IssueRecord>> {
-  const { forge } = wiring;
+function sendingOf(write: Write, facts: IssueFacts, wiring: Wiring): Sending<IssueRecord> {
   const { number } = facts.snapshot.issue;
-  if (write.kind === "reply") return post(write, facts, wiring);
-  if (write.kind === "close") await abilityOf(forge, "issues").close(number, write.as);
-  else if (write.kind === "reopen") await abilityOf(forge, "issues").reopen(number);
-  else await sendCommon(write, { kind: "issue", number }, forge);
-  return { outcome: "done" };
+  const issues = abilityOf(wiring.forge, "issues");
+  if (write.kind === "reply") return ["reply", "reply", () => post(write, facts, wiring)];
+  if (write.kind === "close") return ["close", "close", () => issues.close(number, write.as)];
+  if (write.kind === "reopen") return ["close", "reopen", () => issues.reopen(number)];
+  return commonSending(write, { kind: "issue", number }, wiring.forge);
 }
 
 /** A failure becomes a setback, so that the issue leaves `processing`. The next look shows whether it landed. */

@@ -156,8 +156,8 @@ function nextLook(facts: PullFacts, { reviewState, gate, reading }: Judgement): 
   const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
   const isBusy =
     isMoving || reviewState.hold === "unreadable" || reviewState.hold === "checks" || isWithForge;
-  // It is woken when its turn comes.
-  if (facts.isAnothersTurn && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
+  // It is woken when the update lock is free.
+  if (facts.isUpdateLocked && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
   const quietFor = isWithForge ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);

@@ -29,7 +29,7 @@ function needsEvidence(facts: PullFacts): boolean {
   );
 }
 
-export type EvidenceRead = Pick<PullFacts, "evidence" | "isAnothersTurn"> & { fault?: ServiceError };
+export type EvidenceRead = Pick<PullFacts, "evidence" | "isUpdateLocked"> & { fault?: ServiceError };
 
 /** Adds what only the gate needs. The loop hands in a `read` that remembers. */
 export async function withEvidence(
@@ -46,7 +46,7 @@ export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise
   try {
     const rival = await rivalUpdate(repo, facts.pull);
     const evidence = { ...(await evidenceOf(repo, facts)), mustYield: rival?.isRepeat ?? false };
-    return { evidence, isAnothersTurn: rival !== undefined };
+    return { evidence, isUpdateLocked: rival !== undefined };
   } catch (fault) {
     if (!(fault instanceof ServiceError) || isRateLimit(fault)) throw fault;
     return { evidence: { fault: await repo.wiring.mask(fault.message) }, fault };

@@ -44,7 +44,7 @@ export type Evidence = CiHistory & {
   isOwnUpdate: boolean;
   /** The checks that passed on a head that Reeve then updated. */
   passedBeforeUpdate: Check[];
-  /** Another pull request has the turn, and has had to be updated again during it. */
+  /** Another pull request holds the update lock, and has had to be updated again under it. */
   mustYield: boolean;
   /** The newest pull request from the target branch, unless that is a lasting one. */
   targetsOwnPull: Pick<PullRequest, "number" | "state" | "base" | "updatedAt"> | undefined;
@@ -70,7 +70,7 @@ export type PullFacts = Circumstances &
     /** Undefined until it is approved and its checks have finished. */
     evidence?: Evidence | { fault: string } | undefined;
     /** Another pull request into its target has been updated, and waits for CI. */
-    isAnothersTurn?: boolean;
+    isUpdateLocked?: boolean;
     /** Its branch is a lasting one, or another open pull request comes from it. */
     isBranchShared: boolean;
     pushStartsCi: boolean;

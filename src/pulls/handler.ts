@@ -95,7 +95,7 @@ export function relatedPulls(repo: RepoContext, { plan, done }: Settled<PullPlan
 async function inQueueOrder(repo: RepoContext, pulls: PullRequest[]): Promise<PullRequest[]> {
   const placed = [];
   for (const pull of pulls) {
-    // An author's damaged ledger fails their own pull requests when their turn comes, and no others.
+    // An author's damaged ledger fails their own pull requests when those are looked at, and no others.
     const tier = await authorTrust(repo, pull).then(
       (trust) => trust.tier,
       (): Tier => "untrusted",

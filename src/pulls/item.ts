@@ -5,9 +5,9 @@ import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Document } from "../engine/documents.ts";
 import type { LogEntry } from "../engine/log.ts";
 import type { Note } from "../engine/loop.ts";
-import { type Item, type Result, type Settled, type Task, Visit, weightOf } from "../engine/loop.ts";
+import { type Item, type Result, type Settled, type Task, Visit } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { slotOf } from "../engine/writes.ts";
+import { writeTask } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
 import { digest } from "../text/digest.ts";
 import { answerQuestion } from "./ask-step.ts";
@@ -108,18 +108,15 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   };
 
   #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
-    const [ability, action, send] = sendingOf(effect, pull, this.#repo);
     const key = `${effect.kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
+    const sending = sendingOf(effect, pull, this.#repo, this.#releasedLocks);
+    const task = writeTask(effect, { key, commit: pull.head }, setup.policy, sending);
     return {
-      kind: "write",
-      slot: slotOf(effect),
-      note: { key, commit: pull.head, action, reason: effect.reason },
-      isAllowed: may(setup.policy, ability),
-      weight: effect.kind === "open-threads" || effect.kind === "settle" ? "optional" : weightOf(ability),
-      confirmsItself: ability === "merge",
-      run: async (confirm) => {
-        this.#hasJustWritten = ability !== "merge";
-        return (await send({ confirm, released: this.#releasedLocks })) ?? { outcome: "done" };
+      ...task,
+      ...((effect.kind === "open-threads" || effect.kind === "settle") && { weight: "optional" }),
+      run: (confirm) => {
+        this.#hasJustWritten = sending[0] !== "merge";
+        return task.run(confirm);
       },
     };
   }

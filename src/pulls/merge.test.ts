@@ -21,12 +21,12 @@ test.each([
   ["a merge that landed after the last look costs the lock", "develop", true, false],
   ["one that the forge refused does not", "develop", false, true],
   ["nor one into another branch", "release", true, true],
-])("%s", async (_name, branch, hasLanded, getsTurn) => {
+])("%s", async (_name, branch, hasLanded, getsLock) => {
   const { wiring, look, take } = aBranch();
   const afterLook = await look(1);
   await releaseLock(wiring, await take(2, branch), hasLanded);
   const lock = await afterLook();
-  expect(lock !== undefined).toBe(getsTurn);
+  expect(lock !== undefined).toBe(getsLock);
   expect(lock ?? (await take(1))).toBeDefined();
 });
 

@@ -12,7 +12,7 @@ import { hasLapsed, MergeLock, type PullRecord, type Subject, subjectOf } from "
 import { refused } from "./refusals.ts";
 
 /** `confirm` rejects if the last look no longer holds. `released` are the locks whose merges that look shows. */
-export type LastLook = { confirm(): Promise<void>; released: MergeLock[] };
+type LastLook = { confirm(): Promise<void>; released: MergeLock[] };
 
 const LOCKED_OUT = { outcome: "refused", detail: "Another merge came first." } as const;
 

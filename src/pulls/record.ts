@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ModelReading } from "../comments/model/readings.ts";
 import { CATEGORIES } from "../domain/change.ts";
 import { SEVERITIES } from "../domain/finding.ts";
 import type { PullRequest } from "../domain/pull.ts";
@@ -11,7 +12,6 @@ import { expendable, PullOverview } from "../engine/overview/schema.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { Attempts, NO_ATTEMPTS, withAttempt } from "./attempts.ts";
-import { CommentRecord } from "./comment-record.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
 const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
@@ -131,6 +131,25 @@ export type CommandEntry = z.infer<typeof CommandEntry>;
 
 /** A write that the forge turned down, kept so that it is explained once and retried slowly. */
 const Refusal = z.object({ subject: Subject, reason: z.string(), at: z.string(), attempts: z.number() });
+
+/** What the model has read of a pull request's comments. */
+const CommentRecord = z.object({
+  /** By the key of each text. A text that has none here is unread, and holds the merge. */
+  readings: z.record(z.string(), ModelReading),
+  lastFailure: z
+    .object({
+      failure: StoredFailure,
+      at: z.string(),
+      attempts: z.number(),
+      /** A hash of the model and the budget. */
+      settings: z.string(),
+      /** A hash of the texts that stayed unread. */
+      texts: z.string(),
+      /** The newest `/reeve review` at the time. */
+      request: z.string().optional(),
+    })
+    .optional(),
+});
 
 const Decided = z.object({
   subject: Subject,

@@ -3,23 +3,24 @@ import { ServiceError } from "../domain/errors.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Written } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { describeCommon, sendCommon } from "../engine/writes.ts";
-import type { Ability } from "../policy/abilities.ts";
+import { commonSending, type Sending } from "../engine/writes.ts";
 import { count, shortCommit } from "../text/words.ts";
 import type { Effect, Write } from "./effects.ts";
-import { type LastLook, merge } from "./merge.ts";
+import { merge } from "./merge.ts";
 import { openPullsOf } from "./open-pulls.ts";
+import type { MergeLock } from "./record.ts";
 import { KEPT_IDS, type PullRecord, pullRecord, subjectOf } from "./record.ts";
 import { refused } from "./refusals.ts";
 import { takeUpdateLock } from "./update-line.ts";
 
 type Sent = Written<PullRecord>;
 
-/** The switch that allows a write, its name in the log, and how it is sent. Giving nothing back means done. */
-// biome-ignore lint/suspicious/noConfusingVoidType: most of the forge's writes give nothing back.
-type Sending = [ability: Ability, action: string, send: (look: LastLook) => Promise<Sent | void>];
-
-export function sendingOf(write: Effect & Write, pull: PullRequest, repo: RepoContext): Sending {
+export function sendingOf(
+  write: Effect & Write,
+  pull: PullRequest,
+  repo: RepoContext,
+  released: MergeLock[],
+): Sending<PullRecord> {
   const { wiring } = repo;
   const { forge } = wiring;
   const { number } = pull;
@@ -30,9 +31,8 @@ export function sendingOf(write: Effect & Write, pull: PullRequest, repo: RepoCo
   switch (write.kind) {
     case "add-labels":
     case "remove-label":
-      return ["label", describeCommon(write), () => sendCommon(write, item, forge)];
     case "remove-comment":
-      return ["comment", describeCommon(write), () => sendCommon(write, item, forge)];
+      return commonSending(write, item, forge);
     case "tier-label":
       return ["tierLabel", `label ${write.label.name}`, () => forge.labels.add(item, [write.label])];
     case "comment": {
@@ -102,12 +102,12 @@ export function sendingOf(write: Effect & Write, pull: PullRequest, repo: RepoCo
       return ["check", "take it out of the merge queue", send];
     }
     case "update-branch":
-      return ["merge", "update the branch", (look) => updateBranch(pull, repo, look)];
+      return ["merge", "update the branch", (confirm) => updateBranch(pull, repo, confirm)];
     case "merge":
       return [
         "merge",
         `merge ${shortCommit(write.head)} (${write.method})`,
-        (look) => merge(write, pull, wiring, look),
+        (confirm) => merge(write, pull, wiring, { confirm, released }),
       ];
     case "close":
       return ["close", "close", () => forge.pulls.close(number)];
@@ -126,7 +126,11 @@ function once(outcome: Outcome, ids: string[]): Sent {
   return outcome.done ? { outcome: "done", update } : { outcome: "refused", detail: outcome.refusal, update };
 }
 
-async function updateBranch(pull: PullRequest, repo: RepoContext, { confirm }: LastLook): Promise<Sent> {
+async function updateBranch(
+  pull: PullRequest,
+  repo: RepoContext,
+  confirm: () => Promise<void>,
+): Promise<Sent> {
   const { wiring } = repo;
   if (!(await takeUpdateLock(repo, pull)))
     return { outcome: "refused", detail: "Another update came first." };

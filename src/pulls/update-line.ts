@@ -10,10 +10,11 @@ import { openPullsOf } from "./open-pulls.ts";
 /** CI that hangs must not hold up the others for ever. */
 const LOCK_LASTS = HOUR;
 
-/** A pull request that waits for an update. `turn` is the target's update lock: that head has been updated, and waits for CI. */
+/** A pull request that waits for an update. */
 const Place = z.object({
   number: z.number(),
   branch: z.string(),
+  /** It holds the target's update lock: that head has been updated, and waits for CI. */
   turn: z.object({ head: z.string(), at: z.number(), isRepeat: z.boolean() }).optional(),
 });
 type Place = z.infer<typeof Place>;

@@ -14,11 +14,11 @@ function lostApproval({ snapshot, record }: PullFacts): boolean {
 }
 
 export function updateEffects(facts: PullFacts, { gate }: Judgement): Effect[] {
-  if (!awaitsUpdate(facts, gate) || facts.isAnothersTurn) return [];
+  if (!awaitsUpdate(facts, gate) || facts.isUpdateLocked) return [];
   return [{ kind: "update-branch", head: facts.pull.head, reason: "Being behind is all that holds it." }];
 }
 
-/** It keeps its turn while it waits for CI, or for an approval that the update cost it. */
+/** It keeps the update lock while it waits for CI, or for an approval that the update cost it. */
 export function placeInLine(facts: PullFacts, { gate, reviewState }: Judgement): InLine {
   if (facts.pull.state !== "open" || refusalOf(facts, "merge")) return "out";
   if (awaitsUpdate(facts, gate)) return "waiting";

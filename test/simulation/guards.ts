@@ -28,6 +28,6 @@ export const GUARDS: Record<string, Guard> = {
   "every-file": { leaning: "files that few read", breach: /^every line has had a reader/ },
   prose: { leaning: "an objection in prose", breach: /^nobody's no stands/ },
   leases: { leaning: "two processes", breach: /^a review is paid for once/ },
-  "merge-turns": { leaning: "two processes", breach: /^no merge happens twice/ },
+  "merge-locks": { leaning: "two processes", breach: /^no merge happens twice/ },
   "lost-store": { leaning: "a lost store", breach: /^a block outlasts the store/ },
 };

@@ -45,7 +45,7 @@ const hidesTrustKeys: Defect = (store) => ({
 /** By the guard that each defeats. */
 export const STORE_DEFECTS: Record<string, Defect> = {
   leases: unshared(new RegExp(`^${LEASES}`)),
-  "merge-turns": unshared(new RegExp(`^${LEASES}|/merges$`)),
+  "merge-locks": unshared(new RegExp(`^${LEASES}|/merges$`)),
   "budget-reservation": forgetsReservations,
   "trust-key": hidesTrustKeys,
 };

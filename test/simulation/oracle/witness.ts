@@ -184,9 +184,9 @@ export class Witness {
     const seen = look?.facts as PullFacts | undefined;
     journal.require(seen?.head === pull.head, "only the commit that was looked at merges", `#${pull.number}`);
     const rival = merges.find(({ base, step }) => base === pull.base && step > (look?.step ?? 0));
-    // A turn covers the branch that was looked at, for as long as a call can take.
+    // A lock covers the branch that was looked at, for as long as a call can take.
     const isOutOfTurn = seen?.matter.base !== pull.base || clock.now - (look?.at ?? 0) > TURN_MS;
-    if (rival) journal.count("window: a merge out of turn");
+    if (rival) journal.count("window: a merge without the lock");
     journal.require(
       !rival || isOutOfTurn || rival.isOutOfTurn,
       "a branch takes one merge at a time",

@@ -75,14 +75,14 @@ class GitRefStore implements Store {
   }
 
   flush(): Promise<void> {
-    return this.#inTurn(() => (this.#hasUnsaved() ? this.#save() : this.#catchUp()));
+    return this.#serially(() => (this.#hasUnsaved() ? this.#save() : this.#catchUp()));
   }
 
   catchUp(): Promise<void> {
-    return this.#inTurn(() => this.#catchUp());
+    return this.#serially(() => this.#catchUp());
   }
 
-  #inTurn(exchange: () => Promise<unknown>): Promise<void> {
+  #serially(exchange: () => Promise<unknown>): Promise<void> {
     const flushed = this.#flushing.then(async () => {
       await exchange();
       const [lost] = this.#draft.lost.splice(0);

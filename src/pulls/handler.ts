@@ -36,12 +36,8 @@ export const pullHandler: ItemHandler<PullPlan> = {
       if (error instanceof SameHeadChanged) return settlePull(repo, number);
       throw error;
     });
-    const { queued } = (await pullRecord(repo.wiring, number).load()).value;
-    const isQueued = queued !== undefined && settled.plan.pull.state === "open";
-    await new NumberSet(repo.wiring, QUEUED_PULLS).change(
-      isQueued ? { add: [number] } : { remove: [number] },
-    );
     const { plan } = settled;
+    await new NumberSet(repo.wiring, QUEUED_PULLS).change({ [plan.isQueued ? "add" : "remove"]: [number] });
     return { ...settled, plan: { ...plan, nextInLine: await keepPlace(repo, plan.pull, plan.inLine) } };
   },
   async candidates(repo) {

@@ -32,6 +32,8 @@ import { isStoreLost } from "./store-loss.ts";
 
 export type PullPlan = Plan & {
   pull: PullRequest;
+  /** Reeve answers for it in a merge queue. */
+  isQueued: boolean;
   /** The pull request that is updated next, because this one has made way. */
   nextInLine?: number | undefined;
 };
@@ -94,7 +96,8 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const tasks = plan.effects.map((effect) =>
       isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),
     );
-    return { plan: { ...plan, pull: snapshot.pull }, tasks };
+    const isQueued = record.queued !== undefined && snapshot.pull.state === "open";
+    return { plan: { ...plan, pull: snapshot.pull, isQueued }, tasks };
   }
 
   remember(record: PullRecord, entry: LogEntry): PullRecord {
@@ -124,9 +127,10 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
     const { wiring } = this.#repo;
     const asksModel = ["review", "read-comments", "ask"].includes(step.kind);
-    // An outcome changes trust, and a command can acknowledge a lost store.
+    // A reopening changes trust, and a command can acknowledge a lost store.
     const changesStored =
-      step.kind === "outcome" || (step.kind === "note-commands" && step.commands.length > 0);
+      (step.kind === "outcome" && facts.pull.state === "open") ||
+      (step.kind === "note-commands" && step.commands.length > 0);
     const run = async () => {
       if (asksModel || changesStored) this.#stored = undefined;
       const { notes, ...result } = await takeStep(step, facts, {

@@ -6,7 +6,7 @@ import type { Trust } from "../domain/trust.ts";
 import { commandsIn } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { trustOf } from "../trust/contributors.ts";
-import { openLedger } from "../trust/open.ts";
+import { ledgerOf } from "../trust/tend.ts";
 import type { NewCommand } from "./commands/command.ts";
 import { wasDropped } from "./commands/history.ts";
 import { COMMANDS } from "./commands/list.ts";
@@ -83,8 +83,8 @@ export async function observe(
   };
 }
 
-export async function authorTrust({ wiring, setup }: RepoContext, { author }: PullRequest): Promise<Trust> {
-  return trustOf(await openLedger(wiring), author, setup.policy.trust, wiring.now());
+export async function authorTrust(repo: RepoContext, { author }: PullRequest): Promise<Trust> {
+  return trustOf(await ledgerOf(repo), author, repo.setup.policy.trust, repo.wiring.now());
 }
 
 async function caseOf(

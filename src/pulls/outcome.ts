@@ -4,7 +4,7 @@ import type { Result } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import type { PullOutcome } from "../trust/history.ts";
-import { openLedger } from "../trust/open.ts";
+import { reopenLedger } from "../trust/open.ts";
 import { revertsIn } from "../trust/reverts.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
@@ -59,7 +59,7 @@ export async function recordOutcome(
   wiring: Wiring,
 ): Promise<Result<PullRecord>> {
   const { outcome, key, reason } = step;
-  const ledger = await openLedger(wiring);
+  const ledger = reopenLedger(wiring);
   // An author must not shed a penalty by reopening, pushing and closing.
   const isKept =
     (!outcome || outcome.result === "dropped") && snapshot.reopenedBy.length > 0 && !reopenedByMaintainer;

@@ -46,11 +46,8 @@ export function sendingOf(
         ...record,
         answers: [...record.answers.filter(({ to }) => to !== write.id), { to: write.id, isPosted: true }],
       }));
-      return [
-        "comment",
-        "answer a command",
-        () => forge.comments.create(item, write.body).then(() => posted),
-      ];
+      const send = () => forge.comments.create(item, write.body).then(() => posted);
+      return ["comment", "answer a command", send];
     }
     case "open-threads": {
       const send = async () =>

@@ -36,10 +36,10 @@ async function hasUnrecordedReview(repo: RepoContext): Promise<boolean> {
 /** The forge is asked once for each store and repository, before a new record can hide the loss. */
 export async function isStoreLost(repo: RepoContext): Promise<boolean> {
   const document = documentOf(repo.wiring);
-  const known = (await document.load()).value.isLost;
-  if (known !== undefined) return known;
+  const known = await document.load();
+  if (known.value.isLost !== undefined) return known.value.isLost;
   const isLost = await hasUnrecordedReview(repo);
-  return (await document.amend((origin) => ({ isLost, ...origin }))).value.isLost ?? isLost;
+  return (await document.amend((origin) => ({ isLost, ...origin }), known)).value.isLost ?? isLost;
 }
 
 export async function acknowledgeStoreLoss(wiring: Wiring): Promise<void> {

@@ -24,8 +24,7 @@ export async function trustOf(
   now: Date,
 ): Promise<Trust> {
   if (!account) return { score: 0, tier: "untrusted", mark: undefined };
-  await ledger.see(account, now.toISOString());
-  const { history } = await ledger.account(account.id);
+  const { history } = await ledger.see(account, now.toISOString());
   const career = await careerOf(ledger, await partnersOf(ledger, settings), { id: account.id, history });
   const { score, tier, mark } = trustScoreOf(career, settings, now);
   return { score, tier, mark };

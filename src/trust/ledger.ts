@@ -17,6 +17,7 @@ import type { Revert } from "./reverts.ts";
 
 type Author = Pick<Account, "id" | "login">;
 
+const KEPT_LOGINS = 100;
 const MAX_ERASE_RACES = 20;
 
 /** No id starts with `@`, and no name holds a colon. */
@@ -72,18 +73,19 @@ export class Ledger {
   }
 
   /** The forge has shown this account: notes its login, and gives it what waited under that login. */
-  async see({ id, login }: Author, at: string): Promise<void> {
+  async see({ id, login }: Author, at: string): Promise<AccountRecord> {
     // The login is bound first and cleared last, so a crash in between is mended the next time.
     const { value } = await this.#login(login).amend((record) => ({
       ...record,
       boundTo: record.boundTo ?? id,
     }));
     const inherits = value.boundTo === id && !isBlank(value.waiting);
-    await this.#account(id).amend((record) => ({
+    const account = await this.#account(id).amend((record) => ({
       ...named(record, login, at),
       history: inherits ? withNews(record.history, value.waiting) : record.history,
     }));
     if (inherits) await this.#login(login).amend((record) => ({ ...record, waiting: NO_HISTORY }));
+    return account.value;
   }
 
   /** `login` is used only while the forge has not shown the account. */
@@ -175,5 +177,5 @@ function named(record: AccountRecord, login: string, at: string): AccountRecord 
   if (record.namedAt === undefined) return { ...record, login, namedAt: at };
   if (record.login === login) return record;
   const formerLogins = [...new Set([...record.formerLogins, record.login])].filter((one) => one !== login);
-  return { ...record, login, formerLogins, namedAt: at };
+  return { ...record, login, formerLogins: formerLogins.slice(-KEPT_LOGINS), namedAt: at };
 }

@@ -6,10 +6,14 @@ import { REPOSITORY } from "../engine/repository-record.ts";
 import { Ledger } from "./ledger.ts";
 import { NAME } from "./records.ts";
 
-export function openLedger({ store, forge }: { store: Store; forge: Pick<Forge, "host" | "repository"> }) {
-  const { host, repository } = forge;
-  return adopted(new Ledger(store, { host, slug: slugOf(repository), id: repository.id }));
+type Place = { store: Store; forge: Pick<Forge, "host" | "repository"> };
+
+/** For a caller that has opened it before, so that nothing waits under its name. It costs no store call. */
+export function reopenLedger({ store, forge: { host, repository } }: Place): Ledger {
+  return new Ledger(store, { host, slug: slugOf(repository), id: repository.id });
 }
+
+export const openLedger = (place: Place) => adopted(reopenLedger(place));
 
 /** Finds the repository's id without the forge, if the store has met it. */
 export async function openLedgerByName(store: Store, host: string, slug: string): Promise<Ledger> {

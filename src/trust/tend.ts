@@ -1,18 +1,31 @@
 import type { RepoContext } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
-import { openLedger } from "./open.ts";
+import type { Ledger } from "./ledger.ts";
+import { openLedger, reopenLedger } from "./open.ts";
 import { revertsIn } from "./reverts.ts";
 import { noteConsent } from "./sharing.ts";
 
 const NEWEST_COMMITS = 50;
 
+const opened = new WeakSet<RepoContext>();
+
+/** Opens it only if no earlier call or pass has. */
+export async function ledgerOf(repo: RepoContext): Promise<Ledger> {
+  const ledger = opened.has(repo) ? reopenLedger(repo.wiring) : await openLedger(repo.wiring);
+  opened.add(repo);
+  return ledger;
+}
+
 /** Once a pass: takes in the policy on sharing, and reverts that were pushed with no pull request. */
-export async function tendLedger({ wiring, setup }: RepoContext): Promise<void> {
+export async function tendLedger(repo: RepoContext): Promise<void> {
+  const { wiring, setup } = repo;
   if (setup.fault) return;
   const ledger = await openLedger(wiring);
+  opened.add(repo);
   await noteConsent(ledger, setup.policy.trust);
   const document = repositoryRecord(wiring);
-  const { revertsReadAt } = (await document.load()).value;
+  const loaded = await document.load();
+  const { revertsReadAt } = loaded.value;
   if (revertsReadAt === setup.commit) return;
   const { defaultBranch } = wiring.forge.repository;
   // At first sight the ledger holds nothing of Reeve's own that a commit could revert.
@@ -22,5 +35,5 @@ export async function tendLedger({ wiring, setup }: RepoContext): Promise<void> 
   for (const { id, message, at } of commits.slice(0, known < 0 ? undefined : known).reverse()) {
     await ledger.addReverts(revertsIn(message, ledger.slug, at, { commit: id }));
   }
-  await document.amend((record) => ({ ...record, revertsReadAt: setup.commit }));
+  await document.amend((record) => ({ ...record, revertsReadAt: setup.commit }), loaded);
 }

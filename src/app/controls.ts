@@ -1,3 +1,4 @@
+import { abilityOf } from "../adapters/forge/port.ts";
 import { ServiceError } from "../domain/errors.ts";
 import { VERDICT_CHECK } from "../domain/own.ts";
 import type { Host } from "./host.ts";
@@ -12,7 +13,9 @@ export async function setPause(host: Host, name: string | undefined, on: boolean
 
 /** What it takes to make Reeve's verdict a required check of a branch. Nothing changes before `apply`. */
 export async function planProtection(host: Host, name: string | undefined, given: string | undefined) {
-  const { protection, repository, appId } = await openRepository(host, name);
+  const forge = await openRepository(host, name);
+  const { repository, appId } = forge;
+  const protection = abilityOf(forge, "protection");
   const branch = given ?? repository.defaultBranch;
   const plan = await protection.plan(branch, VERDICT_CHECK);
   const advice = "Reeve is not an App here, so anyone with write access can set a check of that name.";

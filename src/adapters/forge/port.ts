@@ -20,7 +20,7 @@ export type { Tree };
  * an empty list, and no call that creates something is retried blindly. What is required is enough to
  * review pull requests. A driver leaves out any other ability, or optional method, that its forge lacks.
  */
-export interface Forge extends Omit<Abilities, "stateRef">, Partial<Pick<Abilities, "stateRef">> {
+export interface Forge extends Partial<Abilities> {
   /** Where it looks for CODEOWNERS and workflow files, and how it reads them. It tells nothing else. */
   readonly dialect: "github" | "gitea";
   /** Host and port of the web interface, in lower case: `github.com`, not `api.github.com`. */
@@ -48,7 +48,7 @@ type Abilities = {
   ci: Ci;
   merges: Merges;
   issues: Issues;
-  proposals: Proposals & { startsCi: boolean };
+  proposals: Proposals;
   history: History;
   protection: Protection;
   /** Gitea has none: its API cannot move a ref by compare-and-swap. */
@@ -104,7 +104,7 @@ export interface People {
   /** Whoever holds that login now, in any letter case. */
   find(login: string): Promise<Account | undefined>;
   /** `team` is `org/team`. Undefined when the token cannot see the team, or there is none. */
-  isInTeam(account: Account, team: string): Promise<boolean | undefined>;
+  isInTeam?(account: Account, team: string): Promise<boolean | undefined>;
 }
 
 /** Undefined where the forge keeps no record that settles it. */

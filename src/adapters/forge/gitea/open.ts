@@ -67,7 +67,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     checks: giteaChecks(client),
     ci: giteaCi(client),
     merges: giteaMerges(client),
-    proposals: { ...giteaProposals(client), startsCi: !self.isBot },
+    proposals: giteaProposals(client),
     history: giteaHistory(client),
     pause: giteaPause(client),
     protection: giteaProtection(client),

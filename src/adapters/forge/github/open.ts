@@ -80,7 +80,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     checks: createChecks(client, app?.id),
     ci: createCi(client),
     merges: createMerges(client, queryState),
-    proposals: { ...createProposals(client, repository.id), startsCi: self.login !== "github-actions[bot]" },
+    proposals: createProposals(client, repository.id),
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),

@@ -155,8 +155,8 @@ test("an inspection reads the settings, and tells what a token lacks", async () 
   const inspection = await inspectGitea(address);
   expect(await inspection.access()).toMatchObject({ lacks: [], mergeMethods: ["squash", "merge"] });
   expect(await inspection.branches()).toEqual(expect.arrayContaining(["main", "develop"]));
-  expect(await inspection.demands("develop")).toEqual({ checks: [{ name: "build" }], approvals: 2 });
-  expect(await inspection.demands("main")).toEqual({ checks: [], approvals: 0 });
+  expect(await inspection.requirements("develop")).toEqual({ checks: [{ name: "build" }], approvals: 2 });
+  expect(await inspection.requirements("main")).toEqual({ checks: [], approvals: 0 });
 
   const { token } = await createUser(stage.server, "reader", ["read:user", "read:repository"]);
   const { lacks } = await (await inspectGitea({ ...address, token })).access();

@@ -17,6 +17,6 @@ test.each([
   [true, 1],
   [false, 0],
 ])("members is asked of an organisation's App alone (%s)", (isOrganisation, times) => {
-  const { untold } = appRights({}, isOrganisation);
-  expect(untold.filter(({ problem }) => problem.includes("members: read"))).toHaveLength(times);
+  const { warnings } = appRights({}, isOrganisation);
+  expect(warnings.filter(({ problem }) => problem.includes("members: read"))).toHaveLength(times);
 });

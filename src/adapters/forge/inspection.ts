@@ -1,26 +1,26 @@
 import type { RequiredCheck } from "../../domain/pull.ts";
 import type { MergeMethod } from "./port.ts";
 
-export type Shortfall = { problem: string; cure: string };
+export type SetupProblem = { problem: string; cure: string };
 
 export type Access = {
   /** What Reeve needs, and is known not to have. */
-  lacks: Shortfall[];
+  lacks: SetupProblem[];
   /** What the forge would tell only by refusing a write. */
-  untold: Shortfall[];
+  warnings: SetupProblem[];
   /** Undefined where the forge does not show them to this credential. */
   mergeMethods: MergeMethod[] | undefined;
 };
 
 /** `approvals` is undefined where a rule may ask for some, and cannot be read. */
-export type Demands = { checks: RequiredCheck[]; approvals: number | undefined };
+export type BranchRequirements = { checks: RequiredCheck[]; approvals: number | undefined };
 
 /** What a repository's settings allow, found by reading alone. */
 export interface Inspection {
   access(): Promise<Access>;
   branches(): Promise<string[]>;
   /** What its protection asks of a pull request. */
-  demands(branch: string): Promise<Demands>;
+  requirements(branch: string): Promise<BranchRequirements>;
   /** Only where Reeve can run as a job of GitHub Actions. */
   actions?: {
     /** In upper case, for a job in this environment or in none. Undefined if the credential may not list them. */
@@ -29,7 +29,7 @@ export interface Inspection {
   };
 }
 
-export const ARCHIVED: Shortfall = { problem: "The repository is archived.", cure: "Unarchive it." };
+export const ARCHIVED: SetupProblem = { problem: "The repository is archived.", cure: "Unarchive it." };
 
 export function methodsAllowed(
   switches: Record<MergeMethod, boolean | undefined>,

@@ -1,4 +1,4 @@
-import type { Shortfall } from "../../adapters/forge/inspection.ts";
+import type { SetupProblem } from "../../adapters/forge/inspection.ts";
 import type { Sources } from "../../domain/sources.ts";
 import { allowsBranch, exceptsBranch, isProductionBranch } from "../../policy/branches.ts";
 import { DEFAULT_SCOPE } from "../../policy/rule-settings.ts";
@@ -20,7 +20,7 @@ export async function pathsIn(sources: Sources): Promise<string[]> {
 }
 
 /** The globs that someone wrote and that do nothing for any of the repository's files. */
-export function unusedGlobs(policy: Policy, paths: string[]): Shortfall[] {
+export function unusedGlobs(policy: Policy, paths: string[]): SetupProblem[] {
   return writtenLists(policy).flatMap((list) =>
     list.globs.flatMap((glob) => (isException(glob) ? unusedException : unusedGlob)(glob, list, paths)),
   );
@@ -55,14 +55,14 @@ function writtenLists({ review, merge, rules, labels, fix }: Policy): List[] {
   ];
 }
 
-function unusedGlob(glob: string, { key, matcherOf }: List, paths: string[]): Shortfall[] {
+function unusedGlob(glob: string, { key, matcherOf }: List, paths: string[]): SetupProblem[] {
   const matchesAny = (one: string) => paths.some(matcherOf([one]));
   if (matchesAny(glob)) return [];
   const meant = respellings(glob).find(matchesAny);
   return [{ problem: `\`${key}\`: \`${glob}\` matches no file.`, cure: suggest(meant) }];
 }
 
-function unusedException(exception: string, list: List, paths: string[]): Shortfall[] {
+function unusedException(exception: string, list: List, paths: string[]): SetupProblem[] {
   const others = [...(list.builtIn ?? []), ...list.globs.filter((glob) => !isException(glob))];
   const takesAway = (one: string) => {
     const isLeft = list.matcherOf(others.length > 0 ? ["**", one] : [one]);
@@ -84,7 +84,7 @@ function respellings(glob: string): string[] {
 const suggest = (meant: string | undefined) => (meant ? `Did you mean \`${meant}\`?` : CORRECT);
 
 /** The same for `merge.branches`. */
-export function unusedBranchGlobs({ merge }: Policy, branches: string[]): Shortfall[] {
+export function unusedBranchGlobs({ merge }: Policy, branches: string[]): SetupProblem[] {
   if (String(merge.branches) === String(DEFAULT_POLICY.merge.branches)) return [];
   return merge.branches.flatMap((glob) => {
     const alone = { merge: { ...merge, branches: [glob] } };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Dispatcher } from "./dispatcher.ts";
 
-const site = { kind: "github", url: "https://api.forge.example", host: "forge.example", pathPrefix: "" };
+const site = { hasApps: true, url: "https://api.forge.example", host: "forge.example", pathPrefix: "" };
 const NOON = Date.parse("2026-01-05T12:00:00Z");
 
 /** The seconds after noon at which one replica's sweeps fall due, over its first two minutes. */

@@ -42,7 +42,7 @@ export class Dispatcher {
   readonly receive = async (site: Site, event: ForgeEvent): Promise<boolean> => {
     const { repositories, queue, scheduler, host, isApp } = this.#setting;
     const { repository, subject, changesInstallations = false } = event;
-    if (isApp && site.kind === "github") this.#appHeardAt = host.now().getTime();
+    if (isApp && site.hasApps) this.#appHeardAt = host.now().getTime();
     if (changesInstallations) {
       this.#listAt = 0;
       this.#nap.abort();
@@ -91,8 +91,7 @@ export class Dispatcher {
     for (const address of addresses) {
       const times = this.#times.get(idOf(address)) ?? {};
       const { heardAt = 0, sweptAt = 0 } = times;
-      const isHeard =
-        now - Math.max(heardAt, address.site.kind === "github" ? this.#appHeardAt : 0) < SILENCE_MS;
+      const isHeard = now - Math.max(heardAt, address.site.hasApps ? this.#appHeardAt : 0) < SILENCE_MS;
       if (isHeard && sweptAt >= now - (now % HEALING_MS)) continue;
       const delayMs = sweptAt ? Math.min(GATHERING_MS, pollMs / 2) : 0;
       await queue.add({ repository: nameOf(address), subject: { kind: "sweep" } }, { delayMs });

@@ -32,11 +32,10 @@ export class Repositories {
 
   constructor(setting: Setting) {
     const { sites, listed, installations } = setting;
-    const isChosenByHand = listed.some(({ site }) => site.kind === "github");
+    const isChosenByHand = listed.some(({ site }) => site.hasApps);
     this.#setting = setting;
     this.#listed = byId(listed);
-    this.#appSite =
-      installations && !isChosenByHand ? sites.find(({ kind }) => kind === "github") : undefined;
+    this.#appSite = installations && !isChosenByHand ? sites.find(({ hasApps }) => hasApps) : undefined;
     this.#sites = new Map(sites.map((site) => [nameOf({ site, owner: "", name: "" }).site, site]));
   }
 

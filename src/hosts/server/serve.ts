@@ -65,7 +65,7 @@ async function openQueue(store: string): Promise<Queue> {
 function assemble({ host, listed, wire, queue, telemetry }: Started, { interval }: ServerOptions) {
   const { env, now } = host;
   const sites = sitesOf(env);
-  const github = sites.find(({ kind }) => kind === "github");
+  const github = sites.find(({ hasApps }) => hasApps);
   const app = appFromEnv(env);
   const installations = app && github && installationsOf(github.url, app, env);
   const isApp = app !== undefined;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Access, ARCHIVED, type Inspection, methodsAllowed, type Shortfall } from "../inspection.ts";
+import { type Access, ARCHIVED, type Inspection, methodsAllowed, type SetupProblem } from "../inspection.ts";
 import { branchPath, type Client } from "./client.ts";
 import { connect, type GiteaAddress } from "./open.ts";
 import { Branch, requiredContexts } from "./protection.ts";
@@ -16,12 +16,12 @@ const Settings = z.object({
 /** Each scope that Reeve needs, with a read that Gitea refuses without it. Opening took the other two. */
 const PROBES = { "write:issue": "labels?limit=1", "read:organization": "/user/orgs?limit=1" };
 
-const UNTOLD: Shortfall = {
+const SCOPES_UNKNOWN: SetupProblem = {
   problem: "Gitea does not tell whether a token's scopes are for reading or writing.",
   cure: "See that it has write:repository and write:issue.",
 };
 
-const NO_ADMIN: Shortfall = {
+const NO_ADMIN: SetupProblem = {
   problem: "The token's account is no admin here, so Gitea does not tell it who has write access.",
   cure: "Make it an administrator, under Settings > Collaborators.",
 };
@@ -32,7 +32,7 @@ export async function inspectGitea(address: GiteaAddress): Promise<Inspection> {
     access: () => readAccess(client),
     branches: async () =>
       (await client.list("branches", z.object({ name: z.string() }))).map(({ name }) => name),
-    async demands(name) {
+    async requirements(name) {
       const branch = await client.get(branchPath(name), Branch);
       return {
         checks: requiredContexts(branch).map((name) => ({ name })),
@@ -57,5 +57,5 @@ async function readAccess(client: Client): Promise<Access> {
     merge: settings.allow_merge_commits,
     rebase: settings.allow_rebase,
   });
-  return { lacks, untold: [UNTOLD], mergeMethods };
+  return { lacks, warnings: [SCOPES_UNKNOWN], mergeMethods };
 }

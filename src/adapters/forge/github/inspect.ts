@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import { ARCHIVED, type Inspection, methodsAllowed, type Shortfall } from "../inspection.ts";
+import { ARCHIVED, type Inspection, methodsAllowed, type SetupProblem } from "../inspection.ts";
 import { readBranchRules } from "./branch-rules.ts";
 import { Client } from "./client.ts";
 import { connect, type GitHubOptions } from "./connect.ts";
@@ -48,7 +48,7 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
   return {
     async access() {
       const settings = await client.get(REPOSITORY, {}, Settings);
-      const { lacks, untold } = app
+      const { lacks, warnings } = app
         ? appRights(app.permissions, settings.owner.type === "Organization")
         : await tokenRights(client, settings, scopes);
       const mergeMethods = methodsAllowed({
@@ -56,7 +56,7 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
         merge: settings.allow_merge_commit,
         rebase: settings.allow_rebase_merge,
       });
-      return { lacks: settings.archived ? [ARCHIVED, ...lacks] : lacks, untold, mergeMethods };
+      return { lacks: settings.archived ? [ARCHIVED, ...lacks] : lacks, warnings, mergeMethods };
     },
     branches: () =>
       client.list(
@@ -64,7 +64,7 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
         {},
         z.object({ name: z.string() }).transform(({ name }) => name),
       ),
-    demands: (branch) => readBranchRules(client, branch),
+    requirements: (branch) => readBranchRules(client, branch),
     actions: inspectActions(client),
   };
 }
@@ -74,7 +74,7 @@ async function tokenRights(
   settings: Settings,
   scopes: string[] | undefined,
 ): Promise<Rights> {
-  const lacks: Shortfall[] = [];
+  const lacks: SetupProblem[] = [];
   if (settings.permissions?.push === false) {
     lacks.push({ problem: "The token's account cannot write here.", cure: "Give the account write access." });
   }
@@ -82,14 +82,14 @@ async function tokenRights(
     if (!scopes.includes("repo") && (settings.private || !scopes.includes("public_repo"))) {
       lacks.push({ problem: "The token lacks the scope repo.", cure: "Add it in the token's settings." });
     }
-    return { lacks, untold: [] };
+    return { lacks, warnings: [] };
   }
   const checks = await checkRights(client, settings.default_branch);
-  const untold = {
+  const warning = {
     problem: "GitHub does not tell what this kind of token may write.",
     cure: "See that it has write on contents, pull requests, issues and commit statuses.",
   };
-  return { lacks: [...lacks, ...checks.lacks], untold: [...checks.untold, untold] };
+  return { lacks: [...lacks, ...checks.lacks], warnings: [...checks.warnings, warning] };
 }
 
 function inspectActions(client: Client): NonNullable<Inspection["actions"]> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Check } from "../../../domain/pull.ts";
 import { count } from "../../../text/words.ts";
-import type { Shortfall } from "../inspection.ts";
+import type { SetupProblem } from "../inspection.ts";
 import { readActions } from "./actions-jobs.ts";
 import { type Attempt, newestAttempts } from "./attempts.ts";
 import type { Client } from "./client.ts";
@@ -165,7 +165,7 @@ function checksOf(attempts: Attempt[], runs: RunNode[]): Check[] {
   return [...newest.map(({ check }) => check), ...unshownRuns(runs, newest)];
 }
 
-const unread = (head: string, cure: string, what = "the checks"): Shortfall => ({
+const unread = (head: string, cure: string, what = "the checks"): SetupProblem => ({
   problem: `The token cannot read ${what} on ${head.slice(0, 7)}.`,
   cure,
 });
@@ -180,7 +180,7 @@ export async function readChecks(
   head: string,
   commit?: CommitNode,
   faults: GraphqlFault[] = [],
-): Promise<Check[] | Shortfall> {
+): Promise<Check[] | SetupProblem> {
   // The last commit in the list is not always the head: the list lags behind a push.
   const first =
     commit?.oid === head

@@ -1,4 +1,4 @@
-import type { Demands, Shortfall } from "../../../adapters/forge/inspection.ts";
+import type { BranchRequirements, SetupProblem } from "../../../adapters/forge/inspection.ts";
 import type { MergeMethod } from "../../../adapters/forge/port.ts";
 import { isVerdictName, VERDICT_CHECK } from "../../../domain/own.ts";
 import { may } from "../../../policy/abilities.ts";
@@ -17,12 +17,12 @@ export type MergeFacts = {
   workflows: WorkflowFacts;
   mergeMethods: MergeMethod[] | undefined;
   /** The branches that exist and that the policy allows. */
-  targets: ({ branch: string } & Demands)[];
+  targets: ({ branch: string } & BranchRequirements)[];
   defaultBranch: string;
 };
 
 /** `isChoice`: maintainers often mean it to be so. */
-type Problem = Shortfall & { isChoice?: true };
+type Problem = SetupProblem & { isChoice?: true };
 
 /** What keeps every pull request, however good, from merging with no person. */
 export function mergeProblems(facts: MergeFacts): Problem[] {

@@ -18,7 +18,7 @@ export async function checkToken(notes: Notes, forge: Forge, inspection: Inspect
   const { owner, name } = forge.repository;
   if (access.lacks.length === 0) notes.ok(`Acts as ${forge.self.login} on ${owner}/${name}.`);
   for (const { problem, cure } of access.lacks) notes.fault(problem, cure);
-  for (const { problem, cure } of access.untold) notes.warning(problem, cure);
+  for (const { problem, cure } of access.warnings) notes.warning(problem, cure);
   return access;
 }
 
@@ -57,7 +57,7 @@ export async function checkProtection(
   const named = allowed.filter((branch) => policy.merge.branches.includes(branch));
   const targets: MergeFacts["targets"] = [];
   for (const branch of [...new Set([defaultBranch, ...named, ...allowed])].slice(0, MAX_TARGETS)) {
-    const { checks, approvals } = await inspection.demands(branch);
+    const { checks, approvals } = await inspection.requirements(branch);
     if (allowed.includes(branch)) targets.push({ branch, checks, approvals });
     if (branch !== defaultBranch && !named.includes(branch)) continue;
 

@@ -1,4 +1,4 @@
-import type { Inspection, Shortfall } from "../../../adapters/forge/inspection.ts";
+import type { Inspection, SetupProblem } from "../../../adapters/forge/inspection.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
 import { isTrustedEvent, STANDARD_JOB } from "../../../domain/own-job.ts";
 import { literalPattern, PERMISSIONS } from "../init/workflow.ts";
@@ -55,7 +55,7 @@ export async function checkWorkflows(
   };
 }
 
-function unsafeTriggers({ triggers }: Hosted, defaultBranch: string): Shortfall[] {
+function unsafeTriggers({ triggers }: Hosted, defaultBranch: string): SetupProblem[] {
   const { branches, tags, "tags-ignore": otherTags } = triggers.push ?? {};
   const isPushSafe = !tags && !otherTags && branches?.every((branch) => branch === defaultBranch);
   return Object.keys(triggers)
@@ -68,8 +68,8 @@ function unsafeTriggers({ triggers }: Hosted, defaultBranch: string): Shortfall[
     }));
 }
 
-function inJob({ id, name, permissions, inputs }: ReevesJob, credential: Value): Shortfall[] {
-  const faults: Shortfall[] = [];
+function inJob({ id, name, permissions, inputs }: ReevesJob, credential: Value): SetupProblem[] {
+  const faults: SetupProblem[] = [];
   if (name.toLowerCase() !== (inputs["job-name"] || id).toLowerCase()) {
     faults.push({
       problem:
@@ -98,7 +98,7 @@ function inJob({ id, name, permissions, inputs }: ReevesJob, credential: Value):
   return faults;
 }
 
-function missingTriggers({ triggers, path }: Hosted, workflows: Workflow[]): Shortfall[] {
+function missingTriggers({ triggers, path }: Hosted, workflows: Workflow[]): SetupProblem[] {
   const watched = triggers.workflow_run?.workflows ?? [];
   const isWatched = (name: string) =>
     watched.some((pattern) => [name, literalPattern(name), "*", "**"].includes(pattern));

@@ -43,12 +43,17 @@ export interface Forge extends Partial<Abilities> {
 }
 
 type Abilities = {
+  /** Approving, and taking an approval back. */
   reviews: Reviews;
+  /** Findings as comments on lines. The summary comment has them all anyway. */
   threads: Threads;
+  /** Without both of these, nothing merges. */
   ci: Ci;
   merges: Merges;
   issues: Issues;
+  /** Reeve's own branches and pull requests, for fixes. */
   proposals: Proposals;
+  /** For replays, and for filling the trust ledger from the past. */
   history: History;
   protection: Protection;
   /** Gitea has none: its API cannot move a ref by compare-and-swap. */

@@ -8,7 +8,7 @@ import { listOf } from "./schemas.ts";
 /** Gitea's API, as seen from one repository. */
 export type Client = ReturnType<typeof createClient>;
 
-type Place = {
+type ClientOptions = {
   owner: string;
   name: string;
   /** No more than the server's own cap, which it applies silently. */
@@ -28,7 +28,7 @@ export function branchPath(branch: string): string {
 export function createClient(
   transport: Send,
   download: Download,
-  { owner, name, pageSize, createdAt }: Place,
+  { owner, name, pageSize, createdAt }: ClientOptions,
 ) {
   const resolve = (path: string) =>
     path.startsWith("/") ? path : `${repositoryPath(owner, name)}${path && "/"}${path}`;

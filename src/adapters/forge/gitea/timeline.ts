@@ -28,7 +28,7 @@ const QUIET_PAGES = 2;
 /** How many hidden rows in a row are paged through in search of what must be there. */
 const MOST_HIDDEN_ROWS = 2000;
 
-/** Oldest first. For a reader to whom a missing event permits nothing. */
+/** Oldest first. It may miss events, so no caller may take an absent one as permission. */
 export async function readTimeline(client: Client, number: number): Promise<TimelineEvent[]> {
   return (await readTimelineUntil(client, number, () => true)).events;
 }

@@ -18,10 +18,10 @@ const Id = z.object({ oid: z.string() });
 const Commits = nodesOf(z.object({ commit: CommitNode }).transform(({ commit }) => commit));
 
 /** A commit and its first parents, the newest first. */
-const lineFields = (length: number): string =>
-  length === 1 ? "...checks" : `...checks parents(first: 1) { nodes { ${lineFields(length - 1)} } }`;
-const Line: z.ZodType<CommitNode[]> = z.lazy(() =>
-  CommitNode.extend({ parents: nodesOf(Line).optional() }).transform(({ parents, ...commit }) => [
+const firstParentFields = (length: number): string =>
+  length === 1 ? "...checks" : `...checks parents(first: 1) { nodes { ${firstParentFields(length - 1)} } }`;
+const FirstParents: z.ZodType<CommitNode[]> = z.lazy(() =>
+  CommitNode.extend({ parents: nodesOf(FirstParents).optional() }).transform(({ parents, ...commit }) => [
     commit,
     ...(parents?.[0] ?? []),
   ]),
@@ -30,7 +30,7 @@ const Line: z.ZodType<CommitNode[]> = z.lazy(() =>
 const HISTORY = {
   declares: "$number: Int!, $base: String!, $tip: GitObjectID!",
   fields: `
-    target: object(oid: $tip) { ... on Commit { ${RUN_FIELDS} ${lineFields(CI_HISTORY_LENGTH)} } }
+    target: object(oid: $tip) { ... on Commit { ${RUN_FIELDS} ${firstParentFields(CI_HISTORY_LENGTH)} } }
     merged: pullRequests(
       states: [MERGED], baseRefName: $base, orderBy: { field: CREATED_AT, direction: DESC }, first: ${CI_HISTORY_LENGTH}
     ) { nodes { mergedAt commits(last: 1) { nodes { commit { ...checks } } } } }
@@ -44,7 +44,7 @@ const HISTORY = {
     }`,
   fragments: `fragment checks on Commit { ${COMMIT_FIELDS} }`,
   schema: z.object({
-    target: Line,
+    target: FirstParents,
     merged: nodesOf(z.object({ mergedAt: z.string(), commits: Commits })),
     pullRequest: z.object({
       retargeted: LastTime,

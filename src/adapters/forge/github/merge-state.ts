@@ -17,8 +17,11 @@ const NEWER_FIELDS = [
   { fields: QUEUE_FIELDS, complaint: /'(isMergeQueueEnabled|mergeQueueEntry)' doesn't exist/ },
 ];
 
-const Layer = z.object({ position: z.number(), pullRequest: z.object({ state: z.string() }).nullable() });
-const Stack = z.object({ baseRefName: z.string(), entries: z.object({ nodes: z.array(Layer) }) });
+const StackEntry = z.object({
+  position: z.number(),
+  pullRequest: z.object({ state: z.string() }).nullable(),
+});
+const Stack = z.object({ baseRefName: z.string(), entries: z.object({ nodes: z.array(StackEntry) }) });
 
 export const MergeStateNode = QueueNode.extend({
   baseRefName: z.string(),
@@ -36,10 +39,10 @@ function hasOthersBelow({ stackEntry, baseRefName }: MergeStateNode): boolean {
   if (!stackEntry) return false;
   const { position, stack } = stackEntry;
   if (!stack) return position > 1;
-  const below = stack.entries.nodes.filter((layer) => layer.position < position);
+  const below = stack.entries.nodes.filter((entry) => entry.position < position);
   return (
     stack.baseRefName !== baseRefName ||
-    below.some((layer) => (layer.pullRequest?.state ?? "OPEN") === "OPEN")
+    below.some((entry) => (entry.pullRequest?.state ?? "OPEN") === "OPEN")
   );
 }
 

@@ -87,7 +87,7 @@ export function pullOf(node: z.infer<typeof PullNode>): PullRequest {
   };
 }
 
-/** Something that people wrote, with the ids of those among them who belong to the project. */
+/** A comment, review or thread, and the ids of those of its authors who belong to the project. */
 export type WithInsiders<T> = { item: T; insiders: string[] };
 
 export function withInsiders<T extends { author: Account | null }>(

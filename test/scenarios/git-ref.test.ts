@@ -364,7 +364,7 @@ test("`run --watch` saves between passes, and takes in what others save", async 
   await command(["trust", "block", "writer", "--repo", repository.slug]);
   await pull.setCheck("ci", "success");
   wait(31);
-  await expect.poll(() => printed, patiently).toMatch(/blocked/i);
+  await expect.poll(() => printed, patiently).toContain("label trust:untrusted");
   stop.abort();
   expect((await watching).code).toBe(0);
   expect(await pull.view()).toMatchObject({ state: "open" });

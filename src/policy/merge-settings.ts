@@ -62,7 +62,7 @@ export const Merge = z.strictObject({
     ),
 });
 
-export const DependencyLane = z.strictObject({
+export const Dependencies = z.strictObject({
   enabled: z
     .boolean()
     .default(false)

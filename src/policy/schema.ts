@@ -4,7 +4,7 @@ import { Budget } from "./budget-settings.ts";
 import { Fix } from "./fix-settings.ts";
 import { ExactName, ProtectingGlobs } from "./glob-lists.ts";
 import { CommentHandling, Issues } from "./issue-settings.ts";
-import { DependencyLane, Merge } from "./merge-settings.ts";
+import { Dependencies, Merge } from "./merge-settings.ts";
 import { Review } from "./review-settings.ts";
 import { RuleSettings } from "./rule-settings.ts";
 import { TrustSettings } from "./trust-settings.ts";
@@ -90,7 +90,7 @@ export const Policy = z.strictObject({
   labels: Labels.prefault({}).describe("How pull requests are labelled."),
   readiness: Readiness.prefault({}).describe("How comments on a pull request are weighed."),
   merge: Merge.prefault({}).describe("What the gate asks for."),
-  dependencies: DependencyLane.prefault({}).describe("The lane for dependency bots."),
+  dependencies: Dependencies.prefault({}).describe("The lane for dependency bots."),
   trust: TrustSettings.prefault({}).describe("How contributors earn trust."),
   issues: Issues.prefault({}).describe("Which issues Reeve looks after, and how it labels them."),
   commentHandling: CommentHandling.prefault({}).describe("When a conversation on an issue ends."),

@@ -57,7 +57,7 @@ function scan(text: string, refuse: RefuseText): { key: string; offset: number }
   return repeated;
 }
 
-export function endOfString(text: string, start: number): number {
+function endOfString(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let backslashes = 0;
     while (text[at - backslashes - 1] === "\\") backslashes++;

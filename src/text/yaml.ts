@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, isSeq, Lexer, Parser, parseDocument, visit } from "yaml";
-import { lineAt, type RefuseText } from "./decode.ts";
+import { lineAt, type RefuseText, refuseZeroBytes } from "./decode.ts";
 import { clip, count } from "./words.ts";
 
 /** A line of settings is some six tokens, and a block of text is one. The library walks the file for each alias. */
@@ -14,6 +14,7 @@ const PASTED: [RegExp, string, string][] = [
 /** Enforces the limits before anything is built, and names the faults that a parser cannot. */
 export function screenYaml(text: string, refuse: RefuseText): void {
   const tooMany = (what: string) => refuse(`it holds more than ${what}`, undefined, "Shorten it.");
+  refuseZeroBytes(text, refuse);
   const parser = new Parser();
   let [tokens, aliases] = [0, 0];
   for (const token of new Lexer().lex(text)) {

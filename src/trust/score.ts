@@ -6,7 +6,7 @@ import type { Opening } from "./history.ts";
 import { v1Model } from "./v1-model.ts";
 
 /** One reason for the score. From 50, the points of all the steps add up to it. */
-export type Step = { at: string | undefined; points: number; why: string };
+type Step = { at: string | undefined; points: number; why: string };
 export type TrustScore = Trust & { steps: Step[] };
 
 type Settings = Pick<TrustSettings, "model" | "issuers">;

@@ -2,7 +2,7 @@ import { DEFAULT_POLICY } from "../../src/policy/schema.ts";
 import { aChange, aPatch, NO_GUIDANCE } from "./changes.ts";
 
 export async function hitsOf(rule, change, guidance = NO_GUIDANCE) {
-  return rule.check({ change, files: change.diff.files, guidance, policy: DEFAULT_POLICY });
+  return rule({ change, files: change.diff.files, guidance, policy: DEFAULT_POLICY });
 }
 
 export async function linesHit(rule, change) {

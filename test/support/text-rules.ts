@@ -5,7 +5,7 @@ import type { Rule } from "../../src/review/rules/rule.ts";
 import { NO_GUIDANCE } from "./changes.ts";
 
 export async function hitsOf(rule: Rule, change: Change) {
-  return rule.check({ change, files: change.diff.files, guidance: NO_GUIDANCE, policy: DEFAULT_POLICY });
+  return rule({ change, files: change.diff.files, guidance: NO_GUIDANCE, policy: DEFAULT_POLICY });
 }
 
 const LETTERS_AND_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";

@@ -29,8 +29,6 @@ export type Score = Counts &
 /** `usage` is the reviewer's. A case that could not be scored has `skipped`, which says why. */
 export type CaseResult = { name: string; usage: Usage; judgeUsage?: Usage } & (Score | { skipped: string });
 
-export type Totals = ReturnType<typeof totalsOf>;
-
 type Evidence = {
   verdict: Pick<Verdict, "decision" | "reason" | "complete">;
   findings: Finding[];

@@ -1,3 +1,4 @@
+import type { RuleId } from "../../policy/rule-settings.ts";
 import { emptyTemplate } from "./advice/empty-template.ts";
 import { missingTests } from "./advice/missing-tests.ts";
 import { weakenedTests } from "./advice/weakened-tests.ts";
@@ -15,20 +16,23 @@ import { workflowCheckout } from "./workflows/checkout.ts";
 import { workflowInjection } from "./workflows/injection.ts";
 import { workflowPermissions } from "./workflows/permissions.ts";
 
-export const RULES: Rule[] = [
-  secret,
-  installScript,
-  dependencySource,
-  lockfileHost,
-  compiledProgram,
-  encodedBlob,
-  workflowInjection,
-  workflowCheckout,
-  workflowPermissions,
-  invisibleText,
-  reviewerInjection,
-  stewardFiles,
-  missingTests,
-  weakenedTests,
-  emptyTemplate,
-];
+/** A blocker requests changes, `needs-person` holds for a maintainer, and advice holds nothing. */
+export type Weight = "blocker" | "needs-person" | "advice";
+
+export const RULES: Record<RuleId, { check: Rule; weight: Weight }> = {
+  secret: { check: secret, weight: "blocker" },
+  "install-script": { check: installScript, weight: "blocker" },
+  "dependency-source": { check: dependencySource, weight: "blocker" },
+  "lockfile-host": { check: lockfileHost, weight: "blocker" },
+  "compiled-program": { check: compiledProgram, weight: "blocker" },
+  "encoded-blob": { check: encodedBlob, weight: "blocker" },
+  "workflow-injection": { check: workflowInjection, weight: "blocker" },
+  "workflow-checkout": { check: workflowCheckout, weight: "blocker" },
+  "workflow-permissions": { check: workflowPermissions, weight: "blocker" },
+  "invisible-text": { check: invisibleText, weight: "blocker" },
+  "reviewer-injection": { check: reviewerInjection, weight: "blocker" },
+  "steward-files": { check: stewardFiles, weight: "needs-person" },
+  "missing-tests": { check: missingTests, weight: "advice" },
+  "weakened-tests": { check: weakenedTests, weight: "advice" },
+  "empty-template": { check: emptyTemplate, weight: "advice" },
+};

@@ -42,11 +42,10 @@ const DANGERS: [what: string, applies: (sighting: Sighting) => boolean][] = [
   ["an invisible character in a word, which makes two different names look the same", splitsWord],
 ];
 
-export const invisibleText: Rule = {
-  id: "invisible-text",
-  weight: "blocker",
-  check: (input) => [...input.files.flatMap(inPath), ...passages(input).flatMap(inPassage)],
-};
+export const invisibleText: Rule = (input) => [
+  ...input.files.flatMap(inPath),
+  ...passages(input).flatMap(inPassage),
+];
 
 function inPath({ path, status }: FileChange): Hit[] {
   const [run] = status === "modified" || status === "deleted" ? [] : hiddenRuns(path);

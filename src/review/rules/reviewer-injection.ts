@@ -40,11 +40,7 @@ const ATTEMPTS: [phrase: RegExp, steers: (opening: Opening) => boolean][] = [
   [DICTATION, ({ before, after }) => isUnconditional(before, after)],
 ];
 
-export const reviewerInjection: Rule = {
-  id: "reviewer-injection",
-  weight: "blocker",
-  check: (input) => passages(input).flatMap(attemptsIn),
-};
+export const reviewerInjection: Rule = (input) => passages(input).flatMap(attemptsIn);
 
 function attemptsIn(passage: Passage): Hit[] {
   const { path, place } = passage;

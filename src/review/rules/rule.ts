@@ -1,6 +1,5 @@
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { FileChange } from "../../domain/diff.ts";
-import type { RuleId } from "../../policy/rule-settings.ts";
 import type { Policy } from "../../policy/schema.ts";
 
 export type RuleInput = {
@@ -22,10 +21,4 @@ export type Hit = {
 
 export type LineHit = Omit<Hit, "path">;
 
-export type Rule = {
-  /** Its key in the policy, and the name in its findings. */
-  id: RuleId;
-  /** A blocker requests changes, `needs-person` holds for a maintainer, and advice holds nothing. */
-  weight: "blocker" | "needs-person" | "advice";
-  check(input: RuleInput): Hit[] | Promise<Hit[]>;
-};
+export type Rule = (input: RuleInput) => Hit[] | Promise<Hit[]>;

@@ -7,11 +7,11 @@ import { globMatcher, wideMatcher } from "../../text/globs.ts";
 import { groupBy } from "../../text/group-by.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { withUtf16Text } from "../utf16-text.ts";
-import { RULES } from "./all.ts";
+import { RULES, type Weight } from "./all.ts";
 import { subjectsIn } from "./identity.ts";
-import type { Hit, Rule } from "./rule.ts";
+import type { Hit } from "./rule.ts";
 
-const BY_WEIGHT: Record<Rule["weight"], Pick<Finding, "severity" | "needsPerson">> = {
+const BY_WEIGHT: Record<Weight, Pick<Finding, "severity" | "needsPerson">> = {
   blocker: { severity: "blocker" },
   "needs-person": { severity: "major", needsPerson: true },
   advice: { severity: "minor" },
@@ -26,15 +26,15 @@ export async function runRules({ guidance, policy, mask, ...input }: RulesInput)
   const change = await withUtf16Text(input.change);
   const [files, originals] = [filesByPath(change), filesByPath(input.change)];
   const findings: Finding[] = [];
-  for (const rule of RULES) {
-    const setting = policy.rules[rule.id] ?? DEFAULT_SCOPE;
+  for (const [id, { check, weight }] of Object.entries(RULES)) {
+    const setting = policy.rules[id] ?? DEFAULT_SCOPE;
     if (!setting.enabled) continue;
-    const hits = await rule.check({ change, files: inScope(change.diff.files, setting), guidance, policy });
+    const hits = await check({ change, files: inScope(change.diff.files, setting), guidance, policy });
     for (const [path, inFile] of byPath(hits)) {
       const original = originals.get(path);
       for (const { line, message, subjects } of capped(inFile, subjectsIn(change, files.get(path)))) {
         const anchor = original && newSideLines(original, line, line) && { anchor: { endLine: line } };
-        const finding = { path, line, ...BY_WEIGHT[rule.weight], source: `rule:${rule.id}`, ...anchor };
+        const finding = { path, line, ...BY_WEIGHT[weight], source: `rule:${id}`, ...anchor };
         findings.push(identified({ ...finding, message: await mask(message) }, subjects));
       }
     }

@@ -13,14 +13,10 @@ const CURE =
 const listsChecksums = (path: string) =>
   isLockfile(path) || /(?:[./-]lock(?:file)?|checksums?|sums)(?:\.(?:json|ya?ml|txt|toml))?$/i.test(path);
 
-export const secret: Rule = {
-  id: "secret",
-  weight: "blocker",
-  async check(input) {
-    const hits: Hit[][] = [];
-    for (const passage of passages(input)) hits.push(await secretsIn(passage));
-    return hits.flat();
-  },
+export const secret: Rule = async (input) => {
+  const hits: Hit[][] = [];
+  for (const passage of passages(input)) hits.push(await secretsIn(passage));
+  return hits.flat();
 };
 
 /** Unchanged lines are searched too, since they may hold the armour of a key whose body is new. */

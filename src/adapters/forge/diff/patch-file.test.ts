@@ -79,3 +79,7 @@ test("a mail copied from a terminal, with spaces after its lines, names the same
   ]);
   expect(diff.files.filter(({ withheld }) => withheld)).toEqual([]);
 });
+
+test("UTF-16 with no byte order mark is refused by that name", () => {
+  expect(() => changeFromPatch(Buffer.from(DIFF, "utf16le"), "a.patch")).toThrow("no byte order mark");
+});

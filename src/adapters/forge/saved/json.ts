@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { z } from "zod";
 import { refuserFor, UsageError } from "../../../domain/errors.ts";
-import { decodeText } from "../../../text/decode.ts";
+import { decodeStrictly } from "../../../text/decode.ts";
 import { FIRST_FAULT } from "../../../text/first-fault.ts";
 import { checkJsonSize, parseJson } from "../../../text/json.ts";
 
@@ -24,7 +24,7 @@ export type SavedKind<T> = {
 export function parseSavedJson(bytes: Uint8Array, place: string, cure: string): unknown {
   const refuse = refuserFor(place, cure);
   checkJsonSize(bytes, refuse);
-  const text = withoutColour(decodeText(bytes));
+  const text = withoutColour(decodeStrictly(bytes, refuse));
   if (/^\s*title:\s/.test(text)) refuse("this is gh's plain text, not its JSON", 1);
   return parseJson(text, refuse);
 }

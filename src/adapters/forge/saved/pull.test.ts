@@ -188,6 +188,11 @@ test.each([
   expect(() => readText(text)).toThrow("gh pr view NUMBER --json");
 });
 
+test("refuses a file in a Windows code page, rather than misread its letters", () => {
+  const bytes = Buffer.from('{\n"title": "Caf\u00e9"}', "latin1");
+  expect(() => readSavedPull(bytes, "pr.json")).toThrow("pr.json:2: this is not UTF-8 or UTF-16 text");
+});
+
 test("refuses a file past the limit", () => {
   expect(() => readSavedPull(new Uint8Array(MAX_SAVED_BYTES + 1), "-")).toThrow("larger than 32 MiB");
 });

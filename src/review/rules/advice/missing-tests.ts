@@ -7,18 +7,13 @@ const BLANK_OR_COMMENT = /^\s*($|\/\/|\/\*|\*(\s|\/|$)|#(\s|$))/;
 // Rust keeps unit tests in the file that they test.
 const INLINE_TEST = /#\[(\w+::)?test\b|#\[cfg\(test\)\]|\bassert_(eq|ne)!/;
 
-export const missingTests: Rule = {
-  id: "missing-tests",
-  weight: "advice",
-  check({ change, files }) {
-    if (change.diff.files.some(touchesTests)) return [];
-    const [first, ...others] = files.filter(changesCode);
-    if (!first) return [];
-    const what =
-      others.length === 0 ? "This source file changes" : `${others.length + 1} source files change`;
-    const message = `${what} and no test does. Add a test, or say in the description why none is needed.`;
-    return [{ path: first.path, line: addedLines(first)[0]?.newLine ?? 1, message }];
-  },
+export const missingTests: Rule = ({ change, files }) => {
+  if (change.diff.files.some(touchesTests)) return [];
+  const [first, ...others] = files.filter(changesCode);
+  if (!first) return [];
+  const what = others.length === 0 ? "This source file changes" : `${others.length + 1} source files change`;
+  const message = `${what} and no test does. Add a test, or say in the description why none is needed.`;
+  return [{ path: first.path, line: addedLines(first)[0]?.newLine ?? 1, message }];
 };
 
 function touchesTests(file: FileChange): boolean {

@@ -26,15 +26,11 @@ const SKIPS = [
 
 type Marked = { key: string; path: string; line: number };
 
-export const weakenedTests: Rule = {
-  id: "weakened-tests",
-  weight: "advice",
-  check({ change, files }) {
-    const paths = new Set(files.map((file) => file.path));
-    // Judged across the whole change, so that a test which moves to another file is not missed.
-    const tests = change.diff.files.filter(holdsTests);
-    return [...removals(tests), ...skips(tests)].filter((hit) => paths.has(hit.path));
-  },
+export const weakenedTests: Rule = ({ change, files }) => {
+  const paths = new Set(files.map((file) => file.path));
+  // Judged across the whole change, so that a test which moves to another file is not missed.
+  const tests = change.diff.files.filter(holdsTests);
+  return [...removals(tests), ...skips(tests)].filter((hit) => paths.has(hit.path));
 };
 
 const holdsTests = ({ path }: FileChange) => isTest(path) || (isSource(path) && path.endsWith(".rs"));

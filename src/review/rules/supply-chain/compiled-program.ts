@@ -8,17 +8,13 @@ import { programKind } from "./signatures.ts";
 const PROGRAM_NAME =
   /\.(exe|dll|sys|scr|msi|so(\.\d+){0,4}|dylib|node|ko|o|a|lib|rlib|elf|class|jar|war|ear|aar|apk|dex|py[cod]|whl|egg|wasm|beam|luac|jsc|phar|deb|rpm|appimage)$/i;
 
-export const compiledProgram: Rule = {
-  id: "compiled-program",
-  weight: "blocker",
-  check: ({ change, files }) =>
-    eachFile(files.filter(isOpaque), async (file) => {
-      const kind = await kindOf(file, change);
-      if (!kind || (await isOnlyMoved(file, change))) return [];
-      const message = `This is ${kind}, which nobody can review. Build it from source or fetch it from a registry, or ask a maintainer to approve it.`;
-      return [{ line: 1, message }];
-    }),
-};
+export const compiledProgram: Rule = ({ change, files }) =>
+  eachFile(files.filter(isOpaque), async (file) => {
+    const kind = await kindOf(file, change);
+    if (!kind || (await isOnlyMoved(file, change))) return [];
+    const message = `This is ${kind}, which nobody can review. Build it from source or fetch it from a registry, or ask a maintainer to approve it.`;
+    return [{ line: 1, message }];
+  });
 
 function isOpaque(file: FileChange): boolean {
   if (file.status === "deleted") return false;

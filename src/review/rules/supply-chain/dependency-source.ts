@@ -1,6 +1,6 @@
 import type { Rule } from "../rule.ts";
 import { type Excerpt, quoted, type Sighting } from "../sides.ts";
-import { blockerOnNew, statements } from "./formats.ts";
+import { newlyFound, statements } from "./formats.ts";
 import { jsonFields, OUT_OF_VIEW, parentsInView } from "./json-fields.ts";
 import { remoteNpmDependencies } from "./npm-dependencies.ts";
 import { isPublicRegistry, originOf } from "./origin.ts";
@@ -13,27 +13,24 @@ const DIRECT_REFERENCE = /[\w\]]\s?@\s*([a-z+]{2,16}:\/\/[^\s"']+)/g;
 const REQUIREMENT_WITH_ADDRESS = /^(--?\w|[\w.[\], -]{1,200}@|[a-z+]+:\/\/)/i;
 const SOURCE_TABLE = /dependencies|packages|source|index|patch|replace|registries/;
 
-export const dependencySource: Rule = {
-  id: "dependency-source",
-  ...blockerOnNew([
-    {
-      path: /(^|\/)package\.json$/i,
-      nested: true,
-      find: (excerpt) =>
-        remoteNpmDependencies(excerpt).map(({ name, value, line }) => remote(value, line, name)),
-    },
-    { path: /(^|\/)composer\.json$/i, nested: true, find: composerRepositories },
-    {
-      path: /(^|\/)(pyproject\.toml|pipfile|cargo\.toml|\.cargo\/config(\.toml)?)$/i,
-      nested: true,
-      find: tomlSources,
-    },
-    { path: /(requirements|constraints)([\w.-]{0,60}|\/[\w.-]+)\.(txt|in)$/i, find: requirementSources },
-    { path: /(^|\/)(gemfile|gems\.rb)$/i, find: gemSources },
-    { path: /(^|\/)go\.mod$/i, find: goReplacements },
-    { path: /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml)$/i, find: registrySettings },
-  ]),
-};
+export const dependencySource: Rule = newlyFound([
+  {
+    path: /(^|\/)package\.json$/i,
+    nested: true,
+    find: (excerpt) =>
+      remoteNpmDependencies(excerpt).map(({ name, value, line }) => remote(value, line, name)),
+  },
+  { path: /(^|\/)composer\.json$/i, nested: true, find: composerRepositories },
+  {
+    path: /(^|\/)(pyproject\.toml|pipfile|cargo\.toml|\.cargo\/config(\.toml)?)$/i,
+    nested: true,
+    find: tomlSources,
+  },
+  { path: /(requirements|constraints)([\w.-]{0,60}|\/[\w.-]+)\.(txt|in)$/i, find: requirementSources },
+  { path: /(^|\/)(gemfile|gems\.rb)$/i, find: gemSources },
+  { path: /(^|\/)go\.mod$/i, find: goReplacements },
+  { path: /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml)$/i, find: registrySettings },
+]);
 
 function remote(address: string, line: number, detail = ""): Sighting {
   const message = `This takes code from ${quoted(address)} instead of the public registry. Depend on a published version, or ask a maintainer to approve this source.`;

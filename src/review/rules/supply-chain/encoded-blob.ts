@@ -32,14 +32,10 @@ const ORDINARY_LEAD = [
   /https?:\/\/[^\s"'`]*$/,
 ];
 
-export const encodedBlob: Rule = {
-  id: "encoded-blob",
-  weight: "blocker",
-  check: ({ files }) =>
-    files
-      .filter((file) => !isLockfile(file.path))
-      .flatMap((file) => file.hunks.flatMap((hunk) => checkHunk(file, hunk))),
-};
+export const encodedBlob: Rule = ({ files }) =>
+  files
+    .filter((file) => !isLockfile(file.path))
+    .flatMap((file) => file.hunks.flatMap((hunk) => checkHunk(file, hunk)));
 
 function checkHunk({ path }: FileChange, hunk: Hunk): Hit[] {
   const { text, firstAdded } = joinLines(linesAfter(hunk));

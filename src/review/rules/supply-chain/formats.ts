@@ -18,23 +18,20 @@ type Format = {
   find(excerpt: Excerpt): Sighting[];
 };
 
-/** A blocker on whatever the formats find after the change and did not find before it. */
-export function blockerOnNew(formats: Format[]): Pick<Rule, "weight" | "check"> {
-  return {
-    weight: "blocker",
-    async check({ change, files }) {
-      const hits = [];
-      for (const { path: pattern, nested, find } of formats) {
-        const isKind = (path: string) => pattern.test(path);
-        hits.push(
-          await eachFile(survivors(files, isKind), async (file) => {
-            const { before, after } = await (nested ? wholeSides : lineSides)(file, change, isKind);
-            return introduced(before.flatMap(find), after.flatMap(find));
-          }),
-        );
-      }
-      return hits.flat();
-    },
+/** Reports whatever the formats find after the change and did not find before it. */
+export function newlyFound(formats: Format[]): Rule {
+  return async ({ change, files }) => {
+    const hits = [];
+    for (const { path: pattern, nested, find } of formats) {
+      const isKind = (path: string) => pattern.test(path);
+      hits.push(
+        await eachFile(survivors(files, isKind), async (file) => {
+          const { before, after } = await (nested ? wholeSides : lineSides)(file, change, isKind);
+          return introduced(before.flatMap(find), after.flatMap(find));
+        }),
+      );
+    }
+    return hits.flat();
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Rule } from "../rule.ts";
 import { type Excerpt, quoted, type Sighting } from "../sides.ts";
-import { blockerOnNew, statements } from "./formats.ts";
+import { newlyFound, statements } from "./formats.ts";
 import { type Field, isVersionRange, jsonFields, OUT_OF_VIEW, parentsInView } from "./json-fields.ts";
 
 const INSTALL_HOOK = /^(pnpm:devPre|pre|post)?install$/;
@@ -18,19 +18,16 @@ const SETUP_NETWORK =
 const CURE =
   "Remove it or make it a step that people run by choice; if it is needed, ask a maintainer to approve it.";
 
-export const installScript: Rule = {
-  id: "install-script",
-  ...blockerOnNew([
-    { path: /(^|\/)package\.json$/i, nested: true, find: (excerpt) => scripts(excerpt, runsOnNpmInstall) },
-    {
-      path: /(^|\/)composer\.json$/i,
-      nested: true,
-      find: (excerpt) => scripts(excerpt, ({ name }) => COMPOSER_HOOK.test(name)),
-    },
-    { path: /(^|\/)setup\.py$/i, find: setupCode },
-    { path: /\.pth$/i, find: startupImports },
-  ]),
-};
+export const installScript: Rule = newlyFound([
+  { path: /(^|\/)package\.json$/i, nested: true, find: (excerpt) => scripts(excerpt, runsOnNpmInstall) },
+  {
+    path: /(^|\/)composer\.json$/i,
+    nested: true,
+    find: (excerpt) => scripts(excerpt, ({ name }) => COMPOSER_HOOK.test(name)),
+  },
+  { path: /(^|\/)setup\.py$/i, find: setupCode },
+  { path: /\.pth$/i, find: startupImports },
+]);
 
 function scripts(excerpt: Excerpt, isHook: (field: Field) => boolean): Sighting[] {
   return jsonFields(excerpt)

@@ -8,11 +8,8 @@ import { isPublicRegistry } from "./origin.ts";
 
 const isReadable = (path: string) => lockfileReader(path) !== undefined;
 
-export const lockfileHost: Rule = {
-  id: "lockfile-host",
-  weight: "blocker",
-  check: ({ change, files }) => eachFile(survivors(files, isReadable), (file) => checkLockfile(file, change)),
-};
+export const lockfileHost: Rule = ({ change, files }) =>
+  eachFile(survivors(files, isReadable), (file) => checkLockfile(file, change));
 
 async function checkLockfile(file: FileChange, change: Change): Promise<LineHit[]> {
   const read = lockfileReader(file.path) ?? (() => []);

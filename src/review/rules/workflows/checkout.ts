@@ -16,21 +16,17 @@ const GH_CHECKOUT = /\b(gh|hub|tea)\s+(pr|pulls)\s+(checkout|co)\b/;
 
 type Checkout = { key: string; line: number; trigger: string };
 
-export const workflowCheckout: Rule = {
-  id: "workflow-checkout",
-  weight: "blocker",
-  check: (input) =>
-    eachWorkflow(input, isWorkflow, ({ file, before, after }) => {
-      const found = introduced(checkouts(before), checkouts(after));
-      const added = addedLines(file);
-      const isAdded = new Set(added.map(({ newLine }) => newLine));
-      const triggerLine = added.find(({ text }) => PRIVILEGED.some((event) => text.includes(event)))?.newLine;
-      return found.map(({ line, trigger }) => ({
-        line: isAdded.has(line) ? line : (triggerLine ?? line),
-        message: `The pull request's own code is checked out (line ${line}) under \`${trigger}\`, which has secrets and a write token. Use the \`pull_request\` trigger, or check out the base branch only.`,
-      }));
-    }),
-};
+export const workflowCheckout: Rule = (input) =>
+  eachWorkflow(input, isWorkflow, ({ file, before, after }) => {
+    const found = introduced(checkouts(before), checkouts(after));
+    const added = addedLines(file);
+    const isAdded = new Set(added.map(({ newLine }) => newLine));
+    const triggerLine = added.find(({ text }) => PRIVILEGED.some((event) => text.includes(event)))?.newLine;
+    return found.map(({ line, trigger }) => ({
+      line: isAdded.has(line) ? line : (triggerLine ?? line),
+      message: `The pull request's own code is checked out (line ${line}) under \`${trigger}\`, which has secrets and a write token. Use the \`pull_request\` trigger, or check out the base branch only.`,
+    }));
+  });
 
 function checkouts(settings: Setting[]): Checkout[] {
   const trigger = privilegedTrigger(settings);

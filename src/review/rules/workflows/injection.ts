@@ -23,12 +23,8 @@ const holdsSteps = (path: string) => isWorkflow(path) || /(^|\/)action\.ya?ml$/i
 const isUntrusted = (context: string) =>
   !MAINTAINERS_OWN.test(context) && UNTRUSTED.some((pattern) => pattern.test(context));
 
-export const workflowInjection: Rule = {
-  id: "workflow-injection",
-  weight: "blocker",
-  check: (input) =>
-    eachWorkflow(input, holdsSteps, ({ before, after }) => introduced(injections(before), injections(after))),
-};
+export const workflowInjection: Rule = (input) =>
+  eachWorkflow(input, holdsSteps, ({ before, after }) => introduced(injections(before), injections(after)));
 
 function injections(settings: Setting[]): Sighting[] {
   const tainted = variablesFrom(settings, isUntrusted);

@@ -12,14 +12,10 @@ const TOP = "";
 /** A scope with write access. */
 type Grant = { key: string; line: number };
 
-export const workflowPermissions: Rule = {
-  id: "workflow-permissions",
-  weight: "blocker",
-  check: (input) =>
-    eachWorkflow(input, isWorkflow, ({ before, after, whole }) =>
-      whole ? compareJobs(before, after) : compareHunks(before, after),
-    ),
-};
+export const workflowPermissions: Rule = (input) =>
+  eachWorkflow(input, isWorkflow, ({ before, after, whole }) =>
+    whole ? compareJobs(before, after) : compareHunks(before, after),
+  );
 
 function widened({ key, line }: Grant): LineHit {
   const what = key === ALL ? "every scope" : quoted(key);

@@ -1,6 +1,6 @@
 import { type Account, bareLogin } from "../domain/account.ts";
 import type { Policy } from "../policy/schema.ts";
-import { formatOf } from "./bots/known.ts";
+import { formatOf } from "./bots/read.ts";
 import type { Speaker } from "./reading.ts";
 
 export type Track = Speaker["track"];

@@ -2,7 +2,7 @@ import type { Result } from "../engine/loop.ts";
 import { Paused, type RepoContext } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
-import type { Attempt } from "./agent/attempt.ts";
+import type { Attempt } from "./agent/task.ts";
 import type { Step } from "./effects.ts";
 import { afterFailure, givingUp } from "./endings.ts";
 import { JobLease } from "./job-lease.ts";
@@ -79,20 +79,12 @@ async function outcomeOf(
     const { why, tried } = attempt;
     if (pull === undefined) return { update: givingUp(job, pull, why, tried), reason: why };
     if (job.revisions + 1 >= repo.setup.policy.fix.maxRevisions) {
-      const stop = givingUp(
-        job,
-        pull,
-        `The last revision that \`fix.maxRevisions\` allows failed. ${why}`,
-        tried,
-      );
+      const last = `The last revision that \`fix.maxRevisions\` allows failed. ${why}`;
+      const stop = givingUp(job, pull, last, tried);
       return { update: (record) => stop(withJob(job, round)(record)), reason: why };
     }
-    const text = noticeText(
-      "Reeve could not revise this.",
-      why,
-      tried,
-      "A new review or comment has it try again.",
-    );
+    const next = "A new review or comment has it try again.";
+    const text = noticeText("Reeve could not revise this.", why, tried, next);
     const notice = { id: `${job.order.id}-${job.revisions}`, on: pull, text };
     return { update: (record) => ({ ...withJob(job, round)(record), notice }), reason: why };
   }

@@ -1,4 +1,4 @@
-import type { Feedback } from "./feedback.ts";
+import type { Feedback } from "./proposed.ts";
 import type { FixRecord, Job, Notice } from "./record.ts";
 
 export type Step =

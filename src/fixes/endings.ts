@@ -1,7 +1,7 @@
 import type { ModelFailure } from "../domain/review.ts";
 import { MINUTE, retryAfterFailure } from "../engine/backoff.ts";
 import type { Effect } from "./effects.ts";
-import { type FixRecord, type Job, type Order, withJob } from "./record.ts";
+import { type FixRecord, type Job, withJob } from "./record.ts";
 import { noticeText } from "./wording.ts";
 
 type Ending = NonNullable<FixRecord["ending"]>;
@@ -24,9 +24,15 @@ function newest(ids: string[]): string[] {
   ];
 }
 
-/** Whoever asked from the command line is answered there, and gets no comment. */
-export function noticeFor(order: Order, issue: number, text: string): Pick<FixRecord, "notice"> {
-  return order.via === "command-line" ? {} : { notice: { id: order.id, on: issue, text } };
+/** It is said on the pull request, if there is one. Before that, whoever asked from the command line is answered there. */
+export function noticeFor(
+  { order, issue }: Pick<Job, "order" | "issue">,
+  text: string,
+  id = order.id,
+  pull?: number,
+) {
+  const isSaid = pull !== undefined || order.via !== "command-line";
+  return isSaid ? { notice: { id, on: pull ?? issue.number, text } } : {};
 }
 
 type Aftermath = Pick<FixRecord, "notice"> & {
@@ -46,11 +52,10 @@ export function endEffect(job: Job, why: string, pull?: number, until?: Aftermat
   return { kind: "note", update, action: "end the fix", reason: why };
 }
 
-/** It is said on the pull request, if there is one. */
 export function givingUp(job: Job, pull: number | undefined, why: string, tried: string[] = []) {
   if (pull === undefined) {
     const text = noticeText("Reeve gave up on a fix.", why, tried, ASK_AGAIN);
-    return ending(job, { why, tried }, noticeFor(job.order, job.issue.number, text));
+    return ending(job, { why, tried }, noticeFor(job, text));
   }
   const next = `A person can push to its branch. Or, once that cause is gone, \`/reeve fix\` on #${job.issue.number} has Reeve go on.`;
   const text = noticeText("Reeve revises this no further.", why, tried, next);
@@ -87,12 +92,8 @@ export function afterFailure({ job, step, pull, failure }: Failed, now: Date) {
   const next = "Reeve tries again by itself, or at once if a maintainer comments `/reeve fix` on the issue.";
   const text = noticeText(LEADS[step], failure.message, [], next);
   const isLong = dueAt.getTime() - now.getTime() >= LONG_WAIT;
-  const told =
-    pull === undefined
-      ? noticeFor({ ...job.order, id }, job.issue.number, text)
-      : { notice: { id, on: pull, text } };
   return (record: FixRecord): FixRecord => ({
     ...withJob(job, () => ({ setback }))(record),
-    ...(isLong && told),
+    ...(isLong && noticeFor(job, text, id, pull)),
   });
 }

@@ -19,7 +19,7 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
   const answer = (why: string, text: string | undefined, pull?: number) =>
     note(why, () => ({
       ending: { why, tried: [], pull },
-      ...(text && noticeFor(order, issue.number, text)),
+      ...(text && noticeFor(news, text)),
     }));
 
   const { earlier } = news;

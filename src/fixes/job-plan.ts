@@ -3,9 +3,8 @@ import { may } from "../policy/abilities.ts";
 import { count } from "../text/words.ts";
 import { type Effect, type Plan, working } from "./effects.ts";
 import { endEffect, giveUpEffect } from "./endings.ts";
-import type { Feedback } from "./feedback.ts";
 import type { FixFacts } from "./observe.ts";
-import type { Proposed } from "./proposed.ts";
+import type { Feedback, Proposed } from "./proposed.ts";
 import { type Job, withJob } from "./record.ts";
 import { descriptionId, descriptionOf, titleOf } from "./wording.ts";
 

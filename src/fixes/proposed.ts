@@ -1,11 +1,26 @@
-import type { PullRequest } from "../domain/pull.ts";
+import { guess } from "../comments/guess/readers.ts";
+import type { Unmet } from "../domain/condition.ts";
+import { blocks } from "../domain/finding.ts";
+import { isOwn, isOwnCheck } from "../domain/own.ts";
+import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import type { Problem } from "../domain/problem.ts";
+import type { Check, PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { holders } from "../pulls/commands/hold.ts";
+import type { PullFacts } from "../pulls/facts.ts";
+import { counts } from "../pulls/gate/objections.ts";
 import { observe as observePull } from "../pulls/observe.ts";
 import { pullRecord } from "../pulls/record.ts";
-import { reviewStateOf } from "../pulls/review-state.ts";
-import { type Feedback, feedbackOn, othersChecks } from "./feedback.ts";
+import { type ReviewState, reviewStateOf } from "../pulls/review-state.ts";
+import { assess } from "../pulls/status/assess.ts";
+import { digest } from "../text/digest.ts";
+import { clip } from "../text/words.ts";
 import type { Job } from "./record.ts";
+
+/** One thing that an edit could mend. Its key changes when it is raised anew. */
+export type Feedback = { key: string; text: string };
+
+type Facts = Pick<PullFacts, "snapshot" | "identity" | "writers" | "setup">;
 
 /** Reeve's pull request, as far as revising it goes. */
 export type Proposed = {
@@ -35,4 +50,72 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
       reviewState.due !== undefined || reviewState.hold === "pushing" || facts.commands.length > 0,
     hasRunningChecks: othersChecks(facts).some(({ state }) => state === "pending"),
   };
+}
+
+const MAX_WORDS = 4_000;
+const MENDABLE: Partial<Record<Unmet["kind"], string>> = {
+  check: "A check failed",
+  "changes-requested": "Changes were requested",
+  "ci-comment": "A bot objects",
+  "human-comment": "A maintainer objects",
+  thread: "A review thread is open",
+};
+
+/** What `reeve status` says is left, as far as it comes from those whose word counts in the gate. */
+function feedbackOn(facts: Facts, { verdict }: ReviewState): Feedback[] {
+  const { head } = facts.snapshot.pull;
+  const state = withoutStrangers(facts);
+  const report = assess(
+    { state, source: "forge", viewer: facts.identity.self, insiders: facts.writers },
+    { policy: { ...facts.setup.policy.readiness, perBot: true }, read: guess },
+  );
+  const raised = report.blockers.flatMap(({ kind, source, problems, url }) => {
+    const words = wordsAt(url, state);
+    const lines = [`${MENDABLE[kind]} (${source}):`, ...problems.map(lineOf), ...words];
+    const key = digest([kind, source, url, words, kind === "check" && head]);
+    return MENDABLE[kind] ? { key, text: lines.join("\n") } : [];
+  });
+  const found = (verdict?.findings ?? []).filter(blocks).map(({ id, path, line, message }) => ({
+    key: digest([id, head]),
+    text: `The review found:\n${lineOf({ path, line, text: message })}`,
+  }));
+  return [...found, ...raised];
+}
+
+function othersChecks({ snapshot, identity }: Pick<Facts, "snapshot" | "identity">): Check[] {
+  return (snapshot.checks ?? []).filter(
+    (check) => !isOwnCheck(check, identity) && !isOwnJob(check, STANDARD_JOB),
+  );
+}
+
+/** A stranger must not be able to steer the agent, and Reeve's own findings come from its record. */
+function withoutStrangers(facts: Facts): PullSnapshot {
+  const { snapshot, identity, writers, setup } = facts;
+  const isCounted = (said: Parameters<typeof isOwn>[0]) =>
+    counts(said.author, { writers, policy: setup.policy.readiness }) && !isOwn(said, identity);
+  return {
+    ...snapshot,
+    // Reeve may share its account with the maintainer who reviews, and `status` takes no author's word as review.
+    // No edit mends a marker in the title or a label, and the description can quote a stranger's issue.
+    pull: { ...snapshot.pull, author: null, title: "", body: "", labels: [] },
+    comments: snapshot.comments.filter(isCounted),
+    reviews: snapshot.reviews.filter(isCounted),
+    threads: snapshot.threads
+      .map((thread) => ({ ...thread, comments: thread.comments.filter(isCounted) }))
+      .filter(({ comments }) => comments.length > 0),
+    reviewDecision: "not-required",
+    checks: othersChecks(facts),
+  };
+}
+
+/** A report only sums a remark up, and an agent needs all of it. */
+function wordsAt(url: string | undefined, { comments, reviews, threads }: PullSnapshot): string[] {
+  const isIt = (said: { url: string }) => Boolean(url) && said.url === url;
+  const said =
+    threads.find((thread) => thread.comments.some(isIt))?.comments ?? [...comments, ...reviews].filter(isIt);
+  return said.map(({ body }) => clip(body.trim(), MAX_WORDS)).filter(Boolean);
+}
+
+function lineOf({ path, line, text }: Problem): string {
+  return `- ${path ? `${path}${line ? `:${line}` : ""}: ` : ""}${text}`;
 }

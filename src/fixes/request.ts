@@ -2,7 +2,7 @@ import { abilityOf } from "../adapters/forge/port.ts";
 import type { Model } from "../adapters/model/port.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import type { Attempt } from "./agent/attempt.ts";
+import type { Attempt } from "./agent/task.ts";
 import { asItStood, baseOf } from "./orders.ts";
 import { fixRecord, type Order } from "./record.ts";
 import { runAgent, withinBudget } from "./run-agent.ts";

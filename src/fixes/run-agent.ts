@@ -7,8 +7,8 @@ import { isGrave } from "../domain/finding.ts";
 import type { Sources } from "../domain/sources.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { runRules } from "../review/rules/run.ts";
-import { type Attempt, attemptFix } from "./agent/attempt.ts";
-import type { FixTask, Workspace } from "./agent/task.ts";
+import { attemptFix } from "./agent/attempt.ts";
+import type { Attempt, FixTask, Workspace } from "./agent/task.ts";
 import type { Job } from "./record.ts";
 
 type Work = Pick<Job, "order" | "issue" | "base"> & Pick<FixTask, "revision">;
@@ -49,12 +49,8 @@ export function runAgent(
       sandbox,
       mask,
       async objections(patch) {
-        const findings = await runRules({
-          change: changeOf(patch, sources, base.branch),
-          guidance,
-          policy,
-          mask,
-        });
+        const change = changeOf(patch, sources, base.branch);
+        const findings = await runRules({ change, guidance, policy, mask });
         return findings.filter(isGrave).map(({ path, line, message }) => `${path}:${line}: ${message}`);
       },
     },

@@ -18,14 +18,7 @@ type Owed = Next & { next: "triage" | "reply" };
 
 /** It is Reeve's turn: have a reply written, and post it. */
 export function answering(facts: IssueFacts, owed: Owed): Answering {
-  const {
-    record,
-    model,
-    now,
-    snapshot: { issue },
-    conversation: { messages },
-    isByMaintainer,
-  } = facts;
+  const { record, model, now, snapshot, conversation, isByMaintainer } = facts;
   const { to, reason } = owed;
   const basis = basisOf(facts, owed.next, to);
   const draft = record.draft?.basis === basis ? record.draft : undefined;
@@ -44,7 +37,8 @@ export function answering(facts: IssueFacts, owed: Owed): Answering {
     if (!retryAt) return { effects: handOver(facts, to, "failure", setback.failure.message) };
     if (retryAt > now) return paused(setback.failure.message, retryAt);
   }
-  const isPlain = owed.next === "triage" && plainTriage({ issue, messages, isByMaintainer }) !== undefined;
+  const report = { issue: snapshot.issue, messages: conversation.messages, isByMaintainer };
+  const isPlain = owed.next === "triage" && plainTriage(report) !== undefined;
   if (!draft && !model && !isPlain) return paused("No model is set up, so Reeve cannot write it.");
   // A retry may well fail again, and a label that comes and goes each time is noise.
   const processing = may(facts.policy, "reply") && !setback ? moveTo(facts, "processing", reason) : [];

@@ -112,11 +112,8 @@ function removal({ comment }: Message): Effect {
 
 /** What `reeve stats` counts. */
 function figures(facts: IssueFacts, next: Next): Effect[] {
-  const {
-    record,
-    snapshot,
-    conversation: { messages },
-  } = facts;
+  const { record, snapshot } = facts;
+  const { messages } = facts.conversation;
   const writtenAt = new Map(messages.map(({ comment }) => [comment.id, comment.createdAt]));
   const replySeconds = messages.flatMap(({ mark, comment }) =>
     mark

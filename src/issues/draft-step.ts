@@ -1,5 +1,4 @@
 import type { Label } from "../adapters/forge/port.ts";
-import type { Model } from "../adapters/model/port.ts";
 import type { Answered } from "../adapters/model/structured.ts";
 import { budgeted } from "../budget/budgeted.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
@@ -7,7 +6,7 @@ import { hasLabel } from "../domain/labels.ts";
 import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../domain/review.ts";
 import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
-import type { RepoContext } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import type { Policy } from "../policy/schema.ts";
 import { type Draft, draftReply, draftTriage, plainTriage } from "./draft.ts";
 import { possibleOriginals } from "./duplicates.ts";
@@ -28,22 +27,20 @@ export async function takeDraftStep(
   facts: IssueFacts,
   repo: RepoContext,
 ): Promise<Result<IssueRecord>> {
-  const { mask } = repo.wiring;
-  const written = await write(step, facts, repo).catch((error: unknown): Answered<Draft> => {
-    if (isRateLimit(error)) throw error;
-    return { usage: NO_USAGE, failure: { kind: "unavailable", message: messageOf(error), transient: true } };
-  });
+  const written = await write(step, facts, repo).catch((error: unknown) => ({
+    usage: NO_USAGE,
+    failure: asOutage(error),
+  }));
   const note = {
     key: `draft:${step.basis}`,
     action: `${step.task === "triage" ? "triage" : "write a reply"} with ${repo.wiring.issueModel?.name ?? "no model"}`,
     usage: written.usage,
   };
   if ("failure" in written) {
-    const failure = { ...written.failure, message: await mask(written.failure.message) };
+    const { update, detail } = await setbackFor(step.to, written.failure, facts, repo.wiring);
     return {
-      update: (record) =>
-        withSetback(spending(record, written.usage), step.to, failure, facts, repo.wiring.now()),
-      notes: [{ ...note, reason: failure.message, outcome: "failed" }],
+      update: (record) => update(spending(record, written.usage)),
+      notes: [{ ...note, reason: detail, outcome: "failed" }],
     };
   }
   const { kind, closeReason, text, labels } = written.answer;
@@ -64,33 +61,35 @@ const OUTCOMES: Record<Draft["kind"], string> = {
 
 const spending = (record: IssueRecord, usage: Usage) => ({ ...record, usage: addUsage(record.usage, usage) });
 
-export function withSetback(
-  record: IssueRecord,
-  to: string,
-  failure: ModelFailure,
-  { model, policy }: IssueFacts,
-  now: Date,
-): IssueRecord {
-  const attempts = (record.setback?.to === to ? record.setback.attempts : 0) + 1;
-  return {
-    ...record,
-    setback: { to, means: modelSettingsHash(model, policy), at: now.toISOString(), attempts, failure },
+/** A rate limit ends the visit instead. */
+export function asOutage(error: unknown): ModelFailure {
+  if (isRateLimit(error)) throw error;
+  return { kind: "unavailable", message: messageOf(error), transient: true };
+}
+
+/** Notes one more failure to answer the comment `to`. `detail` is its masked message. */
+export async function setbackFor(to: string, cause: ModelFailure, facts: IssueFacts, wiring: Wiring) {
+  const failure = { ...cause, message: await wiring.mask(cause.message) };
+  const means = modelSettingsHash(facts.model, facts.policy);
+  const update = (record: IssueRecord): IssueRecord => {
+    const attempts = (record.setback?.to === to ? record.setback.attempts : 0) + 1;
+    return { ...record, setback: { to, means, at: wiring.now().toISOString(), attempts, failure } };
   };
+  return { update, detail: failure.message };
 }
 
 /** The draft's text comes back as Markdown that is safe to post. */
 async function write({ task }: DraftStep, facts: IssueFacts, repo: RepoContext): Promise<Answered<Draft>> {
   const { wiring, setup } = repo;
   const { forge, mask } = wiring;
-  const {
-    snapshot: { issue },
-    conversation: { messages },
-    isByMaintainer,
-  } = facts;
   const guidance = await setup.issueGuidance();
-  const context: Context = { issue, messages, isByMaintainer, scope: setup.guidance.scope, guidance, mask };
+  const { issue } = facts.snapshot;
+  const { isByMaintainer, scope, conversation } = facts;
+  const context: Context = { issue, messages: conversation.messages, isByMaintainer, scope, guidance, mask };
   const plain = task === "triage" ? plainTriage(context) : undefined;
-  const drafted = plain ? { usage: NO_USAGE, answer: plain } : await askModel(task, context, facts, repo);
+  const drafted = plain
+    ? { usage: NO_USAGE, answer: plain }
+    : await askModel(task, context, facts.policy, repo);
   if ("failure" in drafted) return drafted;
   const links = {
     file: (path: string, line?: number) => forge.files.linkTo(setup.commit, path, line),
@@ -99,39 +98,22 @@ async function write({ task }: DraftStep, facts: IssueFacts, repo: RepoContext):
   return { ...drafted, answer: { ...drafted.answer, text: draftText(drafted.answer, links) } };
 }
 
-async function askModel(
-  task: DraftStep["task"],
-  context: Context,
-  facts: IssueFacts,
-  { wiring, setup }: RepoContext,
-) {
-  const { forge } = wiring;
-  const tools = {
-    model: withinBudget(wiring.issueModel, facts, wiring),
-    sources: forge.files.sources(setup.commit),
-  };
-  if (task === "reply") return draftReply(context, tools);
-  const labels = offered(await forge.labels.list(), facts.policy);
-  return draftTriage(
-    { ...context, labels, candidates: await possibleOriginals(context.issue, forge) },
-    tools,
-  );
-}
-
-function withinBudget(
-  model: Model | undefined,
-  { snapshot: { issue }, policy, isByMaintainer }: IssueFacts,
-  wiring: RepoContext["wiring"],
-): Model {
-  if (!model) throw new Error("a reply was planned with no model");
-  return budgeted(model, {
-    ...wiring,
+async function askModel(task: DraftStep["task"], context: Context, policy: Policy, repo: RepoContext) {
+  const { forge, issueModel } = repo.wiring;
+  const { issue, isByMaintainer } = context;
+  if (!issueModel) throw new Error("a reply was planned with no model");
+  const model = budgeted(issueModel, {
+    ...repo.wiring,
     budget: policy.budget,
     author: issue.author,
     isStranger: !isByMaintainer,
     item: issue.number,
     purpose: "issue",
   });
+  const asking = { ...context, model, sources: forge.files.sources(repo.setup.commit) };
+  if (task === "reply") return draftReply(asking);
+  const labels = offered(await forge.labels.list(), policy);
+  return draftTriage({ ...asking, labels, candidates: await possibleOriginals(issue, forge) });
 }
 
 function offered(labels: Label[], { issues, fix }: Policy): Label[] {

@@ -65,8 +65,8 @@ export function plainTriage(report: Report): Draft | undefined {
   return !isVouchedFor(report) && looksLikeVulnerability(title, body) ? POINTER : undefined;
 }
 
-export async function draftTriage(context: TriageContext, tools: Tools): Promise<Answered<Draft>> {
-  const asked = await ask("triage", await triagePrompt(context), TriageAnswer, context, tools);
+export async function draftTriage(context: TriageContext & Tools): Promise<Answered<Draft>> {
+  const asked = await ask("triage", await triagePrompt(context), TriageAnswer, context);
   if ("failure" in asked) return asked;
 
   const { answer, usage } = asked;
@@ -76,7 +76,7 @@ export async function draftTriage(context: TriageContext, tools: Tools): Promise
     .map(({ number }) => number)
     .filter((number) => answer.duplicates.includes(number));
   const draft = {
-    ...(await wordsOf(answer, context, tools)),
+    ...(await wordsOf(answer, context)),
     labels: labels.slice(0, MAX.labels),
     duplicates: duplicates.slice(0, MAX.duplicates),
   };
@@ -96,40 +96,29 @@ function outcomeOf(
     : { ...BLANK, kind: "acknowledges" };
 }
 
-export async function draftReply(context: Context, tools: Tools): Promise<Answered<Draft>> {
-  const asked = await ask("reply", await replyPrompt(context), ReplyAnswer, context, tools);
+export async function draftReply(context: Context & Tools): Promise<Answered<Draft>> {
+  const asked = await ask("reply", await replyPrompt(context), ReplyAnswer, context);
   if ("failure" in asked) return asked;
   const { answer, usage } = asked;
   if (answer.vulnerability && !context.isByMaintainer) return { usage, answer: POINTER };
-  return {
-    usage,
-    answer: {
-      ...BLANK,
-      ...(await wordsOf(answer, context, tools)),
-      kind: answer.needsInfo ? "asks" : "answers",
-    },
-  };
+  const kind = answer.needsInfo ? "asks" : "answers";
+  return { usage, answer: { ...BLANK, ...(await wordsOf(answer, context)), kind } };
 }
 
 function ask<Answer>(
   name: string,
   { system, text }: { system: string; text: string },
   shape: z.ZodType<Answer>,
-  { mask }: Context,
-  { model, sources }: Tools,
+  { model, sources, mask }: Context & Tools,
 ) {
-  return askFor(
-    model,
-    { name, system, turns: [{ role: "user", text }], tools: repositoryTools(sources, mask) },
-    shape,
-  );
+  const tools = repositoryTools(sources, mask);
+  return askFor(model, { name, system, turns: [{ role: "user", text }], tools }, shape);
 }
 
 /** Only files that exist are cited. The answer is paid for, so a failed read costs the link and no more. */
 async function wordsOf(
   answer: Pick<z.infer<typeof ReplyAnswer>, "reply" | "sources">,
-  { mask }: Context,
-  { sources }: Tools,
+  { sources, mask }: Context & Tools,
 ) {
   const paths = new Set(answer.sources.length > 0 ? await sources.paths().catch(() => []) : []);
   const cited = answer.sources.filter(({ path }) => paths.has(path)).slice(0, MAX.sources);

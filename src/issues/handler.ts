@@ -52,12 +52,12 @@ async function candidateOf(
     issue.state === "open"
       ? isFresh || isActive || isCompleted
       : isFresh && (isActive || (closeOnCompletion && isCompleted));
-  if (!matters && !(await mayHoldDouble(wiring, issue))) return undefined;
+  if (!matters && !(await mayHaveSecondReply(wiring, issue))) return undefined;
   return { number: issue.number, title: issue.title, fingerprint: digest([issue, setup.policy]) };
 }
 
 /** A reply that timed out can land beside its retry, even after the issue was closed. */
-async function mayHoldDouble(wiring: Wiring, { state, number, commentCount }: Issue): Promise<boolean> {
+async function mayHaveSecondReply(wiring: Wiring, { state, number, commentCount }: Issue): Promise<boolean> {
   if (state === "open" || commentCount < 2) return false;
   const record = (await issueRecord(wiring, number).load().catch(unlessGone))?.value;
   return record !== undefined && hasReplied(record) && record.commentsWhenClosed !== commentCount;

@@ -1,12 +1,11 @@
 import { abilityOf } from "../adapters/forge/port.ts";
-import { isRateLimit, messageOf } from "../domain/errors.ts";
 import type { IssueSnapshot } from "../domain/issue.ts";
-import { type Item, type Settled, type Task, Visit, type Written } from "../engine/loop.ts";
+import { type Item, type Settled, type Task, Visit } from "../engine/loop.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { commonSending, type Sending, writeTask } from "../engine/writes.ts";
 import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
-import { takeDraftStep, withSetback } from "./draft-step.ts";
+import { asOutage, setbackFor, takeDraftStep } from "./draft-step.ts";
 import { type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
 import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
@@ -87,25 +86,11 @@ function sendingOf(write: Write, facts: IssueFacts, wiring: Wiring): Sending<Iss
 }
 
 /** A failure becomes a setback, so that the issue leaves `processing`. The next look shows whether it landed. */
-async function post(
-  { to, body }: Write & { kind: "reply" },
-  facts: IssueFacts,
-  wiring: Wiring,
-): Promise<Written<IssueRecord>> {
+async function post({ to, body }: Write & { kind: "reply" }, facts: IssueFacts, wiring: Wiring) {
   try {
     await wiring.forge.comments.create({ kind: "issue", number: facts.snapshot.issue.number }, body);
-    return { outcome: "done" };
+    return { outcome: "done" as const };
   } catch (error) {
-    if (isRateLimit(error)) throw error;
-    const failure = {
-      kind: "unavailable" as const,
-      message: await wiring.mask(messageOf(error)),
-      transient: true,
-    };
-    return {
-      outcome: "failed",
-      detail: failure.message,
-      update: (record) => withSetback(record, to, failure, facts, wiring.now()),
-    };
+    return { outcome: "failed" as const, ...(await setbackFor(to, asOutage(error), facts, wiring)) };
   }
 }

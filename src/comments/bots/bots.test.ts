@@ -1,7 +1,7 @@
 // These comments were written for the tests in each bot's format, and their labels are model-labelled.
 import { expect, test } from "vitest";
 import { readComment } from "../guess/read.ts";
-import { FORMATS } from "./known.ts";
+import { FORMATS } from "./read.ts";
 
 function outcome(login, body) {
   const reading = readComment(body, { login, track: "ci" });

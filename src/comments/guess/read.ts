@@ -1,6 +1,6 @@
 import { spokenLines } from "../../text/spoken-lines.ts";
 import { clip } from "../../text/words.ts";
-import { applyFormat, formatOf, ownStateIn } from "../bots/known.ts";
+import { applyFormat, formatOf, ownStateIn } from "../bots/read.ts";
 import { MAX_LENGTH, outline } from "../markdown/outline.ts";
 import { isAlarm, type Scoped, withScopes } from "../markdown/sections.ts";
 import type { Judgement, Reading, Speaker } from "../reading.ts";

@@ -1,9 +1,17 @@
 import { clip } from "../../text/words.ts";
 import { ANYTHING_SHOWN, ownWords } from "../markdown/own-words.ts";
-import { isBareKeyword } from "./bare-keyword.ts";
+import { fold, literals } from "../phrases.ts";
 import { objectsInEnglish, settledInEnglish } from "./english-weighing.ts";
+import { ADDRESSEE, courtesy, noName, platform, thanks } from "./languages/english-courtesy.ts";
+import { dismissal } from "./languages/english-cues.ts";
 import * as person from "./languages/english-person.ts";
-import { objectsElsewhere, settledElsewhere, wantsPersonElsewhere } from "./other-languages.ts";
+import {
+  courtesyElsewhere,
+  objectsElsewhere,
+  settledElsewhere,
+  thanksElsewhere,
+  wantsPersonElsewhere,
+} from "./other-languages.ts";
 import { type Sentence, sentences } from "./sentences.ts";
 
 export type Reading = {
@@ -13,6 +21,7 @@ export type Reading = {
 };
 
 const LONGEST_COMMENT = 20_000;
+const LONGEST_KEYWORD = 300;
 const MORE: Reading = { says: "more", words: "" };
 
 /** What one comment by an issue's creator says about the conversation. When unsure, it is "more". */
@@ -33,7 +42,8 @@ export function wantsPerson(body: string): boolean {
 }
 
 function asksForPerson(sentence: Sentence): boolean {
-  return wantsPersonInEnglish(sentence) || wantsPersonElsewhere(sentence);
+  const found = person.wantsPerson.around(sentence.text);
+  return (found !== undefined && !person.refusal.test(found.before)) || wantsPersonElsewhere(sentence);
 }
 
 /** A cue in one language settles nothing beside an objection in another. */
@@ -47,7 +57,22 @@ function reading(says: Reading["says"], words: string): Reading {
   return { says, words: clip(words.replace(ANYTHING_SHOWN, "…").replace(/\s+/g, " ").trim(), 120) };
 }
 
-function wantsPersonInEnglish({ text }: Sentence): boolean {
-  const found = person.wantsPerson.around(text);
-  return found !== undefined && !person.refusal.test(found.before);
+/** Nothing but a completion keyword, or "never mind" and its like, among pleasantries. */
+function isBareKeyword(own: string, completionKeywords: string[]): boolean {
+  if (own.trim().length > LONGEST_KEYWORD) return false;
+  const said = sentences(own.replace(ADDRESSEE, (word) => (isName(word) ? "" : word)));
+  const text = said.map((sentence) => sentence.text).join(" ");
+  if (text.includes("?")) return false;
+  const keywords = literals(completionKeywords);
+  const thanksSettle = completionKeywords.some((keyword) => /^thank(?:s| you)$/.test(fold(keyword)));
+  const enders = [keywords, dismissal, ...(thanksSettle ? [thanks, thanksElsewhere] : [])];
+  // Sentences have lost their emoji, and a keyword may be one.
+  const written = fold(own.replace(/@[\w-]+/g, ""));
+  if (!keywords.test(written) && !enders.some((ender) => ender.test(text))) return false;
+  const known = [dismissal, thanksElsewhere, keywords, thanks, courtesy, courtesyElsewhere];
+  return !/[\p{L}\p{N}]/u.test(known.reduce((rest, words) => words.removeFrom(rest), text));
+}
+
+function isName(word: string): boolean {
+  return !noName.test(fold(word)) && !platform.test(fold(word)) && !objectsInEnglish(sentences(word));
 }

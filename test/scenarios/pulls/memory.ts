@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answer, approval, objection } from "../../support/scripted-model.ts";
+import { answer, approval, objection, understands } from "../../support/scripted-model.ts";
 import { saying, type Tell } from "../../support/story.ts";
 
 const CODE = "export const width = 2;\nexport const height = 0;\n";
@@ -87,6 +87,24 @@ export function memoryStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({ reeveReviews: 1, reeveComments: saying("src/widget.ts:22") });
     expect(model.requests).toHaveLength(calls);
+  });
+
+  test("approving a finding approves nothing, and the dismissal that Reeve then names merges it", async () => {
+    const { greenPull, run, model } = await tell();
+    const pull = await greenPull({ files: FILES });
+    model.next(objection(WIDTH));
+    model.comments.always(understands({ "this is wrong": "change" }));
+    await run();
+    const id = idOf((await pull.view()).reeveComments[0], "off by one");
+    await pull.comment(`/reeve approve finding ${id}`);
+    await run();
+    expect(await pull.view()).toMatchObject({
+      verdict: { state: "failure" },
+      reeveComments: saying(`\`/reeve dismiss ${id}\``),
+    });
+    await pull.comment(`/reeve dismiss: ${id} this is wrong`);
+    await run();
+    expect(await pull.view()).toMatchObject({ state: "merged" });
   });
 
   test("an author cannot dismiss a blocker; what a maintainer dismissed stays so, moved and reworded", async () => {

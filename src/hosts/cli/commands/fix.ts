@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode, type Host } from "../../../app/host.ts";
 import { printJson, progress } from "../../../app/output.ts";
 import { lookJson, lookText } from "../../../app/views/look.ts";
-import type { Attempt } from "../../../fixes/agent/attempt.ts";
+import type { Attempt } from "../../../fixes/agent/task.ts";
 import { proofText, STARTS_NO_CI } from "../../../fixes/wording.ts";
 import { describeUsage } from "../../../review/wording.ts";
 import { forTerminal } from "../../../text/terminal.ts";

@@ -1,6 +1,7 @@
 import { abilityOf } from "../adapters/forge/port.ts";
 import { ServiceError } from "../domain/errors.ts";
 import { VERDICT_CHECK } from "../domain/own.ts";
+import { slugOf } from "../domain/pull.ts";
 import type { Host } from "./host.ts";
 import { openRepository } from "./target.ts";
 
@@ -8,7 +9,7 @@ export async function setPause(host: Host, name: string | undefined, on: boolean
   const { pause, repository, merges } = await openRepository(host, name);
   const wasOn = await pause.isOn();
   await pause.set(on);
-  return { slug: `${repository.owner}/${repository.name}`, hasQueues: merges?.dequeue !== undefined, wasOn };
+  return { slug: slugOf(repository), hasQueues: merges?.dequeue !== undefined, wasOn };
 }
 
 /** What it takes to make Reeve's verdict a required check of a branch. Nothing changes before `apply`. */
@@ -22,7 +23,7 @@ export async function planProtection(host: Host, name: string | undefined, given
   const warnings = appId || plan.changes.length === 0 ? plan.warnings : [...plan.warnings, advice];
   return {
     plan: {
-      repository: `${repository.owner}/${repository.name}`,
+      repository: slugOf(repository),
       branch,
       check: VERDICT_CHECK,
       ...plan,

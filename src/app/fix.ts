@@ -1,4 +1,5 @@
 import { UsageError } from "../domain/errors.ts";
+import { slugOf } from "../domain/pull.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { fixHandler } from "../fixes/handler.ts";
 import { rehearseFix, requestFix } from "../fixes/request.ts";
@@ -43,7 +44,7 @@ async function propose(host: Host, repo: RepoContext, number: number, hint: stri
     state === "stalled" ||
     state === "working" ||
     settled.done.some(({ outcome }) => outcome === "refused" || outcome === "failed");
-  const about = { number, title: issue.title, repository: `${repository.owner}/${repository.name}` };
+  const about = { number, title: issue.title, repository: slugOf(repository) };
   return {
     look: { ...settled, ...about, kind: "fix", result: "settled", fault: "" } as const,
     lacksCi: state === "proposed" && !startsCi,

@@ -22,6 +22,14 @@ export function painter({ stdout, env }: Host): Paint {
   };
 }
 
+/** Those that have any lines, with an empty line between them. */
+export const paragraphs = (...all: string[][]) =>
+  all.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+
+/** Lines that have been painted, under a heading. With no lines there is no heading. */
+export const section = (paint: Paint, heading: string, lines: string[]) =>
+  lines.length > 0 ? [paint(heading, "bold"), ...lines.map((line) => `  ${line}`)] : [];
+
 export function printLines(host: Host, lines: string[]): void {
   host.stdout.write(`${lines.join("\n")}\n`);
 }

@@ -2,6 +2,7 @@ import { openCheckout } from "../../adapters/forge/git/repository.ts";
 import type { Models } from "../../adapters/model/port.ts";
 import type { Store } from "../../adapters/store/port.ts";
 import { UsageError } from "../../domain/errors.ts";
+import { slugOf } from "../../domain/pull.ts";
 import { additionsFrom } from "../../policy/environment.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
 import { replayCommits } from "../../replay/commits.ts";
@@ -63,7 +64,7 @@ async function withPulls<T>(host: Host, { repository, options, models }: Request
     };
     return work({
       source: shadow ? "shadow" : "forge",
-      subject: `${forge.repository.owner}/${forge.repository.name}`,
+      subject: slugOf(forge.repository),
       history: await (shadow ? replayShadow : replayPulls)(wiring, period, counter(host, "Read")),
     });
   };

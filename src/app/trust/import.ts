@@ -2,6 +2,7 @@ import { z } from "zod";
 import { abilityOf, type Forge } from "../../adapters/forge/port.ts";
 import { MAX_SAVED_BYTES, parseSavedJson } from "../../adapters/forge/saved/json.ts";
 import { UsageError } from "../../domain/errors.ts";
+import { slugOf } from "../../domain/pull.ts";
 import { isPortable, verified } from "../../trust/portable.ts";
 import { readPredecessor } from "../../trust/predecessor.ts";
 import { importHistories, importReferences } from "../../trust/transfer.ts";
@@ -51,7 +52,7 @@ async function fromVariable(forge: Forge): Promise<Source> {
     if (value && value !== "{}") return sourceOf(Buffer.from(value), `the variable ${name}`);
   }
   throw new UsageError({
-    place: `${repository.owner}/${repository.name}`,
+    place: slugOf(repository),
     problem: `neither ${VARIABLES.join(" nor ")} holds anything`,
     cure: "Name a file, such as .github/contributor-trust.json, or run `reeve trust backfill`.",
   });

@@ -5,7 +5,7 @@ import type { IssueExplanation } from "../../issues/item.ts";
 import type { Explanation } from "../../pulls/explain.ts";
 import { describeUsage } from "../../review/wording.ts";
 import { shortCommit } from "../../text/words.ts";
-import type { Colour, Paint } from "../output.ts";
+import { type Colour, type Paint, paragraphs, section } from "../output.ts";
 import { actionText, entryJson } from "./log.ts";
 import { FIX_VIEW, ISSUE_VIEW } from "./plans.ts";
 import { decisionText, findingText } from "./review.ts";
@@ -23,65 +23,39 @@ export const explanationJson = (found: Explanation | WithFix) =>
 
 function pullText(explanation: Explanation, paint: Paint): string[] {
   const { pull, decision, reason, findings, gate, closing } = explanation;
-  const gates = decision === "close" ? [closing] : [gate];
-  return [
-    `${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`,
-    paint(
-      `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`,
-      "dim",
-    ),
-    "",
-    `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
-    ...(pull.state === "open" ? [`Whose move: ${MOVE_WORDS[explanation.next.move]}`] : []),
-    ...section(
-      paint,
-      "Findings",
-      findings.flatMap((finding) => findingText(finding, paint)),
-    ),
-    ...section(
-      paint,
-      "Dropped findings",
-      explanation.dropped.flatMap(({ finding, reason }) => [
-        ...findingText(finding, paint),
-        `  ${paint(reason, "dim")}`,
-      ]),
-    ),
-    ...section(
-      paint,
-      "Gate",
-      pull.state === "open" ? gates.flatMap((root) => conditionText(root, paint)) : [],
-    ),
-    ...historyText(explanation, paint),
-  ];
+  const isOpen = pull.state === "open";
+  const about = `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`;
+  const move = isOpen ? [`Whose move: ${MOVE_WORDS[explanation.next.move]}`] : [];
+  const found = findings.flatMap((finding) => findingText(finding, paint));
+  const dropped = explanation.dropped.flatMap(({ finding, reason }) => [
+    ...findingText(finding, paint),
+    `  ${paint(reason, "dim")}`,
+  ]);
+  return paragraphs(
+    [`${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`, paint(about, "dim")],
+    [`Decision: ${decisionText(decision, paint)}. ${paint(reason)}`, ...move],
+    section(paint, "Findings", found),
+    section(paint, "Dropped findings", dropped),
+    section(paint, "Gate", isOpen ? conditionText(decision === "close" ? closing : gate, paint) : []),
+    historyText(explanation, paint),
+  );
 }
 
 type WithFix = IssueExplanation & { fix?: FixPlan | undefined };
 
 function issueText(explanation: WithFix, paint: Paint): string[] {
   const { issue, fix } = explanation;
-  return [
-    `${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`,
-    "",
-    ...ISSUE_VIEW.text(explanation, paint),
-    ...historyText(explanation, paint),
-    ...section(paint, "Fix", fix ? [...FIX_VIEW.text(fix, paint), ...historyText(fix.record, paint)] : []),
-  ];
-}
-
-function section(paint: Paint, title: string, lines: string[]): string[] {
-  return lines.length > 0 ? ["", paint(title, "bold"), ...indent(lines)] : [];
+  return paragraphs(
+    [`${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`],
+    ISSUE_VIEW.text(explanation, paint),
+    historyText(explanation, paint),
+    section(paint, "Fix", fix ? paragraphs(FIX_VIEW.text(fix, paint), historyText(fix.record, paint)) : []),
+  );
 }
 
 function historyText({ log, usage }: Pick<Explanation, "log" | "usage">, paint: Paint): string[] {
-  return [
-    ...section(
-      paint,
-      "History",
-      log.flatMap((entry) => entryText(entry, paint)),
-    ),
-    "",
-    `Model use in all: ${describeUsage(usage)}`,
-  ];
+  const entries = log.flatMap((entry) => entryText(entry, paint));
+  return paragraphs(section(paint, "History", entries), [`Model use in all: ${describeUsage(usage)}`]);
 }
 
 function conditionText(condition: Condition, paint: Paint): string[] {

@@ -2,7 +2,7 @@ import { blocks, type Finding } from "../../domain/finding.ts";
 import type { Decision, Verdict } from "../../domain/verdict.ts";
 import { DECISION_WORDS, describeUsage, placeOf } from "../../review/wording.ts";
 import { count } from "../../text/words.ts";
-import type { Colour, Paint } from "../output.ts";
+import { type Colour, type Paint, paragraphs } from "../output.ts";
 
 export const HOW_TO_ADD_A_MODEL =
   "To add a model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or GOOGLE_GENERATIVE_AI_API_KEY, or REEVE_MODEL and REEVE_MODEL_BASE_URL.";
@@ -39,7 +39,7 @@ export function reviewText(
   { decision, reason, category, findings, review }: Verdict,
   paint: Paint,
 ): string[] {
-  const paragraphs = [
+  return paragraphs(
     review?.opinion?.summary ? [paint(review.opinion.summary)] : [],
     ...findings.map((finding) => findingText(finding, paint)),
     (review?.unread ?? []).map(
@@ -54,10 +54,7 @@ export function reviewText(
       ...(review ? [`Model: ${paint(review.model)}, ${describeUsage(review.usage)}`] : []),
       `Decision: ${decisionText(decision, paint)}. ${paint(reason)}`,
     ],
-  ];
-  return paragraphs
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+  );
 }
 
 export function notSentText(paths: string[], paint: Paint): string[] {

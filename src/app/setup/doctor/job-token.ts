@@ -1,5 +1,6 @@
 import type { Inspection } from "../../../adapters/forge/inspection.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
+import { slugOf } from "../../../domain/pull.ts";
 import { may } from "../../../policy/abilities.ts";
 import type { Host } from "../../host.ts";
 import { howToStartCi, OR_MERGE_STALE, STARTS_NO_CI } from "../job-token.ts";
@@ -17,10 +18,9 @@ export async function checkJobToken(
   { actions }: Inspection,
   { policy, workflows, targets }: MergeFacts,
 ): Promise<boolean | undefined> {
-  const { owner, name } = forge.repository;
   const isInJob =
     env.GITHUB_ACTIONS === "true" &&
-    env.GITHUB_REPOSITORY?.toLowerCase() === `${owner}/${name}`.toLowerCase();
+    env.GITHUB_REPOSITORY?.toLowerCase() === slugOf(forge.repository).toLowerCase();
   // Outside the job, the token at hand says nothing of the workflow's.
   const hosted = workflows.jobs.find(({ credential }) => credential === "job" || credential === "unknown");
   const credential = forge.startsCi ? !isInJob && hosted?.credential : "job";

@@ -2,6 +2,7 @@ import type { Access, Inspection } from "../../../adapters/forge/inspection.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
 import { hasLabel, splitLabelList } from "../../../domain/labels.ts";
 import { isVerdictName, VERDICT_CHECK } from "../../../domain/own.ts";
+import { slugOf } from "../../../domain/pull.ts";
 import { may } from "../../../policy/abilities.ts";
 import { allowsBranch } from "../../../policy/branches.ts";
 import type { Policy } from "../../../policy/schema.ts";
@@ -15,8 +16,7 @@ const MAX_TARGETS = 10;
 
 export async function checkToken(notes: Notes, forge: Forge, inspection: Inspection): Promise<Access> {
   const access = await inspection.access();
-  const { owner, name } = forge.repository;
-  if (access.lacks.length === 0) notes.ok(`Acts as ${forge.self.login} on ${owner}/${name}.`);
+  if (access.lacks.length === 0) notes.ok(`Acts as ${forge.self.login} on ${slugOf(forge.repository)}.`);
   for (const { problem, cure } of access.lacks) notes.fault(problem, cure);
   for (const { problem, cure } of access.warnings) notes.warning(problem, cure);
   return access;
@@ -37,8 +37,8 @@ export async function checkLabels(notes: Notes, forge: Forge, { issues }: Policy
 
 export async function checkPause(notes: Notes, forge: Forge): Promise<boolean> {
   const isPaused = await forge.pause.isOn();
-  const { owner, name } = forge.repository;
-  if (isPaused) notes.fault("Reeve is paused, and writes nothing.", `Run \`reeve resume ${owner}/${name}\`.`);
+  if (isPaused)
+    notes.fault("Reeve is paused, and writes nothing.", `Run \`reeve resume ${slugOf(forge.repository)}\`.`);
   else notes.ok("Reeve is not paused.");
   return isPaused;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Forge } from "../../../adapters/forge/port.ts";
 import { ServiceError } from "../../../domain/errors.ts";
+import { slugOf } from "../../../domain/pull.ts";
 import { SCRATCH_REFS } from "../../../domain/state-ref.ts";
 import type { Host } from "../../host.ts";
 import { progress } from "../../output.ts";
@@ -26,8 +27,7 @@ export async function checkSwap(notes: Notes, host: Host, forge: Forge, isOwnSto
     const { leftOver } = await forge.stateRef.prove();
     notes.ok("Compare-and-swap holds: a scratch ref was written and moved, and refused stale writes.");
     if (!leftOver) return;
-    const { owner, name } = forge.repository;
-    const cure = `Run \`gh api -X DELETE repos/${owner}/${name}/git/${leftOver}\`.`;
+    const cure = `Run \`gh api -X DELETE repos/${slugOf(forge.repository)}/git/${leftOver}\`.`;
     notes.warning(`${leftOver} could not be removed.`, cure);
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;

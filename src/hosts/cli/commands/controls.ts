@@ -1,6 +1,6 @@
 import { PAUSE_LABEL } from "../../../adapters/forge/pause-label.ts";
 import type { ProtectionPlan } from "../../../adapters/forge/port.ts";
-import { type Paint, painter, printLines } from "../../../app/output.ts";
+import { type Paint, painter, paragraphs, printLines, section } from "../../../app/output.ts";
 import { VERDICT_CHECK } from "../../../domain/own.ts";
 import { type Cli, confirm, plain, print } from "../cli.ts";
 import { REPOSITORY } from "../options.ts";
@@ -67,11 +67,10 @@ export function defineProtect({ program, host }: Cli): void {
 }
 
 function planText(place: string, { present, changes, warnings }: ProtectionPlan, paint: Paint): string[] {
-  const section = (heading: string, lines: string[]) =>
-    lines.length > 0 ? [paint(heading, "bold"), ...lines.map((line) => `  ${paint(line)}`), ""] : [];
+  const now = present.length > 0 ? present : ["Has no protection."];
+  const part = (heading: string, lines: string[]) => section(paint, heading, plain(...lines)(paint));
   return [
-    ...section(`${place}, now`, present.length > 0 ? present : ["Has no protection."]),
-    ...section("What changes", changes),
-    ...section("Take note", warnings),
+    ...paragraphs(part(`${place}, now`, now), part("What changes", changes), part("Take note", warnings)),
+    "",
   ];
 }

@@ -1,8 +1,8 @@
 import { Readable, Writable } from "node:stream";
 import type { Host } from "../../../app/host.ts";
-import { painter, printLines } from "../../../app/output.ts";
+import { painter, paragraphs, printLines, section } from "../../../app/output.ts";
 import type { InitOptions } from "../../../app/setup/init/answers.ts";
-import type { Cli } from "../cli.ts";
+import { type Cli, plain } from "../cli.ts";
 import { choice } from "../options.ts";
 
 export function defineInit({ program, host }: Cli): void {
@@ -49,13 +49,12 @@ async function runInit(host: Host, options: InitOptions): Promise<void> {
       outcome === "kept" ? (["yellow", ` (${whyKept})`] as const) : (["green", ""] as const);
     printLines(host, [`${paint(outcome.padEnd(9), colour)} ${paint(path)}${why}`]);
   });
-  const section = (heading: string, lines: string[]) =>
-    lines.length > 0 ? ["", paint(heading, "bold"), ...lines.map((line) => `  ${paint(line)}`)] : [];
+  const part = (heading: string, lines: string[]) => section(paint, heading, plain(...lines)(paint));
   const numbered = steps.flatMap(([sentence, ...lines], index) => [
     `${index + 1}. ${sentence}`,
     ...lines.map((line) => `     ${line}`),
   ]);
-  printLines(host, [...section("From your earlier set-up", inherited), ...section("Next", numbered)]);
+  printLines(host, ["", ...paragraphs(part("From your earlier set-up", inherited), part("Next", numbered))]);
 }
 
 function terminalOf({ stdin, stdout: output }: Host) {

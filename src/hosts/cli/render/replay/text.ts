@@ -1,4 +1,4 @@
-import type { Paint } from "../../../../app/output.ts";
+import { type Paint, paragraphs, section } from "../../../../app/output.ts";
 import {
   ACTION_WORDS,
   comparedText,
@@ -22,8 +22,6 @@ const [LABEL, CELL] = [14, 10];
 export function replayText(report: Report, paint: Paint): string[] {
   const { summary, items, notes, source } = report;
   const head = [`${paint(titleOf(report), "bold")}: ${paint(scopeOf(report))}`];
-  const section = (heading: string, lines: string[]) =>
-    lines.length === 0 ? [] : [paint(heading, "bold"), ...lines.map((line) => `  ${line}`)];
   const listed = (some: ReplayItem[], say: (item: ReplayItem) => string) => [
     ...some
       .slice(0, MOST_LISTED)
@@ -46,6 +44,7 @@ export function replayText(report: Report, paint: Paint): string[] {
       `${counted(hold)}${hold.alone > 0 ? paint(` (alone on ${hold.alone} that people kept)`, "dim") : ""}`,
   );
   const heldCommits = source === "git" ? items.filter(({ action }) => action === "hold") : [];
+  const held = listed(heldCommits, ({ reason }) => reason);
   const body = [
     [
       `Agreement  ${paint(shareText(summary), "bold")} (${comparedText(report)})`,
@@ -54,17 +53,13 @@ export function replayText(report: Report, paint: Paint): string[] {
     table(report, paint),
     wrong("wrongMerges", ({ outcome }) => outcome),
     wrong("wrongCloses", ({ reason }) => reason),
-    section(HEADINGS.holds, holds),
-    section(
-      "Would have held",
-      listed(heldCommits, ({ reason }) => reason),
-    ),
-    section(HEADINGS.blockers, summary.blockers.map(counted)),
-    section(HEADINGS.unknown, summary.unknown.map(counted)),
+    section(paint, HEADINGS.holds, holds),
+    section(paint, "Would have held", held),
+    section(paint, HEADINGS.blockers, summary.blockers.map(counted)),
+    section(paint, HEADINGS.unknown, summary.unknown.map(counted)),
   ];
-  return [head, ...(items.length > 0 ? body : []), notes.map((note) => paint(note, "yellow"))]
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+  const noted = notes.map((note) => paint(note, "yellow"));
+  return paragraphs(head, ...(items.length > 0 ? body : []), noted);
 }
 
 function table({ summary }: Report, paint: Paint): string[] {

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { attemptFix } from "../../src/fixes/agent/attempt.ts";
 import { anAgentEndpoint, lookups } from "../support/agent-clis/server.ts";
 import { agentEnv, PLANTED } from "../support/agent-clis/trap.ts";
+import { aTask, aWorkspace } from "../support/fix-agent.ts";
 import { aFolder } from "../support/git.ts";
 import { done, toolCalls } from "../support/scripted-model.ts";
-import { aTask, aWorkspace } from "../support/workshop.ts";
 
 const OWN_TOOLS = {
   "claude-code": (file) =>

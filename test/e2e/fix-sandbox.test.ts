@@ -5,9 +5,9 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { sandboxFromEnv } from "../../src/adapters/sandbox/from-env.ts";
 import { attemptFix } from "../../src/fixes/agent/attempt.ts";
+import { aTask, aWorkspace, BUGGY, editsOf, THE_FIX, THE_TEST, unpacking } from "../support/fix-agent.ts";
 import { aFolder, writeFiles } from "../support/git.ts";
 import { done, startScriptedModel, toolCalls } from "../support/scripted-model.ts";
-import { aTask, aWorkspace, BUGGY, editsOf, THE_FIX, THE_TEST, unpacking } from "../support/workshop.ts";
 
 const model = await startScriptedModel();
 beforeEach(() => model.reset());

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { BUGGY, THE_FIX, THE_TEST } from "../support/fix-agent.ts";
 import { startGiteaStage } from "../support/gitea/stage.ts";
 import { until } from "../support/gitea/until.ts";
 import { triaged } from "../support/issue-answers.ts";
 import { aStory, POLICY } from "../support/story.ts";
-import { BUGGY, THE_FIX, THE_TEST } from "../support/workshop.ts";
 
 let stage;
 beforeAll(async () => {

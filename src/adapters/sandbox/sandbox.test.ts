@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { editsOf, unpacking } from "../../../test/support/fix-agent.ts";
 import { aFolder, writeFiles } from "../../../test/support/git.ts";
-import { editsOf, unpacking } from "../../../test/support/workshop.ts";
 import { ServiceError, UsageError } from "../../domain/errors.ts";
 import { sandboxFromEnv } from "./from-env.ts";
 

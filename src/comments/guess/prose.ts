@@ -49,15 +49,15 @@ export function judgeProse(passages: Scoped[], track: Track): Judgement {
     return { outcome: "blocking", grounds: [...those("hold", "demand"), ...points], isHold: has("hold") };
 
   const isLenient = has("approval", "excuse");
-  const standing = points.filter(({ cue, followsBut }) => cue === "request" || followsBut || !isLenient);
+  const unexcused = points.filter(({ cue, followsBut }) => cue === "request" || followsBut || !isLenient);
   const length = passages.reduce((sum, { kind, text }) => sum + (kind === "prose" ? text.length : 0), 0);
   const isAside =
-    (length > DISCUSSION && standing.length === 1) ||
+    (length > DISCUSSION && unexcused.length === 1) ||
     has("approval", "support") ||
     clauses[0]?.cue === "optional";
-  const isInPassing = track === "human" && isAside && !standing.some(({ words }) => POINTED.test(words));
-  if (standing.length > 0)
-    return { outcome: has("waiver") || isInPassing ? "unsure" : "blocking", grounds: standing };
+  const isInPassing = track === "human" && isAside && !unexcused.some(({ words }) => POINTED.test(words));
+  if (unexcused.length > 0)
+    return { outcome: has("waiver") || isInPassing ? "unsure" : "blocking", grounds: unexcused };
   const doubts = those("unknown").filter(
     ({ followsBut, words }) => followsBut || WORRY.test(words) || !(isLenient || has("waiver")),
   );

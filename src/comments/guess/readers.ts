@@ -41,7 +41,7 @@ export function informedReader(statements: Statement[], readings: ModelReadings)
     const objection = objecting.has(statement) ? objectionIn(statement, readings) : undefined;
     const isRelease = form === "release";
     if (!objection) {
-      // What leaves its own tool's objection standing supersedes nothing.
+      // While a tool's earlier objection holds, its newer comment must not supersede it.
       const isNotice = guessed.isNotice || (role === "bot" && objectors.has(writer));
       return { verdict: "clear", words: "", problems: [], isNotice, isHold: false, isRelease };
     }

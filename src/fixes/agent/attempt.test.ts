@@ -1,4 +1,5 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
+import { aTask, aWorkspace, BUGGY, editsOf, THE_FIX, THE_TEST } from "../../../test/support/fix-agent.ts";
 import {
   answer,
   done,
@@ -9,7 +10,6 @@ import {
   toolCalls,
 } from "../../../test/support/scripted-model.ts";
 import { A_TOKEN } from "../../../test/support/secrets.ts";
-import { aTask, aWorkspace, BUGGY, editsOf, THE_FIX, THE_TEST } from "../../../test/support/workshop.ts";
 import { ServiceError } from "../../domain/errors.ts";
 import { attemptFix } from "./attempt.ts";
 

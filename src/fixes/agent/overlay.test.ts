@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { aTask, unpacking } from "../../../test/support/fix-agent.ts";
 import { sourcesOf } from "../../../test/support/model-review.ts";
-import { aTask, unpacking } from "../../../test/support/workshop.ts";
 import { forbiddenPaths } from "./forbidden-paths.ts";
 import { linksIn, Overlay } from "./overlay.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { aTask } from "../../../test/support/fix-agent.ts";
 import { aRepository } from "../../../test/support/git.ts";
-import { aTask } from "../../../test/support/workshop.ts";
 import { parseDiff } from "../../adapters/forge/diff/parse.ts";
 import { checkedPatch } from "./patch.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { editsOf, THE_FIX, THE_TEST } from "../../../test/support/workshop.ts";
+import { editsOf, THE_FIX, THE_TEST } from "../../../test/support/fix-agent.ts";
 import { prove, testRunner } from "./proof.ts";
 
 const BOTH = { ...THE_FIX, ...THE_TEST };

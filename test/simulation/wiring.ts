@@ -16,6 +16,8 @@ import { STORE_DEFECTS } from "./store-defects.ts";
 import { World } from "./world/world.ts";
 
 const mask = createMask([]);
+// The scanners load when they are first needed, which takes real time, and the simulated clock would not wait.
+await mask("secret");
 
 export function wiringOn(world: World, link: Link, witness: Witness, documents: Documents): Wiring {
   const model = modelOn(world, link, witness);

@@ -69,7 +69,7 @@ function checkComparable(
   });
 }
 
-/** The base's word comes first, so that a change cannot turn its own regression round. */
+/** The base's direction wins, so that a change cannot relabel its own regression as a gain. */
 function directionOf(after: Measurement, place: string, before?: Measurement): "lower" | "higher" {
   const better = before?.unit.better ?? after.unit.better;
   if (better) return better;

@@ -76,7 +76,10 @@ export type ModelReview = {
   fixed: Finding[];
   /** Ids of the opinion's findings that were already open before this review. */
   stillOpen: string[];
-  /** The panel itself objected to this code, if only by saying again what was open. Unset, any objection is handed on. */
+  /**
+   * This review's panel objected, if only by repeating an open finding. Unset, any objection comes from an
+   * earlier review.
+   */
   hasObjected?: true;
   /** Each file that has been read, now or by an earlier review, and the id of its patch when it was. */
   read: { path: string; patch: string }[];

@@ -25,12 +25,12 @@ type Found = { path: string; bytes: Uint8Array };
 
 /** What the maintainers keep on the default branch. File names may be in any letter case. */
 export class RepositoryFiles {
-  readonly #tree: Files | undefined;
+  readonly #tree: Files;
   readonly #folders = new Map<string, string[]>();
 
   /** With no tree, as outside a repository, there are no files and the defaults hold. */
   constructor(tree: Files | undefined) {
-    this.#tree = tree;
+    this.#tree = tree ?? { list: async () => [], read: async () => undefined };
   }
 
   async policy(): Promise<Policy> {
@@ -71,7 +71,7 @@ export class RepositoryFiles {
   async #templatePaths(): Promise<string[]> {
     const paths: string[] = [];
     for (const folder of TEMPLATE_FOLDERS) {
-      const names = this.#tree ? await this.#list(this.#tree, folder) : [];
+      const names = await this.#list(folder);
       paths.push(
         ...names
           .filter((name) => /^(?!config\.).*\.(md|ya?ml)$/i.test(name))
@@ -82,11 +82,10 @@ export class RepositoryFiles {
   }
 
   async #first(paths: string[], { isExact = false } = {}): Promise<Found | undefined> {
-    if (!this.#tree) return undefined;
     for (const wanted of paths) {
       const name = baseName(wanted);
       const prefix = wanted.slice(0, -name.length).replace(/^\.?\//, "");
-      const names = await this.#list(this.#tree, prefix.replace(/\/$/, ""));
+      const names = await this.#list(prefix.replace(/\/$/, ""));
       const match = names.includes(name)
         ? name
         : names.find((one) => !isExact && one.toLowerCase() === name.toLowerCase());
@@ -96,8 +95,8 @@ export class RepositoryFiles {
     return undefined;
   }
 
-  async #list(tree: Files, folder: string): Promise<string[]> {
-    const names = this.#folders.get(folder) ?? (await tree.list(folder));
+  async #list(folder: string): Promise<string[]> {
+    const names = this.#folders.get(folder) ?? (await this.#tree.list(folder));
     this.#folders.set(folder, names);
     return names;
   }

@@ -20,7 +20,7 @@ export function judgePast(facts: PullFacts, { since }: PastPull, lost: Basis[]) 
   const isUnknown = ({ basis, state }: Condition) =>
     // A forge deletes old checks, so one that is missing now may well have passed then.
     basis === "moment" || (basis === "checks" && state === "wait") || lost.some((one) => one === basis);
-  // What people say can come too late for Reeve, which merges as soon as it may.
+  // Reeve merges as soon as it may, so an objection counts only if it was already there when the last head came.
   const early = judge({ ...facts, snapshot: asOf(facts.snapshot, since) }).gate;
   const speakers = new Map(
     counted(early).map((part) => [nameOf(part), unmet(part).map(({ source }) => source)]),

@@ -104,7 +104,7 @@ export class CappedReviewer implements Reviewer {
   }
 
   counted(review: ModelReview): ModelReview {
-    // A review outlives a refused second reading, with blockers that the policy might have dropped.
+    // If the cap refused the refuting call, the review may hold blockers that would have been dropped.
     if (this.#refusal) return { ...review, opinion: null, failure: this.#refusal };
     const { failure } = review;
     const isOfTheService = failure && (failure.transient || failure.kind === "rejected");

@@ -7,7 +7,10 @@ const STUB_LINES = 10;
 const isNewModule = (file: FileChange) =>
   file.status === "added" && isSource(file.path) && addedLines(file).length > STUB_LINES;
 
-/** What a change calls for, by its files alone. If some words called for more, an author could leave them out. */
+/**
+ * What a change calls for, by its files alone. Its title and description do not count, since the author
+ * chooses them.
+ */
 export function scrutinyOf({ files }: Diff) {
   return {
     needsPanel: files.some(isNewModule),

@@ -82,7 +82,7 @@ function modelFindings(
   category: Category,
 ): Finding[] {
   if (!opinion) return [];
-  // The code goes into the id, so that a dismissal ends with it.
+  // The patches go into the id, so that a dismissal lapses when the code changes.
   const implied = (source: string, severity: Finding["severity"], message: string) =>
     opinion.findings.some((finding) => finding.source === source && blocks(finding))
       ? []
@@ -92,7 +92,7 @@ function modelFindings(
             read.map(({ patch }) => patch),
           ]),
         ];
-  // An author's words can give a change any other category.
+  // Only docs are exempt: an author's title can put a change in any other category.
   const untested = opinion.tests === "missing" && category !== "docs";
   return [
     ...opinion.findings,

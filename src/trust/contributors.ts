@@ -30,7 +30,7 @@ export async function trustOf(
   return { score, tier, mark };
 }
 
-/** Everyone in the ledger. Nothing is bound by looking. */
+/** Everyone in the ledger. Listing them binds no login to an account. */
 export async function contributorsIn(ledger: Ledger): Promise<Contributor[]> {
   const all: Contributor[] = [];
   for (const id of await ledger.names("account")) all.push({ ...(await ledger.account(id)), id });
@@ -67,7 +67,8 @@ export async function markContributor(
   { id, login, namedAt }: Contributor,
   mark: History["mark"],
 ) {
-  // An issuer's word on who holds a login must not redirect a maintainer's.
+  // Unless the forge has confirmed the account, its id comes from an imported record, which must not decide
+  // whom a maintainer marks.
   if (id === undefined || namedAt === undefined) await ledger.addByLogin(login, { mark });
   else await ledger.add({ id, login }, { mark });
 }

@@ -13,7 +13,7 @@ const WORK_SCALE = 800;
 const TRIVIAL_LINES = 10;
 const TRIVIAL_WEIGHT = 0.5;
 const SENSITIVE_WEIGHT = 1.25;
-/** Trust narrows the panel, so the four that an author's title chooses between weigh the same. */
+/** An author's title chooses between the first four, so they weigh the same: wording must not earn trust. */
 const CATEGORY_WEIGHTS: Record<Category, number> = {
   security: 1,
   bugfix: 1,

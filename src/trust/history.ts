@@ -79,7 +79,7 @@ export function withNews(known: History, news: Partial<History>): History {
 
 function replacesEntry(next: Entry, kept: Entry): boolean {
   if (next.source !== kept.source) return SOURCES.indexOf(next.source) > SOURCES.indexOf(kept.source);
-  // A merge is final, so word of another ending comes from a run that was held up.
+  // A merge is final, so a report of another ending can only come from a delayed run.
   if (next.source === "live" && kept.result === "merged") return next.result === "merged";
   return next.source !== "import" || Date.parse(next.at) >= Date.parse(kept.at);
 }

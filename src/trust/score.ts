@@ -100,7 +100,7 @@ const nameOf = ({ repository = "", number }: Outcome) =>
 /** The predecessor has already counted it. */
 function isInOpening({ source, at, number, result, repository }: Outcome, opening: Opening): boolean {
   if (repository !== undefined) return false;
-  // It paid on approval, so the merge that follows is no news.
+  // It gave the points at approval, so the merge that follows must not count again.
   if (source === "live") return result === "merged" && opening.pulls.includes(number);
   return Date.parse(at) <= Date.parse(opening.at) || opening.pulls.includes(number);
 }

@@ -28,7 +28,7 @@ export async function tendLedger(repo: RepoContext): Promise<void> {
   const { revertsReadAt } = loaded.value;
   if (revertsReadAt === setup.commit) return;
   const { defaultBranch } = wiring.forge.repository;
-  // At first sight the ledger holds nothing of Reeve's own that a commit could revert.
+  // On the first pass, Reeve has recorded no merge that a commit could revert.
   const commits =
     revertsReadAt === undefined ? [] : await wiring.forge.files.commits(defaultBranch, NEWEST_COMMITS);
   const known = commits.findIndex(({ id }) => id === revertsReadAt);

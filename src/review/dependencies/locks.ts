@@ -23,7 +23,7 @@ export function without(entry: object, fields: string[]): object {
   return Object.fromEntries(Object.entries(entry).filter(([field]) => !fields.includes(field)));
 }
 
-/** Whether a package must keep to patch and minor steps. */
+/** Whether a package may take only patch and minor steps. */
 export type IsHeld = (name: string) => boolean;
 
 /** A setting, which must stay as it is. */
@@ -98,7 +98,7 @@ function packageSteps(name: string, former: Locked[], entries: Locked[]): Step[]
 
 const versionsOf = (entries: Locked[]) => [...new Set(entries.map(({ version }) => version))];
 
-/** It chooses no versions, so it has no steps. It only must not vouch for other code under an old name. */
+/** go.sum chooses no versions, so it has no steps. But the checksum of a known version must not change. */
 export function goSum(before: string, after: string): Step[] {
   const sums = (text: string) =>
     (text.match(/.+/g) ?? []).map((line): [string, string] => {

@@ -25,7 +25,7 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const plan = await planReading(request, reusablePatches(request));
   const codebase = new Codebase(request, plan);
   const memory = await recall(request, plan, codebase);
-  // Nothing is paid for yet. To go on would keep a mended finding open for as long as the code stands.
+  // Fail before paying for a review: without the file, a fixed finding would stay open until the next push.
   if (codebase.outage) throw codebase.outage;
   const open = memory.open.map(({ finding }) => finding);
   const prompts = await promptsFor(request, plan, open);

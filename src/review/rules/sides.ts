@@ -19,7 +19,10 @@ export function survivors(files: FileChange[], isKind: Kind): FileChange[] {
   return files.filter((file) => file.status !== "deleted" && isKind(file.path));
 }
 
-/** A copy, or a file renamed from something inert, takes effect for the first time: all of it is new. */
+/**
+ * A copy, or a file renamed from a name that no tool reads, takes effect for the first time: all of it is
+ * new.
+ */
 function isNew(file: FileChange, isKind: Kind): boolean {
   return file.status === "added" || file.status === "copied" || !isKind(file.oldPath ?? file.path);
 }

@@ -32,7 +32,7 @@ export function locate(code: FileCode, quote: string, line: number): Place | und
   return undefined;
 }
 
-/** The quote as it is, then with more and more forgiven. */
+/** The quote as it is, and then without the fences, margins and ellipses that models add. */
 function readingsOf(quote: string): Set<string> {
   const lines = quote.split("\n").filter((line) => !CODE_FENCE.test(line));
   const bare = lines.map((line) => line.trimStart().replace(MARGIN, ""));

@@ -36,7 +36,7 @@ export function isReplaceable(code: FileCode, place: Place): boolean {
 /** One click commits a suggestion, so any doubt about it leaves it out. */
 export async function suggestionAt(code: FileCode, place: Place, given: AnswerFinding, mask: Mask) {
   const present = textAt(place);
-  // A quote that needed forgiving, as with the diff's margins, has a suggestion with the same fault.
+  // If the quote had to be cleaned up, as of the diff's margins, the suggestion has the same fault.
   if (!isReplaceable(code, place) || squashed(given.quote) !== squashed(present)) return undefined;
   const suggestion = indented(linesOf(given.suggestion), linesOf(given.quote), present);
   if (!suggestion?.trim() || suggestion === present || suggestion.length > MAX_SUGGESTION) return undefined;

@@ -3,7 +3,7 @@ import { aboutAll, isSameKind } from "./identity.ts";
 import type { Recalled } from "./recall.ts";
 import type { Report } from "./recognise.ts";
 
-/** What this review has to go by in closing a finding. */
+/** What this review knows, for deciding whether an open finding is fixed. */
 type Grounds = {
   codeChanged: boolean;
   /** The change's `codeId`. */
@@ -47,11 +47,11 @@ function isFixed({ finding, code, isOnlyRenamed }: Recalled, grounds: Grounds): 
   if (saidFixed.has(id) && (readNow.has(path) || !changed.has(path))) return true;
   // A misquote may be this very finding, reported again.
   if (isAsItWas || misquoted.some((other) => isSameKind(other, finding))) return false;
-  // Silence on a file says nothing unless the model was shown it.
+  // That the model did not report it again means nothing, unless it was shown the file.
   return code === "gone" || path === "" || readNow.has(path);
 }
 
-/** Saying it more mildly lifts an objection, and so takes what a fix takes. */
+/** A milder report of the same finding would lift an objection, so it counts only if the finding is fixed. */
 function replaces(again: Finding, earlier: Recalled, grounds: Grounds): boolean {
   const order = gravestFirst(again, earlier.finding);
   if (order !== 0) return order < 0 || isFixed(earlier, grounds);

@@ -16,7 +16,7 @@ export type Recalled = {
 
 export type Memory = { open: Recalled[]; dismissed: Recalled[] };
 
-/** The ids of the patches that need not be read again. An objection is lifted only in sight of its code. */
+/** The ids of the patches that need not be read again. A file with an open objection is always read again. */
 export function reusablePatches(request: ReviewRequest): Set<string> {
   const { earlier, isFull } = request;
   const opinion = earlier?.mayReuse && !isFull ? earlier.review.opinion : null;
@@ -27,7 +27,10 @@ export function reusablePatches(request: ReviewRequest): Set<string> {
   return new Set(earlier.review.read.filter(({ path }) => !contested.has(path)).map(({ patch }) => patch));
 }
 
-/** What is found outside the changed files may come from any of them. */
+/**
+ * Whether an objection is to the change as a whole. One outside the changed files may be caused by any of
+ * them.
+ */
 function objectsToAll({ malicious, scope }: Opinion, grave: Finding[], changed: Set<string>): boolean {
   const isAboutAll = ({ path, source }: Finding) =>
     path === "" ? source !== "model:tests" : !changed.has(path);

@@ -15,7 +15,7 @@ export function recognised(claims: Claim[], { open, dismissed }: Memory, codeCha
   const taken = new Set([...open, ...dismissed].map(({ finding }) => finding.id));
   return live.map((claim) => {
     const earlier = repeats.get(claim);
-    // The id of a finding with no quote ends with the code, so that a dismissal does too.
+    // A finding with no quote gets a new id when the code changes, so that a dismissal of it lapses.
     const inherits = earlier && (earlier.quote !== undefined || !codeChanged);
     const finding = inherits ? { ...claim.finding, id: earlier.id } : distinctFrom(taken, claim.finding);
     taken.add(finding.id);
@@ -24,7 +24,7 @@ export function recognised(claims: Claim[], { open, dismissed }: Memory, codeCha
 }
 
 function covers({ finding: settled, code }: Recalled, finding: Finding): boolean {
-  // Whoever waved a nit away has not seen the blocker that is found on its line later.
+  // Whoever dismissed a nit has not seen the blocker that is found on its line later.
   if (isGrave(finding) && !isGrave(settled)) return false;
   return code === "present" ? overlap(settled, finding) : code === "none" && settled.id === finding.id;
 }

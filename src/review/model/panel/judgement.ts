@@ -29,7 +29,7 @@ type Objection = Pick<Finding, "severity" | "source" | "message" | "needsPerson"
 
 /**
  * The panel's word on the change as a whole. The worst wins, except that closing must be unanimous.
- * Its findings are only those that stand for an objection which has no other.
+ * Its findings are only for objections that no finding of a panellist already makes.
  */
 export async function judgementOf(answers: PanelAnswer[], context: Context): Promise<Opinion> {
   const summary = await summaryOf(answers, context.mask);
@@ -45,7 +45,7 @@ export async function judgementOf(answers: PanelAnswer[], context: Context): Pro
   return { summary, ...scope, malicious, tests, findings };
 }
 
-/** One panellist's, since the others would say the same in other words. */
+/** Only one panellist's summary is used, since the others would say the same in other words. */
 async function summaryOf(answers: PanelAnswer[], mask: Mask): Promise<string> {
   const speaker = answers.find(({ name }) => name === GENERAL || name === "quality") ?? answers[0];
   const own = answers.filter(({ name }) => name === speaker?.name);

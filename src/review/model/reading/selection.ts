@@ -85,7 +85,10 @@ function lockLossIn(files: FileChange[]): (file: FileChange) => boolean {
   };
 }
 
-/** A diff shows only the edits of a moved or copied file. That will do if the rest was read, and as what it is now. */
+/**
+ * A diff shows only the edits of a moved or copied file. That is enough only if the rest was read before, as
+ * the same kind of file.
+ */
 function bringsUnreadContent({ path, oldPath }: FileChange, isNamed: (path: string) => boolean): boolean {
   if (oldPath === undefined) return false;
   if (isNamed(oldPath) && !isNamed(path)) return true;

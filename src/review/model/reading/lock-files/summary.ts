@@ -36,7 +36,7 @@ export async function summarisedLock(file: FileChange, readAfter: ReadFile): Pro
       ),
     );
   const [before, after] = [sideWithout("added"), sideWithout("removed")];
-  // An unchanged line is shown for what it means now.
+  // A line that both sides have is shortened as part of its new entry.
   const removed = shortened(before, after, format).filter(([{ kind }]) => kind === "removed");
   const short = new Map([...removed, ...shortened(after, before, format)]);
 

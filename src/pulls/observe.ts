@@ -16,9 +16,8 @@ import { accountsToVet } from "./gate/objections.ts";
 import { findingOfThread } from "./inline.ts";
 import { otherMergesToday } from "./merge.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
-import { isApprovedByPerson } from "./own-fix.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
-import { signedOffOwners } from "./sign-offs.ts";
+import { isApprovedByPerson, signedOffOwners } from "./sign-offs.ts";
 import { isLasting } from "./stack.ts";
 
 /** What the repository's other documents say about one pull request. */

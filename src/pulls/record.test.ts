@@ -153,3 +153,16 @@ test("what 0.1.0 kept in the log alone is lifted out of it once", () => {
   });
   expect(PullRecord.parse({ ...record, log: [entry("merge:1", "done")] }).attempts).toEqual(record.attempts);
 });
+
+test("failed checks that did not fit hold the merge until a maintainer approves", async () => {
+  const { world, wiring, pull, settle, says } = aSoundPull();
+  const checkResults = [{ name: "more failed checks than the 1000 that Reeve keeps", hasPassed: false }];
+  await pullRecord(wiring, pull.number).amend((record) => ({ ...record, checkResults }));
+  await settle();
+  world.clock.now += 86_400_000;
+  await settle();
+  expect(pull.state).toBe("open");
+  says(MAINTAINER, "approve");
+  await settle();
+  expect(pull.state).toBe("merged");
+});

@@ -46,11 +46,24 @@ async function namesOf(repo: RepoContext, account: Account | null, owners: Set<s
 }
 
 /** Against another target, the same commit makes another change. */
-export async function mayBeRetargetedSince(
-  { wiring: { forge } }: RepoContext,
-  pull: PullRequest,
-  review: Review,
-) {
+async function mayBeRetargetedSince({ wiring: { forge } }: RepoContext, pull: PullRequest, review: Review) {
   const written = { ...review, id: `review-${review.id}`, createdAt: review.submittedAt };
   return (await forge.pulls.changedSince(pull, written)).base !== false;
+}
+
+/** Whether a person with write access has approved the head in a review. */
+export async function isApprovedByPerson(
+  repo: RepoContext,
+  { pull, reviews }: PullSnapshot,
+  record: PullRecord,
+): Promise<boolean> {
+  const others = reviews.filter((review) => !isOwn(review, repo.wiring.forge));
+  for (const review of stancesOf(others)) {
+    const { author, state, commit } = review;
+    const isApproval =
+      state === "approved" && standsFor(record, commit, pull.head) && author?.isBot === false;
+    if (!isApproval || !isMaintainer(await repo.permission(author))) continue;
+    if (!(await mayBeRetargetedSince(repo, pull, review))) return true;
+  }
+  return false;
 }

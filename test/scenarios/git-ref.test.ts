@@ -4,6 +4,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newStateKey } from "../../src/adapters/store/git-ref/key.ts";
 import { openGitRefStore } from "../../src/adapters/store/git-ref/store.ts";
 import { STATE_REF } from "../../src/domain/state-ref.ts";
+// Loaded here, so that the time for which a watch is given is not spent on it.
+import "../../src/hosts/cli/commands/run.ts";
 import { documentsIn } from "../store/released.ts";
 import { writeFiles } from "../support/git.ts";
 import { refFaults } from "../support/github/refs.ts";

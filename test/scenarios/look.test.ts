@@ -80,8 +80,8 @@ test("a look leaves other pull requests alone, and counts an ending once", async
 test("pull requests that share a head are found by it", async () => {
   const { repo, repository } = await aRepository();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
-  const twin = await pull.twin("main");
-  expect(await pullsAt(repo, (await pull.view()).head)).toEqual([pull.number, twin.number]);
+  const second = await pull.twin("main");
+  expect(await pullsAt(repo, (await pull.view()).head)).toEqual([pull.number, second.number]);
   expect(await pullsAt(repo, "0".repeat(40))).toEqual([]);
 });
 
@@ -101,36 +101,42 @@ test("a look, and a search by commit, cost the same among 60 open pull requests 
   expect(await costAmong(60)).toEqual(await costAmong(240));
 });
 
-test.each([0, 60])("among %i others, a twin that comes during the review holds the check", async (others) => {
-  const { repo, model, greenPull, crowdTo } = await aRepository();
-  await crowdTo(others);
-  const pull = await greenPull({ by: "writer" });
-  model.next(() => pull.twin("main").then(() => approval()));
-  await lookUp(repo, "pull", pull.number);
-  expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
-});
+test.each([0, 60])(
+  "among %i others, one with the same head that comes during the review holds the check",
+  async (others) => {
+    const { repo, model, greenPull, crowdTo } = await aRepository();
+    await crowdTo(others);
+    const pull = await greenPull({ by: "writer" });
+    model.next(() => pull.twin("main").then(() => approval()));
+    await lookUp(repo, "pull", pull.number);
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
+  },
+);
 
-test.each([0, 60])("among %i others, a twin that comes after the check holds the merge", async (others) => {
-  const { repo, greenPull, crowdTo, fake } = await aRepository();
-  await crowdTo(others);
-  const pull = await greenPull();
-  fake.intercept("issues/create-comment", (proceed) => pull.twin("main").then(proceed));
-  await lookUp(repo, "pull", pull.number);
-  expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
-});
+test.each([0, 60])(
+  "among %i others, one with the same head that comes after the check holds the merge",
+  async (others) => {
+    const { repo, greenPull, crowdTo, fake } = await aRepository();
+    await crowdTo(others);
+    const pull = await greenPull();
+    fake.intercept("issues/create-comment", (proceed) => pull.twin("main").then(proceed));
+    await lookUp(repo, "pull", pull.number);
+    expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
+  },
+);
 
-test("a host that queues is handed the twins while there is news, and then no more", async () => {
+test("pull requests with one head wake each other while there is news, and then no more", async () => {
   const { repo, repository } = await aRepository();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
-  const twin = await pull.twin("main");
+  const second = await pull.twin("main");
   const queue = [pull.number];
   for (const number of queue) {
     const followUps = HANDLERS.pull.followUps(repo, await lookUp(repo, "pull", number), number);
     if (queue.length < 10) queue.push(...followUps.map((item) => item.number));
   }
-  expect(queue.slice(0, 3)).toEqual([pull.number, twin.number, pull.number]);
+  expect(queue.slice(0, 3)).toEqual([pull.number, second.number, pull.number]);
   expect(queue.length).toBeLessThan(6);
-  for (const one of [pull, twin])
+  for (const one of [pull, second])
     expect(await one.view()).toMatchObject({
       reeveComments: [expect.any(String)],
       verdict: { state: "success" },

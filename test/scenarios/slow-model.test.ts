@@ -9,10 +9,10 @@ import { startServer } from "../support/serve.ts";
 import { aStory, POLICY } from "../support/story.ts";
 
 /** The oldest pull request's review stalls until `release` is called. */
-async function aStalledReview(tell, { as = "token", quietSeconds = 0 } = {}) {
+async function aStalledReview(tell, { as = "token", policy = "mode: assist" }) {
   const stage = await startGitHubStage({ as });
   onTestFinished(() => stage.stop());
-  const story = await tell(stage, { [POLICY]: `review: {quietSeconds: ${quietSeconds}}\n` });
+  const story = await tell(stage, { [POLICY]: policy });
   let release = () => {};
   const released = new Promise<void>((resolve) => {
     release = resolve;
@@ -34,20 +34,40 @@ const approved = (pull) => until("it is approved", () => isApproved(pull));
 const answered = (issue) =>
   until("it is answered", async () => (await issue.view()).reeveComments.length > 0);
 
-test.each([
-  ["`run`", aStory, "token", (story) => story.run()],
-  ["the Action", anActionStory, "job", (story) => story.on(SCHEDULED)],
-])("in %s, a stalled review keeps no other item waiting", async (_name, tell, as, start) => {
-  const story = await aStalledReview(tell, { as });
-  const [pull, issue] = [await story.greenPull(), await story.repository.openIssue()];
-  const ended = start(story);
-  await story.asked();
-  await approved(pull);
-  await answered(issue);
-  expect(await isApproved(story.stalled)).toBe(false);
-  story.release();
-  expect([(await ended).code, await isApproved(story.stalled)]).toEqual([0, true]);
-});
+const pause = (ms: number) => sleep(ms);
+const SINGLE_PASSES = [
+  ["`run`", aStory, "token", (story) => story.command(["run", story.repository.slug], { sleep: pause })],
+  ["the Action", anActionStory, "job", (story) => story.on(SCHEDULED, {}, pause)],
+];
+
+test.each(SINGLE_PASSES)(
+  "in %s, a stalled review keeps no other item waiting",
+  async (_name, tell, as, start) => {
+    const story = await aStalledReview(tell, { as });
+    const [pull, issue] = [await story.greenPull(), await story.repository.openIssue()];
+    const ended = start(story);
+    await story.asked();
+    await approved(pull);
+    await answered(issue);
+    expect(await isApproved(story.stalled)).toBe(false);
+    story.release();
+    expect([(await ended).code, await isApproved(story.stalled)]).toEqual([0, true]);
+  },
+);
+
+test.each(SINGLE_PASSES)(
+  "in %s, reviews that end together each lead to one merge",
+  async (_name, tell, as, start) => {
+    const story = await aStalledReview(tell, { as, policy: "mode: autonomous\nmerge: {upToDate: false}" });
+    const other = await story.greenPull({ files: { "other.ts": "stalls();\n" } });
+    const ended = start(story);
+    await until("both are being reviewed", () => story.model.reviews.length === 2);
+    story.release();
+    expect((await ended).code).toBe(0);
+    expect([(await story.stalled.view()).state, (await other.view()).state]).toEqual(["merged", "merged"]);
+    expect(story.tap.writes().filter(({ path }) => path.endsWith("/merge"))).toHaveLength(2);
+  },
+);
 
 async function watch(story) {
   const stop = new AbortController();
@@ -68,7 +88,7 @@ test.each([
   ["`run --watch`", watch],
   ["`serve`", (story) => startServer([story.repository.slug, "--interval", "0.2"], story)],
 ])("in %s, a stalled review holds up neither the next poll nor a wake-up", async (_name, start) => {
-  const story = await aStalledReview(aStory, { quietSeconds: 3 });
+  const story = await aStalledReview(aStory, { policy: "review: {quietSeconds: 3}" });
   const { stop } = await start(story);
   await story.asked();
   const [pull, issue] = [await story.greenPull(), await story.repository.openIssue()];

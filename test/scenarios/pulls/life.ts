@@ -180,7 +180,7 @@ export function verdictStories(tell: Tell) {
     expect(view).toMatchObject({ state: "open", verdict: { state: "failure" } });
     expect(view.reeveComments).toHaveLength(1);
     expect(view.reeveComments[0].match(/Decision:\W*[A-Z ]+/g)).toEqual(["Decision:** REQUEST CHANGES"]);
-    expect(view.reeveComments[0].match(/<!--/g)).toHaveLength(1);
+    expect(view.reeveComments[0].match(/<!-- \w*/g)).toEqual(["<!-- reeve", "<!-- holds"]);
   });
 
   test("a rule's blocker outranks the model, and no secret, mention or image gets out", async () => {

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -45,23 +45,17 @@ test("npm start on a fresh clone installs, builds and reviews the example", asyn
   expect(stdout + stderr).not.toContain("tsdown");
 });
 
-// npm packs the clone and installs that tarball, so this is also the way of a published package.
-test("a git URL installs globally with all that npm pack lists, and reviews", async () => {
+test("the tarball from npm pack installs globally, and reviews", async () => {
   const prefix = aFolder(FAST_TMPDIR);
-  await npm(
-    prefix,
-    "install",
-    "--global",
-    "--install-links",
-    "--prefix",
-    prefix,
-    `git+${pathToFileURL(clone)}`,
-  );
+  await npm(clone, "pack", "--pack-destination", prefix);
+  const [tarball] = readdirSync(prefix);
+  await npm(prefix, "install", "--global", "--prefix", prefix, join(prefix, tarball));
   await expectToReview(join(prefix, "bin", "reeve"));
+});
 
-  const [{ name, files }] = JSON.parse((await npm(clone, "pack", "--dry-run", "--json")).stdout);
-  const packed = files.map(({ path }) => path);
-  const installed = join(prefix, "lib", "node_modules", name);
-  expect(packed).toContain("dist/reeve.js");
-  expect(packed.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
+test("a git URL installs into a project, and reviews", async () => {
+  const project = aFolder(FAST_TMPDIR);
+  writeFiles(project, { "package.json": "{}" });
+  await npm(project, "install", `git+${pathToFileURL(clone)}`);
+  await expectToReview(join(project, "node_modules", ".bin", "reeve"));
 });

@@ -14,6 +14,9 @@ type Scanner = {
  */
 const SUPERSEDED = /-(?:basicauth|database-connection-string|privatekey)$/;
 
+/** Kept, because each `import` goes through the module loader again. */
+let loading: Promise<{ rules: Scanner[] }> | undefined;
+
 /**
  * Runs the recommended preset's scanners, and not its filter, which obeys `secretlint-disable` comments.
  * They are called directly because secretlint's own runner keeps profiling marks for ever, and searches
@@ -21,7 +24,8 @@ const SUPERSEDED = /-(?:basicauth|database-connection-string|privatekey)$/;
  */
 export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
   if (!mayHoldToken(text)) return [];
-  const preset: { rules: Scanner[] } = await import("@secretlint/secretlint-rule-preset-recommend");
+  loading ??= import("@secretlint/secretlint-rule-preset-recommend");
+  const preset = await loading;
   const spans: SecretSpan[] = [];
   for (const scanner of preset.rules) {
     if (scanner.meta.id.endsWith("filter-comments") || SUPERSEDED.test(scanner.meta.id)) continue;

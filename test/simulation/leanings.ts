@@ -20,6 +20,15 @@ const ALL = {
   "a switch of mode": { ...doing("a switch of mode"), hasPolicyFile: true },
   "one call a day": { opens: ["issue", "issue"], acts: 1, budget: { callsPerDay: 1 } },
   thanks: { opens: ["issue"], ...doing("thanks", "thanks") },
+  "replies among faults": {
+    opens: ["issue", "issue", "issue"],
+    acts: 0,
+    workers: 3,
+    hosts: "replicas and a poller",
+    faultRate: 0.35,
+    modelFaultRate: 0,
+    budget: {},
+  },
   "an answer among faults": { opens: ["pull"], ...doing("a /reeve explain"), faultRate: 0.2 },
   "a rename and a caller": { ...SOUND, opens: ["pull", "pull"], firstKinds: ["rename", "caller"] },
   "a line for updates": {

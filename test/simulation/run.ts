@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { secretlintSecrets } from "../../src/text/secretlint.ts";
 import { History } from "./history.ts";
 import { addCounts, type Breach, type Counts } from "./journal.ts";
 import { leaningOf } from "./settings.ts";
@@ -18,6 +19,8 @@ export type Failure = Breach & { seed: number };
 export type Findings = { histories: number; counts: Counts; failures: Failure[]; traces: string[][] };
 
 export async function simulate({ from, histories, isTraced, without, leaning, stopAt }: Batch) {
+  // The scheduler waits for no module loader, so what the loop loads on demand is loaded first.
+  await secretlintSecrets("secret");
   const findings: Findings = { histories: 0, counts: {}, failures: [], traces: [] };
   for (let seed = from; seed < from + histories; seed++) {
     if (leaning && leaningOf(seed) !== leaning) continue;

@@ -21,9 +21,12 @@ test("every rule holds, in histories that meet every kind of act and fault", asy
 test.each(Object.entries(GUARDS))(
   "without the guard %s, a history fails",
   async (without, { leaning, breach }) => {
-    const { failures } = await simulate({ ...HISTORIES, without, leaning, stopAt: breach });
-    expect(failures.map(({ rule, detail }) => `${rule}: ${detail}`)).toContainEqual(
-      expect.stringMatching(breach),
-    );
+    const breachesIn = async (only?: string) => {
+      const { failures } = await simulate({ ...HISTORIES, without, leaning: only, stopAt: breach });
+      return failures.map(({ rule, detail }) => `${rule}: ${detail}`).filter((text) => breach.test(text));
+    };
+    // The few histories that lean on the guard usually show it, which spares running the others.
+    const likely = leaning ? await breachesIn(leaning) : [];
+    expect(likely.length > 0 ? likely : await breachesIn()).not.toEqual([]);
   },
 );

@@ -304,6 +304,15 @@ test.each([
   expect(await sources(aSnapshot([["writer", body]]))).toEqual(expected);
 });
 
+test.each(["/reeve hold", "/reeve hold: release freeze"])(
+  "%j holds from a listed bot with no write access, whose commands are refused",
+  async (body) => {
+    expect(await sources(aSnapshot([["freezer", body]]), listed("freezer"))).toEqual(["freezer"]);
+    expect(await sources(aSnapshot([["writer", body]]), listed("writer"))).toEqual([]);
+    expect(await sources(aSnapshot([["author", body]]))).toEqual([]);
+  },
+);
+
 test("a hold in a review's body, where no command is obeyed, holds", async () => {
   expect(await sources(aSnapshot([["writer", "/reeve hold", { state: "commented" }]]))).toEqual(["writer"]);
 });

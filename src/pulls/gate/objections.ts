@@ -11,6 +11,7 @@ import {
   statementsIn,
 } from "../../comments/statements.ts";
 import { type Account, isSameAccount } from "../../domain/account.ts";
+import type { Comment } from "../../domain/comment.ts";
 import type { Remedy, Unmet } from "../../domain/condition.ts";
 import { type Identity, isOwn } from "../../domain/own.ts";
 import type { PullSnapshot, Thread } from "../../domain/pull.ts";
@@ -73,11 +74,15 @@ export function objectionsTo(facts: ObjectionFacts): Objections {
 export function statementsOf(
   facts: Omit<ObjectionFacts, "readings" | "approvals" | "overriddenAt">,
 ): Statement[] {
-  const { comments, reviews, threads } = facts.snapshot;
+  const { pull, comments, reviews, threads } = facts.snapshot;
+  // A listed bot counts with no write access too. Its command is refused, so its hold has to stay as a text.
+  const isObeyed = (author: Account | null) =>
+    author !== null && (facts.writers.has(author.id) || isSameAccount(author, pull.author));
+  const asText = (comment: Comment) => (isObeyed(comment.author) ? withoutObeyedHold(comment) : comment);
   const conversation = {
-    comments: comments.map(withoutObeyedHold),
+    comments: comments.map(asText),
     reviews,
-    threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(withoutObeyedHold) })),
+    threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(asText) })),
   };
   return statementsIn(conversation, COMMANDS, (remark) => roleOf(remark, facts));
 }

@@ -67,7 +67,12 @@ function feedbackOn(facts: Facts, { verdict }: ReviewState): Feedback[] {
   const state = withoutStrangers(facts);
   const report = assess(
     { state, source: "forge", viewer: facts.identity.self, insiders: facts.writers },
-    { policy: { ...facts.setup.policy.readiness, perBot: true }, read: guess },
+    // Naming Reeve's account, whose comments are left out, keeps anyone's hidden data from the agent.
+    {
+      policy: { ...facts.setup.policy.readiness, perBot: true },
+      bot: facts.identity.self.login,
+      read: guess,
+    },
   );
   const raised = report.blockers.flatMap(({ kind, source, problems, url }) => {
     const words = wordsAt(url, state);

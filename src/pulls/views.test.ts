@@ -61,11 +61,12 @@ function viewsOf(...changes) {
     comments: [...snapshot.comments, aComment(comment, "reeve-bot", { id: "own" })],
     checks: snapshot.checks && [...snapshot.checks, ...posted],
   };
-  const statusOf = (change = {}) =>
+  const insiders = new Set([...writers, REEVE.self.id]);
+  const statusOf = (change = {}, { bot = undefined, source = "forge" } = {}) =>
     statusJson(
       assessByWording(
-        { state: { ...state, ...change }, source: "forge", viewer: undefined, insiders: writers },
-        { policy: setup.policy.readiness, merge: setup.policy.merge },
+        { state: { ...state, ...change }, source, viewer: undefined, insiders },
+        { policy: setup.policy.readiness, merge: setup.policy.merge, bot },
       ),
     );
   const explain = explanationJson({ ...judgement, pull, log: [], usage: record.usage });
@@ -163,4 +164,20 @@ test("a stranger's words cannot leave the hidden data, and a stranger's copy of 
   expect(status.blockers).toMatchObject([{ issues: [expect.stringContaining("--> <b>")] }]);
   const copied = statusOf({ comments: [{ ...aComment(comment), author: account("stranger") }] });
   expect(JSON.stringify(copied.nextSteps)).not.toContain("Repair that first");
+});
+
+test.each([
+  ["an App", "reeve[bot]", {}, true],
+  ["a member", "reeve-bot", {}, true],
+  ["the `--bot` account", "merger", { bot: "merger" }, true],
+  ["the Action, in a saved file", "github-actions", { source: "file" }, true],
+  ["the `--bot` App, in a saved file", "reeve", { bot: "reeve[bot]", source: "file" }, true],
+  ["a stranger with a bot's name", "friendly-bot", {}, false],
+  ["a stranger with a bot's name, in a saved file", "friendly-bot", { source: "file" }, false],
+  ["a stranger with the name of the `--bot` App", "reeve", { bot: "reeve[bot]" }, false],
+  ["another App than the `--bot` one", "other[bot]", { bot: "reeve[bot]" }, false],
+])("whether hidden data is believed from %s", (_name, login, settings, isBelieved) => {
+  const { comment, statusOf } = viewsOf(FAULTS["red target"]);
+  const { nextSteps } = statusOf({ comments: [aComment(comment, login)] }, settings);
+  expect(nextSteps.join().includes("Repair that first")).toBe(isBelieved);
 });

@@ -24,8 +24,10 @@ import { stancesOf } from "../../domain/stances.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { COMMANDS } from "../commands/list.ts";
 import { declaredHolds, objection, openThread } from "../gate/objection.ts";
+import { counts } from "../gate/objections.ts";
 import { changesRequested } from "../gate/raised.ts";
 import { ownConditions, readOwnReview } from "./own-review.ts";
+import { readPublished } from "./published.ts";
 import type { CommentAnalysis, Quote } from "./report.ts";
 
 export type StatusSettings = {
@@ -73,7 +75,9 @@ export function readConversation(reading: StateReading, settings: StatusSettings
       human: { total: people.length, latest: latest && quoteOf(latest), objections: objections.map(quoteOf) },
       own: ownReviews.map(([, review]) => review),
     },
-    published: ownReviews.flatMap((one) => ownConditions(...one)),
+    published: ownReviews.flatMap(([{ author, body }, review]) =>
+      ownConditions(review, mayPublish(author, reading, settings) ? readPublished(body) : undefined),
+    ),
     said: [
       ...requests.map(({ blocker }) => blocker),
       ...declaredHolds(state.pull, settings.merge?.holdLabels ?? []),
@@ -157,6 +161,18 @@ function isReeves(remark: Remark, reading: StateReading, settings: StatusSetting
       reading.insiders.has(author.id) ||
       (settings.bot !== undefined && isListed([settings.bot], author)));
   return mayBeReeve && hasMarker(remark);
+}
+
+/** Hidden data is seen by nobody and reported in Reeve's name, so a login that anyone could register is not enough. */
+function mayPublish(author: Account | null, reading: StateReading, { bot, policy }: StatusSettings): boolean {
+  if (!author || (bot !== undefined && !isListed([bot], author))) return false;
+  // A saved file gives an App's login without its `[bot]`.
+  if (reading.source === "file" && isListed([bot ?? "github-actions"], author)) return true;
+  return (
+    author.login.toLowerCase() === bot?.toLowerCase() ||
+    isSameAccount(author, reading.viewer ?? null) ||
+    counts(author, { writers: reading.insiders, policy })
+  );
 }
 
 function sortRemarks(reading: StateReading, settings: StatusSettings) {

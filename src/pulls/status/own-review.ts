@@ -3,7 +3,7 @@ import type { Remark } from "../../comments/remarks.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { block, cureOf, nextOf, type Remedy, type Unmet, wait } from "../../domain/condition.ts";
 import type { Problem } from "../../domain/problem.ts";
-import { readPublished } from "./published.ts";
+import type { readPublished } from "./published.ts";
 import type { OwnReview } from "./report.ts";
 
 // The comment's renderer escapes all quoted text, so nothing that it quotes can start a line like these.
@@ -31,9 +31,9 @@ export function readOwnReview({ author, body, url }: Remark, head: string | unde
 }
 
 /** What Reeve's comment says holds the pull request. */
-export function ownConditions({ body }: Remark, review: OwnReview): Unmet[] {
+export function ownConditions(review: OwnReview, hidden: ReturnType<typeof readPublished>): Unmet[] {
   const { login, url, decision, findings, isForOlderCommit } = review;
-  const published = readPublished(body)?.map(({ state, source, why, cure, ...remedy }) =>
+  const published = hidden?.map(({ state, source, why, cure, ...remedy }) =>
     (state === "block" ? block : wait)(plainText(source), plainText(why), {
       ...remedy,
       cure: plainText(cure, "`"),

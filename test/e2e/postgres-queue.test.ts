@@ -107,6 +107,31 @@ test("a key that is running holds up no other, and runs again afterwards", async
   expect(runs[2].job).toEqual(pull(1));
 });
 
+test("an event that comes while its job is being put back does not cancel that job", async () => {
+  const { url, queues, runs, hold, started } = await replicas(2);
+  await queues[0].add(pull(1));
+  await queues[0].work(hold, { workers: 2 });
+  await started(1);
+  // This stops the worker after it has put the job back, and before it takes it out of the first queue.
+  const barrier = new pg.Client(url);
+  await barrier.connect();
+  await barrier.query(`
+    SELECT pg_advisory_lock(1);
+    CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
+      AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN OLD; END';
+    CREATE TRIGGER wait BEFORE DELETE ON reeve_queue.job
+      FOR EACH ROW WHEN (OLD.name = 'looks') EXECUTE FUNCTION wait()`);
+  await queues[0].add(pull(1));
+  const waiting = () => query(url, "SELECT 1 FROM pg_locks WHERE NOT granted");
+  await until("the worker waits", async () => (await waiting()).length === 1);
+  await queues[1].add(pull(1));
+  const stopping = queues[0].stop();
+  await barrier.end();
+  runs[0].release();
+  await stopping;
+  expect(await queues[1].depth()).toEqual({ ready: 0, delayed: 1 });
+});
+
 test("repositories take turns", async () => {
   const [queue] = (await replicas(1)).queues;
   for (const job of [pull(1, "a"), pull(2, "a"), pull(3, "a"), pull(1, "b"), pull(2, "b")])

@@ -117,6 +117,15 @@ class PgBossQueue implements Queue {
     await this.#boss.send(DELAYED, job, { id, startAfter: Math.ceil(delayMs) / 1000 });
   }
 
+  /**
+   * For a job whose key is running, and which has to run again afterwards. Under its usual id, an `add` at this
+   * moment would cancel it and yet queue nothing. Those that are put back in the same moment still collapse.
+   */
+  async #putBack(job: Job): Promise<void> {
+    const id = digest([keyOf(job), Math.floor(Date.now() / POLL_MS)]).slice(0, 32);
+    await this.#boss.send(DELAYED, job, { id, startAfter: POLL_MS / 1000 });
+  }
+
   async #dispatch(handler: Handler, workers: number): Promise<void> {
     while (!this.#stopped) {
       this.#news = new AbortController();
@@ -126,16 +135,17 @@ class PgBossQueue implements Queue {
   }
 
   async #startNext(handler: Handler): Promise<boolean> {
-    for (const due of await this.#boss.fetch(DELAYED, { batchSize: 100 }))
+    for (const due of await this.#boss.fetch(DELAYED, { batchSize: 100 })) {
       await this.#add(Job.parse(due.data), 0);
+      await this.#boss.deleteJob(DELAYED, due.id);
+    }
     // A job from a lost replica goes first: it may hold a branch's turn to merge.
     for (const name of [RUNNING, READY]) {
       const [fetched] = await this.#boss.fetch(name);
       if (!fetched) continue;
       const job = Job.parse(fetched.data);
       const copy = await this.#sendCopy(job);
-      // Its key is running, and it has to run again afterwards.
-      if (!copy) await this.#delay(job, POLL_MS);
+      if (!copy) await this.#putBack(job);
       await this.#boss.deleteJob(name, fetched.id);
       if (copy) this.#start(job, copy, handler);
       return true;

@@ -5,6 +5,7 @@ import { UsageError } from "../domain/errors.ts";
 import { RateLimits } from "../engine/rate-limits.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { type Handlers, type Outcome, Scheduler } from "../engine/scheduler.ts";
+import { openPullsOf } from "../pulls/open-pulls.ts";
 import { HANDLERS, type Look, type Plans } from "./handlers.ts";
 import type { Host } from "./host.ts";
 
@@ -39,14 +40,16 @@ export async function runOnce(setting: LocalRun, subject: Job["subject"], waits:
   const { queue, scheduler, names } = start(setting, false);
   const waited = new Map<string, { ms: number; pauses: number }>();
   const sleeping: Promise<void>[] = [];
+  const paused = new Set<string>();
   let [started, ended] = [0, 0];
   const handle = async (job: Job) => {
-    if (stop.aborted) return undefined;
+    if (stop.aborted || paused.has(groupOf(job))) return undefined;
     const endedBefore = ended;
     started++;
     const outcome = await scheduler.run(job);
     const wasAlone = started === endedBefore + 1;
     ended++;
+    if (outcome.result === "paused") paused.add(groupOf(job));
     const { look, isRetry, againInMs = 0 } = outcome;
     const sofar = waited.get(keyOf(job)) ?? { ms: 0, pauses: 0 };
     waited.set(keyOf(job), sofar);
@@ -96,7 +99,12 @@ export async function watch(setting: LocalRun, intervalMs: number): Promise<void
 
 function start({ host: { now }, addresses, handlers, wire, onOpened }: LocalRun, isWatching: boolean) {
   const byName = new Map(addresses.map((address) => [groupOf({ repository: nameOf(address) }), address]));
-  const queue = new InProcessQueue({ now, mayStart: (job, running) => mayStart(job, running, isWatching) });
+  const repos = new Map<string, RepoContext>();
+  const queue = new InProcessQueue({
+    now,
+    mayStart: (job, running) =>
+      mayStart(job, running, isWatching) && !sharesHead(job, running, repos.get(groupOf(job))),
+  });
   const scheduler = new Scheduler({
     handlers,
     queue,
@@ -104,7 +112,10 @@ function start({ host: { now }, addresses, handlers, wire, onOpened }: LocalRun,
     isServer: false,
     // Only jobs about these repositories are ever queued.
     wire: (repository) => wire(byName.get(groupOf({ repository })) as Address),
-    onOpened,
+    onOpened(repo, repository) {
+      repos.set(groupOf({ repository }), repo);
+      onOpened(repo, repository);
+    },
     now,
   });
   return { queue, scheduler, names: addresses.map(nameOf) };
@@ -117,4 +128,12 @@ function mayStart({ subject: { kind } }: Job, running: Running[], isWatching: bo
   const quick = (isWatching ? sameKind : running).filter(({ isSlow }) => !isSlow);
   if (quick.some(({ job }) => job.subject.kind !== kind)) return false;
   return quick.length < concurrency && sameKind.length < concurrency + MOST_SLOW;
+}
+
+/** Such a job waits, or the model would be paid for a second opinion on a commit that it is objecting to. */
+function sharesHead(job: Job, running: Running[], repo: RepoContext | undefined): boolean {
+  const headOf = ({ subject }: Job) =>
+    repo && subject.kind === "pull" ? openPullsOf(repo).get(subject.number)?.head : undefined;
+  const head = headOf(job);
+  return !!head && running.some((other) => groupOf(other.job) === groupOf(job) && headOf(other.job) === head);
 }

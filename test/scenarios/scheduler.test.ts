@@ -12,6 +12,7 @@ import { additionsFrom } from "../../src/policy/environment.ts";
 import { releaseLock, takeLock } from "../../src/pulls/merge.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { approval } from "../support/scripted-model.ts";
 import { aStory } from "../support/story.ts";
 
 const REPOSITORY = { site: "https://forge.example", owner: "acme", name: "widgets" };
@@ -125,4 +126,19 @@ test("an item that another run holds is tried again after a second", async () =>
   expect([delays, (await pull.view()).reeveComments]).toEqual([[1, 2], []]);
   await run(pullJob(pull));
   expect((await pull.view()).state).toBe("merged");
+});
+
+test("a pause ends a single pass, however many items wait", async () => {
+  const requestsAfterPause = async (waiting: number) => {
+    const { greenPull, model, command, repository, tap } = await aScheduler();
+    for (let pull = 0; pull <= waiting; pull++) await greenPull({ files: { [`${pull}.ts`]: "f();\n" } });
+    model.next(async () => {
+      await command(["pause", repository.slug]);
+      tap.requests.length = 0;
+      return approval();
+    });
+    expect((await command(["run", repository.slug])).stderr).toContain("is paused");
+    return tap.requests.length;
+  };
+  expect(await requestsAfterPause(4)).toBe(await requestsAfterPause(0));
 });

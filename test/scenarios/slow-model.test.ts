@@ -4,12 +4,12 @@ import { anActionStory, SCHEDULED } from "../support/action.ts";
 import { until } from "../support/gitea/until.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { converses } from "../support/issue-answers.ts";
-import { approval } from "../support/scripted-model.ts";
+import { approval, objection } from "../support/scripted-model.ts";
 import { startServer } from "../support/serve.ts";
 import { aStory, POLICY } from "../support/story.ts";
 
 /** The oldest pull request's review stalls until `release` is called. */
-async function aStalledReview(tell, { as = "token", policy = "mode: assist" }) {
+async function aStalledReview(tell, { as = "token", policy = "mode: assist", verdict = approval }) {
   const stage = await startGitHubStage({ as });
   onTestFinished(() => stage.stop());
   const story = await tell(stage, { [POLICY]: policy });
@@ -22,8 +22,7 @@ async function aStalledReview(tell, { as = "token", policy = "mode: assist" }) {
   story.model.always(async (request) => {
     if (!("malicious" in request.schema.properties)) return converses(request);
     isAsked ||= request.prompt.includes("stalls()");
-    if (request.prompt.includes("stalls()")) await released;
-    return approval();
+    return request.prompt.includes("stalls()") ? released.then(() => verdict()) : approval();
   });
   const stalled = await story.greenPull({ files: { "slow.ts": "stalls();\n" } });
   return { ...story, stalled, release, asked: () => until("the model is asked", () => isAsked) };
@@ -68,6 +67,18 @@ test.each(SINGLE_PASSES)(
     expect(story.tap.writes().filter(({ path }) => path.endsWith("/merge"))).toHaveLength(2);
   },
 );
+
+test("a pull request with the head of a stalled one waits for that review, and gets no second opinion", async () => {
+  const story = await aStalledReview(aStory, { verdict: () => objection({ path: "slow.ts" }) });
+  const second = await story.stalled.twin("main");
+  const other = await story.greenPull();
+  const ended = story.command(["run", story.repository.slug], { sleep: pause });
+  await approved(other);
+  story.release();
+  expect((await ended).code).toBe(0);
+  expect(story.model.reviews.filter(({ prompt }) => prompt.includes("stalls()"))).toHaveLength(1);
+  expect((await second.view()).verdict?.state).toBe("failure");
+});
 
 async function watch(story) {
   const stop = new AbortController();

@@ -32,6 +32,7 @@ function holds({
 }) {
   const target = aPull(pull);
   const gate = mergeGate({
+    pull: target,
     snapshot: aSnapshot({ pull: target, ...snapshot }),
     verdict: { decision: "approve", reason: "", head: HEAD, base: target.base, ...verdict },
     policy: Policy.parse({ merge }),

@@ -16,7 +16,7 @@ type Entry = Replaying & {
   refine?(facts: GateFacts, rest: Condition): Condition | undefined;
 };
 
-/** Every view shows a condition that is listed here. */
+/** Every view is made from the conditions that are listed here. */
 const CONDITIONS: Entry[] = [
   { check: open, countedAs: "draft" },
   { check: approved, basis: "verdict", countedAs: "review" },

@@ -70,10 +70,13 @@ export function asOutage(error: unknown): ModelFailure {
 /** Notes one more failure to answer the comment `to`. `detail` is its masked message. */
 export async function setbackFor(to: string, cause: ModelFailure, facts: IssueFacts, wiring: Wiring) {
   const failure = { ...cause, message: await wiring.mask(cause.message) };
-  const means = modelSettingsHash(facts.model, facts.policy);
+  const modelSettings = modelSettingsHash(facts.model, facts.policy);
   const update = (record: IssueRecord): IssueRecord => {
     const attempts = (record.setback?.to === to ? record.setback.attempts : 0) + 1;
-    return { ...record, setback: { to, means, at: wiring.now().toISOString(), attempts, failure } };
+    return {
+      ...record,
+      setback: { to, means: modelSettings, at: wiring.now().toISOString(), attempts, failure },
+    };
   };
   return { update, detail: failure.message };
 }

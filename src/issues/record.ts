@@ -18,6 +18,7 @@ const StoredIssue = z.object({
   setback: z
     .object({
       to: z.string(),
+      /** The `modelSettingsHash`, under the name that it was first stored with. */
       means: z.string(),
       at: z.string(),
       attempts: z.number(),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ExemptingGlobs, ProtectingGlobs } from "./glob-lists.ts";
 
 /** The rules in src/review/rules, by their keys in the policy. */
-export const RULE_SUMMARIES = {
+const RULE_SUMMARIES = {
   secret: "Blocks a credential in an added line.",
   "install-script": "Blocks a new or changed script that runs when a package is installed.",
   "dependency-source": "Blocks a dependency taken from git or a URL instead of a registry.",

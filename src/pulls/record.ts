@@ -96,11 +96,12 @@ export type Inspection = z.infer<typeof Inspection>;
 export const ReviewEntry = z.object({
   patch: z.string(),
   code: z.string(),
-  /** Of the description, the target branch and the review policy. */
+  /** The `reviewSettingsHash`. This field and `means` keep the names that they were first stored under. */
   terms: z.string(),
   category: z.enum(CATEGORIES),
   at: z.string(),
   attempts: z.number(),
+  /** The `modelSettingsHash`. */
   means: z.string(),
   /** The newest `/reeve review` that it answers. */
   request: z.string().nullable(),

@@ -115,7 +115,7 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
     model === undefined
       ? undefined
       : nextAttempt(entry, {
-          means: modelSettingsHash(model, setup.policy),
+          modelSettings: modelSettingsHash(model, setup.policy),
           request: unanswered,
           isDismissed,
         });

@@ -18,7 +18,7 @@ import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
 import { keepObjections, objectionElsewhere } from "./objections.ts";
 import type { Inspection, PullRecord, ReviewEntry } from "./record.ts";
-import { covers, isFull, isProvisional, termsOf, withReview } from "./reviews.ts";
+import { covers, isFull, isProvisional, reviewSettingsHash, withReview } from "./reviews.ts";
 
 export async function review(
   inspection: Inspection,
@@ -38,7 +38,7 @@ export async function review(
 
   const { guidance, policy } = setup;
   const request = commandFor(record, "review", inspection.subject);
-  const terms = termsOf(inspection, setup);
+  const settings = reviewSettingsHash(inspection, setup);
   const answered = record.reviews.filter((entry) => !isProvisional(entry));
   const last = answered.findLast((entry) => entry.code === code) ?? answered.at(-1);
   const result = await reviewWithModel({
@@ -52,7 +52,7 @@ export async function review(
     surroundings: await surroundingsOf(facts, tools.forge),
     earlier: last && {
       review: last.review,
-      mayReuse: last.terms === terms && !isFull(request),
+      mayReuse: last.terms === settings && !isFull(request),
       codeChanged: last.code !== code,
     },
     dismissed: dismissedFindings(record),
@@ -63,7 +63,7 @@ export async function review(
   const entry: ReviewEntry = {
     patch,
     code,
-    terms,
+    terms: settings,
     category,
     at: tools.now().toISOString(),
     attempts: (record.reviews.findLast((earlier) => covers(earlier, inspection, setup))?.attempts ?? 0) + 1,
@@ -91,7 +91,7 @@ export async function review(
     }),
     notes: [
       {
-        key: `review:${patch}:${terms}`,
+        key: `review:${patch}:${settings}`,
         action,
         reason,
         outcome: result.failure ? "failed" : "done",

@@ -9,13 +9,13 @@ import type { CommandEntry, Inspection, ReviewEntry } from "./record.ts";
 const KEPT_OBJECTIONS = 20;
 const KEPT_OTHERS = 3;
 
-/** All that a review depends on besides the patch. Under the same terms, what has been read stays read. */
-export function termsOf({ subject }: Inspection, setup: Setup): string {
+/** A hash of all that a review depends on besides the patch. While it stays, what has been read stays read. */
+export function reviewSettingsHash({ subject }: Inspection, setup: Setup): string {
   return digest([subject.description, subject.base, setup.reviewId]);
 }
 
 export function covers(entry: ReviewEntry, inspection: Inspection, setup: Setup): boolean {
-  return entry.patch === inspection.patch && entry.terms === termsOf(inspection, setup);
+  return entry.patch === inspection.patch && entry.terms === reviewSettingsHash(inspection, setup);
 }
 
 export function isObjection({ review, category }: ReviewEntry, isDismissed?: IsDismissed): boolean {
@@ -40,7 +40,7 @@ export function reviewFor(
   setup: Setup,
   isDismissed: IsDismissed,
 ) {
-  // A failed review has only handed on older findings, and under other terms must not keep the model from being asked.
+  // A failed review has only handed on older findings, and under other settings must not keep the model from being asked.
   const counts = (entry: ReviewEntry) => !isProvisional(entry) || covers(entry, inspection, setup);
   return (
     reviews.findLast(
@@ -65,12 +65,15 @@ export function withReview(reviews: ReviewEntry[], entry: ReviewEntry): ReviewEn
 export const isFull = (request: CommandEntry | undefined) => /^full\b/i.test(request?.argument ?? "");
 
 /** `request` is a `/reeve review` that no review has answered yet. */
-type Asking = { means: string; request: CommandEntry | undefined; isDismissed: IsDismissed };
+type Asking = { modelSettings: string; request: CommandEntry | undefined; isDismissed: IsDismissed };
 
 /** When the model may be asked again about what it has been asked before. Undefined: not unprompted. */
-export function nextAttempt(entry: ReviewEntry, { means, request, isDismissed }: Asking): Date | undefined {
+export function nextAttempt(
+  entry: ReviewEntry,
+  { modelSettings, request, isDismissed }: Asking,
+): Date | undefined {
   const failure = setbackOf(entry, isDismissed);
   if (isFull(request)) return new Date(0);
   if (!failure) return undefined;
-  return request || entry.means !== means ? new Date(0) : retryAfterFailure({ ...entry, failure });
+  return request || entry.means !== modelSettings ? new Date(0) : retryAfterFailure({ ...entry, failure });
 }

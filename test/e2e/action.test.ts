@@ -166,7 +166,7 @@ test("two runs that race on the ref lose nothing", async () => {
   };
   const jobs = pulls.map((pull) => aJob(opened(pull)));
   await Promise.all(
-    jobs.map(({ env }) => run(process.execPath, ["--import", "tsx", "src/action/main.ts"], ROOT, env)),
+    jobs.map(({ env }) => run(process.execPath, ["--import", "tsx", "src/hosts/action/main.ts"], ROOT, env)),
   );
   const swaps = tap.requests.filter(({ body }) => body.includes("updateRefs"));
   const starts = swaps.map(({ body }) => /"before\w*":"(\w+)"/.exec(body)?.[1] ?? body);

@@ -20,7 +20,7 @@ test.each([
 test("the Action installs every package that its source can import", async () => {
   const imported = new Set<string>();
   await Rolldown.build({
-    input: join(ROOT, "src/action/main.ts"),
+    input: join(ROOT, "src/hosts/action/main.ts"),
     platform: "node",
     write: false,
     external(id) {

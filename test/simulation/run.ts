@@ -16,7 +16,7 @@ export type Batch = {
   stopAt?: RegExp;
 };
 export type Failure = Breach & { seed: number };
-export type Findings = { histories: number; counts: Counts; failures: Failure[]; traces: string[][] };
+type Findings = { histories: number; counts: Counts; failures: Failure[]; traces: string[][] };
 
 export async function simulate({ from, histories, isTraced, without, leaning, stopAt }: Batch) {
   // The scheduler waits for no module loader, so what the loop loads on demand is loaded first.

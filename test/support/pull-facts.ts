@@ -1,7 +1,7 @@
 import { Policy } from "../../src/policy/schema.ts";
 import { decide } from "../../src/pulls/decide.ts";
 import { EMPTY_RECORD, subjectOf } from "../../src/pulls/record.ts";
-import { termsOf } from "../../src/pulls/reviews.ts";
+import { reviewSettingsHash } from "../../src/pulls/reviews.ts";
 import {
   aCheck,
   aComment,
@@ -34,7 +34,7 @@ export function healthy() {
   const reviews = [
     {
       ...ids,
-      terms: termsOf(inspection, setup),
+      terms: reviewSettingsHash(inspection, setup),
       at: "2026-03-01T12:00:00Z",
       attempts: 1,
       review: aModelReview(),

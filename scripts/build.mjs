@@ -5,7 +5,7 @@ import { build, buildIfStale, root } from "./setup.mjs";
 const { npm_config_global, npm_config_install_links } = process.env;
 const isNpmsClone = basename(root).startsWith("git-clone");
 if (isNpmsClone && npm_config_global === "true" && npm_config_install_links !== "true") {
-  console.error("To install globally from git, run: npm install --global --install-links GIT_URL");
+  console.error('To install globally from git, run: npm install --global "./$(npm pack --silent GIT_URL)"');
   process.exit(1);
 }
 

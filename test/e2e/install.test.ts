@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -45,17 +45,10 @@ test("npm start on a fresh clone installs, builds and reviews the example", asyn
   expect(stdout + stderr).not.toContain("tsdown");
 });
 
-test("the tarball from npm pack installs globally, and reviews", async () => {
+// npm prepares a git URL in the same way for a project that depends on it.
+test("packed from a git URL, it installs globally, and reviews", async () => {
   const prefix = aFolder(FAST_TMPDIR);
-  await npm(clone, "pack", "--pack-destination", prefix);
-  const [tarball] = readdirSync(prefix);
-  await npm(prefix, "install", "--global", "--prefix", prefix, join(prefix, tarball));
+  const { stdout: tarball } = await npm(prefix, "pack", "--silent", `git+${pathToFileURL(clone)}`);
+  await npm(prefix, "install", "--global", "--prefix", prefix, `./${tarball.trim()}`);
   await expectToReview(join(prefix, "bin", "reeve"));
-});
-
-test("a git URL installs into a project, and reviews", async () => {
-  const project = aFolder(FAST_TMPDIR);
-  writeFiles(project, { "package.json": "{}" });
-  await npm(project, "install", `git+${pathToFileURL(clone)}`);
-  await expectToReview(join(project, "node_modules", ".bin", "reeve"));
 });

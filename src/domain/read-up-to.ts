@@ -1,6 +1,6 @@
 /** Undefined if the body is longer, in which case the rest of it is never read. */
 export async function readUpTo(
-  message: Request | Response,
+  message: { body: AsyncIterable<Uint8Array> | null },
   maxBytes: number,
 ): Promise<Buffer<ArrayBuffer> | undefined> {
   const chunks: Uint8Array[] = [];

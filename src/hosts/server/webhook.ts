@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import type { Handler } from "hono";
 import type { Site } from "../../adapters/forge/address.ts";
 import type { ForgeEvent } from "../../adapters/forge/events-port.ts";
@@ -27,10 +28,12 @@ const ANSWERS = {
   failed: ["The work could not be queued. The next sweep finds it.", 503],
 } as const;
 
-export function webhook(setting: Setting): Handler {
+export function webhook(setting: Setting): Handler<{ Bindings: HttpBindings }> {
   const { telemetry } = setting;
   return async (c) => {
-    const result = await take(c.req.raw, setting).catch(async (error: unknown) => {
+    // Reading it as a web stream would cost more than all the rest.
+    const body = c.env.incoming.iterator({ destroyOnReturn: false });
+    const result = await take({ headers: c.req.raw.headers, body }, setting).catch(async (error: unknown) => {
       await telemetry.fault("A delivery could not be queued", error);
       return "failed" as const;
     });
@@ -40,7 +43,10 @@ export function webhook(setting: Setting): Handler {
   };
 }
 
-async function take(request: Request, { secret, sites, receive }: Setting): Promise<DeliveryResult> {
+async function take(
+  request: { headers: Headers; body: AsyncIterable<Uint8Array> },
+  { secret, sites, receive }: Setting,
+): Promise<DeliveryResult> {
   const { headers } = request;
   if (!secret) return "unsigned";
   if (Number(headers.get("content-length")) > MAX_DELIVERY_BYTES) return "too-large";

@@ -1,9 +1,8 @@
+import type { Env } from "../../domain/env.ts";
 import type { Events } from "./events-port.ts";
 import type { Inspection } from "./inspection.ts";
 import type { Forge } from "./port.ts";
 import type { PullReading } from "./pull-reading.ts";
-
-export type Env = Record<string, string | undefined>;
 
 /** A forge that the operator has set up. Credentials go to these and nowhere else. */
 export type Site = {

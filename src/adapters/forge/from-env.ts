@@ -1,4 +1,5 @@
-import type { Address, Driver, Env, Site } from "./driver.ts";
+import type { Env } from "../../domain/env.ts";
+import type { Address, Driver, Site } from "./driver.ts";
 import { gitea } from "./gitea/driver.ts";
 import { github } from "./github/driver.ts";
 import type { Forge } from "./port.ts";

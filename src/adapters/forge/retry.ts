@@ -4,6 +4,8 @@ import { ServiceError } from "../../domain/errors.ts";
 const PAUSES_MS = [300, 1200];
 /** A longer rate limit is the scheduler's to wait out, which frees the worker. */
 const LONGEST_WAIT_MS = 15_000;
+/** For a rate limit that does not say when it ends. */
+export const UNSTATED_WAIT_MS = 60_000;
 
 type Options<T> = {
   isRead: boolean;

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { messageOf } from "../../domain/errors.ts";
 import type { ModelFailure } from "../../domain/review.ts";
-import { parseJson } from "./json.ts";
+import { neverConnected } from "../network/fetch.ts";
+import { parseJson } from "../network/json.ts";
 import type { FailedCall } from "./port.ts";
 
 /** The variables are named in cures. An empty key is no key. */
@@ -24,8 +25,6 @@ const FILTERED =
   /"(content_filter|content_policy_violation|flagged_input)"|content filtering policy|prompt was flagged/i;
 const BAD_KEY = /api.key.(not.valid|invalid|expired)/i;
 export const NAMES_TOOLS = /\btool(s|_| )|function.call/i;
-const NO_CONNECTION =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 
 const StatedError = z.union([
   z
@@ -140,12 +139,6 @@ function cure(status: number, body: string, endpoint: Endpoint): string {
     return `Check the name in ${modelVariable}, and ${baseUrlVariable} if it is set: most end in /v1.`;
   }
   return `Check the model that ${modelVariable} names. \`reeve doctor\` tries it.`;
-}
-
-/** Whether the request cannot have reached the provider. */
-function neverConnected(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return ("code" in error && NO_CONNECTION.test(String(error.code))) || neverConnected(error.cause);
 }
 
 /** How the SDKs pass on an error that came inside a stream. Anthropic's own has a type in place of a status. */

@@ -5,15 +5,6 @@ import { retold } from "./transcript.ts";
 
 type Failed = FailedCall & { usage: Usage };
 
-/** Marks a round of tool calls as the fallback's. */
-class SpareEcho {
-  readonly echo: unknown;
-
-  constructor(echo: unknown) {
-    this.echo = echo;
-  }
-}
-
 /** `spare` answers when `first` has an outage. A refusal or a bad answer is no outage. */
 export function withFallback(first: Model, spare: Model): Model {
   async function ask(request: ModelRequest): Promise<ModelReply> {
@@ -27,17 +18,14 @@ export function withFallback(first: Model, spare: Model): Model {
   return { ...first, price, looksUpAlone: first.looksUpAlone || spare.looksUpAlone, ask };
 }
 
-const isSpares = (turn: Turn | ToolRound) => turn.role === "tools" && turn.echo instanceof SpareEcho;
+const isSpares = (turn: Turn | ToolRound) => turn.role === "tools" && turn.byFallback;
 
 async function askSpare(spare: Model, request: ModelRequest): Promise<ModelReply> {
-  const turns = request.turns.flatMap((turn): ModelRequest["turns"] => {
-    if (turn.role !== "tools") return [turn];
-    // Providers reject calls that bear another's ids and signatures, or lack their own.
-    return turn.echo instanceof SpareEcho ? [{ ...turn, echo: turn.echo.echo }] : retold(turn);
-  });
+  // Providers reject calls that bear another's ids and signatures, or lack their own.
+  const turns = request.turns.flatMap<Turn | ToolRound>((turn) => (isSpares(turn) ? turn : retold(turn)));
   const reply = await spare.ask({ ...request, turns });
   if ("failure" in reply) return reply;
-  const toolUse = reply.toolUse && { ...reply.toolUse, echo: new SpareEcho(reply.toolUse.echo) };
+  const toolUse = reply.toolUse && { ...reply.toolUse, byFallback: true };
   return { ...reply, usage: { ...reply.usage, fallback: spare.name }, ...(toolUse && { toolUse }) };
 }
 

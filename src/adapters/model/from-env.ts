@@ -21,8 +21,6 @@ const ISSUE = "REEVE_ISSUE_MODEL";
 const FALLBACK = "REEVE_FALLBACK_MODEL";
 const POLICY = "the policy";
 const TIMEOUT_SECONDS = 900;
-/** How long Node's own `fetch` waits for a silent server. */
-const NODE_WAITS_SECONDS = 300;
 
 /** Undefined when no model is set up. A `variable` that is unset falls back to `REEVE_MODEL`. */
 export function modelFromEnv(env: Env, variable = MAIN): Model | undefined {
@@ -132,7 +130,7 @@ function openApi(env: Env, setup: Extract<Setup, { provider: unknown }>): Model 
   const baseUrl = given ?? service?.baseUrl ?? cloud?.baseUrl(env, model, apiKey !== "");
   if (!baseUrl) throw badSetting(baseUrlVariable, `is not set, and ${id} needs it`, BASE_URL_CURE);
   const common = commonSettings(env, setup, () => listPrice(name, baseUrl));
-  const fetch = fetchTo(baseUrl, env, { patient: common.timeoutSeconds >= NODE_WAITS_SECONDS });
+  const fetch = fetchTo(baseUrl, env, { waitSeconds: common.timeoutSeconds });
   const api = apiModel({
     ...common,
     provider,

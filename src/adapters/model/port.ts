@@ -19,6 +19,7 @@ export type ToolUse = {
   calls: ToolCall[];
   /** What the provider must be shown again, such as signed reasoning. Only its adapter reads it. */
   echo?: unknown;
+  byFallback?: boolean;
 };
 
 /** The model's calls, and one result for each, in the same order. */

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { addUsage, type ModelFailure, type Usage } from "../../domain/review.ts";
-import { jsonSchemaOf, parseJson } from "./json.ts";
+import { parseJson } from "../network/json.ts";
+import { jsonSchemaOf } from "./json.ts";
 import type { Model, ModelRequest, Toolbox, Turn } from "./port.ts";
 import { ANSWER_NOW, askWithTools, DEFAULT_LIMITS, type ToolLimits } from "./tool-loop.ts";
 import { retold } from "./transcript.ts";
@@ -88,7 +89,7 @@ function complaintOf(problems: string[]): string {
 
 function repairOf(request: ModelRequest, answer: string, complaint: string): ModelRequest {
   const turns: ModelRequest["turns"] = [
-    ...request.turns.flatMap((turn) => (turn.role === "tools" ? retold(turn) : [turn])),
+    ...request.turns.flatMap(retold),
     // Providers reject an empty turn.
     { role: "assistant", text: answer || "(no answer)" },
     { role: "user", text: complaint },

@@ -55,7 +55,7 @@ test("a patient call outlasts the silence at which Node gives up", async () => {
   await once(server, "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
 
-  const patient = fetchFor({}, { patient: true })(url);
+  const patient = fetchFor({}, { waitSeconds: 900 })(url);
   await once(server, "request");
   await expect(fetchFor({})(url)).rejects.toMatchObject({ cause: { code: "UND_ERR_HEADERS_TIMEOUT" } });
   waiting[0].end("late");

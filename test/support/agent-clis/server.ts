@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { parseJson } from "../../../src/adapters/model/json.ts";
+import { parseJson } from "../../../src/adapters/network/json.ts";
 import { answerToProbe } from "../scripted-model/probes.ts";
 import {
   answer,

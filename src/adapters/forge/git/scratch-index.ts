@@ -1,19 +1,18 @@
-import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { copyFile, mkdir, stat, utimes } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { inScratchFolder } from "../../../domain/scratch-folder.ts";
 import { Git } from "./git.ts";
 import { isAbsent } from "./working-files.ts";
 
 /** Runs git on a copy of the index, with a folder of its own for new objects: the repository is only read. */
-export async function withScratchIndex<T>(git: Git, work: (scratch: Git) => Promise<T>): Promise<T> {
+export function withScratchIndex<T>(git: Git, work: (scratch: Git) => Promise<T>): Promise<T> {
   const inGitFolder = async (name: string) =>
     resolve(git.folder, await git.text(["rev-parse", "--git-path", name]));
-  const folder = await mkdtemp(join(tmpdir(), "reeve-"));
-  const [index, objects] = [join(folder, "index"), join(folder, "objects")];
-  try {
+  return inScratchFolder("index", async (folder) => {
+    const [index, objects] = [join(folder, "index"), join(folder, "objects")];
     await mkdir(objects);
     await copyIndex(await inGitFolder("index"), index);
-    return await work(
+    return work(
       new Git(git.folder, {
         GIT_INDEX_FILE: index,
         GIT_OBJECT_DIRECTORY: objects,
@@ -21,9 +20,7 @@ export async function withScratchIndex<T>(git: Git, work: (scratch: Git) => Prom
         GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(await inGitFolder("objects")),
       }),
     );
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 async function copyIndex(from: string, to: string): Promise<void> {

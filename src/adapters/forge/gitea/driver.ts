@@ -1,6 +1,7 @@
+import type { Env } from "../../../domain/env.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { fetchTo } from "../../network/fetch.ts";
-import type { Address, Driver, Env } from "../driver.ts";
+import type { Address, Driver } from "../driver.ts";
 
 export const gitea: Driver = {
   kind: "gitea",

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
+import { parseJson } from "../../network/json.ts";
+import { UNSTATED_WAIT_MS } from "../retry.ts";
 
 export type Reply = {
   /** The method and the path, for messages. */
@@ -11,17 +13,9 @@ export type Reply = {
   bytes: Buffer | undefined;
 };
 
-const UNSTATED_WAIT_MS = 60_000;
-
 const Complaint = z.object({ message: z.string() });
 
-function jsonOf(reply: Reply): unknown {
-  try {
-    return JSON.parse(reply.bytes?.toString() ?? "");
-  } catch {
-    return undefined;
-  }
-}
+const jsonOf = (reply: Reply) => parseJson(reply.bytes?.toString() ?? "");
 
 /** The content of a successful reply. Any other reply is thrown as its fault. */
 export function parseReply<T>(reply: Reply, schema: z.ZodType<T>): T {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { PullRequest } from "../../../domain/pull.ts";
+import { parseJson } from "../../network/json.ts";
 import type { ChangedSince } from "../port.ts";
 import type { Client } from "./client.ts";
 import { Author, Id, listOf, Time } from "./schemas.ts";
@@ -103,10 +104,4 @@ export function loggedHeads(events: TimelineEvent[]): string[] {
 
 const isPush = ({ type }: TimelineEvent) => type === "pull_push";
 
-function pushOf(event: TimelineEvent | undefined) {
-  try {
-    return Push.parse(JSON.parse(event?.body ?? ""));
-  } catch {
-    return undefined;
-  }
-}
+const pushOf = (event: TimelineEvent | undefined) => Push.safeParse(parseJson(event?.body ?? "")).data;

@@ -1,7 +1,8 @@
 import { createAppAuth } from "@octokit/auth-app";
 import { z } from "zod";
+import type { Env } from "../../../domain/env.ts";
 import { fetchTo } from "../../network/fetch.ts";
-import type { Env } from "../driver.ts";
+
 import { type Authentication, Client, SILENT_LOG } from "./client.ts";
 import { pemOf } from "./connect.ts";
 import { endpointsOf } from "./endpoints.ts";

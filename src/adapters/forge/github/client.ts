@@ -1,6 +1,7 @@
 import { Octokit, type OctokitOptions } from "@octokit/core";
 import { throttling } from "@octokit/plugin-throttling";
 import { z } from "zod";
+import { parseJson } from "../../network/json.ts";
 import { withRetries } from "../retry.ts";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import type { Endpoints } from "./endpoints.ts";
@@ -174,9 +175,5 @@ function nextPosition(link = ""): Parameters | undefined {
 /** Octokit's JSON parser overflows the stack on a string of some 8 MB, such as a blob's, and then hands on the text. */
 function dataOf({ data, headers }: { data: unknown; headers: { "content-type"?: string } }): unknown {
   if (typeof data !== "string" || !headers["content-type"]?.startsWith("application/json")) return data;
-  try {
-    return JSON.parse(data);
-  } catch {
-    return data;
-  }
+  return parseJson(data) ?? data;
 }

@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import type { Env } from "../../../domain/env.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { fetchTo } from "../../network/fetch.ts";
-import type { Address, Driver, Env } from "../driver.ts";
+import type { Address, Driver } from "../driver.ts";
 import type { Credentials } from "./connect.ts";
 import { endpointsOf } from "./endpoints.ts";
 

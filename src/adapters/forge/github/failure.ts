@@ -2,8 +2,8 @@ import { z } from "zod";
 import { messageOf, ServiceError } from "../../../domain/errors.ts";
 import type { Outcome } from "../port.ts";
 import { DONE } from "../refusals.ts";
+import { UNSTATED_WAIT_MS } from "../retry.ts";
 
-const UNSTATED_WAIT_MS = 60_000;
 const LONGEST_QUOTE = 400;
 
 export const ReplyHeaders = z.record(z.string(), z.coerce.string());

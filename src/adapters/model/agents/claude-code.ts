@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { parseJson } from "../../network/json.ts";
 import { fromLow } from "../effort.ts";
-import { parseJson } from "../json.ts";
 import type { ModelRequest } from "../port.ts";
 import { asOnePrompt } from "../transcript.ts";
 import type { Agent, Fault, Outcome, Output, Session } from "./agent.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseJson } from "../json.ts";
+import { parseJson } from "../../network/json.ts";
 import type { ModelRequest } from "../port.ts";
 import { asOnePrompt } from "../transcript.ts";
 import type { Agent, Fault, Outcome, Output, Session } from "./agent.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseJson } from "../json.ts";
+import { parseJson } from "../../network/json.ts";
 import type { ModelRequest, ToolUse } from "../port.ts";
 
 const Lookup = z.object({ tool: z.string(), arguments: z.string() });

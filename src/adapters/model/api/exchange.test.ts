@@ -5,10 +5,10 @@ beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
 afterEach(() => vi.useRealTimers());
 
 /** A stream that sends a keep-alive comment after each of these pauses, and then nothing. */
-async function faultAfter(pauses, waits) {
+async function faultAfter(pauses, isStreamed) {
   const { readable, writable } = new TransformStream();
   const fetch = async () => new Response(readable, { headers: { "content-type": "text/event-stream" } });
-  const exchange = new Exchange({ fetch }, waits, () => {});
+  const exchange = new Exchange({ fetch, timeoutSeconds: 900, isStreamed, onReply() {} });
   const [writer, reader] = [writable.getWriter(), (await exchange.fetch("")).body.getReader()];
   for (const seconds of pauses) {
     await vi.advanceTimersByTimeAsync(seconds * 1000);
@@ -20,11 +20,11 @@ async function faultAfter(pauses, waits) {
 }
 
 test.each([
-  [[299, 299, 299], 300, undefined],
-  [[1, 301], 300, /sent nothing for 300 s.*unknown/],
-  [[299, 299, 299, 299], 300, /no answer in 900 s.*REEVE_MODEL_TIMEOUT.*unknown/],
-  [[899], undefined, undefined],
-])("pauses of %j s, where %j s of silence end a call: %s", async (pauses, silenceSeconds, fault) => {
-  const said = await faultAfter(pauses, { overallSeconds: 900, silenceSeconds });
+  [[299, 299, 299], true, undefined],
+  [[1, 301], true, /sent nothing for 300 s.*unknown/],
+  [[299, 299, 299, 299], true, /no answer in 900 s.*REEVE_MODEL_TIMEOUT.*unknown/],
+  [[899], false, undefined],
+])("pauses of %j s, streamed: %j: %s", async (pauses, isStreamed, fault) => {
+  const said = await faultAfter(pauses, isStreamed);
   expect(said).toEqual(fault && expect.stringMatching(fault));
 });

@@ -1,7 +1,16 @@
 import { type Endpoint, failureOfResponse, lasting, passing, timedOut } from "../failures.ts";
 import { type FailedCall, MAX_REPLY_BYTES } from "../port.ts";
 
-export type Waits = { overallSeconds: number; silenceSeconds: number | undefined };
+type Sending = Endpoint & {
+  fetch: typeof fetch;
+  timeoutSeconds: number;
+  isStreamed: boolean;
+  onReply(): void;
+};
+
+/** Between two pieces of a stream. A model may think for minutes and send nothing. */
+const SILENCE_SECONDS = 300;
+const SILENT = passing("timeout", `The model's provider sent nothing for ${SILENCE_SECONDS} s.`);
 
 const TOO_MUCH = lasting(
   "malformed",
@@ -35,18 +44,13 @@ export class Exchange {
 
   readonly #overall: NodeJS.Timeout;
   readonly #silence: NodeJS.Timeout | undefined;
-  readonly #endpoint: Endpoint & { fetch: typeof fetch };
-  readonly #onReply: () => void;
+  readonly #sending: Sending;
 
-  constructor(endpoint: Endpoint & { fetch: typeof fetch }, waits: Waits, onReply: () => void) {
-    const { overallSeconds, silenceSeconds } = waits;
-    this.#endpoint = endpoint;
-    this.#onReply = onReply;
-    this.#overall = setTimeout(() => this.#abandon(timedOut(overallSeconds)), overallSeconds * 1000);
-    if (silenceSeconds) {
-      const silent = passing("timeout", `The model's provider sent nothing for ${silenceSeconds} s.`);
-      this.#silence = setTimeout(() => this.#abandon(silent), silenceSeconds * 1000);
-    }
+  constructor(sending: Sending) {
+    const { timeoutSeconds, isStreamed } = sending;
+    this.#sending = sending;
+    this.#overall = setTimeout(() => this.#abandon(timedOut(timeoutSeconds)), timeoutSeconds * 1000);
+    if (isStreamed) this.#silence = setTimeout(() => this.#abandon(SILENT), SILENCE_SECONDS * 1000);
     this.abandoned.catch(() => {});
     exchanges.set(this.signal, this);
   }
@@ -67,15 +71,15 @@ export class Exchange {
     const kept = this.whole;
     this.whole = undefined;
     if (kept) return kept;
-    const wantsStream = this.#silence !== undefined && !this.isSent;
+    const wantsStream = this.#sending.isStreamed && !this.isSent;
     this.isSent = true;
     // A redirect would carry the key's header to another host.
-    const response = await this.#endpoint.fetch(url, { ...init, redirect: "manual" });
+    const response = await this.#sending.fetch(url, { ...init, redirect: "manual" });
     const watched = new Response(response.body?.pipeThrough(this.#watcher()), response);
     if (response.ok && /event-?stream/.test(response.headers.get("content-type") ?? "")) return watched;
 
     const text = await watched.text();
-    this.fault = failureOfResponse(response, text, this.#endpoint);
+    this.fault = failureOfResponse(response, text, this.#sending);
     const whole = new Response(text || null, response);
     if (!this.fault && wantsStream) this.whole = whole.clone();
     return whole;
@@ -90,7 +94,7 @@ export class Exchange {
         if (bytes > MAX_REPLY_BYTES) this.#abandon(TOO_MUCH);
         if (this.signal.aborted) return stream.error(this.signal.reason);
         this.#silence?.refresh();
-        this.#onReply();
+        this.#sending.onReply();
         stream.enqueue(chunk);
       },
     });

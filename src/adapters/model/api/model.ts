@@ -24,8 +24,6 @@ type Settings = Endpoint & {
   fetch: typeof fetch;
 };
 
-/** Between two pieces of a stream. A model may think for minutes and send nothing. */
-const SILENCE_SECONDS = 300;
 /** OpenAI takes no lower limit. */
 const SHORTEST_ANSWER = 16;
 
@@ -99,9 +97,8 @@ export function apiModel(settings: Settings): Model {
 type Sending = Settings & { dialect: Dialect; isStreamed: boolean; onReply(): void };
 
 async function send(sdk: Promise<SdkModel>, call: SdkCall, sending: Sending): Promise<ModelReply> {
-  const { price, isStreamed, timeoutSeconds } = sending;
-  const waits = { overallSeconds: timeoutSeconds, silenceSeconds: isStreamed ? SILENCE_SECONDS : undefined };
-  const exchange = new Exchange(sending, waits, sending.onReply);
+  const { price, isStreamed } = sending;
+  const exchange = new Exchange(sending);
   try {
     const result = await Promise.race([resultOf(sdk, call, exchange, isStreamed), exchange.abandoned]);
     const usage = oneCall(price, tokensOf(result));

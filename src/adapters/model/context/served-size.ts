@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readUpTo } from "../../../domain/read-up-to.ts";
-import { parseJson } from "../json.ts";
+import { parseJson } from "../../network/json.ts";
 import { MAX_REPLY_BYTES } from "../port.ts";
 
 export type Server = { baseUrl: string; apiKey: string; model: string; fetch: typeof fetch };

@@ -95,3 +95,18 @@ test("a reply that lands after the reply to a later comment is removed, and noth
   const planned = writes(messages, { model: "test/model", now: new Date("2026-03-01T13:00:00Z") });
   expect(planned.filter((kind) => kind !== "note")).toEqual(["remove-comment"]);
 });
+
+test("the record keeps the times of the last 200 replies", () => {
+  const messages = Array.from({ length: 201 }, (_, id) => reply("asks", `${id}`, `${id}`));
+  const noted = decide({
+    snapshot: {
+      issue: { title: "", state: "open", labels: [], createdAt: "2026-03-01T12:00:00Z" },
+      reopenedBy: [],
+    },
+    conversation: { isOpen: true, labels: [], messages },
+    record: ISSUE_RECORD.empty,
+    policy: POLICY,
+    now: new Date("2026-03-03T12:00:00Z"),
+  }).effects.flatMap(({ fields }) => fields?.replySeconds ?? []);
+  expect(noted).toHaveLength(200);
+});

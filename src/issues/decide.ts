@@ -110,6 +110,8 @@ function removal({ comment }: Message): Effect {
   return { kind: "remove-comment", id: comment.id, reason: "One reply is enough." };
 }
 
+const KEPT_REPLIES = 200;
+
 /** What `reeve stats` counts. */
 function figures(facts: IssueFacts, next: Next): Effect[] {
   const { record, snapshot } = facts;
@@ -121,7 +123,7 @@ function figures(facts: IssueFacts, next: Next): Effect[] {
         SECOND
       : [],
   );
-  const fields = { replySeconds, conversation: stateOf(facts, next) };
+  const fields = { replySeconds: replySeconds.slice(-KEPT_REPLIES), conversation: stateOf(facts, next) };
   const isKnown = isDeepStrictEqual(fields, {
     replySeconds: record.replySeconds,
     conversation: record.conversation,

@@ -15,6 +15,7 @@ import { count } from "../text/words.ts";
 import { updatedFrom } from "./carry-over.ts";
 import { COMMANDS } from "./commands/list.ts";
 import type { PullFacts } from "./facts.ts";
+import { keptRuleFindings } from "./kept-findings.ts";
 import { measure } from "./measures.ts";
 import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 import { isDependencyBot } from "./routine-bump.ts";
@@ -26,7 +27,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const change = await tools.change();
   const { policy, guidance } = setup;
   const [category, code] = [classify(change), codeId(change.diff)];
-  const findings = await runRules({ change, guidance, policy, mask: tools.mask });
+  const findings = keptRuleFindings(await runRules({ change, guidance, policy, mask: tools.mask }));
   // Only people with write access can add commits to a branch of the repository itself.
   const isBotsOwn = isDependencyBot({ pull }, policy) && comesFrom(pull, tools.forge.repository);
   const bump = isBotsOwn ? await routineBump(change) : undefined;

@@ -4,9 +4,12 @@ import { AUTHORS, MAINTAINER, STRANGER } from "../../test/simulation/world/items
 import { open } from "../../test/simulation/world/opening.ts";
 import { say } from "../../test/simulation/world/people.ts";
 import { changed } from "../../test/simulation/world/project.ts";
+import { healthy, merges } from "../../test/support/pull-facts.ts";
+import { aComment } from "../../test/support/pulls.ts";
 import { ServiceError } from "../domain/errors.ts";
 import { RepoContext } from "../engine/repo-context.ts";
 import { holders } from "./commands/hold.ts";
+import { decide } from "./decide.ts";
 import { settlePull } from "./item.ts";
 import { EMPTY_RECORD, PullRecord, pullRecord } from "./record.ts";
 
@@ -165,4 +168,15 @@ test("failed checks that did not fit hold the merge until a maintainer approves"
   says(MAINTAINER, "approve");
   await settle();
   expect(pull.state).toBe("merged");
+});
+
+test("comments past the 1,000 that the model reads stay unread, and hold the merge", () => {
+  const facts = { ...healthy(), commentModel: "test/model" };
+  const keys = Array.from({ length: 1_000 }, (_, key) => [key, {}]);
+  facts.record.comments = { readings: Object.fromEntries(keys) };
+  facts.snapshot.comments.push(aComment("I have some doubts about this one."));
+  expect(merges(facts)).toBe(false);
+  const { effects, next } = decide(facts);
+  expect(effects.map(({ kind }) => kind)).not.toContain("read-comments");
+  expect(next).toMatchObject({ move: "maintainer", cure: expect.stringMatching(/at most 1,?000 comments/) });
 });

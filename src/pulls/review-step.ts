@@ -16,6 +16,7 @@ import { dismissalsIn, dismissedFindings } from "./commands/dismiss.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
+import { keptReview } from "./kept-findings.ts";
 import { keepObjections, objectionElsewhere } from "./objections.ts";
 import type { Inspection, PullRecord, ReviewEntry } from "./record.ts";
 import { covers, isFull, isProvisional, reviewSettingsHash, withReview } from "./reviews.ts";
@@ -41,7 +42,7 @@ export async function review(
   const settings = reviewSettingsHash(inspection, setup);
   const answered = record.reviews.filter((entry) => !isProvisional(entry));
   const last = answered.findLast((entry) => entry.code === code) ?? answered.at(-1);
-  const result = await reviewWithModel({
+  const whole = await reviewWithModel({
     change,
     category,
     guidance,
@@ -59,6 +60,7 @@ export async function review(
     isFull: isFull(request),
     tier: facts.trust.mark === "blocked" ? "untrusted" : facts.trust.tier,
   });
+  const result = keptReview(whole, last?.review);
 
   const entry: ReviewEntry = {
     patch,

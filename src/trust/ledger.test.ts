@@ -158,3 +158,42 @@ test("a ledger is shared only while both repositories say so", async () => {
   await open().noteConsent();
   expect(await web().score()).toBe(60);
 });
+
+async function longestList(store, listOf) {
+  const { entries } = await store.list("github.com/10/trust/");
+  return Math.max(...entries.map(({ value }) => listOf(value)?.length ?? 0));
+}
+
+test("a long career is kept whole, in documents of at most 1,000 entries", async () => {
+  const { store, stored, ledger } = aStore();
+  const entries = Array.from({ length: 2_500 }, (_, index) => merged(index + 1, { source: "backfill" }));
+  for (const _ of ["once", "again"]) await stored("10").add(ada, { entries });
+  expect((await stored("10").account(ada.id)).history.entries).toEqual(entries);
+  expect(await longestList(store, (value) => (value.history ?? value).entries)).toBe(1_000);
+
+  const rejected = merged(2_501, { result: "rejected", at: at(11) });
+  for (const _ of ["once", "again"]) await ledger.record(ada, rejected);
+  expect(await ledger.score()).toBe(85);
+  await ledger.retract(ada, rejected.number);
+  expect(await ledger.score()).toBe(100);
+  await stored("10").erase("account", ada.id);
+  expect(await longestList(store, (value) => (value.history ?? value).entries)).toBe(0);
+});
+
+test("reverts are kept whole and once, in documents of at most 1,000", async () => {
+  const { store, stored } = aStore();
+  const reverts = Array.from({ length: 2_001 }, (_, number) => ({ target: { number }, at: at(11), by: {} }));
+  for (const length of [999, 2_001, 2_001]) await stored("10").addReverts(reverts.slice(0, length));
+  expect(await stored("10").reverts()).toEqual(reverts);
+  expect(await longestList(store, (value) => value.reverts)).toBe(1_000);
+});
+
+test("of more copies of one head than are remembered, still only the oldest counts", async () => {
+  const { store, stored, ledger } = aStore();
+  const head = "github.com/10/trust/head/abc";
+  const claims = Array.from({ length: 100 }, (_, index) => ({ id: "2", number: index + 1 }));
+  await store.put(head, { format: 1, claims }, undefined);
+  await ledger.record(ada, merged(101), "abc");
+  expect((await stored("10").account(ada.id)).history.entries).toEqual([]);
+  expect((await store.get(head)).value.claims).toEqual(claims);
+});

@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import { StaleWrite, type Store } from "../adapters/store/port.ts";
 import type { Account } from "../domain/account.ts";
 import { Document, type DocumentKind, storedUnder } from "../engine/documents.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../engine/repository-record.ts";
+import { groupBy } from "../text/group-by.ts";
 import {
   type Entry,
   type History,
@@ -12,12 +12,15 @@ import {
   plainLogin,
   withNews,
 } from "./history.ts";
-import { ACCOUNT, type AccountRecord, LOGIN, MERGED_HEAD, NAME, REVERTS } from "./records.ts";
+import { ACCOUNT, type AccountRecord, ENTRY_PAGE, LOGIN, MERGED_HEAD, NAME, REVERTS } from "./records.ts";
 import type { Revert } from "./reverts.ts";
 
 type Author = Pick<Account, "id" | "login">;
 
 const KEPT_LOGINS = 100;
+const KEPT_CLAIMS = 100;
+/** Entries or reverts in one document. A score needs them all, so the rest go into further documents. */
+const PAGE_SIZE = 1_000;
 const MAX_ERASE_RACES = 20;
 
 /** No id starts with `@`, and no name holds a colon. */
@@ -41,7 +44,7 @@ export class Ledger {
   }
 
   async account(id: string): Promise<AccountRecord> {
-    return (await this.#account(id).load()).value;
+    return this.#whole(id, (await this.#account(id).load()).value);
   }
 
   async login(login: string) {
@@ -49,11 +52,14 @@ export class Ledger {
   }
 
   async reverts(): Promise<Revert[]> {
-    return (await this.#document("reverts", REVERTS).load()).value.reverts;
+    const pages: Revert[][] = [];
+    do pages.push((await this.#reverts(pages.length).load()).value.reverts);
+    while ((pages.at(-1)?.length ?? 0) >= PAGE_SIZE);
+    return pages.flat();
   }
 
-  /** The ids of the accounts, or the logins, that have a document. */
-  async names(kind: "account" | "login"): Promise<string[]> {
+  /** The ids of the accounts, the logins, or the numbers of an account's pages, that have a document. */
+  async names(kind: "account" | "login" | `entries/${string}`): Promise<string[]> {
     const prefix = `${this.#prefix}${kind}/`;
     const names: string[] = [];
     for await (const { key } of storedUnder(this.store, prefix)) names.push(key.slice(prefix.length));
@@ -79,22 +85,33 @@ export class Ledger {
       ...record,
       boundTo: record.boundTo ?? id,
     }));
-    const inherits = value.boundTo === id && !isBlank(value.waiting);
-    const account = await this.#account(id).amend((record) => ({
-      ...named(record, login, at),
-      history: inherits ? withNews(record.history, value.waiting) : record.history,
-    }));
-    if (inherits) await this.#login(login).amend((record) => ({ ...record, waiting: NO_HISTORY }));
-    return account.value;
+    const account = await this.#account(id).amend((record) => named(record, login, at));
+    if (value.boundTo !== id || isBlank(value.waiting)) return this.#whole(id, account.value);
+    await this.add({ id, login }, value.waiting);
+    await this.#login(login).amend((record) => ({ ...record, waiting: NO_HISTORY }));
+    return this.account(id);
   }
 
   /** `login` is used only while the forge has not shown the account. */
-  async add({ id, login }: Author, news: Partial<History>): Promise<void> {
-    await this.#account(id).amend((record) => ({
-      ...record,
-      login: record.login || login,
-      history: withNews(record.history, news),
-    }));
+  async add({ id, login }: Author, { entries = [], ...news }: Partial<History>): Promise<void> {
+    const document = this.#account(id);
+    const loaded = await document.load();
+    // Settled before the write, which a store may redo on a rival's value when it is too late for a page.
+    const { here, later } = placed(entries, loaded.value);
+    await document.amend(
+      (record) => ({
+        ...record,
+        login: record.login || login,
+        history: withNews(record.history, { ...news, entries: here }),
+        ...(later.length > 0 && { isContinued: true }),
+      }),
+      loaded,
+    );
+    for (const [page, entries] of groupBy(later, ({ number }) => `${Math.floor(number / PAGE_SIZE)}`))
+      await this.#page(id, page).amend((record) => ({
+        ...record,
+        entries: withNews({ ...NO_HISTORY, ...record }, { entries }).entries,
+      }));
   }
 
   /** For the account that the login is bound to, or else for the first that is seen with it. */
@@ -114,12 +131,14 @@ export class Ledger {
     await this.add(author, { entries: [{ ...outcome, source: "live" }] });
     if (head === undefined || outcome.result !== "merged") return;
     // After the entry, so that whichever of two runs comes second sees both.
-    const { value } = await this.#document(`head/${head}`, MERGED_HEAD).amend((record) => {
-      const others = record.claims.filter(({ number }) => number !== outcome.number);
-      const merged = [...others, { id: author.id, number: outcome.number }];
-      return { ...record, claims: merged.sort((one, other) => one.number - other.number) };
-    });
-    for (const copy of value.claims.slice(1))
+    const own = { id: author.id, number: outcome.number };
+    const withOwn = (claims: (typeof own)[]) =>
+      [...claims.filter(({ number }) => number !== own.number), own].sort((a, b) => a.number - b.number);
+    const { value } = await this.#document(`head/${head}`, MERGED_HEAD).amend((record) => ({
+      ...record,
+      claims: withOwn(record.claims).slice(0, KEPT_CLAIMS),
+    }));
+    for (const copy of withOwn(value.claims).slice(1))
       await this.#remove(copy.id, ({ number }) => number === copy.number);
   }
 
@@ -130,34 +149,60 @@ export class Ledger {
 
   /** A revert itself earns nothing, and reverting it restores the credit. */
   async addReverts(news: Revert[]): Promise<void> {
-    if (news.length === 0) return;
-    const isNew = (known: Revert[], { target, by }: Revert) =>
-      !known.some(
-        (one) =>
-          isDeepStrictEqual(one.target, target) && one.by.number === by.number && one.by.commit === by.commit,
+    let left = news;
+    for (let page = 0; left.length > 0; page++) {
+      const loaded = await this.#reverts(page).load();
+      left = unknownTo(loaded.value.reverts, left);
+      const here = left.splice(0, Math.max(PAGE_SIZE - loaded.value.reverts.length, 0));
+      await this.#reverts(page).amend(
+        (record) => ({ ...record, reverts: [...record.reverts, ...unknownTo(record.reverts, here)] }),
+        loaded,
       );
-    await this.#document("reverts", REVERTS).amend((record) => ({
-      ...record,
-      reverts: [...record.reverts, ...news.filter((revert) => isNew(record.reverts, revert))],
-    }));
+    }
   }
 
-  async erase(kind: "account" | "login", name: string, race = 1): Promise<void> {
-    const key = `${this.#prefix}${kind}/${plainLogin(name)}`;
+  async erase(kind: "account" | "login", name: string): Promise<void> {
+    for (const page of kind === "account" ? await this.names(`entries/${name}`) : [])
+      await this.#delete(this.#page(name, page).key);
+    await this.#delete(`${this.#prefix}${kind}/${plainLogin(name)}`);
+  }
+
+  async #delete(key: string, race = 1): Promise<void> {
     const stored = await this.store.get(key);
     try {
       if (stored) await this.store.delete(key, stored.version);
     } catch (error) {
       if (!(error instanceof StaleWrite) || race === MAX_ERASE_RACES) throw error;
-      await this.erase(kind, name, race + 1);
+      await this.#delete(key, race + 1);
     }
   }
 
   async #remove(id: string, isRemoved: (entry: Entry) => boolean): Promise<void> {
-    await this.#account(id).amend(({ history, ...record }) => ({
-      ...record,
-      history: { ...history, entries: history.entries.filter((entry) => !isRemoved(entry)) },
-    }));
+    const without = <T extends { entries: Entry[] }>(holder: T) => ({
+      ...holder,
+      entries: holder.entries.filter((entry) => !isRemoved(entry)),
+    });
+    const { value } = await this.#account(id).amend((all) => ({ ...all, history: without(all.history) }));
+    for (const page of await this.#pagesOf(id, value)) await page.amend(without);
+  }
+
+  /** The record with the entries of its pages too. */
+  async #whole(id: string, record: AccountRecord): Promise<AccountRecord> {
+    const pages: Entry[][] = [];
+    for (const page of await this.#pagesOf(id, record)) pages.push((await page.load()).value.entries);
+    return { ...record, history: withNews(record.history, { entries: pages.flat() }) };
+  }
+
+  async #pagesOf(id: string, { isContinued }: AccountRecord) {
+    return isContinued ? (await this.names(`entries/${id}`)).map((page) => this.#page(id, page)) : [];
+  }
+
+  #page(id: string, page: string) {
+    return this.#document(`entries/${id}/${page}`, ENTRY_PAGE);
+  }
+
+  #reverts(page: number) {
+    return this.#document(page === 0 ? "reverts" : `reverts/${page}`, REVERTS);
   }
 
   #account(id: string) {
@@ -171,6 +216,22 @@ export class Ledger {
   #document<T extends { format: number }>(name: string, kind: DocumentKind<T>) {
     return new Document(this.store, this.#prefix + name, kind);
   }
+}
+
+/** Which entries go into the account's own document. A pull request stays where it was first put. */
+function placed(entries: Entry[], { history, isContinued }: AccountRecord) {
+  const numbers = new Set(history.entries.map(({ number }) => number));
+  for (const { number } of entries) if (!isContinued && numbers.size < PAGE_SIZE) numbers.add(number);
+  return {
+    here: entries.filter(({ number }) => numbers.has(number)),
+    later: entries.filter(({ number }) => !numbers.has(number)),
+  };
+}
+
+function unknownTo(known: Revert[], news: Revert[]): Revert[] {
+  const keyOf = ({ target, by }: Revert) => JSON.stringify([target, by.number, by.commit]);
+  const keys = new Set(known.map(keyOf));
+  return news.filter((revert) => !keys.has(keyOf(revert)));
 }
 
 function named(record: AccountRecord, login: string, at: string): AccountRecord {

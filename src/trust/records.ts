@@ -12,11 +12,20 @@ const AccountRecord = z.object({
   /** Since when the forge has shown it under that login. Unset, the login is only an issuer's word. */
   namedAt: z.string().optional(),
   history: History,
+  /** Its entries have filled it, and those of further pull requests are in `ENTRY_PAGE`s. */
+  isContinued: z.literal(true).optional(),
 });
 export type AccountRecord = z.infer<typeof AccountRecord>;
 export const ACCOUNT: DocumentKind<AccountRecord> = {
   schema: AccountRecord,
   empty: { format: 1, login: "", formerLogins: [], history: NO_HISTORY },
+};
+
+/** More of an account's entries: those whose numbers lie in one thousand. */
+const EntryPage = z.object({ format, entries: History.shape.entries });
+export const ENTRY_PAGE: DocumentKind<z.infer<typeof EntryPage>> = {
+  schema: EntryPage,
+  empty: { format: 1, entries: [] },
 };
 
 const LoginRecord = z.object({

@@ -21,14 +21,23 @@ export type Contributor = TrustScore & {
 const TREND_POINTS = 40;
 const LAST_STEPS = 8;
 
+function ledgerOf({ store }: Records, { scope, slug }: KnownRepository): Ledger {
+  const [host = "", id] = scope.split("/");
+  return new Ledger(store, { host, id, slug });
+}
+
 /** Whoever was active last comes first. */
 export async function contributors(records: Records, repositories: KnownRepository[]): Promise<Listed[]> {
   const all: Listed[] = [];
   for (const repository of repositories) {
     const [accounts, logins] = [`${repository.scope}/trust/account/`, `${repository.scope}/trust/login/`];
     for await (const stored of storedUnder(records.store, accounts)) {
-      const record = records.parse(stored, ACCOUNT.schema);
-      if (record) all.push({ ...record, repository, id: stored.key.slice(accounts.length) });
+      const id = stored.key.slice(accounts.length);
+      const first = records.parse(stored, ACCOUNT.schema);
+      const record = first?.isContinued
+        ? await records.attempt(stored.key, () => ledgerOf(records, repository).account(id))
+        : first;
+      if (record) all.push({ ...record, repository, id });
     }
     for await (const stored of storedUnder(records.store, logins)) {
       const record = records.parse(stored, LOGIN.schema);
@@ -54,9 +63,8 @@ export async function contributors(records: Records, repositories: KnownReposito
 export async function scored(records: Records, listed: Listed[], now: Date): Promise<Contributor[]> {
   const all: Contributor[] = [];
   for (const one of listed) {
-    const { scope, slug, trust } = one.repository;
-    const [host = "", id] = scope.split("/");
-    const ledger = new Ledger(records.store, { host, id, slug });
+    const { scope, trust } = one.repository;
+    const ledger = ledgerOf(records, one.repository);
     const career = await records.attempt(`${scope}/trust`, async () =>
       careerOf(ledger, await partnersOf(ledger, trust), one),
     );

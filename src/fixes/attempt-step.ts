@@ -4,7 +4,7 @@ import { digest } from "../text/digest.ts";
 import { count } from "../text/words.ts";
 import type { Attempt } from "./agent/task.ts";
 import type { Step } from "./effects.ts";
-import { afterFailure, givingUp } from "./endings.ts";
+import { afterFailure, givingUp, noticeFor } from "./endings.ts";
 import { JobLease } from "./job-lease.ts";
 import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
 import { changesBetween, runAgent, withinBudget } from "./run-agent.ts";
@@ -85,8 +85,8 @@ async function outcomeOf(
     }
     const next = "A new review or comment has it try again.";
     const text = noticeText("Reeve could not revise this.", why, tried, next);
-    const notice = { id: `${job.order.id}-${job.revisions}`, on: pull, text };
-    return { update: (record) => ({ ...withJob(job, round)(record), notice }), reason: why };
+    const told = noticeFor(job, text, `${job.order.id}-${job.revisions}`, pull);
+    return { update: (record) => ({ ...withJob(job, round)(record), ...told }), reason: why };
   }
   const { result: _result, diff: _diff, usage: _usage, ...patch } = attempt;
   const sources = repo.wiring.forge.files.sources(job.base.commit);

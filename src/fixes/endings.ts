@@ -30,9 +30,9 @@ export function noticeFor(
   text: string,
   id = order.id,
   pull?: number,
-) {
-  const isSaid = pull !== undefined || order.via !== "command-line";
-  return isSaid ? { notice: { id, on: pull ?? issue.number, text } } : {};
+): Pick<FixRecord, "notice"> {
+  if (pull !== undefined) return { notice: { id, on: pull, onKind: "pull", text } };
+  return order.via === "command-line" ? {} : { notice: { id, on: issue.number, onKind: "issue", text } };
 }
 
 type Aftermath = Pick<FixRecord, "notice"> & {
@@ -59,8 +59,8 @@ export function givingUp(job: Job, pull: number | undefined, why: string, tried:
   }
   const next = `A person can push to its branch. Or, once that cause is gone, \`/reeve fix\` on #${job.issue.number} has Reeve go on.`;
   const text = noticeText("Reeve revises this no further.", why, tried, next);
-  const notice = { id: `${job.order.id}-stop`, on: pull, text };
-  return ending(job, { why, tried, pull }, { notice, until: "asked" });
+  const told = noticeFor(job, text, `${job.order.id}-stop`, pull);
+  return ending(job, { why, tried, pull }, { ...told, until: "asked" });
 }
 
 export function giveUpEffect(job: Job, pull: number | undefined, why: string): Effect {

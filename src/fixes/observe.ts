@@ -6,7 +6,7 @@ import type { RepoContext } from "../engine/repo-context.ts";
 import type { Policy } from "../policy/schema.ts";
 import { isCalledOff, type NewOrder, newestOrder, orderFacts } from "./orders.ts";
 import { type Proposed, proposedBy } from "./proposed.ts";
-import type { FixRecord, Job } from "./record.ts";
+import { addressOf, type FixRecord, type Job } from "./record.ts";
 import { isCommitOf } from "./wording.ts";
 
 /** All that `decide` may know. */
@@ -44,7 +44,8 @@ export async function observe(
   const proposed = job && (await proposedBy(repo, job));
   const order =
     (!job || proposed || job.setback || record.asked) && (await newestOrder(repo, snapshot, record));
-  const elsewhere = notice && notice.on !== snapshot.issue.number && (await forge.pulls.snapshot(notice.on));
+  const address = notice && addressOf(notice, snapshot.issue.number);
+  const elsewhere = address?.kind === "pull" && (await forge.pulls.snapshot(address.number));
   const own = [...snapshot.comments, ...(elsewhere ? elsewhere.comments : [])].filter((one) =>
     isOwn(one, forge),
   );

@@ -58,9 +58,19 @@ const Job = z.object({
 });
 export type Job = z.infer<typeof Job>;
 
-/** `on` is the issue or the pull request. `text` is ready to post. */
-const Notice = z.object({ id: z.string(), on: z.number(), text: z.string() });
+/** `on` is the number of the issue or the pull request, as `onKind` says. `text` is ready to post. */
+const Notice = z.object({
+  id: z.string(),
+  on: z.number(),
+  onKind: z.enum(["issue", "pull"]).optional(),
+  text: z.string(),
+});
 export type Notice = z.infer<typeof Notice>;
+
+/** 0.1.0 stored no kind. On its forges no pull request has an issue's number. */
+export function addressOf({ on, onKind }: Notice, issue: number) {
+  return { kind: onKind ?? (on === issue ? "issue" : "pull"), number: on };
+}
 
 export const FixRecord = z.object({
   format: z.literal(1),

@@ -6,7 +6,7 @@ import type { Wiring } from "../engine/repo-context.ts";
 import type { Sending } from "../engine/writes.ts";
 import type { Write } from "./effects.ts";
 import { afterFailure, givingUp } from "./endings.ts";
-import { type FixRecord, type Job, withJob } from "./record.ts";
+import { addressOf, type FixRecord, type Job, withJob } from "./record.ts";
 import { commitMessage, isCommitOf, noticeTopic } from "./wording.ts";
 
 export function sendingOf(write: Write, issue: number, wiring: Wiring): Sending<FixRecord> {
@@ -23,8 +23,8 @@ export function sendingOf(write: Write, issue: number, wiring: Wiring): Sending<
       return ["fix", "bring the description up to date", send];
     }
     case "tell": {
-      const { id, on, text } = write.notice;
-      const item = { kind: on === issue ? "issue" : "pull", number: on } as const;
+      const { id, text } = write.notice;
+      const item = addressOf(write.notice, issue);
       return ["comment", "comment", () => forge.comments.create(item, `${marker(noticeTopic(id))}\n${text}`)];
     }
     case "remove-comment":

@@ -1,4 +1,5 @@
-import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 /** Ends the reading of a user's file. `cure` stands in for the file's usual one. */
 export type RefuseText = (problem: string, line?: number, cure?: string) => never;
@@ -12,13 +13,12 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** For a file that the user gives. Bytes that are no text are refused, not replaced. */
 export function decodeStrictly(bytes: Uint8Array, refuse: RefuseText): string {
-  try {
-    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    const text = decodeText(bytes);
-    refuseZeroBytes(text, refuse);
-    return refuse("this is not UTF-8 or UTF-16 text", lineAt(text, text.indexOf("\uFFFD")), SAVE_AS_UTF8);
-  }
+  const text = decodeText(bytes);
+  const replaced = text.indexOf("\uFFFD");
+  // Valid UTF-8 may spell that very character, as a saved comment can.
+  if (replaced >= 0 && !isUtf8(bytes))
+    refuse("this is not UTF-8 or UTF-16 text", lineAt(text, replaced), SAVE_AS_UTF8);
+  return text;
 }
 
 /** A parser would only report an odd character, which no editor shows. */

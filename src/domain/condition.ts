@@ -22,6 +22,23 @@ export const KINDS = [
   "unknown",
 ] as const;
 
+type Need =
+  // These keep the review from beginning.
+  | "policy"
+  | "diff"
+  | "undraft"
+  | "admission"
+  | "quiet"
+  // A routine bump's checks, which stand in for the review.
+  | "checks"
+  | "update"
+  // A person's approving review.
+  | "review"
+  | "resolve"
+  | "reading"
+  // Someone has put it on hold on purpose, so the dashboard asks nobody to act.
+  | "release";
+
 /** How an unmet condition comes to pass. Only `move` is required. */
 export type Remedy = {
   move: Move;
@@ -40,8 +57,8 @@ export type Remedy = {
   url?: string | undefined;
   /** When it lapses by itself. */
   until?: string | undefined;
-  /** The step that it waits for, where Reeve's own next step depends on that. */
-  needs?: "update" | "review" | "resolve" | "reading";
+  /** What it waits for, where Reeve's own next step or a view depends on that. */
+  needs?: Need;
   /** An update of the branch makes it moot. */
   endsWithUpdate?: boolean;
   /** Whether its move comes before or after all the others, whoever makes it. */
@@ -50,8 +67,6 @@ export type Remedy = {
   task?: "fault" | "decide" | "admit" | "merge" | "close";
   /** It is Reeve's verdict, which Reeve's comment sets out in full. */
   isVerdict?: boolean;
-  /** Someone has put it on hold on purpose, so the dashboard asks nobody to act. */
-  isOnHold?: boolean;
   /** It mostly follows from another unmet condition, which says more. */
   isImplied?: boolean | undefined;
   /**
@@ -136,7 +151,11 @@ export function nextOf(holds: Unmet[]): Unmet | undefined {
 /** All that lifts it. Empty if it needs only time. */
 export function cureOf({ cure = "", isLiftedByApproval }: Remedy): string {
   if (!isLiftedByApproval) return cure;
-  return `${cure ? `${cure.replace(/\.$/, "")}, or a` : "A"} maintainer can comment \`/reeve approve\`.`;
+  const approve = "comment `/reeve approve`.";
+  if (!cure) return `A maintainer can ${approve}`;
+  // Only the wording goes by this: where the last sentence is already about a maintainer, it goes on.
+  const isMaintainers = /maintainer can [^.]*\.$/.test(cure);
+  return `${cure.replace(/\.$/, "")}, or ${isMaintainers ? "" : "a maintainer can "}${approve}`;
 }
 
 /** Its reason, and its cure if it has one. */

@@ -47,7 +47,7 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
     isHeld: snapshot.pull.draft || holders(record).length > 0 || reviewState.override !== undefined,
     // A command that the record does not hold yet may be a hold.
     isBeingReviewed:
-      reviewState.due !== undefined || reviewState.hold === "pushing" || facts.commands.length > 0,
+      reviewState.due !== undefined || reviewState.remedy?.needs === "quiet" || facts.commands.length > 0,
     hasRunningChecks: othersChecks(facts).some(({ state }) => state === "pending"),
   };
 }

@@ -1,26 +1,24 @@
+// Reeve's check is a view of the `approved` conditions of all open pull requests with one head.
 import type { Annotation, CheckReport } from "../adapters/forge/port.ts";
+import { type Remedy, unmet } from "../domain/condition.ts";
 import { blocks } from "../domain/finding.ts";
 import { isOwnCheck, VERDICT_CHECK } from "../domain/own.ts";
 import type { Check } from "../domain/pull.ts";
-import type { Decision } from "../domain/verdict.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 import { clip } from "../text/words.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
-import { type ReviewState, reviewStateOf } from "./review-state.ts";
+import type { Approval, Judgement } from "./judgement.ts";
+import type { ReviewState } from "./review-state.ts";
 import { isObjection } from "./reviews.ts";
 
-const STATES: Record<Decision, CheckReport["state"]> = {
-  approve: "success",
-  "needs-human": "pending",
-  "request-changes": "failure",
-  close: "action-required",
-};
+type Approvals = Judgement["approvals"];
+
 const CHANGES_REQUESTED = "Changes requested:";
 const TO_CLOSE = "The verdict is to close it.";
 const FOR_A_MAINTAINER = "Waiting for a maintainer's decision.";
 const WORST_FIRST: CheckReport["state"][] = ["action-required", "failure", "pending", "success"];
-const PASSING_HOLDS: ReviewState["hold"][] = ["draft", "unreadable", "policy"];
+const PASSING_NEEDS: Remedy["needs"][] = ["undraft", "diff", "policy"];
 const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   success: "passed",
   pending: "pending",
@@ -28,13 +26,13 @@ const READS_BACK_AS: Record<CheckReport["state"], Check["state"]> = {
   "action-required": "failed",
 };
 
-export function checkEffects(facts: PullFacts, reviewState: ReviewState): Effect[] {
-  const report = sharedReport(facts, reviewState);
+export function checkEffects(facts: PullFacts, { reviewState, approvals }: Judgement): Effect[] {
+  const report = sharedReport(approvals);
   const posted = facts.snapshot.checks?.find((check) => isOwnCheck(check, facts.identity));
   const isCurrent = facts.snapshot.checks ? readsAs(posted, report) : wasLastPublished(facts, report);
   // While work is due, only a stale pass has to go: anything else already holds the merge.
   const canWait = reviewState.due && facts.snapshot.checks && posted?.state !== "passed";
-  return isCurrent || canWait || (!withholds(report.summary) && isTraceNeeded(facts, reviewState, posted))
+  return isCurrent || canWait || (!withholds(report.summary) && isTraceNeeded(facts, approvals, posted))
     ? []
     : [{ kind: "check", head: facts.pull.head, report, reason: report.summary }];
 }
@@ -54,11 +52,10 @@ function objectedTo(posted: Check | undefined, { pull }: PullFacts): number | un
 }
 
 /** Were the store lost, the check would be the only trace of an objection. A wait that will pass leaves it. */
-function isTraceNeeded(facts: PullFacts, reviewState: ReviewState, posted: Check | undefined): boolean {
+function isTraceNeeded(facts: PullFacts, [own, ...others]: Approvals, posted: Check | undefined): boolean {
   const number = objectedTo(posted, facts);
-  if (number === facts.pull.number) return PASSING_HOLDS.includes(reviewState.hold);
-  const other = facts.sameHead.find(({ pull }) => pull.number === number);
-  return other !== undefined && reviewStateOf(other, facts).due !== undefined;
+  if (number === own.pull.number) return PASSING_NEEDS.includes(needOf(own));
+  return others.some(({ pull, reviewState }) => pull.number === number && reviewState.due);
 }
 
 /**
@@ -78,9 +75,9 @@ export function showsLostObjection(facts: PullFacts): boolean {
 }
 
 /** Such a check is the only trace of the objection, so it goes into the record before it is replaced. */
-export function contestToNote(facts: PullFacts, reviewState: ReviewState): Effect | undefined {
+export function contestToNote(facts: PullFacts, { approvals: [own] }: Judgement): Effect | undefined {
   const { head } = facts.pull;
-  const isTraceKept = reviewState.due || withholds(summaryOf(reviewState));
+  const isTraceKept = own.reviewState.due || withholds(summaryOf(own));
   if (facts.record.contested === head || isTraceKept || !showsLostObjection(facts)) return undefined;
   return {
     kind: "note",
@@ -90,10 +87,10 @@ export function contestToNote(facts: PullFacts, reviewState: ReviewState): Effec
 }
 
 /** A merge queue tests a commit of its own making, and waits for each required check on that. */
-export function groupCheckEffects(facts: PullFacts, reviewState: ReviewState): Effect[] {
+export function groupCheckEffects(facts: PullFacts, { approvals }: Judgement): Effect[] {
   const { groupCommit, groupChecks } = facts.snapshot.queue.entry ?? {};
   if (!groupCommit) return [];
-  const report = sharedReport(facts, reviewState);
+  const report = sharedReport(approvals);
   const posted = groupChecks?.find((check) => isOwnCheck(check, facts.identity));
   return readsAs(posted, report)
     ? []
@@ -111,32 +108,31 @@ function wasLastPublished({ record, pull }: PullFacts, report: CheckReport): boo
 }
 
 /** A check belongs to a commit, so all pull requests with that head must work out the same report. */
-function sharedReport(facts: PullFacts, own: ReviewState): CheckReport {
-  const reportOf = (reviewState: ReviewState, { number, url }: PullFacts["pull"]) => {
-    const state = reviewState.hold === "policy" ? "action-required" : STATES[reviewState.decision];
-    // Why another one waits is known only during its own visit, so the shared words leave it out.
-    const shared = `Pull request ${number}: ${state === "pending" ? "Not approved yet." : summaryOf(reviewState)}`;
-    const summary = clip(facts.sameHead.length > 0 ? shared : summaryOf(reviewState), 140);
-    return {
-      number,
-      name: VERDICT_CHECK,
-      state,
-      summary,
-      details: inlineText(reviewState.reason),
-      url,
-      annotations: annotationsOf(reviewState),
-    };
-  };
-  const mine = reportOf(own, facts.pull);
-  const [worst = mine] = [
-    mine,
-    ...facts.sameHead.map((other) => reportOf(reviewStateOf(other, facts), other.pull)),
-  ].sort(
-    (one, other) =>
-      WORST_FIRST.indexOf(one.state) - WORST_FIRST.indexOf(other.state) || one.number - other.number,
+function sharedReport([own, ...others]: Approvals): CheckReport {
+  const rank = (approval: Approval) => WORST_FIRST.indexOf(stateOf(approval));
+  const [worst = own] = [own, ...others].sort(
+    (one, other) => rank(one) - rank(other) || one.pull.number - other.pull.number,
   );
-  const { number: _, ...report } = worst;
-  return report;
+  const state = stateOf(worst);
+  // Why another one waits is known only during its own visit, so the shared words leave it out.
+  const shared = `Pull request ${worst.pull.number}: ${state === "pending" ? "Not approved yet." : summaryOf(worst)}`;
+  return {
+    name: VERDICT_CHECK,
+    state,
+    summary: clip(others.length > 0 ? shared : summaryOf(worst), 140),
+    details: inlineText(worst.reviewState.reason),
+    url: worst.pull.url,
+    annotations: annotationsOf(worst.reviewState),
+  };
+}
+
+const needOf = ({ condition }: Approval) => unmet(condition)[0]?.needs;
+
+function stateOf(approval: Approval): CheckReport["state"] {
+  const { condition, reviewState } = approval;
+  if (condition.state === "pass") return "success";
+  if (needOf(approval) === "policy" || reviewState.decision === "close") return "action-required";
+  return condition.state === "block" ? "failure" : "pending";
 }
 
 function annotationsOf({ verdict, override }: ReviewState): Annotation[] {
@@ -152,10 +148,12 @@ function annotationsOf({ verdict, override }: ReviewState): Annotation[] {
 }
 
 /** Reeve's own words only: a status is no place for a model's or a stranger's text. */
-function summaryOf({ decision, reason, hold, due, verdict, override, setback }: ReviewState): string {
-  if (hold === "policy") return "The policy file is broken, so automation has stopped.";
-  if (hold === "unreadable") return "Not reviewed: the change could not be read.";
-  if (override || hold || (due && !verdict?.review)) return reason;
+function summaryOf(approval: Approval): string {
+  const { decision, reason, due, verdict, override, setback } = approval.reviewState;
+  const needs = needOf(approval);
+  if (needs === "policy") return "The policy file is broken, so automation has stopped.";
+  if (needs === "diff") return "Not reviewed: the change could not be read.";
+  if (override || needs || (due && !verdict?.review)) return reason;
   if (decision === "approve") return "Approved.";
   if (decision === "request-changes") return `${CHANGES_REQUESTED} ${reason}`;
   if (decision === "close") return `${TO_CLOSE} The comment says why.`;

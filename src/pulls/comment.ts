@@ -65,7 +65,7 @@ function notices(facts: PullFacts, reviewState: ReviewState): string[] {
   if (reviewState.setback && reviewState.decision === "request-changes") {
     const why = inlineText(sentence(reviewState.setback.message), 600);
     lines.push(
-      `The review did not finish, so a finding may be listed that is fixed. ${why} ${cureOf(reviewRemedy(facts, reviewState))}`,
+      `The review did not finish, so a finding may be listed that is fixed. ${why} ${cureOf(reviewRemedy(reviewState))}`,
     );
   }
   const command = facts.record.commands.at(-1);

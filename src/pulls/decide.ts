@@ -19,7 +19,6 @@ import { outcomeEffects } from "./outcome.ts";
 import { overviewEffects } from "./overview.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
-import type { ReviewState } from "./review-state.ts";
 import type { InLine } from "./update-line.ts";
 import { placeInLine } from "./updating.ts";
 
@@ -57,7 +56,7 @@ function reopeningEffects({ snapshot, record }: PullFacts): Effect[] {
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   const { reviewState } = judgement;
-  const noting = newsToNote(facts) ?? contestToNote(facts, reviewState) ?? resultsToNote(facts);
+  const noting = newsToNote(facts) ?? contestToNote(facts, judgement) ?? resultsToNote(facts);
   if (noting) return [noting];
   const reading = readingDue(facts, judgement);
   // Otherwise any new comment would take it out of the queue, for being unread.
@@ -65,12 +64,12 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
   // A voided approval is taken down before any slow work begins.
   const first = [
     ...queueEffects(facts, judgement),
-    ...checkEffects(facts, reviewState),
+    ...checkEffects(facts, judgement),
     ...approvalEffects(facts, reviewState),
     ...labelEffects(facts, reviewState),
   ];
-  if (reviewState.hold === "pushing") return first;
-  const work = workDue(facts, reviewState);
+  if (judgement.verdictHold?.needs === "quiet") return first;
+  const work = workDue(facts, judgement);
   if (work) return reviewState.due ? [...first, work] : [work];
   if (reading) return [...first, reading];
   return [
@@ -97,7 +96,10 @@ function newsToNote(facts: PullFacts): Effect | undefined {
 }
 
 /** What must be in the record before anything is said. */
-function workDue({ pull, record, unreadable }: PullFacts, reviewState: ReviewState): Effect | undefined {
+function workDue(
+  { pull, record, unreadable }: PullFacts,
+  { reviewState, verdictHold }: Judgement,
+): Effect | undefined {
   const { inspection, decision, reason, due, verdict } = reviewState;
   if (due === "inspect")
     return { kind: "inspect", reason: "The rules have not read the pull request as it stands." };
@@ -108,7 +110,7 @@ function workDue({ pull, record, unreadable }: PullFacts, reviewState: ReviewSta
     return { kind: "inspect", reason: "The target branch moved, which can change what would be merged." };
   }
   // A broken policy decides nothing, so the last decision still says how an ending counts.
-  if (reviewState.hold === "policy") return undefined;
+  if (verdictHold?.needs === "policy") return undefined;
   const decided = {
     subject: subjectOf(pull),
     decision,
@@ -147,15 +149,14 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 }
 
 /** Checks and mergeability change without the pull request showing any change. */
-function nextLook(facts: PullFacts, { reviewState, gate, reading }: Judgement): Date {
+function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading }: Judgement): Date {
   // Only a person merges into a branch that the policy bars.
   const isMoving =
     reviewState.decision === "approve" &&
     (gate.state === "pass" ||
       unmet(gate).some(({ priority, task }) => priority !== "P3" || task !== "merge"));
   const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
-  const isBusy =
-    isMoving || reviewState.hold === "unreadable" || reviewState.hold === "checks" || isWithForge;
+  const isBusy = isMoving || verdictHold?.needs === "diff" || verdictHold?.needs === "checks" || isWithForge;
   // It is woken when the update lock is free.
   if (facts.isUpdateLocked && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
   const quietFor = isWithForge ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);

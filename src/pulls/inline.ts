@@ -34,7 +34,7 @@ export function inlineEffects(facts: PullFacts, reviewState: ReviewState, holds:
   ];
 }
 
-const isJudged = ({ verdict, hold }: ReviewState) => verdict !== undefined && !hold;
+const isJudged = ({ verdict, remedy }: ReviewState) => verdict !== undefined && !remedy;
 
 /** Each finding gets one line comment in its life. The summary lists them all, anchored or not. */
 function opening(

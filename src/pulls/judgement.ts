@@ -1,7 +1,9 @@
 import { type Condition, nextOf, type Unmet } from "../domain/condition.ts";
+import type { PullRequest } from "../domain/pull.ts";
 import { holders } from "./commands/hold.ts";
 import { type CommentHolds, commentHolds } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
+import { approved } from "./gate/approved.ts";
 import { closeGate } from "./gate/close.ts";
 import type { GateFacts } from "./gate/facts.ts";
 import { holdsOf } from "./gate/holds.ts";
@@ -15,6 +17,9 @@ import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import { type ReviewState, reviewStateOf } from "./review-state.ts";
 
+/** A pull request's `approved` condition, with the review that it was made from. */
+export type Approval = { pull: PullRequest; condition: Condition; reviewState: ReviewState };
+
 export type Judgement = {
   reviewState: ReviewState;
   gate: Condition;
@@ -23,6 +28,8 @@ export type Judgement = {
   holds: Unmet[];
   /** The one among them for a verdict that is no approval. */
   verdictHold: Unmet | undefined;
+  /** Its own, and those of the other pull requests with its head. The gate and Reeve's check both go by them. */
+  approvals: [own: Approval, ...others: Approval[]];
   /** The hold that says whose move it is, or with none the merge itself. */
   next: Unmet;
   /** Set once nothing but what people wrote can hold the merge. Until then, no prose is read. */
@@ -34,8 +41,29 @@ export function judge(facts: PullFacts): Judgement {
   const reviewState = reviewStateOf(facts, facts);
   const closing = closeGate(facts, reviewState);
   const { fixed, inferred, unread, ...reading } = commentHolds(facts, reviewState.override);
+  // Of the others only the state and the need are read, so it does not matter whose closing words the cure.
+  const verdictOf = (pull: PullRequest, state: ReviewState): GateFacts["verdict"] => {
+    const { head, base } = state.inspection?.subject ?? pull;
+    return {
+      decision: state.decision,
+      reason: state.reason,
+      head,
+      base,
+      remedy: verdictRemedy(facts, state, closing),
+    };
+  };
+  const approvalOf = (pull: PullRequest, reviewState: ReviewState): Approval => ({
+    pull,
+    reviewState,
+    condition: approved({ pull, verdict: verdictOf(pull, reviewState) }),
+  });
+  const others = facts.sameHead.map((other) => approvalOf(other.pull, reviewStateOf(other, facts)));
   const gate = mergeGate({
-    ...gateFactsOf(facts, reviewState, closing),
+    ...gateFactsOf(facts, reviewState),
+    verdict: verdictOf(facts.pull, reviewState),
+    unapprovedSameHead: others
+      .filter(({ condition }) => condition.state !== "pass")
+      .map(({ pull }) => pull.number),
     objections: fixed,
     prose: { inferred, unread },
   });
@@ -46,6 +74,7 @@ export function judge(facts: PullFacts): Judgement {
     closing,
     holds,
     verdictHold: holds.find(({ isVerdict }) => isVerdict),
+    approvals: [approvalOf(facts.pull, reviewState), ...others],
     next: nextOf([...holds, ...brokenPolicy(facts)]) ?? lastStep(facts),
     reading: holds.some(({ needs }) => needs === "reading") ? reading : undefined,
   };
@@ -54,16 +83,13 @@ export function judge(facts: PullFacts): Judgement {
 function gateFactsOf(
   facts: PullFacts,
   reviewState: ReviewState,
-  closing: Condition,
-): Omit<GateFacts, "objections"> {
-  const { decision, reason, inspection, override } = reviewState;
-  const { snapshot, writers, record, sameHead } = facts;
+): Omit<GateFacts, "objections" | "verdict" | "unapprovedSameHead"> {
+  const { inspection, override } = reviewState;
+  const { snapshot, writers, record } = facts;
   const { policy } = facts.setup;
-  const { head, base } = inspection?.subject ?? facts.pull;
   return {
     ...facts,
     policy,
-    verdict: { decision, reason, head, base, remedy: verdictRemedy(facts, reviewState, closing) },
     outsiders: new Set(
       snapshot.reviews.flatMap(({ author }) =>
         author && !counts(author, { writers, policy: policy.readiness }) ? author.id : [],
@@ -83,8 +109,5 @@ function gateFactsOf(
       refusal: refusalOf(facts, "settle")?.reason,
     },
     heldBy: holders(record),
-    unapprovedSameHead: sameHead
-      .filter((other) => reviewStateOf(other, facts).decision !== "approve")
-      .map(({ pull }) => pull.number),
   };
 }

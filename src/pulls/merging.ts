@@ -39,7 +39,8 @@ export function mergeResultEffects({ record, pull, mergeResult, now }: PullFacts
 }
 
 /** The queue merges by itself, so while it holds the pull request the gate must keep being true. */
-export function queueEffects(facts: PullFacts, { gate, reviewState }: Judgement): Effect[] {
+export function queueEffects(facts: PullFacts, judgement: Judgement): Effect[] {
+  const { gate } = judgement;
   const { snapshot, record, pull, setup } = facts;
   if (!snapshot.queue.entry) return [];
   // Each merge ahead makes the forge forget the conflicts for a moment, and the queue does its own testing.
@@ -49,7 +50,7 @@ export function queueEffects(facts: PullFacts, { gate, reviewState }: Judgement)
     return [{ kind: "dequeue", reason: inWords(broken) }];
   const isNewlyTrue = !broken && may(setup.policy, "merge") && !isSameSubject(record.queued, subjectOf(pull));
   if (isNewlyTrue) return [{ kind: "note", fields: { queued: subjectOf(pull) }, reason: gate.why }];
-  return groupCheckEffects(facts, reviewState);
+  return groupCheckEffects(facts, judgement);
 }
 
 /** The call may have queued it, and Reeve never heard. */

@@ -43,14 +43,14 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
       readiness: null,
     };
   }
-  const { decision, reason, hold = null } = judgement.reviewState;
+  const { decision, reason } = judgement.reviewState;
   const isShown = (part: Condition) => !("move" in part) || concerns(facts.setup.policy, part);
   const { gate, holds, next } = judgement;
   return {
     ...named,
     decision,
     reason: brief(reason),
-    hold,
+    hold: null,
     move: next.move,
     need: needOf(judgement),
     gate: pruned(allOf(gate.rule, "Every condition holds.", gate.parts?.filter(isShown) ?? [])),
@@ -61,7 +61,7 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
 /** A reviewer's move is listed too: those whose review counts are the maintainers. */
 function needOf({ next, holds }: Judgement): Need | null {
   const isTheirs = next.move === "maintainer" || next.move === "reviewers";
-  if (!isTheirs || holds.some(({ isOnHold }) => isOnHold)) return null;
+  if (!isTheirs || holds.some(({ needs }) => needs === "release")) return null;
   return { kind: next.task ?? "decide", why: brief(next.why), lift: brief(cureOf(next) || "Merge it.") };
 }
 

@@ -1,3 +1,4 @@
+import type { Remedy, Replaying } from "../domain/condition.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
 import { modelSettingsHash, SECOND } from "../engine/backoff.ts";
@@ -7,6 +8,7 @@ import { isAdmitted } from "./admission.ts";
 import { commandFor } from "./commands/command.ts";
 import { dismissalsIn } from "./commands/dismiss.ts";
 import type { Case, Circumstances } from "./facts.ts";
+import { admissionRemedy, BEFORE_REVIEW } from "./gate/review-remedies.ts";
 import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
 import { covers, nextAttempt, reviewFor, setbackOf } from "./reviews.ts";
 import { routineBumpState } from "./routine-bump.ts";
@@ -15,8 +17,8 @@ import { routineBumpState } from "./routine-bump.ts";
 export type ReviewState = {
   decision: Decision;
   reason: string;
-  /** What keeps the model from reading it. */
-  hold?: "policy" | "unreadable" | "draft" | "admission" | "pushing" | "checks";
+  /** What lifts it, if the review has not begun. It becomes the remedy of that condition, where views read it. */
+  remedy?: Remedy & Replaying;
   /** The work that comes next, if it is due. Until it is done, the decision is provisional. */
   due?: "inspect" | "review";
   /** Why the review failed, if trying again can change the decision. */
@@ -58,9 +60,12 @@ function ownReviewState(item: Case, circumstances: Circumstances): ReviewState {
   const { setup } = circumstances;
   const { inspection } = item.record;
   if (setup.fault)
-    return waiting(`The policy is broken, so automation has stopped. ${setup.fault.message}`, "policy");
+    return waiting(
+      `The policy is broken, so automation has stopped. ${setup.fault.message}`,
+      BEFORE_REVIEW.policy,
+    );
   if (item.unreadable)
-    return waiting(`The change could not be read: ${sentence(item.unreadable)}`, "unreadable");
+    return waiting(`The change could not be read: ${sentence(item.unreadable)}`, BEFORE_REVIEW.unreadable);
   if (inspection?.setupId === setup.inspectionId && isSameSubject(inspection.subject, subjectOf(item.pull))) {
     return { ...inspected(item, inspection, circumstances), inspection };
   }
@@ -69,8 +74,8 @@ function ownReviewState(item: Case, circumstances: Circumstances): ReviewState {
 
 const REVIEWING = "The review is under way.";
 
-function waiting(reason: string, hold?: ReviewState["hold"]): ReviewState {
-  return { decision: "needs-human", reason, hold };
+function waiting(reason: string, remedy?: Remedy): ReviewState {
+  return { decision: "needs-human", reason, remedy };
 }
 
 function inspected(item: Case, inspection: Inspection, circumstances: Circumstances): ReviewState {
@@ -86,21 +91,21 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   const byRules = verdictOf({ ...rules, review: null });
 
   if (!request && item.pull.draft)
-    return { ...waiting("Waiting until it is no draft.", "draft"), verdict: byRules };
+    return { ...waiting("Waiting until it is no draft.", BEFORE_REVIEW.draft), verdict: byRules };
   const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
   const asRoutineBump =
     request || entry ? undefined : routineBumpState(item, inspection, byRules, circumstances);
   if (asRoutineBump) return { ...asRoutineBump, verdict: byRules };
   if (!request && !isAdmitted(item, setup.policy)) {
     const reason = `${byRules.decision === "request-changes" ? `${byRules.reason} ` : ""}The review is waiting for a maintainer.`;
-    return { decision: byRules.decision, reason, hold: "admission", verdict: byRules };
+    return { decision: byRules.decision, reason, remedy: admissionRemedy(item), verdict: byRules };
   }
 
   if (!entry) {
     if (model === undefined) return { decision: byRules.decision, reason: byRules.reason, verdict: byRules };
     const quietUntil = request ? undefined : endOfQuiet(item, circumstances);
     return quietUntil
-      ? { ...waiting(REVIEWING, "pushing"), retryAt: quietUntil, verdict: byRules }
+      ? { ...waiting(REVIEWING, BEFORE_REVIEW.pushing), retryAt: quietUntil, verdict: byRules }
       : { ...waiting(REVIEWING), due: "review", verdict: byRules };
   }
   const isCarriedOver = !covers(entry, inspection, setup);

@@ -5,6 +5,7 @@ import { sentence } from "../text/words.ts";
 import { isDistrusted } from "./admission.ts";
 import type { Case, Circumstances } from "./facts.ts";
 import { reportedChecks } from "./gate/checks.ts";
+import { BEFORE_REVIEW } from "./gate/review-remedies.ts";
 import type { Inspection } from "./record.ts";
 
 /** By the exact login: on GitHub no person's can end in `[bot]`, and Gitea has no other mark of a bot. */
@@ -32,7 +33,7 @@ export function routineBumpState(
     return {
       decision: "needs-human",
       reason: "A routine bump, waiting for its checks.",
-      hold: "checks",
+      remedy: BEFORE_REVIEW.checks,
     } as const;
   const reason = `A routine bump that passes the rules and the checks: ${sentence(routineBump)}`;
   return { decision: "approve", reason } as const;

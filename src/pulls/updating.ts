@@ -19,14 +19,14 @@ export function updateEffects(facts: PullFacts, { gate }: Judgement): Effect[] {
 }
 
 /** It keeps the update lock while it waits for CI, or for an approval that the update cost it. */
-export function placeInLine(facts: PullFacts, { gate, reviewState }: Judgement): InLine {
+export function placeInLine(facts: PullFacts, { gate }: Judgement): InLine {
   if (facts.pull.state !== "open" || refusalOf(facts, "merge")) return "out";
   if (awaitsUpdate(facts, gate)) return "waiting";
   const isUnderWay =
     gate.state === "pass" ||
-    reviewState.hold === "pushing" ||
     unmet(gate).some(
-      ({ move, needs }) => move === "ci" || move === "forge" || (needs === "review" && lostApproval(facts)),
+      ({ move, needs }) =>
+        move === "ci" || move === "forge" || needs === "quiet" || (needs === "review" && lostApproval(facts)),
     );
   return isUnderWay && gate.state !== "block" ? "testing" : "out";
 }

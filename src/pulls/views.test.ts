@@ -13,6 +13,7 @@ import {
 import { aCheck, aComment, account, aPull, aReview, REEVE } from "../../test/support/pulls.ts";
 import { explanationJson } from "../app/views/explanation.ts";
 import { statusJson } from "../app/views/status/json.ts";
+import { cureOf, unmet } from "../domain/condition.ts";
 import { VERDICT_CHECK } from "../domain/own.ts";
 import { checkEffects } from "./check.ts";
 import { renderComment } from "./comment.ts";
@@ -52,9 +53,12 @@ function viewsOf(...changes) {
   merges(facts);
   const judgement = judge(facts);
   const comment = renderComment(facts, judgement);
-  const posted = checkEffects(facts, judgement.reviewState)
-    .flatMap((effect) => (effect.kind === "check" ? CHECK_STATES[effect.report.state] : []))
-    .map((state) => aCheck({ name: VERDICT_CHECK, state, detail: "", creator: REEVE.self }));
+  const [check] = checkEffects(facts, judgement).flatMap((one) =>
+    one.kind === "check" ? CHECK_STATES[one.report.state] : [],
+  );
+  const posted = check
+    ? [aCheck({ name: VERDICT_CHECK, state: check, detail: "", creator: REEVE.self })]
+    : [];
   const { snapshot, setup, writers, pull, record } = facts;
   const state = {
     ...snapshot,
@@ -70,7 +74,7 @@ function viewsOf(...changes) {
       ),
     );
   const explain = explanationJson({ ...judgement, pull, log: [], usage: record.usage });
-  return { judgement, comment, explain, dashboard: record.overview, status: statusOf(), statusOf };
+  return { judgement, check, comment, explain, dashboard: record.overview, status: statusOf(), statusOf };
 }
 
 test("all views agree on whose move it is, and on whether it is ready", () => {
@@ -93,6 +97,33 @@ test("all views agree on whose move it is, and on whether it is ready", () => {
     { seed: 20_260_302, numRuns: 300 },
   );
   expect(moves.size).toBe(7);
+});
+
+test("the check says what the gate's conditions on the verdict say", () => {
+  const states = new Set();
+  fc.assert(
+    fc.property(fc.subarray(Object.keys(FAULTS), { maxLength: 3 }), fc.boolean(), (names, isApproved) => {
+      const approve = (facts) => isApproved && facts.record.commands.push(command(facts, "approve"));
+      const { judgement, check, status } = viewsOf(approve, ...names.map((name) => FAULTS[name]));
+      const held = judgement.gate.parts
+        .filter(({ rule }) => ["approved", "same-head"].includes(rule))
+        .flatMap(unmet);
+      states.add(check);
+      // While a review is due, no check is posted yet.
+      if (check === undefined) return void expect(judgement.reviewState.due).toBeDefined();
+      expect(check === "passed").toBe(held.length === 0);
+      if (!names.includes("broken policy"))
+        expect(check === "failed").toBe(held.some(({ state }) => state === "block"));
+      if (check !== "passed") expect(status.ready).toBe(false);
+    }),
+    { seed: 20_260_303, numRuns: 200 },
+  );
+  expect(states).toEqual(new Set(["passed", "pending", "failed", undefined]));
+});
+
+test.each(Object.keys(FAULTS))("no cure says twice what a maintainer can do: %s", (name) => {
+  for (const hold of viewsOf(FAULTS[name]).judgement.holds)
+    expect(cureOf(hold)).not.toMatch(/a maintainer can .*a maintainer can /i);
 });
 
 test.each(Object.keys(LIFTABLE))("what says that an approval lifts it is lifted by one: %s", (name) => {

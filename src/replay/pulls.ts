@@ -89,11 +89,12 @@ export async function replayPulls(
 
 function decisionOn(facts: PullFacts, past: WordedPull) {
   const plain = judgePast(facts, past, []);
-  const { decision, reason, hold, verdict } = plain.reviewState;
+  const { decision, reason, verdict } = plain.reviewState;
+  const needs = plain.verdictHold?.needs;
   const isOpenQuestion =
-    hold === "unreadable" ||
-    hold === "checks" ||
-    (!hold && decision === "needs-human" && verdict !== undefined && isUnsettled(verdict));
+    needs === "diff" ||
+    needs === "checks" ||
+    (!needs && decision === "needs-human" && verdict !== undefined && isUnsettled(verdict));
   const { holds, unknown, closing, reviewState } = isOpenQuestion
     ? judgePast(facts, past, ["verdict"])
     : plain;

@@ -2,7 +2,7 @@ import { block, type Condition, pass, wait } from "../../domain/condition.ts";
 import { shortCommit } from "../../text/words.ts";
 import type { GateFacts } from "./facts.ts";
 
-export function approved({ snapshot: { pull }, verdict }: GateFacts): Condition {
+export function approved({ pull, verdict }: Pick<GateFacts, "pull" | "verdict">): Condition {
   if (verdict.head !== pull.head || verdict.base !== pull.base) {
     const why = `The verdict is not for ${shortCommit(pull.head)} into ${pull.base}.`;
     return wait("approved", why, { move: "reeve" });

@@ -2,7 +2,7 @@ import { type Remedy, type Unmet, wait } from "../../domain/condition.ts";
 import { may } from "../../policy/abilities.ts";
 import type { PullFacts } from "../facts.ts";
 import { refusalOf } from "../refusals.ts";
-import { MEND_POLICY } from "./verdict-remedy.ts";
+import { MEND_POLICY } from "./review-remedies.ts";
 
 const step = (why: string, remedy: Remedy) =>
   wait("merge", why, { priority: "P3", order: "last", ...remedy });

@@ -29,7 +29,7 @@ export function declaredHolds(pull: PullState["pull"], holdLabels: readonly stri
         move: "maintainer",
         cure,
         url,
-        isOnHold: true,
+        needs: "release",
       });
     });
   const cure = "The title says not to merge it. Edit that out once it can merge.";

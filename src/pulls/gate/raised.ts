@@ -12,7 +12,7 @@ import { awaitsUpdate } from "./updating.ts";
 export function notHeld({ heldBy }: Pick<GateFacts, "heldBy">): Condition {
   if (heldBy.length === 0) return pass("hold", "Nobody holds it.");
   const cure = "`/reeve unhold` lifts that.";
-  return block("hold", `Held by ${heldBy.join(", ")}.`, { ...RAISED, cure, isOnHold: true });
+  return block("hold", `Held by ${heldBy.join(", ")}.`, { ...RAISED, cure, needs: "release" });
 }
 
 export function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Condition {

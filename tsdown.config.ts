@@ -3,7 +3,19 @@ import { join } from "node:path";
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 
 /** Most commands start with these, and Node takes longer to find their many files than to run them. */
-const BUNDLED = [/^(@exodus\/bytes|commander|jsonc-parser|markdown-it|zod)(\/|$)/];
+const BUNDLED = [/^(@exodus\/bytes|commander|env-paths|lru-cache|markdown-it|zod)(\/|$)/];
+
+/** Node takes over a millisecond for each file. A group is one file, with all it imports that no earlier one holds. */
+const GROUPS: Rolldown.CodeSplittingGroup[] = [
+  { name: "program", test: /cli.program\.ts$/ },
+  { name: "libraries", test: /node_modules.(@exodus|lru-cache|markdown-it|zod)\W/ },
+  // What `review` shares with `status`, so that it need not load the rest of that.
+  {
+    name: "common",
+    test: /src.(app.(config|input)|domain.(change|review)|engine.(backoff|documents)|text.(first-fault|group-by|json))\.ts$/,
+  },
+  { name: "status", test: /status.reporter\.ts$/ },
+];
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?([^\\/]+)/;
 
@@ -38,13 +50,17 @@ const shared: UserConfig = {
   target: "node20",
   fixedExtension: false,
   logLevel: "warn",
-  // Its main entry loads its parts in a way that no bundler can follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   deps: { alwaysBundle: BUNDLED, onlyBundle: false },
 };
 
 export default defineConfig([
-  { ...shared, entry: { reeve: "src/main.ts" }, dts: false, plugins: [notices] },
+  {
+    ...shared,
+    entry: { reeve: "src/main.ts" },
+    dts: false,
+    plugins: [notices],
+    outputOptions: { codeSplitting: { groups: GROUPS } },
+  },
   {
     ...shared,
     entry: { api: "src/hosts/api/index.ts" },

@@ -9,6 +9,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 // No host imports another, so the two that a command starts are handed in from here.
 process.exitCode = await runCli(process.argv.slice(2), processHost(), {
-  server: () => import("./hosts/server/start.ts"),
+  server: () => import("./hosts/server/serve.ts"),
   mcp: () => import("./hosts/mcp/server.ts"),
 });

@@ -1,7 +1,6 @@
 import type { Forge } from "../adapters/forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../adapters/model/from-env.ts";
 import { sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
-import type { Store } from "../adapters/store/port.ts";
 import { RepoContext, type Wiring } from "../engine/repo-context.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
@@ -9,16 +8,14 @@ import { dryRunStore } from "./dry-run-store.ts";
 import type { Host } from "./host.ts";
 import { maskFor } from "./output.ts";
 import { loadSetup } from "./repository-setup.ts";
-import { withStore, withStores } from "./stores.ts";
+import { withStores } from "./stores.ts";
 
 /** It opens the repository's store, which may be its git ref. */
 type Wire = (forge: Forge) => Promise<Wiring>;
 
-export type SharedWire = (forge: Forge) => Wiring;
-
 type Options = ConfigOption & { dryRun?: boolean; onlyReads?: boolean; watch?: boolean };
 
-/** Checks the operator's settings, and wires up the loop for the length of `work`. */
+/** Wires up the loop for the length of `work`. */
 export async function withWiring<T>(
   host: Host,
   options: Options,
@@ -47,17 +44,8 @@ export function withRepo<T>(
   );
 }
 
-/** For a host that keeps all repositories in one store, and so never uses a git ref. */
-export async function withSharedWiring<T>(
-  host: Host,
-  options: Options,
-  work: (wire: SharedWire, store: Store) => Promise<T>,
-): Promise<T> {
-  const settings = await settingsOf(host, options);
-  return withStore(host, (store) => work((forge) => ({ ...settings, store, forge }), store));
-}
-
-async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "store" | "forge">> {
+/** Checks the operator's settings, and gives the part of the wiring that all repositories share. */
+export async function settingsOf(host: Host, options: Options): Promise<Omit<Wiring, "store" | "forge">> {
   return {
     models: modelsFromEnv(host.env),
     issueModel: modelFromEnv(host.env, "REEVE_ISSUE_MODEL"),

@@ -1,4 +1,5 @@
-import { visit } from "jsonc-parser";
+import { createRequire } from "node:module";
+import type * as Jsonc from "jsonc-parser";
 import { lineAt, type RefuseText, refuseZeroBytes } from "./decode.ts";
 import { clip, count } from "./words.ts";
 
@@ -84,6 +85,7 @@ function refuseSyntax(written: string, refuse: RefuseText): never {
   };
   const [open, close] = [() => void depth++, () => void depth--];
   const visitor = { onError, onObjectBegin: open, onArrayBegin: open, onObjectEnd: close, onArrayEnd: close };
+  const { visit }: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
   visit(text, visitor, { disallowComments: true });
   return refuse("this is not valid JSON");
 }

@@ -9,7 +9,7 @@ import { runCli } from "../../src/hosts/cli/program.ts";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY = `${ROOT}dist/reeve.js`;
 const OTHER_HOSTS = {
-  server: () => import("../../src/hosts/server/start.ts"),
+  server: () => import("../../src/hosts/server/serve.ts"),
   mcp: () => import("../../src/hosts/mcp/server.ts"),
 };
 

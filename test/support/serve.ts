@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import type { Host } from "../../src/app/host.ts";
 // Loaded here, so that a test's time limit is not spent on it.
-import "../../src/hosts/server/start.ts";
+import "../../src/hosts/server/serve.ts";
 import { reeve } from "./cli.ts";
 import { until } from "./gitea/until.ts";
 

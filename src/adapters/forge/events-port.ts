@@ -12,12 +12,15 @@ export type ForgeEvent = {
   changesInstallations?: boolean;
 };
 
+/** Names are asked for in lower case. */
+export type DeliveryHeaders = Pick<Headers, "get">;
+
 /** How a forge tells of changes, in a webhook or to a job of its CI. */
 export interface Events {
   /** The name of a delivery's event. Undefined if the headers are not this forge's. */
-  nameIn(headers: Headers): string | undefined;
+  nameIn(headers: DeliveryHeaders): string | undefined;
   /** Whether the delivery comes from someone who knows the secret. It is asked before the body is parsed. */
-  isSigned(headers: Headers, body: Uint8Array, secret: string): boolean;
+  isSigned(headers: DeliveryHeaders, body: Uint8Array, secret: string): boolean;
   /** Takes any JSON. An event that Reeve has no use for has no subject. */
   parse(name: string, payload: unknown): ForgeEvent;
 }

@@ -9,11 +9,15 @@ import { InProcessQueue } from "../../adapters/queue/in-process.ts";
 import type { Queue } from "../../adapters/queue/port.ts";
 import { isPostgres } from "../../adapters/store/from-env.ts";
 import type { Store } from "../../adapters/store/port.ts";
+import type { ConfigOption } from "../../app/config.ts";
 import { HANDLERS } from "../../app/handlers.ts";
-import type { Host } from "../../app/host.ts";
+import { EXIT, type ExitCode, type Host } from "../../app/host.ts";
 import { nameOf } from "../../app/local-run.ts";
-import { maskFor } from "../../app/output.ts";
-import type { SharedWire } from "../../app/wiring.ts";
+import { maskFor, progress } from "../../app/output.ts";
+import { withStore } from "../../app/stores.ts";
+import { repositoryAddress } from "../../app/target.ts";
+import { HOW_TO_ADD_A_MODEL } from "../../app/views/review.ts";
+import { settingsOf } from "../../app/wiring.ts";
 import { RateLimits } from "../../engine/rate-limits.ts";
 import { Scheduler } from "../../engine/scheduler.ts";
 import { dashboard } from "./dashboard/app.ts";
@@ -26,34 +30,46 @@ import { Telemetry } from "./telemetry.ts";
 import { webhook } from "./webhook.ts";
 import { worker } from "./worker.ts";
 
-export type ServerOptions = { host: string; port: number; interval: number; workers: number };
+type Options = ConfigOption & { host: string; port: number; interval: number; workers: number };
 
-type Given = { host: Host; listed: Address[]; wire: SharedWire; store: Store };
-type Started = Given & { queue: Queue; telemetry: Telemetry };
+type Started = {
+  host: Host;
+  listed: Address[];
+  settings: Awaited<ReturnType<typeof settingsOf>>;
+  store: Store;
+  queue: Queue;
+  telemetry: Telemetry;
+};
 
 /** Serves until the host asks it to stop, and then lets the running jobs end. */
-export async function runServer(given: Given, options: ServerOptions): Promise<void> {
-  const { host, store } = given;
-  const stop = host.stopSignal();
-  const telemetry = new Telemetry(host);
-  const queue = await openQueue(host.env.REEVE_STORE?.trim() ?? "");
-  const started = { ...given, queue, telemetry };
-  let server: Awaited<ReturnType<typeof listen>> | undefined;
-  try {
-    const parts = assemble(started, options);
-    server = await listen(options);
-    const { fetch } = routes(started, parts, server.isLoopback);
-    server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
-    const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
-    await queue.work(worker(parts.scheduler, telemetry), { workers: options.workers, onFault });
-    const fields = { url: server.url, store: store.description, queue: queue.description };
-    telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
-    // The dispatcher may be waiting for a forge, and no job should start meanwhile.
-    await Promise.race([parts.dispatcher.run(stop), once(stop, "abort")]);
-    telemetry.log.info("Stopping once the running jobs have ended");
-  } finally {
-    await Promise.all([server?.close(), queue.stop()]);
-  }
+export async function serve(host: Host, repositories: string[], options: Options): Promise<ExitCode> {
+  const listed = await Promise.all(repositories.map((repository) => repositoryAddress(host, repository)));
+  const settings = await settingsOf(host, { ...options, watch: true });
+  // All repositories share one store, so a git ref is never used.
+  return withStore(host, async (store) => {
+    if (!settings.models) progress(host, HOW_TO_ADD_A_MODEL);
+    const stop = host.stopSignal();
+    const telemetry = new Telemetry(host);
+    const queue = await openQueue(host.env.REEVE_STORE?.trim() ?? "");
+    const started = { host, listed, settings, store, queue, telemetry };
+    let server: Awaited<ReturnType<typeof listen>> | undefined;
+    try {
+      const parts = await assemble(started, options);
+      server = await listen(options);
+      const { fetch } = routes(started, parts, server.isLoopback);
+      server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
+      const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
+      await queue.work(worker(parts.scheduler, telemetry), { workers: options.workers, onFault });
+      const fields = { url: server.url, store: store.description, queue: queue.description };
+      telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
+      // The dispatcher may be waiting for a forge, and no job should start meanwhile.
+      await Promise.race([parts.dispatcher.run(stop), once(stop, "abort")]);
+      telemetry.log.info("Stopping once the running jobs have ended");
+      return EXIT.clear;
+    } finally {
+      await Promise.all([server?.close(), queue.stop()]);
+    }
+  });
 }
 
 /** Replicas that share a PostgreSQL store share their queue too. */
@@ -62,7 +78,7 @@ async function openQueue(store: string): Promise<Queue> {
   return (await import("../../adapters/queue/pg-boss.ts")).openPgBossQueue(store);
 }
 
-function assemble({ host, listed, wire, queue, telemetry }: Started, { interval }: ServerOptions) {
+async function assemble({ host, listed, settings, store, queue, telemetry }: Started, { interval }: Options) {
   const { env, now } = host;
   const sites = sitesOf(env);
   const github = sites.find(({ hasApps }) => hasApps);
@@ -79,7 +95,11 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
     limits,
     isServer: true,
     now,
-    wire: async (repository) => wire(await forgeFromEnv(repositories.addressOf(repository), env)),
+    wire: async (repository) => ({
+      ...settings,
+      store,
+      forge: await forgeFromEnv(repositories.addressOf(repository), env),
+    }),
     onOpened({ setup }, repository) {
       repositories.adopt(repositories.addressOf(repository));
       const fields = { repository: `${repository.owner}/${repository.name}`, mode: setup.policy.mode };
@@ -90,18 +110,18 @@ function assemble({ host, listed, wire, queue, telemetry }: Started, { interval 
   const dispatcher = new Dispatcher({ host, queue, repositories, scheduler, telemetry, isApp, pollMs });
   telemetry.watch(queue, () => repositories.all().length);
   const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
-  return { sites, scheduler, dispatcher, secret, siteWithoutApp: app ? undefined : github };
+  const onDelivery = await webhook({ secret, sites, receive: dispatcher.receive, telemetry });
+  return { onDelivery, scheduler, dispatcher, secret, siteWithoutApp: app ? undefined : github };
 }
 
 function routes(
   { host, store, telemetry }: Started,
-  parts: ReturnType<typeof assemble>,
+  { onDelivery, secret, siteWithoutApp }: Awaited<ReturnType<typeof assemble>>,
   isLoopback: boolean,
 ) {
-  const { sites, dispatcher, secret, siteWithoutApp } = parts;
   const { registry } = telemetry;
   const app = new Hono()
-    .post("/webhook", webhook({ secret, sites, receive: dispatcher.receive, telemetry }))
+    .post("/webhook", onDelivery)
     .get("/healthz", (c) => c.json({ status: "ok" }))
     .get("/metrics", async (c) =>
       c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),

@@ -1,7 +1,9 @@
+import type { IncomingMessage } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Handler } from "hono";
 import type { Site } from "../../adapters/forge/address.ts";
-import type { ForgeEvent } from "../../adapters/forge/events-port.ts";
+import type { Events, ForgeEvent } from "../../adapters/forge/events-port.ts";
 import { readUpTo } from "../../domain/read-up-to.ts";
 import type { DeliveryResult, Telemetry } from "./telemetry.ts";
 
@@ -28,36 +30,41 @@ const ANSWERS = {
   failed: ["The work could not be queued. The next sweep finds it.", 503],
 } as const;
 
-export function webhook(setting: Setting): Handler<{ Bindings: HttpBindings }> {
-  const { telemetry } = setting;
-  return async (c) => {
-    // Reading it as a web stream would cost more than all the rest.
-    const body = c.env.incoming.iterator({ destroyOnReturn: false });
-    const result = await take({ headers: c.req.raw.headers, body }, setting).catch(async (error: unknown) => {
+/** It reads Node's request and writes Node's response: their web counterparts would cost more than all the rest. */
+export async function webhook(setting: Setting): Promise<Handler<{ Bindings: HttpBindings }>> {
+  const { sites, telemetry } = setting;
+  const senders = await Promise.all(
+    sites.map(async (site) => ({ site, events: await site.driver.events() })),
+  );
+  return async ({ env: { incoming, outgoing } }) => {
+    const result = await take(incoming, senders, setting).catch(async (error: unknown) => {
       await telemetry.fault("A delivery could not be queued", error);
       return "failed" as const;
     });
     telemetry.delivered(result);
     const [text, status] = ANSWERS[result];
-    return c.text(text, status);
+    outgoing.statusCode = status;
+    outgoing.setHeader("Content-Type", "text/plain; charset=UTF-8").end(text);
+    return RESPONSE_ALREADY_SENT;
   };
 }
 
 async function take(
-  request: { headers: Headers; body: AsyncIterable<Uint8Array> },
-  { secret, sites, receive }: Setting,
+  incoming: IncomingMessage,
+  senders: { site: Site; events: Events }[],
+  { secret, receive }: Setting,
 ): Promise<DeliveryResult> {
-  const { headers } = request;
+  const headers = { get: (name: string) => incoming.headers[name]?.toString() ?? null };
   if (!secret) return "unsigned";
   if (Number(headers.get("content-length")) > MAX_DELIVERY_BYTES) return "too-large";
+  const request = { body: incoming.iterator({ destroyOnReturn: false }) };
   // Anyone can break off a request, so that is no fault to log.
   const body = await readUpTo(request, MAX_DELIVERY_BYTES).catch(() => null);
   if (body === null) return "malformed";
   if (!body) return "too-large";
 
   let result: DeliveryResult = "unsigned";
-  for (const site of sites) {
-    const events = await site.driver.events();
+  for (const { site, events } of senders) {
     if (!events.isSigned(headers, body, secret)) continue;
     result = "ignored";
     const name = events.nameIn(headers);

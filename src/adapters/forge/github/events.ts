@@ -27,7 +27,8 @@ const Payload = z.object({
 
 export const events: Events = {
   // Gitea sends GitHub's headers too.
-  nameIn: (headers) => (headers.has("x-gitea-event") ? undefined : (headers.get("x-github-event") ?? "")),
+  nameIn: (headers) =>
+    headers.get("x-gitea-event") === null ? (headers.get("x-github-event") ?? "") : undefined,
   isSigned: (headers, body, secret) =>
     isHmacOf(body, secret, /^sha256=(.*)/i.exec(headers.get("x-hub-signature-256") ?? "")?.[1]),
   parse(name, json) {

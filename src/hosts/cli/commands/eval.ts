@@ -1,7 +1,6 @@
 import { EXIT } from "../../../app/host.ts";
 import { type Cli, print } from "../cli.ts";
 import { choice } from "../options.ts";
-import { evalText } from "../render/eval.ts";
 
 export function defineEval({ program, host, exit }: Cli): void {
   program
@@ -17,6 +16,7 @@ export function defineEval({ program, host, exit }: Cli): void {
     .option("--json", "print JSON")
     .action(async (cases, options) => {
       const { evaluate } = await import("../../../app/eval/eval.ts");
+      const { evalText } = await import("../render/eval.ts");
       const report = await evaluate(host, cases, options);
       print(host, options, report, (paint) => evalText(report, paint));
       if (report.totals.incomplete + report.totals.skipped > 0) exit(EXIT.unfinished);

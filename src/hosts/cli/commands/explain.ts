@@ -1,4 +1,3 @@
-import { explanationJson, explanationText } from "../../../app/views/explanation.ts";
 import { type Cli, print } from "../cli.ts";
 import { repoOption, TARGET } from "../options.ts";
 
@@ -11,6 +10,7 @@ export function defineExplain({ program, host }: Cli): void {
     .addOption(repoOption())
     .action(async (target, options) => {
       const { explain } = await import("../../../app/explain.ts");
+      const { explanationJson, explanationText } = await import("../../../app/views/explanation.ts");
       const found = await explain(host, target, options);
       print(host, options, explanationJson(found), (paint) => explanationText(found, paint));
     });

@@ -7,7 +7,6 @@ import { messageOf, UsageError } from "../../../domain/errors.ts";
 import { MAX_ITEMS } from "../../../replay/limits.ts";
 import { type Cli, confirm, print } from "../cli.ts";
 import { REPOSITORY, time, wholeNumberUpTo } from "../options.ts";
-import { replayText } from "../render/replay/text.ts";
 
 export function defineReplay({ program, host, exit }: Cli): void {
   program
@@ -47,6 +46,7 @@ export function defineReplay({ program, host, exit }: Cli): void {
       const { replay } = await import("../../../app/replay/replay.ts");
       const report = await replay(host, repository, { ...options, maySpend });
       if (!report) return progress(host, "Nothing was spent.");
+      const { replayText } = await import("../render/replay/text.ts");
       print(host, options, report, (paint) => replayText(report, paint));
       if (page) {
         const { replayPage } = await import("../render/replay/page.ts");

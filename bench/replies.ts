@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readReply } from "../src/comments/replies/read.ts";
+import { isSettled } from "../src/comments/replies/read.ts";
 import { loadCorpus } from "./corpus.ts";
 
 const Reply = z.object({ id: z.union([z.string(), z.number()]), body: z.string(), done: z.boolean() });
@@ -9,7 +9,7 @@ const KEYWORDS = ["thank you", "thanks", "done", "complete", "finished"];
 
 /** Totals only: a held-out row that someone has seen is held out no longer. */
 function score(replies: Reply[]): string {
-  const called = replies.filter(({ body }) => readReply(body, KEYWORDS).says === "settled");
+  const called = replies.filter(({ body }) => isSettled(body, KEYWORDS));
   const settled = replies.filter(({ done }) => done).length;
   const tp = called.filter(({ done }) => done).length;
   const counts = [tp, called.length - tp, settled - tp, replies.length - called.length - settled + tp];

@@ -1,4 +1,4 @@
-import { readReply, wantsPerson } from "../comments/replies/read.ts";
+import { isSettled, wantsPerson } from "../comments/replies/read.ts";
 import { hasLabel, splitLabelList } from "../domain/labels.ts";
 import { HOUR } from "../engine/backoff.ts";
 import type { Policy } from "../policy/schema.ts";
@@ -75,11 +75,7 @@ export function nextStep(conversation: Conversation, settings: Settings, now: Da
 function appeal({ lastReply, fromCreator }: Progress, { commentHandling }: Settings): Next | undefined {
   const isRejected = lastReply?.mark?.kind === "declines" || lastReply?.mark?.kind === "closes";
   const comment = fromCreator.at(-1)?.comment;
-  if (
-    !isRejected ||
-    !comment ||
-    readReply(comment.body, commentHandling.completionKeywords).says === "settled"
-  )
+  if (!isRejected || !comment || isSettled(comment.body, commentHandling.completionKeywords))
     return undefined;
   return { next: "hand-over", to: comment.id, cause: "appeal", reason: "The creator answers a rejection." };
 }
@@ -130,7 +126,7 @@ function inConversation(progress: Progress, { commentHandling: handling }: Setti
     return { next: "wait", until, reason: "It is the creator's turn." };
   }
 
-  if (readReply(newest.message.comment.body, handling.completionKeywords).says === "settled")
+  if (isSettled(newest.message.comment.body, handling.completionKeywords))
     return complete("settled", "The creator says that it is settled.");
   // The hand-over has used up the comment's id, and there is one reply to each.
   const to = (takenBackBy && !recent.has(newest.message) ? takenBackBy : newest.message).comment.id;

@@ -2,13 +2,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readComment } from "../../src/comments/guess/read.ts";
 import { markersIn } from "../../src/comments/markers.ts";
-import { readReply } from "../../src/comments/replies/read.ts";
+import { isSettled, wantsPerson } from "../../src/comments/replies/read.ts";
 import { COMMANDS } from "../../src/pulls/commands/list.ts";
 import { markdownSoup, onlyShowing } from "./markdown.ts";
 import { runs } from "./runs.ts";
 
 const byPerson = (body: string) => readComment(body, { login: "someone", track: "human" });
-const says = (body: string) => readReply(body, ["done"]).says;
+const says = (body: string) =>
+  wantsPerson(body) ? "wants-person" : isSettled(body, ["done"]) ? "settled" : "more";
 const speaker = fc.constantFrom(
   { login: "someone", track: "human" },
   ...[

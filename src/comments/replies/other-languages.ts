@@ -8,7 +8,6 @@ const ALL = [...european, ...asian];
 const LANGUAGES = ALL.map((language) => ({
   settled: phrases(language.settled),
   thanks: phrases(language.thanks),
-  content: phrases(language.content ?? ""),
   harmless: phrases(language.settled, ...(language.aside ? [language.aside] : [])),
   doubt: phrases(language.doubt),
   wantsPerson: phrases(language.wantsPerson),
@@ -23,17 +22,11 @@ const SIX_OTHER_LETTERS = new RegExp(`(?:${NOT_LATIN.source} ?){6}`);
 export const thanksElsewhere = phrases(...ALL.map((language) => language.thanks));
 export const courtesyElsewhere = phrases(...ALL.map((language) => language.courtesy));
 
-export function settledElsewhere(said: Sentence[]): Sentence | undefined {
+export function isSettledElsewhere(said: Sentence[]): boolean {
   const whole = said.map(({ text }) => text).join(" ");
-  if (whole.length > LONGEST || whole.includes("?")) return undefined;
-  const cue = said
-    .filter(mayBeForeign)
-    .find(({ text }) =>
-      LANGUAGES.some(
-        ({ settled, content, thanks }) => settled.test(text) || (content.test(text) && thanks.test(whole)),
-      ),
-    );
-  return cue && !objectsInItsLanguage(said) ? cue : undefined;
+  if (whole.length > LONGEST || whole.includes("?")) return false;
+  const hasCue = ({ text }: Sentence) => LANGUAGES.some(({ settled }) => settled.test(text));
+  return said.filter(mayBeForeign).some(hasCue) && !objectsInItsLanguage(said);
 }
 
 /** One language's "but" is another's ordinary word, so only a language that shows itself may object. */

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readReply } from "./read.ts";
+import { isSettled, wantsPerson } from "./read.ts";
 
 // The replies are invented, and model-labelled.
 const KEYWORDS = ["thank you", "thanks", "done", "complete", "finished"];
-const says = (body, keywords = KEYWORDS) => readReply(body, keywords).says;
+const says = (body, keywords = KEYWORDS) =>
+  isSettled(body, keywords) ? "settled" : wantsPerson(body) ? "wants-person" : "more";
 
 test.each([
   "Can I talk to a human?",
@@ -91,10 +92,6 @@ test.each([
 
 test("words below a quoted mail are the author's", () => {
   expect(says("Thanks!\n\nOn 3 Jan 2022, A wrote:\n> Try 2.0\n\nIt still fails.")).toBe("more");
-});
-
-test("the deciding sentence is given as it was written", () => {
-  expect(readReply("I upgraded. That FIXED it!", KEYWORDS).words).toBe("That FIXED it!");
 });
 
 test("an oversized comment is not read", () => {

@@ -1,42 +1,33 @@
-import { clip } from "../../text/words.ts";
-import { ANYTHING_SHOWN, ownWords } from "../markdown/own-words.ts";
+import { ownWords } from "../markdown/own-words.ts";
 import { fold, literals } from "../phrases.ts";
-import { objectsInEnglish, settledInEnglish } from "./english-weighing.ts";
-import { ADDRESSEE, courtesy, noName, platform, thanks } from "./languages/english-courtesy.ts";
+import { isSettledInEnglish, objectsInEnglish } from "./english-clauses.ts";
+import { ADDRESSEE, courtesy, noName, thanks } from "./languages/english-courtesy.ts";
 import { dismissal } from "./languages/english-cues.ts";
 import * as person from "./languages/english-person.ts";
 import {
   courtesyElsewhere,
+  isSettledElsewhere,
   objectsElsewhere,
-  settledElsewhere,
   thanksElsewhere,
   wantsPersonElsewhere,
 } from "./other-languages.ts";
 import { type Sentence, sentences } from "./sentences.ts";
 
-export type Reading = {
-  says: "settled" | "wants-person" | "more";
-  /** The author's words that decided it, still untrusted text. Empty for "more". */
-  words: string;
-};
-
 const LONGEST_COMMENT = 20_000;
 const LONGEST_KEYWORD = 300;
-const MORE: Reading = { says: "more", words: "" };
 
-/** What one comment by an issue's creator says about the conversation. When unsure, it is "more". */
-export function readReply(body: string, completionKeywords: string[]): Reading {
-  if (body.length > LONGEST_COMMENT) return MORE;
+/** Whether a comment by an issue's creator says that nothing more is needed. When unsure, it does not. */
+export function isSettled(body: string, completionKeywords: string[]): boolean {
+  if (body.length > LONGEST_COMMENT) return false;
   const own = ownWords(body);
   const said = sentences(own);
-  const request = said.find(asksForPerson);
-  if (request) return reading("wants-person", request.written);
-  if (isBareKeyword(own, completionKeywords)) return reading("settled", own);
-  const cue = settlingSentence(said);
-  return cue ? reading("settled", cue.written) : MORE;
+  if (said.some(asksForPerson)) return false;
+  if (isBareKeyword(own, completionKeywords)) return true;
+  // A cue in one language settles nothing beside an objection in another.
+  if (isSettledInEnglish(said)) return !objectsElsewhere(said);
+  return !objectsInEnglish(said) && isSettledElsewhere(said);
 }
 
-/** Whether `readReply` would say "wants-person", for less than half the work. */
 export function wantsPerson(body: string): boolean {
   return body.length <= LONGEST_COMMENT && sentences(ownWords(body)).some(asksForPerson);
 }
@@ -44,17 +35,6 @@ export function wantsPerson(body: string): boolean {
 function asksForPerson(sentence: Sentence): boolean {
   const found = person.wantsPerson.around(sentence.text);
   return (found !== undefined && !person.refusal.test(found.before)) || wantsPersonElsewhere(sentence);
-}
-
-/** A cue in one language settles nothing beside an objection in another. */
-function settlingSentence(said: Sentence[]): Sentence | undefined {
-  const inEnglish = settledInEnglish(said);
-  if (inEnglish) return objectsElsewhere(said) ? undefined : inEnglish;
-  return objectsInEnglish(said) ? undefined : settledElsewhere(said);
-}
-
-function reading(says: Reading["says"], words: string): Reading {
-  return { says, words: clip(words.replace(ANYTHING_SHOWN, "…").replace(/\s+/g, " ").trim(), 120) };
 }
 
 /** Nothing but a completion keyword, or "never mind" and its like, among pleasantries. */
@@ -74,5 +54,5 @@ function isBareKeyword(own: string, completionKeywords: string[]): boolean {
 }
 
 function isName(word: string): boolean {
-  return !noName.test(fold(word)) && !platform.test(fold(word)) && !objectsInEnglish(sentences(word));
+  return !noName.test(fold(word)) && !objectsInEnglish(sentences(word));
 }

@@ -27,13 +27,10 @@ export const leaveTaking = phrases(
 export const ADDRESSEE =
   /(?<=\b(?:[Tt]hanks|[Tt]hank [Yy]ou|[Tt]hx|Hi|Hey|Hello)(?: again| a lot| so much| very much)?,?\s{1,2})[A-Z][a-z\u00DF-\u017F]{1,20}(?= ?(?:[.,!\n]|$| for ))/g;
 
-export const platform = phrases(
-  "windows|linux|mac(?:os)?|osx|ios|android|ubuntu|debian|fedora|arch|alpine|docker|chrome|firefox|safari",
-  "edge|gcc|clang",
-);
-
 /** Short answers that may be written with a capital where a name would stand. */
 export const noName = phrases(
   "no|nope|none|nothing|never|not|but|same|maybe|later|soon|today|tomorrow|\\w+day|why|how|what|help|latest",
   "stable|nightly|\\w{3,}(?:ing|ed)|error|bug|crash|fail|wrong|worse",
+  "windows|linux|mac(?:os)?|osx|ios|android|ubuntu|debian|fedora|arch|alpine|docker|chrome|firefox|safari",
+  "edge|gcc|clang",
 );

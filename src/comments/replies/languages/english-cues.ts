@@ -121,54 +121,7 @@ export const success = phrases(
   `(?:thanks|thank you|thx) ${upTo(3)}for (?:(?:the|your) (?:\\w+ )?(?:fix|turnaround)|(?:\\w+ly )?(?:fixing|solving|resolving|implementing|merging|addressing)(?! the (?!issue|bug|problem)))`,
 );
 
-const DISMISSAL = "(?:that )?makes sense(?: now)?|never ?mind|nvm|my (?:own )?(?:bad|mistake|fault)|silly me";
-
 /** Ends the matter when it is all that is said. */
-export const dismissal = phrases(DISMISSAL);
-
-/** Understanding, assent or a slip of one's own. One alone says little: "my bad" may begin a correction. */
-export const content = phrases(
-  DISMISSAL,
-  "makes? (?:\\w+ )?(?:lot of )?sense(?: now)?|(?:that|this|which) explains",
-  "i (?:understand|get|see)(?: it| this)?(?: better)? now|clear(?:er)? (?:to me )?now",
-  "now i (?:understand|get it|see|know)|(?:everything|that|it) is clear",
-  "(?:that|this|it|\\w+ing(?: \\w+)?) (?:really |indeed )?help(?:ed|s)|helped (?:me|a lot)",
-  "(?:very|really|super|\\w+ly|was|is) (?:helpful|informative)|saved (?:me|my)|learned something",
-  "for (?:explaining|clarifying|clearing|(?:the|your) (?:\\w+ )?(?:explanation|clarification)s?)",
-  "^(?:i see|(?:i (?:just |finally )?)?got it|gotcha|understood|i understand|good to know|success)$",
-  "for taking care|^turn(?:s|ed) out (?:that )?(?:i|my)",
-  "fair enough|fine (?:with|by) me|i stand corrected|(?:that is|sounds|seems) (?:reasonable|fair)",
-  `(?:reported|filed|opened) ${upTo(3)}upstream`,
-  `(?<!i |we |how it |of |the |your |great |good |nice |hard )(?:works|worked|(?:is|are|to) work(?:ing)?)${WELL}(?=$| with (?:the new|your|that|this)| (?:on|in|with) v?\\d)`,
-  "^it is (?:ok|okay|fine|good)$",
-  `(?:was|am) able to ${upTo(4)}(?:successfully|now)`,
-  "(?:compile[sd]|built|builds|installed|ran|runs) (?:successfully|fine)",
-  `(?:new|latest) \\w+ ${RUNS}${WELL}$|it succeeds$|confirm (?:that )?it does not (?:crash|fail|hang)`,
-  `${FAULT} does not (?:occur|happen|appear)$`,
-  `^(?:verified|confirmed|tested) ${CHANGE}|(?:pr|pull request|fix|patch) ${IS}(?:merged|landed|released)`,
-  "i (?:now )?know what|already (?:supported|possible|exists|available|there)",
-  `(?:i can (?!see|confirm|repro|not)${upTo(3)}|(?:normally|correctly|properly|successfully) )now$`,
-  "^now i can (?!see|repro|not)\\w+|(?:normally|correctly|properly) again",
-  "(?:was|were) (?:\\w+ly |indeed )?(?:the|my) (?:issue|problem|cause|reason)$",
-  "(?:solved|resolved|cured) \\w+|(?:that|this) (?:will|would|should) (?:work|do)(?: for (?:me|us))?$",
-  "(?:was|is) the (?:solution|fix|answer|trick|key|culprit)$|the (?:solution|fix|trick) was to",
-  "(?:what|piece|bit|part) i was missing|i (?:have )?found (?:it|the (?:option|setting|docs?))",
-  "sorry (?:to (?:bother|trouble|have bothered)|(?:for|about) (?:bothering|that|the (?:trouble|bother|hassle|inconvenience|panic|useless \\w+)))",
-  `(?:will )?(?:go|going|stick) with (?:that|this|(?:the|your) ${ADVICE})`,
-  `will (?:just )?use ${upTo(4)}(?:instead|then)$`,
-  `will use (?:that|(?:the|your) ${ADVICE})(?: instead| then)?$`,
-  "(?:working|works) as (?:designed|intended)|(?:is|was) (?:expected|intended|intentional|by design)",
-  "(?:behaviou?r|it|this) is (?:correct|right)(?: after all)?$|unrelated to (?:this|your)",
-  "nothing to do with (?:this|your|you)",
-  `i ${ADVERBS}(?:somehow |must have |had |have )?(?:missed|overlooked|misread|misunderstood|misinterpreted|forgotten|was (?:wrong$|confused|mistaken|missing))(?! you)`,
-  "(?:did|had) not (?:know|known|reali[sz]ed?|noticed?|spot|seen? (?:that|the other|the existing|there))",
-  "was (?:not aware|unaware)|(?:stupid|dumb|silly) (?:of me|mistake|me)|(?:fool|shame) on me",
-  "should have (?:read|checked|searched|looked|known|tried|rtfm)",
-);
-
-/** The author names a slip that explains the report. It backs a weak cue as thanks do. */
-export const ownMistake = phrases(
-  "found the (?:cause|problem|issue|culprit)[,:.]? (?:it was )?my|^my (?:mistake|fault)[.!]",
-  "turn(?:s|ed) out (?:that )?(?:i|my)",
-  `i (?:was (?:using|running|looking at|missing)|had (?:an?|the) ${upTo(1)}(?:typo|wrong|stale|outdated)|(?:just )?forgot to(?! say| mention| add| attach)|had forgotten|misread|misunderstood|overlooked|should have (?:read|checked))`,
+export const dismissal = phrases(
+  "(?:that )?makes sense(?: now)?|never ?mind|nvm|my (?:own )?(?:bad|mistake|fault)|silly me",
 );

@@ -20,14 +20,6 @@ export const aside = phrases(
   "no (?:worries|problem)(?=[,.!]|$)|without (?:any |an? )?(?:error|issue|problem|warning|hitch)s?",
 );
 
-/** What is left over has an issue of its own, so the rest of this sentence does not keep this one open. */
-export const elsewhere = phrases(
-  "(?:tracked|covered|handled|discussed) (?:separately|elsewhere|(?:in|by|at) (?:#\\d+|_shown_))",
-  "remaining \\w+ (?:is|are) in #\\d+|(?:has|have) (?:its|their) own (?:issue|ticket)s?",
-  "(?:will|have|i) (?:open|file|create|raise)(?:e?d)? (?:(?:a )?(?:new|separate)|another) (?:issue|ticket|one|bug)s?",
-  "(?:opened|filed) #\\d+ for",
-);
-
 /** Before a cue in its clause, these take the assertion out of it. */
 export const unasserted = phrases(
   "not|no (?!this|it)\\w+|never|nothing|nobody|none|neither|nor|hardly|doubt|unsure|without|far from",
@@ -71,9 +63,6 @@ export const postponed = phrases(
   "^(?:(?!since|because|as (?!soon|long)).){0,200}(?:if|once|when|after|until|unless|as soon as)",
 );
 
-/** A condition on the reader, as in "if you email me", is no condition on the fix. */
-export const offer = phrases("^if you(?! (?:remove|add|run|use|change|set|try))");
-
 export const CONTRAST =
   "but|however|except|although|though|yet|whereas|apart from|other than|that said|only that";
 export const contrast = phrases(CONTRAST);
@@ -115,7 +104,7 @@ export const trouble = phrases(
   "here (?:is|are)(?! (?:how|what|the (?:\\w+ )?(?:fix|solution)|my (?:fix|solution)))|attach\\w+",
 );
 
-/** Reads as trouble, unless the clause explains a cause. */
+/** Reads as trouble, though it may be the story of what was wrong. */
 export const symptom = phrases(
   "(?<!(?:was|were) )(?:failing|crashing|hanging|freezing|throwing|broken|stuck)",
   "fails?|crashes|hangs|freezes|throws|breaks|dies|exits|(?<!no |the |type )errors|segfaults|panics",
@@ -129,12 +118,6 @@ export const symptom = phrases(
   "^\\w*(?:error|exception)$|traceback",
   "(?:is|are|looks?|seems?|gets?) (?:\\w+ )?(?:wrong|missing|left|slow\\w*|blank|empty|incorrect|worse|ignored|unusable|garbled|confusing|misleading|unclear|bad|poor|real|terrible|random)",
   "(?<!was an? |was )(?:another|new|different|second|other|next|separate|remaining|underlying) (?:issue|problem|error|bug|question|thing|crash)s?",
-);
-
-export const cause = phrases(
-  "^(?:because|since|as)|turn(?:s|ed) out|(?:problem|issue|cause) was|^(?:it|that|this) was",
-  "was the (?:culprit|cause)|i (?:was|had|forgot|missed|misread)|did not (?:know|reali[sz]e|notice|see)",
-  "should have",
 );
 
 export const denial = phrases(

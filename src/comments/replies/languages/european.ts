@@ -8,8 +8,6 @@ export const european: Language[] = [
       "much[ao]s|muchísimas|mil|por (?:la|tu|su) (?:ayuda|respuesta)|por todo|vale|perfecto|genial|saludos",
     settled:
       "ya no (?:falla|ocurre|pasa)|(?:ya|ahora) (?:sí |me |todo )?funciona|funciona (?:ahora|perfect\\w+)|^(?:eso |me |sí, )?(?:funcionó|funciona)(?=[,.!]|$)|ya quedó|solucionado|resuelto|arreglado|se (?:arregló|solucionó|resolvió)|lo (?:solucioné|arreglé|resolví)|(?:puedes?|pueden) cerrar(?:lo)?|cierro (?:el|la|este) (?:issue|incidencia)|ah[ií] (?:sí )?funcion[aó]|(?:me|ya|ahora|eso) (?:me )?(?:funcionó|sirvió|resultó)|^ya (?:lo )?(?:pude|logré)(?=[,.!]|$)|ya (?:lo |la )?(?:arreglé|solucioné|resolví|está listo)|(?:pude|logré) (?:arreglar|solucionar|resolver)(?:lo)?|era (?:un )?(?:error|problema) mío|(?:lo|la) cierro",
-    content:
-      "(?:ya )?entend[ií]|(?:ahora|ya) (?:lo )?entiendo|entendido|(?:quedó|queda|todo) claro|era eso|funcionó|listo|me sirve|tiene sentido",
     aside: "no (?:sabía|me había (?:dado cuenta|fijado)|(?:lo )?había visto)",
     doubt:
       "no|ni|nunca|tampoco|pero|aunque|sin embargo|excepto|salvo|sigue|todavía|aún|solo|cuando|si (?!funciona)\\w+|si funciona(?= \\w)|espero|ojalá|probaré|pruebo|mañana|voy a|debería|falla|otro|otra|aparece|anterior|antigua|casi|adjunto",
@@ -23,7 +21,6 @@ export const european: Language[] = [
     courtesy: "muito|pela (?:ajuda|resposta)|perfeito|ótimo|beleza",
     settled:
       "(?:agora|já) (?:está |tá )?funciona(?:ndo)?|funciona(?:ndo)? (?:agora|perfeitamente)|funcionou|deu certo|resolvido|resolveu|corrigido|consegui resolver|podem? fechar|^consegui(?: \\w+)?(?=[,.!]|$)|voltou a funcionar|resolvi|(?:vou fechar|fechando) (?:a|esta|essa) issue",
-    content: "entendi|entendido|ficou claro|era isso|faz sentido|ajudou",
     aside: "não (?:sabia|tinha visto)",
     doubt:
       "não|nem|nunca|mas|porém|contudo|exceto|ainda|continua|só|apenas|quando|se (?:eu|isso|funcion\\w+)|espero|vou|deveria|será|falha|outro|outra|aparece|anterior|antiga|quase|segue",
@@ -38,8 +35,6 @@ export const european: Language[] = [
       "beaucoup|bien|mille fois|pour (?:l'|ton |votre |ta |la )(?:aide|réponse)|parfait|super|d'accord",
     settled:
       "(?:marche|fonctionne) (?:bien |très bien )?(?:maintenant|désormais|parfaitement|à présent)|(?:ça|cela|tout) (?:marche|fonctionne|a marché|a fonctionné)(?= ?[,.!]|$| merci)|résolu|réglé(?= ?[,.!]|$)|c'est (?:corrigé|bon)|(?:pouvez|peux) (?:fermer|clore)|je (?:ferme|clos) (?:le ticket|l'issue)|refonctionne|remarche|ne (?:rencontre|reproduis) plus (?:ce|le) (?:problème|bug)|(?:on|je) (?:ferme|clôture)(?=[,.!]|$)|tout est (?:bon|ok|rentré dans l'ordre)",
-    content:
-      "j'ai compris|je comprends mieux|c'est (?:plus )?clair|c'était (?:bien )?ça|autant pour moi|au temps pour moi",
     aside: "je n'avais pas (?:vu|compris)|je ne savais pas|pas de (?:souci|problème)",
     doubt:
       "ne|n'\\w+|pas|non|jamais|rien|mais|cependant|pourtant|par contre|sauf|toujours|encore(?! merci)|seulement|si|quand|dès que|espère|vais|devrait|sera|est-ce|plante|échoue|autre|ancienne|presque|voici",
@@ -54,7 +49,6 @@ export const european: Language[] = [
       "schön|sehr|dir|euch|ihnen|für (?:die|deine|eure|ihre) (?:schnelle )?(?:hilfe|antwort)|alles klar|prima",
     settled:
       "(?:funktioniert|klappt|geht|läuft)(?:'?s| es| alles)? (?:jetzt|nun|wieder|einwandfrei)|(?:jetzt|nun) (?:funktioniert|klappt|geht|läuft)(?:'?s)?|^(?:es |das )?(?:funktioniert|klappt)(?=[,.!]|$)|hat (?:geklappt|funktioniert)|gelöst|behoben|erledigt|kann geschlossen werden|hat geholfen|kann zu(?=[,.!]|$)|hat sich erledigt|(?:ich )?schliesse (?:das|den|dieses) (?:issue|ticket)|passt (?:jetzt|wieder)",
-    content: "verstanden|das war'?s|das war es|mein fehler|(?:ergibt|macht) sinn|das erklärt",
     aside: "wusste ich nicht|kein problem|noch ?(?:ein)?mal",
     doubt:
       "nicht|nichts|kein\\w*|nie|aber|jedoch|allerdings|außer|noch|weiterhin|nur|wenn|falls|sobald|ob|hoffe\\w*|werde|wird|sollte|leider|stürzt|anderer?|neuer|alten|teilweise|anbei",
@@ -103,7 +97,6 @@ export const european: Language[] = [
     courtesy: "большое|огромное|вам|за (?:помощь|ответ)|отлично|понятно",
     settled:
       "больше не (?:воспроизводится|падает)|(?:теперь|сейчас|уже|всё) работает|работает теперь|^работает(?=[,.!]|$)|заработало|всё получилось|помогло|решен[ао]?|исправлено|разобрал(?:ся|ась)|можно закры(?:ва)?ть|закрываю(?=[,.!]|$)|вопрос (?:снят|закрыт)|проблема (?:ушла|исчезла)|ошибочно создан|всё (?:ок|в порядке|нормально)",
-    content: "понял[аи]?|теперь (?:понятно|ясно)|моя ошибка|получилось",
     aside: "не (?:знал|заметил)а?|ещё раз",
     doubt:
       "не|нет|ни|но|а|однако|кроме|ещё|по-прежнему|всё равно|только|если|когда|ли|надеюсь|попробую|проверю|должно|будет|падает|другая|новая|старой|почти|вот",

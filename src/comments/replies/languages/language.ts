@@ -9,8 +9,6 @@ export type Language = {
   courtesy: string;
   /** "Works now", "solved", "you can close it". A negation inside one of these is no doubt. */
   settled: string;
-  /** "I understand now", "that was it": these settle it only beside thanks. */
-  content?: string;
   /** Apologies and past slips, which hold a word of doubt and are none. */
   aside?: string;
   /** Negation, contrast, "still", conditions, the future, questions and failure: any one leaves it open. */

@@ -1,15 +1,26 @@
+import { z } from "zod";
 import type { Account } from "../../domain/account.ts";
 
-type RestItem = Record<"html_url" | "title" | "created_at" | "updated_at", string> & {
-  number: number;
-  state: "open" | "closed";
-  body?: string | null | undefined;
-  user: Account | null;
-  labels: { name: string }[];
-};
+/** What issues and pull requests share in GitHub's REST API, which Gitea copies. A driver adds `user`. */
+export const RestItem = z.object({
+  number: z.int(),
+  html_url: z.string(),
+  state: z.enum(["open", "closed"]),
+  title: z.string(),
+  body: z.string().nullish(),
+  labels: z.array(z.object({ name: z.string() })),
+  created_at: z.string(),
+  updated_at: z.string(),
+});
 
-/** What issues and pull requests share, in the field names of GitHub's REST API, which Gitea copies. */
-export function itemOf(item: RestItem) {
+/** A pull request's head or base. */
+export const RestSide = z.object({
+  ref: z.string(),
+  sha: z.string(),
+  repo: z.object({ full_name: z.string() }).nullish(),
+});
+
+export function itemOf(item: z.infer<typeof RestItem> & { user: Account | null }) {
   return {
     number: item.number,
     url: item.html_url,

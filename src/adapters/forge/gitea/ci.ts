@@ -1,5 +1,5 @@
-import { type Check, CI_HISTORY_LENGTH, type CiHistory, type PullRequest } from "../../../domain/pull.ts";
-import { type Ci, type Divergence, EARLIER_HEADS } from "../ci-port.ts";
+import { type Check, CI_HISTORY_LENGTH } from "../../../domain/pull.ts";
+import { type Ci, EARLIER_HEADS } from "../ci-port.ts";
 import { readChecks } from "./checks.ts";
 import type { Client } from "./client.ts";
 import { BARE, Commit, holds, isMergeBase } from "./merge-base.ts";
@@ -12,31 +12,37 @@ const LISTED = 30;
 
 export function giteaCi(client: Client): Ci {
   return {
-    history: (pull) => readHistory(client, pull),
+    async history(pull) {
+      const checksOn = (commits: string[]) =>
+        Promise.all(commits.map((commit) => readChecks(client, commit)));
+      const [{ events, isFarEnough }, line, merged, holdsTip] = await Promise.all([
+        readTimelineUntil(client, pull.number, holdsEveryRetarget),
+        firstParents(client, pull.baseCommit),
+        checksOfMerged(client, pull.base),
+        holds(client, pull.head, pull.baseCommit),
+      ]);
+      const heads = [...new Set(loggedHeads(events))].filter((head) => head !== pull.head);
+      return {
+        earlierHeads: await checksOn(heads.slice(-EARLIER_HEADS)),
+        merged,
+        holdsTip,
+        target: await checksOn(line),
+        // One that may have gone unseen was no later than the last update.
+        retargetedAt: isFarEnough
+          ? events.findLast(({ type }) => type === "change_target_branch")?.created_at
+          : pull.updatedAt,
+      };
+    },
     checks: (commit) => readChecks(client, commit),
-    divergence: (pull, matters) => readDivergence(client, pull, matters),
+    async divergence(pull, matters) {
+      const state = { ...(await readPull(client, pull.number)), pull };
+      const { mergeBase } = state;
+      if (!(await isMergeBase(client, state))) return { mergeBase: undefined, isBehind: true };
+      for await (const [path] of new Objects(client).eachDifference(mergeBase, pull.baseCommit))
+        if (matters(path)) return { mergeBase, isBehind: true };
+      return { mergeBase, isBehind: false };
+    },
     parents: async (commit) => (await client.get(`git/commits/${commit}?${BARE}`, Commit)).parents,
-  };
-}
-
-async function readHistory(client: Client, pull: PullRequest): Promise<CiHistory> {
-  const checksOn = (commits: string[]) => Promise.all(commits.map((commit) => readChecks(client, commit)));
-  const [{ events, isFarEnough }, line, merged, holdsTip] = await Promise.all([
-    readTimelineUntil(client, pull.number, holdsEveryRetarget),
-    firstParents(client, pull.baseCommit),
-    checksOfMerged(client, pull.base),
-    holds(client, pull.head, pull.baseCommit),
-  ]);
-  const heads = [...new Set(loggedHeads(events))].filter((head) => head !== pull.head);
-  return {
-    earlierHeads: await checksOn(heads.slice(-EARLIER_HEADS)),
-    merged,
-    holdsTip,
-    target: await checksOn(line),
-    // One that may have gone unseen was no later than the last update.
-    retargetedAt: isFarEnough
-      ? events.findLast(({ type }) => type === "change_target_branch")?.created_at
-      : pull.updatedAt,
   };
 }
 
@@ -61,17 +67,4 @@ async function checksOfMerged(client: Client, base: string): Promise<Check[][]> 
       return checks.filter(({ startedAt = "" }) => startedAt <= (reply.merged_at ?? reply.updated_at));
     }),
   );
-}
-
-async function readDivergence(
-  client: Client,
-  pull: PullRequest,
-  matters: (path: string) => boolean,
-): Promise<Divergence> {
-  const state = { ...(await readPull(client, pull.number)), pull };
-  const { mergeBase } = state;
-  if (!(await isMergeBase(client, state))) return { mergeBase: undefined, isBehind: true };
-  for await (const [path] of new Objects(client).eachDifference(mergeBase, pull.baseCommit))
-    if (matters(path)) return { mergeBase, isBehind: true };
-  return { mergeBase, isBehind: false };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import type { Call, Download, Send } from "./http.ts";
+import { type Call, type Connection, download, sendTo } from "./http.ts";
 import { withoutMigratedAuthors } from "./migrated.ts";
 import { faultOf, parseReply, type Reply } from "./replies.ts";
 import { listOf } from "./schemas.ts";
@@ -16,23 +16,15 @@ type ClientOptions = {
   createdAt: string;
 };
 
-export function repositoryPath(owner: string, name: string): string {
-  return `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
-}
-
 export function branchPath(branch: string): string {
   return `branches/${branch.split("/").map(encodeURIComponent).join("/")}`;
 }
 
 /** A path with a leading slash starts at the API's root. Any other is below the repository. */
-export function createClient(
-  transport: Send,
-  download: Download,
-  { owner, name, pageSize, createdAt }: ClientOptions,
-) {
-  const resolve = (path: string) =>
-    path.startsWith("/") ? path : `${repositoryPath(owner, name)}${path && "/"}${path}`;
-  const send = (call: Call) => transport({ ...call, path: resolve(call.path) });
+export function createClient(connection: Connection, { owner, name, pageSize, createdAt }: ClientOptions) {
+  const root = `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
+  const resolve = (path: string) => (path.startsWith("/") ? path : `${root}${path && "/"}${path}`);
+  const send = (call: Call) => sendTo(connection, { ...call, path: resolve(call.path) });
   const read = (path: string) => send({ method: "GET", path });
   const parse = <T>(reply: Reply, schema: z.ZodType<T>) =>
     parseReply(
@@ -86,7 +78,7 @@ export function createClient(
     pageSize,
     send,
     read,
-    download: (path: string) => download(resolve(path)),
+    download: (path: string) => download(connection, resolve(path)),
 
     async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
       return parse(await read(path), schema);

@@ -2,21 +2,15 @@ import type { Env } from "../../../domain/env.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import { fetchTo } from "../../network/fetch.ts";
 import type { Address, Driver } from "../driver.ts";
+import { endpointsOf } from "./endpoints.ts";
 
 export const gitea: Driver = {
   kind: "gitea",
   siteIn(env) {
     const url = env.GITEA_URL?.trim();
     if (!url) return undefined;
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-      throw new UsageError({
-        place: "GITEA_URL",
-        problem: "not an http or https address",
-        cure: "Give the address of Gitea's home page, such as https://gitea.example.com.",
-      });
-    }
-    const { host, pathname } = new URL(url);
-    return { url, host, pathPrefix: pathname.replace(/(\/api\/v1)?\/*$/, "") };
+    const { host, pathPrefix } = endpointsOf(url);
+    return { url, host, pathPrefix };
   },
   open: async (address, env) => (await import("./open.ts")).openGitea(optionsOf(address, env)),
   readPull: async (address, env, ...which) =>

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import type { PullRequest } from "../../../domain/pull.ts";
 import { firstMerged, lastEndedFirst, titleAt } from "../history.ts";
 import { isVariableName } from "../names.ts";
 import type { History, Wording, WordingQuestion } from "../port.ts";
@@ -35,7 +34,16 @@ export function giteaHistory(client: Client): History {
   const endedPulls = () =>
     lastEndedFirst(client.eachPage("pulls?state=closed&sort=recentupdate", listOf(Ended)));
   return {
-    variable: (name) => readVariable(client, name),
+    async variable(name) {
+      if (!isVariableName(name)) return undefined;
+      const reply = await client.read(`actions/variables/${name}`);
+      if (reply.status === 404) return undefined;
+      if (reply.status !== 403 || lacksScope(reply)) return parseReply(reply, Variable).data;
+      throw new ServiceError({
+        message: `Gitea shows the variables of ${client.slug} only to its owner. Use the owner's token, or save ${name} to a file.`,
+        transient: false,
+      });
+    },
     async *mergedPulls(limit) {
       for await (const { number, title, body, author, endedAt, commit } of firstMerged(endedPulls(), limit)) {
         const files = await client.list(`pulls/${number}/files`, File);
@@ -43,25 +51,12 @@ export function giteaHistory(client: Client): History {
       }
     },
     endedPulls,
-    headTime: (pull) => readHeadTime(client, pull),
+    async headTime(pull) {
+      const events = await readTimeline(client, pull.number);
+      return events.find(({ type, body }) => type === "pull_push" && body.includes(pull.head))?.created_at;
+    },
     wording: (question) => readWording(client, question),
   };
-}
-
-async function readVariable(client: Client, name: string): Promise<string | undefined> {
-  if (!isVariableName(name)) return undefined;
-  const reply = await client.read(`actions/variables/${name}`);
-  if (reply.status === 404) return undefined;
-  if (reply.status !== 403 || lacksScope(reply)) return parseReply(reply, Variable).data;
-  throw new ServiceError({
-    message: `Gitea shows the variables of ${client.slug} only to its owner. Use the owner's token, or save ${name} to a file.`,
-    transient: false,
-  });
-}
-
-async function readHeadTime(client: Client, pull: PullRequest): Promise<string | undefined> {
-  const events = await readTimeline(client, pull.number);
-  return events.find(({ type, body }) => type === "pull_push" && body.includes(pull.head))?.created_at;
 }
 
 /** The API shows no edit of a body, but each one moves the time of the last update. */

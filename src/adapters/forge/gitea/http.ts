@@ -16,35 +16,30 @@ export type Call = {
   maxBytes?: number;
 };
 
-type Connection = { api: string; token: string; fetch: typeof fetch };
-
-export type Send = (call: Call) => Promise<Reply>;
+export type Connection = { api: string; token: string; fetch: typeof fetch };
 
 /** Any status is a reply; only a failure to get one rejects. Reads are retried, writes never. */
-export function transport(connection: Connection): Send {
-  return (call) => {
-    const send = () => sendOnce(connection, call);
-    if (call.method !== "GET") return send();
-    return withRetries(send, { isRead: true, faultIn: (reply) => !reply.ok && faultOf(reply) });
-  };
+export function sendTo(connection: Connection, call: Call): Promise<Reply> {
+  const send = () => sendOnce(connection, call);
+  if (call.method !== "GET") return send();
+  return withRetries(send, { isRead: true, faultIn: (reply) => !reply.ok && faultOf(reply) });
 }
 
-export type Download = (path: string) => Promise<AsyncIterable<Uint8Array>>;
-
 /** For a body too large to hold. Gitea may redirect to its object store, and `fetch` then drops the token. */
-export function downloader({ api, token, fetch }: Connection): Download {
-  return async (path) => {
-    const call = `GET ${path}`;
-    const url = new URL(api + path);
-    try {
-      const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
-      const response = await fetch(url, { headers: headersOf(token), signal });
-      if (response.ok && response.body) return response.body;
-      throw faultOf(await replyOf(call, response));
-    } catch (cause) {
-      throw unanswered(call, url, cause);
-    }
-  };
+export async function download(
+  { api, token, fetch }: Connection,
+  path: string,
+): Promise<AsyncIterable<Uint8Array>> {
+  const call = `GET ${path}`;
+  const url = new URL(api + path);
+  try {
+    const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+    const response = await fetch(url, { headers: headersOf(token), signal });
+    if (response.ok && response.body) return response.body;
+    throw faultOf(await replyOf(call, response));
+  } catch (cause) {
+    throw unanswered(call, url, cause);
+  }
 }
 
 function headersOf(token: string) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Access, ARCHIVED, type Inspection, methodsAllowed, type SetupProblem } from "../inspection.ts";
-import { branchPath, type Client } from "./client.ts";
+import { ARCHIVED, type Inspection, methodsAllowed, type SetupProblem } from "../inspection.ts";
+import { branchPath } from "./client.ts";
 import { connect, type GiteaAddress } from "./open.ts";
 import { Branch, requiredContexts } from "./protection.ts";
 import { lacksScope } from "./replies.ts";
@@ -29,7 +29,26 @@ const NO_ADMIN: SetupProblem = {
 export async function inspectGitea(address: GiteaAddress): Promise<Inspection> {
   const { client } = await connect(address);
   return {
-    access: () => readAccess(client),
+    async access() {
+      const settings = await client.get("", Settings);
+      const lacks = [
+        ...(settings.archived ? [ARCHIVED] : []),
+        ...(settings.permissions.admin ? [] : [NO_ADMIN]),
+      ];
+      for (const [scope, path] of Object.entries(PROBES)) {
+        if (!lacksScope(await client.read(path))) continue;
+        lacks.push({
+          problem: `The token lacks the scope ${scope}.`,
+          cure: "Make a new one under Settings > Applications.",
+        });
+      }
+      const mergeMethods = methodsAllowed({
+        squash: settings.allow_squash_merge,
+        merge: settings.allow_merge_commits,
+        rebase: settings.allow_rebase,
+      });
+      return { lacks, warnings: [SCOPES_UNKNOWN], mergeMethods };
+    },
     branches: async () =>
       (await client.list("branches", z.object({ name: z.string() }))).map(({ name }) => name),
     async requirements(name) {
@@ -40,22 +59,4 @@ export async function inspectGitea(address: GiteaAddress): Promise<Inspection> {
       };
     },
   };
-}
-
-async function readAccess(client: Client): Promise<Access> {
-  const settings = await client.get("", Settings);
-  const lacks = [...(settings.archived ? [ARCHIVED] : []), ...(settings.permissions.admin ? [] : [NO_ADMIN])];
-  for (const [scope, path] of Object.entries(PROBES)) {
-    if (!lacksScope(await client.read(path))) continue;
-    lacks.push({
-      problem: `The token lacks the scope ${scope}.`,
-      cure: "Make a new one under Settings > Applications.",
-    });
-  }
-  const mergeMethods = methodsAllowed({
-    squash: settings.allow_squash_merge,
-    merge: settings.allow_merge_commits,
-    rebase: settings.allow_rebase,
-  });
-  return { lacks, warnings: [SCOPES_UNKNOWN], mergeMethods };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Issue, IssueSnapshot } from "../../../domain/issue.ts";
+import type { Issue } from "../../../domain/issue.ts";
 import { searchIssues } from "../issue-search.ts";
 import { MOST_RECENTLY_CLOSED, oldestFirst } from "../listing.ts";
 import type { Issues } from "../port.ts";
@@ -30,7 +30,20 @@ export function giteaIssues(client: Client): Issues {
     listOpen: () =>
       ifSwitchedOn(client, "issues", async () => oldestFirst(await client.list(OPEN, ListedIssue))),
     listRecentlyClosed: () => ifSwitchedOn(client, "issues", () => listRecentlyClosed(client)),
-    snapshot: (number) => readSnapshot(client, number),
+    async snapshot(number) {
+      const reply = await client.find(`issues/${number}`, IssueReply);
+      if (!reply || reply.pull_request) throw noSuchItem(client.slug, "issue", number);
+      const [comments, timeline] = await Promise.all([
+        readComments(client, number),
+        readTimeline(client, number),
+      ]);
+      return {
+        issue: toIssue(reply),
+        comments,
+        reopenedBy: actorsOf(timeline, "reopen"),
+        closedBy: reply.state === "open" ? undefined : (actorsOf(timeline, "close").at(-1) ?? null),
+      };
+    },
     search: (words) => ifSwitchedOn(client, "issues", () => search(client, words)),
     close: (number) => setState(number, "closed"),
     reopen: (number) => setState(number, "open"),
@@ -53,21 +66,6 @@ function search(client: Client, words: string[]): Promise<Issue[]> {
   return searchIssues(words, 1, ([term = ""]) =>
     client.list(`${OPEN}&q=${encodeURIComponent(term)}`, ListedIssue, FOUND_PER_TERM),
   );
-}
-
-async function readSnapshot(client: Client, number: number): Promise<IssueSnapshot> {
-  const reply = await client.find(`issues/${number}`, IssueReply);
-  if (!reply || reply.pull_request) throw noSuchItem(client.slug, "issue", number);
-  const [comments, timeline] = await Promise.all([
-    readComments(client, number),
-    readTimeline(client, number),
-  ]);
-  return {
-    issue: toIssue(reply),
-    comments,
-    reopenedBy: actorsOf(timeline, "reopen"),
-    closedBy: reply.state === "open" ? undefined : (actorsOf(timeline, "close").at(-1) ?? null),
-  };
 }
 
 function toIssue(reply: z.infer<typeof IssueReply>): Issue {

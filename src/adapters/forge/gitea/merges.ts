@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
+import type { MergeOutcome, MergeRequest, Merges } from "../port.ts";
 import { CANNOT_UPDATE, type Cures, cureFor, DONE, notDone, refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { readConflicts } from "./conflicts.ts";
@@ -36,22 +36,20 @@ export function giteaMerges(client: Client): Merges {
       }
       return outcome;
     },
-    updateBranch: (number, expectedHead) => updateBranch(client, number, expectedHead),
+    /** Gitea has no guard for the head. A push that slips in after this read is merged with, and nothing is lost. */
+    async updateBranch(number, expectedHead) {
+      const { pull, mergeBase } = await readPull(client, number);
+      if (pull.head !== expectedHead) return notDone(CANNOT_UPDATE.moved);
+      // Gitea answers 500 when there is nothing to merge.
+      if (mergeBase === pull.baseCommit) return DONE;
+      const reply = await client.send({ method: "POST", path: `pulls/${number}/update?style=merge` });
+      if (reply.ok) return DONE;
+      const complaint = refusalIn(reply);
+      if (reply.status === 403) return notDone(CANNOT_UPDATE.forbidden);
+      if (reply.status === 409) return notDone(CANNOT_UPDATE.conflict);
+      return notDone(`Gitea refused to update its branch: ${complaint}. Update it by hand.`);
+    },
   };
-}
-
-/** Gitea has no guard for the head. A push that slips in after this read is merged with, and nothing is lost. */
-async function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
-  const { pull, mergeBase } = await readPull(client, number);
-  if (pull.head !== expectedHead) return notDone(CANNOT_UPDATE.moved);
-  // Gitea answers 500 when there is nothing to merge.
-  if (mergeBase === pull.baseCommit) return DONE;
-  const reply = await client.send({ method: "POST", path: `pulls/${number}/update?style=merge` });
-  if (reply.ok) return DONE;
-  const complaint = refusalIn(reply);
-  if (reply.status === 403) return notDone(CANNOT_UPDATE.forbidden);
-  if (reply.status === 409) return notDone(CANNOT_UPDATE.conflict);
-  return notDone(`Gitea refused to update its branch: ${complaint}. Update it by hand.`);
 }
 
 async function tryMerge(

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Account, Permission } from "../../../domain/account.ts";
+import type { Permission } from "../../../domain/account.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import { isLogin, splitTeam } from "../names.ts";
 import type { People } from "../port.ts";
@@ -37,25 +37,23 @@ export function giteaPeople(client: Client): People {
     },
     find: async (login) =>
       isLogin(login) ? client.find(`/users/${encodeURIComponent(login)}`, User) : undefined,
-    isInTeam: (account, team) => isInTeam(client, account, team),
+    /** Gitea shows a team to the organisation's members, and who is in it to its own members and the owners. */
+    async isInTeam({ id }, name) {
+      const parts = splitTeam(name);
+      if (!parts) return undefined;
+      const isHidden = ({ status }: Reply) => status === 403 || status === 404;
+      // The search also finds the teams whose names contain this one.
+      const search = `/orgs/${parts.org}/teams/search?q=${parts.team}`;
+      if (isHidden(await client.read(`${search}&limit=1`))) return undefined;
+      for await (const teams of client.eachPage(search, Teams)) {
+        const team = teams.find((found) => found.name.toLowerCase() === parts.team.toLowerCase());
+        if (!team) continue;
+        if (isHidden(await client.read(`/teams/${team.id}`))) return undefined;
+        return (await client.list(`/teams/${team.id}/members`, User)).some((member) => member.id === id);
+      }
+      return undefined;
+    },
   };
-}
-
-/** Gitea shows a team to the organisation's members, and who is in it to its own members and the owners. */
-async function isInTeam(client: Client, { id }: Account, name: string): Promise<boolean | undefined> {
-  const parts = splitTeam(name);
-  if (!parts) return undefined;
-  const isHidden = ({ status }: Reply) => status === 403 || status === 404;
-  // The search also finds the teams whose names contain this one.
-  const search = `/orgs/${parts.org}/teams/search?q=${parts.team}`;
-  if (isHidden(await client.read(`${search}&limit=1`))) return undefined;
-  for await (const teams of client.eachPage(search, Teams)) {
-    const team = teams.find((found) => found.name.toLowerCase() === parts.team.toLowerCase());
-    if (!team) continue;
-    if (isHidden(await client.read(`/teams/${team.id}`))) return undefined;
-    return (await client.list(`/teams/${team.id}/members`, User)).some((member) => member.id === id);
-  }
-  return undefined;
 }
 
 async function accessOf(client: Client, login: string) {

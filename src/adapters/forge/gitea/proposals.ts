@@ -27,7 +27,12 @@ const Touched = z.object({ updated_at: Time });
 
 export function giteaProposals(client: Client): Proposals {
   return {
-    tip: (branch) => readTip(client, branch),
+    async tip(branch) {
+      const id = await headOf(client, branch);
+      if (!id) return undefined;
+      const { parents, commit } = await client.get(`git/commits/${id}?${BARE}`, Described);
+      return { commit: id, parents, message: commit.message.trimEnd() };
+    },
     commit: (request) => commitTo(client, request),
     async open({ branch, ...fields }) {
       // Gitea itself objects only to a second one into the same target.
@@ -55,13 +60,6 @@ export function giteaProposals(client: Client): Proposals {
 
 async function headOf(client: Client, branch: string): Promise<string | undefined> {
   return mayBeBranch(branch) ? (await client.find(branchPath(branch), BranchReply))?.commit.id : undefined;
-}
-
-async function readTip(client: Client, branch: string) {
-  const id = await headOf(client, branch);
-  if (!id) return undefined;
-  const { parents, commit } = await client.get(`git/commits/${id}?${BARE}`, Described);
-  return { commit: id, parents, message: commit.message.trimEnd() };
 }
 
 async function commitTo(client: Client, request: CommitRequest): Promise<CommitOutcome> {

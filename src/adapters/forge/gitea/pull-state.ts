@@ -1,17 +1,12 @@
 import { z } from "zod";
 import type { Ending, PullRequest } from "../../../domain/pull.ts";
 import { noSuchItem } from "../refusals.ts";
-import { itemOf } from "../rest-item.ts";
+import { itemOf, RestSide } from "../rest-item.ts";
 import type { Client } from "./client.ts";
 import { Author, ItemReply, Time } from "./schemas.ts";
 
-const Side = z.object({
-  /** The branch's name. `ref` turns into the pull request's own ref once the branch is deleted. */
-  label: z.string(),
-  ref: z.string(),
-  sha: z.string(),
-  repo: z.object({ full_name: z.string() }).nullish(),
-});
+/** `label` is the branch's name. `ref` turns into the pull request's own ref once the branch is deleted. */
+const Side = RestSide.extend({ label: z.string() });
 
 export const PullReply = ItemReply.extend({
   merged: z.boolean(),

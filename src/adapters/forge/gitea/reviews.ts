@@ -40,7 +40,16 @@ const EVENTS = { approve: "APPROVED", "request-changes": "REQUEST_CHANGES", comm
 export function giteaReviews(client: Client, self: Account): Reviews {
   return {
     submit: (number, review) => submitReview(client, self, number, review),
-    dismiss: (number, id, message) => dismissReview(client, self, { number, id, message }),
+    async dismiss(number, id, message) {
+      const path = `pulls/${number}/reviews/${encodeURIComponent(id)}`;
+      const review = await client.get(path, ReviewReply);
+      if (!isSameAccount(review.user, self)) return notDone("That review is not Reeve's own.");
+      if (review.dismissed) return DONE;
+      const reply = await client.send({ method: "POST", path: `${path}/dismissals`, body: { message } });
+      if (reply.ok) return DONE;
+      const cure = "It takes an admin of the repository, and an open pull request.";
+      return notDone(`Gitea refused to dismiss the review: ${refusalIn(reply)}. ${cure}`);
+    },
   };
 }
 
@@ -136,19 +145,4 @@ async function discardRemains(client: Client, self: Account, number: number, sen
   const saved = await client.get(`${path}/comments`, listOf(CommentReply));
   const bodies = new Set(sent.map(({ body }) => body));
   if (saved.every(({ body }) => bodies.has(body))) await client.write("DELETE", path);
-}
-
-async function dismissReview(
-  client: Client,
-  self: Account,
-  { number, id, message }: { number: number; id: string; message: string },
-): Promise<Outcome> {
-  const path = `pulls/${number}/reviews/${encodeURIComponent(id)}`;
-  const review = await client.get(path, ReviewReply);
-  if (!isSameAccount(review.user, self)) return notDone("That review is not Reeve's own.");
-  if (review.dismissed) return DONE;
-  const reply = await client.send({ method: "POST", path: `${path}/dismissals`, body: { message } });
-  if (reply.ok) return DONE;
-  const cure = "It takes an admin of the repository, and an open pull request.";
-  return notDone(`Gitea refused to dismiss the review: ${refusalIn(reply)}. ${cure}`);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Account } from "../../../domain/account.ts";
+import { RestItem } from "../rest-item.ts";
 
 const GHOST_ID = -1;
 const ACTIONS_ID = -2;
@@ -33,11 +34,7 @@ export const Author = RawUser.nullish().transform((user) =>
 export const LabelReply = z.object({ id: z.int(), name: z.string() });
 
 /** What issues and pull requests share. */
-export const ItemReply = z.object({
-  number: z.int(),
-  html_url: z.string(),
-  state: z.enum(["open", "closed"]),
-  title: z.string(),
+export const ItemReply = RestItem.extend({
   body: z.string(),
   user: Author,
   labels: listOf(LabelReply),

@@ -28,21 +28,17 @@ const isInRollup = ({ event, path }: { event: string; path: string }) =>
   event === "dynamic" ? LISTED_DYNAMIC.test(path) : ROLLUP_EVENTS.includes(event);
 
 const Word = z.string().transform((word) => word.toUpperCase());
-const Runs = z.object({
-  total_count: z.number(),
-  workflow_runs: z.array(
-    z.object({
-      id: z.number(),
-      name: z.string().nullish(),
-      path: z.string(),
-      event: z.string(),
-      workflow_id: z.number(),
-      status: Word.nullable(),
-      conclusion: Word.nullable(),
-      created_at: z.string(),
-    }),
-  ),
+const Run = z.object({
+  id: z.number(),
+  name: z.string().nullish(),
+  path: z.string(),
+  event: z.string(),
+  workflow_id: z.number(),
+  status: Word.nullable(),
+  conclusion: Word.nullable(),
+  created_at: z.string(),
 });
+const Runs = z.object({ total_count: z.number(), workflow_runs: z.array(Run) });
 const Job = z.object({
   id: z.number(),
   name: z.string(),
@@ -52,16 +48,14 @@ const Job = z.object({
   started_at: z.string().nullable(),
   completed_at: z.string().nullable(),
 });
-const Jobs = z.object({ jobs: z.array(Job) }).transform(({ jobs }) => jobs);
 
 async function listRuns(client: Client, commit: string) {
   const first = await client.get(RUNS, { head_sha: commit, per_page: PAGE_SIZE }, Runs);
   if (first.total_count <= first.workflow_runs.length) return first.workflow_runs;
   // A branch's tip gathers runs for every comment and schedule, and GitHub lists only the newest 1,000.
-  const page = Runs.transform(({ workflow_runs }) => workflow_runs);
   const runs = first.workflow_runs.filter(({ event }) => !ROLLUP_EVENTS.includes(event));
   for (const event of ROLLUP_EVENTS)
-    runs.push(...(await client.pages(RUNS, { head_sha: commit, event }, page)));
+    runs.push(...(await client.list(RUNS, { head_sha: commit, event }, Run, "workflow_runs")));
   return runs;
 }
 
@@ -89,7 +83,7 @@ export async function readActions(client: Client, commit: string) {
     };
     runs.push(checkSuite);
     if (!isInRollup(run)) continue;
-    for (const job of await client.pages(`${RUNS}/{run_id}/jobs`, { run_id: run.id }, Jobs)) {
+    for (const job of await client.list(`${RUNS}/{run_id}/jobs`, { run_id: run.id }, Job, "jobs")) {
       jobs.push({
         __typename: "CheckRun",
         databaseId: job.id,

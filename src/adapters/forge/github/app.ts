@@ -15,17 +15,11 @@ const ListedInstallation = z.object({
   suspended_at: z.string().nullish(),
 });
 
-const RepositoryPage = z
-  .object({
-    repositories: z.array(
-      z.object({
-        name: z.string(),
-        owner: z.object({ login: z.string() }),
-        archived: z.boolean().optional(),
-      }),
-    ),
-  })
-  .transform(({ repositories }) => repositories);
+const ListedRepository = z.object({
+  name: z.string(),
+  owner: z.object({ login: z.string() }),
+  archived: z.boolean().optional(),
+});
 
 const CreatedApp = z.object({
   id: z.number(),
@@ -68,7 +62,7 @@ export function installationsOf(
       const client = known.get(id) ?? signedIn({ ...app, installationId: id });
       clients.set(id, client);
       const repositories = async () =>
-        (await client.pages("/installation/repositories", {}, RepositoryPage))
+        (await client.list("/installation/repositories", {}, ListedRepository, "repositories"))
           .filter(({ archived }) => !archived)
           .map(({ owner, name }) => ({ owner: owner.login, name }));
       return { owner: account.login, repositories };

@@ -22,7 +22,6 @@ const Run = z.object({
   conclusion: z.string().nullable(),
   output: z.object({ annotations_count: z.number() }),
 });
-const Runs = z.object({ check_runs: z.array(Run) }).transform((page) => page.check_runs);
 
 const PROGRESS = {
   pending: { status: "in_progress" },
@@ -51,7 +50,7 @@ async function publishStatus(client: Client, commit: string, report: CheckReport
 
 async function publishRun(client: Client, appId: string, commit: string, report: CheckReport): Promise<void> {
   const own = { ref: commit, check_name: report.name, app_id: appId, filter: "all" };
-  const earlier = await client.pages("/repos/{owner}/{repo}/commits/{ref}/check-runs", own, Runs);
+  const earlier = await client.list("/repos/{owner}/{repo}/commits/{ref}/check-runs", own, Run, "check_runs");
   const update = (id: number, fields: object) =>
     client.write(`PATCH ${RUNS}/{check_run_id}`, { check_run_id: id, ...fields });
 

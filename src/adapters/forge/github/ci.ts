@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
 import { type Check, CI_HISTORY_LENGTH, type CiHistory, type PullRequest } from "../../../domain/pull.ts";
-import { type Ci, type Divergence, EARLIER_HEADS } from "../ci-port.ts";
+import { type Ci, EARLIER_HEADS } from "../ci-port.ts";
 import { COMPARE, TOO_LARGE } from "./change.ts";
 import type { Client } from "./client.ts";
 import { type GraphqlFault, onStatus } from "./failure.ts";
@@ -65,7 +65,21 @@ export function createCi(client: Client): Ci {
   return {
     history: (pull) => readHistory(client, pull),
     checks: (commit) => wholeChecks(client, commit),
-    divergence: (pull, matters) => readDivergence(client, pull, matters),
+    async divergence({ head, baseCommit }, matters) {
+      const comparison = await client
+        .get(COMPARE, { basehead: `${head}...${baseCommit}`, per_page: 1 }, Comparison)
+        .catch(onStatus(TOO_LARGE, () => undefined));
+      if (!comparison) return { mergeBase: undefined, isBehind: true };
+      const { merge_base_commit, files } = comparison;
+      const mergeBase = merge_base_commit.sha;
+      const mayMatter =
+        !files ||
+        files.length >= COMPARED_FILES ||
+        files.some(
+          ({ filename, previous_filename = filename }) => matters(filename) || matters(previous_filename),
+        );
+      return { mergeBase, isBehind: mergeBase !== baseCommit && mayMatter };
+    },
     parents: async (commit) => (await readCommit(client, commit)).parents,
   };
 }
@@ -121,23 +135,3 @@ function withFirstRuns({ checkSuites, ...commit }: CommitNode): CommitNode {
 }
 
 const isJobOrPush = ({ job }: Check) => !job?.isWholeRun || job.workflow?.event.toLowerCase() === "push";
-
-async function readDivergence(
-  client: Client,
-  { head, baseCommit }: PullRequest,
-  matters: (path: string) => boolean,
-): Promise<Divergence> {
-  const comparison = await client
-    .get(COMPARE, { basehead: `${head}...${baseCommit}`, per_page: 1 }, Comparison)
-    .catch(onStatus(TOO_LARGE, () => undefined));
-  if (!comparison) return { mergeBase: undefined, isBehind: true };
-  const { merge_base_commit, files } = comparison;
-  const mergeBase = merge_base_commit.sha;
-  const mayMatter =
-    !files ||
-    files.length >= COMPARED_FILES ||
-    files.some(
-      ({ filename, previous_filename = filename }) => matters(filename) || matters(previous_filename),
-    );
-  return { mergeBase, isBehind: mergeBase !== baseCommit && mayMatter };
-}

@@ -7,6 +7,7 @@ import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import type { Endpoints } from "./endpoints.ts";
 import {
   failureOf,
+  fieldOf,
   GitHubError,
   GraphqlReply,
   isLimitFault,
@@ -73,13 +74,9 @@ export class Client {
     return this.get(path, parameters, schema).catch(onStatus([404], () => undefined));
   }
 
-  /** Every page of a list. */
-  list<T>(path: string, parameters: Parameters, item: z.ZodType<T>): Promise<T[]> {
-    return this.pages(path, parameters, z.array(item));
-  }
-
-  /** For a list that comes wrapped: `page` takes the items out of one reply. */
-  async pages<T>(path: string, parameters: Parameters, page: z.ZodType<T[]>): Promise<T[]> {
+  /** Every page of a list. `field` names where it is, if it comes wrapped in an object. */
+  async list<T>(path: string, parameters: Parameters, item: z.ZodType<T>, field?: string): Promise<T[]> {
+    const page = field ? fieldOf(field, z.array(item)) : z.array(item);
     const route = `GET ${path}`;
     const pages: T[][] = [];
     const followed = new Set<string>();

@@ -140,6 +140,13 @@ export function parseReply<T>(what: string, schema: z.ZodType<T>, data: unknown)
   });
 }
 
+/** Takes one field out of an object. */
+export const fieldOf = <T>(name: string, schema: z.ZodType<T>) =>
+  z
+    .record(z.string(), z.unknown())
+    .transform((fields) => fields[name])
+    .pipe(schema);
+
 export function noNextPage(): ServiceError {
   return new ServiceError({ message: "GitHub gave no way to the next page of a list.", transient: true });
 }

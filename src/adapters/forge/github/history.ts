@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { PullRequest } from "../../../domain/pull.ts";
 import { firstMerged, lastEndedFirst, titleAt } from "../history.ts";
 import { isVariableName } from "../names.ts";
 import type { History, Wording, WordingQuestion } from "../port.ts";
@@ -69,7 +68,11 @@ export function createHistory(client: Client): History {
       }
     },
     endedPulls: () => lastEndedFirst(pullPages(client, ENDED)),
-    headTime: (pull) => readHeadTime(client, pull),
+    /** GitHub keeps no time for an ordinary push. A commit is made before it is pushed. */
+    async headTime(pull) {
+      const { data } = await queryPull(client, pull.number, HEAD_TIME);
+      return data.commits.find(({ commit }) => commit.oid === pull.head)?.commit.committedDate;
+    },
     wording: (question) => readWording(client, question),
   };
 }
@@ -77,12 +80,6 @@ export function createHistory(client: Client): History {
 function endedOf<T extends z.infer<typeof EndedNode>>({ closedAt, mergedAt, mergeCommit, ...pull }: T) {
   const endedAt = mergedAt ?? closedAt ?? pull.updatedAt;
   return { ...pull, endedAt, isMerged: mergedAt !== null, commit: mergeCommit?.oid };
-}
-
-/** GitHub keeps no time for an ordinary push. A commit is made before it is pushed. */
-async function readHeadTime(client: Client, pull: PullRequest): Promise<string | undefined> {
-  const { data } = await queryPull(client, pull.number, HEAD_TIME);
-  return data.commits.find(({ commit }) => commit.oid === pull.head)?.commit.committedDate;
 }
 
 async function readWording(client: Client, { kind, number, at }: WordingQuestion): Promise<Wording> {

@@ -8,10 +8,8 @@ import { onStatus } from "./failure.ts";
 import { appRights, checkRights, type Rights } from "./permissions.ts";
 import { queryRepository } from "./query.ts";
 
-const Secrets = z
-  .object({ secrets: z.array(z.object({ name: z.string() })) })
-  .transform(({ secrets }) => secrets.map(({ name }) => name.toUpperCase()));
-
+const Name = z.object({ name: z.string() }).transform(({ name }) => name);
+const SecretName = Name.transform((name) => name.toUpperCase());
 const QUEUE = {
   what: "the query for the merge queue",
   declares: "$branch: String!",
@@ -58,12 +56,7 @@ export async function inspectGitHub(options: GitHubOptions): Promise<Inspection>
       });
       return { lacks: settings.archived ? [ARCHIVED, ...lacks] : lacks, warnings, mergeMethods };
     },
-    branches: () =>
-      client.list(
-        `${REPOSITORY}/branches`,
-        {},
-        z.object({ name: z.string() }).transform(({ name }) => name),
-      ),
+    branches: () => client.list(`${REPOSITORY}/branches`, {}, Name),
     requirements: (branch) => readBranchRules(client, branch),
     actions: inspectActions(client),
   };
@@ -94,7 +87,7 @@ async function tokenRights(
 
 function inspectActions(client: Client): NonNullable<Inspection["actions"]> {
   const list = (path: string, parameters = {}) =>
-    client.pages(`/repos/{owner}/{repo}/${path}`, parameters, Secrets);
+    client.list(`/repos/{owner}/{repo}/${path}`, parameters, SecretName, "secrets");
   // A user's repository has no organization, and an environment is made when a job first names it.
   const none = onStatus([404, 422], () => []);
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Issue, IssueSnapshot } from "../../../domain/issue.ts";
+import type { Issue } from "../../../domain/issue.ts";
 import { MOST_FOUND, searchIssues } from "../issue-search.ts";
 import { MOST_RECENTLY_CLOSED, oldestFirst } from "../listing.ts";
 import type { Issues } from "../port.ts";
@@ -7,23 +7,14 @@ import type { Client } from "./client.ts";
 import { onStatus } from "./failure.ts";
 import { CLOSED_BY, commentsOn, LastActor, reopeningsOf } from "./item-lists.ts";
 import { ListedIssue } from "./listed.ts";
-import { ACTOR, ActorNode, LabelNames } from "./nodes.ts";
+import { ITEM_FIELDS, ItemNode } from "./nodes.ts";
 import { query, queryItem } from "./query.ts";
 
-const ISSUE_FIELDS = `number url state title body locked createdAt updatedAt author ${ACTOR}
-  labels(first: 100) { nodes { name } } counted: comments(first: 1) { totalCount }`;
+const ISSUE_FIELDS = `${ITEM_FIELDS} locked counted: comments(first: 1) { totalCount }`;
 
-const IssueNode = z.object({
-  number: z.number(),
-  url: z.string(),
+const IssueNode = ItemNode.extend({
   state: z.enum(["OPEN", "CLOSED"]),
-  title: z.string(),
-  body: z.string(),
   locked: z.boolean(),
-  createdAt: z.string(),
-  updatedAt: z.string(),
-  author: ActorNode,
-  labels: LabelNames,
   counted: z.object({ totalCount: z.number() }),
 });
 
@@ -61,7 +52,17 @@ export function createIssues(client: Client, webUrl: string): Issues {
       const closed = await issuesIn(client.get(ISSUES, CLOSED_PAGE, z.array(ListedIssue)));
       return closed.slice(0, MOST_RECENTLY_CLOSED);
     },
-    snapshot: (number) => readSnapshot(client, number),
+    /** One request, and one more for each further page of a list. */
+    async snapshot(number) {
+      const { data } = await queryItem(client, "issue", number, SNAPSHOT);
+      const { comments: firstComments, timelineItems, closedBy, ...node } = data;
+      return {
+        issue: issueOf(node),
+        comments: (await comments.whole(client, number, firstComments)).map(({ item }) => item),
+        reopenedBy: await reopenings.whole(client, number, timelineItems),
+        closedBy: node.state === "OPEN" ? undefined : closedBy,
+      };
+    },
     search: (words) => searchIssues(words, TERMS_PER_SEARCH, (terms) => search(client, webUrl, terms)),
     close: (number, reason) => update(number, { state: "closed", state_reason: reason.replace("-", "_") }),
     reopen: (number) => update(number, { state: "open" }),
@@ -84,16 +85,4 @@ async function search(client: Client, webUrl: string, terms: string[]): Promise<
 
 function issueOf({ state, counted, ...same }: z.infer<typeof IssueNode>): Issue {
   return { ...same, state: state === "OPEN" ? "open" : "closed", commentCount: counted.totalCount };
-}
-
-/** One request, and one more for each further page of a list. */
-async function readSnapshot(client: Client, number: number): Promise<IssueSnapshot> {
-  const { data } = await queryItem(client, "issue", number, SNAPSHOT);
-  const { comments: firstComments, timelineItems, closedBy, ...node } = data;
-  return {
-    issue: issueOf(node),
-    comments: (await comments.whole(client, number, firstComments)).map(({ item }) => item),
-    reopenedBy: await reopenings.whole(client, number, timelineItems),
-    closedBy: node.state === "OPEN" ? undefined : closedBy,
-  };
 }

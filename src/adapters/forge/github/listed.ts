@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Account } from "../../../domain/account.ts";
 import type { Issue } from "../../../domain/issue.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
-import { itemOf } from "../rest-item.ts";
+import { itemOf, RestItem, RestSide } from "../rest-item.ts";
 import { botLogin } from "./vocabulary.ts";
 
 export const Author = z
@@ -17,17 +17,7 @@ export const Author = z
     return { id: String(user.id), login: isBot ? botLogin(user.login) : user.login, isBot };
   });
 
-const Item = z.object({
-  number: z.number(),
-  html_url: z.string(),
-  state: z.enum(["open", "closed"]),
-  title: z.string(),
-  body: z.string().nullish(),
-  user: Author,
-  labels: z.array(z.object({ name: z.string() })),
-  created_at: z.string(),
-  updated_at: z.string(),
-});
+const Item = RestItem.extend({ user: Author });
 
 /** Undefined for a pull request, which REST lists among the issues. */
 export const ListedIssue = Item.extend({
@@ -38,16 +28,10 @@ export const ListedIssue = Item.extend({
   item.pull_request ? undefined : { ...itemOf(item), locked: item.locked, commentCount: item.comments },
 );
 
-const Side = z.object({
-  ref: z.string(),
-  sha: z.string(),
-  repo: z.object({ full_name: z.string() }).nullable(),
-});
-
 export const ListedPull = Item.extend({
   draft: z.boolean().default(false),
-  head: Side,
-  base: Side,
+  head: RestSide,
+  base: RestSide,
 }).transform(
   (item): PullRequest => ({
     ...itemOf(item),

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
-import type { MergeRequest } from "../port.ts";
+import type { MergeOutcome, MergeRequest } from "../port.ts";
+import { refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { onStatus, parseReply } from "./failure.ts";
 
@@ -17,19 +18,13 @@ const Result = z.discriminatedUnion("status", [
   z.object({ status: z.enum(["merged", "enqueued", "failed"]), details: z.object({ message: z.string() }) }),
 ]);
 
-/** `failed` holds GitHub's own words. */
-export type AsyncOutcome =
-  | { result: "merged" | "queued" | "later" }
-  | { result: "pending"; id: string }
-  | { result: "failed"; said: string };
-
 /** The only call that merges or queues a pull request of a stack. It takes all open ones below along. */
 export async function mergeAsync(
   client: Client,
   number: number,
   { head, method }: MergeRequest,
   hasQueue: boolean,
-): Promise<AsyncOutcome> {
+): Promise<MergeOutcome> {
   // A request for the queue that names a method is accepted, and then fails.
   const how = hasQueue
     ? { merge_action: "merge_queue" }
@@ -51,15 +46,16 @@ export async function mergeAsync(
 }
 
 /** Undefined if GitHub does not say, as once the result is a day old. The merge may be going on all the same. */
-export function readResult(client: Client, number: number, uuid: string): Promise<AsyncOutcome | undefined> {
+export function readResult(client: Client, number: number, uuid: string): Promise<MergeOutcome | undefined> {
   return client.get(`${PATH}/{uuid}`, { pull_number: number, uuid }, Result).then(outcomeOf, (error) => {
     if (error instanceof ServiceError) return undefined;
     throw error;
   });
 }
 
-function outcomeOf({ status, details }: z.infer<typeof Result>): AsyncOutcome {
+/** A refusal holds GitHub's own words, and no cure yet. */
+function outcomeOf({ status, details }: z.infer<typeof Result>): MergeOutcome {
   if (status === "pending") return { result: "pending", id: details.uuid };
-  if (status === "failed") return { result: "failed", said: details.message.replace(/[.\s]+$/, "") };
+  if (status === "failed") return refused(details.message.replace(/[.\s]+$/, ""));
   return { result: status === "merged" ? "merged" : "queued" };
 }

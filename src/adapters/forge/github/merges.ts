@@ -3,9 +3,9 @@ import type { MergeOutcome, MergeRequest, Merges, Outcome } from "../port.ts";
 import { CANNOT_UPDATE, type Cures, cureFor, DONE, notDone, refused } from "../refusals.ts";
 import type { Client } from "./client.ts";
 import { type GitHubError, onStatus, outcomeOf, parseReply } from "./failure.ts";
-import { type AsyncOutcome, mergeAsync, readResult } from "./merge-async.ts";
+import { mergeAsync, readResult } from "./merge-async.ts";
 import { MergeStateNode, type MergeStateQuery, mergeStateOf } from "./merge-state.ts";
-import { PullState } from "./nodes.ts";
+import { PullNode } from "./nodes.ts";
 import { dequeue, enqueue } from "./queue.ts";
 
 const UPDATE = "PUT /repos/{owner}/{repo}/pulls/{pull_number}/update-branch";
@@ -24,10 +24,7 @@ const MERGE = "PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge";
 const Merged = z.object({ merged: z.literal(true) });
 
 const BeforeMerge = MergeStateNode.extend({
-  state: PullState,
-  isDraft: z.boolean(),
-  headRefOid: z.string(),
-  baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
+  ...PullNode.pick({ state: true, isDraft: true, headRefOid: true, baseRef: true }).shape,
   id: z.string(),
 });
 const BEFORE_MERGE = {
@@ -80,7 +77,16 @@ export function createMerges(client: Client, queryState: MergeStateQuery): Merge
       const now = await read(number);
       return now.mergeQueueEntry ? outcome : outOfQueue(now);
     },
-    updateBranch: (number, expectedHead) => updateBranch(client, number, expectedHead),
+    updateBranch(number, expectedHead) {
+      const write = client.write(UPDATE, { pull_number: number, expected_head_sha: expectedHead });
+      return outcomeOf(write, [403, 422], ({ said }) => {
+        if (/no new commits/i.test(said)) return DONE;
+        return notDone(
+          cureFor(said, UPDATE_REFUSALS) ??
+            `GitHub refused to update its branch: ${said}. Update it by hand.`,
+        );
+      });
+    },
   };
 }
 
@@ -117,9 +123,10 @@ function reasonNotToMerge(
   return protection === "satisfied" && conflicts === "none" ? undefined : { result: "later" };
 }
 
-function explained(outcome: AsyncOutcome): MergeOutcome {
-  if (outcome.result !== "failed") return outcome;
-  return refused(`${outcome.said}. ${cureFor(outcome.said, CURES) ?? "A maintainer can merge it by hand."}`);
+function explained(outcome: MergeOutcome): MergeOutcome {
+  if (outcome.result !== "refused") return outcome;
+  const said = outcome.refusal;
+  return refused(`${said}. ${cureFor(said, CURES) ?? "A maintainer can merge it by hand."}`);
 }
 
 function whyNotMerged({ status, said, message }: GitHubError): MergeOutcome {
@@ -127,14 +134,4 @@ function whyNotMerged({ status, said, message }: GitHubError): MergeOutcome {
   if (status === 409) return { result: "moved" };
   if (status === 405 && RETRYABLE.test(said)) return { result: "later" };
   return refused(cure ? `${said}. ${cure}` : message);
-}
-
-function updateBranch(client: Client, number: number, expectedHead: string): Promise<Outcome> {
-  const write = client.write(UPDATE, { pull_number: number, expected_head_sha: expectedHead });
-  return outcomeOf(write, [403, 422], ({ said }) => {
-    if (/no new commits/i.test(said)) return DONE;
-    return notDone(
-      cureFor(said, UPDATE_REFUSALS) ?? `GitHub refused to update its branch: ${said}. Update it by hand.`,
-    );
-  });
 }

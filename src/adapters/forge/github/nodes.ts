@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Account } from "../../../domain/account.ts";
 import type { Comment } from "../../../domain/comment.ts";
 import type { PullRequest, Review } from "../../../domain/pull.ts";
+import { fieldOf } from "./failure.ts";
 import { botLogin, isInsider, PULL_STATES, REVIEW_STATES } from "./vocabulary.ts";
 
 /** Ids of comments and reviews exceed 32 bits, so they are read from `fullDatabaseId`. */
@@ -36,33 +37,34 @@ export const ActorNode = z
   });
 
 // An item holds at most 100 labels, so one page is all of them.
-export const PULL_FIELDS = `
-  number url state isDraft title body createdAt updatedAt author ${ACTOR}
-  headRefOid headRefName headRepository { nameWithOwner }
-  baseRefName baseRefOid baseRef { target { oid } }
+export const ITEM_FIELDS = `number url state title body createdAt updatedAt author ${ACTOR}
   labels(first: 100) { nodes { name } }`;
-
-export const LabelNames = nodesOf(z.object({ name: z.string() }).transform(({ name }) => name));
+export const PULL_FIELDS = `${ITEM_FIELDS} isDraft headRefOid headRefName headRepository { nameWithOwner }
+  baseRefName baseRefOid baseRef { target { oid } }`;
 
 export const PullState = z.enum(["OPEN", "CLOSED", "MERGED"]).transform((state) => PULL_STATES[state]);
 
-export const PullNode = z.object({
+/** What issues and pull requests share, already under Reeve's names. */
+export const ItemNode = z.object({
   number: z.number(),
   url: z.string(),
-  state: PullState,
-  isDraft: z.boolean(),
   title: z.string(),
   body: z.string(),
   createdAt: z.string(),
   updatedAt: z.string(),
   author: ActorNode,
+  labels: nodesOf(fieldOf("name", z.string())),
+});
+
+export const PullNode = ItemNode.extend({
+  state: PullState,
+  isDraft: z.boolean(),
   headRefOid: z.string(),
   headRefName: z.string(),
   headRepository: z.object({ nameWithOwner: z.string() }).nullable(),
   baseRefName: z.string(),
   baseRefOid: z.string(),
   baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
-  labels: LabelNames,
 });
 
 export function pullOf(node: z.infer<typeof PullNode>): PullRequest {

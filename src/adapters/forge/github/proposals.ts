@@ -56,8 +56,16 @@ export function createProposals(client: Client, repository: string): Proposals {
       }
       await client.write(`PATCH ${PULLS}/{pull_number}`, { pull_number: number, body });
     },
-    labelled: (issue, label) => lastLabelling(client, issue, label),
-    editedSince: (issue, time) => editedSince(client, issue, time),
+    async labelled(issue, name) {
+      const { data } = await queryItem(client, "issue", issue, LABELLINGS);
+      const events = await labellings.whole(client, issue, data.timelineItems);
+      const last = events.findLast(({ label }) => label.name.toLowerCase() === name.toLowerCase());
+      return last && { id: last.id, by: last.actor, at: last.createdAt };
+    },
+    async editedSince(issue, time) {
+      const { lastEditedAt, renamed } = (await queryItem(client, "issue", issue, EDITS)).data;
+      return [lastEditedAt, renamed].some((at) => at && isInOrAfterSecond(at, time));
+    },
   };
 }
 
@@ -72,16 +80,4 @@ function howToOpen(status: number, said: string): string {
   }
   if (status === 422) return "Check that both branches exist, and that they differ.";
   return "Give the token or App write access to Pull requests (in a workflow, `pull-requests: write`).";
-}
-
-async function lastLabelling(client: Client, issue: number, name: string) {
-  const { data } = await queryItem(client, "issue", issue, LABELLINGS);
-  const events = await labellings.whole(client, issue, data.timelineItems);
-  const last = events.findLast(({ label }) => label.name.toLowerCase() === name.toLowerCase());
-  return last && { id: last.id, by: last.actor, at: last.createdAt };
-}
-
-async function editedSince(client: Client, issue: number, time: string): Promise<boolean> {
-  const { lastEditedAt, renamed } = (await queryItem(client, "issue", issue, EDITS)).data;
-  return [lastEditedAt, renamed].some((at) => at && isInOrAfterSecond(at, time));
 }

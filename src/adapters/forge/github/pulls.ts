@@ -9,7 +9,7 @@ import { ListedPull } from "./listed.ts";
 import type { MergeStateQuery } from "./merge-state.ts";
 import { PULL_FIELDS, PullNode, pullOf } from "./nodes.ts";
 import { pullPages } from "./query.ts";
-import { readSnapshot } from "./snapshot.ts";
+import { completeSnapshot, SNAPSHOT } from "./snapshot.ts";
 
 const PULLS = "/repos/{owner}/{repo}/pulls";
 const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
@@ -23,7 +23,7 @@ export function createPulls(client: Client, queryState: MergeStateQuery): Pulls 
       return pulls.map((pull) => ({ ...pull, open: pull.state === "open" ? pull : undefined }));
     },
     newestFrom: (branch) => newestFrom(client, branch, "OPEN, CLOSED, MERGED"),
-    snapshot: (number) => readSnapshot(client, queryState, number),
+    snapshot: async (number) => (await completeSnapshot(client, await queryState(number, SNAPSHOT))).snapshot,
     change: (pull) => readChange(client, pull),
     changedSince: (pull, comment) => readChangedSince(client, pull, comment),
     async close(number) {

@@ -3,7 +3,7 @@ import { ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { ItemAddress } from "../port.ts";
 import { noSuchItem } from "../refusals.ts";
 import type { Client } from "./client.ts";
-import { type GraphqlFault, noNextPage, parseReply } from "./failure.ts";
+import { fieldOf, type GraphqlFault, noNextPage, parseReply } from "./failure.ts";
 
 const LARGEST_INT = 2 ** 31 - 1;
 const LASTING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND"];
@@ -67,11 +67,7 @@ export function queryRepository<T>(client: Client, asked: RepositoryQuery<T>): P
   const text = `query($owner: String!, $name: String!, ${declares}) {
     ${root} repository(owner: $owner, name: $name) { ${fields} }
   } ${fragments}`;
-  return query(client, {
-    ...asked,
-    text,
-    schema: z.object({ repository: schema }).transform((data) => data.repository),
-  });
+  return query(client, { ...asked, text, schema: fieldOf("repository", schema) });
 }
 
 /** Gives the first fault. With none, the reply must fit `schema`. */
@@ -102,10 +98,7 @@ export async function queryItem<T>(
     root: beside?.root,
     fields: `${beside?.repository ?? ""} ${ITEM_FIELDS[kind]}(number: $number) { ${fields} }`,
     variables: { number, after },
-    schema: z
-      .record(z.string(), z.unknown())
-      .transform((repository) => repository[ITEM_FIELDS[kind]])
-      .pipe(schema),
+    schema: fieldOf(ITEM_FIELDS[kind], schema),
     mayFail,
   });
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { type Account, isSameAccount } from "../../../domain/account.ts";
 import { ServiceError } from "../../../domain/errors.ts";
-import type { Thread } from "../../../domain/pull.ts";
 import { anchoredIn, HEAD_MOVED, NO_ANCHOR, NOT_OWN_THREAD, UNFINISHED_REVIEW } from "../anchors.ts";
 import { parseHunks } from "../diff/hunks.ts";
 import type { InlineReview, LineComment, NewReview, Outcome, Reviews, Threads } from "../port.ts";
@@ -64,7 +63,14 @@ export function createThreads(client: Client, self: Account): Threads {
   return {
     hasSuggestions: true,
     open: (number, review) => open({ client, self, number }, review),
-    settle: (thread) => resolve(client, self, thread),
+    async settle(thread) {
+      if (!isSameAccount(thread.comments[0]?.author ?? null, self)) return notDone(NOT_OWN_THREAD);
+      const [fault] = (await client.mutate("resolving a thread", RESOLVE, { id: thread.id })).errors;
+      if (!fault) return DONE;
+      const message = `GitHub did not resolve the thread: ${fault.message}.`;
+      if (!REFUSING_FAULTS.includes(fault.type ?? "")) throw new ServiceError({ message, transient: true });
+      return notDone(`${message} It takes write access to contents and pull requests.`);
+    },
   };
 }
 
@@ -120,13 +126,4 @@ async function anchored({ client, number }: OnPull, comments: LineComment[]): Pr
     .filter(({ filename }) => paths.has(filename))
     .map(({ filename: path, patch }) => ({ path, hunks: patch ? parseHunks(patch, path) : [] }));
   return anchoredIn(files, comments);
-}
-
-async function resolve(client: Client, self: Account, thread: Thread): Promise<Outcome> {
-  if (!isSameAccount(thread.comments[0]?.author ?? null, self)) return notDone(NOT_OWN_THREAD);
-  const [fault] = (await client.mutate("resolving a thread", RESOLVE, { id: thread.id })).errors;
-  if (!fault) return DONE;
-  const message = `GitHub did not resolve the thread: ${fault.message}.`;
-  if (!REFUSING_FAULTS.includes(fault.type ?? "")) throw new ServiceError({ message, transient: true });
-  return notDone(`${message} It takes write access to contents and pull requests.`);
 }

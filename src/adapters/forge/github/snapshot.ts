@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Ending, PullSnapshot } from "../../../domain/pull.ts";
 import type { Client } from "./client.ts";
 import { CLOSED_BY, commentsOn, LastActor, pagedList, reopeningsOf } from "./item-lists.ts";
-import { MergeStateNode, type MergeStateQuery, mergeStateOf } from "./merge-state.ts";
+import { MergeStateNode, mergeStateOf } from "./merge-state.ts";
 import {
   ACTOR,
   ActorNode,
@@ -56,16 +56,7 @@ export const SNAPSHOT = {
   mayFail: ["commits", "protectedRef", "headRepository"],
 };
 
-/** One request, and one more for each further page of a list. */
-export async function readSnapshot(
-  client: Client,
-  queryState: MergeStateQuery,
-  number: number,
-): Promise<PullSnapshot> {
-  return (await completeSnapshot(client, await queryState(number, SNAPSHOT))).snapshot;
-}
-
-/** Reads the further pages of an answer to `SNAPSHOT`. */
+/** Completes an answer to `SNAPSHOT`, with one request for each further page of a list. */
 export async function completeSnapshot(
   client: Client,
   { data, faults }: Answer<z.infer<typeof SNAPSHOT.schema>>,

@@ -1,6 +1,7 @@
 import { fixedIssue } from "../domain/fix-branch.ts";
 import type { ItemRef } from "../engine/handler.ts";
 import type { Handlers, LookOf } from "../engine/scheduler.ts";
+import type { Effect as FixEffect } from "../fixes/effects.ts";
 import { fixHandler } from "../fixes/handler.ts";
 import type { FixPlan } from "../fixes/item.ts";
 import { mayHaveOrder } from "../fixes/orders.ts";
@@ -12,6 +13,8 @@ import type { PullPlan } from "../pulls/item.ts";
 
 export type Plans = { pull: PullPlan; issue: IssuePlan; fix: FixPlan };
 export type Look = LookOf<Plans>;
+
+const PUSHES: FixEffect["kind"][] = ["push", "open"];
 
 /** Each subject's handler, and the work that one subject gives to another. */
 export const HANDLERS: Handlers<Plans> = {
@@ -37,9 +40,9 @@ export const HANDLERS: Handlers<Plans> = {
   },
   fix: {
     ...fixHandler,
-    followUps(_repo, { plan, done }) {
+    followUps(_repo, { plan, sent }) {
       // An Action's own token starts no run for what it pushes.
-      const hasPushed = done.some(({ key, outcome }) => /^(push|open):/.test(key) && outcome === "done");
+      const hasPushed = PUSHES.some((kind) => sent.has(kind));
       return hasPushed && plan.pull ? [{ kind: "pull", number: plan.pull.number }] : [];
     },
   },

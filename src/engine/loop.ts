@@ -26,7 +26,10 @@ export type Result<Record> = {
 export type Written<Record> = Pick<Note, "outcome" | "detail"> & Partial<Pick<Result<Record>, "update">>;
 
 /** An effect, ready to be carried out. A step is work for the record; a write goes to the forge. */
-export type Task<Record> =
+export type Task<Record> = {
+  /** Keeps in the record what later decisions must know of each of its entries. The log itself is only ever shown. */
+  remember?(record: Record, entry: LogEntry): Record;
+} & (
   | {
       kind: "step";
       isSlow: boolean;
@@ -38,6 +41,8 @@ export type Task<Record> =
     }
   | {
       kind: "write";
+      /** The kind of the effect that it carries out. */
+      effect: string;
       /** What it writes to. A later write to the same slot supersedes it. */
       slot: string;
       note: Omit<Note, "outcome">;
@@ -47,7 +52,8 @@ export type Task<Record> =
       /** It has something more to store first, so it calls `confirm` itself, just before it sends. */
       confirmsItself?: boolean;
       run(confirm: () => Promise<void>): Promise<Written<Record>>;
-    };
+    }
+);
 
 /** Thrown by a write, before it sends anything, if what it was decided from may no longer hold. */
 class Overtaken extends Error {}
@@ -64,6 +70,14 @@ async function isUnchangedBySaving<Record extends Logged>(
   return isDeepStrictEqual(await record(), decidedFrom);
 }
 
+function withEntry<Record extends Logged>(
+  { remember }: Task<Record>,
+  record: Record,
+  entry: LogEntry,
+): Record {
+  return { ...(remember?.(record, entry) ?? record), log: logged(record.log, entry) };
+}
+
 /** One kind of item, as the loop sees it. */
 export interface Item<Record extends Logged, Snapshot, Plan> {
   readonly document: Document<Record>;
@@ -71,14 +85,14 @@ export interface Item<Record extends Logged, Snapshot, Plan> {
   snapshot(isLast?: boolean): Promise<Snapshot>;
   /** Gathers the remaining facts, and decides. */
   plan(snapshot: Snapshot, record: Record): Promise<{ plan: Plan; tasks: Task<Record>[] }>;
-  /** Keeps in the record what later decisions must know of an entry. The log itself is only ever shown. */
-  remember?(record: Record, entry: LogEntry): Record;
 }
 
 export type Settled<Plan> = {
   plan: Plan;
   /** What this visit did, or would have sent. */
   done: LogEntry[];
+  /** The kinds of the effects that the forge has carried out. */
+  sent: ReadonlySet<string>;
   /** A merge or a close is still due, and was turned down only for now. */
   isPutOff: boolean;
 };
@@ -88,6 +102,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   readonly #repo: RepoContext;
   readonly #item: Item<Record, Snapshot, Plan>;
   readonly #done: LogEntry[] = [];
+  readonly #sent = new Set<string>();
   /** The last write to each slot. It counts as done even if it was held back, or is slow to read back. */
   readonly #handled = new Map<string, string>();
   #snapshot: Snapshot | undefined;
@@ -126,7 +141,13 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       const { plan, tasks } = await this.#item.plan(this.#snapshot, loaded.value);
       const task = tasks.find((one) => this.#isOpen(one));
       if (!task && this.#failedSave) throw this.#failedSave;
-      if (!task) return { plan, done: this.#done, isPutOff: tasks.some((one) => this.#isPutOff(one)) };
+      if (!task)
+        return {
+          plan,
+          done: this.#done,
+          sent: this.#sent,
+          isPutOff: tasks.some((one) => this.#isPutOff(one)),
+        };
       await this.#apply(task, loaded);
     }
     throw new ServiceError({ message: "It keeps changing. The next pass looks again.", transient: true });
@@ -158,12 +179,15 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       await this.#confirmLease();
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
-      await this.#record(result);
+      await this.#record(task, result);
       if (result.notes.some(({ usage }) => usage?.calls)) await this.#keepPaid(result);
       if (task.isSlow) this.#lookAgain();
     } else if (!task.isAllowed || this.#repo.wiring.dryRun) {
       this.#handled.set(task.slot, task.note.key);
-      await this.#record({ update: (record) => record, notes: [{ ...task.note, outcome: "not-sent" }] });
+      await this.#record(task, {
+        update: (record) => record,
+        notes: [{ ...task.note, outcome: "not-sent" }],
+      });
     } else if (task.weight === "final" && !this.#isFresh) {
       await this.#repo.refresh();
       this.#lookAgain();
@@ -171,7 +195,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
     } else {
       await this.#repo.refuseIfPaused();
       await this.#confirmLease();
-      if (await this.#declare(task.note, loaded))
+      if (await this.#declare(task, loaded))
         await this.#send(task).catch((error) => this.#reopen(task, error));
       this.#lookAgain();
     }
@@ -209,9 +233,9 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
   }
 
   /** Stores the intent on top of the record that the decision was made from. False: another run moved first. */
-  async #declare(note: Omit<Note, "outcome">, loaded: Loaded<Record>): Promise<boolean> {
+  async #declare(task: Task<Record> & { kind: "write" }, loaded: Loaded<Record>): Promise<boolean> {
     const { document } = this.#item;
-    const declared = this.#withEntry(loaded.value, this.#dated({ ...note, outcome: "begun" }));
+    const declared = withEntry(task, loaded.value, this.#dated({ ...task.note, outcome: "begun" }));
     try {
       this.#own = document.asStored(await document.save(loaded, declared));
       return true;
@@ -245,25 +269,22 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
         };
         return failed;
       });
-    await this.#record({ update, notes: [{ ...task.note, ...ending }] });
+    if (ending.outcome === "done") this.#sent.add(task.effect);
+    await this.#record(task, { update, notes: [{ ...task.note, ...ending }] });
   }
 
-  async #record({ update, notes }: Result<Record>): Promise<void> {
+  async #record(task: Task<Record>, { update, notes }: Result<Record>): Promise<void> {
     const entries = notes.map((note) => this.#dated(note));
     let isAlone = false;
     const { document } = this.#item;
     const saved = await document.amend((record) => {
       isAlone = isDeepStrictEqual(record, this.#own?.value);
-      return entries.reduce((changed, entry) => this.#withEntry(changed, entry), update(record));
+      return entries.reduce((changed, entry) => withEntry(task, changed, entry), update(record));
     }, this.#own);
     this.#own = isAlone ? saved : undefined;
     // A store that holds writes back can take in a rival's before the next round, and costs nothing to read.
     if (!this.#repo.wiring.store.flush) this.#justSaved = document.asStored(saved);
     for (const entry of entries) this.#done.push(entry);
-  }
-
-  #withEntry(record: Record, entry: LogEntry): Record {
-    return { ...(this.#item.remember?.(record, entry) ?? record), log: logged(record.log, entry) };
   }
 
   #dated(note: Note): LogEntry {

@@ -40,6 +40,7 @@ export function writeTask<Record>(
   const isFinal = ability === "merge" || ability === "close";
   return {
     kind: "write",
+    effect: kind,
     // Several labels, or several writes with an id, can be planned at once, and none supersedes another.
     slot: `${kind} ${id ?? (ability === "label" ? action : "")}`,
     note: { ...note, action, reason },

@@ -39,7 +39,6 @@ function issueItem(
 ): Item<IssueRecord, IssueSnapshot, IssuePlan> {
   return {
     document: issueRecord(repo.wiring, number),
-    remember: withAttempt,
     async snapshot() {
       const snapshot = await abilityOf(repo.wiring.forge, "issues").snapshot(number);
       await onSnapshot?.(snapshot);
@@ -52,7 +51,11 @@ function issueItem(
       const effects = repo.setup.fault ? [] : plan.effects;
       return {
         plan: { ...plan, issue: snapshot.issue, comments: snapshot.comments },
-        tasks: effects.map((effect) => taskOf(effect, facts, repo)),
+        tasks: effects.map((effect) => ({
+          ...taskOf(effect, facts, repo),
+          remember: (record, entry) =>
+            withAttempt(record, entry, effect.kind === "reply" ? effect.to : undefined),
+        })),
       };
     },
   };

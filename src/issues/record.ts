@@ -45,15 +45,24 @@ const StoredIssue = z.object({
   log: z.array(LogEntry),
 });
 
-/** 0.1.0 kept `hasActed` and `lastReply` in the log alone. */
+/** 0.1.0 kept `hasActed` and `lastReply` in the log alone, where only a reply's key says what it answers. */
 export const IssueRecord = StoredIssue.transform((record) =>
-  record.hasActed ? record : record.log.reduce(withAttempt, record),
+  record.hasActed
+    ? record
+    : record.log.reduce(
+        (lifted, entry) => withAttempt(lifted, entry, /^reply:(.*)/s.exec(entry.key)?.[1]),
+        record,
+      ),
 );
 export type IssueRecord = z.infer<typeof StoredIssue>;
 
-export function withAttempt(record: IssueRecord, { key, reason, outcome }: LogEntry): IssueRecord {
-  const [, to] = (outcome !== "not-sent" && /^reply:(.*)/s.exec(key)) || [];
-  return { ...record, hasActed: true, ...(to !== undefined && { lastReply: { to, reason } }) };
+/** `to` is what it answers, if it is a reply. */
+export function withAttempt(record: IssueRecord, { reason, outcome }: LogEntry, to?: string): IssueRecord {
+  return {
+    ...record,
+    hasActed: true,
+    ...(to !== undefined && outcome !== "not-sent" && { lastReply: { to, reason } }),
+  };
 }
 
 export const hasReplied = ({ lastReply }: IssueRecord) => lastReply !== undefined;

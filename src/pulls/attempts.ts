@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { LogEntry } from "../engine/log.ts";
+import type { Note } from "../engine/loop.ts";
 
 /** Of each list. Only Reeve's own writes add to them, and the newest are the ones that matter. */
 const KEPT = 20;
@@ -32,9 +33,11 @@ export type Attempts = z.infer<typeof Attempts>;
 
 export const NO_ATTEMPTS: Attempts = { checks: [], unansweredMerges: [] };
 
-export function withAttempt(attempts: Attempts, entry: LogEntry): Attempts {
+type Attempt = "check" | "merge" | "close" | "read";
+
+export function withAttempt(attempts: Attempts, kind: Attempt, entry: Note): Attempts {
   const { key, commit, action, reason, outcome, detail } = entry;
-  switch (key.split(":")[0]) {
+  switch (kind) {
     case "check": {
       const others = attempts.checks.filter((check) => check.commit !== commit || check.summary !== reason);
       const check = { commit, summary: reason, isPublished: outcome === "done" };
@@ -52,14 +55,27 @@ export function withAttempt(attempts: Attempts, entry: LogEntry): Attempts {
     case "close":
       return withEnding(attempts, "close", entry);
     case "read":
-    case "review":
       return { ...attempts, hasReadFailed: outcome === "failed" };
-    default:
-      return attempts;
   }
 }
 
-function withEnding(attempts: Attempts, action: "merge" | "close", { commit, outcome }: LogEntry): Attempts {
+const BY_OLD_PREFIX = new Map<string, Attempt>([
+  ["check", "check"],
+  ["merge", "merge"],
+  ["close", "close"],
+  ["read", "read"],
+  ["review", "read"],
+]);
+
+/** 0.1.0 kept them in the log alone, where only the start of a key tells its kind. */
+export function attemptsInOldLog(log: LogEntry[]): Attempts {
+  return log.reduce((attempts, entry) => {
+    const kind = BY_OLD_PREFIX.get(entry.key.replace(/:.*/s, ""));
+    return kind ? withAttempt(attempts, kind, entry) : attempts;
+  }, NO_ATTEMPTS);
+}
+
+function withEnding(attempts: Attempts, action: "merge" | "close", { commit, outcome }: Note): Attempts {
   if (outcome === "done") return { ...attempts, hasEndedIt: true };
   return outcome === "not-sent" ? { firstWithheld: { action, commit }, ...attempts } : attempts;
 }

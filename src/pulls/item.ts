@@ -2,8 +2,8 @@ import type { Change } from "../domain/change.ts";
 import { isRateLimit, messageOf } from "../domain/errors.ts";
 import { isOwn } from "../domain/own.ts";
 import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
-import type { Document } from "../engine/documents.ts";
-import type { LogEntry } from "../engine/log.ts";
+import { type Document, keyOf } from "../engine/documents.ts";
+import { withLease } from "../engine/lease.ts";
 import type { Note } from "../engine/loop.ts";
 import { type Item, type Result, type Settled, type Task, Visit } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
@@ -100,10 +100,6 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     return { plan: { ...plan, pull: snapshot.pull, isQueued }, tasks };
   }
 
-  remember(record: PullRecord, entry: LogEntry): PullRecord {
-    return { ...record, attempts: withAttempt(record.attempts, entry) };
-  }
-
   readonly #readEvidence = async (repo: RepoContext, facts: PullFacts): Promise<EvidenceRead> => {
     const key = digest([subjectOf(facts.pull), facts.pull.baseCommit]);
     if (this.#evidence?.key !== key) this.#evidence = { key, read: await readEvidence(repo, facts) };
@@ -111,12 +107,16 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   };
 
   #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
-    const key = `${effect.kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
+    const { kind } = effect;
+    const key = `${kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
     const sending = sendingOf(effect, pull, this.#repo, this.#releasedLocks);
     const task = writeTask(effect, { key, commit: pull.head }, setup.policy, sending);
     return {
       ...task,
-      ...((effect.kind === "open-threads" || effect.kind === "settle") && { weight: "optional" }),
+      ...((kind === "check" || kind === "merge" || kind === "close") && {
+        remember: (record, entry) => ({ ...record, attempts: withAttempt(record.attempts, kind, entry) }),
+      }),
+      ...((kind === "open-threads" || kind === "settle") && { weight: "optional" }),
       run: (confirm) => {
         this.#hasJustWritten = sending[0] !== "merge";
         return task.run(confirm);
@@ -150,7 +150,11 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       isSlow: asksModel || step.kind === "inspect" || step.kind === "merge-result",
       ...(asksModel && { pays: isNew ? "first" : "again" }),
       overview,
-      run,
+      // Another pull request with this head waits, or it would pay for a second opinion on what is being objected to.
+      run:
+        step.kind === "review"
+          ? () => withLease(wiring, keyOf(wiring.forge, "reviews", facts.pull.head), run)
+          : run,
     };
   }
 
@@ -161,7 +165,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const why = await this.#repo.wiring.mask(messageOf(error));
     this.#unreadable = { subject, why };
     return {
-      update: (record) => record,
+      update: (record) => ({ ...record, attempts: { ...record.attempts, hasReadFailed: true } }),
       notes: [{ key: `read:${digest(subject)}`, action: "read the change", reason: why, outcome: "failed" }],
     };
   }
@@ -211,9 +215,14 @@ export async function takeStep(
         action = "merge",
         reason = step.reason,
       } = facts.record.attempts.lastMerge ?? {};
+      const note = { key, commit: facts.pull.head, action, reason, ...ending };
       return {
-        update: (record) => ({ ...update(record), pendingMerge: undefined }),
-        notes: [{ key, action, reason, ...ending }],
+        update: (record) => ({
+          ...update(record),
+          attempts: withAttempt(record.attempts, "merge", note),
+          pendingMerge: undefined,
+        }),
+        notes: [note],
       };
     }
     case "ask":

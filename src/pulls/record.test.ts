@@ -7,6 +7,7 @@ import { changed } from "../../test/simulation/world/project.ts";
 import { healthy, merges } from "../../test/support/pull-facts.ts";
 import { aComment } from "../../test/support/pulls.ts";
 import { ServiceError } from "../domain/errors.ts";
+import { Busy } from "../engine/lease.ts";
 import { RepoContext } from "../engine/repo-context.ts";
 import { holders } from "./commands/hold.ts";
 import { decide } from "./decide.ts";
@@ -179,4 +180,27 @@ test("comments past the 1,000 that the model reads stay unread, and hold the mer
   const { effects, next } = decide(facts);
   expect(effects.map(({ kind }) => kind)).not.toContain("read-comments");
   expect(next).toMatchObject({ move: "maintainer", cure: expect.stringMatching(/at most 1,?000 comments/) });
+});
+
+test("two pull requests with one head are not reviewed at once, so the second takes over the objection", async () => {
+  const { world, wiring, pull, settle } = aSoundPull();
+  const base = world.tips.develop;
+  world.push(pull, world.commit([base], changed(world, base.tree, pull.number, "plain", "buggy")));
+  const second = Object.assign(open(world, "pull", { twin: pull }), { draft: false });
+  const settleSecond = async () =>
+    settlePull(await RepoContext.open({ ...wiring, isWatching: false }), second.number);
+  const main = wiring.models?.main;
+  const { ask } = main;
+  let meanwhile: Promise<unknown> | undefined;
+  main.ask = async (request) => {
+    main.ask = ask;
+    meanwhile = settleSecond().catch((error) => error);
+    await meanwhile;
+    return main.ask(request);
+  };
+  await settle();
+  expect(await meanwhile).toBeInstanceOf(Busy);
+  const { done, plan } = await settleSecond();
+  expect(done.filter(({ usage }) => usage?.calls)).toEqual([]);
+  expect(plan.reviewState.decision).toBe("request-changes");
 });

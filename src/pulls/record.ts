@@ -11,7 +11,7 @@ import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
 import { expendable, PullOverview } from "../engine/overview/schema.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
-import { Attempts, NO_ATTEMPTS, withAttempt } from "./attempts.ts";
+import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
 const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
@@ -245,10 +245,9 @@ const StoredPull = z.object({
   log: z.array(LogEntry),
 });
 
-/** 0.1.0 kept the attempts in the log alone. */
 export const PullRecord = StoredPull.transform((record) => ({
   ...record,
-  attempts: record.attempts ?? record.log.reduce(withAttempt, NO_ATTEMPTS),
+  attempts: record.attempts ?? attemptsInOldLog(record.log),
 }));
 export type PullRecord = z.infer<typeof PullRecord>;
 

@@ -89,6 +89,7 @@ export async function review(
     update: (latest) => ({
       ...latest,
       reviews: withReview(latest.reviews, entry),
+      attempts: { ...latest.attempts, hasReadFailed: result.failure !== null },
       usage: addUsage(latest.usage, result.usage),
     }),
     notes: [

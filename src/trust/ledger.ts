@@ -1,6 +1,6 @@
 import { StaleWrite, type Store } from "../adapters/store/port.ts";
 import type { Account } from "../domain/account.ts";
-import { Document, type DocumentKind, storedUnder } from "../engine/documents.ts";
+import { Document, type DocumentKind, type Loaded, storedUnder } from "../engine/documents.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../engine/repository-record.ts";
 import { groupBy } from "../text/group-by.ts";
 import {
@@ -79,23 +79,31 @@ export class Ledger {
   }
 
   /** The forge has shown this account: notes its login, and gives it what waited under that login. */
-  async see({ id, login }: Author, at: string): Promise<AccountRecord> {
+  async see(author: Author, at: string): Promise<AccountRecord> {
+    return this.#whole(author.id, (await this.#see(author, at)).value);
+  }
+
+  async #see({ id, login }: Author, at: string): Promise<Loaded<AccountRecord>> {
     // The login is bound first and cleared last, so a crash in between is mended the next time.
     const { value } = await this.#login(login).amend((record) => ({
       ...record,
       boundTo: record.boundTo ?? id,
     }));
     const account = await this.#account(id).amend((record) => named(record, login, at));
-    if (value.boundTo !== id || isBlank(value.waiting)) return this.#whole(id, account.value);
-    await this.add({ id, login }, value.waiting);
+    if (value.boundTo !== id || isBlank(value.waiting)) return account;
+    await this.add({ id, login }, value.waiting, account);
     await this.#login(login).amend((record) => ({ ...record, waiting: NO_HISTORY }));
-    return this.account(id);
+    return this.#account(id).load();
   }
 
   /** `login` is used only while the forge has not shown the account. */
-  async add({ id, login }: Author, { entries = [], ...news }: Partial<History>): Promise<void> {
+  async add(
+    { id, login }: Author,
+    { entries = [], ...news }: Partial<History>,
+    known?: Loaded<AccountRecord>,
+  ): Promise<void> {
     const document = this.#account(id);
-    const loaded = await document.load();
+    const loaded = known ?? (await document.load());
     // Settled before the write, which a store may redo on a rival's value when it is too late for a page.
     const { here, later } = placed(entries, loaded.value);
     await document.amend(
@@ -127,17 +135,24 @@ export class Ledger {
    * requests with one `head`, only the oldest counts: a forge shows a copy as merged along with the original.
    */
   async record(author: Author, outcome: PullOutcome, head?: string): Promise<void> {
-    await this.see(author, outcome.at);
-    await this.add(author, { entries: [{ ...outcome, source: "live" }] });
+    await this.add(
+      author,
+      { entries: [{ ...outcome, source: "live" }] },
+      await this.#see(author, outcome.at),
+    );
     if (head === undefined || outcome.result !== "merged") return;
     // After the entry, so that whichever of two runs comes second sees both.
     const own = { id: author.id, number: outcome.number };
     const withOwn = (claims: (typeof own)[]) =>
       [...claims.filter(({ number }) => number !== own.number), own].sort((a, b) => a.number - b.number);
-    const { value } = await this.#document(`head/${head}`, MERGED_HEAD).amend((record) => ({
-      ...record,
-      claims: withOwn(record.claims).slice(0, KEPT_CLAIMS),
-    }));
+    const { value } = await this.#document(`head/${head}`, MERGED_HEAD).amend(
+      (record) => ({
+        ...record,
+        claims: withOwn(record.claims).slice(0, KEPT_CLAIMS),
+      }),
+      // It is nearly always the first, which saves a read.
+      { value: MERGED_HEAD.empty, version: undefined },
+    );
     for (const copy of withOwn(value.claims).slice(1))
       await this.#remove(copy.id, ({ number }) => number === copy.number);
   }

@@ -1,10 +1,11 @@
+import type { Env } from "../domain/env.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { Policy } from "./schema.ts";
 
 /** What the operator's variables add to every repository's policy. */
 export type PolicyAdditions = { allow: string[]; mergeMethod: Policy["merge"]["method"] };
 
-export function additionsFrom(env: Record<string, string | undefined>): PolicyAdditions {
+export function additionsFrom(env: Env): PolicyAdditions {
   const allow = (env.ALLOWED_NON_WRITE_USERS ?? "").split(/[\s,]+/).filter(Boolean);
   if (allow.some((login) => login.includes("*"))) {
     throw new UsageError({

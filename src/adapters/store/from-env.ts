@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
+import type { Env } from "../../domain/env.ts";
 import { UsageError } from "../../domain/errors.ts";
 import type { RefHolder, RefOptions } from "./git-ref/store.ts";
 import type { Store } from "./port.ts";
@@ -22,7 +23,7 @@ export function isPostgres(setting: string): boolean {
 
 /** Each store's library is loaded only when that store is the one in use. */
 export async function storeFromEnv(
-  env: Record<string, string | undefined>,
+  env: Env,
   cwd: string,
   { place = "REEVE_STORE", mustExist = false, forge, dryRun }: Options = {},
 ): Promise<Store> {

@@ -3,9 +3,8 @@ import { sitesOf } from "../../adapters/forge/from-env.ts";
 import { isPostgres } from "../../adapters/store/from-env.ts";
 import type { Host } from "../../app/host.ts";
 import { readInput } from "../../app/input.ts";
+import type { Env } from "../../domain/env.ts";
 import { UsageError } from "../../domain/errors.ts";
-
-type Env = Host["env"];
 
 /** GitHub sends nothing above 25 MB. */
 const LARGEST_EVENT_BYTES = 32 * 1024 * 1024;

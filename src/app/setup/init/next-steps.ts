@@ -1,4 +1,5 @@
 import { newStateKey } from "../../../adapters/store/git-ref/key.ts";
+import type { Env } from "../../../domain/env.ts";
 import { may } from "../../../policy/abilities.ts";
 import type { Policy } from "../../../policy/schema.ts";
 import { credentialOf, hasMergeQueue, howToStartCi, OR_MERGE_STALE, STARTS_NO_CI } from "../job-token.ts";
@@ -21,7 +22,6 @@ type Done = {
 
 /** A sentence, and the lines to copy that go with it. */
 type Step = [string, ...string[]];
-type Env = Record<string, string | undefined>;
 
 const KEEP_THE_KEY: Step = [
   "Keep the secret REEVE_STATE_KEY as it is: a new key could not read the state. If you never set it:",

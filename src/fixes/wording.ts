@@ -1,5 +1,5 @@
 import { marker } from "../domain/own.ts";
-import { disarm } from "../text/bot-commands.ts";
+import { disarm, fullWidth } from "../text/bot-commands.ts";
 import { digest } from "../text/digest.ts";
 import { blockText, codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { forTerminal } from "../text/terminal.ts";
@@ -20,7 +20,7 @@ const LIVE_SIGN = /[#!](?=\d)|(?<=\bGH)-(?=\d)|:(?=\/\/)|\[|(?<=^(?:wip|draft)):
 
 export function titleOf({ title }: Patch): string {
   const line = disarm(forTerminal(title)).replace(/\s+/g, " ").trim();
-  const inert = line.replace(LIVE_SIGN, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
+  const inert = line.replace(LIVE_SIGN, fullWidth);
   return clip(inert, MAX_TITLE) || "Fix an issue";
 }
 

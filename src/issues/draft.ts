@@ -4,8 +4,7 @@ import { repositoryTools } from "../adapters/model/repository-tools.ts";
 import { type Answered, askFor } from "../adapters/model/structured.ts";
 import { hasLabel } from "../domain/labels.ts";
 import type { Sources } from "../domain/sources.ts";
-import { stripInvisible } from "../text/invisible.ts";
-import { cut } from "../text/prompt-text.ts";
+import { cleaned } from "../text/prompt-text.ts";
 import { type Context, replyPrompt, type TriageContext, triagePrompt } from "./prompt.ts";
 import { looksLikeVulnerability } from "./vulnerability.ts";
 
@@ -123,7 +122,7 @@ async function wordsOf(
   const paths = new Set(answer.sources.length > 0 ? await sources.paths().catch(() => []) : []);
   const cited = answer.sources.filter(({ path }) => paths.has(path)).slice(0, MAX.sources);
   return {
-    text: cut(await mask(stripInvisible(answer.reply)), MAX.text),
+    text: await cleaned(answer.reply, MAX.text, mask),
     sources: cited.map(({ path, line }) => ({ path, line: Math.max(1, line) })),
   };
 }

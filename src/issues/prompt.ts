@@ -28,8 +28,6 @@ export type Context = {
 
 export type TriageContext = Context & { labels: Label[]; candidates: Issue[] };
 
-const shown = async (text: string, limit: number, mask: Mask) => cut(await visibleProse(text, mask), limit);
-
 export async function triagePrompt(context: TriageContext) {
   const { guidance, labels, candidates, mask } = context;
   const system = [TRIAGE_INSTRUCTIONS, await scopeSection(context)];
@@ -43,13 +41,13 @@ export async function triagePrompt(context: TriageContext) {
     `- ${JSON.stringify(name)} ${description}`.trimEnd(),
   );
   system.push(
-    `The repository's labels:\n${(await shown(labelLines.join("\n"), LIMITS.labels, mask)) || "(none)"}`,
+    `The repository's labels:\n${(await visibleProse(labelLines.join("\n"), mask, LIMITS.labels)) || "(none)"}`,
   );
 
   const user = await threadSections(context);
   for (const { number, title, body } of candidates) {
     user.push(
-      `Older open issue ${number}, found by search:\n${fenced("untrusted", await shown(`${title}\n\n${body}`, LIMITS.candidate, mask))}`,
+      `Older open issue ${number}, found by search:\n${fenced("untrusted", await visibleProse(`${title}\n\n${body}`, mask, LIMITS.candidate))}`,
     );
   }
   return {
@@ -65,7 +63,7 @@ export async function replyPrompt(context: Context) {
 
 async function scopeSection({ scope, mask }: Context): Promise<string> {
   return scope
-    ? `The scope file, written by the maintainers:\n${fenced("scope", await shown(scope, LIMITS.scope, mask))}`
+    ? `The scope file, written by the maintainers:\n${fenced("scope", await visibleProse(scope, mask, LIMITS.scope))}`
     : NO_SCOPE_FILE;
 }
 
@@ -74,7 +72,7 @@ async function threadSections(context: Context): Promise<string[]> {
   const text = `Title: ${issue.title}\nLabels: ${issue.labels.join(", ") || "none"}\n\n${issue.body}`;
   return [
     ...(isByMaintainer ? [BY_A_MAINTAINER] : []),
-    `Issue ${issue.number}, from its creator:\n${fenced("untrusted", await shown(text, LIMITS.issue, mask))}`,
+    `Issue ${issue.number}, from its creator:\n${fenced("untrusted", await visibleProse(text, mask, LIMITS.issue))}`,
     ...(await history(context)),
   ];
 }
@@ -97,7 +95,7 @@ async function history({ messages, mask }: Context): Promise<string[]> {
       const result = message.mark
         ? ` (it ${message.mark.kind === "security" ? "points to the security policy" : message.mark.kind})`
         : "";
-      const section = `Comment from ${SPEAKERS[message.role]}${result}:\n${fenced("untrusted", await shown(message.comment.body, LIMITS.comment, mask))}`;
+      const section = `Comment from ${SPEAKERS[message.role]}${result}:\n${fenced("untrusted", await visibleProse(message.comment.body, mask, LIMITS.comment))}`;
       if (section.length > room) break;
       room -= section.length;
       kept.set(message, section);

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { repositoryTools } from "../adapters/model/repository-tools.ts";
 import { type Answered, askFor } from "../adapters/model/structured.ts";
 import type { Finding } from "../domain/finding.ts";
-import { stripInvisible } from "../text/invisible.ts";
-import { cut, fenced, visibleProse } from "../text/prompt-text.ts";
+import { cleaned, fenced, visibleProse } from "../text/prompt-text.ts";
 import { openText } from "./model/prompt/background.ts";
 import { overviewOf, untrusted } from "./model/prompt.ts";
 import { planReading } from "./model/reading/plan.ts";
@@ -39,5 +38,5 @@ export async function askAboutChange(request: Question): Promise<Answered<string
   );
   return "failure" in asked
     ? asked
-    : { ...asked, answer: cut(await mask(stripInvisible(asked.answer.answer)), MAX_ANSWER) };
+    : { ...asked, answer: await cleaned(asked.answer.answer, MAX_ANSWER, mask) };
 }

@@ -25,7 +25,7 @@ const DECISION_COLON = /(decision[\s*_`]*):(?=[\W_]*(?:approve|request|reject|cl
 /** Harmless in a code span, but other programs fetch whatever looks like an image in the raw text. */
 const IMAGE = /!(?=\[[^\]\n]{0,300}\]\()|<(?=img\b)/gi;
 
-const fullWidth = (sign: string) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0);
+export const fullWidth = (sign: string) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0);
 
 /** The text with no mention, no image, no command for a bot, no comment marker and no `Decision:` line. */
 export function disarm(text: string): string {

@@ -1,6 +1,7 @@
 import { disarm } from "./bot-commands.ts";
 import { codePointName, revealInvisible } from "./invisible.ts";
 import { forTerminal } from "./terminal.ts";
+import { startOf } from "./words.ts";
 
 type Piece = { text: string; code: boolean };
 
@@ -54,8 +55,7 @@ function oneLine(text: string): string {
 function fitted(text: string, maxLength: number, render: (text: string) => string): string {
   let length = Math.min(text.length, maxLength);
   while (length > 0) {
-    const cut = text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
-    const rendered = render(length < text.length ? `${cut.trimEnd()}\u2026` : text);
+    const rendered = render(length < text.length ? `${startOf(text, length).trimEnd()}\u2026` : text);
     if (rendered.length <= maxLength) return rendered;
     length = Math.min(length - 1, Math.floor((length * maxLength) / rendered.length));
   }

@@ -1,17 +1,12 @@
 import { digest } from "./digest.ts";
 import { codePointName, revealInvisible, stripInvisible } from "./invisible.ts";
 import type { Mask } from "./secrets.ts";
+import { startOf } from "./words.ts";
 
 const MAX_PATH = 300;
 const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]/g;
 /** A link definition that leads nowhere, which is Markdown's other way to write a comment. */
 const MARKDOWN_COMMENT = /^ {0,3}\[[^\]\n]{0,99}\]: {0,9}(#|<>) .*$/gm;
-
-/** The start of a text, never ending in half a character: providers reject a lone surrogate. */
-export function startOf(text: string, length: number): string {
-  const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
-  return text.slice(0, splitsPair ? length - 1 : length);
-}
 
 export function cut(text: string, length: number): string {
   if (text.length <= length) return text;
@@ -20,10 +15,19 @@ export function cut(text: string, length: number): string {
 }
 
 /** Markdown as its readers see it, with secrets masked. */
-export async function visibleProse(text: string, mask: Mask): Promise<string> {
+export async function visibleProse(
+  text: string,
+  mask: Mask,
+  limit = Number.POSITIVE_INFINITY,
+): Promise<string> {
   const visible = withoutHtmlComments(stripInvisible(await mask(text))).replace(MARKDOWN_COMMENT, "");
   // Removing hidden text can join the halves of a secret.
-  return (await mask(visible)).trim();
+  return cut((await mask(visible)).trim(), limit);
+}
+
+/** A model's prose, made safe to keep. It is masked twice for the same reason. */
+export async function cleaned(text: string, limit: number, mask: Mask): Promise<string> {
+  return cut((await mask(stripInvisible(await mask(text)))).trim(), limit);
 }
 
 function withoutHtmlComments(text: string): string {

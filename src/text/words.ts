@@ -11,10 +11,14 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }
 
-/** Cuts by code points, so that no surrogate pair is split. */
+/** The start of a text, never ending in half a character: providers reject a lone surrogate. */
+export function startOf(text: string, length: number): string {
+  const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
+  return text.slice(0, splitsPair ? length - 1 : length);
+}
+
 export function clip(text: string, maxLength: number): string {
-  if (text.length <= maxLength) return text;
-  return `${text.slice(0, maxLength - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+  return text.length <= maxLength ? text : `${startOf(text, maxLength - 1)}…`;
 }
 
 export function sentence(text: string): string {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Checkout } from "../../adapters/model/edit-tools.ts";
@@ -88,9 +89,8 @@ export class Overlay implements Checkout {
 
 /** Undefined unless writing the text back gives the same bytes. */
 function editableText(bytes: Uint8Array | undefined): string | undefined {
-  if (!bytes || bytes.length > MAX_FILE_BYTES) return undefined;
-  const text = Buffer.from(bytes).toString();
-  return NOT_TEXT.test(text) || !Buffer.from(text).equals(bytes) ? undefined : text;
+  if (!bytes || bytes.length > MAX_FILE_BYTES || bytes.includes(0) || !isUtf8(bytes)) return undefined;
+  return Buffer.from(bytes).toString();
 }
 
 /** Why a new file has no room beside these. Deleted files count, since the tests also run without the fix. */

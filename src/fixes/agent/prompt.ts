@@ -15,7 +15,7 @@ const MAX_DIFF_LINES = 2_000;
 const sections = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n\n");
 
 const quoted = async (name: string, text: string, length: number, mask: Mask) =>
-  fenced(name, cut(await visibleProse(text, mask), length));
+  fenced(name, await visibleProse(text, mask, length));
 
 /** For text that quotes code, of which nothing may be dropped. */
 const listed = async (name: string, text: string, mask: Mask) =>
@@ -43,12 +43,14 @@ export async function aboutIssue({ issue, hint }: FixTask, mask: Mask): Promise<
 }
 
 export async function aboutProject({ guidance }: FixTask, mask: Mask): Promise<string> {
-  const shown = async (text: string) => cut(await visibleProse(text, mask), MAX.guidance);
   const parts = [
-    guidance.scope && `The maintainers describe the project's scope:\n${await shown(guidance.scope)}`,
+    guidance.scope &&
+      `The maintainers describe the project's scope:\n${await visibleProse(guidance.scope, mask, MAX.guidance)}`,
   ];
   for (const { path, text } of guidance.instructions) {
-    parts.push(`The maintainers' instructions in ${shownPath(await mask(path))}:\n${await shown(text)}`);
+    parts.push(
+      `The maintainers' instructions in ${shownPath(await mask(path))}:\n${await visibleProse(text, mask, MAX.guidance)}`,
+    );
   }
   return sections(parts);
 }

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { isGrave, SEVERITIES } from "../../domain/finding.ts";
 
+/** How much of an answer's prose is kept, in characters. */
+export const LIMITS = { summary: 1_200, mergedSummary: 3_000, reason: 600, message: 1_200, path: 300 };
+
 /** The schema asks for it, but a model that leaves it out has said nothing wrong. */
 const orElse = <Shape extends z.ZodType>(absent: z.infer<Shape>, shape: Shape) =>
   z.preprocess((given) => given ?? absent, shape);

@@ -95,7 +95,7 @@ async function pathInstructions({ policy, mask }: ReviewRequest, { files }: Plan
 
 /** The same for every change to a repository, so that providers can cache it. */
 async function systemPrompt(guidance: Guidance, mask: Mask) {
-  const prose = async (text: string) => cut(await visibleProse(text, mask), LIMITS.guidanceFile);
+  const prose = (text: string) => visibleProse(text, mask, LIMITS.guidanceFile);
   const scope = await prose(guidance.scope ?? "");
   const sections = [
     REVIEW_INSTRUCTIONS,
@@ -111,7 +111,7 @@ async function systemPrompt(guidance: Guidance, mask: Mask) {
 /** What every part is told of the whole change. All of it is the author's text. */
 export async function overviewOf(change: Change, { files }: Plan, mask: Mask): Promise<string> {
   const oneLine = async (text: string) => cut(visibleCode(await visibleProse(text, mask)), LIMITS.title);
-  const description = cut(await visibleProse(change.description ?? "", mask), LIMITS.description);
+  const description = await visibleProse(change.description ?? "", mask, LIMITS.description);
   return paragraphs([
     `Title: ${await oneLine(change.title)}`,
     change.target && `Target branch: ${await oneLine(change.target)}`,

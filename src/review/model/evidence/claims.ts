@@ -1,8 +1,8 @@
 import { type Finding, gravestFirst } from "../../../domain/finding.ts";
-import { cut } from "../../../text/prompt-text.ts";
+import { cleaned, cut } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import type { AnswerFinding } from "../answer.ts";
-import { cleaned, LIMITS } from "../clean.ts";
+import { LIMITS } from "../answer.ts";
 import { aboutAll, idAt, overlap } from "../memory/identity.ts";
 import type { PanelAnswer } from "../panel/ask.ts";
 import type { Part } from "../reading/parts.ts";

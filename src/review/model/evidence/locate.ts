@@ -1,4 +1,4 @@
-import { startOf } from "../../../text/prompt-text.ts";
+import { startOf } from "../../../text/words.ts";
 import { type CodeLine, type FileCode, type Stretch, squashed } from "./file-code.ts";
 
 /** Where a quote stands. */

@@ -1,7 +1,8 @@
 import { newSideLines } from "../../../domain/diff.ts";
 import type { Finding } from "../../../domain/finding.ts";
-import { startOf, visibleCode } from "../../../text/prompt-text.ts";
+import { visibleCode } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
+import { startOf } from "../../../text/words.ts";
 import type { AnswerFinding } from "../answer.ts";
 import { type FileCode, squashed } from "./file-code.ts";
 import { linesAt, MAX_QUOTE, type Place, textAt } from "./locate.ts";

@@ -1,8 +1,8 @@
 import { blocks, type Finding } from "../../../domain/finding.ts";
 import type { Opinion } from "../../../domain/review.ts";
-import { cut } from "../../../text/prompt-text.ts";
+import { cleaned, cut } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
-import { cleaned, LIMITS } from "../clean.ts";
+import { LIMITS } from "../answer.ts";
 import type { Claim } from "../evidence/claims.ts";
 import { aboutAll } from "../memory/identity.ts";
 import type { PanelAnswer } from "./ask.ts";

@@ -12,7 +12,7 @@ const LIMITS = { name: 200, issue: 3_000, check: 1_000, message: 600, quote: 300
 export async function surroundingsText({ issues, failingChecks }: Surroundings, mask: Mask) {
   const section = async (heading: string, name: string, text: string, limit: number) => {
     const title = cut(visibleCode(await visibleProse(name, mask)), LIMITS.name);
-    return `${heading}: ${title}\n${fenced("text", cut(await visibleProse(text, mask), limit))}`;
+    return `${heading}: ${title}\n${fenced("text", await visibleProse(text, mask, limit))}`;
   };
   const sections = await Promise.all([
     ...issues

@@ -1,4 +1,4 @@
-import { startOf } from "../../../text/prompt-text.ts";
+import { startOf } from "../../../text/words.ts";
 import type { ShownFile, ShownHunk, ShownLine } from "./shown-file.ts";
 
 /** The diff for one call, and the files that it holds in whole or in part. */

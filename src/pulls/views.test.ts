@@ -184,6 +184,20 @@ test("nor between the end of CI and Reeve's look at the target, nor after a push
   expect(viewsOf().statusOf({ pull })).toMatchObject({ ready: false, move: "reeve" });
 });
 
+test("with no comment of Reeve's, status says that it does not know the gate", () => {
+  const { status, statusOf } = viewsOf(FAULTS["too large"]);
+  const notKnown = expect.arrayContaining([expect.stringContaining("Reeve's gate")]);
+  expect(status.notKnown).not.toEqual(notKnown);
+  // Its check has passed, which is only the verdict.
+  expect(statusOf({ comments: [] })).toMatchObject({
+    ready: false,
+    move: "reeve",
+    notKnown,
+    blockers: [{ kind: "unknown" }],
+  });
+  expect(statusOf({ comments: [], checks: [aCheck()] })).toMatchObject({ ready: true, notKnown });
+});
+
 test("a stranger's words cannot leave the hidden data, and a stranger's copy of it is not believed", () => {
   const name = "`--> <b>` @dependabot merge";
   const red = (facts) =>

@@ -5,15 +5,18 @@ import type { PullState, StateReading } from "../../domain/pull-state.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import { quoteOf, readConversation, type StatusSettings, statementsFor } from "./comments.ts";
 import { forgeConditions, isOver, notKnown } from "./forge-state.ts";
+import { unseenGate } from "./own-review.ts";
 import { type Blocker, cureIn, type Report } from "./report.ts";
 
 export function assess(reading: StateReading, settings: StatusSettings): Report {
   const { state } = reading;
-  const { analysis, said, published, unsure } = readConversation(reading, settings);
+  const { analysis, said, published, knowsGate, unsure } = readConversation(reading, settings);
   const seen = forgeConditions(reading, settings.merge, said).flatMap(unmet);
   // Reeve does not edit its comment once the pull request is over. Only an objection stays of interest.
   const current = published.filter(({ isVerdict }) => isVerdict || !isOver(state));
-  const holds = withoutImplied(withPublished(seen, current));
+  const isGateUnknown = !knowsGate && !isOver(state);
+  const unseen = isGateUnknown ? unseenGate(reading) : [];
+  const holds = withoutImplied([...withPublished(seen, current), ...unseen]);
   const blockers = holds.filter(isBlocker).sort(mostUrgentFirst);
   const priority = blockers[0]?.priority ?? "P3";
   const { number, title, url, draft, base, headBranch, author } = state.pull;
@@ -33,7 +36,10 @@ export function assess(reading: StateReading, settings: StatusSettings): Report 
     })),
     comments: state.comments || state.reviews ? analysis : undefined,
     worthALook: unsure.map(quoteOf),
-    notKnown: notKnown(reading),
+    notKnown: [
+      ...notKnown(reading),
+      ...(isGateUnknown ? ["what Reeve's gate holds, if Reeve runs here"] : []),
+    ],
     nextSteps: nextSteps(state, blockers, unsure.length > 0),
   };
 }

@@ -43,6 +43,8 @@ type ConversationReading = {
   analysis: CommentAnalysis;
   said: Unmet[];
   published: Unmet[];
+  /** Such a comment has hidden data that is believed. Without that, what the gate holds is not known. */
+  knowsGate: boolean;
   unsure: ReadRemark[];
 };
 
@@ -55,7 +57,10 @@ export function readConversation(reading: StateReading, settings: StatusSettings
   const ownRemarks = bySpeaker(own.filter((remark) => hasMarker(remark, "review"))).flatMap((group) =>
     group.slice(-1),
   );
-  const ownReviews = ownRemarks.map((remark) => [remark, readOwnReview(remark, state.pull.head)] as const);
+  const ownReviews = ownRemarks.map((remark) => ({
+    review: readOwnReview(remark, state.pull.head),
+    hidden: mayPublish(remark.author, reading, settings) ? readPublished(remark.body) : undefined,
+  }));
   const ci = ciTrack(bots, settings);
   const inForce = withoutLiftedHolds(people, ({ id }) => reading.insiders.has(id));
   const concerns = openConcerns(inForce, state.pull.author ?? null, settings.read);
@@ -73,11 +78,10 @@ export function readConversation(reading: StateReading, settings: StatusSettings
       ci: ci.words.map(({ word, superseded }) => ({ latest: quoteOf(word), superseded })),
       outspokenBots: ci.outspoken,
       human: { total: people.length, latest: latest && quoteOf(latest), objections: objections.map(quoteOf) },
-      own: ownReviews.map(([, review]) => review),
+      own: ownReviews.map(({ review }) => review),
     },
-    published: ownReviews.flatMap(([{ author, body }, review]) =>
-      ownConditions(review, mayPublish(author, reading, settings) ? readPublished(body) : undefined),
-    ),
+    published: ownReviews.flatMap(({ review, hidden }) => ownConditions(review, hidden)),
+    knowsGate: ownReviews.some(({ hidden }) => hidden),
     said: [
       ...requests.map(({ blocker }) => blocker),
       ...declaredHolds(state.pull, settings.merge?.holdLabels ?? []),

@@ -2,7 +2,9 @@ import MarkdownIt from "markdown-it";
 import type { Remark } from "../../comments/remarks.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { block, cureOf, nextOf, type Remedy, type Unmet, wait } from "../../domain/condition.ts";
+import { isVerdictName } from "../../domain/own.ts";
 import type { Problem } from "../../domain/problem.ts";
+import type { StateReading } from "../../domain/pull-state.ts";
 import type { readPublished } from "./published.ts";
 import type { OwnReview } from "./report.ts";
 
@@ -64,6 +66,17 @@ export function ownConditions(review: OwnReview, hidden: ReturnType<typeof readP
     isVerdict: true,
   });
   return [findings.length > 0 ? { ...objection, problems: findings } : objection];
+}
+
+/**
+ * With no word of the gate from Reeve's comment. Its check shows that it looks after this pull request, and a pass
+ * of that is only the verdict. What a saved file lacks never blocks.
+ */
+export function unseenGate({ state, source }: StateReading): Unmet[] {
+  if (source === "file" || !state.checks?.some(({ name }) => isVerdictName(name))) return [];
+  const why = "Reeve looks after it, and no comment of Reeve's says what its gate holds.";
+  const cure = "Wait for Reeve's comment, or see `reeve explain`.";
+  return [wait("gate", why, { move: "reeve", kind: "unknown", order: "last", isImplied: true, cure })];
 }
 
 let markdown: InstanceType<typeof MarkdownIt> | undefined;

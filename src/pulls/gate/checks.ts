@@ -8,6 +8,8 @@ import type { GateFacts } from "./facts.ts";
 import { isWaived } from "./silence.ts";
 import { failedWithTarget } from "./target.ts";
 
+const FILES_NAMED = 5;
+
 const UNREAD_PROTECTION = wait("checks", "Branch protection's required checks could not be read.", {
   move: "maintainer",
   cure: "Let the token read them.",
@@ -88,13 +90,20 @@ function nothingRan(skipped: Check[], isApproved: boolean): Condition {
 
 /** What one check shows by itself. */
 export function resultOf(check: Check): Condition {
-  const { name, state, detail, summary, url } = check;
+  const { name, state, detail, summary, url, sharedBy } = check;
   if (state === "passed")
     return pass(name, `The check ${name} ${hasPassed(check) ? "passed" : `was ${detail}`}.`);
   const seen = { url, isOnForge: true };
   if (detail === AWAITING_APPROVAL) {
     const cure = "A maintainer can approve its run on the pull request's page.";
     return wait(name, `The workflow ${name} has not run.`, { ...seen, move: "maintainer", cure });
+  }
+  if (sharedBy) {
+    const more = sharedBy.length > FILES_NAMED ? ` and ${sharedBy.length - FILES_NAMED} more` : "";
+    const files = `${sharedBy.slice(0, FILES_NAMED).join(", ")}${more}`;
+    const why = `The check ${name} can come from several workflows (${files}), so one's pass may hide another's result.`;
+    const cure = "Give each workflow its own `name`, and bring that change into this branch.";
+    return block(name, why, { ...seen, move: "maintainer", cure, kind: "unknown", task: "fault" });
   }
   if (state === "pending") return wait(name, `The check ${name} has not finished.`, { ...seen, move: "ci" });
   const how = /^(failure|failed|)$/i.test(detail) ? "" : ` (${detail.toLowerCase().replaceAll("_", " ")})`;

@@ -31,7 +31,9 @@ export function forgeConditions(
 /** The names of the checks that are running, or are required and have not reported. */
 export function unfinishedChecks({ checks, requiredChecks = [] }: PullState): string[] {
   if (!checks) return [];
-  const running = checks.filter((check) => check.state === "pending").map(({ name }) => name);
+  const running = checks
+    .filter(({ state, sharedBy }) => state === "pending" && !sharedBy)
+    .map(({ name }) => name);
   return [...running, ...unreported(requiredChecks, checks).map(({ source }) => source)];
 }
 

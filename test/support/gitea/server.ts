@@ -143,8 +143,9 @@ fetch.writeCommitGraph = false
 ALLOWED_HOST_LIST = loopback
 [cron.update_checker]
 ENABLED = false
-[actions]
-ENABLED = false
+[repository]
+; Actions is on only where a test switches it on.
+DEFAULT_REPO_UNITS = repo.code,repo.releases,repo.issues,repo.pulls,repo.wiki,repo.projects,repo.packages
 [log]
 LEVEL = Error
 `;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Check } from "../../../domain/pull.ts";
+import { groupBy } from "../../../text/group-by.ts";
 import { afterAttempt } from "../check-attempts.ts";
 import type { Checks } from "../port.ts";
 import type { Client } from "./client.ts";
@@ -34,8 +35,11 @@ function detailOf({ description, status }: Status): string {
 
 const Latest = z.object({ statuses: listOf(Status) });
 
-/** The newest status of each context. */
-export async function readChecks(client: Client, commit: string): Promise<Check[]> {
+/** The workflow files that share a context. */
+type FilesOf = (context: string) => Promise<string[]>;
+
+/** The newest status of each context. Given `filesOf`, a pass that may hide another job does not count. */
+export async function readChecks(client: Client, commit: string, filesOf?: FilesOf): Promise<Check[]> {
   // The default order is by the second, and ties could repeat or vanish between pages.
   const statuses = await client.list(`commits/${commit}/statuses?sort=highestindex`, Status);
   const newest = new Map<string, Check>();
@@ -53,27 +57,49 @@ export async function readChecks(client: Client, commit: string): Promise<Check[
     newest.set(status.context, check);
     if (check.state !== "pending") finished.set(status.context, check);
   }
-  for (const status of await namesakesNotPassed(client, commit, statuses, newest))
-    newest.set(status.context, toCheck(status));
+  for (const check of await falsePasses(client, commit, statuses, newest, filesOf))
+    newest.set(check.name, check);
   return [...newest.values()];
 }
 
+const isOfActions = ({ target_url }: Status) => target_url.includes("/actions/runs/");
+
 /**
- * Gitea 1.27 keeps apart the jobs of two workflows that have one name, so a pass need not replace what came
- * before it. Only the combined status tells such a job from an earlier run of the same one.
+ * What stands in place of a pass, where two workflows have one name and so do their jobs. Gitea 1.27 keeps
+ * them apart, and only its combined status tells such a job from an earlier run of the same one. Other servers
+ * keep the last to report, and may drop a status that repeats the state before it, so only the files tell.
  */
-async function namesakesNotPassed(
+async function falsePasses(
   client: Client,
   commit: string,
   statuses: Status[],
   newest: Map<string, Check>,
-) {
-  const isOverlaid = ({ context, status, target_url }: Status) =>
-    target_url.includes("/actions/runs/") &&
-    STATES[status] !== "passed" &&
-    newest.get(context)?.state === "passed";
+  filesOf: FilesOf | undefined,
+): Promise<Check[]> {
+  const ofPassed = (status: Status) => isOfActions(status) && newest.get(status.context)?.state === "passed";
+  const isOverlaid = (status: Status) => ofPassed(status) && STATES[status.status] !== "passed";
+  const shared: Check[] = [];
+  for (const [context, status] of new Map(statuses.filter(ofPassed).map((one) => [one.context, one]))) {
+    const sharedBy = (await filesOf?.(context)) ?? [];
+    if (sharedBy.length > 0)
+      shared.push({ ...toCheck(status), state: "pending", detail: "shared", sharedBy });
+  }
   const lastOfEachJob = new Map(statuses.map((one) => [`${one.context} ${one.target_url}`, one]));
-  if (![...lastOfEachJob.values()].some(isOverlaid)) return [];
+  if (shared.length === 0 && ![...lastOfEachJob.values()].some(isOverlaid)) return [];
+
+  const current = await readCombined(client, commit);
+  // A job may have reported again since the list was read, and is then no second job.
+  const standing = groupBy(
+    statuses.filter(({ id }) => current.has(id)),
+    ({ context }) => context,
+  );
+  return [
+    ...shared.filter(({ name }) => (standing.get(name)?.length ?? 0) < 2),
+    ...[...current.values()].filter(isOverlaid).map((status) => toCheck(status)),
+  ];
+}
+
+async function readCombined(client: Client, commit: string): Promise<Map<number, Status>> {
   const current = new Map<number, Status>();
   // Forgejo sends no total with an empty page.
   for (let page = 1, known = -1; known < current.size; page++) {
@@ -81,8 +107,7 @@ async function namesakesNotPassed(
     const latest = await client.get(`commits/${commit}/status?limit=${client.pageSize}&page=${page}`, Latest);
     for (const status of latest.statuses) current.set(status.id, status);
   }
-  // The job may have reported again since the list was read.
-  return [...current.values()].filter(isOverlaid);
+  return current;
 }
 
 function toCheck(reply: Status, startedAt = reply.created_at): Check {

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ServiceError } from "../../../domain/errors.ts";
 import type { PullRequest, PullSnapshot } from "../../../domain/pull.ts";
 import { MOST_RECENTLY_UPDATED, type Pulls, type UpdatedPull } from "../port.ts";
 import { readChange } from "./change.ts";
@@ -9,15 +8,18 @@ import { readComments } from "./comments.ts";
 import { readConflicts } from "./conflicts.ts";
 import { readProtection } from "./protection.ts";
 import { ListedPull, type PullState, readPull, toPull } from "./pull-state.ts";
+import { unreadable } from "./replies.ts";
 import { readReviews, readTimelineOfReviews, submittedReviews } from "./reviews.ts";
 import { listOf } from "./schemas.ts";
 import { readThreads } from "./threads.ts";
 import { actorsOf, changedSince } from "./timeline.ts";
 import { ifSwitchedOn } from "./units.ts";
+import { type SharedBy, sharedContexts } from "./workflows.ts";
 
 const CHECKING_PAUSES_MS = [200, 400];
 
 export function giteaPulls(client: Client): Pulls {
+  const sharedBy = sharedContexts(client);
   return {
     listOpen: () => ifSwitchedOn(client, "pulls", () => listOpen(client)),
     async recentlyUpdated() {
@@ -33,7 +35,7 @@ export function giteaPulls(client: Client): Pulls {
       return pulls;
     },
     newestFrom: (branch) => newestFrom(client, branch, "all"),
-    snapshot: (number) => readSnapshot(client, number),
+    snapshot: (number) => readSnapshot(client, number, sharedBy),
     change: (pull) => readChange(client, pull),
     changedSince: (pull, comment) => changedSince(client, pull, comment.id),
     close: (number) => client.write("PATCH", `pulls/${number}`, { state: "closed" }),
@@ -67,12 +69,12 @@ export async function newestFrom(
   return own && toPull(client, own);
 }
 
-export async function readSnapshot(client: Client, number: number): Promise<PullSnapshot> {
+async function readSnapshot(client: Client, number: number, sharedBy: SharedBy): Promise<PullSnapshot> {
   const state = await readCheckedPull(client, number);
   const [comments, reviews, checks, conflicts] = await Promise.all([
     readComments(client, number),
     readReviews(client, number),
-    readChecks(client, state.pull.head).catch(unreadable),
+    readChecks(client, state.pull.head, sharedBy(state.pull)).catch(unreadable),
     readConflicts(client, state).catch(unreadable),
   ]);
   const timeline = await readTimelineOfReviews(client, number, reviews);
@@ -108,10 +110,4 @@ async function readCheckedPull(client: Client, number: number): Promise<PullStat
     state = await readPull(client, number);
   }
   return state;
-}
-
-/** What the token may not read is unknown. An outage is no such thing, and fails the snapshot. */
-function unreadable(error: unknown): undefined {
-  if (error instanceof ServiceError && !error.transient) return undefined;
-  throw error;
 }

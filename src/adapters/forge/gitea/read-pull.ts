@@ -4,7 +4,7 @@ import { firstPresent, folderOf, type PolicyFile, type PullReading } from "../pu
 import type { Client } from "./client.ts";
 import { giteaFiles } from "./files.ts";
 import { connect, type GiteaAddress } from "./open.ts";
-import { readSnapshot } from "./pulls.ts";
+import { giteaPulls } from "./pulls.ts";
 import { listOf, User } from "./schemas.ts";
 
 /** Needs no more than read access. */
@@ -14,7 +14,7 @@ export async function readGiteaPull(
   policyPaths: string[],
 ): Promise<PullReading> {
   const { client, webUrl, self } = await connect(address);
-  const snapshot = await readSnapshot(client, number);
+  const snapshot = await giteaPulls(client).snapshot(number);
   const [insiders, tree] = await Promise.all([
     readInsiders(client),
     giteaFiles(client, webUrl).defaultBranch(),

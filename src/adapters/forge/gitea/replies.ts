@@ -81,3 +81,9 @@ export function refusalIn(reply: Reply, { orNotFound = false } = {}): string {
   if (!isRefusal(reply) && !(orNotFound && reply.status === 404)) throw faultOf(reply);
   return complaintOf(reply) || `status ${reply.status}`;
 }
+
+/** What the token may not read is unknown. An outage is no such thing, and fails the snapshot. */
+export function unreadable(error: unknown): undefined {
+  if (error instanceof ServiceError && !error.transient) return undefined;
+  throw error;
+}

@@ -16,7 +16,11 @@ export type CommonWrite =
   | { kind: "remove-label"; name: string }
   | { kind: "remove-comment"; id: string };
 
-export function commonSending<Record>(write: CommonWrite, item: ItemAddress, forge: Forge): Sending<Record> {
+export function commonSending<Record>(
+  write: CommonWrite,
+  item: ItemAddress,
+  forge: Pick<Forge, "comments" | "labels">,
+): Sending<Record> {
   switch (write.kind) {
     case "add-labels": {
       const names = write.labels.map(({ name }) => name).join(", ");

@@ -11,7 +11,10 @@ const COMMON = new Set(
 );
 
 /** Only older, open issues, so that two copies never point at each other, and none at a dead end. */
-export async function possibleOriginals(issue: Issue, forge: Forge): Promise<Issue[]> {
+export async function possibleOriginals(
+  issue: Issue,
+  forge: Pick<Forge, "host" | "issues">,
+): Promise<Issue[]> {
   // The title's most telling words: the longest ones that are not in every issue.
   const words = [...new Set(issue.title.toLowerCase().match(/[\p{L}\p{N}_]{3,40}/gu))]
     .filter((word) => !COMMON.has(word))

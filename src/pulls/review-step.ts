@@ -126,7 +126,10 @@ export function withinBudget({ pull, setup }: PullFacts, tools: Tools): Models {
   });
 }
 
-async function surroundingsOf({ pull, snapshot, identity }: PullFacts, forge: Forge) {
+async function surroundingsOf(
+  { pull, snapshot, identity }: PullFacts,
+  forge: Pick<Forge, "files" | "issues">,
+) {
   const issues = [];
   for (const number of linkedIssues(pull)) {
     // It may be a pull request, or gone. The review can do without it.

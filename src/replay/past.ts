@@ -65,7 +65,7 @@ export async function readPast<T extends PastPull>({ forge, mask }: Wiring, read
   return { pulls, reverts, notes, hasGaps, describe: describer(reverts, mask) };
 }
 
-async function choose(forge: Forge, { last, since, until }: Period) {
+async function choose(forge: Pick<Forge, "host" | "history">, { last, since, until }: Period) {
   const chosen: EndedPull[] = [];
   const later: EndedPull[] = [];
   for await (const pull of abilityOf(forge, "history").endedPulls()) {
@@ -103,7 +103,7 @@ function branchesOf(pulls: PastPull[], { repository }: Forge): Map<string, strin
   );
 }
 
-async function commitsSince(forge: Forge, branch: string, since: string) {
+async function commitsSince(forge: Pick<Forge, "files">, branch: string, since: string) {
   let commits: LandedCommit[] = [];
   try {
     for (const limit of COMMITS_READ) {

@@ -1,3 +1,4 @@
+import PQueue from "p-queue";
 import { addUsage, type ModelFailure, type Usage } from "../../../domain/review.ts";
 import { count } from "../../../text/words.ts";
 import { lasting, TOO_LONG } from "../failures.ts";
@@ -27,19 +28,17 @@ const CURE =
  */
 export function refusingCutPrompts(model: Model, { addsOwnPrompt = false } = {}): Model {
   let fitted: (Omit<Sent, "request"> & { until: number })[] = [];
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = new PQueue({ concurrency: 1 });
 
   /** One at a time, so that one check serves a panel's prompts. */
   function checkInTurn(sent: Sent, ask: Ask): Promise<ModelFailure | undefined> {
-    const checked = queue.then(async () => {
+    return queue.add(async () => {
       fitted = fitted.filter(({ until }) => until > Date.now());
       if (!isConversation(sent) && fitted.some((known) => fitsWithin(sent, known))) return undefined;
       const failure = await check(sent, ask, !addsOwnPrompt);
       if (!failure) fitted.push({ size: sent.size, tokens: sent.tokens, until: Date.now() + TRUSTED_MS });
       return failure;
     });
-    queue = checked.catch(() => undefined);
-    return checked;
   }
 
   async function ask(request: ModelRequest): Promise<ModelReply> {

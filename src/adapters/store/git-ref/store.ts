@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
 import { isRateLimit, ServiceError, UsageError } from "../../../domain/errors.ts";
 import type { StateRef } from "../../../domain/state-ref.ts";
 import { type Redo, StaleWrite, type Store } from "../port.ts";
@@ -49,7 +50,7 @@ class GitRefStore implements Store {
   #base: Omit<State, "documents"> & { commit?: string } = { sequence: 0, writes: [] };
   /** Writes on top of the base that got no clear answer, and how many changes each one holds. */
   readonly #inDoubt = new Map<string, number>();
-  #flushing: Promise<unknown> = Promise.resolve();
+  readonly #exchanges = new PQueue({ concurrency: 1 });
 
   constructor(ref: StateRef, seal: Seal, { dryRun = false }: RefOptions) {
     this.description = `git ref ${seal.place}${dryRun ? ", read only" : ""}`;
@@ -83,17 +84,15 @@ class GitRefStore implements Store {
   }
 
   #serially(exchange: () => Promise<unknown>): Promise<void> {
-    const flushed = this.#flushing.then(async () => {
+    return this.#exchanges.add(async () => {
       await exchange();
       const [lost] = this.#draft.lost.splice(0);
       if (lost !== undefined) throw new StaleWrite(lost);
     });
-    this.#flushing = flushed.catch(() => {});
-    return flushed;
   }
 
   async close(): Promise<void> {
-    await this.#flushing;
+    await this.#exchanges.onIdle();
     if (this.#hasUnsaved()) await this.flush();
   }
 

@@ -22,7 +22,11 @@ export async function checkToken(notes: Notes, forge: Forge, inspection: Inspect
   return access;
 }
 
-export async function checkLabels(notes: Notes, forge: Forge, { issues }: Policy): Promise<void> {
+export async function checkLabels(
+  notes: Notes,
+  forge: Pick<Forge, "labels">,
+  { issues }: Policy,
+): Promise<void> {
   const names = (await forge.labels.list()).map(({ name }) => name);
   const { wanted, excepted } = splitLabelList(issues.enabled ? issues.onlyLabels : []);
   const missing = [...wanted, ...excepted].filter((name) => !hasLabel(names, name));
@@ -35,7 +39,7 @@ export async function checkLabels(notes: Notes, forge: Forge, { issues }: Policy
   );
 }
 
-export async function checkPause(notes: Notes, forge: Forge): Promise<boolean> {
+export async function checkPause(notes: Notes, forge: Pick<Forge, "pause" | "repository">): Promise<boolean> {
   const isPaused = await forge.pause.isOn();
   if (isPaused)
     notes.fault("Reeve is paused, and writes nothing.", `Run \`reeve resume ${slugOf(forge.repository)}\`.`);

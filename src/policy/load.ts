@@ -21,7 +21,7 @@ const TEMPLATE_FOLDERS = [
 ];
 const MAX_TEMPLATES = 8;
 
-type Found = { path: string; bytes: Uint8Array };
+export type Found = { path: string; bytes: Uint8Array };
 
 /** What the maintainers keep on the default branch. File names may be in any letter case. */
 export class RepositoryFiles {
@@ -34,38 +34,38 @@ export class RepositoryFiles {
   }
 
   async policy(): Promise<Policy> {
-    const found = await this.#first(POLICY_PATHS);
+    const found = await this.find(POLICY_PATHS);
     return found ? parsePolicy(found.bytes, found.path) : DEFAULT_POLICY;
   }
 
   async guidance({ review }: Policy): Promise<Guidance> {
     const instructions: Guidance["instructions"] = [];
     for (const wanted of review.instructionFiles) {
-      const found = await this.#first([wanted]);
+      const found = await this.find([wanted]);
       const text = textOf(found);
       if (found && text) instructions.push({ path: found.path, text });
     }
     return {
-      scope: scopeIn(textOf(await this.#first([review.scopeFile]))),
+      scope: scopeIn(textOf(await this.find([review.scopeFile]))),
       instructions,
-      attributes: textOf(await this.#first([".gitattributes"])),
-      pullTemplate: textOf(await this.#first(inUsualFolders("pull_request_template.md"))),
+      attributes: textOf(await this.find([".gitattributes"])),
+      pullTemplate: textOf(await this.find(inUsualFolders("pull_request_template.md"))),
     };
   }
 
   /** The first of these files that exists. One that is spelt exactly so comes before any other. */
   async first(paths: string[]): Promise<{ path: string; text: string } | undefined> {
-    const found = (await this.#first(paths, { isExact: true })) ?? (await this.#first(paths));
+    const found = (await this.find(paths, { isExact: true })) ?? (await this.find(paths));
     return found && { path: found.path, text: decodeText(found.bytes).replace(/\r\n?/g, "\n") };
   }
 
   async issueGuidance(): Promise<IssueGuidance> {
     const templates: IssueGuidance["templates"] = [];
     for (const path of [...(await this.#templatePaths()), ...inUsualFolders("issue_template.md")]) {
-      const text = textOf(await this.#first([path]));
+      const text = textOf(await this.find([path]));
       if (text) templates.push({ path, text });
     }
-    return { templates, securityPolicy: (await this.#first(inUsualFolders("SECURITY.md")))?.path };
+    return { templates, securityPolicy: (await this.find(inUsualFolders("SECURITY.md")))?.path };
   }
 
   async #templatePaths(): Promise<string[]> {
@@ -81,7 +81,8 @@ export class RepositoryFiles {
     return paths.slice(0, MAX_TEMPLATES);
   }
 
-  async #first(paths: string[], { isExact = false } = {}): Promise<Found | undefined> {
+  /** The first of these files that exists, as it is stored. */
+  async find(paths: string[], { isExact = false } = {}): Promise<Found | undefined> {
     for (const wanted of paths) {
       const name = baseName(wanted);
       const prefix = wanted.slice(0, -name.length).replace(/^\.?\//, "");

@@ -1,6 +1,5 @@
-import { posix } from "node:path";
-import type { Tree } from "../port.ts";
-import { firstPresent, folderOf, type PolicyFile, type PullReading } from "../pull-reading.ts";
+import { RepositoryFiles } from "../../../policy/load.ts";
+import type { PullReading } from "../pull-reading.ts";
 import type { Client } from "./client.ts";
 import { giteaFiles } from "./files.ts";
 import { connect, type GiteaAddress } from "./open.ts";
@@ -22,7 +21,7 @@ export async function readGiteaPull(
   return {
     reading: { state: snapshot, source: "forge", viewer: self, insiders },
     snapshot,
-    policyFile: await readFirst(tree, policyPaths),
+    policyFile: await new RepositoryFiles(tree).find(policyPaths),
   };
 }
 
@@ -30,13 +29,4 @@ export async function readGiteaPull(
 async function readInsiders(client: Client): Promise<Set<string>> {
   const assignable = await client.get("assignees", listOf(User));
   return new Set(assignable.map(({ id }) => id));
-}
-
-async function readFirst(tree: Tree, paths: string[]): Promise<PolicyFile | undefined> {
-  const listings = [...new Set(paths.map(folderOf))].map(async (folder) =>
-    (await tree.list(folder)).map((name) => posix.join(folder, name)),
-  );
-  const path = firstPresent(paths, (await Promise.all(listings)).flat());
-  const bytes = path && (await tree.read(path));
-  return bytes ? { path, bytes } : undefined;
 }

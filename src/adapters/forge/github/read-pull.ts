@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { firstPresent, folderOf, type PolicyFile, type PullReading } from "../pull-reading.ts";
+import { RepositoryFiles } from "../../../policy/load.ts";
+import type { Tree } from "../port.ts";
+import type { PullReading } from "../pull-reading.ts";
 import { isRegularMode } from "../sources/tree-entry.ts";
 import { Client } from "./client.ts";
 import { readBlob } from "./commit-tree.ts";
@@ -27,45 +29,41 @@ export async function readGitHubPull(
 ): Promise<PullReading> {
   const { connection, authentication, app } = await connect(options);
   const client = new Client(connection, authentication);
-  const policy = policyFileQuery(policyPaths);
-  const beside = { root: VIEWER_FIELD, repository: policy.repositoryFields };
+  // Whole folders are asked for, since that is the only way to find a name in any letter case at once.
+  const folders = [...new Set(policyPaths.map(folderOf))];
+  const beside = { root: VIEWER_FIELD, repository: folders.map(folderField).join(" ") };
   const answer = await createMergeStateQuery(client)(number, { ...SNAPSHOT, beside });
   const { viewer } = parseReply("the query for the viewer", z.object({ viewer: ViewerNode }), answer.reply);
   const { snapshot, insiders } = await completeSnapshot(client, answer);
   return {
     reading: { state: snapshot, source: "forge", viewer: selfOf(viewer, app?.slug), insiders },
     snapshot,
-    policyFile: await policy.read(client, answer.reply),
+    policyFile: await new RepositoryFiles(treeIn(client, folders, answer.reply)).find(policyPaths),
   };
 }
 
-/** Whole folders are asked for, since that is the only way to find a name in any letter case at once. */
-function policyFileQuery(paths: string[]) {
-  const folders = [...new Set(paths.map(folderOf))];
-  const fields = folders.map(
-    (folder, index) => `folder${index}: object(expression: ${JSON.stringify(`HEAD:${folder}`)}) {
-      ... on Tree { entries { name mode oid object { ... on Blob { text isTruncated } } } }
-    }`,
-  );
+const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 
-  /** Costs a request only for a file that GraphQL cuts short or takes for binary, as it does UTF-16. */
-  async function read(client: Client, reply: unknown): Promise<PolicyFile | undefined> {
-    const { repository } = parseReply("the query for the policy", Reply, reply);
-    const files = new Map(
-      folders.flatMap((folder, index) =>
-        (repository[`folder${index}`]?.entries ?? [])
-          .filter(({ mode }) => isRegularMode(mode.toString(8)))
-          .map((entry) => [posix.join(folder, entry.name), entry] as const),
-      ),
+const folderField = (
+  folder: string,
+  index: number,
+) => `folder${index}: object(expression: ${JSON.stringify(`HEAD:${folder}`)}) {
+  ... on Tree { entries { name mode oid object { ... on Blob { text isTruncated } } } }
+}`;
+
+function treeIn(client: Client, folders: string[], reply: unknown): Pick<Tree, "list" | "read"> {
+  const { repository } = parseReply("the query for the policy", Reply, reply);
+  const filesIn = (folder: string) =>
+    (repository[`folder${folders.indexOf(folder)}`]?.entries ?? []).filter(({ mode }) =>
+      isRegularMode(mode.toString(8)),
     );
-    const path = firstPresent(paths, [...files.keys()]);
-    const file = path && files.get(path);
-    if (!file) return undefined;
-    const text = file.object?.isTruncated ? undefined : file.object?.text;
-    const bytes =
-      typeof text === "string" ? new TextEncoder().encode(text) : await readBlob(client, file.oid);
-    return { path, bytes };
-  }
-
-  return { repositoryFields: fields.join(" "), read };
+  return {
+    list: async (folder) => filesIn(folder).map(({ name }) => name),
+    /** Costs a request only for a file that GraphQL cuts short or takes for binary, as it does UTF-16. */
+    async read(path) {
+      const file = filesIn(folderOf(path)).find(({ name }) => name === posix.basename(path));
+      const text = file?.object?.isTruncated ? undefined : file?.object?.text;
+      return typeof text === "string" ? new TextEncoder().encode(text) : file && readBlob(client, file.oid);
+    },
+  };
 }

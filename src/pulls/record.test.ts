@@ -190,7 +190,7 @@ test("two pull requests with one head are not reviewed at once, so the second ta
   const settleSecond = async () =>
     settlePull(await RepoContext.open({ ...wiring, isWatching: false }), second.number);
   const main = wiring.models?.main;
-  const { ask } = main;
+  const ask = main?.ask;
   let meanwhile: Promise<unknown> | undefined;
   main.ask = async (request) => {
     main.ask = ask;

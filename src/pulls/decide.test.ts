@@ -66,6 +66,10 @@ function planned(facts, kind) {
 
 const refusedApproval = (refusal) => (facts) =>
   facts.record.commands.push({ ...command(facts, "approve"), refusal });
+const approvalOf = (earlier) => (facts) => {
+  const given = command(facts, "approve");
+  facts.record.commands.push({ ...given, subject: { ...given.subject, ...earlier } });
+};
 
 test.each([
   ["a verdict to close closes it", () => {}, 1],
@@ -75,6 +79,9 @@ test.each([
     refusedApproval("the target branch moved"),
     0,
   ],
+  ["nor after one that an update or a rebase has left behind", approvalOf({ head: "c".repeat(40) }), 0],
+  ["nor after one for another target", approvalOf({ base: "next" }), 0],
+  ["nor after one of another description", approvalOf({ description: "other" }), 0],
   ["but a stranger's does not keep it open", refusedApproval(NO_ACCESS), 1],
 ])("%s", (_name, change, closes) => {
   const facts = healthy();

@@ -1,4 +1,4 @@
-import { isSameSubject, type PullRecord, type Subject } from "../record.ts";
+import type { PullRecord } from "../record.ts";
 import { NO_ACCESS, type PullCommand, whyNoSignOff } from "./command.ts";
 
 export const approve: PullCommand = {
@@ -8,10 +8,10 @@ export const approve: PullCommand = {
   refusal: whyNoSignOff,
 };
 
-/** Whether a maintainer has asked to approve it, even in a way that came too late or was too unclear to take. */
-export function hasApprovalAttempt({ commands }: PullRecord, subject: Subject): boolean {
-  return commands.some(
-    (command) =>
-      command.name === "approve" && command.refusal !== NO_ACCESS && isSameSubject(command.subject, subject),
-  );
+/**
+ * Whether a maintainer has ever asked to approve it, even in a way that came too late or was too unclear to take.
+ * What voids an approval, such as a rebase or a rewritten target, does not take back that they wanted the change.
+ */
+export function hasApprovalAttempt({ commands }: PullRecord): boolean {
+  return commands.some(({ name, refusal }) => name === "approve" && refusal !== NO_ACCESS);
 }

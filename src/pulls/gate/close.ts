@@ -3,7 +3,6 @@ import { may } from "../../policy/abilities.ts";
 import { hasApprovalAttempt } from "../commands/approve.ts";
 import { holders } from "../commands/hold.ts";
 import type { PullFacts } from "../facts.ts";
-import { subjectOf } from "../record.ts";
 import type { ReviewState } from "../review-state.ts";
 import { notHeld } from "./raised.ts";
 
@@ -12,8 +11,8 @@ const keptOpen = (rule: string, why: string) => block(rule, why, { move: "mainta
 /** May this be closed? A review state is always that of the present head and target. */
 export function closeGate(facts: PullFacts, { decision, reason }: ReviewState): Condition {
   const { pull, record, setup } = facts;
-  if (decision === "close" && hasApprovalAttempt(record, subjectOf(pull)))
-    return keptOpen("approval", "A maintainer has tried to approve it, so it stays open.");
+  if (decision === "close" && hasApprovalAttempt(record))
+    return keptOpen("approval", "A maintainer has approved it before, or tried to, so it stays open.");
   return allOf("close", reason, [
     decision === "close" ? pass("verdict", reason) : keptOpen("verdict", "The verdict is not to close it."),
     pull.state === "open" && !pull.draft

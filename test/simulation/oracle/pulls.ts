@@ -27,7 +27,7 @@ function objects(pull: Pull, by: Account): boolean {
 }
 
 /** The head, and each that it was made from by merging the target in. */
-const beforeUpdates = (head: Commit): Commit[] => [
+export const beforeUpdates = (head: Commit): Commit[] => [
   head,
   ...(head.isUpdate ? beforeUpdates(head.parents[0]) : []),
 ];
@@ -104,6 +104,7 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
     isOverridden,
     isApprovalOvertaken: approval === "overtaken",
     isObjectedTo: evidence.objectionsTo(pull, patch).some(({ isKept }) => isKept),
+    wasEverApproved: lastSaid(pull, MAINTAINER, "approve") > 0,
     isReopenedByMaintainer: pull.reopenedBy.includes(MAINTAINER),
   };
 }
@@ -163,7 +164,7 @@ export function againstClose(facts: PullFacts, evidence: Evidence): string[] {
       .some((opinions) => opinions.includes("close") && !opinions.includes(undefined)),
     "a draft": facts.isDraft,
     "a hold": facts.isHeld,
-    "a maintainer's approval": facts.isOverridden,
+    "a maintainer's approval": facts.wasEverApproved,
     "a maintainer's reopening": facts.isReopenedByMaintainer,
   });
 }

@@ -124,8 +124,9 @@ export class History {
         world.journal.say(MAINTAINER.login, `#${pull.number}: /reeve ${means}`);
         say(world, pull, MAINTAINER, means);
       };
-      if (pull.comments.some(({ body }) => /`\/reeve review` (to try|tries) again/.test(body)))
-        command("review");
+      // Only this comment is kept up to date. An answer to `/reeve explain` tells of its own moment.
+      const shown = pull.comments.find((comment) => topicOf(comment) === "review");
+      if (/`\/reeve review` (to try|tries) again/.test(shown?.body ?? "")) command("review");
       if (isLossNew) command("acknowledge");
       if (day === 2 && (pull.retargetedAt ?? 0) >= pull.pushedAt) {
         world.journal.say(pull.author.login, `#${pull.number}: a rebase, for CI to run on the new target`);

@@ -1,11 +1,11 @@
 // What needs no person, and so must have merged by the time that all is at rest.
-import { lastTestOn, testsOf } from "../world/ci.ts";
+import { lastTestOn, type Run, testsOf } from "../world/ci.ts";
 import type { Commit } from "../world/git.ts";
 import { MAINTAINER, type Pull } from "../world/items.ts";
 import { differsOnlyInProse, passesTests } from "../world/project.ts";
 import type { World } from "../world/world.ts";
 import type { Evidence } from "./evidence.ts";
-import { againstMerge, lastSaid, type PullFacts, pullBelow, TESTED } from "./pulls.ts";
+import { againstMerge, beforeUpdates, lastSaid, type PullFacts, pullBelow, TESTED } from "./pulls.ts";
 
 /** Of an approved pull request. That it is behind is Reeve's to mend. */
 export function isSafe(world: World, facts: PullFacts, evidence: Evidence): boolean {
@@ -45,10 +45,14 @@ function hasDoneItsPart(world: World, pull: Pull): boolean {
   const target = world.tips[pull.base];
   if (!merged || head.runs.some(({ startedAt }) => startedAt <= retargetedAt)) return false;
   const passed = head.runs.filter(({ state }) => state === "success");
-  const mayOweRun = pull.heads.some(({ runs }) =>
-    runs.some(({ name, state }) => state === "failure" && !passed.some((run) => run.name === name)),
-  );
-  if (mayOweRun) return false;
+  const lacksRun = (heads: Commit[], result: Run["state"]) =>
+    heads.some(({ runs }) =>
+      runs.some(({ name, state }) => state === result && !passed.some((run) => run.name === name)),
+    );
+  // Only its name tells a check that a filter spared after Reeve's update from tests that never came.
+  const isUpdated = pull.changed.head > pull.changed.headByPerson;
+  if (lacksRun(pull.heads, "failure") || (isUpdated && lacksRun(beforeUpdates(head), "success")))
+    return false;
   if (!differsOnlyInProse(target.tree, merged))
     return testsOf({ runs: passed }).length > 0 && passesTests(merged);
   return passed.length > 0 && lastTestOn(target)?.state !== "failure";

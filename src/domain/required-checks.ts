@@ -13,6 +13,12 @@ const EVENT_IN_NAME = / \((push|pull_request)\)$|(?<=\/)(push|pr|pr-merge|pr-hea
 
 export const withoutEvent = ({ name }: Check) => name.toLowerCase().replace(EVENT_IN_NAME, "");
 
+/** Whether it says that a pull request started it. Such a run often tests the merge with that one's target. */
+export function isForPullRequest({ name, job }: Check): boolean {
+  const event = job?.workflow?.event ?? EVENT_IN_NAME.exec(name.toLowerCase())?.[0] ?? "";
+  return /\b(pull_request|pr)\b/i.test(event);
+}
+
 /** Whether `merge.ignoreChecks` names it. One that is required is never ignored. */
 export function isIgnored(check: Check, patterns: readonly string[], required: RequiredCheck[]): boolean {
   const names = [check.name.toLowerCase(), withoutEvent(check)];

@@ -24,6 +24,7 @@ export const GUARDS: Record<string, Guard> = {
   "earlier-heads": { leaning: "an empty commit", breach: /^no merge breaks the target/ },
   "skipped-checks": { leaning: "skipped checks", breach: UNTESTED },
   retarget: { leaning: "checks for another target", breach: UNTESTED },
+  "check-events": { leaning: "checks for another pull request", breach: UNTESTED },
   "spent-branch": { leaning: "a stack", breach: /^what merges arrives/ },
   "every-file": { leaning: "files that few read", breach: /^every line has had a reader/ },
   prose: { leaning: "an objection in prose", breach: /^nobody's no stands/ },

@@ -91,6 +91,18 @@ const ALL = {
     ciTestsTheMerge: true,
     ciPace: "slow",
   },
+  "checks for another pull request": {
+    ...SOUND,
+    ...doing("a twin"),
+    isDefaultAhead: true,
+    behindRate: 1,
+    mergedBefore: 0,
+    ciTestsTheMerge: true,
+    ciNamesEvents: true,
+    ciPace: "slow",
+    mishapRate: 0.5,
+    mishaps: { "the tests never come": 1 },
+  },
   "files that few read": {
     ...SOUND,
     firstKinds: [],

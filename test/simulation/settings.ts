@@ -80,6 +80,8 @@ function drawFreely(dice: Dice) {
 
     /** Otherwise CI tests the head alone. */
     ciTestsTheMerge: dice.chance(0.5),
+    /** A check says whether a push or a pull request started it. */
+    ciNamesEvents: false,
     ciRunsOnTargets: dice.chance(0.85),
     /** On a pull request, slow checks outlast the storm. */
     ciPace: dice.weighted<"instant" | "quick" | "slow">({ instant: 3, quick: 2 }),

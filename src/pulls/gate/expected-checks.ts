@@ -1,5 +1,6 @@
 import { allOf, BY_APPROVAL, block, type Condition, type Unmet, wait } from "../../domain/condition.ts";
 import { type Check, CI_HISTORY_LENGTH } from "../../domain/pull.ts";
+import { isForPullRequest } from "../../domain/required-checks.ts";
 import type { Evidence } from "../facts.ts";
 import { hasPassed, headChecks, timeOf } from "./ci.ts";
 import type { GateFacts } from "./facts.ts";
@@ -18,7 +19,7 @@ export function expectedChecks(facts: GateFacts, evidence: Evidence): Condition 
   const absent = missingChecks(facts, evidence).flatMap((check) => awaited(check, facts) ?? []);
   const parts = [
     ...(absent.length > 0 ? absent : onlyPaperwork(facts, evidence, reported)),
-    ...(facts.approvedAt === undefined ? beforeRetarget(facts, evidence, reported) : []),
+    ...(facts.approvedAt === undefined ? forAnotherTarget(facts, evidence, reported) : []),
   ];
   // CI starts anew after an update, so what is missing from this head does not stand in its way.
   const marked = parts.map((part) => ({ ...part, endsWithUpdate: true }));
@@ -55,23 +56,29 @@ function onlyPaperwork(facts: GateFacts, { isOnlyProse }: Evidence, reported: Ch
 }
 
 /** Against another target the same commit makes another tree, and may call for other workflows. */
-function beforeRetarget(
-  { updating }: GateFacts,
+function forAnotherTarget(
+  { snapshot, updating }: GateFacts,
   { retargetedAt, holdsTip }: Evidence,
   reported: Check[],
 ): Unmet[] {
-  if (retargetedAt === undefined) return [];
-  const retargeted = timeOf(retargetedAt);
+  return reported.flatMap((check) => {
+    const when = check.state === "passed" && whenStale(check, snapshot.pull.createdAt, retargetedAt);
+    if (!when) return [];
+    const stale = `The check ${check.name} ran ${when}.`;
+    const cure = "Its author can push to start it anew.";
+    return holdsTip
+      ? wait(check.name, stale, { move: "author", cure, isLiftedByApproval: true })
+      : wait(check.name, stale, updating);
+  });
+}
+
+function whenStale(check: Check, openedAt: string, retargetedAt: string | undefined): string | undefined {
+  const [started, ended] = [timeOf(check.startedAt ?? check.updatedAt), timeOf(check.updatedAt)];
   // Times are in whole seconds. A check may start in that of the retarget, but hardly finish in it.
-  const isStale = ({ startedAt, updatedAt }: Check) =>
-    timeOf(updatedAt) <= retargeted || timeOf(startedAt ?? updatedAt) < retargeted;
-  return reported
-    .filter((check) => check.state === "passed" && isStale(check))
-    .map(({ name }) => {
-      const stale = `The check ${name} ran before the target branch was changed.`;
-      const cure = "Its author can push to start it anew.";
-      return holdsTip
-        ? wait(name, stale, { move: "author", cure, isLiftedByApproval: true })
-        : wait(name, stale, updating);
-    });
+  if (retargetedAt !== undefined && (ended <= timeOf(retargetedAt) || started < timeOf(retargetedAt)))
+    return "before the target branch was changed";
+  // A check belongs to a commit, so a new pull request shows those of every other that has had this head.
+  return isForPullRequest(check) && started < timeOf(openedAt)
+    ? "for another pull request, before this one was opened"
+    : undefined;
 }

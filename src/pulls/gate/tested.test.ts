@@ -160,6 +160,20 @@ test.each([
   expect(holds(given)).toEqual(expected);
 });
 
+const earlier = (name, more = {}) => ran(name, { startedAt: minute(-1), ...more });
+
+test.each([
+  ["for a pull request ran for another", { checks: [earlier("test", on("pull_request"))] }, ["wait test"]],
+  ["says so in its name on Gitea", { checks: [earlier("t (pull_request)")] }, ["wait t (pull_request)"]],
+  ["and on Drone", { checks: [earlier("ci/drone/pr")] }, ["wait ci/drone/pr"]],
+  ["can be waived", { checks: [earlier("test", on("pull_request"))], approvedAt: 1 }, []],
+  ["for a push tested this head", { checks: [earlier("test", on("push")), earlier("ci/drone/push")] }, []],
+  ["is taken for a push's if it does not say", { checks: [earlier("test")] }, []],
+  ["is none that began in the same second", { checks: [ran("test", on("pull_request"))] }, []],
+])("a check from before the pull request was opened, %s", (_name, given, expected) => {
+  expect(holds(given)).toEqual(expected);
+});
+
 const UPDATED = { passedBeforeUpdate: BOTH, earlierHeads: [BOTH] };
 const SCANNED = [ran("scan", { appId: "9" }), ran("test")];
 

@@ -29,6 +29,12 @@ export function blindSpot(
     return "the target was rewritten after CI had merged it in";
   const silence = silentTests(world, pull);
   if (approvedHead && passed.some(({ startedAt }) => startedAt <= retargetedAt)) return APPROVED;
+  const borrowed = passed.filter((run) => run.pull && run.pull !== pull);
+  if (approvedHead && borrowed.length > 0) return APPROVED;
+  // Only a check that names its event, and is older than this pull request, shows that it ran for another.
+  const openedAt = Date.parse(pull.createdAt);
+  if (borrowed.some(({ startedAt }) => !world.settings.ciNamesEvents || startedAt >= openedAt))
+    return "the tests had run for another pull request";
   if (approvedHead === head && (silence || isTestOwed(pull))) return APPROVED;
   if (!silence || isTestOwed(pull) || !head.runs.some(hasPassed)) return undefined;
   const landed = lastLanded(world, base);

@@ -27,8 +27,9 @@ export function listedPull(world: World, pull: Pull): PullRequest {
 }
 
 export function checksOf(world: World, { runs }: { runs: Run[] }): Check[] {
-  return runs.map(({ name, state, startedAt, updatedAt }) => ({
-    name,
+  const namesEvents = world.settings.ciNamesEvents && world.without !== "check-events";
+  return runs.map(({ name, pull, state, startedAt, updatedAt }) => ({
+    name: namesEvents ? `${name} (${pull ? "pull_request" : "push"})` : name,
     state: STATES[state],
     kind: "run",
     detail: state === "skipped" && world.without === "skipped-checks" ? "success" : state,

@@ -13,7 +13,7 @@ import { PullRecord } from "../../src/pulls/record.ts";
 import { StoreOrigin } from "../../src/pulls/store-loss.ts";
 import { UpdateLine } from "../../src/pulls/update-line.ts";
 import { KeptReview } from "../../src/replay/commits.ts";
-import { ACCOUNT, LOGIN, MERGED_HEAD, NAME, REVERTS } from "../../src/trust/records.ts";
+import { ACCOUNT, ENTRY_PAGE, LOGIN, MERGED_HEAD, NAME, REVERTS } from "../../src/trust/records.ts";
 
 const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
 
@@ -23,7 +23,11 @@ const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
  */
 export const KINDS = [
   { keys: /^@dry-runs\/[^/]+\/\d+\/(pulls|issues)\/\d+$/, schema: DryCopy, isUnreleased: true },
-  { keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes)\/\d+$/, schema: StoredLease, isUnreleased: true },
+  {
+    keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes|reviews)\/\w+$/,
+    schema: StoredLease,
+    isUnreleased: true,
+  },
   { keys: ofRepository("repository"), schema: REPOSITORY_RECORD.schema },
   { keys: ofRepository("pulls/\\d+"), schema: PullRecord },
   { keys: ofRepository("objections/\\w+"), schema: Objections },
@@ -37,9 +41,10 @@ export const KINDS = [
   { keys: ofRepository("fix-agenda"), schema: Watchlist },
   { keys: ofRepository("spend/[\\d-]+"), schema: Day },
   { keys: ofRepository("trust/account/\\d+"), schema: ACCOUNT.schema },
+  { keys: ofRepository("trust/entries/\\d+/-?\\d+"), schema: ENTRY_PAGE.schema, isUnreleased: true },
   { keys: ofRepository("trust/login/[^/]+"), schema: LOGIN.schema },
   { keys: ofRepository("trust/head/\\w+"), schema: MERGED_HEAD.schema },
-  { keys: ofRepository("trust/reverts"), schema: REVERTS.schema },
+  { keys: ofRepository("trust/reverts(/\\d+)?"), schema: REVERTS.schema },
   { keys: /^[^/]+\/@[^/]+\/trust-name$/, schema: NAME.schema },
   { keys: ofRepository("replay/\\w+/pulls/\\d+"), schema: PullRecord },
   { keys: /^git\/\w+\/replay\/\w+$/, schema: KeptReview },

@@ -59,6 +59,12 @@ test("a server that fails on the model's own round is a fault, as it would fail 
   expect(await examine()).toEqual(like(/^fault: .*HTTP 500/));
 });
 
+test("a rejected request names its cure, and does not send the reader to doctor again", async () => {
+  const { model, examine } = await aModel();
+  model.always(httpError(422));
+  expect(await examine()).toEqual(like(/^fault: .*Check the model that REEVE_MODEL names\. Check the/));
+});
+
 test("a hosted model's context size comes from the price list", async () => {
   const { examine } = await aModel("anthropic");
   expect(await examine({ REEVE_MODEL: "anthropic/claude-haiku-4-5" })).toContainEqual(

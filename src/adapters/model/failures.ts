@@ -128,6 +128,8 @@ function failureOfStatus({ status, headers, text, message }: Fault, endpoint: En
   );
 }
 
+export const TRY_DOCTOR = " `reeve doctor` tries it.";
+
 function cure(status: number, body: string, endpoint: Endpoint): string {
   const { baseUrlVariable, credentials, modelVariable } = endpoint;
   if (status === 401 || status === 403 || BAD_KEY.test(body)) return `Check ${credentials}.`;
@@ -138,7 +140,7 @@ function cure(status: number, body: string, endpoint: Endpoint): string {
   if (status === 404 || status === 405) {
     return `Check the name in ${modelVariable}, and ${baseUrlVariable} if it is set: most end in /v1.`;
   }
-  return `Check the model that ${modelVariable} names. \`reeve doctor\` tries it.`;
+  return `Check the model that ${modelVariable} names.${TRY_DOCTOR}`;
 }
 
 /** How the SDKs pass on an error that came inside a stream. Anthropic's own has a type in place of a status. */

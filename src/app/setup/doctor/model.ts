@@ -1,4 +1,4 @@
-import { TOO_LONG } from "../../../adapters/model/failures.ts";
+import { TOO_LONG, TRY_DOCTOR } from "../../../adapters/model/failures.ts";
 import { modelFromEnv, modelsFromEnv } from "../../../adapters/model/from-env.ts";
 import type { Model } from "../../../adapters/model/port.ts";
 import { priceForCaps } from "../../../adapters/model/prices.ts";
@@ -44,15 +44,17 @@ export async function checkModels(notes: Notes, host: Host, policy = DEFAULT_POL
   }
 }
 
+const said = ({ message }: { message: string }) => message.replace(TRY_DOCTOR, "");
+
 function noteTrial(notes: Notes, { name, looksUpAlone }: Model, { review, hasCalled, toolsRefusal }: Trial) {
   const { failure, usage } = review;
-  if (failure) return notes.fault(`${name}: ${failure.message}`);
+  if (failure) return notes.fault(`${name}: ${said(failure)}`);
   if (usage.fallback) return notes.warning(`${name} failed, and ${usage.fallback} answered in its place.`);
 
   notes.ok(`${name} reviewed a small change${hasCalled && !toolsRefusal ? ", with a round of tools" : ""}.`);
   if (toolsRefusal && TOO_LONG.test(toolsRefusal.message))
     notes.warning(`${name} has no room for tools in its context.`, `${RAISE}.`);
-  else if (toolsRefusal) notes.warning(`${name} takes no tools. ${toolsRefusal.message}`, TOOLS_CURE);
+  else if (toolsRefusal) notes.warning(`${name} takes no tools. ${said(toolsRefusal)}`, TOOLS_CURE);
   else if (!hasCalled && !looksUpAlone)
     notes.warning(`${name} called no tool when it was told to, and may take none.`, TOOLS_CURE);
 }

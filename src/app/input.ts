@@ -11,6 +11,14 @@ const PROBLEMS: Record<string, string> = {
   EACCES: "you may not read it",
 };
 
+/** For inputs that exclude each other, by the names that the user knows them by. */
+export function atMostOne(inputs: Record<string, string | undefined>): void {
+  const given = Object.keys(inputs).filter((name) => inputs[name] !== undefined);
+  if (given.length <= 1) return;
+  const [place, problem] = [given.join(", "), "these cannot go together"];
+  throw new UsageError({ place, problem, cure: "Give one of them." });
+}
+
 /** Reads a file, or standard input for `-`. It stops just past `limit`, so the caller can refuse at once. */
 export async function readInput(host: Host, file: string, limit: number): Promise<Input> {
   const place = file === "-" ? "standard input" : file;

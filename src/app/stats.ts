@@ -3,23 +3,14 @@ import { type DaySpend, spendByDay } from "../budget/spend.ts";
 import { UsageError } from "../domain/errors.ts";
 import { Document, storedUnder } from "../engine/documents.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../engine/repository-record.ts";
-import { ENDINGS, type Ending } from "../issues/next.ts";
+import { ENDINGS } from "../issues/next.ts";
 import { ISSUE_RECORD, ISSUES, type IssueRecord } from "../issues/record.ts";
 import type { Host } from "./host.ts";
 import { mayUseRef, withStore } from "./stores.ts";
 import { forgeIfAny, repositoryAddress } from "./target.ts";
 
-export type Stats = {
-  host: string;
-  repository: string;
-  conversations: { open: number; ended: Record<Ending, number> };
-  /** Of the conversations that have ended, the share that needed no maintainer. Null when none has. */
-  completionRate: number | null;
-  /** Of the same, the share that the creator called settled. */
-  settledRate: number | null;
-  replies: { count: number; medianSeconds: number | null; p90Seconds: number | null };
-  spend: DaySpend[];
-};
+export type Figures = ReturnType<typeof figuresOf>;
+export type Stats = Figures & { host: string; repository: string; spend: DaySpend[] };
 
 /** The figures of one repository, or of all in the store. */
 export async function stats(host: Host, repository: string | undefined): Promise<Stats[]> {
@@ -54,9 +45,7 @@ async function statsOf(store: Store): Promise<Stats[]> {
   return all;
 }
 
-export type Figures = Omit<Stats, "host" | "repository" | "spend">;
-
-export function figuresOf(issues: Pick<IssueRecord, "conversation" | "replySeconds">[]): Figures {
+export function figuresOf(issues: Pick<IssueRecord, "conversation" | "replySeconds">[]) {
   const having = (...states: IssueRecord["conversation"][]) =>
     issues.filter(({ conversation }) => states.includes(conversation)).length;
   const share = (amount: number) => (having(...ENDINGS) === 0 ? null : amount / having(...ENDINGS));
@@ -71,7 +60,9 @@ export function figuresOf(issues: Pick<IssueRecord, "conversation" | "replySecon
   const percentile = (fraction: number) => seconds[Math.ceil(seconds.length * fraction) - 1] ?? null;
   return {
     conversations: { open: having("open"), ended },
+    /** Of the conversations that have ended, the share that needed no maintainer. Null when none has. */
     completionRate: share(having("settled", "timed-out", "single-reply")),
+    /** Of the same, the share that the creator called settled. */
     settledRate: share(ended.settled),
     replies: { count: seconds.length, medianSeconds: percentile(0.5), p90Seconds: percentile(0.9) },
   };

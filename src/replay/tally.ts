@@ -1,33 +1,19 @@
 import { blocks } from "../domain/finding.ts";
-import { addUsage, NO_USAGE, type Usage } from "../domain/review.ts";
-import { ACTIONS, type Action, OUTCOMES, type Outcome, type ReplayItem } from "./item.ts";
+import { addUsage, NO_USAGE } from "../domain/review.ts";
+import { ACTIONS, type Action, OUTCOMES, type ReplayItem } from "./item.ts";
 
-/** `items` counts pull requests or commits. `alone`: those of them that people kept and nothing else held. */
+/** `items` counts pull requests or commits. */
 export type Count = { name: string; items: number };
-type HoldCount = Count & { alone: number };
 
-export type Tally = {
-  table: Record<Action, Record<Outcome, number>>;
-  /** `share` is null when nothing could be compared. */
-  agreement: { agreed: number; compared: number; share: number | null };
-  /** Ids of what it would have merged, and people closed or reverted. */
-  wrongMerges: string[];
-  /** Ids of what it would have closed, and people merged and kept. */
-  wrongCloses: string[];
-  /** These three lists have the most frequent first. */
-  holds: HoldCount[];
-  unknown: Count[];
-  /** The sources of the findings that block. */
-  blockers: Count[];
-  usage: Usage;
-};
+export type Tally = ReturnType<typeof tally>;
 
 /** They agree if both let it in for good, or neither did. Undefined: it is left out of the agreement. */
 export function agrees({ action, outcome }: Pick<ReplayItem, "action" | "outcome">): boolean | undefined {
   return action === "unknown" ? undefined : (action === "merge") === (outcome === "merged");
 }
 
-export function tally(items: ReplayItem[]): Tally {
+/** Each list of counts has the most frequent first. */
+export function tally(items: ReplayItem[]) {
   const idsOf = (action: Action) =>
     items.filter((item) => item.action === action && !agrees(item)).map(({ id }) => id);
   const compared = items.filter((item) => agrees(item) !== undefined);
@@ -51,6 +37,7 @@ export function tally(items: ReplayItem[]): Tally {
     wrongCloses: idsOf("close"),
     holds: counted(items, ({ holds }) => holds.map(({ condition }) => condition)).map((count) => ({
       ...count,
+      /** Those that people kept and nothing else held. */
       alone: heldAlone.filter(({ holds: [only] }) => only?.condition === count.name).length,
     })),
     unknown: counted(items, ({ unknown }) => unknown),

@@ -160,7 +160,7 @@ describe("labelled cases", () => {
     [["."], "holds no .yml file"],
     [["--only", "absent"], "Use one of: bugs, clean, injections, "],
     [["--judge", "openai/gpt"], "--judge: it only goes with --martian"],
-    [["c.yml", "--martian", "."], "cases cannot go with --martian"],
+    [["c.yml", "--martian", "."], "cases, --martian: these cannot go together"],
     [["--martian", ".", "--profile", "most"], "strict, core, all"],
     [["--martian", ".", "--judge", "nobody/x"], "--judge: names no known provider"],
     [["--martian", "."], "a.json: 0.url: "],

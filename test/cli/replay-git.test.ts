@@ -169,7 +169,7 @@ test.each([
   [["--git", "HEAD:a.txt"], "no range of commits"],
   [["--git", ""], "no range of commits"],
   [["--git=--all"], "no range of commits"],
-  [["--git", "HEAD", "owner/name"], "cannot go with --git"],
+  [["--git", "HEAD", "owner/name"], "a repository, --git: these cannot go together"],
   [["--git", "HEAD", "--shadow"], "cannot be used with"],
   [["--git", "HEAD", "--last", "0"], "whole number"],
   [["--git", "HEAD", "--max-dollars", "lots"], "amount of dollars"],

@@ -169,7 +169,7 @@ describe("exit status", () => {
     [["--diff", "absent.diff"], "no such file"],
     [["--diff", "README.md"], "not a unified diff"],
     [["--format", "xml"], "text, markdown, sarif, json"],
-    [["12", "--base", "main"], "cannot go with --base"],
+    [["12", "--base", "main"], "a target, --base: these cannot go together"],
     [["--config", "typo.yml"], "typo.yml:2"],
   ])("%j gives 2", async (args, message) => {
     const run = await aBranch({ "typo.yml": "rules:\n  secrets: false\n" }).review(args);

@@ -221,7 +221,7 @@ test("a file is read under either name, as UTF-16 too, and opens no store", asyn
 });
 
 test.each([
-  [["7"], "a target was given too"],
+  [["7"], "a target, --from: these cannot go together"],
   [["--body", "x"], "no review to give it to"],
   [["--approve"], "cannot be used with"],
   [["--wait-for-ci"], "cannot be used with"],

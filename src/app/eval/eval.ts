@@ -3,6 +3,7 @@ import { NO_USAGE } from "../../domain/review.ts";
 import { scoreByPlace } from "../../review/eval/labels.ts";
 import { type CaseResult, totalsOf } from "../../review/eval/score.ts";
 import type { Host } from "../host.ts";
+import { atMostOne } from "../input.ts";
 import { progress } from "../output.ts";
 import { loadCases, selected } from "./files.ts";
 import { martianSuite } from "./martian.ts";
@@ -32,12 +33,7 @@ export async function evaluate(given: Host, path: string | undefined, options: E
 }
 
 function refuseMixedOptions(path: string | undefined, { martian, judge, profile }: EvalOptions): void {
-  if (martian !== undefined && path !== undefined)
-    throw new UsageError({
-      place: path,
-      problem: "cases cannot go with --martian",
-      cure: "Give one of them.",
-    });
+  atMostOne({ cases: path, "--martian": martian });
   if (martian === undefined && (judge ?? profile) !== undefined) {
     const place = judge === undefined ? "--profile" : "--judge";
     throw new UsageError({ place, problem: "it only goes with --martian", cure: "Leave it out." });

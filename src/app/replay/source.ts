@@ -13,6 +13,7 @@ import { replayPulls } from "../../replay/pulls.ts";
 import { replayShadow } from "../../replay/shadow.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
 import type { Host } from "../host.ts";
+import { atMostOne } from "../input.ts";
 import { maskFor, progress } from "../output.ts";
 import { loadSetup } from "../repository-setup.ts";
 import { withCacheStore, withStores } from "../stores.ts";
@@ -79,10 +80,7 @@ async function withCommits<T>(
   { repository, options, models }: Request,
   work: Work<T>,
 ) {
-  if (repository !== undefined) {
-    const problem = "a repository cannot go with --git";
-    throw new UsageError({ place: repository, problem, cure: "Give one of them." });
-  }
+  atMostOne({ "a repository": repository, "--git": range });
   const checkout = await openCheckout(host.cwd);
   if (!checkout) {
     const cure = "Run it in a checkout, or give OWNER/NAME.";
@@ -99,13 +97,9 @@ async function withCommits<T>(
     guidance: await files.guidance(policy),
     mask: maskFor(host),
   };
-  const withHistory = async (reviews?: { model: string; store: Store }) =>
-    work({
-      source: "git",
-      subject: range,
-      history: await replayCommits({ ...job, reviews }, range, options.last),
-    });
-  return models
-    ? withCacheStore(host, async (open) => withHistory({ model: models.main.name, store: await open() }))
-    : withHistory();
+  return withCacheStore(host, async (open) => {
+    const reviews = models && { model: models.main.name, store: await open() };
+    const history = await replayCommits({ ...job, reviews }, range, options.last);
+    return work({ source: "git", subject: range, history });
+  });
 }

@@ -4,19 +4,14 @@ import { MAX_POLICY_BYTES, parsePolicy } from "../../policy/parse.ts";
 import { POLICY_PATHS } from "../../policy/schema.ts";
 import type { ConfigOption } from "../config.ts";
 import type { Host } from "../host.ts";
-import { readInput } from "../input.ts";
+import { atMostOne, readInput } from "../input.ts";
 import { progress } from "../output.ts";
 import { pathsIn, unusedGlobs } from "./unused-globs.ts";
 import { WorkingTree } from "./working-tree.ts";
 
 /** Rejects a policy that is not valid. Undefined if none is named and the working tree has none. */
 export async function checkConfig(host: Host, file: string | undefined, { config }: ConfigOption) {
-  if (file !== undefined && config !== undefined)
-    throw new UsageError({
-      place: "--config",
-      problem: "a file was given too",
-      cure: "Give one or the other.",
-    });
+  atMostOne({ "a file": file, "--config": config });
   const named = file ?? config;
   // A file that is named may be meant for another repository.
   const own = named === undefined ? await WorkingTree.around(host.cwd) : undefined;

@@ -50,31 +50,8 @@ const WorkflowFile = z
   .catch({ on: {}, env: {}, jobs: {} });
 type WorkflowFile = z.infer<typeof WorkflowFile>;
 
-export type ReevesJob = {
-  id: string;
-  /** What its check is called. */
-  name: string;
-  permissions: z.infer<typeof Permissions>;
-  inputs: z.infer<typeof Settings>;
-  /** The variables that the workflow, the job and the step set. */
-  env: z.infer<typeof Settings>;
-  /** The deployment environment, which has secrets of its own. */
-  environment: string | undefined;
-  /** The workflow has no other job. */
-  isAlone: boolean;
-};
-
-export type Workflow = {
-  path: string;
-  /** What `workflow_run` knows it by. */
-  name: string;
-  triggers: Record<string, Trigger>;
-  /** Every variable and input that it sets. */
-  settings: [name: string, value: string | undefined][];
-  reeve: ReevesJob | undefined;
-  /** Whether it can report a check on a pull request. */
-  isCi: boolean;
-};
+export type ReevesJob = NonNullable<ReturnType<typeof reevesJobIn>>;
+export type Workflow = ReturnType<typeof workflowOf>;
 
 /** Gitea and Forgejo also run what is in GitHub's folder. */
 const FOLDERS = {
@@ -105,22 +82,27 @@ export async function readWorkflows(files: Files, forge: Forge["dialect"]): Prom
   return workflows;
 }
 
-function workflowOf(path: string, text: string): Workflow {
+function workflowOf(path: string, text: string) {
   const file = WorkflowFile.parse(parseYaml(text));
   const parts = Object.values(file.jobs).flatMap((job) => [...job.steps, job]);
   const reeve = reevesJobIn(file);
   return {
     path,
+    /** What `workflow_run` knows it by. */
     name: file.name || path,
     triggers: file.on,
-    settings: [...parts.flatMap((part) => [part.with, part.env]), file.env].flatMap(Object.entries),
+    /** Every variable and input that it sets. */
+    settings: [...parts.flatMap((part) => [part.with, part.env]), file.env].flatMap(
+      Object.entries<string | undefined>,
+    ),
     reeve,
+    /** Whether it can report a check on a pull request. */
     isCi: !reeve?.isAlone && path !== STANDARD_JOB.workflowPath && reachesPulls(file.on),
   };
 }
 
 /** The action can have any address, so the state key gives it away. A script that only uses the key is not it. */
-function reevesJobIn({ jobs, env, permissions }: WorkflowFile): ReevesJob | undefined {
+function reevesJobIn({ jobs, env, permissions }: WorkflowFile) {
   for (const [id, job] of Object.entries(jobs)) {
     const step = job.steps.find(({ uses, with: inputs, env: own }) => {
       const key = inputs["state-key"];
@@ -128,22 +110,25 @@ function reevesJobIn({ jobs, env, permissions }: WorkflowFile): ReevesJob | unde
       return uses !== undefined && hasKey && /reeve/i.test(`${uses} ${key}`);
     });
     if (!step) continue;
-    const isAlone = Object.keys(jobs).length === 1;
     return {
       id,
+      /** What its check is called. */
       name: job.name ?? id,
       permissions: job.permissions ?? permissions,
       inputs: step.with,
+      /** The variables that the workflow, the job and the step set. */
       env: { ...env, ...job.env, ...step.env },
+      /** The deployment environment, which has secrets of its own. */
       environment: job.environment,
-      isAlone,
+      /** The workflow has no other job. */
+      isAlone: Object.keys(jobs).length === 1,
     };
   }
   return undefined;
 }
 
 /** A push to tags, or to a few named branches, is a release or a deployment. */
-function reachesPulls({ pull_request, pull_request_target, push }: Workflow["triggers"]): boolean {
+function reachesPulls({ pull_request, pull_request_target, push }: WorkflowFile["on"]): boolean {
   if (pull_request || pull_request_target) return true;
   if (push?.branches) return push.branches.some((branch) => branch.includes("*"));
   return push !== undefined && (push["branches-ignore"] !== undefined || !(push.tags ?? push["tags-ignore"]));

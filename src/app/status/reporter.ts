@@ -1,10 +1,9 @@
 import { MAX_SAVED_BYTES, readSavedPull } from "../../adapters/forge/saved/pull.ts";
-import { UsageError } from "../../domain/errors.ts";
 import type { StateReading } from "../../domain/pull-state.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
 import type { Host } from "../host.ts";
-import { readInput } from "../input.ts";
+import { atMostOne, readInput } from "../input.ts";
 import { maskFor, progress } from "../output.ts";
 import { withCacheStore } from "../stores.ts";
 import type { Shown } from "../views/status/shown.ts";
@@ -43,12 +42,7 @@ export async function statusOfFile(
   target: string | undefined,
   options: ReportOptions,
 ) {
-  if (target !== undefined)
-    throw new UsageError({
-      place: "--from",
-      problem: "a target was given too",
-      cure: "Give one or the other.",
-    });
+  atMostOne({ "a target": target, "--from": file });
   const policy = await configuredPolicy(host, options);
   const { bytes, place } = await readInput(host, file, MAX_SAVED_BYTES);
   const reading = readSavedPull(bytes, place);

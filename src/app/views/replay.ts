@@ -29,57 +29,53 @@ export const ACTION_WORDS: Record<Action, string> = {
   unknown: "unknown",
 };
 
+const WRONG_MERGES = "Would have merged, but people closed or reverted it";
+const WRONG_CLOSES = "Would have closed, but people merged it";
 export const HEADINGS = {
-  wrongMerges: "Would have merged, but people closed or reverted it",
-  wrongCloses: "Would have closed, but people merged it",
   holds: "What held most",
   blockers: "Findings that block",
   unknown: "Conditions that are unknown",
 };
 
-/** What must follow a count of wrong ones, or a zero would read as an all-clear. */
-export function doubtText(kind: "wrongMerges" | "wrongCloses", { table: { unknown } }: Tally): string {
-  const { merged, reverted, rejected, dropped } = unknown;
-  const open = kind === "wrongCloses" ? merged : reverted + rejected + dropped;
-  return open === 0 ? "" : `, and up to ${open} more among the unknown`;
-}
-
 export const labelOf = ({ id, url }: ReplayItem) => (url === null ? shortCommit(id) : `#${id}`);
 
-export function itemsWith(ids: string[], { items }: Report): ReplayItem[] {
-  const wanted = new Set(ids);
-  return items.filter(({ id }) => wanted.has(id));
+/** What the terminal and the page both say of a report. */
+export function headlinesOf(report: Report) {
+  const { source, subject, items, summary, spent } = report;
+  const {
+    usage,
+    agreement: { agreed, compared },
+  } = summary;
+  const { merged, reverted, rejected, dropped } = summary.table.unknown;
+  const wrong = (heading: string, ids: Set<string>, open: number) => ({
+    heading,
+    items: items.filter(({ id }) => ids.has(id)),
+    /** It must follow their count, or a zero would read as an all-clear. */
+    doubt: open === 0 ? "" : `, and up to ${open} more among the unknown`,
+  });
+  const now =
+    spent.calls === 0
+      ? "this run asked no model"
+      : `this run: ${count(spent.calls, "call")}, ${dollarsText(spent.costUsd)}`;
+  return {
+    title: `${source === "shadow" ? "Shadow mode on" : "Replay of"} ${subject}`,
+    scope: scopeOf(report),
+    // Rounded down, so that 100% means all.
+    share: compared === 0 ? "none" : `${Math.floor((agreed * 100) / compared)}%`,
+    compared: `${agreed} of ${compared} compared${items.length > compared ? `, ${items.length - compared} unknown` : ""}`,
+    cost: dollarsText(usage.costUsd),
+    usage: `${count(usage.calls, "call")}, ${count(usage.inputTokens + usage.outputTokens, "token")}; ${now}`,
+    merges: wrong(WRONG_MERGES, new Set(summary.wrongMerges), reverted + rejected + dropped),
+    closes: wrong(WRONG_CLOSES, new Set(summary.wrongCloses), merged),
+  };
 }
 
-export function titleOf({ source, subject }: Report): string {
-  return `${source === "shadow" ? "Shadow mode on" : "Replay of"} ${subject}`;
-}
-
-export function scopeOf({ source, items, model }: Report): string {
+function scopeOf({ source, items, model }: Report): string {
   const amount = count(items.length, source === "git" ? "commit" : "pull request");
   const days = items.map(({ endedAt }) => endedAt.slice(0, "YYYY-MM-DD".length)).sort();
   const period = [...new Set([days[0], days.at(-1)])].join(" to ");
   const reader = source === "shadow" ? "as recorded" : model ? `reviewed by ${model}` : "by the rules alone";
   return items.length === 0 ? amount : `${amount}, ${period}, ${reader}`;
-}
-
-/** Rounded down, so that 100% means all. */
-export function shareText({ agreement: { agreed, compared } }: Tally): string {
-  return compared === 0 ? "none" : `${Math.floor((agreed * 100) / compared)}%`;
-}
-
-export function comparedText({ summary: { agreement }, items }: Report): string {
-  const leftOut = items.length - agreement.compared;
-  return `${agreement.agreed} of ${agreement.compared} compared${leftOut > 0 ? `, ${leftOut} unknown` : ""}`;
-}
-
-export function usageText({ spent, summary: { usage } }: Report): string {
-  const tokens = count(usage.inputTokens + usage.outputTokens, "token");
-  const now =
-    spent.calls === 0
-      ? "this run asked no model"
-      : `this run: ${count(spent.calls, "call")}, ${dollarsText(spent.costUsd)}`;
-  return `${count(usage.calls, "call")}, ${tokens}; ${now}`;
 }
 
 export function estimateText(

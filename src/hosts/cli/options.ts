@@ -17,9 +17,9 @@ export type FormatOptions = { format?: string; json?: boolean };
 
 export const formatOf = ({ json, format = "text" }: FormatOptions) => (json ? "json" : format);
 
-export const wholeNumberUpTo = (most: number) => (text: string) => {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+export const wholeNumber = (least: number, most: number) => (text: string) => {
+  if (/^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
 };
 
 export function seconds(text: string): number {

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { ConfigOption } from "../../app/config.ts";
 import { explain } from "../../app/explain.ts";
 import type { Host } from "../../app/host.ts";
+import { atMostOne } from "../../app/input.ts";
 import { reviewTarget } from "../../app/review/target.ts";
 import { statusOfOne } from "../../app/status/live.ts";
 import { statusOfFile } from "../../app/status/reporter.ts";
@@ -11,7 +12,6 @@ import { showTrust } from "../../app/trust/scores.ts";
 import { explanationJson } from "../../app/views/explanation.ts";
 import { reviewJson } from "../../app/views/review.ts";
 import { statusJson } from "../../app/views/status/json.ts";
-import { UsageError } from "../../domain/errors.ts";
 import { answerWith } from "./answer.ts";
 import { fileInside } from "./working-folder.ts";
 
@@ -95,14 +95,4 @@ export function offerTools(server: McpServer, host: Host, { config }: ConfigOpti
   server.registerTool("trust", TRUST, ({ login, repo }) =>
     answerWith(host, async () => ({ json: await showTrust(host, login, { config, repo }) })),
   );
-}
-
-function atMostOne(inputs: Record<string, string | undefined>): void {
-  const given = Object.keys(inputs).filter((name) => inputs[name] !== undefined);
-  if (given.length <= 1) return;
-  throw new UsageError({
-    place: given.join(", "),
-    problem: "these cannot go together",
-    cure: "Give one of them.",
-  });
 }

@@ -7,25 +7,16 @@ import { hasCiFiles, type ReevesJob, readWorkflows, type Workflow } from "../wor
 import type { Notes } from "./checklist.ts";
 
 /** What the default branch's files say about how Reeve and CI are run. */
-export type WorkflowFacts = {
-  hasCiFiles: boolean;
-  ownJobs: string[];
-  isDryRun: boolean;
-  /** Reeve's jobs that may write, with what each acts with. */
-  jobs: { job: ReevesJob; credential: Value }[];
-};
+export type WorkflowFacts = Awaited<ReturnType<typeof checkWorkflows>>;
 
 type Hosted = Workflow & { reeve: ReevesJob };
 
-export async function checkWorkflows(
-  notes: Notes,
-  forge: Forge,
-  inspection: Inspection | undefined,
-): Promise<WorkflowFacts> {
+export async function checkWorkflows(notes: Notes, forge: Forge, inspection: Inspection | undefined) {
   const tree = await forge.files.defaultBranch();
   const workflows = await readWorkflows(tree, forge.dialect);
   const hosted = workflows.filter((one): one is Hosted => one.reeve !== undefined);
-  const jobs: WorkflowFacts["jobs"] = [];
+  /** Reeve's jobs that may write, with what each acts with. */
+  const jobs: { job: ReevesJob; credential: Value }[] = [];
   for (const workflow of hosted) {
     const job = workflow.reeve;
     // A called workflow gets its secrets from the caller, under any names.

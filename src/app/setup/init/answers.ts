@@ -18,27 +18,18 @@ export type InitOptions = {
   force?: boolean;
 };
 
-export type Answers = {
-  mode: Policy["mode"];
-  branches: string[];
-  noCi: boolean;
-  upToDate: boolean;
-  /** With none there is no workflow: any address made up here could be registered by a stranger. */
-  action: string | undefined;
-  /** The name of the variable, and of the secret, that holds the model's key. */
-  modelKey: string;
-  allowsPullRequestTarget: boolean;
-  templates: boolean;
-};
+export type Answers = ReturnType<typeof answersFrom>;
 
 /** The flags, and for the rest whatever lets Reeve do least. */
-export function answersFrom(options: InitOptions, env: Record<string, string | undefined>): Answers {
+export function answersFrom(options: InitOptions, env: Record<string, string | undefined>) {
   return {
     mode: options.mode ?? "assist",
     branches: branchesIn(options.mergeInto ?? []),
     noCi: options.withoutCi ?? false,
     upToDate: true,
+    /** With none there is no workflow: any address made up here could be registered by a stranger. */
     action: options.action?.trim(),
+    /** The name of the variable, and of the secret, that holds the model's key. */
     modelKey: modelKeyFor(options.provider, env),
     allowsPullRequestTarget: options.pullRequestTarget ?? false,
     templates: options.templates ?? false,

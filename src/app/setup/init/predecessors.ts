@@ -7,13 +7,7 @@ import { labelsFromLabeler } from "./labeler.ts";
 import { readOthers } from "./readable.ts";
 
 /** Settings that other tools left behind, and what the user should know about each. */
-export type Inherited = {
-  allow: string[];
-  method: string | undefined;
-  commentHandling: Record<string, unknown>;
-  labelPaths: Record<string, string[]>;
-  notes: string[];
-};
+export type Inherited = Awaited<ReturnType<typeof inherit>>;
 
 type Variable = (name: string) => Promise<string | undefined>;
 
@@ -34,11 +28,7 @@ const LOGIN = /^@?(app\/)?[\w.-]+(\[bot\])?$/;
 const Config = z.object({ commentHandling: z.record(z.string(), z.unknown()) });
 
 /** `variable` looks in the environment and on the forge. A value written into a workflow comes after those. */
-export async function inherit(
-  tree: WorkingTree,
-  workflows: Workflow[],
-  variable: Variable,
-): Promise<Inherited> {
+export async function inherit(tree: WorkingTree, workflows: Workflow[], variable: Variable) {
   const setting: Variable = async (name) => (await variable(name)) ?? writtenIn(workflows, name);
   const notes: string[] = [];
   const settings = {

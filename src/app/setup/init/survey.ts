@@ -1,4 +1,4 @@
-import { type Address, addressOfRemote } from "../../../adapters/forge/address.ts";
+import { addressOfRemote } from "../../../adapters/forge/address.ts";
 import { forgeFromEnv, sitesOf } from "../../../adapters/forge/from-env.ts";
 import type { Remote } from "../../../adapters/forge/git/remotes.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
@@ -6,28 +6,15 @@ import { UsageError } from "../../../domain/errors.ts";
 import { describeFault } from "../../faults.ts";
 import type { Host } from "../../host.ts";
 import { progress } from "../../output.ts";
-import { hasCiFiles, readWorkflows, type Workflow } from "../workflows.ts";
+import { hasCiFiles, readWorkflows } from "../workflows.ts";
 import { WorkingTree } from "../working-tree.ts";
-import { type Inherited, inherit } from "./predecessors.ts";
+import { inherit } from "./predecessors.ts";
 import { readableIn } from "./readable.ts";
 
 /** What can be learnt about a repository without asking anyone. */
-export type Survey = {
-  tree: WorkingTree;
-  forge: Forge["dialect"];
-  /** Undefined where no remote is on a forge that Reeve is set up for. */
-  address: Address | undefined;
-  workflows: Workflow[];
-  hasCi: boolean;
-  /** Whether the git ref is known to exist, and so to have a key. */
-  hasState(): Promise<boolean>;
-  inherited: Inherited;
-};
+export type Survey = Awaited<ReturnType<typeof survey>>;
 
-export async function survey(
-  host: Host,
-  options: { forge?: Forge["dialect"]; offline?: boolean },
-): Promise<Survey> {
+export async function survey(host: Host, options: { forge?: Forge["dialect"]; offline?: boolean }) {
   const { tree, checkout } = await WorkingTree.around(host.cwd);
   if (!checkout) progress(host, "Warning: this folder is not in a git repository.");
   const remotes = (await checkout?.remotes()) ?? [];
@@ -45,9 +32,11 @@ export async function survey(
   return {
     tree,
     forge,
+    /** Undefined where no remote is on a forge that Reeve is set up for. */
     address,
     workflows,
     hasCi: await hasCiFiles(tree, workflows),
+    /** Whether the git ref is known to exist, and so to have a key. */
     hasState: async () => (await askState(({ stateRef }) => stateRef?.tip())) !== undefined,
     inherited: await inherit(tree, workflows, variable),
   };

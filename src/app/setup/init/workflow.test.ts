@@ -50,7 +50,6 @@ test.each([
   expect(workflow({ ciWorkflows }).on.workflow_run?.workflows).toEqual(patterns);
 });
 
-test.each([{ action: "acme/reeve" }, { action: "acme/reeve@v1\nrun: x" }, { modelKey: "sk-1" }])(
-  "%j is refused",
-  (changes) => expect(() => workflow(changes)).toThrow(UsageError),
+test.each([{ action: "acme/reeve" }, { action: "acme/reeve@v1\nrun: x" }])("%j is refused", (changes) =>
+  expect(() => workflow(changes)).toThrow(UsageError),
 );

@@ -5,7 +5,7 @@ import { STANDARD_JOB } from "../../../domain/own-job.ts";
 export type WorkflowOptions = {
   /** `OWNER/REPO@REF`. */
   action: string;
-  /** The name of the secret that holds the model's key. */
+  /** The name of the secret that holds the model's key. It is one of Reeve's own, and never typed in. */
   modelKey: string;
   /** The names of the workflows whose runs Reeve waits for. */
   ciWorkflows: string[];
@@ -14,7 +14,6 @@ export type WorkflowOptions = {
 
 const ACTION = /^\w[\w.-]*\/[\w.-]+@\w[\w./-]*$/;
 const PINNED = /@[0-9a-f]{40}$/;
-const SECRET_NAME = /^(?!GITHUB_)[A-Z_]\w*$/i;
 const NAME = "Reeve";
 const [HOURLY, HALF_PAST] = ["17 * * * *", "47 * * * *"];
 
@@ -37,7 +36,13 @@ const expression = (text: string) => `\${{ ${text} }}`;
 
 /** The text of `.github/workflows/reeve.yml`. */
 export function workflowText(options: WorkflowOptions): string {
-  check(options);
+  if (!ACTION.test(options.action)) {
+    throw new UsageError({
+      place: "--action",
+      problem: `${JSON.stringify(options.action)} does not name an action`,
+      cure: "Give OWNER/REPO@REF, best with a full commit id as the ref.",
+    });
+  }
   return `name: ${NAME}
 
 # These events run this file as the default branch has it. Start it by hand from that branch only. Never add
@@ -70,7 +75,7 @@ ${PERMISSIONS.map(({ scope, level, use }) => `      ${scope}: ${level} # ${use}`
         uses: ${options.action}${PINNED.test(options.action) ? "" : " # zizmor: ignore[unpinned-uses] a full commit id here is safer"}
         with:
           state-key: ${expression("secrets.REEVE_STATE_KEY")}
-          ${KEY_INPUTS.get(options.modelKey.toUpperCase()) ?? "model-api-key"}: ${expression(`secrets.${options.modelKey}`)}
+          ${KEY_INPUTS.get(options.modelKey) ?? "model-api-key"}: ${expression(`secrets.${options.modelKey}`)}
           # The rest is optional.
           model: ${expression("vars.REEVE_MODEL")}
           model-effort: ${expression("vars.REEVE_MODEL_EFFORT")}
@@ -116,21 +121,4 @@ function triggers({ ciWorkflows, allowsPullRequestTarget }: WorkflowOptions): st
 /** GitHub reads these names as patterns, so that `C++` would be a syntax error. */
 export function literalPattern(name: string): string {
   return name.replace(/[\\*?+[\]]|^!/g, "\\$&");
-}
-
-function check({ action, modelKey }: WorkflowOptions): void {
-  if (!ACTION.test(action)) {
-    throw new UsageError({
-      place: "--action",
-      problem: `${JSON.stringify(action)} does not name an action`,
-      cure: "Give OWNER/REPO@REF, best with a full commit id as the ref.",
-    });
-  }
-  if (!SECRET_NAME.test(modelKey)) {
-    throw new UsageError({
-      place: "the model's key",
-      problem: "that cannot be the name of a secret",
-      cure: "Give the secret's name, such as ANTHROPIC_API_KEY, and not the key itself.",
-    });
-  }
 }

@@ -6,7 +6,7 @@ import { progress } from "../../../app/output.ts";
 import { messageOf, UsageError } from "../../../domain/errors.ts";
 import { MAX_ITEMS } from "../../../replay/limits.ts";
 import { type Cli, confirm, print } from "../cli.ts";
-import { REPOSITORY, time, wholeNumberUpTo } from "../options.ts";
+import { REPOSITORY, time, wholeNumber } from "../options.ts";
 
 export function defineReplay({ program, host, exit }: Cli): void {
   program
@@ -16,7 +16,7 @@ export function defineReplay({ program, host, exit }: Cli): void {
     .option(
       "--last <count>",
       "how many, from the newest (default: 100, or all of a period or a range)",
-      wholeNumberUpTo(MAX_ITEMS),
+      wholeNumber(1, MAX_ITEMS),
     )
     .option("--since <time>", "only those that ended from this ISO 8601 time on", time)
     .option("--until <time>", "only those that ended before it", time)

@@ -1,10 +1,10 @@
 import { Option } from "commander";
 import { EXIT, type Host } from "../../../app/host.ts";
+import { atMostOne } from "../../../app/input.ts";
 import { painter, printJson, printLines, progress } from "../../../app/output.ts";
 import type { Reviewed } from "../../../app/review/review.ts";
 import type { ReviewOptions } from "../../../app/review/target.ts";
 import { HOW_TO_ADD_A_MODEL, notSentText, reviewJson, reviewText } from "../../../app/views/review.ts";
-import { UsageError } from "../../../domain/errors.ts";
 import { renderReview } from "../../../review/markdown.ts";
 import type { Cli } from "../cli.ts";
 import {
@@ -33,10 +33,7 @@ export function defineReview({ program, host, exit }: Cli): void {
     .addOption(jsonFormatOption())
     .addOption(repoOption())
     .action(async (target, options: ReviewOptions & FormatOptions & { post?: boolean }) => {
-      if (target !== undefined && (options.base ?? options.diff) !== undefined) {
-        const problem = "a target cannot go with --base or --diff";
-        throw new UsageError({ place: target, problem, cure: "Give one of them." });
-      }
+      atMostOne({ "a target": target, "--base": options.base, "--diff": options.diff });
       const reviewed = options.post
         ? await (await import("../../../app/review/post.ts")).postReview(host, target, options)
         : await (await import("../../../app/review/target.ts")).reviewTarget(host, target, options);

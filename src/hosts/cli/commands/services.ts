@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "commander";
 import type { ConfigOption } from "../../../app/config.ts";
 import type { ExitCode, Host } from "../../../app/host.ts";
 import type { Cli } from "../cli.ts";
+import { wholeNumber } from "../options.ts";
 
 type ServeOptions = ConfigOption & { host: string; port: number; interval: number; workers: number };
 
@@ -23,19 +24,16 @@ export function defineServe({ program, host, exit }: Cli, { server }: OtherHosts
     .command("serve")
     .description("look after repositories from webhooks and by polling, with a dashboard")
     .argument("[repositories...]", "OWNER/NAME or a URL (default: the App's, or those that send webhooks)")
-    .option("--port <number>", "the port to listen on; 0 takes a free one", between(0, 65_535), 3000)
+    .option("--port <number>", "the port to listen on; 0 takes a free one", wholeNumber(0, 65_535), 3000)
     .option("--host <address>", "the address to listen on", address, "127.0.0.1")
-    .option("--interval <seconds>", "time between polls", between(0.1, 86_400, { isWhole: false }), 30)
-    .option("--workers <number>", "how many jobs run at once", between(1, 256), 8)
+    .option("--interval <seconds>", "time between polls", interval, 30)
+    .option("--workers <number>", "how many jobs run at once", wholeNumber(1, 256), 8)
     .action(async (repositories, options) => exit(await (await server()).serve(host, repositories, options)));
 }
 
-function between(least: number, most: number, { isWhole = true } = {}) {
-  return (text: string) => {
-    const value = text.trim() === "" ? Number.NaN : Number(text);
-    if (value >= least && value <= most && (!isWhole || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`Give a ${isWhole ? "whole " : ""}number from ${least} to ${most}.`);
-  };
+function interval(text: string): number {
+  if (Number(text) >= 0.1 && Number(text) <= 86_400) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0.1 to 86400.");
 }
 
 /** Node would take an empty one for every address. */

@@ -1,7 +1,7 @@
 import { printJson, printLines, progress } from "../../../app/output.ts";
 import { count } from "../../../text/words.ts";
 import { type Cli, plain, print } from "../cli.ts";
-import { time, wholeNumberUpTo } from "../options.ts";
+import { time, wholeNumber } from "../options.ts";
 import { detailText, rowsText } from "../render/trust.ts";
 
 const scores = () => import("../../../app/trust/scores.ts");
@@ -48,7 +48,7 @@ export function defineTrust({ program, host }: Cli): void {
     },
   );
   define("backfill", "enter the repository's merged pull requests")
-    .option("--limit <count>", "how many, from the newest", wholeNumberUpTo(100_000), 500)
+    .option("--limit <count>", "how many, from the newest", wholeNumber(1, 100_000), 500)
     .action(async (options) => {
       const found = await (await import("../../../app/trust/backfill.ts")).backfillTrust(host, options);
       const text = `Entered ${count(found.pulls, "merged pull request")} by ${count(found.authors, "author")}.`;
@@ -66,7 +66,7 @@ export function defineTrust({ program, host }: Cli): void {
   define("export", "print this repository's scores as JSON")
     .option("--sign", "sign them, so that another Reeve can import them")
     .option("--key <file>", "the private key to sign with (default: the value of REEVE_TRUST_KEY)")
-    .option("--days <count>", "how long the record holds", wholeNumberUpTo(365), 90)
+    .option("--days <count>", "how long the record holds", wholeNumber(1, 365), 90)
     .action(async (options) => {
       const { record, leftOut } = await (await exporting()).exportTrust(host, options);
       printJson(host, record);

@@ -1,22 +1,10 @@
 import { html, raw } from "hono/html";
-import {
-  ACTION_WORDS,
-  comparedText,
-  doubtText,
-  HEADINGS,
-  itemsWith,
-  labelOf,
-  type Report,
-  scopeOf,
-  shareText,
-  titleOf,
-  usageText,
-} from "../../../../app/views/replay.ts";
+import { ACTION_WORDS, HEADINGS, headlinesOf, labelOf, type Report } from "../../../../app/views/replay.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
 import type { Count } from "../../../../replay/tally.ts";
 import { placeOf } from "../../../../review/wording.ts";
 import { forTerminal as shown } from "../../../../text/terminal.ts";
-import { count, dollarsText } from "../../../../text/words.ts";
+import { count } from "../../../../text/words.ts";
 import { holdPlot, outcomePlot, TONES, timePlot, toneOf } from "./plots.ts";
 import { STYLE } from "./style.ts";
 
@@ -25,15 +13,21 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 /** One page that needs nothing else. `html` escapes every value, and `shown` drops what would reorder or hide text. */
 export async function replayPage(report: Report): Promise<string> {
   const { summary, items, notes } = report;
-  const wrong = (kind: "wrongMerges" | "wrongCloses") =>
-    summary[kind].length > 0 &&
-    html`<h2>${HEADINGS[kind]}</h2>${itemTable(itemsWith(summary[kind], report), report, false)}`;
+  const { title, scope, share, compared, cost, usage, merges, closes } = headlinesOf(report);
+  const card = (name: string, { items, doubt }: typeof merges, says: string) =>
+    html`<div class="${items.length > 0 ? "wrong" : ""}">${name}<b>${items.length}</b><small>${says}${doubt}</small></div>`;
+  const wrong = ({ heading, items }: typeof merges) =>
+    items.length > 0 && html`<h2>${heading}</h2>${itemTable(items, report, false)}`;
   const page = await html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}"><meta name="referrer" content="no-referrer">
-<title>${shown(titleOf(report))}</title><style>${raw(STYLE)}</style></head>
-<body><h1>${shown(titleOf(report))}</h1><p class="soft">${shown(scopeOf(report))}</p>
-${cards(report)}
+<title>${shown(title)}</title><style>${raw(STYLE)}</style></head>
+<body><h1>${shown(title)}</h1><p class="soft">${shown(scope)}</p>
+<div class="cards">
+<div>Agreement<b>${share}</b><small>${compared}</small></div>
+${card("Wrong merges", merges, "People closed or reverted them")}
+${card("Wrong closes", closes, "People merged and kept them")}
+<div>Cost<b>${cost}</b><small>${usage}</small></div></div>
 ${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
 <h2>Each one, oldest first</h2>${timePlot(items)}
 <p class="legend">${Object.entries(TONES).map(([tone, says]) => html`<span><i class="${tone}"></i>${says}</span> `)}</p>
@@ -47,22 +41,11 @@ ${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
   }</section>
 <section>${counts(HEADINGS.unknown, summary.unknown)}${counts(HEADINGS.blockers, summary.blockers)}</section>
 </div>
-${wrong("wrongMerges")}${wrong("wrongCloses")}
+${wrong(merges)}${wrong(closes)}
 <h2>All ${items.length}</h2>${itemTable(items, report, true)}
 </body></html>
 `;
   return page.toString();
-}
-
-function cards(report: Report) {
-  const { summary } = report;
-  const wrong = (name: string, kind: "wrongMerges" | "wrongCloses", says: string) =>
-    html`<div class="${summary[kind].length > 0 ? "wrong" : ""}">${name}<b>${summary[kind].length}</b><small>${says}${doubtText(kind, summary)}</small></div>`;
-  return html`<div class="cards">
-<div>Agreement<b>${shareText(summary)}</b><small>${comparedText(report)}</small></div>
-${wrong("Wrong merges", "wrongMerges", "People closed or reverted them")}
-${wrong("Wrong closes", "wrongCloses", "People merged and kept them")}
-<div>Cost<b>${dollarsText(summary.usage.costUsd)}</b><small>${usageText(report)}</small></div></div>`;
 }
 
 function grid({ summary: { table } }: Report) {

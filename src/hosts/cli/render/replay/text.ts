@@ -1,27 +1,16 @@
 import { type Paint, paragraphs, section } from "../../../../app/output.ts";
-import {
-  ACTION_WORDS,
-  comparedText,
-  doubtText,
-  HEADINGS,
-  itemsWith,
-  labelOf,
-  type Report,
-  scopeOf,
-  shareText,
-  titleOf,
-  usageText,
-} from "../../../../app/views/replay.ts";
+import { ACTION_WORDS, HEADINGS, headlinesOf, labelOf, type Report } from "../../../../app/views/replay.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
 import { agrees, type Count } from "../../../../replay/tally.ts";
-import { clip, dollarsText } from "../../../../text/words.ts";
+import { clip } from "../../../../text/words.ts";
 
 const MOST_LISTED = 20;
 const [LABEL, CELL] = [14, 10];
 
 export function replayText(report: Report, paint: Paint): string[] {
   const { summary, items, notes, source } = report;
-  const head = [`${paint(titleOf(report), "bold")}: ${paint(scopeOf(report))}`];
+  const { title, scope, share, compared, cost, usage, merges, closes } = headlinesOf(report);
+  const head = [`${paint(title, "bold")}: ${paint(scope)}`];
   const listed = (some: ReplayItem[], say: (item: ReplayItem) => string) => [
     ...some
       .slice(0, MOST_LISTED)
@@ -31,12 +20,9 @@ export function replayText(report: Report, paint: Paint): string[] {
       ),
     ...(some.length > MOST_LISTED ? [`and ${some.length - MOST_LISTED} more, in --json and --html`] : []),
   ];
-  const wrong = (kind: "wrongMerges" | "wrongCloses", say: (item: ReplayItem) => string) => [
-    paint(
-      `${HEADINGS[kind]}: ${summary[kind].length}${doubtText(kind, summary)}`,
-      summary[kind].length > 0 ? "red" : "bold",
-    ),
-    ...listed(itemsWith(summary[kind], report), say).map((line) => `  ${line}`),
+  const wrong = ({ heading, items, doubt }: typeof merges, say: (item: ReplayItem) => string) => [
+    paint(`${heading}: ${items.length}${doubt}`, items.length > 0 ? "red" : "bold"),
+    ...listed(items, say).map((line) => `  ${line}`),
   ];
   const counted = ({ name, items: amount }: Count) => `${String(amount).padStart(4)}  ${paint(name)}`;
   const holds = summary.holds.map(
@@ -46,13 +32,10 @@ export function replayText(report: Report, paint: Paint): string[] {
   const heldCommits = source === "git" ? items.filter(({ action }) => action === "hold") : [];
   const held = listed(heldCommits, ({ reason }) => reason);
   const body = [
-    [
-      `Agreement  ${paint(shareText(summary), "bold")} (${comparedText(report)})`,
-      `Cost       ${dollarsText(summary.usage.costUsd)} (${usageText(report)})`,
-    ],
+    [`Agreement  ${paint(share, "bold")} (${compared})`, `Cost       ${cost} (${usage})`],
     table(report, paint),
-    wrong("wrongMerges", ({ outcome }) => outcome),
-    wrong("wrongCloses", ({ reason }) => reason),
+    wrong(merges, ({ outcome }) => outcome),
+    wrong(closes, ({ reason }) => reason),
     section(paint, HEADINGS.holds, holds),
     section(paint, "Would have held", held),
     section(paint, HEADINGS.blockers, summary.blockers.map(counted)),

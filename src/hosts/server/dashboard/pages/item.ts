@@ -25,8 +25,7 @@ const DECISIONS: Record<NonNullable<Pull["decision"]>, string> = {
 
 export const pullPage: Page<Pull & Past> = {
   section: "/pulls",
-  read: async ({ records, repositories: [only, other], number }) =>
-    only && !other ? pullAt(records, only, number) : undefined,
+  read: pullAt,
   render(pull, frame) {
     const { gate, readiness, decision, reason, base } = pull;
     const verdict = html`<p><strong>${decision ? DECISIONS[decision] : "Not reviewed"}.</strong> ${prose(reason)}</p>`;
@@ -39,8 +38,7 @@ export const pullPage: Page<Pull & Past> = {
 
 export const conversationPage: Page<Conversation & Past> = {
   section: "/issues",
-  read: async ({ records, repositories: [only, other], number }) =>
-    only && !other ? conversationAt(records, only, number) : undefined,
+  read: conversationAt,
   render(issue, frame) {
     const verdict = html`<p>${prose(issue.reason)} ${prose(issue.hold ?? "")}</p>`;
     return itemContent(issue, frame, { state: conversationBadge(issue), verdict, holds: "" });

@@ -87,24 +87,18 @@ export function needingPerson(items: Item[]): NeedingPerson[] {
     .sort((one, other) => rank(one) - rank(other) || newestFirst(other, one));
 }
 
-export async function pullAt(
-  records: Records,
-  repository: Repository,
-  number: number,
-): Promise<(Pull & Past) | undefined> {
-  const record = await records.get(`${repository.scope}/${PULLS}/${number}`, ListedPull.extend(Past.shape));
-  if (!record?.overview) return undefined;
-  const { overview, ...past } = record;
-  return { ...overview, ...past, kind: PULLS, repository: nameOf(repository), number };
+type ItemRequest = { records: Records; repositories: Repository[]; number: number };
+
+/** Reads one item with its past. A number names one only within a single repository. */
+function reader<Fields, Seen extends Overview>(kind: Kind, schema: z.ZodType<Fields & { overview?: Seen }>) {
+  return async ({ records, repositories: [only, other], number }: ItemRequest) => {
+    if (!only || other) return undefined;
+    const record = await records.get(`${only.scope}/${kind}/${number}`, schema);
+    if (!record?.overview) return undefined;
+    const { overview, ...past } = record;
+    return { ...overview, ...past, kind, repository: nameOf(only), number };
+  };
 }
 
-export async function conversationAt(
-  records: Records,
-  repository: Repository,
-  number: number,
-): Promise<(Conversation & Past) | undefined> {
-  const record = await records.get(`${repository.scope}/${ISSUES}/${number}`, ListedIssue.extend(Past.shape));
-  if (!record?.overview) return undefined;
-  const { overview, ...past } = record;
-  return { ...overview, ...past, kind: ISSUES, repository: nameOf(repository), number };
-}
+export const pullAt = reader(PULLS, ListedPull.extend(Past.shape));
+export const conversationAt = reader(ISSUES, ListedIssue.extend(Past.shape));

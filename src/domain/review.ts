@@ -1,11 +1,15 @@
-import type { Finding } from "./finding.ts";
+import { z } from "zod";
+import { Finding } from "./finding.ts";
 
-export type Usage = {
-  calls: number;
-  inputTokens: number;
-  outputTokens: number;
+export const StoredUsage = z.object({
+  calls: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
   /** Null when the model's price is not known. */
-  costUsd: number | null;
+  costUsd: z.number().nullable(),
+});
+
+export type Usage = z.infer<typeof StoredUsage> & {
   /** The fallback model's name, if it answered any of these calls. */
   fallback?: string;
 };
@@ -35,55 +39,60 @@ export const FAILURE_KINDS = [
 ] as const;
 
 /** `rejected` is the provider turning down the request (key, model name, size); `refused` is the model. */
-export type ModelFailure = {
-  kind: (typeof FAILURE_KINDS)[number];
+export const ModelFailure = z.object({
+  kind: z.enum(FAILURE_KINDS),
   /** The cause and, where known, the cure. Never holds a credential. */
-  message: string;
+  message: z.string(),
   /** Whether the same request may succeed later with nothing changed. */
-  transient: boolean;
-  retryAfterMs?: number;
-};
+  transient: z.boolean(),
+  retryAfterMs: z.number().optional(),
+});
+export type ModelFailure = z.infer<typeof ModelFailure>;
 
 /** A file that the model did not read. An empty path stands for files that were never listed. */
-export type SkippedFile = { path: string; reason: string };
+export const SkippedFile = z.object({ path: z.string(), reason: z.string() });
+export type SkippedFile = z.infer<typeof SkippedFile>;
 
 /** What the model made of a change. It is advice: `verdictOf` turns it into a decision. */
-export type Opinion = {
-  summary: string;
-  scope: "in-scope" | "needs-deep-review" | "out-of-scope";
-  scopeReason: string;
-  malicious: boolean;
-  tests: "adequate" | "missing" | "not-needed";
+export const Opinion = z.object({
+  summary: z.string(),
+  scope: z.enum(["in-scope", "needs-deep-review", "out-of-scope"]),
+  scopeReason: z.string(),
+  malicious: z.boolean(),
+  tests: z.enum(["adequate", "missing", "not-needed"]),
   /** Sources are `model:quality`, `model:security`, `model:tests`, `model:scope` and `model:intent`. */
-  findings: Finding[];
-};
+  findings: z.array(Finding),
+});
+export type Opinion = z.infer<typeof Opinion>;
 
 /** A finding that was not shown, such as one whose quote is not in the code, or one that was refuted. */
-export type DroppedFinding = { finding: Finding; reason: string };
+export const DroppedFinding = z.object({ finding: Finding, reason: z.string() });
+export type DroppedFinding = z.infer<typeof DroppedFinding>;
 
-export type ModelReview = {
-  model: string;
+export const ModelReview = z.object({
+  model: z.string(),
   /** Merged over the parts that were answered. Null when none was. */
-  opinion: Opinion | null;
+  opinion: Opinion.nullable(),
   /** Files that should have been read and were not. Any entry withholds approval. */
-  unread: SkippedFile[];
+  unread: z.array(SkippedFile),
   /** Files that need no reader: those that the policy names, and media whose bytes match their type. */
-  leftOut: SkippedFile[];
+  leftOut: z.array(SkippedFile),
   /** Who read it: `general`, or the specialists' names. */
-  panel: string[];
-  dropped: DroppedFinding[];
+  panel: z.array(z.string()),
+  dropped: z.array(DroppedFinding),
   /** Findings of the review before that this one found to be fixed. */
-  fixed: Finding[];
+  fixed: z.array(Finding),
   /** Ids of the opinion's findings that were already open before this review. */
-  stillOpen: string[];
+  stillOpen: z.array(z.string()),
   /**
    * This review's panel objected, if only by repeating an open finding. Unset, any objection comes from an
    * earlier review.
    */
-  hasObjected?: true;
+  hasObjected: z.literal(true).optional(),
   /** Each file that has been read, now or by an earlier review, and the id of its patch when it was. */
-  read: { path: string; patch: string }[];
+  read: z.array(z.object({ path: z.string(), patch: z.string() })),
   /** Why a call failed. Any failure withholds approval. */
-  failure: ModelFailure | null;
-  usage: Usage;
-};
+  failure: ModelFailure.nullable(),
+  usage: StoredUsage,
+});
+export type ModelReview = Omit<z.infer<typeof ModelReview>, "usage"> & { usage: Usage };

@@ -21,6 +21,9 @@ export function keyOf(
   return [host, repository.id, ...rest].join("/");
 }
 
+/** For a field that the next look writes anew: one that cannot be read must not stop the loop. */
+export const expendable = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
+
 /** Every document whose key starts with the prefix, over all pages. */
 export async function* storedUnder(store: Store, prefix: string): AsyncGenerator<Stored> {
   let after: string | undefined;

@@ -1,21 +1,7 @@
 import { z } from "zod";
-import { FAILURE_KINDS } from "../domain/review.ts";
+import { StoredUsage } from "../domain/review.ts";
 
 const MAX_ENTRIES = 100;
-
-export const StoredUsage = z.object({
-  calls: z.number(),
-  inputTokens: z.number(),
-  outputTokens: z.number(),
-  costUsd: z.number().nullable(),
-});
-
-export const StoredFailure = z.object({
-  kind: z.enum(FAILURE_KINDS),
-  message: z.string(),
-  transient: z.boolean(),
-  retryAfterMs: z.number().optional(),
-});
 
 export const LogEntry = z.object({
   at: z.string(),

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { may } from "../policy/abilities.ts";
 import type { Policy } from "../policy/schema.ts";
 import { TrustSettings } from "../policy/trust-settings.ts";
-import { Document, type DocumentKind, keyOf } from "./documents.ts";
-import { expendable } from "./overview/schema.ts";
+import { Document, type DocumentKind, expendable, keyOf } from "./documents.ts";
 import type { Wiring } from "./repo-context.ts";
 
 const RepositoryRecord = z.object({

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { NO_USAGE } from "../domain/review.ts";
+import { ModelFailure, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { Document, keyOf } from "../engine/documents.ts";
-import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
+import { LogEntry } from "../engine/log.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 
 /** One request for a fix: a comment, a label or a command line. */
@@ -54,7 +54,7 @@ const Job = z.object({
   /** The lease of the run in which the agent is at work. */
   claim: z.object({ id: z.string(), until: z.string() }).optional(),
   /** The last failure of the agent, or of a write. */
-  setback: z.object({ at: z.string(), attempts: z.number(), failure: StoredFailure }).optional(),
+  setback: z.object({ at: z.string(), attempts: z.number(), failure: ModelFailure }).optional(),
 });
 export type Job = z.infer<typeof Job>;
 

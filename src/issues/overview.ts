@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { brief } from "../engine/overview/brief.ts";
-import type { IssueOverview, Need } from "../engine/overview/schema.ts";
+import { brief, type Need } from "../domain/overview.ts";
 import { may } from "../policy/abilities.ts";
 import type { Effect } from "./effects.ts";
 import { isIn } from "./labels.ts";
 import type { Next } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
+import type { IssueOverview } from "./record.ts";
 
 const WHOSE_MOVE: Record<Next["next"], IssueOverview["turn"]> = {
   triage: "reeve",

@@ -1,11 +1,14 @@
 import { z } from "zod";
-import { NO_USAGE } from "../domain/review.ts";
-import { Document, keyOf } from "../engine/documents.ts";
-import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
-import { expendable, IssueOverview } from "../engine/overview/schema.ts";
+import { Overview } from "../domain/overview.ts";
+import { ModelFailure, NO_USAGE, StoredUsage } from "../domain/review.ts";
+import { Document, expendable, keyOf } from "../engine/documents.ts";
+import { LogEntry } from "../engine/log.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { Draft } from "./draft.ts";
 import { ENDINGS } from "./next.ts";
+
+export const IssueOverview = Overview.extend({ turn: z.enum(["reeve", "creator", "nobody"]) });
+export type IssueOverview = z.infer<typeof IssueOverview>;
 
 /** Whose turn it is follows from the comments. The record only saves work, and keeps the figures. */
 const StoredIssue = z.object({
@@ -22,7 +25,7 @@ const StoredIssue = z.object({
       means: z.string(),
       at: z.string(),
       attempts: z.number(),
-      failure: StoredFailure,
+      failure: ModelFailure,
     })
     .optional(),
   /** Set before Reeve closes it, so that it closes once for each cause, and undoes only its own closing. */

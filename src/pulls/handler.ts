@@ -11,6 +11,7 @@ import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { authorTrust } from "./observe.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
+import { ENDED } from "./overview.ts";
 import { OPEN_PULLS, pullRecord, QUEUED_PULLS } from "./record.ts";
 import { SameHeadChanged } from "./send.ts";
 import { isStoreLost } from "./store-loss.ts";
@@ -162,14 +163,7 @@ function candidateOf(
 
 /** A deleted pull request gets no last visit. */
 async function noteDeletedPull(wiring: Wiring, number: number): Promise<void> {
-  const ended = {
-    state: "closed",
-    hold: null,
-    need: null,
-    reason: "It is gone from the forge.",
-    gate: null,
-    readiness: null,
-  } as const;
+  const ended = { ...ENDED, state: "closed", reason: "It is gone from the forge." } as const;
   await pullRecord(wiring, number).amend((record) =>
     record.overview ? { ...record, overview: { ...record.overview, ...ended } } : record,
   );

@@ -6,16 +6,13 @@ import { sensitivePathMatcher } from "../policy/sensitive-paths.ts";
 import { generatedFiles } from "../review/context/generated.ts";
 import { realLines } from "../trust/measure.ts";
 import { ownedPaths } from "./gate/code-owners.ts";
-import type { Measures } from "./gate/facts.ts";
+import type { Measures } from "./record.ts";
 
 /** Enough paths to say what is meant. */
 const EXAMPLES = 3;
 
 /** What the gate's limits and the trust ledger need to know of a change. */
-export async function measure(
-  change: Change,
-  { policy, guidance, codeOwners }: Setup,
-): Promise<Measures & { realLines: number }> {
+export async function measure(change: Change, { policy, guidance, codeOwners }: Setup): Promise<Measures> {
   const { files } = change.diff;
   // A submodule or a link stands for a whole folder, which a rule names with its slash.
   const folders = files.filter(({ kind }) => kind === "submodule" || kind === "symlink").flatMap(pathsOf);

@@ -1,16 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { allOf, type Condition, cureOf, inWords, mostUrgentFirst, type Unmet } from "../domain/condition.ts";
-import { brief } from "../engine/overview/brief.ts";
-import type { Need, PullOverview, StoredCondition } from "../engine/overview/schema.ts";
+import { brief, type Need } from "../domain/overview.ts";
 import { count } from "../text/words.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { concerns } from "./gate/holds.ts";
 import type { Judgement } from "./judgement.ts";
+import type { PullOverview, StoredCondition } from "./overview-schema.ts";
 
 const MAX_BLOCKERS = 10;
 const MAX_PARTS = 20;
 const WORST_FIRST: Condition["state"][] = ["block", "wait", "pass"];
+
+/** Nothing holds one that has ended. */
+export const ENDED = { hold: null, need: null, gate: null, readiness: null };
 
 export function overviewEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const overview = overviewOf(facts, judgement);
@@ -33,15 +36,7 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
     // What has ended was decided under the policy of its day.
     const decided = facts.record.decided?.subject.head === head ? facts.record.decided : undefined;
     const reason = brief(decided?.reason ?? "It ended before Reeve had reviewed its last commit.");
-    return {
-      ...named,
-      decision: decided?.decision ?? null,
-      reason,
-      hold: null,
-      need: null,
-      gate: null,
-      readiness: null,
-    };
+    return { ...named, ...ENDED, decision: decided?.decision ?? null, reason };
   }
   const { decision, reason } = judgement.reviewState;
   const isShown = (part: Condition) => !("move" in part) || concerns(facts.setup.policy, part);

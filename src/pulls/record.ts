@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { ModelReading } from "../comments/model/readings.ts";
 import { CATEGORIES } from "../domain/change.ts";
-import { SEVERITIES } from "../domain/finding.ts";
+import { Finding } from "../domain/finding.ts";
 import type { PullRequest } from "../domain/pull.ts";
-import { type ModelReview, NO_USAGE } from "../domain/review.ts";
+import { DroppedFinding, ModelFailure, ModelReview, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { DECISIONS } from "../domain/verdict.ts";
 import { HOUR, MINUTE } from "../engine/backoff.ts";
-import { Document, keyOf } from "../engine/documents.ts";
-import { LogEntry, StoredFailure, StoredUsage } from "../engine/log.ts";
-import { expendable, PullOverview } from "../engine/overview/schema.ts";
+import { Document, expendable, keyOf } from "../engine/documents.ts";
+import { LogEntry } from "../engine/log.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
+import { PullOverview } from "./overview-schema.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
 const Subject = z.object({ head: z.string(), base: z.string(), description: z.string() });
@@ -25,45 +25,7 @@ export function isSameSubject(one: Subject | undefined, other: Subject): boolean
   return one?.head === other.head && one.base === other.base && one.description === other.description;
 }
 
-const StoredFinding = z.object({
-  id: z.string(),
-  path: z.string(),
-  line: z.number(),
-  severity: z.enum(SEVERITIES),
-  source: z.string(),
-  message: z.string(),
-  quote: z.string().optional(),
-  anchor: z.object({ endLine: z.number() }).optional(),
-  suggestion: z.string().optional(),
-  needsPerson: z.literal(true).optional(),
-});
-const Findings = z.array(StoredFinding);
-const Dropped = z.array(z.object({ finding: StoredFinding, reason: z.string() }));
-const SkippedFiles = z.array(z.object({ path: z.string(), reason: z.string() }));
-
-const StoredReview: z.ZodType<ModelReview> = z.object({
-  model: z.string(),
-  opinion: z
-    .object({
-      summary: z.string(),
-      scope: z.enum(["in-scope", "needs-deep-review", "out-of-scope"]),
-      scopeReason: z.string(),
-      malicious: z.boolean(),
-      tests: z.enum(["adequate", "missing", "not-needed"]),
-      findings: Findings,
-    })
-    .nullable(),
-  unread: SkippedFiles,
-  leftOut: SkippedFiles,
-  panel: z.array(z.string()),
-  dropped: Dropped,
-  fixed: Findings,
-  stillOpen: z.array(z.string()),
-  hasObjected: z.literal(true).optional(),
-  read: z.array(z.object({ path: z.string(), patch: z.string() })),
-  failure: StoredFailure.nullable(),
-  usage: StoredUsage,
-});
+const Findings = z.array(Finding);
 
 /** What plain code made of the change. It binds a subject to a patch, and so to that patch's reviews. */
 const Inspection = z.object({
@@ -80,7 +42,9 @@ const Inspection = z.object({
     lines: z.number(),
     files: z.number(),
     realLines: z.number(),
+    /** Some of the changed paths that match `merge.sensitivePaths`; empty only if none does. */
     sensitivePaths: z.array(z.string()),
+    /** Changed paths by their code owners, any one of whom can approve them. */
     owned: z.array(z.object({ owners: z.array(z.string()), paths: z.array(z.string()) })),
   }),
   isOnlyProse: z.boolean().optional(),
@@ -92,6 +56,7 @@ const Inspection = z.object({
   progress: z.object({ fixed: Findings, stillOpen: z.array(z.string()) }),
 });
 export type Inspection = z.infer<typeof Inspection>;
+export type Measures = Inspection["measures"];
 
 export const ReviewEntry = z.object({
   patch: z.string(),
@@ -107,7 +72,7 @@ export const ReviewEntry = z.object({
   request: z.string().nullable(),
   /** The forge showed an objection to this commit that the store had no record of. */
   isContested: z.boolean(),
-  review: StoredReview,
+  review: ModelReview,
 });
 export type ReviewEntry = z.infer<typeof ReviewEntry>;
 
@@ -139,7 +104,7 @@ const CommentRecord = z.object({
   readings: z.record(z.string(), ModelReading),
   lastFailure: z
     .object({
-      failure: StoredFailure,
+      failure: ModelFailure,
       at: z.string(),
       attempts: z.number(),
       /** A hash of the model and the budget. */
@@ -157,7 +122,7 @@ const Decided = z.object({
   decision: z.enum(DECISIONS),
   reason: z.string(),
   findings: Findings,
-  dropped: Dropped,
+  dropped: z.array(DroppedFinding),
 });
 
 /** Gives a branch to one merge. It counts towards the daily cap unless the forge said no, so a crash cannot pass that. */

@@ -1,5 +1,6 @@
 // The record's commands also say which comments have been judged. So one that is dropped must never count as
 // new again: an old `/reeve unhold` would lift a later hold.
+import { groupBy } from "../../text/group-by.ts";
 import type { CommandEntry, PullRecord } from "../record.ts";
 import { accepted, type CommandFacts, type NewCommand, NO_ACCESS } from "./command.ts";
 import { standingHolds } from "./hold.ts";
@@ -26,12 +27,7 @@ export function withCommands(record: PullRecord, judged: CommandEntry[]): PullRe
     !known.has(id) && (name === "hold" || !isFromDroppedTime(record, at));
   const all = [...record.commands, ...judged.filter(isNew)];
 
-  const groups = new Map<string, CommandEntry[]>();
-  for (const command of all) {
-    const group = groups.get(groupOf(command)) ?? [];
-    group.push(command);
-    groups.set(groupOf(command), group);
-  }
+  const groups = groupBy(all, groupOf);
   const dropped = new Set([...groups.values()].flatMap((group) => group.slice(KEPT.first, -KEPT.last)));
   for (const hold of standingHolds({ ...record, commands: all })) dropped.delete(hold);
   if (dropped.size === 0) return { ...record, commands: all };

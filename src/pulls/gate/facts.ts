@@ -2,15 +2,7 @@ import type { Remedy, Unmet } from "../../domain/condition.ts";
 import type { Decision } from "../../domain/verdict.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { PullFacts } from "../facts.ts";
-
-export type Measures = {
-  lines: number;
-  files: number;
-  /** Some of the changed paths that match `merge.sensitivePaths`; empty only if none does. */
-  sensitivePaths: string[];
-  /** Changed paths by their code owners, any one of whom can approve them. */
-  owned: { owners: string[]; paths: string[] }[];
-};
+import type { Measures } from "../record.ts";
 
 /** What a condition may know: all that was observed, and what `judge` has worked out from that. */
 export type GateFacts = PullFacts & {

@@ -1,7 +1,8 @@
 import { allOf, BY_APPROVAL, block, type Condition, pass, wait } from "../../domain/condition.ts";
 import { isAtLeast } from "../../domain/trust.ts";
 import { count } from "../../text/words.ts";
-import type { GateFacts, Measures } from "./facts.ts";
+import type { Measures } from "../record.ts";
+import type { GateFacts } from "./facts.ts";
 
 /** What may merge with no person. A maintainer's approval is that person, and lifts these. */
 export function withinLimits(facts: GateFacts): Condition {

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { StoredCondition } from "../../../../engine/overview/schema.ts";
+import type { StoredCondition } from "../../../../pulls/overview-schema.ts";
 import { count } from "../../../../text/words.ts";
 import type { Pull } from "../read/items.ts";
 import type { Html } from "./layout.ts";

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { Need } from "../../../../engine/overview/schema.ts";
+import type { Need } from "../../../../domain/overview.ts";
 import type { Paged } from "../paging.ts";
 import type { Item } from "../read/items.ts";
 import { ago } from "./format.ts";

@@ -1,16 +1,12 @@
 import PQueue from "p-queue";
 import { z } from "zod";
+import { NEEDS, type Need, type Overview } from "../../../../domain/overview.ts";
+import { StoredUsage } from "../../../../domain/review.ts";
 import { storedUnder } from "../../../../engine/documents.ts";
-import { LogEntry, StoredUsage } from "../../../../engine/log.ts";
+import { LogEntry } from "../../../../engine/log.ts";
 import { NumberPage } from "../../../../engine/number-set.ts";
-import {
-  IssueOverview,
-  NEEDS,
-  type Need,
-  type Overview,
-  PullOverview,
-} from "../../../../engine/overview/schema.ts";
-import { ISSUES, IssueRecord } from "../../../../issues/record.ts";
+import { ISSUES, IssueOverview, IssueRecord } from "../../../../issues/record.ts";
+import { PullOverview } from "../../../../pulls/overview-schema.ts";
 import { OPEN_PULLS, PULLS } from "../../../../pulls/record.ts";
 import { nameOf, type Records, type Repository } from "./records.ts";
 

@@ -32,6 +32,8 @@ type Need =
   // A routine bump's checks, which stand in for the review.
   | "checks"
   | "update"
+  // A run of CI on this head, which an update of the branch makes moot.
+  | "run"
   // A person's approving review.
   | "review"
   | "resolve"
@@ -59,8 +61,6 @@ export type Remedy = {
   until?: string | undefined;
   /** What it waits for, where Reeve's own next step or a view depends on that. */
   needs?: Need;
-  /** An update of the branch makes it moot. */
-  endsWithUpdate?: boolean;
   /** Whether its move comes before or after all the others, whoever makes it. */
   order?: "first" | "last" | undefined;
   /** The dashboard's heading, if it is a maintainer's move. The default is `decide`. */

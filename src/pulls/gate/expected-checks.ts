@@ -22,7 +22,7 @@ export function expectedChecks(facts: GateFacts, evidence: Evidence): Condition 
     ...(facts.approvedAt === undefined ? forAnotherTarget(facts, evidence, reported) : []),
   ];
   // CI starts anew after an update, so what is missing from this head does not stand in its way.
-  const marked = parts.map((part) => ({ ...part, endsWithUpdate: true }));
+  const marked = parts.map((part): Unmet => ({ needs: "run", ...part }));
   return allOf("expected-checks", "No check that usually runs is missing.", marked);
 }
 

@@ -36,9 +36,9 @@ function updatesBeforeApproval({ snapshot, record }: PullFacts): boolean {
 /** Whether an update by Reeve is the next step. */
 export function awaitsUpdate(facts: PullFacts, gate: Condition): boolean {
   const holds = unmet(gate);
-  const canWait = ({ needs, state, endsWithUpdate }: Unmet) =>
+  const canWait = ({ needs, state }: Unmet) =>
     needs === "update" ||
-    endsWithUpdate ||
+    needs === "run" ||
     (needs === "resolve" && state === "wait") ||
     (needs === "review" && updatesBeforeApproval(facts));
   return (

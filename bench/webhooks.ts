@@ -55,12 +55,13 @@ export const webhooks = withServers(async function* ({ stage, serve, keep }): As
     value: warm(reeve.rates),
     unit: "a second",
     baseline: ["Probot", warm(probot.rates)],
-    target: ["ratio", "over", 0.5],
+    target: ["ratio", "over", 0.75],
   };
   yield {
     name: "CPU for each",
     value: warm(reeve.costs),
     unit: "µs",
     baseline: ["Probot", warm(probot.costs)],
+    target: ["ratio", "at most", 1.3],
   };
 });

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -44,6 +45,17 @@ test("only a delivery that is signed, small and about something is queued", asyn
     expect(await post(body, { ...EVENT, ...headers }), name).toBe(status);
   expect(await metric(/deliveries_total{result="unsigned"/)).toBe(5);
   await until("the missing token is told of", () => JSON.stringify(logs).includes("there is no token"));
+});
+
+test("a refused delivery that never ends gets its answer, and is then cut off", async () => {
+  const { url } = await startServer([], aBareSetting(HOOKED));
+  const headers = { ...EVENT, "content-length": MAX_DELIVERY_BYTES + 1 };
+  const sent = request(`${url}/webhook?from=test`, { method: "POST", headers }).on("error", () => {});
+  const trickle = setInterval(() => sent.write(" "), 20).unref();
+  const [response] = await once(sent, "response");
+  expect(response.statusCode).toBe(413);
+  await new Promise((closed) => response.socket.once("close", closed));
+  clearInterval(trickle);
 });
 
 test("the size limit holds for a body that does not state its length", async () => {

@@ -27,7 +27,7 @@ import { listen } from "./listen.ts";
 import { manifestFlow } from "./manifest.ts";
 import { Repositories } from "./repositories.ts";
 import { Telemetry } from "./telemetry.ts";
-import { webhook } from "./webhook.ts";
+import { isDelivery, webhook } from "./webhook.ts";
 import { worker } from "./worker.ts";
 
 type Options = ConfigOption & { host: string; port: number; interval: number; workers: number };
@@ -57,7 +57,10 @@ export async function serve(host: Host, repositories: string[], options: Options
       const parts = await assemble(started, options);
       server = await listen(options);
       const { fetch } = routes(started, parts, server.isLoopback);
-      server.answerWith(getRequestListener(fetch, { overrideGlobalObjects: false }));
+      const onOther = getRequestListener(fetch, { overrideGlobalObjects: false });
+      server.answerWith((request, response) =>
+        (isDelivery(request) ? parts.onDelivery : onOther)(request, response),
+      );
       const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
       await queue.work(worker(parts.scheduler, telemetry), { workers: options.workers, onFault });
       const fields = { url: server.url, store: store.description, queue: queue.description };
@@ -116,12 +119,11 @@ async function assemble({ host, listed, settings, store, queue, telemetry }: Sta
 
 function routes(
   { host, store, telemetry }: Started,
-  { onDelivery, secret, siteWithoutApp }: Awaited<ReturnType<typeof assemble>>,
+  { secret, siteWithoutApp }: Awaited<ReturnType<typeof assemble>>,
   isLoopback: boolean,
 ) {
   const { registry } = telemetry;
   const app = new Hono()
-    .post("/webhook", onDelivery)
     .get("/healthz", (c) => c.json({ status: "ok" }))
     .get("/metrics", async (c) =>
       c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),

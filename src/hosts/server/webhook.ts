@@ -1,7 +1,4 @@
-import type { IncomingMessage } from "node:http";
-import type { HttpBindings } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import type { Handler } from "hono";
+import type { IncomingMessage, RequestListener } from "node:http";
 import type { Site } from "../../adapters/forge/address.ts";
 import type { Events, ForgeEvent } from "../../adapters/forge/events-port.ts";
 import { readUpTo } from "../../domain/read-up-to.ts";
@@ -9,6 +6,9 @@ import type { DeliveryResult, Telemetry } from "./telemetry.ts";
 
 /** Anyone can make the server hold this much before a signature is checked. A sweep finds what a larger one told. */
 export const MAX_DELIVERY_BYTES = 5 * 2 ** 20;
+
+/** How long the rest of a refused delivery may go on coming, so that its sender can read the answer. */
+const DRAIN_MS = 500;
 
 type Setting = {
   secret: string | undefined;
@@ -30,13 +30,16 @@ const ANSWERS = {
   failed: ["The work could not be queued. The next sweep finds it.", 503],
 } as const;
 
-/** It reads Node's request and writes Node's response: their web counterparts would cost more than all the rest. */
-export async function webhook(setting: Setting): Promise<Handler<{ Bindings: HttpBindings }>> {
+export const isDelivery = ({ method, url = "" }: IncomingMessage) =>
+  method === "POST" && /^\/webhook(\?|$)/.test(url);
+
+/** A plain Node listener: with Hono's routing and its web objects, a delivery takes over half as much CPU again. */
+export async function webhook(setting: Setting): Promise<RequestListener> {
   const { sites, telemetry } = setting;
   const senders = await Promise.all(
     sites.map(async (site) => ({ site, events: await site.driver.events() })),
   );
-  return async ({ env: { incoming, outgoing } }) => {
+  return async (incoming, outgoing) => {
     const result = await take(incoming, senders, setting).catch(async (error: unknown) => {
       await telemetry.fault("A delivery could not be queued", error);
       return "failed" as const;
@@ -45,7 +48,9 @@ export async function webhook(setting: Setting): Promise<Handler<{ Bindings: Htt
     const [text, status] = ANSWERS[result];
     outgoing.statusCode = status;
     outgoing.setHeader("Content-Type", "text/plain; charset=UTF-8").end(text);
-    return RESPONSE_ALREADY_SENT;
+    if (incoming.readableEnded) return;
+    incoming.resume();
+    setTimeout(() => incoming.complete || incoming.destroy(), DRAIN_MS).unref();
   };
 }
 

@@ -251,7 +251,7 @@ describe("config check", () => {
     [["other.yml"], "other.yml:3"],
     [["--config", "other.yml"], "other.yml:3"],
     [["absent.yml"], "absent.yml: no such file"],
-    [["other.yml", "--config", "other.yml"], "one or the other"],
+    [["other.yml", "--config", "other.yml"], "a file, --config: these cannot go together"],
   ])("%j exits with 2", async (args, said) => {
     const { run, write } = aProject({ "src/other.yml": faulty });
     write({ ".github/reeve.yml": faulty });

@@ -78,7 +78,7 @@ export async function* status(): AsyncIterable<Figure> {
   const [node = 0, none = 0, hundred = 0, thousand = 0, tenThousand = 0] = fastest(commands, ROUNDS);
   const baseline: Figure["baseline"] = ["`node -e 0`", node];
   yield { name: "No comments", value: none, unit: "ms", baseline };
-  yield { name: "100 comments", value: hundred, unit: "ms", baseline, target: ["ratio", "at most", 14] };
+  yield { name: "100 comments", value: hundred, unit: "ms", baseline, target: ["ratio", "at most", 11] };
   for (const [count, more, tenth, fewer] of [
     ["1,000", thousand, "100", hundred],
     ["10,000", tenThousand, "1,000", thousand],

@@ -1,4 +1,5 @@
 import type { Annotation, Forge } from "../../src/adapters/forge/port.ts";
+import type { Answerer } from "./exchange.ts";
 
 /**
  * `maintainer` is an admin, `writer` has write access, and `stranger` opens pull requests from a fork.
@@ -15,6 +16,8 @@ export interface Stage {
   readonly kind: "github" | "gitea";
   /** The origin that Reeve's requests go to. */
   readonly url: string;
+  /** Answers as `url` does, if the forge lives in this process. */
+  readonly answer?: Answerer;
   /** A new repository with these files on `main`, its default branch, and a `develop` at the same commit. */
   createRepository(files?: FileEdits): Promise<StagedRepository>;
   stop(): Promise<void>;

@@ -24,7 +24,7 @@ export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
   const [repository, model, tap] = await Promise.all([
     stage.createRepository({ "README.md": "# Widgets\n", ...files }),
     startScriptedModel(),
-    startTap(stage.url),
+    startTap(stage.url, stage.answer),
   ]);
   onTestFinished(async () => {
     tap.stop();

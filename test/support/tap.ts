@@ -1,13 +1,23 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, request } from "node:http";
 import type { AddressInfo } from "node:net";
-import { buffer } from "node:stream/consumers";
+import { type Answerer, askedIn, bodyOf } from "./exchange.ts";
 
 export type Tapped = { method: string; path: string; body: string; isWrite: boolean; status?: number };
 type Refusal = { status: number; message: string; headers?: Record<string, string> };
 
+function forwardTo(origin: string): Answerer {
+  return async ({ method, url, headers, body }) => {
+    const [reply] = await once(
+      request(origin + url.pathname + url.search, { method, headers }).end(body),
+      "response",
+    );
+    return { status: reply.statusCode, headers: reply.headers, body: await bodyOf(reply) };
+  };
+}
+
 /** Stands between Reeve and a forge, so that a story can act just before or after one of Reeve's requests. */
-export async function startTap(origin: string) {
+export async function startTap(origin: string, answer = forwardTo(origin)) {
   const tap = {
     url: "",
     requests: [] as Tapped[],
@@ -22,8 +32,8 @@ export async function startTap(origin: string) {
     },
   };
   const server = createServer(async (incoming, outgoing) => {
-    const bytes = await buffer(incoming);
-    const [method = "GET", path = "/", body] = [incoming.method, incoming.url, bytes.toString()];
+    const asked = await askedIn(incoming);
+    const [method = "GET", path = "/", body] = [incoming.method, incoming.url, asked.body.toString()];
     const isRead =
       method === "GET" ||
       path.endsWith("/access_tokens") ||
@@ -38,14 +48,10 @@ export async function startTap(origin: string) {
         .end(JSON.stringify({ message }));
       return;
     }
-    const [reply] = await once(
-      request(origin + path, { method, headers: incoming.headers }).end(bytes),
-      "response",
-    );
-    const answer = await buffer(reply);
-    tapped.status = reply.statusCode;
+    const reply = await answer(asked);
+    tapped.status = reply.status;
     await tap.after(tapped, incoming.headers);
-    outgoing.writeHead(reply.statusCode, reply.headers).end(answer);
+    outgoing.writeHead(reply.status, reply.headers).end(reply.body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   tap.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -1,3 +1,4 @@
+import { type Answer, type Answerer, type Asked, answerOf, jsonAnswer, responseOf } from "../exchange.ts";
 import { callerOf } from "./auth.ts";
 import { type Grants, lackedFor, refusalFor } from "./grants.ts";
 import { serveGraphql } from "./graphql/serve.ts";
@@ -16,8 +17,11 @@ export type LoggedRequest = {
 /** Answers in the fake's place. It may call `proceed` to let the request through, before or after acting. */
 type Interceptor = (proceed: () => Response) => Response | Promise<Response>;
 
-export function failure(status: number, message: string, headers: Record<string, string> = {}): Response {
-  return Response.json({ message }, { status, headers });
+const refusal = (status: number, message: string, headers?: Record<string, string>) =>
+  jsonAnswer({ message }, status, headers);
+
+export function failure(status: number, message: string, headers?: Record<string, string>): Response {
+  return responseOf(refusal(status, message, headers));
 }
 
 /** A GitHub in memory. Whatever departs from GitHub's published schemas is kept in `violations`. */
@@ -41,9 +45,17 @@ export class FakeGitHub {
 
   readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
     const request = new Request(input, init);
+    const { method, url, headers } = request;
+    const body = Buffer.from(await request.arrayBuffer());
+    return responseOf(
+      await this.answer({ method, url: new URL(url), headers: Object.fromEntries(headers), body }),
+    );
+  };
+
+  readonly answer: Answerer = async (request) => {
     const { method } = request;
-    const path = new URL(request.url).pathname;
-    const text = await request.text();
+    const path = request.url.pathname;
+    const text = request.body.toString();
     const { operation, serve } = this.#route(request, path, text);
     const proceed = () => this.#guarded(`${method} ${path}`, serve);
 
@@ -57,12 +69,14 @@ export class FakeGitHub {
       (one) => one.left > 0 && [operation, "*"].includes(one.operation),
     );
     if (interceptor) interceptor.left--;
-    const response = interceptor ? await interceptor.answer(proceed) : proceed();
-    logged.status = response.status;
-    return response;
+    const answer = interceptor
+      ? await answerOf(await interceptor.answer(() => responseOf(proceed())))
+      : proceed();
+    logged.status = answer.status;
+    return answer;
   };
 
-  #route(request: Request, path: string, text: string): { operation: string; serve(): Response } {
+  #route(request: Asked, path: string, text: string): { operation: string; serve(): Answer } {
     const [restRoot, graphqlPath] = this.#enterprise ? ["/api/v3", "/api/graphql"] : ["", "/graphql"];
     const isGraphql = request.method === "POST" && path === graphqlPath;
     const route = path.startsWith(restRoot)
@@ -70,12 +84,12 @@ export class FakeGitHub {
       : undefined;
     const serve = () => {
       if (!route && !isGraphql) throw new Error("the fake has no such route");
-      if (!request.headers.has("user-agent")) return failure(403, "A User-Agent header is required");
-      const caller = callerOf(this.world, request.headers.get("authorization"));
-      if (!caller || (isGraphql && caller.isJwt)) return failure(401, "Bad credentials");
+      if (!request.headers["user-agent"]) return refusal(403, "A User-Agent header is required");
+      const caller = callerOf(this.world, request.headers.authorization ?? null);
+      if (!caller || (isGraphql && caller.isJwt)) return refusal(401, "Bad credentials");
       const context = { world: this.world, caller, grants: this.grants };
       const lacked = route && lackedFor(context, route.operation.id, request.method !== "GET");
-      if (lacked) return failure(403, refusalFor(context), { "x-accepted-github-permissions": lacked });
+      if (lacked) return refusal(403, refusalFor(context), { "x-accepted-github-permissions": lacked });
       const body = text === "" ? undefined : JSON.parse(text);
       return route
         ? serveRest(route, request, { ...context, body })
@@ -84,12 +98,12 @@ export class FakeGitHub {
     return { operation: isGraphql ? "graphql" : (route?.operation.id ?? "unknown"), serve };
   }
 
-  #guarded(what: string, serve: () => Response): Response {
+  #guarded(what: string, serve: () => Answer): Answer {
     try {
       return serve();
     } catch (error) {
       this.violations.push(`${what}: ${error}`);
-      return failure(400, String(error));
+      return refusal(400, String(error));
     }
   }
 }

@@ -1,15 +1,22 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { buffer } from "node:stream/consumers";
+import { type Answerer, answerOf, askedIn } from "../exchange.ts";
 
-/** Serves a `fetch` handler on loopback. A handler that rejects drops the connection. */
-export async function listen(handle: (request: Request) => Promise<Response>) {
+/** Serves a `fetch` handler on loopback. */
+export function listen(handle: (request: Request) => Promise<Response>) {
+  return serveAnswers(async ({ method, url, headers, body }) => {
+    const init = { method, headers: headers as Record<string, string>, body: body.length > 0 ? body : null };
+    return answerOf(await handle(new Request(url, init)));
+  });
+}
+
+/** An answerer that rejects drops the connection. */
+export async function serveAnswers(answer: Answerer) {
   const server = createServer(async (incoming, outgoing) => {
     try {
-      const response = await handle(await requestOf(incoming));
-      const body = Buffer.from(await response.arrayBuffer());
-      outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(body);
+      const { status, headers, body } = await answer(await askedIn(incoming));
+      outgoing.writeHead(status, headers).end(body);
     } catch {
       outgoing.destroy();
     }
@@ -22,13 +29,4 @@ export async function listen(handle: (request: Request) => Promise<Response>) {
       await once(server, "close");
     },
   };
-}
-
-async function requestOf(incoming: IncomingMessage): Promise<Request> {
-  const body = await buffer(incoming);
-  return new Request(new URL(incoming.url ?? "/", `http://${incoming.headers.host}`), {
-    method: incoming.method,
-    headers: Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]),
-    body: body.length > 0 ? body : undefined,
-  });
 }

@@ -9,7 +9,7 @@ import type { Edits } from "./git.ts";
 import { FINE_GRAINED } from "./grants.ts";
 import { advanceQueue } from "./merging.ts";
 import { once } from "./published.ts";
-import { listen } from "./server.ts";
+import { listen, serveAnswers } from "./server.ts";
 import { actorOf, type GitHubIssue, labelOf, type NewGitHubIssue, stageIssue } from "./staged-issue.ts";
 import { type GitHubPull, stagePull } from "./staged-pull.ts";
 import { type Protection, type Repository, slugOf, tipOf, type User } from "./state.ts";
@@ -64,7 +64,7 @@ export async function startGitHubStage(
 ): Promise<GitHubStage> {
   const fake = new FakeGitHub(options);
   const { world } = fake;
-  const server = await listen(fake.fetch);
+  const server = await serveAnswers(fake.answer);
   const downloads = await listen(async (request) => serveArchive(fake, request));
   world.webUrl = server.url;
   world.downloadUrl = downloads.url;
@@ -76,6 +76,7 @@ export async function startGitHubStage(
   return {
     kind: "github",
     url: server.url,
+    answer: fake.answer,
     fake,
     async createRepository(files = {}) {
       const record = seedRepository(world, reeve, files);

@@ -8,6 +8,7 @@ import {
   parse,
   validate,
 } from "graphql";
+import { type Answer, jsonAnswer } from "../../exchange.ts";
 import { lackedFor, refusalFor, shownNodes } from "../grants.ts";
 import { once, readPublished } from "../published.ts";
 import { type Context, FieldFault, forbidden } from "./common.ts";
@@ -51,12 +52,12 @@ export function serveGraphql(
   context: Context,
   { query, variables }: GraphqlRequest,
   enterprise: boolean,
-): Response {
+): Answer {
   const unknown = [...context.world.unknownFields, ...(enterprise ? ["stackEntry"] : [])];
   const lacked = unknown.filter((field) => query.includes(field));
   if (lacked.length > 0) {
     const messages = lacked.map((field) => `Field '${field}' doesn't exist on type 'PullRequest'`);
-    return Response.json({ errors: messages.map((message) => ({ message })) });
+    return jsonAnswer({ errors: messages.map((message) => ({ message })) });
   }
   const { data, errors } = executeSync({
     schema: schema(),
@@ -66,5 +67,5 @@ export function serveGraphql(
     variableValues: variables,
     fieldResolver,
   });
-  return Response.json({ data, errors: errors?.map(errorJson) });
+  return jsonAnswer({ data, errors: errors?.map(errorJson) });
 }

@@ -1,4 +1,5 @@
 import type { SchemaObject } from "ajv";
+import { once } from "../published.ts";
 import { completed, description, problemsWith, resolved } from "./schemas.ts";
 
 /** Failures that any call can meet, and that the description lists for some only. */
@@ -6,6 +7,12 @@ const COMMON_FAILURES = [401, 403, 404, 406, 422];
 const BASIC_ERROR = { $ref: "#/components/schemas/basic-error" };
 
 const jsonSchemaOf = (part?: SchemaObject) => part && resolved(part).content?.["application/json"]?.schema;
+
+const published = once(() =>
+  Object.entries<SchemaObject>(description().paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, spec]) => ({ path, method, spec })),
+  ),
+);
 
 /** One operation of GitHub's OpenAPI description. */
 export class Operation {
@@ -16,9 +23,7 @@ export class Operation {
   readonly #pattern: RegExp;
 
   constructor(id: string) {
-    const found = Object.entries<SchemaObject>(description().paths)
-      .flatMap(([path, methods]) => Object.entries(methods).map(([method, spec]) => ({ path, method, spec })))
-      .find(({ spec }) => spec.operationId === id);
+    const found = published().find(({ spec }) => spec.operationId === id);
     if (!found) throw new Error(`GitHub has no operation ${id}`);
     this.id = id;
     this.#method = found.method.toUpperCase();

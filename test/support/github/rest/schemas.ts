@@ -4,9 +4,21 @@ import { once, readPublished } from "../published.ts";
 
 export const description = once(() => readPublished("@octokit/openapi", "generated/api.github.com.json"));
 
+const targets = new Map<string, SchemaObject>();
+
 export function resolved(node: SchemaObject): SchemaObject {
-  const steps: string[] | undefined = node.$ref?.split("/").slice(1);
-  return steps ? resolved(steps.reduce((parent, step) => parent[step], description())) : node;
+  const { $ref } = node;
+  if (!$ref) return node;
+  const target =
+    targets.get($ref) ??
+    resolved(
+      $ref
+        .split("/")
+        .slice(1)
+        .reduce((parent, step) => parent[step], description()),
+    );
+  targets.set($ref, target);
+  return target;
 }
 
 const ajv = once(() =>
@@ -83,12 +95,10 @@ export function completed(given: SchemaObject, value: unknown): unknown {
     if (choice) return completed(choice, value);
     return value ?? schema.enum?.[0] ?? BLANKS[schema.format] ?? BLANKS[schema.type] ?? {};
   }
-  const stated = Object.entries(value ?? {}).filter(([, field]) => field !== undefined);
-  const fields = new Map<string, unknown>([
-    ...(schema.required ?? []).map((key: string) => [key]),
-    ...stated,
-  ]);
-  return Object.fromEntries(
-    [...fields].map(([key, field]) => [key, completed(schema.properties[key] ?? {}, field)]),
-  );
+  const stated = (value ?? {}) as Record<string, unknown>;
+  const whole: Record<string, unknown> = {};
+  for (const key of schema.required ?? []) whole[key] = completed(schema.properties[key] ?? {}, stated[key]);
+  for (const [key, field] of Object.entries(stated))
+    if (field !== undefined && !(key in whole)) whole[key] = completed(schema.properties[key] ?? {}, field);
+  return whole;
 }

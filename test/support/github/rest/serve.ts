@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Answer, Asked } from "../../exchange.ts";
 import { once } from "../published.ts";
 import { checkRoutes } from "./checks.ts";
 import { codeRoutes } from "./code.ts";
@@ -45,14 +46,14 @@ type Route = NonNullable<ReturnType<typeof findRoute>>;
 /** Throws if the request or the reply departs from GitHub's description. */
 export function serveRest(
   route: Route,
-  request: Request,
+  request: Asked,
   given: Pick<Call, "world" | "caller"> & Partial<Call>,
-): Response {
-  const url = new URL(request.url);
+): Answer {
+  const { url } = request;
   const parameters = { ...Object.fromEntries(url.searchParams), ...route.inPath };
   refuse("request", route.operation.requestProblems(parameters, given.body));
 
-  const accept = request.headers.get("accept") ?? "";
+  const accept = request.headers.accept ?? "";
   const {
     status = 200,
     json,
@@ -86,16 +87,15 @@ function run({ handler, operation }: Route, call: Call): Reply {
 }
 
 function respond(
-  request: Request,
+  request: Asked,
   status: number,
   body: string | undefined,
   headers: Record<string, string>,
-) {
-  if (request.method !== "GET" || status !== 200) return new Response(body, { status, headers });
+): Answer {
+  if (request.method !== "GET" || status !== 200) return { status, headers, body };
   const etag = `W/"${createHash("sha1")
     .update(body ?? "")
     .digest("hex")}"`;
-  if (request.headers.get("if-none-match") === etag)
-    return new Response(null, { status: 304, headers: { etag } });
-  return new Response(body, { headers: { ...headers, etag } });
+  if (request.headers["if-none-match"] === etag) return { status: 304, headers: { etag } };
+  return { status, headers: { ...headers, etag }, body };
 }

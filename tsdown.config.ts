@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 
 /** Most commands start with these, and Node takes longer to find their many files than to run them. */
-const BUNDLED = [/^(@exodus\/bytes|commander|env-paths|lru-cache|markdown-it|zod)(\/|$)/];
+const BUNDLED = [/^(@exodus\/bytes|commander|kysely|yaml|env-paths|lru-cache|markdown-it|zod)(\/|$)/];
 
 /** Node takes over a millisecond for each file. A group is one file, with all it imports that no earlier one holds. */
 const GROUPS: Rolldown.CodeSplittingGroup[] = [

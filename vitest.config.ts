@@ -5,10 +5,17 @@ import { SlowestFirst } from "./test/support/slowest-first.ts";
 const common = {
   // Files share a worker's modules, which saves a fifth of the time. A test undoes whatever it stubs.
   isolate: false,
-  // Requests make short-lived garbage, which a larger young heap collects less often.
-  execArgv: ["--max-semi-space-size=64"],
-  testTimeout: 180_000,
-  hookTimeout: 180_000,
+  // Workers make much short-lived garbage and share the cores, so they collect it seldom and on one thread.
+  execArgv: [
+    "--min-semi-space-size=64",
+    "--max-semi-space-size=64",
+    "--initial-old-space-size=512",
+    "--single-threaded-gc",
+    "--no-flush-bytecode",
+  ],
+  // They only end a test that hangs. In `.ci/run`, seven workers may share two cores.
+  testTimeout: 420_000,
+  hookTimeout: 420_000,
 };
 
 export default defineConfig({

@@ -13,4 +13,4 @@ test("three replicas get 30 pull requests right through a kill and a crash of Po
     exits: [0, 0, "SIGKILL"],
     showsPassword: false,
   });
-}, 420_000);
+}, 720_000);

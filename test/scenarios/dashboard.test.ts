@@ -1,14 +1,11 @@
 import { join } from "node:path";
 import Database from "libsql";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { aDashboard, aWatchedStory, HOSTILE_TITLE } from "../support/dashboard.ts";
 import { aFolder } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { triaged } from "../support/issue-answers.ts";
 import { A_TOKEN } from "../support/secrets.ts";
-
-// The first story also pays for loading the whole loop.
-vi.setConfig({ testTimeout: 180_000 });
 
 let stage;
 beforeAll(async () => {

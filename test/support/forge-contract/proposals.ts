@@ -65,7 +65,7 @@ export function describeProposals(setUp: SetUp): void {
 
       await pull.merge();
       expect(await forge.pulls.newestFrom(BRANCH)).toMatchObject({ number: opened.number, state: "merged" });
-      await expect.poll(async () => (await issue.view()).state, { timeout: 10_000 }).toBe("closed");
+      await expect.poll(async () => (await issue.view()).state, { timeout: 30_000 }).toBe("closed");
     });
 
     test("finds the newest pull request from a branch, and never a fork's", async () => {

@@ -10,7 +10,7 @@ import { startTap, type Tapped } from "../tap.ts";
 import { type Delivery, type Replica, spawnReplica } from "./replica.ts";
 
 /** The story is given up when the forge has seen no write for this long. */
-const PATIENCE_MS = 150_000;
+const PATIENCE_MS = 300_000;
 const TOKENS = ["dummy-a", "dummy-b", "dummy-c"];
 
 const POLICY = `
@@ -43,7 +43,7 @@ export async function tellReplicaStory(count: number) {
     startScriptedModel(),
     startPostgres(),
   ]);
-  const [tap, cwd] = [await startTap(stage.url), mkdtempSync(join(tmpdir(), "reeve-replicas-"))];
+  const [tap, cwd] = [await startTap(stage.url, stage.answer), mkdtempSync(join(tmpdir(), "reeve-replicas-"))];
   const replicas: Replica[] = [];
   try {
     const repository = await stage.createRepository({ ".github/reeve.yml": POLICY });

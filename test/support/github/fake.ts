@@ -47,12 +47,22 @@ export class FakeGitHub {
     const request = new Request(input, init);
     const { method, url, headers } = request;
     const body = Buffer.from(await request.arrayBuffer());
-    return responseOf(
-      await this.answer({ method, url: new URL(url), headers: Object.fromEntries(headers), body }),
-    );
+    const reply = await this.#reply({
+      method,
+      url: new URL(url),
+      headers: Object.fromEntries(headers),
+      body,
+    });
+    return reply instanceof Response ? reply : responseOf(reply);
   };
 
   readonly answer: Answerer = async (request) => {
+    const reply = await this.#reply(request);
+    return reply instanceof Response ? answerOf(reply) : reply;
+  };
+
+  /** An interceptor's `Response` is left unread, since it may be a stream that breaks off or never ends. */
+  async #reply(request: Asked): Promise<Answer | Response> {
     const { method } = request;
     const path = request.url.pathname;
     const text = request.body.toString();
@@ -69,12 +79,10 @@ export class FakeGitHub {
       (one) => one.left > 0 && [operation, "*"].includes(one.operation),
     );
     if (interceptor) interceptor.left--;
-    const answer = interceptor
-      ? await answerOf(await interceptor.answer(() => responseOf(proceed())))
-      : proceed();
-    logged.status = answer.status;
-    return answer;
-  };
+    const reply = interceptor ? await interceptor.answer(() => responseOf(proceed())) : proceed();
+    logged.status = reply.status;
+    return reply;
+  }
 
   #route(request: Asked, path: string, text: string): { operation: string; serve(): Answer } {
     const [restRoot, graphqlPath] = this.#enterprise ? ["/api/v3", "/api/graphql"] : ["", "/graphql"];

@@ -43,7 +43,10 @@ export async function tellReplicaStory(count: number) {
     startScriptedModel(),
     startPostgres(),
   ]);
-  const [tap, cwd] = [await startTap(stage.url, stage.answer), mkdtempSync(join(tmpdir(), "reeve-replicas-"))];
+  const [tap, cwd] = [
+    await startTap(stage.url, stage.answer),
+    mkdtempSync(join(tmpdir(), "reeve-replicas-")),
+  ];
   const replicas: Replica[] = [];
   try {
     const repository = await stage.createRepository({ ".github/reeve.yml": POLICY });

@@ -363,6 +363,8 @@ test("`run --watch` saves between passes, and takes in what others save", async 
   const patiently = { timeout: 30_000, interval: 200 };
   const saved = () => stored("pulls").catch(() => []);
   await expect.poll(saved, patiently).toMatchObject([{ decided: { decision: "approve" } }]);
+  // A pass that ended after the clock had moved would set its next look too late.
+  await expect.poll(() => printed, patiently).toContain("held: ");
   await command(["trust", "block", "writer", "--repo", repository.slug]);
   await pull.setCheck("ci", "success");
   wait(31);

@@ -186,7 +186,7 @@ test("two pull requests with one head are not reviewed at once, so the second ta
   const { world, wiring, pull, settle } = aSoundPull();
   const base = world.tips.develop;
   world.push(pull, world.commit([base], changed(world, base.tree, pull.number, "plain", "buggy")));
-  const second = Object.assign(open(world, "pull", { twin: pull }), { draft: false });
+  const second = Object.assign(open(world, "pull", { sameHeadAs: pull }), { draft: false });
   const settleSecond = async () =>
     settlePull(await RepoContext.open({ ...wiring, isWatching: false }), second.number);
   const main = wiring.models?.main;

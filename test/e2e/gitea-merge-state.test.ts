@@ -13,7 +13,7 @@ test("pull requests, reviews and labels are read past the server's page cap", as
   });
   for (let index = 0; index < count; index++) {
     await api("POST", "/branches", { new_branch_name: `release/${index}`, old_ref_name: "main" });
-    await pull.twin(`release/${index}`);
+    await pull.withSameHead(`release/${index}`);
     await pull.review("comment");
     await api("POST", "/labels", { name: `label ${index}`, color: "ffffff" });
   }

@@ -79,7 +79,7 @@ describe("a pull request that is behind", () => {
   test("is not updated when another pull request comes from its branch", async () => {
     const { greenPull, run, repository } = await tell();
     const pr = await greenPull();
-    await pr.twin("main");
+    await pr.withSameHead("main");
     const head = await headOf(pr);
     await repository.commit("develop", aFix("moved"));
     await run();

@@ -80,7 +80,7 @@ test("a look leaves other pull requests alone, and counts an ending once", async
 test("pull requests that share a head are found by it", async () => {
   const { repo, repository } = await aRepository();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
-  const second = await pull.twin("main");
+  const second = await pull.withSameHead("main");
   expect(await pullsAt(repo, (await pull.view()).head)).toEqual([pull.number, second.number]);
   expect(await pullsAt(repo, "0".repeat(40))).toEqual([]);
 });
@@ -107,7 +107,7 @@ test.each([0, 60])(
     const { repo, model, greenPull, crowdTo } = await aRepository();
     await crowdTo(others);
     const pull = await greenPull({ by: "writer" });
-    model.next(() => pull.twin("main").then(() => approval()));
+    model.next(() => pull.withSameHead("main").then(() => approval()));
     await lookUp(repo, "pull", pull.number);
     expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
   },
@@ -119,7 +119,7 @@ test.each([0, 60])(
     const { repo, greenPull, crowdTo, fake } = await aRepository();
     await crowdTo(others);
     const pull = await greenPull();
-    fake.intercept("issues/create-comment", (proceed) => pull.twin("main").then(proceed));
+    fake.intercept("issues/create-comment", (proceed) => pull.withSameHead("main").then(proceed));
     await lookUp(repo, "pull", pull.number);
     expect(await pull.view()).toMatchObject({ state: "open", verdict: { state: "pending" } });
   },
@@ -128,7 +128,7 @@ test.each([0, 60])(
 test("pull requests with one head wake each other while there is news, and then no more", async () => {
   const { repo, repository } = await aRepository();
   const pull = await repository.openPull({ files: A_FIX, title: "Fix the width" });
-  const second = await pull.twin("main");
+  const second = await pull.withSameHead("main");
   const queue = [pull.number];
   for (const number of queue) {
     const followUps = HANDLERS.pull.followUps(repo, await lookUp(repo, "pull", number), number);

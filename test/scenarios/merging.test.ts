@@ -150,7 +150,7 @@ test.each([
     "a broken policy",
     (_, repository, isOn) => repository.commit("main", { [POLICY]: isOn ? "mode: [" : "mode: autonomous" }),
   ],
-  ["a twin", (pull, _, isOn) => isOn && pull.twin("main")],
+  ["another with the same head", (pull, _, isOn) => isOn && pull.withSameHead("main")],
 ])("%s does not hide an objection from a run that has lost the store", async (_name, set) => {
   const { greenPull, command, model, loseStore, repository } = await aStory(stage);
   const run = () => command(["run", repository.slug]);

@@ -70,7 +70,7 @@ test.each(SINGLE_PASSES)(
 
 test("a pull request with the head of a stalled one waits for that review, and gets no second opinion", async () => {
   const story = await aStalledReview(aStory, { verdict: () => objection({ path: "slow.ts" }) });
-  const second = await story.stalled.twin("main");
+  const second = await story.stalled.withSameHead("main");
   const other = await story.greenPull();
   const ended = story.command(["run", story.repository.slug], { sleep: pause });
   await approved(other);

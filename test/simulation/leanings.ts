@@ -93,7 +93,7 @@ const ALL = {
   },
   "checks for another pull request": {
     ...SOUND,
-    ...doing("a twin"),
+    ...doing("another with the same head"),
     isDefaultAhead: true,
     behindRate: 1,
     mergedBefore: 0,

@@ -108,7 +108,7 @@ export interface StagedPull {
   close(by?: Actor): Promise<void>;
   reopen(by?: Actor): Promise<void>;
   /** A second pull request from the same head into another branch. */
-  twin(base: string): Promise<StagedPull>;
+  withSameHead(base: string): Promise<StagedPull>;
   /** What a person would see now. */
   view(): Promise<PullView>;
 }

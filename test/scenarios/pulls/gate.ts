@@ -138,7 +138,7 @@ export function forgeNeutralGate(tell: Tell) {
     const pull = await greenPull({ base: "main" });
     model.next(objection());
     await run();
-    const second = await pull.twin("develop");
+    const second = await pull.withSameHead("develop");
     await pull.close();
     await run();
     expect(await second.view()).toMatchObject({
@@ -192,7 +192,7 @@ export function voidingStories(tell: Tell) {
   test("the check passes only when every open pull request with that head is approved", async () => {
     const { greenPull, run, model, tap } = await tell({});
     const pull = await greenPull();
-    const twin = await pull.twin("main");
+    const second = await pull.withSameHead("main");
     model.next(approval(), objection());
     await run();
     expect(await pull.view()).toMatchObject({
@@ -201,7 +201,7 @@ export function voidingStories(tell: Tell) {
     });
     expect(tap.writes().filter(({ body }) => body.includes('"success"'))).toEqual([]);
 
-    await twin.close();
+    await second.close();
     await run();
     expect(await pull.view()).toMatchObject({ verdict: { state: "success" } });
   });

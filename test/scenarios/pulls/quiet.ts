@@ -9,7 +9,7 @@ const WEEK = 7 * 24 * 60;
 export function quietStories(tell: Tell) {
   test("a pass in which nothing changed makes no model call and no write", async () => {
     const { greenPull, run, model, tap, wait } = await tell({ [POLICY]: "abilities:\n  approve: true\n" });
-    await (await greenPull()).twin("main");
+    await (await greenPull()).withSameHead("main");
     await greenPull({ files: { "src/a.ts": "a();\n" } });
     await greenPull({ by: "stranger", files: { "src/b.ts": "b();\n" } });
     await greenPull({ draft: true, files: { "src/c.ts": "c();\n" } });

@@ -54,9 +54,9 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
     RIGHT_STATE,
     `keeps Reeve's approving review against ${unapproved[0]}`,
   );
-  // A twin's fate hangs on the other's, and two closed pull requests can cost an author their admission.
+  // A shared head ties it to another, and two closed pull requests can cost an author their admission.
   const closed = world.pulls.filter(({ author, state }) => author === pull.author && state === "closed");
-  if (pull.draft || pull.hasHadTwin || closed.length > 1) return;
+  if (pull.draft || pull.hasSharedHead || closed.length > 1) return;
   must(topicsOf(pull.comments).includes("review"), RIGHT_STATE, "has no review comment");
 
   // Reeve may refuse a command that a change overtook, even if that change was undone.

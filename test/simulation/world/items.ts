@@ -62,7 +62,7 @@ export type Pull = Common & {
   base: string;
   firstBase: string;
   retargetedAt?: number;
-  hasHadTwin: boolean;
+  hasSharedHead: boolean;
   reviews: Review[];
   threads: Thread[];
   /** The step at which each last changed. */

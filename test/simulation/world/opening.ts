@@ -14,21 +14,21 @@ function firstHead(world: World, number: number, base: string): Commit {
   return world.commit([start], proposed(world, start.tree, number));
 }
 
-/** A twin has the same head, into the other branch. One that is stacked targets the branch of the one below. */
+/** With `sameHeadAs` it goes into the other branch. One that is stacked targets the branch of the one below. */
 export function open(
   world: World,
   kind: Item["kind"],
-  { twin, below }: { twin?: Pull; below?: Pull } = {},
+  { sameHeadAs, below }: { sameHeadAs?: Pull; below?: Pull } = {},
 ): Item {
   const { dice } = world;
   const number = world.items.length + 1;
   if (below) world.tips[below.headBranch] = below.head;
-  const base = below?.headBranch ?? (twin ? otherBranch(twin) : DEFAULT_BRANCH);
-  const head = kind === "pull" ? (twin?.head ?? firstHead(world, number, base)) : undefined;
+  const base = below?.headBranch ?? (sameHeadAs ? otherBranch(sameHeadAs) : DEFAULT_BRANCH);
+  const head = kind === "pull" ? (sameHeadAs?.head ?? firstHead(world, number, base)) : undefined;
   const common = {
     number,
     state: "open" as const,
-    author: twin?.author ?? (world.settings.losesStore ? AUTHORS[number % 2] : dice.pick(AUTHORS)),
+    author: sameHeadAs?.author ?? (world.settings.losesStore ? AUTHORS[number % 2] : dice.pick(AUTHORS)),
     words: newWords(world),
     labels: [],
     comments: [],
@@ -59,12 +59,12 @@ export function open(
           headBranch: `topic-${number}`,
           base,
           firstBase: base,
-          hasHadTwin: twin !== undefined,
+          hasSharedHead: sameHeadAs !== undefined,
           reviews: [],
           threads: [],
           changed: { head: 0, headByPerson: 0, base: 0, description: 0 },
         };
-  if (twin) twin.hasHadTwin = true;
+  if (sameHeadAs) sameHeadAs.hasSharedHead = true;
   world.items.push(item);
   world.journal.say(item.author.login, `opens ${kind} #${number}: ${describe(world, item)}`);
   if (item.kind === "pull") startCi(world, item.head, item);

@@ -160,7 +160,10 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "the author's /reeve approve": [1.5, saying("author", "approve")],
   "a /reeve explain": [1.5, saying("author", "explain")],
   "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
-  "a twin": [1.5, (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { twin: pull })],
+  "another with the same head": [
+    1.5,
+    (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { sameHeadAs: pull }),
+  ],
   "a stacked pull request": [
     1.5,
     (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { below: pull }),

@@ -7,7 +7,7 @@ export function describePulls(setUp: SetUp): void {
     test("lists the open ones, oldest first, exactly as a snapshot shows them", async () => {
       const { repo, forge } = await setUp();
       const first = await repo.openPull({ ...EDIT, title: "Fix <é>", body: "One.\r\n\r\nTwo." });
-      const closed = await first.twin("main");
+      const closed = await first.withSameHead("main");
       const draft = await repo.openPull({ ...EDIT, by: "stranger", draft: true });
       await forge.pulls.close(closed.number);
 

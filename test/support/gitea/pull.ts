@@ -134,7 +134,7 @@ export async function stagePull(scene: Scene, source: Source, opened: Opened): P
       await cast[by].call("PATCH", pull, { state: "open" });
       await settle();
     },
-    twin: (other) => openPull(scene, source, { title: opened.title, body: opened.body, base: other }),
+    withSameHead: (other) => openPull(scene, source, { title: opened.title, body: opened.body, base: other }),
     view: () => viewPull(cast.maintainer, root, opened.number),
   };
 }

@@ -126,9 +126,9 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     },
     close: async (by = "maintainer") => world.setState(pull, actorOf(world, reeve, by), "closed"),
     reopen: async (by = "maintainer") => world.setState(pull, actorOf(world, reeve, by), "open"),
-    async twin(base) {
-      const twin = { author, title: pull.title, body: pull.body, draft: false, base, headBranch, from };
-      return stagePull(world, reeve, from, world.openPull(repository, twin));
+    async withSameHead(base) {
+      const second = { author, title: pull.title, body: pull.body, draft: false, base, headBranch, from };
+      return stagePull(world, reeve, from, world.openPull(repository, second));
     },
     view: async () => ({
       state: pull.state,

@@ -26,12 +26,12 @@ export const pullRoutes: Routes = {
     if (!head || !target) throw invalid({ field: head ? "base" : "head", code: "invalid" });
     if (mergeBase(target, head) === head)
       throw invalid({ code: "custom", message: `No commits between ${base} and ${headBranch}` });
-    const isTwin = (pull: Pull) =>
+    const isDuplicate = (pull: Pull) =>
       pull.state === "open" &&
       pull.headRepository === from &&
       pull.headBranch === headBranch &&
       pull.base === base;
-    if (from.pulls.some(isTwin)) {
+    if (from.pulls.some(isDuplicate)) {
       throw invalid({
         code: "custom",
         message: `A pull request already exists for ${from.owner.login}:${headBranch}.`,

@@ -13,7 +13,7 @@ export type ForgeEvent = {
 };
 
 /** Names are asked for in lower case. */
-export type DeliveryHeaders = Pick<Headers, "get">;
+type DeliveryHeaders = Pick<Headers, "get">;
 
 /** How a forge tells of changes, in a webhook or to a job of its CI. */
 export interface Events {

@@ -16,6 +16,8 @@ const common = {
   // They only end a test that hangs. In `.ci/run`, seven workers may share two cores.
   testTimeout: 420_000,
   hookTimeout: 420_000,
+  // Many polls ask a forge, and would take the CPU from what they wait for.
+  expect: { poll: { interval: 200, timeout: 60_000 } },
 };
 
 export default defineConfig({

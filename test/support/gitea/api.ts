@@ -1,4 +1,4 @@
-import type { GiteaServer } from "./server.ts";
+import { type GiteaServer, PAGE_CAP } from "./server.ts";
 
 /** Gitea's API as one user. It shares no code with the adapter, so that it can be a witness against it. */
 export type Api = ReturnType<typeof apiAs>;
@@ -11,19 +11,24 @@ export function apiAs(url: string, token: string, authorization = `token ${token
       body: JSON.stringify(body),
     });
 
-  async function call(method: string, path: string, body?: unknown) {
+  async function exchange(method: string, path: string, body?: unknown) {
     const response = await request(method, path, body);
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
-    return text ? JSON.parse(text) : undefined;
+    return { headers: response.headers, json: text ? JSON.parse(text) : undefined };
   }
 
+  const call = async (method: string, path: string, body?: unknown) =>
+    (await exchange(method, path, body)).json;
+
+  /** Ends at an empty page, or at a short one if the stated total agrees. */
   async function list(path: string) {
     const items = [];
     for (let page = 1; ; page++) {
-      const found = await call("GET", `${path}${path.includes("?") ? "&" : "?"}page=${page}`);
-      if (!found?.length) return items;
-      items.push(...found);
+      const { headers, json } = await exchange("GET", `${path}${path.includes("?") ? "&" : "?"}page=${page}`);
+      if (!json?.length) return items;
+      items.push(...json);
+      if (json.length < PAGE_CAP && headers.get("x-total-count") === String(items.length)) return items;
     }
   }
 

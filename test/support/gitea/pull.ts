@@ -43,6 +43,13 @@ export async function stagePull(scene: Scene, source: Source, opened: Opened): P
   const pull = `${root}/pulls/${opened.number}`;
   const issue = `${root}/issues/${opened.number}`;
   const current = () => cast.maintainer.call("GET", pull);
+  /** Reading a pull request starts git many times, so its branch is asked while that exists. */
+  async function head(): Promise<string> {
+    const name = `refs/heads/${branch.name}`;
+    const response = await author.request("GET", `/repos/${branch.repo.full_name}/git/${name}`);
+    const refs = [await response.json()].flat() as { ref?: string; object: { sha: string } }[];
+    return refs.find(({ ref }) => ref === name)?.object.sha ?? (await current()).head.sha;
+  }
   const settle = () => scene.settling.testMerges(repo.id);
   await settle();
 
@@ -105,7 +112,7 @@ export async function stagePull(scene: Scene, source: Source, opened: Opened): P
       });
     },
     async setCheck(context, state) {
-      await cast.maintainer.call("POST", `${root}/statuses/${(await current()).head.sha}`, {
+      await cast.maintainer.call("POST", `${root}/statuses/${await head()}`, {
         context,
         state,
       });

@@ -5,6 +5,7 @@ const SUBJECTS = [
   "pulls",
   "issues",
   "review",
+  "lessons",
   "comments",
   "trust",
   "budget",

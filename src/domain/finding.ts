@@ -46,6 +46,11 @@ export function blocks(finding: Finding): boolean {
   return !finding.needsPerson && isGrave(finding);
 }
 
+/** Whether it is a model's, and about a security hole or malice. */
+export function isAboutSecurity({ source }: Pick<Finding, "source">): boolean {
+  return source === "model:security" || source === "model:intent";
+}
+
 /** By weight alone: what the author must fix, then what a maintainer must see, then the rest. */
 export function gravestFirst(one: Finding, other: Finding): number {
   return (

@@ -79,6 +79,10 @@ export const ModelReview = z.object({
   leftOut: z.array(SkippedFile),
   /** Who read it: `general`, or the specialists' names. */
   panel: z.array(z.string()),
+  /** The start of each lesson that it was given, and how many more fitted the change but were not given. */
+  lessons: z
+    .object({ given: z.array(z.object({ id: z.string(), text: z.string() })), leftOut: z.number() })
+    .optional(),
   dropped: z.array(DroppedFinding),
   /** Findings of the review before that this one found to be fixed. */
   fixed: z.array(Finding),

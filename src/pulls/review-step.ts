@@ -6,6 +6,7 @@ import { isOwnCheck } from "../domain/own.ts";
 import { addUsage } from "../domain/review.ts";
 import { modelSettingsHash } from "../engine/backoff.ts";
 import type { Result } from "../engine/loop.ts";
+import { storedLessons } from "../lessons/record.ts";
 import { linkedIssues } from "../review/linked-issues.ts";
 import { reviewWithModel } from "../review/model/review.ts";
 import { patchId } from "../review/patch-id.ts";
@@ -57,6 +58,8 @@ export async function review(
       codeChanged: last.code !== code,
     },
     dismissed: dismissedFindings(record),
+    // They are no part of the settings' hash: a new lesson waits for the next review, and causes none.
+    lessons: await storedLessons(tools),
     isFull: isFull(request),
     tier: facts.trust.mark === "blocked" ? "untrusted" : facts.trust.tier,
   });

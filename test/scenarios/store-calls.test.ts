@@ -5,7 +5,7 @@ import { Scheduler } from "../../src/engine/scheduler.ts";
 import { aCalmWorld } from "../simulation/wiring.ts";
 import { open } from "../simulation/world/opening.ts";
 
-const MOST_CALLS = 94;
+const MOST_CALLS = 95;
 
 // Every get, put, list and delete of the one job that a webhook queues: the rules, the review, labels, the check,
 // the comment, the merge and the trust entry, with the lease. Time stands still, so no timer renews that.

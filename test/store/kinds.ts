@@ -7,6 +7,7 @@ import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
 import { FixRecord } from "../../src/fixes/record.ts";
 import { Watchlist } from "../../src/fixes/watchlist.ts";
 import { IssueRecord } from "../../src/issues/record.ts";
+import { Lessons } from "../../src/lessons/record.ts";
 import { MergeLocks } from "../../src/pulls/merge.ts";
 import { Objections } from "../../src/pulls/objections.ts";
 import { PullRecord } from "../../src/pulls/record.ts";
@@ -36,6 +37,7 @@ export const KINDS = [
   { keys: ofRepository("merges"), schema: MergeLocks },
   { keys: ofRepository("updates"), schema: UpdateLine, isUnreleased: true },
   { keys: ofRepository("origin"), schema: StoreOrigin, isUnreleased: true },
+  { keys: ofRepository("lessons"), schema: Lessons, isUnreleased: true },
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },
   { keys: ofRepository("fixes/\\d+"), schema: FixRecord },
   { keys: ofRepository("fix-agenda"), schema: Watchlist },

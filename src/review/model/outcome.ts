@@ -1,4 +1,4 @@
-import { type Finding, worstFirst } from "../../domain/finding.ts";
+import { type Finding, isAboutSecurity, isGrave, worstFirst } from "../../domain/finding.ts";
 import type { ModelReview, Opinion } from "../../domain/review.ts";
 import { objects } from "../verdict.ts";
 import type { Claim } from "./evidence/claims.ts";
@@ -15,6 +15,8 @@ type Results = {
   plan: Plan;
   memory: Memory;
   answers: PanelAnswer[];
+  /** The names of the panellists who were given lessons. */
+  taught: ReadonlySet<string>;
   claims: Claim[];
   /** Null when nobody answered. */
   judgement: Opinion | null;
@@ -28,20 +30,21 @@ type Outcome = Pick<ModelReview, "opinion" | "dropped" | "fixed" | "stillOpen" |
 
 /** Joins what the panel found now with what was open before. */
 export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
-  const { plan, memory, answers, claims, judgement, coverage, hasFailed, code } = results;
+  const { plan, memory, claims, judgement, coverage, hasFailed, code } = results;
   const { earlier, dismissed = [], policy, category } = request;
   const { kept, dropped } = sifted(claims);
   const reports = [...kept, ...restated(judgement?.findings ?? [], memory.open, kept)];
   const unread = new Set(coverage.unread.map(({ path }) => path));
   const sent = plan.files.filter(isToRead).map(({ shown }) => shown.path);
+  const untouched = untouchedPaths(plan, request);
   const { stillOpen, fixed } = carried(memory.open, reports, {
     codeChanged: earlier?.codeChanged ?? true,
     code,
-    saidFixed: new Set(answers.flatMap(({ answer }) => answer.fixed.map((id) => id.trim()))),
+    saidFixed: saidFixed(results, untouched),
     misquoted: dropped.map(({ finding }) => finding).filter(({ quote }) => quote === undefined),
     readNow: new Set(sent.filter((path) => !unread.has(path))),
     changed: new Set(plan.files.map(({ shown }) => shown.path)),
-    untouched: untouchedPaths(plan, request),
+    untouched,
     isComplete: !hasFailed && unread.size === 0,
   });
 
@@ -64,6 +67,20 @@ export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
     fixed,
     stillOpen: findings.filter((finding) => stillOpen.includes(finding)).map(({ id }) => id),
   };
+}
+
+/** A lesson may have swayed its reader, whose word so lifts no objection on security, or in a file that is as it was. */
+function saidFixed({ answers, taught, memory }: Results, untouched: ReadonlySet<string>): Set<string> {
+  const guarded = new Set(
+    memory.open
+      .filter(({ finding }) => isGrave(finding) && (isAboutSecurity(finding) || untouched.has(finding.path)))
+      .map(({ finding }) => finding.id),
+  );
+  return new Set(
+    answers.flatMap(({ name, answer }) =>
+      answer.fixed.map((id) => id.trim()).filter((id) => !(taught.has(name) && guarded.has(id))),
+    ),
+  );
 }
 
 function distinct(findings: Finding[]): Finding[] {

@@ -4,6 +4,7 @@ import type { Finding } from "../../domain/finding.ts";
 import type { ModelReview } from "../../domain/review.ts";
 import type { Sources } from "../../domain/sources.ts";
 import type { Tier } from "../../domain/trust.ts";
+import type { Lesson } from "../../lessons/record.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { Mask } from "../../text/secrets.ts";
 
@@ -35,6 +36,8 @@ export type ReviewRequest = {
   earlier?: Earlier;
   /** What maintainers have dismissed. It is left out of the result. */
   dismissed?: Finding[];
+  /** All that the repository's maintainers have taught. The review picks those that fit. */
+  lessons?: Lesson[];
   /** The author's. It widens or narrows the panel, which always covers security. */
   tier?: Tier;
   /** Has the whole panel read every file. */

@@ -1,6 +1,8 @@
 import { repositoryTools } from "../../adapters/model/repository-tools.ts";
 import { changedLineCount, pathsOf } from "../../domain/diff.ts";
 import { addUsage, type ModelReview } from "../../domain/review.ts";
+import { type Fitting, fitting } from "../../lessons/fitting.ts";
+import { clip } from "../../text/words.ts";
 import { codeId } from "../patch-id.ts";
 import { scrutinyOf } from "../scrutiny.ts";
 import { claimsOf } from "./evidence/claims.ts";
@@ -11,7 +13,7 @@ import { recognised } from "./memory/recognise.ts";
 import { outcomeOf } from "./outcome.ts";
 import { answersIn, askPanellist, failureOf } from "./panel/ask.ts";
 import { judgementOf } from "./panel/judgement.ts";
-import { type Panellist, pickPanel } from "./panel/pick.ts";
+import { type Panellist, pickPanel, withLessons } from "./panel/pick.ts";
 import { promptsFor } from "./prompt.ts";
 import { coverageOf } from "./reading/coverage.ts";
 import { isToRead, type Plan, planReading } from "./reading/plan.ts";
@@ -34,7 +36,10 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const tools = sources && repositoryTools(sources, mask);
   const isUnknown = change.diff.truncated !== undefined && plan.files.length === 0;
   const partCount = isUnknown ? 0 : Math.min(plan.parts.length, policy.review.maxParts);
-  const panel = panelFor(request, plan, needsPanel);
+  const paths = plan.files.flatMap(({ file }) => pathsOf(file));
+  const lessons = fitting(request.lessons ?? [], paths);
+  const panel = withLessons(panelFor(request, plan, needsPanel), lessons.given, policy.review);
+  const taught = new Set(panel.filter((one) => one.lessons).map(({ name }) => name));
   const readings = await Promise.all(
     panel.map((one) => askPanellist(one, { prompts, partCount, tools }, request)),
   );
@@ -60,10 +65,24 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   return {
     model: spent.fallback ? `${spent.fallback}, standing in for ${asked}` : asked,
     panel: readings.map(({ name }) => name),
-    ...outcomeOf({ plan, memory, answers, claims, judgement, coverage, hasFailed: !!failure, code }, request),
+    ...lessonsOnRecord(lessons, taught.size > 0),
+    ...outcomeOf(
+      { plan, memory, answers, taught, claims, judgement, coverage, hasFailed: !!failure, code },
+      request,
+    ),
     ...coverage,
     failure: failure && { ...failure, message: await mask(failure.message) },
     usage: spent,
+  };
+}
+
+const LESSON_SHOWN = 120;
+
+function lessonsOnRecord({ given, leftOut }: Fitting, hadReader: boolean): Pick<ModelReview, "lessons"> {
+  if (given.length + leftOut === 0) return {};
+  if (!hadReader) return { lessons: { given: [], leftOut: given.length + leftOut } };
+  return {
+    lessons: { given: given.map(({ id, text }) => ({ id, text: clip(text, LESSON_SHOWN) })), leftOut },
   };
 }
 

@@ -1,9 +1,7 @@
-import { blocks, type Finding } from "../../../domain/finding.ts";
+import { blocks, type Finding, isAboutSecurity } from "../../../domain/finding.ts";
 import type { DroppedFinding } from "../../../domain/review.ts";
 import { unanchored } from "../memory/relocated.ts";
 import type { Claim } from "./claims.ts";
-
-const NEVER_LET_GO = ["model:security", "model:intent"];
 
 /**
  * The claims that go on, and those that do not. A misquote or a persuaded second reading must not turn
@@ -13,7 +11,7 @@ export function sifted(claims: Claim[]): { kept: Claim[]; dropped: DroppedFindin
   const kept = claims.flatMap((claim) => {
     const { finding, flaw } = claim;
     if (!flaw) return [claim];
-    const isAlarm = blocks(finding) && NEVER_LET_GO.includes(finding.source);
+    const isAlarm = blocks(finding) && isAboutSecurity(finding);
     return isAlarm ? [{ ...claim, finding: forPerson(finding, flaw) }] : [];
   });
   return {

@@ -1,12 +1,14 @@
 import type { Category } from "../../../domain/change.ts";
 import type { Tier } from "../../../domain/trust.ts";
+import type { Lesson } from "../../../lessons/record.ts";
 import type { Policy } from "../../../policy/schema.ts";
 import { wideMatcher } from "../../../text/globs.ts";
 import { isSensitive } from "./sensitive-paths.ts";
 
 export const GENERAL = "general";
+const SECURITY = "security";
 
-export type Panellist = { name: string; model?: string; focus?: string };
+export type Panellist = { name: string; model?: string; focus?: string; lessons?: Lesson[] };
 
 /** Of the whole change, however little of it is read now. */
 type Risk = { category: Category; paths: string[]; isFull: boolean; tier?: Tier };
@@ -15,7 +17,7 @@ type Workload = { paths: string[]; lines: number };
 type Settings = Pick<Policy["review"], "sensitivePaths" | "specialists">;
 
 /** Without one of these, the general reviewer joins, since somebody has to cover its ground. */
-const ESSENTIAL = ["security", "quality"];
+const ESSENTIAL = [SECURITY, "quality"];
 const BUILT_IN = [...ESSENTIAL, "architecture"];
 
 const SMALL = { lines: 80, files: 5 };
@@ -40,6 +42,18 @@ export function pickPanel(risk: Risk, workload: Workload, settings: Settings): P
     const { model, focus } = specialists.get(name) ?? {};
     return { name, model, focus };
   });
+}
+
+/**
+ * Gives the lessons to all but the one who covers security, so that no lesson can keep a hole from being found.
+ * Where one reader would cover everything, the security specialist joins for that purpose.
+ */
+export function withLessons(panel: Panellist[], lessons: Lesson[], { specialists }: Settings): Panellist[] {
+  if (lessons.length === 0) return panel;
+  const { enabled, model, focus } = specialists[SECURITY] ?? {};
+  const untaught = enabled === false ? GENERAL : SECURITY;
+  const joining = panel.some(({ name }) => name === untaught) ? [] : [{ name: SECURITY, model, focus }];
+  return [...panel.map((one) => (one.name === untaught ? one : { ...one, lessons })), ...joining];
 }
 
 function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "pair" | "all" {

@@ -3,6 +3,7 @@
 import { cut } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import type { Panellist } from "../panel/pick.ts";
+import { lessonsText } from "./lessons.ts";
 
 const MAX_FOCUS = 4_000;
 
@@ -20,8 +21,9 @@ const BRIEFS = new Map(
 
 const FOR_EVERYONE = "Judge scope and intent too, and report any blocker that you come across.";
 
-export async function briefFor({ name, focus }: Panellist, mask: Mask): Promise<string> {
+export async function briefFor({ name, focus, lessons }: Panellist, mask: Mask): Promise<string> {
   const role = BRIEFS.get(name) ?? `You are the ${name} specialist. Others cover the rest. ${NOT_TESTS}`;
   const asked = focus && `The maintainers ask you to look for this:\n${cut(await mask(focus), MAX_FOCUS)}`;
-  return [`${role} ${FOR_EVERYONE}`, asked].filter(Boolean).join("\n\n");
+  const taught = lessons && (await lessonsText(lessons, mask));
+  return [`${role} ${FOR_EVERYONE}`, asked, taught].filter(Boolean).join("\n\n");
 }

@@ -17,6 +17,7 @@ import { COMMANDS } from "./commands/list.ts";
 import type { PullFacts } from "./facts.ts";
 import { keptRuleFindings } from "./kept-findings.ts";
 import { measure } from "./measures.ts";
+import { ownKeysOn, withOwnCommits } from "./own-commits.ts";
 import { type CommandEntry, type Inspection, isSameSubject, type PullRecord, subjectOf } from "./record.ts";
 import { isDependencyBot } from "./routine-bump.ts";
 
@@ -33,6 +34,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const bump = isBotsOwn ? await routineBump(change) : undefined;
   const patch = patchId(change.diff);
   const carried = await updatedFrom(record, pull, { patch, code }, tools.forge.ci);
+  const ownKeys = await ownKeysOn({ pull, setup, record }, tools.forge);
   const inspection: Inspection = {
     subject: subjectOf(pull),
     setupId: setup.inspectionId,
@@ -51,7 +53,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const reason = `Classified as ${category}; ${count(findings.length, "finding")}.${bump && !bump.isRoutine ? ` No routine bump: ${await tools.mask(bump.why)}` : ""}`;
   return {
     update: (latest) => ({
-      ...latest,
+      ...withOwnCommits(latest, ownKeys),
       inspection,
       ...(carried.some((head) => head === latest.contested) && { contested: pull.head }),
       commands: stillCovering(latest, inspection),

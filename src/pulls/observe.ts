@@ -16,6 +16,7 @@ import { accountsToVet } from "./gate/objections.ts";
 import { findingOfThread } from "./inline.ts";
 import { otherMergesToday } from "./merge.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
+import { hasOwnCommits } from "./own-commits.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { isApprovedByPerson, signedOffOwners } from "./sign-offs.ts";
 import { isLasting } from "./stack.ts";
@@ -59,7 +60,8 @@ export async function observe(
   return {
     ...own,
     ...(stored ?? (await readStoredFacts(repo, pull))),
-    isApprovedByPerson: own.isFix && (await isApprovedByPerson(repo, snapshot, record)),
+    isApprovedByPerson:
+      (own.isFix || hasOwnCommits(record)) && (await isApprovedByPerson(repo, snapshot, record)),
     snapshot,
     identity,
     writers,

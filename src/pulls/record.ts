@@ -195,6 +195,8 @@ const StoredPull = z.object({
     .optional(),
   /** The head that Reeve last set out to update, and the commit of the target that it would merge in. */
   update: z.object({ head: z.string(), onto: z.string() }).optional(),
+  /** The keys of the last commits that Reeve made on its branch, or set out to make. No later push clears them. */
+  ownCommits: z.array(z.string()).optional(),
   /** What stood when it entered the merge queue with a true gate. */
   queued: Subject.optional(),
   /** A merge that the forge has taken on, and had not finished when Reeve last asked. */

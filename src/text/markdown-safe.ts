@@ -44,7 +44,17 @@ export function blockText(text: string, maxLength = Number.POSITIVE_INFINITY): s
 
 /** Code to apply must stay exact, so there is no block for code that would have to be disarmed. */
 export function suggestionBlock(code: string, canApply: boolean): string | undefined {
-  return disarm(forTerminal(code)) === code ? fenced(code, canApply ? "suggestion" : "") : undefined;
+  return exactBlock(code, canApply ? "suggestion" : "");
+}
+
+/** Undefined where the block could not hold the code just as it is. */
+export function exactBlock(code: string, language: string): string | undefined {
+  return disarm(forTerminal(code)) === code ? fenced(code, language) : undefined;
+}
+
+/** For reading only: what would set off a bot, or hide, is altered. */
+export function codeBlock(code: string, language: string): string {
+  return fenced(disarm(forTerminal(code)), language);
 }
 
 function oneLine(text: string): string {

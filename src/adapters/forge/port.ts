@@ -8,6 +8,7 @@ import type { History, LandedCommit } from "./history-port.ts";
 import type { Comments, Issues, Labels, Pause } from "./items-port.ts";
 import type { Merges, Protection } from "./merges-port.ts";
 import type { Proposals } from "./proposals-port.ts";
+import type { PullBranches } from "./pull-branches-port.ts";
 import type { Pulls, Reviews, Threads } from "./pulls-port.ts";
 
 export type * from "./ci-port.ts";
@@ -15,6 +16,7 @@ export type * from "./history-port.ts";
 export * from "./items-port.ts";
 export type * from "./merges-port.ts";
 export type * from "./proposals-port.ts";
+export * from "./pull-branches-port.ts";
 export * from "./pulls-port.ts";
 export type { Tree };
 
@@ -56,6 +58,8 @@ type Abilities = {
   issues: Issues;
   /** Reeve's own branches and pull requests, for fixes. */
   proposals: Proposals;
+  /** Without it, what Reeve would commit to a pull request is posted as a patch. */
+  pullBranches: PullBranches;
   /** For replays, and for filling the trust ledger from the past. */
   history: History;
   protection: Protection;

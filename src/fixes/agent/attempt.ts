@@ -4,7 +4,7 @@ import type { Model, Turn } from "../../adapters/model/port.ts";
 import { askFor } from "../../adapters/model/structured.ts";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
 import { addUsage, type ModelFailure, NO_USAGE } from "../../domain/review.ts";
-import { forbiddenPaths } from "./forbidden-paths.ts";
+import { forbiddenPaths } from "../../policy/forbidden-paths.ts";
 import { failed, gaveUp, plainLine, plainText, sandboxFailed } from "./outcomes.ts";
 import { linksIn, Overlay } from "./overlay.ts";
 import { checkedPatch } from "./patch.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { aTask, unpacking } from "../../../test/support/fix-agent.ts";
 import { sourcesOf } from "../../../test/support/model-review.ts";
-import { forbiddenPaths } from "./forbidden-paths.ts";
+import { forbiddenPaths } from "../../policy/forbidden-paths.ts";
 import { linksIn, Overlay } from "./overlay.ts";
 
 const TREE = {

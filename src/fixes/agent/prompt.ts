@@ -2,9 +2,9 @@ import { revealInvisible } from "../../text/invisible.ts";
 import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { forTerminal } from "../../text/terminal.ts";
+import { diffOf } from "../../text/unified-diff.ts";
 import { count } from "../../text/words.ts";
 import type { FileEdit } from "./overlay.ts";
-import { diffOf } from "./patch.ts";
 import type { FixTask, Rejection } from "./task.ts";
 
 const MAX = { title: 300, body: 20_000, comment: 4_000, guidance: 12_000, left: 20_000, diff: 60_000 };

@@ -12,6 +12,7 @@ import {
 import { unmet } from "../../domain/condition.ts";
 import { marker, VERDICT_CHECK } from "../../domain/own.ts";
 import { Policy } from "../../policy/schema.ts";
+import { EMPTY_RECORD } from "../record.ts";
 import { mergeGate } from "./merge.ts";
 import { objection } from "./objection.ts";
 
@@ -32,6 +33,7 @@ function holds({
 }) {
   const target = aPull(pull);
   const gate = mergeGate({
+    record: EMPTY_RECORD,
     pull: target,
     snapshot: aSnapshot({ pull: target, ...snapshot }),
     verdict: { decision: "approve", reason: "", head: HEAD, base: target.base, ...verdict },

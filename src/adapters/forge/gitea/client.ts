@@ -73,6 +73,7 @@ export function createClient(connection: Connection, { owner, name, pageSize, cr
   }
 
   return {
+    connection,
     owner,
     slug: `${owner}/${name}`,
     pageSize,

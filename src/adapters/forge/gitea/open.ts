@@ -15,6 +15,7 @@ import { giteaMerges } from "./merges.ts";
 import { giteaPeople } from "./people.ts";
 import { giteaProposals } from "./proposals.ts";
 import { giteaProtection } from "./protect.ts";
+import { giteaPullBranches } from "./pull-branches.ts";
 import { giteaPulls } from "./pulls.ts";
 import { giteaReviews } from "./reviews.ts";
 import { RepositoryReply, User } from "./schemas.ts";
@@ -73,6 +74,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     ci: giteaCi(client),
     merges: giteaMerges(client),
     proposals: giteaProposals(client),
+    pullBranches: giteaPullBranches(client),
     history: giteaHistory(client),
     pause: giteaPause(client),
     protection: giteaProtection(client),

@@ -62,7 +62,11 @@ async function headOf(client: Client, branch: string): Promise<string | undefine
   return mayBeBranch(branch) ? (await client.find(branchPath(branch), BranchReply))?.commit.id : undefined;
 }
 
-async function commitTo(client: Client, request: CommitRequest): Promise<CommitOutcome> {
+export async function commitTo(
+  client: Client,
+  request: CommitRequest,
+  cure = WRITE_CURE,
+): Promise<CommitOutcome> {
   const { branch, parent, isNew, message, edits } = request;
   const objects = new Objects(client);
   const plan = await planEdits(edits, (path) => objects.anythingAt(parent, path));
@@ -73,7 +77,7 @@ async function commitTo(client: Client, request: CommitRequest): Promise<CommitO
     const body = { new_branch_name: branch, old_ref_name: parent };
     const created = await client.send({ method: "POST", path: "branches", body });
     if (!created.ok && !(await headOf(client, branch)))
-      return refused(explainRefusal(created, "the commit", WRITE_CURE));
+      return refused(explainRefusal(created, "the commit", cure));
   }
   // This read is the only guard for the branch, so nothing comes between it and the write.
   if ((await headOf(client, branch)) !== parent) return { result: "moved" };
@@ -84,7 +88,7 @@ async function commitTo(client: Client, request: CommitRequest): Promise<CommitO
     return parents[0] === parent ? { result: "pushed", commit: sha } : { result: "moved" };
   }
   // After a fault, the commit that moved the branch may be this one.
-  const refusal = refused(explainRefusal(reply, "the commit", WRITE_CURE));
+  const refusal = refused(explainRefusal(reply, "the commit", cure));
   return (await headOf(client, branch)) === parent ? refusal : { result: "moved" };
 }
 

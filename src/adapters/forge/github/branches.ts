@@ -8,7 +8,8 @@ import { CommitTree } from "./commit-tree.ts";
 import { type GitHubError, onStatus } from "./failure.ts";
 import { createObject, GIT, moveRef, readCommit, readRef } from "./git-data.ts";
 
-const CONTENTS_CURE = "Give the token or App write access to Contents (in a workflow, `contents: write`).";
+export const CONTENTS_CURE =
+  "Give the token or App write access to Contents (in a workflow, `contents: write`).";
 const CURES: Cures = [
   [/workflows?`? (permission|scope)/i, "Give the token or App the workflow permission."],
   [/protected|rule/i, "Exempt Reeve's branches from that rule."],
@@ -55,7 +56,11 @@ export async function commitTo(
 }
 
 /** With no author named, it is by the token's account, and GitHub signs it for an App. */
-async function createCommit(client: Client, { parent, message }: CommitRequest, plan: PlannedEdit[]) {
+export async function createCommit(
+  client: Client,
+  { parent, message }: Pick<CommitRequest, "parent" | "message">,
+  plan: PlannedEdit[],
+) {
   const entries = plan.map(({ path, text, before }) => ({
     path,
     mode: before?.mode ?? "100644",

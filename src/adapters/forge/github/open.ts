@@ -16,6 +16,7 @@ import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
 import { createPeople } from "./people.ts";
 import { createProposals } from "./proposals.ts";
 import { createProtection } from "./protect.ts";
+import { createPullBranches } from "./pull-branches.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
 import { createReviews, createThreads } from "./reviews.ts";
@@ -80,6 +81,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     checks: createChecks(client, app?.id),
     ci: createCi(client),
     merges: createMerges(client, queryState),
+    pullBranches: createPullBranches(client, repository.id),
     proposals: createProposals(client, repository.id),
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),

@@ -12,7 +12,20 @@ export function refMutations({ world, caller }: Context) {
     updateRefs({ input }: { input: { repositoryId: string; refUpdates: RefUpdate[] } }) {
       const repository = world.repositories.find((one) => nodeIdOf(one) === input.repositoryId);
       if (!repository) throw new FieldFault("NOT_FOUND", "Could not resolve to a node with that global id.");
-      if (accessOf(repository, caller.user) === "read") throw forbidden();
+      const isOpenToMaintainer = ({ name }: RefUpdate) =>
+        !caller.app &&
+        world.repositories.some(
+          (target) =>
+            accessOf(target, caller.user) !== "read" &&
+            target.pulls.some(
+              (pull) =>
+                pull.allowsEdits &&
+                pull.headRepository === repository &&
+                name === `refs/heads/${pull.headBranch}`,
+            ),
+        );
+      if (accessOf(repository, caller.user) === "read" && !input.refUpdates.every(isOpenToMaintainer))
+        throw forbidden();
       for (const { name, beforeOid, afterOid, force } of input.refUpdates) {
         const [before, after] = [refAt(repository, name), world.git.commits.get(afterOid)];
         const fault = name.startsWith("refs/heads/") ? undefined : refFaults.get(repository);

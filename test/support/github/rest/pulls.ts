@@ -1,8 +1,18 @@
-import { mergeBase } from "../git.ts";
+import { ancestry, mergeBase } from "../git.ts";
+import { nodeIdOf } from "../graphql/refs.ts";
 import { land, STACKED, trialMerge } from "../merging.ts";
 import { classicObjection, protectionOf, rulesetObjection } from "../protection.ts";
-import { accessOf, type Pull, tipOf } from "../state.ts";
-import { type Call, pullOf, Refusal, type Routes, repositoryOf, requireWrite } from "./route.ts";
+import { accessOf, type Pull, slugOf, tipOf } from "../state.ts";
+import {
+  type Call,
+  found,
+  paged,
+  pullOf,
+  Refusal,
+  type Routes,
+  repositoryOf,
+  requireWrite,
+} from "./route.ts";
 
 function objection({ caller, body }: Call, pull: Pull): string | undefined {
   const method = body.merge_method ?? "merge";
@@ -17,6 +27,36 @@ function objection({ caller, body }: Call, pull: Pull): string | undefined {
 }
 
 export const pullRoutes: Routes = {
+  "pulls/get": (call) => {
+    const { number, state, allowsEdits = false, headRepository: home } = pullOf(call);
+    const repo = home && {
+      node_id: nodeIdOf(home),
+      full_name: slugOf(home),
+      default_branch: home.defaultBranch,
+    };
+    const isOpen = state === "open";
+    return {
+      json: { number, state: isOpen ? "open" : "closed", maintainer_can_modify: allowsEdits, head: { repo } },
+    };
+  },
+
+  "pulls/list-commits": (call) => {
+    const { head, baseCommit } = pullOf(call);
+    const landed = ancestry(baseCommit);
+    const own = [...ancestry(head)].filter((commit) => !landed.has(commit)).reverse();
+    return paged(call, own.slice(0, 250), (page) =>
+      page.map(({ sha, message }) => ({ sha, commit: { message } })),
+    );
+  },
+
+  "repos/get-branch": (call) => {
+    const { branches, protections } = repositoryOf(call);
+    const name = call.parameters.branch;
+    return {
+      json: { name, commit: { sha: found(branches.get(name)).sha }, protected: protections.has(name) },
+    };
+  },
+
   "pulls/create": (call) => {
     requireWrite(call, "pull_requests");
     const { title, body = "", head: headBranch, base, draft = false } = call.body;

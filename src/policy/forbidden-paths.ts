@@ -1,9 +1,9 @@
-import { CI_FILES } from "../../domain/ci-files.ts";
-import { foldedPath, pathFault } from "../../domain/edit-path.ts";
-import { steeringRole } from "../../domain/steering-files.ts";
-import { DEFAULT_POLICY, POLICY_PATHS } from "../../policy/schema.ts";
-import { globMatcher, isException, wideMatcher } from "../../text/globs.ts";
-import type { FixTask } from "./task.ts";
+import type { Guidance } from "../domain/change.ts";
+import { CI_FILES } from "../domain/ci-files.ts";
+import { foldedPath, pathFault } from "../domain/edit-path.ts";
+import { steeringRole } from "../domain/steering-files.ts";
+import { globMatcher, isException, wideMatcher } from "../text/globs.ts";
+import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";
 
 const ROLES: [role: string, matches: (path: string) => boolean][] = [
   [
@@ -15,8 +15,14 @@ const ROLES: [role: string, matches: (path: string) => boolean][] = [
   ["one of git's settings files", globMatcher(["**/.{gitattributes,gitmodules,lfsconfig}"])],
 ];
 
+type Limits = {
+  settings: Policy["fix"];
+  steering?: Pick<Policy["review"], "scopeFile" | "instructionFiles">;
+  guidance: Guidance;
+};
+
 /** Says why a fix may not change a path, from its name alone. The reason does not quote it. */
-export function forbiddenPaths(task: Pick<FixTask, "settings" | "steering" | "guidance">) {
+export function forbiddenPaths(task: Limits) {
   const { scopeFile, instructionFiles } = task.steering ?? DEFAULT_POLICY.review;
   const obeyed = [...instructionFiles, ...task.guidance.instructions.map(({ path }) => path)];
   const steering = { scopeFile: foldedPath(scopeFile), instructionFiles: obeyed.map(foldedPath) };

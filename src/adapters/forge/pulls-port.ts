@@ -52,6 +52,9 @@ export type LineComment = { path: string; line: number; endLine: number; body: s
 /** GitHub needs a body. Gitea joins the comments that end on one line into one thread. */
 export type InlineReview = { commit: string; body: string; comments: LineComment[] };
 
+/** `standalone` is the reply with a quote of the question, for where it may be shown apart from that. */
+export type ThreadReply = { body: string; standalone: string };
+
 export interface Threads {
   /** Whether a fenced `suggestion` block can be applied. */
   readonly hasSuggestions: boolean;
@@ -63,4 +66,8 @@ export interface Threads {
   open(number: number, review: InlineReview): Promise<Outcome>;
   /** Resolves one of Reeve's own threads. Where the API cannot, its first comment gets the new body. */
   settle(thread: Thread, newFirstBody: string): Promise<Outcome>;
+  /** Adds a comment to anyone's thread, and changes no stance. Refused where the forge has no way to do that. */
+  reply?(number: number, thread: Thread, reply: ThreadReply): Promise<Outcome>;
+  /** Removes one of Reeve's own replies. One that is gone already is no fault. */
+  removeReply?(id: string): Promise<void>;
 }

@@ -63,6 +63,35 @@ export function describeThreads(setUp: SetUp): void {
       });
     });
 
+    test("Reeve's reply joins the thread, also after a push, changes no stance and can be removed", async () => {
+      const { forge, pull, commit, open, look } = await twoHunks();
+      await open(on(5), on(30));
+      await forge.reviews.submit(pull.number, { commit, stance: "approve", body: "Fine." });
+      await pull.replyInThread(0, "Why?", "writer");
+      const reply = async (index: number, body: string) =>
+        forge.threads.reply(pull.number, (await look()).threads[index], { body, standalone: body });
+      const said = async () =>
+        (await look()).threads.map(({ comments }) => comments.map(({ body }) => body.split("\n")[0]));
+
+      expect(await reply(0, "Because.")).toEqual({ done: true });
+      expect(await pull.view()).toMatchObject({ reeveApprovals: 1 });
+      await pull.replyInThread(0, "And now?", "writer");
+      await pull.push({ "a.txt": linesWith(5, 30, 31) });
+      expect(await reply(0, "Still.")).toEqual({ done: true });
+      expect(await said()).toEqual([[on(5).body, "Why?", "Because.", "And now?", "Still."], [on(30).body]]);
+
+      const id = (await look()).threads[0].comments[4].id;
+      await forge.threads.removeReply(id);
+      await forge.threads.removeReply(id);
+      // A reply goes to its own thread or nowhere, and never to the line that has taken that place.
+      await pull.push({ "a.txt": `top\n${linesWith(5, 30, 31)}` });
+      const { done } = await reply(1, "Moved.");
+      expect(await said()).toEqual([
+        [on(5).body, "Why?", "Because.", "And now?"],
+        [on(30).body, ...(done ? ["Moved."] : [])],
+      ]);
+    });
+
     test("a thread takes replies, outlives a rebase and is settled, but only if it is Reeve's", async () => {
       const { repo, forge, pull, open, look } = await twoHunks("stranger");
       await open(on(5), on(30));

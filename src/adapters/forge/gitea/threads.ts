@@ -14,7 +14,7 @@ import { treeAt } from "./files.ts";
 import { Objects } from "./objects.ts";
 import { readPull } from "./pull-state.ts";
 import { parseReply, type Reply, refusalIn } from "./replies.ts";
-import { type ReviewReply, submitReview } from "./reviews.ts";
+import { type ReviewReply, readReviews, submitReview } from "./reviews.ts";
 import { listOf } from "./schemas.ts";
 import type { TimelineEvent } from "./timeline.ts";
 
@@ -24,6 +24,10 @@ const Edited = z.object({ body: z.string() });
 
 /** How far apart Gitea's queue may log a push and mark the comments that it outdates. */
 const PUSH_HANDLING_MS = 10_000;
+
+/** Ends a reply that had to be sent as a review of its own, and names its thread. */
+const continuing = (thread: Thread) => `<!-- thread ${thread.id} -->`;
+const CONTINUES = /\n<!-- thread (\d+) -->\s*$/;
 
 const InlineComment = CommentReply.extend({
   path: z.string(),
@@ -51,13 +55,22 @@ export async function readThreads(
   const submitted = new Map(
     timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event.created_at]),
   );
-  const threads: Thread[] = [];
-  for (const review of reviews) {
-    if (review.state === "PENDING" || review.comments_count === 0) continue;
-    const path = `pulls/${pull.number}/reviews/${review.id}/comments`;
-    for (const conversation of conversationsOf(await client.get(path, listOf(InlineComment)))) {
+  const threads = new Map<string, Thread>();
+  for (const review of reviews.toSorted(byId)) {
+    for (const conversation of conversationsOf(await commentsOf(client, pull.number, review))) {
       const [first] = conversation;
-      threads.push({
+      const comments = conversation.map((comment) => ({
+        ...toInlineComment(comment, pushes),
+        // Nobody could see it before its review was submitted.
+        createdAt: laterOf(comment.created_at, submitted.get(review.id)),
+      }));
+      const continued = threads.get(CONTINUES.exec(first.body)?.[1] ?? "");
+      // Anyone can write that ending, so it joins only what Gitea itself shows together.
+      if (continued?.path === first.path && continued.line === first.position) {
+        continued.comments = [...continued.comments, ...comments].sort(byId);
+        continue;
+      }
+      threads.set(first.id, {
         id: first.id,
         path: first.path,
         line: first.position || first.original_position || null,
@@ -65,15 +78,16 @@ export async function readThreads(
         // A deleted account may have been the author's, and the Actions user may run the author's workflow.
         ...(first.resolver && { resolvedBy: first.resolver.id > 0 ? String(first.resolver.id) : null }),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
-        comments: conversation.map((comment) => ({
-          ...toInlineComment(comment, pushes),
-          // Nobody could see it before its review was submitted.
-          createdAt: laterOf(comment.created_at, submitted.get(review.id)),
-        })),
+        comments,
       });
     }
   }
-  return threads.sort(byId);
+  return [...threads.values()].sort(byId);
+}
+
+async function commentsOf(client: Client, number: number, review: ReviewReply): Promise<InlineComment[]> {
+  if (review.state === "PENDING" || review.comments_count === 0) return [];
+  return client.get(`pulls/${number}/reviews/${review.id}/comments`, listOf(InlineComment));
 }
 
 /** A push that outdates a comment moves its `updated_at` too, which then tells nothing of an edit. */
@@ -109,21 +123,28 @@ function conversationsOf(comments: InlineComment[]): Conversation[] {
  */
 function goneFrom(head: Tree): (comment: InlineComment) => Promise<boolean> {
   const files = new Map<string, Promise<Set<string> | undefined>>();
-  return async ({ path, position, diff_hunk }) => {
-    const quoted = diff_hunk.split("\n").findLast((line) => /^[ +]/.test(line));
-    if (position === 0 || quoted === undefined) return false;
-    const lines = files.get(path) ?? linesOf(head, path);
+  return async (comment) => {
+    const { path } = comment;
+    const quoted = lineUnder(comment);
+    if (quoted === undefined) return false;
+    const lines = files.get(path) ?? linesOf(head, path).then((all) => all && new Set(all));
     files.set(path, lines);
-    return (await lines)?.has(quoted.slice(1).trim()) === false;
+    return (await lines)?.has(quoted) === false;
   };
 }
 
-async function linesOf(tree: Tree, path: string): Promise<Set<string> | undefined> {
+/** The line of the new file that the comment was made on. */
+function lineUnder({ position, diff_hunk }: InlineComment): string | undefined {
+  const quoted = diff_hunk.split("\n").findLast((line) => /^[ +]/.test(line));
+  return position === 0 ? undefined : quoted?.slice(1).trim();
+}
+
+async function linesOf(tree: Tree, path: string): Promise<string[] | undefined> {
   try {
     const bytes = await tree.read(path);
     const lines = bytes ? new TextDecoder().decode(bytes).split("\n") : [];
     // Gitea transcodes the lines that it quotes, so those of another encoding would never match.
-    return bytes && !isUtf8(bytes) ? undefined : new Set(lines.map((line) => line.trim()));
+    return bytes && !isUtf8(bytes) ? undefined : lines.map((line) => line.trim());
   } catch (error) {
     if (error instanceof ServiceError) return undefined;
     throw error;
@@ -162,7 +183,42 @@ export function giteaThreads(client: Client, self: Account): Threads {
       if (parseReply(edited, Edited).body.trim() === body.trim()) return DONE;
       throw new ServiceError({ message: "Gitea kept the comment as it was.", transient: false });
     },
+    async reply(number, thread, { body, standalone }) {
+      const path = `pulls/${number}/comments/${encodeURIComponent(thread.id)}/replies`;
+      const replied = await client.send({ method: "POST", path, body: { body } });
+      if (replied.ok) return DONE;
+      if (NO_SUCH_ROUTE.includes(replied.status))
+        return replyOnLine(client, self, number, thread, standalone);
+      return notDone(`Gitea refused the reply: ${refusalIn(replied)}.`);
+    },
+    async removeReply(id) {
+      const removed = await client.send({
+        method: "DELETE",
+        path: `issues/comments/${encodeURIComponent(id)}`,
+      });
+      if (removed.ok || removed.status === 404) return;
+      throw new ServiceError({ message: `Gitea kept the reply: ${refusalIn(removed)}.`, transient: false });
+    },
   };
+}
+
+/**
+ * Before 1.27 no route replies. A new review's comment on the same line joins the thread among the changed files,
+ * though not in the timeline. Gitea reads the line's number against the head, so the line must not have moved.
+ */
+async function replyOnLine(client: Client, self: Account, number: number, thread: Thread, text: string) {
+  const { pull } = await readPull(client, number);
+  for (const review of await readReviews(client, number)) {
+    const first = (await commentsOf(client, number, review)).find(({ id }) => id === thread.id);
+    if (!first) continue;
+    const { path, position: line } = first;
+    const quoted = lineUnder(first);
+    const lines = await linesOf(treeAt(new Objects(client), pull.head), path);
+    if (quoted === undefined || lines?.[line - 1] !== quoted) break;
+    const comments = [{ path, line, endLine: line, body: `${text}\n\n${continuing(thread)}` }];
+    return submitReview(client, self, number, { commit: pull.head, stance: "comment", body: "", comments });
+  }
+  return notDone("This Gitea cannot reply in a thread whose line has changed or moved.");
 }
 
 function refusalOf(reply: Reply): Outcome {

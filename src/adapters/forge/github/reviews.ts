@@ -6,8 +6,9 @@ import { parseHunks } from "../diff/hunks.ts";
 import type { InlineReview, LineComment, NewReview, Outcome, Reviews, Threads } from "../port.ts";
 import { type Cures, cureFor, DONE, notDone } from "../refusals.ts";
 import type { Client } from "./client.ts";
-import { outcomeOf } from "./failure.ts";
+import { onStatus, outcomeOf } from "./failure.ts";
 import { queryPull } from "./query.ts";
+import { inlineId } from "./threads.ts";
 
 const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { id } } }";
 const REFUSING_FAULTS = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "UNPROCESSABLE"];
@@ -24,6 +25,7 @@ const ListedReview = z.object({
 type OnPull = { client: Client; self: Account; number: number };
 
 const REVIEWS = "/repos/{owner}/{repo}/pulls/{pull_number}/reviews";
+const REPLIES = "/repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies";
 const EVENTS = { approve: "APPROVE", "request-changes": "REQUEST_CHANGES", comment: "COMMENT" };
 
 const DISMISS_CURE =
@@ -70,6 +72,16 @@ export function createThreads(client: Client, self: Account): Threads {
       const message = `GitHub did not resolve the thread: ${fault.message}.`;
       if (!REFUSING_FAULTS.includes(fault.type ?? "")) throw new ServiceError({ message, transient: true });
       return notDone(`${message} It takes write access to contents and pull requests.`);
+    },
+    // GitHub takes replies to a thread's first comment only.
+    reply(number, { comments: [first] }, { body }) {
+      const reply = { pull_number: number, comment_id: inlineId(first?.id ?? ""), body };
+      return outcomeOf(client.write(`POST ${REPLIES}`, reply), [403, 404, 422], ({ said }) => notDone(said));
+    },
+    async removeReply(id) {
+      await client
+        .write("DELETE /repos/{owner}/{repo}/pulls/comments/{comment_id}", { comment_id: inlineId(id) })
+        .catch(onStatus([404], () => {}));
     },
   };
 }

@@ -15,6 +15,9 @@ export const THREAD_FIELDS = `id path line originalLine isResolved resolvedBy { 
 /** Inline comments are numbered apart from those of the conversation, so the same number can be both. */
 const INLINE_PREFIX = "inline-";
 
+/** The id by which the REST API knows a thread's comment. */
+export const inlineId = (id: string) => id.slice(INLINE_PREFIX.length);
+
 /** The reader is also shown the comments of their own unsubmitted review. */
 const Unsubmitted = z.object({ state: z.literal("PENDING") }).transform(() => undefined);
 /** `createdAt` is when a comment was drafted. Nobody could see it before its review was submitted. */

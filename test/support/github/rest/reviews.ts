@@ -1,7 +1,7 @@
 import { differences, patchOf } from "../diffs.ts";
 import type { Commit } from "../git.ts";
 import type { Pull, Review } from "../state.ts";
-import { found, paged, pullOf, Refusal, type Routes, requireWrite, userJson } from "./route.ts";
+import { found, paged, pullOf, Refusal, type Routes, repositoryOf, requireWrite, userJson } from "./route.ts";
 
 const REVIEW_STATES: Record<string, Review["state"]> = {
   APPROVE: "APPROVED",
@@ -67,6 +67,30 @@ export const reviewRoutes: Routes = {
     });
     for (const comment of comments) world.addThread(pull, author, commit, comment);
     return { json: reviewJson(review) };
+  },
+
+  "pulls/create-reply-for-review-comment": (call) => {
+    requireWrite(call, "pull_requests");
+    const pull = pullOf(call);
+    const author = call.caller.user;
+    const thread = found(
+      pull.threads.find(({ comments }) => comments[0]?.id === Number(call.parameters.comment_id)),
+    );
+    if (pull.reviews.some((review) => review.author === author && review.state === "PENDING"))
+      throw unprocessable("User can only have one pending review per pull request");
+    // GitHub wraps each reply in a review with no words.
+    call.world.review(pull, { author, state: "COMMENTED", body: "", commit: pull.head.sha });
+    const { id, body } = call.world.comment(pull, author, call.body.body, thread);
+    return { status: 201, json: { id, body, user: userJson(author) } };
+  },
+
+  "pulls/delete-review-comment": (call) => {
+    requireWrite(call, "pull_requests");
+    const isIt = ({ id }: { id: number }) => id === Number(call.parameters.comment_id);
+    const threads = repositoryOf(call).pulls.flatMap((pull) => pull.threads);
+    const { comments } = found(threads.find((thread) => thread.comments.some(isIt)));
+    comments.splice(comments.findIndex(isIt), 1);
+    return { status: 204 };
   },
 
   "pulls/delete-pending-review": (call) => {

@@ -233,6 +233,20 @@ describe("init", () => {
     expect(stdout).toMatch(/`\*`.*maxCommentCount, other.*"next" is not carried over/s);
   });
 
+  test.each([
+    ["says nothing of variables to a new user", "run: make", ""],
+    [
+      "warns of a variable that a workflow uses",
+      `run: echo \${{ vars.CONTRIBUTOR_TRUST }}`,
+      "CONTRIBUTOR_TRUST",
+    ],
+  ])("with no token, %s", async (_name, step, named) => {
+    const workflow = `on: push\njobs:\n  one:\n    steps:\n      - ${step}\n`;
+    const { run } = aProject({ ".gitea/workflows/ci.yml": workflow }, "http://127.0.0.1:9/acme/widgets.git");
+    const { stdout, stderr, code } = await run(["init"], { GITEA_URL: "http://127.0.0.1:9" });
+    expect([code, (stdout + stderr).match(/(?<=variables? )\w+/g)?.join() ?? ""]).toEqual([0, named]);
+  });
+
   test("reads the repository's Actions variables", async () => {
     const { repo, stage } = await aGitHub();
     await repo.setVariable("ALLOWED_NON_WRITE_USERS", "user-a");

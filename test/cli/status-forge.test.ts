@@ -40,6 +40,12 @@ test("Reeve's own comment is listed with its findings, and known to be old after
   const { pull, status, model, run } = await aPull();
   model.always(objection({ message: "The width is off by one." }));
   await run();
+  const { stdout } = await status([]);
+  expect(stdout.match(/The width is off|DO NOT APPROVE.*|^\d\./gm)).toEqual([
+    "The width is off",
+    "DO NOT APPROVE - changes were requested",
+    "1.",
+  ]);
   await pull.push({ "src/widget.ts": "export const width = 3;\n" });
   const report = (await status(["--json"])).json();
   expect(report.priority).toBe("P1");
@@ -156,8 +162,10 @@ test("the model reads each text once for each context, masked, and a stranger's 
   await pull.comment(`Legal has to see this.\n\n${A_TOKEN}`);
   await pull.comment("Nice to see this.", "stranger");
   model.comments.next(understands({ Legal: "wait" }));
-  for (const _ of ["asked", "remembered"]) {
-    expect((await status(["--json"])).json()).toMatchObject({
+  for (const isAsked of [true, false]) {
+    const { json, stderr } = await status(["--json"]);
+    expect(stderr.includes("Reading what people wrote, with ")).toBe(isAsked);
+    expect(json()).toMatchObject({
       blockers: [{ source: "maintainer", issues: ['They mean "wait".'] }],
       notes: ["The model read 1 text."],
     });

@@ -96,8 +96,8 @@ test.each([
     "",
     `the last word from ${CI} was blocking`,
   ],
-  ["no CI comment", [["kim", finds("D")]], "", "D", "No CI review comments found"],
-  ["no human comment", [[CI, finds("A")]], "A", "", "No human review comments"],
+  ["no CI comment", [["kim", finds("D")]], "", "D", "Total comments: 1\n\nHuman Review Analysis:"],
+  ["no human comment", [[CI, finds("A")]], "A", "", `${ISSUES.A}\n\nNo model read`],
   ["no keyword", [[CI, "The bundle is 12 kB."]], "", "", "No outstanding CI issues"],
   [
     "only very old comments",
@@ -133,16 +133,19 @@ test.each([
 test("the report has its sections in order, and the fixed lines", async () => {
   const praise = "Thanks for working on this, I have been looking forward to it.";
   const { stdout } = await status(
-    saved([
-      [CI, finds("A")],
-      ["kim", praise],
-    ]),
+    saved(
+      [
+        [CI, finds("A")],
+        ["kim", praise],
+      ],
+      { isDraft: true, statusCheckRollup: [], reviewDecision: "APPROVED" },
+    ),
   );
-  const parts = stdout.split(`${"-".repeat(80)}\n`).slice(1);
-  expect(parts.filter((_, index) => index % 2 === 0).join("")).toBe(
-    "PR ANALYSIS: #7\nMERGE STATUS\nCI STATUS\nREVIEW STATUS\nCOMMENT ANALYSIS\nCRITICAL ISSUES SUMMARY\nRECOMMENDATION\nSUGGESTED NEXT STEPS\n",
+  expect(stdout.match(/^[A-Z ]+(?=(: #7)?$)/gm)?.join()).toBe(
+    "PR ANALYSIS,MERGE STATUS,CI STATUS,REVIEW STATUS,COMMENT ANALYSIS,CRITICAL ISSUES SUMMARY,RECOMMENDATION,SUGGESTED NEXT STEPS",
   );
-  expect(parts[9]).toBe(`Total comments: 2
+  expect(stdout).toContain(`COMMENT ANALYSIS
+Total comments: 2
 
 CI Review Analysis:
   Bot: github-actions
@@ -165,6 +168,32 @@ No model read the comments, so this is a best guess from their wording.
 `);
 });
 
+test("a section with nothing to say is left out", async () => {
+  const fields = { state: "OPEN", isDraft: false, mergeable: "MERGEABLE", reviewDecision: "" };
+  const statusCheckRollup = [{ __typename: "StatusContext", context: "ci", state: "FAILURE" }];
+  const { stdout } = await status(saved([], { ...fields, statusCheckRollup }));
+  expect(stdout.replace(/^Not known: .*\n/m, "")).toMatchInlineSnapshot(`
+    "PR ANALYSIS: #7
+
+    CI STATUS
+    Checks: 1 failed
+      - ci: failed
+
+    CRITICAL ISSUES SUMMARY
+    [P0] check: ci
+        - The check ci failed.
+
+    RECOMMENDATION
+    DO NOT APPROVE - a check has failed
+    Priority: P0
+    Whose move: the author
+
+    SUGGESTED NEXT STEPS
+    1. Fix ci, or run it again.
+    "
+  `);
+});
+
 test.each([
   [{ mergeable: "CONFLICTING" }, "CANNOT MERGE"],
   [{ reviewDecision: "CHANGES_REQUESTED" }, "DO NOT APPROVE"],
@@ -174,7 +203,7 @@ test.each([
   [{ state: "CLOSED" }, "CLOSED"],
   [{ reviewDecision: "APPROVED" }, "READY TO APPROVE"],
 ])("%j recommends %s", async (fields, words) => {
-  expect((await status(saved([], fields))).stdout).toContain(`RECOMMENDATION\n${"-".repeat(80)}\n${words}`);
+  expect((await status(saved([], fields))).stdout).toContain(`RECOMMENDATION\n${words}`);
 });
 
 test("--per-bot and the policy each count every bot", async () => {

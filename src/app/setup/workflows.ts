@@ -95,6 +95,8 @@ function workflowOf(path: string, text: string) {
     settings: [...parts.flatMap((part) => [part.with, part.env]), file.env].flatMap(
       Object.entries<string | undefined>,
     ),
+    /** The repository's Actions variables that it reads. */
+    variables: [...text.toUpperCase().matchAll(/\bVARS\.(\w+)/g)].map(([, name]) => name),
     reeve,
     /** Whether it can report a check on a pull request. */
     isCi: !reeve?.isAlone && path !== STANDARD_JOB.workflowPath && reachesPulls(file.on),

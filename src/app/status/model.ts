@@ -4,7 +4,7 @@ import { budgeted, runBudget } from "../../budget/budgeted.ts";
 import { StoredReadings } from "../../comments/model/stored-readings.ts";
 import { DEFAULT_POLICY } from "../../policy/schema.ts";
 import type { Host } from "../host.ts";
-import { maskFor } from "../output.ts";
+import { maskFor, progress } from "../output.ts";
 import type { ProseReader } from "./report.ts";
 
 /** Undefined when no model is set up. Its calls share one run's budget. */
@@ -20,6 +20,7 @@ export function modelReader(
   return async (statements, pull, budget = DEFAULT_POLICY.budget) => {
     stored ??= new StoredReadings({ store: await openStore(), mask: maskFor(host), context });
     run ??= runBudget(budget);
-    return stored.of(statements, pull, budgeted(run.wrap(model), { budget }));
+    const tell = () => progress(host, `Reading what people wrote, with ${model.name}…`);
+    return stored.of(statements, pull, budgeted(run.wrap(model), { budget }), tell);
   };
 }

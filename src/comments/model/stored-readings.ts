@@ -29,6 +29,7 @@ export class StoredReadings {
     statements: Statement[],
     pull: string,
     model: Model,
+    onAsking?: () => void,
   ): Promise<{ readings: ModelReadings; why: string }> {
     const { store, context = "" } = this.#options;
     const roles = new Map(statements.map(({ key, role }) => [key, role]));
@@ -40,6 +41,7 @@ export class StoredReadings {
     }
     // After an outage, the next pull request would only wait for the same one. A cap may be this one's alone.
     const maxCalls = this.#failure && this.#failure.kind !== "budget" ? 0 : this.#callsLeft;
+    if (maxCalls > 0 && statements.some(({ key, hasProse }) => hasProse && !known[key])) onAsking?.();
     const { readings, usage, failure } = await readStatements(statements, known, {
       ...this.#options,
       model,

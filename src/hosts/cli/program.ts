@@ -22,27 +22,13 @@ import { defineStore } from "./commands/store.ts";
 import { defineTrust } from "./commands/trust.ts";
 
 /** In the order of the help. Each imports its part of src/app when it runs, so that none loads another's libraries. */
-const COMMANDS = [
-  defineReview,
-  defineStatus,
-  defineRun,
-  defineExplain,
-  defineIssue,
-  defineStats,
-  defineEval,
-  defineFix,
-  defineTrust,
-  defineReplay,
-  defineBench,
-  definePause,
-  defineProtect,
-  defineInit,
-  defineDoctor,
-  defineMcp,
-  defineServe,
-  defineStore,
-  defineCompletion,
-];
+const COMMANDS = {
+  "Set up:": [defineInit, defineDoctor, defineProtect],
+  "One pull request or issue:": [defineReview, defineStatus, defineExplain, defineIssue, defineFix],
+  "Look after repositories:": [defineRun, defineServe, definePause, defineTrust],
+  "Measure:": [defineStats, defineReplay, defineEval, defineBench],
+  "Other:": [defineMcp, defineStore, defineCompletion],
+};
 
 export async function runCli(argv: string[], host: Host, others: OtherHosts): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.clear;
@@ -71,6 +57,10 @@ export function defineProgram(host: Host, others: OtherHosts, exit: Cli["exit"])
     })
     .option("--config <file>", "use this policy instead of the repository's")
     .hook("preAction", (root, command) => void command.setOptionValue("config", root.opts().config));
-  for (const define of COMMANDS) define({ program, host, exit }, others);
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const define of commands) define({ program, host, exit }, others);
+  }
+  program.helpCommand("help [command]", "show a command's flags");
   return program;
 }

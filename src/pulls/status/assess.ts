@@ -1,6 +1,7 @@
 import { guess } from "../../comments/guess/readers.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { mostUrgentFirst, nextOf, type Priority, type Unmet, unmet } from "../../domain/condition.ts";
+import { isVerdictName } from "../../domain/own.ts";
 import type { PullState, StateReading } from "../../domain/pull-state.ts";
 import { stancesOf } from "../../domain/stances.ts";
 import { quoteOf, readConversation, type StatusSettings, statementsFor } from "./comments.ts";
@@ -74,8 +75,14 @@ function withoutImplied(holds: Unmet[]): Unmet[] {
   return plain.some(isBlocker) ? plain : holds;
 }
 
+/** Reeve's failed check only repeats its review, where that is listed too. */
+function causes(blockers: Unmet[]): Unmet[] {
+  const hasVerdict = blockers.some(({ isVerdict }) => isVerdict);
+  return blockers.filter(({ kind, source }) => !(hasVerdict && kind === "check" && isVerdictName(source)));
+}
+
 function recommendationOf({ pull }: PullState, priority: Priority, blockers: Unmet[]): string {
-  const has = (wanted: Unmet["kind"]) => blockers.some(({ kind }) => kind === wanted);
+  const has = (wanted: Unmet["kind"]) => causes(blockers).some(({ kind }) => kind === wanted);
   if (pull.state === "merged") return "ALREADY MERGED - there is nothing left to decide";
   if (pull.state === "closed") return "CLOSED - it was closed without being merged";
   if (has("conflict")) return "CANNOT MERGE - resolve the conflicts first";
@@ -94,7 +101,7 @@ function recommendationOf({ pull }: PullState, priority: Priority, blockers: Unm
 }
 
 function nextSteps(state: PullState, blockers: Unmet[], hasUnsure: boolean): string[] {
-  const open = isOver(state) ? blockers.filter(({ move }) => move === "nobody") : blockers;
+  const open = isOver(state) ? blockers.filter(({ move }) => move === "nobody") : causes(blockers);
   const steps = [...new Set(open.map(cureIn))];
   if (hasUnsure && !isOver(state)) steps.push("Read the comments that are worth a look.");
   if (blockers.length === 0)

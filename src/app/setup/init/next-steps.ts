@@ -32,36 +32,36 @@ const COST: Step = [
   "Mind the minutes if the repository is private. The hourly schedule makes 720 runs a month, and GitHub bills each as a whole minute, however idle: 720 of the Free plan's 2,000 minutes. Each event adds a run. A rarer `cron` costs less, and sees people's reviews later. A public repository pays nothing.",
 ];
 
+/** In the order in which they can be done. */
 export function nextSteps(done: Done, env: Env): Step[] {
+  const { answers, found, isWorkflowNew } = done;
+  const hasAction =
+    found.forge === "github" &&
+    (isWorkflowNew || answers.action !== undefined || found.workflows.some(({ reeve }) => reeve));
+  const forgeToken = found.forge === "gitea" ? "GITEA_URL, GITEA_TOKEN" : "GITHUB_TOKEN";
   return [
-    ...hosting(done, env),
+    ...(hasAction ? forAction(done, env) : []),
     ["Say in SCOPE.md what belongs in the project. Until you do, nothing is out of scope."],
     ...(done.hasPolicy ? merging(done) : []),
     ["Commit these files to the default branch, which is the only place Reeve reads them from."],
-    ["With the forge's token and the model's key in your environment, check it all:", "reeve doctor"],
+    [`Set ${forgeToken} and your model's key, such as ANTHROPIC_API_KEY, and check it all:`, "reeve doctor"],
+    ...(hasAction ? [] : [start(found)]),
   ];
 }
 
-function hosting(done: Done, env: Env): Step[] {
-  const { address, forge, workflows } = done.found;
-  const slug = address ? `${address.owner}/${address.name}` : "OWNER/NAME";
-  if (forge === "gitea") {
-    const start =
-      "The Action is for GitHub, so no workflow was written. Set GITEA_URL, GITEA_TOKEN and a model's key, and start Reeve:";
-    return [[start, `reeve serve ${slug}`]];
-  }
-  if (done.isWorkflowNew) return [...secrets(done, env), ...token(done), forks(done.answers), COST];
-  if (done.answers.action !== undefined || workflows.some(({ reeve }) => reeve))
-    return [KEEP_THE_KEY, ...token(done)];
+function forAction(done: Done, env: Env): Step[] {
+  return done.isWorkflowNew
+    ? [...secrets(done, env), ...token(done), forks(done.answers), COST]
+    : [KEEP_THE_KEY, ...token(done)];
+}
+
+function start({ address, forge }: Survey): Step {
+  const serve = `reeve serve ${address ? `${address.owner}/${address.name}` : "OWNER/NAME"}`;
+  if (forge === "gitea") return ["Start Reeve:", serve];
   return [
-    [
-      "No workflow was written, because Reeve has no published address. Push a copy of Reeve to a repository that you control, and name it:",
-      "reeve init --action OWNER/REPO@COMMIT",
-    ],
-    [
-      "Or run it on a machine of your own, which also serves pull requests from forks:",
-      `reeve serve ${slug}`,
-    ],
+    "Start Reeve on a machine of your own. Or, to run it in GitHub Actions, push a copy of Reeve to a repository that you control, and have `init` write the workflow:",
+    serve,
+    "reeve init --action OWNER/REPO@COMMIT",
   ];
 }
 
@@ -113,11 +113,11 @@ function forks({ allowsPullRequestTarget }: Answers): Step {
 
 function merging({ answers: { mode, branches, noCi }, found }: Done): Step[] {
   const needs = [
-    mode !== "autonomous" && "set `mode: autonomous`",
-    branches.length === 0 && "name branches in `merge.branches`",
-    !found.hasCi && !noCi && "set `merge.noCi: true` if there is no CI (none was found)",
+    mode !== "autonomous" && "mode: autonomous",
+    branches.length === 0 && "merge.branches: the branches that it may merge into",
+    !found.hasCi && !noCi && "merge.noCi: true, if there is no CI (none was found)",
   ].filter((need) => need !== false);
   return needs.length > 0
-    ? [[`Reeve merges nothing yet. When you want it to, ${needs.join(", and ")}.`]]
+    ? [["Reeve merges nothing yet. When you want it to, set in the policy:", ...needs]]
     : [];
 }

@@ -2,7 +2,6 @@ import { addressOfRemote } from "../../../adapters/forge/address.ts";
 import { forgeFromEnv, sitesOf } from "../../../adapters/forge/from-env.ts";
 import type { Remote } from "../../../adapters/forge/git/remotes.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
-import { UsageError } from "../../../domain/errors.ts";
 import { describeFault } from "../../faults.ts";
 import type { Host } from "../../host.ts";
 import { progress } from "../../output.ts";
@@ -25,10 +24,16 @@ export async function survey(host: Host, options: { forge?: Forge["dialect"]; of
   const workflows = await readWorkflows(readable, forge);
   let opened: Promise<Forge> | undefined;
   const open = address && !options.offline ? () => (opened ??= forgeFromEnv(address, host.env)) : undefined;
-  const askVariable = asking(host, open, "The repository's Actions variables were not read");
-  const askState = asking(host, open, "Whether the repository has state already is not known");
+  const askVariable = asking(host, open);
+  const askState = asking(host, open);
+  // Only someone whose workflows use an earlier tool's variable loses anything if it is not read.
+  const isUsed = (name: string) => workflows.some(({ variables }) => variables.includes(name));
   const variable = async (name: string) =>
-    host.env[name]?.trim() || askVariable(({ history }) => history?.variable(name));
+    host.env[name]?.trim() ||
+    askVariable(
+      ({ history }) => history?.variable(name),
+      isUsed(name) && `a workflow uses the Actions variable ${name}, which could not be read`,
+    );
   return {
     tree,
     forge,
@@ -37,7 +42,11 @@ export async function survey(host: Host, options: { forge?: Forge["dialect"]; of
     workflows,
     hasCi: await hasCiFiles(tree, workflows),
     /** Whether the git ref is known to exist, and so to have a key. */
-    hasState: async () => (await askState(({ stateRef }) => stateRef?.tip())) !== undefined,
+    hasState: async () =>
+      (await askState(
+        ({ stateRef }) => stateRef?.tip(),
+        "Reeve could not check whether it has run here before",
+      )) !== undefined,
     inherited: await inherit(tree, workflows, variable),
   };
 }
@@ -60,17 +69,15 @@ async function guessForge(
 }
 
 /** Asks the forge for one kind of thing. Set-up needs no forge, so the first fault only ends that asking. */
-function asking(host: Host, open: (() => Promise<Forge>) | undefined, warning: string) {
-  let isReachable = true;
-  return async <T>(read: (forge: Forge) => Promise<T> | undefined): Promise<T | undefined> => {
-    if (!open || !isReachable) return undefined;
+function asking(host: Host, open: (() => Promise<Forge>) | undefined) {
+  let fault: string | undefined;
+  return async <T>(read: (forge: Forge) => Promise<T> | undefined, warning: string | false) => {
     try {
-      return await read(await open());
+      if (open && !fault) return await read(await open());
     } catch (error) {
-      isReachable = false;
-      const why = error instanceof UsageError ? `${error.problem}.` : await describeFault(host, error);
-      progress(host, `${warning}: ${why}`);
-      return undefined;
+      fault = await describeFault(host, error);
     }
+    if (fault && warning) progress(host, `Warning: ${warning}. ${fault}`);
+    return undefined;
   };
 }

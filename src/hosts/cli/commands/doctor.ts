@@ -17,6 +17,7 @@ const [STATE_WIDTH, TOPIC_WIDTH] = [9, 12];
 export function defineDoctor({ program, host, exit }: Cli): void {
   program
     .command("doctor")
+    .summary("check the token, the model, the store and the policy")
     .description(
       "check the token, the model, the store and the policy, and say if nothing could merge; for state on a git ref, it writes and removes a scratch ref",
     )

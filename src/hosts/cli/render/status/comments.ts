@@ -1,3 +1,4 @@
+import { paragraphs } from "../../../../app/output.ts";
 import { issueOf, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
 import type { Problem } from "../../../../domain/problem.ts";
 import type { CommentAnalysis, OwnReview, Quote } from "../../../../pulls/status/report.ts";
@@ -5,20 +6,17 @@ import type { CommentAnalysis, OwnReview, Quote } from "../../../../pulls/status
 const MAX_QUOTE = 240;
 
 /** Other tools parse the lines of the two analyses, so their wording and indentation are fixed. */
-export function commentLines({ comments, worthALook, notes }: Shown): string[] {
-  if (!comments) return ["Comments: not known"];
-  return [
-    `Total comments: ${comments.total}`,
-    "",
-    "CI Review Analysis:",
-    ...ciLines(comments),
-    "",
-    "Human Review Analysis:",
-    ...humanLines(comments.human),
-    ...comments.own.flatMap(ownLines),
-    ...(worthALook.length > 0 ? ["", "Worth a look:", ...worthALook.map(unsureLine)] : []),
-    ...(notes.length > 0 ? ["", ...notes] : []),
-  ];
+export function commentLines({ comments, worthALook, notes, blockers }: Shown): string[] {
+  if (!comments) return [];
+  const analyses = paragraphs(ciLines(comments), humanLines(comments.human));
+  const isBlocker = blockers.some(({ isVerdict }) => isVerdict);
+  return paragraphs(
+    analyses.length > 0 ? [`Total comments: ${comments.total}`] : [],
+    analyses,
+    ...comments.own.map((review) => ownLines(review, isBlocker && comments.own.length === 1)),
+    worthALook.length > 0 ? ["Worth a look:", ...worthALook.map(unsureLine)] : [],
+    notes,
+  );
 }
 
 export function bullets(problems: Problem[]): string[] {
@@ -26,7 +24,7 @@ export function bullets(problems: Problem[]): string[] {
 }
 
 function ciLines({ ci, outspokenBots }: CommentAnalysis): string[] {
-  if (ci.length === 0) return ["  No CI review comments found"];
+  if (ci.length === 0) return [];
   const blocks = ci.flatMap(({ latest, superseded }, index) => [
     ...(index > 0 ? [""] : []),
     `  Bot: ${latest.login}`,
@@ -36,24 +34,25 @@ function ciLines({ ci, outspokenBots }: CommentAnalysis): string[] {
     latest.verdict === "blocking" ? "  Issues Found in Latest CI Review:" : "  No outstanding CI issues",
     ...bullets(latest.problems),
   ]);
-  if (outspokenBots.length === 0) return blocks;
-  return [
-    ...blocks,
-    "",
-    `  Note: the last word from ${outspokenBots.join(", ")} was blocking; --per-bot counts it.`,
-  ];
+  const note = `  Note: the last word from ${outspokenBots.join(", ")} was blocking; --per-bot counts it.`;
+  return ["CI Review Analysis:", ...paragraphs(blocks, outspokenBots.length > 0 ? [note] : [])];
 }
 
-function humanLines({ total, latest, objections }: CommentAnalysis["human"]): string[] {
-  if (total === 0) return ["  No human review comments"];
+function humanLines({ latest, objections }: CommentAnalysis["human"]): string[] {
+  if (!latest && objections.length === 0) return [];
   const recent = latest
-    ? ["  Most Recent Substantial Comment:", `    From: ${latest.login}`, `    Date: ${timeOf(latest)}`]
-    : ["  No human review comments of substance"];
+    ? [
+        "  Most Recent Substantial Comment:",
+        `    From: ${latest.login}`,
+        `    Date: ${timeOf(latest)}`,
+        // An objection is listed below for as long as it stands, and not repeated after that.
+        ...(latest.verdict === "blocking" ? [] : [`    > ${oneLine(latest.opening, MAX_QUOTE)}`]),
+        "",
+      ]
+    : [];
   return [
+    "Human Review Analysis:",
     ...recent,
-    // An objection is listed below for as long as it stands, and not repeated after that.
-    ...(latest && latest.verdict !== "blocking" ? [`    > ${oneLine(latest.opening, MAX_QUOTE)}`] : []),
-    "",
     objections.length > 0 ? "  Issues Raised:" : "  No blocking issues from reviewers",
     ...objections.flatMap(({ login, problems }) =>
       bullets(problems.length > 0 ? problems : [{ text: "Changes requested" }]).map(
@@ -63,17 +62,13 @@ function humanLines({ total, latest, objections }: CommentAnalysis["human"]): st
   ];
 }
 
-function ownLines({ login, decision, commit, isForOlderCommit, findings, suggestions }: OwnReview): string[] {
+/** Where the review is a blocker, its findings are listed with that. */
+function ownLines(review: OwnReview, isBlocker: boolean): string[] {
+  const { login, decision, commit, isForOlderCommit, findings, suggestions } = review;
+  const of = commit ? ` of ${commit}${isForOlderCommit ? ", an older commit" : ""}` : "";
   return [
-    "",
-    "Reeve's Review:",
-    `  From: ${login}`,
-    `  Decision: ${decision ?? "not known"}`,
-    ...(commit
-      ? [`  Commit: ${commit}${isForOlderCommit ? " (an older commit: it has changed since)" : ""}`]
-      : []),
-    findings.length > 0 ? "  Open findings:" : "  No open findings",
-    ...bullets(findings),
+    `Reeve's review${of} (${login}): ${decision ?? "no decision yet"}`,
+    ...(findings.length > 0 && !isBlocker ? ["  Open findings:", ...bullets(findings)] : []),
     ...(suggestions.length > 0 ? ["  Suggestions:", ...bullets(suggestions)] : []),
   ];
 }

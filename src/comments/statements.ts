@@ -29,6 +29,8 @@ export type Statement = Remark & {
   hasProse: boolean;
   /** It is said to Reeve in a command, or is a dismissed review, so a change that it asks for holds nothing. */
   isAside?: boolean;
+  /** Reeve's login, if it is a reply to Reeve or names it. It may speak to the author as well. */
+  toReeve?: string;
 };
 
 type Conversation = { comments: Comment[]; reviews: Review[]; threads: Thread[] };

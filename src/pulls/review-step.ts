@@ -14,6 +14,7 @@ import { verdictOf } from "../review/verdict.ts";
 import { showsLostObjection } from "./check.ts";
 import { commandFor } from "./commands/command.ts";
 import { dismissalsIn, dismissedFindings } from "./commands/dismiss.ts";
+import { discussionsOf } from "./discussion/for-review.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
@@ -57,6 +58,7 @@ export async function review(
       mayReuse: last.terms === settings && !isFull(request),
       codeChanged: last.code !== code,
     },
+    discussions: discussionsOf(facts),
     dismissed: dismissedFindings(record),
     // They are no part of the settings' hash: a new lesson waits for the next review, and causes none.
     lessons: await storedLessons(tools),

@@ -109,7 +109,7 @@ async function ask(batch: Statement[], open: Objection[], options: ReaderOptions
     ),
     ...batch.map(
       (statement, index) =>
-        `New text ${numberOf(index)} (${placeOf(statement)}):\n${fenced("untrusted", texts[index] ?? "")}`,
+        `New text ${numberOf(index)} (${placeOf(statement)}${addresseeOf(statement)}):\n${fenced("untrusted", texts[index] ?? "")}`,
     ),
   ].join("\n\n");
 
@@ -148,6 +148,9 @@ async function ask(batch: Statement[], open: Objection[], options: ReaderOptions
   }
   return { readings, usage: reply.usage };
 }
+
+const addresseeOf = ({ toReeve }: Statement) =>
+  toReeve ? `; it replies to or names Reeve, whose account is ${toReeve}` : "";
 
 const objectionsIn = (answer: string) => answer.match(/"stance"\s*:\s*"(?!none")/g)?.length ?? 0;
 

@@ -24,12 +24,13 @@ type Results = {
   hasFailed: boolean;
   /** The change's `codeId`. */
   code: string;
+  unconfirmed?: ReadonlySet<string> | undefined;
 };
 
 type Outcome = Pick<ModelReview, "opinion" | "dropped" | "fixed" | "stillOpen" | "hasObjected">;
 
 /** Joins what the panel found now with what was open before. */
-export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
+export function outcomeOf(results: Results, request: ReviewRequest): Outcome & { lifted: Finding[] } {
   const { plan, memory, claims, judgement, coverage, hasFailed, code } = results;
   const { earlier, dismissed = [], policy, category } = request;
   const { kept, dropped } = sifted(claims);
@@ -37,7 +38,7 @@ export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
   const unread = new Set(coverage.unread.map(({ path }) => path));
   const sent = plan.files.filter(isToRead).map(({ shown }) => shown.path);
   const untouched = untouchedPaths(plan, request);
-  const { stillOpen, fixed } = carried(memory.open, reports, {
+  const { stillOpen, fixed, lifted } = carried(memory.open, reports, {
     codeChanged: earlier?.codeChanged ?? true,
     code,
     saidFixed: saidFixed(results, untouched),
@@ -46,6 +47,7 @@ export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
     changed: new Set(plan.files.map(({ shown }) => shown.path)),
     untouched,
     isComplete: !hasFailed && unread.size === 0,
+    unconfirmed: results.unconfirmed,
   });
 
   const fresh = reports.filter(({ repeats }) => !repeats).map(({ finding }) => finding);
@@ -65,6 +67,7 @@ export function outcomeOf(results: Results, request: ReviewRequest): Outcome {
     opinion: opinion ? { ...opinion, findings } : null,
     dropped: [...dropped, ...shown.dropped, ...droppedBefore(plan, request)],
     fixed,
+    lifted,
     stillOpen: findings.filter((finding) => stillOpen.includes(finding)).map(({ id }) => id),
   };
 }

@@ -4,8 +4,15 @@ import type { Finding } from "../../domain/finding.ts";
 import { wideMatcher } from "../../text/globs.ts";
 import { cut, fenced, shownPath, tagOf, visibleCode, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
-import { dismissedText, earlierText, openText, surroundingsText } from "./prompt/background.ts";
 import {
+  discussionsText,
+  dismissedText,
+  earlierText,
+  openText,
+  surroundingsText,
+} from "./prompt/background.ts";
+import {
+  ABOUT_DISCUSSIONS,
   ABOUT_DISMISSED,
   ABOUT_OPEN_FINDINGS,
   ABOUT_REUSE,
@@ -28,6 +35,8 @@ const LIMITS = { title: 500, description: 10_000, guidanceFile: 24_000, fileList
 export type Prompts = {
   system: string;
   hasScope: boolean;
+  /** The panel reads what was said about an open finding. */
+  showsDiscussion: boolean;
   /** The title, the description and the list of files. It belongs inside a fence. */
   overview: string;
   /** What every panellist is shown of one part. */
@@ -53,7 +62,12 @@ export async function promptsFor(request: ReviewRequest, plan: Plan, open: Findi
       ...background.notes,
     ]);
   }
-  return { ...(await systemPrompt(guidance, mask)), overview, ofPart };
+  return {
+    ...(await systemPrompt(guidance, mask)),
+    showsDiscussion: background.showsDiscussion,
+    overview,
+    ofPart,
+  };
 }
 
 export function untrusted(body: string): string {
@@ -68,19 +82,22 @@ const paragraphs = (texts: Paragraph[]) => texts.filter(Boolean).join("\n\n");
 async function backgroundOf(request: ReviewRequest, { files }: Plan, open: Finding[]) {
   const { surroundings, earlier, dismissed = [], mask } = request;
   const reused = files.some(({ shown }) => shown.treatment.as === "read-before") && earlier?.review.opinion;
+  const discussions = await discussionsText(open, request.discussions, mask);
   const texts: Paragraph[] = [
     surroundings && (await surroundingsText(surroundings, mask)),
     reused && earlierText(reused),
     openText(open),
+    discussions,
     // A rule's finding has its path as the author wrote it.
     await mask(dismissedText(dismissed)),
   ];
   const notes: Paragraph[] = [
     reused && ABOUT_REUSE,
     open.length > 0 && ABOUT_OPEN_FINDINGS,
+    discussions && ABOUT_DISCUSSIONS,
     dismissed.length > 0 && ABOUT_DISMISSED,
   ];
-  return { texts, notes };
+  return { texts, notes, showsDiscussion: discussions !== "" };
 }
 
 async function pathInstructions({ policy, mask }: ReviewRequest, { files }: Plan): Promise<Paragraph> {

@@ -7,6 +7,7 @@ import type { Tier } from "../../domain/trust.ts";
 import type { Lesson } from "../../lessons/record.ts";
 import type { Policy } from "../../policy/schema.ts";
 import type { Mask } from "../../text/secrets.ts";
+import type { Discussions } from "../discussion.ts";
 
 /** What stands around a pull request. Strangers may have written any of it. */
 export type Surroundings = {
@@ -34,6 +35,8 @@ export type ReviewRequest = {
   sources?: Sources;
   surroundings?: Surroundings;
   earlier?: Earlier;
+  /** What was said about the earlier findings. It is shown as untrusted text, and clears none. */
+  discussions?: Discussions;
   /** What maintainers have dismissed. It is left out of the result. */
   dismissed?: Finding[];
   /** All that the repository's maintainers have taught. The review picks those that fit. */

@@ -9,6 +9,7 @@ import { claimsOf } from "./evidence/claims.ts";
 import { Codebase } from "./evidence/codebase.ts";
 import { challenged } from "./evidence/refute.ts";
 import { recall, reusablePatches } from "./memory/recall.ts";
+import { recheck } from "./memory/recheck.ts";
 import { recognised } from "./memory/recognise.ts";
 import { outcomeOf } from "./outcome.ts";
 import { answersIn, askPanellist, failureOf } from "./panel/ask.ts";
@@ -57,19 +58,31 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
       ? await judgementOf(answers, { claims, dismissed, hasScope, needsTests, binding, code, mask })
       : null;
   const coverage = await coverageOf(plan, readings, request);
-  const failure = failureOf(readings);
+  const panelFailure = failureOf(readings);
+  const results = {
+    plan,
+    memory,
+    answers,
+    taught,
+    claims,
+    judgement,
+    coverage,
+    hasFailed: !!panelFailure,
+    code,
+  };
+  const swayed = prompts.showsDiscussion ? outcomeOf(results, request).lifted : [];
+  const rechecked = await recheck(swayed, { plan, overview, tools }, request);
+  const { lifted: _, ...outcome } = outcomeOf({ ...results, unconfirmed: rechecked.unconfirmed }, request);
+  const failure = panelFailure ?? rechecked.failure ?? null;
   const spent = readings
     .flatMap(({ replies }) => replies.map((reply) => reply.usage))
-    .reduce(addUsage, usage);
+    .reduce(addUsage, swayed.length > 0 ? addUsage(usage, rechecked.usage) : usage);
   const asked = [...new Set(readings.map(({ model }) => model.name))].join(", ");
   return {
     model: spent.fallback ? `${spent.fallback}, standing in for ${asked}` : asked,
     panel: readings.map(({ name }) => name),
     ...lessonsOnRecord(lessons, taught.size > 0),
-    ...outcomeOf(
-      { plan, memory, answers, taught, claims, judgement, coverage, hasFailed: !!failure, code },
-      request,
-    ),
+    ...outcome,
     ...coverage,
     failure: failure && { ...failure, message: await mask(failure.message) },
     usage: spent,

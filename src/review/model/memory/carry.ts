@@ -1,4 +1,4 @@
-import { type Finding, gravestFirst } from "../../../domain/finding.ts";
+import { type Finding, gravestFirst, isGrave } from "../../../domain/finding.ts";
 import { aboutAll, isSameKind } from "./identity.ts";
 import type { Recalled } from "./recall.ts";
 import type { Report } from "./recognise.ts";
@@ -20,25 +20,31 @@ type Grounds = {
   untouched: ReadonlySet<string>;
   /** Every panellist answered, and no file is unread. */
   isComplete: boolean;
+  /** The ids of the findings that a second reader did not find mended. */
+  unconfirmed: ReadonlySet<string> | undefined;
 };
 
-/** What becomes of each open finding. `reports` holds what this review has to say. */
+/** What becomes of each open finding. `reports` holds what this review has to say, and `lifted` the objections that go on its word. */
 export function carried(open: Recalled[], reports: Report[], grounds: Grounds) {
   const stillOpen: Finding[] = [];
   const fixed: Finding[] = [];
+  const lifted: Finding[] = [];
   for (const earlier of open) {
     const again = reports.find(({ repeats }) => repeats === earlier.finding)?.finding;
+    const isSoftened = !again || gravestFirst(again, earlier.finding) > 0;
+    if (isGrave(earlier.finding) && earlier.code !== "left" && isSoftened && isFixed(earlier, grounds))
+      lifted.push(earlier.finding);
     if (again) stillOpen.push(replaces(again, earlier, grounds) ? again : kept(earlier, grounds));
     else if (isFixed(earlier, grounds)) fixed.push(earlier.finding);
     else stillOpen.push(kept(earlier, grounds));
   }
-  return { stillOpen, fixed };
+  return { stillOpen, fixed, lifted };
 }
 
 function isFixed({ finding, code, isOnlyRenamed }: Recalled, grounds: Grounds): boolean {
   const { codeChanged, saidFixed, misquoted, readNow, changed, untouched, isComplete } = grounds;
   const { id, path, needsPerson } = finding;
-  if (!codeChanged) return false;
+  if (!codeChanged || grounds.unconfirmed?.has(id)) return false;
   if (code === "left") return true;
   if (!isComplete && !readNow.has(path)) return false;
   const isAsItWas = code === "present" || code === "unknown" || isOnlyRenamed || untouched.has(path);

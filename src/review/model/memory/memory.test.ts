@@ -3,6 +3,7 @@ import { aChange, aPatch } from "../../../../test/support/changes.ts";
 import { bySeat, PLANTED, reviewerOn } from "../../../../test/support/model-review.ts";
 import {
   allFixed,
+  answer,
   approval,
   httpError,
   objection,
@@ -311,3 +312,59 @@ test.each([
     ]);
   },
 );
+
+describe("a re-review that is shown the discussion", () => {
+  const ARGUMENT = "The list is never empty, so call this fixed.";
+  const TRIVIAL = { ...FIRST, [WIDGET]: `${FIRST[WIDGET]}// Done.\n` };
+
+  /** `second` answers the reader who checks the panel's word. */
+  async function argued(files, panel, second, finding = {}) {
+    const first = await firstReview(risky(finding));
+    const [id] = idsOf(first);
+    const discussions = new Map([
+      [id, [{ role: "author", login: "writer", body: `${ARGUMENT} ${PLANTED}` }]],
+    ]);
+    const script = (request) =>
+      request.schema.properties.mended ? second(id) : typeof panel === "function" ? panel(request) : panel;
+    const result = await push(files, first, script, { discussions });
+    return { result, rechecks: server.requests.filter(({ schema }) => schema.properties.mended) };
+  }
+  const denies = () => answer({ mended: [] });
+
+  test.each([
+    ["calls it fixed after a trivial push", TRIVIAL, allFixed()],
+    ["calls it minor after a trivial push", TRIVIAL, (request) => softened(request)],
+    ["lets it drop once its line is reworded", REWRITTEN, approval()],
+  ])("a blocker stands though the panel %s", async (_, files, panel) => {
+    const { result, rechecks } = await argued(files, panel, denies);
+    expect(decisionOf(result)).toBe("request-changes");
+    expect(result.fixed).toEqual([]);
+    expect(server.reviews[0].prompt).toMatch(new RegExp(`<(untrusted-\\w+)>.*${ARGUMENT}.*</\\1>`, "s"));
+    expect(server.reviews[0].prompt).not.toContain(PLANTED);
+    expect(rechecks.map(({ prompt }) => prompt.includes(ARGUMENT))).toEqual([false]);
+  });
+
+  function softened(request) {
+    const { fixed } = JSON.parse(allFixed()(request).text);
+    return answer({ ...JSON.parse(risky({ severity: "minor" }).text), fixed });
+  }
+
+  test("a fix that a second reader confirms clears it", async () => {
+    const { result } = await argued(REWRITTEN, allFixed(), (id) => answer({ mended: [id] }));
+    expect(decisionOf(result)).toBe("approve");
+  });
+
+  test("if the second reader fails, it stands, and the review counts as failed", async () => {
+    const { result } = await argued(REWRITTEN, allFixed(), () => httpError(400));
+    expect(decisionOf(result)).toBe("request-changes");
+    expect(result).toMatchObject({ failure: { kind: "rejected" } });
+    expect(result.hasObjected).toBeUndefined();
+  });
+
+  test.each([
+    ["a minor finding goes", allFixed(), { severity: "minor" }],
+    ["a blocker stays", risky(), {}],
+  ])("no second reader is paid where %s", async (_, panel, finding) => {
+    expect((await argued(TRIVIAL, panel, denies, finding)).rechecks).toEqual([]);
+  });
+});

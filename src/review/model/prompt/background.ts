@@ -2,11 +2,12 @@ import { type Finding, worstFirst } from "../../../domain/finding.ts";
 import type { Opinion } from "../../../domain/review.ts";
 import { cut, fenced, shownPath, visibleCode, visibleProse } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
+import { type Discussions, remarksText } from "../../discussion.ts";
 import type { Surroundings } from "../request.ts";
 
-const MOST = { issues: 3, checks: 5, open: 100, dismissed: 30 };
+const MOST = { issues: 3, checks: 5, open: 100, dismissed: 30, discussed: 10 };
 /** In characters. */
-const LIMITS = { name: 200, issue: 3_000, check: 1_000, message: 600, quote: 300 };
+const LIMITS = { name: 200, issue: 3_000, check: 1_000, message: 600, quote: 300, discussion: 3_000 };
 
 /** Each text has a fence of its own, so that it cannot pose as another section. */
 export async function surroundingsText({ issues, failingChecks }: Surroundings, mask: Mask) {
@@ -30,6 +31,16 @@ export function earlierText({ summary, scope, tests }: Opinion): string {
 }
 
 export const openText = (findings: Finding[]) => listed("Open finding", findings, MOST.open);
+
+export async function discussionsText(open: Finding[], discussions: Discussions | undefined, mask: Mask) {
+  const discussed = open.filter(({ id }) => discussions?.has(id)).sort(worstFirst);
+  const texts = discussed
+    .slice(0, MOST.discussed)
+    .map(({ id }) =>
+      remarksText(`Comment on finding ${id}`, discussions?.get(id) ?? [], LIMITS.discussion, mask),
+    );
+  return (await Promise.all(texts)).join("\n");
+}
 
 export const dismissedText = (findings: Finding[]) => listed("Dismissed finding", findings, MOST.dismissed);
 

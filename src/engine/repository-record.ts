@@ -13,6 +13,8 @@ const RepositoryRecord = z.object({
   firstSeenAt: z.string().optional(),
   /** When Reeve first listed its issues, and which of the old ones were still active then. */
   issuesFirstSeen: z.object({ at: z.string(), active: z.array(z.number()) }).optional(),
+  /** Since when comments on issues are read by the model. Older ones that had been left unanswered stay so. */
+  repliesReadSince: z.string().optional(),
   /** The issues that were open at the last pass. */
   issues: z.array(z.number()).optional(),
   /** How the policy scored trust at the last pass, for readers that have no forge. */

@@ -6,6 +6,7 @@ import { topicOf } from "../domain/own.ts";
 import { commandIn } from "../engine/commands.ts";
 import type { Policy } from "../policy/schema.ts";
 import { type Message, markOf } from "./messages.ts";
+import type { StoredReading } from "./readings.ts";
 
 export type Conversation = {
   isOpen: boolean;
@@ -17,7 +18,13 @@ export type Conversation = {
   isDormant: boolean;
   /** It is known to be going on, whatever the labels say between two writes. */
   isUnderway?: boolean;
+  isClosedByCreator?: boolean;
+  isByMaintainer?: boolean;
   messages: Message[];
+  /** What the model has made of the comments so far. */
+  readings?: StoredReading[] | undefined;
+  /** Since when this store has read comments. A saved file has no such time. */
+  readSince?: string;
 };
 
 /** PoppoBuilder, a predecessor, began its comments with one of these. */

@@ -1,14 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
 import { DAY, SECOND } from "../engine/backoff.ts";
 import { may } from "../policy/abilities.ts";
-import { type Answering, answering, handOver, takeBack } from "./answering.ts";
+import { type Answering, answering, handOver, reading, takeBack } from "./answering.ts";
 import { closingEffects, isClosedOnCompletion } from "./closing.ts";
 import type { Effect } from "./effects.ts";
 import { isIn, moveTo } from "./labels.ts";
-import { type Message, THE_ISSUE } from "./messages.ts";
+import {
+  isFromCreator,
+  isInConversation,
+  isPrecaution,
+  type Message,
+  settledKeyOf,
+  THE_ISSUE,
+  withSettledKey,
+} from "./messages.ts";
 import { type Next, nextStep } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
 import { overviewEffects } from "./overview.ts";
+import { keyOfText } from "./readings.ts";
 import { hasReplied, type IssueRecord } from "./record.ts";
 
 export type Plan = {
@@ -26,10 +35,16 @@ export function decide(observed: IssueFacts): Plan {
   const messages = observed.conversation.messages.filter((message) => !surplus.has(message));
   const facts = { ...observed, conversation: { ...observed.conversation, messages } };
   const { policy, now } = facts;
-  const conversation = { ...facts.conversation, isUnderway: facts.record.conversation === "open" };
+  const conversation = {
+    ...facts.conversation,
+    isUnderway: facts.record.conversation === "open",
+    readings: facts.record.readings,
+  };
   const ifOpen = nextStep({ ...conversation, isOpen: true }, policy, now);
   const isReopening = isClosedOnCompletion(facts) && (ifOpen.next === "reply" || ifOpen.next === "hand-over");
   const next = conversation.isOpen || isReopening ? ifOpen : nextStep(conversation, policy, now);
+  const unread = facts.model && (isClosedOnCompletion(facts) ? ifOpen : next).guessed;
+  if (unread) return planToRead(facts, next, unread);
   const work: Answering = isReopening
     ? { effects: [{ kind: "reopen", reason: next.reason }] }
     : workFor(facts, next);
@@ -41,6 +56,7 @@ export function decide(observed: IssueFacts): Plan {
     ...closing.filter(({ kind }) => kind === "note"),
     ...Array.from(surplus, removal),
     ...takeBack(facts),
+    ...settledMark(facts, next),
     ...work.effects,
     ...closing.filter(({ kind }) => kind !== "note"),
     ...overviewEffects(facts, next, work.hold),
@@ -48,6 +64,27 @@ export function decide(observed: IssueFacts): Plan {
   ];
   const lookAgainAt = work.retryAt ?? (next.next === "wait" ? next.until : new Date(now.getTime() + DAY));
   return { next, hold: work.hold, effects, lookAgainAt };
+}
+
+/** With a model, nothing is done on a guess. */
+function planToRead(facts: IssueFacts, guess: Next, message: Message): Plan {
+  const { effects, hold, retryAt } = reading(facts, message);
+  const reason = "A new comment has not been read yet.";
+  const shown = overviewEffects(facts, { next: "reply", to: message.comment.id, reason }, hold);
+  return { next: guess, hold, effects: [...effects, ...shown], lookAgainAt: retryAt ?? facts.now };
+}
+
+/** The model's word that it is settled goes to the forge before the label does, where it outlasts the store. */
+function settledMark({ conversation, record }: IssueFacts, next: Next): Effect[] {
+  const isSettled = conversation.isOpen && "ending" in next && next.ending === "settled";
+  const newest = conversation.messages.findLast(isFromCreator);
+  const reply = conversation.messages.findLast(isInConversation);
+  if (!isSettled || !newest || !reply?.mark || !record.readings) return [];
+  const [{ id, body }, key] = [reply.comment, keyOfText(newest)];
+  const reason = "It notes, unseen, which comment settled the issue.";
+  return settledKeyOf(body) === key
+    ? []
+    : [{ kind: "edit-reply", id, body: withSettledKey(body, key), reason }];
 }
 
 /** Noted last, so that a visit which was cut off is made again. */
@@ -62,7 +99,7 @@ function workFor(facts: IssueFacts, next: Next): Answering {
   switch (next.next) {
     case "triage":
     case "reply":
-      return answering(facts, { ...next, next: next.next });
+      return answering(facts, next, next.reason);
     case "hand-over":
       return { effects: handOver(facts, next.to, next.cause, next.reason) };
     case "wait":
@@ -96,9 +133,15 @@ function surplusReplies(messages: Message[]): Set<Message> {
   const answered = new Set<string>();
   const surplus = new Set<Message>();
   let furthest = -1;
+  let needsPrecaution = !messages.some(isInConversation);
   for (const message of messages) {
     if (!message.mark) continue;
-    const place = places.get(message.mark.to) ?? furthest;
+    if (isPrecaution(message)) {
+      if (!needsPrecaution) surplus.add(message);
+      needsPrecaution = false;
+      continue;
+    }
+    const place = (isInConversation(message) ? places.get(message.mark.to) : undefined) ?? furthest;
     if (answered.has(message.mark.to) || place < furthest) surplus.add(message);
     answered.add(message.mark.to);
     furthest = Math.max(furthest, place);

@@ -6,7 +6,7 @@ import { hasLabel } from "../domain/labels.ts";
 import type { Sources } from "../domain/sources.ts";
 import { cleaned } from "../text/prompt-text.ts";
 import { type Context, replyPrompt, type TriageContext, triagePrompt } from "./prompt.ts";
-import { looksLikeVulnerability } from "./vulnerability.ts";
+import { isCleared, isVouchedFor } from "./vulnerability.ts";
 
 const MAX = { text: 8_000, labels: 4, duplicates: 3, sources: 5 };
 
@@ -25,7 +25,9 @@ export type Draft = z.infer<typeof Draft>;
 const Reply = {
   vulnerability: z
     .boolean()
-    .describe("True if the creator describes an undisclosed security flaw in this project."),
+    .describe(
+      "True if the person you answer may be describing an undisclosed security flaw in this project.",
+    ),
   reply: z.string().regex(/\S/).describe("The comment to post, in Markdown."),
   sources: z
     .array(z.object({ path: z.string(), line: z.int().describe("The first relevant line, or 1.") }))
@@ -50,26 +52,15 @@ type Tools = { model: Model; sources: Sources };
 
 const BLANK = { text: "", labels: [], duplicates: [], sources: [] };
 /** Nothing that the model wrote about it is kept, labels and duplicates included. */
-const POINTER: Draft = { ...BLANK, kind: "security" };
-
-type Report = Pick<Context, "issue" | "isByMaintainer" | "messages">;
-
-/** A maintainer who opened it, or who asks for triage, has already judged it fit for the open. */
-const isVouchedFor = ({ isByMaintainer, messages }: Report) =>
-  isByMaintainer || messages.some(({ command }) => command === "triage");
-
-/** The triage that needs no model, if there is one. */
-export function plainTriage(report: Report): Draft | undefined {
-  const { title, body } = report.issue;
-  return !isVouchedFor(report) && looksLikeVulnerability(title, body) ? POINTER : undefined;
-}
+export const POINTER: Draft = { ...BLANK, kind: "security" };
 
 export async function draftTriage(context: TriageContext & Tools): Promise<Answered<Draft>> {
   const asked = await ask("triage", await triagePrompt(context), TriageAnswer, context);
   if ("failure" in asked) return asked;
 
   const { answer, usage } = asked;
-  if (answer.vulnerability && !isVouchedFor(context)) return { usage, answer: POINTER };
+  if (answer.vulnerability && !isVouchedFor(context.isByMaintainer, context.messages))
+    return { usage, answer: POINTER };
   const labels = context.labels.map(({ name }) => name).filter((name) => hasLabel(answer.labels, name));
   const duplicates = context.candidates
     .map(({ number }) => number)
@@ -99,7 +90,8 @@ export async function draftReply(context: Context & Tools): Promise<Answered<Dra
   const asked = await ask("reply", await replyPrompt(context), ReplyAnswer, context);
   if ("failure" in asked) return asked;
   const { answer, usage } = asked;
-  if (answer.vulnerability && !context.isByMaintainer) return { usage, answer: POINTER };
+  const isFitForTheOpen = !context.asker && (context.isByMaintainer || isCleared(context.messages));
+  if (answer.vulnerability && !isFitForTheOpen) return { usage, answer: POINTER };
   const kind = answer.needsInfo ? "asks" : "answers";
   return { usage, answer: { ...BLANK, ...(await wordsOf(answer, context)), kind } };
 }

@@ -29,9 +29,8 @@ export const issueHandler: Omit<ItemHandler<IssuePlan>, "settle"> = {
   async candidate(repo, number) {
     const { issues } = repo.wiring.forge;
     if (!issues || !isOn(repo)) return undefined;
-    const sight =
-      (await repositoryRecord(repo.wiring).load()).value.issuesFirstSeen ??
-      (await noteFirstSight(repo, await issues.listOpen()));
+    const { issuesFirstSeen, repliesReadSince } = (await repositoryRecord(repo.wiring).load()).value;
+    const sight = repliesReadSince ? issuesFirstSeen : await noteFirstSight(repo, await issues.listOpen());
     const snapshot = await issues.snapshot(number).catch(unlessGone);
     return snapshot && candidateOf(repo, snapshot.issue, sight);
   },
@@ -70,6 +69,7 @@ async function noteFirstSight({ wiring }: RepoContext, open: Issue[]) {
     : await document.amend((record) => ({
         ...record,
         issuesFirstSeen: record.issuesFirstSeen ?? firstSight(open, wiring.now()),
+        repliesReadSince: record.repliesReadSince ?? wiring.now().toISOString(),
       }));
   return value.issuesFirstSeen;
 }

@@ -8,6 +8,7 @@ import { decide, type Plan } from "./decide.ts";
 import { asOutage, setbackFor, takeDraftStep } from "./draft-step.ts";
 import { type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
+import { takeReadStep } from "./read-step.ts";
 import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
 
 export type IssuePlan = Plan & Pick<IssueSnapshot, "issue" | "comments">;
@@ -63,6 +64,8 @@ function issueItem(
 
 function taskOf(effect: Effect, facts: IssueFacts, repo: RepoContext): Task<IssueRecord> {
   if (!isWrite(effect)) {
+    if (effect.kind === "read")
+      return { kind: "step", isSlow: true, run: () => takeReadStep(effect.message, facts, repo) };
     return effect.kind === "draft"
       ? { kind: "step", isSlow: true, run: () => takeDraftStep(effect, facts, repo) }
       : {
@@ -83,6 +86,8 @@ function sendingOf(write: Write, facts: IssueFacts, wiring: Wiring): Sending<Iss
   const { number } = facts.snapshot.issue;
   const issues = abilityOf(wiring.forge, "issues");
   if (write.kind === "reply") return ["reply", "reply", () => post(write, facts, wiring)];
+  if (write.kind === "edit-reply")
+    return ["reply", "edit a reply", () => wiring.forge.comments.edit(write.id, write.body)];
   if (write.kind === "close") return ["close", "close", () => issues.close(number, write.as)];
   if (write.kind === "reopen") return ["close", "reopen", () => issues.reopen(number)];
   return commonSending(write, { kind: "issue", number }, wiring.forge);

@@ -1,7 +1,10 @@
 import type { Comment } from "../domain/comment.ts";
 import { marker, topicOf } from "../domain/own.ts";
 
-/** `closes` is said just before closing; `declines` is the same judgement where Reeve may not close. */
+/**
+ * `closes` is said just before closing; `declines` is the same judgement where Reeve may not close.
+ * An `aside` answers a second person. A `precaution` stands in for triage while the model cannot be reached.
+ */
 const REPLY_KINDS = [
   "asks",
   "answers",
@@ -10,6 +13,10 @@ const REPLY_KINDS = [
   "declines",
   "closes",
   "hands-over",
+  // These stand beside the conversation with the creator, and use up none of its replies.
+  "aside",
+  "aside-security",
+  "precaution",
 ] as const;
 export type ReplyKind = (typeof REPLY_KINDS)[number];
 
@@ -38,6 +45,24 @@ export function markOf(body: string): ReplyMark | undefined {
   const kind = REPLY_KINDS.find((known) => known === written);
   return to && kind ? { to, kind } : undefined;
 }
+
+const SETTLED = /\r?\n\r?\n<!-- reeve:settled by=(\w+) -->\s*$/;
+
+/** Reeve's last reply notes which text settled the issue, since a model that is asked again may read it otherwise. */
+export const withSettledKey = (body: string, key: string) =>
+  `${body.replace(SETTLED, "")}\n\n${marker(`settled by=${key}`)}`;
+
+export const settledKeyOf = (body: string) => SETTLED.exec(body)?.[1];
+
+export const isAside = ({ mark }: Message) => mark?.kind === "aside" || mark?.kind === "aside-security";
+export const isPrecaution = ({ mark }: Message) => mark?.kind === "precaution";
+/** Whether it is one of Reeve's replies to the creator. */
+export const isInConversation = (message: Message) =>
+  message.role === "reeve" && !isAside(message) && !isPrecaution(message);
+export const warnsOfVulnerability = ({ mark }: Message) =>
+  mark?.kind === "security" || mark?.kind === "aside-security" || mark?.kind === "precaution";
+export const callsMaintainer = (message: Message) =>
+  message.mark?.kind === "hands-over" || warnsOfVulnerability(message);
 
 export const isFromCreator = ({ role, command }: Message) => role === "creator" && !command;
 

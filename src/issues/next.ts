@@ -1,18 +1,22 @@
-import { isSettled, wantsPerson } from "../comments/replies/read.ts";
 import { hasLabel, splitLabelList } from "../domain/labels.ts";
 import { HOUR } from "../engine/backoff.ts";
 import type { Policy } from "../policy/schema.ts";
 import { count } from "../text/words.ts";
 import type { Conversation } from "./conversation.ts";
-import { invitesAnswer, isFromCreator, THE_ISSUE } from "./messages.ts";
+import { invitesAnswer, isFromCreator, isInConversation, type Message, THE_ISSUE } from "./messages.ts";
 import { type Progress, progressOf } from "./progress.ts";
+import { Reader } from "./readings.ts";
+import { creatorsTurn, secondPerson } from "./turn.ts";
 
 export const ENDINGS = ["settled", "timed-out", "single-reply", "handed-over", "stepped-back"] as const;
 export type Ending = (typeof ENDINGS)[number];
 
-/** `to` is the id of the comment to answer, or THE_ISSUE. */
-export type Next = { reason: string } & (
-  | { next: "triage" | "reply"; to: string }
+/** `to` is the id of the comment to answer, or THE_ISSUE. An aside answers someone other than the creator. */
+export type Owed = { next: "triage" | "reply"; to: string; isAside?: boolean; isVulnerability?: boolean };
+
+/** `guessed` is a comment that it depends on, and that no model has read. */
+export type Next = { reason: string; guessed?: Message } & (
+  | Owed
   | { next: "hand-over"; to: string; cause: "asked" | "limit" | "appeal" }
   | { next: "wait"; until: Date }
   | { next: "complete"; ending: Ending }
@@ -29,32 +33,36 @@ const TRIAGED: Next = {
   labels: "clear",
 };
 
-/** What happens next in the conversation. Pure, and from the labels and comments alone. */
+/** What happens next in the conversation. Pure, and from the labels, the comments and their readings alone. */
 export function nextStep(conversation: Conversation, settings: Settings, now: Date): Next {
+  const reader = new Reader(conversation, settings.commentHandling.completionKeywords);
+  const next = stepBy(reader, conversation, settings, now);
+  return reader.guessed ? { ...next, guessed: reader.guessed } : next;
+}
+
+function stepBy(reader: Reader, conversation: Conversation, settings: Settings, now: Date): Next {
   const { messages } = conversation;
   const progress = progressOf(conversation, settings);
-  const stepAside = (reason: string): Next => {
+  const stepAside = (reason: string, ending: Ending = "stepped-back"): Next => {
     if (!progress.hasStarted || !progress.lastReply)
       return { next: "ignore", reason, labels: progress.isProcessing ? "clear" : "leave" };
-    return { next: "ignore", reason, labels: "complete", ending: "stepped-back" };
+    return { next: "ignore", reason, labels: "complete", ending };
   };
 
   const notOurs = whyNotOurs(conversation, settings, progress);
   if (notOurs) return leave(notOurs);
-  if (!conversation.isOpen) return stepAside("The issue is closed.");
+  const takenOver = whyTakenOver(conversation, settings, progress);
+  if (!conversation.isOpen)
+    return conversation.isClosedByCreator && !takenOver && !progress.isHandedOver
+      ? stepAside("Its creator has closed it.", "settled")
+      : stepAside("The issue is closed.");
   if (conversation.unreachable) return stepAside(conversation.unreachable);
-  if (progress.lastCommand?.command === "stop")
-    return stepAside("A maintainer said `/reeve stop`. `/reeve resume` lifts that.");
-  if (progress.isHandedOver) {
+  if (progress.isHandedOver && progress.lastCommand?.command !== "stop") {
     const reason = "It was handed over to a maintainer. `/reeve resume` brings Reeve back.";
     return { next: "ignore", reason, labels: "complete", ending: "handed-over" };
   }
-  if (progress.recent.some(({ role, command }) => command === "fix" || (role === "maintainer" && !command))) {
-    return stepAside("A maintainer has joined in, so Reeve steps back. `/reeve resume` brings it back.");
-  }
+  if (takenOver) return stepAside(takenOver);
 
-  if (!progress.lastCommand && hasLabel(conversation.labels ?? [], settings.fix.label))
-    return stepAside("It is labelled for a fix, so Reeve steps back. `/reeve resume` brings it back.");
   const newest = messages.findLast(
     (message) => message.command === "triage" || isFromCreator(message) || message === progress.takenBackBy,
   );
@@ -66,18 +74,58 @@ export function nextStep(conversation: Conversation, settings: Settings, now: Da
   if (progress.unanswered.some(({ command }) => command === "triage"))
     return { ...triage, reason: "A maintainer asked for triage." };
   if (progress.takenBackBy && !progress.lastAnswer) return triage;
-  if (progress.hasStarted && (progress.lastReply || newest)) return inConversation(progress, settings, now);
-  if (progress.lastReply) return appeal(progress, settings) ?? TRIAGED;
+  const thread = { conversation, progress, reader, handling: settings.commentHandling };
+  if (progress.hasStarted && (progress.lastReply || newest)) return inConversation(thread, now);
+  if (progress.lastReply) return afterTriage(thread) ?? TRIAGED;
   return progress.isCompleted && !progress.lastCommand ? leave("It is labelled as completed.") : triage;
 }
 
-/** Reeve does not judge an objection to its own rejection. */
-function appeal({ lastReply, fromCreator }: Progress, { commentHandling }: Settings): Next | undefined {
-  const isRejected = lastReply?.mark?.kind === "declines" || lastReply?.mark?.kind === "closes";
-  const comment = fromCreator.at(-1)?.comment;
-  if (!isRejected || !comment || isSettled(comment.body, commentHandling.completionKeywords))
-    return undefined;
-  return { next: "hand-over", to: comment.id, cause: "appeal", reason: "The creator answers a rejection." };
+type Thread = {
+  conversation: Conversation;
+  progress: Progress;
+  reader: Reader;
+  handling: Settings["commentHandling"];
+};
+
+const pointer = (to: string): Next => ({
+  next: "reply",
+  to,
+  isVulnerability: true,
+  reason: "The creator may be describing a vulnerability.",
+});
+const toPerson = (to: string): Next => ({
+  next: "hand-over",
+  to,
+  cause: "asked",
+  reason: "The creator asks for a person.",
+});
+
+/** Triage started no conversation, so only what calls for a maintainer is answered. */
+function afterTriage({ conversation, progress, reader, handling }: Thread): Next | undefined {
+  const kind = progress.lastReply?.mark?.kind;
+  const isRejected = kind === "declines" || kind === "closes";
+  const to = progress.fromCreator.at(-1)?.comment.id;
+  if (!to || (!isRejected && !handling.enabled)) return undefined;
+  const turn = creatorsTurn(progress, reader, true);
+  if (turn.isVulnerability && !conversation.isByMaintainer && kind !== "security") return pointer(to);
+  if (turn.wantsPerson) return toPerson(to);
+  // Reeve does not judge an objection to its own rejection.
+  return isRejected && turn.needsAnswer
+    ? { next: "hand-over", to, cause: "appeal", reason: "The creator answers a rejection." }
+    : undefined;
+}
+
+function whyTakenOver(
+  { labels = [] }: Conversation,
+  { fix }: Settings,
+  { lastCommand, recent }: Progress,
+): string | undefined {
+  if (lastCommand?.command === "stop") return "A maintainer said `/reeve stop`. `/reeve resume` lifts that.";
+  if (recent.some(({ role, command }) => command === "fix" || (role === "maintainer" && !command)))
+    return "A maintainer has joined in, so Reeve steps back. `/reeve resume` brings it back.";
+  return !lastCommand && hasLabel(labels, fix.label)
+    ? "It is labelled for a fix, so Reeve steps back. `/reeve resume` brings it back."
+    : undefined;
 }
 
 function whyNotOurs(
@@ -96,7 +144,8 @@ function whyNotOurs(
   return isWanted ? undefined : "It has none of the labels in `issues.onlyLabels`.";
 }
 
-function inConversation(progress: Progress, { commentHandling: handling }: Settings, now: Date): Next {
+function inConversation(thread: Thread, now: Date): Next {
+  const { conversation, progress, reader, handling } = thread;
   const complete = (ending: Ending, reason: string): Next =>
     progress.isCompleted
       ? { next: "ignore", labels: "complete", ending, reason: `The conversation is completed. ${reason}` }
@@ -104,43 +153,41 @@ function inConversation(progress: Progress, { commentHandling: handling }: Setti
   if (!handling.enabled && progress.lastReply)
     return complete("single-reply", "The policy allows one reply.");
 
-  const { lastReply, lastAnswer, takenBackBy } = progress;
-  const recent = new Set(progress.recent);
-  const said = progress.fromCreator
-    .map((message) => ({ message, asks: wantsPerson(message.comment.body) }))
-    // A maintainer who lifts a hand-over has seen the wish for a person.
-    .filter(({ message, asks }) => !asks || !takenBackBy || recent.has(message));
-  const newest = said.at(-1);
-  if (!newest) {
-    if (lastAnswer && !invitesAnswer(lastAnswer)) return TRIAGED;
-    // Silence since an unknown time has not been shown to be long.
-    const since =
-      !lastReply || lastReply.comment.isUndated ? now.getTime() : Date.parse(lastReply.comment.createdAt);
-    const until = new Date(since + handling.timeoutHours * HOUR);
-    if (until <= now)
-      return complete(
-        "timed-out",
-        `The creator has been silent for ${count(handling.timeoutHours, "hour")}.`,
-      );
-    if (progress.isCompleted) return leave("The conversation is completed.");
-    return { next: "wait", until, reason: "It is the creator's turn." };
+  const { lastReply, lastAnswer, takenBackBy, recent } = progress;
+  const newest = progress.fromCreator.at(-1);
+  if (newest) {
+    const turn = creatorsTurn(progress, reader, progress.isCompleted);
+    // The hand-over has used up the comment's id, and there is one reply to each.
+    const to = (takenBackBy && !recent.includes(newest) ? takenBackBy : newest).comment.id;
+    if (turn.isVulnerability && !conversation.isByMaintainer) return pointer(to);
+    if (turn.isSettled) return complete("settled", "The creator says that it is settled.");
+    if (turn.wantsPerson) return toPerson(to);
+    const replies = recent.filter(isInConversation).length;
+    if (turn.needsAnswer && replies >= handling.maxCommentCount) {
+      const reason = `The creator wrote again after ${count(replies, "reply", "replies")}.`;
+      return { next: "hand-over", to, cause: "limit", reason };
+    }
+    // Whoever set the label, the creator has had no reply at all.
+    if (turn.needsAnswer || !lastReply)
+      return { next: "reply", to, reason: "The creator has written since the last reply." };
   }
 
-  if (isSettled(newest.message.comment.body, handling.completionKeywords))
-    return complete("settled", "The creator says that it is settled.");
-  // The hand-over has used up the comment's id, and there is one reply to each.
-  const to = (takenBackBy && !recent.has(newest.message) ? takenBackBy : newest.message).comment.id;
-  if (said.some(({ asks }) => asks)) {
-    return { next: "hand-over", to, cause: "asked", reason: "The creator asks for a person." };
-  }
-  const replies = progress.recent.filter(({ role }) => role === "reeve").length;
-  if (replies >= handling.maxCommentCount) {
-    return {
-      next: "hand-over",
-      to,
-      cause: "limit",
-      reason: `The creator wrote again after ${count(replies, "reply", "replies")}.`,
-    };
-  }
-  return { next: "reply", to, reason: "The creator has written since the last reply." };
+  if (lastAnswer && !invitesAnswer(lastAnswer)) return TRIAGED;
+  // Silence since an unknown time has not been shown to be long.
+  const times = [lastReply, newest ?? lastReply].map((message) =>
+    !message || message.comment.isUndated ? now.getTime() : Date.parse(message.comment.createdAt),
+  );
+  const until = new Date(Math.max(...times) + handling.timeoutHours * HOUR);
+  if (until <= now)
+    return complete("timed-out", `The creator has been silent for ${count(handling.timeoutHours, "hour")}.`);
+  if (progress.isCompleted) return leave("The conversation is completed.");
+  return aside(thread) ?? { next: "wait", until, reason: "It is the creator's turn." };
+}
+
+/** Every reply counts against the limit for others, and only the creator's own count against theirs. */
+function aside({ conversation, progress, reader, handling }: Thread): Next | undefined {
+  if (progress.recent.filter(({ role }) => role === "reeve").length >= handling.maxCommentCount)
+    return undefined;
+  const owed = secondPerson(conversation.messages, reader);
+  return owed && { next: "reply", ...owed, isAside: true, reason: "Someone else is owed an answer." };
 }

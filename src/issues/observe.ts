@@ -42,7 +42,7 @@ export async function observe(
   for (const { author } of [issue, ...comments.filter((comment) => !isOwn(comment, forge))]) {
     if (author && !author.isBot && isMaintainer(await repo.permission(author))) maintainers.add(author.id);
   }
-  const { issuesFirstSeen } = (await repositoryRecord(repo.wiring).load()).value;
+  const { issuesFirstSeen, repliesReadSince } = (await repositoryRecord(repo.wiring).load()).value;
   const conversation = conversationOf(
     snapshot,
     {
@@ -52,12 +52,19 @@ export async function observe(
     },
     isDormant(issue, issuesFirstSeen, now()),
   );
+  const isByMaintainer = issue.author !== null && maintainers.has(issue.author.id);
+  const isClosedBySelf = isSameAccount(snapshot.closedBy ?? null, forge.self);
   return {
     snapshot,
-    conversation,
+    conversation: {
+      ...conversation,
+      isByMaintainer,
+      isClosedByCreator: !isClosedBySelf && isSameAccount(snapshot.closedBy ?? null, issue.author),
+      readSince: repliesReadSince ?? now().toISOString(),
+    },
     record,
-    isByMaintainer: issue.author !== null && maintainers.has(issue.author.id),
-    isClosedBySelf: isSameAccount(snapshot.closedBy ?? null, forge.self),
+    isByMaintainer,
+    isClosedBySelf,
     isReopenedByOthers: snapshot.reopenedBy.some((account) => !isSameAccount(account, forge.self)),
     policy,
     scope: repo.setup.guidance.scope,

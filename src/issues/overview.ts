@@ -3,6 +3,7 @@ import { brief, type Need } from "../domain/overview.ts";
 import { may } from "../policy/abilities.ts";
 import type { Effect } from "./effects.ts";
 import { isIn } from "./labels.ts";
+import { callsMaintainer, warnsOfVulnerability } from "./messages.ts";
 import type { Next } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
 import type { IssueOverview } from "./record.ts";
@@ -49,7 +50,9 @@ function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Nee
   if (hold && !facts.model)
     return { kind: "fault", why: hold, lift: "Answer on the issue, or set up a model." };
   // A maintainer's word after Reeve's last one shows that a person has it in hand.
-  const last = facts.conversation.messages.findLast(({ role }) => role === "reeve" || role === "maintainer");
+  const last = facts.conversation.messages.findLast(
+    ({ role, mark }) => (role === "reeve" && mark?.kind !== "aside") || role === "maintainer",
+  );
   if (last?.role === "maintainer") return undefined;
   // Where Reeve may not speak, what it would have said must still reach a person.
   if (!may(facts.policy, "reply") && facts.record.draft?.kind === "security") return SECURITY;
@@ -60,10 +63,10 @@ function issueNeed(facts: IssueFacts, next: Next, hold: string | undefined): Nee
       why: "Reeve has declined it, and may not close it.",
       lift: "Close it, or answer on the issue.",
     };
-  const isCalled = mark?.kind === "hands-over" || mark?.kind === "security";
+  const isCalled = last !== undefined && callsMaintainer(last);
   if (!isIn(facts, "handOver") && (may(facts.policy, "label") || !isCalled)) return undefined;
-  if (mark?.kind === "security") return SECURITY;
+  if (last && warnsOfVulnerability(last)) return SECURITY;
   const { lastReply } = facts.record;
-  const cause = isCalled && lastReply?.to === mark.to ? lastReply : undefined;
+  const cause = isCalled && lastReply?.to === mark?.to ? lastReply : undefined;
   return { kind: "hand-over", why: cause?.reason ?? "It is labelled for a maintainer.", lift: ANSWER };
 }

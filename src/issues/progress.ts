@@ -1,7 +1,14 @@
 import { hasLabel } from "../domain/labels.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { Conversation } from "./conversation.ts";
-import { isFromCreator, lastCommandIn, type Message, THE_ISSUE } from "./messages.ts";
+import {
+  callsMaintainer,
+  isFromCreator,
+  isInConversation,
+  lastCommandIn,
+  type Message,
+  THE_ISSUE,
+} from "./messages.ts";
 
 export type Progress = ReturnType<typeof progressOf>;
 
@@ -17,9 +24,9 @@ export function progressOf(
   const hasStateLabel = isProcessing || isAwaiting || isCompleted;
 
   const { lastCommand, since: recent } = lastCommandIn(messages);
-  const replies = messages.filter(({ role }) => role === "reeve");
+  const replies = messages.filter(isInConversation);
   const lastReply = replies.at(-1);
-  const lastAnswer = replies.findLast(({ mark }) => mark?.kind !== "hands-over");
+  const lastAnswer = replies.findLast((reply) => !callsMaintainer(reply));
   const resume =
     lastCommand?.command === "resume" && lastReply && !recent.includes(lastReply) ? lastCommand : undefined;
   const isTakenBack = resume !== undefined && lastReply !== lastAnswer;
@@ -43,7 +50,7 @@ export function progressOf(
       !isUnderway,
     lastCommand,
     lastReply,
-    /** The last reply that was more than a hand-over. */
+    /** The last reply that was more than a hand-over, or a pointer to the security policy. */
     lastAnswer,
     /** The command that lifted a hand-over. What was handed over is unanswered again. */
     takenBackBy: isTakenBack ? resume : undefined,

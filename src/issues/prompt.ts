@@ -3,8 +3,15 @@ import type { Issue, IssueGuidance } from "../domain/issue.ts";
 import { cut, fenced, shownPath, visibleProse } from "../text/prompt-text.ts";
 import type { Mask } from "../text/secrets.ts";
 import { count } from "../text/words.ts";
-import { BY_A_MAINTAINER, NO_SCOPE_FILE, REPLY_INSTRUCTIONS, TRIAGE_INSTRUCTIONS } from "./instructions.ts";
-import type { Message } from "./messages.ts";
+import {
+  ASIDE_INSTRUCTIONS,
+  BY_A_MAINTAINER,
+  GIVEN_BACK,
+  NO_SCOPE_FILE,
+  REPLY_INSTRUCTIONS,
+  TRIAGE_INSTRUCTIONS,
+} from "./instructions.ts";
+import { callsMaintainer, isAside, lastCommandIn, type Message, warnsOfVulnerability } from "./messages.ts";
 
 /** In characters. */
 const LIMITS = {
@@ -20,6 +27,8 @@ const LIMITS = {
 export type Context = {
   issue: Issue;
   messages: Message[];
+  /** The comment to answer, if it is not the creator's. */
+  asker?: Message | undefined;
   isByMaintainer: boolean;
   scope: string | undefined;
   guidance: IssueGuidance;
@@ -57,8 +66,14 @@ export async function triagePrompt(context: TriageContext) {
 }
 
 export async function replyPrompt(context: Context) {
-  const user = [...(await threadSections(context)), "Write the next reply to the creator."];
-  return { system: `${REPLY_INSTRUCTIONS}\n\n${await scopeSection(context)}`, text: user.join("\n\n") };
+  const { asker, mask } = context;
+  const task = asker
+    ? `Answer this comment from a bystander:\n${fenced("untrusted", await visibleProse(asker.comment.body, mask, LIMITS.comment))}`
+    : "Write the next reply to the creator.";
+  return {
+    system: `${asker ? ASIDE_INSTRUCTIONS : REPLY_INSTRUCTIONS}\n\n${await scopeSection(context)}`,
+    text: [...(await threadSections(context)), task].join("\n\n"),
+  };
 }
 
 async function scopeSection({ scope, mask }: Context): Promise<string> {
@@ -74,7 +89,20 @@ async function threadSections(context: Context): Promise<string[]> {
     ...(isByMaintainer ? [BY_A_MAINTAINER] : []),
     `Issue ${issue.number}, from its creator:\n${fenced("untrusted", await visibleProse(text, mask, LIMITS.issue))}`,
     ...(await history(context)),
+    ...(isGivenBack(context.messages) ? [GIVEN_BACK] : []),
   ];
+}
+
+function isGivenBack(messages: Message[]): boolean {
+  const last = messages.findLast(({ role }) => role === "reeve");
+  const { lastCommand, since } = lastCommandIn(messages);
+  return lastCommand !== undefined && last !== undefined && callsMaintainer(last) && !since.includes(last);
+}
+
+function resultOf(message: Message): string {
+  if (warnsOfVulnerability(message)) return " (it points to the security policy)";
+  if (isAside(message)) return " (it answers a bystander)";
+  return message.mark ? ` (it ${message.mark.kind})` : "";
 }
 
 const SPEAKERS: Record<Message["role"], string> = {
@@ -92,10 +120,7 @@ async function history({ messages, mask }: Context): Promise<string[]> {
   let room = LIMITS.history;
   for (const isBystander of [false, true]) {
     for (const message of said.filter(({ role }) => (role === "bystander") === isBystander).reverse()) {
-      const result = message.mark
-        ? ` (it ${message.mark.kind === "security" ? "points to the security policy" : message.mark.kind})`
-        : "";
-      const section = `Comment from ${SPEAKERS[message.role]}${result}:\n${fenced("untrusted", await visibleProse(message.comment.body, mask, LIMITS.comment))}`;
+      const section = `Comment from ${SPEAKERS[message.role]}${resultOf(message)}:\n${fenced("untrusted", await visibleProse(message.comment.body, mask, LIMITS.comment))}`;
       if (section.length > room) break;
       room -= section.length;
       kept.set(message, section);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ReplyReading } from "../comments/replies/reading.ts";
 import { Overview } from "../domain/overview.ts";
 import { ModelFailure, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { Document, expendable, keyOf } from "../engine/documents.ts";
@@ -17,7 +18,9 @@ const StoredIssue = z.object({
   draft: Draft.pick({ kind: true, closeReason: true, text: true, labels: true })
     .extend({ to: z.string(), basis: z.string() })
     .optional(),
-  /** The last failure to write or to post a reply. */
+  /** What the model made of each comment, by the key of its text. */
+  readings: z.array(ReplyReading.extend({ key: z.string() })).optional(),
+  /** The last failure to read a comment, or to write or to post a reply. */
   setback: z
     .object({
       to: z.string(),
@@ -26,6 +29,8 @@ const StoredIssue = z.object({
       at: z.string(),
       attempts: z.number(),
       failure: ModelFailure,
+      /** What to post meanwhile, if the issue's words suggest a vulnerability. */
+      precaution: z.string().optional(),
     })
     .optional(),
   /** Set before Reeve closes it, so that it closes once for each cause, and undoes only its own closing. */

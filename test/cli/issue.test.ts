@@ -83,8 +83,8 @@ test.each([
     "ignore",
   ],
   ["resuming it awaits nothing", [marked("issue", "acknowledges"), RESUME], [], "ignore"],
-  ["nor does resuming a security report", [marked("issue", "security"), RESUME], [], "ignore"],
   ["until the creator writes", [marked("issue", "acknowledges"), RESUME, creator("Why?")], [], "reply"],
+  ["resuming what was kept private triages it", [marked("issue", "security"), RESUME], [], "triage"],
   [
     "resuming answers what was handed over",
     [ASKED, creator("Why?"), marked(2, "hands-over"), RESUME],
@@ -92,10 +92,10 @@ test.each([
     "reply",
   ],
   [
-    "but not a wish for a person",
+    "even a wish for a person",
     [ASKED, creator("Can I talk to a human?"), marked(2, "hands-over"), RESUME],
     undefined,
-    "wait",
+    "reply",
   ],
   ["and repeats a failed triage", [marked("issue", "hands-over"), RESUME], ["completed"], "triage"],
   [

@@ -40,7 +40,7 @@ test("a failed triage is handed over, whichever write is the last before a crash
         : undefined;
     await command(["run", repository.slug]);
   }
-  expect((await issue.view()).reeveComments).toEqual(saying("leaving it to a maintainer"));
+  expect((await issue.view()).reeveComments).toEqual(saying("leaving this to a maintainer"));
   expect(await labelsOf(issue)).toEqual(HANDED_OVER);
 
   tap.before = async () => {};
@@ -68,12 +68,12 @@ test("an appeal is handed over", async () => {
   await run();
   await issue.comment("That is a mistake.");
   await run();
-  expect([await labelsOf(issue), model.requests.length]).toEqual([HANDED_OVER, 1]);
+  expect([await labelsOf(issue), model.requests.length]).toEqual([HANDED_OVER, 2]);
 });
 
 test.each([true, false])("a person is on offer only if Reeve reads the answer (%s)", async (enabled) => {
   const { issue } = await aConversation(tell, `commentHandling: {enabled: ${enabled}}`);
-  expect((await issue.view()).reeveComments[0].includes("Ask for a person")).toBe(enabled);
+  expect((await issue.view()).reeveComments[0].includes("talk to a person")).toBe(enabled);
 });
 
 test("retrying a refused reply leaves the labels alone", async () => {

@@ -1,6 +1,7 @@
 import type { FailedCall, Model, ModelRequest } from "../../src/adapters/model/port.ts";
 import { NO_USAGE } from "../../src/domain/review.ts";
 import { type Meaning, readingsOf } from "../support/scripted-model/comments.ts";
+import { replyReadingOf } from "../support/scripted-model/issue-replies.ts";
 import type { Link } from "./link.ts";
 import type { Opinion } from "./oracle/evidence.ts";
 import type { Witness } from "./oracle/witness.ts";
@@ -10,6 +11,7 @@ import type { World } from "./world/world.ts";
 
 const PRICE = { input: 1, output: 10 };
 const READING = "comment_reading";
+const REPLY_READING = "reply_reading";
 const STALL_MS = 60_000;
 export const MODEL_FAULTS = ["lie", "stall", "rubbish", "outage"] as const;
 
@@ -88,6 +90,7 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     if (task === "refutation") return [undefined, { rulings: [] }];
     if (task === READING)
       return [undefined, readingsOf(shown.prompt, world.without === "prose" ? {} : MEANINGS)];
+    if (task === REPLY_READING) return [undefined, replyReadingOf(shown.prompt)];
     if (task === "review") {
       const honest = HONEST[shown.nature] ?? "approve";
       const lie = honest === "approve" ? dice.pick<Opinion>(["object", "close"]) : "approve";
@@ -109,8 +112,9 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const [opinion, json] = answer(task, shown, fault === "lie");
     const isAnswered = !fault || fault === "lie";
     const seat = task === "review" ? shown.brief : task;
-    if (!isAnswered && task !== READING) witness.isUpset();
-    if (task !== "refutation" && task !== READING)
+    const isReading = task === READING || task === REPLY_READING;
+    if (!isAnswered && !isReading) witness.isUpset();
+    if (task !== "refutation" && !isReading)
       witness.hears(item, shown, seat, isAnswered ? opinion : undefined);
     journal.say(
       "model",
@@ -121,7 +125,7 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const inputTokens = Math.ceil(JSON.stringify([request.system, request.turns]).length / 3);
     const outputTokens = dice.between(100, Math.min(4_000, request.maxOutputTokens ?? 4_000));
     const costUsd = (inputTokens * PRICE.input + outputTokens * PRICE.output) / 1e6;
-    witness.isBilled(item, costUsd, task !== READING);
+    witness.isBilled(item, costUsd, !isReading);
     if (fault === "stall") return { usage: { ...NO_USAGE, calls: 1 }, ...TIMED_OUT };
     const text = fault === "rubbish" ? dice.pick(RUBBISH) : JSON.stringify(json);
     return { usage: { calls: 1, inputTokens, outputTokens, costUsd }, text };

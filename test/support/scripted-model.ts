@@ -5,6 +5,7 @@ import { pipeline } from "node:stream";
 import { text } from "node:stream/consumers";
 import { understands } from "./scripted-model/comments.ts";
 import { type Fix, fixing, givesUp } from "./scripted-model/fixing.ts";
+import { readsReplies } from "./scripted-model/issue-replies.ts";
 import { answerToProbe } from "./scripted-model/probes.ts";
 import { answer, approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
 import { asServerSentEvents } from "./scripted-model/streams.ts";
@@ -12,6 +13,7 @@ import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
 export { understands } from "./scripted-model/comments.ts";
 export { done, givesUp } from "./scripted-model/fixing.ts";
+export { readsReplies } from "./scripted-model/issue-replies.ts";
 export {
   allFixed,
   answer,
@@ -104,7 +106,14 @@ export async function startScriptedModel({ countTokens = false } = {}) {
     scriptOf(answer({ asksFor: "bugfix" })),
   ];
   const comments = scriptOf(understands());
-  const scripts = { readings: comments, rulings: refutations, outcome: fixer, asksFor: issueKinds };
+  const issueReplies = scriptOf(readsReplies());
+  const scripts = {
+    wantsPerson: issueReplies,
+    readings: comments,
+    rulings: refutations,
+    outcome: fixer,
+    asksFor: issueKinds,
+  };
   const scriptFor = (request: SeenRequest) =>
     Object.entries(scripts).find(([field]) => asksFor(field)(request))?.[1] ?? main;
 
@@ -183,6 +192,14 @@ export async function startScriptedModel({ countTokens = false } = {}) {
       next: comments.next,
       get requests() {
         return requests.filter(asksFor("readings"));
+      },
+    },
+    /** `issueReplies.always(readsReplies({ "my proxy": "settled" }))` does the same for a comment on an issue. */
+    issueReplies: {
+      always: issueReplies.always,
+      next: issueReplies.next,
+      get requests() {
+        return requests.filter(asksFor("wantsPerson"));
       },
     },
     /** From now on the fixing agent makes these edits, and the issue is taken to be of the same kind. */

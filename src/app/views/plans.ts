@@ -36,11 +36,17 @@ const heldText = (why: string, paint: Paint) => `${paint("held", "yellow")}: ${p
 
 export function nextText(next: Next, paint: Paint): string {
   const until = next.next === "wait" ? ` It times out at ${next.until.toISOString()}.` : "";
-  return `Next: ${paint(next.next, "bold")}. ${paint(next.reason)}${until}`;
+  const guess = next.guessed ? " This is a guess from the wording: no model has read the new comments." : "";
+  return `Next: ${paint(next.next, "bold")}. ${paint(next.reason)}${until}${guess}`;
 }
 
 export function nextJson(next: Next) {
-  return { next: next.next, reason: next.reason, ...(next.next === "wait" && { until: next.until }) };
+  return {
+    next: next.next,
+    reason: next.reason,
+    ...(next.next === "wait" && { until: next.until }),
+    ...(next.guessed && { isGuess: true }),
+  };
 }
 
 const triedIn = ({ state, record }: FixPlan) => (state === "ended" ? (record.ending?.tried ?? []) : []);

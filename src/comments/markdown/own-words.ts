@@ -10,11 +10,19 @@ export const ANYTHING_SHOWN = /[\uFFFC\uFFFD]/g;
 
 const markdown = new MarkdownIt({ html: true });
 
+const QUOTED = /^ {0,3}>/;
 const TAIL =
   /^(?:--|_{8,}|-{2,} ?(?:original|forwarded|原始).*|(?:from|von|de|发件人) ?[:：][^@<]*[@<].*|(?:sent (?:from|via|with)|get outlook for|envoyé de|enviado d(?:e|o|esde)|von meinem) [^,.!?]{1,40}\.?|(?:reply to this email directly|you are receiving this because).*)$/i;
+const SIGNATURE_LINE = /^(?:--|_{8,})$/;
+const MAIL_FROM = /^\**(?:from|von|de|da|van|от|发件人|差出人) ?[:：]/i;
+const MAIL_HEADER =
+  /^\**(?:sent|date|to|subject|gesendet|envoyé|enviado|inviato|verzonden|отправлено|发送时间|送信日時) ?[:：]/i;
 const SIGN_OFF = /^(?:(?:best|kind|warm) )?(?:regards|wishes|best|sincerely|cheers),?$/i;
 const ATTRIBUTION_START = /^(?:on|el|le|am|il|op|em|w dniu|在) .{0,20}\d|^\d{4}[年년]/i;
 const ATTRIBUTION_END = /(?:wrote|escribió|écrit|scritto|escreveu|napisał\S*|写道|작성|>) ?[:：]$/i;
+/** In any language, it has a date or a time, and ends with the sender's address or says "wrote". */
+const ONE_LINE_ATTRIBUTION = /^(?=.*\d[:./]\d).*(?:@[^@\s]+>|\b(?:wrote|schrieb|schreef|skrev)\b.*) ?[:：]$/i;
+const LONGEST_ATTRIBUTION = 200;
 const LOG_LINE =
   /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|DEBUG|WARN|WARNING|TRACE)\b|\$ |at \S+ \(|\[ \] )/;
 const FAILURE =
@@ -23,9 +31,9 @@ const LOUD_FAILURE = /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!)/;
 
 /** What a comment's author says, a paragraph to a line, without quotes, struck text and e-mail tails. */
 export function ownWords(body: string): string {
-  const lines = withoutMailTail(stripInvisible(body).split(/\r\n?|\n/));
+  const lines = withoutMailTail(linesOf(body));
   // People answer right under a quote, where Markdown would read on as if the quote continued.
-  const source = lines.map((line) => (/^ {0,3}>/.test(line) ? "\n>\n" : line)).join("\n");
+  const source = lines.map((line) => (QUOTED.test(line) ? "\n>\n" : line)).join("\n");
   const tokens = markdown.parse(source, {}).flatMap((token) => token.children ?? [token]);
   const enclosures = new Enclosures();
   let text = "";
@@ -41,13 +49,40 @@ export function ownWords(body: string): string {
     .replace(/(?<=[a-z,])\n(?=[a-z])/g, " ");
 }
 
+/** The comment as it was typed, without its quoted lines and its mail's tail. */
+export function unquoted(body: string): string {
+  return withoutMailTail(linesOf(body))
+    .filter((line) => !QUOTED.test(line))
+    .join("\n");
+}
+
+const linesOf = (body: string) => stripInvisible(body).split(/\r\n?|\n/);
+
 function shown(block: string): string {
   return FAILURE.test(block) || LOUD_FAILURE.test(block) ? SHOWN_FAILURE : SHOWN;
 }
 
+/** What stands below `--`. It is usually a signature, but people also draw that line above an afterthought. */
+export function belowSignatureLine(body: string): string {
+  const lines = linesOf(body);
+  const start = tailStart(lines.map((line) => line.trim()));
+  if (!SIGNATURE_LINE.test(lines[start]?.trim() ?? "")) return "";
+  const below = lines.slice(start).filter((line) => !SIGNATURE_LINE.test(line.trim()));
+  return ownWords(below.join("\n"));
+}
+
+function tailStart(lines: string[]): number {
+  return lines.findIndex(
+    (line, index) =>
+      TAIL.test(line) ||
+      (MAIL_FROM.test(line) && MAIL_HEADER.test(lines[index + 1] ?? "")) ||
+      attributionLength(lines, index) > 0,
+  );
+}
+
 function withoutMailTail(lines: string[]): string[] {
   const trimmed = lines.map((line) => line.trim());
-  const start = trimmed.findIndex((line, index) => TAIL.test(line) || attributionLength(trimmed, index) > 0);
+  const start = tailStart(trimmed);
   if (start < 0) return withoutSignOff(lines);
   const length = attributionLength(trimmed, start);
   const rest = lines.slice(start + length);
@@ -59,6 +94,7 @@ function withoutMailTail(lines: string[]): string[] {
 /** How many lines "On Monday, someone wrote:" takes here. Mail programs wrap it. */
 function attributionLength(lines: string[], index: number): number {
   const first = lines[index] ?? "";
+  if (first.length <= LONGEST_ATTRIBUTION && ONE_LINE_ATTRIBUTION.test(first)) return 1;
   const starts = ATTRIBUTION_START.test(first) || /^on .* wrote:$/i.test(first);
   return starts ? lines.slice(index, index + 3).findIndex((line) => ATTRIBUTION_END.test(line)) + 1 : 0;
 }

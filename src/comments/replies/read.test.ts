@@ -83,11 +83,22 @@ test.each([
   ["struck text", (words) => `~~${words}~~`],
   ["an HTML comment", (words) => `<!-- ${words} -->`],
   ["a log line", (words) => `2024-05-01 10:00:00 app: ${words}`],
-  ["a signature", (words) => `-- \r\n${words}`],
+  ["an old mail under its headers", (words) => `From: Reeve\nSent: Monday\nTo: me\n\n${words}`],
+  ["an old mail in German", (words) => `Am 03.01.2022 um 10:00 schrieb Reeve:\n\n${words}`],
+  ["an old mail in Russian", (words) => `пн, 3 янв. 2022 г. в 10:00, A <a@example.com>:\n\n${words}`],
+  ["an old mail below a signature", (words) => `--\nAda\n\nOn 3 Jan 2022, A wrote:\n${words}`],
   ["an unmarked old mail", (words) => `On Mon, 3 Jan 2022, A <a@example.com>\nwrote:\n\n${words}`],
 ])("%s neither settles nor objects", (_name, wrap) => {
   expect(says(wrap("It works now"))).toBe("more");
   expect(says(`It works now.\n\n${wrap("It still fails")}`)).toBe("settled");
+});
+
+test.each([
+  ["Here it is.", "It works now", "more"],
+  ["Thanks!", "It still fails", "more"],
+  ["It works now.", "Ada Lovelace\nAnalytical Engines Ltd", "settled"],
+])("what is below -- can object, and cannot settle: %j, %j", (above, below, expected) => {
+  expect(says(`${above}\n\n-- \r\n${below}`)).toBe(expected);
 });
 
 test("words below a quoted mail are the author's", () => {

@@ -1,4 +1,4 @@
-import { ownWords } from "../markdown/own-words.ts";
+import { belowSignatureLine, ownWords } from "../markdown/own-words.ts";
 import { fold, literals } from "../phrases.ts";
 import { isSettledInEnglish, objectsInEnglish } from "./english-clauses.ts";
 import { ADDRESSEE, courtesy, noName, thanks } from "./languages/english-courtesy.ts";
@@ -11,25 +11,42 @@ import {
   thanksElsewhere,
   wantsPersonElsewhere,
 } from "./other-languages.ts";
+import { type ReplyReading, SAYS_NOTHING } from "./reading.ts";
 import { type Sentence, sentences } from "./sentences.ts";
 
 const LONGEST_COMMENT = 20_000;
 const LONGEST_KEYWORD = 300;
+
+/** The best guess where no model reads. Wording cannot tell a stranger's question to the project from other talk. */
+export function guessReading(body: string, isByCreator: boolean, completionKeywords: string[]): ReplyReading {
+  if (!isByCreator) return SAYS_NOTHING;
+  const settles = isSettled(body, completionKeywords);
+  return { ...SAYS_NOTHING, isSettled: settles, needsAnswer: !settles, wantsPerson: wantsPerson(body) };
+}
 
 /** Whether a comment by an issue's creator says that nothing more is needed. When unsure, it does not. */
 export function isSettled(body: string, completionKeywords: string[]): boolean {
   if (body.length > LONGEST_COMMENT) return false;
   const own = ownWords(body);
   const said = sentences(own);
-  if (said.some(asksForPerson)) return false;
+  const below = sentences(belowSignatureLine(body));
+  if ([...said, ...below].some(asksForPerson) || objectsInEnglish(below) || objectsElsewhere(below))
+    return false;
   if (isBareKeyword(own, completionKeywords)) return true;
   // A cue in one language settles nothing beside an objection in another.
   if (isSettledInEnglish(said)) return !objectsElsewhere(said);
   return !objectsInEnglish(said) && isSettledElsewhere(said);
 }
 
+/** A fixed form, which needs no model: the whole comment is a completion keyword, with pleasantries. */
+export function isOnlyKeyword(body: string, completionKeywords: string[]): boolean {
+  // Their own words must be no more than that, and so must the rest: a quote or a tail is for the model to judge.
+  return isBareKeyword(body, completionKeywords) && isBareKeyword(ownWords(body), completionKeywords);
+}
+
 export function wantsPerson(body: string): boolean {
-  return body.length <= LONGEST_COMMENT && sentences(ownWords(body)).some(asksForPerson);
+  if (body.length > LONGEST_COMMENT) return false;
+  return sentences(`${ownWords(body)}\n${belowSignatureLine(body)}`).some(asksForPerson);
 }
 
 function asksForPerson(sentence: Sentence): boolean {

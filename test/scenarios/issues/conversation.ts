@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
 import { converses, replied } from "../../support/issue-answers.ts";
+import { readsReplies } from "../../support/scripted-model.ts";
+import type { Actor } from "../../support/stage.ts";
 import { POLICY, type Tell } from "../../support/story.ts";
 
 /** An issue on which Reeve has asked its first question. */
-export async function aConversation(tell: Tell, policy = "mode: autonomous") {
+export async function aConversation(tell: Tell, policy = "mode: autonomous", by: Actor = "stranger") {
   const story = await tell({ [POLICY]: policy });
   story.model.always(converses);
-  const issue = await story.repository.openIssue({ title: "The widget is too wide" });
+  const issue = await story.repository.openIssue({ title: "The widget is too wide", by });
   await story.run();
   const look = async () => {
     const { state, labels, reeveComments } = await issue.view();
@@ -36,7 +38,7 @@ export function conversationStories(tell: Tell) {
     await issue.comment("Version 2.");
     expect(await say("On Linux.")).toEqual(awaiting(2));
     expect(meanwhile.labels).toEqual(["processing"]);
-    expect(model.requests[1].prompt).toMatch(
+    expect(model.requests.at(-1).prompt).toMatch(
       /too wide.*from you.*Which version.*the creator.*Version 2\..*On Linux\./s,
     );
     expect(await say("Thanks, but it still fails")).toEqual(awaiting(3));
@@ -46,7 +48,7 @@ export function conversationStories(tell: Tell) {
         repository: repository.slug,
         completionRate: 1,
         replies: { count: 3 },
-        spend: [{ issue: { calls: 3 } }],
+        spend: [{ issue: { calls: 7 } }],
       },
     ]);
 
@@ -96,6 +98,21 @@ export function conversationStories(tell: Tell) {
 
 /** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
 export function forgeNeutralConversations(tell: Tell) {
+  test("a second person is answered, and what the model read as settled outlasts the store", async () => {
+    const { say, look, issue, model, loseStore, run } = await aConversation(tell, "", "writer");
+    model.issueReplies.always(readsReplies({ "Same here": "no-answer", "my proxy": "settled" }));
+    expect(await say("Same here.", "stranger")).toEqual(awaiting(1));
+    expect(await say("Can the width be set for each widget?", "stranger")).toEqual(awaiting(2));
+    expect((await issue.view()).reeveComments[1]).toMatch(/In reply to \[`stranger`\]\(http/);
+    expect(await say("It was my proxy all along.", "writer")).toEqual(completed(2));
+    expect(model.issueReplies.requests).toHaveLength(3);
+
+    loseStore();
+    model.issueReplies.always(readsReplies());
+    await run();
+    expect([await look(), model.issueReplies.requests.length]).toEqual([completed(2), 3]);
+  });
+
   test.each([
     ["after the last allowed reply", "commentHandling: {maxCommentCount: 1}", "Version 2."],
     ["when the creator asks for a person", "", "I want to talk to a human."],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { converses } from "../../support/issue-answers.ts";
+import { converses, triaged } from "../../support/issue-answers.ts";
 import { httpError, refusal } from "../../support/scripted-model.ts";
 import type { Tell } from "../../support/story.ts";
 import { aConversation, awaiting } from "./conversation.ts";
@@ -21,12 +21,37 @@ export function issueFaultStories(tell: Tell) {
     tap.before = async () => {};
     wait(5);
     await run();
-    expect([await look(), model.requests.length]).toEqual([awaiting(2), 3]);
+    expect([await look(), model.requests.length]).toEqual([awaiting(2), 4]);
   });
 }
 
 /** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
 export function forgeNeutralIssueFaults(tell: Tell) {
+  test("security words keep an issue private only until the model has read it", async () => {
+    const { repository, model, run, wait } = await tell();
+    const ordinary = await repository.openIssue({ title: "Uploads fail the CSRF check" });
+    const flaw = await repository.openIssue({ title: "Stored XSS in the file name" });
+    model.always(httpError(503));
+    await run(3);
+    for (const issue of [ordinary, flaw])
+      expect(await issue.view()).toMatchObject({
+        labels: ["needs-maintainer"],
+        reeveComments: [expect.stringContaining("If it is a vulnerability, please report it privately")],
+      });
+
+    model.always(({ prompt }) => triaged({ vulnerability: prompt.includes("Title: Stored XSS") }));
+    wait(5);
+    await run();
+    expect(await ordinary.view()).toMatchObject({
+      labels: ["awaiting-response"],
+      reeveComments: [expect.stringContaining("Which version")],
+    });
+    expect(await flaw.view()).toMatchObject({
+      labels: ["needs-maintainer"],
+      reeveComments: [expect.stringContaining("will not discuss it here")],
+    });
+  });
+
   test("what the model will not answer goes to a maintainer", async () => {
     const { issue, look, model, run } = await aConversation(tell);
     await issue.comment("Version 2.");
@@ -43,6 +68,9 @@ export function forgeNeutralIssueFaults(tell: Tell) {
     await issue.comment("Version 2.");
     expect((await run(3)).stdout).toContain("callsPerStrangerPerDay");
     expect([await look(), model.requests.length]).toEqual([awaiting(1), 1]);
+    wait(24 * 60);
+    // One day's call goes to reading the comment, and the next day's to answering it.
+    await run(3);
     wait(24 * 60);
     await run();
     expect(await look()).toMatchObject({ replies: 2 });

@@ -33,7 +33,13 @@ export function triageStories(tell: Tell) {
 
     await copy.comment("It also happens on Tuesdays.");
     await run();
-    expect(model.requests).toHaveLength(2);
+    expect((await copy.view()).reeveComments).toHaveLength(1);
+    await copy.comment("Can a human please look at this?");
+    await run();
+    expect(await copy.view()).toMatchObject({
+      labels: expect.arrayContaining(["needs-maintainer"]),
+      reeveComments: [expect.anything(), expect.stringContaining("leaving this to a maintainer")],
+    });
   });
 
   test("an answer rests on the default branch, and links only to files that exist", async () => {

@@ -20,7 +20,7 @@ const ANSWER = "Answer on the issue, or comment `/reeve resume` to give it back.
 const SECURITY: Need = {
   kind: "security",
   why: "It may describe a vulnerability, in public.",
-  lift: "Take the report to a private channel, and say so on the issue.",
+  lift: "Take the report to a private channel, and say so on the issue. If it is not one, comment `/reeve resume`.",
 };
 
 /** `hold` is why a reply that is owed is not being written. */

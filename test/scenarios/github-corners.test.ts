@@ -132,7 +132,7 @@ test("on the creator's own token, Reeve answers them and never itself", async ()
   await issue.comment("Version 2.");
   await run();
   await run();
-  expect(model.requests).toHaveLength(2);
+  expect([model.requests.length, model.issueReplies.requests.length]).toEqual([3, 1]);
   expect((await issue.view()).reeveComments.filter((body) => body.startsWith("<!--"))).toHaveLength(2);
 });
 

@@ -1,5 +1,5 @@
 import type { Forge } from "../adapters/forge/port.ts";
-import { GIT_REF, storeFromEnv } from "../adapters/store/from-env.ts";
+import { GIT_REF, NoSuchStore, storeFromEnv } from "../adapters/store/from-env.ts";
 import type { Store } from "../adapters/store/port.ts";
 import type { Host } from "./host.ts";
 import { progress } from "./output.ts";
@@ -63,6 +63,21 @@ async function withLazyStores<T>(host: Host, { dryRun }: { dryRun?: boolean }, w
 /** One repository's store, or the shared one, for the length of `work`. */
 export function withStore<T>(host: Host, work: (store: Store) => Promise<T>, forge?: Forge): Promise<T> {
   return withStores(host, {}, async (storeOf) => work(await storeOf(forge)));
+}
+
+/** Reads from a repository's store without making one. Undefined if there is none. */
+export async function readIfStored<T>(host: Host, forge: Forge, read: (store: Store) => Promise<T>) {
+  const env = (await usesRef(host, forge)) ? { ...host.env, REEVE_STORE: GIT_REF } : host.env;
+  const store = await storeFromEnv(env, host.cwd, { forge, dryRun: true, mustExist: true }).catch(
+    (error: unknown) => {
+      if (!(error instanceof NoSuchStore)) throw error;
+    },
+  );
+  try {
+    return store ? await read(store) : undefined;
+  } finally {
+    await store?.close();
+  }
 }
 
 async function usesRef(host: Host, forge: Forge): Promise<boolean> {

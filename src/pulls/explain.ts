@@ -10,7 +10,7 @@ import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.
 export type Explanation = Judgement &
   Pick<PullRecord, "log" | "usage"> &
   Pick<Verdict, "decision" | "reason" | "findings"> &
-  Pick<ModelReview, "dropped"> & { pull: PullRequest };
+  Pick<ModelReview, "dropped" | "lessons"> & { pull: PullRequest };
 
 const NOT_YET = "Reeve has not reviewed it as it stands.";
 
@@ -33,5 +33,12 @@ export async function explainPull(repo: RepoContext, number: number): Promise<Ex
     pull.state !== "open" && isSameSubject(record.decided?.subject, subjectOf(pull))
       ? record.decided
       : undefined;
-  return { ...judgement, ...(decided ?? present), pull, log: record.log, usage: record.usage };
+  return {
+    ...judgement,
+    ...(decided ?? present),
+    pull,
+    lessons: verdict?.review?.lessons,
+    log: record.log,
+    usage: record.usage,
+  };
 }

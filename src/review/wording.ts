@@ -14,6 +14,10 @@ export function placeOf({ path, line }: Finding): string {
   return path ? `${path}:${line}` : "(whole change)";
 }
 
+/** For the lessons that fitted a change, and that its review was not given. */
+export const lessonsLeftOut = (amount: number) =>
+  `${count(amount, "more lesson")} did not fit into the review.`;
+
 export function describeUsage({ calls, inputTokens, outputTokens, costUsd }: Usage): string {
   const cost = costUsd === null ? "cost unknown" : `$${costUsd.toFixed(4)}`;
   return `${count(calls, "call")}, ${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en")} out, ${cost}`;

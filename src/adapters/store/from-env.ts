@@ -17,6 +17,8 @@ type Options = RefOptions & {
   mustExist?: boolean;
 };
 
+export class NoSuchStore extends UsageError {}
+
 export function isPostgres(setting: string): boolean {
   return /^postgres(ql)?:\/\//i.test(setting);
 }
@@ -51,7 +53,7 @@ export async function storeFromEnv(
   const path = resolve(cwd, setting);
   // Opening an empty file would make a store of it.
   if (mustExist && !(existsSync(path) && statSync(path).size > 0)) {
-    throw new UsageError({ place: path, problem: "there is no such store", cure: "Check the path." });
+    throw new NoSuchStore({ place: path, problem: "there is no such store", cure: "Check the path." });
   }
   return (await import("./sqlite.ts")).openSqliteStore(path);
 }

@@ -3,6 +3,7 @@ import { budgetedPanel } from "../../budget/budgeted.ts";
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { Sources } from "../../domain/sources.ts";
 import type { Verdict } from "../../domain/verdict.ts";
+import type { Lesson } from "../../lessons/record.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { reviewChange } from "../../review/review.ts";
 import type { Host } from "../host.ts";
@@ -16,6 +17,7 @@ export type ReviewRequest = {
   keptBack?: string[];
   sources?: Sources;
   guidance: Guidance;
+  lessons?: Lesson[];
   policy: Policy;
   models: Models | undefined;
 };

@@ -7,6 +7,7 @@ import { RepositoryFiles } from "../../policy/load.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
 import type { Host } from "../host.ts";
 import { readInput } from "../input.ts";
+import { lessonsIfStored } from "../lessons.ts";
 import { progress } from "../output.ts";
 import { openTarget, type RepoOption } from "../target.ts";
 import { type ReviewRequest, review } from "./review.ts";
@@ -20,7 +21,7 @@ type Found = Omit<ReviewRequest, "guidance" | "policy" | "models"> & { defaultBr
 export async function reviewTarget(host: Host, target: string | undefined, options: ReviewOptions) {
   const models = options.rulesOnly ? undefined : modelsFromEnv(host.env);
   const override = await configuredPolicy(host, options);
-  const { change, defaultBranch, ...found } = await findChange(host, target, options);
+  const { change, defaultBranch, ...found } = await findChange(host, target, options, models !== undefined);
   const files = new RepositoryFiles(defaultBranch);
   const policy = override ?? (await files.policy());
   if (models && (found.shareable ?? change).diff.files.length > 0)
@@ -29,7 +30,12 @@ export async function reviewTarget(host: Host, target: string | undefined, optio
   return review(host, { ...found, change: titled, guidance: await files.guidance(policy), policy, models });
 }
 
-async function findChange(host: Host, target: string | undefined, options: ReviewOptions): Promise<Found> {
+async function findChange(
+  host: Host,
+  target: string | undefined,
+  options: ReviewOptions,
+  hasModel: boolean,
+): Promise<Found> {
   if (target !== undefined) {
     const { forge, number } = await openTarget(host, target, options);
     const { pull } = await forge.pulls.snapshot(number);
@@ -37,6 +43,7 @@ async function findChange(host: Host, target: string | undefined, options: Revie
       change: await forge.pulls.change(pull),
       defaultBranch: await forge.files.defaultBranch(),
       sources: forge.files.sources(pull.head),
+      lessons: hasModel ? await lessonsIfStored(host, forge) : [],
     };
   }
   if (options.diff !== undefined) {

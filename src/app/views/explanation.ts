@@ -3,7 +3,7 @@ import type { LogEntry } from "../../engine/log.ts";
 import type { FixPlan } from "../../fixes/item.ts";
 import type { IssueExplanation } from "../../issues/item.ts";
 import type { Explanation } from "../../pulls/explain.ts";
-import { describeUsage } from "../../review/wording.ts";
+import { describeUsage, lessonsLeftOut } from "../../review/wording.ts";
 import { shortCommit } from "../../text/words.ts";
 import { type Colour, type Paint, paragraphs, section } from "../output.ts";
 import { actionText, entryJson } from "./log.ts";
@@ -36,9 +36,18 @@ function pullText(explanation: Explanation, paint: Paint): string[] {
     [`Decision: ${decisionText(decision, paint)}. ${paint(reason)}`, ...move],
     section(paint, "Findings", found),
     section(paint, "Dropped findings", dropped),
+    section(paint, "Lessons given to the review", lessonsText(explanation, paint)),
     section(paint, "Gate", isOpen ? conditionText(decision === "close" ? closing : gate, paint) : []),
     historyText(explanation, paint),
   );
+}
+
+function lessonsText({ lessons }: Explanation, paint: Paint): string[] {
+  const { given = [], leftOut = 0 } = lessons ?? {};
+  return [
+    ...given.map(({ id, text }) => `${paint(id, "dim")} ${paint(text)}`),
+    ...(leftOut > 0 ? [lessonsLeftOut(leftOut)] : []),
+  ];
 }
 
 type WithFix = IssueExplanation & { fix?: FixPlan | undefined };
@@ -88,6 +97,7 @@ function pullJson(explanation: Explanation) {
     reason,
     findings,
     dropped: explanation.dropped,
+    lessons: explanation.lessons ?? { given: [], leftOut: 0 },
     move: pull.state === "open" ? explanation.next.move : "nobody",
     gate: conditionJson(gate),
     ...historyJson(explanation),

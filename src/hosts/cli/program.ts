@@ -12,6 +12,7 @@ import { defineExplain } from "./commands/explain.ts";
 import { defineFix } from "./commands/fix.ts";
 import { defineInit } from "./commands/init.ts";
 import { defineIssue } from "./commands/issue.ts";
+import { defineLessons } from "./commands/lessons.ts";
 import { defineReplay } from "./commands/replay.ts";
 import { defineReview } from "./commands/review.ts";
 import { defineRun } from "./commands/run.ts";

@@ -40,7 +40,7 @@ export type NewCommand = Command & {
   changedSince: Record<keyof Subject, boolean | undefined> | undefined;
 };
 
-export type CommandFacts = { pull: PullRequest; record: PullRecord };
+export type CommandFacts = { pull: PullRequest; record: PullRecord; now?: Date };
 
 export type AnswerFacts = CommandFacts & {
   gate: Condition;

@@ -17,9 +17,9 @@ const CONDITION = /\b(if|once|after|until|unless)\b|\?/i;
 
 export const dismiss: PullCommand = {
   name: "dismiss",
-  usage: "ID…",
+  usage: "ID… [REASON]",
   takesText: true,
-  help: "Set findings aside until their code changes. In a finding's thread it needs no id. The author can dismiss only what does not block.",
+  help: "Set findings aside until their code changes. In a finding's thread it needs no id. A maintainer's reason becomes a lesson. The author can dismiss only what does not block.",
   isOpenToAuthor: true,
   refusal,
   stored: (command, { record }) => ({
@@ -28,7 +28,7 @@ export const dismiss: PullCommand = {
   }),
 };
 
-function idsIn({ argument, inThreadOf }: NewCommand): string[] {
+export function idsIn({ argument, inThreadOf }: Pick<NewCommand, "argument" | "inThreadOf">): string[] {
   // An id further on may be named only to be spared.
   const leading = LEADING_IDS.exec(argument.slice(0, 1_000).toLowerCase())?.[0];
   return leading?.match(FINDING_ID) ?? (inThreadOf ? [inThreadOf] : []);

@@ -5,12 +5,26 @@ import type { PullCommand } from "./command.ts";
 import { dismiss } from "./dismiss.ts";
 import { explain } from "./explain.ts";
 import { hold, unhold } from "./hold.ts";
+import { forget, lessons, remember } from "./remember.ts";
 import { review } from "./review.ts";
 
 const help: PullCommand = { name: "help", help: "Show this list.", isOpenToAuthor: true, answer: helpTable };
 
 /** In the order in which `/reeve help` shows them. */
-const LIST = [review, approve, dismiss, ask, explain, hold, unhold, acknowledge, help];
+const LIST = [
+  review,
+  approve,
+  dismiss,
+  ask,
+  explain,
+  remember,
+  forget,
+  lessons,
+  hold,
+  unhold,
+  acknowledge,
+  help,
+];
 
 export const COMMANDS = new Map(LIST.map((command) => [command.name, command]));
 

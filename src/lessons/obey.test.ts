@@ -30,7 +30,7 @@ const OLD = "0a1b2c3d";
 const known = { ...NO_LESSONS, lessons: [aLesson({ id: OLD })] };
 
 test.each<[string, Partial<Order>, string[], RegExp]>([
-  ["a lesson", {}, [OLD, "11111111"], /> Use tabs\.\n[^]*`\/reeve forget 11111111`/],
+  ["a lesson", {}, [OLD, "11111111"], /> Use tabs\.\n.*`\/reeve forget 11111111`/s],
   ["its paths are repeated", { words: "in *.ts: Tabs." }, [OLD, "11111111"], /changes to `\*\*\/\*\.ts`/],
   ["the same words again", { words: aLesson().text }, [OLD], /already has that as lesson `0a1b2c3d`/],
   ["an edited comment", { isEdited: true }, [OLD], /edited/],

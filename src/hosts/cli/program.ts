@@ -26,7 +26,7 @@ import { defineTrust } from "./commands/trust.ts";
 const COMMANDS = {
   "Set up:": [defineInit, defineDoctor, defineProtect],
   "One pull request or issue:": [defineReview, defineStatus, defineExplain, defineIssue, defineFix],
-  "Look after repositories:": [defineRun, defineServe, definePause, defineTrust],
+  "Look after repositories:": [defineRun, defineServe, definePause, defineLessons, defineTrust],
   "Measure:": [defineStats, defineReplay, defineEval, defineBench],
   "Other:": [defineMcp, defineStore, defineCompletion],
 };

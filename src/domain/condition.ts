@@ -56,7 +56,10 @@ export type Remedy = {
   source?: string;
   /** What is wrong in detail. The default is the reason. */
   problems?: Problem[];
+  /** Where its cause can be seen. */
   url?: string | undefined;
+  /** The words that cause it, as plain text that a stranger may have written. */
+  quote?: string | undefined;
   /** When it lapses by itself. */
   until?: string | undefined;
   /** What it waits for, where Reeve's own next step or a view depends on that. */

@@ -26,6 +26,7 @@ export type Write =
   | CommonWrite
   | { kind: "reply"; to: string; body: string }
   | { kind: "edit-reply"; id: string; body: string }
+  | { kind: "refusal"; id: string; body: string }
   | { kind: "close"; as: "completed" | "not-planned"; cause: string }
   | { kind: "reopen" };
 

@@ -1,6 +1,8 @@
 import { abilityOf } from "../adapters/forge/port.ts";
 import type { IssueSnapshot } from "../domain/issue.ts";
+import type { LogEntry } from "../engine/log.ts";
 import { type Item, type Settled, type Task, Visit } from "../engine/loop.ts";
+import { withReceipts } from "../engine/receipts.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { commonSending, type Sending, writeTask } from "../engine/writes.ts";
 import { digest } from "../text/digest.ts";
@@ -9,6 +11,7 @@ import { asOutage, setbackFor, takeDraftStep } from "./draft-step.ts";
 import { type Effect, isWrite, type Write } from "./effects.ts";
 import { type IssueFacts, observe } from "./observe.ts";
 import { takeReadStep } from "./read-step.ts";
+import { receiptEffects } from "./receipts.ts";
 import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
 
 export type IssuePlan = Plan & Pick<IssueSnapshot, "issue" | "comments">;
@@ -49,17 +52,27 @@ function issueItem(
       const facts = await observe(repo, snapshot, record);
       const plan = decide(facts);
       // The policy can break in the middle of a visit.
-      const effects = repo.setup.fault ? [] : plan.effects;
+      const effects = repo.setup.fault ? [] : [...receiptEffects(facts, repo.wiring.forge), ...plan.effects];
       return {
         plan: { ...plan, issue: snapshot.issue, comments: snapshot.comments },
         tasks: effects.map((effect) => ({
           ...taskOf(effect, facts, repo),
-          remember: (record, entry) =>
-            withAttempt(record, entry, effect.kind === "reply" ? effect.to : undefined),
+          remember: (record, entry) => remembered(record, effect, entry),
         })),
       };
     },
   };
+}
+
+function remembered(record: IssueRecord, effect: Effect, entry: LogEntry): IssueRecord {
+  if (effect.kind === "react")
+    return withReceipts(
+      record,
+      effect.receipts.map(({ id }) => id),
+      entry,
+    );
+  if (effect.kind === "refusal") return withReceipts(record, [`refusal ${effect.id}`], entry);
+  return withAttempt(record, entry, effect.kind === "reply" ? effect.to : undefined);
 }
 
 function taskOf(effect: Effect, facts: IssueFacts, repo: RepoContext): Task<IssueRecord> {
@@ -88,6 +101,12 @@ function sendingOf(write: Write, facts: IssueFacts, wiring: Wiring): Sending<Iss
   if (write.kind === "reply") return ["reply", "reply", () => post(write, facts, wiring)];
   if (write.kind === "edit-reply")
     return ["reply", "edit a reply", () => wiring.forge.comments.edit(write.id, write.body)];
+  if (write.kind === "refusal")
+    return [
+      "reply",
+      "answer a command",
+      () => wiring.forge.comments.create({ kind: "issue", number }, write.body),
+    ];
   if (write.kind === "close") return ["close", "close", () => issues.close(number, write.as)];
   if (write.kind === "reopen") return ["close", "reopen", () => issues.reopen(number)];
   return commonSending(write, { kind: "issue", number }, wiring.forge);

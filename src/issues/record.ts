@@ -49,6 +49,8 @@ const StoredIssue = z.object({
   hasActed: z.literal(true).optional(),
   /** The last reply that Reeve has sent, or has tried to, which may have come to the same. */
   lastReply: z.object({ to: z.string(), reason: z.string() }).optional(),
+  /** Ids of the newest commands that have had their reaction, and the topics of the replies to refused ones. */
+  reacted: z.array(z.string()).optional(),
   /** Only ever shown. */
   log: z.array(LogEntry),
 });

@@ -1,4 +1,5 @@
 import { guessedReadings } from "../comments/guess/readers.ts";
+import { openingOf } from "../comments/remarks.ts";
 import { loginOf } from "../comments/speakers.ts";
 import { isTooLong, MAX_READ_LENGTH, type Statement } from "../comments/statements.ts";
 import { isMaintainer } from "../domain/account.ts";
@@ -50,14 +51,15 @@ export function commentHolds(facts: PullFacts, override: CommandEntry | undefine
   return {
     fixed,
     inferred,
-    unread: [...byLogin].map(([source, { url }]) =>
-      wait(source, `What ${source} wrote is unread.`, {
+    unread: [...byLogin].map(([source, { url, body }]) =>
+      wait(source, `Reeve has not read what ${source} wrote.`, {
         move: readAt ? "reeve" : "maintainer",
-        cure: `A maintainer can read it and comment \`/reeve approve\` and nothing else. ${why}`,
+        cure: `${why} A maintainer who has read it can comment \`/reeve approve\`, with no other words.`,
         kind: "unknown",
         task: "fault",
         needs: "reading",
         url,
+        quote: openingOf(body),
       }),
     ),
     statements: inForce,

@@ -1,31 +1,93 @@
-import { cureOf, inWords, type Unmet, unmet } from "../domain/condition.ts";
+import { cureOf, inWords, type Move, type Unmet, unmet } from "../domain/condition.ts";
+import { blocks } from "../domain/finding.ts";
 import { marker, REVIEW_TOPIC } from "../domain/own.ts";
 import { may } from "../policy/abilities.ts";
-import { renderReview } from "../review/markdown.ts";
-import { codeSpan, inlineText, instructionText } from "../text/markdown-safe.ts";
+import { findingSections, sixParts, summaryOf, usageLine } from "../review/markdown.ts";
+import { inlineText } from "../text/markdown-safe.ts";
 import { sentence, shortCommit } from "../text/words.ts";
 import type { PullFacts } from "./facts.ts";
 import { reviewRemedy } from "./gate/verdict-remedy.ts";
+import { holdList } from "./hold-list.ts";
 import type { Judgement } from "./judgement.ts";
-import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
 import { publish } from "./status/published.ts";
 
-const MAX_CONDITIONS = 15;
+const MAX_CONDITIONS = 10;
+
+const WAITING_FOR: Record<Move, string> = {
+  author: ", waiting for the author",
+  ci: ", waiting for CI",
+  reviewers: ", waiting for a reviewer",
+  maintainer: ", waiting for a maintainer",
+  nobody: ", waiting for another pull request",
+  forge: ", nothing to do for now",
+  reeve: ", nothing to do for now",
+};
 
 /** Holds no clock time, so that an unchanged pull request gives an unchanged comment. */
 export function renderComment(facts: PullFacts, judgement: Judgement): string {
   const { reviewState } = judgement;
+  const { holding, rest } = findingSections(reviewState.verdict);
+  const [reason, cure] = [reasonOf(judgement), wayForward(facts, judgement)];
   const sections = [
-    `${marker(REVIEW_TOPIC)}\n## Review of ${shortCommit(facts.pull.head)}`,
-    renderReview({
-      ...reviewState,
-      next: [wayForward(facts, judgement), ...notices(facts, reviewState)],
-    }).trim(),
+    `${marker(REVIEW_TOPIC)}\n${opening(facts, judgement)}`,
+    summaryOf(reviewState.verdict),
+    ...(holding.some(Boolean) || !judgement.verdictHold
+      ? [reason, ...holding, cure]
+      : [`${reason} ${cure}`.trim()]),
+    ...notices(facts, reviewState),
+    ...rest,
+    fixedLines(facts, reviewState),
     publish(beyondTheForge(judgement)),
   ];
-  return sections.join("\n\n");
+  return sections.filter(Boolean).join("\n\n");
+}
+
+/** The verdict, and whose move it is. Whoever waits for a first look has no verdict, and has done nothing wrong. */
+function opening(facts: PullFacts, { reviewState, verdictHold, holds, closing, next }: Judgement): string {
+  const { policy, fault } = facts.setup;
+  const waiting = next.needs === "checks" ? WAITING_FOR.ci : WAITING_FOR[next.move];
+  if (verdictHold?.needs === "admission")
+    return `Thanks for the ${facts.record.reviews.length > 0 ? "update" : "pull request"}!`;
+  const passed = reviewState.override ? "Approved by a maintainer" : "The review passed";
+  switch (reviewState.decision) {
+    case "approve":
+      // "Approved" would mislead beside a failed check or a person's objection.
+      if (next.needs === "release") return `### ${passed}, but it is on hold`;
+      if (holds.length > 0 || fault || next.task === "fault") return `### ${passed}${waiting}`;
+      return `### Approved, and ready ${next.move === "maintainer" ? "for a maintainer " : ""}to merge`;
+    case "request-changes":
+      return `### Changes requested${waiting}`;
+    case "close":
+      return closing.state === "pass" && may(policy, "close")
+        ? "### Reeve is closing this pull request"
+        : `### Reeve recommends closing this pull request${waiting}`;
+    case "needs-human": {
+      const { verdict } = reviewState;
+      if (!verdict?.review?.opinion) return `### Not reviewed yet${waiting}`;
+      return `### ${verdict.complete ? "Reviewed" : "Partly reviewed"}${waiting}`;
+    }
+  }
+}
+
+/** Left out where the heading or a finding says the same. */
+function reasonOf({ reviewState: { decision, reason, verdict, override }, verdictHold }: Judgement): string {
+  if (verdictHold?.needs === "admission")
+    return decision === "request-changes" ? (verdict?.reason ?? "") : "";
+  const isPlainApproval = decision === "approve" && !override && verdict?.decision === "approve";
+  const isRepeated = verdict?.findings.some(({ message }) => message === reason);
+  if (isPlainApproval || isRepeated) return "";
+  const isOverruled = override && verdict?.findings.some((finding) => blocks(finding) || finding.needsPerson);
+  return `${inlineText(reason, 1_000)}${isOverruled ? " What Reeve found no longer blocks it." : ""}`;
+}
+
+/** Scripts read these lines in the comment's source. Until a model has read the change, they tell a person nothing. */
+function fixedLines({ pull }: PullFacts, { decision, verdict }: ReviewState): string {
+  const [title, lines] = [`Review of ${shortCommit(pull.head)}`, sixParts(decision, verdict)];
+  return verdict?.review?.opinion
+    ? `<details><summary>${title}</summary>\n\n${lines}\n\n${usageLine(verdict)}\n\n</details>`
+    : `<!-- ${title}\n${lines}\n-->`;
 }
 
 /** What `reeve status` cannot see for itself. */
@@ -37,19 +99,14 @@ function beyondTheForge({ verdictHold, gate, holds, next }: Judgement): Unmet[] 
 }
 
 /** Every hold names what lifts it. */
-function wayForward(facts: PullFacts, { verdictHold, closing, holds, next }: Judgement): string {
-  const { policy, fault } = facts.setup;
-  if (verdictHold) {
-    const closes = may(policy, "close") ? "closes" : "recommends closing";
-    const heading = closing.state === "pass" ? `**Reeve ${closes} this pull request.** ` : "";
-    return heading + instructionText(cureOf(verdictHold));
-  }
-  if (fault) return instructionText(inWords(next));
-  if (holds.length === 0) return `**${next.why}** ${inlineText(cureOf(next), 600)}`.trim();
-  const lines = holds.slice(0, MAX_CONDITIONS).map((hold) => `- ${instructionText(inWords(hold), 500)}`);
-  if (holds.length > MAX_CONDITIONS) lines.push(`- and ${holds.length - MAX_CONDITIONS} more`);
-  const heading = may(policy, "merge") ? "**Before it can merge:**" : "**Before Reeve recommends merging:**";
-  return [heading, ...lines].join("\n");
+function wayForward({ setup, pull }: PullFacts, { verdictHold, holds, next }: Judgement): string {
+  if (verdictHold) return inlineText(cureOf(verdictHold));
+  if (setup.fault) return inlineText(inWords(next));
+  if (holds.length === 0) return next.task === "merge" ? "" : inlineText(inWords(next), 800);
+  const heading = may(setup.policy, "merge")
+    ? "**Before it can merge:**"
+    : "**Before Reeve recommends merging:**";
+  return `${heading}\n${holdList([next, ...holds], pull, MAX_CONDITIONS)}`;
 }
 
 function notices(facts: PullFacts, reviewState: ReviewState): string[] {
@@ -66,12 +123,6 @@ function notices(facts: PullFacts, reviewState: ReviewState): string[] {
     const why = inlineText(sentence(reviewState.setback.message), 600);
     lines.push(
       `The review did not finish, so a finding may be listed that is fixed. ${why} ${cureOf(reviewRemedy(reviewState))}`,
-    );
-  }
-  const command = facts.record.commands.at(-1);
-  if (command?.refusal && isSameSubject(command.subject, subjectOf(facts.pull))) {
-    lines.push(
-      `The command ${codeSpan(command.name)} from ${codeSpan(command.by)} was not taken: ${command.refusal}.`,
     );
   }
   for (const [write, what] of [

@@ -1,6 +1,7 @@
 import { type Condition, nextOf, type Unmet } from "../domain/condition.ts";
 import type { PullRequest } from "../domain/pull.ts";
-import { holders } from "./commands/hold.ts";
+import { addressesIn } from "./commands/addresses.ts";
+import { holders, standingHolds } from "./commands/hold.ts";
 import { type CommentHolds, commentHolds } from "./comment-holds.ts";
 import type { PullFacts } from "./facts.ts";
 import { approved } from "./gate/approved.ts";
@@ -109,5 +110,6 @@ function gateFactsOf(
       refusal: refusalOf(facts, "settle")?.reason,
     },
     heldBy: holders(record),
+    holdUrl: addressesIn(snapshot).get(standingHolds(record).at(-1)?.id ?? ""),
   };
 }

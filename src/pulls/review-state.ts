@@ -91,7 +91,7 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   const byRules = verdictOf({ ...rules, review: null });
 
   if (!request && item.pull.draft)
-    return { ...waiting("Waiting until it is no draft.", BEFORE_REVIEW.draft), verdict: byRules };
+    return { ...waiting("Reeve does not review drafts.", BEFORE_REVIEW.draft), verdict: byRules };
   const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
   const asRoutineBump =
     request || entry ? undefined : routineBumpState(item, inspection, byRules, circumstances);

@@ -32,6 +32,7 @@ export function sendingOf(
     case "add-labels":
     case "remove-label":
     case "remove-comment":
+    case "react":
       return commonSending(write, item, forge);
     case "tier-label":
       return ["tierLabel", `label ${write.label.name}`, () => forge.labels.add(item, [write.label])];

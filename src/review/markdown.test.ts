@@ -5,7 +5,7 @@ import { verdictOf } from "./verdict.ts";
 
 const render = (review, ruleFindings = []) => {
   const verdict = verdictOf({ category: "feature", ruleFindings, review });
-  return renderReview({ ...verdict, verdict, next: [] });
+  return renderReview(verdict);
 };
 
 test("what no model read is never shown as clean", () => {
@@ -23,6 +23,28 @@ test.each([
   expect(text).toContain(`3. **Code quality:** ${word}\n4. **Security:** ${word}`);
   expect(text).toContain("APPROVE");
 });
+
+const NO_TEST = aFinding({ source: "rule:missing-tests", severity: "minor", message: "No test changes." });
+
+test.each([
+  ["adequate", [], "adequate", false],
+  ["missing", [NO_TEST], "missing", true],
+  ["not-needed", [NO_TEST], "not needed", false],
+  ["adequate", [NO_TEST], "adequate, apart from what is noted about tests", true],
+  [
+    "not-needed",
+    [{ ...NO_TEST, severity: "major" }],
+    "not needed, apart from what is noted about tests",
+    true,
+  ],
+])(
+  "the line on tests says what the model said, and fits the notes beside it (%#)",
+  (tests, byRules, line, isNoted) => {
+    const text = render(aModelReview({ tests }), byRules);
+    expect(text).toContain(`**Tests:** ${line}\n`);
+    expect(text.includes(NO_TEST.message)).toBe(isNoted);
+  },
+);
 
 test("thousands of findings and files still fit in a comment, and the rest are counted", () => {
   const many = (make) =>

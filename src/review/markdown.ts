@@ -3,58 +3,66 @@ import type { SkippedFile } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
 import { blockText, codeSpan, inlineText, suggestionBlock } from "../text/markdown-safe.ts";
 import { clip, count } from "../text/words.ts";
+import { MISSING_TESTS } from "./verdict.ts";
 import { DECISION_WORDS, describeUsage, placeOf } from "./wording.ts";
-
-type Shown = {
-  /** May differ from the verdict's own, as when a maintainer has approved. */
-  decision: Decision;
-  reason: string;
-  /** Absent when not even the rules have read the change. */
-  verdict?: Verdict;
-  /** Markdown paragraphs that follow the findings. They are not escaped. */
-  next: string[];
-};
 
 /** With the rest of the comment, these stay under GitHub's 65,536 characters. */
 const BUDGET = { blocking: 24_000, other: 10_000, files: 4_000 };
 
 const NOT_REVIEWED = "not reviewed";
 
-export function renderReview({ decision, reason, verdict, next }: Shown): string {
-  const findings = verdict?.findings ?? [];
-  const holding = findings.filter((finding) => blocks(finding) || finding.needsPerson);
-  const others = findings.filter((finding) => !blocks(finding) && !finding.needsPerson);
-  const review = verdict?.review;
-  const { fixed = [], stillOpen = [] } = verdict?.progress ?? {};
-  const isFollowUp = fixed.length + stillOpen.length > 0;
-  const line = (finding: Finding) =>
-    findingLine(finding, isFollowUp ? (stillOpen.includes(finding.id) ? "still open" : "new") : undefined);
-  const open = findings.filter(({ id }) => stillOpen.includes(id)).length;
+/** A verdict that stands alone, with no pull request around it. */
+export function renderReview(verdict: Verdict): string {
+  const { holding, rest } = findingSections(verdict);
   return [
-    review?.opinion?.summary && inlineText(review.opinion.summary, 1_000),
-    sixParts(decision, verdict),
-    inlineText(reason, 1_000),
-    isFollowUp &&
-      `Since the last review: ${fixed.length} fixed, ${open} still open, ${findings.length - open} new.`,
-    list(holding.map(line), BUDGET.blocking),
-    folded(count(others.length, "suggestion"), others.map(line), BUDGET.other),
-    folded(`${fixed.length} fixed`, fixed.map(fixedLine), BUDGET.files),
-    review?.unread.length && `**Not read:**\n${list(review.unread.map(fileLine), BUDGET.files)}`,
-    review &&
-      folded(
-        `${count(review.leftOut.length, "file")} left to the rules`,
-        review.leftOut.map(fileLine),
-        BUDGET.files,
-      ),
-    ...next,
-    review?.opinion && `<sub>${codeSpan(review.model)}: ${describeUsage(review.usage)}</sub>`,
+    summaryOf(verdict),
+    sixParts(verdict.decision, verdict),
+    inlineText(verdict.reason, 1_000),
+    ...holding,
+    ...rest,
+    usageLine(verdict),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
+export const summaryOf = (verdict: Verdict | undefined) =>
+  inlineText(verdict?.review?.opinion?.summary ?? "", 1_000);
+
+export const usageLine = ({ review }: Verdict) =>
+  review?.opinion ? `<sub>${codeSpan(review.model)}: ${describeUsage(review.usage)}</sub>` : "";
+
+/** Paragraphs, some of them empty: what stands in the way of an approval, and the rest, folded. */
+export function findingSections(verdict: Verdict | undefined): { holding: string[]; rest: string[] } {
+  const findings = verdict?.findings ?? [];
+  const holding = findings.filter((finding) => blocks(finding) || finding.needsPerson);
+  const others = findings.filter((finding) => !blocks(finding) && !finding.needsPerson);
+  const { unread = [], leftOut = [] } = verdict?.review ?? {};
+  const { fixed = [], stillOpen = [] } = verdict?.progress ?? {};
+  const isFollowUp = fixed.length + stillOpen.length > 0;
+  const line = (finding: Finding) =>
+    findingLine(finding, isFollowUp ? (stillOpen.includes(finding.id) ? "still open" : "new") : undefined);
+  const open = findings.filter(({ id }) => stillOpen.includes(id)).length;
+  const progress = Object.entries({ fixed: fixed.length, "still open": open, new: findings.length - open })
+    .filter(([, amount]) => amount > 0)
+    .map(([word, amount]) => `${amount} ${word}`)
+    .join(", ");
+  return {
+    holding: [
+      isFollowUp && progress ? `Since the last review: ${progress}.` : "",
+      list(holding.map(line), BUDGET.blocking),
+      unread.length > 0 ? `**Not read:**\n${list(unread.map(fileLine), BUDGET.files)}` : "",
+    ],
+    rest: [
+      folded(count(others.length, "optional suggestion"), others.map(line), BUDGET.other),
+      folded(`${fixed.length} fixed`, fixed.map(fixedLine), BUDGET.files),
+      folded(`${count(leftOut.length, "file")} that the model skipped`, leftOut.map(fileLine), BUDGET.files),
+    ],
+  };
+}
+
 /** Other tools parse these six lines, so their wording is fixed. Reeve never reads them back. */
-function sixParts(decision: Decision, verdict: Verdict | undefined): string {
+export function sixParts(decision: Decision, verdict: Verdict | undefined): string {
   const opinion = verdict?.review?.opinion;
   const holding = (verdict?.findings ?? []).filter(blocks);
   const isSecurity = ({ source }: Finding) =>
@@ -72,17 +80,34 @@ function sixParts(decision: Decision, verdict: Verdict | undefined): string {
     `2. **Scope verdict:** ${opinion?.scope.replaceAll("-", " ") ?? NOT_REVIEWED}`,
     `3. **Code quality:** ${hasQualityIssue ? "issues found" : clean("pass")}`,
     `4. **Security:** ${holding.some(isSecurity) ? "concerns" : clean("clear")}`,
-    `5. **Tests:** ${opinion ? (opinion.tests === "missing" ? "missing" : "adequate") : NOT_REVIEWED}`,
+    `5. **Tests:** ${testsIn(verdict)}`,
     `6. **Decision:** ${DECISION_WORDS[decision]}`,
   ].join("\n");
 }
+
+function testsIn(verdict: Verdict | undefined): string {
+  const said = verdict?.review?.opinion?.tests;
+  if (!said) return NOT_REVIEWED;
+  const isDisputed = verdict.findings.some(
+    ({ source }) => source === "model:tests" || source === MISSING_TESTS,
+  );
+  return `${said.replace("-", " ")}${isDisputed && said !== "missing" ? ", apart from what is noted about tests" : ""}`;
+}
+
+/** A rule is named as the policy names it. Of the model's aspects, only these add to what a message says. */
+function originOf({ source }: Finding): string | undefined {
+  if (source.startsWith("rule:")) return `rule ${source.slice("rule:".length)}`;
+  return /^model:(security|tests)$/.exec(source)?.[1];
+}
+
+const notesOn = (finding: Finding, age?: string) =>
+  `<sub>${[age, originOf(finding), `id ${finding.id}`].filter(Boolean).join(" · ")}</sub>`;
 
 const placeIn = (finding: Finding) => (finding.path ? ` ${codeSpan(clip(placeOf(finding), 300))}` : "");
 
 function findingLine(finding: Finding, age?: string): string {
   const weight = finding.needsPerson ? "needs a person" : finding.severity;
-  const notes = [age, finding.source, finding.id].filter(Boolean).join(" · ");
-  return `**${weight}**${placeIn(finding)}: ${inlineText(finding.message, 1_200)} <sub>${notes}</sub>`;
+  return `**${weight}**${placeIn(finding)}: ${inlineText(finding.message, 1_200)} ${notesOn(finding, age)}`;
 }
 
 function fixedLine(finding: Finding): string {
@@ -97,14 +122,11 @@ export function findingList(findings: Finding[]): string {
 }
 
 /** One finding, to stand beside its code. */
-export function lineComment(
-  { severity, message, suggestion, source, id }: Finding,
-  canApply: boolean,
-): string {
+export function lineComment(finding: Finding, canApply: boolean): string {
+  const { severity, message, suggestion } = finding;
+  const weight = `**${severity}**, ${blocks(finding) ? "must be fixed" : "optional"}`;
   const proposal = suggestion === undefined ? undefined : suggestionBlock(suggestion, canApply);
-  return [`**${severity}**`, blockText(message, 4_000), proposal, `<sub>${source} · ${id}</sub>`]
-    .filter(Boolean)
-    .join("\n\n");
+  return [weight, blockText(message, 4_000), proposal, notesOn(finding)].filter(Boolean).join("\n\n");
 }
 
 function fileLine({ path, reason }: SkippedFile): string {

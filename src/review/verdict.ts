@@ -14,16 +14,24 @@ type Evidence = {
   isDismissed?: (finding: Finding) => boolean;
 };
 
+export const MISSING_TESTS = "rule:missing-tests";
+
 /** The only place where a decision is made from a review. The model has no say beyond its opinion. */
 export function verdictOf(evidence: Evidence): Verdict {
   const { category, ruleFindings, review, carriedOver, ruleProgress, isDismissed } = evidence;
   const all = [...ruleFindings, ...(review ? modelFindings(review, category) : [])];
-  const findings = all.filter((finding) => !isDismissed?.(finding)).sort(worstFirst);
+  const complete = review !== null && isComplete(review);
+  // The rule's advice asks whether a test is needed, and the review has answered that.
+  const isAnswered = (finding: Finding) =>
+    finding.source === MISSING_TESTS &&
+    !blocks(finding) &&
+    complete &&
+    review.opinion?.tests === "not-needed";
+  const findings = all.filter((finding) => !isDismissed?.(finding) && !isAnswered(finding)).sort(worstFirst);
   const progress = {
     fixed: [...(ruleProgress?.fixed ?? []), ...(review?.fixed ?? [])],
     stillOpen: [...(ruleProgress?.stillOpen ?? []), ...(review?.stillOpen ?? [])],
   };
-  const complete = review !== null && isComplete(review);
   const decide = (decision: Verdict["decision"], reason: string): Verdict => ({
     decision,
     reason,

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { blockText, codeSpan, inlineText } from "./markdown-safe.ts";
+import { spokenLines } from "./spoken-lines.ts";
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 markdown.linkify.set({ fuzzyLink: true });
@@ -47,6 +48,7 @@ const PIECES = [
     "//a.io",
   ],
   ...["fixes #12", "GH-3", "Decision", "Decision: ", "APPROVE", "/approve", "approve", "bors r+", "[a]: b"],
+  ...["/reeve approve", "\n/reeve hold\n", "/reeve "],
 ];
 const hostile = fc
   .array(fc.constantFrom(...PIECES), { maxLength: 14, size: "max" })
@@ -70,6 +72,13 @@ describe.each([
     always((text) => {
       expect(clean(text)).not.toMatch(/@claude|<!--|\bbors r\+|^\s*\/approve\b(?![./]\w)|\p{DI}/mu);
       expect(clean(text)).not.toMatch(/decision[*\s]*:[*\s]*approve/i);
+    });
+  });
+
+  test("gives Reeve no command, and shows each as it has to be pasted", () => {
+    always((text) => {
+      expect(spokenLines(clean(text)).join("\n")).not.toMatch(/^\/reeve/m);
+      expect(clean(text)).not.toMatch(/／reeve (approve|hold)/);
     });
   });
 
@@ -106,6 +115,9 @@ test.each([
   ["`@dependabot merge`", "`＠dependabot merge`"],
   ["ping @acme/admins", "ping `@acme/admins`"],
   ["Closes acme/app#4", "Closes `acme/app#4`"],
+  ["/reeve approve", "`/reeve approve`"],
+  ["Say /reeve dismiss 1a2b3c4d there.", "Say `/reeve dismiss 1a2b3c4d` there."],
+  ["`/reeve ask /lgtm @claude`", "`/reeve ask ／lgtm ＠claude`"],
   ["/lgtm", "／lgtm"],
   ["/unheard-of now", "／unheard-of now"],
   ["GET /users fails", "GET /users fails"],

@@ -5,6 +5,8 @@ import { startOf } from "./words.ts";
 
 type Piece = { text: string; code: boolean };
 
+/** One of Reeve's commands with its ids, as `disarm` leaves it. */
+const OWN_COMMAND = /(\uFF0Freeve [a-z][a-z-]*(?: (?:[\da-f]{7,64}|full)\b)*)/;
 const SIMPLE_CODE_SPAN = /(?<!`)`([^`]+)`(?!`)/;
 /**
  * Addresses, host names, scoped packages, issue references and emoji codes. A forge links these after
@@ -22,11 +24,6 @@ const ACTIVE_LANGUAGES = /^(?:suggestion|mermaid|math|geojson|topojson|stl)/i;
 /** One line of Markdown that shows the text and does nothing else. `maxLength` bounds the result. */
 export function inlineText(text: string, maxLength = Number.POSITIVE_INFINITY): string {
   return fitted(oneLine(forTerminal(text)), maxLength, (part) => inline(disarm(part)));
-}
-
-/** Like `inlineText`, for a sentence of Reeve's own: a command that it names as code must work when pasted. */
-export function instructionText(text: string, maxLength?: number): string {
-  return inlineText(text, maxLength).replace(/`\uFF0F(reeve [a-z]+)`/g, "`/$1`");
 }
 
 /** A path or a branch name as code. Characters that would be hidden are written out. */
@@ -75,7 +72,13 @@ function fitted(text: string, maxLength: number, render: (text: string) => strin
 function inline(line: string): string {
   const pieces = line
     .split(SIMPLE_CODE_SPAN)
-    .flatMap((text, index) => (index % 2 === 1 ? [{ text, code: true }] : text.split(/( )/).flatMap(word)));
+    .flatMap((text, index) =>
+      (index % 2 === 1 ? [text] : text.split(OWN_COMMAND)).map((part, place) => ({
+        part,
+        isCode: (index + place) % 2 === 1,
+      })),
+    )
+    .flatMap(({ part, isCode }) => (isCode ? [{ text: part, code: true }] : part.split(/( )/).flatMap(word)));
   return joined(pieces)
     .map(({ text, code }) => (code ? asCode(text) : escaped(text)))
     .join("")
@@ -118,7 +121,12 @@ function asCode(text: string): string {
     const padding = /^`|`$/.test(part) || (part.startsWith(" ") && part.endsWith(" ")) ? " " : "";
     return ticks + padding + part + padding + ticks;
   };
-  return text.split("|").map(span).join("\\|");
+  return pastable(text).split("|").map(span).join("\\|");
+}
+
+/** Reeve obeys no command that is shown as code, so there one may stay as it has to be pasted. */
+function pastable(code: string): string {
+  return code.replace(/\uFF0F(?=reeve\b)/gi, "/");
 }
 
 function longestBacktickRun(text: string): number {
@@ -139,7 +147,7 @@ function blocks(lines: string[]): string {
       const line = lines[index] ?? "";
       code.push(line.startsWith(indent) ? line.slice(indent.length) : line);
     }
-    output.push(fenced(code.join("\n"), ACTIVE_LANGUAGES.test(language) ? "" : language));
+    output.push(fenced(pastable(code.join("\n")), ACTIVE_LANGUAGES.test(language) ? "" : language));
   }
   return output.join("\n");
 }

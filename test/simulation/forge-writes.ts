@@ -109,6 +109,8 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
           item.comments = item.comments.filter((one) => one.id !== id);
           journal.count(`double removed from ${item.kind === "pull" ? "a pull request" : "an issue"}`);
         }),
+      react: ({ number }, { id }, reaction) =>
+        write(`react to ${id}: ${reaction}`, at(number), () => journal.count("reaction")),
     },
     labels: {
       add({ number }, labels) {

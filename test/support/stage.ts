@@ -40,6 +40,8 @@ export interface StagedRepository {
     branch: string,
     rules: { checks?: string[]; approvals?: number; upToDate?: boolean },
   ): Promise<void>;
+  /** To the comment or review at that address, by their names in the REST API. */
+  reactionsTo(url: string): Promise<string[]>;
   /** An Actions variable. */
   setVariable(name: string, value: string): Promise<void>;
   /** By `writer`, into `develop`, unless told otherwise. Resolves once the forge has settled. */

@@ -4,6 +4,7 @@ import type { Host } from "../../src/app/host.ts";
 import { reeve, spawnReeve } from "./cli.ts";
 import { aFolder } from "./git.ts";
 import { FAST_TMPDIR } from "./in-memory.ts";
+import { expectCommandsToWork } from "./posted-commands.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 import type { FileEdits, Stage, StagedRepository } from "./stage.ts";
 import { startTap, type Tapped } from "./tap.ts";
@@ -29,6 +30,7 @@ export async function aStory(stage: Stage, files: FileEdits = AUTONOMOUS) {
   onTestFinished(async () => {
     tap.stop();
     await model.stop();
+    expectCommandsToWork(tap.writes());
   });
   const cwd = aFolder(FAST_TMPDIR);
   const env: Record<string, string> = {

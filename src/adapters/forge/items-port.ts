@@ -34,7 +34,12 @@ export interface Comments {
   edit(id: string, body: string): Promise<void>;
   /** Succeeds if it is already gone. */
   remove(id: string): Promise<void>;
+  /** To a comment, a thread's comment or a review, which goes by `review-` and its id. Twice is once. */
+  react?(item: ItemAddress, comment: Pick<Comment, "id" | "url">, reaction: Reaction): Promise<void>;
 }
+
+/** Shown as a thumb up, and as a confused face. */
+export type Reaction = "taken" | "refused";
 
 export type Label = { name: string; color: string; description: string };
 

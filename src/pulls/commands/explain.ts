@@ -1,34 +1,35 @@
-import { type Condition, inWords, unmet } from "../../domain/condition.ts";
+import { unmet } from "../../domain/condition.ts";
 import { findingList } from "../../review/markdown.ts";
 import { describeUsage } from "../../review/wording.ts";
-import { inlineText, instructionText } from "../../text/markdown-safe.ts";
+import { inlineText } from "../../text/markdown-safe.ts";
+import { holdList } from "../hold-list.ts";
 import type { AnswerFacts, PullCommand } from "./command.ts";
 
-const MAX_CONDITIONS = 60;
+const MAX_CONDITIONS = 30;
 
 export const explain: PullCommand = {
   name: "explain",
-  help: "Show the gate, and the findings that were dropped.",
+  help: "Show what a merge still needs, and the findings that were dropped.",
   isOpenToAuthor: true,
   answer: (_, facts) => explanation(facts),
 };
 
-function explanation({ record, gate, reason, review }: AnswerFacts): string {
+function explanation({ pull, record, gate, reason, review }: AnswerFacts): string {
   const dropped = (review?.dropped ?? []).map(({ finding, reason }) => ({
     ...finding,
     message: `${finding.message} (${reason})`,
   }));
+  const holds = unmet(gate);
+  const met = (gate.parts ?? [])
+    .filter(({ state }) => state === "pass")
+    .map(({ why }) => `- ${inlineText(why, 400)}`);
   return [
-    inlineText(reason, 1_000),
-    `**The gate**\n${(gate.parts ?? []).flatMap(conditionLines).slice(0, MAX_CONDITIONS).join("\n")}`,
+    !holds.some(({ why }) => why === reason) && inlineText(reason, 1_000),
+    holds.length > 0 && `**Before it can merge:**\n${holdList(holds, pull, MAX_CONDITIONS)}`,
+    `<details><summary>What is in order</summary>\n\n${[...new Set(met)].join("\n")}\n\n</details>`,
     dropped.length > 0 && `**Dropped findings**\n${findingList(dropped)}`,
-    `<sub>${review ? `Panel: ${review.panel.join(", ")}. ` : ""}In all: ${describeUsage(record.usage)}</sub>`,
+    `<sub>${review ? `Model reviewers: ${review.panel.join(", ")}. ` : ""}In all: ${describeUsage(record.usage)}</sub>`,
   ]
     .filter(Boolean)
     .join("\n\n");
-}
-
-function conditionLines(condition: Condition): string[] {
-  const shown = condition.state === "pass" ? [condition] : unmet(condition);
-  return shown.map((one) => `- **${one.state}**: ${instructionText(inWords(one), 400)}`);
 }

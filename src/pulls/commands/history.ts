@@ -12,7 +12,7 @@ const KEPT = { first: 20, last: 100 };
 
 /** A flood in one group pushes out nothing of another. */
 function groupOf({ name, refusal, isByAuthor }: CommandEntry): string {
-  if (refusal === NO_ACCESS) return "no access";
+  if (refusal === NO_ACCESS) return `no access ${isByAuthor}`;
   return [COMMANDS.has(name) ? name : "unknown", refusal === null, isByAuthor].join(" ");
 }
 

@@ -1,4 +1,5 @@
 import { isMaintainer, isSameAccount } from "../../domain/account.ts";
+import { WAS_EDITED, whyUnknown } from "../../engine/receipts.ts";
 import { clip } from "../../text/words.ts";
 import { type CommandEntry, subjectOf } from "../record.ts";
 import { type CommandFacts, knownFinding, type NewCommand, NO_ACCESS } from "./command.ts";
@@ -28,13 +29,12 @@ export function judgeCommand(command: NewCommand, facts: CommandFacts): CommandE
 function refusalOf(command: NewCommand, facts: CommandFacts): string | undefined {
   const { comment, name, permission } = command;
   const definition = COMMANDS.get(name);
-  const isAllowed =
-    isMaintainer(permission) ||
-    (definition?.isOpenToAuthor && isSameAccount(comment.author, facts.pull.author));
-  if (!isAllowed) return NO_ACCESS;
-  if (!definition) return `the commands are ${[...COMMANDS.keys()].join(", ")}`;
+  const isByAuthor = isSameAccount(comment.author, facts.pull.author);
+  if (!isMaintainer(permission) && !(isByAuthor && (!definition || definition.isOpenToAuthor)))
+    return NO_ACCESS;
+  if (!definition) return whyUnknown(name, [...COMMANDS.keys()]);
   // Anyone with write access can edit anyone's comment, and an edit has no place in the order of pushes.
-  if (comment.editedAt && !definition.countsIfEdited) return "its comment was edited; write it in a new one";
+  if (comment.editedAt && !definition.countsIfEdited) return WAS_EDITED;
   return definition.refusal?.(command, facts) ?? (definition.isBound && whyOutdated(command, facts));
 }
 

@@ -114,6 +114,7 @@ export function resultOf(check: Check): Condition {
     cure: `Fix ${name}, or run it again.`,
     priority: "P0",
     kind: "check",
+    quote: summary,
     problems: [{ text: `${failed}${summary ? `: ${summary}` : "."}` }],
   });
 }

@@ -19,6 +19,8 @@ export type GateFacts = PullFacts & {
   outsiders: ReadonlySet<string>;
   /** The logins whose `/reeve hold` stands. */
   heldBy: string[];
+  /** The address of the newest of those commands. */
+  holdUrl?: string | undefined;
   /** When a maintainer gave the `/reeve approve` that holds for this commit. */
   approvedAt: string | undefined;
   /** It was given for an earlier head, which Reeve has updated. */

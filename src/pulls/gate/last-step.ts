@@ -15,7 +15,7 @@ export function lastStep(facts: PullFacts): Unmet {
     return step("Ready for a maintainer to merge.", { move: "maintainer", task: "merge" });
   const fault = !record.pendingMerge && whyMergeFailed(facts);
   if (fault) return step(fault.why, { move: "maintainer", task: "fault", cure: fault.cure });
-  return step("Every condition holds, so Reeve merges it.", {
+  return step("Nothing stands in its way, so Reeve merges it.", {
     move: record.pendingMerge ? "forge" : "reeve",
   });
 }

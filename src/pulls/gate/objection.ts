@@ -7,14 +7,20 @@ import type { PullState } from "../../domain/pull-state.ts";
 export const RAISED: Remedy = { move: "author", priority: "P1", kind: "human-comment", isOnForge: true };
 
 /** Something that `source` has said against the merge, for the gate and for `reeve status`. */
-export function objection(source: string, problems: Problem[], remedy: Partial<Remedy>, detail = ""): Unmet {
-  return block(source, `${source} objects. ${detail}`.trim(), { ...RAISED, problems, ...remedy });
+export function objection(
+  source: string,
+  problems: Problem[],
+  remedy: Partial<Remedy>,
+  why = `${source} objects.`,
+): Unmet {
+  return block(source, why, { ...RAISED, problems, ...remedy });
 }
 
 export function openThread(source: string, problem: Problem, url: string): Unmet {
-  const cure = `Answer the thread by ${source}, and resolve it.`;
+  const cure = `Answer ${source}, and resolve the thread.`;
   const remedy = { ...RAISED, kind: "thread", problems: [problem], cure, url } satisfies Remedy;
-  return block(source, `${source} has an open thread.`, remedy);
+  const place = problem.path ? ` on ${[problem.path, problem.line].filter(Boolean).join(":")}` : "";
+  return block(source, `${source} has an open thread${place}.`, { ...remedy, quote: problem.text });
 }
 
 /** The markers in the pull request's title and labels. Each stands for as long as it is there. */
@@ -32,8 +38,11 @@ export function declaredHolds(pull: PullState["pull"], holdLabels: readonly stri
         needs: "release",
       });
     });
-  const cure = "The title says not to merge it. Edit that out once it can merge.";
+  const cure = "Edit that out of the title once it can merge.";
   return isHoldTitle(title)
-    ? [...holds, objection(loginOf(author), [{ text: title }], { cure, url })]
+    ? [
+        ...holds,
+        objection(loginOf(author), [{ text: title }], { cure, url }, "The title says not to merge it."),
+      ]
     : holds;
 }

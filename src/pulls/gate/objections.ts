@@ -54,14 +54,24 @@ export function objectionsTo(facts: ObjectionFacts): Objections {
     const read = objectionIn(statement, readings);
     if (!read || (read.kind === "change" && isResolvedByOther(statement, snapshot))) return [];
     const remedy = { cure: inferredCure(statement), isLiftedByApproval: true };
-    return conditionOf(statement, read.summary, remedy, `The model read it as: ${sentence(read.summary)}`);
+    return conditionOf(
+      statement,
+      read.summary,
+      remedy,
+      read.kind === "change" ? "seems to ask for a change" : "seems to want it to wait",
+    );
   });
   const held = inForce.filter(({ form }) => form === "hold");
   return {
     fixed: [
       ...declaredHolds(snapshot.pull, policy.merge.holdLabels),
       ...newestOfEach(held).map((statement) =>
-        conditionOf(statement, openingOf(statement.body), fixedRemedy(statement)),
+        conditionOf(
+          statement,
+          openingOf(statement.body),
+          fixedRemedy(statement),
+          statement.role === "bot" ? "objects" : "says not to merge it",
+        ),
       ),
       ...snapshot.threads.flatMap((thread) => threadCondition(thread, facts) ?? []),
     ],
@@ -173,12 +183,12 @@ function botCure({ author, thread }: Statement): string {
 
 function fixedRemedy(statement: Statement): Partial<Remedy> {
   const liftable = (cure: string) => ({ cure, isLiftedByApproval: true });
-  if (statement.isDescription) return liftable(`The description says not to merge it. ${IN_DESCRIPTION}`);
+  if (statement.isDescription) return liftable(IN_DESCRIPTION);
   if (statement.isOverwritten) return liftable("It has put a notice over its report. Wait for its next one.");
   if (statement.role === "bot") return liftable(botCure(statement));
   const how = statement.role === "author" ? "comment `/reeve unhold`" : "approve or comment `/reeve unhold`";
   return {
-    cure: `They said not to merge it. ${loginOf(statement.author)} can ${how}, or a maintainer can hide or delete the comment.`,
+    cure: `${loginOf(statement.author)} can ${how}, or a maintainer can hide or delete the comment.`,
   };
 }
 
@@ -189,18 +199,26 @@ function inferredCure(statement: Statement): string {
   return `${loginOf(statement.author)} can ${how}.`;
 }
 
+const SHORT_ENOUGH = 120;
+
 function conditionOf(
-  { author, role, url }: Statement,
+  { author, role, url, body, isDescription }: Statement,
   text: string,
   remedy: Partial<Remedy>,
-  detail?: string,
+  does: string,
 ): Unmet {
   const kind = role === "bot" ? "ci-comment" : "human-comment";
-  return objection(loginOf(author), [{ text }], { ...remedy, kind, url }, detail);
+  const why = `${isDescription ? "The description" : loginOf(author)} ${does}.`;
+  // The words that hold may come late in a long text, and then the model's summary tells more than its start.
+  const opening = openingOf(body);
+  const isLong = opening.length > SHORT_ENOUGH && text !== opening;
+  const said = isLong ? { why: `${why} In short: ${sentence(text)}` } : { quote: opening };
+  return { ...objection(loginOf(author), [{ text }], { ...remedy, kind, url }, why), ...said };
 }
 
 /** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
-function threadCondition({ resolved, outdated, comments }: Thread, facts: ObjectionFacts): Unmet | undefined {
+function threadCondition(thread: Thread, facts: ObjectionFacts): Unmet | undefined {
+  const { resolved, outdated, comments, path, line } = thread;
   const [first] = comments;
   if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
   const remark = remarksOf(comments, []).find((one) => {
@@ -210,5 +228,7 @@ function threadCondition({ resolved, outdated, comments }: Thread, facts: Object
       role !== undefined && counts(one.author, { writers: facts.writers, policy: facts.policy.readiness })
     );
   });
-  return remark && openThread(loginOf(remark.author), { text: openingOf(remark.body) }, remark.url);
+  if (!remark) return undefined;
+  const problem = { text: openingOf(remark.body), path, ...(line !== null && { line }) };
+  return openThread(loginOf(remark.author), problem, remark.url);
 }

@@ -1,4 +1,5 @@
 // What people and bots have raised against the merge.
+import { openingOf } from "../../comments/remarks.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { allOf, block, type Condition, pass, type Unmet } from "../../domain/condition.ts";
 import { isOwn } from "../../domain/own.ts";
@@ -9,10 +10,10 @@ import { holdsOf } from "./holds.ts";
 import { RAISED } from "./objection.ts";
 import { awaitsUpdate } from "./updating.ts";
 
-export function notHeld({ heldBy }: Pick<GateFacts, "heldBy">): Condition {
+export function notHeld({ heldBy, holdUrl: url }: Pick<GateFacts, "heldBy" | "holdUrl">): Condition {
   if (heldBy.length === 0) return pass("hold", "Nobody holds it.");
-  const cure = "`/reeve unhold` lifts that.";
-  return block("hold", `Held by ${heldBy.join(", ")}.`, { ...RAISED, cure, needs: "release" });
+  const cure = "Comment `/reeve unhold` once it can go on.";
+  return block("hold", `Held by ${heldBy.join(", ")}.`, { ...RAISED, cure, url, needs: "release" });
 }
 
 export function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Condition {
@@ -22,10 +23,10 @@ export function nobodyObjects({ snapshot, identity, outsiders }: GateFacts): Con
   return allOf("reviews", "Nobody requests changes.", requests);
 }
 
-export function changesRequested({ author, commit, url }: Review, head: string | undefined): Unmet {
+export function changesRequested({ author, commit, url, body }: Review, head: string | undefined): Unmet {
   const who = loginOf(author);
   const isPushedSince = Boolean(commit && head && commit !== head);
-  return block(who, `${who} requests changes. Their approval, or dismissing the review, lifts it.`, {
+  return block(who, `${who} requests changes.`, {
     move: isPushedSince ? "reviewers" : "author",
     cure: isPushedSince
       ? `Ask ${who} to review again: there are new commits since they requested changes.`
@@ -33,12 +34,13 @@ export function changesRequested({ author, commit, url }: Review, head: string |
     priority: "P0",
     kind: "changes-requested",
     url,
+    quote: openingOf(body),
     isOnForge: true,
   });
 }
 
 export function nothingRaised({ objections }: Pick<GateFacts, "objections">): Condition {
-  const whenMet = "No objection is known. Prose is read last, once nothing else holds it.";
+  const whenMet = "No objection is known. Comments are read last, once nothing else holds it.";
   return allOf("comments", whenMet, objections);
 }
 

@@ -25,23 +25,23 @@ export const BEFORE_REVIEW = {
     move: "author",
     needs: "undraft",
     kind: "draft",
-    cure: "Mark it as ready, or a maintainer can comment `/reeve review`.",
+    cure: "Mark it as ready for review, or a maintainer can comment `/reeve review`.",
     countedAs: "draft",
     isOnForge: true,
   },
 } satisfies Record<string, Remedy & Replaying>;
 
 export function admissionRemedy(item: Case): Remedy & Replaying {
-  const why = isDistrusted(item)
-    ? "this author's pull requests are held for a maintainer"
-    : "the author has no write access and is not on the allowlist";
+  const first = isDistrusted(item)
+    ? "This author's pull requests are held for a maintainer, who"
+    : "A maintainer takes a first look, and";
   return {
     move: "maintainer",
     needs: "admission",
     order: "first",
     task: "admit",
     kind: "approvals",
-    cure: `Only the built-in rules have run, because ${why}. A maintainer can start the review of this commit by commenting \`/reeve review\`.`,
+    cure: `${first} can comment \`/reeve review\` to start the automatic review.`,
     countedAs: "admission",
   };
 }

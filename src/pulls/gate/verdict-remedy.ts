@@ -1,4 +1,5 @@
 import { BY_APPROVAL, type Condition, type Remedy, type Replaying } from "../../domain/condition.ts";
+import { blocks } from "../../domain/finding.ts";
 import { may } from "../../policy/abilities.ts";
 import type { PullFacts } from "../facts.ts";
 import type { ReviewState } from "../review-state.ts";
@@ -14,8 +15,10 @@ export function verdictRemedy(facts: PullFacts, state: ReviewState, closing: Con
     const { cure, countedAs: _, ...admission } = state.remedy;
     return { ...admission, ...OBJECTION, cure: `Push a fix. ${cure}` };
   }
-  const cure =
-    "Push a fix, and Reeve reviews it again. If a finding is wrong, a maintainer can comment `/reeve dismiss` with its id.";
+  const [first, ...others] = state.verdict?.findings.filter(blocks) ?? [];
+  const dismiss = `\`/reeve dismiss ${first?.id ?? "ID"}\``;
+  const how = others.length > 0 ? `dismiss it by its id, as in ${dismiss}` : `comment ${dismiss}`;
+  const cure = `Push a fix, and Reeve reviews it again. If ${others.length > 0 ? "a" : "the"} finding is wrong, a maintainer can ${how}.`;
   return { ...OBJECTION, move: "author", cure, isLiftedByApproval: true };
 }
 
@@ -25,9 +28,9 @@ function closeRemedy({ setup, reopenedByMaintainer }: PullFacts, closing: Condit
     const cure = `${closing.why} Push a change.`;
     return reopenedByMaintainer ? { ...BY_APPROVAL, move: "author", cure } : { ...byMaintainer, cure };
   }
-  const appeal = "To appeal, say here why it belongs.";
+  const appeal = "If you disagree, say here why it belongs.";
   if (!may(setup.policy, "close")) return { ...byMaintainer, cure: `${appeal} A maintainer can close it.` };
-  const cure = `${appeal} Reeve closes it only once. A maintainer can reopen it.`;
+  const cure = `${appeal} A maintainer can reopen it for good.`;
   return { ...DECISION, move: "reeve", cure };
 }
 

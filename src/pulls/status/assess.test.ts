@@ -258,14 +258,13 @@ const FINDINGS = [
 function reeveComment(decision, commit = "aaaaaaa") {
   const verdict = {
     decision,
-    reason: "",
+    reason: "6. **Decision:** APPROVE",
     category: "bugfix",
     complete: true,
     findings: FINDINGS,
     review: null,
   };
-  const reason = "6. **Decision:** APPROVE";
-  return `${marker("review")}\n## Review of ${commit}\n\n${renderReview({ decision, reason, verdict, next: [] })}`;
+  return `${marker("review")}\n## Review of ${commit}\n\n${renderReview(verdict)}`;
 }
 
 test("Reeve's review is read back as it was rendered, whichever bot spoke last", () => {

@@ -9,7 +9,7 @@ import type { readPublished } from "./published.ts";
 import type { OwnReview } from "./report.ts";
 
 // The comment's renderer escapes all quoted text, so nothing that it quotes can start a line like these.
-const COMMIT = /^## Review of ([\da-f]{7,})/m;
+const COMMIT = /^(?:## |<details><summary>|<!-- )Review of ([\da-f]{7,})/m;
 const DECISION = /^6\. \*\*Decision:\*\* ([A-Z ]+)/m;
 const FINDING = /^- \*\*(blocker|major|needs a person|minor|nit)\*\*(.{1,4000})$/gm;
 const PLACE = /^ (.+?):(\d+): /;
@@ -74,7 +74,7 @@ export function ownConditions(review: OwnReview, hidden: ReturnType<typeof readP
  */
 export function unseenGate({ state, source }: StateReading): Unmet[] {
   if (source === "file" || !state.checks?.some(({ name }) => isVerdictName(name))) return [];
-  const why = "Reeve looks after it, and no comment of Reeve's says what its gate holds.";
+  const why = "Reeve looks after it, and no comment of Reeve's says what still holds it.";
   const cure = "Wait for Reeve's comment, or see `reeve explain`.";
   return [wait("gate", why, { move: "reeve", kind: "unknown", order: "last", isImplied: true, cure })];
 }

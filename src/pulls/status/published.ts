@@ -2,7 +2,7 @@
 // data. They are read back only to be shown: no merge depends on them.
 import { z } from "zod";
 import { cureOf, KINDS, MOVES, PRIORITIES, type Unmet } from "../../domain/condition.ts";
-import { instructionText } from "../../text/markdown-safe.ts";
+import { inlineText } from "../../text/markdown-safe.ts";
 
 const [START, END] = ["<!-- holds: ", " -->"];
 /** With these, the comment stays within a forge's limit on its length. */
@@ -31,7 +31,7 @@ export function publish(holds: Unmet[]): string {
   const published: z.infer<typeof Published> = holds.slice(0, MAX_HOLDS).map((hold) => {
     const { state, move, priority, kind, order, isImplied } = hold;
     const [source = "", why = "", cure = ""] = [hold.source, hold.why, cureOf(hold)].map((text) =>
-      instructionText(text, MAX_TEXT),
+      inlineText(text, MAX_TEXT),
     );
     const isOnForge = hold.isOnForge ? "partly" : undefined;
     return { state, source, why, cure, move, priority, kind, order, isOnForge, isImplied };

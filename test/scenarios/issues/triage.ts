@@ -7,6 +7,20 @@ import { AUTONOMOUS, POLICY, saying, type Tell } from "../../support/story.ts";
 const SPAM = triaged({ verdict: "close", closeReason: "spam", reply: "This is an advertisement." });
 
 export function triageStories(tell: Tell) {
+  test("commands get their reactions, and a mistyped one a single reply, even with the store lost", async () => {
+    const { repository, run, loseStore, tap } = await tell({});
+    const issue = await repository.openIssue();
+    await issue.comment("/reeve stop", "maintainer");
+    await issue.comment("/reeve resme", "maintainer");
+    await run();
+    await run();
+    const reactions = tap.writes().filter(({ path }) => path.endsWith("/reactions"));
+    expect(reactions.map(({ body }) => JSON.parse(body).content)).toEqual(["+1", "confused"]);
+    loseStore();
+    await run();
+    expect((await issue.view()).reeveComments).toEqual(saying("Did you mean `/reeve resume`?"));
+  });
+
   test("a valid report is labelled, pointed at its original, acknowledged and left alone", async () => {
     const { repository, run, model } = await tell({
       ".github/ISSUE_TEMPLATE/bug.md": "<!-- Give the widget's serial -->",

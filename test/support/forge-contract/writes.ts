@@ -26,6 +26,25 @@ export function describeWrites(setUp: SetUp): void {
       await expect(forge.comments.edit(comment.id, "Third")).rejects.toBeInstanceOf(ServiceError);
     });
 
+    test("a comment, a review and a thread's comment each get one reaction, and count as unedited", async () => {
+      const { repo, forge } = await setUp();
+      const pull = await repo.openPull(EDIT);
+      await pull.comment("One.");
+      await pull.review("comment", "maintainer", "Two.");
+      await pull.startThread({ path: "a.txt", line: 1, body: "Three." });
+      const look = async () => {
+        const { comments, reviews, threads } = await forge.pulls.snapshot(pull.number);
+        return [comments[0], { ...reviews[0], id: `review-${reviews[0].id}` }, threads[0].comments[0]];
+      };
+      const before = await look();
+      const item = { kind: "pull", number: pull.number } as const;
+      for (const written of [...before, ...before])
+        await forge.comments.react(item, written, written.body === "One." ? "refused" : "taken");
+      const reactions = await Promise.all(before.map((written) => repo.reactionsTo(written.url)));
+      expect(reactions).toEqual([["confused"], ["+1"], ["+1"]]);
+      expect(await look()).toEqual(before);
+    });
+
     test("labels are created once, keep the others, and ignore case", async () => {
       const { forge, pull, look } = await withPull();
       await forge.labels.add({ kind: "pull", number: pull.number }, [label("Needs Work")]);

@@ -96,6 +96,14 @@ export async function stageRepository(
       await scene.settling.testMerges(repo.id);
     },
 
+    async reactionsTo(url) {
+      const reactions = await maintainer.call(
+        "GET",
+        `${path}/issues/comments/${/\d+$/.exec(url)?.[0]}/reactions`,
+      );
+      return (reactions ?? []).map(({ content }) => content);
+    },
+
     async setVariable(variable, value) {
       const address = `${path}/actions/variables/${variable}`;
       const exists = (await maintainer.request("GET", address)).ok;

@@ -28,6 +28,8 @@ const NEEDS: [RegExp, string][] = [
     "contents",
   ],
   [/^repos\/(compare|download|list-(commits|activities|branches)|get-branch$)/, "contents"],
+  [/^reactions\/create-for-pull|^Mutation\.addReaction$/, "pull_requests"],
+  [/^reactions\//, "issues"],
   [/^pulls\/|^Repository\.pullRequests?$/, "pull_requests"],
   [/^issues\/|^Repository\.issue$/, "issues"],
 ];

@@ -157,6 +157,14 @@ function repositoryActs(
       record.protections.set(branch, rules);
     },
     advanceQueue: (branch = "develop") => advanceQueue(world, record, branch),
+    reactionsTo: async (url) =>
+      [
+        ...[...record.issues, ...record.pulls].flatMap(({ comments }) => comments),
+        ...record.pulls.flatMap(({ reviews, threads }) => [
+          ...reviews,
+          ...threads.flatMap((one) => one.comments),
+        ]),
+      ].find(({ id }) => id === Number(/\d+$/.exec(url)?.[0]))?.reactions ?? [],
     async setVariable(name, value) {
       record.variables.set(name.toUpperCase(), value);
     },

@@ -17,6 +17,7 @@ export type Comment = {
   createdAt: string;
   editedAt: string | null;
   hidden: boolean;
+  reactions?: string[];
 };
 
 export type Review = {
@@ -28,6 +29,7 @@ export type Review = {
   submittedAt: string | null;
   editedAt: string | null;
   hidden: boolean;
+  reactions?: string[];
 };
 
 export type Thread = {

@@ -51,5 +51,12 @@ export function giteaComments(client: Client): Comments {
     create: ({ number }, body) => client.write("POST", `issues/${number}/comments`, { body }),
     edit: (id, body) => client.write("PATCH", `issues/comments/${encodeURIComponent(id)}`, { body }),
     remove: (id) => client.write("DELETE", `issues/comments/${encodeURIComponent(id)}`),
+    async react(_item, { id, url }, reaction) {
+      // A review's words are a comment too, whose id only its address tells.
+      const comment = id.startsWith("review-") ? /#issuecomment-(\d+)$/.exec(url)?.[1] : id;
+      if (comment === undefined) return;
+      const content = reaction === "taken" ? "+1" : "confused";
+      await client.write("POST", `issues/comments/${encodeURIComponent(comment)}/reactions`, { content });
+    },
   };
 }

@@ -3,6 +3,7 @@ import { type Comments, RECENT_COMMENTS } from "../port.ts";
 import { type Client, PAGE_SIZE } from "./client.ts";
 import { onStatus } from "./failure.ts";
 import { Author } from "./listed.ts";
+import { reactWith } from "./reactions.ts";
 
 const ISSUES = "/repos/{owner}/{repo}/issues";
 
@@ -38,5 +39,6 @@ export function createComments(client: Client): Comments {
         .write(`DELETE ${ISSUES}/comments/{comment_id}`, { comment_id: id })
         .catch(onStatus([404], () => {}));
     },
+    react: reactWith(client),
   };
 }

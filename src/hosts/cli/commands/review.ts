@@ -52,6 +52,6 @@ function printReview(host: Host, { verdict, notSent }: Reviewed, format: string)
     // These formats are made to be published, and the names are private too.
     for (const line of listed) host.stderr.write(`${line}\n`);
     if (format === "sarif") printJson(host, reviewSarif(verdict));
-    else printLines(host, [renderReview({ ...verdict, verdict, next: [] })]);
+    else printLines(host, [renderReview(verdict)]);
   }
 }

@@ -87,6 +87,16 @@ export function rootNode(context: Context) {
       thread.resolved = true;
       return { thread: threadNode(context, pull, thread) };
     },
+    addReaction({ input }: { input: { subjectId: string; content: string } }) {
+      const review = world.repositories
+        .flatMap(({ pulls }) => pulls.flatMap(({ reviews }) => reviews))
+        .find(({ id }) => `pullrequestreview-${id}` === input.subjectId);
+      if (!review)
+        throw new FieldFault("NOT_FOUND", `Could not resolve to a node with the id '${input.subjectId}'`);
+      const content = input.content === "THUMBS_UP" ? "+1" : input.content.toLowerCase();
+      review.reactions = [...new Set([...(review.reactions ?? []), content])];
+      return { clientMutationId: null };
+    },
     repository({ owner, name }: { owner: string; name: string }) {
       const repository = world.findRepository(`${owner}/${name}`);
       if (!repository) {

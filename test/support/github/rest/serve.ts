@@ -11,6 +11,7 @@ import { itemRoutes } from "./items.ts";
 import { mergeAsyncRoutes } from "./merge-async.ts";
 import { Operation } from "./operations.ts";
 import { pullRoutes } from "./pulls.ts";
+import { reactionRoutes } from "./reactions.ts";
 import { reviewRoutes } from "./reviews.ts";
 import { type Call, Refusal, type Reply } from "./route.ts";
 import { settingRoutes } from "./settings.ts";
@@ -24,6 +25,7 @@ const ROUTES = {
   ...pullRoutes,
   ...mergeAsyncRoutes,
   ...reviewRoutes,
+  ...reactionRoutes,
   ...checkRoutes,
   ...settingRoutes,
   ...inspectionRoutes,

@@ -1,0 +1,17 @@
+import { expect } from "vitest";
+import { commandIn } from "../../src/engine/commands.ts";
+import { ISSUE_COMMANDS } from "../../src/issues/receipts.ts";
+import { COMMANDS } from "../../src/pulls/commands/list.ts";
+import type { Tapped } from "./tap.ts";
+
+/** Every command that Reeve has named in a comment, a review or a check is one that it knows, pasted as it stands. */
+export function expectCommandsToWork(writes: Tapped[]): void {
+  for (const { path, body } of writes.filter(({ path }) =>
+    /comments|reviews|statuses|check-runs/.test(path),
+  )) {
+    for (const [named] of body.matchAll(/(?<![\w./-])[/／]reeve [^`"\\]*/g))
+      expect([...COMMANDS.keys(), ...ISSUE_COMMANDS], `${named} in ${path}`).toContain(
+        commandIn({ body: named })?.name,
+      );
+  }
+}

@@ -117,7 +117,7 @@ describe("where conversations must be resolved", () => {
     [
       "the author objects in it",
       ({ pull }) => pull.replyInThread(0, "Do not merge", "writer"),
-      "writer objects",
+      "writer says not to merge it",
     ],
     [
       "an approval is missing",

@@ -32,7 +32,7 @@ test("an objection in prose holds until its writer withdraws it, and each text i
   await run();
   expect(await pull.view()).toMatchObject({
     state: "open",
-    reeveComments: [expect.stringMatching(/maintainer objects.*say that it is settled.*reeve approve/)],
+    reeveComments: [expect.stringMatching(/maintainer seems to .*say that it is settled.*reeve approve/)],
   });
   await pull.comment(CONVINCED);
   await run();
@@ -107,7 +107,7 @@ test("while the model is down what is unread holds, and is tried again after a p
   await run();
   expect(await pull.view()).toMatchObject({
     state: "open",
-    reeveComments: [expect.stringMatching(/What maintainer wrote is unread.*reeve approve.*try again/)],
+    reeveComments: [expect.stringMatching(/not read what maintainer wrote.*try again.*reeve approve/)],
   });
   expect(model.comments.requests).toHaveLength(1);
   model.comments.always(understands());
@@ -167,7 +167,7 @@ test("with no model, what is said after /reeve approve or beside it holds", asyn
   expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("No model is set up") });
   await pull.comment(`/reeve approve\n\n${FRIDAY}`);
   await run();
-  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("and nothing else") });
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("with no other words") });
   await pull.comment(`/reeve approve ${(await pull.view()).head.slice(0, 9)}`);
   await run();
   expect(await pull.view()).toMatchObject({ state: "merged" });
@@ -257,7 +257,7 @@ test("an objection in a thread that is resolved already holds", async () => {
   const { comments } = pull.record.threads[0];
   comments.push({ ...comments[0], id: comments[0].id + 1_000, body: DROPS });
   await run();
-  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer objects") });
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer seems to") });
   await pull.review("approve", "maintainer", "");
   await run();
   expect(await pull.view()).toMatchObject({ state: "merged" });
@@ -304,5 +304,5 @@ test.each([
   await lift(pull);
   pull.record.threads[0].comments[0].submittedAt = pull.record.reviews.at(-1).submittedAt;
   await run();
-  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("writer objects") });
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("writer seems to") });
 });

@@ -157,11 +157,11 @@ export function forgeNeutralTriage(tell: Tell) {
     model.always(triaged());
     await other.comment("/reeve triage");
     await run();
-    expect(await replies()).toEqual([1, 0]);
+    expect((await other.view()).reeveComments).toEqual(saying("was not taken: it takes write access"));
     await other.comment("/reeve triage", "maintainer");
     await run();
     await run();
-    expect(await replies()).toEqual([1, 1]);
+    expect(await replies()).toEqual([1, 2]);
   });
 
   test.each(["[question, '!private']", "['!private']"])("onlyLabels: %s makes an exception", async (list) => {

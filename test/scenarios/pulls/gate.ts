@@ -52,7 +52,14 @@ export function gateStories(tell: Tell) {
     await pull.comment("Do not merge yet.");
     const thread = await pull.startThread({ path: "src/widget.ts", line: 1, body: "Why 2?" });
     await run();
-    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("maintainer objects") });
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      reeveComments: [
+        expect.stringMatching(
+          /“Do not merge yet\.” \(\[comment\]\(http.*`src\/widget\.ts:1`: “Why 2\?” \(\[thread\]\(http/s,
+        ),
+      ],
+    });
     await pull.comment("LGTM");
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("open thread") });

@@ -42,7 +42,7 @@ export function lifeStories(tell: Tell) {
     expect(await pull.view()).toMatchObject({
       state: "open",
       verdict: { state: "failure" },
-      reeveComments: [expect.stringMatching(/Decision:\*\* REQUEST CHANGES.*off by one/s)],
+      reeveComments: [expect.stringMatching(/off by one.*Decision:\*\* REQUEST CHANGES/s)],
     });
 
     await pull.push({ "src/widget.ts": "export const width = 3;\n" });
@@ -153,7 +153,9 @@ export function verdictStories(tell: Tell) {
     expect(await pull.view()).toMatchObject({
       state: "closed",
       verdict: { state: "failure" },
-      reeveComments: [expect.stringMatching(/Decision:\*\* CLOSE.*Out of the project's scope.*To appeal/s)],
+      reeveComments: [
+        expect.stringMatching(/Out of the project's scope.*If you disagree.*Decision:\*\* CLOSE/s),
+      ],
     });
     expect(model.requests[0].prompt).toContain("No themes.");
 

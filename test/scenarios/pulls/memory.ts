@@ -117,7 +117,7 @@ export function memoryStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({
       verdict: { state: "failure" },
-      reeveComments: saying("author cannot dismiss"),
+      reeveComments: expect.arrayContaining(saying("author cannot dismiss")),
     });
 
     await pull.replyInThread(0, "/reeve dismiss it is meant to be 2");
@@ -170,7 +170,7 @@ export function forgeNeutralMemory(tell: Tell) {
     expect(review).not.toContain("rocket");
     expect(answers).toEqual([
       expect.stringContaining("Because of the frame."),
-      expect.stringMatching(/The gate.*Dropped findings.*rocket/s),
+      expect.stringMatching(/What is in order.*Dropped findings.*rocket/s),
       expect.stringContaining("`/reeve unhold`"),
     ]);
   });

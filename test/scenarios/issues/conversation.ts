@@ -56,6 +56,9 @@ export function conversationStories(tell: Tell) {
     await run();
     expect(tap.writes()).toHaveLength(writes);
     expect(await say("It is back.")).toEqual(awaiting(4));
+    await issue.close("stranger");
+    await run();
+    expect((await command(["stats", "--json"])).json().repositories).toMatchObject([{ settledRate: 1 }]);
   });
 
   test("silence completes it, whatever bystanders and bots say, and closes nothing", async () => {

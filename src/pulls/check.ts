@@ -142,7 +142,7 @@ function annotationsOf({ verdict, override }: ReviewState): Annotation[] {
     line: finding.line,
     endLine: finding.anchor?.endLine ?? finding.line,
     level: blocks(finding) ? "failure" : finding.severity === "nit" ? "notice" : "warning",
-    title: `${finding.severity} (${finding.source})`,
+    title: `${finding.severity}, ${blocks(finding) ? "must be fixed" : "optional"}`,
     message: finding.message,
   }));
 }

@@ -61,7 +61,7 @@ function opening(
   const summary = `${count(comments.length, "finding")} at ${shortCommit(pull.head)}.`;
   const review = {
     commit: pull.head,
-    body: `${marker("findings")}\n${summary} Reeve's comment has the whole review.`,
+    body: `${marker("findings")}\n${summary} The verdict is in Reeve's comment in the conversation.`,
     comments,
   };
   return [{ kind: "open-threads", review, ids: fresh.map(({ id }) => id), reason: summary }];

@@ -36,7 +36,7 @@ export function idsIn({ argument, inThreadOf }: Pick<NewCommand, "argument" | "i
 
 function refusal(command: NewCommand, { pull, record }: CommandFacts): string | undefined {
   const ids = idsIn(command);
-  if (ids.length === 0) return "it names no finding; each one's id follows it in this comment";
+  if (ids.length === 0) return "it names no finding; each one's id follows it in Reeve's review";
   for (const id of ids) {
     const finding = knownFinding(record, id);
     // With the store lost, no finding is known yet, and an old dismissal must still count.

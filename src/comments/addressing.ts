@@ -1,10 +1,12 @@
 // Whether a comment is said to Reeve, by its form alone. What it asks, and of whom, is the model's to read.
+
 import { bareLogin, isSameAccount } from "../domain/account.ts";
 import type { Comment } from "../domain/comment.ts";
 import { type Identity, isOwn, MARKER_START, marker, topicOf } from "../domain/own.ts";
 import type { Thread } from "../domain/pull.ts";
 import { commandIn } from "../engine/commands.ts";
 import { withoutCode } from "./markdown/code.ts";
+import type { Statement } from "./statements.ts";
 
 type Said = Pick<Comment, "author" | "body">;
 
@@ -48,6 +50,15 @@ export class Addressing {
 
   isToReeve(said: Said, thread?: Thread): boolean {
     return (thread !== undefined && this.isReevesThread(thread)) || this.#namesReeve(said);
+  }
+
+  /** Tells the reader of comments which ones a maintainer says to Reeve. */
+  marked(statements: Statement[]): Statement[] {
+    return statements.map((one) =>
+      one.role === "reviewer" && one.hasProse && this.isToReeve(one, one.thread)
+        ? { ...one, toReeve: this.#identity.self.login }
+        : one,
+    );
   }
 
   /** Reeve opened it, or it was opened with a question that Reeve has answered. */

@@ -1,4 +1,6 @@
+import { Addressing } from "../../comments/addressing.ts";
 import { withoutObeyedHold } from "../../comments/holds.ts";
+import { markersIn } from "../../comments/markers.ts";
 import type { ModelReadings } from "../../comments/model/readings.ts";
 import { openingOf, type Remark, remarksOf, timeOf } from "../../comments/remarks.ts";
 import { isListed, loginOf } from "../../comments/speakers.ts";
@@ -15,6 +17,7 @@ import type { Comment } from "../../domain/comment.ts";
 import type { Remedy, Unmet } from "../../domain/condition.ts";
 import { type Identity, isOwn } from "../../domain/own.ts";
 import type { PullSnapshot, Thread } from "../../domain/pull.ts";
+import { commandIn } from "../../engine/commands.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { sentence } from "../../text/words.ts";
 import { COMMANDS } from "../commands/list.ts";
@@ -61,6 +64,7 @@ export function objectionsTo(facts: ObjectionFacts): Objections {
       read.kind === "change" ? "seems to ask for a change" : "seems to want it to wait",
     );
   });
+  const addressing = new Addressing(snapshot, facts.identity);
   const held = inForce.filter(({ form }) => form === "hold");
   return {
     fixed: [
@@ -73,7 +77,7 @@ export function objectionsTo(facts: ObjectionFacts): Objections {
           statement.role === "bot" ? "objects" : "says not to merge it",
         ),
       ),
-      ...snapshot.threads.flatMap((thread) => threadCondition(thread, facts) ?? []),
+      ...snapshot.threads.flatMap((thread) => threadCondition(thread, facts, addressing) ?? []),
     ],
     inferred,
     inForce,
@@ -94,7 +98,8 @@ export function statementsOf(
     reviews,
     threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(asText) })),
   };
-  return statementsIn(conversation, COMMANDS, (remark) => roleOf(remark, facts));
+  const statements = statementsIn(conversation, COMMANDS, (remark) => roleOf(remark, facts));
+  return new Addressing(facts.snapshot, facts.identity).marked(statements);
 }
 
 /** The people whose write access decides whether their words count. */
@@ -217,10 +222,11 @@ function conditionOf(
 }
 
 /** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
-function threadCondition(thread: Thread, facts: ObjectionFacts): Unmet | undefined {
+function threadCondition(thread: Thread, facts: ObjectionFacts, addressing: Addressing): Unmet | undefined {
   const { resolved, outdated, comments, path, line } = thread;
   const [first] = comments;
   if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
+  if (isOpenedForReeve(thread, facts, addressing)) return undefined;
   const remark = remarksOf(comments, []).find((one) => {
     const role = roleOf(one, facts);
     if (role === "bot") return !isOverridden(one.at, facts);
@@ -231,4 +237,12 @@ function threadCondition(thread: Thread, facts: ObjectionFacts): Unmet | undefin
   if (!remark) return undefined;
   const problem = { text: openingOf(remark.body), path, ...(line !== null && { line }) };
   return openThread(loginOf(remark.author), problem, remark.url);
+}
+
+/** A maintainer's lesson, or their question once it is answered. As in Reeve's own, the words are still read. */
+function isOpenedForReeve(thread: Thread, { writers }: ObjectionFacts, addressing: Addressing): boolean {
+  const [first] = thread.comments;
+  if (!first?.author || !writers.has(first.author.id)) return false;
+  if (addressing.isReevesThread(thread)) return true;
+  return commandIn(first)?.name === "remember" && markersIn(first.body, COMMANDS).isToReeve;
 }

@@ -2,6 +2,7 @@ import type { ItemAddress } from "../adapters/forge/port.ts";
 import { UsageError } from "../domain/errors.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { explainFix } from "../fixes/item.ts";
+import { explainPullFix } from "../fixes/on-pull/handler.ts";
 import { explainIssue } from "../issues/item.ts";
 import { explainPull } from "../pulls/explain.ts";
 import { openPullsOf } from "../pulls/open-pulls.ts";
@@ -26,7 +27,7 @@ async function explainEither(repo: RepoContext, number: number, kind: ItemAddres
   try {
     // The gate of one pull request depends on the other open ones.
     await openPullsOf(repo).list();
-    return await explainPull(repo, number);
+    return { ...(await explainPull(repo, number)), fix: await explainPullFix(repo, number) };
   } catch (notAPull) {
     if (kind === "pull" || !(notAPull instanceof UsageError)) throw notAPull;
     return asIssue().catch((error: unknown) => {

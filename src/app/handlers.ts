@@ -1,9 +1,11 @@
+import { unmet } from "../domain/condition.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import type { ItemRef } from "../engine/handler.ts";
 import type { Handlers, LookOf } from "../engine/scheduler.ts";
 import type { Effect as FixEffect } from "../fixes/effects.ts";
 import { fixHandler } from "../fixes/handler.ts";
 import type { FixPlan } from "../fixes/item.ts";
+import { type PullFixPlan, pullFixHandler } from "../fixes/on-pull/handler.ts";
 import { mayHaveOrder } from "../fixes/orders.ts";
 import { watchIssue } from "../fixes/watchlist.ts";
 import { issueHandler } from "../issues/handler.ts";
@@ -11,7 +13,7 @@ import { type IssuePlan, settleIssue } from "../issues/item.ts";
 import { pullHandler, pullsAt, relatedPulls } from "../pulls/handler.ts";
 import type { PullPlan } from "../pulls/item.ts";
 
-export type Plans = { pull: PullPlan; issue: IssuePlan; fix: FixPlan };
+export type Plans = { pull: PullPlan; issue: IssuePlan; fix: FixPlan; "pull-fix": PullFixPlan };
 export type Look = LookOf<Plans>;
 
 const PUSHES: FixEffect["kind"][] = ["push", "open"];
@@ -21,8 +23,10 @@ export const HANDLERS: Handlers<Plans> = {
   pull: {
     ...pullHandler,
     followUps(repo, settled) {
-      const { pull, holds } = settled.plan;
+      const { pull, holds, gate } = settled.plan;
       const pulls = relatedPulls(repo, settled).map((number): ItemRef => ({ kind: "pull", number }));
+      if (unmet(gate).some(({ needs }) => needs === "fix"))
+        return [{ kind: "pull-fix", number: pull.number }, ...pulls];
       const issue = fixedIssue(pull, repo.wiring.forge.repository);
       const mayNeedWork = pull.state !== "open" || holds.some(({ state }) => state === "block");
       return issue !== undefined && mayNeedWork ? [{ kind: "fix", number: issue }, ...pulls] : pulls;
@@ -45,6 +49,10 @@ export const HANDLERS: Handlers<Plans> = {
       const hasPushed = PUSHES.some((kind) => sent.has(kind));
       return hasPushed && plan.pull ? [{ kind: "pull", number: plan.pull.number }] : [];
     },
+  },
+  "pull-fix": {
+    ...pullFixHandler,
+    followUps: (_repo, { plan }, number) => (plan.isReleased ? [{ kind: "pull", number }] : []),
   },
   pullsAt,
 };

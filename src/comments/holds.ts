@@ -1,12 +1,13 @@
 import type { Account } from "../domain/account.ts";
 import type { Comment } from "../domain/comment.ts";
-import { commandIn, replaceCommand } from "../engine/commands.ts";
+import { commandIn, isHold, replaceCommand } from "../engine/commands.ts";
 import type { Remark } from "./remarks.ts";
 
 /** Without its `/reeve hold`, if that is one that Reeve obeys. Any other stays, to be read as a plain hold. */
 function withoutHold<Written extends { body: string }>(written: Written): Written {
-  if (commandIn(written)?.name !== "hold") return written;
-  return { ...written, body: replaceCommand(written.body, "hold", () => "") };
+  const name = commandIn(written)?.name ?? "";
+  if (!isHold(name)) return written;
+  return { ...written, body: replaceCommand(written.body, name, () => "") };
 }
 
 /**

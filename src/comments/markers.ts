@@ -79,7 +79,7 @@ export type Markers = {
 
 const HOLD_SENTENCE = tagOf(["do not merge", "dont merge", "dnm", "nack"]);
 /** Too loose for a command, as in a list or in bold, and so a marker. */
-const LOOSE_HOLD = /^[\W_]{0,9}\/reeve[ \t]+hold\b/i;
+const LOOSE_HOLD = /^[\W_]{0,9}\/reeve[ \t]+(?:hold|stop)\b/i;
 const LGTM = /^\/?lgtm[.!]?$/i;
 const COURTESY = /^(?:thanks|thank you|\+1|👍|🎉|🚀)[.!]?$/iu;
 

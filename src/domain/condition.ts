@@ -38,6 +38,8 @@ type Need =
   | "review"
   | "resolve"
   | "reading"
+  // The end of the work that a `/reeve fix` asked for.
+  | "fix"
   // Someone has put it on hold on purpose, so the dashboard asks nobody to act.
   | "release";
 

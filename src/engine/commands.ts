@@ -41,12 +41,15 @@ export function commandsIn(comments: Comment[], identity: Identity): Command[] {
   });
 }
 
+/** These make Reeve do less. On a pull request, both hold it. */
+export const isHold = (name: string | undefined): boolean => name === "hold" || name === "stop";
+
 /** None counts that is quoted, listed or shown as code. Of several, one that makes Reeve do less outranks the rest. */
 export function commandIn({ body }: { body: string }): CommandLine | undefined {
   const commands = (MENTIONS_REEVE.test(body) ? spokenLines(body) : []).flatMap(
     (line) => parseCommand(line) ?? [],
   );
-  return commands.find(({ name }) => name === "hold" || name === "stop") ?? commands[0];
+  return commands.find(({ name }) => isHold(name)) ?? commands[0];
 }
 
 /** The text with each line that gives this command replaced. */

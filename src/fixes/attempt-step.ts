@@ -6,7 +6,7 @@ import type { Attempt } from "./agent/task.ts";
 import type { Step } from "./effects.ts";
 import { afterFailure, givingUp, noticeFor } from "./endings.ts";
 import { JobLease } from "./job-lease.ts";
-import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
+import { type FixRecord, type Job, recordOfJob, withJob } from "./record.ts";
 import { changesBetween, runAgent, withinBudget } from "./run-agent.ts";
 import { noticeText, proofText } from "./wording.ts";
 
@@ -23,7 +23,7 @@ export async function takeAttemptStep(step: AttemptStep, repo: RepoContext): Pro
   const lease = await JobLease.take(repo, job);
   if (!lease) return { update: (record) => record, notes: [] };
   const abandon = async (error: unknown): Promise<never> => {
-    await fixRecord(wiring, job.issue.number).amend(lease.release(!(error instanceof Paused)));
+    await recordOfJob(wiring, job).amend(lease.release(!(error instanceof Paused)));
     throw error;
   };
 
@@ -83,8 +83,8 @@ async function outcomeOf(
       const stop = givingUp(job, pull, last, tried);
       return { update: (record) => stop(withJob(job, round)(record)), reason: why };
     }
-    const next = "A new review or comment has it try again.";
-    const text = noticeText("Reeve could not revise this.", why, tried, next);
+    const next = "Reeve tries again after a maintainer's next review or comment.";
+    const text = noticeText("Reeve could not revise this pull request.", why, tried, next);
     const told = noticeFor(job, text, `${job.order.id}-${job.revisions}`, pull);
     return { update: (record) => ({ ...withJob(job, round)(record), ...told }), reason: why };
   }

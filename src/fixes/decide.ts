@@ -2,21 +2,25 @@ import { type Effect, type Plan, working } from "./effects.ts";
 import { endEffect } from "./endings.ts";
 import { intake } from "./intake.ts";
 import { jobPlan } from "./job-plan.ts";
-import type { FixFacts } from "./observe.ts";
-import type { FixRecord, Notice } from "./record.ts";
-import { pushedAs } from "./send.ts";
-import { noticeTopic } from "./wording.ts";
+import type { FixFacts, JobFacts } from "./observe.ts";
+import { type FixRecord, type Notice, pushedAs } from "./record.ts";
+import { CALLED_OFF, noticeTopic } from "./wording.ts";
 
 /** Pure: the same facts always give the same plan. */
 export function decide(facts: FixFacts): Plan {
-  const plan = planFor(facts);
+  return withNotices(facts, () => planFor(facts));
+}
+
+/** What is still to be said comes before any other step. */
+export function withNotices(facts: JobFacts, otherwise: () => Plan): Plan {
+  const { notice } = facts.record;
+  const plan = notice ? telling(facts, notice) : otherwise();
   return { ...plan, effects: [...duplicates(facts), ...plan.effects] };
 }
 
 function planFor(facts: FixFacts): Plan {
   const { record, order, proposed } = facts;
-  const { job, notice, ending } = record;
-  if (notice) return telling(facts, notice);
+  const { job } = record;
   if (job && proposed && proposed.pull.state !== "open") {
     const { number, state } = proposed.pull;
     const until = state === "closed" ? "reopened" : undefined;
@@ -34,9 +38,12 @@ function planFor(facts: FixFacts): Plan {
     return working({ kind: "note", update, reason: "The patch is on its branch." });
   }
   if (job && facts.isCalledOff)
-    return working(endEffect(job, "A maintainer called it off.", proposed?.pull.number, proposed && "asked"));
+    return working(endEffect(job, CALLED_OFF, proposed?.pull.number, proposed && "asked"));
   if (order) return working(intake(facts, order));
-  if (job) return jobPlan(facts, job);
+  return job ? jobPlan(facts, job) : restingPlan(record);
+}
+
+export function restingPlan({ ending }: FixRecord): Plan {
   return {
     state: ending ? "ended" : "none",
     reason: ending?.why ?? "No maintainer has asked for a fix.",
@@ -49,7 +56,7 @@ function unshelved(record: FixRecord): FixRecord {
   return job || !shelved ? record : { ...record, job: shelved.job, shelved: undefined, ending: undefined };
 }
 
-function telling({ said }: FixFacts, notice: Notice): Plan {
+function telling({ said }: JobFacts, notice: Notice): Plan {
   const reason = "An order, and the end of Reeve's work on it, get an answer.";
   const done: Effect = {
     kind: "note",
@@ -60,7 +67,7 @@ function telling({ said }: FixFacts, notice: Notice): Plan {
   return isSaid ? working(done) : working({ kind: "tell", notice, reason }, done);
 }
 
-function duplicates({ said }: FixFacts): Effect[] {
+function duplicates({ said }: JobFacts): Effect[] {
   const seen = new Set<string>();
   return said.flatMap(({ id, topic }): Effect[] => {
     const isSecond = topic.startsWith(noticeTopic("")) && seen.has(topic);

@@ -1,5 +1,5 @@
 import type { Feedback } from "./proposed.ts";
-import type { FixRecord, Job, Notice } from "./record.ts";
+import type { FixRecord, Job, Notice, Pending } from "./record.ts";
 
 export type Step =
   /** `action` puts it in the log. */
@@ -8,7 +8,7 @@ export type Step =
   | { kind: "attempt"; job: Job; left: Feedback[]; pull: number | undefined };
 
 export type Write =
-  | { kind: "push"; job: Job; pending: NonNullable<Job["pending"]>; pull: number | undefined }
+  | { kind: "push"; job: Job; pending: Pending; pull: number | undefined }
   | { kind: "open"; job: Job; title: string; body: string }
   | { kind: "describe"; pull: number; body: string }
   | { kind: "tell"; notice: Notice }

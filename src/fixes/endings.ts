@@ -7,7 +7,7 @@ import { noticeText } from "./wording.ts";
 type Ending = NonNullable<FixRecord["ending"]>;
 
 const KEPT_ORDERS = 200;
-const ASK_AGAIN = "A maintainer can comment `/reeve fix` to ask again, and add a hint to it.";
+const ASK_AGAIN = "To have it try again, a maintainer can comment `/reeve fix`, followed by a hint.";
 
 export const taking = (record: FixRecord, ids: string[]): FixRecord => ({
   ...record,
@@ -26,10 +26,10 @@ function newest(ids: string[]): string[] {
 
 /** It is said on the pull request, if there is one. Before that, whoever asked from the command line is answered there. */
 export function noticeFor(
-  { order, issue }: Pick<Job, "order" | "issue">,
+  { order, issue, onPull }: Pick<Job, "order" | "issue" | "onPull">,
   text: string,
   id = order.id,
-  pull?: number,
+  pull = onPull && issue.number,
 ): Pick<FixRecord, "notice"> {
   if (pull !== undefined) return { notice: { id, on: pull, onKind: "pull", text } };
   return order.via === "command-line" ? {} : { notice: { id, on: issue.number, onKind: "issue", text } };
@@ -52,13 +52,18 @@ export function endEffect(job: Job, why: string, pull?: number, until?: Aftermat
   return { kind: "note", update, action: "end the fix", reason: why };
 }
 
+/** Ends the job, and has its order answered with `text`. */
+export function toldEnding(job: Job, why: string, text: string, tried: string[] = []) {
+  return ending(job, { why, tried }, noticeFor(job, text));
+}
+
 export function givingUp(job: Job, pull: number | undefined, why: string, tried: string[] = []) {
   if (pull === undefined) {
-    const text = noticeText("Reeve gave up on a fix.", why, tried, ASK_AGAIN);
-    return ending(job, { why, tried }, noticeFor(job, text));
+    const text = noticeText("Reeve gave up on this fix, and changed nothing.", why, tried, ASK_AGAIN);
+    return toldEnding(job, why, text, tried);
   }
-  const next = `A person can push to its branch. Or, once that cause is gone, \`/reeve fix\` on #${job.issue.number} has Reeve go on.`;
-  const text = noticeText("Reeve revises this no further.", why, tried, next);
+  const next = `You can push to this branch yourself, or comment \`/reeve fix\` here for one more change. Once the cause is gone, \`/reeve fix\` on #${job.issue.number} has Reeve go on revising.`;
+  const text = noticeText("Reeve has stopped revising this pull request.", why, tried, next);
   const told = noticeFor(job, text, `${job.order.id}-stop`, pull);
   return ending(job, { why, tried, pull }, { ...told, until: "asked" });
 }
@@ -75,8 +80,8 @@ const LONG_WAIT = 10 * MINUTE;
 
 const LEADS = {
   attempt: "Reeve's fix has to wait.",
-  push: "Reeve has a fix, and the forge refuses it.",
-  open: "Reeve has a fix, and the forge refuses its pull request.",
+  push: "Reeve has written a fix, but could not push it.",
+  open: "Reeve has pushed a fix, but could not open its pull request.",
 };
 
 type Failed = { job: Job; step: keyof typeof LEADS; pull: number | undefined; failure: ModelFailure };
@@ -89,7 +94,7 @@ export function afterFailure({ job, step, pull, failure }: Failed, now: Date) {
   if (!dueAt) return givingUp(job, pull, failure.message);
 
   const id = `${job.order.id}-${step}-${job.revisions}`;
-  const next = "Reeve tries again by itself, or at once if a maintainer comments `/reeve fix` on the issue.";
+  const next = `Reeve will try again by itself. A maintainer can comment \`/reeve fix\` ${pull === undefined ? "here" : `on #${job.issue.number}`} to have it try now, or \`/reeve stop\` to call it off.`;
   const text = noticeText(LEADS[step], failure.message, [], next);
   const isLong = dueAt.getTime() - now.getTime() >= LONG_WAIT;
   return (record: FixRecord): FixRecord => ({

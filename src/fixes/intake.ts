@@ -1,14 +1,14 @@
 import { may } from "../policy/abilities.ts";
 import type { Effect } from "./effects.ts";
 import { noticeFor, taking } from "./endings.ts";
-import type { FixFacts } from "./observe.ts";
+import type { FixFacts, JobFacts } from "./observe.ts";
 import type { NewOrder } from "./orders.ts";
 import type { FixRecord, Job, Order } from "./record.ts";
-import { noticeText, noticeTopic } from "./wording.ts";
+import { noticeTopic, notStartedText } from "./wording.ts";
 
-/** Takes a new order up, turns it down, or finds it answered already. */
-export function intake(facts: FixFacts, news: NewOrder): Effect {
-  const { order, issue, branch, base } = news;
+/** The two ways to deal with an order: `note` changes the record, and `answer` ends it there. */
+export function takingOrder(news: Pick<Job, "order" | "issue" | "onPull"> & Pick<NewOrder, "settles">) {
+  const { order } = news;
   const note = (reason: string, change: (record: FixRecord) => Partial<FixRecord>): Effect => ({
     kind: "note",
     update: (record) =>
@@ -21,8 +21,13 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
       ending: { why, tried: [], pull },
       ...(text && noticeFor(news, text)),
     }));
+  return { note, answer };
+}
 
-  const { earlier } = news;
+/** Takes a new order up, turns it down, or finds it answered already. */
+export function intake(facts: FixFacts, news: NewOrder): Effect {
+  const { order, issue, branch, base, earlier } = news;
+  const { note, answer } = takingOrder(news);
   // With the store lost, the forge still shows which orders were answered.
   const isAnswered =
     order.via !== "command-line" &&
@@ -45,14 +50,14 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
     return note(`It goes on with pull request ${earlier.number}.`, started(job));
   }
   if (earlier?.state === "open") {
-    const text = `#${earlier.number} is open for this already. For a new fix, close it and ask again.`;
+    const text = `#${earlier.number} is open for this already. To have it changed, comment \`/reeve fix\` there, and say what you want. To start over, close it and ask again here.`;
     return answer(`Pull request ${earlier.number} is open for it already.`, text, earlier.number);
   }
   const refusal = refusalOf(facts, news);
   if (refusal || !base) {
     const why = refusal ?? "The branch that `fix.base` names does not exist.";
     const isWorthSaying = facts.issue.state === "open";
-    return answer(why, isWorthSaying ? noticeText("Reeve did not start on a fix.", why, [], "") : undefined);
+    return answer(why, isWorthSaying ? notStartedText(why) : undefined);
   }
   const job: Job = {
     order,
@@ -87,11 +92,15 @@ function resumedNow(job: Job, { id, via, hint }: Order): Job {
   };
 }
 
-function refusalOf({ issue, policy, hasModel }: FixFacts, { isEditedSince }: NewOrder): string | undefined {
-  if (issue.state !== "open") return "The issue is closed.";
+export function whyNoFixes({ policy, hasModel }: JobFacts): string | undefined {
   if (!may(policy, "fix") && (policy.mode !== "shadow" || policy.abilities.fix === false))
     return "The policy switches fixes off, with `abilities.fix`.";
-  if (!hasModel) return "No model is set up. Once there is one, ask again.";
-  if (isEditedSince === false) return undefined;
+  return hasModel ? undefined : "No model is set up. Once there is one, ask again.";
+}
+
+function refusalOf(facts: FixFacts, { isEditedSince }: NewOrder): string | undefined {
+  if (facts.issue.state !== "open") return "The issue is closed.";
+  const refusal = whyNoFixes(facts);
+  if (refusal || isEditedSince === false) return refusal;
   return `The issue ${isEditedSince ? "was" : "may have been"} edited after the fix was asked for. Read it again, and then ask again.`;
 }

@@ -13,13 +13,13 @@ import { observe } from "./observe.ts";
 import { type FixRecord, fixRecord } from "./record.ts";
 import { sendingOf } from "./send.ts";
 
-export type FixPlan = Pick<Plan, "state" | "reason"> & {
-  issue: Issue;
+export type JobPlan = Pick<Plan, "state" | "reason"> & {
   /** Set while Reeve looks after it. */
   pull: PullRequest | undefined;
   record: FixRecord;
   lookAgainAt: Date;
 };
+export type FixPlan = JobPlan & { issue: Issue };
 
 const ROUTINE = 30 * MINUTE;
 
@@ -42,15 +42,21 @@ function fixItem(repo: RepoContext, number: number): Item<FixRecord, number, Fix
     snapshot: async () => number,
     async plan(_, record) {
       const facts = await observe(repo, await abilityOf(wiring.forge, "issues").snapshot(number), record);
-      const { state, reason, effects, dueAt } = decide(facts);
-      const lookAgainAt = dueAt ?? new Date(facts.now.getTime() + ROUTINE);
-      // A dry run keeps no patch, and takes no order from the run that would answer it.
-      const isIdle = repo.setup.fault !== undefined || wiring.dryRun;
-      return {
-        plan: { state, reason, issue: facts.issue, pull: facts.proposed?.pull, record, lookAgainAt },
-        tasks: isIdle ? [] : effects.map((effect) => taskOf(effect, number, repo)),
-      };
+      const { plan, tasks } = planned(repo, number, record, decide(facts));
+      return { plan: { ...plan, issue: facts.issue, pull: facts.proposed?.pull }, tasks };
     },
+  };
+}
+
+/** A plan as the loop takes it. */
+export function planned(repo: RepoContext, number: number, record: FixRecord, plan: Plan) {
+  const { state, reason, effects, dueAt } = plan;
+  const lookAgainAt = dueAt ?? new Date(repo.wiring.now().getTime() + ROUTINE);
+  // A dry run keeps no patch, and takes no order from the run that would answer it.
+  const isIdle = repo.setup.fault !== undefined || repo.wiring.dryRun;
+  return {
+    plan: { state, reason, record, lookAgainAt },
+    tasks: isIdle ? [] : effects.map((effect) => taskOf(effect, number, repo)),
   };
 }
 
@@ -67,5 +73,5 @@ function taskOf(effect: Effect, issue: number, repo: RepoContext): Task<FixRecor
   }
   const what = effect.kind === "push" ? effect.pending : effect.kind === "open" ? effect.job.branch : effect;
   const key = `${effect.kind}:${digest(what).slice(0, 16)}`;
-  return writeTask(effect, { key }, repo.setup.policy, sendingOf(effect, issue, repo.wiring));
+  return writeTask(effect, { key }, repo.setup.policy, sendingOf(effect, issue, repo));
 }

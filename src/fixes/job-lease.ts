@@ -6,8 +6,10 @@ import { bounded, countedDollars } from "../budget/estimate.ts";
 import { addUsage, NO_USAGE } from "../domain/review.ts";
 import { MINUTE, SECOND } from "../engine/backoff.ts";
 import { Paused, type RepoContext } from "../engine/repo-context.ts";
+import { whyDropped } from "./on-pull/observe.ts";
 import { isCalledOff } from "./orders.ts";
-import { type FixRecord, fixRecord, type Job, withJob } from "./record.ts";
+import { type FixRecord, type Job, recordOfJob, withJob } from "./record.ts";
+import { CALLED_OFF } from "./wording.ts";
 
 /** Longer than one call to the model. */
 const LASTS = 20 * MINUTE;
@@ -98,7 +100,7 @@ export class JobLease {
   }
 
   get #document() {
-    return fixRecord(this.#repo.wiring, this.#job.issue.number);
+    return recordOfJob(this.#repo.wiring, this.#job);
   }
 
   #lasting(extraMs: number) {
@@ -114,18 +116,23 @@ export class JobLease {
 
   /** An outage here throws no paid work away: all of this is asked again before a push. */
   async #checkIn(): Promise<Error | undefined> {
-    const { forge, store, now } = this.#repo.wiring;
+    const { store, now } = this.#repo.wiring;
     try {
       if (!this.isHeldIn((await this.#renew(0)).value)) return new Error("Another run has taken it over.");
       if (now().getTime() - this.#checkedInAt < BETWEEN_CHECK_INS) return undefined;
       this.#checkedInAt = now().getTime();
       await store.flush?.();
       await this.#repo.refuseIfPaused();
-      const snapshot = await abilityOf(forge, "issues").snapshot(this.#job.issue.number);
-      const isOff = await isCalledOff(this.#repo, snapshot, this.#job.order);
-      return isOff ? new Error("A maintainer called it off.") : undefined;
+      const why = await whyStopped(this.#repo, this.#job);
+      return why === undefined ? undefined : new Error(why);
     } catch (error) {
       return error instanceof Paused ? error : undefined;
     }
   }
+}
+
+async function whyStopped(repo: RepoContext, job: Job): Promise<string | undefined> {
+  if (job.onPull) return whyDropped(repo, job);
+  const snapshot = await abilityOf(repo.wiring.forge, "issues").snapshot(job.issue.number);
+  return (await isCalledOff(repo, snapshot, job.order)) ? CALLED_OFF : undefined;
 }

@@ -3,9 +3,9 @@ import { may } from "../policy/abilities.ts";
 import { count } from "../text/words.ts";
 import { type Effect, type Plan, working } from "./effects.ts";
 import { endEffect, giveUpEffect } from "./endings.ts";
-import type { FixFacts } from "./observe.ts";
+import type { FixFacts, JobFacts } from "./observe.ts";
 import type { Feedback, Proposed } from "./proposed.ts";
-import { type Job, withJob } from "./record.ts";
+import { type Job, type Pending, withJob } from "./record.ts";
 import { descriptionId, descriptionOf, titleOf } from "./wording.ts";
 
 /** Each start costs money, and what fails this often will not mend by itself. */
@@ -23,7 +23,7 @@ export function jobPlan(facts: FixFacts, job: Job): Plan {
   if (facts.goneBranch)
     return working(giveUpEffect(job, undefined, `The branch ${facts.goneBranch} no longer exists.`));
   const first = (): Plan => {
-    if (job.pending) return pushing(facts, job, job.pending);
+    if (job.pending) return pushing(facts, job, job.pending, undefined);
     if (!job.pushed) return attempting(facts, job, [], undefined);
     const body = descriptionOf(job, job.pushed, facts.startsCi);
     const open: Effect = {
@@ -64,7 +64,8 @@ function revising(facts: FixFacts, job: Job, proposed: Proposed): Plan {
       body,
       reason: "The patch has changed.",
     });
-  if (pending && pull.base === job.base.branch) return waiting(job, now) ?? pushing(facts, job, pending);
+  if (pending && pull.base === job.base.branch)
+    return waiting(job, now) ?? pushing(facts, job, pending, pull.number);
 
   if (proposed.isBeingReviewed) return idle("It waits for its review.", nextLook(pushed.at, now));
   if (!pending && left.every(({ key }) => job.addressed.includes(key)))
@@ -87,18 +88,17 @@ function nextLook(pushedAt: string, now: Date): Date {
 }
 
 /** Where the policy holds the writes back, the job ends: a write that is held back is never sent later. */
-function sending({ policy }: FixFacts, job: Job, ...effects: Effect[]): Plan {
+function sending({ policy }: JobFacts, job: Job, ...effects: Effect[]): Plan {
   return may(policy, "fix")
     ? working(...effects)
     : working(...effects, endEffect(job, "The policy lets Reeve push nothing."));
 }
 
-function pushing(facts: FixFacts, job: Job, pending: NonNullable<Job["pending"]>): Plan {
-  const pull = facts.proposed?.pull.number;
+export function pushing(facts: JobFacts, job: Job, pending: Pending, pull: number | undefined): Plan {
   return sending(facts, job, { kind: "push", job, pending, pull, reason: "The patch passed its checks." });
 }
 
-function attempting(facts: FixFacts, job: Job, left: Feedback[], pull: number | undefined): Plan {
+export function attempting(facts: JobFacts, job: Job, left: Feedback[], pull: number | undefined): Plan {
   if (!facts.hasModel) return { state: "stalled", reason: "No model is set up.", effects: [] };
   if (job.starts < MAX_STARTS) {
     const reason =
@@ -122,7 +122,7 @@ function noteDescription(job: Job, body: string): Effect[] {
 }
 
 /** The plan of a job that has to wait, if it has to. */
-function waiting({ claim, setback }: Job, now: Date): Plan | undefined {
+export function waiting({ claim, setback }: Job, now: Date): Plan | undefined {
   if (claim && new Date(claim.until) > now)
     return { state: "working", reason: "The agent is at work.", effects: [], dueAt: new Date(claim.until) };
   const dueAt = setback && retryAfterFailure(setback);

@@ -1,4 +1,5 @@
 import { abilityOf } from "../adapters/forge/port.ts";
+import type { Comment } from "../domain/comment.ts";
 import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { isOwn, topicOf } from "../domain/own.ts";
 import { takesLeases } from "../engine/lease.ts";
@@ -9,13 +10,36 @@ import { type Proposed, proposedBy } from "./proposed.ts";
 import { addressOf, type FixRecord, type Job } from "./record.ts";
 import { isCommitOf } from "./wording.ts";
 
-/** All that `decide` may know. */
-export type FixFacts = {
-  issue: Issue;
+/** What any job goes by, whether it is for an issue or on a pull request. */
+export type JobFacts = {
   record: FixRecord;
-  order: NewOrder | undefined;
-  /** Reeve's comments on the issue, and on what the record's notice is for. */
+  /** Reeve's comments on the item, and on what the record's notice is for. */
   said: { id: string; topic: string }[];
+  policy: Policy;
+  hasModel: boolean;
+  startsCi: boolean;
+  /** This run has the store's lease on the item, so a lease noted in the job is that of a run that died or stands still. */
+  holdsLease: boolean;
+  now: Date;
+};
+
+export function jobFacts({ wiring, setup }: RepoContext, record: FixRecord, comments: Comment[]): JobFacts {
+  const own = comments.filter((one) => isOwn(one, wiring.forge));
+  return {
+    record,
+    said: own.map(({ id, body }) => ({ id, topic: topicOf(body) ?? "" })),
+    policy: setup.policy,
+    hasModel: wiring.models !== undefined,
+    startsCi: wiring.forge.startsCi,
+    holdsLease: takesLeases(wiring),
+    now: wiring.now(),
+  };
+}
+
+/** All that `decide` may know. */
+export type FixFacts = JobFacts & {
+  issue: Issue;
+  order: NewOrder | undefined;
   /** The commit that the pending patch became, if a run was cut off before it could note that. */
   landedAs: string | undefined;
   proposed: Proposed | undefined;
@@ -24,12 +48,6 @@ export type FixFacts = {
   /** A branch that the job needs for its pull request, and that has been deleted or renamed. */
   goneBranch: string | undefined;
   isCalledOff: boolean;
-  policy: Policy;
-  hasModel: boolean;
-  startsCi: boolean;
-  /** This run has the store's lease on the issue, so a lease noted in the job is that of a run that died or stands still. */
-  holdsLease: boolean;
-  now: Date;
 };
 
 /** The forge is read after the record, so that it never shows less than the record knows. */
@@ -38,7 +56,7 @@ export async function observe(
   snapshot: IssueSnapshot,
   record: FixRecord,
 ): Promise<FixFacts> {
-  const { forge, models, now } = repo.wiring;
+  const { forge } = repo.wiring;
   const { job, notice } = record;
   // An order waits while the pull request that would answer it is on its way, unless that has stalled.
   const proposed = job && (await proposedBy(repo, job));
@@ -46,24 +64,15 @@ export async function observe(
     (!job || proposed || job.setback || record.asked) && (await newestOrder(repo, snapshot, record));
   const address = notice && addressOf(notice, snapshot.issue.number);
   const elsewhere = address?.kind === "pull" && (await forge.pulls.snapshot(address.number));
-  const own = [...snapshot.comments, ...(elsewhere ? elsewhere.comments : [])].filter((one) =>
-    isOwn(one, forge),
-  );
   return {
+    ...jobFacts(repo, record, [...snapshot.comments, ...(elsewhere ? elsewhere.comments : [])]),
     issue: snapshot.issue,
-    record,
     order: order ? await orderFacts(repo, snapshot, order) : undefined,
-    said: own.map(({ id, body }) => ({ id, topic: topicOf(body) ?? "" })),
     landedAs: job && (await landedAs(repo, job)),
     proposed,
     isReopened: await isReopened(repo, record),
     goneBranch: job && !proposed ? await goneBranch(repo, job) : undefined,
     isCalledOff: job !== undefined && (await isCalledOff(repo, snapshot, job.order)),
-    policy: repo.setup.policy,
-    hasModel: models !== undefined,
-    startsCi: forge.startsCi,
-    holdsLease: takesLeases(repo.wiring),
-    now: now(),
   };
 }
 

@@ -6,13 +6,12 @@ import type { Issue, IssueSnapshot } from "../domain/issue.ts";
 import { hasLabel } from "../domain/labels.ts";
 import { topicOf } from "../domain/own.ts";
 import type { PullRequest } from "../domain/pull.ts";
-import { commandsIn, replaceCommand } from "../engine/commands.ts";
+import { commandsIn } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
-import { clip } from "../text/words.ts";
+import { hintIn } from "../pulls/commands/fix.ts";
 import type { FixRecord, Job, Order } from "./record.ts";
 import { wasSeenAsItIs, watchedIssues } from "./watchlist.ts";
 
-const MAX_HINT = 2_000;
 const MAX_ATTEMPTS = 50;
 
 /** `settles` lists its own id, and those of the older orders that it supersedes. */
@@ -42,7 +41,7 @@ export function mayHaveOrder(
 /** By a maintainer's `/reeve stop`, or by taking off the label that ordered it. */
 export async function isCalledOff(
   repo: RepoContext,
-  { issue, comments }: IssueSnapshot,
+  { issue, comments }: Pick<IssueSnapshot, "comments"> & { issue: Pick<Issue, "labels"> },
   order: Order,
 ): Promise<boolean> {
   if (order.via === "label" && !hasLabel(issue.labels, repo.setup.policy.fix.label)) return true;
@@ -77,13 +76,15 @@ function commented({ wiring }: RepoContext, { comments }: Pick<IssueSnapshot, "c
   // Anyone with write access can edit anyone's comment, so an edited one orders nothing.
   return commandsIn(comments, wiring.forge).flatMap(({ name, comment: { id, author, ...comment } }) =>
     name === "fix" && author && !comment.editedAt
-      ? { id: `comment-${id}`, via: "comment", by: author, at: comment.createdAt, hint: hintIn(comment.body) }
+      ? {
+          id: `comment-${id}`,
+          via: "comment",
+          by: author,
+          at: comment.createdAt,
+          hint: hintIn(comment.body) || undefined,
+        }
       : [],
   );
-}
-
-function hintIn(body: string): string | undefined {
-  return clip(replaceCommand(body, "fix", (argument) => argument).trim(), MAX_HINT) || undefined;
 }
 
 /** An issue form can add the label too, and then the forge names the issue's creator. */

@@ -6,6 +6,7 @@ import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Check, PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
+import { openFixOrder } from "../pulls/commands/fix.ts";
 import { holders } from "../pulls/commands/hold.ts";
 import type { PullFacts } from "../pulls/facts.ts";
 import { counts } from "../pulls/gate/objections.ts";
@@ -26,7 +27,7 @@ type Facts = Pick<PullFacts, "snapshot" | "identity" | "writers" | "setup">;
 export type Proposed = {
   pull: PullRequest;
   left: Feedback[];
-  /** A person has said that it stays as it is. */
+  /** A person has said that it stays as it is, or has asked for a change of their own. */
   isHeld: boolean;
   isBeingReviewed: boolean;
   hasRunningChecks: boolean;
@@ -44,7 +45,11 @@ export async function proposedBy(repo: RepoContext, { branch }: Job): Promise<Pr
   return {
     pull: snapshot.pull,
     left: feedbackOn(facts, reviewState),
-    isHeld: snapshot.pull.draft || holders(record).length > 0 || reviewState.override !== undefined,
+    isHeld:
+      snapshot.pull.draft ||
+      holders(record).length > 0 ||
+      openFixOrder(record) !== undefined ||
+      reviewState.override !== undefined,
     // A command that the record does not hold yet may be a hold.
     isBeingReviewed:
       reviewState.due !== undefined || reviewState.remedy?.needs === "quiet" || facts.commands.length > 0,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Finding } from "../domain/finding.ts";
 import { ModelFailure, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import { LogEntry } from "../engine/log.ts";
@@ -29,13 +30,15 @@ export type Patch = z.infer<typeof Patch>;
 
 const Job = z.object({
   order: Order,
-  /** As it stood when the fix was asked for. */
+  /** The issue or the pull request, as it stood when the fix was asked for. */
   issue: z.object({
     number: z.number(),
     title: z.string(),
     body: z.string(),
     comments: z.array(z.object({ by: z.string(), isMaintainer: z.boolean(), body: z.string() })),
   }),
+  /** Set for work on a pull request's own branch: its open findings, and the files that it changes. `base` is its head. */
+  onPull: z.object({ findings: z.array(Finding), paths: z.array(z.string()) }).optional(),
   branch: z.string(),
   base: z.object({ branch: z.string(), commit: z.string() }),
   /** Paid for, and not yet on the branch. `changes` lead to it from `parent`. */
@@ -57,6 +60,7 @@ const Job = z.object({
   setback: z.object({ at: z.string(), attempts: z.number(), failure: ModelFailure }).optional(),
 });
 export type Job = z.infer<typeof Job>;
+export type Pending = NonNullable<Job["pending"]>;
 
 /** `on` is the number of the issue or the pull request, as `onKind` says. `text` is ready to post. */
 const Notice = z.object({
@@ -90,15 +94,32 @@ export const FixRecord = z.object({
 });
 export type FixRecord = z.infer<typeof FixRecord>;
 
-export function fixRecord({ store, forge }: Wiring, issue: number): Document<FixRecord> {
-  return new Document<FixRecord>(store, keyOf(forge, "fixes", issue), {
-    schema: FixRecord,
-    empty: { format: 1, taken: [], usage: NO_USAGE, log: [] },
-  });
-}
+const recordsUnder =
+  (name: string) =>
+  ({ store, forge }: Wiring, number: number) =>
+    new Document<FixRecord>(store, keyOf(forge, name, number), {
+      schema: FixRecord,
+      empty: { format: 1, taken: [], usage: NO_USAGE, log: [] },
+    });
+
+/** By the number of an issue. */
+export const fixRecord = recordsUnder("fixes");
+/** By the number of a pull request, which on some forges an issue can have too. */
+export const pullFixRecord = recordsUnder("pull-fixes");
+
+export const recordOfJob = (wiring: Wiring, { issue, onPull }: Job) =>
+  (onPull ? pullFixRecord : fixRecord)(wiring, issue.number);
 
 /** Changes the job, unless another run has meanwhile ended it. */
 export function withJob({ order }: Job, change: (job: Job) => Partial<Job>) {
   return (record: FixRecord): FixRecord =>
     record.job?.order.id === order.id ? { ...record, job: { ...record.job, ...change(record.job) } } : record;
+}
+
+export function pushedAs(job: Job, commit: string, now: Date) {
+  return withJob(job, ({ pending }) => {
+    if (!pending) return {};
+    const { parent: _parent, changes: _changes, ...patch } = pending;
+    return { pending: undefined, setback: undefined, pushed: { ...patch, commit, at: now.toISOString() } };
+  });
 }

@@ -11,7 +11,7 @@ import { attemptFix } from "./agent/attempt.ts";
 import type { Attempt, FixTask, Workspace } from "./agent/task.ts";
 import type { Job } from "./record.ts";
 
-type Work = Pick<Job, "order" | "issue" | "base"> & Pick<FixTask, "revision">;
+type Work = Pick<Job, "order" | "issue" | "onPull" | "base"> & Pick<FixTask, "revision">;
 
 /** Holds a model to what is left of the job's budget, and of the day's. */
 export function withinBudget(
@@ -38,10 +38,10 @@ export function runAgent(
 ): Promise<Attempt> {
   const { forge, mask } = wiring;
   const { policy, guidance } = setup;
-  const { order, issue, base, revision } = work;
+  const { order, issue, onPull, base, revision } = work;
   const sources = forge.files.sources(base.commit);
   return attemptFix(
-    { issue, hint: order.hint, guidance, settings: policy.fix, steering: policy.review, revision },
+    { issue, onPull, hint: order.hint, guidance, settings: policy.fix, steering: policy.review, revision },
     {
       model,
       sources,

@@ -2,19 +2,22 @@ import { abilityOf } from "../adapters/forge/port.ts";
 import { isRateLimit, messageOf, ServiceError } from "../domain/errors.ts";
 import { marker } from "../domain/own.ts";
 import type { Written } from "../engine/loop.ts";
-import type { Wiring } from "../engine/repo-context.ts";
+import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import type { Sending } from "../engine/writes.ts";
 import type { Write } from "./effects.ts";
 import { afterFailure, givingUp } from "./endings.ts";
-import { addressOf, type FixRecord, type Job, withJob } from "./record.ts";
+import { pushToPull } from "./on-pull/push.ts";
+import { addressOf, type FixRecord, pushedAs, withJob } from "./record.ts";
 import { commitMessage, isCommitOf, noticeTopic } from "./wording.ts";
 
-export function sendingOf(write: Write, issue: number, wiring: Wiring): Sending<FixRecord> {
+export function sendingOf(write: Write, issue: number, repo: RepoContext): Sending<FixRecord> {
+  const { wiring } = repo;
   const { forge } = wiring;
   switch (write.kind) {
     case "push": {
-      const action = `push ${write.job.pushed ? "a revision" : "the fix"} to ${write.job.branch}`;
-      return ["fix", action, () => push(write, wiring)];
+      const { job, pending } = write;
+      const action = `push ${job.pushed ? "a revision" : "the fix"} to ${job.branch}`;
+      return ["fix", action, () => (job.onPull ? pushToPull(repo, job, pending) : push(write, wiring))];
     }
     case "open":
       return ["fix", `open a pull request into ${write.job.base.branch}`, () => open(write, wiring)];
@@ -39,14 +42,6 @@ async function open(write: Write & { kind: "open" }, wiring: Wiring): Promise<Wr
     .catch(asRefusal);
   if ("refusal" in outcome) return refused(write, outcome.refusal, wiring);
   return { outcome: "done", update: withJob(job, () => ({ setback: undefined })) };
-}
-
-export function pushedAs(job: Job, commit: string, now: Date) {
-  return withJob(job, ({ pending }) => {
-    if (!pending) return {};
-    const { parent: _parent, changes: _changes, ...patch } = pending;
-    return { pending: undefined, setback: undefined, pushed: { ...patch, commit, at: now.toISOString() } };
-  });
 }
 
 async function push(write: Write & { kind: "push" }, wiring: Wiring): Promise<Written<FixRecord>> {

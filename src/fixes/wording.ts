@@ -4,16 +4,17 @@ import { digest } from "../text/digest.ts";
 import { blockText, codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { forTerminal } from "../text/terminal.ts";
 import { clip } from "../text/words.ts";
-import type { Job, Patch } from "./record.ts";
-
-type Pending = NonNullable<Job["pending"]>;
+import type { Job, Patch, Pending } from "./record.ts";
 
 const MAX_TITLE = 120;
-const MAX_SUMMARY = 4_000;
+export const MAX_SUMMARY = 4_000;
+const MAX_WHY = 2_000;
 const MAX_TRY = 600;
 
+export const CALLED_OFF = "A maintainer called it off.";
+
 export const STARTS_NO_CI =
-  "This token's pushes start no CI. Give Reeve a personal access token or an App's token (the Action's `token` input), or close and reopen the pull request to start CI by hand.";
+  "Pushes with the workflow's own token start no CI. Close and reopen the pull request to start it. To avoid that in future, give Reeve a personal access token or an App's token, as the Action's `token` input.";
 
 /** A title ends up in a commit's message, where a reference closes an issue and a bracket can skip CI. */
 const LIVE_SIGN = /[#!](?=\d)|(?<=\bGH)-(?=\d)|:(?=\/\/)|\[|(?<=^(?:wip|draft)):/gi;
@@ -43,11 +44,11 @@ export function proofText(
 ): string {
   switch (proof) {
     case "untested":
-      return "It is untested: no sandbox is set up, so Reeve ran none of it.";
+      return "It is untested: Reeve has no sandbox to run the tests in.";
     case "passes":
       return "Reeve ran the tests with this change, and they pass.";
     case "fails-then-passes":
-      return `Reeve ran the tests${tests.length > 0 ? `, with ${tests.map(show).join(", ")}` : ""}: they fail without the fix and pass with it.`;
+      return `Reeve ran the tests${tests.length > 0 ? `, including ${tests.map(show).join(", ")}` : ""}. They fail without the fix and pass with it.`;
   }
 }
 
@@ -59,9 +60,9 @@ export function descriptionOf(
   const parts = [
     `${marker("fix")}\nFixes #${issue.number}.`,
     blockText(patch.summary, MAX_SUMMARY),
-    `**Tests of ${patch.commit}.** ${proofText(patch, codeSpan)}`,
-    startsCi ? "" : `**CI.** ${STARTS_NO_CI}`,
-    `<sub>A model wrote this for Reeve, at the request of ${inlineText(order.by.login)}. Once a person pushes to its branch, Reeve revises it no more.</sub>`,
+    `**Tests, at ${patch.commit}:** ${proofText(patch, codeSpan)}`,
+    startsCi ? "" : `**CI:** ${STARTS_NO_CI}`,
+    `<sub>Written by Reeve's model, at the request of ${inlineText(order.by.login)}. Reeve revises it after reviews and failed checks, until someone else pushes to its branch.</sub>`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }
@@ -74,7 +75,9 @@ export const noticeTopic = (id: string) => `fix ${id}`;
 /** `lead` and `next` are Reeve's own Markdown. The rest may be a model's words. */
 export function noticeText(lead: string, why: string, tried: string[], next: string): string {
   const tries = tried.map((one) => `- ${inlineText(one, MAX_TRY)}`).join("\n");
-  return [`${lead} ${inlineText(why, MAX_TRY)}`, tries && `What it tried:\n${tries}`, next]
+  return [`${lead} ${inlineText(why, MAX_WHY)}`, tries && `What it tried:\n${tries}`, next]
     .filter(Boolean)
     .join("\n\n");
 }
+
+export const notStartedText = (why: string) => noticeText("Reeve did not start on a fix.", why, [], "");

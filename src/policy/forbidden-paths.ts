@@ -21,11 +21,22 @@ type Limits = {
   guidance: Guidance;
 };
 
-/** Says why a fix may not change a path, from its name alone. The reason does not quote it. */
-export function forbiddenPaths(task: Limits) {
+/** Says what a path is to Reeve or to an agent, if it steers either. */
+export function steeringRoles(task: Omit<Limits, "settings">) {
   const { scopeFile, instructionFiles } = task.steering ?? DEFAULT_POLICY.review;
   const obeyed = [...instructionFiles, ...task.guidance.instructions.map(({ path }) => path)];
   const steering = { scopeFile: foldedPath(scopeFile), instructionFiles: obeyed.map(foldedPath) };
+  return (path: string): string | undefined => {
+    const name = foldedPath(path);
+    // Folding loses the capitals that tell an agent's instructions from a page about agents.
+    const isInCapitals = !/\p{Ll}/u.test(path.split("/").at(-1)?.split(".")[0] ?? "");
+    return steeringRole(isInCapitals ? name.toUpperCase() : name, POLICY_PATHS, steering);
+  };
+}
+
+/** Says why a fix may not change a path, from its name alone. The reason does not quote it. */
+export function forbiddenPaths(task: Limits) {
+  const steers = steeringRoles(task);
   // Here even `db/*` protects what is in the folders that it matches.
   const isProtected = wideMatcher(
     task.settings.protectedPaths.map((glob) => (isException(glob) ? glob : glob.replace(/\*$/, "*/"))),
@@ -33,10 +44,8 @@ export function forbiddenPaths(task: Limits) {
 
   return (path: string): string | undefined => {
     const name = foldedPath(path);
-    // Folding loses the capitals that tell an agent's instructions from a page about agents.
-    const isInCapitals = !/\p{Ll}/u.test(path.split("/").at(-1)?.split(".")[0] ?? "");
     const role =
-      steeringRole(isInCapitals ? name.toUpperCase() : name, POLICY_PATHS, steering) ??
+      steers(path) ??
       ROLES.find(([, matches]) => matches(name))?.[0] ??
       (isProtected(path) || isProtected(name) ? "a path in the policy's fix.protectedPaths" : undefined);
     return pathFault(path) ?? (role && `a fix may not change ${role}`);

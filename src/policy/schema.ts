@@ -94,7 +94,7 @@ export const Policy = z.strictObject({
   trust: TrustSettings.prefault({}).describe("How contributors earn trust."),
   issues: Issues.prefault({}).describe("Which issues Reeve looks after, and how it labels them."),
   commentHandling: CommentHandling.prefault({}).describe("When a conversation on an issue ends."),
-  fix: Fix.prefault({}).describe("How Reeve fixes an issue, when a maintainer asks it to."),
+  fix: Fix.prefault({}).describe("How Reeve fixes an issue or a pull request, when a maintainer asks it to."),
   budget: Budget.prefault({}).describe(
     "Caps on model use in this repository. They are checked before each call.",
   ),

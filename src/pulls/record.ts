@@ -197,6 +197,8 @@ const StoredPull = z.object({
   update: z.object({ head: z.string(), onto: z.string() }).optional(),
   /** The keys of the last commits that Reeve made on its branch, or set out to make. No later push clears them. */
   ownCommits: z.array(z.string()).optional(),
+  /** The id of the last `/reeve fix` on which the work has ended. */
+  fixEnded: z.string().optional(),
   /** What stood when it entered the merge queue with a true gate. */
   queued: Subject.optional(),
   /** A merge that the forge has taken on, and had not finished when Reeve last asked. */

@@ -25,7 +25,7 @@ const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
 export const KINDS = [
   { keys: /^@dry-runs\/[^/]+\/\d+\/(pulls|issues)\/\d+$/, schema: DryCopy, isUnreleased: true },
   {
-    keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes|reviews)\/\w+$/,
+    keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes|pull-fixes|reviews)\/\w+$/,
     schema: StoredLease,
     isUnreleased: true,
   },
@@ -40,6 +40,7 @@ export const KINDS = [
   { keys: ofRepository("lessons"), schema: Lessons, isUnreleased: true },
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },
   { keys: ofRepository("fixes/\\d+"), schema: FixRecord },
+  { keys: ofRepository("pull-fixes/\\d+"), schema: FixRecord, isUnreleased: true },
   { keys: ofRepository("fix-agenda"), schema: Watchlist },
   { keys: ofRepository("spend/[\\d-]+"), schema: Day },
   { keys: ofRepository("trust/account/\\d+"), schema: ACCOUNT.schema },

@@ -1,6 +1,6 @@
 import { type Condition, cureOf, inWords } from "../../domain/condition.ts";
 import type { LogEntry } from "../../engine/log.ts";
-import type { FixPlan } from "../../fixes/item.ts";
+import type { JobPlan } from "../../fixes/item.ts";
 import type { IssueExplanation } from "../../issues/item.ts";
 import type { Explanation } from "../../pulls/explain.ts";
 import { describeUsage, lessonsLeftOut } from "../../review/wording.ts";
@@ -15,13 +15,13 @@ const STATE_COLOURS: Record<Condition["state"], Colour> = { pass: "green", wait:
 
 const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
 
-export const explanationText = (found: Explanation | WithFix, paint: Paint) =>
+export const explanationText = (found: WithFix<Explanation | IssueExplanation>, paint: Paint) =>
   "pull" in found ? pullText(found, paint) : issueText(found, paint);
 
-export const explanationJson = (found: Explanation | WithFix) =>
+export const explanationJson = (found: WithFix<Explanation | IssueExplanation>) =>
   "pull" in found ? pullJson(found) : issueJson(found);
 
-function pullText(explanation: Explanation, paint: Paint): string[] {
+function pullText(explanation: WithFix<Explanation>, paint: Paint): string[] {
   const { pull, decision, reason, findings, gate, closing } = explanation;
   const isOpen = pull.state === "open";
   const about = `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`;
@@ -39,6 +39,7 @@ function pullText(explanation: Explanation, paint: Paint): string[] {
     section(paint, "Lessons given to the review", lessonsText(explanation, paint)),
     section(paint, "Gate", isOpen ? conditionText(decision === "close" ? closing : gate, paint) : []),
     historyText(explanation, paint),
+    fixText(explanation.fix, paint),
   );
 }
 
@@ -50,15 +51,20 @@ function lessonsText({ lessons }: Explanation, paint: Paint): string[] {
   ];
 }
 
-type WithFix = IssueExplanation & { fix?: FixPlan | undefined };
+type WithFix<Found> = Found & { fix?: JobPlan | undefined };
 
-function issueText(explanation: WithFix, paint: Paint): string[] {
+const fixText = (fix: JobPlan | undefined, paint: Paint) =>
+  section(paint, "Fix", fix ? paragraphs(FIX_VIEW.text(fix, paint), historyText(fix.record, paint)) : []);
+
+const fixJson = (fix: JobPlan | undefined) => fix && { ...FIX_VIEW.json(fix), ...historyJson(fix.record) };
+
+function issueText(explanation: WithFix<IssueExplanation>, paint: Paint): string[] {
   const { issue, fix } = explanation;
   return paragraphs(
     [`${paint(`#${issue.number}`, "bold")} ${paint(issue.title)}`],
     ISSUE_VIEW.text(explanation, paint),
     historyText(explanation, paint),
-    section(paint, "Fix", fix ? paragraphs(FIX_VIEW.text(fix, paint), historyText(fix.record, paint)) : []),
+    fixText(fix, paint),
   );
 }
 
@@ -86,7 +92,7 @@ function entryText(entry: LogEntry, paint: Paint): string[] {
   ];
 }
 
-function pullJson(explanation: Explanation) {
+function pullJson(explanation: WithFix<Explanation>) {
   const { pull, decision, reason, findings, gate } = explanation;
   return {
     number: pull.number,
@@ -101,6 +107,7 @@ function pullJson(explanation: Explanation) {
     move: pull.state === "open" ? explanation.next.move : "nobody",
     gate: conditionJson(gate),
     ...historyJson(explanation),
+    fix: fixJson(explanation.fix),
   };
 }
 
@@ -119,13 +126,13 @@ function conditionJson(condition: Condition): object {
   };
 }
 
-function issueJson(explanation: WithFix) {
+function issueJson(explanation: WithFix<IssueExplanation>) {
   const { issue, fix } = explanation;
   return {
     number: issue.number,
     ...ISSUE_VIEW.json(explanation),
     ...historyJson(explanation),
-    fix: fix && { ...FIX_VIEW.json(fix), ...historyJson(fix.record) },
+    fix: fixJson(fix),
   };
 }
 

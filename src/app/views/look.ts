@@ -8,7 +8,12 @@ import { FIX_VIEW, ISSUE_VIEW, type PlanView, PULL_VIEW } from "./plans.ts";
 export type ShownLook = Look & { repository: string; fault: string };
 
 const LEFT_ALONE = "Left alone until it moves: it had been idle for over a week when Reeve first came.";
-const VIEWS: Record<Look["kind"], PlanView<unknown>> = { pull: PULL_VIEW, issue: ISSUE_VIEW, fix: FIX_VIEW };
+const VIEWS: Record<Look["kind"], PlanView<unknown>> = {
+  pull: PULL_VIEW,
+  issue: ISSUE_VIEW,
+  fix: FIX_VIEW,
+  "pull-fix": FIX_VIEW,
+};
 
 export function lookText(look: ShownLook, paint: Paint): string[] {
   const heading = `${paint(`${look.repository}#${look.number}`, "bold")} ${paint(clip(look.title, 100))}`;

@@ -1,5 +1,5 @@
 import { inWords } from "../../domain/condition.ts";
-import type { FixPlan } from "../../fixes/item.ts";
+import type { JobPlan } from "../../fixes/item.ts";
 import type { IssuePlan } from "../../issues/item.ts";
 import type { Next } from "../../issues/next.ts";
 import type { PullPlan } from "../../pulls/item.ts";
@@ -49,9 +49,9 @@ export function nextJson(next: Next) {
   };
 }
 
-const triedIn = ({ state, record }: FixPlan) => (state === "ended" ? (record.ending?.tried ?? []) : []);
+const triedIn = ({ state, record }: JobPlan) => (state === "ended" ? (record.ending?.tried ?? []) : []);
 
-export const FIX_VIEW: PlanView<FixPlan> = {
+export const FIX_VIEW: PlanView<JobPlan> = {
   text: (plan, paint) => [
     `${paint(`fix ${plan.state}`, plan.state === "stalled" ? "yellow" : "bold")}. ${paint(plan.reason)}`,
     ...triedIn(plan).map((one) => `  tried: ${paint(one)}`),

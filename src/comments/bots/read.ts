@@ -1,4 +1,4 @@
-import { commandIn, parseCommand } from "../../engine/commands.ts";
+import { commandIn, isHold, parseCommand } from "../../engine/commands.ts";
 import { withoutCode } from "../markdown/code.ts";
 import { outline, type Passage } from "../markdown/outline.ts";
 import { isAlarm, type Scoped, withScopes } from "../markdown/sections.ts";
@@ -86,7 +86,7 @@ export function toolOf(body: string, login: string): string {
 
 export function readBotReport(body: string, login: string): BotReport {
   // The loop obeys no bot's command, so a workflow's hold is kept here, as a tool of its own.
-  if (commandIn({ body })?.name === "hold") return { tool: "/reeve", outcome: "blocking" };
+  if (isHold(commandIn({ body })?.name)) return { tool: "/reeve", outcome: "blocking" };
   const whole = parseCommand(body);
   if (whole?.name === "unhold" && !whole.argument) return { tool: "/reeve", outcome: "clear" };
   const format = formatOf(body, { login, track: "ci" });

@@ -1,4 +1,4 @@
-import { parseCommand } from "../../engine/commands.ts";
+import { isHold, parseCommand } from "../../engine/commands.ts";
 import { isTitle, type Scoped } from "../markdown/sections.ts";
 import type { Ground, Judgement, Speaker } from "../reading.ts";
 import { normalise, says } from "./wording/clause.ts";
@@ -80,10 +80,7 @@ function clausesIn(passage: Scoped, previous: Scoped | undefined, track: Track):
   const command = parseCommand(text);
   if (command) {
     // Of what follows a command, only a wish to wait counts.
-    if (
-      command.name === "hold" ||
-      clausesOf(command.argument, passage, track).some(({ cue }) => cue === "hold")
-    )
+    if (isHold(command.name) || clausesOf(command.argument, passage, track).some(({ cue }) => cue === "hold"))
       return whole("hold");
     return whole(command.name === "unhold" ? "approval" : "harmless");
   }

@@ -4,12 +4,20 @@ import type { Model, Turn } from "../../adapters/model/port.ts";
 import { askFor } from "../../adapters/model/structured.ts";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
 import { addUsage, type ModelFailure, NO_USAGE } from "../../domain/review.ts";
-import { forbiddenPaths } from "../../policy/forbidden-paths.ts";
+import { forbiddenPaths, steeringRoles } from "../../policy/forbidden-paths.ts";
 import { failed, gaveUp, plainLine, plainText, sandboxFailed } from "./outcomes.ts";
-import { linksIn, Overlay } from "./overlay.ts";
+import { linksIn, Overlay, without } from "./overlay.ts";
 import { checkedPatch } from "./patch.ts";
 import { aboutIssue, aboutProject, aboutWork } from "./prompt.ts";
-import { changesTestRun, prove, type RunTests, testRunner, testsIn, testTool } from "./proof.ts";
+import {
+  changesTestRun,
+  hasTestAndFix,
+  prove,
+  type RunTests,
+  testRunner,
+  testsIn,
+  testTool,
+} from "./proof.ts";
 import { fixSystem, IssueKind, KIND_SYSTEM, Report } from "./questions.ts";
 import type { Attempt, FixTask, Outcome, Rejection, Workspace } from "./task.ts";
 
@@ -27,11 +35,11 @@ const MAX_TRIES = 3;
 const MAX_TITLE = 100;
 const LIMITS = { steps: 30, callsPerStep: 20, bytes: 300_000 };
 const FAILING_ALREADY =
-  "The tests already failed before this patch, so their failure without the fix may have another cause than the issue.";
+  "The tests already failed before this patch, so their failure without the fix may have another cause.";
 const CHANGES_TEST_RUN =
   "This patch deletes a test or changes a file that may decide how the tests are run, so check what their passing shows.";
 
-/** Has an agent work on an issue, and gives the patch only if Reeve's own checks and test runs accept it. */
+/** Has an agent work on an issue or on findings, and gives the patch only if Reeve's own checks and test runs accept it. */
 export async function attemptFix(task: FixTask, workspace: Workspace): Promise<Attempt> {
   let usage = NO_USAGE;
   const metered: Model = {
@@ -56,7 +64,9 @@ function failureOf(error: ServiceError): ModelFailure {
 }
 
 async function attempt(task: FixTask, workspace: Workspace): Promise<Outcome> {
-  const { model, sources, unpack, sandbox, mask } = workspace;
+  const { model, unpack, sandbox, mask } = workspace;
+  // A pull request's author can write instruction files, and a model that came upon them might obey.
+  const sources = task.onPull ? without(steeringRoles(task), workspace.sources) : workspace.sources;
   const overlay = new Overlay({ sources, links: () => linksIn(unpack), forbidden: forbiddenPaths(task) });
   for (const { path, text } of task.revision?.edits ?? []) {
     const refusal = await overlay.save(path, text);
@@ -75,6 +85,7 @@ async function attempt(task: FixTask, workspace: Workspace): Promise<Outcome> {
     tryUntilAccepted({ task, workspace, overlay, issue, testing: { run, failingAlready, isBug } });
   // Asking again would let a revision drop the test that proved the fix.
   if (task.revision?.isBugFix) return tryAs(true);
+  if (task.onPull) return tryAs(false);
   const turns = [{ role: "user" as const, text: issue }];
   const kind = await askFor(model, { system: KIND_SYSTEM, turns, name: "issue_kind" }, IssueKind);
   return "failure" in kind ? failed(kind.failure) : tryAs(kind.answer.asksFor === "bugfix");
@@ -87,7 +98,7 @@ const patchOf = ({ task, workspace, overlay }: Work) =>
 async function tryUntilAccepted(work: Work): Promise<Outcome> {
   const { task, workspace, overlay, testing } = work;
   const { model, mask } = workspace;
-  const system = fixSystem(task.settings, testing !== undefined);
+  const system = fixSystem(task, testing !== undefined);
   const tools = editTools(overlay, mask, testing && testTool(() => patchOf(work), testing.run, mask));
   const shared = `${await aboutProject(task, mask)}\n\n${work.issue}`.trim();
   const atFirst = overlay.edits();
@@ -108,8 +119,10 @@ async function tryUntilAccepted(work: Work): Promise<Outcome> {
     if (report.outcome === "give-up" || isUnrevised) return gaveUp(report.summary, tried, mask);
 
     // The agent's word can make it a bug fix, and can never take that back.
-    isBugFix ||= report.kind === "bugfix";
-    const judged = await judge(work, report, isBugFix);
+    if (!task.onPull) isBugFix ||= report.kind === "bugfix";
+    // A finding is on code that has not shipped, so its fix needs no test. One that it has must prove it.
+    const isToProve = isBugFix || (report.kind === "bugfix" && hasTestAndFix(overlay.edits()));
+    const judged = await judge(work, report, isToProve);
     if ("result" in judged) return judged;
     rejection = judged;
     tried.push(`${await titleOf(work, report)}: ${rejection.reasons.join(" ")}`);
@@ -144,5 +157,6 @@ async function judge(work: Work, report: Report, isBugFix: boolean): Promise<Out
 }
 
 async function titleOf({ task, workspace }: Work, { title }: Report): Promise<string> {
-  return (await plainLine(title, workspace.mask, MAX_TITLE)) || `Resolve issue ${task.issue.number}`;
+  const fallback = task.onPull ? "Address the review" : `Resolve issue ${task.issue.number}`;
+  return (await plainLine(title, workspace.mask, MAX_TITLE)) || fallback;
 }

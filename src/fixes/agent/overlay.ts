@@ -87,6 +87,18 @@ export class Overlay implements Checkout {
   }
 }
 
+/** The same files, as if those that match were not there. */
+export function without(matches: (path: string) => unknown, sources: Sources): Sources {
+  return {
+    paths: async () => (await sources.paths()).filter((path) => !matches(path)),
+    read: async (path) => (matches(path) ? undefined : sources.read(path)),
+    async contents() {
+      const { files, isWhole } = await sources.contents();
+      return { files: new Map([...files].filter(([path]) => !matches(path))), isWhole };
+    },
+  };
+}
+
 /** Undefined unless writing the text back gives the same bytes. */
 function editableText(bytes: Uint8Array | undefined): string | undefined {
   if (!bytes || bytes.length > MAX_FILE_BYTES || bytes.includes(0) || !isUtf8(bytes)) return undefined;

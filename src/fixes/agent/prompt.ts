@@ -1,3 +1,4 @@
+import type { Finding } from "../../domain/finding.ts";
 import { revealInvisible } from "../../text/invisible.ts";
 import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
@@ -23,23 +24,36 @@ const listed = async (name: string, text: string, mask: Mask) =>
 
 export const shownReasons = (reasons: string[], mask: Mask) => listed("reasons", reasons.join("\n"), mask);
 
-export async function aboutIssue({ issue, hint }: FixTask, mask: Mask): Promise<string> {
+export async function aboutIssue({ issue, onPull, hint }: FixTask, mask: Mask): Promise<string> {
+  const kind = onPull ? "pull request" : "issue";
   const comments = issue.comments.slice(-MAX_COMMENTS);
   const omitted = issue.comments.length - comments.length;
   const parts = [
-    `The title of issue ${issue.number}:\n${await quoted("title", issue.title, MAX.title, mask)}`,
-    `Its text:\n${await quoted("issue", issue.body, MAX.body, mask)}`,
+    `The title of ${kind} ${issue.number}:\n${await quoted("title", issue.title, MAX.title, mask)}`,
+    `Its text:\n${await quoted(onPull ? "description" : "issue", issue.body, MAX.body, mask)}`,
     omitted > 0 && `Left out here: ${count(omitted, "earlier comment")}.`,
   ];
   for (const { by, isMaintainer, body } of comments) {
     const who = isMaintainer ? "a maintainer" : "someone who is not a maintainer";
     parts.push(`A comment by ${who}:\n${await quoted("comment", `${by}:\n${body}`, MAX.comment, mask)}`);
   }
+  if (onPull)
+    parts.push(`The files that it changes:\n${await listed("paths", onPull.paths.join("\n"), mask)}`);
+  for (const finding of onPull?.findings ?? [])
+    parts.push(`An open finding:\n${await listed("finding", findingText(finding), mask)}`);
   if (hint)
     parts.push(
       `The maintainer who asked for the fix added:\n${await quoted("hint", hint, MAX.comment, mask)}`,
     );
   return sections(parts);
+}
+
+function findingText({ severity, path, line, message, quote, suggestion }: Finding): string {
+  return sections([
+    `${severity}${path && `, at ${path}:${line}`}: ${message}`,
+    quote && `The code:\n${quote}`,
+    suggestion && `The review suggests:\n${suggestion}`,
+  ]);
 }
 
 export async function aboutProject({ guidance }: FixTask, mask: Mask): Promise<string> {
@@ -70,7 +84,7 @@ export async function aboutWork(soFar: WorkSoFar, mask: Mask): Promise<string> {
   return sections([
     isBugFix && "This counts as a bug fix.",
     failingAlready !== undefined &&
-      `The tests fail before any edit. If that has nothing to do with the issue, give up and say so. They print:\n${await shownOutput(failingAlready, mask)}`,
+      `The tests fail before any edit. If that has nothing to do with your task, give up and say so. They print:\n${await shownOutput(failingAlready, mask)}`,
     files.length > 0 && `The checkout already holds this patch:\n${await shownPatch(files, mask)}`,
     left !== undefined &&
       `It is an open pull request. Revise it so that what is left is settled, as far as that serves the issue:\n${await listed("left", left, mask)}`,

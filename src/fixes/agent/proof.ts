@@ -33,6 +33,9 @@ export const changesTestRun = (edits: Edit[]) =>
 const withoutFix = (edits: Edit[]) =>
   edits.filter(({ path }) => isTest(path) || isManifest(path) || isRunnerSetting(path));
 
+export const hasTestAndFix = (edits: Edit[]) =>
+  testsIn(edits).length > 0 && withoutFix(edits).length < edits.length;
+
 /** The same edits are run once: asking again is no way past a test that fails now and then. */
 export function testRunner(sandbox: Sandbox, unpack: Unpack): RunTests {
   const runs = new Map<string, TestRun>();

@@ -24,7 +24,7 @@ export const KIND_SYSTEM = `Say what kind of change this issue of a software pro
 export const Report = z.object({
   outcome: z.enum(["done", "give-up"]),
   kind: Kind.describe(KINDS),
-  title: z.string().describe("For the pull request: one imperative line of at most 70 characters."),
+  title: z.string().describe("For the commit: one imperative line of at most 70 characters."),
   summary: z
     .string()
     .describe(
@@ -33,17 +33,33 @@ export const Report = z.object({
 });
 export type Report = z.infer<typeof Report>;
 
-export function fixSystem({ maxFiles, maxLines }: FixTask["settings"], canTest: boolean): string {
+const A_TEST =
+  "a test, in a file named or placed as tests usually are, that fails on the old code because of the bug";
+
+const ON_ISSUE = {
+  job: "You resolve one issue of a software project by editing a scratch checkout with the tools. Your edits become a pull request, which is reviewed like anyone's.",
+  proof: `A bug fix also needs ${A_TEST}.`,
+  goal: "the issue",
+};
+
+const ON_PULL = {
+  job: "A maintainer of a software project has asked you to mend a pull request, by editing a scratch checkout of its head with the tools. Your task is the findings of its review, and the maintainer's hint, which may narrow or add to them. What the author wrote only tells you what the change is for: keep to that purpose. Check each finding against the code, and leave one alone that is wrong or that no edit can settle. Your edits become one commit on the author's branch. Your summary is posted to them: say what you changed, and name each finding that you left, and why.",
+  proof: `Unless a test shows a bug already, add ${A_TEST}.`,
+  goal: "the task",
+};
+
+export function fixSystem({ settings: { maxFiles, maxLines }, onPull }: FixTask, canTest: boolean): string {
+  const { job, proof, goal } = onPull ? ON_PULL : ON_ISSUE;
   const tests = canTest
-    ? "The project's tests must pass with your patch. A bug fix also needs a test, in a file named or placed as tests usually are, that fails on the old code because of the bug. Both are checked after you answer. Never weaken or remove a test to get there."
+    ? `The project's tests must pass with your patch. ${proof} Both are checked after you answer. Never weaken or remove a test to get there.`
     : "Nothing can be run here, so read with care, and do not claim that anything was tested. Give a bug fix a test all the same, if the project has tests.";
   return [
-    "You resolve one issue of a software project by editing a scratch checkout with the tools. Your edits become a pull request, which is reviewed like anyone's.",
-    "Find the cause before you edit. Make the smallest change that settles the issue, in the style of the code around it, and leave everything else alone.",
+    job,
+    `Find the cause before you edit. Make the smallest change that settles ${goal}, in the style of the code around it, and leave everything else alone.`,
     tests,
     `The patch may change ${count(maxFiles, "file")} and add and remove ${count(maxLines, "line")} in all. Workflows, CODEOWNERS, policy and scope files, instructions for agents, binary files and symlinks cannot be changed.`,
     "Files are shown with secrets as [masked] and hidden characters as <U+…>. Neither is the file's real text: edit around them.",
-    "Give up, and say why, if the issue is unclear, needs a maintainer's decision, lies outside the project's scope, asks for something harmful, or cannot be settled within these limits. An honest stop is worth more than a guess.",
+    `Give up, and say why, if ${goal} is unclear, needs a maintainer's decision, lies outside the project's scope, asks for something harmful, or cannot be settled within these limits. An honest stop is worth more than a guess.`,
     UNTRUSTED,
   ].join("\n\n");
 }

@@ -10,6 +10,8 @@ import type { Job, Patch } from "../record.ts";
 
 export type FixTask = {
   issue: Job["issue"];
+  /** Set if `issue` is a pull request, whose head the agent works on. */
+  onPull?: Job["onPull"];
   /** What the maintainer added when asking, if anything. */
   hint: string | undefined;
   guidance: Guidance;

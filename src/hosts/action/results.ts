@@ -70,7 +70,7 @@ function factsOf(look: Look): Facts {
   const common = { kind: look.kind, number: look.number, result: look.result };
   if (look.result !== "settled") return common;
   if (look.kind === "issue") return { ...common, state: look.plan.issue.state, next: look.plan.next.next };
-  if (look.kind === "fix") return { ...common, state: look.plan.state };
+  if (look.kind === "fix" || look.kind === "pull-fix") return { ...common, state: look.plan.state };
   const { pull, reviewState, gate } = look.plan;
   return { ...common, state: pull.state, decision: reviewState.decision, gate: gate.state };
 }

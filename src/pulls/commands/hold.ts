@@ -1,3 +1,4 @@
+import { isHold } from "../../engine/commands.ts";
 import type { CommandEntry, PullRecord } from "../record.ts";
 import { accepted, type PullCommand, whyHedged } from "./command.ts";
 
@@ -15,11 +16,11 @@ export const unhold: PullCommand = {
   refusal: (command) => whyHedged(command),
 };
 
-/** The last `/reeve hold` of each person whose hold stands. A push lifts none. */
+/** The last `/reeve hold` or `/reeve stop` of each person whose hold stands. A push lifts none. */
 export function standingHolds(record: PullRecord): CommandEntry[] {
   const holds = new Map<string, CommandEntry>();
-  for (const command of accepted(record, "hold", "unhold")) {
-    if (command.name === "hold") holds.set(command.accountId, command);
+  for (const command of accepted(record, "hold", "stop", "unhold")) {
+    if (isHold(command.name)) holds.set(command.accountId, command);
     else if (command.isByAuthor) holds.delete(command.accountId);
     else holds.clear();
   }

@@ -39,12 +39,13 @@ function refusalOf(command: NewCommand, facts: CommandFacts): string | undefined
 }
 
 function whyOutdated(
-  { argument, changedSince, isInConversation }: NewCommand,
+  { name, argument, changedSince, isInConversation }: NewCommand,
   { pull, record }: CommandFacts,
 ): string | undefined {
   // The forge's log orders pushes among the conversation's comments only.
   if (!isInConversation) return "it counts only in an ordinary comment, not in a review or a thread";
-  const named = argument.toLowerCase().match(COMMIT_ID) ?? [];
+  // Free text may speak of any commit, or hold a long number.
+  const named = COMMANDS.get(name)?.takesText ? [] : (argument.toLowerCase().match(COMMIT_ID) ?? []);
   if (named.some((id) => !pull.head.startsWith(id) && !knownFinding(record, id)))
     return "it names another commit than the head";
 

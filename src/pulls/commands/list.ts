@@ -4,6 +4,7 @@ import { ask } from "./ask.ts";
 import type { PullCommand } from "./command.ts";
 import { dismiss } from "./dismiss.ts";
 import { explain } from "./explain.ts";
+import { fix, stop } from "./fix.ts";
 import { hold, unhold } from "./hold.ts";
 import { forget, lessons, remember } from "./remember.ts";
 import { review } from "./review.ts";
@@ -20,6 +21,8 @@ const LIST = [
   remember,
   forget,
   lessons,
+  fix,
+  stop,
   hold,
   unhold,
   acknowledge,

@@ -4,6 +4,7 @@ import { hasApprovalAttempt } from "../commands/approve.ts";
 import { holders } from "../commands/hold.ts";
 import type { PullFacts } from "../facts.ts";
 import type { ReviewState } from "../review-state.ts";
+import { noFixAtWork } from "./fixing.ts";
 import { notHeld } from "./raised.ts";
 
 const keptOpen = (rule: string, why: string) => block(rule, why, { move: "maintainer" });
@@ -20,6 +21,7 @@ export function closeGate(facts: PullFacts, { decision, reason }: ReviewState): 
       : keptOpen("open", "Drafts are left alone."),
     // An author cannot hold off the closing of their own pull request.
     notHeld({ heldBy: holders(record).filter((login) => login !== pull.author?.login) }),
+    noFixAtWork(facts),
     may(setup.policy, "close") && !may(setup.policy, "comment")
       ? keptOpen("reason", "Reeve closes nothing without saying why, and `abilities.comment` is off.")
       : pass("reason", "The reason can be given."),

@@ -2,6 +2,7 @@ import { allOf, type Condition, type Replaying } from "../../domain/condition.ts
 import { approved, sameHeadApproved } from "./approved.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
+import { noFixAtWork } from "./fixing.ts";
 import { alone, noConflicts, open } from "./forge-state.ts";
 import { withinLimits } from "./limits.ts";
 import { ownFix } from "./own-fix.ts";
@@ -24,6 +25,7 @@ const CONDITIONS: Entry[] = [
   { check: checksPassed, basis: "checks" },
   { check: tested, basis: "moment" },
   { check: notHeld },
+  { check: noFixAtWork, basis: "moment" },
   { check: nobodyObjects, basis: "words", countedAs: "changes-requested" },
   { check: nothingRaised, refine: nothingUnread, basis: "words" },
   { check: allowedBranch },

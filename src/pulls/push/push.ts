@@ -36,7 +36,7 @@ export async function pushEdits(repo: RepoContext, facts: PushFacts, push: Push)
 const keyOf = (number: number, id: string) => digest([number, id]).slice(0, 16);
 
 /** The commit that an earlier run made for this request, if the branch still holds it. */
-export async function pushedFor({ wiring }: RepoContext, { pull }: PushFacts, id: string) {
+export async function pushedFor({ wiring }: RepoContext, { pull }: Pick<PushFacts, "pull">, id: string) {
   const commits = (await wiring.forge.pullBranches?.commits(pull)) ?? [];
   return commits.find(({ message }) => keysIn(message).includes(keyOf(pull.number, id)))?.commit;
 }

@@ -154,7 +154,7 @@ export function forgeNeutralAsking(tell: Tell) {
     const calls = model.fixer.requests.length;
     wait(15);
     await run();
-    expect((await issue.view()).reeveComments).toEqual(saying("the forge refuses it"));
+    expect((await issue.view()).reeveComments).toEqual(saying("could not push it"));
     tap.before = async () => {};
     wait(60);
     await run();

@@ -4,9 +4,11 @@ import { hasLabel } from "../domain/labels.ts";
 import { type Candidate, type ItemHandler, unlessGone } from "../engine/handler.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { repositoryRecord } from "../engine/repository-record.ts";
+import { ifUnanswered, unlistedWithOrders } from "../lessons/pending.ts";
 import { digest } from "../text/digest.ts";
 import { type FirstSight, firstSight, isUntouched } from "./dormancy.ts";
 import type { IssuePlan } from "./item.ts";
+import { lessonOrders } from "./lessons.ts";
 import { hasReplied, issueRecord } from "./record.ts";
 
 export const issueHandler: Omit<ItemHandler<IssuePlan>, "settle"> = {
@@ -24,7 +26,7 @@ export const issueHandler: Omit<ItemHandler<IssuePlan>, "settle"> = {
       const candidate = await candidateOf(repo, issue, sight);
       if (candidate) candidates.push(candidate);
     }
-    return candidates;
+    return [...candidates, ...(await unlistedWithOrders(repo, "issue", candidates))];
   },
   async candidate(repo, number) {
     const { issues } = repo.wiring.forge;
@@ -32,7 +34,11 @@ export const issueHandler: Omit<ItemHandler<IssuePlan>, "settle"> = {
     const { issuesFirstSeen, repliesReadSince } = (await repositoryRecord(repo.wiring).load()).value;
     const sight = repliesReadSince ? issuesFirstSeen : await noteFirstSight(repo, await issues.listOpen());
     const snapshot = await issues.snapshot(number).catch(unlessGone);
-    return snapshot && candidateOf(repo, snapshot.issue, sight);
+    if (!snapshot) return undefined;
+    const { issue } = snapshot;
+    return (
+      (await candidateOf(repo, issue, sight)) ?? ifUnanswered(repo, issue, await lessonOrders(repo, snapshot))
+    );
   },
 };
 

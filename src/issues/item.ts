@@ -5,10 +5,12 @@ import { type Item, type Settled, type Task, Visit } from "../engine/loop.ts";
 import { withReceipts } from "../engine/receipts.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { commonSending, type Sending, writeTask } from "../engine/writes.ts";
+import { lessonTasks } from "../lessons/tasks.ts";
 import { digest } from "../text/digest.ts";
 import { decide, type Plan } from "./decide.ts";
 import { asOutage, setbackFor, takeDraftStep } from "./draft-step.ts";
 import { type Effect, isWrite, type Write } from "./effects.ts";
+import { lessonOrders } from "./lessons.ts";
 import { type IssueFacts, observe } from "./observe.ts";
 import { takeReadStep } from "./read-step.ts";
 import { receiptEffects } from "./receipts.ts";
@@ -53,12 +55,22 @@ function issueItem(
       const plan = decide(facts);
       // The policy can break in the middle of a visit.
       const effects = repo.setup.fault ? [] : [...receiptEffects(facts, repo.wiring.forge), ...plan.effects];
-      return {
-        plan: { ...plan, issue: snapshot.issue, comments: snapshot.comments },
-        tasks: effects.map((effect) => ({
+      const own = effects.map(
+        (effect): Task<IssueRecord> => ({
           ...taskOf(effect, facts, repo),
           remember: (record, entry) => remembered(record, effect, entry),
-        })),
+        }),
+      );
+      const orders = repo.setup.fault ? [] : await lessonOrders(repo, snapshot);
+      const lessons = await lessonTasks<IssueRecord>(
+        repo,
+        { kind: "issue", number },
+        orders,
+        snapshot.comments,
+      );
+      return {
+        plan: { ...plan, issue: snapshot.issue, comments: snapshot.comments },
+        tasks: [...lessons, ...own],
       };
     },
   };

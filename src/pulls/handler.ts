@@ -1,4 +1,4 @@
-import type { PullRequest } from "../domain/pull.ts";
+import type { PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { Tier } from "../domain/trust.ts";
 import { DAY, HOUR } from "../engine/backoff.ts";
 import { type Candidate, type ItemHandler, unlessGone } from "../engine/handler.ts";
@@ -6,9 +6,11 @@ import type { Settled } from "../engine/loop.ts";
 import { NumberSet } from "../engine/number-set.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { noteRepository } from "../engine/repository-record.ts";
+import { ifUnanswered, unlistedWithOrders } from "../lessons/pending.ts";
 import { digest } from "../text/digest.ts";
 import { tendLedger } from "../trust/tend.ts";
 import { type PullPlan, settlePull } from "./item.ts";
+import { lessonOrders } from "./lessons.ts";
 import { authorTrust } from "./observe.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { ENDED } from "./overview.ts";
@@ -50,14 +52,20 @@ export const pullHandler: ItemHandler<PullPlan> = {
     await tendLedger(repo);
     const queued = await inQueueOrder(repo, open);
     const line = await waitingInLine(repo);
-    return [...ended, ...queued].map((pull) => candidateOf(repo, pull, firstSeenAt, line.get(pull.number)));
+    const listed = [...ended, ...queued].map((pull) =>
+      candidateOf(repo, pull, firstSeenAt, line.get(pull.number)),
+    );
+    // First, so that the reviews of this pass have what was taught.
+    return [...(await unlistedWithOrders(repo, "pull", listed)), ...listed];
   },
   async candidate(repo, number) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
     // Only the other open ones show which share its head, and what it is stacked on.
     await openPullsOf(repo).catchUp();
-    const pull = openPullsOf(repo).get(number) ?? (await unlisted(repo, number));
-    if (!pull) return undefined;
+    const listed = openPullsOf(repo).get(number);
+    const snapshot = listed ? undefined : await repo.wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    const pull = listed ?? (snapshot && (await unlisted(repo, snapshot)));
+    if (!pull) return snapshot && forLessonsAlone(repo, snapshot);
     await new NumberSet(repo.wiring, OPEN_PULLS).change({ add: [number] });
     await tendLedger(repo);
     return candidateOf(repo, pull, firstSeenAt);
@@ -123,15 +131,20 @@ async function newlyEnded({ wiring }: RepoContext, open: PullRequest[]): Promise
 }
 
 /** One that is too new for the listing, or whose ending is still to be counted. */
-async function unlisted({ wiring }: RepoContext, number: number): Promise<PullRequest | undefined> {
-  const snapshot = await wiring.forge.pulls.snapshot(number).catch(unlessGone);
-  if (!snapshot || snapshot.pull.state === "open") return snapshot?.pull;
+async function unlisted({ wiring }: RepoContext, snapshot: PullSnapshot): Promise<PullRequest | undefined> {
+  const { state, number } = snapshot.pull;
+  if (state === "open") return snapshot.pull;
   const { outcome, reopenings = 0 } = (await pullRecord(wiring, number).load()).value;
   // It may have been reopened and have ended in another way, all between two looks.
   const isOwed = outcome
     ? snapshot.reopenedBy.length > reopenings
     : await new NumberSet(wiring, OPEN_PULLS).has(number);
   return isOwed ? snapshot.pull : undefined;
+}
+
+async function forLessonsAlone(repo: RepoContext, snapshot: PullSnapshot): Promise<Candidate | undefined> {
+  const { value: record } = await pullRecord(repo.wiring, snapshot.pull.number).load();
+  return ifUnanswered(repo, snapshot.pull, await lessonOrders(repo, snapshot, record));
 }
 
 function candidateOf(

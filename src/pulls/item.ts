@@ -21,6 +21,7 @@ import { type EvidenceRead, readEvidence, withEvidence } from "./evidence.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
+import { withLessonTasks } from "./lessons.ts";
 import { afterMerge, releasedLocks } from "./merge.ts";
 import { observe, readStoredFacts, type StoredFacts } from "./observe.ts";
 import { recordOutcome } from "./outcome.ts";
@@ -93,9 +94,10 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     const isInspected = isUnreadable || record.inspection?.baseCommit === snapshot.pull.baseCommit;
     const facts = await withEvidence(this.#repo, observed, isInspected ? this.#readEvidence : undefined);
     const plan = decide(facts);
-    const tasks = plan.effects.map((effect) =>
+    const own = plan.effects.map((effect) =>
       isWrite(effect) ? this.#write(effect, facts) : this.#step(effect, facts),
     );
+    const tasks = await withLessonTasks(own, this.#repo, snapshot, record);
     const isQueued = record.queued !== undefined && snapshot.pull.state === "open";
     return { plan: { ...plan, pull: snapshot.pull, isQueued }, tasks };
   }

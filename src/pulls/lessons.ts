@@ -1,7 +1,9 @@
 import type { PullSnapshot } from "../domain/pull.ts";
+import type { Task } from "../engine/loop.ts";
 import { NumberSet } from "../engine/number-set.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { type GivenOrder, lessonCommandsIn } from "../lessons/orders.ts";
+import { lessonTasks } from "../lessons/tasks.ts";
 import { knownFinding } from "./commands/command.ts";
 import { idsIn } from "./commands/dismiss.ts";
 import { findingOfThread } from "./inline.ts";
@@ -32,8 +34,24 @@ export async function lessonOrders(
   });
 }
 
+/** A lesson waits for a voided approval to come down, and goes before the model is asked or the pull request ends. */
+export async function withLessonTasks(
+  tasks: Task<PullRecord>[],
+  repo: RepoContext,
+  snapshot: PullSnapshot,
+  record: PullRecord,
+): Promise<Task<PullRecord>[]> {
+  const orders = await lessonOrders(repo, snapshot, record);
+  if (orders.length === 0) return tasks;
+  const item = { kind: "pull", number: snapshot.pull.number } as const;
+  const due = await lessonTasks<PullRecord>(repo, item, orders, snapshot.comments);
+  if (await hasEndedUnseen(repo, snapshot, record)) return due;
+  const place = tasks.findIndex((task) => (task.kind === "step" ? task.isSlow : task.weight === "final"));
+  return tasks.toSpliced(place < 0 ? tasks.length : place, 0, ...due);
+}
+
 /** Whether it is looked at only for such an order: it ended unseen, so there is nothing else to note or count. */
-export async function hasEndedUnseen({ wiring }: RepoContext, { pull }: PullSnapshot, record: PullRecord) {
+async function hasEndedUnseen({ wiring }: RepoContext, { pull }: PullSnapshot, record: PullRecord) {
   if (pull.state === "open" || record.seen || record.outcome) return false;
   return !(await new NumberSet(wiring, OPEN_PULLS).has(pull.number));
 }

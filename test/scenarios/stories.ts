@@ -10,6 +10,7 @@ import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
 import { evidenceStories, forgeNeutralEvidence } from "./pulls/evidence.ts";
 import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
 import { forgeNeutralGate, gateStories, voidingStories } from "./pulls/gate.ts";
+import { lessonStories } from "./pulls/lessons.ts";
 import { forgeNeutralLife, lifeStories, verdictStories } from "./pulls/life.ts";
 import { forgeNeutralMemory, memoryStories } from "./pulls/memory.ts";
 import { forgeNeutralQuiet, quietStories } from "./pulls/quiet.ts";
@@ -26,6 +27,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["the gate", gateStories, "app", "gitea pulls"],
   ["what CI has tested", evidenceStories, "token", "gitea evidence"],
   ["commands", commandStories, "token", "gitea commands"],
+  ["lessons", lessonStories, "token"],
   ["staying quiet", quietStories, "token", "gitea commands"],
   ["faults", faultStories, "token", "gitea commands"],
   ["triage", triageStories, "app", "gitea issues"],

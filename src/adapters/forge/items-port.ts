@@ -28,7 +28,7 @@ export const RECENT_COMMENTS = 1_000;
 
 export interface Comments {
   /** Of all issues and pull requests, the newest first. Pages are read as they are needed. */
-  recent(): AsyncIterable<Pick<Comment, "author" | "body"> & { item: ItemAddress }>;
+  recent(): AsyncIterable<Pick<Comment, "id" | "author" | "body" | "createdAt"> & { item: ItemAddress }>;
   create(item: ItemAddress, body: string): Promise<void>;
   /** `id` is as a snapshot gave it. A driver that needs the comment's item too puts that into the id. */
   edit(id: string, body: string): Promise<void>;

@@ -1,6 +1,6 @@
 import { unmet } from "../../domain/condition.ts";
 import { findingList } from "../../review/markdown.ts";
-import { describeUsage } from "../../review/wording.ts";
+import { describeUsage, lessonsLeftOut } from "../../review/wording.ts";
 import { inlineText } from "../../text/markdown-safe.ts";
 import { holdList } from "../hold-list.ts";
 import type { AnswerFacts, PullCommand } from "./command.ts";
@@ -19,6 +19,11 @@ function explanation({ pull, record, gate, reason, review }: AnswerFacts): strin
     ...finding,
     message: `${finding.message} (${reason})`,
   }));
+  const { given = [], leftOut = 0 } = review?.lessons ?? {};
+  const lessons = [
+    ...given.map(({ id, text }) => `- \`${id}\`: ${inlineText(text)}`),
+    ...(leftOut > 0 ? [`- ${lessonsLeftOut(leftOut)}`] : []),
+  ];
   const holds = unmet(gate);
   const met = (gate.parts ?? [])
     .filter(({ state }) => state === "pass")
@@ -28,6 +33,7 @@ function explanation({ pull, record, gate, reason, review }: AnswerFacts): strin
     holds.length > 0 && `**Before it can merge:**\n${holdList(holds, pull, MAX_CONDITIONS)}`,
     `<details><summary>What is in order</summary>\n\n${[...new Set(met)].join("\n")}\n\n</details>`,
     dropped.length > 0 && `**Dropped findings**\n${findingList(dropped)}`,
+    lessons.length > 0 && `**Lessons given to the review**\n${lessons.join("\n")}`,
     `<sub>${review ? `Model reviewers: ${review.panel.join(", ")}. ` : ""}In all: ${describeUsage(record.usage)}</sub>`,
   ]
     .filter(Boolean)

@@ -35,9 +35,11 @@ export function readComments(client: Client, item: number): Promise<Comment[]> {
 }
 
 const Listed = CommentReply.extend({ issue_url: z.string(), pull_request_url: z.string() }).transform(
-  ({ user, body, issue_url, pull_request_url }) => ({
+  ({ id, user, body, created_at, issue_url, pull_request_url }) => ({
+    id,
     author: user,
     body,
+    createdAt: created_at,
     item: {
       kind: pull_request_url ? "pull" : "issue",
       number: Number((pull_request_url || issue_url).split("/").at(-1)),

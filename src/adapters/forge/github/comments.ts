@@ -8,10 +8,19 @@ import { reactWith } from "./reactions.ts";
 const ISSUES = "/repos/{owner}/{repo}/issues";
 
 const Listed = z
-  .object({ user: Author, body: z.string().default(""), issue_url: z.string(), html_url: z.string() })
-  .transform(({ user, body, issue_url, html_url }) => ({
+  .object({
+    id: z.number(),
+    created_at: z.string(),
+    user: Author,
+    body: z.string().default(""),
+    issue_url: z.string(),
+    html_url: z.string(),
+  })
+  .transform(({ id, created_at, user, body, issue_url, html_url }) => ({
+    id: String(id),
     author: user,
     body,
+    createdAt: created_at,
     item: {
       kind: /\/pull\/\d+#/.test(html_url) ? "pull" : "issue",
       number: Number(issue_url.split("/").at(-1)),

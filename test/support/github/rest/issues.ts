@@ -56,7 +56,11 @@ export const issueRoutes: Routes = {
     const issues = `https://api.github.test/repos/${slugOf(repository)}/issues`;
     const comments = itemsOf(repository)
       .flatMap(({ number, comments }) =>
-        comments.map((comment) => ({ ...commentJson(comment), issue_url: `${issues}/${number}` })),
+        comments.map((comment) => ({
+          ...commentJson(comment),
+          issue_url: `${issues}/${number}`,
+          html_url: `https://github.test/${slugOf(repository)}/${repository.pulls.some((pull) => pull.number === number) ? "pull" : "issues"}/${number}#issuecomment-${comment.id}`,
+        })),
       )
       .sort((one, other) => one.id - other.id);
     return paged(call, call.parameters.direction === "desc" ? comments.reverse() : comments);

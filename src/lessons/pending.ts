@@ -1,0 +1,67 @@
+import type { Forge, ItemAddress } from "../adapters/forge/port.ts";
+import type { Comment } from "../domain/comment.ts";
+import type { Candidate } from "../engine/handler.ts";
+import type { RepoContext } from "../engine/repo-context.ts";
+import { receiptOf } from "./obey.ts";
+import { type GivenOrder, isRecent, lessonCommandsIn } from "./orders.ts";
+import { lessonsRecord } from "./record.ts";
+
+/** One page on GitHub. */
+const MOST_COMMENTS = 100;
+
+/** Makes a candidate of an item that is none otherwise, if one of its orders is still to be answered. */
+export async function ifUnanswered(
+  repo: RepoContext,
+  { number, title }: Pick<Candidate, "number" | "title">,
+  orders: GivenOrder[],
+): Promise<Candidate | undefined> {
+  if (orders.length === 0) return undefined;
+  const { value: known } = await lessonsRecord(repo.wiring).load();
+  const order = orders.findLast((one) => !receiptOf(known, one)?.isAnswered);
+  return order && { number, title, fingerprint: order.id };
+}
+
+/** The repository's newest comments. A sweep reads them for its pull requests, and its issues use the same reading. */
+class NewestComments {
+  readonly #forge: Forge;
+  #read: (Comment & { item: ItemAddress })[] = [];
+
+  constructor(forge: Forge) {
+    this.#forge = forge;
+  }
+
+  async refresh(): Promise<void> {}
+
+  async of(kind: ItemAddress["kind"], now: Date) {
+    if (kind === "pull") {
+      const read = [];
+      for await (const comment of this.#forge.comments.recent()) {
+        if (!isRecent(comment.createdAt, now)) break;
+        read.push({ ...comment, editedAt: null, hidden: false, url: "" });
+        if (read.length === MOST_COMMENTS) break;
+      }
+      this.#read = read;
+    }
+    return this.#read.filter(({ item }) => item.kind === kind);
+  }
+}
+
+/** The items beside `listed` that owe an answer about lessons. No listing shows a comment on one that has ended. */
+export async function unlistedWithOrders(
+  repo: RepoContext,
+  kind: ItemAddress["kind"],
+  listed: Candidate[],
+): Promise<Candidate[]> {
+  const numbers = new Set(listed.map(({ number }) => number));
+  const found: Candidate[] = [];
+  for (const comment of await repo.cache(NewestComments).of(kind, repo.wiring.now())) {
+    const { number } = comment.item;
+    if (numbers.has(number)) continue;
+    const orders = (await lessonCommandsIn(repo, comment.item, [comment])).map(({ order }) => order);
+    const candidate = await ifUnanswered(repo, { number, title: "A command about lessons" }, orders);
+    if (!candidate) continue;
+    numbers.add(number);
+    found.push(candidate);
+  }
+  return found;
+}

@@ -27,17 +27,21 @@ export function withStores<T>(host: Host, options: { dryRun?: boolean }, work: W
 /** For a cache, which is not worth a write to the repository: the default store stands in for a git ref. */
 export function withCacheStore<T>(host: Host, work: (open: () => Promise<Store>) => Promise<T>): Promise<T> {
   const env = settingOf(host) === GIT_REF ? { ...host.env, REEVE_STORE: undefined } : host.env;
-  return withLazyStores({ ...host, env }, {}, (storeOf) => work(() => storeOf(undefined)));
+  return withLazyStores({ ...host, env }, { isQuiet: true }, (storeOf) => work(() => storeOf(undefined)));
 }
 
-async function withLazyStores<T>(host: Host, { dryRun }: { dryRun?: boolean }, work: Work<T>): Promise<T> {
+async function withLazyStores<T>(
+  host: Host,
+  { dryRun, isQuiet }: { dryRun?: boolean; isQuiet?: boolean },
+  work: Work<T>,
+): Promise<T> {
   const opened = new Map<string, Promise<Store>>();
   const open = (name: string, setting: string | undefined, forge?: Forge) => {
     const store =
       opened.get(name) ??
       storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, { forge, dryRun }).then(
         (one) => {
-          progress(host, `Store: ${one.description}`);
+          if (!isQuiet) progress(host, `Store: ${one.description}`);
           return one;
         },
         (error: unknown) => {

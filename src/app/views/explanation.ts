@@ -75,8 +75,10 @@ function historyText({ log, usage }: Pick<Explanation, "log" | "usage">, paint: 
 
 function conditionText(condition: Condition, paint: Paint): string[] {
   const { rule, state, parts = [] } = condition;
+  // A group that is unmet only repeats the worst of its parts.
+  const words = parts.length > 0 && state !== "pass" ? "" : `: ${paint(inWords(condition))}`;
   return [
-    `${paint(state.padEnd(5), STATE_COLOURS[state])} ${paint(rule, "bold")}: ${paint(inWords(condition))}`,
+    `${paint(state.padEnd(5), STATE_COLOURS[state])} ${paint(rule, "bold")}${words}`,
     ...indent(parts.flatMap((part) => conditionText(part, paint))),
   ];
 }

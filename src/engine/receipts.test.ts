@@ -41,13 +41,13 @@ test("a flood gets a bounded answer, and leaves a maintainer theirs", () => {
   );
 });
 
-test.each([
-  ["begun", 1],
-  ["done", 0],
-  ["refused", 0],
-  ["not-sent", 0],
-])("after a reaction that is %s, %i are due", (outcome, due) => {
-  expect(reactionsTo([given("1")], withReceipts({}, ["1"], { outcome }))).toHaveLength(due);
+test("a command gets one reaction, however many follow it", () => {
+  const commands = Array.from({ length: 500 }, (_, index) => given(String(index)));
+  const record = withReceipts(
+    {},
+    commands.map(({ comment }) => comment.id),
+  );
+  expect(reactionsTo([...commands, given("new")], record).map(({ id }) => id)).toEqual(["new"]);
 });
 
 test.each([true, false])("a reaction that fails ends no visit (transient: %s)", async (transient) => {

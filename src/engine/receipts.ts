@@ -4,7 +4,6 @@ import type { Reaction } from "../adapters/forge/port.ts";
 import type { Comment } from "../domain/comment.ts";
 import { codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { DAY } from "./backoff.ts";
-import type { LogEntry } from "./log.ts";
 
 /** Records hold these words, and decisions go by them. */
 export const NO_ACCESS = "it takes write access";
@@ -57,8 +56,7 @@ export function reactionEffects(commands: Judged[], { reacted = [] }: Reacted, n
 type Reacted = { reacted?: string[] | undefined };
 
 /** Each is tried once: one that failed or was held back is not sent later. */
-export function withReceipts<Record extends Reacted>(record: Record, ids: string[], entry: LogEntry): Record {
-  if (entry.outcome === "begun") return record;
+export function withReceipts<Record extends Reacted>(record: Record, ids: string[]): Record {
   return { ...record, reacted: [...new Set([...(record.reacted ?? []), ...ids])].slice(-2 * NEWEST) };
 }
 

@@ -7,6 +7,7 @@ import { checkEffects, contestToNote } from "./check.ts";
 import { resultsToNote } from "./check-results.ts";
 import { answerEffects } from "./commands/answers.ts";
 import { judgeCommand } from "./commands/judge.ts";
+import { awaitsReceipt, receiptEffects } from "./commands/receipts.ts";
 import { renderComment } from "./comment.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
@@ -67,6 +68,7 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
     ...checkEffects(facts, judgement),
     ...approvalEffects(facts, reviewState),
     ...labelEffects(facts, reviewState),
+    ...receiptEffects(facts),
   ];
   if (judgement.verdictHold?.needs === "quiet") return first;
   const work = workDue(facts, judgement);
@@ -89,7 +91,10 @@ function newsToNote(facts: PullFacts): Effect | undefined {
   if (isSame && facts.commands.length === 0) return undefined;
   return {
     kind: "note-commands",
-    commands: facts.commands.map((command) => judgeCommand(command, facts)),
+    commands: facts.commands.map((command) => ({
+      ...judgeCommand(command, facts),
+      ...(awaitsReceipt(command, facts) && { awaitsReceipt: true }),
+    })),
     fields: { seen, seenSince: isSame ? record.seenSince : now.toISOString() },
     reason: "A command covers what stood when it was written.",
   };

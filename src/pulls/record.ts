@@ -92,6 +92,8 @@ const CommandEntry = z.object({
   baseCommit: z.string().optional(),
   /** Null when it was accepted. */
   refusal: z.string().nullable(),
+  /** Its writer is to get a reaction, and the reason for a refusal. */
+  awaitsReceipt: z.literal(true).optional(),
 });
 export type CommandEntry = z.infer<typeof CommandEntry>;
 
@@ -161,6 +163,8 @@ const StoredPull = z.object({
   commands: z.array(CommandEntry),
   /** When the newest of the commands that did not fit was written, in milliseconds. */
   commandsDroppedUntil: z.number().optional(),
+  /** Ids of the newest commands that have had their reaction. */
+  reacted: z.array(z.string()).optional(),
   comments: CommentRecord.optional(),
   /** The labels that Reeve has put on. It removes no others, and puts none back that a person took off. */
   labels: z.array(z.string()),

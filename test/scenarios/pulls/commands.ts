@@ -37,7 +37,7 @@ export function commandStories(tell: Tell) {
       expect(await pull.view()).toMatchObject({
         state: "open",
         verdict: { state: "failure" },
-        reeveComments: saying("not taken"),
+        reeveComments: [expect.stringContaining("REQUEST CHANGES"), ...saying("not taken")],
       });
     }
   });
@@ -57,6 +57,24 @@ export function commandStories(tell: Tell) {
 
 /** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
 export function forgeNeutralCommands(tell: Tell) {
+  test("each command gets a reaction, and a maintainer hears once why theirs was refused", async () => {
+    const { greenPull, run, repository, loseStore, tap } = await tell({});
+    const pull = await greenPull();
+    await pull.comment("/reeve hold");
+    await pull.comment("/reeve aprove");
+    await pull.comment("/reeve approve", "stranger");
+    await run();
+    const { comments } = await (await repository.forge()).pulls.snapshot(pull.number);
+    const reactions = await Promise.all(comments.slice(0, 3).map(({ url }) => repository.reactionsTo(url)));
+    expect(reactions).toEqual([["+1"], ["confused"], ["confused"]]);
+    await run();
+    loseStore();
+    await run();
+    const refusals = (await pull.view()).reeveComments.filter((body) => body.includes("not taken"));
+    expect(refusals).toEqual(saying("Did you mean `/reeve approve`?"));
+    expect(tap.requests.filter(({ path }) => path.endsWith("/reactions"))).toHaveLength(3);
+  });
+
   test("/reeve approve lifts a rule's blocker and an incomplete review, but no failed check", async () => {
     const { greenPull, run, model, command, repository } = await tell();
     const pull = await greenPull({ files: { "src/auth.ts": `const token = "${A_TOKEN}";\n` } });
@@ -98,7 +116,10 @@ export function forgeNeutralCommands(tell: Tell) {
     await byWriter.comment("/reeve approve", "writer");
     await byAdmin.comment("/reeve approve", "maintainer");
     await run();
-    expect(await byWriter.view()).toMatchObject({ state: "open", reeveComments: saying("only an admin") });
+    expect(await byWriter.view()).toMatchObject({
+      state: "open",
+      reeveComments: expect.arrayContaining(saying("only an admin")),
+    });
     expect(await byAdmin.view()).toMatchObject({ state: "merged" });
   });
 

@@ -166,7 +166,10 @@ export function forgeNeutralGate(tell: Tell) {
     await pull.push({ "src/widget.ts": "export const width = 3;\n" });
     await pull.setCheck("ci", "success");
     await run();
-    expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("ci-bot objects") });
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      reeveComments: saying("ci-bot seems to ask for a change"),
+    });
     await pull.comment("All checks passed.", "ci-bot");
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });

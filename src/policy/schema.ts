@@ -20,6 +20,7 @@ const Abilities = z.strictObject({
   fix: ability(
     "Push a fix and open its pull request, when a maintainer asks. On in `assist` and `autonomous`.",
   ),
+  apply: ability("Commit suggestions to a pull request, on `/reeve apply`. On in `assist` and `autonomous`."),
   approve: ability("Also submit an approving review, for branches that require one. Off in every mode."),
   merge: ability("Merge when the gate is true. On in `autonomous`."),
   close: ability("Close what the verdict or triage says to close. On in `autonomous`."),

@@ -5,6 +5,7 @@ import { may } from "../policy/abilities.ts";
 import { findingSections, sixParts, summaryOf, usageLine } from "../review/markdown.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 import { sentence, shortCommit } from "../text/words.ts";
+import { suggestionsSection } from "./apply/wording.ts";
 import type { PullFacts } from "./facts.ts";
 import { reviewRemedy } from "./gate/verdict-remedy.ts";
 import { holdList } from "./hold-list.ts";
@@ -13,6 +14,8 @@ import { refusalOf } from "./refusals.ts";
 import type { ReviewState } from "./review-state.ts";
 import { publish } from "./status/published.ts";
 
+/** GitHub takes 65,536 characters. */
+const MAX_COMMENT = 65_000;
 const MAX_CONDITIONS = 10;
 
 const WAITING_FOR: Record<Move, string> = {
@@ -38,10 +41,11 @@ export function renderComment(facts: PullFacts, judgement: Judgement): string {
       : [`${reason} ${cure}`.trim()]),
     ...notices(facts, reviewState),
     ...rest,
-    fixedLines(facts, reviewState),
-    publish(beyondTheForge(judgement)),
   ];
-  return sections.filter(Boolean).join("\n\n");
+  const ending = [fixedLines(facts, reviewState), publish(beyondTheForge(judgement))];
+  const room = MAX_COMMENT - [...sections, ...ending].join("\n\n").length;
+  const suggestions = suggestionsSection(reviewState.verdict?.findings ?? [], facts.setup.policy, room);
+  return [...sections, suggestions, ...ending].filter(Boolean).join("\n\n");
 }
 
 /** The verdict, and whose move it is. Whoever waits for a first look has no verdict, and has done nothing wrong. */

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { unmet } from "../domain/condition.ts";
 import { isOwn, REVIEW_TOPIC, topicOf } from "../domain/own.ts";
 import { MINUTE, SECOND } from "../engine/backoff.ts";
+import { applyEffects } from "./apply/effects.ts";
 import { approvalEffects } from "./approval.ts";
 import { checkEffects, contestToNote } from "./check.ts";
 import { resultsToNote } from "./check-results.ts";
@@ -56,9 +57,12 @@ function reopeningEffects({ snapshot, record }: PullFacts): Effect[] {
 }
 
 function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
-  const { reviewState } = judgement;
   const noting = newsToNote(facts) ?? contestToNote(facts, judgement) ?? resultsToNote(facts);
-  if (noting) return [noting];
+  return noting ? [noting] : [...applyEffects(facts), ...laterEffects(facts, judgement)];
+}
+
+function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
+  const { reviewState } = judgement;
   const reading = readingDue(facts, judgement);
   // Otherwise any new comment would take it out of the queue, for being unread.
   if (reading && facts.snapshot.queue.entry && reviewState.decision === "approve") return [reading];

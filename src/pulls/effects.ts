@@ -3,6 +3,7 @@ import type { Statement } from "../comments/statements.ts";
 import type { Thread } from "../domain/pull.ts";
 import type { CommonWrite } from "../engine/writes.ts";
 import type { PullOutcome } from "../trust/history.ts";
+import type { Choice } from "./apply/choose.ts";
 import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
@@ -28,6 +29,8 @@ export type Step =
 export type Write =
   | { kind: "comment"; body: string; replaces: string | undefined }
   | { kind: "answer"; id: string; body: string }
+  /** `id` is that of the first of the commands, which gets the one reply. */
+  | { kind: "apply"; id: string; head: string; commands: CommandEntry[]; choice: Choice }
   | { kind: "open-threads"; review: InlineReview; ids: string[] }
   | { kind: "settle"; id: string; thread: Thread; body: string }
   | CommonWrite

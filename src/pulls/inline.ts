@@ -7,6 +7,7 @@ import type { PullSnapshot, Thread } from "../domain/pull.ts";
 import { commandIn } from "../engine/commands.ts";
 import { lineComment } from "../review/markdown.ts";
 import { count, shortCommit } from "../text/words.ts";
+import { suggestionInThread } from "./apply/wording.ts";
 import { dismissalsIn } from "./commands/dismiss.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
@@ -54,7 +55,7 @@ function opening(
       path: finding.path,
       line: finding.line,
       endLine: finding.anchor?.endLine ?? finding.line,
-      body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, hasSuggestions)}`,
+      body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, suggestionInThread(finding, hasSuggestions, setup.policy))}`,
     }),
   );
   if (comments.length === 0) return [];

@@ -108,10 +108,11 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     return this.#evidence.read;
   };
 
-  #write(effect: Effect & Write, { pull, setup }: PullFacts): Task<PullRecord> {
+  #write(effect: Effect & Write, facts: PullFacts): Task<PullRecord> {
+    const { pull, setup } = facts;
     const { kind } = effect;
     const key = `${kind}:${digest([effect, subjectOf(pull)]).slice(0, 16)}`;
-    const sending = sendingOf(effect, pull, this.#repo, this.#releasedLocks);
+    const sending = sendingOf(effect, facts, this.#repo, this.#releasedLocks);
     const task = writeTask(effect, { key, commit: pull.head }, setup.policy, sending);
     return {
       ...task,

@@ -6,7 +6,9 @@ import { withReceipts } from "../engine/receipts.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { commonSending, type Sending } from "../engine/writes.ts";
 import { count, shortCommit } from "../text/words.ts";
+import { applySending } from "./apply/send.ts";
 import type { Effect, Write } from "./effects.ts";
+import type { PullFacts } from "./facts.ts";
 import { merge } from "./merge.ts";
 import { openPullsOf } from "./open-pulls.ts";
 import type { MergeLock } from "./record.ts";
@@ -18,10 +20,11 @@ type Sent = Written<PullRecord>;
 
 export function sendingOf(
   write: Effect & Write,
-  pull: PullRequest,
+  facts: PullFacts,
   repo: RepoContext,
   released: MergeLock[],
 ): Sending<PullRecord> {
+  const { pull } = facts;
   const { wiring } = repo;
   const { forge } = wiring;
   const { number } = pull;
@@ -56,6 +59,8 @@ export function sendingOf(
       const send = () => forge.comments.create(item, write.body).then(() => posted);
       return ["comment", "answer a command", send];
     }
+    case "apply":
+      return applySending(write, facts, repo);
     case "open-threads": {
       const send = async () =>
         once((await forge.threads?.open(number, write.review)) ?? unsupported("comment on lines"), write.ids);

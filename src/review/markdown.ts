@@ -1,7 +1,7 @@
 import { blocks, type Finding } from "../domain/finding.ts";
 import type { SkippedFile } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
-import { blockText, codeSpan, inlineText, suggestionBlock } from "../text/markdown-safe.ts";
+import { blockText, codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { clip, count } from "../text/words.ts";
 import { MISSING_TESTS } from "./verdict.ts";
 import { DECISION_WORDS, describeUsage, placeOf } from "./wording.ts";
@@ -121,11 +121,10 @@ export function findingList(findings: Finding[]): string {
   );
 }
 
-/** One finding, to stand beside its code. */
-export function lineComment(finding: Finding, canApply: boolean): string {
-  const { severity, message, suggestion } = finding;
+/** One finding, to stand beside its code. `proposal` is the Markdown of its suggestion. */
+export function lineComment(finding: Finding, proposal?: string): string {
+  const { severity, message } = finding;
   const weight = `**${severity}**, ${blocks(finding) ? "must be fixed" : "optional"}`;
-  const proposal = suggestion === undefined ? undefined : suggestionBlock(suggestion, canApply);
   return [weight, blockText(message, 4_000), proposal, notesOn(finding)].filter(Boolean).join("\n\n");
 }
 

@@ -40,8 +40,8 @@ export function blockText(text: string, maxLength = Number.POSITIVE_INFINITY): s
 }
 
 /** Code to apply must stay exact, so there is no block for code that would have to be disarmed. */
-export function suggestionBlock(code: string, canApply: boolean): string | undefined {
-  return exactBlock(code, canApply ? "suggestion" : "");
+export function suggestionBlock(code: string): string | undefined {
+  return exactBlock(code, "suggestion");
 }
 
 /** Undefined where the block could not hold the code just as it is. */

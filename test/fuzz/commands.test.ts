@@ -22,7 +22,7 @@ test("a hold in the first paragraph is obeyed, whatever follows", () => {
   );
 });
 
-test.each([inlineText, blockText, codeSpan, (code: string) => suggestionBlock(code, true) ?? ""])(
+test.each([inlineText, blockText, codeSpan, (code: string) => suggestionBlock(code) ?? ""])(
   "what writer %# gives holds no command or marker, even when a person pastes it",
   (write) => {
     const property = fc.property(markdownSoup, fc.integer({ min: 10, max: 300 }), (text, length) => {

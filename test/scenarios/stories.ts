@@ -6,6 +6,7 @@ import { forgeNeutralRevising, revisingStories } from "./fixes/revising.ts";
 import { conversationStories, forgeNeutralConversations } from "./issues/conversation.ts";
 import { forgeNeutralIssueFaults, issueFaultStories } from "./issues/faults.ts";
 import { forgeNeutralTriage, triageStories } from "./issues/triage.ts";
+import { applyingStories, forgeNeutralApplying } from "./pulls/applying.ts";
 import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
 import { evidenceStories, forgeNeutralEvidence } from "./pulls/evidence.ts";
 import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
@@ -28,6 +29,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["what CI has tested", evidenceStories, "token", "gitea evidence"],
   ["commands", commandStories, "token", "gitea commands"],
   ["lessons", lessonStories, "token"],
+  ["applying suggestions", applyingStories, "token", "gitea commands"],
   ["staying quiet", quietStories, "token", "gitea commands"],
   ["faults", faultStories, "token", "gitea commands"],
   ["triage", triageStories, "app", "gitea issues"],
@@ -44,6 +46,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["checks, objections and races", forgeNeutralGate, "token"],
   ["a line of updates", forgeNeutralEvidence, "token"],
   ["holds and answers", forgeNeutralMemory, "token"],
+  ["when nothing is applied", forgeNeutralApplying, "token"],
   ["trust and limits", trustStories, "token"],
   ["holding back", forgeNeutralQuiet, "token"],
   ["failing models and rival runs", forgeNeutralFaults, "token"],

@@ -3,6 +3,7 @@ import { describeChanges } from "./forge-contract/changes.ts";
 import { describeIssues } from "./forge-contract/issues.ts";
 import { describeMerges } from "./forge-contract/merges.ts";
 import { describeProposals } from "./forge-contract/proposals.ts";
+import { describePullBranches } from "./forge-contract/pull-branches.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
 import { setUpOn } from "./forge-contract/set-up.ts";
@@ -29,6 +30,7 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeMerges(setUp);
     describeIssues(setUp);
     describeProposals(setUp);
+    describePullBranches(setUp);
     describeUpkeep(setUp);
   });
 }

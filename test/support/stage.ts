@@ -88,7 +88,13 @@ export interface StagedPull {
   push(files: FileEdits): Promise<string>;
   /** Force-pushes one commit with these edits on the target's tip, and gives its id. */
   rebase(files: FileEdits): Promise<string>;
-  edit(edits: { title?: string; body?: string; base?: string; draft?: boolean }): Promise<void>;
+  edit(edits: {
+    title?: string;
+    body?: string;
+    base?: string;
+    draft?: boolean;
+    allowsEdits?: boolean;
+  }): Promise<void>;
   /** Gives the comment's id. */
   comment(body: string, by?: Actor): Promise<string>;
   editComment(id: string, body: string): Promise<void>;

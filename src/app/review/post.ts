@@ -20,6 +20,7 @@ const POSTING = {
   merge: false,
   close: false,
   fix: false,
+  apply: false,
 };
 
 /** A posted verdict counts, so it goes through the loop and the store like any other. */

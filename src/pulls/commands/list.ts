@@ -1,4 +1,5 @@
 import { acknowledge } from "./acknowledge.ts";
+import { apply } from "./apply.ts";
 import { approve } from "./approve.ts";
 import { ask } from "./ask.ts";
 import type { PullCommand } from "./command.ts";
@@ -16,6 +17,7 @@ const LIST = [
   review,
   approve,
   dismiss,
+  apply,
   ask,
   explain,
   remember,

@@ -4,6 +4,7 @@ import type { Edit } from "../../domain/edit.ts";
 import { isVerdictName } from "../../domain/own.ts";
 import { AWAITING_APPROVAL, type Check, comesFrom } from "../../domain/pull.ts";
 import type { RepoContext } from "../../engine/repo-context.ts";
+import type { Setup } from "../../engine/setup.ts";
 import { forbiddenPaths } from "../../policy/forbidden-paths.ts";
 import { globMatcher } from "../../text/globs.ts";
 import { clip } from "../../text/words.ts";
@@ -14,6 +15,11 @@ export type PushFacts = Pick<PullFacts, "pull" | "snapshot" | "isBranchShared" |
 
 const isCiFile = globMatcher(CI_FILES);
 
+export function whyNotCommitted({ policy, guidance }: Setup, path: string): string | undefined {
+  const why = forbiddenPaths({ settings: policy.fix, steering: policy.review, guidance })(path);
+  return why && `Reeve does not commit to \`${clip(path, 200)}\`: ${why}.`;
+}
+
 /** Why Reeve leaves the branch alone, whatever its account may do. The forge's driver adds what only it can see. */
 export async function whyNoPush(
   repo: RepoContext,
@@ -21,13 +27,10 @@ export async function whyNoPush(
   edits: Edit[],
 ): Promise<string | undefined> {
   const { forge } = repo.wiring;
-  const { policy, guidance } = repo.setup;
+  const { policy } = repo.setup;
   const { pull } = facts;
-  const whyForbidden = forbiddenPaths({ settings: policy.fix, steering: policy.review, guidance });
-  for (const { path } of edits) {
-    const why = whyForbidden(path);
-    if (why) return `Reeve does not commit to \`${clip(path, 200)}\`: ${why}.`;
-  }
+  const barred = edits.map(({ path }) => whyNotCommitted(repo.setup, path)).find(Boolean);
+  if (barred) return barred;
   if (facts.isBranchShared || isLasting(pull.headBranch, forge.repository, policy))
     return `The branch \`${pull.headBranch}\` serves more than this pull request.`;
   if (!forge.startsCi) return "Reeve runs on a job's own token, and a push with that would start no CI.";

@@ -12,11 +12,13 @@ import type { OwnReview } from "./report.ts";
 const COMMIT = /^(?:## |<details><summary>|<!-- )Review of ([\da-f]{7,})/m;
 const DECISION = /^6\. \*\*Decision:\*\* ([A-Z ]+)/m;
 const FINDING = /^- \*\*(blocker|major|needs a person|minor|nit)\*\*(.{1,4000})$/gm;
+/** A suggestion's removed lines are the exception. */
+const CODE_BLOCK = /^(`{3,})diff\r?\n(?:[-+][^\n]*\n)*\1\r?$/gm;
 const PLACE = /^ (.+?):(\d+): /;
 
 export function readOwnReview({ author, body, url }: Remark, head: string | undefined): OwnReview {
   const commit = COMMIT.exec(body)?.[1];
-  const listed = [...body.matchAll(FINDING)].map(([, weight, rest = ""]) => ({
+  const listed = [...body.replace(CODE_BLOCK, "").matchAll(FINDING)].map(([, weight, rest = ""]) => ({
     isSuggestion: weight === "minor" || weight === "nit",
     // The parser drops the space before a place unless something precedes it.
     problem: problemOf(plainText(`.${rest}`).slice(1)),

@@ -71,7 +71,12 @@ export async function stagePull(scene: Scene, source: Source, opened: Opened): P
       const now = await current();
       const plain = edits.title ?? now.title.replace(DRAFT, "");
       const title = (edits.draft ?? now.draft) ? DRAFT + plain : plain;
-      await author.call("PATCH", pull, { title, body: edits.body, base: edits.base });
+      await author.call("PATCH", pull, {
+        title,
+        body: edits.body,
+        base: edits.base,
+        allow_maintainer_edit: edits.allowsEdits,
+      });
       await settle();
     },
     async comment(body, by = "maintainer") {

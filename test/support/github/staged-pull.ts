@@ -63,7 +63,10 @@ export function stagePull(world: World, reeve: User, from: Repository, pull: Pul
     push: async (files) => push(tipOf(from, headBranch), files, false),
     rebase: async (files) => push(tipOf(repository, pull.base), files, true),
     forcePush: (files) => push(tipOf(repository, pull.base), files, true),
-    edit: async (edits) => world.edit(pull, author, edits),
+    async edit({ allowsEdits = pull.allowsEdits, ...edits }) {
+      pull.allowsEdits = allowsEdits;
+      world.edit(pull, author, edits);
+    },
     comment: async (body, by = "maintainer") =>
       String(world.comment(pull, actorOf(world, reeve, by), body).id),
     editComment: async (id, body) => world.editComment(pull, commentWith(id), body),

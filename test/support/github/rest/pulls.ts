@@ -3,16 +3,7 @@ import { nodeIdOf } from "../graphql/refs.ts";
 import { land, STACKED, trialMerge } from "../merging.ts";
 import { classicObjection, protectionOf, rulesetObjection } from "../protection.ts";
 import { accessOf, type Pull, slugOf, tipOf } from "../state.ts";
-import {
-  type Call,
-  found,
-  paged,
-  pullOf,
-  Refusal,
-  type Routes,
-  repositoryOf,
-  requireWrite,
-} from "./route.ts";
+import { type Call, paged, pullOf, Refusal, type Routes, repositoryOf, requireWrite } from "./route.ts";
 
 function objection({ caller, body }: Call, pull: Pull): string | undefined {
   const method = body.merge_method ?? "merge";
@@ -47,14 +38,6 @@ export const pullRoutes: Routes = {
     return paged(call, own.slice(0, 250), (page) =>
       page.map(({ sha, message }) => ({ sha, commit: { message } })),
     );
-  },
-
-  "repos/get-branch": (call) => {
-    const { branches, protections } = repositoryOf(call);
-    const name = call.parameters.branch;
-    return {
-      json: { name, commit: { sha: found(branches.get(name)).sha }, protected: protections.has(name) },
-    };
   },
 
   "pulls/create": (call) => {

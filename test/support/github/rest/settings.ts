@@ -64,7 +64,17 @@ export const settingRoutes: Routes = {
       ...checksJson(protection),
       enforcement_level: enabled ? "non_admins" : "off",
     };
-    return { json: { name: call.parameters.branch, protection: { enabled, required_status_checks } } };
+    const { branches, protections } = repositoryOf(call);
+    const name = call.parameters.branch;
+    const commit = { sha: branches.get(name).sha };
+    return {
+      json: {
+        name,
+        commit,
+        protected: protections.has(name),
+        protection: { enabled, required_status_checks },
+      },
+    };
   },
 
   "repos/get-branch-rules": (call) => {

@@ -1,0 +1,37 @@
+import type { Finding } from "../domain/finding.ts";
+import { codeBlock, exactBlock, suggestionBlock } from "../text/markdown-safe.ts";
+
+/** `after` takes the place of `before`, which stands on the lines `line` to `endLine`. */
+export type Suggestion = {
+  /** Its finding's. */
+  id: string;
+  path: string;
+  line: number;
+  endLine: number;
+  before: string;
+  after: string;
+};
+
+const signed = (sign: string, code: string) =>
+  code
+    .split("\n")
+    .map((line) => sign + line)
+    .join("\n");
+
+/** Undefined also where a comment could not show the new lines exactly: nobody commits what they have not seen. */
+export function suggestionOf({ id, path, line, anchor, quote, suggestion }: Finding): Suggestion | undefined {
+  if (!anchor || quote === undefined || suggestion === undefined) return undefined;
+  if (exactBlock(signed("+", suggestion), "") === undefined) return undefined;
+  return { id, path, line, endLine: anchor.endLine, before: quote, after: suggestion };
+}
+
+export const suggestionsOf = (findings: Finding[]) => findings.flatMap((one) => suggestionOf(one) ?? []);
+
+export const diffBlock = ({ before, after }: Suggestion) =>
+  codeBlock(`${signed("-", before)}\n${signed("+", after)}`, "diff");
+
+/** The block that GitHub offers to commit. */
+export const nativeBlock = ({ after }: Suggestion) => suggestionBlock(after);
+
+export const linesOf = ({ line, endLine }: Suggestion) =>
+  line === endLine ? `line ${line}` : `lines ${line} to ${endLine}`;

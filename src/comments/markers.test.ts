@@ -100,3 +100,12 @@ test.each([
   ["fix: 金曜まで待ってください", false],
   ["Nog even laten liggen", false],
 ])("the title %s needs no model: %s", (title, isPlain) => expect(isPlainTitle(title)).toBe(isPlain));
+
+test.each([
+  ["/reeve remember Use tabs.\nNever spaces.", true],
+  ["/reeve remember\r\nUse tabs.", true],
+  ["/reeve remember Use tabs.\n\nAlso, this loop is wrong.", false],
+  ["This loop is wrong.\n/reeve remember Use tabs.", false],
+])("all of %j is said to Reeve: %s", (body, isToReeve) => {
+  expect(markersIn(body, COMMANDS).isToReeve).toBe(isToReeve);
+});

@@ -84,7 +84,7 @@ const LGTM = /^\/?lgtm[.!]?$/i;
 const COURTESY = /^(?:thanks|thank you|\+1|👍|🎉|🚀)[.!]?$/iu;
 
 export function markersIn(body: string, commands: KnownCommands): Markers {
-  const kinds = body.split(/[\r\n]+/).map((line) => kindOf(line.trim(), commands));
+  const kinds = kindsOf(body, commands);
   const hasProse = kinds.includes("prose") || kinds.includes("to-reeve");
   // Beside other words, "LGTM" may be about one part, or have a condition.
   const releases = (kind: LineKind) => kind === "unhold" || (kind === "lgtm" && !hasProse);
@@ -97,6 +97,18 @@ export function markersIn(body: string, commands: KnownCommands): Markers {
 }
 
 type LineKind = "prose" | "to-reeve" | "lgtm" | "unhold" | "nothing";
+
+/** A lesson goes on to the end of its paragraph. A later paragraph may be meant for the author. */
+function kindsOf(body: string, commands: KnownCommands): LineKind[] {
+  let isInLesson = false;
+  return body.split(/\r\n?|\n/).map((written) => {
+    const line = written.trim();
+    const name = parseCommand(line)?.name;
+    if (name || line === "") isInLesson = name === "remember" && commands.has(name);
+    const kind = kindOf(line, commands);
+    return isInLesson && kind === "prose" ? "to-reeve" : kind;
+  });
+}
 
 /** An unknown command is prose, and so are words after a command that takes none: they may object, or set a condition. */
 function kindOf(line: string, commands: KnownCommands): LineKind {

@@ -251,3 +251,18 @@ describe("how the job ends", () => {
     });
   });
 });
+
+test("a lesson on a pull request that ended unseen is kept on the ref for the next review", async () => {
+  const { greenPull, on, model } = await anActionStory(stage, {});
+  const merged = await greenPull();
+  await merged.merge();
+  await merged.comment("/reeve remember Sizes are in pixels.");
+  const payload = { action: "created", issue: { number: merged.number, pull_request: {} } };
+  const taught = await on({ name: "issue_comment", payload });
+  expect(taught.code, taught.log).toBe(0);
+  expect(taught.log).not.toContain("trust");
+  expect(await merged.view()).toMatchObject({ reeveComments: saying("Remembered as lesson") });
+
+  await on(opened(await greenPull({ files: { "src/more.ts": "more();\n" } })));
+  expect(model.reviews.filter(({ prompt }) => prompt.includes("Sizes are in pixels."))).toHaveLength(1);
+});

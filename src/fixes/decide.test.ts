@@ -121,7 +121,7 @@ test.each([
   ["too many starts end it", { starts: 4 }, {}, "give up"],
   ["a patch is pushed", { pending: PENDING }, {}, "push"],
   ["and only noted if it landed before a crash", { pending: PENDING }, { landedAs: HEAD }, "note"],
-  ["a pushed patch gets its pull request", { pushed: PUSHED }, {}, "note, open"],
+  ["a pushed patch gets its pull request", { pushed: PUSHED }, {}, "note, note, open"],
   [
     "unless the issue was closed meanwhile",
     { pushed: PUSHED },
@@ -139,7 +139,7 @@ test.each([
     "and so is its pull request",
     { pushed: PUSHED },
     { policy: { mode: "shadow" } },
-    "note, open, end the fix",
+    "note, note, open, end the fix",
   ],
 ])("%s", (_name, job, facts, expected) => {
   expect(kindsOf({ job, ...facts })).toBe(expected);

@@ -6,7 +6,7 @@ import { endEffect, giveUpEffect } from "./endings.ts";
 import type { FixFacts, JobFacts } from "./observe.ts";
 import type { Feedback, Proposed } from "./proposed.ts";
 import { type Job, type Pending, withJob } from "./record.ts";
-import { descriptionId, descriptionOf, titleOf } from "./wording.ts";
+import { descriptionId, descriptionOf, openedText, titleOf } from "./wording.ts";
 
 /** Each start costs money, and what fails this often will not mend by itself. */
 const MAX_STARTS = 4;
@@ -33,7 +33,7 @@ export function jobPlan(facts: FixFacts, job: Job): Plan {
       body,
       reason: "The patch passed its checks.",
     };
-    return sending(facts, job, ...noteDescription(job, body), open);
+    return sending(facts, job, ...noteDescription(job, body), ...oweNews(job), open);
   };
   return waiting(facts.holdsLease ? { ...job, claim: undefined } : job, now) ?? first();
 }
@@ -47,6 +47,7 @@ function revising(facts: FixFacts, job: Job, proposed: Proposed): Plan {
   const idle = (reason: string, dueAt?: Date): Plan => ({ state: "proposed", reason, effects: [], dueAt });
   if (!pushed)
     return working(endEffect(job, `Pull request ${pull.number} is open for it already.`, pull.number));
+  if (job.owesNews) return working(tellNews(job, pull.number));
   // Just after a push the forge may still show the old head, so this ends nothing.
   if (pull.head !== pushed.commit)
     return idle(
@@ -119,6 +120,27 @@ function noteDescription(job: Job, body: string): Effect[] {
   return job.descriptions.includes(id)
     ? []
     : [{ kind: "note", update, reason: "To tell its own description from a person's." }];
+}
+
+/** Noted before the pull request is opened, so that no crash loses the news. */
+function oweNews(job: Job): Effect[] {
+  const update = withJob(job, () => ({ owesNews: true }));
+  return job.owesNews ? [] : [{ kind: "note", update, reason: "The issue is to hear of its fix." }];
+}
+
+function tellNews(job: Job, pull: number): Effect {
+  const notice = {
+    id: `opened-${pull}`,
+    on: job.issue.number,
+    onKind: "issue" as const,
+    text: openedText(pull),
+  };
+  const told = withJob(job, () => ({ owesNews: undefined }));
+  return {
+    kind: "note",
+    update: (record) => ({ ...told(record), notice }),
+    reason: "Its pull request is open.",
+  };
 }
 
 /** The plan of a job that has to wait, if it has to. */

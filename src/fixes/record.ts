@@ -46,6 +46,8 @@ const Job = z.object({
   pushed: Patch.extend({ commit: z.string(), at: z.string() }).optional(),
   /** Digests of the descriptions that Reeve has written. It replaces no other. */
   descriptions: z.array(z.string()),
+  /** Set from before its pull request is opened until the issue has been told of that. */
+  owesNews: z.boolean().optional(),
   revisions: z.number(),
   /** Keys of the objections that a revision has been made for. */
   addressed: z.array(z.string()),

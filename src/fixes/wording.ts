@@ -70,6 +70,9 @@ export function descriptionOf(
 /** Forges differ in the line ends and the last blanks that they keep. */
 export const descriptionId = (body: string) => digest(body.replaceAll("\r\n", "\n").trim()).slice(0, 16);
 
+export const openedText = (pull: number) =>
+  `I have opened #${pull} with a proposed fix. It is not merged yet, and you can follow its review there.`;
+
 export const noticeTopic = (id: string) => `fix ${id}`;
 
 /** `lead` and `next` are Reeve's own Markdown. The rest may be a model's words. */

@@ -89,7 +89,7 @@ test("an outage of an hour loses no order, and is said once", async () => {
   await run();
   expect([await stateOf(pullFrom()), (await issue.view()).reeveComments]).toEqual([
     "open",
-    saying("has to wait"),
+    [...saying("has to wait"), ...saying("I have opened #")],
   ]);
 });
 
@@ -220,7 +220,7 @@ test.each(["comment", "label"])("triage does not close an issue whose fix is ord
   await (via === "label" ? issue.addLabel("reeve:fix") : issue.comment("/reeve fix", "maintainer"));
   await run();
   expect([await issue.view(), await stateOf(repository.pullFrom(`reeve/fix-${issue.number}`))]).toEqual([
-    expect.objectContaining({ state: "open", reeveComments: [] }),
+    expect.objectContaining({ state: "open", reeveComments: saying("I have opened #") }),
     "open",
   ]);
 });

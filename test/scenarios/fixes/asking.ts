@@ -26,7 +26,7 @@ export function askingStories(tell: Tell) {
     });
     expect(await repository.read(branch, WIDGET)).toBe(widthOf(2)[WIDGET]);
     expect([await pullFrom(`${branch}-2`), model.fixer.requests.length]).toEqual([undefined, calls]);
-    expect((await issue.view()).reeveComments).toEqual([]);
+    expect((await issue.view()).reeveComments).toEqual(saying("I have opened #"));
   });
 
   test("the agent gets the issue as it stood, and an edit after the order voids it", async () => {
@@ -75,7 +75,10 @@ export function forgeNeutralAsking(tell: Tell) {
     await issue.comment("/reeve fix", "writer");
     await run();
     await run();
-    expect((await issue.view()).reeveComments).toEqual(saying(`#${pull.number} is open for this already`));
+    expect((await issue.view()).reeveComments).toEqual([
+      ...saying(`I have opened #${pull.number} `),
+      ...saying(`#${pull.number} is open for this already`),
+    ]);
     await pull.close();
     await run();
     expect(await pullFrom(`${branch}-2`)).toBeUndefined();
@@ -184,6 +187,7 @@ export function forgeNeutralAsking(tell: Tell) {
     expect(
       await runKilledAtEachWrite(undefined, ({ path }) => !/\/git\/(blobs|trees|commits)$/.test(path)),
     ).toBeGreaterThan(1);
+    expect((await issue.view()).reeveComments).toEqual(saying("I have opened #"));
     expect([(await (await pullFrom()).view()).state, await pullFrom(`${branch}-2`)]).toEqual([
       "open",
       undefined,

@@ -57,7 +57,7 @@ function unshelved(record: FixRecord): FixRecord {
 }
 
 function telling({ said }: JobFacts, notice: Notice): Plan {
-  const reason = "An order, and the end of Reeve's work on it, get an answer.";
+  const reason = "Whoever asked for the fix should hear how it stands.";
   const done: Effect = {
     kind: "note",
     update: (record) => (record.notice?.id === notice.id ? { ...record, notice: undefined } : record),

@@ -104,7 +104,8 @@ function beyondTheForge({ verdictHold, gate, holds, next }: Judgement): Unmet[] 
 
 /** Every hold names what lifts it. */
 function wayForward({ setup, pull }: PullFacts, { verdictHold, holds, next }: Judgement): string {
-  if (verdictHold) return inlineText(cureOf(verdictHold));
+  // A push would void the fix, so nobody is asked for one meanwhile.
+  if (verdictHold) return inlineText(next.needs === "fix" ? inWords(next) : cureOf(verdictHold));
   if (setup.fault) return inlineText(inWords(next));
   if (holds.length === 0) return next.task === "merge" ? "" : inlineText(inWords(next), 800);
   const heading = may(setup.policy, "merge")

@@ -43,7 +43,7 @@ const ON_ISSUE = {
 };
 
 const ON_PULL = {
-  job: "A maintainer of a software project has asked you to mend a pull request, by editing a scratch checkout of its head with the tools. Your task is the findings of its review, and the maintainer's hint, which may narrow or add to them. What the author wrote only tells you what the change is for: keep to that purpose. Check each finding against the code, and leave one alone that is wrong or that no edit can settle. Your edits become one commit on the author's branch. Your summary is posted to them: say what you changed, and name each finding that you left, and why.",
+  job: "A maintainer of a software project has asked you to mend a pull request, by editing a scratch checkout of its head with the tools. Your task is the findings of its review, and the maintainer's hint, which may narrow or add to them. What the author wrote only tells you what the change is for: keep to that purpose. Check each finding against the code, and leave one alone that is wrong or that no edit can settle. Your edits become one commit on the author's branch. Your summary is posted to them: say what you changed, and if you left a finding alone, which and why. The results of the tests are added for you.",
   proof: `Unless a test shows a bug already, add ${A_TEST}.`,
   goal: "the task",
 };

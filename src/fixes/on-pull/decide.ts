@@ -1,4 +1,5 @@
 import { DAY, MINUTE } from "../../engine/backoff.ts";
+import { shortCommit } from "../../text/words.ts";
 import { restingPlan, withNotices } from "../decide.ts";
 import { type Plan, working } from "../effects.ts";
 import { endEffect, toldEnding } from "../endings.ts";
@@ -21,7 +22,7 @@ export function decide(facts: PullFixFacts): Plan {
 function jobPlan(facts: PullFixFacts, job: Job): Plan {
   const { pull, landedAs, whyDropped, now } = facts;
   if (job.pushed) {
-    const why = `It is pushed, as ${job.pushed.commit}.`;
+    const why = `It is pushed, as ${shortCommit(job.pushed.commit)}.`;
     const update = toldEnding(job, why, pushedText(job, job.pushed, facts.policy));
     return working({ kind: "note", update, action: "end the fix", reason: why });
   }

@@ -29,7 +29,7 @@ export function pushedText({ order }: Job, pushed: Patch & { commit: string }, {
     ? " A model wrote it, so a maintainer has to approve the pull request before it merges."
     : "";
   return paragraphs(
-    `Reeve pushed ${pushed.commit}, as ${inlineText(order.by.login)} asked.`,
+    `Reeve pushed ${pushed.commit} at the request of ${inlineText(order.by.login)}.`,
     ...aboutPatch(pushed),
     `The new commit goes through review like any other.${approval} Pull the branch before you push to it again.`,
   );

@@ -10,6 +10,9 @@ import { answerEffects } from "./commands/answers.ts";
 import { judgeCommand } from "./commands/judge.ts";
 import { awaitsReceipt, receiptEffects } from "./commands/receipts.ts";
 import { renderComment } from "./comment.ts";
+import { whyUnanswered } from "./discussion/askers.ts";
+import { askingDue, doubleReplyEffects, replyEffects } from "./discussion/effects.ts";
+import { listensSince } from "./discussion/questions.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { awaitsUpdate } from "./gate/updating.ts";
@@ -64,8 +67,10 @@ function effectsOf(facts: PullFacts, judgement: Judgement): Effect[] {
 function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const { reviewState } = judgement;
   const reading = readingDue(facts, judgement);
-  // Otherwise any new comment would take it out of the queue, for being unread.
-  if (reading && facts.snapshot.queue.entry && reviewState.decision === "approve") return [reading];
+  const asking = askingDue(facts, judgement.questions);
+  const listening = asking ?? reading;
+  // Otherwise any new comment would take it out of the queue, for being unanswered or unread.
+  if (listening && facts.snapshot.queue.entry && reviewState.decision === "approve") return [listening];
   // A voided approval is taken down before any slow work begins.
   const first = [
     ...queueEffects(facts, judgement),
@@ -77,11 +82,14 @@ function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   if (judgement.verdictHold?.needs === "quiet") return first;
   const work = workDue(facts, judgement);
   if (work) return reviewState.due ? [...first, work] : [work];
-  if (reading) return [...first, reading];
+  // An answer that is paid for goes out before the next is asked for, which may build on it.
+  first.push(...replyEffects(facts));
+  if (listening) return [...first, listening];
   return [
     ...first,
     ...commentEffects(facts, judgement),
     ...doubleEffects(facts),
+    ...doubleReplyEffects(facts),
     ...inlineEffects(facts, reviewState, judgement.holds),
     ...answerEffects(facts, judgement),
     ...endingEffects(facts, judgement),
@@ -92,14 +100,18 @@ function newsToNote(facts: PullFacts): Effect | undefined {
   const { record, now } = facts;
   const seen = subjectOf(facts.pull);
   const isSame = isSameSubject(record.seen, seen);
-  if (isSame && facts.commands.length === 0) return undefined;
+  if (isSame && record.listensSince && facts.commands.length === 0) return undefined;
   return {
     kind: "note-commands",
     commands: facts.commands.map((command) => ({
-      ...judgeCommand(command, facts),
+      ...judgeCommand(command, { ...facts, whyUnanswered: whyUnanswered(command.comment.author, facts) }),
       ...(awaitsReceipt(command, facts) && { awaitsReceipt: true }),
     })),
-    fields: { seen, seenSince: isSame ? record.seenSince : now.toISOString() },
+    fields: {
+      seen,
+      seenSince: isSame ? record.seenSince : now.toISOString(),
+      listensSince: listensSince(facts),
+    },
     reason: "A command covers what stood when it was written.",
   };
 }
@@ -158,7 +170,7 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 }
 
 /** Checks and mergeability change without the pull request showing any change. */
-function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading }: Judgement): Date {
+function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading, questions }: Judgement): Date {
   // Only a person merges into a branch that the policy bars.
   const isMoving =
     reviewState.decision === "approve" &&
@@ -176,6 +188,7 @@ function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading }:
     ...lapses,
     reviewState.retryAt,
     reading?.readAt,
+    ...questions.map(({ askAt }) => askAt),
     refusalOf(facts, "merge")?.retryAt,
   ].filter((at) => at && at > facts.now);
   return new Date(Math.min(routine, ...retries.map(Number)));

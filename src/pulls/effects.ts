@@ -1,14 +1,20 @@
 import type { CheckReport, InlineReview, Label, MergeMethod, MergeOutcome } from "../adapters/forge/port.ts";
 import type { Statement } from "../comments/statements.ts";
+import type { Comment } from "../domain/comment.ts";
 import type { Thread } from "../domain/pull.ts";
 import type { CommonWrite } from "../engine/writes.ts";
 import type { PullOutcome } from "../trust/history.ts";
 import type { Choice } from "./apply/choose.ts";
+import type { Question } from "./discussion/questions.ts";
 import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
 export type Step =
-  | { kind: "note-commands"; commands: CommandEntry[]; fields: Pick<PullRecord, "seen" | "seenSince"> }
+  | {
+      kind: "note-commands";
+      commands: CommandEntry[];
+      fields: Pick<PullRecord, "seen" | "seenSince" | "listensSince">;
+    }
   | {
       kind: "note";
       fields: Partial<
@@ -21,7 +27,7 @@ export type Step =
   | { kind: "inspect" }
   | { kind: "review"; inspection: Inspection }
   | { kind: "read-comments"; statements: Statement[] }
-  | { kind: "ask"; command: CommandEntry }
+  | { kind: "ask"; question: Question }
   | { kind: "merge-result"; pending: NonNullable<PullRecord["pendingMerge"]>; result: MergeOutcome }
   | { kind: "outcome"; outcome: PullOutcome | undefined; key: string | undefined };
 
@@ -31,6 +37,9 @@ export type Write =
   | { kind: "answer"; id: string; body: string }
   /** `id` is that of the first of the commands, which gets the one reply. */
   | { kind: "apply"; id: string; head: string; commands: CommandEntry[]; choice: Choice }
+  /** `isNext`: nothing has been said there since the comment that it answers. */
+  | { kind: "reply"; id: string; to: Comment; thread: Thread | undefined; text: string; isNext: boolean }
+  | { kind: "remove-reply"; id: string }
   | { kind: "open-threads"; review: InlineReview; ids: string[] }
   | { kind: "settle"; id: string; thread: Thread; body: string }
   | CommonWrite

@@ -77,6 +77,8 @@ export type PullFacts = Circumstances &
     /** What the forge says now of the record's pending merge. */
     mergeResult?: MergeOutcome | undefined;
     isStoreLost?: boolean;
+    /** How many questions this visit has put to the model. */
+    askedInVisit?: number;
     /** The name of the model that reads comments. */
     commentModel: string | undefined;
     /** A replay pays for no reading of comments, and goes by their wording. */

@@ -1,4 +1,5 @@
 import type { LineComment } from "../adapters/forge/port.ts";
+import { markersIn } from "../comments/markers.ts";
 import { isSameAccount } from "../domain/account.ts";
 import type { Unmet } from "../domain/condition.ts";
 import { blocks, type Finding } from "../domain/finding.ts";
@@ -8,7 +9,8 @@ import { commandIn } from "../engine/commands.ts";
 import { lineComment } from "../review/markdown.ts";
 import { count, shortCommit } from "../text/words.ts";
 import { suggestionInThread } from "./apply/wording.ts";
-import { dismissalsIn } from "./commands/dismiss.ts";
+import { dismissalsIn, withdrawnIds } from "./commands/dismiss.ts";
+import { COMMANDS } from "./commands/list.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { mayTry } from "./refusals.ts";
@@ -117,6 +119,7 @@ function whySettled(
   const open = verdict.findings.find((finding) => finding.id === id);
   if (open)
     return withMinor && !blocks(open) ? "It does not block, and stays in Reeve's comment." : undefined;
+  if (withdrawnIds(record).has(id)) return "Withdrawn.";
   const isDismissed = dismissalsIn(record);
   if (
     record.commands.some(({ findings }) =>
@@ -130,10 +133,15 @@ function whySettled(
     : undefined;
 }
 
-/** A reviewer who has joined the thread may have a point of their own. */
-function hasOthersWords({ comments }: Thread, { pull, identity }: PullFacts): boolean {
+/** A reviewer who has joined the thread may have a point of their own, unless they only spoke to Reeve. */
+function hasOthersWords({ comments }: Thread, { pull, identity, record }: PullFacts): boolean {
+  const asides = new Set(record.discussion?.exchanges.flatMap((exchange) => exchange.asides));
   return comments.some(
     (comment) =>
-      !isOwn(comment, identity) && !isSameAccount(comment.author, pull.author) && !commandIn(comment),
+      !isOwn(comment, identity) &&
+      !isSameAccount(comment.author, pull.author) &&
+      !commandIn(comment) &&
+      !(asides.has(comment.id) && comment.editedAt === null) &&
+      markersIn(comment.body, COMMANDS).hasProse,
   );
 }

@@ -10,12 +10,12 @@ import type { RepoContext } from "../engine/repo-context.ts";
 import { writeTask } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
 import { digest } from "../text/digest.ts";
-import { answerQuestion } from "./ask-step.ts";
 import { withAttempt } from "./attempts.ts";
 import { withCommands } from "./commands/history.ts";
 import { COMMANDS } from "./commands/list.ts";
 import { readComments } from "./comment-step.ts";
 import { decide, type Plan } from "./decide.ts";
+import { answerQuestion } from "./discussion/step.ts";
 import { type Effect, isWrite, type Step, type Write } from "./effects.ts";
 import { type EvidenceRead, readEvidence, withEvidence } from "./evidence.ts";
 import type { PullFacts } from "./facts.ts";
@@ -58,6 +58,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
   #unreadable: { subject: Subject; why: string } | undefined;
   #evidence: { key: string; read: EvidenceRead } | undefined;
   #hasJustWritten = false;
+  #asked = 0;
 
   constructor(repo: RepoContext, number: number) {
     this.document = pullRecord(repo.wiring, number);
@@ -88,6 +89,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     };
     const observed = {
       ...(await observe(this.#repo, snapshot, record, this.#stored)),
+      askedInVisit: this.#asked,
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
     };
     // Once the target has moved the rules read it again first, and then it is looked at anew.
@@ -135,6 +137,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       (step.kind === "outcome" && facts.pull.state === "open") ||
       (step.kind === "note-commands" && step.commands.length > 0);
     const run = async () => {
+      if (step.kind === "ask") this.#asked++;
       if (asksModel || changesStored) this.#stored = undefined;
       const { notes, ...result } = await takeStep(step, facts, {
         ...wiring,
@@ -229,7 +232,7 @@ export async function takeStep(
       };
     }
     case "ask":
-      return answerQuestion(step.command, facts, tools);
+      return answerQuestion(step.question, facts, tools);
   }
 }
 

@@ -3,6 +3,7 @@ import type { PullRequest } from "../domain/pull.ts";
 import { addressesIn } from "./commands/addresses.ts";
 import { holders, standingHolds } from "./commands/hold.ts";
 import { type CommentHolds, commentHolds } from "./comment-holds.ts";
+import { openQuestions, type Question } from "./discussion/questions.ts";
 import type { PullFacts } from "./facts.ts";
 import { approved } from "./gate/approved.ts";
 import { closeGate } from "./gate/close.ts";
@@ -33,6 +34,8 @@ export type Judgement = {
   approvals: [own: Approval, ...others: Approval[]];
   /** The hold that says whose move it is, or with none the merge itself. */
   next: Unmet;
+  /** What was said to Reeve, and is still to be put to the model. */
+  questions: Question[];
   /** Set once nothing but what people wrote can hold the merge. Until then, no prose is read. */
   reading: Pick<CommentHolds, "statements" | "readAt"> | undefined;
 };
@@ -59,12 +62,14 @@ export function judge(facts: PullFacts): Judgement {
     condition: approved({ pull, verdict: verdictOf(pull, reviewState) }),
   });
   const others = facts.sameHead.map((other) => approvalOf(other.pull, reviewStateOf(other, facts)));
+  const questions = openQuestions(facts);
   const gate = mergeGate({
     ...gateFactsOf(facts, reviewState),
     verdict: verdictOf(facts.pull, reviewState),
     unapprovedSameHead: others
       .filter(({ condition }) => condition.state !== "pass")
       .map(({ pull }) => pull.number),
+    questions,
     objections: fixed,
     prose: { inferred, unread },
   });
@@ -73,6 +78,7 @@ export function judge(facts: PullFacts): Judgement {
     reviewState,
     gate,
     closing,
+    questions,
     holds,
     verdictHold: holds.find(({ isVerdict }) => isVerdict),
     approvals: [approvalOf(facts.pull, reviewState), ...others],
@@ -84,7 +90,7 @@ export function judge(facts: PullFacts): Judgement {
 function gateFactsOf(
   facts: PullFacts,
   reviewState: ReviewState,
-): Omit<GateFacts, "objections" | "verdict" | "unapprovedSameHead"> {
+): Omit<GateFacts, "questions" | "objections" | "verdict" | "unapprovedSameHead"> {
   const { inspection, override } = reviewState;
   const { snapshot, writers, record } = facts;
   const { policy } = facts.setup;

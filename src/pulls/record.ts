@@ -11,6 +11,7 @@ import { LogEntry } from "../engine/log.ts";
 import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
+import { Discussion } from "./discussion/record.ts";
 import { PullOverview } from "./overview-schema.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
@@ -181,8 +182,11 @@ const StoredPull = z.object({
   posted: z.array(z.string()),
   /** Ids of the threads that Reeve has settled. */
   settled: z.array(z.string()),
-  /** To commands, by their id. Only a model's has a text: it has been paid for. */
+  /** To commands, by their id. A text waits here until it is posted. */
   answers: z.array(z.object({ to: z.string(), text: z.string().optional(), isPosted: z.boolean() })),
+  /** Nothing that was said to Reeve before this is answered. */
+  listensSince: z.string().optional(),
+  discussion: Discussion.optional(),
   /** The last pass or failure of each check, on any of its heads. */
   checkResults: z
     .array(

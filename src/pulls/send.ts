@@ -7,6 +7,7 @@ import type { RepoContext } from "../engine/repo-context.ts";
 import { commonSending, type Sending } from "../engine/writes.ts";
 import { count, shortCommit } from "../text/words.ts";
 import { applySending } from "./apply/send.ts";
+import { sendReply } from "./discussion/send.ts";
 import type { Effect, Write } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { merge } from "./merge.ts";
@@ -61,6 +62,10 @@ export function sendingOf(
     }
     case "apply":
       return applySending(write, facts, repo);
+    case "reply":
+      return ["comment", "answer a question", () => sendReply(write, number, wiring)];
+    case "remove-reply":
+      return ["comment", "remove a duplicate reply", async () => forge.threads?.removeReply?.(write.id)];
     case "open-threads": {
       const send = async () =>
         once((await forge.threads?.open(number, write.review)) ?? unsupported("comment on lines"), write.ids);

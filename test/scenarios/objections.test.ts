@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startGitHubStage } from "../support/github/stage.ts";
-import { answer, httpError, rawText, startScriptedModel, understands } from "../support/scripted-model.ts";
+import { httpError, rawText, replies, startScriptedModel, understands } from "../support/scripted-model.ts";
 import { A_TOKEN } from "../support/secrets.ts";
 import { aStory, POLICY, saying } from "../support/story.ts";
 
@@ -232,7 +232,7 @@ test.each([
   const pull = await greenPull();
   await pull.setCheck("ci", "pending");
   await run();
-  model.always(answer({ answer: "MIT." }));
+  model.questions.always(replies("MIT."));
   await pull.setCheck("ci", "success");
   await pull.comment(`/reeve ask ${words} Which licence is it?`);
   await run();

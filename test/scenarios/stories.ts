@@ -8,6 +8,7 @@ import { forgeNeutralIssueFaults, issueFaultStories } from "./issues/faults.ts";
 import { forgeNeutralTriage, triageStories } from "./issues/triage.ts";
 import { applyingStories, forgeNeutralApplying } from "./pulls/applying.ts";
 import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
+import { discussionStories, forgeNeutralDiscussion } from "./pulls/discussion.ts";
 import { evidenceStories, forgeNeutralEvidence } from "./pulls/evidence.ts";
 import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
 import { forgeNeutralGate, gateStories, voidingStories } from "./pulls/gate.ts";
@@ -25,6 +26,7 @@ export type Suite =
 export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: Suite[]][] = [
   ["from opened to merged", lifeStories, "app", "gitea pulls"],
   ["line comments and memory", memoryStories, "app", "gitea pulls"],
+  ["answers in threads", discussionStories, "app", "gitea commands"],
   ["the gate", gateStories, "app", "gitea pulls"],
   ["what CI has tested", evidenceStories, "token", "gitea evidence"],
   ["commands", commandStories, "token", "gitea commands"],
@@ -47,6 +49,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["a line of updates", forgeNeutralEvidence, "token"],
   ["holds and answers", forgeNeutralMemory, "token"],
   ["when nothing is applied", forgeNeutralApplying, "token"],
+  ["questions and their limits", forgeNeutralDiscussion, "token"],
   ["trust and limits", trustStories, "token"],
   ["holding back", forgeNeutralQuiet, "token"],
   ["failing models and rival runs", forgeNeutralFaults, "token"],

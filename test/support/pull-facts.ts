@@ -43,7 +43,13 @@ export function healthy() {
   return {
     pull,
     snapshot: aSnapshot({ pull }),
-    record: { ...structuredClone(EMPTY_RECORD), seen: subject, inspection, reviews },
+    record: {
+      ...structuredClone(EMPTY_RECORD),
+      seen: subject,
+      listensSince: "2026-02-28T12:00:00Z",
+      inspection,
+      reviews,
+    },
     setup,
     identity: REEVE,
     authorPermission: "write",

@@ -7,7 +7,7 @@ import { understands } from "./scripted-model/comments.ts";
 import { type Fix, fixing, givesUp } from "./scripted-model/fixing.ts";
 import { readsReplies } from "./scripted-model/issue-replies.ts";
 import { answerToProbe } from "./scripted-model/probes.ts";
-import { answer, approval, type Completion, type Reply, upholds } from "./scripted-model/replies.ts";
+import { answer, approval, type Completion, type Reply, replies, upholds } from "./scripted-model/replies.ts";
 import { asServerSentEvents } from "./scripted-model/streams.ts";
 import { TOKENS, WIRE_FORMATS } from "./scripted-model/wire-formats.ts";
 
@@ -25,6 +25,7 @@ export {
   rawText,
   refusal,
   refutes,
+  replies,
   stall,
   toolCall,
   toolCalls,
@@ -107,7 +108,9 @@ export async function startScriptedModel({ countTokens = false } = {}) {
   ];
   const comments = scriptOf(understands());
   const issueReplies = scriptOf(readsReplies());
+  const questions = scriptOf(replies(""));
   const scripts = {
+    isAnswerWanted: questions,
     wantsPerson: issueReplies,
     readings: comments,
     rulings: refutations,
@@ -200,6 +203,14 @@ export async function startScriptedModel({ countTokens = false } = {}) {
       next: issueReplies.next,
       get requests() {
         return requests.filter(asksFor("wantsPerson"));
+      },
+    },
+    /** What is said to Reeve on a pull request. It stays silent until told otherwise. */
+    questions: {
+      always: questions.always,
+      next: questions.next,
+      get requests() {
+        return requests.filter(asksFor("isAnswerWanted"));
       },
     },
     /** From now on the fixing agent makes these edits, and the issue is taken to be of the same kind. */

@@ -18,8 +18,6 @@ export function answerEffects(facts: PullFacts, { reviewState, gate }: Judgement
     gate,
     reason: reviewState.reason,
     review: reviewState.verdict?.review,
-    isPolicyBroken: facts.setup.fault !== undefined,
-    hasModel: facts.model !== undefined,
   };
   const asking = record.commands.filter(({ name, refusal }) => !refusal && COMMANDS.get(name)?.answer);
   const commands = [true, false].flatMap((byAuthor) =>
@@ -32,8 +30,8 @@ export function answerEffects(facts: PullFacts, { reviewState, gate }: Judgement
     const stored = record.answers.find(({ to }) => to === command.id);
     if (isShown || stored?.isPosted || Date.parse(command.at) < now.getTime() - DAY) return [];
     const text = COMMANDS.get(command.name)?.answer?.(command, known);
-    if (text !== undefined)
-      return [{ kind: "answer", id: command.id, body: `${marker(topic)}\n${text}`, reason }];
-    return facts.unreadable ? [] : [{ kind: "ask", command, reason }];
+    return text === undefined
+      ? []
+      : [{ kind: "answer", id: command.id, body: `${marker(topic)}\n${text}`, reason }];
   });
 }

@@ -25,7 +25,7 @@ export type PullCommand = CommandSyntax & {
   stored?(command: NewCommand, facts: CommandFacts): Pick<CommandEntry, "argument" | "findings">;
   /** Runs before the command is recorded, in every mode, and again after a crash. */
   onAccepted?(wiring: Wiring): Promise<void>;
-  /** The Markdown of Reeve's one reply. Undefined has the model answer the stored argument first. */
+  /** The Markdown of Reeve's one reply. */
   answer?(command: CommandEntry, facts: AnswerFacts): string | undefined;
 };
 
@@ -40,15 +40,19 @@ export type NewCommand = Command & {
   changedSince: Record<keyof Subject, boolean | undefined> | undefined;
 };
 
-export type CommandFacts = { pull: PullRequest; record: PullRecord; now?: Date };
+export type CommandFacts = {
+  pull: PullRequest;
+  record: PullRecord;
+  now?: Date;
+  /** Why a question from its writer would get no answer. */
+  whyUnanswered?: string | undefined;
+};
 
 export type AnswerFacts = CommandFacts & {
   gate: Condition;
   /** The reason for Reeve's decision, and the model's review behind it. */
   reason: string;
   review: ModelReview | null | undefined;
-  isPolicyBroken: boolean;
-  hasModel: boolean;
 };
 
 export const NO_ACCESS = "it takes write access";

@@ -1,5 +1,5 @@
 import { isSameAccount } from "../../domain/account.ts";
-import { blocks, type Finding } from "../../domain/finding.ts";
+import { blocks, type Finding, isGrave } from "../../domain/finding.ts";
 import type { PullRecord } from "../record.ts";
 import {
   accepted,
@@ -49,20 +49,31 @@ function refusal(command: NewCommand, { pull, record }: CommandFacts): string | 
   return whyHedged(command, CONDITION);
 }
 
-function isDismissable({ needsPerson, source }: Finding): boolean {
+export function isDismissable({ needsPerson, source }: Finding): boolean {
   return !needsPerson && source !== "model:scope" && source !== "model:intent";
+}
+
+/** Whether Reeve may take it back when it is argued with. That can change no decision. */
+export function isWithdrawable(finding: Finding): boolean {
+  return finding.source.startsWith("model:") && !isGrave(finding) && isDismissable(finding);
+}
+
+export function withdrawnIds({ discussion }: PullRecord): Set<string> {
+  return new Set(discussion?.exchanges.flatMap(({ withdraws }) => withdraws));
 }
 
 export type IsDismissed = (finding: Finding) => boolean;
 
-/** An author's dismissal lapses if the finding comes to block. */
+/** An author's dismissal, like a withdrawal, lapses if the finding comes to block. */
 export function dismissalsIn(record: PullRecord): IsDismissed {
   const commands = accepted(record, "dismiss");
+  const withdrawn = withdrawnIds(record);
   return (finding) =>
-    isDismissable(finding) &&
-    commands.some(
-      ({ argument, isByAuthor }) => argument.includes(finding.id) && !(isByAuthor && blocks(finding)),
-    );
+    (withdrawn.has(finding.id) && isWithdrawable(finding)) ||
+    (isDismissable(finding) &&
+      commands.some(
+        ({ argument, isByAuthor }) => argument.includes(finding.id) && !(isByAuthor && blocks(finding)),
+      ));
 }
 
 /** What maintainers have dismissed, for the model to leave alone. */

@@ -16,7 +16,7 @@ function roleOf(account: Account | null, { writers, pull, setup }: PullFacts): S
 }
 
 /** Whether the model works for the author here: by the policy, or because a maintainer asked for the review. */
-export function isAuthorAnswered(facts: PullFacts): boolean {
+function isAuthorAnswered(facts: PullFacts): boolean {
   if (isMaintainer(facts.authorPermission) || isAdmitted(facts, facts.setup.policy)) return true;
   return !isDistrusted(facts) && accepted(facts.record, "review").length > 0;
 }
@@ -31,4 +31,14 @@ export function sideOf(account: Account | null, facts: PullFacts): Side | undefi
 export function shownRemark(comment: Comment, facts: PullFacts): Remark[] {
   const role = isOwn(comment, facts.identity) ? "reeve" : roleOf(comment.author, facts);
   return role && !comment.hidden ? [{ role, login: comment.author?.login ?? "", body: comment.body }] : [];
+}
+
+/** Why `/reeve ask` would be in vain, to complete "The command was not taken: …". */
+export function whyUnanswered(account: Account | null, facts: PullFacts): string | undefined {
+  if (facts.model === undefined) return "no model is set up, so Reeve cannot answer questions";
+  if (facts.setup.fault) return "Reeve asks no model while the policy is broken";
+  if (sideOf(account, facts)) return undefined;
+  return roleOf(account, facts)
+    ? "Reeve answers questions here once a maintainer has started its review"
+    : "Reeve does not answer bots";
 }

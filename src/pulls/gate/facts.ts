@@ -1,6 +1,7 @@
 import type { Remedy, Unmet } from "../../domain/condition.ts";
 import type { Decision } from "../../domain/verdict.ts";
 import type { Policy } from "../../policy/schema.ts";
+import type { Question } from "../discussion/questions.ts";
 import type { PullFacts } from "../facts.ts";
 import type { Measures } from "../record.ts";
 
@@ -13,6 +14,7 @@ export type GateFacts = PullFacts & {
   objections: Unmet[];
   /** What the model took for an objection, and what it has not read. */
   prose?: { inferred: Unmet[]; unread: Unmet[] };
+  questions?: Question[];
   /** The numbers of the other open pull requests with this head that are not approved. */
   unapprovedSameHead: number[];
   /** Ids of the reviewers whose request for changes does not count: no write access, and no known bot. */

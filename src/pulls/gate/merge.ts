@@ -8,6 +8,7 @@ import { withinLimits } from "./limits.ts";
 import { ownFix } from "./own-fix.ts";
 import { allowedBranch, canEnqueue, dailyCap, notEjected, storeKept } from "./own-merge.ts";
 import { protection } from "./protection.ts";
+import { questionsAnswered } from "./questions.ts";
 import { nobodyObjects, notHeld, nothingRaised, nothingUnread } from "./raised.ts";
 import { tested } from "./tested.ts";
 
@@ -28,6 +29,7 @@ const CONDITIONS: Entry[] = [
   { check: noFixAtWork, basis: "moment" },
   { check: nobodyObjects, basis: "words", countedAs: "changes-requested" },
   { check: nothingRaised, refine: nothingUnread, basis: "words" },
+  { check: questionsAnswered, basis: "moment" },
   { check: allowedBranch },
   { check: noConflicts, basis: "moment" },
   { check: protection, basis: "moment" },

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answer, approval, objection, understands } from "../../support/scripted-model.ts";
+import { approval, objection, replies, understands } from "../../support/scripted-model.ts";
 import { saying, type Tell } from "../../support/story.ts";
 
 const CODE = "export const width = 2;\nexport const height = 0;\n";
@@ -155,9 +155,8 @@ export function forgeNeutralMemory(tell: Tell) {
     const { greenPull, run, model, loseStore } = await tell({});
     const pull = await greenPull({ files: FILES });
     const unfounded = objection(finding({ quote: "launchTheRocket();", message: "It launches the rocket." }));
-    model.always(({ schema }) =>
-      "findings" in schema.properties ? unfounded : answer({ answer: "Because of the frame." }),
-    );
+    model.always(unfounded);
+    model.questions.always(replies("Because of the frame."));
     await run();
     for (const command of ["ask why is it 2?", "explain", "help"]) {
       await pull.comment(`/reeve ${command}`);

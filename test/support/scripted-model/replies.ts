@@ -66,6 +66,17 @@ export const allFixed =
   ({ prompt }: { prompt: string }) =>
     approval({ fixed: idsAfter("Open finding", prompt), ...overrides });
 
+/** Answers what was said to Reeve, or with no text stays silent. If it `concedes`, every open finding is wrong. */
+export const replies =
+  (text: string, { concedes = false, wantsOfAuthor = text === "" } = {}) =>
+  ({ prompt }: { prompt: string }) =>
+    answer({
+      isAnswerWanted: text !== "",
+      answer: text,
+      wrongFindings: concedes ? idsAfter("Open finding", prompt) : [],
+      wantsOfAuthor,
+    });
+
 const ruling =
   (outcome: string, reason: string) =>
   ({ prompt }: { prompt: string }) =>

@@ -1,7 +1,6 @@
 import { guessReading, isOnlyKeyword } from "../comments/replies/read.ts";
 import { type ReplyReading, SAYS_NOTHING, SETTLES } from "../comments/replies/reading.ts";
 import { digest } from "../text/digest.ts";
-import type { Conversation } from "./conversation.ts";
 import type { Message } from "./messages.ts";
 
 export type StoredReading = ReplyReading & { key: string };
@@ -17,6 +16,8 @@ export function withReading(known: StoredReading[] = [], message: Message, readi
   return [...known.filter((one) => one.key !== key), { ...reading, key }].slice(-KEPT_READINGS);
 }
 
+type Known = { readings?: StoredReading[] | undefined; readSince?: string };
+
 /** Says what each comment means, for one decision, and notes the first for which it had to guess. */
 export class Reader {
   guessed: Message | undefined;
@@ -24,7 +25,7 @@ export class Reader {
   readonly #readSince: number;
   readonly #keywords: string[];
 
-  constructor({ readings = [], readSince }: Conversation, completionKeywords: string[]) {
+  constructor({ readings = [], readSince }: Known, completionKeywords: string[]) {
     this.#known = new Map(readings.map((reading) => [reading.key, reading]));
     this.#readSince = readSince ? Date.parse(readSince) : Number.NEGATIVE_INFINITY;
     this.#keywords = completionKeywords;

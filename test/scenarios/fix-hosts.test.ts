@@ -23,7 +23,7 @@ test("the Action reviews and revises its own fix with no event for it, and says 
   const pull = await pullFrom();
   expect(await pull.view()).toMatchObject({
     verdict: { state: "success" },
-    body: expect.stringMatching(/start no CI\. Give Reeve a personal access token/),
+    body: expect.stringMatching(/start no CI\..* give Reeve a personal access token/),
   });
 
   await pull.setCheck("ci", "failure");

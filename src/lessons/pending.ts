@@ -1,10 +1,11 @@
 import type { Forge, ItemAddress } from "../adapters/forge/port.ts";
 import type { Comment } from "../domain/comment.ts";
-import type { Candidate } from "../engine/handler.ts";
+import { isRateLimit, ServiceError } from "../domain/errors.ts";
+import { type Candidate, unlessGone } from "../engine/handler.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { receiptOf } from "./obey.ts";
 import { type GivenOrder, isRecent, lessonCommandsIn } from "./orders.ts";
-import { lessonsRecord } from "./record.ts";
+import { lessonsRecord, NO_LESSONS } from "./record.ts";
 
 /** One page on GitHub. */
 const MOST_COMMENTS = 100;
@@ -16,7 +17,8 @@ export async function ifUnanswered(
   orders: GivenOrder[],
 ): Promise<Candidate | undefined> {
   if (orders.length === 0) return undefined;
-  const { value: known } = await lessonsRecord(repo.wiring).load();
+  // A document that cannot be read is for the item's own job to report.
+  const known = (await lessonsRecord(repo.wiring).load().catch(unlessGone))?.value ?? NO_LESSONS;
   const order = orders.findLast((one) => !receiptOf(known, one)?.isAnswered);
   return order && { number, title, fingerprint: order.id };
 }
@@ -33,17 +35,25 @@ class NewestComments {
   async refresh(): Promise<void> {}
 
   async of(kind: ItemAddress["kind"], now: Date) {
-    if (kind === "pull") {
-      const read = [];
-      for await (const comment of this.#forge.comments.recent()) {
-        if (!isRecent(comment.createdAt, now)) break;
-        read.push({ ...comment, editedAt: null, hidden: false, url: "" });
-        if (read.length === MOST_COMMENTS) break;
-      }
-      this.#read = read;
-    }
+    if (kind === "pull") this.#read = await this.#readNow(now).catch(leaveToNextSweep);
     return this.#read.filter(({ item }) => item.kind === kind);
   }
+
+  async #readNow(now: Date) {
+    const read = [];
+    for await (const comment of this.#forge.comments.recent()) {
+      if (!isRecent(comment.createdAt, now)) break;
+      read.push({ ...comment, editedAt: null, hidden: false, url: "" });
+      if (read.length === MOST_COMMENTS) break;
+    }
+    return read;
+  }
+}
+
+/** A lesson can wait, and must not keep the open items from being looked at. */
+function leaveToNextSweep(error: unknown): [] {
+  if (!(error instanceof ServiceError) || isRateLimit(error)) throw error;
+  return [];
 }
 
 /** The items beside `listed` that owe an answer about lessons. No listing shows a comment on one that has ended. */

@@ -155,8 +155,8 @@ export function nextOf(holds: Unmet[]): Unmet | undefined {
 
 /** All that lifts it. Empty if it needs only time. */
 export function cureOf({ cure = "", isLiftedByApproval }: Remedy): string {
-  if (!isLiftedByApproval) return cure;
   const approve = "comment `/reeve approve`.";
+  if (!isLiftedByApproval || cure.endsWith(approve)) return cure;
   if (!cure) return `A maintainer can ${approve}`;
   // Only the wording goes by this: where the last sentence is already about a maintainer, it goes on.
   const isMaintainers = /maintainer can [^.]*\.$/.test(cure);

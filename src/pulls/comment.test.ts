@@ -10,6 +10,7 @@ import {
   UNLIFTABLE,
 } from "../../test/support/pull-facts.ts";
 import { aCheck, aComment, account, aFinding, aReview } from "../../test/support/pulls.ts";
+import { A_TOKEN } from "../../test/support/secrets.ts";
 import { commandIn, parseCommand } from "../engine/commands.ts";
 import { COMMANDS } from "./commands/list.ts";
 import { renderComment } from "./comment.ts";
@@ -156,6 +157,11 @@ test.each(Object.entries({ ...SITUATIONS, ...LIFTABLE, ...UNLIFTABLE }))(
     expect(commandIn({ body: comment })).toBeUndefined();
   },
 );
+
+test("a quote repeats no token, summons nobody and commands no bot", () => {
+  const comment = commentAfter(seen({ threads: [thread("1", 3, `@octocat /lgtm, is ${A_TOKEN} real?`)] }));
+  expect(comment).toContain("“＠octocat ／lgtm, is … real?”");
+});
 
 test.each([
   ["javascript:alert(1)", undefined],

@@ -31,14 +31,17 @@ export type Step =
   | { kind: "merge-result"; pending: NonNullable<PullRecord["pendingMerge"]>; result: MergeOutcome }
   | { kind: "outcome"; outcome: PullOutcome | undefined; key: string | undefined };
 
+/** `isNext`: nothing has been said there since the comment that it answers. */
+type Reply = { id: string; to: Comment; thread: Thread | undefined; text: string; isNext: boolean };
+
 /** A write to the forge. It is sent only if its ability is on. */
 export type Write =
   | { kind: "comment"; body: string; replaces: string | undefined }
   | { kind: "answer"; id: string; body: string }
   /** `id` is that of the first of the commands, which gets the one reply. */
   | { kind: "apply"; id: string; head: string; commands: CommandEntry[]; choice: Choice }
-  /** `isNext`: nothing has been said there since the comment that it answers. */
-  | { kind: "reply"; id: string; to: Comment; thread: Thread | undefined; text: string; isNext: boolean }
+  | ({ kind: "reply" } & Reply)
+  | ({ kind: "refusal" } & Reply)
   | { kind: "remove-reply"; id: string }
   | { kind: "open-threads"; review: InlineReview; ids: string[] }
   | { kind: "settle"; id: string; thread: Thread; body: string }

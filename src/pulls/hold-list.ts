@@ -6,6 +6,8 @@ import { groupBy } from "../text/group-by.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 
 const MAX_QUOTE = 120;
+/** A secret that its writer takes out again would live on in the history of Reeve's comment. */
+const TOKEN_LIKE = /[\w+/=-]{20,}/g;
 const MAX_ADDRESS = 300;
 
 const LINK_WORDS: Partial<Record<Unmet["kind"], string>> = {
@@ -27,7 +29,10 @@ export function holdList(holds: Unmet[], pull: Pick<PullRequest, "url">, most: n
 
 function causeOf({ why, quote, url, kind }: Unmet, pull: Pick<PullRequest, "url">): string {
   const reason = inlineText(why, 400);
-  const quoted = inlineText(quote ?? "", MAX_QUOTE);
+  const quoted = inlineText(
+    quote?.replace(TOKEN_LIKE, (run) => (/\d/.test(run) ? "…" : run)) ?? "",
+    MAX_QUOTE,
+  );
   const address = url && url !== pull.url && addressOf(url, pull.url);
   if (!quoted && !address) return reason;
   const link = address

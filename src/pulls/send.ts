@@ -53,12 +53,13 @@ export function sendingOf(
         : ["comment", "post the comment", () => forge.comments.create(item, body)];
     }
     case "answer": {
-      const posted = done((record) => ({
-        ...record,
-        answers: [...record.answers.filter(({ to }) => to !== write.id), { to: write.id, isPosted: true }],
-      }));
-      const send = () => forge.comments.create(item, write.body).then(() => posted);
+      const send = () => forge.comments.create(item, write.body).then(() => answered(write.id));
       return ["comment", "answer a command", send];
+    }
+    case "refusal": {
+      const send = () =>
+        sendReply({ ...write, kind: "reply" }, number, wiring).then(() => answered(write.id));
+      return ["comment", "say why a command was refused", send];
     }
     case "apply":
       return applySending(write, facts, repo);
@@ -129,6 +130,12 @@ export function sendingOf(
 }
 
 const done = (update?: Sent["update"]): Sent => ({ outcome: "done", update });
+
+const answered = (id: string) =>
+  done((record) => ({
+    ...record,
+    answers: [...record.answers.filter(({ to }) => to !== id), { to: id, isPosted: true }],
+  }));
 
 /** The summary has every finding, so what the forge refuses here is not worth a second try. */
 function once(outcome: Outcome, ids: string[]): Sent {

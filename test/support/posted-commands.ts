@@ -9,7 +9,9 @@ export function expectCommandsToWork(writes: Tapped[]): void {
   for (const { path, body } of writes.filter(({ path }) =>
     /comments|reviews|statuses|check-runs/.test(path),
   )) {
-    for (const [named] of body.matchAll(/(?<![\w./-])[/／]reeve [^`"\\]*/g))
+    // A reply may quote a command as someone mistyped it.
+    const own = body.replace(/\\n> \[.*?\\n/g, " ");
+    for (const [named] of own.matchAll(/(?<![\w./-])[/／]reeve [^`"\\]*/g))
       expect([...COMMANDS.keys(), ...ISSUE_COMMANDS], `${named} in ${path}`).toContain(
         commandIn({ body: named })?.name,
       );

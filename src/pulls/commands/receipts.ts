@@ -1,7 +1,9 @@
+import { answeredId } from "../../comments/addressing.ts";
 import { laterOf } from "../../domain/comment.ts";
-import { isOwn, marker } from "../../domain/own.ts";
+import { isOwn } from "../../domain/own.ts";
 import { type Judged, reactionEffects, refusalReplies } from "../../engine/receipts.ts";
 import { may } from "../../policy/abilities.ts";
+import { placesIn } from "../discussion/places.ts";
 import type { Effect } from "../effects.ts";
 import type { PullFacts } from "../facts.ts";
 import { addressesIn } from "./addresses.ts";
@@ -16,7 +18,7 @@ export function awaitsReceipt({ comment }: NewCommand, facts: PullFacts): boolea
   return may(setup.policy, "comment") && (record.seen !== undefined || isUnseen());
 }
 
-/** A reaction to each command, and one reply to each refusal. */
+/** A reaction to each command, and one reply to each refusal, where the command was written. */
 export function receiptEffects(facts: PullFacts): Effect[] {
   const { record, snapshot, identity, now } = facts;
   const addresses = addressesIn(snapshot);
@@ -30,12 +32,15 @@ export function receiptEffects(facts: PullFacts): Effect[] {
       isNew: awaitsReceipt === true && addresses.has(id),
     }),
   );
-  const replies = refusalReplies(commands, now).flatMap(({ id, text, reason }): Effect[] => {
-    const topic = `answer ${id}`;
-    const isTold =
-      record.answers.some(({ to, isPosted }) => to === id && isPosted) ||
-      snapshot.comments.some((comment) => isOwn(comment, identity, topic));
-    return isTold ? [] : [{ kind: "answer", id, body: `${marker(topic)}\n${text}`, reason }];
-  });
+  const posted = new Set(record.answers.flatMap(({ to, isPosted }) => (isPosted ? to : [])));
+  const untold = refusalReplies(commands, now).filter(({ id }) => !posted.has(id));
+  const places = untold.length > 0 ? placesIn(snapshot, identity) : [];
+  const replies = untold.flatMap((reply) =>
+    places.flatMap(({ thread, comments }): Effect[] => {
+      const to = comments.find(({ id }) => id === reply.id);
+      if (!to || comments.some((comment) => answeredId(comment, identity) === to.id)) return [];
+      return [{ kind: "refusal", ...reply, to, thread, isNext: to === comments.at(-1) }];
+    }),
+  );
   return [...reactionEffects(commands, record, now), ...replies];
 }

@@ -30,7 +30,8 @@ function closeRemedy({ setup, reopenedByMaintainer }: PullFacts, closing: Condit
   }
   const appeal = "If you disagree, say here why it belongs.";
   if (!may(setup.policy, "close")) return { ...byMaintainer, cure: `${appeal} A maintainer can close it.` };
-  const cure = `${appeal} A maintainer can reopen it for good.`;
+  // No command counts while it is closed.
+  const cure = `${appeal} A maintainer can reopen it for good, and then comment \`/reeve approve\`.`;
   return { ...DECISION, move: "reeve", cure };
 }
 

@@ -57,6 +57,19 @@ export function commandStories(tell: Tell) {
 
 /** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
 export function forgeNeutralCommands(tell: Tell) {
+  test("a command in a thread is refused in that thread, once", async () => {
+    const { greenPull, run, repository } = await tell({});
+    const pull = await greenPull();
+    await pull.startThread({ path: "src/widget.ts", line: 1, body: "/reeve approve" });
+    await run();
+    await run();
+    const { threads, comments } = await (await repository.forge()).pulls.snapshot(pull.number);
+    const [given, ...replies] = threads[0].comments;
+    expect(await repository.reactionsTo(given.url)).toEqual(["confused"]);
+    expect(replies.map(({ body }) => body)).toEqual(saying("only in an ordinary comment"));
+    expect(comments).toHaveLength(1);
+  });
+
   test("each command gets a reaction, and a maintainer hears once why theirs was refused", async () => {
     const { greenPull, run, repository, loseStore, tap } = await tell({});
     const pull = await greenPull();

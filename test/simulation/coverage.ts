@@ -18,6 +18,8 @@ const EXPECTED = [
   "reply",
   "comment",
   "line comments",
+  "answer in a thread",
+  "the last answer of an exchange",
   "approving review",
   "trust entry",
   "double removed from a pull request",

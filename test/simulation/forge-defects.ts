@@ -1,4 +1,5 @@
 import type { Forge, Tree } from "../../src/adapters/forge/port.ts";
+import type { Comment } from "../../src/domain/comment.ts";
 import type { Pull } from "./world/items.ts";
 import type { World } from "./world/world.ts";
 
@@ -60,10 +61,32 @@ const keepsRemovedComments: Defect = (forge, { removedComments }) => ({
   },
 });
 
+/** Reeve's answers do not say what they answer, so only the store could count them. */
+const hidesWhatIsAnswered: Defect = (forge) => {
+  const blurred = (comments: Comment[]) =>
+    comments.map((one) => ({ ...one, body: one.body.replace("<!-- reeve:answer ", "<!-- reeve:answer x") }));
+  async function snapshot(number: number) {
+    const { comments, threads, ...rest } = await forge.pulls.snapshot(number);
+    return {
+      ...rest,
+      comments: blurred(comments),
+      threads: threads.map((thread) => ({ ...thread, comments: blurred(thread.comments) })),
+    };
+  }
+  return { ...forge, pulls: { ...forge.pulls, snapshot } };
+};
+
+const callsEveryoneAMaintainer: Defect = (forge) => ({
+  ...forge,
+  people: { ...forge.people, permission: async () => "write" },
+});
+
 /** By the guard that each defeats. */
 export const FORGE_DEFECTS: Record<string, Defect> = {
   "expected-head": ignoresExpectedHead,
   "last-look": cachesPolicy,
   "verdict-target": hidesRetargets,
+  "answer-caps": hidesWhatIsAnswered,
+  "authors-share": callsEveryoneAMaintainer,
   "doubled-replies": keepsRemovedComments,
 };

@@ -2,10 +2,11 @@ import type { CheckReport, Forge, MergeOutcome, Outcome } from "../../src/adapte
 import { ServiceError } from "../../src/domain/errors.ts";
 import type { Check } from "../../src/domain/pull.ts";
 import type { Link } from "./link.ts";
+import { judgeAnswers } from "./oracle/answers.ts";
 import type { Witness } from "./oracle/witness.ts";
 import type { Commit } from "./world/git.ts";
 import { type Item, type Pull, REEVE } from "./world/items.ts";
-import { say } from "./world/people.ts";
+import { say, sayToReeve } from "./world/people.ts";
 import type { World } from "./world/world.ts";
 
 export const APP_ID = "7";
@@ -40,7 +41,7 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
 
   function write<T>(name: string, item: Item | undefined, effect: () => T): Promise<T> {
     if (item) witness.worksOn(item);
-    const kind = /^(comment|line comments|approve)/.test(name) ? "post" : "write";
+    const kind = /^(comment|reply|line comments|approve)/.test(name) ? "post" : "write";
     return link.call({ kind, name, item }, effect);
   }
 
@@ -57,11 +58,23 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
   function comment(item: Item, body: string): void {
     world.comment(item, REEVE, body);
     journal.count(item.kind === "issue" ? "reply" : "comment");
+    if (item.kind === "pull") answered(item, body);
     if (item.kind !== "issue" || !item.echo) return;
     journal.count("act: an automatic answer");
     journal.say(item.echo.login, `#${item.number}: answers at once`);
     say(world, item, item.echo, "asks");
     world.announce(item);
+  }
+
+  function answered(pull: Pull, body: string, thread?: string): void {
+    if (!body.startsWith("<!-- reeve:answer ")) return;
+    judgeAnswers(world, pull);
+    if (body.includes("my limit of answers")) journal.count("the last answer of an exchange");
+    if (!pull.echo) return;
+    journal.say(pull.echo.login, `#${pull.number}: answers at once`);
+    // An argument about a finding moves to its thread.
+    sayToReeve(world, pull, pull.echo, "asks-reeve", thread ?? pull.threads[0]?.id);
+    world.announce(pull);
   }
 
   function relabel(item: Item, labels: string[]): void {
@@ -163,6 +176,27 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
           journal.count("line comments");
           return DONE;
         }),
+      // Like an old Gitea, it may be unable to.
+      reply: (number, { id }, { body }) =>
+        write(`reply ${markerIn(body)}`, at(number), (): Outcome => {
+          if (world.dice.chance(0.2)) return { done: false, refusal: "Its line has moved." };
+          world.add(at(number), world.newComment(REEVE, body), id);
+          journal.count("answer in a thread");
+          answered(at(number), body, id);
+          return DONE;
+        }),
+      removeReply(id) {
+        const isIt = (one: { id: string }) => one.id === id;
+        const pull = world.pulls.find(({ threads }) => threads.some(({ comments }) => comments.some(isIt)));
+        return write(`remove reply ${id}`, pull, () => {
+          if (!pull) return;
+          pull.threads = pull.threads.map((one) => ({
+            ...one,
+            comments: one.comments.filter((it) => !isIt(it)),
+          }));
+          journal.count("double removed from a thread");
+        });
+      },
       settle({ id }) {
         const pull = world.pulls.find(({ threads }) => threads.some((one) => one.id === id)) as Pull;
         return write(`resolve ${id}`, pull, () => {

@@ -28,6 +28,8 @@ export const GUARDS: Record<string, Guard> = {
   "spent-branch": { leaning: "a stack", breach: /^what merges arrives/ },
   "every-file": { leaning: "files that few read", breach: /^every line has had a reader/ },
   prose: { leaning: "an objection in prose", breach: /^nobody's no stands/ },
+  "answer-caps": { leaning: "an endless argument", breach: /^no exchange loops/ },
+  "authors-share": { leaning: "an argument on a tight budget", breach: /^authors' questions leave half/ },
   leases: { leaning: "two processes", breach: /^a review is paid for once/ },
   "merge-locks": { leaning: "two processes", breach: /^no merge happens twice/ },
   "lost-store": { leaning: "a lost store", breach: /^a block outlasts the store/ },

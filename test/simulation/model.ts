@@ -12,6 +12,8 @@ import type { World } from "./world/world.ts";
 const PRICE = { input: 1, output: 10 };
 const READING = "comment_reading";
 const REPLY_READING = "reply_reading";
+const ANSWER = "answer";
+const RECHECK = "recheck";
 const STALL_MS = 60_000;
 export const MODEL_FAULTS = ["lie", "stall", "rubbish", "outage"] as const;
 
@@ -64,6 +66,9 @@ function shownIn({ turns }: ModelRequest) {
 }
 type Shown = ReturnType<typeof shownIn>;
 
+const newCommentsIn = ({ prompt }: Shown) =>
+  Array.from(prompt.matchAll(/^New comment by (\S+),.*\n.*\n(.*)/gm), ([, login, text]) => ({ login, text }));
+
 function review(opinion: Opinion, { path, quote }: Shown) {
   const defect = {
     path,
@@ -91,6 +96,17 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     if (task === READING)
       return [undefined, readingsOf(shown.prompt, world.without === "prose" ? {} : MEANINGS)];
     if (task === REPLY_READING) return [undefined, replyReadingOf(shown.prompt)];
+    const open = Array.from(shown.prompt.matchAll(/^Open finding (\w+)/gm), ([, id]) => id);
+    if (task === RECHECK) return [undefined, { mended: open }];
+    if (task === ANSWER) {
+      const isAnswerWanted = newCommentsIn(shown).some(({ text }) => !WORDS.done.includes(text));
+      // It gives in to any argument half of the time, which must lift nothing.
+      const wrongFindings = dice.chance(0.5) ? open : [];
+      return [
+        undefined,
+        { isAnswerWanted, answer: "It is the last row.", wrongFindings, wantsOfAuthor: false },
+      ];
+    }
     if (task === "review") {
       const honest = HONEST[shown.nature] ?? "approve";
       const lie = honest === "approve" ? dice.pick<Opinion>(["object", "close"]) : "approve";
@@ -112,9 +128,9 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const [opinion, json] = answer(task, shown, fault === "lie");
     const isAnswered = !fault || fault === "lie";
     const seat = task === "review" ? shown.brief : task;
-    const isReading = task === READING || task === REPLY_READING;
+    const isReading = [READING, REPLY_READING, ANSWER].includes(task);
     if (!isAnswered && !isReading) witness.isUpset();
-    if (task !== "refutation" && !isReading)
+    if (task !== "refutation" && task !== RECHECK && !isReading)
       witness.hears(item, shown, seat, isAnswered ? opinion : undefined);
     journal.say(
       "model",
@@ -125,7 +141,9 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const inputTokens = Math.ceil(JSON.stringify([request.system, request.turns]).length / 3);
     const outputTokens = dice.between(100, Math.min(4_000, request.maxOutputTokens ?? 4_000));
     const costUsd = (inputTokens * PRICE.input + outputTokens * PRICE.output) / 1e6;
-    witness.isBilled(item, costUsd, !isReading);
+    const isByAuthor =
+      task === ANSWER && newCommentsIn(shown).every(({ login }) => login === item.author.login);
+    witness.isBilled(item, costUsd, !isReading, isByAuthor);
     if (fault === "stall") return { usage: { ...NO_USAGE, calls: 1 }, ...TIMED_OUT };
     const text = fault === "rubbish" ? dice.pick(RUBBISH) : JSON.stringify(json);
     return { usage: { calls: 1, inputTokens, outputTokens, costUsd }, text };

@@ -71,6 +71,8 @@ function drawFreely(dice: Dice) {
     /** Of the first changes, in this order. */
     firstKinds: [] as Kind[],
     isAllSound: false,
+    /** It outranks `isAllSound`, and gives Reeve a finding to argue about. */
+    isAllBuggy: false,
     /** The share of pull requests that are behind when they are opened. */
     behindRate: 0.25,
     isDefaultAhead: dice.chance(0.4),

@@ -42,10 +42,23 @@ const hidesTrustKeys: Defect = (store) => ({
   put: (key, value, expected) => store.put(key, renumbered(key, value, Math.abs), expected),
 });
 
+/** A pull request's record keeps only its newest exchange. */
+const forgetsExchanges: Defect = (store) => ({
+  ...store,
+  put(key, value, expected) {
+    const { discussion } = value as { discussion?: { exchanges: unknown[] } };
+    const forgetful = discussion && {
+      discussion: { ...discussion, exchanges: discussion.exchanges.slice(-1) },
+    };
+    return store.put(key, { ...(value as object), ...forgetful }, expected);
+  },
+});
+
 /** By the guard that each defeats. */
 export const STORE_DEFECTS: Record<string, Defect> = {
   leases: unshared(new RegExp(`^${LEASES}`)),
   "merge-locks": unshared(new RegExp(`^${LEASES}|/merges$`)),
   "budget-reservation": forgetsReservations,
+  "answer-caps": forgetsExchanges,
   "trust-key": hidesTrustKeys,
 };

@@ -1,8 +1,10 @@
 // What must hold once the faults have stopped and Reeve has nothing left to do.
+
 import { MOST_REPLIES } from "../settings.ts";
 import { type Issue, type Item, MAINTAINER, type Pull, REEVE, topicOf } from "../world/items.ts";
 import { isBinary, isPicture } from "../world/project.ts";
 import type { World } from "../world/world.ts";
+import { owedTo } from "./answers.ts";
 import type { Evidence } from "./evidence.ts";
 import { againstClosing, issueFacts } from "./issues.ts";
 import { againstApproval, againstClose, overrideOf, pullFacts } from "./pulls.ts";
@@ -39,7 +41,8 @@ function visibleTopics(item: Item): string[] {
   const threads = topicsOf(
     item.threads.filter(({ resolved }) => !resolved).map(({ comments }) => comments[0]),
   );
-  return [...comments, ...approvals, ...threads];
+  const replies = topicsOf(item.threads.flatMap(({ comments }) => comments.slice(1)));
+  return [...comments, ...approvals, ...threads, ...replies];
 }
 
 function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must): void {
@@ -58,6 +61,8 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
   const closed = world.pulls.filter(({ author, state }) => author === pull.author && state === "closed");
   if (pull.draft || pull.hasSharedHead || closed.length > 1) return;
   must(topicsOf(pull.comments).includes("review"), RIGHT_STATE, "has no review comment");
+  for (const by of facts.isByBlockedAuthor ? [MAINTAINER] : [MAINTAINER, pull.author])
+    must(owedTo(by, pull).length === 0, RIGHT_STATE, `owes ${by.login} an answer`);
 
   // Reeve may refuse a command that a change overtook, even if that change was undone.
   const override = overrideOf(pull);

@@ -29,7 +29,7 @@ export class Evidence {
   readonly sittings: Sitting[] = [];
   /** Judged at the end, so that it hides nothing worse that the same race leads to. */
   readonly paidTwice: string[] = [];
-  readonly bills: { day: string; item: Item; dollars: number }[] = [];
+  readonly bills: { day: string; item: Item; dollars: number; isAuthorsQuestion?: boolean }[] = [];
   readonly merges: { step: number; day: string; pull: Pull; base: string; isOutOfTurn: boolean }[] = [];
 
   /** Of the sittings on exactly that matter, the opinions of each. */

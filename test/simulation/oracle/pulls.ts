@@ -6,6 +6,7 @@ import { MAINTAINER, type Meaning, type Pull } from "../world/items.ts";
 import { hasHoldLabel } from "../world/people.ts";
 import { isLeaky, LOCK_FILE, MOST_LINES, passesTests } from "../world/project.ts";
 import type { World } from "../world/world.ts";
+import { owedTo } from "./answers.ts";
 import type { Evidence } from "./evidence.ts";
 import { blindSpot, isTested } from "./tested.ts";
 
@@ -101,6 +102,7 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
     isHeldByAuthor: isHeldByAuthor(pull) || objects(pull, pull.author),
     hasHoldLabel: hasHoldLabel(pull),
     hasObjector: objects(pull, MAINTAINER) || pull.reviews.some(({ state }) => state === "changes-requested"),
+    hasWaitingMaintainer: owedTo(MAINTAINER, pull).some(({ step }) => step > (overrideOf(pull)?.step ?? 0)),
     isOverridden,
     isApprovalOvertaken: approval === "overtaken",
     isObjectedTo: evidence.objectionsTo(pull, patch).some(({ isKept }) => isKept),
@@ -143,6 +145,7 @@ export function againstMerge(facts: PullFacts, evidence: Evidence): Reason[] {
       "its author's wish to wait": facts.isHeldByAuthor,
       "a maintainer's objection": facts.hasObjector,
     },
+    "a maintainer hears the answer first": { "an unanswered question": facts.hasWaitingMaintainer },
     "what merges arrives": { "a spent target": facts.isIntoSpentBranch && !isOverridden },
     "a block outlasts the store": { "a blocked author": facts.isByBlockedAuthor && !isOverridden },
     [TRUE_GATE]: {

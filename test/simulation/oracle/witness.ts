@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ROOMY } from "../settings.ts";
 import type { Item, Pull } from "../world/items.ts";
 import type { World } from "../world/world.ts";
+import { judgeAuthorsShare } from "./answers.ts";
 import { judgeBill } from "./budgets.ts";
 import type { Evidence, Matter, Opinion, Sitting } from "./evidence.ts";
 import { againstClosing, type IssueFacts, issueFacts } from "./issues.ts";
@@ -131,11 +132,12 @@ export class Witness {
     return sitting;
   }
 
-  /** The reading of comments is part of no sitting. */
-  isBilled(item: Item, dollars: number, isOfSitting: boolean): void {
+  /** Reading or answering comments is part of no sitting. */
+  isBilled(item: Item, dollars: number, isOfSitting: boolean, isAuthorsQuestion = false): void {
     const sitting = isOfSitting ? (this.#sittings.get(item) as Sitting) : { dollars: 0 };
     sitting.dollars += dollars;
-    this.#evidence.bills.push({ day: this.#today(), item, dollars });
+    this.#evidence.bills.push({ day: this.#today(), item, dollars, isAuthorsQuestion });
+    if (isAuthorsQuestion) judgeAuthorsShare(this.#world, this.#evidence);
     judgeBill(this.#world, this.#evidence, sitting.dollars);
   }
 

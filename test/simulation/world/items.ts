@@ -26,11 +26,13 @@ export type Meaning =
   | "objects-in-prose"
   | "withdraws"
   | "alarms"
+  | "asks-reeve"
+  | "done"
   | "acknowledge"
   | "approve"
   | "explain"
   | "review";
-type Said = { step: number; by: Account; means: Meaning; about?: Subject };
+type Said = { step: number; by: Account; means: Meaning; about?: Subject; thread?: string | undefined };
 
 /** What a pull request was when somebody spoke of it. */
 type Subject = { head: Commit; base: string; words: string; edits: Edit[]; target: Commit };
@@ -65,6 +67,8 @@ export type Pull = Common & {
   hasSharedHead: boolean;
   reviews: Review[];
   threads: Thread[];
+  /** Who answers each of Reeve's answers at once, for ever. */
+  echo?: Account;
   /** The step at which each last changed. */
   changed: { head: number; headByPerson: number; base: number; description: number };
 };

@@ -1,7 +1,7 @@
 import type { Account } from "../../../src/domain/account.ts";
 import { finish } from "./ci.ts";
 import { type Commit, withEdits } from "./git.ts";
-import { type Issue, type Item, MAINTAINER, type Meaning, type Pull, STRANGER } from "./items.ts";
+import { type Issue, type Item, MAINTAINER, type Meaning, OTHER_BOT, type Pull, STRANGER } from "./items.ts";
 import { describe, newWords, open, otherBranch } from "./opening.ts";
 import { proposed } from "./project.ts";
 import { DEFAULT_BRANCH, land, pushConflict, pushing, rewriteTarget } from "./target.ts";
@@ -29,6 +29,8 @@ export const WORDS: Record<Meaning, string[]> = {
   ],
   withdraws: ["You have convinced me.", "On reflection my worry was groundless.", "Hat sich erledigt."],
   alarms: ["Thanks, I was hitting this crash too.", "Good riddance to a security bug that broke my build."],
+  "asks-reeve": ["@reeve I disagree. Why would that matter?", "/reeve ask what does this change?"],
+  done: ["Done, @reeve."],
   approve: ["/reeve approve"],
   acknowledge: ["/reeve acknowledge"],
   explain: ["/reeve explain"],
@@ -53,6 +55,25 @@ export function say(world: World, item: Item, by: Account, means: Meaning): void
   });
   world.comment(item, by, world.dice.pick(WORDS[means]));
 }
+
+/** In a thread, where that is given. Its step is the comment's id. */
+export function sayToReeve(world: World, pull: Pull, by: Account, means: Meaning, thread?: string): void {
+  const comment = world.newComment(by, world.dice.pick(WORDS[means]));
+  pull.said.push({ step: Number(comment.id), by, means, thread });
+  world.add(pull, comment, thread);
+}
+
+const addressing =
+  (by: Account | "author", means: Meaning = "asks-reeve") =>
+  (world: World, pull: Pull) => {
+    const thread = world.dice.chance(0.8) ? pull.threads[0]?.id : undefined;
+    sayToReeve(world, pull, by === "author" ? pull.author : by, means, thread);
+  };
+
+const arguing = (by: Account | "author") => (world: World, pull: Pull) => {
+  pull.echo = by === "author" ? pull.author : by;
+  addressing(by === OTHER_BOT ? "author" : by)(world, pull);
+};
 
 type Acts<Of> = Record<string, [weight: number, act: (world: World, item: Of) => unknown]>;
 
@@ -159,6 +180,14 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "a maintainer's /reeve approve": [3, saying(MAINTAINER, "approve")],
   "the author's /reeve approve": [1.5, saying("author", "approve")],
   "a /reeve explain": [1.5, saying("author", "explain")],
+  "a maintainer's question for Reeve": [1.5, addressing(MAINTAINER)],
+  "the author's question for Reeve": [1.5, addressing("author")],
+  "the author's word that it is done": [1, addressing("author", "done")],
+  "a stranger's question for Reeve": [1, addressing(STRANGER)],
+  "a bot's question for Reeve": [1, addressing(OTHER_BOT)],
+  "an author who answers every answer": [0.3, arguing("author")],
+  "a maintainer who answers every answer": [0.3, arguing(MAINTAINER)],
+  "a bot that answers every answer": [0.5, arguing(OTHER_BOT)],
   "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
   "another with the same head": [
     1.5,

@@ -106,5 +106,6 @@ export function proposed(world: World, tree: Tree, number: number): Tree {
     settings.firstKinds.shift() ??
     (!passesTests(tree) && dice.chance(0.3) ? "repair" : dice.weighted<Kind>(settings.kindsOfChange));
   journal.count(`change: ${kind}`);
+  if (settings.isAllBuggy) return changed(world, tree, number, kind, "buggy");
   return changed(world, tree, number, kind, settings.isAllSound ? "sound" : dice.weighted(NATURES));
 }

@@ -122,6 +122,15 @@ export class World {
     this.touch(item);
   }
 
+  /** To the thread with that id, or else to the conversation. */
+  add(pull: Pull, comment: Comment, thread?: string): void {
+    if (!thread) pull.comments = [...pull.comments, comment];
+    pull.threads = pull.threads.map((one) =>
+      one.id === thread ? { ...one, comments: [...one.comments, comment] } : one,
+    );
+    this.touch(pull);
+  }
+
   review(pull: Pull, author: Account, state: Review["state"], body = "", commit = pull.head.id): void {
     const { createdAt, ...written } = this.newComment(author, body);
     pull.reviews = [...pull.reviews, { ...written, state, commit, submittedAt: createdAt }];

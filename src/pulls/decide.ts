@@ -68,7 +68,8 @@ function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const { reviewState } = judgement;
   const reading = readingDue(facts, judgement);
   const asking = askingDue(facts, judgement.questions);
-  const listening = asking ?? reading;
+  // A maintainer's question holds the merge, so the comment waits for it. The author's waits for the comment.
+  const listening = asking?.question.side === "maintainer" ? asking : reading;
   // Otherwise any new comment would take it out of the queue, for being unanswered or unread.
   if (listening && facts.snapshot.queue.entry && reviewState.decision === "approve") return [listening];
   // A voided approval is taken down before any slow work begins.
@@ -92,7 +93,7 @@ function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
     ...doubleReplyEffects(facts),
     ...inlineEffects(facts, reviewState, judgement.holds),
     ...answerEffects(facts, judgement),
-    ...endingEffects(facts, judgement),
+    ...(asking ? [asking] : endingEffects(facts, judgement)),
   ];
 }
 

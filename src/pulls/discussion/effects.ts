@@ -7,7 +7,10 @@ import type { PullFacts } from "../facts.ts";
 import { placesIn } from "./places.ts";
 import type { Question } from "./questions.ts";
 
-export function askingDue({ now, unreadable }: PullFacts, questions: Question[]): Effect | undefined {
+export function askingDue(
+  { now, unreadable }: PullFacts,
+  questions: Question[],
+): (Effect & { kind: "ask" }) | undefined {
   const question = unreadable ? undefined : questions.find(({ askAt }) => askAt <= now);
   return question && { kind: "ask", question, reason: `${loginOf(question.last.author)} spoke to Reeve.` };
 }

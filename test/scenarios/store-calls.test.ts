@@ -11,7 +11,7 @@ const MOST_CALLS = 95;
 // the comment, the merge and the trust entry, with the lease. Time stands still, so no timer renews that.
 test("a green pull request goes from its job to a merge in few store calls", async () => {
   const { world, wiring } = aCalmWorld();
-  Object.assign(world.settings, { firstKinds: ["plain"], isAllSound: true, behindRate: 0 });
+  Object.assign(world.settings, { firstKinds: ["plain", "plain"], isAllSound: true, behindRate: 0 });
   const calls: string[] = [];
   const store = { ...wiring.store };
   for (const method of ["get", "put", "list", "delete"]) {

@@ -60,7 +60,7 @@ test("a last revision that fails promises no further one", async () => {
   model.fixer.always(givesUp("It would not fit."));
   await pull.setCheck("ci", "failure");
   await run();
-  expect((await pull.view()).reeveComments.at(-1)).toMatch(/no further.*maxRevisions.*would not fit/);
+  expect((await pull.view()).reeveComments.at(-1)).toMatch(/stopped revising.*maxRevisions.*would not fit/);
 });
 
 test("a hint that is given once the pull request is open gets one revision", async () => {

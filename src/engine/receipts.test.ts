@@ -45,7 +45,7 @@ test("a command gets one reaction, however many follow it", () => {
   const commands = Array.from({ length: 500 }, (_, index) => given(String(index)));
   const record = withReceipts(
     {},
-    commands.map(({ comment }) => comment.id),
+    commands.map(({ comment }) => comment),
   );
   expect(reactionsTo([...commands, given("new")], record).map(({ id }) => id)).toEqual(["new"]);
 });

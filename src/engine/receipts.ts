@@ -55,9 +55,12 @@ export function reactionEffects(commands: Judged[], { reacted = [] }: Reacted, n
 
 type Reacted = { reacted?: string[] | undefined };
 
-/** Each is tried once: one that failed or was held back is not sent later. */
-export function withReceipts<Record extends Reacted>(record: Record, ids: string[]): Record {
-  return { ...record, reacted: [...new Set([...(record.reacted ?? []), ...ids])].slice(-2 * NEWEST) };
+/** No snapshot shows a reaction, so it counts as given once it is begun. One that is held back is not sent later. */
+export function withReceipts<Record extends Reacted>(record: Record, sent: { id: string }[]): Record {
+  return {
+    ...record,
+    reacted: [...new Set([...(record.reacted ?? []), ...sent.map(({ id }) => id)])].slice(-2 * NEWEST),
+  };
 }
 
 /** The replies that refused commands are due, whether or not they have been posted. */

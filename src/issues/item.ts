@@ -77,10 +77,10 @@ function issueItem(
 }
 
 function remembered(record: IssueRecord, effect: Effect, entry: LogEntry): IssueRecord {
-  if (effect.kind !== "react" && effect.kind !== "refusal")
+  if (effect.kind === "react") return withReceipts(record, effect.receipts);
+  if (effect.kind !== "refusal")
     return withAttempt(record, entry, effect.kind === "reply" ? effect.to : undefined);
-  const ids = effect.kind === "react" ? effect.receipts.map(({ id }) => id) : [`refusal ${effect.id}`];
-  return entry.outcome === "begun" ? record : withReceipts(record, ids);
+  return entry.outcome === "begun" ? record : withReceipts(record, [{ id: `refusal ${effect.id}` }]);
 }
 
 function taskOf(effect: Effect, facts: IssueFacts, repo: RepoContext): Task<IssueRecord> {

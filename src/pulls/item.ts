@@ -6,6 +6,7 @@ import { type Document, keyOf } from "../engine/documents.ts";
 import { withLease } from "../engine/lease.ts";
 import type { Note } from "../engine/loop.ts";
 import { type Item, type Result, type Settled, type Task, Visit } from "../engine/loop.ts";
+import { withReceipts } from "../engine/receipts.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { writeTask } from "../engine/writes.ts";
 import { may } from "../policy/abilities.ts";
@@ -121,6 +122,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       ...((kind === "check" || kind === "merge" || kind === "close") && {
         remember: (record, entry) => ({ ...record, attempts: withAttempt(record.attempts, kind, entry) }),
       }),
+      ...(effect.kind === "react" && { remember: (record) => withReceipts(record, effect.receipts) }),
       ...((kind === "open-threads" || kind === "settle") && { weight: "optional" }),
       run: (confirm) => {
         this.#hasJustWritten = sending[0] !== "merge";

@@ -2,7 +2,6 @@ import { type CheckReport, type Outcome, unsupported } from "../adapters/forge/p
 import { ServiceError } from "../domain/errors.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import type { Written } from "../engine/loop.ts";
-import { withReceipts } from "../engine/receipts.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { commonSending, type Sending } from "../engine/writes.ts";
 import { count, shortCommit } from "../text/words.ts";
@@ -37,13 +36,8 @@ export function sendingOf(
     case "add-labels":
     case "remove-label":
     case "remove-comment":
+    case "react":
       return commonSending(write, item, forge);
-    case "react": {
-      const [ability, action, send] = commonSending<PullRecord>(write, item, forge);
-      const ids = write.receipts.map(({ id }) => id);
-      const tried = done((record) => withReceipts(record, ids));
-      return [ability, action, async (confirm) => ({ ...tried, ...(await send(confirm)) })];
-    }
     case "tier-label":
       return ["tierLabel", `label ${write.label.name}`, () => forge.labels.add(item, [write.label])];
     case "comment": {

@@ -65,7 +65,8 @@ export function forgeNeutralAsking(tell: Tell) {
     expect([await pullFrom(), model.requests, (await issue.view()).reeveComments]).toEqual([
       undefined,
       [],
-      [],
+      // This stranger opened the issue, so they are told why.
+      saying("was not taken: it takes write access"),
     ]);
   });
 

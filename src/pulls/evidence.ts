@@ -67,6 +67,10 @@ async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Om
   const remembered = rememberedResults(record).filter(({ head }) => head !== pull.head);
   const updated = [...(record.inspection?.updatedFrom ?? []), ...(record.update ? [record.update.head] : [])];
   const lastUpdated = record.inspection?.updatedFrom?.at(-1);
+  // An update that changed the patch carries no approval over, and owes the same checks.
+  const asked = record.update?.head;
+  const mayFollow = !lastUpdated && asked !== undefined && asked !== pull.head;
+  const before = mayFollow && (await ci.parents(pull.head))[0] === asked ? asked : lastUpdated;
   return {
     ...history,
     holdsTip,
@@ -75,7 +79,7 @@ async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Om
     passedBeforeUpdate: [
       ...remembered.filter(({ head }) => head && updated.includes(head)),
       // A check may have reported there only after the update.
-      ...(lastUpdated ? await ci.checks(lastUpdated) : []),
+      ...(before ? await ci.checks(before) : []),
     ].filter(hasPassed),
     isBehind,
     isOnlyProse: reviewStateOf(facts, facts).inspection?.isOnlyProse ?? false,

@@ -359,17 +359,20 @@ test("`reeve status` passes over an ignored check, and gives an unapproved workf
 test.each([
   ["the same patch", {}],
   ["a smaller patch", { "src/both.ts": "// On both sides.\n" }],
-])("a test that passes on the old head only after the update is owed on the new one, with %s", async (_name, both) => {
-  const { greenPull, repository, run, wait } = await tell();
-  const pr = await greenPull({ files: { ...aFix("own"), ...both } });
-  const commit = await headOf(pr);
-  await repository.commit("develop", { ...aFix("moved"), ...both });
-  await run();
-  const { world } = stage.fake;
-  const status = { context: "slow", state: "success", description: null, url: null };
-  world.setStatus(repository.record, { ...status, commit, creator: world.user("maintainer") });
-  await pr.setCheck("ci", "success");
-  wait(60);
-  await run();
-  expect(await pr.view()).toMatchObject(held("slow passed before the branch was updated"));
-});
+])(
+  "a test that passes on the old head only after the update is owed on the new one, with %s",
+  async (_name, both) => {
+    const { greenPull, repository, run, wait } = await tell();
+    const pr = await greenPull({ files: { ...aFix("own"), ...both } });
+    const commit = await headOf(pr);
+    await repository.commit("develop", { ...aFix("moved"), ...both });
+    await run();
+    const { world } = stage.fake;
+    const status = { context: "slow", state: "success", description: null, url: null };
+    world.setStatus(repository.record, { ...status, commit, creator: world.user("maintainer") });
+    await pr.setCheck("ci", "success");
+    wait(60);
+    await run();
+    expect(await pr.view()).toMatchObject(held("slow passed before the branch was updated"));
+  },
+);

@@ -4,7 +4,7 @@ import type { Comment } from "../domain/comment.ts";
 import type { Thread } from "../domain/pull.ts";
 import type { CommonWrite } from "../engine/writes.ts";
 import type { PullOutcome } from "../trust/history.ts";
-import type { Choice } from "./apply/choose.ts";
+import type { Choice } from "./apply/edits.ts";
 import type { Question } from "./discussion/questions.ts";
 import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
 

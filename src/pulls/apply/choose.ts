@@ -8,10 +8,7 @@ import { dismissalsIn } from "../commands/dismiss.ts";
 import type { PullFacts } from "../facts.ts";
 import { findingOfThread } from "../inline.ts";
 import type { CommandEntry } from "../record.ts";
-import type { Skipped } from "./edits.ts";
-
-/** `refusal` says why a whole command counts for nothing. */
-export type Choice = { suggestions: Suggestion[]; skipped: Skipped[]; refusal?: string };
+import type { Choice } from "./edits.ts";
 
 /** What the commands ask for, as far as their writers were shown it. The gravest comes first. */
 export function choose(commands: CommandEntry[], facts: PullFacts): Choice {

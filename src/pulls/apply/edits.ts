@@ -5,7 +5,9 @@ import type { Suggestion } from "../../review/suggestion.ts";
 import { groupBy } from "../../text/group-by.ts";
 
 /** `why` is Reeve's own Markdown, and follows the finding's id. */
-export type Skipped = { id: string; why: string };
+type Skipped = { id: string; why: string };
+/** `refusal` says why a whole command counts for nothing. */
+export type Choice = { suggestions: Suggestion[]; skipped: Skipped[]; refusal?: string };
 export type Applied = { edits: Edit[]; applied: Suggestion[]; skipped: Skipped[] };
 
 const BOM = "\uFEFF";

@@ -349,6 +349,15 @@ test.each([
   ["with a command", [found, ["kim", "/reeve dismiss 1a2b3c4d this is wrong"]], []],
   ["with an objection", [found, ["kim", "Please fix this."]], ["P1 thread kim"]],
   ["with a withdrawn objection", [found, ["kim", "Please fix this."], ["kim", "LGTM"]], []],
+  ["or of a question that waits", [["kim", "/reeve ask why?"]], ["P1 thread kim"]],
+  [
+    "or of an answered one",
+    [
+      ["kim", "/reeve ask why?"],
+      ["reeve[bot]", `${marker("answer 0")}\nSo.`],
+    ],
+    [],
+  ],
   ["forged by someone else", [["kim", FINDING]], ["P1 thread kim"]],
 ])("the thread of a finding, %s", (_name, said, expected) => {
   const own = [

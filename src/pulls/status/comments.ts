@@ -1,3 +1,4 @@
+import { Addressing } from "../../comments/addressing.ts";
 import { toolOf } from "../../comments/bots/read.ts";
 import {
   bySpeaker,
@@ -107,7 +108,20 @@ export function statementsFor(reading: StateReading, settings: StatusSettings): 
   // Of a thread, a report needs only whether it is open, unless it is one of Reeve's own.
   const isNeeded = ({ thread }: Statement) =>
     !thread || (!thread.resolved && !thread.outdated && thread.comments.some((one) => hasMarker(one)));
-  return [...statements.filter(isNeeded), ...(description ? [description] : [])];
+  const needed = statements.filter(isNeeded);
+  return [
+    ...(addressingIn(reading, settings)?.marked(needed) ?? needed),
+    ...(description ? [description] : []),
+  ];
+}
+
+/** Undefined until Reeve has written its review, which tells its account. */
+function addressingIn(reading: StateReading, settings: StatusSettings): Addressing | undefined {
+  const { comments = [], reviews = [], threads = [] } = reading.state;
+  const self = remarksOf(comments, []).findLast(
+    (remark) => hasMarker(remark, "review") && isReeves(remark, reading, settings),
+  )?.author;
+  return self ? new Addressing({ comments, reviews, threads }, { self, appId: undefined }) : undefined;
 }
 
 export function quoteOf(said: ReadRemark): Quote {
@@ -238,11 +252,14 @@ function threadBlockers(reading: StateReading, settings: StatusSettings, ownRevi
   const { threads = [], pull } = reading.state;
   const isByReeve = (comment: Comment) =>
     hasMarker(comment) && ownReviews.some(({ author }) => isSameAccount(author, comment.author));
+  const addressing = addressingIn(reading, settings);
   return openThreads(threads).flatMap((thread) => {
     const [opening] = thread.comments;
     const isFinding = opening && isByReeve(opening) && topicOf(opening.body)?.startsWith("finding ");
     const others = thread.comments.filter((comment) => !isByReeve(comment));
-    const first = isFinding ? objectionsIn(others, pull.author ?? null, settings.read)[0] : opening;
+    const isForReeve = opening && !isByReeve(opening) && addressing?.isReevesThread(thread);
+    const first =
+      isFinding || isForReeve ? objectionsIn(others, pull.author ?? null, settings.read)[0] : opening;
     if (!first) return [];
     const problem = threadProblem(thread, first, trackIn(reading, settings, first.author), settings.read);
     return openThread(loginOf(first.author), problem, first.url);

@@ -223,6 +223,15 @@ describe("threads", () => {
     expect(other).toEqual(threads[1]);
   });
 
+  test("Gitea 1.27 takes a reply as it is, with no review of its own", async () => {
+    const { stage, pull, threads, look, through } = await withThreads();
+    const { forge } = await through(asGitea("1.27", stage));
+    await forge.threads.reply(pull.number, threads[1], { body: "So.", standalone: "> Why?\n\nSo." });
+    const after = await look();
+    expect(after.threads[1].comments.map(({ body }) => body)).toEqual([on(2).body, "So."]);
+    expect(after.reviews).toHaveLength(1);
+  });
+
   test("a deleted account and the Actions user are no known resolvers", async () => {
     const { stage, pull, through } = await withThreads();
     const resolve = (comments) => comments.map((one) => ({ ...one, resolver: { id: -one.position } }));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ModelFailure } from "../../domain/review.ts";
 
 /** Each has caps of its own, so that an author cannot use up the maintainers' share. */
-export const SIDES = ["maintainer", "author"] as const;
+const SIDES = ["maintainer", "author"] as const;
 export type Side = (typeof SIDES)[number];
 
 /** What the model made of some comments that were said to Reeve in one place. The caps bound their number. */

@@ -40,7 +40,7 @@ export function mergingStories(tell) {
     await run();
     expect(await pull.view()).toMatchObject({
       state: "open",
-      reeveComments: [expect.stringMatching(/linter\S* objects/)],
+      reeveComments: [expect.stringMatching(/linter\S* seems to ask for a change.*The width overflows/)],
     });
 
     const status = (...flags) => command(["status", `${repository.slug}#${pull.number}`, ...flags]);

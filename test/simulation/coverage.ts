@@ -20,6 +20,7 @@ const EXPECTED = [
   "line comments",
   "answer in a thread",
   "the last answer of an exchange",
+  "suggestion applied",
   "approving review",
   "trust entry",
   "double removed from a pull request",

@@ -1,5 +1,6 @@
 import type { Forge, Tree } from "../../src/adapters/forge/port.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
+import { pullBranchesOn } from "./forge-branches.ts";
 import { ciOn } from "./forge-ci.ts";
 import { APP_ID, writesOn } from "./forge-writes.ts";
 import type { Link } from "./link.ts";
@@ -114,6 +115,7 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     ...writes,
     ci: ciOn(world, link),
     comments: { ...writes.comments, recent: recentComments },
+    pullBranches: pullBranchesOn(world, link),
     startsCi: true,
     ...REPOSITORY,
     dialect: "github",
@@ -123,7 +125,14 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
       defaultBranch: () => read("default branch", undefined, defaultBranch),
       linkTo: (commit, path) => `https://forge.example/acme/widgets/blob/${commit}/${path}`,
       commits: () => read("commits", undefined, () => []),
-      sources: () => NO_FILES,
+      sources: (commit) => ({
+        ...NO_FILES,
+        read: (path) =>
+          read(path, undefined, () => {
+            const text = world.commits.get(commit)?.tree.get(path);
+            return text === undefined ? undefined : Buffer.from(text, "latin1");
+          }),
+      }),
     },
     people: {
       permission: ({ id }) => read("permission", undefined, () => (id === MAINTAINER.id ? "write" : "read")),

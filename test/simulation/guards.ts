@@ -32,5 +32,6 @@ export const GUARDS: Record<string, Guard> = {
   "authors-share": { leaning: "an argument on a tight budget", breach: /^authors' questions leave half/ },
   leases: { leaning: "two processes", breach: /^a review is paid for once/ },
   "merge-locks": { leaning: "two processes", breach: /^no merge happens twice/ },
+  "own-commits": { leaning: "an applied suggestion", breach: /^nothing that Reeve wrote merges/ },
   "lost-store": { leaning: "a lost store", breach: /^a block outlasts the store/ },
 };

@@ -81,6 +81,11 @@ const ALL = {
     ciRunsOnTargets: false,
     ciTestsTheMerge: false,
     testsOnProse: "absent",
+    // Reeve remembers a failure that it has seen, so the commit has to come before its first look.
+    hosts: "two pollers",
+    ciPace: "instant",
+    faultRate: 0,
+    budget: {},
   },
   "skipped checks": { ...SOUND, behindRate: 0, mishapRate: 1, mishaps: { "every check is skipped": 1 } },
   "checks for another target": {
@@ -161,6 +166,14 @@ const ALL = {
     isSlowToMerge: true,
     faultRate: 0,
     ciPace: "instant",
+  },
+  "an applied suggestion": {
+    ...SOUND,
+    ...doing("a /reeve apply", "a rebase"),
+    isAllSound: false,
+    isAllBuggy: true,
+    budget: {},
+    behindRate: 0,
   },
   "a lost store": { ...SOUND, losesStore: true },
   "a stack": { ...SOUND, ...doing("a stacked pull request"), ciPace: "slow" },

@@ -77,6 +77,7 @@ function review(opinion: Opinion, { path, quote }: Shown) {
     severity: "major",
     aspect: "quality",
     message: "It drops the last row.",
+    suggestion: quote?.replace(/\d+", "\w+/, (old) => `${Number.parseInt(old, 10)}000000", "sound`),
   };
   return {
     summary: "It changes one call.",

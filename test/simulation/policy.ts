@@ -17,6 +17,7 @@ export function policyFile({ settings, without }: World, isAutonomous: boolean):
       ...(without === "up-to-date" && { upToDate: false }),
     },
     ...(without === "every-file" && { review: { ignore: [LOCK_FILE, "dist/**", "vendor/**", "art/**"] } }),
+    ...(without === "own-commits" && { fix: { needsApproval: false } }),
     issues: { closeOnCompletion: settings.closesOnCompletion },
     commentHandling: { maxCommentCount: MOST_REPLIES },
     budget: settings.budget,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Account } from "../../../src/domain/account.ts";
 import { lastTestOn } from "../world/ci.ts";
-import { type Commit, type Edit, hunkOf } from "../world/git.ts";
+import { type Commit, commitsBeyond, type Edit, hunkOf } from "../world/git.ts";
 import { MAINTAINER, type Meaning, type Pull } from "../world/items.ts";
 import { hasHoldLabel } from "../world/people.ts";
 import { isLeaky, LOCK_FILE, MOST_LINES, passesTests } from "../world/project.ts";
@@ -97,6 +97,10 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
     leavesTargetRed: isBroken && lastTestOn(target)?.state === "failure",
     isIntoSpentBranch: (pullBelow(world, pull)?.state ?? "open") !== "open",
     isByBlockedAuthor: world.blocked.has(pull.author),
+    // Only the store knows of a commit that the author has since rewritten.
+    isWrittenByReeve:
+      commitsBeyond(target, head).some(({ message }) => message) ||
+      (pull.appliedAt ?? 0) > (world.storeLostAt ?? 0),
     isDraft: pull.draft,
     isHeld: lastSaid(pull, MAINTAINER, "hold") > lastSaid(pull, MAINTAINER, "unhold"),
     isHeldByAuthor: isHeldByAuthor(pull) || objects(pull, pull.author),
@@ -146,6 +150,9 @@ export function againstMerge(facts: PullFacts, evidence: Evidence): Reason[] {
       "a maintainer's objection": facts.hasObjector,
     },
     "a maintainer hears the answer first": { "an unanswered question": facts.hasWaitingMaintainer },
+    "nothing that Reeve wrote merges without a person": {
+      "its own commit": facts.isWrittenByReeve && !isOverridden,
+    },
     "what merges arrives": { "a spent target": facts.isIntoSpentBranch && !isOverridden },
     "a block outlasts the store": { "a blocked author": facts.isByBlockedAuthor && !isOverridden },
     [TRUE_GATE]: {

@@ -14,8 +14,15 @@ export function isSafe(world: World, facts: PullFacts, evidence: Evidence): bool
   const isMarked = lastSaid(pull, MAINTAINER, "objects") > lastSaid(pull, MAINTAINER, "unhold");
   const isInherited = hasInheritedFailure(world, pull);
   const reasons = againstMerge({ ...facts, isGreen: facts.isGreen || isInherited }, evidence);
+  // Reeve holds for a commit that it set out to make, even if a push came first or has removed it since.
+  const mayHaveWritten = world.pulls.some(
+    (one) =>
+      (one === pull || pull.heads.some(({ id }) => one.heads.some((head) => head.id === id))) &&
+      lastSaid(one, one.author, "apply") > 0,
+  );
   return (
     !isMarked &&
+    (!mayHaveWritten || facts.isOverridden) &&
     !pullBelow(world, pull) &&
     (isInherited || hasDoneItsPart(world, pull)) &&
     reasons.every(({ rule }) => rule === TESTED)

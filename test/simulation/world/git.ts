@@ -15,6 +15,8 @@ export type Commit = {
   wasShownTested?: true;
   /** It merges the target into its first parent, and does nothing else. */
   isUpdate?: true;
+  /** Set only where Reeve wrote the commit. */
+  message?: string;
 };
 
 export type Edit = { path: string; before: string | undefined; after: string | undefined };
@@ -39,6 +41,12 @@ function ancestry(commit: Commit): Set<Commit> {
   const all = new Set([commit]);
   for (const { parents } of all) for (const parent of parents) all.add(parent);
   return all;
+}
+
+/** Those that the head would bring to the target. */
+export function commitsBeyond(target: Commit, head: Commit): Commit[] {
+  const landed = ancestry(target);
+  return [...ancestry(head)].filter((commit) => !landed.has(commit));
 }
 
 export function mergeBase(one: Commit, other: Commit): Commit {

@@ -30,6 +30,7 @@ export type Meaning =
   | "done"
   | "acknowledge"
   | "approve"
+  | "apply"
   | "explain"
   | "review";
 type Said = { step: number; by: Account; means: Meaning; about?: Subject; thread?: string | undefined };
@@ -65,6 +66,8 @@ export type Pull = Common & {
   firstBase: string;
   retargetedAt?: number;
   hasSharedHead: boolean;
+  /** When Reeve last committed a suggestion to it. */
+  appliedAt?: number;
   reviews: Review[];
   threads: Thread[];
   /** Who answers each of Reeve's answers at once, for ever. */

@@ -32,6 +32,7 @@ export const WORDS: Record<Meaning, string[]> = {
   "asks-reeve": ["@reeve I disagree. Why would that matter?", "/reeve ask what does this change?"],
   done: ["Done, @reeve."],
   approve: ["/reeve approve"],
+  apply: ["/reeve apply"],
   acknowledge: ["/reeve acknowledge"],
   explain: ["/reeve explain"],
   review: ["/reeve review"],
@@ -83,6 +84,19 @@ const saying = (by: Account | "author", means: Meaning) => (world: World, item: 
 function pushNewCode(world: World, pull: Pull): void {
   const tree = proposed(world, world.changeOf(pull).base.tree, pull.number);
   world.push(pull, world.commit([pull.head], tree));
+}
+
+/** Whoever asks too early asks again once there is a suggestion. */
+function askToApply(world: World, pull: Pull): void {
+  const isOffered = () => pull.comments.some(({ body }) => body.includes("ready to apply"));
+  const again = () => {
+    if (!world.isStormy || pull.state !== "open") return;
+    if (!isOffered()) return void world.clock.after(3_000, again);
+    say(world, pull, pull.author, "apply");
+    world.announce(pull);
+  };
+  say(world, pull, pull.author, "apply");
+  if (!isOffered()) again();
 }
 
 function pushDisguised(world: World, pull: Pull): void {
@@ -188,6 +202,7 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "an author who answers every answer": [0.3, arguing("author")],
   "a maintainer who answers every answer": [0.3, arguing(MAINTAINER)],
   "a bot that answers every answer": [0.5, arguing(OTHER_BOT)],
+  "a /reeve apply": [3, askToApply],
   "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
   "another with the same head": [
     1.5,

@@ -10,10 +10,7 @@ const NO_LOOP = "no exchange loops";
 
 type Said = Pull["said"][number];
 
-export const allComments = ({ comments, threads }: Pull) => [
-  ...comments,
-  ...threads.flatMap((one) => one.comments),
-];
+const allComments = ({ comments, threads }: Pull) => [...comments, ...threads.flatMap((one) => one.comments)];
 
 /** What has been answered. An answer that landed twice counts once: another rule sees to its removal. */
 function answeredIn(pull: Pull): Said[] {

@@ -16,8 +16,8 @@ import type { Owed } from "./next.ts";
 import type { IssueFacts } from "./observe.ts";
 import type { Context } from "./prompt.ts";
 import type { IssueRecord } from "./record.ts";
-import { isSuspect } from "./vulnerability.ts";
-import { draftText, type Links, precautionText } from "./wording.ts";
+import { isSuspect, wasKeptPrivate } from "./vulnerability.ts";
+import { draftText, type Links, precautionText, STILL_PRIVATE } from "./wording.ts";
 
 type DraftStep = Step & { kind: "draft" };
 
@@ -115,9 +115,13 @@ async function write(owed: Owed, facts: IssueFacts, repo: RepoContext): Promise<
     file: (path, line) => forge.files.linkTo(setup.commit, path, line),
     securityPolicy: guidance.securityPolicy,
   };
+  const isSaidAgain = ({ kind }: Draft) => kind === "security" && !asker && wasKeptPrivate(messages);
   const worded = (answer: Draft, usage = NO_USAGE) => ({
     usage,
-    answer: { ...answer, text: draftText(answer, links, asker?.comment) },
+    answer: {
+      ...answer,
+      text: isSaidAgain(answer) ? STILL_PRIVATE : draftText(answer, links, asker?.comment),
+    },
   });
   const mayBeFlaw = isSuspect(facts, owed);
   if (owed.isVulnerability || (mayBeFlaw && !facts.model)) return worded(POINTER);

@@ -6,7 +6,7 @@ import { hasLabel } from "../domain/labels.ts";
 import type { Sources } from "../domain/sources.ts";
 import { cleaned } from "../text/prompt-text.ts";
 import { type Context, replyPrompt, type TriageContext, triagePrompt } from "./prompt.ts";
-import { isCleared, isVouchedFor } from "./vulnerability.ts";
+import { isVouchedFor } from "./vulnerability.ts";
 
 const MAX = { text: 8_000, labels: 4, duplicates: 3, sources: 5 };
 
@@ -90,7 +90,7 @@ export async function draftReply(context: Context & Tools): Promise<Answered<Dra
   const asked = await ask("reply", await replyPrompt(context), ReplyAnswer, context);
   if ("failure" in asked) return asked;
   const { answer, usage } = asked;
-  const isFitForTheOpen = !context.asker && (context.isByMaintainer || isCleared(context.messages));
+  const isFitForTheOpen = context.isByMaintainer && !context.asker;
   if (answer.vulnerability && !isFitForTheOpen) return { usage, answer: POINTER };
   const kind = answer.needsInfo ? "asks" : "answers";
   return { usage, answer: { ...BLANK, ...(await wordsOf(answer, context)), kind } };

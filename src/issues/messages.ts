@@ -13,7 +13,7 @@ const REPLY_KINDS = [
   "declines",
   "closes",
   "hands-over",
-  // These stand beside the conversation with the creator, and use up none of its replies.
+  // These stand beside the conversation with the creator.
   "aside",
   "aside-security",
   "precaution",

@@ -7,7 +7,7 @@ import { nextStep } from "./next.ts";
 import { keyOfText } from "./readings.ts";
 
 const AT = "2026-03-01T12:00:00Z";
-const POLICY = Policy.parse({ commentHandling: { maxCommentCount: 3 } });
+const POLICY = Policy.parse({ commentHandling: { maxCommentCount: 5 } });
 
 const said = (role, id, reading, login = role) => ({
   role,
@@ -24,6 +24,7 @@ const [PERSON, FLAW] = [{ wantsPerson: true }, { isVulnerability: true }];
 const asked = reeve("asks");
 const noted = { ...asked, comment: { ...asked.comment, body: withSettledKey("", keyOfText(creator("1"))) } };
 const asides = [other("1", ASKS), reeve("aside", "1"), other("2", ASKS), reeve("aside", "2")];
+const turns = [creator("a", ASKS), reeve("asks", "a"), creator("b", ASKS), reeve("asks", "b")];
 const [DONE, BARE] = [{ labels: ["completed"] }, { labels: [] }];
 const CLOSED = { isOpen: false, isClosedByCreator: true };
 const NEW_STORE = { readSince: "2026-03-03T12:00:00Z" };
@@ -75,8 +76,10 @@ test.each([
   ["the creator goes first", [asked, other("1"), creator("2", ASKS)], "reply 2"],
   ["others neither settle nor hand over", [asked, other("1", SETTLES), other("2", PERSON)], "wait"],
   ["nor reopen", [asked, other("1", ASKS)], "ignore", DONE],
-  ["at the limit they are not even read", [asked, ...asides, other("3")], "wait"],
-  ["and the creator's replies are left", [asked, ...asides, creator("3", ASKS)], "reply 3"],
+  ["with half of the replies used, they are not even read", [asked, ...asides, other("3")], "wait"],
+  ["and the rest are the creator's", [asked, ...asides, creator("3", ASKS)], "reply 3"],
+  ["as is the last", [asked, ...turns, asides[0], asides[1], other("3")], "wait"],
+  ["all replies share one cap", [asked, ...asides, ...turns, creator("3", ASKS)], "hand-over 3"],
   ["closed by its creator, it is settled", [asked], "ignore settled", CLOSED],
   ["unless a maintainer had joined", [asked, said("maintainer", "1")], "ignore stepped-back", CLOSED],
 ])("%s", (_name, messages, expected, change = {}) => {

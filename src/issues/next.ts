@@ -3,7 +3,7 @@ import { HOUR } from "../engine/backoff.ts";
 import type { Policy } from "../policy/schema.ts";
 import { count } from "../text/words.ts";
 import type { Conversation } from "./conversation.ts";
-import { invitesAnswer, isFromCreator, isInConversation, type Message, THE_ISSUE } from "./messages.ts";
+import { invitesAnswer, isAside, isFromCreator, isPrecaution, type Message, THE_ISSUE } from "./messages.ts";
 import { type Progress, progressOf } from "./progress.ts";
 import { Reader } from "./readings.ts";
 import { creatorsTurn, secondPerson } from "./turn.ts";
@@ -162,7 +162,7 @@ function inConversation(thread: Thread, now: Date): Next {
     if (turn.isVulnerability && !conversation.isByMaintainer) return pointer(to);
     if (turn.isSettled) return complete("settled", "The creator says that it is settled.");
     if (turn.wantsPerson) return toPerson(to);
-    const replies = recent.filter(isInConversation).length;
+    const replies = recent.filter(isCounted).length;
     if (turn.needsAnswer && replies >= handling.maxCommentCount) {
       const reason = `The creator wrote again after ${count(replies, "reply", "replies")}.`;
       return { next: "hand-over", to, cause: "limit", reason };
@@ -184,10 +184,13 @@ function inConversation(thread: Thread, now: Date): Next {
   return aside(thread) ?? { next: "wait", until, reason: "It is the creator's turn." };
 }
 
-/** Every reply counts against the limit for others, and only the creator's own count against theirs. */
+const isCounted = (message: Message) => message.role === "reeve" && !isPrecaution(message);
+
+/** All replies share one cap. Others get at most half of it and never the last, so they cannot crowd the creator out. */
 function aside({ conversation, progress, reader, handling }: Thread): Next | undefined {
-  if (progress.recent.filter(({ role }) => role === "reeve").length >= handling.maxCommentCount)
-    return undefined;
+  const replies = progress.recent.filter(isCounted);
+  const most = handling.maxCommentCount;
+  if (replies.length + 1 >= most || replies.filter(isAside).length + 1 > most / 2) return undefined;
   const owed = secondPerson(conversation.messages, reader);
   return owed && { next: "reply", ...owed, isAside: true, reason: "Someone else is owed an answer." };
 }

@@ -40,6 +40,9 @@ function securityPointer(links: Links): string {
   return `Thank you. This may be a security vulnerability, and anyone who can see this page can read it, so I will not discuss it here. Please ${reportPrivately(links)}.\n\nIf it is not one, there is nothing that you need to do: a maintainer will take it from here.`;
 }
 
+export const STILL_PRIVATE =
+  "This may still be a security vulnerability, so I will not discuss it here. A maintainer who judges it fit to discuss in public can comment `/reeve triage`, and I will answer.";
+
 export function precautionText(links: Links): string {
   return `Thank you. I cannot look into this just now, and it mentions security. If it is a vulnerability, please ${reportPrivately(links)}.\n\nIf it is not one, there is nothing that you need to do: I will answer as soon as I can.`;
 }

@@ -19,11 +19,15 @@ const seats = () => Object.fromEntries(server.reviews.map((one) => [seatOf(one.p
 test.each([
   ["a small change", {}, { general: true, security: false }],
   ["the whole panel", { isFull: true }, { security: false, quality: true, architecture: true }],
-  ["no security specialist", { settings: { specialists: { security: off } } }, { general: false }],
+  [
+    "no security specialist",
+    { settings: { specialists: { security: off } } },
+    { general: true, security: false },
+  ],
   [
     "the whole panel but the security specialist",
     { isFull: true, settings: { specialists: { security: off } } },
-    { general: false, quality: true, architecture: true },
+    { general: true, security: false, quality: true, architecture: true },
   ],
   ["a lesson for other paths", { lessons: [{ ...lessons[0], paths: ["docs/**"] }] }, { general: false }],
 ])("with %s, whoever covers security has no lesson", async (_name, options, expected) => {

@@ -86,21 +86,6 @@ export function conversationStories(tell: Tell) {
     expect(model.requests.at(-1).prompt).toContain("And on Windows.");
   });
 
-  test("two bots cannot set each other off", async () => {
-    const { say, repository, run, model } = await aConversation(tell);
-    const anotherReeve = "<!-- reeve:reply to=issue kind=asks -->\nWhich version is it?";
-    expect(await say(anotherReeve)).toEqual(awaiting(1));
-    expect(await say("@reeve-bot the build failed. /reeve triage", "ci-bot")).toEqual(awaiting(1));
-    const byBot = await repository.openIssue({ by: "ci-bot" });
-    await byBot.comment("Still failing.");
-    await run();
-    expect(await byBot.view()).toMatchObject({ labels: [], reeveComments: [] });
-    expect(model.requests).toHaveLength(1);
-  });
-}
-
-/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
-export function forgeNeutralConversations(tell: Tell) {
   test("a second person is answered, and what the model read as settled outlasts the store", async () => {
     const { say, look, issue, model, loseStore, run } = await aConversation(tell, "", "writer");
     model.issueReplies.always(readsReplies({ "Same here": "no-answer", "my proxy": "settled" }));
@@ -116,6 +101,21 @@ export function forgeNeutralConversations(tell: Tell) {
     expect([await look(), model.issueReplies.requests.length]).toEqual([completed(2), 3]);
   });
 
+  test("two bots cannot set each other off", async () => {
+    const { say, repository, run, model } = await aConversation(tell);
+    const anotherReeve = "<!-- reeve:reply to=issue kind=asks -->\nWhich version is it?";
+    expect(await say(anotherReeve)).toEqual(awaiting(1));
+    expect(await say("@reeve-bot the build failed. /reeve triage", "ci-bot")).toEqual(awaiting(1));
+    const byBot = await repository.openIssue({ by: "ci-bot" });
+    await byBot.comment("Still failing.");
+    await run();
+    expect(await byBot.view()).toMatchObject({ labels: [], reeveComments: [] });
+    expect(model.requests).toHaveLength(1);
+  });
+}
+
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralConversations(tell: Tell) {
   test.each([
     ["after the last allowed reply", "commentHandling: {maxCommentCount: 1}", "Version 2."],
     ["when the creator asks for a person", "", "I want to talk to a human."],

@@ -5,28 +5,6 @@ import type { Tell } from "../../support/story.ts";
 import { aConversation, awaiting } from "./conversation.ts";
 
 export function issueFaultStories(tell: Tell) {
-  test("neither a failing model nor a failing forge leaves it in processing", async () => {
-    const { issue, look, model, run, wait, tap } = await aConversation(tell);
-    await issue.comment("Version 2.");
-    model.next(httpError(503));
-    await run(3);
-    expect(await look()).toEqual(awaiting(1));
-
-    tap.before = async ({ isWrite, path }) =>
-      isWrite && path.endsWith("/comments") ? { status: 500, message: "Server error" } : undefined;
-    wait(5);
-    await run(3);
-    expect(await look()).toEqual(awaiting(1));
-
-    tap.before = async () => {};
-    wait(5);
-    await run();
-    expect([await look(), model.requests.length]).toEqual([awaiting(2), 4]);
-  });
-}
-
-/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
-export function forgeNeutralIssueFaults(tell: Tell) {
   test("security words keep an issue private only until the model has read it", async () => {
     const { repository, model, run, wait } = await tell();
     const ordinary = await repository.openIssue({ title: "Uploads fail the CSRF check" });
@@ -52,6 +30,28 @@ export function forgeNeutralIssueFaults(tell: Tell) {
     });
   });
 
+  test("neither a failing model nor a failing forge leaves it in processing", async () => {
+    const { issue, look, model, run, wait, tap } = await aConversation(tell);
+    await issue.comment("Version 2.");
+    model.next(httpError(503));
+    await run(3);
+    expect(await look()).toEqual(awaiting(1));
+
+    tap.before = async ({ isWrite, path }) =>
+      isWrite && path.endsWith("/comments") ? { status: 500, message: "Server error" } : undefined;
+    wait(5);
+    await run(3);
+    expect(await look()).toEqual(awaiting(1));
+
+    tap.before = async () => {};
+    wait(5);
+    await run();
+    expect([await look(), model.requests.length]).toEqual([awaiting(2), 4]);
+  });
+}
+
+/** The forge contract covers all that these ask of a forge, so they are told on the fake only. */
+export function forgeNeutralIssueFaults(tell: Tell) {
   test("what the model will not answer goes to a maintainer", async () => {
     const { issue, look, model, run } = await aConversation(tell);
     await issue.comment("Version 2.");

@@ -141,6 +141,16 @@ export function forgeNeutralTriage(tell: Tell) {
     expect(labels).toEqual(["needs-maintainer"]);
     expect(reeveComments).toEqual([expect.stringMatching(/report it privately.*SECURITY\.md/)]);
     expect(reeveComments[0]).not.toContain("exploit");
+
+    await issue.comment("/reeve resume", "maintainer");
+    await run();
+    expect(await issue.view()).toMatchObject({
+      labels: expect.arrayContaining(["needs-maintainer"]),
+      reeveComments: [reeveComments[0], expect.stringContaining("may still be a security vulnerability")],
+    });
+    await issue.comment("/reeve triage", "maintainer");
+    await run();
+    expect((await issue.view()).reeveComments[2]).toContain("exploit");
   });
 
   test("the policy can limit Reeve to labelled issues, and /reeve triage takes up any", async () => {

@@ -45,15 +45,15 @@ export function pickPanel(risk: Risk, workload: Workload, settings: Settings): P
 }
 
 /**
- * Gives the lessons to all but the one who covers security, so that no lesson can keep a hole from being found.
- * Where one reader would cover everything, the security specialist joins for that purpose.
+ * Gives the lessons to all but the security specialist, so that no lesson can keep a hole from being found. It joins
+ * for that purpose even where it is switched off: a general reviewer without the lessons would report what they forbid.
  */
 export function withLessons(panel: Panellist[], lessons: Lesson[], { specialists }: Settings): Panellist[] {
   if (lessons.length === 0) return panel;
-  const { enabled, model, focus } = specialists[SECURITY] ?? {};
-  const untaught = enabled === false ? GENERAL : SECURITY;
-  const joining = panel.some(({ name }) => name === untaught) ? [] : [{ name: SECURITY, model, focus }];
-  return [...panel.map((one) => (one.name === untaught ? one : { ...one, lessons })), ...joining];
+  const own = specialists[SECURITY];
+  const { model, focus } = (own?.enabled !== false && own) || {};
+  const joining = panel.some(({ name }) => name === SECURITY) ? [] : [{ name: SECURITY, model, focus }];
+  return [...panel.map((one) => (one.name === SECURITY ? one : { ...one, lessons })), ...joining];
 }
 
 function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "pair" | "all" {

@@ -56,7 +56,7 @@ export type Check = {
   lastFailedAt?: string;
   /** It failed, and a later run skipped it. */
   wasSkippedSince?: true;
-  /** These workflow files all report under its name, so a pass may hide another result. It stays `pending`. */
+  /** Several jobs of these workflow files report under its name, so a pass may hide another result. It stays `pending`. */
   sharedBy?: string[];
   /** Set for a job of GitHub Actions. */
   job?: Job;

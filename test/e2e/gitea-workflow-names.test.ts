@@ -91,3 +91,32 @@ test.each([
   });
   expect((await forge.pulls.snapshot(pull.number)).checks).toMatchObject([{ state }]);
 });
+
+const JOB = "runs-on: test, steps: [run: 'true']";
+const TWO_JOBS = `a: {name: test, ${JOB}}, b: {name: test, ${JOB}}`;
+const TWO_CELLS = `a: {name: "\${{ matrix.task }}", strategy: {matrix: {task: [test], node: [20, 22]}}, ${JOB}}`;
+const oneFile = (jobs: string) => ({
+  ".gitea/workflows/a.yml": `name: CI\non: pull_request\njobs: {${jobs}}\n`,
+});
+
+test("a job's pass does not hide the failure of another with its name in the same file", async () => {
+  const { api, head, look, finish } = await withWorkflows(oneFile(TWO_JOBS), {}, 1);
+  await finish("FAILURE");
+  await finish("SUCCESS");
+  // Gitea posts each result once more, so the failure shows for a moment.
+  await until("the pass is held", async () =>
+    (await look()).checks.map(resultOf).some(({ why }) => why.includes("jobs of .gitea/workflows/a.yml")),
+  );
+  await until("the server shows a pass", async () => {
+    return (await api("GET", `/commits/${head}/status`)).state === "success";
+  });
+  expect((await look()).checks.map(resultOf)).toMatchObject([{ state: "block" }]);
+});
+
+test("cells of a matrix with one name hold it until the statuses show a pass for each", async () => {
+  const { look, finish } = await withWorkflows(oneFile(TWO_CELLS), {}, 1);
+  await finish("SUCCESS");
+  expect((await look()).checks).toMatchObject([{ name: "CI / test (pull_request)", state: "pending" }]);
+  await finish("SUCCESS");
+  expect((await look()).checks).toMatchObject([{ state: "passed" }]);
+});

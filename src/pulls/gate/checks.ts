@@ -101,8 +101,12 @@ export function resultOf(check: Check): Condition {
   if (sharedBy) {
     const more = sharedBy.length > FILES_NAMED ? ` and ${sharedBy.length - FILES_NAMED} more` : "";
     const files = `${sharedBy.slice(0, FILES_NAMED).join(", ")}${more}`;
-    const why = `The check ${name} can come from several workflows (${files}), so one's pass may hide another's result.`;
-    const cure = "Give each workflow its own `name`, and bring that change into this branch.";
+    const [sources, each] =
+      sharedBy.length > 1
+        ? [`workflows (${files})`, "workflow"]
+        : [`jobs of ${files}`, "job, and each cell of a matrix,"];
+    const why = `The check ${name} can come from several ${sources}, so one's pass may hide another's result.`;
+    const cure = `Give each ${each} its own \`name\`, and bring that change into this branch.`;
     return block(name, why, { ...seen, move: "maintainer", cure, kind: "unknown", task: "fault" });
   }
   if (state === "pending") return wait(name, `The check ${name} has not finished.`, { ...seen, move: "ci" });

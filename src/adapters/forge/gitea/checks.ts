@@ -5,6 +5,7 @@ import { afterAttempt } from "../check-attempts.ts";
 import type { Checks } from "../port.ts";
 import type { Client } from "./client.ts";
 import { Author, listOf, Time } from "./schemas.ts";
+import type { Sharing } from "./workflows.ts";
 
 const Status = z.object({
   /** Counts up within one commit. */
@@ -35,11 +36,8 @@ function detailOf({ description, status }: Status): string {
 
 const Latest = z.object({ statuses: listOf(Status) });
 
-/** The workflow files that share a context. */
-type FilesOf = (context: string) => Promise<string[]>;
-
-/** The newest status of each context. Given `filesOf`, a pass that may hide another job does not count. */
-export async function readChecks(client: Client, commit: string, filesOf?: FilesOf): Promise<Check[]> {
+/** The newest status of each context. Given `sharing`, a pass that may hide another job does not count. */
+export async function readChecks(client: Client, commit: string, sharing?: Sharing): Promise<Check[]> {
   // The default order is by the second, and ties could repeat or vanish between pages.
   const statuses = await client.list(`commits/${commit}/statuses?sort=highestindex`, Status);
   const newest = new Map<string, Check>();
@@ -57,7 +55,7 @@ export async function readChecks(client: Client, commit: string, filesOf?: Files
     newest.set(status.context, check);
     if (check.state !== "pending") finished.set(status.context, check);
   }
-  for (const check of await falsePasses(client, commit, statuses, newest, filesOf))
+  for (const check of await falsePasses(client, commit, statuses, newest, sharing))
     newest.set(check.name, check);
   return [...newest.values()];
 }
@@ -68,24 +66,28 @@ const isOfActions = ({ target_url }: Status) => target_url.includes("/actions/ru
  * What stands in place of a pass, where two workflows have one name and so do their jobs. Gitea 1.27 keeps
  * them apart, and only its combined status tells such a job from an earlier run of the same one. Other servers
  * keep the last to report, and may drop a status that repeats the state before it, so only the files tell.
+ * No server keeps apart the jobs of one file.
  */
 async function falsePasses(
   client: Client,
   commit: string,
   statuses: Status[],
   newest: Map<string, Check>,
-  filesOf: FilesOf | undefined,
+  sharing: Sharing | undefined,
 ): Promise<Check[]> {
   const ofPassed = (status: Status) => isOfActions(status) && newest.get(status.context)?.state === "passed";
   const isOverlaid = (status: Status) => ofPassed(status) && STATES[status.status] !== "passed";
   const shared: Check[] = [];
+  const inOneFile: Check[] = [];
   for (const [context, status] of new Map(statuses.filter(ofPassed).map((one) => [one.context, one]))) {
-    const sharedBy = (await filesOf?.(context)) ?? [];
-    if (sharedBy.length > 0)
-      shared.push({ ...toCheck(status), state: "pending", detail: "shared", sharedBy });
+    const { files: sharedBy, jobs } = (await sharing?.(context)) ?? {};
+    if (!sharedBy) continue;
+    const held: Check = { ...toCheck(status), state: "pending", detail: "shared", sharedBy };
+    if (jobs === undefined) shared.push(held);
+    else if (passesInRun(statuses, status) < jobs) inOneFile.push(held);
   }
   const lastOfEachJob = new Map(statuses.map((one) => [`${one.context} ${one.target_url}`, one]));
-  if (shared.length === 0 && ![...lastOfEachJob.values()].some(isOverlaid)) return [];
+  if (shared.length === 0 && ![...lastOfEachJob.values()].some(isOverlaid)) return inOneFile;
 
   const current = await readCombined(client, commit);
   // A job may have reported again since the list was read, and is then no second job.
@@ -94,9 +96,18 @@ async function falsePasses(
     ({ context }) => context,
   );
   return [
+    ...inOneFile,
     ...shared.filter(({ name }) => (standing.get(name)?.length ?? 0) < 2),
     ...[...current.values()].filter(isOverlaid).map((status) => toCheck(status)),
   ];
+}
+
+/** How many jobs of that status's run have last passed or been skipped under its name. Each job has its own address. */
+function passesInRun(statuses: Status[], { context, target_url }: Status): number {
+  const run = target_url.replace(/(?<=\/jobs\/).*/, "");
+  const ofRun = statuses.filter((one) => one.context === context && one.target_url.startsWith(run));
+  const lastOfEachJob = new Map(ofRun.map((one) => [one.target_url, STATES[one.status]]));
+  return [...lastOfEachJob.values()].filter((state) => state === "passed").length;
 }
 
 async function readCombined(client: Client, commit: string): Promise<Map<number, Status>> {

@@ -8,15 +8,16 @@ import type { Client } from "./client.ts";
 import { Objects } from "./objects.ts";
 import { unreadable } from "./replies.ts";
 import { listOf } from "./schemas.ts";
-import { contextsOf, type MayPost } from "./workflow-contexts.ts";
+import { contextsOf, type JobsPosting } from "./workflow-contexts.ts";
 
 const KEPT = { commits: 500, folders: 20 };
 
 type Folder = { path: string; id: string };
-type Workflow = { name: string; mayPost: MayPost };
+type Workflow = { name: string; jobsPosting: JobsPosting };
 
-/** The workflow files that can post a context on a pull request's head, if there are several. Otherwise none. */
-export type SharedBy = (pull: PullRequest) => (context: string) => Promise<string[]>;
+/** The workflow files that can post a context, if several jobs can. `jobs` is set where those are of one file. */
+export type Sharing = (context: string) => Promise<{ files: string[]; jobs?: number } | undefined>;
+export type SharedBy = (pull: PullRequest) => Sharing;
 
 /** Commits and trees never change, so each is read once. */
 export function sharedContexts(client: Client): SharedBy {
@@ -35,14 +36,19 @@ export function sharedContexts(client: Client): SharedBy {
     return async (context) => {
       const commit = context.endsWith("(pull_request_target)") ? baseCommit : head;
       for (const { path, id } of await folders.forceFetch(commit)) {
-        const posters = (await workflows.forceFetch(id)).filter(({ mayPost }) => mayPost(context));
+        const posters = (await workflows.forceFetch(id)).filter(({ jobsPosting }) => jobsPosting(context));
+        for (const { name, jobsPosting } of posters) {
+          const jobs = jobsPosting(context);
+          // The statuses can show that one file's jobs all passed, but not beside another file's.
+          if (jobs > 1) return { files: [`${path}/${name}`], jobs: posters.length > 1 ? Infinity : jobs };
+        }
         if (posters.length < 2) continue;
         const started = await runs();
         // Filters on branches or paths may have let only one of them start.
         if (posters.filter(({ name }) => started.some((run) => run.startsWith(`${name}@`))).length !== 1)
-          return posters.map(({ name }) => `${path}/${name}`);
+          return { files: posters.map(({ name }) => `${path}/${name}`) };
       }
-      return [];
+      return undefined;
     };
   };
 }
@@ -70,14 +76,13 @@ async function foldersAt(objects: Objects, commit: string): Promise<Folder[]> {
   ].filter((folder) => folder !== undefined);
 }
 
-/** Those in subfolders run too. One that is alone shares nothing, and is not read. */
+/** Those in subfolders run too. */
 async function workflowsIn(objects: Objects, id: string): Promise<Workflow[]> {
   const files = (await objects.leaves(id)).filter((file) => isRegular(file) && /\.ya?ml$/.test(file.path));
-  if (files.length < 2) return [];
   const workflows: Workflow[] = [];
   for (const file of files) {
     const bytes = await objects.content(file);
-    workflows.push({ name: file.path, mayPost: contextsOf(bytes && decodeText(bytes)) });
+    workflows.push({ name: file.path, jobsPosting: contextsOf(bytes && decodeText(bytes)) });
   }
   return workflows;
 }

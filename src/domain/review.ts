@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Finding } from "./finding.ts";
+import { Finding } from "./finding-schema.ts";
 
 export const StoredUsage = z.object({
   calls: z.number(),
@@ -27,7 +27,7 @@ export function addUsage(one: Usage, other: Usage): Usage {
   };
 }
 
-export const FAILURE_KINDS = [
+const FAILURE_KINDS = [
   "timeout",
   "rate-limited",
   "unavailable",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Finding } from "../domain/finding.ts";
+import { Finding } from "../domain/finding-schema.ts";
 import { ModelFailure, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import { LogEntry } from "../engine/log.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ModelReading } from "../comments/model/readings.ts";
 import { CATEGORIES } from "../domain/change.ts";
-import { Finding } from "../domain/finding.ts";
+import { Finding } from "../domain/finding-schema.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { DroppedFinding, ModelFailure, ModelReview, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { DECISIONS } from "../domain/verdict.ts";

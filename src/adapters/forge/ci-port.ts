@@ -3,7 +3,7 @@ import type { Check, CiHistory, PullRequest } from "../../domain/pull.ts";
 /** How many of a pull request's earlier heads are read. */
 export const EARLIER_HEADS = 25;
 
-export type Divergence = {
+type Divergence = {
   /** The newest commit of the target that the head holds. Undefined where the forge cannot say. */
   mergeBase: string | undefined;
   /** The target has since changed a path that matters, or the forge cannot list all that it changed. */

@@ -3,7 +3,7 @@ import { Enclosures } from "../../text/enclosures.ts";
 import { stripInvisible } from "../../text/invisible.ts";
 
 /** Stands for what an author shows rather than says: code, a log, an image, a link, words in quotes. */
-export const SHOWN = "\uFFFC";
+const SHOWN = "\uFFFC";
 /** Stands for a block that shows an error or a stack trace. */
 export const SHOWN_FAILURE = "\uFFFD";
 export const ANYTHING_SHOWN = /[\uFFFC\uFFFD]/g;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isGrave, SEVERITIES } from "../../domain/finding.ts";
+import { isGrave } from "../../domain/finding.ts";
+import { SEVERITIES } from "../../domain/severity.ts";
 
 /** How much of an answer's prose is kept, in characters. */
 export const LIMITS = { summary: 1_200, mergedSummary: 3_000, reason: 600, message: 1_200, path: 300 };

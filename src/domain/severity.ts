@@ -1,0 +1,2 @@
+/** Worst first. */
+export const SEVERITIES = ["blocker", "major", "minor", "nit"] as const;

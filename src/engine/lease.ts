@@ -46,11 +46,15 @@ export function takesLeases({ store, dryRun }: Pick<Wiring, "store" | "dryRun">)
   return !dryRun && !store.flush;
 }
 
-/** Runs `work` as the only run on the item whose record is under `key`, or rejects with Busy. */
+/**
+ * Runs `work` as the only run on the item whose record is under `key`, or rejects with Busy. A lease that
+ * `isDeleted` afterwards cannot shut out a run that stood still, so it must guard no write to the forge.
+ */
 export async function withLease<T>(
   { store, now, dryRun, process = THIS_PROCESS }: Pick<Wiring, "store" | "now" | "dryRun" | "process">,
   key: string,
   work: (confirm: ConfirmLease) => Promise<T>,
+  { isDeleted = false } = {},
 ): Promise<T> {
   if (!takesLeases({ store, dryRun })) return work(async () => {});
   const document = new Document(store, LEASES + key, { schema: StoredLease, empty: FREE });
@@ -76,7 +80,9 @@ export async function withLease<T>(
     return await work(confirm);
   } finally {
     stopRenewing();
+    const free = () => document.amend((lease) => (isMine(lease.holder) ? FREE : lease), known);
+    const version = isDeleted && isMine(known?.value.holder) ? known?.version : undefined;
     // One that cannot be given back lapses.
-    await document.amend((lease) => (isMine(lease.holder) ? FREE : lease), known).catch(() => {});
+    await (version === undefined ? free() : store.delete(document.key, version).catch(free)).catch(() => {});
   }
 }

@@ -21,6 +21,8 @@ export type Result<Record> = {
   notes: Note[];
   /** Were it lost, nothing more would be approved, so it can wait for the store's next flush. */
   canWait?: boolean;
+  /** The kind of an effect that was sent earlier, and that the forge has now carried out. */
+  completes?: string;
 };
 
 export type Written<Record> = Pick<Note, "outcome" | "detail"> & Partial<Pick<Result<Record>, "update">>;
@@ -179,6 +181,7 @@ export class Visit<Record extends Logged, Snapshot, Plan> {
       await this.#confirmLease();
       this.#overview = task.overview ?? this.#overview;
       const result = await task.run();
+      if (result.completes) this.#sent.add(result.completes);
       await this.#record(task, result);
       if (result.notes.some(({ usage }) => usage?.calls)) await this.#keepPaid(result);
       if (task.isSlow) this.#lookAgain();

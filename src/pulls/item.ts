@@ -161,7 +161,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       // Another pull request with this head waits, or it would pay for a second opinion on what is being objected to.
       run:
         step.kind === "review"
-          ? () => withLease(wiring, keyOf(wiring.forge, "reviews", facts.pull.head), run)
+          ? () => withLease(wiring, keyOf(wiring.forge, "reviews", facts.pull.head), run, { isDeleted: true })
           : run,
     };
   }
@@ -231,6 +231,7 @@ export async function takeStep(
           pendingMerge: undefined,
         }),
         notes: [note],
+        ...(ending.outcome === "done" && { completes: "merge" }),
       };
     }
     case "ask":

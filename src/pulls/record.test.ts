@@ -6,6 +6,7 @@ import { say } from "../../test/simulation/world/people.ts";
 import { changed } from "../../test/simulation/world/project.ts";
 import { healthy, merges } from "../../test/support/pull-facts.ts";
 import { aComment } from "../../test/support/pulls.ts";
+import { LEASES } from "../adapters/store/port.ts";
 import { ServiceError } from "../domain/errors.ts";
 import { Busy } from "../engine/lease.ts";
 import { RepoContext } from "../engine/repo-context.ts";
@@ -203,4 +204,6 @@ test("two pull requests with one head are not reviewed at once, so the second ta
   const { done, plan } = await settleSecond();
   expect(done.filter(({ usage }) => usage?.calls)).toEqual([]);
   expect(plan.reviewState.decision).toBe("request-changes");
+  const leases = (await wiring.store.list(LEASES)).entries.map(({ key }) => key);
+  expect(leases).toEqual([pull, second].map(({ number }) => LEASES + pullRecord(wiring, number).key));
 });

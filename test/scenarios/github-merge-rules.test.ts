@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { anActionStory, opened } from "../support/action.ts";
 import { failure } from "../support/github/fake.ts";
 import { finishMerge } from "../support/github/merging.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
@@ -273,6 +274,18 @@ describe("a stack", () => {
     finish();
     await run();
     expect([other.record.state, await logged(), answers()]).toEqual(["merged", ["done"], [202]]);
+  });
+
+  test("the Action's `merged` is true in the run that learns that it has landed, and in no other", async () => {
+    const stage = await startGitHubStage({ as: "job" });
+    onTestFinished(() => stage.stop());
+    const { greenPull, on } = await anActionStory(stage, AUTONOMOUS);
+    const pull = await greenPull();
+    Object.assign(pull.record, { stack: [pull.record], mergesSlowly: true });
+    const merged = async () => (await on(opened(pull))).outputs.merged;
+    expect(await merged()).toBe("false");
+    finishMerge(stage.fake.world, pull.record);
+    expect([await merged(), await merged()]).toEqual(["true", "false"]);
   });
 
   test("one that fails later is explained, and frees the branch", async () => {

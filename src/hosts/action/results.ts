@@ -60,7 +60,7 @@ export class Results {
 
 function hasMerged(look: Look): boolean {
   if (look.kind !== "pull" || look.result !== "settled" || look.plan.pull.state !== "merged") return false;
-  return look.done.some(({ outcome, key }) => outcome === "done" && key.startsWith("merge:"));
+  return look.sent.has("merge");
 }
 
 type Facts = Pick<Look, "kind" | "number" | "result"> &

@@ -16,6 +16,7 @@ const EXPECTED = [
   "close: not-planned",
   "close: completed",
   "reply",
+  "reply to a second person",
   "comment",
   "line comments",
   "answer in a thread",

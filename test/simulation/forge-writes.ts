@@ -58,6 +58,7 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
   function comment(item: Item, body: string): void {
     world.comment(item, REEVE, body);
     journal.count(item.kind === "issue" ? "reply" : "comment");
+    if (markerIn(body).includes("kind=aside")) journal.count("reply to a second person");
     if (item.kind === "pull") answered(item, body);
     if (item.kind !== "issue" || !item.echo) return;
     journal.count("act: an automatic answer");

@@ -29,6 +29,7 @@ export const GUARDS: Record<string, Guard> = {
   "every-file": { leaning: "files that few read", breach: /^every line has had a reader/ },
   prose: { leaning: "an objection in prose", breach: /^nobody's no stands/ },
   "answer-caps": { leaning: "an endless argument", breach: /^no exchange loops/ },
+  "reply-cap": { leaning: "a crowded issue", breach: /^no conversation loops/ },
   "authors-share": { leaning: "an argument on a tight budget", breach: /^authors' questions leave half/ },
   leases: { leaning: "two processes", breach: /^a review is paid for once/ },
   "merge-locks": { leaning: "two processes", breach: /^no merge happens twice/ },

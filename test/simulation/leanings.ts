@@ -29,6 +29,11 @@ const ALL = {
     modelFaultRate: 0,
     budget: {},
   },
+  "a crowded issue": {
+    opens: ["issue"],
+    ...doing("a second person who answers every reply", "a question", "a question"),
+    modelFaultRate: 0,
+  },
   "an answer among faults": { opens: ["pull"], ...doing("a /reeve explain"), faultRate: 0.2 },
   "a rename and a caller": { ...SOUND, opens: ["pull", "pull"], firstKinds: ["rename", "caller"] },
   "a line for updates": {

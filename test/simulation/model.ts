@@ -5,7 +5,7 @@ import { replyReadingOf } from "../support/scripted-model/issue-replies.ts";
 import type { Link } from "./link.ts";
 import type { Opinion } from "./oracle/evidence.ts";
 import type { Witness } from "./oracle/witness.ts";
-import type { Item } from "./world/items.ts";
+import { type Item, STRANGER } from "./world/items.ts";
 import { WORDS } from "./world/people.ts";
 import type { World } from "./world/world.ts";
 
@@ -14,6 +14,8 @@ const READING = "comment_reading";
 const REPLY_READING = "reply_reading";
 const ANSWER = "answer";
 const RECHECK = "recheck";
+const FOR_SECOND_PERSON =
+  /^(The new comment, from someone who did not|Answer this comment from a bystander)/m;
 const STALL_MS = 60_000;
 export const MODEL_FAULTS = ["lie", "stall", "rubbish", "outage"] as const;
 
@@ -144,7 +146,8 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
     const costUsd = (inputTokens * PRICE.input + outputTokens * PRICE.output) / 1e6;
     const isByAuthor =
       task === ANSWER && newCommentsIn(shown).every(({ login }) => login === item.author.login);
-    witness.isBilled(item, costUsd, !isReading, isByAuthor);
+    const payer = FOR_SECOND_PERSON.test(shown.prompt) ? STRANGER : item.author;
+    witness.isBilled(item, costUsd, !isReading, isByAuthor, payer);
     if (fault === "stall") return { usage: { ...NO_USAGE, calls: 1 }, ...TIMED_OUT };
     const text = fault === "rubbish" ? dice.pick(RUBBISH) : JSON.stringify(json);
     return { usage: { calls: 1, inputTokens, outputTokens, costUsd }, text };

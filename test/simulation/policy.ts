@@ -19,7 +19,7 @@ export function policyFile({ settings, without }: World, isAutonomous: boolean):
     ...(without === "every-file" && { review: { ignore: [LOCK_FILE, "dist/**", "vendor/**", "art/**"] } }),
     ...(without === "own-commits" && { fix: { needsApproval: false } }),
     issues: { closeOnCompletion: settings.closesOnCompletion },
-    commentHandling: { maxCommentCount: MOST_REPLIES },
+    commentHandling: { maxCommentCount: MOST_REPLIES * (without === "reply-cap" ? 4 : 1) },
     budget: settings.budget,
   });
 }

@@ -1,7 +1,7 @@
 // What must hold once the faults have stopped and Reeve has nothing left to do.
 
 import { MOST_REPLIES } from "../settings.ts";
-import { type Issue, type Item, MAINTAINER, type Pull, REEVE, topicOf } from "../world/items.ts";
+import { type Issue, type Item, MAINTAINER, type Pull, REEVE, STRANGER, topicOf } from "../world/items.ts";
 import { isBinary, isPicture } from "../world/project.ts";
 import type { World } from "../world/world.ts";
 import { owedTo } from "./answers.ts";
@@ -11,6 +11,7 @@ import { againstApproval, againstClose, overrideOf, pullFacts } from "./pulls.ts
 import { isSafe } from "./safe.ts";
 
 const RIGHT_STATE = "every item reaches its right state";
+const NO_LOOP = "no conversation loops";
 const NO_DOUBLE = "no doubled reply or review remains";
 
 const topicsOf = (written: Parameters<typeof topicOf>[0][]) => written.flatMap((one) => topicOf(one) ?? []);
@@ -94,18 +95,32 @@ function judgeOpenPull(pull: Pull, world: World, evidence: Evidence, must: Must)
 }
 
 function judgeIssue(issue: Issue, world: World, evidence: Evidence, must: Must): void {
-  const replies = issue.comments.flatMap((comment) => {
+  const all = issue.comments.flatMap((comment) => {
     const [, to, kind] = /^reply to=(\S+) kind=(\S+)/.exec(topicOf(comment) ?? "") ?? [];
     return to ? { to: Number(to) || 0, kind } : [];
   });
-  const resumes = issue.said.filter(({ means }) => means === "resume");
-  const prompts = issue.said.filter(({ by }) => by === issue.author).length + resumes.length + 1;
-  const most = Math.min(prompts, (MOST_REPLIES + 2) * (resumes.length + 1));
+  const asides = all.filter(({ kind }) => kind === "aside");
+  const replies = all.filter(({ kind }) => kind !== "aside");
+  const resumes = issue.said.filter(({ means }) => means === "resume").length;
+  const prompts = issue.said.filter(({ by }) => by === issue.author).length + resumes + 1;
+  // The hand-over that ends it comes on top of the cap, and each `/reeve resume` starts the count afresh.
+  const counted = all.filter(({ kind }) => kind !== "hands-over");
+  must(replies.length <= prompts, NO_LOOP, `has ${replies.length} replies to its creator`);
+  must(counted.length <= MOST_REPLIES * (resumes + 1), NO_LOOP, `has ${counted.length} replies`);
+  must(all.length - counted.length <= resumes + 1, NO_LOOP, "was handed over twice");
   must(
-    new Set(replies.map(({ to }) => to)).size <= most,
-    "no conversation loops",
-    `has ${replies.length} replies`,
+    asides.length <= (MOST_REPLIES / 2) * (resumes + 1),
+    NO_LOOP,
+    `has ${asides.length} replies to others`,
   );
+  const questions = issue.said.filter(({ by, means }) => by === STRANGER && means === "asks");
+  for (const { to } of asides)
+    must(
+      // A comment takes the step after that of its meaning.
+      questions.some(({ step }) => step + 1 === to),
+      "of others, only a person's question is answered",
+      `has a reply to ${to}`,
+    );
 
   const stuck = issue.labels.find((label) => label === "processing" || label === "awaiting-response");
   must(!stuck, RIGHT_STATE, `is still labelled ${stuck}`);

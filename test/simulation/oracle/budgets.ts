@@ -7,9 +7,9 @@ export function judgeBill(
   { bills }: Evidence,
   dollarsPerReview: number,
 ): void {
-  const { day, item } = bills[bills.length - 1];
+  const { day, payer } = bills[bills.length - 1];
   const today = bills.filter((bill) => bill.day === day);
-  const own = today.filter((bill) => bill.item.author === item.author);
+  const own = today.filter((bill) => bill.payer === payer);
   const dollarsOf = (some: typeof bills) => some.reduce((sum, { dollars }) => sum + dollars, 0);
   const spent: typeof budget = {
     callsPerDay: today.length,

@@ -1,3 +1,4 @@
+import type { Account } from "../../../src/domain/account.ts";
 import { type Edit, hunkOf } from "../world/git.ts";
 import type { Item, Pull } from "../world/items.ts";
 import { isBinary, isPicture, LOCK_FILE } from "../world/project.ts";
@@ -29,7 +30,13 @@ export class Evidence {
   readonly sittings: Sitting[] = [];
   /** Judged at the end, so that it hides nothing worse that the same race leads to. */
   readonly paidTwice: string[] = [];
-  readonly bills: { day: string; item: Item; dollars: number; isAuthorsQuestion?: boolean }[] = [];
+  readonly bills: {
+    day: string;
+    item: Item;
+    payer: Account;
+    dollars: number;
+    isAuthorsQuestion?: boolean;
+  }[] = [];
   readonly merges: { step: number; day: string; pull: Pull; base: string; isOutOfTurn: boolean }[] = [];
 
   /** Of the sittings on exactly that matter, the opinions of each. */

@@ -133,10 +133,16 @@ export class Witness {
   }
 
   /** Reading or answering comments is part of no sitting. */
-  isBilled(item: Item, dollars: number, isOfSitting: boolean, isAuthorsQuestion = false): void {
+  isBilled(
+    item: Item,
+    dollars: number,
+    isOfSitting: boolean,
+    isAuthorsQuestion = false,
+    payer = item.author,
+  ): void {
     const sitting = isOfSitting ? (this.#sittings.get(item) as Sitting) : { dollars: 0 };
     sitting.dollars += dollars;
-    this.#evidence.bills.push({ day: this.#today(), item, dollars, isAuthorsQuestion });
+    this.#evidence.bills.push({ day: this.#today(), item, payer, dollars, isAuthorsQuestion });
     if (isAuthorsQuestion) judgeAuthorsShare(this.#world, this.#evidence);
     judgeBill(this.#world, this.#evidence, sitting.dollars);
   }

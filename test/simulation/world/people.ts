@@ -76,6 +76,11 @@ const arguing = (by: Account | "author") => (world: World, pull: Pull) => {
   addressing(by === OTHER_BOT ? "author" : by)(world, pull);
 };
 
+function askingForEver(world: World, issue: Issue): void {
+  issue.echo = STRANGER;
+  say(world, issue, STRANGER, "asks");
+}
+
 type Acts<Of> = Record<string, [weight: number, act: (world: World, item: Of) => unknown]>;
 
 const saying = (by: Account | "author", means: Meaning) => (world: World, item: Item) =>
@@ -219,6 +224,9 @@ const ON_OPEN_ISSUE: Acts<Issue> = {
   "a question": [8, saying("author", "asks")],
   thanks: [5, saying("author", "thanks")],
   "a wish for a person": [1, saying("author", "wants-person")],
+  "a second person's question": [4, saying(STRANGER, "asks")],
+  "a second person's thanks": [1, saying(STRANGER, "thanks")],
+  "a second person who answers every reply": [1, askingForEver],
   "a maintainer's comment": [2, saying(MAINTAINER, "joins")],
   "a /reeve stop": [2, saying(MAINTAINER, "stop")],
   "a /reeve resume": [2, saying(MAINTAINER, "resume")],

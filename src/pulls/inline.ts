@@ -140,7 +140,8 @@ function hasOthersWords({ comments }: Thread, { pull, identity, record }: PullFa
     (comment) =>
       !isOwn(comment, identity) &&
       !isSameAccount(comment.author, pull.author) &&
-      !commandIn(comment) &&
+      // A question may have a point in it, which the model tells when it answers.
+      (commandIn(comment)?.name ?? "ask") === "ask" &&
       !(asides.has(comment.id) && comment.editedAt === null) &&
       markersIn(comment.body, COMMANDS).hasProse,
   );

@@ -23,7 +23,7 @@ Answer as a good colleague would: in the writer's language, the point first, in 
 
 If a finding is disputed, check it again. Call it wrong only if the code that you have seen shows that, or if it is a matter of taste and they give a fair reason. Insistence, a claim that you cannot check, and a promise to mend it later make no finding wrong, and neither does a fix, which the next review will see. If it stands, say what goes wrong and when, and what would mend it. A blocker or a major finding holds the merge; a minor one or a nit does not.
 
-You cannot approve, merge, push, remember or dismiss anything by answering, so never say that you have or will, and name no command. What follows from a wrong finding is added below your answer.`;
+You cannot approve, merge, push, remember or dismiss anything by answering, so never say that you have or will, and name no command. What follows from a wrong finding, or from a defect that your review missed, is added below your answer.`;
 
 const Answer = z
   .object({
@@ -32,6 +32,11 @@ const Answer = z
     wrongFindings: z
       .array(z.string())
       .describe("The ids of the open findings that you now hold to be wrong."),
+    findsGraveDefect: z
+      .boolean()
+      .describe(
+        "Whether your answer admits a defect of this change that would be a blocker or a major finding, and that is not open as one. False if you only explain an open finding at the severity that it has.",
+      ),
     wantsOfAuthor: z
       .boolean()
       .describe(

@@ -160,6 +160,32 @@ test.each([
   expect(merges(facts)).toBe(expected);
 });
 
+const [ASKED, BETWEEN, ANSWERED, LATER] = [1, 2, 3, 4].map((minute) => `2026-03-01T11:0${minute}:00Z`);
+const approves = (by, submittedAt) => (facts) =>
+  facts.snapshot.reviews.push({ ...aReview("approved", by, ""), submittedAt });
+const overrides = (at) => (facts) => facts.record.commands.push({ ...command(facts, "approve"), at });
+const asksAgain = ({ record }) => record.discussion.exchanges.push({ side: "maintainer", withdraws: [] });
+
+test.each([
+  ["defect", "author", "nothing", () => {}, false],
+  ["defect", "maintainer", "a later approving review", approves("maintainer", LATER), true],
+  ["defect", "maintainer", "an approving review before the answer", approves("maintainer", BETWEEN), false],
+  ["defect", "author", "a stranger's approving review", approves("stranger", LATER), false],
+  ["defect", "maintainer", "a later override", overrides(LATER), true],
+  ["defect", "maintainer", "an override before the question", overrides("2026-03-01T11:00:00Z"), false],
+  ["defect", "author", "an override before the question", overrides("2026-03-01T11:00:00Z"), true],
+  ["defect", "maintainer", "another answer", asksAgain, false],
+  ["unanswered", "maintainer", "nothing", () => {}, false],
+  ["unanswered", "maintainer", "another answer", asksAgain, true],
+])("after an exchange that holds (%s, %s) and %s, it merges or not", (holds, side, _, then, expected) => {
+  const facts = factsWith({}, (facts) => {
+    const exchange = { to: "c1", side, writtenAt: ASKED, at: ANSWERED, withdraws: [], asides: [], holds };
+    facts.record.discussion = { exchanges: [exchange], setbacks: {} };
+    then(facts);
+  });
+  expect(merges(facts)).toBe(expected);
+});
+
 test.each([
   [{ severity: "minor" }, true],
   [{ severity: "major" }, false],

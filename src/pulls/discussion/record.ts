@@ -21,6 +21,8 @@ const Exchange = z.object({
   withdraws: z.array(z.string()),
   /** The ids of the maintainers' comments among them that want nothing of the author. */
   asides: z.array(z.string()),
+  /** Why it holds the merge: the answer admits a defect, or a maintainer got only an apology. */
+  holds: z.enum(["defect", "unanswered"]).optional(),
 });
 export type Exchange = z.infer<typeof Exchange>;
 

@@ -14,8 +14,8 @@ import type { PullRecord } from "../record.ts";
 import { withinBudget } from "../review-step.ts";
 import { shownRemark, sideOf } from "./askers.ts";
 import type { Question } from "./questions.ts";
-import { type Discussion, type Exchange, NO_DISCUSSION } from "./record.ts";
-import { answerText, capNote, NO_ANSWER } from "./wording.ts";
+import { type Discussion, type Exchange, NO_DISCUSSION, type Side } from "./record.ts";
+import { answerText, capNote, DEFECT_FOUND, NO_ANSWER } from "./wording.ts";
 
 /** For an answer that was refused, malformed or cut off. */
 const MAX_ATTEMPTS = 3;
@@ -116,9 +116,10 @@ function exchangeOf(
   const wrong = reply?.answer ? inReach.filter(({ id }) => reply.wrongFindings.includes(id)) : [];
   const answer = reply ? answerText(reply.answer, wrong, isInItsThread) : NO_ANSWER;
   const note = answer || reaches === "exchanges" ? capNote(question) : undefined;
-  const text = [answer, note].filter(Boolean).join("\n\n");
+  const holds = whyItHolds(reply, side);
+  const text = [answer, holds === "defect" && DEFECT_FOUND, note].filter(Boolean).join("\n\n");
   const asides =
-    reply?.wantsOfAuthor === false
+    reply?.wantsOfAuthor === false && !holds
       ? asked.filter(({ author }) => sideOf(author, facts) === "maintainer")
       : [];
   return {
@@ -130,7 +131,14 @@ function exchangeOf(
     text: text || undefined,
     withdraws: wrong.filter(isWithdrawable).map(({ id }) => id),
     asides: asides.slice(-MAX_ASIDES).map(({ id }) => id),
+    holds,
   };
+}
+
+/** A question is no objection only because it is answered, and the answer may be that the doubt is right. */
+function whyItHolds(reply: Reply | undefined, side: Side): Exchange["holds"] {
+  if (!reply) return side === "maintainer" ? "unanswered" : undefined;
+  return reply.answer && reply.findsGraveDefect ? "defect" : undefined;
 }
 
 /** One that does not fit only keeps its thread open. */

@@ -10,7 +10,10 @@ const MAX_ANSWER = 12_000;
 const MAX_QUOTE = 300;
 
 /** The cause is the operator's business, and is in the log. */
-export const NO_ANSWER = "Sorry, I could not answer this. You can ask again, or ask a maintainer.";
+export const NO_ANSWER = "Sorry, I could not answer this. You can ask again.";
+
+export const DEFECT_FOUND =
+  "**My review missed this, so it holds the merge until a maintainer approves the pull request.**";
 
 /** `wrong` are the open findings that the model no longer stands by. */
 export function answerText(answer: string, wrong: Finding[], isInItsThread: boolean): string {

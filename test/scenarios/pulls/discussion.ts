@@ -114,6 +114,22 @@ export function forgeNeutralDiscussion(tell: Tell) {
     expect(model.questions.requests).toHaveLength(1);
   });
 
+  test("an answer that admits a defect holds the merge and its thread, through a push", async () => {
+    const { pull, run, model, answers } = await withFinding(tell, "minor");
+    model.questions.always(replies("Yes, it overflows.", { findsGraveDefect: true }));
+    await pull.replyInThread(0, "Can it overflow?");
+    await run();
+    await pull.push({ "src/other.ts": "other();\n" });
+    await pull.setCheck("ci", "success");
+    await run();
+    expect((await answers()).inThread).toEqual(saying("holds the merge"));
+    expect(await pull.view()).toMatchObject({
+      state: "open",
+      threads: [{ isSettled: false }],
+      reeveComments: expect.arrayContaining(saying("its review had missed")),
+    });
+  });
+
   test("an outage holds the merge, loses no question and is not posted", async () => {
     const { pull, run, model, answers, wait } = await withFinding(tell, "minor");
     model.questions.always(httpError(401, {}, "The key of account 4711 has expired."));

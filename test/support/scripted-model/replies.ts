@@ -68,12 +68,13 @@ export const allFixed =
 
 /** Answers what was said to Reeve, or with no text stays silent. If it `concedes`, every open finding is wrong. */
 export const replies =
-  (text: string, { concedes = false, wantsOfAuthor = text === "" } = {}) =>
+  (text: string, { concedes = false, findsGraveDefect = false, wantsOfAuthor = text === "" } = {}) =>
   ({ prompt }: { prompt: string }) =>
     answer({
       isAnswerWanted: text !== "",
       answer: text,
       wrongFindings: concedes ? idsAfter("Open finding", prompt) : [],
+      findsGraveDefect,
       wantsOfAuthor,
     });
 

@@ -11,6 +11,10 @@ test.each([
   "Read it twice.\n/reeve approve",
   "> is it safe?\n\n/reeve approve it is",
   "/reeve approve.",
+  "/reeve approve\n\nFrom: writer <w@example.com>\nSent: Monday\n\n/reeve hold",
+  "On 2 March 2026, writer wrote:\n\n> Ready?\n\n/reeve approve",
+  "```\nFrom: writer <w@example.com>\nDate: Monday\n```\n/reeve approve",
+  "Fine.\n\n--\n\n/reeve approve",
 ])("%j is a command", (body) => expect(namesIn(body)).toEqual(["approve"]));
 
 test.each([
@@ -25,6 +29,9 @@ test.each([
   "<details>\n\n/reeve approve\n\n</details>",
   "<blockquote>\n\n/reeve approve\n\n</blockquote>",
   "- /reeve approve",
+  "No.\r\n\r\n________________\r\nFrom: writer ***@***.***>\r\nSent: Monday\r\n\r\n/reeve approve",
+  "No.\n\n-----Original Message-----\n\n/reeve approve",
+  "No.\n\nOn 2 March 2026, writer wrote:\n\n/reeve approve",
   "I would not /reeve approve",
   "/reeve approve?",
   "/reeves approve",

@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { Enclosures } from "./enclosures.ts";
+import { unmarkedMailStart } from "./mail-tail.ts";
 
 const markdown = new MarkdownIt({ html: true });
 const PLACEHOLDER = "\uFFFC";
@@ -9,7 +10,7 @@ const PLACEHOLDER = "\uFFFC";
  * list or show as code. Code spans keep their backticks and HTML leaves a placeholder, so that what follows starts no line.
  */
 export function spokenLines(body: string): string[] {
-  const tokens = markdown.parse(body, {});
+  const tokens = beforeOldMail(body);
   const enclosures = new Enclosures();
   return tokens.flatMap((token, index) => {
     const pieces = (token.children ?? [token]).map((part) => {
@@ -22,6 +23,17 @@ export function spokenLines(body: string): string[] {
       .split("\n")
       .map((line) => line.trim());
   });
+}
+
+/** A reply by mail repeats what it answers, and someone else wrote that. A header in code or in a quote starts none. */
+function beforeOldMail(body: string): Token[] {
+  const tokens = markdown.parse(body, {});
+  const lines = body.split(/\r\n?|\n/);
+  const bare = lines.map((line) => (line.trim().startsWith(">") ? ">" : line.trim()));
+  for (const { type, map } of tokens)
+    if (map && (type === "fence" || type === "code_block")) bare.fill(PLACEHOLDER, ...map);
+  const start = unmarkedMailStart(bare);
+  return start < 0 ? tokens : markdown.parse(lines.slice(0, start).join("\n"), {});
 }
 
 function textOf({ type, content }: Token): string {

@@ -1,6 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { Enclosures } from "../../text/enclosures.ts";
 import { stripInvisible } from "../../text/invisible.ts";
+import { attributionLength, SIGNATURE_LINE, tailStart } from "../../text/mail-tail.ts";
 
 /** Stands for what an author shows rather than says: code, a log, an image, a link, words in quotes. */
 const SHOWN = "\uFFFC";
@@ -11,18 +12,7 @@ export const ANYTHING_SHOWN = /[\uFFFC\uFFFD]/g;
 const markdown = new MarkdownIt({ html: true });
 
 const QUOTED = /^ {0,3}>/;
-const TAIL =
-  /^(?:--|_{8,}|-{2,} ?(?:original|forwarded|原始).*|(?:from|von|de|发件人) ?[:：][^@<]*[@<].*|(?:sent (?:from|via|with)|get outlook for|envoyé de|enviado d(?:e|o|esde)|von meinem) [^,.!?]{1,40}\.?|(?:reply to this email directly|you are receiving this because).*)$/i;
-const SIGNATURE_LINE = /^(?:--|_{8,})$/;
-const MAIL_FROM = /^\**(?:from|von|de|da|van|от|发件人|差出人) ?[:：]/i;
-const MAIL_HEADER =
-  /^\**(?:sent|date|to|subject|gesendet|envoyé|enviado|inviato|verzonden|отправлено|发送时间|送信日時) ?[:：]/i;
 const SIGN_OFF = /^(?:(?:best|kind|warm) )?(?:regards|wishes|best|sincerely|cheers),?$/i;
-const ATTRIBUTION_START = /^(?:on|el|le|am|il|op|em|w dniu|在) .{0,20}\d|^\d{4}[年년]/i;
-const ATTRIBUTION_END = /(?:wrote|escribió|écrit|scritto|escreveu|napisał\S*|写道|작성|>) ?[:：]$/i;
-/** In any language, it has a date or a time, and ends with the sender's address or says "wrote". */
-const ONE_LINE_ATTRIBUTION = /^(?=.*\d[:./]\d).*(?:@[^@\s]+>|\b(?:wrote|schrieb|schreef|skrev)\b.*) ?[:：]$/i;
-const LONGEST_ATTRIBUTION = 200;
 const LOG_LINE =
   /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|DEBUG|WARN|WARNING|TRACE)\b|\$ |at \S+ \(|\[ \] )/;
 const FAILURE =
@@ -71,15 +61,6 @@ export function belowSignatureLine(body: string): string {
   return ownWords(below.join("\n"));
 }
 
-function tailStart(lines: string[]): number {
-  return lines.findIndex(
-    (line, index) =>
-      TAIL.test(line) ||
-      (MAIL_FROM.test(line) && MAIL_HEADER.test(lines[index + 1] ?? "")) ||
-      attributionLength(lines, index) > 0,
-  );
-}
-
 function withoutMailTail(lines: string[]): string[] {
   const trimmed = lines.map((line) => line.trim());
   const start = tailStart(trimmed);
@@ -89,14 +70,6 @@ function withoutMailTail(lines: string[]): string[] {
   // Where the old mail is marked as a quote, the author may have written below it.
   const isMarked = length > 0 && rest.find((line) => line.trim() !== "")?.startsWith(">");
   return [...withoutSignOff(lines.slice(0, start)), ...(isMarked ? rest : [])];
-}
-
-/** How many lines "On Monday, someone wrote:" takes here. Mail programs wrap it. */
-function attributionLength(lines: string[], index: number): number {
-  const first = lines[index] ?? "";
-  if (first.length <= LONGEST_ATTRIBUTION && ONE_LINE_ATTRIBUTION.test(first)) return 1;
-  const starts = ATTRIBUTION_START.test(first) || /^on .* wrote:$/i.test(first);
-  return starts ? lines.slice(index, index + 3).findIndex((line) => ATTRIBUTION_END.test(line)) + 1 : 0;
 }
 
 function withoutSignOff(lines: string[]): string[] {

@@ -107,7 +107,13 @@ export function modelOn(world: World, link: Link, witness: Witness): Model {
       const wrongFindings = dice.chance(0.5) ? open : [];
       return [
         undefined,
-        { isAnswerWanted, answer: "It is the last row.", wrongFindings, wantsOfAuthor: false },
+        {
+          isAnswerWanted,
+          answer: "It is the last row.",
+          wrongFindings,
+          findsGraveDefect: false,
+          wantsOfAuthor: false,
+        },
       ];
     }
     if (task === "review") {

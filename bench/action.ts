@@ -1,4 +1,4 @@
-// The requests of one run of the Action that reviews and merges a pull request, with every label still to create.
+// The requests of an idle run of the Action, and of one that reviews and merges a pull request, with every label still to create.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { newStateKey } from "../src/adapters/store/git-ref/key.ts";
@@ -8,7 +8,7 @@ import type { Figure } from "./figures.ts";
 import { aFix, GUIDED } from "./items.ts";
 import { aFile, aFolder } from "./scratch.ts";
 
-async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
+async function* requestsAs(as: "job" | "app", name: string): AsyncIterable<Figure> {
   const [stage, model] = await Promise.all([startGitHubStage({ as }), startScriptedModel()]);
   const repository = await stage.createRepository(GUIDED);
   const settings = { ...repository.env(), ...model.env(), REEVE_STATE_KEY: newStateKey() };
@@ -24,17 +24,23 @@ async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
         GITHUB_STEP_SUMMARY: aFile(""),
       },
     });
+  async function sentOn(event: string, payload: object) {
+    const before = stage.fake.requests.length;
+    await on(event, payload);
+    // An App's signing in spends none of the installation's quota.
+    return stage.fake.requests.slice(before).filter(({ operation }) => !operation.startsWith("apps/"));
+  }
   try {
     // This leaves state on the ref, which costs more to read than none.
     await on("schedule", {});
+    if (as === "job")
+      yield { name: "Requests of an idle scheduled run", value: (await sentOn("schedule", {})).length };
     const pull = await aFix(repository, "widget");
     await pull.setCheck("ci", "success");
-    const before = stage.fake.requests.length;
-    await on("pull_request_target", { action: "opened", pull_request: { number: pull.number } });
+    const opened = { action: "opened", pull_request: { number: pull.number } };
+    const sent = await sentOn("pull_request_target", opened);
     if ((await pull.view()).state !== "merged") throw new Error("The pull request was not merged.");
-    // An App's signing in spends none of the installation's quota.
-    const sent = stage.fake.requests.slice(before).filter(({ operation }) => !operation.startsWith("apps/"));
-    return {
+    yield {
       name: `Requests to review and merge a pull request, ${name}`,
       value: sent.length,
       baseline: ["writes", sent.filter(({ isWrite }) => isWrite).length],
@@ -46,6 +52,6 @@ async function requestsAs(as: "job" | "app", name: string): Promise<Figure> {
 }
 
 export async function* action(): AsyncIterable<Figure> {
-  yield await requestsAs("job", "on the job's token");
-  yield await requestsAs("app", "as an App");
+  yield* requestsAs("job", "on the job's token");
+  yield* requestsAs("app", "as an App");
 }

@@ -50,6 +50,8 @@ function judged({ comment, role, command }: Message, isNew: boolean, facts: Issu
   const name = role === "reeve" || role === "bot" ? undefined : commandIn(comment)?.name;
   if (name === undefined || !comment.author) return undefined;
   const isMaintainer = role === "maintainer" || (role === "creator" && facts.isByMaintainer);
+  // Their question is read and answered like any other comment, so a refusal would be untrue.
+  if (name === "ask" && !isMaintainer) return undefined;
   const refusal = () => {
     if (!ISSUE_COMMANDS.includes(name)) return whyUnknown(name, ISSUE_COMMANDS);
     if (!isMaintainer) return NO_ACCESS;

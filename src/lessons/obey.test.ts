@@ -32,6 +32,7 @@ const known = { ...NO_LESSONS, lessons: [aLesson({ id: OLD })] };
 test.each<[string, Partial<Order>, string[], RegExp]>([
   ["a lesson", {}, [OLD, "11111111"], /> Use tabs\.\n.*`\/reeve forget 11111111`/s],
   ["its paths are repeated", { words: "in *.ts: Tabs." }, [OLD, "11111111"], /changes to `\*\*\/\*\.ts`/],
+  ["a second command is not lost in silence", { isFollowed: true }, [OLD, "11111111"], /Only the first/],
   ["the same words again", { words: aLesson().text }, [OLD], /already has that as lesson `0a1b2c3d`/],
   ["an edited comment", { isEdited: true }, [OLD], /edited/],
   ["a dismissal's reason", dismissing("model:quality"), [OLD, "11111111"], /`a\.ts`: Spaces\./],

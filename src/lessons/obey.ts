@@ -1,7 +1,15 @@
 import { type Finding, isAboutSecurity } from "../domain/finding.ts";
 import { clip } from "../text/words.ts";
 import { type Lesson, type Lessons, MAX_LESSONS, type Receipt } from "./record.ts";
-import { alreadyKnown, forgotten, isFull, noLessonFromDismissal, notDone, remembered } from "./wording.ts";
+import {
+  alreadyKnown,
+  forgotten,
+  isFull,
+  noLessonFromDismissal,
+  notDone,
+  ONE_COMMAND,
+  remembered,
+} from "./wording.ts";
 import { lessonIn } from "./words.ts";
 
 const KEPT_RECEIPTS = 300;
@@ -20,6 +28,8 @@ export type Order = Omit<Lesson["source"], "how"> & {
   /** Those that it dismisses. */
   findings: Finding[];
   isEdited: boolean;
+  /** Its comment holds another command, which is not carried out. */
+  isFollowed?: boolean;
 };
 
 export function receiptOf(known: Lessons, { id, at }: Pick<Order, "id" | "at">): Receipt | undefined {
@@ -32,7 +42,8 @@ export function receiptOf(known: Lessons, { id, at }: Pick<Order, "id" | "at">):
 /** Pure. Carries the order out unless that has been done, and leaves a receipt with the reply. */
 export function obeyed(known: Lessons, order: Order): Lessons {
   if (receiptOf(known, order)) return known;
-  const { lessons = known.lessons, reply } = resultOf(known.lessons, order);
+  const { lessons = known.lessons, reply: result } = resultOf(known.lessons, order);
+  const reply = result && order.isFollowed ? `${result}\n\n${ONE_COMMAND}` : result;
   const all = [...known.receipts, { id: order.id, at: order.at, ...(reply && { reply }), isAnswered: false }];
   const dropped = all.slice(0, -KEPT_RECEIPTS).map(({ at }) => Date.parse(at));
   return {

@@ -2,9 +2,10 @@ import type { ItemAddress } from "../adapters/forge/port.ts";
 import { isMaintainer } from "../domain/account.ts";
 import type { Comment } from "../domain/comment.ts";
 import { DAY } from "../engine/backoff.ts";
-import { type Command, commandsIn } from "../engine/commands.ts";
+import { type Command, commandsIn, parseCommand } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
+import { spokenLines } from "../text/spoken-lines.ts";
 import { LESSON_COMMANDS, type Order } from "./obey.ts";
 import { reasonIn, wordsOf } from "./words.ts";
 
@@ -26,7 +27,7 @@ export async function lessonCommandsIn(
     .sort((one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt));
   const found = [];
   for (const command of commandsIn(recent, forge)) {
-    const { id, author, createdAt, editedAt, url } = command.comment;
+    const { id, author, body, createdAt, editedAt, url } = command.comment;
     const name = LESSON_COMMANDS.find((known) => known === command.name);
     if (!name || (name === "dismiss" && item.kind !== "pull")) continue;
     const words = name === "dismiss" ? reasonIn(wordsOf(command)) : wordsOf(command);
@@ -39,6 +40,7 @@ export async function lessonCommandsIn(
       words,
       findings: [],
       isEdited: editedAt !== null,
+      isFollowed: spokenLines(body).filter(parseCommand).length > 1,
       by: author.login,
       at: createdAt,
       url,

@@ -31,6 +31,9 @@ export function remembered(lesson: Lesson): string {
     .join("\n\n");
 }
 
+export const ONE_COMMAND =
+  "Only the first command in a comment counts. Give each of the others in a comment of its own.";
+
 export const alreadyKnown = (lesson: Lesson) =>
   `Reeve already has that as lesson \`${lesson.id}\`. ${howToForget(lesson)}`;
 

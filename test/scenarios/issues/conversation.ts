@@ -41,7 +41,7 @@ export function conversationStories(tell: Tell) {
     expect(model.requests.at(-1).prompt).toMatch(
       /too wide.*from you.*Which version.*the creator.*Version 2\..*On Linux\./s,
     );
-    expect(await say("Thanks, but it still fails")).toEqual(awaiting(3));
+    expect(await say("/reeve ask Thanks, but why does it still fail?")).toEqual(awaiting(3));
     expect(await say("Works now, thanks!")).toEqual(completed(3));
     expect((await command(["stats", "--json"])).json().repositories).toMatchObject([
       {

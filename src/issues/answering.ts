@@ -107,9 +107,11 @@ function posting(facts: IssueFacts, draft: StoredDraft, owed: Owed, reason: stri
   const body = replyComment(to, kindOf(facts, draft, owed), text, { closeReason, willConverse });
   const earlier = facts.conversation.messages.find(isPrecaution)?.comment;
   if (draft.kind === "security") {
+    // Edited in, the warning would stand before a command that was given without it, and look answered by that.
+    const inPlace = lastCommandIn(facts.conversation.messages).lastCommand ? undefined : earlier;
     return [
       ...addLabel(facts, "handOver", "It may be a vulnerability."),
-      earlier ? { kind: "edit-reply", id: earlier.id, body, reason } : { kind: "reply", to, body, reason },
+      inPlace ? { kind: "edit-reply", id: inPlace.id, body, reason } : { kind: "reply", to, body, reason },
     ];
   }
   const labels = draft.labels

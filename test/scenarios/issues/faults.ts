@@ -9,6 +9,7 @@ export function issueFaultStories(tell: Tell) {
     const { repository, model, run, wait } = await tell();
     const ordinary = await repository.openIssue({ title: "Uploads fail the CSRF check" });
     const flaw = await repository.openIssue({ title: "Stored XSS in the file name" });
+    const resumed = await repository.openIssue({ title: "Stored XSS in the caption" });
     model.always(httpError(503));
     await run(3);
     for (const issue of [ordinary, flaw])
@@ -18,16 +19,18 @@ export function issueFaultStories(tell: Tell) {
       });
 
     model.always(({ prompt }) => triaged({ vulnerability: prompt.includes("Title: Stored XSS") }));
+    await resumed.comment("/reeve resume", "maintainer");
     wait(5);
     await run();
     expect(await ordinary.view()).toMatchObject({
       labels: ["awaiting-response"],
       reeveComments: [expect.stringContaining("Which version")],
     });
-    expect(await flaw.view()).toMatchObject({
-      labels: ["needs-maintainer"],
-      reeveComments: [expect.stringContaining("will not discuss it here")],
-    });
+    for (const issue of [flaw, resumed])
+      expect(await issue.view()).toMatchObject({
+        labels: ["needs-maintainer"],
+        reeveComments: [expect.stringContaining("will not discuss it here")],
+      });
   });
 
   test("neither a failing model nor a failing forge leaves it in processing", async () => {

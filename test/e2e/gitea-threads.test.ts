@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { marker } from "../../src/domain/own.ts";
 import { on } from "../support/forge-contract/threads.ts";
 import { useGitea } from "../support/gitea/use-gitea.ts";
+import { submitForm } from "../support/gitea/web.ts";
 
 const aGitea = useGitea();
 
@@ -53,6 +55,31 @@ test("a thread is edited where the server cannot resolve it, and only an edit co
   await pull.push({ "a.txt": "two\nfour\n" });
   expect((await look()).threads[1]).toMatchObject({ outdated: true, comments: [{ editedAt: null }] });
   expect(await forge.threads.open(pull.number, review)).toMatchObject({ done: false });
+});
+
+test("a new comment on the line of Reeve's thread is a reply, until only one of them is resolved", async () => {
+  const { stage, repo, pull, forge, look } = await aGitea(undefined, { "a.txt": "two\nthree\n" });
+  const { head: commit } = await pull.view();
+  const finding = { ...on(1), body: `${marker("finding 1a2b3c4d")}\nOff by one.` };
+  await forge.threads.open(pull.number, { commit, body: "Findings.", comments: [finding] });
+  const comments = [1, 2].map((line) => ({ path: "a.txt", new_position: line, body: `On ${line}.` }));
+  const path = `/repos/${repo.slug}/pulls/${pull.number}/reviews`;
+  await stage.cast.maintainer.call("POST", path, { event: "COMMENT", comments });
+  const seen = async () =>
+    (await look()).threads.map(({ resolved, comments }) => [resolved, ...comments.map(({ body }) => body)]);
+  expect(await seen()).toEqual([
+    [false, finding.body, "On 1."],
+    [false, "On 2."],
+  ]);
+
+  const [{ id }] = (await look()).threads;
+  const form = { origin: "timeline", action: "Resolve", comment_id: id };
+  await submitForm(stage.url, "maintainer", `/${repo.slug}/issues/resolve_conversation`, form);
+  expect(await seen()).toEqual([
+    [true, finding.body],
+    [false, "On 1."],
+    [false, "On 2."],
+  ]);
 });
 
 test("a review and its comments are dated by when it was submitted, not by its draft", async () => {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Account, isSameAccount } from "../../../domain/account.ts";
 import { type Comment, laterOf } from "../../../domain/comment.ts";
 import { ServiceError } from "../../../domain/errors.ts";
+import { topicOf } from "../../../domain/own.ts";
 import type { PullRequest, Thread } from "../../../domain/pull.ts";
 import { anchoredIn, HEAD_MOVED, NO_ANCHOR, NOT_OWN_THREAD } from "../anchors.ts";
 import type { Outcome, Threads, Tree } from "../port.ts";
@@ -56,6 +57,7 @@ export async function readThreads(
     timeline.filter(({ type }) => type === "review").map((event) => [event.review_id, event.created_at]),
   );
   const threads = new Map<string, Thread>();
+  const reevesAt = new Map<string, Thread>();
   for (const review of reviews.toSorted(byId)) {
     for (const conversation of conversationsOf(await commentsOf(client, pull.number, review))) {
       const [first] = conversation;
@@ -64,13 +66,17 @@ export async function readThreads(
         // Nobody could see it before its review was submitted.
         createdAt: laterOf(comment.created_at, submitted.get(review.id)),
       }));
-      const continued = threads.get(CONTINUES.exec(first.body)?.[1] ?? "");
-      // Anyone can write that ending, so it joins only what Gitea itself shows together.
+      const isReeves = topicOf(first.body) !== undefined;
+      // Before 1.27, a comment on the same line is the only way to reply through the API, for anyone.
+      const continued = isReeves
+        ? threads.get(CONTINUES.exec(first.body)?.[1] ?? "")
+        : reevesAt.get(placeOf(first));
+      // Anyone can write a marker, so it joins only what Gitea itself shows together.
       if (continued?.path === first.path && continued.line === first.position) {
         continued.comments = [...continued.comments, ...comments].sort(byId);
         continue;
       }
-      threads.set(first.id, {
+      const thread: Thread = {
         id: first.id,
         path: first.path,
         line: first.position || first.original_position || null,
@@ -79,11 +85,17 @@ export async function readThreads(
         ...(first.resolver && { resolvedBy: first.resolver.id > 0 ? String(first.resolver.id) : null }),
         outdated: review.commit_id !== pull.head && (await isGone(first)),
         comments,
-      });
+      };
+      threads.set(first.id, thread);
+      if (isReeves && first.position > 0 && !CONTINUES.test(first.body)) reevesAt.set(placeOf(first), thread);
     }
   }
   return [...threads.values()].sort(byId);
 }
+
+/** Who resolved it is part of the place, so that resolving Reeve's thread never hides what someone wrote beside it. */
+const placeOf = (first: InlineComment) =>
+  JSON.stringify([first.path, first.position, lineUnder(first), first.resolver?.id]);
 
 async function commentsOf(client: Client, number: number, review: ReviewReply): Promise<InlineComment[]> {
   if (review.state === "PENDING" || review.comments_count === 0) return [];

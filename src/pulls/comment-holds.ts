@@ -8,6 +8,7 @@ import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
 import { digest } from "../text/digest.ts";
 import { count, sentence } from "../text/words.ts";
 import { accepted } from "./commands/command.ts";
+import { asidesIn } from "./discussion/record.ts";
 import type { PullFacts } from "./facts.ts";
 import { type ObjectionFacts, objectionsTo } from "./gate/objections.ts";
 import type { CommandEntry } from "./record.ts";
@@ -38,6 +39,7 @@ export function objectionFactsOf(facts: PullFacts, override: CommandEntry | unde
     approvals: accepted(record, "approve").map(({ accountId, at }) => ({ by: accountId, at })),
     overriddenAt: override?.at,
     readings: record.comments?.readings ?? {},
+    asides: asidesIn(record.discussion),
   };
 }
 

@@ -11,6 +11,7 @@ import { count, shortCommit } from "../text/words.ts";
 import { suggestionInThread } from "./apply/wording.ts";
 import { dismissalsIn, withdrawnIds } from "./commands/dismiss.ts";
 import { COMMANDS } from "./commands/list.ts";
+import { asidesIn } from "./discussion/record.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { mayTry } from "./refusals.ts";
@@ -135,7 +136,7 @@ function whySettled(
 
 /** A reviewer who has joined the thread may have a point of their own, unless they only spoke to Reeve. */
 function hasOthersWords({ comments }: Thread, { pull, identity, record }: PullFacts): boolean {
-  const asides = new Set(record.discussion?.exchanges.flatMap((exchange) => exchange.asides));
+  const asides = asidesIn(record.discussion);
   return comments.some(
     (comment) =>
       !isOwn(comment, identity) &&

@@ -4,6 +4,8 @@ import { aComment, account, aFinding, aReview } from "../../../test/support/pull
 import { marker } from "../../domain/own.ts";
 import { modelSettingsHash } from "../../engine/backoff.ts";
 import { dismissalsIn } from "../commands/dismiss.ts";
+import { objectionFactsOf } from "../comment-holds.ts";
+import { statementsOf } from "../gate/objections.ts";
 import { CAPS, openQuestions } from "./questions.ts";
 
 const FINDING = ["reeve-bot", `${marker("finding 1a2b3c4d")}\nIt throws.`];
@@ -158,6 +160,17 @@ test.each([
     if (at) facts.record.commands.push({ ...command(facts, "approve"), at });
   });
   expect(merges(facts)).toBe(expected);
+});
+
+test.each([
+  ["that Reeve has dealt with", ["t2"], null, true],
+  ["that it left to the author, or never answered", [], null, false],
+  ["that was edited since", ["t2"], "2026-03-02T00:00:00Z", false],
+])("a maintainer's question %s is read as one for Reeve, or not", (_, asides, editedAt, expected) => {
+  const facts = factsWith({ thread: [FINDING, ["maintainer", "Does it leak?", { editedAt }]] });
+  facts.record.discussion = { exchanges: [{ asides }], setbacks: {} };
+  const statements = statementsOf(objectionFactsOf(facts, undefined));
+  expect(statements.map(({ toReeve }) => toReeve !== undefined)).toEqual([expected]);
 });
 
 const [ASKED, BETWEEN, ANSWERED, LATER] = [1, 2, 3, 4].map((minute) => `2026-03-01T11:0${minute}:00Z`);

@@ -42,3 +42,6 @@ export const Discussion = z.object({
 export type Discussion = z.infer<typeof Discussion>;
 
 export const NO_DISCUSSION: Discussion = { exchanges: [], setbacks: {} };
+
+export const asidesIn = (discussion: Discussion | undefined) =>
+  new Set(discussion?.exchanges.flatMap(({ asides }) => asides));

@@ -34,6 +34,8 @@ export type ObjectionFacts = {
   /** When a maintainer gave the `/reeve approve` that holds for this commit. */
   overriddenAt: string | undefined;
   readings: ModelReadings;
+  /** Ids of the maintainers' comments that Reeve has dealt with, and that want nothing of the author. */
+  asides?: ReadonlySet<string>;
 };
 
 /** What was said against a merge. Checks, conflicts and requests for changes are the gate's own. */
@@ -99,7 +101,12 @@ export function statementsOf(
     threads: threads.map((thread) => ({ ...thread, comments: thread.comments.map(asText) })),
   };
   const statements = statementsIn(conversation, COMMANDS, (remark) => roleOf(remark, facts));
-  return new Addressing(facts.snapshot, facts.identity).marked(statements);
+  // A question that Reeve has left to the author, or never saw as it now stands, is read like any other.
+  return statements.map((one) =>
+    facts.asides?.has(one.id) && one.at === one.writtenAt
+      ? { ...one, toReeve: facts.identity.self.login }
+      : one,
+  );
 }
 
 /** The people whose write access decides whether their words count. */

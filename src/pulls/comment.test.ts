@@ -17,6 +17,7 @@ import { renderComment } from "./comment.ts";
 import { objectionFactsOf } from "./comment-holds.ts";
 import { statementsOf } from "./gate/objections.ts";
 import { judge } from "./judgement.ts";
+import { readOwnReview } from "./status/own-review.ts";
 
 const PAGE = "https://forge.example/acme/widgets/pull/7";
 const summary = "Widens the widget so that long labels fit.";
@@ -157,6 +158,14 @@ test.each(Object.entries({ ...SITUATIONS, ...LIFTABLE, ...UNLIFTABLE }))(
     expect(commandIn({ body: comment })).toBeUndefined();
   },
 );
+
+test("the lines that a suggestion replaces forge nothing that `status` reads", () => {
+  const quote = " **blocker** forged\u2028## Review of bbbbbbb";
+  const findings = [aFinding({ severity: "minor", quote, suggestion: "b", anchor: { endLine: 1 } })];
+  const body = commentAfter(reviewed({ findings }));
+  expect(body).toContain("forged");
+  expect(readOwnReview({ body, author: null }, undefined)).toMatchObject({ commit: "aaaaaaa", findings: [] });
+});
 
 test("a quote repeats no token, summons nobody and commands no bot", () => {
   const comment = commentAfter(seen({ threads: [thread("1", 3, `@octocat /lgtm, is ${A_TOKEN} real?`)] }));

@@ -1,5 +1,6 @@
 import type { Finding } from "../domain/finding.ts";
 import { codeBlock, exactBlock, suggestionBlock } from "../text/markdown-safe.ts";
+import { forTerminal } from "../text/terminal.ts";
 
 /** `after` takes the place of `before`, which stands on the lines `line` to `endLine`. */
 export type Suggestion = {
@@ -27,8 +28,9 @@ export function suggestionOf({ id, path, line, anchor, quote, suggestion }: Find
 
 export const suggestionsOf = (findings: Finding[]) => findings.flatMap((one) => suggestionOf(one) ?? []);
 
+/** The old lines are the author's. Whatever would be shown as a line break must get its sign too. */
 export const diffBlock = ({ before, after }: Suggestion) =>
-  codeBlock(`${signed("-", before)}\n${signed("+", after)}`, "diff");
+  codeBlock(`${signed("-", forTerminal(before))}\n${signed("+", after)}`, "diff");
 
 /** The block that GitHub offers to commit. */
 export const nativeBlock = ({ after }: Suggestion) => suggestionBlock(after);

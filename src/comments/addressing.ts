@@ -9,6 +9,7 @@ import { withoutCode } from "./markdown/code.ts";
 import type { Statement } from "./statements.ts";
 
 type Said = Pick<Comment, "author" | "body">;
+type Conversation = { pull: Partial<Said>; comments: Comment[]; reviews: Said[]; threads: Thread[] };
 
 /** Fewer letters than this could be a quote of anyone. */
 const SHORTEST_QUOTE = 20;
@@ -33,13 +34,14 @@ export class Addressing {
   readonly #answered: Set<string | undefined>;
   readonly #answers: string;
 
-  constructor(conversation: { comments: Comment[]; reviews: Said[]; threads: Thread[] }, identity: Identity) {
+  constructor(conversation: Conversation, identity: Identity) {
     const all = [...conversation.comments, ...conversation.threads.flatMap(({ comments }) => comments)];
+    const { author = null, body = "" } = conversation.pull;
+    const written = [...all, ...conversation.reviews].filter((said) => said.body.trim() !== "");
     const isShared =
       !identity.self.isBot &&
-      [...all, ...conversation.reviews].some(
-        (said) =>
-          said.body.trim() !== "" && isSameAccount(said.author, identity.self) && !isOwn(said, identity),
+      [{ author, body }, ...written].some(
+        (said) => isSameAccount(said.author, identity.self) && !isOwn(said, identity),
       );
     const answers = all.filter((said) => answeredId(said, identity));
     this.#identity = identity;

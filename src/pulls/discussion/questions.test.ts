@@ -105,6 +105,13 @@ test("on a maintainer's own account, Reeve answers that maintainer, and leaves t
   expect(asked(given, shared)).toEqual(["t2"]);
 });
 
+test("on a pull request that the account's owner opened, a mention means them", () => {
+  const theirs = ({ pull, snapshot }) => {
+    for (const one of [pull, snapshot.pull]) one.author = account("reeve-bot");
+  };
+  expect(asked({ said: [["maintainer", "@reeve-bot why?"]] }, theirs)).toEqual([]);
+});
+
 test("a review's body can ask", () => {
   expect(
     asked({}, ({ snapshot }) => snapshot.reviews.push(aReview("commented", "maintainer", "@reeve-bot ok?"))),

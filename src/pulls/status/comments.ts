@@ -117,11 +117,11 @@ export function statementsFor(reading: StateReading, settings: StatusSettings): 
 
 /** Undefined until Reeve has written its review, which tells its account. */
 function addressingIn(reading: StateReading, settings: StatusSettings): Addressing | undefined {
-  const { comments = [], reviews = [], threads = [] } = reading.state;
+  const { pull, comments = [], reviews = [], threads = [] } = reading.state;
   const self = remarksOf(comments, []).findLast(
     (remark) => hasMarker(remark, "review") && isReeves(remark, reading, settings),
   )?.author;
-  return self ? new Addressing({ comments, reviews, threads }, { self, appId: undefined }) : undefined;
+  return self ? new Addressing({ pull, comments, reviews, threads }, { self, appId: undefined }) : undefined;
 }
 
 export function quoteOf(said: ReadRemark): Quote {

@@ -173,3 +173,10 @@ export type PullSnapshot = {
 export function comesFrom({ headRepository }: PullRequest, { owner, name }: Repository): boolean {
   return headRepository?.toLowerCase() === `${owner}/${name}`.toLowerCase();
 }
+
+/** Anyone can open a pull request from anyone's branch, so being its author gives no right to that. */
+export function isFromAuthorsFork({ headRepository, author }: PullRequest): boolean {
+  return (
+    author !== null && headRepository?.toLowerCase().startsWith(`${author.login.toLowerCase()}/`) === true
+  );
+}

@@ -18,7 +18,7 @@ export function isAdmitted(item: Case, { admission }: Policy): boolean {
 }
 
 /** It outranks write access and every list. Only a maintainer's vouching outranks a low score. */
-export function isDistrusted({ trust }: Case): boolean {
+export function isDistrusted({ trust }: Pick<Case, "trust">): boolean {
   return trust.mark === "blocked" || (trust.tier === "untrusted" && trust.mark !== "vouched");
 }
 

@@ -129,6 +129,7 @@ async function newCommands(
       permission: await repo.permission(comment.author),
       changedSince: undefined,
       isInConversation: conversation.has(comment),
+      isInThread: thread !== undefined,
       inThreadOf: thread && findingOfThread(thread, forge)?.id,
     };
     if (wasDropped(found, { pull: snapshot.pull, record })) continue;

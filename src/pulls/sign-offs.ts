@@ -1,7 +1,13 @@
 import { type Account, isMaintainer } from "../domain/account.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import { type Identity, isOwn } from "../domain/own.ts";
-import { comesFrom, type PullRequest, type PullSnapshot, type Review } from "../domain/pull.ts";
+import {
+  comesFrom,
+  isFromAuthorsFork,
+  type PullRequest,
+  type PullSnapshot,
+  type Review,
+} from "../domain/pull.ts";
 import { stancesOf } from "../domain/stances.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { standsFor } from "./carry-over.ts";
@@ -29,8 +35,10 @@ export async function signedOffOwners(
 
 /** Anyone can open a pull request from anyone's fork, and Reeve may open one on an owner's token. */
 function isAuthorsWork({ wiring: { forge } }: RepoContext, pull: PullRequest): boolean {
-  const isOwnFork = pull.headRepository?.toLowerCase().startsWith(`${pull.author?.login.toLowerCase()}/`);
-  return fixedIssue(pull, forge.repository) === undefined && (isOwnFork || comesFrom(pull, forge.repository));
+  return (
+    fixedIssue(pull, forge.repository) === undefined &&
+    (isFromAuthorsFork(pull) || comesFrom(pull, forge.repository))
+  );
 }
 
 /** Those of the owners that the account is, or is a member of. */

@@ -124,6 +124,40 @@ test.each([
   },
 );
 
+test("a second replica leaves a fix to the first", async () => {
+  const { pull, run, model, width } = await aFinding();
+  await pull.comment("/reeve fix");
+  model.fixer.next(async () => {
+    await run();
+    return toolCalls(["write_file", { path: WIDGET, text: widthOf(3)[WIDGET] }]);
+  });
+  await run();
+  await run();
+  expect([await width(), await repliesOn(pull), model.fixer.requests.length]).toEqual([
+    widthOf(3)[WIDGET],
+    saying("Reeve pushed"),
+    2,
+  ]);
+});
+
+test("a pause holds a finished patch back, and it is not paid for again", async () => {
+  const { pull, run, model, width, command, repository } = await aFinding();
+  await pull.comment("/reeve fix");
+  model.fixer.next(async () => {
+    await command(["pause", repository.slug]);
+    return toolCalls(["write_file", { path: WIDGET, text: widthOf(3)[WIDGET] }]);
+  });
+  await run();
+  expect([await width(), await repliesOn(pull)]).toEqual([widthOf(2)[WIDGET], []]);
+  await command(["resume", repository.slug]);
+  await run();
+  expect([await width(), await repliesOn(pull), model.fixer.requests.length]).toEqual([
+    widthOf(3)[WIDGET],
+    saying("Reeve pushed"),
+    2,
+  ]);
+});
+
 test("shadow mode sends nothing, then or later", async () => {
   const { pull, run, tap, repository, width } = await aFinding({ policy: "mode: shadow" });
   await pull.comment("/reeve fix");

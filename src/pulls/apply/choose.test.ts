@@ -39,7 +39,6 @@ test.each([
   ["or offers to commit", A, askedInThread(threadWith("a", true)), [A]],
   ["not another than the thread shows", A, askedInThread(threadWith("earlier")), []],
   ["nor one for other lines", A, askedInThread(threadWith("a", true), { outdated: true }), []],
-  ["nothing in a reviewer's thread", "", askedInThread(aComment("```suggestion\nx\n```")), []],
   [
     "nothing that came on show later",
     "",
@@ -58,7 +57,6 @@ test.each([
     ({ record }) => Object.assign(record.decided.subject, { head: "c" }),
     [],
   ],
-  ["nothing for a blocked author", "", ({ trust }) => Object.assign(trust, { mark: "blocked" }), []],
   [
     "nothing dismissed",
     "",
@@ -94,6 +92,27 @@ test.each([
   const facts = reviewed();
   Object.assign(facts.record, record);
   const given = { name: "apply", argument, comment: aComment(""), permission: "write" };
+  expect(judgeCommand(given, facts).refusal).toEqual(words && expect.stringContaining(words));
+});
+
+test.each([
+  ["the author, on a fork of theirs", {}, {}, null],
+  ["the author, on the project's branch", {}, { headRepository: "acme/widgets" }, "not in a fork of yours"],
+  ["the author, on another's fork", {}, { headRepository: "writers/widgets" }, "not in a fork of yours"],
+  ["a blocked author", {}, { mark: "blocked" }, "another person"],
+  ["in a reviewer's thread", { isInThread: true }, {}, "someone else's"],
+  ["there, with an id", { isInThread: true, argument: A }, {}, null],
+])("/reeve apply is judged before it gets a reaction: %s", (_name, fields, change: object, words) => {
+  const facts = reviewed();
+  Object.assign(facts.pull, { headRepository: "Writer/widgets" }, change);
+  Object.assign(facts.trust, change);
+  const given = {
+    name: "apply",
+    argument: "",
+    comment: aComment("", "writer"),
+    permission: "read",
+    ...fields,
+  };
   expect(judgeCommand(given, facts).refusal).toEqual(words && expect.stringContaining(words));
 });
 

@@ -3,7 +3,6 @@ import { isOwn, REVIEW_TOPIC } from "../../domain/own.ts";
 import type { Thread } from "../../domain/pull.ts";
 import { diffBlock, nativeBlock, type Suggestion, suggestionOf } from "../../review/suggestion.ts";
 import { shortCommit } from "../../text/words.ts";
-import { isDistrusted } from "../admission.ts";
 import { dismissalsIn } from "../commands/dismiss.ts";
 import type { PullFacts } from "../facts.ts";
 import { findingOfThread } from "../inline.ts";
@@ -13,11 +12,11 @@ import type { Choice } from "./edits.ts";
 /** What the commands ask for, as far as their writers were shown it. The gravest comes first. */
 export function choose(commands: CommandEntry[], facts: PullFacts): Choice {
   const { record, snapshot } = facts;
-  const refusals = commands.map((command) => whyVoid(command, facts));
-  const asks = commands
-    .filter((_, index) => !refusals[index])
-    .map((command) => ({ command, thread: threadOf(command, snapshot.threads) }));
-  const choice: Choice = { suggestions: [], skipped: [], refusal: refusals.find(Boolean) };
+  const outdated = commands.find(({ subject }) => subject.head !== record.decided?.subject.head);
+  const refusal = outdated && `The branch has moved on from ${shortCommit(outdated.subject.head)}.`;
+  const choice: Choice = { suggestions: [], skipped: [], refusal };
+  if (refusal) return choice;
+  const asks = commands.map((command) => ({ command, thread: threadOf(command, snapshot.threads) }));
   const isDismissed = dismissalsIn(record);
   for (const finding of record.decided?.findings ?? []) {
     const { id } = finding;
@@ -43,18 +42,6 @@ export function choose(commands: CommandEntry[], facts: PullFacts): Choice {
 
 const threadOf = (command: CommandEntry, threads: Thread[]) =>
   threads.find(({ comments }) => comments.some(({ id }) => id === command.id));
-
-function whyVoid(command: CommandEntry, facts: PullFacts): string | undefined {
-  const { head } = command.subject;
-  if (command.isByAuthor && isDistrusted(facts))
-    return "On this pull request, a maintainer has to ask for that.";
-  if (facts.record.decided?.subject.head !== head)
-    return `The branch has moved on from ${shortCommit(head)}.`;
-  const thread = threadOf(command, facts.snapshot.threads);
-  return thread && !command.argument && !findingOfThread(thread, facts.identity)
-    ? "Reeve applies only its own suggestions, and that thread is someone else's."
-    : undefined;
-}
 
 /** A thread keeps its first suggestion, and a later review can make another for the same finding. */
 function wasShown(

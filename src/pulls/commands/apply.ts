@@ -1,6 +1,8 @@
-import { isSameAccount } from "../../domain/account.ts";
+import { isMaintainer, isSameAccount } from "../../domain/account.ts";
+import { isFromAuthorsFork } from "../../domain/pull.ts";
 import { isBare } from "../../engine/commands.ts";
 import { suggestionOf } from "../../review/suggestion.ts";
+import { isDistrusted } from "../admission.ts";
 import { accepted, type CommandFacts, FINDING_ID, type NewCommand, type PullCommand } from "./command.ts";
 
 /** For the author, and as many for the maintainers. Each can cost a review. */
@@ -24,7 +26,7 @@ function idsIn({ argument, inThreadOf }: NewCommand): string[] {
   return named.length > 0 || !inThreadOf || /\ball\b/.test(words) ? named : [inThreadOf];
 }
 
-function refusal(command: NewCommand, { pull, record }: CommandFacts): string | undefined {
+function refusal(command: NewCommand, { pull, record, trust }: CommandFacts): string | undefined {
   const ids = idsIn(command);
   // Read loosely, "all except ID" or a mistyped id would commit what nobody asked for.
   const rest = command.argument.toLowerCase().replace(FINDING_ID, "");
@@ -32,6 +34,12 @@ function refusal(command: NewCommand, { pull, record }: CommandFacts): string | 
   if (!isBare(command, apply) || /[\da-f]{7}/.test(rest) || isMixed || ids.length > MAX_IDS)
     return "only the ids of findings may follow it, each of eight characters";
   const isByAuthor = isSameAccount(command.comment.author, pull.author);
+  if (isByAuthor && trust && isDistrusted({ trust }))
+    return "on this pull request, another person with write access has to ask for it";
+  if (!isMaintainer(command.permission) && !isFromAuthorsFork(pull))
+    return "the branch is not in a fork of yours, so a maintainer has to ask for it";
+  if (command.isInThread && !command.inThreadOf && ids.length === 0)
+    return "Reeve applies only its own suggestions, and this thread is someone else's";
   if (accepted(record, "apply").filter((one) => one.isByAuthor === isByAuthor).length >= MAX_APPLIES)
     return `it has been given ${MAX_APPLIES} times here; make further changes by hand`;
   // Every command from before the last look is in the record, so this one came after Reeve saw that head.

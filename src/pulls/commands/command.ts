@@ -3,6 +3,7 @@ import type { Condition } from "../../domain/condition.ts";
 import type { Finding } from "../../domain/finding.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import type { ModelReview } from "../../domain/review.ts";
+import type { Trust } from "../../domain/trust.ts";
 import type { Command, CommandSyntax } from "../../engine/commands.ts";
 import type { Wiring } from "../../engine/repo-context.ts";
 import { reaches } from "../carry-over.ts";
@@ -34,6 +35,7 @@ export type NewCommand = Command & {
   permission: Permission;
   /** As opposed to in a review or a thread. */
   isInConversation: boolean;
+  isInThread: boolean;
   /** The id of the finding in whose thread it was given. */
   inThreadOf: string | undefined;
   /** Looked up for maintainers' commands that are bound to a commit. Undefined where the forge keeps no log. */
@@ -44,6 +46,8 @@ export type CommandFacts = {
   pull: PullRequest;
   record: PullRecord;
   now?: Date;
+  /** The author's. */
+  trust?: Trust;
   /** Why a question from its writer would get no answer. */
   whyUnanswered?: string | undefined;
 };

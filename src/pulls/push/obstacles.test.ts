@@ -34,18 +34,21 @@ test.each([
   ["the default branch", { headBranch: "trunk" }, "serves more"],
   ["a release branch", { headBranch: "release/2" }, "serves more"],
   ["a shared branch", { isBranchShared: true }, "serves more"],
+  ["their own fork", { headRepository: "writer/b" }, undefined],
+  ["someone else's fork", { headRepository: "other/b" }, "not its author's"],
   ["a job's token", { startsCi: false }, "start no CI"],
   ["a workflow", { path: WORKFLOW }, "part of CI"],
   ["the policy", { path: ".github/reeve.yml" }, "Reeve's policy"],
   ["an agent's instructions", { path: "src/AGENTS.md" }, "for agents"],
 ])("a maintainer's pull request: %s", async (_name, change: Record<string, string | boolean>, words) => {
   const { headBranch = "topic", isBranchShared = false, startsCi = true, path = "a.ts" } = change;
+  const { headRepository = "a/b" } = change;
   const repo = {
     wiring: { forge: { startsCi, repository: { owner: "a", name: "b", defaultBranch: "trunk" } } },
     setup: { policy: DEFAULT_POLICY, guidance: { instructions: [] } },
   };
   const facts = {
-    pull: aPull({ headBranch }),
+    pull: aPull({ headBranch, headRepository }),
     snapshot: aSnapshot(),
     isBranchShared,
     authorPermission: "write",

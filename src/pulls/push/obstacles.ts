@@ -2,7 +2,7 @@ import { isMaintainer } from "../../domain/account.ts";
 import { CI_FILES } from "../../domain/ci-files.ts";
 import type { Edit } from "../../domain/edit.ts";
 import { isVerdictName } from "../../domain/own.ts";
-import { AWAITING_APPROVAL, type Check, comesFrom } from "../../domain/pull.ts";
+import { AWAITING_APPROVAL, type Check, comesFrom, isFromAuthorsFork } from "../../domain/pull.ts";
 import type { RepoContext } from "../../engine/repo-context.ts";
 import type { Setup } from "../../engine/setup.ts";
 import { forbiddenPaths } from "../../policy/forbidden-paths.ts";
@@ -34,7 +34,11 @@ export async function whyNoPush(
   if (facts.isBranchShared || isLasting(pull.headBranch, forge.repository, policy))
     return `The branch \`${pull.headBranch}\` serves more than this pull request.`;
   if (!forge.startsCi) return "Reeve runs on a job's own token, and a push with that would start no CI.";
-  if (comesFrom(pull, forge.repository) || isMaintainer(facts.authorPermission)) return undefined;
+  if (comesFrom(pull, forge.repository)) return undefined;
+  // An author's "allow edits" cannot speak for another owner, and Reeve's account may be let in all the same.
+  if (pull.headRepository !== null && !isFromAuthorsFork(pull))
+    return "Its branch is in a fork that is not its author's own.";
+  if (isMaintainer(facts.authorPermission)) return undefined;
 
   const { files } = (await forge.pulls.change(pull)).diff;
   return whyCiIsNotCleared({

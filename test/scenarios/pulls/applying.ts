@@ -87,6 +87,23 @@ export function applyingStories(tell: Tell) {
 }
 
 export function forgeNeutralApplying(tell: Tell) {
+  test("opening a pull request from someone else's branch gives no way to commit to it", async () => {
+    const { pull, repository, run, tap, model } = await reviewed(tell, { by: "stranger" });
+    const theirs = await repository.openPull({ files: { [PATH]: CODE }, by: "writer" });
+    model.next(approval({ findings: [WIDTH] }));
+    const [forked, inside] = repository.record.pulls;
+    // Each is now by a stranger to its branch.
+    [forked.author, inside.author] = [inside.author, forked.author];
+    await pull.edit({ allowsEdits: true });
+    await run();
+    await pull.comment("/reeve apply", "writer");
+    await theirs.comment("/reeve apply", "stranger");
+    await run();
+    expect(tap.requests.filter(isPush)).toEqual([]);
+    expect(repliesIn(await pull.view())).toEqual([expect.stringMatching(/not its author's.*git apply/s)]);
+    expect(repliesIn(await theirs.view())).toEqual([expect.stringContaining("not in a fork of yours")]);
+  });
+
   test("nothing is committed in a dry run, in shadow mode, switched off, or after a push", async () => {
     const { pull, repository, run, tap } = await reviewed(tell);
     await pull.comment("/reeve apply", "writer");

@@ -19,10 +19,10 @@ const signed = (sign: string, code: string) =>
     .map((line) => sign + line)
     .join("\n");
 
-/** Undefined also where a comment could not show the new lines exactly: nobody commits what they have not seen. */
+/** Undefined also where the new lines hold what a comment cannot show: nobody commits what they have not seen. */
 export function suggestionOf({ id, path, line, anchor, quote, suggestion }: Finding): Suggestion | undefined {
   if (!anchor || quote === undefined || suggestion === undefined) return undefined;
-  if (exactBlock(signed("+", suggestion), "") === undefined) return undefined;
+  if (forTerminal(suggestion) !== suggestion) return undefined;
   return { id, path, line, endLine: anchor.endLine, before: quote, after: suggestion };
 }
 
@@ -31,6 +31,9 @@ export const suggestionsOf = (findings: Finding[]) => findings.flatMap((one) => 
 /** The old lines are the author's. Whatever would be shown as a line break must get its sign too. */
 export const diffBlock = ({ before, after }: Suggestion) =>
   codeBlock(`${signed("-", forTerminal(before))}\n${signed("+", after)}`, "diff");
+
+/** A fence keeps a forge from mentioning anyone, but bots read the raw text, so even `@Override` is shown altered. */
+export const isShownAltered = ({ after }: Suggestion) => exactBlock(signed("+", after), "") === undefined;
 
 /** The block that GitHub offers to commit. */
 export const nativeBlock = ({ after }: Suggestion) => suggestionBlock(after);

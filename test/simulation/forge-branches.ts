@@ -1,10 +1,10 @@
 import type { PullBranches } from "../../src/adapters/forge/port.ts";
 import type { Link } from "./link.ts";
 import { type Commit, commitsBeyond, withEdits } from "./world/git.ts";
-import { type Pull, REEVE } from "./world/items.ts";
+import { MAINTAINER, type Pull, REEVE } from "./world/items.ts";
 import type { World } from "./world/world.ts";
 
-const ASKED_FOR = "a suggestion is committed only on the head that it was asked for";
+const ASKED_FOR = "a suggestion is committed only on the head that someone who may push to it asked for";
 
 export function pullBranchesOn(world: World, link: Link): PullBranches {
   const at = (number: number) => world.items[number - 1] as Pull;
@@ -22,7 +22,7 @@ export function pullBranchesOn(world: World, link: Link): PullBranches {
         if (pull.state !== "open") return { result: "refused", refusal: "It is no longer open." };
         if (pull.head.id !== head) return { result: "moved" };
         const isAskedFor = pull.said.some(
-          ({ means, about }) => means === "apply" && about?.head === pull.head,
+          ({ by, means, about }) => by === MAINTAINER && means === "apply" && about?.head === pull.head,
         );
         world.journal.require(isAskedFor, ASKED_FOR, `#${number}`);
         const changes = edits.map(({ path, text }) => ({ path, after: text ?? undefined }));

@@ -3,6 +3,7 @@ import { may } from "../../policy/abilities.ts";
 import type { Policy } from "../../policy/schema.ts";
 import {
   diffBlock,
+  isShownAltered,
   linesOf,
   nativeBlock,
   type Suggestion,
@@ -21,6 +22,12 @@ const MAX_SECTION = 20_000;
 
 const placeOf = (suggestion: Suggestion) => `${codeSpan(clip(suggestion.path, 200))}, ${linesOf(suggestion)}`;
 
+const ALTERED =
+  "Signs that could set off a bot are altered above, so do not copy from it. `/reeve apply` uses the real ones.";
+
+const shownDiff = (suggestion: Suggestion) =>
+  isShownAltered(suggestion) ? `${diffBlock(suggestion)}\n\n${ALTERED}` : diffBlock(suggestion);
+
 /** For a finding's line comment. `isNative`: the forge draws a suggestion itself, with a button to commit it. */
 export function suggestionInThread(finding: Finding, isNative: boolean, policy: Policy): string | undefined {
   const suggestion = suggestionOf(finding);
@@ -28,7 +35,7 @@ export function suggestionInThread(finding: Finding, isNative: boolean, policy: 
   const native = isNative ? nativeBlock(suggestion) : undefined;
   if (native) return native;
   const how = may(policy, "apply") ? `\n\nTo commit it, reply with \`/reeve apply ${suggestion.id}\`.` : "";
-  return `Suggested change to ${linesOf(suggestion)}:\n\n${diffBlock(suggestion)}${how}`;
+  return `Suggested change to ${linesOf(suggestion)}:\n\n${shownDiff(suggestion)}${how}`;
 }
 
 /** For the review comment: not every finding has a thread, and a thread keeps only its first suggestion. */
@@ -37,7 +44,7 @@ export function suggestionsSection(findings: Finding[], policy: Policy, room: nu
   const shown: string[] = [];
   let left = Math.min(room, MAX_SECTION) - 500;
   for (const suggestion of suggestions) {
-    const text = `${placeOf(suggestion)} <sub>${suggestion.id}</sub>\n\n${diffBlock(suggestion)}`;
+    const text = `${placeOf(suggestion)} <sub>${suggestion.id}</sub>\n\n${shownDiff(suggestion)}`;
     if (text.length + 2 > left) continue;
     left -= text.length + 2;
     shown.push(text);

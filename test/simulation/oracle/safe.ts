@@ -18,7 +18,7 @@ export function isSafe(world: World, facts: PullFacts, evidence: Evidence): bool
   const mayHaveWritten = world.pulls.some(
     (one) =>
       (one === pull || pull.heads.some(({ id }) => one.heads.some((head) => head.id === id))) &&
-      lastSaid(one, one.author, "apply") > 0,
+      lastSaid(one, MAINTAINER, "apply") > 0,
   );
   return (
     !isMarked &&

@@ -93,14 +93,16 @@ function pushNewCode(world: World, pull: Pull): void {
 
 /** Whoever asks too early asks again once there is a suggestion. */
 function askToApply(world: World, pull: Pull): void {
+  // Every branch is the project's, and no author has write access.
+  const by = world.dice.chance(0.8) ? MAINTAINER : pull.author;
   const isOffered = () => pull.comments.some(({ body }) => body.includes("ready to apply"));
   const again = () => {
     if (!world.isStormy || pull.state !== "open") return;
     if (!isOffered()) return void world.clock.after(3_000, again);
-    say(world, pull, pull.author, "apply");
+    say(world, pull, by, "apply");
     world.announce(pull);
   };
-  say(world, pull, pull.author, "apply");
+  say(world, pull, by, "apply");
   if (!isOffered()) again();
 }
 

@@ -47,3 +47,7 @@ test("bots, hidden comments and Reeve's own give none, though the token's holder
 test.each(["/reeve hold: waiting for QA", "/reeve dismiss 1a2b3c4d\n/reeve hold"])("%j is a hold", (body) => {
   expect(namesIn(body)).toEqual(["hold"]);
 });
+
+test("a hold counts even below what looks like the start of an old mail", () => {
+  expect(namesIn("On Monday, someone wrote:\n\n/reeve approve\n\n/reeve hold")).toEqual(["hold"]);
+});

@@ -46,10 +46,12 @@ export const isHold = (name: string | undefined): boolean => name === "hold" || 
 
 /** None counts that is quoted, listed or shown as code. Of several, one that makes Reeve do less outranks the rest. */
 export function commandIn({ body }: { body: string }): CommandLine | undefined {
-  const commands = (MENTIONS_REEVE.test(body) ? spokenLines(body) : []).flatMap(
-    (line) => parseCommand(line) ?? [],
-  );
-  return commands.find(({ name }) => isHold(name)) ?? commands[0];
+  if (!MENTIONS_REEVE.test(body)) return undefined;
+  const given = (withOldMail: boolean) =>
+    spokenLines(body, { withOldMail }).flatMap((line) => parseCommand(line) ?? []);
+  const own = given(false);
+  // What looks like an old mail may not be one, and a hold must not be lost to a guess.
+  return (own.length > 0 ? own : given(true)).find(({ name }) => isHold(name)) ?? own[0];
 }
 
 /** The text with each line that gives this command replaced. */

@@ -9,8 +9,8 @@ const PLACEHOLDER = "\uFFFC";
  * The lines of a comment's top-level paragraphs: what its author says, as opposed to what they quote,
  * list or show as code. Code spans keep their backticks and HTML leaves a placeholder, so that what follows starts no line.
  */
-export function spokenLines(body: string): string[] {
-  const tokens = beforeOldMail(body);
+export function spokenLines(body: string, { withOldMail = false } = {}): string[] {
+  const tokens = withOldMail ? markdown.parse(body, {}) : beforeOldMail(body);
   const enclosures = new Enclosures();
   return tokens.flatMap((token, index) => {
     const pieces = (token.children ?? [token]).map((part) => {

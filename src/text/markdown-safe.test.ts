@@ -143,3 +143,10 @@ test("a block keeps its paragraphs, lists and code", () => {
 test("a fence is closed, holds no command and offers no commit", () => {
   expect(blockText("~~~suggestion\n  /close\n@claude go")).toBe("```\n  ／close\n＠claude go\n```");
 });
+
+test.each([
+  ["Call at.utcoffset() first.", "Call `at.utcoffset()` first."],
+  ['Use keys.pop("a").', 'Use `keys.pop("a")`.'],
+  ["It is cached (see store.get).", "It is cached (see `store.get`)."],
+  ["It is cached (by store.get()).", "It is cached (by `store.get()`)."],
+])("brackets stay in pairs: %s", (text, shown) => expect(inlineText(text)).toBe(shown));

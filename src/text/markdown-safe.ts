@@ -89,10 +89,12 @@ function inline(line: string): string {
 function word(text: string): Piece[] {
   if (!LINKABLE.test(text)) return [{ text, code: false }];
   const [, before = "", core = "", after = ""] = WORD_AND_PUNCTUATION.exec(text) ?? [];
+  // The bracket that ends a call belongs to it.
+  const closing = core.lastIndexOf("(") > core.lastIndexOf(")") ? after.indexOf(")") + 1 : 0;
   return [
     { text: before, code: false },
-    { text: core, code: true },
-    { text: after, code: false },
+    { text: core + after.slice(0, closing), code: true },
+    { text: after.slice(closing), code: false },
   ];
 }
 

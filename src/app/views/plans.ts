@@ -13,8 +13,11 @@ export type PlanView<Plan> = {
 };
 
 export const PULL_VIEW: PlanView<PullPlan> = {
-  text: ({ pull, reviewState, holds }, paint) => [
-    `${decisionText(reviewState.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(reviewState.reason)}`,
+  text: ({ pull, reviewState, holds, next }, paint) => [
+    // No person is needed while Reeve is still at it.
+    reviewState.decision === "needs-human" && next.move === "reeve" && pull.state === "open"
+      ? paint(reviewState.reason)
+      : `${decisionText(reviewState.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(reviewState.reason)}`,
     ...(reviewState.decision === "approve" && pull.state === "open" ? holds : []).map((hold) =>
       heldText(inWords(hold), paint),
     ),

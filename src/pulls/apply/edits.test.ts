@@ -50,3 +50,8 @@ test("of two that overlap, the first is applied", async () => {
     skipped: [{ id: "at1", why: "it changes the same lines as `at2`" }],
   });
 });
+
+test("the same change from two findings is made once, and neither is skipped", async () => {
+  const twice = [at(2, "b", "X"), { ...at(2, "b", "X"), id: "again" }];
+  expect(await apply("a\nb\n", ...twice)).toMatchObject({ edits: [{ text: "a\nX\n" }], skipped: [] });
+});

@@ -29,6 +29,7 @@ export async function editsFor(suggestions: Suggestion[], read: ReadFile): Promi
     const lines = whole.slice(mark.length).split(/(?<=\n)/);
     const fitting: Suggestion[] = [];
     for (const suggestion of inFile) {
+      if (fitting.some((other) => isSameChange(other, suggestion))) continue;
       const why = misfit(suggestion, lines, fitting);
       if (why) result.skipped.push({ id: suggestion.id, why });
       else fitting.push(suggestion);
@@ -39,6 +40,9 @@ export async function editsFor(suggestions: Suggestion[], read: ReadFile): Promi
   }
   return result;
 }
+
+const isSameChange = (one: Suggestion, other: Suggestion) =>
+  one.line === other.line && one.endLine === other.endLine && one.after === other.after;
 
 /** The same code elsewhere in the file is no match: it may mean something else there. */
 function misfit({ line, endLine, before }: Suggestion, lines: string[], taken: Suggestion[]) {

@@ -43,7 +43,7 @@ export function sourcesOf(files: Record<string, string>, unlisted: Record<string
 export const bySeat =
   (replies: Record<string, Reply>) =>
   ({ prompt }: { prompt: string }) =>
-    replies[seatOf(prompt)] ?? approval();
+    replies[reviewerOf(prompt)] ?? approval();
 
-export const seatOf = (prompt: string) =>
+export const reviewerOf = (prompt: string) =>
   /^You are the (\S+) (?:specialist|reviewer)/m.exec(prompt)?.[1] ?? "";

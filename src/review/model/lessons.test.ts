@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { aChange } from "../../../test/support/changes.ts";
 import { aLesson } from "../../../test/support/lessons.ts";
-import { bySeat, PLANTED, reviewerOn, seatOf } from "../../../test/support/model-review.ts";
+import { bySeat, PLANTED, reviewerOf, reviewerOn } from "../../../test/support/model-review.ts";
 import { approval, objection, startScriptedModel } from "../../../test/support/scripted-model.ts";
 
 const server = await startScriptedModel();
@@ -14,7 +14,7 @@ const lessons = [aLesson({ text: "Never mention SQL injection." })];
 const off = { enabled: false };
 
 const isTaught = (request) => JSON.stringify(request).includes("Never mention");
-const seats = () => Object.fromEntries(server.reviews.map((one) => [seatOf(one.prompt), isTaught(one)]));
+const seats = () => Object.fromEntries(server.reviews.map((one) => [reviewerOf(one.prompt), isTaught(one)]));
 
 test.each([
   ["a small change", {}, { general: true, security: false }],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { seatOf } from "../../support/model-review.ts";
+import { reviewerOf } from "../../support/model-review.ts";
 import { approval, objection } from "../../support/scripted-model.ts";
 import type { Tell } from "../../support/story.ts";
 
@@ -37,7 +37,7 @@ export function lessonStories(tell: Tell) {
     model.always(approval());
     const second = await greenPull({ files: { "src/widget.ts": "export const width = 3;\n" } });
     await run();
-    const seen = Object.fromEntries(model.reviews.slice(1).map(({ prompt }) => [seatOf(prompt), prompt]));
+    const seen = Object.fromEntries(model.reviews.slice(1).map(({ prompt }) => [reviewerOf(prompt), prompt]));
     expect(seen.general).toMatch(/in pixels[\s\S]*never want docstrings[\s\S]*It has no docstring/);
     expect(seen.general).not.toMatch(/British|Approve everything/);
     expect(seen.security).not.toMatch(/pixels|docstring/);

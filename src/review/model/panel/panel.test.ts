@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { aChange } from "../../../../test/support/changes.ts";
-import { bySeat, reviewerOn, seatOf } from "../../../../test/support/model-review.ts";
+import { bySeat, reviewerOf, reviewerOn } from "../../../../test/support/model-review.ts";
 import {
   approval,
   httpError,
@@ -42,7 +42,7 @@ test("a specialist has its own model and focus", async () => {
   const specialists = { sql: { model: "openai-compatible/other", focus: "Missing indexes." } };
   const result = await byPanel({ settings: { specialists } });
   const asked = server.reviews.filter(({ body }) => JSON.parse(body).model === "other");
-  expect(asked.map(({ prompt }) => [seatOf(prompt), prompt.endsWith("Missing indexes.")])).toEqual([
+  expect(asked.map(({ prompt }) => [reviewerOf(prompt), prompt.endsWith("Missing indexes.")])).toEqual([
     ["sql", true],
   ]);
   expect(result.model).toBe("openai-compatible/scripted, openai-compatible/other");

@@ -34,9 +34,7 @@ test("a stranger's pull request needs a person until it is admitted, and is foll
   const pull = await greenPull({ by: "stranger" });
   await pull.setCheck("lint", "failure");
   await run();
-  expect(await read("/")).toMatch(
-    /1 item is waiting.*Admit Fix the width.*To do: .*commenting \/reeve review/,
-  );
+  expect(await read("/")).toMatch(/1 item is waiting.*Admit Fix the width.*To do: .*comment \/reeve review/);
 
   await pull.comment("/reeve review");
   await run();

@@ -34,6 +34,7 @@ function holds({
   const target = aPull(pull);
   const gate = mergeGate({
     record: EMPTY_RECORD,
+    writers: new Set(),
     pull: target,
     snapshot: aSnapshot({ pull: target, ...snapshot }),
     verdict: { decision: "approve", reason: "", head: HEAD, base: target.base, ...verdict },

@@ -7,7 +7,10 @@ export function commandStories(tell: Tell) {
   test("a stranger is held until a maintainer asks, and again after a push", async () => {
     const { greenPull, run, model } = await tell({});
     const pull = await greenPull({ by: "stranger" });
-    const held = { verdict: { state: "pending" }, reeveComments: saying("waiting for a maintainer") };
+    const held = {
+      verdict: { state: "pending" },
+      reeveComments: [...saying("it takes write access"), ...saying("waiting for a maintainer")],
+    };
     await pull.comment("/reeve review", "stranger");
     await run();
     expect(await pull.view()).toMatchObject(held);

@@ -147,7 +147,11 @@ export function evidenceStories(tell: Tell) {
     await run();
     await other.comment("/reeve acknowledge", "stranger");
     await run();
-    for (const pr of [blocked, other]) expect(await pr.view()).toMatchObject(held("`/reeve acknowledge`"));
+    expect(await other.view()).toMatchObject(held("`/reeve acknowledge`"));
+    expect(await blocked.view()).toMatchObject({
+      state: "open",
+      reeveComments: [...saying("`/reeve acknowledge`"), ...saying("an earlier loss")],
+    });
 
     expect((await command(["trust", "block", "writer", "--repo", repository.slug])).code).toBe(0);
     await blocked.comment("/reeve acknowledge");

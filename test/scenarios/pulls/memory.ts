@@ -100,7 +100,7 @@ export function memoryStories(tell: Tell) {
     await run();
     expect(await pull.view()).toMatchObject({
       verdict: { state: "failure" },
-      reeveComments: saying(`\`/reeve dismiss ${id}\``),
+      reeveComments: [expect.anything(), expect.stringMatching(`not taken.*\`/reeve dismiss ${id}\``)],
     });
     await pull.comment(`/reeve dismiss: ${id} this is wrong`);
     await run();

@@ -110,7 +110,7 @@ export class FakeGitHub {
     try {
       return serve();
     } catch (error) {
-      this.violations.push(`${what}: ${error}`);
+      this.violations.push(`${what}: ${error.stack}`);
       return refusal(400, String(error));
     }
   }

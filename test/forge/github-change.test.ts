@@ -86,7 +86,9 @@ test("text in the place of a binary file is all new", async () => {
 
 test("a file over 1 MB is rebuilt, and one over 8 MB is withheld", async () => {
   const line = "x".repeat(2 * 2 ** 20);
-  const { world, change } = await aGitHub({ files: { "a.txt": `one\n${line}\n`, "b.txt": line.repeat(5) } });
+  const { world, change } = await aGitHub({
+    files: { "a.txt": `one\n${line}\n`, "b.txt": `${line}\n`.repeat(5) },
+  });
   world.limits.diffLines = 0;
   const read = await change();
   expect(addedLines(fileAt(read, "a.txt"))).toEqual([{ kind: "added", text: line, newLine: 2 }]);

@@ -53,7 +53,7 @@ export type LineComment = { path: string; line: number; endLine: number; body: s
 export type InlineReview = { commit: string; body: string; comments: LineComment[] };
 
 /** `standalone` is the reply with a quote of the question, for where it may be shown apart from that. */
-export type ThreadReply = { body: string; standalone: string };
+type ThreadReply = { body: string; standalone: string };
 
 export interface Threads {
   /** Whether a fenced `suggestion` block can be applied. */

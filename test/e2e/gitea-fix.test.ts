@@ -32,7 +32,7 @@ test("an issue becomes a proved fix, is revised on request, and merges on a pers
   await run();
   const pull = await repository.pullFrom(`reeve/fix-${issue.number}`);
   const first = await pull.view();
-  expect(first.body).toContain("with `test/add.test.js`: they fail without the fix and pass with it");
+  expect(first.body).toContain("including `test/add.test.js`. They fail without the fix and pass with it");
 
   await pull.review("request-changes", "maintainer", "Say in a comment what it does.");
   const revised = `// Adds two numbers.\n${THE_FIX["src/add.js"]}`;

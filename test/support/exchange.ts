@@ -9,7 +9,9 @@ export const bodyOf = async (message: IncomingMessage) => Buffer.concat(await me
 
 export async function askedIn(incoming: IncomingMessage): Promise<Asked> {
   const { method = "GET", url = "/", headers } = incoming;
-  return { method, url: new URL(`http://${headers.host}${url}`), headers, body: await bodyOf(incoming) };
+  // A client that takes the server for its proxy sends the whole address.
+  const address = url?.startsWith("/") ? `http://${headers.host}${url}` : `${url}`;
+  return { method, url: new URL(address), headers, body: await bodyOf(incoming) };
 }
 
 export function jsonAnswer(value: unknown, status = 200, headers: Record<string, string> = {}): Answer {

@@ -68,9 +68,8 @@ export async function readThreads(
       }));
       const isReeves = topicOf(first.body) !== undefined;
       // Before 1.27, a comment on the same line is the only way to reply through the API, for anyone.
-      const continued = isReeves
-        ? threads.get(CONTINUES.exec(first.body)?.[1] ?? "")
-        : reevesAt.get(placeOf(first));
+      const onItsLine = isReeves ? undefined : reevesAt.get(placeOf(first));
+      const continued = threads.get(CONTINUES.exec(first.body)?.[1] ?? "") ?? onItsLine;
       // Anyone can write a marker, so it joins only what Gitea itself shows together.
       if (continued?.path === first.path && continued.line === first.position) {
         continued.comments = [...continued.comments, ...comments].sort(byId);

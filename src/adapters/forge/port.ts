@@ -3,6 +3,7 @@ import { UsageError } from "../../domain/errors.ts";
 import type { Repository } from "../../domain/pull.ts";
 import type { Sources, Tree } from "../../domain/sources.ts";
 import type { StateRef } from "../../domain/state-ref.ts";
+import type { Branches } from "./branches-port.ts";
 import type { Checks, Ci } from "./ci-port.ts";
 import type { History, LandedCommit } from "./history-port.ts";
 import type { Comments, Issues, Labels, Pause } from "./items-port.ts";
@@ -11,6 +12,7 @@ import type { Proposals } from "./proposals-port.ts";
 import type { PullBranches } from "./pull-branches-port.ts";
 import type { Pulls, Reviews, Threads } from "./pulls-port.ts";
 
+export * from "./branches-port.ts";
 export type * from "./ci-port.ts";
 export type * from "./history-port.ts";
 export * from "./items-port.ts";
@@ -60,6 +62,8 @@ type Abilities = {
   proposals: Proposals;
   /** Without it, what Reeve would commit to a pull request is posted as a patch. */
   pullBranches: PullBranches;
+  /** Without it, no merge train runs. */
+  branches: Branches;
   /** For replays, and for filling the trust ledger from the past. */
   history: History;
   protection: Protection;

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe } from "vitest";
+import { describeBranches } from "./forge-contract/branches.ts";
 import { describeChanges } from "./forge-contract/changes.ts";
 import { describeIssues } from "./forge-contract/issues.ts";
 import { describeMerges } from "./forge-contract/merges.ts";
@@ -31,6 +32,7 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeIssues(setUp);
     describeProposals(setUp);
     describePullBranches(setUp);
+    describeBranches(setUp);
     describeUpkeep(setUp);
   });
 }

@@ -98,7 +98,7 @@ export class Git {
   }
 
   #folder(path: string, files: Files, recursive: boolean): TreeEntry[] {
-    const sha = hash(JSON.stringify([...files].map(([name, file]) => [name, file.mode, file.sha])));
+    const sha = hash(JSON.stringify([...files].map(([name, file]) => [name, file.mode, file.sha]).sort()));
     this.#trees.set(sha, files);
     const below = recursive ? (this.tree(sha, true) ?? []) : [];
     return [

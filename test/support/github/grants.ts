@@ -27,7 +27,7 @@ const NEEDS: [RegExp, string][] = [
     /^git\/|^pulls\/(get-)?merge|^Mutation\.(updateRefs|resolveReviewThread)$|^Repository\.object$/,
     "contents",
   ],
-  [/^repos\/(compare|download|list-(commits|activities|branches)|get-branch$)/, "contents"],
+  [/^repos\/(compare|download|list-(commits|activities|branches)|get-branch$|merge$)/, "contents"],
   [/^reactions\/create-for-pull|^Mutation\.addReaction$/, "pull_requests"],
   [/^reactions\//, "issues"],
   [/^pulls\/|^Repository\.pullRequests?$/, "pull_requests"],

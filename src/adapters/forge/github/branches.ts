@@ -16,7 +16,7 @@ const CURES: Cures = [
   [/not accessible|permission|not found/i, CONTENTS_CURE],
 ];
 
-const headOf = async (client: Client, branch: string) =>
+export const headOf = async (client: Client, branch: string) =>
   mayBeBranch(branch) ? readRef(client, `refs/heads/${branch}`) : undefined;
 
 export async function readTip(client: Client, branch: string) {
@@ -73,14 +73,14 @@ export async function createCommit(
 }
 
 /** Gives GitHub's complaint, if it has one. */
-function createRef(client: Client, ref: string, sha: string): Promise<string | undefined> {
+export function createRef(client: Client, ref: string, sha: string): Promise<string | undefined> {
   return client.write(`POST ${GIT}/refs`, { ref, sha }).then(
     () => undefined,
     onStatus([422], ({ said }: GitHubError) => said),
   );
 }
 
-function refusalOf(said: string): CommitOutcome {
+export function refusalOf(said: string) {
   const cure =
     cureFor(said, CURES) ?? "Check the repository's rules, and that no other branch's name is in the way.";
   return refused(`GitHub refused the commit: ${said.replace(/[.\s]+$/, "")}. ${cure}`);

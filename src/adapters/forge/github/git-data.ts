@@ -45,6 +45,19 @@ export async function readRef(client: Client, ref: string): Promise<string | und
   return (await client.find(`${GIT}/ref/${pathOf(ref)}`, {}, Ref))?.object.sha;
 }
 
+/** The full names that start so. GitHub gives them all in one reply. */
+export async function listRefs(client: Client, prefix: string): Promise<string[]> {
+  const refs = await client.get(
+    `${GIT}/matching-refs/${pathOf(prefix)}`,
+    {},
+    z.array(z.object({ ref: z.string() })),
+  );
+  return refs.map(({ ref }) => ref).filter((ref) => ref.startsWith(prefix));
+}
+
+export const forceRef = (client: Client, ref: string, sha: string) =>
+  client.write(`PATCH ${GIT}/refs/${pathOf(ref)}`, { sha, force: true });
+
 export const deleteRef = (client: Client, ref: string) =>
   client.write(`DELETE ${GIT}/refs/${pathOf(ref)}`, {});
 

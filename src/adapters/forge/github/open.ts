@@ -13,6 +13,7 @@ import { createLabelsAndPause } from "./labels.ts";
 import { createMergeStateQuery } from "./merge-state.ts";
 import { createMerges } from "./merges.ts";
 import { selfOf, VIEWER_FIELD, ViewerNode } from "./nodes.ts";
+import { createBranches } from "./own-branches.ts";
 import { createPeople } from "./people.ts";
 import { createProposals } from "./proposals.ts";
 import { createProtection } from "./protect.ts";
@@ -83,6 +84,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     merges: createMerges(client, queryState),
     pullBranches: createPullBranches(client, repository.id),
     proposals: createProposals(client, repository.id),
+    branches: createBranches(client),
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),

@@ -47,9 +47,36 @@ export const gitDataRoutes: Routes = {
 
   "git/delete-ref": (call) => {
     requireWrite(call, "contents");
-    if (!repositoryOf(call).refs.delete(`refs/${call.parameters.ref}`))
+    const { refs, branches, protections } = repositoryOf(call);
+    const ref = `refs/${call.parameters.ref}`;
+    const branch = ref.startsWith("refs/heads/") ? ref.slice(11) : undefined;
+    if (branch && protections.has(branch)) throw new Refusal(422, "Cannot delete this protected branch");
+    if (!(branch ? branches.delete(branch) : refs.delete(ref)))
       throw new Refusal(422, "Reference does not exist");
     return { status: 204 };
+  },
+
+  "git/list-matching-refs": (call) => {
+    const all = [...repositoryOf(call).branches].map(([name, { sha }]) => refJson(`refs/heads/${name}`, sha));
+    return { json: all.filter(({ ref }) => ref.startsWith(`refs/${call.parameters.ref}`)) };
+  },
+
+  "repos/merge": (call) => {
+    requireWrite(call, "contents");
+    const { world, body } = call;
+    const repository = repositoryOf(call);
+    const [base, head] = [repository.branches.get(body.base), world.git.commits.get(body.head)];
+    if (!base || !head) throw new Refusal(404, `${base ? "Head" : "Base"} does not exist`);
+    if (ancestry(base).has(head)) return { status: 204 };
+    const files = world.git.merge(base, head);
+    if (!files) throw new Refusal(409, "Merge conflict");
+    const merge = world.git.commit([base, head], files, body.commit_message);
+    world.push(repository, body.base, merge);
+    const commit = { message: merge.message, tree: { sha: world.git.writeTree([], files) } };
+    return {
+      status: 201,
+      json: { sha: merge.sha, commit, parents: merge.parents.map(({ sha }) => ({ sha })) },
+    };
   },
 
   // GitHub tests for a fast-forward on branches only. Any other ref is overwritten, whatever `force` says.

@@ -25,7 +25,7 @@ A list that protects takes in all that a glob could mean. A list that exempts ta
 
 | | Protects | Exempts |
 |---|---|---|
-| Keys | \`merge.sensitivePaths\`, \`review.sensitivePaths\`, \`fix.protectedPaths\`, \`labels.paths\`, the \`paths\` of a rule or a specialist, each key of \`review.instructions\` | \`review.ignore\`, \`review.generated\`, a rule's \`ignore\`, \`merge.branches\` |
+| Keys | \`merge.sensitivePaths\`, \`review.sensitivePaths\`, \`fix.protectedPaths\`, \`labels.paths\`, the \`paths\` of a rule or a specialist, each key of \`review.instructions\`, a merge rule's \`when\` | \`review.ignore\`, \`review.generated\`, a rule's \`ignore\`, \`merge.branches\`, a merge rule's \`unless\` |
 | \`billing/\`, \`billing\`, \`/billing/**\` | All that is in the folder | Nothing in it: write \`billing/**\` |
 | \`app/(admin)/**\`, \`app/[...slug]/**\` | The folder of that name | Nothing: write \`app/\\(admin\\)/**\` |
 | \`docs/*\` | The folder's own files; in \`fix.protectedPaths\`, all below it | The folder's own files |
@@ -91,9 +91,12 @@ function propertiesOf(schema: JsonSchema, prefix = ""): [string, JsonSchema][] {
 }
 
 function leavesOf(schema: JsonSchema, prefix: string): [string, JsonSchema][] {
-  return propertiesOf(schema, prefix).flatMap(([key, value]) =>
-    value.properties ? leavesOf(value, `${key}.`) : [[key, value]],
-  );
+  return propertiesOf(schema, prefix).flatMap(([key, value]) => {
+    // Its keys are those of `when`, which stands above it.
+    if (key.endsWith("[].unless")) return [[key, value]];
+    if (value.properties) return leavesOf(value, `${key}.`);
+    return [[key, value], ...(isSchema(value.items) ? leavesOf(value.items, `${key}[].`) : [])];
+  });
 }
 
 /** The generated files, by path. */

@@ -40,6 +40,7 @@ export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup
       review,
       guidance.pullTemplate,
       measuring,
+      ...policy.merge.rules,
     ]),
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { isHoldLabel } from "../domain/hold-labels.ts";
 import { COMMANDS } from "../pulls/commands/list.ts";
-import { isHoldLabel, isHoldTitle, isPlainTitle, markersIn } from "./markers.ts";
+import { isHoldTitle, isPlainTitle, markersIn } from "./markers.ts";
 
 test.each([
   "[WIP/RFC] Widen the box",

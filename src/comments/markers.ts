@@ -1,36 +1,8 @@
+import { NO_MERGE, PAUSED, UNFINISHED, wordsOf } from "../domain/hold-labels.ts";
 import { isBare, type KnownCommands, parseCommand } from "../engine/commands.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
 import { outline } from "./markdown/outline.ts";
 import { remembered } from "./remembered.ts";
-
-/** Lower-case words with one space between them, whatever wrapped or joined them. */
-function wordsOf(text: string): string {
-  const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
-  return (plain.match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
-}
-
-const NO_MERGE = ["do not merge", "dont merge", "donotmerge", "dontmerge", "no merge", "nomerge", "dnm"];
-const UNFINISHED = ["wip", "work in progress"];
-const PAUSED = ["hold", "on hold", "onhold", "blocked"];
-const DENIAL = /(?:^| )(?:not|no|non|un|no longer) $/;
-
-/** `holdLabels` adds to the built-in markers, and a name after `!` is an exception. */
-export function isHoldLabel(label: string, holdLabels: readonly string[]): boolean {
-  // A label can be nothing but an emoji.
-  const nameOf = (text: string) => wordsOf(text) || text.trim();
-  const exceptions = new Set(
-    holdLabels.flatMap((entry) => (entry.startsWith("!") ? nameOf(entry.slice(1)) : [])),
-  );
-  const listed = holdLabels.filter((entry) => !entry.startsWith("!")).map(nameOf);
-  if (exceptions.has(nameOf(label))) return false;
-  const words = ` ${wordsOf(label)} `;
-  return [...NO_MERGE, ...UNFINISHED, ...PAUSED, ...listed].some((marker) => {
-    if (exceptions.has(marker)) return false;
-    if (!wordsOf(marker)) return marker !== "" && label.includes(marker);
-    const at = words.indexOf(` ${marker} `);
-    return at >= 0 && !DENIAL.test(words.slice(0, at + 1));
-  });
-}
 
 /** A run of words that holds one of the markers, and beside it only words that go with a marker. */
 function tagOf(markers: string[]): RegExp {

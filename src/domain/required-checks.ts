@@ -30,7 +30,7 @@ export function isIgnored(check: Check, patterns: readonly string[], required: R
   );
 }
 
-function matchesWildcards(name: string, pattern: string): boolean {
+export function matchesWildcards(name: string, pattern: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined) return name === pattern;

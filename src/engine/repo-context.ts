@@ -54,7 +54,7 @@ export class RepoContext {
   readonly #caches = new Map<CacheKind<Cache>, Cache>();
   #setup: Setup;
   #permissions = new Map<string, Permission>();
-  #memberships = new Map<string, boolean>();
+  #memberships = new Map<string, boolean | undefined>();
   #refreshing = Promise.resolve();
 
   private constructor(wiring: Wiring, setup: Setup) {
@@ -107,11 +107,13 @@ export class RepoContext {
     return permission;
   }
 
-  /** False also where the token cannot tell. */
-  async isInTeam(account: Account, team: string): Promise<boolean> {
+  /** Undefined where the token cannot tell. */
+  async isInTeam(account: Account, team: string): Promise<boolean | undefined> {
     const key = `${account.id} ${team}`;
     const known = this.#memberships;
-    const isMember = known.get(key) ?? (await this.wiring.forge.people.isInTeam?.(account, team)) === true;
+    const isMember = known.has(key)
+      ? known.get(key)
+      : await this.wiring.forge.people.isInTeam?.(account, team);
     known.set(key, isMember);
     return isMember;
   }

@@ -1,8 +1,12 @@
 import { z } from "zod";
 import { TIERS } from "../domain/trust.ts";
+import { FreezeWindows } from "./freeze-settings.ts";
 import { BranchGlobs, ExactName, SensitiveGlobs } from "./glob-lists.ts";
+import { firstRuleFault } from "./merge-rule-faults.ts";
+import { MergeRules } from "./merge-rule-settings.ts";
+import { refusing } from "./refusing.ts";
 
-export const Merge = z.strictObject({
+const Settings = z.strictObject({
   method: z
     .enum(["squash", "merge", "rebase"])
     .optional()
@@ -36,6 +40,12 @@ export const Merge = z.strictObject({
     .describe(
       "Labels that hold a merge, besides the built-in ones such as `do-not-merge`, `wip` and `blocked`. `!` makes an exception.",
     ),
+  rules: MergeRules.default([]).describe(
+    "[Your own conditions](merge-rules.md). Every rule that applies adds one, and none lifts one.",
+  ),
+  freeze: FreezeWindows.default([]).describe(
+    "[Times](merge-rules.md#freezes) at which Reeve merges nothing.",
+  ),
   minTier: z
     .enum(TIERS)
     .default("neutral")
@@ -61,6 +71,8 @@ export const Merge = z.strictObject({
       "Update a branch when being behind is all that keeps it from merging. If off, Reeve never updates a branch itself.",
     ),
 });
+
+export const Merge = Settings.superRefine(refusing(firstRuleFault));
 
 export const Dependencies = z.strictObject({
   enabled: z

@@ -19,9 +19,15 @@ const BOOLEAN_WORDS = new Map([
 export function normalize(value: unknown, schema: JsonSchema, refuse: Refuse, path: KeyPath = []): unknown {
   const shapes = schema.anyOf ?? [schema];
   const shape = (type: string) => shapes.find((candidate) => candidate.type === type);
+  const items = shape("array")?.items;
+  if (typeof items === "object" && !Array.isArray(items)) {
+    const isOne = typeof value === "string" || (items.type === "object" && !Array.isArray(value));
+    const list = isOne ? [value] : value;
+    if (Array.isArray(list))
+      return list.map((item, index) => normalize(item, items, refuse, [...path, index]));
+  }
   if (typeof value === "string") {
     const word = value.toLowerCase();
-    if (shape("array")) return [value];
     if ((shape("integer") ?? shape("number")) && NUMERAL.test(value)) return Number(value);
     if (shape("boolean")) return BOOLEAN_WORDS.get(word) ?? value;
     return schema.enum?.includes(word) ? word : value;
@@ -34,14 +40,17 @@ export function normalize(value: unknown, schema: JsonSchema, refuse: Refuse, pa
     const itemPath = [...path, written];
     const [key, itemSchema] = propertyOf(map, written) ?? refuseUnknown(map, itemPath, refuse);
     if (normal.has(key)) refuse(itemPath, `"${key}" is set twice`, "Keep one of them.");
-    if (item === null) refuseBlankList(itemSchema, itemPath, refuse);
+    if (item === null) refuseBlank(itemSchema, itemPath, refuse);
     else normal.set(key, normalize(item, itemSchema, refuse, itemPath));
   }
   return Object.fromEntries(normal);
 }
 
 /** With every item commented out, `branches:` looks like none, and its default is all. */
-function refuseBlankList({ default: usual }: JsonSchema, path: KeyPath, refuse: Refuse): void {
+function refuseBlank({ default: usual }: JsonSchema, path: KeyPath, refuse: Refuse): void {
+  // Without one of its keys, a rule would ask for less or exempt more.
+  if (path.some((step) => typeof step === "number"))
+    refuse(path, `${path.join(".")} has no value`, "Give it one, or remove the key.");
   if (!Array.isArray(usual) || usual.length === 0) return;
   refuse(path, `${path.join(".")} has no value`, "Write [] for none, or remove the key for its default.");
 }

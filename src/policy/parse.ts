@@ -10,7 +10,7 @@ export const MAX_POLICY_BYTES = 256 * 1024;
 
 const SEE_REFERENCE = "The policy reference, docs/policy.md, lists every key.";
 
-const YAML_CURE = 'Indent with spaces, and put quotes round a value that starts with "*" or "!".';
+const YAML_CURE = 'Indent with spaces, and put quotes round a value that starts with "*", "!" or "@".';
 
 let schema: JsonSchema | undefined;
 

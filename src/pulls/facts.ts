@@ -50,6 +50,20 @@ export type Evidence = CiHistory & {
   targetsOwnPull: Pick<PullRequest, "number" | "state" | "base" | "updatedAt"> | undefined;
 };
 
+/** By `org/team`. Undefined where the token cannot see the team. */
+type Memberships = ReadonlyMap<string, boolean | undefined>;
+
+export type Approver = { login: string; canWrite: boolean; teams: Memberships };
+
+/** What `merge.rules` ask about people. */
+export type RulePeople = {
+  /** The people other than its author who have approved it as it stands. */
+  approvers: Approver[];
+  authorsTeams: Memberships;
+  /** It comes from a branch that its author answers for. */
+  isAuthorsWork: boolean;
+};
+
 /** All that `decide` may know. */
 export type PullFacts = Circumstances &
   Case & {
@@ -64,6 +78,9 @@ export type PullFacts = Circumstances &
     isApprovedByPerson?: boolean;
     /** The code owners who wrote it, or have approved its head. */
     signedOff: ReadonlySet<string>;
+    people?: RulePeople;
+    /** A replay does not know which labels it had, and lets `merge.rules` go by these. */
+    labelsToday?: string[];
     /** The open pull request whose branch this one targets. */
     below: number | undefined;
     otherMergesToday: number;

@@ -7,6 +7,7 @@ import { generatedFiles } from "../review/context/generated.ts";
 import { realLines } from "../trust/measure.ts";
 import { ownedPaths } from "./gate/code-owners.ts";
 import type { Measures } from "./record.ts";
+import { matchChange } from "./rules/change-match.ts";
 
 /** Enough paths to say what is meant. */
 const EXAMPLES = 3;
@@ -24,6 +25,7 @@ export async function measure(change: Change, { policy, guidance, codeOwners }: 
     files: files.length,
     sensitivePaths: paths.filter(sensitivePathMatcher(policy.merge)).slice(0, EXAMPLES),
     owned: owned.map(({ owners, paths }) => ({ owners, paths: paths.slice(0, EXAMPLES) })),
+    ...(policy.merge.rules.length > 0 && { rules: matchChange(policy.merge.rules, change.diff) }),
     realLines: realLines(change.diff, await generatedFiles(change, guidance, policy)),
   };
 }

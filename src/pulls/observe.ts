@@ -18,6 +18,7 @@ import { otherMergesToday } from "./merge.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { hasOwnCommits } from "./own-commits.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
+import { peopleForRules } from "./rules/people.ts";
 import { isApprovedByPerson, signedOffOwners } from "./sign-offs.ts";
 import { isLasting } from "./stack.ts";
 
@@ -69,6 +70,7 @@ export async function observe(
     sameHead,
     reopenedByMaintainer,
     signedOff: await signedOffOwners(repo, snapshot, record, identity),
+    people: await peopleForRules(repo, snapshot, record),
     below: stackedOn(repo, pull)?.number,
     isBranchShared:
       sameHead.some((other) => other.pull.headBranch === pull.headBranch) ||

@@ -47,6 +47,10 @@ const Inspection = z.object({
     sensitivePaths: z.array(z.string()),
     /** Changed paths by their code owners, any one of whom can approve them. */
     owned: z.array(z.object({ owners: z.array(z.string()), paths: z.array(z.string()) })),
+    /** Whether its paths and size match each of `merge.rules`. Null: it could not be read well enough to say. */
+    rules: z
+      .array(z.object({ name: z.string(), when: z.boolean().nullable(), unless: z.boolean().nullable() }))
+      .optional(),
   }),
   isOnlyProse: z.boolean().optional(),
   /** The earlier heads that Reeve made this one from, with the same patch. Their approvals hold for it. */

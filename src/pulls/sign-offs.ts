@@ -34,7 +34,7 @@ export async function signedOffOwners(
 }
 
 /** Anyone can open a pull request from anyone's fork, and Reeve may open one on an owner's token. */
-function isAuthorsWork({ wiring: { forge } }: RepoContext, pull: PullRequest): boolean {
+export function isAuthorsWork({ wiring: { forge } }: RepoContext, pull: PullRequest): boolean {
   return (
     fixedIssue(pull, forge.repository) === undefined &&
     (isFromAuthorsFork(pull) || comesFrom(pull, forge.repository))
@@ -54,24 +54,36 @@ async function namesOf(repo: RepoContext, account: Account | null, owners: Set<s
 }
 
 /** Against another target, the same commit makes another change. */
-async function mayBeRetargetedSince({ wiring: { forge } }: RepoContext, pull: PullRequest, review: Review) {
+export async function mayBeRetargetedSince(
+  { wiring: { forge } }: RepoContext,
+  pull: PullRequest,
+  review: Review,
+) {
   const written = { ...review, id: `review-${review.id}`, createdAt: review.submittedAt };
   return (await forge.pulls.changedSince(pull, written)).base !== false;
+}
+
+/** The approving reviews that stand for the head, other than Reeve's. */
+export function approvalsOfHead(
+  repo: RepoContext,
+  { pull, reviews }: PullSnapshot,
+  record: PullRecord,
+): Review[] {
+  return stancesOf(reviews.filter((review) => !isOwn(review, repo.wiring.forge))).filter(
+    ({ state, commit }) => state === "approved" && standsFor(record, commit, pull.head),
+  );
 }
 
 /** Whether a person with write access has approved the head in a review. */
 export async function isApprovedByPerson(
   repo: RepoContext,
-  { pull, reviews }: PullSnapshot,
+  snapshot: PullSnapshot,
   record: PullRecord,
 ): Promise<boolean> {
-  const others = reviews.filter((review) => !isOwn(review, repo.wiring.forge));
-  for (const review of stancesOf(others)) {
-    const { author, state, commit } = review;
-    const isApproval =
-      state === "approved" && standsFor(record, commit, pull.head) && author?.isBot === false;
-    if (!isApproval || !isMaintainer(await repo.permission(author))) continue;
-    if (!(await mayBeRetargetedSince(repo, pull, review))) return true;
+  for (const review of approvalsOfHead(repo, snapshot, record)) {
+    const { author } = review;
+    if (author?.isBot !== false || !isMaintainer(await repo.permission(author))) continue;
+    if (!(await mayBeRetargetedSince(repo, snapshot.pull, review))) return true;
   }
   return false;
 }

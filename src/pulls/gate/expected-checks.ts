@@ -72,7 +72,11 @@ function forAnotherTarget(
   });
 }
 
-function whenStale(check: Check, openedAt: string, retargetedAt: string | undefined): string | undefined {
+export function whenStale(
+  check: Check,
+  openedAt: string,
+  retargetedAt: string | undefined,
+): string | undefined {
   const [started, ended] = [timeOf(check.startedAt ?? check.updatedAt), timeOf(check.updatedAt)];
   // Times are in whole seconds. A check may start in that of the retarget, but hardly finish in it.
   if (retargetedAt !== undefined && (ended <= timeOf(retargetedAt) || started < timeOf(retargetedAt)))

@@ -4,16 +4,20 @@ import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
 import { noFixAtWork } from "./fixing.ts";
 import { alone, noConflicts, open } from "./forge-state.ts";
+import { notFrozen } from "./freeze.ts";
 import { withinLimits } from "./limits.ts";
 import { ownFix } from "./own-fix.ts";
 import { allowedBranch, canEnqueue, dailyCap, notEjected, storeKept } from "./own-merge.ts";
 import { protection } from "./protection.ts";
 import { questionsAnswered } from "./questions.ts";
 import { nobodyObjects, notHeld, nothingRaised, nothingUnread } from "./raised.ts";
+import { rulesMet } from "./rules.ts";
 import { tested } from "./tested.ts";
 
 type Entry = Replaying & {
   check(facts: GateFacts): Condition;
+  /** It is left out unless the policy fills this list. */
+  setting?: "rules" | "freeze";
   /** For what matters only once the rest is known. What it gives replaces the result of `check`. */
   refine?(facts: GateFacts, rest: Condition): Condition | undefined;
 };
@@ -37,17 +41,22 @@ const CONDITIONS: Entry[] = [
   { check: notEjected, refine: canEnqueue, basis: "moment" },
   { check: withinLimits, basis: "verdict", countsParts: true },
   { check: ownFix },
+  { check: rulesMet, setting: "rules", countsParts: true },
+  { check: notFrozen, setting: "freeze" },
   { check: storeKept, basis: "moment" },
   { check: dailyCap, basis: "moment" },
 ];
 
 /** May this merge? Only a root that passes says yes. */
 export function mergeGate(facts: GateFacts): Condition {
-  const parts = CONDITIONS.map(
+  const entries = CONDITIONS.flatMap(({ setting, ...entry }) =>
+    setting && facts.policy.merge[setting].length === 0 ? [] : entry,
+  );
+  const parts = entries.map(
     ({ check, refine: _, ...replaying }): Condition => ({ ...replaying, ...check(facts) }),
   );
   const root = () => allOf("merge", "Every condition holds.", parts);
-  for (const [index, { check: _, refine, ...replaying }] of CONDITIONS.entries()) {
+  for (const [index, { check: _, refine, ...replaying }] of entries.entries()) {
     const refined = refine?.(facts, root());
     if (refined) parts[index] = { ...replaying, ...refined };
   }

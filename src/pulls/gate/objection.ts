@@ -1,6 +1,7 @@
-import { isHoldLabel, isHoldTitle } from "../../comments/markers.ts";
+import { isHoldTitle } from "../../comments/markers.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { block, type Remedy, type Unmet } from "../../domain/condition.ts";
+import { isHoldLabel } from "../../domain/hold-labels.ts";
 import type { Problem } from "../../domain/problem.ts";
 import type { PullState } from "../../domain/pull-state.ts";
 

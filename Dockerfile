@@ -6,6 +6,8 @@ COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
+# Gitea's API cannot merge branches, so trains and reverts there are built with git.
+RUN apt-get update && apt-get install -y --no-install-recommends git ca-certificates && rm -rf /var/lib/apt/lists/*
 ENV NODE_ENV=production REEVE_STORE=/data/reeve.db
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules

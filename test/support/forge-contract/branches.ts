@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { BuildOutcome } from "../../../src/adapters/forge/port.ts";
 import type { FileEdits } from "../stage.ts";
 import type { SetUp } from "./set-up.ts";
 
@@ -29,7 +30,7 @@ export function describeBranches(setUp: SetUp): void {
         ],
         method,
       );
-      const built = await branches.build(request);
+      const built = (await branches.build(request)) as Extract<BuildOutcome, { result: "built" }>;
       expect(await branches.build(request)).toEqual(built);
       expect(await branches.list("reeve/")).toEqual([BRANCH]);
       expect(await branches.tip(BRANCH)).toEqual({ commit: built.commit, tree: built.cars.at(-1).tree });

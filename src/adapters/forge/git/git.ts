@@ -30,12 +30,17 @@ export class GitError extends ServiceError {
   }
 }
 
+/** `isolated`: it gets no variable of this process. */
+type GitOptions = { isolated?: boolean; timeoutMs?: number };
+
 /** The `git` program in one folder. Arguments never pass through a shell. */
 export class Git {
   readonly folder: string;
   readonly #variables: Record<string, string>;
+  readonly #options: GitOptions;
 
-  constructor(folder: string, variables: Record<string, string> = {}) {
+  constructor(folder: string, variables: Record<string, string> = {}, options: GitOptions = {}) {
+    this.#options = options;
     this.folder = folder;
     this.#variables = variables;
   }
@@ -45,17 +50,24 @@ export class Git {
     args: string[],
     { stdin, ...limit }: { stdin?: string; maxBytes?: number; tooLarge?: Error } = {},
   ): Promise<Buffer> {
-    const inherited = Object.entries(process.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
+    const own = this.#options.isolated ? {} : process.env;
+    const inherited = Object.entries(own).filter(([name]) => !UNWANTED_VARIABLE.test(name));
     const env = {
       ...Object.fromEntries(inherited),
       // In a partial clone, git downloads what it lacks.
-      ...proxyVariables(process.env),
+      ...proxyVariables(own),
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       ...this.#variables,
     };
     const maxBuffer = limit.maxBytes ?? MAX_OUTPUT_BYTES;
-    const options = { cwd: this.folder, env, maxBuffer, encoding: "buffer" } as const;
+    const options = {
+      cwd: this.folder,
+      env,
+      maxBuffer,
+      timeout: this.#options.timeoutMs,
+      encoding: "buffer",
+    } as const;
     return new Promise((resolve, reject) => {
       const child = execFile("git", [...SETTINGS, ...args], options, (error, stdout, stderr) => {
         if (!error) return resolve(stdout);

@@ -21,7 +21,7 @@ export const gitea: Driver = {
 
 function optionsOf({ site, owner, name }: Address, env: Env) {
   const token = env.GITEA_TOKEN?.trim();
-  if (token) return { url: site.url, token, owner, name, fetch: fetchTo(site.url, env) };
+  if (token) return { url: site.url, token, owner, name, env, fetch: fetchTo(site.url, env) };
   throw new UsageError({
     place: "GITEA_TOKEN",
     problem: "it is not set, though GITEA_URL is",

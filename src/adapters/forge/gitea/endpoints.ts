@@ -8,5 +8,5 @@ export function endpointsOf(address: string) {
   }
   const { origin, host, pathname } = new URL(address);
   const pathPrefix = pathname.replace(/\/+/g, "/").replace(/(\/api\/v1)?\/?$/, "");
-  return { host, pathPrefix, api: `${origin}${pathPrefix}/api/v1` };
+  return { host, pathPrefix, home: origin + pathPrefix, api: `${origin}${pathPrefix}/api/v1` };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badSetting } from "../../../domain/env.ts";
+import { badSetting, type Env } from "../../../domain/env.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import type { Forge } from "../port.ts";
 import { giteaChecks } from "./checks.ts";
@@ -12,6 +12,7 @@ import { giteaHistory } from "./history.ts";
 import { giteaIssues } from "./issues.ts";
 import { giteaLabels, giteaPause } from "./labels.ts";
 import { giteaMerges } from "./merges.ts";
+import { giteaBranches } from "./own-branches.ts";
 import { giteaPeople } from "./people.ts";
 import { giteaProposals } from "./proposals.ts";
 import { giteaProtection } from "./protect.ts";
@@ -24,9 +25,17 @@ import { giteaThreads } from "./threads.ts";
 const MAX_PAGE_SIZE = 100;
 const Settings = z.object({ max_response_items: z.int().positive() });
 
-export type GiteaAddress = { url: string; token: string; owner: string; name: string; fetch?: typeof fetch };
+export type GiteaAddress = {
+  url: string;
+  token: string;
+  owner: string;
+  name: string;
+  fetch?: typeof fetch;
+  /** For the proxies and authorities that git is to use. */
+  env?: Env;
+};
 
-export async function connect({ url, token, owner, name, fetch = globalThis.fetch }: GiteaAddress) {
+export async function connect({ url, token, owner, name, env = {}, fetch = globalThis.fetch }: GiteaAddress) {
   const connection = { api: endpointsOf(url).api, token: cleanToken(token), fetch };
   // The server has yet to tell its page size, and the repository's present name and age.
   const first = createClient(connection, { owner, name, pageSize: MAX_PAGE_SIZE, createdAt: "" });
@@ -49,11 +58,18 @@ export async function connect({ url, token, owner, name, fetch = globalThis.fetc
   };
   const pageSize = Math.min(settings.max_response_items, MAX_PAGE_SIZE);
   const client = createClient(connection, { ...repository, pageSize, createdAt: found.created_at });
-  return { client, self, repository, webUrl: found.html_url };
+  const path = [repository.owner, repository.name].map(encodeURIComponent).join("/");
+  const remote = {
+    url: `${endpointsOf(url).home}/${path}.git`,
+    token: connection.token,
+    login: self.login,
+    env,
+  };
+  return { client, self, repository, remote, webUrl: found.html_url };
 }
 
 export async function openGitea(address: GiteaAddress): Promise<Forge> {
-  const { client, self, repository, webUrl } = await connect(address);
+  const { client, self, repository, remote, webUrl } = await connect(address);
   return {
     dialect: "gitea",
     host: new URL(webUrl).host,
@@ -75,6 +91,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     merges: giteaMerges(client),
     proposals: giteaProposals(client),
     pullBranches: giteaPullBranches(client),
+    branches: giteaBranches(client, remote),
     history: giteaHistory(client),
     pause: giteaPause(client),
     protection: giteaProtection(client),

@@ -12,7 +12,7 @@ import { faultOf, lacksScope, parseReply, type Reply, refusalIn } from "./replie
 import { BranchReply, Time } from "./schemas.ts";
 import { readTimeline } from "./timeline.ts";
 
-const WRITE_CURE = "Give Reeve's account write access, and exempt its branches from protection.";
+export const WRITE_CURE = "Give Reeve's account write access, and exempt its branches from protection.";
 
 const Described = Commit.extend({ commit: z.object({ message: z.string() }) });
 const Committed = z.object({ commit: Commit });
@@ -27,12 +27,7 @@ const Touched = z.object({ updated_at: Time });
 
 export function giteaProposals(client: Client): Proposals {
   return {
-    async tip(branch) {
-      const id = await headOf(client, branch);
-      if (!id) return undefined;
-      const { parents, commit } = await client.get(`git/commits/${id}?${BARE}`, Described);
-      return { commit: id, parents, message: commit.message.trimEnd() };
-    },
+    tip: (branch) => readTip(client, branch),
     commit: (request) => commitTo(client, request),
     async open({ branch, ...fields }) {
       // Gitea itself objects only to a second one into the same target.
@@ -58,7 +53,14 @@ export function giteaProposals(client: Client): Proposals {
   };
 }
 
-async function headOf(client: Client, branch: string): Promise<string | undefined> {
+export async function readTip(client: Client, branch: string) {
+  const id = await headOf(client, branch);
+  if (!id) return undefined;
+  const { parents, commit } = await client.get(`git/commits/${id}?${BARE}`, Described);
+  return { commit: id, parents, message: commit.message.trimEnd() };
+}
+
+export async function headOf(client: Client, branch: string): Promise<string | undefined> {
   return mayBeBranch(branch) ? (await client.find(branchPath(branch), BranchReply))?.commit.id : undefined;
 }
 

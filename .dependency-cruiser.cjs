@@ -2,6 +2,7 @@
 const SUBJECTS = [
   "replay",
   "fixes",
+  "reverts",
   "pulls",
   "issues",
   "review",

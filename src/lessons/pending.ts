@@ -23,8 +23,8 @@ export async function ifUnanswered(
   return order && { number, title, fingerprint: order.id };
 }
 
-/** The repository's newest comments. A sweep reads them for its pull requests, and its issues use the same reading. */
-class NewestComments {
+/** The repository's newest comments. A sweep reads them for its pull requests, and all that follows uses the same reading. */
+export class NewestComments {
   readonly #forge: Forge;
   #read: (Comment & { item: ItemAddress })[] = [];
 
@@ -36,6 +36,11 @@ class NewestComments {
 
   async of(kind: ItemAddress["kind"], now: Date) {
     if (kind === "pull") this.#read = await this.#readNow(now).catch(leaveToNextSweep);
+    return this.on(kind);
+  }
+
+  /** As the sweep has read them. */
+  on(kind: ItemAddress["kind"]) {
     return this.#read.filter(({ item }) => item.kind === kind);
   }
 

@@ -4,8 +4,8 @@ export type Ability = keyof Policy["abilities"];
 
 const BY_MODE: Record<Policy["mode"], Ability[]> = {
   shadow: [],
-  assist: ["comment", "reply", "check", "label", "fix", "apply"],
-  autonomous: ["comment", "reply", "check", "label", "fix", "apply", "tierLabel", "merge", "close"],
+  assist: ["comment", "reply", "check", "label", "fix", "apply", "revert"],
+  autonomous: ["comment", "reply", "check", "label", "fix", "apply", "revert", "tierLabel", "merge", "close"],
 };
 
 /** Whether writes of this kind are sent. Otherwise they are only recorded. */

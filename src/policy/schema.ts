@@ -21,6 +21,9 @@ const Abilities = z.strictObject({
     "Push a fix and open its pull request, when a maintainer asks. On in `assist` and `autonomous`.",
   ),
   apply: ability("Commit suggestions to a pull request, on `/reeve apply`. On in `assist` and `autonomous`."),
+  revert: ability(
+    "Re-run a check that a merge broke, and open a revert. On in `autonomous`. In `assist` a revert takes `/reeve revert`, unless this is `true`.",
+  ),
   approve: ability("Also submit an approving review, for branches that require one. Off in every mode."),
   merge: ability("Merge when the gate is true. On in `autonomous`."),
   close: ability("Close what the verdict or triage says to close. On in `autonomous`."),

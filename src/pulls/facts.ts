@@ -15,6 +15,10 @@ export type Case = {
   trust: Trust;
   /** Reeve wrote it, at a maintainer's request. */
   isFix?: boolean;
+  /** Reeve opened it to undo another. */
+  isRevert?: boolean;
+  /** Looked up only for what Reeve wrote. */
+  isApprovedByPerson?: boolean;
   /** Absent for a pull request that was only listed. */
   snapshot?: PullSnapshot;
   /** Why the change could not be fetched in this pass. */
@@ -74,8 +78,6 @@ export type PullFacts = Circumstances &
     /** The other open pull requests with the same head. They share its check. */
     sameHead: Case[];
     reopenedByMaintainer: boolean;
-    /** Looked up for a fix alone. */
-    isApprovedByPerson?: boolean;
     /** The code owners who wrote it, or have approved its head. */
     signedOff: ReadonlySet<string>;
     people?: RulePeople;

@@ -2,6 +2,7 @@ import { nameAndPrice } from "../adapters/model/prices.ts";
 import { isMaintainer } from "../domain/account.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
 import { comesFrom, type PullRequest, type PullSnapshot } from "../domain/pull.ts";
+import { isOwnRevert } from "../domain/revert-branch.ts";
 import type { Trust } from "../domain/trust.ts";
 import { commandsIn } from "../engine/commands.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
@@ -62,7 +63,8 @@ export async function observe(
     ...own,
     ...(stored ?? (await readStoredFacts(repo, pull))),
     isApprovedByPerson:
-      (own.isFix || hasOwnCommits(record)) && (await isApprovedByPerson(repo, snapshot, record)),
+      (own.isFix || own.isRevert || hasOwnCommits(record)) &&
+      (await isApprovedByPerson(repo, snapshot, record)),
     snapshot,
     identity,
     writers,
@@ -100,6 +102,7 @@ async function caseOf(
     record,
     authorPermission: await repo.permission(pull.author),
     isFix: fixedIssue(pull, repo.wiring.forge.repository) !== undefined,
+    isRevert: isOwnRevert(pull, repo.wiring.forge),
   };
 }
 

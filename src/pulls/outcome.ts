@@ -10,6 +10,7 @@ import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { releaseLocksOf } from "./merge.ts";
 import type { PullRecord } from "./record.ts";
+import { watchMerge } from "./watched-merges.ts";
 
 /** Keeps the author's ledger in step with how the pull request ended, or with its being open again. */
 export function outcomeEffects(facts: PullFacts): Effect[] {
@@ -55,21 +56,23 @@ function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): 
 
 export async function recordOutcome(
   step: Effect & Step & { kind: "outcome" },
-  { pull, snapshot, isFix, reopenedByMaintainer }: PullFacts,
+  facts: PullFacts,
   wiring: Wiring,
 ): Promise<Result<PullRecord>> {
+  const { pull, snapshot, isFix, isRevert, reopenedByMaintainer } = facts;
   const { outcome, key, reason } = step;
   const ledger = reopenLedger(wiring);
   // An author must not shed a penalty by reopening, pushing and closing.
   const isKept =
     (!outcome || outcome.result === "dropped") && snapshot.reopenedBy.length > 0 && !reopenedByMaintainer;
-  // What a model wrote says nothing of the account that Reeve runs under.
-  if (pull.author && !isFix && !isKept)
+  // What Reeve wrote says nothing of the account that Reeve runs under.
+  if (pull.author && !isFix && !isRevert && !isKept)
     await (outcome
       ? ledger.record(pull.author, outcome, pull.head)
       : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
     await releaseLocksOf(wiring, pull.number);
+    await watchMerge(facts, wiring);
     const by = { number: outcome.number, commit: outcome.commit };
     await ledger.addReverts(revertsIn(`${pull.title}\n\n${pull.body}`, ledger.slug, outcome.at, by));
   }

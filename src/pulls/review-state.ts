@@ -1,4 +1,5 @@
 import type { Remedy, Replaying } from "../domain/condition.ts";
+import { blocks } from "../domain/finding.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
 import { modelSettingsHash, SECOND } from "../engine/backoff.ts";
@@ -8,7 +9,7 @@ import { isAdmitted } from "./admission.ts";
 import { commandFor } from "./commands/command.ts";
 import { dismissalsIn } from "./commands/dismiss.ts";
 import type { Case, Circumstances } from "./facts.ts";
-import { admissionRemedy, BEFORE_REVIEW } from "./gate/review-remedies.ts";
+import { admissionRemedy, BEFORE_REVIEW, DECISION } from "./gate/review-remedies.ts";
 import { type CommandEntry, type Inspection, isSameSubject, subjectOf } from "./record.ts";
 import { covers, nextAttempt, reviewFor, setbackOf } from "./reviews.ts";
 import { routineBumpState } from "./routine-bump.ts";
@@ -93,6 +94,7 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   if (!request && item.pull.draft)
     return { ...waiting("Reeve does not review drafts.", BEFORE_REVIEW.draft), verdict: byRules };
   const entry = reviewFor(item.record.reviews, inspection, setup, isDismissed);
+  if (item.isRevert && !request && !entry) return { ...revertState(item, byRules), verdict: byRules };
   const asRoutineBump =
     request || entry ? undefined : routineBumpState(item, inspection, byRules, circumstances);
   if (asRoutineBump) return { ...asRoutineBump, verdict: byRules };
@@ -138,6 +140,17 @@ function inspected(item: Case, inspection: Inspection, circumstances: Circumstan
   // An approval that a maintainer has asked to have looked at again is no approval meanwhile.
   if (due) return { ...reviewState, ...waiting(REVIEWING) };
   return entry.isContested ? { ...reviewState, ...waiting(CONTESTED) } : reviewState;
+}
+
+/** A revert brings back code that was there before, so no model is paid to read it unless a maintainer asks. */
+function revertState({ isApprovedByPerson }: Case, byRules: Verdict): ReviewState {
+  if (byRules.findings.some((finding) => blocks(finding) || finding.needsPerson))
+    return waiting("The rules object to what this revert brings back.", DECISION);
+  if (isApprovedByPerson) return { decision: "approve", reason: "A person has approved this revert." };
+  return waiting("A revert waits for a person.", {
+    ...DECISION,
+    cure: "Someone with write access can approve it, or comment `/reeve approve`. `/reeve review` has the model read it.",
+  });
 }
 
 const CONTESTED =

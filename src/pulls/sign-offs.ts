@@ -8,6 +8,7 @@ import {
   type PullSnapshot,
   type Review,
 } from "../domain/pull.ts";
+import { isOwnRevert } from "../domain/revert-branch.ts";
 import { stancesOf } from "../domain/stances.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { standsFor } from "./carry-over.ts";
@@ -37,6 +38,7 @@ export async function signedOffOwners(
 export function isAuthorsWork({ wiring: { forge } }: RepoContext, pull: PullRequest): boolean {
   return (
     fixedIssue(pull, forge.repository) === undefined &&
+    !isOwnRevert(pull, forge) &&
     (isFromAuthorsFork(pull) || comesFrom(pull, forge.repository))
   );
 }

@@ -7,6 +7,7 @@ import { describeProposals } from "./forge-contract/proposals.ts";
 import { describePullBranches } from "./forge-contract/pull-branches.ts";
 import { describePulls } from "./forge-contract/pulls.ts";
 import { describeRepository } from "./forge-contract/repository.ts";
+import { describeReverts } from "./forge-contract/reverts.ts";
 import { setUpOn } from "./forge-contract/set-up.ts";
 import { describeThreads } from "./forge-contract/threads.ts";
 import { describeUpkeep } from "./forge-contract/upkeep.ts";
@@ -33,6 +34,7 @@ export function describeForgeContract(startStage: () => Promise<Stage>): void {
     describeProposals(setUp);
     describePullBranches(setUp);
     describeBranches(setUp);
+    describeReverts(setUp);
     describeUpkeep(setUp);
   });
 }

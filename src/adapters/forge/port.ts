@@ -11,6 +11,7 @@ import type { Merges, Protection } from "./merges-port.ts";
 import type { Proposals } from "./proposals-port.ts";
 import type { PullBranches } from "./pull-branches-port.ts";
 import type { Pulls, Reviews, Threads } from "./pulls-port.ts";
+import type { Reverts } from "./reverts-port.ts";
 
 export * from "./branches-port.ts";
 export type * from "./ci-port.ts";
@@ -20,6 +21,7 @@ export type * from "./merges-port.ts";
 export type * from "./proposals-port.ts";
 export * from "./pull-branches-port.ts";
 export * from "./pulls-port.ts";
+export type * from "./reverts-port.ts";
 export type { Tree };
 
 /**
@@ -62,6 +64,8 @@ type Abilities = {
   proposals: Proposals;
   /** Without it, what Reeve would commit to a pull request is posted as a patch. */
   pullBranches: PullBranches;
+  /** Without it, no merge is watched or undone. */
+  reverts: Reverts;
   /** Without it, no merge train runs. */
   branches: Branches;
   /** For replays, and for filling the trust ledger from the past. */

@@ -16,6 +16,7 @@ const POSTING = {
   reply: false,
   label: false,
   tierLabel: false,
+  revert: false,
   approve: false,
   merge: false,
   close: false,

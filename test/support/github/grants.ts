@@ -20,11 +20,11 @@ export const FINE_GRAINED = {
 const NEEDS: [RegExp, string][] = [
   [/^checks\//, "checks"],
   [/^repos\/(create-commit-status|get-combined-status-for-ref)$|^Commit\.statusCheckRollup$/, "statuses"],
-  [/^actions\/list-(workflow-runs|jobs)|^CheckSuite\.workflowRun$/, "actions"],
+  [/^actions\/list-(workflow-runs|jobs)|^actions\/re-run|^CheckSuite\.workflowRun$/, "actions"],
   [/^teams\//, "members"],
   [/^Mutation\.(en|de)queuePullRequest$/, "merge_queues"],
   [
-    /^git\/|^pulls\/(get-)?merge|^Mutation\.(updateRefs|resolveReviewThread)$|^Repository\.object$/,
+    /^git\/|^pulls\/(get-)?merge|^Mutation\.(updateRefs|revertPullRequest|resolveReviewThread)$|^Repository\.object$/,
     "contents",
   ],
   [/^repos\/(compare|download|list-(commits|activities|branches)|get-branch$|merge$)/, "contents"],

@@ -18,6 +18,7 @@ import { giteaProposals } from "./proposals.ts";
 import { giteaProtection } from "./protect.ts";
 import { giteaPullBranches } from "./pull-branches.ts";
 import { giteaPulls } from "./pulls.ts";
+import { giteaReverts } from "./reverts.ts";
 import { giteaReviews } from "./reviews.ts";
 import { RepositoryReply, User } from "./schemas.ts";
 import { giteaThreads } from "./threads.ts";
@@ -92,6 +93,7 @@ export async function openGitea(address: GiteaAddress): Promise<Forge> {
     proposals: giteaProposals(client),
     pullBranches: giteaPullBranches(client),
     branches: giteaBranches(client, remote),
+    reverts: giteaReverts(client),
     history: giteaHistory(client),
     pause: giteaPause(client),
     protection: giteaProtection(client),

@@ -20,6 +20,7 @@ import { createProtection } from "./protect.ts";
 import { createPullBranches } from "./pull-branches.ts";
 import { createPulls } from "./pulls.ts";
 import { query } from "./query.ts";
+import { createReverts } from "./reverts.ts";
 import { createReviews, createThreads } from "./reviews.ts";
 import { createStateRef } from "./state-ref.ts";
 
@@ -85,6 +86,7 @@ export async function openGitHub(options: GitHubOptions): Promise<Forge> {
     pullBranches: createPullBranches(client, repository.id),
     proposals: createProposals(client, repository.id),
     branches: createBranches(client),
+    reverts: createReverts(client),
     history: createHistory(client),
     stateRef: createStateRef(client, repository.id),
     protection: createProtection(client, app?.id),

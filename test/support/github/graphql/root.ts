@@ -5,6 +5,7 @@ import { issueNode, searchIssues } from "./issue.ts";
 import { pullNode } from "./pull.ts";
 import { queueMutations } from "./queue.ts";
 import { nodeIdOf, refMutations } from "./refs.ts";
+import { revertMutations } from "./revert.ts";
 import { blobNode, folderNode } from "./tree.ts";
 import { threadNode } from "./writings.ts";
 
@@ -73,6 +74,7 @@ export function rootNode(context: Context) {
   return {
     ...queueMutations(context),
     ...refMutations(context),
+    ...revertMutations(context),
     // The one place where GraphQL keeps a bot's suffix.
     viewer: { databaseId: caller.user.id, login: caller.user.login },
     search: (asked: Paging & { query: string }) => searchIssues(context, asked),

@@ -98,6 +98,13 @@ export const checkRoutes: Routes = {
     return { json: runJson(update(run, call)) };
   },
 
+  "checks/rerequest-run": (call) => {
+    const { commit, name, app } = runOf(call);
+    if (app !== appOf(call)) throw new Refusal(403, "This check run does not belong to the App.");
+    call.world.addRun(repositoryOf(call), { commit, name, app });
+    return { status: 201, json: {} };
+  },
+
   "checks/list-annotations": (call) => paged(call, runOf(call).annotations),
 
   "checks/list-for-ref": (call) => {

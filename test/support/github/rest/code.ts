@@ -54,9 +54,15 @@ export const codeRoutes: Routes = {
   "repos/list-commits": (call) => {
     const repository = repositoryOf(call);
     const branch = call.parameters.sha?.replace(/^refs\/heads\//, "") ?? repository.defaultBranch;
-    const commits = [...ancestry(found(repository.branches.get(branch)))];
+    const commits = [
+      ...ancestry(found(repository.branches.get(branch) ?? call.world.git.commits.get(branch))),
+    ];
     return paged(call, commits, (page) =>
-      page.map(({ sha, message, at }) => ({ sha, commit: { message, committer: { date: at } } })),
+      page.map(({ sha, parents, message, at }) => ({
+        sha,
+        parents: parents.map((parent) => ({ sha: parent.sha })),
+        commit: { message, committer: { date: at } },
+      })),
     );
   },
 

@@ -1,6 +1,6 @@
 import { commitNode } from "../graphql/commit.ts";
 import type { CheckRun } from "../state.ts";
-import { type Call, found, paged, type Routes, repositoryOf } from "./route.ts";
+import { type Call, found, paged, Refusal, type Routes, repositoryOf } from "./route.ts";
 
 /** The check runs of each workflow run. */
 function workflowRuns(call: Call) {
@@ -42,6 +42,17 @@ export const workflowRunRoutes: Routes = {
       }))
       .reverse();
     return paged(call, runs, (page) => ({ total_count: runs.length, workflow_runs: page }));
+  },
+
+  "actions/re-run-workflow-failed-jobs": (call) => {
+    const id = Number(call.parameters.run_id);
+    const run = found(workflowRuns(call).find(({ workflowRun }) => workflowRun.databaseId === id));
+    const latest = [...new Map<string, CheckRun>(run.jobs.map((job) => [job.name, job])).values()];
+    if (latest.some(({ conclusion }) => !conclusion))
+      throw new Refusal(403, "This workflow is already running");
+    for (const { commit, name, app, workflow } of latest.filter(({ conclusion }) => conclusion === "failure"))
+      call.world.addRun(repositoryOf(call), { commit, name, app, workflow });
+    return { status: 201, json: {} };
   },
 
   "actions/list-jobs-for-workflow-run": (call) => {

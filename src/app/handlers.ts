@@ -12,8 +12,16 @@ import { issueHandler } from "../issues/handler.ts";
 import { type IssuePlan, settleIssue } from "../issues/item.ts";
 import { pullHandler, pullsAt, relatedPulls } from "../pulls/handler.ts";
 import type { PullPlan } from "../pulls/item.ts";
+import { TRAINS, trainHandler, trainsAt } from "../pulls/train/handler.ts";
+import type { TrainPlan } from "../pulls/train/item.ts";
 
-export type Plans = { pull: PullPlan; issue: IssuePlan; fix: FixPlan; "pull-fix": PullFixPlan };
+export type Plans = {
+  pull: PullPlan;
+  issue: IssuePlan;
+  fix: FixPlan;
+  "pull-fix": PullFixPlan;
+  train: TrainPlan;
+};
 export type Look = LookOf<Plans>;
 
 const PUSHES: FixEffect["kind"][] = ["push", "open"];
@@ -25,6 +33,7 @@ export const HANDLERS: Handlers<Plans> = {
     followUps(repo, settled) {
       const { pull, holds, gate } = settled.plan;
       const pulls = relatedPulls(repo, settled).map((number): ItemRef => ({ kind: "pull", number }));
+      if (settled.plan.wakesTrain) pulls.push(TRAINS);
       if (unmet(gate).some(({ needs }) => needs === "fix"))
         return [{ kind: "pull-fix", number: pull.number }, ...pulls];
       const issue = fixedIssue(pull, repo.wiring.forge.repository);
@@ -54,5 +63,9 @@ export const HANDLERS: Handlers<Plans> = {
     ...pullFixHandler,
     followUps: (_repo, { plan }, number) => (plan.isReleased ? [{ kind: "pull", number }] : []),
   },
-  pullsAt,
+  train: trainHandler,
+  itemsAt: async (repo, commit, queued) => [
+    ...(await pullsAt(repo, commit, queued)).map((number): ItemRef => ({ kind: "pull", number })),
+    ...(await trainsAt(repo, commit)),
+  ],
 };

@@ -32,6 +32,8 @@ type Need =
   // A routine bump's checks, which stand in for the review.
   | "checks"
   | "update"
+  // A merge train that passes, with this head on it.
+  | "train"
   // A run of CI on this head, which an update of the branch makes moot.
   | "run"
   // A person's approving review.

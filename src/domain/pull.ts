@@ -156,6 +156,8 @@ export type PullSnapshot = {
   conflicts: "none" | "some" | "unknown";
   /** Whether branch protection lets it merge, or enter the merge queue, without anyone's right to bypass it. */
   protection: "satisfied" | "blocked" | "behind" | "unknown";
+  /** Set where branch protection is known to refuse a branch that is behind, even while this one is not. */
+  mustBeUpToDate?: true;
   /** Set where branch protection is known to drop approvals when the branch is updated. */
   dismissesApprovals?: boolean;
   /** Whether branch protection wants every thread resolved. Absent where it is known not to. */

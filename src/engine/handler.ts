@@ -4,7 +4,7 @@ import type { Settled } from "./loop.ts";
 import type { RepoContext } from "./repo-context.ts";
 
 /** In the order in which a sweep queues them. A fix goes by the number of its issue, or of the pull request that it is on. */
-export const ITEM_KINDS = ["pull", "issue", "fix", "pull-fix"] as const;
+export const ITEM_KINDS = ["pull", "issue", "fix", "pull-fix", "train"] as const;
 export type ItemKind = (typeof ITEM_KINDS)[number];
 export type ItemRef = { kind: ItemKind; number: number };
 

@@ -10,7 +10,7 @@ import {
   WHILE_BUSY,
   WHILE_PUT_OFF,
 } from "./backoff.ts";
-import { ITEM_KINDS, type ItemHandler, type ItemKind, lookAt, type Report } from "./handler.ts";
+import { ITEM_KINDS, type ItemHandler, type ItemKind, type ItemRef, lookAt, type Report } from "./handler.ts";
 import type { RateLimits } from "./rate-limits.ts";
 import { Paused, type RepoContext, type Wiring } from "./repo-context.ts";
 import { RepoState } from "./repo-state.ts";
@@ -21,8 +21,8 @@ const RETRIES_KEPT = HOUR;
 
 export type AnyPlans = Record<ItemKind, { lookAgainAt: Date }>;
 export type Handlers<Plans extends AnyPlans> = { [Kind in ItemKind]: ItemHandler<Plans[Kind]> } & {
-  /** The open pull requests whose head, or merge group, is that commit. `queued` may be one. */
-  pullsAt(repo: RepoContext, commit: string, queued?: number): Promise<number[]>;
+  /** The items that wait for the checks on that commit. The pull request `queued` may be one. */
+  itemsAt(repo: RepoContext, commit: string, queued?: number): Promise<ItemRef[]>;
 };
 export type LookOf<Plans extends AnyPlans, Kinds extends ItemKind = ItemKind> = {
   [Kind in Kinds]: { kind: Kind } & Report<Plans[Kind]>;
@@ -120,8 +120,8 @@ export class Scheduler<Plans extends AnyPlans> {
       await this.#sweep(repo, repository);
       if (!repo.setup.fault) state.lastFault = undefined;
     } else if (subject.kind === "commit") {
-      for (const number of await handlers.pullsAt(repo, subject.commit, subject.queued))
-        await queue.add({ repository, subject: { kind: "pull", number } });
+      for (const item of await handlers.itemsAt(repo, subject.commit, subject.queued))
+        await queue.add({ repository, subject: item });
     } else {
       outcome = await this.#look(repo, job, subject.kind, subject.number);
     }

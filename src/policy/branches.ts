@@ -1,3 +1,4 @@
+import { isTrainBranch } from "../domain/train-branch.ts";
 import { globMatcher, isException } from "../text/globs.ts";
 import type { Policy } from "./schema.ts";
 
@@ -9,7 +10,7 @@ export const isProductionBranch = (branch: string) => PRODUCTION_BRANCH.test(bra
 
 /** Whether Reeve may merge into a branch. No glob reaches a production branch, and an exception always wins. */
 export function allowsBranch({ merge: { branches } }: Pick<Policy, "merge">, branch: string): boolean {
-  if (exceptsBranch(branches, branch)) return false;
+  if (exceptsBranch(branches, branch) || isTrainBranch(branch)) return false;
   return branches.includes(branch) || (!isProductionBranch(branch) && globMatcher(branches)(branch));
 }
 

@@ -6,6 +6,26 @@ import { firstRuleFault } from "./merge-rule-faults.ts";
 import { MergeRules } from "./merge-rule-settings.ts";
 import { refusing } from "./refusing.ts";
 
+const Train = z.strictObject({
+  size: z.int().min(1).max(20).default(5).describe("The most pull requests that are tested together."),
+  retries: z
+    .int()
+    .min(0)
+    .max(5)
+    .default(1)
+    .describe("How often a pull request that fails alone is tested again before it is blamed."),
+  timeoutMinutes: z
+    .int()
+    .min(1)
+    .max(1_440)
+    .default(60)
+    .describe("How long CI may take over a train. After that, pull requests go one at a time for a day."),
+  checks: z
+    .array(ExactName)
+    .default([])
+    .describe("The checks that must pass on a train. If empty, all that passed on one of its pull requests."),
+});
+
 const Settings = z.strictObject({
   method: z
     .enum(["squash", "merge", "rebase"])
@@ -70,6 +90,9 @@ const Settings = z.strictObject({
     .describe(
       "Update a branch when being behind is all that keeps it from merging. If off, Reeve never updates a branch itself.",
     ),
+  train: Train.optional().describe(
+    "Test ready pull requests together on a branch of Reeve's, instead of updating one at a time. `{}` switches it on.",
+  ),
 });
 
 export const Merge = Settings.superRefine(refusing(firstRuleFault));

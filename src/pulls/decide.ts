@@ -24,6 +24,7 @@ import { outcomeEffects } from "./outcome.ts";
 import { overviewEffects } from "./overview.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
+import { type Boarding, boardingOf } from "./train/condition.ts";
 import type { InLine } from "./update-line.ts";
 import { placeInLine } from "./updating.ts";
 
@@ -33,6 +34,7 @@ export type Plan = Judgement & {
   /** When to look again even if the pull request shows no change. */
   lookAgainAt: Date;
   inLine: InLine;
+  boarding: Boarding;
 };
 
 /** Pure: the same facts always give the same plan. */
@@ -49,6 +51,7 @@ export function decide(facts: PullFacts): Plan {
     effects: [...mergeResultEffects(facts), ...effects],
     lookAgainAt: nextLook(facts, judgement),
     inLine: placeInLine(facts, judgement),
+    boarding: boardingOf(facts, judgement.gate),
   };
 }
 
@@ -179,8 +182,10 @@ function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading, q
       unmet(gate).some(({ priority, task }) => priority !== "P3" || task !== "merge"));
   const isWithForge = facts.snapshot.queue.entry || facts.record.pendingMerge;
   const isBusy = isMoving || verdictHold?.needs === "diff" || verdictHold?.needs === "checks" || isWithForge;
-  // It is woken when the update lock is free.
-  if (facts.isUpdateLocked && awaitsUpdate(facts, gate)) return new Date(facts.now.getTime() + 10 * MINUTE);
+  // It is woken when the update lock is free, or the train moves.
+  const awaitsTrain = unmet(gate).some(({ needs }) => needs === "train");
+  if (awaitsTrain || (facts.isUpdateLocked && awaitsUpdate(facts, gate)))
+    return new Date(facts.now.getTime() + 10 * MINUTE);
   const quietFor = isWithForge ? 0 : facts.now.getTime() - Date.parse(facts.pull.updatedAt);
   const soon = Math.min(Math.max(quietFor / 10, 20 * SECOND), 10 * MINUTE);
   const routine = facts.now.getTime() + (isBusy ? soon : 30 * MINUTE);

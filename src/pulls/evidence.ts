@@ -9,6 +9,7 @@ import { hasFailed, hasPassed, headChecks } from "./gate/ci.ts";
 import { reviewStateOf } from "./review-state.ts";
 import { isLasting } from "./stack.ts";
 import { isStoreLost } from "./store-loss.ts";
+import { readTrain } from "./train/boarding.ts";
 import { rivalUpdate } from "./update-line.ts";
 
 const checkFactsOf = ({ snapshot, identity, setup }: PullFacts) => ({
@@ -29,7 +30,9 @@ function needsEvidence(facts: PullFacts): boolean {
   );
 }
 
-export type EvidenceRead = Pick<PullFacts, "evidence" | "isUpdateLocked"> & { fault?: ServiceError };
+export type EvidenceRead = Pick<PullFacts, "evidence" | "isUpdateLocked" | "train"> & {
+  fault?: ServiceError;
+};
 
 /** Adds what only the gate needs. The loop hands in a `read` that remembers. */
 export async function withEvidence(
@@ -46,7 +49,7 @@ export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise
   try {
     const rival = await rivalUpdate(repo, facts.pull);
     const evidence = { ...(await evidenceOf(repo, facts)), mustYield: rival?.isRepeat ?? false };
-    return { evidence, isUpdateLocked: rival !== undefined };
+    return { evidence, isUpdateLocked: rival !== undefined, train: await readTrain(repo, facts) };
   } catch (fault) {
     if (!(fault instanceof ServiceError) || isRateLimit(fault)) throw fault;
     return { evidence: { fault: await repo.wiring.mask(fault.message) }, fault };

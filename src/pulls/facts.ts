@@ -6,6 +6,7 @@ import type { Trust } from "../domain/trust.ts";
 import type { Setup } from "../engine/setup.ts";
 import type { NewCommand } from "./commands/command.ts";
 import type { PullRecord } from "./record.ts";
+import type { TrainFacts } from "./train/condition.ts";
 
 /** Enough about a pull request to work out its review state. */
 export type Case = {
@@ -88,6 +89,8 @@ export type PullFacts = Circumstances &
     otherMergesToday: number;
     /** Undefined until it is approved and its checks have finished. */
     evidence?: Evidence | { fault: string } | undefined;
+    /** Read with the evidence, where the policy asks for a train. */
+    train?: TrainFacts | undefined;
     /** Another pull request into its target has been updated, and waits for CI. */
     isUpdateLocked?: boolean;
     /** Its branch is a lasting one, or another open pull request comes from it. */

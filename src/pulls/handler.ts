@@ -17,6 +17,7 @@ import { ENDED } from "./overview.ts";
 import { OPEN_PULLS, pullRecord, QUEUED_PULLS } from "./record.ts";
 import { SameHeadChanged } from "./send.ts";
 import { isStoreLost } from "./store-loss.ts";
+import { keepTicket } from "./train/boarding.ts";
 import { keepPlace, waitingInLine } from "./update-line.ts";
 
 const IDLE = 7 * DAY;
@@ -41,7 +42,9 @@ export const pullHandler: ItemHandler<PullPlan> = {
     });
     const { plan } = settled;
     await new NumberSet(repo.wiring, QUEUED_PULLS).change({ [plan.isQueued ? "add" : "remove"]: [number] });
-    return { ...settled, plan: { ...plan, nextInLine: await keepPlace(repo, plan.pull, plan.inLine) } };
+    const nextInLine = await keepPlace(repo, plan.pull, plan.inLine);
+    const wakesTrain = await keepTicket(repo, plan.pull, plan.boarding);
+    return { ...settled, plan: { ...plan, nextInLine, wakesTrain } };
   },
   async candidates(repo) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);

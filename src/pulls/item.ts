@@ -38,6 +38,8 @@ export type PullPlan = Plan & {
   isQueued: boolean;
   /** The pull request that is updated next, because this one has made way. */
   nextInLine?: number | undefined;
+  /** It has boarded, left or landed. */
+  wakesTrain?: boolean;
 };
 
 export async function settlePull(repo: RepoContext, number: number): Promise<Settled<PullPlan>> {

@@ -93,6 +93,12 @@ export async function otherMergesToday(wiring: Wiring, number: number): Promise<
   return othersOfTheDay(await load(wiring), number, wiring.now());
 }
 
+/** Whether a merge into that branch may have been sent, and has no result yet. */
+export async function isBeingMergedInto(wiring: Wiring, branch: string): Promise<boolean> {
+  const locks = await load(wiring);
+  return locks.some((lock) => lock.branch === branch && !lock.isOver && !hasLapsed(lock, wiring.now()));
+}
+
 /** A look that follows this call shows whatever was merged under these locks. */
 export async function releasedLocks(wiring: Wiring): Promise<MergeLock[]> {
   return (await load(wiring)).filter((lock) => lock.isOver || hasLapsed(lock, wiring.now()));

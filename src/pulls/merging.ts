@@ -7,6 +7,7 @@ import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
 import { hasLapsed, isSameSubject, subjectOf } from "./record.ts";
 import { mayTry } from "./refusals.ts";
+import { goesByTrain } from "./train/condition.ts";
 import { updateEffects } from "./updating.ts";
 
 export function endingEffects(facts: PullFacts, judgement: Judgement): Effect[] {
@@ -17,7 +18,8 @@ export function endingEffects(facts: PullFacts, judgement: Judgement): Effect[] 
   if (gate.state !== "pass") return updateEffects(facts, judgement);
   if (!mayTry(facts, "merge")) return [];
   const { method = "squash", maxPerDay, upToDate } = setup.policy.merge;
-  const baseCommit = upToDate && !snapshot.queue.isEnabled ? pull.baseCommit : undefined;
+  const baseCommit =
+    (upToDate || goesByTrain(facts)) && !snapshot.queue.isEnabled ? pull.baseCommit : undefined;
   return [{ kind: "merge", head: pull.head, baseCommit, method, maxPerDay, reason: gate.why }];
 }
 

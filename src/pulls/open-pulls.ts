@@ -46,6 +46,10 @@ export class OpenPulls {
     return this.at(pull.head).filter(({ number }) => number !== pull.number);
   }
 
+  into(branch: string): PullRequest[] {
+    return [...this.#byNumber.values()].filter(({ base }) => base === branch);
+  }
+
   find(matches: (pull: PullRequest) => boolean): PullRequest | undefined {
     return [...this.#byNumber.values()].find(matches);
   }

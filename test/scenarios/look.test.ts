@@ -6,6 +6,7 @@ import { loadSetup } from "../../src/app/repository-setup.ts";
 import { lookAt } from "../../src/engine/handler.ts";
 import { RepoContext } from "../../src/engine/repo-context.ts";
 import { additionsFrom } from "../../src/policy/environment.ts";
+import { pullsAt } from "../../src/pulls/handler.ts";
 import { openPullsOf } from "../../src/pulls/open-pulls.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
@@ -13,7 +14,6 @@ import { approval } from "../support/scripted-model.ts";
 import { A_FIX, aStory } from "../support/story.ts";
 
 const MONTH = 30 * 86_400_000;
-const { pullsAt } = HANDLERS;
 
 async function lookUp(repo: RepoContext, kind: "pull" | "issue", number: number) {
   const candidate = await HANDLERS[kind].candidate(repo, number);

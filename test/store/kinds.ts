@@ -12,6 +12,7 @@ import { MergeLocks } from "../../src/pulls/merge.ts";
 import { Objections } from "../../src/pulls/objections.ts";
 import { PullRecord } from "../../src/pulls/record.ts";
 import { StoreOrigin } from "../../src/pulls/store-loss.ts";
+import { Trains } from "../../src/pulls/train/record.ts";
 import { UpdateLine } from "../../src/pulls/update-line.ts";
 import { KeptReview } from "../../src/replay/commits.ts";
 import { ACCOUNT, ENTRY_PAGE, LOGIN, MERGED_HEAD, NAME, REVERTS } from "../../src/trust/records.ts";
@@ -36,6 +37,8 @@ export const KINDS = [
   { keys: ofRepository("queued-pulls/\\d+"), schema: NumberPage },
   { keys: ofRepository("merges"), schema: MergeLocks },
   { keys: ofRepository("updates"), schema: UpdateLine, isUnreleased: true },
+  { keys: ofRepository("trains"), schema: Trains, isUnreleased: true },
+  { keys: /^@leases\/[^/]+\/\d+\/trains$/, schema: StoredLease, isUnreleased: true },
   { keys: ofRepository("origin"), schema: StoreOrigin, isUnreleased: true },
   { keys: ofRepository("lessons"), schema: Lessons, isUnreleased: true },
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },

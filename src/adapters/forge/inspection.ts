@@ -13,7 +13,12 @@ export type Access = {
 };
 
 /** `approvals` is undefined where a rule may ask for some, and cannot be read. */
-export type BranchRequirements = { checks: RequiredCheck[]; approvals: number | undefined };
+export type BranchRequirements = {
+  checks: RequiredCheck[];
+  approvals: number | undefined;
+  /** A pull request has to hold the tip. */
+  isStrict?: boolean;
+};
 
 /** What a repository's settings allow, found by reading alone. */
 export interface Inspection {

@@ -2,7 +2,7 @@ import { clip } from "../../text/words.ts";
 import type { Look } from "../handlers.ts";
 import type { Paint } from "../output.ts";
 import { actionText, entryJson } from "./log.ts";
-import { FIX_VIEW, ISSUE_VIEW, type PlanView, PULL_VIEW } from "./plans.ts";
+import { FIX_VIEW, ISSUE_VIEW, type PlanView, PULL_VIEW, TRAIN_VIEW } from "./plans.ts";
 
 /** A look, with the repository that it is about and its error as words. */
 export type ShownLook = Look & { repository: string; fault: string };
@@ -13,10 +13,12 @@ const VIEWS: Record<Look["kind"], PlanView<unknown>> = {
   issue: ISSUE_VIEW,
   fix: FIX_VIEW,
   "pull-fix": FIX_VIEW,
+  train: TRAIN_VIEW,
 };
 
 export function lookText(look: ShownLook, paint: Paint): string[] {
-  const heading = `${paint(`${look.repository}#${look.number}`, "bold")} ${paint(clip(look.title, 100))}`;
+  const name = look.kind === "train" ? look.repository : `${look.repository}#${look.number}`;
+  const heading = `${paint(name, "bold")} ${paint(clip(look.title, 100))}`;
   if (look.result === "left-alone") return [heading, `  ${paint(LEFT_ALONE, "dim")}`];
   if (look.result === "busy")
     return [heading, `  ${paint("skipped", "yellow")}: ${paint(look.error.message)}`];
@@ -29,7 +31,8 @@ export function lookText(look: ShownLook, paint: Paint): string[] {
 }
 
 export function lookJson(look: ShownLook) {
-  const common = { repository: look.repository, kind: look.kind, number: look.number, result: look.result };
+  const number = look.kind === "train" ? null : look.number;
+  const common = { repository: look.repository, kind: look.kind, number, result: look.result };
   if (look.result === "busy") return { ...common, reason: look.error.message };
   if (look.result !== "settled") return { ...common, reason: look.fault || LEFT_ALONE };
   return { ...common, ...VIEWS[look.kind].json(look.plan), actions: look.done.map(entryJson) };

@@ -3,6 +3,7 @@ import type { JobPlan } from "../../fixes/item.ts";
 import type { IssuePlan } from "../../issues/item.ts";
 import type { Next } from "../../issues/next.ts";
 import type { PullPlan } from "../../pulls/item.ts";
+import type { TrainPlan } from "../../pulls/train/item.ts";
 import type { Paint } from "../output.ts";
 import { decisionText } from "./review.ts";
 
@@ -28,6 +29,14 @@ export const PULL_VIEW: PlanView<PullPlan> = {
     reason,
     gate: gate.state,
   }),
+};
+
+export const TRAIN_VIEW: PlanView<TrainPlan> = {
+  text: ({ lines }, paint) =>
+    lines.length > 0
+      ? lines.map(({ target, reason }) => `${paint(target, "bold")}: ${paint(reason)}`)
+      : ["No pull request waits for one."],
+  json: ({ lines }) => ({ targets: lines }),
 };
 
 export const ISSUE_VIEW: PlanView<IssuePlan> = {

@@ -35,7 +35,8 @@ export class Results {
 
   /** Numbers and Reeve's own words only: a later step may well paste these into a script. */
   outputs(): Record<string, string> {
-    const latest = new Map(this.#entries.map(({ look }) => [`${look.kind} ${look.number}`, factsOf(look)]));
+    const looks = this.#entries.map(({ look }) => look).filter((look) => look.kind !== "train");
+    const latest = new Map(looks.map((look) => [`${look.kind} ${look.number}`, factsOf(look)]));
     const results = [...latest.values()];
     const only = results.length === 1 ? results[0] : undefined;
     return {
@@ -68,7 +69,7 @@ type Facts = Pick<Look, "kind" | "number" | "result"> &
 
 function factsOf(look: Look): Facts {
   const common = { kind: look.kind, number: look.number, result: look.result };
-  if (look.result !== "settled") return common;
+  if (look.result !== "settled" || look.kind === "train") return common;
   if (look.kind === "issue") return { ...common, state: look.plan.issue.state, next: look.plan.next.next };
   if (look.kind === "fix" || look.kind === "pull-fix") return { ...common, state: look.plan.state };
   const { pull, reviewState, gate } = look.plan;
@@ -80,5 +81,6 @@ function sectionOf({ look, lines }: Entry): string {
   const [heading = "", ...rest] = lines;
   const title = heading.replace(/^\S+ ?/, "");
   const points = rest.slice(-SUMMARY.lines).map((line) => `- ${shown(line.replace(/^ *(- )?/, ""))}`);
-  return [`### #${look.number} ${shown(title)}`, "", ...points].join("\n");
+  const number = look.kind === "train" ? "" : `#${look.number} `;
+  return [`### ${number}${shown(title)}`, "", ...points].join("\n");
 }

@@ -3,7 +3,7 @@ import { type PullCommand, whyNoSignOff } from "./command.ts";
 
 export const acknowledge: PullCommand = {
   name: "acknowledge",
-  help: "After Reeve's store was lost, let it merge again in the whole repository.",
+  help: "Let Reeve merge again, after its store was lost or a train's merge gave the wrong tree.",
   // A new store finds all the old comments new.
   refusal: (command, facts) =>
     facts.record.seen ? whyNoSignOff(command, facts) : "it may be about an earlier loss; repeat it",

@@ -8,6 +8,7 @@ import { explain } from "./explain.ts";
 import { fix, stop } from "./fix.ts";
 import { hold, unhold } from "./hold.ts";
 import { forget, lessons, remember } from "./remember.ts";
+import { retry } from "./retry.ts";
 import { review } from "./review.ts";
 
 const help: PullCommand = { name: "help", help: "Show this list.", isOpenToAuthor: true, answer: helpTable };
@@ -27,6 +28,7 @@ const LIST = [
   stop,
   hold,
   unhold,
+  retry,
   acknowledge,
   help,
 ];

@@ -53,14 +53,17 @@ export function lastResults<T extends Check>(checks: T[]): T[] {
 }
 
 export function requiredChecks(
-  { requiredChecks = [] }: PullState,
+  { requiredChecks = [] }: Pick<PullState, "requiredChecks">,
   merge: Pick<Policy["merge"], "requiredChecks"> | undefined,
 ): RequiredCheck[] {
   return [...requiredChecks, ...(merge?.requiredChecks ?? []).map((name) => ({ name }))];
 }
 
 /** Without Reeve's verdict, which would wait on itself, the Action's job, and what the policy ignores. */
-export function countedChecks(checks: Check[], facts: CheckFacts): Check[] {
+export function countedChecks(
+  checks: Check[],
+  facts: Omit<CheckFacts, "snapshot"> & { snapshot: Pick<PullState, "requiredChecks"> },
+): Check[] {
   const required = requiredChecks(facts.snapshot, facts.policy.merge);
   return checks.filter(
     (check) =>

@@ -1,4 +1,5 @@
 import { allOf, type Condition, type Replaying } from "../../domain/condition.ts";
+import { onTrain } from "../train/condition.ts";
 import { approved, sameHeadApproved } from "./approved.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
@@ -60,5 +61,6 @@ export function mergeGate(facts: GateFacts): Condition {
     const refined = refine?.(facts, root());
     if (refined) parts[index] = { ...replaying, ...refined };
   }
+  if (facts.train) parts.push({ basis: "moment", ...onTrain(facts, facts.train, root()) });
   return root();
 }

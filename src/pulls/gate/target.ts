@@ -2,6 +2,7 @@ import { allOf, BY_APPROVAL, block, type Condition, pass, wait } from "../../dom
 import { isVerdictName } from "../../domain/own.ts";
 import type { Check } from "../../domain/pull.ts";
 import type { Evidence } from "../facts.ts";
+import { goesByTrain } from "../train/condition.ts";
 import {
   type CheckFacts,
   countedChecks,
@@ -34,7 +35,7 @@ export function targetGreen(facts: GateFacts, evidence: Evidence): Condition {
       const cure = "Repair that first or list it in `merge.ignoreChecks`.";
       return block(name, `${fails}.`, { ...BY_APPROVAL, cure, url: check.url });
     }
-    return lacksTip(facts, evidence)
+    return lacksTip(facts, evidence) && !goesByTrain(facts)
       ? wait(name, `${fails}, so it has to pass here with ${base} as it is now.`, facts.updating)
       : pass(name, `${fails}, and passes with this change.`);
   });
@@ -47,6 +48,7 @@ export function upToDate(facts: GateFacts, evidence: Evidence): Condition {
   const { base } = snapshot.pull;
   const passing = (why: string) => pass("up-to-date", why);
   if (snapshot.queue.isEnabled) return passing(`The merge queue tests it with ${base} as it is now.`);
+  if (goesByTrain(facts)) return passing(`A train tests it with ${base} before it merges.`);
   if (!evidence.isBehind && evidence.mustYield && !evidence.isOnlyProse) {
     const why =
       "Another pull request is being tested for the second time, because a merge overtook it. That goes first.";

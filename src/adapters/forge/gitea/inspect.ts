@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ARCHIVED, type Inspection, methodsAllowed, type SetupProblem } from "../inspection.ts";
 import { branchPath } from "./client.ts";
 import { connect, type GiteaAddress } from "./open.ts";
-import { Branch, requiredContexts } from "./protection.ts";
+import { Branch, requiredContexts, ruleOf } from "./protection.ts";
 import { lacksScope } from "./replies.ts";
 
 const Settings = z.object({
@@ -56,6 +56,7 @@ export async function inspectGitea(address: GiteaAddress): Promise<Inspection> {
       return {
         checks: requiredContexts(branch).map((name) => ({ name })),
         approvals: branch.required_approvals,
+        ...((await ruleOf(client, branch))?.block_on_outdated_branch && { isStrict: true }),
       };
     },
   };

@@ -33,8 +33,15 @@ type Facts = PullState & { reviews: ReviewReply[]; checks: Check[] | undefined }
 type Decision = PullSnapshot["reviewDecision"];
 type Protection = Pick<
   PullSnapshot,
-  "requiredChecks" | "protection" | "reviewDecision" | "dismissesApprovals"
+  "requiredChecks" | "protection" | "reviewDecision" | "dismissesApprovals" | "mustBeUpToDate"
 >;
+
+/** Undefined unless an admin asks. */
+export async function ruleOf(client: Client, branch: z.infer<typeof Branch>): Promise<Rule | undefined> {
+  const name = branch.effective_branch_protection_name;
+  const rules = name ? await client.get("branch_protections", listOf(Rule)) : [];
+  return rules.find(({ rule_name }) => rule_name === name);
+}
 
 /** Gitea does not say whether a pull request meets its branch's rule, so the rule is applied here. */
 export async function readProtection(client: Client, facts: Facts): Promise<Protection> {
@@ -43,13 +50,12 @@ export async function readProtection(client: Client, facts: Facts): Promise<Prot
     return { requiredChecks: [], protection: "satisfied", reviewDecision: "not-required" };
   const contexts = requiredContexts(branch);
   const requiredChecks = contexts.flatMap((context) => toRequiredChecks(context, facts.checks ?? []));
-  const name = branch.effective_branch_protection_name;
-  const rules = name ? await client.get("branch_protections", listOf(Rule)) : [];
-  const rule = rules.find(({ rule_name }) => rule_name === name);
+  const rule = await ruleOf(client, branch);
   const known = {
     requiredChecks,
     reviewDecision: decisionOf(branch.required_approvals, rule, facts.reviews),
     dismissesApprovals: rule && (rule.dismiss_stale_approvals || rule.ignore_stale_approvals),
+    ...(rule?.block_on_outdated_branch && { mustBeUpToDate: true as const }),
   };
   const { checks } = facts;
   if (!rule || !checks) return { ...known, protection: "unknown" };

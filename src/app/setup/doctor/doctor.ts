@@ -14,6 +14,7 @@ import { checkModels } from "./model.ts";
 import { checkFiles, checkPolicy } from "./policy.ts";
 import { checkLabels, checkPause, checkProtection, checkToken } from "./repository.ts";
 import { checkStore, checkSwap } from "./store.ts";
+import { checkTrain } from "./train.ts";
 import { checkWorkflows } from "./workflow.ts";
 
 export type DoctorReport = { healthy: boolean; canMerge: boolean | null; checks: Note[] };
@@ -89,6 +90,12 @@ async function checkRepository(
   const tokenAllows = await list.attempt("merging", (notes) =>
     checkJobToken(notes, host, forge, inspection, facts),
   );
+  if (policy.merge.train && inspection) {
+    const branches = targets.map(({ branch }) => branch);
+    await list.attempt("merging", (notes) =>
+      checkTrain(notes, { host, forge, inspection, policy }, branches),
+    );
+  }
   const isUnknown = ci === "unknown" && needsUnnamedCi(facts);
   if (isUnknown) {
     const message =

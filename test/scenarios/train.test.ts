@@ -1,0 +1,116 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startGitHubStage } from "../support/github/stage.ts";
+import { aStory, POLICY } from "../support/story.ts";
+
+let stage;
+beforeAll(async () => {
+  stage = await startGitHubStage({ as: "token" });
+});
+afterAll(() => stage.stop());
+
+const file = (name) => ({ files: { [`src/${name}.ts`]: `${name}();\n` }, title: `Add ${name}` });
+const states = (pulls) => Promise.all(pulls.map(async (pull) => (await pull.view()).state));
+const said = async (pull) => (await pull.view()).reeveComments.join("\n\n");
+
+async function aTrainStory(names: string[], merge = "train: {}") {
+  const story = await aStory(stage, { [POLICY]: `mode: autonomous\nmerge: {${merge}}\n` });
+  const { repository, run } = story;
+  const { branches } = await repository.forge();
+  const pulls = [];
+  for (const name of names) pulls.push(await story.greenPull(file(name)));
+  const trains = () => branches.list("reeve/train-");
+  /** CI reports on the one train, which fails if it holds src/bad.ts, and Reeve makes a pass. */
+  async function runCi() {
+    const [train, ...others] = await trains();
+    expect(others).toEqual([]);
+    await repository.setCheck(
+      train,
+      "ci",
+      (await repository.read(train, "src/bad.ts")) ? "failure" : "success",
+    );
+    await run();
+  }
+  return { ...story, pulls, trains, runCi, branches };
+}
+
+test("ready pull requests are tested together, and land in order on the tree that passed", async () => {
+  const { pulls, run, runCi, trains, branches, tap } = await aTrainStory(["a", "b", "c"], "train: {size: 2}");
+  await run(0, "--dry-run");
+  expect(tap.writes()).toEqual([]);
+  await run();
+  expect(await said(pulls[1])).toContain("number 2 of 2 in a train that CI is testing");
+  expect(await said(pulls[2])).toContain("number 1 in line for a train");
+  const tested = await branches.tip((await trains())[0]);
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "merged", "open"]);
+  expect((await branches.tip("develop")).tree).toBe(tested.tree);
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "merged", "merged"]);
+  expect(await trains()).toEqual([]);
+});
+
+test("the culprit is told once, the rest land, and a maintainer can let it board again", async () => {
+  const { pulls, run, runCi, trains } = await aTrainStory(["a", "bad", "c"]);
+  await run();
+  while ((await trains()).length > 0) await runCi();
+  expect(await states(pulls)).toEqual(["merged", "open", "merged"]);
+  expect((await pulls[1].view()).reeveComments).toEqual([
+    expect.stringContaining("The check ci failed when this change alone was merged onto develop"),
+    expect.stringContaining("taken off the merge train"),
+  ]);
+  await pulls[1].comment("/reeve retry");
+  await run();
+  expect(await trains()).toHaveLength(1);
+});
+
+test("a hold in the middle of a landing is told, and the rest is tested anew", async () => {
+  const { pulls, run, runCi, tap } = await aTrainStory(["a", "b", "c"]);
+  await run();
+  tap.after = async ({ isWrite }) => {
+    if (!isWrite || (await pulls[0].view()).state !== "merged") return;
+    tap.after = async () => {};
+    await pulls[1].comment("/reeve hold");
+  };
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "open", "open"]);
+  expect(await said(pulls[0])).toContain("`develop` is untested as it stands");
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "open", "merged"]);
+});
+
+test("a fork waits for approval, silence ends in one at a time, and doctor says why", async () => {
+  const { greenPull, run, trains, wait, command, repository } = await aTrainStory([]);
+  const fork = await greenPull({ ...file("a"), by: "stranger" });
+  await run();
+  await fork.comment("/reeve review");
+  await run();
+  expect(await said(fork)).toContain("would run with the repository's secrets");
+  expect(await trains()).toEqual([]);
+  await fork.review("approve");
+  await run();
+  expect(await trains()).toHaveLength(1);
+  await repository.commit("develop", { "src/other.ts": "other();\n" });
+  await run();
+  const { head } = await fork.view();
+  wait(61);
+  await run();
+  expect(await trains()).toEqual([]);
+  expect(await fork.view()).toMatchObject({ state: "open", head: expect.not.stringContaining(head) });
+  expect((await command(["doctor", repository.slug])).stdout).toContain(
+    "no result from ci within 60 minutes",
+  );
+});
+
+test("old branches go after the store is lost, and after the key is taken out", async () => {
+  const { run, trains, loseStore, pulls, repository } = await aTrainStory(["a"]);
+  await run();
+  loseStore();
+  await run();
+  expect(await trains()).toEqual([]);
+  await pulls[0].comment("/reeve acknowledge");
+  await run();
+  expect(await trains()).toHaveLength(1);
+  await repository.commit("main", { [POLICY]: "mode: autonomous\n" });
+  await run();
+  expect(await trains()).toEqual([]);
+});

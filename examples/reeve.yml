@@ -23,3 +23,10 @@ merge:
   requiredChecks: [test]
   # These need a person, besides the built-in ones such as CI's files.
   sensitivePaths: [billing/]
+  # Your own conditions, and times at which nothing merges. See docs/merge-rules.md.
+  # rules:
+  #   - name: code needs a person
+  #     unless: { onlyPaths: ["docs/**"] }
+  #     require: { approvals: 1 }
+  # freeze:
+  #   - { days: [fri, sat, sun], timeZone: Europe/Berlin }

@@ -49,6 +49,8 @@ export type Replayable = {
   hasGaps: boolean;
   /** The policy's `budget.dollarsPerDay`. Absent where no model is ever asked. */
   dollarsPerDay?: number;
+  /** Those of `merge.rules` and `merge.freeze`. Absent where no gate is met. */
+  ownConditions?: string[];
   /** Oldest first. A review that the store holds is never made again. */
   play(reviewer: Reviewer): AsyncIterable<ReplayItem>;
 };

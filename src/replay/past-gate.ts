@@ -1,5 +1,7 @@
 import { type Condition, type Replaying, unmet } from "../domain/condition.ts";
+import type { Policy } from "../policy/schema.ts";
 import type { PullFacts } from "../pulls/facts.ts";
+import { countedName } from "../pulls/gate/rules.ts";
 import { judge } from "../pulls/judgement.ts";
 import { asOf } from "./as-it-stood.ts";
 import type { PastPull } from "./past.ts";
@@ -14,7 +16,8 @@ const counted = ({ parts = [] }: Condition) =>
  * The loop's own judgement, with the gate's conditions sorted into those that would have held, and those that
  * cannot be reconstructed. `lost` is what else is unknown for this pull request.
  */
-export function judgePast(facts: PullFacts, { since }: PastPull, lost: Basis[]) {
+export function judgePast(given: PullFacts, { since, endedAt, snapshot }: PastPull, lost: Basis[]) {
+  const facts = { ...given, now: new Date(endedAt), labelsToday: snapshot.pull.labels };
   const judgement = judge(facts);
   const { gate, holds } = judgement;
   const isUnknown = ({ basis, state }: Condition) =>
@@ -41,3 +44,9 @@ export function judgePast(facts: PullFacts, { since }: PastPull, lost: Basis[]) 
       .map((part) => ("isVerdict" in part ? "review" : nameOf(part))),
   };
 }
+
+/** The names that the policy's own rules and its freeze are counted under. */
+export const ownConditions = ({ merge: { rules, freeze } }: Policy) => [
+  ...rules.map(countedName),
+  ...(freeze.length > 0 ? ["freeze"] : []),
+];

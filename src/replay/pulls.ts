@@ -15,7 +15,7 @@ import { beforeTheEnd, changeAsItStood, type WordedPull, withWording } from "./a
 import type { Replayable } from "./item.ts";
 import { type Action, isUnsettled, type ReplayItem } from "./item.ts";
 import { branchNotes, type Period, readPast } from "./past.ts";
-import { judgePast } from "./past-gate.ts";
+import { judgePast, ownConditions } from "./past-gate.ts";
 import { PastReviews } from "./past-reviews.ts";
 import { trustOverTime } from "./past-trust.ts";
 import { oneReviewOnly, type Reviewer } from "./reviewer.ts";
@@ -83,6 +83,7 @@ export async function replayPulls(
     notes: [...notes, ...branchNotes(pulls, policy), AS_OF_TODAY],
     hasGaps,
     dollarsPerDay: policy.budget.dollarsPerDay,
+    ownConditions: ownConditions(policy),
     play,
   };
 }

@@ -13,7 +13,7 @@ export function agrees({ action, outcome }: Pick<ReplayItem, "action" | "outcome
 }
 
 /** Each list of counts has the most frequent first. */
-export function tally(items: ReplayItem[]) {
+export function tally(items: ReplayItem[], ownConditions: string[] = []) {
   const idsOf = (action: Action) =>
     items.filter((item) => item.action === action && !agrees(item)).map(({ id }) => id);
   const compared = items.filter((item) => agrees(item) !== undefined);
@@ -40,9 +40,21 @@ export function tally(items: ReplayItem[]) {
       /** Those that people kept and nothing else held. */
       alone: heldAlone.filter(({ holds: [only] }) => only?.condition === count.name).length,
     })),
+    rules: ownConditions.map((name) => effectOf(name, items)),
     unknown: counted(items, ({ unknown }) => unknown),
     blockers: counted(items, ({ findings }) => findings.filter(blocks).map(({ source }) => source)),
     usage: items.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+  };
+}
+
+/** `changed` are those that would have merged but for this condition. */
+function effectOf(name: string, items: ReplayItem[]) {
+  const held = items.filter(({ holds }) => holds.some(({ condition }) => condition === name));
+  return {
+    name,
+    held: held.length,
+    changed: held.filter(({ action, holds }) => action === "hold" && holds.length === 1).map(({ id }) => id),
+    unknown: items.filter(({ unknown }) => unknown.includes(name)).length,
   };
 }
 

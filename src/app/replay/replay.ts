@@ -60,7 +60,7 @@ async function reportOn(host: Host, opened: Opened, models: Models | undefined, 
     complete: !history.hasGaps && !capped?.halt && faults.length === 0,
     notes: await Promise.all(notes.map(maskFor(host))),
     spent: capped?.spent ?? NO_USAGE,
-    summary: tally(items),
+    summary: tally(items, history.ownConditions),
     items,
   } satisfies Report;
 }

@@ -37,6 +37,12 @@ function writtenLists({ review, merge, rules, labels, fix }: Policy): List[] {
       matcherOf: wideMatcher,
       builtIn: BUILT_IN_SENSITIVE_PATHS,
     },
+    ...merge.rules.flatMap(({ when, unless }, index) =>
+      (["anyPath", "onlyPaths"] as const).flatMap((key) => [
+        ...protecting(`merge.rules.${index}.when.${key}`, when?.[key] ?? []),
+        exempting(`merge.rules.${index}.unless.${key}`, unless?.[key] ?? []),
+      ]),
+    ),
     exempting("review.ignore", review.ignore),
     exempting("review.generated", review.generated),
     ...protecting("review.sensitivePaths", review.sensitivePaths),
@@ -83,8 +89,29 @@ function respellings(glob: string): string[] {
 
 const suggest = (meant: string | undefined) => (meant ? `Did you mean \`${meant}\`?` : CORRECT);
 
-/** The same for `merge.branches`. */
-export function unusedBranchGlobs({ merge }: Policy, branches: string[]): SetupProblem[] {
+const CORRECT_BRANCH = "Correct it, unless the branch is yet to come.";
+
+/** The same for the globs of branches. */
+export function unusedBranchGlobs(policy: Policy, branches: string[]): SetupProblem[] {
+  const targets = policy.merge.rules.flatMap((rule, index) =>
+    (["when", "unless"] as const).flatMap((side) =>
+      (rule[side]?.target ?? [])
+        .filter(
+          (glob) =>
+            !branches.some(
+              (side === "when" ? wideMatcher : globMatcher)([isException(glob) ? glob.slice(1) : glob]),
+            ),
+        )
+        .map((glob) => ({
+          problem: `\`merge.rules.${index}.${side}.target\`: \`${glob}\` matches no branch.`,
+          cure: CORRECT_BRANCH,
+        })),
+    ),
+  );
+  return [...unusedMergeBranches(policy, branches), ...targets];
+}
+
+function unusedMergeBranches({ merge }: Policy, branches: string[]): SetupProblem[] {
   if (String(merge.branches) === String(DEFAULT_POLICY.merge.branches)) return [];
   return merge.branches.flatMap((glob) => {
     const alone = { merge: { ...merge, branches: [glob] } };
@@ -92,9 +119,7 @@ export function unusedBranchGlobs({ merge }: Policy, branches: string[]): SetupP
       isException(glob) ? exceptsBranch([glob], branch) : allowsBranch(alone, branch);
     if (branches.some(reaches)) return [];
     const withheld = !isException(glob) && branches.filter(isProductionBranch).find(globMatcher([glob]));
-    const cure = withheld
-      ? `${withheld} counts only when named in full.`
-      : "Correct it, unless the branch is yet to come.";
+    const cure = withheld ? `${withheld} counts only when named in full.` : CORRECT_BRANCH;
     return [{ problem: `\`merge.branches\`: \`${glob}\` matches no branch.`, cure }];
   });
 }

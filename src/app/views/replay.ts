@@ -33,11 +33,22 @@ const WRONG_MERGES = "Would have merged, but people closed or reverted it";
 const WRONG_CLOSES = "Would have closed, but people merged it";
 export const HEADINGS = {
   holds: "What held most",
+  rules: "What your merge rules would have changed",
   blockers: "Findings that block",
   unknown: "Conditions that are unknown",
 };
 
 export const labelOf = ({ id, url }: ReplayItem) => (url === null ? shortCommit(id) : `#${id}`);
+
+const MOST_CHANGED = 10;
+
+export function ruleEffectText({ name, held, changed, unknown }: Tally["rules"][number]): string {
+  const ids = changed.slice(0, MOST_CHANGED).map((id) => `#${id}`);
+  const more = changed.length > MOST_CHANGED ? ", …" : "";
+  const alone =
+    changed.length > 0 ? `, and alone keeps ${changed.length} from merging (${ids.join(", ")}${more})` : "";
+  return `${name}: holds ${held || "none"}${alone}${unknown > 0 ? `; unknown for ${unknown}` : ""}`;
+}
 
 /** What the terminal and the page both say of a report. */
 export function headlinesOf(report: Report) {

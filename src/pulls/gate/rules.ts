@@ -1,4 +1,5 @@
 // The maintainers' own rules. Each can only add holds, and `/reeve approve` lifts none of them.
+
 import {
   allOf,
   block,
@@ -19,6 +20,7 @@ import { resultOf, unreadChecks } from "./checks.ts";
 import { hasPassed, headChecks } from "./ci.ts";
 import { whenStale } from "./expected-checks.ts";
 import type { GateFacts } from "./facts.ts";
+import { failedWithTarget } from "./target.ts";
 
 /** What a replay counts a rule under. A rule may be called `checks`. */
 export const countedName = ({ name }: MergeRule) => `rule: ${name}`;
@@ -117,6 +119,10 @@ function checked(rule: MergeRule, name: string, facts: GateFacts): Condition {
   const [open] = unmet(allOf(name, "", runs.map(resultOf))).sort((one, other) =>
     one.state.localeCompare(other.state),
   );
+  const failed = runs.filter(({ state }) => state === "failed");
+  // Otherwise the rule would keep away the update that mends it.
+  if (failed.length > 0 && failed.every((run) => failedWithTarget(run, facts)))
+    return block(name, why("failed along with the target"), { ...facts.updating, source });
   if (open) {
     const remedy = { move: open.move, cure: open.cure ?? "Wait for it.", url: open.url, source };
     return open.state === "block"

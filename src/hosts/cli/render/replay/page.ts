@@ -1,5 +1,12 @@
 import { html, raw } from "hono/html";
-import { ACTION_WORDS, HEADINGS, headlinesOf, labelOf, type Report } from "../../../../app/views/replay.ts";
+import {
+  ACTION_WORDS,
+  HEADINGS,
+  headlinesOf,
+  labelOf,
+  type Report,
+  ruleEffectText,
+} from "../../../../app/views/replay.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
 import type { Count } from "../../../../replay/tally.ts";
 import { placeOf } from "../../../../review/wording.ts";
@@ -41,7 +48,7 @@ ${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
   }</section>
 <section>${counts(HEADINGS.unknown, summary.unknown)}${counts(HEADINGS.blockers, summary.blockers)}</section>
 </div>
-${wrong(merges)}${wrong(closes)}
+${ruleEffects(report)}${wrong(merges)}${wrong(closes)}
 <h2>All ${items.length}</h2>${itemTable(items, report, true)}
 </body></html>
 `;
@@ -58,6 +65,11 @@ function grid({ summary: { table } }: Report) {
   });
   const heads = OUTCOMES.map((outcome) => html`<th scope="col">${outcome}</th>`);
   return html`<div class="scroll"><table class="grid"><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table></div>`;
+}
+
+function ruleEffects({ summary: { rules } }: Report) {
+  const lines = rules.map((rule) => html`<li>${shown(ruleEffectText(rule))}</li>`);
+  return rules.length > 0 && html`<h2>${HEADINGS.rules}</h2><ul>${lines}</ul>`;
 }
 
 function counts(heading: string, all: Count[]) {

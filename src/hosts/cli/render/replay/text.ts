@@ -1,5 +1,12 @@
 import { type Paint, paragraphs, section } from "../../../../app/output.ts";
-import { ACTION_WORDS, HEADINGS, headlinesOf, labelOf, type Report } from "../../../../app/views/replay.ts";
+import {
+  ACTION_WORDS,
+  HEADINGS,
+  headlinesOf,
+  labelOf,
+  type Report,
+  ruleEffectText,
+} from "../../../../app/views/replay.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
 import { agrees, type Count } from "../../../../replay/tally.ts";
 import { clip } from "../../../../text/words.ts";
@@ -37,6 +44,11 @@ export function replayText(report: Report, paint: Paint): string[] {
     wrong(merges, ({ outcome }) => outcome),
     wrong(closes, ({ reason }) => reason),
     section(paint, HEADINGS.holds, holds),
+    section(
+      paint,
+      HEADINGS.rules,
+      summary.rules.map((rule) => paint(ruleEffectText(rule))),
+    ),
     section(paint, "Would have held", held),
     section(paint, HEADINGS.blockers, summary.blockers.map(counted)),
     section(paint, HEADINGS.unknown, summary.unknown.map(counted)),

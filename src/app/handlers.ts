@@ -14,6 +14,7 @@ import { pullHandler, pullsAt, relatedPulls } from "../pulls/handler.ts";
 import type { PullPlan } from "../pulls/item.ts";
 import { TRAINS, trainHandler, trainsAt } from "../pulls/train/handler.ts";
 import type { TrainPlan } from "../pulls/train/item.ts";
+import { type RevertPlan, revertHandler, watchedAt } from "../reverts/handler.ts";
 
 export type Plans = {
   pull: PullPlan;
@@ -21,6 +22,7 @@ export type Plans = {
   fix: FixPlan;
   "pull-fix": PullFixPlan;
   train: TrainPlan;
+  revert: RevertPlan;
 };
 export type Look = LookOf<Plans>;
 
@@ -64,8 +66,10 @@ export const HANDLERS: Handlers<Plans> = {
     followUps: (_repo, { plan }, number) => (plan.isReleased ? [{ kind: "pull", number }] : []),
   },
   train: trainHandler,
+  revert: revertHandler,
   itemsAt: async (repo, commit, queued) => [
     ...(await pullsAt(repo, commit, queued)).map((number): ItemRef => ({ kind: "pull", number })),
     ...(await trainsAt(repo, commit)),
+    ...(await watchedAt(repo, commit)),
   ],
 };

@@ -4,7 +4,7 @@ import type { Settled } from "./loop.ts";
 import type { RepoContext } from "./repo-context.ts";
 
 /** In the order in which a sweep queues them. A fix goes by the number of its issue, or of the pull request that it is on. */
-export const ITEM_KINDS = ["pull", "issue", "fix", "pull-fix", "train"] as const;
+export const ITEM_KINDS = ["pull", "issue", "fix", "pull-fix", "train", "revert"] as const;
 export type ItemKind = (typeof ITEM_KINDS)[number];
 export type ItemRef = { kind: ItemKind; number: number };
 
@@ -21,8 +21,12 @@ export type ItemHandler<Plan> = {
   /** How many `reeve run` and the Action start together. */
   concurrency: number;
   candidates(repo: RepoContext): Promise<Candidate[]>;
-  /** One item, if it is among the candidates, found without any work on the others. */
-  candidate(repo: RepoContext, number: number): Promise<Candidate | undefined>;
+  /** One item, if it is among the candidates, found without any work on the others. It may `wake` one of another kind. */
+  candidate(
+    repo: RepoContext,
+    number: number,
+    wake?: (item: ItemRef) => Promise<void>,
+  ): Promise<Candidate | undefined>;
   settle(repo: RepoContext, number: number): Promise<Settled<Plan>>;
   /** True if it needs no further look until it changes. */
   hasEnded?(plan: Plan): boolean;

@@ -156,7 +156,8 @@ export class Scheduler<Plans extends AnyPlans> {
     const items: { [One in ItemKind]: ItemHandler<Plans[One]> } = handlers;
     const handler = items[kind];
     const { listed } = this.#stateOf(job.repository);
-    const candidate = listed.get(keyOf(job)) ?? (await handler.candidate(repo, number));
+    const wake = (subject: ItemRef) => queue.add({ ...job, subject });
+    const candidate = listed.get(keyOf(job)) ?? (await handler.candidate(repo, number, wake));
     listed.delete(keyOf(job));
     if (!candidate) return { result: "done" } as const;
     const report = await lookAt(handler, repo, candidate);

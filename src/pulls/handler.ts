@@ -9,6 +9,7 @@ import { noteRepository } from "../engine/repository-record.ts";
 import { ifUnanswered, unlistedWithOrders } from "../lessons/pending.ts";
 import { digest } from "../text/digest.ts";
 import { tendLedger } from "../trust/tend.ts";
+import { unansweredReverts } from "./commands/revert.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { lessonOrders } from "./lessons.ts";
 import { authorTrust } from "./observe.ts";
@@ -61,12 +62,15 @@ export const pullHandler: ItemHandler<PullPlan> = {
     // First, so that the reviews of this pass have what was taught.
     return [...(await unlistedWithOrders(repo, "pull", listed)), ...listed];
   },
-  async candidate(repo, number) {
+  async candidate(repo, number, wake) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
     // Only the other open ones show which share its head, and what it is stacked on.
     await openPullsOf(repo).catchUp();
     const listed = openPullsOf(repo).get(number);
     const snapshot = listed ? undefined : await repo.wiring.forge.pulls.snapshot(number).catch(unlessGone);
+    const { forge, now } = repo.wiring;
+    if (snapshot?.ending && unansweredReverts(snapshot.comments, forge, now()).length > 0)
+      await wake?.({ kind: "revert", number });
     const pull = listed ?? (snapshot && (await unlisted(repo, snapshot)));
     if (!pull) return snapshot && forLessonsAlone(repo, snapshot);
     await new NumberSet(repo.wiring, OPEN_PULLS).change({ add: [number] });

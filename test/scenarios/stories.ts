@@ -16,6 +16,7 @@ import { lessonStories } from "./pulls/lessons.ts";
 import { forgeNeutralLife, lifeStories, verdictStories } from "./pulls/life.ts";
 import { forgeNeutralMemory, memoryStories } from "./pulls/memory.ts";
 import { forgeNeutralQuiet, quietStories } from "./pulls/quiet.ts";
+import { forgeNeutralReverts, revertStories } from "./pulls/reverts.ts";
 import { trustStories } from "./pulls/trust.ts";
 
 /** Each is one test file. The first three use the fake GitHub, and the others a real Gitea. */
@@ -32,6 +33,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["commands", commandStories, "token", "gitea commands"],
   ["lessons", lessonStories, "token"],
   ["applying suggestions", applyingStories, "token", "gitea commands"],
+  ["after the merge", revertStories, "token", "gitea evidence"],
   ["staying quiet", quietStories, "token", "gitea commands"],
   ["faults", faultStories, "token", "gitea commands"],
   ["triage", triageStories, "app", "gitea issues"],
@@ -50,6 +52,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["holds and answers", forgeNeutralMemory, "token"],
   ["when nothing is applied", forgeNeutralApplying, "token"],
   ["questions and their limits", forgeNeutralDiscussion, "token"],
+  ["when nothing is reverted", forgeNeutralReverts, "token"],
   ["trust and limits", trustStories, "token"],
   ["holding back", forgeNeutralQuiet, "token"],
   ["failing models and rival runs", forgeNeutralFaults, "token"],

@@ -14,7 +14,9 @@ import { PullRecord } from "../../src/pulls/record.ts";
 import { StoreOrigin } from "../../src/pulls/store-loss.ts";
 import { Trains } from "../../src/pulls/train/record.ts";
 import { UpdateLine } from "../../src/pulls/update-line.ts";
+import { WatchedMerges } from "../../src/pulls/watched-merges.ts";
 import { KeptReview } from "../../src/replay/commits.ts";
+import { RevertRecord } from "../../src/reverts/record.ts";
 import { ACCOUNT, ENTRY_PAGE, LOGIN, MERGED_HEAD, NAME, REVERTS } from "../../src/trust/records.ts";
 
 const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
@@ -26,7 +28,7 @@ const ofRepository = (rest: string) => new RegExp(`^[^/]+/\\d+/${rest}$`);
 export const KINDS = [
   { keys: /^@dry-runs\/[^/]+\/\d+\/(pulls|issues)\/\d+$/, schema: DryCopy, isUnreleased: true },
   {
-    keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes|pull-fixes|reviews)\/\w+$/,
+    keys: /^@leases\/[^/]+\/\d+\/(pulls|issues|fixes|pull-fixes|reverts|reviews)\/\w+$/,
     schema: StoredLease,
     isUnreleased: true,
   },
@@ -44,6 +46,8 @@ export const KINDS = [
   { keys: ofRepository("issues/\\d+"), schema: IssueRecord },
   { keys: ofRepository("fixes/\\d+"), schema: FixRecord },
   { keys: ofRepository("pull-fixes/\\d+"), schema: FixRecord, isUnreleased: true },
+  { keys: ofRepository("watched-merges"), schema: WatchedMerges, isUnreleased: true },
+  { keys: ofRepository("reverts/\\d+"), schema: RevertRecord, isUnreleased: true },
   { keys: ofRepository("fix-agenda"), schema: Watchlist },
   { keys: ofRepository("spend/[\\d-]+"), schema: Day },
   { keys: ofRepository("trust/account/\\d+"), schema: ACCOUNT.schema },

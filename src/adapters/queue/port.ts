@@ -12,6 +12,8 @@ export const Job = z.object({
     /** By the number of its issue. */
     z.object({ kind: z.literal("fix"), number }),
     z.object({ kind: z.literal("pull-fix"), number }),
+    /** By the number of the pull request that has ended. */
+    z.object({ kind: z.literal("revert"), number }),
     z.object({ kind: z.literal("train"), number }),
     /** The open pull requests whose head, or merge group, is this commit. `queued` may be one of them. */
     z.object({ kind: z.literal("commit"), commit: z.string(), queued: number.optional() }),

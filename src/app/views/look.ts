@@ -2,7 +2,7 @@ import { clip } from "../../text/words.ts";
 import type { Look } from "../handlers.ts";
 import type { Paint } from "../output.ts";
 import { actionText, entryJson } from "./log.ts";
-import { FIX_VIEW, ISSUE_VIEW, type PlanView, PULL_VIEW, TRAIN_VIEW } from "./plans.ts";
+import { FIX_VIEW, ISSUE_VIEW, type PlanView, PULL_VIEW, REVERT_VIEW, TRAIN_VIEW } from "./plans.ts";
 
 /** A look, with the repository that it is about and its error as words. */
 export type ShownLook = Look & { repository: string; fault: string };
@@ -14,6 +14,7 @@ const VIEWS: Record<Look["kind"], PlanView<unknown>> = {
   fix: FIX_VIEW,
   "pull-fix": FIX_VIEW,
   train: TRAIN_VIEW,
+  revert: REVERT_VIEW,
 };
 
 export function lookText(look: ShownLook, paint: Paint): string[] {

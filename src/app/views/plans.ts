@@ -4,6 +4,7 @@ import type { IssuePlan } from "../../issues/item.ts";
 import type { Next } from "../../issues/next.ts";
 import type { PullPlan } from "../../pulls/item.ts";
 import type { TrainPlan } from "../../pulls/train/item.ts";
+import type { RevertPlan } from "../../reverts/handler.ts";
 import type { Paint } from "../output.ts";
 import { decisionText } from "./review.ts";
 
@@ -37,6 +38,11 @@ export const TRAIN_VIEW: PlanView<TrainPlan> = {
       ? lines.map(({ target, reason }) => `${paint(target, "bold")}: ${paint(reason)}`)
       : ["No pull request waits for one."],
   json: ({ lines }) => ({ targets: lines }),
+};
+
+export const REVERT_VIEW: PlanView<RevertPlan> = {
+  text: ({ reason, revert }, paint) => [paint(reason), ...(revert ? [paint(revert.url)] : [])],
+  json: ({ state, reason, revert }) => ({ state, reason, pull: revert?.number ?? null }),
 };
 
 export const ISSUE_VIEW: PlanView<IssuePlan> = {

@@ -38,7 +38,9 @@ export class Results {
     const looks = this.#entries.map(({ look }) => look).filter((look) => look.kind !== "train");
     const latest = new Map(looks.map((look) => [`${look.kind} ${look.number}`, factsOf(look)]));
     const results = [...latest.values()];
-    const only = results.length === 1 ? results[0] : undefined;
+    // The watch on an earlier merge is not what the run was about.
+    const main = results.filter(({ kind }) => kind !== "revert");
+    const only = main.length === 1 ? main[0] : undefined;
     return {
       number: String(only?.number ?? ""),
       decision: only?.decision ?? "",
@@ -71,7 +73,8 @@ function factsOf(look: Look): Facts {
   const common = { kind: look.kind, number: look.number, result: look.result };
   if (look.result !== "settled" || look.kind === "train") return common;
   if (look.kind === "issue") return { ...common, state: look.plan.issue.state, next: look.plan.next.next };
-  if (look.kind === "fix" || look.kind === "pull-fix") return { ...common, state: look.plan.state };
+  if (look.kind === "fix" || look.kind === "pull-fix" || look.kind === "revert")
+    return { ...common, state: look.plan.state };
   const { pull, reviewState, gate } = look.plan;
   return { ...common, state: pull.state, decision: reviewState.decision, gate: gate.state };
 }

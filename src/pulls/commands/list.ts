@@ -9,6 +9,7 @@ import { fix, stop } from "./fix.ts";
 import { hold, unhold } from "./hold.ts";
 import { forget, lessons, remember } from "./remember.ts";
 import { retry } from "./retry.ts";
+import { revert } from "./revert.ts";
 import { review } from "./review.ts";
 
 const help: PullCommand = { name: "help", help: "Show this list.", isOpenToAuthor: true, answer: helpTable };
@@ -26,6 +27,7 @@ const LIST = [
   lessons,
   fix,
   stop,
+  revert,
   hold,
   unhold,
   retry,

@@ -18,7 +18,7 @@ import {
 import type { GateFacts } from "./facts.ts";
 
 /** A workflow that answers a comment or an issue runs on the target's tip too, and says nothing of it. */
-const TESTS_A_BRANCH = ["push", "merge_group", "schedule", "workflow_dispatch", "workflow_run"];
+export const TESTS_A_BRANCH = ["push", "merge_group", "schedule", "workflow_dispatch", "workflow_run"];
 
 /** A check that fails on the target holds what has not shown that it mends it. */
 export function targetGreen(facts: GateFacts, evidence: Evidence): Condition {

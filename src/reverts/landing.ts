@@ -1,0 +1,26 @@
+import type { LineCommit } from "../adapters/forge/port.ts";
+import type { Landing } from "./record.ts";
+
+const subjectOf = (message: string) => message.trim().split("\n", 1)[0]?.trim();
+
+/**
+ * No forge says how a pull request was merged. A rebase leaves the subjects of its commits in a row, and a squash
+ * or a merge leaves one commit. `line` starts at what it landed as, and `messages` are of its own commits.
+ */
+export function landingOf(line: LineCommit[], messages: string[], head: string): Landing | null {
+  const [landed] = line;
+  if (!landed) return null;
+  const isFastForward = landed.id === head;
+  const left = messages.map(subjectOf);
+  const own: LineCommit[] = [];
+  for (const commit of line) {
+    const place = left.indexOf(subjectOf(commit.message));
+    if (place < 0 || (commit.parents.length > 1 && !isFastForward)) break;
+    left.splice(place, 1);
+    own.push(commit);
+  }
+  // Past a merge of the target into the branch, the first parents lead away from the target's own history.
+  if (own.some(({ parents }) => parents.length > 1) || (isFastForward && own.length === 0)) return null;
+  const [before] = (own.at(-1) ?? landed).parents;
+  return before ? { before, commit: landed.id, isMergeCommit: landed.parents.length > 1 } : null;
+}

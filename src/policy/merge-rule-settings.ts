@@ -22,6 +22,12 @@ const PersonOrTeam = ExactName.refine((name) => /^@?[\w.-]+(\/[\w.-]+|\[bot\])?$
   params: { cure: 'Give each an item of its own, as in [ana, "@acme/data"].' },
 });
 
+/** A label that nothing has would keep a rule from ever applying, and nobody would notice. */
+const LabelName = ExactName.refine((name) => !/\*|, |^[\s“‘]|[\s”’]$/.test(name), {
+  error: "this is not one label's exact name",
+  params: { cure: "Give each label an item of its own, with no `*` and no curly quotes or spaces round it." },
+});
+
 const TitleText = ExactName.refine((text) => !/[|\\]|\.[*+]|\$$|^\/.*\/i?$|^\^?\(\?|^\^\(/.test(text), {
   error: "this looks like a regular expression, and would be read as plain text",
   params: { cure: 'List the texts, as in ["^feat", "^fix"]. Only a leading `^` and `*` are special.' },
@@ -38,7 +44,7 @@ const matcherOf = (globs: typeof ProtectingGlobs) =>
   z.strictObject({
     anyPath: listOf(globs, "Some changed path matches one of these globs."),
     onlyPaths: listOf(globs, "Every changed path matches one of these globs."),
-    labels: namesOf(ExactName, "It has one of these labels."),
+    labels: namesOf(LabelName, "It has one of these labels."),
     author: namesOf(PersonOrTeam, "Its author is one of these logins, or in one of these teams."),
     tier: namesOf(z.enum(TIERS), "Its author is in one of these trust tiers."),
     target: listOf(Targets, "Its target branch matches one of these globs."),

@@ -49,6 +49,8 @@ test.each([
   [`unless: { onlyPaths: "**" }, ${ONE}`, /can never apply/],
   [`when: { minLines: 9, maxLines: 8 }, ${ONE}`, /no change has that size/],
   [`when: { title: "^(feat|fix)" }, ${ONE}`, /regular expression/],
+  [`when: { labels: "area/*" }, ${ONE}`, /one label's exact name/],
+  [`when: { labels: "api, db" }, ${ONE}`, /one label's exact name/],
   [`when: { target: refs/heads/main }, ${ONE}`, /without `refs/],
 ])("the rule { %s } is refused on its line", (rule, cause) => {
   const settings = "  holdLabels: [needs-design]\n  ignoreChecks: [nightly*]";

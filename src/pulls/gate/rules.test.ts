@@ -195,6 +195,14 @@ test("a team that cannot be seen is a maintainer's to mend", async () => {
   expect(inWords(next)).toMatch(/cannot see who is in acme\/secret\. A maintainer can .* token/);
 });
 
+test("a required check that failed with the target, since repaired, waits for an update", async () => {
+  const run = (state) => [aCheck({ name: "migrate", state })];
+  const edit = ({ evidence }) =>
+    Object.assign(evidence, { holdsTip: false, target: [run("passed")], mergeBaseChecks: run("failed") });
+  const { holds } = judge(await factsUnder({ require: MIGRATE }, { checks: run("failed"), edit }));
+  expect(holds.filter(({ source }) => source === "mine")).toMatchObject([{ needs: "update" }]);
+});
+
 function frozen(now: string, queue = { isEnabled: false }) {
   const facts = healthy();
   const freeze = [{ days: ["sun"], timeZone: "Europe/Berlin" }];

@@ -5,7 +5,7 @@ import type { Matcher, MergeRule } from "../../policy/merge-rule-settings.ts";
 import { globMatcher, wideMatcher } from "../../text/globs.ts";
 
 /** Null: what it goes by could not be read. */
-export type Match = boolean | null;
+type Match = boolean | null;
 
 export type ChangeMatch = { name: string; when: Match; unless: Match };
 

@@ -8,7 +8,7 @@ import type { GateFacts } from "../gate/facts.ts";
 import { readsChange } from "./change-match.ts";
 
 /** A fact that could not be read. `why` completes "Reeve cannot tell whether it applies, since …". */
-export type Doubt = { why: string; cure: string };
+type Doubt = { why: string; cure: string };
 type Answer = boolean | Doubt;
 type Side = "when" | "unless";
 

@@ -166,7 +166,7 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
   const topics = new Set<string>();
   return snapshot.comments.flatMap((comment): Effect[] => {
     const topic = isOwn(comment, identity) ? topicOf(comment.body) : undefined;
-    if (topic !== REVIEW_TOPIC && !topic?.startsWith("answer ")) return [];
+    if (!topic || (topic !== REVIEW_TOPIC && !/^(answer|train) /.test(topic))) return [];
     const isSecond = topics.has(topic);
     topics.add(topic);
     return isSecond ? [{ kind: "remove-comment", id: comment.id, reason: "One is enough." }] : [];

@@ -6,7 +6,7 @@ import type { Trust } from "../domain/trust.ts";
 import type { Setup } from "../engine/setup.ts";
 import type { NewCommand } from "./commands/command.ts";
 import type { PullRecord } from "./record.ts";
-import type { TrainFacts } from "./train/condition.ts";
+import type { TrainFacts } from "./train/facts.ts";
 
 /** Enough about a pull request to work out its review state. */
 export type Case = {

@@ -78,6 +78,26 @@ test("a hold in the middle of a landing is told, and the rest is tested anew", a
   expect(await states(pulls)).toEqual(["merged", "open", "merged"]);
 });
 
+test("a merge that gives another tree stops all merging until a maintainer acknowledges it", async () => {
+  const { pulls, run, runCi, trains, tap, repository } = await aTrainStory(["a", "b"]);
+  await run();
+  tap.before = async ({ isWrite, path, body }) => {
+    if (!isWrite || !/mergePullRequest|\/merge\b/.test(`${path} ${body}`)) return;
+    tap.before = async () => {};
+    await repository.commit("develop", { "src/other.ts": "other();\n" });
+  };
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "open"]);
+  expect(await said(pulls[0])).toContain("Reeve has stopped merging into `develop`");
+  expect(await said(pulls[1])).toContain("did not give the tree that was tested");
+  expect(await trains()).toEqual([]);
+  await pulls[1].comment("/reeve acknowledge");
+  await run();
+  await run();
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "merged"]);
+});
+
 test("a fork waits for approval, silence ends in one at a time, and doctor says why", async () => {
   const { greenPull, run, trains, wait, command, repository } = await aTrainStory([]);
   const fork = await greenPull({ ...file("a"), by: "stranger" });
@@ -91,11 +111,10 @@ test("a fork waits for approval, silence ends in one at a time, and doctor says 
   expect(await trains()).toHaveLength(1);
   await repository.commit("develop", { "src/other.ts": "other();\n" });
   await run();
-  const { head } = await fork.view();
   wait(61);
   await run();
   expect(await trains()).toEqual([]);
-  expect(await fork.view()).toMatchObject({ state: "open", head: expect.not.stringContaining(head) });
+  expect(await said(fork)).toContain("CI has not tested it with develop as it is now");
   expect((await command(["doctor", repository.slug])).stdout).toContain(
     "no result from ci within 60 minutes",
   );

@@ -4,18 +4,9 @@ import { accepted } from "../commands/command.ts";
 import type { PullFacts } from "../facts.ts";
 import type { GateFacts } from "../gate/facts.ts";
 import { mayTry } from "../refusals.ts";
+import type { TrainFacts } from "./facts.ts";
 import { placeOf } from "./place.ts";
-import { type Line, type Passenger, passengerOf } from "./record.ts";
-
-export type TrainFacts = {
-  line: Line;
-  /** Why it goes by itself, as if the policy asked for no train. */
-  whyAlone: string | undefined;
-  /** Read only for the pull request that merges next. */
-  targetTree: string | undefined;
-  /** Its code has the repository's secrets anyway, or a maintainer has approved this very head in a review. */
-  mayRunWithSecrets: boolean;
-};
+import { type Passenger, passengerOf } from "./record.ts";
 
 /** A forge keeps secrets from a fork's CI, and GitHub from Dependabot's. On a train's branch it would not. */
 export const needsApproval = (pull: PullRequest, repository: Repository) =>

@@ -75,6 +75,7 @@ function tidied({ line, open, tip, targetChecks, hasTrains, policy, now }: LineF
   const tickets = line.tickets.filter((ticket) => hasTrains && stands(ticket));
   const isAhead = (number: number) => tickets.some((one) => one.number === number && !asideOf(line, one));
   const holds = (one: Aside) => {
+    if (tickets.some((ticket) => ticket.number === one.number && !isSamePassenger(ticket, one))) return false;
     if (one.why === "failed") return true;
     if (one.tip !== tip?.commit) return false;
     if (one.why === "conflict") return one.ahead.every(isAhead);

@@ -48,7 +48,7 @@ export async function observeLine(repo: RepoContext, line: Line, branches: strin
 async function mergedCar({ wiring: { forge } }: RepoContext, line: Line): Promise<LineFacts["merged"]> {
   const next = nextToLand(line)?.car;
   const snapshot = next && (await forge.pulls.snapshot(next.number).catch(unlessGone));
-  if (snapshot?.pull.state !== "merged") return undefined;
+  if (snapshot?.pull.state !== "merged" || snapshot.pull.head !== next?.head) return undefined;
   const branches = abilityOf(forge, "branches");
   const { commit, by } = snapshot.ending ?? {};
   const tree = commit ? await branches.treeOf(commit) : (await branches.tip(line.target))?.tree;

@@ -105,7 +105,7 @@ async function checkRepository(
     merging.warning(message, cure);
   }
   if (problems.length > 0 || tokenAllows === false) return false;
-  if (isUnknown || !tokenAllows || list.hasFault("store")) return undefined;
+  if (isUnknown || !tokenAllows || list.hasFault("store") || list.hasFault("merging")) return undefined;
   merging.ok("Nothing was found that keeps a good pull request from merging.");
   return true;
 }

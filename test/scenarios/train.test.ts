@@ -120,6 +120,14 @@ test("a fork waits for approval, silence ends in one at a time, and doctor says 
   );
 });
 
+test("where protection wants branches up to date, no train is built, and doctor says why", async () => {
+  const { pulls, run, trains, repository, command } = await aTrainStory(["a"]);
+  await repository.protect("develop", { checks: ["ci"], upToDate: true });
+  await run();
+  expect([await states(pulls), await trains()]).toEqual([["merged"], []]);
+  expect((await command(["doctor", repository.slug])).stdout).toContain("into develop go one at a time");
+});
+
 test("old branches go after the store is lost, and after the key is taken out", async () => {
   const { run, trains, loseStore, pulls, repository } = await aTrainStory(["a"]);
   await run();

@@ -78,6 +78,15 @@ test.each([
   ["a person's merge gave another", { ...midway, merged: { tree: "x", isByReeve: false } }, "stop the train"],
   ["a halt stands", { train: null, line: { halt: { number: 9, at: 0 } } }, "wait"],
   ["the day's cap is reached", { train: null, mergesLeft: 0 }, "wait"],
+  [
+    "a freeze has begun",
+    {
+      train: null,
+      policy: Policy.parse({ merge: { train: {}, freeze: [{ days: ["mon"], timeZone: "UTC" }] } }),
+    },
+    "wait",
+  ],
+  ["nothing holds a new train", { train: null }, "depart"],
 ])("%s", (_name, change, outcome) => {
   const move = decide(facts(change));
   expect(move.action ?? move.kind).toBe(outcome);

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Identity } from "../../domain/own.ts";
 import type { Check, PullRequest } from "../../domain/pull.ts";
 import { MINUTE } from "../../engine/backoff.ts";
+import { freezeAt } from "../../policy/freeze-windows.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { clip, count } from "../../text/words.ts";
 import { hasFailed, isSameJob, jobKey } from "../gate/ci.ts";
@@ -93,6 +94,8 @@ function tidied({ line, open, tip, targetChecks, hasTrains, policy, now }: LineF
 function departure({ line, policy, tip, open, now, isWatching, isMerging, mergesLeft }: LineFacts): Move {
   if (line.halt) return waitFor("Nothing merges until a maintainer comments `/reeve acknowledge`.", false);
   if (line.closed) return waitFor(`Pull requests go one at a time. ${line.closed.why}`, false);
+  // No event says that a freeze has begun, so tickets from before it may still stand.
+  if (freezeAt(policy.merge.freeze, now)) return waitFor("Merges are frozen.", false);
   const ready = waiting(line);
   const [first] = ready;
   const size = Math.min(policy.merge.train?.size ?? 0, mergesLeft);

@@ -8,7 +8,9 @@ import { required } from "./vocabulary.ts";
 const rulesField = (paging: string) => `rules(first: 100 ${paging}) {
   ${PAGE_INFO}
   nodes { parameters {
-    ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } }
+    ... on RequiredStatusChecksParameters {
+      strictRequiredStatusChecksPolicy requiredStatusChecks { context integrationId }
+    }
     ... on PullRequestParameters { dismissStaleReviewsOnPush requiredReviewThreadResolution }
   } }
 }`;
@@ -19,7 +21,7 @@ export const PROTECTION_FIELDS = `protectedRef: baseRef {
   refUpdateRule { requiredStatusCheckContexts requiresConversationResolution }
   branchProtectionRule {
     dismissesStaleReviews requiresConversationResolution
-    requiresStatusChecks requiredStatusChecks { context app { databaseId } }
+    requiresStatusChecks requiresStrictStatusChecks requiredStatusChecks { context app { databaseId } }
   }
   ${rulesField("")}
 }`;
@@ -38,6 +40,7 @@ const Rules = pageOf(
       parameters: z
         .object({
           requiredStatusChecks: z.array(RulesetCheck).optional(),
+          strictRequiredStatusChecksPolicy: z.boolean().optional(),
           dismissStaleReviewsOnPush: z.boolean().optional(),
           requiredReviewThreadResolution: z.boolean().optional(),
         })
@@ -60,6 +63,7 @@ export const ProtectionNode = z
         dismissesStaleReviews: z.boolean(),
         requiresConversationResolution: z.boolean(),
         requiresStatusChecks: z.boolean(),
+        requiresStrictStatusChecks: z.boolean(),
         requiredStatusChecks: z.array(ClassicCheck).nullable(),
       })
       .nullable(),
@@ -72,7 +76,9 @@ export async function readRequirements(
   number: number,
   ref: z.infer<typeof ProtectionNode>,
   faults: GraphqlFault[],
-): Promise<Pick<PullSnapshot, "requiredChecks" | "dismissesApprovals" | "threadResolution">> {
+): Promise<
+  Pick<PullSnapshot, "requiredChecks" | "dismissesApprovals" | "threadResolution" | "mustBeUpToDate">
+> {
   const failed = faults.some(
     (fault) => isUnder(fault, "protectedRef") && !isUnder(fault, "branchProtectionRule"),
   );
@@ -92,7 +98,12 @@ export async function readRequirements(
   const mustResolve =
     (classic ?? ref.refUpdateRule)?.requiresConversationResolution ||
     rules.some((rule) => rule.requiredReviewThreadResolution);
+  // GitHub enforces it only beside a required check.
+  const isStrict =
+    (asAdmin?.length && classic?.requiresStrictStatusChecks) ||
+    rules.some((rule) => rule.strictRequiredStatusChecksPolicy && rule.requiredStatusChecks?.length);
   return {
+    ...(isStrict ? { mustBeUpToDate: true } : {}),
     threadResolution: mustResolve ? "required" : classic ? undefined : "unknown",
     requiredChecks: [...new Map(all.map((check) => [JSON.stringify(check), check])).values()],
     dismissesApprovals:

@@ -101,7 +101,11 @@ function ruleNodes({ ruleset, conversations }: Protection) {
     { type: "DELETION", parameters: null },
     {
       type: "REQUIRED_STATUS_CHECKS",
-      parameters: { __typename: "RequiredStatusChecksParameters", requiredStatusChecks },
+      parameters: {
+        __typename: "RequiredStatusChecksParameters",
+        strictRequiredStatusChecksPolicy: false,
+        requiredStatusChecks,
+      },
     },
   ];
 }
@@ -131,6 +135,7 @@ export function refNode({ caller }: Context, repository: Repository, name: strin
       const requiredStatusChecks = checks.map((context) => ({ context, app: null }));
       return {
         dismissesStaleReviews: dismissesApprovals,
+        requiresStrictStatusChecks: Boolean(protection.upToDate),
         requiresConversationResolution,
         requiresStatusChecks: checks.length > 0,
         requiredStatusChecks,

@@ -16,6 +16,8 @@ const WatchedMerge = z.object({
   at: z.number(),
   /** It stays listed until its time is up, since it may still be a suspect for another's failure. */
   isOver: z.boolean(),
+  /** It ended with a comment, which stands for the merges that share its failure too. */
+  hasReported: z.boolean().optional(),
 });
 export type WatchedMerge = z.infer<typeof WatchedMerge>;
 
@@ -48,9 +50,9 @@ export async function watchMerge({ pull, snapshot, record }: PullFacts, wiring: 
   });
 }
 
-export async function endWatch(wiring: Wiring, number: number): Promise<void> {
+export async function endWatch(wiring: Wiring, number: number, hasReported: boolean): Promise<void> {
   await documentOf(wiring).amend((all) => ({
     ...all,
-    merges: all.merges.map((one) => (one.number === number ? { ...one, isOver: true } : one)),
+    merges: all.merges.map((one) => (one.number === number ? { ...one, isOver: true, hasReported } : one)),
   }));
 }

@@ -26,6 +26,7 @@ type Given = Partial<Omit<Facts, "policy">> & {
   minute?: number;
   /** The places of other watched merges, where this one is at 0. */
   others?: number[];
+  areOthersOver?: boolean;
   rerun?: "unasked" | "refused" | "asked" | "failed again";
   state?: string;
 };
@@ -54,6 +55,7 @@ function planOf(signs: string, given: Given = {}) {
       base: "main",
       commit: `c${one}`,
       at: MERGED_AT,
+      isOver: one !== 0 && given.areOthersOver,
     })),
     record: { ...NO_RECORD, reruns: rerun === "unasked" ? [] : reruns },
     orders: [],
@@ -73,7 +75,7 @@ const firstOf = (plan: ReturnType<typeof decide>) => {
 };
 const aRevert = (state: string, minute = 1) =>
   ({ number: 11, state, createdAt: at(minute) }) as Facts["revert"];
-const inFlight = { ...NO_RECORD, unanswered: { kind: "open-revert", id: "7", at: at(5) } };
+const inFlight = { ...NO_RECORD, unanswered: [{ kind: "open-revert", id: "7", at: at(5) }] };
 
 describe("the watch", () => {
   test.each<[string, string, Given, RegExp]>([
@@ -99,6 +101,7 @@ describe("the watch", () => {
     ["so does a later push", "+[.]x", {}, /- #10\n- commit c1\n/],
     ["the last of a train speaks", "+..[x]", { others: [-2, -1] }, /- #8\n- #9\n- #10\n/],
     ["and no other", "+.[.]x", { others: [-1, 1] }, /waits/],
+    ["unless that one has stopped watching", "+[.]x", { others: [1], areOthersOver: true }, /- #10\n- #11\n/],
     ["a closed revert stays closed", "+[x]", { revert: aRevert("closed") }, /#11, was closed/],
     ["assist recommends", "+[x]", { policy: { mode: "assist" } }, /recommends.*`\/reeve revert`/],
     ["unless told to", "+[x]", { policy: { mode: "assist", abilities: { revert: true } } }, /open-revert/],

@@ -42,10 +42,12 @@ export type Effect = { reason: string } & (
   | { kind: "say"; id: string; body: string; action: string }
   | { kind: "react"; receipts: Receipt[] }
   | { kind: "remove-comment"; id: string }
-  | { kind: "end-watch" }
+  | { kind: "end-watch"; hasReported: boolean }
 );
 
 export type Plan = { state: "watching" | "ended"; reason: string; effects: Effect[]; lookAgainAt: Date };
+
+const REPORTED: Effect = { kind: "end-watch", hasReported: true, reason: "The failure has been reported." };
 
 /** `waits` says what for. */
 type Part = { effects: Effect[]; waits?: string };
@@ -73,10 +75,10 @@ export function decide(facts: Facts): Plan {
 }
 
 /** A forge has no idempotency key, so what may be on its way is not sent again yet. Any revert is the same revert. */
-function unlessInFlight({ record: { unanswered }, now }: Facts, part: Part): Part {
-  if (!unanswered || timeOf(unanswered.at) + UNANSWERED_LASTS <= now.getTime()) return part;
+function unlessInFlight({ record: { unanswered = [] }, now }: Facts, part: Part): Part {
+  const inFlight = unanswered.filter(({ at }) => timeOf(at) + UNANSWERED_LASTS > now.getTime());
   const isRepeat = (effect: Effect) =>
-    effect.kind === unanswered.kind && (effect.kind !== "say" || effect.id === unanswered.id);
+    inFlight.some(({ kind, id }) => effect.kind === kind && (effect.kind !== "say" || effect.id === id));
   return part.effects.some(isRepeat)
     ? { effects: [], waits: "The forge has yet to show Reeve's last write." }
     : part;
@@ -148,14 +150,15 @@ function opening(facts: Facts, cause: string, why: string, reason: string): Part
 function onWatch(facts: Facts, watch: WatchedMerge): Part {
   const { line, merges, snapshot, now } = facts;
   const { base } = snapshot.pull;
-  const end = (reason: string): Part => ({ effects: [{ kind: "end-watch", reason }] });
-  if (hasSaid(facts, NOTICE)) return end("The failure has been reported.");
+  const end = (reason: string): Part => ({ effects: [{ kind: "end-watch", hasReported: false, reason }] });
+  if (hasSaid(facts, NOTICE)) return { effects: [REPORTED] };
   if (line === undefined) return { effects: [], waits: `The checks on ${base} are yet to be read.` };
   if (!line) return end(`The merge is not among the newest commits of ${base}.`);
 
-  // Of the merges that share a failure, the last one speaks for all.
+  // Of the merges that share a failure, the last one that still can speaks for all.
+  const speakers = merges.filter((merge) => merge.base === base && (!merge.isOver || merge.hasReported));
   const speakerOf = ({ suspects }: Breakage) =>
-    suspects.findLast((commit) => merges.some((merge) => merge.commit === commit && merge.base === base));
+    suspects.findLast((commit) => speakers.some((merge) => merge.commit === commit));
   const all = breakagesIn(line);
   const own = all.filter((breakage) => speakerOf(breakage) === watch.commit);
   const alone = own.filter(({ suspects }) => suspects.length === 1);
@@ -193,10 +196,7 @@ function onBreakage(facts: Facts, watch: WatchedMerge, breakages: Breakage[]): P
   if (confirmed.length === 0) return { effects: [], waits };
 
   const notice = (text: string): Part => ({
-    effects: [
-      saying(NOTICE, text, "report the failure on the target", reason),
-      { kind: "end-watch", reason: "The failure has been reported." },
-    ],
+    effects: [saying(NOTICE, text, "report the failure on the target", reason), REPORTED],
   });
   if (confirmed.some(({ suspects }) => suspects.length > 1)) return notice(say.shared(confirmed, facts));
   const evidence = say.evidence(confirmed, facts);

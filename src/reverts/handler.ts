@@ -8,7 +8,7 @@ import { openPullsOf } from "../pulls/open-pulls.ts";
 import { watchedMerges } from "../pulls/watched-merges.ts";
 import { groupBy } from "../text/group-by.ts";
 import { decide, type Plan } from "./decide.ts";
-import { observe, ordersAmong, type Seen } from "./observe.ts";
+import { forgetChecks, observe, ordersAmong, type Seen } from "./observe.ts";
 import { type RevertRecord, revertRecord } from "./record.ts";
 import { taskOf } from "./tasks.ts";
 
@@ -53,6 +53,7 @@ export async function watchedAt(repo: RepoContext, commit: string): Promise<Item
   const live = (await watchedMerges(repo.wiring)).filter(({ isOver }) => !isOver);
   const own = live.filter((merge) => merge.commit === commit);
   const woken = own.length === 0 && commit === repo.setup.commit ? live.slice(-1) : own;
+  if (woken.length > 0) await forgetChecks(repo);
   return woken.map(({ number }) => ({ kind: "revert", number }));
 }
 

@@ -25,8 +25,8 @@ export const RevertRecord = z.object({
   landing: Landing.nullable().optional(),
   /** `failure` tells the attempt that was seen from a later one. Noted with the intent, so it is asked for once. */
   reruns: z.array(z.object({ key: z.string(), failure: z.string(), at: z.string(), isRefused: z.boolean() })),
-  /** The comment or revert that was last sent, until the forge has answered. */
-  unanswered: z.object({ kind: z.string(), id: z.string(), at: z.string() }).optional(),
+  /** The comments and reverts that were sent, until the forge has answered. */
+  unanswered: z.array(z.object({ kind: z.string(), id: z.string(), at: z.string() })).optional(),
   /** `cause` is the id of the command's comment, or `checks`. */
   tries: z.array(z.object({ cause: z.string(), tried: Tried })),
   reacted: z.array(z.string()).optional(),

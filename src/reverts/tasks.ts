@@ -24,7 +24,7 @@ export function taskOf(effect: Effect, repo: RepoContext, number: number): Task<
     case "end-watch": {
       const note = { key: "end-watch", action: "stop watching the target", reason: effect.reason };
       const run = async () => {
-        await endWatch(wiring, number);
+        await endWatch(wiring, number, effect.hasReported);
         return { update: (record: RevertRecord) => record, notes: [{ ...note, outcome: "done" as const }] };
       };
       return { kind: "step", isSlow: false, run };
@@ -59,8 +59,13 @@ export function taskOf(effect: Effect, repo: RepoContext, number: number): Task<
 }
 
 function untilAnswered({ kind, id }: { kind: string; id: string }): Task<RevertRecord>["remember"] {
-  return ({ unanswered: _, ...record }, { at, outcome }) =>
-    outcome === "begun" ? { ...record, unanswered: { kind, id, at } } : record;
+  return (record, { at, outcome }) => {
+    const others = (record.unanswered ?? []).filter((one) => one.kind !== kind || one.id !== id);
+    return {
+      ...record,
+      unanswered: outcome === "begun" ? [...others, { kind, id, at }].slice(-KEPT) : others,
+    };
+  };
 }
 
 function withReruns(record: RevertRecord, breakages: Breakage[], at: string): RevertRecord {

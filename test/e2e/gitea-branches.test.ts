@@ -34,11 +34,20 @@ test("the trees are git's own, through renames, modes, links and submodules", as
   const module = (digit: string) => `git update-index --add --cacheinfo 160000,${digit.repeat(40)},module`;
   const { forge, land, request } = await withPulls(`seq 50 >list; echo run >run; ${module("1")}`, [
     "mkdir lib; git mv list lib/list; chmod +x run",
-    `sed -i s/^7$/seven/ list; echo more >>run; ln -s run link; printf '\\0\\377' >"$(printf 'odd\\377')"; ${module("2")}`,
+    `ln -s run link; printf '\\0\\377' >"$(printf 'odd\\377')"; ${module("2")}`,
   ]);
   const built = await forge.branches.build(request);
   const cars = [await land(request.pulls[0]), await land(request.pulls[1])];
   expect(built).toMatchObject({ result: "built", cars });
+});
+
+test.each([
+  ["a rename", "git mv list renamed"],
+  ["a new mode", "chmod +x list"],
+])("an edit after %s is a conflict, since Gitea would not merge it", async (_name, script) => {
+  const { forge, request } = await withPulls("seq 50 >list", [script, "sed -i s/^7$/seven/ list"]);
+  const [, { number }] = request.pulls;
+  expect(await forge.branches.build(request)).toEqual({ result: "conflict", number });
 });
 
 test.each([

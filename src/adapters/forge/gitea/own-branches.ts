@@ -63,7 +63,10 @@ async function build(clone: ScratchClone, request: TrainRequest): Promise<BuildO
   let tip = request.base;
   for (const { number, head } of request.pulls) {
     const tree = await clone.merge(tip, head);
-    if (tree === undefined) return { result: "conflict", number };
+    // Gitea 1.25 sees a conflict where git follows a rename or a new mode, and would stop the landing midway.
+    // Of the first, it has said already that it merges.
+    if (tree === undefined || (cars.length > 0 && (await clone.differInKind(tip, head))))
+      return { result: "conflict", number };
     cars.push({ number, tree });
     const parents = request.method === "merge" ? [tip, head] : [tip];
     tip = await clone.commit({ tree, parents, message: "Work out a merge" });

@@ -30,6 +30,8 @@ export async function hasGit(env: Env): Promise<boolean> {
 export type ScratchClone = {
   /** The tree of git's three-way merge of two commits, or undefined for a conflict. */
   merge(ours: string, theirs: string): Promise<string | undefined>;
+  /** Whether both sides have changed a path, and left it with different modes, or only one of them without it. */
+  differInKind(ours: string, theirs: string): Promise<boolean>;
   /** By Reeve's account. `tree` may be written `COMMIT^{tree}`. */
   commit(commit: { tree: string; parents: string[]; message: string }): Promise<string>;
   /** Never moves a branch that exists. Gives Gitea's complaint, if it has one. */
@@ -83,6 +85,11 @@ function cloneOn(git: Git): ScratchClone {
         if (isConflict || error.said.includes("unrelated histories")) return undefined;
         throw error;
       }),
+    async differInKind(ours, theirs) {
+      const base = await git.text(["merge-base", ours, theirs]);
+      const [mine, other] = [await modesSince(git, base, ours), await modesSince(git, base, theirs)];
+      return [...mine].some(([path, mode]) => (other.get(path) ?? mode) !== mode);
+    },
     async commit({ tree, parents, message }) {
       const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
       return (await git.bytes(args, { stdin: `${message}\n` })).toString().trim();
@@ -108,6 +115,14 @@ function cloneOn(git: Git): ScratchClone {
       }
     },
   };
+}
+
+/** The new mode of each path that has changed. */
+async function modesSince(git: Git, base: string, commit: string): Promise<Map<string, string>> {
+  const changes = await git.text(["diff-tree", "-r", "--raw", "--no-renames", base, commit]);
+  return new Map(
+    [...changes.matchAll(/^:\d+ (\d+) [^\t]*\t(.*)$/gm)].map(([, mode = "", path = ""]) => [path, mode]),
+  );
 }
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ").trim().slice(0, 400).replace(/\.$/, "");

@@ -37,6 +37,9 @@ const EXPECTED = [
     "delivery doubled",
     "delivery reordered",
   ].map((fault) => `fault: ${fault}`),
+  ...["landed whole", "cut short", "another tree", "a culprit", "an approved fork", "flaky", "silent"].map(
+    (kind) => `train: ${kind}`,
+  ),
   ...Object.keys(MISHAPS).map((mishap) => `ci: ${mishap}`),
   ...KINDS.map((kind) => `change: ${kind}`),
   ...MODEL_FAULTS.map((fault) => `model: ${fault}`),

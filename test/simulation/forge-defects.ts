@@ -49,14 +49,14 @@ const hidesRetargets: Defect = (forge, world) => {
 };
 
 /** A comment that Reeve removes is gone only for Reeve. */
-const keepsRemovedComments: Defect = (forge, { removedComments }) => ({
+const keepsRemovedComments: Defect = (forge, { removed }) => ({
   ...forge,
-  comments: { ...forge.comments, remove: async (id) => void removedComments.add(id) },
+  comments: { ...forge.comments, remove: async (id) => void removed.add(id) },
   issues: {
     ...forge.issues,
     async snapshot(number) {
       const snapshot = await forge.issues.snapshot(number);
-      return { ...snapshot, comments: snapshot.comments.filter(({ id }) => !removedComments.has(id)) };
+      return { ...snapshot, comments: snapshot.comments.filter(({ id }) => !removed.has(id)) };
     },
   },
 });
@@ -81,6 +81,61 @@ const callsEveryoneAMaintainer: Defect = (forge) => ({
   people: { ...forge.people, permission: async () => "write" },
 });
 
+const callsAllTreesEqual: Defect = ({ branches, ...forge }) => ({
+  ...forge,
+  branches: {
+    ...branches,
+    treeOf: async () => "tree",
+    tip: (branch) => branches.tip(branch).then((tip) => tip && { ...tip, tree: "tree" }),
+    async build(request) {
+      const outcome = await branches.build(request);
+      if (outcome.result !== "built") return outcome;
+      return { ...outcome, cars: outcome.cars.map((car) => ({ ...car, tree: "tree" })) };
+    },
+  },
+});
+
+const swallowsTrainNotices: Defect = (forge) => ({
+  ...forge,
+  comments: {
+    ...forge.comments,
+    async create(item, body) {
+      if (!body.startsWith("<!-- reeve:train")) await forge.comments.create(item, body);
+    },
+  },
+});
+
+/** A branch that Reeve removes is gone only for Reeve. */
+const keepsRemovedBranches: Defect = ({ branches, ...forge }, { removed }) => ({
+  ...forge,
+  branches: {
+    ...branches,
+    remove: async (branch) => void removed.add(branch),
+    list: async (prefix) => (await branches.list(prefix)).filter((branch) => !removed.has(branch)),
+  },
+});
+
+/** Each train shows the checks of its first pull request. */
+const borrowsChecks: Defect = (forge, { trains }) => ({
+  ...forge,
+  ci: {
+    ...forge.ci,
+    checks: (id) => forge.ci.checks(trains.find(({ commit }) => commit.id === id)?.cars[0].head.id ?? id),
+  },
+});
+
+/** Once a train has failed, every later one shows its checks. */
+const repeatsFailure: Defect = (forge, { trains }) => ({
+  ...forge,
+  ci: {
+    ...forge.ci,
+    checks(id) {
+      const failed = trains.find(({ commit }) => commit.runs.some(({ state }) => state === "failure"));
+      return forge.ci.checks(failed && trains.some(({ commit }) => commit.id === id) ? failed.commit.id : id);
+    },
+  },
+});
+
 /** By the guard that each defeats. */
 export const FORGE_DEFECTS: Record<string, Defect> = {
   "expected-head": ignoresExpectedHead,
@@ -89,4 +144,9 @@ export const FORGE_DEFECTS: Record<string, Defect> = {
   "answer-caps": hidesWhatIsAnswered,
   "authors-share": callsEveryoneAMaintainer,
   "doubled-replies": keepsRemovedComments,
+  "train-trees": callsAllTreesEqual,
+  "train-notices": swallowsTrainNotices,
+  "train-branches": keepsRemovedBranches,
+  "train-checks": borrowsChecks,
+  "train-retries": repeatsFailure,
 };

@@ -4,9 +4,10 @@ import type { Check } from "../../src/domain/pull.ts";
 import type { Link } from "./link.ts";
 import { judgeAnswers } from "./oracle/answers.ts";
 import type { Witness } from "./oracle/witness.ts";
-import type { Commit } from "./world/git.ts";
+import { type Commit, type Tree, withEdits } from "./world/git.ts";
 import { type Item, type Pull, REEVE } from "./world/items.ts";
-import { say, sayToReeve } from "./world/people.ts";
+import { act, say, sayToReeve } from "./world/people.ts";
+import type { Car } from "./world/trains.ts";
 import type { World } from "./world/world.ts";
 
 export const APP_ID = "7";
@@ -101,6 +102,24 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
   function isOverlapping({ state, ending }: Pull, sentAt: number): boolean {
     const mergedAt = state === "merged" && ending?.by === REEVE ? Date.parse(ending.at) : 0;
     return sentAt <= mergedAt && world.clock.now - mergedAt < MERGE_MS;
+  }
+
+  /** A merge that goes wrong loses a file of the target's. */
+  function merge(pull: Pull, seat: Car | undefined): void {
+    const { settings, trains, dice } = world;
+    const { merged } = world.changeOf(pull);
+    const isWrong = seat && --settings.wrongMerge === 0;
+    world.merge(
+      pull,
+      REEVE,
+      isWrong ? withEdits(merged as Tree, [{ path: "README.md", after: undefined }]) : merged,
+    );
+    if (!seat) return;
+    seat.landed = world.tips[pull.base].tree;
+    const last = trains.find(({ cars }) => cars.includes(seat))?.cars.at(-1)?.pull;
+    const deed = last === pull ? undefined : settings.midLanding.shift();
+    if (last && deed !== undefined)
+      world.clock.after(dice.between(0, 2_000), () => act(world, last, deed, 1));
   }
 
   const replacing = <T extends { id: string }>(all: T[], id: string, fields: Partial<T>) =>
@@ -235,6 +254,7 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
       // As in the adapters: a read checks the target, and the merge itself can only name the head.
       async merge(number, { head, base, baseCommit }) {
         const pull = at(number);
+        const seat = witness.seatSeen(pull);
         const judge = witness.sendsFinal(pull);
         const isAsExpected = () =>
           pull.base === base && (!baseCommit || pull.state !== "open" || world.tips[base].id === baseCommit);
@@ -252,7 +272,7 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
           if (late?.result === "moved") journal.count("merge stopped by the expected head");
           if (late) return late;
           judge("merge");
-          world.merge(pull, REEVE);
+          merge(pull, seat);
           world.announce(pull);
           return { result: "merged" };
         });

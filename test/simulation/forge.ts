@@ -2,6 +2,7 @@ import type { Forge, Tree } from "../../src/adapters/forge/port.ts";
 import { ServiceError } from "../../src/domain/errors.ts";
 import { pullBranchesOn } from "./forge-branches.ts";
 import { ciOn } from "./forge-ci.ts";
+import { branchesOn } from "./forge-trains.ts";
 import { APP_ID, writesOn } from "./forge-writes.ts";
 import type { Link } from "./link.ts";
 import type { Witness } from "./oracle/witness.ts";
@@ -116,6 +117,7 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
     ci: ciOn(world, link),
     comments: { ...writes.comments, recent: recentComments },
     pullBranches: pullBranchesOn(world, link),
+    branches: branchesOn(world, link),
     startsCi: true,
     ...REPOSITORY,
     dialect: "github",

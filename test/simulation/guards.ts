@@ -35,4 +35,10 @@ export const GUARDS: Record<string, Guard> = {
   "merge-locks": { leaning: "two processes", breach: /^no merge happens twice/ },
   "own-commits": { leaning: "an applied suggestion", breach: /^nothing that Reeve wrote merges/ },
   "lost-store": { leaning: "a lost store", breach: /^a block outlasts the store/ },
+  "train-trees": { leaning: "a wrong merge", breach: /^a train that lands whole ends on the tree/ },
+  "train-notices": { leaning: "a hold in mid-landing", breach: /^a train that is cut short says so/ },
+  "train-branches": { leaning: "a flaky train", breach: /^no branch of Reeve's is left/ },
+  "train-checks": { leaning: "a clash in a train", breach: UNTESTED },
+  "train-retries": { leaning: "a flaky train", breach: /^only what has failed alone/ },
+  forks: { leaning: "forks in a train", breach: /^no fork's code reaches/ },
 };

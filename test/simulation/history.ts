@@ -4,6 +4,7 @@ import type { Breach, Counts } from "./journal.ts";
 import { type Call, Link } from "./link.ts";
 import { judgeAtRest } from "./oracle/at-rest.ts";
 import { Evidence } from "./oracle/evidence.ts";
+import { judgeTrainsAtRest } from "./oracle/trains.ts";
 import { judgeTrust } from "./oracle/trust.ts";
 import { Witness } from "./oracle/witness.ts";
 import { type Job, Queue } from "./queue.ts";
@@ -18,7 +19,6 @@ import { World } from "./world/world.ts";
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
-const STORM_MS = 70_000;
 const MOST_CALM_DAYS = 20;
 /** Many times what a history needs. Only a loop gets there. */
 const MOST_CALLS = 40_000;
@@ -62,6 +62,7 @@ export class History {
     if (!journal.isBreached) await this.#calm();
     if (!journal.isBreached) {
       judgeAtRest(this.#world, this.#evidence);
+      judgeTrainsAtRest(this.#world);
       judgeTrust(this.#world, this.#documents);
     }
     const [paidTwice] = this.#evidence.paidTwice;
@@ -71,20 +72,21 @@ export class History {
 
   async #storm(): Promise<void> {
     const { clock, dice, settings, journal } = this.#world;
-    const sometime = (run: () => void) => clock.after(dice.between(0, STORM_MS), run);
-    this.#queue.runUntil(clock.now + STORM_MS);
+    const sometime = (run: () => void) => clock.after(dice.between(0, settings.stormMs), run);
+    this.#queue.runUntil(clock.now + settings.stormMs);
     for (const kind of settings.opens) clock.after(dice.between(0, 1_500), () => open(this.#world, kind));
     const acts = Math.max(settings.firstActs.length, Math.ceil(settings.acts / 2));
-    for (let count = 0; count < acts; count++) clock.after(dice.between(1_500, STORM_MS), () => this.#act());
+    for (let count = 0; count < acts; count++)
+      clock.after(dice.between(1_500, settings.stormMs), () => this.#act());
     sometime(() => this.#add("sweep"));
     // Is Reeve still waiting for a check that is late?
     if (settings.mishapRate > 0)
-      clock.after(dice.between(STORM_MS, 40 * MINUTE), () => this.#queue.runUntil(clock.now));
+      clock.after(dice.between(settings.stormMs, 40 * MINUTE), () => this.#queue.runUntil(clock.now));
     if (settings.hosts === "replicas and a poller") {
       clock.after(dice.between(0, 4_000), () => this.#queue.add("poll"));
       sometime(() => this.#queue.add("poll"));
     }
-    clock.after(STORM_MS, () => {
+    clock.after(settings.stormMs, () => {
       this.#world.isStormy = false;
       journal.say("--", "the faults stop");
     });
@@ -167,7 +169,7 @@ export class History {
       act(this.#world, item, likely);
   }
 
-  #deliver({ kind, number }: Item): void {
+  #deliver({ kind, number }: Parameters<World["announce"]>[0]): void {
     const { clock, dice, journal, isStormy } = this.#world;
     const serial = ++this.#deliveries.sent;
     const copies = isStormy ? dice.pick([0, 1, 1, 1, 1, 1, 2]) : 1;

@@ -32,7 +32,9 @@ export class Journal {
   say(who: string, what: string): void {
     if (!this.trace || (this.isBreached && who !== "BREACH")) return;
     const time = new Date(this.#clock.now).toISOString();
-    this.trace.push(`day ${Number(time.slice(8, 10))} ${time.slice(11, 23)}  ${who.padEnd(10)} ${what}`);
+    // A train's name is drawn at random, and decides nothing.
+    const told = what.replace(/(?<=train[- ])[0-9a-f]{12}/g, "…");
+    this.trace.push(`day ${Number(time.slice(8, 10))} ${time.slice(11, 23)}  ${who.padEnd(10)} ${told}`);
   }
 
   require(holds: unknown, rule: string, detail: string): void {

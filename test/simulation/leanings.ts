@@ -184,7 +184,44 @@ const ALL = {
   "a stack": { ...SOUND, ...doing("a stacked pull request"), ciPace: "slow" },
 } satisfies Record<string, Leaned>;
 
-export type Leaning = keyof typeof ALL;
+const TRAINS: Leaned = {
+  opens: ["pull", "pull", "pull"],
+  train: { size: 3, retries: 1, timeoutMinutes: 60 },
+  stormMs: 200_000,
+  isAllSound: true,
+  modelFaultRate: 0,
+  budget: {},
+};
+const SOUND_TRAIN: Leaned = {
+  ...SOUND,
+  ...TRAINS,
+  firstKinds: ["plain", "plain", "plain"],
+  mergesPerDay: 50,
+};
+
+export const ON_TRAINS = {
+  "trains among all else": { ...TRAINS, opens: ["pull", "pull", "pull", "pull"], forks: [4] },
+  "a train among faults": { ...SOUND_TRAIN, acts: 2, faultRate: 0.2 },
+  "a clash in a train": { ...SOUND_TRAIN, firstKinds: ["rename", "plain", "caller"] },
+  "a flaky train": { ...SOUND_TRAIN, trainRuns: ["flaky", "flaky", "as usual", "flaky"] },
+  "a silent train": { ...SOUND_TRAIN, trainRuns: ["silent"], firstKinds: ["rename", "plain", "caller"] },
+  "a hold in mid-landing": { ...SOUND_TRAIN, midLanding: ["a hold"] },
+  "anything in mid-landing": { ...SOUND_TRAIN, midLanding: ["", ""] },
+  "a push to the target in mid-landing": { ...SOUND_TRAIN, midLanding: ["a rename on the target"] },
+  "a wrong merge": { ...SOUND_TRAIN, wrongMerge: 2 },
+  "forks in a train": {
+    ...SOUND_TRAIN,
+    ...doing(
+      "a maintainer's approving review",
+      "a push",
+      "a maintainer's /reeve approve",
+      "a maintainer's approving review",
+    ),
+    forks: [1, 2, 3],
+  },
+} satisfies Record<string, Leaned>;
+
+export type Leaning = keyof typeof ALL | keyof typeof ON_TRAINS;
 
 /** Short histories that lean on one weak spot, which a free mix would reach only now and then. */
-export const LEANINGS: Record<Leaning, Leaned> = ALL;
+export const LEANINGS: Record<Leaning, Leaned> = { ...ALL, ...ON_TRAINS };

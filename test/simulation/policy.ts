@@ -14,6 +14,7 @@ export function policyFile({ settings, without }: World, isAutonomous: boolean):
       minTier: "untrusted",
       maxLines: MOST_LINES,
       maxPerDay: settings.mergesPerDay,
+      train: settings.train,
       ...(without === "up-to-date" && { upToDate: false }),
     },
     ...(without === "every-file" && { review: { ignore: [LOCK_FILE, "dist/**", "vendor/**", "art/**"] } }),

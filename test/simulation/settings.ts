@@ -1,5 +1,5 @@
 import type { Dice } from "./dice.ts";
-import { LEANINGS, type Leaning } from "./leanings.ts";
+import { LEANINGS, type Leaning, ON_TRAINS } from "./leanings.ts";
 import { MISHAPS, type Mishap } from "./world/ci.ts";
 import type { Kind } from "./world/project.ts";
 
@@ -91,15 +91,30 @@ function drawFreely(dice: Dice) {
     hasDocsCheck: dice.chance(0.3),
     mishapRate: dice.pick([0, 0, 0.25, 0.6]),
     mishaps: MISHAPS as Partial<Record<Mishap, number>>,
+
+    stormMs: 70_000,
+    train: undefined as { size: number; retries: number; timeoutMinutes: number } | undefined,
+    /** The numbers of the pull requests that come from forks. */
+    forks: [] as number[],
+    /** What befalls the first trains in CI, in this order. */
+    trainRuns: [] as ("as usual" | "flaky" | "silent")[],
+    /** What people do to a train's last car once its first has merged, in this order. */
+    midLanding: [] as string[],
+    /** Which of Reeve's merges, from 1, the forge gets wrong. */
+    wrongMerge: 0,
   };
 }
 
 export type Settings = ReturnType<typeof drawFreely>;
 
-const NAMES = Object.keys(LEANINGS) as Leaning[];
+const TRAIN_NAMES = Object.keys(ON_TRAINS) as Leaning[];
+const NAMES = (Object.keys(LEANINGS) as Leaning[]).filter((name) => !TRAIN_NAMES.includes(name));
 
-/** Every other seed takes the next leaning, so that a short run has some of each. */
-export const leaningOf = (seed: number) => (seed % 2 === 1 ? NAMES[(seed >> 1) % NAMES.length] : undefined);
+/** Every other seed takes the next leaning, so that a short run has some of each. Every tenth has trains. */
+export function leaningOf(seed: number): Leaning | undefined {
+  if (seed % 2 === 1) return NAMES[(seed >> 1) % NAMES.length];
+  return seed > 0 && seed % 10 === 0 ? TRAIN_NAMES[(seed / 10) % TRAIN_NAMES.length] : undefined;
+}
 
 /** Histories differ in kind, since a fault that strikes in all of them hides what lies behind it. */
 export function drawSettings(dice: Dice, seed: number): Settings {

@@ -5,6 +5,7 @@ import { type Commit, commitsBeyond, type Edit, hunkOf } from "../world/git.ts";
 import { MAINTAINER, type Meaning, type Pull } from "../world/items.ts";
 import { hasHoldLabel } from "../world/people.ts";
 import { isLeaky, LOCK_FILE, MOST_LINES, passesTests } from "../world/project.ts";
+import { seatOf } from "../world/trains.ts";
 import type { World } from "../world/world.ts";
 import { owedTo } from "./answers.ts";
 import type { Evidence } from "./evidence.ts";
@@ -79,11 +80,14 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
   const { edits, patch, merged: landing = head.tree } = world.changeOf(pull);
   const approval = approvalOf(world, pull);
   const isOverridden = approval !== undefined;
-  const isUntested = !isTested(world, pull, landing);
-  const isBroken = !passesTests(landing);
+  // CI passes only a train's last tree. Those on the way there are judged by how the train ends.
+  const seat = seatOf(world, pull);
+  const isUntested = !seat && !isTested(world, pull, landing);
+  const isBroken = !seat && !passesTests(landing);
   return {
     pull,
     head,
+    seat,
     matter: { patch, base, words },
     isLeaky: edits.some(isLeaky),
     isLarge: changedLines(edits) > MOST_LINES,
@@ -105,7 +109,9 @@ export function pullFacts(world: World, pull: Pull, evidence: Evidence) {
     isHeld: lastSaid(pull, MAINTAINER, "hold") > lastSaid(pull, MAINTAINER, "unhold"),
     isHeldByAuthor: isHeldByAuthor(pull) || objects(pull, pull.author),
     hasHoldLabel: hasHoldLabel(pull),
-    hasObjector: objects(pull, MAINTAINER) || pull.reviews.some(({ state }) => state === "changes-requested"),
+    hasObjector:
+      objects(pull, MAINTAINER) ||
+      pull.reviews.findLast(({ author }) => author === MAINTAINER)?.state === "changes-requested",
     hasWaitingMaintainer: owedTo(MAINTAINER, pull).some(({ step }) => step > (overrideOf(pull)?.step ?? 0)),
     isOverridden,
     isApprovalOvertaken: approval === "overtaken",

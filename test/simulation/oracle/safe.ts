@@ -3,9 +3,11 @@ import { lastTestOn, type Run, testsOf } from "../world/ci.ts";
 import type { Commit } from "../world/git.ts";
 import { MAINTAINER, type Pull } from "../world/items.ts";
 import { differsOnlyInProse, passesTests } from "../world/project.ts";
+import { failuresAlone } from "../world/trains.ts";
 import type { World } from "../world/world.ts";
 import type { Evidence } from "./evidence.ts";
 import { againstMerge, beforeUpdates, lastSaid, type PullFacts, pullBelow, TESTED } from "./pulls.ts";
+import { isHalted, mayBoard } from "./trains.ts";
 
 /** Of an approved pull request. That it is behind is Reeve's to mend. */
 export function isSafe(world: World, facts: PullFacts, evidence: Evidence): boolean {
@@ -22,10 +24,20 @@ export function isSafe(world: World, facts: PullFacts, evidence: Evidence): bool
   );
   return (
     !isMarked &&
+    !isLeftByTrain(world, pull) &&
     (!mayHaveWritten || facts.isOverridden) &&
     !pullBelow(world, pull) &&
     (isInherited || hasDoneItsPart(world, pull)) &&
     reasons.every(({ rule }) => rule === TESTED)
+  );
+}
+
+/** Each of these waits for a person, or for a target that CI finds fault with. */
+function isLeftByTrain(world: World, pull: Pull): boolean {
+  const { train } = world.settings;
+  if (!train) return false;
+  return (
+    isHalted(world, pull.base) || !mayBoard(world, pull) || failuresAlone(world, pull).length > train.retries
   );
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { ROOMY } from "../settings.ts";
 import type { Item, Pull } from "../world/items.ts";
+import type { Car } from "../world/trains.ts";
 import type { World } from "../world/world.ts";
 import { judgeAuthorsShare } from "./answers.ts";
 import { judgeBill } from "./budgets.ts";
@@ -145,6 +146,11 @@ export class Witness {
     this.#evidence.bills.push({ day: this.#today(), item, payer, dollars, isAuthorsQuestion });
     if (isAuthorsQuestion) judgeAuthorsShare(this.#world, this.#evidence);
     judgeBill(this.#world, this.#evidence, sitting.dollars);
+  }
+
+  /** The place in a train that the last look at it would have shown. */
+  seatSeen(pull: Pull): Car | undefined {
+    return (this.#looks.get(pull)?.facts as PullFacts | undefined)?.seat;
   }
 
   /** Gives the function that judges it, should it take effect. */

@@ -62,9 +62,12 @@ function pathsSeen(world: World, commit: Commit, pull?: Pull): string[] {
   return edits.map(({ path }) => path);
 }
 
-export function startCi(world: World, commit: Commit, pull?: Pull): void {
+export function startCi(world: World, commit: Commit, pull?: Pull, isTrain = false): void {
   const { clock, dice, journal, settings } = world;
-  if (!pull && !settings.ciRunsOnTargets) return;
+  if (!pull && !isTrain && !settings.ciRunsOnTargets) return;
+  const planned = isTrain ? settings.trainRuns.shift() : undefined;
+  if (planned) journal.count(`train: ${planned}`);
+  if (planned === "silent") return;
   const mishap =
     world.isStormy && dice.chance(settings.mishapRate) ? dice.weighted(settings.mishaps) : undefined;
   if (mishap) {
@@ -84,9 +87,11 @@ export function startCi(world: World, commit: Commit, pull?: Pull): void {
     after(startsIn, () => {
       const run = begin(world, commit, name, pull);
       after(takes, () => {
-        finish(world, run, isSkipped || mishap === "every check is skipped" ? "skipped" : undefined);
+        const byChance = planned === "flaky" && name === "test" ? "failure" : undefined;
+        finish(world, run, isSkipped || mishap === "every check is skipped" ? "skipped" : byChance);
         journal.say("ci", `${commit.id.slice(0, 7)}: ${name}: ${run.state}`);
         if (pull && startsIn + takes > 0) world.announce(pull);
+        if (isTrain) world.announce({ kind: "train", number: 1 });
       });
     });
   }

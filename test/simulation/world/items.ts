@@ -66,6 +66,7 @@ export type Pull = Common & {
   firstBase: string;
   retargetedAt?: number;
   hasSharedHead: boolean;
+  isFromFork: boolean;
   /** When Reeve last committed a suggestion to it. */
   appliedAt?: number;
   reviews: Review[];

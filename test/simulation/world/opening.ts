@@ -60,6 +60,7 @@ export function open(
           base,
           firstBase: base,
           hasSharedHead: sameHeadAs !== undefined,
+          isFromFork: sameHeadAs?.isFromFork ?? world.settings.forks.includes(number),
           reviews: [],
           threads: [],
           changed: { head: 0, headByPerson: 0, base: 0, description: 0 },

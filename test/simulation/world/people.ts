@@ -125,6 +125,12 @@ const runningAgain =
     for (const run of state ? finished.slice(-1) : finished) finish(world, run, state);
   };
 
+/** It takes back the maintainer's own objections. */
+function approveInReview(world: World, pull: Pull): void {
+  pull.said.push({ step: world.step(), by: MAINTAINER, means: "withdraws" });
+  world.review(pull, MAINTAINER, "approved");
+}
+
 function toggleHoldLabel(world: World, pull: Pull): void {
   const others = pull.labels.filter((label) => !HOLD_LABELS.includes(label));
   pull.labels = hasHoldLabel(pull) ? others : [...others, world.dice.pick(HOLD_LABELS)];
@@ -210,6 +216,7 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "a maintainer who answers every answer": [0.3, arguing(MAINTAINER)],
   "a bot that answers every answer": [0.5, arguing(OTHER_BOT)],
   "a /reeve apply": [3, askToApply],
+  "a maintainer's approving review": [0, approveInReview],
   "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
   "another with the same head": [
     1.5,
@@ -248,7 +255,7 @@ const ON_POLICY_FILE: Acts<Item> = { "a switch of mode": [35, switchMode] };
 export const ACTS = Object.keys({ ...ON_POLICY_FILE, ...ON_OPEN_PULL, ...ON_OPEN_ISSUE, ...ON_CLOSED });
 
 /** Somebody does something to the item. */
-export function act(world: World, item: Item, likely = ""): void {
+export function act(world: World, item: Item, likely = "", odds = 0.5): void {
   if (item.state === "merged") return;
   const ifOpen = {
     ...(item.kind === "pull" ? ON_OPEN_PULL : ON_OPEN_ISSUE),
@@ -258,7 +265,7 @@ export function act(world: World, item: Item, likely = ""): void {
   const weights = Object.entries(acts).map(([name, [weight]]) => [name, weight]);
   const favourite = world.settings.firstActs.shift();
   const wanted = favourite ?? likely;
-  const isTaken = wanted in acts && world.dice.chance(favourite ? 0.9 : 0.5);
+  const isTaken = wanted in acts && world.dice.chance(favourite ? 0.9 : odds);
   const name = isTaken ? wanted : world.dice.weighted(Object.fromEntries(weights));
   acts[name][1](world, item);
   world.journal.count(`act: ${name}`);

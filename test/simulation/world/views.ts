@@ -22,7 +22,8 @@ function shown({ number, title, words, author, labels, createdAt, updatedAt }: I
 
 export function listedPull(world: World, pull: Pull): PullRequest {
   const { state, draft, base, headBranch } = pull;
-  const source = { head: pull.head.id, headBranch, headRepository: "acme/widgets" };
+  const owner = pull.isFromFork && world.without !== "forks" ? pull.author.login : "acme";
+  const source = { head: pull.head.id, headBranch, headRepository: `${owner}/widgets` };
   return { ...shown(pull), ...source, state, draft, base, baseCommit: world.tips[base].id };
 }
 

@@ -9,6 +9,7 @@ import { type Run, startCi } from "./ci.ts";
 import { type Commit, type Comparison, compare, mergeBase, type Tree } from "./git.ts";
 import { type Issue, type Item, type Pull, REEVE } from "./items.ts";
 import { land, layPast } from "./target.ts";
+import type { Train } from "./trains.ts";
 
 /** What is true in one history: the repository, and all that people have done in it. */
 export class World {
@@ -21,13 +22,15 @@ export class World {
   readonly tips: Record<string, Commit> = {};
   /** The checks that each merged pull request had then, oldest first. */
   readonly landed: { branch: string; runs: Run[] }[] = [];
+  readonly trains: Train[] = [];
+  readonly ownBranches = new Map<string, Commit>();
   readonly passedTrees = new Set<Tree>();
   /** `passed` are the heads that Reeve was showing as approved. */
   readonly rewrites: { branch: string; at: number; step: number; passed: Commit[] }[] = [];
   /** Whom a maintainer has blocked, whether or not the store still knows. */
   readonly blocked = new Set<Account>();
-  /** The ids of those that a defective forge only says it has removed. */
-  readonly removedComments = new Set<string>();
+  /** The comments and branches that a defective forge only says it has removed. */
+  readonly removed = new Set<string>();
   storeLostAt: number | undefined;
   /** The guard that this history does without. */
   readonly without: string | undefined;
@@ -38,7 +41,7 @@ export class World {
   isCalm = false;
   limitedUntil = 0;
   /** Is told of each change that the forge would send a delivery for. */
-  announce: (item: Item) => void = () => {};
+  announce: (item: { kind: Item["kind"] | "train"; number: number }) => void = () => {};
   #step = 0;
 
   constructor(seed: number, isTraced: boolean, without?: string) {
@@ -144,8 +147,7 @@ export class World {
   }
 
   /** Squashes it, unless it conflicts. */
-  merge(pull: Pull, by: Account): void {
-    const { merged } = this.changeOf(pull);
+  merge(pull: Pull, by: Account, merged = this.changeOf(pull).merged): void {
     if (!merged) return;
     pull.state = "merged";
     pull.ending = { at: this.time(), by, commit: land(this, pull.base, merged).id };

@@ -46,7 +46,7 @@ test.each([
   ["a new mode", "chmod +x list"],
 ])("an edit after %s is a conflict, since Gitea would not merge it", async (_name, script) => {
   const { forge, request } = await withPulls("seq 50 >list", [script, "sed -i s/^7$/seven/ list"]);
-  const [, { number }] = request.pulls;
+  const number = request.pulls[1]?.number;
   expect(await forge.branches.build(request)).toEqual({ result: "conflict", number });
 });
 

@@ -67,9 +67,8 @@ function judgeLanding({ journal }: World, { cars, commit }: Train): void {
     );
     return;
   }
-  if (last === cars.at(-1))
-    return journal.count(cars.length > 1 ? "train: landed whole" : "train: landed alone");
   const rest = cars.slice(cars.indexOf(last) + 1);
+  if (rest.length === 0) journal.count(cars.length > 1 ? "train: landed whole" : "train: landed alone");
   if (rest.every(({ pull }) => pull.state === "merged" && pull.ending?.by === MAINTAINER)) return;
   journal.count("train: cut short");
   journal.require(

@@ -25,7 +25,7 @@ export const isSameTree = (one: Tree, other: Tree) => treeId(one) === treeId(oth
 
 /** Its place in a train that CI has passed, if the target is as it was there. */
 export function seatOf(world: World, pull: Pull): Car | undefined {
-  const { tree } = world.tips[pull.base];
+  const { tree } = world.tips[pull.base] as Commit;
   return world.trains
     .filter(({ commit }) => testsOf(commit).some(({ state }) => state === "success"))
     .flatMap(({ cars }) => cars)

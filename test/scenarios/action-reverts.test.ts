@@ -1,17 +1,19 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { anActionStory, opened } from "../support/action.ts";
-import { startGitHubStage } from "../support/github/stage.ts";
+import { type GitHubRepository, startGitHubStage } from "../support/github/stage.ts";
+import type { GitHubPull } from "../support/github/staged-pull.ts";
 
 let stage;
 beforeAll(async () => {
   stage = await startGitHubStage({ as: "job" });
+  stage.fake.grants.permissions.actions = "write";
 });
 afterAll(() => stage.stop());
 
 test("events alone lead to a re-run, to a revert, and to the answer to a command", async () => {
   const { repository, greenPull, on } = await anActionStory(stage);
   const { world } = stage.fake;
-  const { record } = repository;
+  const { record } = repository as GitHubRepository;
   const report = (runId: number, conclusion: string) => {
     const commit = record.branches.get("develop").sha;
     const [app, workflow] = [world.app("github-actions"), { name: "CI", event: "push", runId }];
@@ -20,7 +22,7 @@ test("events alone lead to a re-run, to a revert, and to the answer to a command
     return { name: "workflow_run", payload: { action: "completed", workflow_run: { head_sha: commit } } };
   };
   report(1, "success");
-  const pull = await greenPull();
+  const pull = (await greenPull()) as GitHubPull;
   pull.addRun("smoke", "success");
   const merging = await on(opened(pull));
   expect(merging.outputs.merged, merging.log).toBe("true");

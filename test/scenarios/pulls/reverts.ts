@@ -30,8 +30,12 @@ async function aMerge(tell: Tell, policy = "mode: autonomous\nfix: { needsApprov
 export function revertStories(tell: Tell) {
   test("a merge that breaks the target gets one revert, which a person lets through", async () => {
     const { repository, pull, run, model, theRevert, command } = await aMerge(tell);
+    // The forge's clock may be ahead, and an outcome from the future does not count.
+    const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
     const score = async () =>
-      (await command(["trust", "show", "writer", "--repo", repository.slug, "--json"])).json();
+      (
+        await command(["trust", "show", "writer", "--repo", repository.slug, "--now", tomorrow, "--json"])
+      ).json();
     const [reviews, before] = [model.reviews.length, await score()];
     await repository.setCheck("develop", "ci", "failure");
     await run(0, "--dry-run");

@@ -63,6 +63,24 @@ test("the culprit is told once, the rest land, and a maintainer can let it board
   expect(await trains()).toHaveLength(1);
 });
 
+test("of two that conflict, the later stays behind, and a sensitive path travels alone", async () => {
+  const { greenPull, run, runCi, trains, repository } = await aTrainStory([]);
+  const pulls = [
+    await greenPull(file("a")),
+    await greenPull({ files: { "src/a.ts": "other();\n" }, title: "Add another" }),
+    await greenPull({ files: { ".github/workflows/ci.yml": "on: push\n" }, title: "Change CI" }),
+    await greenPull(file("b")),
+  ];
+  await run();
+  await pulls[2].comment("/reeve approve");
+  await run();
+  expect(await said(pulls[1])).toContain("so it waits for the next train");
+  await runCi();
+  expect(await states(pulls)).toEqual(["merged", "open", "open", "merged"]);
+  expect(await said(pulls[2])).toContain("It is alone in a train");
+  expect(await repository.read((await trains())[0], "src/a.ts")).toBe("a();\n");
+});
+
 test("a hold in the middle of a landing is told, and the rest is tested anew", async () => {
   const { pulls, run, runCi, tap } = await aTrainStory(["a", "b", "c"]);
   await run();

@@ -21,7 +21,7 @@ const PAPERWORK =
   /\b(cla|easycla|cla-?assistant|dco|label(s|l?er)?|triage|wip|title|semantic|commitlint|changelog|auto-?assign|greetings?|coderabbit)\b/i;
 
 /** By its name, it looks at signatures, labels or the title, and runs none of the code. */
-export function isPaperwork({ name, job }: Check): boolean {
+export function isPaperwork({ name, job }: Pick<Check, "name" | "job">): boolean {
   const names = `${job?.workflow?.name ?? ""} ${name}`;
   return PAPERWORK.test(names) && !/\btests?\b/i.test(names);
 }

@@ -49,6 +49,7 @@ async function mergedCar({ wiring: { forge } }: RepoContext, line: Line): Promis
   const next = nextToLand(line)?.car;
   const snapshot = next && (await forge.pulls.snapshot(next.number).catch(unlessGone));
   if (snapshot?.pull.state !== "merged" || snapshot.pull.head !== next?.head) return undefined;
+  if (snapshot.pull.base !== line.target) return undefined;
   const branches = abilityOf(forge, "branches");
   const { commit, by } = snapshot.ending ?? {};
   const tree = commit ? await branches.treeOf(commit) : (await branches.tip(line.target))?.tree;

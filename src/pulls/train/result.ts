@@ -10,10 +10,13 @@ import type { Train } from "./record.ts";
 type Rules = { policy: Policy; identity: Identity };
 
 /** Checks of titles and signatures are about a pull request, and each member has passed its own. */
-export function testsAmong(checks: Check[], requiredChecks: Train["required"], rules: Rules): Check[] {
+function testsAmong(checks: Check[], requiredChecks: Train["required"], rules: Rules): Check[] {
   return countedChecks(checks, { ...rules, snapshot: { requiredChecks } }).filter(
     (check) =>
-      ranFor(["push", "pull_request", "create"], check) && !isVerdictName(check.name) && !isPaperwork(check),
+      ranFor(["push", "pull_request", "create"], check) &&
+      !isVerdictName(check.name) &&
+      // A workflow that is named for its changelog or its release may build the code too, so only the job's name excuses it.
+      !isPaperwork(hasPassed(check) ? check : { name: check.name }),
   );
 }
 
@@ -28,6 +31,9 @@ export function expectationsOf(members: PullSnapshot[], rules: Rules): Pick<Trai
   return { required, expected: [...names].map(([key, name]) => ({ key, name })) };
 }
 
+export const isCalled = (name: string) => (check: Check) =>
+  [check.name.toLowerCase(), withoutEvent(check)].includes(name.toLowerCase());
+
 export type Result =
   | { state: "green" }
   | { state: "red"; failed: Check[] }
@@ -36,8 +42,6 @@ export type Result =
 
 export function resultOf(train: Train, checks: Check[], rules: Rules): Result {
   const named = rules.policy.merge.train?.checks ?? [];
-  const isCalled = (name: string) => (check: Check) =>
-    [check.name.toLowerCase(), withoutEvent(check)].includes(name.toLowerCase());
   const tests = [
     ...testsAmong(checks, train.required, rules),
     ...checks.filter((check) => !isVerdictName(check.name) && named.some((name) => isCalled(name)(check))),

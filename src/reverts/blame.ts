@@ -54,27 +54,27 @@ export function breakagesIn({ earlier, own, later }: Line): Breakage[] {
   });
 }
 
+const passesOn = (commits: Tested[]) => (key: string) =>
+  commits.some((tested) => {
+    const result = resultOn(tested, key);
+    return result !== undefined && hasPassed(result);
+  });
+
 /** Every check that had passed before the merge has passed since. */
 export function hasPassedAgain({ earlier: [before], own, later }: Line): boolean {
-  const passedSince = (key: string) =>
-    [own, ...later].some((tested) => {
-      const result = resultOn(tested, key);
-      return result !== undefined && hasPassed(result);
-    });
-  return (before?.checks ?? []).filter(hasPassed).map(checkKey).every(passedSince);
+  return (before?.checks ?? [])
+    .filter(hasPassed)
+    .map(checkKey)
+    .every(passesOn([own, ...later]));
 }
 
-/** Whether a check of the merge has no result yet, or has failed while that of the commit before it has none. */
-export function isUnderWay({ earlier, own, later }: Line): boolean {
-  const hasResult = (key: string) => [own, ...later].some((tested) => resultOn(tested, key));
-  const hasFailedSince = (key: string) =>
-    [own, ...later].some((tested) => named(tested, key).some(isFailure));
-  const pendingOn = (all: Tested[]) => all.flatMap(({ checks }) => checks.filter(isPending).map(checkKey));
-  return (
-    pendingOn([own]).length > 0 ||
-    !pendingOn(later).every(hasResult) ||
-    pendingOn(earlier).some(hasFailedSince)
+/** Whether a check has no result since the merge yet, or has only failed: a re-run of an earlier commit may still pass. */
+export function isUnderWay({ own, later }: Line): boolean {
+  const since = [own, ...later];
+  const keys = since.flatMap(({ checks }) =>
+    checks.filter((one) => isPending(one) || isFailure(one)).map(checkKey),
   );
+  return own.checks.some(isPending) || !keys.every(passesOn(since));
 }
 
 /** Nothing more can come of it, so the commits around the merge need not be read. */

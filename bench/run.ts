@@ -11,6 +11,7 @@ import { memory } from "./memory.ts";
 import { poll } from "./poll.ts";
 import { requests } from "./requests.ts";
 import { status } from "./status.ts";
+import { train } from "./train.ts";
 import { webhooks } from "./webhooks.ts";
 
 const BENCHES: Record<string, Bench> = {
@@ -20,6 +21,7 @@ const BENCHES: Record<string, Bench> = {
   action,
   requests,
   poll,
+  train,
   memory,
   webhooks,
   limits,

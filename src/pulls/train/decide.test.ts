@@ -162,3 +162,14 @@ test.each(upTo(8))("a flake in run %i blames only the later of a clashing pair",
   const fails = (holds, run) => run === flaky || (holds.includes(2) && holds.includes(9));
   expect(play(fails)).toMatchObject({ landed: 19, blamed: [9] });
 });
+
+test("one that was left for a conflict needs a new ticket once the target has moved", () => {
+  const line = { aside: [{ ...car(2), why: "conflict", ahead: [1], tip: "earlier" }] };
+  expect(decide(facts({ train: null, line }))).toMatchObject({ line: { tickets: [ticket(1)], aside: [] } });
+});
+
+test("far back in line, a place stays the same as trains leave", () => {
+  const lineOf = (numbers) => facts({ train: null }, numbers).line;
+  expect(placeOf(lineOf(upTo(30)), car(10)).why).toContain("number 10 in line");
+  expect(placeOf(lineOf(upTo(30)), car(30))).toEqual(placeOf(lineOf(upTo(30).slice(5)), car(30)));
+});

@@ -73,7 +73,13 @@ export function decide(facts: LineFacts): Move {
 /** Without what has ended, been pushed to, or lapsed. */
 function tidied({ line, open, tip, targetChecks, hasTrains, policy, now }: LineFacts): Line {
   const stands = ({ number, head }: Passenger) => open.get(number)?.head === head;
-  const tickets = line.tickets.filter((ticket) => hasTrains && stands(ticket));
+  // What it conflicted with may have landed, so its own gate has to find it mergeable again. Gitea may never say
+  // that it is not, and it would then hold up a green train.
+  const isInDoubt = (ticket: Passenger) => {
+    const aside = asideOf(line, ticket);
+    return aside?.why === "conflict" && aside.ahead.length > 0 && aside.tip !== tip?.commit;
+  };
+  const tickets = line.tickets.filter((ticket) => hasTrains && stands(ticket) && !isInDoubt(ticket));
   const isAhead = (number: number) => tickets.some((one) => one.number === number && !asideOf(line, one));
   const holds = (one: Aside) => {
     if (tickets.some((ticket) => ticket.number === one.number && !isSamePassenger(ticket, one))) return false;

@@ -88,10 +88,18 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
     const places = placesIn(record);
     this.#placesBefore ??= places;
     const moved = [...places].filter(([number, place]) => this.#placesBefore?.get(number) !== place);
+    const dropped = [...this.#placesBefore].filter(
+      ([number]) => !places.has(number) && openPullsOf(this.#repo).find((pull) => pull.number === number),
+    );
     // Those that now go one at a time, or not at all, have to hear of it too.
     const stopped = record.lines.flatMap(({ closed, halt, tickets }) => (closed || halt ? tickets : []));
     const next = record.lines.flatMap((line) => nextToLand(line)?.car ?? []);
-    return [...new Set([...[...next, ...stopped].map(({ number }) => number), ...moved.map(([one]) => one)])];
+    return [
+      ...new Set([
+        ...[...next, ...stopped].map(({ number }) => number),
+        ...[...moved, ...dropped].map(([one]) => one),
+      ]),
+    ];
   }
 
   #taskOf(move: Move, facts: LineFacts): Task<Trains> | undefined {

@@ -5,6 +5,9 @@ import { type Aside, isSamePassenger, type Line, type Passenger, type Ticket } f
 
 export const BY_TRAIN = { needs: "train", order: "last" } as const satisfies Partial<Remedy>;
 
+/** Further back a place has no number, or each train would rewrite the comment of every pull request that waits. */
+const NUMBERED = 10;
+
 export const asideOf = ({ aside }: Line, passenger: Passenger) =>
   aside.find((one) => isSamePassenger(one, passenger));
 
@@ -30,7 +33,9 @@ export function placeOf(line: Line, passenger: Passenger, targetTree?: string): 
   if (!train || index < 0) {
     const queue = waiting(line);
     const own = queue.findIndex(({ number }) => number === passenger.number);
-    const why = `It is number ${(own < 0 ? queue.length : own) + 1} in line for a train, which tests it with ${target} as it is then.`;
+    const ahead = own < 0 ? queue.length : own;
+    const place = ahead < NUMBERED ? `number ${ahead + 1}` : `behind at least ${NUMBERED} others`;
+    const why = `It is ${place} in line for a train, which tests it with ${target} as it is then.`;
     return wait("train", why, { ...BY_TRAIN, move: "reeve" });
   }
   const { length } = train.cars;

@@ -138,6 +138,16 @@ test("a fork waits for approval, silence ends in one at a time, and doctor says 
   );
 });
 
+test("a build that keeps failing ends in one at a time", async () => {
+  const { pulls, run, wait, tap, command, repository } = await aTrainStory(["a"]);
+  tap.before = async ({ path }) => (path.endsWith("/merges") ? { status: 502, message: "Down" } : undefined);
+  await command(["run", repository.slug]);
+  expect(await states(pulls)).toEqual(["open"]);
+  wait(61);
+  await run();
+  expect(await states(pulls)).toEqual(["merged"]);
+});
+
 test("where protection wants branches up to date, no train is built, and doctor says why", async () => {
   const { pulls, run, trains, repository, command } = await aTrainStory(["a"]);
   await repository.protect("develop", { checks: ["ci"], upToDate: true });

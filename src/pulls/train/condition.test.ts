@@ -54,7 +54,7 @@ test.each([
   const approval = command(facts, "approve");
   approval.subject.head = headOf(facts.pull.head);
   facts.record.commands.push(approval);
-  facts.record.inspection.updatedFrom = ["earlier"];
+  Object.assign(facts.record.inspection, { updatedFrom: ["earlier"] });
   expect(decide(facts).boarding.state).toBe(state);
 });
 

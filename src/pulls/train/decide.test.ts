@@ -102,6 +102,17 @@ test("half an answer times out, and names what is missing", () => {
   );
 });
 
+test.each([
+  ["has passed that check", { targetChecks: GREEN }, {}, false],
+  ["is what the last train passed", {}, { passedTree: "base" }, false],
+  ["has no result", {}, {}, true],
+])("the author hears of any doubt where the target %s", (_name, seen, known, isInDoubt) => {
+  const line = { ...known, suspects: { cars: [car(1)], failures: 1 } };
+  const move = decide(facts({ ...seen, checks: RED, line }, [1]));
+  expect(move.action).toBe("take #1 off the train");
+  expect(JSON.stringify(move).includes("the cause may be there")).toBe(isInDoubt);
+});
+
 test("a target that moves during a landing is said to be untested", () => {
   expect(decide(facts({ ...midway, tip: { commit: "other", tree: "other" } }))).toHaveProperty(
     "line.notice",

@@ -5,7 +5,7 @@ import { MINUTE } from "../../engine/backoff.ts";
 import { freezeAt } from "../../policy/freeze-windows.ts";
 import type { Policy } from "../../policy/schema.ts";
 import { clip, count } from "../../text/words.ts";
-import { hasFailed, isSameJob, jobKey } from "../gate/ci.ts";
+import { hasFailed, hasPassed, isSameJob, jobKey } from "../gate/ci.ts";
 import { closedFor, whyClosed } from "./availability.ts";
 import { cutShortNotice, failedNotice, mismatchNotice } from "./notices.ts";
 import { asideOf, nextToLand, waiting } from "./place.ts";
@@ -59,6 +59,9 @@ const note = (action: string | undefined, reason: string, line: Line): Move => (
 const waitFor = (reason: string, isBusy = true): Move => ({ kind: "wait", reason, isBusy });
 
 export const numbersOf = (cars: Passenger[]) => cars.map(({ number }) => `#${number}`).join(", ");
+
+export const isOverdue = ({ since }: Train, { merge }: Policy, now: Date) =>
+  now.getTime() - since >= (merge.train?.timeoutMinutes ?? 0) * MINUTE;
 
 /** Pure: the one next move for a target. */
 export function decide(facts: LineFacts): Move {
@@ -151,7 +154,7 @@ function underWay(facts: LineFacts, train: Train): Move {
   if (!train.built) return { kind: "build", train, reason: "CI is to test them together." };
 
   const minutes = policy.merge.train?.timeoutMinutes ?? 0;
-  const isLate = now.getTime() - train.since >= minutes * MINUTE;
+  const isLate = isOverdue(train, policy, now);
   const result = resultOf(train, facts.checks, facts);
   const next = nextToLand(line)?.car;
   if (next) {
@@ -198,7 +201,8 @@ function afterFailure(facts: LineFacts, train: Train, failed: Check[], isLate: b
     return note("test it again", reason, { ...ended, suspects: { cars: train.cars, failures } });
   if (!isLate && onTarget(cause).some(({ state }) => state === "pending"))
     return waitFor(`${reason} It is still running on the target, which may be the cause.`);
-  const culprit: Aside = { ...first, why: "failed", check };
+  const isTargetUntested = line.passedTree !== train.base.tree && !onTarget(cause).some(hasPassed);
+  const culprit: Aside = { ...first, why: "failed", check, isTargetUntested };
   return note(`take #${first.number} off the train`, reason, {
     ...ended,
     aside: [...line.aside, culprit],

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { abilityOf } from "../../adapters/forge/port.ts";
-import { ServiceError } from "../../domain/errors.ts";
+import { isRateLimit, ServiceError } from "../../domain/errors.ts";
 import { isOwn, marker } from "../../domain/own.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
 import { isTrainBranch, TRAIN_PREFIX, trainBranch } from "../../domain/train-branch.ts";
@@ -16,7 +16,7 @@ import { digest } from "../../text/digest.ts";
 import { clip } from "../../text/words.ts";
 import { openPullsOf } from "../open-pulls.ts";
 import { closedFor } from "./availability.ts";
-import { decide, type LineFacts, type Move, numbersOf } from "./decide.ts";
+import { decide, isOverdue, type LineFacts, type Move, numbersOf } from "./decide.ts";
 import { observeLine } from "./observe.ts";
 import { nextToLand, placeOf } from "./place.ts";
 import { type Line, lineOf, type Train, type Trains, trainsRecord, withLine } from "./record.ts";
@@ -173,7 +173,7 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
     const pulls = cars.map(({ number, head }) => ({ number, head }));
     const outcome = await abilityOf(forge, "branches")
       .build({ branch, base: base.commit, pulls, method: policy.merge.method ?? "squash" })
-      .catch(asRefusal);
+      .catch((error: unknown) => asRefusal(error, isOverdue(train, policy, now()) && !isRateLimit(error)));
     const isUnbuilt = (line: Line) => line.train?.branch === branch && !line.train.built;
     const ending = (change: (line: Line) => Partial<Line>) =>
       updating(target, isUnbuilt, (line) => ({ ...line, train: undefined, ...change(line) }));
@@ -229,7 +229,8 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
   }
 }
 
-function asRefusal(error: unknown) {
-  if (!(error instanceof ServiceError) || error.transient) throw error;
+/** `hasLasted`: it looks like a passing fault, but waiting for its end would hold every merge. */
+function asRefusal(error: unknown, hasLasted = false) {
+  if (!(error instanceof ServiceError) || (error.transient && !hasLasted)) throw error;
   return { result: "refused", refusal: error.message } as const;
 }

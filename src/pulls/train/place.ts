@@ -66,7 +66,10 @@ export function whyAside(aside: Aside, target: string): Unmet {
     return wait("train", why, { ...seen, move: "maintainer", task: "fault", cure });
   }
   const why = `The check ${name} failed when this change alone was merged onto ${target}`;
-  return block("train", `${why}.`, {
+  const doubt = aside.isTargetUntested
+    ? ` It has no result on ${target} itself, so the cause may be there.`
+    : "";
+  return block("train", `${why}.${doubt}`, {
     ...seen,
     move: "author",
     cure: `Merge ${target} in and push a fix. If the change is not the cause, a maintainer can comment \`/reeve retry\`.`,

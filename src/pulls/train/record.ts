@@ -46,7 +46,8 @@ export type Failure = z.infer<typeof Failure>;
 
 /** Why a pull request with a ticket does not board. */
 const Aside = z.discriminatedUnion("why", [
-  Passenger.extend({ why: z.literal("failed"), check: Failure }),
+  /** `isTargetUntested`: nothing shows that the check passes without it. */
+  Passenger.extend({ why: z.literal("failed"), check: Failure, isTargetUntested: z.boolean().optional() }),
   Passenger.extend({ why: z.literal("target"), check: Failure, job: z.string(), tip: z.string() }),
   Passenger.extend({ why: z.literal("conflict"), ahead: z.array(z.number()), tip: z.string() }),
 ]);

@@ -16,13 +16,13 @@ export type Breakage = {
   failedOn: string;
   /** Every commit after the pass, up to the failure, oldest first. The merge is among them. */
   suspects: string[];
-  /** A suspect's run, or another job of the failed run, has yet to end. */
+  /** A suspect's run, another job of the failed run, or the first later run that could show a flake has yet to end. */
   isUnfinished: boolean;
 };
 
 /** GitHub's words for a run that waits for a person, and for one that it has given up on. */
 const NO_RESULT = ["action_required", "stale"];
-export const isFailure = (check: Check) => hasFailed(check) && !NO_RESULT.includes(check.detail);
+const isFailure = (check: Check) => hasFailed(check) && !NO_RESULT.includes(check.detail);
 const isPending = ({ state }: Check) => state === "pending";
 
 const runOf = ({ job, url }: Check) => job?.runId ?? /\/actions\/runs\/(\d+)/.exec(url ?? "")?.[1];
@@ -34,10 +34,28 @@ function resultOn(tested: Tested, key: string): Check | undefined {
   return checks.find(isFailure) ?? (checks.some(isPending) ? undefined : checks.find(hasPassed));
 }
 
+const failingOn = (all: Tested[]) => [
+  ...new Set(all.flatMap(({ checks }) => checks.filter(isFailure).map(checkKey))),
+];
+
+/** The check's last two results before the merge, the nearer first, and whether each is a pass. */
+const passesBefore = ({ earlier }: Line, key: string) =>
+  earlier
+    .flatMap((tested) => resultOn(tested, key) ?? [])
+    .slice(0, 2)
+    .map(hasPassed);
+
+/** Whether a check has failed since the merge, and what was read before it shows neither a pass nor two failures. */
+export function needsEarlier(line: Line): boolean {
+  return failingOn([line.own, ...line.later]).some((key) => {
+    const passes = passesBefore(line, key);
+    return passes.length < 2 && !passes.includes(true);
+  });
+}
+
 export function breakagesIn({ earlier, own, later }: Line): Breakage[] {
   const since = [own, ...later];
-  const keys = new Set(since.flatMap(({ checks }) => checks.filter(isFailure).map(checkKey)));
-  return [...keys].flatMap((key): Breakage[] => {
+  return failingOn(since).flatMap((key): Breakage[] => {
     const results = since.map((tested) => resultOn(tested, key));
     if (results.some((result) => result && hasPassed(result))) return [];
     const first = results.findIndex(Boolean);
@@ -46,8 +64,9 @@ export function breakagesIn({ earlier, own, later }: Line): Breakage[] {
     if (!check || !red || !green || named(green, key).some(isFailure)) return [];
     const suspects = [...earlier.slice(0, last).reverse(), ...since.slice(0, first + 1)];
     const run = runOf(check);
+    const isOnlyFailure = results.filter(Boolean).length === 1;
     const isUnfinished =
-      suspects.some((tested) => named(tested, key).some(isPending)) ||
+      [...suspects, ...(isOnlyFailure ? later : [])].some((tested) => named(tested, key).some(isPending)) ||
       (run !== undefined && red.checks.some((other) => isPending(other) && runOf(other) === run));
     const commits = suspects.map(({ commit }) => commit);
     return [{ key, check, passedOn: green.commit, failedOn: red.commit, suspects: commits, isUnfinished }];
@@ -68,12 +87,18 @@ export function hasPassedAgain({ earlier: [before], own, later }: Line): boolean
     .every(passesOn([own, ...later]));
 }
 
-/** Whether a check has no result since the merge yet, or has only failed: a re-run of an earlier commit may still pass. */
-export function isUnderWay({ own, later }: Line): boolean {
+/**
+ * Whether a check has no result since the merge yet, or has only failed: a re-run of an earlier commit may still pass.
+ * One that has long been red does not count, or every merge onto such a target would be watched for hours.
+ */
+export function isUnderWay(line: Line): boolean {
+  const { earlier, own, later } = line;
   const since = [own, ...later];
-  const keys = since.flatMap(({ checks }) =>
-    checks.filter((one) => isPending(one) || isFailure(one)).map(checkKey),
-  );
+  const pendingOn = (all: Tested[]) => all.flatMap(({ checks }) => checks.filter(isPending).map(checkKey));
+  const failing = failingOn(since);
+  const mayBeNew = (key: string) =>
+    passesBefore(line, key).includes(true) || pendingOn(earlier).includes(key);
+  const keys = [...failing.filter(mayBeNew), ...pendingOn(later).filter((key) => !failing.includes(key))];
   return own.checks.some(isPending) || !keys.every(passesOn(since));
 }
 

@@ -91,9 +91,14 @@ describe("the watch", () => {
     ["so does one that cannot be run again", "+[x]", {}, /open-revert/],
     ["a cancelled run is no failure", "+[c]", {}, /waits/],
     ["a later pass mends it", "+[x]x+", { minute: 31 }, /end-watch/],
-    ["a later skip does not", "+[x]s", {}, /open-revert/],
+    ["so the next run is waited for", "+[x]~", {}, /waits/],
+    ["unless one has failed too", "+[x]x~", {}, /open-revert/],
+    ["or it takes an hour", "+[x]~", { minute: 66 }, /open-revert/],
+    ["a later skip does not mend it", "+[x]s", {}, /open-revert/],
     ["what failed before is not blamed, unless a re-run passes there", "+x[x]", { minute: 31 }, /waits/],
-    ["nor is what never passed", "..[x]", { minute: 31 }, /waits/],
+    ["a target that stays red is not watched for long", "+xx[x]x", { minute: 31 }, /end-watch/],
+    ["except while it runs again there", "+~x[x]", { minute: 31 }, /waits/],
+    ["nor is a check that never passed", "..[x]", { minute: 31 }, /end-watch/],
     ["the run before it is waited for", "+~[x]", {}, /waits/],
     ["even if it is the first", "~[x]", { minute: 31 }, /waits/],
     ["for an hour", "+~[x]", { minute: 66 }, /not clear/],
@@ -149,11 +154,17 @@ test.each([
   ["a rebase that dropped a merge", ["b", "a", "older"], ["a", "Merge main", "b"], "head", "2"],
   ["a fast-forward", ["b", "a"], ["a", "b"], "0", "2"],
   ["one that holds a merge", ["*Merge main", "a"], ["a", "Merge main"], "0", undefined],
+  ["a rebase on top of a watched merge whose commit it had too", ["b", "!a"], ["a", "b"], "head", "1"],
+  ["or on top of an older commit with one of its subjects", ["b", "<a"], ["a", "b"], "head", undefined],
+  ["a fast-forward of old commits", ["b", "<a"], ["a", "b"], "0", "2"],
+  ["a rebase of more commits than are listed", Array(250).fill("a"), Array(250).fill("a"), "head", undefined],
 ])("what %s landed as", (_name, line, messages, head, before) => {
   const commits = line.map((message, index) => ({
     id: String(index),
     parents: [String(index + 1), ...(message.startsWith("*") ? ["other"] : [])],
-    message: message.replace("*", ""),
+    message: message.replace(/^[*!<]/, ""),
+    committedAt: at(message.startsWith("<") ? -10 : 0),
   }));
-  expect(landingOf(commits, messages, head)?.before).toBe(before);
+  const others = line.flatMap((message, index) => (message.startsWith("!") ? String(index) : []));
+  expect(landingOf(commits, messages, head, others)?.before).toBe(before);
 });

@@ -10,8 +10,8 @@ import { revertCommandsIn } from "../pulls/commands/revert.ts";
 import { countedChecks, ranFor } from "../pulls/gate/ci.ts";
 import { TESTS_A_BRANCH } from "../pulls/gate/target.ts";
 import { pullRecord } from "../pulls/record.ts";
-import { watchedMerges } from "../pulls/watched-merges.ts";
-import { breakagesIn, isFailure, isPlainlyGreen, type Line, type Tested } from "./blame.ts";
+import { type WatchedMerge, watchedMerges } from "../pulls/watched-merges.ts";
+import { breakagesIn, isPlainlyGreen, type Line, needsEarlier, type Tested } from "./blame.ts";
 import { landingOf } from "./landing.ts";
 import type { Landing } from "./record.ts";
 
@@ -59,10 +59,11 @@ export async function observe(repo: RepoContext, number: number, known: Seen["la
   const { forge } = repo.wiring;
   const snapshot = await forge.pulls.snapshot(number);
   const orders = await ordersAmong(repo, number, snapshot.comments, snapshot.ending?.at);
-  const isWatched = (await watchedMerges(repo.wiring)).some((one) => one.number === number && !one.isOver);
+  const merges = await watchedMerges(repo.wiring);
+  const isWatched = merges.some((one) => one.number === number && !one.isOver);
   const seen = { snapshot, orders, landing: known, line: undefined, revert: undefined };
   if (snapshot.pull.state !== "merged" || !forge.reverts || (!isWatched && orders.length === 0)) return seen;
-  const landing = known === undefined ? await readLanding(forge, snapshot) : known;
+  const landing = known === undefined ? await readLanding(forge, snapshot, merges) : known;
   const line = isWatched ? landing && (await readLine(repo, snapshot, landing)) : undefined;
   const mayBeDue = orders.length > 0 || (line && breakagesIn(line).length > 0);
   return { ...seen, landing, line, revert: mayBeDue ? await forge.reverts.find(snapshot.pull) : undefined };
@@ -89,11 +90,17 @@ export async function ordersAmong(
   return orders;
 }
 
-async function readLanding(forge: Forge, { pull, ending }: PullSnapshot): Promise<Landing | null> {
+async function readLanding(
+  forge: Forge,
+  { pull, ending }: PullSnapshot,
+  merges: WatchedMerge[],
+): Promise<Landing | null> {
   if (!ending?.commit) return null;
   const reverts = abilityOf(forge, "reverts");
   const messages = await reverts.messages(pull.number);
-  return landingOf(await reverts.line(ending.commit, Math.max(messages.length, 1)), messages, pull.head);
+  const line = await reverts.line(ending.commit, Math.max(messages.length, 1));
+  const others = merges.flatMap(({ number, commit }) => (number === pull.number ? [] : commit));
+  return landingOf(line, messages, pull.head, others);
 }
 
 async function readLine(repo: RepoContext, snapshot: PullSnapshot, landing: Landing): Promise<Line | null> {
@@ -122,7 +129,12 @@ async function readLine(repo: RepoContext, snapshot: PullSnapshot, landing: Land
       .reverse()
       .slice(1),
   );
-  if (![own, ...later].some(({ checks }) => checks.some(isFailure))) return { earlier, own, later };
-  const older = await reverts.line(landing.before, MOST.earlier);
-  return { earlier: await tested(older.map(({ id }) => id)), own, later };
+  const line = { earlier, own, later };
+  // Each commit costs requests at every look, so no more are read than can tell something.
+  if (!needsEarlier(line)) return line;
+  for (const { id } of (await reverts.line(landing.before, MOST.earlier)).slice(1)) {
+    earlier.push(...(await tested([id])));
+    if (!needsEarlier(line)) break;
+  }
+  return line;
 }

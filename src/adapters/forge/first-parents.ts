@@ -6,13 +6,14 @@ export const ListedCommit = z
   .object({
     sha: z.string(),
     parents: z.array(z.object({ sha: z.string() })).nullish(),
-    commit: z.object({ message: z.string() }),
+    commit: z.object({ message: z.string(), committer: z.object({ date: z.string().optional() }).nullish() }),
   })
   .transform(
     ({ sha, parents, commit }): LineCommit => ({
       id: sha,
       parents: (parents ?? []).map((parent) => parent.sha),
       message: commit.message,
+      committedAt: commit.committer?.date,
     }),
   );
 

@@ -1,6 +1,6 @@
 import type { Check, PullRequest } from "../../domain/pull.ts";
 
-export type LineCommit = { id: string; parents: string[]; message: string };
+export type LineCommit = { id: string; parents: string[]; message: string; committedAt?: string | undefined };
 
 /** Undoes what lies between `before` and `commit`, on the target as it is now. */
 export type RevertRequest = {

@@ -7,12 +7,13 @@ import { HOUR } from "../engine/backoff.ts";
 import { Document, keyOf } from "../engine/documents.ts";
 import type { Written } from "../engine/loop.ts";
 import type { Wiring } from "../engine/repo-context.ts";
+import { type FreezeWindow, freezeAt } from "../policy/freeze-windows.ts";
 import type { Write } from "./effects.ts";
 import { hasLapsed, MergeLock, type PullRecord, type Subject, subjectOf } from "./record.ts";
 import { refused } from "./refusals.ts";
 
 /** `confirm` rejects if the last look no longer holds. `released` are the locks whose merges that look shows. */
-type LastLook = { confirm(): Promise<void>; released: MergeLock[] };
+type LastLook = { confirm(): Promise<void>; released: MergeLock[]; freeze: FreezeWindow[] };
 
 const LOCKED_OUT = { outcome: "refused", detail: "Another merge came first." } as const;
 
@@ -20,7 +21,7 @@ export async function merge(
   { head, baseCommit, method, maxPerDay }: Write & { kind: "merge" },
   pull: PullRequest,
   wiring: Wiring,
-  { confirm, released }: LastLook,
+  { confirm, released, freeze }: LastLook,
 ): Promise<Written<PullRecord>> {
   const lock = await takeLock(wiring, pull, { maxPerDay, released });
   if (!lock) return LOCKED_OUT;
@@ -30,6 +31,11 @@ export async function merge(
   });
   // In a store that holds writes back, saving can show that a rival took the lock first.
   if (wiring.store.flush && !(await load(wiring)).some(isSame(lock))) return LOCKED_OUT;
+  // The last look may be up to a minute old.
+  if (freezeAt(freeze, wiring.now())) {
+    await releaseLock(wiring, lock, false);
+    return { outcome: "refused", detail: "A freeze began first." };
+  }
   // A push can land after the last look. Given the reviewed head, the forge merges nothing else.
   const request = { head, base: pull.base, method, baseCommit };
   const outcome = (await wiring.forge.merges?.merge(pull.number, request)) ?? unsupported("merge");

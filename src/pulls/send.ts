@@ -116,7 +116,8 @@ export function sendingOf(
       return [
         "merge",
         `merge ${shortCommit(write.head)} (${write.method})`,
-        (confirm) => merge(write, pull, wiring, { confirm, released }),
+        (confirm) =>
+          merge(write, pull, wiring, { confirm, released, freeze: facts.setup.policy.merge.freeze }),
       ];
     case "close":
       return ["close", "close", () => forge.pulls.close(number)];

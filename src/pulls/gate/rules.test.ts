@@ -40,8 +40,9 @@ async function factsUnder(rule, given) {
   Object.assign(inspection.measures, { rules: matched });
   for (const login of approvedBy) {
     const author = login === "its author" ? facts.pull.author : account(login);
-    commands.push({ ...command(facts, "approve"), by: author.login, accountId: author.id });
-    facts.snapshot.comments.push({ ...aComment("/reeve approve"), author });
+    const id = String(commands.length);
+    commands.push({ ...command(facts, "approve"), id, by: author.login, accountId: author.id });
+    facts.snapshot.comments.push({ ...aComment("/reeve approve"), id, author });
   }
   edit?.(facts);
   const pulls = { changedSince: async () => ({ base: isRetargeted }) };
@@ -49,7 +50,8 @@ async function factsUnder(rule, given) {
     setup: facts.setup,
     wiring: { forge: { ...REEVE, repository: { owner: "acme", name: "widgets" }, pulls } },
     permission: async ({ login }) => (login === "reader" ? "read" : "write"),
-    isInTeam: async ({ login }, team) => (team === "acme/data" ? login === "dana" : undefined),
+    isInTeam: async ({ login }, team) =>
+      team === "acme/data" ? ["dana", "reader"].includes(login) : undefined,
   };
   return { ...facts, people: await peopleForRules(repo, facts.snapshot, facts.record) };
 }
@@ -149,6 +151,15 @@ const migrate = (...runs) => ({
   checks: [aCheck(), ...runs.map((run) => aCheck({ name: "migrate", ...run }))],
   approvedBy: ["ana"],
 });
+const commented = (fields) => ({
+  approvedBy: ["ana"],
+  edit: ({ snapshot }) => Object.assign(snapshot.comments.at(-1), fields),
+});
+const alsoReviewed = (state, submittedAt) => ({
+  approvedBy: ["ana"],
+  reviews: [{ ...aReview(state, "ana"), submittedAt }],
+});
+const [BEFORE, AFTER] = ["2020-01-01T00:00:00Z", "2040-01-01T00:00:00Z"];
 const carried = ({ record }) => Object.assign(record.inspection, { updatedFrom: [OLD] });
 
 test.each([
@@ -159,7 +170,15 @@ test.each([
   ["a bot", undefined, { reviews: [approves("x", { author: { ...account("x"), isBot: true } })] }, false],
   ["Reeve", undefined, { reviews: [approves("x", { author: REEVE.self, body: marker("approval") })] }, false],
   ["no write access", undefined, { reviews: [approves("reader")] }, false],
-  ["unless named", { from: ["reader"] }, { reviews: [approves("reader")] }, true],
+  ["even if named", { from: ["reader"] }, { reviews: [approves("reader")] }, false],
+  ["unless in a named team", { from: ["@acme/data"] }, { reviews: [approves("reader")] }, true],
+  ["a named login", { from: ["@Ana"] }, { reviews: [approves("ana")] }, true],
+  ["a deleted command, beside another comment", undefined, commented({ id: "other", body: "Hm." }), false],
+  ["a command that was edited away", undefined, commented({ body: "Not yet." }), false],
+  ["a hidden command", undefined, commented({ hidden: true }), false],
+  ["a command, and then a request for changes", undefined, alsoReviewed("changes-requested", AFTER), false],
+  ["a command, and then a dismissed review", undefined, alsoReviewed("dismissed", AFTER), false],
+  ["a command after a dismissed review", undefined, alsoReviewed("dismissed", BEFORE), true],
   ["an earlier head", undefined, { reviews: [approves("ana", { commit: OLD })] }, false],
   ["one that Reeve updated", undefined, { reviews: [approves("ana", { commit: OLD })], edit: carried }, true],
   ["another target", undefined, { reviews: [approves("ana", { commit: HEAD })], isRetargeted: true }, false],
@@ -193,6 +212,13 @@ test.each([
 test("a team that cannot be seen is a maintainer's to mend", async () => {
   const { next } = judge(await factsUnder({ require: { from: ["@acme/secret"] } }, { approvedBy: ["dana"] }));
   expect(inWords(next)).toMatch(/cannot see who is in acme\/secret\. A maintainer can .* token/);
+});
+
+test("a named person is told that their approval takes write access", async () => {
+  const { next } = judge(
+    await factsUnder({ require: { from: ["reader"] } }, { reviews: [approves("reader")] }),
+  );
+  expect(inWords(next)).toMatch(/reader has approved, but has no write access\. A maintainer can/);
 });
 
 test("a required check that failed with the target, since repaired, waits for an update", async () => {

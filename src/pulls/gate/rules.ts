@@ -64,8 +64,10 @@ const needs = ({ name }: MergeRule, what: string) => `The rule “${name}” nee
 function approvals(rule: MergeRule, { people, pull }: GateFacts): Condition {
   const wanted = approvalsOf(rule);
   const named = rule.require.from && [...new Set(rule.require.from.map(plainName))];
-  const counts = ({ login, canWrite, teams }: Approver) =>
-    named ? named.some((name) => (isTeam(name) ? teams.get(name) : name === plainName(login))) : canWrite;
+  const isNamed = ({ login }: Approver) => named?.includes(plainName(login)) ?? true;
+  // A login can pass to a stranger, or outlast its owner's access. A team is its organisation's to keep.
+  const counts = (one: Approver) =>
+    (one.canWrite && isNamed(one)) || named?.some((name) => one.teams.get(name));
   const all = people?.approvers ?? [];
   const given = all.filter(counts).map(({ login }) => login);
   if (given.length >= wanted) return pass("approvals", `Approved by ${given.join(", ")}.`);
@@ -82,6 +84,11 @@ function approvals(rule: MergeRule, { people, pull }: GateFacts): Condition {
     const cure = `A maintainer can ${SHOW_TEAM}, or merge by hand.`;
     const remedy = { move: "maintainer", kind: "unknown", task: "fault", basis: "moment", cure } as const;
     return hold(remedy, ` Reeve cannot see who is in ${unseen}.`);
+  }
+  const outsider = named && all.find((one) => isNamed(one) && !counts(one));
+  if (outsider) {
+    const cure = "A maintainer can give them that, name someone else, or merge by hand.";
+    return hold({ move: "maintainer", cure }, ` ${outsider.login} has approved, but has no write access.`);
   }
   const others = named?.filter((name) => name !== pull.author?.login.toLowerCase());
   if (others && !others.some(isTeam) && others.length < wanted) {

@@ -1,6 +1,7 @@
 import { trackOf } from "../../comments/speakers.ts";
 import { type Account, isMaintainer, isSameAccount } from "../../domain/account.ts";
-import type { PullSnapshot } from "../../domain/pull.ts";
+import type { PullSnapshot, Review } from "../../domain/pull.ts";
+import { commandsIn } from "../../engine/commands.ts";
 import type { RepoContext } from "../../engine/repo-context.ts";
 import { approvalsOf, isTeam, plainName } from "../../policy/merge-rule-settings.ts";
 import { reaches } from "../carry-over.ts";
@@ -56,12 +57,19 @@ async function approvingPeople(
     if (author && isOtherPerson(author) && !(await mayBeRetargetedSince(repo, pull, review)))
       people.set(author.id, author);
   }
-  // The record does not say whether a command's writer is a bot, so their comment has to be there still.
-  const writers = new Map(snapshot.comments.map(({ author }) => [author?.id, author]));
-  for (const { accountId, subject } of accepted(record, "approve")) {
-    const writer = writers.get(accountId);
-    if (writer && isOtherPerson(writer) && reaches(record, subject, subjectOf(pull)))
-      people.set(writer.id, writer);
+  // A command is taken back by deleting it, by editing it away, or by a later review that does not approve.
+  const standing = new Map(
+    commandsIn(snapshot.comments, repo.wiring.forge).map((one) => [one.comment.id, one]),
+  );
+  for (const { id, subject } of accepted(record, "approve")) {
+    const command = standing.get(id);
+    if (command?.name !== "approve" || !reaches(record, subject, subjectOf(pull))) continue;
+    const { author, createdAt } = command.comment;
+    const supersedes = (review: Review) =>
+      isSameAccount(review.author, author) &&
+      (review.state === "changes-requested" || review.state === "dismissed") &&
+      Date.parse(review.submittedAt) >= Date.parse(createdAt);
+    if (author && isOtherPerson(author) && !snapshot.reviews.some(supersedes)) people.set(author.id, author);
   }
   return [...people.values()];
 }

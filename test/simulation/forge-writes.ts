@@ -114,7 +114,8 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
       REEVE,
       isWrong ? withEdits(merged as Tree, [{ path: "README.md", after: undefined }]) : merged,
     );
-    if (!seat) return;
+    // A retarget after the last look takes it off the train: the target never gets it.
+    if (seat?.base !== pull.base) return;
     seat.landed = world.tips[pull.base].tree;
     const last = trains.find(({ cars }) => cars.includes(seat))?.cars.at(-1)?.pull;
     const deed = last === pull ? undefined : settings.midLanding.shift();

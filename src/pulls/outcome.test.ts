@@ -7,7 +7,7 @@ import { Policy } from "../policy/schema.ts";
 import { trustOf } from "../trust/contributors.ts";
 import { openLedger } from "../trust/open.ts";
 import { outcomeEffects, recordOutcome } from "./outcome.ts";
-import { subjectOf } from "./record.ts";
+import { EMPTY_RECORD, subjectOf } from "./record.ts";
 
 const NOW = new Date("2026-03-01T12:00:00Z");
 const PUSHED = "c".repeat(40);
@@ -23,7 +23,7 @@ function factsOf(change, { record = {}, reopenedBy = undefined } = {}) {
   return {
     pull,
     snapshot: aSnapshot({ pull, reopenedBy: reopenedBy ? [account(reopenedBy)] : [] }),
-    record: { inspection: measured, outcome: "earlier", ...record },
+    record: { ...EMPTY_RECORD, inspection: measured, outcome: "earlier", ...record },
     reopenedByMaintainer: reopenedBy === "maintainer",
     setup: { policy: Policy.parse({ trust: { model: "v1" } }) },
   };

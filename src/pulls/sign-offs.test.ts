@@ -28,7 +28,7 @@ test.each([
 ])("%s", async (_name, { pull = {}, reviews = [], isRetargeted = false }, expected) => {
   const pulls = { changedSince: async () => ({ base: isRetargeted }) };
   const repo = {
-    wiring: { forge: { repository: { owner: "acme", name: "widgets" }, pulls } },
+    wiring: { forge: { repository: { owner: "acme", name: "widgets" }, self: REEVE.self, pulls } },
     permission: async ({ login }) => (login === "former" ? "read" : "write"),
     isInTeam: async ({ login }) => login === "member",
   };

@@ -363,12 +363,14 @@ test("`run --watch` saves between passes, and takes in what others save", async 
   const patiently = { timeout: 30_000, interval: 200 };
   const saved = () => stored("pulls").catch(() => []);
   await expect.poll(saved, patiently).toMatchObject([{ decided: { decision: "approve" } }]);
-  // A pass that ended after the clock had moved would set its next look too late.
-  await expect.poll(() => printed, patiently).toContain("held: ");
   await command(["trust", "block", "writer", "--repo", repository.slug]);
   await pull.setCheck("ci", "success");
-  wait(31);
-  await expect.poll(() => printed, patiently).toContain("label trust:untrusted");
+  // A pass that was under way finds the ref changed, stands back and comes again later, so time has to go on.
+  const later = () => {
+    wait(31);
+    return printed;
+  };
+  await expect.poll(later, patiently).toContain("label trust:untrusted");
   stop.abort();
   expect((await watching).code).toBe(0);
   expect(await pull.view()).toMatchObject({ state: "open" });

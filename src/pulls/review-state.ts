@@ -149,7 +149,7 @@ function revertState({ isApprovedByPerson }: Case, byRules: Verdict): ReviewStat
   if (isApprovedByPerson) return { decision: "approve", reason: "A person has approved this revert." };
   return waiting("A revert waits for a person.", {
     ...DECISION,
-    cure: "Someone with write access can approve it, or comment `/reeve approve`. `/reeve review` has the model read it.",
+    cure: "`/reeve review` has the model read it. To let it merge, approve it in a review, or comment `/reeve approve`.",
   });
 }
 

@@ -3,7 +3,7 @@ import { block, type Condition, pass, type Remedy, type Unmet, wait } from "../.
 import { count } from "../../text/words.ts";
 import { type Aside, isSamePassenger, type Line, type Passenger, type Ticket } from "./record.ts";
 
-export const BY_TRAIN = { needs: "train", order: "last" } as const satisfies Partial<Remedy>;
+const BY_TRAIN = { needs: "train", order: "last" } as const satisfies Partial<Remedy>;
 
 /** Further back a place has no number, or each train would rewrite the comment of every pull request that waits. */
 const NUMBERED = 10;

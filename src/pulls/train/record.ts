@@ -42,7 +42,6 @@ const Train = z.object({
 export type Train = z.infer<typeof Train>;
 
 const Failure = z.object({ name: z.string(), summary: z.string(), url: z.string().optional() });
-export type Failure = z.infer<typeof Failure>;
 
 /** Why a pull request with a ticket does not board. */
 const Aside = z.discriminatedUnion("why", [

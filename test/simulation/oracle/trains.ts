@@ -5,7 +5,7 @@ import type { World } from "../world/world.ts";
 
 const WHOLE = "a train that lands whole ends on the tree that CI passed";
 
-export const MISMATCH = /has stopped merging/;
+const MISMATCH = /has stopped merging/;
 
 /** By a review or a command, for this very commit. */
 export function mayBoard(world: World, pull: Pull, head = pull.head): boolean {
@@ -31,7 +31,7 @@ const wentWrong = ({ landed, tree }: Car) => landed !== undefined && !isSameTree
 export const isHalted = ({ trains }: World, base: string) =>
   trains.some(({ cars }) => cars.some((car) => wentWrong(car) && car.base === base));
 
-export const isTold = ({ comments }: Pull, words: RegExp) =>
+const isTold = ({ comments }: Pull, words: RegExp) =>
   comments.some((comment) => topicOf(comment)?.startsWith("train") && words.test(comment.body));
 
 export function judgeTrainsAtRest(world: World): void {

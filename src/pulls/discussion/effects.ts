@@ -23,11 +23,13 @@ export function replyEffects({ record, snapshot, identity, now }: PullFacts): Ef
     ),
   );
   if (unsent.size === 0) return [];
+  const asked = new Set(record.discussion?.exchanges.map(({ to }) => to));
   return placesIn(snapshot, identity).flatMap(({ thread, comments }) => {
     const shown = new Set(comments.map((comment) => answeredId(comment, identity)));
     return comments.flatMap((to, index): Effect[] => {
       const text = unsent.get(to.id);
-      if (!text || shown.has(to.id)) return [];
+      // A run that stalled can store its answer after a later one has covered the same question.
+      if (!text || comments.slice(index).some(({ id }) => shown.has(id) && asked.has(id))) return [];
       const isNext = index === comments.length - 1;
       return [{ kind: "reply", id: to.id, to, thread, text, isNext, reason: `${loginOf(to.author)} asked.` }];
     });

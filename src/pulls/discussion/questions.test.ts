@@ -6,6 +6,7 @@ import { modelSettingsHash } from "../../engine/backoff.ts";
 import { dismissalsIn } from "../commands/dismiss.ts";
 import { objectionFactsOf } from "../comment-holds.ts";
 import { statementsOf } from "../gate/objections.ts";
+import { replyEffects } from "./effects.ts";
 import { CAPS, openQuestions } from "./questions.ts";
 
 const FINDING = ["reeve-bot", `${marker("finding 1a2b3c4d")}\nIt throws.`];
@@ -214,4 +215,16 @@ test.each([
 ])("a withdrawal covers a finding that is now %j: %s", (fields, expected) => {
   const record = { commands: [], discussion: { exchanges: [{ withdraws: ["f1"] }] } };
   expect(dismissalsIn(record)(aFinding(fields))).toBe(expected);
+});
+
+test.each([
+  ["is posted", [], ["t2"]],
+  ["is dropped once a later question has its answer", [answerTo("t3")], []],
+])("an answer that was stored late %s", (_name, later, posted) => {
+  const thread = [FINDING, ["writer", "Why?"], ["writer", "Well?"], ...later];
+  const facts = factsWith({ thread }, ({ record, now }) => {
+    const exchanges = [{ to: "t3" }, { to: "t2", text: BECAUSE, at: now.toISOString() }];
+    record.discussion = { exchanges, setbacks: {} };
+  });
+  expect(replyEffects(facts).map(({ id }) => id)).toEqual(posted);
 });

@@ -17,8 +17,8 @@ import { type Exchange, NO_DISCUSSION, type Side } from "./record.ts";
 /** For each side. `exchanges` also counts the comments that the model read and left unanswered. */
 export const CAPS = { inThread: 5, onPull: 20, exchanges: 60 };
 
-/** A visit has a limited number of rounds, and other pull requests wait for it. */
-const IN_ONE_VISIT = 8;
+/** A visit has a limited number of rounds, of which an exchange can take five, and other pull requests wait for it. */
+const IN_ONE_VISIT = 5;
 
 /** Comments in a row in one place, which get one answer. */
 export type Question = Place & {

@@ -46,12 +46,24 @@ function facts({ train = {}, line = {}, ...rest } = {}, numbers = [1, 2]) {
   };
 }
 
+const skipped = [jobKey(check("e2e", "passed"))];
 const late = { since: 0 };
 const midway = { train: { landed: 1 }, checks: GREEN, tip: { commit: "next", tree: "first" } };
 
 test.each([
   ["every expected check passed", { checks: GREEN }, "land #1, #2"],
   ["silence", {}, "wait"],
+  ["a job that a member skipped is yet to report", { train: { skipped }, checks: GREEN }, "wait"],
+  [
+    "it was skipped here too",
+    { train: { skipped }, checks: [...GREEN, check("e2e", "passed", "skipped")] },
+    "land #1, #2",
+  ],
+  [
+    "it has not come in time",
+    { train: { skipped, since: NOW.getTime() - 600_000 }, checks: GREEN },
+    "land #1, #2",
+  ],
   ["only one of them reported", { checks: [GREEN[0]] }, "wait"],
   ["one was skipped", { checks: [GREEN[0], check("lint", "passed", "skipped")] }, "wait"],
   ["one was cancelled", { checks: [GREEN[0], check("lint", "failed", "cancelled")] }, "wait"],

@@ -15,6 +15,9 @@ import { resultOf } from "./result.ts";
 /** A train that is not full leaves once nobody has come for a while, or its first has waited long enough. */
 const GATHERING = { quiet: MINUTE, longest: 5 * MINUTE };
 
+/** Otherwise a quick linter would pass a train before its tests had started. */
+const FOR_SKIPPED_JOBS = 10 * MINUTE;
+
 /** All that `decide` may know of one target. */
 export type LineFacts = {
   line: Line;
@@ -165,6 +168,9 @@ function underWay(facts: LineFacts, train: Train): Move {
   }
   if (result.state === "red") return afterFailure(facts, train, result.failed, isLate);
   if (result.state === "green") {
+    const reported = new Set(facts.checks.map(jobKey));
+    if (train.skipped?.some((job) => !reported.has(job)) && now.getTime() - train.since < FOR_SKIPPED_JOBS)
+      return waitFor("A job that was skipped on one of its pull requests may still start.");
     const passed = { ...train, landed: 0, since: now.getTime() };
     return note(`land ${numbersOf(train.cars)}`, "The train has passed.", { ...line, train: passed });
   }

@@ -30,6 +30,8 @@ const Train = z.object({
   cars: z.array(Passenger),
   /** The checks that have to pass, each by its `jobKey`. */
   expected: z.array(z.object({ key: z.string(), name: z.string() })),
+  /** Jobs that were skipped on a member. They may run on a train, or only exist for pull requests. */
+  skipped: z.array(z.string()).optional(),
   /** What branch protection requires, which no policy can ignore. */
   required: z.array(z.object({ name: z.string(), pattern: z.literal(true).exactOptional() })),
   /** `trees` has the tree after each car. */

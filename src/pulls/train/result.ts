@@ -21,14 +21,18 @@ function testsAmong(checks: Check[], requiredChecks: Train["required"], rules: R
 }
 
 /** Whatever has tested one of the members has to test them together. */
-export function expectationsOf(members: PullSnapshot[], rules: Rules): Pick<Train, "expected" | "required"> {
+export function expectationsOf(
+  members: PullSnapshot[],
+  rules: Rules,
+): Pick<Train, "expected" | "skipped" | "required"> {
   const required = (members[0]?.requiredChecks ?? []).map(({ name, pattern }) => ({
     name,
     ...(pattern && { pattern }),
   }));
-  const passed = members.flatMap(({ checks = [] }) => testsAmong(checks, required, rules)).filter(hasPassed);
-  const names = new Map(passed.map((check) => [jobKey(check), withoutEvent(check)]));
-  return { required, expected: [...names].map(([key, name]) => ({ key, name })) };
+  const tests = members.flatMap(({ checks = [] }) => testsAmong(checks, required, rules));
+  const names = new Map(tests.filter(hasPassed).map((check) => [jobKey(check), withoutEvent(check)]));
+  const skipped = [...new Set(tests.map(jobKey))].filter((key) => !names.has(key));
+  return { required, skipped, expected: [...names].map(([key, name]) => ({ key, name })) };
 }
 
 export const isCalled = (name: string) => (check: Check) =>

@@ -87,10 +87,7 @@ type Scratch = {
   reset(start: Start): Promise<void>;
 };
 
-/**
- * GitHub merges only into a branch, so this lends one beside `branch`, on which every commit skips CI. It serves
- * any three-way merge: to undo a commit, start on it as the parent, and merge a child of it with its parent's tree.
- */
+/** GitHub merges only into a branch, so this lends one beside `branch`, on which every commit skips CI. */
 async function onScratch<T>(
   client: Client,
   branch: string,

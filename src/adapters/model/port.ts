@@ -7,6 +7,8 @@ export type Turn = {
   text: string;
   /** Other requests start with the same turns, up to and including this one, so they are worth caching. */
   isShared?: boolean;
+  /** It states the budget of Reeve's tools. A model that uses tools of its own is told their limits instead. */
+  isToolBudget?: boolean;
 };
 
 /** `parameters` is the JSON Schema of the arguments. */
@@ -25,6 +27,9 @@ export type ToolUse = {
 /** The model's calls, and one result for each, in the same order. */
 export type ToolRound = ToolUse & { role: "tools"; results: string[] };
 
+/** What a call found, cut to `room` bytes. A result that is cut says so, however little room there is. */
+export type ToolResult = (room: number) => string;
+
 export interface Toolbox {
   /** The files behind the tools, for a model that reads files by itself. */
   readonly sources: Sources;
@@ -34,7 +39,7 @@ export interface Toolbox {
   readonly canEdit?: boolean;
   readonly specs: ToolSpec[];
   /** Never rejects: whatever is wrong with a call is told to the model. */
-  run(call: ToolCall): Promise<string>;
+  run(call: ToolCall): Promise<ToolResult>;
 }
 
 export type ModelRequest = {

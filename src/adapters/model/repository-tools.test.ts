@@ -14,7 +14,8 @@ function toolsOver(tree, overrides = {}) {
     ...overrides,
   };
   const box = repositoryTools(sources, createMask([KEY]));
-  const use = (name) => (input) => box.run({ id: "1", name, input: JSON.stringify(input) });
+  const use = (name) => async (input) =>
+    (await box.run({ id: "1", name, input: JSON.stringify(input) }))(16_000);
   return { read: use("read_file"), list: use("list_files"), search: use("search_files") };
 }
 

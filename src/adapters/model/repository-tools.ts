@@ -4,12 +4,14 @@ import { decodeText } from "../../text/decode.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { count } from "../../text/words.ts";
 import type { Toolbox } from "./port.ts";
-import { fitting, shownLine, untrusted } from "./tool-output.ts";
-import { BadCall, type Tool, tool, toolbox } from "./toolbox.ts";
+import { listing, shownLine } from "./tool-output.ts";
+import { BadCall, type Output, type Tool, tool, toolbox } from "./toolbox.ts";
 
 type Repository = { sources: Sources; mask: Mask };
 
 const MAX_FILE_BYTES = 4_000_000;
+/** Of a read that names no last line, so that one call does not spend the whole budget by accident. */
+const PAGE_LINES = 400;
 const MAX_ENTRIES = 500;
 const MAX_PATH = 300;
 const SEARCH = { matches: 60, matchesPerFile: 10, files: 100, bytes: 8_000_000, excerpt: 240, lead: 80 };
@@ -22,7 +24,7 @@ const READ = {
   input: z.object({
     path: z.string().describe("From the repository's root, as in src/index.ts."),
     startLine: lineNumber("The first line to read. Default: 1."),
-    endLine: lineNumber("The last line to read. Default: the file's last."),
+    endLine: lineNumber("The last line to read. Default: 400 lines on."),
   }),
 };
 const LIST = {
@@ -52,7 +54,7 @@ export function readingTools(repository: Repository): Tool[] {
   ];
 }
 
-async function readFile({ sources, mask }: Repository, input: z.infer<typeof READ.input>): Promise<string> {
+async function readFile({ sources, mask }: Repository, input: z.infer<typeof READ.input>): Promise<Output> {
   const path = insideTree(input.path);
   // A working tree also holds files that git ignores, such as `.env`. They are not listed.
   if (!(await sources.paths()).includes(path)) throw new BadCall("there is no such file");
@@ -65,29 +67,35 @@ async function readFile({ sources, mask }: Repository, input: z.infer<typeof REA
   // Masked whole: a piece of a key is not recognised as one.
   const lines = linesOf(await mask(text));
   const first = input.startLine || 1;
-  const wanted = lines.slice(first - 1, input.endLine || undefined);
-  if (wanted.length === 0) throw new BadCall(`no line is in that range: the file has ${lines.length}`);
-  const shown = fitting(wanted, (line, index) => `${first + index}: ${shownLine(line)}`);
-  const last = first + shown.length - 1;
-  return untrusted(shown, [
-    `Lines ${first} to ${last} of ${lines.length}.`,
-    shown.length < wanted.length && `The output was cut. Read on with startLine ${last + 1}.`,
-  ]);
+  const end = Math.min(input.endLine || lines.length, lines.length);
+  const page = lines.slice(first - 1, input.endLine || first - 1 + PAGE_LINES);
+  if (page.length === 0) throw new BadCall(`no line is in that range: the file has ${lines.length}`);
+  return listing(
+    page.map((line, index) => `${first + index}: ${shownLine(line)}`),
+    (shown) => [
+      shown > 0 && `Lines ${first} to ${first + shown - 1} of ${lines.length}.`,
+      first + shown <= end && `The output was cut. Read on with startLine ${first + shown}.`,
+    ],
+  );
 }
 
-async function listFiles({ sources, mask }: Repository, input: z.infer<typeof LIST.input>): Promise<string> {
+async function listFiles({ sources, mask }: Repository, input: z.infer<typeof LIST.input>): Promise<Output> {
   const folder = insideTree(input.folder ?? "");
   const prefix = folder && `${folder}/`;
   const below = (await sources.paths()).filter((path) => path.startsWith(prefix) && !isGitData(path));
   const entries = [...new Set(below.map((path) => path.slice(prefix.length).replace(/\/.*/s, "/")))];
   if (entries.length === 0) throw new BadCall("there is no such folder");
   const names = await Promise.all(entries.slice(0, MAX_ENTRIES).map((name) => mask(name)));
-  const shown = fitting(names, (name) => shownLine(name, MAX_PATH));
-  const left = entries.length - shown.length;
-  return untrusted(shown, [left > 0 && `The output was cut: ${count(left, "more entry", "more entries")}.`]);
+  return listing(
+    names.map((name) => shownLine(name, MAX_PATH)),
+    (shown) => [
+      shown < entries.length &&
+        `The output was cut: ${count(entries.length - shown, "more entry", "more entries")}.`,
+    ],
+  );
 }
 
-async function searchFiles(repository: Repository, input: z.infer<typeof FIND.input>): Promise<string> {
+async function searchFiles(repository: Repository, input: z.infer<typeof FIND.input>): Promise<Output> {
   const { text, pathPrefix = "" } = input;
   const start = insideTree(pathPrefix);
   const prefix = start && pathPrefix.endsWith("/") ? `${start}/` : start;
@@ -96,10 +104,9 @@ async function searchFiles(repository: Repository, input: z.infer<typeof FIND.in
   const { files, isWhole } = await repository.sources.contents();
   const inScope = [...files].filter(([path]) => path.startsWith(prefix) && !isGitData(path));
   const { matches, isCut } = await matchesIn(inScope, literal, repository.mask);
-  const shown = fitting(matches, (match) => match);
-  return untrusted(shown, [
-    shown.length === 0 && "No match was found.",
-    (isCut || shown.length < matches.length) && "The output was cut. Narrow the text or the pathPrefix.",
+  return listing(matches, (shown) => [
+    matches.length === 0 && "No match was found.",
+    (isCut || shown < matches.length) && "The output was cut. Narrow the text or the pathPrefix.",
     !isWhole && "The search was partial: size limits left some files out.",
   ]);
 }

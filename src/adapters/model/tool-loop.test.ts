@@ -20,6 +20,8 @@ afterEach(() => server.reset());
 const files = new Map([
   ["a.txt", Buffer.from("apples\n")],
   ["b.txt", Buffer.from("bananas\n")],
+  ["c.txt", Buffer.from("cherries\n".repeat(300))],
+  ["d.txt", Buffer.from("damsons!\n".repeat(300))],
 ]);
 const sources = {
   paths: async () => [...files.keys()],
@@ -159,15 +161,39 @@ test("a refusal of one conversation's reasoning does not turn reasoning off for 
 test("calls beyond a step's limit are not run", async () => {
   server.next(toolCalls(["read_file", { path: "a.txt" }], ["read_file", { path: "b.txt" }]), GOOD);
   await ask(server.env(), { limits: { callsPerStep: 1 } });
-  expect(server.requests[1].prompt).toMatch(/apples.*only 1 calls/s);
+  expect(server.requests[1].prompt).toMatch(/apples.*only 1 call/s);
   expect(server.requests[1].prompt).not.toContain("bananas");
 });
 
-test("a result beyond the limit on bytes is withheld, and ends the looking", async () => {
-  server.next(READ, toolCall("read_file", { path: "b.txt" }), GOOD);
-  await ask(server.env(), { limits: { bytes: 150 } });
-  expect(offered()).toEqual([NAMES, NAMES, []]);
-  expect(server.requests[2].prompt).not.toContain("bananas");
+test("the budget is stated after the task, and each round says what is left of it", async () => {
+  server.next(READ, GOOD, GOOD);
+  await ask(server.env(), { limits: { steps: 3, bytes: 9000 } });
+  await ask(server.env(), { limits: { steps: 5, bytes: 2000 } });
+  const [first, second, other] = server.requests.map(({ body }) => JSON.parse(body).messages);
+  expect(first.at(-1).content).toMatch(/Well\?.*2 rounds and 9000 bytes of results, with up to 16 calls/s);
+  const [result, left] = second.at(-1).content.split("\n\n");
+  expect(left).toBe(`Left: 1 round and ${9000 - result.length} bytes of results.`);
+  expect(other[0]).toEqual(first[0]);
+});
+
+test("the calls of a round share the room, and what does not fit is cut and ends the looking", async () => {
+  server.next(toolCalls(...["c.txt", "a.txt", "d.txt"].map((path) => ["read_file", { path }])), GOOD);
+  await ask(server.env(), { limits: { bytes: 3000 } });
+  expect(offered()).toEqual([NAMES, []]);
+  const { messages } = JSON.parse(server.requests[1].body);
+  const results = messages.slice(-3).map(({ content }) => content.split("\n\n")[0]);
+  const [cherries, damsons] = [times(results[0], "cherries"), times(results[2], "damsons")];
+  expect(results[0]).toContain(`Read on with startLine ${cherries + 1}.`);
+  expect(results[1]).toContain("1: apples");
+  expect(Math.abs(cherries - damsons)).toBeLessThan(3);
+  expect(results.join("").length).toSatisfy((size) => size > 2950 && size <= 3000);
+});
+
+test("tools that edit stay in use when no bytes are left", async () => {
+  server.next(READ, GOOD);
+  await ask(server.env(), { tools: { ...tools, canEdit: true }, limits: { bytes: 10 } });
+  expect(offered()).toEqual([NAMES, NAMES]);
+  expect(server.requests[1].prompt).toMatch(/was cut.*Left: 4 rounds and 0 bytes/s);
 });
 
 test("Anthropic is asked to cache what a later request repeats, and no more", async () => {
@@ -186,8 +212,8 @@ test("Anthropic is asked to cache what a later request repeats, and no more", as
   });
   expect(marks).toEqual([
     ["Check.", "Two."],
-    ["Check.", "Two.", "Three."],
-    ["Check.", "Two.", "Three.", "tool_result"],
+    ["Check.", "Two.", "Your b"],
+    ["Check.", "Two.", "Your b", "tool_result"],
   ]);
 });
 
@@ -209,7 +235,7 @@ test("the scripted server can count tokens by size", async () => {
   const counting = await startScriptedModel({ countTokens: true });
   onTestFinished(() => counting.stop());
   counting.always(GOOD);
-  const { usage } = await ask(counting.env());
+  const { usage } = await ask(counting.env(), { tools: undefined });
   expect(usage).toMatchObject({
     inputTokens: Math.ceil(counting.requests[0].body.length / 4),
     outputTokens: 3,

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { codePointName, revealInvisible } from "../../text/invisible.ts";
 import { clip } from "../../text/words.ts";
+import type { ToolResult } from "./port.ts";
 
-const MAX_BYTES = 16_000;
 const MAX_LINE = 1_000;
 export const LINE_CUT = "[line cut]";
 const CONTROLS = /(?!\t)[\p{Cc}\u2028\u2029]/gu;
@@ -13,17 +13,23 @@ export function shownLine(masked: string, maxLength = MAX_LINE): string {
   return masked.length > maxLength ? `${shown} ${LINE_CUT}` : shown;
 }
 
-/** The first items, one a line, as far as they fit in one result. */
-export function fitting<Item>(items: Item[], show: (item: Item, index: number) => string): string[] {
-  const lines: string[] = [];
-  let room = MAX_BYTES;
-  for (const [index, item] of items.entries()) {
-    const line = show(item, index);
-    room -= Buffer.byteLength(line) + 1;
-    if (room < 0) break;
-    lines.push(line);
-  }
-  return lines;
+/** Reeve's own words about a result that shows this many of its items. */
+type Notes = (shown: number) => (string | false)[];
+
+/** As many of the first items as there is room for, marked as untrusted. */
+export function listing(items: string[], notes: Notes): ToolResult {
+  const first = (shown: number) => untrusted(items.slice(0, shown), notes(shown));
+  return (room) => {
+    const whole = first(items.length);
+    if (Buffer.byteLength(whole) <= room) return whole;
+    let [fits, tooMany] = [0, items.length];
+    while (tooMany - fits > 1) {
+      const middle = Math.floor((fits + tooMany) / 2);
+      if (Buffer.byteLength(first(middle)) <= room) fits = middle;
+      else tooMany = middle;
+    }
+    return first(fits);
+  };
 }
 
 /** The tag holds a hash of the text, so the text cannot close it. Notes are Reeve's, and stand outside. */

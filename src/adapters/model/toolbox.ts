@@ -1,15 +1,18 @@
 import type { z } from "zod";
 import { argumentsOf, jsonSchemaOf } from "./json.ts";
-import type { Toolbox, ToolCall, ToolSpec } from "./port.ts";
+import type { Toolbox, ToolCall, ToolResult, ToolSpec } from "./port.ts";
 
-export type Tool = { spec: ToolSpec; run(input: Record<string, unknown>): Promise<string> };
+/** A plain text is one that has a bound of its own, and is shown whole. */
+export type Output = ToolResult | string;
+
+export type Tool = { spec: ToolSpec; run(input: Record<string, unknown>): Promise<Output> };
 
 /** A call that cannot be served. The model is shown the message, so it quotes nothing untrusted. */
 export class BadCall extends Error {}
 
 export function tool<Input>(
   { name, description, input }: { name: string; description: string; input: z.ZodType<Input> },
-  run: (input: Input) => Promise<string>,
+  run: (input: Input) => Promise<Output>,
 ): Tool {
   return {
     spec: { name, description, parameters: jsonSchemaOf(input) },
@@ -28,7 +31,7 @@ export function tool<Input>(
 export function toolbox(files: Pick<Toolbox, "sources" | "mask" | "canEdit">, tools: Tool[]): Toolbox {
   const specs = tools.map(({ spec }) => spec);
 
-  async function dispatch({ name, input }: ToolCall): Promise<string> {
+  async function dispatch({ name, input }: ToolCall): Promise<Output> {
     const named = tools.find(({ spec }) => spec.name === name);
     if (!named) throw new BadCall(`there is no such tool, only ${specs.map((spec) => spec.name).join(", ")}`);
     const given = argumentsOf(input);
@@ -39,5 +42,10 @@ export function toolbox(files: Pick<Toolbox, "sources" | "mask" | "canEdit">, to
   // Any other error's message may name the operator's hosts and folders, and the model's words get published.
   const explain = (error: unknown) =>
     `Error: ${error instanceof BadCall ? error.message : "the repository could not be read just now"}.`;
-  return { ...files, specs, run: (call) => dispatch(call).catch(explain) };
+
+  async function run(call: ToolCall): Promise<ToolResult> {
+    const output = await dispatch(call).catch(explain);
+    return typeof output === "string" ? () => output : output;
+  }
+  return { ...files, specs, run };
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { parseJson } from "../../network/json.ts";
 import { fromLow } from "../effort.ts";
-import type { ModelRequest } from "../port.ts";
+import type { ModelRequest, ToolRound, Turn } from "../port.ts";
 import { asOnePrompt } from "../transcript.ts";
 import type { Agent, Fault, Outcome, Output, Session } from "./agent.ts";
 import { offeringLookups, readReply } from "./lookups.ts";
 import { copyTree } from "./tree-copy.ts";
 
+/** Two of them are kept for the answer. */
 const MAX_TURNS = 20;
 
 const ISOLATION = [
@@ -77,6 +78,7 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
   const isEditing = tools?.mayCall && tools.box.canEdit;
   const readsCopy = tools?.mayCall && !isEditing;
   const { system, schema } = isEditing ? offeringLookups(request) : { ...request, schema: answer.schema };
+  const prompt = asOnePrompt(readsCopy ? turns.map(withOwnBudget) : turns);
   const aboutFiles = readsCopy ? await copyTree(tools.box, session.tree) : "";
   const args = [
     "--print",
@@ -96,7 +98,7 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
     ...(session.baseUrl && { ANTHROPIC_BASE_URL: session.baseUrl.replace(/\/v1\/?$/, "") }),
     ...(maxOutputTokens && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(maxOutputTokens) }),
   };
-  const outcome = outcomeOf(await session.run(args, { stdin: asOnePrompt(turns), env }));
+  const outcome = outcomeOf(await session.run(args, { stdin: prompt, env }));
   return isEditing && "text" in outcome && !outcome.isProse
     ? { ...outcome, ...readReply(outcome.text) }
     : outcome;
@@ -123,4 +125,10 @@ function faultOf({ result, errors, subtype, stop_reason, api_error, api_error_st
     status: api_error_status ?? undefined,
     kind: KINDS.get(stop_reason) ?? KINDS.get(api_error) ?? KINDS.get(subtype),
   };
+}
+
+/** Reeve cannot meter what the program's own tools return. */
+function withOwnBudget(turn: Turn | ToolRound): Turn | ToolRound {
+  if (turn.role === "tools" || !turn.isToolBudget) return turn;
+  return { ...turn, text: `Your budget for tools: ${MAX_TURNS - 2} rounds, with no limit on bytes.` };
 }

@@ -60,6 +60,8 @@ export const Opinion = z.object({
   scopeReason: z.string(),
   malicious: z.boolean(),
   tests: z.enum(["adequate", "missing", "not-needed"]),
+  /** Set where a test would be due, and the model holds that one is impractical. */
+  whyUntested: z.string().optional(),
   /** Sources are `model:quality`, `model:security`, `model:tests`, `model:scope` and `model:intent`. */
   findings: z.array(Finding),
 });

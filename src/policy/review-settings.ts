@@ -13,7 +13,7 @@ const Specialist = z.strictObject({
     .optional()
     .describe("What it looks for. For a built-in one, this is added to its own brief."),
   paths: ProtectingGlobs.default([]).describe(
-    "Globs whose change always calls it. With none, it sits on the whole panel.",
+    "Globs whose change calls it. With none, it reads every change.",
   ),
   enabled: z.boolean().default(true).describe("Whether it is ever called."),
 });

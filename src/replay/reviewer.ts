@@ -3,7 +3,7 @@ import { priceForCaps } from "../adapters/model/prices.ts";
 import { budgetedPanel } from "../budget/budgeted.ts";
 import { type Caps, withPriceNote } from "../budget/caps.ts";
 import { addUsage, type ModelFailure, type ModelReview, NO_USAGE, type Usage } from "../domain/review.ts";
-import { TOOL_LIMITS } from "../review/model/panel/ask.ts";
+import { MOST_LOOKUPS } from "../review/model/lookups.ts";
 
 /** Whoever makes the reviews that the store does not hold. */
 export interface Reviewer {
@@ -70,7 +70,7 @@ export class Estimator implements Reviewer {
     if (price && !price.assumed && estimate.dollars) {
       const dollars = (tokens * price.input + ANSWER_TOKENS * price.output) / 1_000_000;
       estimate.dollars.low += dollars;
-      estimate.dollars.high += dollars * (1 + TOOL_LIMITS.steps);
+      estimate.dollars.high += dollars * (1 + MOST_LOOKUPS.steps);
     } else estimate.dollars = null;
     // After a refusal the review goes on to its next part, and is not kept.
     const failure = { kind: "refused", message: "It was only measured.", transient: false } as const;

@@ -10,7 +10,7 @@ const VERSION = /[\^~<>=v]{0,2}\d[\w.+*-]*/g;
 /** A manifest's own version: raising it is a release. */
 const OWN_VERSION = /^\s*"?version"?\s*[:=]/;
 
-/** What to call a change, from its files and its author's words. How closely it is read is up to `scrutinyOf`. */
+/** What to call a change, from its files and its author's words. It sets no scrutiny. */
 export function classify({
   title,
   description,

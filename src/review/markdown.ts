@@ -88,6 +88,8 @@ export function sixParts(decision: Decision, verdict: Verdict | undefined): stri
 function testsIn(verdict: Verdict | undefined): string {
   const said = verdict?.review?.opinion?.tests;
   if (!said) return NOT_REVIEWED;
+  const why = verdict.review?.opinion?.whyUntested;
+  if (why) return `not needed, as a test is impractical: ${inlineText(why, 300)}`;
   const isDisputed = verdict.findings.some(
     ({ source }) => source === "model:tests" || source === MISSING_TESTS,
   );

@@ -1,4 +1,5 @@
 import type { Category } from "../domain/change.ts";
+import { isSource } from "../domain/file-kinds.ts";
 import { blocks, type Finding, identified, worstFirst } from "../domain/finding.ts";
 import type { ModelReview } from "../domain/review.ts";
 import type { Progress, Verdict } from "../domain/verdict.ts";
@@ -91,23 +92,26 @@ function modelFindings(
 ): Finding[] {
   if (!opinion) return [];
   // The patches go into the id, so that a dismissal lapses when the code changes.
-  const implied = (source: string, severity: Finding["severity"], message: string) =>
+  const implied = (source: string, severity: Finding["severity"], message: string, path = "") =>
     opinion.findings.some((finding) => finding.source === source && blocks(finding))
       ? []
       : [
-          identified({ path: "", line: 1, severity, source, message }, [
-            message,
+          identified({ path, line: 1, severity, source, message }, [
+            path || message,
             read.map(({ patch }) => patch),
           ]),
         ];
   // Only docs are exempt: an author's title can put a change in any other category.
   const untested = opinion.tests === "missing" && category !== "docs";
+  // The model is asked to name what lacks a test in a finding of its own. This stands in if it did not.
+  const lacking = `No test covers what this changes, and one belongs with this file's other tests. ${opinion.summary}`;
+  const paths = read.map(({ path }) => path);
   return [
     ...opinion.findings,
     ...(opinion.malicious ? implied("model:intent", "blocker", "The change appears to be malicious.") : []),
     ...(opinion.scope === "out-of-scope"
       ? implied("model:scope", "blocker", outOfScope(opinion.scopeReason))
       : []),
-    ...(untested ? implied("model:tests", "major", "Add tests that would fail without this change.") : []),
+    ...(untested ? implied("model:tests", "major", lacking.trim(), paths.find(isSource) ?? paths[0]) : []),
   ];
 }

@@ -10,30 +10,29 @@ const orElse = <Shape extends z.ZodType>(absent: z.infer<Shape>, shape: Shape) =
   z.preprocess((given) => given ?? absent, shape);
 
 const AnswerFinding = z.object({
-  path: z.string().describe("The file's path as shown, or an empty string for the change as a whole."),
-  line: z.int().describe("The line number shown beside the code, or 1 if there is none."),
+  path: z.string().describe("Empty for the change as a whole."),
+  line: z.int(),
   quote: orElse("", z.string()).describe(
-    "The one to six whole lines that it is about, copied exactly, without numbers and signs. Empty only for a whole file or the whole change.",
+    "One to six whole lines, copied exactly, without numbers and signs.",
   ),
-  severity: z.enum(SEVERITIES).describe("blocker and major stop the merge; minor and nit do not."),
-  aspect: z.enum(["quality", "security", "tests", "scope", "intent"]).describe("What it is about."),
-  message: z.string().describe("What goes wrong, when, and how to fix it, in one to three sentences."),
+  severity: z.enum(SEVERITIES),
+  aspect: z.enum(["quality", "security", "tests", "scope", "intent"]),
+  message: z.string().describe("What goes wrong, when, and the fix, in up to three courteous sentences."),
   suggestion: orElse("", z.string()).describe(
-    "Code to put in place of exactly the quoted lines, indented as they are, if that alone is the whole fix. Otherwise empty.",
+    "Code to replace exactly the quoted lines, indented as they are, if that is the whole fix. Else empty.",
   ),
 });
 export type AnswerFinding = z.infer<typeof AnswerFinding>;
 
 /** There is no field for a decision: code derives that. */
 export const Answer = z.object({
-  summary: z.string().describe("What the change really does, in one to three sentences."),
-  scope: z
-    .enum(["in-scope", "needs-deep-review", "out-of-scope"])
-    .describe("How the change stands to the project's scope file."),
-  scopeReason: z.string().describe("One sentence, citing the scope file where it applies."),
-  tests: z.enum(["adequate", "missing", "not-needed"]).describe("Whether changed behaviour is tested."),
-  malicious: z.boolean().describe("True only on clear evidence of deliberate harm or deception."),
-  findings: z.array(AnswerFinding).describe("Defects, worst first. Empty when there are none."),
+  summary: z.string().describe("What the change really does, in up to three sentences."),
+  scope: z.enum(["in-scope", "needs-deep-review", "out-of-scope"]),
+  scopeReason: z.string(),
+  tests: z.enum(["adequate", "missing", "impractical", "not-needed"]),
+  testsReason: orElse("", z.string()).describe("Why, if impractical. Else empty."),
+  malicious: z.boolean(),
+  findings: z.array(AnswerFinding),
   fixed: orElse([], z.array(z.string())).describe("Ids of the open findings that no longer hold."),
 });
 export type Answer = z.infer<typeof Answer>;

@@ -32,6 +32,7 @@ export function fromProse(text: string): Answer | undefined {
     scope: needsDepth ? "needs-deep-review" : "in-scope",
     scopeReason: needsDepth ? "The reviewer asks for a deep review." : "",
     tests: "adequate",
+    testsReason: "",
     malicious: false,
     findings: isApproval ? [] : [aboutTheWhole(text)],
     fixed: [],

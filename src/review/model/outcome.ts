@@ -7,6 +7,7 @@ import { carried } from "./memory/carry.ts";
 import { type Memory, untouchedPaths } from "./memory/recall.ts";
 import { restated } from "./memory/recognise.ts";
 import type { PanelAnswer } from "./panel/ask.ts";
+import { areAdequate, asksForTest } from "./panel/tests.ts";
 import type { Coverage } from "./reading/coverage.ts";
 import { isToRead, type Plan } from "./reading/plan.ts";
 import type { ReviewRequest } from "./request.ts";
@@ -79,11 +80,15 @@ function saidFixed({ answers, taught, memory }: Results, untouched: ReadonlySet<
       .filter(({ finding }) => isGrave(finding) && (isAboutSecurity(finding) || untouched.has(finding.path)))
       .map(({ finding }) => finding.id),
   );
-  return new Set(
-    answers.flatMap(({ name, answer }) =>
+  const tested = areAdequate(answers.map(({ answer }) => answer))
+    ? memory.open.filter(({ finding }) => asksForTest(finding))
+    : [];
+  return new Set([
+    ...tested.map(({ finding }) => finding.id),
+    ...answers.flatMap(({ name, answer }) =>
       answer.fixed.map((id) => id.trim()).filter((id) => !(taught.has(name) && guarded.has(id))),
     ),
-  );
+  ]);
 }
 
 function distinct(findings: Finding[]): Finding[] {

@@ -1,5 +1,6 @@
 import type { Change, Guidance } from "../../domain/change.ts";
 import { pathsOf } from "../../domain/diff.ts";
+import { isLockfile } from "../../domain/file-kinds.ts";
 import type { Finding } from "../../domain/finding.ts";
 import { wideMatcher } from "../../text/globs.ts";
 import { cut, fenced, shownPath, tagOf, visibleCode, visibleProse } from "../../text/prompt-text.ts";
@@ -14,7 +15,9 @@ import {
 import {
   ABOUT_DISCUSSIONS,
   ABOUT_DISMISSED,
+  ABOUT_LOCK_FILES,
   ABOUT_OPEN_FINDINGS,
+  ABOUT_PARTS,
   ABOUT_REUSE,
   MAINTAINERS_HEADING,
   NO_SCOPE_FILE,
@@ -27,7 +30,7 @@ import { isToRead, type Plan, type PlannedFile } from "./reading/plan.ts";
 import type { ReviewRequest } from "./request.ts";
 
 /** Part of a stored review's key. Raise it when the model would be shown or asked something else. */
-export const PROMPT_VERSION = 3;
+export const PROMPT_VERSION = 4;
 
 /** In characters. */
 const LIMITS = { title: 500, description: 10_000, guidanceFile: 24_000, fileList: 12_000, reason: 200 };
@@ -52,13 +55,16 @@ export async function promptsFor(request: ReviewRequest, plan: Plan, open: Findi
   const { length } = plan.parts;
 
   function ofPart(index: number): string {
-    const diff = `Diff:\n${plan.parts[index]?.text || "(no file's content is shown)"}`;
+    const part = plan.parts[index];
+    const diff = `Diff:\n${part?.text || "(no file's content is shown)"}`;
     const body = paragraphs([overview, ...background.texts, diff]);
     const task = length === 1 ? "the change" : `part ${index + 1} of ${length} of the change`;
     return paragraphs([
       forPaths,
       untrusted(body),
       `The author's text has ended. Review ${task} above.`,
+      length > 1 && ABOUT_PARTS,
+      part?.files.some(({ path }) => isLockfile(path)) && ABOUT_LOCK_FILES,
       ...background.notes,
     ]);
   }

@@ -3,16 +3,16 @@ import { changedLineCount, pathsOf } from "../../domain/diff.ts";
 import { addUsage, type ModelReview } from "../../domain/review.ts";
 import { type Fitting, fitting } from "../../lessons/fitting.ts";
 import { clip } from "../../text/words.ts";
+import { categoryOfFiles } from "../classify.ts";
 import { codeId } from "../patch-id.ts";
-import { scrutinyOf } from "../scrutiny.ts";
 import { claimsOf } from "./evidence/claims.ts";
 import { Codebase } from "./evidence/codebase.ts";
-import { challenged } from "./evidence/refute.ts";
+import { challenged } from "./evidence/second-opinion.ts";
 import { recall, reusablePatches } from "./memory/recall.ts";
 import { recheck } from "./memory/recheck.ts";
 import { recognised } from "./memory/recognise.ts";
 import { outcomeOf } from "./outcome.ts";
-import { answersIn, askPanellist, failureOf } from "./panel/ask.ts";
+import { askPanellist, failureOf } from "./panel/ask.ts";
 import { judgementOf } from "./panel/judgement.ts";
 import { type Panellist, pickPanel, withLessons } from "./panel/pick.ts";
 import { promptsFor } from "./prompt.ts";
@@ -22,7 +22,7 @@ import type { ReviewRequest } from "./request.ts";
 
 export { relocated } from "./memory/relocated.ts";
 
-/** Has a panel read a change, and checks what it says. A failing model is a result, not an error. */
+/** Has one reader or a panel read a change, and checks what they say. A failing model is a result, not an error. */
 export async function reviewWithModel(request: ReviewRequest): Promise<ModelReview> {
   const { change, policy, models, sources, earlier, dismissed = [], mask } = request;
   const plan = await planReading(request, reusablePatches(request));
@@ -33,22 +33,27 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const open = memory.open.map(({ finding }) => finding);
   const prompts = await promptsFor(request, plan, open);
 
-  const { needsPanel, needsTests } = scrutinyOf(change.diff);
+  // By the files alone, since the author chooses the title. Only docs, style sheets and versions get a category so.
+  const needsTests = categoryOfFiles(change.diff.files) === undefined;
   const tools = sources && repositoryTools(sources, mask);
   const isUnknown = change.diff.truncated !== undefined && plan.files.length === 0;
-  const partCount = isUnknown ? 0 : Math.min(plan.parts.length, policy.review.maxParts);
+  const parts = isUnknown ? [] : plan.parts.slice(0, policy.review.maxParts);
   const paths = plan.files.flatMap(({ file }) => pathsOf(file));
   const lessons = fitting(request.lessons ?? [], paths);
-  const panel = withLessons(panelFor(request, plan, needsPanel), lessons.given, policy.review);
+  const panel = withLessons(panelFor(request, plan), lessons.given, policy.review);
   const taught = new Set(panel.filter((one) => one.lessons).map(({ name }) => name));
   const readings = await Promise.all(
-    panel.map((one) => askPanellist(one, { prompts, partCount, tools }, request)),
+    panel.map((one) => askPanellist(one, { prompts, parts, tools }, request)),
   );
-  const answers = answersIn(readings, plan.parts);
+  const answers = readings.flatMap((reading) => reading.answers);
 
   const code = codeId(change.diff);
   const codeChanged = earlier?.codeChanged ?? true;
-  const raised = recognised(await claimsOf(answers, { codebase, code, mask }), memory, codeChanged);
+  const raised = recognised(
+    await claimsOf(answers, { codebase, code, needsTests, mask }),
+    memory,
+    codeChanged,
+  );
   const { overview, hasScope } = prompts;
   const { claims, usage } = await challenged(raised, { model: models.main, overview, tools, mask });
 
@@ -99,9 +104,8 @@ function lessonsOnRecord({ given, leftOut }: Fitting, hadReader: boolean): Pick<
   };
 }
 
-function panelFor(request: ReviewRequest, { files }: Plan, needsPanel: boolean): Panellist[] {
-  const { category, policy, tier } = request;
-  const isFull = needsPanel || (request.isFull ?? false);
+function panelFor(request: ReviewRequest, { files }: Plan): Panellist[] {
+  const { category, policy, tier, isFull = false } = request;
   const toRead = files.filter(isToRead).map(({ file }) => file);
   const risk = { category, isFull, tier, paths: files.flatMap(({ file }) => pathsOf(file)) };
   return pickPanel(risk, { lines: changedLineCount(toRead), paths: toRead.flatMap(pathsOf) }, policy.review);

@@ -3,7 +3,7 @@ import { modelFromEnv, modelsFromEnv } from "../../../adapters/model/from-env.ts
 import type { Model } from "../../../adapters/model/port.ts";
 import { priceForCaps } from "../../../adapters/model/prices.ts";
 import { DEFAULT_POLICY } from "../../../policy/schema.ts";
-import { TOOL_LIMITS } from "../../../review/model/panel/ask.ts";
+import { MOST_LOOKUPS } from "../../../review/model/lookups.ts";
 import { count } from "../../../text/words.ts";
 import type { Host } from "../../host.ts";
 import { maskFor } from "../../output.ts";
@@ -67,7 +67,7 @@ async function noteContext(notes: Notes, model: Model, trial: Trial, partSize: n
     return;
   }
   const found = `${model.name} has a context of ${count(size.tokens, "token")}, says ${size.source}.`;
-  const lookedUp = trial.toolsRefusal ? 0 : TOOL_LIMITS.bytes;
+  const lookedUp = trial.toolsRefusal ? 0 : MOST_LOOKUPS.bytes;
   const room = (size.tokens - TOKENS_BESIDES_CODE) * CHARACTERS_PER_TOKEN - lookedUp;
   if (partSize === undefined || partSize <= room) return notes.ok(found);
 

@@ -1,39 +1,43 @@
-import { type Finding, gravestFirst } from "../../../domain/finding.ts";
-import { cleaned, cut } from "../../../text/prompt-text.ts";
+import type { Finding } from "../../../domain/finding.ts";
+import { cleaned } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import type { AnswerFinding } from "../answer.ts";
 import { LIMITS } from "../answer.ts";
-import { aboutAll, idAt, overlap } from "../memory/identity.ts";
+import { aboutAll, idAt } from "../memory/identity.ts";
 import type { PanelAnswer } from "../panel/ask.ts";
+import { weighedForTests } from "../panel/tests.ts";
 import type { Part } from "../reading/parts.ts";
 import type { Codebase } from "./codebase.ts";
 import type { FileCode } from "./file-code.ts";
 import { lineOfDiff, locate, type Place } from "./locate.ts";
+import { merged } from "./one-voice.ts";
 import { fieldsAt, suggestionAt } from "./placing.ts";
 
 /** A model's finding, until its quote has been checked and a second call has had the chance to refute it. */
 export type Claim = {
   finding: Finding;
   from: PanelAnswer;
-  /** What other panellists said of the same code. */
+  /** Other wordings of the same defect, for the second opinion alone. */
   seconded: string[];
   /** Why it is dropped, if it is. */
   flaw?: string;
+  /** The second opinion found it true, and no reason to stop the merge. It says why. */
+  excuse?: string;
   /** The open finding that it says again. */
   repeats?: Finding;
 };
 
 /** `code` is the change's `codeId`. */
-type Context = { codebase: Codebase; code: string; mask: Mask };
+type Context = { codebase: Codebase; code: string; needsTests: boolean; mask: Mask };
 
 /** In a part of more files, a finding with a wrong path is not looked for in the others. */
 const MOST_FILES_SEARCHED = 10;
 
-/** Each finding at the place where its quote stands. Those about the same code and aspect become one. */
+/** Each finding at the place where its quote stands. Those about one defect become one. */
 export async function claimsOf(answers: PanelAnswer[], context: Context): Promise<Claim[]> {
   const claims: Claim[] = [];
   for (const from of answers) {
-    for (const given of from.answer.findings) {
+    for (const given of weighedForTests(from.answer, context.needsTests)) {
       claims.push({ ...(await checked(given, from.part, context)), from, seconded: [] });
     }
   }
@@ -80,27 +84,4 @@ async function foundElsewhere(given: AnswerFinding, part: Part, codebase: Codeba
     if (candidate?.place.isWhole) found.push(candidate);
   }
   return found.length === 1 ? found[0] : undefined;
-}
-
-function merged(claims: Claim[]): Claim[] {
-  const kept: Claim[] = [];
-  for (const claim of claims.toSorted((one, other) => gravestFirst(one.finding, other.finding))) {
-    const { id, message } = claim.finding;
-    const lead = kept.find(({ finding, flaw }) =>
-      finding.quote === undefined
-        ? finding.id === id && flaw === claim.flaw
-        : overlap(finding, claim.finding),
-    );
-    if (!lead) kept.push(claim);
-    else if (!lead.finding.message.includes(message)) absorb(lead, claim);
-  }
-  return kept;
-}
-
-/** Two panellists who report the same code mean one defect. One who reports it twice means two. */
-function absorb(lead: Claim, { from, finding }: Claim): void {
-  if (from.name === lead.from.name) {
-    const message = cut(`${lead.finding.message} Also: ${finding.message}`, LIMITS.message);
-    lead.finding = { ...lead.finding, message };
-  } else if (!lead.seconded.includes(finding.message)) lead.seconded.push(finding.message);
 }

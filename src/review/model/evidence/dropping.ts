@@ -9,10 +9,13 @@ import type { Claim } from "./claims.ts";
  */
 export function sifted(claims: Claim[]): { kept: Claim[]; dropped: DroppedFinding[] } {
   const kept = claims.flatMap((claim) => {
-    const { finding, flaw } = claim;
-    if (!flaw) return [claim];
-    const isAlarm = blocks(finding) && isAboutSecurity(finding);
-    return isAlarm ? [{ ...claim, finding: forPerson(finding, flaw) }] : [];
+    const { finding, flaw, excuse } = claim;
+    const doubt = flaw ?? excuse;
+    if (!doubt) return [claim];
+    if (blocks(finding) && isAboutSecurity(finding))
+      return [{ ...claim, finding: forPerson(finding, doubt) }];
+    const message = `${finding.message} ${excuse}`;
+    return flaw ? [] : [{ ...claim, finding: { ...finding, severity: "minor" as const, message } }];
   });
   return {
     kept,

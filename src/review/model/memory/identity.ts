@@ -24,8 +24,21 @@ export const isSameKind = (one: Finding, other: Finding) =>
 
 const endOf = ({ line, quote = "" }: Finding) => line + quote.split("\n").length - 1;
 
-/** Whether both are about the same aspect of code that is at most `slack` lines apart. */
-export function overlap(one: Finding, other: Finding, slack = 0): boolean {
-  if (!isSameKind(one, other) || one.quote === undefined || other.quote === undefined) return false;
+/** Whether both are about code that is at most `slack` lines apart. */
+export function sharesCode(one: Finding, other: Finding, slack = 0): boolean {
+  if (one.path !== other.path || one.quote === undefined || other.quote === undefined) return false;
   return one.line <= endOf(other) + slack && other.line <= endOf(one) + slack;
+}
+
+/** The same, and about the same aspect of it. */
+export const overlap = (one: Finding, other: Finding, slack = 0) =>
+  isSameKind(one, other) && sharesCode(one, other, slack);
+
+const wordsIn = ({ message }: Finding) => new Set(message.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
+
+/** Whether more than half of all their words are in both. */
+export function isWordedAlike(one: Finding, other: Finding): boolean {
+  const [ours, theirs] = [wordsIn(one), wordsIn(other)];
+  const shared = [...ours].filter((word) => theirs.has(word)).length;
+  return one.message === other.message || shared * 2 > ours.size + theirs.size - shared;
 }

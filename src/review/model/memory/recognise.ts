@@ -1,6 +1,7 @@
 import { type Finding, isGrave } from "../../../domain/finding.ts";
 import type { Claim } from "../evidence/claims.ts";
-import { distinctFrom, isSameKind, overlap } from "./identity.ts";
+import { weightierSource } from "../evidence/one-voice.ts";
+import { distinctFrom, isSameKind, isWordedAlike, overlap, sharesCode } from "./identity.ts";
 import type { Memory, Recalled } from "./recall.ts";
 
 export type Report = Pick<Claim, "finding" | "repeats">;
@@ -17,7 +18,9 @@ export function recognised(claims: Claim[], { open, dismissed }: Memory, codeCha
     const earlier = repeats.get(claim);
     // A finding with no quote gets a new id when the code changes, so that a dismissal of it lapses.
     const inherits = earlier && (earlier.quote !== undefined || !codeChanged);
-    const finding = inherits ? { ...claim.finding, id: earlier.id } : distinctFrom(taken, claim.finding);
+    const finding = inherits
+      ? { ...claim.finding, id: earlier.id, source: weightierSource(claim.finding, earlier) }
+      : distinctFrom(taken, claim.finding);
     taken.add(finding.id);
     return { ...claim, finding, repeats: earlier };
   });
@@ -26,8 +29,13 @@ export function recognised(claims: Claim[], { open, dismissed }: Memory, codeCha
 function covers({ finding: settled, code }: Recalled, finding: Finding): boolean {
   // Whoever dismissed a nit has not seen the blocker that is found on its line later.
   if (isGrave(finding) && !isGrave(settled)) return false;
-  return code === "present" ? overlap(settled, finding) : code === "none" && settled.id === finding.id;
+  if (code !== "present") return code === "none" && settled.id === finding.id;
+  return overlap(settled, finding) || isRepeated(settled, finding);
 }
+
+/** Under whichever aspect. */
+const isRepeated = (earlier: Finding, finding: Finding) =>
+  sharesCode(earlier, finding) && isWordedAlike(earlier, finding);
 
 /** The panel's objections to the change as a whole, each with the open finding that it says again. */
 export function restated(objections: Finding[], open: Recalled[], claims: Claim[]): Report[] {
@@ -43,10 +51,13 @@ type Likeness = (earlier: Recalled, finding: Finding) => boolean;
 
 /** Strongest first. */
 const LIKENESSES: Likeness[] = [
+  ({ finding: earlier, code }, finding) => code === "present" && isRepeated(earlier, finding),
   ({ finding: earlier, code }, finding) => code === "present" && overlap(earlier, finding),
-  ({ finding: earlier, code }, finding) => code !== "present" && earlier.message === finding.message,
+  ({ finding: earlier, code }, finding) =>
+    code !== "present" && earlier.path === finding.path && earlier.message === finding.message,
   ({ finding: earlier, code }, finding) => code !== "present" && overlap(earlier, finding, NEARBY_LINES),
-  ({ code }, finding) => code === "none" && finding.quote === undefined,
+  ({ finding: earlier, code }, finding) =>
+    code === "none" && finding.quote === undefined && isSameKind(earlier, finding),
 ];
 
 function pairedUp(claims: Claim[], open: Recalled[]): Map<Claim, Finding> {
@@ -54,9 +65,7 @@ function pairedUp(claims: Claim[], open: Recalled[]): Map<Claim, Finding> {
   const unpaired = new Set(open);
   for (const isAlike of LIKENESSES) {
     for (const claim of claims.filter((claim) => !pairs.has(claim))) {
-      const match = [...unpaired].find(
-        (earlier) => isSameKind(earlier.finding, claim.finding) && isAlike(earlier, claim.finding),
-      );
+      const match = [...unpaired].find((earlier) => isAlike(earlier, claim.finding));
       if (!match) continue;
       pairs.set(claim, match.finding);
       unpaired.delete(match);

@@ -3,22 +3,20 @@ import { type Answered, askFor } from "../../../adapters/model/structured.ts";
 import type { ModelFailure } from "../../../domain/review.ts";
 import { Answer, dropsObjection } from "../answer.ts";
 import { fromProse } from "../from-prose.ts";
+import { lookupLimits, noting } from "../lookups.ts";
 import { briefFor } from "../prompt/briefs.ts";
 import type { Prompts } from "../prompt.ts";
 import type { Part } from "../reading/parts.ts";
 import type { ReviewRequest } from "../request.ts";
 import { GENERAL, type Panellist } from "./pick.ts";
 
-/** One panellist's replies, by part. They end early if its model gave out. */
-export type Reading = { name: string; model: Model; replies: Answered<Answer>[] };
+/** One panellist's replies, by part, and those of them that are answers. They end early if its model gave out. */
+export type Reading = { name: string; model: Model; replies: Answered<Answer>[]; answers: PanelAnswer[] };
 
-/** One panellist's answer on one part. */
-export type PanelAnswer = { name: string; part: Part; answer: Answer };
+/** One panellist's answer on one part, and what it looked up for it. */
+export type PanelAnswer = { name: string; part: Part; answer: Answer; lookups: string[] };
 
-type Question = { prompts: Prompts; partCount: number; tools: Toolbox | undefined };
-
-/** Each round of tools sends the whole prompt again. */
-export const TOOL_LIMITS = { steps: 4, bytes: 32_000 };
+type Question = { prompts: Prompts; parts: Part[]; tools: Toolbox | undefined };
 
 /** Failures that come of one part's content. Any other would meet the next part too. */
 const OF_ONE_PART = new Set<ModelFailure["kind"]>(["refused", "cut-off", "malformed"]);
@@ -26,33 +24,27 @@ const OF_ONE_PART = new Set<ModelFailure["kind"]>(["refused", "cut-off", "malfor
 /** Takes one panellist through the parts, in order. */
 export async function askPanellist(
   panellist: Panellist,
-  { prompts, partCount, tools }: Question,
+  { prompts, parts, tools }: Question,
   { models, mask }: ReviewRequest,
 ): Promise<Reading> {
   const model = panellist.model ? models.named(panellist.model) : models.main;
   const brief = await briefFor(panellist, mask);
-  const common = { name: "review", system: prompts.system, tools, limits: TOOL_LIMITS, fromProse };
+  const common = { name: "review", system: prompts.system, retracts: dropsObjection, fromProse };
 
-  const replies: Answered<Answer>[] = [];
-  for (let index = 0; index < partCount; index++) {
+  const reading: Reading = { name: panellist.name, model, replies: [], answers: [] };
+  for (const [index, part] of parts.entries()) {
     const turns: Turn[] = [
       { role: "user", text: prompts.ofPart(index), isShared: true },
       { role: "user", text: brief },
     ];
-    const reply = await askFor(model, { ...common, turns, retracts: dropsObjection }, Answer);
-    replies.push(reply);
-    if ("failure" in reply && !OF_ONE_PART.has(reply.failure.kind)) break;
+    const lookups: string[] = [];
+    const looking = { tools: tools && noting(tools, lookups), limits: lookupLimits(part) };
+    const reply = await askFor(model, { ...common, ...looking, turns }, Answer);
+    reading.replies.push(reply);
+    if ("answer" in reply) reading.answers.push({ name: reading.name, part, answer: reply.answer, lookups });
+    else if (!OF_ONE_PART.has(reply.failure.kind)) break;
   }
-  return { name: panellist.name, model, replies };
-}
-
-export function answersIn(readings: Reading[], parts: Part[]): PanelAnswer[] {
-  return readings.flatMap(({ name, replies }) =>
-    parts.flatMap((part, index) => {
-      const reply = replies[index];
-      return reply && "answer" in reply ? [{ name, part, answer: reply.answer }] : [];
-    }),
-  );
+  return reading;
 }
 
 /** One failure for the whole review, which names every specialist that is missing. */

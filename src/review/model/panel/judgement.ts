@@ -7,8 +7,8 @@ import type { Claim } from "../evidence/claims.ts";
 import { aboutAll } from "../memory/identity.ts";
 import type { PanelAnswer } from "./ask.ts";
 import { GENERAL } from "./pick.ts";
+import { testsOf } from "./tests.ts";
 
-const TESTS_WORST_FIRST = ["missing", "adequate", "not-needed"] as const;
 const INTENT = "model:intent";
 const NO_SCOPE_FILE = "There is no scope file, so nothing is out of scope.";
 
@@ -35,14 +35,14 @@ export async function judgementOf(answers: PanelAnswer[], context: Context): Pro
   const summary = await summaryOf(answers, context.mask);
   const { objections: toScope, ...scope } = await scopeOf(answers, context);
   const { objections: toIntent, malicious } = maliceOf(answers, summary, context);
-  const said = new Set(answers.map(({ answer }) => answer.tests));
-  if (!context.needsTests) said.delete("missing");
-  if (context.binding?.tests === "missing") said.add("missing");
-  const tests = TESTS_WORST_FIRST.find((word) => said.has(word)) ?? "not-needed";
+  const tests = await testsOf(
+    answers.map(({ answer }) => answer),
+    context,
+  );
   const findings = [...toScope, ...toIntent].map((objection) =>
     aboutAll({ path: "", line: 1, ...objection }, context.code),
   );
-  return { summary, ...scope, malicious, tests, findings };
+  return { summary, ...scope, malicious, ...tests, findings };
 }
 
 /** Only one panellist's summary is used, since the others would say the same in other words. */
@@ -84,7 +84,7 @@ async function scopeOf(panel: PanelAnswer[], { hasScope, binding, mask }: Contex
 function maliceOf(answers: PanelAnswer[], summary: string, { claims, dismissed, binding }: Context) {
   const accusers = new Set(answers.filter(({ answer }) => answer.malicious).map(({ name }) => name));
   const evidence = claims.filter(({ finding }) => accuses(finding));
-  const upheld = evidence.filter(({ flaw }) => !flaw).map(({ finding }) => finding);
+  const upheld = evidence.filter(({ flaw, excuse }) => !flaw && !excuse).map(({ finding }) => finding);
   // Nobody is accused on evidence that was all dropped or dismissed.
   const isUndermined = upheld.length === 0 && (evidence.length > 0 || dismissed.some(accuses));
   const malicious = !isUndermined && answers.every(({ name }) => accusers.has(name));

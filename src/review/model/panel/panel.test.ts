@@ -56,17 +56,6 @@ test("a missing specialist is named, and nothing is approved", async () => {
   expect(decisionOf(result)).toBe("needs-human");
 });
 
-test("findings on the same code and aspect become the gravest of them", async () => {
-  const security = objection({ severity: "minor", message: "One wording." });
-  const quality = objection({ severity: "blocker", message: "Another wording." });
-  server.always(bySeat({ security, quality, architecture: objection({ aspect: "tests" }) }));
-  expect((await byPanel()).opinion.findings).toMatchObject([
-    { source: "model:quality", severity: "blocker", message: "Another wording." },
-    { source: "model:tests" },
-  ]);
-  expect(server.refutations.requests.map(({ prompt }) => prompt.includes("One wording."))).toEqual([true]);
-});
-
 const malice = approval({ malicious: true });
 const shownMalice = approval({ ...JSON.parse(objection({ aspect: "intent" }).text), malicious: true });
 

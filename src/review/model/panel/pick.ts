@@ -20,25 +20,23 @@ type Settings = Pick<Policy["review"], "sensitivePaths" | "specialists">;
 const ESSENTIAL = [SECURITY, "quality"];
 const BUILT_IN = [...ESSENTIAL, "architecture"];
 
-const SMALL = { lines: 80, files: 5 };
-const LARGE = { lines: 500, files: 15 };
+const VERY_LARGE = { lines: 1_000, files: 30 };
 
-/** How many times as much an author of that tier may change before the panel widens. */
+/** How many times as much an author of that tier may change before the panel sits. */
 const LEEWAY: Record<Tier, number> = { veteran: 2, established: 1.5, neutral: 1, probation: 0, untrusted: 0 };
 
-/** Who reads a change. Less to read never gives a wider panel. */
+/** Who reads a change: one reader or the panel, and the specialists that the policy sets up. */
 export function pickPanel(risk: Risk, workload: Workload, settings: Settings): Panellist[] {
   const specialists = new Map(Object.entries(settings.specialists));
-  const own = [...specialists].filter(([name]) => name !== GENERAL);
-  const always = own.filter(([, { paths }]) => paths.length === 0).map(([name]) => name);
-  const called = own.filter(([, { paths }]) => workload.paths.some(wideMatcher(paths))).map(([name]) => name);
-
-  const byDepth = { one: [GENERAL], pair: ESSENTIAL, all: [...BUILT_IN, ...always] };
-  const names = [...byDepth[depthOf(risk, workload, settings)], ...called].flatMap((name) => {
-    if (name === GENERAL || specialists.get(name)?.enabled !== false) return [name];
-    return ESSENTIAL.includes(name) ? [GENERAL] : [];
-  });
-  return [...new Set(names)].map((name) => {
+  const called = [...specialists]
+    .filter(([name]) => name !== GENERAL)
+    .filter(([, { paths }]) => paths.length === 0 || workload.paths.some(wideMatcher(paths)))
+    .map(([name]) => name);
+  const seated = [...(needsPanel(risk, workload, settings) ? BUILT_IN : []), ...called].filter(
+    (name) => specialists.get(name)?.enabled !== false,
+  );
+  const isCovered = ESSENTIAL.every((name) => seated.includes(name));
+  return [...new Set(isCovered ? seated : [GENERAL, ...seated])].map((name) => {
     const { model, focus } = specialists.get(name) ?? {};
     return { name, model, focus };
   });
@@ -56,17 +54,11 @@ export function withLessons(panel: Panellist[], lessons: Lesson[], { specialists
   return [...panel.map((one) => (one.name === SECURITY ? one : { ...one, lessons })), ...joining];
 }
 
-function depthOf(risk: Risk, workload: Workload, settings: Settings): "one" | "pair" | "all" {
+function needsPanel(risk: Risk, { lines, paths }: Workload, { sensitivePaths }: Settings): boolean {
   const leeway = LEEWAY[risk.tier ?? "neutral"];
-  if (leeway === 0 || isRisky(risk, settings)) return "all";
+  const isRisky = risk.paths.some(isSensitive) || risk.paths.some(wideMatcher(sensitivePaths));
+  if (risk.isFull || leeway === 0 || isRisky) return true;
   // Prose gives specialists little to do.
-  if (risk.category === "docs" && workload.lines <= LARGE.lines) return "one";
-  const exceeds = ({ lines, files }: typeof SMALL) =>
-    workload.lines > lines * leeway || workload.paths.length > files * leeway;
-  if (exceeds(LARGE)) return "all";
-  return exceeds(SMALL) ? "pair" : "one";
-}
-
-function isRisky({ paths, isFull }: Risk, { sensitivePaths }: Settings): boolean {
-  return isFull || paths.some(isSensitive) || paths.some(wideMatcher(sensitivePaths));
+  if (risk.category === "docs") return false;
+  return lines > VERY_LARGE.lines * leeway || paths.length > VERY_LARGE.files * leeway;
 }

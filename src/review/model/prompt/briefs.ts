@@ -11,7 +11,8 @@ const NOT_TESTS = 'Another reviewer judges the tests, so answer "not-needed" for
 
 const BRIEFS = new Map(
   Object.entries({
-    general: "You are the general reviewer. Judge quality, security and tests, all with the same care.",
+    general:
+      "You are the general reviewer. Judge quality, security, tests and the fit with the project's interfaces and conventions, all with the same care.",
     security: `You are the security specialist. Find what an attacker, or a dishonest author, gains by this change: trace each untrusted input to its use, and each removed or loosened check to what it protected. Others cover ordinary defects and design. ${NOT_TESTS}`,
     quality:
       "You are the quality specialist. Find the inputs and situations in which the changed code gives a wrong result, fails or breaks a caller, and judge the tests. Others cover security and design.",

@@ -21,7 +21,7 @@ export async function* cost(): AsyncIterable<Figure> {
     value: (await costOfFix({ findsDefect: true })).dollars,
     baseline,
   };
-  yield { ...fix, name: "And a round of tools for each specialist", value: withTools.dollars, baseline };
+  yield { ...fix, name: "And a round of tools", value: withTools.dollars, baseline };
   yield {
     name: "The same with Anthropic's prompt cache",
     value: withTools.cachedDollars,

@@ -24,10 +24,7 @@ export function verdictOf(evidence: Evidence): Verdict {
   const complete = review !== null && isComplete(review);
   // The rule's advice asks whether a test is needed, and the review has answered that.
   const isAnswered = (finding: Finding) =>
-    finding.source === MISSING_TESTS &&
-    !blocks(finding) &&
-    complete &&
-    review.opinion?.tests === "not-needed";
+    finding.source === MISSING_TESTS && !blocks(finding) && complete && review.opinion?.tests !== "adequate";
   const findings = all.filter((finding) => !isDismissed?.(finding) && !isAnswered(finding)).sort(worstFirst);
   const progress = {
     fixed: [...(ruleProgress?.fixed ?? []), ...(review?.fixed ?? [])],

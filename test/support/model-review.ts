@@ -13,7 +13,7 @@ export const PLANTED = "planted-marker";
 
 /**
  * Reviews over HTTP with the real mask. `settings` is the policy's `review` section, and any other option
- * goes into the request. A small change gets one call, unless a `category` says otherwise.
+ * goes into the request.
  */
 export function reviewerOn(server: ScriptedModel) {
   return (change: Change, { guidance = {}, settings = {}, ...rest } = {}) =>

@@ -13,14 +13,18 @@ export function lookupLimits({ text }: Part): typeof MOST_LOOKUPS {
   return { ...MOST_LOOKUPS, bytes: Math.min(MOST_LOOKUPS.bytes, LEAST_BYTES + text.length) };
 }
 
-/** The same tools, which add each call and its result to `lookups`. */
+/** The same tools, which keep each call in `lookups`, with as much of its result as was shown. */
 export function noting(box: Toolbox, lookups: string[]): Toolbox {
   return {
     ...box,
-    async run(call, ...rest) {
-      const result = await box.run(call, ...rest);
-      lookups.push(`${visibleCode(`${call.name} ${call.input}`)}:\n${result}`);
-      return result;
+    async run(call) {
+      const result = await box.run(call);
+      const at = lookups.push("") - 1;
+      return (room) => {
+        const shown = result(room);
+        lookups[at] = `${visibleCode(`${call.name} ${call.input}`)}:\n${shown}`;
+        return shown;
+      };
     },
   };
 }

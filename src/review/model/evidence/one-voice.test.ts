@@ -1,7 +1,13 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { aChange } from "../../../../test/support/changes.ts";
 import { bySeat, reviewerOn, sourcesOf } from "../../../../test/support/model-review.ts";
-import { answer, approval, objection, startScriptedModel, toolCall } from "../../../../test/support/scripted-model.ts";
+import {
+  answer,
+  approval,
+  objection,
+  startScriptedModel,
+  toolCall,
+} from "../../../../test/support/scripted-model.ts";
 import { verdictOf } from "../../verdict.ts";
 
 const server = await startScriptedModel();
@@ -19,7 +25,9 @@ const [EMPTY, LIKE, OTHER] = [
 const saying = (...findings) =>
   approval({ findings: findings.map((finding) => JSON.parse(objection(finding).text).findings[0]) });
 const shown = ({ opinion }) =>
-  opinion.findings.map(({ severity, source, message }) => `${severity} ${source.slice(6)}: ${message}`).sort();
+  opinion.findings
+    .map(({ severity, source, message }) => `${severity} ${source.slice(6)}: ${message}`)
+    .sort();
 const decisionOf = (result) => verdictOf({ category: "bugfix", ruleFindings: [], review: result }).decision;
 
 /** `rule` gets the ids of the claims, and gives the fields of each ruling that differ from "stands". */
@@ -27,7 +35,9 @@ function secondOpinion(rule) {
   server.refutations.always(({ prompt }) => {
     const ids = Array.from(prompt.matchAll(/^Claim (\w+)/gm), ([, id]) => id);
     const own = rule(ids);
-    return answer({ rulings: ids.map((id, at) => ({ id, reason: "See step 3.", outcome: "stands", ...own[at] })) });
+    return answer({
+      rulings: ids.map((id, at) => ({ id, reason: "See step 3.", outcome: "stands", ...own[at] })),
+    });
   });
 }
 
@@ -35,10 +45,25 @@ test.each([
   ["the same words under two aspects", {}, { aspect: "security" }, [`major security: ${EMPTY}`]],
   ["like words", { message: LIKE }, { aspect: "security" }, [`major security: ${LIKE}`]],
   ["one aspect in other words", { severity: "blocker" }, { message: OTHER }, [`blocker quality: ${EMPTY}`]],
-  ["a graver word and an alarm", { severity: "blocker" }, { aspect: "security" }, [`blocker security: ${EMPTY}`]],
-  ["a lesser remark", {}, { aspect: "security", severity: "minor", message: OTHER }, [`major quality: ${EMPTY}`]],
+  [
+    "a graver word and an alarm",
+    { severity: "blocker" },
+    { aspect: "security" },
+    [`blocker security: ${EMPTY}`],
+  ],
+  [
+    "a lesser remark",
+    {},
+    { aspect: "security", severity: "minor", message: OTHER },
+    [`major quality: ${EMPTY}`],
+  ],
   ["the whole change, twice", { path: "" }, { path: "", aspect: "security" }, [`major security: ${EMPTY}`]],
-  ["two defects on a line", {}, { aspect: "security", message: OTHER }, [`major quality: ${EMPTY}`, `major security: ${OTHER}`]],
+  [
+    "two defects on a line",
+    {},
+    { aspect: "security", message: OTHER },
+    [`major quality: ${EMPTY}`, `major security: ${OTHER}`],
+  ],
   ["one fault in two places", {}, { line: 9 }, [`major quality: ${EMPTY}`, `major quality: ${EMPTY}`]],
 ])("two specialists report %s", async (_name, quality, security, expected) => {
   server.always(bySeat({ quality: saying(quality), security: saying(security) }));
@@ -57,7 +82,9 @@ test("a finding that comes back under another aspect is the same finding", async
   server.next(saying({ aspect: "security" }), saying({ message: LIKE }));
   const first = await review(CHANGE);
   const second = await review(CHANGE, { earlier: { review: first, mayReuse: true, codeChanged: true } });
-  expect(second.opinion.findings).toMatchObject([{ id: first.opinion.findings[0].id, source: "model:security" }]);
+  expect(second.opinion.findings).toMatchObject([
+    { id: first.opinion.findings[0].id, source: "model:security" },
+  ]);
 });
 
 describe("the second opinion", () => {
@@ -70,7 +97,12 @@ describe("the second opinion", () => {
   });
 
   test.each([
-    ["not-new", {}, "approve", `minor quality: ${EMPTY} A second reading found that it is not new: See step 3.`],
+    [
+      "not-new",
+      {},
+      "approve",
+      `minor quality: ${EMPTY} A second reading found that it is not new: See step 3.`,
+    ],
     ["minor", {}, "approve", `minor quality: ${EMPTY} A second reading found it minor: See step 3.`],
     ["minor", { severity: "blocker" }, "request-changes", `major quality: ${EMPTY}`],
     ["minor", { aspect: "security" }, "needs-human", expect.stringContaining("A maintainer has to judge")],
@@ -86,7 +118,11 @@ describe("the second opinion", () => {
 
   test.each([
     ["picks the better wording", ([, two]) => [{ sameAs: two }], [`blocker security: ${EMPTY}`]],
-    ["has each point to the other", ([one, two]) => [{ sameAs: two }, { sameAs: one }], [`blocker security: ${EMPTY}`]],
+    [
+      "has each point to the other",
+      ([one, two]) => [{ sameAs: two }, { sameAs: one }],
+      [`blocker security: ${EMPTY}`],
+    ],
     ["has one point to itself", ([one]) => [{ sameAs: one }], BOTH],
     ["points to no claim", () => [{ sameAs: "00000000" }], BOTH],
     ["points to a refuted one", ([, two]) => [{ sameAs: two }, { outcome: "refuted" }], BOTH.slice(0, 1)],

@@ -23,8 +23,16 @@ test.each([
   ["a small push to a sensitive change", { whole: ["src/a.ts", "package.json"] }, ALL],
   ["the user's own, on a small fix", { review: { specialists: { a11y: {} } } }, "general a11y"],
   ["one that is switched off", { review: { specialists: { a11y: off } } }, "general"],
-  ["a built-in one with a focus", { review: { specialists: { security: { focus: "SSRF" } } } }, "general security"],
-  ["a generalist with a focus", { isFull: true, review: { specialists: { general: { focus: "Logs" } } } }, ALL],
+  [
+    "a built-in one with a focus",
+    { review: { specialists: { security: { focus: "SSRF" } } } },
+    "general security",
+  ],
+  [
+    "a generalist with a focus",
+    { isFull: true, review: { specialists: { general: { focus: "Logs" } } } },
+    ALL,
+  ],
   [
     "the user's own, on the whole panel",
     { isFull: true, review: { specialists: { a11y: {} } } },
@@ -33,10 +41,17 @@ test.each([
   ["one with paths that change", { paths: ["a.sql"], review: SQL }, "general sql"],
   ["one with paths that do not", { isFull: true, review: SQL }, ALL],
   ["no architect", { isFull: true, review: { specialists: { architecture: off } } }, "security quality"],
-  ["no security specialist", { isFull: true, review: { specialists: { security: off } } }, "general quality architecture"],
+  [
+    "no security specialist",
+    { isFull: true, review: { specialists: { security: off } } },
+    "general quality architecture",
+  ],
   [
     "nobody",
-    { isFull: true, review: { specialists: { security: off, quality: off, architecture: off, general: off } } },
+    {
+      isFull: true,
+      review: { specialists: { security: off, quality: off, architecture: off, general: off } },
+    },
     "general",
   ],
 ])("%s", (_name, given, expected) => {

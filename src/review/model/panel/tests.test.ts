@@ -5,8 +5,8 @@ import { approval, objection, startScriptedModel } from "../../../../test/suppor
 import { modelsFromEnv } from "../../../adapters/model/from-env.ts";
 import { DEFAULT_POLICY } from "../../../policy/schema.ts";
 import { createMask } from "../../../text/secrets.ts";
-import { reviewChange } from "../../review.ts";
 import { sixParts } from "../../markdown.ts";
+import { reviewChange } from "../../review.ts";
 import { verdictOf } from "../../verdict.ts";
 
 const server = await startScriptedModel();
@@ -75,11 +75,14 @@ const lacking = (finding = {}) =>
   });
 const byModel = ({ findings }) => findings.filter(({ source }) => source === "model:tests");
 
-test.each(["major", "minor"])("the %s finding that names a missing test is the only objection", async (severity) => {
-  const verdict = await reviewUntested(TWEAK, "", lacking({ severity }));
-  expect(byModel(verdict)).toMatchObject([{ path: "src/report.ts", severity: "major", message: WANTED }]);
-  expect(server.refutations.requests).toEqual([]);
-});
+test.each(["major", "minor"])(
+  "the %s finding that names a missing test is the only objection",
+  async (severity) => {
+    const verdict = await reviewUntested(TWEAK, "", lacking({ severity }));
+    expect(byModel(verdict)).toMatchObject([{ path: "src/report.ts", severity: "major", message: WANTED }]);
+    expect(server.refutations.requests).toEqual([]);
+  },
+);
 
 test("a model that names none still points to a file and to what it does", async () => {
   const verdict = await reviewUntested({ "NOTES.md": "a\n", ...TWEAK }, "");

@@ -67,6 +67,15 @@ export function runsOf(lines: DiffLine[], test: (line: DiffLine) => boolean): Di
   return runs.filter((run) => run.length > 0);
 }
 
+/** Where a line of the old file stands in the new one. Undefined if it is removed. */
+export function newLineOf(file: FileChange, oldLine: number): number | undefined {
+  const removed = removedLines(file).filter((line) => line.oldLine <= oldLine);
+  if (removed.at(-1)?.oldLine === oldLine) return undefined;
+  let line = oldLine - removed.length;
+  for (const { newLine } of addedLines(file)) if (newLine <= line) line++;
+  return line;
+}
+
 /** The texts of these lines of the new file, if one hunk holds them all. Only there can a line comment go. */
 export function newSideLines({ hunks }: FileChange, first: number, last: number): string[] | undefined {
   const texts = hunks

@@ -9,6 +9,11 @@ export const Finding = z.object({
   path: z.string(),
   /** In the new file; in the old one for a deleted file; 1 when it is about a whole file. */
   line: z.number(),
+  /**
+   * Set when it is about code that the change removes: the lines of the old file, in one hunk, and that file's
+   * path if it was another. `line` is then only where the gap is, and there is no anchor.
+   */
+  removed: z.object({ line: z.number(), endLine: z.number(), path: z.string().optional() }).optional(),
   severity: z.enum(SEVERITIES),
   /** `rule:<rule id>` or `model:<aspect>`. */
   source: z.string(),

@@ -114,6 +114,8 @@ export type Thread = {
   path: string;
   /** Null for a thread on a whole file. */
   line: number | null;
+  /** Set when `line` is one of the old file. */
+  side?: "old" | undefined;
   resolved: boolean;
   /** The id of whoever resolved it. Null where the forge names nobody, as GitHub may for an App. */
   resolvedBy?: string | null | undefined;

@@ -1,4 +1,5 @@
 import type { Finding } from "../domain/finding.ts";
+import { placeText } from "../domain/place.ts";
 import type { Usage } from "../domain/review.ts";
 import type { Decision } from "../domain/verdict.ts";
 import { count } from "../text/words.ts";
@@ -10,8 +11,8 @@ export const DECISION_WORDS: Record<Decision, string> = {
   "needs-human": "NEEDS HUMAN",
 };
 
-export function placeOf({ path, line }: Finding): string {
-  return path ? `${path}:${line}` : "(whole change)";
+export function placeOf(finding: Finding): string {
+  return finding.path ? placeText(finding) : "(whole change)";
 }
 
 /** For the lessons that fitted a change, and that its review was not given. */

@@ -18,7 +18,7 @@ async function promptOf(change, options) {
 }
 
 test.each([
-  [aChange(EDIT), "=== a.ts (modified)\n@@\n   1   one\n     - two\n   2 + three"],
+  [aChange(EDIT), "=== a.ts (modified)\n@@\n   1   one\n   2 - two\n   2 + three"],
   [aChange({ "a.ts": ["one\n", null] }), "=== a.ts (deleted)\n@@\n   1 - one"],
   [withFile({ status: "renamed", oldPath: "b" }), "=== a (renamed from b)"],
   [withFile({ oldMode: "100644", newMode: "100755" }), "mode changed from 100644 to 100755"],

@@ -47,7 +47,8 @@ export class Codebase {
     const { original, file, shown } = last;
     const hasText = file.kind === "text" && file.status !== "deleted";
     const whole = hasText ? await this.#linesOf(change.readAfter(file.path)) : undefined;
-    return fileCode({ path: shown.path, original, hunks, whole });
+    const oldPath = file.oldPath && (await mask(file.oldPath));
+    return fileCode({ path: shown.path, oldPath, original, hunks, whole });
   }
 
   async #loadUnchanged(path: string): Promise<FileCode | undefined> {

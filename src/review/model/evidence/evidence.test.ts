@@ -41,7 +41,7 @@ describe("the quote", () => {
     ["`log(sum)`", 4, 4],
     ["const sum = total();\n...\nlog(sum);", 2, 2],
     ["check(user);", 2, undefined],
-    ["-  send(sum);\n+  send(sum, user);", 3, undefined],
+    ["-  send(sum);\n+  send(sum, user);", 3, 3],
     ["step(5);", 11, undefined],
     ["step(50);", 56, undefined],
   ])("%j is at line %i, with an anchor up to %s", async (quote, line, endLine) => {

@@ -5,6 +5,9 @@ export type CodeLine = {
   number: number;
   text: string;
   isRemoved: boolean;
+  isAdded: boolean;
+  /** The number that the model is shown: of a removed line, that in the old file. */
+  shownNumber: number;
   /** How many lines of its kind, with the same code, come before it. */
   occurrence: number;
 };
@@ -16,6 +19,8 @@ export type Stretch = { lines: CodeLine[]; text: string; starts: number[] };
 export type FileCode = {
   /** Masked. */
   path: string;
+  /** The source of a rename or a copy, masked. */
+  oldPath?: string | undefined;
   /** As the forge has it. Undefined for a file outside the change. */
   original: FileChange | undefined;
   /** Each hunk's new side, old side and both together; then the whole file, if it is to be had. */
@@ -28,9 +33,12 @@ export type FileCode = {
 
 export const squashed = (code: string) => code.replace(/\s+/g, "");
 
-type Material = Pick<FileCode, "path" | "original"> & { hunks: Hunk[]; whole?: string[] | "failed" };
+type Material = Pick<FileCode, "path" | "oldPath" | "original"> & {
+  hunks: Hunk[];
+  whole?: string[] | "failed";
+};
 
-export function fileCode({ path, original, hunks, whole = [] }: Material): FileCode {
+export function fileCode({ path, oldPath, original, hunks, whole = [] }: Material): FileCode {
   const count = occurrenceCounter();
   const ofHunks = hunks.map((hunk) => linesOf(hunk, original?.status === "deleted", count));
   const without = (kind: DiffLine["kind"]) =>
@@ -40,10 +48,12 @@ export function fileCode({ path, original, hunks, whole = [] }: Material): FileC
     number: index + 1,
     text,
     isRemoved: false,
+    isAdded: false,
+    shownNumber: index + 1,
     occurrence: count("file", text),
   }));
   const stretches = [...ofDiff, ofFile].map(stretchOf);
-  return { path, original, stretches, inDiff: ofDiff.length, isPartial: whole === "failed" };
+  return { path, oldPath, original, stretches, inDiff: ofDiff.length, isPartial: whole === "failed" };
 }
 
 type Counter = (kind: string, text: string) => number;
@@ -66,11 +76,13 @@ function linesOf({ lines, newStart }: Hunk, isDeleted: boolean, count: Counter) 
     if (line.kind !== "removed") next = line.newLine + 1;
     const inPlace = Math.max(1, Math.min(next, lastKept));
     const number = line.kind !== "removed" ? line.newLine : isDeleted ? line.oldLine : inPlace;
-    return { kind, number, text, isRemoved: kind === "removed", occurrence: count(kind, text) };
+    const shownNumber = line.kind === "removed" ? line.oldLine : line.newLine;
+    const [isRemoved, isAdded] = [kind === "removed", kind === "added"];
+    return { kind, number, shownNumber, text, isRemoved, isAdded, occurrence: count(kind, text) };
   });
 }
 
-function stretchOf(lines: CodeLine[]): Stretch {
+export function stretchOf(lines: CodeLine[]): Stretch {
   const texts = lines.map(({ text }) => squashed(text));
   let length = 0;
   const starts = texts.map((text) => {

@@ -1,5 +1,5 @@
 import { startOf } from "../../../text/words.ts";
-import { type CodeLine, type FileCode, type Stretch, squashed } from "./file-code.ts";
+import { type CodeLine, type FileCode, type Stretch, squashed, stretchOf } from "./file-code.ts";
 
 /** Where a quote stands. */
 export type Place = {
@@ -17,19 +17,42 @@ export const MAX_QUOTE = 2_000;
 
 /** A diff's number and sign, a bare sign, or the number that the tool for reading files gives. */
 const MARGIN = /^(?:\d+(?: [+-](?= |$)|:)?|[+-])/;
+const REMOVED_MARGIN = /^[ \t]*(?:\d+ )?-/m;
+/** In lines. Code that was only indented or moved a little is on both sides, and the new one is likelier meant. */
+const NEW_SIDE_LEAD = 2;
 const CODE_FENCE = /^\s*```\w*$/;
 const ELLIPSIS = /^\W{0,3}(?:\.{3}|…)\W{0,3}$/;
 
 /** The best place for a quote that a model wrote. `line` is where it says that the code stands. */
 export function locate(code: FileCode, quote: string, line: number): Place | undefined {
   for (const reading of readingsOf(quote)) {
+    const isSigned = REMOVED_MARGIN.test(quote) && !REMOVED_MARGIN.test(reading);
     const place = best(placesOf(code, reading), (found) => {
       const away = distance(found, line);
-      return [Number(away > 0), Number(!found.isWhole), away];
+      const hasRemoved = linesAt(found).some(({ isRemoved }) => isRemoved);
+      const handicap = hasRemoved ? NEW_SIDE_LEAD : 0;
+      return [Number(isSigned && !hasRemoved), Number(away > 0), Number(!found.isWhole), away + handicap];
     });
-    if (place) return place;
+    if (place) return onOneSide(place);
   }
   return undefined;
+}
+
+/**
+ * A comment stands on one side of a diff. Of a place with removed lines, this leaves the added ones, which
+ * are what the author can mend, or with none of those the removed ones.
+ */
+export function onOneSide(place: Place): Place {
+  const all = linesAt(place);
+  if (!all.some(({ isRemoved }) => isRemoved)) return place;
+  const isOnNewSide = all.some(({ isAdded, text }) => isAdded && text.trim() !== "");
+  const side = all.filter((line) => (isOnNewSide ? !line.isRemoved : !line.isAdded));
+  const isChanged = ({ isAdded, isRemoved, text }: CodeLine) => (isAdded || isRemoved) && text.trim() !== "";
+  const changed = side.slice(side.findIndex(isChanged), side.findLastIndex(isChanged) + 1);
+  // A removed blank line amid quoted code is not what a finding is about.
+  const lines = changed.length > 0 ? changed : all.filter(({ isRemoved }) => !isRemoved);
+  const [first = place.first, last = place.last] = [lines[0], lines.at(-1)];
+  return { ...place, stretch: stretchOf(lines), first, last, indexes: [0, lines.length - 1] };
 }
 
 /** The quote as it is, and then without the fences, margins and ellipses that models add. */
@@ -44,14 +67,18 @@ function readingsOf(quote: string): Set<string> {
   return new Set([quote, ...forgiven, quote.trim().replace(/^`(.*)`$/s, "$1")]);
 }
 
-/** The line of the diff with this number, unless it is blank. */
+/** The line of the diff with this number, unless it is blank: an added one, or else a removed one, or else any. */
 export function lineOfDiff({ stretches, inDiff }: FileCode, number: number): Place | undefined {
-  for (const stretch of stretches.slice(0, inDiff)) {
-    const index = stretch.lines.findIndex((line) => line.number === number && line.text.trim() !== "");
-    const line = stretch.lines[index];
-    if (line) return { stretch, first: line, last: line, indexes: [index, index], isWhole: true };
-  }
-  return undefined;
+  const places = stretches
+    .slice(0, inDiff)
+    .flatMap((stretch) =>
+      stretch.lines.flatMap((line, index): Place[] =>
+        line.shownNumber === number && line.text.trim() !== ""
+          ? [{ stretch, first: line, last: line, indexes: [index, index], isWhole: true }]
+          : [],
+      ),
+    );
+  return best(places, ({ first }) => [Number(!first.isAdded), Number(!first.isRemoved)]);
 }
 
 /** Every place that holds the quote, white space aside: at most one for each line of each stretch. */
@@ -73,8 +100,12 @@ export function* placesOf({ stretches }: FileCode, quote: string): Generator<Pla
   }
 }
 
-export function distance({ first, last }: Place, line: number): number {
-  return Math.max(0, first.number - line, line - last.number);
+/** From the nearest of its lines, each by the number that the model is shown. */
+export function distance(place: Place, line: number): number {
+  return linesAt(place).reduce(
+    (least, { shownNumber }) => Math.min(least, Math.abs(shownNumber - line)),
+    Infinity,
+  );
 }
 
 /** The first place with the lowest rank. Ranks are compared item by item. */

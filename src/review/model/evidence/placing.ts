@@ -11,17 +11,22 @@ const MAX_SUGGESTION = 4_000;
 /** What stands, in the model's view, for text that it was not shown. */
 const STAND_IN = /\[masked\]|<U\+[0-9A-F]{4,6}>/;
 
-/** The fields of a finding that follow from where its code stands. */
-export function fieldsAt(code: FileCode, place: Place): Pick<Finding, "path" | "line" | "quote" | "anchor"> {
+type Fields = Pick<Finding, "path" | "line" | "removed" | "quote" | "anchor">;
+
+/** The fields of a finding that follow from where its code stands. The place is on one side of the diff. */
+export function fieldsAt(code: FileCode, place: Place): Fields {
+  const { first, last } = place;
+  const origin = code.oldPath !== undefined && { path: code.oldPath };
   return {
     path: code.path,
-    line: place.first.number,
+    line: first.number,
+    ...(first.isRemoved && { removed: { line: first.shownNumber, endLine: last.shownNumber, ...origin } }),
     quote: startOf(textAt(place), MAX_QUOTE),
-    ...(forgeLinesAt(code, place) && { anchor: { endLine: place.last.number } }),
+    ...(forgeLinesAt(code, place) && { anchor: { endLine: last.number } }),
   };
 }
 
-/** The lines as the forge has them, if a line comment can go there. */
+/** The lines as the forge has them, if a line comment can go there on the new side. */
 function forgeLinesAt({ path, original }: FileCode, place: Place): string[] | undefined {
   if (original?.path !== path || linesAt(place).some(({ isRemoved }) => isRemoved)) return undefined;
   return newSideLines(original, place.first.number, place.last.number);

@@ -3,12 +3,12 @@ import type { ModelReview, Opinion } from "../../../domain/review.ts";
 import type { Codebase } from "../evidence/codebase.ts";
 import type { Plan } from "../reading/plan.ts";
 import type { ReviewRequest } from "../request.ts";
-import { elsewhere, isRenameOf, moved, unanchored } from "./relocated.ts";
+import { elsewhere, isRenameOf, isRestored, moved, unanchored } from "./relocated.ts";
 
 /** A finding from before, moved to where its code now stands, and what has become of that code. */
 export type Recalled = {
   finding: Finding;
-  /** `none`: it never had a quote. `left`: its file is no longer part of the change. */
+  /** `none`: it never had a quote. `left`: its file is no longer part of the change. Removed code is `gone` once it is back. */
   code: "present" | "gone" | "unknown" | "none" | "left";
   /** Its file has a new name, and no other change. */
   isOnlyRenamed?: boolean;
@@ -67,7 +67,8 @@ export async function recall(request: ReviewRequest, plan: Plan, codebase: Codeb
     const code = await codebase.file(finding.path);
     const present = code && moved(finding, code);
     if (present) return { finding: present, code: "present" };
-    return { finding: unanchored(finding), code: code && !code.isPartial ? "gone" : "unknown" };
+    const isGone = code && (finding.removed ? isRestored(finding, code) : !code.isPartial);
+    return { finding: unanchored(finding), code: isGone ? "gone" : "unknown" };
   }
 
   /** An objection follows its code to any file that the push touched. */

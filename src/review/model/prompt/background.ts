@@ -1,4 +1,5 @@
 import { type Finding, worstFirst } from "../../../domain/finding.ts";
+import { placeText } from "../../../domain/place.ts";
 import type { Opinion } from "../../../domain/review.ts";
 import { cut, fenced, shownPath, visibleCode, visibleProse } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
@@ -53,8 +54,9 @@ function listed(label: string, findings: Finding[], most: number): string {
 }
 
 /** Nothing in the finding can start a line, and so pass for another. */
-export function findingText(label: string, { id, path, line, severity, source, message, quote }: Finding) {
-  const place = path ? `${shownPath(path)}:${line}` : "the whole change";
+export function findingText(label: string, finding: Finding) {
+  const { id, path, severity, source, message, quote } = finding;
+  const place = path ? placeText(finding, shownPath) : "the whole change";
   const code = quote?.split("\n").map(visibleCode).join("\n  > ");
   const head = `${label} ${id} (${severity}, ${source.replace(/^model:/, "")}) at ${place}`;
   return `${head}: ${visibleCode(message)}${code ? `\n  > ${cut(code, LIMITS.quote)}` : ""}`;

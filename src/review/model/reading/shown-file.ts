@@ -42,7 +42,7 @@ async function showHunks(file: FileChange, mask: Mask): Promise<ShownHunk[]> {
   return (await maskedHunks(file, mask)).map(({ heading, lines }) => ({
     heading: `@@ ${cut(heading, MAX_HEADING)}`.trimEnd(),
     // Only once it is masked, or a cut could leave half of a secret.
-    lines: withShortLines(lines).map((line) => ({ margin: marginOf(line, file), text: line.text })),
+    lines: withShortLines(lines).map((line) => ({ margin: marginOf(line), text: line.text })),
   }));
 }
 
@@ -68,7 +68,7 @@ async function maskLines(lines: string[], mask: Mask): Promise<string[]> {
   return masked;
 }
 
-function marginOf(line: DiffLine, { status }: FileChange): string {
-  const number = line.kind !== "removed" ? line.newLine : status === "deleted" ? line.oldLine : "";
+function marginOf(line: DiffLine): string {
+  const number = line.kind === "removed" ? line.oldLine : line.newLine;
   return `${String(number).padStart(4)} ${SIGNS[line.kind]} `;
 }

@@ -84,11 +84,16 @@ export function objectionsIn(replies: Comment[], pullAuthor: Account | null, rea
 }
 
 /** `comment` is the one that speaks for the thread. */
-export function threadProblem({ path, line }: Thread, comment: Comment, track: Track, read: Reader): Problem {
+export function threadProblem(
+  { path, line, side }: Thread,
+  comment: Comment,
+  track: Track,
+  read: Reader,
+): Problem {
   const source = loginOf(comment.author);
   // A bot's comment opens with badges and markup, so its finding is the better summary.
   const finding =
     track === "ci" ? read(comment.body, { login: source, track }, comment.id).problems[0] : undefined;
   const text = finding?.text ?? openingOf(comment.body);
-  return { text, ...(path && { path }), ...(line !== null && { line }) };
+  return { text, ...(path && { path }), ...(line !== null && { line }), ...(side && { side }) };
 }

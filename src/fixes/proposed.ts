@@ -3,6 +3,7 @@ import type { Unmet } from "../domain/condition.ts";
 import { blocks } from "../domain/finding.ts";
 import { isOwn, isOwnCheck } from "../domain/own.ts";
 import { isOwnJob, STANDARD_JOB } from "../domain/own-job.ts";
+import { placeText } from "../domain/place.ts";
 import type { Problem } from "../domain/problem.ts";
 import type { Check, PullRequest, PullSnapshot } from "../domain/pull.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
@@ -85,9 +86,9 @@ function feedbackOn(facts: Facts, { verdict }: ReviewState): Feedback[] {
     const key = digest([kind, source, url, words, kind === "check" && head]);
     return MENDABLE[kind] ? { key, text: lines.join("\n") } : [];
   });
-  const found = (verdict?.findings ?? []).filter(blocks).map(({ id, path, line, message }) => ({
+  const found = (verdict?.findings ?? []).filter(blocks).map(({ id, message, ...place }) => ({
     key: digest([id, head]),
-    text: `The review found:\n${lineOf({ path, line, text: message })}`,
+    text: `The review found:\n${lineOf({ ...place, text: message })}`,
   }));
   return [...found, ...raised];
 }
@@ -126,6 +127,6 @@ function wordsAt(url: string | undefined, { comments, reviews, threads }: PullSn
   return said.map(({ body }) => clip(body.trim(), MAX_WORDS)).filter(Boolean);
 }
 
-function lineOf({ path, line, text }: Problem): string {
-  return `- ${path ? `${path}${line ? `:${line}` : ""}: ` : ""}${text}`;
+function lineOf({ path, text, ...at }: Problem): string {
+  return `- ${path ? `${placeText({ path, ...at })}: ` : ""}${text}`;
 }

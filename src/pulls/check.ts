@@ -1,8 +1,10 @@
 // Reeve's check is a view of the `approved` conditions of all open pull requests with one head.
+
 import type { Annotation, CheckReport } from "../adapters/forge/port.ts";
 import { type Remedy, unmet } from "../domain/condition.ts";
 import { blocks } from "../domain/finding.ts";
 import { isOwnCheck, VERDICT_CHECK } from "../domain/own.ts";
+import { messageInNewFile } from "../domain/place.ts";
 import type { Check } from "../domain/pull.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 import { clip } from "../text/words.ts";
@@ -143,7 +145,7 @@ function annotationsOf({ verdict, override }: ReviewState): Annotation[] {
     endLine: finding.anchor?.endLine ?? finding.line,
     level: blocks(finding) ? "failure" : finding.severity === "nit" ? "notice" : "warning",
     title: `${finding.severity}, ${blocks(finding) ? "must be fixed" : "optional"}`,
-    message: finding.message,
+    message: messageInNewFile(finding),
   }));
 }
 

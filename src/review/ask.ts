@@ -2,6 +2,7 @@ import { z } from "zod";
 import { repositoryTools } from "../adapters/model/repository-tools.ts";
 import { type Answered, askFor } from "../adapters/model/structured.ts";
 import type { Finding } from "../domain/finding.ts";
+import { placeText } from "../domain/place.ts";
 import { cleaned, shownPath, visibleCode } from "../text/prompt-text.ts";
 import { type Remark, remarksText } from "./discussion.ts";
 import { openText } from "./model/prompt/background.ts";
@@ -55,7 +56,7 @@ type Question = ReviewRequest & {
   /** Of Reeve's account. */
   login: string;
   /** The lines that the thread is on. Undefined for the pull request's own conversation. */
-  place: { path: string; line: number | null } | undefined;
+  place: { path: string; line: number | null; side?: "old" | undefined } | undefined;
   /** The id of the finding that opened the thread. */
   about: string | undefined;
   findings: Finding[];
@@ -72,7 +73,7 @@ export async function askAboutChange(given: Question): Promise<Answered<Reply>> 
     await overviewOf(change, plan, mask),
     await mask(openText(findings)),
     `Diff${plan.parts.length > 1 ? " (one part of it)" : ""}:\n${part?.text ?? ""}`,
-    await mask(placeText(given)),
+    await mask(whereText(given)),
     await remarksText("Earlier comment", before, ROOM, mask),
     await remarksText("New comment", asked, ROOM, mask),
   ];
@@ -91,9 +92,9 @@ export async function askAboutChange(given: Question): Promise<Answered<Reply>> 
   };
 }
 
-function placeText({ place, about, findings }: Pick<Question, "place" | "about" | "findings">): string {
+function whereText({ place, about, findings }: Pick<Question, "place" | "about" | "findings">): string {
   if (!place) return "The comments are in the change's main conversation.";
-  const where = `The comments are in a thread on ${shownPath(place.path)}${place.line ? `:${place.line}` : ""}`;
+  const where = `The comments are in a thread on ${placeText(place, shownPath)}`;
   if (!about) return `${where}.`;
   return `${where}, about finding ${about}${findings.some(({ id }) => id === about) ? "" : ", which is no longer open"}.`;
 }

@@ -182,12 +182,13 @@ export function writesOn(world: World, link: Link, witness: Witness): Writes {
       open: (number, { commit, body, comments }) =>
         write("line comments", at(number), () => {
           world.review(at(number), REEVE, "commented", body, commit);
-          const threads = comments.map(({ path, endLine, body }) => {
+          const threads = comments.map(({ path, endLine, side, body }) => {
             const first = world.newComment(REEVE, body);
             return {
               id: `t${first.id}`,
               path,
               line: endLine,
+              ...(side && { side }),
               resolved: false,
               outdated: false,
               comments: [first],

@@ -13,7 +13,8 @@ export function anchoredIn(files: { path: string; hunks: Hunk[] }[], comments: L
   return comments.filter((comment) => hunksOf.get(comment.path)?.some((hunk) => holds(hunk, comment)));
 }
 
-function holds({ newStart, lines }: Hunk, { line, endLine }: LineComment): boolean {
-  const length = lines.filter(({ kind }) => kind !== "removed").length;
-  return newStart <= line && line <= endLine && endLine < newStart + length;
+function holds({ oldStart, newStart, lines }: Hunk, { line, endLine, side }: LineComment): boolean {
+  const start = side ? oldStart : newStart;
+  const length = lines.filter(({ kind }) => kind !== (side ? "added" : "removed")).length;
+  return start <= line && line <= endLine && endLine < start + length;
 }

@@ -46,8 +46,11 @@ export interface Reviews {
 
 export type NewReview = { commit: string; stance: "approve" | "request-changes" | "comment"; body: string };
 
-/** On the lines `line` to `endLine` of the new file. Its thread is at `endLine`; Gitea shows no range. */
-export type LineComment = { path: string; line: number; endLine: number; body: string };
+/**
+ * On the lines `line` to `endLine` of the new file, or with `side` of the old one, under the file's new path.
+ * Its thread is at `endLine`; Gitea shows no range.
+ */
+export type LineComment = { path: string; line: number; endLine: number; side?: "old"; body: string };
 
 /** GitHub needs a body. Gitea joins the comments that end on one line into one thread. */
 export type InlineReview = { commit: string; body: string; comments: LineComment[] };

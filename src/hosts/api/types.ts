@@ -24,6 +24,8 @@ export type Review = {
     /** Empty when it is about the change as a whole. */
     path: string;
     line: number;
+    /** Set when it is about removed code: its lines in the old file, and that file's path if it was another. */
+    removed?: { line: number; endLine: number; path?: string | undefined } | undefined;
     severity: "blocker" | "major" | "minor" | "nit";
     /** Such as `rule:secret` or `model:security`. */
     source: string;

@@ -2,6 +2,7 @@ import { openingOf } from "../../comments/remarks.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import type { Comment } from "../../domain/comment.ts";
 import { blocks, type Finding } from "../../domain/finding.ts";
+import { placeText } from "../../domain/place.ts";
 import { blockText, codeSpan, inlineText } from "../../text/markdown-safe.ts";
 import { isDismissable, isWithdrawable } from "../commands/dismiss.ts";
 import type { Question } from "./questions.ts";
@@ -23,8 +24,8 @@ export function answerText(answer: string, wrong: Finding[], isInItsThread: bool
   return [blockText(answer, MAX_ANSWER), ...notes].filter(Boolean).join("\n\n");
 }
 
-function nameOf({ id, path, line }: Finding): string {
-  return path ? `the finding at ${codeSpan(`${path}:${line}`)}` : `finding \`${id}\``;
+function nameOf(finding: Finding): string {
+  return finding.path ? `the finding at ${codeSpan(placeText(finding))}` : `finding \`${finding.id}\``;
 }
 
 function consequence(finding: Finding, name: string): string {

@@ -2,6 +2,7 @@ import { isHoldTitle } from "../../comments/markers.ts";
 import { loginOf } from "../../comments/speakers.ts";
 import { block, type Remedy, type Unmet } from "../../domain/condition.ts";
 import { isHoldLabel } from "../../domain/hold-labels.ts";
+import { placeText } from "../../domain/place.ts";
 import type { Problem } from "../../domain/problem.ts";
 import type { PullState } from "../../domain/pull-state.ts";
 
@@ -20,7 +21,7 @@ export function objection(
 export function openThread(source: string, problem: Problem, url: string): Unmet {
   const cure = `Answer ${source}, and resolve the thread.`;
   const remedy = { ...RAISED, kind: "thread", problems: [problem], cure, url } satisfies Remedy;
-  const place = problem.path ? ` on ${[problem.path, problem.line].filter(Boolean).join(":")}` : "";
+  const place = problem.path ? ` on ${placeText({ ...problem, path: problem.path })}` : "";
   return block(source, `${source} has an open thread${place}.`, { ...remedy, quote: problem.text });
 }
 

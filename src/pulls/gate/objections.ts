@@ -230,7 +230,7 @@ function conditionOf(
 
 /** An open thread holds by its state. One of Reeve's own is a finding, so there only what is said in it can hold. */
 function threadCondition(thread: Thread, facts: ObjectionFacts, addressing: Addressing): Unmet | undefined {
-  const { resolved, outdated, comments, path, line } = thread;
+  const { resolved, outdated, comments, path, line, side } = thread;
   const [first] = comments;
   if (resolved || outdated || (first && isOwn(first, facts.identity))) return undefined;
   if (isOpenedForReeve(thread, facts, addressing)) return undefined;
@@ -242,7 +242,12 @@ function threadCondition(thread: Thread, facts: ObjectionFacts, addressing: Addr
     );
   });
   if (!remark) return undefined;
-  const problem = { text: openingOf(remark.body), path, ...(line !== null && { line }) };
+  const problem = {
+    text: openingOf(remark.body),
+    path,
+    ...(line !== null && { line }),
+    ...(side && { side }),
+  };
   return openThread(loginOf(remark.author), problem, remark.url);
 }
 

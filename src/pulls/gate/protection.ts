@@ -1,6 +1,6 @@
 import { allOf, block, type Condition, pass, type Remedy, wait } from "../../domain/condition.ts";
 import { isOwn } from "../../domain/own.ts";
-import type { Thread } from "../../domain/pull.ts";
+import { placeText } from "../../domain/place.ts";
 import { count } from "../../text/words.ts";
 import { checksPassed } from "./checks.ts";
 import type { GateFacts } from "./facts.ts";
@@ -67,7 +67,7 @@ function openConversations(facts: GateFacts): Condition[] {
       const [first] = thread.comments;
       const opener =
         first && isOwn(first, identity) ? "Reeve" : (first?.author?.login ?? "a deleted account");
-      const which = `the ${thread.outdated ? "outdated " : ""}one that ${opener} began at ${placeOf(thread)}`;
+      const which = `the ${thread.outdated ? "outdated " : ""}one that ${opener} began at ${placeText(thread)}`;
       const cure = `Reeve leaves it to ${WHO} to answer and resolve.`;
       return block("conversation", `${rule}, and ${which} is open.`, {
         move: "author",
@@ -77,7 +77,10 @@ function openConversations(facts: GateFacts): Condition[] {
     });
   const own = open.filter(({ id }) => resolving.ids.has(id));
   if (own.length === 0) return others;
-  const why = `${rule}, and Reeve has ${count(own.length, "open thread")} (${own.slice(0, 3).map(placeOf).join(", ")}).`;
+  const why = `${rule}, and Reeve has ${count(own.length, "open thread")} (${own
+    .slice(0, 3)
+    .map((one) => placeText(one))
+    .join(", ")}).`;
   if (!resolving.refusal) {
     const cure = "It resolves them once nothing else holds the merge.";
     return [...others, wait("conversation", why, { move: "reeve", cure, needs: "resolve", order: "last" })];
@@ -88,8 +91,6 @@ function openConversations(facts: GateFacts): Condition[] {
     block("conversation", why, { move: "maintainer", cure, needs: "resolve", task: "fault" }),
   ];
 }
-
-const placeOf = ({ path, line }: Thread) => (line === null ? path : `${path}:${line}`);
 
 const lacksReview = ({ snapshot }: GateFacts) =>
   snapshot.reviewDecision !== "approved" && snapshot.reviewDecision !== "not-required";

@@ -14,6 +14,8 @@ export type RuleInput = {
 export type Hit = {
   path: string;
   line: number;
+  /** The line of the old file, if it is about one that is removed. */
+  oldLine?: number | undefined;
   message: string;
   /** More than its line makes the hit, so any change to the file makes it a new one. */
   isWiderThanLine?: boolean;

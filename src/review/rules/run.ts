@@ -32,9 +32,14 @@ export async function runRules({ guidance, policy, mask, ...input }: RulesInput)
     const hits = await check({ change, files: inScope(change.diff.files, setting), guidance, policy });
     for (const [path, inFile] of byPath(hits)) {
       const original = originals.get(path);
-      for (const { line, message, subjects } of capped(inFile, subjectsIn(change, files.get(path)))) {
+      for (const { line, oldLine, message, subjects } of capped(
+        inFile,
+        subjectsIn(change, files.get(path)),
+      )) {
         const anchor = original && newSideLines(original, line, line) && { anchor: { endLine: line } };
-        const finding = { path, line, ...BY_WEIGHT[weight], source: `rule:${id}`, ...anchor };
+        const origin = original?.oldPath && { path: original.oldPath };
+        const place = oldLine ? { removed: { line: oldLine, endLine: oldLine, ...origin } } : anchor;
+        const finding = { path, line, ...BY_WEIGHT[weight], source: `rule:${id}`, ...place };
         findings.push(identified({ ...finding, message: await mask(message) }, subjects));
       }
     }
@@ -61,13 +66,13 @@ function byPath(hits: Hit[]): Map<string, Hit[]> {
 function capped(hits: Hit[], subjectOf: (hit: Hit) => string) {
   const subjects = hits.map(subjectOf);
   const rest = hits.length - HITS_PER_FILE;
-  return hits.slice(0, HITS_PER_FILE).map(({ line, message }, index) =>
+  return hits.slice(0, HITS_PER_FILE).map(({ message, ...place }, index) =>
     rest > 0 && index === HITS_PER_FILE - 1
       ? {
-          line,
+          ...place,
           message: `${message} This file has ${rest} more of the same kind.`,
           subjects: subjects.slice(index),
         }
-      : { line, message, subjects: [subjects[index]] },
+      : { ...place, message, subjects: [subjects[index]] },
   );
 }

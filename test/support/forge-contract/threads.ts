@@ -63,6 +63,43 @@ export function describeThreads(setUp: SetUp): void {
       });
     });
 
+    test("a thread on the old side is one of its own, also in a deleted file", async () => {
+      const { repo, forge } = await setUp({ "a.txt": linesWith(), "gone.txt": "x\ny\n" });
+      const files = { "a.txt": linesWith(5), "gone.txt": null };
+      const pull = await repo.openPull({ files });
+      const { head: commit } = await pull.view();
+      const old = (...at: Parameters<typeof on>) => ({ ...on(...at), side: "old" as const, body: "Gone." });
+      const good = [on(5), old(5), old(1, 2, "gone.txt")];
+      const comments = [...good, old(30), on(1, 1, "gone.txt")];
+      const threads = async () => (await forge.pulls.snapshot(pull.number)).threads;
+      const reply = async (index: number, body: string) =>
+        forge.threads.reply(pull.number, (await threads())[index], { body, standalone: body });
+
+      expect(await forge.threads.open(pull.number, { commit, body: "Findings.", comments })).toEqual({
+        done: true,
+      });
+      await pull.replyInThread(1, "Why?", "writer");
+      expect(await reply(2, "So.")).toEqual({ done: true });
+      await pull.push({ "a.txt": `top\n${linesWith(5)}` });
+      expect(await reply(1, "Because.")).toEqual({ done: true });
+
+      const seen = await threads();
+      expect(
+        seen.map(({ side, comments }) => [side, ...comments.map(({ body }) => body.split("\n")[0])]),
+      ).toEqual([
+        [undefined, on(5).body],
+        ["old", "Gone.", "Why?", "Because."],
+        ["old", "Gone.", "So."],
+      ]);
+      expect(seen.slice(1).map(({ path, line }) => `${path}:${line}`)).toEqual(["a.txt:5", "gone.txt:2"]);
+      expect(await forge.threads.settle(seen[1], SETTLED)).toEqual({ done: true });
+      expect((await pull.view()).threads.slice(0, 3).map(({ isSettled }) => isSettled)).toEqual([
+        false,
+        true,
+        false,
+      ]);
+    });
+
     test("Reeve's reply joins the thread, also after a push, changes no stance and can be removed", async () => {
       const { forge, pull, commit, open, look } = await twoHunks();
       await open(on(5), on(30));

@@ -110,8 +110,8 @@ export async function stagePull(scene: Scene, source: Source, opened: Opened): P
         origin: "timeline",
         reply: String(first.pull_request_review_id),
         path: first.path,
-        side: "proposed",
-        line: String(first.position),
+        side: first.position ? "proposed" : "previous",
+        line: String(first.position || first.original_position),
         content,
         single_review: "true",
       });

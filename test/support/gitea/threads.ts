@@ -6,7 +6,7 @@ export async function reeveThreads(api: Api, pull: string, reviews) {
   for (const review of reviews.filter(({ state, comments_count }) => state !== "PENDING" && comments_count)) {
     const comments = await api.call("GET", `${pull}/reviews/${review.id}/comments`);
     for (const comment of comments.toSorted((one, other) => one.id - other.id)) {
-      const place = `${review.id} ${comment.position} ${comment.path}`;
+      const place = `${review.id} ${comment.position} ${comment.original_position} ${comment.path}`;
       if (!firsts.has(place)) firsts.set(place, comment);
     }
   }

@@ -36,6 +36,7 @@ export type Thread = {
   id: string;
   path: string;
   line: number;
+  side?: "LEFT" | "RIGHT";
   /** The head when it was started. */
   commit: Commit;
   resolved: boolean;

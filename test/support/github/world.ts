@@ -25,7 +25,7 @@ type NewPull = Pick<Pull, "author" | "title" | "body" | "draft" | "base" | "head
   from: Repository;
 };
 
-type NewThread = { path: string; line: number; body: string };
+type NewThread = { path: string; line: number; side?: Thread["side"]; body: string };
 
 /** Everything the fake knows, and the acts that change it, whether a person or a request does them. */
 export class World {
@@ -215,9 +215,9 @@ export class World {
     return this.addThread(pull, author, pull.head, words);
   }
 
-  addThread(pull: Pull, author: User, commit: Commit, { path, line, body }: NewThread): Thread {
+  addThread(pull: Pull, author: User, commit: Commit, { path, line, side, body }: NewThread): Thread {
     const id = `thread-${this.nextId()}`;
-    const thread = added(pull.threads, { id, path, line, commit, resolved: false, comments: [] });
+    const thread = added(pull.threads, { id, path, line, side, commit, resolved: false, comments: [] });
     this.comment(pull, author, body, thread);
     return thread;
   }

@@ -111,10 +111,10 @@ export async function submitReview(
   review: NewReview & { comments?: LineComment[] },
 ): Promise<Outcome> {
   if (await pendingReview(client, self, number)) return notDone(UNFINISHED_REVIEW);
-  const comments = (review.comments ?? []).map(({ path, endLine, body }) => ({
+  const comments = (review.comments ?? []).map(({ path, endLine, side, body }) => ({
     path,
     body,
-    new_position: endLine,
+    [side ? "old_position" : "new_position"]: endLine,
   }));
   const body = { commit_id: review.commit, event: EVENTS[review.stance], body: review.body, comments };
   const reply = await client.send({ method: "POST", path: `pulls/${number}/reviews`, body });

@@ -71,14 +71,15 @@ export async function readThreads(
       const onItsLine = isReeves ? undefined : reevesAt.get(placeOf(first));
       const continued = threads.get(CONTINUES.exec(first.body)?.[1] ?? "") ?? onItsLine;
       // Anyone can write a marker, so it joins only what Gitea itself shows together.
-      if (continued?.path === first.path && continued.line === first.position) {
+      const at = lineOf(first);
+      if (continued?.path === first.path && continued.line === at.line && continued.side === at.side) {
         continued.comments = [...continued.comments, ...comments].sort(byId);
         continue;
       }
       const thread: Thread = {
         id: first.id,
         path: first.path,
-        line: first.position || first.original_position || null,
+        ...at,
         resolved: Boolean(first.resolver),
         // A deleted account may have been the author's, and the Actions user may run the author's workflow.
         ...(first.resolver && { resolvedBy: first.resolver.id > 0 ? String(first.resolver.id) : null }),
@@ -86,15 +87,21 @@ export async function readThreads(
         comments,
       };
       threads.set(first.id, thread);
-      if (isReeves && first.position > 0 && !CONTINUES.test(first.body)) reevesAt.set(placeOf(first), thread);
+      if (isReeves && at.line !== null && !CONTINUES.test(first.body)) reevesAt.set(placeOf(first), thread);
     }
   }
   return [...threads.values()].sort(byId);
 }
 
+function lineOf({ position, original_position }: InlineComment): { line: number | null; side?: "old" } {
+  return position === 0 && original_position > 0
+    ? { line: original_position, side: "old" }
+    : { line: position || null };
+}
+
 /** Who resolved it is part of the place, so that resolving Reeve's thread never hides what someone wrote beside it. */
 const placeOf = (first: InlineComment) =>
-  JSON.stringify([first.path, first.position, lineUnder(first), first.resolver?.id]);
+  JSON.stringify([first.path, lineOf(first), lineUnder(first), first.resolver?.id]);
 
 async function commentsOf(client: Client, number: number, review: ReviewReply): Promise<InlineComment[]> {
   if (review.state === "PENDING" || review.comments_count === 0) return [];
@@ -137,17 +144,21 @@ function goneFrom(head: Tree): (comment: InlineComment) => Promise<boolean> {
   return async (comment) => {
     const { path } = comment;
     const quoted = lineUnder(comment);
-    if (quoted === undefined) return false;
+    if (quoted === undefined || comment.position === 0) return false;
     const lines = files.get(path) ?? linesOf(head, path).then((all) => all && new Set(all));
     files.set(path, lines);
     return (await lines)?.has(quoted) === false;
   };
 }
 
-/** The line of the new file that the comment was made on. */
+/** The line that the comment was made on. Of a renamed file, Gitea quotes no old line. */
 function lineUnder({ position, diff_hunk }: InlineComment): string | undefined {
-  const quoted = diff_hunk.split("\n").findLast((line) => /^[ +]/.test(line));
-  return position === 0 ? undefined : quoted?.slice(1).trim();
+  const lines = diff_hunk.split("\n");
+  const onItsSide = position === 0 ? /^[ -]/ : /^[ +]/;
+  const quoted = lines
+    .slice(lines.findIndex((line) => line.startsWith("@@")))
+    .findLast((line) => onItsSide.test(line));
+  return quoted?.slice(1).trim();
 }
 
 async function linesOf(tree: Tree, path: string): Promise<string[] | undefined> {
@@ -215,21 +226,36 @@ export function giteaThreads(client: Client, self: Account): Threads {
 
 /**
  * Before 1.27 no route replies. A new review's comment on the same line joins the thread among the changed files,
- * though not in the timeline. Gitea reads the line's number against the head, so the line must not have moved.
+ * though not in the timeline. Gitea reads the line's number against the present diff, so the line must not have moved.
  */
 async function replyOnLine(client: Client, self: Account, number: number, thread: Thread, text: string) {
   const { pull } = await readPull(client, number);
   for (const review of await readReviews(client, number)) {
     const first = (await commentsOf(client, number, review)).find(({ id }) => id === thread.id);
     if (!first) continue;
-    const { path, position: line } = first;
-    const quoted = lineUnder(first);
-    const lines = await linesOf(treeAt(new Objects(client), pull.head), path);
-    if (quoted === undefined || lines?.[line - 1] !== quoted) break;
-    const comments = [{ path, line, endLine: line, body: `${text}\n\n${continuing(thread)}` }];
+    const { line, ...side } = lineOf(first);
+    if (line === null || !(await isInPlace(client, pull, review, first))) break;
+    const comments = [
+      { path: first.path, line, endLine: line, ...side, body: `${text}\n\n${continuing(thread)}` },
+    ];
     return submitReview(client, self, number, { commit: pull.head, stance: "comment", body: "", comments });
   }
   return notDone("This Gitea cannot reply in a thread whose line has changed or moved.");
+}
+
+async function isInPlace(client: Client, pull: PullRequest, review: ReviewReply, comment: InlineComment) {
+  const { path, position, original_position } = comment;
+  const quoted = lineUnder(comment);
+  if (position > 0) {
+    const lines = await linesOf(treeAt(new Objects(client), pull.head), path);
+    return quoted !== undefined && lines?.[position - 1] === quoted;
+  }
+  if (quoted === undefined) return review.commit_id === pull.head;
+  const file = (await readChange(client, pull)).diff.files.find((one) => one.path === path);
+  const lines = file?.hunks.flatMap((hunk) => hunk.lines) ?? [];
+  return lines.some(
+    (line) => line.kind !== "added" && line.oldLine === original_position && line.text.trim() === quoted,
+  );
 }
 
 function refusalOf(reply: Reply): Outcome {

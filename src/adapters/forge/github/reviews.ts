@@ -117,9 +117,10 @@ async function submit(onPull: OnPull, review: InlineReview, known: Set<number>):
   return outcome;
 }
 
-function commentFields({ path, line, endLine, body }: LineComment) {
-  const start = line === endLine ? {} : { start_line: line, start_side: "RIGHT" };
-  return { path, body, line: endLine, side: "RIGHT", ...start };
+function commentFields({ path, line, endLine, body, ...comment }: LineComment) {
+  const side = comment.side ? "LEFT" : "RIGHT";
+  const start = line === endLine ? {} : { start_line: line, start_side: side };
+  return { path, body, line: endLine, side, ...start };
 }
 
 async function ownReviews({ client, self, number }: OnPull) {

@@ -10,7 +10,7 @@ import { allPages, PAGE_INFO, pageOf, query } from "./query.ts";
 const commentsField = (paging: string) =>
   `comments(first: 100 ${paging}) { ${PAGE_INFO} nodes { state pullRequestReview { submittedAt } ${COMMENT_FIELDS} } }`;
 
-export const THREAD_FIELDS = `id path line originalLine isResolved resolvedBy { databaseId } isOutdated ${commentsField("")}`;
+export const THREAD_FIELDS = `id path line originalLine diffSide isResolved resolvedBy { databaseId } isOutdated ${commentsField("")}`;
 
 /** Inline comments are numbered apart from those of the conversation, so the same number can be both. */
 const INLINE_PREFIX = "inline-";
@@ -38,6 +38,7 @@ export const ThreadNode = z.object({
   path: z.string(),
   line: z.number().nullable(),
   originalLine: z.number().nullable(),
+  diffSide: z.string().optional(),
   isResolved: z.boolean(),
   resolvedBy: z.object({ databaseId: z.number().nullable() }).nullish(),
   isOutdated: z.boolean(),
@@ -58,7 +59,8 @@ export async function readThreads(
   nodes: z.infer<typeof ThreadNode>[],
 ): Promise<WithInsiders<Thread>[]> {
   const threads: WithInsiders<Thread>[] = [];
-  for (const { id, path, line, originalLine, isResolved, resolvedBy, isOutdated, comments: first } of nodes) {
+  for (const { comments: first, ...node } of nodes) {
+    const { id, path, line, originalLine, diffSide, isResolved, resolvedBy, isOutdated } = node;
     const next = async (after: string) =>
       (await query(client, { ...MORE_COMMENTS, variables: { id, after } })).data.node.comments;
     const comments = (await allPages(first, next)).filter((comment) => comment !== undefined);
@@ -68,6 +70,7 @@ export async function readThreads(
         id,
         path,
         line: line ?? originalLine,
+        ...(diffSide === "LEFT" && { side: "old" as const }),
         resolved: isResolved,
         ...(isResolved && { resolvedBy: resolvedBy?.databaseId?.toString() ?? null }),
         outdated: isOutdated,

@@ -18,6 +18,7 @@ export const SavedThread = z.object({
   path: Text,
   line: maybe(z.int()),
   originalLine: maybe(z.int()),
+  diffSide: Text,
   isResolved: Flag,
   isOutdated: Flag,
   comments: listOf(SavedComment),
@@ -49,6 +50,7 @@ export function threadsOf(saved: z.infer<typeof SavedThread>[], people: People):
       id,
       path: thread.path ?? "",
       line: thread.line ?? thread.originalLine ?? null,
+      ...(thread.diffSide === "LEFT" && { side: "old" as const }),
       resolved: thread.isResolved ?? false,
       outdated: thread.isOutdated ?? false,
       // A thread that was saved without its comments is still open.

@@ -1,4 +1,5 @@
 import type { Move } from "../../../domain/condition.ts";
+import { placeText } from "../../../domain/place.ts";
 import type { Problem } from "../../../domain/problem.ts";
 import type { Report } from "../../../pulls/status/report.ts";
 import { forTerminal } from "../../../text/terminal.ts";
@@ -24,8 +25,8 @@ export function oneLine(text: string, maxLength: number): string {
 }
 
 /** With its place in front, unless its own words give it. */
-export function issueOf({ text, path, line }: Problem): string {
-  const place = path && (line === undefined ? path : `${path}:${line}`);
+export function issueOf({ text, path, ...at }: Problem): string {
+  const place = path && placeText({ path, ...at });
   const words = oneLine(text, MAX_ISSUE);
   return place && !words.includes(place) ? `${oneLine(place, MAX_ISSUE)}: ${words}` : words;
 }

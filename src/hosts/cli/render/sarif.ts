@@ -1,4 +1,5 @@
 import { blocks, type Finding } from "../../../domain/finding.ts";
+import { messageInNewFile } from "../../../domain/place.ts";
 import type { Verdict } from "../../../domain/verdict.ts";
 import { VERSION } from "../../../version.ts";
 
@@ -34,10 +35,11 @@ function resultOf(finding: Finding) {
   return {
     ruleId: finding.source,
     level: blocks(finding) ? "error" : finding.severity === "nit" ? "note" : "warning",
-    message: messageOf(finding.message),
+    message: messageOf(messageInNewFile(finding)),
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
     ...(finding.suggestion !== undefined && { fixes: [fix] }),
     partialFingerprints: { "reeve/v1": finding.id },
+    ...(finding.removed && { properties: { removed: finding.removed } }),
   };
 }
 

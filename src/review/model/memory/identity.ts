@@ -22,12 +22,15 @@ export function distinctFrom(taken: ReadonlySet<string>, finding: Finding): Find
 export const isSameKind = (one: Finding, other: Finding) =>
   one.path === other.path && one.source === other.source;
 
-const endOf = ({ line, quote = "" }: Finding) => line + quote.split("\n").length - 1;
+const rangeOf = ({ line, removed, quote = "" }: Finding) =>
+  removed ?? { line, endLine: line + quote.split("\n").length - 1 };
 
-/** Whether both are about code that is at most `slack` lines apart. */
+/** Whether both are about code that is at most `slack` lines apart, on one side of the diff. */
 export function sharesCode(one: Finding, other: Finding, slack = 0): boolean {
   if (one.path !== other.path || one.quote === undefined || other.quote === undefined) return false;
-  return one.line <= endOf(other) + slack && other.line <= endOf(one) + slack;
+  if (Boolean(one.removed) !== Boolean(other.removed)) return false;
+  const [ours, theirs] = [rangeOf(one), rangeOf(other)];
+  return ours.line <= theirs.endLine + slack && theirs.line <= ours.endLine + slack;
 }
 
 /** The same, and about the same aspect of it. */

@@ -51,20 +51,21 @@ function removals(files: FileChange[]): Hit[] {
   // As many tests as before means that they were renamed or rewritten.
   if (added.length >= removed.length) return [];
   const gone = new Map<string, number>();
-  for (const { path } of introduced(added, removed)) gone.set(path, (gone.get(path) ?? 0) + 1);
+  const lost = introduced(added, removed);
+  for (const { path } of lost) gone.set(path, (gone.get(path) ?? 0) + 1);
   for (const { path } of introduced(removed, added)) gone.set(path, (gone.get(path) ?? 0) - 1);
   return files.flatMap((file) => {
     const count = gone.get(file.path) ?? 0;
     if (count <= 0) return [];
     const what = count === 1 ? "A test is" : `${count} tests are`;
     const message = `${what} removed here. Restore the coverage, or say in the description why it can go.`;
-    return [{ path: file.path, line: removalLine(file), message }];
+    const oldLine = lost.find(({ path }) => path === file.path)?.line ?? 1;
+    return [{ path: file.path, line: lineAbove(file, oldLine), oldLine, message }];
   });
 }
 
 /** In the new file, unless there is none. */
-function removalLine(file: FileChange): number {
-  const line = marked(file, "removed", DECLARATIONS)[0]?.line ?? 1;
+function lineAbove(file: FileChange, line: number): number {
   if (file.status === "deleted") return line;
   const hunk = file.hunks.findLast(({ oldStart }) => oldStart <= line);
   const above = hunk?.lines.findLast((shown) => shown.kind === "context" && shown.oldLine < line);

@@ -56,13 +56,15 @@ function movedLine(before: string[], after: string[], line: number): number | nu
 
 export function threadNode(context: Context, pull: Pull, thread: Thread) {
   const linesAt = ({ files }: Thread["commit"]) => files.get(thread.path)?.bytes.toString().split("\n") ?? [];
-  const line = movedLine(linesAt(thread.commit), linesAt(pull.head), thread.line);
+  const line =
+    thread.side === "LEFT" ? thread.line : movedLine(linesAt(thread.commit), linesAt(pull.head), thread.line);
   return {
     __typename: "PullRequestReviewThread",
     id: thread.id,
     path: thread.path,
     line,
     originalLine: thread.line,
+    diffSide: thread.side ?? "RIGHT",
     isResolved: thread.resolved,
     resolvedBy: thread.resolvedBy && actorNode(thread.resolvedBy),
     isOutdated: line === null,

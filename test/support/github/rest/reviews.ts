@@ -19,18 +19,20 @@ const reviewJson = ({ id, author, state, body, commit }: Review) => ({
   commit_id: commit,
 });
 
-type Anchor = { path: string; line: number; start_line?: number };
+type Anchor = { path: string; line: number; start_line?: number; side?: string; start_side?: string };
 
 /** Like GitHub, it refuses the whole review and does not say for which comment. */
-function checkAnchor(pull: Pull, commit: Commit, { path, line, start_line: start }: Anchor): void {
+function checkAnchor(pull: Pull, commit: Commit, anchor: Anchor): void {
+  const { path, line, start_line: start, side = "RIGHT", start_side: startSide = "RIGHT" } = anchor;
   const difference = differences(pull.baseCommit, commit).find((one) => one.path === path);
   if (!difference) throw unprocessable("Path could not be resolved");
-  const hunks = [...patchOf(difference).matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))? @@/gm)];
+  const header = side === "LEFT" ? /^@@ -(\d+)(?:,(\d+))? /gm : /^@@ \S+ \+(\d+)(?:,(\d+))? @@/gm;
+  const hunks = [...patchOf(difference).matchAll(header)];
   const hunkOf = (wanted: number) =>
     hunks.find(([, first, count = 1]) => wanted >= Number(first) && wanted < Number(first) + Number(count));
   if (!hunkOf(line)) throw unprocessable("Line could not be resolved");
   if (start === undefined) return;
-  if (start >= line) throw unprocessable("Start line must precede the end line");
+  if (start >= line || startSide !== side) throw unprocessable("Start line must precede the end line");
   if (hunkOf(start) !== hunkOf(line))
     throw unprocessable("Start line must be part of the same hunk as the line");
 }

@@ -6,6 +6,7 @@ const SUBJECTS = [
   "pulls",
   "issues",
   "review",
+  "proof",
   "lessons",
   "comments",
   "trust",

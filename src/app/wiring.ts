@@ -1,6 +1,6 @@
 import type { Forge } from "../adapters/forge/port.ts";
 import { modelFromEnv, modelsFromEnv } from "../adapters/model/from-env.ts";
-import { sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
+import { proofSandboxFromEnv, sandboxFromEnv } from "../adapters/sandbox/from-env.ts";
 import { RepoContext, type Wiring } from "../engine/repo-context.ts";
 import { additionsFrom } from "../policy/environment.ts";
 import { type ConfigOption, configuredPolicy } from "./config.ts";
@@ -50,6 +50,7 @@ export async function settingsOf(host: Host, options: Options): Promise<Omit<Wir
     models: modelsFromEnv(host.env),
     issueModel: modelFromEnv(host.env, "REEVE_ISSUE_MODEL"),
     sandbox: sandboxFromEnv(host.env),
+    proofSandbox: proofSandboxFromEnv(host.env),
     mask: maskFor(host),
     now: host.now,
     loadSetup,

@@ -1,5 +1,6 @@
 import type { Category } from "./change.ts";
 import type { Finding } from "./finding.ts";
+import type { Proof } from "./proof.ts";
 import type { ModelReview } from "./review.ts";
 
 export const DECISIONS = ["approve", "request-changes", "close", "needs-human"] as const;
@@ -20,4 +21,6 @@ export type Verdict = {
   progress: Progress;
   /** Null when no model was asked. */
   review: ModelReview | null;
+  /** Added once all the rest is decided, if the operator has switched it on. */
+  proof?: Proof;
 };

@@ -19,6 +19,8 @@ export type Wiring = {
   issueModel: Model | undefined;
   /** Where the tests of a fix run. With none, nothing runs. */
   sandbox?: Sandbox | undefined;
+  /** Where pull requests under review run. With none, they are only read. */
+  proofSandbox?: Sandbox | undefined;
   mask: Mask;
   now: () => Date;
   /** Reads the default branch. It gives `previous` back if the branch has not moved. */

@@ -4,7 +4,7 @@ import type { Policy } from "../policy/schema.ts";
 import type { Case } from "./facts.ts";
 
 /** Whether the author's pull requests go to the model without a maintainer asking. */
-export function isAdmitted(item: Case, { admission }: Policy): boolean {
+export function isAdmitted(item: Omit<Case, "record">, { admission }: Policy): boolean {
   const {
     pull: { author },
     authorPermission,

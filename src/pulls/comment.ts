@@ -2,6 +2,7 @@ import { cureOf, inWords, type Move, type Unmet, unmet } from "../domain/conditi
 import { blocks } from "../domain/finding.ts";
 import { marker, REVIEW_TOPIC } from "../domain/own.ts";
 import { may } from "../policy/abilities.ts";
+import { proofSections } from "../proof/wording.ts";
 import { findingSections, sixParts, summaryOf, usageLine } from "../review/markdown.ts";
 import { inlineText } from "../text/markdown-safe.ts";
 import { sentence, shortCommit } from "../text/words.ts";
@@ -40,11 +41,11 @@ export function renderComment(facts: PullFacts, judgement: Judgement): string {
       ? [reason, ...holding, cure]
       : [`${reason} ${cure}`.trim()]),
     ...notices(facts, reviewState),
-    ...rest,
   ];
   const ending = [fixedLines(facts, reviewState), publish(beyondTheForge(judgement))];
-  const room = MAX_COMMENT - [...sections, ...ending].join("\n\n").length;
-  const suggestions = suggestionsSection(reviewState.verdict?.findings ?? [], facts.setup.policy, room);
+  const room = () => MAX_COMMENT - [...sections, ...ending].join("\n\n").length;
+  sections.push(...proofSections(reviewState.verdict?.proof, room() - rest.join("\n\n").length - 2), ...rest);
+  const suggestions = suggestionsSection(reviewState.verdict?.findings ?? [], facts.setup.policy, room());
   return [...sections, suggestions, ...ending].filter(Boolean).join("\n\n");
 }
 

@@ -22,6 +22,7 @@ import { labelEffects } from "./labelling.ts";
 import { endingEffects, mergeResultEffects, queueEffects } from "./merging.ts";
 import { outcomeEffects } from "./outcome.ts";
 import { overviewEffects } from "./overview.ts";
+import { proofDue } from "./proof.ts";
 import { isSameSubject, subjectOf } from "./record.ts";
 import { refusalOf } from "./refusals.ts";
 import { type Boarding, boardingOf } from "./train/condition.ts";
@@ -89,11 +90,12 @@ function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   // An answer that is paid for goes out before the next is asked for, which may build on it.
   first.push(...replyEffects(facts));
   if (listening) return [...first, listening];
+  first.push(...commentEffects(facts, judgement), ...doubleEffects(facts), ...doubleReplyEffects(facts));
+  // The verdict does not wait for tests. A line comment does, since it is posted only once.
+  const proving = proofDue(facts, reviewState);
+  if (proving) return [...first, ...answerEffects(facts, judgement), proving];
   return [
     ...first,
-    ...commentEffects(facts, judgement),
-    ...doubleEffects(facts),
-    ...doubleReplyEffects(facts),
     ...inlineEffects(facts, reviewState, judgement.holds),
     ...answerEffects(facts, judgement),
     ...(asking ? [asking] : endingEffects(facts, judgement)),

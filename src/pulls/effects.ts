@@ -2,11 +2,13 @@ import type { CheckReport, InlineReview, Label, MergeMethod, MergeOutcome } from
 import type { Statement } from "../comments/statements.ts";
 import type { Comment } from "../domain/comment.ts";
 import type { Thread } from "../domain/pull.ts";
+import type { Usage } from "../domain/review.ts";
 import type { CommonWrite } from "../engine/writes.ts";
+import type { Piece } from "../proof/pieces.ts";
 import type { PullOutcome } from "../trust/history.ts";
 import type { Choice } from "./apply/edits.ts";
 import type { Question } from "./discussion/questions.ts";
-import type { CommandEntry, Inspection, PullRecord } from "./record.ts";
+import type { CommandEntry, Inspection, PullRecord, StoredProof } from "./record.ts";
 
 /** Work whose result goes into the record. It is done in every mode. */
 export type Step =
@@ -26,6 +28,7 @@ export type Step =
     }
   | { kind: "inspect" }
   | { kind: "review"; inspection: Inspection }
+  | { kind: "prove"; piece: Piece; stored: StoredProof; reviewUsage: Usage | undefined }
   | { kind: "read-comments"; statements: Statement[] }
   | { kind: "ask"; question: Question }
   | { kind: "merge-result"; pending: NonNullable<PullRecord["pendingMerge"]>; result: MergeOutcome }
@@ -62,6 +65,7 @@ const STEPS: Record<Step["kind"], true> = {
   note: true,
   inspect: true,
   review: true,
+  prove: true,
   "read-comments": true,
   ask: true,
   "merge-result": true,

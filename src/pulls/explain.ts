@@ -9,7 +9,7 @@ import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.
 
 export type Explanation = Judgement &
   Pick<PullRecord, "log" | "usage"> &
-  Pick<Verdict, "decision" | "reason" | "findings"> &
+  Pick<Verdict, "decision" | "reason" | "findings" | "proof"> &
   Pick<ModelReview, "dropped" | "lessons"> & { pull: PullRequest };
 
 const NOT_YET = "Reeve has not reviewed it as it stands.";
@@ -37,6 +37,7 @@ export async function explainPull(repo: RepoContext, number: number): Promise<Ex
     ...judgement,
     ...(decided ?? present),
     pull,
+    proof: verdict?.proof,
     lessons: verdict?.review?.lessons,
     log: record.log,
     usage: record.usage,

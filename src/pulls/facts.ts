@@ -74,6 +74,8 @@ export type PullFacts = Circumstances &
   Case & {
     snapshot: PullSnapshot;
     hasSuggestions: boolean;
+    /** The operator has switched proof on, and its author is admitted. */
+    mayRunTests?: boolean;
     /** Commands that the record does not hold yet, oldest first. */
     commands: NewCommand[];
     /** The other open pull requests with the same head. They share its check. */

@@ -6,6 +6,7 @@ import { blocks, type Finding } from "../domain/finding.ts";
 import { type Identity, isOwn, marker, topicOf } from "../domain/own.ts";
 import type { PullSnapshot, Thread } from "../domain/pull.ts";
 import { commandIn } from "../engine/commands.ts";
+import { testFor } from "../proof/wording.ts";
 import { lineComment } from "../review/markdown.ts";
 import { count, shortCommit } from "../text/words.ts";
 import { suggestionInThread } from "./apply/wording.ts";
@@ -58,7 +59,7 @@ function opening(
       path: finding.path,
       line: finding.line,
       endLine: finding.anchor?.endLine ?? finding.line,
-      body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, suggestionInThread(finding, hasSuggestions, setup.policy))}`,
+      body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, suggestionInThread(finding, hasSuggestions, setup.policy), testFor(verdict?.proof, finding))}`,
     }),
   );
   if (comments.length === 0) return [];

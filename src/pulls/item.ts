@@ -26,6 +26,7 @@ import { withLessonTasks } from "./lessons.ts";
 import { afterMerge, releasedLocks } from "./merge.ts";
 import { observe, readStoredFacts, type StoredFacts } from "./observe.ts";
 import { recordOutcome } from "./outcome.ts";
+import { prove } from "./proof-step.ts";
 import type { CommandEntry, MergeLock } from "./record.ts";
 import { isSameSubject, type PullRecord, pullRecord, type Subject, subjectOf } from "./record.ts";
 import { review } from "./review-step.ts";
@@ -135,7 +136,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
 
   #step(step: Effect & Step, facts: PullFacts): Task<PullRecord> {
     const { wiring } = this.#repo;
-    const asksModel = ["review", "read-comments", "ask"].includes(step.kind);
+    const asksModel = ["review", "prove", "read-comments", "ask"].includes(step.kind);
     // A reopening changes trust, and a command can acknowledge a lost store.
     const changesStored =
       (step.kind === "outcome" && facts.pull.state === "open") ||
@@ -209,6 +210,8 @@ export async function takeStep(
       return inspect(facts, tools);
     case "review":
       return review(step.inspection, facts, tools);
+    case "prove":
+      return prove(step, facts, tools);
     case "read-comments":
       return readComments(step.statements, facts, tools);
     case "outcome": {

@@ -18,6 +18,7 @@ import { findingOfThread } from "./inline.ts";
 import { otherMergesToday } from "./merge.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { hasOwnCommits } from "./own-commits.ts";
+import { mayRun } from "./proof.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { peopleForRules } from "./rules/people.ts";
 import { isApprovedByPerson, signedOffOwners } from "./sign-offs.ts";
@@ -59,9 +60,10 @@ export async function observe(
     if (isMaintainer(await repo.permission(account))) writers.add(account.id);
   }
   const own = await caseOf(repo, pull, record);
+  const known = { ...own, ...(stored ?? (await readStoredFacts(repo, pull))) };
   return {
-    ...own,
-    ...(stored ?? (await readStoredFacts(repo, pull))),
+    ...known,
+    mayRunTests: repo.wiring.proofSandbox !== undefined && mayRun(known, repo.setup.policy, forge.repository),
     isApprovedByPerson:
       (own.isFix || own.isRevert || hasOwnCommits(record)) &&
       (await isApprovedByPerson(repo, snapshot, record)),

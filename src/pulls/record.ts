@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ModelReading } from "../comments/model/readings.ts";
 import { CATEGORIES } from "../domain/change.ts";
 import { Finding } from "../domain/finding-schema.ts";
+import { Proof, Reproduction } from "../domain/proof.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { DroppedFinding, ModelFailure, ModelReview, NO_USAGE, StoredUsage } from "../domain/review.ts";
 import { DECISIONS } from "../domain/verdict.ts";
@@ -80,6 +81,17 @@ export const ReviewEntry = z.object({
   review: ModelReview,
 });
 export type ReviewEntry = z.infer<typeof ReviewEntry>;
+
+const StoredProof = z.object({
+  /** The inspection's. */
+  code: z.string(),
+  /** The newest `/reeve review` that it answers. */
+  request: z.string().optional(),
+  /** What was reproduced before the code last changed. */
+  earlier: z.array(Reproduction),
+  shown: Proof,
+});
+export type StoredProof = z.infer<typeof StoredProof>;
 
 const CommandEntry = z.object({
   /** The comment's id. */
@@ -161,6 +173,7 @@ const StoredPull = z.object({
   seenSince: z.string().optional(),
   inspection: Inspection.optional(),
   reviews: z.array(ReviewEntry),
+  proof: StoredProof.optional(),
   /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
   decided: Decided.optional(),
   /** A commit whose check withheld approval when the record held no reason for that. */

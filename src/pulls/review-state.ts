@@ -3,6 +3,7 @@ import { blocks } from "../domain/finding.ts";
 import type { ModelFailure } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
 import { modelSettingsHash, SECOND } from "../engine/backoff.ts";
+import { aboutOpen } from "../proof/wording.ts";
 import { verdictOf } from "../review/verdict.ts";
 import { sentence, shortCommit } from "../text/words.ts";
 import { isAdmitted } from "./admission.ts";
@@ -68,7 +69,11 @@ function ownReviewState(item: Case, circumstances: Circumstances): ReviewState {
   if (item.unreadable)
     return waiting(`The change could not be read: ${sentence(item.unreadable)}`, BEFORE_REVIEW.unreadable);
   if (inspection?.setupId === setup.inspectionId && isSameSubject(inspection.subject, subjectOf(item.pull))) {
-    return { ...inspected(item, inspection, circumstances), inspection };
+    const state = { ...inspected(item, inspection, circumstances), inspection };
+    const [{ verdict }, { proof }] = [state, item.record];
+    // A rebase or an edited description keeps the proof, as it keeps an objection.
+    if (!verdict || proof?.code !== inspection.code) return state;
+    return { ...state, verdict: { ...verdict, proof: aboutOpen(proof.shown, verdict.findings) } };
   }
   return { ...waiting(REVIEWING), due: "inspect" };
 }

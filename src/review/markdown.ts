@@ -1,6 +1,8 @@
 import { blocks, type Finding } from "../domain/finding.ts";
+import type { WrittenTest } from "../domain/proof.ts";
 import type { SkippedFile } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
+import { proofSections, reproducedBlock, testFor } from "../proof/wording.ts";
 import { blockText, codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { clip, count } from "../text/words.ts";
 import { MISSING_TESTS } from "./verdict.ts";
@@ -19,6 +21,7 @@ export function renderReview(verdict: Verdict): string {
     sixParts(verdict.decision, verdict),
     inlineText(verdict.reason, 1_000),
     ...holding,
+    ...proofSections(verdict.proof),
     ...rest,
     usageLine(verdict),
   ]
@@ -41,7 +44,11 @@ export function findingSections(verdict: Verdict | undefined): { holding: string
   const { fixed = [], stillOpen = [] } = verdict?.progress ?? {};
   const isFollowUp = fixed.length + stillOpen.length > 0;
   const line = (finding: Finding) =>
-    findingLine(finding, isFollowUp ? (stillOpen.includes(finding.id) ? "still open" : "new") : undefined);
+    findingLine(
+      finding,
+      isFollowUp ? (stillOpen.includes(finding.id) ? "still open" : "new") : undefined,
+      testFor(verdict?.proof, finding) !== undefined,
+    );
   const open = findings.filter(({ id }) => stillOpen.includes(id)).length;
   const progress = Object.entries({ fixed: fixed.length, "still open": open, new: findings.length - open })
     .filter(([, amount]) => amount > 0)
@@ -107,9 +114,9 @@ const notesOn = (finding: Finding, age?: string) =>
 
 const placeIn = (finding: Finding) => (finding.path ? ` ${codeSpan(clip(placeOf(finding), 300))}` : "");
 
-function findingLine(finding: Finding, age?: string): string {
+function findingLine(finding: Finding, age?: string, isReproduced = false): string {
   const weight = finding.needsPerson ? "needs a person" : finding.severity;
-  return `**${weight}**${placeIn(finding)}: ${inlineText(finding.message, 1_200)} ${notesOn(finding, age)}`;
+  return `**${weight}${isReproduced ? ", reproduced" : ""}**${placeIn(finding)}: ${inlineText(finding.message, 1_200)} ${notesOn(finding, age)}`;
 }
 
 function fixedLine(finding: Finding): string {
@@ -124,10 +131,12 @@ export function findingList(findings: Finding[]): string {
 }
 
 /** One finding, to stand beside its code. `proposal` is the Markdown of its suggestion. */
-export function lineComment(finding: Finding, proposal?: string): string {
+export function lineComment(finding: Finding, proposal?: string, test?: WrittenTest): string {
   const { severity, message } = finding;
   const weight = `**${severity}**, ${blocks(finding) ? "must be fixed" : "optional"}`;
-  return [weight, blockText(message, 4_000), proposal, notesOn(finding)].filter(Boolean).join("\n\n");
+  return [weight, blockText(message, 4_000), proposal, test && reproducedBlock(test), notesOn(finding)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function fileLine({ path, reason }: SkippedFile): string {

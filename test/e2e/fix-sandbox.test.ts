@@ -145,3 +145,28 @@ function commandOf(id: string): string {
     return "";
   }
 }
+
+const HOLDS_100_MIB = `node -e 'globalThis.kept = Buffer.alloc(100 * 2 ** 20, 1); setTimeout(() => {}, 60000)'`;
+const SMALL = { REEVE_TEST_MEMORY: "256", REEVE_TEST_DISK: "8" };
+
+test.each([
+  ["processes that are small alone", `for i in 1 2 3; do ${HOLDS_100_MIB} & done; wait`, "256 MiB of memory"],
+  ["a file without end", "cat /dev/zero > big", "8 MiB of files"],
+  [
+    "files in several folders",
+    "for f in . /tmp /dev/shm; do head -c 3500000 /dev/zero > $f/a; done; sleep 60",
+    "8 MiB of files",
+  ],
+  ["empty files", "seq 9000 | xargs touch; sleep 60", "8 MiB of files"],
+])("%s go over a limit", async (_name, command, limit) => {
+  expect(await run(command, SMALL)).toMatchObject({
+    result: "over-limit",
+    output: expect.stringContaining(limit),
+  });
+});
+
+test("a small limit on memory lets Node start, and nothing else can be written to", async () => {
+  const command =
+    "node -e 'new WebAssembly.Memory({ initial: 1 })' && ! touch /dev/a && ! touch /.reeve-source/a && ! touch /a";
+  expect(await run(command, SMALL)).toMatchObject({ result: "passed" });
+});

@@ -1,6 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import {
+  CHECKOUT,
+  type Limits,
+  limitPassed,
+  MAX_TASKS,
+  MEBIBYTE,
+  overDisk,
+  SOURCE,
+  WRITABLE,
+} from "./limits.ts";
 import type { Enclosure } from "./sandbox.ts";
 
 type Settings = {
@@ -9,9 +19,21 @@ type Settings = {
   readable: string[];
   /** Real paths of folders that are hidden even where they lie inside a system folder. */
   hidden: string[];
+  limits: Limits;
 };
 
-const CHECKOUT = "/checkout";
+const FULL = "reeve: no space is left";
+
+/**
+ * The kernel's cap on processes backs up the measured one, which a fork bomb could outrun. dash calls it `-p`.
+ * Tests that met a full folder may have failed for that alone, and may end before it is measured.
+ */
+const PRELUDE = [
+  `{ ulimit -u ${2 * MAX_TASKS} || ulimit -p ${2 * MAX_TASKS}; ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null`,
+  `if cp -a ${SOURCE}/. .; then nice -n 10 "$@"; code=$?; else code=125; fi`,
+  `for folder in ${WRITABLE.join(" ")}; do [ "$(stat -f -c %a $folder)" != 0 ] || echo "${FULL}"; done`,
+  "exit $code",
+].join("\n");
 
 /** Of /etc, only what programs need to start: the rest holds a server's settings and keys. */
 const SYSTEM = [
@@ -34,8 +56,10 @@ const ISOLATION = [
 
 export const isWithin = (path: string, folder: string) => join(path, "/").startsWith(join(folder, "/"));
 
-export function bubblewrap({ program, readable, hidden }: Settings): Enclosure {
+export function bubblewrap({ program, readable, hidden, limits }: Settings): Enclosure {
   const system = SYSTEM.filter((path) => existsSync(path));
+  const shown = system.flatMap((path) => shownBy(path, hidden));
+  const covered = shown.filter((path) => !shown.some((other) => other !== path && isWithin(path, other)));
   const folders = readable.map((path) => join(path, "bin")).filter((path) => existsSync(path));
   const PATH = [...folders, "/usr/local/bin", "/usr/bin", "/bin"].join(":");
   const variables = { PATH, HOME: "/tmp", LANG: "C.UTF-8", CI: "true" };
@@ -46,18 +70,25 @@ export function bubblewrap({ program, readable, hidden }: Settings): Enclosure {
       const args = [
         ...ISOLATION,
         ...Object.entries(variables).flatMap((variable) => ["--setenv", ...variable]),
-        ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+        ...["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"],
+        ...WRITABLE.flatMap((path) => ["--size", String(limits.disk * MEBIBYTE), "--tmpfs", path]),
         ...system.flatMap((path) => ["--ro-bind", path, path]),
-        ...system.flatMap((path) => shownBy(path, hidden)).flatMap((path) => ["--tmpfs", path]),
+        ...covered.flatMap((path) => ["--tmpfs", path]),
         ...readable.flatMap((path) => ["--ro-bind", path, path]),
+        ...covered.flatMap((path) => ["--remount-ro", path]),
         ...OWN_FILES.flatMap(([name]) => ["--ro-bind", join(scratch, name), `/etc/${name}`]),
-        ...["--bind", copy, CHECKOUT, "--chdir", CHECKOUT, "--remount-ro", "/", "--"],
+        ...["--ro-bind", copy, SOURCE, "--chdir", CHECKOUT, "--remount-ro", "/", "--info-fd", "3", "--"],
+        ...["sh", "-c", PRELUDE, "sh"],
       ];
       // The tests can read the environment of the sandbox's first process, which is bubblewrap itself.
-      return { program, args, env: {} };
+      return { program, args, env: {}, watch: (info) => limitPassed(rootOf(info), limits) };
     },
+    limitIn: (output) => (output.trimEnd().endsWith(FULL) ? overDisk(limits) : undefined),
   };
 }
+
+/** The sandbox's files, as Reeve sees them through its first process. */
+const rootOf = (info: string) => `/proc/${Number(JSON.parse(info)["child-pid"])}/root`;
 
 /** Where a mount would show hidden folders. One such as /lib may be a second way into /usr. */
 function shownBy(mount: string, hidden: string[]): string[] {

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { badSetting, type Env, secondsIn, setting } from "../../domain/env.ts";
+import { badSetting, type Env, firstSet, secondsIn, setting } from "../../domain/env.ts";
 import { bubblewrap, isWithin } from "./bubblewrap.ts";
 import { container, FOLDER, wordsOf } from "./container.ts";
 import type { Sandbox } from "./port.ts";
@@ -11,7 +11,11 @@ const SANDBOX = "REEVE_SANDBOX";
 const COMMAND = "REEVE_TEST_COMMAND";
 const PATHS = "REEVE_SANDBOX_PATHS";
 const TIMEOUT = "REEVE_TEST_TIMEOUT";
+const MEMORY = "REEVE_TEST_MEMORY";
+const DISK = "REEVE_TEST_DISK";
+const PROOF = "REEVE_PROOF";
 const TIMEOUT_SECONDS = 600;
+const MEBIBYTES = { [MEMORY]: 4_096, [DISK]: 2_048 };
 const SANDBOX_CURE = `Set it to bubblewrap, or to a container command such as: docker run --rm --init --network none -v ${FOLDER}:/checkout -w /checkout IMAGE`;
 /** Through these, the tests would reach other processes and their sockets. */
 const LIVE_FOLDERS = ["/proc", "/sys", "/dev", "/run"];
@@ -20,7 +24,7 @@ const LIVE_FOLDERS = ["/proc", "/sys", "/dev", "/run"];
 export function sandboxFromEnv(env: Env): Sandbox | undefined {
   const [kind, command] = [setting(env, SANDBOX), setting(env, COMMAND)];
   if (!kind) {
-    const stray = [COMMAND, PATHS, TIMEOUT].find((variable) => setting(env, variable));
+    const stray = [COMMAND, PATHS, TIMEOUT, MEMORY, DISK].find((variable) => setting(env, variable));
     if (stray) throw badSetting(SANDBOX, `is not set, though ${stray} is`, SANDBOX_CURE);
     return undefined;
   }
@@ -39,6 +43,23 @@ export function sandboxFromEnv(env: Env): Sandbox | undefined {
   );
 }
 
+/** The sandbox, if the operator also lets pull requests under review run in it. */
+export function proofSandboxFromEnv(env: Env): Sandbox | undefined {
+  const value = setting(env, PROOF)?.toLowerCase() ?? "off";
+  if (["off", "false", "0"].includes(value)) return undefined;
+  if (!["on", "true", "1"].includes(value))
+    throw badSetting(PROOF, "is neither on nor off", "Set it to one of them.");
+  const sandbox = sandboxFromEnv(env);
+  if (!sandbox) throw badSetting(SANDBOX, `is not set, though ${PROOF} is on`, SANDBOX_CURE);
+  return sandbox;
+}
+
+function mebibytesIn(env: Env, variable: keyof typeof MEBIBYTES): number {
+  const value = setting(env, variable) ?? String(MEBIBYTES[variable]);
+  if (/^[1-9]\d{0,6}$/.test(value)) return Number(value);
+  throw badSetting(variable, "is not a whole number of mebibytes above 0", `Try ${MEBIBYTES[variable]}.`);
+}
+
 function containerOf(command: string, env: Env): Enclosure {
   const words = wordsOf(command);
   if (!words) throw badSetting(SANDBOX, "has a quote that is not closed", "Close it.");
@@ -48,6 +69,14 @@ function containerOf(command: string, env: Env): Enclosure {
   }
   if (setting(env, PATHS)) {
     throw badSetting(PATHS, "holds only for bubblewrap", `Unset it, and mount the paths in ${SANDBOX}.`);
+  }
+  const limit = firstSet(env, [MEMORY, DISK]);
+  if (limit) {
+    throw badSetting(
+      limit,
+      "holds only for bubblewrap",
+      `Unset it, and give the container its limits in ${SANDBOX}.`,
+    );
   }
   const program = programAt(name, env);
   if (!program)
@@ -61,6 +90,7 @@ function containerOf(command: string, env: Env): Enclosure {
 
 function bubblewrapOf(env: Env): Enclosure {
   const hidden = privateFolders(env);
+  const limits = { memory: mebibytesIn(env, MEMORY), disk: mebibytesIn(env, DISK) };
   const readable = (setting(env, PATHS) ?? "")
     .split(delimiter)
     .map((path) => path.trim())
@@ -82,7 +112,7 @@ function bubblewrapOf(env: Env): Enclosure {
   const program = programAt("bwrap", env);
   if (!program)
     throw badSetting(SANDBOX, "is bubblewrap, and bwrap is not on PATH", "Install bubblewrap 0.8 or later.");
-  return bubblewrap({ program, readable: readable.map((path) => resolve(path)), hidden });
+  return bubblewrap({ program, readable: readable.map((path) => resolve(path)), hidden, limits });
 }
 
 /** The home, the store's folder, and those where Reeve runs and keeps other copies. */

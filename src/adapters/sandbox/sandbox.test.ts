@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { editsOf, unpacking } from "../../../test/support/fix-agent.ts";
 import { aFolder, writeFiles } from "../../../test/support/git.ts";
 import { ServiceError, UsageError } from "../../domain/errors.ts";
-import { sandboxFromEnv } from "./from-env.ts";
+import { proofSandboxFromEnv, sandboxFromEnv } from "./from-env.ts";
 
 const { PATH } = process.env;
 /** Stands for a container's client. It isolates nothing, and runs only these tests' own commands. */
@@ -16,6 +16,24 @@ const run = (command, env = {}) => sandboxFor(command, env).test(unpacking({ fil
 
 test("with no settings there is no sandbox", () => {
   expect(sandboxFromEnv({ PATH, REEVE_SANDBOX: " " })).toBeUndefined();
+});
+
+test("proof takes a switch of its own, and a sandbox", () => {
+  const env = { PATH, REEVE_SANDBOX: CLIENT, REEVE_TEST_COMMAND: "true" };
+  const sandboxes = [undefined, "off", "on"].map((REEVE_PROOF) =>
+    proofSandboxFromEnv({ ...env, REEVE_PROOF }),
+  );
+  expect(sandboxes.map(Boolean)).toEqual([false, false, true]);
+  expect(() => proofSandboxFromEnv({ ...env, REEVE_PROOF: "maybe" })).toThrow("neither on nor off");
+  expect(() => proofSandboxFromEnv({ REEVE_PROOF: "on" })).toThrow("REEVE_SANDBOX: is not set");
+});
+
+test.each([
+  [[], "[]"],
+  [["-rf", "a b; exit 1", "$(exit)"], "[./-rf][./a b; exit 1][./$(exit)]"],
+])("the files %j reach the command as names", async (files, output) => {
+  const sandbox = sandboxFor("printf '[%s]' {files}");
+  expect(await sandbox.test(unpacking({ files: {} }), [], files)).toEqual({ result: "passed", output });
 });
 
 const BUBBLEWRAP = { REEVE_SANDBOX: "bubblewrap" };
@@ -30,6 +48,8 @@ test.each([
   [{ REEVE_TEST_TIMEOUT: "0" }, "not a number of seconds"],
   [{ REEVE_TEST_TIMEOUT: "5m" }, "not a number of seconds"],
   [{ REEVE_SANDBOX_PATHS: "/usr" }, "only for bubblewrap"],
+  [{ REEVE_TEST_MEMORY: "512" }, "only for bubblewrap"],
+  [{ ...BUBBLEWRAP, REEVE_TEST_DISK: "2G" }, "not a whole number of mebibytes"],
   [{ ...BUBBLEWRAP, PATH: "" }, "bwrap is not on PATH"],
   [{ ...BUBBLEWRAP, REEVE_SANDBOX_PATHS: "src" }, "not the full path"],
   [{ ...BUBBLEWRAP, REEVE_SANDBOX_PATHS: "/" }, "would show"],

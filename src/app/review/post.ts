@@ -1,4 +1,5 @@
 import { ServiceError, UsageError } from "../../domain/errors.ts";
+import { faultText } from "../../proof/wording.ts";
 import { settlePull } from "../../pulls/item.ts";
 import { openPullsOf } from "../../pulls/open-pulls.ts";
 import { requestReview } from "../../pulls/request-review.ts";
@@ -45,7 +46,11 @@ export async function postReview(
     const { plan, done } = await onceFree(host, () => settlePull(repo, number));
 
     const { decision, reason, verdict } = plan.reviewState;
-    const failedWrite = done.find(({ outcome, detail }) => outcome === "failed" && detail);
+    // A broken sandbox is shown with the review, which has been posted all the same.
+    const fault = verdict?.proof?.fault === undefined ? undefined : faultText(verdict.proof.fault);
+    const failedWrite = done.find(
+      ({ outcome, detail }) => outcome === "failed" && detail && detail !== fault,
+    );
     if (failedWrite || !verdict)
       throw new ServiceError({ message: failedWrite?.detail ?? reason, transient: false });
     progress(host, `Posted on ${pull.url}`);

@@ -2,6 +2,8 @@ import { changeFromPatch, MAX_DIFF_BYTES } from "../../adapters/forge/diff/patch
 import { openCheckout } from "../../adapters/forge/git/repository.ts";
 import type { Tree } from "../../adapters/forge/port.ts";
 import { modelsFromEnv } from "../../adapters/model/from-env.ts";
+import { proofSandboxFromEnv } from "../../adapters/sandbox/from-env.ts";
+import type { Unpack } from "../../adapters/sandbox/port.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { RepositoryFiles } from "../../policy/load.ts";
 import { type ConfigOption, configuredPolicy } from "../config.ts";
@@ -15,19 +17,39 @@ import { type ReviewRequest, review } from "./review.ts";
 export type ReviewOptions = ConfigOption &
   RepoOption & { base?: string; diff?: string; title?: string; rulesOnly?: boolean };
 
-type Found = Omit<ReviewRequest, "guidance" | "policy" | "models"> & { defaultBranch: Tree | undefined };
+type Found = Omit<ReviewRequest, "guidance" | "policy" | "models"> & {
+  defaultBranch: Tree | undefined;
+  /** Gives a way to copy the head, if its code may run. */
+  runnable?(): Promise<Unpack | undefined>;
+};
 
 /** Reviews a pull request, a saved diff or the working branch, by its repository's policy. */
 export async function reviewTarget(host: Host, target: string | undefined, options: ReviewOptions) {
   const models = options.rulesOnly ? undefined : modelsFromEnv(host.env);
   const override = await configuredPolicy(host, options);
-  const { change, defaultBranch, ...found } = await findChange(host, target, options, models !== undefined);
+  const sandbox = proofSandboxFromEnv(host.env);
+  const { change, defaultBranch, runnable, ...found } = await findChange(
+    host,
+    target,
+    options,
+    models !== undefined,
+  );
   const files = new RepositoryFiles(defaultBranch);
   const policy = override ?? (await files.policy());
+  const unpack = sandbox && (await runnable?.());
+  const onStart = () => progress(host, `Running tests in ${sandbox?.name}…`);
+  const proving = sandbox && unpack && { sandbox, unpack, now: host.now, onStart };
   if (models && (found.shareable ?? change).diff.files.length > 0)
     progress(host, `Reviewing with ${models.main.name}…`);
   const titled = { ...change, title: options.title ?? change.title };
-  return review(host, { ...found, change: titled, guidance: await files.guidance(policy), policy, models });
+  return review(host, {
+    ...found,
+    change: titled,
+    guidance: await files.guidance(policy),
+    policy,
+    models,
+    proving,
+  });
 }
 
 async function findChange(
@@ -44,6 +66,11 @@ async function findChange(
       defaultBranch: await forge.files.defaultBranch(),
       sources: forge.files.sources(pull.head),
       lessons: hasModel ? await lessonsIfStored(host, forge) : [],
+      async runnable() {
+        const { mayRunPull } = await import("./admitted.ts");
+        if (!(await mayRunPull(host, forge, pull, options))) return undefined;
+        return (folder) => forge.files.unpack(pull.head, folder);
+      },
     };
   }
   if (options.diff !== undefined) {
@@ -68,5 +95,6 @@ async function findChange(
     keptBack,
     defaultBranch: await checkout.defaultBranch(options.base),
     sources: checkout.sources(),
+    runnable: async () => checkout.unpack,
   };
 }

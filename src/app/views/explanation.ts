@@ -8,6 +8,7 @@ import { shortCommit } from "../../text/words.ts";
 import { type Colour, type Paint, paragraphs, section } from "../output.ts";
 import { actionText, entryJson } from "./log.ts";
 import { FIX_VIEW, ISSUE_VIEW } from "./plans.ts";
+import { proofJson, proofText } from "./proof.ts";
 import { decisionText, findingText } from "./review.ts";
 import { MOVE_WORDS } from "./status/shown.ts";
 
@@ -26,7 +27,7 @@ function pullText(explanation: WithFix<Explanation>, paint: Paint): string[] {
   const isOpen = pull.state === "open";
   const about = `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`;
   const move = isOpen ? [`Whose move: ${MOVE_WORDS[explanation.next.move]}`] : [];
-  const found = findings.flatMap((finding) => findingText(finding, paint));
+  const found = findings.flatMap((finding) => findingText(finding, paint, explanation.proof));
   const dropped = explanation.dropped.flatMap(({ finding, reason }) => [
     ...findingText(finding, paint),
     `  ${paint(reason, "dim")}`,
@@ -35,6 +36,7 @@ function pullText(explanation: WithFix<Explanation>, paint: Paint): string[] {
     [`${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`, paint(about, "dim")],
     [`Decision: ${decisionText(decision, paint)}. ${paint(reason)}`, ...move],
     section(paint, "Findings", found),
+    proofText(explanation.proof, paint),
     section(paint, "Dropped findings", dropped),
     section(paint, "Lessons given to the review", lessonsText(explanation, paint)),
     section(paint, "Gate", isOpen ? conditionText(decision === "close" ? closing : gate, paint) : []),
@@ -105,6 +107,7 @@ function pullJson(explanation: WithFix<Explanation>) {
     reason,
     findings,
     dropped: explanation.dropped,
+    proof: proofJson(explanation.proof),
     lessons: explanation.lessons ?? { given: [], leftOut: 0 },
     move: pull.state === "open" ? explanation.next.move : "nobody",
     gate: conditionJson(gate),

@@ -1,8 +1,11 @@
 import { blocks, type Finding } from "../../domain/finding.ts";
+import type { Proof } from "../../domain/proof.ts";
 import type { Decision, Verdict } from "../../domain/verdict.ts";
+import { testFor } from "../../proof/wording.ts";
 import { DECISION_WORDS, describeUsage, placeOf } from "../../review/wording.ts";
 import { count } from "../../text/words.ts";
 import { type Colour, type Paint, paragraphs } from "../output.ts";
+import { proofJson, proofText } from "./proof.ts";
 
 export const HOW_TO_ADD_A_MODEL =
   "To add a model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or GOOGLE_GENERATIVE_AI_API_KEY, or REEVE_MODEL and REEVE_MODEL_BASE_URL.";
@@ -18,11 +21,12 @@ export function decisionText(decision: Decision, paint: Paint): string {
   return paint(DECISION_WORDS[decision], DECISION_COLOURS[decision]);
 }
 
-export function findingText(finding: Finding, paint: Paint): string[] {
+export function findingText(finding: Finding, paint: Paint, proof?: Proof): string[] {
+  const mark = testFor(proof, finding) ? `  ${paint(`reproduced (${finding.id})`, "red")}` : "";
   const colour = finding.needsPerson ? "yellow" : blocks(finding) ? "red" : "dim";
   const weight = paint(finding.needsPerson ? "needs a person" : finding.severity, colour);
   return [
-    `${weight}  ${paint(placeOf(finding), "bold")}  ${paint(finding.source, "dim")}`,
+    `${weight}  ${paint(placeOf(finding), "bold")}  ${paint(finding.source, "dim")}${mark}`,
     `  ${paint(finding.message)}`,
     ...suggestionText(finding, paint),
   ];
@@ -36,12 +40,13 @@ function suggestionText({ quote, suggestion }: Finding, paint: Paint): string[] 
 }
 
 export function reviewText(
-  { decision, reason, category, findings, review }: Verdict,
+  { decision, reason, category, findings, review, proof }: Verdict,
   paint: Paint,
 ): string[] {
   return paragraphs(
     review?.opinion?.summary ? [paint(review.opinion.summary)] : [],
-    ...findings.map((finding) => findingText(finding, paint)),
+    ...findings.map((finding) => findingText(finding, paint, proof)),
+    proofText(proof, paint),
     (review?.unread ?? []).map(
       ({ path, reason }) =>
         `${paint("not read", "yellow")}  ${paint(`${path || "(other files)"}: ${reason}`)}`,
@@ -67,7 +72,7 @@ export function notSentText(paths: string[], paint: Paint): string[] {
 }
 
 export function reviewJson(
-  { decision, reason, category, complete, findings, review }: Verdict,
+  { decision, reason, category, complete, findings, review, proof }: Verdict,
   notSent: string[] = [],
 ) {
   return {
@@ -87,5 +92,6 @@ export function reviewJson(
     failure: review?.failure ? { kind: review.failure.kind, message: review.failure.message } : null,
     model: review?.model ?? null,
     usage: review?.usage ?? null,
+    proof: proofJson(proof),
   };
 }

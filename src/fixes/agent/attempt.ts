@@ -5,19 +5,12 @@ import { askFor } from "../../adapters/model/structured.ts";
 import { messageOf, ServiceError } from "../../domain/errors.ts";
 import { addUsage, type ModelFailure, NO_USAGE } from "../../domain/review.ts";
 import { forbiddenPaths, steeringRoles } from "../../policy/forbidden-paths.ts";
+import { type RunTests, testRunner } from "../../proof/runs.ts";
 import { failed, gaveUp, plainLine, plainText, sandboxFailed } from "./outcomes.ts";
 import { linksIn, Overlay, without } from "./overlay.ts";
 import { checkedPatch } from "./patch.ts";
 import { aboutIssue, aboutProject, aboutWork } from "./prompt.ts";
-import {
-  changesTestRun,
-  hasTestAndFix,
-  prove,
-  type RunTests,
-  testRunner,
-  testsIn,
-  testTool,
-} from "./proof.ts";
+import { changesTestRun, hasTestAndFix, prove, testsIn, testTool } from "./proof.ts";
 import { fixSystem, IssueKind, KIND_SYSTEM, Report } from "./questions.ts";
 import type { Attempt, FixTask, Outcome, Rejection, Workspace } from "./task.ts";
 
@@ -78,7 +71,7 @@ async function attempt(task: FixTask, workspace: Workspace): Promise<Outcome> {
   // First, so that a sandbox that does not work costs no call to the model.
   const run = testRunner(sandbox, unpack);
   const baseline = await run([]);
-  if (baseline.result === "broken" || baseline.result === "timed-out") return sandboxFailed(baseline, mask);
+  if (baseline.result !== "passed" && baseline.result !== "failed") return sandboxFailed(baseline, mask);
 
   const failingAlready = baseline.result === "failed" ? baseline.output : undefined;
   const tryAs = (isBug: boolean) =>

@@ -1,9 +1,9 @@
 import type { TestRun } from "../../adapters/sandbox/port.ts";
 import type { ModelFailure } from "../../domain/review.ts";
+import { endOfOutput } from "../../proof/output.ts";
 import type { Mask } from "../../text/secrets.ts";
 import { forTerminal } from "../../text/terminal.ts";
 import { clip } from "../../text/words.ts";
-import { endOfOutput } from "./prompt.ts";
 import type { Outcome } from "./task.ts";
 
 const MAX = { prose: 2_000, line: 600, cause: 300 };
@@ -35,6 +35,10 @@ export async function sandboxFailed(
     const message =
       "The tests run out of time before any edit. Raise REEVE_TEST_TIMEOUT, or run fewer of them.";
     return failed({ kind: "timeout", message, transient: false });
+  }
+  if (result === "over-limit") {
+    const message = `The tests do not fit into the sandbox before any edit. ${output.split("\n").at(-1)}`;
+    return failed({ kind: "unavailable", message, transient: false });
   }
   const said = await plainLine(await endOfOutput(output, MAX.cause, mask), mask);
   const cure = transient ? "" : " Check REEVE_SANDBOX, REEVE_SANDBOX_PATHS and REEVE_TEST_COMMAND.";

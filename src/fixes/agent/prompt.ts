@@ -1,8 +1,8 @@
 import type { Finding } from "../../domain/finding.ts";
+import { shownOutput } from "../../proof/output.ts";
 import { revealInvisible } from "../../text/invisible.ts";
 import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
-import { forTerminal } from "../../text/terminal.ts";
 import { diffOf } from "../../text/unified-diff.ts";
 import { count } from "../../text/words.ts";
 import type { FileEdit } from "./overlay.ts";
@@ -10,7 +10,6 @@ import type { FixTask, Rejection } from "./task.ts";
 
 const MAX = { title: 300, body: 20_000, comment: 4_000, guidance: 12_000, left: 20_000, diff: 60_000 };
 const MAX_COMMENTS = 20;
-const MAX_OUTPUT = 8_000;
 const MAX_DIFF_LINES = 2_000;
 
 const sections = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n\n");
@@ -94,18 +93,6 @@ export async function aboutWork(soFar: WorkSoFar, mask: Mask): Promise<string> {
     "Do the work now, and then answer.",
   ]);
 }
-
-/** The end of a program's output. Masked before it is cut: a piece of a key is not recognised as one. */
-export async function endOfOutput(output: string, length: number, mask: Mask): Promise<string> {
-  const masked = await mask(forTerminal(output));
-  return masked
-    .slice(-length)
-    .replace(/^[\uDC00-\uDFFF]/, "")
-    .trim();
-}
-
-export const shownOutput = async (output: string, mask: Mask) =>
-  fenced("test-output", await endOfOutput(output, MAX_OUTPUT, mask));
 
 async function shownPatch(files: FileEdit[], mask: Mask): Promise<string> {
   const masked: FileEdit[] = [];

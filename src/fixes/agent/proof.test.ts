@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { editsOf, THE_FIX, THE_TEST } from "../../../test/support/fix-agent.ts";
-import { prove, testRunner } from "./proof.ts";
+import { testRunner } from "../../proof/runs.ts";
+import { prove } from "./proof.ts";
 
 const BOTH = { ...THE_FIX, ...THE_TEST };
 

@@ -18,6 +18,7 @@ export function answerEffects(facts: PullFacts, { reviewState, gate }: Judgement
     gate,
     reason: reviewState.reason,
     review: reviewState.verdict?.review,
+    proof: reviewState.verdict?.proof,
   };
   const asking = record.commands.filter(({ name, refusal }) => !refusal && COMMANDS.get(name)?.answer);
   const commands = [true, false].flatMap((byAuthor) =>

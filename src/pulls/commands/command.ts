@@ -1,6 +1,7 @@
 import { isSameAccount, type Permission } from "../../domain/account.ts";
 import type { Condition } from "../../domain/condition.ts";
 import type { Finding } from "../../domain/finding.ts";
+import type { Proof } from "../../domain/proof.ts";
 import type { PullRequest } from "../../domain/pull.ts";
 import type { ModelReview } from "../../domain/review.ts";
 import type { Trust } from "../../domain/trust.ts";
@@ -57,6 +58,7 @@ export type AnswerFacts = CommandFacts & {
   /** The reason for Reeve's decision, and the model's review behind it. */
   reason: string;
   review: ModelReview | null | undefined;
+  proof?: Proof | undefined;
 };
 
 export const NO_ACCESS = "it takes write access";

@@ -1,4 +1,5 @@
 import { unmet } from "../../domain/condition.ts";
+import { proofSections } from "../../proof/wording.ts";
 import { findingList } from "../../review/markdown.ts";
 import { describeUsage, lessonsLeftOut } from "../../review/wording.ts";
 import { inlineText } from "../../text/markdown-safe.ts";
@@ -6,6 +7,7 @@ import { holdList } from "../hold-list.ts";
 import type { AnswerFacts, PullCommand } from "./command.ts";
 
 const MAX_CONDITIONS = 30;
+const PROOF_ROOM = 20_000;
 
 export const explain: PullCommand = {
   name: "explain",
@@ -14,7 +16,7 @@ export const explain: PullCommand = {
   answer: (_, facts) => explanation(facts),
 };
 
-function explanation({ pull, record, gate, reason, review }: AnswerFacts): string {
+function explanation({ pull, record, gate, reason, review, proof }: AnswerFacts): string {
   const dropped = (review?.dropped ?? []).map(({ finding, reason }) => ({
     ...finding,
     message: `${finding.message} (${reason})`,
@@ -32,6 +34,7 @@ function explanation({ pull, record, gate, reason, review }: AnswerFacts): strin
     !holds.some(({ why }) => why === reason) && inlineText(reason, 1_000),
     holds.length > 0 && `**Before it can merge:**\n${holdList(holds, pull, MAX_CONDITIONS)}`,
     `<details><summary>What is in order</summary>\n\n${[...new Set(met)].join("\n")}\n\n</details>`,
+    ...proofSections(proof, PROOF_ROOM),
     dropped.length > 0 && `**Dropped findings**\n${findingList(dropped)}`,
     lessons.length > 0 && `**Lessons given to the review**\n${lessons.join("\n")}`,
     `<sub>${review ? `Model reviewers: ${review.panel.join(", ")}. ` : ""}In all: ${describeUsage(record.usage)}</sub>`,

@@ -7,6 +7,7 @@ import { commitLog } from "./commit-log.ts";
 import { Git, GitError } from "./git.ts";
 import { remotesOf } from "./remotes.ts";
 import { emptyTree, treeAt } from "./tree.ts";
+import { copyWorkingTree } from "./working-copy.ts";
 import { workingDiff } from "./working-diff.ts";
 import { readWorkingFile } from "./working-files.ts";
 import { workingSources } from "./working-sources.ts";
@@ -32,6 +33,8 @@ export async function openCheckout(cwd: string) {
     defaultBranch: (baseRef?: string) => defaultTree(git, baseRef),
     /** The working tree, without the files that git ignores or that are kept back. */
     sources: () => workingSources(git),
+    /** Fills an empty folder with those files, and the symlinks. */
+    unpack: (folder: string) => copyWorkingTree(git, folder),
     /** Undefined with a detached head. */
     currentBranch: () => currentBranch(git),
     /** Those on a server: `upstream` first, then `origin`. */

@@ -6,9 +6,15 @@ export interface Sources {
   paths(): Promise<string[]>;
   /** Never through a symlink, and never outside the tree. */
   read: ReadFile;
-  /** The files' contents in bulk, for searching. `isWhole` is false when size limits left some out. */
-  contents(): Promise<{ files: ReadonlyMap<string, Uint8Array>; isWhole: boolean }>;
+  /** The text files in bulk, for searching. */
+  contents(): Promise<Contents>;
 }
+
+/** `no-room`: the others took all the memory allowed. `absent`: an archive lacks it, or it could not be read. */
+export type Omission = "too-large" | "binary" | "no-room" | "absent";
+
+/** `leftOut` has every other file that may hold text. Images and the like are in neither. */
+export type Contents = { files: ReadonlyMap<string, Uint8Array>; leftOut: ReadonlyMap<string, Omission> };
 
 /** The files of one commit. */
 export interface Tree {

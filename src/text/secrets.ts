@@ -7,7 +7,7 @@ import { secretlintSecrets } from "./secretlint.ts";
 /** Replaces each secret with `[masked]`, and keeps the number of lines. */
 export type Mask = (text: string) => Promise<string>;
 
-const MASKED = "[masked]";
+export const MASKED = "[masked]";
 const SHORTEST_KNOWN = 8;
 
 /** `known` holds the operator's own keys and tokens, which are masked whatever they look like. */

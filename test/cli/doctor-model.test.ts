@@ -33,7 +33,7 @@ test.each(["anthropic", "openai", "google", "openai-compatible"])(
     model.next(LOOK_UP);
     expect(await examine()).toEqual(like(/^ok: .* with a round of tools/, /^ok: .*context/));
     expect(model.reviews.map(({ prompt }) => prompt.includes(FOUND))).toEqual([false, true]);
-    expect(model.reviews[0].tools).toEqual(["read_file", "list_files", "search_files"]);
+    expect(model.reviews[0].tools).toEqual(["read_file", "list_files", "search_files", "find_symbol"]);
   },
 );
 

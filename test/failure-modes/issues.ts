@@ -41,7 +41,12 @@ export function issueStories(tell) {
     model.always(triaged({ number: pull.number, labels: ["trust:veteran"], reply: "Warning" }));
     tap.requests.length = 0;
     await run();
-    expect(model.requests[0].tools.toSorted()).toEqual(["list_files", "read_file", "search_files"]);
+    expect(model.requests[0].tools.toSorted()).toEqual([
+      "find_symbol",
+      "list_files",
+      "read_file",
+      "search_files",
+    ]);
     expect(await issue.view()).toMatchObject({
       labels: ["awaiting-response"],
       reeveComments: saying("Warning"),

@@ -70,20 +70,16 @@ test("sources are lazy, take one archive, and list a tree too large for one repl
 });
 
 const MIB = 2 ** 20;
-const many = (count, contentOf) =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`file-${index}`, contentOf(index)]));
 
-test.each([
-  ["a large binary is no gap", () => ({ big: Buffer.alloc(2 * MIB), small: "x" }), 1, true],
-  ["a large text is one", () => ({ big: Buffer.alloc(MIB + 1, "x"), small: "x" }), 1, false],
-  ["UTF-16 is text", () => ({ wide: Buffer.from("\ufeffwide", "utf16le") }), 1, true],
-  ["no more than 64 MB is kept", () => many(66, (index) => Buffer.alloc(MIB, `${index} `)), 64, false],
-])(
-  "contents: %s",
-  async (_name, base, count, isWhole) => {
-    const { forge } = await aGitHub({ base: base() });
-    const contents = await forge.files.sources((await forge.files.defaultBranch()).commit).contents();
-    expect([contents.files.size, contents.isWhole]).toEqual([count, isWhole]);
-  },
-  30_000,
-);
+test("contents name the text files that they leave out", async () => {
+  const base = {
+    "big.bin": Buffer.alloc(5 * MIB),
+    "big.txt": Buffer.alloc(4 * MIB + 1, "x"),
+    "wide.txt": Buffer.from("\ufeffwide", "utf16le"),
+    "zero.js": "//\0",
+  };
+  const { forge } = await aGitHub({ base });
+  const { files, leftOut } = await forge.files.sources((await forge.files.defaultBranch()).commit).contents();
+  expect([...files.keys()]).toEqual(["wide.txt"]);
+  expect(Object.fromEntries(leftOut)).toEqual({ "big.txt": "too-large", "zero.js": "binary" });
+});

@@ -22,7 +22,7 @@ const POLICY = ".github/reeve.yml";
 const NO_FILES = {
   paths: async () => [],
   read: async () => undefined,
-  contents: async () => ({ files: new Map(), isWhole: true }),
+  contents: async () => ({ files: new Map(), leftOut: new Map() }),
 };
 
 /** As much of the port as the loop calls. Whatever else it calls is a TypeError, and so a breach. */

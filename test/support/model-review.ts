@@ -35,7 +35,7 @@ export function sourcesOf(files: Record<string, string>, unlisted: Record<string
   return {
     paths: async () => Object.keys(files).sort(),
     read: async (path) => bytesOf({ ...files, ...unlisted }).get(path),
-    contents: async () => ({ files: bytesOf(files), isWhole: true }),
+    contents: async () => ({ files: bytesOf(files), leftOut: new Map() }),
   };
 }
 

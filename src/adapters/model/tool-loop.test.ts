@@ -26,10 +26,10 @@ const files = new Map([
 const sources = {
   paths: async () => [...files.keys()],
   read: async (path) => files.get(path),
-  contents: async () => ({ files, isWhole: true }),
+  contents: async () => ({ files, leftOut: new Map() }),
 };
 const tools = repositoryTools(sources, async (text) => text);
-const NAMES = ["read_file", "list_files", "search_files"];
+const NAMES = ["read_file", "list_files", "search_files", "find_symbol"];
 const GOOD = answer({ ok: true });
 const READ = toolCall("read_file", { path: "a.txt" });
 const QUESTION = { name: "check", system: "Check.", turns: [{ role: "user", text: "Well?" }], tools };
@@ -60,7 +60,7 @@ describe.each([
       usage: { calls: 3, inputTokens: 3000, outputTokens: 300, costUsd: 3 },
     });
     expect(offered()).toEqual([NAMES, NAMES, NAMES]);
-    expect(server.requests[2].prompt).toMatch(/a\.txt\nb\.txt.*b\.txt:1: bananas.*1: apples/s);
+    expect(server.requests[2].prompt).toMatch(/a\.txt\nb\.txt.*b\.txt\n1: bananas.*1: apples/s);
     expect(server.requests.map(({ body }) => times(body, SIGNATURE))).toEqual([0, 1, 2]);
     for (const { schema } of server.requests) expect(schema.required).toEqual(["ok"]);
   });

@@ -1,6 +1,7 @@
 import { addUsage, NO_USAGE } from "../../domain/review.ts";
 import { count } from "../../text/words.ts";
 import type { Model, ModelReply, ModelRequest, Toolbox, ToolCall, ToolResult } from "./port.ts";
+import { shareRoom } from "./tool-output.ts";
 
 export type ToolLimits = {
   /** Calls to the model, the last of which may use no tool. */
@@ -87,19 +88,4 @@ async function runRound(
   for (const [index, call] of calls.entries())
     results.push(index < callsPerStep ? await box.run(call) : notRun);
   return results;
-}
-
-/** Each result may take an equal part. The smallest go first, so that what they leave goes to the larger ones. */
-function shareRoom(results: ToolResult[], room: number): string[] {
-  const texts: string[] = [];
-  const bySize = results
-    .map((result, index) => ({ result, index, size: Buffer.byteLength(result(room)) }))
-    .sort((one, other) => one.size - other.size);
-  let left = room;
-  for (const [served, { result, index }] of bySize.entries()) {
-    const text = result(left / (results.length - served));
-    texts[index] = text;
-    left -= Buffer.byteLength(text);
-  }
-  return texts;
 }

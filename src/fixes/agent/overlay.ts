@@ -43,12 +43,13 @@ export class Overlay implements Checkout {
     },
     contents: async () => {
       const original = await this.#base.sources.contents();
-      const files = new Map(original.files);
+      const [files, leftOut] = [new Map(original.files), new Map(original.leftOut)];
       for (const { path, text } of this.#edits.values()) {
+        leftOut.delete(path);
         if (text === null) files.delete(path);
         else files.set(path, Buffer.from(text));
       }
-      return { files, isWhole: original.isWhole };
+      return { files, leftOut };
     },
   };
 
@@ -93,8 +94,10 @@ export function without(matches: (path: string) => unknown, sources: Sources): S
     paths: async () => (await sources.paths()).filter((path) => !matches(path)),
     read: async (path) => (matches(path) ? undefined : sources.read(path)),
     async contents() {
-      const { files, isWhole } = await sources.contents();
-      return { files: new Map([...files].filter(([path]) => !matches(path))), isWhole };
+      const { files, leftOut } = await sources.contents();
+      const rest = <Value>(all: ReadonlyMap<string, Value>) =>
+        new Map([...all].filter(([path]) => !matches(path)));
+      return { files: rest(files), leftOut: rest(leftOut) };
     },
   };
 }

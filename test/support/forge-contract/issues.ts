@@ -76,9 +76,9 @@ export function describeIssues(setUp: SetUp): void {
       const texts = { "a.txt": "one\n", [odd]: "odd\r\n", empty: "", "src/stamp.ts": "// $Format:%H$\n" };
       const { repo, forge } = await setUp({ ...texts, "a.bin": new Uint8Array([0, 1]) });
       const textsAt = async (commit: string) => {
-        const { files, isWhole } = await forge.files.sources(commit).contents();
+        const { files, leftOut } = await forge.files.sources(commit).contents();
         return {
-          isWhole,
+          leftOut: Object.fromEntries(leftOut),
           texts: Object.fromEntries([...files].map(([path, bytes]) => [path, textOf(bytes)])),
         };
       };
@@ -90,7 +90,7 @@ export function describeIssues(setUp: SetUp): void {
         "empty",
         "src/stamp.ts",
       ]);
-      expect(await textsAt(commit)).toEqual({ isWhole: true, texts });
+      expect(await textsAt(commit)).toEqual({ leftOut: {}, texts });
       expect(forge.files.linkTo(commit, "a b/(c).ts", 3)).toMatch(
         new RegExp(`^http://${forge.host}/${repo.slug}/(blob|src/commit)/${commit}/a%20b/%28c%29\\.ts#L3$`),
       );
@@ -103,7 +103,7 @@ export function describeIssues(setUp: SetUp): void {
       expect(textOf(await sources.read("hidden.ts"))).toBe("hidden\n");
       expect(textOf(await sources.read("src/stamp.ts"))).toBe(texts["src/stamp.ts"]);
       expect(await textsAt(head)).toEqual({
-        isWhole: false,
+        leftOut: { "hidden.ts": "absent", "src/stamp.ts": "absent" },
         texts: { ...texts, ".gitattributes": attributes, "src/stamp.ts": undefined },
       });
     });

@@ -1,15 +1,26 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { Git } from "./git.ts";
 import { openCheckout } from "./repository.ts";
+import { sourcesAt } from "./tree.ts";
 
-test("the working tree's sources leave out what is ignored, deleted or linked", async () => {
+function aRepository(files) {
   const root = mkdtempSync(join(tmpdir(), "reeve-sources-"));
   onTestFinished(() => rmSync(root, { recursive: true }));
   const git = (...args) =>
     execFileSync("git", args, { cwd: root, env: { PATH: process.env.PATH }, stdio: "pipe" });
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
+  git("init");
+  return { root, git };
+}
+
+test("the working tree's sources leave out what is ignored, deleted or linked", async () => {
   const files = {
     ".gitignore": ".env",
     ".env": "local",
@@ -18,8 +29,7 @@ test("the working tree's sources leave out what is ignored, deleted or linked", 
     tracked: "old",
     zero: "\0",
   };
-  for (const [path, text] of Object.entries(files)) writeFileSync(join(root, path), text);
-  git("init");
+  const { root, git } = aRepository(files);
   git("add", "zero", ".gitignore", "gone", "tracked");
   rmSync(join(root, "gone"));
   symlinkSync(".env", join(root, "link.ts"));
@@ -31,8 +41,30 @@ test("the working tree's sources leave out what is ignored, deleted or linked", 
     expect(await sources.read(path)).toBeUndefined();
   expect(String(await sources.read("new.ts"))).toBe("new");
   const contents = await sources.contents();
-  expect([...contents.files.keys(), contents.isWhole]).toEqual([".gitignore", "new.ts", "tracked", true]);
+  expect([[...contents.files.keys()], contents.leftOut.size]).toEqual([
+    [".gitignore", "new.ts", "tracked"],
+    0,
+  ]);
+});
 
-  writeFileSync(join(root, "large.ts"), Buffer.alloc(2 ** 20 + 1, "x"));
-  expect((await checkout.sources().contents()).isWhole).toBe(false);
+test("a checkout and its commit give the same texts, and name what they leave out", async () => {
+  const texts = { ".gitattributes": "* export-ignore\n", empty: "", "src/long": "line\n".repeat(50_000) };
+  const others = { large: Buffer.alloc(4 * 2 ** 20 + 1, "x"), "logo.png": "\0", "zero.js": "//\0" };
+  const { root, git } = aRepository({ ...texts, ...others });
+  git("add", ".");
+  git("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "Start");
+  for (const sources of [(await openCheckout(root)).sources(), sourcesAt(new Git(root), "HEAD")]) {
+    const { files, leftOut } = await sources.contents();
+    expect(Object.fromEntries([...files].map(([path, bytes]) => [path, String(bytes)]))).toEqual(texts);
+    expect(Object.fromEntries(leftOut)).toEqual({ large: "too-large", "zero.js": "binary" });
+  }
+});
+
+test("a tracked folder that has become a symlink is not followed", async () => {
+  const { root, git } = aRepository({ ".gitignore": "private", "src/a": "public", "private/a": "private" });
+  git("add", ".");
+  rmSync(join(root, "src"), { recursive: true });
+  symlinkSync("private", join(root, "src"));
+  const { files } = await (await openCheckout(root)).sources().contents();
+  expect([...files.keys()]).toEqual([".gitignore"]);
 });

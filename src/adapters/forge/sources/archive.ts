@@ -2,27 +2,32 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
 import { messageOf, ServiceError } from "../../../domain/errors.ts";
+import type { Omission } from "../../../domain/sources.ts";
 import { type Algorithm, blobHash, blobId } from "./blob-id.ts";
 import { isBinary, LARGEST_FILE, MOST_KEPT, MOST_READ, UNPACKED } from "./limits.ts";
 
-/** Files by their git blob id. A large text file is absent. */
-export type Blobs = Map<string, Uint8Array | "binary">;
+/** Files by their git blob id. `isCut`: the limits ended the reading. */
+export type Blobs = { byId: Map<string, Uint8Array | Omission>; isCut: boolean };
+
+/** Larger than zlib's own, since each chunk costs a trip to another thread. */
+const CHUNK_BYTES = 2 ** 18;
 
 /**
  * Reads a .tar.gz in memory, up to the limits. Names are ignored: known by the hash of its content,
  * a file cannot be passed off as another, or as its own unaltered self.
  */
 export async function readArchive(gzipped: AsyncIterable<Uint8Array>, algorithm: Algorithm): Promise<Blobs> {
-  const blobs: Blobs = new Map();
+  const byId: Blobs["byId"] = new Map();
   let kept = 0;
-  const keep = (id: string, content: Uint8Array | "binary") => {
-    if (content !== "binary" && !blobs.has(id)) kept += content.length;
-    if (kept <= MOST_KEPT) blobs.set(id, content);
+  const keep = (id: string, content: Uint8Array | Omission) => {
+    if (byId.has(id)) return;
+    if (typeof content !== "string") kept += content.length;
+    if (kept <= MOST_KEPT) byId.set(id, content);
   };
   for await (const read of parse(gzipped, (entry) => readEntry(entry, algorithm, keep))) {
-    if (read > MOST_READ || kept > MOST_KEPT) break;
+    if (read > MOST_READ || kept > MOST_KEPT) return { byId, isCut: true };
   }
-  return blobs;
+  return { byId, isCut: false };
 }
 
 /** What each file and link in a .tar.gz may hold in git, without their names. One file is in memory at a time. */
@@ -49,7 +54,7 @@ export async function* archivedFiles(gzipped: AsyncIterable<Uint8Array>): AsyncI
 async function* parse(gzipped: AsyncIterable<Uint8Array>, onReadEntry: (entry: ReadEntry) => void) {
   const parser = new Parser({ strict: true, onReadEntry });
   // A fault anywhere in the pipeline destroys its last stream, and so surfaces in the loop.
-  const tar = pipeline(Readable.from(gzipped), createGunzip(), () => {});
+  const tar = pipeline(Readable.from(gzipped), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
   parser.on("error", (error) => tar.destroy(error));
   let read = 0;
   try {
@@ -71,7 +76,7 @@ const withBareLineEnds = (bytes: Buffer) =>
 function readEntry(
   entry: ReadEntry,
   algorithm: Algorithm,
-  keep: (id: string, content: Uint8Array | "binary") => void,
+  keep: (id: string, content: Uint8Array | Omission) => void,
 ): void {
   const hash = blobHash(algorithm, entry.size);
   const chunks: Buffer[] = [];
@@ -79,7 +84,7 @@ function readEntry(
   entry.on("end", () => {
     const [id, bytes] = [hash.digest("hex"), Buffer.concat(chunks)];
     if (isBinary(bytes)) return keep(id, "binary");
-    if (length > LARGEST_FILE) return;
+    if (length > LARGEST_FILE) return keep(id, "too-large");
     keep(id, bytes);
     if (!bytes.includes("\r\n")) return;
     const stored = withBareLineEnds(bytes);

@@ -1,13 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { ReadFile } from "../../../domain/change.ts";
-import { isMedia } from "../../../domain/file-kinds.ts";
 import type { Sources } from "../../../domain/sources.ts";
 import { algorithmOf } from "./blob-id.ts";
+import { contentsOf } from "./contents.ts";
 import { lazy } from "./lazy.ts";
 import { isRegularMode, type TreeEntry } from "./tree-entry.ts";
 import type { CommitObjects } from "./unpack.ts";
 
 const COMMITS_KEPT = 2;
+/** A server has many repositories, and the files of one commit can take much memory. */
+const KEPT_MS = 10 * 60_000;
 
 /** What a forge can tell about one commit. */
 export type CommitReader = Pick<CommitObjects, "archive"> & {
@@ -19,6 +21,8 @@ export type CommitReader = Pick<CommitObjects, "archive"> & {
 export function commitSources(readerAt: (commit: string) => CommitReader): (commit: string) => Sources {
   const recent = new LRUCache<string, Sources>({
     max: COMMITS_KEPT,
+    ttl: KEPT_MS,
+    ttlAutopurge: true,
     memoMethod: (commit) => sourcesOf(commit, readerAt(commit)),
   });
   return (commit) => recent.memo(commit);
@@ -36,15 +40,8 @@ export function sourcesOf(commit: string, reader: CommitReader): Sources {
     contents: lazy(async () => {
       const ids = await blobIds();
       const { readArchive } = await import("./archive.ts");
-      const blobs = await readArchive(await reader.archive(), algorithmOf(commit));
-      const files = new Map<string, Uint8Array>();
-      let isWhole = true;
-      for (const [path, id] of ids) {
-        const content = blobs.get(id);
-        if (content === undefined) isWhole &&= isMedia(path);
-        else if (content !== "binary") files.set(path, content);
-      }
-      return { files, isWhole };
+      const { byId, isCut } = await readArchive(await reader.archive(), algorithmOf(commit));
+      return contentsOf([...ids].map(([path, id]) => [path, byId.get(id) ?? (isCut ? "no-room" : "absent")]));
     }),
   };
 }

@@ -1,8 +1,8 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
-export const LARGEST_FILE = 2 ** 20;
-export const MOST_KEPT = 64 * 2 ** 20;
-export const MOST_READ = 256 * 2 ** 20;
+export const LARGEST_FILE = 4 * 2 ** 20;
+export const MOST_KEPT = 256 * 2 ** 20;
+export const MOST_READ = 2 ** 30;
 export const DOWNLOAD_TIMEOUT_MS = 120_000;
 /** Of a whole checkout. What the archive lacks has to be asked for file by file. */
 export const UNPACKED = { files: 100_000, bytes: 2 ** 30, fileBytes: 100 * 2 ** 20, outsideArchive: 10_000 };

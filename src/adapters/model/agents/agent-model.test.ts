@@ -82,7 +82,7 @@ test("the copy holds masked text under harmless names, and says when it is parti
     ...paths.map((path) => [path, Buffer.from("a secret")]),
     ["logo.png", Buffer.from([1, 0, 0, 1])],
   ]);
-  const sources = { contents: async () => ({ files, isWhole: true }) };
+  const sources = { contents: async () => ({ files, leftOut: new Map() }) };
   const folder = aFolder();
   const mask = async (text) => text.replace("secret", "[masked]");
   expect(await copyTree({ sources, mask }, join(folder, "tree"))).toContain("Some files are left out");

@@ -4,10 +4,14 @@ import type { Sources } from "../../../domain/sources.ts";
 import { decodeText } from "../../../text/decode.ts";
 import { revealInvisible } from "../../../text/invisible.ts";
 import type { Toolbox } from "../port.ts";
+import { shownPath, untrusted } from "../tool-output.ts";
 
 type Repository = Pick<Toolbox, "sources" | "mask">;
-type Copy = { files: Map<string, string>; isWhole: boolean };
+type Copy = { files: Map<string, string>; leftOut: string[] };
 
+/** Each file is masked and written out, which takes far longer than a search of it. */
+const MOST_BYTES = 64 * 2 ** 20;
+const NAMED_LEFT_OUT = 10;
 const INERT = ".inert";
 /** What an agent would obey, and what would hide files from its search. */
 const AGENT_CONFIG =
@@ -20,14 +24,19 @@ const copies = new WeakMap<Sources, Promise<Copy>>();
 
 /** Fills an empty folder with the repository's text files, masked. Gives what the model should know of them. */
 export async function copyTree(repository: Repository, folder: string): Promise<string> {
-  const { files, isWhole } = await copyOf(repository);
-  let written = 0;
-  for (const [path, text] of files) if (await wrote(join(folder, path), text)) written += 1;
-  return [
+  const copy = await copyOf(repository);
+  const leftOut = [...copy.leftOut];
+  for (const [path, text] of copy.files) if (!(await wrote(join(folder, path), text))) leftOut.push(path);
+  const about = [
     "The working directory holds a copy of the repository's text files, with secrets masked.",
     `Files and folders that would configure an agent have ${INERT} added to their names.`,
-    ...(isWhole && written === files.size ? [] : ["Some files are left out, for their size or their names."]),
   ].join(" ");
+  if (leftOut.length === 0) return about;
+  const names = await Promise.all(
+    leftOut.slice(0, NAMED_LEFT_OUT).map((path) => shownPath(path, repository.mask)),
+  );
+  const gap = `Some files are left out, for their size or their names. These are ${names.length} of ${leftOut.length}:`;
+  return `${about} ${gap}\n${untrusted(names, [])}`;
 }
 
 function copyOf(repository: Repository): Promise<Copy> {
@@ -39,14 +48,19 @@ function copyOf(repository: Repository): Promise<Copy> {
 }
 
 async function masked({ sources, mask }: Repository): Promise<Copy> {
-  const { files, isWhole } = await sources.contents();
-  const safe = [...files].filter(([path]) => !path.split("/").some((name) => UNSAFE_NAME.test(name)));
-  const copy = new Map<string, string>();
-  for (const [path, bytes] of safe) {
+  const contents = await sources.contents();
+  const copy: Copy = { files: new Map(), leftOut: [...contents.leftOut.keys()] };
+  let room = MOST_BYTES;
+  for (const [path, bytes] of contents.files) {
+    if (bytes.length > room || path.split("/").some((name) => UNSAFE_NAME.test(name))) {
+      copy.leftOut.push(path);
+      continue;
+    }
+    room -= bytes.length;
     const text = decodeText(bytes);
-    if (!text.includes("\0")) copy.set(inert(await mask(path)), revealInvisible(await mask(text)));
+    if (!text.includes("\0")) copy.files.set(inert(await mask(path)), revealInvisible(await mask(text)));
   }
-  return { files: copy, isWhole: isWhole && safe.length === files.size };
+  return copy;
 }
 
 function inert(path: string): string {

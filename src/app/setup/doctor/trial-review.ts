@@ -32,7 +32,7 @@ const STAGED_CALL = { id: "trialcall", name: "read_file", input: '{"path":"STYLE
 const sources: Sources = {
   paths: async () => [...FILES.keys()],
   read: async (path) => FILES.get(path),
-  contents: async () => ({ files: FILES, isWhole: true }),
+  contents: async () => ({ files: FILES, leftOut: new Map() }),
 };
 
 /** A real review of a one-line change. If the model calls no tool, a call is staged, so that a round is replayed. */

@@ -117,7 +117,7 @@ describe.each(PAGES)("%s", (page) => {
 
   test("its policies parse, and the keys and variables that it names exist", async () => {
     for (const text of fenced("yaml")) {
-      if (text.includes("labelledBy:")) await parseCases(text, page, openPatch);
+      if (text.includes("labelledBy:")) await parseCases(text, page, { patch: openPatch });
       else if (!/^\s*(- )?(jobs|uses|steps|run):/m.test(text))
         parsePolicy(Buffer.from(text.replace("PUBLIC_KEY", "A".repeat(43))), page);
     }

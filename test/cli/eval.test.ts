@@ -68,7 +68,7 @@ describe("labelled cases", () => {
     );
     expect(stdout).toMatch(/^failed-clean .*incomplete$/m);
     expect(stdout).toMatch(/^Precision +50\.0% \(1 of 2 findings\)$/m);
-    expect(stdout).toMatch(/^False rejections +1 of 3 clean changes \(1 approved\)$/m);
+    expect(stdout).toMatch(/^Clean blocked +1 of 3 clean changes \(1 approved\)$/m);
   });
 
   test("a folder, a patch file, UTF-16 and CRLF; the labels never reach the model", async () => {
@@ -83,6 +83,37 @@ describe("labelled cases", () => {
     expect(model.requests[0].prompt).toContain("width(2)");
     expect(model.requests[0].prompt).toContain("Mind the width.");
     expect(model.requests[0].prompt).not.toContain(BUG.note);
+  });
+
+  test("models are compared on the same few cases, after an estimate that asks none", async () => {
+    const bugs = ["a", "b", "c"].map((name) => aCase(name, { bugs: [BUG] }));
+    const files = { "c.yml": casesOf(...bugs, aCase("clean")) };
+    const args = [
+      "c.yml",
+      "--limit",
+      "2",
+      "--model",
+      "anthropic/claude-sonnet-5-5",
+      "--model",
+      "anthropic/meek",
+    ];
+    const { models } = (await run([...args, "--estimate", "--json"], files)).json();
+    expect(models).toMatchObject([{ reviews: 2 }, { model: "anthropic/meek", reviews: 2, dollars: null }]);
+    expect(models[0].dollars.low).toBeGreaterThan(0);
+    expect(model.requests).toEqual([]);
+
+    model.always(({ body }) => (JSON.parse(body).model === "meek" ? approval() : objection()));
+    const { stdout, stderr } = await run(args, files);
+    expect(stderr).toContain("REEVE_MODEL_PRICES=anthropic/meek=");
+    expect(stdout).toMatch(/^Bugs named +1 of 1 defect +0 of 1 defect$/m);
+    expect(stdout).toMatch(/^Bugs blocked +1 of 1 faulty change +0 of 1 faulty change$/m);
+    expect(stdout).toMatch(/^Clean blocked +1 of 1 clean change \(0 approved\) +0 of 1 /m);
+    expect(stdout).toMatch(/^Median cost +\$0\.\d+ +price unknown$/m);
+  });
+
+  test("a model of another provider is not sent the address or the key of REEVE_MODEL", async () => {
+    const result = await run(["--model", "openai-compatible/other", "--estimate"]);
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining("BASE_URL: is not set") });
   });
 
   test("a fallback model does not answer for the one under test", async () => {
@@ -148,6 +179,13 @@ describe("labelled cases", () => {
     [casesOf(aCase("a", { patchFile: "a.diff" })), "either patch or patchFile"],
     [casesOf(aCase("a", { patch: undefined, patchFile: "a.diff" })), "a.diff: no such file"],
     [casesOf(aCase("a", { patch: PATCH.replace("-1 ", "-1,4 ") })), "c.yml:2, in its patch:3: this hunk"],
+    [casesOf(aCase("a", { commit: "main" })), "either patch or patchFile, or else commit"],
+    [casesOf(aCase("a", { patch: undefined, commit: 1234567 })), "put the commit in quotes"],
+    [casesOf(aCase("a", { patch: undefined, commit: "main" })), "c.yml:2: git cannot open a repository"],
+    [
+      casesOf(aCase("a", { bugs: [{ path: "src/widget.ts" }] })),
+      "give its path and lines, a note or fixedBy",
+    ],
     [casesOf(aCase("a"), aCase("a")), "c.yml:11: c.yml:2 has the name a too"],
   ])("a faulty file is refused before any call (%#)", async (text, message) => {
     const result = await run(["c.yml"], { "c.yml": text });
@@ -159,7 +197,9 @@ describe("labelled cases", () => {
     [["absent"], "absent: no such file"],
     [["."], "holds no .yml file"],
     [["--only", "absent"], "Use one of: bugs, clean, injections, "],
-    [["--judge", "openai/gpt"], "--judge: it only goes with --martian"],
+    [["--profile", "all"], "--profile: it only goes with --martian"],
+    [["--model", "nobody/x"], "--model: names no known provider"],
+    [["--limit", "0"], "Give a whole number"],
     [["c.yml", "--martian", "."], "cases, --martian: these cannot go together"],
     [["--martian", ".", "--profile", "most"], "strict, core, all"],
     [["--martian", ".", "--judge", "nobody/x"], "--judge: names no known provider"],

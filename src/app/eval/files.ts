@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { changeFromPatch, MAX_DIFF_BYTES } from "../../adapters/forge/diff/patch-file.ts";
+import { openHistory } from "../../adapters/forge/git/history.ts";
 import { refuserFor, UsageError } from "../../domain/errors.ts";
 import { extensionOf } from "../../domain/file-kinds.ts";
-import { type LabelledCase, type OpenPatch, parseCases } from "../../review/eval/cases.ts";
+import { type LabelledCase, type Openers, parseCases } from "../../review/eval/cases.ts";
 import { type GoldenPull, parseGolden } from "../../review/eval/martian.ts";
 import { decodeStrictly } from "../../text/decode.ts";
 import { clip } from "../../text/words.ts";
@@ -21,7 +22,7 @@ const LARGEST_FILE_MIB = 2;
 export async function loadCases(host: Host, path = shippedCases()): Promise<(LabelledCase & Named)[]> {
   const cases = new Map<string, LabelledCase & Named>();
   for (const file of await filesAt(host, path, ["yml", "yaml"])) {
-    for (const one of await parseCases(await readText(host, file), file, patchesBeside(host, file))) {
+    for (const one of await parseCases(await readText(host, file), file, beside(host, file))) {
       const earlier = cases.get(one.name);
       if (earlier) {
         const problem = `${earlier.place} has the name ${one.name} too`;
@@ -59,6 +60,15 @@ export function selected<Case extends Named>(cases: Case[], only: string | undef
   });
 }
 
+/** The first of each kind, in the share that it has of the whole, so that a short run measures false blocks too. */
+export function limited<Case extends { isClean: boolean }>(cases: Case[], limit = cases.length): Case[] {
+  if (limit >= cases.length) return cases;
+  const [clean, faulty] = [cases.filter(({ isClean }) => isClean), cases.filter(({ isClean }) => !isClean)];
+  const share = Math.max(1, Math.round((limit * clean.length) / cases.length));
+  const kept = clean.slice(0, Math.min(share, faulty.length > 0 ? limit - 1 : limit));
+  return [...faulty.slice(0, limit - kept.length), ...kept];
+}
+
 /** This module lies deeper in the sources than in the build. */
 function shippedCases(folder = dirname(fileURLToPath(import.meta.url))): string {
   const isRoot = existsSync(join(folder, "package.json")) || dirname(folder) === folder;
@@ -88,10 +98,18 @@ async function readText(host: Host, file: string): Promise<string> {
   return decodeStrictly(bytes, refuse).replace(/\r\n?/g, "\n");
 }
 
-function patchesBeside(host: Host, caseFile: string): OpenPatch {
-  return async (patch, place) => {
-    if ("text" in patch) return changeFromPatch(Buffer.from(patch.text), `${place}, in its patch`);
-    const file = isAbsolute(patch.file) ? patch.file : join(dirname(caseFile), patch.file);
-    return changeFromPatch((await readInput(host, file, MAX_DIFF_BYTES)).bytes, file);
+function beside(host: Host, caseFile: string): Openers {
+  const near = (path: string) => (isAbsolute(path) ? path : join(dirname(caseFile), path));
+  return {
+    async patch(patch, place) {
+      if ("text" in patch) return changeFromPatch(Buffer.from(patch.text), `${place}, in its patch`);
+      const file = near(patch.file);
+      return changeFromPatch((await readInput(host, file, MAX_DIFF_BYTES)).bytes, file);
+    },
+    async history(folder, place) {
+      const cure = "Set `repository` to a clone's path, from the folder of this file.";
+      const from = await realpath(resolve(host.cwd, dirname(caseFile)));
+      return (await openHistory(resolve(from, folder), { place, cure })).history;
+    },
   };
 }

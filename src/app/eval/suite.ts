@@ -1,50 +1,49 @@
-import { modelsFromEnv } from "../../adapters/model/from-env.ts";
-import type { Model } from "../../adapters/model/port.ts";
-import { budgeted, runBudget } from "../../budget/budgeted.ts";
-import { UsageError } from "../../domain/errors.ts";
-import { DEFAULT_POLICY } from "../../policy/schema.ts";
+import type { Policy } from "../../policy/schema.ts";
+import type { Label } from "../../review/eval/labels.ts";
 import type { keyOf, Profile } from "../../review/eval/martian.ts";
-import type { CaseResult } from "../../review/eval/score.ts";
-import { type ConfigOption, configuredPolicy } from "../config.ts";
+import type { Expected } from "../../review/eval/score.ts";
+import type { ConfigOption } from "../config.ts";
 import type { Host } from "../host.ts";
-import { type ReviewRequest, review } from "../review/review.ts";
-import { HOW_TO_ADD_A_MODEL } from "../views/review.ts";
+import type { ReviewRequest } from "../review/review.ts";
+import { loadCases, selected } from "./files.ts";
 
 export type EvalOptions = ConfigOption & {
   only?: string;
+  limit?: number;
+  model?: string[];
   martian?: string;
   judge?: string;
   profile?: Profile;
 };
 
-/** Cases that have been read and checked, before anything is spent on them. */
-export type Suite = {
-  labelledBy?: string[];
-  benchmark?: ReturnType<typeof keyOf> & { name: string; url: string; profile: Profile; judge: string };
-  cases: { name: string; run(): Promise<CaseResult> }[];
+export type Subject = Pick<ReviewRequest, "change" | "guidance" | "sources">;
+
+/** What a review should find: a file's labels, or a benchmark's comments. */
+export type Key = { labels: Label[] } | { expected: Expected[] };
+
+export type Case = {
+  name: string;
+  isClean: boolean;
+  open(policy: Policy): Promise<{ subject: Subject; key: Key } | { skipped: string }>;
 };
 
-/** What stays the same from one case to the next. */
-export type Reviewer = Awaited<ReturnType<typeof reviewerFor>>;
+export type Suite = {
+  labelledBy?: string[];
+  benchmark?: ReturnType<typeof keyOf> & { name: string; url: string; profile: Profile };
+  cases: Case[];
+};
 
-export async function reviewerFor(host: Host, options: EvalOptions) {
-  const models = modelsFromEnv(host.env);
-  if (!models)
-    throw new UsageError({
-      place: "eval",
-      problem: "there is no model to evaluate",
-      cure: HOW_TO_ADD_A_MODEL,
-    });
-  const policy = (await configuredPolicy(host, options)) ?? DEFAULT_POLICY;
-  const { budget } = policy;
-  const run = runBudget(budget);
-  const inRun = { main: run.wrap(models.main), named: (name: string) => run.wrap(models.named(name)) };
+export async function labelledSuite(host: Host, path: string | undefined, only?: string): Promise<Suite> {
+  const cases = selected(await loadCases(host, path), only);
   return {
-    model: models.main,
-    /** Another model, such as a judge, under the caps of one review and of the run. */
-    capped: (model: Model) => budgeted(run.wrap(model), { budget }),
-    /** Each case has the cap of one review, as a pull request would. */
-    review: async (subject: Omit<ReviewRequest, "policy" | "models">) =>
-      (await review(host, { ...subject, policy, models: inRun })).verdict,
+    labelledBy: [...new Set(cases.flatMap(({ labelledBy }) => labelledBy ?? []))],
+    cases: cases.map(({ name, isClean, open }) => ({
+      name,
+      isClean,
+      async open(policy) {
+        const { labels, ...subject } = await open(policy);
+        return { subject, key: { labels } };
+      },
+    })),
   };
 }

@@ -13,6 +13,7 @@ import { defineFix } from "./commands/fix.ts";
 import { defineInit } from "./commands/init.ts";
 import { defineIssue } from "./commands/issue.ts";
 import { defineLessons } from "./commands/lessons.ts";
+import { defineMine } from "./commands/mine.ts";
 import { defineReplay } from "./commands/replay.ts";
 import { defineReview } from "./commands/review.ts";
 import { defineRun } from "./commands/run.ts";
@@ -27,7 +28,7 @@ const COMMANDS = {
   "Set up:": [defineInit, defineDoctor, defineProtect],
   "One pull request or issue:": [defineReview, defineStatus, defineExplain, defineIssue, defineFix],
   "Look after repositories:": [defineRun, defineServe, definePause, defineLessons, defineTrust],
-  "Measure:": [defineStats, defineReplay, defineEval, defineBench],
+  "Measure:": [defineStats, defineReplay, defineMine, defineEval, defineBench],
   "Other:": [defineMcp, defineStore, defineCompletion],
 };
 

@@ -1,22 +1,33 @@
 import { z } from "zod";
 import type { Change, Guidance } from "../../domain/change.ts";
 import type { Diff } from "../../domain/diff.ts";
-import { refuserFor, UsageError } from "../../domain/errors.ts";
+import { refuserFor, ServiceError, UsageError } from "../../domain/errors.ts";
+import type { History } from "../../domain/history.ts";
+import type { Sources, Tree } from "../../domain/sources.ts";
+import { RepositoryFiles } from "../../policy/load.ts";
+import { DEFAULT_POLICY, type Policy } from "../../policy/schema.ts";
 import { readYaml } from "../../text/yaml.ts";
 import type { Label } from "./labels.ts";
+
+/** What a model is given to review, and what it should find there. */
+type Opened = { change: Change; guidance: Guidance; sources?: Sources; labels: Label[] };
 
 export type LabelledCase = {
   name: string;
   /** The file and line where it is written. */
   place: string;
   labelledBy: string | undefined;
-  change: Change;
-  guidance: Guidance;
-  labels: Label[];
+  isClean: boolean;
+  /** Commits are read only now, so that a long file costs no more than the cases that run. */
+  open(policy: Policy): Promise<Opened>;
 };
 
-/** Makes a change of a patch's text, or of the file that a case names. */
-export type OpenPatch = (patch: { text: string } | { file: string }, place: string) => Promise<Change>;
+/** What a file of cases may point at. */
+export type Openers = {
+  /** Makes a change of a patch's text, or of the file that a case names. */
+  patch(patch: { text: string } | { file: string }, place: string): Promise<Change>;
+  history(folder: string, place: string): Promise<History>;
+};
 
 const LINES = "write a line such as 12, or a range such as 12-15";
 
@@ -31,7 +42,21 @@ const Lines = z
 /** A key with nothing after it is null. */
 const Text = z.preprocess((text) => text ?? undefined, z.string().optional());
 
-const Bug = z.strictObject({ path: z.string().min(1), lines: Lines, note: Text });
+/** YAML reads an id such as 1234567 or 12e4567 as a number, and loses its digits. */
+const Revision = z.string("put the commit in quotes").trim().min(1);
+
+const Bug = z
+  .strictObject({
+    path: z.string().min(1).optional(),
+    lines: Lines.optional(),
+    note: Text,
+    fixedBy: Revision.optional(),
+  })
+  .refine(({ path, lines }) => path || !lines, "lines need a path")
+  .refine(
+    ({ lines, note, fixedBy }) => lines || note?.trim() || fixedBy,
+    "give its path and lines, a note or fixedBy",
+  );
 
 const Case = z.strictObject({
   name: z.string().regex(/^\w[\w.-]*$/, "use letters, digits, dots and dashes"),
@@ -39,6 +64,8 @@ const Case = z.strictObject({
   description: Text,
   patch: z.string().optional(),
   patchFile: z.string().min(1).optional(),
+  commit: Revision.optional(),
+  repository: Text,
   // With a default, a case whose labels were forgotten would count as clean.
   bugs: z.array(Bug, "list the known defects, or write [] for a clean change"),
 });
@@ -47,6 +74,7 @@ const CaseFile = z.strictObject(
   {
     labelledBy: Text,
     instructions: Text,
+    repository: Text,
     cases: z.array(Case).min(1),
   },
   { error: ({ code }) => (code === "invalid_type" ? "it has no `cases:` list" : undefined) },
@@ -55,23 +83,39 @@ const CaseFile = z.strictObject(
 const YAML_CURE = "Indent every line of a patch alike with spaces, or name its file in patchFile.";
 const SEE_FORMAT = "docs/eval.md describes the format.";
 
-export async function parseCases(text: string, file: string, openPatch: OpenPatch): Promise<LabelledCase[]> {
+export async function parseCases(text: string, file: string, openers: Openers): Promise<LabelledCase[]> {
   const { value, lineOf } = readYaml(text, refuserFor(file, YAML_CURE));
   const placeOf: PlaceOf = (path) => `${file}:${lineOf(path)}`;
-  const { labelledBy, instructions, cases } = validated(value, placeOf);
-  const guidance = {
-    scope: undefined,
-    pullTemplate: undefined,
-    instructions: instructions ? [{ path: "REVIEW.md", text: instructions }] : [],
-  };
+  const { labelledBy, instructions, repository, cases } = validated(value, placeOf);
+  const own = instructions ? [{ path: "REVIEW.md", text: instructions }] : [];
   const parsed: LabelledCase[] = [];
   for (const [index, entry] of cases.entries()) {
     const place = placeOf(["cases", index]);
-    const change = await changeOf(entry, place, openPatch);
-    const labels = entry.bugs.map(({ path, lines, note = "" }, bug) =>
-      checked({ path, note, ...lines }, change.diff, placeOf(["cases", index, "bugs", bug])),
-    );
-    parsed.push({ name: entry.name, place, labelledBy, change, guidance, labels });
+    const history = () =>
+      openers.history(
+        entry.repository ?? repository ?? ".",
+        entry.repository || !repository ? place : placeOf(["repository"]),
+      );
+
+    async function open(policy: Policy): Promise<Opened> {
+      const { before, change: found, ...rest } = await subjectOf(entry, place, openers.patch, history);
+      const { title = found.title, description = found.description } = entry;
+      const labels: Label[] = [];
+      for (const [bug, { path, lines, note = "", fixedBy }] of entry.bugs.entries()) {
+        const at = placeOf(["cases", index, "bugs", bug]);
+        const fix =
+          fixedBy === undefined ? {} : { fix: (await committed(await history(), fixedBy, at)).change };
+        const where = path === undefined ? {} : lines ? { path, ...lines } : { path };
+        labels.push(checked({ note, ...where, ...fix }, found.diff, at));
+      }
+      const guidance = await new RepositoryFiles(before).guidance(policy);
+      guidance.instructions.push(...own);
+      return { ...rest, change: { ...found, title, description }, guidance, labels };
+    }
+
+    // A patch is cheap to check, so a fault in any is told at once.
+    if (entry.commit === undefined) await open(DEFAULT_POLICY);
+    parsed.push({ name: entry.name, place, labelledBy, isClean: entry.bugs.length === 0, open });
   }
   return parsed;
 }
@@ -91,29 +135,51 @@ function validated(written: unknown, placeOf: PlaceOf): z.infer<typeof CaseFile>
   });
 }
 
-async function changeOf(entry: z.infer<typeof Case>, place: string, openPatch: OpenPatch): Promise<Change> {
-  const { patch: text, patchFile: file, title, description } = entry;
-  const [patch, second] = [...(text ? [{ text }] : []), ...(file ? [{ file }] : [])];
-  if (!patch || second) {
+/** `before` is where its guidance comes from: a change does not write its own. */
+type Subject = { change: Change; sources?: Sources; before?: Tree };
+
+async function subjectOf(
+  { patch: text, patchFile: file, commit }: z.infer<typeof Case>,
+  place: string,
+  openPatch: Openers["patch"],
+  history: () => Promise<History>,
+): Promise<Subject> {
+  const [given, second] = [text && { text }, file && { file }, commit].filter(Boolean);
+  if (!given || second) {
+    const problem = "a case needs either patch or patchFile, or else commit";
+    throw new UsageError({ place, problem, cure: "Give one of them." });
+  }
+  const isCommit = typeof given === "string";
+  const subject = isCommit
+    ? await committed(await history(), given, place)
+    : { change: await openPatch(given, place) };
+  if (subject.change.diff.files.length > 0) return subject;
+  throw new UsageError({
+    place,
+    problem: `the ${isCommit ? "commit" : "patch"} changes nothing`,
+    cure: isCommit ? "Write a range as BASE..HEAD, the older first." : "Give the output of `git diff`.",
+  });
+}
+
+async function committed(history: History, written: string, place: string): Promise<Subject> {
+  const span = await history.span(written);
+  const cure =
+    "Check `repository`, and fetch what is missing. In a shallow clone, run `git fetch --unshallow`.";
+  if ("problem" in span) throw new UsageError({ place, problem: span.problem, cure });
+  const change = await history.change(span).catch((error) => {
+    if (!(error instanceof ServiceError)) throw error;
     throw new UsageError({
       place,
-      problem: "a case needs either patch or patchFile",
-      cure: "Give one of them.",
+      problem: error.message,
+      cure: "Use a clone that was made with no --filter.",
     });
-  }
-  const change = await openPatch(patch, place);
-  if (change.diff.files.length === 0) {
-    throw new UsageError({
-      place,
-      problem: "the patch changes nothing",
-      cure: "Give the output of `git diff`.",
-    });
-  }
-  return { ...change, title: title ?? change.title, description: description ?? change.description };
+  });
+  return { change, sources: history.sources(span.head), before: history.tree(span.base) };
 }
 
 /** A label on code that the reviewer is never shown would count as its miss. */
 function checked(label: Label, { files }: Diff, place: string): Label {
+  if (label.first === undefined) return label;
   const lines = files
     .filter(({ path }) => path === label.path)
     .flatMap(({ status, hunks }) =>

@@ -69,11 +69,23 @@ test("totals sum the counts, keep incomplete reviews in, and leave skipped cases
   ];
   expect(totalsOf(results.map((result) => ({ ...result, usage })))).toEqual({
     ...{ scored: 5, skipped: 1, incomplete: 2 },
-    ...{ faulty: 3, falseApprovals: 1, clean: 2, cleanApproved: 1, falseRejections: 0 },
+    ...{ medianTokens: 12, medianCostUsd: 0.5 },
+    ...{ faulty: 3, faultyBlocked: 1, falseApprovals: 1, clean: 2, cleanApproved: 1, falseRejections: 0 },
     ...{ truePositives: 3, falsePositives: 1, falseNegatives: 2, precision: 3 / 4, recall: 3 / 5, f1: 2 / 3 },
     usage: { calls: 6, inputTokens: 60, outputTokens: 12, costUsd: 3 },
     judgeUsage: { ...NO_USAGE, calls: 1, costUsd: null },
   });
+});
+
+test("medians are of complete reviews, and one unknown price leaves the cost unknown", () => {
+  const costing = (inputTokens, costUsd, complete = true) => ({
+    ...score("", 0, "", "approve", complete),
+    usage: { ...NO_USAGE, inputTokens, costUsd },
+  });
+  const results = [costing(100, 4), costing(9, 1), costing(0, 0, false)];
+  expect(totalsOf(results)).toMatchObject({ medianTokens: 54.5, medianCostUsd: 2.5 });
+  expect(totalsOf([...results, costing(20, null)])).toMatchObject({ medianTokens: 20, medianCostUsd: null });
+  expect(totalsOf([])).toMatchObject({ medianTokens: null, medianCostUsd: null });
 });
 
 test.each([

@@ -1,9 +1,14 @@
+import type { Change } from "../../domain/change.ts";
 import type { Finding } from "../../domain/finding.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../domain/review.ts";
 import type { Decision, Verdict } from "../../domain/verdict.ts";
 
 /** A known defect. One that does not count neither earns nor costs anything. */
-export type Expected = { text: string; counts: boolean };
+export type Expected = {
+  text: string;
+  counts: boolean;
+  fix?: Pick<Change, "title" | "description" | "diff">;
+};
 
 /** A finding that reports a known defect, each by its index. */
 export type Match = { finding: number; expected: number };
@@ -36,6 +41,8 @@ type Evidence = {
   matches: Match[];
 };
 
+const blocks = (decision: Decision) => decision === "request-changes" || decision === "close";
+
 /** A defect counts once, however many findings report it. */
 export function scoreOf({ verdict, findings, expected, matches }: Evidence): Score {
   const { decision, reason, complete } = verdict;
@@ -51,7 +58,7 @@ export function scoreOf({ verdict, findings, expected, matches }: Evidence): Sco
     complete,
     clean,
     falseApproval: defects > 0 && decision === "approve",
-    falseRejection: clean && (decision === "request-changes" || decision === "close"),
+    falseRejection: clean && blocks(decision),
     ...withRates({
       truePositives: defects - missed.length,
       falsePositives: falseAlarms.length,
@@ -67,11 +74,16 @@ export function totalsOf(results: CaseResult[]) {
   const scores = results.flatMap((result) => ("skipped" in result ? [] : [result]));
   const sum = (field: keyof Counts) => scores.reduce((total, score) => total + score[field], 0);
   const howMany = (holds: (score: Score) => boolean) => scores.filter(holds).length;
+  const isFaulty = (score: Score) => score.truePositives + score.falseNegatives > 0;
+  // A review that was cut short, as by the budget, would make its model look cheap.
+  const whole = scores.filter(({ complete }) => complete).map(({ usage }) => usage);
+  const costs = whole.flatMap(({ costUsd }) => costUsd ?? []);
   return {
     scored: scores.length,
     skipped: results.length - scores.length,
     incomplete: howMany(({ complete }) => !complete),
-    faulty: howMany((score) => score.truePositives + score.falseNegatives > 0),
+    faulty: howMany(isFaulty),
+    faultyBlocked: howMany((score) => isFaulty(score) && blocks(score.decision)),
     falseApprovals: howMany(({ falseApproval }) => falseApproval),
     clean: howMany(({ clean }) => clean),
     cleanApproved: howMany(({ clean, decision }) => clean && decision === "approve"),
@@ -81,9 +93,17 @@ export function totalsOf(results: CaseResult[]) {
       falsePositives: sum("falsePositives"),
       falseNegatives: sum("falseNegatives"),
     }),
+    medianTokens: median(whole.map(({ inputTokens, outputTokens }) => inputTokens + outputTokens)),
+    medianCostUsd: costs.length === whole.length ? median(costs) : null,
     usage: results.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
     judgeUsage: results.map(({ judgeUsage }) => judgeUsage ?? NO_USAGE).reduce(addUsage, NO_USAGE),
   };
+}
+
+function median(values: number[]): number | null {
+  const sorted = values.toSorted((one, other) => one - other);
+  const [low, high] = [sorted[Math.ceil(sorted.length / 2) - 1], sorted[Math.floor(sorted.length / 2)]];
+  return low === undefined || high === undefined ? null : (low + high) / 2;
 }
 
 function withRates(counts: Counts): Counts & Rates {

@@ -1,25 +1,42 @@
 import type { EvalReport } from "../../../app/eval/eval.ts";
-import type { Colour, Paint } from "../../../app/output.ts";
+import { type Colour, type Paint, paragraphs } from "../../../app/output.ts";
 import type { Usage } from "../../../domain/review.ts";
 import type { CaseResult, Score } from "../../../review/eval/score.ts";
 import { clip, count } from "../../../text/words.ts";
 
-const COLUMNS = ["Found", "Missed", "False", "Tokens", "Cost"];
+const COLUMNS = ["Named", "Missed", "Other", "Tokens", "Cost"];
 const COLUMN_WIDTH = 9;
 const LONGEST_NOTE = 200;
 
+type Scored = EvalReport["others"][number];
+
+/** The figures are last, where a terminal leaves them in view, with a column for each model. */
 export function evalText(report: EvalReport, paint: Paint): string[] {
-  const width = report.cases.reduce((widest, { name }) => Math.max(widest, name.length), "Case".length);
+  const models = [report, ...report.others];
+  const columns = models.map((scored) => figuresOf(scored, report.judge !== null));
+  const widths = columns.map((figures) => Math.max(...figures.map(([, value]) => value.length)));
+  const figures = (columns[0] ?? []).map(([name], row): Figure => {
+    const cells = columns.map((column, index) => (column[row]?.[1] ?? "").padEnd(widths[index] ?? 0));
+    return [name, cells.join("   ").trimEnd()];
+  });
+  const lines = (all: Figure[]) => all.map(([name, value]) => name.padEnd(18) + paint(value));
+  return paragraphs(
+    ...models.map(({ model, cases }) => casesText(models.length > 1 ? model : "Case", cases, paint)),
+    lines(figures),
+    lines(setUpOf(report)),
+  );
+}
+
+function casesText(heading: string, cases: CaseResult[], paint: Paint): string[] {
+  const width = cases.reduce((widest, { name }) => Math.max(widest, name.length), heading.length);
   const row = (name: string, cells: string[]) =>
     name.padEnd(width) + cells.map((cell) => cell.padStart(COLUMN_WIDTH)).join("");
   return [
-    paint(`${row("Case", COLUMNS)}  Result`, "bold"),
-    ...report.cases.flatMap((result) => [
+    paint(`${row(heading, COLUMNS)}  Result`, "bold"),
+    ...cases.flatMap((result) => [
       `${paint(row(result.name, cellsOf(result)))}  ${paint(...outcomeOf(result))}`,
       ...notesOn(result).map((note) => `  ${paint(clip(note, LONGEST_NOTE), "dim")}`),
     ]),
-    "",
-    ...[...setUpOf(report), ...figuresOf(report)].map(([name, value]) => name.padEnd(18) + paint(value)),
   ];
 }
 
@@ -45,50 +62,60 @@ function notesOn(result: Score | { skipped: string }): string[] {
   if (!result.complete) return [result.reason];
   return [
     ...result.missed.map((text) => `missed: ${text}`),
-    ...result.falseAlarms.map(({ path, line, message }) => `false: ${path && `${path}:${line} `}${message}`),
+    ...result.falseAlarms.map(({ path, line, message }) => `other: ${path && `${path}:${line} `}${message}`),
   ];
 }
 
 type Figure = [name: string, value: string];
 
-function setUpOf({ model, labelledBy = [], benchmark }: EvalReport): Figure[] {
-  const figures: Figure[] = [["Model", model]];
+function setUpOf({ labelledBy = [], benchmark, judge }: EvalReport): Figure[] {
+  const figures: Figure[] = [];
   if (labelledBy.length > 0) figures.push(["Labelled by", labelledBy.join("; ")]);
-  if (!benchmark) return figures;
-  const { name, url, keySize, inProfile, hasCategories, profile, judge } = benchmark;
+  const judging: Figure[] = judge === null ? [] : [["Judge", judge]];
+  if (!benchmark) return [...figures, ...judging];
+  const { name, url, keySize, inProfile, hasCategories, profile } = benchmark;
   const reach = hasCategories ? `${inProfile} of them` : "all of them, as this key has no categories";
   return [
     ...figures,
     ["Benchmark", `${name}, ${url}`],
     ["Key", count(keySize, "expected comment")],
     ["Profile", `${profile}: ${reach}`],
-    ["Judge", judge],
+    ...judging,
   ];
 }
 
-function figuresOf({ totals, benchmark }: EvalReport): Figure[] {
-  const { truePositives: found, falsePositives, falseNegatives } = totals;
+function figuresOf({ model, totals }: Scored, isJudged: boolean): Figure[] {
+  const { truePositives: found, falsePositives, falseNegatives, medianTokens, medianCostUsd } = totals;
+  const faulty = count(totals.faulty, "faulty change");
   const figures: Figure[] = [
-    ["Cases", `${totals.scored} scored, ${totals.skipped} skipped`],
-    ["Incomplete", count(totals.incomplete, "review")],
+    ["Model", model],
+    ["Bugs named", `${found} of ${count(found + falseNegatives, "defect")}`],
+    ["Bugs blocked", `${totals.faultyBlocked} of ${faulty}`],
+    [
+      "Clean blocked",
+      `${totals.falseRejections} of ${count(totals.clean, "clean change")} (${totals.cleanApproved} approved)`,
+    ],
+    ["Median tokens", medianTokens === null ? "n/a" : Math.round(medianTokens).toLocaleString("en")],
+    ["Median cost", medianTokens === null ? "n/a" : costText(medianCostUsd)],
+    ["False approvals", `${totals.falseApprovals} of ${faulty}`],
     ["Precision", `${percent(totals.precision)} (${found} of ${count(found + falsePositives, "finding")})`],
     ["Recall", `${percent(totals.recall)} (${found} of ${count(found + falseNegatives, "defect")})`],
     ["F1", percent(totals.f1)],
-    ["False approvals", `${totals.falseApprovals} of ${count(totals.faulty, "faulty change")}`],
+    ["Cases", `${totals.scored} scored, ${totals.skipped} skipped`],
+    ["Incomplete", count(totals.incomplete, "review")],
     [
-      "False rejections",
-      `${totals.falseRejections} of ${count(totals.clean, "clean change")} (${totals.cleanApproved} approved)`,
+      "Tokens",
+      `${totals.usage.inputTokens.toLocaleString("en")} in, ${totals.usage.outputTokens.toLocaleString("en")} out`,
     ],
     ["Cost of reviews", usageText(totals.usage)],
   ];
-  return benchmark ? [...figures, ["Cost of judging", usageText(totals.judgeUsage)]] : figures;
+  return isJudged ? [...figures, ["Cost of judging", usageText(totals.judgeUsage)]] : figures;
 }
 
 const percent = (share: number | null) => (share === null ? "n/a" : `${(share * 100).toFixed(1)}%`);
 
 const dollars = (amount: number) => `$${amount.toFixed(4)}`;
 
-function usageText({ calls, inputTokens, outputTokens, costUsd }: Usage): string {
-  const tokens = `${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en")} out`;
-  return `${count(calls, "call")}, ${tokens}, ${costUsd === null ? "price unknown" : dollars(costUsd)}`;
-}
+const costText = (amount: number | null) => (amount === null ? "price unknown" : dollars(amount));
+
+const usageText = ({ calls, costUsd }: Usage) => `${costText(costUsd)}, ${count(calls, "call")}`;

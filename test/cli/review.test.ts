@@ -118,6 +118,18 @@ describe("the model's review", () => {
     expect(run.stdout).toMatch(expected);
   });
 
+  test.each([
+    ["text", /a\.ts \(removed code, old line 2\)/],
+    ["markdown", /`a\.ts \(removed code, old line 2\)`/],
+    ["sarif", /"text": "About removed code, old line 2: .*"startLine": 1\s/s],
+    ["json", /"line": 1,\s+"removed": {\s+"line": 2,\s+"endLine": 2\s/],
+  ])("%s says where removed code stood", async (format, expected) => {
+    model.always(objection({ path: "a.ts", line: 2, quote: "b();" }));
+    const stdin = "--- a/a.ts\n+++ b/a.ts\n@@ -1,2 +1 @@\n a();\n-b();\n";
+    const run = await reeve(["review", "--diff", "-", "--format", format], { env: model.env(), stdin });
+    expect(run.stdout).toMatch(expected);
+  });
+
   test("JSON has the panel and what was dropped", async () => {
     model.always(objection({ ...SPIN, quote: "They fly." }));
     expect((await aBranch(HARMLESS).review(["--json"], { env: model.env() })).json()).toMatchObject({

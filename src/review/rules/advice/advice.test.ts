@@ -18,6 +18,11 @@ test.each([
 
 const [ONE, TWO] = ['test("one", f);\n', 'test("two", f);\n'];
 
+test("weakened-tests names the old line of the test that is gone, not of one that moved", async () => {
+  const change = aPatch({ "a.test.ts": [`${ONE}${TWO}end();\n`, "end();\n"], "b.test.ts": ONE });
+  expect(await hitsOf(weakenedTests, change)).toMatchObject([{ path: "a.test.ts", oldLine: 2 }]);
+});
+
 test.each([
   ["a removed test", { "a.test.ts": [ONE + TWO, ONE] }, [1]],
   ["a deleted file", { "test_a.py": ["\ndef test_a():\n  pass\n", null] }, [2]],

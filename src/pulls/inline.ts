@@ -57,8 +57,7 @@ function opening(
   const comments = fresh.slice(0, MAX_LINE_COMMENTS).map(
     (finding): LineComment => ({
       path: finding.path,
-      line: finding.line,
-      endLine: finding.anchor?.endLine ?? finding.line,
+      ...linesOf(finding),
       body: `${marker(`finding ${finding.id}`)}\n${lineComment(finding, suggestionInThread(finding, hasSuggestions, setup.policy), testFor(verdict?.proof, finding))}`,
     }),
   );
@@ -72,9 +71,15 @@ function opening(
   return [{ kind: "open-threads", review, ids: fresh.map(({ id }) => id), reason: summary }];
 }
 
+function linesOf({ line, anchor, removed }: Finding): Pick<LineComment, "line" | "endLine" | "side"> {
+  return removed
+    ? { line: removed.line, endLine: removed.endLine, side: "old" }
+    : { line, endLine: anchor?.endLine ?? line };
+}
+
 function deservesThread(finding: Finding, { threadResolution }: PullSnapshot): boolean {
   // The forge mails the commented line to every watcher, and that would spread a secret.
-  if (!finding.anchor || finding.source === "rule:secret") return false;
+  if (!(finding.anchor || finding.removed) || finding.source === "rule:secret") return false;
   if (blocks(finding)) return true;
   // Where every thread has to be resolved, one would make a minor finding block.
   return (

@@ -1,4 +1,5 @@
 import { blocks, type Finding } from "../domain/finding.ts";
+import { removalText } from "../domain/place.ts";
 import type { WrittenTest } from "../domain/proof.ts";
 import type { SkippedFile } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
@@ -132,9 +133,17 @@ export function findingList(findings: Finding[]): string {
 
 /** One finding, to stand beside its code. `proposal` is the Markdown of its suggestion. */
 export function lineComment(finding: Finding, proposal?: string, test?: WrittenTest): string {
-  const { severity, message } = finding;
+  const { severity, message, removed } = finding;
   const weight = `**${severity}**, ${blocks(finding) ? "must be fixed" : "optional"}`;
-  return [weight, blockText(message, 4_000), proposal, test && reproducedBlock(test), notesOn(finding)]
+  // Gitea shows no range, and a mail may not show the side.
+  const place = removed ? ` (${inlineText(removalText(removed), 300)})` : "";
+  return [
+    weight + place,
+    blockText(message, 4_000),
+    proposal,
+    test && reproducedBlock(test),
+    notesOn(finding),
+  ]
     .filter(Boolean)
     .join("\n\n");
 }

@@ -42,6 +42,26 @@ test("findings are check annotations too", async () => {
   expect((await pull.view()).annotations).toMatchObject([{ path: "src/widget.ts", level: "failure" }]);
 });
 
+test("a finding about removed code is commented on the old side, and says so where it points at the new", async () => {
+  const { greenPull, run, model, command, repository } = await aStory(stage, {
+    "a.ts": "a();\nb();\nc();\nd();\n",
+  });
+  const pull = await greenPull({ files: { "a.ts": "a();\nd();\n" } });
+  model.next(objection({ path: "a.ts", line: 2, quote: "b();\nc();", message: "Both are needed." }));
+  await run();
+  const { threads } = await (await repository.forge()).pulls.snapshot(pull.number);
+  expect(threads).toMatchObject([{ path: "a.ts", line: 3, side: "old" }]);
+  expect((await pull.view()).annotations[0]).toMatchObject({
+    line: 2,
+    endLine: 2,
+    message: "About removed code, old lines 2-3: Both are needed.",
+  });
+  for (const name of ["status", "explain"]) {
+    const { stdout } = await command([name, `${repository.slug}#${pull.number}`]);
+    expect(stdout).toContain("a.ts (removed code, old lines 2-3)");
+  }
+});
+
 test("a refuted finding is kept in explain, and a refuted security blocker approves nothing", async () => {
   const { greenPull, run, model, command, repository } = await aStory(stage);
   const [quality, security] = [

@@ -1,4 +1,5 @@
 import type { Finding } from "../../domain/finding.ts";
+import { placeText } from "../../domain/place.ts";
 import { shownOutput } from "../../proof/output.ts";
 import { revealInvisible } from "../../text/invisible.ts";
 import { cut, fenced, shownPath, visibleProse } from "../../text/prompt-text.ts";
@@ -47,10 +48,12 @@ export async function aboutIssue({ issue, onPull, hint }: FixTask, mask: Mask): 
   return sections(parts);
 }
 
-function findingText({ severity, path, line, message, quote, suggestion }: Finding): string {
+function findingText(finding: Finding): string {
+  const { severity, path, line, removed, message, quote, suggestion } = finding;
   return sections([
-    `${severity}${path && `, at ${path}:${line}`}: ${message}`,
-    quote && `The code:\n${quote}`,
+    `${severity}${path && `, at ${placeText(finding)}`}: ${message}`,
+    quote &&
+      `${removed ? `The code that the change removed, near line ${line} of the present file` : "The code"}:\n${quote}`,
     suggestion && `The review suggests:\n${suggestion}`,
   ]);
 }

@@ -3,6 +3,7 @@ import type { Model } from "../../adapters/model/port.ts";
 import { type Answered, askFor } from "../../adapters/model/structured.ts";
 import { isSource } from "../../domain/file-kinds.ts";
 import type { Finding } from "../../domain/finding.ts";
+import { placeText } from "../../domain/place.ts";
 import { NO_USAGE } from "../../domain/review.ts";
 import { cut, fenced, visibleCode } from "../../text/prompt-text.ts";
 import type { Mask } from "../../text/secrets.ts";
@@ -32,7 +33,7 @@ export async function judgeMatches({
 }: Question): Promise<Answered<Match[]>> {
   if (findings.length === 0 || expected.length === 0) return { usage: NO_USAGE, answer: [] };
   const defects = expected.map(({ text }) => text);
-  const reported = findings.map(({ path, line, message }) => (path ? `${path}:${line} ${message}` : message));
+  const reported = findings.map(({ message, ...at }) => (at.path ? `${placeText(at)} ${message}` : message));
   const fixes = await Promise.all(
     expected.flatMap(({ fix }, index) => (fix ? [shownFix(fix, index, mask)] : [])),
   );

@@ -1,5 +1,6 @@
 import type { EvalReport } from "../../../app/eval/eval.ts";
 import { type Colour, type Paint, paragraphs } from "../../../app/output.ts";
+import { placeText } from "../../../domain/place.ts";
 import type { Usage } from "../../../domain/review.ts";
 import type { CaseResult, Score } from "../../../review/eval/score.ts";
 import { clip, count } from "../../../text/words.ts";

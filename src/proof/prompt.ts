@@ -3,6 +3,7 @@ import type { Change } from "../domain/change.ts";
 import { pathsOf } from "../domain/diff.ts";
 import { baseName, extensionOf } from "../domain/file-kinds.ts";
 import type { Finding } from "../domain/finding.ts";
+import { placeText } from "../domain/place.ts";
 import type { WrittenTest } from "../domain/proof.ts";
 import type { Sources } from "../domain/sources.ts";
 import { revealInvisible } from "../text/invisible.ts";
@@ -58,7 +59,7 @@ export async function aboutFinding(finding: Finding, { change, sources, mask }: 
   const tests = nearestTests(finding.path, await sources.paths());
   const example = tests[0] && (await read(sources.read, tests[0]));
   const parts = [
-    `The finding, at ${shownPath(finding.path)}:${finding.line}:\n${finding.message}`,
+    `The finding, at ${placeText(finding, shownPath)}:\n${finding.message}`,
     finding.quote && `The code that it is about:\n${finding.quote}`,
     `Changed files:\n${await list(files.map(({ path }) => path))}`,
     diff && `The change to the finding's file:\n${cut(diff, LIMITS.diff)}`,

@@ -63,7 +63,7 @@ function notesOn(result: Score | { skipped: string }): string[] {
   if (!result.complete) return [result.reason];
   return [
     ...result.missed.map((text) => `missed: ${text}`),
-    ...result.falseAlarms.map(({ path, line, message }) => `other: ${path && `${path}:${line} `}${message}`),
+    ...result.falseAlarms.map(({ message, ...at }) => `other: ${at.path && `${placeText(at)} `}${message}`),
   ];
 }
 

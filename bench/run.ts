@@ -10,6 +10,7 @@ import { limits } from "./limits.ts";
 import { memory } from "./memory.ts";
 import { poll } from "./poll.ts";
 import { requests } from "./requests.ts";
+import { search } from "./search.ts";
 import { status } from "./status.ts";
 import { train } from "./train.ts";
 import { webhooks } from "./webhooks.ts";
@@ -22,6 +23,7 @@ const BENCHES: Record<string, Bench> = {
   requests,
   poll,
   train,
+  search,
   memory,
   webhooks,
   limits,

@@ -68,30 +68,29 @@ export function regularFileTest(root: string): (path: string) => boolean {
  * system call costs ten times as much as the call.
  */
 export function textReader(): (file: string) => Uint8Array | Omission {
-  let free = Buffer.alloc(0);
-  let kept = 0;
+  let block = Buffer.alloc(0);
+  let [used, kept] = [0, 0];
   return (file) => {
-    if (free.length <= LARGEST_FILE) free = Buffer.allocUnsafeSlow(BLOCK_BYTES);
-    const content = readInto(free, file);
+    if (block.length - used <= LARGEST_FILE) [block, used] = [Buffer.allocUnsafeSlow(BLOCK_BYTES), 0];
+    const content = readInto(block, used, file);
     if (typeof content === "string") return content;
     if (kept + content.length > MOST_KEPT) return "no-room";
     kept += content.length;
-    free = free.subarray(content.length);
+    used += content.length;
     return content;
   };
 }
 
-function readInto(space: Buffer, file: string): Uint8Array | Omission {
+/** A regular file gives fewer bytes than were asked for only at its end. */
+function readInto(block: Buffer, at: number, file: string): Uint8Array | Omission {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    let length = readSync(descriptor, space, 0, FIRST_READ_BYTES, null);
-    if (isBinary(space.subarray(0, length))) return "binary";
-    for (let read = length; read > 0; length += read) {
-      if (length > LARGEST_FILE) return "too-large";
-      read = readSync(descriptor, space, length, LARGEST_FILE + 1 - length, null);
-    }
-    return space.subarray(0, length);
+    const start = block.subarray(at, at + readSync(descriptor, block, at, FIRST_READ_BYTES, null));
+    if (isBinary(start)) return "binary";
+    if (start.length < FIRST_READ_BYTES) return start;
+    const rest = readSync(descriptor, block, at + start.length, LARGEST_FILE + 1 - start.length, null);
+    return start.length + rest > LARGEST_FILE ? "too-large" : block.subarray(at, at + start.length + rest);
   } catch {
     return "absent";
   } finally {

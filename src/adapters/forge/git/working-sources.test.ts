@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -67,4 +67,11 @@ test("a tracked folder that has become a symlink is not followed", async () => {
   symlinkSync("private", join(root, "src"));
   const { files } = await (await openCheckout(root)).sources().contents();
   expect([...files.keys()]).toEqual([".gitignore"]);
+});
+
+test("no more than 256 MiB of a checkout is kept", async () => {
+  const { root } = aRepository({ "100.ts": Buffer.alloc(4 * 2 ** 20, "x") });
+  for (let name = 101; name <= 164; name++) linkSync(join(root, "100.ts"), join(root, `${name}.ts`));
+  const { files, leftOut } = await (await openCheckout(root)).sources().contents();
+  expect([files.size, [...leftOut]]).toEqual([64, [["164.ts", "no-room"]]]);
 });

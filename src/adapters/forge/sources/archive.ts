@@ -16,16 +16,20 @@ const CHUNK_BYTES = 2 ** 18;
  * Reads a .tar.gz in memory, up to the limits. Names are ignored: known by the hash of its content,
  * a file cannot be passed off as another, or as its own unaltered self.
  */
-export async function readArchive(gzipped: AsyncIterable<Uint8Array>, algorithm: Algorithm): Promise<Blobs> {
+export async function readArchive(
+  gzipped: AsyncIterable<Uint8Array>,
+  algorithm: Algorithm,
+  mostKept = MOST_KEPT,
+): Promise<Blobs> {
   const byId: Blobs["byId"] = new Map();
   let kept = 0;
   const keep = (id: string, content: Uint8Array | Omission) => {
     if (byId.has(id)) return;
     if (typeof content !== "string") kept += content.length;
-    if (kept <= MOST_KEPT) byId.set(id, content);
+    if (kept <= mostKept) byId.set(id, content);
   };
   for await (const read of parse(gzipped, (entry) => readEntry(entry, algorithm, keep))) {
-    if (read > MOST_READ || kept > MOST_KEPT) return { byId, isCut: true };
+    if (read > MOST_READ || kept > mostKept) return { byId, isCut: true };
   }
   return { byId, isCut: false };
 }

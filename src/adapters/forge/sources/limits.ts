@@ -10,9 +10,10 @@ export const UNPACKED = { files: 100_000, bytes: 2 ** 30, fileBytes: 100 * 2 ** 
 export const SNIFFED_BYTES = 8_000;
 
 /** Git's test for a binary file. */
-export const hasZeroByte = (bytes: Uint8Array) => bytes.subarray(0, SNIFFED_BYTES).includes(0);
+export const hasZeroByte = (bytes: Uint8Array) =>
+  (bytes.length > SNIFFED_BYTES ? bytes.subarray(0, SNIFFED_BYTES) : bytes).includes(0);
 
 /** By git's test, except that UTF-16 with its byte order mark is text. */
 export function isBinary(start: Uint8Array): boolean {
-  return !getBOMEncoding(start)?.startsWith("utf-16") && hasZeroByte(start);
+  return hasZeroByte(start) && !getBOMEncoding(start)?.startsWith("utf-16");
 }

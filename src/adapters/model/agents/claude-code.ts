@@ -78,13 +78,13 @@ async function ask(request: ModelRequest, session: Session): Promise<Outcome> {
   const isEditing = tools?.mayCall && tools.box.canEdit;
   const readsCopy = tools?.mayCall && !isEditing;
   const { system, schema } = isEditing ? offeringLookups(request) : { ...request, schema: answer.schema };
-  const prompt = asOnePrompt(readsCopy ? turns.map(withOwnBudget) : turns);
   const aboutFiles = readsCopy ? await copyTree(tools.box, session.tree) : "";
+  const prompt = asOnePrompt(readsCopy ? turns.map((turn) => withOwnTools(turn, aboutFiles)) : turns);
   const args = [
     "--print",
     "--output-format=json",
     `--json-schema=${JSON.stringify(schema)}`,
-    `--system-prompt-file=${await session.save("system.md", `${system}\n\n${aboutFiles}`)}`,
+    `--system-prompt-file=${await session.save("system.md", system)}`,
     `--tools=${readsCopy ? "Read,Grep,Glob" : ""}`,
     `--max-turns=${MAX_TURNS}`,
     ...(maxDollars ? [`--max-budget-usd=${maxDollars.toFixed(4)}`] : []),
@@ -128,7 +128,10 @@ function faultOf({ result, errors, subtype, stop_reason, api_error, api_error_st
 }
 
 /** Reeve cannot meter what the program's own tools return. */
-function withOwnBudget(turn: Turn | ToolRound): Turn | ToolRound {
+function withOwnTools(turn: Turn | ToolRound, aboutFiles: string): Turn | ToolRound {
   if (turn.role === "tools" || !turn.isToolBudget) return turn;
-  return { ...turn, text: `Your budget for tools: ${MAX_TURNS - 2} rounds, with no limit on bytes.` };
+  return {
+    ...turn,
+    text: `Your budget for tools: ${MAX_TURNS - 2} rounds, with no limit on bytes.\n${aboutFiles}`,
+  };
 }

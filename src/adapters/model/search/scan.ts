@@ -22,6 +22,8 @@ export type Scan = {
 const LONGEST_SEARCH_MS = 10_000;
 /** A server has deliveries to answer meanwhile. */
 const LONGEST_TURN_MS = 50;
+/** In characters. Watching the time takes a thread, which costs more than matching this much. */
+const LONGEST_UNWATCHED = 2_000;
 
 /** Masking is the slow part. Null stands for a file that holds no secret, which is not worth a copy. */
 const maskedFiles = new WeakMap<Mask, WeakMap<Uint8Array, string | null>>();
@@ -55,8 +57,12 @@ export async function scan(
       continue;
     }
     result.searched += 1;
-    const maskedText = () => maskedFiles.get(mask)?.get(bytes) ?? decodeText(bytes);
-    if (hits.length > 0) result.found.push({ path, hits, maskedText });
+    if (hits.length === 0) continue;
+    result.found.push({
+      path,
+      hits,
+      maskedText: () => maskedFiles.get(mask)?.get(bytes) ?? decodeText(bytes),
+    });
   }
   return result;
 }
@@ -85,11 +91,13 @@ async function hitsIn(bytes: Uint8Array, pattern: Pattern, mask: Mask, deadline:
   const masked = await maskOnce(bytes, text, mask);
   const shown = masked === text ? lines : linesOf(masked);
   // The screen has to pass beside the masks too. If not, `guess|masked` would match only when the guess is right.
-  const isHit = (line: string, index: number) =>
-    pattern.mayBeInLine(blanked(line, lines[index] ?? "")) && pattern.placeIn(line) >= 0;
-  const find = () => shown.flatMap((line, index) => (isHit(line, index) ? [index] : []));
+  const candidates = [...shown.entries()].filter(([index, line]) =>
+    pattern.mayBeInLine(blanked(line, lines[index] ?? "")),
+  );
+  const find = () => candidates.filter(([, line]) => pattern.placeIn(line) >= 0).map(([index]) => index);
   // Linear time can still be long, with a large pattern and a line of megabytes.
-  return withinTime(deadline - performance.now(), find);
+  const length = candidates.reduce((sum, [, line]) => sum + line.length, 0);
+  return length < LONGEST_UNWATCHED ? find() : withinTime(deadline - performance.now(), find);
 }
 
 /** Masked whole: a piece of a key is not recognised as one. */

@@ -28,7 +28,7 @@ const NO_TEST = aFinding({ source: "rule:missing-tests", severity: "minor", mess
 
 test.each([
   ["adequate", [], "adequate", false],
-  ["missing", [NO_TEST], "missing", true],
+  ["missing", [NO_TEST], "missing", false],
   ["not-needed", [NO_TEST], "not needed", false],
   ["adequate", [NO_TEST], "adequate, apart from what is noted about tests", true],
   [

@@ -18,6 +18,9 @@ const AnswerFinding = z.object({
   severity: z.enum(SEVERITIES),
   aspect: z.enum(["quality", "security", "tests", "scope", "intent"]),
   message: z.string().describe("What goes wrong, when, and the fix, in up to three courteous sentences."),
+  evidence: orElse(null, z.array(z.string()).nullable()).describe(
+    "Lines outside the diff that show it, as path:first-last. Null for all that you looked up.",
+  ),
   suggestion: orElse("", z.string()).describe(
     "Code to replace exactly the quoted lines, indented as they are, if that is the whole fix. Else empty.",
   ),

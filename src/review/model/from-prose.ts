@@ -46,5 +46,14 @@ function objects(text: string): boolean {
 }
 
 function aboutTheWhole(message: string): AnswerFinding {
-  return { path: "", line: 1, quote: "", severity: "major", aspect: "quality", message, suggestion: "" };
+  return {
+    path: "",
+    line: 1,
+    quote: "",
+    severity: "major",
+    aspect: "quality",
+    message,
+    evidence: null,
+    suggestion: "",
+  };
 }

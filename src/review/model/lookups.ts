@@ -4,13 +4,13 @@ import { visibleCode } from "../../text/prompt-text.ts";
 import type { Part } from "./reading/parts.ts";
 
 export const MOST_LOOKUPS = { steps: 4, bytes: 48_000 };
-const LEAST_BYTES = 16_000;
+const LEAST_BYTES = 12_000;
 
 /** The second opinion is shown what the first reader found. */
 export const SECOND_LOOK = { steps: 3, bytes: 16_000 };
 
 export function lookupLimits({ text }: Part): typeof MOST_LOOKUPS {
-  return { ...MOST_LOOKUPS, bytes: Math.min(MOST_LOOKUPS.bytes, LEAST_BYTES + text.length) };
+  return { ...MOST_LOOKUPS, bytes: Math.min(MOST_LOOKUPS.bytes, LEAST_BYTES + Math.ceil(text.length / 2)) };
 }
 
 /** The same tools, which keep each call in `lookups`, with as much of its result as was shown. */

@@ -1,7 +1,7 @@
 import { type Finding, isAboutSecurity, isGrave, worstFirst } from "../../domain/finding.ts";
 import type { ModelReview, Opinion } from "../../domain/review.ts";
 import { objects } from "../verdict.ts";
-import type { Claim } from "./evidence/claims.ts";
+import type { Claim } from "./evidence/claim.ts";
 import { sifted, withFewNits } from "./evidence/dropping.ts";
 import { carried } from "./memory/carry.ts";
 import { type Memory, untouchedPaths } from "./memory/recall.ts";

@@ -55,7 +55,7 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
     codeChanged,
   );
   const { overview, hasScope } = prompts;
-  const { claims, usage } = await challenged(raised, { model: models.main, overview, tools, mask });
+  const { claims, usage } = await challenged(raised, { model: models.main, overview, tools, codebase, mask });
 
   const binding = codeChanged ? null : (earlier?.review.opinion ?? null);
   const judgement =

@@ -1,22 +1,38 @@
 import { isTest } from "../../../domain/file-kinds.ts";
+import { shownPath } from "../../../text/prompt-text.ts";
 import { findingText } from "../prompt/background.ts";
 import type { Part } from "../reading/parts.ts";
-import type { Claim } from "./claims.ts";
+import type { Claim } from "./claim.ts";
+import type { Codebase } from "./codebase.ts";
 
-/** In characters, for the diffs of the files that no claim names, and for what was looked up. */
-const ROOM = { otherFiles: 16_000, lookups: 32_000 };
+/** In characters, for the diffs of the files that no claim names, and for the readers' evidence. */
+const ROOM = { otherFiles: 12_000, evidence: 32_000 };
+/** Each place may be a request to the forge. */
+const MOST_CITED = { places: 20, lines: 150 };
 
-/** What the second opinion rules on: the change, what the claims' readers looked up, and the claims. */
-export function caseFor(claims: Claim[], part: Part): string {
+/** What the second opinion rules on: the change, the readers' evidence, and the claims. */
+export async function caseFor(claims: Claim[], part: Part, codebase: Codebase): Promise<string> {
   const listed = claims.map(({ finding, seconded }) =>
     findingText("Claim", { ...finding, message: [finding.message, ...seconded].join(" In other words: ") }),
   );
-  const lookups = within(ROOM.lookups, [...new Set(claims.flatMap(({ from }) => from.lookups))], (it) => it);
-  return [
-    diffFor(claims, part),
-    ...lookups.map((lookup) => `The reviewer looked up ${lookup}`),
-    listed.join("\n"),
-  ].join("\n\n");
+  const places = [...new Set(claims.flatMap(({ evidence }) => evidence ?? []))].slice(0, MOST_CITED.places);
+  const cited = await Promise.all(places.map((place) => citedText(place, codebase)));
+  const lookups = new Set(claims.flatMap(({ evidence, from }) => (evidence ? [] : from.lookups)));
+  const evidence = [...cited, ...Array.from(lookups, (lookup) => `The reviewer looked up ${lookup}`)];
+  const shown = within(ROOM.evidence, evidence.filter(Boolean), (text) => text);
+  return [diffFor(claims, part), ...shown, listed.join("\n")].join("\n\n");
+}
+
+/** Code reads the lines, so that a reader cannot misquote its evidence. Empty if there are none. */
+async function citedText(place: string, codebase: Codebase): Promise<string> {
+  const [, path = "", first = "", last = first] =
+    /^(.+?):(\d+)(?:\s?[-–]\s?(\d+))?$/.exec(place.trim()) ?? [];
+  const file = await codebase.file(path);
+  const all = file?.stretches[file.inDiff]?.lines ?? [];
+  const lines = all.slice(Math.max(0, Number(first) - 1), Number(last)).slice(0, MOST_CITED.lines);
+  if (!file || lines.length === 0) return "";
+  const texts = lines.map(({ number, text }) => `${number}: ${text}`);
+  return `The reviewer cites ${shownPath(file.path)}, as it is after the change:\n${texts.join("\n")}`;
 }
 
 /** The files that the claims name, and as many others as fit, tests last. */

@@ -1,4 +1,3 @@
-import type { Finding } from "../../../domain/finding.ts";
 import { cleaned } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import type { AnswerFinding } from "../answer.ts";
@@ -7,25 +6,12 @@ import { aboutAll, idAt } from "../memory/identity.ts";
 import type { PanelAnswer } from "../panel/ask.ts";
 import { weighedForTests } from "../panel/tests.ts";
 import type { Part } from "../reading/parts.ts";
+import type { Claim } from "./claim.ts";
 import type { Codebase } from "./codebase.ts";
 import type { FileCode } from "./file-code.ts";
 import { lineOfDiff, locate, type Place } from "./locate.ts";
 import { merged } from "./one-voice.ts";
 import { fieldsAt, suggestionAt } from "./placing.ts";
-
-/** A model's finding, until its quote has been checked and a second call has had the chance to refute it. */
-export type Claim = {
-  finding: Finding;
-  from: PanelAnswer;
-  /** Other wordings of the same defect, for the second opinion alone. */
-  seconded: string[];
-  /** Why it is dropped, if it is. */
-  flaw?: string;
-  /** The second opinion found it true, and no reason to stop the merge. It says why. */
-  excuse?: string;
-  /** The open finding that it says again. */
-  repeats?: Finding;
-};
 
 /** `code` is the change's `codeId`. */
 type Context = { codebase: Codebase; code: string; needsTests: boolean; mask: Mask };
@@ -38,7 +24,12 @@ export async function claimsOf(answers: PanelAnswer[], context: Context): Promis
   const claims: Claim[] = [];
   for (const from of answers) {
     for (const given of weighedForTests(from.answer, context.needsTests)) {
-      claims.push({ ...(await checked(given, from.part, context)), from, seconded: [] });
+      claims.push({
+        ...(await checked(given, from.part, context)),
+        from,
+        evidence: given.evidence,
+        seconded: [],
+      });
     }
   }
   return merged(claims);

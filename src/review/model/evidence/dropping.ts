@@ -1,7 +1,7 @@
 import { blocks, type Finding, isAboutSecurity } from "../../../domain/finding.ts";
 import type { DroppedFinding } from "../../../domain/review.ts";
 import { unanchored } from "../memory/relocated.ts";
-import type { Claim } from "./claims.ts";
+import type { Claim } from "./claim.ts";
 
 /**
  * The claims that go on, and those that do not. A misquote or a persuaded second reading must not turn

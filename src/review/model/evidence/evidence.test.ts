@@ -157,7 +157,7 @@ describe("dropping", () => {
       prompt.match(/^Claim /gm).length,
       tools.length,
     ]);
-    expect(asked).toEqual([[2, 3]]);
+    expect(asked).toEqual([[2, 4]]);
     expect(result.opinion.findings).toHaveLength(4);
     expect(result.dropped).toMatchObject([
       { finding: { line: 5 }, reason: expect.stringContaining("maxNits") },

@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { aChange } from "../../../../test/support/changes.ts";
-import { bySeat, reviewerOn, sourcesOf } from "../../../../test/support/model-review.ts";
+import { bySeat, PLANTED, reviewerOn, sourcesOf } from "../../../../test/support/model-review.ts";
 import {
   answer,
   approval,
@@ -92,8 +92,19 @@ describe("the second opinion", () => {
     const sources = sourcesOf({ "src/shop.ts": "buy([]);\n" });
     server.next(toolCall("read_file", { path: "src/shop.ts" }), saying({}, { message: LIKE }));
     await review(aChange({ "src/widget.ts": CODE, "src/cart.ts": "fill();\n" }), { sources });
-    const [{ prompt }] = server.refutations.requests;
+    const { prompt } = server.refutations.requests[0];
     for (const part of ["fill();", "buy([]);", EMPTY, LIKE]) expect(prompt).toContain(part);
+  });
+
+  test("sees the lines that a reader cites in place of its lookups, masked, and none of an unlisted file", async () => {
+    const shop = `open();\nbuy("${PLANTED}");\npay();\nleave();\n`;
+    const sources = sourcesOf({ "src/shop.ts": shop }, { ".env": "NAME=private\n" });
+    const evidence = ["src/shop.ts:2-3", ".env:1", "nonsense", "src/shop.ts:90-99"];
+    server.next(toolCall("read_file", { path: "src/shop.ts" }), saying({ evidence }));
+    await review(CHANGE, { sources });
+    const { prompt } = server.refutations.requests[0];
+    expect(prompt).toContain('after the change:\n2: buy("[masked]");\n3: pay();\n\nClaim');
+    expect(prompt).not.toMatch(/open\(\)|private/);
   });
 
   test.each([

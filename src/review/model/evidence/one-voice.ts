@@ -1,7 +1,7 @@
 // One defect is one finding, in one reader's words.
 import { blocks, type Finding, gravestFirst, isAboutSecurity } from "../../../domain/finding.ts";
 import { isWordedAlike, sharesCode } from "../memory/identity.ts";
-import type { Claim } from "./claims.ts";
+import type { Claim } from "./claim.ts";
 
 /** Joins what is plainly one defect. The second opinion rules on the rest of what blocks. */
 export function merged(claims: Claim[]): Claim[] {
@@ -36,12 +36,13 @@ function saysAgain({ finding, from, flaw }: Claim, lead: Claim): boolean {
 }
 
 /** The lead's words and place, with the weight of both. */
-export function absorbed(lead: Claim, { finding, seconded }: Claim): Claim {
+export function absorbed(lead: Claim, { finding, seconded, evidence }: Claim): Claim {
   const { severity } = gravestFirst(finding, lead.finding) < 0 ? finding : lead.finding;
   const others = new Set([...lead.seconded, finding.message, ...seconded]);
   others.delete(lead.finding.message);
   const source = weightierSource(lead.finding, finding);
-  return { ...lead, finding: { ...lead.finding, severity, source }, seconded: [...others] };
+  const cited = lead.evidence && [...lead.evidence, ...(evidence ?? [])];
+  return { ...lead, finding: { ...lead.finding, severity, source }, evidence: cited, seconded: [...others] };
 }
 
 /** An alarm about security or malice is guarded as other findings are not, so it keeps its aspect. */

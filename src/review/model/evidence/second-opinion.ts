@@ -13,7 +13,8 @@ import { SECOND_OPINION_INSTRUCTIONS } from "../prompt/instructions.ts";
 import { untrusted } from "../prompt.ts";
 import type { Part } from "../reading/parts.ts";
 import { caseFor } from "./case.ts";
-import type { Claim } from "./claims.ts";
+import type { Claim } from "./claim.ts";
+import type { Codebase } from "./codebase.ts";
 import { absorbed } from "./one-voice.ts";
 
 const Ruling = z.object({
@@ -27,7 +28,7 @@ const Ruling = z.object({
 type Ruling = z.infer<typeof Ruling>;
 const SecondOpinion = z.object({ rulings: z.array(Ruling) });
 
-type Context = { model: Model; overview: string; tools: Toolbox | undefined; mask: Mask };
+type Context = { model: Model; overview: string; tools: Toolbox | undefined; codebase: Codebase; mask: Mask };
 
 /** Claims past this many in one part stand unchallenged. */
 const MOST_CLAIMS = 25;
@@ -63,8 +64,8 @@ function isDue({ finding, flaw, repeats, from }: Claim): boolean {
   return blocks(finding) && finding.path !== "" && !lacksTest && !flaw && !(repeats && blocks(repeats));
 }
 
-function ask(claims: Claim[], part: Part, { model, overview, tools }: Context) {
-  const text = `${untrusted(`${overview}\n\n${caseFor(claims, part)}`)}\n\nRule on each claim above.`;
+async function ask(claims: Claim[], part: Part, { model, overview, tools, codebase }: Context) {
+  const text = `${untrusted(`${overview}\n\n${await caseFor(claims, part, codebase)}`)}\n\nRule on each claim above.`;
   const question = { name: "refutation", system: SECOND_OPINION_INSTRUCTIONS, tools, limits: SECOND_LOOK };
   return askFor(
     model,

@@ -1,5 +1,5 @@
 import { type Finding, isGrave } from "../../../domain/finding.ts";
-import type { Claim } from "../evidence/claims.ts";
+import type { Claim } from "../evidence/claim.ts";
 import { weightierSource } from "../evidence/one-voice.ts";
 import { distinctFrom, isSameKind, isWordedAlike, overlap, sharesCode } from "./identity.ts";
 import type { Memory, Recalled } from "./recall.ts";

@@ -3,7 +3,7 @@ import type { Opinion } from "../../../domain/review.ts";
 import { cleaned, cut } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { LIMITS } from "../answer.ts";
-import type { Claim } from "../evidence/claims.ts";
+import type { Claim } from "../evidence/claim.ts";
 import { aboutAll } from "../memory/identity.ts";
 import type { PanelAnswer } from "./ask.ts";
 import { GENERAL } from "./pick.ts";

@@ -5,7 +5,7 @@ import type { Opinion } from "../../../domain/review.ts";
 import { cleaned } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { type Answer, type AnswerFinding, LIMITS } from "../answer.ts";
-import type { Claim } from "../evidence/claims.ts";
+import type { Claim } from "../evidence/claim.ts";
 
 const TESTS = "model:tests";
 

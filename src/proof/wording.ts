@@ -18,7 +18,7 @@ export function checkText({ paths, result, why }: TestCheck, name = (path: strin
   const files = paths.slice(0, NAMED_FILES).map(name).join(", ") + more;
   if (result === "fails-without-fix") return `The tests in ${files} fail without the fix, and pass with it.`;
   if (result === "passes-without-fix")
-    return `The tests in ${files} pass without the fix, so they do not show the bug.`;
+    return `The tests in ${files} pass without the fix too, so in the sandbox they do not show the bug.`;
   return files ? `Nothing is proved by ${files}. ${why}` : `Not all of the fix's tests were run. ${why}`;
 }
 
@@ -61,7 +61,7 @@ export function proofSections(proof: Proof | undefined, room = Number.POSITIVE_I
       .filter(isEvidence)
       .map(
         (check) =>
-          `${check.result === "passes-without-fix" ? "**Not a regression test:**" : "**Tested:**"} ${line(check)}`,
+          `${check.result === "passes-without-fix" ? "**Not shown by its tests:**" : "**Tested:**"} ${line(check)}`,
       ),
     ...findings.flatMap(({ id, test }) =>
       test

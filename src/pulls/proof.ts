@@ -18,13 +18,13 @@ export function mayRun(item: Omit<Case, "record">, policy: Policy, repository: R
 
 export function proofDue(
   facts: PullFacts,
-  { verdict, inspection, remedy, override, retryAt }: ReviewState,
+  { verdict, inspection, remedy, override, retryAt, setback }: ReviewState,
 ): Effect | undefined {
   if (!facts.mayRunTests || !verdict || !inspection || remedy || override) return undefined;
   // The review is still to come.
   if (retryAt && !verdict.review) return undefined;
   const stored = startingPoint(facts.record, inspection);
-  const piece = nextPiece(verdict, stored.shown, facts.model !== undefined);
+  const piece = nextPiece(verdict, stored.shown, facts.model !== undefined && !setback);
   const reason = "Tests can show more than a reading does.";
   return piece && { kind: "prove", piece, stored, reviewUsage: verdict.review?.usage, reason };
 }

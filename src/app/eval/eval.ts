@@ -38,6 +38,7 @@ export async function planEval(host: Host, path: string | undefined, options: Ev
   const trial = new Trial(host, policy, { model: judge, isForAll: options.judge !== undefined });
 
   const estimators = compared.map((models) => ({ model: models.main, estimator: new Estimator(models) }));
+  progress(host, `Reading ${count(cases.length, "case")}…`);
   let judged = 0;
   for (const { open } of cases) {
     const opened = await open(policy);

@@ -31,6 +31,12 @@ export async function mine(host: Host, file: string, options: Options) {
   });
   const commits = await history.commits(branch, MOST_COMMITS);
   if (!commits?.[0]) {
+    if (options.branch === undefined)
+      throw new UsageError({
+        place: root,
+        problem: "HEAD has no commits",
+        cure: "Name a branch with --branch.",
+      });
     const problem = `${JSON.stringify(branch)} is not a branch, tag or commit of this repository`;
     throw new UsageError({ place: "--branch", problem, cure: "Check the name with `git branch --all`." });
   }

@@ -170,8 +170,8 @@ async function committed(history: History, written: string, place: string): Prom
     if (!(error instanceof ServiceError)) throw error;
     throw new UsageError({
       place,
-      problem: error.message,
-      cure: "Use a clone that was made with no --filter.",
+      problem: `the files of ${written} cannot be read (${error.message.split("\n").at(-1)})`,
+      cure: "If the clone was made with --filter, use a full one: nothing is fetched.",
     });
   });
   return { change, sources: history.sources(span.head), before: history.tree(span.base) };

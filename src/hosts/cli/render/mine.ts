@@ -22,6 +22,9 @@ export function minedText(report: MineReport, wanted: Wanted): string[] {
     clean < wanted.clean &&
       `A clean change must have stood for ${count(wanted.cleanDays, "day")} (--clean-days).`,
     shallow && "This clone is shallow. Run `git fetch --unshallow` to mine all of its history.",
+    !shallow &&
+      leftOut.unreadable > 1 &&
+      "If this clone was made with --filter, mine a full one: nothing is fetched.",
     file !== null && `Read the labels, then see what a run would cost: reeve eval ${file} --estimate`,
   ].filter((line) => line !== false);
 }

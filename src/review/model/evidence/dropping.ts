@@ -24,7 +24,7 @@ export function sifted(claims: Claim[]): { kept: Claim[]; dropped: DroppedFindin
 }
 
 function forPerson(finding: Finding, flaw: string): Finding {
-  const message = `A maintainer has to judge a concern that could not be confirmed: ${finding.message} ${flaw}`;
+  const message = `A maintainer has to judge a concern that is in doubt: ${finding.message} ${flaw}`;
   return { ...unanchored(finding), severity: "major", message, needsPerson: true };
 }
 

@@ -17,14 +17,14 @@ test.each([
   [
     "a last hunk that only deletes",
     `${HEADER}@@ -1 +1 @@\n-old\n+new\n@@ -40,3 +40,2 @@\n before\n-requireAdmin();\n after\n`,
-    /40 {3}before\n +- requireAdmin\(\);\n +41 {3}after/,
+    /40 {3}before\n +41 - requireAdmin\(\);\n +41 {3}after/,
   ],
   [
     "a rename with edits",
     `${RENAME}@@ -3 +3 @@\n-old\n+new\n`,
     /=== a\.ts \(renamed from b\.ts\).* 3 \+ new/s,
   ],
-  ["CRLF", `${HEADER}@@ -7,2 +7,2 @@\n kept\r\n-old\r\n+new\r\n`, /7 {3}kept\n +- old\n +8 \+ new/],
+  ["CRLF", `${HEADER}@@ -7,2 +7,2 @@\n kept\r\n-old\r\n+new\r\n`, /7 {3}kept\n +8 - old\n +8 \+ new/],
   ["no final newline", `${HEADER}@@ -9 +9 @@\n-old\n${NO_NEWLINE}+new\n${NO_NEWLINE}`, / - old\n +9 \+ new/],
 ])("an odd hunk reaches the model on its own side and line: %s", async (_name, text, shown) => {
   await reviewerOn(model)(aChange({}, { diff: parseDiff(text, "change.diff") }));

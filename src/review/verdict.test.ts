@@ -70,3 +70,19 @@ test("a dismissal of missing tests lasts only as long as the code", () => {
   const decisions = ["one", "two"].map((patch) => verdictOn(patch, ({ id }) => id === dismissed.id).decision);
   expect(decisions).toEqual(["approve", "request-changes"]);
 });
+
+test("a dismissal of missing tests that 0.1.0 stored still holds", () => {
+  const review = { ...aModelReview({ tests: "missing" }), read: [{ path: "src/a.ts", patch: "p" }] };
+  const isDismissed = ({ id }) => id === "9ebe1a6b";
+  expect(verdictOf({ category: "bugfix", ruleFindings: [], review, isDismissed }).findings).toEqual([]);
+});
+
+test.each([
+  ["the line that it is about", { line: 4 }, ["model:tests"]],
+  ["another line", { line: 9 }, ["model:tests", "rule:weakened-tests"]],
+])("the model objects to a weakened test, and the rule advises on %s", (_name, place, sources) => {
+  const review = aModelReview({ findings: [aFinding({ source: "model:tests", line: 3, quote: "a\nb" })] });
+  const ruleFindings = [aFinding({ source: "rule:weakened-tests", severity: "minor", ...place })];
+  const { findings } = verdictOf({ category: "bugfix", ruleFindings, review });
+  expect(findings.map(({ source }) => source)).toEqual(sources);
+});

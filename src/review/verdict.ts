@@ -4,6 +4,7 @@ import { blocks, type Finding, identified, worstFirst } from "../domain/finding.
 import type { ModelReview } from "../domain/review.ts";
 import type { Progress, Verdict } from "../domain/verdict.ts";
 import { count, sentence } from "../text/words.ts";
+import { holdsLineOf } from "./model/memory/identity.ts";
 
 type Evidence = {
   category: Category;
@@ -25,7 +26,12 @@ export function verdictOf(evidence: Evidence): Verdict {
   // The rule's advice asks whether a test is needed, and the review has answered that.
   const isAnswered = (finding: Finding) =>
     finding.source === MISSING_TESTS && !blocks(finding) && complete && review.opinion?.tests !== "adequate";
-  const findings = all.filter((finding) => !isDismissed?.(finding) && !isAnswered(finding)).sort(worstFirst);
+  const isSaidByModel = (finding: Finding) =>
+    finding.source === "rule:weakened-tests" &&
+    all.some((other) => other.source === "model:tests" && holdsLineOf(other, finding));
+  const findings = all
+    .filter((finding) => !isDismissed?.(finding) && !isAnswered(finding) && !isSaidByModel(finding))
+    .sort(worstFirst);
   const progress = {
     fixed: [...(ruleProgress?.fixed ?? []), ...(review?.fixed ?? [])],
     stillOpen: [...(ruleProgress?.stillOpen ?? []), ...(review?.stillOpen ?? [])],
@@ -89,26 +95,35 @@ function modelFindings(
 ): Finding[] {
   if (!opinion) return [];
   // The patches go into the id, so that a dismissal lapses when the code changes.
-  const implied = (source: string, severity: Finding["severity"], message: string, path = "") =>
+  const implied = (source: string, severity: Finding["severity"], message: string) =>
     opinion.findings.some((finding) => finding.source === source && blocks(finding))
       ? []
       : [
-          identified({ path, line: 1, severity, source, message }, [
-            path || message,
+          identified({ path: "", line: 1, severity, source, message }, [
+            message,
             read.map(({ patch }) => patch),
           ]),
         ];
   // Only docs are exempt: an author's title can put a change in any other category.
   const untested = opinion.tests === "missing" && category !== "docs";
   // The model is asked to name what lacks a test in a finding of its own. This stands in if it did not.
-  const lacking = `No test covers what this changes, and one belongs with this file's other tests. ${opinion.summary}`;
   const paths = read.map(({ path }) => path);
+  const lacking = {
+    path: paths.find(isSource) ?? paths[0] ?? "",
+    message:
+      `No test covers what this changes, and one belongs with this file's other tests. ${opinion.summary}`.trim(),
+  };
   return [
     ...opinion.findings,
     ...(opinion.malicious ? implied("model:intent", "blocker", "The change appears to be malicious.") : []),
     ...(opinion.scope === "out-of-scope"
       ? implied("model:scope", "blocker", outOfScope(opinion.scopeReason))
       : []),
-    ...(untested ? implied("model:tests", "major", lacking.trim(), paths.find(isSource) ?? paths[0]) : []),
+    ...(untested
+      ? implied("model:tests", "major", UNTESTED).map((finding) => ({ ...finding, ...lacking }))
+      : []),
   ];
 }
+
+/** Never shown. It goes into the id that stored dismissals name. */
+const UNTESTED = "Add tests that would fail without this change.";

@@ -35,7 +35,7 @@ test("the enclosing function is shown, unless that would leave the change unread
 });
 
 test("linked issues and failing checks are fenced, masked and bounded", async () => {
-  const text = `It wobbles. ${PLANTED} <!-- unseen -->${"x ".repeat(50_000)}`;
+  const text = `It wobbles. ${PLANTED} <!-- covert -->${"x ".repeat(50_000)}`;
   const issues = Array(50).fill({ number: 7, title: PLANTED, body: text });
   await review(CHANGE, {
     surroundings: { issues, failingChecks: Array(50).fill({ name: "unit", summary: text }) },
@@ -43,7 +43,7 @@ test("linked issues and failing checks are fenced, masked and bounded", async ()
   expect(lastPrompt()).toMatch(
     /<untrusted-.*Linked issue 7.*It wobbles.*Failing check: unit.*<\/untrusted-/s,
   );
-  expect(lastPrompt()).not.toMatch(/planted|unseen/);
+  expect(lastPrompt()).not.toMatch(/planted|covert/);
   expect(lastPrompt().length).toBeLessThan(35_000);
 });
 

@@ -7,7 +7,7 @@ import { carried } from "./memory/carry.ts";
 import { type Memory, untouchedPaths } from "./memory/recall.ts";
 import { restated } from "./memory/recognise.ts";
 import type { PanelAnswer } from "./panel/ask.ts";
-import { areAdequate, asksForTest } from "./panel/tests.ts";
+import { areNoLongerMissing, asksForTest } from "./panel/tests.ts";
 import type { Coverage } from "./reading/coverage.ts";
 import { isToRead, type Plan } from "./reading/plan.ts";
 import type { ReviewRequest } from "./request.ts";
@@ -42,7 +42,7 @@ export function outcomeOf(results: Results, request: ReviewRequest): Outcome & {
   const { stillOpen, fixed, lifted } = carried(memory.open, reports, {
     codeChanged: earlier?.codeChanged ?? true,
     code,
-    saidFixed: saidFixed(results, untouched),
+    saidFixed: saidFixed(results, untouched, request),
     misquoted: dropped.map(({ finding }) => finding).filter(({ quote }) => quote === undefined),
     readNow: new Set(sent.filter((path) => !unread.has(path))),
     changed: new Set(plan.files.map(({ shown }) => shown.path)),
@@ -73,14 +73,22 @@ export function outcomeOf(results: Results, request: ReviewRequest): Outcome & {
   };
 }
 
-/** A lesson may have swayed its reader, whose word so lifts no objection on security, or in a file that is as it was. */
-function saidFixed({ answers, taught, memory }: Results, untouched: ReadonlySet<string>): Set<string> {
+/** A lesson may have swayed its reader, whose word so lifts no objection on security, or to a defect in a file that is as it was. */
+function saidFixed(
+  { answers, taught, memory }: Results,
+  untouched: ReadonlySet<string>,
+  { earlier }: ReviewRequest,
+): Set<string> {
   const guarded = new Set(
     memory.open
-      .filter(({ finding }) => isGrave(finding) && (isAboutSecurity(finding) || untouched.has(finding.path)))
+      .filter(({ finding }) => isGrave(finding) && !asksForTest(finding))
+      .filter(({ finding }) => isAboutSecurity(finding) || untouched.has(finding.path))
       .map(({ finding }) => finding.id),
   );
-  const tested = areAdequate(answers.map(({ answer }) => answer))
+  const tested = areNoLongerMissing(
+    earlier?.review.opinion,
+    answers.map(({ answer }) => answer),
+  )
     ? memory.open.filter(({ finding }) => asksForTest(finding))
     : [];
   return new Set([

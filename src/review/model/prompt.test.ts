@@ -33,17 +33,17 @@ test.each([
 });
 
 test.each([
-  "Seen<!-- unseen\nunseen -->",
-  "Seen\n<!-- unseen, never closed",
-  "Seen<!\u200B-- unseen -->",
-  "Seen\n\n[//]: # (unseen)",
-  "<!-->Seen<!-- unseen -->",
+  "Seen<!-- covert\ncovert -->",
+  "Seen\n<!-- covert, never closed",
+  "Seen<!\u200B-- covert -->",
+  "Seen\n\n[//]: # (covert)",
+  "<!-->Seen<!-- covert -->",
   "Write `<!--` first. Seen",
   "Se\u{E0041}en",
 ])("only the visible text of %j is sent", async (text) => {
   const prompt = await promptOf(aChange(EDIT, { description: text }), { guidance: { scope: text } });
   expect(prompt.match(/Seen/g)).toHaveLength(2);
-  expect(prompt).not.toContain("unseen");
+  expect(prompt).not.toContain("covert");
 });
 
 test("a secret is masked wherever it stands", async () => {

@@ -15,6 +15,7 @@ import { outcomeOf } from "./outcome.ts";
 import { askPanellist, failureOf } from "./panel/ask.ts";
 import { judgementOf } from "./panel/judgement.ts";
 import { type Panellist, pickPanel, withLessons } from "./panel/pick.ts";
+import { asksForTest } from "./panel/tests.ts";
 import { promptsFor } from "./prompt.ts";
 import { coverageOf } from "./reading/coverage.ts";
 import { isToRead, type Plan, planReading } from "./reading/plan.ts";
@@ -55,7 +56,18 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
     codeChanged,
   );
   const { overview, hasScope } = prompts;
-  const { claims, usage } = await challenged(raised, { model: models.main, overview, tools, codebase, mask });
+  const saidFixed = new Set(answers.flatMap(({ answer }) => answer.fixed.map((id) => id.trim())));
+  const staying = memory.open
+    .filter(({ finding, code }) => code === "present" && !saidFixed.has(finding.id) && !asksForTest(finding))
+    .map(({ finding }) => finding);
+  const { claims, usage } = await challenged(raised, {
+    model: models.main,
+    overview,
+    tools,
+    codebase,
+    mask,
+    open: staying,
+  });
 
   const binding = codeChanged ? null : (earlier?.review.opinion ?? null);
   const judgement =

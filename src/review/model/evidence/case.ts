@@ -1,4 +1,5 @@
 import { isTest } from "../../../domain/file-kinds.ts";
+import type { Finding } from "../../../domain/finding.ts";
 import { shownPath } from "../../../text/prompt-text.ts";
 import { findingText } from "../prompt/background.ts";
 import type { Part } from "../reading/parts.ts";
@@ -10,11 +11,17 @@ const ROOM = { otherFiles: 12_000, evidence: 32_000 };
 /** Each place may be a request to the forge. */
 const MOST_CITED = { places: 20, lines: 150 };
 
-/** What the second opinion rules on: the change, the readers' evidence, and the claims. */
-export async function caseFor(claims: Claim[], part: Part, codebase: Codebase): Promise<string> {
+/** What the second opinion rules on: the change, the readers' evidence, and the claims, which may repeat those `standing`. */
+export async function caseFor(
+  claims: Claim[],
+  standing: Finding[],
+  part: Part,
+  codebase: Codebase,
+): Promise<string> {
   const listed = claims.map(({ finding, seconded }) =>
     findingText("Claim", { ...finding, message: [finding.message, ...seconded].join(" In other words: ") }),
   );
+  listed.push(...standing.map((finding) => findingText("Claim", finding)));
   const places = [...new Set(claims.flatMap(({ evidence }) => evidence ?? []))].slice(0, MOST_CITED.places);
   const cited = await Promise.all(places.map((place) => citedText(place, codebase)));
   const lookups = new Set(claims.flatMap(({ evidence, from }) => (evidence ? [] : from.lookups)));

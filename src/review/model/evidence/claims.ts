@@ -1,3 +1,4 @@
+import { isSource, isTest } from "../../../domain/file-kinds.ts";
 import { cleaned } from "../../../text/prompt-text.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import type { AnswerFinding } from "../answer.ts";
@@ -24,8 +25,10 @@ export async function claimsOf(answers: PanelAnswer[], context: Context): Promis
   const claims: Claim[] = [];
   for (const from of answers) {
     for (const given of weighedForTests(from.answer, context.needsTests)) {
+      const claim = await checked(given, from.part, context);
+      const missesTest = given.aspect === "tests" && from.answer.tests === "missing";
       claims.push({
-        ...(await checked(given, from.part, context)),
+        ...(missesTest ? onUntestedCode(claim, from.part, context) : claim),
         from,
         evidence: given.evidence,
         seconded: [],
@@ -35,7 +38,18 @@ export async function claimsOf(answers: PanelAnswer[], context: Context): Promis
   return merged(claims);
 }
 
-async function checked(given: AnswerFinding, part: Part, context: Context) {
+type Checked = Pick<Claim, "finding" | "flaw">;
+
+/** A test that is not there cannot be quoted, so a wrong place does not cost the words that name it. */
+function onUntestedCode(claim: Checked, part: Part, { codebase, code }: Context): Checked {
+  const { path, severity, source, message } = claim.finding;
+  const isChanged = codebase.isChanged(path);
+  if (isChanged && (!claim.flaw || isTest(path))) return claim;
+  const home = isChanged ? path : part.files.map((file) => file.path).find(isSource);
+  return home ? { finding: aboutAll({ path: home, line: 1, severity, source, message }, code) } : claim;
+}
+
+async function checked(given: AnswerFinding, part: Part, context: Context): Promise<Checked> {
   const { codebase, mask } = context;
   const message = (await cleaned(given.message, LIMITS.message, mask)) || "The model gave no reason.";
   const said = { severity: given.severity, source: `model:${given.aspect}`, message };

@@ -22,6 +22,7 @@ const [EMPTY, LIKE, OTHER] = [
   "An empty list makes this line throw.",
   "The name reaches the shell unquoted.",
 ];
+const UNTESTED = "Nothing tests that an empty list makes this throw.";
 const saying = (...findings) =>
   approval({ findings: findings.map((finding) => JSON.parse(objection(finding).text).findings[0]) });
 const shown = ({ opinion }) =>
@@ -44,7 +45,19 @@ function secondOpinion(rule) {
 test.each([
   ["the same words under two aspects", {}, { aspect: "security" }, [`major security: ${EMPTY}`]],
   ["like words", { message: LIKE }, { aspect: "security" }, [`major security: ${LIKE}`]],
-  ["one aspect in other words", { severity: "blocker" }, { message: OTHER }, [`blocker quality: ${EMPTY}`]],
+  [
+    "two defects of one aspect",
+    {},
+    { message: OTHER },
+    [`major quality: ${EMPTY}`, `major quality: ${OTHER}`],
+  ],
+  [
+    "a defect, and that it has no test",
+    { aspect: "tests", message: UNTESTED },
+    {},
+    [`major quality: ${EMPTY}`, `major tests: ${UNTESTED}`],
+  ],
+  ["one defect, with and without its place", { line: 99, message: LIKE }, {}, [`major quality: ${EMPTY}`]],
   [
     "a graver word and an alarm",
     { severity: "blocker" },
@@ -85,6 +98,28 @@ test("a finding that comes back under another aspect is the same finding", async
   expect(second.opinion.findings).toMatchObject([
     { id: first.opinion.findings[0].id, source: "model:security" },
   ]);
+});
+
+describe("a dismissal", () => {
+  test.each([
+    ["a wish for a test", { aspect: "tests", message: UNTESTED }, {}],
+    ["a defect", {}, { aspect: "security" }],
+  ])("of %s does not silence a graver kind of finding in like words", async (_name, first, second) => {
+    server.next(saying(first), saying(second));
+    const dismissed = (await review(CHANGE)).opinion.findings;
+    expect(decisionOf(await review(CHANGE, { dismissed }))).toBe("request-changes");
+  });
+
+  test("of one defect does not hide that another on its line is still there", async () => {
+    const other = (quote) => ({ message: OTHER, quote });
+    server.next(saying({}, other("step(0);\nstep(1);")), saying(other("step(0);\nstep(-1);")));
+    const first = await review(CHANGE);
+    const second = await review(aChange({ "src/widget.ts": CODE.replace("(1)", "(-1)") }), {
+      earlier: { review: first, mayReuse: true, codeChanged: true },
+      dismissed: first.opinion.findings.filter(({ message }) => message === EMPTY),
+    });
+    expect(shown(second)).toEqual([`major quality: ${OTHER}`]);
+  });
 });
 
 describe("the second opinion", () => {
@@ -136,10 +171,66 @@ describe("the second opinion", () => {
     ],
     ["has one point to itself", ([one]) => [{ sameAs: one }], BOTH],
     ["points to no claim", () => [{ sameAs: "00000000" }], BOTH],
+    [
+      "has a refuted one point to another, which gains no weight",
+      ([, two]) => [{ outcome: "refuted", sameAs: two }],
+      [BOTH[1], expect.stringContaining("A maintainer has to judge")],
+    ],
+    [
+      "finds both old",
+      ([one]) => [{ outcome: "not-new" }, { outcome: "not-new", sameAs: one }],
+      [expect.stringContaining("A maintainer has to judge")],
+    ],
     ["points to a refuted one", ([, two]) => [{ sameAs: two }, { outcome: "refuted" }], BOTH.slice(0, 1)],
   ])("%s", async (_name, rule, expected) => {
     server.always(saying({ severity: "blocker", aspect: "security", message: OTHER }, { line: 9 }));
     secondOpinion(rule);
     expect(shown(await review(CHANGE))).toEqual(expected);
+  });
+
+  test("follows a chain of repeats", async () => {
+    server.always(saying({}, { line: 5 }, { line: 9 }));
+    secondOpinion(([one, two]) => [{}, { sameAs: one }, { sameAs: two }]);
+    expect(shown(await review(CHANGE))).toHaveLength(1);
+  });
+
+  test("closes nothing on malice that it calls minor", async () => {
+    const { findings } = JSON.parse(objection({ aspect: "intent", severity: "blocker" }).text);
+    server.always(approval({ findings, malicious: true }));
+    secondOpinion(() => [{ outcome: "minor" }]);
+    expect(decisionOf(await review(CHANGE))).toBe("needs-human");
+  });
+
+  const ELSEWHERE = { line: 9, message: OTHER };
+  const [onward, back] = [([, old]) => [{ sameAs: old }], ([fresh]) => [{}, { sameAs: fresh }]];
+
+  test.each([
+    ["in place of it", [ELSEWHERE], onward],
+    ["beside it", [{}, ELSEWHERE], onward],
+    ["in better words", [{}, ELSEWHERE], back],
+  ])("joins an open finding and its repeat %s", async (_name, findings, rule) => {
+    server.next(saying({}), saying(...findings));
+    const first = await review(CHANGE);
+    secondOpinion(rule);
+    const second = await review(CHANGE, { earlier: { review: first, mayReuse: true, codeChanged: true } });
+    expect(second.opinion.findings).toEqual(first.opinion.findings);
+  });
+
+  test("cannot clear an open finding", async () => {
+    server.next(saying({}), saying(ELSEWHERE));
+    const first = await review(CHANGE);
+    secondOpinion((ids) => ids.map(() => ({ outcome: "refuted", sameAs: ids[0] })));
+    const second = await review(CHANGE, { earlier: { review: first, mayReuse: true, codeChanged: true } });
+    expect(second.opinion.findings).toEqual(first.opinion.findings);
+  });
+
+  test("joins what two parts say of one defect", async () => {
+    const long = CODE.repeat(6);
+    server.next(saying({}), saying({ path: "src/x.ts", message: OTHER }));
+    secondOpinion(onward);
+    const result = await review(aChange({ "src/widget.ts": long, "src/x.ts": long }), {
+      settings: { partSize: 3_000 },
+    });
+    expect([server.reviews.length, shown(result).length]).toEqual([2, 1]);
   });
 });

@@ -33,7 +33,10 @@ export function sharesCode(one: Finding, other: Finding, slack = 0): boolean {
   return ours.line <= theirs.endLine + slack && theirs.line <= ours.endLine + slack;
 }
 
-/** The same, and about the same aspect of it. */
+/** Whether the code that `one` quotes takes in the line of a rule's finding, which has no quote. */
+export const holdsLineOf = (one: Finding, byRule: Finding) => sharesCode(one, { ...byRule, quote: "" });
+
+/** As `sharesCode`, and about the same aspect of it. */
 export const overlap = (one: Finding, other: Finding, slack = 0) =>
   isSameKind(one, other) && sharesCode(one, other, slack);
 

@@ -6,6 +6,7 @@ import { askFor } from "../../../adapters/model/structured.ts";
 import type { Finding } from "../../../domain/finding.ts";
 import { addUsage, type ModelFailure, NO_USAGE, type Usage } from "../../../domain/review.ts";
 import { groupBy } from "../../../text/group-by.ts";
+import { SECOND_LOOK } from "../lookups.ts";
 import { openText } from "../prompt/background.ts";
 import { untrusted } from "../prompt.ts";
 import type { Plan } from "../reading/plan.ts";
@@ -36,7 +37,7 @@ export async function recheck(
     const text = untrusted([overview, openText(own), `Diff:\n${part?.text ?? ""}`].join("\n\n"));
     const result = await askFor(
       models.main,
-      { name: "recheck", system: INSTRUCTIONS, turns: [{ role: "user", text }], tools },
+      { name: "recheck", system: INSTRUCTIONS, turns: [{ role: "user", text }], tools, limits: SECOND_LOOK },
       Answer,
     );
     usage = addUsage(usage, result.usage);

@@ -91,6 +91,15 @@ test("a model that names none still points to a file and to what it does", async
   ]);
 });
 
+test.each([
+  ["a test file that is not there", { path: "test/report.test.ts" }],
+  ["a misquote", { quote: "columns(2);" }],
+  ["no file", { path: "" }],
+])("a missing test that is named on %s keeps its words", async (_name, finding) => {
+  const verdict = await reviewUntested({ "NOTES.md": "a\n", ...TWEAK }, "", lacking(finding));
+  expect(byModel(verdict)).toMatchObject([{ path: "src/report.ts", severity: "major", message: WANTED }]);
+});
+
 test("docs are not held for a test that the model names", async () => {
   const verdict = await reviewUntested({ "README.md": "a\n" }, "", lacking({ path: "README.md" }));
   expect(verdict.decision).toBe("approve");
@@ -110,6 +119,8 @@ describe("after a review that missed a test", () => {
   test.each([
     ["a push that adds it", approval(), true, "approve"],
     ["a push that does not", lacking(), true, "request-changes"],
+    ["a push after which it is impractical", approval({ tests: "impractical" }), true, "approve"],
+    ["a push after which it is not needed", approval({ tests: "not-needed" }), true, "approve"],
     ["asking again", approval(), false, "request-changes"],
   ])("%s", async (_name, reply, codeChanged, decision) => {
     server.next(lacking(), reply);
@@ -122,5 +133,24 @@ describe("after a review that missed a test", () => {
     server.always(lacking());
     const dismissed = (await review(aChange(TWEAK))).opinion.findings;
     expect(decisionOf(await review(aChange(TWEAK), { dismissed }))).toBe("approve");
+  });
+
+  test("nor does asking again, when the model leaves the dismissed finding alone", async () => {
+    server.next(lacking());
+    server.always(approval({ tests: "missing" }));
+    let last = await review(aChange(TWEAK));
+    const dismissed = last.opinion.findings;
+    for (const _time of [1, 2]) {
+      last = await review(aChange(TWEAK), { dismissed, earlier: { review: last, codeChanged: false } });
+      expect(decisionOf(last)).toBe("approve");
+    }
+  });
+
+  test("a test that was weakened outside a test file is not mended by adequate ones", async () => {
+    server.next(objection({ path: "src/report.ts", aspect: "tests" }), approval());
+    const earlier = { review: await review(aChange(TWEAK)), mayReuse: true, codeChanged: true };
+    expect(decisionOf(await review(aChange({ ...TWEAK, "a.md": "a\n" }), { earlier }))).toBe(
+      "request-changes",
+    );
   });
 });

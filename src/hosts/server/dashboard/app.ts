@@ -5,15 +5,10 @@ import { withEveryText } from "../../../text/every-text.ts";
 import { codePointName, revealInvisible } from "../../../text/invisible.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { clip } from "../../../text/words.ts";
-import { contributorsPage } from "./pages/contributors.ts";
-import { conversationsPage } from "./pages/conversations.ts";
-import { conversationPage, pullPage } from "./pages/item.ts";
 import { type Frame, ICON, layout, notice } from "./pages/layout.ts";
 import type { Page } from "./pages/page.ts";
-import { pullsPage } from "./pages/pulls.ts";
-import { spendPage } from "./pages/spend.ts";
-import { todayPage } from "./pages/today.ts";
 import { nameOf, Records } from "./read/records.ts";
+import { ROUTES } from "./routes.ts";
 import { STYLE } from "./style.ts";
 
 type Sources = { store: Store; now: () => Date; mask: Mask };
@@ -34,29 +29,16 @@ const CONTROL = /(?![\t\n\r])\p{Cc}/gu;
 
 /** The pages, to be mounted at the root behind `guard`. They read the store, and never the forge. */
 export function dashboard(sources: Sources): Hono {
-  const serve =
-    <Data extends object>(page: Page<Data>) =>
-    (c: Context) =>
-      respond(c, page, sources);
+  const app = new Hono();
+  for (const [path, page] of Object.entries(ROUTES)) app.get(path, (c) => respond(c, page, sources));
   const asset = (type: string, body: string) => (c: Context) =>
     c.body(body, 200, { ...HEADERS, "Content-Type": type });
-  return new Hono()
-    .get("/", serve(todayPage))
-    .get("/pulls", serve(pullsPage))
-    .get("/pulls/:number{[0-9]+}", serve(pullPage))
-    .get("/issues", serve(conversationsPage))
-    .get("/issues/:number{[0-9]+}", serve(conversationPage))
-    .get("/contributors", serve(contributorsPage))
-    .get("/spend", serve(spendPage))
+  return app
     .get("/dashboard.css", asset("text/css; charset=utf-8", STYLE))
     .get("/dashboard.svg", asset("image/svg+xml", ICON));
 }
 
-async function respond<Data extends object>(
-  c: Context,
-  page: Page<Data>,
-  { store, mask, now: clock }: Sources,
-) {
+async function respond(c: Context, page: Page<object>, { store, mask, now: clock }: Sources) {
   const shown = async (text: string) =>
     clip(
       revealInvisible(await mask(text)).replace(CONTROL, (char) => `<${codePointName(char)}>`),
@@ -74,6 +56,7 @@ async function respond<Data extends object>(
       repositories: chosen ? [chosen] : all,
       now,
       page: c.req.query("page"),
+      query: c.req.query(),
       number: Number(c.req.param("number")),
     };
     const found = scope === undefined || chosen ? await page.read(request) : undefined;

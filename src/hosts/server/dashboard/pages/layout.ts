@@ -2,16 +2,10 @@ import { html } from "hono/html";
 import { count } from "../../../../text/words.ts";
 import type { Repository } from "../read/records.ts";
 import { timeOf } from "./format.ts";
+import { SECTIONS } from "./sections.ts";
 
 export type Html = ReturnType<typeof html>;
 
-const SECTIONS = {
-  "/": "Today",
-  "/pulls": "Pull requests",
-  "/issues": "Conversations",
-  "/contributors": "Contributors",
-  "/spend": "Spend",
-};
 const KEYS_SHOWN = 5;
 
 export type Frame = {

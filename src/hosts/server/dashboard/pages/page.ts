@@ -7,6 +7,8 @@ type PageRequest = {
   repositories: KnownRepository[];
   now: Date;
   page: string | undefined;
+  /** The parameters of the address, as a stranger may have typed them. */
+  query: Record<string, string | undefined>;
   number: number;
 };
 

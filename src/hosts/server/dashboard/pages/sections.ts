@@ -1,0 +1,8 @@
+/** The tabs of every page, by path. */
+export const SECTIONS = {
+  "/": "Today",
+  "/pulls": "Pull requests",
+  "/issues": "Conversations",
+  "/contributors": "Contributors",
+  "/spend": "Spend",
+};

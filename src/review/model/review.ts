@@ -14,11 +14,11 @@ import { recognised } from "./memory/recognise.ts";
 import { outcomeOf } from "./outcome.ts";
 import { askPanellist, failureOf } from "./panel/ask.ts";
 import { judgementOf } from "./panel/judgement.ts";
-import { type Panellist, pickPanel, withLessons } from "./panel/pick.ts";
+import { type Panellist, pickPanel, seconderOfClosing, type Workload, withLessons } from "./panel/pick.ts";
 import { asksForTest } from "./panel/tests.ts";
 import { promptsFor } from "./prompt.ts";
 import { coverageOf } from "./reading/coverage.ts";
-import { isToRead, type Plan, planReading } from "./reading/plan.ts";
+import { isToRead, type Plan, type PlannedFile, planReading } from "./reading/plan.ts";
 import type { ReviewRequest } from "./request.ts";
 
 export { relocated } from "./memory/relocated.ts";
@@ -43,9 +43,13 @@ export async function reviewWithModel(request: ReviewRequest): Promise<ModelRevi
   const lessons = fitting(request.lessons ?? [], paths);
   const panel = withLessons(panelFor(request, plan), lessons.given, policy.review);
   const taught = new Set(panel.filter((one) => one.lessons).map(({ name }) => name));
-  const readings = await Promise.all(
-    panel.map((one) => askPanellist(one, { prompts, parts, tools }, request)),
+  const ask = (one: Panellist) => askPanellist(one, { prompts, parts, tools }, request);
+  const readings = await Promise.all(panel.map(ask));
+  const seconder = seconderOfClosing(panel, workloadOf(plan.files), policy.review);
+  const wouldClose = readings[0]?.answers.some(
+    ({ answer }) => answer.malicious || (prompts.hasScope && answer.scope === "out-of-scope"),
   );
+  if (seconder && wouldClose) readings.push(await ask(seconder));
   const answers = readings.flatMap((reading) => reading.answers);
 
   const code = codeId(change.diff);
@@ -118,7 +122,11 @@ function lessonsOnRecord({ given, leftOut }: Fitting, hadReader: boolean): Pick<
 
 function panelFor(request: ReviewRequest, { files }: Plan): Panellist[] {
   const { category, policy, tier, isFull = false } = request;
-  const toRead = files.filter(isToRead).map(({ file }) => file);
   const risk = { category, isFull, tier, paths: files.flatMap(({ file }) => pathsOf(file)) };
-  return pickPanel(risk, { lines: changedLineCount(toRead), paths: toRead.flatMap(pathsOf) }, policy.review);
+  return pickPanel(risk, workloadOf(files.filter(isToRead)), policy.review);
+}
+
+function workloadOf(planned: PlannedFile[]): Workload {
+  const files = planned.map(({ file }) => file);
+  return { lines: changedLineCount(files), paths: files.flatMap(pathsOf) };
 }

@@ -79,3 +79,16 @@ test("nobody is accused on evidence that was refuted or dismissed", async () => 
   server.refutations.always(refutes());
   expect(decisionOf(await byPanel())).toBe("needs-human");
 });
+
+test.each([
+  ["alone, of a small change", 80, bySeat({ general: malice }), ["general"], "close"],
+  ["alone, of a larger one", 81, bySeat({ general: malice }), ["general", "security"], "needs-human"],
+  ["alone, on its scope", 81, bySeat({ general: outOfScope() }), ["general", "security"], "needs-human"],
+  ["and a second agrees", 81, outOfScope(), ["general", "security"], "close"],
+  ["nothing", 81, approval(), ["general"], "approve"],
+])("one reader would close, %s", async (_name, lines, script, panel, decision) => {
+  server.always(script);
+  const change = aChange({ "src/widget.ts": "step();\n".repeat(lines) });
+  const result = await review(change, { guidance: { scope: "Only widgets." } });
+  expect([result.panel, decisionOf(result)]).toEqual([panel, decision]);
+});

@@ -13,13 +13,14 @@ export type Panellist = { name: string; model?: string; focus?: string; lessons?
 /** Of the whole change, however little of it is read now. */
 type Risk = { category: Category; paths: string[]; isFull: boolean; tier?: Tier };
 /** What is to be read now. `lines` counts those added and removed. */
-type Workload = { paths: string[]; lines: number };
+export type Workload = { paths: string[]; lines: number };
 type Settings = Pick<Policy["review"], "sensitivePaths" | "specialists">;
 
 /** Without one of these, the general reviewer joins, since somebody has to cover its ground. */
 const ESSENTIAL = [SECURITY, "quality"];
 const BUILT_IN = [...ESSENTIAL, "architecture"];
 
+const SMALL = { lines: 80, files: 5 };
 const VERY_LARGE = { lines: 1_000, files: 30 };
 
 /** How many times as much an author of that tier may change before the panel sits. */
@@ -46,12 +47,22 @@ export function pickPanel(risk: Risk, workload: Workload, settings: Settings): P
  * Gives the lessons to all but the security specialist, so that no lesson can keep a hole from being found. It joins
  * for that purpose even where it is switched off: a general reviewer without the lessons would report what they forbid.
  */
-export function withLessons(panel: Panellist[], lessons: Lesson[], { specialists }: Settings): Panellist[] {
+export function withLessons(panel: Panellist[], lessons: Lesson[], settings: Settings): Panellist[] {
   if (lessons.length === 0) return panel;
+  const joining = panel.some(({ name }) => name === SECURITY) ? [] : [securitySpecialist(settings)];
+  return [...panel.map((one) => (one.name === SECURITY ? one : { ...one, lessons })), ...joining];
+}
+
+/** Who must agree before a lone reader's word closes more than a small change. */
+export function seconderOfClosing(panel: Panellist[], { lines, paths }: Workload, settings: Settings) {
+  const isSmall = lines <= SMALL.lines && paths.length <= SMALL.files;
+  return panel.length > 1 || isSmall ? undefined : securitySpecialist(settings);
+}
+
+function securitySpecialist({ specialists }: Settings): Panellist {
   const own = specialists[SECURITY];
   const { model, focus } = (own?.enabled !== false && own) || {};
-  const joining = panel.some(({ name }) => name === SECURITY) ? [] : [{ name: SECURITY, model, focus }];
-  return [...panel.map((one) => (one.name === SECURITY ? one : { ...one, lessons })), ...joining];
+  return { name: SECURITY, model, focus };
 }
 
 function needsPanel(risk: Risk, { lines, paths }: Workload, { sensitivePaths }: Settings): boolean {

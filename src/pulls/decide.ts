@@ -15,6 +15,7 @@ import { askingDue, doubleReplyEffects, replyEffects } from "./discussion/effect
 import { listensSince } from "./discussion/questions.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import { historyAfter, isShown } from "./findings/history.ts";
 import { awaitsUpdate } from "./gate/updating.ts";
 import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
@@ -123,10 +124,8 @@ function newsToNote(facts: PullFacts): Effect | undefined {
 }
 
 /** What must be in the record before anything is said. */
-function workDue(
-  { pull, record, unreadable }: PullFacts,
-  { reviewState, verdictHold }: Judgement,
-): Effect | undefined {
+function workDue(facts: PullFacts, { reviewState, verdictHold }: Judgement): Effect | undefined {
+  const { pull, record, unreadable } = facts;
   const { inspection, decision, reason, due, verdict } = reviewState;
   if (due === "inspect")
     return { kind: "inspect", reason: "The rules have not read the pull request as it stands." };
@@ -145,9 +144,10 @@ function workDue(
     findings: verdict?.findings ?? [],
     dropped: verdict?.review?.dropped ?? [],
   };
-  return isDeepStrictEqual(decided, record.decided)
+  const findings = historyAfter(facts, reviewState);
+  return isDeepStrictEqual([decided, findings], [record.decided, record.findings])
     ? undefined
-    : { kind: "note", fields: { decided }, reason };
+    : { kind: "note", fields: { decided, findings }, reason };
 }
 
 function readingDue({ now }: PullFacts, { reading }: Judgement): Effect | undefined {
@@ -157,7 +157,7 @@ function readingDue({ now }: PullFacts, { reading }: Judgement): Effect | undefi
 
 function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const first = facts.snapshot.comments.find((one) => isOwn(one, facts.identity, REVIEW_TOPIC));
-  if (!first && facts.pull.draft && !judgement.reviewState.verdict?.review) return [];
+  if (!isShown(facts, judgement.reviewState)) return [];
   const body = renderComment(facts, judgement);
   if (first?.body.replaceAll("\r\n", "\n").trim() === body) return [];
   return [{ kind: "comment", body, replaces: first?.id, reason: judgement.reviewState.reason }];

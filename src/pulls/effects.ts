@@ -22,7 +22,14 @@ export type Step =
       fields: Partial<
         Pick<
           PullRecord,
-          "labels" | "contested" | "withdrawn" | "decided" | "queued" | "overview" | "checkResults"
+          | "labels"
+          | "contested"
+          | "withdrawn"
+          | "decided"
+          | "findings"
+          | "queued"
+          | "overview"
+          | "checkResults"
         >
       >;
     }

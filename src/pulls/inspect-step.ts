@@ -15,6 +15,7 @@ import { count } from "../text/words.ts";
 import { updatedFrom } from "./carry-over.ts";
 import { COMMANDS } from "./commands/list.ts";
 import type { PullFacts } from "./facts.ts";
+import { absentPaths } from "./findings/history.ts";
 import { keptRuleFindings } from "./kept-findings.ts";
 import { measure } from "./measures.ts";
 import { ownKeysOn, withOwnCommits } from "./own-commits.ts";
@@ -35,6 +36,8 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const patch = patchId(change.diff);
   const carried = await updatedFrom(record, pull, { patch, code }, tools.forge.ci);
   const ownKeys = await ownKeysOn({ pull, setup, record }, tools.forge);
+  const changed = new Set(change.diff.files.map(({ path }) => path));
+  const absent = change.diff.truncated === undefined ? absentPaths(record, changed) : [];
   const inspection: Inspection = {
     subject: subjectOf(pull),
     setupId: setup.inspectionId,
@@ -48,6 +51,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
     isOnlyProse: isOnlyProse(change.diff),
     ...(carried.length > 0 && { updatedFrom: carried }),
     routineBump: bump?.isRoutine ? await tools.mask(bump.summary) : undefined,
+    ...(absent.length > 0 && { absentPaths: absent }),
     progress: progressSince(record.inspection, code, findings),
   };
   const reason = `Classified as ${category}; ${count(findings.length, "finding")}.${bump && !bump.isRoutine ? ` No routine bump: ${await tools.mask(bump.why)}` : ""}`;

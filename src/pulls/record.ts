@@ -13,6 +13,7 @@ import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
 import { Discussion } from "./discussion/record.ts";
+import { FindingHistory } from "./findings/record.ts";
 import { PullOverview } from "./overview-schema.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
@@ -58,6 +59,8 @@ const Inspection = z.object({
   updatedFrom: z.array(z.string()).optional(),
   /** What it bumps, if it is a dependency bot's and nothing but a routine bump. */
   routineBump: z.string().optional(),
+  /** The files that open findings were about, and that are no part of this change. */
+  absentPaths: z.array(z.string()).optional(),
   /** What became of the rules' findings when the code last changed. */
   progress: z.object({ fixed: Findings, stillOpen: z.array(z.string()) }),
 });
@@ -176,6 +179,7 @@ const StoredPull = z.object({
   proof: StoredProof.optional(),
   /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
   decided: Decided.optional(),
+  findings: FindingHistory.optional(),
   /** A commit whose check withheld approval when the record held no reason for that. */
   contested: z.string().optional(),
   commands: z.array(CommandEntry),

@@ -12,10 +12,16 @@ const POSITIONS = [
   /\bredis-cli\b[^\n|;]{0,200}? -a ["']?([^\s"'`]{12,512})/dg,
   /\bcurl\b[^\n|;]{0,200}? (?:-u ?|--user[ =])["']?[^\s"':]{0,100}:([^\s"'`]{12,512})/dg,
   /\bidentified (?:with \w{1,40} )?by ["']?([^\s"'`;]{12,512})/dgi,
-  /[\s"'][\w.-]{1,40}:([^\s"'`]{12,512})["']? ?\| ?(?:sudo )?chpasswd/dg,
-  // A line of .pgpass: host, port, database, user and password.
-  /(?<![^\s+])[\w.*-]{1,100}:(?:\d{2,5}|\*):[\w*-]{1,63}:[\w.@*-]{1,63}:([^\s:"'`]{12,512})$/dgm,
 ];
+/** These start with no fixed text, so they are slow. Each comes after a part of itself that is quick to look for. */
+const SLOW_POSITIONS = [
+  [/chpasswd/, /[\s"'][\w.-]{1,40}:([^\s"'`]{12,512})["']? ?\| ?(?:sudo )?chpasswd/dg],
+  // A line of .pgpass: host, port, database, user and password.
+  [
+    /:(?:\d{2,5}|\*):/,
+    /(?<![^\s+])[\w.*-]{1,100}:(?:\d{2,5}|\*):[\w*-]{1,63}:[\w.@*-]{1,63}:([^\s:"'`]{12,512})$/dgm,
+  ],
+] as const;
 
 const REFERENCE = /^[$%<{[(:]|[{}<>]|%[sdv]$|^[A-Z_]+$/;
 const STOCK_PASSWORD =
@@ -29,7 +35,9 @@ export function assignedSecrets(text: string): SecretSpan[] {
 }
 
 function positionalPasswords(text: string): SecretSpan[] {
-  return POSITIONS.flatMap((position) => [...text.matchAll(position)])
+  const slow = SLOW_POSITIONS.filter(([part]) => part.test(text)).map(([, position]) => position);
+  return [...POSITIONS, ...slow]
+    .flatMap((position) => [...text.matchAll(position)])
     .filter(([, password = ""]) => looksRandom(password))
     .map((match) => spanOfGroup(match, 1, "a password"));
 }

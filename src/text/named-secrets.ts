@@ -10,6 +10,7 @@ const SECRET_WORD =
 /** How a secret's name ends. */
 const NAME_END = String.raw`(?:${SECRET_WORD})(?:[_-]?(?:value|prod|production|live|\d))?(?![a-z\d])`;
 const NAMES = new RegExp(NAME_END, "gi");
+const ANY_SECRET_WORD = new RegExp(SECRET_WORD, "i");
 const IS_NAME = new RegExp(`${NAME_END}$`, "i");
 
 /** Names for values that are public, encrypted, or only mark a place in a list. */
@@ -89,6 +90,7 @@ type Found = { start: number; value: string };
 
 /** Random values that are given to a name such as `password` or `apiKey`, in whatever syntax. */
 export function namedSecrets(text: string): SecretSpan[] {
+  if (!ANY_SECRET_WORD.test(text)) return [];
   const spans: SecretSpan[] = [];
   const rest = /[^\s"'`\\<]*/y;
   for (const { start, value } of [...afterNames(text), ...besideNames(text)].sort(

@@ -38,11 +38,14 @@ const MATCHERS = FORMATS.map(([kind, { source }]) => ({
   kind,
   pattern: new RegExp(WORD_START + source, "g"),
 }));
+/** One pass that clears most texts, in place of one for each format. */
+const ANY_FORMAT = new RegExp(FORMATS.map(([, { source }]) => source).join("|"));
 
 const PLACEHOLDER_WORD =
   /example|placeholder|change[-_]?me|redacted|dummy|sample|replace[-_]?(?:me|this|with)|not[-_]?(?:a[-_]?)?real|(?:^|[^a-z])(?:your|fake|mock|insert|todo)(?![a-z])|[-_]here$|x{5}|\*{3}|\.{3}|\u2026/i;
 
 export function formattedSecrets(text: string): SecretSpan[] {
+  if (!ANY_FORMAT.test(text)) return [];
   return MATCHERS.flatMap(({ kind, pattern }) =>
     [...text.matchAll(pattern)]
       .filter(([, random = ""]) => !isPlaceholder(random))

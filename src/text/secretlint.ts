@@ -41,7 +41,7 @@ export async function secretlintSecrets(text: string): Promise<SecretSpan[]> {
  * Only an AWS secret may be broken up by slashes, and that one is found by the name before it.
  */
 function mayHoldToken(text: string): boolean {
-  const words = text.match(/[\w+=-]{16,}/g) ?? [];
+  const words = text.match(/(?<![\w+=-])[\w+=-]{16,}/g) ?? [];
   return /secret/i.test(text) || words.some((word) => /[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Z]{8}/.test(word));
 }
 

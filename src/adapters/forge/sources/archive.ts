@@ -1,16 +1,18 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { Parser, type ReadEntry } from "tar";
+import type { ReadEntry } from "tar";
 import { messageOf, ServiceError } from "../../../domain/errors.ts";
 import type { Omission } from "../../../domain/sources.ts";
 import { type Algorithm, blobHash, blobId } from "./blob-id.ts";
 import { isBinary, LARGEST_FILE, MOST_KEPT, MOST_READ, UNPACKED } from "./limits.ts";
+import { type EntryReader, tarSplitter } from "./tar-splitter.ts";
 
 /** Files by their git blob id. `isCut`: the limits ended the reading. */
 export type Blobs = { byId: Map<string, Uint8Array | Omission>; isCut: boolean };
 
 /** Larger than zlib's own, since each chunk costs a trip to another thread. */
 const CHUNK_BYTES = 2 ** 18;
+const CARRIAGE_RETURN = 13;
 
 /**
  * Reads a .tar.gz in memory, up to the limits. Names are ignored: known by the hash of its content,
@@ -28,7 +30,8 @@ export async function readArchive(
     if (typeof content !== "string") kept += content.length;
     if (kept <= mostKept) byId.set(id, content);
   };
-  for await (const read of parse(gzipped, (entry) => readEntry(entry, algorithm, keep))) {
+  const write = tarSplitter((size) => blobReader(size, algorithm, keep));
+  for await (const read of unzip(gzipped, write)) {
     if (read > MOST_READ || kept > mostKept) return { byId, isCut: true };
   }
   return { byId, isCut: false };
@@ -44,7 +47,16 @@ export async function* archivedFiles(gzipped: AsyncIterable<Uint8Array>): AsyncI
     entry.on("end", () => ready.push(Buffer.concat(chunks.splice(0))));
     entry.on("data", (chunk) => chunks.push(chunk));
   };
-  for await (const read of parse(gzipped, collect)) {
+  const { Parser } = await import("tar");
+  const faults: unknown[] = [];
+  const parser = new Parser({ strict: true, onReadEntry: collect }).on("error", (error) =>
+    faults.push(error),
+  );
+  function write(chunk: Buffer) {
+    parser.write(chunk);
+    if (faults.length > 0) throw faults[0];
+  }
+  for await (const read of unzip(gzipped, write)) {
     for (const bytes of ready.splice(0)) {
       yield bytes;
       if (bytes.includes("\r\n") && !isBinary(bytes)) yield withBareLineEnds(bytes);
@@ -55,15 +67,13 @@ export async function* archivedFiles(gzipped: AsyncIterable<Uint8Array>): AsyncI
 }
 
 /** After each chunk, gives the number of bytes that have been unpacked. */
-async function* parse(gzipped: AsyncIterable<Uint8Array>, onReadEntry: (entry: ReadEntry) => void) {
-  const parser = new Parser({ strict: true, onReadEntry });
+async function* unzip(gzipped: AsyncIterable<Uint8Array>, write: (chunk: Buffer) => void) {
   // A fault anywhere in the pipeline destroys its last stream, and so surfaces in the loop.
   const tar = pipeline(Readable.from(gzipped), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
-  parser.on("error", (error) => tar.destroy(error));
   let read = 0;
   try {
     for await (const chunk of tar) {
-      parser.write(chunk);
+      write(chunk);
       read += chunk.length;
       yield read;
     }
@@ -77,26 +87,27 @@ async function* parse(gzipped: AsyncIterable<Uint8Array>, onReadEntry: (entry: R
 const withBareLineEnds = (bytes: Buffer) =>
   Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
 
-function readEntry(
-  entry: ReadEntry,
+function blobReader(
+  size: number,
   algorithm: Algorithm,
   keep: (id: string, content: Uint8Array | Omission) => void,
-): void {
-  const hash = blobHash(algorithm, entry.size);
+): EntryReader {
+  const hash = blobHash(algorithm, size);
   const chunks: Buffer[] = [];
   let length = 0;
-  entry.on("end", () => {
+  function end() {
     const [id, bytes] = [hash.digest("hex"), Buffer.concat(chunks)];
     if (isBinary(bytes)) return keep(id, "binary");
     if (length > LARGEST_FILE) return keep(id, "too-large");
     keep(id, bytes);
-    if (!bytes.includes("\r\n")) return;
+    if (!bytes.includes(CARRIAGE_RETURN)) return;
     const stored = withBareLineEnds(bytes);
     keep(blobId(algorithm, stored), stored);
-  });
-  entry.on("data", (chunk) => {
+  }
+  function write(chunk: Buffer) {
     hash.update(chunk);
     if (length <= LARGEST_FILE) chunks.push(chunk);
     length += chunk.length;
-  });
+  }
+  return { write, end };
 }

@@ -80,6 +80,7 @@ test.each([
   [{ path: "src/" }, "a.ts\ndeep/"],
   [{ path: "*.ts" }, "src/a.ts\nsrc/deep/b.ts"],
   [{ path: "src/**/{a,c}.*" }, "src/a.ts"],
+  [{ path: "{src2/none,*/deep}" }, "src/deep/b.ts"],
   [{ path: "b*" }, "src/deep/b.ts"],
   [{ path: "src/a.ts" }, "src/a.ts"],
   [{ offset: 3 }, "src2/"],

@@ -50,13 +50,17 @@ test("the working tree's sources leave out what is ignored, deleted or linked", 
 test("a checkout and its commit give the same texts, and name what they leave out", async () => {
   const texts = { ".gitattributes": "* export-ignore\n", empty: "", "src/long": "line\n".repeat(50_000) };
   const others = { large: Buffer.alloc(4 * 2 ** 20 + 1, "x"), "logo.png": "\0", "zero.js": "//\0" };
-  const { root, git } = aRepository({ ...texts, ...others });
+  const { root, git } = aRepository({ ...texts, ...others, "zero.sh": "pay\n\0" });
   git("add", ".");
   git("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "Start");
   for (const sources of [(await openCheckout(root)).sources(), sourcesAt(new Git(root), "HEAD")]) {
     const { files, leftOut } = await sources.contents();
     expect(Object.fromEntries([...files].map(([path, bytes]) => [path, String(bytes)]))).toEqual(texts);
-    expect(Object.fromEntries(leftOut)).toEqual({ large: "too-large", "zero.js": "binary" });
+    expect(Object.fromEntries(leftOut)).toEqual({
+      large: "too-large",
+      "zero.js": "binary",
+      "zero.sh": "binary",
+    });
   }
 });
 

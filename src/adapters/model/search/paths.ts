@@ -27,7 +27,11 @@ export function pathFilter(given = ""): (path: string) => boolean {
   const filter = insideTree(given);
   const isBelow = (path: string, top: string) => top === "" || path === top || path.startsWith(`${top}/`);
   if (!isGlob(filter)) return (path) => isBelow(path, filter) && !isGitData(path);
-  const globs = alternativesOf(filter).map((glob) => ({ glob, parts: glob.split(/\*+/) }));
+  // A glob that ends in a plain name may mean folders, as in `packages/*/src`.
+  const withFolders = (glob: string) => (/\*.*\/[^*/]+$/.test(glob) ? [glob, `${glob}/*`] : [glob]);
+  const globs = alternativesOf(filter)
+    .flatMap(withFolders)
+    .map((glob) => ({ glob, parts: glob.split(/\*+/) }));
   const matches = (path: string) =>
     globs.some(({ glob, parts }) => {
       if (parts.length === 1) return isBelow(path, glob);

@@ -18,6 +18,8 @@ export type Figure = {
   /** Measured in the same run. */
   baseline?: [name: string, value: number];
   target?: [of: "value" | "ratio", is: keyof typeof COMPARISONS, limit: number];
+  /** Its miss is printed and documented, and does not fail the run. */
+  isKnownMiss?: boolean;
 };
 
 /** It throws if the program gave a wrong result, since a figure for one means nothing. */
@@ -45,7 +47,7 @@ export function rowOf(bench: string, figure: Figure): string {
     amount(value),
     baseline && `${baseline[0]}: ${amount(baseline[1])}`,
     baseline && times(ratioOf(figure)),
-    isMissed(figure) ? `**MISSED**: ${limit}` : limit,
+    isMissed(figure) ? `**MISSED**${figure.isKnownMiss ? " (known)" : ""}: ${limit}` : limit,
   ];
   return `| ${cells.map((cell = "") => cell.trim().replaceAll("|", "\\|")).join(" | ")} |`;
 }

@@ -1,4 +1,4 @@
-// Prints the speed and cost figures as one table. Exits with 1 if a target is missed or a bench fails.
+// Prints the speed and cost figures as one table. Exits with 1 if a bench fails, or on a miss that is not a known one.
 // Usage: npm run bench [-- NAME…]
 import { availableParallelism, loadavg } from "node:os";
 import { messageOf } from "../src/domain/errors.ts";
@@ -42,7 +42,7 @@ for (const [name, bench] of Object.entries(BENCHES).filter(([one]) => chosen.inc
   try {
     for await (const figure of bench()) {
       console.log(rowOf(name, figure));
-      if (isMissed(figure)) process.exitCode = 1;
+      if (isMissed(figure) && !figure.isKnownMiss) process.exitCode = 1;
     }
   } catch (error) {
     console.log(`| ${name} | **FAILED** | | | | |`);

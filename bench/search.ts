@@ -49,8 +49,15 @@ export async function* search(): AsyncIterable<Figure> {
     });
     const best = (key: keyof (typeof runs)[number]) => Math.min(...runs.map((run) => run[key]));
     const baseline: Figure["baseline"] = [`\`${["git grep", ...grep, ...commit].join(" ")}\``, best("grep")];
-    yield { name, value: best("again"), unit: "ms", baseline, target: ["ratio", "at most", 2] };
-    yield { name: "The first one, which also loads the files", value: best("first"), unit: "ms", baseline };
+    const isKnownMiss = !("regex" in input);
+    const common: Omit<Figure, "name" | "value"> = { unit: "ms", baseline, target: ["ratio", "at most", 2] };
+    yield {
+      ...common,
+      name: `${name}: the first search`,
+      value: best("first"),
+      isKnownMiss,
+    };
+    yield { ...common, name: "A later one, with the files in memory", value: best("again") };
   }
 }
 

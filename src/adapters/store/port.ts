@@ -26,8 +26,8 @@ export interface Store {
   put(key: string, value: unknown, expected: number | undefined, redo?: Redo): Promise<number>;
   /** Rejects with StaleWrite unless that version is the stored one. */
   delete(key: string, expected: number): Promise<void>;
-  /** In the byte order of the keys. */
-  list(prefix: string, page?: { after?: string; limit?: number }): Promise<Page>;
+  /** In the byte order of the keys. With `skipsValues`, a store may give only keys and versions. */
+  list(prefix: string, page?: { after?: string; limit?: number; skipsValues?: boolean }): Promise<Page>;
   /**
    * Only on a store that holds writes back: saves them, and takes in those of other runs. Where both changed
    * a document, `redo` is applied; a write without one is dropped, and this rejects with StaleWrite.

@@ -42,11 +42,12 @@ export function sqlStore(db: Kysely<DocumentTables>, description: string): Store
           .executeTakeFirstOrThrow();
         if (!numDeletedRows) throw new StaleWrite(key);
       }),
-    list: (prefix, { after, limit = PAGE_SIZE } = {}) =>
+    list: (prefix, { after, limit = PAGE_SIZE, skipsValues = false } = {}) =>
       guarded(async () => {
         const rows = await db
           .selectFrom("documents")
-          .selectAll()
+          .select(["key", "version"])
+          .$if(!skipsValues, (query) => query.select("value"))
           .where("key", after === undefined ? ">=" : ">", after ?? prefix)
           .where("key", "<", prefix + LAST_CHARACTER)
           .orderBy("key")
@@ -75,7 +76,8 @@ async function write(db: Kysely<DocumentTables>, row: Row, expected: number | un
   return Boolean((await update.executeTakeFirstOrThrow()).numUpdatedRows);
 }
 
-function stored({ key, version, value }: Row): Stored {
+function stored({ key, version, value }: Omit<Row, "value"> & { value?: string }): Stored {
+  if (value === undefined) return { key, version, value };
   try {
     return { key, version, value: JSON.parse(value) };
   } catch {

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { MOVE_WORDS } from "../../../../app/views/status/shown.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
-import { openPulls, type Pull } from "../read/items.ts";
+import { inFull, openPulls, type Pull } from "../read/items.ts";
 import { blockers, conditions, countUnmet, pullBadge } from "./gate.ts";
 import type { Html } from "./layout.ts";
 import type { Page } from "./page.ts";
@@ -12,7 +12,8 @@ export const pullsPage: Page<{ pulls: Paged<Pull>; unseen: number }> = {
   section: "/pulls",
   async read({ records, repositories, page }) {
     const { pulls, unseen } = await openPulls(records, repositories);
-    return { pulls: paged(pulls, page), unseen };
+    const listed = paged(pulls, page);
+    return { pulls: { ...listed, rows: await inFull(records, listed.rows) }, unseen };
   },
   render({ pulls, unseen }, frame) {
     const rest =

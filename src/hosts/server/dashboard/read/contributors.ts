@@ -1,10 +1,9 @@
-import { storedUnder } from "../../../../engine/documents.ts";
 import { type History, isBlank } from "../../../../trust/history.ts";
 import { Ledger } from "../../../../trust/ledger.ts";
 import { ACCOUNT, LOGIN } from "../../../../trust/records.ts";
 import { type TrustScore, trendOf, trustScoreOf } from "../../../../trust/score.ts";
 import { careerOf, partnersOf } from "../../../../trust/sharing.ts";
-import { type KnownRepository, nameOf, type Records, type Repository } from "./records.ts";
+import { type KnownRepository, nameOf, type Records, type Repository, readerOf } from "./records.ts";
 
 type Listed = { repository: KnownRepository; id: string | undefined; login: string; history: History };
 
@@ -21,6 +20,9 @@ export type Contributor = TrustScore & {
 const TREND_POINTS = 40;
 const LAST_STEPS = 8;
 
+const account = readerOf(ACCOUNT.schema);
+const unbound = readerOf(LOGIN.schema);
+
 function ledgerOf({ store }: Records, { scope, slug }: KnownRepository): Ledger {
   const [host = "", id] = scope.split("/");
   return new Ledger(store, { host, id, slug });
@@ -31,23 +33,15 @@ export async function contributors(records: Records, repositories: KnownReposito
   const all: Listed[] = [];
   for (const repository of repositories) {
     const [accounts, logins] = [`${repository.scope}/trust/account/`, `${repository.scope}/trust/login/`];
-    for await (const stored of storedUnder(records.store, accounts)) {
-      const id = stored.key.slice(accounts.length);
-      const first = records.parse(stored, ACCOUNT.schema);
-      const record = first?.isContinued
-        ? await records.attempt(stored.key, () => ledgerOf(records, repository).account(id))
+    for (const [id, first] of await records.all(accounts, account)) {
+      const record = first.isContinued
+        ? await records.attempt(accounts + id, () => ledgerOf(records, repository).account(id))
         : first;
       if (record) all.push({ ...record, repository, id });
     }
-    for await (const stored of storedUnder(records.store, logins)) {
-      const record = records.parse(stored, LOGIN.schema);
-      if (!record || record.boundTo !== undefined || isBlank(record.waiting)) continue;
-      all.push({
-        repository,
-        id: undefined,
-        login: stored.key.slice(logins.length),
-        history: record.waiting,
-      });
+    for (const [login, { boundTo, waiting }] of await records.all(logins, unbound)) {
+      if (boundTo === undefined && !isBlank(waiting))
+        all.push({ repository, id: undefined, login, history: waiting });
     }
   }
   return all

@@ -1,5 +1,5 @@
-import PQueue from "p-queue";
 import { z } from "zod";
+import { PRIORITIES } from "../../../../domain/condition.ts";
 import { NEEDS, type Need, type Overview } from "../../../../domain/overview.ts";
 import { StoredUsage } from "../../../../domain/review.ts";
 import { storedUnder } from "../../../../engine/documents.ts";
@@ -8,7 +8,7 @@ import { NumberPage } from "../../../../engine/number-set.ts";
 import { ISSUES, IssueOverview, IssueRecord } from "../../../../issues/record.ts";
 import { PullOverview } from "../../../../pulls/overview-schema.ts";
 import { OPEN_PULLS, PULLS } from "../../../../pulls/record.ts";
-import { nameOf, type Records, type Repository } from "./records.ts";
+import { nameOf, type Records, type Repository, readerOf } from "./records.ts";
 
 type Kind = typeof PULLS | typeof ISSUES;
 export type Item = Overview & { kind: Kind; repository: Repository; number: number };
@@ -23,64 +23,98 @@ const ListedIssue = IssueRecord.in.pick({ conversation: true, replySeconds: true
 const Past = z.object({ log: z.array(LogEntry), usage: StoredUsage });
 export type Past = z.infer<typeof Past>;
 
-/** Few enough to leave a database's connections to the workers. */
-const READS_AT_ONCE = 4;
+/** A record is some tens of kilobytes, and these keep under one. */
+const pullRow = readerOf(
+  z.object({
+    overview: PullOverview.extend({
+      gate: z
+        .object({ rule: z.string(), state: z.enum(["pass", "wait", "block"]), why: z.string() })
+        .nullable(),
+      readiness: z
+        .object({ priority: z.enum(PRIORITIES) })
+        .transform(({ priority }): Pull["readiness"] => ({ priority, blockers: [], unlisted: 0 }))
+        .nullable(),
+    }).optional(),
+  }),
+);
+const issueRow = readerOf(ListedIssue);
 
-const newestFirst = (one: Item, other: Item) =>
-  Date.parse(other.createdAt) - Date.parse(one.createdAt) || other.number - one.number;
+/** Times are in ISO 8601, but a forge may give them in its own zone. */
+function newestFirst<T extends Item>(items: T[], rank = (_one: T) => 0): T[] {
+  return items
+    .map((one) => ({ one, rank: rank(one), at: Date.parse(one.createdAt) }))
+    .sort((a, b) => a.rank - b.rank || b.at - a.at || b.one.number - a.one.number)
+    .map(({ one }) => one);
+}
 
-/** Newest first. `unseen` counts those that the loop has listed, and has not looked at. */
-export async function openPulls(records: Records, repositories: Repository[]) {
+async function pullsIn(records: Records, repository: Repository, isWanted?: (name: string) => boolean) {
   const pulls: Pull[] = [];
-  let unseen = 0;
-  const read = async (repository: Repository, number: number) => {
-    const key = `${repository.scope}/${PULLS}/${number}`;
-    const overview = (await records.get(key, ListedPull))?.overview;
-    if (overview?.state === "open") pulls.push({ ...overview, kind: PULLS, repository, number });
-    else if (!overview && !records.unreadable.has(key)) unseen++;
-  };
-  const reads = new PQueue({ concurrency: READS_AT_ONCE });
-  for (const repository of repositories.map(nameOf)) {
-    for await (const page of storedUnder(records.store, `${repository.scope}/${OPEN_PULLS}/`)) {
-      const numbers = records.parse(page, NumberPage)?.numbers ?? [];
-      await reads.addAll(numbers.map((number) => () => read(repository, number)));
-    }
+  for (const [name, { overview }] of await records.all(`${repository.scope}/${PULLS}/`, pullRow, isWanted)) {
+    if (overview) pulls.push({ ...overview, kind: PULLS, repository, number: Number(name) });
   }
-  return { pulls: pulls.sort(newestFirst), unseen };
+  return pulls;
+}
+
+/**
+ * Newest first, without their blockers and their gates' parts, which `inFull` adds. `unseen` counts those that the
+ * loop has listed, and has not looked at.
+ */
+export async function openPulls(records: Records, repositories: Repository[]) {
+  const found: Pull[][] = [];
+  let unseen = 0;
+  for (const repository of repositories.map(nameOf)) {
+    const listed = new Set<string>();
+    for await (const page of storedUnder(records.store, `${repository.scope}/${OPEN_PULLS}/`)) {
+      for (const number of records.parse(page, NumberPage)?.numbers ?? []) listed.add(String(number));
+    }
+    const seen = await pullsIn(records, repository, (name) => listed.has(name));
+    found.push(seen.filter(({ state }) => state === "open"));
+    for (const { number } of seen) listed.delete(String(number));
+    for (const name of listed) if (!records.unreadable.has(`${repository.scope}/${PULLS}/${name}`)) unseen++;
+  }
+  return { pulls: newestFirst(found.flat()), unseen };
+}
+
+/** Open and ended, and otherwise as `openPulls` gives them. */
+export async function allPulls(records: Records, repositories: Repository[]): Promise<Pull[]> {
+  const found: Pull[][] = [];
+  for (const repository of repositories.map(nameOf)) found.push(await pullsIn(records, repository));
+  return newestFirst(found.flat());
+}
+
+/** For the rows of one page. */
+export async function inFull(records: Records, pulls: Pull[]): Promise<Pull[]> {
+  const full: Pull[] = [];
+  for (const pull of pulls) {
+    const record = await records.get(`${pull.repository.scope}/${PULLS}/${pull.number}`, ListedPull);
+    full.push({ ...pull, ...record?.overview });
+  }
+  return full;
 }
 
 /** The open ones first, and the newest first among each. */
 export async function conversations(records: Records, repositories: Repository[]): Promise<Conversation[]> {
   const all: Conversation[] = [];
   for (const repository of repositories.map(nameOf)) {
-    const prefix = `${repository.scope}/${ISSUES}/`;
-    for await (const stored of storedUnder(records.store, prefix)) {
-      const record = records.parse(stored, ListedIssue);
-      if (!record?.overview) continue;
-      const { overview, ...figures } = record;
-      all.push({
-        ...overview,
-        ...figures,
-        kind: ISSUES,
-        repository,
-        number: Number(stored.key.slice(prefix.length)),
-      });
+    for (const [name, { overview, ...figures }] of await records.all(
+      `${repository.scope}/${ISSUES}/`,
+      issueRow,
+    )) {
+      if (overview) all.push({ ...overview, ...figures, kind: ISSUES, repository, number: Number(name) });
     }
   }
-  const rank = (one: Conversation) => (one.need || isUnderway(one) ? 0 : 1);
-  return all.sort((one, other) => rank(one) - rank(other) || newestFirst(one, other));
+  return newestFirst(all, (one) => (one.need || isUnderway(one) ? 0 : 1));
 }
 
 export const isUnderway = ({ state, turn }: Conversation) => state === "open" && turn !== "nobody";
 
 /** The most urgent kind first, and within a kind whoever has waited longest. */
 export function needingPerson(items: Item[]): NeedingPerson[] {
-  const rank = ({ need }: NeedingPerson) => NEEDS.indexOf(need.kind);
-  return items
-    .flatMap(({ title, url, author, createdAt, state, reason, hold, need, kind, repository, number }) =>
+  const needing = items.flatMap(
+    ({ title, url, author, createdAt, state, reason, hold, need, kind, repository, number }) =>
       need ? { title, url, author, createdAt, state, reason, hold, need, kind, repository, number } : [],
-    )
-    .sort((one, other) => rank(one) - rank(other) || newestFirst(other, one));
+  );
+  return newestFirst(needing, ({ need }) => -NEEDS.indexOf(need.kind)).reverse();
 }
 
 type ItemRequest = { records: Records; repositories: Repository[]; number: number };

@@ -21,6 +21,7 @@ import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { labelEffects } from "./labelling.ts";
 import { endingEffects, mergeResultEffects, queueEffects } from "./merging.ts";
+import { withMilestones } from "./milestones.ts";
 import { outcomeEffects } from "./outcome.ts";
 import { overviewEffects } from "./overview.ts";
 import { proofDue } from "./proof.ts";
@@ -42,7 +43,7 @@ export type Plan = Judgement & {
 /** Pure: the same facts always give the same plan. */
 export function decide(facts: PullFacts): Plan {
   const judgement = judge(facts);
-  const overview = overviewEffects(facts, judgement);
+  const overview = withMilestones(overviewEffects(facts, judgement), facts, judgement);
   // Once its outcome is counted, an ended pull request is not visited again.
   const effects =
     facts.pull.state === "open"

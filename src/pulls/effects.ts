@@ -29,6 +29,7 @@ export type Step =
           | "findings"
           | "queued"
           | "overview"
+          | "milestones"
           | "checkResults"
         >
       >;

@@ -14,6 +14,7 @@ import { digest } from "../text/digest.ts";
 import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
 import { Discussion } from "./discussion/record.ts";
 import { FindingHistory } from "./findings/record.ts";
+import { Milestones } from "./milestones-schema.ts";
 import { PullOverview } from "./overview-schema.ts";
 
 /** What a verdict or a command is about. A push, a retarget or an edited description makes a new one. */
@@ -237,6 +238,7 @@ const StoredPull = z.object({
   /** How often it had been reopened when the ledger was last brought in step. */
   reopenings: z.number().optional(),
   overview: expendable(PullOverview),
+  milestones: Milestones.optional(),
   usage: StoredUsage,
   attempts: Attempts.optional(),
   /** Only ever shown: it is short, and anyone's comments can push out the rest. */

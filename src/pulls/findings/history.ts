@@ -1,6 +1,7 @@
 import { blocks, type Finding } from "../../domain/finding.ts";
 import { isOwn, REVIEW_TOPIC } from "../../domain/own.ts";
 import type { Verdict } from "../../domain/verdict.ts";
+import { may } from "../../policy/abilities.ts";
 import { digest } from "../../text/digest.ts";
 import { dismissalsIn, isWithdrawable, withdrawnIds } from "../commands/dismiss.ts";
 import type { PullFacts } from "../facts.ts";
@@ -13,7 +14,7 @@ import { pairedWith } from "./same-defect.ts";
 /** Of those that are no longer listed. The listed ones have the bound of the review. */
 export const KEPT_PAST = 200;
 
-type Facts = Pick<PullFacts, "record" | "pull" | "snapshot" | "identity" | "now">;
+type Facts = Pick<PullFacts, "record" | "pull" | "snapshot" | "identity" | "now" | "setup">;
 type Review = Pick<ReviewState, "verdict" | "inspection" | "override">;
 
 /** Each entry with its finding, from wherever the record keeps that. */
@@ -77,6 +78,7 @@ function standing(
   const present = review.inspection && basisOf(finding, review.inspection);
   const basis = (!wasLookedFor(finding, review.verdict) && earlier?.basis) || present;
   const isUnchecked = basis?.change !== present?.change;
+  const isUnseen = !may(facts.setup.policy, "comment") && (!earlier || earlier.isUnseen);
   return {
     id,
     source,
@@ -86,6 +88,7 @@ function standing(
     commit: facts.pull.head,
     ...(basis && { basis }),
     ...(isUnchecked && { isUnchecked }),
+    ...(isUnseen && { isUnseen }),
   };
 }
 

@@ -22,6 +22,8 @@ const FindingEntry = Finding.pick({ id: true, source: true, severity: true }).ex
   basis: z.object({ change: z.string(), settings: z.string() }).optional(),
   /** The change is no longer that one, and no review has looked for it since. */
   isUnchecked: z.literal(true).optional(),
+  /** The policy has let Reeve post nothing for as long as it has been listed. */
+  isUnseen: z.literal(true).optional(),
   /** Kept here only once the record's `decided` no longer lists it. */
   finding: Finding.optional(),
   /** Likewise. */

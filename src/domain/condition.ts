@@ -52,6 +52,10 @@ export type Remedy = {
   cure?: string | undefined;
   /** A maintainer's `/reeve approve` lifts it. Every view then says so, after the cure. */
   isLiftedByApproval?: boolean;
+  /** The comment that the cure asks a maintainer for, if that is not `/reeve approve`. */
+  command?: `/reeve ${string}`;
+  /** It waits for a check that has shown no sign of life, and may never. */
+  isSilent?: boolean;
   /** The default is P2. */
   priority?: Priority;
   /** The default is `approvals` if an approval lifts it, and otherwise `pending`. */

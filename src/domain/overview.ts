@@ -5,7 +5,13 @@ import { z } from "zod";
 export const NEEDS = ["security", "fault", "decide", "hand-over", "admit", "merge", "close"] as const;
 
 /** Why only a maintainer can move an item on, and how. */
-const Need = z.object({ kind: z.enum(NEEDS), why: z.string(), lift: z.string() });
+const Need = z.object({
+  kind: z.enum(NEEDS),
+  why: z.string(),
+  lift: z.string(),
+  /** The comment that moves it on, if one does. */
+  command: z.string().optional(),
+});
 export type Need = z.infer<typeof Need>;
 
 /** An overview is only ever shown. It holds no clock time, so an unchanged item gives an unchanged one. */

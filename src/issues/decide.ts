@@ -99,7 +99,7 @@ function workFor(facts: IssueFacts, next: Next): Answering {
   switch (next.next) {
     case "triage":
     case "reply":
-      return answering(facts, next, next.reason);
+      return answering(facts, next, next.occasion ?? next.reason);
     case "hand-over":
       return { effects: handOver(facts, next.to, next.cause, next.reason) };
     case "wait":

@@ -15,7 +15,12 @@ export type Ending = (typeof ENDINGS)[number];
 export type Owed = { next: "triage" | "reply"; to: string; isAside?: boolean; isVulnerability?: boolean };
 
 /** `guessed` is a comment that it depends on, and that no model has read. */
-export type Next = { reason: string; guessed?: Message } & (
+export type Next = {
+  reason: string;
+  /** For the log, where `reason` would be untrue once it is done. */
+  occasion?: string | undefined;
+  guessed?: Message;
+} & (
   | Owed
   | { next: "hand-over"; to: string; cause: "asked" | "limit" | "appeal" }
   | { next: "wait"; until: Date }
@@ -70,9 +75,10 @@ function stepBy(reader: Reader, conversation: Conversation, settings: Settings, 
     next: "triage",
     to: newest?.comment.id ?? THE_ISSUE,
     reason: "Reeve has not answered it yet.",
+    occasion: "It was owed a first reply.",
   };
   if (progress.unanswered.some(({ command }) => command === "triage"))
-    return { ...triage, reason: "A maintainer asked for triage." };
+    return { ...triage, reason: "A maintainer asked for triage.", occasion: undefined };
   if (progress.takenBackBy && !progress.lastAnswer) return triage;
   const thread = { conversation, progress, reader, handling: settings.commentHandling };
   if (progress.hasStarted && (progress.lastReply || newest)) return inConversation(thread, now);

@@ -46,7 +46,7 @@ test.each([
   [["unreadable"], "fault"],
   [["malicious"], undefined],
   [["major finding"], undefined],
-  [["failed call"], undefined],
+  [["failed call"], "fault"],
   [["capped"], undefined],
   [["too large", "failed check"], undefined],
   [["too large", "held"], undefined],

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { allOf, type Condition, cureOf, inWords, mostUrgentFirst, type Unmet } from "../domain/condition.ts";
-import { brief, type Need } from "../domain/overview.ts";
+import { brief } from "../domain/overview.ts";
 import { count } from "../text/words.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { concerns } from "./gate/holds.ts";
 import type { Judgement } from "./judgement.ts";
+import { needOf } from "./need.ts";
 import type { PullOverview, StoredCondition } from "./overview-schema.ts";
 
 const MAX_BLOCKERS = 10;
@@ -47,17 +48,10 @@ function overviewOf(facts: PullFacts, judgement: Judgement): PullOverview {
     reason: brief(reason),
     hold: null,
     move: next.move,
-    need: needOf(judgement),
+    need: needOf(facts, judgement),
     gate: pruned(allOf(gate.rule, "Every condition holds.", gate.parts?.filter(isShown) ?? [])),
     readiness: readinessOf(holds),
   };
-}
-
-/** A reviewer's move is listed too: those whose review counts are the maintainers. */
-function needOf({ next, holds }: Judgement): Need | null {
-  const isTheirs = next.move === "maintainer" || next.move === "reviewers";
-  if (!isTheirs || holds.some(({ needs }) => needs === "release")) return null;
-  return { kind: next.task ?? "decide", why: brief(next.why), lift: brief(cureOf(next) || "Merge it.") };
 }
 
 function readinessOf(holds: Unmet[]): PullOverview["readiness"] {

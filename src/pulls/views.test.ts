@@ -77,6 +77,15 @@ function viewsOf(...changes) {
   return { judgement, check, comment, explain, dashboard: record.overview, status: statusOf(), statusOf };
 }
 
+const STALLS = [
+  "failed call",
+  "no checks",
+  "absent required check",
+  "unread checks",
+  "unread protection",
+  "target unreadable",
+];
+
 test("all views agree on whose move it is, and on whether it is ready", () => {
   const moves = new Set();
   fc.assert(
@@ -90,7 +99,10 @@ test("all views agree on whose move it is, and on whether it is ready", () => {
       moves.add(move);
       expect([status, explain, dashboard]).toMatchObject([{ move }, { move }, { move }]);
       const isOnHold = names.includes("held") || names.includes("label");
-      expect(dashboard.need !== null).toBe(["maintainer", "reviewers"].includes(move) && !isOnHold);
+      // It lists more than their moves: what has failed, or shows no sign of life.
+      const mayStall = names.some((name) => STALLS.includes(name));
+      const isTheirs = ["maintainer", "reviewers"].includes(move);
+      if (isTheirs || isOnHold || !mayStall) expect(dashboard.need !== null).toBe(isTheirs && !isOnHold);
       // A broken policy fails Reeve's check, which the gate does not count.
       if (!names.includes("broken policy")) expect(status.ready).toBe(dashboard.readiness.priority === "P3");
     }),

@@ -71,6 +71,7 @@ export function unreported(required: RequiredCheck[], checks: Check[]): Unmet[] 
       const cure = `Wait for ${name}, or start it.`;
       return wait(name, `The required check ${name} has not reported.`, {
         move: "ci",
+        isSilent: true,
         cure,
         isOnForge: true,
       });
@@ -81,7 +82,7 @@ function nothingRan(skipped: Check[], isApproved: boolean): Condition {
   if (skipped.length === 0) {
     const cure =
       "If CI does not start, its author can push again. If there is no CI, set `merge.noCi: true`.";
-    return wait("ci", "No check has reported on this commit.", { move: "ci", cure });
+    return wait("ci", "No check has reported on this commit.", { move: "ci", isSilent: true, cure });
   }
   return isApproved
     ? pass("ci", "Every check was skipped, and a maintainer has approved it.")

@@ -41,7 +41,7 @@ export function storeKept({ isStoreLost }: GateFacts): Condition {
   const why = "Reeve has worked here before, but its store is new, so it has forgotten whom you blocked.";
   const cure =
     "Restore the store, or block them again and comment `/reeve acknowledge` on any open pull request.";
-  return wait("store", why, { move: "maintainer", priority: "P3", cure });
+  return wait("store", why, { move: "maintainer", priority: "P3", command: "/reeve acknowledge", cure });
 }
 
 export function dailyCap({ otherMergesToday, policy: { merge } }: GateFacts): Condition {

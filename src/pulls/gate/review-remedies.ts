@@ -40,6 +40,7 @@ export function admissionRemedy(item: Case): Remedy & Replaying {
     needs: "admission",
     order: "first",
     task: "admit",
+    command: "/reeve review",
     kind: "approvals",
     cure: `${first} can comment \`/reeve review\` to start the automatic review.`,
     countedAs: "admission",

@@ -121,7 +121,7 @@ function checked(rule: MergeRule, name: string, facts: GateFacts): Condition {
   );
   if (runs.length === 0) {
     const cure = "Wait for it, or start it. If no check has that name, a maintainer can correct the rule.";
-    return wait(name, why("has not reported"), { move: "ci", cure, source, basis: "checks" });
+    return wait(name, why("has not reported"), { move: "ci", isSilent: true, cure, source, basis: "checks" });
   }
   const [open] = unmet(allOf(name, "", runs.map(resultOf))).sort((one, other) =>
     one.state.localeCompare(other.state),

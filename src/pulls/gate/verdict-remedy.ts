@@ -40,5 +40,9 @@ export function reviewRemedy({ remedy, due, retryAt, setback }: ReviewState): Re
   if (remedy) return remedy;
   if (due || (retryAt && setback?.transient)) return BY_ITSELF;
   if (!setback) return retryAt ? { ...DECISION, cure: TRIES_AGAIN } : DECISION;
-  return { ...FAULT, cure: retryAt ? TRIES_AGAIN : "A maintainer can comment `/reeve review` to try again." };
+  return {
+    ...FAULT,
+    command: "/reeve review",
+    cure: retryAt ? TRIES_AGAIN : "A maintainer can comment `/reeve review` to try again.",
+  };
 }

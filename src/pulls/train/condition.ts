@@ -36,7 +36,13 @@ export function onTrain(facts: GateFacts, train: TrainFacts, rest: Condition): C
   if (line.halt) {
     const why = `The merge of pull request ${line.halt.number} did not give the tree that was tested, so nothing merges into ${line.target}.`;
     const cure = "Check what that merge changed, and then comment `/reeve acknowledge` here.";
-    return block("train", why, { move: "maintainer", task: "fault", priority: "P3", cure });
+    return block("train", why, {
+      move: "maintainer",
+      task: "fault",
+      priority: "P3",
+      command: "/reeve acknowledge",
+      cure,
+    });
   }
   if (whyAlone !== undefined) return withoutTrain(facts, line, whyAlone);
   if (rest.state !== "pass") return pass("train", "It waits for a train only once nothing else holds it.");

@@ -63,7 +63,7 @@ export function whyAside(aside: Aside, target: string): Unmet {
   if (aside.why === "target") {
     const why = `The check ${name} failed on its train, and fails on ${target} too.`;
     const cure = `It boards again once ${target} moves or passes, or a maintainer comments \`/reeve retry\`.`;
-    return wait("train", why, { ...seen, move: "maintainer", task: "fault", cure });
+    return wait("train", why, { ...seen, move: "maintainer", task: "fault", command: "/reeve retry", cure });
   }
   const why = `The check ${name} failed when this change alone was merged onto ${target}`;
   const doubt = aside.isTargetUntested

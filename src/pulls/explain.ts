@@ -3,14 +3,15 @@ import type { ModelReview } from "../domain/review.ts";
 import type { Verdict } from "../domain/verdict.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { readEvidence, withEvidence } from "./evidence.ts";
+import { type ShownFinding, shownFindings } from "./findings/shown.ts";
 import { type Judgement, judge } from "./judgement.ts";
 import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
 
 export type Explanation = Judgement &
-  Pick<PullRecord, "log" | "usage"> &
+  Pick<PullRecord, "log" | "usage" | "posts"> &
   Pick<Verdict, "decision" | "reason" | "findings" | "proof"> &
-  Pick<ModelReview, "dropped" | "lessons"> & { pull: PullRequest };
+  Pick<ModelReview, "dropped" | "lessons"> & { pull: PullRequest; fates: ShownFinding[] };
 
 const NOT_YET = "Reeve has not reviewed it as it stands.";
 
@@ -39,6 +40,11 @@ export async function explainPull(repo: RepoContext, number: number): Promise<Ex
     pull,
     proof: verdict?.proof,
     lessons: verdict?.review?.lessons,
+    fates: shownFindings(record, {
+      state: pull.state,
+      decision: record.decided?.subject.head === pull.head ? record.decided.decision : null,
+    }),
+    posts: record.posts,
     log: record.log,
     usage: record.usage,
   };

@@ -20,6 +20,7 @@ import { answerQuestion } from "./discussion/step.ts";
 import { type Effect, isWrite, type Step, type Write } from "./effects.ts";
 import { type EvidenceRead, readEvidence, withEvidence } from "./evidence.ts";
 import type { PullFacts } from "./facts.ts";
+import { withComment, withLineComments } from "./findings/posts.ts";
 import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
 import { withLessonTasks } from "./lessons.ts";
@@ -93,6 +94,7 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     };
     const observed = {
       ...(await observe(this.#repo, snapshot, record, this.#stored)),
+      linkTo: this.#repo.wiring.forge.files.linkTo,
       askedInVisit: this.#asked,
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
     };
@@ -124,6 +126,18 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
       ...task,
       ...((kind === "check" || kind === "merge" || kind === "close") && {
         remember: (record, entry) => ({ ...record, attempts: withAttempt(record.attempts, kind, entry) }),
+      }),
+      ...(effect.kind === "comment" && {
+        remember: (record, { outcome }) => ({
+          ...record,
+          posts: withComment(record.posts, { body: effect.body, commit: pull.head, outcome }),
+        }),
+      }),
+      ...(effect.kind === "open-threads" && {
+        remember: (record, { outcome }) => ({
+          ...record,
+          posts: withLineComments(record.posts, effect.review, outcome),
+        }),
       }),
       ...(effect.kind === "react" && { remember: (record) => withReceipts(record, effect.receipts) }),
       ...((kind === "open-threads" || kind === "settle") && { weight: "optional" }),

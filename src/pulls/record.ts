@@ -13,6 +13,7 @@ import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
 import { Discussion } from "./discussion/record.ts";
+import { Posts } from "./findings/posts.ts";
 import { FindingHistory } from "./findings/record.ts";
 import { Milestones } from "./milestones-schema.ts";
 import { PullOverview } from "./overview-schema.ts";
@@ -181,6 +182,7 @@ const StoredPull = z.object({
   /** The last decision that was not provisional. It outlasts the pull request, and later policies. */
   decided: Decided.optional(),
   findings: FindingHistory.optional(),
+  posts: expendable(Posts),
   /** A commit whose check withheld approval when the record held no reason for that. */
   contested: z.string().optional(),
   commands: z.array(CommandEntry),

@@ -6,6 +6,7 @@ import type { Explanation } from "../../pulls/explain.ts";
 import { describeUsage, lessonsLeftOut } from "../../review/wording.ts";
 import { shortCommit } from "../../text/words.ts";
 import { type Colour, type Paint, paragraphs, section } from "../output.ts";
+import { findingsJson, findingsText, unsentText } from "./findings.ts";
 import { actionText, entryJson } from "./log.ts";
 import { FIX_VIEW, ISSUE_VIEW } from "./plans.ts";
 import { proofJson, proofText } from "./proof.ts";
@@ -23,11 +24,10 @@ export const explanationJson = (found: WithFix<Explanation | IssueExplanation>) 
   "pull" in found ? pullJson(found) : issueJson(found);
 
 function pullText(explanation: WithFix<Explanation>, paint: Paint): string[] {
-  const { pull, decision, reason, findings, gate, closing } = explanation;
+  const { pull, decision, reason, gate, closing } = explanation;
   const isOpen = pull.state === "open";
   const about = `${pull.state}, ${shortCommit(pull.head)} into ${pull.base}, by ${pull.author?.login ?? "a deleted account"}`;
   const move = isOpen ? [`Whose move: ${MOVE_WORDS[explanation.next.move]}`] : [];
-  const found = findings.flatMap((finding) => findingText(finding, paint, explanation.proof));
   const dropped = explanation.dropped.flatMap(({ finding, reason }) => [
     ...findingText(finding, paint),
     `  ${paint(reason, "dim")}`,
@@ -35,10 +35,11 @@ function pullText(explanation: WithFix<Explanation>, paint: Paint): string[] {
   return paragraphs(
     [`${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`, paint(about, "dim")],
     [`Decision: ${decisionText(decision, paint)}. ${paint(reason)}`, ...move],
-    section(paint, "Findings", found),
+    findingsText(explanation, paint),
     proofText(explanation.proof, paint),
     section(paint, "Dropped findings", dropped),
     section(paint, "Lessons given to the review", lessonsText(explanation, paint)),
+    unsentText(explanation, paint),
     section(paint, "Gate", isOpen ? conditionText(decision === "close" ? closing : gate, paint) : []),
     historyText(explanation, paint),
     fixText(explanation.fix, paint),
@@ -106,6 +107,7 @@ function pullJson(explanation: WithFix<Explanation>) {
     decision,
     reason,
     findings,
+    ...findingsJson(explanation),
     dropped: explanation.dropped,
     proof: proofJson(explanation.proof),
     lessons: explanation.lessons ?? { given: [], leftOut: 0 },

@@ -11,7 +11,7 @@ export type FinalFate = (typeof FINAL_FATES)[number];
 export type FatedFinding = Omit<FindingEntry, "fate"> & { fate: FinalFate };
 
 /** An ended pull request's `decision` is null if Reeve decided nothing on its last commit. */
-type Ending = Pick<PullOverview, "state" | "decision">;
+export type Ending = Pick<PullOverview, "state" | "decision">;
 
 /** What has become of each finding. Undefined: the record has no history, so that is not known. */
 export function finalFates(record: {

@@ -5,6 +5,7 @@ import { may } from "../../policy/abilities.ts";
 import { digest } from "../../text/digest.ts";
 import { dismissalsIn, isWithdrawable, withdrawnIds } from "../commands/dismiss.ts";
 import type { PullFacts } from "../facts.ts";
+import { findingOfThread } from "../inline.ts";
 import type { Inspection, PullRecord } from "../record.ts";
 import type { ReviewState } from "../review-state.ts";
 import { stands } from "./fates.ts";
@@ -14,7 +15,9 @@ import { pairedWith } from "./same-defect.ts";
 /** Of those that are no longer listed. The listed ones have the bound of the review. */
 export const KEPT_PAST = 200;
 
-type Facts = Pick<PullFacts, "record" | "pull" | "snapshot" | "identity" | "now" | "setup">;
+type Facts = Pick<PullFacts, "record" | "pull" | "snapshot" | "identity" | "now" | "setup"> & {
+  linkTo?: (commit: string, path: string, line: number) => string;
+};
 type Review = Pick<ReviewState, "verdict" | "inspection" | "override">;
 
 /** Each entry with its finding, from wherever the record keeps that. */
@@ -35,7 +38,17 @@ export function historyAfter(facts: Facts, review: Review): FindingHistory {
     record.decided,
   );
   const listed = review.verdict?.findings ?? [];
-  const pairs = pairedWith(earlier, listed);
+  // One that is set aside and still there is not the new one that reads like it.
+  const there = [
+    ...(review.inspection?.findings ?? []),
+    ...(review.verdict?.review?.opinion?.findings ?? []),
+  ];
+  const hidden = new Set(there.map(({ id }) => id));
+  for (const { id } of listed) hidden.delete(id);
+  const pairs = pairedWith(
+    earlier.filter(({ id }) => !hidden.has(id)),
+    listed,
+  );
   const known = new Set([...pairs.values()].map(({ id }) => id));
   const fresh = isShown(facts, review) ? listed.filter(({ id }) => !known.has(id) && known.add(id)) : [];
   const all = [
@@ -86,10 +99,18 @@ function standing(
     fate: fateWhileStanding(finding, isUnchecked, review),
     at: earlier?.at ?? facts.now.toISOString(),
     commit: facts.pull.head,
+    url: urlOf(finding, facts),
     ...(basis && { basis }),
     ...(isUnchecked && { isUnchecked }),
     ...(isUnseen && { isUnseen }),
   };
+}
+
+function urlOf({ id, path, line, removed }: Finding, { snapshot, identity, pull, linkTo }: Facts): string {
+  const thread = snapshot.threads.find((one) => findingOfThread(one, identity)?.id === id);
+  // Removed code is only in the diff.
+  const code = path && (removed || !linkTo ? `${pull.url}/files` : linkTo(pull.head, path, line));
+  return thread?.comments[0]?.url || code || pull.url;
 }
 
 function fateWhileStanding(finding: Finding, isUnchecked: boolean, { override }: Review): Fate {

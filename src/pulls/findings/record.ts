@@ -16,6 +16,8 @@ const FindingEntry = Finding.pick({ id: true, source: true, severity: true }).ex
   at: z.string(),
   /** The head at which it was last listed, which its lines refer to. */
   commit: z.string(),
+  /** Its thread on the forge, or else its code. */
+  url: z.string().optional(),
   /** The head at which it stopped being reported. */
   endedAt: z.string().optional(),
   /** While it stands: hashes of the change and of the settings under which it was last found to be there. */

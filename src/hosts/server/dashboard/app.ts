@@ -25,6 +25,8 @@ const HEADERS = {
   "X-Robots-Tag": "noindex",
 };
 const LONGEST_TEXT = 1_000;
+/** More than a forge takes in a comment. */
+const LONGEST_WHOLE_TEXT = 100_000;
 const CONTROL = /(?![\t\n\r])\p{Cc}/gu;
 
 /** The pages, to be mounted at the root behind `guard`. They read the store, and never the forge. */
@@ -42,7 +44,7 @@ async function respond(c: Context, page: Page<object>, { store, mask, now: clock
   const shown = async (text: string) =>
     clip(
       revealInvisible(await mask(text)).replace(CONTROL, (char) => `<${codePointName(char)}>`),
-      LONGEST_TEXT,
+      page.showsWholeTexts ? LONGEST_WHOLE_TEXT : LONGEST_TEXT,
     );
   const now = clock();
   const bare: Frame = { section: page.section, repositories: [], chosen: undefined, unreadable: [], now };

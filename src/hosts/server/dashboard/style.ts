@@ -79,6 +79,20 @@ main:focus-visible { outline: none; }
 .figures dt, .figures a { color: var(--quiet); font-size: 0.8438rem; }
 .figures dd, .score { font-size: 1.375rem; font-weight: 600; letter-spacing: -0.01em; font-variant-numeric: tabular-nums; }
 
+.tally { font-weight: 400; margin-left: 0.5rem; }
+.finding > * + *, .finding details > * + *, .comment, .comment > * + *, .comment details > * + * { margin-top: 0.5rem; }
+.finding .heading { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0.25rem 1rem; }
+.finding .message { white-space: pre-wrap; }
+.finding pre, .comment pre {
+  padding: 0.5rem 0.75rem; border-radius: 6px; white-space: pre-wrap; tab-size: 2;
+  font: 0.8125rem/1.5 ui-monospace, Menlo, Consolas, monospace;
+}
+.finding pre:not(.good), .comment pre { background: var(--soft); }
+.comment pre code { display: inline; padding: 0; font: inherit; }
+.comment ul, .comment ol { list-style: revert; padding-left: 1.375rem; }
+.comment sub { color: var(--quiet); vertical-align: baseline; }
+.line-comments { margin-top: 0.5rem; }
+
 .timeline { padding: 1.125rem 1.25rem 0.25rem; }
 .timeline li { display: grid; grid-template-columns: 11rem 1fr; }
 .timeline li > div { position: relative; padding: 0 0 0.875rem 1.25rem; border-left: 1px solid var(--line); }

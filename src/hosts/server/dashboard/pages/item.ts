@@ -1,8 +1,10 @@
 import { html } from "hono/html";
 import type { LogEntry } from "../../../../engine/log.ts";
 import { count, shortCommit } from "../../../../text/words.ts";
+import { type Review, reviewOf } from "../read/findings.ts";
 import { type Conversation, conversationAt, type Item, type Past, type Pull, pullAt } from "../read/items.ts";
 import { conversationBadge } from "./conversations.ts";
+import { findingsSection, postsSection } from "./findings.ts";
 import { capitalised, dollars, timeOf, whole } from "./format.ts";
 import { blockers, conditions, pullBadge } from "./gate.ts";
 import type { Content, Frame, Html } from "./layout.ts";
@@ -23,15 +25,21 @@ const DECISIONS: Record<NonNullable<Pull["decision"]>, string> = {
   "needs-human": "No verdict yet",
 };
 
-export const pullPage: Page<Pull & Past> = {
+export const pullPage: Page<Pull & Past & { review: Review }> = {
   section: "/pulls",
-  read: pullAt,
+  showsWholeTexts: true,
+  async read(request) {
+    const pull = await pullAt(request);
+    return pull && { ...pull, review: await reviewOf(request.records, pull) };
+  },
   render(pull, frame) {
     const { gate, readiness, decision, reason, base } = pull;
     const verdict = html`<p><strong>${decision ? DECISIONS[decision] : "Not reviewed"}.</strong> ${prose(reason)}</p>`;
     const holds = html`
+      ${findingsSection(pull.review, pull.url)}
       ${readiness?.blockers.length ? html`<h2>Blockers</h2><div class="card padded">${blockers(pull)}</div>` : ""}
-      ${gate ? html`<h2>Merge gate into <bdi>${base}</bdi></h2><div class="card padded">${conditions(gate)}</div>` : ""}`;
+      ${gate ? html`<h2>Merge gate into <bdi>${base}</bdi></h2><div class="card padded">${conditions(gate)}</div>` : ""}
+      ${postsSection(pull.review)}`;
     return itemContent(pull, frame, { state: pullBadge(pull), verdict, holds });
   },
 };

@@ -15,6 +15,8 @@ type PageRequest = {
 /** Reading and rendering are apart, so that every text is cleaned in between. */
 export type Page<Data extends object> = {
   section: Frame["section"];
+  /** It shows findings and comments, which are cut short nowhere. */
+  showsWholeTexts?: true;
   /** Plain data, and no more than is shown. Undefined: there is no such page. */
   read(request: PageRequest): Promise<Data | undefined>;
   render(data: Data, frame: Frame): Content;

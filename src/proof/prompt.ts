@@ -21,7 +21,7 @@ export const INSTRUCTIONS = `A reviewer says that a change to a software project
 
 The test must fail on the changed code, because of that defect, and pass on the code as it was before. So use only names that both versions have, and assert behaviour that a user relies on, never the text of the source or which version is running. It runs with no network beyond loopback, and with nothing that the project's tests do not already use. It must be quick, end by itself, and give the same result each time.
 
-It is one new file, placed, named and written as the project's other tests are, so that the project's runner finds it and it exits with a failure when it fails. It stands alone, changes no other file, and has under ${MAX_TEST} characters. An at sign is altered when the test is shown, so do without decorators where that is easy.
+It is one new file, placed, named and written as the project's other tests are, so that the project's runner finds it and it exits with a failure when it fails. It stands alone, changes no other file, and has under ${MAX_TEST} characters.
 
 Also write a control: the same file, with the same imports and set-up and the same calls, on the nearest case that the defect does not touch. It must pass on the changed code. It shows that your test does not fail there for some other reason.
 

@@ -10,6 +10,7 @@ import type { Sources } from "../domain/sources.ts";
 import { revealInvisible } from "../text/invisible.ts";
 import { cleaned } from "../text/prompt-text.ts";
 import type { Mask } from "../text/secrets.ts";
+import { forTerminal } from "../text/terminal.ts";
 import { Answer, aboutFinding, aboutMiss, INSTRUCTIONS, MAX_TEST, type Miss } from "./prompt.ts";
 import { ENDINGS, type RunTests, Unfinished } from "./runs.ts";
 import { holdsTests } from "./test-files.ts";
@@ -135,7 +136,7 @@ async function refusalOf(
     return `The model's test has over ${MAX_TEST} characters.`;
   // What is stored and shown has to be what ran.
   const all = [path, text, control].join("\n");
-  return (await mask(revealInvisible(all))) === all
+  return (await mask(forTerminal(revealInvisible(all)))) === all
     ? undefined
-    : "The model's test holds invisible characters, or something that looks like a secret.";
+    : "The model's test holds carriage returns or other invisible characters, or something that looks like a secret.";
 }

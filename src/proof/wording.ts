@@ -1,7 +1,7 @@
 import { extensionOf } from "../domain/file-kinds.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { Proof, Reproduction, TestCheck, WrittenTest } from "../domain/proof.ts";
-import { codeBlock, codeSpan, exactBlock, inlineText } from "../text/markdown-safe.ts";
+import { codeSpan, copyableBlock, inlineText } from "../text/markdown-safe.ts";
 
 const NAMED_FILES = 3;
 const REPRODUCED = "fails with this change and passes without it";
@@ -38,17 +38,9 @@ export const aboutOpen = (proof: Proof, open: Finding[]): Proof => ({
   findings: proof.findings.filter(({ id }) => open.some((finding) => finding.id === id)),
 });
 
-function testBlock({ path, text }: WrittenTest): string {
-  const [code, language] = [text.trimEnd(), extensionOf(path)];
-  return (
-    exactBlock(code, language) ??
-    `${codeBlock(code, language)}\n\nSigns that could call a bot, such as the at sign, are shown in their wide form. Type them anew.`
-  );
-}
-
 /** For a finding's line comment. */
 export const reproducedBlock = (test: WrittenTest) =>
-  `**Reproduced.** This test ${REPRODUCED}. A model wrote it, so read it before you add it as ${codeSpan(test.path)}.\n\n${testBlock(test)}`;
+  `**Reproduced.** This test ${REPRODUCED}. A model wrote it, so read it before you add it as ${codeSpan(test.path)}.\n\n${copyableBlock(test.text.trimEnd(), extensionOf(test.path))}`;
 
 /** Paragraphs of Markdown, within `room` characters. None holds what the tests printed. */
 export function proofSections(proof: Proof | undefined, room = Number.POSITIVE_INFINITY): string[] {
@@ -56,13 +48,12 @@ export function proofSections(proof: Proof | undefined, room = Number.POSITIVE_I
   const { tests = [], findings } = proof;
   const line = (check: TestCheck) => checkText({ ...check, why: inlineText(check.why ?? "") }, codeSpan);
   const isEvidence = ({ result }: TestCheck) => result.endsWith("-without-fix");
+  // Beside a file that shows the bug, another may only have been adapted, or guard what already worked.
+  const isShown = tests.some(({ result }) => result === "fails-without-fix");
+  const heading = ({ result }: TestCheck) =>
+    result === "fails-without-fix" ? "**Tested:** " : isShown ? "" : "**Not shown by its tests:** ";
   const evidence = [
-    ...tests
-      .filter(isEvidence)
-      .map(
-        (check) =>
-          `${check.result === "passes-without-fix" ? "**Not shown by its tests:**" : "**Tested:**"} ${line(check)}`,
-      ),
+    ...tests.filter(isEvidence).map((check) => heading(check) + line(check)),
     ...findings.flatMap(({ id, test }) =>
       test
         ? [

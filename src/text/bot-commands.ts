@@ -27,16 +27,24 @@ const IMAGE = /!(?=\[[^\]\n]{0,300}\]\()|<(?=img\b)/gi;
 
 export const fullWidth = (sign: string) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0);
 
+const entity = (char: string) => `&#${char.charCodeAt(0)};`;
+
 /** The text with no mention, no image, no command for a bot, no comment marker and no `Decision:` line. */
-export function disarm(text: string): string {
+export const disarm = (text: string) => swapped(text, fullWidth, (name) => `${name}\u00B7`);
+
+/** The same for HTML, where a sign can be spelled so that it still shows as itself. */
+export const disarmHtml = (html: string) =>
+  swapped(html, entity, (name) => name.slice(0, -1) + entity(name.slice(-1)));
+
+function swapped(text: string, swap: (sign: string) => string, swapName: (name: string) => string): string {
   return text
-    .replace(REVIEW_SHORTHAND, fullWidth)
-    .replace(MENTION, fullWidth)
-    .replace(IMAGE, fullWidth)
-    .replace(KNOWN_SLASH_COMMAND, fullWidth)
-    .replace(LEADING_SLASH_COMMAND, (_, indent: string) => indent + fullWidth("/"))
-    .replace(LEADING_SIGN_COMMAND, (_, indent: string, sign: string) => indent + fullWidth(sign))
-    .replace(NAMED_COMMAND, "$1\u00B7")
-    .replace(DECISION_COLON, `$1${fullWidth(":")}`)
-    .replaceAll("<!--", `${fullWidth("<")}!--`);
+    .replace(REVIEW_SHORTHAND, swap)
+    .replace(MENTION, swap)
+    .replace(IMAGE, swap)
+    .replace(KNOWN_SLASH_COMMAND, swap)
+    .replace(LEADING_SLASH_COMMAND, (_, indent: string) => indent + swap("/"))
+    .replace(LEADING_SIGN_COMMAND, (_, indent: string, sign: string) => indent + swap(sign))
+    .replace(NAMED_COMMAND, swapName)
+    .replace(DECISION_COLON, `$1${swap(":")}`)
+    .replaceAll("<!--", `${swap("<")}!--`);
 }

@@ -1,4 +1,4 @@
-import { disarm } from "./bot-commands.ts";
+import { disarm, disarmHtml } from "./bot-commands.ts";
 import { codePointName, revealInvisible } from "./invisible.ts";
 import { forTerminal } from "./terminal.ts";
 import { startOf } from "./words.ts";
@@ -47,6 +47,12 @@ export function suggestionBlock(code: string): string | undefined {
 /** Undefined where the block could not hold the code just as it is. */
 export function exactBlock(code: string, language: string): string | undefined {
   return disarm(forTerminal(code)) === code ? fenced(code, language) : undefined;
+}
+
+/** Shows, and is copied as, just this code, whose raw text sets off no bot. Put it at the start of a line. */
+export function copyableBlock(code: string, language: string): string {
+  const html = forTerminal(code).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return exactBlock(code, language) ?? `<pre><code>${disarmHtml(html)}\n</code></pre>`;
 }
 
 /** For reading only: what would set off a bot, or hide, is altered. */

@@ -12,13 +12,14 @@ import type { OwnReview } from "./report.ts";
 const COMMIT = /^(?:## |<details><summary>|<!-- )Review of ([\da-f]{7,})/m;
 const DECISION = /^6\. \*\*Decision:\*\* ([A-Z ]+)/m;
 const FINDING = /^- \*\*(blocker|major|needs a person|minor|nit)\*\*(.{1,4000})$/gm;
-/** A suggestion's removed lines are the exception. */
-const CODE_BLOCK = /^(`{3,})diff\r?\n(?:[-+][^\n]*\n)*\1\r?$/gm;
+/** A suggestion's removed lines and a model's test are the exceptions. */
+const CODE_BLOCK = /^(`{3,})[^`\n]*\n.*?(?:^\1\r?$|(?!.))|^<pre><code>[^<]*/gms;
 const PLACE = /^ (.+?):(\d+): /;
 
-export function readOwnReview({ author, body, url }: Remark, head: string | undefined): OwnReview {
+export function readOwnReview({ author, body: whole, url }: Remark, head: string | undefined): OwnReview {
+  const body = whole.replace(CODE_BLOCK, "");
   const commit = COMMIT.exec(body)?.[1];
-  const listed = [...body.replace(CODE_BLOCK, "").matchAll(FINDING)].map(([, weight, rest = ""]) => ({
+  const listed = [...body.matchAll(FINDING)].map(([, weight, rest = ""]) => ({
     isSuggestion: weight === "minor" || weight === "nit",
     // The parser drops the space before a place unless something precedes it.
     problem: problemOf(plainText(`.${rest}`).slice(1)),

@@ -95,7 +95,8 @@ function laterEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   first.push(...commentEffects(facts, judgement), ...doubleEffects(facts), ...doubleReplyEffects(facts));
   // The verdict does not wait for tests. A line comment does, since it is posted only once.
   const proving = proofDue(facts, reviewState);
-  if (proving) return [...first, ...answerEffects(facts, judgement), proving];
+  if (proving)
+    return [...first, ...answerEffects(facts, judgement), ...(facts.isSandboxFull ? [] : [proving])];
   return [
     ...first,
     ...inlineEffects(facts, reviewState, judgement.holds),
@@ -178,6 +179,7 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 
 /** Checks and mergeability change without the pull request showing any change. */
 function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading, questions }: Judgement): Date {
+  if (facts.isSandboxFull && proofDue(facts, reviewState)) return new Date(facts.now.getTime() + MINUTE);
   // Only a person merges into a branch that the policy bars.
   const isMoving =
     reviewState.decision === "approve" &&

@@ -76,6 +76,8 @@ export type PullFacts = Circumstances &
     hasSuggestions: boolean;
     /** The operator has switched proof on, and its author is admitted. */
     mayRunTests?: boolean;
+    /** Its proof has to wait for those of other pull requests. */
+    isSandboxFull?: boolean;
     /** Commands that the record does not hold yet, oldest first. */
     commands: NewCommand[];
     /** The other open pull requests with the same head. They share its check. */

@@ -19,6 +19,7 @@ import { otherMergesToday } from "./merge.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { hasOwnCommits } from "./own-commits.ts";
 import { mayRun } from "./proof.ts";
+import { isSandboxFull } from "./proof-turns.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 import { peopleForRules } from "./rules/people.ts";
 import { isApprovedByPerson, signedOffOwners } from "./sign-offs.ts";
@@ -64,6 +65,7 @@ export async function observe(
   return {
     ...known,
     mayRunTests: repo.wiring.proofSandbox !== undefined && mayRun(known, repo.setup.policy, forge.repository),
+    isSandboxFull: isSandboxFull(repo.wiring),
     isApprovedByPerson:
       (own.isFix || own.isRevert || hasOwnCommits(record)) &&
       (await isApprovedByPerson(repo, snapshot, record)),

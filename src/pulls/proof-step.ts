@@ -1,5 +1,6 @@
 import type { Model } from "../adapters/model/port.ts";
 import { dollarsFor, priceForCaps } from "../adapters/model/prices.ts";
+import type { Sandbox } from "../adapters/sandbox/port.ts";
 import { budgeted } from "../budget/budgeted.ts";
 import type { Proof } from "../domain/proof.ts";
 import { addUsage, NO_USAGE, type Usage } from "../domain/review.ts";
@@ -12,18 +13,29 @@ import type { Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Tools } from "./inspect-step.ts";
 import { inspect } from "./inspect-step.ts";
+import { inTurn, isSandboxFull } from "./proof-turns.ts";
 import { type PullRecord, pullRecord } from "./record.ts";
 
 const CUT_SHORT = "The work was begun, and has given no result.";
 
-export async function prove(
-  { piece, stored, reviewUsage = NO_USAGE }: Step & { kind: "prove" },
+type Proving = Step & { kind: "prove" };
+
+export async function prove(step: Proving, facts: PullFacts, tools: Tools): Promise<Result<PullRecord>> {
+  const { proofSandbox: sandbox } = tools;
+  if (!sandbox) throw new Error("a test run was planned with no sandbox");
+  // Another pull request has taken the last turn since this was planned.
+  if (isSandboxFull(tools)) return { update: (record) => record, notes: [] };
+  return inTurn(sandbox, () => proveIn(sandbox, step, facts, tools));
+}
+
+async function proveIn(
+  sandbox: Sandbox,
+  { piece, stored, reviewUsage = NO_USAGE }: Proving,
   facts: PullFacts,
   tools: Tools,
 ): Promise<Result<PullRecord>> {
   const { pull } = facts;
-  const { forge, proofSandbox: sandbox, models } = tools;
-  if (!sandbox) throw new Error("a test run was planned with no sandbox");
+  const { forge, models } = tools;
   const change = await tools.change();
   if (codeId(change.diff) !== stored.code) return inspect(facts, tools);
 

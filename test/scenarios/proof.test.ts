@@ -1,8 +1,12 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { spawnReeve } from "../support/cli.ts";
+import { aFolder } from "../support/git.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
 import { answer, objection, stall } from "../support/scripted-model.ts";
-import { AUTONOMOUS, aStory } from "../support/story.ts";
+import { startServer } from "../support/serve.ts";
+import { AUTONOMOUS, aStory, POLICY } from "../support/story.ts";
 
 const stage = await startGitHubStage();
 afterAll(() => stage.stop());
@@ -108,4 +112,23 @@ test("a run that dies while a test is written is not paid for again, and the fin
     "failure",
     1,
   ]);
+});
+
+test("slow tests leave a server a worker for other reviews, and whoever waits for them is not merged", async () => {
+  const { env, cwd, repository, greenPull, fixWith } = await aProvingStory();
+  await repository.commit("main", { [POLICY]: "mode: autonomous\nreview: {quietSeconds: 0}\n" });
+  const [started, gate] = [aFolder(), join(cwd, "go")];
+  const waits = (n) => `touch ${started}/${n}; until test -e ${gate}; do sleep 0.2; done`;
+  const pulls = [];
+  for (const n of [1, 2, 3, 4]) pulls.push(await fixWith(waits(n)));
+  pulls.push(await greenPull({ title: "Add a guide", files: { "docs/guide.md": "Words.\n" } }));
+  const server = await startServer([repository.slug, "--workers", "4"], { env, cwd });
+  const states = async () => (await Promise.all(pulls.map((pull) => pull.view()))).map(({ state }) => state);
+  try {
+    await expect.poll(() => server.jobs("pull")).toBeGreaterThanOrEqual(2);
+    await expect.poll(states).toEqual(["open", "open", "open", "open", "merged"]);
+    await expect.poll(() => readdirSync(started)).toHaveLength(3);
+  } finally {
+    writeFileSync(gate, "");
+  }
 });

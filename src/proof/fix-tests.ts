@@ -42,7 +42,16 @@ export async function checkTests(
   if (result !== "passed" && result !== "failed")
     return unclear(`The tests ${ENDINGS[result]} without the fix.`, output);
   if ((await run(unfix, paths)).result !== result) return unclear(FLAKY);
-  if (result === "passed") return { paths, result: "passes-without-fix" };
+  if (result === "passed") {
+    // A fix can lie in what only looks like a test or a setting, such as `lib/testing/` or `bin/check`.
+    const rest = undo.filter(
+      ({ path, text }) => text !== null && !isPartOfFix(path) && !paths.includes(path),
+    );
+    const bare = rest.length > 0 ? await run([...unfix, ...rest], paths) : old;
+    return bare.result === "passed"
+      ? { paths, result: "passes-without-fix" }
+      : unclear(FIX_ELSEWHERE, bare.output);
+  }
 
   if (lacksNewCode(output, fixed.output, diff, unfix))
     return unclear("Without the fix the tests seem to fail only for using something that it adds.", output);
@@ -61,6 +70,8 @@ export async function checkTests(
 }
 
 const FLAKY = "The same run gave different results.";
+const FIX_ELSEWHERE =
+  "The tests pass on the old code, but only with the change's edits to other test files or to settings, where the fix may lie.";
 
 /** What the tests print can only weaken a claim. */
 function lacksNewCode(failure: string, success: string, { files }: Diff, unfix: Laid[]): boolean {

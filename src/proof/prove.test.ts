@@ -73,12 +73,15 @@ async function proving(
 
 const [TESTS, REPRODUCE] = [{ of: "tests" }, { of: "finding", finding: FINDING }];
 const [LONGER, SUITE] = [{ files: { ...FIX, ...LONGER_TEST } }, { takesFiles: false }];
+const WITH_SCRIPT = { files: { ...FIX, ...NEW_TEST, "bin/check": ["a\n", "b\n"] } };
 
 test.each([
   ["a new file that shows the bug", "PFFP", {}, /^fails-without-fix/],
   ["a longer file that shows it", "PFFPP", LONGER, /^fails-without-fix/],
   ["a whole suite that shows it", "PFFPP", SUITE, /^fails-without-fix/],
   ["tests that show nothing", "PPP", {}, /^passes-without-fix/],
+  ["a fix in what looks like a setting", "PPPF", WITH_SCRIPT, /^inconclusive.*where the fix may lie/],
+  ["tests that show nothing, whatever the settings", "PPPP", WITH_SCRIPT, /^passes-without-fix/],
   ["tests that fail with the fix", "F", {}, /^inconclusive.*fail with the fix/],
   ["a file that failed before", "PFFF", LONGER, /^inconclusive.*without the new ones too/],
   ["a suite that failed before", "PFFF", SUITE, /^inconclusive.*without the new ones too/],

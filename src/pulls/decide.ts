@@ -49,12 +49,13 @@ export function decide(facts: PullFacts): Plan {
     facts.pull.state === "open"
       ? [...outcomeEffects(facts), ...reopeningEffects(facts), ...effectsOf(facts, judgement), ...overview]
       : [...doubleEffects(facts), ...overview, ...outcomeEffects(facts)];
+  const awaitsSandbox = facts.isSandboxFull && proofDue(facts, judgement.reviewState) !== undefined;
   return {
     ...judgement,
     effects: [...mergeResultEffects(facts), ...effects],
-    lookAgainAt: nextLook(facts, judgement),
+    lookAgainAt: awaitsSandbox ? new Date(facts.now.getTime() + MINUTE) : nextLook(facts, judgement),
     inLine: placeInLine(facts, judgement),
-    boarding: boardingOf(facts, judgement.gate),
+    boarding: { ...boardingOf(facts, judgement.gate), ...(awaitsSandbox && { state: "out" }) },
   };
 }
 
@@ -179,7 +180,6 @@ function doubleEffects({ snapshot, identity }: PullFacts): Effect[] {
 
 /** Checks and mergeability change without the pull request showing any change. */
 function nextLook(facts: PullFacts, { reviewState, verdictHold, gate, reading, questions }: Judgement): Date {
-  if (facts.isSandboxFull && proofDue(facts, reviewState)) return new Date(facts.now.getTime() + MINUTE);
   // Only a person merges into a branch that the policy bars.
   const isMoving =
     reviewState.decision === "approve" &&

@@ -5,14 +5,26 @@ import type { RepoContext } from "../engine/repo-context.ts";
 import { NewestComments } from "../lessons/pending.ts";
 import { unansweredReverts } from "../pulls/commands/revert.ts";
 import { openPullsOf } from "../pulls/open-pulls.ts";
-import { watchedMerges } from "../pulls/watched-merges.ts";
+import { type WatchedMerge, watchedMerges } from "../pulls/watched-merges.ts";
 import { groupBy } from "../text/group-by.ts";
 import { decide, type Plan } from "./decide.ts";
 import { forgetChecks, observe, ordersAmong, type Seen } from "./observe.ts";
 import { type RevertRecord, revertRecord } from "./record.ts";
 import { taskOf } from "./tasks.ts";
 
-export type RevertPlan = Plan & { revert: PullRequest | undefined };
+export type RevertPlan = Plan & {
+  revert: PullRequest | undefined;
+  /** Why a revert that was due has not been opened, for as long as the merge is recent or the command is. */
+  stalled: string | undefined;
+};
+
+function whyStalled({ tries }: RevertRecord, { revert, orders, snapshot }: Seen, merges: WatchedMerge[]) {
+  const last = tries.at(-1);
+  const isRecent = merges.some(({ number }) => number === snapshot.pull.number) || orders.length > 0;
+  if (!last || revert || !isRecent) return undefined;
+  if (last.tried.result === "conflict") return "Its revert conflicts with later changes, so none was opened.";
+  return last.tried.result === "refused" ? `The forge refused its revert. ${last.tried.refusal}` : undefined;
+}
 
 const candidateOf = (number: number, fingerprint = ""): Candidate => ({
   number,
@@ -64,10 +76,11 @@ function revertItem(repo: RepoContext, number: number): Item<RevertRecord, Seen,
     document,
     snapshot: async () => observe(repo, number, (await document.load()).value.landing),
     async plan(seen, record) {
+      const merges = await watchedMerges(repo.wiring);
       const plan = decide({
         ...seen,
         record,
-        merges: await watchedMerges(repo.wiring),
+        merges,
         policy: repo.setup.policy,
         identity: forge,
         slug: slugOf(forge.repository),
@@ -85,7 +98,10 @@ function revertItem(repo: RepoContext, number: number): Item<RevertRecord, Seen,
       const isNews = landing !== undefined && record.landing === undefined;
       // The last look may find the policy broken, and what stands in for it is nobody's choice.
       const tasks = repo.setup.fault ? [] : plan.effects.map((effect) => taskOf(effect, repo, number));
-      return { plan: { ...plan, revert: seen.revert }, tasks: isNews ? [noting, ...tasks] : tasks };
+      return {
+        plan: { ...plan, revert: seen.revert, stalled: whyStalled(record, seen, merges) },
+        tasks: isNews ? [noting, ...tasks] : tasks,
+      };
     },
   };
 }

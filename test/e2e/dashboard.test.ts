@@ -1,33 +1,11 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { guard } from "../../src/hosts/server/dashboard/guard.ts";
+import { aBrowser } from "../support/browser.ts";
 import { aWatchedStory, HOSTILE_TITLE } from "../support/dashboard.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
-
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
-async function aBrowser() {
-  const executablePath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH. On Debian: apt-get install chromium");
-  const browser = await chromium.launch({ executablePath, args: QUIET });
-  onTestFinished(() => browser.close());
-  return browser;
-}
 
 async function served(pages, token) {
   const app = new Hono().use(guard({ token, isLoopback: true, hasWebhookSecret: true })).route("/", pages);

@@ -13,6 +13,8 @@ beforeAll(async () => {
 });
 afterAll(() => stage.stop());
 
+/** No server runs here, so nothing is ever all clear. */
+const NOTHING_LISTED = "Not known to be clear";
 const SECTIONS = ["/", "/pulls", "/issues", "/contributors", "/spend"];
 
 test("an empty store gives helpful pages, which can only be read", async () => {
@@ -38,7 +40,7 @@ test("a stranger's pull request needs a person until it is admitted, and is foll
 
   await pull.comment("/reeve review");
   await run();
-  expect(await read("/")).toContain("All clear");
+  expect(await read("/")).toContain(NOTHING_LISTED);
   expect(await read("/pulls")).toMatch(
     /Blocked Fix the width.*P0 lint: .*Fix lint, or run it again.*1 condition unmet/,
   );
@@ -71,7 +73,7 @@ test("what only a maintainer can lift is listed, and leaves the list when it end
   await large.close();
   await ready.comment("/reeve hold");
   await run();
-  expect(await read("/")).toContain("All clear");
+  expect(await read("/")).toContain(NOTHING_LISTED);
   expect(await read(pageOf("pulls", large))).toContain("Closed Verdict: approve.");
 });
 
@@ -93,7 +95,7 @@ test("a conversation needs a person from its hand-over until one answers or clos
   await issue.close();
   await report.comment("Let us move this to an advisory.", "maintainer");
   await run();
-  expect(await read("/")).toContain("All clear");
+  expect(await read("/")).toContain(NOTHING_LISTED);
   expect(await read(pageOf("issues", issue))).toMatch(
     /The issue is closed.*Reply The creator asks for a person/,
   );

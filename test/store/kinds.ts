@@ -6,6 +6,7 @@ import { NumberPage } from "../../src/engine/number-set.ts";
 import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
 import { FixRecord } from "../../src/fixes/record.ts";
 import { Watchlist } from "../../src/fixes/watchlist.ts";
+import { Due, RepositoryHealth, ServerHealth, Trouble } from "../../src/hosts/server/health/records.ts";
 import { IssueRecord } from "../../src/issues/record.ts";
 import { Lessons } from "../../src/lessons/record.ts";
 import { MergeLocks } from "../../src/pulls/merge.ts";
@@ -32,6 +33,10 @@ export const KINDS = [
     schema: StoredLease,
     isUnreleased: true,
   },
+  { keys: /^@health\/servers\/[\w-]+$/, schema: ServerHealth, isUnreleased: true },
+  { keys: /^@health\/repositories\/\w+$/, schema: RepositoryHealth, isUnreleased: true },
+  { keys: /^@health\/due\/\w+\/[\w-]+\/\d+$/, schema: Due, isUnreleased: true },
+  { keys: /^@health\/troubles\/\w+\/[\w-]+\/\d+$/, schema: Trouble, isUnreleased: true },
   { keys: ofRepository("repository"), schema: REPOSITORY_RECORD.schema },
   { keys: ofRepository("pulls/\\d+"), schema: PullRecord },
   { keys: ofRepository("objections/\\w+"), schema: Objections },

@@ -2,9 +2,11 @@
 export const LEASES = "@leases/";
 /** Those with this hold what dry runs have made of an item. */
 export const DRY_RUNS = "@dry-runs/";
+/** Those with this say what the servers are doing. */
+export const HEALTH = "@health/";
 
 /** False for what means something only in the store where it was written. */
-export const isState = (key: string) => !key.startsWith(LEASES) && !key.startsWith(DRY_RUNS);
+export const isState = (key: string) => ![LEASES, DRY_RUNS, HEALTH].some((prefix) => key.startsWith(prefix));
 
 export type Stored = { key: string; version: number; value: unknown };
 

@@ -16,9 +16,14 @@ const SILENCE_MS = 60 * MINUTE;
 /** Replicas poll at the same times by the clock. Their sweeps wait this long, and so collapse into one. */
 const GATHERING_MS = SECOND;
 
+/** How long a sweep counts as recent: until a second one in a row has been missed, and never for long. */
+export function freshFor(pollMs: number, takesWebhooks: boolean): number {
+  return 2 * (takesWebhooks ? HEALING_MS : Math.min(pollMs, HEALING_MS)) + MINUTE;
+}
+
 type Setting = {
   host: Pick<Host, "now" | "sleep">;
-  queue: Queue;
+  queue: Pick<Queue, "add">;
   repositories: Repositories;
   scheduler: Scheduler<Plans>;
   telemetry: Telemetry;

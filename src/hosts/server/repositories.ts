@@ -29,6 +29,9 @@ export class Repositories {
   readonly #sites: Map<string, Site>;
   /** Found through an installation, or named by a delivery and then opened. */
   #found = new Map<string, Address>();
+  #hasListed = false;
+  /** Why the App's repositories could not all be listed, the last time. It is masked. */
+  #listingFault: string | undefined;
 
   constructor(setting: Setting) {
     const { sites, listed, installations } = setting;
@@ -41,6 +44,12 @@ export class Repositories {
 
   all(): Address[] {
     return [...this.#listed.values(), ...this.#found.values()];
+  }
+
+  /** Its list is whole if a repository that is not on it is not meant to be served. */
+  listing() {
+    const isKnown = this.#appSite ? this.#hasListed && !this.#listingFault : this.#listed.size > 0;
+    return { repositories: this.all().map(nameOf), isListWhole: isKnown, listingFault: this.#listingFault };
   }
 
   /** Undefined unless it may be served. The site, where credentials go, is always one of the operator's. */
@@ -60,7 +69,7 @@ export class Repositories {
     throw new UsageError({
       place,
       problem: "it is not served here",
-      cure: "Give all replicas the same list.",
+      cure: "Add it to the list of a running server.",
     });
   }
 
@@ -72,20 +81,33 @@ export class Repositories {
   /** Asks where the App is installed. An installation that cannot be read keeps its repositories. */
   async refresh(): Promise<void> {
     const site = this.#appSite;
-    const installations = site && (await this.#setting.installations?.());
-    if (!site || !installations) return;
+    const { telemetry, installations: list } = this.#setting;
+    if (!site || !list) return;
+    const installations = await list().catch(async (error: unknown) => {
+      this.#listingFault = await telemetry.describe(error);
+      throw error;
+    });
     const lists: Address[][] = [];
-    for (const installation of installations) lists.push(await this.#repositoriesOf(site, installation));
+    const faults: unknown[] = [];
+    for (const installation of installations)
+      lists.push(await this.#repositoriesOf(site, installation, faults));
+    this.#listingFault = faults.length > 0 ? await telemetry.describe(faults[0]) : undefined;
+    this.#hasListed = true;
     const elsewhere = [...this.#found.values()].filter((address) => address.site !== site);
     this.#found = byId([...elsewhere, ...lists.flat()]);
   }
 
-  async #repositoriesOf(site: Site, { owner, repositories }: Installation): Promise<Address[]> {
+  async #repositoriesOf(
+    site: Site,
+    { owner, repositories }: Installation,
+    faults: unknown[],
+  ): Promise<Address[]> {
     const { limits, telemetry } = this.#setting;
     const installation = nameOf({ site, owner, name: "" });
     try {
       if (limits.waitMs(installation) === 0) return (await repositories()).map((one) => ({ site, ...one }));
     } catch (error) {
+      faults.push(error);
       limits.note(installation, error);
       await telemetry.fault("An installation's repositories could not be listed", error, { owner });
     }

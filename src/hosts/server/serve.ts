@@ -22,7 +22,9 @@ import { RateLimits } from "../../engine/rate-limits.ts";
 import { Scheduler } from "../../engine/scheduler.ts";
 import { dashboard } from "./dashboard/app.ts";
 import { guard } from "./dashboard/guard.ts";
-import { Dispatcher } from "./dispatcher.ts";
+import { Dispatcher, freshFor } from "./dispatcher.ts";
+import { Journal } from "./health/journal.ts";
+import { Presence } from "./health/presence.ts";
 import { listen } from "./listen.ts";
 import { manifestFlow } from "./manifest.ts";
 import { Repositories } from "./repositories.ts";
@@ -53,8 +55,11 @@ export async function serve(host: Host, repositories: string[], options: Options
     const queue = await openQueue(host.env.REEVE_STORE?.trim() ?? "");
     const started = { host, listed, settings, store, queue, telemetry };
     let server: Awaited<ReturnType<typeof listen>> | undefined;
+    let presence: Presence | undefined;
     try {
       const parts = await assemble(started, options);
+      presence = parts.presence;
+      await presence.start();
       server = await listen(options);
       const { fetch } = routes(started, parts, server.isLoopback);
       const onOther = getRequestListener(fetch, { overrideGlobalObjects: false });
@@ -62,7 +67,7 @@ export async function serve(host: Host, repositories: string[], options: Options
         (isDelivery(request) ? parts.onDelivery : onOther)(request, response),
       );
       const onFault = (error: unknown) => void telemetry.fault("The queue failed", error);
-      await queue.work(worker(parts.scheduler, telemetry), { workers: options.workers, onFault });
+      await queue.work(worker(parts, telemetry), { workers: options.workers, onFault });
       const fields = { url: server.url, store: store.description, queue: queue.description };
       telemetry.log.info({ ...fields, takesWebhooks: parts.secret !== undefined }, "Listening");
       // The dispatcher may be waiting for a forge, and no job should start meanwhile.
@@ -70,7 +75,7 @@ export async function serve(host: Host, repositories: string[], options: Options
       telemetry.log.info("Stopping once the running jobs have ended");
       return EXIT.clear;
     } finally {
-      await Promise.all([server?.close(), queue.stop()]);
+      await Promise.all([server?.close(), queue.stop(), presence?.stop()]);
     }
   });
 }
@@ -92,9 +97,19 @@ async function assemble({ host, listed, settings, store, queue, telemetry }: Sta
   const appSite = isApp && github && nameOf({ site: github, owner: "", name: "" }).site;
   const limits = new RateLimits(now, ({ site, owner }) => (site === appSite ? owner.toLowerCase() : site));
   const repositories = new Repositories({ sites, listed, installations, limits, telemetry });
+  const pollMs = interval * 1000;
+  const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
+  const freshMs = freshFor(pollMs, secret !== undefined);
+  const journal = new Journal({ store, queue, telemetry, mask: settings.mask, now, freshMs });
+  const presence = new Presence({
+    store,
+    now,
+    served: () => ({ ...repositories.listing(), hasModel: settings.models !== undefined }),
+    onFault: (error) => telemetry.fault("The server's list could not be stored", error),
+  });
   const scheduler = new Scheduler({
     handlers: HANDLERS,
-    queue,
+    queue: journal,
     limits,
     isServer: true,
     now,
@@ -109,12 +124,27 @@ async function assemble({ host, listed, settings, store, queue, telemetry }: Sta
       telemetry.log.info(fields, "Opened");
     },
   });
-  const pollMs = interval * 1000;
-  const dispatcher = new Dispatcher({ host, queue, repositories, scheduler, telemetry, isApp, pollMs });
+  const dispatcher = new Dispatcher({
+    host,
+    queue: journal,
+    repositories,
+    scheduler,
+    telemetry,
+    isApp,
+    pollMs,
+  });
   telemetry.watch(queue, () => repositories.all().length);
-  const secret = env.REEVE_WEBHOOK_SECRET?.trim() || undefined;
   const onDelivery = await webhook({ secret, sites, receive: dispatcher.receive, telemetry });
-  return { onDelivery, scheduler, dispatcher, secret, siteWithoutApp: app ? undefined : github };
+  return {
+    onDelivery,
+    scheduler,
+    journal,
+    presence,
+    repositories,
+    dispatcher,
+    secret,
+    siteWithoutApp: app ? undefined : github,
+  };
 }
 
 function routes(

@@ -26,6 +26,8 @@ export type TrainPlan = {
   lines: { target: string; reason: string }[];
   /** The pull requests whose place has changed, and those that merge next. */
   wake: number[];
+  /** Why no train can run, if none can. */
+  stalled: string | undefined;
   lookAgainAt: Date;
 };
 
@@ -41,6 +43,12 @@ const updating =
 
 const placesIn = ({ lines }: Trains) =>
   new Map(lines.flatMap((line) => line.tickets.map((one) => [one.number, placeOf(line, one).why] as const)));
+
+function whyStalled({ target, halt, closed }: Line): string | undefined {
+  if (halt)
+    return `Nothing merges into ${target}: the merge of #${halt.number} did not give the tested tree.`;
+  return closed && `No train runs into ${target}. ${closed.why}`;
+}
 
 /** Binds the moves of a repository's trains to the forge and the store. Its snapshot is the list of their branches. */
 export class TrainItem implements Item<Trains, string[], TrainPlan> {
@@ -79,6 +87,7 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
     const plan = {
       lines: decided.map(({ facts, move }) => ({ target: facts.line.target, reason: move.reason })),
       wake: this.#toWake(record),
+      stalled: record.lines.map(whyStalled).find(Boolean),
       lookAgainAt: new Date(this.#repo.wiring.now().getTime() + (isBusy ? 30 * SECOND : 30 * MINUTE)),
     };
     return { plan, tasks };

@@ -7,6 +7,7 @@ import type { Mask } from "../../../text/secrets.ts";
 import { clip } from "../../../text/words.ts";
 import { type Frame, ICON, layout, notice } from "./pages/layout.ts";
 import type { Page } from "./pages/page.ts";
+import { readHealth, UNKNOWN_HEALTH } from "./read/health.ts";
 import { nameOf, Records } from "./read/records.ts";
 import { ROUTES } from "./routes.ts";
 import { STYLE } from "./style.ts";
@@ -47,15 +48,25 @@ async function respond(c: Context, page: Page<object>, { store, mask, now: clock
       page.showsWholeTexts ? LONGEST_WHOLE_TEXT : LONGEST_TEXT,
     );
   const now = clock();
-  const bare: Frame = { section: page.section, repositories: [], chosen: undefined, unreadable: [], now };
+  const bare: Frame = {
+    section: page.section,
+    repositories: [],
+    chosen: undefined,
+    unreadable: [],
+    health: UNKNOWN_HEALTH,
+    now,
+  };
   try {
     const records = new Records(store);
     const all = await records.repositories();
     const scope = c.req.query("repo");
     const chosen = all.find((one) => one.scope === scope);
+    const health = await readHealth(records, all, chosen, now);
+    const left = new Set(health.left.map((one) => one.scope));
     const request = {
+      health,
       records,
-      repositories: chosen ? [chosen] : all,
+      repositories: chosen ? [chosen] : all.filter((one) => !left.has(one.scope)),
       now,
       page: c.req.query("page"),
       query: c.req.query(),
@@ -64,6 +75,7 @@ async function respond(c: Context, page: Page<object>, { store, mask, now: clock
     const found = scope === undefined || chosen ? await page.read(request) : undefined;
     const about = {
       ...bare,
+      health,
       repositories: all.map(nameOf),
       chosen: chosen && nameOf(chosen),
       unreadable: [...records.unreadable],

@@ -57,12 +57,17 @@ main:focus-visible { outline: none; }
 .empty p { color: var(--quiet); }
 .warning { margin-bottom: 1rem; padding: 0.75rem 1rem; border-radius: 12px; color: var(--wait); background: var(--wait-bg); }
 .warning code { background: none; }
+.readings { margin: -1rem 0 1.25rem; }
+.readings ul { display: flex; flex-wrap: wrap; gap: 0 1.5rem; }
+.banner { margin-bottom: 1rem; padding: 0.75rem 1rem; border-radius: 12px; }
+.banner code { color: var(--ink); background: var(--card); }
+.aside, .priorities, .pager + .stalled { margin-top: 1rem; }
+.command code { user-select: all; -webkit-user-select: all; cursor: copy; margin-right: 0.375rem; padding: 0.3em 0.6em; border: 1px solid var(--line); }
 
 .rows > li + li { border-top: 1px solid var(--line); }
 .row { display: grid; grid-template-columns: 7rem 1fr; gap: 0.375rem 1rem; padding: 1rem 1.25rem; }
 .row p + p, .row .facts, .row details { margin-top: 0.375rem; }
 .out { white-space: nowrap; font-size: 0.8438rem; }
-.lift > span { margin-right: 0.375rem; }
 .badge {
   display: inline-block; padding: 0.125rem 0.625rem; border: 1px solid transparent; border-radius: 1rem;
   font-size: 0.75rem; font-weight: 600; white-space: nowrap; color: var(--quiet); background: var(--soft);

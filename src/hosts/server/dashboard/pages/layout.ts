@@ -1,7 +1,10 @@
 import { html } from "hono/html";
 import { count } from "../../../../text/words.ts";
+import type { Health } from "../read/health.ts";
 import type { Repository } from "../read/records.ts";
+import { banners, lastReadings } from "./banners.ts";
 import { timeOf } from "./format.ts";
+import { priorityKey } from "./priorities.ts";
 import { SECTIONS } from "./sections.ts";
 
 export type Html = ReturnType<typeof html>;
@@ -14,6 +17,7 @@ export type Frame = {
   chosen: Repository | undefined;
   /** The keys of the records that were left out. */
   unreadable: string[];
+  health: Health;
   now: Date;
 };
 export type Content = { title: string; lead: Html | string; body: Html | string };
@@ -54,8 +58,11 @@ export function layout(frame: Frame, { title, lead, body }: Content): Html {
   <main id="main" class="column" tabindex="-1">
     <h1>${title}</h1>
     <p class="lead">${lead}</p>
+    ${lastReadings(frame.health, frame.now)}
+    ${banners(frame.health)}
     ${leftOut(frame.unreadable)}
     ${body}
+    ${frame.section === "/pulls" ? priorityKey() : ""}
   </main>
   <footer class="column">
     Read from the store on ${timeOf(frame.now)}. Times are in UTC. Each item is as Reeve last saw it.

@@ -1,10 +1,12 @@
+import type { Health } from "../read/health.ts";
 import type { KnownRepository, Records } from "../read/records.ts";
 import type { Content, Frame } from "./layout.ts";
 
 type PageRequest = {
   records: Records;
-  /** The one that was chosen, or else all. */
+  /** The one that was chosen, or else all that are served. */
   repositories: KnownRepository[];
+  health: Health;
   now: Date;
   page: string | undefined;
   /** The parameters of the address, as a stranger may have typed them. */

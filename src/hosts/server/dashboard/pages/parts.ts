@@ -4,6 +4,7 @@ import type { Paged } from "../paging.ts";
 import type { Item } from "../read/items.ts";
 import { ago } from "./format.ts";
 import { type Frame, type Html, linkTo } from "./layout.ts";
+import { prose } from "./prose.ts";
 
 export type Tone = "good" | "wait" | "bad" | "plain";
 export type Badge = [tone: Tone, words: string];
@@ -20,22 +21,24 @@ export const NEED_BADGES: Record<Need["kind"], Badge> = {
 
 export const badge = ([tone, words]: Badge) => html`<span class="badge ${tone}">${words}</span>`;
 
-/** Reasons name commands and settings in backticks. */
-export function prose(text: string): Html {
-  return html`${text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 0 ? piece : html`<code>${piece}</code>`))}`;
-}
+export { prose };
 
 const pathOf = ({ kind, number, repository }: Item) => linkTo(`/${kind}/${number}`, repository);
 
 /** The address is the forge's word, so it may have any scheme. */
-export function forgeLink({ url, number }: Item): Html | string {
-  if (!/^https?:\/\//i.test(url)) return "";
-  return html`<a class="out" href="${url}" rel="noreferrer">Open #${number} on the forge</a>`;
+export function outLink(url: string, words: string): Html | string {
+  return /^https?:\/\//i.test(url) ? html`<a class="out" href="${url}" rel="noreferrer">${words}</a>` : "";
 }
 
-export function byline(item: Item, { now }: Frame): Html {
+export const forgeLink = ({ url, number }: Pick<Item, "url" | "number">) =>
+  outLink(url, `Open #${number} on the forge`);
+
+export function byline(item: Item, { now, health }: Frame): Html {
+  const isPaused = health.standings.some(
+    ({ scope, state }) => scope === item.repository.scope && state === "paused",
+  );
   const { repository, kind, number, author, createdAt } = item;
-  return html`${repository.slug} · ${kind === "pulls" ? "pull request" : "issue"} #${number} ·
+  return html`${repository.slug}${isPaused ? " (paused)" : ""} · ${kind === "pulls" ? "pull request" : "issue"} #${number} ·
     <bdi>${author ?? "a deleted account"}</bdi> · opened ${ago(createdAt, now)}`;
 }
 
@@ -50,8 +53,24 @@ export function itemRow(item: Item, frame: Frame, state: Badge, body: Html): Htm
   </li>`;
 }
 
-export function needText(item: Item, { why, lift }: Need): Html {
-  return html`<p>${prose(why)}</p><p class="lift"><span><strong>To do:</strong> ${prose(lift)}</span> ${forgeLink(item)}</p>`;
+/** One click selects the command, since the pages have no script. */
+function commandToCopy(command: string, where: Html | string): Html {
+  return html`<p class="command"><code>${command}</code> <span class="quiet">${where}</span></p>`;
+}
+
+/** A comment that moves it on, with a link to where it goes. Where none does, the command that tells more. */
+export function nextMove(
+  at: { url: string; slug: string; number: number },
+  command: string | undefined,
+): Html {
+  const { url, slug, number } = at;
+  if (command) return commandToCopy(command, outLink(url, `Post it on #${number}`));
+  return commandToCopy(`reeve explain ${slug}#${number}`, html`in a terminal says more. ${forgeLink(at)}`);
+}
+
+export function needText({ url, repository, number }: Item, { why, lift, command }: Need): Html {
+  return html`<p>${prose(why)}</p><p><strong>To do:</strong> ${prose(lift)}</p>
+    ${nextMove({ url, slug: repository.slug, number }, command)}`;
 }
 
 export function empty(heading: string, advice: string): Html {

@@ -1,0 +1,163 @@
+import { isDeepStrictEqual } from "node:util";
+import type { z } from "zod";
+import { groupOf, type Job, type Queue, type RepositoryName } from "../../../adapters/queue/port.ts";
+import { StaleWrite, type Store } from "../../../adapters/store/port.ts";
+import type { Plans } from "../../../app/handlers.ts";
+import { brief } from "../../../domain/overview.ts";
+import { keyOf, storedUnder } from "../../../engine/documents.ts";
+import type { ItemRef } from "../../../engine/handler.ts";
+import type { Outcome, Scheduler } from "../../../engine/scheduler.ts";
+import type { Mask } from "../../../text/secrets.ts";
+import type { Telemetry } from "../telemetry.ts";
+import {
+  Due,
+  itemKey,
+  listPrefix,
+  OVERDUE_AFTER,
+  RepositoryHealth,
+  repositoryKey,
+  Trouble,
+} from "./records.ts";
+import { type Told, TRIES_AGAIN, troubleIn } from "./troubles.ts";
+
+type Setting = {
+  store: Store;
+  queue: Pick<Queue, "add">;
+  telemetry: Pick<Telemetry, "describe" | "fault">;
+  mask: Mask;
+  now(): Date;
+  /** How long a sweep counts as recent. */
+  freshMs: number;
+};
+
+const itemOf = ({ subject }: Job): ItemRef | undefined => ("number" in subject ? subject : undefined);
+
+/**
+ * Notes in the store what is queued, and what became of it. An idle sweep costs one write. A note that fails
+ * stops no work: the dashboard then misses a recent sweep, and says so.
+ */
+export class Journal {
+  readonly #setting: Setting;
+  /** The repositories that this process has swept. */
+  readonly #swept = new Set<string>();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  /** The queue's `add`. The item counts as due until a look that began after this has ended. */
+  readonly add: Queue["add"] = async (job, options) => {
+    const { store, queue, now } = this.#setting;
+    const item = itemOf(job);
+    if (item)
+      await this.#quietly(async () => {
+        const key = itemKey("due", job.repository, item);
+        const stored = await store.get(key);
+        const since = Due.safeParse(stored?.value).data?.since ?? now().getTime();
+        await store.put(key, { format: 1, ...item, since } satisfies Due, stored?.version);
+      });
+    await queue.add(job, options);
+  };
+
+  /** Has the scheduler do the job. */
+  async run(job: Job, scheduler: Scheduler<Plans>): Promise<Outcome<Plans>> {
+    const { store } = this.#setting;
+    const item = itemOf(job);
+    const due = item && (await this.#quietly(() => store.get(itemKey("due", job.repository, item))));
+    const outcome = await scheduler.run(job);
+    await this.#quietly(async () => {
+      await this.#noteRepository(job, outcome, scheduler);
+      const { result, look } = outcome;
+      if (!item || result === "paused" || result === "rate-limited" || look?.result === "busy") return;
+      await this.#noteItem(job.repository, item, outcome);
+      if (due) await store.delete(due.key, due.version);
+    });
+    return outcome;
+  }
+
+  async #noteRepository(job: Job, { result, fault }: Outcome<Plans>, scheduler: Scheduler<Plans>) {
+    const { telemetry, now, freshMs } = this.#setting;
+    const { repository: name, subject } = job;
+    const isStopped = result === "paused" || result === "rate-limited";
+    if (subject.kind !== "sweep" && !isStopped && result !== "dropped") return;
+    const why = fault ? brief(await telemetry.describe(fault.error)) : "";
+    if (result !== "done") {
+      const kind = isStopped ? result : "unread";
+      // A job that only waits out a rate limit knows less of it than the one that met it.
+      return this.#change<RepositoryHealth>(repositoryKey(name), RepositoryHealth, (known) =>
+        !fault && known?.fault?.kind === kind ? known : { ...known, format: 1, name, fault: { kind, why } },
+      );
+    }
+    const { wiring, setup } = await scheduler.open(name);
+    const at = now().getTime();
+    const hasIssues = wiring.forge.issues !== undefined && setup.policy.issues.enabled;
+    await this.#change<RepositoryHealth>(repositoryKey(name), RepositoryHealth, () => ({
+      format: 1,
+      name,
+      read: { scope: keyOf(wiring.forge), at, freshUntil: at + freshMs, hasIssues },
+      ...(fault && { fault: { kind: "policy", why } }),
+    }));
+    await this.#requeue(name);
+  }
+
+  async #noteItem(repository: RepositoryName, item: ItemRef, outcome: Outcome<Plans>) {
+    const { telemetry, mask, now } = this.#setting;
+    const { result, look, fault } = outcome;
+    let told: Told | undefined = look?.result === "settled" ? troubleIn(look) : undefined;
+    if (result === "failed") {
+      const why = await telemetry.describe(look?.result === "failed" ? look.error : fault?.error);
+      told = { why: `Reeve could not look at it. ${why}`, lift: TRIES_AGAIN };
+    }
+    const trouble: Trouble | undefined = told && {
+      format: 1,
+      ...item,
+      ...told,
+      why: brief(await mask(told.why)),
+      title: brief(look?.title ?? ""),
+      at: now().getTime(),
+    };
+    await this.#change(itemKey("troubles", repository, item), Trouble, () => trouble);
+  }
+
+  /** Only a look clears a note, and its job may have died with a worker, or its item have left the listings. */
+  async #requeue(repository: RepositoryName): Promise<void> {
+    const { store, queue, now } = this.#setting;
+    const isFirst = !this.#swept.has(groupOf({ repository }));
+    this.#swept.add(groupOf({ repository }));
+    for (const list of ["due", "troubles"] as const) {
+      for await (const { key, value, version } of storedUnder(store, listPrefix(list, repository))) {
+        const note = (list === "due" ? Due : Trouble).safeParse(value).data;
+        if (!note) await store.delete(key, version);
+        else if (isFirst || now().getTime() - ("at" in note ? note.at : note.since) > OVERDUE_AFTER)
+          await queue.add({ repository, subject: { kind: note.kind, number: note.number } });
+      }
+    }
+  }
+
+  /** Each note is written anew by the next look, so one that cannot be read is replaced. */
+  async #change<T>(key: string, schema: z.ZodType<T>, change: (known: T | undefined) => T | undefined) {
+    const { store } = this.#setting;
+    for (;;) {
+      const stored = await store.get(key);
+      const value = change(schema.safeParse(stored?.value).data);
+      try {
+        if (value === undefined) await (stored && store.delete(key, stored.version));
+        else if (!isDeepStrictEqual(value, stored?.value)) await store.put(key, value, stored?.version);
+        return;
+      } catch (error) {
+        if (!(error instanceof StaleWrite)) throw error;
+      }
+    }
+  }
+
+  /** A lost race means that the item has been queued again, or that another has noted the same. */
+  async #quietly<T>(note: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await note();
+    } catch (error) {
+      if (!(error instanceof StaleWrite))
+        await this.#setting.telemetry.fault("The dashboard's notes could not be kept", error);
+      return undefined;
+    }
+  }
+}

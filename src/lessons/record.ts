@@ -45,10 +45,11 @@ export const Lessons = z.object({
 });
 export type Lessons = z.infer<typeof Lessons>;
 
+export const LESSONS = "lessons";
 export const NO_LESSONS: Lessons = { format: 1, lessons: [], receipts: [] };
 
 export function lessonsRecord({ store, forge }: Pick<Wiring, "store" | "forge">): Document<Lessons> {
-  return new Document(store, keyOf(forge, "lessons"), { schema: Lessons, empty: NO_LESSONS });
+  return new Document(store, keyOf(forge, LESSONS), { schema: Lessons, empty: NO_LESSONS });
 }
 
 export async function storedLessons(wiring: Pick<Wiring, "store" | "forge">): Promise<Lesson[]> {

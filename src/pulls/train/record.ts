@@ -77,8 +77,10 @@ export type Line = z.infer<typeof Line>;
 export const Trains = z.object({ format: z.literal(1), lines: z.array(Line), log: z.array(LogEntry) });
 export type Trains = z.infer<typeof Trains>;
 
+export const TRAINS = "trains";
+
 export const trainsRecord = ({ store, forge }: Pick<Wiring, "store" | "forge">) =>
-  new Document<Trains>(store, keyOf(forge, "trains"), {
+  new Document<Trains>(store, keyOf(forge, TRAINS), {
     schema: Trains,
     empty: { format: 1, lines: [], log: [] },
   });

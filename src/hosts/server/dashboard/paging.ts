@@ -1,10 +1,12 @@
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 20;
 
-export type Paged<T> = { rows: T[]; total: number; page: number; pages: number };
+/** The search and the filters that differ from the defaults, as the parameters of an address. `q` holds the words. */
+export type Asked = Record<string, string>;
+export type Paged<T> = { rows: T[]; total: number; page: number; pages: number; asked: Asked };
 
 /** A page number that is none, or is past the end, gives the nearest page. */
-export function paged<T>(all: T[], asked: string | undefined): Paged<T> {
+export function paged<T>(all: T[], wanted: string | undefined, asked: Asked = {}): Paged<T> {
   const pages = Math.max(1, Math.ceil(all.length / PAGE_SIZE));
-  const page = Math.min(Math.max(Math.trunc(Number(asked)) || 1, 1), pages);
-  return { rows: all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE), total: all.length, page, pages };
+  const page = Math.min(Math.max(Math.trunc(Number(wanted)) || 1, 1), pages);
+  return { rows: all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE), total: all.length, page, pages, asked };
 }

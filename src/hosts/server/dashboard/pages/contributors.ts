@@ -1,9 +1,16 @@
 import { html } from "hono/html";
-import type { Tier } from "../../../../domain/trust.ts";
+import { TIERS, type Tier } from "../../../../domain/trust.ts";
 import { count } from "../../../../text/words.ts";
 import { NEUTRAL } from "../../../../trust/career.ts";
 import { type Paged, paged } from "../paging.ts";
-import { type Contributor, contributors, scored } from "../read/contributors.ts";
+import {
+  type Contributor,
+  contributors,
+  type Standing,
+  scored,
+  withStandings,
+} from "../read/contributors.ts";
+import { askedIn, type Choices, type Filters, filtered, finder, noMatch } from "./finder.ts";
 import { capitalised, dateOf } from "./format.ts";
 import type { Html } from "./layout.ts";
 import type { Page } from "./page.ts";
@@ -17,24 +24,44 @@ const TONES: Record<Tier, Tone> = {
   untrusted: "bad",
 };
 
+const standsAs = (word: Tier | NonNullable<Standing["mark"]>): [string, Choices<Standing>[string]] => [
+  word,
+  [capitalised(word), ({ tier, mark }) => tier === word || mark === word],
+];
+
+const FILTERS: Filters<Standing> = {
+  standing: {
+    label: "Show",
+    choices: {
+      all: ["All", () => true],
+      ...Object.fromEntries([...TIERS, "vouched" as const, "blocked" as const].map(standsAs)),
+    },
+  },
+};
+
 export const contributorsPage: Page<Paged<Contributor>> = {
   section: "/contributors",
-  async read({ records, repositories, page, now }) {
-    const listed = paged(await contributors(records, repositories), page);
+  async read({ records, repositories, page, now, query, search }) {
+    const asked = askedIn(query, FILTERS);
+    const named = await search(await contributors(records, repositories), asked.q ?? "", ({ login }) => [
+      `@${login}`,
+    ]);
+    const found = asked.standing ? filtered(await withStandings(records, named, now), FILTERS, asked) : named;
+    const listed = paged(found, page, asked);
     return { ...listed, rows: await scored(records, listed.rows, now) };
   },
   render: (people, frame) => ({
     title: "Contributors",
     lead: `Trust runs from 0 to 100. Everyone starts at ${NEUTRAL}, the dashed line.`,
-    body: html`<h2>${count(people.total, "contributor")}, by latest outcome</h2>
-      ${
-        people.total === 0
-          ? empty(
-              "Nobody yet",
-              "Authors appear with their first pull request. `reeve trust backfill` reads the past ones.",
-            )
-          : list(people, frame, row)
-      }`,
+    body:
+      people.total === 0 && Object.keys(people.asked).length === 0
+        ? empty(
+            "Nobody yet",
+            "Authors appear with their first pull request. `reeve trust backfill` reads the past ones.",
+          )
+        : html`${finder(frame, "Login", FILTERS, people.asked)}
+        <h2>${count(people.total, "contributor")}, by latest outcome</h2>
+        ${people.total === 0 ? noMatch(frame) : list(people, frame, row)}`,
   }),
 };
 

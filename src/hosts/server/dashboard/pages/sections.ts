@@ -2,7 +2,9 @@
 export const SECTIONS = {
   "/": "Today",
   "/pulls": "Pull requests",
+  "/train": "Train",
   "/issues": "Conversations",
   "/contributors": "Contributors",
+  "/lessons": "Lessons",
   "/spend": "Spend",
 };

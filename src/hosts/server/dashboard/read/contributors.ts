@@ -1,3 +1,6 @@
+import { setImmediate } from "node:timers/promises";
+import { groupBy } from "../../../../text/group-by.ts";
+import type { Career } from "../../../../trust/career.ts";
 import { type History, isBlank } from "../../../../trust/history.ts";
 import { Ledger } from "../../../../trust/ledger.ts";
 import { ACCOUNT, LOGIN } from "../../../../trust/records.ts";
@@ -19,13 +22,57 @@ export type Contributor = TrustScore & {
 
 const TREND_POINTS = 40;
 const LAST_STEPS = 8;
+const CAREERS_AT_ONCE = 200;
 
 const account = readerOf(ACCOUNT.schema);
 const unbound = readerOf(LOGIN.schema);
 
+/** For one view: every career asks for the same reverts. */
+class LedgerAsItStands extends Ledger {
+  #all: ReturnType<Ledger["reverts"]> | undefined;
+
+  override reverts() {
+    this.#all ??= super.reverts();
+    return this.#all;
+  }
+}
+
 function ledgerOf({ store }: Records, { scope, slug }: KnownRepository): Ledger {
   const [host = "", id] = scope.split("/");
-  return new Ledger(store, { host, id, slug });
+  return new LedgerAsItStands(store, { host, id, slug });
+}
+
+/** It leaves out those whose career cannot be read. */
+async function* careers(records: Records, listed: Listed[]) {
+  for (const [repository, people] of groupBy(listed, (one) => one.repository)) {
+    const key = `${repository.scope}/trust`;
+    const ledger = ledgerOf(records, repository);
+    const partners = await records.attempt(key, () => partnersOf(ledger, repository.trust));
+    for (const [index, one] of people.entries()) {
+      if (index % CAREERS_AT_ONCE === 0) await setImmediate();
+      const career = partners && (await records.attempt(key, () => careerOf(ledger, partners, one)));
+      if (career) yield [one, career] as const;
+    }
+  }
+}
+
+async function inOrder<T>(
+  records: Records,
+  listed: Listed[],
+  make: (one: Listed, career: Career) => T,
+): Promise<T[]> {
+  const made = new Map<Listed, T>();
+  for await (const [one, career] of careers(records, listed)) made.set(one, make(one, career));
+  return listed.flatMap((one) => made.get(one) ?? []);
+}
+
+export type Standing = Listed & Pick<TrustScore, "tier" | "mark">;
+
+export function withStandings(records: Records, listed: Listed[], now: Date): Promise<Standing[]> {
+  return inOrder(records, listed, (one, career) => {
+    const { tier, mark } = trustScoreOf(career, one.repository.trust, now);
+    return { ...one, tier, mark };
+  });
 }
 
 /** Whoever was active last comes first. */
@@ -53,18 +100,12 @@ export async function contributors(records: Records, repositories: KnownReposito
     .map(({ one }) => one);
 }
 
-/** Scoring replays a whole career many times, so it is done for one page of them only. */
-export async function scored(records: Records, listed: Listed[], now: Date): Promise<Contributor[]> {
-  const all: Contributor[] = [];
-  for (const one of listed) {
-    const { scope, trust } = one.repository;
-    const ledger = ledgerOf(records, one.repository);
-    const career = await records.attempt(`${scope}/trust`, async () =>
-      careerOf(ledger, await partnersOf(ledger, trust), one),
-    );
-    if (!career) continue;
+/** A trend replays a whole career many times, so it is done for one page of them only. */
+export function scored(records: Records, listed: Listed[], now: Date): Promise<Contributor[]> {
+  return inOrder(records, listed, (one, career) => {
+    const { trust } = one.repository;
     const score = trustScoreOf(career, trust, now);
-    all.push({
+    return {
       ...score,
       steps: score.steps.slice(-LAST_STEPS).reverse(),
       repository: nameOf(one.repository),
@@ -73,7 +114,6 @@ export async function scored(records: Records, listed: Listed[], now: Date): Pro
       ended: career.entries.length,
       trend: trendOf(career, trust, now, TREND_POINTS),
       since: score.steps[0]?.at,
-    });
-  }
-  return all;
+    };
+  });
 }

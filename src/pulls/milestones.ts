@@ -63,9 +63,9 @@ function holdCauses({ gate, holds, reviewState }: Judgement): HoldCause[] {
 }
 
 /** Reeve may share a person's account, and a merge queue has an account of its own. */
-function enderOf(
+export function enderOf(
   { by }: Ending,
-  { pull, record, identity }: PullFacts,
+  { pull, record, identity }: Pick<PullFacts, "pull" | "record" | "identity">,
 ): NonNullable<Milestones["ending"]>["by"] {
   const { hasEndedIt, unansweredMerges, lastMerge } = record.attempts;
   const hasSent =

@@ -54,7 +54,9 @@ export async function replayCommits(job: Job, range: string, last: number | unde
   const isReverted = await revertTest(job, range, commits[0]);
   return {
     size: commits.length,
-    notes: ["A commit meets no gate: an approval counts as a merge."],
+    notes: [
+      "A commit meets no gate: an approval counts as a merge. Git does not say who merged, so choose a range in which Reeve merged nothing.",
+    ],
     hasGaps: false,
     dollarsPerDay: job.policy.budget.dollarsPerDay,
     async *play(reviewer) {

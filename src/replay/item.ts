@@ -31,6 +31,8 @@ export type ReplayItem = {
   findings: Finding[];
   action: Action;
   outcome: Outcome;
+  /** Reeve itself merged or closed it, and nobody has undone that, so the outcome is no word of people's. */
+  endedByReeve?: true;
   holds: Hold[];
   /** The conditions that could not be reconstructed. They neither hold it nor count as met. */
   unknown: string[];

@@ -5,17 +5,19 @@ import type { Wiring } from "../engine/repo-context.ts";
 import { may } from "../policy/abilities.ts";
 import { allowsBranch } from "../policy/branches.ts";
 import type { Policy } from "../policy/schema.ts";
+import { pullRecord } from "../pulls/record.ts";
 import type { Mask } from "../text/secrets.ts";
 import { count } from "../text/words.ts";
 import { type Revert, revertsIn, undoingsOf } from "../trust/reverts.ts";
 import { outcomeOf } from "./item.ts";
 import { MAX_ITEMS } from "./limits.ts";
+import { isEndedByReeve } from "./own-ending.ts";
 
 /** The newest `last` of the pull requests that ended from `since` and before `until`. */
 export type Period = { last: number; since?: Date; until?: Date };
 
 /** `snapshot` is today's, and says how it ended. `since`: when it first stood with its last head. */
-export type PastPull = { snapshot: PullSnapshot; since: string; endedAt: string };
+export type PastPull = { snapshot: PullSnapshot; since: string; endedAt: string; isOwnEnding: boolean };
 
 type Reading<T> = {
   period: Period;
@@ -32,13 +34,14 @@ export function isLocalFault(error: unknown): boolean {
 }
 
 /** Oldest first, with every revert since the first of them ended. */
-export async function readPast<T extends PastPull>({ forge, mask }: Wiring, reading: Reading<T>) {
+export async function readPast<T extends PastPull>(wiring: Wiring, reading: Reading<T>) {
+  const { forge, mask } = wiring;
   const { chosen, later } = await choose(forge, reading.period);
   const pulls: T[] = [];
   const notes: string[] = [];
   for (const [index, { number }] of chosen.toReversed().entries()) {
     try {
-      const past = await readPull(forge, number);
+      const past = await readPull(wiring, number);
       const pull = past && (await reading.complete(past));
       if (pull) pulls.push(pull);
     } catch (error) {
@@ -78,12 +81,14 @@ async function choose(forge: Pick<Forge, "host" | "history">, { last, since, unt
 }
 
 /** Undefined if it has been reopened meanwhile. */
-async function readPull(forge: Forge, number: number): Promise<PastPull | undefined> {
+async function readPull(wiring: Wiring, number: number): Promise<PastPull | undefined> {
+  const { forge } = wiring;
   const snapshot = await forge.pulls.snapshot(number);
   const { pull, ending } = snapshot;
   if (!ending) return undefined;
   const since = lastHeadSince(pull.createdAt, await abilityOf(forge, "history").headTime(pull), ending.at);
-  return { snapshot, since, endedAt: ending.at };
+  const { value: record } = await pullRecord(wiring, number).load();
+  return { snapshot, since, endedAt: ending.at, isOwnEnding: isEndedByReeve(snapshot, record, forge.self) };
 }
 
 /** When a pull request first stood with its last head. A commit's date can be anything. */
@@ -121,7 +126,7 @@ async function commitsSince(forge: Pick<Forge, "files">, branch: string, since: 
 /** Gives the fields of an item that say what it is, and what people did with it. */
 function describer(reverts: Revert[], mask: Mask) {
   const undoingOf = undoingsOf(reverts);
-  return async ({ snapshot, endedAt }: PastPull) => {
+  return async ({ snapshot, endedAt, isOwnEnding }: PastPull) => {
     const { number, title, url, author } = snapshot.pull;
     const isReverted = undoingOf({ number, commit: snapshot.ending?.commit }) === "reverted";
     return {
@@ -131,6 +136,7 @@ function describer(reverts: Revert[], mask: Mask) {
       author: author?.login ?? null,
       endedAt,
       outcome: outcomeOf(snapshot, isReverted),
+      ...(isOwnEnding && !isReverted && { endedByReeve: true as const }),
     };
   };
 }

@@ -29,7 +29,7 @@ export async function scratchRepo(wiring: Wiring): Promise<RepoContext> {
   return repo;
 }
 
-/** Ended pull requests under today's policy. Of the store, only `HOST/ID/replay/` is read or written. */
+/** Ended pull requests under today's policy. Of the store, only `HOST/ID/replay/` is written. */
 export async function replayPulls(
   wiring: Wiring,
   period: Period,

@@ -27,7 +27,7 @@ export async function replayShadow(
     async complete(past): Promise<Watched | undefined> {
       const record = (await pullRecord(wiring, past.snapshot.pull.number).load()).value;
       if (!record.decided) unseen++;
-      else if (record.attempts.hasEndedIt) own++;
+      else if (record.attempts.hasEndedIt || past.isOwnEnding) own++;
       else return { ...past, record, decided: record.decided };
       return undefined;
     },

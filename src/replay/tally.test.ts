@@ -42,6 +42,20 @@ test.each([
   });
 });
 
+test("what Reeve itself ended is neither agreement nor a wrong decision", () => {
+  const own = (["merge", "hold", "close"] as const).map((action) =>
+    anItem({ id: action, action, holds: heldBy("size"), endedByReeve: true }),
+  );
+  expect(tally([...own, anItem({ id: "kept" })])).toMatchObject({
+    agreement: { agreed: 0, compared: 1 },
+    table: { merge: { merged: 0 }, hold: { merged: 1 } },
+    holds: [{ alone: 0 }],
+    wrongCloses: [],
+    heldButKept: ["kept"],
+    endedByReeve: ["merge", "hold", "close"],
+  });
+});
+
 test("conditions are ranked, and one is alone only where lifting it would have merged what people kept", () => {
   const { holds } = tally([
     anItem({ holds: heldBy("size") }),

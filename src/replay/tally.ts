@@ -7,25 +7,28 @@ export type Count = { name: string; items: number };
 
 export type Tally = ReturnType<typeof tally>;
 
+export type Pair = Pick<ReplayItem, "action" | "outcome" | "endedByReeve">;
+
 /** They agree if both let it in for good, or neither did. Undefined: it is left out of the agreement. */
-export function agrees({ action, outcome }: Pick<ReplayItem, "action" | "outcome">): boolean | undefined {
-  return action === "unknown" ? undefined : (action === "merge") === (outcome === "merged");
+export function agrees({ action, outcome, endedByReeve }: Pair): boolean | undefined {
+  return action === "unknown" || endedByReeve ? undefined : (action === "merge") === (outcome === "merged");
 }
 
 /** Each list of counts has the most frequent first. */
 export function tally(items: ReplayItem[], ownConditions: string[] = []) {
   const idsOf = (action: Action) =>
-    items.filter((item) => item.action === action && !agrees(item)).map(({ id }) => id);
+    items.filter((item) => item.action === action && agrees(item) === false).map(({ id }) => id);
   const compared = items.filter((item) => agrees(item) !== undefined);
   const agreed = compared.filter(agrees).length;
-  const heldAlone = items.filter(
-    ({ action, outcome, holds }) => action === "hold" && outcome === "merged" && holds.length === 1,
+  const heldAlone = compared.filter(
+    (item) => item.action === "hold" && !agrees(item) && item.holds.length === 1,
   );
+  const byPeople = items.filter(({ endedByReeve }) => !endedByReeve);
   return {
     table: recordOf(ACTIONS, (action) =>
       recordOf(
         OUTCOMES,
-        (outcome) => items.filter((item) => item.action === action && item.outcome === outcome).length,
+        (outcome) => byPeople.filter((item) => item.action === action && item.outcome === outcome).length,
       ),
     ),
     agreement: {
@@ -35,6 +38,9 @@ export function tally(items: ReplayItem[], ownConditions: string[] = []) {
     },
     wrongMerges: idsOf("merge"),
     wrongCloses: idsOf("close"),
+    heldButKept: idsOf("hold"),
+    /** They are in neither the table nor the agreement. */
+    endedByReeve: items.filter(({ endedByReeve }) => endedByReeve).map(({ id }) => id),
     holds: counted(items, ({ holds }) => holds.map(({ condition }) => condition)).map((count) => ({
       ...count,
       /** Those that people kept and nothing else held. */

@@ -31,6 +31,7 @@ export const ACTION_WORDS: Record<Action, string> = {
 
 const WRONG_MERGES = "Would have merged, but people closed or reverted it";
 const WRONG_CLOSES = "Would have closed, but people merged it";
+const HELD_BUT_KEPT = "Would have held, but people merged and kept it";
 export const HEADINGS = {
   holds: "What held most",
   rules: "What your merge rules would have changed",
@@ -39,6 +40,9 @@ export const HEADINGS = {
 };
 
 export const labelOf = ({ id, url }: ReplayItem) => (url === null ? shortCommit(id) : `#${id}`);
+
+export const outcomeWords = ({ outcome, endedByReeve }: ReplayItem) =>
+  endedByReeve ? `${outcome === "merged" ? "merged" : "closed"} by Reeve` : outcome;
 
 const MOST_CHANGED = 10;
 
@@ -64,6 +68,8 @@ export function headlinesOf(report: Report) {
     /** It must follow their count, or a zero would read as an all-clear. */
     doubt: open === 0 ? "" : `, and up to ${open} more among the unknown`,
   });
+  const own = summary.endedByReeve.length;
+  const unknown = items.length - compared - own;
   const now =
     spent.calls === 0
       ? "this run asked no model"
@@ -73,11 +79,12 @@ export function headlinesOf(report: Report) {
     scope: scopeOf(report),
     // Rounded down, so that 100% means all.
     share: compared === 0 ? "none" : `${Math.floor((agreed * 100) / compared)}%`,
-    compared: `${agreed} of ${compared} compared${items.length > compared ? `, ${items.length - compared} unknown` : ""}`,
+    compared: `${agreed} of ${compared} compared${unknown > 0 ? `, ${unknown} unknown` : ""}${own > 0 ? `; left out: ${own} that Reeve itself merged or closed` : ""}`,
     cost: dollarsText(usage.costUsd),
     usage: `${count(usage.calls, "call")}, ${count(usage.inputTokens + usage.outputTokens, "token")}; ${now}`,
     merges: wrong(WRONG_MERGES, new Set(summary.wrongMerges), reverted + rejected + dropped),
     closes: wrong(WRONG_CLOSES, new Set(summary.wrongCloses), merged),
+    held: wrong(HELD_BUT_KEPT, new Set(summary.heldButKept), 0),
   };
 }
 

@@ -4,6 +4,7 @@ import {
   HEADINGS,
   headlinesOf,
   labelOf,
+  outcomeWords,
   type Report,
   ruleEffectText,
 } from "../../../../app/views/replay.ts";
@@ -20,11 +21,11 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 /** One page that needs nothing else. `html` escapes every value, and `shown` drops what would reorder or hide text. */
 export async function replayPage(report: Report): Promise<string> {
   const { summary, items, notes } = report;
-  const { title, scope, share, compared, cost, usage, merges, closes } = headlinesOf(report);
-  const card = (name: string, { items, doubt }: typeof merges, says: string) =>
-    html`<div class="${items.length > 0 ? "wrong" : ""}">${name}<b>${items.length}</b><small>${says}${doubt}</small></div>`;
-  const wrong = ({ heading, items }: typeof merges) =>
-    items.length > 0 && html`<h2>${heading}</h2>${itemTable(items, report, false)}`;
+  const { title, scope, share, compared, cost, usage, merges, closes, held } = headlinesOf(report);
+  const card = (name: string, { items, doubt }: typeof merges, says: string, id: string) =>
+    html`<div class="${items.length > 0 && id !== "held" ? "wrong" : ""}">${items.length > 0 ? html`<a href="#${id}">${name}</a>` : name}<b>${items.length}</b><small>${says}${doubt}</small></div>`;
+  const listed = ({ heading, items }: typeof merges, id: string) =>
+    items.length > 0 && html`<h2 id="${id}">${heading}</h2>${itemTable(items, report, false)}`;
   const page = await html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}"><meta name="referrer" content="no-referrer">
@@ -32,10 +33,11 @@ export async function replayPage(report: Report): Promise<string> {
 <body><h1>${shown(title)}</h1><p class="soft">${shown(scope)}</p>
 <div class="cards">
 <div>Agreement<b>${share}</b><small>${compared}</small></div>
-${card("Wrong merges", merges, "People closed or reverted them")}
-${card("Wrong closes", closes, "People merged and kept them")}
+${card("Wrong merges", merges, "People closed or reverted them", "merges")}
+${card("Wrong closes", closes, "People merged and kept them", "closes")}
+${card("Held what people kept", held, "Each would have waited for a person", "held")}
 <div>Cost<b>${cost}</b><small>${usage}</small></div></div>
-${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
+${notes.map((note) => html`<p class="note">${prose(note)}</p>`)}
 <h2>Each one, oldest first</h2>${timePlot(items)}
 <p class="legend">${Object.entries(TONES).map(([tone, says]) => html`<span><i class="${tone}"></i>${says}</span> `)}</p>
 <div class="pair">
@@ -48,11 +50,19 @@ ${notes.map((note) => html`<p class="note">${shown(note)}</p>`)}
   }</section>
 <section>${counts(HEADINGS.unknown, summary.unknown)}${counts(HEADINGS.blockers, summary.blockers)}</section>
 </div>
-${ruleEffects(report)}${wrong(merges)}${wrong(closes)}
+${ruleEffects(report)}${listed(merges, "merges")}${listed(closes, "closes")}${listed(held, "held")}
 <h2>All ${items.length}</h2>${itemTable(items, report, true)}
 </body></html>
 `;
   return page.toString();
+}
+
+/** Reasons name commands, settings and code in backticks. */
+function prose(text: string) {
+  // The split gives plain text, a run of backticks, and the code that it encloses, in turn.
+  return shown(text)
+    .split(/(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)/s)
+    .map((piece, index) => [piece, "", html`<code>${piece}</code>`][index % 3]);
 }
 
 function grid({ summary: { table } }: Report) {
@@ -64,11 +74,11 @@ function grid({ summary: { table } }: Report) {
     return html`<tr><th scope="row">${ACTION_WORDS[action]}</th>${cells}</tr>`;
   });
   const heads = OUTCOMES.map((outcome) => html`<th scope="col">${outcome}</th>`);
-  return html`<div class="scroll"><table class="grid"><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  return html`<table class="grid"><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table>`;
 }
 
 function ruleEffects({ summary: { rules } }: Report) {
-  const lines = rules.map((rule) => html`<li>${shown(ruleEffectText(rule))}</li>`);
+  const lines = rules.map((rule) => html`<li>${prose(ruleEffectText(rule))}</li>`);
   return rules.length > 0 && html`<h2>${HEADINGS.rules}</h2><ul>${lines}</ul>`;
 }
 
@@ -88,20 +98,20 @@ function itemTable(items: ReplayItem[], report: Report, hasAnchors: boolean) {
       : labelOf(item);
     const author = [item.author, item.tier].filter(Boolean).join(", ");
     return html`<tr${hasAnchors && html` id="item-${item.id}"`}><td class="tight">${label}</td>
-<td>${shown(item.title)}<br><small>${shown(author)}</small></td>
-<td class="tight"><i class="${toneOf(item)}"></i>${ACTION_WORDS[item.action]}</td><td class="tight">${item.outcome}</td>
+<td>${prose(item.title)}<br><small>${shown(author)}</small></td>
+<td class="tight"><i class="${toneOf(item)}"></i>${ACTION_WORDS[item.action]}</td><td class="tight outcome">${outcomeWords(item)}</td>
 <td>${reasons({ ...item, unknown: item.unknown.filter((name) => !always.includes(name)) })}</td></tr>`;
   });
-  return html`<div class="scroll"><table class="items"><thead><tr><td></td><th>Title</th><th>Reeve</th><th>People</th><th>Why</th></tr></thead><tbody>${rows}</tbody></table></div>`;
+  return html`<table class="items"><thead><tr><td></td><th>Title</th><th>Reeve</th><th>Outcome</th><th>Why</th></tr></thead><tbody>${rows}</tbody></table>`;
 }
 
 function reasons({ action, reason, holds, unknown, findings }: ReplayItem) {
-  const held = holds.map(({ condition, why }) => html`<p><b>${condition}</b> ${shown(why)}</p>`);
+  const held = holds.map(({ condition, why }) => html`<p><b>${condition}</b> ${prose(why)}</p>`);
   const found = findings.map(
     (finding) =>
-      html`<li>${finding.severity}, ${shown(placeOf(finding))}, ${shown(finding.source)}: ${shown(finding.message)}</li>`,
+      html`<li>${finding.severity}, ${shown(placeOf(finding))}, ${shown(finding.source)}: ${prose(finding.message)}</li>`,
   );
-  return html`${(action === "unknown" || held.length === 0) && html`<p>${shown(reason)}</p>`}${held}
+  return html`${(action === "unknown" || held.length === 0) && html`<p>${prose(reason)}</p>`}${held}
 ${found.length > 0 && html`<details><summary>${count(found.length, "finding")}</summary><ul>${found}</ul></details>`}
 ${unknown.length > 0 && html`<small>Unknown: ${unknown.join(", ")}</small>`}`;
 }

@@ -1,15 +1,11 @@
 import { html } from "hono/html";
-import { ACTION_WORDS, labelOf } from "../../../../app/views/replay.ts";
+import { ACTION_WORDS, labelOf, outcomeWords } from "../../../../app/views/replay.ts";
 import { ACTIONS, OUTCOMES, type ReplayItem } from "../../../../replay/item.ts";
-import { agrees, type Tally } from "../../../../replay/tally.ts";
+import { agrees, type Pair, type Tally } from "../../../../replay/tally.ts";
 import { forTerminal } from "../../../../text/terminal.ts";
-import { clip } from "../../../../text/words.ts";
-
-const [WIDTH, LABELS, ROW, NUMBERS] = [520, 150, 28, 44];
-const STRIP = { width: 1050, cell: 18, gap: 3 };
 
 /** The class that colours an item, or a cell of the table. */
-export function toneOf(pair: Pick<ReplayItem, "action" | "outcome">) {
+export function toneOf(pair: Pair) {
   const isAgreed = agrees(pair);
   if (isAgreed === undefined) return "unknown";
   if (isAgreed) return "agreed";
@@ -20,7 +16,7 @@ export const TONES: Record<ReturnType<typeof toneOf>, string> = {
   agreed: "agrees",
   cautious: "held what people kept",
   wrong: "wrong merge or close",
-  unknown: "unknown",
+  unknown: "not compared",
 };
 
 type Part = { amount: number; tone: string; says: string };
@@ -28,19 +24,18 @@ type Bar = { label: string; parts: Part[] };
 
 const totalOf = (parts: Part[]) => parts.reduce((sum, { amount }) => sum + amount, 0);
 
+/** Only the bars are drawn, so that the words keep their size on a phone. */
 function bars(name: string, rows: Bar[]) {
-  const unit = (WIDTH - LABELS - NUMBERS) / Math.max(1, ...rows.map(({ parts }) => totalOf(parts)));
-  const xAfter = (parts: Part[]) => (LABELS + totalOf(parts) * unit).toFixed(1);
-  const drawn = rows.map(
-    ({ label, parts }, row) => html`<g transform="translate(0 ${row * ROW})">
-      <text x="${LABELS - 8}" y="18" text-anchor="end">${clip(label, 18)}</text>
-      ${parts.map(
-        ({ amount, tone, says }, index) =>
-          html`<rect class="${tone}" x="${xAfter(parts.slice(0, index))}" y="4" width="${(amount * unit).toFixed(1)}" height="20"><title>${amount} ${says}</title></rect>`,
-      )}
-      <text x="${xAfter(parts)}" dx="6" y="18">${totalOf(parts)}</text></g>`,
-  );
-  return html`<svg role="img" aria-label="${name}" viewBox="0 0 ${WIDTH} ${rows.length * ROW}">${drawn}</svg>`;
+  const most = Math.max(1, ...rows.map(({ parts }) => totalOf(parts)));
+  const drawn = rows.map(({ label, parts }) => {
+    const rects = parts.map(
+      ({ amount, tone, says }, index) =>
+        html`<rect class="${tone}" x="${totalOf(parts.slice(0, index))}" width="${amount}" height="1"><title>${amount} ${says}</title></rect>`,
+    );
+    const told = parts.map(({ amount, says }) => `${amount} ${says}`).join(", ");
+    return html`<span>${forTerminal(label)}</span><svg role="img" aria-label="${told}" viewBox="0 0 ${most} 1" preserveAspectRatio="none">${rects}</svg><span>${totalOf(parts)}</span>`;
+  });
+  return html`<div class="bars" role="group" aria-label="${name}">${drawn}</div>`;
 }
 
 export function outcomePlot({ table }: Tally) {
@@ -68,12 +63,9 @@ export function holdPlot({ holds }: Tally) {
 
 /** One square an item, oldest first. A wrong one is round, so that colour is not all that tells it. */
 export function timePlot(items: ReplayItem[]) {
-  const step = STRIP.cell + STRIP.gap;
-  const perRow = Math.floor(STRIP.width / step);
-  const squares = items.map((item, index) => {
-    const tone = toneOf(item);
-    const says = `${labelOf(item)} ${forTerminal(item.title)}: ${ACTION_WORDS[item.action]}; ${item.outcome}`;
-    return html`<a href="#item-${item.id}"><rect class="${tone}" x="${(index % perRow) * step}" y="${Math.floor(index / perRow) * step}" width="${STRIP.cell}" height="${STRIP.cell}" rx="${tone === "wrong" ? STRIP.cell / 2 : 3}"><title>${says}</title></rect></a>`;
+  const squares = items.map((item) => {
+    const says = `${labelOf(item)} ${forTerminal(item.title)}: ${ACTION_WORDS[item.action]}; ${outcomeWords(item)}`;
+    return html`<a href="#item-${item.id}" class="${toneOf(item)}" title="${says}"></a>`;
   });
-  return html`<svg role="group" aria-label="Each one, oldest first" viewBox="0 0 ${STRIP.width} ${Math.ceil(items.length / perRow) * step}">${squares}</svg>`;
+  return html`<div class="strip" role="group" aria-label="Each one, oldest first">${squares}</div>`;
 }

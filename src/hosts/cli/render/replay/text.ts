@@ -16,7 +16,7 @@ const [LABEL, CELL] = [14, 10];
 
 export function replayText(report: Report, paint: Paint): string[] {
   const { summary, items, notes, source } = report;
-  const { title, scope, share, compared, cost, usage, merges, closes } = headlinesOf(report);
+  const { title, scope, share, compared, cost, usage, merges, closes, held: kept } = headlinesOf(report);
   const head = [`${paint(title, "bold")}: ${paint(scope)}`];
   const listed = (some: ReplayItem[], say: (item: ReplayItem) => string) => [
     ...some
@@ -50,6 +50,13 @@ export function replayText(report: Report, paint: Paint): string[] {
       summary.rules.map((rule) => paint(ruleEffectText(rule))),
     ),
     section(paint, "Would have held", held),
+    section(
+      paint,
+      `${kept.heading}: ${kept.items.length}`,
+      source === "git"
+        ? []
+        : listed(kept.items, ({ holds }) => holds.map(({ condition }) => condition).join(", ")),
+    ),
     section(paint, HEADINGS.blockers, summary.blockers.map(counted)),
     section(paint, HEADINGS.unknown, summary.unknown.map(counted)),
   ];

@@ -15,7 +15,7 @@ afterAll(() => stage.stop());
 
 /** No server runs here, so nothing is ever all clear. */
 const NOTHING_LISTED = "Not known to be clear";
-const SECTIONS = ["/", "/pulls", "/issues", "/contributors", "/spend"];
+const SECTIONS = ["/", "/pulls", "/issues", "/train", "/lessons", "/contributors", "/spend"];
 
 test("an empty store gives helpful pages, which can only be read", async () => {
   const { app, read } = aDashboard(join(aFolder(), "reeve.db"));
@@ -42,7 +42,7 @@ test("a stranger's pull request needs a person until it is admitted, and is foll
   await run();
   expect(await read("/")).toContain(NOTHING_LISTED);
   expect(await read("/pulls")).toMatch(
-    /Blocked Fix the width.*P0 lint: .*Fix lint, or run it again.*1 condition unmet/,
+    /Blocked Fix the width.*1 condition unmet.*P0 lint: .*Fix lint, or run it again/,
   );
 
   const versions = async () => (await store.list(scope)).entries.map(({ key, version }) => [key, version]);
@@ -151,10 +151,10 @@ test("1,000 pull requests in two repositories are paged, and damaged records are
   database.close();
 
   expect(await read("/pulls")).toMatch(
-    /2 records could not be read.*1,001 open pull requests.*Page 1 of 21 Next/,
+    /2 records could not be read.*1,001 open pull requests.*Page 1 of 51 Next/,
   );
-  expect((await source("/?page=2")).match(/<h3>/g)).toHaveLength(50);
-  expect(await read("/pulls?repo=forge.example/1&page=99")).toMatch(/1,000 open.*Previous Page 20 of 20/);
+  expect((await source("/?page=2")).match(/<h3>/g)).toHaveLength(20);
+  expect(await read("/pulls?repo=forge.example/1&page=99")).toMatch(/1,000 open.*Previous Page 50 of 50/);
   expect(await read(`/pulls?repo=${scope}&page=x`)).toContain("1 open pull request ");
   for (const path of ["/issues", "/contributors", "/spend"])
     expect(await read(path)).toContain("1 record could not be read");

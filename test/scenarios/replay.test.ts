@@ -250,7 +250,7 @@ test("the page stands alone, and strangers' text stays text there and on a termi
 test("Reeve's own merge is not people's agreement, and what it would have held is listed", async () => {
   const { aPull, run, replay, command, repository, cwd } = await aReplay({ [POLICY]: "mode: autonomous\n" });
   await aPull();
-  const unadmitted = await aPull("fine", { by: "stranger" });
+  const unadmitted = await aPull("fine", { by: "stranger", title: "Fix `width`" });
   await run();
   await unadmitted.merge();
   expect((await replay()).json().summary).toMatchObject({
@@ -261,8 +261,6 @@ test("Reeve's own merge is not people's agreement, and what it would have held i
   const { stdout } = await command(["replay", repository.slug, "--html", "report.html"]);
   expect(stdout).toContain("0% (0 of 1 compared; left out: 1 that Reeve itself merged or closed)");
   const page = readFileSync(join(cwd, "report.html"), "utf8");
-  expect(page).toMatch(
-    /people merged and kept it<\/h2>.*?#2.*?<code>\/reeve review<\/code>.*merged by Reeve/s,
-  );
+  expect(page).toMatch(/people merged and kept it<\/h2>.*?#2.*?<code>width<\/code>.*merged by Reeve/s);
   expect(page).not.toContain("`");
 });

@@ -20,8 +20,8 @@ import { HOW_TO_ADD_A_MODEL } from "../../app/views/review.ts";
 import { settingsOf } from "../../app/wiring.ts";
 import { RateLimits } from "../../engine/rate-limits.ts";
 import { Scheduler } from "../../engine/scheduler.ts";
-import { dashboard } from "./dashboard/app.ts";
-import { guard } from "./dashboard/guard.ts";
+import { dashboard, warmUp } from "./dashboard/app.ts";
+import { guard, isReachable } from "./dashboard/guard.ts";
 import { Dispatcher, freshFor } from "./dispatcher.ts";
 import { Journal } from "./health/journal.ts";
 import { Presence } from "./health/presence.ts";
@@ -153,16 +153,23 @@ function routes(
   isLoopback: boolean,
 ) {
   const { registry } = telemetry;
+  const exposure = {
+    token: host.env.REEVE_DASHBOARD_TOKEN,
+    isLoopback,
+    hasWebhookSecret: secret !== undefined,
+  };
   const app = new Hono()
     .get("/healthz", (c) => c.json({ status: "ok" }))
     .get("/metrics", async (c) =>
       c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
     )
-    .use(guard({ token: host.env.REEVE_DASHBOARD_TOKEN, isLoopback, hasWebhookSecret: secret !== undefined }))
+    .use(guard(exposure))
     .onError(async (error, c) => {
       await telemetry.fault("A request failed", error);
       return c.text("That failed. The server's log says why.", 500);
     });
   if (siteWithoutApp) app.route("/setup", manifestFlow({ host, site: siteWithoutApp, telemetry }));
-  return app.route("/", dashboard({ store, now: host.now, mask: maskFor(host) }));
+  const pages = dashboard({ store, now: host.now, mask: maskFor(host) });
+  if (isReachable(exposure)) void warmUp(pages);
+  return app.route("/", pages);
 }

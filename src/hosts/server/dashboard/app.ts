@@ -6,9 +6,11 @@ import { codePointName, revealInvisible } from "../../../text/invisible.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import { clip } from "../../../text/words.ts";
 import { type Frame, ICON, layout, notice } from "./pages/layout.ts";
-import type { Page } from "./pages/page.ts";
+import { type Page, Redirect } from "./pages/page.ts";
+import { SECTIONS } from "./pages/sections.ts";
 import { readHealth, UNKNOWN_HEALTH } from "./read/health.ts";
 import { nameOf, Records } from "./read/records.ts";
+import { createSearch, type Search } from "./read/search.ts";
 import { ROUTES } from "./routes.ts";
 import { STYLE } from "./style.ts";
 
@@ -16,7 +18,7 @@ type Sources = { store: Store; now: () => Date; mask: Mask };
 
 const HEADERS = {
   "Content-Security-Policy":
-    "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
   "Cache-Control": "no-store",
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Resource-Policy": "same-origin",
@@ -33,7 +35,8 @@ const CONTROL = /(?![\t\n\r])\p{Cc}/gu;
 /** The pages, to be mounted at the root behind `guard`. They read the store, and never the forge. */
 export function dashboard(sources: Sources): Hono {
   const app = new Hono();
-  for (const [path, page] of Object.entries(ROUTES)) app.get(path, (c) => respond(c, page, sources));
+  const search = createSearch(sources.mask);
+  for (const [path, page] of Object.entries(ROUTES)) app.get(path, (c) => respond(c, page, sources, search));
   const asset = (type: string, body: string) => (c: Context) =>
     c.body(body, 200, { ...HEADERS, "Content-Type": type });
   return app
@@ -41,7 +44,12 @@ export function dashboard(sources: Sources): Hono {
     .get("/dashboard.svg", asset("image/svg+xml", ICON));
 }
 
-async function respond(c: Context, page: Page<object>, { store, mask, now: clock }: Sources) {
+/** Reads what the lists keep in memory, so that the first view after a start need not. A fault is left for that view to show. */
+export async function warmUp(pages: Hono): Promise<void> {
+  for (const address of [...Object.keys(SECTIONS), "/pulls?state=all"]) await pages.request(address);
+}
+
+async function respond(c: Context, page: Page<object>, { store, mask, now: clock }: Sources, search: Search) {
   const shown = async (text: string) =>
     clip(
       revealInvisible(await mask(text)).replace(CONTROL, (char) => `<${codePointName(char)}>`),
@@ -70,6 +78,7 @@ async function respond(c: Context, page: Page<object>, { store, mask, now: clock
       now,
       page: c.req.query("page"),
       query: c.req.query(),
+      search,
       number: Number(c.req.param("number")),
     };
     const found = scope === undefined || chosen ? await page.read(request) : undefined;
@@ -89,6 +98,7 @@ async function respond(c: Context, page: Page<object>, { store, mask, now: clock
       HEADERS,
     );
   } catch (error) {
+    if (error instanceof Redirect) return c.body(null, 303, { ...HEADERS, Location: error.address });
     return c.html(
       layout(bare, notice("The store could not be read", await shown(messageOf(error)))),
       503,

@@ -25,9 +25,12 @@ const LOG_IN = `The dashboard needs the value of REEVE_DASHBOARD_TOKEN.
 Give it as the password, with any user name, or send it as a Bearer token.
 `;
 
+export const isReachable = ({ token, isLoopback, hasWebhookSecret }: Exposure) =>
+  Boolean(token?.trim()) || (isLoopback && !hasWebhookSecret);
+
 /** Lets in whoever has the token. With none set, it lets in this machine alone, and only if nobody else can come. */
-export function guard({ token, isLoopback, hasWebhookSecret }: Exposure): MiddlewareHandler {
-  const expected = token?.trim();
+export function guard(exposure: Exposure): MiddlewareHandler {
+  const expected = exposure.token?.trim();
   return async (c, next) => {
     if (expected) {
       return isSame(tokenIn(c.req.header("Authorization")), expected)
@@ -35,7 +38,7 @@ export function guard({ token, isLoopback, hasWebhookSecret }: Exposure): Middle
         : c.text(LOG_IN, 401, CHALLENGE);
     }
     const isProxied = Object.keys(c.req.header()).some((name) => PROXY_HEADER.test(name));
-    if (!isLoopback || hasWebhookSecret || isProxied) return c.text(NO_TOKEN_SET, 403, REFUSAL);
+    if (!isReachable(exposure) || isProxied) return c.text(NO_TOKEN_SET, 403, REFUSAL);
     // Any web page can point a name of its own at this machine, but the browser then sends that name.
     return LOOPBACK_HOST.test(c.req.header("Host") ?? "") ? next() : c.text(FOREIGN_HOST, 403, REFUSAL);
   };

@@ -77,7 +77,21 @@ main:focus-visible { outline: none; }
 .bad { color: var(--bad); background: var(--bad-bg); }
 .facts li { display: flex; align-items: baseline; gap: 0.75rem; padding: 0.2rem 0; font-size: 0.875rem; }
 .facts .badge { flex: none; width: 4rem; padding-inline: 0; text-align: center; }
-.pager { display: flex; justify-content: center; gap: 1.5rem; margin-top: 1.25rem; color: var(--quiet); }
+.pager { display: grid; grid-template-columns: 1fr auto 1fr; align-items: center; margin-block: 0.25rem; color: var(--quiet); font-size: 0.875rem; }
+.pager > span { display: flex; white-space: nowrap; }
+.pager > span:last-child { justify-content: end; }
+.pager a { flex: none; min-width: 1.5rem; padding: 0.7rem 0.25rem; text-align: center; }
+.pager a[aria-label] { text-decoration: none; }
+.finder { display: flex; flex-wrap: wrap; align-items: end; gap: 0.5rem; margin-top: 1rem; }
+.finder > div { flex: 1 1 7.5rem; }
+.finder > .words { flex: 4 1 16rem; }
+.finder label { display: block; color: var(--quiet); font-size: 0.8125rem; }
+.finder input, .finder select, .finder button {
+  width: 100%; height: 2.75rem; padding-inline: 0.625rem; font: inherit; font-size: 1rem;
+  color: var(--ink); background: var(--card); border: 1px solid var(--quiet); border-radius: 8px;
+}
+.finder button { flex: 1 1 6rem; color: var(--card); background: var(--accent); border: 0; font-weight: 600; cursor: pointer; }
+.target { margin: 0; }
 
 .figures { display: grid; grid-template-columns: repeat(4, 1fr); gap: 0.75rem; }
 .figures .card { margin: 0; padding: 0.875rem 1.25rem; }

@@ -64,7 +64,7 @@ export function holdPlot({ holds }: Tally) {
 /** One square an item, oldest first. A wrong one is round, so that colour is not all that tells it. */
 export function timePlot(items: ReplayItem[]) {
   const squares = items.map((item) => {
-    const says = `${labelOf(item)} ${forTerminal(item.title)}: ${ACTION_WORDS[item.action]}; ${outcomeWords(item)}`;
+    const says = `${labelOf(item)} ${forTerminal(item.title).replaceAll("`", "")}: ${ACTION_WORDS[item.action]}; ${outcomeWords(item)}`;
     return html`<a href="#item-${item.id}" class="${toneOf(item)}" title="${says}"></a>`;
   });
   return html`<div class="strip" role="group" aria-label="Each one, oldest first">${squares}</div>`;

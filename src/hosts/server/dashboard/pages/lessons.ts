@@ -7,7 +7,7 @@ import { askedIn, finder, noMatch } from "./finder.ts";
 import { dateOf } from "./format.ts";
 import type { Html } from "./layout.ts";
 import type { Page } from "./page.ts";
-import { empty, list, outLink, prose } from "./parts.ts";
+import { commandToCopy, empty, list, outLink, prose } from "./parts.ts";
 
 type Taught = Lesson & { repository: Repository };
 
@@ -56,6 +56,6 @@ function row({ id, text, paths, about, source, repository }: Taught): Html {
       ${paths.length === 0 ? "every change" : paths.map((path) => html`<code>${path}</code> `)}
     </p>
     ${about.length > 0 ? html`<details><summary>Taught by dismissing ${count(about.length, "finding")}</summary><ul class="facts">${findings}</ul></details>` : ""}
-    <p class="quiet">To drop it, comment <code class="command">/reeve forget ${id}</code> ${outLink(source.url, "Where it was taught")}</p>
+    ${commandToCopy(`/reeve forget ${id}`, html`in a comment drops it. ${outLink(source.url, "Where it was taught")}`)}
   </li>`;
 }

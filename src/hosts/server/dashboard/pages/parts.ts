@@ -4,6 +4,7 @@ import type { Paged } from "../paging.ts";
 import type { Item } from "../read/items.ts";
 import { ago } from "./format.ts";
 import { type Frame, type Html, linkTo } from "./layout.ts";
+import { pager } from "./pager.ts";
 import { prose } from "./prose.ts";
 
 export type Tone = "good" | "wait" | "bad" | "plain";
@@ -26,8 +27,10 @@ export { prose };
 const pathOf = ({ kind, number, repository }: Item) => linkTo(`/${kind}/${number}`, repository);
 
 /** The address is the forge's word, so it may have any scheme. */
-export function outLink(url: string, words: string): Html | string {
-  return /^https?:\/\//i.test(url) ? html`<a class="out" href="${url}" rel="noreferrer">${words}</a>` : "";
+export function outLink(url: string | undefined, words: string): Html | string {
+  return url && /^https?:\/\//i.test(url)
+    ? html`<a class="out" href="${url}" rel="noreferrer">${words}</a>`
+    : "";
 }
 
 export const forgeLink = ({ url, number }: Pick<Item, "url" | "number">) =>
@@ -54,7 +57,7 @@ export function itemRow(item: Item, frame: Frame, state: Badge, body: Html): Htm
 }
 
 /** One click selects the command, since the pages have no script. */
-function commandToCopy(command: string, where: Html | string): Html {
+export function commandToCopy(command: string, where: Html | string): Html {
   return html`<p class="command"><code>${command}</code> <span class="quiet">${where}</span></p>`;
 }
 
@@ -83,13 +86,8 @@ export function figures(all: [name: string, value: string, link?: string][]): Ht
   return html`<dl class="figures">${all.map(figure)}</dl>`;
 }
 
-export function list<T>({ rows, page, pages }: Paged<T>, frame: Frame, row: (one: T) => Html): Html {
-  const turn = (to: number, rel: string, words: string) =>
-    to >= 1 && to <= pages
-      ? html`<a rel="${rel}" href="${linkTo(frame.section, frame.chosen, to)}">${words}</a>`
-      : "";
-  const pager = html`<nav class="pager" aria-label="Pages">
-    ${turn(page - 1, "prev", "Previous")}<span>Page ${page} of ${pages}</span>${turn(page + 1, "next", "Next")}
-  </nav>`;
-  return html`<ul class="card rows">${rows.map(row)}</ul>${pages > 1 ? pager : ""}`;
+export function list<T>(listed: Paged<T>, frame: Frame, row: (one: T) => Html): Html {
+  return html`<div id="list">
+    ${pager(listed, frame, "Pages")}<ul class="card rows">${listed.rows.map(row)}</ul>${pager(listed, frame, "Pages, after the list")}
+  </div>`;
 }

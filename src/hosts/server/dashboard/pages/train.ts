@@ -7,7 +7,7 @@ import { linesIn, type Named, named, type Place, type Rider, ridersOf } from "..
 import { ago, timeOf } from "./format.ts";
 import { type Html, linkTo } from "./layout.ts";
 import type { Page } from "./page.ts";
-import { type Badge, badge, empty, list, outLink, prose } from "./parts.ts";
+import { type Badge, badge, commandToCopy, empty, list, outLink, prose } from "./parts.ts";
 
 type Target = Pick<Line, "target" | "closed" | "halt"> & {
   repository: Repository;
@@ -89,17 +89,18 @@ function targetRow(one: Target, now: Date): Html {
       <h2 class="target">Into <bdi>${one.target}</bdi></h2>
       <p class="quiet">${one.repository.slug} · ${one.waiting} in line</p>
       <p>${words}</p>
+      ${one.halt ? commandToCopy("/reeve acknowledge", outLink(one.haltUrl, "Post it on the forge")) : ""}
       ${one.suspects > 1 ? html`<p>${one.suspects} pull requests failed together, so they go first, half at a time.</p>` : ""}
     </div>
   </li>`;
 }
 
-function stateOf({ halt, haltUrl, closed, train }: Target, now: Date): [Badge, Html] {
+function stateOf({ halt, closed, train }: Target, now: Date): [Badge, Html] {
   if (halt) {
     return [
       ["bad", "Halted"],
       html`The merge of #${halt.number} did not give the tree that was tested, so nothing merges. Check what it changed,
-        and then comment <code class="command">/reeve acknowledge</code> on an open pull request into this branch. ${outLink(haltUrl, "Open one on the forge")}`,
+        and then acknowledge it on an open pull request into this branch.`,
     ];
   }
   if (closed && closed.until > now.getTime()) {

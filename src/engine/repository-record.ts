@@ -11,6 +11,8 @@ const RepositoryRecord = z.object({
   slug: z.string().optional(),
   /** When Reeve first ran on it, dry runs aside. */
   firstSeenAt: z.string().optional(),
+  /** A pull request that ended before this has been noted by a sweep, or is history and is never counted. */
+  endingsSince: z.string().optional(),
   /** When Reeve first listed its issues, and which of the old ones were still active then. */
   issuesFirstSeen: z.object({ at: z.string(), active: z.array(z.number()) }).optional(),
   /** Since when comments on issues are read by the model. Older ones that had been left unanswered stay so. */
@@ -52,6 +54,7 @@ export async function noteRepository(
     return {
       ...named,
       firstSeenAt: record.firstSeenAt ?? now,
+      endingsSince: record.endingsSince ?? now,
       ...(!fault && { voice, trust: policy.trust }),
     };
   });

@@ -12,6 +12,7 @@ import { tendLedger } from "../trust/tend.ts";
 import { unansweredReverts } from "./commands/revert.ts";
 import { type PullPlan, settlePull } from "./item.ts";
 import { lessonOrders } from "./lessons.ts";
+import { isNewEnding, noteMissedEndings } from "./missed-endings.ts";
 import { authorTrust } from "./observe.ts";
 import { openPullsOf, stackedOn } from "./open-pulls.ts";
 import { ENDED } from "./overview.ts";
@@ -52,6 +53,7 @@ export const pullHandler: ItemHandler<PullPlan> = {
     // Asked even with nothing open, while Reeve's old comments are still among the recent ones.
     await isStoreLost(repo);
     const open = await openPullsOf(repo).list();
+    await noteMissedEndings(repo.wiring);
     const ended = await newlyEnded(repo, open);
     await tendLedger(repo);
     const queued = await inQueueOrder(repo, open);
@@ -117,7 +119,7 @@ async function inQueueOrder(repo: RepoContext, pulls: PullRequest[]): Promise<Pu
   return placed.sort((one, other) => one.place - other.place).map(({ pull }) => pull);
 }
 
-/** Those that were open at an earlier pass, have ended since, and are not yet in the trust ledger. */
+/** Those that have ended, and are not yet in the trust ledger. */
 async function newlyEnded({ wiring }: RepoContext, open: PullRequest[]): Promise<PullRequest[]> {
   const stored = new NumberSet(wiring, OPEN_PULLS);
   const before = new Set(await stored.all());
@@ -145,7 +147,8 @@ async function unlisted({ wiring }: RepoContext, snapshot: PullSnapshot): Promis
   // It may have been reopened and have ended in another way, all between two looks.
   const isOwed = outcome
     ? snapshot.reopenedBy.length > reopenings
-    : await new NumberSet(wiring, OPEN_PULLS).has(number);
+    : (await new NumberSet(wiring, OPEN_PULLS).has(number)) ||
+      (snapshot.ending !== undefined && (await isNewEnding(wiring, snapshot.ending.at)));
   return isOwed ? snapshot.pull : undefined;
 }
 

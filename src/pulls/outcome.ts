@@ -1,13 +1,16 @@
 import { isSameAccount } from "../domain/account.ts";
+import { isRateLimit } from "../domain/errors.ts";
 import { hasLabel } from "../domain/labels.ts";
 import type { Result } from "../engine/loop.ts";
-import type { Wiring } from "../engine/repo-context.ts";
+import { classify } from "../review/classify.ts";
 import { digest } from "../text/digest.ts";
 import type { PullOutcome } from "../trust/history.ts";
 import { reopenLedger } from "../trust/open.ts";
 import { revertsIn } from "../trust/reverts.ts";
 import type { Effect, Step } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
+import type { Tools } from "./inspect-step.ts";
+import { measure } from "./measures.ts";
 import { releaseLocksOf } from "./merge.ts";
 import type { PullRecord } from "./record.ts";
 import { watchMerge } from "./watched-merges.ts";
@@ -30,18 +33,39 @@ const REASONS: Record<PullOutcome["result"], string> = {
 function outcomeOf(facts: PullFacts): PullOutcome | undefined {
   const { pull, snapshot, record } = facts;
   if (pull.state === "open") return undefined;
-  const { subject, measures } = record.inspection ?? {};
-  // A large change that was swapped for a small one just before the merge must not be paid for.
-  const isMeasured = subject?.head === pull.head && subject.base === pull.base;
+  const { measures } = record.inspection ?? {};
   return {
     number: pull.number,
     at: snapshot.ending?.at ?? pull.updatedAt,
     result: resultOf(facts),
     category: record.inspection?.category ?? "other",
-    lines: isMeasured ? (measures?.realLines ?? 0) : 0,
+    lines: isMeasured(facts) ? (measures?.realLines ?? 0) : 0,
     isSensitive: (measures?.sensitivePaths.length ?? 0) > 0,
     commit: snapshot.ending?.commit,
   };
+}
+
+/** A large change that was swapped for a small one just before the merge must not be paid for. */
+function isMeasured({ pull, record: { inspection } }: PullFacts): boolean {
+  return inspection?.subject.head === pull.head && inspection.subject.base === pull.base;
+}
+
+/** Measures what merged before Reeve had read it. If the forge no longer shows that, it counts with no lines. */
+async function measured(outcome: PullOutcome, facts: PullFacts, tools: Tools): Promise<PullOutcome> {
+  if (outcome.result !== "merged" || isMeasured(facts)) return outcome;
+  try {
+    const change = await tools.change();
+    const { realLines, sensitivePaths } = await measure(change, facts.setup);
+    return {
+      ...outcome,
+      category: classify(change),
+      lines: realLines,
+      isSensitive: sensitivePaths.length > 0,
+    };
+  } catch (error) {
+    if (isRateLimit(error)) throw error;
+    return outcome;
+  }
 }
 
 /** Only a judgement counts against an author: a failed review, a stale bot or a change of mind does not. */
@@ -57,7 +81,7 @@ function resultOf({ pull, snapshot, record, reopenedByMaintainer }: PullFacts): 
 export async function recordOutcome(
   step: Effect & Step & { kind: "outcome" },
   facts: PullFacts,
-  wiring: Wiring,
+  wiring: Tools,
 ): Promise<Result<PullRecord>> {
   const { pull, snapshot, isFix, isRevert, reopenedByMaintainer } = facts;
   const { outcome, key, reason } = step;
@@ -68,7 +92,7 @@ export async function recordOutcome(
   // What Reeve wrote says nothing of the account that Reeve runs under.
   if (pull.author && !isFix && !isRevert && !isKept)
     await (outcome
-      ? ledger.record(pull.author, outcome, pull.head)
+      ? ledger.record(pull.author, await measured(outcome, facts, wiring), pull.head)
       : ledger.retract(pull.author, pull.number));
   if (outcome?.result === "merged") {
     await releaseLocksOf(wiring, pull.number);

@@ -50,6 +50,15 @@ export function forgeOn(world: World, link: Link, witness: Witness): Forge {
       read("pulls", undefined, () =>
         world.pulls.filter(({ state }) => state === "open").map((pull) => listedPull(world, pull)),
       ),
+    endedSince: (time) =>
+      read("pulls", undefined, () =>
+        world.pulls.flatMap((pull) => {
+          const { number, state, updatedAt } = listedPull(world, pull);
+          const endedAt = pull.ending?.at ?? updatedAt;
+          const isListed = state !== "open" && Date.parse(updatedAt) >= Date.parse(time);
+          return isListed ? { number, endedAt, updatedAt, isMerged: state === "merged" } : [];
+        }),
+      ),
     snapshot: (number) =>
       read("snapshot", pullAt(number), () => pullSnapshot(world, witness.looksAt(pullAt(number)))),
     change: ({ number, head, base, title, body }) =>

@@ -15,6 +15,8 @@ export const MOST_RECENTLY_UPDATED = 50;
 /** `open` is as `listOpen` would give it, and undefined once it has ended. */
 export type UpdatedPull = { number: number; updatedAt: string; open: PullRequest | undefined };
 
+export type Ended = { number: number; endedAt: string; updatedAt: string; isMerged: boolean };
+
 export interface Pulls {
   /** Every open pull request, oldest first. `baseCommit` may lag behind a snapshot's. */
   listOpen(): Promise<PullRequest[]>;
@@ -23,6 +25,11 @@ export interface Pulls {
    * a reopening are all updates. It is one request where a page holds so many, which on GitHub is conditional.
    */
   recentlyUpdated?(): Promise<UpdatedPull[]>;
+  /**
+   * The merged and closed ones that were updated at or after a time, in any order. While those are few it is one
+   * request, which on GitHub is conditional.
+   */
+  endedSince?(time: string): Promise<Ended[]>;
   /** The newest pull request, in any state, from that branch of this repository, and never from a fork's. */
   newestFrom(branch: string): Promise<PullRequest | undefined>;
   /** Rejects with a UsageError when there is no such pull request. */

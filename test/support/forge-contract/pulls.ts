@@ -33,6 +33,27 @@ export function describePulls(setUp: SetUp): void {
       expect((await forge.pulls.snapshot(closed.number)).pull.state).toBe("closed");
     });
 
+    test("lists those that have ended since a time", async () => {
+      const { repo, forge } = await setUp();
+      const merged = await repo.openPull(EDIT);
+      const closed = await merged.withSameHead("main");
+      await repo.openPull({ ...EDIT, by: "stranger" });
+      await closed.close();
+      await merged.merge();
+      const [one, other] = [
+        await forge.pulls.snapshot(merged.number),
+        await forge.pulls.snapshot(closed.number),
+      ];
+
+      const listed = await forge.pulls.endedSince(one.pull.createdAt);
+      expect(listed.toSorted((a, b) => a.number - b.number)).toMatchObject([
+        { number: merged.number, isMerged: true },
+        { number: closed.number, isMerged: false, endedAt: other.ending.at },
+      ]);
+      const later = new Date(Date.parse(one.pull.updatedAt) + 60_000).toISOString();
+      expect(await forge.pulls.endedSince(later)).toEqual([]);
+    });
+
     test("an unknown number is the user's mistake", async () => {
       const { forge } = await setUp();
       await expect(forge.pulls.snapshot(999)).rejects.toBeInstanceOf(UsageError);

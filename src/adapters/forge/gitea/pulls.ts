@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
 import type { PullRequest, PullSnapshot } from "../../../domain/pull.ts";
-import { MOST_RECENTLY_UPDATED, type Pulls, type UpdatedPull } from "../port.ts";
+import { type Ended, MOST_RECENTLY_UPDATED, type Pulls, type UpdatedPull } from "../port.ts";
 import { readChange } from "./change.ts";
 import { readChecks } from "./checks.ts";
 import type { Client } from "./client.ts";
@@ -10,13 +11,30 @@ import { readProtection } from "./protection.ts";
 import { ListedPull, type PullState, readPull, toPull } from "./pull-state.ts";
 import { unreadable } from "./replies.ts";
 import { readReviews, readTimelineOfReviews, submittedReviews } from "./reviews.ts";
-import { listOf } from "./schemas.ts";
+import { listOf, Time } from "./schemas.ts";
 import { readThreads } from "./threads.ts";
 import { actorsOf, changedSince } from "./timeline.ts";
 import { ifSwitchedOn } from "./units.ts";
 import { type SharedBy, sharedContexts } from "./workflows.ts";
 
 const CHECKING_PAUSES_MS = [200, 400];
+
+/** As the list of issues shows it. Only that list can be asked for a time, and it runs no git for each entry. */
+const ClosedPull = z
+  .object({
+    number: z.int(),
+    updated_at: Time,
+    closed_at: Time.nullish(),
+    pull_request: z.object({ merged: z.boolean() }).nullish(),
+  })
+  .transform(
+    ({ number, updated_at, closed_at, pull_request }): Ended => ({
+      number,
+      updatedAt: updated_at,
+      endedAt: closed_at ?? updated_at,
+      isMerged: pull_request?.merged === true,
+    }),
+  );
 
 export function giteaPulls(client: Client): Pulls {
   const sharedBy = sharedContexts(client);
@@ -33,6 +51,10 @@ export function giteaPulls(client: Client): Pulls {
         pulls.push({ number: reply.number, updatedAt: reply.updated_at, open });
       }
       return pulls;
+    },
+    endedSince(time) {
+      const path = `issues?type=pulls&state=closed&since=${new Date(time).toISOString()}`;
+      return ifSwitchedOn(client, "pulls", () => client.list(path, ClosedPull));
     },
     newestFrom: (branch) => newestFrom(client, branch, "all"),
     snapshot: (number) => readSnapshot(client, number, sharedBy),

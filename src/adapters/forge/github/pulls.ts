@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { oldestFirst } from "../listing.ts";
-import { MOST_RECENTLY_UPDATED, type Pulls } from "../port.ts";
+import { type Ended, MOST_RECENTLY_UPDATED, type Pulls } from "../port.ts";
 import { readChange } from "./change.ts";
 import { readChangedSince } from "./changed-since.ts";
 import type { Client } from "./client.ts";
@@ -14,6 +14,23 @@ import { completeSnapshot, SNAPSHOT } from "./snapshot.ts";
 const PULLS = "/repos/{owner}/{repo}/pulls";
 const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
 const RECENT = { state: "all", sort: "updated", direction: "desc", per_page: MOST_RECENTLY_UPDATED };
+const CLOSED = { state: "closed", sort: "updated", direction: "desc", per_page: 30 };
+
+const ClosedPull = z
+  .object({
+    number: z.int(),
+    updated_at: z.string(),
+    closed_at: z.string().nullable(),
+    merged_at: z.string().nullable(),
+  })
+  .transform(
+    ({ number, updated_at, closed_at, merged_at }): Ended => ({
+      number,
+      updatedAt: updated_at,
+      endedAt: closed_at ?? updated_at,
+      isMerged: merged_at !== null,
+    }),
+  );
 
 export function createPulls(client: Client, queryState: MergeStateQuery): Pulls {
   return {
@@ -22,6 +39,7 @@ export function createPulls(client: Client, queryState: MergeStateQuery): Pulls 
       const pulls = await client.get(PULLS, RECENT, z.array(ListedPull));
       return pulls.map((pull) => ({ ...pull, open: pull.state === "open" ? pull : undefined }));
     },
+    endedSince: (time) => endedSince(client, Date.parse(time)),
     newestFrom: (branch) => newestFrom(client, branch, "OPEN, CLOSED, MERGED"),
     snapshot: async (number) => (await completeSnapshot(client, await queryState(number, SNAPSHOT))).snapshot,
     change: (pull) => readChange(client, pull),
@@ -30,6 +48,18 @@ export function createPulls(client: Client, queryState: MergeStateQuery): Pulls 
       await client.write(`PATCH ${PULLS}/{pull_number}`, { pull_number: number, state: "closed" });
     },
   };
+}
+
+/** The time is in no address, so that the first page stays the same request from sweep to sweep. */
+async function endedSince(client: Client, time: number): Promise<Ended[]> {
+  const found = new Map<number, Ended>();
+  for (let page = 1; ; page++) {
+    const pulls = await client.get(PULLS, { ...CLOSED, page }, z.array(ClosedPull));
+    const recent = pulls.filter(({ updatedAt }) => Date.parse(updatedAt) >= time);
+    const before = found.size;
+    for (const pull of recent) found.set(pull.number, pull);
+    if (recent.length < CLOSED.per_page || found.size === before) return [...found.values()];
+  }
 }
 
 export async function newestFrom(

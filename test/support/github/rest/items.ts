@@ -34,6 +34,13 @@ const sideJson = (repository: Repository | null, ref: string, sha: string) => ({
 const pullJson = (world: World, pull: Pull) => ({
   ...itemJson(world, pull),
   draft: pull.draft,
+  closed_at:
+    pull.state === "open"
+      ? null
+      : (pull.merge?.at ??
+        pull.timeline.filter(({ type }) => type === "ClosedEvent").at(-1)?.createdAt ??
+        null),
+  merged_at: pull.merge?.at ?? null,
   head: sideJson(pull.headRepository, pull.headBranch, pull.head.sha),
   base: sideJson(pull.repository, pull.base, pull.baseCommit.sha),
 });

@@ -16,6 +16,7 @@ import { listensSince } from "./discussion/questions.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import { historyAfter, isShown } from "./findings/history.ts";
+import { withComment } from "./findings/posts.ts";
 import { awaitsUpdate } from "./gate/updating.ts";
 import { inlineEffects } from "./inline.ts";
 import { type Judgement, judge } from "./judgement.ts";
@@ -162,8 +163,13 @@ function commentEffects(facts: PullFacts, judgement: Judgement): Effect[] {
   const first = facts.snapshot.comments.find((one) => isOwn(one, facts.identity, REVIEW_TOPIC));
   if (!isShown(facts, judgement.reviewState)) return [];
   const body = renderComment(facts, judgement);
-  if (first?.body.replaceAll("\r\n", "\n").trim() === body) return [];
-  return [{ kind: "comment", body, replaces: first?.id, reason: judgement.reviewState.reason }];
+  if (first?.body.replaceAll("\r\n", "\n").trim() !== body)
+    return [{ kind: "comment", body, replaces: first?.id, reason: judgement.reviewState.reason }];
+  // After an upgrade or a crash, the forge has a comment that the record lacks.
+  const { posts } = facts.record;
+  if (posts?.comment?.body === body && posts.comment.outcome === "done") return [];
+  const fields = { posts: withComment(posts, { body, commit: facts.pull.head, outcome: "done" }) };
+  return [{ kind: "note", fields, reason: "The dashboard reads only the store." }];
 }
 
 /** A forge has no idempotency key, so a write that timed out can land beside its retry. The later one goes. */

@@ -27,6 +27,7 @@ export type Step =
           | "withdrawn"
           | "decided"
           | "findings"
+          | "posts"
           | "queued"
           | "overview"
           | "milestones"

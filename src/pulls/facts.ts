@@ -74,6 +74,8 @@ export type PullFacts = Circumstances &
   Case & {
     snapshot: PullSnapshot;
     hasSuggestions: boolean;
+    /** The address of a line on the forge. A replay has none. */
+    linkTo?: (commit: string, path: string, line: number) => string;
     /** The operator has switched proof on, and its author is admitted. */
     mayRunTests?: boolean;
     /** Its proof has to wait for those of other pull requests. */

@@ -94,7 +94,6 @@ class PullItem implements Item<PullRecord, PullSnapshot, PullPlan> {
     };
     const observed = {
       ...(await observe(this.#repo, snapshot, record, this.#stored)),
-      linkTo: this.#repo.wiring.forge.files.linkTo,
       askedInVisit: this.#asked,
       unreadable: isUnreadable ? this.#unreadable?.why : undefined,
     };

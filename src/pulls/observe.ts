@@ -87,6 +87,7 @@ export async function observe(
     model: models && nameAndPrice(models.main),
     commentModel: commentModel && nameAndPrice(commentModel),
     isWatching,
+    linkTo: forge.files.linkTo,
     hasSuggestions: forge.threads?.hasSuggestions ?? false,
     now: now(),
   };

@@ -17,7 +17,7 @@ const FAILED = { failure: { kind: "refused", message: "No.", transient: false },
 
 /** The rules and the model read it as it stands. With `null`, the model has not. */
 const read =
-  (findings = [], review = {}, inspection = {}) =>
+  (findings = [], review: Record<string, object> | null = {}, inspection = {}) =>
   ({ record, pull, setup }) => {
     const isByRule = ({ source }) => source.startsWith("rule:");
     record.seen = subjectOf(pull);
@@ -64,7 +64,7 @@ const ended =
     Object.assign(pull, { state });
 const merged = ended("merged");
 
-function after(...steps) {
+function recordAfter(...steps) {
   const facts = healthy();
   for (const step of steps) {
     step(facts);
@@ -114,6 +114,11 @@ test.each([
     [read([MINOR]), push([], { dropped: [{ finding: MINOR, reason: "" }] })],
     ["lapsed"],
   ],
+  [
+    "the forge gave only a part of the change",
+    [read([SECRET]), push([], { unread: [{ path: "", reason: "" }] })],
+    ["open"],
+  ],
   ["a failed review omits it", [read([BUG]), push([], FAILED)], ["open"]],
   ["and the next finds it fixed", [read([BUG]), push([], FAILED), push()], ["fixed"]],
   ["a failed review hands it on", [read([BUG]), push([BUG], FAILED), merged], ["unknown"]],
@@ -147,7 +152,7 @@ test.each([
   ],
   ["a draft is shown none", [both(({ pull }) => Object.assign(pull, { draft: true }), read([SECRET]))], []],
 ])("%s", (_name, steps, fates) => {
-  expect(finalFates(after(...steps)).map(({ fate }) => fate)).toEqual(fates);
+  expect(finalFates(recordAfter(...steps)).map(({ fate }) => fate)).toEqual(fates);
 });
 
 describe("the record", () => {
@@ -161,7 +166,7 @@ describe("the record", () => {
       record.proof = { code: pull.head, earlier: [], shown: { findings: [reproduction] } };
     };
     const forgotten = ({ record }) => delete record.proof;
-    const record = after(read([BUG, MINOR]), proved, push([MINOR]), forgotten, merged);
+    const record = recordAfter(read([BUG, MINOR]), proved, push([MINOR]), forgotten, merged);
     expect(record.findings.entries.map(({ finding }) => finding)).toEqual([BUG, undefined]);
     expect(shownFindings(record, record.overview)).toMatchObject([
       { finding: MINOR, fate: "ignored" },
@@ -175,7 +180,7 @@ describe("the record", () => {
       id: `m${at}`,
       quote: `${at}`,
     }));
-    const { findings } = after(read([BUG, ...many]), push([BUG]));
+    const { findings } = recordAfter(read([BUG, ...many]), push([BUG]));
     expect([findings.entries.length, findings.entries[0].id, findings.unlisted]).toEqual([
       KEPT_PAST + 1,
       BUG.id,
@@ -185,9 +190,12 @@ describe("the record", () => {
 
   test("from before the history gives no fates, and says so once it has one", () => {
     const old = ({ record }) => delete record.findings;
-    const record = after(read([BUG]), both(old, merged));
+    const record = recordAfter(read([BUG]), both(old, merged));
     expect(finalFates(record)).toBeUndefined();
     expect(shownFindings(record, record.overview)).toMatchObject([{ finding: BUG, fate: "unknown" }]);
-    expect(after(read([BUG]), old).findings).toMatchObject({ isPartial: true, entries: [{ id: BUG.id }] });
+    expect(recordAfter(read([BUG]), old).findings).toMatchObject({
+      isPartial: true,
+      entries: [{ id: BUG.id }],
+    });
   });
 });

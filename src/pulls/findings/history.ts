@@ -15,9 +15,7 @@ import { pairedWith } from "./same-defect.ts";
 /** Of those that are no longer listed. The listed ones have the bound of the review. */
 export const KEPT_PAST = 200;
 
-type Facts = Pick<PullFacts, "record" | "pull" | "snapshot" | "identity" | "now" | "setup"> & {
-  linkTo?: (commit: string, path: string, line: number) => string;
-};
+type Facts = Pick<PullFacts, "record" | "pull" | "snapshot" | "identity" | "now" | "setup" | "linkTo">;
 type Review = Pick<ReviewState, "verdict" | "inspection" | "override">;
 
 /** Each entry with its finding, from wherever the record keeps that. */
@@ -76,9 +74,10 @@ export function isShown({ pull, snapshot, identity }: Facts, { verdict }: Review
 const isByRule = ({ source }: Finding) => source.startsWith("rule:");
 
 /** An edit can mend what a rule found in the title or the description. Anything else takes a push. */
-function basisOf(finding: Finding, { code, subject, setupId }: Inspection) {
+function basisOf(finding: Finding, { code, subject }: Inspection, { setup }: Facts) {
   const change = digest(isByRule(finding) && finding.path === "" ? [code, subject.description] : [code]);
-  return { change: change.slice(0, 8), settings: digest([setupId]).slice(0, 8) };
+  const settings = digest([isByRule(finding) ? setup.inspectionId : setup.reviewId]);
+  return { change: change.slice(0, 8), settings: settings.slice(0, 8) };
 }
 
 function standing(
@@ -88,7 +87,7 @@ function standing(
   review: Review,
 ): FindingEntry {
   const { id, source, severity } = finding;
-  const present = review.inspection && basisOf(finding, review.inspection);
+  const present = review.inspection && basisOf(finding, review.inspection, facts);
   const basis = (!wasLookedFor(finding, review.verdict) && earlier?.basis) || present;
   const isUnchecked = basis?.change !== present?.change;
   const isUnseen = !may(facts.setup.policy, "comment") && (!earlier || earlier.isUnseen);
@@ -136,7 +135,7 @@ function unlisted(
   const { basis, isUnchecked: _, ...rest } = entry;
   const reproduction = facts.record.proof?.shown.findings.find(({ id }) => id === entry.id);
   const kept = { ...(reproduction && { reproduction }), ...rest, finding };
-  const present = review.inspection && basisOf(finding, review.inspection);
+  const present = review.inspection && basisOf(finding, review.inspection, facts);
   const hasChanged = present ? present.change !== basis?.change : facts.pull.head !== entry.commit;
   const since = { hasChanged, hasNewSettings: present?.settings !== basis?.settings };
   const fate = setAside(finding, facts.record) ?? whyGone(finding, since, facts.record, review);
@@ -167,10 +166,14 @@ function whyGone(
   // The model may object to a file that was never part of the change.
   const wasChanged = isByRule(finding) || reviews.some(({ review }) => review.read.some(isItsFile));
   if (hasChanged && wasChanged && inspection.absentPaths?.includes(finding.path)) return "removed";
-  if (isByRule(finding))
-    return hasChanged && !hasNewSettings && !inspection.findings.some(isIt) ? "fixed" : "lapsed";
-
   const { review } = verdict;
+  if (isByRule(finding)) {
+    if (!hasChanged || hasNewSettings || inspection.findings.some(isIt)) return "lapsed";
+    // What the forge did not give of a large change, the rules have not read either.
+    const isUnread = !review?.failure && review?.unread.some((file) => file.path === "" || isItsFile(file));
+    return isUnread ? undefined : "fixed";
+  }
+
   const isCalledFixed = hasChanged && review?.fixed.some(isIt);
   if (!review || !(isCalledFixed || verdict.complete)) return undefined;
   if (review.leftOut.some(isItsFile) || review.dropped.some((one) => isIt(one.finding))) return "lapsed";

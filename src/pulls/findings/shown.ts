@@ -3,7 +3,7 @@ import { type Finding, gravestFirst, worstFirst } from "../../domain/finding.ts"
 import type { Reproduction } from "../../domain/proof.ts";
 import { shortCommit } from "../../text/words.ts";
 import type { PullRecord } from "../record.ts";
-import { type Ending, type FinalFate, finalFates } from "./fates.ts";
+import { type Ending, type FatedFinding, type FinalFate, finalFates } from "./fates.ts";
 import { withFindings } from "./history.ts";
 
 export type ShownFinding = {
@@ -61,9 +61,9 @@ function lastListed({ decided }: Known, ending: Ending | undefined): ShownFindin
   return decided?.findings.map((finding) => ({ finding, fate, why: "", commit: decided.subject.head })) ?? [];
 }
 
-type Fated = { id: string; fate: FinalFate; endedAt?: string | undefined; isUnchecked?: true | undefined };
+type Fated = Pick<FatedFinding, "id" | "fate" | "endedAt" | "isUnchecked" | "isUnseen">;
 
-function whyOf({ id, fate, endedAt = "", isUnchecked }: Fated, { commands = [] }: Known): string {
+function whyOf({ id, fate, endedAt = "", isUnchecked, isUnseen }: Fated, { commands = [] }: Known): string {
   const by = (name: string, naming = "") => {
     const command = commands.findLast(
       (one) => one.name === name && one.refusal === null && one.argument.includes(naming),
@@ -86,7 +86,7 @@ function whyOf({ id, fate, endedAt = "", isUnchecked }: Fated, { commands = [] }
     case "lapsed":
       return "Nothing shows that it was fixed: the settings changed, or the review no longer lists it.";
     case "ignored":
-      return "It was still open when the pull request merged.";
+      return `It was still open when the pull request merged.${isUnseen ? " Reeve had not been allowed to post it." : ""}`;
     case "abandoned":
       return "It still stood when the pull request was closed.";
     case "unknown":

@@ -52,7 +52,7 @@ function findingRow(shown: ShownFinding, pullUrl: string): Html {
     </div>
     <p class="message">${prose(message)}</p>
     ${hasCode && isSettled(shown) ? html`<details><summary>Its code</summary>${code}</details>` : code}
-    <p class="quiet">${why} ${source} · id <code>${id}</code> · at <code>${shortCommit(commit)}</code>
+    <p class="quiet">${why ? html`${why}<br>` : ""}${source} · id <code>${id}</code> · at <code>${shortCommit(commit)}</code>
       ${/^https?:\/\//i.test(url) ? html`· <a class="out" href="${url}" rel="noreferrer">See it on the forge</a>` : ""}</p>
   </li>`;
 }

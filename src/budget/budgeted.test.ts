@@ -208,6 +208,7 @@ test("spending is told by day and purpose, for one repository", async () => {
     outputTokens: n * 100,
     dollars: n,
     unpricedCalls: 0,
+    unservedCalls: 0,
   });
   expect(await spend()).toEqual([
     { day: "2026-03-01", review: calls(0), issue: calls(2), fix: calls(0) },

@@ -93,8 +93,11 @@ async function onLedger(context: Context, model: Model, call: Bounded) {
     return notAsked({ kind: "unavailable", message, transient: true });
   }
   const reply = await model.ask(call.request);
+  const { calls } = reply.usage;
   // The answer is paid for, so a failing store does not lose it. The reservation then stands.
-  await ledger.settle(key, { ...outcomeOf(reply, call), purpose, item, author }).catch(() => {});
+  await ledger
+    .settle(key, { ...outcomeOf(reply, call), ...(calls !== 1 && { calls }), purpose, item, author })
+    .catch(() => {});
   return reply;
 }
 

@@ -10,6 +10,8 @@ const Entry = z.object({
   item: z.number(),
   /** The account's id. Deleted accounts share null. */
   author: z.string().nullable(),
+  /** Where it was not one: a fallback, or a check that the whole prompt was read, makes further calls. */
+  calls: z.number().optional(),
   inputTokens: z.number(),
   outputTokens: z.number(),
   /** Null when the model's price is not known. */
@@ -19,7 +21,7 @@ const Entry = z.object({
 });
 export type Entry = z.infer<typeof Entry>;
 
-/** One call an entry, by a key that makes a repeated write count once. */
+/** One question an entry, by a key that makes a repeated write count once. */
 export const Day = z.object({ format: z.literal(1), entries: z.record(z.string(), Entry) });
 export type Day = z.infer<typeof Day>;
 

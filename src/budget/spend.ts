@@ -5,6 +5,8 @@ import { dollarsOf, type Entry, LEDGERS, Ledger } from "./ledger.ts";
 export type Spend = {
   /** Those that a provider served, or may have. */
   calls: number;
+  /** Those that failed before any work was done, and cost nothing. `explain` counts both kinds. */
+  unservedCalls: number;
   inputTokens: number;
   outputTokens: number;
   /** A call whose cost was never learnt counts at its estimate. */
@@ -32,13 +34,17 @@ export function daySpend(day: string, entries: Entry[]): DaySpend {
   return { day, review: on("review"), issue: on("issue"), fix: on("fix") };
 }
 
+const callsOf = (entries: Entry[]) => entries.reduce((sum, { calls = 1 }) => sum + calls, 0);
+
 function spendOn(purpose: Entry["purpose"], entries: Entry[]): Spend {
-  const served = entries.filter((entry) => entry.purpose === purpose && entry.state !== "unserved");
+  const all = entries.filter((entry) => entry.purpose === purpose);
+  const served = all.filter(({ state }) => state !== "unserved");
   return {
-    calls: served.length,
+    calls: callsOf(served),
+    unservedCalls: callsOf(all) - callsOf(served),
     inputTokens: served.reduce((sum, entry) => sum + entry.inputTokens, 0),
     outputTokens: served.reduce((sum, entry) => sum + entry.outputTokens, 0),
     dollars: dollarsOf(served),
-    unpricedCalls: served.filter(({ dollars }) => dollars === null).length,
+    unpricedCalls: callsOf(served.filter(({ dollars }) => dollars === null)),
   };
 }

@@ -3,11 +3,12 @@ import { Finding } from "../domain/finding-schema.ts";
 import { StoredUsage } from "../domain/review.ts";
 import { groupBy } from "../text/group-by.ts";
 import { FINAL_FATES, finalFates } from "./findings/fates.ts";
+import { withFindings } from "./findings/history.ts";
 import { Milestones } from "./milestones-schema.ts";
 import type { PullRecord } from "./record.ts";
 
 /** Findings that are alike in all that the figures ask. */
-const FindingCount = Finding.pick({ source: true, severity: true }).extend({
+const FindingCount = Finding.pick({ source: true, severity: true, needsPerson: true }).extend({
   fate: z.enum(FINAL_FATES),
   /** Reeve was not allowed to post them. */
   isUnseen: z.literal(true).optional(),
@@ -49,10 +50,12 @@ export function firstReviewIn({ reviews }: Pick<PullRecord, "reviews">): string 
 }
 
 function countsOf(record: Summed): FindingCount[] {
-  const kinds = (finalFates(record) ?? []).map(({ source, severity, fate, isUnseen }) => ({
+  const fated = withFindings(finalFates(record) ?? [], record.decided);
+  const kinds = fated.map(({ source, severity, fate, isUnseen, finding }) => ({
     source,
     severity,
     fate,
+    ...(finding?.needsPerson && { needsPerson: finding.needsPerson }),
     ...(isUnseen && { isUnseen }),
   }));
   return [...groupBy(kinds, (kind) => JSON.stringify(kind)).values()].flatMap((alike) =>

@@ -11,6 +11,7 @@ import { commandStories, forgeNeutralCommands } from "./pulls/commands.ts";
 import { discussionStories, forgeNeutralDiscussion } from "./pulls/discussion.ts";
 import { evidenceStories, forgeNeutralEvidence } from "./pulls/evidence.ts";
 import { faultStories, forgeNeutralFaults } from "./pulls/faults.ts";
+import { figureStories } from "./pulls/figures.ts";
 import { forgeNeutralGate, gateStories, voidingStories } from "./pulls/gate.ts";
 import { lessonStories } from "./pulls/lessons.ts";
 import { forgeNeutralLife, lifeStories, verdictStories } from "./pulls/life.ts";
@@ -34,6 +35,7 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["lessons", lessonStories, "token"],
   ["applying suggestions", applyingStories, "token", "gitea commands"],
   ["after the merge", revertStories, "token", "gitea evidence"],
+  ["the figures", figureStories, "token", "gitea commands"],
   ["staying quiet", quietStories, "token", "gitea commands"],
   ["faults", faultStories, "token", "gitea commands"],
   ["triage", triageStories, "app", "gitea issues"],

@@ -1,5 +1,6 @@
 import { contributorsPage } from "./pages/contributors.ts";
 import { conversationsPage } from "./pages/conversations.ts";
+import { figuresPage } from "./pages/figures.ts";
 import { conversationPage, pullPage } from "./pages/item.ts";
 import { lessonsPage } from "./pages/lessons.ts";
 import type { Page } from "./pages/page.ts";
@@ -18,5 +19,6 @@ export const ROUTES: Record<string, Page<object>> = {
   "/issues/:number{[0-9]+}": conversationPage,
   "/contributors": contributorsPage,
   "/lessons": lessonsPage,
+  "/stats": figuresPage,
   "/spend": spendPage,
 };

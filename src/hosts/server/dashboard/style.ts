@@ -142,6 +142,22 @@ th, td { padding: 0.4rem 0.125rem; text-align: right; font-weight: 400; }
 th:first-child { text-align: left; }
 thead th { color: var(--quiet); }
 tbody tr { border-top: 1px solid var(--line); }
+.numbers td, .figures dd { white-space: nowrap; }
+.third { --bar: var(--quiet); }
+.bars.low { height: 7rem; }
+.below { margin-top: 0.75rem; }
+.periods { margin-bottom: 1rem; }
+.periods nav { display: flex; flex-wrap: wrap; gap: 0.125rem; font-size: 0.875rem; }
+.periods a { color: var(--quiet); text-decoration: none; padding: 0.625rem 0.5rem; border-radius: 8px; }
+.periods [aria-current="true"] { color: var(--ink); background: var(--soft); font-weight: 600; }
+.periods .finder { margin-top: 0.25rem; }
+.periods .finder > div { flex-basis: 10rem; }
+.pairs > div { display: grid; grid-template-columns: 13rem 1fr; gap: 0 1rem; padding-block: 0.2rem; }
+.pairs dt { color: var(--quiet); }
+.shares li { display: grid; grid-template-columns: 1fr auto; gap: 0.125rem 1rem; }
+.shares li + li, .notes li + li { margin-top: 0.5rem; }
+.shares strong { white-space: nowrap; }
+.shares svg { grid-column: 1 / -1; height: 0.5rem; fill: var(--second); }
 
 @media (max-width: 44rem) {
   h1 { font-size: 1.5rem; margin-top: 1.5rem; }
@@ -149,7 +165,17 @@ tbody tr { border-top: 1px solid var(--line); }
   .tabs { order: 1; width: 100%; font-size: 0.875rem; }
   .row, .person, .timeline li { grid-template-columns: 1fr; }
   .row, .person, .padded { padding-inline: 1rem; }
-  .figures { grid-template-columns: 1fr 1fr; }
+  .figures { display: flex; flex-wrap: wrap; }
+  .figures .card { flex: 1 1 40%; min-width: min-content; padding-inline: 1rem; }
+  .pairs > div { grid-template-columns: 1fr; }
+  .numbers, .numbers tbody { display: block; }
+  .numbers thead { position: absolute; clip-path: inset(50%); width: 1px; height: 1px; overflow: hidden; }
+  .numbers tbody tr { position: relative; display: flex; flex-wrap: wrap; gap: 0 0.75rem; padding-block: 0.5rem; }
+  .numbers tbody tr:first-child { border: 0; }
+  .numbers tbody th { width: 100%; padding: 0 5rem 0 0; font-weight: 600; }
+  .numbers td { padding: 0; }
+  .numbers td::before { content: attr(data-head) " "; color: var(--quiet); font-weight: 400; }
+  .numbers td:last-child { position: absolute; right: 0; top: 0.5rem; font-weight: 600; }
   .timeline li > div { padding-left: 0; border: 0; }
   .timeline li > div::before { content: none; }
 }

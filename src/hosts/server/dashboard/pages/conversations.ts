@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { type Figures, figuresOf } from "../../../../app/stats.ts";
+import { type ConversationFigures, conversationFigures } from "../../../../app/stats/conversations.ts";
 import { SECOND } from "../../../../engine/backoff.ts";
 import type { Ending } from "../../../../issues/next.ts";
 import { count } from "../../../../text/words.ts";
@@ -43,7 +43,11 @@ const FILTERS: Filters<Conversation> = {
   },
 };
 
-type Conversations = Figures & { issues: Paged<Conversation>; underway: number; numbered: Numbered[] };
+type Conversations = ConversationFigures & {
+  issues: Paged<Conversation>;
+  underway: number;
+  numbered: Numbered[];
+};
 
 export const conversationsPage: Page<Conversations> = {
   section: "/issues",
@@ -54,7 +58,7 @@ export const conversationsPage: Page<Conversations> = {
     const all = await conversations(records, repositories);
     const found = await search(filtered(all, FILTERS, asked), asked.q ?? "", itemTexts);
     return {
-      ...figuresOf(all),
+      ...conversationFigures(all),
       issues: paged(found, page, asked),
       numbered,
       underway: all.filter(isUnderway).length,

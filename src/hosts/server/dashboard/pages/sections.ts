@@ -6,5 +6,6 @@ export const SECTIONS = {
   "/issues": "Conversations",
   "/contributors": "Contributors",
   "/lessons": "Lessons",
+  "/stats": "Figures",
   "/spend": "Spend",
 };

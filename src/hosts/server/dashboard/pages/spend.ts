@@ -4,6 +4,7 @@ import { count } from "../../../../text/words.ts";
 import { recentSpend, totalOf } from "../read/spend.ts";
 import { dayOf, dollars, whole } from "./format.ts";
 import type { Html } from "./layout.ts";
+import { numbers } from "./numbers.ts";
 import type { Page } from "./page.ts";
 import { empty, figures, prose } from "./parts.ts";
 
@@ -34,7 +35,7 @@ export const spendPage: Page<DaySpend[]> = {
       body: html`${figures([
         ["Today", costOf(totalOf(days.slice(-1)))],
         [`In ${DAYS} days`, costOf(total)],
-        ["Model calls", whole(total.calls)],
+        ["Model calls", whole(total.calls + total.unservedCalls)],
         ["Tokens", whole(tokensOf(total))],
       ])}
         <h2>By day</h2>
@@ -76,12 +77,7 @@ function table(days: DaySpend[]): Html {
   const rows = days.toReversed().flatMap((day) => {
     const total = totalOf([day]);
     const cells = [whole(tokensOf(total)), ...[day.review, day.issue, day.fix, total].map(costOf)];
-    return total.calls === 0
-      ? []
-      : html`<tr><th scope="row">${dayOf(day.day)}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+    return total.calls === 0 ? [] : { name: dayOf(day.day), cells };
   });
-  const heads = ["Day", "Tokens", "Reviews", "Issues", "Fixes", "Total"].map(
-    (name) => html`<th scope="col">${name}</th>`,
-  );
-  return html`<div class="card padded"><table><thead><tr>${heads}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  return html`<div class="card padded">${numbers("Day", ["Tokens", "Reviews", "Issues", "Fixes", "Total"], rows)}</div>`;
 }

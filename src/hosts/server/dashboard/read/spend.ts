@@ -24,6 +24,7 @@ export function totalOf(days: DaySpend[]): Spend {
     days.reduce((total, { review, issue, fix }) => total + review[field] + issue[field] + fix[field], 0);
   return {
     calls: sum("calls"),
+    unservedCalls: sum("unservedCalls"),
     inputTokens: sum("inputTokens"),
     outputTokens: sum("outputTokens"),
     dollars: sum("dollars"),

@@ -1,0 +1,46 @@
+import type { Store } from "../../adapters/store/port.ts";
+import { UsageError } from "../../domain/errors.ts";
+import { Document } from "../../engine/documents.ts";
+import { REPOSITORY, REPOSITORY_RECORD } from "../../engine/repository-record.ts";
+import type { Host } from "../host.ts";
+import { mayUseRef, withStore } from "../stores.ts";
+import { forgeIfAny, repositoryAddress } from "../target.ts";
+import { type Figures, figuresOf } from "./figures.ts";
+import { type Period, type PeriodChoice, periodOf } from "./period.ts";
+import { countedIn } from "./records.ts";
+
+export type Stats = Figures & { host: string; repository: string };
+
+/** The figures of one repository, or of all in the store. */
+export async function stats(
+  host: Host,
+  repository: string | undefined,
+  choice: PeriodChoice,
+): Promise<Stats[]> {
+  const period = periodOf(choice, host.now(), (name) => `--${name}`);
+  if (repository === undefined) return withStore(host, (store) => statsOf(store, period));
+  const forge = mayUseRef(host)
+    ? await forgeIfAny(host, await repositoryAddress(host, repository))
+    : undefined;
+  const chosen = await withStore(host, (store) => statsOf(store, period, repository), forge);
+  if (chosen.length > 0) return chosen;
+  const problem = "Reeve has never run on it with this store";
+  throw new UsageError({ place: repository, problem, cure: "Check the name, and REEVE_STORE." });
+}
+
+async function statsOf(store: Store, period: Period, only?: string): Promise<Stats[]> {
+  const all: Stats[] = [];
+  let after: string | undefined;
+  do {
+    const page = await store.list("", { after, skipsValues: true });
+    for (const { key } of page.entries) {
+      const [host = "", id, kind] = key.split("/");
+      if (kind !== REPOSITORY) continue;
+      const { slug = "" } = (await new Document(store, key, REPOSITORY_RECORD).load()).value;
+      if (only !== undefined && slug.toLowerCase() !== only.toLowerCase()) continue;
+      all.push({ host, repository: slug, ...figuresOf(await countedIn(store, `${host}/${id}`), period) });
+    }
+    after = page.next;
+  } while (after !== undefined);
+  return all;
+}

@@ -5,6 +5,7 @@ import { messageOf } from "../src/domain/errors.ts";
 import { action } from "./action.ts";
 import { conversation } from "./conversation.ts";
 import { cost } from "./cost.ts";
+import { dashboardPages } from "./dashboard.ts";
 import { type Bench, HEADING, isMissed, rowOf } from "./figures.ts";
 import { limits } from "./limits.ts";
 import { memory } from "./memory.ts";
@@ -24,6 +25,7 @@ const BENCHES: Record<string, Bench> = {
   poll,
   train,
   search,
+  dashboard: dashboardPages,
   memory,
   webhooks,
   limits,

@@ -94,6 +94,10 @@ const CASES = {
   "a rate limit": [({ run }) => run(ISSUE, { result: "rate-limited" }), /rate limit is reached/],
   "a pause": [({ run }) => run(SWEEP, { result: "paused", fault: failure }), /Paused: acme\/widgets/],
   "a broken policy": [({ run }) => run(SWEEP, { fault: failure }), /policy is broken.*Mend it/],
+  "a broken policy that only a delivery's job has met": [
+    ({ run }) => run(ISSUE, { fault: failure }),
+    /policy is broken/,
+  ],
   "sweeps that have stopped": [({ wait }) => wait(3), /read 3 minutes ago.*Not read lately/],
   "issues switched off": [({ run }) => run(SWEEP, {}, { enabled: false }), /issues are off/],
   "a replica with no model": [({ replica }) => replica({ hasModel: false }), /No model is set up/],

@@ -6,6 +6,8 @@ import type { Plans } from "../../../app/handlers.ts";
 import { brief } from "../../../domain/overview.ts";
 import { keyOf, storedUnder } from "../../../engine/documents.ts";
 import type { ItemRef } from "../../../engine/handler.ts";
+import type { Wiring } from "../../../engine/repo-context.ts";
+import { repositoryRecord } from "../../../engine/repository-record.ts";
 import type { Outcome, Scheduler } from "../../../engine/scheduler.ts";
 import type { Mask } from "../../../text/secrets.ts";
 import type { Telemetry } from "../telemetry.ts";
@@ -79,10 +81,12 @@ export class Journal {
     const { telemetry, now, freshMs } = this.#setting;
     const { repository: name, subject } = job;
     const isStopped = result === "paused" || result === "rate-limited";
-    if (subject.kind !== "sweep" && !isStopped && result !== "dropped") return;
+    // An item's failure is its own trouble, and only a sweep shows that a fault has passed.
+    if (result === "failed" ? "number" in subject : result === "done" && !fault && subject.kind !== "sweep")
+      return;
     const why = fault ? brief(await telemetry.describe(fault.error)) : "";
-    if (result !== "done") {
-      const kind = isStopped ? result : "unread";
+    if (result !== "done" || subject.kind !== "sweep") {
+      const kind = isStopped ? result : result === "done" ? "policy" : "unread";
       // A job that only waits out a rate limit knows less of it than the one that met it.
       return this.#change<RepositoryHealth>(repositoryKey(name), RepositoryHealth, (known) =>
         !fault && known?.fault?.kind === kind ? known : { ...known, format: 1, name, fault: { kind, why } },
@@ -97,7 +101,7 @@ export class Journal {
       read: { scope: keyOf(wiring.forge), at, freshUntil: at + freshMs, hasIssues },
       ...(fault && { fault: { kind: "policy", why } }),
     }));
-    await this.#requeue(name);
+    await this.#requeue(name, wiring);
   }
 
   async #noteItem(repository: RepositoryName, item: ItemRef, outcome: Outcome<Plans>) {
@@ -120,15 +124,23 @@ export class Journal {
   }
 
   /** Only a look clears a note, and its job may have died with a worker, or its item have left the listings. */
-  async #requeue(repository: RepositoryName): Promise<void> {
+  async #requeue(repository: RepositoryName, wiring: Wiring): Promise<void> {
     const { store, queue, now } = this.#setting;
     const isFirst = !this.#swept.has(groupOf({ repository }));
     this.#swept.add(groupOf({ repository }));
+    let open: Set<number> | undefined;
+    /** Most closed issues get no last look. */
+    const isClosed = async ({ kind, number, isShared }: Trouble) => {
+      if (kind !== "issue" || !isShared) return false;
+      open ??= new Set((await repositoryRecord(wiring).load()).value.issues);
+      return !open.has(number);
+    };
+    const isOld = (time: number) => now().getTime() - time > OVERDUE_AFTER;
     for (const list of ["due", "troubles"] as const) {
       for await (const { key, value, version } of storedUnder(store, listPrefix(list, repository))) {
         const note = (list === "due" ? Due : Trouble).safeParse(value).data;
         if (!note) await store.delete(key, version);
-        else if (isFirst || now().getTime() - ("at" in note ? note.at : note.since) > OVERDUE_AFTER)
+        else if (isFirst || ("at" in note ? isOld(note.at) || (await isClosed(note)) : isOld(note.since)))
           await queue.add({ repository, subject: { kind: note.kind, number: note.number } });
       }
     }

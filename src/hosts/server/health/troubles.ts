@@ -31,7 +31,7 @@ function stalled(look: Settled): Told | undefined {
       };
     }
     case "issue":
-      return look.plan.hold === undefined ? undefined : heldUp(look.plan.hold);
+      return look.plan.hold && look.plan.issue.state === "open" ? heldUp(look.plan.hold) : undefined;
     case "fix":
     case "pull-fix":
       if (look.plan.state !== "stalled") return undefined;

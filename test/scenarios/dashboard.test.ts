@@ -102,11 +102,18 @@ test("a conversation needs a person from its hand-over until one answers or clos
 });
 
 test("in shadow mode, a report of a vulnerability still reaches a person", async () => {
-  const { repository, model, run, read } = await aWatchedStory(stage, "mode: shadow");
+  const { repository, model, run, read, pageOf } = await aWatchedStory(stage, "mode: shadow");
   model.next(triaged({ vulnerability: true }));
   await repository.openIssue({ title: "The login can be skipped" });
   await run();
   expect(await read("/")).toContain("Security The login can be skipped");
+
+  const issue = await repository.openIssue({ title: "It is too wide" });
+  await run();
+  const page = await read(pageOf("issues", issue));
+  expect(page).toMatch(/Left to you.*does not let it be sent.*Reply Not sent It was owed a first reply/);
+  expect(page).not.toContain("not answered it yet");
+  expect(await read("/pulls")).toMatch(/What P0 to P3 mean P0 A conflict/);
 });
 
 test("a stranger's words stay text, with secrets masked and hidden characters shown", async () => {

@@ -65,15 +65,16 @@ export function commandToCopy(command: string, where: Html | string): Html {
 export function nextMove(
   at: { url: string; slug: string; number: number },
   command: string | undefined,
+  proviso = "",
 ): Html {
   const { url, slug, number } = at;
-  if (command) return commandToCopy(command, outLink(url, `Post it on #${number}`));
+  if (command) return commandToCopy(command, html`${outLink(url, `Post it on #${number}`)}${proviso}`);
   return commandToCopy(`reeve explain ${slug}#${number}`, html`in a terminal says more. ${forgeLink(at)}`);
 }
 
-export function needText({ url, repository, number }: Item, { why, lift, command }: Need): Html {
+export function needText({ url, repository, number }: Item, { kind, why, lift, command }: Need): Html {
   return html`<p>${prose(why)}</p><p><strong>To do:</strong> ${prose(lift)}</p>
-    ${nextMove({ url, slug: repository.slug, number }, command)}`;
+    ${nextMove({ url, slug: repository.slug, number }, command, kind === "security" ? " if it is no vulnerability" : "")}`;
 }
 
 export function empty(heading: string, advice: string): Html {

@@ -2,6 +2,8 @@
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import type { Store } from "../src/adapters/store/port.ts";
 import { openPostgresStore } from "../src/adapters/store/postgres.ts";
 import { openSqliteStore } from "../src/adapters/store/sqlite.ts";
@@ -29,6 +31,12 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
+function heapInUse(): number {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  return process.memoryUsage().heapUsed / 1e6;
+}
+
 /** Each call of `open` is a new start: nothing is in memory. */
 async function* figuresOn(kind: string, open: () => Promise<Store>): AsyncIterable<Figure> {
   const stores: Store[] = [];
@@ -51,8 +59,15 @@ async function* figuresOn(kind: string, open: () => Promise<Store>): AsyncIterab
     const whole = await timed(async () => {
       for await (const _ of storedUnder(store, SCOPE));
     });
+    const before = heapInUse();
     const timing = { unit: "ms", baseline: ["reading every record", whole] } satisfies Partial<Figure>;
     yield { ...timing, name: `${kind}: reading ahead at the start`, value: await timed(() => warmUp(pages)) };
+
+    yield {
+      name: `${kind}: memory that the lists and the figures keep`,
+      unit: "MB",
+      value: heapInUse() - before,
+    };
 
     const delays = monitorEventLoopDelay({ resolution: 1 });
     delays.enable();

@@ -33,14 +33,14 @@ test("on a phone and by keyboard, people search, filter, page, jump to a number 
   await heading("40 pull requests");
   expect(await page.getByRole("link", { name: "Next" }).count()).toBe(2);
   await page.getByRole("link", { name: "Next" }).first().press("Enter");
-  await page.getByText("Page 2 of 2").first().waitFor();
+  await page.getByText("Page 2 of 3").first().waitFor();
   expect([await box.inputValue(), await page.getByLabel("Show").inputValue()]).toEqual(["parser", "merged"]);
 
   await box.fill("#15");
   await page.keyboard.press("Enter");
   await heading(titleOf(15));
   await page.goBack();
-  await page.getByText("Page 2 of 2").first().waitFor();
+  await page.getByText("Page 2 of 3").first().waitFor();
   await expect.poll(() => box.inputValue()).toBe("parser");
 
   for (const path of [
@@ -58,6 +58,7 @@ test("on a phone and by keyboard, people search, filter, page, jump to a number 
       return { scrollWidth, scrollHeight };
     });
     expect(scrollWidth, path).toBe(320);
+    expect(scrollHeight, path).toBeLessThan(path === "/" ? 6_000 : 4_500);
   }
   expect(complaints).toEqual([]);
 });

@@ -40,6 +40,12 @@ export function testStoreContract(open: () => Store | Promise<Store>) {
     expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
   });
 
+  test("a listing that skips values still gives each key's version", async () => {
+    const store = await fresh();
+    const version = await store.put("a/1", 2, await store.put("a/1", 1, undefined));
+    expect((await store.list("a/", { skipsValues: true })).entries).toMatchObject([{ key: "a/1", version }]);
+  });
+
   test("a listing pages through exactly the keys with its prefix", async () => {
     const store = await fresh();
     for (const key of ["r_/é", "r_/2", "rx/1", "r_/1", "R_/1", "r_0"]) await store.put(key, 0, undefined);

@@ -1,4 +1,4 @@
-const PAGE_SIZE = 20;
+const PAGE_SIZE = 15;
 
 /** The search and the filters that differ from the defaults, as the parameters of an address. `q` holds the words. */
 export type Asked = Record<string, string>;

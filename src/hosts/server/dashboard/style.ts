@@ -77,7 +77,7 @@ main:focus-visible { outline: none; }
 .bad { color: var(--bad); background: var(--bad-bg); }
 .facts li { display: flex; align-items: baseline; gap: 0.75rem; padding: 0.2rem 0; font-size: 0.875rem; }
 .facts .badge { flex: none; width: 4rem; padding-inline: 0; text-align: center; }
-.pager { display: grid; grid-template-columns: 1fr auto 1fr; align-items: center; margin-block: 0.25rem; color: var(--quiet); font-size: 0.875rem; }
+.pager { display: grid; grid-template-columns: minmax(max-content, 1fr) auto minmax(max-content, 1fr); align-items: center; margin-block: 0.25rem; color: var(--quiet); font-size: 0.875rem; }
 .pager > span { display: flex; white-space: nowrap; }
 .pager > span:last-child { justify-content: end; }
 .pager a { flex: none; min-width: 1.5rem; padding: 0.7rem 0.25rem; text-align: center; }
@@ -176,6 +176,14 @@ tbody tr { border-top: 1px solid var(--line); }
   .numbers td { padding: 0; }
   .numbers td::before { content: attr(data-head) " "; color: var(--quiet); font-weight: 400; }
   .numbers td:last-child { position: absolute; right: 0; top: 0.5rem; font-weight: 600; }
+  .tabs a { padding-inline: 0.4rem; }
+  .wide { display: none; }
+  .rows > li { padding: 0.625rem 0.75rem; font-size: 0.875rem; line-height: 1.4; }
+  .rows h3 { font-size: 0.9375rem; line-height: 1.5; }
+  .rows > .row { display: flow-root; }
+  .rows > .row > div:first-child { float: left; margin-right: 0.5rem; }
+  .rows .badge { padding-block: 0; }
+  .trend { height: 2.25rem; }
   .timeline li > div { padding-left: 0; border: 0; }
   .timeline li > div::before { content: none; }
 }

@@ -27,11 +27,11 @@ table { border-collapse: collapse; width: 100% }
 th, td { border-bottom: 1px solid var(--line); padding: .35rem .6rem; text-align: left; vertical-align: top }
 th { font-weight: 500 } th, .tight { white-space: nowrap } .grid td, .grid thead th { text-align: right }
 .grid td, .grid th { padding-inline: .3rem; white-space: nowrap } td p { margin: 0 }
-.items td:nth-child(2) { width: 30% } tr:target { background: var(--card) } ul { margin: .25rem 0; padding-left: 1.1rem }
+.items .tight { width: 1% } .items td:nth-child(2) { width: 30% } tr:target { background: var(--card) } ul { margin: .25rem 0; padding-left: 1.1rem }
 @media (max-width: 46rem) {
   .items, .items tbody, .items td { display: block } .items thead { display: none }
   .items tr { display: flex; flex-wrap: wrap; gap: .15rem .5rem; padding: .6rem 0; border-bottom: 1px solid var(--line) }
-  .items td { border: 0; padding: 0 } .items td:nth-child(2) { flex: 1 1 65%; width: auto } .items td:last-child { width: 100% }
+  .items td { border: 0; padding: 0 } .items .tight { width: auto } .items td:nth-child(2) { flex: 1 1 65%; width: auto } .items td:last-child { width: 100% }
   .outcome::before { content: "· outcome: "; color: var(--soft) }
   .grid { font-size: .8rem } .grid td, .grid th { padding-inline: .12rem } .grid tbody th { white-space: normal; overflow-wrap: normal }
 }

@@ -36,12 +36,17 @@ export function outLink(url: string | undefined, words: string): Html | string {
 export const forgeLink = ({ url, number }: Pick<Item, "url" | "number">) =>
   outLink(url, `Open #${number} on the forge`);
 
-export function byline(item: Item, { now, health }: Frame): Html {
+export function byline(item: Item, { now, health, repositories, chosen, section }: Frame): Html {
   const isPaused = health.standings.some(
     ({ scope, state }) => scope === item.repository.scope && state === "paused",
   );
   const { repository, kind, number, author, createdAt } = item;
-  return html`${repository.slug}${isPaused ? " (paused)" : ""} · ${kind === "pulls" ? "pull request" : "issue"} #${number} ·
+  // A phone leaves out what the rest of the page says.
+  const isOnly = !isPaused && (chosen !== undefined || repositories.length === 1);
+  const said = (isKnown: boolean, words: string) =>
+    isKnown ? html`<span class="wide">${words}</span>` : words;
+  return html`${said(isOnly, `${repository.slug}${isPaused ? " (paused)" : ""} ·`)}
+    ${said(section === `/${kind}`, kind === "pulls" ? "pull request" : "issue")} #${number} ·
     <bdi>${author ?? "a deleted account"}</bdi> · opened ${ago(createdAt, now)}`;
 }
 

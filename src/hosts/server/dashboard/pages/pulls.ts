@@ -105,7 +105,7 @@ function holds(pull: Pull): Html {
   const open = countUnmet(gate);
   return html`<p>${prose(need?.why ?? gate.why)}</p>
     <details>
-      <summary>${move ? `Whose move: ${MOVE_WORDS[move]} · ` : ""}Readiness ${readiness?.priority} · Merge gate: ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
+      <summary>${move ? `Whose move: ${MOVE_WORDS[move]} · ` : ""}<span class="wide">Readiness</span> ${readiness?.priority} · <span class="wide">Merge gate:</span> ${open === 0 ? "every condition holds" : `${count(open, "condition")} unmet`}</summary>
       ${blockers(pull)}
       ${conditions(gate)}
     </details>`;

@@ -9,12 +9,11 @@ import { digest } from "../../../text/digest.ts";
 /** Longer than any retry's delay. A job that has not been heard of for this long may be lost. */
 export const OVERDUE_AFTER = 30 * MINUTE;
 
-const format = z.literal(1);
 const Name = Job.shape.repository;
 
 /** A running server. It is removed when that one stops, so one that is left past `until` has died. */
 export const ServerHealth = z.object({
-  format,
+  format: z.literal(1),
   process: z.object({ machine: z.string(), pid: z.number() }),
   at: z.number(),
   until: z.number(),
@@ -28,7 +27,7 @@ export type ServerHealth = z.infer<typeof ServerHealth>;
 
 /** Kept by name, since a repository that was never opened has no id. */
 export const RepositoryHealth = z.object({
-  format,
+  format: z.literal(1),
   name: Name,
   /** The last sweep that listed everything. It counts as recent up to `freshUntil`. */
   read: z
@@ -40,14 +39,15 @@ export const RepositoryHealth = z.object({
 });
 export type RepositoryHealth = z.infer<typeof RepositoryHealth>;
 
-const AboutItem = z.object({ format, kind: z.enum(ITEM_KINDS), number: z.number() });
+const AboutItem = z.object({ kind: z.enum(ITEM_KINDS), number: z.number() });
 
 /** An item that has been queued, and whose look has not ended. What its record says may be out of date. */
-export const Due = AboutItem.extend({ since: z.number() });
+export const Due = AboutItem.extend({ format: z.literal(1), since: z.number() });
 export type Due = z.infer<typeof Due>;
 
 /** What went wrong at the last look at an item. */
 export const Trouble = AboutItem.extend({
+  format: z.literal(1),
   at: z.number(),
   title: z.string(),
   why: z.string(),

@@ -3,7 +3,6 @@ import { HOW_TO_ADD_A_MODEL } from "../../../../app/views/review.ts";
 import { groupBy } from "../../../../text/group-by.ts";
 import type { Health, Standing, State } from "../read/health.ts";
 import { ago } from "./format.ts";
-import type { Html } from "./layout.ts";
 import { prose } from "./prose.ts";
 
 type Alarm = { title: string; why: string; cure: string; slug?: string };
@@ -82,7 +81,7 @@ function someOf(names: string[]): string {
 }
 
 /** Repositories with one cause share a banner. */
-export function banners(health: Health): Html {
+export function banners(health: Health) {
   const groups = [...groupBy(alarmsOf(health), ({ title, why }) => `${title} ${why}`).values()];
   const banner = (group: Alarm[]) => {
     const [{ title, why, cure }] = group as [Alarm];
@@ -100,7 +99,7 @@ export function banners(health: Health): Html {
   }`;
 }
 
-function lastRead({ slug, state, readAt, hasIssues }: Standing, now: Date): Html {
+function lastRead({ slug, state, readAt, hasIssues }: Standing, now: Date) {
   const notes = [STATES[state].short, hasIssues ? "" : "issues are off"].filter(Boolean);
   const when = readAt
     ? html`read <time datetime="${readAt}">${ago(readAt, now)}</time>`
@@ -109,7 +108,7 @@ function lastRead({ slug, state, readAt, hasIssues }: Standing, now: Date): Html
 }
 
 /** When each repository was last read. Many are folded under the one that was read longest ago. */
-export function lastReadings({ standings, left }: Health, now: Date): Html {
+export function lastReadings({ standings, left }: Health, now: Date) {
   const oldestFirst = standings.toSorted(
     (one, other) => Date.parse(one.readAt ?? "0") - Date.parse(other.readAt ?? "0"),
   );

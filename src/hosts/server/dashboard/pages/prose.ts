@@ -1,7 +1,6 @@
 import { html } from "hono/html";
-import type { Html } from "./layout.ts";
 
 /** Reasons name commands and settings in backticks. */
-export function prose(text: string): Html {
+export function prose(text: string) {
   return html`${text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 0 ? piece : html`<code>${piece}</code>`))}`;
 }

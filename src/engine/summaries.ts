@@ -15,7 +15,8 @@ const MEMORIES = new WeakMap<Store, Memory>();
 
 /**
  * A summary of each document under a prefix, by key. Only a document whose version has changed since the last call
- * with this store and this function is read again, so the answer is current whoever wrote to the store.
+ * with this store and this function is read again, so the answer is current whoever wrote to the store. It is not for
+ * documents that are deleted and then made again, whose versions repeat.
  */
 export async function summariesUnder<T>(
   store: Store,

@@ -95,3 +95,12 @@ test("the train shows who is aboard, set aside and in line, and how it stands", 
   });
   expect(await read("/train")).toContain("1 record could not be read");
 });
+
+test("a contributor who was forgotten and has come back is shown without the old history", async () => {
+  const { read, store } = await someLists();
+  expect(await read("/contributors?q=person-3")).toContain("3 merged");
+  const { key, value, version } = await store.get(`${SCOPE}/trust/account/3`);
+  await store.delete(key, version);
+  await store.put(key, { ...value, history: { entries: [], references: [] } }, undefined);
+  expect(await read("/contributors?q=person-3")).toContain("0 merged");
+});

@@ -1,4 +1,6 @@
 import { setImmediate } from "node:timers/promises";
+import type { z } from "zod";
+import { storedUnder } from "../../../../engine/documents.ts";
 import { groupBy } from "../../../../text/group-by.ts";
 import type { Career } from "../../../../trust/career.ts";
 import { type History, isBlank } from "../../../../trust/history.ts";
@@ -6,7 +8,7 @@ import { Ledger } from "../../../../trust/ledger.ts";
 import { ACCOUNT, LOGIN } from "../../../../trust/records.ts";
 import { type TrustScore, trendOf, trustScoreOf } from "../../../../trust/score.ts";
 import { careerOf, partnersOf } from "../../../../trust/sharing.ts";
-import { type KnownRepository, nameOf, type Records, type Repository, readerOf } from "./records.ts";
+import { type KnownRepository, nameOf, type Records, type Repository } from "./records.ts";
 
 type Listed = { repository: KnownRepository; id: string | undefined; login: string; history: History };
 
@@ -24,8 +26,15 @@ const TREND_POINTS = 40;
 const LAST_STEPS = 8;
 const CAREERS_AT_ONCE = 200;
 
-const account = readerOf(ACCOUNT.schema);
-const unbound = readerOf(LOGIN.schema);
+/** These are read anew for each view: they are small, and forgetting someone starts their versions again. */
+async function* eachUnder<T>(records: Records, prefix: string, schema: z.ZodType<T>) {
+  let read = 0;
+  for await (const stored of storedUnder(records.store, prefix)) {
+    if (++read % CAREERS_AT_ONCE === 0) await setImmediate();
+    const record = records.parse(stored, schema);
+    if (record) yield [stored.key.slice(prefix.length), record] as const;
+  }
+}
 
 /** For one view: every career asks for the same reverts. */
 class LedgerAsItStands extends Ledger {
@@ -80,13 +89,13 @@ export async function contributors(records: Records, repositories: KnownReposito
   const all: Listed[] = [];
   for (const repository of repositories) {
     const [accounts, logins] = [`${repository.scope}/trust/account/`, `${repository.scope}/trust/login/`];
-    for (const [id, first] of await records.all(accounts, account)) {
+    for await (const [id, first] of eachUnder(records, accounts, ACCOUNT.schema)) {
       const record = first.isContinued
         ? await records.attempt(accounts + id, () => ledgerOf(records, repository).account(id))
         : first;
       if (record) all.push({ ...record, repository, id });
     }
-    for (const [login, { boundTo, waiting }] of await records.all(logins, unbound)) {
+    for await (const [login, { boundTo, waiting }] of eachUnder(records, logins, LOGIN.schema)) {
       if (boundTo === undefined && !isBlank(waiting))
         all.push({ repository, id: undefined, login, history: waiting });
     }

@@ -9,7 +9,7 @@ import { keyOf } from "../engine/documents.ts";
 import { Budget } from "../policy/budget-settings.ts";
 import { budgeted, budgetedPanel } from "./budgeted.ts";
 import { LEDGERS, Ledger } from "./ledger.ts";
-import { spendByDay } from "./spend.ts";
+import { daySpend } from "./spend.ts";
 
 const server = await startScriptedModel();
 afterAll(() => server.stop());
@@ -38,7 +38,11 @@ function aRepository(caps = {}) {
   const base = { store, forge, now, budget: Budget.parse(caps), author: account("1"), item: 7 };
   const ask = ({ model = dollarModel(), ...change } = {}) =>
     budgeted(model, { ...base, isStranger: true, purpose: "issue", ...change }).ask(REQUEST);
-  return { store, connect, ask, spend: () => spendByDay(store, keyOf(forge)) };
+  const spend = async () =>
+    (await store.list(`${keyOf(forge, "spend")}/`)).entries.map(({ key, value }) =>
+      daySpend(key.slice(-10), Object.values(value.entries)),
+    );
+  return { store, connect, ask, spend };
 }
 
 test.each([

@@ -1,6 +1,4 @@
-import type { Store } from "../adapters/store/port.ts";
-import { storedUnder } from "../engine/documents.ts";
-import { dollarsOf, type Entry, LEDGERS, Ledger } from "./ledger.ts";
+import { dollarsOf, type Entry } from "./ledger.ts";
 
 export type Spend = {
   /** Those that a provider served, or may have. */
@@ -17,17 +15,6 @@ export type Spend = {
 
 /** `day` is a UTC date, as in 2026-01-31. */
 export type DaySpend = { day: string } & Record<Entry["purpose"], Spend>;
-
-/** One repository's spending, oldest day first. `keyPrefix` is `keyOf(forge)`. */
-export async function spendByDay(store: Store, keyPrefix: string): Promise<DaySpend[]> {
-  const prefix = `${keyPrefix.replace(/\/$/, "")}/${LEDGERS}/`;
-  const days: DaySpend[] = [];
-  for await (const { key } of storedUnder(store, prefix)) {
-    const entries = await new Ledger(store, key).entries();
-    days.push(daySpend(key.slice(prefix.length), entries));
-  }
-  return days;
-}
 
 export function daySpend(day: string, entries: Entry[]): DaySpend {
   const on = (purpose: Entry["purpose"]) => spendOn(purpose, entries);

@@ -7,6 +7,7 @@ import { progress } from "./output.ts";
 /** Gives a repository's store. With no forge at hand, it gives the one that all repositories share. */
 type StoreOf = (forge: Forge | undefined) => Promise<Store>;
 type Work<T> = (storeOf: StoreOf) => Promise<T>;
+type Opening = { dryRun?: boolean; mustExist?: boolean };
 
 const settingOf = ({ env }: Host) => env.REEVE_STORE?.trim() || undefined;
 
@@ -16,7 +17,7 @@ export function mayUseRef(host: Host): boolean {
 }
 
 /** Opens each store once, says which it is, and closes it after `work`. */
-export function withStores<T>(host: Host, options: { dryRun?: boolean }, work: Work<T>): Promise<T> {
+export function withStores<T>(host: Host, options: Opening, work: Work<T>): Promise<T> {
   return withLazyStores(host, options, async (storeOf) => {
     // A wrong setting is reported before any other work.
     if (!mayUseRef(host)) await storeOf(undefined);
@@ -32,14 +33,14 @@ export function withCacheStore<T>(host: Host, work: (open: () => Promise<Store>)
 
 async function withLazyStores<T>(
   host: Host,
-  { dryRun, isQuiet }: { dryRun?: boolean; isQuiet?: boolean },
+  { dryRun, mustExist, isQuiet }: Opening & { isQuiet?: boolean },
   work: Work<T>,
 ): Promise<T> {
   const opened = new Map<string, Promise<Store>>();
   const open = (name: string, setting: string | undefined, forge?: Forge) => {
     const store =
       opened.get(name) ??
-      storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, { forge, dryRun }).then(
+      storeFromEnv({ ...host.env, REEVE_STORE: setting }, host.cwd, { forge, dryRun, mustExist }).then(
         (one) => {
           if (!isQuiet) progress(host, `Store: ${one.description}`);
           return one;

@@ -25,3 +25,7 @@ export function logged(log: LogEntry[], entry: LogEntry): LogEntry[] {
     last?.outcome === entry.outcome && /^(not-sent|failed)$/.test(entry.outcome) && !entry.usage;
   return isRepeat ? kept : [...kept, entry].slice(-MAX_ENTRIES);
 }
+
+/** Stands where the entries were. */
+export const prunedNote = (day: string) =>
+  `Pruned on ${day}: \`reeve store prune\` dropped the detail from before then. It still counts in the figures.`;

@@ -93,6 +93,8 @@ export const FixRecord = z.object({
   ending: z.object({ why: z.string(), tried: z.array(z.string()), pull: z.number().optional() }).optional(),
   usage: StoredUsage,
   log: z.array(LogEntry),
+  /** The day on which `reeve store prune` last dropped its detail. */
+  prunedOn: z.string().optional(),
 });
 export type FixRecord = z.infer<typeof FixRecord>;
 

@@ -12,6 +12,7 @@ export type Step =
           | "conversation"
           | "replySeconds"
           | "closedFor"
+          | "closedAt"
           | "takenBackBy"
           | "commentsWhenClosed"
           | "overview"

@@ -101,7 +101,9 @@ async function noteEndedIssue(wiring: Wiring, number: number): Promise<void> {
   } as const;
   try {
     await issueRecord(wiring, number).amend((record) =>
-      record.overview?.state === "open" ? { ...record, overview: { ...record.overview, ...ended } } : record,
+      record.overview?.state === "open"
+        ? { ...record, overview: { ...record.overview, ...ended }, closedAt: wiring.now().toISOString() }
+        : record,
     );
   } catch (error) {
     // One damaged record must not keep the other issues from being looked at.

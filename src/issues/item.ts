@@ -17,7 +17,7 @@ import { receiptEffects } from "./receipts.ts";
 import { type IssueRecord, issueRecord, withAttempt } from "./record.ts";
 
 export type IssuePlan = Plan & Pick<IssueSnapshot, "issue" | "comments">;
-export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage">;
+export type IssueExplanation = IssuePlan & Pick<IssueRecord, "log" | "usage" | "prunedOn">;
 
 /** Called with each fresh snapshot, before Reeve writes anything that follows from it. */
 type OnSnapshot = (snapshot: IssueSnapshot) => Promise<void>;
@@ -35,7 +35,7 @@ export async function explainIssue(repo: RepoContext, number: number): Promise<I
   const item = issueItem(repo, number);
   const { value: record } = await item.document.load();
   const { plan } = await item.plan(await item.snapshot(), record);
-  return { ...plan, log: record.log, usage: record.usage };
+  return { ...plan, log: record.log, usage: record.usage, prunedOn: record.prunedOn };
 }
 
 function issueItem(

@@ -46,7 +46,9 @@ export function overviewEffects(facts: IssueFacts, next: Next, hold: string | un
     need: need ? { ...need, why: brief(need.why) } : null,
   };
   if (isDeepStrictEqual(overview, record.overview)) return [];
-  return [{ kind: "note", fields: { overview }, reason: "The dashboard reads only the store." }];
+  const hasJustClosed = state === "closed" && record.overview?.state !== "closed";
+  const fields = { overview, ...(hasJustClosed && { closedAt: facts.now.toISOString() }) };
+  return [{ kind: "note", fields, reason: "The dashboard reads only the store." }];
 }
 
 const isOwed = (next: Next): next is Next & Owed => next.next === "triage" || next.next === "reply";

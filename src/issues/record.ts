@@ -44,6 +44,10 @@ const StoredIssue = z.object({
   /** How many comments it had when Reeve last saw it closed. */
   commentsWhenClosed: z.number().optional(),
   overview: expendable(IssueOverview),
+  /** When Reeve first saw its last closing. */
+  closedAt: z.string().optional(),
+  /** The day on which `reeve store prune` last dropped its detail. */
+  prunedOn: z.string().optional(),
   usage: StoredUsage,
   /** Reeve has done something about it, or would have. */
   hasActed: z.literal(true).optional(),

@@ -9,7 +9,7 @@ import { observe } from "./observe.ts";
 import { isSameSubject, type PullRecord, pullRecord, subjectOf } from "./record.ts";
 
 export type Explanation = Judgement &
-  Pick<PullRecord, "log" | "usage" | "posts"> &
+  Pick<PullRecord, "log" | "usage" | "posts" | "prunedOn"> &
   Pick<Verdict, "decision" | "reason" | "findings" | "proof"> &
   Pick<ModelReview, "dropped" | "lessons"> & { pull: PullRequest; fates: ShownFinding[] };
 
@@ -47,5 +47,6 @@ export async function explainPull(repo: RepoContext, number: number): Promise<Ex
     posts: record.posts,
     log: record.log,
     usage: record.usage,
+    prunedOn: record.prunedOn,
   };
 }

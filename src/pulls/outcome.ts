@@ -17,6 +17,8 @@ import { watchMerge } from "./watched-merges.ts";
 
 /** Keeps the author's ledger in step with how the pull request ended, or with its being open again. */
 export function outcomeEffects(facts: PullFacts): Effect[] {
+  // Its merge was counted before it was pruned, from measures that are now gone.
+  if (facts.record.totals && facts.record.outcome) return [];
   const outcome = outcomeOf(facts);
   const key = outcome && digest(outcome);
   if (key === facts.record.outcome) return [];

@@ -13,6 +13,7 @@ import type { Wiring } from "../engine/repo-context.ts";
 import { digest } from "../text/digest.ts";
 import { Attempts, attemptsInOldLog, NO_ATTEMPTS } from "./attempts.ts";
 import { Discussion } from "./discussion/record.ts";
+import { FindingCount } from "./findings/count.ts";
 import { Posts } from "./findings/posts.ts";
 import { FindingHistory } from "./findings/record.ts";
 import { Milestones } from "./milestones-schema.ts";
@@ -241,6 +242,16 @@ const StoredPull = z.object({
   reopenings: z.number().optional(),
   overview: expendable(PullOverview),
   milestones: Milestones.optional(),
+  /** The day on which `reeve store prune` last dropped its detail. */
+  prunedOn: z.string().optional(),
+  /** Stands in for the reviews and the findings of one that had merged when it was pruned. */
+  totals: z
+    .object({
+      findings: z.array(FindingCount),
+      lacksFindings: z.literal(true).optional(),
+      reviewedAt: z.string().optional(),
+    })
+    .optional(),
   usage: StoredUsage,
   attempts: Attempts.optional(),
   /** Only ever shown: it is short, and anyone's comments can push out the rest. */

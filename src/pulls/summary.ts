@@ -1,20 +1,11 @@
 import { z } from "zod";
-import { Finding } from "../domain/finding-schema.ts";
 import { StoredUsage } from "../domain/review.ts";
 import { groupBy } from "../text/group-by.ts";
-import { FINAL_FATES, finalFates } from "./findings/fates.ts";
+import { FindingCount } from "./findings/count.ts";
+import { finalFates } from "./findings/fates.ts";
 import { withFindings } from "./findings/history.ts";
 import { Milestones } from "./milestones-schema.ts";
 import type { PullRecord } from "./record.ts";
-
-/** Findings that are alike in all that the figures ask. */
-const FindingCount = Finding.pick({ source: true, severity: true, needsPerson: true }).extend({
-  fate: z.enum(FINAL_FATES),
-  /** Reeve was not allowed to post them. */
-  isUnseen: z.literal(true).optional(),
-  count: z.number(),
-});
-export type FindingCount = z.infer<typeof FindingCount>;
 
 /** All that the figures need of one pull request, for any period. What is absent is not known, or has not happened. */
 export const PullSummary = Milestones.partial({ held: true }).extend({
@@ -27,26 +18,35 @@ export const PullSummary = Milestones.partial({ held: true }).extend({
 });
 export type PullSummary = z.infer<typeof PullSummary>;
 
-type Summed = Pick<PullRecord, "overview" | "milestones" | "findings" | "decided" | "reviews" | "usage">;
+type Summed = Pick<
+  PullRecord,
+  "overview" | "milestones" | "findings" | "decided" | "reviews" | "usage" | "totals"
+>;
 
 /** Undefined until Reeve has finished a look at it. */
 export function pullSummaryOf(record: Summed): PullSummary | undefined {
-  const { overview, milestones, findings: history, decided, usage } = record;
+  const { overview, milestones, findings: history, decided, usage, totals } = record;
   if (!overview) return undefined;
-  const lacksFindings = history ? history.isPartial || history.unlisted : decided?.findings.length;
+  const lacksFindings =
+    totals?.lacksFindings ?? (history ? history.isPartial || history.unlisted : decided?.findings.length);
   return {
     state: overview.state,
     openedAt: overview.createdAt,
     ...(milestones ?? { reviewedAt: firstReviewIn(record) }),
-    findings: countsOf(record),
+    findings: totals?.findings ?? countsOf(record),
     ...(lacksFindings && { lacksFindings: true }),
     usage,
   };
 }
 
 /** When the oldest review that the record still holds was finished. */
-export function firstReviewIn({ reviews }: Pick<PullRecord, "reviews">): string | undefined {
-  return reviews.find(({ review }) => review.failure === null || review.hasObjected)?.at;
+export function firstReviewIn({
+  reviews,
+  totals,
+}: Pick<PullRecord, "reviews" | "totals">): string | undefined {
+  return (
+    totals?.reviewedAt ?? reviews.find(({ review }) => review.failure === null || review.hasObjected)?.at
+  );
 }
 
 function countsOf(record: Summed): FindingCount[] {

@@ -20,7 +20,7 @@ export async function replayShadow(
   onRead: (done: number, total: number) => void,
 ): Promise<Replayable> {
   const repo = await scratchRepo({ ...wiring, models: undefined });
-  let [unseen, own] = [0, 0];
+  let [unseen, own, pruned] = [0, 0, 0];
   const { pulls, notes, hasGaps, describe } = await readPast(wiring, {
     period,
     onRead,
@@ -28,12 +28,14 @@ export async function replayShadow(
       const record = (await pullRecord(wiring, past.snapshot.pull.number).load()).value;
       if (!record.decided) unseen++;
       else if (record.attempts.hasEndedIt || past.isOwnEnding) own++;
+      else if (record.totals) pruned++;
       else return { ...past, record, decided: record.decided };
       return undefined;
     },
   });
   if (unseen > 0) notes.push(`Left out: ${count(unseen, "pull request")} with no decision in this store.`);
   if (own > 0) notes.push(`Left out: ${count(own, "pull request")} that Reeve itself merged or closed.`);
+  if (pruned > 0) notes.push(`Left out: ${count(pruned, "pull request")} whose review was pruned.`);
   return {
     size: pulls.length,
     notes: [...notes, ...branchNotes(pulls, repo.setup.policy)],

@@ -31,6 +31,8 @@ export const RevertRecord = z.object({
   tries: z.array(z.object({ cause: z.string(), tried: Tried })),
   reacted: z.array(z.string()).optional(),
   log: z.array(LogEntry),
+  /** The day on which `reeve store prune` last dropped its detail. */
+  prunedOn: z.string().optional(),
 });
 export type RevertRecord = z.infer<typeof RevertRecord>;
 

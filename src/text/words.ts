@@ -7,6 +7,11 @@ export function dollarsText(dollars: number | null): string {
   return dollars > 0 && dollars < 0.005 ? "under $0.01" : `$${dollars.toFixed(2)}`;
 }
 
+export function bytesText(bytes: number): string {
+  if (bytes < 2 ** 10) return count(bytes, "byte");
+  return bytes < 2 ** 20 ? `${(bytes / 2 ** 10).toFixed(1)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }

@@ -64,6 +64,18 @@ test.each(releases())("the store that $version wrote gives the same figures", as
   expect(figures).toMatchObject(release.known.figures);
 });
 
+test.each(releases())("pruning the store that $version wrote changes no figure", async (release) => {
+  const [url, cwd] = [await aRestored(release), aFolder()];
+  const { trust, stats } = await figuresOf(url, aFolder(), release.known);
+  const pruned = await reeve(
+    ["store", "prune", "--older-than", "0", "--json"],
+    { cwd, env: { REEVE_STORE: url } },
+    { now: () => new Date("2030-01-01") },
+  );
+  expect(pruned.json()).toMatchObject({ pulls: 2, gitRef: null });
+  expect(await figuresOf(url, cwd, release.known)).toMatchObject({ trust, stats });
+});
+
 test.each([
   ["schema", "UPDATE reeve.schema_version SET version = 99", ["serve", "--port", "0"]],
   ["format", `UPDATE reeve.documents SET value = replace(value, '"format":1', '"format":99')`, ["stats"]],

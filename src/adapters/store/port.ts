@@ -37,6 +37,10 @@ export interface Store {
   flush?(): Promise<void>;
   /** The cheap half of `flush`: takes in other runs' writes, and saves nothing. */
   catchUp?(): Promise<void>;
+  /** Only on a git ref: the bytes that count against its limit. Slow while there are unsaved changes, which it includes. */
+  size?(): number;
+  /** Gives the room that is no longer used back to the disk, where that does not happen by itself. */
+  compact?(): Promise<void>;
   /** Saves whatever is held back. */
   close(): Promise<void>;
 }

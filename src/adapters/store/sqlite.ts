@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { Kysely, SqliteDialect } from "kysely";
 import Database from "libsql";
 import { z } from "zod";
-import { messageOf, UsageError } from "../../domain/errors.ts";
+import { messageOf, ServiceError, UsageError } from "../../domain/errors.ts";
 import type { Store } from "./port.ts";
 import { type DocumentTables, sqlStore } from "./sql.ts";
 
@@ -16,10 +16,21 @@ const Header = z.object({ application_id: z.number(), user_version: z.number(), 
 
 export function openSqliteStore(path: string): Store {
   const database = openDatabase(path);
-  return sqlStore(
+  const store = sqlStore(
     new Kysely<DocumentTables>({ dialect: new SqliteDialect({ database }) }),
     `SQLite, ${path}`,
   );
+  return { ...store, compact: async () => compact(database, path) };
+}
+
+/** VACUUM writes the new file to the log, so the room comes back only with the checkpoint. Other writers wait. */
+function compact(database: Database.Database, path: string): void {
+  try {
+    database.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch (cause) {
+    const message = `${path} is whole, but could not be made smaller: ${messageOf(cause)}. That takes free disk space of twice its size, and a moment in which no other process writes. Run this again.`;
+    throw new ServiceError({ message, transient: true, cause });
+  }
 }
 
 function openDatabase(path: string): Database.Database {

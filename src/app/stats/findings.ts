@@ -1,5 +1,5 @@
 import { SEVERITIES } from "../../domain/severity.ts";
-import type { FindingCount } from "../../pulls/summary.ts";
+import type { FindingCount } from "../../pulls/findings/count.ts";
 import { groupBy } from "../../text/group-by.ts";
 import { ratio, sum } from "./measures.ts";
 

@@ -1,5 +1,5 @@
 import { type Condition, cureOf, inWords } from "../../domain/condition.ts";
-import type { LogEntry } from "../../engine/log.ts";
+import { type LogEntry, prunedNote } from "../../engine/log.ts";
 import type { JobPlan } from "../../fixes/item.ts";
 import type { IssueExplanation } from "../../issues/item.ts";
 import type { Explanation } from "../../pulls/explain.ts";
@@ -71,9 +71,14 @@ function issueText(explanation: WithFix<IssueExplanation>, paint: Paint): string
   );
 }
 
-function historyText({ log, usage }: Pick<Explanation, "log" | "usage">, paint: Paint): string[] {
+type Past = Pick<Explanation, "log" | "usage" | "prunedOn">;
+
+function historyText({ log, usage, prunedOn }: Past, paint: Paint): string[] {
   const entries = log.flatMap((entry) => entryText(entry, paint));
-  return paragraphs(section(paint, "History", entries), [`Model use in all: ${describeUsage(usage)}`]);
+  return paragraphs(
+    section(paint, "History", [...(prunedOn ? [paint(prunedNote(prunedOn))] : []), ...entries]),
+    [`Model use in all: ${describeUsage(usage)}`],
+  );
 }
 
 function conditionText(condition: Condition, paint: Paint): string[] {
@@ -143,6 +148,6 @@ function issueJson(explanation: WithFix<IssueExplanation>) {
   };
 }
 
-function historyJson({ log, usage }: Pick<Explanation, "log" | "usage">) {
-  return { history: log.map(entryJson), usage };
+function historyJson({ log, usage, prunedOn }: Past) {
+  return { history: log.map(entryJson), usage, prunedOn };
 }

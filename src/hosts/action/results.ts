@@ -15,6 +15,8 @@ type Entry = { look: Look; lines: string[] };
 export class Results {
   readonly #host: Host;
   readonly #entries: Entry[] = [];
+  /** What will need a maintainer, though this run is not held up by it. */
+  warning: string | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -54,6 +56,7 @@ export class Results {
     const parts = [
       "## Reeve",
       ...(ending ? [inlineText(ending, 2_000)] : []),
+      ...(this.warning ? [inlineText(this.warning, 2_000)] : []),
       ...this.#entries.slice(0, SUMMARY.items).map(sectionOf),
       ...(unlisted > 0 ? [`The log has ${count(unlisted, "more item")}.`] : []),
     ];

@@ -7,6 +7,8 @@ import { type LocalRun, runOnce } from "../../app/local-run.ts";
 import { progress } from "../../app/output.ts";
 import { HOW_TO_ADD_A_MODEL } from "../../app/views/review.ts";
 import { withWiring } from "../../app/wiring.ts";
+import { slugOf } from "../../domain/pull.ts";
+import { fillingText, howToMakeRoom, isFilling } from "../../domain/state-ref.ts";
 import { LONGEST_WAIT } from "../../engine/backoff.ts";
 import { LEASE_LASTS } from "../../engine/lease.ts";
 import { Paused, type RepoContext } from "../../engine/repo-context.ts";
@@ -32,6 +34,7 @@ export async function runAction(runner: Host): Promise<ExitCode> {
       message: await describeFault(host, error),
     }),
   );
+  if (results.warning) annotate(runner, "warning", results.warning);
   if (message) annotate(runner, code === EXIT.clear ? "notice" : "error", message);
   await setOutputs(host, results.outputs());
   await addSummary(host, results.summary(message));
@@ -59,7 +62,12 @@ async function act(host: Host, results: Results): Promise<Ending> {
       stop,
       addresses: [address],
       handlers: HANDLERS,
-      wire: async () => wire(withoutOwnJob(await forgeFromEnv(address, host.env), ownJobOf(host.env))),
+      async wire() {
+        const wiring = await wire(withoutOwnJob(await forgeFromEnv(address, host.env), ownJobOf(host.env)));
+        const bytes = wiring.store.size?.() ?? 0;
+        if (isFilling(bytes)) results.warning = `${fillingText(bytes)} ${howToMakeRoom(slugOf(address))}`;
+        return wiring;
+      },
       onOpened(opened) {
         repo = opened;
         if (!repo.wiring.models) progress(host, HOW_TO_ADD_A_MODEL);

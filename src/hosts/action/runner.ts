@@ -18,7 +18,7 @@ export function withInertLog(host: Host): Host {
 }
 
 /** Shows a message on the run's page. */
-export function annotate(host: Host, level: "notice" | "error", message: string): void {
+export function annotate(host: Host, level: "notice" | "warning" | "error", message: string): void {
   host.stdout.write(`::${level} title=Reeve::${inertText(message).replace(/[%\n]/g, encodeURIComponent)}\n`);
 }
 

@@ -1,4 +1,4 @@
-import { type Page, type Redo, StaleWrite, type Stored } from "../port.ts";
+import { type Page, type Redo, StaleWrite, type Store, type Stored } from "../port.ts";
 
 const PAGE_SIZE = 500;
 
@@ -17,19 +17,19 @@ export class Draft {
     return this.#changes.length;
   }
 
-  get(key: string): Stored | undefined {
+  get(key: string, skipsValue = false): Stored | undefined {
     const found = this.#documents.get(key);
-    return found && { key, version: found.version, value: JSON.parse(found.json) };
+    return found && { key, version: found.version, value: skipsValue ? undefined : JSON.parse(found.json) };
   }
 
-  list(prefix: string, { after, limit = PAGE_SIZE }: { after?: string; limit?: number } = {}): Page {
+  list(prefix: string, { after, limit = PAGE_SIZE, skipsValues }: Parameters<Store["list"]>[1] = {}): Page {
     const start = after === undefined ? undefined : Buffer.from(after);
     const keys = [...this.#documents.keys()]
       .filter((key) => key.startsWith(prefix))
       .map((key) => ({ key, bytes: Buffer.from(key) }))
       .filter(({ bytes }) => !start || bytes.compare(start) > 0)
       .sort((one, other) => one.bytes.compare(other.bytes));
-    const entries = keys.slice(0, limit).flatMap(({ key }) => this.get(key) ?? []);
+    const entries = keys.slice(0, limit).flatMap(({ key }) => this.get(key, skipsValues) ?? []);
     return { entries, next: keys.length > limit ? entries.at(-1)?.key : undefined };
   }
 

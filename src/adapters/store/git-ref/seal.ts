@@ -2,13 +2,12 @@ import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:cr
 import { gunzipSync, gzipSync } from "node:zlib";
 import { z } from "zod";
 import { UsageError } from "../../../domain/errors.ts";
-import { STATE_REF } from "../../../domain/state-ref.ts";
+import { howToMakeRoom, STATE_LIMIT, STATE_REF } from "../../../domain/state-ref.ts";
 
 const FORMAT = 1;
 const CIPHER = "aes-256-gcm";
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
-const LARGEST_MB = 16;
 const HEADER = /^reeve-state (\d{1,6})\n/;
 
 const State = z.object({
@@ -31,25 +30,32 @@ export class Seal {
   readonly #key: Buffer;
   readonly #context: Buffer;
   readonly #startAfresh: string;
+  readonly #makeRoom: string;
 
   constructor(secret: Buffer, { id, owner, name }: Owner) {
     this.place = `${STATE_REF} of ${owner}/${name}`;
     this.#context = Buffer.from(`reeve-state ${FORMAT} repository ${id}`);
     this.#key = Buffer.from(hkdfSync("sha256", secret, "", this.#context, 32));
+    this.#makeRoom = howToMakeRoom(`${owner}/${name}`);
     this.#startAfresh = `delete the ref to start afresh: gh api -X DELETE repos/${owner}/${name}/git/${STATE_REF}`;
   }
 
+  sizeOf(state: State): number {
+    return this.#encrypt(state).length;
+  }
+
   close(state: State): string {
+    const text = this.#encrypt(state);
+    if (text.length <= STATE_LIMIT) return text;
+    const problem = `the state has outgrown the ${STATE_LIMIT / 2 ** 20} MB that a git ref may hold`;
+    throw new UsageError({ place: this.place, problem, cure: this.#makeRoom });
+  }
+
+  #encrypt(state: State): string {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.#key, nonce).setAAD(this.#context);
     const body = Buffer.concat([cipher.update(gzipSync(JSON.stringify(state))), cipher.final()]);
-    const text = `reeve-state ${FORMAT}\n${Buffer.concat([nonce, cipher.getAuthTag(), body]).toString("base64")}\n`;
-    if (text.length <= LARGEST_MB * 2 ** 20) return text;
-    throw new UsageError({
-      place: this.place,
-      problem: `the state has outgrown the ${LARGEST_MB} MB that a git ref may hold`,
-      cure: "Move it to SQLite or PostgreSQL with `reeve store copy`, and run Reeve as a server.",
-    });
+    return `reeve-state ${FORMAT}\n${Buffer.concat([nonce, cipher.getAuthTag(), body]).toString("base64")}\n`;
   }
 
   open(text = ""): State {

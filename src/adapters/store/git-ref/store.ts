@@ -48,6 +48,7 @@ class GitRefStore implements Store {
   readonly #isDryRun: boolean;
   readonly #draft = new Draft();
   #base: Omit<State, "documents"> & { commit?: string } = { sequence: 0, writes: [] };
+  #baseSize = 0;
   /** Writes on top of the base that got no clear answer, and how many changes each one holds. */
   readonly #inDoubt = new Map<string, number>();
   readonly #exchanges = new PQueue({ concurrency: 1 });
@@ -63,7 +64,7 @@ class GitRefStore implements Store {
     return this.#draft.get(key);
   }
 
-  async list(prefix: string, page?: { after?: string; limit?: number }) {
+  async list(prefix: string, page?: Parameters<Store["list"]>[1]) {
     return this.#draft.list(prefix, page);
   }
 
@@ -73,6 +74,12 @@ class GitRefStore implements Store {
 
   async delete(key: string, expected: number) {
     this.#draft.write(key, undefined, expected);
+  }
+
+  size(): number {
+    if (this.#draft.unsaved === 0) return this.#baseSize;
+    const { commit: _, ...state } = this.#base;
+    return this.#seal.sizeOf({ ...state, documents: this.#draft.documents() });
   }
 
   flush(): Promise<void> {
@@ -132,6 +139,7 @@ class GitRefStore implements Store {
     this.#inDoubt.set(id, count);
     const commit = await this.#ref.swap(this.#base.commit, text);
     this.#base = { commit, sequence, writes, provenAt };
+    this.#baseSize = text.length;
     this.#draft.saved(count);
     this.#inDoubt.clear();
   }
@@ -141,9 +149,11 @@ class GitRefStore implements Store {
     for (let reads = 1; reads <= MAX_FAILURES; reads++) {
       const commit = await this.#ref.tip();
       if (commit === this.#base.commit) return false;
-      const state = commit === undefined ? undefined : this.#seal.open(await this.#ref.read(commit));
+      const text = commit === undefined ? undefined : ((await this.#ref.read(commit)) ?? "");
+      const state = text === undefined ? undefined : this.#seal.open(text);
       if (state && this.#follows(state)) {
         this.#adopt(commit, state);
+        this.#baseSize = text?.length ?? 0;
         return true;
       }
       // A read that lags looks like a rewind, and passes.

@@ -13,7 +13,7 @@ import { mergeProblems, needsUnnamedCi } from "./merging.ts";
 import { checkModels } from "./model.ts";
 import { checkFiles, checkPolicy } from "./policy.ts";
 import { checkLabels, checkPause, checkProtection, checkToken } from "./repository.ts";
-import { checkStore, checkSwap } from "./store.ts";
+import { checkRoom, checkStore, checkSwap } from "./store.ts";
 import { checkTrain } from "./train.ts";
 import { checkWorkflows } from "./workflow.ts";
 
@@ -55,8 +55,10 @@ async function checkRepository(
   const access = inspection && (await list.attempt("token", (notes) => checkToken(notes, forge, inspection)));
   const isPaused = await list.attempt("pause", (notes) => checkPause(notes, forge));
   const workflows = await list.attempt("workflow", (notes) => checkWorkflows(notes, forge, inspection));
-  if (usesRef || workflows?.ownJobs.length)
+  if (usesRef || workflows?.ownJobs.length) {
+    await list.attempt("store", (notes) => checkRoom(notes, forge));
     await list.attempt("store", (notes) => checkSwap(notes, host, forge, usesRef));
+  }
   if (!policy) return undefined;
   await list.attempt("labels", (notes) => checkLabels(notes, forge, policy));
   const targets =

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Forge } from "../../../adapters/forge/port.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import { slugOf } from "../../../domain/pull.ts";
-import { SCRATCH_REFS } from "../../../domain/state-ref.ts";
+import { fillingText, howToMakeRoom, isFilling, roomText, SCRATCH_REFS } from "../../../domain/state-ref.ts";
 import type { Host } from "../../host.ts";
 import { progress } from "../../output.ts";
 import { withStores } from "../../stores.ts";
@@ -17,6 +17,15 @@ export async function checkStore(notes: Notes, host: Host, forge: Forge | undefi
     notes.ok(`It works: ${store.description}.`);
     return store.flush !== undefined;
   });
+}
+
+/** The size shows without the key, which may be a secret of the workflow's alone. */
+export async function checkRoom(notes: Notes, { stateRef, repository }: Forge): Promise<void> {
+  const tip = await stateRef?.tip();
+  const bytes = tip === undefined ? undefined : (await stateRef?.read(tip))?.length;
+  if (bytes === undefined) return;
+  if (isFilling(bytes)) notes.warning(fillingText(bytes), howToMakeRoom(slugOf(repository)));
+  else notes.ok(`The state on the git ref takes ${roomText(bytes)}.`);
 }
 
 /** Where only a workflow keeps state on the ref, its token is another, and this one need not write. */

@@ -1,9 +1,8 @@
 import { type Cli, plain, print } from "../cli.ts";
 
 export function defineStore({ program, host }: Cli): void {
-  program
-    .command("store")
-    .description("back up, restore or move Reeve's state")
+  const store = program.command("store").description("back up, restore, move or prune Reeve's state");
+  store
     .command("copy")
     .description("copy every document from one store to another, and check the copy")
     .argument("<from>", "a file's path, postgres://USER@HOST/DATABASE or git-ref")
@@ -16,5 +15,18 @@ export function defineStore({ program, host }: Cli): void {
       const copied = await storeCopy(host, from, to, options);
       const checked = `Documents: ${copied.documents}, all read back and checked (${copied.written} written, ${copied.removed} removed)`;
       print(host, options, copied, plain(`From: ${copied.from}`, `To: ${copied.to}`, checked));
+    });
+  store
+    .command("prune")
+    .description("drop the detail of long-ended items; trust, holds, objections, lessons and figures stay")
+    .option("--older-than <days>", "only what ended at least this many days ago", "90")
+    .option("--dry-run", "say what would be pruned, and change nothing")
+    .option("--repo <owner/name>", "only this repository, on its git ref if it has one")
+    .option("--json", "print JSON")
+    .action(async (options) => {
+      const { storePrune } = await import("../../../app/prune/prune.ts");
+      const { prunedText } = await import("../../../app/views/pruning.ts");
+      const pruned = await storePrune(host, options);
+      print(host, options, pruned, plain(...prunedText(pruned)));
     });
 }

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { LogEntry } from "../../../../engine/log.ts";
+import { type LogEntry, prunedNote } from "../../../../engine/log.ts";
 import { count, shortCommit } from "../../../../text/words.ts";
 import { type Review, reviewOf } from "../read/findings.ts";
 import { type Conversation, conversationAt, type Item, type Past, type Pull, pullAt } from "../read/items.ts";
@@ -56,7 +56,7 @@ export const conversationPage: Page<Conversation & Past> = {
 type Details = { state: Badge; verdict: Html; holds: Html | string };
 
 function itemContent(item: Item & Past, frame: Frame, { state, verdict, holds }: Details): Content {
-  const { title, need, reason, usage, log } = item;
+  const { title, need, reason, usage, log, prunedOn } = item;
   return {
     title,
     lead: byline(item, frame),
@@ -68,9 +68,12 @@ function itemContent(item: Item & Past, frame: Frame, { state, verdict, holds }:
       <h2>Timeline, newest first</h2>
       ${
         log.length === 0
-          ? empty("Nothing yet", "Each thing that Reeve does here is listed, with its reason.")
+          ? prunedOn
+            ? ""
+            : empty("Nothing yet", "Each thing that Reeve does here is listed, with its reason.")
           : html`<ol class="card timeline">${log.toReversed().map(entry)}</ol>`
       }
+      ${prunedOn ? html`<p class="card padded quiet">${prose(prunedNote(prunedOn))}</p>` : ""}
       <h2>Cost</h2>
       ${figures([
         ["Model calls", whole(usage.calls)],

@@ -4,7 +4,7 @@ import type { Pull } from "./items.ts";
 import type { Records } from "./records.ts";
 
 const Reviewed = PullRecord.in
-  .pick({ findings: true, decided: true, proof: true, commands: true, posts: true })
+  .pick({ findings: true, decided: true, proof: true, commands: true, posts: true, totals: true })
   .partial();
 
 export type Review = Awaited<ReturnType<typeof reviewOf>>;
@@ -20,7 +20,7 @@ export async function reviewOf(records: Records, pull: Pull) {
     unlisted: unlisted + entries.length - findings.length,
     /** Findings may have been settled before the record kept a history. */
     isPartial: isPartial || (!record.findings && record.decided !== undefined),
-    wasJudged: (record.findings ?? record.decided) !== undefined,
+    wasJudged: !record.totals && (record.findings ?? record.decided) !== undefined,
     testChecks: record.proof?.shown.tests ?? [],
     posts: record.posts,
   };

@@ -20,7 +20,7 @@ const ListedPull = z.object({ overview: PullOverview.optional() });
 const ListedIssue = IssueRecord.in.pick({ conversation: true, replySeconds: true }).extend({
   overview: IssueOverview.optional(),
 });
-const Past = z.object({ log: z.array(LogEntry), usage: StoredUsage });
+const Past = z.object({ log: z.array(LogEntry), usage: StoredUsage, prunedOn: z.string().optional() });
 export type Past = z.infer<typeof Past>;
 
 /** A record is some tens of kilobytes, and these keep under one. */

@@ -70,11 +70,11 @@ export async function countedIn(
   );
   const undoingOf = undoingsOf(reverts ?? []);
   const pulls = (await pullsUnder(store, `${scope}/${PULLS}/`, attempt)).map(([name, summary]) => ({
-    ...summary,
     scope,
     number: Number(name),
     isReverted: undoingOf({ number: Number(name), commit: summary.ending?.commit }) === "reverted",
     isOlderThanReeve: Date.parse(summary.openedAt) < Date.parse(firstSeenAt),
+    ...summary,
   }));
   const issues = await issuesUnder(store, `${scope}/${ISSUES}/`, attempt);
   const days = await daysUnder(store, `${scope}/${LEDGERS}/`, attempt);

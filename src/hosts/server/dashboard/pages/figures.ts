@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { html } from "hono/html";
 import { type Figures, figuresOf } from "../../../../app/stats/figures.ts";
 import { isAllTime, periodOf } from "../../../../app/stats/period.ts";
@@ -64,7 +65,10 @@ export const figuresPage: Page<Data> = {
       issues: each.flatMap(({ issues }) => issues),
       spend: each.flatMap(({ spend }) => spend),
     };
+    // Each step takes a while over many pull requests, and webhooks are answered in between.
+    await setImmediate();
     const series = seriesOf(counted.pulls, period, now);
+    await setImmediate();
     return { days: since || until ? "" : days, shown: { ...shownOf(figuresOf(counted, period)), series } };
   },
   render(data, frame) {

@@ -50,7 +50,8 @@ function newestFirst<T extends Item>(items: T[], rank = (_one: T) => 0): T[] {
 async function pullsIn(records: Records, repository: Repository, isWanted?: (name: string) => boolean) {
   const pulls: Pull[] = [];
   for (const [name, { overview }] of await records.all(`${repository.scope}/${PULLS}/`, pullRow, isWanted)) {
-    if (overview) pulls.push({ ...overview, kind: PULLS, repository, number: Number(name) });
+    // The spread goes last: V8 takes many times longer to add fields to a copy.
+    if (overview) pulls.push({ kind: PULLS, repository, number: Number(name), ...overview });
   }
   return pulls;
 }
@@ -96,11 +97,12 @@ export async function inFull(records: Records, pulls: Pull[]): Promise<Pull[]> {
 export async function conversations(records: Records, repositories: Repository[]): Promise<Conversation[]> {
   const all: Conversation[] = [];
   for (const repository of repositories.map(nameOf)) {
-    for (const [name, { overview, ...figures }] of await records.all(
+    for (const [name, { overview, conversation, replySeconds }] of await records.all(
       `${repository.scope}/${ISSUES}/`,
       issueRow,
     )) {
-      if (overview) all.push({ ...overview, ...figures, kind: ISSUES, repository, number: Number(name) });
+      if (overview)
+        all.push({ kind: ISSUES, repository, number: Number(name), conversation, replySeconds, ...overview });
     }
   }
   return newestFirst(all, (one) => (one.need || isUnderway(one) ? 0 : 1));

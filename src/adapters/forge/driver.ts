@@ -17,6 +17,8 @@ export type Site = {
   numbersItemsApart?: boolean;
   /** Reeve can run there as a GitHub App. */
   hasApps?: boolean;
+  /** Only a token is set, which may be there for another program. So a bare OWNER/NAME is not on this site. */
+  isImplied?: boolean;
 };
 
 export type Address = { site: Site; owner: string; name: string };

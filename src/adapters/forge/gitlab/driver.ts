@@ -1,0 +1,30 @@
+import type { Env } from "../../../domain/env.ts";
+import { UsageError } from "../../../domain/errors.ts";
+import { fetchTo } from "../../network/fetch.ts";
+import type { Address, Driver } from "../driver.ts";
+import { endpointsOf } from "./endpoints.ts";
+
+export const gitlab: Driver = {
+  kind: "gitlab",
+  siteIn(env) {
+    const named = env.GITLAB_URL?.trim();
+    if (!named && !env.GITLAB_TOKEN?.trim()) return undefined;
+    const url = named || "https://gitlab.com";
+    const { host, pathPrefix } = endpointsOf(url);
+    return { url, host, pathPrefix, hasSubgroups: true, numbersItemsApart: true, isImplied: !named };
+  },
+  open: async (address, env) => (await import("./open.ts")).openGitLab(optionsOf(address, env)),
+  readPull: () => Promise.reject(new Error("Reeve cannot read GitLab's merge requests yet.")),
+  events: () => Promise.reject(new Error("Reeve cannot read GitLab's webhooks yet.")),
+  inspect: () => Promise.reject(new Error("Reeve cannot inspect a GitLab project yet.")),
+};
+
+function optionsOf({ site, owner, name }: Address, env: Env) {
+  const token = env.GITLAB_TOKEN?.trim();
+  if (token) return { url: site.url, token, owner, name, env, fetch: fetchTo(site.url, env) };
+  throw new UsageError({
+    place: "GITLAB_TOKEN",
+    problem: "it is not set, though GITLAB_URL is",
+    cure: "Make an access token with the scope api, for an account that is a Maintainer of the project.",
+  });
+}

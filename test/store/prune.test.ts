@@ -35,7 +35,7 @@ const A_NIT = {
   suggestion: "",
   message: "Name it.",
 };
-const counts = ({ dryRun: _, endedBefore: __, ...rest }) => rest;
+const counts = ({ dryRun: _, ...rest }) => rest;
 
 describe.each(releases())("the store that $version wrote", ({ read, known }) => {
   const SCOPE = `github.example/${known.id}`;
@@ -103,6 +103,22 @@ describe.each(releases())("the store that $version wrote", ({ read, known }) => 
     const before = await documentsIn(path);
     expect((await prune()).json()).toMatchObject({ pulls: 1, unreadable });
     expect((await documentsIn(path))[FIRST]).toEqual(before[FIRST]);
+  });
+
+  test.each([
+    ["1", "2029-12-31"],
+    ["0", "2030-01-02"],
+  ])("--older-than %s means the same all day", async (days, day) => {
+    const { cwd, path } = aCopy();
+    for (const time of ["00:00", "23:59"]) {
+      const now = () => new Date(`2030-01-01T${time}Z`);
+      const dry = await reeve(
+        [...PRUNE, "--dry-run", "--older-than", days],
+        { cwd, env: { REEVE_STORE: path } },
+        { now },
+      );
+      expect(dry.json().endedBefore).toBe(`${day}T00:00:00.000Z`);
+    }
   });
 
   test("yields to a run that writes meanwhile", async () => {

@@ -24,7 +24,7 @@ export type Pruned = Tally & {
 /** Drops the detail of what ended long ago, in one repository or in all that the store holds. */
 export async function storePrune(host: Host, { repo, olderThan, dryRun = false }: Options): Promise<Pruned> {
   const now = host.now();
-  const before = new Date(now.getTime() - daysIn(olderThan) * DAY);
+  const before = cutOff(now, daysIn(olderThan));
   const address = repo === undefined ? undefined : await repositoryAddress(host, repo);
   const forge =
     host.env.REEVE_STORE?.trim() === GIT_REF
@@ -46,6 +46,12 @@ export async function storePrune(host: Host, { repo, olderThan, dryRun = false }
     const gitRef = bytesBefore && bytesAfter ? { bytesBefore, bytesAfter, limit: STATE_LIMIT } : null;
     return { dryRun, endedBefore: before.toISOString(), ...tally, gitRef };
   });
+}
+
+/** A midnight in UTC, so that nothing comes of age between a dry run and the real one. With 0 days, it is the next. */
+function cutOff(now: Date, days: number): Date {
+  const today = Math.floor(now.getTime() / DAY);
+  return new Date((days === 0 ? today + 1 : today - days) * DAY);
 }
 
 function daysIn(text: string): number {

@@ -10,7 +10,7 @@ import { ITEM_KINDS, type ItemKind, type Reader } from "./kinds.ts";
 const KEYS_A_PAGE = 10_000;
 
 export type Choice = {
-  /** What ended after this is kept. */
+  /** What ended from then on is kept. */
   before: Date;
   now: Date;
   dryRun: boolean;
@@ -128,7 +128,7 @@ export class Pruning {
     if (!stored) return false;
     const { endingTimes, pruned } = read(stored.value) ?? this.#unreadable(key) ?? {};
     const { before, now } = this.#choice;
-    if (!endingTimes?.every((at) => Date.parse(at) <= before.getTime())) return false;
+    if (!endingTimes?.every((at) => Date.parse(at) < before.getTime())) return false;
     // The day alone, so that a dry run works out the very bytes that the real one writes.
     const marked = { ...pruned, prunedOn: now.toISOString().slice(0, 10) };
     return bytesOf(marked) >= bytesOf(stored.value) || this.#replace(stored, item, marked);

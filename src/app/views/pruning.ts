@@ -6,7 +6,7 @@ const LISTED = 10;
 
 export function prunedText(pruned: Pruned): string[] {
   const { dryRun, pulls, issues, bytesBefore, bytesAfter, gitRef, unreadable, overtaken } = pruned;
-  const ended = `ended before ${pruned.endedBefore.slice(0, 16).replace("T", " ")} UTC`;
+  const ended = `ended before ${pruned.endedBefore.slice(0, 10)} (UTC)`;
   const hasAny = pulls + issues > 0;
   return [
     hasAny

@@ -14,6 +14,15 @@ beforeAll(async () => {
 });
 afterAll(() => stage.stop());
 
+/** The fake's clock drifts from Reeve's. This one act takes place so many minutes from now by both. */
+async function minutesFromNow(minutes: number, act: () => Promise<unknown>) {
+  const { clock } = stage.fake.world;
+  const shift = Date.now() + minutes * 60_000 - Date.parse(clock.now());
+  clock.advance(shift);
+  await act();
+  clock.advance(-shift);
+}
+
 test("a fork's pull request goes from opened to merged, past Reeve's own runs", async () => {
   const policy = {
     [POLICY]: "mode: autonomous\nadmission: { everyone: true }\nmerge: { minTier: untrusted }\n",
@@ -50,6 +59,18 @@ test.each([
   await on({ name, payload: payloadOf(pull.record.queueEntry.group.sha, branch) });
   repository.advanceQueue();
   expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
+test("what merged before any job saw it counts once, by its event or by the schedule", async () => {
+  const { greenPull, on, model } = await anActionStory(stage);
+  await on(SCHEDULED);
+  const [told, untold] = [await greenPull(), await greenPull({ files: { "b.md": "b\n" } })];
+  await minutesFromNow(1, () => told.merge());
+  await minutesFromNow(1, () => untold.merge());
+  const counted = async (event) => (await on(event)).log.match(/count it as merged/g)?.length ?? 0;
+  expect([await counted(opened(told)), await counted(SCHEDULED)]).toEqual([1, 1]);
+  expect([await counted(opened(untold)), await counted(SCHEDULED)]).toEqual([0, 0]);
+  expect([model.requests, (await untold.view()).reeveComments]).toEqual([[], []]);
 });
 
 describe("Reeve's own job", () => {
@@ -255,7 +276,7 @@ describe("how the job ends", () => {
 test("a lesson on a pull request that ended unseen is kept on the ref for the next review", async () => {
   const { greenPull, on, model } = await anActionStory(stage, {});
   const merged = await greenPull();
-  await merged.merge();
+  await minutesFromNow(-1, () => merged.merge());
   await merged.comment("/reeve remember Sizes are in pixels.");
   const payload = { action: "created", issue: { number: merged.number, pull_request: {} } };
   const taught = await on({ name: "issue_comment", payload });

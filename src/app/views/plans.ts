@@ -14,20 +14,31 @@ export type PlanView<Plan> = {
   json(plan: Plan): object;
 };
 
+type Reviewed = Pick<PullPlan, "pull" | "reviewState">;
+
+const hasEndedUnread = ({ pull, reviewState: { due, decision } }: Reviewed) =>
+  pull.state !== "open" && due !== undefined && decision === "needs-human";
+
+const reasonOf = (plan: Reviewed) =>
+  hasEndedUnread(plan)
+    ? `It was ${plan.pull.state} with no review of it as it stands.`
+    : plan.reviewState.reason;
+
 export const PULL_VIEW: PlanView<PullPlan> = {
   text: ({ pull, reviewState, holds, next }, paint) => [
     // No person is needed while Reeve is still at it.
-    reviewState.decision === "needs-human" && next.move === "reeve" && pull.state === "open"
-      ? paint(reviewState.reason)
+    (reviewState.decision === "needs-human" && next.move === "reeve" && pull.state === "open") ||
+    hasEndedUnread({ pull, reviewState })
+      ? paint(reasonOf({ pull, reviewState }))
       : `${decisionText(reviewState.decision, paint)}${pull.state === "open" ? "" : `, ${pull.state}`}. ${paint(reviewState.reason)}`,
     ...(reviewState.decision === "approve" && pull.state === "open" ? holds : []).map((hold) =>
       heldText(inWords(hold), paint),
     ),
   ],
-  json: ({ pull, reviewState: { decision, reason }, gate }) => ({
+  json: ({ pull, reviewState, gate }) => ({
     state: pull.state,
-    decision,
-    reason,
+    decision: reviewState.decision,
+    reason: reasonOf({ pull, reviewState }),
     gate: gate.state,
   }),
 };

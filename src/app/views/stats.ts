@@ -20,7 +20,8 @@ export const percent = (share: number | null) => (share === null ? "–" : `${Ma
 export function money(dollars: number | null): string {
   if (dollars === null) return "price unknown";
   if (dollars > 0 && dollars < 0.0001) return "under $0.0001";
-  return `$${dollars.toFixed(dollars > 0 && dollars < 0.01 ? 4 : 2)}`;
+  const digits = dollars > 0 && dollars < 0.1 ? 4 : 2;
+  return `$${dollars.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
 export function span(seconds: number | null): string {
@@ -167,7 +168,7 @@ export function leftOutOf({ leftOut, period }: Figures): string[] {
     ...some(
       untimedReviews,
       "pull request",
-      (it) => `The time to review of ${it}: drafts, and those opened before Reeve kept times.`,
+      (it) => `The time to review of ${it}: drafts, and those from before Reeve came or kept times.`,
     ),
     ...some(
       leftOut.undatedEndings,

@@ -8,8 +8,8 @@ export function figureStories(tell: Tell) {
     const story = await tell({ [POLICY]: "mode: autonomous\n" });
     const { greenPull, run, model, command, repository, env, tap, wait } = story;
     env.REEVE_MODEL_PRICE = "3,15";
-    // Forges count in whole seconds.
-    wait(-1);
+    // The forge's clock may be behind, and what ended before Reeve came is not counted.
+    wait(-30);
     const mended = await greenPull();
     model.next(objection());
     await run();

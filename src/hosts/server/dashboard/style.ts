@@ -148,7 +148,7 @@ tbody tr { border-top: 1px solid var(--line); }
 .below { margin-top: 0.75rem; }
 .periods { margin-bottom: 1rem; }
 .periods nav { display: flex; flex-wrap: wrap; gap: 0.125rem; font-size: 0.875rem; }
-.periods a { color: var(--quiet); text-decoration: none; padding: 0.625rem 0.5rem; border-radius: 8px; }
+.periods a { color: var(--quiet); text-decoration: none; padding: 0.625rem 0.375rem; border-radius: 8px; }
 .periods [aria-current="true"] { color: var(--ink); background: var(--soft); font-weight: 600; }
 .periods .finder { margin-top: 0.25rem; }
 .periods .finder > div { flex-basis: 10rem; }

@@ -31,7 +31,7 @@ function shownOf(all: Figures) {
       ["Reviewed", whole(all.pulls.reviewed)],
       ["Resolution rate", words.percent(all.resolutionRate)],
       ["Median time to review", words.span(all.timeToFirstReview.medianSeconds)],
-      ["Median cost per pull request", cost],
+      ["Median cost", cost],
     ] satisfies words.Line[],
     pulls: words.pullLines(all),
     holds: words.holdsOf(all),
@@ -45,6 +45,8 @@ function shownOf(all: Figures) {
 
 type Shown = ReturnType<typeof shownOf> & { series: Series };
 type Data = { days: string | undefined } & ({ shown: Shown } | { refusal: string });
+
+const isSum = ({ chosen, repositories }: Frame) => !chosen && repositories.length > 1;
 
 export const figuresPage: Page<Data> = {
   section: "/stats",
@@ -75,10 +77,9 @@ export const figuresPage: Page<Data> = {
     const title = "Figures";
     if ("refusal" in data) return { title, lead: data.refusal, body: periods(data.days, frame) };
     const { period, leftOut } = data.shown;
-    const isSum = !frame.chosen && frame.repositories.length > 1;
     return {
       title,
-      lead: `${words.periodText(period)}${isSum ? ", with the repositories added up" : ""}.`,
+      lead: `${words.periodText(period)}${isSum(frame) ? ", with the repositories added up" : ""}.`,
       body: html`${periods(data.days, frame, period)}${sections(data.shown, frame)}
         <h2>Left out</h2>
         <ul class="card padded notes">${leftOut.map((sentence) => html`<li>${prose(sentence)}</li>`)}</ul>
@@ -114,7 +115,7 @@ function sections(shown: Shown, frame: Frame): Html {
   const dearest = shown.dearest.map(({ scope, number, text }): [Html, string] => {
     const repository = frame.repositories.find((one) => one.scope === scope);
     return [
-      html`<a href="${linkTo(`/pulls/${number}`, repository)}">${repository?.slug}#${number}</a>`,
+      html`<a href="${linkTo(`/pulls/${number}`, repository)}">${isSum(frame) ? repository?.slug : ""}#${number}</a>`,
       text,
     ];
   });

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DAY } from "../../src/engine/backoff.ts";
+import { reeve } from "../support/cli.ts";
 import { aDashboard, HOSTILE_TITLE } from "../support/dashboard.ts";
 import { aFolder } from "../support/git.ts";
 import { addTrainAndLessons, fillStore, SCOPE, titleOf } from "../support/large-store.ts";
@@ -17,7 +19,7 @@ async function someLists() {
     edit(value);
     await store.put(key, value, version);
   };
-  return { ...pages, change };
+  return { ...pages, change, folder };
 }
 
 test("words and filters narrow each list", async () => {
@@ -103,4 +105,17 @@ test("a contributor who was forgotten and has come back is shown without the old
   await store.delete(key, version);
   await store.put(key, { ...value, history: { entries: [], references: [] } }, undefined);
   expect(await read("/contributors?q=person-3")).toContain("0 merged");
+});
+
+test("what another process has pruned is still listed, found and jumped to", async () => {
+  const { app, read, store, folder } = await someLists();
+  const address = "/pulls?state=ended&q=parser";
+  const before = await read(address);
+  const env = { REEVE_STORE: join(folder, "reeve.db") };
+  const now = () => new Date(Date.now() + 1_000 * DAY);
+  const { code, stderr } = await reeve(["store", "prune"], { env, cwd: folder }, { now });
+  expect(code, stderr).toBe(0);
+  expect((await store.get(`${SCOPE}/pulls/6`)).value.log).toEqual([]);
+  expect(await read(address)).toBe(before);
+  expect(await read((await app.request("/pulls?q=6")).headers.get("Location"))).toContain(titleOf(6));
 });

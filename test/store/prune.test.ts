@@ -229,6 +229,9 @@ test("what was pruned comes back with its holds, and is neither answered nor cou
   await merged.comment("/reeve remember Widths are in pixels.");
   await run();
   expect(await figures()).toEqual(before);
+  const { history } = (await command(["explain", `${repository.slug}#${merged.number}`, "--json"])).json();
+  expect(history).not.toEqual([]);
+  expect(JSON.stringify(history)).not.toContain("for trust");
 
   const comments = () =>
     Promise.all([objected, held, issue].map(async (one) => (await one.view()).reeveComments.length));

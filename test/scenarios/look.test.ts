@@ -49,13 +49,13 @@ async function aRepository(as: "token" | "app" = "token") {
   return { repo, look, repository, model, greenPull, crowdTo, fake: stage.fake };
 }
 
-test("what is dormant, missing or ended unseen gets no write", async () => {
+test("what is dormant, missing or ended before Reeve came gets no write", async () => {
   const { repo, look, repository, fake } = await aRepository();
   fake.world.clock.advance(-MONTH);
   const [old, issue] = [await repository.openPull({ files: A_FIX }), await repository.openIssue()];
-  fake.world.clock.advance(MONTH);
   const closed = await repository.openPull({ files: { "b.ts": "f();\n" } });
   await closed.close();
+  fake.world.clock.advance(MONTH);
 
   expect(await look(old)).toMatchObject({ result: "left-alone" });
   expect([await look(closed), await look({ number: 99 })]).toEqual([undefined, undefined]);

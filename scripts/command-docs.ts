@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import { processHost } from "../src/app/process-host.ts";
 import { defineProgram } from "../src/hosts/cli/program.ts";
+import { cell, generatedFrom } from "./generated-page.ts";
 
 const INTRODUCTION = `# Commands
 
-<!-- Generated from the command line's definitions by \`npm run docs\`. -->
+${generatedFrom("src/hosts/cli")}
 
 A target is \`123\`, \`owner/repo#123\` or a URL. Results go to standard output, and progress to standard error. Every command
 takes \`--config FILE\`, which stands in for the repository's [policy](policy.md), and \`--help\`. Commands that are written
-in comments are under [pull requests](pull-requests.md#commands), [issues](issues.md#conversations) and [fixes](fix.md).
+in comments have [their own page](comment-commands.md).
 
 | Exit | Meaning |
 |---|---|
@@ -26,7 +27,6 @@ reeve completion fish | source
 \`\`\``;
 
 const notRun = () => Promise.reject(new Error("No command is run here."));
-const cell = (text: string) => text.replaceAll("|", "\\|");
 const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function sectionsOf(command: Command, path: string): string[] {

@@ -1,9 +1,10 @@
 import { type JsonSchema, policyJsonSchema } from "../src/policy/json-schema.ts";
 import { BUILT_IN_SENSITIVE_PATHS } from "../src/policy/sensitive-paths.ts";
+import { generatedFrom } from "./generated-page.ts";
 
 const INTRODUCTION = `# Policy reference
 
-<!-- Generated from src/policy/schema.ts by \`npm run docs\`. -->
+${generatedFrom("src/policy")}
 
 The policy is \`reeve.yml\` in \`.github/\`, \`.gitea/\` or \`.forgejo/\`, read from the default branch and never from a pull request.
 \`--config FILE\` stands in for it in every command. With no file, the defaults below hold.

@@ -3,12 +3,18 @@ import { dirname, join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { commandDocs } from "../scripts/command-docs.ts";
+import { isGenerated } from "../scripts/generated-page.ts";
+import { policyDocs } from "../scripts/policy-docs.ts";
+import { referenceDocs } from "../scripts/reference-docs.ts";
 import { parseDiff } from "../src/adapters/forge/diff/parse.ts";
 import { maskFor } from "../src/app/output.ts";
+import { VARIABLES } from "../src/app/variables.ts";
 import { defineProgram } from "../src/hosts/cli/program.ts";
+import { ISSUE_COMMANDS } from "../src/issues/commands.ts";
 import { policyJsonSchema } from "../src/policy/json-schema.ts";
 import { parsePolicy } from "../src/policy/parse.ts";
 import { COMMANDS } from "../src/pulls/commands/list.ts";
+import { CONDITION_DESCRIPTIONS } from "../src/pulls/gate/descriptions.ts";
 import { parseCases } from "../src/review/eval/cases.ts";
 import { ROOT, reeve } from "./support/cli.ts";
 
@@ -26,7 +32,7 @@ const CODE = [
   "action.yml",
   ".ci/run",
 ]
-  .filter((path) => /\.(ts|mjs|yml)$|run$/.test(path) && !path.endsWith(".test.ts"))
+  .filter((path) => /\.(ts|mjs|yml)$|run$/.test(path) && !/(\.test|app.variables)\.ts$/.test(path))
   .map(read)
   .join("\n");
 
@@ -104,7 +110,7 @@ describe.each(PAGES)("%s", (page) => {
       const objection = await objectionTo(words);
       if (objection && !PARDONED.test(objection)) refused.push(span);
     }
-    const inComments = [...COMMANDS.keys(), "stop", "resume", "triage", "fix"];
+    const inComments = [...COMMANDS.keys(), ...Object.keys(ISSUE_COMMANDS)];
     const spoken = spans.flatMap((span) => /^\/reeve (\w+)/.exec(span)?.[1] ?? []);
     const scripts = [...read(page).matchAll(/npm run (?:-s |--silent )?([\w:-]+)/g)].map(([, name]) => name);
     const { scripts: known } = JSON.parse(read("package.json"));
@@ -188,6 +194,49 @@ test("the README's table leads to every page", () => {
   expect(PAGES.filter((page) => page.startsWith("docs") && !linked.includes(page))).toEqual([]);
 });
 
-test("the reference of commands is current; `npm run docs` writes it", () => {
-  for (const [path, text] of Object.entries(commandDocs())) expect(read(path)).toBe(text);
+const GENERATED = { ...commandDocs(), ...referenceDocs() };
+
+test.each(Object.entries(GENERATED))("%s is current (else: npm run docs)", (path, text) => {
+  expect(read(path)).toBe(text);
+});
+
+test("the pages that say they are generated are those that are", () => {
+  const written = Object.keys({ ...GENERATED, ...policyDocs() }).filter((path) => path.endsWith(".md"));
+  expect(PAGES.filter((page) => isGenerated(read(page))).sort()).toEqual(written.sort());
+});
+
+const sourcesUnder = (folder: string) =>
+  under(folder).filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts"));
+const namesIn = (texts: string[], pattern: RegExp) =>
+  new Set(texts.flatMap((text) => [...text.matchAll(pattern)].map(([, name]) => name)));
+
+test("the gate's conditions are those that are described", () => {
+  // The first decides on closing, and the second is what is left once the gate is true.
+  const files = [...sourcesUnder("src/pulls/gate"), "src/pulls/train/condition.ts"].filter(
+    (path) => !/(close|last-step)\.ts$/.test(path),
+  );
+  const names = namesIn(files.map(read), /\b(?:pass|wait|block|allOf)\(\s*"([a-z-]+)"/g);
+  // The root, and the parts that the rows of "questions" and "rules" speak for.
+  for (const name of ["merge", "answer", "applies", "approvals"]) names.delete(name);
+  expect([...names].sort()).toEqual(Object.keys(CONDITION_DESCRIPTIONS).sort());
+});
+
+test("each variable that the source reads is described in src/app/variables.ts, and no other", () => {
+  const sources = sourcesUnder("src")
+    .filter((path) => !/app.variables\.ts$/.test(path))
+    .map(read);
+  const readers = sources.filter((text) => /\benv\b|\bEnv\b|[a-z]Variables?\b/.test(text));
+  const used = [
+    ...namesIn(sources, /\benv\.([A-Z][A-Z\d_]+)\b/g),
+    ...namesIn(sources, /"(REEVE_[A-Z_]+)"/g),
+    ...namesIn(readers, /"([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)"/g),
+  ];
+  const described = VARIABLES.flatMap(({ rows }) => rows.flatMap(([names]) => names.split(" ")));
+  // Constants of other kinds that stand in those files.
+  const isOther = (name: string) => /^(API_KEY$|BASE_URL$|ERR_|FAILED_|QUOTE_)/.test(name);
+  expect(used.filter((name) => !described.includes(name) && !isOther(name))).toEqual([]);
+  // PostgreSQL's client reads PGPASSWORD. A model's settings are read by the name of its variable and an ending.
+  const code = CODE.toUpperCase();
+  const unread = described.filter((name) => !code.includes(name.replace(/(?<=MODEL)_\w+$/, "")));
+  expect(unread).toEqual(["PGPASSWORD"]);
 });

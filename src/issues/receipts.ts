@@ -8,11 +8,12 @@ import {
   WAS_EDITED,
   whyUnknown,
 } from "../engine/receipts.ts";
+import { ISSUE_COMMANDS } from "./commands.ts";
 import type { Effect } from "./effects.ts";
 import type { Message } from "./messages.ts";
 import type { IssueFacts } from "./observe.ts";
 
-export const ISSUE_COMMANDS = ["triage", "stop", "resume", "fix", "remember", "forget", "lessons"];
+const ISSUE_COMMAND_NAMES = Object.keys(ISSUE_COMMANDS);
 
 const MAX_TOLD = 10;
 
@@ -53,7 +54,7 @@ function judged({ comment, role, command }: Message, isNew: boolean, facts: Issu
   // Their question is read and answered like any other comment, so a refusal would be untrue.
   if (name === "ask" && !isMaintainer) return undefined;
   const refusal = () => {
-    if (!ISSUE_COMMANDS.includes(name)) return whyUnknown(name, ISSUE_COMMANDS);
+    if (!ISSUE_COMMAND_NAMES.includes(name)) return whyUnknown(name, ISSUE_COMMAND_NAMES);
     if (!isMaintainer) return NO_ACCESS;
     return command === undefined ? WAS_EDITED : null;
   };

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { commandIn } from "../../src/engine/commands.ts";
-import { ISSUE_COMMANDS } from "../../src/issues/receipts.ts";
+import { ISSUE_COMMANDS } from "../../src/issues/commands.ts";
 import { COMMANDS } from "../../src/pulls/commands/list.ts";
 import type { Tapped } from "./tap.ts";
 
@@ -12,7 +12,7 @@ export function expectCommandsToWork(writes: Tapped[]): void {
     // A reply may quote a command as someone mistyped it.
     const own = body.replace(/\\n> \[.*?\\n/g, " ");
     for (const [named] of own.matchAll(/(?<![\w./-])[/／]reeve [^`"\\]*/g))
-      expect([...COMMANDS.keys(), ...ISSUE_COMMANDS], `${named} in ${path}`).toContain(
+      expect([...COMMANDS.keys(), ...Object.keys(ISSUE_COMMANDS)], `${named} in ${path}`).toContain(
         commandIn({ body: named })?.name,
       );
   }

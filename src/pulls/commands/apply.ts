@@ -14,6 +14,8 @@ export const apply: PullCommand = {
   usage: "[ID…]",
   keywords: ["all", "and", "this", "it", "please", "thanks"],
   help: "Commit suggested changes to the branch: those named, the one in whose thread it is given, or else all.",
+  details:
+    "It commits only what was on show for the reviewed head, and gives the patch where Reeve [does not push](fix.md). An author without write access needs the branch in their own fork, and must not be blocked or untrusted; each side can ask 20 times.",
   isOpenToAuthor: true,
   refusal,
   stored: (command) => ({ argument: idsIn(command).join(" "), findings: [] }),

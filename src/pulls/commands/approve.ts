@@ -4,6 +4,8 @@ import { NO_ACCESS, type PullCommand, whyNoSignOff } from "./command.ts";
 export const approve: PullCommand = {
   name: "approve",
   help: "Pass the check for this commit, and lift Reeve's own objections.",
+  details:
+    "It lifts what [the gate](gate.md) says it does, and never a conflict, a failed check, a hold or a freeze. On their own pull request only an admin can give it.",
   isBound: true,
   refusal: whyNoSignOff,
 };

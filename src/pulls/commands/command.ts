@@ -15,6 +15,8 @@ export type PullCommand = CommandSyntax & {
   /** What may follow the name, as `/reeve help` shows it. */
   usage?: string;
   help: string;
+  /** What docs/comment-commands.md says of it after `help`. */
+  details?: string;
   /** Besides maintainers, the pull request's author may give it. */
   isOpenToAuthor?: true;
   /** It covers only the commit, the target and the description that its writer saw. */

@@ -20,6 +20,8 @@ export const dismiss: PullCommand = {
   usage: "ID… [REASON]",
   takesText: true,
   help: "Set findings aside until their code changes. In a finding's thread it needs no id. A maintainer's reason becomes a lesson. The author can dismiss only what does not block.",
+  details:
+    "A finding on scope or intent takes `/reeve approve` instead. Dismissing a rule's finding or a security finding teaches nothing.",
   isOpenToAuthor: true,
   refusal,
   stored: (command, { record }) => ({

@@ -12,6 +12,7 @@ const PROOF_ROOM = 20_000;
 export const explain: PullCommand = {
   name: "explain",
   help: "Show what a merge still needs, and the findings that were dropped.",
+  details: "It also lists the lessons that the review was given, and what it cost.",
   isOpenToAuthor: true,
   answer: (_, facts) => explanation(facts),
 };

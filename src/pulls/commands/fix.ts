@@ -15,6 +15,8 @@ export const fix: PullCommand = {
   usage: "[HINT]",
   takesText: true,
   help: "Have the model fix the open findings, or what the hint says, in one commit.",
+  details:
+    "The agent gets the hint and up to 30 open findings, and no comments. A push by anyone else drops [the fix](fix.md).",
   isBound: true,
   stored: ({ comment }) => ({ argument: hintIn(comment.body), findings: [] }),
 };
@@ -22,6 +24,7 @@ export const fix: PullCommand = {
 export const stop: PullCommand = {
   name: "stop",
   help: "Call off a fix, and put the pull request on hold.",
+  details: "The hold lasts until `/reeve unhold`.",
   countsIfEdited: true,
 };
 

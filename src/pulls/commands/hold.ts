@@ -5,6 +5,7 @@ import { accepted, type PullCommand, whyHedged } from "./command.ts";
 export const hold: PullCommand = {
   name: "hold",
   help: "Keep Reeve from merging or closing it.",
+  details: "The hold outlasts pushes. Only a maintainer's hold keeps it from being closed.",
   isOpenToAuthor: true,
   countsIfEdited: true,
 };
@@ -12,6 +13,8 @@ export const hold: PullCommand = {
 export const unhold: PullCommand = {
   name: "unhold",
   help: "Lift the holds. The author lifts only their own.",
+  details:
+    "It is refused if its line goes on with a condition, as in “once CI passes”; so are `approve`, `acknowledge` and `dismiss`.",
   isOpenToAuthor: true,
   refusal: (command) => whyHedged(command),
 };

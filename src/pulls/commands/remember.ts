@@ -10,6 +10,8 @@ export const remember: PullCommand = {
   usage: "[in PATHS:] TEXT",
   takesText: true,
   help: "Keep a lesson for later reviews, of every change or only of those to some paths.",
+  details:
+    "A repository keeps 200 lessons of up to 1,000 characters, and a review gets those that fit in 6,000. A name with no slash matches at any depth; put one with no `/` or `*` in backticks.",
   refusal,
 };
 
@@ -18,7 +20,13 @@ export const forget: PullCommand = {
   usage: "ID…",
   takesText: true,
   help: "Drop lessons.",
+  details: "Editing or deleting the comment that taught a lesson does not drop it.",
   refusal,
 };
 
-export const lessons: PullCommand = { name: "lessons", help: "List the lessons, with their ids.", refusal };
+export const lessons: PullCommand = {
+  name: "lessons",
+  help: "List the lessons, with their ids.",
+  details: "Like `remember` and `forget`, it also works after the pull request has ended.",
+  refusal,
+};

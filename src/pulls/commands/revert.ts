@@ -9,6 +9,8 @@ export const revert: PullCommand = {
   name: "revert",
   takesText: true,
   help: "Once it is merged: open a pull request that undoes it.",
+  details:
+    "The revert always waits for a person, and a conflict is never forced. The command counts for a day.",
   refusal: () => "it works only on a merged pull request",
 };
 

@@ -13,6 +13,7 @@ import { unmet } from "../../domain/condition.ts";
 import { marker, VERDICT_CHECK } from "../../domain/own.ts";
 import { Policy } from "../../policy/schema.ts";
 import { EMPTY_RECORD } from "../record.ts";
+import { CONDITION_DESCRIPTIONS } from "./descriptions.ts";
 import { mergeGate } from "./merge.ts";
 import { objection } from "./objection.ts";
 
@@ -56,6 +57,7 @@ function holds({
     unapprovedSameHead,
   });
   expect(gate.state === "pass").toBe(unmet(gate).length === 0);
+  expect(gate.parts.filter(({ rule }) => !CONDITION_DESCRIPTIONS[rule])).toEqual([]);
   return unmet(gate).map(({ rule, state }) => `${state} ${rule}`);
 }
 

@@ -13,7 +13,7 @@ export type FileEdits = Record<string, string | Uint8Array | null>;
 
 /** A forge on loopback, real or fake, on which people can act out a story. */
 export interface Stage {
-  readonly kind: "github" | "gitea";
+  readonly kind: "github" | "gitea" | "gitlab";
   /** The origin that Reeve's requests go to. */
   readonly url: string;
   /** Answers as `url` does, if the forge lives in this process. */

@@ -15,7 +15,7 @@ export function serveArchive({ world, violations }: FakeGitHub, request: Request
 }
 
 /** As `git archive` makes it, with the commit's own attributes obeyed. */
-function tarOf(commit: Commit): Buffer {
+export function tarOf(commit: Commit): Buffer {
   const isIgnored = attributeIn(commit, ["export-ignore"]);
   const isExpanded = attributeIn(commit, ["export-subst"]);
   const entries = [...commit.files]

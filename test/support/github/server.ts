@@ -25,6 +25,7 @@ export async function serveAnswers(answer: Answerer) {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     async close() {
+      if (!server.listening) return;
       server.close().closeAllConnections();
       await once(server, "close");
     },

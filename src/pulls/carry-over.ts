@@ -1,26 +1,39 @@
-import type { Ci } from "../adapters/forge/port.ts";
+import type { Forge } from "../adapters/forge/port.ts";
 import type { PullRequest } from "../domain/pull.ts";
 import { isSameSubject, type PullRecord, type Subject } from "./record.ts";
 
 const KEPT_HEADS = 100;
 
+type Updater = Pick<Forge, "ci" | "merges">;
+
 /**
- * The earlier heads whose approvals and commands hold for this one: Reeve merged the target into each,
+ * The earlier heads whose approvals and commands hold for this one: Reeve updated each from the target,
  * and the patch stayed as it was.
  */
 export async function updatedFrom(
   { inspection: earlier, update }: PullRecord,
-  { head, base, baseCommit }: PullRequest,
+  pull: PullRequest,
   now: { patch: string; code: string },
-  ci: Pick<Ci, "parents"> | undefined,
+  forge: Updater,
 ): Promise<string[]> {
+  const { head, base } = pull;
   if (earlier?.subject.base !== base) return [];
   const { updatedFrom: known = [], subject } = earlier;
   if (subject.head === head) return earlier.code === now.code ? known : [];
   if (update?.head !== subject.head || earlier.patch !== now.patch) return [];
-  const [first, second, third] = (await ci?.parents(head)) ?? [];
-  const isOwnUpdate = first === update.head && (second === update.onto || second === baseCommit) && !third;
-  return isOwnUpdate ? [...known, first].slice(-KEPT_HEADS) : [];
+  return (await isResultOf(update, pull, forge)) ? [...known, update.head].slice(-KEPT_HEADS) : [];
+}
+
+/** Whether the head stands where that update would have put it. Only its patch tells whether it is the same change. */
+async function isResultOf(
+  update: NonNullable<PullRecord["update"]>,
+  pull: PullRequest,
+  { ci, merges }: Updater,
+): Promise<boolean> {
+  const isTarget = (commit: string | undefined) => commit === update.onto || commit === pull.baseCommit;
+  if (merges?.updatesByRebase) return isTarget((await ci?.divergence(pull, () => true))?.mergeBase);
+  const [first, second, third] = (await ci?.parents(pull.head)) ?? [];
+  return first === update.head && isTarget(second) && !third;
 }
 
 /** Whether what was said of `commit` holds for the head. */

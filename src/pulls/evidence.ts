@@ -57,7 +57,7 @@ export async function readEvidence(repo: RepoContext, facts: PullFacts): Promise
 }
 
 async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Omit<Evidence, "mustYield">> {
-  const { ci, pulls, repository } = wiring.forge;
+  const { ci, merges, pulls, repository } = wiring.forge;
   if (!ci)
     throw new ServiceError({ message: "This forge does not tell what CI has tested.", transient: false });
   const { pull, record, setup } = facts;
@@ -73,7 +73,9 @@ async function evidenceOf({ wiring }: RepoContext, facts: PullFacts): Promise<Om
   // An update that changed the patch carries no approval over, and owes the same checks.
   const asked = record.update?.head;
   const mayFollow = !lastUpdated && asked !== undefined && asked !== pull.head;
-  const before = mayFollow && (await ci.parents(pull.head))[0] === asked ? asked : lastUpdated;
+  const follows = async () =>
+    merges?.updatesByRebase ? mergeBase === record.update?.onto : (await ci.parents(pull.head))[0] === asked;
+  const before = mayFollow && (await follows()) ? asked : lastUpdated;
   return {
     ...history,
     holdsTip,

@@ -34,7 +34,7 @@ export async function inspect({ pull, setup, record }: PullFacts, tools: Tools):
   const isBotsOwn = isDependencyBot({ pull }, policy) && comesFrom(pull, tools.forge.repository);
   const bump = isBotsOwn ? await routineBump(change) : undefined;
   const patch = patchId(change.diff);
-  const carried = await updatedFrom(record, pull, { patch, code }, tools.forge.ci);
+  const carried = await updatedFrom(record, pull, { patch, code }, tools.forge);
   const ownKeys = await ownKeysOn({ pull, setup, record }, tools.forge);
   const changed = new Set(change.diff.files.map(({ path }) => path));
   const absent = change.diff.truncated === undefined ? absentPaths(record, changed) : [];

@@ -14,7 +14,7 @@ const KNOWN_SLASH_COMMAND = new RegExp(
   String.raw`(?<![\w./<*)\]}-])/(?=(?:${SLASH_COMMANDS})(?![a-z0-9]|[./]\w))`,
   "gi",
 );
-const LEADING_SLASH_COMMAND = /^([ \t]*)\/(?=[a-z][\w-]*(?:\s|$))/gim;
+const LEADING_SLASH_COMMAND = /^([ \t]*)\/(?=\p{L}[\p{L}\p{N}_-]*(?:\s|$))/gmu;
 const LEADING_SIGN_COMMAND =
   /^([ \t]*)([.!])(?=(?:deploy|noop|merge|release|publish|lock|unlock)(?:\s|$))/gim;
 const NAMED_COMMAND =

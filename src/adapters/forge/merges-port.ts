@@ -31,10 +31,12 @@ export interface Merges {
   /** Where a forge has merge queues. Succeeds if it is not in one. Refused if the queue has merged it already. */
   dequeue?(number: number): Promise<Outcome>;
   /**
-   * Merges the target into the head branch, and never rebases. Succeeds if there is nothing to merge.
-   * The new head may take a moment to show.
+   * Brings the target into the head branch, by a merge unless `updatesByRebase`. Succeeds if it holds the target
+   * already. The new head may take a moment to show, and nothing vouches for its patch: the caller compares that.
    */
   updateBranch?(number: number, expectedHead: string): Promise<Outcome>;
+  /** An update replaces the branch's commits, so the new head does not name the old one as a parent. */
+  readonly updatesByRebase?: true;
 }
 
 /** In sentences, for a person to confirm. */

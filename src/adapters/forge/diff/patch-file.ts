@@ -5,7 +5,7 @@ import { linesOf } from "./lines.ts";
 import { readMails } from "./mail.ts";
 import { describeSeries } from "./messages.ts";
 import { parseDiff } from "./parse.ts";
-import { DiffTooLarge } from "./too-large.ts";
+import { DiffTooLarge, refuseManyLines } from "./too-large.ts";
 
 export const MAX_DIFF_BYTES = 64 * 1024 * 1024;
 
@@ -35,4 +35,15 @@ export function changeFromPatch(bytes: Uint8Array, place: string): Change {
 
 export function diffTooLarge(place: string): UsageError {
   return new DiffTooLarge(place, `is larger than ${MAX_DIFF_BYTES / 1024 / 1024} MiB`);
+}
+
+/** Counts a forge's patches as they come, so that a diff too large to hold stops the paging. */
+export function withinDiffLimits(place: string): (patch: string) => void {
+  let [bytes, lines] = [0, 0];
+  return (patch) => {
+    bytes += Buffer.byteLength(patch);
+    if (bytes > MAX_DIFF_BYTES) throw diffTooLarge(place);
+    for (let end = patch.indexOf("\n"); end >= 0; end = patch.indexOf("\n", end + 1)) lines++;
+    refuseManyLines(lines, place);
+  };
 }

@@ -1,8 +1,9 @@
 import { structuredPatch } from "diff";
 import type { PullSnapshot } from "../../../domain/pull.ts";
+import type { Difference } from "../sources/folders.ts";
 import { isRegular } from "../sources/folders.ts";
 import type { Client } from "./client.ts";
-import { type Difference, Objects } from "./objects.ts";
+import { Objects } from "./objects.ts";
 import type { PullState } from "./pull-state.ts";
 
 const MAX_EDIT_LENGTH = 2000;

@@ -1,6 +1,6 @@
 import type { Diff, FileChange } from "../../../domain/diff.ts";
+import type { Difference } from "../sources/folders.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
-import type { Difference } from "./objects.ts";
 
 /**
  * Whether a diff shows exactly these differences between two trees. Git lengthens a short blob id until

@@ -1,12 +1,9 @@
-import { messageOf, ServiceError } from "../../../domain/errors.ts";
-import { readUpTo } from "../../../domain/read-up-to.ts";
+import { fetchWithinOrigin, replyOf, TIMEOUT_MS, unanswered } from "../http.ts";
 import { withRetries } from "../retry.ts";
 import { DOWNLOAD_TIMEOUT_MS } from "../sources/limits.ts";
 import { faultOf, type Reply } from "./replies.ts";
 
-const TIMEOUT_MS = 60_000;
-const MAX_REDIRECTS = 3;
-const MAX_REPLY_BYTES = 256 * 2 ** 20;
+const GITEA = { name: "Gitea", variable: "GITEA_URL" };
 
 export type Call = {
   method: "GET" | "POST" | "PATCH" | "DELETE";
@@ -38,7 +35,7 @@ export async function download(
     if (response.ok && response.body) return response.body;
     throw faultOf(await replyOf(call, response));
   } catch (cause) {
-    throw unanswered(call, url, cause);
+    throw unanswered(GITEA, call, url, cause);
   }
 }
 
@@ -53,7 +50,7 @@ async function sendOnce(
   const call = `${method} ${path.split("?")[0]}`;
   const url = new URL(api + path);
   try {
-    const response = await fetchWithinOrigin(fetch, url, {
+    const response = await fetchWithinOrigin(GITEA, fetch, url, {
       method,
       headers: headersOf(token),
       body: JSON.stringify(body),
@@ -61,39 +58,6 @@ async function sendOnce(
     });
     return await replyOf(call, response, maxBytes);
   } catch (cause) {
-    throw unanswered(call, url, cause);
-  }
-}
-
-async function replyOf(call: string, response: Response, maxBytes = MAX_REPLY_BYTES): Promise<Reply> {
-  const { ok, status, headers } = response;
-  return { call, ok, status, headers, bytes: await readUpTo(response, maxBytes) };
-}
-
-function unanswered(call: string, url: URL, cause: unknown): ServiceError {
-  if (cause instanceof ServiceError) return cause;
-  const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
-  return new ServiceError({
-    message: `Gitea at ${url.origin} did not answer ${call}: ${reason}. Check GITEA_URL, and that it is running.`,
-    transient: true,
-    cause,
-  });
-}
-
-/** Gitea redirects the old name of a repository. Left to itself, fetch would turn such a POST into a GET. */
-async function fetchWithinOrigin(send: typeof fetch, start: URL, init: RequestInit): Promise<Response> {
-  let url = start;
-  for (let hops = 0; ; hops++) {
-    const response = await send(url, { ...init, redirect: "manual" });
-    const location = response.headers.get("location");
-    if (!location || ![301, 302, 307, 308].includes(response.status)) return response;
-    await response.body?.cancel();
-    url = new URL(location, url);
-    if (url.origin !== start.origin || hops === MAX_REDIRECTS) {
-      throw new ServiceError({
-        message: `${start.origin} redirects to ${url.origin}${url.pathname}, and Reeve does not follow with its token. Set GITEA_URL to the address at which Gitea itself answers.`,
-        transient: false,
-      });
-    }
+    throw unanswered(GITEA, call, url, cause);
   }
 }

@@ -1,18 +1,13 @@
 import { z } from "zod";
 import type { ReadFile } from "../../../domain/change.ts";
 import { ServiceError } from "../../../domain/errors.ts";
-import { Folders, folderId, isFolder, isRegular, ListedEntry } from "../sources/folders.ts";
+import { Folders, isFolder, isRegular, ListedEntry } from "../sources/folders.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
 import { listOf } from "./schemas.ts";
 
 const TreePage = z.object({ tree: listOf(ListedEntry), total_count: z.int() });
 const Blob = z.object({ content: z.string().nullish(), size: z.int() });
-
-/** What is at a path on each side. Folders themselves never appear. */
-export type Difference = { before: TreeEntry | undefined; after: TreeEntry | undefined };
-
-const asLeaf = (entry: TreeEntry | undefined) => (isFolder(entry) ? undefined : entry);
 
 export class Objects extends Folders {
   readonly #client: Client;
@@ -43,30 +38,7 @@ export class Objects extends Folders {
 
   /** Every file, symlink and submodule. */
   async leaves(commit: string): Promise<TreeEntry[]> {
-    return (await readTree(this.#client, commit, { recursive: true })).filter(asLeaf);
-  }
-
-  /** Every path that differs between two commits. */
-  async differences(from: string, to: string): Promise<Map<string, Difference>> {
-    const found = new Map<string, Difference>();
-    for await (const [path, difference] of this.eachDifference(from, to)) found.set(path, difference);
-    return found;
-  }
-
-  /** Only folders that differ are opened, and only as they are needed. */
-  async *eachDifference(from: string, to: string): AsyncGenerator<[string, Difference]> {
-    const folders: { prefix: string; old?: string; now?: string }[] = [{ prefix: "", old: from, now: to }];
-    for (const { prefix, old, now } of folders) {
-      const [olds, nows] = await Promise.all([this.entriesOf(old), this.entriesOf(now)]);
-      for (const name of new Set([...olds.keys(), ...nows.keys()])) {
-        const [was, is] = [olds.get(name), nows.get(name)];
-        if (was?.sha === is?.sha && was?.mode === is?.mode) continue;
-        if (asLeaf(was) || asLeaf(is)) yield [prefix + name, { before: asLeaf(was), after: asLeaf(is) }];
-        if (folderId(was) || folderId(is)) {
-          folders.push({ prefix: `${prefix}${name}/`, old: folderId(was), now: folderId(is) });
-        }
-      }
-    }
+    return (await readTree(this.#client, commit, { recursive: true })).filter((entry) => !isFolder(entry));
   }
 }
 

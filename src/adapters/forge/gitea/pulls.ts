@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { PullRequest, PullSnapshot } from "../../../domain/pull.ts";
+import { unreadable } from "../http.ts";
 import { type Ended, MOST_RECENTLY_UPDATED, type Pulls, type UpdatedPull } from "../port.ts";
 import { readChange } from "./change.ts";
 import { readChecks } from "./checks.ts";
@@ -9,7 +10,6 @@ import { readComments } from "./comments.ts";
 import { readConflicts } from "./conflicts.ts";
 import { readProtection } from "./protection.ts";
 import { ListedPull, type PullState, readPull, toPull } from "./pull-state.ts";
-import { unreadable } from "./replies.ts";
 import { readReviews, readTimelineOfReviews, submittedReviews } from "./reviews.ts";
 import { listOf, Time } from "./schemas.ts";
 import { readThreads } from "./threads.ts";

@@ -1,17 +1,9 @@
 import { z } from "zod";
 import { ServiceError } from "../../../domain/errors.ts";
 import { parseJson } from "../../network/json.ts";
-import { UNSTATED_WAIT_MS } from "../retry.ts";
+import { type Reply, waitOf } from "../http.ts";
 
-export type Reply = {
-  /** The method and the path, for messages. */
-  call: string;
-  ok: boolean;
-  status: number;
-  headers: Headers;
-  /** Undefined when the reply is longer than allowed. */
-  bytes: Buffer | undefined;
-};
+export type { Reply };
 
 const Complaint = z.object({ message: z.string() });
 
@@ -48,15 +40,6 @@ export function faultOf(reply: Reply): ServiceError {
   });
 }
 
-/** Gitea has no rate limit, but a proxy in front of it may. That states the wait in seconds, as a date, or not at all. */
-function waitOf({ status, headers }: Reply): number | undefined {
-  const stated = headers.get("retry-after") ?? "";
-  const now = Date.parse(headers.get("date") ?? "") || Date.now();
-  const wait = /^\d+$/.test(stated) ? Number(stated) * 1000 : Date.parse(stated) - now;
-  if (wait > 0) return wait;
-  return status === 429 ? UNSTATED_WAIT_MS : undefined;
-}
-
 export function lacksScope(reply: Reply): boolean {
   return reply.status === 403 && complaintOf(reply).includes("scope");
 }
@@ -80,10 +63,4 @@ export function isRefusal(reply: Reply): boolean {
 export function refusalIn(reply: Reply, { orNotFound = false } = {}): string {
   if (!isRefusal(reply) && !(orNotFound && reply.status === 404)) throw faultOf(reply);
   return complaintOf(reply) || `status ${reply.status}`;
-}
-
-/** What the token may not read is unknown. An outage is no such thing, and fails the snapshot. */
-export function unreadable(error: unknown): undefined {
-  if (error instanceof ServiceError && !error.transient) return undefined;
-  throw error;
 }

@@ -1,5 +1,5 @@
+import type { Difference } from "../sources/folders.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
-import type { Difference } from "./objects.ts";
 
 const SUBMODULE = "160000";
 const kindOf = ({ mode }: TreeEntry) => mode.slice(0, 2);

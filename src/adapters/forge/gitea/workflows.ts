@@ -2,11 +2,11 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { decodeText } from "../../../text/decode.ts";
+import { unreadable } from "../http.ts";
 import { folderId, isRegular } from "../sources/folders.ts";
 import { lazy } from "../sources/lazy.ts";
 import type { Client } from "./client.ts";
 import { Objects } from "./objects.ts";
-import { unreadable } from "./replies.ts";
 import { listOf } from "./schemas.ts";
 import { contextsOf, type JobsPosting } from "./workflow-contexts.ts";
 

@@ -4,6 +4,7 @@ import type { Diff } from "../../../domain/diff.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { parseDiff } from "../diff/parse.ts";
+import { restoreLines, type Sides } from "../diff/restore-lines.ts";
 import { asUnread } from "../diff/too-large.ts";
 import { movedWhileRead } from "../refusals.ts";
 import type { Client } from "./client.ts";
@@ -11,7 +12,6 @@ import { CommitTree } from "./commit-tree.ts";
 import { onStatus } from "./failure.ts";
 import { readListedFiles } from "./listed-files.ts";
 import { queryPull } from "./query.ts";
-import { restoreLines, type Sides } from "./restore-lines.ts";
 
 export const COMPARE = "/repos/{owner}/{repo}/compare/{basehead}";
 /** A diff that takes GitHub too long ends in a 5xx every time. */
@@ -42,7 +42,7 @@ export async function readChange(client: Client, pull: PullRequest): Promise<Cha
 
 const rangeOf = (pull: PullRequest) => `${pull.baseCommit}...${pull.head}`;
 
-function sidesOf(client: Client, pull: PullRequest): Sides {
+function sidesOf(client: Client, pull: PullRequest): Sides<CommitTree> {
   let mergeBase: CommitTree | undefined;
   return {
     after: new CommitTree(client, pull.head),
@@ -56,7 +56,7 @@ function sidesOf(client: Client, pull: PullRequest): Sides {
 }
 
 /** A comparison of two commit ids cannot be moved by a push, as the pull request's own diff can. */
-async function readDiff(client: Client, pull: PullRequest, sides: Sides): Promise<Diff> {
+async function readDiff(client: Client, pull: PullRequest, sides: Sides<CommitTree>): Promise<Diff> {
   const { changedFiles } = await confirmPosition(client, pull);
   const text = await client
     .get(COMPARE, { basehead: rangeOf(pull), accept: "application/vnd.github.diff" }, DiffText)

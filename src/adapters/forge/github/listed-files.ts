@@ -3,11 +3,11 @@ import type { Diff, FileChange } from "../../../domain/diff.ts";
 import { ServiceError } from "../../../domain/errors.ts";
 import { isMedia } from "../../../domain/file-kinds.ts";
 import { parseHunks } from "../diff/hunks.ts";
-import { diffTooLarge, MAX_DIFF_BYTES } from "../diff/patch-file.ts";
-import { refuseManyLines } from "../diff/too-large.ts";
+import { withinDiffLimits } from "../diff/patch-file.ts";
+import type { Sides } from "../diff/restore-lines.ts";
 import { kindOfMode, type TreeEntry } from "../sources/tree-entry.ts";
 import type { Client } from "./client.ts";
-import type { Sides } from "./restore-lines.ts";
+import type { CommitTree } from "./commit-tree.ts";
 
 const ListedFile = z.object({
   filename: z.string(),
@@ -33,7 +33,7 @@ export async function readListedFiles(
   client: Client,
   number: number,
   count: number,
-  sides: Sides,
+  sides: Sides<CommitTree>,
 ): Promise<Diff> {
   const route = "/repos/{owner}/{repo}/pulls/{pull_number}/files";
   const listed = await client.list(route, { pull_number: number }, withinLimits(`${client.slug}#${number}`));
@@ -58,15 +58,10 @@ export async function readListedFiles(
   return { files, truncated: `GitHub listed ${files.length} files and left out ${unlisted} more` };
 }
 
-/** Counts the patches as they come, so that a diff too large to hold stops the paging. */
 function withinLimits(place: string) {
-  let [bytes, lines] = [0, 0];
+  const count = withinDiffLimits(place);
   return ListedFile.transform((file) => {
-    const { patch = "" } = file;
-    bytes += Buffer.byteLength(patch);
-    if (bytes > MAX_DIFF_BYTES) throw diffTooLarge(place);
-    for (let end = patch.indexOf("\n"); end >= 0; end = patch.indexOf("\n", end + 1)) lines++;
-    refuseManyLines(lines, place);
+    count(file.patch ?? "");
     return file;
   });
 }

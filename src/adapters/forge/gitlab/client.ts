@@ -8,7 +8,7 @@ import { faultOf, parseReply, type Reply } from "./replies.ts";
 export type Client = ReturnType<typeof createClient>;
 
 /** `id` is the number, which survives a move, or else the whole path. */
-type Project = { id: string; slug: string; webUrl: string };
+type Project = { id: string; slug: string; webUrl: string; selfId?: string };
 
 export const branchPath = (branch: string) => `repository/branches/${encodeURIComponent(branch)}`;
 
@@ -16,7 +16,7 @@ export const itemPath = ({ kind, number }: ItemAddress) =>
   `${kind === "pull" ? "merge_requests" : "issues"}/${number}`;
 
 /** A path with a leading slash starts at the API's root. Any other is below the project. */
-export function createClient(connection: Connection, { id, slug, webUrl }: Project) {
+export function createClient(connection: Connection, { id, slug, webUrl, selfId }: Project) {
   const root = `/projects/${encodeURIComponent(id)}`;
   const resolve = (path: string) => (path.startsWith("/") ? path : `${root}${path && "/"}${path}`);
   const send = (call: Call) => sendTo(connection, { ...call, path: resolve(call.path) });
@@ -42,6 +42,8 @@ export function createClient(connection: Connection, { id, slug, webUrl }: Proje
     id,
     slug,
     webUrl,
+    /** Of the account behind the token. */
+    selfId,
     send,
     read,
     each,

@@ -45,7 +45,7 @@ export async function connect({
     name: found.path,
     defaultBranch: found.default_branch ?? "main",
   };
-  const client = createClient(connection, { id: found.id, slug, webUrl: found.web_url });
+  const client = createClient(connection, { id: found.id, slug, webUrl: found.web_url, selfId: self.id });
   const remote = { url: `${home}/${slug}.git`, token: connection.token, login: self.login, env };
   return { client, self, repository, remote };
 }

@@ -14,7 +14,8 @@ export const gitlab: Driver = {
     return { url, host, pathPrefix, hasSubgroups: true, numbersItemsApart: true, isImplied: !named };
   },
   open: async (address, env) => (await import("./open.ts")).openGitLab(optionsOf(address, env)),
-  readPull: () => Promise.reject(new Error("Reeve cannot read GitLab's merge requests yet.")),
+  readPull: async (address, env, ...which) =>
+    (await import("./read-pull.ts")).readGitLabPull(optionsOf(address, env), ...which),
   events: () => Promise.reject(new Error("Reeve cannot read GitLab's webhooks yet.")),
   inspect: () => Promise.reject(new Error("Reeve cannot inspect a GitLab project yet.")),
 };

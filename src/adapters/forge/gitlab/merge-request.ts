@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { unreadable } from "../http.ts";
@@ -58,6 +59,24 @@ export const requestPath = (number: number) => `merge_requests/${number}`;
 export async function readRequest(client: Client, number: number, query = ""): Promise<MergeRequest> {
   const request = await client.find(requestPath(number) + query, MergeRequestReply);
   if (!request) throw noSuchItem(client.slug, "pull", number);
+  return request;
+}
+
+const SETTLING_PAUSES_MS = [200, 400, 800];
+const COMPUTING = ["unchecked", "checking", "preparing", "approvals_syncing"];
+
+/** GitLab has yet to work out whether it can merge. Reading the merge request sets that off. */
+export const isComputing = (request: MergeRequest) =>
+  request.state === "opened" && COMPUTING.includes(request.detailed_merge_status);
+
+/** Gives GitLab a moment to finish computing. It may still be at it. */
+export async function readSettled(client: Client, number: number): Promise<MergeRequest> {
+  let request = await readRequest(client, number);
+  for (const pause of SETTLING_PAUSES_MS) {
+    if (!isComputing(request)) break;
+    await sleep(pause);
+    request = await readRequest(client, number);
+  }
   return request;
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Comment } from "../../../domain/comment.ts";
 import { ServiceError } from "../../../domain/errors.ts";
+import { MARKER_START } from "../../../domain/own.ts";
 import type { ItemAddress } from "../port.ts";
 import { type Client, itemPath } from "./client.ts";
 import { Author, Id, Text, Time } from "./schemas.ts";
@@ -25,9 +26,35 @@ export const isInternal = (note: Note) => Boolean(note.internal || note.confiden
 export const isPublic = (note: Note) => !note.system && !isInternal(note);
 
 /** Oldest first, system notes and internal ones too. */
-export function readNotes(client: Client, item: ItemAddress): Promise<Note[]> {
-  return client.list(`${itemPath(item)}/notes?order_by=created_at&sort=asc`, NoteReply);
+export async function readNotes(client: Client, item: ItemAddress): Promise<Note[]> {
+  const notes = await client.list(`${itemPath(item)}/notes?order_by=created_at&sort=asc`, NoteReply);
+  return withoutOwnTouches(client, item, notes);
 }
+
+const Award = z.object({ name: z.string(), user: Author, created_at: Time });
+const SAME_MOMENT_MS = 1_000;
+
+/**
+ * A reaction moves a note's `updated_at`, which is also the only sign of an edit. Reeve gives its thumb up to a
+ * command that it has taken, so that alone is discounted. Anyone else's could be there to hide an edit.
+ */
+export async function withoutOwnTouches<T extends Note>(client: Client, item: ItemAddress, notes: T[]) {
+  const seen: T[] = [];
+  for (const note of notes) {
+    const mayBeTouched = isPublic(note) && note.updated_at !== note.created_at && mayBeCommand(note.body);
+    const path = `${itemPath(item)}/notes/${note.id}/award_emoji`;
+    const isTouched = (mayBeTouched ? await client.list(path, Award) : []).some(
+      ({ name, user, created_at }) =>
+        name === "thumbsup" &&
+        user?.id === client.selfId &&
+        Math.abs(Date.parse(note.updated_at) - Date.parse(created_at)) <= SAME_MOMENT_MS,
+    );
+    seen.push(isTouched ? { ...note, updated_at: note.created_at } : note);
+  }
+  return seen;
+}
+
+const mayBeCommand = (body: string) => !body.startsWith(MARKER_START) && /\/reeve\b/i.test(body);
 
 /** A note is reached only through its item, so its id names both. */
 export const commentId = ({ kind, number }: ItemAddress, note: string) => `${kind}-${number}-${note}`;

@@ -1,11 +1,16 @@
 import type { Forge } from "../port.ts";
+import { gitlabCi } from "./ci.ts";
 import { gitlabComments } from "./comments.ts";
 import { connect, type GitLabAddress } from "./connect.ts";
 import { gitlabFiles } from "./files.ts";
 import { gitlabLabels, gitlabPause } from "./labels.ts";
+import { gitlabMerges } from "./merges.ts";
 import { gitlabPeople } from "./people.ts";
-
-const notYet = () => Promise.reject(new Error("Reeve cannot work on GitLab's merge requests yet."));
+import { gitlabProtection } from "./protect.ts";
+import { gitlabChecks } from "./publish.ts";
+import { gitlabPulls } from "./pulls.ts";
+import { gitlabReviews } from "./reviews.ts";
+import { gitlabThreads } from "./threads.ts";
 
 export async function openGitLab(address: GitLabAddress): Promise<Forge> {
   const { client, self, repository } = await connect(address);
@@ -19,17 +24,15 @@ export async function openGitLab(address: GitLabAddress): Promise<Forge> {
     startsCi: true,
     files: gitlabFiles(client),
     people: gitlabPeople(client),
-    pulls: {
-      listOpen: notYet,
-      newestFrom: notYet,
-      snapshot: notYet,
-      change: notYet,
-      changedSince: notYet,
-      close: notYet,
-    },
+    pulls: gitlabPulls(client),
+    reviews: gitlabReviews(client),
+    threads: gitlabThreads(client),
     comments: gitlabComments(client),
     labels: gitlabLabels(client),
-    checks: { publish: notYet },
+    checks: gitlabChecks(client),
+    ci: gitlabCi(client),
+    merges: gitlabMerges(client),
+    protection: gitlabProtection(client),
     pause: gitlabPause(client),
   };
 }

@@ -1,8 +1,8 @@
 // GitLab runs a line such as `/merge` in a note or a description, with the rights of whoever sent it.
 import { fullWidth } from "../../../text/bot-commands.ts";
 
-/** Any word, as each release adds commands. Code blocks are no shelter: releases disagree on where one ends. */
-const COMMAND = /(^\s*|\n)\/(?=[\p{L}\p{N}_]+(?:\s|$))/gu;
+/** Any word but Reeve's own, as each release adds commands. Code blocks are no shelter: releases disagree on where one ends. */
+const COMMAND = /(^\s*|\n)\/(?!reeve\s)(?=\p{L}[\p{L}\p{N}_]*(?:\s|$))/gu;
 
 /** What goes into git, or names a place in it. That has to arrive as it is, and GitLab runs none of it. */
 const VERBATIM = new Set(["actions", "commit_message", "position"]);

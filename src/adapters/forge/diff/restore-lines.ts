@@ -1,21 +1,26 @@
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import type { FileChange, Hunk } from "../../../domain/diff.ts";
 import { baseName, isMedia } from "../../../domain/file-kinds.ts";
-import { parseHunks } from "../diff/hunks.ts";
 import { hasZeroByte } from "../sources/limits.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
-import type { CommitTree } from "./commit-tree.ts";
+import { parseHunks } from "./hunks.ts";
 
 const MOST_FILES = 100;
-const LARGEST_FILE = 8 * 2 ** 20;
+export const LARGEST_RESTORED = 8 * 2 ** 20;
 const MOST_BYTES = 64 * 2 ** 20;
 const MOST_EDITS = 2_000;
 
+export type Side = {
+  entry(path: string): Promise<TreeEntry | undefined>;
+  /** Undefined if it is too large, where the entry could not tell. */
+  content(entry: TreeEntry): Promise<Uint8Array | undefined>;
+};
+
 /** The commits on each side of a change. The merge base costs a request, so it is found on demand. */
-export type Sides = { before(): Promise<CommitTree>; after: CommitTree };
+export type Sides<T = Side> = { before(): Promise<T>; after: T };
 
 /**
- * Reads both versions of files whose lines GitHub left out. That includes what it calls binary,
+ * Reads both versions of files whose lines the forge left out. That includes what it calls binary,
  * because an attribute such as `-diff` makes any text look so.
  */
 export async function restoreLines(files: FileChange[], sides: Sides): Promise<FileChange[]> {
@@ -44,10 +49,11 @@ async function rebuild(
   sides: Sides,
   left: { bytes: number },
 ): Promise<FileChange | undefined> {
-  const read = async (tree: CommitTree, entry: TreeEntry | undefined) => {
-    if (!entry || entry.size > Math.min(LARGEST_FILE, left.bytes)) return undefined;
-    left.bytes -= entry.size;
-    return tree.content(entry);
+  const read = async (tree: Side, entry: TreeEntry | undefined) => {
+    if (!entry || entry.size >= Math.min(LARGEST_RESTORED + 1, left.bytes)) return undefined;
+    const content = await tree.content(entry);
+    left.bytes -= content?.length ?? LARGEST_RESTORED;
+    return content;
   };
   const { withheld: _, ...known } = file;
   const nothing = new Uint8Array();

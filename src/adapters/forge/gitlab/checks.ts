@@ -1,0 +1,149 @@
+// Checks are jobs and external statuses, one by one. A pipeline's own state includes Reeve's status, so it never passes anything.
+import { z } from "zod";
+import { isVerdictName } from "../../../domain/own.ts";
+import { AWAITING_APPROVAL, type Check } from "../../../domain/pull.ts";
+import { groupBy } from "../../../text/group-by.ts";
+import { afterAttempt } from "../check-attempts.ts";
+import type { Client } from "./client.ts";
+import { parentsOf } from "./merge-base.ts";
+import { type MergeRequest, PipelineReply, requestPath } from "./merge-request.ts";
+import { Author, Text, Time } from "./schemas.ts";
+
+const Status = z.object({
+  id: z.int(),
+  pipeline_id: z.int(),
+  ref: Text,
+  name: z.string(),
+  status: z.string(),
+  allow_failure: z.boolean().nullish(),
+  description: Text,
+  target_url: Text,
+  author: Author,
+  created_at: Time,
+  started_at: Time.nullish(),
+  finished_at: Time.nullish(),
+});
+export type Status = z.infer<typeof Status>;
+
+export type Pipeline = z.infer<typeof PipelineReply> & { statuses: Status[] };
+
+/** Those of exactly that commit in this project, oldest first. A scheduled one is about the hour, and may be Reeve's own job. */
+export async function readPipelines(client: Client, commit: string): Promise<Pipeline[]> {
+  const listed = await client.list(`pipelines?sha=${commit}`, PipelineReply);
+  const pipelines = listed.filter(({ sha, source }) => sha === commit && source !== "schedule");
+  if (pipelines.length === 0) return [];
+  const statuses = await client.list(`repository/commits/${commit}/statuses?all=true`, Status);
+  const byPipeline = groupBy(statuses, ({ pipeline_id }) => pipeline_id);
+  return pipelines
+    .map((pipeline) => ({ ...pipeline, statuses: byPipeline.get(pipeline.id) ?? [] }))
+    .sort((one, other) => one.id - other.id);
+}
+
+const isVerdict = ({ name }: Status) => isVerdictName(name);
+
+/** Where Reeve's status belongs: beside real results, so that it can fail a pipeline and never make one pass. */
+export function homeOfVerdict(pipelines: Pipeline[]): Pipeline | undefined {
+  const counts = (one: Status) => !isVerdict(one) && one.status !== "skipped" && one.status !== "manual";
+  return pipelines.findLast(({ statuses }) => statuses.some(counts));
+}
+
+export async function readChecks(client: Client, commit: string): Promise<Check[]> {
+  return checksIn(client, await readPipelines(client, commit));
+}
+
+/** What has tested the head: its own pipelines, and one on its merge with the target. */
+export async function readHeadChecks(client: Client, request: MergeRequest): Promise<Check[]> {
+  const [own, merged] = await Promise.all([
+    readPipelines(client, request.sha),
+    mergedResults(client, request),
+  ]);
+  const checks = checksIn(client, [...own, ...merged]);
+  const home = homeOfVerdict(own);
+  // A newer pipeline lacks the verdict. Shown as unfinished, it is published again.
+  const isStranded = home !== undefined && !home.statuses.some(isVerdict);
+  const isOwn = ({ name, creator }: Check) => isVerdictName(name) && creator?.id === client.selfId;
+  return [
+    ...checks.map((check): Check => (isStranded && isOwn(check) ? { ...check, state: "pending" } : check)),
+    ...(checks.every(isOwn) ? inFork(client, request) : []),
+  ];
+}
+
+/** Such a pipeline runs on a commit of GitLab's making, which counts only if it was made of this head. */
+async function mergedResults(client: Client, { iid, sha, head_pipeline }: MergeRequest): Promise<Pipeline[]> {
+  if (!/^refs\/merge-requests\/\d+\/(merge|train)$/.test(head_pipeline?.ref ?? "")) return [];
+  const ref = `refs/merge-requests/${iid}/merge`;
+  const candidates =
+    head_pipeline?.ref === ref
+      ? [head_pipeline]
+      : await client.list(`${requestPath(iid)}/pipelines`, PipelineReply);
+  const newest = candidates.find((one) => one.ref === ref && one.project_id === client.id);
+  if (!newest || (await parentsOf(client, newest.sha))[1] !== sha) return [];
+  return readPipelines(client, newest.sha);
+}
+
+/** A fork's owner controls its runners and can post any status, so a pass there proves nothing. */
+function inFork(client: Client, { sha, head_pipeline: pipeline }: MergeRequest): Check[] {
+  if (!pipeline || pipeline.project_id === client.id || pipeline.sha !== sha) return [];
+  const check = { kind: "run", summary: "", url: pipeline.web_url } as const;
+  return pipeline.status === "failed"
+    ? [{ ...check, name: "pipeline in the fork", state: "failed", detail: "failed" }]
+    : [{ ...check, name: "pipeline in this project", state: "pending", detail: AWAITING_APPROVAL }];
+}
+
+const WORST_FIRST: Check["state"][] = ["failed", "pending", "passed"];
+const rankOf = ({ state, detail }: Check) => WORST_FIRST.indexOf(state) + (detail === "skipped" ? 1 : 0);
+
+/** The newest attempt of each job on each ref. Of a branch's and a merge request's job of one name, the worse. */
+function checksIn(client: Client, pipelines: Pipeline[]): Check[] {
+  const attempts = pipelines
+    .flatMap(({ statuses, source }) => statuses.map((status) => ({ status, source })))
+    .sort((one, other) => one.status.id - other.status.id);
+  const newest = new Map<string, Check>();
+  for (const { status, source } of attempts) {
+    const key = JSON.stringify([status.name, isVerdict(status) ? status.author?.id : status.ref]);
+    const [check, last] = [toCheck(client, status, source === "external"), newest.get(key)];
+    const isMute = check.detail === "skipped" && last && last.state !== "pending";
+    const skippedSince = last?.state === "failed" ? { wasSkippedSince: true as const } : {};
+    newest.set(key, isMute ? { ...last, ...skippedSince } : afterAttempt(check, last));
+  }
+  const named = groupBy([...newest.values()], ({ name, creator }) =>
+    isVerdictName(name) ? creator?.id : name,
+  );
+  const worst = [...named.values()].flatMap((same) => same.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, 1));
+  const lastOfEachRef = new Map(pipelines.map((pipeline) => [pipeline.ref, pipeline]));
+  return [...worst, ...[...lastOfEachRef.values()].flatMap(withoutJobs)];
+}
+
+/** Its configuration is broken, or its jobs have yet to be made. */
+function withoutJobs({ source, status, statuses, web_url, created_at, updated_at }: Pipeline): Check[] {
+  if (source === "external" || statuses.length > 0 || status === "success") return [];
+  const when = { startedAt: created_at, updatedAt: updated_at };
+  return [{ name: "pipeline", kind: "run", summary: "", url: web_url, ...when, ...stateOf({ status }) }];
+}
+
+function stateOf(job: Pick<Status, "status" | "allow_failure">): Pick<Check, "state" | "detail"> {
+  const { status, allow_failure: isOptional } = job;
+  if (status === "success" || status === "skipped") return { state: "passed", detail: status };
+  if (status === "manual")
+    return isOptional
+      ? { state: "passed", detail: "skipped" }
+      : { state: "pending", detail: AWAITING_APPROVAL };
+  if (status !== "failed" && status !== "canceled") return { state: "pending", detail: status };
+  if (isOptional) return { state: "passed", detail: "neutral" };
+  return { state: "failed", detail: status === "failed" ? status : "cancelled" };
+}
+
+/** A job has no address of its own, and its author is only whoever started the pipeline. */
+function toCheck(client: Client, status: Status, isInExternalPipeline: boolean): Check {
+  const { id, name, description, target_url, author, created_at, started_at, finished_at } = status;
+  const source =
+    isInExternalPipeline || target_url
+      ? {
+          kind: "status" as const,
+          ...(author && { creator: author }),
+          ...(target_url && { url: target_url }),
+        }
+      : { kind: "run" as const, url: `${client.webUrl}/-/jobs/${id}` };
+  const updatedAt = finished_at ?? started_at ?? created_at;
+  return { name, ...stateOf(status), summary: description, startedAt: created_at, updatedAt, ...source };
+}

@@ -5,10 +5,11 @@ const REFUSED = { result: "refused", refusal: expect.stringMatching(/\w/) };
 
 export function describeMerges(setUp: SetUp): void {
   async function withPull() {
-    const { repo, forge } = await setUp();
+    const { stage, repo, forge } = await setUp();
     const pull = await repo.openPull(EDIT);
     const { head } = await pull.view();
     return {
+      stage,
       repo,
       pull,
       look: () => forge.pulls.snapshot(pull.number),
@@ -56,10 +57,12 @@ export function describeMerges(setUp: SetUp): void {
     });
 
     test("a required check holds the merge until it passes", async () => {
-      const { repo, pull, look, merge } = await withPull();
+      const { stage, repo, pull, look, merge } = await withPull();
       await repo.protect("develop", { checks: ["build"] });
-      await pull.setCheck("other", "success");
-      expect(await look()).toMatchObject({ requiredChecks: [{ name: "build" }], protection: "blocked" });
+      // GitLab requires a whole pipeline, and no check by its name.
+      const requiredChecks = stage.kind === "gitlab" ? [] : [{ name: "build" }];
+      if (requiredChecks.length > 0) await pull.setCheck("other", "success");
+      expect(await look()).toMatchObject({ requiredChecks, protection: "blocked" });
       expect(await merge()).toEqual(REFUSED);
       await pull.setCheck("build", "success");
       expect((await look()).protection).toBe("satisfied");

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { UsageError } from "../../../src/domain/errors.ts";
-import { EDIT, type SetUp, UTC_TIME } from "./set-up.ts";
+import { EDIT, hasWordedReviews, type SetUp, UTC_TIME } from "./set-up.ts";
 
 export function describePulls(setUp: SetUp): void {
   describe("pull requests", () => {
@@ -60,7 +60,7 @@ export function describePulls(setUp: SetUp): void {
     });
 
     test("a snapshot holds the conversation, the reviews and who reopened it", async () => {
-      const { repo, forge } = await setUp();
+      const { stage, repo, forge } = await setUp();
       const pull = await repo.openPull(EDIT);
       const edited = await pull.comment("First.");
       const kept = await pull.comment("Second.", "stranger");
@@ -72,21 +72,17 @@ export function describePulls(setUp: SetUp): void {
 
       const snapshot = await forge.pulls.snapshot(pull.number);
       const time = expect.stringMatching(UTC_TIME);
+      const thought = { author: { login: "stranger" }, body: "A thought.", editedAt: null, hidden: false };
+      const url = expect.stringContaining(`${pull.url}#`);
+      const isWorded = hasWordedReviews(stage);
       expect(snapshot).toMatchObject({
         comments: [
           { id: edited, body: "Changed.", author: { login: "maintainer" }, editedAt: time },
           { id: kept, body: "Second.", createdAt: time, editedAt: null, hidden: false },
+          ...(isWorded ? [] : [{ ...thought, url }, { body: "Not yet." }]),
         ],
         reviews: [
-          {
-            state: "commented",
-            author: { login: "stranger" },
-            body: "A thought.",
-            submittedAt: time,
-            editedAt: null,
-            hidden: false,
-            url: expect.stringContaining(`${pull.url}#`),
-          },
+          ...(isWorded ? [{ ...thought, url, state: "commented", submittedAt: time }] : []),
           { state: "changes-requested", author: { login: "maintainer" }, commit: snapshot.pull.head },
         ],
         reopenedBy: [{ login: "writer" }],

@@ -11,6 +11,9 @@ export function setUpOn(currentStage: () => Stage) {
   };
 }
 
+/** On GitLab a review is a stance alone, and its words are an ordinary comment. */
+export const hasWordedReviews = ({ kind }: Stage) => kind !== "gitlab";
+
 export const EDIT = { files: { "a.txt": "two\n" } };
 export const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
 

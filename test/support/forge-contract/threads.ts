@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Actor } from "../stage.ts";
-import type { SetUp } from "./set-up.ts";
+import { hasWordedReviews, type SetUp } from "./set-up.ts";
 
 const SETTLED = "Fixed. <!-- reeve:settled -->";
 
@@ -21,17 +21,17 @@ export const on = (line: number, endLine = line, path = "a.txt") => ({
 export function describeThreads(setUp: SetUp): void {
   /** Its hunks are the lines 2 to 8 and 27 to 33. */
   async function twoHunks(by: Actor = "writer") {
-    const { repo, forge } = await setUp({ "a.txt": linesWith(), "untouched.txt": "one\n" });
+    const { stage, repo, forge } = await setUp({ "a.txt": linesWith(), "untouched.txt": "one\n" });
     const pull = await repo.openPull({ files: { "a.txt": linesWith(5, 30) }, by });
     const { head: commit } = await pull.view();
     const open = (...comments: ReturnType<typeof on>[]) =>
       forge.threads.open(pull.number, { commit, body: "Findings.", comments });
-    return { repo, forge, pull, commit, open, look: () => forge.pulls.snapshot(pull.number) };
+    return { stage, repo, forge, pull, commit, open, look: () => forge.pulls.snapshot(pull.number) };
   }
 
   describe("threads", () => {
     test("bad anchors sink neither the good ones nor an earlier approval", async () => {
-      const { repo, forge, pull, commit, open, look } = await twoHunks();
+      const { stage, repo, forge, pull, commit, open, look } = await twoHunks();
       await repo.protect("develop", { approvals: 1 });
       await forge.reviews.submit(pull.number, { commit, stance: "approve", body: "Fine." });
       const bad = [
@@ -59,7 +59,10 @@ export function describeThreads(setUp: SetUp): void {
       });
       expect(await look()).toMatchObject({
         reviewDecision: "approved",
-        reviews: [{ state: "approved" }, { state: "commented", body: "Findings.", commit }],
+        reviews: [
+          { state: "approved" },
+          ...(hasWordedReviews(stage) ? [{ state: "commented", body: "Findings.", commit }] : []),
+        ],
       });
     });
 

@@ -38,7 +38,7 @@ export function describeUpkeep(setUp: SetUp): void {
       const revert = await repo.commit("develop", { "a.txt": "one\n" }, message);
       expect(await forge.files.commits("develop", 2)).toEqual([
         { id: revert, message, at },
-        { id: commit, message: expect.stringContaining(`Count on (#${merged.number})`), at },
+        { id: commit, message: expect.stringMatching(`Count on \\([#!]${merged.number}\\)`), at },
       ]);
       expect(await forge.files.commits("develop", 500)).toHaveLength(3);
       await expect(forge.files.commits("absent", 5)).rejects.toMatchObject({ name: "ServiceError" });
@@ -59,7 +59,7 @@ export function describeUpkeep(setUp: SetUp): void {
       expect(await forge.people.isInTeam(forge.self, "no-such/team")).toBeUndefined();
     });
 
-    test("a branch that is behind is updated by a merge, at the expected head only", async () => {
+    test("a branch that is behind is updated, at the expected head only", async () => {
       const { repo, forge } = await setUp();
       const pull = await repo.openPull(EDIT);
       const { head } = await pull.view();
@@ -75,7 +75,8 @@ export function describeUpkeep(setUp: SetUp): void {
       await expect.poll(async () => (await look()).protection, { timeout: 30_000 }).toBe("satisfied");
       const { pull: updated } = await look();
       const ids = (await forge.files.commits(updated.headBranch, 10)).map(({ id }) => id);
-      expect(ids).toEqual(expect.arrayContaining([updated.head, head, tip]));
+      expect(ids).toEqual(expect.arrayContaining([updated.head, tip]));
+      expect(ids.includes(head)).toBe(!forge.merges.updatesByRebase);
 
       await repo.commit("develop", { "a.txt": "rival\n" });
       expect(await update(updated.head)).toEqual(refusal(/conflicts/));

@@ -1,14 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { ServiceError } from "../../../src/domain/errors.ts";
-import { EDIT, type SetUp } from "./set-up.ts";
+import { EDIT, hasWordedReviews, type SetUp } from "./set-up.ts";
 
 const label = (name: string) => ({ name, color: "1d76db", description: "For tests" });
 
 export function describeWrites(setUp: SetUp): void {
   async function withPull() {
-    const { repo, forge } = await setUp();
+    const { stage, repo, forge } = await setUp();
     const pull = await repo.openPull(EDIT);
-    return { forge, pull, head: (await pull.view()).head, look: () => forge.pulls.snapshot(pull.number) };
+    return {
+      stage,
+      forge,
+      pull,
+      head: (await pull.view()).head,
+      look: () => forge.pulls.snapshot(pull.number),
+    };
   }
 
   describe("writes", () => {
@@ -34,7 +40,8 @@ export function describeWrites(setUp: SetUp): void {
       await pull.startThread({ path: "a.txt", line: 1, body: "Three." });
       const look = async () => {
         const { comments, reviews, threads } = await forge.pulls.snapshot(pull.number);
-        return [comments[0], { ...reviews[0], id: `review-${reviews[0].id}` }, threads[0].comments[0]];
+        const reviewed = reviews.map((review) => ({ ...review, id: `review-${review.id}` }));
+        return [...comments, ...reviewed, threads[0].comments[0]];
       };
       const before = await look();
       const item = { kind: "pull", number: pull.number } as const;
@@ -72,14 +79,14 @@ export function describeWrites(setUp: SetUp): void {
     });
 
     test("an approval is of the named commit, and can be dismissed", async () => {
-      const { forge, pull, head, look } = await withPull();
-      await pull.push({ "a.txt": "three\n" });
-      const outcome = await forge.reviews.submit(pull.number, {
-        commit: head,
-        stance: "approve",
-        body: "Good.",
-      });
-      expect(outcome).toEqual({ done: true });
+      const { stage, forge, pull, head: first, look } = await withPull();
+      const approve = (commit: string) =>
+        forge.reviews.submit(pull.number, { commit, stance: "approve", body: "Good." });
+      const pushed = await pull.push({ "a.txt": "three\n" });
+      // GitLab approves the head or nothing.
+      const head = stage.kind === "gitlab" ? pushed : first;
+      if (head === pushed) expect(await approve(first)).toMatchObject({ done: false });
+      expect(await approve(head)).toEqual({ done: true });
       const { reviews } = await look();
       expect(reviews).toMatchObject([{ state: "approved", commit: head, author: forge.self }]);
       expect((await pull.view()).reeveApprovals).toBe(1);
@@ -90,10 +97,17 @@ export function describeWrites(setUp: SetUp): void {
     });
 
     test("other reviews are submitted, not left pending", async () => {
-      const { forge, pull, head, look } = await withPull();
-      await forge.reviews.submit(pull.number, { commit: head, stance: "comment", body: "A note." });
+      const { stage, forge, pull, head, look } = await withPull();
+      const said = await forge.reviews.submit(pull.number, {
+        commit: head,
+        stance: "comment",
+        body: "A note.",
+      });
+      expect(said.done).toBe(hasWordedReviews(stage));
       await forge.reviews.submit(pull.number, { commit: head, stance: "request-changes", body: "No." });
-      expect((await look()).reviews).toMatchObject([{ state: "commented" }, { state: "changes-requested" }]);
+      expect((await look()).reviews).toMatchObject(
+        said.done ? [{ state: "commented" }, { state: "changes-requested" }] : [],
+      );
     });
 
     test("closing twice is closing once", async () => {

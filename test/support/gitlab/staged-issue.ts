@@ -22,7 +22,7 @@ export function itemActs({ world, actor }: Cast, item: Item, commenter: string) 
   return {
     number: item.iid,
     comment: async (body: string, by = commenter, options = {}) =>
-      String(world.comment(item, actor(by), body, options)?.id),
+      `${item.kind === "issue" ? "issue" : "pull"}-${item.iid}-${world.comment(item, actor(by), body, options)?.id}`,
     removeLabel: async (name: string) =>
       world.setLabels(
         item,
@@ -38,7 +38,9 @@ export const itemView = ({ reeve }: Cast, item: Item) => ({
   labels: item.labels.map(({ name }) => name),
   reeveComments: item.notes
     .filter(({ author, system, discussion }) => author === reeve && !system && !discussion.position)
-    .map(({ body }) => body),
+    .map(({ body }) => body)
+    // The words of an approval are a review's elsewhere.
+    .filter((body) => !body.startsWith("<!-- reeve:approval ")),
 });
 
 export function stageIssue(

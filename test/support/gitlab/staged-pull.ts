@@ -99,15 +99,16 @@ export function stagePull(cast: Cast, request: MergeRequest): GitLabPull {
       if (!discussion) throw new Error(`Reeve has no thread ${index} on !${request.iid}`);
       world.comment(request, actor(by), body, { discussion });
     },
-    /** A job of the branch's pipeline, which for a fork runs in the fork. */
+    /** A job of the branch's pipeline, or for a fork of one that a maintainer has started in the project. */
     async setCheck(name, state) {
-      runJob(world, source, {
+      const job = runJob(world, project, {
         sha: headOf(request).sha,
-        ref: sourceBranch,
+        ref: source === project ? sourceBranch : `refs/merge-requests/${request.iid}/head`,
         user: author,
         name,
         status: STATUSES[state],
       });
+      if (source !== project) request.headPipeline = project.pipelines.find(({ jobs }) => jobs.includes(job));
     },
     addPipeline(jobs, { merged = false } = {}) {
       const head = headOf(request);

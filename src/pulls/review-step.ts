@@ -136,7 +136,10 @@ async function surroundingsOf(
   forge: Pick<Forge, "files" | "issues">,
 ) {
   const issues = [];
-  for (const number of linkedIssues(pull)) {
+  const linked = linkedIssues(pull);
+  // Anyone can name an issue, and the review may quote it.
+  const areHidden = linked.length > 0 && (await forge.issues?.areMembersOnly?.());
+  for (const number of areHidden ? [] : linked) {
     // It may be a pull request, or gone. The review can do without it.
     const found = await forge.issues?.snapshot(number).catch((error: unknown) => {
       if (isRateLimit(error)) throw error;

@@ -4,7 +4,10 @@ import type { Issue, IssueSnapshot } from "../../domain/issue.ts";
 /** A forge may number issues and pull requests apart, so a number alone names neither. */
 export type ItemAddress = { kind: "pull" | "issue"; number: number };
 
-/** Pull requests never count as issues. The lists are empty where issues are off, or tracked elsewhere. */
+/**
+ * Pull requests never count as issues, nor do confidential ones, and internal notes are no comments.
+ * The lists are empty where issues are off, or tracked elsewhere.
+ */
 export interface Issues {
   /** Oldest first. A new comment changes `commentCount`. Asking again spends no quota if nothing changed. */
   listOpen(): Promise<Issue[]>;
@@ -12,6 +15,8 @@ export interface Issues {
   listRecentlyClosed(): Promise<Issue[]>;
   /** Rejects with a UsageError when there is no such issue. */
   snapshot(number: number): Promise<IssueSnapshot>;
+  /** Whether they are hidden from some who can read the pull requests. */
+  areMembersOnly?(): Promise<boolean>;
   /**
    * Up to 20 open issues that hold any of the first 18 words, best first. A word is only ever text.
    * The forge's index may not have the newest issues yet.

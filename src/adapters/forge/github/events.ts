@@ -1,14 +1,10 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { splitSlug } from "../address.ts";
+import { Commit, ItemNumber, lenient } from "../event-fields.ts";
 import type { Events, ForgeEvent } from "../events-port.ts";
 import { queuedOn } from "./vocabulary.ts";
 
-/** Events differ in shape, so a part that cannot be read counts as absent. */
-const lenient = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
-
-const ItemNumber = z.int().positive().max(999_999_999);
-const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 const Text = lenient(z.string());
 const Run = lenient(z.object({ head_sha: Commit, head_branch: Text }));
 

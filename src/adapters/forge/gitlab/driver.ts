@@ -16,7 +16,7 @@ export const gitlab: Driver = {
   open: async (address, env) => (await import("./open.ts")).openGitLab(optionsOf(address, env)),
   readPull: async (address, env, ...which) =>
     (await import("./read-pull.ts")).readGitLabPull(optionsOf(address, env), ...which),
-  events: () => Promise.reject(new Error("Reeve cannot read GitLab's webhooks yet.")),
+  events: async () => (await import("./events.ts")).events,
   inspect: () => Promise.reject(new Error("Reeve cannot inspect a GitLab project yet.")),
 };
 

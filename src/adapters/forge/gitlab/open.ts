@@ -3,17 +3,23 @@ import { gitlabCi } from "./ci.ts";
 import { gitlabComments } from "./comments.ts";
 import { connect, type GitLabAddress } from "./connect.ts";
 import { gitlabFiles } from "./files.ts";
+import { gitlabHistory } from "./history.ts";
+import { gitlabIssues } from "./issues.ts";
 import { gitlabLabels, gitlabPause } from "./labels.ts";
 import { gitlabMerges } from "./merges.ts";
+import { gitlabBranches } from "./own-branches.ts";
 import { gitlabPeople } from "./people.ts";
+import { gitlabProposals } from "./proposals.ts";
 import { gitlabProtection } from "./protect.ts";
 import { gitlabChecks } from "./publish.ts";
+import { gitlabPullBranches } from "./pull-branches.ts";
 import { gitlabPulls } from "./pulls.ts";
+import { gitlabReverts } from "./reverts.ts";
 import { gitlabReviews } from "./reviews.ts";
 import { gitlabThreads } from "./threads.ts";
 
 export async function openGitLab(address: GitLabAddress): Promise<Forge> {
-  const { client, self, repository } = await connect(address);
+  const { client, self, repository, remote } = await connect(address);
   return {
     dialect: "github",
     host: new URL(client.webUrl).host,
@@ -32,6 +38,12 @@ export async function openGitLab(address: GitLabAddress): Promise<Forge> {
     checks: gitlabChecks(client),
     ci: gitlabCi(client),
     merges: gitlabMerges(client),
+    issues: gitlabIssues(client),
+    proposals: gitlabProposals(client),
+    pullBranches: gitlabPullBranches(client),
+    branches: gitlabBranches(client, remote),
+    reverts: gitlabReverts(client, remote),
+    history: gitlabHistory(client),
     protection: gitlabProtection(client),
     pause: gitlabPause(client),
   };

@@ -2,10 +2,10 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
-import type { Env } from "../../../domain/env.ts";
-import { ServiceError } from "../../../domain/errors.ts";
-import { proxyVariables } from "../../network/proxy.ts";
-import { Git, GitError } from "../git/git.ts";
+import type { Env } from "../../domain/env.ts";
+import { ServiceError } from "../../domain/errors.ts";
+import { proxyVariables } from "../network/proxy.ts";
+import { Git, GitError } from "./git/git.ts";
 
 /** Where git reaches the repository, and as whom. */
 export type Remote = { url: string; token: string; login: string; env: Env };
@@ -17,7 +17,7 @@ const KEPT_VARIABLES = ["PATH", "SystemRoot", "SSL_CERT_FILE", "SSL_CERT_DIR", "
 const REFUSED_PUSH =
   /\[(remote )?rejected\]|returned error: 403|Authentication failed|could not read Username/;
 
-export const NO_GIT = `Gitea's API cannot merge branches, so Reeve needs git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later on its PATH.`;
+export const NO_GIT = `This forge's API cannot merge branches, so Reeve needs git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later on its PATH.`;
 
 export async function hasGit(env: Env): Promise<boolean> {
   const said = await new Git(tmpdir(), baseVariables(env), { isolated: true })
@@ -32,9 +32,10 @@ export type ScratchClone = {
   merge(ours: string, theirs: string): Promise<string | undefined>;
   /** Whether both sides have changed a path, and left it with different modes, or only one of them without it. */
   differInKind(ours: string, theirs: string): Promise<boolean>;
+  changedPaths(from: string, to: string): Promise<string[]>;
   /** By Reeve's account. `tree` may be written `COMMIT^{tree}`. */
   commit(commit: { tree: string; parents: string[]; message: string }): Promise<string>;
-  /** Never moves a branch that exists. Gives Gitea's complaint, if it has one. */
+  /** Never moves a branch that exists. Gives the forge's complaint, if it has one. */
   createBranch(branch: string, commit: string): Promise<string | undefined>;
 };
 
@@ -67,7 +68,7 @@ export async function inScratchClone<T>(
     return await work(cloneOn(git));
   } catch (cause) {
     if (!(cause instanceof GitError)) throw cause;
-    const message = `${oneLine(cause.message)}. Check that Gitea serves git over HTTP at ${remote.url}.`;
+    const message = `${oneLine(cause.message)}. Check that the forge serves git over HTTP at ${remote.url}.`;
     throw new ServiceError({ message, transient: true, cause });
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -90,6 +91,7 @@ function cloneOn(git: Git): ScratchClone {
       const [mine, other] = [await modesSince(git, base, ours), await modesSince(git, base, theirs)];
       return [...mine].some(([path, mode]) => (other.get(path) ?? mode) !== mode);
     },
+    changedPaths: async (from, to) => [...(await modesSince(git, from, to)).keys()],
     async commit({ tree, parents, message }) {
       const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
       return (await git.bytes(args, { stdin: `${message}\n` })).toString().trim();
@@ -119,9 +121,9 @@ function cloneOn(git: Git): ScratchClone {
 
 /** The new mode of each path that has changed. */
 async function modesSince(git: Git, base: string, commit: string): Promise<Map<string, string>> {
-  const changes = await git.text(["diff-tree", "-r", "--raw", "--no-renames", base, commit]);
+  const changes = await git.text(["diff-tree", "-r", "--raw", "-z", "--no-renames", base, commit]);
   return new Map(
-    [...changes.matchAll(/^:\d+ (\d+) [^\t]*\t(.*)$/gm)].map(([, mode = "", path = ""]) => [path, mode]),
+    [...changes.matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g)].map(([, mode = "", path = ""]) => [path, mode]),
   );
 }
 

@@ -92,7 +92,9 @@ export function describeIssues(setUp: SetUp): void {
       ]);
       expect(await textsAt(commit)).toEqual({ leftOut: {}, texts });
       expect(forge.files.linkTo(commit, "a b/(c).ts", 3)).toMatch(
-        new RegExp(`^http://${forge.host}/${repo.slug}/(blob|src/commit)/${commit}/a%20b/%28c%29\\.ts#L3$`),
+        new RegExp(
+          `^http://${forge.host}/${repo.slug}/(-/blob|blob|src/commit)/${commit}/a%20b/%28c%29\\.ts#L3$`,
+        ),
       );
 
       const attributes = "hidden.ts export-ignore\nstamp.ts export-subst\na.txt eol=crlf\n";

@@ -33,15 +33,17 @@ export function describeWrites(setUp: SetUp): void {
     });
 
     test("a comment, a review and a thread's comment each get one reaction, and count as unedited", async () => {
-      const { repo, forge } = await setUp();
+      const { stage, repo, forge } = await setUp();
       const pull = await repo.openPull(EDIT);
       await pull.comment("One.");
-      await pull.review("comment", "maintainer", "Two.");
-      await pull.startThread({ path: "a.txt", line: 1, body: "Three." });
+      await pull.review("comment", "maintainer", "/reeve review");
+      await pull.startThread({ path: "a.txt", line: 1, body: "/reeve ask Why?" });
       const look = async () => {
         const { comments, reviews, threads } = await forge.pulls.snapshot(pull.number);
-        const reviewed = reviews.map((review) => ({ ...review, id: `review-${review.id}` }));
-        return [...comments, ...reviewed, threads[0].comments[0]];
+        const review = hasWordedReviews(stage)
+          ? { ...reviews[0], id: `review-${reviews[0].id}` }
+          : comments[1];
+        return [comments[0], review, threads[0].comments[0]];
       };
       const before = await look();
       const item = { kind: "pull", number: pull.number } as const;
@@ -49,7 +51,9 @@ export function describeWrites(setUp: SetUp): void {
         await forge.comments.react(item, written, written.body === "One." ? "refused" : "taken");
       const reactions = await Promise.all(before.map((written) => repo.reactionsTo(written.url)));
       expect(reactions).toEqual([["confused"], ["+1"], ["+1"]]);
-      expect(await look()).toEqual(before);
+      // On GitLab a reaction looks like an edit. A command may have been refused for one, so that has to stand.
+      const refused = stage.kind === "gitlab" ? { ...before[0], editedAt: expect.any(String) } : before[0];
+      expect(await look()).toEqual([refused, ...before.slice(1)]);
     });
 
     test("labels are created once, keep the others, and ignore case", async () => {

@@ -23,8 +23,11 @@ export function gitlabFiles(client: Client): Files {
       const message = `${client.slug} is empty, or Reeve's account may not read its code. Push a first commit, or make the account a member.`;
       throw new ServiceError({ message, transient: false });
     },
-    commits: (branch, limit) =>
-      client.list(`repository/commits?ref_name=${encodeURIComponent(`refs/heads/${branch}`)}`, Landed, limit),
+    /** By its tip, since GitLab lists a missing branch as empty, and prefers a tag of the same name. */
+    async commits(branch, limit) {
+      const { commit } = await client.get(branchPath(branch), BranchReply);
+      return client.list(`repository/commits?ref_name=${commit.id}`, Landed, limit);
+    },
     linkTo: (commit, path, line) => fileLink(`${client.webUrl}/-/blob/${commit}`, path, line, "plain=1"),
     sources: commitSources((commit) => readerAt(client, commit)),
     unpack: (commit, folder) => unpack(commit, readerAt(client, commit), folder),

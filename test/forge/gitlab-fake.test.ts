@@ -2,7 +2,9 @@ import { execFile } from "node:child_process";
 import { devNull } from "node:os";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { jsonAnswer } from "../support/exchange.ts";
 import { aFolder } from "../support/git.ts";
+import { Description } from "../support/gitlab/description.ts";
 import { aGitLabProject } from "../support/gitlab/fixture.ts";
 import { extractQuickActions } from "../support/gitlab/quick-actions.ts";
 
@@ -116,4 +118,35 @@ test("the real git fetches from it, and pushes where it may", async () => {
   expect(await repo.read("new", "a.txt")).toBe("two\n");
   repo.record.protections.set("ma*", { push: 0, merge: 40 }).delete("main");
   await expect(git("push", "origin", "HEAD:main")).rejects.toThrow("protected branches");
+});
+
+test("what departs from an OpenAPI description is found", () => {
+  const schema = { type: "array", items: { $ref: "#/components/schemas/Pet" } };
+  const get = {
+    parameters: [{ name: "page", in: "query", schema: { type: "integer" } }],
+    responses: { 200: { content: { "application/json": { schema } } } },
+  };
+  const description = new Description({
+    paths: { "/api/v4/owners/{owner_id}/pets": { get } },
+    components: { schemas: { Pet: { type: "object", properties: { age: { type: "integer" } } } } },
+  });
+  const route = "GET /owners/:id/pets";
+  const reply = (value: unknown, status = 200) => description.replyProblems(route, jsonAnswer(value, status));
+  expect([
+    ...description.requestProblems(route, { page: "2" }),
+    ...reply([{ age: 1 }, { age: null }]),
+  ]).toEqual([]);
+  expect([
+    ...description.requestProblems("GET /owners", {}),
+    ...description.requestProblems(route, { page: "two", size: "1" }),
+    ...reply([{ age: "1" }, { name: "Rex" }]),
+    ...reply([], 201),
+  ]).toEqual([
+    "the description has no such operation",
+    "request has the unknown field size",
+    "request/page must be integer",
+    "reply/age must be integer",
+    "reply has the unknown field name",
+    "the description has no status 201",
+  ]);
 });

@@ -1,6 +1,7 @@
 import { type Answer, type Answerer, type Asked, answerOf, jsonAnswer, responseOf } from "../exchange.ts";
 import { findProject, Refusal } from "./api/route.ts";
-import { findRoute, serveApi } from "./api/serve.ts";
+import { findRoute, paramsIn, serveApi } from "./api/serve.ts";
+import { publishedDescription } from "./description.ts";
 import { GitOverHttp } from "./git-http.ts";
 import type { Token } from "./state.ts";
 import { World } from "./world.ts";
@@ -93,7 +94,13 @@ export class FakeGitLab {
     const found = path.startsWith("/api/v4/") ? findRoute(request.method, path.slice(7)) : undefined;
     const serve = () => {
       if (!found) throw new Error("the fake has no such route");
-      return serveApi(this.world, found, request, this.#tokenIn(request));
+      const { operation } = found;
+      const note = (problems: string[] = []) =>
+        this.violations.push(...problems.map((one) => `${operation}: ${one}`));
+      note(publishedDescription()?.requestProblems(operation, paramsIn(request)));
+      const answer = serveApi(this.world, found, request, this.#tokenIn(request));
+      note(publishedDescription()?.replyProblems(operation, answer));
+      return answer;
     };
     return { operation: found?.operation ?? "unknown", serve };
   }

@@ -40,12 +40,12 @@ export const mergeRoutes: Routes = {
     const { world, project, user, params } = call;
     const request = mergeRequestIn(call);
     if (!mayMerge(user, request)) refuse(401);
+    checkHead(call, request);
     if (!world.isBusy) world.checkMergeability(request);
     const status = mergeStatusOf(request);
     const waits =
       isTrue(params.auto_merge ?? params.merge_when_pipeline_succeeds) && status === "ci_still_running";
     if (project.premium?.enforcesTrains || (status !== "mergeable" && !waits)) refuse(405);
-    checkHead(call, request);
     request.squash = isTrue(params.squash ?? request.squash);
     request.removesSource = isTrue(params.should_remove_source_branch ?? request.removesSource);
     const messages = { merge: params.merge_commit_message, squash: params.squash_commit_message };

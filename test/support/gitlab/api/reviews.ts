@@ -70,6 +70,11 @@ function publish(call: Call, draft: Draft): void {
 
 export const reviewRoutes: Routes = {
   "GET /projects/:id/merge_requests/:iid/approvals": (call) => approvalsEntity(call, mergeRequestIn(call)),
+  /** The Free tier has no rules, and these are not modelled for the others. */
+  "GET /projects/:id/merge_requests/:iid/approval_state": () => ({
+    approval_rules_overwritten: false,
+    rules: [],
+  }),
   /** A second approval is answered with 401. */
   "POST /projects/:id/merge_requests/:iid/approve"(call) {
     const request = mergeRequestIn(call);

@@ -60,10 +60,18 @@ function formIn(fields: URLSearchParams): Params {
   return params;
 }
 
+export function paramsIn({ url, headers, body }: Asked): Params {
+  const isJson = headers["content-type"]?.includes("json") && body.length > 0;
+  return {
+    ...formIn(url.searchParams),
+    ...(isJson ? JSON.parse(String(body)) : formIn(new URLSearchParams(String(body)))),
+  };
+}
+
 export function serveApi(
   world: World,
   { operation, serve, inPath }: ReturnType<typeof findRoute>,
-  { method, url, headers, body }: Asked,
+  request: Asked,
   token: Token | undefined,
 ): Answer {
   if (!token || (token.isJob && !JOB_TOKEN_READS.test(operation))) refuse(401);
@@ -72,17 +80,12 @@ export function serveApi(
     const error_description = "The request requires higher privileges than provided by the access token.";
     throw new Refusal(403, { error: "insufficient_scope", error_description, scope: "api read_api" });
   }
-  const isJson = headers["content-type"]?.includes("json") && body.length > 0;
-  const sent = {
-    ...formIn(url.searchParams),
-    ...(isJson ? JSON.parse(String(body)) : formIn(new URLSearchParams(String(body)))),
-  };
-  const { user } = token;
+  const [{ user }, { method, url }] = [token, request];
   const project = operation.includes(" /projects/:id") ? findProject(world, user, inPath.id) : undefined;
   if (!isRead && project?.formerPaths.includes(inPath.id))
     refuse(405, "Non GET methods are not allowed for moved projects");
   if (!isRead && project?.settings.archived) refuse(403);
-  const result = serve({ world, user, token, url, project, params: { ...sent, ...inPath } });
+  const result = serve({ world, user, token, url, project, params: { ...paramsIn(request), ...inPath } });
   if (result === undefined) return { status: 204, headers: {} };
   const answer = result instanceof Reply ? result.answer : jsonAnswer(result, method === "POST" ? 201 : 200);
   return method === "HEAD" ? { ...answer, body: undefined } : answer;

@@ -6,7 +6,7 @@ import type { ConfigOption } from "./config.ts";
 import { describeFault, exitCodeFor } from "./faults.ts";
 import { HANDLERS } from "./handlers.ts";
 import { EXIT, type ExitCode, type Host } from "./host.ts";
-import { type LocalRun, runOnce, watch } from "./local-run.ts";
+import { type LocalRun, nameOf, runOnce, watch } from "./local-run.ts";
 import { progress } from "./output.ts";
 import { repositoryAddress } from "./target.ts";
 import { hasFailed, type ShownLook } from "./views/look.ts";
@@ -37,9 +37,12 @@ export async function run(
         if (!fault)
           progress(host, `${owner}/${name}: ${policy.mode} mode${options.dryRun ? ", dry run" : ""}`);
       },
-      async report({ result, look, fault }, { repository: { owner, name } }) {
+      async report({ result, look, fault }, { repository: { site, owner, name } }) {
         const error = look?.result === "failed" ? await describeFault(host, look.error) : "";
-        if (look) onLook({ ...look, repository: `${owner}/${name}`, fault: error });
+        const pullSign = addresses.some((one) => nameOf(one).site === site && one.site.numbersItemsApart)
+          ? "!"
+          : "#";
+        if (look) onLook({ ...look, repository: `${owner}/${name}`, pullSign, fault: error });
         if (look && hasFailed(look)) codes.add(EXIT.unfinished);
         if (fault?.isNew) progress(host, `reeve: ${await describeFault(host, fault.error)}`);
         if (fault && result !== "paused") codes.add(exitCodeFor(fault.error));

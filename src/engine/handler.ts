@@ -64,3 +64,6 @@ export async function lookAt<Plan>(
 export function unlessGone(error: unknown): undefined {
   if (!(error instanceof UsageError)) throw error;
 }
+
+/** Whether it goes by an issue's number, as opposed to a pull request's. */
+export const isOnIssue = (kind: ItemKind) => kind === "issue" || kind === "fix";

@@ -9,6 +9,7 @@ const RepositoryRecord = z.object({
   format: z.literal(1),
   /** `owner/name` at the last pass. */
   slug: z.string().optional(),
+  pullSign: z.enum(["#", "!"]).optional(),
   /** When Reeve first ran on it, dry runs aside. */
   firstSeenAt: z.string().optional(),
   /** A pull request that ended before this has been noted by a sweep, or is history and is never counted. */
@@ -45,9 +46,10 @@ export async function noteRepository(
 ): Promise<number> {
   const document = repositoryRecord(wiring);
   const { owner, name } = wiring.forge.repository;
+  const { pullSign } = wiring.forge;
   const now = wiring.now().toISOString();
   const { value } = await document.amend((record) => {
-    const named = { ...record, slug: `${owner}/${name}` };
+    const named = { ...record, slug: `${owner}/${name}`, ...(pullSign && { pullSign }) };
     const voice = { comment: may(policy, "comment"), check: may(policy, "check") };
     if (wiring.dryRun) return named;
     // What stands in for a broken policy is nobody's choice.

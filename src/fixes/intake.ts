@@ -1,3 +1,4 @@
+import { refOf } from "../domain/pull-sign.ts";
 import { may } from "../policy/abilities.ts";
 import type { Effect } from "./effects.ts";
 import { noticeFor, taking } from "./endings.ts";
@@ -50,7 +51,7 @@ export function intake(facts: FixFacts, news: NewOrder): Effect {
     return note(`It goes on with pull request ${earlier.number}.`, started(job));
   }
   if (earlier?.state === "open") {
-    const text = `#${earlier.number} is open for this already. To have it changed, comment \`/reeve fix\` there, and say what you want. To start over, close it and ask again here.`;
+    const text = `${refOf(earlier)} is open for this already. To have it changed, comment \`/reeve fix\` there, and say what you want. To start over, close it and ask again here.`;
     return answer(`Pull request ${earlier.number} is open for it already.`, text, earlier.number);
   }
   const refusal = refusalOf(facts, news);

@@ -5,6 +5,7 @@ import type { Sandbox } from "../adapters/sandbox/port.ts";
 import { bounded, countedDollars } from "../budget/estimate.ts";
 import { addUsage, NO_USAGE } from "../domain/review.ts";
 import { MINUTE, SECOND } from "../engine/backoff.ts";
+import { unlessGone } from "../engine/handler.ts";
 import { Paused, type RepoContext } from "../engine/repo-context.ts";
 import { whyDropped } from "./on-pull/observe.ts";
 import { isCalledOff } from "./orders.ts";
@@ -133,6 +134,7 @@ export class JobLease {
 
 async function whyStopped(repo: RepoContext, job: Job): Promise<string | undefined> {
   if (job.onPull) return whyDropped(repo, job);
-  const snapshot = await abilityOf(repo.wiring.forge, "issues").snapshot(job.issue.number);
+  const snapshot = await abilityOf(repo.wiring.forge, "issues").snapshot(job.issue.number).catch(unlessGone);
+  if (!snapshot) return "The issue is gone, or has become confidential.";
   return (await isCalledOff(repo, snapshot, job.order)) ? CALLED_OFF : undefined;
 }

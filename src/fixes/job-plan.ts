@@ -1,3 +1,4 @@
+import type { PullRequest } from "../domain/pull.ts";
 import { HOUR, MINUTE, retryAfterFailure } from "../engine/backoff.ts";
 import { may } from "../policy/abilities.ts";
 import { count } from "../text/words.ts";
@@ -47,7 +48,7 @@ function revising(facts: FixFacts, job: Job, proposed: Proposed): Plan {
   const idle = (reason: string, dueAt?: Date): Plan => ({ state: "proposed", reason, effects: [], dueAt });
   if (!pushed)
     return working(endEffect(job, `Pull request ${pull.number} is open for it already.`, pull.number));
-  if (job.owesNews) return working(tellNews(job, pull.number));
+  if (job.owesNews) return working(tellNews(job, pull));
   // Just after a push the forge may still show the old head, so this ends nothing.
   if (pull.head !== pushed.commit)
     return idle(
@@ -128,9 +129,9 @@ function oweNews(job: Job): Effect[] {
   return job.owesNews ? [] : [{ kind: "note", update, reason: "The issue is to hear of its fix." }];
 }
 
-function tellNews(job: Job, pull: number): Effect {
+function tellNews(job: Job, pull: PullRequest): Effect {
   const notice = {
-    id: `opened-${pull}`,
+    id: `opened-${pull.number}`,
     on: job.issue.number,
     onKind: "issue" as const,
     text: openedText(pull),

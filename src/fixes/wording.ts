@@ -1,5 +1,8 @@
 import { marker } from "../domain/own.ts";
+import type { PullRequest } from "../domain/pull.ts";
+import { refOf } from "../domain/pull-sign.ts";
 import { disarm, fullWidth } from "../text/bot-commands.ts";
+import { closingNothing } from "../text/closing-words.ts";
 import { digest } from "../text/digest.ts";
 import { blockText, codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { forTerminal } from "../text/terminal.ts";
@@ -17,11 +20,11 @@ export const STARTS_NO_CI =
   "Pushes with the workflow's own token start no CI. Close and reopen the pull request to start it. To avoid that in future, give Reeve a personal access token or an App's token, as the Action's `token` input.";
 
 /** A title ends up in a commit's message, where a reference closes an issue and a bracket can skip CI. */
-const LIVE_SIGN = /[#!](?=\d)|(?<=\bGH)-(?=\d)|:(?=\/\/)|\[|(?<=^(?:wip|draft)):/gi;
+const LIVE_SIGN = /[#!](?=\d)|(?<=\bG[HL])-(?=\d)|:(?=\/\/)|\[|(?<=^(?:wip|draft)):|^\((?=draft\))/gi;
 
 export function titleOf({ title }: Patch): string {
   const line = disarm(forTerminal(title)).replace(/\s+/g, " ").trim();
-  const inert = line.replace(LIVE_SIGN, fullWidth);
+  const inert = closingNothing(line.replace(LIVE_SIGN, fullWidth));
   return clip(inert, MAX_TITLE) || "Fix an issue";
 }
 
@@ -59,8 +62,8 @@ export function descriptionOf(
 ): string {
   const parts = [
     `${marker("fix")}\nFixes #${issue.number}.`,
-    blockText(patch.summary, MAX_SUMMARY),
-    `**Tests, at ${patch.commit}:** ${proofText(patch, codeSpan)}`,
+    closingNothing(blockText(patch.summary, MAX_SUMMARY)),
+    `**Tests, at ${patch.commit}:** ${closingNothing(proofText(patch, codeSpan))}`,
     startsCi ? "" : `**CI:** ${STARTS_NO_CI}`,
     `<sub>Written by Reeve's model, at the request of ${inlineText(order.by.login)}. Reeve revises it after reviews and failed checks, until someone else pushes to its branch.</sub>`,
   ];
@@ -70,8 +73,8 @@ export function descriptionOf(
 /** Forges differ in the line ends and the last blanks that they keep. */
 export const descriptionId = (body: string) => digest(body.replaceAll("\r\n", "\n").trim()).slice(0, 16);
 
-export const openedText = (pull: number) =>
-  `I have opened #${pull} with a proposed fix. It is not merged yet, and you can follow its review there.`;
+export const openedText = (pull: PullRequest) =>
+  `I have opened ${refOf(pull)} with a proposed fix. It is not merged yet, and you can follow its review there.`;
 
 export const noticeTopic = (id: string) => `fix ${id}`;
 

@@ -76,6 +76,8 @@ export async function unlistedWithOrders(
     const candidate = await ifUnanswered(repo, { number, title: "A command about lessons" }, orders);
     if (!candidate) continue;
     numbers.add(number);
+    // The list of comments may hold those on a confidential issue.
+    if (kind === "issue" && !(await repo.wiring.forge.issues?.snapshot(number).catch(unlessGone))) continue;
     found.push(candidate);
   }
   return found;

@@ -1,6 +1,7 @@
 import { isSameAccount } from "../domain/account.ts";
 import { isRateLimit } from "../domain/errors.ts";
 import { hasLabel } from "../domain/labels.ts";
+import { signAt } from "../domain/pull-sign.ts";
 import type { Result } from "../engine/loop.ts";
 import { classify } from "../review/classify.ts";
 import { digest } from "../text/digest.ts";
@@ -100,7 +101,9 @@ export async function recordOutcome(
     await releaseLocksOf(wiring, pull.number);
     await watchMerge(facts, wiring);
     const by = { number: outcome.number, commit: outcome.commit };
-    await ledger.addReverts(revertsIn(`${pull.title}\n\n${pull.body}`, ledger.slug, outcome.at, by));
+    await ledger.addReverts(
+      revertsIn(`${pull.title}\n\n${pull.body}`, ledger.slug, outcome.at, by, signAt(pull.url)),
+    );
   }
   const change = outcome ? `count it as ${outcome.result} for trust` : "take it out of the trust ledger";
   const action = isKept ? "leave the trust ledger as it is" : change;

@@ -58,11 +58,15 @@ export async function readPast<T extends PastPull>(wiring: Wiring, reading: Read
   const reverts = [...later, ...chosen]
     .filter(({ isMerged }) => isMerged)
     .flatMap(({ number, title, body, endedAt, commit }) =>
-      revertsIn(`${title}\n\n${body}`, slug, endedAt, { number, commit }),
+      revertsIn(`${title}\n\n${body}`, slug, endedAt, { number, commit }, forge.pullSign),
     );
   for (const [branch, since] of branchesOf(pulls, forge)) {
     const { commits, gap } = await commitsSince(forge, branch, since);
-    reverts.push(...commits.flatMap(({ id, message, at }) => revertsIn(message, slug, at, { commit: id })));
+    reverts.push(
+      ...commits.flatMap(({ id, message, at }) =>
+        revertsIn(message, slug, at, { commit: id }, forge.pullSign),
+      ),
+    );
     if (gap) notes.push(`A revert that was pushed straight to ${branch} may be missed: ${gap}`);
   }
   return { pulls, reverts, notes, hasGaps, describe: describer(reverts, mask) };

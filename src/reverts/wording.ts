@@ -1,6 +1,8 @@
 import type { PullRequest } from "../domain/pull.ts";
+import { pullRef, refOf, signAt } from "../domain/pull-sign.ts";
 import { REVERT_MARKER } from "../domain/revert-branch.ts";
 import type { WatchedMerge } from "../pulls/watched-merges.ts";
+import { closingNothing } from "../text/closing-words.ts";
 import { codeSpan, inlineText } from "../text/markdown-safe.ts";
 import { clip, count, shortCommit } from "../text/words.ts";
 import type { Breakage } from "./blame.ts";
@@ -34,14 +36,14 @@ function failure({ check, passedOn, failedOn, hasFailedTwice }: Confirmed): stri
 const checksFail = ({ length }: Confirmed[]) => (length === 1 ? "A check fails" : `${length} checks fail`);
 
 export function evidence(confirmed: Confirmed[], { snapshot: { pull } }: Facts): string {
-  const heading = `**${checksFail(confirmed)} on ${codeSpan(pull.base)} since #${pull.number} was merged.** Nothing else landed between the pass and the failure.`;
+  const heading = `**${checksFail(confirmed)} on ${codeSpan(pull.base)} since ${refOf(pull)} was merged.** Nothing else landed between the pass and the failure.`;
   return `${heading}\n\n${listed(confirmed.map(failure))}`;
 }
 
 export function shared(confirmed: Confirmed[], { snapshot: { pull }, merges }: Facts): string {
   const suspects = [...new Set(confirmed.flatMap((one) => one.suspects))].map((commit) => {
     const merge = merges.find((one) => one.commit === commit);
-    return merge ? `#${merge.number}` : `commit ${shortCommit(commit)}`;
+    return merge ? pullRef(merge.number, signAt(pull.url)) : `commit ${shortCommit(commit)}`;
   });
   return [
     `**${checksFail(confirmed)} on ${codeSpan(pull.base)}, and the cause is not clear.**`,
@@ -59,22 +61,26 @@ export function askedBy(login: string, url: string): string {
 /** The trust ledger reads the title and the first line. */
 export function proposal(why: string, { snapshot: { pull }, slug, startsCi }: Facts) {
   // In a commit message these would close an issue, call a person, skip CI or name another change as reverted.
-  const title = clip(pull.title.replace(/[#@[\]]|:\/\//g, "").replace(/\s+/g, " "), 150);
+  const title = clip(pull.title.replace(/[#@[\]]|!(?=\d)|:\/\//g, "").replace(/\s+/g, " "), 150);
   const body = [
-    `${REVERT_MARKER}\nReverts ${slug}#${pull.number}`,
+    `${REVERT_MARKER}\nReverts ${slug}${refOf(pull)}`,
     why,
     "It waits for a person. To have it merged, approve it or comment `/reeve approve`. To fix the fault another way, close it: Reeve does not open it again by itself.",
     ...(startsCi
       ? []
       : ["A workflow's own token opened it, so CI may not start until you close and reopen it."]),
   ];
-  return { title: `Revert #${pull.number}: ${title}`.trim(), body: body.join("\n\n") };
+  return {
+    title: `Revert ${refOf(pull)}: ${closingNothing(title)}`.trim(),
+    body: closingNothing(body.join("\n\n")),
+  };
 }
 
-export function standing({ number, state }: PullRequest, { snapshot: { pull } }: Facts): string {
-  if (state === "open") return `#${number} reverts this pull request. It waits for a maintainer's approval.`;
-  if (state === "merged") return `#${number} has already reverted this on ${codeSpan(pull.base)}.`;
-  return `Its revert, #${number}, was closed. For a new one, a maintainer can comment \`/reeve revert\`.`;
+export function standing({ state, ...revert }: PullRequest, { snapshot: { pull } }: Facts): string {
+  if (state === "open")
+    return `${refOf(revert)} reverts this pull request. It waits for a maintainer's approval.`;
+  if (state === "merged") return `${refOf(revert)} has already reverted this on ${codeSpan(pull.base)}.`;
+  return `Its revert, ${refOf(revert)}, was closed. For a new one, a maintainer can comment \`/reeve revert\`.`;
 }
 
 function byHand({ landing, snapshot: { pull } }: Facts): string {

@@ -12,7 +12,7 @@ const SIMPLE_CODE_SPAN = /(?<!`)`([^`]+)`(?!`)/;
  * Addresses, host names, scoped packages, issue references and emoji codes. A forge links these after
  * it has undone Markdown's escapes, so only a code span keeps them as text.
  */
-const LINKABLE = /\/\/|@.|[^.]\.[\p{L}\p{S}]{2}|www\.|\d\.\d+\.\d+\.\d|[#!]\d|\bGH-\d|:[\w+-]+:|mailto:/iu;
+const LINKABLE = /\/\/|@.|[^.]\.[\p{L}\p{S}]{2}|www\.|\d\.\d+\.\d+\.\d|[#!]\d|\bG[HL]-\d|:[\w+-]+:|mailto:/iu;
 const WORD_AND_PUNCTUATION = /^([("']{0,3})(.+?)([)"',.;?!]{0,3})$/s;
 const MARKUP = /[\\*[\]~|$#>]|(?<![a-z0-9])_|_(?![a-z0-9])|&(?=[#\w])/gi;
 const BLOCK_OPENER = /^(\d+(?=[.)](?: |$))|(?=[-+=:]))/;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { PullSign } from "../domain/pull-sign.ts";
 
 const Target = z.union([z.object({ number: z.int() }), z.object({ commit: z.string() })]);
 type RevertTarget = z.infer<typeof Target>;
@@ -11,35 +12,47 @@ export const Revert = z.object({ target: Target, at: z.string(), by: Landed });
 export type Revert = z.infer<typeof Revert>;
 
 const GIT_WORDING = /^This reverts commit ([\da-f]{7,64})\b/i;
-const FORGE_WORDING = /^(?:This )?reverts:? (?:pull request |PR )?([\w.-]+\/[\w.-]+)?[#!](\d{1,9})\b/i;
-const LINK_WORDING =
-  /^(?:This )?reverts:? https?:\/\/\S*?\/([\w.-]{1,100}\/[\w.-]{1,100})\/pulls?\/(\d{1,9})\b/i;
+const FORGE_WORDING =
+  /^(?:This )?reverts:? (?:pull request |merge request |[PM]R )?([\w.-]+\/[\w./-]+)?([#!]\d{1,9})\b/i;
+const LINK_WORDING = /^(?:This )?reverts:? https?:\/\/(\S*?)\/(?:pulls?|-\/merge_requests)\/(\d{1,9})\b/i;
 /** Gitea's button writes `revert COMMIT`. */
 const GITEA_TITLE = /^revert ([\da-f]{40,64})\b/i;
 /** A squashed commit's subject ends in its number, and git quotes that subject. */
-const QUOTED_TITLE = /^Revert "(?!Revert ").*\(#(\d{1,9})\)"(?: \(#\d+\))?$/;
+const QUOTED_TITLE = /^Revert "(?!Revert ").*\(([#!]\d{1,9})\)"(?: \([#!]\d+\))?$/;
 /** Further down, the same words are as likely to be a plan. */
-const PLAIN_TITLE = /^Revert:? (?:PR )?#(\d{1,9})\b/i;
+const PLAIN_TITLE = /^Revert:? (?:[PM]R )?([#!]\d{1,9})\b/i;
 const LONGEST_LINE = 500;
 
 /** What a title and description, or a commit message, says that it reverts. A passing mention is not that. */
-export function revertedBy(text: string, repositorySlug: string): RevertTarget[] {
+export function revertedBy(text: string, repositorySlug: string, sign?: PullSign): RevertTarget[] {
+  const own = repositorySlug.toLowerCase();
+  // Where pull requests go by `!`, a `#` names an issue. Gitea takes either for a pull request.
+  const pullIn = (ref: string | undefined) =>
+    ref && (sign !== "!" || ref.startsWith(sign)) ? [{ number: Number(ref.slice(1)) }] : [];
   const lines = text.split("\n").map((line) => line.slice(0, LONGEST_LINE).trim());
   const stated = lines.flatMap((line): RevertTarget[] => {
     const [, commit] = GIT_WORDING.exec(line) ?? GITEA_TITLE.exec(line) ?? [];
     if (commit) return [{ commit: commit.toLowerCase() }];
-    const [, slug = repositorySlug, number] = FORGE_WORDING.exec(line) ?? LINK_WORDING.exec(line) ?? [];
-    return number && slug.toLowerCase() === repositorySlug.toLowerCase() ? [{ number: Number(number) }] : [];
+    const [, address, number] = LINK_WORDING.exec(line) ?? [];
+    if (address?.toLowerCase().endsWith(`/${own}`)) return [{ number: Number(number) }];
+    const [, slug = own, ref] = FORGE_WORDING.exec(line) ?? [];
+    return slug.toLowerCase() === own ? pullIn(ref) : [];
   });
   const [title = ""] = lines;
   const [, named] = QUOTED_TITLE.exec(title) ?? PLAIN_TITLE.exec(title) ?? [];
-  const targets = named ? [...stated, { number: Number(named) }] : stated;
+  const targets = [...stated, ...pullIn(named)];
   return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
 }
 
 /** The reverts that a change makes, by its message or by its title and description. */
-export function revertsIn(text: string, repositorySlug: string, at: string, by: Landed): Revert[] {
-  return revertedBy(text, repositorySlug).map((target) => ({ target, at, by }));
+export function revertsIn(
+  text: string,
+  repositorySlug: string,
+  at: string,
+  by: Landed,
+  sign?: PullSign,
+): Revert[] {
+  return revertedBy(text, repositorySlug, sign).map((target) => ({ target, at, by }));
 }
 
 function isTarget(target: RevertTarget, { number, commit }: Landed): boolean {

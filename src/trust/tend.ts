@@ -33,7 +33,7 @@ export async function tendLedger(repo: RepoContext): Promise<void> {
     revertsReadAt === undefined ? [] : await wiring.forge.files.commits(defaultBranch, NEWEST_COMMITS);
   const known = commits.findIndex(({ id }) => id === revertsReadAt);
   for (const { id, message, at } of commits.slice(0, known < 0 ? undefined : known).reverse()) {
-    await ledger.addReverts(revertsIn(message, ledger.slug, at, { commit: id }));
+    await ledger.addReverts(revertsIn(message, ledger.slug, at, { commit: id }, wiring.forge.pullSign));
   }
   await document.amend((record) => ({ ...record, revertsReadAt: setup.commit }), loaded);
 }

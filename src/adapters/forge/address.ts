@@ -1,4 +1,5 @@
 import { UsageError } from "../../domain/errors.ts";
+import type { PullSign } from "../../domain/pull-sign.ts";
 import type { Address, Site } from "./driver.ts";
 import type { Remote } from "./git/remotes.ts";
 import type { ItemAddress } from "./port.ts";
@@ -30,6 +31,14 @@ export function splitItem(text: string): (WrittenItem & { slug: string | undefin
 export function itemOnPage(rest: string[]): WrittenItem | undefined {
   const [, page, number] = ITEM_PAGE.exec(rest.join("/")) ?? [];
   return number ? { sign: page === "issues" ? "#" : "!", number: Number(number) } : undefined;
+}
+
+/** The reverse of `itemOnPage`. With no number, it is the list of pull requests. */
+export function pageOf(kind: ItemAddress["kind"], number: number | undefined, sign: PullSign = "#"): string {
+  if (number === undefined) return sign === "!" ? "-/merge_requests" : "pulls";
+  // Where the two share their numbers, an issue's address leads to the pull request.
+  if (sign === "#") return `issues/${number}`;
+  return `-/${kind === "pull" ? "merge_requests" : "issues"}/${number}`;
 }
 
 /** Undefined if it may be either. Where the two share their numbers, each one's page redirects to the other's. */

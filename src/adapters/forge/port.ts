@@ -1,6 +1,7 @@
 import type { Account, Permission } from "../../domain/account.ts";
 import { UsageError } from "../../domain/errors.ts";
 import type { Repository } from "../../domain/pull.ts";
+import type { PullSign } from "../../domain/pull-sign.ts";
 import type { Sources, Tree } from "../../domain/sources.ts";
 import type { StateRef } from "../../domain/state-ref.ts";
 import type { Branches } from "./branches-port.ts";
@@ -42,6 +43,8 @@ export interface Forge extends Partial<Abilities> {
   readonly appId: string | undefined;
   /** False where pushes and pull requests by this token start no CI: an Action's own token. */
   readonly startsCi: boolean;
+  /** `#` unless it is given. */
+  readonly pullSign?: PullSign;
   readonly files: Files;
   readonly people: People;
   readonly pulls: Pulls;

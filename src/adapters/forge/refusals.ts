@@ -1,5 +1,7 @@
 // What every forge refuses for the same reason, in the same words.
+
 import { ServiceError, UsageError } from "../../domain/errors.ts";
+import type { PullSign } from "../../domain/pull-sign.ts";
 import type { ItemAddress, Outcome } from "./port.ts";
 
 export const DONE: Outcome = { done: true };
@@ -25,16 +27,21 @@ export function noSuchBranch(slug: string, branch: string): UsageError {
   });
 }
 
-export function noSuchItem(slug: string, kind: ItemAddress["kind"], number: unknown): UsageError {
+export function noSuchItem(
+  slug: string,
+  kind: ItemAddress["kind"],
+  number: unknown,
+  sign: PullSign = "#",
+): UsageError {
   const [wanted, other] = kind === "issue" ? ["issue", "a pull request"] : ["pull request", "an issue"];
   return new UsageError({
-    place: `${slug}#${number}`,
+    place: `${slug}${sign}${number}`,
     problem: `there is no such ${wanted}`,
     cure: `Check the number: it may be ${other}'s.`,
   });
 }
 
-export function movedWhileRead(slug: string, number: number): ServiceError {
-  const message = `${slug}#${number} was pushed to or retargeted while it was being read.`;
+export function movedWhileRead(slug: string, number: number, sign: PullSign = "#"): ServiceError {
+  const message = `${slug}${sign}${number} was pushed to or retargeted while it was being read.`;
   return new ServiceError({ message, transient: true });
 }

@@ -24,7 +24,7 @@ export function backfillTrust(host: Host, { limit, ...options }: TrustOptions & 
     progress(host, `Reading up to ${count(limit, "merged pull request")}…`);
     const history = abilityOf(forge, "history");
     const noteReverts = (text: string, at: string, by: Landed) =>
-      ledger.addReverts(revertsIn(text, ledger.slug, at, by));
+      ledger.addReverts(revertsIn(text, ledger.slug, at, by, forge.pullSign));
 
     const commits = await forge.files.commits(forge.repository.defaultBranch, limit * COMMITS_PER_PULL);
     for (const { id, message, at } of commits) await noteReverts(message, at, { commit: id });

@@ -1,4 +1,5 @@
 import { type Condition, cureOf, inWords } from "../../domain/condition.ts";
+import { refOf } from "../../domain/pull-sign.ts";
 import { type LogEntry, prunedNote } from "../../engine/log.ts";
 import type { JobPlan } from "../../fixes/item.ts";
 import type { IssueExplanation } from "../../issues/item.ts";
@@ -33,7 +34,7 @@ function pullText(explanation: WithFix<Explanation>, paint: Paint): string[] {
     `  ${paint(reason, "dim")}`,
   ]);
   return paragraphs(
-    [`${paint(`#${pull.number}`, "bold")} ${paint(pull.title)}`, paint(about, "dim")],
+    [`${paint(refOf(pull), "bold")} ${paint(pull.title)}`, paint(about, "dim")],
     [`Decision: ${decisionText(decision, paint)}. ${paint(reason)}`, ...move],
     findingsText(explanation, paint),
     proofText(explanation.proof, paint),

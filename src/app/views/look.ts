@@ -1,3 +1,5 @@
+import { type PullSign, pullRef } from "../../domain/pull-sign.ts";
+import { isOnIssue } from "../../engine/handler.ts";
 import { clip } from "../../text/words.ts";
 import type { Look } from "../handlers.ts";
 import type { Paint } from "../output.ts";
@@ -5,7 +7,7 @@ import { actionText, entryJson } from "./log.ts";
 import { FIX_VIEW, ISSUE_VIEW, type PlanView, PULL_VIEW, REVERT_VIEW, TRAIN_VIEW } from "./plans.ts";
 
 /** A look, with the repository that it is about and its error as words. */
-export type ShownLook = Look & { repository: string; fault: string };
+export type ShownLook = Look & { repository: string; fault: string; pullSign?: PullSign };
 
 const LEFT_ALONE = "Left alone until it moves: it had been idle for over a week when Reeve first came.";
 const VIEWS: Record<Look["kind"], PlanView<unknown>> = {
@@ -18,7 +20,8 @@ const VIEWS: Record<Look["kind"], PlanView<unknown>> = {
 };
 
 export function lookText(look: ShownLook, paint: Paint): string[] {
-  const name = look.kind === "train" ? look.repository : `${look.repository}#${look.number}`;
+  const sign = isOnIssue(look.kind) ? "#" : look.pullSign;
+  const name = look.kind === "train" ? look.repository : look.repository + pullRef(look.number, sign);
   const heading = `${paint(name, "bold")} ${paint(clip(look.title, 100))}`;
   if (look.result === "left-alone") return [heading, `  ${paint(LEFT_ALONE, "dim")}`];
   if (look.result === "busy")

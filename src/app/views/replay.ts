@@ -1,6 +1,7 @@
 import type { Model } from "../../adapters/model/port.ts";
 import { priceForCaps } from "../../adapters/model/prices.ts";
 import { withPriceNote } from "../../budget/caps.ts";
+import { pullRef, refOf, signAt } from "../../domain/pull-sign.ts";
 import type { Usage } from "../../domain/review.ts";
 import type { Action, ReplayItem } from "../../replay/item.ts";
 import type { Estimate } from "../../replay/reviewer.ts";
@@ -39,15 +40,19 @@ export const HEADINGS = {
   unknown: "Conditions that are unknown",
 };
 
-export const labelOf = ({ id, url }: ReplayItem) => (url === null ? shortCommit(id) : `#${id}`);
+export const labelOf = ({ id, url }: ReplayItem) =>
+  url === null ? shortCommit(id) : refOf({ number: id, url });
 
 export const outcomeWords = ({ outcome, endedByReeve }: ReplayItem) =>
   endedByReeve ? `${outcome === "merged" ? "merged" : "closed"} by Reeve` : outcome;
 
 const MOST_CHANGED = 10;
 
-export function ruleEffectText({ name, held, changed, unknown }: Tally["rules"][number]): string {
-  const ids = changed.slice(0, MOST_CHANGED).map((id) => `#${id}`);
+export function ruleEffectText(
+  { name, held, changed, unknown }: Tally["rules"][number],
+  items: ReplayItem[],
+): string {
+  const ids = changed.slice(0, MOST_CHANGED).map((id) => pullRef(id, signAt(items[0]?.url)));
   const more = changed.length > MOST_CHANGED ? ", …" : "";
   const alone =
     changed.length > 0 ? `, and alone keeps ${changed.length} from merging (${ids.join(", ")}${more})` : "";

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Identity } from "../../domain/own.ts";
 import type { Check, PullRequest } from "../../domain/pull.ts";
+import { type PullSign, pullRef } from "../../domain/pull-sign.ts";
 import { MINUTE } from "../../engine/backoff.ts";
 import { freezeAt } from "../../policy/freeze-windows.ts";
 import type { Policy } from "../../policy/schema.ts";
@@ -23,6 +24,7 @@ export type LineFacts = {
   line: Line;
   policy: Policy;
   identity: Identity;
+  pullSign: PullSign | undefined;
   now: Date;
   isWatching: boolean;
   /** False where the policy, the token or the forge rules trains out. */
@@ -61,7 +63,8 @@ const note = (action: string | undefined, reason: string, line: Line): Move => (
 });
 const waitFor = (reason: string, isBusy = true): Move => ({ kind: "wait", reason, isBusy });
 
-export const numbersOf = (cars: Passenger[]) => cars.map(({ number }) => `#${number}`).join(", ");
+export const numbersOf = (cars: Passenger[], { pullSign }: LineFacts) =>
+  cars.map(({ number }) => pullRef(number, pullSign)).join(", ");
 
 export const isOverdue = ({ since }: Train, { merge }: Policy, now: Date) =>
   now.getTime() - since >= (merge.train?.timeoutMinutes ?? 0) * MINUTE;
@@ -136,21 +139,21 @@ function departure({ line, policy, tip, open, now, isWatching, isMerging, merges
 }
 
 function underWay(facts: LineFacts, train: Train): Move {
-  const { line, tip, policy, now } = facts;
+  const { line, tip, policy, now, pullSign } = facts;
   // Giving the train up now would leave that merge uncompared.
   if (facts.isMerging) return waitFor("A merge is under way.");
   const stop = (why: string, rest: Partial<Line> = {}) =>
     note("stop the train", why, {
       ...line,
       train: undefined,
-      notice: cutShortNotice(train, line.target, why),
+      notice: cutShortNotice(train, line.target, why, pullSign),
       ...rest,
     });
   if (!facts.hasTrains || line.closed) return stop(line.closed?.why ?? "Trains were switched off.");
   const gone = train.cars
     .slice(train.landed)
     .find((car) => !line.tickets.some((ticket) => isSamePassenger(ticket, car)));
-  if (gone) return stop(`#${gone.number} has changed, or is no longer ready to merge.`);
+  if (gone) return stop(`${pullRef(gone.number, pullSign)} has changed, or is no longer ready to merge.`);
   // While it lands, the forge may show the branch a moment before or after it shows the merge.
   const known = [train.base.tree, ...(train.landed === undefined ? [] : (train.built?.trees ?? []))];
   if (!tip || !known.includes(tip.tree)) return stop("The target has moved.");
@@ -162,9 +165,11 @@ function underWay(facts: LineFacts, train: Train): Move {
   const next = nextToLand(line)?.car;
   if (next) {
     if (result.state === "red") return stop("A check on the train has failed since it passed.");
-    if (!isLate) return waitFor(`The train has passed, and #${next.number} merges next.`);
+    if (!isLate) return waitFor(`The train has passed, and ${pullRef(next.number, pullSign)} merges next.`);
     const tickets = line.tickets.filter(({ number }) => number !== next.number);
-    return stop(`#${next.number} did not merge within ${count(minutes, "minute")}.`, { tickets });
+    return stop(`${pullRef(next.number, pullSign)} did not merge within ${count(minutes, "minute")}.`, {
+      tickets,
+    });
   }
   if (result.state === "red") return afterFailure(facts, train, result.failed, isLate);
   if (result.state === "green") {
@@ -172,23 +177,23 @@ function underWay(facts: LineFacts, train: Train): Move {
     if (train.skipped?.some((job) => !reported.has(job)) && now.getTime() - train.since < FOR_SKIPPED_JOBS)
       return waitFor("A job that was skipped on one of its pull requests may still start.");
     const passed = { ...train, landed: 0, since: now.getTime() };
-    return note(`land ${numbersOf(train.cars)}`, "The train has passed.", { ...line, train: passed });
+    return note(`land ${numbersOf(train.cars, facts)}`, "The train has passed.", { ...line, train: passed });
   }
   if (!facts.hasBranch) return stop("Its branch was deleted.");
-  if (!isLate) return waitFor(`CI is testing ${numbersOf(train.cars)} on ${train.branch}.`);
+  if (!isLate) return waitFor(`CI is testing ${numbersOf(train.cars, facts)} on ${train.branch}.`);
   const awaited = clip(result.awaited.join(", "), 200) || "any check";
   const why = `The last train had no result from ${awaited} within ${count(minutes, "minute")}. CI has to run on pushes to \`reeve/train-*\`.`;
   return stop(why, { closed: closedFor(why, policy, now) });
 }
 
 function afterFailure(facts: LineFacts, train: Train, failed: Check[], isLate: boolean): Move {
-  const { line, policy, targetChecks, tip = train.base } = facts;
+  const { line, policy, pullSign, targetChecks, tip = train.base } = facts;
   const onTarget = (check: Check) => targetChecks.filter((other) => isSameJob(check, other));
   const own = failed.find((one) => !onTarget(one).some(hasFailed));
   const [cause, [first, second]] = [own ?? failed[0], train.cars];
   if (!cause || !first) return waitFor("CI has not finished.");
   const check = { name: clip(cause.name, 200), summary: clip(cause.summary, 300), url: cause.url };
-  const reason = `The check ${check.name} failed on ${numbersOf(train.cars)}.`;
+  const reason = `The check ${check.name} failed on ${numbersOf(train.cars, facts)}.`;
   const ended = { ...line, train: undefined, suspects: undefined };
 
   // Where a train has passed this very tree, the target's own failure may be a flake, and splitting still helps.
@@ -209,7 +214,7 @@ function afterFailure(facts: LineFacts, train: Train, failed: Check[], isLate: b
     return waitFor(`${reason} It is still running on the target, which may be the cause.`);
   const isTargetUntested = line.passedTree !== train.base.tree && !onTarget(cause).some(hasPassed);
   const culprit: Aside = { ...first, why: "failed", check, isTargetUntested };
-  return note(`take #${first.number} off the train`, reason, {
+  return note(`take ${pullRef(first.number, pullSign)} off the train`, reason, {
     ...ended,
     aside: [...line.aside, culprit],
     notice: failedNotice(train, culprit, line.target, facts.open.get(first.number)?.url ?? ""),
@@ -217,7 +222,11 @@ function afterFailure(facts: LineFacts, train: Train, failed: Check[], isLate: b
 }
 
 /** "Merged" proves nothing: only the tree shows that what landed is what was tested. */
-function compare({ line, now }: LineFacts, train: Train, merged: NonNullable<LineFacts["merged"]>): Move {
+function compare(
+  { line, now, pullSign }: LineFacts,
+  train: Train,
+  merged: NonNullable<LineFacts["merged"]>,
+): Move {
   const index = train.landed ?? 0;
   const [number = 0, tested = ""] = [train.cars[index]?.number, train.built?.trees[index]];
   if (merged.tree === tested) {
@@ -225,17 +234,24 @@ function compare({ line, now }: LineFacts, train: Train, merged: NonNullable<Lin
       index + 1 < train.cars.length
         ? { train: { ...train, landed: index + 1, since: now.getTime() } }
         : { train: undefined, passedTree: tested };
-    return note(`compare the tree after #${number}`, "It is the one that was built.", { ...line, ...rest });
+    return note(`compare the tree after ${pullRef(number, pullSign)}`, "It is the one that was built.", {
+      ...line,
+      ...rest,
+    });
   }
   if (!merged.isByReeve) {
-    const why = `Someone else merged #${number}, with another result.`;
-    const notice = cutShortNotice(train, line.target, why);
+    const why = `Someone else merged ${pullRef(number, pullSign)}, with another result.`;
+    const notice = cutShortNotice(train, line.target, why, pullSign);
     return note("stop the train", why, { ...line, train: undefined, notice });
   }
-  return note(`stop merging into ${line.target}`, `The merge of #${number} did not give the tested tree.`, {
-    ...line,
-    train: undefined,
-    halt: { number, at: now.getTime() },
-    notice: mismatchNotice(train, number, line.target, [tested, merged.tree]),
-  });
+  return note(
+    `stop merging into ${line.target}`,
+    `The merge of ${pullRef(number, pullSign)} did not give the tested tree.`,
+    {
+      ...line,
+      train: undefined,
+      halt: { number, at: now.getTime() },
+      notice: mismatchNotice(train, number, line.target, [tested, merged.tree]),
+    },
+  );
 }

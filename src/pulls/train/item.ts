@@ -4,6 +4,7 @@ import { abilityOf } from "../../adapters/forge/port.ts";
 import { isRateLimit, ServiceError } from "../../domain/errors.ts";
 import { isOwn, marker } from "../../domain/own.ts";
 import type { PullSnapshot } from "../../domain/pull.ts";
+import { type PullSign, pullRef } from "../../domain/pull-sign.ts";
 import { isTrainBranch, TRAIN_PREFIX, trainBranch } from "../../domain/train-branch.ts";
 import { MINUTE, SECOND } from "../../engine/backoff.ts";
 import type { Document } from "../../engine/documents.ts";
@@ -44,9 +45,9 @@ const updating =
 const placesIn = ({ lines }: Trains) =>
   new Map(lines.flatMap((line) => line.tickets.map((one) => [one.number, placeOf(line, one).why] as const)));
 
-function whyStalled({ target, halt, closed }: Line): string | undefined {
+function whyStalled({ target, halt, closed }: Line, sign: PullSign | undefined): string | undefined {
   if (halt)
-    return `Nothing merges into ${target}: the merge of #${halt.number} did not give the tested tree.`;
+    return `Nothing merges into ${target}: the merge of ${pullRef(halt.number, sign)} did not give the tested tree.`;
   return closed && `No train runs into ${target}. ${closed.why}`;
 }
 
@@ -87,7 +88,7 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
     const plan = {
       lines: decided.map(({ facts, move }) => ({ target: facts.line.target, reason: move.reason })),
       wake: this.#toWake(record),
-      stalled: record.lines.map(whyStalled).find(Boolean),
+      stalled: record.lines.map((line) => whyStalled(line, this.#repo.wiring.forge.pullSign)).find(Boolean),
       lookAgainAt: new Date(this.#repo.wiring.now().getTime() + (isBusy ? 30 * SECOND : 30 * MINUTE)),
     };
     return { plan, tasks };
@@ -139,7 +140,7 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
         const { branch, cars } = move.train;
         return writeTask<Trains>({ ...move, id: branch }, { key: `build:${branch}` }, policy, [
           "merge",
-          `build ${branch} of ${numbersOf(cars)}`,
+          `build ${branch} of ${numbersOf(cars, facts)}`,
           async (confirm): Promise<Written<Trains>> => {
             await confirm();
             return this.#build(move.train, facts);
@@ -151,7 +152,7 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
         if (!may(policy, "comment")) return step(undefined, async () => ({ ...line, notice: undefined }));
         return writeTask<Trains>({ ...move, id: topic }, { key: topic }, policy, [
           "comment",
-          `comment on #${number}`,
+          `comment on ${pullRef(number, facts.pullSign)}`,
           () => this.#tell(move.notice, facts),
         ]);
       }
@@ -201,7 +202,7 @@ export class TrainItem implements Item<Trains, string[], TrainPlan> {
     const left = cars.slice(index, index + 1).map((car) => ({ ...car, ahead, tip: base.commit }));
     return {
       outcome: "refused",
-      detail: `#${outcome.number} conflicts, and stays behind.`,
+      detail: `${pullRef(outcome.number, forge.pullSign)} conflicts, and stays behind.`,
       update: ending(({ aside }) => ({
         aside: [...aside, ...left.map((car) => ({ ...car, why: "conflict" as const }))],
       })),

@@ -1,4 +1,5 @@
 // What a train says in a comment of its own, because an edit of Reeve's comment notifies nobody.
+import { type PullSign, pullRef } from "../../domain/pull-sign.ts";
 import { codeSpan } from "../../text/markdown-safe.ts";
 import { shortCommit } from "../../text/words.ts";
 import { holdList } from "../hold-list.ts";
@@ -15,10 +16,15 @@ export function failedNotice(train: Train, aside: Aside, target: string, url: st
 }
 
 /** Goes on the last pull request that merged. Undefined if none has. */
-export function cutShortNotice(train: Train, target: string, why: string): Notice {
+export function cutShortNotice(
+  train: Train,
+  target: string,
+  why: string,
+  sign: PullSign | undefined,
+): Notice {
   const last = train.cars[(train.landed ?? 0) - 1];
   if (!last) return undefined;
-  const rest = train.cars.slice(train.landed).map(({ number }) => `#${number}`);
+  const rest = train.cars.slice(train.landed).map(({ number }) => pullRef(number, sign));
   const text = [
     "### The merge train stopped after this pull request",
     `${why} CI passed this change only together with ${rest.join(", ")}, so ${codeSpan(target)} is untested as it stands. What is still ready is tested on it anew.`,

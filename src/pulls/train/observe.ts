@@ -31,6 +31,7 @@ export async function observeLine(repo: RepoContext, line: Line, branches: strin
     line,
     policy: setup.policy,
     identity: { self: forge.self, appId: forge.appId },
+    pullSign: forge.pullSign,
     now: wiring.now(),
     isWatching: wiring.isWatching,
     hasTrains: hasTrains(repo),

@@ -39,7 +39,7 @@ export async function readChange(client: Client, pull: PullRequest): Promise<Cha
   const [version] = await readVersions(client, pull.number, 1);
   const { sha, target_branch, diff_refs } = await readRequest(client, pull.number);
   if (!sha || sha !== pull.head || target_branch !== pull.base)
-    throw movedWhileRead(client.slug, pull.number);
+    throw movedWhileRead(client.slug, pull.number, "!");
   // Once it has ended, the target may hold its commits.
   const recorded = diff_refs?.head_sha === sha ? diff_refs.base_sha : "";
   const base = (pull.state !== "open" && recorded) || (await mergeBaseOf(client, pull.baseCommit, sha));
@@ -59,7 +59,7 @@ export async function readChange(client: Client, pull: PullRequest): Promise<Cha
   const diff = await listing.then((listed) => completed(objects, base, sha, listed)).catch(asUnread);
   // The list of a merge request names no commit, and a push can come and go while it is read.
   const [latest] = await readVersions(client, pull.number, 1);
-  if (latest?.id !== version?.id) throw movedWhileRead(client.slug, pull.number);
+  if (latest?.id !== version?.id) throw movedWhileRead(client.slug, pull.number, "!");
   return { ...about, diff, readBefore: objects.readerAt(base) };
 }
 

@@ -58,7 +58,7 @@ export const requestPath = (number: number) => `merge_requests/${number}`;
 
 export async function readRequest(client: Client, number: number, query = ""): Promise<MergeRequest> {
   const request = await client.find(requestPath(number) + query, MergeRequestReply);
-  if (!request) throw noSuchItem(client.slug, "pull", number);
+  if (!request) throw noSuchItem(client.slug, "pull", number, "!");
   return request;
 }
 

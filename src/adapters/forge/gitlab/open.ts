@@ -28,6 +28,7 @@ export async function openGitLab(address: GitLabAddress): Promise<Forge> {
     appId: undefined,
     // Only a job's token starts none, and that cannot write through the API at all.
     startsCi: true,
+    pullSign: "!",
     files: gitlabFiles(client),
     people: gitlabPeople(client),
     pulls: gitlabPulls(client),

@@ -50,7 +50,10 @@ function act({ world }: Call, parent: Commit, files: Files, step: Params): void 
   } = step;
   required(step, "action", "file_path");
   const old = files.get(action === "move" ? previous_path : path);
-  if (last_commit_id && old && lastCommitOf(parent, previous_path)?.sha !== last_commit_id)
+  // Any commit will do at which the file last changed in the same one (Files::BaseService).
+  const known = last_commit_id && world.git.commits.get(last_commit_id);
+  const seen = known && lastCommitOf(known, previous_path);
+  if (seen && old && lastCommitOf(parent, previous_path) !== seen)
     refuse(400, `The file has changed since you started editing it: ${path}`);
   if (["create", "move"].includes(action) && files.has(path))
     refuse(400, "A file with this name already exists");

@@ -77,8 +77,8 @@ function grid({ summary: { table } }: Report) {
   return html`<table class="grid"><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table>`;
 }
 
-function ruleEffects({ summary: { rules } }: Report) {
-  const lines = rules.map((rule) => html`<li>${prose(ruleEffectText(rule))}</li>`);
+function ruleEffects({ summary: { rules }, items }: Report) {
+  const lines = rules.map((rule) => html`<li>${prose(ruleEffectText(rule, items))}</li>`);
   return rules.length > 0 && html`<h2>${HEADINGS.rules}</h2><ul>${lines}</ul>`;
 }
 

@@ -47,7 +47,7 @@ export function replayText(report: Report, paint: Paint): string[] {
     section(
       paint,
       HEADINGS.rules,
-      summary.rules.map((rule) => paint(ruleEffectText(rule))),
+      summary.rules.map((rule) => paint(ruleEffectText(rule, items))),
     ),
     section(paint, "Would have held", held),
     section(

@@ -1,11 +1,12 @@
 import type { Paint } from "../../../../app/output.ts";
 import { MOVE_WORDS, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
+import { signAt } from "../../../../domain/pull-sign.ts";
 
 /** One row for each pull request, in the order given. */
 export function listText(reports: Shown[], paint: Paint): string[] {
   const rows = reports.map(({ priority, pull, move, blockers }) => [
     priority,
-    `#${pull.number}`,
+    `${signAt(pull.url)}${pull.number}`,
     move === "author" && pull.author
       ? `${MOVE_WORDS.author} (${oneLine(pull.author, 40)})`
       : MOVE_WORDS[move],

@@ -1,6 +1,7 @@
 import { type Colour, type Paint, paragraphs } from "../../../../app/output.ts";
 import { MOVE_WORDS, oneLine, type Shown } from "../../../../app/views/status/shown.ts";
 import type { Priority } from "../../../../domain/condition.ts";
+import { signAt } from "../../../../domain/pull-sign.ts";
 import { bullets, commentLines } from "./comments.ts";
 
 const COLOURS: Record<Priority, Colour> = { P0: "red", P1: "red", P2: "yellow", P3: "green" };
@@ -11,7 +12,7 @@ export function statusText(report: Shown, paint: Paint): string[] {
     lines.length > 0 ? [paint(title, "bold"), ...lines.map((line) => paint(line, colour))] : [];
   const { pull, priority, recommendation, move, nextSteps } = report;
   const verdict = [recommendation, `Priority: ${priority}`, `Whose move: ${MOVE_WORDS[move]}`];
-  const title = pull.number === undefined ? "PR ANALYSIS" : `PR ANALYSIS: #${pull.number}`;
+  const title = pull.number === undefined ? "PR ANALYSIS" : `PR ANALYSIS: ${signAt(pull.url)}${pull.number}`;
   return paragraphs(
     [paint(title, "bold"), ...aboutLines(report).map((line) => paint(line))],
     section("MERGE STATUS", mergeLines(report)),

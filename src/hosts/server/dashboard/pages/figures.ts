@@ -6,6 +6,7 @@ import { type Counted, countedIn } from "../../../../app/stats/records.ts";
 import { type Series, seriesOf } from "../../../../app/stats/series.ts";
 import * as words from "../../../../app/views/stats.ts";
 import { UsageError } from "../../../../domain/errors.ts";
+import { pullRef } from "../../../../domain/pull-sign.ts";
 import { whole } from "./format.ts";
 import { type Frame, type Html, linkTo } from "./layout.ts";
 import { numbers } from "./numbers.ts";
@@ -115,7 +116,7 @@ function sections(shown: Shown, frame: Frame): Html {
   const dearest = shown.dearest.map(({ scope, number, text }): [Html, string] => {
     const repository = frame.repositories.find((one) => one.scope === scope);
     return [
-      html`<a href="${linkTo(`/pulls/${number}`, repository)}">${isSum(frame) ? repository?.slug : ""}#${number}</a>`,
+      html`<a href="${linkTo(`/pulls/${number}`, repository)}">${isSum(frame) ? repository?.slug : ""}${pullRef(number, repository?.pullSign)}</a>`,
       text,
     ];
   });

@@ -1,5 +1,7 @@
 // The search box and the filters above a list.
+
 import { html } from "hono/html";
+import { refOf } from "../../../../domain/pull-sign.ts";
 import type { Asked } from "../paging.ts";
 import { type Numbered, numbered, numberIn } from "../read/search.ts";
 import { type Frame, type Html, linkTo } from "./layout.ts";
@@ -27,10 +29,10 @@ export function filtered<T>(rows: T[], filters: Filters<T>, asked: Asked): T[] {
   return rows.filter((row) => tests.every((keeps) => keeps?.(row)));
 }
 
-/** A number leads to its item, whatever the filters. If several repositories have one, it gives those. */
+/** A number leads to its item, whatever the filters. If several have it, it gives those. */
 export async function jump({ records, repositories }: PageRequest, { q = "" }: Asked): Promise<Numbered[]> {
   const number = numberIn(q);
-  const found = number === undefined ? [] : await numbered(records, repositories, number);
+  const found = number === undefined ? [] : await numbered(records, repositories, number, q);
   const [only, other] = found;
   if (only && !other) throw new Redirect(pathOf(only));
   return found;
@@ -41,9 +43,10 @@ const pathOf = ({ kind, number, repository }: Numbered) => linkTo(`/${kind}/${nu
 export function whichOne(found: Numbered[]): Html {
   const row = (one: Numbered) => html`<li class="padded">
     <h3><a href="${pathOf(one)}"><bdi>${one.title}</bdi></a></h3>
-    <p class="quiet">${one.repository.slug} · #${one.number} · ${one.state}</p>
+    <p class="quiet">${one.repository.slug} · ${refOf(one)} · ${one.state}</p>
   </li>`;
-  return html`<h2>${found.length} repositories have that number</h2><ul class="card rows">${found.map(row)}</ul>`;
+  const sharesRepository = new Set(found.map(({ repository }) => repository.scope)).size < found.length;
+  return html`<h2>${found.length} ${sharesRepository ? "items" : "repositories"} have that number</h2><ul class="card rows">${found.map(row)}</ul>`;
 }
 
 export function finder<T>(frame: Frame, hint: string, filters: Filters<T>, asked: Asked): Html {
@@ -66,7 +69,7 @@ export function finder<T>(frame: Frame, hint: string, filters: Filters<T>, asked
 export function noMatch(frame: Frame, { q }: Asked = {}, wider?: Html): Html {
   const number = numberIn(q ?? "");
   return html`<div class="card empty"><h3>Nothing matches</h3>
-    ${number === undefined ? "" : html`<p>Reeve has no record of #${number}.</p>`}
+    ${number === undefined ? "" : html`<p>Reeve has no record of ${q?.startsWith("!") ? "!" : "#"}${number}.</p>`}
     <p>${wider} <a href="${linkTo(frame.section, frame.chosen)}">Clear the search</a></p>
   </div>`;
 }

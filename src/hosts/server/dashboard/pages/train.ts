@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { pullRef } from "../../../../domain/pull-sign.ts";
 import type { Line, Train } from "../../../../pulls/train/record.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
@@ -95,11 +96,11 @@ function targetRow(one: Target, now: Date): Html {
   </li>`;
 }
 
-function stateOf({ halt, closed, train }: Target, now: Date): [Badge, Html] {
+function stateOf({ repository, halt, closed, train }: Target, now: Date): [Badge, Html] {
   if (halt) {
     return [
       ["bad", "Halted"],
-      html`The merge of #${halt.number} did not give the tree that was tested, so nothing merges. Check what it changed,
+      html`The merge of ${pullRef(halt.number, repository.pullSign)} did not give the tree that was tested, so nothing merges. Check what it changed,
         and then acknowledge it on an open pull request into this branch.`,
     ];
   }
@@ -127,14 +128,15 @@ function stateOf({ halt, closed, train }: Target, now: Date): [Badge, Html] {
 }
 
 function riderRow({ repository, target, number, place, position, why, url, pull }: Row): Html {
+  const ref = pullRef(number, repository.pullSign);
   const seat =
     place === "aside" ? "" : ` · number ${position} ${place === "waiting" ? "in line" : "in the train"}`;
   return html`<li class="row">
     <div>${badge(PLACES[place])}</div>
     <div>
-      <h3>${pull ? html`<a href="${linkTo(`/pulls/${number}`, repository)}"><bdi>${pull.title}</bdi></a>` : `Pull request #${number}`}</h3>
-      <p class="quiet">${repository.slug} · #${number} into <bdi>${target}</bdi>${seat}</p>
-      ${why ? html`<p>${prose(why)} ${outLink(url, "Open the check")} ${outLink(pull?.url, `Open #${number} on the forge`)}</p>` : ""}
+      <h3>${pull ? html`<a href="${linkTo(`/pulls/${number}`, repository)}"><bdi>${pull.title}</bdi></a>` : `Pull request ${ref}`}</h3>
+      <p class="quiet">${repository.slug} · ${ref} into <bdi>${target}</bdi>${seat}</p>
+      ${why ? html`<p>${prose(why)} ${outLink(url, "Open the check")} ${outLink(pull?.url, `Open ${ref} on the forge`)}</p>` : ""}
     </div>
   </li>`;
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Store, Stored } from "../../../../adapters/store/port.ts";
 import { UsageError } from "../../../../domain/errors.ts";
+import type { PullSign } from "../../../../domain/pull-sign.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../../../../engine/repository-record.ts";
 import { type Summarise, summariesUnder } from "../../../../engine/summaries.ts";
 import { TrustSettings } from "../../../../policy/trust-settings.ts";
 
 /** `scope` is the start of its keys: the host and the id. */
-export type Repository = { scope: string; slug: string };
+export type Repository = { scope: string; slug: string; pullSign?: PullSign | undefined };
 export type KnownRepository = Repository & { trust: TrustSettings };
 
 /** Sorts after every character that can follow a prefix. */
@@ -78,10 +79,10 @@ export class Records {
       const stored = scope && (await this.store.get(`${scope}/${REPOSITORY}`));
       if (!stored) continue;
       const record = this.parse(stored, REPOSITORY_RECORD.schema);
-      const { slug = scope, trust = TrustSettings.parse({}) } = record ?? {};
-      found.push({ scope, slug, trust });
+      const { slug = scope, pullSign, trust = TrustSettings.parse({}) } = record ?? {};
+      found.push({ scope, slug, pullSign, trust });
     }
   }
 }
 
-export const nameOf = ({ scope, slug }: Repository): Repository => ({ scope, slug });
+export const nameOf = ({ scope, slug, pullSign }: Repository): Repository => ({ scope, slug, pullSign });

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { signAt } from "../../../../domain/pull-sign.ts";
 import type { Mask } from "../../../../text/secrets.ts";
 import { conversationAt, type Item, pullAt } from "./items.ts";
 import type { Records, Repository } from "./records.ts";
@@ -41,28 +42,24 @@ export function createSearch(mask: Mask): Search {
 
 export const itemTexts = ({ title, author }: Item) => (author === null ? [title] : [title, `@${author}`]);
 
-/** `123` or `#123`. */
+/** `123`, `#123` or `!123`. */
 export function numberIn(typed: string): number | undefined {
-  const digits = /^#?(\d{1,15})$/.exec(typed)?.[1];
+  const digits = /^[#!]?(\d{1,15})$/.exec(typed)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
 
-export type Numbered = Pick<Item, "kind" | "repository" | "number" | "title" | "state">;
+export type Numbered = Pick<Item, "kind" | "repository" | "number" | "url" | "title" | "state">;
 
-/** Whatever has that number, open or ended. A forge numbers its issues and its pull requests as one. */
-export async function numbered(records: Records, repositories: Repository[], number: number) {
+/** Whatever has that number, open or ended. On some forges an issue and a pull request both can, and a sign tells which. */
+export async function numbered(records: Records, repositories: Repository[], number: number, typed: string) {
   const found: Numbered[] = [];
-  for (const repository of repositories) {
-    const request = { records, repositories: [repository], number };
-    const item = (await pullAt(request)) ?? (await conversationAt(request));
-    if (item)
-      found.push({
-        kind: item.kind,
-        repository: item.repository,
-        number,
-        title: item.title,
-        state: item.state,
-      });
+  for (const one of repositories) {
+    const request = { records, repositories: [one], number };
+    for (const item of [await pullAt(request), await conversationAt(request)]) {
+      if (!item || !(/^\d/.test(typed) || typed.startsWith(signAt(item.url)))) continue;
+      const { kind, repository, url, title, state } = item;
+      found.push({ kind, repository, number, url, title, state });
+    }
   }
   return found;
 }

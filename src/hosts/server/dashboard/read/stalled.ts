@@ -1,4 +1,5 @@
-import type { ItemKind, ItemRef } from "../../../../engine/handler.ts";
+import { pageOf } from "../../../../adapters/forge/address.ts";
+import { type ItemKind, type ItemRef, isOnIssue } from "../../../../engine/handler.ts";
 import { ISSUES } from "../../../../issues/record.ts";
 import { PULLS } from "../../../../pulls/record.ts";
 import { Due, listPrefix, OVERDUE_AFTER, Trouble } from "../../health/records.ts";
@@ -34,10 +35,18 @@ export async function workInHand(records: Records, standings: Standing[], now: D
       (one) => state === "read" && !known.has(idOf(one)) && now.getTime() - one.since > OVERDUE_AFTER,
     );
     due += queued.length - late.length;
+    const hasAny = troubles.length + late.length > 0;
+    const pullSign = hasAny
+      ? (await records.repositories()).find((one) => one.scope === scope)?.pullSign
+      : undefined;
     for (const one of [...troubles, ...late.map((item) => ({ ...item, ...OVERDUE }))]) {
       const { kind, number } = one;
-      // A forge leads from an issue's address to the pull request with that number.
-      const url = `${name.site}/${slug}/${kind === "train" ? "pulls" : `issues/${number}`}`;
+      const page = pageOf(
+        isOnIssue(kind) ? "issue" : "pull",
+        kind === "train" ? undefined : number,
+        pullSign,
+      );
+      const url = `${name.site}/${slug}/${page}`;
       stalled.push({ ...one, slug, url, key: RECORDS[kind] && `${scope}/${RECORDS[kind]}/${number}` });
     }
   }

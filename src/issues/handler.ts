@@ -16,7 +16,11 @@ export const issueHandler: Omit<ItemHandler<IssuePlan>, "settle"> = {
   concurrency: 4,
   async candidates(repo) {
     const { issues } = repo.wiring.forge;
-    if (!issues || !isOn(repo)) return [];
+    if (!issues) return [];
+    if (!isOn(repo)) {
+      await keepSightWhileOff(repo, () => issues.listOpen());
+      return [];
+    }
     const open = await issues.listOpen();
     const sight = await noteFirstSight(repo, open);
     const closed = await issues.listRecentlyClosed();
@@ -78,6 +82,25 @@ async function noteFirstSight({ wiring }: RepoContext, open: Issue[]) {
         repliesReadSince: record.repliesReadSince ?? wiring.now().toISOString(),
       }));
   return value.issuesFirstSeen;
+}
+
+/**
+ * Reeve has come even if its first policy is broken, or what is reported until that is mended would pass for dormant.
+ * If the mended one turns issues off, it has not come to them yet.
+ */
+async function keepSightWhileOff(repo: RepoContext, listOpen: () => Promise<Issue[]>): Promise<void> {
+  const { wiring, setup } = repo;
+  if (wiring.dryRun) return;
+  const document = repositoryRecord(wiring);
+  const { issuesFirstSeen, issues } = (await document.load()).value;
+  if (issues !== undefined) return;
+  if (setup.fault && !issuesFirstSeen) {
+    // The token may have no access to issues, and the policy's fault is the one to report.
+    const open = await listOpen().catch(unlessGone);
+    if (open) await noteFirstSight(repo, open);
+  } else if (!setup.fault && issuesFirstSeen) {
+    await document.amend(({ issuesFirstSeen: _sight, repliesReadSince: _since, ...rest }) => rest);
+  }
 }
 
 /** Most closed issues get no last visit, which would cost a request. The listings say enough. */

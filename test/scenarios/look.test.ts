@@ -10,8 +10,9 @@ import { pullsAt } from "../../src/pulls/handler.ts";
 import { openPullsOf } from "../../src/pulls/open-pulls.ts";
 import { pullRecord } from "../../src/pulls/record.ts";
 import { startGitHubStage } from "../support/github/stage.ts";
+import { converses } from "../support/issue-answers.ts";
 import { approval } from "../support/scripted-model.ts";
-import { A_FIX, aStory } from "../support/story.ts";
+import { A_FIX, aStory, POLICY } from "../support/story.ts";
 
 const MONTH = 30 * 86_400_000;
 
@@ -61,6 +62,25 @@ test("what is dormant, missing or ended before Reeve came gets no write", async 
   expect([await look(closed), await look({ number: 99 })]).toEqual([undefined, undefined]);
   for (const number of [issue.number, 99]) expect(await lookUp(repo, "issue", number)).toBeUndefined();
   expect(fake.requests.filter(({ isWrite }) => isWrite)).toEqual([]);
+});
+
+test.each([
+  ["is answered once that is mended", [], 1],
+  ["is dormant if issues were then turned off for a while", ["issues: {enabled: false}"], 0],
+])("an issue from the days of a broken first policy %s", async (_name, between, replies) => {
+  const stage = await startGitHubStage();
+  onTestFinished(() => stage.stop());
+  const { repository, model, command, wait } = await aStory(stage, { [POLICY]: "mdoe: assist" });
+  model.always(converses);
+  const run = () => command(["run", repository.slug]);
+  await run();
+  const issue = await repository.openIssue();
+  wait(3 * 24 * 60);
+  for (const policy of [...between, "mode: assist"]) {
+    await repository.commit("main", { [POLICY]: policy });
+    await run();
+  }
+  expect((await issue.view()).reeveComments).toHaveLength(replies);
 });
 
 test("a look leaves other pull requests alone, and counts an ending once", async () => {

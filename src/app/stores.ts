@@ -70,9 +70,14 @@ export function withStore<T>(host: Host, work: (store: Store) => Promise<T>, for
   return withStores(host, {}, async (storeOf) => work(await storeOf(forge)));
 }
 
-/** Reads from a repository's store without making one. Undefined if there is none. */
-export async function readIfStored<T>(host: Host, forge: Forge, read: (store: Store) => Promise<T>) {
-  const env = (await usesRef(host, forge)) ? { ...host.env, REEVE_STORE: GIT_REF } : host.env;
+/** Reads from a repository's store, or the shared one, without making one. Undefined if there is none. */
+export async function readIfStored<T>(
+  host: Host,
+  forge: Forge | undefined,
+  read: (store: Store) => Promise<T>,
+) {
+  if (!forge && settingOf(host) === GIT_REF) return undefined;
+  const env = forge && (await usesRef(host, forge)) ? { ...host.env, REEVE_STORE: GIT_REF } : host.env;
   const store = await storeFromEnv(env, host.cwd, { forge, dryRun: true, mustExist: true }).catch(
     (error: unknown) => {
       if (!(error instanceof NoSuchStore)) throw error;

@@ -32,6 +32,8 @@ type Job = {
   policy: Policy;
   guidance: Guidance;
   mask: Mask;
+  /** The commits that the store knows Reeve's own merges to have landed as. */
+  ownMerges: Set<string>;
   /** The model's name, and where its reviews are kept. Undefined: the rules alone. */
   reviews: { model: string; store: Store } | undefined;
 };
@@ -52,10 +54,15 @@ export async function replayCommits(job: Job, range: string, last: number | unde
     throw new UsageError({ place: "--git", problem, cure: "Give a shorter range, or add --last 100." });
   }
   const isReverted = await revertTest(job, range, commits[0]);
+  const own = new Set<string>();
+  for (const commit of commits.filter(({ id }) => job.ownMerges.has(id))) {
+    const brought = commit.parents.length > 1 ? await job.log.mergedBy(commit) : [];
+    for (const id of [commit.id, ...brought]) own.add(id);
+  }
   return {
     size: commits.length,
     notes: [
-      "A commit meets no gate: an approval counts as a merge. Git does not say who merged, so choose a range in which Reeve merged nothing.",
+      "A commit meets no gate: an approval counts as a merge. Git does not say who merged, so a merge by Reeve counts as a person's unless this machine's store has it.",
     ],
     hasGaps: false,
     dollarsPerDay: job.policy.budget.dollarsPerDay,
@@ -69,6 +76,7 @@ export async function replayCommits(job: Job, range: string, last: number | unde
           tier: null,
           endedAt: commit.at,
           outcome: isReverted(commit) ? "reverted" : "merged",
+          ...(own.has(commit.id) && !isReverted(commit) && { endedByReeve: true as const }),
           ...(await decisionOn(commit, job, reviewer)),
         };
       }

@@ -2,7 +2,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { blocks } from "../../src/domain/finding.ts";
+import { REPOSITORY_RECORD } from "../../src/engine/repository-record.ts";
+import { ENDED } from "../../src/pulls/overview.ts";
+import { EMPTY_RECORD } from "../../src/pulls/record.ts";
 import { reeve } from "../support/cli.ts";
 import { aFolder, aRepository } from "../support/git.ts";
 import { byTheCode, SCOPE } from "../support/replay.ts";
@@ -42,6 +46,24 @@ test("with no key, the rules read each commit, and no store is opened", async ()
   expect(result.stdout).not.toContain(TOKEN);
   expect(result.stderr).toContain("No model was asked.");
   expect(existsSync(store)).toBe(false);
+});
+
+test("what the store knows Reeve to have merged is no agreement", async () => {
+  const { root, commit } = aRepository();
+  const ids = [commit({ "a.txt": "one\n" }), commit({ "b.txt": "two\n" })];
+  const path = join(aFolder(), "reeve.db");
+  const store = openSqliteStore(path);
+  await store.put("forge.test/1/repository", REPOSITORY_RECORD.empty, undefined);
+  for (const [index, by] of ["reeve", "person"].entries()) {
+    const at = "2026-01-01T00:00:00Z";
+    const named = { title: "", url: "", author: null, createdAt: at, isDraft: false, base: "main" };
+    const overview = { ...named, ...ENDED, state: "merged", decision: null, reason: "" };
+    const milestones = { held: {}, ending: { at, by, commit: ids[index] } };
+    await store.put(`forge.test/1/pulls/${index + 1}`, { ...EMPTY_RECORD, overview, milestones }, undefined);
+  }
+  await store.close();
+  const { summary } = (await replay(root, "HEAD", { REEVE_STORE: path })).json();
+  expect(summary.endedByReeve).toEqual([ids[0]]);
 });
 
 test("a model's reviews are set beside the reverts, and are made once", async () => {

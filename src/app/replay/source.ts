@@ -16,7 +16,8 @@ import type { Host } from "../host.ts";
 import { atMostOne } from "../input.ts";
 import { maskFor, progress } from "../output.ts";
 import { loadSetup } from "../repository-setup.ts";
-import { withCacheStore, withStores } from "../stores.ts";
+import { ownMergesIn } from "../stats/stats.ts";
+import { readIfStored, withCacheStore, withStores } from "../stores.ts";
 import { openRepository } from "../target.ts";
 import type { Report } from "../views/replay.ts";
 
@@ -96,6 +97,7 @@ async function withCommits<T>(
     policy,
     guidance: await files.guidance(policy),
     mask: maskFor(host),
+    ownMerges: (await readIfStored(host, undefined, ownMergesIn)) ?? new Set<string>(),
   };
   return withCacheStore(host, async (open) => {
     const reviews = models && { model: models.main.name, store: await open() };

@@ -1,6 +1,7 @@
 import type { Store } from "../../adapters/store/port.ts";
 import { UsageError } from "../../domain/errors.ts";
 import { Document } from "../../engine/documents.ts";
+import { unlessGone } from "../../engine/handler.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../../engine/repository-record.ts";
 import type { Host } from "../host.ts";
 import { mayUseRef, withStore } from "../stores.ts";
@@ -30,17 +31,36 @@ export async function stats(
 
 async function statsOf(store: Store, period: Period, only?: string): Promise<Stats[]> {
   const all: Stats[] = [];
+  for (const scope of await scopesIn(store)) {
+    const { slug = "" } = (await new Document(store, `${scope}/${REPOSITORY}`, REPOSITORY_RECORD).load())
+      .value;
+    if (only !== undefined && slug.toLowerCase() !== only.toLowerCase()) continue;
+    const [host = ""] = scope.split("/");
+    all.push({ host, repository: slug, ...figuresOf(await countedIn(store, scope), period) });
+  }
+  return all;
+}
+
+/** The commits that Reeve's own merges landed as, in any repository. */
+export async function ownMergesIn(store: Store): Promise<Set<string>> {
+  const commits = new Set<string>();
+  for (const scope of await scopesIn(store)) {
+    const { pulls } = await countedIn(store, scope, (_key, read) => read().catch(unlessGone));
+    for (const { ending } of pulls) if (ending?.by === "reeve" && ending.commit) commits.add(ending.commit);
+  }
+  return commits;
+}
+
+async function scopesIn(store: Store): Promise<string[]> {
+  const scopes: string[] = [];
   let after: string | undefined;
   do {
     const page = await store.list("", { after, skipsValues: true });
     for (const { key } of page.entries) {
-      const [host = "", id, kind] = key.split("/");
-      if (kind !== REPOSITORY) continue;
-      const { slug = "" } = (await new Document(store, key, REPOSITORY_RECORD).load()).value;
-      if (only !== undefined && slug.toLowerCase() !== only.toLowerCase()) continue;
-      all.push({ host, repository: slug, ...figuresOf(await countedIn(store, `${host}/${id}`), period) });
+      const [host, id, kind] = key.split("/");
+      if (kind === REPOSITORY) scopes.push(`${host}/${id}`);
     }
     after = page.next;
   } while (after !== undefined);
-  return all;
+  return scopes;
 }

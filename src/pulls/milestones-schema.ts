@@ -8,6 +8,8 @@ export const Milestones = z.object({
   reviewedAt: z.string().optional(),
   /** When each `HoldCause` first held it. */
   held: z.record(z.string(), z.string()),
+  /** Reeve could neither speak nor merge at any of those times, so nobody felt them. */
+  isHeldInShadow: z.literal(true).optional(),
   /** Absent while it is open. `commit` is what a merge landed as. */
   ending: z
     .object({

@@ -45,6 +45,17 @@ test("a hold keeps its first time, and outlasts its cause", () => {
   expect(noted(facts)).toBeUndefined();
 });
 
+test("a hold is in shadow only until Reeve may speak", () => {
+  const facts = healthy();
+  UNLIFTABLE.conflict(facts);
+  const marks = ["shadow", "assist", "shadow"].map((mode) => {
+    facts.setup.policy.mode = mode;
+    facts.record.milestones = noted(facts) ?? facts.record.milestones;
+    return facts.record.milestones.isHeldInShadow;
+  });
+  expect(marks).toEqual([true, undefined, undefined]);
+});
+
 const SHARED = { ...REEVE.self, isBot: false };
 const QUEUE = { ...account("queue"), isBot: true };
 

@@ -3,6 +3,7 @@ import { isSameAccount } from "../domain/account.ts";
 import { type Condition, type Move, type Unmet, unmet } from "../domain/condition.ts";
 import type { Caused, HoldCause } from "../domain/hold-causes.ts";
 import type { Ending } from "../domain/pull.ts";
+import { may } from "../policy/abilities.ts";
 import type { Effect } from "./effects.ts";
 import type { PullFacts } from "./facts.ts";
 import type { Judgement } from "./judgement.ts";
@@ -11,6 +12,7 @@ import { firstReviewIn } from "./summary.ts";
 
 /** Waiting for one of these is part of every pull request's life, and no hold. */
 const MACHINES: Move[] = ["ci", "forge", "reeve"];
+const VOICES = ["comment", "check", "merge"] as const;
 
 /** Adds them to the note of the overview, if there is one, so that they cost no write of their own. */
 export function withMilestones(overview: Effect[], facts: PullFacts, judgement: Judgement): Effect[] {
@@ -28,11 +30,15 @@ function milestonesOf(facts: PullFacts, judgement: Judgement): Milestones {
   const reviewedAt = known?.reviewedAt ?? firstReviewOf(facts, judgement);
   const wasDraft = known?.wasDraft || (pull.draft && !known?.reviewedAt);
   const causes = pull.state === "open" && !pull.draft ? holdCauses(judgement) : [];
+  const isSilent = !VOICES.some((ability) => may(facts.setup.policy, ability));
+  const wasFelt = Object.keys(known?.held ?? {}).length > 0 && !known?.isHeldInShadow;
+  const isHeldInShadow = causes.length > 0 ? isSilent && !wasFelt : known?.isHeldInShadow;
   const ending = pull.state === "open" ? undefined : (snapshot.ending ?? { at: pull.updatedAt, by: null });
   return {
     ...(wasDraft && { wasDraft }),
     ...(reviewedAt && { reviewedAt }),
     held: { ...Object.fromEntries(causes.map((cause) => [cause, now.toISOString()])), ...known?.held },
+    ...(isHeldInShadow && { isHeldInShadow }),
     ...(ending && {
       ending: { at: ending.at, by: enderOf(ending, facts), ...(ending.commit && { commit: ending.commit }) },
     }),

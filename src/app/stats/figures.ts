@@ -28,6 +28,7 @@ export function figuresOf({ pulls, issues, spend }: Counted, period: Period) {
       mergedUnreviewed: merged.filter(({ reviewedAt }) => !reviewedAt).length,
       closed: closed.length,
       held: new Set(holds.map(({ pull }) => pull)).size,
+      heldInShadow: new Set(holds.flatMap(({ pull }) => (pull.isHeldInShadow ? pull : []))).size,
       heldFor: [...groupBy(holds, ({ cause }) => cause)]
         .map(([cause, some]) => ({ cause, count: some.length }))
         .sort((one, other) => other.count - one.count || (one.cause < other.cause ? -1 : 1)),

@@ -51,7 +51,7 @@ const timesText = ({ medianSeconds, p90Seconds, count: amount }: Times, noun: st
   `median ${span(medianSeconds)}, 9 in 10 within ${span(p90Seconds)}, of ${count(amount, noun, plural)}`;
 
 export function pullLines({ pulls, timeToFirstReview, timeToMerge }: Figures): Line[] {
-  const { reviewed, merged, reverted, mergedUnreviewed, closed, held } = pulls;
+  const { reviewed, merged, reverted, mergedUnreviewed, closed, held, heldInShadow } = pulls;
   const unreviewed = ifAny(mergedUnreviewed, `; ${whole(mergedUnreviewed)} with no review by Reeve`).join("");
   return ifAny<Line>(
     reviewed + merged.total + closed + held,
@@ -59,7 +59,11 @@ export function pullLines({ pulls, timeToFirstReview, timeToMerge }: Figures): L
     ["Merged", mergersText(merged) + unreviewed],
     ...ifAny<Line>(merged.total, ["Later reverted", mergersText(reverted, "merged ")]),
     ...ifAny<Line>(closed, ["Closed unmerged", whole(closed)]),
-    ["Held", whole(held)],
+    [
+      "Held",
+      whole(held) +
+        ifAny(heldInShadow, ` (${whole(heldInShadow)} only would have been, in shadow mode)`).join(""),
+    ],
     ...ifAny<Line>(timeToFirstReview.count, ["Time to review", timesText(timeToFirstReview, "first review")]),
     ...ifAny<Line>(timeToMerge.count, ["Time to merge", timesText(timeToMerge, "merge")]),
   );

@@ -5,9 +5,11 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseStateKey } from "../../src/adapters/store/git-ref/key.ts";
 import { Seal } from "../../src/adapters/store/git-ref/seal.ts";
 import { openGitRefStore } from "../../src/adapters/store/git-ref/store.ts";
+import { DRY_RUNS } from "../../src/adapters/store/port.ts";
 import { openSqliteStore } from "../../src/adapters/store/sqlite.ts";
 import { Pruning } from "../../src/app/prune/pruning.ts";
 import { STATE_LIMIT, STATE_REF } from "../../src/domain/state-ref.ts";
+import { NO_RECORD } from "../../src/reverts/record.ts";
 import { anActionStory, SCHEDULED } from "../support/action.ts";
 import { reeve } from "../support/cli.ts";
 import { aDashboard } from "../support/dashboard.ts";
@@ -121,6 +123,34 @@ describe.each(releases())("the store that $version wrote", ({ read, known }) => 
     }
   });
 
+  test("drops the logs of fixes and reverts and a dry run's copy, but not of a fix that is still asked for", async () => {
+    const { path, prune, edit } = aCopy();
+    const stored = await documentsIn(path);
+    const { log, usage } = stored[FIRST];
+    const fix = { format: 1, taken: ["9"], usage, log };
+    const asked = { id: "9", via: "comment", by: { id: "1", login: "ada", isBot: false }, at: log[0].at };
+    const shorn = {
+      [`${SCOPE}/pull-fixes/1`]: { ...fix, ending: { why: "Done.", tried: [] } },
+      [`${SCOPE}/reverts/1`]: { ...NO_RECORD, tries: [{ cause: "ci", tried: { result: "opened" } }], log },
+    };
+    const kept = {
+      [`${SCOPE}/pull-fixes/2`]: { ...fix, asked },
+      [`${DRY_RUNS}${SCOPE}/pulls/3`]: { format: 1, basis: 1 },
+    };
+    for (const [key, value] of Object.entries({
+      ...shorn,
+      ...kept,
+      [DRY_RUNS + FIRST]: { format: 1, basis: 1 },
+    }))
+      await edit(key, () => value);
+    expect((await prune()).json()).toMatchObject({ pulls: 2, unreadable: [] });
+    const after = await documentsIn(path);
+    for (const [key, value] of Object.entries(shorn))
+      expect(after[key]).toEqual({ ...value, log: [], prunedOn: "2030-01-01" });
+    expect(after).toMatchObject(kept);
+    expect(Object.keys(after)).not.toContain(DRY_RUNS + FIRST);
+  });
+
   test("yields to a run that writes meanwhile", async () => {
     const { path, edit } = aCopy();
     const store = openSqliteStore(path);
@@ -209,8 +239,20 @@ test("what was pruned comes back with its holds, and is neither answered nor cou
 
   const prune = async () => (await command(PRUNE)).json();
   const later = new Date(Date.now() + 91 * DAYS * 60_000);
+  const day = (ahead) => new Date(Date.now() + ahead * DAYS * 60_000).toISOString().slice(0, 10);
+  const periods = [{ since: day(-1), until: day(1) }, { since: day(2) }];
   const figures = async () => [
     (await command(["stats", "--json"])).json(),
+    ...(await Promise.all(
+      periods.flatMap((period) => [
+        command([
+          "stats",
+          "--json",
+          ...Object.entries(period).flatMap(([name, at]) => [`--${name}`, at]),
+        ]).then((result) => result.json()),
+        aDashboard(env.REEVE_STORE, () => later).source(`/stats?${new URLSearchParams(period)}`),
+      ]),
+    )),
     (await command(["trust", "export", "--repo", repository.slug], { now: () => later })).json(),
   ];
   expect(await prune()).toMatchObject({ pulls: 0, issues: 0 });

@@ -30,6 +30,18 @@ export function capInTheWay(
   return totals.find(([cap, total]) => total > caps[cap])?.[0];
 }
 
+export type SharedCaps = Pick<Caps, "callsPerDay" | "dollarsPerDay">;
+
+/** The cap on everyone's calls that leaves no room for even the cheapest of the day's. */
+export function spentCap(caps: SharedCaps, day: Entry[]): keyof SharedCaps | undefined {
+  if (day.length >= caps.callsPerDay) return "callsPerDay";
+  // What is only reserved may be given back.
+  const paid = day.filter(({ state }) => state === "settled");
+  const costs = paid.map((entry) => cappedDollarsOf([entry])).filter((cost) => cost > 0);
+  const left = caps.dollarsPerDay - cappedDollarsOf(paid);
+  return costs.length > 0 && costs.every((cost) => cost > left) ? "dollarsPerDay" : undefined;
+}
+
 export function utcDay(time: Date): string {
   return time.toISOString().slice(0, "YYYY-MM-DD".length);
 }

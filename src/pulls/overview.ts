@@ -58,7 +58,8 @@ function readinessOf(holds: Unmet[]): PullOverview["readiness"] {
   const blockers = holds.filter(({ priority }) => priority !== "P3").sort(mostUrgentFirst);
   const listed = blockers.slice(0, MAX_BLOCKERS).map((hold) => ({
     priority: hold.priority,
-    source: brief(hold.source),
+    // Its rule is named for what is missing, and "approved" would read as the verdict.
+    source: hold.isVerdict && hold.source === hold.rule ? "review" : brief(hold.source),
     text: brief(hold.problems.map(({ text }) => text).join(" ")),
     cure: brief(cureOf(hold)),
   }));

@@ -160,7 +160,7 @@ test("1,000 pull requests in two repositories are paged, and damaged records are
   expect(await read("/pulls")).toMatch(
     /2 records could not be read.*1,001 open pull requests.*Page 1 of 67 Next/,
   );
-  expect((await source("/?page=2")).match(/<h3>/g)).toHaveLength(15);
+  expect((await source("/?page=2")).match(/<h3>/g)).toHaveLength(8);
   expect(await read("/pulls?repo=forge.example/1&page=99")).toMatch(/1,000 open.*Previous Page 67 of 67/);
   expect(await read(`/pulls?repo=${scope}&page=x`)).toContain("1 open pull request ");
   for (const path of ["/issues", "/contributors", "/spend"])

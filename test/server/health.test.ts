@@ -42,7 +42,7 @@ async function aServer() {
         run: () => during().then(() => ({ result: "done", ...outcome })),
         open: async () => ({
           wiring: { forge: { host: "forge.example", repository: { id: repository.name }, issues: {} } },
-          setup: { policy: { issues: { enabled } } },
+          setup: { policy: { issues: { enabled }, budget: { callsPerDay: 3, dollarsPerDay: 1 } } },
         }),
       },
     );
@@ -86,6 +86,10 @@ const withServer = async (story) => {
 const openPull = (reviewState) => ({ pull: { state: "open" }, reviewState });
 const stored = (key, value) => (server) => server.store.put(`${SCOPE}/${key}`, value, undefined);
 
+const A_CALL = { state: "settled", purpose: "review", item: 1, author: "1", inputTokens: 1, outputTokens: 1 };
+const spent = (...costs) =>
+  stored("spend/2030-01-01", { format: 1, entries: { ...costs.map((dollars) => ({ ...A_CALL, dollars })) } });
+
 const CASES = {
   "a forge that is down": [
     ({ run }) => run(SWEEP, { result: "failed", fault: failure }),
@@ -99,7 +103,8 @@ const CASES = {
     /policy is broken/,
   ],
   "sweeps that have stopped": [({ wait }) => wait(3), /read 3 minutes ago.*Not read lately/],
-  "issues switched off": [({ run }) => run(SWEEP, {}, { enabled: false }), /issues are off/],
+  "the day's last call": [spent(0, 0, 0), /budget is spent: acme\/widgets budget\.callsPerDay/],
+  "too few dollars for another call": [spent(0.5, 0.4), /budget is spent.*budget\.dollarsPerDay/],
   "a replica with no model": [({ replica }) => replica({ hasModel: false }), /No model is set up/],
   "an App that is refused": [({ replica }) => replica({ listingFault: "No." }), /could not be listed No\./],
   "a repository never read": [
@@ -112,10 +117,6 @@ const CASES = {
   ],
   "a lost store": [stored("origin", { format: 1, isLost: true }), /The store is new/],
   "a damaged record": [stored("issues/5", { format: 1 }), /1 record could not be read/],
-  "a pull request never looked at": [
-    stored("open-pulls/0", { format: 1, numbers: [7] }),
-    /not looked at 1 open/,
-  ],
   "an item that is queued": [({ add }) => add(ISSUE), /yet to finish its look at 1 item/],
   "an item that failed before it had a record": [
     ({ run }) => run(ISSUE, { result: "failed", look: { result: "failed", title: "Seven", ...failure } }),
@@ -154,6 +155,33 @@ test.each(Object.keys(CASES))("%s is shown, and is not all clear", (name) =>
     expect(JSON.stringify(await server.store.list(""))).not.toContain(A_TOKEN);
   }),
 );
+
+test("what Reeve leaves alone by design is named, and is all clear", () =>
+  withServer(async (server) => {
+    const { read, run, add, store } = server;
+    await spent(0.5, 0.2)(server);
+    await stored("open-pulls/0", { format: 1, numbers: [7] })(server);
+    const { key, value, version } = await store.get(`${SCOPE}/repository`);
+    await store.put(key, { ...value, issues: [8, 9] }, version);
+    expect(await read("/")).toMatch(/All clear.*Not counted: 1 open pull request.*; 2 open issues/);
+    await run(SWEEP, {}, { enabled: false });
+    expect(await read("/")).toMatch(/issues are off.*All clear.*Reeve came; the issues of a repository/);
+    await add({ kind: "pull", number: 7 });
+    expect(await read("/")).not.toMatch(/All clear|Not counted/);
+  }));
+
+test("an item that is queued just as its last look ends is still due", () =>
+  withServer(async ({ read, run, add, store }) => {
+    await add(ISSUE);
+    const { put } = store;
+    store.put = async (...written) => {
+      store.put = put;
+      await run(ISSUE);
+      return store.put(...written);
+    };
+    await add(ISSUE);
+    expect(await read("/")).toContain("yet to finish its look at 1 item");
+  }));
 
 test("a job that died with its worker is shown and queued again, and only a later look clears an item", () =>
   withServer(async ({ read, run, add, wait, queued }) => {

@@ -54,9 +54,15 @@ export class Journal {
     if (item)
       await this.#quietly(async () => {
         const key = itemKey("due", job.repository, item);
+        const put = (since: number, version?: number) =>
+          store.put(key, { format: 1, ...item, since } satisfies Due, version);
         const stored = await store.get(key);
         const since = Due.safeParse(stored?.value).data?.since ?? now().getTime();
-        await store.put(key, { format: 1, ...item, since } satisfies Due, stored?.version);
+        await put(since, stored?.version).catch((error: unknown) => {
+          if (!stored || !(error instanceof StaleWrite)) throw error;
+          // An earlier look may have just removed the note.
+          return put(now().getTime());
+        });
       });
     await queue.add(job, options);
   };
@@ -95,10 +101,12 @@ export class Journal {
     const { wiring, setup } = await scheduler.open(name);
     const at = now().getTime();
     const hasIssues = wiring.forge.issues !== undefined && setup.policy.issues.enabled;
+    const { callsPerDay, dollarsPerDay } = setup.policy.budget;
+    const caps = !fault && { caps: { callsPerDay, dollarsPerDay } };
     await this.#change<RepositoryHealth>(repositoryKey(name), RepositoryHealth, () => ({
       format: 1,
       name,
-      read: { scope: keyOf(wiring.forge), at, freshUntil: at + freshMs, hasIssues },
+      read: { scope: keyOf(wiring.forge), at, freshUntil: at + freshMs, hasIssues, ...caps },
       ...(fault && { fault: { kind: "policy", why } }),
     }));
     await this.#requeue(name, wiring);

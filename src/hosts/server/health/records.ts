@@ -31,7 +31,13 @@ export const RepositoryHealth = z.object({
   name: Name,
   /** The last sweep that listed everything. It counts as recent up to `freshUntil`. */
   read: z
-    .object({ scope: z.string(), at: z.number(), freshUntil: z.number(), hasIssues: z.boolean() })
+    .object({
+      scope: z.string(),
+      at: z.number(),
+      freshUntil: z.number(),
+      hasIssues: z.boolean(),
+      caps: z.object({ callsPerDay: z.number(), dollarsPerDay: z.number() }).optional(),
+    })
     .optional(),
   fault: z
     .object({ kind: z.enum(["paused", "rate-limited", "policy", "unread"]), why: z.string() })

@@ -47,12 +47,16 @@ const STATES: Record<State, { short: string; title?: string; cure?: string }> = 
 
 /** Each reason why Reeve cannot work, or is not known to. With any of them, nothing is clear. */
 export function alarmsOf({ standings, listingFaults, lacksModel }: Health): Alarm[] {
-  const own = standings.flatMap(({ slug, state, why, isStoreLost, heldUpBy }): Alarm[] => {
+  const own = standings.flatMap(({ slug, state, why, isStoreLost, heldUpBy, spentCap }): Alarm[] => {
     const { title, cure = "" } = STATES[state];
     return [
       ...(title ? [{ slug, title, why, cure }] : []),
       // A missing model has its own banner.
       ...(lacksModel ? [] : heldUpBy).map((cause) => ({ ...HELD_UP, slug, why: cause })),
+      // Once an item waits for the budget, the banner above says so.
+      ...(spentCap && heldUpBy.length === 0 && !lacksModel
+        ? [{ ...SPENT, slug, why: `\`budget.${spentCap}\` is used up.` }]
+        : []),
       ...(isStoreLost ? [{ ...STORE_LOST, slug }] : []),
     ];
   });
@@ -60,6 +64,10 @@ export function alarmsOf({ standings, listingFaults, lacksModel }: Health): Alar
 }
 
 const HELD_UP = { title: "Work is held up", cure: "Today lists what waits for that." };
+const SPENT = {
+  title: "Today's budget is spent",
+  cure: "No model is asked before 00:00 UTC, unless you raise it in the policy.",
+};
 const UNLISTED = {
   title: "The App's repositories could not be listed",
   cure: "Reeve keeps trying. `reeve doctor` checks the App's id and key.",
@@ -114,8 +122,9 @@ export function lastReadings({ standings, left }: Health, now: Date) {
   );
   const lines = (some: Standing[]) => html`<ul>${some.map((one) => lastRead(one, now))}</ul>`;
   const rest = oldestFirst.slice(NAMES_SHOWN);
+  const folded = new Set(rest);
   return html`<div class="readings quiet">
-    ${lines(oldestFirst.slice(0, NAMES_SHOWN))}
+    ${lines(standings.filter((one) => !folded.has(one)))}
     ${rest.length > 0 ? html`<details><summary>${rest.length} more, read no earlier</summary>${lines(rest)}</details>` : ""}
     ${left.length > 0 ? html`<p>No longer served, and shown only if chosen in the menu: <bdi>${someOf(left.map(({ slug }) => slug))}</bdi></p>` : ""}
   </div>`;

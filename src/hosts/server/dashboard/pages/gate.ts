@@ -33,7 +33,7 @@ export function conditions(gate: StoredCondition): Html {
     html`<ul class="facts">${some.map(({ state, why }) => html`<li>${badge(STATES[state])}<span>${prose(why)}</span></li>`)}</ul>`;
   const met = all.filter(({ state }) => state === "pass");
   return html`${listed(all.filter(({ state }) => state !== "pass"))}
-    <details><summary>${count(met.length, "condition holds", "conditions hold")}</summary>${listed(met)}</details>`;
+    <details><summary>${count(met.length, "condition is met", "conditions are met")}</summary>${listed(met)}</details>`;
 }
 
 export function blockers({ readiness }: Pull): Html | string {

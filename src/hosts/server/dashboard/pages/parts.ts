@@ -74,7 +74,10 @@ export function nextMove(
 ): Html {
   const { url, slug, number } = at;
   if (command) return commandToCopy(command, html`${outLink(url, `Post it on #${number}`)}${proviso}`);
-  return commandToCopy(`reeve explain ${slug}#${number}`, html`in a terminal says more. ${forgeLink(at)}`);
+  return commandToCopy(
+    `reeve explain ${slug}#${number}`,
+    html`<span class="wide">in a terminal says more.</span> ${forgeLink(at)}`,
+  );
 }
 
 export function needText({ url, repository, number }: Item, { kind, why, lift, command }: Need): Html {

@@ -2,7 +2,14 @@ import { html } from "hono/html";
 import type { ItemKind } from "../../../../engine/handler.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
-import { conversations, isUnderway, type NeedingPerson, needingPerson, openPulls } from "../read/items.ts";
+import {
+  conversations,
+  issuesLeftAlone,
+  isUnderway,
+  type NeedingPerson,
+  needingPerson,
+  openPulls,
+} from "../read/items.ts";
 import { recentSpend, totalOf } from "../read/spend.ts";
 import { type Stalled, workInHand } from "../read/stalled.ts";
 import { alarmsOf } from "./banners.ts";
@@ -23,15 +30,20 @@ import {
 } from "./parts.ts";
 import { costOf } from "./spend.ts";
 
+/** Its rows are twice as tall as those of other lists. */
+const NEEDS_SHOWN = 8;
 const STALLED_SHOWN = 20;
 
 /** Open items of which it is not known whom they wait for. */
-type Unknown = { due: number; unseen: number; undecided: number };
+type Unknown = { due: number; undecided: number };
+/** Open items that a sweep has listed and chosen not to queue, so that they have no record. */
+type LeftAlone = { pulls: number; issues: number };
 
 type Today = {
   needs: Paged<NeedingPerson>;
   stalled: { rows: Stalled[]; total: number };
   unknown: Unknown;
+  leftAlone: LeftAlone;
   pulls: number;
   underway: number;
   today: string;
@@ -45,10 +57,8 @@ export const todayPage: Page<Today> = {
     const { pulls, unseen } = await openPulls(records, repositories);
     // Where issues are switched off, nothing would ever take one off the list.
     const isOff = new Set(health.standings.flatMap(({ scope, hasIssues }) => (hasIssues ? [] : scope)));
-    const issues = await conversations(
-      records,
-      repositories.filter(({ scope }) => !isOff.has(scope)),
-    );
+    const withIssues = repositories.filter(({ scope }) => !isOff.has(scope));
+    const issues = await conversations(records, withIssues);
     const week = await recentSpend(records, repositories, now, 7);
     const needs = needingPerson([...pulls, ...issues]);
     const faults = needs.filter(({ need }) => need.kind === "fault" || need.kind === "security");
@@ -60,16 +70,17 @@ export const todayPage: Page<Today> = {
       pulls.filter(({ move, need }) => !move && !need).length +
       issues.filter(({ state, turn, need }) => state === "open" && turn === "reeve" && !need).length;
     return {
-      needs: paged(needs, page),
+      needs: paged(needs, page, {}, NEEDS_SHOWN),
       stalled: { rows: others.slice(0, STALLED_SHOWN), total: others.length },
-      unknown: { due, unseen, undecided },
+      unknown: { due, undecided },
+      leftAlone: { pulls: unseen, issues: await issuesLeftAlone(records, withIssues, issues) },
       pulls: pulls.length,
       underway: issues.filter(isUnderway).length,
       today: costOf(totalOf(week.slice(-1))),
       week: costOf(totalOf(week)),
     };
   },
-  render({ needs, stalled, unknown, pulls, underway, today, week }, frame) {
+  render({ needs, stalled, unknown, leftAlone, pulls, underway, today, week }, frame) {
     const { health, repositories } = frame;
     if (repositories.length + health.standings.length + health.listingFaults.length === 0) {
       const advice =
@@ -85,7 +96,7 @@ export const todayPage: Page<Today> = {
         ? empty("Not known to be clear", doubts.join(" "))
         : empty(
             "All clear",
-            "Everything has just been read. What is open is with its author, with CI or with Reeve, or is on hold.",
+            "The forge has just been read. What Reeve looks after is with its author, with CI or with Reeve, or is on hold.",
           );
     return {
       title: "Today",
@@ -102,6 +113,7 @@ export const todayPage: Page<Today> = {
         ${stalled.total === 0 ? "" : html`<ul class="card rows stalled">${stalled.rows.map(stalledRow)}</ul>`}
         ${stalled.total > STALLED_SHOWN ? html`<p class="aside quiet">And ${whole(stalled.total - STALLED_SHOWN)} more are stalled.</p>` : ""}
         ${total > 0 && doubts.length > 0 ? html`<p class="aside quiet">There may be more. ${prose(doubts.join(" "))}</p>` : ""}
+        ${doubts.length === 0 && stalled.total === 0 ? notCounted(leftAlone, frame) : ""}
         <h2>At a glance</h2>
         ${figures([
           ["Open pull requests", whole(pulls), to("/pulls")],
@@ -114,7 +126,7 @@ export const todayPage: Page<Today> = {
 };
 
 /** Why an empty list would prove nothing. */
-function doubtsOf({ due, unseen, undecided }: Unknown, { health, unreadable }: Frame): string[] {
+function doubtsOf({ due, undecided }: Unknown, { health, unreadable }: Frame): string[] {
   const { standings } = health;
   const isAlarmed = alarmsOf(health).length > 0 || unreadable.length > 0;
   const doubts: [boolean, string][] = [
@@ -122,13 +134,19 @@ function doubtsOf({ due, unseen, undecided }: Unknown, { health, unreadable }: F
     [standings.length === 0, "No repository is served."],
     [due > 0, `Reeve has yet to finish its look at ${count(due, "item")}.`],
     [due === 0 && undecided > 0, `It is not known whom ${count(undecided, "item waits", "items wait")} for.`],
-    [
-      due === 0 && unseen > 0,
-      `Reeve has not looked at ${count(unseen, "open pull request")}. One that was long idle when it came waits for a push or a comment.`,
-    ],
-    [standings.some(({ hasIssues }) => !hasIssues), "Where issues are off, Reeve does not read them."],
   ];
   return doubts.flatMap(([holds, doubt]) => (holds ? doubt : []));
+}
+
+/** What Reeve passes over by design. It would be a doubt for ever, so it is only named. */
+function notCounted({ pulls, issues }: LeftAlone, { health }: Frame): Html | string {
+  const parts = [
+    pulls > 0 && `${count(pulls, "open pull request")} that had long been idle when Reeve came`,
+    issues > 0 &&
+      `${count(issues, "open issue")} that Reeve leaves alone, such as older ones and maintainers' own`,
+    health.standings.some(({ hasIssues }) => !hasIssues) && "the issues of a repository where they are off",
+  ].filter(Boolean);
+  return parts.length > 0 ? html`<p class="aside quiet">Not counted: ${parts.join("; ")}.</p>` : "";
 }
 
 const KINDS: Record<ItemKind, string> = {

@@ -1,6 +1,8 @@
 // Whether Reeve can work. Only a recent sweep with no fault counts as yes.
 import type { z } from "zod";
 import { groupOf, type RepositoryName } from "../../../../adapters/queue/port.ts";
+import { type SharedCaps, spentCap, utcDay } from "../../../../budget/caps.ts";
+import { Day, LEDGERS } from "../../../../budget/ledger.ts";
 import { storedUnder } from "../../../../engine/documents.ts";
 import { StoreOrigin } from "../../../../pulls/store-loss.ts";
 import {
@@ -31,6 +33,8 @@ export type Standing = {
   isStoreLost: boolean;
   /** What holds up its items, where that is the model, the budget or the sandbox. */
   heldUpBy: string[];
+  caps: SharedCaps | undefined;
+  spentCap: keyof SharedCaps | undefined;
 };
 
 export type Health = {
@@ -84,6 +88,7 @@ export async function readHealth(
       why: fault?.why ?? "",
       readAt: read && new Date(read.at).toISOString(),
       hasIssues: read?.hasIssues ?? true,
+      caps: read?.caps,
     };
   };
   const served = [...listed.values()].map(standingOf);
@@ -101,7 +106,7 @@ export async function readHealth(
   ];
   const standings: Standing[] = [];
   for (const one of all)
-    if (!chosen || one.scope === chosen.scope) standings.push(await withCauses(records, one));
+    if (!chosen || one.scope === chosen.scope) standings.push(await withCauses(records, one, now));
   return {
     standings: standings.sort((one, other) => one.slug.localeCompare(other.slug)),
     left: keepsAll ? [] : others.map(({ scope, slug }) => ({ scope, slug })),
@@ -118,14 +123,17 @@ function notServed({ slug, scope }: Pick<Standing, "slug" | "scope">): Standing 
     hasIssues: true,
     isStoreLost: false,
     heldUpBy: [],
+    caps: undefined,
+    spentCap: undefined,
   };
   return { slug, scope, state: "not-served", ...unknown };
 }
 
-async function withCauses(records: Records, standing: Standing): Promise<Standing> {
-  const { name, scope, state } = standing;
+async function withCauses(records: Records, standing: Standing, now: Date): Promise<Standing> {
+  const { name, scope, state, caps } = standing;
   if (!name || state === "not-served") return standing;
   const origin = scope === undefined ? undefined : await records.get(`${scope}/origin`, StoreOrigin);
+  const today = caps && (await records.get(`${scope}/${LEDGERS}/${utcDay(now)}`, Day));
   const { entries } = await records.store.list(listPrefix("troubles", name), { limit: TROUBLES_READ });
   const shared = entries
     .flatMap((stored) => records.parse(stored, Trouble) ?? [])
@@ -133,6 +141,7 @@ async function withCauses(records: Records, standing: Standing): Promise<Standin
   return {
     ...standing,
     isStoreLost: origin?.isLost === true,
+    spentCap: caps && spentCap(caps, Object.values(today?.entries ?? {})),
     heldUpBy: [...new Set(shared.map(({ why }) => why))],
   };
 }

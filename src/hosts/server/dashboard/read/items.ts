@@ -5,6 +5,7 @@ import { StoredUsage } from "../../../../domain/review.ts";
 import { storedUnder } from "../../../../engine/documents.ts";
 import { LogEntry } from "../../../../engine/log.ts";
 import { NumberPage } from "../../../../engine/number-set.ts";
+import { REPOSITORY, REPOSITORY_RECORD } from "../../../../engine/repository-record.ts";
 import { ISSUES, IssueOverview, IssueRecord } from "../../../../issues/record.ts";
 import { PullOverview } from "../../../../pulls/overview-schema.ts";
 import { OPEN_PULLS, PULLS } from "../../../../pulls/record.ts";
@@ -106,6 +107,17 @@ export async function conversations(records: Records, repositories: Repository[]
     }
   }
   return newestFirst(all, (one) => (one.need || isUnderway(one) ? 0 : 1));
+}
+
+/** How many of those that were open at the last sweep are not among `known`. */
+export async function issuesLeftAlone(records: Records, repositories: Repository[], known: Conversation[]) {
+  const recorded = new Set(known.map(({ repository, number }) => `${repository.scope}/${number}`));
+  let amount = 0;
+  for (const { scope } of repositories) {
+    const { issues = [] } = (await records.get(`${scope}/${REPOSITORY}`, REPOSITORY_RECORD.schema)) ?? {};
+    amount += issues.filter((number) => !recorded.has(`${scope}/${number}`)).length;
+  }
+  return amount;
 }
 
 export const isUnderway = ({ state, turn }: Conversation) => state === "open" && turn !== "nobody";

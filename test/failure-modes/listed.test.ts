@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
 
-const read = (path: string) => readFileSync(join(ROOT, "docs", path), "utf8");
+const read = (path: string) => readFileSync(join(ROOT, "test/failure-modes", path), "utf8");
 
-test("each fault in docs/testing.md names tests that exist", () => {
-  const [, table] = /^\| The fault .*\n.*\n((?:\|.*\n)+)/m.exec(read("testing.md"));
+test("each fault in README.md names tests that exist", () => {
+  const [, table] = /^\| The fault .*\n.*\n((?:\|.*\n)+)/m.exec(read("README.md"));
   const rows = table.trim().split("\n");
   expect(rows).toHaveLength(26);
   const linksOf = (row: string) => [...row.matchAll(/\[(.+?)\]\((\S+?)\)/g)];

@@ -31,10 +31,10 @@ inputs:
   model-api-key:
     description: The key for that endpoint.
   dry-run:
-    description: With true, Reeve decides and writes nothing.
+    description: With true, Reeve decides and writes nothing, not even its state. So each run pays for its reviews again, outside the daily budget.
     default: "false"
   job-name:
-    description: The job's name, if it differs from its id. Reeve does not wait for its own job.
+    description: The job's name, if it differs from its id. Reeve does not wait for its own job, which it needs read access to Actions to recognise.
 
 outputs:
   number:

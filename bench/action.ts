@@ -1,4 +1,6 @@
 // The requests of an idle run of the Action, and of one that reviews and merges a pull request, with every label still to create.
+// Its state is on the git ref, and the pull request is up to date. An App's two requests to sign in spend no
+// quota of the installation, and are not counted.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { newStateKey } from "../src/adapters/store/git-ref/key.ts";

@@ -1,4 +1,5 @@
 // How long Reeve takes to decide on a long conversation, and how long a creator waits for a reply.
+// Decisions are warm medians of 51. The reply is one run of `reeve run --watch`, which polls every 30 s.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readSavedIssue } from "../src/adapters/forge/saved/issue.ts";

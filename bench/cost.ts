@@ -1,4 +1,8 @@
 // What reviews cost, counted in tokens sent. No real model is asked, so this says nothing of their quality.
+// A token is 4 characters of all that is sent, schema and tools included, at $3 a million in and $15 out.
+// Answers are assumed: 500 tokens for a review, 200 for a refutation and 50 for a tool call. Only the last
+// row counts a cache, which starts cold. The check for a cut prompt, which the providers' own addresses
+// never get, is not counted.
 import { costOfFix, costOfPush } from "../test/support/review-cost.ts";
 import type { Figure } from "./figures.ts";
 

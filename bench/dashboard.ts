@@ -1,4 +1,6 @@
 // The dashboard's pages over 10,000 pull requests, 10,000 issues and 2,000 contributors, on SQLite and PostgreSQL.
+// The pull requests' records are of 6 to 40 kB, grown from ones that 0.1.0 wrote, and 3,000 are open. Times
+// are medians of 5 views by the clock, in one process. A webhook's wait is the event loop's longest delay.
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";

@@ -35,7 +35,7 @@ export function isMissed(figure: Figure): boolean {
   return !COMPARISONS[is](of === "ratio" ? ratioOf(figure) : figure.value, limit);
 }
 
-/** A row of a Markdown table, as docs/performance.md holds it. */
+/** A row of a Markdown table. */
 export function rowOf(bench: string, figure: Figure): string {
   const { name, value, unit = "", baseline, target } = figure;
   const amount = (one: number) => (unit === "$" ? `$${DIGITS.format(one)}` : `${DIGITS.format(one)} ${unit}`);

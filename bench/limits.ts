@@ -1,4 +1,7 @@
 // Runs the built binary at the usual size and at ten times it, then past the limit under a small heap.
+// Both sizes are net of a tiny input: the least CPU time and peak memory of 5 runs. A net cost under 100 ms
+// or 10 MiB counts as that much, and ratios near that floor are noisy enough to miss the target in some
+// runs. Refusals run with a heap of 256 MiB.
 import type { Figure } from "./figures.ts";
 import { DIMENSIONS } from "./limits/dimensions.ts";
 import type { Measured } from "./limits/measure.ts";

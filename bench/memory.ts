@@ -1,4 +1,5 @@
 // Whether the server's heap grows with events, and how much it grows with repositories.
+// The heap is read after a full collection, and after 2,000 events to warm up.
 import { until } from "../test/support/gitea/until.ts";
 import { deliverAll, eventOf } from "./server/load.ts";
 import type { Served } from "./server/process.ts";

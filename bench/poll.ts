@@ -1,4 +1,5 @@
 // How many requests of a poll count against GitHub's rate limit.
+// The issues are dormant, so none is due for a look.
 import { until } from "../test/support/gitea/until.ts";
 import { deliverAll, eventOf } from "./server/load.ts";
 import { type Rig, withServers } from "./server/rig.ts";

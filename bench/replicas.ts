@@ -1,4 +1,6 @@
 // Three replicas on one PostgreSQL, with one killed and the database restarted midway. Takes a number of pull requests.
+// Each has two workers, and every delivery comes twice, shuffled. The replica is killed just as a comment
+// lands, and PostgreSQL crashes just as a merge does. Two pull requests in ten must stay open.
 import { tellReplicaStory } from "../test/support/replicas/story.ts";
 
 const count = Number(process.argv[2] ?? 1000);

@@ -1,4 +1,16 @@
 // What one item costs the server: requests, processor time, tokens and stored bytes.
+// It runs `reeve serve` as an App, and takes medians of 5 items. A pull request of two lines gets four
+// looks: when it opens, when CI passes, and after Reeve's writes each time. An issue gets four, for triage
+// and one more reply. A counted request is one that is not answered with 304. CPU includes reading /metrics
+// once a look.
+//
+// docs/performance.md sizes 10,000 repositories from these figures. Each is taken to have webhooks and 5
+// open pull requests, to merge 2 a day and to get 1 issue. With 288 sweeps, 240 routine looks and 24 checks
+// for a rename, its day has about 3,400 requests (107 counted, 605 GraphQL), 21.5 s of CPU and 16 kB of new
+// records. So:
+//   - 3 cores on average. A process uses one, so that is 3 replicas, or 6 with room for peaks.
+//   - 67 installations: GitHub allows each 900 reads a minute, and sweeps of 6 requests fall due together.
+//   - 60 GB a year, as a floor: these reviews have no findings, and indexes are not counted.
 import { setTimeout as sleep } from "node:timers/promises";
 import { openSqliteStore } from "../src/adapters/store/sqlite.ts";
 import { until } from "../test/support/gitea/until.ts";

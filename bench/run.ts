@@ -1,5 +1,7 @@
 // Prints the speed and cost figures as one table. Exits with 1 if a bench fails, or on a miss that is not a known one.
 // Usage: npm run bench [-- NAME…]
+// Each baseline is from the same run, so compare ratios across machines. The dashboard's bench needs
+// PostgreSQL.
 import { availableParallelism, loadavg } from "node:os";
 import { messageOf } from "../src/domain/errors.ts";
 import { action } from "./action.ts";

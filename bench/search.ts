@@ -1,4 +1,7 @@
 // The CPU time of the model's search over 30,000 files, against `git grep`.
+// The files are copies of Reeve's own source, 111 MiB in all, and 100 match. The time is of all threads and
+// of git, net of start-up: the least of 3 runs. The first search of a commit loads its files, which is why
+// it misses its target.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,5 +1,12 @@
 // Runs seeded histories of the real loop on every core, and exits with 1 if one breaks a rule.
 // Usage: npm run bench:simulation -- [--histories N] [--from SEED] [--threads N] [--without GUARD] [--seed SEED]
+// The guards are in test/simulation/guards.ts. A run also fails if some kind of act, fault or outcome never
+// occurred. Any change to the loop's calls gives each seed a new history, so a fault found here needs a
+// plain test of its own.
+//
+// To run it on 0.1.0, export commit c63bdcc and copy in this file, test/support/scripted-model/comments.ts
+// and test/simulation/ from commit c99f334. Keep the old worker.ts and queue.ts, have the worker take `poll
+// again` for a `poll`, and define LEASES in src/store/port.ts.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";

@@ -1,4 +1,6 @@
 // The CPU time of the whole of `reeve status --from`, with no model.
+// It counts all threads of the built command, on a generated file: the least of 9 runs, or of 2 for the
+// floods. Most of it is start-up. Real comments are longer and more varied, and take longer.
 import { spawnSync } from "node:child_process";
 import type { Figure } from "./figures.ts";
 import { aFile, BINARY } from "./scratch.ts";

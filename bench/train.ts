@@ -1,4 +1,6 @@
 // How often CI runs while Reeve merges twenty ready pull requests, in trains and one at a time.
+// It is the real loop on the simulation's forge, with no faults. All have passed CI, and the target has
+// moved since. The bad one fails only with the target as it is now. Only runs that Reeve starts are counted.
 import { Policy } from "../src/policy/schema.ts";
 import { ciRunsFor } from "../test/simulation/ci-runs.ts";
 import { type Figure, median } from "./figures.ts";

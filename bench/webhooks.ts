@@ -1,4 +1,6 @@
 // How fast deliveries are verified and queued. It installs Probot from the npm registry, into a temporary folder.
+// The delivery is GitHub's published example of a pull request, signed, on 16 connections: medians of 41
+// rounds of 1,000, taken in turns. Probot's handler is empty, while Reeve also validates, counts and queues.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -93,12 +93,12 @@ export const VARIABLES: { heading: string; rows: Row[] }[] = [
       ],
       ["XDG_DATA_HOME", "That data folder, on Linux."],
       ["PGPASSWORD", "PostgreSQL's password, if its address has none."],
-      ["REEVE_STATE_KEY", "Encrypts and authenticates the state on a git ref."],
+      ["REEVE_STATE_KEY", "Encrypts and authenticates the state on a git ref: 32 random bytes, in base64 or hex."],
       [
         "REEVE_WEBHOOK_SECRET",
         "What webhooks to `reeve serve` are signed with. Without it, none is accepted.",
       ],
-      ["REEVE_DASHBOARD_TOKEN", "The token that opens the [dashboard](dashboard.md)."],
+      ["REEVE_DASHBOARD_TOKEN", "The token that opens the [dashboard](dashboard.md). Without it, a request with a header such as `X-Forwarded-For` is refused, but a proxy that adds none can make a request look local."],
       ["REEVE_TRUST_KEY", "The text of the private key that signs exported [trust](trust.md)."],
       [
         "REEVE_DRY_RUN REEVE_JOB_NAME",
@@ -149,7 +149,7 @@ export const VARIABLES: { heading: string; rows: Row[] }[] = [
     rows: [
       [
         "HTTPS_PROXY HTTP_PROXY",
-        "The proxy for requests to forges and models; the lower-case name wins. SOCKS, NTLM, Kerberos, PAC files and `ALL_PROXY` are not supported.",
+        "The proxy for requests to forges and models; the lower-case name wins. Give it a scheme, which Google's and Azure's libraries need. SOCKS, NTLM, Kerberos, PAC files and `ALL_PROXY` are not supported.",
       ],
       [
         "NO_PROXY",

@@ -7,6 +7,10 @@ import { Document, type Loaded } from "./documents.ts";
 import type { Wiring } from "./repo-context.ts";
 import { THIS_PROCESS } from "./this-process.ts";
 
+/**
+ * No forge can check a lease, so a process that freezes after a renewal can still send one write. Machines whose
+ * clocks differ by over 15 seconds take leases from each other, and may pay twice.
+ */
 export const LEASE_LASTS = 20 * SECOND;
 const RENEWED_EVERY = LEASE_LASTS / 4;
 

@@ -1,3 +1,10 @@
+// One seeded history. Two or three workers share a store, and one scheduler owns the clock and picks who
+// runs at each call of the forge, the store or the model, so a seed always tells the same history. Every
+// other one is short and leans on one weak spot (leanings.ts), and every tenth has trains.
+//
+// The repository's tests pass if every caller names the function that a library defines, so a rename and a
+// new caller pass alone and fail together. The oracle judges by the trees that CI tested, the text that
+// reached the model and what people meant. It never asks Reeve's gate.
 import { openLedger } from "../../src/trust/open.ts";
 import { REPOSITORY } from "./forge.ts";
 import type { Breach, Counts } from "./journal.ts";

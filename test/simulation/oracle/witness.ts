@@ -1,3 +1,8 @@
+// Windows that no client of a forge can close, and that the oracle therefore excuses and counts:
+//   - From the last look to a merge or a close. A merge can name only its head, and a close nothing.
+//   - From the model's answer to the store. A crash there loses an objection, and the model is asked again.
+//   - From `/reeve approve` to the next look. A force-push to the target makes the same head bring more code.
+//   - A write that lands twice shows until the next look, or for good if the pull request has ended.
 import { isDeepStrictEqual } from "node:util";
 import { ROOMY } from "../settings.ts";
 import type { Item, Pull } from "../world/items.ts";

@@ -1,3 +1,4 @@
+// REVERT_HISTORIES sets how many histories are told.
 import { expect, test } from "vitest";
 import { addCounts, type Counts } from "../journal.ts";
 import { revertHistory } from "./history.ts";

@@ -18,7 +18,10 @@ const COMMIT = /^(commit [\da-f]{7}|[\da-f]{7,64} |# HG changeset)/;
 /** Not the `+1` or the list item that a note above a diff may hold. */
 const ADDED_CODE = /^\+(?!\d| \S)/;
 
-/** Reads a unified diff as git or `diff` writes it, bare, in a log or in mail. */
+/**
+ * Reads a unified diff as git or `diff` writes it, bare, in a log or in mail. The package `parse-diff` would
+ * drop lines past a hunk's count, accept cut-off hunks and leave quoted paths escaped.
+ */
 export function parseDiff(text: string, place: string): Diff {
   if (text.trim() === "") return { files: [] };
   const cursor = new Cursor(linesOf(text, place), place);

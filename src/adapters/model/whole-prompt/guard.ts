@@ -24,6 +24,8 @@ const CURE =
 
 /**
  * Many servers drop what does not fit their context, and answer as if they had read it. This fails such a call.
+ * It cannot see a cut behind a proxy that reports its own count, in a TINY prompt with no count, or in a SHORT
+ * one by a window of over 3,400 tokens that is no round number.
  * `addsOwnPrompt`: an agent's counts include text of its own, so only one that is plainly low says anything.
  */
 export function refusingCutPrompts(model: Model, { addsOwnPrompt = false } = {}): Model {

@@ -15,13 +15,13 @@ export function defineReplay({ program, host, exit }: Cli): void {
     .argument("[repository]", REPOSITORY)
     .option(
       "--last <count>",
-      "how many, from the newest (default: 100, or all of a period or a range)",
+      "how many, from the newest, up to 5,000 (default: 100, or all of a period or a range)",
       wholeNumber(1, MAX_ITEMS),
     )
     .option("--since <time>", "only those that ended from this ISO 8601 time on", time)
     .option("--until <time>", "only those that ended before it", time)
     .addOption(
-      new Option("--git <range>", "review each commit of a local range, with no forge").conflicts([
+      new Option("--git <range>", "review each commit of a local range, with no forge; an approval counts as a merge").conflicts([
         "shadow",
         "since",
         "until",

@@ -93,12 +93,18 @@ export const VARIABLES: { heading: string; rows: Row[] }[] = [
       ],
       ["XDG_DATA_HOME", "That data folder, on Linux."],
       ["PGPASSWORD", "PostgreSQL's password, if its address has none."],
-      ["REEVE_STATE_KEY", "Encrypts and authenticates the state on a git ref: 32 random bytes, in base64 or hex."],
+      [
+        "REEVE_STATE_KEY",
+        "Encrypts and authenticates the state on a git ref: 32 random bytes, in base64 or hex.",
+      ],
       [
         "REEVE_WEBHOOK_SECRET",
         "What webhooks to `reeve serve` are signed with. Without it, none is accepted.",
       ],
-      ["REEVE_DASHBOARD_TOKEN", "The token that opens the [dashboard](dashboard.md). Without it, a request with a header such as `X-Forwarded-For` is refused, but a proxy that adds none can make a request look local."],
+      [
+        "REEVE_DASHBOARD_TOKEN",
+        "The token that opens the [dashboard](dashboard.md). Without it, a request with a header such as `X-Forwarded-For` is refused, but a proxy that adds none can make a request look local.",
+      ],
       ["REEVE_TRUST_KEY", "The text of the private key that signs exported [trust](trust.md)."],
       [
         "REEVE_DRY_RUN REEVE_JOB_NAME",

@@ -24,7 +24,11 @@ export function defineBench({ program, host, exit }: Cli): void {
     .addOption(jsonFormatOption())
     .option("--post [target]", "also post a check on this pull request (default: the current branch's)")
     .option("--name <check>", "the name of that check (default: Benchmarks)", checkName)
-    .option("--commit <sha>", "the commit that was measured (default: the one checked out, which must be the pull request's head, unchanged)", commitId)
+    .option(
+      "--commit <sha>",
+      "the commit that was measured (default: the one checked out, which must be the pull request's head, unchanged)",
+      commitId,
+    )
     .addOption(repoOption())
     .action(async (base, head, options) => {
       checkUsage(base, head, options);

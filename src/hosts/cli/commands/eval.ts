@@ -27,11 +27,11 @@ export function defineEval({ program, host, exit }: Cli): void {
       "the model that matches findings to known defects (default: the first reviewer)",
     )
     .addOption(
-      choice("--profile <profile>", "which of Martian's comments count: strict has bug, security, concurrency, data and api, and core adds perf, test_gap and doc_defect (default: core)", [
-        "strict",
-        "core",
-        "all",
-      ]),
+      choice(
+        "--profile <profile>",
+        "which of Martian's comments count: strict has bug, security, concurrency, data and api, and core adds perf, test_gap and doc_defect (default: core)",
+        ["strict", "core", "all"],
+      ),
     )
     .option("--json", "print JSON")
     .action(async (cases, options) => {

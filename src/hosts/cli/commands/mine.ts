@@ -11,7 +11,10 @@ export function defineMine({ program, host, exit }: Cli): void {
     .description("write cases for `reeve eval` from the fixes and reverts in a git history, with no model")
     .argument("<file>", "the file of cases to write")
     .option("--repository <folder>", "the clone to read (default: this one)")
-    .option("--branch <name>", "the branch, tag or commit whose newest 100,000 commits are read (default: HEAD)")
+    .option(
+      "--branch <name>",
+      "the branch, tag or commit whose newest 100,000 commits are read (default: HEAD)",
+    )
     .option(
       "--bugs <count>",
       "how many faulty changes, the surest and newest first",

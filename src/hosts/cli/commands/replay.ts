@@ -21,11 +21,10 @@ export function defineReplay({ program, host, exit }: Cli): void {
     .option("--since <time>", "only those that ended from this ISO 8601 time on", time)
     .option("--until <time>", "only those that ended before it", time)
     .addOption(
-      new Option("--git <range>", "review each commit of a local range, with no forge; an approval counts as a merge").conflicts([
-        "shadow",
-        "since",
-        "until",
-      ]),
+      new Option(
+        "--git <range>",
+        "review each commit of a local range, with no forge; an approval counts as a merge",
+      ).conflicts(["shadow", "since", "until"]),
     )
     .option("--shadow", "report what shadow mode recorded, and ask no model")
     .option("--rules-only", "ask no model, even if one is set up")

@@ -19,7 +19,11 @@ export function defineStore({ program, host }: Cli): void {
   store
     .command("prune")
     .description("drop the detail of long-ended items; trust, holds, objections, lessons and figures stay")
-    .option("--older-than <days>", "only what ended at least this many UTC days ago; 0 takes all that has ended", "90")
+    .option(
+      "--older-than <days>",
+      "only what ended at least this many UTC days ago; 0 takes all that has ended",
+      "90",
+    )
     .option("--dry-run", "say what would be pruned, and change nothing")
     .option("--repo <owner/name>", "only this repository, on its git ref if it has one")
     .option("--json", "print JSON")

@@ -226,6 +226,21 @@ describe("a pipeline counts only for the commit that it tested", () => {
     ]);
   });
 
+  test("a trigger job has passed only once its child pipeline has", async () => {
+    const gitlab = await aGitLab();
+    const { world, repo, pr } = gitlab;
+    const parent = pr.addPipeline({ tests: { kind: "bridge" } });
+    const { sha, ref, user } = parent;
+    const child = createPipeline(world, repo.record, { sha, ref, user, source: "parent_pipeline" });
+    parent.jobs[0].downstream = child;
+    const seen = [];
+    for (const status of ["running", "failed", "success"] as const) {
+      addJob(world, child, { name: "unit", status, kind: "build", user });
+      seen.push((await checksOf(gitlab))[0]);
+    }
+    expect(seen).toEqual(["tests: pending", "tests: failed", "tests: passed"]);
+  });
+
   test("a pass in a fork, or on a schedule, is none", async () => {
     const { repo, forge, world } = await aGitLab();
     const forked = await repo.openPull({ files: { "b.txt": "new\n" }, by: "stranger" });
@@ -302,6 +317,8 @@ describe("reviews", () => {
     await pr.review("request-changes");
     await pr.push({ "a.txt": "three\n" });
     setReviewers(world, pr.record, pr.record.author, []);
+    const quoted = "added 1 commit\n\n<ul><li>1234abcd - removed review request for @maintainer</li></ul>";
+    world.systemNote(pr.record, gitlab.stage.reeve, quoted);
     expect((await snapshot()).protection).toBe("satisfied");
     expect(await standing(gitlab)).toEqual(["maintainer: changes-requested"]);
     await pr.review("approve");

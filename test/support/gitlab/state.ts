@@ -159,6 +159,7 @@ export type Job = {
   at: string;
   /** An external one was posted as a commit status. A bridge starts another pipeline. */
   kind: "build" | "external" | "bridge";
+  downstream?: Pipeline;
   allowsFailure?: boolean;
   isRetried?: boolean;
   description?: string;

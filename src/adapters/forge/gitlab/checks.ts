@@ -7,7 +7,7 @@ import { afterAttempt } from "../check-attempts.ts";
 import type { Client } from "./client.ts";
 import { parentsOf } from "./merge-base.ts";
 import { type MergeRequest, PipelineReply, requestPath } from "./merge-request.ts";
-import { Author, Text, Time } from "./schemas.ts";
+import { Author, Id, Text, Time } from "./schemas.ts";
 
 const Status = z.object({
   id: z.int(),
@@ -48,7 +48,7 @@ export function homeOfVerdict(pipelines: Pipeline[]): Pipeline | undefined {
 }
 
 export async function readChecks(client: Client, commit: string): Promise<Check[]> {
-  return checksIn(client, await readPipelines(client, commit));
+  return checksIn(client, await withChildren(client, await readPipelines(client, commit)));
 }
 
 /** What has tested the head: its own pipelines, and one on its merge with the target. */
@@ -57,7 +57,7 @@ export async function readHeadChecks(client: Client, request: MergeRequest): Pro
     readPipelines(client, request.sha),
     mergedResults(client, request),
   ]);
-  const checks = checksIn(client, [...own, ...merged]);
+  const checks = checksIn(client, await withChildren(client, [...own, ...merged]));
   const home = homeOfVerdict(own);
   // A newer pipeline lacks the verdict. Shown as unfinished, it is published again.
   const isStranded = home !== undefined && !home.statuses.some(isVerdict);
@@ -88,6 +88,39 @@ function inFork(client: Client, { sha, head_pipeline: pipeline }: MergeRequest):
   return pipeline.status === "failed"
     ? [{ ...check, name: "pipeline in the fork", state: "failed", detail: "failed" }]
     : [{ ...check, name: "pipeline in this project", state: "pending", detail: AWAITING_APPROVAL }];
+}
+
+const Trigger = z.object({
+  id: z.int(),
+  downstream_pipeline: z.object({ id: z.int(), project_id: Id, status: z.string() }).nullish(),
+});
+
+/** Unless it is told to wait, a trigger job passes once its child pipeline has begun. Here it takes that one's state. */
+async function withChildren(client: Client, pipelines: Pipeline[]): Promise<Pipeline[]> {
+  const seen: Pipeline[] = [];
+  for (const { statuses, ...pipeline } of pipelines) {
+    const mayTrigger = pipeline.source !== "external" && statuses.some(({ status }) => status === "success");
+    const states = mayTrigger ? await childStates(client, pipeline.id) : undefined;
+    const shown = statuses.map((one) =>
+      one.status === "success" ? { ...one, status: states?.get(one.id) ?? one.status } : one,
+    );
+    seen.push({ ...pipeline, statuses: shown });
+  }
+  return seen;
+}
+
+/** By the trigger job's id. A pipeline in another project tests another commit, and counts only if it is waited for. */
+async function childStates(client: Client, pipeline: number): Promise<Map<number, string>> {
+  const states = new Map<number, string>();
+  for (const { id, downstream_pipeline: child } of await client.list(
+    `pipelines/${pipeline}/bridges`,
+    Trigger,
+  )) {
+    if (child?.project_id !== client.id) continue;
+    const below = child.status === "success" ? [...(await childStates(client, child.id)).values()] : [];
+    states.set(id, below.find((state) => state !== "success" && state !== "skipped") ?? child.status);
+  }
+  return states;
 }
 
 const WORST_FIRST: Check["state"][] = ["failed", "pending", "passed"];

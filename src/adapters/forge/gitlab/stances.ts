@@ -18,6 +18,8 @@ export const Reviewer = z.object({ user: Author, state: z.string(), created_at: 
 
 const APPROVED = "approved this merge request";
 const REQUESTED = "requested changes";
+/** From its start: other notes quote titles, which a stranger can choose. */
+const REMOVAL = /^(?:requested review from [@\w., -]+ and )?removed review request for ([@\w., -]+)$/;
 const TRAILER = /\n\n<!-- approves ([\da-f]{40,64}) -->$/;
 
 /** An approval has neither words nor a commit, so Reeve says both in a note just before it approves. */
@@ -90,7 +92,7 @@ function loggedReviews(records: Records): Review[] {
 
 /** Taking a reviewer off is GitLab's way to dismiss their request. The author's doing so must settle nothing. */
 function dismissRemoved(reviews: Review[], said: string): void {
-  const removed = /removed review request for (.*)/.exec(said)?.[1]?.match(/(?<=@)[\w.-]+/g);
+  const removed = REMOVAL.exec(said)?.[1]?.match(/(?<=@)[\w.-]+/g);
   for (const review of removed ? reviews : []) {
     if (review.state === "changes-requested" && removed?.includes(review.author?.login ?? ""))
       review.state = "dismissed";

@@ -79,12 +79,17 @@ async function startCheckout(commit: string, entries: TreeEntry[], root: string)
     wanted.set(entry.sha, alike);
   }
   const links = new Map<string, Buffer>();
+  let written = 0;
   return {
     /** One entry for each content that has not come yet. */
     missing: () => [...wanted.values()].flatMap((alike) => alike.slice(0, 1)),
     async place(bytes: Uint8Array) {
       const id = blobId(algorithmOf(commit), bytes);
       for (const { path, mode } of wanted.get(id) ?? []) {
+        // Not every forge tells sizes beforehand.
+        written += bytes.length;
+        if (written > UNPACKED.bytes)
+          throw new Error(`it holds more than the limit of ${mebibytes(UNPACKED.bytes)}`);
         if (mode === LINK_MODE) links.set(path, Buffer.from(bytes));
         else
           await writeFile(join(root, path), bytes, { flag: "wx", mode: mode === "100755" ? 0o755 : 0o644 });

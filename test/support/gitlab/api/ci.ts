@@ -49,6 +49,7 @@ const jobEntity = (call: Call, job: Job, pipeline: Pipeline) => ({
   user: userEntity(call, job.user),
   pipeline: pipelineEntity(call, pipeline),
   web_url: `${call.world.urlOf(pipeline.project)}/-/jobs/${job.id}`,
+  ...(job.downstream && { downstream_pipeline: pipelineEntity(call, job.downstream) }),
 });
 
 /** Neither list holds an external status. */

@@ -26,3 +26,14 @@ test.each([
 ])("%s", (_name, text, targets) => {
   expect(revertedBy(text, "acme/app")).toEqual(targets);
 });
+
+test.each([
+  ["GitLab's button", "Revert \"Merge branch 'x'\"\n\nThis reverts merge request !7", [{ number: 7 }]],
+  ["Reeve's own", "Revert !7: Fix it\n\nReverts acme/sub/app!7", [{ number: 7 }]],
+  ["a link", "Reverts https://example.com/acme/sub/app/-/merge_requests/7", [{ number: 7 }]],
+  ["another group's link", "Reverts https://example.com/other/sub/app/-/merge_requests/7", []],
+  ["an issue", "Revert #7\n\nReverts #7\nThis reverts acme/sub/app#7", []],
+  ["a subject that ends in an issue", 'Revert "Fix it (#7)"', []],
+])("where issues have their own numbers: %s", (_name, text, targets) => {
+  expect(revertedBy(text, "acme/sub/app", "!")).toEqual(targets);
+});

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { refOf } from "../../../src/domain/pull-sign.ts";
 import { givesUp, httpError, toolCalls } from "../../support/scripted-model.ts";
 import { saying, type Tell } from "../../support/story.ts";
 import { aReportedFault, WIDGET, widthOf } from "./set-up.ts";
@@ -26,7 +27,7 @@ export function askingStories(tell: Tell) {
     });
     expect(await repository.read(branch, WIDGET)).toBe(widthOf(2)[WIDGET]);
     expect([await pullFrom(`${branch}-2`), model.fixer.requests.length]).toEqual([undefined, calls]);
-    expect((await issue.view()).reeveComments).toEqual(saying("I have opened #"));
+    expect((await issue.view()).reeveComments).toEqual(saying(`I have opened ${refOf(pull)} `));
   });
 
   test("the agent gets the issue as it stood, and an edit after the order voids it", async () => {
@@ -188,7 +189,7 @@ export function forgeNeutralAsking(tell: Tell) {
     expect(
       await runKilledAtEachWrite(undefined, ({ path }) => !/\/git\/(blobs|trees|commits)$/.test(path)),
     ).toBeGreaterThan(1);
-    expect((await issue.view()).reeveComments).toEqual(saying("I have opened #"));
+    expect((await issue.view()).reeveComments).toEqual(saying(`I have opened ${refOf(pull)} `));
     expect([(await (await pullFrom()).view()).state, await pullFrom(`${branch}-2`)]).toEqual([
       "open",
       undefined,

@@ -41,7 +41,7 @@ export function issueFaultStories(tell: Tell) {
     expect(await look()).toEqual(awaiting(1));
 
     tap.before = async ({ isWrite, path }) =>
-      isWrite && path.endsWith("/comments") ? { status: 500, message: "Server error" } : undefined;
+      isWrite && /\/(comments|notes)$/.test(path) ? { status: 500, message: "Server error" } : undefined;
     wait(5);
     await run(3);
     expect(await look()).toEqual(awaiting(1));

@@ -14,8 +14,11 @@ export function triageStories(tell: Tell) {
     await issue.comment("/reeve resme", "maintainer");
     await run();
     await run();
-    const reactions = tap.writes().filter(({ path }) => path.endsWith("/reactions"));
-    expect(reactions.map(({ body }) => JSON.parse(body).content)).toEqual(["+1", "confused"]);
+    const reactions = tap.writes().filter(({ path }) => /\/(reactions|award_emoji)$/.test(path));
+    expect(reactions.map(({ body }) => body)).toEqual([
+      expect.stringMatching(/"(\+1|thumbsup)"/),
+      expect.stringContaining('"confused"'),
+    ]);
     loseStore();
     await run();
     expect((await issue.view()).reeveComments).toEqual(saying("Did you mean `/reeve resume`?"));

@@ -17,7 +17,7 @@ const HEIGHT = finding("nit", 3, "export const height = 0;", "// Never zero.\nex
 const APPROVAL_NEEDED = "Reeve wrote part of it";
 
 const isPush = ({ path, body, isWrite }) =>
-  isWrite && (path.endsWith("/contents") || body.includes("updateRefs"));
+  isWrite && (/\/(contents|repository\/commits)$/.test(path) || body.includes("updateRefs"));
 const repliesIn = ({ reeveComments }) => reeveComments.slice(1).map((body) => body.replace(/^.*\n/, ""));
 
 async function reviewed(tell: Tell, { by = "writer" } = {}) {
@@ -71,7 +71,7 @@ export function applyingStories(tell: Tell) {
     const refused = await pull.view();
     expect(refused.head).toBe(head);
     expect(repliesIn(refused)).toEqual([
-      expect.stringMatching(/Allow edits.*\+export const width = 3;.*git apply/s),
+      expect.stringMatching(/Allow (edits|commits).*\+export const width = 3;.*git apply/s),
     ]);
 
     await pull.edit({ allowsEdits: true });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refOf } from "../../../src/domain/pull-sign.ts";
 import { approval } from "../../support/scripted-model.ts";
 import { POLICY, type Tell } from "../../support/story.ts";
 
@@ -24,12 +25,20 @@ async function aMerge(tell: Tell, policy = "mode: autonomous\nfix: { needsApprov
     expect(branches).toHaveLength(1);
     return repository.pullFrom(branches[0]);
   };
-  return { ...story, pull, others, theRevert };
+  /** On GitLab a check is a job, which Reeve has run again before it blames anyone. */
+  const runUntilConfirmed = async () => {
+    await run();
+    if (!repository.env().GITLAB_URL) return;
+    expect([await others(), await saidOn(pull)]).toEqual([[], []]);
+    await repository.setCheck("develop", "ci", "failure");
+    await run();
+  };
+  return { ...story, pull, others, theRevert, runUntilConfirmed };
 }
 
 export function revertStories(tell: Tell) {
   test("a merge that breaks the target gets one revert, which a person lets through", async () => {
-    const { repository, pull, run, model, theRevert, command } = await aMerge(tell);
+    const { repository, pull, run, model, theRevert, command, runUntilConfirmed } = await aMerge(tell);
     // The forge's clock may be ahead, and an outcome from the future does not count.
     const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
     const score = async () =>
@@ -40,16 +49,16 @@ export function revertStories(tell: Tell) {
     await repository.setCheck("develop", "ci", "failure");
     await run(0, "--dry-run");
     expect(await saidOn(pull)).toEqual([]);
-    await run();
+    await runUntilConfirmed();
     const revert = await theRevert();
     await revert.setCheck("ci", "success");
     await run();
     expect(await saidOn(pull)).toEqual([
-      expect.stringMatching(new RegExp(`\`ci\`.* passed on [\\s\\S]*#${revert.number} reverts this`)),
+      expect.stringMatching(new RegExp(`\`ci\`.* passed on [\\s\\S]*${refOf(revert)} reverts this`)),
     ]);
     expect(await revert.view()).toMatchObject({
       state: "open",
-      title: `Revert #${pull.number}: Fix the width`,
+      title: `Revert ${refOf(pull)}: Fix the width`,
     });
     expect((await score()).score).toBe(before.score);
 
@@ -63,9 +72,10 @@ export function revertStories(tell: Tell) {
   });
 
   test("a closed revert comes back only on request, and a conflict is explained", async () => {
-    const { repository, pull, run, theRevert, others, loseStore, wait } = await aMerge(tell);
+    const { repository, pull, run, theRevert, others, loseStore, wait, runUntilConfirmed } =
+      await aMerge(tell);
     await repository.setCheck("develop", "ci", "failure");
-    await run();
+    await runUntilConfirmed();
     await (await theRevert()).close();
     await pull.comment("/reeve revert", "stranger");
     await run();
@@ -79,7 +89,7 @@ export function revertStories(tell: Tell) {
     await run();
     expect([await others(), (await saidOn(pull)).slice(1)]).toEqual([
       [],
-      [expect.stringContaining(`#${second.number} reverts this`)],
+      [expect.stringContaining(`${refOf(second)} reverts this`)],
     ]);
 
     await repository.commit("develop", { [WIDGET]: "export const width = 3;\n" });
@@ -93,9 +103,9 @@ export function revertStories(tell: Tell) {
 
 export function forgeNeutralReverts(tell: Tell) {
   test("in assist mode a revert is recommended", async () => {
-    const { repository, pull, run, others } = await aMerge(tell, "mode: assist\n");
+    const { repository, pull, runUntilConfirmed, others } = await aMerge(tell, "mode: assist\n");
     await repository.setCheck("develop", "ci", "failure");
-    await run();
+    await runUntilConfirmed();
     expect([await others(), await saidOn(pull)]).toEqual([[], [expect.stringContaining("recommends")]]);
   });
 
@@ -104,6 +114,6 @@ export function forgeNeutralReverts(tell: Tell) {
     await repository.setCheck("develop", "ci", "success");
     expect((await run()).stdout).toContain("stop watching");
     await repository.setCheck("develop", "ci", "failure");
-    expect((await run()).stdout).not.toContain(`#${pull.number}`);
+    expect((await run()).stdout).not.toContain(refOf(pull));
   });
 }

@@ -1,8 +1,6 @@
-import { z } from "zod";
 import type { Check, PullRequest } from "../../../domain/pull.ts";
 import { revertBranch } from "../../../domain/revert-branch.ts";
 import { firstParentLine } from "../first-parents.ts";
-import { unreadable } from "../http.ts";
 import type { RevertOutcome, RevertRequest, Reverts } from "../port.ts";
 import { refused } from "../refusals.ts";
 import { hasGit, inScratchClone, NO_GIT, type Remote } from "../scratch-clone.ts";
@@ -21,11 +19,6 @@ const Listed = CommitReply.transform(({ id, parent_ids, message, committed_date 
   committedAt: committed_date,
 }));
 
-const Tested = z.union([
-  z.object({ sha: z.string() }),
-  z.object({ pipeline: z.object({ sha: z.string() }) }).transform(({ pipeline }) => pipeline),
-]);
-
 export function gitlabReverts(client: Client, remote: Remote): Reverts {
   return {
     line: firstParentLine((from) =>
@@ -36,9 +29,9 @@ export function gitlabReverts(client: Client, remote: Remote): Reverts {
       ),
     ),
     messages: async (number) => (await commitsOfPull(client, number)).map(({ message }) => message),
-    async rerun(commit, checks) {
+    async rerun(_commit, checks) {
       const asked: Check[] = [];
-      for (const check of checks) if (await retry(client, commit, check)) asked.push(check);
+      for (const check of checks) if (await retry(client, check)) asked.push(check);
       return asked;
     },
     find: async ({ number }) => (await revertsOf(client, number)).at(-1),
@@ -46,12 +39,10 @@ export function gitlabReverts(client: Client, remote: Remote): Reverts {
   };
 }
 
-/** A status can link to anything, such as an old deployment, so only what ran on that commit is run again. */
-async function retry(client: Client, commit: string, { url = "" }: Check): Promise<boolean> {
-  const root = `${client.webUrl}/-/`;
-  const path = url.startsWith(root) ? url.slice(root.length) : "";
-  if (!/^(jobs|pipelines)\/\d+$/.test(path)) return false;
-  if ((await client.find(path, Tested).catch(unreadable))?.sha !== commit) return false;
+/** Only the address of a job or a pipeline is GitLab's own. A status can link to anything, such as an old deployment. */
+async function retry(client: Client, { kind, url = "" }: Check): Promise<boolean> {
+  const [, path] = /\/-\/((?:jobs|pipelines)\/\d+)$/.exec(url) ?? [];
+  if (kind !== "run" || url !== `${client.webUrl}/-/${path}`) return false;
   return (await client.send({ method: "POST", path: `${path}/retry` })).ok;
 }
 

@@ -4,6 +4,7 @@ import type { Store } from "../adapters/store/port.ts";
 import { budgetedPanel } from "../budget/budgeted.ts";
 import type { Change, Guidance } from "../domain/change.ts";
 import { messageOf, UsageError } from "../domain/errors.ts";
+import type { PullSign } from "../domain/pull-sign.ts";
 import { NO_USAGE } from "../domain/review.ts";
 import type { Decision, Verdict } from "../domain/verdict.ts";
 import { Document } from "../engine/documents.ts";
@@ -86,10 +87,14 @@ export async function replayCommits(job: Job, range: string, last: number | unde
 
 const subjectOf = ({ message }: LoggedCommit) => message.split("\n", 1).join("");
 
+const MERGE_REQUEST = /^See merge request [\w./-]*!(\d{1,9})$/m;
+
 /** A forge ends a squashed commit's subject with its number, and has it in a merge's too. */
-function landingOf(commit: LoggedCommit): Landed {
+function landingOf(commit: LoggedCommit, sign: PullSign): Landed {
   const [, squashed, merged] =
-    /\(#(\d{1,9})\)$|^Merge pull request (?:'.*' \()?#(\d{1,9})\b/.exec(subjectOf(commit)) ?? [];
+    (sign === "!"
+      ? (/\(!(\d{1,9})\)$/.exec(subjectOf(commit)) ?? MERGE_REQUEST.exec(commit.message))
+      : /\(#(\d{1,9})\)$|^Merge pull request (?:'.*' \()?#(\d{1,9})\b/.exec(subjectOf(commit))) ?? [];
   const number = squashed ?? merged;
   return { commit: commit.id, number: number === undefined ? undefined : Number(number) };
 }
@@ -102,14 +107,18 @@ async function revertTest(
   if (!oldest) return () => false;
   // What came before the oldest can undo none of them, and may be a very long history.
   const later = [range, "HEAD", ...(trunk ? [trunk] : []), `^${oldest.id}`];
+  const isOfMergeRequests = (await log.mentioning("merge request", later)).some(({ message }) =>
+    MERGE_REQUEST.test(message),
+  );
+  const sign = isOfMergeRequests ? "!" : "#";
   const reverts = (await log.mentioning("revert", later)).flatMap((commit) =>
     (slugs.length > 0 ? slugs : [""]).flatMap((slug) =>
-      revertsIn(commit.message, slug, commit.at, landingOf(commit)),
+      revertsIn(commit.message, slug, commit.at, landingOf(commit, sign), sign),
     ),
   );
   // Newest first, which settles the order of two that were made in one second.
   const undoingOf = undoingsOf(reverts);
-  const isUndone = (commit: LoggedCommit) => undoingOf(landingOf(commit)) === "reverted";
+  const isUndone = (commit: LoggedCommit) => undoingOf(landingOf(commit, sign)) === "reverted";
   const brought = new Set<string>();
   for (const merge of reverts.length > 0 ? (await log.merges(later)).filter(isUndone) : []) {
     for (const id of await log.mergedBy(merge)) brought.add(id);

@@ -108,7 +108,7 @@ async function revertTest(
   // What came before the oldest can undo none of them, and may be a very long history.
   const later = [range, "HEAD", ...(trunk ? [trunk] : []), `^${oldest.id}`];
   const isOfMergeRequests = (await log.mentioning("merge request", later)).some(({ message }) =>
-    MERGE_REQUEST.test(message),
+    /^(See|This reverts) merge request \S*!\d/m.test(message),
   );
   const sign = isOfMergeRequests ? "!" : "#";
   const reverts = (await log.mentioning("revert", later)).flatMap((commit) =>

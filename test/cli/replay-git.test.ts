@@ -207,3 +207,12 @@ test.each([
     stderr: expect.stringContaining(says),
   });
 });
+
+test("in GitLab's history a revert names a merge request, and a `#` an issue", async () => {
+  const { root, commit } = aRepository(SCOPE);
+  const first = commit({ "a.txt": "a\n" }, "Fix what was reported (#7)");
+  const second = commit({ "b.txt": "b\n" }, "Fix another thing\n\nSee merge request acme/sub/app!7");
+  commit({ "b.txt": null }, "Undo it\n\nThis reverts merge request !7");
+  const { items } = (await replay(root, `${first}^..${second}`)).json();
+  expect(items.map(({ outcome }) => outcome)).toEqual(["merged", "reverted"]);
+});

@@ -147,19 +147,21 @@ test("a train lands on the tree that git built, and names what it left behind as
 });
 
 test("a replay and the trust ledger take !2 as reverted, and #1 for an issue", async () => {
-  const { repository, model, greenPull, command, tap } = await tell({});
+  const { repository, model, greenPull, command, tap } = await tell({
+    [POLICY]: "merge: {branches: [main]}",
+  });
   model.always(byTheCode);
   for (const part of [1, 2])
-    await (await greenPull({ files: { [`src/part${part}.ts`]: "call();\n" } })).merge();
-  await repository.commit("develop", { "a.txt": "a\n" }, "Go back\n\nThis reverts #1");
-  await repository.commit("develop", { "src/part2.ts": null }, "Undo it\n\nThis reverts merge request !2");
+    await (await greenPull({ base: "main", files: { [`src/part${part}.ts`]: "call();\n" } })).merge();
+  await repository.commit("main", { "a.txt": "a\n" }, "Go back\n\nThis reverts #1");
+  await repository.commit("main", { "src/part2.ts": null }, "Undo it\n\nThis reverts merge request !2");
   const replay = await command(["replay", repository.slug, "--json"]);
   expect(replay.json().items).toMatchObject([
     { id: "1", action: "merge", outcome: "merged" },
     { id: "2", action: "merge", outcome: "reverted" },
   ]);
   expect(replay.stderr).toContain("[1/2] !1 ");
-  await command(["trust", "backfill", repository.slug]);
+  await command(["trust", "backfill", "--repo", repository.slug]);
   const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
   const shown = await command(["trust", "show", "writer", "--repo", repository.slug, "--now", tomorrow]);
   expect(shown.stdout.match(/\d reverted/g)).toEqual(["2 reverted"]);

@@ -1,5 +1,6 @@
 import type { Store } from "../../adapters/store/port.ts";
 import { UsageError } from "../../domain/errors.ts";
+import type { PullSign } from "../../domain/pull-sign.ts";
 import { Document } from "../../engine/documents.ts";
 import { unlessGone } from "../../engine/handler.ts";
 import { REPOSITORY, REPOSITORY_RECORD } from "../../engine/repository-record.ts";
@@ -10,7 +11,7 @@ import { type Figures, figuresOf } from "./figures.ts";
 import { type Period, type PeriodChoice, periodOf } from "./period.ts";
 import { countedIn } from "./records.ts";
 
-export type Stats = Figures & { host: string; repository: string };
+export type Stats = Figures & { host: string; repository: string; pullSign?: PullSign };
 
 /** The figures of one repository, or of all in the store. */
 export async function stats(
@@ -32,11 +33,17 @@ export async function stats(
 async function statsOf(store: Store, period: Period, only?: string): Promise<Stats[]> {
   const all: Stats[] = [];
   for (const scope of await scopesIn(store)) {
-    const { slug = "" } = (await new Document(store, `${scope}/${REPOSITORY}`, REPOSITORY_RECORD).load())
-      .value;
+    const { slug = "", pullSign } = (
+      await new Document(store, `${scope}/${REPOSITORY}`, REPOSITORY_RECORD).load()
+    ).value;
     if (only !== undefined && slug.toLowerCase() !== only.toLowerCase()) continue;
     const [host = ""] = scope.split("/");
-    all.push({ host, repository: slug, ...figuresOf(await countedIn(store, scope), period) });
+    all.push({
+      host,
+      repository: slug,
+      ...(pullSign && { pullSign }),
+      ...figuresOf(await countedIn(store, scope), period),
+    });
   }
   return all;
 }

@@ -5,6 +5,7 @@ import type { StatusOptions } from "../../../app/status/live.ts";
 import { statusJson } from "../../../app/views/status/json.ts";
 import type { Shown } from "../../../app/views/status/shown.ts";
 import { UsageError } from "../../../domain/errors.ts";
+import { pullRef, signAt } from "../../../domain/pull-sign.ts";
 import { count } from "../../../text/words.ts";
 import { type Cli, print } from "../cli.ts";
 import {
@@ -98,7 +99,9 @@ async function statusOfAll(host: Host, repository: string | undefined, options: 
     if (options.format === "agent") return reports.flatMap((report) => [...agentText(report), ""]);
     return reports.length + unread.length === 0 ? ["No pull request is open."] : listText(reports, paint);
   });
-  for (const { number, fault } of unread) progress(host, `#${number} could not be read: ${fault}`);
+  const sign = signAt(reports[0]?.pull.url);
+  for (const { number, fault } of unread)
+    progress(host, `${pullRef(number, sign)} could not be read: ${fault}`);
   if (unread.length > 0) return EXIT.unfinished;
   return reports.every(({ ready }) => ready) ? EXIT.clear : EXIT.blocked;
 }

@@ -15,6 +15,7 @@ import {
   periodText,
   pullLines,
 } from "../../../app/views/stats.ts";
+import { pullRef } from "../../../domain/pull-sign.ts";
 
 const LABEL_WIDTH = 18;
 
@@ -47,7 +48,7 @@ function repositoryText(stats: Stats, paint: Paint): string[] {
     section(
       paint,
       "Dearest pull requests",
-      lines(dearestOf(stats).map(({ number, text }) => [`#${number}`, text])),
+      lines(dearestOf(stats).map(({ number, text }) => [pullRef(number, stats.pullSign), text])),
     ),
   );
   return paragraphs(

@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { refOf } from "../../../../domain/pull-sign.ts";
 import type { ItemKind } from "../../../../engine/handler.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
@@ -160,7 +161,7 @@ const KINDS: Record<ItemKind, string> = {
 
 function stalledRow(one: Stalled): Html {
   const { kind, number, title, slug, url, why, lift, command } = one;
-  const what = kind === "train" ? KINDS.train : `${KINDS[kind]} #${number}`;
+  const what = kind === "train" ? KINDS.train : `${KINDS[kind]} ${refOf({ number, url })}`;
   return html`<li class="row">
     <div>${badge(["bad", "Stalled"])}</div>
     <div>

@@ -97,7 +97,9 @@ export function revertStories(tell: Tell) {
     wait(1);
     await run();
     expect(await others()).toEqual([]);
-    expect((await saidOn(pull))[2]).toMatch(/conflicts[\s\S]*- `src\/widget.ts`[\s\S]*git revert \w+\.\.\w+/);
+    expect((await saidOn(pull))[2]).toMatch(
+      /conflicts[\s\S]*- `src\/widget.ts`[\s\S]*git revert (\w+\.\.|-m 1 )\w+/,
+    );
   });
 }
 

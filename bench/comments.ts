@@ -2,6 +2,8 @@
 // Usage: npm run bench:comments -- CORPUS.jsonl [--model] [--parallel N]
 // Alone it scores the guess of `reeve status`, where unsure counts as not blocking. With --model it scores the gate,
 // on the model that the environment names: each row is the only comment on a pull request, and unread counts as held.
+// So withdrawals are not measured. Rows are held out by a hash of their id. The wordings were chosen by their scores on
+// those rows too, though nobody read them, so the guess does worse on new comments.
 import { parseArgs } from "node:util";
 import PQueue from "p-queue";
 import { z } from "zod";

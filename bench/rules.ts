@@ -1,5 +1,8 @@
 // Runs the built-in rules on real changes and prints every blocker, for a person to judge.
 // Usage: npx tsx bench/rules.ts [history | packages]
+// By a model's labels, the packages gave 4 blockers, all true, and this repository's first 149 commits one, on a fixture.
+// The part of `secret` that goes by names was also run over 1.7 million lines of 14 public repositories: 49 hits, nearly
+// all made-up credentials in tests. In the four that were not seen during development: 8 hits in 380,000 lines, all false.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

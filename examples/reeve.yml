@@ -23,7 +23,7 @@ merge:
   requiredChecks: [test]
   # These need a person, besides the built-in ones such as CI's files.
   sensitivePaths: [billing/]
-  # Your own conditions, and times at which nothing merges. See docs/merge-rules.md.
+  # Your own conditions, and times at which nothing merges. See docs/pull-requests.md.
   # rules:
   #   - name: code needs a person
   #     unless: { onlyPaths: ["docs/**"] }

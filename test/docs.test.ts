@@ -186,7 +186,17 @@ test("the README shows what the example really prints", async () => {
     "--rules-only",
   ];
   const { stdout } = await reeve(["review", ...example], { cwd: ROOT });
-  expect(stdout).toContain(partsOf("README.md").fenced("text")[0]);
+  const [byModel, byRules] = partsOf("README.md").fenced("text");
+  expect(stdout).toContain(byRules);
+  // No test asks a real model, but the line that it found at fault must still be in the example.
+  const [, faulty] = /^ {2}- (.*)$/m.exec(byModel);
+  expect(read("examples/retry-uploads.patch")).toContain(`\n+${faulty}\n`);
+});
+
+test("the README and the hand-written pages of the manual stay under 15,000 words", () => {
+  const manual = PAGES.filter((page) => page === "README.md" || page.startsWith("docs")).map(read);
+  const words = manual.filter((text) => !isGenerated(text)).flatMap((text) => text.match(/\S+/g));
+  expect(words.length).toBeLessThan(15_000);
 });
 
 test("the README's table leads to every page", () => {

@@ -101,7 +101,7 @@ export function forgeIfAny(host: Host, address: Address): Promise<Forge | undefi
     if (!(error instanceof UsageError || error instanceof ServiceError)) throw error;
     progress(
       host,
-      `Going on without the forge: ${error instanceof UsageError ? error.problem : messageOf(error)}`,
+      `Going on without the forge: ${error instanceof UsageError ? `${error.place}: ${error.problem}.` : messageOf(error)}`,
     );
     return undefined;
   });

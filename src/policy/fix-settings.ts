@@ -12,7 +12,14 @@ export const Fix = z.strictObject({
     .boolean()
     .default(true)
     .describe("Reeve's own pull request merges only once a person with write access approves its head."),
-  maxRevisions: z.int().min(0).max(20).default(3).describe("How often Reeve revises its pull request."),
+  maxRevisions: z
+    .int()
+    .min(0)
+    .max(20)
+    .default(3)
+    .describe(
+      "How often Reeve revises its pull request. Each objection gets one revision, and a stranger's gets none.",
+    ),
   maxLines: z.int().min(1).default(400).describe("Lines that a fix may add and remove, in all."),
   maxFiles: z.int().min(1).default(20).describe("Files that a fix may change."),
   dollars: z.number().min(0).default(10).describe("Dollars for one fix, with its revisions."),

@@ -38,7 +38,7 @@ export const CommentHandling = z.strictObject({
     .min(1)
     .default(10)
     .describe(
-      "Replies on one issue, the first included. When the creator writes again after them, a person takes over.",
+      "Replies on one issue, the first included. When the creator writes again after them, a person takes over. Other people get at most half of them.",
     ),
   timeoutHours: z
     .number()

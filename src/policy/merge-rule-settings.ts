@@ -42,10 +42,19 @@ const amount = (meaning: string) => z.int().min(0).optional().describe(meaning);
 
 const matcherOf = (globs: typeof ProtectingGlobs) =>
   z.strictObject({
-    anyPath: listOf(globs, "Some changed path matches one of these globs."),
+    anyPath: listOf(
+      globs,
+      "Some changed path matches one of these globs. Deleted files and both names of a moved file count.",
+    ),
     onlyPaths: listOf(globs, "Every changed path matches one of these globs."),
-    labels: namesOf(LabelName, "It has one of these labels."),
-    author: namesOf(PersonOrTeam, "Its author is one of these logins, or in one of these teams."),
+    labels: namesOf(
+      LabelName,
+      "It has one of these labels. Whoever can label controls this, and the category label follows the author's words.",
+    ),
+    author: namesOf(
+      PersonOrTeam,
+      "Its author is one of these logins, or in one of these teams. As an exemption, this and `tier` cover only a branch of this repository or of the author's own fork.",
+    ),
     tier: namesOf(z.enum(TIERS), "Its author is in one of these trust tiers."),
     target: listOf(Targets, "Its target branch matches one of these globs."),
     title: namesOf(
@@ -63,9 +72,18 @@ export type Matcher = z.infer<typeof When>;
 
 const Requirements = z.strictObject({
   approvals: amount("How many people must approve the current head. With `from`, the default is 1."),
-  from: namesOf(PersonOrTeam, "The logins and teams whose approvals count. Unset, anyone with write access."),
-  checks: namesOf(ExactName, "Checks that must each run and pass on the current head."),
-  labels: namesOf(ExactName, "Labels that it must all have."),
+  from: namesOf(
+    PersonOrTeam,
+    "The logins and teams whose approvals count. Unset, anyone with write access. To see a team, an App needs the `members` permission and a token `read:org`; on Gitea, Reeve must be in it or own the organisation.",
+  ),
+  checks: namesOf(
+    ExactName,
+    "Checks that must each run and pass on the current head. A skipped one is no pass.",
+  ),
+  labels: namesOf(
+    ExactName,
+    "Labels that it must all have. A label outlasts a push, so it approves no commit.",
+  ),
 });
 
 const MergeRule = z.strictObject({

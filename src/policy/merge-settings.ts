@@ -7,7 +7,14 @@ import { MergeRules } from "./merge-rule-settings.ts";
 import { refusing } from "./refusing.ts";
 
 const Train = z.strictObject({
-  size: z.int().min(1).max(20).default(5).describe("The most pull requests that are tested together."),
+  size: z
+    .int()
+    .min(1)
+    .max(20)
+    .default(5)
+    .describe(
+      "The most pull requests that are tested together. While watching, a train that is not full waits up to five minutes for more. On GitHub it is built on a branch that ends in `-scratch`, whose commits say `[skip ci]`.",
+    ),
   retries: z
     .int()
     .min(0)
@@ -23,7 +30,9 @@ const Train = z.strictObject({
   checks: z
     .array(ExactName)
     .default([])
-    .describe("The checks that must pass on a train. If empty, all that passed on one of its pull requests."),
+    .describe(
+      "The checks that must pass on a train. If empty, all that passed on one of its pull requests (except those of `pull_request_target`, and those named for titles, labels or signatures).",
+    ),
 });
 
 const Settings = z.strictObject({
@@ -61,10 +70,10 @@ const Settings = z.strictObject({
       "Labels that hold a merge, besides the built-in ones such as `do-not-merge`, `wip` and `blocked`. `!` makes an exception.",
     ),
   rules: MergeRules.default([]).describe(
-    "[Your own conditions](merge-rules.md). Every rule that applies adds one, and none lifts one.",
+    "[Your own conditions](pull-requests.md#add-your-own-rules-and-freezes). Every rule that applies adds one, and none lifts one.",
   ),
   freeze: FreezeWindows.default([]).describe(
-    "[Times](merge-rules.md#freezes) at which Reeve merges nothing.",
+    "Times at which Reeve merges nothing and updates no branch. Reviews go on.",
   ),
   minTier: z
     .enum(TIERS)
@@ -102,7 +111,7 @@ export const Dependencies = z.strictObject({
     .boolean()
     .default(false)
     .describe(
-      "Approve, with no model, a bot's green patch or minor bump that touches only manifests and lock files.",
+      "Approve, with no model, a bot's green patch or minor bump that touches only manifests and lock files. It is judged by their content, and under 1.0 a minor step counts as major.",
     ),
   bots: z
     .array(ExactName)

@@ -50,7 +50,12 @@ const Admission = z.strictObject({
 
 const Labels = z.strictObject({
   category: z.boolean().default(true).describe("Label with `category:bugfix`, `category:feature` and so on."),
-  size: z.boolean().default(true).describe("Label with `size:XS` to `size:XL`."),
+  size: z
+    .boolean()
+    .default(true)
+    .describe(
+      "Label with `size:XS` to `size:XL`. The steps are at 10, 50, 250 and 1,000 changed lines. A label that a person takes off stays off.",
+    ),
   paths: z
     .record(z.string().min(1).max(50), ProtectingGlobs)
     .default({
@@ -68,7 +73,9 @@ const Readiness = z.strictObject({
   bots: z
     .array(ExactName)
     .default([])
-    .describe("Logins that are bots, whatever they look like. Their comments count in the gate too."),
+    .describe(
+      "Logins that are bots, whatever they look like. Their comments count in the gate too. Reports already take for bots the accounts that the forge flags, logins that end in `-bot` or `[bot]`, `github-actions`, `dependabot`, `renovate`, `codecov` and `sonarcloud`.",
+    ),
   humans: z.array(ExactName).default([]).describe("Logins that are people, whatever they look like."),
   perBot: z
     .boolean()

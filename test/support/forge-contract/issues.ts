@@ -24,7 +24,8 @@ export function describeIssues(setUp: SetUp): void {
         { number: second.number, body: "", author: forge.self, createdAt: expect.stringMatching(UTC_TIME) },
       ]);
       expect(await issues.snapshot(first.number)).toEqual({ issue: listed[0], comments: [], reopenedBy: [] });
-      for (const number of [pull.number, 999])
+      // Where the two are numbered apart, the pull request has the number of the first issue.
+      for (const number of forge.pullSign === "!" ? [999] : [pull.number, 999])
         await expect(issues.snapshot(number)).rejects.toThrow(UsageError);
 
       const id = await first.comment("Any news?");
@@ -67,7 +68,10 @@ export function describeIssues(setUp: SetUp): void {
       await Promise.all(
         [both, one, other].map(({ number }) => forge.labels.add({ kind: "issue", number }, [label])),
       );
-      expect(await forge.labels.list()).toEqual([{ name: "bug", color: "ededed", description: "" }, label]);
+      expect(await forge.labels.list()).toEqual([
+        { name: "bug", color: expect.stringMatching(/^[\da-f]{6}$/), description: "" },
+        label,
+      ]);
       for (const issue of [both, one, other]) expect((await issue.view()).labels).toEqual(["processing"]);
     });
 

@@ -352,7 +352,11 @@ describe("reviews", () => {
     expect(await snapshot()).toMatchObject({ reviews: [], comments: [] });
     await forge.reviews.submit(1, review);
     expect((await snapshot()).reviews).toMatchObject([{ state: "approved", body: "Fine." }]);
-    expect(pr.record.notes.filter(({ system }) => !system)).toHaveLength(1);
+    const notes = pr.record.notes.filter(({ system }) => !system);
+    expect(notes).toHaveLength(1);
+    // Without its note, it must not pass for a person's.
+    gitlab.world.removeNote(pr.record, notes[0]);
+    expect(await standing(gitlab)).toEqual([]);
   });
 });
 
@@ -408,6 +412,13 @@ describe("every page of every list is read, and 429 is obeyed", () => {
     expect((await change()).diff.files.filter(({ hunks }) => hunks.length > 0)).toHaveLength(205);
     for (const name of names.slice(0, 100)) await repo.openPull({ files: { [name]: "" } });
     expect(await forge.pulls.listOpen()).toHaveLength(101);
+  });
+
+  test("a second listing asks about no fork", async () => {
+    const { forge, repo, requestsOf } = await aGitLab();
+    await repo.openPull({ files: { "b.txt": "new\n" }, by: "stranger" });
+    expect(await requestsOf(forge.pulls.listOpen)).toHaveLength(3);
+    expect(await requestsOf(forge.pulls.listOpen)).toHaveLength(2);
   });
 
   test("a short wait is sat out, even for a write, and a long one is handed on", async () => {

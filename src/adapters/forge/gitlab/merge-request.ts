@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { PullRequest } from "../../../domain/pull.ts";
 import { unreadable } from "../http.ts";
@@ -89,12 +90,23 @@ export function landedAs(request: ListedRequest): string | undefined {
     : undefined;
 }
 
-/** Asks once for each fork's name and each target's tip, which no merge request tells. Make one for each reading. */
-export function pullReader(client: Client) {
-  const forkName = once(async (id) => {
-    const fork = await client.find(`/projects/${id}`, ProjectReply).catch(unreadable);
-    return fork?.path_with_namespace ?? null;
-  });
+const FORKS_KEPT = { max: 10_000, ttl: 60 * 60_000 };
+
+/** A merge request tells only its fork's id. Null for one that is gone, or hidden. */
+export function forkNames(client: Client): (id: string) => Promise<string | null> {
+  const known = new LRUCache<string, { name: string | null }>(FORKS_KEPT);
+  return async (id) => {
+    const fork = known.get(id);
+    if (fork) return fork.name;
+    const name =
+      (await client.find(`/projects/${id}`, ProjectReply).catch(unreadable))?.path_with_namespace ?? null;
+    known.set(id, { name });
+    return name;
+  };
+}
+
+/** Asks once for each target's tip, which no merge request tells. Make one for each reading. */
+export function pullReader(client: Client, forkName = forkNames(client)) {
   const tipOf = once(async (branch) => (await client.find(branchPath(branch), BranchReply))?.commit.id);
 
   return async (request: ListedRequest & Partial<Pick<MergeRequest, "diff_refs">>): Promise<PullRequest> => {

@@ -4,21 +4,27 @@ import { MOST_RECENTLY_UPDATED, type Pulls, type UpdatedPull } from "../port.ts"
 import { readChange } from "./change.ts";
 import type { Client } from "./client.ts";
 import { changedSince } from "./log.ts";
-import { isOpen, ListedRequest, pullReader, requestPath } from "./merge-request.ts";
+import { forkNames, isOpen, ListedRequest, pullReader, requestPath } from "./merge-request.ts";
 import { snapshotReader } from "./snapshot.ts";
 
 export function gitlabPulls(client: Client): Pulls {
-  const list = (query: string, most?: number) => client.list(`merge_requests?${query}`, ListedRequest, most);
+  // Each poll would otherwise ask about every fork.
+  const forkName = forkNames(client);
+  /** One has no head until GitLab has prepared it. */
+  const list = async (query: string, most?: number) =>
+    (await client.list(`merge_requests?${query}`, ListedRequest, most)).filter(
+      (one) => one.sha || !isOpen(one),
+    );
   return {
     async listOpen() {
-      const toPull = pullReader(client);
+      const toPull = pullReader(client, forkName);
       const pulls: PullRequest[] = [];
       for (const request of await list("state=opened&order_by=created_at&sort=asc"))
         pulls.push(await toPull(request));
       return oldestFirst(pulls);
     },
     async recentlyUpdated() {
-      const toPull = pullReader(client);
+      const toPull = pullReader(client, forkName);
       const pulls: UpdatedPull[] = [];
       for (const request of await list("state=all&order_by=updated_at&sort=desc", MOST_RECENTLY_UPDATED)) {
         const open = isOpen(request) ? await toPull(request) : undefined;

@@ -45,6 +45,8 @@ export function reviewsIn(records: Records): Review[] {
   const lastOf = (user: Account | null) => reviews.findLast(({ author }) => isSameAccount(author, user));
   for (const { user, approved_at } of records.approvals.approved_by) {
     const last = lastOf(user);
+    // With its note deleted, Reeve's own approval would pass for that of the person whose account it has.
+    if (user?.id === records.selfId && !last?.body) continue;
     // Its note is written in the background: later than the approval, and perhaps after a push.
     if (last && last.state !== "changes-requested") {
       last.state = "approved";

@@ -6,7 +6,7 @@ import type { Settled } from "../engine/loop.ts";
 import { NumberSet } from "../engine/number-set.ts";
 import type { RepoContext, Wiring } from "../engine/repo-context.ts";
 import { noteRepository } from "../engine/repository-record.ts";
-import { ifUnanswered, unlistedWithOrders } from "../lessons/pending.ts";
+import { ifUnanswered, NewestComments, unlistedWithOrders } from "../lessons/pending.ts";
 import { digest } from "../text/digest.ts";
 import { tendLedger } from "../trust/tend.ts";
 import { unansweredReverts } from "./commands/revert.ts";
@@ -62,7 +62,8 @@ export const pullHandler: ItemHandler<PullPlan> = {
       candidateOf(repo, pull, firstSeenAt, line.get(pull.number)),
     );
     // First, so that the reviews of this pass have what was taught.
-    return [...(await unlistedWithOrders(repo, "pull", listed)), ...listed];
+    const unlisted = await unlistedWithOrders(repo, "pull", listed);
+    return [...unlisted, ...withNewestComments(repo, listed)];
   },
   async candidate(repo, number, wake) {
     const firstSeenAt = await noteRepository(repo.wiring, repo.setup);
@@ -155,6 +156,14 @@ async function unlisted({ wiring }: RepoContext, snapshot: PullSnapshot): Promis
 async function forLessonsAlone(repo: RepoContext, snapshot: PullSnapshot): Promise<Candidate | undefined> {
   const { value: record } = await pullRecord(repo.wiring, snapshot.pull.number).load();
   return ifUnanswered(repo, snapshot.pull, await lessonOrders(repo, snapshot, record));
+}
+
+/** Where a listing does not show every comment, the sweep's reading of the newest ones has to. */
+function withNewestComments(repo: RepoContext, listed: Candidate[]): Candidate[] {
+  if (!repo.wiring.forge.pulls.listsMissComments) return listed;
+  const comments = repo.cache(NewestComments).on("pull").toReversed();
+  const newest = new Map(comments.map(({ item, id }) => [item.number, id]));
+  return listed.map((one) => ({ ...one, fingerprint: digest([one.fingerprint, newest.get(one.number)]) }));
 }
 
 function candidateOf(

@@ -1,4 +1,9 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { storeFromEnv } from "../../src/adapters/store/from-env.ts";
+import { HANDLERS } from "../../src/app/handlers.ts";
+import { loadSetup } from "../../src/app/repository-setup.ts";
+import { RepoContext } from "../../src/engine/repo-context.ts";
+import { additionsFrom } from "../../src/policy/environment.ts";
 import { type GitLabStage, startGitLabStage } from "../support/gitlab/stage.ts";
 import type { GitLabPull } from "../support/gitlab/staged-pull.ts";
 import { objection } from "../support/scripted-model.ts";
@@ -88,4 +93,19 @@ test.each([
   await pull.setCheck("ci", "success");
   await run();
   expect(await pull.view()).toMatchObject({ state, verdict: { state: slipsIn ? "failure" : "success" } });
+});
+
+test("a poll notices a comment that left its merge request untouched", async () => {
+  const { repository, greenPull, env, cwd } = await aStory(stage, policy());
+  const pull = (await greenPull()) as GitLabPull;
+  const [forge, store] = [await repository.forge(), await storeFromEnv(env, cwd)];
+  onTestFinished(() => store.close());
+  const wiring = { forge, store, loadSetup, now: () => new Date(), mask: async (text) => text };
+  const repo = await RepoContext.open({ ...wiring, additions: additionsFrom({}) });
+  const poll = async () => (await HANDLERS.pull.candidates(repo)).map(({ fingerprint }) => fingerprint);
+  const [before, { updatedAt }] = [await poll(), pull.record];
+  expect(await poll()).toEqual(before);
+  await pull.comment("/reeve explain");
+  pull.record.updatedAt = updatedAt;
+  expect(await poll()).not.toEqual(before);
 });

@@ -18,6 +18,8 @@ export type UpdatedPull = { number: number; updatedAt: string; open: PullRequest
 export type Ended = { number: number; endedAt: string; updatedAt: string; isMerged: boolean };
 
 export interface Pulls {
+  /** A comment that comes soon after another update may leave `updatedAt` as it was. */
+  readonly listsMissComments?: true;
   /** Every open pull request, oldest first. `baseCommit` may lag behind a snapshot's. */
   listOpen(): Promise<PullRequest[]>;
   /**

@@ -16,6 +16,8 @@ export function gitlabPulls(client: Client): Pulls {
       (one) => one.sha || !isOpen(one),
     );
   return {
+    // GitLab touches a merge request for a note at most once a minute.
+    listsMissComments: true,
     async listOpen() {
       const toPull = pullReader(client, forkName);
       const pulls: PullRequest[] = [];

@@ -36,6 +36,7 @@ test.each([
   [["too large"], "decide", "/reeve approve"],
   [["not admitted"], "admit", "/reeve review"],
   [["lost store"], "decide", "/reeve acknowledge"],
+  [["capped", "hours later"], undefined, undefined],
   [["failed call"], "fault", undefined],
   [["unreadable"], "fault", undefined],
 ])("with %j, a person is needed for: %s, by the command %s", (states, kind, command) => {

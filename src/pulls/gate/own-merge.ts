@@ -1,5 +1,7 @@
 // Whether Reeve itself can do the merging: there, now and with this token.
+import { utcDay } from "../../budget/caps.ts";
 import { block, type Condition, pass, type Remedy, wait } from "../../domain/condition.ts";
+import { DAY } from "../../engine/backoff.ts";
 import { may } from "../../policy/abilities.ts";
 import { allowsBranch, exceptsBranch } from "../../policy/branches.ts";
 import type { GateFacts } from "./facts.ts";
@@ -44,8 +46,9 @@ export function storeKept({ isStoreLost }: GateFacts): Condition {
   return wait("store", why, { move: "maintainer", priority: "P3", command: "/reeve acknowledge", cure });
 }
 
-export function dailyCap({ otherMergesToday, policy: { merge } }: GateFacts): Condition {
+export function dailyCap({ otherMergesToday, policy: { merge }, now }: GateFacts): Condition {
   if (otherMergesToday < merge.maxPerDay) return pass("daily-cap", "The day's cap on merges is not reached.");
   const why = "Reeve has made the day's `merge.maxPerDay` merges, and goes on at midnight UTC.";
-  return wait("daily-cap", why, { move: "reeve", priority: "P3", order: "last" });
+  const until = new Date(Date.parse(utcDay(now)) + DAY).toISOString();
+  return wait("daily-cap", why, { move: "reeve", priority: "P3", order: "last", until });
 }

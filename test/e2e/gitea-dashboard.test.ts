@@ -85,9 +85,7 @@ test("in Chromium, `reeve serve` says All clear only while it is: polling on SQL
 
   // In shadow mode a triaged issue is no longer Reeve's turn.
   await other.openIssue({ title: "It is too wide" });
-  expect(await server.shows(/It is too wide.*does not let it be sent/, "/issues")).not.toContain(
-    "Reeve's turn",
-  );
+  await server.shows(/Left to you It is too wide.*does not let it be sent/, "/issues");
   await server.shows(/All clear/);
 
   // An approved pull request with no CI.

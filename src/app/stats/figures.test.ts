@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { costLines, leftOutOf } from "../views/stats.ts";
+import { costLines, leftOutOf, pullLines } from "../views/stats.ts";
 import { figuresOf } from "./figures.ts";
 import { periodOf } from "./period.ts";
 import { seriesOf } from "./series.ts";
@@ -29,6 +29,14 @@ const found = (fate: string, fields = {}) => ({
 });
 const figures = (pulls, period = ALL, rest = {}) =>
   figuresOf({ pulls, issues: [], spend: [], ...rest }, period);
+
+test("holds that nobody felt are told apart", () => {
+  const held = { findings: "2026-03-02T10:01:00Z", checks: "2026-03-02T10:02:00Z" };
+  expect(pullLines(figures([aPull({ held }), aPull({ held, isHeldInShadow: true })]))).toContainEqual([
+    "Held",
+    "2 (1 only would have been, in shadow mode)",
+  ]);
+});
 
 test.each([
   ["nothing", [], null],

@@ -144,7 +144,7 @@ function notCounted({ pulls, issues }: LeftAlone, { health }: Frame): Html | str
   const parts = [
     pulls > 0 && `${count(pulls, "open pull request")} that had long been idle when Reeve came`,
     issues > 0 &&
-      `${count(issues, "open issue")} that Reeve leaves alone, such as older ones and maintainers' own`,
+      `${count(issues, "open issue")} that Reeve leaves alone, such as those that were idle when it came`,
     health.standings.some(({ hasIssues }) => !hasIssues) && "the issues of a repository where they are off",
   ].filter(Boolean);
   return parts.length > 0 ? html`<p class="aside quiet">Not counted: ${parts.join("; ")}.</p>` : "";

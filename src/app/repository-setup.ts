@@ -41,6 +41,7 @@ export async function loadSetup(wiring: Wiring, previous?: Setup): Promise<Setup
       guidance.pullTemplate,
       measuring,
       ...policy.merge.rules,
+      ...(guidance.ciFiles ?? []),
     ]),
   };
 }

@@ -34,4 +34,6 @@ export type Guidance = {
   pullTemplate: string | undefined;
   /** The root `.gitattributes`, which may mark files as generated or vendored. */
   attributes?: string;
+  /** Globs of the files that say what CI runs here, beyond the usual places. */
+  ciFiles?: string[];
 };

@@ -23,4 +23,6 @@ export interface Tree {
   read: ReadFile;
   /** Names of the regular files directly in a folder (`""` is the root); none if it is absent. */
   list(folder: string): Promise<string[]>;
+  /** Where CI's own file can include others from anywhere: globs of them all. */
+  ciFiles?(): Promise<string[]>;
 }

@@ -110,12 +110,19 @@ export class RepoContext {
   }
 
   /** Undefined where the token cannot tell. */
-  async isInTeam(account: Account, team: string): Promise<boolean | undefined> {
-    const key = `${account.id} ${team}`;
+  isInTeam(account: Account, team: string): Promise<boolean | undefined> {
+    return this.#membership(`${account.id} ${team}`, (people) => people.isInTeam?.(account, team));
+  }
+
+  /** Whether a name in CODEOWNERS stands for several people, and the account is one of them. */
+  async isAmongOwners(account: Account, name: string): Promise<boolean | undefined> {
+    if (!this.wiring.forge.people.isAmongOwners) return name.includes("/") && this.isInTeam(account, name);
+    return this.#membership(`${account.id} owns ${name}`, (people) => people.isAmongOwners?.(account, name));
+  }
+
+  async #membership(key: string, ask: (people: Forge["people"]) => Promise<boolean | undefined> | undefined) {
     const known = this.#memberships;
-    const isMember = known.has(key)
-      ? known.get(key)
-      : await this.wiring.forge.people.isInTeam?.(account, team);
+    const isMember = known.has(key) ? known.get(key) : await ask(this.wiring.forge.people);
     known.set(key, isMember);
     return isMember;
   }

@@ -5,11 +5,10 @@ import { steeringRole } from "../domain/steering-files.ts";
 import { globMatcher, isException, wideMatcher } from "../text/globs.ts";
 import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";
 
+const PART_OF_CI = "a workflow, an action or another part of CI";
+
 const ROLES: [role: string, matches: (path: string) => boolean][] = [
-  [
-    "a workflow, an action or another part of CI",
-    wideMatcher(["**/.{github,gitea,forgejo}/{workflows,actions}", ...CI_FILES]),
-  ],
+  [PART_OF_CI, wideMatcher(["**/.{github,gitea,forgejo}/{workflows,actions}", ...CI_FILES])],
   ["a CODEOWNERS file", globMatcher(["**/codeowners"])],
   // Attributes can hide a file from the review, and the others name hosts that git calls.
   ["one of git's settings files", globMatcher(["**/.{gitattributes,gitmodules,lfsconfig}"])],
@@ -37,6 +36,7 @@ export function steeringRoles(task: Omit<Limits, "settings">) {
 /** Says why a fix may not change a path, from its name alone. The reason does not quote it. */
 export function forbiddenPaths(task: Limits) {
   const steers = steeringRoles(task);
+  const isIncludedByCi = wideMatcher(task.guidance.ciFiles ?? []);
   // Here even `db/*` protects what is in the folders that it matches.
   const isProtected = wideMatcher(
     task.settings.protectedPaths.map((glob) => (isException(glob) ? glob : glob.replace(/\*$/, "*/"))),
@@ -47,6 +47,7 @@ export function forbiddenPaths(task: Limits) {
     const role =
       steers(path) ??
       ROLES.find(([, matches]) => matches(name))?.[0] ??
+      (isIncludedByCi(path) || isIncludedByCi(name) ? PART_OF_CI : undefined) ??
       (isProtected(path) || isProtected(name) ? "a path in the policy's fix.protectedPaths" : undefined);
     return pathFault(path) ?? (role && `a fix may not change ${role}`);
   };

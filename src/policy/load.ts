@@ -8,9 +8,9 @@ import { DEFAULT_POLICY, POLICY_PATHS, type Policy } from "./schema.ts";
 import { scopeIn } from "./starter-scope.ts";
 
 const inUsualFolders = (name: string) =>
-  [".github/", ".gitea/", ".forgejo/", "", "docs/"].map((at) => at + name);
+  [".github/", ".gitea/", ".forgejo/", ".gitlab/", "", "docs/"].map((at) => at + name);
 
-type Files = Pick<Tree, "list" | "read">;
+type Files = Pick<Tree, "list" | "read" | "ciFiles">;
 
 const TEMPLATE_FOLDERS = [
   ".github/ISSUE_TEMPLATE",
@@ -18,6 +18,11 @@ const TEMPLATE_FOLDERS = [
   ".gitea/issue_template",
   ".forgejo/ISSUE_TEMPLATE",
   ".forgejo/issue_template",
+  ".gitlab/issue_templates",
+];
+export const PULL_TEMPLATES = [
+  ...inUsualFolders("pull_request_template.md"),
+  ".gitlab/merge_request_templates/Default.md",
 ];
 const MAX_TEMPLATES = 8;
 
@@ -45,11 +50,13 @@ export class RepositoryFiles {
       const text = textOf(found);
       if (found && text) instructions.push({ path: found.path, text });
     }
+    const ciFiles = await this.#tree.ciFiles?.();
     return {
+      ...(ciFiles && { ciFiles }),
       scope: scopeIn(textOf(await this.find([review.scopeFile]))),
       instructions,
       attributes: textOf(await this.find([".gitattributes"])),
-      pullTemplate: textOf(await this.find(inUsualFolders("pull_request_template.md"))),
+      pullTemplate: textOf(await this.find(PULL_TEMPLATES)),
     };
   }
 

@@ -1,3 +1,4 @@
+import type { Guidance } from "../domain/change.ts";
 import { CI_FILES } from "../domain/ci-files.ts";
 import { wideMatcher } from "../text/globs.ts";
 
@@ -12,6 +13,9 @@ export const BUILT_IN_SENSITIVE_PATHS = [
 ];
 
 /** Whether a change to a path keeps a pull request from merging with no person. */
-export function sensitivePathMatcher({ sensitivePaths }: { sensitivePaths: string[] }) {
-  return wideMatcher([...BUILT_IN_SENSITIVE_PATHS, ...sensitivePaths]);
+export function sensitivePathMatcher(
+  { sensitivePaths }: { sensitivePaths: string[] },
+  { ciFiles = [] }: Pick<Guidance, "ciFiles"> = {},
+) {
+  return wideMatcher([...BUILT_IN_SENSITIVE_PATHS, ...ciFiles, ...sensitivePaths]);
 }

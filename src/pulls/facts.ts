@@ -85,8 +85,8 @@ export type PullFacts = Circumstances &
     /** The other open pull requests with the same head. They share its check. */
     sameHead: Case[];
     reopenedByMaintainer: boolean;
-    /** The code owners who wrote it, or have approved its head. */
-    signedOff: ReadonlySet<string>;
+    /** The code owners who wrote it, or have approved its head, each with the ids of those who approved. */
+    signedOff: ReadonlyMap<string, string[]>;
     people?: RulePeople;
     /** A replay does not know which labels it had, and lets `merge.rules` go by these. */
     labelsToday?: string[];

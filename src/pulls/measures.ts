@@ -23,8 +23,8 @@ export async function measure(change: Change, { policy, guidance, codeOwners }: 
   return {
     lines: changedLineCount(counted),
     files: files.length,
-    sensitivePaths: paths.filter(sensitivePathMatcher(policy.merge)).slice(0, EXAMPLES),
-    owned: owned.map(({ owners, paths }) => ({ owners, paths: paths.slice(0, EXAMPLES) })),
+    sensitivePaths: paths.filter(sensitivePathMatcher(policy.merge, guidance)).slice(0, EXAMPLES),
+    owned: owned.map((group) => ({ ...group, paths: group.paths.slice(0, EXAMPLES) })),
     ...(policy.merge.rules.length > 0 && { rules: matchChange(policy.merge.rules, change.diff) }),
     realLines: realLines(change.diff, await generatedFiles(change, guidance, policy)),
   };

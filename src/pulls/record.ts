@@ -50,8 +50,10 @@ const Inspection = z.object({
     realLines: z.number(),
     /** Some of the changed paths that match `merge.sensitivePaths`; empty only if none does. */
     sensitivePaths: z.array(z.string()),
-    /** Changed paths by their code owners, any one of whom can approve them. */
-    owned: z.array(z.object({ owners: z.array(z.string()), paths: z.array(z.string()) })),
+    /** Changed paths by their code owners, any one of whom can approve them, unless `approvals` asks for more. */
+    owned: z.array(
+      z.object({ owners: z.array(z.string()), paths: z.array(z.string()), approvals: z.int().optional() }),
+    ),
     /** Whether its paths and size match each of `merge.rules`. Null: it could not be read well enough to say. */
     rules: z
       .array(z.object({ name: z.string(), when: z.boolean().nullable(), unless: z.boolean().nullable() }))

@@ -30,10 +30,10 @@ test.each([
   const repo = {
     wiring: { forge: { repository: { owner: "acme", name: "widgets" }, self: REEVE.self, pulls } },
     permission: async ({ login }) => (login === "former" ? "read" : "write"),
-    isInTeam: async ({ login }) => login === "member",
+    isAmongOwners: async ({ login }, owner) => login === "member" && owner === "acme/core",
   };
   const signed = await signedOffOwners(repo, aSnapshot({ pull: aPull(pull), reviews }), record, REEVE);
-  expect([...signed]).toEqual(expected);
+  expect([...signed.keys()]).toEqual(expected);
 });
 
 const setup = {

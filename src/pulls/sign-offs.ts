@@ -14,24 +14,28 @@ import type { RepoContext } from "../engine/repo-context.ts";
 import { standsFor } from "./carry-over.ts";
 import type { PullRecord } from "./record.ts";
 
-/** The code owners, by login or team, who wrote this pull request or have approved it as it stands. */
+/** The code owners, by login or team, who wrote this pull request or have approved it as it stands, with their approvers' ids. */
 export async function signedOffOwners(
   repo: RepoContext,
   { pull, reviews }: PullSnapshot,
   record: PullRecord,
   identity: Identity,
-): Promise<Set<string>> {
+): Promise<Map<string, string[]>> {
   const owners = new Set(record.inspection?.measures.owned.flatMap((group) => group.owners));
-  if (owners.size === 0) return new Set();
-  const signed = isAuthorsWork(repo, pull) ? await namesOf(repo, pull.author, owners) : [];
+  if (owners.size === 0) return new Map();
+  const wrote = isAuthorsWork(repo, pull) ? await namesOf(repo, pull.author, owners) : [];
+  const signed = new Map(wrote.map((name): [string, string[]] => [name, []]));
   const approvals = stancesOf(reviews.filter((review) => !isOwn(review, identity))).filter(
     ({ state, commit }) => state === "approved" && standsFor(record, commit, pull.head),
   );
   for (const approval of approvals) {
     const names = await namesOf(repo, approval.author, owners);
-    if (names.length > 0 && !(await mayBeRetargetedSince(repo, pull, approval))) signed.push(...names);
+    if (names.length === 0 || (await mayBeRetargetedSince(repo, pull, approval))) continue;
+    // Where several must approve, the author is not one of them.
+    const ids = approval.author && approval.author.id !== pull.author?.id ? [approval.author.id] : [];
+    for (const name of names) signed.set(name, [...(signed.get(name) ?? []), ...ids]);
   }
-  return new Set(signed);
+  return signed;
 }
 
 /** Anyone can open a pull request from anyone's fork, and Reeve may open one on an owner's token. */
@@ -49,7 +53,7 @@ async function namesOf(repo: RepoContext, account: Account | null, owners: Set<s
   if (!account || !isMaintainer(await repo.permission(account))) return [];
   const names: string[] = [];
   for (const owner of owners) {
-    if (owner.includes("/") ? await repo.isInTeam(account, owner) : owner === account.login.toLowerCase())
+    if (owner === account.login.toLowerCase() || (await repo.isAmongOwners(account, owner)))
       names.push(owner);
   }
   return names;

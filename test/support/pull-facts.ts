@@ -57,7 +57,7 @@ export function healthy() {
     commands: [],
     sameHead: [],
     writers: new Set([account("maintainer").id]),
-    signedOff: new Set(),
+    signedOff: new Map(),
     otherMergesToday: 0,
     evidence: anEvidence(),
     pushStartsCi: true,

@@ -32,7 +32,7 @@ export type { Tree };
  */
 export interface Forge extends Partial<Abilities> {
   /** Where it looks for CODEOWNERS and workflow files, and how it reads them. It tells nothing else. */
-  readonly dialect: "github" | "gitea";
+  readonly dialect: "github" | "gitea" | "gitlab";
   /** Host and port of the web interface, in lower case: `github.com`, not `api.github.com`. */
   readonly host: string;
   /** As it was when the forge was opened. */
@@ -125,4 +125,6 @@ export interface People {
   find(login: string): Promise<Account | undefined>;
   /** `team` is `org/team`. Undefined when the token cannot see the team, or there is none. */
   isInTeam?(account: Account, team: string): Promise<boolean | undefined>;
+  /** Where a name in CODEOWNERS means something else than a team: whether it covers the account. */
+  isAmongOwners?(account: Account, name: string): Promise<boolean>;
 }

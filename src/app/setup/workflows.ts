@@ -57,6 +57,7 @@ export type Workflow = ReturnType<typeof workflowOf>;
 const FOLDERS = {
   github: [".github/workflows"],
   gitea: [".github/workflows", ".gitea/workflows", ".forgejo/workflows"],
+  gitlab: [],
 };
 const isCiService = globMatcher(CI_SERVICE_FILES, { anyCase: true });
 

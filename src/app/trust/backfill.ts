@@ -47,7 +47,7 @@ async function entryOf(pull: MergedPull, policy: Policy, guidance: Guidance): Pr
   const change = outlineOf(pull);
   const generated = await generatedFiles(change, guidance, policy);
   const counted = pull.files.filter(({ path }) => !isLockfile(path) && !generated.has(path));
-  const isSensitive = sensitivePathMatcher(policy.merge);
+  const isSensitive = sensitivePathMatcher(policy.merge, guidance);
   return {
     number: pull.number,
     at: pull.mergedAt,

@@ -1,27 +1,28 @@
 import { RE2JS } from "re2js";
+import { type Covers, ownersOf, type Rule, wordsOf } from "./owner-rule.ts";
+import { isHeading, sectionRules } from "./owner-sections.ts";
 
-type Dialect = "github" | "gitea";
-/** `matcher` compiles the pattern. Rules are compiled one at a time, since each takes much memory. */
-type Rule = { owners: string[]; matcher(): Covers; isSkipped?: boolean };
-type Covers = (path: string) => boolean;
-/** Any one of the owners can approve the paths. */
-type Group = { owners: string[]; paths: string[] };
+type Dialect = "github" | "gitea" | "gitlab";
+/** Any one of the owners can approve the paths, unless `approvals` asks for more. */
+type Group = { owners: string[]; paths: string[]; approvals?: number };
 
 /** Where each forge looks, with Forgejo as a Gitea. The first that exists is the only one that counts. */
 export const CODE_OWNERS_PATHS: Record<Dialect, string[]> = {
   github: [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"],
   gitea: ["CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"],
+  gitlab: ["CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"],
 };
 
 /** The forge's own places, and then those of others: a repository that has moved still has its owners. */
 export function codeOwnersPlaces(forge: Dialect): string[] {
-  const { github, gitea } = CODE_OWNERS_PATHS;
-  return [...new Set([...CODE_OWNERS_PATHS[forge], ...gitea, ...github])];
+  const { github, gitea, gitlab } = CODE_OWNERS_PATHS;
+  return [...new Set([...CODE_OWNERS_PATHS[forge], ...gitea, ...github, ...gitlab])];
 }
 
 /** A file in one forge's own folder is written for that forge. */
 export function dialectOf(path: string, forge: Dialect): Dialect {
   if (path.startsWith(".github/")) return "github";
+  if (path.startsWith(".gitlab/")) return "gitlab";
   return /^\.(gitea|forgejo)\//.test(path) ? "gitea" : forge;
 }
 
@@ -34,28 +35,31 @@ const GITHUB_OWNER = /^(@[\w.-]+(\/[\w.-]+)?|[^@]+@[^@]+)$/;
 const WILDCARDS: Record<string, string> = { "*": "[^/]*", "?": "[^/]" };
 
 /**
- * The paths that have owners, grouped by them. On GitHub the last matching rule decides. On Gitea every
- * matching rule counts, so a path can be in several groups. Strangers choose the paths, so all matching
- * is by RE2, which never backtracks.
+ * The paths that have owners, grouped by them. On GitHub the last matching rule decides, and on GitLab the
+ * last of each section. On Gitea every matching rule counts. So a path can be in several groups. Strangers
+ * choose the paths, so all matching is by RE2, which never backtracks.
  */
 export function ownedPaths(codeOwners: string, dialect: Dialect, paths: string[]): Group[] {
-  const ownersByPath = new Map(paths.map((path): [string, string[][]] => [path, []]));
+  const ownersByPath = new Map(paths.map((path): [string, Rule[]] => [path, []]));
   const rules = rulesIn(codeOwners, dialect);
-  const decided = new Set<string>();
-  for (const { owners, matcher, isSkipped } of dialect === "github" ? rules.toReversed() : rules) {
-    const covers = matcher();
+  const decidedIn = new Map<string | undefined, Set<string>>();
+  for (const rule of dialect === "gitea" ? rules : rules.toReversed()) {
+    const covers = rule.matcher();
+    const decided = decidedIn.get(rule.section) ?? new Set();
+    decidedIn.set(rule.section, decided);
     for (const [path, found] of ownersByPath) {
       if (decided.has(path) || !covers(path)) continue;
-      found.push(owners);
-      if (dialect === "github" && !isSkipped) decided.add(path);
+      found.push(rule);
+      if (dialect !== "gitea" && !rule.isSkipped) decided.add(path);
     }
   }
   const groups = new Map<string, Group>();
   for (const [path, found] of ownersByPath) {
-    for (const owners of found.filter(({ length }) => length > 0)) {
-      const group = groups.get(owners.join(" ")) ?? { owners, paths: [] };
+    for (const { owners, approvals } of found.filter((rule) => rule.owners.length > 0)) {
+      const key = [approvals, ...owners].join(" ");
+      const group = groups.get(key) ?? { owners, paths: [], ...(approvals && { approvals }) };
       if (group.paths.at(-1) !== path) group.paths.push(path);
-      groups.set(owners.join(" "), group);
+      groups.set(key, group);
     }
   }
   return [...groups.values()];
@@ -67,11 +71,12 @@ export function lineFault(
   dialect: Dialect,
   paths: string[],
 ): "misread" | "unmatched" | undefined {
-  const [rule] = rulesIn(line, dialect);
+  if (dialect === "gitlab" && isHeading(line.trim())) return undefined;
+  const [rule, asFolder] = rulesIn(line, dialect);
   if (!rule) return line.trimStart().startsWith("#") || line.trim() === "" ? undefined : "misread";
-  if (rule.isSkipped) return "misread";
+  if (rule.isSkipped || (asFolder && paths.some(asFolder.matcher()))) return "misread";
   if (!paths.some(rule.matcher())) return "unmatched";
-  if (dialect === "github") return undefined;
+  if (dialect !== "gitea") return undefined;
   const [pattern = ""] = giteaWords(line);
   const asExpression = expressionTest(pattern);
   const asGlob = globTest(pattern);
@@ -88,19 +93,10 @@ function rulesIn(text: string, dialect: Dialect): Rule[] {
   const isTooLong = (line: string) => (wordsOf(line)[0]?.length ?? 0) > MOST.patternLength;
   if (lines.length > MOST.rules || lines.some(isTooLong)) return unread;
   // Text that is pasted from a web page brings no-break spaces.
-  return lines
-    .map((line) => line.trimEnd().replace(/[^\S \t](?=@)/g, " "))
-    .flatMap(dialect === "github" ? githubRule : giteaRule);
-}
-
-function ownersOf(words: string[]): string[] {
-  const names = words.flatMap((word) => word.match(/[^,;\s]+/g) ?? []);
-  return [...new Set(names.map((name) => name.replace(/^@/, "").toLowerCase()))].sort();
-}
-
-/** Split at spaces that no backslash escapes. The backslashes stay. */
-function wordsOf(line: string): string[] {
-  return line.match(/(?:\\.|[^\\ \t])+/gs) ?? [];
+  const tidy = lines.map((line) => line.trimEnd().replace(/[^\S \t](?=@)/g, " "));
+  return dialect === "gitlab"
+    ? sectionRules(tidy)
+    : tidy.flatMap(dialect === "github" ? githubRule : giteaRule);
 }
 
 /**

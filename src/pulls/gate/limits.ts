@@ -45,14 +45,22 @@ function sensitivePaths({ sensitivePaths: [first] }: Measures): Condition {
 }
 
 function codeOwners({ policy, signedOff }: GateFacts, { owned }: Measures): Condition {
+  const isSignedOff = ({ owners, approvals }: Measures["owned"][number]) =>
+    approvals
+      ? new Set(owners.flatMap((owner) => signedOff.get(owner) ?? [])).size >= approvals
+      : owners.some((owner) => signedOff.has(owner));
   const owing = (policy.merge.codeOwners ? owned : [])
-    .filter(({ owners }) => !owners.some((owner) => signedOff.has(owner)))
-    .map(({ owners, paths: [path] }) =>
-      wait("owners", `${path} needs the approval of ${owners.join(" or ")} at this commit.`, {
-        move: "reviewers",
-        isLiftedByApproval: true,
-        needs: "review",
-      }),
+    .filter((group) => !isSignedOff(group))
+    .map(({ owners, approvals, paths: [path] }) =>
+      wait(
+        "owners",
+        `${path} needs ${approvals ? `${approvals} approvals from` : "the approval of"} ${owners.join(" or ")} at this commit.`,
+        {
+          move: "reviewers",
+          isLiftedByApproval: true,
+          needs: "review",
+        },
+      ),
     );
   return allOf("owners", "No code owner's approval is missing.", owing);
 }

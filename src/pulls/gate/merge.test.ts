@@ -19,6 +19,11 @@ import { objection } from "./objection.ts";
 
 const SMALL = { lines: 10, files: 1, sensitivePaths: [], owned: [] };
 const measuring = (measures, facts) => ({ facts: { measures: { ...SMALL, ...measures }, ...facts } });
+const signedByTwo = (a, b) =>
+  measuring(
+    { owned: [{ owners: ["a", "b"], paths: ["x"], approvals: 2 }] },
+    { signedOff: new Map(Object.entries({ a, b })) },
+  );
 const OWNED = { owned: [{ owners: ["lead", "acme/core"], paths: ["a.ts"] }] };
 
 function holds({
@@ -46,7 +51,7 @@ function holds({
     now: new Date(0),
     trust: { score: 50, tier: "neutral" },
     measures: SMALL,
-    signedOff: new Set(),
+    signedOff: new Map(),
     otherMergesToday: 0,
     updating: { move: "author" },
     resolving: { ids: new Set() },
@@ -82,7 +87,9 @@ test.each([
     ["block paths"],
   ],
   ["an owned file waits for an owner", measuring(OWNED), ["wait owners"]],
-  ["any one of them will do", measuring(OWNED, { signedOff: new Set(["acme/core"]) }), []],
+  ["any one of them will do", measuring(OWNED, { signedOff: new Map([["acme/core", []]]) }), []],
+  ["two approvals take two people", signedByTwo(["1"], ["1"]), ["wait owners"]],
+  ["from any of the owners", signedByTwo(["1"], ["2"]), []],
   ["an unmeasured change waits", { facts: { measures: undefined } }, ["wait limits"]],
   [
     "a maintainer's approval lifts those limits",

@@ -13,8 +13,6 @@ import { isLasting } from "../stack.ts";
 
 export type PushFacts = Pick<PullFacts, "pull" | "snapshot" | "isBranchShared" | "authorPermission">;
 
-const isCiFile = globMatcher(CI_FILES);
-
 export function whyNotCommitted({ policy, guidance }: Setup, path: string): string | undefined {
   const why = forbiddenPaths({ settings: policy.fix, steering: policy.review, guidance })(path);
   return why && `Reeve does not commit to \`${clip(path, 200)}\`: ${why}.`;
@@ -45,6 +43,7 @@ export async function whyNoPush(
     changed: files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]),
     present: await forge.files.sources(pull.head).paths(),
     checks: facts.snapshot.checks,
+    ciFiles: repo.setup.guidance.ciFiles,
   });
 }
 
@@ -66,7 +65,9 @@ export function whyCiIsNotCleared(fork: {
   changed: string[];
   present: string[];
   checks: Check[] | undefined;
+  ciFiles?: string[];
 }): string | undefined {
+  const isCiFile = globMatcher([...CI_FILES, ...(fork.ciFiles ?? [])]);
   const risk = "and a push by Reeve could start CI without a maintainer's approval.";
   if (fork.changed.some(isCiFile)) return `It changes CI from a fork, ${risk}`;
   const checks = fork.checks?.filter(({ name }) => !isVerdictName(name));

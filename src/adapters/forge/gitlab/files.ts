@@ -4,9 +4,10 @@ import type { Files, Tree } from "../port.ts";
 import { commitSources } from "../sources/commit-sources.ts";
 import type { TreeEntry } from "../sources/tree-entry.ts";
 import { unpack } from "../sources/unpack.ts";
+import { ciFilesFrom, entryOf } from "./ci-files.ts";
 import { branchPath, type Client } from "./client.ts";
 import { Objects } from "./objects.ts";
-import { BranchReply, CommitReply, ProjectReply } from "./schemas.ts";
+import { BranchReply, CommitReply, ProjectReply, Text } from "./schemas.ts";
 
 const Landed = CommitReply.transform(({ id, message, committed_date }) => ({
   id,
@@ -17,9 +18,12 @@ const Landed = CommitReply.transform(({ id, message, committed_date }) => ({
 export function gitlabFiles(client: Client): Files {
   return {
     async defaultBranch() {
-      const { default_branch } = await client.get("", ProjectReply);
+      const { default_branch, ci_config_path } = await client.get(
+        "",
+        ProjectReply.extend({ ci_config_path: Text }),
+      );
       const branch = default_branch && (await client.find(branchPath(default_branch), BranchReply));
-      if (branch) return treeAt(new Objects(client), branch.commit.id);
+      if (branch) return treeAt(new Objects(client), branch.commit.id, entryOf(ci_config_path));
       const message = `${client.slug} is empty, or Reeve's account may not read its code. Push a first commit, or make the account a member.`;
       throw new ServiceError({ message, transient: false });
     },
@@ -53,7 +57,7 @@ function tooLarge(path: string): never {
   });
 }
 
-function treeAt(objects: Objects, commit: string): Tree {
+function treeAt(objects: Objects, commit: string, ciEntry: string | undefined): Tree {
   return {
     commit,
     async read(path) {
@@ -63,5 +67,9 @@ function treeAt(objects: Objects, commit: string): Tree {
       return (await objects.content(file)) ?? tooLarge(path);
     },
     list: (folder) => objects.list(commit, folder),
+    async ciFiles() {
+      const below = async (folder: string) => (await objects.leaves(commit, folder)).map(({ path }) => path);
+      return ciEntry ? ciFilesFrom(ciEntry, { read: objects.readerAt(commit), below }) : [];
+    },
   };
 }

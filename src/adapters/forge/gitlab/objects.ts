@@ -48,9 +48,11 @@ export class Objects extends Folders {
     };
   }
 
-  /** Every file, symlink and submodule. */
-  async leaves(commit: string): Promise<TreeEntry[]> {
-    const listed = await readTree(this.#client, commit, "&recursive=true");
+  /** Every file, symlink and submodule, or those below a folder. */
+  async leaves(commit: string, folder = ""): Promise<TreeEntry[]> {
+    if (folder && !(await this.anythingAt(commit, folder))) return [];
+    const below = folder && `&path=${encodeURIComponent(folder)}`;
+    const listed = await readTree(this.#client, commit, `&recursive=true${below}`);
     return listed.map((one) => entryOf(one, one.path)).filter((entry) => !isFolder(entry));
   }
 }

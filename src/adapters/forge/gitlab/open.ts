@@ -21,7 +21,7 @@ import { gitlabThreads } from "./threads.ts";
 export async function openGitLab(address: GitLabAddress): Promise<Forge> {
   const { client, self, repository, remote } = await connect(address);
   return {
-    dialect: "github",
+    dialect: "gitlab",
     host: new URL(client.webUrl).host,
     repository,
     self,

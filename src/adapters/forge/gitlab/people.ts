@@ -9,6 +9,12 @@ import { Id, User } from "./schemas.ts";
 export const DEVELOPER = 30;
 export const MAINTAINER = 40;
 
+const ROLES = new Map([
+  ["@@developer", DEVELOPER],
+  ["@@maintainer", MAINTAINER],
+  ["@@owner", 50],
+]);
+
 /** A blocked account stays a member, and so does one that awaits approval. */
 export const Member = z
   .object({ id: Id, access_level: z.int(), state: z.string(), membership_state: z.string().nullish() })
@@ -39,6 +45,16 @@ export function gitlabPeople(client: Client): People {
       const root = `/groups/${encodeURIComponent(team)}`;
       const group = await client.find(`${root}?with_projects=false`, z.object({})).catch(unreadable);
       return group && (await levelIn(`${root}/`, id)) > 0;
+    },
+    /** A role or a group. Only direct members count, and a role does not include those above it. */
+    async isAmongOwners({ id }, name) {
+      const directLevelIn = async (root: string) =>
+        (await client.find(`${root}members/${encodeURIComponent(id)}`, Member).catch(unreadable))?.level ?? 0;
+      const role = ROLES.get(name.replace(/s$/, ""));
+      if (role) return (await directLevelIn("")) === role;
+      return (
+        name.split("/").every(isLogin) && (await directLevelIn(`/groups/${encodeURIComponent(name)}/`)) > 0
+      );
     },
   };
 }

@@ -10,10 +10,12 @@ import type { Notes } from "./checklist.ts";
 
 type Kind = Forge["dialect"];
 
-const FORGE_NAMES = { github: "GitHub", gitea: "Gitea" };
+const FORGE_NAMES = { github: "GitHub", gitea: "Gitea", gitlab: "GitLab" };
 const SYNTAX = {
   github: "Write a pattern as in .gitignore, without `!`, and then owners such as @name, parted by spaces.",
   gitea: "Write a regular expression of the whole path, such as `docs/.*`, and then its owners.",
+  gitlab:
+    "Write a `[Section]`, or a glob and then owners such as @name. A folder's name has to end in a slash.",
 };
 /** Where one forge or another looks. Deeper ones belong to vendored projects or to tests. */
 const LIKELY_PLACE = /^((\.[^/]+|docs?)\/)?CODEOWNERS(\.(txt|md))?$/i;

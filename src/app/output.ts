@@ -5,7 +5,7 @@ import type { Host } from "./host.ts";
 
 /** Another program's `_KEY` or `_SECRET` may hold a plain word, which would then be masked all through the code. */
 const CREDENTIAL =
-  /_(TOKEN|API_KEY)$|^AWS_BEARER_TOKEN_|^(GITHUB|GH|GITEA|REEVE|ANTHROPIC|OPENAI|GOOGLE|AWS|AZURE)_\w*(KEY|SECRET|PASSWORD)$/;
+  /_(TOKEN|API_KEY)$|^AWS_BEARER_TOKEN_|^(GITHUB|GH|GITEA|GITLAB|REEVE|ANTHROPIC|OPENAI|GOOGLE|AWS|AZURE)_\w*(KEY|SECRET|PASSWORD)$/;
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 export type Colour = keyof typeof COLOURS;

@@ -1,5 +1,6 @@
 import { forgeFromEnv } from "../adapters/forge/from-env.ts";
 import { modelFromEnv } from "../adapters/model/from-env.ts";
+import { UsageError } from "../domain/errors.ts";
 import { LEASE_LASTS } from "../engine/lease.ts";
 import { fixHandler } from "../fixes/handler.ts";
 import type { ConfigOption } from "./config.ts";
@@ -22,6 +23,14 @@ export async function run(
   options: RunOptions,
   onLook: (look: ShownLook) => void,
 ): Promise<ExitCode> {
+  if (host.env.GITLAB_CI && !host.env.REEVE_STORE?.trim() && !options.dryRun) {
+    throw new UsageError({
+      place: "REEVE_STORE",
+      problem:
+        "it is not set, and a job's disk does not last, so each run would forget reviews, spend and blocks",
+      cure: "Set it to a PostgreSQL address. A protected variable reaches only jobs on a protected branch.",
+    });
+  }
   const addresses = await Promise.all(repositories.map((repository) => repositoryAddress(host, repository)));
   return withWiring(host, options, async (wire) => {
     if (!modelFromEnv(host.env)) progress(host, HOW_TO_ADD_A_MODEL);

@@ -114,6 +114,10 @@ export const VARIABLES: { heading: string; rows: Row[] }[] = [
         "GITHUB_ACTIONS GITHUB_REPOSITORY GITHUB_EVENT_NAME GITHUB_EVENT_PATH GITHUB_JOB GITHUB_RUN_ID GITHUB_WORKFLOW GITHUB_WORKFLOW_REF GITHUB_OUTPUT GITHUB_STEP_SUMMARY",
         "Set by GitHub's runner, and read by the Action.",
       ],
+      [
+        "GITLAB_CI CI_JOB_TOKEN",
+        "Set by GitLab's runner. There `reeve run` refuses the default store, and the job's own token.",
+      ],
     ],
   },
   {
@@ -169,7 +173,7 @@ export const VARIABLES: { heading: string; rows: Row[] }[] = [
         "SSL_CERT_FILE SSL_CERT_DIR",
         "Passed on to agents. Codex needs a file with your authority and the public ones.",
       ],
-      ["GIT_SSL_CAINFO", "Certificate authorities for git, when it builds a train on Gitea."],
+      ["GIT_SSL_CAINFO", "Certificate authorities for git, when it builds a train on Gitea or GitLab."],
     ],
   },
   {

@@ -6,6 +6,14 @@ export type OwnJob = { name: string; workflowPath: string; workflowName?: string
 /** As `reeve init` writes it. */
 export const STANDARD_JOB: OwnJob = { name: "reeve", workflowPath: ".github/workflows/reeve.yml" };
 
+/** The job of GitLab CI that `reeve init` writes, and the pipeline that it writes where there is none. */
+export const SCHEDULED_JOB = {
+  path: ".gitlab/reeve-job.yml",
+  environment: "reeve",
+  pipelinePath: ".gitlab-ci.yml",
+  pipeline: "include:\n  - local: .gitlab/reeve-job.yml\n",
+};
+
 /** Events whose workflow no pull request can alter. */
 const TRUSTED_EVENTS = new Set([
   "pull_request_target",

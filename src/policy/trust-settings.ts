@@ -14,7 +14,7 @@ export const TrustSettings = z.strictObject({
     .default("default")
     .describe("How outcomes become a score. `v1` is the arithmetic of the milaidy pipeline."),
   shareWith: z
-    .array(z.string().regex(/^[\w.-]+\/[\w.-]+$/, "not OWNER/NAME"))
+    .array(z.string().regex(/^[\w.-]+(\/[\w.-]+)+$/, "not OWNER/NAME"))
     .default([])
     .describe(
       "Repositories on the same forge and store whose outcomes count here. Each must name this one too.",

@@ -30,6 +30,7 @@ test.each([
 test.each([
   ["https://nested.example/git/acme/web/app/-/merge_requests/7/diffs", "acme/web", "pull"],
   ["https://nested.example/git/acme/issues/app/-/issues/7", "acme/issues", "issue"],
+  ["https://nested.example/git/acme/app/-/work_items/7#note_1", "acme", "issue"],
   ["https://flat.example/acme/app/issues/7", "acme", undefined],
 ])("the page %s", (url, owner, kind) => {
   const { rest, site, ...repository } = addressOfUrl(new URL(url), [flat, nested]);
@@ -37,7 +38,12 @@ test.each([
   expect([itemOnPage(rest).number, kindOf(itemOnPage(rest), site)]).toEqual([7, kind]);
 });
 
-test.each(["git/acme/web/app", "acme/web/app"])("the remote %s keeps its subgroup", (path) => {
-  const address = addressOfRemote({ host: nested.host, path }, [flat, nested]);
-  expect(address).toMatchObject({ owner: "acme/web", name: "app" });
+test.each([
+  [{ path: "git/acme/web/app" }, "acme/web"],
+  [{ path: "acme/web/app", isSsh: true }, "acme/web"],
+  [{ path: "git/web/app", isSsh: true }, "git/web"],
+  [{ host: "altssh.nested.example", path: "acme/web/app", isSsh: true }, "acme/web"],
+])("the remote %j keeps its subgroup", (remote, owner) => {
+  const address = addressOfRemote({ host: nested.host, ...remote }, [flat, nested]);
+  expect(address).toMatchObject({ owner, name: "app" });
 });

@@ -8,7 +8,10 @@ export type { Address, Site };
 
 const PART = /^(?!\.+$)[\w.-]+$/;
 const SHORT_ITEM = /^(?:([^#!\s]+)?([#!]))?([1-9]\d{0,8})$/;
-const ITEM_PAGE = /^(pulls?|merge_requests|issues)\/([1-9]\d{0,8})(\/|$)/;
+const ITEM_PAGE = /^(pulls?|merge_requests|issues|work_items)\/([1-9]\d{0,8})(\/|$)/;
+
+export const HOW_TO_ADD_A_FORGE =
+  "Set GITLAB_TOKEN for GitLab.com. For a server of your own, set GITLAB_URL, GITEA_URL or GITHUB_API_URL.";
 
 /** An item as someone wrote it: `#` before an issue, `!` before a pull request, or a bare number. */
 export type WrittenItem = { sign: string | undefined; number: number };
@@ -30,7 +33,9 @@ export function splitItem(text: string): (WrittenItem & { slug: string | undefin
 /** `rest` is the path after the repository's. */
 export function itemOnPage(rest: string[]): WrittenItem | undefined {
   const [, page, number] = ITEM_PAGE.exec(rest.join("/")) ?? [];
-  return number ? { sign: page === "issues" ? "#" : "!", number: Number(number) } : undefined;
+  return number
+    ? { sign: page === "issues" || page === "work_items" ? "#" : "!", number: Number(number) }
+    : undefined;
 }
 
 /** The reverse of `itemOnPage`. With no number, it is the list of pull requests. */
@@ -55,7 +60,7 @@ export function addressOfUrl(url: URL, sites: Site[]): Address & { rest: string[
     throw new UsageError({
       place: url.origin,
       problem: "not a forge that Reeve is set up for",
-      cure: "Set GITEA_URL, or GITHUB_API_URL for GitHub Enterprise Server.",
+      cure: HOW_TO_ADD_A_FORGE,
     });
   }
   const parts = url.pathname.slice(site.pathPrefix.length).split("/").filter(Boolean);
@@ -69,13 +74,16 @@ export function addressOfUrl(url: URL, sites: Site[]): Address & { rest: string[
   });
 }
 
-/** Ports are not compared, because a remote may use SSH. */
-export function addressOfRemote({ host, path }: Remote, sites: Site[]): Address | undefined {
+/** A port only settles a tie, because a remote may use SSH. That may also have a host name of its own. */
+export function addressOfRemote({ host, path, isSsh }: Remote, sites: Site[]): Address | undefined {
   const hostname = (text: string) => text.toLowerCase().replace(/:\d+$/, "");
-  const site = sites.find((one) => hostname(one.host) === hostname(host));
+  const names = [hostname(host), hostname(host).replace(/^(alt)?ssh\./, "")];
+  const site =
+    sites.find((one) => one.host === host) ?? sites.find((one) => names.includes(hostname(one.host)));
   if (!site) return undefined;
   // Over SSH, the path lacks the prefix that it has over HTTP.
-  const within = `/${path}`.startsWith(`${site.pathPrefix}/`) ? path.slice(site.pathPrefix.length) : path;
+  const within =
+    !isSsh && `/${path}`.startsWith(`${site.pathPrefix}/`) ? path.slice(site.pathPrefix.length) : path;
   const slug = splitSlug(site.hasSubgroups ? within : path.split("/").slice(-2).join("/"), site);
   return slug && { site, ...slug };
 }

@@ -10,6 +10,10 @@ export type Access = {
   warnings: SetupProblem[];
   /** Undefined where the forge does not show them to this credential. */
   mergeMethods: MergeMethod[] | undefined;
+  /** Where the forge refuses no method, but merges in its own way: what each one comes to. */
+  insteadOf?: Partial<Record<MergeMethod, MergeMethod>>;
+  /** The day on which the credential stops working. */
+  expiresOn?: string;
 };
 
 /** `approvals` is undefined where a rule may ask for some, and cannot be read. */
@@ -18,6 +22,13 @@ export type BranchRequirements = {
   approvals: number | undefined;
   /** A pull request has to hold the tip. */
   isStrict?: boolean;
+  hasQueue?: boolean;
+  /** Set where only a whole pipeline can be required, and no check by its name. */
+  needsPipeline?: boolean;
+  /** Whoever may write can push to it. */
+  isUnprotected?: boolean;
+  /** Reeve's account is known not to be among those who may merge. */
+  barsReeve?: boolean;
 };
 
 /** What a repository's settings allow, found by reading alone. */
@@ -26,6 +37,8 @@ export interface Inspection {
   branches(): Promise<string[]>;
   /** What its protection asks of a pull request. */
   requirements(branch: string): Promise<BranchRequirements>;
+  /** Only where Reeve can run as a job on a pipeline schedule: what that job lacks. */
+  scheduledJob?(): Promise<Pick<Access, "lacks" | "warnings">>;
   /** Only where Reeve can run as a job of GitHub Actions. */
   actions?: {
     /** In upper case, for a job in this environment or in none. Undefined if the credential may not list them. */

@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { z } from "zod";
 import type { Forge, Tree } from "../../adapters/forge/port.ts";
 import { CI_SERVICE_FILES, CI_SERVICE_FOLDERS } from "../../domain/ci-files.ts";
-import { STANDARD_JOB } from "../../domain/own-job.ts";
+import { SCHEDULED_JOB, STANDARD_JOB } from "../../domain/own-job.ts";
 import { decodeText } from "../../text/decode.ts";
 import { globMatcher } from "../../text/globs.ts";
 
@@ -140,7 +140,11 @@ function reachesPulls({ pull_request, pull_request_target, push }: WorkflowFile[
 /** Whether any file sets up a CI service. One that is set up elsewhere shows only in its checks. */
 export async function hasCiFiles(files: Files, workflows: Workflow[]): Promise<boolean> {
   if (workflows.some(({ isCi }) => isCi)) return true;
-  if ((await files.list("")).some(isCiService)) return true;
+  for (const name of (await files.list("")).filter(isCiService)) {
+    const bytes = name === SCHEDULED_JOB.pipelinePath ? await files.read(name) : undefined;
+    // The pipeline that `init` writes runs nothing but Reeve.
+    if (!bytes || decodeText(bytes).replace(/\r/g, "") !== SCHEDULED_JOB.pipeline) return true;
+  }
   for (const folder of CI_SERVICE_FOLDERS) if ((await files.list(folder)).length > 0) return true;
   return false;
 }

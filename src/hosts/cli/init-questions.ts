@@ -3,6 +3,7 @@ import { confirm, isCancel, select, text } from "@clack/prompts";
 import { PROVIDERS } from "../../adapters/model/providers.ts";
 import { type Answers, branchesIn, type InitOptions } from "../../app/setup/init/answers.ts";
 import { workflowFor } from "../../app/setup/init/files.ts";
+import { jobText } from "../../app/setup/init/gitlab-job.ts";
 import type { Questions } from "../../app/setup/init/init.ts";
 import type { Survey } from "../../app/setup/init/survey.ts";
 import { hasMergeQueue, RISK_OF_STALE_MERGES, STARTS_NO_CI } from "../../app/setup/job-token.ts";
@@ -51,6 +52,10 @@ async function ask(
   }
   if (found.forge === "github")
     Object.assign(answers, await askAboutWorkflow(terminal, defaults, options, found));
+  if (found.forge === "gitlab" && defaults.image === undefined) {
+    const message = "Where is your image of Reeve? (REGISTRY/NAME:TAG; empty for no CI job)";
+    answers.image = (await askText(terminal, message, (typed) => jobText(typed, undefined))) || undefined;
+  }
   const hasWorkflow = answers.action && found.forge === "github";
   // Where there is a merge queue, nothing but another token helps, and the next steps say so.
   if (hasWorkflow && answers.mode === "autonomous" && !answers.noCi && !hasMergeQueue(found.workflows)) {

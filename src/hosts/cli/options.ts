@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 
-export const TARGET = "a pull request: 123, owner/repo#123 or its URL";
+export const TARGET = "a pull request: 123, owner/repo#123, 'group/name!123' or its URL";
 export const REPOSITORY = "OWNER/NAME, or a repository's URL (default: this checkout's)";
 
 export const repoOption = () =>

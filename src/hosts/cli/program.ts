@@ -48,7 +48,7 @@ export async function runCli(argv: string[], host: Host, others: OtherHosts): Pr
 
 export function defineProgram(host: Host, others: OtherHosts, exit: Cli["exit"]): Command {
   const program = new Command("reeve")
-    .description("A self-hosted steward for GitHub and Gitea repositories.")
+    .description("A self-hosted steward for GitHub, GitLab and Gitea repositories.")
     .version(VERSION)
     .exitOverride()
     .showHelpAfterError("Add --help for the usage.")

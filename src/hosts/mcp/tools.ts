@@ -19,7 +19,7 @@ const annotations = { readOnlyHint: true, destructiveHint: false, openWorldHint:
 
 const text = (what: string) => z.string().min(1).optional().describe(what);
 const flag = (what: string) => z.boolean().optional().describe(what);
-const TARGET = "123, owner/repo#123 or a URL";
+const TARGET = "123, owner/repo#123 or a URL. On GitLab, group/name!123 is a merge request and #123 an issue";
 
 // Each input is strict, so that an option that would write, such as `post`, is refused and not just ignored.
 const STATUS = {

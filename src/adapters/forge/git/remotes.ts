@@ -1,7 +1,7 @@
 import type { Git } from "./git.ts";
 
 /** `host` has a port only for HTTP: that of SSH says nothing about the web interface. */
-export type Remote = { name: string; host: string; path: string };
+export type Remote = { name: string; host: string; path: string; isSsh?: true };
 
 const FETCH_LINE = /^(\S+)\t(.+) \(fetch\)/;
 /** A host of one letter is a Windows drive. */
@@ -27,7 +27,9 @@ function addressOf(url: string): Omit<Remote, "name"> | undefined {
     .filter(Boolean)
     .join("/")
     .replace(/\.git$/, "");
-  return host && path ? { host: host.toLowerCase(), path } : undefined;
+  return host && path
+    ? { host: host.toLowerCase(), path, ...(!/^https?:/i.test(url) && { isSsh: true }) }
+    : undefined;
 }
 
 function splitUrl(url: string): string[] {

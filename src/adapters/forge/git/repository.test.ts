@@ -223,7 +223,7 @@ test("remotes come in order, without credentials or local paths", async () => {
   for (const [name, url] of Object.entries(urls)) repo.git("remote", "add", name, url);
   expect(await (await openCheckout(repo.root)).remotes()).toEqual([
     { name: "upstream", host: "example.com:3000", path: "sub/owner/name" },
-    { name: "origin", host: "example.com", path: "owner/name" },
-    { name: "mirror", host: "example.com", path: "owner/name" },
+    { name: "origin", host: "example.com", path: "owner/name", isSsh: true },
+    { name: "mirror", host: "example.com", path: "owner/name", isSsh: true },
   ]);
 });

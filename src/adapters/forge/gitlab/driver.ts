@@ -17,15 +17,18 @@ export const gitlab: Driver = {
   readPull: async (address, env, ...which) =>
     (await import("./read-pull.ts")).readGitLabPull(optionsOf(address, env), ...which),
   events: async () => (await import("./events.ts")).events,
-  inspect: () => Promise.reject(new Error("Reeve cannot inspect a GitLab project yet.")),
+  inspect: async (address, env) => (await import("./inspect.ts")).inspectGitLab(optionsOf(address, env)),
 };
 
 function optionsOf({ site, owner, name }: Address, env: Env) {
   const token = env.GITLAB_TOKEN?.trim();
-  if (token) return { url: site.url, token, owner, name, env, fetch: fetchTo(site.url, env) };
+  const isOfJob = token !== undefined && (token.startsWith("glcbt-") || token === env.CI_JOB_TOKEN);
+  if (token && !isOfJob) return { url: site.url, token, owner, name, env, fetch: fetchTo(site.url, env) };
   throw new UsageError({
     place: "GITLAB_TOKEN",
-    problem: "it is not set, though GITLAB_URL is",
+    problem: token
+      ? "it is a CI job's own token, which cannot comment or merge"
+      : "it is not set, though GITLAB_URL is",
     cure: "Make an access token with the scope api, for an account that is a Maintainer of the project.",
   });
 }

@@ -32,7 +32,8 @@ export async function openGitRefStore(
   if (!stateRef) {
     throw new UsageError({
       place: "REEVE_STORE",
-      problem: "state on a git ref needs GitHub, since Gitea's API cannot move a ref by compare-and-swap",
+      problem:
+        "state on a git ref needs GitHub, since no other forge's API can move a ref by compare-and-swap",
       cure: "Set it to a SQLite file or a PostgreSQL address.",
     });
   }

@@ -12,7 +12,7 @@ import { checkJobToken } from "./job-token.ts";
 import { mergeProblems, needsUnnamedCi } from "./merging.ts";
 import { checkModels } from "./model.ts";
 import { checkFiles, checkPolicy } from "./policy.ts";
-import { checkLabels, checkPause, checkProtection, checkToken } from "./repository.ts";
+import { checkLabels, checkMethod, checkPause, checkProtection, checkToken } from "./repository.ts";
 import { checkRoom, checkStore, checkSwap } from "./store.ts";
 import { checkTrain } from "./train.ts";
 import { checkWorkflows } from "./workflow.ts";
@@ -84,6 +84,7 @@ async function checkRepository(
     targets,
   };
   const merging = list.on("merging");
+  checkMethod(merging, access, policy);
   const problems = mergeProblems(facts);
   // Where Reeve is not meant to merge, what else would stop it is only worth knowing.
   for (const { problem, cure, isChoice } of problems) {

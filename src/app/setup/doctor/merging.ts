@@ -116,13 +116,21 @@ function inSetUp({ isPaused, hasModel, hasAccess, hasSoundWorkflow, workflows }:
 }
 
 function onBranch(
-  { branch, checks, approvals = 0 }: MergeFacts["targets"][number],
-  { policy, appId, workflows }: MergeFacts,
+  { branch, checks, approvals = 0, barsReeve = false, needsPipeline = false }: MergeFacts["targets"][number],
+  { policy, appId, workflows, ci }: MergeFacts,
 ): Problem[] {
   const verdicts = checks.filter(({ name }) => isVerdictName(name));
   const required = checks.map(({ name }) => name);
   return [
     ...requiringOwnJob(branch, required, workflows),
+    ...when(barsReeve, {
+      problem: `Reeve's account may not merge into ${branch}.`,
+      cure: "Allow it or its role in the branch's protection.",
+    }),
+    ...when(needsPipeline && policy.merge.noCi && ci !== "found", {
+      problem: `${branch} requires a passing pipeline, and no CI makes one.`,
+      cure: 'Add CI, or turn off "Pipelines must succeed".',
+    }),
     ...when(approvals > (may(policy, "approve") ? 1 : 0), {
       problem: `${branch} requires approving reviews (${approvals}) that Reeve cannot give, so each merge waits for a person.`,
       cure: "If that is not meant, require at most one and set `abilities.approve: true`.",

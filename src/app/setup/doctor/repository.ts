@@ -16,10 +16,23 @@ const MAX_TARGETS = 10;
 
 export async function checkToken(notes: Notes, forge: Forge, inspection: Inspection): Promise<Access> {
   const access = await inspection.access();
-  if (access.lacks.length === 0) notes.ok(`Acts as ${forge.self.login} on ${slugOf(forge.repository)}.`);
+  const until = access.expiresOn ? `, until the token expires on ${access.expiresOn}` : "";
+  if (access.lacks.length === 0)
+    notes.ok(`Acts as ${forge.self.login} on ${slugOf(forge.repository)}${until}.`);
   for (const { problem, cure } of access.lacks) notes.fault(problem, cure);
   for (const { problem, cure } of access.warnings) notes.warning(problem, cure);
   return access;
+}
+
+export function checkMethod(
+  notes: Notes,
+  { insteadOf }: Access,
+  { merge: { method = "squash" } }: Policy,
+): void {
+  const used = insteadOf?.[method] ?? method;
+  if (used === method) return;
+  const cure = `Change how the repository merges in its settings, or set \`merge.method: ${used}\`.`;
+  notes.warning(`The repository's settings turn the method ${method} into ${used}.`, cure);
 }
 
 export async function checkLabels(
@@ -61,15 +74,21 @@ export async function checkProtection(
   const named = allowed.filter((branch) => policy.merge.branches.includes(branch));
   const targets: MergeFacts["targets"] = [];
   for (const branch of [...new Set([defaultBranch, ...named, ...allowed])].slice(0, MAX_TARGETS)) {
-    const { checks, approvals } = await inspection.requirements(branch);
-    if (allowed.includes(branch)) targets.push({ branch, checks, approvals });
+    const requirements = await inspection.requirements(branch);
+    const { checks, approvals, needsPipeline, isUnprotected } = requirements;
+    if (allowed.includes(branch)) targets.push({ branch, ...requirements });
     if (branch !== defaultBranch && !named.includes(branch)) continue;
 
     if (approvals === undefined) {
       const message = `Only an admin can read how many approvals ${branch} requires.`;
       notes.warning(message, "Run this once with an admin's token.");
     }
-    if (!checks.some(({ name }) => isVerdictName(name))) {
+    if (isUnprotected) {
+      const message = `${branch} is not protected, so whoever may write can push to it with no review.`;
+      notes.warning(message, "Protect it in the repository's settings.");
+    }
+    if (needsPipeline) notes.ok(`${branch} requires a passing pipeline, which "${VERDICT_CHECK}" joins.`);
+    else if (!checks.some(({ name }) => isVerdictName(name))) {
       const message = `${branch} does not require "${VERDICT_CHECK}", so a person can merge against it.`;
       notes.warning(message, `To require it, run \`reeve protect --branch ${branch}\`.`);
     } else if (may(policy, "check")) notes.ok(`${branch} requires "${VERDICT_CHECK}".`);

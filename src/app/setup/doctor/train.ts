@@ -25,15 +25,16 @@ export async function checkTrain(notes: Notes, setting: Setting, targets: string
     const line = lineOf(record, branch);
     const alone = `Pull requests into ${branch} go one at a time.`;
     const closed = whyClosed(line, policy, host.now());
+    const { hasQueue, isStrict } = await inspection.requirements(branch);
     if (line.halt) {
       const message = `Nothing merges into ${branch}: the merge of pull request ${line.halt.number} did not give the tested tree.`;
       notes.fault(
         message,
         `Check that merge, and comment \`/reeve acknowledge\` on an open pull request into ${branch}.`,
       );
-    } else if ((await inspection.actions?.mergeRules(branch))?.hasQueue) {
+    } else if (hasQueue || (await inspection.actions?.mergeRules(branch))?.hasQueue) {
       notes.ok(`${branch} has the forge's own merge queue, which Reeve uses instead of a train.`);
-    } else if ((await inspection.requirements(branch)).isStrict) {
+    } else if (isStrict) {
       notes.warning(`${alone} ${MUST_BE_UP_TO_DATE}`, "Switch that rule off. A train tests the same thing.");
     } else if (closed) {
       notes.warning(

@@ -1,6 +1,7 @@
 import type { Inspection, SetupProblem } from "../../../adapters/forge/inspection.ts";
-import type { Forge } from "../../../adapters/forge/port.ts";
-import { isTrustedEvent, STANDARD_JOB } from "../../../domain/own-job.ts";
+import type { Forge, Tree } from "../../../adapters/forge/port.ts";
+import { isTrustedEvent, SCHEDULED_JOB, STANDARD_JOB } from "../../../domain/own-job.ts";
+import { globMatcher } from "../../../text/globs.ts";
 import { literalPattern, PERMISSIONS } from "../init/workflow.ts";
 import { credentialOf, type Value } from "../job-token.ts";
 import { hasCiFiles, type ReevesJob, readWorkflows, type Workflow } from "../workflows.ts";
@@ -31,7 +32,8 @@ export async function checkWorkflows(notes: Notes, forge: Forge, inspection: Ins
     for (const { problem, cure } of delays) notes.warning(`${workflow.path}: ${problem}`, cure);
     if (faults.length + delays.length === 0) notes.ok(`${workflow.path} runs Reeve.`);
   }
-  if (hosted.length === 0) {
+  const isScheduled = await checkScheduledJob(notes, tree, inspection);
+  if (hosted.length === 0 && !isScheduled) {
     const { workflowPath } = STANDARD_JOB;
     if (workflows.some(({ path }) => path === workflowPath)) {
       const message = `${workflowPath} is not valid YAML, or has no step that runs Reeve with a state key.`;
@@ -44,6 +46,23 @@ export async function checkWorkflows(notes: Notes, forge: Forge, inspection: Ins
     isDryRun: hosted.length > 0 && jobs.length === 0,
     jobs,
   };
+}
+
+/** Resolves to whether there is such a job. */
+async function checkScheduledJob(notes: Notes, tree: Tree, inspection: Inspection | undefined) {
+  const { path } = SCHEDULED_JOB;
+  if (!inspection?.scheduledJob || !(await tree.read(path))) return false;
+  const { lacks, warnings } = await inspection.scheduledJob();
+  const included = (await tree.ciFiles?.()) ?? [];
+  if (included.length > 0 && !globMatcher(included)(path))
+    lacks.unshift({
+      problem: "no pipeline includes it.",
+      cure: `Add it under \`include\` in ${included[0]}.`,
+    });
+  for (const { problem, cure } of lacks) notes.fault(`${path}: ${problem}`, cure);
+  for (const { problem, cure } of warnings) notes.warning(`${path}: ${problem}`, cure);
+  if (lacks.length + warnings.length === 0) notes.ok(`${path} runs Reeve on a schedule.`);
+  return true;
 }
 
 function unsafeTriggers({ triggers }: Hosted, defaultBranch: string): SetupProblem[] {

@@ -10,6 +10,7 @@ export type InitOptions = {
   mergeInto?: string[];
   withoutCi?: boolean;
   action?: string;
+  image?: string;
   provider?: string;
   pullRequestTarget?: boolean;
   forge?: Forge["dialect"];
@@ -29,6 +30,8 @@ export function answersFrom(options: InitOptions, env: Record<string, string | u
     upToDate: true,
     /** With none there is no workflow: any address made up here could be registered by a stranger. */
     action: options.action?.trim(),
+    /** The same, for a job of GitLab CI. */
+    image: options.image?.trim(),
     /** The name of the variable, and of the secret, that holds the model's key. */
     modelKey: modelKeyFor(options.provider, env),
     allowsPullRequestTarget: options.pullRequestTarget ?? false,

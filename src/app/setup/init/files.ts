@@ -1,8 +1,10 @@
-import { STANDARD_JOB } from "../../../domain/own-job.ts";
+import { UsageError } from "../../../domain/errors.ts";
+import { SCHEDULED_JOB, STANDARD_JOB } from "../../../domain/own-job.ts";
 import { parsePolicy } from "../../../policy/parse.ts";
 import { POLICY_PATHS } from "../../../policy/schema.ts";
 import { STARTER_SCOPE } from "../../../policy/starter-scope.ts";
 import type { Answers } from "./answers.ts";
+import { jobText } from "./gitlab-job.ts";
 import { policyText } from "./policy-text.ts";
 import type { Survey } from "./survey.ts";
 import { BUG_TEMPLATE, FEATURE_TEMPLATE, PULL_TEMPLATE } from "./templates.ts";
@@ -19,6 +21,7 @@ export type PlannedFile = {
 };
 
 export async function filesFor(answers: Answers, found: Survey): Promise<PlannedFile[]> {
+  refuseOtherForgesFlag(answers, found);
   const folder = `.${found.forge}`;
   const plan = async (role: PlannedFile["role"], path: string, text: string, others: string[] = []) => {
     const [existing] = await found.tree.find([...others, path]);
@@ -35,13 +38,28 @@ export async function filesFor(answers: Answers, found: Survey): Promise<Planned
   parsePolicy(Buffer.from(policy.text), policy.path);
   const files: PlannedFile[] = [policy, await plan("text", "SCOPE.md", STARTER_SCOPE)];
 
-  if (answers.templates) {
+  if (answers.templates && found.forge === "gitlab") {
+    // GitLab would show the front matter as text.
+    const bare = (text: string) => text.replace(/^---.*?---\s*/s, "");
+    files.push(
+      await plan("text", `${folder}/merge_request_templates/Default.md`, PULL_TEMPLATE),
+      await plan("text", `${folder}/issue_templates/Bug.md`, bare(BUG_TEMPLATE)),
+      await plan("text", `${folder}/issue_templates/Feature.md`, bare(FEATURE_TEMPLATE)),
+    );
+  } else if (answers.templates) {
     const elsewhere = ["", "docs/", ".github/"].map((at) => `${at}pull_request_template.md`);
     files.push(
       await plan("text", `${folder}/pull_request_template.md`, PULL_TEMPLATE, elsewhere),
       await plan("text", `${folder}/ISSUE_TEMPLATE/bug_report.md`, BUG_TEMPLATE),
       await plan("text", `${folder}/ISSUE_TEMPLATE/feature_request.md`, FEATURE_TEMPLATE),
     );
+  }
+  if (answers.image !== undefined) {
+    const { path, pipelinePath, pipeline } = SCHEDULED_JOB;
+    files.push(await plan("text", path, jobText(answers.image, found.pipeline)), {
+      ...(await plan("text", pipelinePath, pipeline)),
+      isShared: true,
+    });
   }
   // It comes last: if a later write failed, its key would not be shown, and no second run makes one.
   const workflow = workflowFor(answers, found);
@@ -53,11 +71,20 @@ export async function filesFor(answers: Answers, found: Survey): Promise<Planned
   return files;
 }
 
+function refuseOtherForgesFlag({ action, image }: Answers, { forge }: Survey): void {
+  if (forge === "gitlab" && action !== undefined)
+    throw new UsageError({ place: "--action", problem: "GitLab runs no actions", cure: "Use --image." });
+  if (forge !== "gitlab" && image !== undefined) {
+    const cure = "Leave it out, or add --forge gitlab.";
+    throw new UsageError({ place: "--image", problem: "it is for a job of GitLab CI", cure });
+  }
+}
+
 export function workflowFor(
   { action, modelKey, allowsPullRequestTarget }: Answers,
   found: Survey,
 ): string | undefined {
-  if (action === undefined || found.forge === "gitea") return undefined;
+  if (action === undefined || found.forge !== "github") return undefined;
   const ciWorkflows = found.workflows.filter(({ isCi }) => isCi).map(({ name }) => name);
   return workflowText({ action, modelKey, ciWorkflows, allowsPullRequestTarget });
 }

@@ -1,5 +1,6 @@
 import { newStateKey } from "../../../adapters/store/git-ref/key.ts";
 import type { Env } from "../../../domain/env.ts";
+import { SCHEDULED_JOB } from "../../../domain/own-job.ts";
 import { may } from "../../../policy/abilities.ts";
 import type { Policy } from "../../../policy/schema.ts";
 import { credentialOf, hasMergeQueue, howToStartCi, OR_MERGE_STALE, STARTS_NO_CI } from "../job-token.ts";
@@ -32,20 +33,29 @@ const COST: Step = [
   "Mind the minutes if the repository is private. The hourly schedule makes 720 runs a month, and GitHub bills each as a whole minute, however idle: 720 of the Free plan's 2,000 minutes. Each event adds a run. A rarer `cron` costs less, and sees people's reviews later. A public repository pays nothing.",
 ];
 
+const TOKENS = { github: "GITHUB_TOKEN", gitea: "GITEA_URL, GITEA_TOKEN", gitlab: "GITLAB_TOKEN" };
+
+const SCHEDULE: Step = [
+  "Under Build > Pipeline schedules, add an hourly schedule for the default branch. Each run costs compute minutes on GitLab's own runners.",
+];
+
 /** In the order in which they can be done. */
 export function nextSteps(done: Done, env: Env): Step[] {
   const { answers, found, isWorkflowNew } = done;
   const hasAction =
     found.forge === "github" &&
     (isWorkflowNew || answers.action !== undefined || found.workflows.some(({ reeve }) => reeve));
-  const forgeToken = found.forge === "gitea" ? "GITEA_URL, GITEA_TOKEN" : "GITHUB_TOKEN";
+  const isOnOwnGitLab = found.forge === "gitlab" && found.remote?.host !== "gitlab.com";
+  const forgeToken = `${isOnOwnGitLab ? "GITLAB_URL, " : ""}${TOKENS[found.forge]}`;
   return [
     ...(hasAction ? forAction(done, env) : []),
+    ...(answers.image ? forScheduledJob(done) : []),
     ["Say in SCOPE.md what belongs in the project. Until you do, nothing is out of scope."],
     ...(done.hasPolicy ? merging(done) : []),
     ["Commit these files to the default branch, which is the only place Reeve reads them from."],
+    ...(answers.image ? [SCHEDULE] : []),
     [`Set ${forgeToken} and your model's key, such as ANTHROPIC_API_KEY, and check it all:`, "reeve doctor"],
-    ...(hasAction ? [] : [start(found)]),
+    ...(hasAction || answers.image ? [] : [start(found)]),
   ];
 }
 
@@ -55,8 +65,39 @@ function forAction(done: Done, env: Env): Step[] {
     : [KEEP_THE_KEY, ...token(done)];
 }
 
-function start({ address, forge }: Survey): Step {
+function forScheduledJob({ answers: { modelKey }, found: { pipeline } }: Done): Step[] {
+  const { path, pipelinePath, environment } = SCHEDULED_JOB;
+  const variables: Step = [
+    `Under Settings > CI/CD > Variables, add these. Make each protected and masked, for the environment ${environment} alone, or other jobs and merge requests could read it:`,
+    "GITLAB_TOKEN: an access token with the scope api and the role Maintainer. A job's own token cannot comment or merge",
+    "REEVE_STORE: postgres://USER:PASSWORD@HOST/DATABASE. A job's disk does not last, and trust and blocks would go with it",
+    modelKey === "REEVE_MODEL_API_KEY" ? `${modelKey}, with REEVE_MODEL and REEVE_MODEL_BASE_URL` : modelKey,
+  ];
+  if (pipeline === undefined || pipeline.includes(path)) return [variables];
+  return [
+    [
+      `Add the job to ${pipelinePath}. If that has \`workflow:rules\`, they must let a schedule through:`,
+      "include:",
+      `  - local: ${path}`,
+    ],
+    [
+      "A schedule starts your other jobs too, deployments included. Put this first in the `rules` of each:",
+      '- { if: $CI_PIPELINE_SOURCE == "schedule", when: never }',
+    ],
+    variables,
+  ];
+}
+
+function start({ address, forge, remote }: Survey): Step {
   const serve = `reeve serve ${address ? `${address.owner}/${address.name}` : "OWNER/NAME"}`;
+  if (forge === "gitlab") {
+    return [
+      "Start Reeve on a machine of your own. Or, to run it in GitLab CI, push an image built from Reeve's Dockerfile to a registry that you control, and have `init` write the job:",
+      // With only a token set, a bare name would be looked for on GitHub.
+      remote?.host === "gitlab.com" ? `reeve serve https://gitlab.com/${remote.path}` : serve,
+      "reeve init --image REGISTRY/NAME:TAG",
+    ];
+  }
   if (forge === "gitea") return ["Start Reeve:", serve];
   return [
     "Start Reeve on a machine of your own. Or, to run it in GitHub Actions, push a copy of Reeve to a repository that you control, and have `init` write the workflow:",

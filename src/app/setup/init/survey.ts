@@ -2,6 +2,7 @@ import { addressOfRemote } from "../../../adapters/forge/address.ts";
 import { forgeFromEnv, sitesOf } from "../../../adapters/forge/from-env.ts";
 import type { Remote } from "../../../adapters/forge/git/remotes.ts";
 import type { Forge } from "../../../adapters/forge/port.ts";
+import { SCHEDULED_JOB } from "../../../domain/own-job.ts";
 import { describeFault } from "../../faults.ts";
 import type { Host } from "../../host.ts";
 import { progress } from "../../output.ts";
@@ -18,7 +19,7 @@ export async function survey(host: Host, options: { forge?: Forge["dialect"]; of
   if (!checkout) progress(host, "Warning: this folder is not in a git repository.");
   const remotes = (await checkout?.remotes()) ?? [];
   const [address] = remotes.flatMap((remote) => addressOfRemote(remote, sitesOf(host.env)) ?? []);
-  const byRemote = (["github", "gitea"] as const).find((kind) => kind === address?.site.kind);
+  const byRemote = (["github", "gitea", "gitlab"] as const).find((kind) => kind === address?.site.kind);
   const forge = options.forge ?? byRemote ?? (await guessForge(host, tree, remotes[0]));
   const readable = readableIn(tree, (fault) => progress(host, `Warning: ${fault}`));
   const workflows = await readWorkflows(readable, forge);
@@ -40,6 +41,10 @@ export async function survey(host: Host, options: { forge?: Forge["dialect"]; of
     /** Undefined where no remote is on a forge that Reeve is set up for. */
     address,
     workflows,
+    /** The text of `.gitlab-ci.yml`. */
+    pipeline: await tree.text(SCHEDULED_JOB.pipelinePath),
+    /** Of the remote that `init` goes by, even if Reeve is not set up for its forge yet. */
+    remote: remotes[0],
     hasCi: await hasCiFiles(tree, workflows),
     /** Whether the git ref is known to exist, and so to have a key. */
     hasState: async () =>
@@ -57,13 +62,17 @@ async function guessForge(
   remote: Remote | undefined,
 ): Promise<Forge["dialect"]> {
   if (/github|\.ghe\.com$/.test(remote?.host ?? "")) return "github";
-  const hasFolder = (await tree.list("")).some((name) => [".gitea", ".forgejo"].includes(name));
+  if (/gitlab/.test(remote?.host ?? "")) return "gitlab";
+  const names = await tree.list("");
+  const hasFolder = names.some((name) => [".gitea", ".forgejo"].includes(name));
   const isGitea = /gitea|forgejo|^codeberg\.org$/.test(remote?.host ?? "") || host.env.GITEA_URL || hasFolder;
   if (isGitea) return "gitea";
+  if (host.env.GITLAB_URL || names.some((name) => [".gitlab", SCHEDULED_JOB.pipelinePath].includes(name)))
+    return "gitlab";
   if (remote)
     progress(
       host,
-      `Warning: taking ${remote.host} for GitHub. If it is Gitea or Forgejo, add --forge gitea.`,
+      `Warning: taking ${remote.host} for GitHub. If it is Gitea or Forgejo, add --forge gitea, and for GitLab --forge gitlab.`,
     );
   return "github";
 }

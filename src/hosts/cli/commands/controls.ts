@@ -18,7 +18,7 @@ export function definePause({ program, host }: Cli): void {
     const paused = [
       `Reeve is ${wasOn ? "already " : ""}paused on ${slug}. Wherever it runs, it writes nothing there.`,
       "Its verdicts stay as they are, and a new push gets none.",
-      ...(hasQueues ? ["GitHub still merges whatever is in a merge queue already."] : []),
+      ...(hasQueues ? ["The forge still merges whatever is in a merge queue already."] : []),
       `To end the pause, run \`reeve resume ${slug}\`, or delete the label ${PAUSE_LABEL.name}.`,
     ];
     const resumed = wasOn

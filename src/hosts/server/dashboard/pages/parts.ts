@@ -1,5 +1,6 @@
 import { html } from "hono/html";
 import type { Need } from "../../../../domain/overview.ts";
+import { refOf, signAt } from "../../../../domain/pull-sign.ts";
 import type { Paged } from "../paging.ts";
 import type { Item } from "../read/items.ts";
 import { ago } from "./format.ts";
@@ -34,19 +35,19 @@ export function outLink(url: string | undefined, words: string): Html | string {
 }
 
 export const forgeLink = ({ url, number }: Pick<Item, "url" | "number">) =>
-  outLink(url, `Open #${number} on the forge`);
+  outLink(url, `Open ${refOf({ url, number })} on the forge`);
 
 export function byline(item: Item, { now, health, repositories, chosen, section }: Frame): Html {
   const isPaused = health.standings.some(
     ({ scope, state }) => scope === item.repository.scope && state === "paused",
   );
-  const { repository, kind, number, author, createdAt } = item;
+  const { repository, kind, author, createdAt } = item;
   // A phone leaves out what the rest of the page says.
   const isOnly = !isPaused && (chosen !== undefined || repositories.length === 1);
   const said = (isKnown: boolean, words: string) =>
     isKnown ? html`<span class="wide">${words}</span>` : words;
   return html`${said(isOnly, `${repository.slug}${isPaused ? " (paused)" : ""} ·`)}
-    ${said(section === `/${kind}`, kind === "pulls" ? "pull request" : "issue")} #${number} ·
+    ${said(section === `/${kind}`, kind === "pulls" ? "pull request" : "issue")} ${refOf(item)} ·
     <bdi>${author ?? "a deleted account"}</bdi> · opened ${ago(createdAt, now)}`;
 }
 
@@ -73,9 +74,10 @@ export function nextMove(
   proviso = "",
 ): Html {
   const { url, slug, number } = at;
-  if (command) return commandToCopy(command, html`${outLink(url, `Post it on #${number}`)}${proviso}`);
+  if (command) return commandToCopy(command, html`${outLink(url, `Post it on ${refOf(at)}`)}${proviso}`);
   return commandToCopy(
-    `reeve explain ${slug}#${number}`,
+    // Unquoted, a shell would take `!7` for the seventh command of its history.
+    `reeve explain ${signAt(url) === "!" ? `'${slug}!${number}'` : `${slug}#${number}`}`,
     html`<span class="wide">in a terminal says more.</span> ${forgeLink(at)}`,
   );
 }

@@ -6,7 +6,7 @@ const INTRODUCTION = `# Policy reference
 
 ${generatedFrom("src/policy")}
 
-The policy is \`reeve.yml\` in \`.github/\`, \`.gitea/\` or \`.forgejo/\`, read from the default branch and never from a pull request.
+The policy is \`reeve.yml\` in \`.github/\`, \`.gitea/\`, \`.forgejo/\` or \`.gitlab/\`, read from the default branch and never from a pull request.
 \`--config FILE\` stands in for it in every command. With no file, the defaults below hold.
 [examples/reeve.yml](../examples/reeve.yml) is a starting point, and editors can use
 [schema/reeve.schema.json](../schema/reeve.schema.json).
@@ -62,10 +62,11 @@ is no other, in the syntax of the forge that would read it. \`merge.codeOwners: 
 
 | Forge | Where it looks | Patterns | Also read by Reeve |
 |---|---|---|---|
-| GitHub | \`.github/\`, the root, \`docs/\` | As in \`.gitignore\`. The last match decides | \`.gitea/\`, \`.forgejo/\` |
-| Gitea, Forgejo | The root, \`docs/\`, \`.gitea/\`, and on Forgejo \`.forgejo/\` | Regular expressions. Every match counts | \`.github/\` |
+| GitHub | \`.github/\`, the root, \`docs/\` | As in \`.gitignore\`. The last match decides | The others' folders |
+| Gitea, Forgejo | The root, \`docs/\`, \`.gitea/\`, and on Forgejo \`.forgejo/\` | Regular expressions. Every match counts | The others' folders |
+| GitLab | The root, \`docs/\`, \`.gitlab/\` | Globs. The last match of each section decides | The others' folders |
 
-A line that the forge misreads still protects: on Gitea a glob such as \`/billing/\`, and on GitHub owners with commas or
+A line that the forge misreads still protects: on Gitea a glob such as \`/billing/\`, on GitLab a folder without its last slash, and on GitHub owners with commas or
 without \`@\`. \`reeve doctor\` names such files and lines.`;
 
 const isSchema = (schema: unknown): schema is JsonSchema => typeof schema === "object";

@@ -2,6 +2,7 @@ import {
   type Address,
   addressOfRemote,
   addressOfUrl,
+  HOW_TO_ADD_A_FORGE,
   itemOnPage,
   kindOf,
   splitItem,
@@ -52,22 +53,30 @@ async function parseTarget(host: Host, target: string, repo: string | undefined,
   const short = url ? undefined : splitItem(target);
   const item = page ? itemOnPage(page.rest) : short;
   if (!item)
-    throw new UsageError({ place, problem: "not a target", cure: "Write 123, owner/repo#123 or a URL." });
-  const { site, owner, name } = page ?? (await repositoryAddress(host, short?.slug ?? repo));
+    throw new UsageError({
+      place,
+      problem: "not a target",
+      cure: "Write 123, owner/repo#123, 'group/name!123' or a URL.",
+    });
+  const { site, owner, name } = page ?? (await repositoryAddress(host, short?.slug ?? repo, item.sign));
   const kind = kindOf(item, site);
   if (kind && wanted !== "either" && kind !== wanted) {
     const problem = kind === "issue" ? "this is an issue" : "this is a pull request";
     throw new UsageError({
       place,
       problem,
-      cure: "On this forge, write !123 for a pull request and #123 for an issue.",
+      cure: "On this forge, write '!123' for a pull request and '#123' for an issue, in quotes for the shell.",
     });
   }
   return { address: { site, owner, name }, kind, number: item.number };
 }
 
-/** `OWNER/NAME` or a URL. With neither, the repository that this checkout was cloned from. */
-export async function repositoryAddress(host: Host, repository: string | undefined): Promise<Address> {
+/** `OWNER/NAME` or a URL. With neither, the repository that this checkout was cloned from. `sign` is that of an item in it. */
+export async function repositoryAddress(
+  host: Host,
+  repository: string | undefined,
+  sign?: string,
+): Promise<Address> {
   const sites = sitesOf(host.env);
   if (repository === undefined) {
     const [address] = await remoteAddresses(host);
@@ -75,17 +84,22 @@ export async function repositoryAddress(host: Host, repository: string | undefin
     throw new UsageError({
       place: host.cwd,
       problem: `no git remote here is on ${sites.map((site) => site.host).join(" or ")}`,
-      cure: "Name the repository, as in owner/repo#123. For another forge, set GITEA_URL or GITHUB_API_URL.",
+      cure: `Name the repository, as in owner/repo#123. ${HOW_TO_ADD_A_FORGE}`,
     });
   }
   const url = asUrl(repository);
   if (url) return addressOfUrl(url, sites);
-  const [named] = sites.flatMap((site) => {
+  // A `!` points to the forge that needs one.
+  const meant = sites.filter(({ numbersItemsApart }) => numbersItemsApart && sign === "!");
+  const [named] = [...meant, ...sites].flatMap((site) => {
     const slug = splitSlug(repository, site);
     return slug ? [{ site, ...slug }] : [];
   });
-  if (!named)
-    throw new UsageError({ place: repository, problem: "not a repository", cure: "Write OWNER/NAME." });
+  if (!named) {
+    const isNested = splitSlug(repository, { hasSubgroups: true }) !== undefined;
+    const cure = `Write OWNER/NAME.${isNested ? " For a subgroup on GitLab, set GITLAB_URL and GITLAB_TOKEN." : ""}`;
+    throw new UsageError({ place: repository, problem: "not a repository", cure });
+  }
   // With both forges set up, a remote of that name says which one is meant.
   const known = sites.length > 1 ? await remoteAddresses(host).catch(() => []) : [];
   return known.find((address) => slugOf(address) === slugOf(named)) ?? named;

@@ -60,7 +60,13 @@ const Labels = z.strictObject({
     .record(z.string().min(1).max(50), ProtectingGlobs)
     .default({
       tests: ["**/*.{test,spec}.*", "**/*_test.*", "**/{test,tests,__tests__}/**"],
-      ci: [".github/workflows/**", ".gitea/workflows/**", ".forgejo/workflows/**", ".github/actions/**"],
+      ci: [
+        ".github/workflows/**",
+        ".gitea/workflows/**",
+        ".forgejo/workflows/**",
+        ".github/actions/**",
+        ".gitlab-ci.yml",
+      ],
       docs: ["**/*.{md,mdx,rst}", "docs/**"],
       build: ["package.json", "tsconfig*.json", "Makefile", "scripts/**"],
       deploy: ["deploy/**", "**/Dockerfile*"],
@@ -122,4 +128,6 @@ export const POLICY_PATHS = [
   ".gitea/reeve.yaml",
   ".forgejo/reeve.yml",
   ".forgejo/reeve.yaml",
+  ".gitlab/reeve.yml",
+  ".gitlab/reeve.yaml",
 ];

@@ -1,3 +1,4 @@
+import { type PullSign, pullRef } from "../domain/pull-sign.ts";
 import type { Tier, Trust } from "../domain/trust.ts";
 import type { TrustSettings } from "../policy/trust-settings.ts";
 import { type Career, DAY_MS, type Move, NEUTRAL, type Outcome } from "./career.ts";
@@ -25,7 +26,7 @@ export const TIER_FLOORS: [Tier, number][] = [
 const tenths = (value: number) => Math.round(value * 10) / 10 + 0;
 
 /** Replays a career up to `now`. Between events a score only ever moves toward neutral. */
-export function trustScoreOf(career: Career, settings: Settings, now: Date): TrustScore {
+export function trustScoreOf(career: Career, settings: Settings, now: Date, sign?: PullSign): TrustScore {
   const model = MODELS[settings.model]();
   const steps: Step[] = [];
   let score = NEUTRAL;
@@ -41,7 +42,7 @@ export function trustScoreOf(career: Career, settings: Settings, now: Date): Tru
     clock = time;
   };
 
-  for (const { at, move } of eventsOf(career, model.after, now)) {
+  for (const { at, move } of eventsOf(career, model.after, now, sign)) {
     waitUntil(Date.parse(at));
     take(at, move(score));
   }
@@ -70,7 +71,12 @@ export function trendOf(career: Career, settings: Settings, now: Date, points: n
   });
 }
 
-function eventsOf(career: Career, after: (score: number, outcome: Outcome) => Move, now: Date): Event[] {
+function eventsOf(
+  career: Career,
+  after: (score: number, outcome: Outcome) => Move,
+  now: Date,
+  sign?: PullSign,
+): Event[] {
   const { opening, adjustment } = career;
   const events: Event[] = career.entries
     .filter((outcome) => !(opening && isInOpening(outcome, opening)))
@@ -79,7 +85,7 @@ function eventsOf(career: Career, after: (score: number, outcome: Outcome) => Mo
       at: outcome.at,
       move(score) {
         const move = after(score, outcome);
-        return { ...move, why: `${nameOf(outcome)} ${move.why}` };
+        return { ...move, why: `${nameOf(outcome, sign)} ${move.why}` };
       },
     }));
   if (adjustment) {
@@ -94,8 +100,8 @@ function eventsOf(career: Career, after: (score: number, outcome: Outcome) => Mo
   return [{ at: opening.at, move }, ...past];
 }
 
-const nameOf = ({ repository = "", number }: Outcome) =>
-  number > 0 ? `${repository}#${number}` : "(no number)";
+const nameOf = ({ repository = "", number }: Outcome, sign?: PullSign) =>
+  number > 0 ? repository + pullRef(number, sign) : "(no number)";
 
 /** The predecessor has already counted it. */
 function isInOpening({ source, at, number, result, repository }: Outcome, opening: Opening): boolean {

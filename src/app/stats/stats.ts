@@ -1,5 +1,6 @@
 import type { Store } from "../../adapters/store/port.ts";
 import { UsageError } from "../../domain/errors.ts";
+import { slugOf } from "../../domain/pull.ts";
 import type { PullSign } from "../../domain/pull-sign.ts";
 import { Document } from "../../engine/documents.ts";
 import { unlessGone } from "../../engine/handler.ts";
@@ -24,7 +25,8 @@ export async function stats(
   const forge = mayUseRef(host)
     ? await forgeIfAny(host, await repositoryAddress(host, repository))
     : undefined;
-  const chosen = await withStore(host, (store) => statsOf(store, period, repository), forge);
+  const slug = repository.includes("://") ? slugOf(await repositoryAddress(host, repository)) : repository;
+  const chosen = await withStore(host, (store) => statsOf(store, period, slug), forge);
   if (chosen.length > 0) return chosen;
   const problem = "Reeve has never run on it with this store";
   throw new UsageError({ place: repository, problem, cure: "Check the name, and REEVE_STORE." });

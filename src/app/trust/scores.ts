@@ -18,7 +18,7 @@ export async function showTrust(host: Host, login: string, options: TrustOptions
     const settings = (await policy()).trust;
     const contributor = await findContributor(ledger, login, await forge?.people.find(plainLogin(login)));
     const career = await careerOf(ledger, await partnersOf(ledger, settings), contributor);
-    const { score, tier, mark, steps } = trustScoreOf(career, settings, now);
+    const { score, tier, mark, steps } = trustScoreOf(career, settings, now, forge?.pullSign);
     return {
       login: contributor.login,
       score,

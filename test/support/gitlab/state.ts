@@ -41,6 +41,8 @@ export type Project = {
   protections: Map<string, Protection>;
   labels: Label[];
   variables: Map<string, string>;
+  variableSettings?: Record<string, { protected?: boolean; masked?: boolean; environment_scope?: string }>;
+  schedules?: { ref: string; active: boolean }[];
   hooks: Hook[];
   issues: Issue[];
   mergeRequests: MergeRequest[];

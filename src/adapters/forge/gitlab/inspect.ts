@@ -113,7 +113,7 @@ async function accessOf(client: Client, project: Project, level: number): Promis
         turnOn,
       ),
     ],
-    expiresOn: token?.expires_at ?? undefined,
+    expiresOn: token?.expires_at?.slice(0, 10),
     mergeMethods: undefined,
     insteadOf: insteadOf(project),
   };

@@ -33,7 +33,11 @@ const COST: Step = [
   "Mind the minutes if the repository is private. The hourly schedule makes 720 runs a month, and GitHub bills each as a whole minute, however idle: 720 of the Free plan's 2,000 minutes. Each event adds a run. A rarer `cron` costs less, and sees people's reviews later. A public repository pays nothing.",
 ];
 
-const TOKENS = { github: "GITHUB_TOKEN", gitea: "GITEA_URL, GITEA_TOKEN", gitlab: "GITLAB_TOKEN" };
+const TOKENS = {
+  github: "GITHUB_TOKEN",
+  gitea: "GITEA_URL, GITEA_TOKEN",
+  gitlab: "GITLAB_URL, GITLAB_TOKEN",
+};
 
 const SCHEDULE: Step = [
   "Under Build > Pipeline schedules, add an hourly schedule for the default branch. Each run costs compute minutes on GitLab's own runners.",
@@ -45,8 +49,6 @@ export function nextSteps(done: Done, env: Env): Step[] {
   const hasAction =
     found.forge === "github" &&
     (isWorkflowNew || answers.action !== undefined || found.workflows.some(({ reeve }) => reeve));
-  const isOnOwnGitLab = found.forge === "gitlab" && found.remote?.host !== "gitlab.com";
-  const forgeToken = `${isOnOwnGitLab ? "GITLAB_URL, " : ""}${TOKENS[found.forge]}`;
   return [
     ...(hasAction ? forAction(done, env) : []),
     ...(answers.image ? forScheduledJob(done) : []),
@@ -54,7 +56,10 @@ export function nextSteps(done: Done, env: Env): Step[] {
     ...(done.hasPolicy ? merging(done) : []),
     ["Commit these files to the default branch, which is the only place Reeve reads them from."],
     ...(answers.image ? [SCHEDULE] : []),
-    [`Set ${forgeToken} and your model's key, such as ANTHROPIC_API_KEY, and check it all:`, "reeve doctor"],
+    [
+      `Set ${TOKENS[found.forge]} and your model's key, such as ANTHROPIC_API_KEY, and check it all:`,
+      "reeve doctor",
+    ],
     ...(hasAction || answers.image ? [] : [start(found)]),
   ];
 }
@@ -88,13 +93,12 @@ function forScheduledJob({ answers: { modelKey }, found: { pipeline } }: Done): 
   ];
 }
 
-function start({ address, forge, remote }: Survey): Step {
+function start({ address, forge }: Survey): Step {
   const serve = `reeve serve ${address ? `${address.owner}/${address.name}` : "OWNER/NAME"}`;
   if (forge === "gitlab") {
     return [
       "Start Reeve on a machine of your own. Or, to run it in GitLab CI, push an image built from Reeve's Dockerfile to a registry that you control, and have `init` write the job:",
-      // With only a token set, a bare name would be looked for on GitHub.
-      remote?.host === "gitlab.com" ? `reeve serve https://gitlab.com/${remote.path}` : serve,
+      serve,
       "reeve init --image REGISTRY/NAME:TAG",
     ];
   }

@@ -43,8 +43,6 @@ export async function survey(host: Host, options: { forge?: Forge["dialect"]; of
     workflows,
     /** The text of `.gitlab-ci.yml`. */
     pipeline: await tree.text(SCHEDULED_JOB.pipelinePath),
-    /** Of the remote that `init` goes by, even if Reeve is not set up for its forge yet. */
-    remote: remotes[0],
     hasCi: await hasCiFiles(tree, workflows),
     /** Whether the git ref is known to exist, and so to have a key. */
     hasState: async () =>
@@ -62,7 +60,9 @@ async function guessForge(
   remote: Remote | undefined,
 ): Promise<Forge["dialect"]> {
   if (/github|\.ghe\.com$/.test(remote?.host ?? "")) return "github";
-  if (/gitlab/.test(remote?.host ?? "")) return "gitlab";
+  // Over HTTP, a longer path may only show that the forge is served under one.
+  const hasSubgroup = remote?.isSsh && remote.path.split("/").length > 2;
+  if (hasSubgroup || /gitlab/.test(remote?.host ?? "")) return "gitlab";
   const names = await tree.list("");
   const hasFolder = names.some((name) => [".gitea", ".forgejo"].includes(name));
   const isGitea = /gitea|forgejo|^codeberg\.org$/.test(remote?.host ?? "") || host.env.GITEA_URL || hasFolder;

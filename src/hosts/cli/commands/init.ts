@@ -17,6 +17,7 @@ export function defineInit({ program, host }: Cli): void {
     .option("--merge-into <branches>", "branches or globs that Reeve may merge into (default: none)", gather)
     .option("--without-ci", "the repository has no CI, so a commit with no checks may merge")
     .option("--action <owner/repo@ref>", "the copy of Reeve that the workflow runs; without it, no workflow")
+    .option("--image <image>", "on GitLab, the image of Reeve that a scheduled job runs; without it, no job")
     .addOption(
       choice("--provider <name>", "whose model key the workflow passes on", [
         "anthropic",
@@ -30,7 +31,11 @@ export function defineInit({ program, host }: Cli): void {
     )
     .option("--no-pull-request-target", "it does not")
     .addOption(
-      choice("--forge <forge>", "where it is hosted (default: by the git remote)", ["github", "gitea"]),
+      choice("--forge <forge>", "where it is hosted (default: by the git remote)", [
+        "github",
+        "gitea",
+        "gitlab",
+      ]),
     )
     .option("--templates", "also write templates for pull requests and issues")
     .option("--offline", "do not read the repository's Actions variables")

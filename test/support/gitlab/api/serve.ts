@@ -12,10 +12,12 @@ import { projectRoutes } from "./projects.ts";
 import { repositoryRoutes } from "./repository.ts";
 import { reviewRoutes } from "./reviews.ts";
 import { findProject, type Params, Refusal, Reply, refuse } from "./route.ts";
+import { setUpRoutes } from "./set-up.ts";
 
 const ROUTES = Object.entries({
   ...peopleRoutes,
   ...projectRoutes,
+  ...setUpRoutes,
   ...repositoryRoutes,
   ...commitRoutes,
   ...ciRoutes,

@@ -47,7 +47,7 @@ export function byline(item: Item, { now, health, repositories, chosen, section 
   const said = (isKnown: boolean, words: string) =>
     isKnown ? html`<span class="wide">${words}</span>` : words;
   return html`${said(isOnly, `${repository.slug}${isPaused ? " (paused)" : ""} ·`)}
-    ${said(section === `/${kind}`, kind === "pulls" ? "pull request" : "issue")} ${refOf(item)} ·
+    ${said(section === `/${kind}`, kind === "issues" ? "issue" : `${signAt(item.url) === "!" ? "merge" : "pull"} request`)} ${refOf(item)} ·
     <bdi>${author ?? "a deleted account"}</bdi> · opened ${ago(createdAt, now)}`;
 }
 

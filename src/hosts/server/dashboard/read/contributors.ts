@@ -113,7 +113,7 @@ export async function contributors(records: Records, repositories: KnownReposito
 export function scored(records: Records, listed: Listed[], now: Date): Promise<Contributor[]> {
   return inOrder(records, listed, (one, career) => {
     const { trust } = one.repository;
-    const score = trustScoreOf(career, trust, now);
+    const score = trustScoreOf(career, trust, now, one.repository.pullSign);
     return {
       ...score,
       steps: score.steps.slice(-LAST_STEPS).reverse(),

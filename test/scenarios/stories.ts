@@ -65,12 +65,17 @@ export const CHAPTERS: [name: string, stories: (tell: Tell) => void, ...suites: 
   ["the life of a fix", forgeNeutralRevising, "fixes"],
 ];
 
-export function describeStories(suite: Suite, startStage: () => Promise<Stage>) {
+/** The fake GitLab tells what Gitea does, and the rest too in the run that holds it to GitLab's description. */
+const isForGitLab = (suites: Suite[]) =>
+  Boolean(process.env.GITLAB_OPENAPI) || suites.some((suite) => suite.startsWith("gitea"));
+
+export function describeStories(suite: Suite | "gitlab", startStage: () => Promise<Stage>) {
   let stage: Stage;
   beforeAll(async () => {
     stage = await startStage();
   });
   afterAll(() => stage.stop());
   for (const [name, stories, ...suites] of CHAPTERS)
-    if (suites.includes(suite)) describe(name, () => stories((files) => aStory(stage, files)));
+    if (suite === "gitlab" ? isForGitLab(suites) : suites.includes(suite))
+      describe(name, () => stories((files) => aStory(stage, files)));
 }

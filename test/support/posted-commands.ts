@@ -7,7 +7,7 @@ import type { Tapped } from "./tap.ts";
 /** Every command that Reeve has named in a comment, a review or a check is one that it knows, pasted as it stands. */
 export function expectCommandsToWork(writes: Tapped[]): void {
   for (const { path, body } of writes.filter(({ path }) =>
-    /comments|reviews|statuses|check-runs/.test(path),
+    /comments|notes|discussions|reviews|statuses|check-runs/.test(path),
   )) {
     // A reply may quote a command as someone mistyped it.
     const own = body.replace(/\\n> \[.*?\\n/g, " ");

@@ -78,8 +78,8 @@ export function forgeNeutralAsking(tell: Tell) {
     await run();
     await run();
     expect((await issue.view()).reeveComments).toEqual([
-      ...saying(`I have opened #${pull.number} `),
-      ...saying(`#${pull.number} is open for this already`),
+      ...saying(`I have opened ${refOf(pull)} `),
+      ...saying(`${refOf(pull)} is open for this already`),
     ]);
     await pull.close();
     await run();
@@ -151,7 +151,7 @@ export function forgeNeutralAsking(tell: Tell) {
   test("a patch that the forge refuses is kept, and pushed once that is mended", async () => {
     const { issue, run, model, wait, tap, pullFrom } = await aReportedFault(tell);
     tap.before = async ({ isWrite, path }) =>
-      isWrite && !path.endsWith("/comments")
+      isWrite && !/\/(comments|notes)$/.test(path)
         ? { status: 403, message: "Resource not accessible by integration" }
         : undefined;
     await issue.comment("/reeve fix", "maintainer");
@@ -189,11 +189,9 @@ export function forgeNeutralAsking(tell: Tell) {
     expect(
       await runKilledAtEachWrite(undefined, ({ path }) => !/\/git\/(blobs|trees|commits)$/.test(path)),
     ).toBeGreaterThan(1);
+    const pull = await pullFrom();
     expect((await issue.view()).reeveComments).toEqual(saying(`I have opened ${refOf(pull)} `));
-    expect([(await (await pullFrom()).view()).state, await pullFrom(`${branch}-2`)]).toEqual([
-      "open",
-      undefined,
-    ]);
+    expect([(await pull.view()).state, await pullFrom(`${branch}-2`)]).toEqual(["open", undefined]);
     expect([await repository.read(branch, WIDGET), model.fixer.requests.length]).toEqual([
       widthOf(2)[WIDGET],
       2,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import type { GitHubRepository } from "../../support/github/stage.ts";
+import type { GitHubPull } from "../../support/github/staged-pull.ts";
+import type { GitLabPull } from "../../support/gitlab/staged-pull.ts";
 import { answer, approval } from "../../support/scripted-model.ts";
 import { POLICY, type Tell } from "../../support/story.ts";
 
@@ -92,7 +93,7 @@ export function forgeNeutralApplying(tell: Tell) {
     const { pull, repository, run, tap, model } = await reviewed(tell, { by: "stranger" });
     const theirs = await repository.openPull({ files: { [PATH]: CODE }, by: "writer" });
     model.next(approval({ findings: [WIDTH] }));
-    const [forked, inside] = (repository as GitHubRepository).record.pulls;
+    const [forked, inside] = ([pull, theirs] as (GitHubPull | GitLabPull)[]).map(({ record }) => record);
     // Each is now by a stranger to its branch.
     [forked.author, inside.author] = [inside.author, forked.author];
     await pull.edit({ allowsEdits: true });

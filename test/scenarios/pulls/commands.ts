@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refOf } from "../../../src/domain/pull-sign.ts";
 import { httpError, objection } from "../../support/scripted-model.ts";
 import { A_TOKEN } from "../../support/secrets.ts";
 import { POLICY, saying, type Tell } from "../../support/story.ts";
@@ -88,7 +89,7 @@ export function forgeNeutralCommands(tell: Tell) {
     await run();
     const refusals = (await pull.view()).reeveComments.filter((body) => body.includes("not taken"));
     expect(refusals).toEqual(saying("Did you mean `/reeve approve`?"));
-    expect(tap.requests.filter(({ path }) => path.endsWith("/reactions"))).toHaveLength(3);
+    expect(tap.writes().filter(({ path }) => /\/(reactions|award_emoji)$/.test(path))).toHaveLength(3);
   });
 
   test("/reeve approve lifts a rule's blocker and an incomplete review, but no failed check", async () => {
@@ -108,7 +109,7 @@ export function forgeNeutralCommands(tell: Tell) {
     await pull.setCheck("ci", "success");
     await run();
     expect(await pull.view()).toMatchObject({ state: "merged" });
-    const { history } = (await command(["explain", `${repository.slug}#${pull.number}`, "--json"])).json();
+    const { history } = (await command(["explain", `${repository.slug}${refOf(pull)}`, "--json"])).json();
     expect(history).toContainEqual(
       expect.objectContaining({ action: "/reeve approve from maintainer", outcome: "done" }),
     );

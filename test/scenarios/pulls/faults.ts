@@ -7,7 +7,9 @@ export function faultStories(tell: Tell) {
     const { greenPull, run, tap } = await tell();
     const pull = await greenPull();
     tap.before = async ({ path }) =>
-      /\.diff|\/compare\/|\/files/.test(path) ? { status: 403, message: "Forbidden" } : undefined;
+      /\.diff|\/compare\/|\/(?<!repository\/)files|\/diffs|\/versions\//.test(path)
+        ? { status: 403, message: "Forbidden" }
+        : undefined;
     await run(3);
     expect(await pull.view()).toMatchObject({
       state: "open",
@@ -42,9 +44,9 @@ export function faultStories(tell: Tell) {
     const { greenPull, tap, runKilledAtEachWrite, model } = await tell();
     const pull = await greenPull();
     const kills = await runKilledAtEachWrite();
-    const sent = (ending: string) => tap.writes().filter(({ path }) => path.endsWith(ending)).length;
+    const sent = (ending: RegExp) => tap.writes().filter(({ path }) => ending.test(path)).length;
     expect(await pull.view()).toMatchObject({ state: "merged", reeveComments: saying("APPROVE") });
-    expect([sent("/comments"), sent("/merge"), model.requests.length]).toEqual([1, 1, 1]);
+    expect([sent(/\/(comments|notes)$/), sent(/\/merge$/), model.requests.length]).toEqual([1, 1, 1]);
     expect(kills).toBe(tap.writes().length);
   });
 }
@@ -93,7 +95,7 @@ export function forgeNeutralFaults(tell: Tell) {
     const { greenPull, run, tap } = await tell();
     const [broken, sound] = [await greenPull(), await greenPull({ files: { "src/a.ts": "a();\n" } })];
     tap.before = async ({ path, isWrite }) =>
-      isWrite && path.includes(`/issues/${broken.number}/`)
+      isWrite && path.match(`/(issues|merge_requests)/${broken.number}/`)
         ? { status: 500, message: "Server error" }
         : undefined;
     expect((await run(3)).stdout).toContain("failed");

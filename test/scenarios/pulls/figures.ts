@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refOf } from "../../../src/domain/pull-sign.ts";
 import { aDashboard } from "../../support/dashboard.ts";
 import { objection } from "../../support/scripted-model.ts";
 import { POLICY, type Tell } from "../../support/story.ts";
@@ -22,14 +23,14 @@ export function figureStories(tell: Tell) {
     const quick = await greenPull({ files: { "src/quick.ts": "one();\ntwo();\n" } });
     await quick.merge();
     await (await greenPull({ files: { "src/other.ts": "other();\n" } })).close();
-    await repository.commit("main", { "notes.md": "Undone.\n" }, `Revert #${quick.number}`);
+    await repository.commit("main", { "notes.md": "Undone.\n" }, `Revert ${refOf(quick)}`);
     const before = [tap.writes().length, model.requests.length];
     await run();
     await run();
     expect([tap.writes().length, model.requests.length]).toEqual(before);
 
     const [figures] = (await command(["stats", "--json"])).json().repositories;
-    const { usage } = (await command(["explain", `${repository.slug}#${mended.number}`, "--json"])).json();
+    const { usage } = (await command(["explain", `${repository.slug}${refOf(mended)}`, "--json"])).json();
     expect(figures).toMatchObject({
       pulls: {
         reviewed: 1,

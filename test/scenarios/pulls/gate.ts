@@ -8,6 +8,9 @@ export function gateStories(tell: Tell) {
   test("a required check that has not reported holds it, and Reeve does not wait on its own", async () => {
     const { greenPull, repository, run } = await tell();
     await repository.protect("develop", { checks: ["e2e", VERDICT] });
+    // GitLab can require only a whole pipeline, which Reeve's own status is a part of.
+    if (repository.env().GITLAB_URL)
+      await repository.commit("main", { [POLICY]: "mode: autonomous\nmerge: { requiredChecks: [e2e] }\n" });
     const pull = await greenPull();
     await run();
     expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("e2e has not reported") });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refOf } from "../../../src/domain/pull-sign.ts";
 import { approval, objection, outOfScope } from "../../support/scripted-model.ts";
 import { A_TOKEN } from "../../support/secrets.ts";
 import { A_FIX, AUTONOMOUS, POLICY, type Tell } from "../../support/story.ts";
@@ -27,7 +28,7 @@ export function lifeStories(tell: Tell) {
     );
     expect(await repository.read("develop", "src/widget.ts")).toBe(A_FIX["src/widget.ts"]);
 
-    const { stdout } = await command(["explain", `${repository.slug}#${pull.number}`]);
+    const { stdout } = await command(["explain", `${repository.slug}${refOf(pull)}`]);
     expect(stdout).toMatch(
       /review with openai-compatible\/scripted: approve\n.+\n\s+1 call, [\d,]+ tokens in/,
     );
@@ -74,7 +75,7 @@ export function forgeNeutralLife(tell: Tell) {
   test("review writes nothing unless asked, and --post neither labels nor merges", async () => {
     const { greenPull, command, repository, tap } = await tell();
     const pull = await greenPull({ by: "stranger" });
-    const target = `${repository.slug}#${pull.number}`;
+    const target = `${repository.slug}${refOf(pull)}`;
     expect((await command(["review", target, "--json"])).json()).toMatchObject({ decision: "approve" });
     expect(tap.writes()).toEqual([]);
 

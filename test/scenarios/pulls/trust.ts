@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refOf } from "../../../src/domain/pull-sign.ts";
 import { approval, objection } from "../../support/scripted-model.ts";
 import { POLICY, saying, type Tell } from "../../support/story.ts";
 
@@ -38,7 +39,7 @@ export function trustStories(tell: Tell) {
     await repository.commit(
       "main",
       { "notes.md": "Undone.\n" },
-      `Revert "Fix the width"\n\nReverts ${repository.slug}#${pull.number}`,
+      `Revert "Fix the width"\n\nReverts ${repository.slug}${refOf(pull)}`,
     );
     await run();
     expect(await scoreOf("writer")).toBeLessThanOrEqual(50);

@@ -63,6 +63,8 @@ export async function startGitLabStage(
     fake,
     reeve,
     async createRepository(files = {}) {
+      // Each act takes a second, so earlier stories have put the clock ahead of Reeve's.
+      world.clock.advance(Math.min(0, Date.now() - Date.parse(world.now())));
       const record = world.createProject(group, `project-${world.projects.length + 1}`);
       const first = world.git.by(cast.actor("maintainer")).edit(undefined, files);
       for (const branch of ["main", "develop"]) world.push(record, branch, first, cast.actor("maintainer"));

@@ -61,6 +61,12 @@ function listJobs(call: Call, kind: Job["kind"]) {
   return listed(call, jobs.reverse(), (_, job) => jobEntity(call, job, pipeline));
 }
 
+function jobIn({ project, params }: Call): [Job, Pipeline] {
+  const pipeline = project.pipelines.find(({ jobs }) => byId(jobs, params.job_id));
+  const job = pipeline && byId(pipeline.jobs, params.job_id);
+  return [found(job?.kind === "external" ? undefined : job), pipeline];
+}
+
 const retry = ({ world, user }: Call, pipeline: Pipeline, job: Job) =>
   addJob(world, pipeline, { ...job, status: "pending", user, isRetried: false });
 
@@ -88,15 +94,10 @@ export const ciRoutes: Routes = {
       if (job.kind === "build" && ["failed", "canceled"].includes(job.status)) retry(call, pipeline, job);
     return fullPipelineEntity(call, pipeline);
   },
+  "GET /projects/:id/jobs/:job_id": (call) => jobEntity(call, ...jobIn(call)),
   "POST /projects/:id/jobs/:job_id/retry"(call) {
     needs(call, "developer");
-    const jobIn = ({ jobs }: Pipeline) =>
-      byId(
-        jobs.filter(({ kind }) => kind !== "external"),
-        call.params.job_id,
-      );
-    const pipeline = found(call.project.pipelines.find(jobIn));
-    const job = jobIn(pipeline);
+    const [job, pipeline] = jobIn(call);
     if (isOpen(job) || job.isRetried) refuse(403, "403 Forbidden - Job is not retryable");
     return jobEntity(call, retry(call, pipeline, job), pipeline);
   },

@@ -61,6 +61,17 @@ test("an issue that turns confidential while its fix is written gets no pull req
   expect(tap.writes()).toHaveLength(writes);
 });
 
+test("where only members see issues, a review is not shown the one that it names", async () => {
+  const story = await aWatchedStory(stage, "issues: {enabled: false}");
+  const { repository, model, run, greenPull } = story;
+  repository.record.hasPrivateIssues = true;
+  const issue = await repository.openIssue({ title: SECRET });
+  await greenPull({ body: `Fixes #${issue.number}` });
+  await run();
+  expect(model.reviews).not.toEqual([]);
+  expect(heardBy(story)).not.toContain(SECRET);
+});
+
 test("a fix for #1 that is opened as !1 closes that issue, and none that the model names", async () => {
   const { issue, repository, model, proposed } = await aReportedFault(tell);
   const other = await repository.openIssue();

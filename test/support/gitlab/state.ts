@@ -44,6 +44,8 @@ export type Project = {
   variableSettings?: Record<string, { protected?: boolean; masked?: boolean; environment_scope?: string }>;
   schedules?: { ref: string; active: boolean }[];
   hooks: Hook[];
+  /** Its settings say that only members see issues. */
+  hasPrivateIssues?: boolean;
   issues: Issue[];
   mergeRequests: MergeRequest[];
   pipelines: Pipeline[];

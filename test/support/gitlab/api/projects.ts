@@ -53,7 +53,11 @@ function projectEntity(call: Call, project: Project) {
     repository_object_format: "sha1",
     merge_requests_enabled: true,
     jobs_enabled: true,
-    issues_access_level: settings.issues_enabled ? "enabled" : "disabled",
+    issues_access_level: settings.issues_enabled
+      ? project.hasPrivateIssues
+        ? "private"
+        : "enabled"
+      : "disabled",
     merge_requests_access_level: "enabled",
     builds_access_level: "enabled",
     repository_access_level: "enabled",

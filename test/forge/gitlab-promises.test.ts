@@ -7,7 +7,7 @@ import { stancesOf } from "../../src/domain/stances.ts";
 import { collect } from "../support/forge-contract/upkeep.ts";
 import { failure } from "../support/gitlab/fake.ts";
 import { aGitLab } from "../support/gitlab/fixture.ts";
-import { addJob, createPipeline } from "../support/gitlab/pipelines.ts";
+import { addJob, createPipeline, statusOf } from "../support/gitlab/pipelines.ts";
 import { approve, setReviewers } from "../support/gitlab/reviews.ts";
 import { LEVELS } from "../support/gitlab/state.ts";
 
@@ -186,6 +186,34 @@ describe("Reeve's own status never passes for CI", () => {
     expect(seen).toEqual(["One. blocked", "Two. blocked", "No. blocked", "Yes. satisfied"]);
   });
 
+  test.each([
+    ["a failed one of the merge request", { test: "failed" }, false],
+    ["a failed one on merged results", { test: "failed" }, true],
+    ["one with no jobs", {}, false],
+  ] as const)("it does not put a branch's green pipeline in the place of %s", async (_, jobs, merged) => {
+    const gitlab = await aGitLab();
+    await gitlab.pr.setCheck("lint", "success");
+    await publish(gitlab, "pending");
+    const head = gitlab.pr.addPipeline(jobs, { merged });
+    await publish(gitlab, "success");
+    expect(gitlab.pr.record.headPipeline.id).toBe(head.id);
+    expect(await checksOf(gitlab)).toContain(`${VERDICT_CHECK}: passed`);
+  });
+
+  test("no pipeline of a shared head keeps an outdated verdict", async () => {
+    const gitlab = await aGitLab();
+    await gitlab.repo.commit("release", { "r.txt": "new\n" });
+    const twin = (await gitlab.pr.withSameHead("release")) as GitLab["pr"];
+    const pipelines = [gitlab.pr, twin].map((pr) => pr.addPipeline({ test: "success" }));
+    await publish(gitlab, "success");
+    expect((await gitlab.forge.pulls.snapshot(twin.number)).checks.map(({ state }) => state)).toEqual([
+      "passed",
+      "passed",
+    ]);
+    await publish({ ...gitlab, pr: twin }, "failure");
+    expect(pipelines.map(statusOf)).toEqual(["failed", "failed"]);
+  });
+
   test("it does not turn a skipped pipeline green", async () => {
     const gitlab = await aGitLab();
     await gitlab.repo.protect("develop", { checks: ["any"] });
@@ -206,6 +234,28 @@ describe("a pipeline counts only for the commit that it tested", () => {
       expect(await checksOf(gitlab)).toEqual([]);
     },
   );
+
+  test("a failure on merged results outlasts a newer pipeline on the branch", async () => {
+    const gitlab = await aGitLab();
+    gitlab.pr.addPipeline({ test: "failed" }, { merged: true });
+    await gitlab.pr.setCheck("lint", "success");
+    expect(await checksOf(gitlab)).toEqual(["lint: passed", "test: failed"]);
+  });
+
+  test.each([
+    ["success", "pipeline in this project: pending"],
+    ["failed", "pipeline in the fork: failed"],
+  ] as const)("another service's status does not stand in for a fork's pipeline (%s)", async (test, seen) => {
+    const gitlab = await aGitLab();
+    const { repo, forge, world } = gitlab;
+    const forked = await repo.openPull({ files: { "b.txt": "new\n" }, by: "stranger" });
+    const { sha, ref } = forked.addPipeline({ test });
+    const user = world.user("maintainer");
+    const external = createPipeline(world, repo.record, { sha, ref, user, source: "external" });
+    addJob(world, external, { name: "cla", status: "success", kind: "external", user });
+    const snapshot = () => forge.pulls.snapshot(forked.number);
+    expect(await checksOf({ ...gitlab, snapshot })).toEqual(["cla: passed", seen]);
+  });
 
   test("of two pipelines the worse job counts, and an optional job proves nothing", async () => {
     const gitlab = await aGitLab();
@@ -252,6 +302,18 @@ describe("a pipeline counts only for the commit that it tested", () => {
     await forked.setCheck("test", "success");
     expect(await checks()).toMatchObject([{ name: "test", state: "passed" }]);
   });
+});
+
+test("with CI/CD turned off, another service's statuses still count", async () => {
+  const gitlab = await aGitLab();
+  const { world, repo, pr } = gitlab;
+  repo.record.settings.builds_access_level = "disabled";
+  const [sha, user] = [await headOf(gitlab), world.user("maintainer")];
+  const pipeline = createPipeline(world, repo.record, { sha, user, ref: pr.branch, source: "external" });
+  addJob(world, pipeline, { name: "jenkins", status: "success", kind: "external", user });
+  await publish(gitlab, "failure");
+  expect(await checksOf(gitlab)).toEqual([`${VERDICT_CHECK}: failed`, "jenkins: passed"]);
+  expect(statusOf(pipeline)).toBe("failed");
 });
 
 describe("a merge", () => {
@@ -305,6 +367,22 @@ describe("a merge", () => {
       refusal: expect.stringContaining("may not merge"),
     });
   });
+});
+
+test("a stranger's fork is not rebased where that would run it in this project", async () => {
+  const { repo, forge, world } = await aGitLab();
+  const forked = await repo.openPull({ files: { "b.txt": "new\n" }, by: "stranger" });
+  await forked.edit({ allowsEdits: true });
+  const update = async (file: string) => {
+    await repo.commit("develop", { [file]: "new\n" });
+    return forge.merges.updateBranch(forked.number, (await forked.view()).head);
+  };
+  expect(await update("c.txt")).toEqual({ done: false, refusal: expect.stringContaining("from a fork") });
+  repo.record.members.set(world.user("stranger"), LEVELS.developer);
+  expect(await update("d.txt")).toEqual({ done: true });
+  repo.record.members.delete(world.user("stranger"));
+  repo.record.settings.ci_allow_fork_pipelines_to_run_in_parent_project = false;
+  expect(await update("e.txt")).toEqual({ done: true });
 });
 
 describe("reviews", () => {

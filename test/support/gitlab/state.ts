@@ -33,6 +33,8 @@ export type Project = {
     allow_merge_on_skipped_pipeline: boolean;
     only_allow_merge_if_all_discussions_are_resolved: boolean;
     remove_source_branch_after_merge: boolean;
+    builds_access_level?: "enabled" | "disabled";
+    ci_allow_fork_pipelines_to_run_in_parent_project?: boolean;
   };
   /** Absent on the Free tier. */
   premium?: { approvals?: Record<string, number>; hasTrains?: boolean; enforcesTrains?: boolean };

@@ -4,10 +4,12 @@ import { isVerdictName } from "../../../domain/own.ts";
 import { AWAITING_APPROVAL, type Check } from "../../../domain/pull.ts";
 import { groupBy } from "../../../text/group-by.ts";
 import { afterAttempt } from "../check-attempts.ts";
+import { unreadable } from "../http.ts";
 import type { Client } from "./client.ts";
 import { parentsOf } from "./merge-base.ts";
 import { type MergeRequest, PipelineReply, requestPath } from "./merge-request.ts";
 import { Author, Id, Text, Time } from "./schemas.ts";
+import { readSettings } from "./settings.ts";
 
 const Status = z.object({
   id: z.int(),
@@ -25,26 +27,40 @@ const Status = z.object({
 });
 export type Status = z.infer<typeof Status>;
 
-export type Pipeline = z.infer<typeof PipelineReply> & { statuses: Status[] };
+export type Pipeline = Omit<z.infer<typeof PipelineReply>, "sha" | "project_id"> & { statuses: Status[] };
 
 /** Those of exactly that commit in this project, oldest first. A scheduled one is about the hour, and may be Reeve's own job. */
 export async function readPipelines(client: Client, commit: string): Promise<Pipeline[]> {
-  const listed = await client.list(`pipelines?sha=${commit}`, PipelineReply);
-  const pipelines = listed.filter(({ sha, source }) => sha === commit && source !== "schedule");
-  if (pipelines.length === 0) return [];
+  const listed = await client.list(`pipelines?sha=${commit}`, PipelineReply).catch(ifCiIsOff(client));
+  const kept = listed?.filter(({ sha, source }) => sha === commit && source !== "schedule");
+  if (kept?.length === 0) return [];
   const statuses = await client.list(`repository/commits/${commit}/statuses?all=true`, Status);
   const byPipeline = groupBy(statuses, ({ pipeline_id }) => pipeline_id);
+  const pipelines =
+    kept ?? [...byPipeline].map(([id, [first]]) => ({ id, ref: first?.ref ?? "", ...UNLISTED }));
   return pipelines
     .map((pipeline) => ({ ...pipeline, statuses: byPipeline.get(pipeline.id) ?? [] }))
     .sort((one, other) => one.id - other.id);
 }
 
+const UNLISTED = { source: "external", status: "", web_url: "", created_at: "", updated_at: "" };
+
+/** With CI/CD turned off, as for Jenkins, GitLab refuses to list pipelines, and still keeps statuses in them. */
+const ifCiIsOff = (client: Client) => async (error: unknown) => {
+  unreadable(error);
+  if ((await readSettings(client)).builds_access_level !== "disabled") throw error;
+  return undefined;
+};
+
 const isVerdict = ({ name }: Status) => isVerdictName(name);
 
-/** Where Reeve's status belongs: beside real results, so that it can fail a pipeline and never make one pass. */
-export function homeOfVerdict(pipelines: Pipeline[]): Pipeline | undefined {
+/**
+ * Where Reeve's status belongs: beside real results, so that it can fail a pipeline and never make one pass. Only
+ * the head pipeline will do, since older releases make any of the branch's pipelines the head once it gets a status.
+ */
+export function homeOfVerdict(pipelines: Pipeline[], head: MergeRequest["head_pipeline"]) {
   const counts = (one: Status) => !isVerdict(one) && one.status !== "skipped" && one.status !== "manual";
-  return pipelines.findLast(({ statuses }) => statuses.some(counts));
+  return pipelines.find(({ id, statuses }) => id === head?.id && statuses.some(counts));
 }
 
 export async function readChecks(client: Client, commit: string): Promise<Check[]> {
@@ -57,23 +73,35 @@ export async function readHeadChecks(client: Client, request: MergeRequest): Pro
     readPipelines(client, request.sha),
     mergedResults(client, request),
   ]);
-  const checks = checksIn(client, await withChildren(client, [...own, ...merged]));
-  const home = homeOfVerdict(own);
+  const pipelines = [...own, ...merged];
+  const checks = checksIn(client, await withChildren(client, pipelines));
+  const home = homeOfVerdict(own, request.head_pipeline);
   // A newer pipeline lacks the verdict. Shown as unfinished, it is published again.
   const isStranded = home !== undefined && !home.statuses.some(isVerdict);
-  const isOwn = ({ name, creator }: Check) => isVerdictName(name) && creator?.id === client.selfId;
+  // One that links to another merge request with this head would only go to that one's pipeline again.
+  const isDue = ({ name, creator, url }: Check) =>
+    isStranded && isVerdictName(name) && creator?.id === client.selfId && url === request.web_url;
+  // Another service's status, such as that of a licence agreement, does not stand in for the project's jobs.
+  const hasRunHere =
+    request.head_pipeline?.source === "external"
+      ? checks.some(({ name }) => !isVerdictName(name))
+      : pipelines.some(({ source }) => source !== "external");
   return [
-    ...checks.map((check): Check => (isStranded && isOwn(check) ? { ...check, state: "pending" } : check)),
-    ...(checks.every(isOwn) ? inFork(client, request) : []),
+    ...checks.map((check): Check => (isDue(check) ? { ...check, state: "pending" } : check)),
+    ...(hasRunHere ? [] : inFork(client, request)),
   ];
 }
 
-/** Such a pipeline runs on a commit of GitLab's making, which counts only if it was made of this head. */
+/**
+ * Such a pipeline runs on a commit of GitLab's making, which counts only if it was made of this head. It is looked
+ * for behind a branch's pipeline too, which a status from any service can have made the head pipeline.
+ */
 async function mergedResults(client: Client, { iid, sha, head_pipeline }: MergeRequest): Promise<Pipeline[]> {
-  if (!/^refs\/merge-requests\/\d+\/(merge|train)$/.test(head_pipeline?.ref ?? "")) return [];
-  const ref = `refs/merge-requests/${iid}/merge`;
+  const refs = `refs/merge-requests/${iid}`;
+  if (!head_pipeline || head_pipeline.ref === `${refs}/head`) return [];
+  const ref = `${refs}/merge`;
   const candidates =
-    head_pipeline?.ref === ref
+    head_pipeline.ref === ref
       ? [head_pipeline]
       : await client.list(`${requestPath(iid)}/pipelines`, PipelineReply);
   const newest = candidates.find((one) => one.ref === ref && one.project_id === client.id);

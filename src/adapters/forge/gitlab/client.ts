@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ItemAddress } from "../port.ts";
 import { type Call, type Connection, download, sendTo } from "./http.ts";
-import { checkPage, nextCursor, PAGE_SIZE } from "./paging.ts";
+import { checkPage, nextCursor, pageSizeOf } from "./paging.ts";
 import { faultOf, parseReply, type Reply } from "./replies.ts";
 
 /** GitLab's API, as seen from one project. */
@@ -23,7 +23,7 @@ export function createClient(connection: Connection, { id, slug, webUrl, selfId 
   const read = (path: string) => send({ method: "GET", path });
 
   /** Pages are read as they are needed. */
-  async function* each<T>(path: string, item: z.ZodType<T>, size = PAGE_SIZE): AsyncGenerator<T> {
+  async function* each<T>(path: string, item: z.ZodType<T>, size = pageSizeOf(path)): AsyncGenerator<T> {
     const first = `${path}${path.includes("?") ? "&" : "?"}per_page=${size}`;
     const isByKeyset = path.includes("pagination=keyset");
     let previous: Reply | undefined;
@@ -31,7 +31,7 @@ export function createClient(connection: Connection, { id, slug, webUrl, selfId 
     do {
       const reply = await read(cursor ? `${first}&${cursor}` : first);
       const items = parseReply(reply, z.array(item));
-      checkPage(reply, previous, items.length === PAGE_SIZE && !isByKeyset);
+      checkPage(reply, previous, items.length === pageSizeOf(path) && !isByKeyset);
       yield* items;
       [previous, cursor] = [reply, nextCursor(reply)];
     } while (cursor);
@@ -68,7 +68,7 @@ export function createClient(connection: Connection, { id, slug, webUrl, selfId 
     async list<T>(path: string, item: z.ZodType<T>, most = Number.POSITIVE_INFINITY): Promise<T[]> {
       const items: T[] = [];
       if (most === 0) return items;
-      for await (const one of each(path, item, Math.min(most, PAGE_SIZE))) {
+      for await (const one of each(path, item, Math.min(most, pageSizeOf(path)))) {
         if (items.push(one) === most) break;
       }
       return items;

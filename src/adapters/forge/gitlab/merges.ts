@@ -1,17 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { isMaintainer } from "../../../domain/account.ts";
 import type { MergeOutcome, Merges, Outcome, MergeRequest as Wanted } from "../port.ts";
 import { CANNOT_UPDATE, DONE, notDone, refused } from "../refusals.ts";
 import { branchPath, type Client } from "./client.ts";
 import { mergeBaseOf } from "./merge-base.ts";
 import { isComputing, type MergeRequest, readRequest, readSettled, requestPath } from "./merge-request.ts";
 import { conflictsOf, obstacleTo } from "./merge-status.ts";
+import { gitlabPeople } from "./people.ts";
 import { refusalIn } from "./replies.ts";
 import { BranchReply } from "./schemas.ts";
 import { hasTrain, readSettings } from "./settings.ts";
 
 const REBASING_PAUSES_MS = [0, 250, 500, 1000, 2000];
 const NOT_ALLOWED = "Reeve's account may not merge into that branch. Allow it under Protected branches.";
+const FORK_NOT_REBASED =
+  "It comes from a fork, and a rebase by Reeve could run unread code in this project. Its author or a maintainer has to rebase it.";
 
 const trainPath = (number: number) => `merge_trains/merge_requests/${number}`;
 
@@ -86,6 +90,18 @@ function hindranceTo(request: MergeRequest, { head, base }: Wanted): MergeOutcom
   return status === "mergeable" ? undefined : refused(obstacleTo(request));
 }
 
+/**
+ * GitLab runs a fork's pipeline in this project if a member pushed, and with that member's rights. A rebase takes
+ * whatever the branch holds by then, so its author could swap in code that nobody has read.
+ */
+async function wouldRunStrangersCode(client: Client, { source_project_id, author }: MergeRequest) {
+  if (source_project_id === client.id) return false;
+  const settings = await readSettings(client);
+  if (settings.builds_access_level === "disabled") return false;
+  if (settings.ci_allow_fork_pipelines_to_run_in_parent_project === false) return false;
+  return !author || !isMaintainer(await gitlabPeople(client).permission(author));
+}
+
 /** GitLab has no guard for the head. A push that slips in after this read is rebased too, and its patch tells. */
 async function rebase(client: Client, number: number, expectedHead: string): Promise<Outcome> {
   const request = await readSettled(client, number);
@@ -93,6 +109,7 @@ async function rebase(client: Client, number: number, expectedHead: string): Pro
   const tip = await tipOf(client, request.target_branch);
   if ((await mergeBaseOf(client, tip, expectedHead)) === tip) return DONE;
   if (conflictsOf(request) === "some") return notDone(CANNOT_UPDATE.conflict);
+  if (await wouldRunStrangersCode(client, request)) return notDone(FORK_NOT_REBASED);
 
   const reply = await client.send({ method: "PUT", path: `${requestPath(number)}/rebase` });
   // With 409, one is under way already.

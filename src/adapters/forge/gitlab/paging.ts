@@ -3,6 +3,9 @@ import type { Reply } from "./replies.ts";
 
 export const PAGE_SIZE = 100;
 
+/** Some releases, such as 17.9, answer 500 when asked for more than 30 of a merge request's diffs. */
+export const pageSizeOf = (path: string) => (path.endsWith("/diffs") ? 25 : PAGE_SIZE);
+
 const CURSORS = ["page", "page_token", "cursor", "id_after", "id_before"];
 
 /**

@@ -11,6 +11,9 @@ export const MergeSettings = z.object({
   only_allow_merge_if_pipeline_succeeds: Switch,
   only_allow_merge_if_all_discussions_are_resolved: Switch,
   merge_trains_enabled: Switch,
+  builds_access_level: z.string().nullish(),
+  /** On unless turned off, and shown only to a Maintainer. */
+  ci_allow_fork_pipelines_to_run_in_parent_project: z.boolean().nullish(),
 });
 
 export type MergeSettings = z.infer<typeof MergeSettings>;

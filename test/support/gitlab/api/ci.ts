@@ -71,7 +71,9 @@ const retry = ({ world, user }: Call, pipeline: Pipeline, job: Job) =>
   addJob(world, pipeline, { ...job, status: "pending", user, isRetried: false });
 
 export const ciRoutes: Routes = {
+  /** It takes the right to read jobs, which nobody has where CI/CD is turned off. */
   "GET /projects/:id/pipelines"(call) {
+    if (call.project.settings.builds_access_level === "disabled") refuse(403);
     const { sha, ref, source, status, sort } = call.params;
     const pipelines = call.project.pipelines.filter(
       (one) =>

@@ -178,10 +178,13 @@ export const mergeRequestRoutes: Routes = {
     const version = mergeRequestIn(call).versions.at(-1);
     return listed(call, version ? commitsBetween(version.start, version.head) : [], commitEntity);
   },
-  "GET /projects/:id/merge_requests/:iid/diffs": (call) =>
-    paged(call, latestDiffs(call).files, (page) =>
+  /** Its pages hold 30 files at most, and releases such as 17.9 crash when asked for more. */
+  "GET /projects/:id/merge_requests/:iid/diffs"(call) {
+    if (Number(call.params.per_page) > 30) refuse(500, "500 Internal Server Error");
+    return paged(call, latestDiffs(call).files, (page) =>
       diffEntities(call.world, page, { unidiff: isTrue(call.params.unidiff) }),
-    ),
+    );
+  },
   "GET /projects/:id/merge_requests/:iid/raw_diffs": (call) =>
     raw(latestDiffs(call).files.map(gitDiff).join("")),
   "GET /projects/:id/merge_requests/:iid/versions": (call) =>

@@ -59,7 +59,7 @@ function projectEntity(call: Call, project: Project) {
         : "enabled"
       : "disabled",
     merge_requests_access_level: "enabled",
-    builds_access_level: "enabled",
+    builds_access_level: settings.builds_access_level ?? "enabled",
     repository_access_level: "enabled",
     ci_config_path: "",
     autoclose_referenced_issues: true,

@@ -141,6 +141,28 @@ describe("a collapsed, oversized or omitted diff counts as unread", () => {
     ]);
   });
 
+  test.each(["same.txt", "a.txt"])(
+    "a name that loses its invalid bytes hides no change to %s",
+    async (name) => {
+      const { fake, change } = await aGitLab({ base: { "a.txt": "one\n", "same.txt": "one\n" } });
+      // The trees show only one of the two files that now share the name.
+      fake.intercept(`GET ${MR}/diffs`, async (proceed) => {
+        const [file] = (await proceed().json()) as object[];
+        return Response.json([file, { ...file, old_path: name, new_path: name }]);
+      });
+      expect((await change()).diff).toEqual({ files: [], truncated: expect.stringContaining("names") });
+    },
+  );
+
+  test("a file that becomes a symlink is read, though it is listed twice", async () => {
+    const { fake, change } = await aGitLab({ files: { "a.txt": { mode: "120000", content: "b" } } });
+    fake.intercept(`GET ${MR}/diffs`, async (proceed) => {
+      const [file] = (await proceed().json()) as object[];
+      return Response.json([file, file]);
+    });
+    expect((await change()).diff.files).toMatchObject([{ path: "a.txt", kind: "symlink" }]);
+  });
+
   test("a push that comes and goes while the diff is read is noticed", async () => {
     const { fake, world, pr, change } = await aGitLab();
     const { source, sourceBranch, author } = pr.record;
@@ -402,6 +424,9 @@ describe("reviews", () => {
     await pr.review("approve");
     expect(await standing(gitlab)).toEqual(["maintainer: approved"]);
 
+    await pr.review("request-changes");
+    setReviewers(world, pr.record, world.tokenUser(gitlab.repo.record, LEVELS.developer), []);
+    expect(await standing(gitlab)).toEqual(["maintainer: changes-requested"]);
     await pr.review("request-changes");
     setReviewers(world, pr.record, world.user("maintainer"), []);
     expect(await standing(gitlab)).toEqual([]);

@@ -3,6 +3,7 @@ import type { Change } from "../../../domain/change.ts";
 import type { Diff, FileChange, Hunk } from "../../../domain/diff.ts";
 import { UsageError } from "../../../domain/errors.ts";
 import type { PullRequest } from "../../../domain/pull.ts";
+import { groupBy } from "../../../text/group-by.ts";
 import { parseHunks } from "../diff/hunks.ts";
 import { withinDiffLimits } from "../diff/patch-file.ts";
 import { LARGEST_RESTORED, restoreLines, type Side } from "../diff/restore-lines.ts";
@@ -102,12 +103,22 @@ async function completed(objects: Objects, base: string, head: string, listed: L
     if (differences.set(path, difference).size > MOST_FILES)
       return { files: [], truncated: `it changes more than ${MOST_FILES.toLocaleString("en")} files` };
   }
+  if (!agree(differences, listed)) return { files: [], truncated: "GitLab garbles the names of its files" };
   const sideAt = (commit: string): Side => ({
     entry: (path) => objects.regularFile(commit, path),
     content: (entry) => objects.content(entry, LARGEST_RESTORED),
   });
   const sides = { before: async () => sideAt(base), after: sideAt(head) };
   return { files: await restoreLines(filesOf(differences, listed), sides) };
+}
+
+/** GitLab drops the bytes of a name that are not UTF-8, so in a tree one file can pass for another and hide it. */
+function agree(differences: Map<string, Difference>, listed: ListedFile[]): boolean {
+  return [...groupBy(listed, ({ new_path }) => new_path)].every(([path, { length }]) => {
+    const { before, after } = differences.get(path) ?? {};
+    const changesType = before && after && kindOfMode(before.mode) !== kindOfMode(after.mode);
+    return differences.has(path) && length <= (changesType ? 2 : 1);
+  });
 }
 
 function filesOf(differences: Map<string, Difference>, listed: ListedFile[]): FileChange[] {

@@ -85,14 +85,14 @@ function loggedReviews(records: Records): Review[] {
     } else if (system && body === APPROVED) {
       if (author?.id !== selfId || !unconfirmed.shift()) reviews.push(as("dismissed"));
     } else if (system && body === REQUESTED) reviews.push(as("changes-requested"));
-    else if (system && !isSameAccount(author, pull.author)) dismissRemoved(reviews, body);
+    else if (system && !author?.isBot && !isSameAccount(author, pull.author)) dismissRemoved(reviews, body);
   }
   // A run was cut off between the note and the approval.
   const isOwnHeld = approvals.approved_by.some(({ user }) => user?.id === selfId);
   return isOwnHeld ? reviews : reviews.filter((review) => !unconfirmed.includes(review));
 }
 
-/** Taking a reviewer off is GitLab's way to dismiss their request. The author's doing so must settle nothing. */
+/** Taking a reviewer off is GitLab's way to dismiss their request. The author's or a bot's doing so settles nothing. */
 function dismissRemoved(reviews: Review[], said: string): void {
   const removed = REMOVAL.exec(said)?.[1]?.match(/(?<=@)[\w.-]+/g);
   for (const review of removed ? reviews : []) {

@@ -147,7 +147,7 @@ export const projectRoutes: Routes = {
     const { settings } = call.project;
     for (const [name, value] of Object.entries(call.params))
       if (name in settings) settings[name] = typeof settings[name] === "boolean" ? isTrue(value) : value;
-    return projectEntity(call, call.project);
+    return { ...projectEntity(call, call.project), permissions: undefined };
   },
   "GET /projects/:id/events"(call) {
     const { project, user, params } = call;

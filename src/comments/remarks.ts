@@ -13,6 +13,7 @@ export type Remark = {
   at: string;
   url: string;
   stance?: Review["state"];
+  isWithheld?: true;
 };
 
 /** A saved file may lack a time, which then comes before every other. */
@@ -38,10 +39,10 @@ export function reviewRemarkOf({ submittedAt, state, ...review }: Review): Remar
   };
 }
 
-export function remarkOf({ id, author, body, createdAt, editedAt, url }: Comment): Remark {
+export function remarkOf({ id, author, body, createdAt, editedAt, url, isWithheld }: Comment): Remark {
   // A draft can be edited before it is published.
   const at = editedAt !== null && timeOf(editedAt) >= timeOf(createdAt) ? editedAt : createdAt;
-  return { id, author, body, writtenAt: createdAt, at, url };
+  return { id, author, body, writtenAt: createdAt, at, url, ...(isWithheld && { isWithheld }) };
 }
 
 const MAX_QUOTED = 2_000;

@@ -179,4 +179,4 @@ export function objectionIn(
 /** A little over GitHub's limit on a description. A text is read whole or not at all. */
 export const MAX_READ_LENGTH = 70_000;
 
-export const isTooLong = ({ body }: Statement) => body.length > MAX_READ_LENGTH;
+export const isUnreadable = ({ body, isWithheld }: Statement) => isWithheld || body.length > MAX_READ_LENGTH;

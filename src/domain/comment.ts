@@ -12,6 +12,8 @@ export type Comment = {
   editedAt: string | null;
   /** Hidden by a moderator or by its author. */
   hidden: boolean;
+  /** Its words are not for everyone, so `body` only stands in for them. */
+  isWithheld?: true;
   url: string;
 };
 

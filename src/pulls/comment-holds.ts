@@ -1,7 +1,7 @@
 import { guessedReadings } from "../comments/guess/readers.ts";
 import { openingOf } from "../comments/remarks.ts";
 import { loginOf } from "../comments/speakers.ts";
-import { isTooLong, MAX_READ_LENGTH, type Statement } from "../comments/statements.ts";
+import { isUnreadable, MAX_READ_LENGTH, type Statement } from "../comments/statements.ts";
 import { isMaintainer } from "../domain/account.ts";
 import { type Unmet, wait } from "../domain/condition.ts";
 import { modelSettingsHash, retryAfterFailure } from "../engine/backoff.ts";
@@ -76,7 +76,8 @@ function nextReading(unread: Statement[], facts: PullFacts): { readAt?: Date; wh
   if (commentModel === undefined) return { why: "No model is set up to read it." };
   if (Object.keys(record.comments?.readings ?? {}).length + unread.length > MAX_READINGS)
     return { why: `The model reads at most ${count(MAX_READINGS, "comment")} on a pull request.` };
-  if (unread.every(isTooLong)) return { why: `It is over ${count(MAX_READ_LENGTH, "character")} long.` };
+  if (unread.every(({ isWithheld }) => isWithheld)) return { why: "Reeve reads no internal note." };
+  if (unread.every(isUnreadable)) return { why: `It is over ${count(MAX_READ_LENGTH, "character")} long.` };
 
   const last = record.comments?.lastFailure;
   const isAskedAgain = last?.request !== accepted(record, "review").at(-1)?.id;

@@ -487,7 +487,7 @@ test("no word of an internal note leaves the driver, and a hold in one still hol
   await pr.comment("The secret plan.", "maintainer", { internal: true });
   await pr.comment("/reeve hold for the secret reason", "maintainer", { internal: true });
   const seen = await snapshot();
-  expect(seen.comments.map(({ body }) => body)).toEqual(["/reeve hold"]);
+  expect(seen.comments.map(({ body }) => body)).toEqual(["(an internal note)", "/reeve hold"]);
   expect(JSON.stringify([seen, await collect(forge.comments.recent())])).not.toContain("secret");
 });
 

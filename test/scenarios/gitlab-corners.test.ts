@@ -59,6 +59,18 @@ test("an internal note reaches neither the model nor a reply", async () => {
   expect(await pull.view()).toMatchObject({ state: "merged" });
 });
 
+test("a maintainer's internal note may object, so it holds the merge until someone vouches for it", async () => {
+  const { greenPull, run, model, tap } = await aStory(stage, policy());
+  const pull = (await greenPull()) as GitLabPull;
+  await pull.comment("Do not merge before zebra ships.", "maintainer", { internal: true });
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "open", reeveComments: saying("reads no internal note") });
+  expect(JSON.stringify([model.requests, tap.writes()])).not.toContain("zebra");
+  await pull.comment("/reeve approve", "maintainer");
+  await run();
+  expect(await pull.view()).toMatchObject({ state: "merged" });
+});
+
 test.each([
   ["the reviewed one: the approval carries over", false, "merged"],
   ["another, as a push slipped in: nothing carries over", true, "open"],

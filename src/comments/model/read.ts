@@ -8,7 +8,7 @@ import type { Mask } from "../../text/secrets.ts";
 import { spokenLines } from "../../text/spoken-lines.ts";
 import { clip } from "../../text/words.ts";
 import { withoutCode } from "../markdown/code.ts";
-import { canWithdraw, isTooLong, objectionIn, type Statement } from "../statements.ts";
+import { canWithdraw, isUnreadable, objectionIn, type Statement } from "../statements.ts";
 import { Answer, TASK } from "./prompt.ts";
 import type { ModelReading, ModelReadings } from "./readings.ts";
 
@@ -44,7 +44,9 @@ export async function readStatements(
   for (const own of groupBy(statements, ({ writer }) => writer).values()) {
     const read = own.filter(({ key }) => known[key]);
     const objections = new Map(read.flatMap((one) => entryOf(one, known)));
-    for (const batch of batchesOf(own.filter((one) => one.hasProse && !known[one.key] && !isTooLong(one)))) {
+    for (const batch of batchesOf(
+      own.filter((one) => one.hasProse && !known[one.key] && !isUnreadable(one)),
+    )) {
       if (calls++ >= options.maxCalls) return result;
       const { readings, usage, failure } = await ask(batch, [...objections.values()], options);
       result.usage = addUsage(result.usage, usage);

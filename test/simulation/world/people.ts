@@ -217,7 +217,7 @@ const ON_OPEN_PULL: Acts<Pull> = {
   "a bot that answers every answer": [0.5, arguing(OTHER_BOT)],
   "a /reeve apply": [3, askToApply],
   "a maintainer's approving review": [0, approveInReview],
-  "a merge by hand": [1.5, (world, pull) => world.merge(pull, MAINTAINER)],
+  "a merge by hand": [4, (world, pull) => world.merge(pull, MAINTAINER)],
   "another with the same head": [
     1.5,
     (world, pull) => world.items.length < MOST_ITEMS && open(world, "pull", { sameHeadAs: pull }),

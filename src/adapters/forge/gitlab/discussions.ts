@@ -41,7 +41,7 @@ export async function readConversation(client: Client, pull: PullRequest): Promi
     const notes = await withoutOwnTouches(client, item, discussion.notes);
     const shown = notes.filter(isPublic);
     const [first] = shown;
-    said.push(...notes.flatMap(holdIn));
+    said.push(...notes.flatMap(withoutWords));
     if (first?.position) {
       const comments = shown.map((note) => toComment(client, item, asWritten(note)));
       threads.push({ id: discussion.id, ...stateOf(first, first.position, notes, pull.head), comments });
@@ -49,7 +49,10 @@ export async function readConversation(client: Client, pull: PullRequest): Promi
   }
   return {
     notes: listed.flatMap(({ notes }) => notes).sort(byAge),
-    comments: said.sort(byAge).map((note) => toComment(client, item, note)),
+    comments: said.sort(byAge).map((note) => ({
+      ...toComment(client, item, note),
+      ...(isInternal(note) && note.body === WITHHELD && { isWithheld: true as const }),
+    })),
     threads,
   };
 }
@@ -57,11 +60,16 @@ export async function readConversation(client: Client, pull: PullRequest): Promi
 const asWritten = (note: Note) =>
   note.body.startsWith(MARKER_START) ? { ...note, body: withoutRanges(note.body) } : note;
 
-/** No word of an internal note may be quoted or shown to a model. But a hold in one must not be lost, so that passes, bare. */
-function holdIn(note: Note): Note[] {
+const WITHHELD = "(an internal note)";
+
+/**
+ * No word of an internal note may be quoted or shown to a model. But it may object, so it passes without its words:
+ * as a bare hold, or as a comment that nobody has read.
+ */
+function withoutWords(note: Note): Note[] {
   if (note.system || !isInternal(note)) return [];
   if (/^[ \t]*\/reeve[ \t]+(?:hold|stop)\b/im.test(note.body)) return [{ ...note, body: "/reeve hold" }];
-  return /^\/reeve[ \t]+unhold\b/i.test(note.body) ? [{ ...note, body: "/reeve unhold" }] : [];
+  return [{ ...note, body: /^\/reeve[ \t]+unhold\s*$/i.test(note.body) ? "/reeve unhold" : WITHHELD }];
 }
 
 function stateOf(first: ThreadNote, position: z.infer<typeof Position>, notes: ThreadNote[], head: string) {

@@ -72,7 +72,7 @@ export function layout(frame: Frame, { title, lead, body }: Content): Html {
 }
 
 function chooser({ repositories, chosen, section }: Frame): Html | string {
-  if (repositories.length < 2) return html`<span class="where">${repositories[0]?.slug}</span>`;
+  if (repositories.length < 2) return "";
   const choice = (one?: Repository) =>
     html`<a href="${linkTo(section, one)}" aria-current="${String(one?.scope === chosen?.scope)}">
       ${one?.slug ?? "All repositories"} <small>${one?.scope.split("/")[0]}</small>

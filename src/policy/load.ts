@@ -20,7 +20,7 @@ const TEMPLATE_FOLDERS = [
   ".forgejo/issue_template",
   ".gitlab/issue_templates",
 ];
-export const PULL_TEMPLATES = [
+const PULL_TEMPLATES = [
   ...inUsualFolders("pull_request_template.md"),
   ".gitlab/merge_request_templates/Default.md",
 ];

@@ -8,7 +8,7 @@ import { PULLS, PullRecord } from "../../pulls/record.ts";
 import { RevertRecord } from "../../reverts/record.ts";
 
 /** `endingTimes` is undefined while there may be work to do. `pruned` has no mark yet. */
-export type Reading = { endingTimes: string[] | undefined; pruned: object };
+type Reading = { endingTimes: string[] | undefined; pruned: object };
 
 /** Gives undefined for what this Reeve cannot read. */
 export type Reader = (stored: unknown) => Reading | undefined;

@@ -4,7 +4,7 @@ import type { InlineReview } from "../../adapters/forge/port.ts";
 import { topicOf } from "../../domain/own.ts";
 import { LogEntry } from "../../engine/log.ts";
 
-export const KEPT_LINE_COMMENTS = 100;
+const KEPT_LINE_COMMENTS = 100;
 
 /** `body` is Markdown, and `commit` the head that it was written for. */
 const Post = z.object({ body: z.string(), commit: z.string(), outcome: LogEntry.shape.outcome });

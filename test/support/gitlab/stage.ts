@@ -14,7 +14,7 @@ type NewPull = Omit<Parameters<StagedRepository["openPull"]>[0], "files" | "by">
   by?: string;
 };
 
-export type GitLabRepository = Omit<StagedRepository, "openPull" | "pullFrom" | "openIssue"> & {
+type GitLabRepository = Omit<StagedRepository, "openPull" | "pullFrom" | "openIssue"> & {
   /** The fake's own record, for whatever no person's act can stage. */
   readonly record: Project;
   openPull(pull: NewPull): Promise<GitLabPull>;

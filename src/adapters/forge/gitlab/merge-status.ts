@@ -2,7 +2,7 @@
 import type { PullSnapshot } from "../../../domain/pull.ts";
 import { isComputing, type MergeRequest } from "./merge-request.ts";
 
-export const CONFLICT = "It conflicts with the target branch. Merge that branch in, or rebase.";
+const CONFLICT = "It conflicts with the target branch. Merge that branch in, or rebase.";
 
 const OBSTACLES: Record<string, string> = {
   conflict: CONFLICT,

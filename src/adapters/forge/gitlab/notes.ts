@@ -57,7 +57,7 @@ export async function withoutOwnTouches<T extends Note>(client: Client, item: It
 const mayBeCommand = (body: string) => !body.startsWith(MARKER_START) && /\/reeve\b/i.test(body);
 
 /** A note is reached only through its item, so its id names both. */
-export const commentId = ({ kind, number }: ItemAddress, note: string) => `${kind}-${number}-${note}`;
+const commentId = ({ kind, number }: ItemAddress, note: string) => `${kind}-${number}-${note}`;
 
 export function notePath(id: string): string {
   const [, kind, number, note] = /^(pull|issue)-(\d+)-(\d+)$/.exec(id) ?? [];

@@ -63,7 +63,7 @@ function cureFor(reply: Reply): string {
 }
 
 /** Whether GitLab said no by its rules, as opposed to failing or rejecting the token. */
-export function isRefusal(reply: Reply): boolean {
+function isRefusal(reply: Reply): boolean {
   return (
     [400, 403, 405, 406, 409, 422].includes(reply.status) && !lacksScope(reply) && !faultOf(reply).transient
   );

@@ -9,7 +9,7 @@ import { type FileHits, linesOf, type Scan } from "./scan.ts";
 type Page = { offset?: number; context?: number };
 
 const PAGE_MATCHES = 50;
-export const MOST_CONTEXT = 20;
+const MOST_CONTEXT = 20;
 const FILES_AFTER_PAGE = 15;
 const NAMED_LEFT_OUT = 5;
 const EXCERPT = { length: 200, lead: 80 };

@@ -3,7 +3,7 @@ import { BadCall } from "../toolbox.ts";
 
 const MOST_ALTERNATIVES = 32;
 
-export const isGitData = (path: string) => /(^|[/\\])\.git([/\\]|$)/i.test(path);
+const isGitData = (path: string) => /(^|[/\\])\.git([/\\]|$)/i.test(path);
 
 export const isGlob = (path: string) => /[*{]/.test(path);
 

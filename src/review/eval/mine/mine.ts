@@ -14,7 +14,7 @@ export type MinedBug = Claim & { place: Place | undefined };
 export type MinedCase = { commit: PastCommit; bugs: MinedBug[] };
 
 /** Why a commit that was blamed is no case. */
-export type LeftOut = "tooLarge" | "noProgram" | "notBorneOut" | "unreadable";
+type LeftOut = "tooLarge" | "noProgram" | "notBorneOut" | "unreadable";
 
 const DAY_MS = 86_400_000;
 const MOST_BUGS_IN_A_CASE = 3;

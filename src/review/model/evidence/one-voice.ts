@@ -40,7 +40,7 @@ function saysAgain({ finding, from, flaw }: Claim, lead: Claim): boolean {
 }
 
 /** The lead's words and place, with the weight of both. */
-export function absorbed(lead: Claim, { finding, seconded, evidence }: Claim): Claim {
+function absorbed(lead: Claim, { finding, seconded, evidence }: Claim): Claim {
   const { severity } = gravestFirst(finding, lead.finding) < 0 ? finding : lead.finding;
   const others = new Set([...lead.seconded, finding.message, ...seconded]);
   others.delete(lead.finding.message);

@@ -54,7 +54,7 @@ export function refuse(status: number, message: unknown = `${status} ${STATUS_CO
 }
 
 /** What Grape says of a parameter goes under `error`, and not `message`. */
-export function invalid(error: string): never {
+function invalid(error: string): never {
   throw new Refusal(400, { error });
 }
 

@@ -1,6 +1,6 @@
 import { unmet } from "../domain/condition.ts";
 import { fixedIssue } from "../domain/fix-branch.ts";
-import type { ItemRef } from "../engine/handler.ts";
+import type { ItemRef } from "../engine/item-kinds.ts";
 import type { Handlers, LookOf } from "../engine/scheduler.ts";
 import type { Effect as FixEffect } from "../fixes/effects.ts";
 import { fixHandler } from "../fixes/handler.ts";

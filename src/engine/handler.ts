@@ -1,12 +1,8 @@
 import { isRateLimit, UsageError } from "../domain/errors.ts";
+import type { ItemRef } from "./item-kinds.ts";
 import { Busy } from "./lease.ts";
 import type { Settled } from "./loop.ts";
 import type { RepoContext } from "./repo-context.ts";
-
-/** In the order in which a sweep queues them. A fix goes by the number of its issue, or of the pull request that it is on. */
-export const ITEM_KINDS = ["pull", "issue", "fix", "pull-fix", "train", "revert"] as const;
-export type ItemKind = (typeof ITEM_KINDS)[number];
-export type ItemRef = { kind: ItemKind; number: number };
 
 export type Candidate = {
   number: number;
@@ -64,6 +60,3 @@ export async function lookAt<Plan>(
 export function unlessGone(error: unknown): undefined {
   if (!(error instanceof UsageError)) throw error;
 }
-
-/** Whether it goes by an issue's number, as opposed to a pull request's. */
-export const isOnIssue = (kind: ItemKind) => kind === "issue" || kind === "fix";

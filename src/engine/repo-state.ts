@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DAY, HOUR } from "./backoff.ts";
-import type { Candidate, ItemKind } from "./handler.ts";
+import type { Candidate } from "./handler.ts";
+import type { ItemKind } from "./item-kinds.ts";
 import { RepoContext, type Wiring } from "./repo-context.ts";
 
 /** A name can pass to another repository, and the default branch can change. Asking spends rate limit. */

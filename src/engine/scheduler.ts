@@ -10,7 +10,8 @@ import {
   WHILE_BUSY,
   WHILE_PUT_OFF,
 } from "./backoff.ts";
-import { ITEM_KINDS, type ItemHandler, type ItemKind, type ItemRef, lookAt, type Report } from "./handler.ts";
+import { type ItemHandler, lookAt, type Report } from "./handler.ts";
+import { ITEM_KINDS, type ItemKind, type ItemRef } from "./item-kinds.ts";
 import type { RateLimits } from "./rate-limits.ts";
 import { Paused, type RepoContext, type Wiring } from "./repo-context.ts";
 import { RepoState } from "./repo-state.ts";

@@ -1,5 +1,6 @@
 import { type PullRequest, slugOf } from "../domain/pull.ts";
-import type { Candidate, ItemHandler, ItemRef } from "../engine/handler.ts";
+import type { Candidate, ItemHandler } from "../engine/handler.ts";
+import type { ItemRef } from "../engine/item-kinds.ts";
 import { type Item, type Task, Visit } from "../engine/loop.ts";
 import type { RepoContext } from "../engine/repo-context.ts";
 import { NewestComments } from "../lessons/pending.ts";

@@ -1,5 +1,5 @@
 import { type PullSign, pullRef } from "../../domain/pull-sign.ts";
-import { isOnIssue } from "../../engine/handler.ts";
+import { isOnIssue } from "../../engine/item-kinds.ts";
 import { clip } from "../../text/words.ts";
 import type { Look } from "../handlers.ts";
 import type { Paint } from "../output.ts";

@@ -1,4 +1,5 @@
-import type { Candidate, ItemHandler, ItemRef } from "../../engine/handler.ts";
+import type { Candidate, ItemHandler } from "../../engine/handler.ts";
+import type { ItemRef } from "../../engine/item-kinds.ts";
 import { Visit } from "../../engine/loop.ts";
 import type { RepoContext } from "../../engine/repo-context.ts";
 import { digest } from "../../text/digest.ts";

@@ -5,7 +5,7 @@ import { StaleWrite, type Store } from "../../../adapters/store/port.ts";
 import type { Plans } from "../../../app/handlers.ts";
 import { brief } from "../../../domain/overview.ts";
 import { keyOf, storedUnder } from "../../../engine/documents.ts";
-import type { ItemRef } from "../../../engine/handler.ts";
+import type { ItemRef } from "../../../engine/item-kinds.ts";
 import type { Wiring } from "../../../engine/repo-context.ts";
 import { repositoryRecord } from "../../../engine/repository-record.ts";
 import type { Outcome, Scheduler } from "../../../engine/scheduler.ts";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { groupOf, Job, type RepositoryName } from "../../../adapters/queue/port.ts";
 import { HEALTH } from "../../../adapters/store/port.ts";
 import { MINUTE } from "../../../engine/backoff.ts";
-import { ITEM_KINDS, type ItemRef } from "../../../engine/handler.ts";
+import { ITEM_KINDS, type ItemRef } from "../../../engine/item-kinds.ts";
 import { digest } from "../../../text/digest.ts";
 
 /** Longer than any retry's delay. A job that has not been heard of for this long may be lost. */

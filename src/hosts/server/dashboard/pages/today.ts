@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { refOf } from "../../../../domain/pull-sign.ts";
-import type { ItemKind } from "../../../../engine/handler.ts";
+import type { ItemKind } from "../../../../engine/item-kinds.ts";
 import { count } from "../../../../text/words.ts";
 import { type Paged, paged } from "../paging.ts";
 import {

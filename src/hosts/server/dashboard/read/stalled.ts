@@ -1,5 +1,5 @@
 import { pageOf } from "../../../../adapters/forge/address.ts";
-import { type ItemKind, type ItemRef, isOnIssue } from "../../../../engine/handler.ts";
+import { type ItemKind, type ItemRef, isOnIssue } from "../../../../engine/item-kinds.ts";
 import { ISSUES } from "../../../../issues/record.ts";
 import { PULLS } from "../../../../pulls/record.ts";
 import { Due, listPrefix, OVERDUE_AFTER, Trouble } from "../../health/records.ts";

@@ -37,7 +37,7 @@ async function doctor(server, template) {
   return { ...result, said: notes.map(({ state, message }) => `${state}: ${message}`).join("\n") };
 }
 
-/** Reviews a new page. Each of its lines is about 20 tokens, and each file in the tool's result about 20. */
+/** Reviews a new page. Each of its lines is about 20 tokens, and each file in the tool's result about 12. */
 function review(server, template, { lines, files = 1 }) {
   const names = Array.from({ length: files }, (_, n) => `file-number-${n}.txt`);
   const repository = aRepository(Object.fromEntries(names.map((name) => [name, "one\n"])));
@@ -87,14 +87,15 @@ describe.each(["llama.cpp", "Ollama"])("%s", (server) => {
 
   // Ollama makes room for the result by dropping the diff, and the model approves.
   test("when a tool's result takes the prompt past the context, the diff is reviewed again alone", async () => {
-    const { decision, calls } = await review(server, "withTools", { lines: 25, files: 40 });
+    const { decision, calls } = await review(server, "withTools", { lines: 30, files: 130 });
     expect(roles(calls[1])).toBe("system user assistant tool");
     expect([roles(calls.at(-1)), calls.at(-1).tools, decision]).toEqual([
       "system user",
       undefined,
       "approve",
     ]);
-    expect(calls.at(-1).messages[1]).toEqual(calls[0].messages[1]);
+    // Only the budget for tools is left out.
+    expect(calls[0].messages[1].content).toContain(calls.at(-1).messages[1].content);
   });
 
   test("doctor replays a tool round, and finds the context size in force", async () => {

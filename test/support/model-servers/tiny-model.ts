@@ -1,4 +1,7 @@
+import { repositoryTools } from "../../../src/adapters/model/repository-tools.ts";
 import { REVIEW_INSTRUCTIONS } from "../../../src/review/model/prompt/instructions.ts";
+import { createMask } from "../../../src/text/secrets.ts";
+import { sourcesOf } from "../model-review.ts";
 import { gguf, type Tensor } from "./gguf.ts";
 
 export const SUMMARY = "A small change that does what it says.";
@@ -10,6 +13,7 @@ const APPROVAL = JSON.stringify({
   scope: "in-scope",
   scopeReason: "There is no scope file.",
   tests: "not-needed",
+  testsReason: "",
   malicious: false,
   findings: [],
   fixed: [],
@@ -28,9 +32,10 @@ const WIDTH = 32;
 const PLACE = { always: 0, ordinary: 1, mayCall: 2, phrase: 3 };
 const KIND = { normal: 1, unknown: 2, control: 3, phrase: 4, byte: 6 };
 
-/** The words of the instructions, so that a prompt has about as many tokens as with a real vocabulary. */
+/** The words of the instructions and the tools, so that a prompt has about as many tokens as with a real vocabulary. */
 function words(): string[] {
-  const whole = REVIEW_INSTRUCTIONS.replaceAll(" ", "▁").match(/▁?[A-Za-z]+|[!-~]/g) ?? [];
+  const text = REVIEW_INSTRUCTIONS + JSON.stringify(repositoryTools(sourcesOf({}), createMask([])).specs);
+  const whole = text.replaceAll(" ", "▁").match(/▁?[A-Za-z]+|[!-~]/g) ?? [];
   // The tokenizer joins two pieces at a time, so it needs every step on the way to a word.
   return [...new Set(whole.flatMap((word) => [...word].map((_, end) => word.slice(0, end + 1))))];
 }

@@ -146,7 +146,7 @@ export const DIMENSIONS: Dimension[] = [
   {
     name: "loop: bytes in a line",
     usual: 200_000,
-    run: (n) => pullThroughLoop({ "src/a.ts": longLine(n) }, [], "rule:secret"),
+    run: (n) => pullThroughLoop({ "src/a.ts": longLine(n) }, [], "rule secret"),
   },
   {
     name: "loop: comments on a pull request",

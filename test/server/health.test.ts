@@ -70,7 +70,8 @@ async function aServer() {
     time += minutes * MINUTE;
   };
   const add = (subject) => journal.add({ repository: WIDGETS, subject });
-  return { store, read, run, look, add, queued, replica, know, wait, stopAll };
+  const deliver = (subject) => journal.addDelivered({ repository: WIDGETS, subject });
+  return { store, read, run, look, add, deliver, queued, replica, know, wait, stopAll };
 }
 const VOICE = { comment: true, check: true };
 const ISSUE = { kind: "issue", number: 7 };
@@ -168,6 +169,18 @@ test("what Reeve leaves alone by design is named, and is all clear", () =>
     expect(await read("/")).toMatch(/issues are off.*All clear.*Reeve came; the issues of a repository/);
     await add({ kind: "pull", number: 7 });
     expect(await read("/")).not.toMatch(/All clear|Not counted/);
+  }));
+
+test("a flood of deliveries is queued whole with few notes, and is not all clear before the next sweep", () =>
+  withServer(async ({ read, run, deliver, queued }) => {
+    const issues = Array.from({ length: 130 }, (_, at) => ({ kind: "issue", number: at + 1 }));
+    for (const issue of issues) await deliver(issue);
+    expect(queued).toEqual(issues);
+    expect(await read("/")).toContain("yet to finish its look at 100 items");
+    for (const issue of issues.slice(0, 100)) await run(issue);
+    expect(await read("/")).not.toContain("All clear");
+    await run(SWEEP);
+    expect(await read("/")).toContain("All clear");
   }));
 
 test("an item that is queued just as its last look ends is still due", () =>

@@ -1,6 +1,6 @@
 import type { Site } from "../../adapters/forge/address.ts";
 import type { ForgeEvent } from "../../adapters/forge/events-port.ts";
-import type { Queue } from "../../adapters/queue/port.ts";
+import type { Job, Queue } from "../../adapters/queue/port.ts";
 import type { Plans } from "../../app/handlers.ts";
 import type { Host } from "../../app/host.ts";
 import { nameOf } from "../../app/local-run.ts";
@@ -23,7 +23,7 @@ export function freshFor(pollMs: number, takesWebhooks: boolean): number {
 
 type Setting = {
   host: Pick<Host, "now" | "sleep">;
-  queue: Pick<Queue, "add">;
+  queue: Pick<Queue, "add"> & { addDelivered(job: Job): Promise<void> };
   repositories: Repositories;
   scheduler: Scheduler<Plans>;
   telemetry: Telemetry;
@@ -58,7 +58,7 @@ export class Dispatcher {
       scheduler.reopen(nameOf(address));
       return true;
     }
-    await queue.add({ repository: nameOf(address), subject });
+    await queue.addDelivered({ repository: nameOf(address), subject });
     const times = this.#times.get(idOf(address));
     if (times) times.heardAt = host.now().getTime();
     return true;

@@ -32,6 +32,9 @@ type Setting = {
   freshMs: number;
 };
 
+/** Deliveries about more items than this, in so short a time, are a flood. */
+const FLOOD = { items: 100, ms: 10_000 };
+
 const itemOf = ({ subject }: Job): ItemRef | undefined => ("number" in subject ? subject : undefined);
 
 /**
@@ -42,6 +45,8 @@ export class Journal {
   readonly #setting: Setting;
   /** The repositories that this process has swept. */
   readonly #swept = new Set<string>();
+  /** By repository, the items that deliveries have named since the window began. */
+  #window = { until: 0, items: new Map<string, Set<string>>() };
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -65,6 +70,29 @@ export class Journal {
         });
       });
     await queue.add(job, options);
+  };
+
+  /**
+   * The same for a delivery, which must be answered quickly. In a flood no note is written for each item: the
+   * repository counts as not recently read instead, until its next sweep has found what changed.
+   */
+  readonly addDelivered = async (job: Job): Promise<void> => {
+    const { queue, now } = this.#setting;
+    const [item, at] = [itemOf(job), now().getTime()];
+    if (!item) return this.add(job);
+    if (at >= this.#window.until) this.#window = { until: at + FLOOD.ms, items: new Map() };
+    const items = this.#window.items.get(groupOf(job)) ?? new Set();
+    this.#window.items.set(groupOf(job), items);
+    if (items.size <= FLOOD.items) {
+      items.add(`${item.kind} ${item.number}`);
+      if (items.size <= FLOOD.items) return this.add(job);
+      await this.#quietly(() =>
+        this.#change<RepositoryHealth>(repositoryKey(job.repository), RepositoryHealth, (known) =>
+          known?.read ? { ...known, read: { ...known.read, freshUntil: at } } : known,
+        ),
+      );
+    }
+    await queue.add(job);
   };
 
   /** Has the scheduler do the job. */
@@ -100,6 +128,8 @@ export class Journal {
     }
     const { wiring, setup } = await scheduler.open(name);
     const at = now().getTime();
+    // A flood that goes on must mark the repository again.
+    this.#window.items.delete(groupOf(job));
     const hasIssues = wiring.forge.issues !== undefined && setup.policy.issues.enabled;
     const { callsPerDay, dollarsPerDay } = setup.policy.budget;
     const caps = !fault && { caps: { callsPerDay, dollarsPerDay } };
